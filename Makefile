@@ -1,0 +1,40 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test lint oracles recordings reference
+
+run: .venv/installed-app
+	QUEUECONF_DATA_DIR=$${QUEUECONF_DATA_DIR:-data} $(BIN)/queueconf serve --port $(PORT) --example
+
+test: .venv/installed-test
+	$(BIN)/pytest
+
+lint: .venv/installed-test .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Every comparison with a real scheduler, at full size.
+oracles: .venv/installed-test
+	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest tests/oracle
+
+# Asks the real scheduler again for the answers that the tests keep.
+recordings: .venv/installed-test
+	$(BIN)/python -m tests.oracle.yarn.record
+
+# Writes the pages under docs/ that come from the property and finding tables.
+reference: .venv/installed-app
+	$(BIN)/python -m tests.docs.reference
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed-app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

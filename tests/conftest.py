@@ -1,0 +1,39 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+def require(*programs):
+    missing = [program for program in programs if shutil.which(program) is None]
+    if missing:
+        give_up = pytest.fail if os.environ.get("QUEUECONF_REQUIRE_PROGRAMS") else pytest.skip
+        give_up(f"needs {', '.join(missing)} on PATH")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        require(*marker.args)
+
+
+@pytest.fixture(scope="session")
+def resource_manager():
+    """Gives the long-lived real ResourceManager of a Hadoop version."""
+    require(*PROGRAMS)
+    running = {}
+
+    def of(version="3.4"):
+        if version not in running:
+            running[version] = ResourceManager(version)
+        return running[version]
+
+    yield of
+    for each in running.values():
+        each.close()

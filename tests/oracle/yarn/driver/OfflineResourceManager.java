@@ -1,0 +1,60 @@
+import java.util.List;
+import org.apache.hadoop.service.CompositeService;
+import org.apache.hadoop.service.Service;
+import org.apache.hadoop.yarn.event.Dispatcher;
+import org.apache.hadoop.yarn.event.EventHandler;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+
+/** Hadoop's ResourceManager without its listeners: the driver calls the services behind them directly. */
+final class OfflineResourceManager extends ResourceManager {
+  /** Services that would open a port, contact a node, write to disk or spend a second on a key pair. */
+  private static final List<String> NOT_STARTED = List.of(
+      "AdminService", "ClientRMService", "ResourceTrackerService", "ApplicationMasterService",
+      "ApplicationMasterLauncher", "ProxyCAManager", "JvmPauseMonitor", "NodeAttributesManager");
+
+  final SteppedDispatcher events = new SteppedDispatcher();
+
+  @Override
+  protected Dispatcher createDispatcher() {
+    return events;
+  }
+
+  @Override
+  protected EventHandler<SchedulerEvent> createSchedulerEventDispatcher() {
+    return event -> scheduler.handle(event);
+  }
+
+  @Override
+  protected RMNodeLabelsManager createNodeLabelManager() {
+    return new RMNodeLabelsManager() {
+      @Override
+      protected void initNodeLabelStore(org.apache.hadoop.conf.Configuration conf) {}
+
+      @Override
+      protected void initDispatcher(org.apache.hadoop.conf.Configuration conf) {}
+
+      @Override
+      protected void startDispatcher() {}
+
+      @Override
+      protected void stopDispatcher() {}
+    };
+  }
+
+  @Override
+  protected void startWepApp() {}
+
+  @Override
+  protected void serviceStart() throws Exception {
+    for (CompositeService owner : List.<CompositeService>of(this, activeServices)) {
+      for (Service service : owner.getServices()) {
+        if (NOT_STARTED.stream().anyMatch(name -> Reflect.isA(service, name))) {
+          Reflect.call(owner, "removeService", service);
+        }
+      }
+    }
+    super.serviceStart();
+  }
+}
