@@ -1,0 +1,1 @@
+"""Edit, explain, simulate and approve scheduler queue configurations."""

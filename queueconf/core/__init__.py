@@ -1,0 +1,1 @@
+"""What every scheduler shares. Nothing here knows Django, or which scheduler it serves."""

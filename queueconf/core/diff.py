@@ -1,0 +1,61 @@
+"""What differs between two specs, as authored and in effect."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from queueconf.core.provenance import Resolved, plain
+from queueconf.core.scheduler import Queue, Tree, Values
+from queueconf.core.spec import Address, Section, Spec
+
+
+@dataclass(frozen=True)
+class Difference:
+    """An authored value that differs. None means that it is not set."""
+
+    address: Address
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A resolved value that differs. None means that the queue has no such value."""
+
+    queue: str
+    name: str
+    before: Resolved | None
+    after: Resolved | None
+    edited: bool
+
+
+def differences(old: Spec, new: Spec) -> Iterator[Difference]:
+    places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
+    for section, queue in places + [(Section.QUEUE, path) for path in old.queues | new.queues]:
+        before, after = old.values_in(section, queue), new.values_in(section, queue)
+        for name in before | after if before != after else ():
+            if before.get(name) != after.get(name):
+                yield Difference(Address(section=section, queue=queue, name=name), before.get(name), after.get(name))
+
+
+def effects(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[Effect]:
+    """Resolves every value of every queue in both trees."""
+    edited = {(each.address.queue, each.address.name) for each in differences(old_spec, new_spec)}
+    for path in dict.fromkeys(queue.path for tree in (new, old) for queue in tree.walk()):
+        before, after = _values(old.find(path)), _values(new.find(path))
+        for name in after | before:
+            if not same_value(before.get(name), after.get(name)):
+                yield Effect(path, name, before.get(name), after.get(name), (path, name) in edited)
+
+
+def same_value(first: Resolved | None, second: Resolved | None) -> bool:
+    if first is None or second is None:
+        return first is second
+    return plain(first.value) == plain(second.value)
+
+
+def all_values(holder: Values) -> dict[str, Resolved]:
+    return {field.name: holder.value(field.name) for field in holder.fields()}
+
+
+def _values(queue: Queue | None) -> dict[str, Resolved]:
+    return all_values(queue) if queue else {}

@@ -1,0 +1,38 @@
+"""What is wrong with a spec."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from queueconf.core.edits import Edit
+from queueconf.core.spec import Address
+
+
+class Severity(StrEnum):
+    ERROR = "error"  # The scheduler would refuse.
+    WARNING = "warning"  # It would accept, and someone would regret it.
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    message: str
+    # "" where the finding is about no one queue.
+    queue: str = ""
+    # The scheduler's full key, and where the spec holds or would hold it.
+    key: str = ""
+    address: Address | None = None
+    file: str = ""
+    line: int | None = None
+    fix: Fix | None = None
+
+
+def is_valid(findings: Iterable[Finding]) -> bool:
+    return all(finding.severity is not Severity.ERROR for finding in findings)

@@ -1,0 +1,113 @@
+"""A resolved value together with where it came from."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from queueconf.core.spec import Address
+
+
+class Source(StrEnum):
+    OWN = "set here"
+    INHERITED = "inherited"
+    GLOBAL = "scheduler-wide"
+    SITE = "site"
+    TEMPLATE = "template"
+    DYNAMIC_DEFAULT = "dynamic default"
+    DEFAULT = "default"
+    DERIVED = "derived"
+
+
+class Standing(StrEnum):
+    WINS = "wins"
+    LOSES = "loses"
+    UNSET = "not set"
+    INVALID = "invalid"
+
+
+class Origin(NamedTuple):
+    """Where a native key is authored. A value that was edited after import has no line."""
+
+    address: Address
+    key: str
+    file: str = ""
+    line: int | None = None
+
+
+class Candidate(NamedTuple):
+    """One place that the scheduler looks, in the order that it looks."""
+
+    where: str
+    text: str | None
+    standing: Standing
+    why: str = ""
+    origin: Origin | None = None
+
+
+class Input(NamedTuple):
+    """A value that a formula used. `queue` is "" for a scheduler-wide one."""
+
+    queue: str
+    name: str
+    resolved: "Resolved"
+
+
+class Assumption(NamedTuple):
+    """Something that was not supplied. `subject` names the part of the spec that would hold it."""
+
+    subject: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    value: Any
+    source: Source
+    # In a few words: the ancestor or template that won, or the formula with its figures.
+    note: str = ""
+    candidates: tuple[Candidate, ...] = ()
+    inputs: tuple[Input, ...] = ()
+    assumed: frozenset[Assumption] = frozenset()
+
+    @property
+    def text(self) -> str:
+        return show(self.value)
+
+    @property
+    def winner(self) -> Candidate | None:
+        return next((each for each in self.candidates if each.standing is Standing.WINS), None)
+
+
+def plain(value: object) -> object:
+    """The value as JSON would hold it."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return show(value)
+    if hasattr(value, "plain"):
+        return value.plain()
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def show(value: object) -> str:
+    match value:
+        case None | ():
+            return "none"
+        case bool():
+            return str(value).lower()
+        case float():
+            return str(value).removesuffix(".0").replace("nan", "NaN").replace("inf", "Infinity")
+        case tuple():
+            return ", ".join(map(show, value))
+        case _:
+            return str(value)
+
+
+def percent(fraction: float) -> str:
+    """To two decimals, but never 0% for a share that is merely small."""
+    if not math.isfinite(fraction):
+        return show(fraction)
+    if 0 < fraction < 0.00005:
+        return "<0.01%"
+    return f"{fraction * 100:.2f}".rstrip("0").rstrip(".") + "%"

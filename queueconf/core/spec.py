@@ -1,0 +1,123 @@
+"""The spec: all that is authored for one cluster. docs/formats.md describes how it is stored."""
+
+import hashlib
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from queueconf.core.inputs import MAX_QUEUES, InputError
+from queueconf.core.resources import Resources
+
+
+class Document(BaseModel):
+    """Stored data. Later fields need defaults, which are left out, so that old content keeps its digest."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def checked(cls, data: object, *, file: str = "") -> Self:
+        """Build from what a user supplied."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            problems = [f"{' › '.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5]]
+            raise InputError("; ".join(problems).replace("Value error, ", ""), file=file) from None
+
+
+class NodeGroup(Document):
+    count: int = Field(default=1, ge=0, le=1_000_000)
+    label: str = ""
+    resources: str
+
+    @field_validator("resources")
+    @classmethod
+    def _must_parse(cls, text: str) -> str:
+        try:
+            Resources.parse(text)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return text
+
+    @property
+    def total(self) -> Resources:
+        return Resources({name: amount * self.count for name, amount in Resources.parse(self.resources).items()})
+
+
+class Site(Document):
+    """The keys of the daemon's own configuration that matter to the scheduler. Never the whole file."""
+
+    set: dict[str, str] = {}
+    final: tuple[str, ...] = ()
+
+
+class QueueSpec(Document):
+    set: dict[str, str] = {}
+
+
+class NativeFile(Document):
+    """An imported file, kept so that export can patch it instead of writing a new one."""
+
+    name: str = Field(pattern=r"^[^./\\\x00-\x1f][^/\\\x00-\x1f]*$", max_length=200)
+    encoding: str = "utf-8"
+    text: str
+
+
+class Section(StrEnum):
+    QUEUE = "queue"
+    SETTINGS = "settings"
+    OTHER = "other"
+    SITE = "site"
+
+
+class Address(Document):
+    """Where in a spec one value is authored."""
+
+    section: Section
+    queue: str = ""
+    name: str
+
+
+class Spec(Document):
+    format: Literal[1]
+    scheduler: str
+    version: str
+    nodes: tuple[NodeGroup, ...] = ()
+    site: Site | None = None
+    settings: dict[str, str] = {}
+    # Keys in the scheduler's file that are outside its namespace, by full name.
+    other: dict[str, str] = {}
+    # By full path, in sibling order.
+    queues: dict[str, QueueSpec] = Field(default={}, max_length=MAX_QUEUES)
+    # The main file first.
+    files: tuple[NativeFile, ...] = ()
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Spec":
+        return cls.model_validate_json(text)
+
+    def digest(self) -> str:
+        """Identifies the content. It reads the whole spec, so keep the result."""
+        return hashlib.sha256(self.to_json().encode()).hexdigest()
+
+    def values_in(self, section: Section, queue: str = "") -> dict[str, str]:
+        match section:
+            case Section.QUEUE:
+                return self.queues.get(queue, QueueSpec()).set
+            case Section.SETTINGS:
+                return self.settings
+            case Section.OTHER:
+                return self.other
+            case Section.SITE:
+                return self.site.set if self.site else {}
+
+    def text_at(self, address: Address) -> str | None:
+        return self.values_in(address.section, address.queue).get(address.name)
+
+    def partitions(self) -> dict[str, Resources]:
+        """The nodes' total for each label. The default partition is ""."""
+        labels = sorted({group.label for group in self.nodes})
+        return {label: Resources.total(g.total for g in self.nodes if g.label == label) for label in labels}

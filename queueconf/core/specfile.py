@@ -1,0 +1,73 @@
+"""The spec as `queues.yaml`, for people and git."""
+
+import re
+from typing import Any
+
+import yaml
+
+from queueconf.core.inputs import InputError
+from queueconf.core.spec import Spec
+from queueconf.core.yamltext import Node
+
+SPEC_FILE = "queues.yaml"
+
+# Text that reads back unchanged without quotes, here and as the same text or number in other YAML parsers.
+_BARE_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9]|\.0)?")
+_BARE_TEXT = re.compile(r"(?!(y|n|yes|no|on|off|true|false|null)$)([a-z_][\w.,/=-]*|[0-9.]+w)", re.I | re.A)
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _scalar(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    if _BARE_NUMBER.fullmatch(text):
+        return dumper.represent_scalar(f"tag:yaml.org,2002:{'float' if '.' in text else 'int'}", text)
+    if text in ("true", "false"):
+        return dumper.represent_scalar("tag:yaml.org,2002:bool", text)
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if _BARE_TEXT.fullmatch(text) else '"')
+
+
+class _Quoted(str):
+    """Text that looks like a number but is not one, such as a version."""
+
+
+_Dumper.add_representer(str, _scalar)
+_Dumper.add_representer(_Quoted, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"'))
+
+
+def dump(spec: Spec) -> bytes:
+    document = spec.model_dump(mode="json", exclude_defaults=True)
+    document["version"] = _Quoted(spec.version)
+    # One quoted string a line keeps every byte, and still gives line-by-line differences in git.
+    for file in document.get("files", ()):
+        file["lines"] = re.findall(r"[^\n]*\n|[^\n]+", file.pop("text"))
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30).encode()
+
+
+def is_spec(document: Node) -> bool:
+    return isinstance(document, dict) and ("format" in document or "queues" in document) and "scheduler" in document
+
+
+def from_document(document: Node, file_name: str) -> Spec:
+    assert isinstance(document, dict)
+    if document.get("format") != "1":
+        raise InputError(
+            f"This queueconf reads files that say “format: 1”, and this one has {document.get('format') or 'no format'}.",
+            file=file_name,
+        )
+    # `root.a:` or `settings:` with nothing after it means an empty one.
+    fields: dict[str, Any] = {name: value for name, value in document.items() if value is not None} | {"format": 1}
+    if isinstance(queues := fields.get("queues"), dict):
+        fields["queues"] = {path: {} if queue in (None, {"set": None}) else queue for path, queue in queues.items()}
+    if isinstance(files := fields.get("files"), list):
+        fields["files"] = [_with_text(file) for file in files]
+    return Spec.checked(fields, file=file_name)
+
+
+def _with_text(file: Node) -> Node:
+    if not isinstance(file, dict) or not isinstance(lines := file.get("lines"), list):
+        return file
+    others = {name: value for name, value in file.items() if name != "lines"}
+    return others | {"text": "".join(line for line in lines if isinstance(line, str))}

@@ -1,0 +1,89 @@
+"""Reads a list of submissions from CSV, YAML or JSON."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+
+from queueconf.core import yamltext
+from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.simulation import Submission
+
+MAX_SUBMISSIONS = 100_000
+COLUMNS = tuple(Submission.model_fields)
+_LISTS = ("groups", "tags")
+_SINGULAR = {"group": "groups", "tag": "tags"}
+
+
+def split_names(text: str) -> tuple[str, ...]:
+    """Groups or tags as people type them. Spaces separate only where nothing else does."""
+    names = re.split(r"[,;|]", text) if re.search(r"[,;|]", text) else text.split()
+    return tuple(name.strip() for name in names if name.strip())
+
+
+def read_submissions(file: InputFile) -> list[Submission]:
+    text = file.text()
+    structured = re.match(r"(\s*#.*\n)*\s*([\[{]|-\s|---|submissions\s*:)", text)
+    submissions: list[Submission] = []
+    for place, row in _structured_rows(file) if structured else _table_rows(file, text):
+        if len(submissions) == MAX_SUBMISSIONS:
+            raise InputError(f"The list is longer than the limit of {MAX_SUBMISSIONS:,} submissions.", file=file.name)
+        submissions.append(_submission(row, f"{file.name}, {place}"))
+    if not submissions:
+        raise InputError("The list holds no submissions.", file=file.name)
+    return submissions
+
+
+def _column(heading: str) -> str:
+    name = heading.strip().lower()
+    return _SINGULAR.get(name, name)
+
+
+def _submission(row: Mapping[str, yamltext.Node], place: str) -> Submission:
+    fields: dict[str, object] = {}
+    for heading, value in row.items():
+        name = _column(heading)
+        if name not in COLUMNS:
+            raise InputError(f"“{heading}” is not one of {', '.join(COLUMNS)}.", file=place)
+        if isinstance(value, str):
+            fields[name] = split_names(value) if name in _LISTS else value.strip()
+        elif value is not None:
+            fields[name] = value
+    if not fields.get("user"):
+        raise InputError("The submission has no user.", file=place)
+    return Submission.checked(fields, file=place)
+
+
+def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, yamltext.Node]]]:
+    document = yamltext.load(file)
+    if isinstance(document, dict):
+        document = document.get("submissions", [document])
+    for number, row in enumerate(document if isinstance(document, list) else [], 1):
+        if not isinstance(row, dict):
+            raise InputError(f"Item {number} should have keys such as user and groups.", file=file.name)
+        yield f"item {number}", row
+
+
+def _table_rows(file: InputFile, text: str) -> Iterator[tuple[str, dict[str, str]]]:
+    # The heading row is the first with a `user` cell, and the separator is the one beside that cell.
+    heading = re.search(r'^(?:.*([,;\t|]))?[ "]*user[ "]*(?:([,;\t|]).*)?\r?$', text, re.I | re.M)
+    if not heading:
+        raise InputError(f"No heading row was found. Start the list with: {','.join(COLUMNS[:4])}", file=file.name)
+    lines_above = text.count("\n", 0, heading.start())
+    body = io.StringIO(text[heading.start() :], newline="")
+    reader = csv.reader(body, delimiter=heading[2] or heading[1] or ",", skipinitialspace=True, strict=True)
+    try:
+        headings = [_column(cell) for cell in next(reader)]
+        if repeated := [name for name in COLUMNS if headings.count(name) > 1]:
+            raise InputError(f"The column {repeated[0]} is there twice.", file=file.name, line=lines_above + 1)
+        for cells in reader:
+            line = lines_above + reader.line_num
+            filled = {index: cell for index, cell in enumerate(cells) if cell.strip()}
+            if any(index >= len(headings) or not headings[index] for index in filled):
+                cause = "This row has a cell with no heading. Put a list of groups in double quotes."
+                raise InputError(cause, file=file.name, line=line)
+            if filled and [_column(cell) for cell in cells] != headings:
+                yield f"line {line}", {headings[index]: cell for index, cell in filled.items()}
+    except csv.Error as error:
+        line = lines_above + reader.line_num
+        raise InputError(f"This is not valid CSV: {error}.", file=file.name, line=line) from None
