@@ -54,7 +54,7 @@ def from_document(document: Node, file_name: str) -> Spec:
     assert isinstance(document, dict)
     if document.get("format") != "1":
         raise InputError(
-            f"This queueconf reads files that say “format: 1”, and this one has {document.get('format') or 'no format'}.",
+            f"This queueconf reads “format: 1”, and the file's format is {document.get('format') or 'missing'}.",
             file=file_name,
         )
     # `root.a:` or `settings:` with nothing after it means an empty one.

@@ -37,7 +37,9 @@ final class Cluster implements AutoCloseable {
     conf.set("yarn.node-attribute.fs-store.root-dir", "file://" + Oracle.folder.resolveSibling("attributes"));
     conf.set("hadoop.security.group.mapping", GivenGroups.class.getName());
     conf.set("hadoop.user.group.static.mapping.overrides", "");
-    conf.setBoolean("yarn.node-labels.enabled", true);
+    for (JsonNode node : nodes) {
+      if (!node.path("label").asText().isEmpty()) conf.setBoolean("yarn.node-labels.enabled", true);
+    }
     // Nothing is ever allocated: applications stay accepted, and the cluster stays idle.
     conf.setBoolean("yarn.scheduler.capacity.schedule-asynchronously.enable", false);
     ResourceUtils.resetResourceTypes(conf);
@@ -54,6 +56,7 @@ final class Cluster implements AutoCloseable {
       rm.getRMContext().getNodeLabelManager().addToCluserNodeLabels(List.of(NodeLabel.newInstance(label)));
       rm.getRMContext().getNodeLabelManager().replaceLabelsOnNode(Map.of(id, Set.of(label)));
     }
+    if (node.get("resources").isEmpty()) return;
     Resource size = Resource.newInstance(0, 0);
     node.get("resources").fields().forEachRemaining(e -> size.setResourceValue(e.getKey(), e.getValue().asLong()));
     var request = RegisterNodeManagerRequest.newInstance(id, 0, size, "", null, null);

@@ -22,6 +22,7 @@ final class QueueReport {
     Deque<CSQueue> waiting = new ArrayDeque<>(List.of(scheduler.getRootQueue()));
     while (!waiting.isEmpty()) {
       CSQueue queue = waiting.pop();
+      // Of two queues with one path, the later is the one that submissions reach.
       queues.put(queue.getQueuePath(), new QueueReport(scheduler, queue).values);
       if (queue.getChildQueues() != null) waiting.addAll(queue.getChildQueues());
     }
@@ -38,7 +39,7 @@ final class QueueReport {
         : scheduler.getConfiguration();
     common();
     Set<String> labels = Reflect.has(queue, "getConfiguredNodeLabels")
-        ? Reflect.call(queue, "getConfiguredNodeLabels") : Reflect.call(conf, "getConfiguredNodeLabels", configuredAt());
+        ? Reflect.call(queue, "getConfiguredNodeLabels") : Reflect.call(conf, "getConfiguredNodeLabels", queue instanceof AutoCreatedLeafQueue ? template() : path);
     for (String label : labels) partition(label);
     if (leaf) leaf(); else parent();
   }
@@ -60,8 +61,15 @@ final class QueueReport {
   private void common() throws Exception {
     values.put("kind", leaf ? "leaf" : queue instanceof ManagedParentQueue ? "managed-parent"
         : queue instanceof PlanQueue ? "plan" : "parent");
-    values.put("dynamic", queue instanceof AutoCreatedLeafQueue
-        || Reflect.has(queue, "isDynamicQueue") && (Boolean) get("isDynamicQueue"));
+    boolean v2Child = Reflect.has(queue, "isDynamicQueue") && (Boolean) get("isDynamicQueue");
+    boolean dynamic = v2Child || queue instanceof AbstractAutoCreatedLeafQueue;
+    values.put("dynamic", dynamic);
+    if (!dynamic) {
+      setting("reservable", "isReservable");
+      setting(V1 + "enabled", "isAutoCreateChildQueueEnabled");
+      setting(V2 + "enabled", "isAutoQueueCreationV2Enabled");
+    }
+    if (v2Child) setting(V2 + "queue-auto-removal.enable", "isAutoExpiredDeletionEnabled");
     values.put("state", queue.getState().name());
     values.put("accessible-node-labels", new TreeSet<>(queue.getAccessibleNodeLabels()));
     values.put("default-node-label-expression", queue.getDefaultNodeLabelExpression());
@@ -79,9 +87,6 @@ final class QueueReport {
     Map<AccessType, AccessControlList> acls = Reflect.call(queue, "getACLs");
     values.put("acl_submit_applications", acl(acls.get(AccessType.SUBMIT_APP)));
     values.put("acl_administer_queue", acl(acls.get(AccessType.ADMINISTER_QUEUE)));
-    if (Reflect.has(queue, "isDynamicQueue") && (Boolean) get("isDynamicQueue")) {
-      setting(V2 + "queue-auto-removal.enable", "isAutoExpiredDeletionEnabled");
-    }
     Object weights = get("getUserWeights");
     Map<String, Float> byUser = weights instanceof Map ? Reflect.call(queue, "getUserWeights") : Reflect.field(weights, "data");
     byUser.forEach((user, weight) -> values.put("user-settings." + user + ".weight", weight));
@@ -107,24 +112,29 @@ final class QueueReport {
 
   /** What was asked for. The queue object overwrites its percentages with derived ones in some modes. */
   private Object capacity(String label) throws Exception {
-    Resource absolute = Reflect.call(conf, "getMinimumResourceRequirement", label, configuredAt(), Set.of("memory", "vcores"));
+    Resource absolute = Reflect.call(conf, "getMinimumResourceRequirement", label, configuredAt(label), Set.of("memory", "vcores"));
     if (absolute.getMemorySize() != 0) return amounts(absolute);
     QueueCapacities shares = queue.getQueueCapacities();
     float weight = Reflect.has(shares, "getWeight") ? Reflect.<Float>call(shares, "getWeight", label) : -1;
     if (weight >= 0) return Map.of("weight", weight);
-    return label.isEmpty() ? Reflect.call(conf, "getNonLabeledQueueCapacity", configuredAt())
-        : Reflect.call(conf, "getLabeledQueueCapacity", configuredAt(), label);
+    return label.isEmpty() ? Reflect.call(conf, "getNonLabeledQueueCapacity", configuredAt(label))
+        : Reflect.call(conf, "getLabeledQueueCapacity", configuredAt(label), label);
   }
 
   private Object maximumCapacity(String label) throws Exception {
-    Resource absolute = Reflect.call(conf, "getMaximumResourceRequirement", label, configuredAt(), Set.of("memory", "vcores"));
+    Resource absolute = Reflect.call(conf, "getMaximumResourceRequirement", label, configuredAt(label), Set.of("memory", "vcores"));
     if (absolute.getMemorySize() != 0) return amounts(absolute);
-    return label.isEmpty() ? Reflect.call(conf, "getNonLabeledQueueMaximumCapacity", configuredAt())
-        : Reflect.call(conf, "getLabeledQueueMaximumCapacity", configuredAt(), label);
+    return label.isEmpty() ? Reflect.call(conf, "getNonLabeledQueueMaximumCapacity", configuredAt(label))
+        : Reflect.call(conf, "getLabeledQueueMaximumCapacity", configuredAt(label), label);
   }
 
-  private String configuredAt() {
-    return queue instanceof AutoCreatedLeafQueue ? queue.getParent().getQueuePath() + ".leaf-queue-template" : path;
+  private String template() {
+    return queue.getParent().getQueuePath() + ".leaf-queue-template";
+  }
+
+  private String configuredAt(String label) throws Exception {
+    if (!(queue instanceof AutoCreatedLeafQueue)) return path;
+    return Reflect.<Set<String>>call(conf, "getConfiguredNodeLabels", template()).contains(label) ? template() : path;
   }
 
   private void leaf() throws Exception {
@@ -149,13 +159,12 @@ final class QueueReport {
   private void parent() throws Exception {
     values.put("ordering-policy", Reflect.call(get("getQueueOrderingPolicy"), "getConfigName"));
     if (Reflect.has(conf, "getAllowZeroCapacitySum")) values.put("allow-zero-capacity-sum", Reflect.field(queue, "allowZeroCapacitySum"));
-    setting(V1 + "enabled", "isAutoCreateChildQueueEnabled");
     if (queue instanceof ManagedParentQueue) {
       setting(V1 + "max-queues", "getAutoCreatedQueuesMaxChildQueuesLimit");
       setting(V1 + "fail-on-exceeding-parent-capacity", "getShouldFailAutoQueueCreationWhenGuaranteedCapacityExceeded");
       values.put(V1 + "management-policy", get("getAutoCreatedQueueManagementPolicy").getClass().getName());
-    } else if (Reflect.has(queue, "isEligibleForAutoQueueCreation")) {
-      values.put(V2 + "enabled", get("isEligibleForAutoQueueCreation"));
+    } else if (Reflect.has(queue, "isEligibleForAutoQueueCreation") && (Boolean) get("isEligibleForAutoQueueCreation")) {
+      values.put(V2 + "enabled", true);
       setting(V2 + "max-queues", "getAutoCreatedQueuesV2MaxChildQueuesLimit");
       setting(V2 + "maximum-queue-depth", "getMaximumAutoCreatedQueueDepth");
     }

@@ -1,0 +1,3 @@
+from queueconf.cli.main import main
+
+main(prog_name="queueconf")

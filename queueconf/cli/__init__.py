@@ -1,0 +1,1 @@
+"""Commands over files. Only those that need the database load Django."""

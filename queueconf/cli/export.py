@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from queueconf.cli import output
+from queueconf.cli.loading import Loaded, takes_file
+from queueconf.core import bundle, specfile
+from queueconf.core.inputs import InputError
+
+
+@click.command()
+@takes_file
+@click.option("--to", "form", type=click.Choice(["native", "yaml", "bundle"]), required=True, help="What to write.")
+@click.option("-o", "--output", "path", type=click.Path(path_type=Path), required=True, help="A file, or a folder.")
+def export(loaded: Loaded, form: str, path: Path) -> None:
+    """Write FILE as the scheduler's own files, as queues.yaml, or as a bundle."""
+    scheduler, spec = loaded.scheduler, loaded.spec
+    if form == "native":
+        files = scheduler.write(spec)
+    elif form == "yaml":
+        files = {specfile.SPEC_FILE: specfile.dump(spec)}
+    else:
+        files = {"bundle.zip": bundle.build(scheduler, spec, bundle.Record())}
+    if len(files) > 1 and not path.is_dir():
+        raise InputError(f"This exports as {', '.join(files)}, so give -o a folder that exists.")
+    try:
+        for name, data in files.items():
+            (path / name if path.is_dir() else path).write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{error.strerror}.", file=str(path)) from None
+    if errors := output.errors_in(loaded.tree()):
+        count = output.count(len(errors), "error")
+        output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)

@@ -1,0 +1,96 @@
+"""What the commands print: text for people, and the JSON forms that they share."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+import click
+
+from queueconf.core.findings import Finding, Severity
+from queueconf.core.provenance import Resolved, plain
+from queueconf.core.scheduler import Queue, Tree, Values
+
+_HOW_TO_SUPPLY = {"nodes": " Give it with --nodes.", "site": " Give it with --site."}
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    """Control characters from a file are shown, not sent to the terminal."""
+    click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text), err=err)
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2, ensure_ascii=False))
+
+
+def print_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:
+    widths = [min(max(map(len, column)), 52) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say((indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip())
+
+
+def print_values(values: Values) -> None:
+    resolved = {field.name: values.value(field.name) for field in values.fields()}
+    print_table([(name, each.text, summary(each)) for name, each in resolved.items()])
+
+
+def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
+    for each in findings:
+        place = ":".join(str(part) for part in (each.file, each.line) if part)
+        say(f"{place + ': ' if place else ''}{each.severity} [{each.code}] {each.message}", err=err)
+        if each.key:
+            say(f"    {each.key}", err=err)
+
+
+def print_assumptions(tree: Tree) -> None:
+    for each in tree.assumptions:
+        say(f"Assumed: {each.text}{_HOW_TO_SUPPLY.get(each.subject, '')}")
+
+
+def errors_in(tree: Tree) -> list[Finding]:
+    return [each for each in tree.findings() if each.severity is Severity.ERROR]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def summary(resolved: Resolved) -> str:
+    return f"{resolved.source}{': ' * bool(resolved.note)}{resolved.note}{' (assumed)' * bool(resolved.assumed)}"
+
+
+def value_json(resolved: Resolved) -> dict[str, object]:
+    document = {"value": plain(resolved.value), "source": resolved.source}
+    if resolved.note:
+        document["note"] = resolved.note
+    if (winner := resolved.winner) and winner.origin:
+        document |= {"key": winner.origin.key, "file": winner.origin.file or None, "line": winner.origin.line}
+    if resolved.assumed:
+        document["assumed"] = sorted(each.subject for each in resolved.assumed)
+    return document
+
+
+def values_json(values: Values) -> dict[str, object]:
+    return {field.name: value_json(values.value(field.name)) for field in values.fields()}
+
+
+def resources_json(tree: Tree, queue: Queue) -> dict[str, object]:
+    shares = {partition: queue.share(partition) for partition in tree.partitions}
+    return {
+        name: {"guaranteed": each.guaranteed.plain(), "maximum": each.maximum.plain()} for name, each in shares.items()
+    }
+
+
+def finding_json(finding: Finding) -> dict[str, object]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "queue": finding.queue or None,
+        "key": finding.key or None,
+        "message": finding.message,
+        "file": finding.file or None,
+        "line": finding.line,
+    }
+
+
+def assumptions_json(tree: Tree) -> list[dict[str, str]]:
+    return [each._asdict() for each in tree.assumptions]

@@ -1,0 +1,35 @@
+import sys
+
+import click
+
+from queueconf.cli import output
+from queueconf.cli.loading import Loaded, find_queue, json_option, takes_file
+
+
+@click.command()
+@takes_file
+@click.argument("queues", nargs=-1, metavar="[QUEUE]...")
+@json_option
+def resolve(loaded: Loaded, queues: tuple[str, ...], as_json: bool) -> None:
+    """Print what each queue really gets, and where each value comes from."""
+    tree = loaded.tree()
+    chosen = [find_queue(tree, name) for name in queues] or list(tree.walk())
+    errors = output.errors_in(tree)
+    if as_json:
+        listed = {
+            queue.path: {
+                "kind": queue.kind,
+                "values": output.values_json(queue),
+                "resources": output.resources_json(tree, queue),
+            }
+            for queue in chosen
+        }
+        output.print_json({"valid": not errors, "queues": listed, "assumptions": output.assumptions_json(tree)})
+    else:
+        for queue in chosen:
+            output.say(f"{queue.path} ({queue.kind})")
+            output.print_values(queue)
+            output.say()
+        output.print_assumptions(tree)
+    output.print_findings(errors, err=True)
+    sys.exit(1 if errors else 0)

@@ -1,0 +1,1 @@
+"""The Capacity Scheduler of Hadoop YARN."""

@@ -1,0 +1,65 @@
+"""Every finding's code. Programs rely on these, so a code is never renamed or given another meaning."""
+
+from typing import NamedTuple
+
+from queueconf.core.findings import Finding, Fix, Severity
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+class Code(NamedTuple):
+    severity: Severity
+    meaning: str
+
+
+_ERRORS = {
+    "bad-value": "A value that YARN reads at start does not parse.",
+    "out-of-range": "A percentage is outside 0 to 100, or a weight outside 0 to 10000.",
+    "bad-state": "A state is neither RUNNING nor STOPPED.",
+    "unknown-policy": "A policy or calculator is not one that YARN has for this kind of queue.",
+    "unknown-resource": "A maximum allocation names a resource that the cluster does not have.",
+    "bad-label-key": "A key has `accessible-node-labels.` without a queue before it, or a label and property after.",
+    "allocation-range": "The cluster's minimum allocation is not positive, or is above its maximum.",
+    "resource-types": "A resource type's name is not allowed, or the calculator cannot count it.",
+    "no-queues": "Root has no children and creates none.",
+    "reservable-parent": "A parent is marked reservable.",
+    "running-under-stopped": "A queue is set to RUNNING under a parent that is not running.",
+    "labels-beyond-parent": "A queue may use labels that its parent may not.",
+    "default-label-inaccessible": "A leaf's default label is one that it may not use.",
+    "allocation-above-cluster": "A queue's largest container is larger than the cluster's.",
+    "lifetime-above-maximum": "The default application lifetime is above the maximum.",
+    "user-weight-range": "A user's weight is negative, or too large for the leaf's user limit.",
+    "guarantee-above-maximum": "An absolute guarantee, or a plan queue's percentage, is above the queue's maximum.",
+    "maximum-above-parent": "An absolute maximum is above the parent's.",
+    "mixed-capacity": "Percentages, weights and absolute amounts are mixed in legacy queue mode.",
+    "absolute-sum": "Children's absolute guarantees add up to more than their parent's.",
+    "capacity-sum": "Children's percentages do not add up to what their parent needs.",
+    "label-not-on-parent": "A queue has absolute amounts on a label that its parent has no key for.",
+    "bad-v1-template": "A leaf-queue-template is absolute under a parent that is not, or names a label it lacks.",
+    "bad-rule": "A placement rule cannot be read.",
+    "bad-rule-target": "A placement rule names a queue that cannot take applications.",
+}
+_WARNINGS = {
+    "unread-key": "Nothing reads this key. A near miss comes with the real name.",
+    "not-supplied": "A file that the configuration refers to was not given, so its content is unknown.",
+    "not-modelled": "The configuration uses something whose effect queueconf does not work out.",
+}
+CODES = {
+    **{name: Code(Severity.ERROR, meaning) for name, meaning in _ERRORS.items()},
+    **{name: Code(Severity.WARNING, meaning) for name, meaning in _WARNINGS.items()},
+}
+
+
+def finding(
+    tree: YarnTree,
+    code: str,
+    message: str,
+    queue: str = "",
+    key: str = "",
+    fix: Fix | None = None,
+    *,
+    site: bool = False,
+) -> Finding:
+    if not key:
+        return Finding(code, CODES[code].severity, message, queue, fix=fix)
+    origin = tree.config.origin(key, site=site)
+    return Finding(code, CODES[code].severity, message, queue, key, origin.address, origin.file, origin.line, fix)

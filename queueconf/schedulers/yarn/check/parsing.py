@@ -1,0 +1,48 @@
+"""Values that YARN reads while building a queue, and that do not parse."""
+
+from collections.abc import Iterator
+
+from queueconf.core.findings import Finding
+from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
+from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values import types
+
+_AUTHORED = [row for row in PROPERTIES if row.lookup]
+_OVERRIDDEN_BY_ALLOCATION = ("maximum-allocation-mb", "maximum-allocation-vcores")
+
+
+def unparsable(
+    tree: YarnTree, queue: str, key: str, kind: types.ValueType, reading: types.Reading, *, site: bool = False
+) -> Iterator[Finding]:
+    config = tree.config
+    raw = (config.site.set if site else config.raw).get(key)
+    if raw is None:
+        return
+    try:
+        value = kind.parse(config.expand(raw), reading)
+    except types.Ignored:
+        return
+    except types.BadValue as error:
+        unknown = config.unknown_variables(raw)
+        advice = f" The value of {unknown[0]} is unknown here; give it as a site key." if unknown else ""
+        yield finding(tree, error.code, f"{error}{advice}", queue, key, site=site)
+        return
+    if kind.names_class and isinstance(value, str) and types.is_foreign_class(value):
+        message = f"{value} is not part of Hadoop. queueconf assumes that it loads, and does not model what it does."
+        yield finding(tree, "not-modelled", message, queue, key, site=site)
+
+
+def own_values(queue: YarnQueue) -> Iterator[Finding]:
+    users = queue.tree.config.weighted_users_by_path.get(queue.path, ())
+    for row in _AUTHORED:
+        for variant in users if row.name == USER_WEIGHT else queue.labels if row.per_label else ("",):
+            place = queue.place_in_force(name_for(row, variant))
+            if place is None or place.text or not queue.is_one_of(row.parsed_on or row.on):
+                continue
+            if row.name in _OVERRIDDEN_BY_ALLOCATION and queue.has_own("maximum-allocation"):
+                continue
+            reading = queue.reading(variant if row.per_label else "")
+            yield from unparsable(queue.tree, queue.path, place.key, row.type, reading)

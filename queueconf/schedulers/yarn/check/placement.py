@@ -1,0 +1,64 @@
+"""Placement rules that YARN refuses at start."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from queueconf.core.findings import Finding
+from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.check.parsing import unparsable
+from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, VARIABLES, Action
+from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES, SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
+
+
+def rule_classes(tree: YarnTree) -> Iterator[Finding]:
+    names = tree.get(RULE_CLASSES)
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            yield finding(tree, "bad-rule", f"{quoted(name)} is listed twice.", key=RULE_CLASSES)
+        elif is_foreign_class(name):
+            message = f"{name} is not part of Hadoop. The simulator leaves out whatever it would decide."
+            yield finding(tree, "not-modelled", message, key=RULE_CLASSES)
+        elif name not in BUILT_IN:
+            message = f"{quoted(name)} is not user-group, app-name or a class of your own. Spaces count."
+            yield finding(tree, "bad-rule", message, key=RULE_CLASSES)
+    if set(names or BUILT_IN) & set(BUILT_IN):
+        row = SCHEDULER_WIDE["mapping-rule-format"]
+        yield from unparsable(tree, "", key_for(row.name), row.type, tree.reading)
+
+
+def rules(tree: YarnTree) -> Iterator[Finding]:
+    for key, problem in tree.rules.problems:
+        yield finding(tree, "bad-rule", problem, key=key)
+    if tree.rules.missing_file:
+        message = (
+            f"The rules are in {tree.rules.missing_file}. Import it too; until then no rule is checked or simulated."
+        )
+        yield finding(tree, "not-supplied", message, key=JSON_FILE)
+    for rule in tree.rules.rules:
+        try:
+            if rule.action is Action.PLACE:
+                _vet_target(tree, rule.target)
+        except targets.Unusable as reason:
+            yield finding(tree, "bad-rule-target", f"{rule} cannot work, since {reason}.", key=rule.key)
+
+
+def _vet_target(tree: YarnTree, target: str) -> None:
+    """YARN can only judge the part before the first variable."""
+    parts = java.split(target, ".")
+    fixed = list(takewhile(lambda part: part not in VARIABLES, parts))
+    if "" in fixed:
+        raise targets.Unusable("part of its target is empty")
+    if fixed == parts:
+        targets.usable_leaf(tree, ".".join(parts), may_create=True)
+    elif fixed:
+        path = targets.full_path(tree, ".".join(fixed))
+        queue, parent = tree.find(path), tree.find(path.rpartition(".")[0])
+        if queue and queue.is_leaf:
+            raise targets.Unusable(f"{path} is a leaf")
+        if not queue and not (parent and parent.creates_queues):
+            raise targets.Unusable(f"{path} does not exist and cannot be created")

@@ -1,0 +1,173 @@
+"""Refusals that concern one queue. They stop a start, and they stop the creation of a dynamic queue."""
+
+from collections.abc import Iterator
+
+from queueconf.core.findings import Finding
+from queueconf.core.provenance import percent, show
+from queueconf.core.resources import format_amount
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check import cluster, parsing
+from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.claims import NOTHING
+from queueconf.schedulers.yarn.resolve.lookup import own_chain
+from queueconf.schedulers.yarn.resolve.properties import BY_NAME
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.shares import as_parsed
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.table import Kind
+
+
+def about(queue: YarnQueue, code: str, name: str, message: str) -> Finding:
+    return finding(queue.tree, code, message, queue.path, queue.deciding_key(name))
+
+
+def labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
+    if not queue.parent or not queue.has_own(keys.LABELS) or "*" in (allowed := queue.parent.get(keys.LABELS)):
+        return
+    if beyond := [label for label in queue.get(keys.LABELS) if label not in allowed]:
+        message = f"{queue.path} may use {', '.join(beyond)}, but its parent's labels are {show(allowed)}."
+        yield about(queue, "labels-beyond-parent", keys.LABELS, message)
+
+
+def shape(queue: YarnQueue) -> Iterator[Finding]:
+    if queue.parent is None and not queue.child_names and not queue.creates_queues:
+        message = "Root has no children, and does not create any."
+        if any(key.startswith("mapred.capacity-scheduler.") for key in queue.tree.config.raw):
+            message += " The mapred.capacity-scheduler keys are Hadoop 1's, and YARN reads none of them."
+        yield about(queue, "no-queues", "queues", message)
+    elif queue.kind in (Kind.PARENT, Kind.MANAGED) and not queue.dynamic and queue.get("reservable"):
+        yield about(queue, "reservable-parent", "reservable", f"{queue.path} is a parent, so it cannot be reservable.")
+
+
+def state(queue: YarnQueue) -> Iterator[Finding]:
+    if queue.parent and queue.has_own("state") and not queue.stopped and queue.parent.stopped:
+        message = f"{queue.path} is set to RUNNING, but its parent is stopped."
+        yield about(queue, "running-under-stopped", "state", message)
+
+
+def absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
+    # At start no node has registered yet.
+    exceeds, nodes = queue.tree.calculator.exceeds, queue.tree.whole_cluster if queue.dynamic else NOTHING
+    for label in queue.labels:
+        claim = queue.claim(label)
+        above = queue.parent.claim(label).maximum_amounts if queue.parent else NOTHING
+        if above and exceeds(claim.maximum_amounts, above, nodes):
+            message = f"{queue.path} may grow to {claim.maximum_amounts}, which is above its parent's {above}."
+            yield about(queue, "maximum-above-parent", keys.labelled(label, "maximum-capacity"), message)
+        if claim.maximum_amounts and exceeds(claim.amounts, claim.maximum_amounts, nodes):
+            message = (
+                f"{queue.path} is guaranteed {claim.amounts}, which is above its maximum, {claim.maximum_amounts}."
+            )
+            yield about(queue, "guarantee-above-maximum", keys.labelled(label, "capacity"), message)
+
+
+def plan_within_maximum(queue: YarnQueue) -> Iterator[Finding]:
+    if queue.kind is Kind.PLAN:
+        fraction, maximum = as_parsed(queue, "")
+        if maximum < f32(fraction - managed.TOLERANCE):
+            message = (
+                f"The plan queue {queue.path} is guaranteed {percent(fraction)}, above its maximum, {percent(maximum)}."
+            )
+            yield about(queue, "guarantee-above-maximum", "maximum-capacity", message)
+
+
+def one_style(queue: YarnQueue) -> Iterator[Finding]:
+    for label in queue.labels[1:] if queue.parent else ():
+        name = keys.labelled(label, "capacity")
+        if queue.get(name).looks_absolute != queue.is_absolute:
+            message = f"{queue.path} must have absolute amounts on all its labels or on none; {label} differs."
+            yield about(queue, "mixed-capacity", name, message)
+        elif queue.is_absolute and queue.parent and label not in queue.parent.labels:
+            message = f"{queue.path} has amounts on {label}, but its parent has no key for that label."
+            yield about(queue, "label-not-on-parent", name, message)
+
+
+def allocation(queue: YarnQueue) -> Iterator[Finding]:
+    if queue.has_own("maximum-allocation"):
+        asked = [("maximum-allocation", part, amount) for part, amount in queue.get("maximum-allocation").items()]
+    else:
+        asked = [(name, part, queue.get(name)) for name, part in ALLOCATION_PARTS.items() if queue.has_own(name)]
+    for name, resource, amount in asked:
+        if amount > (most := queue.tree.cluster_maximum(resource)).value:
+            message = (
+                f"{queue.path} allows containers of {format_amount(resource, amount)}, "
+                f"above the cluster's {format_amount(resource, most.value)}."
+            )
+            advice = f" That is Hadoop's default, assumed since no {keys.SITE_FILE} was given." if most.assumed else ""
+            yield about(queue, "allocation-above-cluster", name, message + advice)
+
+
+def lifetime(queue: YarnQueue) -> Iterator[Finding]:
+    name = "default-application-lifetime"
+    if queue.parent and queue.has_own(name):
+        default, most = own_chain(queue, BY_NAME[name][0]).result().value, queue.get("maximum-application-lifetime")
+        if 0 < most < default:
+            message = f"The default lifetime of {queue.path}, {default:,} s, is above its maximum, {most:,} s."
+            yield about(queue, "lifetime-above-maximum", name, message)
+
+
+def inaccessible_labels(queue: YarnQueue, expression: str) -> list[str]:
+    allowed = queue.get(keys.LABELS)
+    named = [label for label in map(java.trim, expression.split("&&")) if label]
+    return [] if "*" in allowed else [label for label in named if label not in allowed]
+
+
+def default_label(queue: YarnQueue) -> Iterator[Finding]:
+    name = "default-node-label-expression"
+    if queue.is_leaf and (beyond := inaccessible_labels(queue, queue.get(name) or "")):
+        message = f"{queue.path} defaults to the label {beyond[0]}, but its labels are {show(queue.get(keys.LABELS))}."
+        yield about(queue, "default-label-inaccessible", name, message)
+
+
+def user_weights(queue: YarnQueue) -> Iterator[Finding]:
+    for user in queue.weighted_users if queue.is_leaf else ():
+        name, share = f"user-settings.{user}.weight", queue.get("minimum-user-limit-percent")
+        most = f32(java.divide(100, min(f32(share), 100)))
+        if (weight := queue.get(name)) < 0 or f32(weight) > most:
+            message = (
+                f"In {queue.path}, {user} has the weight {show(weight)}. "
+                f"With a user limit of {show(share)}% it must be from 0 to {show(java.shortest(most))}."
+            )
+            yield about(queue, "user-weight-range", name, message)
+
+
+def v1_template(queue: YarnQueue) -> Iterator[Finding]:
+    tree = queue.tree
+    for label in managed.template_labels(queue) if queue.kind is Kind.MANAGED else ():
+        for name in ("capacity", "maximum-capacity", "maximum-am-resource-percent"):
+            key, reading = managed.template_key(queue, label, name), tree.reading._replace(label=label)
+            yield from parsing.unparsable(tree, queue.path, key, BY_NAME[name][0].type, reading)
+        key = managed.template_key(queue, label, "capacity")
+        if managed.template_claim(queue, label).amounts and not queue.is_absolute:
+            message = f"The template has absolute amounts, but {queue.path} does not."
+            yield finding(tree, "bad-v1-template", message, queue.path, key)
+        allowed = queue.get(keys.LABELS)
+        if label and label not in (queue.labels if "*" in allowed else allowed):
+            lacks = "has no key for" if "*" in allowed else "may not use"
+            message = f"The template names the label {label}, which {queue.path} {lacks}."
+            yield finding(tree, "bad-v1-template", message, queue.path, key)
+
+
+# In the order that YARN makes them: for a dynamic queue, the first one decides what happens.
+_CHECKS = (
+    labels_within_parent,
+    shape,
+    parsing.own_values,
+    absolute_amounts,
+    allocation,
+    state,
+    one_style,
+    cluster.queue_sorting_policy,
+    lifetime,
+    default_label,
+    user_weights,
+    v1_template,
+    plan_within_maximum,
+)
+
+
+def refusals(queue: YarnQueue) -> Iterator[Finding]:
+    for check in _CHECKS:
+        yield from check(queue)

@@ -1,0 +1,104 @@
+"""What legacy queue mode demands of a parent's children together."""
+
+from collections.abc import Iterator
+
+from queueconf.core.findings import Finding
+from queueconf.core.provenance import show
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.resolve.claims import NOTHING, Style, leading_style, styles_of
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.shares import amounts_asked, child_styles
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.table import Kind
+
+TOLERANCE = f32(0.0005)
+
+
+def refusals(parent: YarnQueue) -> Iterator[Finding]:
+    if not parent.listed or parent.kind is Kind.PLAN or _has_unparsable_capacity(parent):
+        return
+    children, own = child_styles(parent), styles_of([parent], parent.partitions)
+    if len(children) > 1:
+        yield mixed(parent)
+    elif len(own) > 1 and parent.parent:
+        message = f"{parent.path} has {_listing(own)} on different labels. Legacy queue mode allows one kind."
+        yield finding(parent.tree, "mixed-capacity", message, parent.path, parent.key("capacity"))
+    elif parent.parent and (Style.ABSOLUTE in children) != (Style.ABSOLUTE in own):
+        message = (
+            f"{parent.path} has {leading_style(own)} and its children have {leading_style(children)}. "
+            "Below root, both or neither must be absolute."
+        )
+        yield _about_children(parent, "mixed-capacity", message)
+    else:
+        for label in sorted(parent.partitions):
+            if Style.ABSOLUTE in (leading_style(children), leading_style(own)):
+                yield from _absolute_sum(parent, label)
+            if leading_style(children) is Style.PERCENT:
+                yield from _percent_sum(parent, label, leading_style(own))
+
+
+def mixed(parent: YarnQueue) -> Finding:
+    examples = {style: child.name for child in parent.listed for style in styles_of([child], parent.partitions)}
+    kinds = " and ".join(f"{style} ({examples.get(style, 'on a label')})" for style in sorted(child_styles(parent)))
+    message = f"The children of {parent.path} mix {kinds}. Legacy queue mode allows one kind."
+    return _about_children(parent, "mixed-capacity", message)
+
+
+def _has_unparsable_capacity(parent: YarnQueue) -> bool:
+    """That is reported already, and would make any sum wrong."""
+    queues = (parent, *parent.listed)
+    return any(is_broken(each.value(keys.labelled(label, "capacity"))) for each in queues for label in each.labels)
+
+
+def _absolute_sum(parent: YarnQueue, label: str) -> Iterator[Finding]:
+    own, asked = parent.claim(label).amounts, amounts_asked(parent, label)
+    if own and parent.tree.calculator.exceeds(asked, own, NOTHING):
+        message = f"The children of {parent.path} are guaranteed {asked}{_on(label)}, more than its own {own}."
+        yield _about_children(parent, "absolute-sum", message, label)
+
+
+def _percent_sum(parent: YarnQueue, label: str, own_style: Style) -> Iterator[Finding]:
+    total = 0.0
+    for child in parent.listed:
+        total = f32(total + child.claim(label).fraction)
+    own = parent.claim(label).fraction
+    strict = own_style is Style.PERCENT and not parent.get("allow-zero-capacity-sum")
+    start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{_on(label)}"
+    if not abs(f32(1 - total)) > TOLERANCE:
+        if strict and own <= 0:
+            message = f"{start}, but it has 0% itself. Give it some, or set allow-zero-capacity-sum."
+            yield finding(
+                parent.tree, "capacity-sum", message, parent.path, parent.key(keys.labelled(label, "capacity"))
+            )
+    elif abs(total) > TOLERANCE:
+        yield _about_children(parent, "capacity-sum", f"{start}, not 100%: {_parts(parent, label)}.", label)
+    elif strict and own > TOLERANCE:
+        cause = (
+            "a key somewhere names that label, so root has all of it"
+            if label and not parent.parent
+            else "it has a share"
+        )
+        message = f"{start}, though {cause}. Give them 100%, or set allow-zero-capacity-sum."
+        yield _about_children(parent, "capacity-sum", message, label)
+
+
+def _parts(parent: YarnQueue, label: str) -> str:
+    parts = [f"{child.name} {show(round(child.claim(label).fraction * 100, 3))}" for child in parent.listed[:12]]
+    return ", ".join(parts) + ", …" * (len(parent.listed) > 12)
+
+
+def _about_children(parent: YarnQueue, code: str, message: str, label: str = "") -> Finding:
+    """No one key is to blame, so this points at the last capacity that is set."""
+    candidates = (child.key(keys.labelled(label, "capacity")) for child in reversed(parent.listed))
+    key = next((key for key in candidates if key in parent.tree.config.raw), parent.key("queues"))
+    return finding(parent.tree, code, message, parent.path, key)
+
+
+def _on(label: str) -> str:
+    return f" on the label {label}" if label else ""
+
+
+def _listing(styles: set[Style]) -> str:
+    return " and ".join(sorted(styles))

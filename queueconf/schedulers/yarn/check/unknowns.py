@@ -1,0 +1,34 @@
+"""Says where an answer is incomplete, so that queueconf never guesses in silence."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from queueconf.core.findings import Finding
+from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+def missing_includes(tree: YarnTree) -> Iterator[Finding]:
+    for each in tree.config.imported.missing:
+        meanwhile = "its fallback is used" if each.fallback else "it counts as empty"
+        message = f"{each.href} is included here, but was not imported. Until it is, {meanwhile}."
+        yield replace(finding(tree, "not-supplied", message), file=each.file, line=each.line)
+
+
+def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:
+    if not tree.get(name := "legacy-queue-mode.enabled"):
+        message = "Legacy queue mode is off, but queueconf works out shares and checks sums as if it were on."
+        yield finding(tree, "not-modelled", message, key=key_for(name))
+    if (scheduler := tree.get(key := "yarn.resourcemanager.scheduler.class")) != CAPACITY_SCHEDULER:
+        message = f"The ResourceManager runs {scheduler}. These answers are the Capacity Scheduler's."
+        yield finding(tree, "not-modelled", message, key=key, site=True)
+    for resource in tree.reading.resource_names[2:]:
+        if tree.text(key := f"yarn.resource-types.{resource}.units"):
+            message = f"queueconf counts {resource} as plain numbers, and converts nothing to or from its unit."
+            yield finding(tree, "not-modelled", message, key=key)
+    given = {name for total in tree.spec.partitions().values() for name in total}
+    for resource in sorted(given.difference(tree.reading.resource_names)):
+        message = f"The nodes have {resource}, but yarn.resource-types does not list it, so it is left out."
+        yield finding(tree, "not-modelled", message, key="yarn.resource-types", site=True)

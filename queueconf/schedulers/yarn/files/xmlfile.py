@@ -1,0 +1,133 @@
+"""Reads Hadoop's XML as Hadoop does, and notes where each definition stands so that it can be patched."""
+
+import re
+from typing import NamedTuple
+from xml.parsers import expat
+
+from lxml import etree
+
+from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.spec import NativeFile
+from queueconf.schedulers.yarn import java
+
+
+class Definition(NamedTuple):
+    key: str
+    # None for an empty or missing <value>, which defines nothing.
+    text: str | None
+    final: bool
+    file: str
+    line: int
+    # Where the start and end tags begin, in the text as UTF-8.
+    tags: tuple[int, int]
+    # Likewise for <value>. None where the value is an attribute.
+    value_tags: tuple[int, int] | None
+    in_fallback: bool
+
+
+class Include(NamedTuple):
+    href: str
+    file: str
+    line: int
+    fallback: list[Definition]
+
+
+class Scanned(NamedTuple):
+    items: list[Definition | Include]
+    root_tags: tuple[int, int]
+
+
+def decode(file: InputFile) -> tuple[str, str, str]:
+    """The root element's name, the encoding and the text of a well-formed file."""
+    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
+    try:
+        root = etree.fromstring(file.data, parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.S).strip()
+        raise InputError(f"This is not well-formed XML: {cause}.", file=file.name, line=error.lineno) from None
+    encoding = (root.getroottree().docinfo.encoding or "utf-8").lower()
+    try:
+        text = file.data.decode(encoding)
+        if text.encode(encoding) == file.data:
+            return etree.QName(root).localname, encoding, text
+    except (LookupError, UnicodeError):
+        pass
+    raise InputError("This file's encoding cannot be written back unchanged. Save it as UTF-8.", file=file.name)
+
+
+def scan(file: NativeFile) -> Scanned:
+    scanner = _Scanner(file.name)
+    try:
+        scanner.parser.Parse(file.text.encode(), True)
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        raise InputError(f"This is not well-formed XML: {cause}.", file=file.name, line=error.lineno) from None
+    return Scanned(scanner.items, (scanner.root_start, scanner.root_end))
+
+
+class _Scanner:
+    """Like Hadoop, goes by local names at any depth, and takes text from inside unknown elements too."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.items: list[Definition | Include] = []
+        self.root_start = self.root_end = -1
+        self.chunks: list[str] = []
+        self.fallback: list[Definition] | None = None
+        self.parser = expat.ParserCreate("utf-8")
+        self.parser.buffer_text = True
+        self.parser.CharacterDataHandler = self.chunks.append
+        self.parser.StartElementHandler = self.start
+        self.parser.EndElementHandler = self.end
+        self.parser.StartDoctypeDeclHandler = self.refuse_doctype
+        self.begin_property({})
+
+    def begin_property(self, attributes: dict[str, str]) -> None:
+        self.key = attributes.get("name")
+        self.text = attributes.get("value")
+        self.final = attributes.get("final") == "true"
+        self.line = self.parser.CurrentLineNumber
+        self.property_start = self.value_start = self.parser.CurrentByteIndex
+        self.value_tags: tuple[int, int] | None = None
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if self.root_start < 0:
+            self.root_start = self.parser.CurrentByteIndex
+        match tag.rpartition(":")[2]:
+            case "property":
+                self.begin_property(attributes)
+            case "name":
+                self.chunks.clear()
+                self.line = self.parser.CurrentLineNumber
+            case "value":
+                self.chunks.clear()
+                self.value_start = self.parser.CurrentByteIndex
+            case "final" | "source" | "tag":
+                self.chunks.clear()
+            case "include" if "href" in attributes:
+                self.items.append(Include(attributes["href"], self.file, self.parser.CurrentLineNumber, []))
+            case "fallback":
+                last = self.items[-1] if self.items else None
+                self.fallback = last.fallback if isinstance(last, Include) else []
+
+    def end(self, tag: str) -> None:
+        at = self.root_end = self.parser.CurrentByteIndex
+        match tag.rpartition(":")[2]:
+            case "name" if self.chunks:
+                self.key = java.trim("".join(self.chunks))
+            case "value":
+                self.value_tags = (self.value_start, at)
+                if self.chunks:
+                    self.text = "".join(self.chunks)
+            case "final":
+                self.final = "".join(self.chunks) == "true"
+            case "include":
+                self.fallback = None
+            case "property" if self.key is not None:
+                place = (self.file, self.line, (self.property_start, at), self.value_tags, self.fallback is not None)
+                definition = Definition(self.key, self.text, self.final, *place)
+                (self.items if self.fallback is None else self.fallback).append(definition)
+
+    def refuse_doctype(self, *declaration: object) -> None:
+        cause = "queueconf does not read XML with a DOCTYPE. Remove it, and write out any entities that it defines."
+        raise InputError(cause, file=self.file, line=self.parser.CurrentLineNumber)

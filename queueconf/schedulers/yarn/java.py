@@ -1,0 +1,92 @@
+"""Java's numbers and strings, where they differ from Python's and the difference reaches a result."""
+
+import math
+import re
+import struct
+from collections.abc import Iterable
+
+INT_MAX = 2**31 - 1
+LONG_MAX = 2**63 - 1
+
+_SINGLE = struct.Struct("<f")
+_BLANKS = "".join(map(chr, range(33)))
+_DECIMAL = re.compile(r"([+-]?(?:NaN|Infinity))|([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)[fFdD]?")
+_HEXADECIMAL = re.compile(r"([+-]?0x(?:[0-9a-f]+(?:\.[0-9a-f]*)?|\.[0-9a-f]+)p[+-]?[0-9]{1,3})[fd]?", re.I)
+
+
+def f32(number: float) -> float:
+    """Round to a 32-bit float, as Java does after every operation on floats."""
+    try:
+        return float(_SINGLE.unpack(_SINGLE.pack(number))[0])
+    except OverflowError:
+        return math.copysign(math.inf, number)
+
+
+def shortest(single: float) -> float:
+    """The shortest decimal for a 32-bit float: 0.1, not 0.10000000149. `f32` gives the float back."""
+    for digits in (6, 7, 8):
+        if f32(decimal := float(f"{single:.{digits}g}")) == single:
+            return decimal
+    return float(f"{single:.9g}")
+
+
+def divide(dividend: float, divisor: float) -> float:
+    if divisor:
+        return dividend / divisor
+    return math.copysign(math.inf, dividend) if dividend and not math.isnan(dividend) else math.nan
+
+
+def truncate(number: float, limit: int = LONG_MAX) -> int:
+    """A cast to long, or with INT_MAX to int."""
+    return 0 if math.isnan(number) else int(max(-limit - 1, min(limit, number)))
+
+
+def parse_float(text: str) -> float | None:
+    text = trim(text)
+    if match := _DECIMAL.fullmatch(text):
+        return f32(float(match[1] or match[2]))
+    if match := _HEXADECIMAL.fullmatch(text):
+        return f32(float.fromhex(match[1]))
+    return None
+
+
+def parse_whole(text: str, limit: int = INT_MAX, *, base: int = 10) -> int | None:
+    if not re.fullmatch(r"[+-]?\d{1,99}" if base == 10 else r"[+-]?[0-9a-fA-F]{1,99}", text):
+        return None
+    number = int(text, base)
+    return number if -limit - 1 <= number <= limit else None
+
+
+def trim(text: str) -> str:
+    """Leaves no-break and other Unicode spaces in place."""
+    return text.strip(_BLANKS)
+
+
+def split(text: str, separator: str) -> list[str]:
+    """Drops empty parts at the end only."""
+    return kept.split(separator) if (kept := text.rstrip(separator)) else ([] if text else [""])
+
+
+def tokens(text: str, separator: str) -> list[str]:
+    return [part for part in text.split(separator) if part]
+
+
+def entries(text: str) -> list[str]:
+    """Hadoop's loose list: split at commas and line ends, trimmed, without repeats."""
+    return list(dict.fromkeys(entry for part in re.split(r"[,\n]", text) if (entry := trim(part))))
+
+
+def hash_order(texts: Iterable[str]) -> list[str]:
+    """The order of a HashMap filled in this order. A few of Hadoop's results depend on it."""
+    texts = list(texts)
+    buckets = 16
+    while len(texts) > buckets * 0.75:
+        buckets *= 2
+    return sorted(texts, key=lambda text: _spread_hash(text) % buckets) if len(texts) > 1 else texts
+
+
+def _spread_hash(text: str) -> int:
+    code = 0
+    for (unit,) in struct.iter_unpack("<H", text.encode("utf-16-le")):
+        code = (31 * code + unit) & 0xFFFFFFFF
+    return code ^ (code >> 16)

@@ -1,0 +1,73 @@
+"""Hadoop's flat keys, and where each belongs in a spec."""
+
+from collections.abc import Container
+
+from queueconf.core.spec import Address, Section, Spec
+from queueconf.schedulers.yarn import java
+
+PREFIX = "yarn.scheduler.capacity."
+ROOT = "root"
+LABELS = "accessible-node-labels"
+V1 = "auto-create-child-queue."
+V1_TEMPLATE = "leaf-queue-template"
+V2 = "auto-queue-creation-v2."
+
+MAIN_FILE = "capacity-scheduler.xml"
+SITE_FILE = "yarn-site.xml"
+
+
+def queue_key(path: str, name: str) -> str:
+    return f"{PREFIX}{path}.{name}"
+
+
+def labelled(label: str, name: str) -> str:
+    return f"{LABELS}.{label}.{name}" if label else name
+
+
+def key_of(address: Address) -> str:
+    if address.section is Section.QUEUE:
+        return queue_key(address.queue, address.name)
+    return PREFIX + address.name if address.section is Section.SETTINGS else address.name
+
+
+def place_of(key: str, paths: Container[str]) -> tuple[Section, str, str]:
+    """A key belongs to the deepest listed queue that it starts with, so strays and wildcards go to an ancestor."""
+    if not key.startswith(PREFIX):
+        return Section.OTHER, "", key
+    path = rest = key.removeprefix(PREFIX)
+    while path := path.rpartition(".")[0]:
+        if path in paths or path == ROOT:
+            return Section.QUEUE, path, rest[len(path) + 1 :]
+    return Section.SETTINGS, "", rest
+
+
+def address_of(key: str, spec: Spec) -> Address:
+    section, queue, name = place_of(key, spec.queues)
+    return Address(section=section, queue=queue, name=name)
+
+
+def child_names(text: str) -> list[str]:
+    return [java.trim(name) for name in java.tokens(text, ",")]
+
+
+def same_text(key: str, first: str | None, second: str | None) -> bool:
+    """A spec holds children as a list, and so does not keep the spaces between their names."""
+    if first is None or second is None or not key.endswith(".queues"):
+        return first == second
+    return child_names(first) == child_names(second)
+
+
+def native_values(spec: Spec) -> dict[str, str]:
+    """The keys of capacity-scheduler.xml as the spec has them, each queue's together."""
+    children: dict[str, list[str]] = {}
+    for path in spec.queues:
+        parent, _, name = path.rpartition(".")
+        children.setdefault(parent, []).append(name)
+    values = spec.other | {PREFIX + name: text for name, text in spec.settings.items()}
+    for path in dict.fromkeys([ROOT, *spec.queues]):
+        prefix = queue_key(path, "")
+        if path in children:
+            values[prefix + "queues"] = ",".join(children[path])
+        for name, text in spec.values_in(Section.QUEUE, path).items():
+            values[prefix + name] = text
+    return values

@@ -1,0 +1,65 @@
+"""Hadoop's two ways to compare and round resources: by memory alone, or by the dominant share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.schedulers.yarn.java import divide, f32, truncate
+
+DEFAULT = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
+DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
+
+
+def times(resources: Resources, fraction: float) -> Resources:
+    return Resources({name: truncate(amount * fraction) for name, amount in resources.items()})
+
+
+@dataclass(frozen=True)
+class Calculator:
+    dominant: bool
+    names: Sequence[str]
+
+    def exceeds(self, first: Resources, second: Resources, cluster: Resources) -> bool:
+        if not self.dominant:
+            return first[MEMORY] > second[MEMORY]
+        if not cluster:
+            return first != second and self.fits(second, first)
+        # A resource that the cluster lacks counts as an infinite share on both sides, and so never decides.
+        return self._shares(first, cluster) > self._shares(second, cluster)
+
+    def smaller(self, first: Resources, second: Resources, cluster: Resources) -> Resources:
+        return second if self.exceeds(first, second, cluster) else first
+
+    def fits(self, part: Resources, room: Resources) -> bool:
+        return all(part[name] <= room[name] for name in (self.names if self.dominant else [MEMORY]))
+
+    def ratio(self, part: Resources, whole: Resources, cluster: Resources) -> float:
+        if self.dominant:
+            top, bottom = (max([0.0, *self._shares(each, cluster)]) for each in (part, whole))
+            return f32(divide(top, bottom))
+        return f32(divide(f32(part[MEMORY]), f32(whole[MEMORY]))) if part[MEMORY] or whole[MEMORY] else 0.0
+
+    def round_down(self, resources: Resources, step: Resources) -> Resources:
+        return self._counted({name: _multiple(resources[name], step[name]) for name in self.names})
+
+    def times_rounded_up(self, resources: Resources, fraction: float, step: Resources) -> Resources:
+        exact = {name: resources[name] * fraction for name in self.names}
+        whole = {name: _ceiling(f32(x)) if self.dominant else truncate(x + 0.5) for name, x in exact.items()}
+        return self._counted({name: _multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()})
+
+    def _shares(self, resources: Resources, cluster: Resources) -> list[float]:
+        return sorted((resources[name] / cluster[name] for name in self.names if cluster[name]), reverse=True)
+
+    def _counted(self, amounts: dict[str, int]) -> Resources:
+        """The default calculator reports one nominal core beside any memory."""
+        return Resources(amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)})
+
+
+def _ceiling(number: float) -> int:
+    return truncate(math.ceil(number) if math.isfinite(number) else number)
+
+
+def _multiple(amount: int, step: int) -> int:
+    """Towards zero, as Java divides."""
+    return amount if step <= 0 else abs(amount) // step * step * (1 if amount >= 0 else -1)

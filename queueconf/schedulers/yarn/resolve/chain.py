@@ -1,0 +1,127 @@
+"""Builds a resolved value from the places that YARN looks, in order. The first usable one wins."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from queueconf.core.provenance import Assumption, Candidate, Input, Resolved, Source, Standing, show
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config
+from queueconf.schedulers.yarn.values.types import BadValue, Ignored, Reading, ValueType
+
+
+class Place(NamedTuple):
+    """A key that may hold a queue's own value, or with `text` a value that YARN writes there itself."""
+
+    where: str
+    key: str
+    source: Source
+    text: str | None = None
+    # Why YARN passes over it even when it is set.
+    blocked: str = ""
+    # Why it loses to an earlier place.
+    weaker: str = ""
+    expands_variables: bool = True
+    type: ValueType | None = None
+
+
+class Chain:
+    def __init__(self, config: Config, kind: ValueType, reading: Reading) -> None:
+        self._config = config
+        self._kind = kind
+        self._reading = reading
+        self._candidates: list[Candidate] = []
+        self._winner: Resolved | None = None
+        self._winner_where = ""
+        self._assumed: set[Assumption] = set()
+
+    @property
+    def decided(self) -> bool:
+        return self._winner is not None
+
+    def look(self, place: Place, *, site_only: bool = False) -> None:
+        config = self._config
+        raw = place.text or (config.site.set if site_only else config.raw).get(place.key)
+        origin = None if place.text else config.origin(place.key, site=site_only)
+        if raw is None:
+            self._candidates.append(Candidate(place.where, None, Standing.UNSET, origin=origin))
+        elif place.blocked:
+            self._candidates.append(Candidate(place.where, raw, Standing.LOSES, place.blocked, origin))
+        else:
+            self._candidates.append(Candidate(place.where, raw, *self._weigh(place, raw, site_only), origin))
+        if not place.text and not site_only:
+            self._candidates += config.shadowed(place.key)
+
+    def _weigh(self, place: Place, raw: str, site_only: bool) -> tuple[Standing, str]:
+        has_variables = "${" in raw and place.expands_variables
+        if has_variables and not self.decided and self._config.unknown_variables(raw):
+            self._assumed.add(NO_ENVIRONMENT)
+        try:
+            text = self._config.expand(raw) if has_variables else raw
+            value = (place.type or self._kind).parse(text, self._reading)
+        except BadValue as error:
+            return Standing.INVALID, str(error)
+        except Ignored as reason:
+            return Standing.LOSES, str(reason)
+        if self.decided:
+            return Standing.LOSES, place.weaker or f"{self._winner_where} comes first"
+        if site_only or self._config.from_site(place.key):
+            self._win(place.where, Resolved(value, Source.SITE, keys.SITE_FILE))
+        else:
+            self._win(
+                place.where,
+                Resolved(
+                    value, place.source, place.where.removeprefix("template ") * (place.source is Source.TEMPLATE)
+                ),
+            )
+        return Standing.WINS, f"expands to {text}" if text != raw else ""
+
+    def inherit(self, parent_path: str, inherited: Resolved, blocked: str = "") -> None:
+        if self.decided or blocked:
+            why = "overridden by a nearer setting" if self.decided else blocked
+            self._candidates += [
+                each._replace(standing=Standing.LOSES, why=why) if each.standing is Standing.WINS else each
+                for each in inherited.candidates
+            ]
+            return
+        self._candidates += inherited.candidates
+        if inherited.source not in (Source.INHERITED, Source.DEFAULT, Source.SITE):
+            inherited = replace(inherited, source=Source.INHERITED, note=parent_path)
+        self._win(parent_path, inherited)
+
+    def offer(self, where: str, resolved: Resolved) -> None:
+        """A value that no key holds: a default or the result of a formula."""
+        if self.decided:
+            self._candidates.append(
+                Candidate(where, resolved.text, Standing.LOSES, f"{self._winner_where} comes first")
+            )
+        else:
+            self._candidates.append(Candidate(where, resolved.text, Standing.WINS, resolved.note))
+            self._win(where, resolved)
+
+    def default(self, value: object, *assumed: Assumption) -> Resolved:
+        self.offer("YARN default", Resolved(value, Source.DEFAULT, assumed=frozenset(assumed)))
+        return self.result()
+
+    def result(self) -> Resolved:
+        won = self._winner
+        assert won
+        return Resolved(won.value, won.source, won.note, (*self._candidates,), won.inputs, won.assumed | self._assumed)
+
+    def _win(self, where: str, resolved: Resolved) -> None:
+        self._winner, self._winner_where = resolved, where
+
+
+def derived(value: object, formula: str, *inputs: Input, assumed: frozenset[Assumption] = frozenset()) -> Resolved:
+    assumed = assumed.union(*(each.resolved.assumed for each in inputs))
+    return Resolved(value, Source.DERIVED, formula, inputs=inputs, assumed=assumed)
+
+
+def overruled(looked_up: Resolved, by: Resolved) -> Resolved:
+    """`by` is in force whatever the keys say. They stay in its chain, as losers."""
+    if show(looked_up.value) == show(by.value) and looked_up.source is Source.OWN:
+        return replace(looked_up, inputs=by.inputs)
+    losers = [
+        each._replace(standing=Standing.LOSES, why=by.note) if each.standing is Standing.WINS else each
+        for each in looked_up.candidates
+    ]
+    return replace(by, candidates=(*by.candidates, *losers))

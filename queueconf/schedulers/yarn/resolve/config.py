@@ -1,0 +1,134 @@
+"""The flat keys that the ResourceManager would hold: capacity-scheduler.xml laid over yarn-site.xml."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from queueconf.core.provenance import Assumption, Candidate, Origin, Standing
+from queueconf.core.spec import Address, Section, Site, Spec
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_in
+from queueconf.schedulers.yarn.values.types import BadValue
+
+MAX_SUBSTITUTIONS = 20
+MAX_EXPANDED_LENGTH = 2_000_000
+VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
+
+NO_SITE = Assumption("site", f"No {keys.SITE_FILE} was given, so Hadoop's defaults are assumed for its keys.")
+NO_ENVIRONMENT = Assumption(
+    "environment",
+    "A value uses a ${variable} that no file defines. The ResourceManager's environment is assumed not to either.",
+)
+
+
+class Config:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.site = spec.site or Site()
+        self.own = keys.native_values(spec)
+        self.raw = self.site.set | self.own if self.site.set else dict(self.own)
+        for key in self.site.final:
+            self.raw.pop(key, None)
+            if key in self.site.set:
+                self.raw[key] = self.site.set[key]
+
+    @property
+    def imported(self) -> Definitions:
+        return definitions_in(self.spec.files)
+
+    def text(self, key: str) -> str | None:
+        raw = self.raw.get(key)
+        return raw if raw is None or "${" not in raw else self.expand(raw)
+
+    def expand(self, raw: str) -> str:
+        text = raw
+        for _ in range(MAX_SUBSTITUTIONS):
+            match = VARIABLE.search(text)
+            value = match and self._variable(match[1])
+            if match is None or value is None:
+                return text
+            if match[0] in value:
+                return raw
+            text = text[: match.start()] + value + text[match.end() :]
+            if len(text) > MAX_EXPANDED_LENGTH:
+                break
+        raise BadValue(f"This needs {MAX_SUBSTITUTIONS} or more ${{…}} substitutions, so Hadoop gives up on it.")
+
+    def _variable(self, name: str) -> str | None:
+        """The user supplies an environment variable as a key named env.NAME."""
+        if with_default := re.fullmatch(r"(env\..*?)(:?)-(.*)", name, re.S):
+            given = self.raw.get(with_default[1])
+            return with_default[3] if given is None or (with_default[2] and not given) else given
+        return self.raw.get(name)
+
+    def unknown_variables(self, raw: str) -> list[str]:
+        found: list[str] = []
+        waiting = [raw]
+        while waiting:
+            for name in VARIABLE.findall(waiting.pop()):
+                name = re.sub(r"^(env\..*?):?-.*", r"\1", name, flags=re.S)
+                if name not in found:
+                    found.append(name)
+                    waiting.append(self.raw.get(name, ""))
+        return [name for name in found if name not in self.raw]
+
+    def from_site(self, key: str) -> bool:
+        return key in self.site.set and (key in self.site.final or key not in self.own)
+
+    def origin(self, key: str, *, site: bool = False) -> Origin:
+        """Where the text in force is authored, or where it would go."""
+        if site or self.from_site(key):
+            return Origin(Address(section=Section.SITE, name=key), key, keys.SITE_FILE)
+        return self._own_origin(key)
+
+    def _own_origin(self, key: str) -> Origin:
+        address = keys.address_of(key, self.spec)
+        definition = self.imported.winners.get(key) if key in self.own else None
+        if definition and keys.same_text(key, definition.text, self.own[key]):
+            return Origin(address, key, definition.file, definition.line)
+        return Origin(address, key)
+
+    def shadowed(self, key: str) -> Iterator[Candidate]:
+        """Other definitions of the same key, which have no effect."""
+        if key in self.own and key in self.site.final:
+            why = f"{keys.SITE_FILE} makes this key final"
+            yield Candidate(keys.MAIN_FILE, self.own[key], Standing.LOSES, why, self._own_origin(key))
+        # Unsetting a key removes every definition of it from the export.
+        removed = key not in self.own and key in self.imported.winners
+        for each in () if removed or key not in self.imported.by_key else self.imported.losers(key):
+            final = self.imported.finals.get(key)
+            if each.text is None:
+                why = "an empty <value> defines nothing"
+            elif final and self.imported.by_key[key].index(final) < self.imported.by_key[key].index(each):
+                why = f"the definition on line {final.line} is final"
+            else:
+                why = "a later definition replaces it"
+            origin = Origin(keys.address_of(key, self.spec), key, each.file, each.line)
+            yield Candidate("another definition", each.text or "", Standing.LOSES, why, origin)
+        if key in self.site.set and not self.from_site(key):
+            why = f"{keys.MAIN_FILE} is read after it"
+            yield Candidate(keys.SITE_FILE, self.site.set[key], Standing.LOSES, why, self.origin(key, site=True))
+
+    @cached_property
+    def label_keys(self) -> list[str]:
+        return [key for key in self.raw if keys.LABELS + "." in key and key.startswith(keys.PREFIX)]
+
+    @cached_property
+    def labels_by_path(self) -> dict[str, set[str]]:
+        """A label is configured on a path by any key that names it there, read or not."""
+        labels: dict[str, set[str]] = {}
+        for key in self.label_keys:
+            path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
+            if path and "." in rest:
+                labels.setdefault(path[:-1], {""}).add(rest.partition(".")[0])
+        return labels
+
+    @cached_property
+    def weighted_users_by_path(self) -> dict[str, list[str]]:
+        users: dict[str, list[str]] = {}
+        for key in self.raw:
+            if key.endswith(".weight") and key.startswith(keys.PREFIX):
+                path, _, user = key[len(keys.PREFIX) : -len(".weight")].partition(".user-settings.")
+                if user:
+                    users.setdefault(path, []).append(user)
+        return users

@@ -1,0 +1,48 @@
+"""Follows a property's lookup steps for one queue."""
+
+from typing import TYPE_CHECKING
+
+from queueconf.core.provenance import Resolved, Source
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.chain import Chain, Place
+from queueconf.schedulers.yarn.resolve.table import Property, Step
+from queueconf.schedulers.yarn.values.types import Ignored, Reading
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+USER_WEIGHT = "user-settings.<user>.weight"
+
+
+def name_for(row: Property, variant: str) -> str:
+    """`variant` is the label of a per-label row, or the user of a weight."""
+    return row.name.replace("<user>", variant) if row.name == USER_WEIGHT else keys.labelled(variant, row.name)
+
+
+def own_chain(queue: "YarnQueue", row: Property, variant: str = "") -> Chain:
+    chain = Chain(queue.tree.config, row.type, queue.reading(variant if row.per_label else ""))
+    for place in queue.places(name_for(row, variant)):
+        chain.look(place)
+    return chain
+
+
+def look_up(queue: "YarnQueue", row: Property, variant: str = "", *, parent_blocked: str = "") -> Resolved:
+    chain = own_chain(queue, row, variant)
+    if Step.UNLABELLED in row.lookup and variant:
+        for place in queue.places(row.name):
+            chain.look(place._replace(where=f"{place.where}, for all labels"))
+    if Step.GLOBAL in row.lookup:
+        chain.look(Place("scheduler-wide", keys.PREFIX + row.name, Source.GLOBAL, type=row.global_type))
+    if Step.PARENT in row.lookup and queue.parent:
+        chain.inherit(queue.parent.path, queue.parent.inheritable(row, variant), parent_blocked)
+        if chain.decided:
+            return chain.result()
+    default = row.default if queue.parent or row.root_default is None else row.root_default
+    return chain.default(parsed_default(row, default, queue.tree.reading))
+
+
+def parsed_default(row: Property, default: str | None, reading: Reading) -> object:
+    try:
+        return None if default is None else row.type.parse(default, reading)
+    except Ignored:
+        return -1  # What YARN holds for a number that nobody set.

@@ -1,0 +1,105 @@
+"""The keys that belong to no queue: those of capacity-scheduler.xml by suffix, those of yarn-site.xml in full."""
+
+from dataclasses import replace
+
+from queueconf.schedulers.yarn.keys import V2
+from queueconf.schedulers.yarn.resolve import calculator
+from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.special import INTRA_QUEUE, MONITOR
+from queueconf.schedulers.yarn.resolve.table import RM, On, Property, Step
+from queueconf.schedulers.yarn.values import types
+
+CALCULATOR = types.plug_in("a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)})
+CAPACITY_SCHEDULER = RM + "scheduler.capacity.CapacityScheduler"
+RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
+APP_NAME_RULES = RULE_CLASSES + ".app-name"
+TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
+SITE = "yarn-site.xml"
+
+# fmt: off
+_ROWS = (
+    Property("legacy-queue-mode.enabled", "Capacity", "Off lets siblings mix percentages, weights and amounts.",
+             types.BOOLEAN, "true"),
+    Property("resource-calculator", "Capacity", "Whether memory alone counts, or every resource.",
+             CALCULATOR, calculator.DEFAULT),
+    Property("maximum-applications", "Limits", "Applications in the whole cluster. Queues get their share of it.",
+             types.WHOLE, "10000"),
+    Property("global-queue-max-application", "Limits", "Applications in each queue, in place of a share of the total.",
+             types.WHOLE, "-1", parsed_on=On.LEAVES),
+    Property("user.max-parallel-apps", "Limits", "Applications that one user runs at once, in all queues.",
+             types.WHOLE, "2147483647", parsed_on=On.NONE),
+
+    *(replace(row, group="Defaults for every queue", parsed_on=row.parsed_on or row.on,
+              type=row.global_type or row.type)
+      for row in PROPERTIES if Step.GLOBAL in row.lookup),
+
+    Property("mapping-rule-format", "Placement", "Which of the two kinds of placement rule are read.",
+             types.one_of("legacy", "json"), "legacy", parsed_on=On.NONE),
+    Property("queue-mappings", "Placement", "Legacy rules: u:name:queue or g:name:queue, with commas between."),
+    Property(APP_NAME_RULES, "Placement", "Legacy rules by application name: name:queue, with commas between."),
+    Property("mapping-rule-json", "Placement", "JSON rules: an object with a list named rules."),
+    Property("mapping-rule-json-file", "Placement", "A file of JSON rules, read if the key above is not set."),
+    Property("queue-mappings-override.enable", "Placement", "Runs the rules even when a queue was asked for.",
+             types.BOOLEAN, "false"),
+    Property(V2 + "queue-expiration-time", "Placement", "How long a dynamic v2 queue may be idle before removal.",
+             types.SECONDS, "300", parsed_on=On.NONE),
+    Property("workflow-priority-mappings", "Placement", "Priorities by workflow tag: id:queue:priority.",
+             types.NAMES),
+    Property("workflow-priority-mappings-override.enable", "Placement", "Applies those priorities.",
+             types.BOOLEAN, "false"),
+
+    Property("node-locality-delay", "Tuning", "Missed chances before a container may go elsewhere in its rack.",
+             types.WHOLE, "40", parsed_on=On.LEAVES),
+    Property("rack-locality-additional-delay", "Tuning", "Further missed chances before it may go to any rack.",
+             types.WHOLE, "-1", parsed_on=On.LEAVES),
+    Property("rack-locality-full-reset", "Tuning", "Restarts that count after a rack-local container.",
+             types.BOOLEAN, "true"),
+    Property("per-node-heartbeat.multiple-assignments-enabled", "Tuning", "Several containers a heartbeat.",
+             types.BOOLEAN, "true"),
+    Property("per-node-heartbeat.maximum-container-assignments", "Tuning", "At most this many; -1 is no limit.",
+             types.WHOLE, "100"),
+    Property("per-node-heartbeat.maximum-offswitch-assignments", "Tuning", "At most this many far from their data.",
+             types.WHOLE, "1"),
+    Property("multi-node-placement-enabled", "Tuning", "Looks at all nodes for each container.",
+             types.BOOLEAN, "false"),
+    Property("multi-node-sorting.policy.names", "Tuning", "The node sorting policies that queues may name.",
+             types.NAMES),
+
+    Property("yarn.acl.enable", SITE, "Whether any ACL is checked.",
+             types.BOOLEAN, "false", site_only=True),
+    Property("yarn.scheduler.minimum-allocation-mb", SITE, "Containers come in multiples of this much memory.",
+             types.MEBIBYTES, "1024", site_only=True),
+    Property("yarn.scheduler.minimum-allocation-vcores", SITE, "Containers come in multiples of this many cores.",
+             types.WHOLE, "1", site_only=True),
+    Property("yarn.scheduler.maximum-allocation-mb", SITE, "The memory of the largest container in any queue.",
+             types.MEBIBYTES, "8192"),
+    Property("yarn.scheduler.maximum-allocation-vcores", SITE, "The cores of the largest container in any queue.",
+             types.WHOLE, "4"),
+    Property("yarn.resource-types", SITE, "Resources besides memory and cores, such as yarn.io/gpu.",
+             types.NAMES, site_only=True),
+    Property("yarn.node-labels.enabled", SITE, "Whether nodes can have labels.",
+             types.BOOLEAN, "false", site_only=True),
+    Property("yarn.cluster.max-application-priority", SITE, "The highest priority that an application can have.",
+             types.WHOLE, "0"),
+    Property(MONITOR, SITE, "Runs the monitors, which preempt containers and remove idle dynamic queues.",
+             types.BOOLEAN, "false"),
+    Property("yarn.resourcemanager.scheduler.monitor.policies", SITE, "The classes of the monitors to run.",
+             types.NAMES, RM + "monitor.capacity.ProportionalCapacityPreemptionPolicy", site_only=True),
+    Property(INTRA_QUEUE, SITE, "Preempts between the applications of one queue.",
+             types.BOOLEAN, "false"),
+    Property(RULE_CLASSES, SITE, "The kinds of placement rule in use: user-group, app-name or class names.",
+             types.EXACT_NAMES, "user-group"),
+    Property(TAG_PLACEMENT + "enable", SITE, "Lets listed users have a job placed as the user in its userid= tag.",
+             types.BOOLEAN, "false", site_only=True),
+    Property(TAG_PLACEMENT + "username.whitelist", SITE, "Those users.",
+             types.EXACT_NAMES, site_only=True),
+    Property(TAG_PLACEMENT + "force-lowercase", SITE, "Turns tags into lower case.",
+             types.BOOLEAN, "true", site_only=True),
+    Property("yarn.scheduler.configuration.store.class", SITE, "Where the queue configuration is kept.",
+             types.one_of("file", "memory", "leveldb", "zk", "fs"), "file", site_only=True),
+    Property("yarn.resourcemanager.scheduler.class", SITE, "The scheduler that the ResourceManager runs.",
+             types.NAME, CAPACITY_SCHEDULER, site_only=True),
+)
+# fmt: on
+
+SCHEDULER_WIDE = {row.name: row for row in _ROWS}

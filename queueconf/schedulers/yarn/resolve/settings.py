@@ -1,0 +1,61 @@
+"""Resolves the scheduler-wide table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from queueconf.core.provenance import Resolved, Source
+from queueconf.core.scheduler import Field
+from queueconf.core.spec import Address
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.chain import Chain, Place
+from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
+from queueconf.schedulers.yarn.resolve.lookup import parsed_default
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
+from queueconf.schedulers.yarn.resolve.table import Property
+from queueconf.schedulers.yarn.values.types import Reading
+
+
+def key_for(name: str) -> str:
+    return name if name.startswith("yarn.") else keys.PREFIX + name
+
+
+class Settings:
+    site_keys = frozenset(name for name, row in SCHEDULER_WIDE.items() if row.group == SITE)
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._values: dict[str, Resolved] = {}
+
+    def fields(self) -> Sequence[Field]:
+        return [row.field(row.name) for row in SCHEDULER_WIDE.values()]
+
+    def value(self, name: str) -> Resolved:
+        if name not in self._values:
+            self._values[name] = self.resolve(SCHEDULER_WIDE[name])
+        return self._values[name]
+
+    def as_scheduler_sees(self, name: str) -> Resolved:
+        """A few site keys are read once more by the scheduler, which has capacity-scheduler.xml on top."""
+        return self.resolve(replace(SCHEDULER_WIDE[name], site_only=False))
+
+    def site_value(self, name: str) -> Any:
+        """The other way round: what the ResourceManager itself sees of a key that the scheduler reads too."""
+        return self.resolve(replace(SCHEDULER_WIDE[name], site_only=True)).value
+
+    def address(self, name: str) -> Address:
+        row, key = SCHEDULER_WIDE[name], key_for(name)
+        return self._config.origin(
+            key, site=row.site_only or (row.group == SITE and key not in self._config.own)
+        ).address
+
+    def resolve(self, row: Property) -> Resolved:
+        config, key = self._config, key_for(row.name)
+        chain = Chain(config, row.type, Reading())
+        if row.site_only and key in config.own:
+            blocked = f"the ResourceManager reads this key from {SITE} only"
+            chain.look(Place(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
+        in_site = row.site_only or (row.group == SITE and key not in config.own)
+        chain.look(Place(SITE if in_site else "scheduler-wide", key, Source.OWN), site_only=in_site)
+        assumed = [NO_SITE] if row.group == SITE and config.spec.site is None else []
+        return chain.default(parsed_default(row, row.default, Reading()), *assumed)

@@ -1,0 +1,151 @@
+"""Properties whose lookup has a twist that the table's steps cannot say."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from queueconf.core.provenance import Input, Resolved, Source, Standing
+from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.chain import derived, overruled
+from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain
+from queueconf.schedulers.yarn.resolve.table import Property
+from queueconf.schedulers.yarn.values.capacity import Capacity
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+MONITOR = "yarn.resourcemanager.scheduler.monitor.enable"
+INTRA_QUEUE = "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled"
+ALLOCATION_PARTS = {"maximum-allocation-mb": MEMORY, "maximum-allocation-vcores": VCORES}
+
+
+def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
+    chain = own_chain(queue, row, label)
+    if queue.is_v2_child:
+        one = row.type.parse("1w", queue.tree.reading)
+        chain.offer("dynamic queue default", Resolved(one, Source.DYNAMIC_DEFAULT))
+        return chain.result()
+    resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))
+    if queue.parent is None and resolved.winner and java.parse_float(resolved.winner.text or "") not in (None, 100):
+        return replace(resolved, note="root has 100% whatever percentage is written")
+    return resolved
+
+
+def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
+    return _from_template_only(queue, row, label, look_up(queue, row, label))
+
+
+def _from_template_only(queue: "YarnQueue", row: Property, label: str, looked_up: Resolved) -> Resolved:
+    if not (queue.is_v1_leaf and queue.parent and looked_up.source is Source.OWN and looked_up.value.weight is None):
+        return looked_up
+    if label not in managed.template_labels(queue.parent):
+        return looked_up
+    default = Capacity(float(row.default or 0))
+    return overruled(looked_up, Resolved(default, Source.DEFAULT, "a v1 leaf takes this from the template alone"))
+
+
+def default_label(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    narrowed = queue.parent and not set(queue.parent.get(keys.LABELS)) <= set(queue.get(keys.LABELS))
+    why = "not inherited, since this queue's accessible labels do not list all of its parent's"
+    return look_up(queue, row, parent_blocked=why if narrowed else "")
+
+
+def allocation_part(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    chain = own_chain(queue, row)
+    if queue.parent:
+        chain.inherit(queue.parent.path, queue.parent.value(row.name))
+    else:
+        chain.inherit("the cluster", queue.tree.cluster_maximum(ALLOCATION_PARTS[row.name]))
+    whole = queue.value("maximum-allocation") if queue.has_own("maximum-allocation") else None
+    if whole is None:
+        return chain.result()
+    source = Input(queue.path, "maximum-allocation", whole)
+    part = derived(whole.value[ALLOCATION_PARTS[row.name]], "maximum-allocation is set, and decides", source)
+    return overruled(chain.result(), part)
+
+
+def allocation(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    chain = own_chain(queue, row)
+    if not chain.decided:
+        parts = [queue.input(name) for name in ALLOCATION_PARTS]
+        others = queue.parent.get(row.name) if queue.parent else queue.tree.maximum_allocation
+        amounts = Resources({**others, **{ALLOCATION_PARTS[part.name]: part.resolved.value for part in parts}})
+        chain.offer("derived by YARN", derived(amounts, "memory and cores are looked up separately", *parts))
+    return chain.result()
+
+
+def default_lifetime(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    looked_up = look_up(queue, row)
+    if queue.parent is None:
+        return looked_up
+    maximum = queue.input("maximum-application-lifetime")
+    is_inherited = not queue.has_own(row.name)
+    if not any(each.has_own(row.name) and own_chain(each, row).result().value >= 0 for each in queue.lineage()):
+        why = "no default is set, so it is the maximum lifetime"
+    elif looked_up.value <= 0:
+        why = "an unlimited default becomes the maximum lifetime"
+    elif is_inherited and maximum.resolved.value < looked_up.value:
+        why = "an inherited default gives way to a lower maximum lifetime, and YARN counts unlimited as lower"
+    else:
+        return looked_up
+    if looked_up.source is Source.DEFAULT and looked_up.value == maximum.resolved.value:
+        return looked_up
+    return overruled(looked_up, derived(maximum.resolved.value, why, maximum))
+
+
+def preemption_disabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    monitor = queue.tree.input(MONITOR)
+    if monitor.resolved.value:
+        return look_up(queue, row)
+    return overruled(
+        look_up(queue, row), derived(True, "the scheduler monitor is off, so nothing is preempted", monitor)
+    )
+
+
+def intra_queue_preemption_disabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    looked_up = look_up(queue, row)
+    enabled, disabled = queue.tree.input(INTRA_QUEUE), queue.input("disable_preemption")
+    if not enabled.resolved.value:
+        return overruled(looked_up, derived(True, "preemption within queues is off for the cluster", enabled))
+    if disabled.resolved.value:
+        return overruled(looked_up, derived(True, "all preemption is disabled for this queue", disabled))
+    return looked_up
+
+
+def priority_grants(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    looked_up, most = look_up(queue, row), queue.tree.input("yarn.cluster.max-application-priority")
+    capped = tuple(replace(grant, maximum=min(grant.maximum, most.resolved.value)) for grant in looked_up.value)
+    if capped == looked_up.value:
+        return looked_up
+    note = "capped at the cluster's highest priority"
+    return replace(looked_up, value=capped, note=note, inputs=(most,), assumed=most.resolved.assumed)
+
+
+def sorting_policy(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    looked_up = look_up(queue, row)
+    return looked_up if looked_up.winner and looked_up.winner.text else replace(looked_up, value=None)
+
+
+def v2_enabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    looked_up = look_up(queue, row)
+    if not queue.is_v2_child:
+        return looked_up
+    return overruled(looked_up, Resolved(True, Source.DYNAMIC_DEFAULT, "every dynamic parent can create queues"))
+
+
+def am_fraction(queue: "YarnQueue", row: Property, label: str) -> Resolved:
+    looked_up = look_up(queue, row, label)
+    if not queue.is_reservation:
+        return looked_up
+    return overruled(looked_up, Resolved(0.0, Source.DYNAMIC_DEFAULT, "YARN never loads this for a reservation queue"))
+
+
+def from_plan(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    if not (queue.is_reservation and queue.parent):
+        return look_up(queue, row)
+    return replace(look_up(queue.parent, row), source=Source.INHERITED, note=queue.parent.path)
+
+
+def is_broken(resolved: Resolved) -> bool:
+    return any(each.standing is Standing.INVALID for each in resolved.candidates)

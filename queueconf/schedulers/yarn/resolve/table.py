@@ -1,0 +1,74 @@
+"""The shape of a row in the property tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from queueconf.core.provenance import Resolved
+from queueconf.core.scheduler import Field
+from queueconf.schedulers.yarn.values.types import TEXT, ValueType
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+RM = "org.apache.hadoop.yarn.server.resourcemanager."
+
+
+class Kind(StrEnum):
+    LEAF = "leaf"
+    PARENT = "parent"
+    MANAGED = "managed-parent"
+    PLAN = "plan"
+
+
+class On(StrEnum):
+    """The queues that a property applies to."""
+
+    ALL = "every queue"
+    LEAVES = "leaves"
+    PARENTS = "parents"
+    STATIC = "static queues"
+    MAY_CREATE = "static queues and dynamic parents"
+    FAIR_LEAVES = "leaves with fair ordering"
+    V1_PARENTS = "v1 parents"
+    V2_PARENTS = "v2 parents"
+    V2_CHILDREN = "dynamic v2 queues"
+    PLANS = "plan queues"
+    NONE = "no queue"
+
+
+class Step(StrEnum):
+    OWN = "own key"
+    UNLABELLED = "the key without a label"
+    PARENT = "the parent's value"
+    GLOBAL = "scheduler-wide key"
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    group: str
+    help: str
+    type: ValueType = TEXT
+    # As a file would have it.
+    default: str | None = None
+    root_default: str | None = None
+    # Empty for a derived value, which has no key.
+    lookup: tuple[Step, ...] = (Step.OWN,)
+    on: On = On.ALL
+    # Where text that does not parse stops a queue from being built, if that differs from `on`.
+    parsed_on: On | None = None
+    # Where YARN reads the scheduler-wide key in another way.
+    global_type: ValueType | None = None
+    per_label: bool = False
+    # For what the steps alone cannot say. It gets the queue, this row and the label or user.
+    rule: Callable[["YarnQueue", "Property", str], Resolved] | None = None
+    # For scheduler-wide rows: read by the ResourceManager itself, which never sees capacity-scheduler.xml.
+    site_only: bool = False
+
+    def field(self, name: str, label: str = "") -> Field:
+        group = f"Label {label}" if label else self.group
+        if not self.lookup:
+            return Field(name, group, self.help, editable=False, partition=label)
+        return Field(name, group, self.help, self.type.hint, self.type.choices, self.type.unit, partition=label)

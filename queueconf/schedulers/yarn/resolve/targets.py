@@ -1,0 +1,60 @@
+"""Whether a placement rule may name a path. Start-up and submission ask the same question."""
+
+from typing import TYPE_CHECKING
+
+from queueconf.schedulers.yarn import java, keys
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+class Unusable(Exception):
+    """The message completes "the target cannot be used, since …"."""
+
+
+def tidied(path: str) -> str:
+    """Hadoop trims the two sides of the last dot."""
+    parent, dot, leaf = path.rpartition(".")
+    return f"{java.trim(parent)}.{java.trim(leaf)}" if dot else path
+
+
+def has_empty_part(path: str) -> bool:
+    return "" in tidied(path).split(".")
+
+
+def full_path(tree: "YarnTree", path: str) -> str:
+    """The first segment may be any queue's unique short name."""
+    first, *rest = java.split(path, ".") or [""]
+    start = tree.named(first)
+    if start is None:
+        raise Unusable(missing(tree, first))
+    return ".".join([start.path, *rest])
+
+
+def missing(tree: "YarnTree", name: str) -> str:
+    if tree.is_ambiguous(name):
+        return f"{name} could be {' or '.join(tree.paths_by_name[name][:4])}"
+    return f"there is no queue {name}"
+
+
+def usable_leaf(tree: "YarnTree", target: str, *, may_create: bool) -> str:
+    """The full path of a leaf that exists, or that a rule can create along with at most one parent."""
+    if has_empty_part(target):
+        raise Unusable("part of it is empty" if target else "it is empty")
+    path = full_path(tree, tidied(target))
+    if queue := tree.find(path):
+        if not queue.is_leaf:
+            raise Unusable(f"{path} is not a leaf")
+        return path
+    parent_path = path.rpartition(".")[0]
+    if parent := tree.find(parent_path):
+        creatable = parent.creates_queues
+    else:
+        above = tree.find(parent_path.rpartition(".")[0])
+        creatable = above is not None and not above.is_leaf and above.get(keys.V2 + "enabled")
+    if not creatable:
+        where = f"{parent_path} does not create queues" if parent else f"no rule can create {parent_path}"
+        raise Unusable(f"{path} does not exist, and {where}")
+    if not may_create:
+        raise Unusable(f"{path} does not exist, and this rule may not create it")
+    return path

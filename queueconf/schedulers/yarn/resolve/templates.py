@@ -1,0 +1,73 @@
+"""Where a dynamic queue's own values come from. YARN copies templates into the new queue's keys."""
+
+from collections.abc import Iterator
+
+from queueconf.core.provenance import Source
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.chain import Place
+from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.values.types import BadValue, whole
+
+ACL_NAMES = ("acl_submit_applications", "acl_administer_queue")
+DEPTH = keys.V2 + "maximum-queue-depth"
+DEFAULT_DEPTH = 2
+_ACLS_FROM_TEMPLATES = "a dynamic queue's ACLs come from templates alone"
+_V2_LEAF_DEFAULTS = {"user-limit-factor": "-1", "maximum-am-resource-percent": "1"}
+
+
+def v1_places(parent_path: str, path: str, name: str) -> list[Place]:
+    own = Place(path, keys.queue_key(path, name), Source.OWN, weaker="a v1 template beats the queue's own key")
+    if name in ACL_NAMES:
+        own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
+    key = keys.queue_key(parent_path, f"{keys.V1_TEMPLATE}.{name}")
+    return [_template(f"leaf-queue-template on {parent_path}", key, name), own]
+
+
+def v2_places(config: Config, parent_path: str, path: str, name: str, *, leaf: bool) -> list[Place]:
+    own = Place(path, keys.queue_key(path, name), Source.OWN)
+    templates = list(_v2_templates(config, parent_path, name, leaf=leaf))
+    if name in ACL_NAMES:
+        own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
+        return [own, *(each._replace(expands_variables=False) for each in templates)]
+    if not leaf or name not in _V2_LEAF_DEFAULTS:
+        return [own, *templates]
+    if own.key in config.raw:
+        templates = [each._replace(blocked=f"the key on {path} keeps templates out") for each in templates]
+    own = own._replace(blocked="YARN overwrites this key on a dynamic leaf")
+    return [own, *templates, Place("dynamic leaf default", "", Source.DYNAMIC_DEFAULT, _V2_LEAF_DEFAULTS[name])]
+
+
+def wildcard_forms(config: Config, parent_path: str) -> list[str]:
+    """The paths whose templates reach the children of this parent, strongest first."""
+    parts = parent_path.split(".")
+    if len(parts) == 1 and parent_path != keys.ROOT:
+        return []
+    most = min(len(parts) - 1, _wildcard_depth(config, parent_path))
+    return [".".join(parts[: len(parts) - stars] + ["*"] * stars) for stars in range(most + 1)]
+
+
+def _wildcard_depth(config: Config, parent_path: str) -> int:
+    """Read before templates are applied to the parent itself, so they cannot raise it."""
+    try:
+        text = config.text(keys.queue_key(parent_path, DEPTH)) or config.text(keys.PREFIX + DEPTH)
+        return whole(text) if text else DEFAULT_DEPTH
+    except BadValue:
+        return DEFAULT_DEPTH
+
+
+def _v2_templates(config: Config, parent_path: str, name: str, *, leaf: bool) -> Iterator[Place]:
+    typed = "leaf-template" if leaf else "parent-template"
+    reasons = {
+        typed: "the queue's own key or a more exact path comes first",
+        "template": f"an own key, a {typed} (even on a wildcard) or a more exact path comes first",
+    }
+    for template, weaker in reasons.items():
+        for form in wildcard_forms(config, parent_path):
+            key = keys.queue_key(form, f"{keys.V2}{template}.{name}")
+            if key in config.raw:
+                yield _template(f"{template} on {form}", key, name)._replace(weaker=weaker)
+
+
+def _template(where: str, key: str, name: str) -> Place:
+    blocked = "YARN does not take user weights from templates" if name.startswith("user-settings.") else ""
+    return Place(where, key, Source.TEMPLATE, blocked=blocked)

@@ -1,0 +1,152 @@
+"""A spec as the ResourceManager would hold it just after starting."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from queueconf.core.provenance import Assumption, Input, Resolved
+from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.spec import Spec
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve import calculator
+from queueconf.schedulers.yarn.resolve.claims import NOTHING
+from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_SITE, Config
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.rules import Rules, read_rules
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.settings import Settings
+from queueconf.schedulers.yarn.values import types
+
+ASSUMED_PARTITION = Resources({MEMORY: 1024 * 1024, VCORES: 256})
+NO_NODES = Assumption(
+    "nodes",
+    f"No cluster size was given. Each partition is assumed to have {ASSUMED_PARTITION}, "
+    "or exactly what root's children ask for in absolute amounts.",
+)
+
+
+class YarnTree:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.config = Config(spec)
+        self.settings = Settings(self.config)
+        # Counts the queues that have been created, so that each queue knows when its shares are stale.
+        self.generation = 0
+        self.reading = types.Reading(tuple(dict.fromkeys([MEMORY, VCORES, *(self.get("yarn.resource-types") or ())])))
+        self.calculator = calculator.Calculator(
+            self.get("resource-calculator") == calculator.DOMINANT, self.reading.resource_names
+        )
+        self.size_assumed = frozenset([] if spec.nodes else [NO_NODES])
+        self.root = YarnQueue(self, None, keys.ROOT)
+        self.roots = [self.root]
+        self._by_path = {keys.ROOT: self.root}
+        self._opened: set[str] = set()
+
+    def get(self, name: str) -> Any:
+        return self.settings.value(name).value
+
+    def input(self, name: str) -> Input:
+        return Input("", name, self.settings.value(name))
+
+    def text(self, key: str) -> str:
+        """Empty where the key is not set or cannot be expanded."""
+        try:
+            return self.config.text(key) or ""
+        except types.BadValue:
+            return ""
+
+    def is_true(self, key: str) -> bool:
+        return key in self.config.raw and java.trim(self.text(key)).lower() == "true"
+
+    def find(self, path: str) -> YarnQueue | None:
+        if path not in self._by_path:
+            # A listed name may itself hold dots, so this opens every prefix that turns out to be a queue.
+            for end in (index for index, character in enumerate(path) if character == "."):
+                if (above := self._by_path.get(path[:end])) and above.path not in self._opened:
+                    self._by_path |= {child.path: child for child in above.listed}
+                    self._opened.add(above.path)
+        return self._by_path.get(path)
+
+    def walk(self) -> Iterator[YarnQueue]:
+        waiting = [self.root]
+        while waiting:
+            yield (queue := waiting.pop())
+            waiting += reversed(queue.children)
+
+    @cached_property
+    def paths_by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for queue in self.walk():
+            if queue.name != keys.ROOT:
+                paths.setdefault(queue.name, []).append(queue.path)
+        return paths
+
+    def named(self, name: str) -> YarnQueue | None:
+        """By full path, or by a short name that only one queue has."""
+        paths = () if name.startswith(keys.ROOT + ".") else self.paths_by_name.get(name, ())
+        return self.find(paths[0] if len(paths) == 1 else name)
+
+    def is_ambiguous(self, name: str) -> bool:
+        return len(self.paths_by_name.get(name, ())) > 1
+
+    def adopt(self, queue: YarnQueue) -> None:
+        assert queue.parent
+        if queue.name != keys.ROOT and queue.path not in (paths := self.paths_by_name.setdefault(queue.name, [])):
+            paths.append(queue.path)
+        queue.parent.listed.append(queue)
+        self._by_path[queue.path] = queue
+        self.generation += 1
+
+    @cached_property
+    def rules(self) -> Rules:
+        return read_rules(self)
+
+    @cached_property
+    def partitions(self) -> Mapping[str, Resources]:
+        if not self.spec.nodes:
+            return {label: self._assumed_total(label) for label in self.root.labels}
+        given = self.spec.partitions()
+        return {
+            label: Resources({name: given.get(label, NOTHING)[name] for name in self.reading.resource_names})
+            for label in sorted({*given, *self.root.labels})
+        }
+
+    def _assumed_total(self, label: str) -> Resources:
+        listed = [child for child in self.root.listed if not child.dynamic]
+        return Resources.total(child.claim(label).amounts for child in listed) or ASSUMED_PARTITION
+
+    def total(self, label: str) -> Resources:
+        return self.partitions.get(label, NOTHING)
+
+    @cached_property
+    def whole_cluster(self) -> Resources:
+        return Resources.total(self.partitions.values())
+
+    @cached_property
+    def minimum_allocation(self) -> Resources:
+        return Resources({name: self._allocation(name, "minimum").value for name in self.reading.resource_names})
+
+    @cached_property
+    def maximum_allocation(self) -> Resources:
+        return Resources({name: self.cluster_maximum(name).value for name in self.reading.resource_names})
+
+    def cluster_maximum(self, resource: str) -> Resolved:
+        return self._allocation(resource, "maximum")
+
+    def _allocation(self, resource: str, end: str) -> Resolved:
+        """A resource type's own key beats the two older ones."""
+        older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
+        row = replace(
+            SCHEDULER_WIDE[older.get(resource, older[VCORES])],
+            name=f"yarn.resource-types.{resource}.{end}-allocation",
+            type=types.LONG,
+            default="-1" if resource in older else "0" if end == "minimum" else str(java.LONG_MAX),
+        )
+        newer = self.settings.resolve(row)
+        return self.settings.value(older[resource]) if resource in older and newer.value == -1 else newer
+
+    @cached_property
+    def assumptions(self) -> Sequence[Assumption]:
+        unknown = any(self.config.unknown_variables(raw) for raw in self.config.raw.values() if "${" in raw)
+        return [*self.size_assumed, *[NO_SITE] * (self.spec.site is None), *[NO_ENVIRONMENT] * unknown]

@@ -1,0 +1,1 @@
+"""What the ResourceManager does with a submitted application."""

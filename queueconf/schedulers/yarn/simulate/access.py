@@ -1,0 +1,120 @@
+"""The checks that the ResourceManager makes before the scheduler sees an application."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from queueconf.core.resources import MEMORY, VCORES
+from queueconf.core.simulation import Submission, Verdict
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.queues import inaccessible_labels
+from queueconf.schedulers.yarn.resolve import targets, templates
+from queueconf.schedulers.yarn.resolve.chain import Place
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
+from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.values.acl import Acl
+
+ACLS_ON = "yarn.acl.enable"
+LABELS_ON = "yarn.node-labels.enabled"
+
+
+class Gate(NamedTuple):
+    path: str
+    name: str
+    acl: Acl
+    key: str
+
+
+def check_container(queue: YarnQueue, trace: Trace) -> None:
+    """Even the smallest application master needs some memory, a core and a label that exists."""
+    tree = queue.tree
+    for name, resource in (("maximum-allocation-mb", MEMORY), ("maximum-allocation-vcores", VCORES)):
+        if queue.is_leaf and queue.get(name) < 1:
+            key = queue.deciding_key("maximum-allocation" if queue.has_own("maximum-allocation") else name)
+            trace.reject(f"No container fits in {queue.path}", f"its maximum allocation has no {resource}", key)
+    name = "default-node-label-expression"
+    if not (label := queue.get(name)):
+        return
+    text, key = f"The default label of {queue.path}, {label}, cannot be used", queue.deciding_key(name)
+    if "&&" in label or inaccessible_labels(queue, label):
+        trace.reject(text, "a container can ask for one label, which the queue must have access to", key)
+    enabled = tree.settings.value(LABELS_ON)
+    if not (enabled.value or enabled.assumed or any(group.label for group in tree.spec.nodes)):
+        trace.reject(text, "node labels are off", LABELS_ON)
+    if all(group.label != label for group in tree.spec.nodes):
+        trace.add(Verdict.NOTED, f"Containers go to the label {label}", "assumed to exist, though no node has it", key)
+
+
+def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
+    tree, name = queue.tree, "acl_application_max_priority"
+    if not (
+        queue.is_leaf and queue.is_registered and queue.get(name) and tree.settings.as_scheduler_sees(ACLS_ON).value
+    ):
+        return
+    key = queue.deciding_key(name)
+    own = sorted((each for each in queue.get(name) if each.acl.admits(job.user, job.groups)), key=lambda g: -g.maximum)
+    if not own:
+        trace.reject(f"{job.user} may use no priority in {queue.path}", f"no entry of {name} names them", key)
+    if own[-1].default is None:
+        trace.reject(f"{job.user} has no default priority in {queue.path}", "their entry lacks default_priority", key)
+    priority = min(own[-1].default, tree.settings.site_value("yarn.cluster.max-application-priority"))
+    if priority > own[0].maximum:
+        trace.reject(f"{job.user} may not use their default priority, {priority}", f"at most {own[0].maximum}", key)
+
+
+def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
+    enabled = tree.settings.value(ACLS_ON)
+    if not enabled.value:
+        why = (
+            f"{ACLS_ON} is assumed off, since no {keys.SITE_FILE} was given" if enabled.assumed else f"{ACLS_ON} is off"
+        )
+        trace.add(Verdict.ALLOWED, "ACLs are not checked", why, ACLS_ON)
+        return
+    queue = tree.named(name)
+    try:
+        gates = [*([] if queue else _future_gates(tree, name)), *existing_gates(tree, queue.path if queue else name)]
+    except CannotCreate:
+        return  # The scheduler rejects it, and says why.
+    for gate in gates:
+        if who := gate.acl.admits(job.user, job.groups):
+            trace.add(
+                Verdict.ALLOWED, f"{who[0].upper()}{who[1:]} may submit", f"by {gate.name} of {gate.path}", gate.key
+            )
+            return
+    detail = "neither ACL admits them, on the queue or any ancestor"
+    if queue and not queue.is_registered:
+        detail += "; once a dynamic queue exists, YARN leaves out its own ACLs until the next refresh"
+    key = next((gate.key for gate in gates if gate.key in tree.config.raw), "")
+    trace.reject(f"{job.user} may not submit to {queue.path if queue else name}", detail, key)
+
+
+def existing_gates(tree: YarnTree, path: str) -> Iterator[Gate]:
+    """YARN climbs the path as it is spelt, so a partial path meets no ancestor."""
+    while path:
+        if (queue := tree.find(path)) and queue.is_registered:
+            yield from (Gate(path, name, queue.get(name), queue.deciding_key(name)) for name in templates.ACL_NAMES)
+        path = path.rpartition(".")[0]
+
+
+def _future_gates(tree: YarnTree, name: str) -> Iterator[Gate]:
+    """The ACLs that templates would give the queue and its missing parents."""
+    path = targets.tidied(name)
+    parent_path = path.rpartition(".")[0]
+    if not parent_path:
+        raise CannotCreate("it has no parent")
+    parent = tree.find(parent_path)
+    for each in [path, *([] if parent else reversed(route_to(tree, parent_path).missing))]:
+        above = each.rpartition(".")[0]
+        for acl_name in templates.ACL_NAMES:
+            if parent and parent.kind is Kind.MANAGED:
+                places = templates.v1_places(above, each, acl_name)
+            else:
+                places = templates.v2_places(tree.config, above, each, acl_name, leaf=each == path)
+            if place := next((p for p in places if not p.blocked and p.key in tree.config.raw), None):
+                yield Gate(f"the new {each}", acl_name, Acl.parse(_text(tree, place)), place.key)
+
+
+def _text(tree: YarnTree, place: Place) -> str:
+    return tree.text(place.key) if place.expands_variables else tree.config.raw[place.key]

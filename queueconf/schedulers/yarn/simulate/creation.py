@@ -1,0 +1,140 @@
+"""Creates the dynamic queues that a submission needs."""
+
+from typing import NamedTuple
+
+from queueconf.core.findings import Severity
+from queueconf.core.inputs import MAX_DEPTH
+from queueconf.core.provenance import Standing
+from queueconf.core.simulation import Verdict
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import queues, siblings
+from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.resolve import managed, targets
+from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
+from queueconf.schedulers.yarn.resolve.queue import Made, YarnQueue
+from queueconf.schedulers.yarn.resolve.shares import child_styles
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.templates import DEPTH
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.trace import Trace
+
+# YARN catches these and rejects the application. Any other fault in a new queue's values ends the process.
+CAUGHT = ("labels-beyond-parent", "default-label-inaccessible", "user-weight-range")
+
+
+class CannotCreate(Exception):
+    def __init__(self, reason: str, key: str = "") -> None:
+        super().__init__(reason)
+        self.key = key
+
+
+class Route(NamedTuple):
+    """From the nearest queue that exists down to a new v2 leaf."""
+
+    start: YarnQueue
+    # The parents to create, as the submission spells them.
+    missing: list[str]
+
+
+def route_to(tree: YarnTree, parent_name: str) -> Route:
+    if tree.is_ambiguous(parent_name):
+        raise CannotCreate(targets.missing(tree, parent_name))
+    parts = parent_name.split(".")
+    names = [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
+    found = [tree.named(name) for name in names]
+    static = next((queue for queue in found if queue and not queue.is_v2_child), None)
+    if static is None:
+        raise CannotCreate(targets.missing(tree, parts[0]))
+    start = next(queue for queue in found if queue)
+    if start.is_leaf:
+        raise CannotCreate(f"{start.path} is a leaf")
+    if not start.get(keys.V2 + "enabled"):
+        raise CannotCreate(f"{start.path} does not create such queues", start.key(keys.V2 + "enabled"))
+    levels, most = found.index(static) + 1, static.as_written(DEPTH)
+    if levels > most.value:
+        reason = f"it would be {levels} levels below {static.path}, which allows {most.value}"
+        raise CannotCreate(reason, static.deciding_key(DEPTH))
+    return Route(start, names[: found.index(start)][::-1])
+
+
+def create(tree: YarnTree, path: str, trace: Trace) -> YarnQueue:
+    parent_name, _, name = targets.tidied(path).rpartition(".")
+    parent = tree.named(parent_name)
+    try:
+        if parent and parent.kind is Kind.MANAGED:
+            return _v1_leaf(parent, name, trace)
+        parent, missing = route_to(tree, parent_name)
+        if parent.kind is not Kind.PARENT:
+            trace.crash(f"{parent.path} has both kinds of creation on, and a v1 parent cannot create a parent")
+        for each in missing:
+            parent = _v2_child(parent, each.rpartition(".")[2], Made.V2_PARENT, trace)
+        return _v2_child(parent, name, Made.V2_LEAF, trace)
+    except CannotCreate as reason:
+        trace.reject(f"{path} does not exist and cannot be created", str(reason), reason.key)
+
+
+def _v2_child(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
+    place = _place_among_children(parent, keys.V2 + "max-queues", trace)
+    if parent.listed and (style := leading_style(parent.changing(child_styles, ""))) is not Style.WEIGHT:
+        reason = f"the children of {parent.path} have {style}, and a dynamic queue can only join weights"
+        raise CannotCreate(reason, parent.listed[0].key("capacity"))
+    return _adopt(_built(parent, name, made, trace), place, trace)
+
+
+def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
+    leaf = _built(parent, name, Made.V1_LEAF, trace)
+    for label in parent.partitions.intersection(managed.template_labels(parent)):
+        if not 0 <= managed.template_claim(parent, label).maximum_fraction <= 1:
+            key = managed.template_key(parent, label, "maximum-capacity")
+            trace.crash("The template's maximum-capacity is not from 0 to 100.", key)
+    place = _place_among_children(parent, keys.V1 + "max-queues", trace)
+    strict = keys.V1 + "fail-on-exceeding-parent-capacity"
+    if parent.get(strict):
+        taken = 0.0
+        for child in parent.listed:
+            taken = f32(taken + child.allotment("").fraction)
+        # YARN has not worked out the template's share before the first leaf, so that one always fits.
+        each = managed.template_fraction(parent, "") if any(child.dynamic for child in parent.listed) else 0
+        if f32(each + taken) > parent.allotment("").fraction:
+            raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
+    leaf.idle_on = managed.labels_without_room(parent)
+    if "" in leaf.idle_on:
+        place += "; it is guaranteed nothing, since its parent's capacity is all handed out"
+    return _adopt(leaf, place, trace)
+
+
+def _place_among_children(parent: YarnQueue, limit: str, trace: Trace) -> str:
+    most = parent.value(limit)
+    first = next(each for each in most.candidates if each.standing in (Standing.WINS, Standing.INVALID))
+    if first.standing is Standing.INVALID:
+        trace.crash(first.why, first.origin.key if first.origin else "")
+    if len(parent.listed) >= most.value:
+        reason = f"{parent.path} allows {most.value:,} children, static ones included, and has {len(parent.listed):,}"
+        raise CannotCreate(reason, parent.deciding_key(limit))
+    return f"child {len(parent.listed) + 1:,} of at most {most.value:,}"
+
+
+def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
+    if parent.depth == MAX_DEPTH:
+        raise CannotCreate(f"queueconf does not model more than {MAX_DEPTH} levels")
+    queue = YarnQueue(parent.tree, parent, name, made)
+    for refusal in queues.refusals(queue):
+        if refusal.code in CAUGHT:
+            raise CannotCreate(refusal.message, refusal.key)
+        if refusal.severity is Severity.ERROR:
+            trace.crash(refusal.message, refusal.key)
+    return queue
+
+
+def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
+    tree, parent = queue.tree, queue.parent
+    assert parent
+    if tree.find(queue.path):
+        place += "; YARN does not recognise the queue that exists under a partial path, and makes a second one"
+    else:
+        trace.created.append(queue.path)
+    tree.adopt(queue)
+    trace.add(Verdict.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
+    if len(parent.changing(child_styles, "")) > 1:
+        trace.crash(siblings.mixed(parent).message, queue.deciding_key("capacity"))
+    return queue

@@ -1,0 +1,112 @@
+"""Runs the placement rules for one submission."""
+
+from queueconf.core.simulation import Submission, Verdict
+from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, Action, Rule
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.trace import Trace
+
+DEFAULT_QUEUE = "default"
+OVERRIDE = "queue-mappings-override.enable"
+UNNAMED_APPLICATION = "N/A"
+
+
+def place(tree: YarnTree, job: Submission, trace: Trace) -> str | None:
+    """The full path that a rule chose, or None if the requested name stands."""
+    if tree.rules.missing_file:
+        trace.add(Verdict.NOTED, "The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
+    if not tree.rules.rules:
+        return None
+    if job.queue not in ("", DEFAULT_QUEUE) and not tree.get(OVERRIDE):
+        trace.add(Verdict.SKIPPED, "No rule runs", f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
+        return None
+    variables = _Variables(tree, job)
+    for rule in tree.rules.rules:
+        if why := variables.mismatch(rule):
+            trace.add(Verdict.SKIPPED, str(rule), why, rule.key)
+        elif rule.action is Action.REJECT:
+            trace.reject(str(rule), key=rule.key)
+        elif rule.action is Action.SET_DEFAULT:
+            variables.values["%default"] = variables.in_text(rule.target)
+            trace.add(Verdict.MATCHED, str(rule), f"the default is now {variables.values['%default']}", rule.key)
+        elif path := _target(tree, rule, variables, trace):
+            return path
+    return None
+
+
+def _target(tree: YarnTree, rule: Rule, variables: "_Variables", trace: Trace) -> str | None:
+    try:
+        path = targets.usable_leaf(tree, variables.in_path(rule.target), may_create=rule.may_create)
+    except targets.Unusable as reason:
+        why = variables.why_empty(rule.target) or str(reason)
+    else:
+        trace.add(Verdict.MATCHED, str(rule), f"gives {path}" * (path != rule.target), rule.key)
+        return path
+    if rule.fallback == "skip":
+        trace.add(Verdict.SKIPPED, str(rule), f"{why}; its fallback is to skip", rule.key)
+        return None
+    if rule.fallback == "reject":
+        trace.reject(str(rule), f"{why}; its fallback is to reject", rule.key)
+    try:
+        path = targets.usable_leaf(tree, variables.in_path("%default"), may_create=False)
+    except targets.Unusable as reason:
+        trace.reject(str(rule), f"{why}; its fallback is the default queue, but {reason}", rule.key)
+    trace.add(Verdict.MATCHED, str(rule), f"{why}; its fallback is the default queue, {path}", rule.key)
+    return path
+
+
+def _undotted(name: str) -> str:
+    return name.replace(".", "_dot_")
+
+
+class _Variables:
+    def __init__(self, tree: YarnTree, job: Submission) -> None:
+        self.tree = tree
+        self.job = job
+        self.values = {
+            "%user": _undotted(job.user),
+            "%specified": "" if job.queue == DEFAULT_QUEUE else job.queue,
+            "%application": job.application or UNNAMED_APPLICATION,
+            "%default": "root.default",
+        }
+        # For a user with no groups, both group variables stay as they are written.
+        groups = [_undotted(group) for group in dict.fromkeys(job.groups)]
+        self.other_groups = groups[1:]
+        if groups:
+            self.values["%primary_group"] = groups[0]
+        if len(groups) == 1:
+            self.values["%secondary_group"] = ""
+
+    def mismatch(self, rule: Rule) -> str:
+        """Why the rule is not for this submission, or "" if it is."""
+        if rule.matches is None:
+            return ""
+        wanted = self.in_text(rule.matches)
+        if rule.subject == "group":
+            return "" if wanted in self.job.groups else f"{self.job.user} is not in that group"
+        actual = self.job.user if rule.subject == "user" else self.values["%application"]
+        return "" if wanted == actual else f"the {rule.subject} is {actual}"
+
+    def in_text(self, text: str) -> str:
+        for name in sorted(self.values, key=len, reverse=True):
+            text = text.replace(name, self.values[name])
+        return text
+
+    def in_path(self, pattern: str) -> str:
+        """Only a whole segment is a variable."""
+        done: list[str] = []
+        for part in java.split(pattern, "."):
+            if part == "%secondary_group" and self.other_groups:
+                done.append(next((each for each in self.other_groups if self.tree.named(".".join([*done, each]))), ""))
+            else:
+                done.append(self.values.get(part, part))
+        return ".".join(done)
+
+    def why_empty(self, pattern: str) -> str:
+        if "%specified" in pattern.split(".") and not self.values["%specified"]:
+            return "no queue was requested"
+        if "%secondary_group" in pattern.split(".") and targets.has_empty_part(self.in_path(pattern)):
+            return f"none of {self.job.user}'s secondary groups has a queue there"
+        return ""

@@ -1,0 +1,133 @@
+"""A ResourceManager that takes submissions in order. Accepted applications stay, and so fill its limits."""
+
+import contextlib
+from collections import Counter
+
+from queueconf.core.simulation import Outcome, Submission, Verdict
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import TAG_PLACEMENT
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.simulate import access, creation, placement
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+
+
+class YarnSimulation:
+    def __init__(self, tree: CheckedTree) -> None:
+        self.tree = tree
+        self._groups: dict[str, tuple[str, ...]] = {}
+        # Each counts a queue's descendants too.
+        self.accepted: Counter[YarnQueue] = Counter()
+        self._runnable: Counter[YarnQueue | str] = Counter()
+        self._runnable_by_user: Counter[tuple[YarnQueue, str]] = Counter()
+
+    def submit(self, submission: Submission) -> Outcome:
+        self._groups[submission.user] = submission.groups
+        trace, placed = Trace(self.tree), None
+        with contextlib.suppress(Rejected):
+            placed = self._submit(submission, trace).path
+        return Outcome(submission, placed, tuple(trace.created), tuple(trace.steps))
+
+    def _submit(self, job: Submission, trace: Trace) -> YarnQueue:
+        tree = self.tree
+        requested = job.queue or placement.DEFAULT_QUEUE
+        by_rule = placement.place(tree, self._placed_as(job, trace), trace)
+        if by_rule is None:
+            trace.add(Verdict.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue))
+        name = by_rule or requested
+        # Where a rule's leaf has the requested name, YARN makes these two checks under that name.
+        if checked := tree.named(requested if name.rpartition(".")[2].lower() == requested.lower() else name):
+            access.check_container(checked, trace)
+            access.check_priority(checked, job, trace)
+        access.check_acls(tree, name, job, trace)
+        if self.accepted[tree.root] >= (most := tree.get("maximum-applications")):
+            trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
+        leaf = self._leaf(name, trace)
+        if leaf.is_v1_leaf and by_rule is None:
+            trace.reject(f"{leaf.path} cannot be requested", "only a placement rule can send a job to a v1 leaf")
+        self._admit(leaf, job.user, trace)
+        return leaf
+
+    def _placed_as(self, job: Submission, trace: Trace) -> Submission:
+        """A trusted submitter's userid= tag has the rules run for that user."""
+        tree = self.tree
+        if not tree.get(TAG_PLACEMENT + "enable") or job.user not in (
+            tree.get(TAG_PLACEMENT + "username.whitelist") or ()
+        ):
+            return job
+        tags = sorted(tag.lower() if tree.get(TAG_PLACEMENT + "force-lowercase") else tag for tag in job.tags)
+        user = next(
+            (parts[1] for tag in tags if len(parts := java.split(tag, "=")) == 2 and parts[0] == "userid"), None
+        )
+        if user is None:
+            return job
+        other = job.model_copy(update={"user": user, "groups": self._groups.get(user, ())})
+        text, rehearsal = f"The tag names the user {user}", Trace(tree)
+        try:
+            path = placement.place(tree, other, rehearsal)
+        except Rejected:
+            trace.reject(text, f"a rule rejects that user: {rehearsal.steps[-1].text}")
+        gates = (gate for gate in access.existing_gates(tree, path or "") if gate.name == "acl_submit_applications")
+        if not any(gate.acl.admits(job.user, job.groups) for gate in gates):
+            why = f"{job.user} may not submit to {path}" if path else "no rule places that user"
+            trace.add(Verdict.SKIPPED, text, why, TAG_PLACEMENT + "enable")
+            return job
+        groups = "with the groups of their last submission" if user in self._groups else "assuming they have no groups"
+        trace.add(Verdict.MATCHED, text, f"the rules run for that user, {groups}", TAG_PLACEMENT + "enable")
+        return other
+
+    def _leaf(self, name: str, trace: Trace) -> YarnQueue:
+        tree = self.tree
+        queue = tree.named(name)
+        if queue and queue.kind is Kind.PLAN:
+            name = f"{queue.path}-default"
+            queue = tree.named(name)
+        if queue is None:
+            if "." not in name or targets.has_empty_part(name):
+                trace.reject("No queue can take it", targets.missing(tree, name))
+            queue = creation.create(tree, name, trace)
+            if queue.path != name:
+                trace.reject(f"YARN does not find {name} after creating it", f"ask for {queue.path} in full")
+        if not queue.is_leaf:
+            trace.reject(f"{queue.path} is not a leaf", "only leaves take applications")
+        return queue
+
+    def _admit(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
+        for queue in leaf.lineage():
+            if queue.stopped:
+                trace.reject(f"{queue.path} is stopped", key=queue.deciding_key("state"))
+        if not leaf.is_v1_leaf:
+            if self.accepted[leaf] >= (most := leaf.get("maximum-applications")):
+                trace.reject(
+                    f"{leaf.path} is full", f"it allows {most:,} applications", leaf.key("maximum-applications")
+                )
+            if self._runnable_by_user[leaf, user] >= (most := leaf.get("maximum-applications-per-user")):
+                detail = f"it allows one user {most:,} applications"
+                trace.reject(f"{leaf.path} is full for {user}", detail, leaf.deciding_key("user-limit-factor"))
+        waits_for, key = self._parallel_limit(leaf, user, trace)
+        self.accepted.update(leaf.lineage())
+        if not waits_for:
+            self._runnable.update([user, *leaf.lineage()])
+            self._runnable_by_user[leaf, user] += 1
+        trace.add(Verdict.ACCEPTED, f"Accepted in {leaf.path}", waits_for, key)
+
+    def _parallel_limit(self, leaf: YarnQueue, user: str, trace: Trace) -> tuple[str, str]:
+        tree = self.tree
+        key = f"{keys.PREFIX}user.{user}.max-parallel-apps"
+        if key in tree.config.raw:
+            most = java.parse_whole(tree.text(key))
+        else:
+            key, for_all = key_for("user.max-parallel-apps"), tree.settings.value("user.max-parallel-apps")
+            most = None if is_broken(for_all) else for_all.value
+        if most is None:
+            trace.crash("The user's max-parallel-apps is not a whole number.", key)
+        if self._runnable[user] >= most:
+            return f"it waits, since {user} may run {most:,} at once", key
+        for queue in leaf.lineage():
+            if self._runnable[queue] >= (most := queue.get("max-parallel-apps")):
+                return f"it waits, since {queue.path} runs {most:,} at once", queue.deciding_key("max-parallel-apps")
+        return "", ""

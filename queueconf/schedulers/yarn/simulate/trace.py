@@ -1,0 +1,33 @@
+"""The account of one submission, as it is being written."""
+
+from typing import NoReturn
+
+from queueconf.core.simulation import Step, Verdict
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+class Rejected(Exception):
+    """Ends a submission. The trace has the cause."""
+
+
+class Trace:
+    def __init__(self, tree: YarnTree) -> None:
+        self._tree = tree
+        self.steps: list[Step] = []
+        self.created: list[str] = []
+
+    def add(self, verdict: Verdict, text: str, detail: str = "", key: str = "") -> None:
+        address = None
+        if key:
+            is_site_key = key in self._tree.settings.site_keys
+            address = self._tree.settings.address(key) if is_site_key else self._tree.config.origin(key).address
+        self.steps.append(Step(verdict, text, detail, address))
+
+    def reject(self, text: str, detail: str = "", key: str = "") -> NoReturn:
+        self.add(Verdict.REJECTED, text, detail, key)
+        raise Rejected
+
+    def crash(self, cause: str, key: str = "") -> NoReturn:
+        """An unchecked exception in the scheduler's event loop."""
+        self.add(Verdict.FATAL, "This submission would bring the ResourceManager down", cause, key)
+        raise Rejected

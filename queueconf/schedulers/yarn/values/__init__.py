@@ -1,0 +1,1 @@
+"""What Hadoop makes of the text of one value."""

@@ -1,0 +1,81 @@
+"""Access control lists: `users groups`, and the bracketed grants that limit application priority."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn.values.types import BadValue, Reading, ValueType, quoted
+
+
+@dataclass(frozen=True)
+class Acl:
+    everyone: bool = False
+    users: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Acl":
+        users, _, groups = text.partition(" ")
+        if "*" in (java.trim(users), java.trim(groups)):
+            return cls(everyone=True)
+        return cls(users=tuple(sorted(java.entries(users))), groups=tuple(sorted(java.entries(groups))))
+
+    def admits(self, user: str, groups: Collection[str]) -> str | None:
+        """As whom the user gets in, if at all."""
+        if self.everyone:
+            return "everyone"
+        if user in self.users:
+            return f"user {user}"
+        return next((f"group {group}" for group in groups if group in self.groups), None)
+
+    def plain(self) -> str:
+        return "*" if self.everyone else f"{','.join(self.users)} {','.join(self.groups)}"
+
+    def __str__(self) -> str:
+        named = (("user", self.users), ("group", self.groups))
+        parts = [f"{word}{'s' * (len(names) > 1)} {', '.join(names)}" for word, names in named if names]
+        return "everyone" if self.everyone else "; ".join(parts) or "nobody"
+
+
+@dataclass(frozen=True)
+class PriorityGrant:
+    acl: Acl
+    maximum: int
+    default: int | None
+
+    def plain(self) -> dict[str, object]:
+        return {"acl": self.acl.plain(), "max_priority": self.maximum, "default_priority": self.default}
+
+    def __str__(self) -> str:
+        return f"{self.acl} up to {self.maximum}" + ("" if self.default is None else f" ({self.default} by default)")
+
+
+def _grants(text: str, _: Reading) -> tuple[PriorityGrant, ...]:
+    return tuple(_grant(inside) for inside in re.findall(r"\[([^\]]+)", text) if java.trim(inside))
+
+
+def _grant(inside: str) -> PriorityGrant:
+    names: list[str] = []
+    priorities: dict[str, int] = {}
+    for parts in (java.split(term, "=") for term in java.trim(inside).split(" ")):
+        if len(parts) < 2:
+            continue
+        field = java.trim(parts[0]).lower()
+        if field in ("user", "group"):
+            names.append(java.trim(parts[1]))
+        elif field in ("max_priority", "default_priority") and (level := java.parse_whole(parts[1])) is not None:
+            priorities[field] = level
+        else:
+            cause = "is not user=, group=, or max_priority= or default_priority= with a whole number"
+            raise BadValue(f"{quoted('='.join(parts))} {cause}.")
+    if not names or "max_priority" not in priorities:
+        raise BadValue(f"{quoted(inside)} needs a user or group, and a max_priority.")
+    default = priorities.get("default_priority")
+    # Hadoop goes by position, so a lone group= names users.
+    acl = Acl.parse(java.trim(" ".join(names[:2])))
+    return PriorityGrant(acl, priorities["max_priority"], None if default is None else max(default, 0))
+
+
+ACL = ValueType(lambda text, _: Acl.parse(text), "users, a space, then groups; * for everyone, one space for nobody")
+PRIORITY_ACL = ValueType(_grants, "[user=u group=g max_priority=5 default_priority=2], repeated")

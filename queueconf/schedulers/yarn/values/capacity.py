@@ -1,0 +1,161 @@
+"""Capacities: a percentage, a weight, or amounts in brackets.
+
+Hadoop has two readers. The older gives the percentage, weight or amounts that legacy queue mode
+uses, and the newer gives a vector. Both run in both modes, so either can refuse a value.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from fractions import Fraction
+from functools import lru_cache
+
+from queueconf.core.provenance import plain, show
+from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn.values.types import BadValue, Reading, ValueType, number, quoted
+
+MAX_WEIGHT = 10_000
+
+_AMOUNTS = re.compile(r"\[([\w.,= /-]+)\]\n?", re.A)
+_VECTOR = re.compile(r"\[([\w.,%/-]+=(?:[\w.,%/-]{2,}=)*[\w.,%/-]+)\]\n?", re.A)
+_UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
+    unit + "i": Fraction(1024) ** power for power, unit in enumerate("KMGTP", 1)
+}
+
+
+class Mode(Enum):
+    """In the order that they take their part of a parent, outside legacy mode."""
+
+    ABSOLUTE = ""
+    PERCENT = "%"
+    WEIGHT = "w"
+
+
+Vector = Mapping[str, tuple[Mode, float]]
+
+
+@dataclass(frozen=True)
+class Capacity:
+    percent: float
+    weight: float | None = None
+    # Empty unless they include memory.
+    amounts: Resources = field(default_factory=Resources)
+    # True even where the amounts were dropped.
+    looks_absolute: bool = False
+    brackets: str = ""
+    vector: Vector = field(default_factory=dict)
+
+    @property
+    def fraction(self) -> float:
+        return java.f32(java.f32(self.percent) / 100)
+
+    def plain(self) -> object:
+        return str(self) if self.brackets or self.weight is not None else plain(self.percent)
+
+    def __str__(self) -> str:
+        return self.brackets or (show(self.percent) if self.weight is None else f"{show(self.weight)}w")
+
+
+@lru_cache(maxsize=4096)
+def parse_capacity(text: str, reading: Reading) -> Capacity:
+    vector = _vector(text, reading)
+    weight = _weight(text)
+    weights = {amount if mode is Mode.WEIGHT else None for mode, amount in vector.values()}
+    if len(weights) == 1 and None not in weights:
+        weight = java.shortest(weights.pop() or 0.0)
+    if reading.root:
+        percent = 100.0
+    elif text.endswith("w") or _in_brackets(text):
+        percent = 0.0
+    else:
+        percent = _in_range(number(text))
+    return _with_amounts(text, reading, percent, weight, vector)
+
+
+@lru_cache(maxsize=4096)
+def parse_maximum(text: str, reading: Reading) -> Capacity:
+    if _in_brackets(text) or (reading.label and (reading.root or text.endswith("w"))):
+        percent = 100.0
+    elif text.endswith("w"):
+        raise BadValue(f"{quoted(text)} is a weight, and a maximum cannot be one.")
+    elif reading.label:
+        percent = _in_range(number(text))
+    else:
+        percent = 100.0 if number(text) == -1 else number(text)
+    return _with_amounts(text, reading, percent, None, _vector(text, reading))
+
+
+def _with_amounts(text: str, reading: Reading, percent: float, weight: float | None, vector: Vector) -> Capacity:
+    match = _AMOUNTS.fullmatch(text)
+    amounts = _amounts(match[1], reading) if match else Resources()
+    return Capacity(percent, weight, amounts, bool(match), text.strip() if _in_brackets(text) else "", vector)
+
+
+def _in_brackets(text: str) -> bool:
+    return bool(_AMOUNTS.fullmatch(text) or _VECTOR.fullmatch(text.replace(" ", "")))
+
+
+def _in_range(percent: float) -> float:
+    if percent < 0 or percent > 100:
+        raise BadValue(f"{show(percent)} is not a percentage from 0 to 100.", "out-of-range")
+    return percent
+
+
+def _weight(text: str) -> float | None:
+    if not text.endswith("w"):
+        return None
+    weight = number(text.partition("w")[0])
+    if weight != -1 and (weight < 0 or weight > MAX_WEIGHT):
+        raise BadValue(f"{quoted(text)} is not a weight from 0w to {MAX_WEIGHT}w.", "out-of-range")
+    return weight if weight >= 0 else None
+
+
+def _pairs(inside: str) -> list[tuple[str, str]]:
+    return [(parts[0], parts[1]) for term in java.trim(inside).split(",") if len(parts := java.split(term, "=")) > 1]
+
+
+def _to_mebi(amount: int, unit: str) -> int:
+    return int(amount * _UNITS[unit] / _UNITS["Mi"]) if unit else amount
+
+
+def _amounts(inside: str, reading: Reading) -> Resources:
+    amounts = {}
+    for name, text in _pairs(inside):
+        name = MEMORY if java.trim(name) == "memory" else java.trim(name)
+        digits = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+        unit = text[len(digits) :]
+        if name in reading.resource_names and unit in _UNITS:
+            amount = java.parse_whole(digits, java.LONG_MAX)
+            if amount is None:
+                raise BadValue(f"{quoted(text)} is not a whole amount of {name}. No spaces may stand around it.")
+            amounts[name] = _to_mebi(amount, unit)
+    return Resources(amounts if amounts.get(MEMORY) else {})
+
+
+def uniform(mode: Mode, amount: float, reading: Reading) -> Vector:
+    return dict.fromkeys(reading.resource_names or (MEMORY, VCORES), (mode, amount))
+
+
+def _vector(text: str, reading: Reading) -> Vector:
+    if reading.root:
+        return uniform(Mode.PERCENT, 100, reading)
+    text = text.replace(" ", "")
+    if match := re.match(r"([0-9.]+)(w?)(?:[\r\n]|$)", text):
+        return uniform(Mode.WEIGHT if match[2] else Mode.PERCENT, java.f32(number(match[1])), reading)
+    if not (match := _VECTOR.fullmatch(text)):
+        return {}
+    vector = dict(uniform(Mode.ABSOLUTE, 0, reading))
+    for name, amount_text in _pairs(match[1]):
+        suffix = re.sub(r"[0-9.]", "", amount_text)
+        if amount_text.endswith(suffix):
+            amount = java.f32(number(amount_text.removesuffix(suffix)))
+            if suffix and suffix in _UNITS:
+                amount = java.f32(_to_mebi(java.truncate(amount), suffix))
+            vector[MEMORY if name == "memory" else name] = (Mode(suffix if suffix in ("%", "w") else ""), amount)
+    return vector if vector[MEMORY][1] else {}
+
+
+CAPACITY = ValueType(parse_capacity, "a percentage (12.5), a weight (3w) or amounts ([memory=4096,vcores=4])")
+MAXIMUM = ValueType(parse_maximum, "a percentage of the parent's maximum, or amounts ([memory=8192,vcores=8])")

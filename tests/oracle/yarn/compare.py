@@ -1,0 +1,107 @@
+"""Puts queueconf's answer to a case into the driver's form, and lists every difference. Nothing is approximate."""
+
+import math
+
+from queueconf.core.findings import is_valid
+from queueconf.core.provenance import plain
+from queueconf.core.resources import Resources
+from queueconf.core.simulation import Submission, Verdict
+from queueconf.schedulers.registry import scheduler_for
+from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.values.capacity import Capacity
+from tests.oracle.yarn.case import PREFIX
+
+POLICY_CLASSES = {
+    "fifo": "FifoOrderingPolicy",
+    "fair": "FairOrderingPolicy",
+    "fifo-with-partitions": "FifoOrderingPolicyWithExclusivePartitions",
+    "fifo-for-pending-apps": "FifoOrderingPolicyForPendingApps",
+}
+
+
+def our_stages(case):
+    spec = case.spec()
+    simulation = scheduler_for(spec).simulate(spec)
+    yield _verdict(simulation.tree)
+    for step in case.steps:
+        outcome = simulation.submit(Submission(**step))
+        if outcome.trace[-1].verdict is Verdict.FATAL:
+            yield {"crash": outcome.trace[-1].detail}
+        else:
+            stage = {"placed": outcome.placed, "created": outcome.created, "queues": our_queues(simulation.tree)}
+            yield stage | {"rejection": outcome.trace[-1]}
+
+
+def _verdict(tree):
+    queues = our_queues(tree)  # Also of a broken file, which must still resolve.
+    return {"queues": queues} if is_valid(tree.findings()) else {"refusal": tree.findings()[0].message}
+
+
+def our_queues(tree):
+    return {
+        queue.path: {"kind": queue.kind, "dynamic": queue.dynamic}
+        | {field.name: _as_driver_has_it(queue, field.name) for field in queue.fields()}
+        for queue in tree.walk()
+    }
+
+
+def _as_driver_has_it(queue, name):
+    resolved = queue.value(name)
+    value = resolved.value
+    if name.endswith("max-queues") and is_broken(resolved):
+        return None
+    if isinstance(value, Capacity):
+        return dict(value.amounts) or (value.percent if value.weight is None else {"weight": value.weight})
+    if isinstance(value, Resources):
+        return dict(value)
+    if name == "ordering-policy":
+        return POLICY_CLASSES.get(value, value)
+    if name == "acl_application_max_priority":
+        return sorted({f"{g.acl.plain()}:{g.maximum}:{'' if g.default is None else g.default}" for g in value})
+    if name == "multi-node-sorting.policy" and value is not None:
+        return queue.tree.text(f"{PREFIX}{name}.{value}.class").strip()
+    return plain(value)
+
+
+def differences(case, real_stages):
+    """Up to the first stage that differs, since later ones would only repeat it."""
+    before = {}
+    for index, (real, ours) in enumerate(zip(real_stages, our_stages(case), strict=False)):
+        if found := list(_in_stage(real, ours, before)):
+            return [f"stage {index}: {each}" for each in found]
+        before = real.get("queues", {})
+    return []
+
+
+def _in_stage(real, ours, before):
+    for end in ("refusal", "crash"):
+        if (end in real) != (end in ours):
+            yield f"{end}: real {real.get(end)!r}, ours {ours.get(end)!r}"
+            return
+    if real.get("placed") != ours.get("placed"):
+        yield f"placed: real {real.get('placed') or real.get('rejection')!r}, ours {ours.get('rejection')!r}"
+    real_queues, our_queues = real.get("queues", {}), ours.get("queues", {})
+    if real_queues.keys() != our_queues.keys():
+        yield f"queues: only one side has {sorted(real_queues.keys() ^ our_queues.keys())}"
+        return
+    if "created" in ours and list(ours["created"]) != sorted(real_queues.keys() - before.keys()):
+        yield f"created: ours {ours['created']}"
+    for path, values in real_queues.items():
+        for name in sorted(values.keys() | our_queues[path].keys()):
+            # With several active users the driver cannot ask for the limit of a lone one.
+            if name not in values and name.endswith("user-am-resource-limit"):
+                continue
+            if not same(values.get(name, "(absent)"), our_queues[path].get(name, "(absent)")):
+                yield f"{name} of {path}: real {values.get(name, '(absent)')!r}, ours {our_queues[path].get(name, '(absent)')!r}"
+
+
+def same(real, ours):
+    """Java and Python print one 32-bit float with different digits, so floats compare by their bits."""
+    if isinstance(real, dict) and isinstance(ours, dict):
+        return real.keys() == ours.keys() and all(same(real[name], ours[name]) for name in real)
+    if isinstance(ours, float) and not math.isfinite(ours):
+        return real == plain(ours)
+    if isinstance(real, float) and type(ours) in (int, float):
+        return f32(real) == f32(ours)
+    return real == ours and isinstance(real, bool) == isinstance(ours, bool)

@@ -1,0 +1,17 @@
+"""Seeded cases: realistic, odd and slightly broken."""
+
+import random
+
+from tests.oracle.yarn.case import Case
+from tests.oracle.yarn.generate import faults, jobs, rules
+from tests.oracle.yarn.generate.draft import Draft
+
+
+def generate(seed, version="3.4"):
+    rng = random.Random(f"{version}/{seed}")
+    draft = Draft(rng, version)
+    rules.add(draft)
+    if rng.random() < 0.4:
+        faults.inject(draft)
+    steps = [jobs.submission(draft) for _ in range(rng.choice([0, 3, 6, 10]))]
+    return Case(dict(draft.conf), dict(draft.site), draft.nodes, steps, version=version)
