@@ -1,0 +1,37 @@
+"""`queueconf recover-admin`."""
+
+import click
+
+
+@click.command("recover-admin")
+@click.argument("username", required=False)
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, help="The port for the link.")
+def recover_admin(username: str | None, port: int) -> None:
+    """Print a one-time link that sets a site admin's password.
+
+    USERNAME is made an active site admin, and is created if need be. It may be left out where there is only one admin.
+    Run this with the same QUEUECONF_DATA_DIR and DATABASE_URL as the server.
+    """
+    from django.core.exceptions import ImproperlyConfigured
+
+    from queueconf.web import environment, startup
+
+    try:
+        # Otherwise a wrong folder would give a link to a new, empty installation.
+        if not environment.secret_key():
+            folder = environment.data_dir()
+            raise click.UsageError(f"There is no installation in {folder}. Set QUEUECONF_DATA_DIR to the server's.")
+        startup.start()
+    except ImproperlyConfigured as error:
+        raise click.UsageError(str(error)) from None
+
+    from queueconf.web.accounts.actions import passwords
+    from queueconf.web.accounts.links import link_url
+    from queueconf.web.refusals import Refused
+
+    try:
+        user, token = passwords.recover_admin(username)
+    except Refused as refusal:
+        raise click.UsageError(str(refusal)) from None
+    link = link_url(f"http://127.0.0.1:{port}", token)
+    click.echo(f"{user} is a site admin. This link sets their password, and works once:\n\n  {link}")

@@ -1,0 +1,53 @@
+"""`queueconf serve`."""
+
+import errno
+import os
+
+import click
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--example", is_flag=True, help="Load the example cluster, unless it is there already.")
+def serve(port: int, host: str, example: bool) -> None:
+    """Migrate the database and serve the web app.
+
+    The data is kept under QUEUECONF_DATA_DIR.
+    """
+    from django.core.exceptions import ImproperlyConfigured
+
+    from queueconf.web import environment, server, startup
+
+    if host not in LOOPBACK and not os.environ.get("QUEUECONF_URL"):
+        raise click.UsageError(f"To listen on {host}, set QUEUECONF_URL to the address that people will open.")
+    try:
+        listener = server.listen(host, port)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise click.UsageError(f"Port {port} on {host} is in use. Choose another with --port.") from None
+        raise click.UsageError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    with listener:
+        try:
+            startup.start()
+        except ImproperlyConfigured as error:
+            raise click.UsageError(str(error)) from None
+        origin = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        click.echo(f"queueconf is at {environment.public_url() or origin}/")
+        click.echo(f"Its data is in {environment.data_dir()}")
+        _prepare_first_visit(origin, example=example)
+        server.Server(listener).run()
+
+
+def _prepare_first_visit(origin: str, *, example: bool) -> None:
+    from queueconf.web.accounts.actions.passwords import offer_first_admin
+    from queueconf.web.accounts.links import link_url
+    from queueconf.web.clusters.actions import load_example
+
+    if example:
+        load_example()
+    if token := offer_first_admin():
+        click.echo(f"\nThere is no admin yet. This link creates one, and works once:\n\n  {link_url(origin, token)}\n")
+    click.echo("Press Ctrl-C to stop.")

@@ -1,0 +1,1 @@
+"""The Django project: settings, and one small app for each subject."""

@@ -1,0 +1,1 @@
+"""Users, groups and the one-time links that set passwords."""

@@ -1,0 +1,92 @@
+"""One-time links and passwords. A link's token is returned once, and only its hash is stored."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from queueconf.web.accounts.models import PasswordLink, User
+from queueconf.web.audit.models import record
+from queueconf.web.refusals import Refused
+
+LINK_LIFETIME = timedelta(days=3)
+
+
+def issue_link(user: User | None) -> str:
+    """A part of other actions. It replaces the user's earlier link."""
+    token = secrets.token_urlsafe(32)
+    PasswordLink.objects.filter(user=user).delete()
+    expires_at = timezone.now() + LINK_LIFETIME
+    PasswordLink.objects.create(user=user, token_hash=PasswordLink.hash(token), expires_at=expires_at)
+    return token
+
+
+def create_user(username: str, *, is_site_admin: bool) -> User:
+    """A part of other actions. The user has no password yet."""
+    if User.objects.filter(username__iexact=username).exists():
+        raise Refused(f"There is already a user named {username}.")
+    user = User(username=username, is_site_admin=is_site_admin, password=make_password(None))
+    try:
+        user.clean_fields()
+    except ValidationError as error:
+        raise Refused(" ".join(error.messages)) from None
+    user.save()
+    return user
+
+
+@transaction.atomic
+def offer_first_admin() -> str | None:
+    """For a command run on the server. None once there is an admin."""
+    if _has_admin():
+        return None
+    record(None, "offer-first-admin", "made a link that creates the first admin")
+    return issue_link(None)
+
+
+@transaction.atomic
+def recover_admin(username: str | None) -> tuple[User, str]:
+    """For a command run on the server, whose user could change the database anyway."""
+    if username is None:
+        admins = list(User.objects.filter(is_site_admin=True, is_active=True).values_list("username", flat=True))
+        if len(admins) != 1:
+            known = f"The admins are {', '.join(admins)}." if admins else "There is no admin yet."
+            raise Refused(f"{known} Name the user to recover or create.")
+        username = admins[0]
+    user = User.objects.select_for_update().filter(username__iexact=username).first()
+    user = user or create_user(username, is_site_admin=True)
+    user.is_active = user.is_site_admin = True
+    user.save()
+    record(None, "recover-admin", f"recovered {user} as a site admin")
+    return user, issue_link(user)
+
+
+@transaction.atomic
+def redeem_link(token: str, *, password: str, username: str = "") -> User:
+    """`username` names the first admin. Any other link knows its user."""
+    link = PasswordLink.live(token).select_for_update().first()
+    if link is None or (link.user is None and _has_admin()):
+        raise Refused("This link has been used or has expired.")
+    user = link.user or create_user(username, is_site_admin=True)
+    link.delete()
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    record(user, "redeem-link", "chose a password")
+    return user
+
+
+@transaction.atomic
+def change_password(actor: User, password: str) -> None:
+    # The old hash is the condition, so that a reset or deactivation since sign-in is not undone.
+    if not User.objects.select_for_update().filter(pk=actor.pk, password=actor.password).first():
+        raise Refused("Your password was reset in the meantime.")
+    actor.set_password(password)
+    actor.save(update_fields=["password"])
+    PasswordLink.objects.filter(user=actor).delete()
+    record(actor, "change-password", "changed their password")
+
+
+def _has_admin() -> bool:
+    return User.objects.able_to_sign_in().filter(is_site_admin=True).exists()

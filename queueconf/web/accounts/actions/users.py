@@ -1,0 +1,79 @@
+"""What site admins do to accounts. Those that return text return the token of a one-time link."""
+
+from django.db import transaction
+
+from queueconf.web.accounts.access import require_site_admin
+from queueconf.web.accounts.actions.passwords import create_user, issue_link
+from queueconf.web.accounts.models import PasswordLink, User
+from queueconf.web.audit.models import record
+from queueconf.web.refusals import Refused
+
+
+def lock_site(actor: User) -> None:
+    """Makes site admins act one at a time, so that two cannot lock each other out."""
+    admins = User.objects.select_for_update().filter(is_site_admin=True).order_by("pk")
+    require_site_admin(next((admin for admin in admins if admin == actor), User()))
+
+
+@transaction.atomic
+def invite(actor: User, username: str, *, is_site_admin: bool = False) -> tuple[User, str]:
+    lock_site(actor)
+    user = create_user(username, is_site_admin=is_site_admin)
+    record(actor, "invite", f"invited {user}{' as a site admin' if is_site_admin else ''}")
+    return user, issue_link(user)
+
+
+@transaction.atomic
+def reset_password(actor: User, user: User) -> str:
+    """Ends the user's sessions, and their password stops working."""
+    user = _locked(actor, user)
+    if not user.is_active:
+        raise Refused(f"{user} is deactivated. Reactivate them instead.")
+    if user == actor:
+        raise Refused("That would sign you out before you saw the link. Change your password instead.")
+    user.set_unusable_password()
+    user.save()
+    record(actor, "reset-password", f"reset the password of {user}")
+    return issue_link(user)
+
+
+@transaction.atomic
+def deactivate(actor: User, user: User) -> None:
+    user = _locked(actor, user)
+    _require_another_admin(user)
+    user.is_active = False
+    user.set_unusable_password()  # Otherwise their old sessions would come back with the account.
+    user.save()
+    PasswordLink.objects.filter(user=user).delete()
+    record(actor, "deactivate", f"deactivated {user}")
+
+
+@transaction.atomic
+def reactivate(actor: User, user: User) -> str:
+    user = _locked(actor, user)
+    if user.is_active:
+        raise Refused(f"{user} is already active.")
+    user.is_active = True
+    user.save()
+    record(actor, "reactivate", f"reactivated {user}")
+    return issue_link(user)
+
+
+@transaction.atomic
+def set_site_admin(actor: User, user: User, *, is_site_admin: bool) -> None:
+    user = _locked(actor, user)
+    if not is_site_admin:
+        _require_another_admin(user)
+    user.is_site_admin = is_site_admin
+    user.save()
+    record(actor, "set-site-admin", f"made {user} {'a site admin' if is_site_admin else 'an ordinary user'}")
+
+
+def _locked(actor: User, user: User) -> User:
+    lock_site(actor)
+    return User.objects.select_for_update().get(pk=user.pk)
+
+
+def _require_another_admin(user: User) -> None:
+    if not User.objects.able_to_sign_in().filter(is_site_admin=True).exclude(pk=user.pk).exists():
+        raise Refused(f"{user} is the only site admin who can sign in. Make someone else one first.")

@@ -1,0 +1,20 @@
+"""Shows a one-time link to the admin who made it."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from queueconf.web.accounts.actions.passwords import LINK_LIFETIME
+from queueconf.web.accounts.models import User
+
+
+def link_url(origin: str, token: str) -> str:
+    return (settings.PUBLIC_URL or origin) + reverse("welcome", args=[token])
+
+
+def show_link(request: HttpRequest, user: User, token: str, *, back: str) -> HttpResponse:
+    """Answers the POST itself: a redirect would have to store the token."""
+    link = link_url(f"{request.scheme}://{request.get_host()}", token)
+    context = {"person": user, "link": link, "days": LINK_LIFETIME.days, "back": back}
+    return render(request, "accounts/link.html", context)

@@ -1,0 +1,66 @@
+import hashlib
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.validators import ASCIIUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+    def able_to_sign_in(self) -> "models.QuerySet[User]":
+        return self.filter(is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(max_length=150, unique=True, validators=[ASCIIUsernameValidator()])
+    is_active = models.BooleanField(default=True)
+    # Manages users and groups, imports clusters, and is an admin of every cluster.
+    is_site_admin = models.BooleanField(default=False)
+
+    objects = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        ordering = ["username"]
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+
+
+class Group(models.Model):
+    name = models.CharField(max_length=100)
+    members = models.ManyToManyField(User, related_name="groups", blank=True)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(Lower("name"), name="group_name_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PasswordLink(models.Model):
+    """Lets its holder choose a password, once. The link without a user creates the first admin."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    user = models.OneToOneField(User, models.CASCADE, null=True, related_name="link")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Link for {self.user or 'the first admin'}"
+
+    @staticmethod
+    def hash(token: str) -> str:
+        return hashlib.sha256(token.encode()).hexdigest()
+
+    @classmethod
+    def live(cls, token: str) -> "models.QuerySet[PasswordLink]":
+        return cls.objects.filter(token_hash=cls.hash(token), expires_at__gt=timezone.now())
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at <= timezone.now()

@@ -1,0 +1,50 @@
+from typing import TYPE_CHECKING
+
+from django.db import models
+
+if TYPE_CHECKING:
+    from queueconf.web.accounts.models import User
+    from queueconf.web.clusters.models import Cluster
+
+
+class Event(models.Model):
+    """One action that was carried out. Rows are only ever added."""
+
+    at = models.DateTimeField(auto_now_add=True)
+    # A name and not a key, so that the record stands alone. "" is a command run on the server.
+    actor = models.CharField(max_length=150, blank=True)
+    action = models.CharField(max_length=40)
+    # Completes a sentence that starts with the actor.
+    summary = models.TextField()
+    # What a person wrote with it, or the edits as JSON.
+    comment = models.TextField(blank=True)
+    edits = models.TextField(blank=True)
+    cluster = models.ForeignKey("clusters.Cluster", models.PROTECT, null=True, related_name="events")
+    change_number = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["cluster", "change_number"])]
+
+    def __str__(self) -> str:
+        return f"{self.actor or 'The command line'} {self.summary}"
+
+
+def record(
+    actor: "User | None",
+    action: str,
+    summary: str,
+    *,
+    cluster: "Cluster | None" = None,
+    change_number: int | None = None,
+    comment: str = "",
+    edits: str = "",
+) -> None:
+    Event.objects.create(
+        actor=actor.username if actor else "",
+        action=action,
+        summary=summary,
+        cluster=cluster,
+        change_number=change_number,
+        comment=comment,
+        edits=edits,
+    )

@@ -1,0 +1,1 @@
+"""Drafts, and their way through review to a revision."""

@@ -1,0 +1,130 @@
+"""The actions that shape a change."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Max
+from django.utils.text import Truncator
+
+from queueconf.core.edits import Edit, apply_edits, edits_to_json
+from queueconf.core.spec import Spec
+from queueconf.web.accounts.models import User
+from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
+from queueconf.web.changes.authored import authored_differences, describe, overlaps
+from queueconf.web.changes.models import Change, State
+from queueconf.web.clusters.access import has_role
+from queueconf.web.clusters.actions import lock_cluster
+from queueconf.web.clusters.content import Content, content_of
+from queueconf.web.clusters.models import Cluster, Role
+from queueconf.web.refusals import Refused, Stale
+
+
+@transaction.atomic
+def start_draft(actor: User, cluster: Cluster, edits: Sequence[Edit], *, seen: str) -> Change:
+    cluster = lock_cluster(actor, cluster, Role.EDITOR)
+    base = cluster.latest
+    if seen != base.digest:
+        raise Stale(
+            f"Revision {base.number} was published after you loaded the page, so nothing was saved. "
+            "You now see that revision: look again, and repeat if you still mean it."
+        )
+    number = (cluster.changes.aggregate(last=Max("number"))["last"] or 0) + 1
+    change = cluster.changes.create(number=number, author=actor, base=base, digest=base.digest)
+    _add_step(actor, change, edits)
+    return change
+
+
+@transaction.atomic
+def edit(actor: User, change: Change, edits: Sequence[Edit], *, seen: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    _add_step(actor, change, edits)
+    return change
+
+
+@transaction.atomic
+def undo(actor: User, change: Change, *, seen: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    if not change.step_sizes:
+        raise Refused("There is nothing to undo.")
+    edits, size = change.edits, change.step_sizes.pop()
+    kept, undone = edits[:-size], edits[-size:]
+    summary = f"undid: {describe(undone)}"
+    _store(actor, change, kept, apply_edits(change.base.content.spec, kept), "undo", summary, undone)
+    return change
+
+
+@transaction.atomic
+def replay(actor: User, change: Change, *, seen: str, onto: int) -> Change:
+    """Moves the edits to the latest revision. `onto` is the revision whose overlaps the actor was shown."""
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    latest = change.cluster.latest
+    if not change.is_behind:
+        raise Refused("This change is already on the latest revision.")
+    if onto != latest.number:
+        raise Stale(f"Revision {latest.number} was published after you loaded the page. Look at the overlaps again.")
+    summary = f"replayed the edits on {latest}"
+    if overwritten := overlaps(change):
+        summary += f", overwriting {', '.join(each.subject for each in overwritten)}"
+    change.base = latest
+    _store(actor, change, change.edits, apply_edits(latest.content.spec, change.edits), "replay", summary, ())
+    return change
+
+
+@transaction.atomic
+def retitle(actor: User, change: Change, title: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=None)
+    if title != change.title:
+        change.title = title
+        change.save()
+        record_on(change, actor, "retitle", f"named it “{title}”")
+    return change
+
+
+@transaction.atomic
+def discard(actor: User, change: Change, *, seen: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    if not may_discard(actor, change):
+        raise PermissionDenied("Only the author of a change or an admin of the cluster may discard it.")
+    change.state = State.CLOSED
+    change.save()
+    void_approvals(change)
+    record_on(change, actor, "discard", "discarded it")
+    return change
+
+
+def may_discard(user: User, change: Change) -> bool:
+    return has_role(user, change.cluster, Role.EDITOR if change.author_id == user.pk else Role.ADMIN)
+
+
+def _add_step(actor: User, change: Change, edits: Sequence[Edit]) -> None:
+    spec, prepared = _prepared(change.content, edits)
+    if not authored_differences(change.content.spec, spec):
+        raise Refused("That is how it stands already, so there is nothing to save.")
+    summary = describe(prepared)
+    change.title = change.title or Truncator(summary[0].upper() + summary[1:]).chars(100)
+    change.step_sizes.append(len(prepared))
+    _store(actor, change, [*change.edits, *prepared], spec, "edit", summary, prepared)
+
+
+def _prepared(content: Content, edits: Sequence[Edit]) -> tuple[Spec, list[Edit]]:
+    spec, prepared = content.spec, []
+    for each in edits:
+        prepared.append(content.scheduler.prepare(spec, each))
+        spec = prepared[-1].apply(spec)
+    return spec, prepared
+
+
+def _store(
+    actor: User, change: Change, edits: Sequence[Edit], spec: Spec, action: str, summary: str, step: Sequence[Edit]
+) -> None:
+    """The only way that a change's content alters, so no approval outlives an edit."""
+    change.edits_json = edits_to_json(edits)
+    change.digest = content_of(spec).digest
+    if not change.awaits_request:
+        change.state = State.DRAFT
+    change.save()
+    change.editors.add(actor)
+    if void_approvals(change):
+        summary += ", which voided the approval"
+    record_on(change, actor, action, summary, edits=edits_to_json(step))

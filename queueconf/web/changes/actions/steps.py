@@ -1,0 +1,29 @@
+"""What the actions on a change have in common."""
+
+from queueconf.web.accounts.models import User
+from queueconf.web.audit.models import record
+from queueconf.web.changes.models import Change
+from queueconf.web.clusters.actions import lock_cluster
+from queueconf.web.clusters.models import Role
+from queueconf.web.refusals import Refused, Stale
+
+
+def lock_change(actor: User, change: Change, needed: Role, *, seen: str | None) -> Change:
+    """Returns the open change afresh. `seen` is the digest that was on the actor's screen, where that matters."""
+    change = lock_cluster(actor, change.cluster, needed).changes.get(pk=change.pk)
+    if not change.is_open:
+        raise Refused(f"Change {change.number} has been {change.get_state_display()}, so nothing was done.")
+    if seen is not None and seen != change.digest:
+        raise Stale(
+            "This change was edited elsewhere after you loaded the page, so nothing was done. "
+            "You now see it as it stands: look again, and repeat if you still mean it."
+        )
+    return change
+
+
+def void_approvals(change: Change) -> bool:
+    return change.approvals.filter(voided=False).update(voided=True) > 0
+
+
+def record_on(change: Change, actor: User, action: str, summary: str, *, comment: str = "", edits: str = "") -> None:
+    record(actor, action, summary, cluster=change.cluster, change_number=change.number, comment=comment, edits=edits)

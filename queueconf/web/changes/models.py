@@ -1,0 +1,86 @@
+from django.db import models
+from django.urls import reverse
+
+from queueconf.core.edits import Edit, apply_edits, edits_from_json
+from queueconf.web.accounts.models import User
+from queueconf.web.clusters.content import Content, content_for
+from queueconf.web.clusters.models import Cluster, Revision
+
+
+class State(models.TextChoices):
+    DRAFT = "draft", "draft"
+    IN_REVIEW = "in-review", "in review"
+    CHANGES_REQUESTED = "changes-requested", "changes requested"
+    APPROVED = "approved", "approved"
+    PUBLISHED = "published", "published"
+    CLOSED = "closed", "discarded"
+
+
+FINISHED = (State.PUBLISHED, State.CLOSED)
+
+
+class Change(models.Model):
+    """A base revision and a list of edits."""
+
+    cluster = models.ForeignKey(Cluster, models.PROTECT, related_name="changes")
+    # Counted within the cluster, so that it says nothing about other clusters.
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=200)
+    state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # The author and everyone else who ever altered the content, even if that was undone. None may approve.
+    editors = models.ManyToManyField(User, related_name="+")
+    base = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    # The base, the edits and the digest of their result share a row, so that a reader never sees them disagree.
+    edits_json = models.TextField(default="[]")
+    digest = models.CharField(max_length=64)
+    # How many edits each step added. Undo takes back one step.
+    step_sizes = models.JSONField(default=list)
+    revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="change")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cluster", "number"], name="change_number")]
+
+    def __str__(self) -> str:
+        return f"change {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("change", args=[self.cluster.name, self.number])
+
+    @property
+    def at(self) -> str:
+        """Its part of the address of a workbench page."""
+        return f"changes/{self.number}"
+
+    @property
+    def edits(self) -> list[Edit]:
+        return edits_from_json(self.edits_json)
+
+    @property
+    def content(self) -> Content:
+        return content_for(self.digest, lambda: apply_edits(self.base.content.spec, self.edits))
+
+    @property
+    def is_open(self) -> bool:
+        return self.state not in FINISHED
+
+    @property
+    def awaits_request(self) -> bool:
+        return self.state in (State.DRAFT, State.CHANGES_REQUESTED)
+
+    @property
+    def is_behind(self) -> bool:
+        return self.is_open and self.base_id != self.cluster.latest.pk
+
+
+class Approval(models.Model):
+    change = models.ForeignKey(Change, models.PROTECT, related_name="approvals")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Of the content that was on the approver's screen.
+    digest = models.CharField(max_length=64)
+    at = models.DateTimeField(auto_now_add=True)
+    voided = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"approval by {self.user}"

@@ -1,0 +1,1 @@
+"""Clusters, their revisions and who may see them."""

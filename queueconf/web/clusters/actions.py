@@ -1,0 +1,84 @@
+"""Every write to clusters and roles. Each checks permission, locks, changes and audits in one transaction."""
+
+from django.db import transaction
+
+from queueconf.core import bundle
+from queueconf.core.spec import Spec
+from queueconf.schedulers.example import example_spec
+from queueconf.web.accounts.actions.users import invite, lock_site
+from queueconf.web.accounts.models import Group, User
+from queueconf.web.audit.models import record
+from queueconf.web.clusters.access import require_role
+from queueconf.web.clusters.content import Content, content_of
+from queueconf.web.clusters.models import Cluster, Grant, Revision, Role
+from queueconf.web.refusals import Refused
+
+EXAMPLE_NAME = "warehouse"
+
+
+def lock_cluster(actor: User, cluster: Cluster, needed: Role) -> Cluster:
+    """Every action on a cluster or its changes starts here, so they happen one at a time. Returns it afresh."""
+    cluster = Cluster.objects.select_for_update().get(pk=cluster.pk)
+    require_role(User.objects.get(pk=actor.pk), cluster, needed)
+    return cluster
+
+
+def add_revision(actor: User | None, cluster: Cluster, content: Content, title: str, place: bundle.Record) -> Revision:
+    """A part of importing and publishing."""
+    assert place.revision is not None
+    return cluster.revisions.create(
+        number=place.revision,
+        title=title,
+        digest=content.digest,
+        spec_json=content.spec.to_json(),
+        bundle=bundle.build(content.scheduler, content.spec, place),
+        scheduler_title=content.scheduler_title,
+        approved=bool(place.approvals),
+        published_by=actor,
+    )
+
+
+@transaction.atomic
+def import_cluster(actor: User, name: str, spec: Spec) -> Cluster:
+    """Only for site admins, who see every cluster, so a clash of names gives nothing away."""
+    lock_site(actor)
+    if Cluster.objects.filter(name__iexact=name).exists():
+        raise Refused(f"There is already a cluster named {name}.")
+    return _create(actor, Cluster(name=name), spec, "Imported")
+
+
+@transaction.atomic
+def load_example() -> None:
+    """For a command run on the server. It does nothing the second time."""
+    if not Cluster.objects.filter(name__iexact=EXAMPLE_NAME).exists():
+        _create(None, Cluster(name=EXAMPLE_NAME, is_example=True), example_spec(), "The example cluster")
+
+
+@transaction.atomic
+def grant_role(actor: User, cluster: Cluster, holder: User | Group, role: Role) -> None:
+    """Replaces the role that the holder had."""
+    cluster = lock_cluster(actor, cluster, Role.ADMIN)
+    user, group = (holder, None) if isinstance(holder, User) else (None, holder)
+    grant, _ = cluster.grants.update_or_create(user=user, group=group, defaults={"role": role})
+    record(actor, "grant-role", f"gave {grant.holder} the {role.label} role", cluster=cluster)
+
+
+@transaction.atomic
+def revoke_role(actor: User, grant: Grant) -> None:
+    cluster = lock_cluster(actor, grant.cluster, Role.ADMIN)
+    cluster.grants.filter(pk=grant.pk).delete()
+    record(actor, "revoke-role", f"took the {grant.get_role_display()} role from {grant.holder}", cluster=cluster)
+
+
+@transaction.atomic
+def invite_to_cluster(actor: User, cluster: Cluster, username: str, role: Role) -> tuple[User, str]:
+    user, token = invite(actor, username)
+    grant_role(actor, cluster, user, role)
+    return user, token
+
+
+def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str) -> Cluster:
+    cluster.save()
+    add_revision(actor, cluster, content_of(spec), title, bundle.Record(cluster=cluster.name, revision=1))
+    record(actor, "import-cluster", "imported revision 1", cluster=cluster)
+    return cluster

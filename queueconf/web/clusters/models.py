@@ -1,0 +1,107 @@
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+
+from queueconf.core.spec import Spec
+from queueconf.web.accounts.models import Group, User
+from queueconf.web.clusters.content import Content, content_for
+
+
+class Role(models.IntegerChoices):
+    """Each includes those before it."""
+
+    VIEWER = 10, "viewer"
+    EDITOR = 20, "editor"
+    APPROVER = 30, "approver"
+    ADMIN = 40, "admin"
+
+
+class Cluster(models.Model):
+    name = models.SlugField(max_length=60, unique=True)
+    is_example = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(Lower("name"), name="cluster_name_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def latest(self) -> "Revision":
+        return self.revisions.latest("number")
+
+
+class Grant(models.Model):
+    """A role on a cluster, for one user or one group."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="grants")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="grants")
+    group = models.ForeignKey(Group, models.CASCADE, null=True, related_name="grants")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(user__isnull=True, group__isnull=False) | Q(user__isnull=False, group__isnull=True),
+                name="grant_to_user_or_group",
+            ),
+            models.UniqueConstraint(fields=["cluster", "user"], name="one_role_per_user"),
+            models.UniqueConstraint(fields=["cluster", "group"], name="one_role_per_group"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.holder} as {self.get_role_display()}"
+
+    @property
+    def holder(self) -> str:
+        return str(self.user) if self.user else f"the group {self.group}"
+
+
+class RevisionManager(models.Manager["Revision"]):
+    def get_queryset(self) -> "models.QuerySet[Revision]":
+        return super().get_queryset().defer("spec_json", "bundle")
+
+
+class Revision(models.Model):
+    """A published spec. It is never altered."""
+
+    cluster = models.ForeignKey(Cluster, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64)
+    # Text, since PostgreSQL's jsonb would reorder the queues.
+    spec_json = models.TextField()
+    # Stored, so that an upgrade of queueconf cannot change what was approved.
+    bundle = models.BinaryField()
+    # The scheduler and its version, so that a list of clusters need not read their specs.
+    scheduler_title = models.CharField(max_length=100)
+    approved = models.BooleanField()
+    published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    published_at = models.DateTimeField(auto_now_add=True)
+
+    objects = RevisionManager()
+
+    class Meta:
+        base_manager_name = "objects"
+        constraints = [models.UniqueConstraint(fields=["cluster", "number"], name="revision_number")]
+
+    def __str__(self) -> str:
+        return f"revision {self.number}"
+
+    def save(self, **options: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A revision is never altered.")
+        super().save(**options)
+
+    @property
+    def at(self) -> str:
+        """Its part of the address of a workbench page."""
+        return f"revisions/{self.number}"
+
+    @property
+    def content(self) -> Content:
+        return content_for(self.digest, lambda: Spec.from_json(self.spec_json))

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from queueconf.web.clusters import views
+
+urlpatterns = [
+    path("", views.clusters, name="clusters"),
+    path("import/", views.import_cluster, name="import"),
+    path("clusters/<slug:name>/revisions/", views.history, name="history"),
+    path("clusters/<slug:name>/access/", views.access, name="access"),
+    path("clusters/<slug:name>/access/invite/", views.invite_colleague, name="invite-colleague"),
+    path("clusters/<slug:name>/access/<int:pk>/revoke/", views.revoke_role, name="revoke-role"),
+]

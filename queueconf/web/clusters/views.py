@@ -1,0 +1,82 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import OuterRef, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from queueconf.web.accounts.access import require_site_admin, signed_in
+from queueconf.web.accounts.links import show_link
+from queueconf.web.clusters import actions
+from queueconf.web.clusters.access import Visit, has_role, visible_clusters
+from queueconf.web.clusters.forms import ColleagueForm, GrantForm, ImportForm
+from queueconf.web.clusters.models import Revision, Role
+from queueconf.web.forms import posted, render_form
+from queueconf.web.refusals import refusal_on
+
+
+@require_safe
+def clusters(request: HttpRequest) -> HttpResponse:
+    newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
+    latest = visible_clusters(signed_in(request)).annotate(newest=Subquery(newest)).values("newest")
+    revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
+    return render(request, "clusters/list.html", {"revisions": revisions.order_by("cluster__name")})
+
+
+def import_cluster(request: HttpRequest) -> HttpResponse:
+    actor = require_site_admin(signed_in(request))
+    form = ImportForm(posted(request), request.FILES)
+    if form.is_valid():
+        with refusal_on(form, "name"):
+            cluster = actions.import_cluster(actor, form.cleaned_data["name"], form.spec)
+            messages.success(request, f"Imported {cluster} as revision 1.")
+            return redirect("queues", cluster.name, "latest")
+    return render_form(request, "clusters/import.html", {"form": form})
+
+
+@require_safe
+def history(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name)
+    revisions = visit.cluster.revisions.select_related("published_by", "change").order_by("-number")
+    page = Paginator(revisions.defer("change__edits_json"), 50).get_page(request.GET.get("page"))
+    return render(request, "clusters/history.html", {"visit": visit, "page": page, "section": "history"})
+
+
+def access(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name, Role.ADMIN)
+    form = GrantForm(posted(request))
+    if form.is_valid():
+        actions.grant_role(visit.user, visit.cluster, **form.cleaned_data)
+        return _back_to_access(visit)
+    return _access_page(request, visit, form, ColleagueForm())
+
+
+@require_POST
+def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name, Role.ADMIN)
+    require_site_admin(visit.user)
+    form = ColleagueForm(request.POST)
+    if form.is_valid():
+        with refusal_on(form, "username"):
+            user, token = actions.invite_to_cluster(visit.user, visit.cluster, **form.cleaned_data)
+            return show_link(request, user, token, back=reverse("changes", args=[name]))
+    return _access_page(request, visit, GrantForm(None), form)
+
+
+@require_POST
+def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
+    visit = Visit(request, name, Role.ADMIN)
+    actions.revoke_role(visit.user, get_object_or_404(visit.cluster.grants, pk=pk))
+    return _back_to_access(visit)
+
+
+def _access_page(request: HttpRequest, visit: Visit, grant: GrantForm, colleague: ColleagueForm) -> HttpResponse:
+    grants = visit.cluster.grants.select_related("user", "group").order_by("-role", "user__username", "group__name")
+    context = {"visit": visit, "grants": grants, "form": grant, "colleague_form": colleague, "section": "access"}
+    return render_form(request, "clusters/access.html", context)
+
+
+def _back_to_access(visit: Visit) -> HttpResponse:
+    still_admin = has_role(visit.user, visit.cluster, Role.ADMIN)
+    return redirect("access", visit.cluster.name) if still_admin else redirect("clusters")

@@ -1,0 +1,43 @@
+"""Template filters for values, times and ids."""
+
+import hashlib
+import re
+from datetime import datetime
+
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from queueconf.core import provenance
+
+register = template.Library()
+register.filter("percent", provenance.percent)
+
+_SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'
+_EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
+
+
+@register.filter
+def literal(text: str | None, limit: int = 2000) -> SafeString:
+    """A value as it was written. Emptiness and spaces at the ends are drawn, since they change its meaning."""
+    if not text:
+        return format_html('<span class="absent">{}</span>', "not set" if text is None else "empty")
+    shown = escape(text if len(text) <= limit else text[:limit] + "…")
+    return mark_safe(f'<code class="literal">{_EDGE_SPACE.sub(lambda run: _SPACE * len(run[0]), shown)}</code>')
+
+
+@register.filter
+def breakable(name: str) -> SafeString:
+    """Lets a long dotted name wrap after its dots."""
+    return mark_safe(escape(name).replace(".", ".<wbr>"))
+
+
+@register.filter
+def moment(time: datetime) -> SafeString:
+    return format_html('<time datetime="{}">{}</time>', time.isoformat(), f"{time.day} {time:%b %Y, %H:%M} UTC")
+
+
+@register.filter
+def html_id(text: str) -> str:
+    """A stable id for any text. htmx gives the focus back to the element with the same id."""
+    return hashlib.sha256(text.encode()).hexdigest()[:10]

@@ -1,0 +1,70 @@
+"""What all forms share."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class ExactTextField(forms.CharField):
+    """Keeps spaces at the ends, which mean something in an ACL, and undoes the CRLF that browsers send."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(strip=False, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class UploadInput(forms.FileInput):
+    def __init__(self) -> None:
+        # hx-preserve keeps the chosen files when the form comes back with an error.
+        super().__init__({"hx-preserve": True, "data-max-bytes": MAX_FILE_BYTES})
+
+
+class UploadsInput(UploadInput):
+    allow_multiple_selected = True
+
+
+class UploadField(forms.FileField):
+    """Cleans to an InputFile."""
+
+    widget = UploadInput
+
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        upload: UploadedFile | None = super().clean(data, initial)
+        try:
+            return InputFile(upload.name or "", upload.read(MAX_FILE_BYTES + 1)) if upload else None
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class UploadsField(UploadField):
+    """Cleans to a list of InputFile."""
+
+    widget = UploadsInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[InputFile]:
+        return [UploadField.clean(self, each) for each in data or ()]
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def render_form(request: HttpRequest, template: str, context: Mapping[str, Any]) -> HttpResponse:
+    """For a view that redirects when its form is accepted, so that a POST which gets here was not."""
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if request.method == "POST" else HTTPStatus.OK
+    return render(request, template, context, status=status)

@@ -1,0 +1,34 @@
+"""How an action says no, and how a page passes that on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest
+
+from queueconf.core.inputs import InputError
+
+
+class Refused(Exception):
+    """The actor may do this, but not as things stand. The message is written for them."""
+
+
+class Stale(Refused):
+    """What the actor had on screen is no longer what is stored."""
+
+
+@contextmanager
+def refusal_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, InputError) as refusal:
+        form.add_error(field, str(refusal))
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, InputError) as refusal:
+        messages.error(request, str(refusal))

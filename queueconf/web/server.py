@@ -1,0 +1,39 @@
+"""Runs the app under gunicorn."""
+
+import socket
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
+from gunicorn.app.base import BaseApplication
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Binding here, and not in gunicorn, reports a busy port at once and before anything is changed."""
+    return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, listener: socket.socket) -> None:
+        self._descriptor = listener.detach()
+        connections.close_all()  # A connection must not cross the fork.
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self._descriptor}",
+            # Threads of one process share the cache of resolved trees.
+            "workers": 1,
+            "threads": 8,
+            "timeout": 120,
+            "graceful_timeout": 5,
+            "limit_request_line": 8190,
+            "loglevel": "warning",
+            "preload_app": True,
+        }
+        if "control_socket_disable" in self.cfg.settings:
+            options["control_socket_disable"] = True  # It would be opened in the home folder.
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIHandler:
+        return WSGIHandler()

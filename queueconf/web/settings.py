@@ -1,0 +1,128 @@
+"""Django's settings. docs/running.md lists the environment variables behind them."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from csp.constants import NONE, SELF
+
+from queueconf.core.inputs import MAX_FILE_BYTES
+from queueconf.web import environment
+
+
+def _assets(name: str) -> Path:
+    """A wheel holds templates and static files inside the package, and a checkout beside it."""
+    package = Path(__file__).resolve().parents[1]
+    return package / f"_{name}" if (package / f"_{name}").is_dir() else package.parent / name
+
+
+DEBUG = environment.choice("QUEUECONF_DEBUG", ("0", "1"), default="0") == "1"
+SECRET_KEY = environment.secret_key()
+DATABASES = {"default": environment.database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if _public_host := urlsplit(PUBLIC_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Browsers share cookies among all ports of a host, and other Django apps use the default names.
+SESSION_COOKIE_NAME = "queueconf_session"
+CSRF_COOKIE_NAME = "queueconf_csrf"
+CSRF_FAILURE_VIEW = "queueconf.web.errors.csrf_failure"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+MAX_REQUEST_BYTES = 3 * MAX_FILE_BYTES
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "template_partials",
+    "queueconf.web.accounts",
+    "queueconf.web.audit",
+    "queueconf.web.changes",
+    "queueconf.web.clusters",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "queueconf.web.middleware.refuse_large_requests",
+    "queueconf.web.middleware.page_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "queueconf.web.middleware.SignInRequired",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+ROOT_URLCONF = "queueconf.web.urls"
+WSGI_APPLICATION = "queueconf.web.wsgi.application"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "clusters"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets("templates")],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "template_partials.templatetags.partials",
+                "queueconf.web.display",
+                "queueconf.web.workbench.tags",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "queueconf.web.forms.Renderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets("static")]
+WHITENOISE_USE_FINDERS = True
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {
+        "handlers": ["stderr"],
+        "level": environment.choice("QUEUECONF_LOG_LEVEL", ("info", "warning", "error"), default="error").upper(),
+    },
+    "loggers": {"django": {"handlers": [], "level": "NOTSET"}},
+}

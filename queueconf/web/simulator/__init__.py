@@ -1,0 +1,1 @@
+"""The page that runs submissions against a revision or draft."""

@@ -1,0 +1,30 @@
+from django import forms
+
+from queueconf.core.simulation import Submission
+from queueconf.core.submissions import split_names
+
+
+def _text(label: str, longest: int, *, required: bool = False) -> forms.CharField:
+    attributes = {"class": "code", "spellcheck": "false", "autocapitalize": "none"}
+    widget = forms.TextInput(attributes if required else attributes | {"placeholder": "none"})
+    return forms.CharField(label=label, max_length=longest, required=required, widget=widget)
+
+
+class SubmissionForm(forms.Form):
+    prefix = "job"
+
+    user = _text("User", 256, required=True)
+    groups = _text("Groups, primary first", 1024)
+    queue = _text("Requested queue", 1024)
+    application = _text("Application name", 256)
+    tags = _text("Tags", 256)
+
+    @classmethod
+    def like(cls, last: Submission | None, queue: str) -> "SubmissionForm":
+        """Filled in from the last submission, since the next one is usually much the same."""
+        initial = last.model_dump() | {"groups": ", ".join(last.groups), "tags": ", ".join(last.tags)} if last else {}
+        return cls(initial=initial | ({"queue": queue} if queue else {}))
+
+    def submission(self) -> Submission:
+        given = self.cleaned_data
+        return Submission.checked(given | {"groups": split_names(given["groups"]), "tags": split_names(given["tags"])})

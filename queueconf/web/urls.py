@@ -1,0 +1,18 @@
+from django.urls import include, path, register_converter
+
+from queueconf.web.workbench.scope import AtConverter
+
+register_converter(AtConverter, "at")
+
+urlpatterns = [
+    path("", include("queueconf.web.accounts.urls")),
+    path("", include("queueconf.web.clusters.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.changes.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.workbench.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.simulator.urls")),
+]
+
+handler400 = "queueconf.web.errors.bad_request"
+handler403 = "queueconf.web.errors.forbidden"
+handler404 = "queueconf.web.errors.not_found"
+handler500 = "queueconf.web.errors.server_error"

@@ -1,0 +1,70 @@
+"""Turns what is posted to a workbench page into a step of a draft."""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from queueconf.core.edits import Edit, SetValue, UnsetValue
+from queueconf.web.addresses import Location
+from queueconf.web.changes.actions import drafting
+from queueconf.web.changes.models import Change
+from queueconf.web.clusters.models import Role
+from queueconf.web.refusals import Refused, refusal_on
+from queueconf.web.workbench.forms import EditForm, KeyForm, ValueForm
+from queueconf.web.workbench.scope import LATEST, Scope
+from queueconf.web.workbench.table import Table
+
+
+def posted_to(request: HttpRequest, form_name: str) -> QueryDict | None:
+    """A page has several forms, and each says which it is."""
+    return request.POST if request.POST.get("form") == form_name else None
+
+
+def table_forms(
+    request: HttpRequest, scope: Scope, here: Location, table: Table, queue: str | None
+) -> dict[str, EditForm]:
+    # A link to a key that is not there yet, as from a finding, leads to the form that adds it.
+    missing = {} if table.open or not here["open"] else {"name": here["open"], **here.without("open")}
+    adding = posted_to(request, "key")
+    if not table.open and (orphaned := posted_to(request, "value")):
+        # The key went away in another tab. What was typed comes back in the form that adds it.
+        missing["text"] = orphaned.get("value-text", "")
+    forms: dict[str, EditForm] = {"key_form": KeyForm(adding, queue, missing)}
+    if table.open and table.open.address:
+        forms["value_form"] = ValueForm(posted_to(request, "value"), table.open, scope.content)
+    return forms
+
+
+def submit(
+    request: HttpRequest, scope: Scope, route: str, here: Location, forms: dict[str, EditForm]
+) -> HttpResponse | None:
+    """Redirects to the same view of the draft. None means that the page must be shown again, with the errors."""
+    scope.require(Role.EDITOR)
+    form = next((each for each in forms.values() if each.is_bound), None)
+    if form is None:
+        messages.error(request, "That value was removed after you loaded the page, so nothing was saved.")
+    elif form.is_valid():
+        with refusal_on(form):
+            change = save(scope, form.edits(scope.content), seen=request.POST.get("seen", ""))
+            if isinstance(form, KeyForm):
+                return redirect(last_step_url(request, change))
+            return redirect(str(Location(reverse(route, args=[scope.cluster.name, change.at]), here.state)))
+    return None
+
+
+def save(scope: Scope, edits: Sequence[Edit], *, seen: str) -> Change:
+    if scope.change:
+        return drafting.edit(scope.user, scope.change, edits, seen=seen)
+    if scope.at != LATEST:
+        raise Refused("A numbered revision is never altered. Edit the latest one.")
+    return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen)
+
+
+def last_step_url(request: HttpRequest, change: Change) -> str:
+    """Where the value ended up. The scheduler may file a key elsewhere than it was typed."""
+    draft, step = Scope(request, change.cluster.name, change.at), change.edits[-change.step_sizes[-1] :]
+    addresses = [each.at for kind in (SetValue, UnsetValue) for each in step if isinstance(each, kind)]
+    return draft.address_url(addresses[0]) if addresses else str(draft.settings)

@@ -1,0 +1,156 @@
+"""The visible part of the queue tree. It stays small however many queues there are."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from urllib.parse import parse_qsl, urlencode
+
+from django.http import HttpRequest
+
+from queueconf.core.findings import Severity
+from queueconf.core.provenance import percent
+from queueconf.core.scheduler import Queue, Share, Tree
+from queueconf.web.addresses import Location, whole_number
+from queueconf.web.workbench.scope import Scope
+
+CHILDREN_PER_PAGE = 50
+ROWS_AT_FIRST = 40
+MOST_MATCHES = 100
+DEEPEST_INDENT = 10
+# The page's script sends back the open branches, each with the index of its first visible child.
+BRANCHES_HEADER = "X-Open-Branches"
+
+
+@dataclass(frozen=True)
+class QueueRow:
+    queue: Queue
+    indent: int
+    url: str
+    share: Share
+    # The share on the draft's base, where it reads differently.
+    was: str
+    expanded: bool
+    selected: bool
+    edited: bool
+    new: bool
+    severity: Severity | None
+
+
+@dataclass(frozen=True)
+class MoreRow:
+    """Leads to another page of a parent's children."""
+
+    parent: str
+    indent: int
+    url: str
+    first: int
+    label: str
+
+
+def lineage(queue: Queue | None) -> list[Queue]:
+    """From the root down to the queue."""
+    return [*lineage(queue.parent), queue] if queue else []
+
+
+def wants_only_outline(request: HttpRequest) -> bool:
+    return request.headers.get("HX-Target") == "outline"
+
+
+class Outline:
+    def __init__(
+        self,
+        request: HttpRequest,
+        scope: Scope,
+        here: Location,
+        tree: Tree,
+        selected: Queue | None,
+        new: Sequence[str] = (),
+    ) -> None:
+        self._scope, self._here, self._tree, self._new = scope, here, tree, new
+        self._selected = selected.path if selected else None
+        self._checks = scope.content.checks_if_quick
+        self.partition = here["partition"] if here["partition"] in tree.partitions else ""
+        self.partitions = list(tree.partitions)
+        self.total = tree.partitions.get(self.partition)
+        self.other_state = here.without("find", "partition")
+        self._open = self._open_branches(request, selected)
+        self.search = here["find"].strip().lower()
+        self.rows = self._matches() if self.search else list(self._branch(None, tree.roots, 0))
+
+    @property
+    def branches(self) -> str:
+        return urlencode(self._open)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return bool(self.search) and len(self.rows) == MOST_MATCHES
+
+    def _open_branches(self, request: HttpRequest, selected: Queue | None) -> dict[str, int]:
+        sent = request.headers.get(BRANCHES_HEADER)
+        if sent is None:
+            branches = _first_branches(self._tree) | ({selected.path: 0} if selected else {})
+        else:
+            branches = {path: whole_number(first) for path, first in parse_qsl(sent)}
+        if not wants_only_outline(request):
+            for queue in lineage(selected):
+                siblings = queue.parent.children if queue.parent else self._tree.roots
+                index = next((i for i, each in enumerate(siblings) if each.path == queue.path), 0)
+                branches[queue.parent.path if queue.parent else ""] = index - index % CHILDREN_PER_PAGE
+        return branches
+
+    def _matches(self) -> list[QueueRow | MoreRow]:
+        found = (queue for queue in self._tree.walk() if self.search in queue.path.lower())
+        return [self._row(queue, 0, expanded=False) for queue in islice(found, MOST_MATCHES)]
+
+    def _branch(self, parent: Queue | None, children: Sequence[Queue], depth: int) -> Iterator[QueueRow | MoreRow]:
+        path, indent = parent.path if parent else "", min(depth, DEEPEST_INDENT)
+        first = self._open.get(path, 0)
+        first = first if first < len(children) else 0
+        end = first + CHILDREN_PER_PAGE
+
+        def more(start: int, label: str) -> MoreRow:
+            return MoreRow(path, indent, self._url(children[start]), start, label)
+
+        if first:
+            yield more(max(0, first - CHILDREN_PER_PAGE), f"{first:,} earlier")
+        for queue in children[first:end]:
+            expanded = queue.path in self._open and bool(queue.children)
+            yield self._row(queue, indent, expanded=expanded)
+            if expanded:
+                yield from self._branch(queue, queue.children, depth + 1)
+        if end < len(children):
+            yield more(end, f"{len(children) - end:,} more")
+
+    def _row(self, queue: Queue, indent: int, *, expanded: bool) -> QueueRow:
+        base, path, share = self._scope.base, queue.path, queue.share(self.partition)
+        before = base.tree.find(path) if base and self.partition in base.tree.partitions else None
+        was = percent(before.share(self.partition).fraction) if before else ""
+        return QueueRow(
+            queue=queue,
+            indent=indent,
+            url=self._url(queue),
+            share=share,
+            was=was if was != percent(share.fraction) else "",
+            expanded=expanded,
+            selected=path == self._selected,
+            edited=base is not None and base.spec.queues.get(path) != self._scope.content.spec.queues.get(path),
+            new=path in self._new,
+            severity=self._checks.worst.get(path) if self._checks else None,
+        )
+
+    def _url(self, queue: Queue) -> str:
+        return self._here.to(queue=queue.path, open="")
+
+
+def _first_branches(tree: Tree) -> dict[str, int]:
+    """Opens level by level while the rows last. A root is always open."""
+    branches, rows = {}, len(tree.roots)
+    waiting = deque(tree.roots[:CHILDREN_PER_PAGE])
+    while waiting:
+        queue = waiting.popleft()
+        if queue.children and (rows + len(queue.children) <= ROWS_AT_FIRST or len(tree.roots) == rows == 1):
+            branches[queue.path] = 0
+            rows += len(queue.children)
+            waiting.extend(queue.children[:ROWS_AT_FIRST])
+    return branches

@@ -1,0 +1,25 @@
+"""The head of a queue's panel."""
+
+from dataclasses import dataclass
+
+from queueconf.core.scheduler import Highlight, Queue
+from queueconf.web.workbench.scope import Scope
+
+
+@dataclass(frozen=True)
+class Tile:
+    highlight: Highlight
+    # The text on the draft's base, where it differs.
+    was: str
+
+
+def on_base(scope: Scope, queue: Queue) -> Queue | None:
+    return scope.base.tree.find(queue.path) if scope.base else None
+
+
+def tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None) -> list[Tile]:
+    comparable = before and scope.base and partition in scope.base.tree.partitions
+    old = {each.label: each.text for each in before.highlights(partition)} if before and comparable else {}
+    return [
+        Tile(each, was if (was := old.get(each.label, "")) != each.text else "") for each in queue.highlights(partition)
+    ]

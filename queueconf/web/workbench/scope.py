@@ -1,0 +1,83 @@
+"""Which content a page shows: the latest revision, an older one, or a change."""
+
+from functools import cached_property
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from queueconf.core.spec import Address, Section
+from queueconf.web.accounts.models import User
+from queueconf.web.addresses import Location
+from queueconf.web.changes.actions.drafting import may_discard
+from queueconf.web.changes.models import Change, State
+from queueconf.web.clusters.access import Visit
+from queueconf.web.clusters.content import Content
+from queueconf.web.clusters.models import Cluster, Role
+
+LATEST = "latest"
+
+
+class AtConverter:
+    regex = LATEST + "|revisions/[0-9]{1,9}|changes/[0-9]{1,9}"
+
+    def to_python(self, value: str) -> str:
+        return value
+
+    def to_url(self, value: str) -> str:
+        return value
+
+
+class Scope(Visit):
+    def __init__(self, request: HttpRequest, name: str, at: str, needed: Role = Role.VIEWER) -> None:
+        super().__init__(request, name, needed)
+        self.at = at
+        self.change: Change | None = None
+        # What the content is compared with: a change's base.
+        self.base: Content | None = None
+        kind, _, number = at.partition("/")
+        if kind == "changes":
+            self.change = get_object_or_404(self.cluster.changes, number=number)
+            self.revision = self.change.base
+            self.base, self.content = self.revision.content, self.change.content
+        else:
+            self.revision = get_object_or_404(self.cluster.revisions, number=number) if number else self.cluster.latest
+            self.content = self.revision.content
+
+    @property
+    def is_latest(self) -> bool:
+        return self.change is None and self.revision == self.cluster.latest
+
+    @property
+    def can_edit(self) -> bool:
+        return self.is_editor and (self.change.is_open if self.change else self.at == LATEST)
+
+    @property
+    def can_discard(self) -> bool:
+        return self.change is not None and self.change.is_open and may_discard(self.user, self.change)
+
+    @cached_property
+    def waiting_draft(self) -> Change | None:
+        """The user's draft, when they are looking at something else."""
+        return None if self.change else own_draft(self.user, self.cluster)
+
+    def page(self, route: str) -> Location:
+        return Location(reverse(route, args=[self.cluster.name, self.at]), {})
+
+    @cached_property
+    def queues(self) -> Location:
+        return self.page("queues")
+
+    @cached_property
+    def settings(self) -> Location:
+        return self.page("settings")
+
+    def address_url(self, address: Address) -> str:
+        if address.section is Section.QUEUE:
+            return self.queues.to(queue=address.queue, open=address.name)
+        return self.settings.to(section=address.section, open=address.name)
+
+
+def own_draft(user: User, cluster: Cluster) -> Change | None:
+    drafts = cluster.changes.filter(author=user, state__in=(State.DRAFT, State.CHANGES_REQUESTED))
+    return drafts.order_by("-updated_at").first()

@@ -1,0 +1,135 @@
+"""The table of resolved values and authored keys, for a queue or for the scheduler as a whole."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from queueconf.core.diff import same_value
+from queueconf.core.findings import Finding
+from queueconf.core.provenance import Resolved, Source
+from queueconf.core.resources import MEMORY, format_amount
+from queueconf.core.scheduler import Field, Values
+from queueconf.core.spec import Address, Section
+from queueconf.web.addresses import Location
+from queueconf.web.workbench.scope import Scope
+
+MOST_KEYS = 500
+KEY_GROUPS = {
+    Section.QUEUE: "Templates and other keys",
+    Section.SETTINGS: "Other scheduler-wide keys",
+    Section.OTHER: "Keys outside the scheduler's namespace",
+    Section.SITE: "Other keys of the site file",
+}
+
+
+@dataclass
+class Row:
+    field: Field
+    # None for a key that is only authored, and is no resolved value.
+    resolved: Resolved | None
+    # Where an edit goes, and what is written there.
+    address: Address | None
+    authored: str | None
+    # Whether the draft changes the value, and what it was.
+    changed: bool = False
+    before: str | None = None
+    edited: bool = False
+    is_open: bool = False
+    url: str = ""
+    findings: Sequence[Finding] = ()
+
+    @property
+    def text(self) -> str | None:
+        return self.resolved.text if self.resolved else self.authored
+
+    @property
+    def identity(self) -> str:
+        return f"{self.address.section if self.address else ''} {self.field.name}"
+
+    @property
+    def in_words(self) -> str:
+        """A large number of seconds or MiB as people say it."""
+        value = self.resolved.value if self.resolved else None
+        if not isinstance(value, int) or isinstance(value, bool) or value <= 0:
+            return ""
+        if self.field.unit == "MiB":
+            return format_amount(MEMORY, value) if value >= 1024 else "MiB"
+        if self.field.unit == "seconds":
+            for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+                if value >= size:
+                    return f"{value / size:,.1f}".removesuffix(".0") + f" {unit}"
+        return self.field.unit
+
+
+def _is_configured(row: Row) -> bool:
+    return row.resolved is None or row.resolved.source not in (Source.DEFAULT, Source.DYNAMIC_DEFAULT, Source.DERIVED)
+
+
+FILTERS: dict[str, tuple[str, Callable[[Row], bool]]] = {
+    "": ("All", lambda row: True),
+    "set": ("Set here", lambda row: row.authored is not None),
+    "not-default": ("Not default", _is_configured),
+    "changed": ("Changed by draft", lambda row: row.changed or row.edited),
+}
+
+
+class Table:
+    def __init__(self, scope: Scope, here: Location, rows: Iterable[Row], *, compared: bool = True) -> None:
+        rows = list(rows)
+        offered = [name for name in FILTERS if name != "changed" or (compared and scope.base)]
+        self.open = _opened(rows, here)
+        shown = here["show"] if here["show"] in offered else ""
+        self.filters = [
+            {"label": label, "url": here.to(show=name, open=""), "count": sum(map(keeps, rows)), "on": name == shown}
+            for name, (label, keeps) in FILTERS.items()
+            if name in offered
+        ]
+        self.rows = [row for row in rows if row is self.open or FILTERS[shown][1](row)]
+        findings: dict[Address | None, list[Finding]] = {}
+        for finding in checks.findings if (checks := scope.content.checks_if_quick) else ():
+            findings.setdefault(finding.address, []).append(finding)
+        for row in self.rows:
+            row.is_open = row is self.open
+            row.findings = findings.get(row.address, ()) if row.address else ()
+            section = row.address.section if row.address and "section" in here.state else ""
+            row.url = here.to(open="", section="") if row.is_open else here.to(open=row.field.name, section=section)
+
+
+def value_rows(scope: Scope, values: Values, before: Values | None, *, authored: bool = True) -> Iterator[Row]:
+    """`authored` is False for a queue that the spec does not hold."""
+    for field in values.fields():
+        address = values.address(field.name) if field.editable and authored else None
+        row = Row(field, values.value(field.name), address, scope.content.spec.text_at(address) if address else None)
+        if scope.base and address:
+            row.edited = scope.base.spec.text_at(address) != row.authored
+        if before:
+            old = _value_or_none(before, field.name)
+            row.changed, row.before = not same_value(old, row.resolved), old.text if old else None
+        yield row
+
+
+def key_rows(scope: Scope, section: Section, queue: str, known: Iterable[Row], opened: str) -> Iterator[Row]:
+    """The authored keys that are none of the `known` rows, with those that the draft cleared."""
+    now = scope.content.spec.values_in(section, queue)
+    then = scope.base.spec.values_in(section, queue) if scope.base else now
+    taken = {row.address.name for row in known if row.address and row.address.section is section}
+    for index, name in enumerate(name for name in now | then if name not in taken):
+        changed = now.get(name) != then.get(name)
+        if index < MOST_KEYS or changed or name == opened:
+            address = Address(section=section, queue=queue, name=name)
+            field = Field(name, KEY_GROUPS[section], help="")
+            yield Row(field, None, address, now.get(name), changed, then.get(name), edited=changed)
+
+
+def _opened(rows: Sequence[Row], here: Location) -> Row | None:
+    name, section = here["open"], here.state.get("section", "")
+    by_address = (row for row in rows if row.address and row.address.name == name)
+    by_name = (row for row in rows if row.field.name == name)
+    named = [*by_name, *by_address]
+    return next((row for row in named if not section or (row.address and row.address.section == section)), None)
+
+
+def _value_or_none(values: Values, name: str) -> Resolved | None:
+    try:
+        return values.value(name)
+    except KeyError:
+        return None

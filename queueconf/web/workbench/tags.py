@@ -1,0 +1,45 @@
+"""Template tags that link into the workbench."""
+
+from django import template
+
+from queueconf.core.findings import Finding
+from queueconf.core.provenance import Assumption
+from queueconf.core.spec import Address
+from queueconf.web.addresses import Location
+from queueconf.web.clusters.access import Visit
+from queueconf.web.workbench.scope import LATEST, Scope, own_draft
+
+register = template.Library()
+
+
+@register.simple_tag
+def working_at(visit: Visit) -> str:
+    """Where the navigation leads: to what is on screen, else to the user's draft, else to the latest revision."""
+    if isinstance(visit, Scope):
+        return visit.at
+    draft = own_draft(visit.user, visit.cluster)
+    return draft.at if draft else LATEST
+
+
+@register.simple_tag
+def link(location: Location, **changes: object) -> str:
+    return location.to(**{name: str(value) for name, value in changes.items()})
+
+
+@register.simple_tag
+def address_url(scope: Scope, address: Address) -> str:
+    return scope.address_url(address)
+
+
+@register.simple_tag
+def finding_url(scope: Scope, finding: Finding) -> str:
+    if finding.address:
+        return scope.address_url(finding.address)
+    return scope.queues.to(queue=finding.queue) if finding.queue else str(scope.settings)
+
+
+@register.inclusion_tag("workbench/assumed.html")
+def assumed(scope: Scope, assumptions: frozenset[Assumption]) -> dict[str, str]:
+    subjects = sorted({each.subject for each in assumptions})
+    anchor = subjects[0] if subjects in (["nodes"], ["site"]) else "assumptions"
+    return {"url": f"{scope.settings}#{anchor}", "text": " ".join(sorted(each.text for each in assumptions))}

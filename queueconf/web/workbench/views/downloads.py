@@ -1,0 +1,43 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from queueconf.core import bundle, specfile
+from queueconf.web.clusters.models import Revision
+from queueconf.web.workbench.scope import Scope
+
+
+@require_safe
+def download(request: HttpRequest, name: str, at: str, kind: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    content = scope.content
+    revision = scope.change.revision if scope.change else scope.revision
+    # Only the name marks a draft's file, so that its bytes are those that would be published.
+    mark = "" if revision else "unapproved-"
+    match kind:
+        case "native":
+            file_name, data = next(iter(content.scheduler.write(content.spec).items()))
+            return _attachment(mark + file_name, data)
+        case "yaml":
+            return _attachment(mark + specfile.SPEC_FILE, specfile.dump(content.spec))
+        case "bundle":
+            return _stored_bundle(revision) if revision else _draft_bundle(scope)
+    raise Http404
+
+
+def _stored_bundle(revision: Revision) -> HttpResponse:
+    mark = "" if revision.approved else "unapproved-"
+    return _attachment(f"{mark}{revision.cluster}-revision-{revision.number}.zip", bytes(revision.bundle))
+
+
+def _draft_bundle(scope: Scope) -> HttpResponse:
+    assert scope.change
+    place = bundle.Record(cluster=scope.cluster.name, base=scope.revision.number, change=scope.change.number)
+    data = bundle.build(scope.content.scheduler, scope.content.spec, place)
+    return _attachment(f"unapproved-{scope.cluster}-change-{scope.change.number}.zip", data)
+
+
+def _attachment(name: str, data: bytes) -> HttpResponse:
+    # Never a type that a browser would render: the bytes are whatever somebody uploaded.
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(data, content_type="application/octet-stream", headers=headers)

@@ -1,0 +1,57 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from queueconf.core.spec import Section
+from queueconf.web.addresses import Location
+from queueconf.web.clusters.access import Visit
+from queueconf.web.forms import render_form
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.chart import Chart
+from queueconf.web.workbench.outline import Outline, lineage, wants_only_outline
+from queueconf.web.workbench.panel import on_base, tiles
+from queueconf.web.workbench.scope import Scope
+from queueconf.web.workbench.table import Table, key_rows, value_rows
+from queueconf.web.workbench.tags import working_at
+
+
+@require_safe
+def cluster(request: HttpRequest, name: str) -> HttpResponse:
+    return redirect("queues", name, working_at(Visit(request, name)))
+
+
+def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    here = Location.of(request, "queue", "partition", "find", "show", "open")
+    tree = scope.content.tree
+    path = here["queue"] or next((root.path for root in tree.roots), "")
+    # Keys can be authored under a path that is no queue, such as a wildcard or a queue that its parent does not list.
+    queue = tree.find(path)
+    if wants_only_outline(request) and request.method == "GET":
+        outline = Outline(request, scope, here, tree, queue)
+        return render(request, "workbench/outline.html#outline", {"here": here, "outline": outline})
+
+    before = on_base(scope, queue) if queue else None
+    values = list(value_rows(scope, queue, before)) if queue else []
+    table = Table(scope, here, [*values, *key_rows(scope, Section.QUEUE, path, values, here["open"])])
+    forms = editing.table_forms(request, scope, here, table, path)
+    if request.method == "POST" and (saved := editing.submit(request, scope, "queues", here, forms)):
+        return saved
+
+    outline = Outline(request, scope, here, tree, queue)
+    context = {
+        "section": "queues",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "values_page": Location(here.path, here.without("show", "find")),
+        "outline": outline,
+        "chart": Chart(tree, queue, outline.partition, here),
+        "path": path,
+        "queue": queue,
+        "ancestors": lineage(queue)[:-1],
+        "tiles": tiles(scope, queue, outline.partition, before) if queue else (),
+        "table": table,
+        **forms,
+    }
+    return render_form(request, "workbench/queues.html", context)

@@ -1,0 +1,44 @@
+from itertools import islice
+
+from django.http import HttpRequest, HttpResponse
+
+from queueconf.core.spec import Section
+from queueconf.web.addresses import Location
+from queueconf.web.forms import render_form
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.forms import NodesForm, SiteForm
+from queueconf.web.workbench.scope import Scope
+from queueconf.web.workbench.table import Table, key_rows, value_rows
+
+MOST_STRAY_PATHS = 100
+
+
+def settings(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    here = Location.of(request, "show", "section", "open")
+    content = scope.content
+    values = list(value_rows(scope, content.tree.settings, scope.base.tree.settings if scope.base else None))
+    sections = (Section.SETTINGS, Section.OTHER, Section.SITE)
+    keys = [row for section in sections for row in key_rows(scope, section, "", values, here["open"])]
+    table = Table(scope, here, [*values, *keys])
+    site_data = editing.posted_to(request, "site")
+    forms = editing.table_forms(request, scope, here, table, None) | {
+        "nodes_form": NodesForm(editing.posted_to(request, "nodes"), content),
+        "site_form": SiteForm(site_data, None if site_data is None else request.FILES),
+    }
+    if request.method == "POST" and (saved := editing.submit(request, scope, "settings", here, forms)):
+        return saved
+
+    strays = (path for path, queue in content.spec.queues.items() if queue.set and not content.tree.find(path))
+    context = {
+        "section": "settings",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "values_page": scope.queues,
+        "table": table,
+        "stray_paths": list(islice(strays, MOST_STRAY_PATHS)),
+        "nodes_changed": scope.base and scope.base.spec.nodes != content.spec.nodes,
+        **forms,
+    }
+    return render_form(request, "workbench/settings.html", context)

@@ -1,0 +1,75 @@
+"""What people do on the pages."""
+
+from playwright.sync_api import expect
+
+from tests.web.samples import PASSWORD
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+    settle(page)
+
+
+def settle(page):
+    expect(page.locator(".htmx-request")).to_have_count(0)
+
+
+def choose_password(page):
+    page.get_by_label("New password").fill(PASSWORD)
+    page.get_by_label("The same again").fill(PASSWORD)
+    press(page, "Save and sign in")
+    expect(page.get_by_role("heading", name="Clusters")).to_be_visible()
+
+
+def paste_cluster(page, name, text):
+    page.goto("/import/")
+    page.get_by_label("Cluster name").fill(name)
+    page.get_by_label("Or paste the file").fill(text)
+    press(page, "Import")
+    expect(page.locator("#outline")).to_be_visible()
+
+
+def in_tree(page, path):
+    return page.locator(f"#outline a.queue[title='{path}']")
+
+
+def select_queue(page, path):
+    in_tree(page, path).click()
+    settle(page)
+
+
+def row_of(page, name):
+    return page.locator("tr.value").filter(has=page.get_by_role("link", name=name, exact=True))
+
+
+def value_of(page, name):
+    return row_of(page, name).locator("td > .literal")
+
+
+def open_value(page, name):
+    row_of(page, name).locator("th a").click()
+    settle(page)
+
+
+def editor_of(page):
+    return page.locator("#id_value-text")
+
+
+def set_value(page, name, text):
+    open_value(page, name)
+    editor_of(page).fill(text)
+    editor_of(page).press("Enter")
+    settle(page)
+
+
+def invite_colleague(page, username):
+    """From a change that nobody can approve. Returns the one-time link."""
+    follow(page, "Invite a colleague")
+    page.get_by_label("Username").fill(username)
+    press(page, "Make a link")
+    return page.get_by_label("One-time link").input_value()

@@ -1,0 +1,65 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser import steps
+from tests.browser.steps import follow, press
+from tests.web.samples import xml
+
+pytestmark = pytest.mark.needs("chromium")
+
+PAGES = [
+    "/",
+    "/import/",
+    "/people/",
+    "/groups/new/",
+    "/password/",
+    "/sign-in/",
+    "/clusters/warehouse/latest/queues/",
+    "/clusters/warehouse/latest/simulate/",
+    "/clusters/alpha/access/",
+    "/clusters/alpha/revisions/",
+    "/clusters/alpha/changes/",
+    "/clusters/alpha/changes/1/?tab=edits",
+    "/clusters/alpha/changes/1/?tab=file",
+    "/clusters/alpha/changes/1/settings/?open=queue-mappings",
+    "/clusters/alpha/changes/1/problems/",
+    "/clusters/alpha/changes/1/simulate/",
+    "/welcome/used/",
+    "/nowhere/",
+]
+
+
+def test_every_page_passes_axe_in_both_themes_and_fits_1024_pixels(admin, complaints):
+    page, faults = admin, []
+    page.set_viewport_size({"width": 1024, "height": 768})
+
+    def inspect():
+        steps.settle(page)
+        for theme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+            page.emulate_media(color_scheme=theme)
+            for violation in Axe().run(page, options=options | {"resultTypes": ["violations"]}).response["violations"]:
+                faults.append((page.url, theme, violation["id"], violation["nodes"][0]["html"]))
+        too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.id || each.tagName)"
+        faults.extend((page.url, "too wide", name) for name in page.eval_on_selector_all("html, main, .pane", too_wide))
+
+    steps.paste_cluster(page, "alpha", xml({"root.default.user-limit-facter": "2"}))
+    steps.select_queue(page, "root.prod")
+    steps.set_value(page, "capacity", "55")
+    inspect()
+    follow(page, "Review changes")
+    inspect()
+    link = steps.invite_colleague(page, "approver1")
+    inspect()
+    page.goto("/clusters/warehouse/latest/simulate/")
+    follow(page, "Run the example submissions")
+    inspect()
+    page.goto("/clusters/alpha/latest/simulate/")
+    page.get_by_label("User", exact=True).fill("u1")
+    press(page, "Submit")
+    steps.open_value(page, "maximum-applications")
+    inspect()
+    for url in (link, *PAGES):
+        page.goto(url)
+        inspect()
+    complaints[:] = [each for each in complaints if "status of 404" not in each and "status of 410" not in each]
+    assert faults == []

@@ -1,0 +1,50 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from queueconf.web.accounts.actions.passwords import redeem_link
+from queueconf.web.accounts.actions.users import invite
+from queueconf.web.accounts.models import PasswordLink
+from queueconf.web.audit.models import Event
+from queueconf.web.refusals import Refused
+from tests.web.html import parsed, press, text_of
+from tests.web.samples import PASSWORD
+
+
+def test_the_invited_user_chooses_a_password_and_signs_in(site_admin, client):
+    shown = press(site_admin, site_admin.get("/people/"), "Make a link", {"username": "new1"})
+    link = parsed(shown).get_element_by_id("link").value
+    assert not client.login(username="new1", password="")
+    assert "no role on any cluster" in text_of(
+        client.post(link, {"password": PASSWORD, "again": PASSWORD}, follow=True)
+    )
+    assert client.login(username="NEW1", password=PASSWORD)
+
+
+def test_the_token_is_stored_nowhere(cast):
+    _, token = invite(cast.site_admin, "new1")
+    assert token not in str([*PasswordLink.objects.values(), *Event.objects.values()])
+    assert str(Event.objects.latest("pk")) == "siteadmin1 invited new1"
+
+
+def test_the_link_expires(cast):
+    _, token = invite(cast.site_admin, "new1")
+    PasswordLink.objects.update(expires_at=timezone.now())
+    with pytest.raises(Refused, match="expired"):
+        redeem_link(token, password=PASSWORD)
+
+
+def test_a_name_is_taken_in_any_case(cast):
+    with pytest.raises(Refused, match="already a user"):
+        invite(cast.site_admin, "Editor1")
+
+
+def test_only_a_site_admin_invites(cast):
+    with pytest.raises(PermissionDenied):
+        invite(cast.cluster_admin, "new1")
+
+
+def test_the_link_uses_the_public_address(site_admin, settings):
+    settings.PUBLIC_URL = "https://queues.example"
+    shown = site_admin.post("/people/", {"username": "new1"})
+    assert parsed(shown).get_element_by_id("link").value.startswith("https://queues.example/welcome/")

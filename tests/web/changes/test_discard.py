@@ -1,0 +1,28 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from queueconf.web.changes.actions.drafting import discard
+from queueconf.web.changes.actions.reviewing import publish
+from queueconf.web.changes.models import State
+from queueconf.web.refusals import Refused
+
+
+@pytest.mark.parametrize("who", ["editor", "cluster_admin"])
+def test_the_author_or_an_admin_discards(cast, who):
+    change = cast.approved()
+    assert discard(getattr(cast, who), change, seen=change.digest).state == State.CLOSED
+    with pytest.raises(Refused, match="has been discarded"):
+        publish(cast.editor, change, seen=change.digest)
+
+
+def test_nobody_else_does(cast):
+    change = cast.draft()
+    with pytest.raises(PermissionDenied):
+        discard(cast.approver, change, seen=change.digest)
+
+
+def test_the_cluster_opens_on_ones_draft_until_it_is_discarded(cast, editor):
+    change = cast.draft()
+    assert editor.get("/clusters/alpha/")["Location"] == "/clusters/alpha/changes/1/queues/"
+    discard(cast.editor, change, seen=change.digest)
+    assert editor.get("/clusters/alpha/")["Location"] == "/clusters/alpha/latest/queues/"

@@ -1,0 +1,39 @@
+from queueconf.core.edits import SetNodes, SetSite
+from queueconf.core.spec import NodeGroup, Site
+from queueconf.web.changes.actions.drafting import start_draft
+from tests.web.html import link_to, text_of, with_class
+from tests.web.samples import setting, wide_xml
+
+PAGE = "/clusters/alpha/changes/1/"
+
+
+def test_effects_show_the_edited_queues_and_then_those_that_follow(cast, editor):
+    cast.draft(setting("7200", "root.prod", "maximum-application-lifetime"))
+    edited, following = text_of(editor.get(PAGE), with_class("effects")).split("Follows from the edits")
+    assert "root.prod maximum-application-lifetime 14400 → 7200" in edited
+    assert "root.prod.etl maximum-application-lifetime 14400 → 7200" in following
+    assert "root.default" not in following
+
+
+def test_edits_that_move_no_existing_queue_are_not_hidden(cast, editor):
+    template = setting("9", "root.users", "auto-queue-creation-v2.leaf-template.maximum-applications")
+    cast.draft([*template, SetNodes(nodes=(NodeGroup(count=3, resources="memory-mb=1024"),)), SetSite(site=Site())])
+    for tab in ("", "edits"):
+        page = text_of(editor.get(PAGE, {"tab": tab}), "//table")
+        for shown in ("leaf-template.maximum-applications", "the cluster size", "3 × 1 GiB", "the site file"):
+            assert shown in page
+
+
+def test_the_file_differs_by_one_line(cast, editor):
+    cast.draft()
+    page = editor.get(PAGE, {"tab": "file"})
+    assert text_of(page, with_class("removed")) == "- <value>2</value>"
+    assert text_of(page, with_class("added")) == "+ <value>3</value>"
+
+
+def test_many_effects_are_paged(cast, site_admin):
+    cluster = cast.other_cluster(wide_xml(60))
+    change = start_draft(cast.site_admin, cluster, setting("60w", "root.q0", "capacity"), seen=cluster.latest.digest)
+    first = site_admin.get(change.get_absolute_url())
+    assert "1–25 of 60" in text_of(first)
+    assert "root.q25 " in text_of(site_admin.get(change.get_absolute_url() + link_to(first, "Next")))

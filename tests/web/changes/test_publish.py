@@ -1,0 +1,54 @@
+import pytest
+
+from queueconf.web.accounts.actions.users import deactivate
+from queueconf.web.changes.actions.reviewing import approve, publish
+from queueconf.web.refusals import Refused
+from tests.web.html import parsed, text_of
+from tests.web.samples import setting
+
+
+def test_the_approved_content_becomes_the_next_revision(cast, editor):
+    change = cast.published()
+    assert (cast.latest.number, cast.latest.digest) == (2, change.digest)
+    assert "Revision 2 latest" in text_of(editor.get("/clusters/alpha/revisions/"))
+
+
+def test_a_revision_is_never_altered(cast):
+    with pytest.raises(TypeError, match="never altered"):
+        cast.latest.save()
+
+
+def test_it_happens_once(cast):
+    change = cast.published()
+    with pytest.raises(Refused, match="has been published"):
+        publish(cast.editor, change, seen=change.digest)
+
+
+def test_each_gate_says_why_it_blocks(cast, editor):
+    change = cast.in_review(setting("99", name="capacity"))
+    cast.published()
+    with pytest.raises(Refused) as refusal:
+        publish(cast.editor, change, seen=change.digest)
+    page = editor.get(change.get_absolute_url())
+    for reason in ("would not start", "revision 2 is the latest", "needs one approval"):
+        assert reason in str(refusal.value)
+        assert reason in text_of(page)
+    assert parsed(page).xpath("//button[.='Publish'][@disabled]")
+
+
+def test_an_approval_does_not_get_errors_through(cast):
+    change = cast.approved(setting("99", name="capacity"))
+    with pytest.raises(Refused, match="would not start"):
+        publish(cast.editor, change, seen=change.digest)
+
+
+@pytest.mark.parametrize(
+    "lose", [lambda cast: cast.group.members.clear(), lambda cast: deactivate(cast.site_admin, cast.approver)]
+)
+def test_the_approver_must_still_have_the_role(cast, lose):
+    change = cast.approved()
+    lose(cast)
+    with pytest.raises(Refused, match="no longer an approver"):
+        publish(cast.editor, change, seen=change.digest)
+    approve(cast.cluster_admin, change, seen=change.digest)
+    assert publish(cast.editor, change, seen=change.digest).number == 2

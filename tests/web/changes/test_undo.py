@@ -1,0 +1,35 @@
+import pytest
+
+from queueconf.web.changes.actions.drafting import edit, undo
+from queueconf.web.changes.actions.reviewing import publish
+from queueconf.web.refusals import Refused, Stale
+from tests.web.samples import setting
+
+
+def test_one_step_is_taken_back_however_many_edits_it_had(cast):
+    first = cast.draft()
+    second = edit(cast.editor, first, setting("4") + setting("1", name="priority"), seen=first.digest)
+    assert undo(cast.editor, second, seen=second.digest).digest == first.digest
+
+
+def test_undoing_everything_gives_the_base(cast):
+    change = cast.draft()
+    change = undo(cast.editor, change, seen=change.digest)
+    assert change.digest == cast.latest.digest
+    with pytest.raises(Refused, match="nothing to undo"):
+        undo(cast.editor, change, seen=change.digest)
+
+
+def test_a_stale_tab_does_not_undo_what_it_never_saw(cast):
+    change = cast.draft()
+    edit(cast.cluster_admin, change, setting("4"), seen=change.digest)
+    with pytest.raises(Stale):
+        undo(cast.editor, change, seen=change.digest)
+
+
+def test_it_does_not_bring_an_approval_back(cast):
+    approved = cast.approved()
+    edited = edit(cast.editor, approved, setting("4"), seen=approved.digest)
+    undo(cast.editor, edited, seen=edited.digest)
+    with pytest.raises(Refused, match="needs one approval"):
+        publish(cast.editor, approved, seen=approved.digest)

@@ -1,0 +1,122 @@
+"""Every route, with every method and every role."""
+
+from typing import NamedTuple
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from queueconf.web.accounts.actions.users import invite
+from queueconf.web.audit.models import Event
+from tests.web.cast import client_of
+
+ROLES = ("anonymous", "outsider", "viewer", "editor", "approver", "cluster_admin", "site_admin")
+
+
+class Rule(NamedTuple):
+    """The least role for each method, or None where the route does not take that method."""
+
+    get: str | None
+    post: str | None
+    arguments: tuple[str, ...] = ()
+    data: dict | None = None
+    but_not: str = ""
+
+
+CLUSTER, AT, CHANGE = ("cluster",), ("cluster", "at"), ("cluster", "number")
+RULES = {
+    "sign-in": Rule("anonymous", "anonymous"),
+    "welcome": Rule("anonymous", "anonymous", ("token",)),
+    "sign-out": Rule(None, "outsider"),
+    "change-password": Rule("outsider", "outsider"),
+    "clusters": Rule("outsider", None),
+    "people": Rule("site_admin", "site_admin", data={"username": "new1"}),
+    "reset-password": Rule(None, "site_admin", ("user",)),
+    "deactivate": Rule(None, "site_admin", ("user",)),
+    "reactivate": Rule(None, "site_admin", ("user",)),
+    "set-site-admin": Rule(None, "site_admin", ("user",), {"is_site_admin": "yes"}),
+    "new-group": Rule("site_admin", "site_admin", data={"name": "new"}),
+    "group": Rule("site_admin", "site_admin", ("group",), {"name": "new"}),
+    "delete-group": Rule(None, "site_admin", ("group",)),
+    "import": Rule("site_admin", "site_admin"),
+    "cluster": Rule("viewer", None, CLUSTER),
+    "history": Rule("viewer", None, CLUSTER),
+    "access": Rule("cluster_admin", "cluster_admin", CLUSTER),
+    "invite-colleague": Rule(None, "site_admin", CLUSTER, {"colleague-username": "new1", "colleague-role": 30}),
+    "revoke-role": Rule(None, "cluster_admin", ("cluster", "grant")),
+    "changes": Rule("viewer", None, CLUSTER),
+    "change": Rule("viewer", None, CHANGE),
+    "undo": Rule(None, "editor", CHANGE),
+    # The editor is the author.
+    "discard": Rule(None, "editor", CHANGE, but_not="approver"),
+    "replay": Rule(None, "editor", CHANGE),
+    "request-review": Rule(None, "editor", CHANGE),
+    "decide": Rule(None, "approver", CHANGE, {"decision": "approve"}),
+    "publish": Rule(None, "editor", CHANGE),
+    "queues": Rule("viewer", "editor", AT, {"form": "key", "key-name": "priority", "key-text": "1"}),
+    "settings": Rule("viewer", "editor", AT),
+    "findings": Rule("viewer", None, AT),
+    "apply-fix": Rule(None, "editor", AT),
+    "download": Rule("viewer", None, ("cluster", "at", "kind")),
+    "simulate": Rule("viewer", None, AT),
+}
+
+
+def route_names(patterns):
+    for pattern in patterns:
+        yield from route_names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
+
+
+def test_every_route_has_a_rule():
+    assert sorted(route_names(get_resolver().url_patterns), key=str) == sorted(RULES)
+
+
+@pytest.mark.parametrize("route", RULES)
+def test_route_admits_only_its_roles(cast, route):
+    rule = RULES[route]
+    change = cast.in_review()
+    invited, token = invite(cast.site_admin, "invited1")
+    known = {
+        "cluster": "alpha",
+        "at": change.at,
+        "number": change.number,
+        "kind": "bundle",
+        "token": token,
+        "user": invited.pk,
+        "group": cast.group.pk,
+        "grant": cast.viewer.grants.get().pk,
+    }
+    url = reverse(route, args=[known[name] for name in rule.arguments])
+    missing = url.replace("alpha", "nowhere")
+    for method, least in (("get", rule.get), ("post", rule.post)):
+        data = {"seen": change.digest, **(rule.data or {})} if method == "post" else {}
+        for role in ROLES:
+            with transaction.atomic():
+                send = getattr(client_of(getattr(cast, role, None)), method)
+                events = Event.objects.count()
+                response = send(url, data)
+                case = (method, role, response.status_code)
+                to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
+                if least and ROLES.index(role) >= ROLES.index(least) and role != rule.but_not:
+                    assert response.status_code in (200, 302, 422), case
+                    assert not to_sign_in, case
+                elif role == "anonymous":
+                    assert to_sign_in, case
+                elif least is None:
+                    assert response.status_code == 405, case
+                elif role == "outsider" and "cluster" in rule.arguments:
+                    assert (response.status_code, response.content) == (404, send(missing, data).content), case
+                else:
+                    assert response.status_code == 403, case
+                if method == "get" or response.status_code >= 400 or to_sign_in:
+                    assert Event.objects.count() == events, case
+                transaction.set_rollback(True)
+
+
+def test_a_role_on_one_cluster_opens_nothing_of_another(cast):
+    other = cast.other_cluster("<configuration/>")
+    grant = other.grants.create(user=cast.outsider, role=10)
+    client = client_of(cast.cluster_admin)
+    assert "beta" not in client.get("/").text
+    assert client.post(f"/clusters/alpha/access/{grant.pk}/revoke/").status_code == 404
+    assert other.grants.exists()

@@ -1,0 +1,47 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from tests.web.samples import xml
+
+
+def fetch(client, at, kind):
+    response = client.get(f"/clusters/alpha/{at}/download/{kind}/")
+    return response["Content-Disposition"].split('"')[1], response.content
+
+
+def manifest(bundle):
+    return json.loads(zipfile.ZipFile(io.BytesIO(bundle)).read("manifest.json"))
+
+
+def test_only_the_name_marks_a_drafts_file(cast, editor):
+    cast.draft()
+    edited = xml({"root.prod.etl.user-limit-factor": "3"}).encode()
+    assert fetch(editor, "changes/1", "native") == ("unapproved-capacity-scheduler.xml", edited)
+    assert fetch(editor, "changes/1", "yaml")[0] == "unapproved-queues.yaml"
+
+
+@pytest.mark.parametrize("at", ["changes/1", "revisions/1"])
+def test_a_bundle_is_unapproved_until_it_is_approved_and_published(cast, editor, at):
+    cast.approved()
+    name, bundle = fetch(editor, at, "bundle")
+    assert name.startswith("unapproved-alpha-")
+    assert manifest(bundle)["approved"] is False
+
+
+@pytest.mark.parametrize("at", ["changes/1", "revisions/2", "latest"])
+def test_a_published_bundle_is_the_stored_one(cast, editor, monkeypatch, at):
+    change = cast.published()
+    monkeypatch.delattr("queueconf.core.bundle.build")
+    name, bundle = fetch(editor, at, "bundle")
+    record = manifest(bundle)
+    assert name == "alpha-revision-2.zip"
+    assert (record["approved"], record["revision"], record["base"], record["change"]) == (True, 2, 1, 1)
+    assert [(each["user"], each["content"]) for each in record["approvals"]] == [("approver1", change.digest)]
+
+
+def test_an_old_revision_downloads_as_it_was(cast, editor):
+    cast.published()
+    assert fetch(editor, "revisions/1", "native") == ("capacity-scheduler.xml", xml().encode())
