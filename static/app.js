@@ -2,6 +2,7 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
+const first = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 // Requests
@@ -10,10 +11,10 @@ const LONGEST_BRANCHES = 3500; // Proxies refuse long headers.
 
 function openBranches(trigger) {
   const branches = new URLSearchParams(byId("outline").dataset.branches);
-  const { branch, first } = trigger.dataset;
+  const { branch, first: firstChild } = trigger.dataset;
   if (branch !== undefined) {
     branches.delete(branch);
-    if (first) branches.append(branch, first);
+    if (firstChild) branches.append(branch, firstChild);
   }
   const deepestFirst = [...branches.keys()].filter((path) => path !== branch).sort((a, b) => b.length - a.length);
   for (const path of deepestFirst) {
@@ -29,15 +30,15 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (token && detail.verb === "post") detail.formData.set("csrfmiddlewaretoken", token[1]);
 });
 
-// A second click on a slow button must not send the form again.
+// While a form is on its way, a second click must neither send it again nor cut it off.
 let posting = false;
 document.addEventListener("htmx:confirm", (event) => {
-  if (posting && event.detail.verb === "post") event.preventDefault();
+  if (posting) event.preventDefault();
 });
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   if (detail.requestConfig.verb !== "post") return;
   posting = true;
-  detail.xhr.addEventListener("loadend", () => (posting = false));
+  detail.xhr.addEventListener("readystatechange", () => (posting = detail.xhr.readyState !== XMLHttpRequest.DONE));
 });
 
 // Failures. The page is left as it is, so that nothing typed is lost.
@@ -74,12 +75,13 @@ document.addEventListener("htmx:beforeSwap", () => {
 });
 
 function reveal() {
-  for (const current of all("#outline [aria-current], #submissions [aria-current]")) {
+  for (const current of [first("#outline [aria-current]") ?? first("#outline .dynamic"), first("#submissions [aria-current]")]) {
+    if (!current) continue;
     const list = current.closest(".scrolls");
     const [row, frame] = [current.getBoundingClientRect(), list.getBoundingClientRect()];
     if (row.top < frame.top || row.bottom > frame.bottom) list.scrollTop += row.top - frame.top - frame.height / 2;
   }
-  all("[data-reveal]").at(-1)?.scrollIntoView({ block: "nearest" });
+  for (const wanted of [first("[data-reveal]"), all(".form-error").at(-1)]) wanted?.scrollIntoView({ block: "nearest" });
   all("[data-shows-spaces]").forEach(describeSpaces);
 }
 
@@ -90,7 +92,7 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
     return;
   }
   reveal();
-  const editor = document.querySelector(".editor [data-shows-spaces]");
+  const editor = first(".editor [data-shows-spaces]");
   if (focusEditor && editor) {
     editor.focus({ preventScroll: true });
     editor.select();
@@ -109,7 +111,7 @@ function describeSpaces(input) {
   else if (text.startsWith(" ") && text.endsWith(" ")) note = "The value starts and ends with a space.";
   else if (text.startsWith(" ")) note = "The value starts with a space.";
   else if (text.endsWith(" ")) note = "The value ends with a space.";
-  document.querySelector(`[data-spaces-of="${input.id}"]`).textContent = note;
+  first(`[data-spaces-of="${input.id}"]`).textContent = note;
 }
 
 document.addEventListener("input", ({ target }) => {

@@ -14,6 +14,10 @@ register = template.Library()
 register.filter("percent", provenance.percent)
 
 _SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'
+_BRIEF = 80
+_KEPT_END = 5
+_LONGEST_UNBROKEN = 24
+_BREAK = re.compile(r"[.,](?=[A-Za-z])")
 _EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
 
 
@@ -23,6 +27,8 @@ def literal(text: str | None, limit: int = 2000) -> SafeString:
     if not text:
         return format_html('<span class="absent">{}</span>', "not set" if text is None else "empty")
     shown = escape(text if len(text) <= limit else text[:limit] + "…")
+    if len(text) > _LONGEST_UNBROKEN:
+        shown = mark_safe(_BREAK.sub(r"\g<0><wbr>", shown))
     return mark_safe(f'<code class="literal">{_EDGE_SPACE.sub(lambda run: _SPACE * len(run[0]), shown)}</code>')
 
 
@@ -30,6 +36,24 @@ def literal(text: str | None, limit: int = 2000) -> SafeString:
 def breakable(name: str) -> SafeString:
     """Lets a long dotted name wrap after its dots."""
     return mark_safe(escape(name).replace(".", ".<wbr>"))
+
+
+@register.filter
+def keeps_its_end(name: str) -> SafeString:
+    """Lets a long name be cut in the middle, since siblings often differ only at the end."""
+    cut = -_KEPT_END if len(name) > 2 * _KEPT_END else len(name)
+    return format_html("<span>{}</span>{}", name[:cut], name[cut:])
+
+
+@register.filter
+def brief(text: str | None) -> SafeString:
+    """A value for a narrow cell."""
+    return literal(text and re.sub(r"\s*\n\s*", " ", text[: 10 * _BRIEF]), _BRIEF)
+
+
+@register.filter
+def is_long(text: str | None) -> bool:
+    return len(text or "") > _BRIEF
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """Chromium against a real `queueconf serve`, so that these tests need no database of their own."""
 
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,8 @@ from tests.browser.steps import choose_password
 from tests.web.serving import serving
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# A form that came back with its errors, and a request that a newer one replaced.
+HARMLESS = re.compile("status of 422|^htmx:(sendAbort|afterRequest)")
 PATIENCE_MS = 30_000
 
 
@@ -37,8 +40,7 @@ def new_page(chromium, complaints):
         page.on("console", note)
 
     def note(message):
-        # 422 is a form that came back with its errors.
-        if message.type == "error" and "status of 422" not in message.text:
+        if message.type == "error" and not HARMLESS.search(message.text):
             complaints.append(message.text)
 
     def make(**options):

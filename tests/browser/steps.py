@@ -29,7 +29,8 @@ def choose_password(page):
 def paste_cluster(page, name, text):
     page.goto("/import/")
     page.get_by_label("Cluster name").fill(name)
-    page.get_by_label("Or paste the file").fill(text)
+    # fill() types line by line, which takes minutes for a long file.
+    page.get_by_label("Or paste the file").evaluate("(field, text) => field.value = text", text)
     press(page, "Import")
     expect(page.locator("#outline")).to_be_visible()
 

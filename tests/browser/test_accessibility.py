@@ -62,4 +62,4 @@ def test_every_page_passes_axe_in_both_themes_and_fits_1024_pixels(admin, compla
         page.goto(url)
         inspect()
     complaints[:] = [each for each in complaints if "status of 404" not in each and "status of 410" not in each]
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))

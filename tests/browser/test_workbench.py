@@ -11,7 +11,7 @@ pytestmark = pytest.mark.needs("chromium")
 
 
 @pytest.fixture
-def page(admin):
+def workbench(admin):
     steps.paste_cluster(admin, "alpha", xml())
     return admin
 
@@ -20,87 +20,87 @@ def take(complaints, *provoked):
     complaints[:] = [each for each in complaints if not re.search("|".join(provoked), each)]
 
 
-def test_an_edit_updates_the_page_in_place(page):
-    page.evaluate("window.neverReloaded = true")
-    page.get_by_label("Queues under prod").click()
-    expect(in_tree(page, "root.prod.etl")).to_have_count(0)
-    steps.select_queue(page, "root.default")
-    steps.set_value(page, "capacity", "15")
-    expect(in_tree(page, "root.default")).to_contain_text("10% 15%")
-    expect(page.locator("#verdict")).to_contain_text("would refuse")
-    expect(page.locator(".problems .finding")).not_to_have_count(0)
-    expect(in_tree(page, "root.prod.etl")).to_have_count(0)
-    expect(editor_of(page)).to_be_focused()
-    press(page, "Undo")
-    expect(page.locator("#verdict")).to_contain_text("would accept")
-    assert page.evaluate("window.neverReloaded")
-    assert page.url.endswith("/changes/1/queues/?queue=root.default&open=capacity")
+def test_an_edit_updates_the_page_in_place(workbench):
+    workbench.evaluate("window.neverReloaded = true")
+    workbench.get_by_label("Queues under prod").click()
+    expect(in_tree(workbench, "root.prod.etl")).to_have_count(0)
+    steps.select_queue(workbench, "root.default")
+    steps.set_value(workbench, "capacity", "15")
+    expect(in_tree(workbench, "root.default")).to_contain_text("10% 15%")
+    expect(workbench.locator("#verdict")).to_contain_text("would refuse")
+    expect(workbench.locator(".problems .finding")).not_to_have_count(0)
+    expect(in_tree(workbench, "root.prod.etl")).to_have_count(0)
+    expect(editor_of(workbench)).to_be_focused()
+    press(workbench, "Undo")
+    expect(workbench.locator("#verdict")).to_contain_text("would accept")
+    assert workbench.evaluate("window.neverReloaded")
+    assert workbench.url.endswith("/changes/1/queues/?queue=root.default&open=capacity")
 
 
-def test_slash_filters_and_back_returns(page):
-    page.keyboard.press("/")
-    page.keyboard.type("stream")
-    expect(page.locator("#outline a.queue")).to_have_count(1)
-    steps.select_queue(page, "root.prod.streaming")
-    expect(page.get_by_label("Filter queues")).to_have_value("stream")
-    page.go_back()
-    expect(page.locator("#detail h1")).to_have_text("root")
+def test_slash_filters_and_back_returns(workbench):
+    workbench.keyboard.press("/")
+    workbench.keyboard.type("stream")
+    expect(workbench.locator("#outline a.queue")).to_have_count(1)
+    steps.select_queue(workbench, "root.prod.streaming")
+    expect(workbench.get_by_label("Filter queues")).to_have_value("stream")
+    workbench.go_back()
+    expect(workbench.locator("#detail h1")).to_have_text("root")
 
 
-def test_the_scroll_position_survives_opening_and_saving_a_value(page):
-    steps.select_queue(page, "root.prod.etl")
-    steps.set_value(page, "priority", "3")
-    expect(editor_of(page)).to_be_in_viewport()
-    assert page.locator("#detail").evaluate("pane => pane.scrollTop") > 0
+def test_the_scroll_position_survives_opening_and_saving_a_value(workbench):
+    steps.select_queue(workbench, "root.prod.etl")
+    steps.set_value(workbench, "priority", "3")
+    expect(editor_of(workbench)).to_be_in_viewport()
+    assert workbench.locator("#detail").evaluate("pane => pane.scrollTop") > 0
 
 
-def test_a_one_space_acl_is_named_while_typed_and_drawn_when_saved(page):
-    steps.open_value(page, "acl_submit_applications")
-    editor_of(page).fill(" ")
-    expect(page.locator(".editor")).to_contain_text("The value is one space.")
-    press(page, "Save in a new draft")
-    expect(page.locator(".chain .wins .space")).to_be_visible()
-    expect(editor_of(page)).to_have_value(" ")
+def test_a_one_space_acl_is_named_while_typed_and_drawn_when_saved(workbench):
+    steps.open_value(workbench, "acl_submit_applications")
+    editor_of(workbench).fill(" ")
+    expect(workbench.locator(".editor")).to_contain_text("The value is one space.")
+    press(workbench, "Save in a new draft")
+    expect(workbench.locator(".chain .wins .space")).to_be_visible()
+    expect(editor_of(workbench)).to_have_value(" ")
 
 
-def test_an_expired_sign_in_keeps_what_was_typed(page, complaints):
-    steps.open_value(page, "priority")
-    editor_of(page).fill("7")
-    page.context.clear_cookies(name="queueconf_session")
-    press(page, "Save in a new draft")
-    expect(page.locator("#failure")).to_contain_text("Your sign-in has expired")
-    with page.context.expect_page() as opened:
-        steps.follow(page, "Sign in in a new tab")
+def test_an_expired_sign_in_keeps_what_was_typed(workbench, complaints):
+    steps.open_value(workbench, "priority")
+    editor_of(workbench).fill("7")
+    workbench.context.clear_cookies(name="queueconf_session")
+    press(workbench, "Save in a new draft")
+    expect(workbench.locator("#failure")).to_contain_text("Your sign-in has expired")
+    with workbench.context.expect_page() as opened:
+        steps.follow(workbench, "Sign in in a new tab")
     opened.value.get_by_label("Username").fill("admin1")
     opened.value.get_by_label("Password").fill(PASSWORD)
     opened.value.get_by_role("button", name="Sign in").click()
     expect(opened.value.get_by_role("heading", name="Clusters")).to_be_visible()
-    press(page, "Save in a new draft")
-    expect(steps.value_of(page, "priority")).to_have_text("7")
+    press(workbench, "Save in a new draft")
+    expect(steps.value_of(workbench, "priority")).to_have_text("7")
     take(complaints, "401")
 
 
-def test_a_failed_request_keeps_what_was_typed(page, complaints):
-    steps.open_value(page, "priority")
-    editor_of(page).fill("7")
-    page.context.set_offline(True)
-    press(page, "Save in a new draft")
-    expect(page.locator("#failure")).to_contain_text("cannot be reached")
-    expect(editor_of(page)).to_have_value("7")
-    take(complaints, "ERR_INTERNET_DISCONNECTED", "htmx:sendError", "htmx:afterRequest")
+def test_a_failed_request_keeps_what_was_typed(workbench, complaints):
+    steps.open_value(workbench, "priority")
+    editor_of(workbench).fill("7")
+    workbench.context.set_offline(True)
+    press(workbench, "Save in a new draft")
+    expect(workbench.locator("#failure")).to_contain_text("cannot be reached")
+    expect(editor_of(workbench)).to_have_value("7")
+    take(complaints, "ERR_INTERNET_DISCONNECTED", "htmx:sendError")
 
 
-def test_a_chosen_file_survives_a_mistake_in_the_form(page):
-    page.goto("/import/")
-    page.get_by_label("Cluster name").fill("alpha")
-    page.get_by_label("Upload files").set_input_files(
+def test_a_chosen_file_survives_a_mistake_in_the_form(workbench):
+    workbench.goto("/import/")
+    workbench.get_by_label("Cluster name").fill("alpha")
+    workbench.get_by_label("Upload files").set_input_files(
         {"name": "a.xml", "mimeType": "text/xml", "buffer": xml().encode()}
     )
-    press(page, "Import")
-    expect(page.locator("#id_name_error")).to_contain_text("already a cluster")
-    page.get_by_label("Cluster name").fill("beta")
-    press(page, "Import")
-    expect(in_tree(page, "root.prod.etl")).to_be_visible()
+    press(workbench, "Import")
+    expect(workbench.locator("#id_name_error")).to_contain_text("already a cluster")
+    workbench.get_by_label("Cluster name").fill("beta")
+    press(workbench, "Import")
+    expect(in_tree(workbench, "root.prod.etl")).to_be_visible()
 
 
 def test_a_wide_tree_pages_its_children_and_is_checked_afterwards(admin):

@@ -12,6 +12,9 @@ from queueconf.core.resources import Resources
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.web.changes.models import Change
 
+NODES = "the cluster size"
+SITE = "the site file"
+
 
 @dataclass(frozen=True)
 class Authored:
@@ -35,8 +38,8 @@ class Overlap:
 
 def authored_differences(old: Spec, new: Spec) -> list[Authored]:
     wholes = [
-        Authored("the cluster size", _nodes(old), _nodes(new)),
-        Authored("the site file", _site(old), _site(new)),
+        Authored(NODES, _nodes(old), _nodes(new)),
+        Authored(SITE, _site(old), _site(new)),
     ]
     values = [Authored(subject(each.address), each.before, each.after, each.address) for each in differences(old, new)]
     return [each for each in wholes if each.before != each.after] + values
@@ -63,18 +66,30 @@ def describe(edits: Sequence[Edit]) -> str:
     return ", ".join(map(_describe, edits[:3])) + more
 
 
-def _describe(edit: Edit) -> str:
+def working_title(edits: Sequence[Edit]) -> str:
+    """For a change that nobody has named. It holds no values, since those are still being worked on."""
+    subjects = list(dict.fromkeys(map(_subject_of, edits)))
+    if not subjects:
+        return "No edits"
+    return Truncator(subjects[0]).chars(150) + (f" and {len(subjects) - 1} more" if len(subjects) > 1 else "")
+
+
+def _subject_of(edit: Edit) -> str:
     match edit:
-        case SetValue():
-            return f"set {subject(edit.at)} to “{Truncator(edit.value).chars(60)}”"
-        case UnsetValue():
-            return f"cleared {subject(edit.at)}"
+        case SetValue() | UnsetValue():
+            return subject(edit.at)
         case SetNodes():
-            return "set the cluster size"
+            return NODES
         case SetSite():
-            return "supplied the site file"
+            return SITE
         case _:
             assert_never(edit)
+
+
+def _describe(edit: Edit) -> str:
+    if isinstance(edit, SetValue):
+        return f"set {subject(edit.at)} to “{Truncator(edit.value).chars(60)}”"
+    return f"{'cleared' if isinstance(edit, UnsetValue) else 'supplied'} {_subject_of(edit)}"
 
 
 def _nodes(spec: Spec) -> str | None:

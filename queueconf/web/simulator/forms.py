@@ -21,7 +21,7 @@ class SubmissionForm(forms.Form):
 
     @classmethod
     def like(cls, last: Submission | None, queue: str) -> "SubmissionForm":
-        """Filled in from the last submission, since the next one is usually much the same."""
+        """Filled in from the submission on screen, since the next one is usually much the same."""
         initial = last.model_dump() | {"groups": ", ".join(last.groups), "tags": ", ".join(last.tags)} if last else {}
         return cls(initial=initial | ({"queue": queue} if queue else {}))
 

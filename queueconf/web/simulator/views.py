@@ -34,20 +34,20 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         messages.error(request, str(error))
         return redirect(str(start))
 
+    step = min(whole_number(here["step"]) or len(submissions), len(submissions))
     if "job-user" in request.GET:
         form = SubmissionForm(request.GET)
         if form.is_valid():
             with refusal_on(form):
                 return redirect(start.to(jobs=sequence.encode([*submissions, form.submission()])))
     else:
-        form = SubmissionForm.like(submissions[-1] if submissions else None, request.GET.get("requested", ""))
+        form = SubmissionForm.like(submissions[step - 1] if step else None, request.GET.get("requested", ""))
 
-    step = min(whole_number(here["step"]) or len(submissions), len(submissions))
     tree, outcomes = _run(scope.content, submissions[:step])
     outcome = outcomes[-1] if outcomes else None
     path = here["queue"] or (outcome and (outcome.placed or next(reversed(outcome.created), "")))
     queue = tree.find(path) if path else None
-    outline = Outline(request, scope, here, tree, queue, outcome.created if outcome else ())
+    outline = Outline(request, scope, here, tree, queue, outcomes)
     if wants_only_outline(request):
         return render(request, "workbench/outline.html#outline", {"here": here, "outline": outline})
 
@@ -60,7 +60,7 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "outcome": outcome,
         "outcomes": outcomes if step == len(submissions) else _run(scope.content, submissions)[1],
         "one_fewer": start.to(jobs=sequence.encode(submissions[:-1])),
-        "example": start.to(jobs=sequence.encode(EXAMPLE_SUBMISSIONS)) if scope.cluster.is_example else "",
+        "example": start.to(jobs=sequence.encode(EXAMPLE_SUBMISSIONS), step="1") if scope.cluster.is_example else "",
         "outline": outline,
         "queue": queue,
         "read_only": True,

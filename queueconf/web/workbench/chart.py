@@ -12,7 +12,7 @@ LEVELS = 4
 ROW_HEIGHT = 24
 # In percent of the chart's width. Narrower siblings are drawn as one slice.
 NARROWEST = 1.5
-WIDTH_OF_A_LETTER = 1.7
+WIDTH_OF_A_LETTER = 1.9
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The visible part of the queue tree. It stays small however many queues there are."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +10,7 @@ from django.http import HttpRequest
 from queueconf.core.findings import Severity
 from queueconf.core.provenance import percent
 from queueconf.core.scheduler import Queue, Share, Tree
+from queueconf.core.simulation import Outcome
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.workbench.scope import Scope
 
@@ -65,16 +65,18 @@ class Outline:
         here: Location,
         tree: Tree,
         selected: Queue | None,
-        new: Sequence[str] = (),
+        simulated: Sequence[Outcome] = (),
     ) -> None:
-        self._scope, self._here, self._tree, self._new = scope, here, tree, new
+        self._scope, self._here, self._tree = scope, here, tree
+        self._new = simulated[-1].created if simulated else ()
         self._selected = selected.path if selected else None
         self._checks = scope.content.checks_if_quick
         self.partition = here["partition"] if here["partition"] in tree.partitions else ""
         self.partitions = list(tree.partitions)
         self.total = tree.partitions.get(self.partition)
         self.other_state = here.without("find", "partition")
-        self._open = self._open_branches(request, selected)
+        created = [tree.find(path) for outcome in simulated for path in outcome.created]
+        self._open = self._open_branches(request, selected, created)
         self.search = here["find"].strip().lower()
         self.rows = self._matches() if self.search else list(self._branch(None, tree.roots, 0))
 
@@ -86,13 +88,16 @@ class Outline:
     def is_cut_short(self) -> bool:
         return bool(self.search) and len(self.rows) == MOST_MATCHES
 
-    def _open_branches(self, request: HttpRequest, selected: Queue | None) -> dict[str, int]:
+    def _open_branches(
+        self, request: HttpRequest, selected: Queue | None, created: Sequence[Queue | None]
+    ) -> dict[str, int]:
         sent = request.headers.get(BRANCHES_HEADER)
         if sent is None:
             branches = _first_branches(self._tree) | ({selected.path: 0} if selected else {})
         else:
             branches = {path: whole_number(first) for path, first in parse_qsl(sent)}
         if not wants_only_outline(request):
+            branches = {above.path: 0 for queue in created for above in lineage(queue)[:-1]} | branches
             for queue in lineage(selected):
                 siblings = queue.parent.children if queue.parent else self._tree.roots
                 index = next((i for i, each in enumerate(siblings) if each.path == queue.path), 0)
@@ -144,13 +149,12 @@ class Outline:
 
 
 def _first_branches(tree: Tree) -> dict[str, int]:
-    """Opens level by level while the rows last. A root is always open."""
-    branches, rows = {}, len(tree.roots)
-    waiting = deque(tree.roots[:CHILDREN_PER_PAGE])
-    while waiting:
-        queue = waiting.popleft()
-        if queue.children and (rows + len(queue.children) <= ROWS_AT_FIRST or len(tree.roots) == rows == 1):
-            branches[queue.path] = 0
-            rows += len(queue.children)
-            waiting.extend(queue.children[:ROWS_AT_FIRST])
+    """Opens whole levels while the rows last. A lone root is always open."""
+    branches: dict[str, int] = {}
+    level, rows = tree.roots, len(tree.roots)
+    while level and rows <= ROWS_AT_FIRST:
+        below = [child for queue in level for child in queue.children]
+        if rows == 1 or rows + len(below) <= ROWS_AT_FIRST:
+            branches |= {queue.path: 0 for queue in level if queue.children}
+        level, rows = below, rows + len(below)
     return branches

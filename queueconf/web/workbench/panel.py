@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from queueconf.core.findings import Finding
 from queueconf.core.scheduler import Highlight, Queue
 from queueconf.web.workbench.scope import Scope
 
@@ -23,3 +24,9 @@ def tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None) -> l
     return [
         Tile(each, was if (was := old.get(each.label, "")) != each.text else "") for each in queue.highlights(partition)
     ]
+
+
+def findings_of(scope: Scope, path: str) -> list[tuple[int, Finding]]:
+    """Each with its place among all findings, by which its fix is asked for."""
+    checks = scope.content.checks_if_quick
+    return [(index, each) for index, each in enumerate(checks.findings if checks else ()) if each.queue == path]

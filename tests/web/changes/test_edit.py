@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from queueconf.core.inputs import InputError
 from queueconf.web.audit.models import Event
-from queueconf.web.changes.actions.drafting import edit, start_draft
+from queueconf.web.changes.actions.drafting import edit, retitle, start_draft
 from queueconf.web.changes.models import Change, State
 from queueconf.web.refusals import Refused, Stale
 from tests.web.cast import afresh
@@ -23,6 +23,14 @@ def test_a_draft_is_rebuilt_from_its_edits_in_another_process(cast, monkeypatch)
     change = cast.draft()
     monkeypatch.setattr("queueconf.web.clusters.content._contents.get", lambda key, make: make())
     assert afresh(change).content.spec.digest() == change.digest
+
+
+def test_the_title_follows_the_edits_until_someone_chooses_one(cast):
+    change = cast.draft()
+    change = edit(cast.editor, change, setting("1", name="priority"), seen=change.digest)
+    assert change.title == "user-limit-factor of root.prod.etl and 1 more"
+    retitle(cast.editor, change, "More room")
+    assert edit(cast.editor, change, setting("80", name="maximum-capacity"), seen=change.digest).title == "More room"
 
 
 def test_a_stale_tab_overwrites_nothing(cast):

@@ -100,7 +100,7 @@ def test_supplying_size_and_site_ends_the_assumptions(editor):
 def test_a_findings_fix_is_one_step_of_a_draft(cast, site_admin):
     cast.other_cluster(xml({"root.default.user-limit-facter": "4"}))
     page = site_admin.get("/clusters/beta/latest/queues/")
-    label = text_of(page, with_class("finding") + "//button")
+    label = text_of(page, with_class("problems") + "//button")
     assert typed(press(site_admin, page, label)) == "4"
     assert drafted().queues["root.default"].set == {"capacity": "10", "user-limit-factor": "4"}
     assert len(Change.objects.get().step_sizes) == 1

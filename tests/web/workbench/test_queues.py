@@ -1,6 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from queueconf.web.changes.actions.drafting import start_draft
 from tests.web.cast import client_of
 from tests.web.html import link_to, parsed, text_of, with_class
 from tests.web.samples import setting, wide_xml, xml
@@ -55,11 +56,12 @@ def test_a_draft_shows_old_shares_beside_new(cast, editor):
     assert "capacity 50 was 70" in text_of(page, with_class("changed"))
 
 
-def test_templates_and_keys_of_no_queue_are_listed(cast, editor):
-    cast.draft(setting("prod,users", "root", "queues"))
+def test_templates_and_keys_of_no_queue_are_listed(cast, editor, site_admin):
+    cluster = cast.other_cluster(xml({"root.queues": "prod,users,default,default"}))
+    start_draft(cast.site_admin, cluster, setting("prod,users", "root", "queues"), seen=cluster.latest.digest)
     template = "auto-queue-creation-v2.leaf-template.maximum-applications"
     assert template in properties(editor.get(QUEUES, {"queue": "root.users"}))
-    stray = editor.get(link_to(editor.get("/clusters/alpha/changes/1/settings/"), "root.default"))
+    stray = site_admin.get(link_to(site_admin.get("/clusters/beta/changes/1/settings/"), "root.default"))
     assert properties(stray) == ["capacity"]
 
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Max
-from django.utils.text import Truncator
 
 from queueconf.core.edits import Edit, apply_edits, edits_to_json
 from queueconf.core.spec import Spec
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
-from queueconf.web.changes.authored import authored_differences, describe, overlaps
+from queueconf.web.changes.authored import authored_differences, describe, overlaps, working_title
 from queueconf.web.changes.models import Change, State
 from queueconf.web.clusters.access import has_role
 from queueconf.web.clusters.actions import lock_cluster
@@ -101,10 +100,8 @@ def _add_step(actor: User, change: Change, edits: Sequence[Edit]) -> None:
     spec, prepared = _prepared(change.content, edits)
     if not authored_differences(change.content.spec, spec):
         raise Refused("That is how it stands already, so there is nothing to save.")
-    summary = describe(prepared)
-    change.title = change.title or Truncator(summary[0].upper() + summary[1:]).chars(100)
     change.step_sizes.append(len(prepared))
-    _store(actor, change, [*change.edits, *prepared], spec, "edit", summary, prepared)
+    _store(actor, change, [*change.edits, *prepared], spec, "edit", describe(prepared), prepared)
 
 
 def _prepared(content: Content, edits: Sequence[Edit]) -> tuple[Spec, list[Edit]]:
@@ -119,6 +116,8 @@ def _store(
     actor: User, change: Change, edits: Sequence[Edit], spec: Spec, action: str, summary: str, step: Sequence[Edit]
 ) -> None:
     """The only way that a change's content alters, so no approval outlives an edit."""
+    if change.title in ("", working_title(change.edits)):
+        change.title = working_title(edits)
     change.edits_json = edits_to_json(edits)
     change.digest = content_of(spec).digest
     if not change.awaits_request:

@@ -9,7 +9,7 @@ from queueconf.web.forms import render_form
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.chart import Chart
 from queueconf.web.workbench.outline import Outline, lineage, wants_only_outline
-from queueconf.web.workbench.panel import on_base, tiles
+from queueconf.web.workbench.panel import findings_of, on_base, tiles
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.table import Table, key_rows, value_rows
 from queueconf.web.workbench.tags import working_at
@@ -51,6 +51,7 @@ def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "queue": queue,
         "ancestors": lineage(queue)[:-1],
         "tiles": tiles(scope, queue, outline.partition, before) if queue else (),
+        "findings": findings_of(scope, path),
         "table": table,
         **forms,
     }
