@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from queueconf.core.spec import Address, Document, NodeGroup, QueueSpec, Section, Site, Spec
+from queueconf.core.spec import Address, Document, LiveQueue, NodeGroup, QueueSpec, Section, Site, Spec, Waiver
 
 
 class SetValue(Document):
@@ -42,7 +42,66 @@ class SetSite(Document):
         return spec.model_copy(update={"site": self.site})
 
 
-Edit = Annotated[SetValue | UnsetValue | SetNodes | SetSite, Field(discriminator="op")]
+class SetVersion(Document):
+    op: Literal["set-version"] = "set-version"
+    version: str
+
+    def apply(self, spec: Spec) -> Spec:
+        return spec.model_copy(update={"version": self.version})
+
+
+class SetLive(Document):
+    op: Literal["set-live"] = "set-live"
+    live: tuple[LiveQueue, ...] | None
+
+    def apply(self, spec: Spec) -> Spec:
+        return spec.model_copy(update={"live": self.live})
+
+
+class SetChildren(Document):
+    """Gives a queue exactly these children, in this order. One that is left out goes with its subtree."""
+
+    op: Literal["set-children"] = "set-children"
+    queue: str
+    children: tuple[str, ...]
+
+    def apply(self, spec: Spec) -> Spec:
+        prefix = f"{self.queue}."
+        subtrees: dict[str, dict[str, QueueSpec]] = {name: {prefix + name: QueueSpec()} for name in self.children}
+        for path, queue in spec.queues.items():
+            if path.startswith(prefix) and (name := path.removeprefix(prefix).partition(".")[0]) in subtrees:
+                subtrees[name][path] = queue
+        queues = {}
+        for path, queue in (spec.queues | {self.queue: spec.queues.get(self.queue, QueueSpec())}).items():
+            if not path.startswith(prefix):
+                queues[path] = queue
+            for subtree in subtrees.values() if path == self.queue else ():
+                queues |= subtree
+        return spec.model_copy(update={"queues": queues})
+
+
+class Waive(Document):
+    op: Literal["waive"] = "waive"
+    waiver: Waiver
+
+    def apply(self, spec: Spec) -> Spec:
+        others = [each for each in spec.waivers if each.subject != self.waiver.subject]
+        return spec.model_copy(update={"waivers": (*others, self.waiver)})
+
+
+class Unwaive(Document):
+    op: Literal["unwaive"] = "unwaive"
+    waiver: Waiver
+
+    def apply(self, spec: Spec) -> Spec:
+        others = tuple(each for each in spec.waivers if each.subject != self.waiver.subject)
+        return spec.model_copy(update={"waivers": others})
+
+
+Edit = Annotated[
+    SetValue | UnsetValue | SetChildren | SetNodes | SetSite | SetVersion | SetLive | Waive | Unwaive,
+    Field(discriminator="op"),
+]
 _EDIT_LIST = TypeAdapter(list[Edit])
 
 

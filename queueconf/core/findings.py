@@ -1,11 +1,11 @@
 """What is wrong with a spec."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from queueconf.core.edits import Edit
-from queueconf.core.spec import Address
+from queueconf.core.spec import Address, Waiver
 
 
 class Severity(StrEnum):
@@ -32,7 +32,21 @@ class Finding:
     file: str = ""
     line: int | None = None
     fix: Fix | None = None
+    # The reason why this warning was set aside.
+    waived: str = ""
 
 
 def is_valid(findings: Iterable[Finding]) -> bool:
     return all(finding.severity is not Severity.ERROR for finding in findings)
+
+
+def in_order(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Finding]:
+    """Errors, then warnings, then the warnings that were waived. An error cannot be waived."""
+    reasons = {waiver.subject: waiver.reason for waiver in waivers}
+    marked = (
+        replace(each, waived=reasons.get((each.code, each.queue, each.key), ""))
+        if each.severity is Severity.WARNING
+        else each
+        for each in findings
+    )
+    return sorted(dict.fromkeys(marked), key=lambda each: (each.severity is Severity.WARNING, bool(each.waived)))

@@ -10,7 +10,7 @@ from queueconf.core.inputs import InputFile
 from queueconf.core.provenance import Assumption, Resolved
 from queueconf.core.resources import Resources
 from queueconf.core.simulation import Outcome, Submission
-from queueconf.core.spec import Address, Site, Spec
+from queueconf.core.spec import Address, LiveQueue, Site, Spec
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Tree(Protocol):
 
     @property
     def assumptions(self) -> Sequence[Assumption]:
-        """Subjects are "nodes", "site" and "environment"."""
+        """Subjects are "nodes", "site", "live" and "environment"."""
 
     def find(self, path: str) -> Queue | None: ...
 
@@ -122,7 +122,7 @@ class Tree(Protocol):
         """Parents before their children, siblings in order."""
 
     def findings(self) -> Sequence[Finding]:
-        """Errors first. Checks the whole tree, once."""
+        """Errors first, waived warnings last. Checks the whole tree, once."""
 
 
 class Simulation(Protocol):
@@ -142,11 +142,22 @@ class Scheduler(Protocol):
     default_version: str
     main_file: str
     site_file: str
+    # Where to get what `read_live` takes.
+    live_source: str
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         """Raises InputError only for files that cannot be read. Broken ones give a spec with findings."""
 
     def read_site(self, file: InputFile, spec: Spec) -> Site: ...
+
+    def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
+        """From a saved reply of the running scheduler."""
+
+    def stock(self) -> Spec:
+        """The configuration that the scheduler ships with."""
+
+    def lay_over(self, base: Spec, files: Sequence[InputFile]) -> Spec:
+        """`base` with the keys of a fragment on top."""
 
     def write(self, spec: Spec) -> dict[str, bytes]:
         """The native files by name, the main one first."""
@@ -160,6 +171,10 @@ class Scheduler(Protocol):
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
         """Put a user's edit into the form to store, or raise InputError for one that no file could hold."""
 
-    def resolve(self, spec: Spec) -> Tree: ...
+    def resolve(self, spec: Spec) -> Tree:
+        """Its findings are the verdict on a start. It has the spec's live queues, as far as they could be created."""
+
+    def refresh(self, old: Spec, new: Spec) -> Tree:
+        """The tree after a scheduler that runs `old` has read `new`. Its findings are the verdict on that."""
 
     def simulate(self, spec: Spec) -> Simulation: ...

@@ -63,6 +63,29 @@ class NativeFile(Document):
     text: str
 
 
+class LiveQueue(Document):
+    """What a running scheduler knew of a queue, where that is more than its configuration says."""
+
+    path: str
+    dynamic: bool = False
+    leaf: bool = True
+    state: str = ""
+    applications: int = Field(default=0, ge=0)
+
+
+class Waiver(Document):
+    """Sets aside the warnings that have this code, queue and key."""
+
+    code: str
+    queue: str = ""
+    key: str = ""
+    reason: str = Field(min_length=1, max_length=2000)
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        return self.code, self.queue, self.key
+
+
 class Section(StrEnum):
     QUEUE = "queue"
     SETTINGS = "settings"
@@ -89,6 +112,9 @@ class Spec(Document):
     other: dict[str, str] = {}
     # By full path, in sibling order.
     queues: dict[str, QueueSpec] = Field(default={}, max_length=MAX_QUEUES)
+    waivers: tuple[Waiver, ...] = ()
+    # None until a saved reply of the scheduler has been given. Parents come before their children.
+    live: tuple[LiveQueue, ...] | None = Field(default=None, max_length=MAX_QUEUES)
     # The main file first.
     files: tuple[NativeFile, ...] = ()
 

@@ -8,16 +8,19 @@ from queueconf.core.spec import Address, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.files import read, site, vet, write
+from queueconf.schedulers.yarn.releases import RELEASES
+from queueconf.schedulers.yarn.simulate.running import refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
 
 
 class Yarn:
     name = "yarn"
     title = "YARN"
-    versions: tuple[str, ...] = ("3.4",)
+    versions: tuple[str, ...] = tuple(RELEASES)
     default_version = "3.4"
     main_file = keys.MAIN_FILE
     site_file = keys.SITE_FILE
+    live_source = "/ws/v1/cluster/scheduler"
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)
@@ -40,7 +43,10 @@ class Yarn:
         return vet.prepare(spec, edit)
 
     def resolve(self, spec: Spec) -> CheckedTree:
-        return CheckedTree(spec)
+        return running(spec)
+
+    def refresh(self, old: Spec, new: Spec) -> CheckedTree:
+        return refreshed(old, new)
 
     def simulate(self, spec: Spec) -> YarnSimulation:
-        return YarnSimulation(CheckedTree(spec))
+        return YarnSimulation(running(spec))

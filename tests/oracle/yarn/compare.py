@@ -92,8 +92,9 @@ def _in_stage(real, ours, before):
             # With several active users the driver cannot ask for the limit of a lone one.
             if name not in values and name.endswith("user-am-resource-limit"):
                 continue
-            if not same(values.get(name, "(absent)"), our_queues[path].get(name, "(absent)")):
-                yield f"{name} of {path}: real {values.get(name, '(absent)')!r}, ours {our_queues[path].get(name, '(absent)')!r}"
+            theirs, our = values.get(name, "(absent)"), our_queues[path].get(name, "(absent)")
+            if not same(theirs, our):
+                yield f"{name} of {path}: real {theirs!r}, ours {our!r}"
 
 
 def same(real, ours):

@@ -1,1 +1,1 @@
-"""Why the ResourceManager would refuse a configuration, and what it would accept in silence."""
+"""Why the ResourceManager would refuse a configuration."""

@@ -26,7 +26,7 @@ _RESOURCE_NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", r
 def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
     for row in SCHEDULER_WIDE.values():
         key = key_for(row.name)
-        if key in tree.config.raw and _is_read(tree, row):
+        if key in tree.config.raw and tree.spec.version in row.versions and _is_read(tree, row):
             yield from unparsable(tree, "", key, row.type, tree.reading, site=row.site_only)
     for name in tree.reading.resource_names:
         for end in ("minimum", "maximum"):

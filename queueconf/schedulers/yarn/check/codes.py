@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from queueconf.core.findings import Finding, Fix, Severity
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.warn.codes import MEANINGS
 
 
 class Code(NamedTuple):
@@ -38,14 +39,9 @@ _ERRORS = {
     "bad-rule": "A placement rule cannot be read.",
     "bad-rule-target": "A placement rule names a queue that cannot take applications.",
 }
-_WARNINGS = {
-    "unread-key": "Nothing reads this key. A near miss comes with the real name.",
-    "not-supplied": "A file that the configuration refers to was not given, so its content is unknown.",
-    "not-modelled": "The configuration uses something whose effect queueconf does not work out.",
-}
 CODES = {
     **{name: Code(Severity.ERROR, meaning) for name, meaning in _ERRORS.items()},
-    **{name: Code(Severity.WARNING, meaning) for name, meaning in _WARNINGS.items()},
+    **{name: Code(Severity.WARNING, meaning) for name, meaning in MEANINGS.items()},
 }
 
 

@@ -42,6 +42,8 @@ def own_values(queue: YarnQueue) -> Iterator[Finding]:
             place = queue.place_in_force(name_for(row, variant))
             if place is None or place.text or not queue.is_one_of(row.parsed_on or row.on):
                 continue
+            if queue.tree.spec.version not in row.versions:
+                continue
             if row.name in _OVERRIDDEN_BY_ALLOCATION and queue.has_own("maximum-allocation"):
                 continue
             reading = queue.reading(variant if row.per_label else "")

@@ -12,7 +12,6 @@ from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.claims import NOTHING
 from queueconf.schedulers.yarn.resolve.lookup import own_chain
-from queueconf.schedulers.yarn.resolve.properties import BY_NAME
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import as_parsed
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
@@ -102,7 +101,10 @@ def allocation(queue: YarnQueue) -> Iterator[Finding]:
 def lifetime(queue: YarnQueue) -> Iterator[Finding]:
     name = "default-application-lifetime"
     if queue.parent and queue.has_own(name):
-        default, most = own_chain(queue, BY_NAME[name][0]).result().value, queue.get("maximum-application-lifetime")
+        default, most = (
+            own_chain(queue, queue.tree.rows[name][0]).result().value,
+            queue.get("maximum-application-lifetime"),
+        )
         if 0 < most < default:
             message = f"The default lifetime of {queue.path}, {default:,} s, is above its maximum, {most:,} s."
             yield about(queue, "lifetime-above-maximum", name, message)
@@ -138,7 +140,7 @@ def v1_template(queue: YarnQueue) -> Iterator[Finding]:
     for label in managed.template_labels(queue) if queue.kind is Kind.MANAGED else ():
         for name in ("capacity", "maximum-capacity", "maximum-am-resource-percent"):
             key, reading = managed.template_key(queue, label, name), tree.reading._replace(label=label)
-            yield from parsing.unparsable(tree, queue.path, key, BY_NAME[name][0].type, reading)
+            yield from parsing.unparsable(tree, queue.path, key, queue.tree.rows[name][0].type, reading)
         key = managed.template_key(queue, label, "capacity")
         if managed.template_claim(queue, label).amounts and not queue.is_absolute:
             message = f"The template has absolute amounts, but {queue.path} does not."

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from queueconf.core.findings import Finding, Severity
-from queueconf.schedulers.yarn.check import cluster, placement, queues, siblings, unknowns, unread
+from queueconf.core.findings import Finding, in_order
+from queueconf.schedulers.yarn.check import cluster, placement, queues, siblings, unknowns
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.warn.everything import warnings
 
 _FOR_THE_TREE = (
     cluster.scheduler_wide_values,
@@ -18,7 +19,6 @@ _FOR_THE_TREE = (
     placement.rules,
     unknowns.missing_includes,
     unknowns.beyond_the_model,
-    unread.typos,
 )
 _FOR_EACH_QUEUE = (queues.refusals, siblings.refusals)
 
@@ -31,4 +31,4 @@ class CheckedTree(YarnTree):
     def _findings(self) -> list[Finding]:
         found = [each for check in _FOR_THE_TREE for each in check(self)]
         found += [each for queue in self.walk() for check in _FOR_EACH_QUEUE for each in check(queue)]
-        return sorted(dict.fromkeys(found), key=lambda each: each.severity is not Severity.ERROR)
+        return in_order([*found, *warnings(self)], self.spec.waivers)

@@ -1,6 +1,7 @@
 """Every per-queue property. This table drives resolving, checking, the pages and the reference in docs/."""
 
 from queueconf.schedulers.yarn.keys import LABELS, V1, V2
+from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
 from queueconf.schedulers.yarn.resolve import derived, special
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
 from queueconf.schedulers.yarn.resolve.table import RM, On, Property, Step
@@ -41,12 +42,16 @@ PROPERTIES = (
     Property("maximum-resources", "Capacity", "The maximum in memory and cores.",
              lookup=DERIVED, per_label=True, rule=derived.maximum_resources),
     Property("allow-zero-capacity-sum", "Capacity", "Lets the children's percentages add up to 0.",
-             types.BOOLEAN, "false", on=On.PARENTS),
+             types.BOOLEAN, "false", on=On.PARENTS, versions=SINCE_3_4),
 
     Property("user-limit-factor", "Limits", "How many times the guarantee one user may take; -1 is no limit.",
-             types.NUMBER, "1", lookup=OR_GLOBAL, on=On.LEAVES, rule=special.from_plan),
+             types.NUMBER, "1", lookup=OR_GLOBAL, on=On.LEAVES, rule=special.from_plan, versions=SINCE_3_4),
+    Property("user-limit-factor", "Limits", "How many times the guarantee one user may take.",
+             types.NUMBER, "1", on=On.LEAVES, rule=special.from_plan, versions=ONLY_3_3),
     Property("minimum-user-limit-percent", "Limits", "The least share of the queue that an active user gets.",
-             types.NUMBER, "100", lookup=OR_GLOBAL, on=On.LEAVES, rule=special.from_plan),
+             types.NUMBER, "100", lookup=OR_GLOBAL, on=On.LEAVES, rule=special.from_plan, versions=SINCE_3_4),
+    Property("minimum-user-limit-percent", "Limits", "The least share of the queue that an active user gets.",
+             types.WHOLE, "100", on=On.LEAVES, rule=special.from_plan, versions=ONLY_3_3),
     Property(USER_WEIGHT, "Limits", "Multiplies this user's limit.",
              types.NUMBER, "1", lookup=INHERITED),
     Property("maximum-applications", "Limits", "Running and pending applications; more are rejected.",
@@ -105,14 +110,34 @@ PROPERTIES = (
     Property("reservable", "Scheduling", "Makes a childless queue a plan queue of the reservation system.",
              types.BOOLEAN, "false", on=On.STATIC),
 
+    Property("average-capacity", "Reservations", "The percentage of the plan that one user may hold on average.",
+             types.NUMBER, "100", on=On.PLANS, parsed_on=On.NONE),
+    Property("instantaneous-max-capacity", "Reservations", "The percentage that one user may hold at any time.",
+             types.NUMBER, "100", on=On.PLANS, parsed_on=On.NONE),
+    Property("reservation-window", "Reservations", "The milliseconds over which that average is taken.",
+             types.LONG, "86400000", on=On.PLANS, parsed_on=On.NONE),
+    Property("reservation-enforcement-window", "Reservations", "How many milliseconds ahead the planner looks.",
+             types.LONG, "3600000", on=On.PLANS, parsed_on=On.NONE),
+    Property("reservation-move-on-expiry", "Reservations", "Moves applications on when a reservation ends.",
+             types.BOOLEAN, "true", on=On.PLANS),
+    Property("show-reservations-as-queues", "Reservations", "Lists reservations among the queues.",
+             types.BOOLEAN, "false", on=On.PLANS),
+    Property("reservation-policy", "Reservations", "The class that admits reservations.",
+             types.TEXT, RM + "reservation.CapacityOverTimePolicy", on=On.PLANS),
+    Property("reservation-agent", "Reservations", "The class that fits a reservation into the plan.",
+             types.TEXT, RM + "reservation.planning.AlignedPlannerWithGreedy", on=On.PLANS),
+    Property("reservation-planner", "Reservations", "The class that drops reservations when capacity is lost.",
+             types.TEXT, RM + "reservation.planning.SimpleCapacityReplanner", on=On.PLANS),
+
     Property(V2 + "enabled", "Dynamic queues", "Creates missing leaves and parents below this queue on submission.",
-             types.BOOLEAN, "false", on=On.MAY_CREATE, rule=special.v2_enabled),
+             types.BOOLEAN, "false", on=On.MAY_CREATE, rule=special.v2_enabled, versions=SINCE_3_4),
     Property(V2 + "max-queues", "Dynamic queues", "No queue is created past this many children, static ones included.",
-             types.WHOLE, "1000", on=On.V2_PARENTS, parsed_on=On.NONE),
+             types.WHOLE, "1000", on=On.V2_PARENTS, parsed_on=On.NONE, versions=SINCE_3_4),
     Property(DEPTH, "Dynamic queues", "How many levels below a static queue a leaf may be created.",
-             types.WHOLE, str(DEFAULT_DEPTH), lookup=OR_GLOBAL, on=On.V2_PARENTS, parsed_on=On.PARENTS),
+             types.WHOLE, str(DEFAULT_DEPTH), lookup=OR_GLOBAL, on=On.V2_PARENTS, parsed_on=On.PARENTS,
+             versions=SINCE_3_4),
     Property(V2 + "queue-auto-removal.enable", "Dynamic queues", "Lets the queue be removed when it has been idle.",
-             types.BOOLEAN, "true", on=On.V2_CHILDREN),
+             types.BOOLEAN, "true", on=On.V2_CHILDREN, versions=SINCE_3_4),
     Property(V1 + "enabled", "Dynamic queues", "The older way: creates leaves from leaf-queue-template. Beats v2.",
              types.BOOLEAN, "false", on=On.STATIC),
     Property(V1 + "max-queues", "Dynamic queues", "No leaf is created past this many.",
@@ -125,4 +150,14 @@ PROPERTIES = (
 )
 # fmt: on
 
-BY_NAME = {name: [row for row in PROPERTIES if row.name == name] for name in {row.name for row in PROPERTIES}}
+
+def _by_name(version: str) -> dict[str, list[Property]]:
+    rows: dict[str, list[Property]] = {}
+    for row in PROPERTIES:
+        if version in row.versions:
+            rows.setdefault(row.name, []).append(row)
+    return rows
+
+
+# A name has two rows where it means one thing on a leaf and another on a parent.
+BY_VERSION = {version: _by_name(version) for version in EVERY_VERSION}

@@ -13,7 +13,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import highlights, lookup, managed, shares, templates
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.claims import Claim, claim_of
-from queueconf.schedulers.yarn.resolve.properties import BY_NAME, PROPERTIES
+from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.table import Kind, On, Property
 from queueconf.schedulers.yarn.values.types import Reading
 
@@ -48,8 +48,12 @@ class YarnQueue:
         # YARN hands ACLs to its authorizer only when it reads the configuration.
         self.is_registered = not self.dynamic or self.is_reservation
         self.child_names = keys.child_names(tree.text(self.key("queues"))) if made is Made.LISTED else []
-        self.kind = self._kind()
-        self.is_leaf = self.kind is Kind.LEAF
+        # Whether v2 creation is on. A v1 parent may have it too, though v1 wins.
+        self.has_v2: bool = made is Made.V2_PARENT or (
+            not self.dynamic and keys.V2 + "enabled" in tree.rows and tree.is_true(self.key(keys.V2 + "enabled"))
+        )
+        self.kind: Kind = self._kind()
+        self.is_leaf: bool = self.kind is Kind.LEAF
         # The labels that it has keys for, "" first.
         self.labels = self._labels()
         # Those, and the ones on which YARN counts it among its siblings.
@@ -68,7 +72,7 @@ class YarnQueue:
             return Kind.PARENT if self.made is Made.V2_PARENT else Kind.LEAF
         if self.tree.is_true(self.key(keys.V1 + "enabled")):
             return Kind.MANAGED
-        if self.child_names or self.tree.is_true(self.key(keys.V2 + "enabled")) or not self.parent:
+        if self.child_names or self.has_v2 or not self.parent:
             return Kind.PARENT
         return Kind.PLAN if self.tree.is_true(self.key("reservable")) else Kind.LEAF
 
@@ -149,7 +153,7 @@ class YarnQueue:
         return sorted({user for queue in self.lineage() for user in by_path.get(queue.path, ())}) if by_path else []
 
     def fields(self) -> Sequence[Field]:
-        rows = [row for row in PROPERTIES if self.is_one_of(row.on)]
+        rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_one_of(row.on)]
         return [
             *(
                 row.field(lookup.name_for(row, user))
@@ -175,13 +179,15 @@ class YarnQueue:
 
     def as_written(self, name: str) -> Resolved:
         """What the keys say, also on a kind of queue that the property does nothing for."""
-        return lookup.look_up(self, BY_NAME[name][0])
+        return lookup.look_up(self, self.tree.rows[name][0])
 
     def deciding_key(self, name: str) -> str:
         """The key to change for another value: an ancestor's or a template's, or else this queue's own."""
         if place := self.place_in_force(name):
             return place.key or self.key(name)
-        winner = self.value(name).winner if name in BY_NAME and self.is_one_of(BY_NAME[name][0].on) else None
+        winner = (
+            self.value(name).winner if name in self.tree.rows and self.is_one_of(self.tree.rows[name][0].on) else None
+        )
         return winner.origin.key if winner and winner.origin else self.key(name)
 
     def inheritable(self, row: Property, variant: str) -> Resolved:
@@ -196,7 +202,7 @@ class YarnQueue:
             name, variant = lookup.USER_WEIGHT, name.removeprefix("user-settings.").removesuffix(".weight")
         elif name.startswith(keys.LABELS + "."):
             variant, _, name = name.removeprefix(keys.LABELS + ".").partition(".")
-        for row in BY_NAME.get(name, ()):
+        for row in self.tree.rows.get(name, ()):
             if self.is_one_of(row.on) and (row.per_label or not variant or name == lookup.USER_WEIGHT):
                 return row, variant
         raise KeyError(name)
@@ -249,7 +255,7 @@ _MEMBERSHIP: dict[On, Callable[[YarnQueue], bool]] = {
     On.MAY_CREATE: lambda queue: not (queue.dynamic and queue.is_leaf),
     On.FAIR_LEAVES: lambda queue: queue.is_leaf and queue.get("ordering-policy") == "fair",
     On.V1_PARENTS: lambda queue: queue.kind is Kind.MANAGED,
-    On.V2_PARENTS: lambda queue: queue.kind is Kind.PARENT and queue.get(keys.V2 + "enabled"),
+    On.V2_PARENTS: lambda queue: queue.kind is Kind.PARENT and queue.has_v2,
     On.V2_CHILDREN: lambda queue: queue.is_v2_child,
     On.PLANS: lambda queue: queue.kind is Kind.PLAN,
 }

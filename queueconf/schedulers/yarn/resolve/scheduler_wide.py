@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from queueconf.schedulers.yarn.keys import V2
+from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.special import INTRA_QUEUE, MONITOR
@@ -19,7 +20,7 @@ SITE = "yarn-site.xml"
 # fmt: off
 _ROWS = (
     Property("legacy-queue-mode.enabled", "Capacity", "Off lets siblings mix percentages, weights and amounts.",
-             types.BOOLEAN, "true"),
+             types.BOOLEAN, "true", versions=SINCE_3_4),
     Property("resource-calculator", "Capacity", "Whether memory alone counts, or every resource.",
              CALCULATOR, calculator.DEFAULT),
     Property("maximum-applications", "Limits", "Applications in the whole cluster. Queues get their share of it.",
@@ -34,15 +35,16 @@ _ROWS = (
       for row in PROPERTIES if Step.GLOBAL in row.lookup),
 
     Property("mapping-rule-format", "Placement", "Which of the two kinds of placement rule are read.",
-             types.one_of("legacy", "json"), "legacy", parsed_on=On.NONE),
+             types.one_of("legacy", "json"), "legacy", parsed_on=On.NONE, versions=SINCE_3_4),
     Property("queue-mappings", "Placement", "Legacy rules: u:name:queue or g:name:queue, with commas between."),
     Property(APP_NAME_RULES, "Placement", "Legacy rules by application name: name:queue, with commas between."),
-    Property("mapping-rule-json", "Placement", "JSON rules: an object with a list named rules."),
-    Property("mapping-rule-json-file", "Placement", "A file of JSON rules, read if the key above is not set."),
+    Property("mapping-rule-json", "Placement", "JSON rules: an object with a list named rules.", versions=SINCE_3_4),
+    Property("mapping-rule-json-file", "Placement", "A file of JSON rules, read if the key above is not set.",
+             versions=SINCE_3_4),
     Property("queue-mappings-override.enable", "Placement", "Runs the rules even when a queue was asked for.",
              types.BOOLEAN, "false"),
     Property(V2 + "queue-expiration-time", "Placement", "How long a dynamic v2 queue may be idle before removal.",
-             types.SECONDS, "300", parsed_on=On.NONE),
+             types.SECONDS, "300", parsed_on=On.NONE, versions=SINCE_3_4),
     Property("workflow-priority-mappings", "Placement", "Priorities by workflow tag: id:queue:priority.",
              types.NAMES),
     Property("workflow-priority-mappings-override.enable", "Placement", "Applies those priorities.",

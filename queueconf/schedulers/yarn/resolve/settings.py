@@ -28,7 +28,7 @@ class Settings:
         self._values: dict[str, Resolved] = {}
 
     def fields(self) -> Sequence[Field]:
-        return [row.field(row.name) for row in SCHEDULER_WIDE.values()]
+        return [row.field(row.name) for row in SCHEDULER_WIDE.values() if self._config.spec.version in row.versions]
 
     def value(self, name: str) -> Resolved:
         if name not in self._values:
@@ -56,6 +56,7 @@ class Settings:
             blocked = f"the ResourceManager reads this key from {SITE} only"
             chain.look(Place(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
         in_site = row.site_only or (row.group == SITE and key not in config.own)
-        chain.look(Place(SITE if in_site else "scheduler-wide", key, Source.OWN), site_only=in_site)
+        lacking = f"Hadoop {config.spec.version} does not have this key" * (config.spec.version not in row.versions)
+        chain.look(Place(SITE if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking), site_only=in_site)
         assumed = [NO_SITE] if row.group == SITE and config.spec.site is None else []
         return chain.default(parsed_default(row, row.default, Reading()), *assumed)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Field
+from queueconf.schedulers.yarn.releases import EVERY_VERSION
 from queueconf.schedulers.yarn.values.types import TEXT, ValueType
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class Property:
     # Empty for a derived value, which has no key.
     lookup: tuple[Step, ...] = (Step.OWN,)
     on: On = On.ALL
+    versions: tuple[str, ...] = EVERY_VERSION
     # Where text that does not parse stops a queue from being built, if that differs from `on`.
     parsed_on: On | None = None
     # Where YARN reads the scheduler-wide key in another way.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn import java
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -51,7 +51,7 @@ def usable_leaf(tree: "YarnTree", target: str, *, may_create: bool) -> str:
         creatable = parent.creates_queues
     else:
         above = tree.find(parent_path.rpartition(".")[0])
-        creatable = above is not None and not above.is_leaf and above.get(keys.V2 + "enabled")
+        creatable = above is not None and above.has_v2
     if not creatable:
         where = f"{parent_path} does not create queues" if parent else f"no rule can create {parent_path}"
         raise Unusable(f"{path} does not exist, and {where}")

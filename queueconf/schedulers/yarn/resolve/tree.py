@@ -9,9 +9,11 @@ from queueconf.core.provenance import Assumption, Input, Resolved
 from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.claims import NOTHING
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_SITE, Config
+from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rules, read_rules
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
@@ -29,11 +31,16 @@ NO_NODES = Assumption(
 class YarnTree:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
+        self.release = RELEASES[spec.version]
+        # The per-queue properties that this version has, by name.
+        self.rows = BY_VERSION[spec.version]
         self.config = Config(spec)
         self.settings = Settings(self.config)
         # Counts the queues that have been created, so that each queue knows when its shares are stale.
         self.generation = 0
-        self.reading = types.Reading(tuple(dict.fromkeys([MEMORY, VCORES, *(self.get("yarn.resource-types") or ())])))
+        self.is_legacy: bool = self.get("legacy-queue-mode.enabled")
+        names = dict.fromkeys([MEMORY, VCORES, *(self.get("yarn.resource-types") or ())])
+        self.reading = types.Reading(tuple(names), release=self.release)
         self.calculator = calculator.Calculator(
             self.get("resource-calculator") == calculator.DOMINANT, self.reading.resource_names
         )

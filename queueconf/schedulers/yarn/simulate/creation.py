@@ -48,7 +48,7 @@ def route_to(tree: YarnTree, parent_name: str) -> Route:
     start = next(queue for queue in found if queue)
     if start.is_leaf:
         raise CannotCreate(f"{start.path} is a leaf")
-    if not start.get(keys.V2 + "enabled"):
+    if not start.has_v2:
         raise CannotCreate(f"{start.path} does not create such queues", start.key(keys.V2 + "enabled"))
     levels, most = found.index(static) + 1, static.as_written(DEPTH)
     if levels > most.value:

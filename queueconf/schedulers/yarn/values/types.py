@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from queueconf.core.resources import MEMORY, Resources
 from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn.releases import RELEASES, Release
 
 
 class BadValue(Exception):
@@ -27,6 +28,7 @@ class Reading(NamedTuple):
     resource_names: tuple[str, ...] = ()
     root: bool = False
     label: str = ""
+    release: Release = RELEASES["3.4"]
 
 
 @dataclass(frozen=True)

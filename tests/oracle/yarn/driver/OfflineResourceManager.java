@@ -1,6 +1,8 @@
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.service.CompositeService;
 import org.apache.hadoop.service.Service;
+import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
@@ -15,6 +17,7 @@ final class OfflineResourceManager extends ResourceManager {
       "ApplicationMasterLauncher", "ProxyCAManager", "JvmPauseMonitor", "NodeAttributesManager");
 
   final SteppedDispatcher events = new SteppedDispatcher();
+  private final List<Service> setAside = new ArrayList<>();
 
   @Override
   protected Dispatcher createDispatcher() {
@@ -47,11 +50,19 @@ final class OfflineResourceManager extends ResourceManager {
   protected void startWepApp() {}
 
   @Override
+  protected void serviceStop() throws Exception {
+    super.serviceStop();
+    // Even unstarted, some have a timer thread that would keep this whole object alive.
+    for (Service service : setAside) ServiceOperations.stopQuietly(service);
+  }
+
+  @Override
   protected void serviceStart() throws Exception {
     for (CompositeService owner : List.<CompositeService>of(this, activeServices)) {
       for (Service service : owner.getServices()) {
         if (NOT_STARTED.stream().anyMatch(name -> Reflect.isA(service, name))) {
           Reflect.call(owner, "removeService", service);
+          setAside.add(service);
         }
       }
     }

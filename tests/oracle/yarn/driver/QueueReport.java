@@ -159,7 +159,17 @@ final class QueueReport {
   private void parent() throws Exception {
     values.put("ordering-policy", Reflect.call(get("getQueueOrderingPolicy"), "getConfigName"));
     if (Reflect.has(conf, "getAllowZeroCapacitySum")) values.put("allow-zero-capacity-sum", Reflect.field(queue, "allowZeroCapacitySum"));
-    if (queue instanceof ManagedParentQueue) {
+    if (queue instanceof PlanQueue) {
+      setting("average-capacity", "getAverageCapacity");
+      setting("instantaneous-max-capacity", "getInstantaneousMaxCapacity");
+      setting("reservation-window", "getReservationWindow");
+      setting("reservation-enforcement-window", "getEnforcementWindow");
+      setting("reservation-move-on-expiry", "getMoveOnExpiry");
+      setting("show-reservations-as-queues", "getShowReservationAsQueues");
+      setting("reservation-policy", "getReservationAdmissionPolicy");
+      setting("reservation-agent", "getReservationAgent");
+      setting("reservation-planner", "getReplanner");
+    } else if (queue instanceof ManagedParentQueue) {
       setting(V1 + "max-queues", "getAutoCreatedQueuesMaxChildQueuesLimit");
       setting(V1 + "fail-on-exceeding-parent-capacity", "getShouldFailAutoQueueCreationWhenGuaranteedCapacityExceeded");
       values.put(V1 + "management-policy", get("getAutoCreatedQueueManagementPolicy").getClass().getName());

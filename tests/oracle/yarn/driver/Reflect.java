@@ -1,16 +1,28 @@
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Reaches members by name, so that one driver serves Hadoop releases whose classes differ. */
 final class Reflect {
-  static boolean has(Object target, String name) {
-    for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
-      for (Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals(name)) return true;
+  private static final ClassValue<Map<String, List<Method>>> METHODS = new ClassValue<>() {
+    @Override
+    protected Map<String, List<Method>> computeValue(Class<?> start) {
+      Map<String, List<Method>> byName = new HashMap<>();
+      for (Class<?> type = start; type != null; type = type.getSuperclass()) {
+        for (Method method : type.getDeclaredMethods()) {
+          byName.computeIfAbsent(method.getName(), unused -> new ArrayList<>()).add(method);
+        }
       }
+      return byName;
     }
-    return false;
+  };
+
+  static boolean has(Object target, String name) {
+    return METHODS.get(target.getClass()).containsKey(name);
   }
 
   static boolean isA(Object target, String simpleName) {
@@ -22,15 +34,13 @@ final class Reflect {
 
   @SuppressWarnings("unchecked")
   static <T> T call(Object target, String name, Object... arguments) throws Exception {
-    for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
-      for (Method method : type.getDeclaredMethods()) {
-        if (!method.getName().equals(name) || method.getParameterCount() != arguments.length) continue;
-        method.setAccessible(true);
-        try {
-          return (T) method.invoke(target, adapt(method, arguments));
-        } catch (InvocationTargetException thrown) {
-          throw (Exception) thrown.getCause();
-        }
+    for (Method method : METHODS.get(target.getClass()).getOrDefault(name, List.of())) {
+      if (method.getParameterCount() != arguments.length) continue;
+      method.setAccessible(true);
+      try {
+        return (T) method.invoke(target, adapt(method, arguments));
+      } catch (InvocationTargetException thrown) {
+        throw (Exception) thrown.getCause();
       }
     }
     throw new NoSuchMethodError(target.getClass().getName() + "." + name);

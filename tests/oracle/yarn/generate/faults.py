@@ -23,10 +23,28 @@ NUMBERS = [
     "1000",
 ]
 CAPACITIES = [
-    *NUMBERS, "50", "100", "2w", "-1w", "20000w", "3w ", "w", "\n  50\n", "[memory=4096,vcores=4]", "[memory=1.5Gi,vcores=1]",
-    "[memory=10GB,vcores=2]", "[memory=0,vcores=3]", "[memory=50%,vcores=2w]", "[memory=2w,vcores=2w]", "[vcores=2]",
-    "[memory=999999999,vcores=1]", "[memory = 10]", "[memory=1024,disk=3]", "[memory-mb=2048,vcores=2]", "[]",
-]  # fmt: skip
+    *NUMBERS,
+    "50",
+    "100",
+    "2w",
+    "-1w",
+    "20000w",
+    "3w ",
+    "w",
+    "\n  50\n",
+    "[memory=4096,vcores=4]",
+    "[memory=1.5Gi,vcores=1]",
+    "[memory=10GB,vcores=2]",
+    "[memory=0,vcores=3]",
+    "[memory=50%,vcores=2w]",
+    "[memory=2w,vcores=2w]",
+    "[vcores=2]",
+    "[memory=999999999,vcores=1]",
+    "[memory = 10]",
+    "[memory=1024,disk=3]",
+    "[memory-mb=2048,vcores=2]",
+    "[]",
+]
 ON_QUEUE = {
     "capacity": CAPACITIES,
     "maximum-capacity": CAPACITIES,

@@ -44,6 +44,17 @@ PARENT = {
     "ordering-policy": ["utilization", "priority-utilization", " priority-utilization "],
     "allow-zero-capacity-sum": BOOLEANS,
 }
+PLAN = {
+    "average-capacity": ["50"],
+    "instantaneous-max-capacity": ["80.5"],
+    "reservation-window": ["3600000"],
+    "reservation-enforcement-window": ["60000"],
+    "reservation-move-on-expiry": BOOLEANS,
+    "show-reservations-as-queues": BOOLEANS,
+    "reservation-policy": [RM + "reservation.NoOverCommitPolicy"],
+    "reservation-agent": [RM + "reservation.planning.GreedyReservationAgent"],
+    "reservation-planner": [RM + "reservation.planning.SimpleCapacityReplanner"],
+}
 TEMPLATE_ONLY = {
     V2 + "queue-auto-removal.enable": BOOLEANS,
     V2 + "max-queues": ["1", "5"],
@@ -95,6 +106,8 @@ def _sprinkle(draft, into, prefix, table, density):
 def for_queue(draft, path, kind):
     conf = draft.conf
     _sprinkle(draft, conf, f"{path}.", ANY_QUEUE | (LEAF if kind == "leaf" else PARENT), draft.density)
+    if kind == "plan":
+        _sprinkle(draft, conf, f"{path}.", PLAN, 0.3)
     if draft.chance(0.03):
         conf[f"{path}.state"] = draft.pick("STOPPED", "stopped", "RUNNING")
     if draft.chance(draft.density * (2 if draft.labels else 0.3)):

@@ -1,0 +1,58 @@
+"""How the Hadoop versions differ, apart from the properties that each has, which the tables say."""
+
+from dataclasses import dataclass, replace
+
+SINCE_3_4 = ("3.4", "3.5")
+ONLY_3_3 = ("3.3",)
+EVERY_VERSION = ONLY_3_3 + SINCE_3_4
+
+
+@dataclass(frozen=True)
+class Release:
+    """The defaults are 3.4's."""
+
+    version: str
+    # Capacities may be weights or vectors, and an unknown unit voids an amount instead of being refused.
+    has_weights: bool = True
+    # One rule engine for all formats. Before it, each kind of mapping had a class with habits of its own.
+    has_rule_engine: bool = True
+    # A queue may be guaranteed more than its maximum, and siblings may add up to 0.
+    has_lenient_sums: bool = True
+    # Root has a key for every label that any key names, and a key is checked even if no queue reads it.
+    indexes_labels: bool = True
+    # A queue works out its own share and limits. Before, its parent did, and only for the parent's labels.
+    queues_share_themselves: bool = True
+    # A v1 leaf sees the whole configuration, and is not held to its application limits. Before, only its template.
+    has_full_v1_leaves: bool = True
+    # A user limit factor of -1 is no limit, and global-queue-max-application stays within the cluster's total.
+    has_unlimited_factor: bool = True
+    # Root's default lifetime is neither checked against its maximum nor replaced by it.
+    exempts_root_lifetime: bool = True
+    # A user's name in a weight key may hold more than letters, digits and underscores.
+    weighs_any_user: bool = True
+    # How far a v1 parent may hand out more than it has.
+    v1_tolerance: float = 0.001
+    # Amounts with no memory still make a queue absolute, and still form a vector.
+    keeps_zero_amounts: bool = False
+    # A missing queue is created before the scheduler's other checks, to look up its lifetime.
+    creates_early: bool = False
+
+
+_3_4 = Release("3.4")
+RELEASES = {
+    "3.3": Release(
+        "3.3",
+        has_weights=False,
+        has_rule_engine=False,
+        has_lenient_sums=False,
+        indexes_labels=False,
+        queues_share_themselves=False,
+        has_full_v1_leaves=False,
+        has_unlimited_factor=False,
+        exempts_root_lifetime=False,
+        weighs_any_user=False,
+        v1_tolerance=0.0001,
+    ),
+    "3.4": _3_4,
+    "3.5": replace(_3_4, version="3.5", keeps_zero_amounts=True, creates_early=True),
+}

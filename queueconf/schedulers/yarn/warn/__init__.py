@@ -1,0 +1,1 @@
+"""What the ResourceManager accepts in silence, and someone would regret."""
