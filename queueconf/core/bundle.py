@@ -12,6 +12,8 @@ from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Spec
 
+_OWN_NAMES = {specfile.SPEC_FILE, "UNAPPROVED.txt", "manifest.json", "SHA256SUMS"}
+
 
 @dataclass(frozen=True)
 class Approval:
@@ -35,7 +37,10 @@ class Record:
 
 def build(scheduler: Scheduler, spec: Spec, record: Record) -> bytes:
     approved = record.revision is not None and bool(record.approvals)
-    members = scheduler.write(spec) | {specfile.SPEC_FILE: specfile.dump(spec)}
+    members = scheduler.write(spec)
+    if taken := sorted(members.keys() & _OWN_NAMES):
+        raise InputError(f"A bundle has a {taken[0]} of its own. Give the configuration's file another name.")
+    members[specfile.SPEC_FILE] = specfile.dump(spec)
     if not approved:
         members["UNAPPROVED.txt"] = b"This configuration has not been approved and published in queueconf.\n"
     manifest = {
@@ -59,14 +64,27 @@ def build(scheduler: Scheduler, spec: Spec, record: Record) -> bytes:
     return archive.getvalue()
 
 
-def is_bundle(file: InputFile) -> bool:
+def is_zip(file: InputFile) -> bool:
     return file.data.startswith(b"PK\x03\x04")
+
+
+def is_bundle(file: InputFile) -> bool:
+    try:
+        spec_file_in(file)
+    except InputError:
+        return False
+    return True
 
 
 def spec_file_in(bundle: InputFile) -> InputFile:
     try:
-        with zipfile.ZipFile(io.BytesIO(bundle.data)) as zipped, zipped.open(specfile.SPEC_FILE) as member:
-            return InputFile(f"{specfile.SPEC_FILE} in {bundle.name}", member.read(MAX_FILE_BYTES + 1))
+        with zipfile.ZipFile(io.BytesIO(bundle.data)) as zipped:
+            entry = zipped.getinfo(specfile.SPEC_FILE)
+            # zipfile bounds what it unpacks for these two methods only.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is compressed with a method other than deflate")
+            with zipped.open(entry) as member:
+                return InputFile(f"{specfile.SPEC_FILE} in {bundle.name}", member.read(MAX_FILE_BYTES + 1))
     except KeyError:
         cause = f"This zip is not a queueconf bundle: it has no {specfile.SPEC_FILE}. Unpack it and bring its files."
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from queueconf.core import edits
+from queueconf.core.edits import Edit
 from queueconf.core.provenance import Resolved, plain
 from queueconf.core.scheduler import Queue, Tree, Values
-from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.spec import Address, Section, Site, Spec
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,47 @@ def differences(old: Spec, new: Spec) -> Iterator[Difference]:
         for name in before | after if before != after else ():
             if before.get(name) != after.get(name):
                 yield Difference(Address(section=section, queue=queue, name=name), before.get(name), after.get(name))
+
+
+def edits_between(old: Spec, new: Spec) -> list[Edit]:
+    """The edits that give `old` the content of `new`. It keeps its own files, which export then patches.
+
+    No edit takes a site away, so one that `new` lacks is emptied.
+    """
+    found: list[Edit] = []
+    if old.version != new.version:
+        found.append(edits.SetVersion(version=new.version))
+    if old.nodes != new.nodes:
+        found.append(edits.SetNodes(nodes=new.nodes))
+    site = new.site or Site()
+    whole_site = site.final != old.site.final if old.site else new.site is not None
+    if whole_site:
+        found.append(edits.SetSite(site=site))
+    old_children, new_children = _children(old), _children(new)
+    for path, names in new_children.items():
+        if names != old_children.get(path, []):
+            found.append(edits.SetChildren(queue=path, children=tuple(names)))
+    for each in differences(old, new):
+        at = each.address
+        goes_with_queue = "." in at.queue and at.queue not in new_children
+        if not goes_with_queue and not (whole_site and at.section is Section.SITE):
+            found.append(edits.UnsetValue(at=at) if each.after is None else edits.SetValue(at=at, value=each.after))
+    if old.live != new.live:
+        found.append(edits.SetLive(live=new.live))
+    kept = {waiver.subject for waiver in new.waivers}
+    found += [edits.Unwaive(waiver=waiver) for waiver in old.waivers if waiver.subject not in kept]
+    return found + [edits.Waive(waiver=waiver) for waiver in new.waivers if waiver not in old.waivers]
+
+
+def _children(spec: Spec) -> dict[str, list[str]]:
+    """Parents first, in whatever order the spec lists them."""
+    children: dict[str, list[str]] = {}
+    for path in sorted(spec.queues, key=lambda path: path.count(".")):
+        parent, _, name = path.rpartition(".")
+        if parent:
+            children.setdefault(parent, []).append(name)
+        children.setdefault(path, [])
+    return children
 
 
 def effects(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[Effect]:

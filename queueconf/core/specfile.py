@@ -47,7 +47,14 @@ def dump(spec: Spec) -> bytes:
 
 
 def is_spec(document: Node) -> bool:
-    return isinstance(document, dict) and ("format" in document or "queues" in document) and "scheduler" in document
+    if not isinstance(document, dict) or not isinstance(document.get("scheduler"), str):
+        return False
+    # A bundle's manifest starts with the same fields.
+    return "queues" in document or ("format" in document and "approved" not in document)
+
+
+def resembles_spec(document: Node) -> bool:
+    return isinstance(document, dict) and not document.keys().isdisjoint(Spec.model_fields)
 
 
 def from_document(document: Node, file_name: str) -> Spec:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from queueconf.core.edits import Edit
 from queueconf.core.inputs import InputFile
-from queueconf.core.spec import Address, Site, Spec
+from queueconf.core.spec import Address, LiveQueue, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
-from queueconf.schedulers.yarn.files import read, site, vet, write
+from queueconf.schedulers.yarn.files import live, read, site, stock, vet, write
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.simulate.running import refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
@@ -20,7 +20,7 @@ class Yarn:
     default_version = "3.4"
     main_file = keys.MAIN_FILE
     site_file = keys.SITE_FILE
-    live_source = "/ws/v1/cluster/scheduler"
+    live_source = live.SOURCE
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)
@@ -29,6 +29,17 @@ class Yarn:
 
     def read_site(self, file: InputFile, spec: Spec) -> Site:
         return site.read_site(file, spec)
+
+    def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
+        return live.read_live(file)
+
+    def stock(self) -> Spec:
+        return stock.stock(self.default_version)
+
+    def lay_over(self, base: Spec, files: Sequence[InputFile]) -> Spec:
+        spec = read.lay_over(base, files)
+        vet.vet_size(spec)
+        return spec
 
     def write(self, spec: Spec) -> dict[str, bytes]:
         return write.write(spec)

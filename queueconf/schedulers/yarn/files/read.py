@@ -31,6 +31,12 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
     return spec
 
 
+def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
+    top = read(files, base.version)
+    merged = spec_from(keys.native_values(base) | keys.native_values(top), base.version)
+    return base.model_copy(update={"settings": merged.settings, "other": merged.other, "queues": merged.queues})
+
+
 def _with_includes(main: InputFile, by_name: Mapping[str, InputFile]) -> tuple[NativeFile, ...]:
     """Only the files that the main one reaches are kept: a configuration folder also holds passwords."""
     kept: tuple[NativeFile, ...] = (_native(main, keys.MAIN_FILE),)

@@ -10,6 +10,8 @@ from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import java
 
+_BYTE_ORDERS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+
 
 class Definition(NamedTuple):
     key: str
@@ -37,15 +39,26 @@ class Scanned(NamedTuple):
     root_tags: tuple[int, int]
 
 
-def decode(file: InputFile) -> tuple[str, str, str]:
-    """The root element's name, the encoding and the text of a well-formed file."""
+def is_xml(file: InputFile) -> bool:
+    return bool(re.match(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\x00]*<", file.data))
+
+
+def parse(file: InputFile) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
-        root = etree.fromstring(file.data, parser)
+        return etree.fromstring(file.data, parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.S).strip()
-        raise InputError(f"This is not well-formed XML: {cause}.", file=file.name, line=error.lineno) from None
-    encoding = (root.getroottree().docinfo.encoding or "utf-8").lower()
+        cause = re.sub(
+            r",? (line \d+, column \d+|use XML_PARSE_HUGE|try XML_PARSE_HUGE|see xml).*", "", error.msg, flags=re.S
+        )
+        raise InputError(f"This is not well-formed XML: {cause.strip()}.", file=file.name, line=error.lineno) from None
+
+
+def decode(file: InputFile) -> tuple[str, str, str]:
+    """The root element's name, the encoding and the text of a well-formed file."""
+    root = parse(file)
+    # Python's plain "utf-16" would write every file back in one byte order.
+    encoding = _BYTE_ORDERS.get(file.data[:2]) or (root.getroottree().docinfo.encoding or "utf-8").lower()
     try:
         text = file.data.decode(encoding)
         if text.encode(encoding) == file.data:

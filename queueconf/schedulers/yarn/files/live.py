@@ -1,0 +1,70 @@
+"""Reads a saved reply of /ws/v1/cluster/scheduler for what no configuration says."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from queueconf.core import yamltext
+from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
+from queueconf.core.spec import LiveQueue
+from queueconf.core.yamltext import Node
+from queueconf.schedulers.yarn.files import xmlfile
+
+SOURCE = "/ws/v1/cluster/scheduler"
+
+
+def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
+    root: Node = _from_xml(xmlfile.parse(file)) if xmlfile.is_xml(file) else yamltext.load(file)
+    for wrapper in ("scheduler", "schedulerInfo"):
+        root = root.get(wrapper, root) if isinstance(root, dict) else root
+    if isinstance(root, dict) and ("rootQueue" in root or "qstate" in root):
+        raise InputError("This ResourceManager does not run the Capacity Scheduler.", file=file.name)
+    if not isinstance(root, dict) or root.get("queueName") != "root":
+        cause = f"This is not a reply of {SOURCE}. Save what the active ResourceManager answers there, as JSON or XML."
+        raise InputError(cause, file=file.name)
+    found = tuple(_below(root, "root", file.name))
+    if len(found) > MAX_QUEUES:
+        raise InputError(f"The reply is past the limit of {MAX_QUEUES:,} queues.", file=file.name)
+    return found
+
+
+def _from_xml(element: etree._Element) -> dict[str, Node]:
+    """The shape of the JSON form, as far as it is read here."""
+    entry: dict[str, Node] = {}
+    for child in element.iterchildren(etree.Element):
+        name = etree.QName(child).localname
+        if name == "queues":
+            entry[name] = {"queue": [_from_xml(each) for each in child.iterchildren("{*}queue")]}
+        else:
+            entry[name] = _from_xml(child) if name == "schedulerInfo" else (child.text or "").strip()
+    return entry
+
+
+def _below(parent: dict[str, Node], parent_path: str, file: str) -> Iterator[LiveQueue]:
+    if parent_path.count(".") >= MAX_DEPTH:
+        raise InputError(f"The tree is past the limit of {MAX_DEPTH} levels.", file=file)
+    for entry in _children(parent):
+        if not isinstance(entry, dict) or not isinstance(name := entry.get("queueName"), str):
+            raise InputError(f"A queue under {parent_path} has no queueName.", file=file)
+        path = f"{parent_path}.{name}"
+        # Hadoop 3.3 says neither what a queue is nor how it came to be.
+        leaf = entry["queueType"] == "leaf" if "queueType" in entry else not ("queues" in entry or _manages(entry))
+        dynamic = entry["creationMethod"] != "static" if "creationMethod" in entry else _manages(parent)
+        fields = {"path": path, "dynamic": dynamic, "leaf": leaf, "state": entry.get("state") or "RUNNING"}
+        applications = (entry.get("numApplications") or 0) if leaf else 0
+        queue = LiveQueue.checked(fields | {"applications": applications}, file=f"{file}, {path}")
+        if dynamic or queue.state != "RUNNING" or queue.applications:
+            yield queue
+        yield from _below(entry, path, file)
+
+
+def _children(entry: dict[str, Node]) -> list[Node]:
+    children = entry.get("queues")
+    if isinstance(children, dict):
+        children = children.get("queue")
+    # Some JSON writers give a list of one as the item itself.
+    return children if isinstance(children, list) else [children] if children else []
+
+
+def _manages(entry: dict[str, Node]) -> bool:
+    return entry.get("autoCreateChildQueueEnabled") == "true" and "numActiveApplications" not in entry
