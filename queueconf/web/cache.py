@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
 
 Value = TypeVar("Value")
 
@@ -19,15 +20,23 @@ class Cache(Generic[Value]):
         self._weigh = weigh
         self._values: OrderedDict[Hashable, Value] = OrderedDict()
         self._lock = threading.Lock()
+        self._making: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         with self._lock:
-            if key in self._values:
-                self._values.move_to_end(key)
-                return self._values[key]
-        made = make()  # Outside the lock: making it twice is better than holding up every other request.
+            turn = self._making.setdefault(key, threading.Semaphore())
+        # Requests for this key wait for the first one's result. Those for other keys do not wait.
+        with turn:
+            with self._lock:
+                if key in self._values:
+                    self._values.move_to_end(key)
+                    return self._values[key]
+            value = make()
+            self._keep(key, value)
+            return value
+
+    def _keep(self, key: Hashable, value: Value) -> None:
         with self._lock:
-            value = self._values.setdefault(key, made)
+            self._values[key] = value
             while len(self._values) > ALWAYS_KEPT and sum(map(self._weigh, self._values.values())) > self._capacity:
                 self._values.popitem(last=False)
-            return value

@@ -39,10 +39,17 @@ def breakable(name: str) -> SafeString:
 
 
 @register.filter
-def keeps_its_end(name: str) -> SafeString:
+def keeps_its_end(name: str) -> str:
     """Lets a long name be cut in the middle, since siblings often differ only at the end."""
-    cut = -_KEPT_END if len(name) > 2 * _KEPT_END else len(name)
-    return format_html("<span>{}</span>{}", name[:cut], name[cut:])
+    if len(name) <= 2 * _KEPT_END:
+        return name
+    return format_html(
+        '<span class="visually-hidden">{}</span><span class="start" aria-hidden="true">{}</span>'
+        '<span aria-hidden="true">{}</span>',
+        name,
+        name[:-_KEPT_END],
+        name[-_KEPT_END:],
+    )
 
 
 @register.filter

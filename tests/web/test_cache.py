@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 from queueconf.web.cache import Cache
 
 
@@ -13,3 +16,15 @@ def test_two_values_stay_however_heavy():
     for key in ("first", "second"):
         cache.get(key, key.upper)
     assert cache.get("first", str) == "FIRST"
+
+
+def test_simultaneous_requests_share_one_result():
+    cache, together = Cache(capacity=10**6, weigh=len), Barrier(6)
+
+    def ask(_):
+        together.wait()
+        return cache.get("key", lambda: [str(number) for number in range(200_000)])
+
+    with ThreadPoolExecutor(6) as pool:
+        results = list(pool.map(ask, range(6)))
+    assert all(result is results[0] for result in results)

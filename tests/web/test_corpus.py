@@ -1,18 +1,12 @@
 """Other people's files, broken and foreign ones included, through the pages."""
 
-import os
-from pathlib import Path
-
 import pytest
 
+from tests.corpus import corpus_files
 from tests.web.html import parsed, press, with_class
 
-CORPUS = os.environ.get("QUEUECONF_CORPUS")
-FILES = sorted(Path(CORPUS, "yarn").iterdir()) if CORPUS else []
 
-
-@pytest.mark.skipif(not CORPUS, reason="QUEUECONF_CORPUS does not name a folder of configuration files")
-@pytest.mark.parametrize("file", FILES, ids=[file.name for file in FILES])
+@pytest.mark.parametrize("file", corpus_files("yarn"))
 def test_a_file_gives_working_pages_or_a_message(site_admin, file):
     with file.open("rb") as upload:
         page = press(site_admin, site_admin.get("/import/"), "Import", {"name": "beta", "uploads": upload})

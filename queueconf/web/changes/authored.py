@@ -1,24 +1,18 @@
-"""What people wrote, compared and put into words."""
+"""What people wrote, compared."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import assert_never
-
-from django.utils.text import Truncator
 
 from queueconf.core.diff import differences
-from queueconf.core.edits import Edit, SetNodes, SetSite, SetValue, UnsetValue, apply_edits
+from queueconf.core.edits import apply_edits
 from queueconf.core.resources import Resources
-from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.spec import Address, Spec
 from queueconf.web.changes.models import Change
-
-NODES = "the cluster size"
-SITE = "the site file"
+from queueconf.web.changes.wording import LIVE, NODES, SITE, VERSION, children_of, subject, waiver_of
 
 
 @dataclass(frozen=True)
 class Authored:
-    """One difference. It has no address where it is about the nodes or the site file as a whole."""
+    """One difference. It has no address where it is about something other than one key."""
 
     subject: str
     before: str | None
@@ -37,12 +31,15 @@ class Overlap:
 
 
 def authored_differences(old: Spec, new: Spec) -> list[Authored]:
+    before, after = _wholes(old), _wholes(new)
     wholes = [
-        Authored(NODES, _nodes(old), _nodes(new)),
-        Authored(SITE, _site(old), _site(new)),
+        Authored(name, before.get(name), after.get(name))
+        for name in before | after
+        if before.get(name) != after.get(name)
     ]
-    values = [Authored(subject(each.address), each.before, each.after, each.address) for each in differences(old, new)]
-    return [each for each in wholes if each.before != each.after] + values
+    return wholes + [
+        Authored(subject(each.address), each.before, each.after, each.address) for each in differences(old, new)
+    ]
 
 
 def overlaps(change: Change) -> list[Overlap]:
@@ -55,41 +52,20 @@ def overlaps(change: Change) -> list[Overlap]:
     ]
 
 
-def subject(address: Address) -> str:
-    if address.section is Section.SITE:
-        return f"{address.name} in the site file"
-    return f"{address.name} of {address.queue}" if address.queue else address.name
-
-
-def describe(edits: Sequence[Edit]) -> str:
-    more = f" and {len(edits) - 3} more" if len(edits) > 3 else ""
-    return ", ".join(map(_describe, edits[:3])) + more
-
-
-def working_title(edits: Sequence[Edit]) -> str:
-    """For a change that nobody has named. It holds no values, since those are still being worked on."""
-    subjects = list(dict.fromkeys(map(_subject_of, edits)))
-    if not subjects:
-        return "No edits"
-    return Truncator(subjects[0]).chars(150) + (f" and {len(subjects) - 1} more" if len(subjects) > 1 else "")
-
-
-def _subject_of(edit: Edit) -> str:
-    match edit:
-        case SetValue() | UnsetValue():
-            return subject(edit.at)
-        case SetNodes():
-            return NODES
-        case SetSite():
-            return SITE
-        case _:
-            assert_never(edit)
-
-
-def _describe(edit: Edit) -> str:
-    if isinstance(edit, SetValue):
-        return f"set {subject(edit.at)} to “{Truncator(edit.value).chars(60)}”"
-    return f"{'cleared' if isinstance(edit, UnsetValue) else 'supplied'} {_subject_of(edit)}"
+def _wholes(spec: Spec) -> dict[str, str | None]:
+    """All that is authored besides keys, as text by subject."""
+    children: dict[str, list[str]] = {}
+    for parent, dot, name in (path.rpartition(".") for path in spec.queues):
+        if dot:
+            children.setdefault(parent, []).append(name)
+    return {
+        VERSION: spec.version,
+        NODES: _nodes(spec),
+        SITE: _site(spec),
+        LIVE: None if spec.live is None else "\n".join(map(str, spec.live)),
+        **{children_of(path): ", ".join(names) for path, names in children.items()},
+        **{waiver_of(each): each.reason for each in spec.waivers},
+    }
 
 
 def _nodes(spec: Spec) -> str | None:

@@ -52,7 +52,8 @@ def file_diff(old: Content, new: Content) -> list[DiffLine]:
 
 def _compare_values(old: Content, new: Content) -> list[AffectedQueue]:
     queues: dict[str, AffectedQueue] = {}
-    for effect in effects(old.spec, old.tree, new.spec, new.tree):
+    # Trees of their own: the shared ones would hold on to every value of every queue afterwards.
+    for effect in effects(old.spec, old.scheduler.resolve(old.spec), new.spec, new.scheduler.resolve(new.spec)):
         before, after = effect.before, effect.after
         because = f"{after.source}: {after.note}".removesuffix(": ") if after else "no longer applies"
         moved = Moved(

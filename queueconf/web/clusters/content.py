@@ -23,8 +23,9 @@ class Checks:
 
     @classmethod
     def of(cls, findings: Sequence[Finding]) -> "Checks":
-        counts = Counter(finding.severity for finding in findings)
-        worst = {finding.queue: finding.severity for finding in reversed(findings)}
+        standing = [finding for finding in findings if not finding.waived]
+        counts = Counter(finding.severity for finding in standing)
+        worst = {finding.queue: finding.severity for finding in reversed(standing)}
         return cls(findings, counts[Severity.ERROR], counts[Severity.WARNING], worst)
 
 

@@ -1,5 +1,5 @@
-from queueconf.core.edits import SetNodes, SetSite
-from queueconf.core.spec import NodeGroup, Site
+from queueconf.core.edits import SetChildren, SetNodes, SetSite, Waive
+from queueconf.core.spec import NodeGroup, Site, Waiver
 from queueconf.web.changes.actions.drafting import start_draft
 from tests.web.html import link_to, text_of, with_class
 from tests.web.samples import setting, wide_xml
@@ -22,6 +22,14 @@ def test_edits_that_move_no_existing_queue_are_not_hidden(cast, editor):
         page = text_of(editor.get(PAGE, {"tab": tab}), "//table")
         for shown in ("leaf-template.maximum-applications", "the cluster size", "3 × 1 GiB", "the site file"):
             assert shown in page
+
+
+def test_added_queues_and_waivers_are_edits_too(cast, editor):
+    waiver = Waiver(code="unread-key", queue="root.default", reason="Known")
+    cast.draft([SetChildren(queue="root.prod", children=("etl", "streaming", "new")), Waive(waiver=waiver)])
+    page = text_of(editor.get(PAGE, {"tab": "edits"}), "//table")
+    assert "the children of root.prod etl, streaming etl, streaming, new" in page
+    assert "the waiver of unread-key on root.default not set Known" in page
 
 
 def test_the_file_differs_by_one_line(cast, editor):

@@ -10,8 +10,9 @@ from queueconf.core.edits import Edit, apply_edits, edits_to_json
 from queueconf.core.spec import Spec
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
-from queueconf.web.changes.authored import authored_differences, describe, overlaps, working_title
+from queueconf.web.changes.authored import authored_differences, overlaps
 from queueconf.web.changes.models import Change, State
+from queueconf.web.changes.wording import describe, working_title
 from queueconf.web.clusters.access import has_role
 from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.content import Content, content_of
