@@ -36,7 +36,7 @@ def wheel(sources):
 def git_url(sources):
     git = ["git", "-c", "user.name=tests", "-c", "user.email=tests@example.invalid", "-c", "commit.gpgsign=false"]
     for command in (["init"], ["add", "."], ["commit", "--no-verify", "--message", "Sources"]):
-        subprocess.run([*git, *command], cwd=sources, check=True)
+        subprocess.run([*git, *command], cwd=sources, check=True, stdout=subprocess.DEVNULL)
     return f"git+{sources.as_uri()}"
 
 
