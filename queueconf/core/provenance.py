@@ -79,6 +79,13 @@ class Resolved:
         return next((each for each in self.candidates if each.standing is Standing.WINS), None)
 
 
+class Percentage(float):
+    """Exact for programs, and rounded for people."""
+
+    def __str__(self) -> str:
+        return percent(self / 100)
+
+
 def plain(value: object) -> object:
     """The value as JSON would hold it."""
     if isinstance(value, float) and not math.isfinite(value):
@@ -96,8 +103,10 @@ def show(value: object) -> str:
             return "none"
         case bool():
             return str(value).lower()
+        case Percentage() if math.isfinite(value):
+            return str(value)
         case float():
-            return str(value).removesuffix(".0").replace("nan", "NaN").replace("inf", "Infinity")
+            return repr(value).removesuffix(".0").replace("nan", "NaN").replace("inf", "Infinity")
         case tuple():
             return ", ".join(map(show, value))
         case _:

@@ -30,6 +30,8 @@ class Release:
     exempts_root_lifetime: bool = True
     # A user's name in a weight key may hold more than letters, digits and underscores.
     weighs_any_user: bool = True
+    # A childless queue that is both reservable and a v1 parent is a plan queue, not a refusal.
+    plan_beats_v1: bool = False
     # How far a v1 parent may hand out more than it has.
     v1_tolerance: float = 0.001
     # Amounts with no memory still make a queue absolute, and still form a vector.
@@ -51,6 +53,7 @@ RELEASES = {
         has_unlimited_factor=False,
         exempts_root_lifetime=False,
         weighs_any_user=False,
+        plan_beats_v1=True,
         v1_tolerance=0.0001,
     ),
     "3.4": _3_4,

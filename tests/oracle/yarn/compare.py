@@ -2,10 +2,11 @@
 
 import math
 
-from queueconf.core.findings import is_valid
+from queueconf.core.findings import Severity
 from queueconf.core.provenance import plain
 from queueconf.core.resources import Resources
 from queueconf.core.simulation import Submission, Verdict
+from queueconf.core.spec import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve.special import is_broken
@@ -21,11 +22,18 @@ POLICY_CLASSES = {
 
 
 def our_stages(case):
+    """A refresh can only be the last step. It gets the running state as users give it, in the spec."""
     spec = case.spec()
-    simulation = scheduler_for(spec).simulate(spec)
+    scheduler = scheduler_for(spec)
+    simulation, landed = scheduler.simulate(spec), []
     yield _verdict(simulation.tree)
     for step in case.steps:
+        if "conf" in step:
+            new = case.spec(step).model_copy(update={"live": _live(simulation.tree, landed)})
+            yield _verdict(scheduler.refresh(spec, new))
+            return
         outcome = simulation.submit(Submission(**step))
+        landed.append(outcome.placed)
         if outcome.trace[-1].verdict is Verdict.FATAL:
             yield {"crash": outcome.trace[-1].detail}
         else:
@@ -33,9 +41,21 @@ def our_stages(case):
             yield stage | {"rejection": outcome.trace[-1]}
 
 
+def _live(tree, landed):
+    """Every earlier stage agreed, so this is the real scheduler's state too."""
+    queues = sorted(
+        tree.walk(), key=lambda q: (q.is_v1_leaf, landed.index(q.path) if q.is_v1_leaf and q.path in landed else 0)
+    )
+    return tuple(
+        LiveQueue(path=q.path, dynamic=q.dynamic, leaf=q.is_leaf, applications=q.applications * q.is_leaf)
+        for q in queues
+    )
+
+
 def _verdict(tree):
     queues = our_queues(tree)  # Also of a broken file, which must still resolve.
-    return {"queues": queues} if is_valid(tree.findings()) else {"refusal": tree.findings()[0].message}
+    errors = [each for each in tree.findings() if each.severity is Severity.ERROR]
+    return {"refusal": errors[0].message, "codes": {each.code for each in errors}} if errors else {"queues": queues}
 
 
 def our_queues(tree):
@@ -51,6 +71,14 @@ def _as_driver_has_it(queue, name):
     value = resolved.value
     if name.endswith("max-queues") and is_broken(resolved):
         return None
+    if (
+        isinstance(value, Capacity)
+        and not queue.tree.is_legacy
+        and queue.kind != "plan"
+        and queue.parent
+        and (queue.is_v2_child or not queue.dynamic)
+    ):
+        return {resource: {mode.name: amount} for resource, (mode, amount) in value.vector.items() if amount}
     if isinstance(value, Capacity):
         return dict(value.amounts) or (value.percent if value.weight is None else {"weight": value.weight})
     if isinstance(value, Resources):
@@ -103,6 +131,6 @@ def same(real, ours):
         return real.keys() == ours.keys() and all(same(real[name], ours[name]) for name in real)
     if isinstance(ours, float) and not math.isfinite(ours):
         return real == plain(ours)
-    if isinstance(real, float) and type(ours) in (int, float):
+    if isinstance(real, float) and isinstance(ours, int | float) and not isinstance(ours, bool):
         return f32(real) == f32(ours)
     return real == ours and isinstance(real, bool) == isinstance(ours, bool)

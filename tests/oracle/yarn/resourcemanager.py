@@ -6,6 +6,7 @@ value, and `refusal`, `crash`, `placed` or `rejection` where they apply.
 """
 
 import base64
+import contextlib
 import hashlib
 import json
 import os
@@ -34,7 +35,8 @@ def build(version):
         javac = ["javac", "-nowarn", "-proc:none", "-d", scratch, "-cp", (scratch / "jars").read_text()]
         subprocess.run([*javac, *DRIVER.glob("*.java")], check=True)
         shutil.copy(DRIVER / "log4j.properties", scratch)
-        scratch.rename(target)
+        with contextlib.suppress(OSError):  # Another process got there first.
+            scratch.rename(target)
     return os.pathsep.join([str(target), (target / "jars").read_text()])
 
 

@@ -23,10 +23,15 @@ def _smaller(case):
             yield _in_every_conf(case, lambda conf, gone=gone: {k: v for k, v in conf.items() if k not in gone})
         size //= 2
     for key in case.site:
-        yield replace(case, site={k: v for k, v in case.site.items() if k != key})
+        steps = [step | {"site": _without(step["site"], key)} if "site" in step else step for step in case.steps]
+        yield replace(case, site=_without(case.site, key), steps=steps)
     for label in filter(None, case.nodes):
         if not any(label in f"{key} {value}" for conf in (case.conf, *refreshes) for key, value in conf.items()):
-            yield replace(case, nodes={k: v for k, v in case.nodes.items() if k != label})
+            yield replace(case, nodes=_without(case.nodes, label))
+
+
+def _without(mapping, key):
+    return {each: value for each, value in mapping.items() if each != key}
 
 
 def _in_every_conf(case, change):

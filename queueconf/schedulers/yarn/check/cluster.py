@@ -34,7 +34,9 @@ def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
 
 
 def _is_read(tree: YarnTree, row: Property) -> bool:
-    if row.name == "max-parallel-apps":
+    if tree.running and row.needs_restart:
+        return False
+    if row.name == "max-parallel-apps" and tree.release.has_weights:
         # The only scheduler-wide key that YARN skips for a queue with its own.
         return not all(queue.has_own(row.name) for queue in tree.walk())
     return row.parsed_on is None or (
@@ -68,7 +70,8 @@ def resource_types(tree: YarnTree) -> Iterator[Finding]:
 def label_keys(tree: YarnTree) -> Iterator[Finding]:
     for key in tree.config.label_keys:
         path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
-        if not path or "." not in rest:
+        is_seen = tree.release.indexes_labels or tree.find(path.removesuffix(".").removesuffix("." + keys.V1_TEMPLATE))
+        if is_seen and (not path or "." not in rest):
             message = f"A key with {keys.LABELS} needs a queue before it, and a label and a property after it."
             address = keys.address_of(key, tree.spec)
             yield finding(tree, "bad-label-key", message, address.queue * (address.section is Section.QUEUE), key)

@@ -36,7 +36,7 @@ def unparsable(
 
 
 def own_values(queue: YarnQueue) -> Iterator[Finding]:
-    users = queue.tree.config.weighted_users_by_path.get(queue.path, ())
+    users = queue.own_weighted_users
     for row in _AUTHORED:
         for variant in users if row.name == USER_WEIGHT else queue.labels if row.per_label else ("",):
             place = queue.place_in_force(name_for(row, variant))

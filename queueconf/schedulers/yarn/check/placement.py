@@ -8,9 +8,10 @@ from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.check.parsing import unparsable
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, VARIABLES, Action
+from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, VARIABLES, Action, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES, SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
 
@@ -26,7 +27,7 @@ def rule_classes(tree: YarnTree) -> Iterator[Finding]:
         elif name not in BUILT_IN:
             message = f"{quoted(name)} is not user-group, app-name or a class of your own. Spaces count."
             yield finding(tree, "bad-rule", message, key=RULE_CLASSES)
-    if set(names or BUILT_IN) & set(BUILT_IN):
+    if set(names or BUILT_IN) & set(BUILT_IN) and tree.release.has_rule_engine:
         row = SCHEDULER_WIDE["mapping-rule-format"]
         yield from unparsable(tree, "", key_for(row.name), row.type, tree.reading)
 
@@ -41,7 +42,9 @@ def rules(tree: YarnTree) -> Iterator[Finding]:
         yield finding(tree, "not-supplied", message, key=JSON_FILE)
     for rule in tree.rules.rules:
         try:
-            if rule.action is Action.PLACE:
+            if not tree.release.has_rule_engine:
+                _vet_old_mapping(tree, rule)
+            elif rule.action is Action.PLACE:
                 _vet_target(tree, rule.target)
         except targets.Unusable as reason:
             yield finding(tree, "bad-rule-target", f"{rule} cannot work, since {reason}.", key=rule.key)
@@ -62,3 +65,24 @@ def _vet_target(tree: YarnTree, target: str) -> None:
             raise targets.Unusable(f"{path} is a leaf")
         if not queue and not (parent and parent.creates_queues):
             raise targets.Unusable(f"{path} does not exist and cannot be created")
+
+
+def _vet_old_mapping(tree: YarnTree, rule: Rule) -> None:
+    """A parent in a mapping must be a v1 parent, unless the whole target is a listed leaf."""
+    target = targets.tidied(rule.target)
+    parent_name, dot, leaf = target.rpartition(".")
+    is_fixed = not any(variable in leaf for variable in ("%user", "%primary_group", "%secondary_group"))
+    queue = tree.named(target) if is_fixed else None
+    if queue and not queue.is_leaf:
+        raise targets.Unusable(f"{queue.path} is not a leaf")
+    if queue and not queue.is_v1_leaf:
+        return
+    if not dot:
+        if is_fixed:
+            raise targets.Unusable(f"{leaf} is dynamic, and needs its parent" if queue else targets.missing(tree, leaf))
+    elif rule.subject == "application" or parent_name not in ("%primary_group", "%secondary_group"):
+        parent = tree.named(parent_name)
+        if parent is None or parent.kind is not Kind.MANAGED:
+            raise targets.Unusable(
+                f"{parent_name} does not create queues" if parent else targets.missing(tree, parent_name)
+            )

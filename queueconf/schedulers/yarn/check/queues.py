@@ -10,12 +10,15 @@ from queueconf.schedulers.yarn.check import cluster, parsing
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve import managed
-from queueconf.schedulers.yarn.resolve.claims import NOTHING
+from queueconf.schedulers.yarn.resolve.claims import NOTHING, is_absolute_on
 from queueconf.schedulers.yarn.resolve.lookup import own_chain
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import as_parsed
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.vectors import vectors_of
+from queueconf.schedulers.yarn.values.capacity import Mode, Vector
+from queueconf.schedulers.yarn.values.types import quoted
 
 
 def about(queue: YarnQueue, code: str, name: str, message: str) -> Finding:
@@ -31,7 +34,7 @@ def labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def shape(queue: YarnQueue) -> Iterator[Finding]:
-    if queue.parent is None and not queue.child_names and not queue.creates_queues:
+    if queue.parent is None and not queue.child_names and not (queue.creates_queues and queue.tree.release.has_weights):
         message = "Root has no children, and does not create any."
         if any(key.startswith("mapred.capacity-scheduler.") for key in queue.tree.config.raw):
             message += " The mapred.capacity-scheduler keys are Hadoop 1's, and YARN reads none of them."
@@ -47,9 +50,9 @@ def state(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
-    # At start no node has registered yet.
-    exceeds, nodes = queue.tree.calculator.exceeds, queue.tree.whole_cluster if queue.dynamic else NOTHING
-    for label in queue.labels:
+    tree = queue.tree
+    exceeds, nodes = tree.calculator.exceeds, tree.whole_cluster if queue.dynamic else tree.nodes_while_parsing
+    for label in () if queue.sees_template_only else queue.labels:
         claim = queue.claim(label)
         above = queue.parent.claim(label).maximum_amounts if queue.parent else NOTHING
         if above and exceeds(claim.maximum_amounts, above, nodes):
@@ -62,25 +65,55 @@ def absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
             yield about(queue, "guarantee-above-maximum", keys.labelled(label, "capacity"), message)
 
 
-def plan_within_maximum(queue: YarnQueue) -> Iterator[Finding]:
-    if queue.kind is Kind.PLAN:
-        fraction, maximum = as_parsed(queue, "")
-        if maximum < f32(fraction - managed.TOLERANCE):
-            message = (
-                f"The plan queue {queue.path} is guaranteed {percent(fraction)}, above its maximum, {percent(maximum)}."
+def share_within_maximum(queue: YarnQueue) -> Iterator[Finding]:
+    lenient = queue.tree.release.has_lenient_sums
+    for label in ([""] if queue.kind is Kind.PLAN else []) if lenient else queue.labels:
+        fraction, maximum = as_parsed(queue, label)
+        if maximum < f32(fraction - managed.tolerance(queue) * lenient):
+            message = f"{queue.path} is guaranteed {percent(fraction)}, above its maximum, {percent(maximum)}."
+            yield about(queue, "guarantee-above-maximum", keys.labelled(label, "maximum-capacity"), message)
+
+
+def vectors(queue: YarnQueue) -> Iterator[Finding]:
+    """Dividing a partition outside legacy mode trips over these."""
+    if queue.tree.is_legacy or queue.parent is None:
+        return
+    for label in queue.labels:
+        own, most = vectors_of(queue, label)
+        name = keys.labelled(label, "maximum-capacity")
+        if (
+            own
+            and label in queue.parent.labels
+            and not all(_can_be_maximum(most, each) for each in queue.tree.reading.resource_names)
+        ):
+            yield about(
+                queue, "bad-value", name, "A maximum must be a plain percentage or amounts. It cannot be a weight."
             )
-            yield about(queue, "guarantee-above-maximum", "maximum-capacity", message)
+        unknown = [each for each in own if each not in queue.tree.reading.resource_names]
+        if unknown and queue.kind is Kind.PARENT and queue.listed:
+            message = f"The cluster has no resource {quoted(unknown[0])}."
+            yield about(queue, "unknown-resource", keys.labelled(label, "capacity"), message)
+
+
+def _can_be_maximum(vector: Vector, resource: str) -> bool:
+    return resource in vector and vector[resource][0] is not Mode.WEIGHT
 
 
 def one_style(queue: YarnQueue) -> Iterator[Finding]:
-    for label in queue.labels[1:] if queue.parent else ():
+    for label in queue.labels[1:] if queue.parent and queue.tree.is_legacy else ():
         name = keys.labelled(label, "capacity")
-        if queue.get(name).looks_absolute != queue.is_absolute:
+        if is_absolute_on(queue, label) != queue.is_absolute:
             message = f"{queue.path} must have absolute amounts on all its labels or on none; {label} differs."
             yield about(queue, "mixed-capacity", name, message)
-        elif queue.is_absolute and queue.parent and label not in queue.parent.labels:
+        elif queue.is_absolute and queue.tree.release.queues_share_themselves and _is_new_to_parent(queue, label):
             message = f"{queue.path} has amounts on {label}, but its parent has no key for that label."
             yield about(queue, "label-not-on-parent", name, message)
+
+
+def _is_new_to_parent(queue: YarnQueue, label: str) -> bool:
+    """Only dividing the partition trips over this, and a refresh divides only the merged tree."""
+    is_divided = queue.tree.running is None or queue.tree.parsed is not None
+    return is_divided and queue.parent is not None and label not in queue.parent.partitions
 
 
 def allocation(queue: YarnQueue) -> Iterator[Finding]:
@@ -100,7 +133,7 @@ def allocation(queue: YarnQueue) -> Iterator[Finding]:
 
 def lifetime(queue: YarnQueue) -> Iterator[Finding]:
     name = "default-application-lifetime"
-    if queue.parent and queue.has_own(name):
+    if (queue.parent or not queue.tree.release.exempts_root_lifetime) and queue.has_own(name):
         default, most = (
             own_chain(queue, queue.tree.rows[name][0]).result().value,
             queue.get("maximum-application-lifetime"),
@@ -142,8 +175,12 @@ def v1_template(queue: YarnQueue) -> Iterator[Finding]:
             key, reading = managed.template_key(queue, label, name), tree.reading._replace(label=label)
             yield from parsing.unparsable(tree, queue.path, key, queue.tree.rows[name][0].type, reading)
         key = managed.template_key(queue, label, "capacity")
-        if managed.template_claim(queue, label).amounts and not queue.is_absolute:
+        if managed.template_claim(queue, label).amounts and not queue.is_absolute and tree.release.has_full_v1_leaves:
             message = f"The template has absolute amounts, but {queue.path} does not."
+            yield finding(tree, "bad-v1-template", message, queue.path, key)
+        template = managed.template_as_parsed(queue, label)
+        if not tree.release.has_lenient_sums and template[0] > template[1]:
+            message = f"The template guarantees {percent(template[0])}, above its maximum, {percent(template[1])}."
             yield finding(tree, "bad-v1-template", message, queue.path, key)
         allowed = queue.get(keys.LABELS)
         if label and label not in (queue.labels if "*" in allowed else allowed):
@@ -166,7 +203,8 @@ _CHECKS = (
     default_label,
     user_weights,
     v1_template,
-    plan_within_maximum,
+    share_within_maximum,
+    vectors,
 )
 
 

@@ -17,15 +17,43 @@ TOLERANCE = f32(0.0005)
 
 
 def refusals(parent: YarnQueue) -> Iterator[Finding]:
-    if not parent.listed or parent.kind is Kind.PLAN or _has_unparsable_capacity(parent):
+    # At start a childless parent is not checked. A refresh checks it, and takes no children for weights.
+    is_checked = parent.listed or (parent.before and parent.kind is Kind.PARENT)
+    if not (is_checked and parent.tree.is_legacy) or _has_unparsable_capacity(parent):
         return
-    children, own = child_styles(parent), styles_of([parent], parent.partitions)
+    if not parent.tree.release.has_lenient_sums:
+        yield from _strict_sums(parent)
+    elif parent.kind is not Kind.PLAN:
+        yield from _lenient_sums(parent)
+
+
+def _strict_sums(parent: YarnQueue) -> Iterator[Finding]:
+    if parent.before or parent.dynamic:
+        return
+    differing = [child for child in parent.listed if child.is_absolute != parent.is_absolute]
+    if parent.parent and differing:
+        message = f"Below root, {parent.path} and {differing[0].path} must both have absolute amounts, or neither."
+        yield finding(parent.tree, "mixed-capacity", message, parent.path, differing[0].key("capacity"))
+        return
+    for label in parent.labels:
+        total, own = _sum(parent, label), parent.claim(label).fraction
+        start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{_on(label)}"
+        if own > 0 and not amounts_asked(parent, "") and abs(f32(1 - total)) > TOLERANCE:
+            yield _about_children(parent, "capacity-sum", f"{start}, not 100%: {_parts(parent, label)}.", label)
+        elif own == 0 < total:
+            yield _about_children(parent, "capacity-sum", f"{start}, but it has 0% itself.", label)
+        yield from _absolute_sum(parent, label)
+
+
+def _lenient_sums(parent: YarnQueue) -> Iterator[Finding]:
+    children = child_styles(parent) if parent.listed else {Style.WEIGHT}
+    own = styles_of([parent], parent.partitions)
     if len(children) > 1:
         yield mixed(parent)
     elif len(own) > 1 and parent.parent:
         message = f"{parent.path} has {_listing(own)} on different labels. Legacy queue mode allows one kind."
         yield finding(parent.tree, "mixed-capacity", message, parent.path, parent.key("capacity"))
-    elif parent.parent and (Style.ABSOLUTE in children) != (Style.ABSOLUTE in own):
+    elif parent.parent and (leading_style(children) is Style.ABSOLUTE) != (leading_style(own) is Style.ABSOLUTE):
         message = (
             f"{parent.path} has {leading_style(own)} and its children have {leading_style(children)}. "
             "Below root, both or neither must be absolute."
@@ -54,16 +82,20 @@ def _has_unparsable_capacity(parent: YarnQueue) -> bool:
 
 def _absolute_sum(parent: YarnQueue, label: str) -> Iterator[Finding]:
     own, asked = parent.claim(label).amounts, amounts_asked(parent, label)
-    if own and parent.tree.calculator.exceeds(asked, own, NOTHING):
+    if own and parent.tree.calculator.exceeds(asked, own, parent.tree.total(label) if parent.tree.running else NOTHING):
         message = f"The children of {parent.path} are guaranteed {asked}{_on(label)}, more than its own {own}."
         yield _about_children(parent, "absolute-sum", message, label)
 
 
-def _percent_sum(parent: YarnQueue, label: str, own_style: Style) -> Iterator[Finding]:
+def _sum(parent: YarnQueue, label: str) -> float:
     total = 0.0
     for child in parent.listed:
         total = f32(total + child.claim(label).fraction)
-    own = parent.claim(label).fraction
+    return total
+
+
+def _percent_sum(parent: YarnQueue, label: str, own_style: Style) -> Iterator[Finding]:
+    total, own = _sum(parent, label), parent.claim(label).fraction
     strict = own_style is Style.PERCENT and not parent.get("allow-zero-capacity-sum")
     start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{_on(label)}"
     if not abs(f32(1 - total)) > TOLERANCE:

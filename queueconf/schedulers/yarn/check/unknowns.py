@@ -6,7 +6,6 @@ from dataclasses import replace
 from queueconf.core.findings import Finding
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
@@ -18,9 +17,6 @@ def missing_includes(tree: YarnTree) -> Iterator[Finding]:
 
 
 def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:
-    if not tree.get(name := "legacy-queue-mode.enabled"):
-        message = "Legacy queue mode is off, but queueconf works out shares and checks sums as if it were on."
-        yield finding(tree, "not-modelled", message, key=key_for(name))
     if (scheduler := tree.get(key := "yarn.resourcemanager.scheduler.class")) != CAPACITY_SCHEDULER:
         message = f"The ResourceManager runs {scheduler}. These answers are the Capacity Scheduler's."
         yield finding(tree, "not-modelled", message, key=key, site=True)
@@ -32,3 +28,13 @@ def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:
     for resource in sorted(given.difference(tree.reading.resource_names)):
         message = f"The nodes have {resource}, but yarn.resource-types does not list it, so it is left out."
         yield finding(tree, "not-modelled", message, key="yarn.resource-types", site=True)
+
+
+def live_queues_left_out(tree: YarnTree) -> Iterator[Finding]:
+    tree = tree.running or tree
+    if lost := [each.path for each in tree.spec.live or () if each.dynamic and not tree.find(each.path)]:
+        others = f" and {len(lost) - 1:,} more" * (len(lost) > 1)
+        message = (
+            f"The saved reply has {lost[0]}{others}, which this configuration would not create. Shares leave that out."
+        )
+        yield finding(tree, "not-modelled", message)

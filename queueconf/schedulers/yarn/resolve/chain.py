@@ -1,5 +1,6 @@
 """Builds a resolved value from the places that YARN looks, in order. The first usable one wins."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -50,6 +51,14 @@ class Chain:
             self._candidates.append(Candidate(place.where, raw, *self._weigh(place, raw, site_only), origin))
         if not place.text and not site_only:
             self._candidates += config.shadowed(place.key)
+
+    def look_at_first(self, places: Iterable[Place]) -> None:
+        """These compete for one key, so the first that is set hides the others even if YARN then ignores it."""
+        hidden = ""
+        for place in places:
+            self.look(place._replace(blocked=place.blocked or place.weaker or hidden) if hidden else place)
+            if not (hidden or place.blocked) and (place.text or place.key in self._config.raw):
+                hidden = f"{place.where} comes first"
 
     def _weigh(self, place: Place, raw: str, site_only: bool) -> tuple[Standing, str]:
         has_variables = "${" in raw and place.expands_variables

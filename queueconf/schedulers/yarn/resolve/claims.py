@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.core.resources import Resources
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.values.capacity import Capacity
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -31,19 +32,27 @@ class Style(StrEnum):
 
 def claim_of(queue: "YarnQueue", label: str) -> Claim:
     parent = queue.parent
-    # YARN gives a v2 child a weight on each of its parent's partitions, even one that it has no maximum on.
-    implied = 1.0 if queue.is_v2_child and parent and label in parent.partitions else None
     if queue.is_reservation:
         return Claim(1.0, 1.0) if not label else Claim()
     if label not in queue.labels:
-        return Claim(weight=implied)
+        # YARN gives a v2 child a weight on each of its parent's partitions, even one that it gets nothing of.
+        return Claim(weight=1.0 if queue.is_v2_child and parent and label in parent.partitions else None)
     capacity: Capacity = queue.get(keys.labelled(label, "capacity"))
     maximum: Capacity = queue.get(keys.labelled(label, "maximum-capacity"))
-    weight = implied if capacity.weight is None else java.f32(capacity.weight)
+    weight = None if capacity.weight is None else java.f32(capacity.weight)
     most = maximum.amounts
     if capacity.amounts and not most and parent:
         most = parent.claim(label).maximum_amounts
     return Claim(capacity.fraction, maximum.fraction, weight, capacity.amounts, most)
+
+
+def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
+    capacity: Capacity = queue.get(keys.labelled(label, "capacity"))
+    if not queue.tree.release.has_weights:
+        return bool(capacity.amounts) and queue.parent is not None and not queue.is_v1_leaf
+    if queue.tree.is_legacy:
+        return capacity.looks_absolute
+    return {mode for mode, _ in capacity.vector.values()} == {Mode.ABSOLUTE} and queue.kind is not Kind.PLAN
 
 
 def styles_of(queues: Iterable["YarnQueue"], labels: Iterable[str]) -> set[Style]:
@@ -54,12 +63,13 @@ def styles_of(queues: Iterable["YarnQueue"], labels: Iterable[str]) -> set[Style
     styles: set[Style] = set()
     labels = java.hash_order(sorted(labels))
     for queue in queues:
-        for claim in map(queue.claim, labels):
+        for label in labels:
+            claim = queue.claim(label)
             if claim.fraction > 0:
                 styles.add(Style.PERCENT)
             if claim.weight is not None:
                 styles.add(Style.WEIGHT)
-            if claim.amounts:
+            if is_absolute_on(queue, label) if queue.tree.release.keeps_zero_amounts else claim.amounts:
                 styles = styles - {Style.PERCENT} | {Style.ABSOLUTE}
     return styles
 

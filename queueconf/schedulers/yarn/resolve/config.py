@@ -8,6 +8,7 @@ from queueconf.core.provenance import Assumption, Candidate, Origin, Standing
 from queueconf.core.spec import Address, Section, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_in
+from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.values.types import BadValue
 
 MAX_SUBSTITUTIONS = 20
@@ -129,6 +130,6 @@ class Config:
         for key in self.raw:
             if key.endswith(".weight") and key.startswith(keys.PREFIX):
                 path, _, user = key[len(keys.PREFIX) : -len(".weight")].partition(".user-settings.")
-                if user:
+                if user and (RELEASES[self.spec.version].weighs_any_user or re.fullmatch(r"\w+", user, re.A)):
                     users.setdefault(path, []).append(user)
         return users

@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Input, Resolved, percent, show
+from queueconf.core.provenance import Input, Percentage, Resolved, percent, show
 from queueconf.core.resources import MEMORY, Resources, format_amount
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.keys import labelled
+from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.chain import derived
 from queueconf.schedulers.yarn.resolve.claims import NOTHING
 from queueconf.schedulers.yarn.resolve.lookup import own_chain
-from queueconf.schedulers.yarn.resolve.shares import weight_sum
+from queueconf.schedulers.yarn.resolve.shares import as_parsed, scaled, weight_sum
 from queueconf.schedulers.yarn.resolve.table import Property
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _as_percent(fraction: float) -> float:
-    return java.shortest(f32(fraction * 100))
+    return Percentage(java.shortest(f32(fraction * 100)))
 
 
 def _from_parent(queue: "YarnQueue", label: str, name: str) -> list[Input]:
@@ -79,28 +80,45 @@ def _part_of_partition(queue: "YarnQueue", label: str, amounts: Resources, fract
 def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     total, each = queue.tree.input("maximum-applications"), queue.tree.input("global-queue-max-application")
     capped = each.resolved.value > 0
-    base = min(each.resolved.value, total.resolved.value) if capped else total.resolved.value
+    base = total.resolved.value
+    if capped:
+        base = min(each.resolved.value, base) if queue.tree.release.has_unlimited_factor else each.resolved.value
     inputs = [total, each] if capped else [total]
-    if capped and not queue.is_absolute:
-        computed = derived(base, "the scheduler-wide limit for each queue, within the total", *inputs)
+    if queue.is_reservation and queue.parent and not queue.tree.release.queues_share_themselves:
+        own = own_chain(queue.parent, row)
+        count = java.truncate(f32(10_000 * queue.parent.allotment("").fraction))
+        own.offer("derived by YARN", derived(count, "10,000 × the plan queue's absolute capacity"))
+        return own.result()
+    if (capped and not queue.is_absolute) or not (queue.tree.is_legacy or queue.tree.whole_cluster):
+        computed = derived(base, "the scheduler-wide limit for each queue", *inputs)
     else:
-        counts = {
-            label: java.truncate(f32(f32(base) * queue.allotment(label).fraction), java.INT_MAX)
-            for label in queue.labels
-        }
+        fractions = _fractions_for_applications(queue)
+        counts = {label: java.truncate(f32(f32(base) * x), java.INT_MAX) for label, x in fractions.items()}
         best = max(counts, key=counts.__getitem__)
-        formula = f"{base:,} scheduler-wide × {percent(queue.allotment(best).fraction)} absolute capacity"
+        formula = f"{base:,} scheduler-wide × {percent(fractions[best])} absolute capacity" + f" on {best}" * bool(best)
         inputs.append(queue.input(labelled(best, "absolute-capacity")))
-        computed = derived(max(counts[best], -1), formula + (f" on {best}" if best else ""), *inputs)
+        computed = derived(max(counts[best], -1), formula, *inputs)
     chain = own_chain(queue, row)
     chain.offer("derived by YARN", computed)
     return chain.result()
 
 
+def _fractions_for_applications(queue: "YarnQueue") -> dict[str, float]:
+    """The largest of these decides."""
+    if queue.tree.release.queues_share_themselves or queue.parent is None:
+        return {label: queue.allotment(label).fraction for label in queue.labels}
+    if queue.is_v1_leaf:
+        above = as_parsed(queue.parent, "")[0] if queue.before else queue.parent.allotment("").fraction
+        return {"": scaled(managed.template_claim(queue.parent, "").fraction, above)}
+    # An absolute parent overwrites the limit for each of its labels in turn.
+    label = java.hash_order(queue.parent.labels)[-1] if queue.is_absolute else ""
+    return {label: queue.allotment(label).fraction}
+
+
 def maximum_applications_per_user(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     inputs = [queue.input(name) for name in ("maximum-applications", "minimum-user-limit-percent", "user-limit-factor")]
     most, share, factor = (each.resolved.value for each in inputs)
-    if factor == -1:
+    if factor == -1 and queue.tree.release.has_unlimited_factor:
         return derived(most, "the queue's own limit, as the user limit factor is -1", inputs[0], inputs[2])
     count = java.truncate(f32(f32(f32(most) * f32(f32(share) / 100)) * f32(factor)), java.INT_MAX)
     formula = f"{most:,} × {show(share)}% user limit × factor {show(factor)}, within the queue's own limit"
@@ -112,7 +130,9 @@ def _room_when_idle(queue: "YarnQueue", _: str = "") -> Resources:
     tree = queue.tree
     above = queue.parent.changing(_room_when_idle, "") if queue.parent else tree.whole_cluster
     maximum = queue.allotment("").maximum
-    if queue.is_leaf:
+    if queue.parent is None and not tree.release.queues_share_themselves:
+        return above
+    if queue.is_leaf or not tree.release.queues_share_themselves:
         maximum = tree.calculator.round_down(maximum, tree.minimum_allocation)
         return tree.calculator.smaller(maximum, above, tree.whole_cluster)
     return tree.calculator.round_down(
@@ -143,7 +163,7 @@ def user_am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Res
     guaranteed, fraction, most, factor = (each.resolved.value for each in inputs)
     formula = f"{show(fraction)} × {format_amount(MEMORY, guaranteed[MEMORY])} guaranteed"
     fraction = f32(fraction)
-    if factor != -1:
+    if factor != -1 or not tree.release.has_unlimited_factor:
         fraction, formula = f32(fraction * f32(factor)), f"{formula} × factor {show(factor)}"
     limit = tree.calculator.times_rounded_up(guaranteed, fraction, tree.minimum_allocation)
     limit = tree.calculator.smaller(limit, most, tree.whole_cluster)

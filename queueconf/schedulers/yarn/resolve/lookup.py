@@ -6,6 +6,7 @@ from queueconf.core.provenance import Resolved, Source
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.chain import Chain, Place
 from queueconf.schedulers.yarn.resolve.table import Property, Step
+from queueconf.schedulers.yarn.resolve.templates import TEMPLATE_ONLY
 from queueconf.schedulers.yarn.values.types import Ignored, Reading
 
 if TYPE_CHECKING:
@@ -21,18 +22,19 @@ def name_for(row: Property, variant: str) -> str:
 
 def own_chain(queue: "YarnQueue", row: Property, variant: str = "") -> Chain:
     chain = Chain(queue.tree.config, row.type, queue.reading(variant if row.per_label else ""))
-    for place in queue.places(name_for(row, variant)):
-        chain.look(place)
+    chain.look_at_first(queue.places(name_for(row, variant)))
     return chain
 
 
 def look_up(queue: "YarnQueue", row: Property, variant: str = "", *, parent_blocked: str = "") -> Resolved:
     chain = own_chain(queue, row, variant)
     if Step.UNLABELLED in row.lookup and variant:
-        for place in queue.places(row.name):
-            chain.look(place._replace(where=f"{place.where}, for all labels"))
+        chain.look_at_first(each._replace(where=f"{each.where}, for all labels") for each in queue.places(row.name))
     if Step.GLOBAL in row.lookup:
-        chain.look(Place("scheduler-wide", keys.PREFIX + row.name, Source.GLOBAL, type=row.global_type))
+        blocked = TEMPLATE_ONLY * queue.sees_template_only
+        chain.look(
+            Place("scheduler-wide", keys.PREFIX + row.name, Source.GLOBAL, blocked=blocked, type=row.global_type)
+        )
     if Step.PARENT in row.lookup and queue.parent:
         chain.inherit(queue.parent.path, queue.parent.inheritable(row, variant), parent_blocked)
         if chain.decided:

@@ -1,18 +1,34 @@
 """How a v1 parent hands out capacity: each new leaf gets all that the template asks for, or nothing."""
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Claim
-from queueconf.schedulers.yarn.resolve.shares import scaled
+from queueconf.schedulers.yarn.resolve.shares import as_parsed, scaled
 from queueconf.schedulers.yarn.values.capacity import Capacity, parse_capacity, parse_maximum
 from queueconf.schedulers.yarn.values.types import BadValue
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
-TOLERANCE = f32(0.001)
+
+@dataclass
+class Ledger:
+    """What a v1 parent has handed out, as fractions of each partition, and which leaves got nothing."""
+
+    handed_out: dict[str, float] = field(default_factory=dict)
+    idle: dict[str, set[str]] = field(default_factory=dict)
+    # A refresh takes everything back. These leaves got none of it again.
+    zeroed: set[str] = field(default_factory=set)
+
+    def is_zeroed(self, name: str) -> bool:
+        return name in self.zeroed
+
+
+def tolerance(queue: "YarnQueue") -> float:
+    return f32(queue.tree.release.v1_tolerance)
 
 
 def template_labels(parent: "YarnQueue") -> list[str]:
@@ -23,16 +39,20 @@ def template_key(parent: "YarnQueue", label: str, name: str) -> str:
     return parent.key(f"{keys.V1_TEMPLATE}.{keys.labelled(label, name)}")
 
 
+def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capacity]:
+    tree, reading = parent.tree, parent.tree.reading._replace(label=label)
+    try:
+        capacity = parse_capacity(tree.text(template_key(parent, label, "capacity")) or "0", reading)
+        return capacity, parse_maximum(tree.text(template_key(parent, label, "maximum-capacity")) or "100", reading)
+    except BadValue:
+        return Capacity(0), Capacity(100)
+
+
 def template_claim(parent: "YarnQueue", label: str) -> Claim:
     """Under an absolute parent, YARN turns the template's amounts into fractions of the parent's."""
     tree = parent.tree
-    reading = tree.reading._replace(label=label)
-    try:
-        capacity = parse_capacity(tree.text(template_key(parent, label, "capacity")) or "0", reading)
-        maximum = parse_maximum(tree.text(template_key(parent, label, "maximum-capacity")) or "100", reading)
-    except BadValue:
-        capacity, maximum = Capacity(0), Capacity(100)
-    if not parent.is_absolute:
+    capacity, maximum = template_capacities(parent, label)
+    if not (parent.is_absolute and tree.release.has_full_v1_leaves):
         return Claim(capacity.fraction, maximum.fraction, amounts=capacity.amounts)
     own, cluster = parent.claim(label), tree.whole_cluster
     most = tree.calculator.smaller(maximum.amounts or own.maximum_amounts, own.maximum_amounts, cluster)
@@ -40,29 +60,58 @@ def template_claim(parent: "YarnQueue", label: str) -> Claim:
     return Claim(fraction, tree.calculator.ratio(most, own.maximum_amounts, cluster), amounts=capacity.amounts)
 
 
+def template_as_parsed(parent: "YarnQueue", label: str) -> tuple[float, float]:
+    claim, (fraction, maximum) = parent.changing(template_claim, label), as_parsed(parent, label)
+    return scaled(claim.fraction, fraction), scaled(claim.maximum_fraction, maximum)
+
+
 def template_fraction(parent: "YarnQueue", label: str) -> float:
     """Of the whole partition."""
+    if not parent.tree.release.has_full_v1_leaves:
+        return template_as_parsed(parent, label)[0]
     return scaled(parent.changing(template_claim, label).fraction, parent.allotment(label).fraction)
 
 
-def labels_without_room(parent: "YarnQueue") -> frozenset[str]:
-    full = set()
+def hand_out(parent: "YarnQueue", name: str) -> None:
+    ledger = parent.ledger
     for label in template_labels(parent):
-        each, taken = template_fraction(parent, label), 0.0
-        for child in parent.listed:
-            if child.dynamic and label not in child.idle_on:
-                taken = f32(taken + each)
-        if not f32(f32(parent.allotment(label).fraction - taken) + TOLERANCE) >= each:
-            full.add(label)
-    return frozenset(full)
+        each, taken = template_fraction(parent, label), ledger.handed_out.get(label, 0.0)
+        if f32(f32(parent.allotment(label).fraction - taken) + tolerance(parent)) >= each:
+            ledger.handed_out[label] = f32(taken + each)
+        else:
+            ledger.idle.setdefault(name, set()).add(label)
+
+
+def hand_out_again(parent: "YarnQueue") -> None:
+    """After a refresh, to the leaves that have applications, for as long as it lasts."""
+    leaves = [child for child in parent.listed if child.is_v1_leaf]
+    busy = [leaf.name for leaf in leaves if leaf.applications]
+    parent.ledger.zeroed = {leaf.name for leaf in leaves}
+    for label in template_labels(parent):
+        each, room = template_as_parsed(parent, label)[0], f32(as_parsed(parent, label)[0] + tolerance(parent))
+        served = set(busy[: java.truncate(f32(room / each))] if each > 0 else ())
+        parent.ledger.zeroed -= served
+        for leaf in leaves:
+            if leaf.name not in served:
+                parent.ledger.idle.setdefault(leaf.name, set()).add(label)
 
 
 def granted(leaf: "YarnQueue", label: str, asked: Claim) -> Claim:
     """The template decides a leaf's fractions, whatever the leaf's own keys ask for."""
     parent = leaf.parent
     assert parent
+    if leaf.sees_template_only:
+        asked = asked._replace(amounts=NOTHING, maximum_amounts=NOTHING)
     if label not in template_labels(parent):
         return asked._replace(fraction=0.0) if label in parent.partitions else asked
     template = parent.changing(template_claim, label)
-    asked = asked._replace(fraction=template.fraction, maximum_fraction=template.maximum_fraction)
-    return asked._replace(fraction=0.0, amounts=NOTHING) if label in leaf.idle_on else asked
+    if label not in leaf.idle_on:
+        return asked._replace(fraction=template.fraction, maximum_fraction=template.maximum_fraction)
+    if leaf.before is None:
+        return asked._replace(fraction=0.0, maximum_fraction=template.maximum_fraction, amounts=NOTHING)
+    if label:
+        return asked._replace(fraction=0.0)
+    # Zeroing a leaf writes each label's maximum into the default partition's, so the last one stays there.
+    last = java.hash_order(sorted(parent.partitions))[-1]
+    most = parent.changing(template_claim, last).maximum_fraction if last in template_labels(parent) else 0.0
+    return asked._replace(fraction=0.0, maximum_fraction=most)

@@ -2,7 +2,7 @@
 
 from queueconf.schedulers.yarn.keys import LABELS, V1, V2
 from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
-from queueconf.schedulers.yarn.resolve import derived, special
+from queueconf.schedulers.yarn.resolve import carryover, derived, special
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
 from queueconf.schedulers.yarn.resolve.table import RM, On, Property, Step
 from queueconf.schedulers.yarn.resolve.templates import DEFAULT_DEPTH, DEPTH
@@ -42,7 +42,7 @@ PROPERTIES = (
     Property("maximum-resources", "Capacity", "The maximum in memory and cores.",
              lookup=DERIVED, per_label=True, rule=derived.maximum_resources),
     Property("allow-zero-capacity-sum", "Capacity", "Lets the children's percentages add up to 0.",
-             types.BOOLEAN, "false", on=On.PARENTS, versions=SINCE_3_4),
+             types.BOOLEAN, "false", on=On.PARENTS, rule=special.allows_zero_sum, versions=SINCE_3_4),
 
     Property("user-limit-factor", "Limits", "How many times the guarantee one user may take; -1 is no limit.",
              types.NUMBER, "1", lookup=OR_GLOBAL, on=On.LEAVES, rule=special.from_plan, versions=SINCE_3_4),
@@ -79,7 +79,7 @@ PROPERTIES = (
              types.LIFETIME, "-1", lookup=INHERITED, rule=special.default_lifetime),
 
     Property("state", "Access", "A stopped queue takes no new applications.",
-             types.STATE, "RUNNING", lookup=INHERITED),
+             types.STATE, "RUNNING", lookup=INHERITED, rule=carryover.state),
     Property("acl_submit_applications", "Access", "Who may submit, besides those whom an ancestor admits.",
              acl.ACL, " ", "*"),
     Property("acl_administer_queue", "Access", "Who may kill and move applications. They may submit too.",

@@ -1,8 +1,7 @@
 """One queue of a resolved tree. It works out a value when asked, and once."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from queueconf.core.inputs import MAX_DEPTH, InputError
@@ -10,10 +9,11 @@ from queueconf.core.provenance import Input, Resolved, Source
 from queueconf.core.scheduler import Field, Highlight, Share
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve import highlights, lookup, managed, shares, templates
+from queueconf.schedulers.yarn.resolve import carryover, highlights, lookup, managed, shape, shares, templates, vectors
 from queueconf.schedulers.yarn.resolve.chain import Place
-from queueconf.schedulers.yarn.resolve.claims import Claim, claim_of
+from queueconf.schedulers.yarn.resolve.claims import Claim, claim_of, is_absolute_on
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.shape import Made
 from queueconf.schedulers.yarn.resolve.table import Kind, On, Property
 from queueconf.schedulers.yarn.values.types import Reading
 
@@ -21,14 +21,6 @@ if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 T = TypeVar("T")
-
-
-class Made(Enum):
-    LISTED = auto()
-    V1_LEAF = auto()
-    V2_LEAF = auto()
-    V2_PARENT = auto()
-    RESERVATION = auto()
 
 
 class YarnQueue:
@@ -41,48 +33,44 @@ class YarnQueue:
         self.depth: int = parent.depth + 1 if parent else 1
         if self.depth > MAX_DEPTH:
             raise InputError(f"{self.path} is deeper than the limit of {MAX_DEPTH} levels.")
-        self.is_v2_child = made in (Made.V2_LEAF, Made.V2_PARENT)
-        self.is_v1_leaf = made is Made.V1_LEAF
-        self.is_reservation = made is Made.RESERVATION
-        self.dynamic = made is not Made.LISTED
-        # YARN hands ACLs to its authorizer only when it reads the configuration.
-        self.is_registered = not self.dynamic or self.is_reservation
+        self.is_v2_child: bool = made in (Made.V2_LEAF, Made.V2_PARENT)
+        self.is_v1_leaf: bool = made is Made.V1_LEAF
+        self.is_reservation: bool = made is Made.RESERVATION
+        self.dynamic: bool = made is not Made.LISTED
+        self.sees_template_only: bool = self.is_v1_leaf and not tree.release.has_full_v1_leaves
         self.child_names = keys.child_names(tree.text(self.key("queues"))) if made is Made.LISTED else []
         # Whether v2 creation is on. A v1 parent may have it too, though v1 wins.
         self.has_v2: bool = made is Made.V2_PARENT or (
             not self.dynamic and keys.V2 + "enabled" in tree.rows and tree.is_true(self.key(keys.V2 + "enabled"))
         )
-        self.kind: Kind = self._kind()
+        self.kind: Kind = shape.kind_of(self)
         self.is_leaf: bool = self.kind is Kind.LEAF
+        # The same queue before a refresh, where YARN updates it in place.
+        self.before: YarnQueue | None = carryover.predecessor(self)
         # The labels that it has keys for, "" first.
-        self.labels = self._labels()
-        # Those, and the ones on which YARN counts it among its siblings.
-        self.partitions: frozenset[str] = frozenset(self.labels)
+        self.labels = shape.labels_of(self)
+        # Those, and the others on which YARN keeps figures for it.
+        self.partitions: frozenset[str] = frozenset(self.labels).union(self.before.partitions if self.before else ())
         if parent and self.dynamic and not self.is_reservation:
             self.partitions |= parent.partitions
-        # The labels on which a v1 parent had no room left for it.
-        self.idle_on: frozenset[str] = frozenset()
+        # What only a running scheduler knows.
+        self.live_state = ""
+        self.applications: int = self.before.applications if self.before else 0
+        self.ledger = managed.Ledger()
         self._listed: list[YarnQueue] | None = None
         self._claims: dict[str, Claim] = {}
         self._changing: dict[tuple[object, str], Any] = {}
         self._generation = tree.generation
 
-    def _kind(self) -> Kind:
-        if self.dynamic:
-            return Kind.PARENT if self.made is Made.V2_PARENT else Kind.LEAF
-        if self.tree.is_true(self.key(keys.V1 + "enabled")):
-            return Kind.MANAGED
-        if self.child_names or self.has_v2 or not self.parent:
-            return Kind.PARENT
-        return Kind.PLAN if self.tree.is_true(self.key("reservable")) else Kind.LEAF
+    @property
+    def is_registered(self) -> bool:
+        """YARN hands ACLs to its authorizer only when it reads the configuration."""
+        return not self.dynamic or self.is_reservation or self.before is not None
 
-    def _labels(self) -> tuple[str, ...]:
-        by_path = self.tree.config.labels_by_path
-        if self.parent is None:
-            return tuple(sorted({""}.union(*by_path.values())))
-        template = keys.V1_TEMPLATE if self.is_v1_leaf else keys.V2 + "template"
-        from_template = by_path.get(f"{self.parent.path}.{template}") if self.dynamic else None
-        return tuple(sorted(from_template or by_path.get(self.path, {""})))
+    @property
+    def idle_on(self) -> Container[str]:
+        """The labels on which a v1 parent had no room left for this leaf."""
+        return self.parent.ledger.idle.get(self.name, ()) if self.parent else ()
 
     @property
     def listed(self) -> list["YarnQueue"]:
@@ -93,6 +81,8 @@ class YarnQueue:
             else:
                 by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
                 self._listed = [by_name[name] for name in self.child_names]
+            if self.before:
+                self._listed = carryover.merged_children(self, self.before, self._listed)
         return self._listed
 
     @property
@@ -116,10 +106,10 @@ class YarnQueue:
 
     @property
     def is_absolute(self) -> bool:
-        return bool(self.get("capacity").looks_absolute)
+        return is_absolute_on(self, "")
 
     def is_one_of(self, on: On) -> bool:
-        return _MEMBERSHIP[on](self)
+        return shape.MEMBERSHIP[on](self)
 
     def key(self, name: str) -> str:
         return keys.queue_key(self.path, name)
@@ -131,9 +121,11 @@ class YarnQueue:
         return self.tree.reading._replace(root=self.parent is None, label=label)
 
     def places(self, name: str) -> list[Place]:
-        if self.parent and self.is_v1_leaf:
-            return templates.v1_places(self.parent.path, self.path, name)
-        if self.parent and self.is_v2_child:
+        # A reservation queue gets its ACLs as a v1 leaf does, and all else as a v2 leaf does.
+        is_templated = self.is_reservation and self.tree.release.has_weights
+        if self.parent and (self.is_v1_leaf or (is_templated and name in templates.ACL_NAMES)):
+            return templates.v1_places(self.parent.path, self.path, name, template_only=self.sees_template_only)
+        if self.parent and (self.is_v2_child or is_templated):
             return templates.v2_places(self.tree.config, self.parent.path, self.path, name, leaf=self.is_leaf)
         return [Place(self.path, self.key(name), Source.OWN)]
 
@@ -150,7 +142,12 @@ class YarnQueue:
     @property
     def weighted_users(self) -> list[str]:
         by_path = self.tree.config.weighted_users_by_path
-        return sorted({user for queue in self.lineage() for user in by_path.get(queue.path, ())}) if by_path else []
+        return sorted({user for each in self.lineage() for user in each.own_weighted_users}) if by_path else []
+
+    @property
+    def own_weighted_users(self) -> Sequence[str]:
+        path = f"{self.parent.path}.{keys.V1_TEMPLATE}" if self.parent and self.sees_template_only else self.path
+        return self.tree.config.weighted_users_by_path.get(path, ())
 
     def fields(self) -> Sequence[Field]:
         rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_one_of(row.on)]
@@ -223,7 +220,7 @@ class YarnQueue:
         return managed.granted(self, label, claim) if self.is_v1_leaf else claim
 
     def allotment(self, label: str) -> shares.Allotment:
-        return self.changing(shares.allot, label)
+        return self.changing(shares.allot if self.tree.is_legacy else vectors.allot, label)
 
     def share(self, partition: str) -> Share:
         own = self.allotment(partition)
@@ -244,18 +241,3 @@ def _drawable(fraction: float) -> float:
 def _resolve(queue: YarnQueue, name: str) -> Resolved:
     row, variant = queue._row(name)
     return (row.rule or lookup.look_up)(queue, row, variant)
-
-
-_MEMBERSHIP: dict[On, Callable[[YarnQueue], bool]] = {
-    On.ALL: lambda queue: True,
-    On.NONE: lambda queue: False,
-    On.LEAVES: lambda queue: queue.is_leaf,
-    On.PARENTS: lambda queue: not queue.is_leaf,
-    On.STATIC: lambda queue: not queue.dynamic,
-    On.MAY_CREATE: lambda queue: not (queue.dynamic and queue.is_leaf),
-    On.FAIR_LEAVES: lambda queue: queue.is_leaf and queue.get("ordering-policy") == "fair",
-    On.V1_PARENTS: lambda queue: queue.kind is Kind.MANAGED,
-    On.V2_PARENTS: lambda queue: queue.kind is Kind.PARENT and queue.has_v2,
-    On.V2_CHILDREN: lambda queue: queue.is_v2_child,
-    On.PLANS: lambda queue: queue.kind is Kind.PLAN,
-}

@@ -94,7 +94,9 @@ def fields_of(entry: str) -> list[str]:
 
 
 def _read_legacy(tree: "YarnTree", found: Rules) -> None:
-    for entry in java.entries(tree.text(MAPPINGS)):
+    # Without the rule engine, each list is read only if its own class is in use.
+    in_use = BUILT_IN if tree.release.has_rule_engine else tree.get(RULE_CLASSES) or ["user-group"]
+    for entry in java.entries(tree.text(MAPPINGS)) if "user-group" in in_use else ():
         match fields_of(entry):
             case ["u", name, target]:
                 matches = None if name == "%user" else name
@@ -103,7 +105,7 @@ def _read_legacy(tree: "YarnTree", found: Rules) -> None:
                 found.rules.append(Rule(found.next_number, MAPPINGS, "group", name, Action.PLACE, target))
             case _:
                 found.problems.append((MAPPINGS, f"{quoted(entry)} is neither u:name:queue nor g:name:queue."))
-    for entry in java.entries(tree.text(APP_NAME_RULES)):
+    for entry in java.entries(tree.text(APP_NAME_RULES)) if "app-name" in in_use else ():
         match fields_of(entry):
             case [name, target]:
                 found.rules.append(Rule(found.next_number, APP_NAME_RULES, "application", name, Action.PLACE, target))

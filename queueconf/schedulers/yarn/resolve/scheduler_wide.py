@@ -22,7 +22,7 @@ _ROWS = (
     Property("legacy-queue-mode.enabled", "Capacity", "Off lets siblings mix percentages, weights and amounts.",
              types.BOOLEAN, "true", versions=SINCE_3_4),
     Property("resource-calculator", "Capacity", "Whether memory alone counts, or every resource.",
-             CALCULATOR, calculator.DEFAULT),
+             CALCULATOR, calculator.DEFAULT, start_only=True),
     Property("maximum-applications", "Limits", "Applications in the whole cluster. Queues get their share of it.",
              types.WHOLE, "10000"),
     Property("global-queue-max-application", "Limits", "Applications in each queue, in place of a share of the total.",
@@ -63,7 +63,7 @@ _ROWS = (
     Property("per-node-heartbeat.maximum-offswitch-assignments", "Tuning", "At most this many far from their data.",
              types.WHOLE, "1"),
     Property("multi-node-placement-enabled", "Tuning", "Looks at all nodes for each container.",
-             types.BOOLEAN, "false"),
+             types.BOOLEAN, "false", start_only=True),
     Property("multi-node-sorting.policy.names", "Tuning", "The node sorting policies that queues may name.",
              types.NAMES),
 

@@ -8,7 +8,7 @@ from queueconf.core.provenance import Resolved, Source
 from queueconf.core.scheduler import Field
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.chain import Chain, Place
+from queueconf.schedulers.yarn.resolve.chain import Chain, Place, overruled
 from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.lookup import parsed_default
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
@@ -23,7 +23,8 @@ def key_for(name: str) -> str:
 class Settings:
     site_keys = frozenset(name for name, row in SCHEDULER_WIDE.items() if row.group == SITE)
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, at_start: "Settings | None" = None) -> None:
+        self._at_start = at_start
         self._config = config
         self._values: dict[str, Resolved] = {}
 
@@ -32,7 +33,15 @@ class Settings:
 
     def value(self, name: str) -> Resolved:
         if name not in self._values:
-            self._values[name] = self.resolve(SCHEDULER_WIDE[name])
+            row = SCHEDULER_WIDE[name]
+            self._values[name] = self.resolve(row)
+            if (
+                self._at_start
+                and row.needs_restart
+                and (old := self._at_start.value(name)).value != self._values[name].value
+            ):
+                kept = Resolved(old.value, Source.DERIVED, "a refresh keeps the value from the start")
+                self._values[name] = overruled(self._values[name], kept)
         return self._values[name]
 
     def as_scheduler_sees(self, name: str) -> Resolved:

@@ -28,27 +28,48 @@ class Allotment(NamedTuple):
 
 
 def allot(queue: "YarnQueue", label: str) -> Allotment:
-    total = queue.tree.total(label)
-    claim = queue.claim(label)
-    if queue.parent is None:
-        return (
-            Allotment(1.0, max(claim.maximum_fraction, 0), total, total, 1.0) if label in queue.labels else Allotment()
-        )
-    above = queue.parent.allotment(label)
-    if queue.is_absolute and label in queue.labels:
-        return _from_amounts(queue, queue.parent, label)
-    relative = claim.fraction
-    if claim.weight is not None and (siblings := queue.parent.changing(weight_sum, label)) > 1e-6:
-        relative = max(relative, f32(claim.weight / siblings))
-    fraction = scaled(relative, above.fraction)
+    parent, release = queue.parent, queue.tree.release
+    if parent is None:
+        return whole_partition(queue, label)
+    is_divided = label in (queue.labels if release.queues_share_themselves or queue.is_v1_leaf else parent.labels)
+    if queue.is_absolute and is_divided:
+        return _from_amounts(queue, parent, label)
+    claim, above, weighted = queue.claim(label), parent.allotment(label), queue.changing(weight_share, label)
+    relative, remark = max(claim.fraction, weighted), no_room(queue, label)
+    fraction = scaled(relative, above.fraction) if relative > 0 else as_parsed(queue, label)[0]
     maximum_fraction = scaled(claim.maximum_fraction, above.maximum_fraction)
-    if label not in queue.labels:
-        return Allotment(fraction, maximum_fraction, relative=relative)
-    guaranteed, maximum = times(total, fraction), times(total, maximum_fraction)
-    return Allotment(fraction, maximum_fraction, guaranteed, maximum, relative, remark=_no_room(queue, label))
+    if not release.queues_share_themselves and not queue.is_v1_leaf:
+        fraction, maximum_fraction = as_parsed(queue, label)
+    if queue.before and ((relative > claim.fraction and claim.weight is None) or fraction > 0 >= relative):
+        remark = "the refresh leaves it the share that its old weight gave it"
+    total = queue.tree.total(label) if is_divided else NOTHING
+    return Allotment(
+        fraction, maximum_fraction, times(total, fraction), times(total, maximum_fraction), relative, remark=remark
+    )
 
 
-def _no_room(queue: "YarnQueue", label: str) -> str:
+def whole_partition(root: "YarnQueue", label: str) -> Allotment:
+    total = root.tree.total(label)
+    return (
+        Allotment(1.0, max(root.claim(label).maximum_fraction, 0), total, total, 1.0)
+        if label in root.labels
+        else Allotment()
+    )
+
+
+def weight_share(queue: "YarnQueue", label: str) -> float:
+    """Its weight against its siblings'. YARN works this out only while they have weights, and never clears it."""
+    parent = queue.parent
+    if parent and label in queue.partitions and (siblings := parent.changing(weight_sum, label)) > 1e-6:
+        return f32((queue.claim(label).weight or 0) / siblings)
+    return _old_weight_share(queue, label)
+
+
+def _old_weight_share(queue: "YarnQueue", label: str) -> float:
+    return queue.before.changing(weight_share, label) if queue.before and queue.tree.is_legacy else 0.0
+
+
+def no_room(queue: "YarnQueue", label: str) -> str:
     return "its parent's capacity had all been handed out" if label in queue.idle_on else ""
 
 
@@ -57,10 +78,13 @@ def scaled(own: float, above: float) -> float:
 
 
 def as_parsed(queue: "YarnQueue", label: str) -> tuple[float, float]:
-    """The fraction and maximum that percentages alone give, before weights and nodes are counted."""
+    """The fraction and maximum that YARN has on reading the file, before it counts weights and nodes."""
     fraction, maximum = queue.parent.changing(as_parsed, label) if queue.parent else (1.0, 1.0)
+    if queue.parent and queue.dynamic and queue.before is None and not queue.is_reservation:
+        fraction, maximum = queue.parent.allotment(label)[:2]
     claim = queue.claim(label)
-    return scaled(claim.fraction, fraction), scaled(claim.maximum_fraction, maximum)
+    own = 0.0 if queue.is_v1_leaf and queue.before else max(claim.fraction, _old_weight_share(queue, label))
+    return scaled(own, fraction), scaled(claim.maximum_fraction, maximum)
 
 
 def child_styles(parent: "YarnQueue", _: str = "") -> set[Style]:
@@ -80,7 +104,7 @@ def amounts_asked(parent: "YarnQueue", label: str) -> Resources:
 
 def _from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> Allotment:
     tree, claim, above = queue.tree, queue.claim(label), parent.allotment(label)
-    guaranteed, remark = claim.amounts, _no_room(queue, label)
+    guaranteed, remark = claim.amounts, no_room(queue, label)
     asked = parent.changing(amounts_asked, label)
     # Without nodes, root leaves its children's amounts as they are.
     if tree.calculator.exceeds(asked, above.guaranteed, tree.whole_cluster) and (parent.parent or above.guaranteed):
@@ -88,10 +112,16 @@ def _from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> Allotm
         guaranteed = Resources({name: truncate(f32(f32(x) * ratios.get(name, 1))) for name, x in guaranteed.items()})
         remark = f"scaled, since {parent.path} has {above.guaranteed} and its children ask for {asked}"
     maximum = parent.claim(label).maximum_amounts or above.maximum
+    if not tree.release.queues_share_themselves:
+        # The parent's own effective maximum is passed over for the grandparent's.
+        over = parent.parent
+        maximum = (parent.claim(label).maximum_amounts or over.allotment(label).maximum) if over else above.maximum
     if claim.maximum_amounts:
         maximum = tree.calculator.smaller(claim.maximum_amounts, maximum, tree.total(label))
-    relative = finite(tree.calculator.ratio(guaranteed, above.guaranteed, tree.whole_cluster))
-    relative_maximum = finite(tree.calculator.ratio(maximum, above.maximum, tree.whole_cluster))
+    relative = tree.calculator.ratio(guaranteed, above.guaranteed, tree.whole_cluster)
+    relative_maximum = tree.calculator.ratio(maximum, above.maximum, tree.whole_cluster)
+    if tree.release.queues_share_themselves:
+        relative, relative_maximum = finite(relative), finite(relative_maximum)
     fractions = f32(relative * above.fraction), f32(relative_maximum * above.maximum_fraction)
     return Allotment(*fractions, guaranteed, maximum, relative, from_amounts=True, remark=remark)
 

@@ -7,10 +7,10 @@ from queueconf.core.provenance import Input, Resolved, Source, Standing
 from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import managed
-from queueconf.schedulers.yarn.resolve.chain import derived, overruled
+from queueconf.schedulers.yarn.resolve.chain import Chain, derived, overruled
 from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain
 from queueconf.schedulers.yarn.resolve.table import Property
-from queueconf.schedulers.yarn.values.capacity import Capacity
+from queueconf.schedulers.yarn.values.capacity import Capacity, Mode, parse_capacity, uniform
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -23,17 +23,39 @@ ALLOCATION_PARTS = {"maximum-allocation-mb": MEMORY, "maximum-allocation-vcores"
 def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     chain = own_chain(queue, row, label)
     if queue.is_v2_child:
-        one = row.type.parse("1w", queue.tree.reading)
-        chain.offer("dynamic queue default", Resolved(one, Source.DYNAMIC_DEFAULT))
-        return chain.result()
+        return _weighted(queue, chain, label)
     resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))
     if queue.parent is None and resolved.winner and java.parse_float(resolved.winner.text or "") not in (None, 100):
         return replace(resolved, note="root has 100% whatever percentage is written")
     return resolved
 
 
+def _weighted(queue: "YarnQueue", chain: Chain, label: str) -> Resolved:
+    """YARN gives a v2 child the weight 1 where it finds none, and keeps any percentage beside it."""
+    one = parse_capacity("1w", queue.tree.reading)
+    chain.offer("dynamic queue default", Resolved(one, Source.DYNAMIC_DEFAULT))
+    looked_up = chain.result()
+    asked: Capacity = looked_up.value
+    is_counted = queue.tree.is_legacy and queue.parent is not None and label in queue.parent.partitions
+    if asked.vector and (asked.weight is not None or not is_counted):
+        return looked_up
+    weighted = replace(asked, weight=1.0, vector=asked.vector or one.vector)
+    return overruled(looked_up, Resolved(weighted, Source.DYNAMIC_DEFAULT, "a dynamic queue always has a weight"))
+
+
 def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
-    return _from_template_only(queue, row, label, look_up(queue, row, label))
+    looked_up = look_up(queue, row, label)
+    if looked_up.source is Source.DEFAULT:
+        looked_up = replace(looked_up, value=Capacity(100.0))  # With no vector, which stands for the parent's maximum.
+    if (
+        queue.is_v2_child
+        and not queue.tree.is_legacy
+        and queue.value(keys.labelled(label, "capacity")).source is Source.DYNAMIC_DEFAULT
+    ):
+        whole = replace(looked_up.value, vector=uniform(Mode.PERCENT, 100, queue.tree.reading), brackets="")
+        why = "outside legacy mode, a dynamic queue with no capacity also has its maximum reset to 100%"
+        return overruled(looked_up, Resolved(whole, Source.DYNAMIC_DEFAULT, why))
+    return _from_template_only(queue, row, label, looked_up)
 
 
 def _from_template_only(queue: "YarnQueue", row: Property, label: str, looked_up: Resolved) -> Resolved:
@@ -77,7 +99,7 @@ def allocation(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 def default_lifetime(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     looked_up = look_up(queue, row)
-    if queue.parent is None:
+    if queue.parent is None and queue.tree.release.exempts_root_lifetime:
         return looked_up
     maximum = queue.input("maximum-application-lifetime")
     is_inherited = not queue.has_own(row.name)
@@ -111,6 +133,13 @@ def intra_queue_preemption_disabled(queue: "YarnQueue", row: Property, _: str) -
     if disabled.resolved.value:
         return overruled(looked_up, derived(True, "all preemption is disabled for this queue", disabled))
     return looked_up
+
+
+def allows_zero_sum(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    looked_up = look_up(queue, row)
+    if queue.before is None or (old := queue.before.get(row.name)) == looked_up.value:
+        return looked_up
+    return overruled(looked_up, Resolved(old, Source.DERIVED, "YARN reads this once, when it makes the queue"))
 
 
 def priority_grants(queue: "YarnQueue", row: Property, _: str) -> Resolved:

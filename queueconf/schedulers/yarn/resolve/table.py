@@ -68,6 +68,12 @@ class Property:
     rule: Callable[["YarnQueue", "Property", str], Resolved] | None = None
     # For scheduler-wide rows: read by the ResourceManager itself, which never sees capacity-scheduler.xml.
     site_only: bool = False
+    # For scheduler-wide rows: read by the scheduler, but only at start.
+    start_only: bool = False
+
+    @property
+    def needs_restart(self) -> bool:
+        return self.site_only or self.start_only
 
     def field(self, name: str, label: str = "") -> Field:
         group = f"Label {label}" if label else self.group

@@ -11,16 +11,18 @@ from queueconf.schedulers.yarn.values.types import BadValue, whole
 ACL_NAMES = ("acl_submit_applications", "acl_administer_queue")
 DEPTH = keys.V2 + "maximum-queue-depth"
 DEFAULT_DEPTH = 2
+TEMPLATE_ONLY = "in this Hadoop version a v1 leaf sees nothing but its template"
 _ACLS_FROM_TEMPLATES = "a dynamic queue's ACLs come from templates alone"
 _V2_LEAF_DEFAULTS = {"user-limit-factor": "-1", "maximum-am-resource-percent": "1"}
 
 
-def v1_places(parent_path: str, path: str, name: str) -> list[Place]:
+def v1_places(parent_path: str, path: str, name: str, *, template_only: bool = False) -> list[Place]:
     own = Place(path, keys.queue_key(path, name), Source.OWN, weaker="a v1 template beats the queue's own key")
-    if name in ACL_NAMES:
-        own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
     key = keys.queue_key(parent_path, f"{keys.V1_TEMPLATE}.{name}")
-    return [_template(f"leaf-queue-template on {parent_path}", key, name), own]
+    template = _template(f"leaf-queue-template on {parent_path}", key, name)
+    if template_only:
+        return [template._replace(blocked="", expands_variables=False), own._replace(blocked=TEMPLATE_ONLY)]
+    return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES * (name in ACL_NAMES))]
 
 
 def v2_places(config: Config, parent_path: str, path: str, name: str, *, leaf: bool) -> list[Place]:

@@ -26,18 +26,27 @@ NO_NODES = Assumption(
     f"No cluster size was given. Each partition is assumed to have {ASSUMED_PARTITION}, "
     "or exactly what root's children ask for in absolute amounts.",
 )
+NO_LIVE_QUEUES = Assumption(
+    "live", "No reply of the ResourceManager was given, so it is assumed to have no dynamic queues or applications yet."
+)
 
 
 class YarnTree:
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, running: "YarnTree | None" = None, parsed: "YarnTree | None" = None) -> None:
+        """A refresh has two stages. YARN parses the file into a tree of its own, and merges that into the running one.
+
+        With `running` alone this is the first stage's tree. Given that as `parsed` too, it is the merged tree.
+        """
         self.spec = spec
+        self.running = running
+        self.parsed = parsed
         self.release = RELEASES[spec.version]
         # The per-queue properties that this version has, by name.
         self.rows = BY_VERSION[spec.version]
         self.config = Config(spec)
-        self.settings = Settings(self.config)
+        self.settings: Settings = Settings(self.config, running.settings if running else None)
         # Counts the queues that have been created, so that each queue knows when its shares are stale.
-        self.generation = 0
+        self.generation: int = 0
         self.is_legacy: bool = self.get("legacy-queue-mode.enabled")
         names = dict.fromkeys([MEMORY, VCORES, *(self.get("yarn.resource-types") or ())])
         self.reading = types.Reading(tuple(names), release=self.release)
@@ -99,8 +108,8 @@ class YarnTree:
 
     def adopt(self, queue: YarnQueue) -> None:
         assert queue.parent
-        if queue.name != keys.ROOT and queue.path not in (paths := self.paths_by_name.setdefault(queue.name, [])):
-            paths.append(queue.path)
+        if "paths_by_name" in vars(self) and queue.name != keys.ROOT and not self.find(queue.path):
+            self.paths_by_name.setdefault(queue.name, []).append(queue.path)
         queue.parent.listed.append(queue)
         self._by_path[queue.path] = queue
         self.generation += 1
@@ -123,6 +132,11 @@ class YarnTree:
         listed = [child for child in self.root.listed if not child.dynamic]
         return Resources.total(child.claim(label).amounts for child in listed) or ASSUMED_PARTITION
 
+    @property
+    def nodes_while_parsing(self) -> Resources:
+        """At start no node has registered yet."""
+        return self.whole_cluster if self.running else NOTHING
+
     def total(self, label: str) -> Resources:
         return self.partitions.get(label, NOTHING)
 
@@ -132,6 +146,8 @@ class YarnTree:
 
     @cached_property
     def minimum_allocation(self) -> Resources:
+        if self.running:
+            return self.running.minimum_allocation
         return Resources({name: self._allocation(name, "minimum").value for name in self.reading.resource_names})
 
     @cached_property
@@ -156,4 +172,8 @@ class YarnTree:
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:
         unknown = any(self.config.unknown_variables(raw) for raw in self.config.raw.values() if "${" in raw)
-        return [*self.size_assumed, *[NO_SITE] * (self.spec.site is None), *[NO_ENVIRONMENT] * unknown]
+        creates = any(
+            key.endswith((keys.V1 + "enabled", keys.V2 + "enabled")) and self.is_true(key) for key in self.config.raw
+        )
+        live = [NO_LIVE_QUEUES] * (self.spec.live is None and (creates or self.running is not None))
+        return [*self.size_assumed, *live, *[NO_SITE] * (self.spec.site is None), *[NO_ENVIRONMENT] * unknown]

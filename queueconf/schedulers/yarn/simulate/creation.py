@@ -11,7 +11,8 @@ from queueconf.schedulers.yarn.check import queues, siblings
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve import managed, targets
 from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
-from queueconf.schedulers.yarn.resolve.queue import Made, YarnQueue
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.shape import Made
 from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.templates import DEPTH
@@ -75,7 +76,11 @@ def create(tree: YarnTree, path: str, trace: Trace) -> YarnQueue:
 
 def _v2_child(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
     place = _place_among_children(parent, keys.V2 + "max-queues", trace)
-    if parent.listed and (style := leading_style(parent.changing(child_styles, ""))) is not Style.WEIGHT:
+    if (
+        parent.tree.is_legacy
+        and parent.listed
+        and (style := leading_style(parent.changing(child_styles, ""))) is not Style.WEIGHT
+    ):
         reason = f"the children of {parent.path} have {style}, and a dynamic queue can only join weights"
         raise CannotCreate(reason, parent.listed[0].key("capacity"))
     return _adopt(_built(parent, name, made, trace), place, trace)
@@ -84,7 +89,7 @@ def _v2_child(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQue
 def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
     leaf = _built(parent, name, Made.V1_LEAF, trace)
     for label in parent.partitions.intersection(managed.template_labels(parent)):
-        if not 0 <= managed.template_claim(parent, label).maximum_fraction <= 1:
+        if (most := managed.template_claim(parent, label).maximum_fraction) < 0 or most > 1:
             key = managed.template_key(parent, label, "maximum-capacity")
             trace.crash("The template's maximum-capacity is not from 0 to 100.", key)
     place = _place_among_children(parent, keys.V1 + "max-queues", trace)
@@ -94,10 +99,11 @@ def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
         for child in parent.listed:
             taken = f32(taken + child.allotment("").fraction)
         # YARN has not worked out the template's share before the first leaf, so that one always fits.
-        each = managed.template_fraction(parent, "") if any(child.dynamic for child in parent.listed) else 0
+        is_known = any(child.dynamic for child in parent.listed) or not parent.tree.release.has_full_v1_leaves
+        each = managed.template_fraction(parent, "") if is_known else 0
         if f32(each + taken) > parent.allotment("").fraction:
             raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
-    leaf.idle_on = managed.labels_without_room(parent)
+    managed.hand_out(parent, name)
     if "" in leaf.idle_on:
         place += "; it is guaranteed nothing, since its parent's capacity is all handed out"
     return _adopt(leaf, place, trace)
@@ -135,6 +141,6 @@ def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
         trace.created.append(queue.path)
     tree.adopt(queue)
     trace.add(Verdict.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
-    if len(parent.changing(child_styles, "")) > 1:
+    if tree.is_legacy and tree.release.has_weights and len(parent.changing(child_styles, "")) > 1:
         trace.crash(siblings.mixed(parent).message, queue.deciding_key("capacity"))
     return queue

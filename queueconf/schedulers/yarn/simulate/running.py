@@ -2,11 +2,24 @@
 
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.live import with_live_queues, with_live_states
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def running(spec: Spec) -> CheckedTree:
-    return CheckedTree(spec)
+    return with_live_queues(CheckedTree(spec))
 
 
 def refreshed(old: Spec, new: Spec) -> CheckedTree:
-    raise NotImplementedError
+    """The software, the nodes and the live queues are facts about now, so both sides get the newer spec's."""
+    now = {"version": new.version, "nodes": new.nodes or old.nodes, "live": old.live if new.live is None else new.live}
+    old, new = old.model_copy(update=now | {"site": old.site or new.site}), new.model_copy(update=now)
+    before = with_live_states(with_live_queues(YarnTree(old)))
+    tree = CheckedTree(new, before, YarnTree(new, before))
+    for queue in tree.walk():
+        if queue.before and queue.kind is Kind.MANAGED:
+            managed.hand_out_again(queue)
+    tree.generation += 1
+    return tree

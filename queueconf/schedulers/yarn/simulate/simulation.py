@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
-from queueconf.schedulers.yarn.simulate import access, creation, placement
+from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 
@@ -20,8 +20,7 @@ class YarnSimulation:
     def __init__(self, tree: CheckedTree) -> None:
         self.tree = tree
         self._groups: dict[str, tuple[str, ...]] = {}
-        # Each counts a queue's descendants too.
-        self.accepted: Counter[YarnQueue] = Counter()
+        # A queue's count has its descendants' in it.
         self._runnable: Counter[YarnQueue | str] = Counter()
         self._runnable_by_user: Counter[tuple[YarnQueue, str]] = Counter()
 
@@ -35,22 +34,40 @@ class YarnSimulation:
     def _submit(self, job: Submission, trace: Trace) -> YarnQueue:
         tree = self.tree
         requested = job.queue or placement.DEFAULT_QUEUE
-        by_rule = placement.place(tree, self._placed_as(job, trace), trace)
+        by_rule = self._place(self._placed_as(job, trace), trace)
         if by_rule is None:
             trace.add(Verdict.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue))
         name = by_rule or requested
-        # Where a rule's leaf has the requested name, YARN makes these two checks under that name.
-        if checked := tree.named(requested if name.rpartition(".")[2].lower() == requested.lower() else name):
+        checked_as = self._name_for_checks(requested, name) if by_rule else name
+        if checked := tree.named(checked_as):
             access.check_container(checked, trace)
             access.check_priority(checked, job, trace)
-        access.check_acls(tree, name, job, trace)
-        if self.accepted[tree.root] >= (most := tree.get("maximum-applications")):
-            trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
-        leaf = self._leaf(name, trace)
+        if tree.release.has_rule_engine:
+            access.check_acls(tree, name, job, trace)
+        elif guard := checked or (tree.named(by_rule.rpartition(".")[0]) if by_rule else None):
+            access.check_acls(tree, guard.path, job, trace)
+        if not tree.release.creates_early:
+            self._check_room(trace)
+        leaf = self._leaf(name, trace, may_create=by_rule is not None or tree.release.has_rule_engine)
+        self._check_room(trace)
         if leaf.is_v1_leaf and by_rule is None:
             trace.reject(f"{leaf.path} cannot be requested", "only a placement rule can send a job to a v1 leaf")
         self._admit(leaf, job.user, trace)
         return leaf
+
+    def _place(self, job: Submission, trace: Trace) -> str | None:
+        return (placement.place if self.tree.release.has_rule_engine else old_mappings.place)(self.tree, job, trace)
+
+    def _name_for_checks(self, requested: str, placed: str) -> str:
+        """The name that the application carries into the ResourceManager's own checks."""
+        leaf_name = placed.rpartition(".")[2]
+        if leaf_name.lower() == requested.lower():
+            return requested
+        return placed if self.tree.release.has_rule_engine else leaf_name
+
+    def _check_room(self, trace: Trace) -> None:
+        if self.tree.root.applications >= (most := self.tree.get("maximum-applications")):
+            trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
 
     def _placed_as(self, job: Submission, trace: Trace) -> Submission:
         """A trusted submitter's userid= tag has the rules run for that user."""
@@ -68,7 +85,7 @@ class YarnSimulation:
         other = job.model_copy(update={"user": user, "groups": self._groups.get(user, ())})
         text, rehearsal = f"The tag names the user {user}", Trace(tree)
         try:
-            path = placement.place(tree, other, rehearsal)
+            path = self._place(other, rehearsal)
         except Rejected:
             trace.reject(text, f"a rule rejects that user: {rehearsal.steps[-1].text}")
         gates = (gate for gate in access.existing_gates(tree, path or "") if gate.name == "acl_submit_applications")
@@ -80,14 +97,14 @@ class YarnSimulation:
         trace.add(Verdict.MATCHED, text, f"the rules run for that user, {groups}", TAG_PLACEMENT + "enable")
         return other
 
-    def _leaf(self, name: str, trace: Trace) -> YarnQueue:
+    def _leaf(self, name: str, trace: Trace, *, may_create: bool) -> YarnQueue:
         tree = self.tree
         queue = tree.named(name)
         if queue and queue.kind is Kind.PLAN:
-            name = f"{queue.path}-default"
+            name += "-default"
             queue = tree.named(name)
         if queue is None:
-            if "." not in name or targets.has_empty_part(name):
+            if not may_create or "." not in name or targets.has_empty_part(name):
                 trace.reject("No queue can take it", targets.missing(tree, name))
             queue = creation.create(tree, name, trace)
             if queue.path != name:
@@ -100,8 +117,8 @@ class YarnSimulation:
         for queue in leaf.lineage():
             if queue.stopped:
                 trace.reject(f"{queue.path} is stopped", key=queue.deciding_key("state"))
-        if not leaf.is_v1_leaf:
-            if self.accepted[leaf] >= (most := leaf.get("maximum-applications")):
+        if not (leaf.is_v1_leaf and self.tree.release.has_full_v1_leaves):
+            if leaf.applications >= (most := leaf.get("maximum-applications")):
                 trace.reject(
                     f"{leaf.path} is full", f"it allows {most:,} applications", leaf.key("maximum-applications")
                 )
@@ -109,7 +126,8 @@ class YarnSimulation:
                 detail = f"it allows one user {most:,} applications"
                 trace.reject(f"{leaf.path} is full for {user}", detail, leaf.deciding_key("user-limit-factor"))
         waits_for, key = self._parallel_limit(leaf, user, trace)
-        self.accepted.update(leaf.lineage())
+        for queue in leaf.lineage():
+            queue.applications += 1
         if not waits_for:
             self._runnable.update([user, *leaf.lineage()])
             self._runnable_by_user[leaf, user] += 1

@@ -60,6 +60,8 @@ class Capacity:
 
 @lru_cache(maxsize=4096)
 def parse_capacity(text: str, reading: Reading) -> Capacity:
+    if not reading.release.has_weights:
+        return _without_weights(text, reading, 100.0 if reading.root else 0.0, is_free=reading.root)
     vector = _vector(text, reading)
     weight = _weight(text)
     weights = {amount if mode is Mode.WEIGHT else None for mode, amount in vector.values()}
@@ -76,6 +78,8 @@ def parse_capacity(text: str, reading: Reading) -> Capacity:
 
 @lru_cache(maxsize=4096)
 def parse_maximum(text: str, reading: Reading) -> Capacity:
+    if not reading.release.has_weights and (reading.label or _in_brackets(text)):
+        return _without_weights(text, reading, 100.0, is_free=reading.root and bool(reading.label))
     if _in_brackets(text) or (reading.label and (reading.root or text.endswith("w"))):
         percent = 100.0
     elif text.endswith("w"):
@@ -85,6 +89,17 @@ def parse_maximum(text: str, reading: Reading) -> Capacity:
     else:
         percent = 100.0 if number(text) == -1 else number(text)
     return _with_amounts(text, reading, percent, None, _vector(text, reading))
+
+
+def _without_weights(text: str, reading: Reading, percent: float, *, is_free: bool) -> Capacity:
+    """`is_free` where YARN does not look at the percentage at all."""
+    if not (is_free or _AMOUNTS.fullmatch(text)):
+        if text.endswith("w") or _in_brackets(text):
+            raise BadValue(
+                f"Hadoop {reading.release.version} has no weights or vectors, so {quoted(text)} is no number."
+            )
+        percent = _in_range(number(text))
+    return _with_amounts(text, reading, percent, None, {})
 
 
 def _with_amounts(text: str, reading: Reading, percent: float, weight: float | None, vector: Vector) -> Capacity:
@@ -126,6 +141,8 @@ def _amounts(inside: str, reading: Reading) -> Resources:
         name = MEMORY if java.trim(name) == "memory" else java.trim(name)
         digits = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
         unit = text[len(digits) :]
+        if name in reading.resource_names and unit not in _UNITS and not reading.release.has_weights:
+            raise BadValue(f"{quoted(unit)} is not a unit. YARN has Mi, Gi and Ti, and the decimal M, G and T.")
         if name in reading.resource_names and unit in _UNITS:
             amount = java.parse_whole(digits, java.LONG_MAX)
             if amount is None:
@@ -154,7 +171,7 @@ def _vector(text: str, reading: Reading) -> Vector:
             if suffix and suffix in _UNITS:
                 amount = java.f32(_to_mebi(java.truncate(amount), suffix))
             vector[MEMORY if name == "memory" else name] = (Mode(suffix if suffix in ("%", "w") else ""), amount)
-    return vector if vector[MEMORY][1] else {}
+    return vector if vector[MEMORY][1] or reading.release.keeps_zero_amounts else {}
 
 
 CAPACITY = ValueType(parse_capacity, "a percentage (12.5), a weight (3w) or amounts ([memory=4096,vcores=4])")

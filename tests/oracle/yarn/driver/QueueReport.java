@@ -95,8 +95,11 @@ final class QueueReport {
   private void partition(String label) throws Exception {
     String prefix = label.isEmpty() ? "" : "accessible-node-labels." + label + ".";
     QueueCapacities shares = queue.getQueueCapacities();
-    values.put(prefix + "capacity", capacity(label));
-    values.put(prefix + "maximum-capacity", maximumCapacity(label));
+    boolean byVector = Reflect.has(conf, "isLegacyQueueMode") && !Reflect.<Boolean>call(conf, "isLegacyQueueMode")
+        && queue.getParent() != null && !(queue instanceof PlanQueue || queue instanceof AbstractAutoCreatedLeafQueue);
+    values.put(prefix + "capacity", byVector ? vector(get("getConfiguredCapacityVector", label)) : capacity(label));
+    values.put(prefix + "maximum-capacity",
+        byVector ? vector(get("getConfiguredMaxCapacityVector", label)) : maximumCapacity(label));
     values.put(prefix + "absolute-capacity", shares.getAbsoluteCapacity(label) * 100);
     values.put(prefix + "absolute-maximum-capacity", shares.getAbsoluteMaximumCapacity(label) * 100);
     values.put(prefix + "guaranteed-resources", amounts(queue.getEffectiveCapacity(label)));
@@ -178,6 +181,16 @@ final class QueueReport {
       setting(V2 + "max-queues", "getAutoCreatedQueuesV2MaxChildQueuesLimit");
       setting(V2 + "maximum-queue-depth", "getMaximumAutoCreatedQueueDepth");
     }
+  }
+
+  private static Map<String, Object> vector(Object vector) throws Exception {
+    Map<String, Object> entries = new TreeMap<>();
+    for (Object entry : (Iterable<?>) vector) {
+      double amount = Reflect.call(entry, "getResourceValue");
+      String mode = Reflect.call(entry, "getVectorResourceType").toString().replace("PERCENTAGE", "PERCENT");
+      if (amount != 0) entries.put(Reflect.call(entry, "getResourceName"), Map.of(mode, amount));
+    }
+    return entries;
   }
 
   private static String acl(AccessControlList list) {

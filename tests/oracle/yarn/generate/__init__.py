@@ -3,7 +3,7 @@
 import random
 
 from tests.oracle.yarn.case import Case
-from tests.oracle.yarn.generate import faults, jobs, rules
+from tests.oracle.yarn.generate import faults, jobs, refreshes, rules
 from tests.oracle.yarn.generate.draft import Draft
 
 
@@ -14,4 +14,7 @@ def generate(seed, version="3.4"):
     if rng.random() < 0.4:
         faults.inject(draft)
     steps = [jobs.submission(draft) for _ in range(rng.choice([0, 3, 6, 10]))]
-    return Case(dict(draft.conf), dict(draft.site), draft.nodes, steps, version=version)
+    case = Case(dict(draft.conf), dict(draft.site), draft.nodes, steps, version=version)
+    if rng.random() < 0.4:
+        steps.append(refreshes.edit(draft))
+    return case

@@ -14,7 +14,7 @@ class Draft:
         # By path: "leaf", "parent", "v1", "v2" or "plan".
         self.kinds = {}
         self.labels = rng.sample(LABELS, rng.choice([0, 0, 0, 1, 1, 2]))
-        self.legacy = True
+        self.legacy = not (self.modern and self.chance(0.25))
         self.density = rng.choice([0.02, 0.08, 0.15])
         self._cluster()
         self._queue("root", self.labels, None, depth=0)
@@ -82,6 +82,8 @@ class Draft:
                 sharers = names
             for name, (capacity, size) in zip(sharers, self._split(style, len(sharers), amounts, label), strict=True):
                 self.conf[f"{path}.{name}.{labelled(label, 'capacity')}"] = capacity
+                if not self.legacy and self.chance(0.4):
+                    self.conf[f"{path}.{name}.{labelled(label, 'capacity')}"] = self.any_capacity()
                 if size:
                     own_amounts.setdefault(name, {})[label] = size
                 if self.chance(0.3):
@@ -108,7 +110,19 @@ class Draft:
             terms["memory"] = f"{size['memory-mb'] // 1024}{self.pick('Gi', 'G')}"
         return "[" + self.pick(",", ", ").join(f"{name}={amount}" for name, amount in terms.items()) + "]"
 
+    def any_capacity(self):
+        """What only works with legacy queue mode off."""
+        amounts = {"memory": ["4096", "20Gi", "100000"], "vcores": ["2", "12", "500"], GPU: ["1", "4"]}
+        terms = {
+            name: self.pick(*choices, "25%", "50%", "33.3%", "1w", "3w")
+            for name, choices in amounts.items()
+            if name == "memory" or (self.chance(0.9) and (self.gpus or name != GPU))
+        }
+        return self.pick("20", "75.5", "2w", "0.5w", *["[" + ",".join(f"{k}={v}" for k, v in terms.items()) + "]"] * 5)
+
     def _maximum(self, size):
+        if not self.legacy and self.chance(0.3):
+            return self.pick("[memory=50%,vcores=8]", "[memory=204800,vcores=80%]", "[memory=60%,vcores=60%]")
         if size and self.chance(0.8):
             return self.brackets({name: int(amount * self.pick(1.2, 1.2, 2)) for name, amount in size.items()})
         return (

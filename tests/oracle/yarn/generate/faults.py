@@ -137,9 +137,7 @@ SITE = {
 
 def inject(draft):
     for _ in range(draft.pick(1, 1, 2)):
-        draft.pick(_on_queue, _on_queue, _on_queue, _capacity, _on_template, _global, _site, _json, _missing, _list)(
-            draft
-        )
+        draft.pick(on_queue, on_queue, on_queue, _capacity, _on_template, _global, _site, _json, _missing, _list)(draft)
 
 
 def _set(draft, into, prefix, table):
@@ -147,7 +145,7 @@ def _set(draft, into, prefix, table):
     into[prefix + name] = draft.pick(*table[name])
 
 
-def _on_queue(draft):
+def on_queue(draft):
     _set(draft, draft.conf, f"{draft.pick(*draft.paths())}.", ON_QUEUE)
 
 

@@ -108,7 +108,7 @@ def for_queue(draft, path, kind):
     _sprinkle(draft, conf, f"{path}.", ANY_QUEUE | (LEAF if kind == "leaf" else PARENT), draft.density)
     if kind == "plan":
         _sprinkle(draft, conf, f"{path}.", PLAN, 0.3)
-    if draft.chance(0.03):
+    if draft.chance(0.05):
         conf[f"{path}.state"] = draft.pick("STOPPED", "stopped", "RUNNING")
     if draft.chance(draft.density * (2 if draft.labels else 0.3)):
         conf[f"{path}.accessible-node-labels"] = draft.pick("gpu,ssd,big", "big, ssd ,gpu", "*", "gpu", " ", "gpu,*")

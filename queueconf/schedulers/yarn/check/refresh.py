@@ -1,0 +1,158 @@
+"""What a refresh refuses besides what a start refuses, and where it ends up elsewhere than a restart."""
+
+from collections.abc import Iterator
+
+from queueconf.core.edits import SetValue
+from queueconf.core.findings import Finding, Fix
+from queueconf.core.provenance import percent, show
+from queueconf.core.resources import format_amount
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import queues, siblings
+from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.resolve.carryover import RUNNING, state_when_read
+from queueconf.schedulers.yarn.resolve.live import with_live_queues
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+STOPPED = "STOPPED"
+# Below this, a difference in share is the order of a float sum.
+NOTICEABLE = 1e-5
+
+
+def findings(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
+    for old in running.walk():
+        if not (old.is_v1_leaf or old.is_reservation):
+            new = parsed.find(old.path)
+            yield from _conversion(old, new) if new else _removal(old, parsed)
+    for queue in merged.walk():
+        if queue.before:
+            yield from _in_place(queue, queue.before)
+        yield from queues.one_style(queue)
+    yield from _unlike_a_restart(running, merged)
+
+
+def _removal(old: YarnQueue, parsed: YarnTree) -> Iterator[Finding]:
+    key = old.key("state")
+    if old.dynamic or STOPPED in (old.get("state"), parsed.text(key)):
+        return
+    message = (
+        f"{old.path} is {old.get('state')}, and a refresh removes only stopped queues. Stop it first, and let it drain."
+    )
+    fix = None
+    if not old.applications and parsed.spec.live is not None:
+        fix = Fix("Mark it STOPPED as it goes", (SetValue(at=keys.address_of(key, parsed.spec), value=STOPPED),))
+    yield finding(parsed, "refresh-removes-queue", message, old.path, key, fix)
+
+
+def _conversion(old: YarnQueue, new: YarnQueue) -> Iterator[Finding]:
+    def refused(why: str, name: str) -> Finding:
+        message = f"A refresh cannot turn {old.path} from a {old.kind} into a {new.kind}{why}."
+        return finding(new.tree, "refresh-changes-kind", message, old.path, new.key(name))
+
+    if old.is_leaf:
+        becomes = new.get("state") if new.tree.release.has_weights else new.tree.text(new.key("state"))
+        if not new.is_leaf and STOPPED not in (old.get("state"), becomes):
+            yield refused(" unless it is stopped", "state")
+    elif (old.kind is Kind.MANAGED) != (new.kind is Kind.MANAGED):
+        yield refused(". Remove it and add it again, or restart", keys.V1 + "enabled")
+    elif old.kind is Kind.PLAN and new.kind is Kind.PARENT:
+        yield refused("", "reservable")
+    elif old.kind is Kind.PARENT and new.kind is Kind.PLAN:
+        message = f"A refresh leaves {old.path} half a parent and half a plan queue. Restart instead."
+        yield finding(new.tree, "not-modelled", message, old.path, new.key("reservable"))
+
+
+def _in_place(queue: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
+    is_started = queue.has_own("state") and not queue.stopped and state_when_read(queue) != RUNNING
+    if is_started and queue.parent and queue.parent.stopped:
+        message = f"{queue.path} is to start, but its parent stays stopped. Set RUNNING on the parent too."
+        yield queues.about(queue, "running-under-stopped", "state", message)
+    if queue.dynamic:
+        yield from (each for each in queues.refusals(queue) if each.code != "running-under-stopped")
+    elif queue.is_leaf:
+        yield from _allocation(queue, old)
+    if queue.kind is Kind.PARENT:
+        yield from siblings.refusals(queue)
+    elif queue.kind is Kind.MANAGED and old.kind is Kind.MANAGED:
+        yield from _v1_parent(queue, old)
+
+
+def _allocation(leaf: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
+    before, after = old.get("maximum-allocation"), leaf.get("maximum-allocation")
+    if resource := next((name for name in before if after[name] < before[name]), None):
+        change = f"from {format_amount(resource, before[resource])} to {format_amount(resource, after[resource])}"
+        message = f"The largest container of {leaf.path} would shrink {change}. Only a restart can do that."
+        part = next((name for name, each in ALLOCATION_PARTS.items() if each == resource), "maximum-allocation")
+        name = "maximum-allocation" if leaf.has_own("maximum-allocation") else part
+        yield queues.about(leaf, "refresh-shrinks-allocation", name, message)
+
+
+def _v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
+    if old.child_names:
+        message = f"{parent.path} is a v1 parent with listed children, and no refresh gets past those."
+        yield queues.about(parent, "refresh-v1-parent", "queues", message)
+    elif parent.child_names:
+        message = f"A refresh does not attach listed children to the v1 parent {parent.path}. Restart instead."
+        yield queues.about(parent, "not-modelled", "queues", message)
+    strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", 0.0
+    for child in old.listed:
+        total = f32(total + _stored_fraction(child))
+    if parent.get(strict) and _stored_fraction(old) < total:
+        message = (
+            f"The leaves of {parent.path} hold {percent(total)} of it. "
+            f"YARN compares that with the {percent(_stored_fraction(old))} that it has of its own parent, and refuses."
+        )
+        yield queues.about(parent, "refresh-v1-parent", strict, message)
+
+
+def _stored_fraction(queue: YarnQueue) -> float:
+    own = queue.allotment("")
+    return own.relative if own.from_amounts else queue.claim("").fraction
+
+
+def _unlike_a_restart(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
+    restarted = with_live_queues(YarnTree(merged.spec))
+    if running.is_legacy != merged.is_legacy:
+        message = (
+            "A refresh switches legacy queue mode only in part, so its shares may differ from these. Restart instead."
+        )
+        yield finding(merged, "not-modelled", message, key=key_for("legacy-queue-mode.enabled"))
+    kept = [
+        name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and merged.get(name) != restarted.get(name)
+    ]
+    for name in kept:
+        message = f"{name} stays {show(merged.get(name))} until a restart makes it {show(restarted.get(name))}."
+        yield finding(merged, "refresh-differs", message, key=key_for(name), site=SCHEDULER_WIDE[name].site_only)
+    waiting = [merged.root]
+    while waiting:
+        queue = waiting.pop()
+        other = restarted.find(queue.path)
+        # Descendants of a queue that differs would only repeat it.
+        if other and not queue.dynamic and (found := _difference(queue, other, with_shares=not kept)):
+            yield found
+        else:
+            waiting += reversed(queue.children)
+
+
+def _difference(queue: YarnQueue, restarted: YarnQueue, *, with_shares: bool) -> Finding | None:
+    def differs(name: str, after_refresh: str, after_restart: str, fix: Fix | None = None) -> Finding:
+        message = f"{queue.path} {after_refresh} after a refresh, but {after_restart} after a restart."
+        return finding(queue.tree, "refresh-differs", message, queue.path, queue.key(name), fix)
+
+    if queue.kind is not restarted.kind:
+        return differs("queues", f"is a {queue.kind}", f"a {restarted.kind}")
+    if queue.stopped != restarted.stopped:
+        state = restarted.get("state")
+        fix = Fix(f"Set it to {state}", (SetValue(at=queue.address("state"), value=state),))
+        return differs("state", f"is {queue.get('state')}", state, fix)
+    for label in queue.labels if with_shares else ():
+        one, other = queue.allotment(label).fraction, restarted.allotment(label).fraction
+        if abs(one - other) > NOTICEABLE:
+            where = f" of {label}" * bool(label)
+            return differs(keys.labelled(label, "capacity"), f"is guaranteed {percent(one)}{where}", percent(other))
+    return None

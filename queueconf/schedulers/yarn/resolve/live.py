@@ -1,0 +1,37 @@
+"""Puts the queues of a running ResourceManager into a tree."""
+
+from typing import TypeVar
+
+from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.shape import Made
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+Tree = TypeVar("Tree", bound=YarnTree)
+
+
+def with_live_queues(tree: Tree) -> Tree:
+    """Adds the spec's dynamic queues, as far as their parents still create queues."""
+    for each in tree.spec.live or ():
+        parent_path, _, name = each.path.rpartition(".")
+        parent = tree.find(parent_path) if each.dynamic else None
+        if parent is None or not parent.creates_queues or tree.find(each.path):
+            continue
+        if parent.kind is not Kind.MANAGED:
+            tree.adopt(YarnQueue(tree, parent, name, Made.V2_LEAF if each.leaf else Made.V2_PARENT))
+        elif each.leaf:
+            managed.hand_out(parent, name)
+            tree.adopt(YarnQueue(tree, parent, name, Made.V1_LEAF))
+    return tree
+
+
+def with_live_states(tree: Tree) -> Tree:
+    """Only a refresh needs these. Elsewhere they would hide what an edit of `state` does."""
+    for each in tree.spec.live or ():
+        if queue := tree.find(each.path):
+            queue.live_state = each.state
+            for holder in queue.lineage() if queue.is_leaf else ():
+                holder.applications += each.applications
+    tree.generation += 1
+    return tree

@@ -1,0 +1,143 @@
+"""How a partition is divided with legacy queue mode off: resource by resource, in 64-bit floats.
+
+Absolute amounts are served first, percentages apply to what they leave, and weights share the rest.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from queueconf.core.resources import MEMORY, Resources
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.java import divide, f32, truncate
+from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.shares import Allotment, as_parsed, finite, whole_partition
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.values.capacity import Mode, Vector, uniform
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+
+@dataclass
+class _Part:
+    asked: Vector
+    most: Vector
+    guaranteed: dict[str, int]
+    maximum: dict[str, int]
+    remarks: list[str] = field(default_factory=list)
+
+
+def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
+    """The guarantee and the maximum. A maximum of 0 stands for the parent's."""
+    reading = queue.tree.reading
+    if queue.is_v1_leaf and queue.parent and label in queue.parent.labels:
+        capacity, maximum = managed.template_capacities(queue.parent, label)
+        if queue.parent.ledger.is_zeroed(queue.name):
+            claim = queue.claim(label)
+            return uniform(Mode.PERCENT, 0, reading), uniform(Mode.PERCENT, f32(claim.maximum_fraction * 100), reading)
+        return capacity.vector, maximum.vector
+    if queue.kind is Kind.PLAN or queue.is_reservation:
+        claim = queue.claim(label)
+        return uniform(Mode.PERCENT, f32(claim.fraction * 100), reading), uniform(
+            Mode.PERCENT, f32(claim.maximum_fraction * 100), reading
+        )
+    most = queue.get(keys.labelled(label, "maximum-capacity")).vector or uniform(Mode.ABSOLUTE, 0, reading)
+    return queue.get(keys.labelled(label, "capacity")).vector, most
+
+
+def allot(queue: "YarnQueue", label: str) -> Allotment:
+    if queue.parent is None:
+        return whole_partition(queue, label)
+    if label not in queue.labels:
+        return Allotment()
+    tree, above = queue.tree, queue.parent.allotment(label)
+    part = queue.parent.changing(_divide, label).get(queue) or _unserved(queue, label)
+    guaranteed, maximum = Resources(part.guaranteed), Resources(part.maximum)
+    if not tree.total(label) and (queue.kind is Kind.PLAN or queue.is_reservation):
+        return Allotment(*as_parsed(queue, label), relative=queue.claim(label).fraction)
+    relative = finite(tree.calculator.ratio(guaranteed, above.guaranteed, tree.total(label)))
+    reach = finite(tree.calculator.ratio(maximum, above.maximum, tree.total(label)))
+    maximum_fraction = f32(reach * above.maximum_fraction) if reach > 0 else as_parsed(queue, label)[1]
+    remark = "; ".join(dict.fromkeys(part.remarks)) or "it asks for nothing that YARN can divide"
+    return Allotment(f32(relative * above.fraction), maximum_fraction, guaranteed, maximum, relative, True, remark)
+
+
+def _unserved(queue: "YarnQueue", label: str) -> _Part:
+    """A refresh leaves the old amounts in place until they are worked out again."""
+    old = queue.before.allotment(label) if queue.before else Allotment()
+    return _Part(*vectors_of(queue, label), dict(old.guaranteed), dict(old.maximum))
+
+
+def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", _Part]:
+    if label not in parent.labels:
+        return {}
+    parts = {child: _unserved(child, label) for child in parent.listed if label in child.labels}
+    in_order = [parts[child] for child in parent.listed if child in parts]
+    for resource in parent.tree.reading.resource_names:
+        pot = _Pot(parent, label, resource)
+        for mode in Mode:
+            pot.serve(mode, [part for part in in_order if resource in part.asked and part.asked[resource][0] is mode])
+    return parts
+
+
+class _Pot:
+    """One resource of one parent. Hadoop goes through shares of the partition and back, which rounding can show."""
+
+    def __init__(self, parent: "YarnQueue", label: str, resource: str) -> None:
+        self.parent = parent
+        self.resource = resource
+        self.total = parent.tree.total(label)[resource]
+        self.own = parent.allotment(label).guaranteed[resource]
+        self.own_maximum = parent.allotment(label).maximum[resource]
+        self.left = float(self.own)
+
+    def serve(self, mode: Mode, parts: list[_Part]) -> None:
+        offered, asked = self.left, [part.asked[self.resource][1] for part in parts]
+        scale = self._scale(asked) if mode is Mode.ABSOLUTE else sum(asked)
+        for part, amount in zip(parts, asked, strict=True):
+            part.remarks.append(self._formula(mode, scale))
+            self._grant(part, self._share(mode, amount, scale, offered))
+
+    def _scale(self, asked: list[float]) -> float:
+        whole = 0
+        for amount in asked:
+            whole = truncate(whole + amount)
+        return f32(f32(self.own) / f32(whole)) if self.own < whole and self.parent.kind is not Kind.MANAGED else 1.0
+
+    def _formula(self, mode: Mode, scale: float) -> str:
+        if mode is Mode.ABSOLUTE:
+            return "the amounts asked for" if scale == 1 else f"amounts scaled down to fit {self.parent.path}"
+        if mode is Mode.PERCENT:
+            return f"a percentage of what absolute siblings leave of {self.parent.path}"
+        return f"by weight, of what other siblings leave of {self.parent.path}"
+
+    def _share(self, mode: Mode, amount: float, scale: float, offered: float) -> float:
+        still_there = divide(offered, self.own)
+        if mode is Mode.ABSOLUTE:
+            return _floor(scale * still_there * amount)
+        of_partition = divide(self.own, self.total) * still_there
+        if mode is Mode.PERCENT:
+            return _floor(self.total * (of_partition * amount / 100))
+        weight = divide(amount, scale)
+        return truncate(_floor((offered if weight == 1 else self.total * (of_partition * weight)) + 0.5))
+
+    def _grant(self, part: _Part, amount: float) -> None:
+        mode, most = part.most.get(self.resource, (Mode.ABSOLUTE, 0))
+        if mode is Mode.PERCENT:
+            most = self.total * (divide(self.own_maximum, self.total) * most / 100)
+        most = self.own_maximum if _floor(most) == 0 else min(_floor(most), self.own_maximum)
+        if self.resource != MEMORY and not part.guaranteed.get(MEMORY):
+            amount = 0
+        if most < amount:
+            amount = most
+            part.remarks.append("cut to its maximum")
+        if amount > self.left:
+            amount = 0 if self.parent.kind is Kind.MANAGED else self.left
+            part.remarks.append("cut short, since earlier siblings left too little")
+        self.left -= amount
+        part.guaranteed[self.resource], part.maximum[self.resource] = truncate(amount), truncate(most)
+
+
+def _floor(number: float) -> float:
+    return math.floor(number) if math.isfinite(number) else number
