@@ -1,26 +1,27 @@
 import sys
+from pathlib import Path
 
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import Loaded, json_option, takes_file
+from queueconf.cli.loading import Loaded, json_option, previous_option, takes_file
 
 
 @click.command()
 @takes_file
+@previous_option
 @json_option
-def check(loaded: Loaded, as_json: bool) -> None:
-    """Say whether the scheduler would start with FILE."""
-    tree = loaded.tree()
-    findings, errors = tree.findings(), output.errors_in(tree)
+def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
+    """Say whether the scheduler would start with FILE, or take it in a refresh."""
+    tree = loaded.tree(previous)
+    findings = loaded.findings(tree)
+    valid = not output.errors_in(findings)
     if as_json:
-        listed = [output.finding_json(each) for each in findings]
-        output.print_json({"valid": not errors, "findings": listed, "assumptions": output.assumptions_json(tree)})
+        listed = [output.finding_json(each, loaded.scheduler) for each in findings]
+        output.print_json({"valid": valid, "findings": listed, "assumptions": output.assumptions_json(tree)})
     else:
         output.print_findings(findings)
         output.print_assumptions(tree)
-        counts = f"{output.count(len(errors), 'error')}, {output.count(len(findings) - len(errors), 'warning')}"
-        output.say(
-            f"{loaded.scheduler.title} {loaded.spec.version} would {'refuse' if errors else 'accept'} this: {counts}."
-        )
-    sys.exit(1 if errors else 0)
+        verdict = f"would {'accept' if valid else 'refuse'} this{' refresh' if previous else ''}"
+        output.say(f"{loaded.scheduler.title} {loaded.spec.version} {verdict}: {output.tally(findings)}.")
+    sys.exit(0 if valid else 1)

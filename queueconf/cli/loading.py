@@ -1,31 +1,47 @@
 """The FILE argument and the options that every command over files shares."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import click
 
+from queueconf.cli import output
+from queueconf.core.findings import Finding
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
 from queueconf.core.scheduler import Queue, Scheduler, Tree
 from queueconf.core.spec import NodeGroup, Spec
+from queueconf.core.specfile import SPEC_FILE
 from queueconf.schedulers.importing import import_spec
-from queueconf.schedulers.registry import scheduler_for
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, scheduler_for
 
 MAX_FOLDER_FILES = 200
 EXISTING = click.Path(exists=True, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+previous_option = click.option(
+    "--previous", type=EXISTING, metavar="OLD", help="What the scheduler runs now: judge a refresh, not a start."
+)
 
 
 @dataclass(frozen=True)
 class Loaded:
     scheduler: Scheduler
     spec: Spec
+    # Reads another configuration with the same options.
+    load: Callable[[Path], Spec]
+    # The paths of the files on disk, by the names that the spec has for them.
+    paths: Mapping[str, Path]
 
-    def tree(self) -> Tree:
+    def findings(self, tree: Tree) -> list[Finding]:
+        """With the files named as the user's editor can find them."""
+        return [replace(each, file=str(self.paths.get(each.file, each.file))) for each in tree.findings()]
+
+    def tree(self, previous: Path | None = None) -> Tree:
+        if previous:
+            return self.scheduler.refresh(self.load(previous), self.spec)
         return self.scheduler.resolve(self.spec)
 
 
@@ -43,12 +59,33 @@ def read_files(path: Path) -> list[InputFile]:
     paths = sorted(each for each in path.iterdir() if each.is_file() and not each.name.startswith("."))
     if not 0 < len(paths) <= MAX_FOLDER_FILES:
         raise InputError(f"The folder should hold from 1 to {MAX_FOLDER_FILES} files.", file=str(path))
-    return [read_file(each) for each in paths]
+    needed = {SPEC_FILE, *(name for each in SCHEDULERS.values() for name in (each.main_file, each.site_file))}
+    files = []
+    for each in paths:
+        try:
+            files.append(read_file(each))
+        except InputError as error:
+            # A configuration folder often has a file that only root may read.
+            if each.name in needed:
+                raise
+            output.say(f"Left out {error}", err=True)
+    return files
 
 
 def _node_group(text: str) -> NodeGroup:
     label, _, resources = text.rpartition(":")
     return NodeGroup.checked({"label": label.strip(), "resources": resources}, file="--nodes")
+
+
+def _base(over: str) -> Spec:
+    return DEFAULT_SCHEDULER.stock() if over == "stock" else import_spec(read_files(Path(over)))
+
+
+def _paths(path: Path, spec: Spec, files: list[InputFile]) -> dict[str, Path]:
+    """Goes by content, since the main file may have any name, and may be inside queues.yaml or a bundle."""
+    given = {file.data: path / file.name if path.is_dir() else path for file in files}
+    kept = {file.name: file.text.encode(file.encoding) for file in spec.files}
+    return {name: given[data] for name, data in kept.items() if data in given}
 
 
 def takes_file(command: Callable[..., None]) -> Callable[..., None]:
@@ -61,19 +98,33 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         metavar="[LABEL:]RESOURCES",
         help="A partition's total, such as memory-mb=32768,vcores=32. Repeat it for each label.",
     )
-    @click.option("--scheduler-version", metavar="VERSION", help="The version that the cluster runs.")
+    @click.option("--scheduler-version", metavar="VERSION", help="The version that the cluster runs, such as 3.4.")
     @click.option("--site", type=EXISTING, help="The cluster's yarn-site.xml.")
+    @click.option("--live", type=EXISTING, metavar="REPLY", help="A saved reply of /ws/v1/cluster/scheduler.")
+    @click.option("--over", metavar="stock|FILE", help="Lay FILE's keys over the stock configuration, or over another.")
     @functools.wraps(command)
     def with_spec(
-        file: Path, nodes: tuple[str, ...], scheduler_version: str | None, site: Path | None, **rest: Any
+        file: Path,
+        nodes: tuple[str, ...],
+        scheduler_version: str | None,
+        site: Path | None,
+        live: Path | None,
+        over: str | None,
+        **rest: Any,
     ) -> None:
-        spec = import_spec(
-            read_files(file),
+        read = functools.partial(
+            import_spec,
             site=read_file(site) if site else None,
+            live=read_file(live) if live else None,
             nodes=[_node_group(text) for text in nodes],
             version=scheduler_version,
+            over=_base(over) if over else None,
         )
-        command(Loaded(scheduler_for(spec), spec), **rest)
+        files = read_files(file)
+        spec = read(files)
+        command(
+            Loaded(scheduler_for(spec), spec, lambda path: read(read_files(path)), _paths(file, spec, files)), **rest
+        )
 
     return with_spec
 

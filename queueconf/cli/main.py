@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from queueconf.cli import output
 from queueconf.cli.check import check
 from queueconf.cli.explain import explain
 from queueconf.cli.export import export
@@ -11,6 +12,7 @@ from queueconf.cli.recover_admin import recover_admin
 from queueconf.cli.resolve import resolve
 from queueconf.cli.serve import serve
 from queueconf.cli.simulate import simulate
+from queueconf.cli.upgrade import upgrade
 from queueconf.core.inputs import InputError
 
 
@@ -19,15 +21,16 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+            output.say(f"Error: {error}", err=True)
             ctx.exit(2)
 
 
-@click.group(cls=_Commands, commands=[check, resolve, explain, simulate, export, serve, recover_admin])
+@click.group(cls=_Commands, commands=[check, resolve, explain, simulate, upgrade, export, serve, recover_admin])
 @click.version_option(package_name="queueconf")
 def main() -> None:
     """Check, explain and simulate a queue configuration before it reaches the cluster.
 
-    FILE is capacity-scheduler.xml, queues.yaml, a bundle, or a folder that holds one.
+    FILE is capacity-scheduler.xml; JSON, YAML or key=value text that holds its keys; queues.yaml; a bundle;
+    or a folder with one of these in it.
     The exit status is 0 for yes, 1 for no, and 2 for input that cannot be read.
     """

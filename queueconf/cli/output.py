@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.provenance import Resolved, plain
-from queueconf.core.scheduler import Queue, Tree, Values
+from queueconf.core.scheduler import Queue, Scheduler, Tree, Values
 
-_HOW_TO_SUPPLY = {"nodes": " Give it with --nodes.", "site": " Give it with --site."}
+_HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live")}
 
 
 def say(text: str = "", *, err: bool = False) -> None:
@@ -36,9 +37,16 @@ def print_values(values: Values) -> None:
 def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
     for each in findings:
         place = ":".join(str(part) for part in (each.file, each.line) if part)
-        say(f"{place + ': ' if place else ''}{each.severity} [{each.code}] {each.message}", err=err)
+        say(
+            f"{place + ': ' if place else ''}{'waived' if each.waived else each.severity} [{each.code}] {each.message}",
+            err=err,
+        )
         if each.key:
             say(f"    {each.key}", err=err)
+        if each.waived:
+            say(f"    Reason: {each.waived}", err=err)
+        elif each.fix:
+            say(f"    Fix: {each.fix.label}", err=err)
 
 
 def print_assumptions(tree: Tree) -> None:
@@ -46,8 +54,14 @@ def print_assumptions(tree: Tree) -> None:
         say(f"Assumed: {each.text}{_HOW_TO_SUPPLY.get(each.subject, '')}")
 
 
-def errors_in(tree: Tree) -> list[Finding]:
-    return [each for each in tree.findings() if each.severity is Severity.ERROR]
+def errors_in(findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if each.severity is Severity.ERROR]
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    errors, waived = len(errors_in(findings)), sum(bool(each.waived) for each in findings)
+    counts = f"{count(errors, 'error')}, {count(len(findings) - errors - waived, 'warning')}"
+    return counts + f", {waived:,} waived" * bool(waived)
 
 
 def count(number: int, noun: str) -> str:
@@ -80,7 +94,8 @@ def resources_json(tree: Tree, queue: Queue) -> dict[str, object]:
     }
 
 
-def finding_json(finding: Finding) -> dict[str, object]:
+def finding_json(finding: Finding, scheduler: Scheduler) -> dict[str, object]:
+    fix = finding.fix
     return {
         "code": finding.code,
         "severity": finding.severity,
@@ -89,7 +104,14 @@ def finding_json(finding: Finding) -> dict[str, object]:
         "message": finding.message,
         "file": finding.file or None,
         "line": finding.line,
+        "waived": finding.waived or None,
+        "fix": fix and {"label": fix.label, "edits": [_edit_json(edit, scheduler) for edit in fix.edits]},
     }
+
+
+def _edit_json(edit: Edit, scheduler: Scheduler) -> dict[str, object]:
+    key = {"key": scheduler.key(edit.at)} if isinstance(edit, SetValue | UnsetValue) else {}
+    return edit.model_dump(mode="json") | key
 
 
 def assumptions_json(tree: Tree) -> list[dict[str, str]]:

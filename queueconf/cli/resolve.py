@@ -1,20 +1,22 @@
 import sys
+from pathlib import Path
 
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import Loaded, find_queue, json_option, takes_file
+from queueconf.cli.loading import Loaded, find_queue, json_option, previous_option, takes_file
 
 
 @click.command()
 @takes_file
 @click.argument("queues", nargs=-1, metavar="[QUEUE]...")
+@previous_option
 @json_option
-def resolve(loaded: Loaded, queues: tuple[str, ...], as_json: bool) -> None:
+def resolve(loaded: Loaded, queues: tuple[str, ...], previous: Path | None, as_json: bool) -> None:
     """Print what each queue really gets, and where each value comes from."""
-    tree = loaded.tree()
+    tree = loaded.tree(previous)
     chosen = [find_queue(tree, name) for name in queues] or list(tree.walk())
-    errors = output.errors_in(tree)
+    errors = output.errors_in(loaded.findings(tree))
     if as_json:
         listed = {
             queue.path: {

@@ -11,6 +11,7 @@ class InputError(Exception):
     """Input that cannot be used. The message is written for the person who supplied it."""
 
     def __init__(self, cause: str, *, file: str = "", line: int | None = None) -> None:
+        self.cause, self.line = cause, line
         place = ", ".join(filter(None, [file, f"line {line}" if line else ""]))
         super().__init__(f"{place}: {cause}" if place else cause)
 

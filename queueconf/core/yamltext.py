@@ -1,9 +1,10 @@
-"""Reads YAML, and so JSON too, with every scalar kept as text.
+"""Reads YAML and JSON with every scalar kept as text.
 
 PyYAML's loaders turn `on` and `010` into other things, let a repeated key win silently and expand
 aliases without bound, so this builds the values from its parser's events.
 """
 
+import json
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -17,45 +18,76 @@ MAX_NODES = 3_000_000
 Node: TypeAlias = "str | list[Node] | dict[str, Node] | None"
 
 
-def load(file: InputFile, *, last_duplicate_wins: bool = False) -> Node:
-    builder = _Builder(file, yaml.parse(file.text(), Loader=yaml.CBaseLoader), last_duplicate_wins)
+def load(file: InputFile, *, repeated_keys: bool = False) -> Node:
+    documents = load_all(file, repeated_keys=repeated_keys)
+    if len(documents) > 1:
+        raise InputError("This holds several YAML documents, where it should hold one.", file=file.name)
+    return documents[0] if documents else None
+
+
+def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[Node]:
+    """With `repeated_keys`, the last of them wins. A tagged value, such as `!Ref x`, becomes {"!Ref": "x"}."""
+    text = file.text()
+    # YAML 1.1 is not quite a superset of JSON, and its parser is far slower. It words the errors for both.
     try:
-        return builder.document()
+        pairs = json.loads(text, strict=False, object_pairs_hook=tuple, parse_int=str, parse_float=str)
+        return [_from_json(pairs, 0, repeated_keys)]
+    except (ValueError, RecursionError):
+        pass
+    try:
+        return _Builder(file, yaml.parse(text, Loader=yaml.CBaseLoader), repeated_keys).documents()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(f"This is not valid YAML or JSON: {error.problem}.", file=file.name, line=line) from None
     except yaml.YAMLError:
-        raise InputError("This holds characters that YAML and JSON do not allow.", file=file.name) from None
+        cause = "This holds control characters, which YAML and JSON do not allow. Save it as plain UTF-8 text."
+        raise InputError(cause, file=file.name) from None
+
+
+def _from_json(value: object, depth: int, repeated_keys: bool) -> Node:
+    if depth > MAX_NESTING:
+        raise RecursionError
+    if isinstance(value, tuple):
+        entries = {_whole(key): _from_json(item, depth + 1, repeated_keys) for key, item in value}
+        if len(entries) < len(value) and not repeated_keys:
+            raise ValueError("a key is repeated")
+        return entries
+    if isinstance(value, list):
+        return [_from_json(item, depth + 1, repeated_keys) for item in value]
+    if value is None:
+        return None
+    return _whole(value) if isinstance(value, str) else json.dumps(value)
+
+
+def _whole(text: str) -> str:
+    """Raises ValueError for half a surrogate pair, which JSON can spell and nothing can store."""
+    return text.encode().decode()
 
 
 class _Builder:
-    def __init__(self, file: InputFile, events: Iterator[yaml.Event], last_duplicate_wins: bool) -> None:
+    def __init__(self, file: InputFile, events: Iterator[yaml.Event], repeated_keys: bool) -> None:
         self.file = file
         self.events = events
-        self.last_duplicate_wins = last_duplicate_wins
-        self.anchors: dict[str, tuple[Node, int]] = {}
-        self.size = 0
+        self.repeated_keys = repeated_keys
+        # With the size and the height of each.
+        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        self.size = self.deepest = 0
 
-    def document(self) -> Node:
-        found: list[Node] = []
-        for event in self.events:
-            if isinstance(event, yaml.DocumentStartEvent) and (node := self.node(next(self.events), 0)) is not None:
-                if found:
-                    raise self.error("A second YAML document starts here; the file should hold one.", event)
-                found.append(node)
-        return found[0] if found else None
+    def documents(self) -> list[Node]:
+        starts = (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
+        return [node for _ in starts if (node := self.node(next(self.events), 0)) is not None]
 
     def node(self, event: yaml.Event, depth: int) -> Node:
         assert isinstance(event, yaml.NodeEvent)
-        if depth > MAX_NESTING:
-            raise self.error(f"This is nested deeper than the limit of {MAX_NESTING} levels.", event)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self.error(f"The alias *{event.anchor} names no earlier anchor.", event)
-            node, size = self.anchors[event.anchor]
+            node, size, height = self.anchors[event.anchor]
             self.grow(size, event)
+            self.reach(depth + height, event)
             return node
-        size_before = self.size
+        size_before, deepest_before, self.deepest = self.size, self.deepest, 0
+        self.reach(depth, event)
         if isinstance(event, yaml.ScalarEvent):
             self.grow(1 + len(event.value) // 64, event)
             node = None if not event.style and event.value in ("", "~", "null") else event.value
@@ -65,8 +97,12 @@ class _Builder:
         else:
             self.grow(1, event)
             node = self.mapping(depth)
+        assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
+        if event.tag and event.tag.startswith("!") and event.tag != "!":
+            node = {event.tag: node}
         if event.anchor:
-            self.anchors[event.anchor] = (node, self.size - size_before)
+            self.anchors[event.anchor] = (node, self.size - size_before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_before)
         return node
 
     def mapping(self, depth: int) -> dict[str, Node]:
@@ -76,18 +112,26 @@ class _Builder:
             key = self.node(event, depth + 1)
             if not isinstance(key, str):
                 raise self.error("A key must be text.", event)
-            if key in entries and not self.last_duplicate_wins:
+            if key in entries and not self.repeated_keys:
                 raise self.error(f"The key “{key}” is given twice.", event)
             value = self.node(next(self.events), depth + 1)
-            if key == "<<" and isinstance(value, dict):
-                merged = value | merged
-            else:
+            if key != "<<":
                 entries[key] = value
+                continue
+            for each in value if isinstance(value, list) else [value]:
+                if not isinstance(each, dict):
+                    raise self.error("Only mappings can be merged with <<.", event)
+                merged = each | merged
         return merged | entries
 
     def until(self, end: type[yaml.Event]) -> Iterator[yaml.Event]:
         while not isinstance(event := next(self.events), end):
             yield event
+
+    def reach(self, depth: int, event: yaml.Event) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > MAX_NESTING:
+            raise self.error(f"This is nested deeper than the limit of {MAX_NESTING} levels.", event)
 
     def grow(self, size: int, event: yaml.Event) -> None:
         self.size += size

@@ -24,7 +24,7 @@ class Yarn:
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)
-        vet.vet_size(spec)
+        vet.vet_keys(spec)
         return spec
 
     def read_site(self, file: InputFile, spec: Spec) -> Site:
@@ -38,7 +38,7 @@ class Yarn:
 
     def lay_over(self, base: Spec, files: Sequence[InputFile]) -> Spec:
         spec = read.lay_over(base, files)
-        vet.vet_size(spec)
+        vet.vet_keys(spec)
         return spec
 
     def write(self, spec: Spec) -> dict[str, bytes]:

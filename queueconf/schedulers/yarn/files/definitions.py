@@ -1,13 +1,17 @@
 """Which of the definitions in a set of imported files is in force for each key."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from queueconf.core.inputs import InputError
+from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
 from queueconf.core.spec import NativeFile
-from queueconf.schedulers.yarn.files.xmlfile import Definition, Include, scan
+from queueconf.schedulers.yarn.files import xmlfile
+from queueconf.schedulers.yarn.files.xmlfile import Definition, Include
 
 MAX_INCLUDES = 200
+# Twice the limit on a file, so that a large one included over and over cannot exhaust the memory.
+MAX_SPLICED = 2 * MAX_FILE_BYTES
 
 
 @dataclass
@@ -41,28 +45,59 @@ def base_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2]
 
 
+def with_includes(main: InputFile, name: str, by_name: Mapping[str, InputFile]) -> tuple[NativeFile, ...]:
+    """`main`, under `name`, and those of the given files that it reaches."""
+    kept = {name: xmlfile.native(main, name)}
+
+    def reach(items: list[Definition | Include]) -> None:
+        for item in items:
+            if not isinstance(item, Include) or (wanted := base_name(item.href)) in kept:
+                continue
+            if wanted not in by_name:
+                reach(item.fallback)
+            elif len(kept) <= MAX_INCLUDES:
+                kept[wanted] = xmlfile.native(by_name[wanted], wanted)
+                reach(xmlfile.scan(kept[wanted]).items)
+
+    if by_name:
+        reach(xmlfile.scan(kept[name]).items)
+    return tuple(kept.values())
+
+
 @lru_cache(maxsize=8)
 def definitions_in(files: tuple[NativeFile, ...]) -> Definitions:
-    """Starts from the first file. The result is shared, so callers must not change it."""
+    """The result is shared, so callers must not change it. Not for files with passwords, which it would hold on to."""
+    return read_definitions(files)
+
+
+def read_definitions(files: tuple[NativeFile, ...]) -> Definitions:
+    """Starts from the first file."""
     found = Definitions()
     by_name = {file.name: file for file in files}
     followed: list[Include] = []
+    sizes: list[int] = []
 
     def splice(file: NativeFile, inside: tuple[str, ...]) -> None:
-        items, found.root_tags[file.name] = scan(file)
+        sizes.append(len(file.text))
+        if sum(sizes) > MAX_SPLICED:
+            raise InputError(f"With its includes, this is past the limit of {MAX_SPLICED >> 20} MB.", file=inside[0])
+        items, found.root_tags[file.name] = xmlfile.scan(file)
+        add(items, inside)
+
+    def add(items: list[Definition | Include], inside: tuple[str, ...]) -> None:
         for item in items:
             if isinstance(item, Definition):
                 found.add(item)
-            elif (name := base_name(item.href)) not in by_name:
+                continue
+            followed.append(item)
+            if len(followed) > MAX_INCLUDES:
+                raise InputError(f"There are more than {MAX_INCLUDES} includes.", file=item.file, line=item.line)
+            if (name := base_name(item.href)) not in by_name:
                 found.missing.append(item)
-                for definition in item.fallback:
-                    found.add(definition)
+                add(item.fallback, inside)
             elif name in inside:
                 raise InputError(f"{name} includes itself.", file=item.file, line=item.line)
-            elif len(followed) == MAX_INCLUDES:
-                raise InputError(f"There are more than {MAX_INCLUDES} includes.", file=item.file, line=item.line)
             else:
-                followed.append(item)
                 splice(by_name[name], (*inside, name))
 
     if files:

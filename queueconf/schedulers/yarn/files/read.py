@@ -1,59 +1,52 @@
-"""Turns capacity-scheduler.xml, and the files that come with it, into a spec."""
+"""Turns the files that a user brings into a spec."""
 
 from collections.abc import Mapping, Sequence
 
 from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
-from queueconf.core.spec import NativeFile, QueueSpec, Section, Spec
+from queueconf.core.spec import NativeFile, QueueSpec, Section, Site, Spec
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import site, xmlfile
+from queueconf.schedulers.yarn.files import site, source, write, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in
 
 RULES_FILE_KEY = keys.PREFIX + "mapping-rule-json-file"
 
 
 def read(files: Sequence[InputFile], version: str) -> Spec:
-    by_name = {base_name(file.name): file for file in files}
-    main = files[0] if len(files) == 1 else by_name.get(keys.MAIN_FILE)
-    if main is None:
-        raise InputError(f"Of several files, the main one must be named {keys.MAIN_FILE}.")
-    kept = _with_includes(main, by_name)
-    values = definitions_in(kept).values()
-    if site.is_site_file(main.name, values):
-        raise InputError(
-            f"This is a {keys.SITE_FILE}, which has no queues. Bring {keys.MAIN_FILE}, with this as its site file.",
-            file=main.name,
-        )
-    if rules := by_name.get(base_name(java.trim(values.get(RULES_FILE_KEY, "")))):
-        kept += (NativeFile.checked({"name": base_name(rules.name), "text": rules.text()}, file=rules.name),)
-    spec = spec_from(values, version).model_copy(update={"files": kept})
-    if site_file := by_name.get(keys.SITE_FILE):
-        spec = spec.model_copy(update={"site": site.read_site(site_file, spec)})
-    return spec
+    named = source.by_name(files)
+    found = source.find_source(named)
+    spec = spec_from(found.values, version).model_copy(update={"files": found.files, "site": found.site})
+    return _with_companions(spec, found, named)
 
 
 def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
-    top = read(files, base.version)
-    merged = spec_from(keys.native_values(base) | keys.native_values(top), base.version)
-    return base.model_copy(update={"settings": merged.settings, "other": merged.other, "queues": merged.queues})
+    """Keeps the base's files, so that an export changes only the lines of the fragment's keys."""
+    named = source.by_name(files)
+    found = source.find_source(named)
+    if missing := definitions_in(found.files).missing:
+        raise InputError(f"This includes {missing[0].href}. Bring that file too.", file=found.name)
+    values = {key: text for key, text in keys.native_values(base).items() if key not in found.emptied}
+    merged = spec_from(values | found.values, base.version)
+    update: dict[str, object] = {"settings": merged.settings, "other": merged.other, "queues": merged.queues}
+    return _with_companions(base.model_copy(update=update | {"site": _merged(base.site, found.site)}), found, named)
 
 
-def _with_includes(main: InputFile, by_name: Mapping[str, InputFile]) -> tuple[NativeFile, ...]:
-    """Only the files that the main one reaches are kept: a configuration folder also holds passwords."""
-    kept: tuple[NativeFile, ...] = (_native(main, keys.MAIN_FILE),)
-    while wanted := {base_name(each.href) for each in definitions_in(kept).missing} & by_name.keys() - {keys.SITE_FILE}:
-        kept += tuple(_native(by_name[name], name) for name in sorted(wanted))
-    return kept
+def _with_companions(spec: Spec, found: source.Source, named: Mapping[str, InputFile]) -> Spec:
+    """Of the other files only what the configuration reaches is kept: such a folder also holds passwords."""
+    others = {name: file for name, file in named.items() if file.name != found.name}
+    name = base_name(java.trim(spec.settings.get(RULES_FILE_KEY.removeprefix(keys.PREFIX), "")))
+    if name in others and not xmlfile.is_xml(others[name]):
+        rules = NativeFile.checked({"name": name, "text": others[name].text()}, file=name)
+        kept = [file for file in spec.files or (write.BLANK,) if file.name != name]
+        spec = spec.model_copy(update={"files": (*kept, rules)})
+    if keys.SITE_FILE in others:
+        spec = spec.model_copy(update={"site": _merged(spec.site, site.site_among(others, spec))})
+    return spec
 
 
-def _native(file: InputFile, name: str) -> NativeFile:
-    if not file.data.strip():
-        raise InputError("The file is empty.", file=file.name)
-    root, encoding, text = xmlfile.decode(file)
-    if root == "allocations":
-        raise InputError("This is a Fair Scheduler file. Convert it with `yarn fs2cs` first.", file=file.name)
-    if root != "configuration" and name == keys.MAIN_FILE:
-        raise InputError(f"The root element is <{root}>, where {name} has <configuration>.", file=file.name)
-    return NativeFile.checked({"name": name, "encoding": encoding, "text": text}, file=file.name)
+def _merged(under: Site | None, over: Site | None) -> Site | None:
+    if under is None or over is None:
+        return over or under
+    return Site(set=under.set | over.set, final=tuple(dict.fromkeys(under.final + over.final)))
 
 
 def spec_from(values: Mapping[str, str], version: str) -> Spec:

@@ -1,50 +1,42 @@
-"""Takes from yarn-site.xml the keys that matter to the scheduler. The rest may be passwords."""
+"""Reads yarn-site.xml, or a document that holds its keys."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping
 
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import NativeFile, Site, Spec
+from queueconf.core.spec import Site, Spec
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import xmlfile
-from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in
-from queueconf.schedulers.yarn.resolve.config import VARIABLE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-
-_DAEMON_PREFIXES = ("yarn.resourcemanager.", "yarn.nodemanager.", "yarn.timeline-service.", "yarn.log")
+from queueconf.schedulers.yarn.files import daemons, extract, foreign, search, xmlfile
+from queueconf.schedulers.yarn.files.definitions import read_definitions, with_includes
+from queueconf.schedulers.yarn.files.search import Target
 
 
 def read_site(file: InputFile, spec: Spec) -> Site:
-    root, encoding, text = xmlfile.decode(file)
-    if root != "configuration":
+    """For a file that was given as the site's, and so may be another by mistake."""
+    texts = list(keys.native_values(spec).values())
+    if not xmlfile.is_xml(file):
+        groups = [group for group in search.groups_in(file) if group.target in (Target.SITE, Target.UNKNOWN)]
+        if not groups:
+            raise InputError(f"This holds none of the keys of {keys.SITE_FILE}.", file=file.name)
+        names, site = [key for group in groups for key in group.values], extract.site_in(groups, texts, file.name)
+    else:
+        values, finals = _xml_values(file, {})
+        names, site = list(values), daemons.site_from(values, finals, texts)
+    if names and not site.set and not any(key.startswith("yarn.") for key in names):
+        raise InputError(f"This is not {keys.SITE_FILE}: it sets no key that starts with “yarn.”.", file=file.name)
+    if search.ROOT_QUEUES in names and all(key.startswith(keys.PREFIX) for key in names):
+        raise InputError(f"This holds the queues, so it is {keys.MAIN_FILE}, not {keys.SITE_FILE}.", file=file.name)
+    return site
+
+
+def site_among(by_name: Mapping[str, InputFile], spec: Spec) -> Site:
+    return daemons.site_from(*_xml_values(by_name[keys.SITE_FILE], by_name), keys.native_values(spec).values())
+
+
+def _xml_values(file: InputFile, by_name: Mapping[str, InputFile]) -> tuple[dict[str, str], list[str]]:
+    if (root := foreign.root_of(file)) != "configuration":
         raise InputError(f"The root element is <{root}>, where {keys.SITE_FILE} has <configuration>.", file=file.name)
-    # Not through the cache, which would hold on to the whole file.
-    found = definitions_in.__wrapped__((NativeFile(name=keys.SITE_FILE, encoding=encoding, text=text),))
+    found = read_definitions(with_includes(file, keys.SITE_FILE, by_name))
     if found.missing:
-        cause = f"This includes {found.missing[0].href}. Copy that file's scheduler keys in, and remove the include."
+        cause = f"This includes {found.missing[0].href}. Bring that file too, in one folder or upload with the others."
         raise InputError(cause, file=file.name, line=found.missing[0].line)
-    return site_from(found.values(), found.finals, keys.native_values(spec).values())
-
-
-def site_from(values: Mapping[str, str], finals: Collection[str], scheduler_texts: Iterable[str]) -> Site:
-    wanted = {key for key in (*values, *finals) if matters(key)}
-    waiting = [*scheduler_texts, *(values.get(key, "") for key in wanted)]
-    while waiting:
-        for variable in set(VARIABLE.findall(waiting.pop())) & values.keys() - wanted:
-            wanted.add(variable)
-            waiting.append(values[variable])
-    return Site(
-        set={key: text for key, text in values.items() if key in wanted},
-        final=tuple(key for key in finals if key in wanted),
-    )
-
-
-def matters(key: str) -> bool:
-    return key.startswith((keys.PREFIX, "yarn.resource-types.")) or (key.startswith("yarn.") and key in SCHEDULER_WIDE)
-
-
-def is_site_file(name: str, values: Mapping[str, str]) -> bool:
-    if keys.queue_key(keys.ROOT, "queues") in values:
-        return False
-    return base_name(name) == keys.SITE_FILE or any(
-        key.startswith(_DAEMON_PREFIXES) and not matters(key) for key in values
-    )
+    return found.values(), list(found.finals)

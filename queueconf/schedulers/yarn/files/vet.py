@@ -3,13 +3,14 @@
 import codecs
 import re
 
-from queueconf.core.edits import Edit, SetNodes, SetValue, UnsetValue
-from queueconf.core.inputs import MAX_QUEUES, InputError
+from queueconf.core.edits import Edit, SetChildren, SetNodes, SetValue, SetVersion, UnsetValue
+from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError
 from queueconf.core.resources import MEMORY, Resources
 from queueconf.core.spec import Section, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
+from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -18,6 +19,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def prepare(spec: Spec, edit: Edit) -> Edit:
     if isinstance(edit, SetNodes):
         _vet_nodes(edit.apply(spec))
+    if isinstance(edit, SetVersion) and edit.version not in RELEASES:
+        raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
+    if isinstance(edit, SetChildren):
+        _vet_children(spec, edit)
     if not isinstance(edit, SetValue | UnsetValue):
         return edit
     at = edit.at
@@ -52,6 +57,10 @@ def vet(spec: Spec) -> None:
         for name in spec.values_in(section, path):
             if (home := keys.place_of(prefix + name, spec.queues)) != (section, path, name):
                 raise InputError(f"Move {name} from {path or section} to {home[1] or home[0]}, as {home[2]}.")
+    vet_keys(spec)
+
+
+def vet_keys(spec: Spec) -> None:
     for key, text in keys.native_values(spec).items():
         _vet_text(key, text)
     vet_size(spec)
@@ -62,6 +71,17 @@ def vet_size(spec: Spec) -> None:
     for count, _ in enumerate(YarnTree(spec).walk()):
         if count == MAX_QUEUES:
             raise InputError(f"The tree is past the limit of {MAX_QUEUES:,} queues.")
+
+
+def _vet_children(spec: Spec, edit: SetChildren) -> None:
+    if edit.queue != keys.ROOT and edit.queue not in spec.queues:
+        raise InputError(f"There is no queue {edit.queue}.")
+    for name in edit.children:
+        _vet_text(name, "")
+        if not is_ordinary_name(name):
+            raise InputError(f"“{name}” cannot name a queue: use no dot, comma, variable or outer space.")
+    if edit.queue.count(".") + 1 >= MAX_DEPTH or len(spec.queues) + len(edit.children) > MAX_QUEUES:
+        raise InputError(f"The tree would be past the limit of {MAX_QUEUES:,} queues or {MAX_DEPTH} levels.")
 
 
 def _vet_text(key: str, text: str) -> None:

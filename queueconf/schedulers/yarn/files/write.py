@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_in
 from queueconf.schedulers.yarn.files.xmlfile import Definition
 
-_BLANK = NativeFile(
+BLANK = NativeFile(
     name=keys.MAIN_FILE, text='<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n</configuration>\n'
 )
 _TAG = re.compile(rb"""<([^\s/>]*)(?:[^>"']|"[^"]*"|'[^']*')*+>""")
@@ -26,7 +26,7 @@ class _Patch(NamedTuple):
 
 
 def write(spec: Spec) -> dict[str, bytes]:
-    files = spec.files or (_BLANK,)
+    files = spec.files or (BLANK,)
     found = definitions_in(files)
     patchers = {file.name: _Patcher(file) for file in files}
     wanted = keys.native_values(spec)

@@ -6,10 +6,11 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.inputs import MAX_DEPTH, InputError, InputFile
 from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import java
 
+_NO_DOCTYPE = "queueconf does not read XML with a DTD. Remove the DOCTYPE, and write out any entities that it defines."
 _BYTE_ORDERS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 
@@ -31,7 +32,7 @@ class Include(NamedTuple):
     href: str
     file: str
     line: int
-    fallback: list[Definition]
+    fallback: "list[Definition | Include]"
 
 
 class Scanned(NamedTuple):
@@ -46,23 +47,27 @@ def is_xml(file: InputFile) -> bool:
 def parse(file: InputFile) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
-        return etree.fromstring(file.data, parser)
+        root = etree.fromstring(file.data, parser)
     except etree.XMLSyntaxError as error:
+        if b"<!ENTITY" in file.data:
+            raise InputError(_NO_DOCTYPE, file=file.name) from None
         cause = re.sub(
             r",? (line \d+, column \d+|use XML_PARSE_HUGE|try XML_PARSE_HUGE|see xml).*", "", error.msg, flags=re.S
         )
         raise InputError(f"This is not well-formed XML: {cause.strip()}.", file=file.name, line=error.lineno) from None
+    if root.getroottree().docinfo.internalDTD is not None and b"<!ENTITY" in file.data:
+        raise InputError(_NO_DOCTYPE, file=file.name)
+    return root
 
 
-def decode(file: InputFile) -> tuple[str, str, str]:
-    """The root element's name, the encoding and the text of a well-formed file."""
+def native(file: InputFile, name: str) -> NativeFile:
     root = parse(file)
     # Python's plain "utf-16" would write every file back in one byte order.
     encoding = _BYTE_ORDERS.get(file.data[:2]) or (root.getroottree().docinfo.encoding or "utf-8").lower()
     try:
         text = file.data.decode(encoding)
         if text.encode(encoding) == file.data:
-            return etree.QName(root).localname, encoding, text
+            return NativeFile.checked({"name": name, "encoding": encoding, "text": text}, file=file.name)
     except (LookupError, UnicodeError):
         pass
     raise InputError("This file's encoding cannot be written back unchanged. Save it as UTF-8.", file=file.name)
@@ -86,13 +91,14 @@ class _Scanner:
         self.items: list[Definition | Include] = []
         self.root_start = self.root_end = -1
         self.chunks: list[str] = []
-        self.fallback: list[Definition] | None = None
+        # Where the items go: the file's own list, then that of each fallback that is open.
+        self.open = [self.items]
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
         self.parser.CharacterDataHandler = self.chunks.append
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
-        self.parser.StartDoctypeDeclHandler = self.refuse_doctype
+        self.parser.StartDoctypeDeclHandler = self.doctype
         self.begin_property({})
 
     def begin_property(self, attributes: dict[str, str]) -> None:
@@ -118,10 +124,12 @@ class _Scanner:
             case "final" | "source" | "tag":
                 self.chunks.clear()
             case "include" if "href" in attributes:
-                self.items.append(Include(attributes["href"], self.file, self.parser.CurrentLineNumber, []))
+                self.open[-1].append(Include(attributes["href"], self.file, self.parser.CurrentLineNumber, []))
             case "fallback":
-                last = self.items[-1] if self.items else None
-                self.fallback = last.fallback if isinstance(last, Include) else []
+                last = self.open[-1][-1] if self.open[-1] else None
+                self.open.append(last.fallback if isinstance(last, Include) else [])
+                if len(self.open) > MAX_DEPTH:
+                    raise InputError(f"Fallbacks are nested past the limit of {MAX_DEPTH} levels.", file=self.file)
 
     def end(self, tag: str) -> None:
         at = self.root_end = self.parser.CurrentByteIndex
@@ -134,13 +142,12 @@ class _Scanner:
                     self.text = "".join(self.chunks)
             case "final":
                 self.final = "".join(self.chunks) == "true"
-            case "include":
-                self.fallback = None
+            case "fallback":
+                self.open.pop()
             case "property" if self.key is not None:
-                place = (self.file, self.line, (self.property_start, at), self.value_tags, self.fallback is not None)
-                definition = Definition(self.key, self.text, self.final, *place)
-                (self.items if self.fallback is None else self.fallback).append(definition)
+                place = (self.file, self.line, (self.property_start, at), self.value_tags, len(self.open) > 1)
+                self.open[-1].append(Definition(self.key, self.text, self.final, *place))
 
-    def refuse_doctype(self, *declaration: object) -> None:
-        cause = "queueconf does not read XML with a DOCTYPE. Remove it, and write out any entities that it defines."
-        raise InputError(cause, file=self.file, line=self.parser.CurrentLineNumber)
+    def doctype(self, name: str, system: str | None, public: str | None, has_definitions: int) -> None:
+        if system or has_definitions:
+            raise InputError(_NO_DOCTYPE, file=self.file, line=self.parser.CurrentLineNumber)

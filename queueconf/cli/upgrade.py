@@ -1,0 +1,81 @@
+import sys
+from collections.abc import Sequence
+
+import click
+
+from queueconf.cli import output
+from queueconf.cli.loading import Loaded, json_option, takes_file
+from queueconf.core import diff
+from queueconf.core.findings import Finding
+from queueconf.core.provenance import plain
+from queueconf.core.scheduler import Tree
+from queueconf.schedulers.importing import with_version
+
+
+@click.command()
+@takes_file
+@click.option("--to", "version", required=True, metavar="VERSION", help="The version to move to, such as 3.5.")
+@json_option
+def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
+    """Preview what the same FILE would do on another version of the scheduler."""
+    scheduler, old_spec, new_spec = loaded.scheduler, loaded.spec, with_version(loaded.spec, version)
+    old, new = scheduler.resolve(old_spec), scheduler.resolve(new_spec)
+    before, after = loaded.findings(old), loaded.findings(new)
+    appear, vanish = _only_in(after, before), _only_in(before, after)
+    effects = list(diff.effects(old_spec, old, new_spec, new))
+    valid = not output.errors_in(after)
+    if as_json:
+        output.print_json(
+            {
+                "from": old_spec.version,
+                "to": new_spec.version,
+                "valid": valid,
+                "valid_before": not output.errors_in(before),
+                "appear": [output.finding_json(each, scheduler) for each in appear],
+                "vanish": [output.finding_json(each, scheduler) for each in vanish],
+                "effects": [_effect_json(each) for each in effects],
+                "assumptions": output.assumptions_json(new),
+            }
+        )
+    else:
+        for heading, findings in ((f"New on {new_spec.version}", appear), (f"Gone on {new_spec.version}", vanish)):
+            if findings:
+                output.say(heading)
+                output.print_findings(findings)
+                output.say()
+        if old_spec.version == new_spec.version:
+            output.say(f"FILE is read as {old_spec.version} already. Give today's version with --scheduler-version.")
+        else:
+            _print_effects(effects, {old_spec.version: old, new_spec.version: new})
+        output.print_assumptions(new)
+        verdict = "accept" if valid else "refuse"
+        output.say(f"{scheduler.title} {new_spec.version} would {verdict} this: {output.tally(after)}.")
+    sys.exit(0 if valid else 1)
+
+
+def _only_in(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:
+    """Not by message, which may name the version."""
+    known = {(each.code, each.severity, each.queue, each.key) for each in others}
+    return [each for each in findings if (each.code, each.severity, each.queue, each.key) not in known]
+
+
+def _effect_json(effect: diff.Effect) -> dict[str, object]:
+    before, after = (each and plain(each.value) for each in (effect.before, effect.after))
+    return {"queue": effect.queue, "name": effect.name, "before": before, "after": after, "edited": effect.edited}
+
+
+def _print_effects(effects: Sequence[diff.Effect], trees: dict[str, Tree]) -> None:
+    old, new = ({field.name for queue in tree.walk() for field in queue.fields()} for tree in trees.values())
+    rows = [
+        (each.queue, each.name, *(value.text if value else "-" for value in (each.before, each.after)))
+        for each in effects
+        if each.name in old and each.name in new
+    ]
+    output.say(f"{output.count(len(rows), 'value')} would change.")
+    if rows:
+        output.print_table([("queue", "value", *trees), *rows])
+    # A value that one version lacks altogether differs on every queue, so it is named once.
+    for version, names in zip(trees, (old - new, new - old), strict=True):
+        if names:
+            output.say(f"Only on {version}: {', '.join(sorted(names))}")
+    output.say()

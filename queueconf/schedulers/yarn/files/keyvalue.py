@@ -1,0 +1,45 @@
+"""Reads key=value lines, as Ambari shows them and as env files have them.
+
+This is not Java's properties format, which drops the spaces that start a value: in an ACL they mean "no users".
+"""
+
+import re
+from collections.abc import Iterator
+
+from queueconf.core.inputs import InputError
+
+_ENTRY = re.compile(r"\s*(?:export\s+)?([^\s=]+)(?:\s+= ?|=)(.*)", re.S)
+_YARN_ENTRY = re.compile(r"(?:^|\r)(?:export +)?(?:[\w.-]+[:_])?yarn[._][^\s=:]+[ \t]*=", re.M)
+
+
+def is_key_value(text: str) -> bool:
+    """An indented entry counts only on the first line: further down it may be inside a YAML string."""
+    return bool(_YARN_ENTRY.search(re.sub(r"\A(?:\s*+#.*+)*+\s*+", "", text)))
+
+
+def entry(line: str) -> tuple[str, str] | None:
+    if not (found := _ENTRY.fullmatch(line)):
+        return None
+    quoted = re.fullmatch(r"""(["'])([^"']*)\1\s*""", found[2])
+    # Java and Cloudera write a backslash before these.
+    return found[1], quoted[2] if quoted else re.sub(r"\\([:= ])", r"\1", found[2])
+
+
+def entries(text: str, file: str) -> Iterator[tuple[str, str]]:
+    for number, line in _lines(text):
+        if found := entry(line):
+            yield found
+        elif not re.fullmatch(r"\s*\[[\w .-]+\]\s*", line):
+            # The line is not quoted, since it could be a password.
+            cause = "This line is not key=value. Put each value on one line, and start a comment with #."
+            raise InputError(cause, file=file, line=number)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    lines = enumerate(re.split(r"\r*\n|\r", text), 1)
+    for number, line in lines:
+        if line.strip() and not line.lstrip().startswith(("#", "!", ";")):
+            parts = [line]
+            while parts[-1].endswith("\\"):
+                parts[-1:] = [parts[-1][:-1], next(lines, (0, ""))[1].lstrip()]
+            yield number, "".join(parts)

@@ -1,0 +1,98 @@
+"""Picks, from the files given, the one that holds the queues, and reads its keys."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.spec import NativeFile, Site
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files import daemons, foreign, search, xmlfile
+from queueconf.schedulers.yarn.files.definitions import base_name, read_definitions, with_includes
+from queueconf.schedulers.yarn.files.extract import extract
+
+_BARE_PROPERTIES = re.compile(rb"(\xef\xbb\xbf)?(\s|<!--(?:(?!-->).)*+-->)*+<property[\s>]", re.S)
+
+
+class Source(NamedTuple):
+    name: str
+    values: dict[str, str]
+    emptied: frozenset[str] = frozenset()
+    site: Site | None = None
+    # Empty unless the file is the scheduler's own XML, which is kept whole.
+    files: tuple[NativeFile, ...] = ()
+
+
+def by_name(files: Sequence[InputFile]) -> dict[str, InputFile]:
+    named: dict[str, InputFile] = {}
+    for file in files:
+        if named.setdefault(name := base_name(file.name), file).data != file.data:
+            raise InputError(f"Two different files are named {name}. Bring one of them.")
+    return named
+
+
+def find_source(named: Mapping[str, InputFile]) -> Source:
+    if len(named) == 1:
+        return _read(next(iter(named.values())), {})
+    if keys.MAIN_FILE in named:
+        return _read(named[keys.MAIN_FILE], named)
+    sources, errors = [], []
+    for file in named.values():
+        try:
+            sources.append(_read(file, named))
+        except InputError as error:
+            if keys.PREFIX.encode() in file.data and base_name(file.name) != keys.SITE_FILE:
+                errors.append(error)
+    included = {file.name for source in sources for file in source.files[1:]}
+    sources = [source for source in sources if base_name(source.name) not in included]
+    if len(sources) > 1:
+        raise InputError(
+            f"{sources[0].name} and {sources[1].name} both hold scheduler keys. "
+            f"Bring one of them, or name the main one {keys.MAIN_FILE}."
+        )
+    if sources:
+        return sources[0]
+    raise errors[0] if errors else InputError(f"None of these files holds queues. Bring {keys.MAIN_FILE}.")
+
+
+def _read(file: InputFile, named: Mapping[str, InputFile]) -> Source:
+    if error := foreign.recognise(file):
+        raise error
+    if _BARE_PROPERTIES.match(file.data):
+        return _extracted(file, [search.xml_group(file.text(), file.name)])
+    if xmlfile.is_xml(file):
+        return _read_xml(file, named)
+    try:
+        groups = search.groups_in(file)
+    except InputError:
+        if b"yarn" in file.data.replace(b"\0", b""):
+            raise
+        raise foreign.no_queues(file, ()) from None
+    return _extracted(file, groups)
+
+
+def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
+    if (root := foreign.root_of(file)) != "configuration":
+        raise InputError(f"The root element is <{root}>, where {keys.MAIN_FILE} has <configuration>.", file=file.name)
+    # The site's keys are in force anyway, and its file is never kept.
+    files = with_includes(file, keys.MAIN_FILE, {name: each for name, each in named.items() if name != keys.SITE_FILE})
+    found = read_definitions(files)
+    for included in files[1:]:
+        names = {key for key, every in found.by_key.items() if any(each.file == included.name for each in every)}
+        if daemons.is_daemon_file(included.name, names):
+            cause = f"This includes {included.name}, which may hold passwords and would be stored. Leave that file out."
+            raise InputError(cause, file=file.name)
+    if daemons.is_daemon_file(base_name(file.name), found.by_key):
+        # Such as yarn-site.xml with the queues in it, or the ResourceManager's whole configuration from /conf.
+        return _extracted(file, [search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals))])
+    blank = not found.by_key and base_name(file.name) == keys.MAIN_FILE
+    if not (blank or found.missing or any(key.startswith(keys.PREFIX) for key in found.by_key)):
+        raise foreign.no_queues(file, found.by_key)
+    return Source(file.name, found.values(), files=files)
+
+
+def _extracted(file: InputFile, groups: Sequence[search.Group]) -> Source:
+    found = extract(groups, file.name)
+    if not found.values and not found.emptied:
+        raise foreign.no_queues(file, [key for group in groups for key in group.values])
+    return Source(file.name, *found)
