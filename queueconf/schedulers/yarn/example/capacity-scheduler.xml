@@ -100,6 +100,10 @@
     <value>40</value>
   </property>
   <property>
+    <name>yarn.scheduler.capacity.root.prod.etl.hourly.maximum-capacity</name>
+    <value>35</value>
+  </property>
+  <property>
     <name>yarn.scheduler.capacity.root.prod.etl.hourly.user-limit-factor</name>
     <value>2</value>
   </property>
@@ -447,6 +451,10 @@
   <property>
     <name>yarn.scheduler.capacity.root.users.auto-queue-creation-v2.enabled</name>
     <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.users.auto-queue-creation-v2.maximum-queue-depth</name>
+    <value>3</value>
   </property>
   <property>
     <name>yarn.scheduler.capacity.root.users.auto-queue-creation-v2.parent-template.maximum-capacity</name>

@@ -3,9 +3,52 @@
 from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
+from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.warn import unread
+from queueconf.schedulers.yarn.warn import (
+    access,
+    limits,
+    misplaced,
+    placement,
+    rehearsal,
+    shares,
+    templates,
+    texts,
+    unread,
+)
+from queueconf.schedulers.yarn.warn.concern import merged
+from queueconf.schedulers.yarn.warn.survey import Survey
+from queueconf.schedulers.yarn.warn.trial import with_safe_fixes
+
+# The gravest first, then causes before the effects that they may have.
+_CHECKS = (
+    rehearsal.first_creations,
+    unread.scheduler_keys,
+    unread.other_keys,
+    misplaced.other_version,
+    misplaced.site_only,
+    misplaced.wrong_kind,
+    texts.duplicates,
+    texts.booleans,
+    texts.voided_capacities,
+    texts.zero_allocations,
+    access.acls,
+    templates.unused,
+    placement.unused_rules,
+    placement.unreachable_rules,
+    placement.ambiguous_names,
+    shares.zeroed_by_ancestor,
+    shares.zero_guarantees,
+    shares.above_maximum,
+    shares.inaccessible_labels,
+    limits.zero_applications,
+    limits.am_limits,
+    limits.stranding_user_limits,
+)
 
 
 def warnings(tree: YarnTree) -> Iterator[Finding]:
-    yield from unread.typos(tree)
+    survey = Survey(tree)
+    concerns = merged((each for check in _CHECKS for each in check(survey)), tree.spec.waivers)
+    for each in with_safe_fixes(tree, concerns):
+        yield finding(tree, each.code, each.message, each.queue, each.key, each.fix, site=each.site)

@@ -1,23 +1,120 @@
-"""Keys that nothing reads."""
+"""Keys that nothing reads, and what they were meant to be."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 
-from queueconf.core.edits import SetValue, UnsetValue
-from queueconf.core.findings import Finding, Fix
-from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
-from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
+from queueconf.schedulers.yarn.warn import fixes, spelling
+from queueconf.schedulers.yarn.warn.anatomy import GLOBAL, ON_QUEUES, Entry, entry_for, queue_property
+from queueconf.schedulers.yarn.warn.concern import Concern
+from queueconf.schedulers.yarn.warn.strays import stray_queues
+from queueconf.schedulers.yarn.warn.survey import Survey
 
-_NAMES = [row.name for row in PROPERTIES if row.lookup]
+_STRUCTURE = {*ON_QUEUES.words, *GLOBAL.words, keys.V1_TEMPLATE}
 
 
-def typos(tree: YarnTree) -> Iterator[Finding]:
-    for path, authored in tree.spec.queues.items():
-        queue = tree.find(path)
-        for name, text in authored.set.items():
-            if queue and name not in tree.rows and "." not in name:
-                for meant in get_close_matches(name, _NAMES, 1, 0.85):
-                    edits = UnsetValue(at=queue.address(name)), SetValue(at=queue.address(meant), value=text)
-                    message = f"YARN never reads {name}. The real name is {meant}."
-                    yield finding(tree, "unread-key", message, path, queue.key(name), Fix(f"Rename to {meant}", edits))
+def scheduler_keys(survey: Survey) -> Iterator[Concern]:
+    strays: dict[str, list[Entry]] = {}
+    for key in survey.unknown:
+        yield from _unknown(survey, key, _meant(survey, key))
+    for entry in survey.entries:
+        if not entry.path or entry.path in survey.queues:
+            continue
+        # Even where a dynamic queue could have this path, nobody names one `templte`.
+        if meant := _meant(survey, entry.key, listed_only=True):
+            yield from _unknown(survey, entry.key, meant)
+        elif _is_real(survey, entry):
+            continue
+        elif _is_path(entry.path):
+            strays.setdefault(_first_missing(survey, entry.path), []).append(entry)
+        else:
+            yield from _unknown(survey, entry.key, None)
+    # With no list at all, every queue is unlisted, and the error says so.
+    if survey.tree.root.child_names or survey.tree.root.creates_queues:
+        yield from stray_queues(survey, strays)
+
+
+def other_keys(survey: Survey) -> Iterator[Concern]:
+    """Any part of Hadoop may read a key outside the prefix, so only a queue's key that lost its prefix is judged."""
+    for key in survey.tree.spec.other:
+        head, found, rest = key.partition(keys.ROOT + ".")
+        meant = keys.PREFIX + found + rest
+        if not found or key in survey.variables or key not in survey.raw:
+            continue
+        if _is_real(survey, entry_for(meant, survey.queues)) and (not head or spelling.is_like(head, keys.PREFIX)):
+            message = f"YARN never reads {key}, since a queue's keys start with {keys.PREFIX}{keys.ROOT}."
+            fix = fixes.rename(survey.tree, "Correct the prefix", {key: meant})
+            yield Concern("incomplete-path", message, survey.queue_of(found + rest), key, fix, head)
+
+
+def _is_real(survey: Survey, entry: Entry | None) -> bool:
+    """Whether a template reaches any queue is judged with the templates."""
+    if entry is None:
+        return False
+    return not entry.path or survey.may_exist(entry.path) or bool(entry.template and _is_template_path(entry.path))
+
+
+def _is_template_path(path: str) -> bool:
+    return path.partition(".")[0] in (keys.ROOT, "*") and not _is_path(path)
+
+
+def _is_path(path: str) -> bool:
+    parts = path.split(".")
+    return not any(part in ("", "*") or ("-" in part and part in _STRUCTURE) for part in parts)
+
+
+def _meant(survey: Survey, key: str, *, listed_only: bool = False) -> str | None:
+    _, path, name = keys.place_of(key, survey.queues)
+    for spelt in spelling.corrections(name, on_queue=bool(path)):
+        entry = entry_for(key.removesuffix(name) + spelt, survey.queues)
+        if entry is None or entry.key == key or not _is_real(survey, entry):
+            continue
+        if not listed_only or entry.path == path or (entry.template and entry.template not in key):
+            return entry.key
+    return None
+
+
+def _unknown(survey: Survey, key: str, meant: str | None) -> Iterator[Concern]:
+    tree = survey.tree
+    _, path, name = keys.place_of(key, survey.queues)
+    if _is_plug_in_option(survey, key):
+        return
+    message, fix = f"YARN never reads {name}.", None
+    if not meant and path and GLOBAL.rows(name):
+        message = f"YARN never reads {name} on a queue. It is scheduler-wide: {keys.PREFIX}{name}."
+        if path == keys.ROOT:
+            fix = fixes.rename(tree, "Make it scheduler-wide", {key: keys.PREFIX + name})
+    elif not path and queue_property(name)[1]:
+        message = f"{name} has no scheduler-wide form, so no queue gets {quoted(survey.raw[key])}. Set it on queues."
+    elif meant:
+        real = keys.place_of(meant, survey.queues)[2]
+        message += f" The real name is {real}{_meanwhile(survey, key, meant)}."
+        fix = fixes.rename(tree, f"Rename to {real}", {key: meant})
+    elif "*" in name.split("."):
+        message += " A * in a path works only before a v2 template."
+    else:
+        fix = fixes.change(tree, "Remove it", remove=[key])
+    yield Concern("unread-key", message, path, key, fix, name)
+
+
+def _is_plug_in_option(survey: Survey, key: str) -> bool:
+    """An ordering policy gets every key below its own, and a site's class may read any of them."""
+    head, found, _ = key.rpartition(".ordering-policy.")
+    return bool(found) and is_foreign_class(survey.tree.text(head + found[:-1]).strip())
+
+
+def _meanwhile(survey: Survey, key: str, meant: str) -> str:
+    entry, wanted = entry_for(meant, survey.queues), quoted(survey.raw[key])
+    if meant in survey.raw:
+        return f", which is set to {quoted(survey.raw[meant])}"
+    queue = survey.queues.get(entry.path) if entry and not entry.template and not entry.label else None
+    if entry and queue and any(queue.is_one_of(row.on) for row in survey.tree.rows.get(entry.name, ())):
+        actual = queue.value(entry.name)
+        if not actual.assumed and actual.text != survey.raw[key] and not entry.name.startswith("acl_"):
+            return f"; as it is, {queue.path} has {actual.text}, not {wanted}"
+    return ""
+
+
+def _first_missing(survey: Survey, path: str) -> str:
+    above = survey.queue_of(path)
+    return ".".join(path.split(".")[: above.count(".") + 2 if above else 1])

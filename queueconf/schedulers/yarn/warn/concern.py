@@ -1,0 +1,69 @@
+"""A warning as a check first states it, and the merging of those that have one cause."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from queueconf.core.findings import Fix
+from queueconf.core.spec import Waiver
+from queueconf.schedulers.yarn.keys import PREFIX
+
+MOST_REPEATS = 3
+
+
+class Concern(NamedTuple):
+    code: str
+    message: str
+    queue: str = ""
+    key: str = ""
+    fix: Fix | None = None
+    # Concerns with the same code and cause are merged. None keeps this one apart.
+    cause: str | None = None
+    site: bool = False
+
+
+def merged(concerns: Iterable[Concern], waivers: Iterable[Waiver]) -> Iterator[Concern]:
+    """One that is waived by itself stays apart, so that its waiver neither lapses nor spreads."""
+    waived = {waiver.subject for waiver in waivers}
+    groups: dict[tuple[str, ...], list[Concern]] = {}
+    seen = set()
+    for each in concerns:
+        if (subject := (each.code, each.queue, each.key)) not in seen:
+            seen.add(subject)
+            apart = each.cause is None or subject in waived
+            groups.setdefault(subject if apart else (each.code, each.cause or ""), []).append(each)
+    for group in groups.values():
+        yield from group if len(group) <= MOST_REPEATS else [_as_one(group)]
+
+
+def _as_one(group: Sequence[Concern]) -> Concern:
+    first, *others = group
+    queues = [each.queue for each in group]
+    places = [
+        each.queue if len(set(queues[:5])) == len(queues[:5]) else each.key.removeprefix(PREFIX) for each in others
+    ]
+    fixes = [each.fix for each in group if each.fix]
+    fix = None
+    if len(fixes) == len(group):
+        same = all(each.label == fixes[0].label for each in fixes)
+        label = f"{fixes[0].label}, in all {len(group):,}" if same else f"{fixes[0].label}, and likewise for the rest"
+        fix = Fix(label, tuple(edit for each in fixes for edit in each.edits))
+    message = f"{first.message} Likewise for {listing(places)}."
+    return first._replace(message=message, queue=_above(queues), fix=fix)
+
+
+def _above(paths: Sequence[str]) -> str:
+    """The nearest path that is above them all, which is never one of theirs."""
+    shared = []
+    for parts in zip(*(path.split(".")[:-1] for path in paths), strict=False):
+        if len(set(parts)) > 1:
+            break
+        shared.append(parts[0])
+    return ".".join(shared)
+
+
+def listing(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,128 @@
+"""Limits on applications and users that leave a leaf unable to use what it has."""
+
+import math
+from collections.abc import Iterator
+
+from queueconf.core.provenance import show
+from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.keys import labelled
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.warn import fixes
+from queueconf.schedulers.yarn.warn.concern import Concern, counted
+from queueconf.schedulers.yarn.warn.shares import part_of, rests_on_nodes
+from queueconf.schedulers.yarn.warn.survey import Survey
+
+FACTOR, USER_SHARE = "user-limit-factor", "minimum-user-limit-percent"
+APPLICATIONS, AM_FRACTION = "maximum-applications", "maximum-am-resource-percent"
+# The part of its maximum that a leaf's users must be able to reach. More is asked where someone chose that maximum.
+REACH_OF_OWN_MAXIMUM, REACH_OF_DEFAULT_MAXIMUM = 0.5, 0.25
+OFFERED_APPLICATIONS = 100
+MOST_FOR_MASTERS = 0.5
+
+
+def _factor(survey: Survey, leaf: YarnQueue) -> float:
+    factor: float = survey.setting(leaf, FACTOR)
+    return math.inf if factor == -1 and survey.tree.release.has_unlimited_factor else factor
+
+
+def zero_applications(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    total, each = tree.get(APPLICATIONS), tree.get("global-queue-max-application")
+    for leaf in survey.running_leaves:
+        factor = _factor(survey, leaf)
+        per_user = 1 if factor == math.inf else min(survey.setting(leaf, USER_SHARE) / 100 * factor, 1)
+        least = (min(total, each) if each > 0 else total) * leaf.allotment("").fraction
+        if leaf.key(APPLICATIONS) not in survey.raw and per_user > 0 and least * per_user > 1.01:
+            continue
+        most, for_user = leaf.value(APPLICATIONS), leaf.value(APPLICATIONS + "-per-user")
+        closed_on_purpose = most.value == 0 and leaf.has_own(APPLICATIONS)
+        if for_user.value > 0 or closed_on_purpose or not survey.is_sound(leaf):
+            continue
+        if per_user > 0 and not leaf.has_own(APPLICATIONS) and any(rests_on_nodes(leaf, x) for x in leaf.labels):
+            continue
+        whose, limit = ("its", most) if most.value <= 0 else ("each user's", for_user)
+        message = f"{leaf.path} rejects every job: {whose} application limit comes to {limit.value} ({limit.note})."
+        fix = None
+        if per_user * OFFERED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):
+            put = {leaf.key(APPLICATIONS): str(OFFERED_APPLICATIONS)}
+            fix = fixes.change(tree, f"Allow {OFFERED_APPLICATIONS} applications", put=put)
+        yield Concern("zero-applications", message, leaf.path, leaf.key(APPLICATIONS), fix, whose)
+
+
+def am_limits(survey: Survey) -> Iterator[Concern]:
+    for leaf in survey.running_leaves:
+        label = (leaf.get("default-node-label-expression") if len(leaf.labels) > 1 else "") or ""
+        if label not in leaf.labels or survey.setting(leaf, "max-parallel-apps") <= 1:
+            continue
+        name = labelled(label, AM_FRACTION)
+        fraction = leaf.get(name) if label else survey.setting(leaf, name)
+        if fraction <= 0:
+            message = f"{leaf.path} runs one application at a time, since its {AM_FRACTION} is {show(fraction)}."
+            yield Concern("tight-am-limit", message, leaf.path, leaf.key(name), cause="nothing")
+        elif not survey.tree.size_assumed and survey.tree.total(label):
+            yield from _tight_am_limit(survey, leaf, label, fraction)
+
+
+def _containers(survey: Survey, room: Resources) -> float:
+    step = survey.tree.minimum_allocation
+    names = (MEMORY, VCORES) if survey.tree.calculator.dominant else (MEMORY,)
+    return min(room[name] / max(step[name], 1) for name in names)
+
+
+def _tight_am_limit(survey: Survey, leaf: YarnQueue, label: str, fraction: float) -> Iterator[Concern]:
+    own, factor, name = leaf.allotment(label), _factor(survey, leaf), labelled(label, AM_FRACTION)
+    guaranteed = _containers(survey, own.guaranteed)
+    # In containers, what the fraction is taken of for the tighter of the two limits.
+    base = _containers(survey, own.guaranteed if label else own.maximum)
+    if guaranteed:
+        base = min(base, guaranteed * (1 if factor == math.inf else factor))
+    if not factor > 0 or base * fraction >= 2:
+        return
+    limit, who = leaf.value(labelled(label, "am-resource-limit")), leaf.path
+    if _containers(survey, limit.value) >= 2 and guaranteed:
+        limit, who = leaf.value(labelled(label, "user-am-resource-limit")), f"Each user of {leaf.path}"
+    if _containers(survey, limit.value) >= 2 or is_broken(leaf.value(name)) or not survey.is_sound(leaf):
+        return
+    step = survey.tree.minimum_allocation
+    smallest = step if survey.tree.calculator.dominant else format_amount(MEMORY, step[MEMORY])
+    room = limit.value if survey.tree.calculator.dominant else format_amount(MEMORY, limit.value[MEMORY])
+    message = (
+        f"{who} runs one application at a time, while the rest wait: application masters may use {room} "
+        f"({limit.note}), and the smallest container is {smallest}"
+        f"{f', assuming the default of {keys.SITE_FILE}' * (survey.tree.spec.site is None)}."
+    )
+    fix = None
+    if base and (enough := math.ceil(200 / base) / 100) <= MOST_FOR_MASTERS:
+        label = f"Raise the AM fraction to {show(enough)}"
+        fix = fixes.change(survey.tree, label, put={leaf.key(name): show(enough)})
+    yield Concern("tight-am-limit", message, leaf.path, leaf.key(name), fix, "queue" if who == leaf.path else "user")
+
+
+def stranding_user_limits(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    total = 0 if tree.size_assumed else tree.total("")[MEMORY]
+    for leaf in survey.running_leaves:
+        own, factor, share = leaf.allotment(""), _factor(survey, leaf), survey.setting(leaf, USER_SHARE)
+        if not (own.fraction > 0 and 0 < factor < math.inf and share > 0):
+            continue
+        # YARN counts a guarantee as one container at least.
+        guarantee = max(own.fraction, tree.minimum_allocation[MEMORY] / total if total else 0)
+        # A user limit of 25% says that the queue is for four users at once.
+        users = math.ceil(100 / min(share, 100))
+        chosen = leaf.key("maximum-capacity") in survey.raw
+        most = min(own.maximum_fraction, 1)
+        reach = REACH_OF_OWN_MAXIMUM if chosen else REACH_OF_DEFAULT_MAXIMUM
+        if not guarantee * factor * users * 1.001 < most * reach:
+            continue
+        if rests_on_nodes(leaf, "") or survey.is_unknown(leaf.key(FACTOR)) or not survey.is_sound(leaf):
+            continue
+        message = (
+            f"{leaf.path} may grow to {part_of(leaf, '', most)}, but one user stops at "
+            f"{part_of(leaf, '', guarantee * factor)} even on an idle cluster: {show(factor)} × the guarantee. "
+            f"It takes {counted(math.ceil(round(most / guarantee / factor, 3)), 'user')} to fill it."
+        )
+        enough = math.ceil(round(most / guarantee, 3))
+        fix = fixes.change(tree, f"Raise {FACTOR} to {enough}", put={leaf.key(FACTOR): str(enough)})
+        yield Concern("user-limit-strands", message, leaf.path, leaf.key(FACTOR), fix, "")

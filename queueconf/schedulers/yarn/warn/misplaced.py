@@ -1,0 +1,106 @@
+"""Real keys in a place where they are not read: on the wrong kind of queue, in the wrong file or version."""
+
+from collections.abc import Iterator
+
+from queueconf.core.provenance import show
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve.lookup import parsed_default
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.table import Kind, On, Property
+from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
+from queueconf.schedulers.yarn.warn import fixes
+from queueconf.schedulers.yarn.warn.anatomy import Entry
+from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.survey import Survey, subtree
+
+# A parent's count, copied to each leaf, would be another limit than the one that was meant.
+_NOT_FOR_EACH_LEAF = ("maximum-applications",)
+
+
+def other_version(survey: Survey) -> Iterator[Concern]:
+    version = survey.tree.spec.version
+    for entry in survey.entries:
+        if entry.row_in(version) is None:
+            what = "v2 templates" if entry.template.startswith(keys.V2) else entry.rows[0].name
+            what = what if entry.path else f"a scheduler-wide {what}"
+            message = (
+                f"Hadoop {version} does not have {what}, so {quoted(survey.raw[entry.key])} has no effect. "
+                f"It is read by {' and '.join(entry.versions)}."
+            )
+            cause = keys.V2 if keys.V2 in entry.key else what
+            yield Concern("not-in-this-version", message, survey.queue_of(entry.path), entry.key, cause=cause)
+
+
+def site_only(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    for key, text in tree.spec.other.items():
+        if (row := SCHEDULER_WIDE.get(key)) and row.site_only and key.startswith("yarn."):
+            actual = tree.settings.value(key)
+            if key in survey.variables or (not actual.assumed and survey.parsed(key, row) == actual.value):
+                continue
+            instead = "" if actual.assumed else f", and so uses {actual.text}, not {quoted(text)}"
+            message = f"The ResourceManager takes {key} from {keys.SITE_FILE} only{instead}. Move it there."
+            yield Concern("site-only-key", message, key=key)
+
+
+def wrong_kind(survey: Survey) -> Iterator[Concern]:
+    version = survey.tree.spec.version
+    for entry in survey.entries:
+        queue = survey.queues.get(entry.path)
+        if queue is None or entry.template or entry.rows[0].on is On.ALL:
+            continue
+        rows = [row for row in entry.rows if version in row.versions]
+        if not rows or any(_reads(queue, row) for row in rows) or _is_idle(survey, entry, rows[0]):
+            continue
+        if rows[0].on is On.LEAVES:
+            yield from _on_parent(survey, queue, entry)
+        else:
+            message = (
+                f"YARN reads {entry.name} only on {rows[0].on}, "
+                f"so {quoted(survey.raw[entry.key])} does nothing for {queue.path}."
+            )
+            if rows[0].on is On.V2_CHILDREN:
+                message += f" For the queues that it creates, set it under {keys.V2}template."
+            fix = None if queue.creates_queues else fixes.change(survey.tree, "Remove it", remove=[entry.key])
+            yield Concern("wrong-kind-of-queue", message, queue.path, entry.key, fix, entry.name)
+
+
+def _reads(queue: YarnQueue, row: Property) -> bool:
+    if row.on is On.FAIR_LEAVES and queue.is_leaf and is_foreign_class(queue.get("ordering-policy")):
+        return True
+    # A plan hands some of a leaf's keys to its reservations.
+    return queue.is_one_of(row.on) or (row.on is On.LEAVES and queue.kind is Kind.PLAN)
+
+
+def _is_idle(survey: Survey, entry: Entry, row: Property) -> bool:
+    """Generated files spell out defaults everywhere, which hurts nobody. A value that is refused is an error."""
+    value = survey.parsed(entry.key, row, entry.label)
+    if value is None:
+        return bool(row.parsed_on and survey.queues[entry.path].is_one_of(row.parsed_on)) or (
+            java.trim(survey.raw[entry.key]) == "-1"
+        )
+    if keys.PREFIX + row.name in survey.raw:
+        return bool(value == survey.parsed(keys.PREFIX + row.name, row))
+    return bool(value == parsed_default(row, row.default, survey.tree.reading))
+
+
+def _on_parent(survey: Survey, parent: YarnQueue, entry: Entry) -> Iterator[Concern]:
+    below = list(subtree(parent))
+    leaves = [queue for queue in below if queue.is_leaf and queue.key(entry.name) not in survey.raw]
+    creates = any(queue.creates_queues for queue in below)
+    if not leaves and not creates:
+        return
+    text = survey.raw[entry.key]
+    message = f"YARN reads {entry.name} only on leaves, and they do not inherit {quoted(text)} from {parent.path}."
+    fix = None
+    if leaves:
+        message += f" That leaves out {listing([each.path for each in leaves])}."
+        if entry.name in survey.tree.rows and not (first := leaves[0].value(entry.name)).assumed:
+            message += f" {'It' if len(leaves) == 1 else 'The first'} has {show(first.value)}."
+    if creates:
+        message += " Dynamic leaves take it from a template."
+    elif entry.name not in _NOT_FOR_EACH_LEAF and not entry.label:
+        put = {leaf.key(entry.name): text for leaf in leaves}
+        fix = fixes.change(survey.tree, "Move it to the leaves", put=put, remove=[entry.key])
+    yield Concern("wrong-kind-of-queue", message, parent.path, entry.key, fix, entry.name)

@@ -1,0 +1,143 @@
+"""Placement rules that never run, and short names that they cannot resolve."""
+
+from collections.abc import Iterator, Sequence
+
+from queueconf.core.findings import Fix
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES, Action, Rule
+from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE
+from queueconf.schedulers.yarn.warn import fixes
+from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.survey import Survey
+
+FORMAT = "mapping-rule-format"
+_KEYS_BY_FORMAT = {"legacy": (MAPPINGS, APP_NAME_RULES), "json": (JSON_RULES, JSON_FILE)}
+_NAMED_BY = {"%user": "user", "%primary_group": "group", "%secondary_group": "group", "%application": "application"}
+
+
+def unused_rules(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    if not tree.release.has_rule_engine:
+        yield from _without_their_class(tree)
+        return
+    if is_broken(tree.settings.value(FORMAT)):
+        return
+    written = {name: [key for key in own if java.trim(tree.text(key))] for name, own in _KEYS_BY_FORMAT.items()}
+    chosen = tree.get(FORMAT)
+    other = "json" if chosen == "legacy" else "legacy"
+    for key in (key for key in written[other] if key not in survey.variables):
+        message = f"{FORMAT} is {chosen}, so no job is placed by the rules in {key.removeprefix(keys.PREFIX)}."
+        put = {keys.PREFIX + FORMAT: other}
+        fix = None if written[chosen] else fixes.change(tree, f"Set {FORMAT} to {other}", put=put)
+        yield Concern("unused-rules", message, key=key, fix=fix)
+    if chosen == "json" and len(written["json"]) == 2:
+        message = "mapping-rule-json is set too and comes first, so no job is placed by the rules in this file."
+        yield Concern("unused-rules", message, key=JSON_FILE)
+
+
+def _without_their_class(tree: YarnTree) -> Iterator[Concern]:
+    classes = tree.settings.value(RULE_CLASSES)
+    for name, key in zip(BUILT_IN, _KEYS_BY_FORMAT["legacy"], strict=True):
+        if java.trim(tree.text(key)) and not classes.assumed and name not in (classes.value or BUILT_IN[:1]):
+            message = (
+                f"{RULE_CLASSES} does not list {name}, so Hadoop {tree.spec.version} places no job by these rules."
+            )
+            yield Concern("unused-rules", message, key=key)
+
+
+def unreachable_rules(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    by_key: dict[str, list[tuple[Rule, Rule]]] = {}
+    for rule, earlier in _shadowed(tree, tree.rules.rules):
+        by_key.setdefault(rule.key, []).append((rule, earlier))
+    for key, pairs in by_key.items():
+        rule, earlier = pairs[0]
+        message = f"“{rule}” never runs, since “{earlier}” decides those jobs first."
+        if others := [str(rule.number) for rule, _ in pairs[1:]]:
+            message += f" No job reaches rule {listing(others, 8)} either."
+        yield Concern("unreachable-rule", message, key=key, fix=_reordered(survey) if key == MAPPINGS else None)
+
+
+def _shadowed(tree: YarnTree, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Rule]]:
+    """Each rule that cannot run, with the earlier one that is in its way."""
+    deciding: dict[tuple[str, tuple[str, str] | None], Rule] = {}
+    for rule in rules:
+        # Without the one engine, each kind of rule has a list of its own.
+        scope = "" if tree.release.has_rule_engine else rule.key
+        if earlier := deciding.get((scope, _audience(rule))) or deciding.get((scope, None)):
+            yield rule, earlier
+        elif _always_decides(tree, rule):
+            deciding[scope, _audience(rule)] = rule
+
+
+def _audience(rule: Rule) -> tuple[str, str] | None:
+    """None is everyone."""
+    everyone = rule.matches is None or (rule.subject != "group" and rule.matches == f"%{rule.subject}")
+    return None if everyone else (rule.subject, rule.matches or "")
+
+
+def _always_decides(tree: YarnTree, rule: Rule) -> bool:
+    if rule.action is not Action.PLACE:
+        return rule.action is Action.REJECT
+    if not tree.release.has_rule_engine:
+        return "%" not in rule.target
+    if rule.fallback != "skip":
+        return True
+    if rule.target == "%default" and all(each.action is not Action.SET_DEFAULT for each in tree.rules.rules):
+        return (default := tree.find(f"{keys.ROOT}.{DEFAULT_QUEUE}")) is not None and default.is_leaf
+    try:
+        return "%" not in rule.target and bool(targets.usable_leaf(tree, rule.target, may_create=rule.may_create))
+    except targets.Unusable:
+        return False
+
+
+def _reordered(survey: Survey) -> Fix | None:
+    tree = survey.tree
+    entries, rules = java.entries(survey.raw[MAPPINGS]), [rule for rule in tree.rules.rules if rule.key == MAPPINGS]
+    if "${" in survey.raw[MAPPINGS] or len(entries) != len(rules):
+        return None
+    pairs = sorted(zip(entries, rules, strict=True), key=lambda pair: _audience(pair[1]) is None)
+    if any(_shadowed(tree, [rule for _, rule in pairs])):
+        return None
+    return fixes.change(tree, "Put the rule for anyone last", put={MAPPINGS: ",".join(entry for entry, _ in pairs)})
+
+
+def ambiguous_names(survey: Survey) -> Iterator[Concern]:
+    """Repeated names are common and harmless until something looks a queue up by one."""
+    tree = survey.tree
+    rules = tree.rules.rules
+    all_placed = tree.rules.missing_file or any(_audience(x) is None and _always_decides(tree, x) for x in rules)
+    if tree.is_ambiguous(DEFAULT_QUEUE) and not all_placed:
+        message = f"A job that names no queue and matches no rule is rejected: {targets.missing(tree, DEFAULT_QUEUE)}."
+        parent = tree.paths_by_name[DEFAULT_QUEUE][-1].rpartition(".")[0]
+        yield Concern("ambiguous-name", message, parent, keys.queue_key(parent, "queues"))
+    repeated = [name for name, paths in tree.paths_by_name.items() if len(paths) > 1] if rules else []
+    reported = set()
+    for rule in rules if repeated else ():
+        if rule.key not in reported and (names := _names_lost(survey, rule, repeated)):
+            reported.add(rule.key)
+            noun = _NAMED_BY.get(rule.target.partition(".")[0])
+            whom = f" for the {noun} {' or '.join(names[:3])}{', among others' * (len(names) > 3)}" if noun else ""
+            message = f"“{rule}” finds no queue{whom}, since {targets.missing(tree, names[0])}. Give the whole path."
+            yield Concern("ambiguous-name", message, key=rule.key)
+
+
+def _names_lost(survey: Survey, rule: Rule, repeated: list[str]) -> list[str]:
+    tree = survey.tree
+    first, dot, _ = rule.target.partition(".")
+    if first not in VARIABLES:
+        # In a rule that places, an ambiguous fixed name is an error.
+        return [first] if rule.action is Action.SET_DEFAULT and tree.is_ambiguous(first) else []
+    if first not in _NAMED_BY:
+        return []
+    if (audience := _audience(rule)) and audience[0] == _NAMED_BY[first]:
+        repeated = [audience[1]] if tree.is_ambiguous(audience[1]) else []
+    return [
+        name
+        for name in repeated
+        if any((queue := tree.find(path)) and queue.is_leaf != bool(dot) for path in tree.paths_by_name[name])
+    ]

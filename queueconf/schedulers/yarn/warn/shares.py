@@ -1,0 +1,163 @@
+"""Capacity that a queue is given and cannot use."""
+
+import math
+from collections.abc import Iterator
+
+from queueconf.core.provenance import percent, show
+from queueconf.core.resources import MEMORY, VCORES, format_amount
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.keys import labelled
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.warn import fixes
+from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.survey import Survey
+
+# Floats and rounded percentages put a guarantee this little above its maximum without anyone meaning it.
+_SLACK = 1.001
+
+
+def part_of(queue: YarnQueue, label: str, fraction: float) -> str:
+    """In memory where the nodes are known, and always as a share."""
+    share = f"{percent(fraction)} of {f'the label {label}' if label else 'the cluster'}"
+    total = 0 if queue.tree.size_assumed else queue.tree.total(label)[MEMORY]
+    return f"{format_amount(MEMORY, round(total * fraction))} ({share})" if total and 0 < fraction <= 1 else share
+
+
+def rests_on_nodes(queue: YarnQueue, label: str) -> bool:
+    """Whether its fractions follow from a partition's size that is assumed, or is nothing."""
+    tree = queue.tree
+    if not tree.size_assumed and tree.total(label):
+        return False
+    if not tree.is_legacy and not tree.total(label):
+        return True
+    return any(_has_brackets(each, label) for each in queue.lineage()) or (
+        not tree.is_legacy
+        and any(each.parent and each.parent.changing(_any_brackets, label) for each in queue.lineage())
+    )
+
+
+def _has_brackets(queue: YarnQueue, label: str) -> bool:
+    names = (labelled(label, "capacity"), labelled(label, "maximum-capacity"))
+    return any("[" in queue.tree.text(queue.key(name)) for name in names)
+
+
+def _any_brackets(parent: YarnQueue, label: str) -> bool:
+    return any(_has_brackets(child, label) for child in parent.listed)
+
+
+def _asks(queue: YarnQueue, label: str) -> bool:
+    if label not in queue.labels:
+        return False
+    asked = queue.get(labelled(label, "capacity"))
+    in_vector = not queue.tree.is_legacy and any(amount for _, amount in asked.vector.values())
+    return bool(asked.percent > 0 or asked.weight or asked.amounts[MEMORY] or in_vector)
+
+
+def zeroed_by_ancestor(survey: Survey) -> Iterator[Concern]:
+    victims: dict[tuple[YarnQueue, str], list[str]] = {}
+    for queue in survey.queues.values():
+        for label in queue.labels if queue.parent else ():
+            if queue.allotment(label).fraction == 0 and _asks(queue, label) and not survey.is_stopped(queue):
+                empty = [each for each in queue.lineage() if each.parent and not _asks(each, label)]
+                if empty:
+                    victims.setdefault((empty[-1], label), []).append(queue.path)
+    for (ancestor, label), paths in victims.items():
+        name = labelled(label, "capacity")
+        if not survey.is_sound(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
+            continue
+        message = (
+            f"{ancestor.path} has no capacity{_on(label)}, so the shares below it are shares of nothing: "
+            f"{listing(paths)} {'is' if len(paths) == 1 else 'are'} guaranteed 0{_on(label)}."
+        )
+        code = "label-share-zeroed" if label else "zero-guarantee"
+        yield Concern(code, message, ancestor.path, ancestor.key(name), cause=f"ancestor {label}")
+
+
+def _uses_labels(queue: YarnQueue) -> bool:
+    return any(_asks(queue, label) for label in queue.labels[1:])
+
+
+def zero_guarantees(survey: Survey) -> Iterator[Concern]:
+    for queue in survey.queues.values():
+        if queue.parent is None or survey.is_stopped(queue):
+            continue
+        if queue.key("capacity") not in survey.raw:
+            if not _uses_labels(queue) and survey.is_sound(queue):
+                message = (
+                    f"{queue.path} has no capacity key, so it is guaranteed nothing and runs only on what others "
+                    "leave. If that is meant, set it to 0."
+                )
+                yield Concern("zero-guarantee", message, queue.path, queue.key("capacity"), cause="unset")
+        elif not survey.tree.size_assumed:
+            for label in queue.labels:
+                yield from _rounded_away(survey, queue, queue.parent, label)
+
+
+def _rounded_away(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[Concern]:
+    own, above = queue.allotment(label), parent.allotment(label)
+    counted = (MEMORY, VCORES) if survey.tree.calculator.dominant else (MEMORY,)
+    lacking = [name for name in counted if above.guaranteed[name] and not own.guaranteed[name]]
+    if lacking and _asks(queue, label) and survey.is_sound(queue):
+        name = labelled(label, "capacity")
+        message = (
+            f"{queue.path} has the capacity {queue.value(name).text}{_on(label)}, which of its parent's "
+            f"{above.guaranteed} comes to 0 {'memory' if lacking[0] == MEMORY else lacking[0]}. "
+            "Its jobs run only on what others leave."
+        )
+        yield Concern("zero-guarantee", message, queue.path, queue.key(name), cause=lacking[0])
+
+
+def above_maximum(survey: Survey) -> Iterator[Concern]:
+    # Without lenient sums, and on a plan queue, this is an error.
+    for queue in survey.queues.values() if survey.tree.release.has_lenient_sums else ():
+        for label in queue.labels if queue.kind is not Kind.PLAN else ():
+            if queue.parent and queue.key(labelled(label, "maximum-capacity")) in survey.raw:
+                yield from _above_maximum(survey, queue, queue.parent, label)
+
+
+def _above_maximum(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[Concern]:
+    own, above, name = queue.allotment(label), parent.allotment(label), labelled(label, "maximum-capacity")
+    wanted = own.fraction
+    if not survey.tree.is_legacy and not parent.changing(_any_brackets, label):
+        # Here YARN has already cut the guarantee down to the maximum.
+        wanted = max(wanted, queue.claim(label).fraction * above.fraction)
+    if not math.isfinite(wanted) or not wanted > own.maximum_fraction * _SLACK or _has_brackets(queue, label):
+        return
+    if not queue.claim(label).maximum_fraction < 1 or rests_on_nodes(queue, label) or is_broken(queue.value(name)):
+        return
+    if not survey.tree.is_legacy and wanted <= queue.claim(label).maximum_fraction * above.maximum_fraction * _SLACK:
+        return
+    message = (
+        f"{queue.path} is given {part_of(queue, label, wanted)}, but its maximum is "
+        f"{part_of(queue, label, own.maximum_fraction)}. Its users never get the difference."
+    )
+    fix = None
+    if wanted <= above.maximum_fraction:
+        enough = math.ceil(round(100 * wanted / above.maximum_fraction, 3))
+        fix = fixes.change(survey.tree, f"Raise the maximum to {enough}", put={queue.key(name): str(enough)})
+    yield Concern("capacity-above-maximum", message, queue.path, queue.key(name), fix, label)
+
+
+def inaccessible_labels(survey: Survey) -> Iterator[Concern]:
+    for queue in survey.queues.values():
+        for label in queue.labels[1:]:
+            parent = queue.parent
+            if not parent or not _is_wasted(queue, label) or _is_wasted(parent, label):
+                continue
+            name, allowed = labelled(label, "capacity"), queue.get(keys.LABELS)
+            fraction = 0 if rests_on_nodes(queue, label) else queue.allotment(label).fraction
+            share = part_of(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{_on(label)}"
+            message = f"{queue.path} is given {share}, but its jobs cannot ask for it: its labels are {show(allowed)}."
+            put = {queue.key(keys.LABELS): ",".join([*allowed, label])}
+            fix = fixes.change(survey.tree, f"Let it use {label}", put=put)
+            yield Concern("label-not-accessible", message, queue.path, queue.key(name), fix, label)
+
+
+def _is_wasted(queue: YarnQueue, label: str) -> bool:
+    return _asks(queue, label) and not {label, "*"} & set(queue.get(keys.LABELS))
+
+
+def _on(label: str) -> str:
+    return f" on the label {label}" if label else ""

@@ -1,0 +1,106 @@
+"""What several warnings need to know about a tree, worked out once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from queueconf.core.findings import is_valid
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import queues, siblings
+from queueconf.schedulers.yarn.resolve.config import VARIABLE
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.table import Kind, Property
+from queueconf.schedulers.yarn.resolve.templates import DEPTH
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values.types import BadValue, Ignored
+from queueconf.schedulers.yarn.warn.anatomy import TEMPLATES, Entry, entry_for
+
+_NEVER_IN_A_PATH = {keys.LABELS, keys.V1[:-1], keys.V2[:-1], "user-settings", "*", "", *TEMPLATES}
+
+
+class Survey:
+    def __init__(self, tree: YarnTree) -> None:
+        self.tree = tree
+        self.raw = tree.config.raw
+        # The listed queues, parents first.
+        self.queues = {queue.path: queue for queue in tree.walk() if not queue.dynamic}
+        self.variables = {name for text in self.raw.values() if "${" in text for name in VARIABLE.findall(text)}
+        self.entries: list[Entry] = []
+        # The scheduler's keys that end in no real property.
+        self.unknown: list[str] = []
+        for key in self.raw:
+            if key.startswith(keys.PREFIX) and key not in self.variables:
+                if entry := entry_for(key, self.queues):
+                    self.entries.append(entry)
+                else:
+                    self.unknown.append(key)
+        self._refused: dict[str, bool] = {}
+        self._settings: dict[tuple[str, str | None], Any] = {}
+
+    @cached_property
+    def running_leaves(self) -> list[YarnQueue]:
+        return [queue for queue in self.queues.values() if queue.is_leaf and not self.is_stopped(queue)]
+
+    @cached_property
+    def templates(self) -> list[Entry]:
+        return [each for each in self.entries if each.template and each.row_in(self.tree.spec.version)]
+
+    def is_stopped(self, queue: YarnQueue) -> bool:
+        return any(each.key("state") in self.raw for each in queue.lineage()) and queue.stopped
+
+    def nearest(self, path: str) -> YarnQueue | None:
+        """The listed queue at this path, or else the nearest above it."""
+        while path and path not in self.queues:
+            path = path.rpartition(".")[0]
+        return self.queues.get(path)
+
+    def queue_of(self, path: str) -> str:
+        return queue.path if (queue := self.nearest(path)) else ""
+
+    def levels_created(self, queue: YarnQueue) -> int:
+        if queue.kind is Kind.MANAGED:
+            return 1
+        return int(queue.as_written(DEPTH).value) if queue.creates_queues else 0
+
+    def may_exist(self, path: str) -> bool:
+        above = self.nearest(path)
+        if above is None or path == above.path:
+            return above is not None
+        below = path[len(above.path) + 1 :].split(".")
+        return len(below) <= self.levels_created(above) and _NEVER_IN_A_PATH.isdisjoint(below)
+
+    def setting(self, leaf: YarnQueue, name: str) -> Any:
+        """A value that no parent hands down. Leaves with the same text have the same value, so few are resolved."""
+        text = name, self.raw.get(leaf.key(name))
+        if text not in self._settings:
+            self._settings[text] = leaf.get(name)
+        return self._settings[text]
+
+    def parsed(self, key: str, row: Property, label: str = "") -> Any:
+        """None where YARN refuses or ignores the text."""
+        try:
+            return row.type.parse(self.tree.text(key), self.tree.reading._replace(label=label))
+        except (BadValue, Ignored):
+            return None
+
+    def is_unknown(self, key: str) -> bool:
+        """Whether the value depends on the ResourceManager's environment."""
+        text = self.raw.get(key, "")
+        return "${" in text and bool(self.tree.config.unknown_variables(text))
+
+    def is_refused(self, queue: YarnQueue) -> bool:
+        """Whether there is an error about this queue or its children's shares, which a warning would only echo."""
+        if queue.path not in self._refused:
+            self._refused[queue.path] = not is_valid([*queues.refusals(queue), *siblings.refusals(queue)])
+        return self._refused[queue.path]
+
+    def is_sound(self, queue: YarnQueue) -> bool:
+        return not any(map(self.is_refused, queue.lineage()))
+
+
+def subtree(top: YarnQueue) -> Iterator[YarnQueue]:
+    waiting = [top]
+    while waiting:
+        yield (queue := waiting.pop())
+        if not queue.is_leaf:
+            waiting += (child for child in reversed(queue.children) if not child.dynamic)

@@ -1,0 +1,138 @@
+"""Values that YARN reads as something other than what they say."""
+
+import re
+from collections.abc import Iterator
+
+from queueconf.core.resources import MEMORY, VCORES
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.table import Property
+from queueconf.schedulers.yarn.values.types import BOOLEAN, EXACT_BOOLEAN, quoted
+from queueconf.schedulers.yarn.warn import fixes
+from queueconf.schedulers.yarn.warn.anatomy import Entry
+from queueconf.schedulers.yarn.warn.concern import Concern
+from queueconf.schedulers.yarn.warn.survey import Survey
+
+_BOOLEAN_WORDS = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1", "enable", "enabled", "ture", "treu", "tru"), "true"),
+    **dict.fromkeys(("false", "no", "n", "off", "0", "disable", "disabled", "flase", "fasle", "fals"), "false"),
+}
+
+
+def duplicates(survey: Survey) -> Iterator[Concern]:
+    config = survey.tree.config
+    repeated = [key for key, definitions in config.imported.by_key.items() if len(definitions) > 1]
+    in_both = [key for key in (*config.site.set, *config.site.final) if key.startswith(keys.PREFIX)]
+    for key in dict.fromkeys(key for key in repeated + in_both if key in config.own):
+        used = survey.raw.get(key)
+        for loser in config.shadowed(key):
+            if loser.text and not (used is not None and _is_same(key, loser.text, used)):
+                origin = loser.origin
+                where = f"line {origin.line} of {origin.file}" if origin and origin.line else loser.where
+                message = (
+                    f"{key.removeprefix(keys.PREFIX)} is {quoted(loser.text)} in {where}, but {loser.why}. "
+                    f"YARN uses {'its default' if used is None else quoted(used)}."
+                )
+                yield Concern("losing-duplicate", message, keys.place_of(key, survey.queues)[1], key, cause="")
+                break
+
+
+def _is_same(key: str, first: str, second: str) -> bool:
+    number = java.parse_float(first)
+    if number is not None:
+        return number == java.parse_float(second)
+    # In an ACL, a leading space turns users into groups.
+    return keys.same_text(key, first.rstrip(), second.rstrip())
+
+
+def booleans(survey: Survey) -> Iterator[Concern]:
+    for entry in _in_use(survey):
+        if entry.rows[0].type in (BOOLEAN, EXACT_BOOLEAN):
+            yield from _boolean(survey, entry.key, entry.rows[0], survey.queue_of(entry.path))
+    for key, row in SCHEDULER_WIDE.items():
+        if key.startswith("yarn.") and row.type is BOOLEAN:
+            in_site = row.site_only or key not in survey.tree.config.own
+            if key in survey.raw and survey.tree.config.from_site(key) == in_site:
+                yield from _boolean(survey, key, row, "")
+
+
+def _boolean(survey: Survey, key: str, row: Property, path: str) -> Iterator[Concern]:
+    text = survey.tree.text(key)
+    word = (text if row.type is EXACT_BOOLEAN else java.trim(text)).lower()
+    if word in ("true", "false", "") or survey.is_unknown(key):
+        return
+    meant = _BOOLEAN_WORDS.get(word.strip("\"' \t\r\n"))
+    if meant == "false" and row.type is EXACT_BOOLEAN:
+        return
+    outcome = "takes it as false" if row.type is EXACT_BOOLEAN else "goes on as if it were not set"
+    message = f"{row.name} is {quoted(text)}, which is neither true nor false, so YARN {outcome}."
+    editable = meant and not survey.tree.config.from_site(key)
+    fix = fixes.change(survey.tree, f"Set it to {meant}", put={key: meant}) if meant and editable else None
+    yield Concern("not-a-boolean", message, path, key, fix, f"{row.name}={word}")
+
+
+def voided_capacities(survey: Survey) -> Iterator[Concern]:
+    for entry in _in_use(survey) if survey.tree.is_legacy else ():
+        row = entry.rows[0]
+        if row.name not in ("capacity", "maximum-capacity") or (entry.path == keys.ROOT and not entry.template):
+            continue
+        text = survey.tree.text(entry.key)
+        value = survey.parsed(entry.key, row, entry.label) if "[" in text and re.search("[1-9]", text) else None
+        if value is None or value.amounts[MEMORY] or value.weight is not None:
+            continue
+        repaired = re.sub(r"(?<=\d)([KMGT])i?B\b", lambda unit: unit[1].upper() + "i", text, flags=re.I)
+        if repaired != text:
+            why = "its units are Mi, Gi and Ti, with no B"
+        elif re.search(r"\d[%w]", text):
+            why = "percentages and weights in brackets count only with legacy-queue-mode.enabled off"
+        else:
+            why = "it finds no memory in it, as in memory=4096"
+        whose = f"each queue made from this template of {entry.path}" if entry.template else entry.path
+        effect = "is guaranteed no memory" if row.name == "capacity" else "may grow as far as its parent"
+        message = f"YARN drops {quoted(text)}, since {why}. So {whose} {effect}."
+        fix = fixes.change(survey.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
+        yield Concern("voided-capacity", message, survey.queue_of(entry.path), entry.key, fix, why)
+
+
+def zero_allocations(survey: Survey) -> Iterator[Concern]:
+    for entry in _in_use(survey):
+        whole = entry.key.rpartition(".")[0] + ".maximum-allocation" if entry.name in ALLOCATION_PARTS else None
+        if entry.name == "maximum-allocation":
+            yield from _allocation(survey, entry)
+        elif whole and whole not in survey.raw and survey.parsed(entry.key, entry.rows[0]) == 0:
+            message = f"{entry.name} is 0, so no container fits {_where(entry)} and every job is rejected."
+            yield Concern("zero-allocation", message, survey.queue_of(entry.path), entry.key, cause=entry.name)
+
+
+def _allocation(survey: Survey, entry: Entry) -> Iterator[Concern]:
+    amounts, text = survey.parsed(entry.key, entry.rows[0]), survey.tree.text(entry.key)
+    if amounts is None:
+        return
+    # An explicit 0 is the usual way to keep a queue off GPUs.
+    others = [name for name in survey.tree.reading.resource_names[2:] if name.rpartition("/")[2] + "=" not in text]
+    if not (missing := [name for name in (MEMORY, VCORES, *others) if not amounts[name]]):
+        return
+    victims = "every job" if missing[0] in (MEMORY, VCORES) else "every request for it"
+    message = f"{quoted(text)} leaves {' and '.join(missing)} at 0, so {victims} is rejected {_where(entry)}."
+    fix = None
+    if MEMORY in missing and re.search(r"memory=[1-9]\d*\s*(,|$)", text):
+        message += " After memory=, a bare number is bytes; write memory-mb=."
+    elif amounts and set(amounts) <= {MEMORY, VCORES} and text.count("=") == len(amounts):
+        head = entry.key.removesuffix(entry.name)
+        put = {head + name: str(amounts[part]) for name, part in ALLOCATION_PARTS.items() if amounts[part]}
+        fix = fixes.change(survey.tree, "Limit only what it names", put=put, remove=[entry.key])
+    yield Concern("zero-allocation", message, survey.queue_of(entry.path), entry.key, fix, " ".join(missing))
+
+
+def _where(entry: Entry) -> str:
+    if entry.template:
+        return f"in the queues made from this template of {entry.path}"
+    return f"in {entry.path} and any queue that inherits from it"
+
+
+def _in_use(survey: Survey) -> Iterator[Entry]:
+    for entry in survey.entries:
+        placed = not entry.path or entry.template or survey.may_exist(entry.path)
+        if placed and entry.row_in(survey.tree.spec.version):
+            yield entry

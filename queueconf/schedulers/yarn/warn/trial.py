@@ -1,0 +1,65 @@
+"""Tries a fix before it is offered: a value that comes into force may be one that YARN refuses."""
+
+from collections.abc import Iterable, Iterator
+
+from queueconf.core.edits import Edit, SetValue, UnsetValue, apply_edits
+from queueconf.core.findings import Finding, Fix, Severity
+from queueconf.core.inputs import InputError
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check import cluster, placement, queues, siblings
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.warn.concern import Concern
+from queueconf.schedulers.yarn.warn.survey import subtree
+
+# A trial reads every key again. Past this many in all, a fix waits until earlier warnings are dealt with.
+KEYS_TO_READ = 150_000
+_ANY_NUMBER = ("user-limit-factor", "maximum-am-resource-percent")
+_FOR_THE_TREE = (
+    cluster.scheduler_wide_values,
+    cluster.resource_types,
+    cluster.workflow_priorities,
+    cluster.sorting_policies,
+    placement.rule_classes,
+    placement.rules,
+)
+
+
+def with_safe_fixes(tree: YarnTree, concerns: Iterable[Concern]) -> Iterator[Concern]:
+    trials = KEYS_TO_READ // (len(tree.config.raw) + 500) + 1
+    for each in concerns:
+        if each.fix and not all(map(_is_harmless, each.fix.edits)):
+            trials -= 1
+            if trials < 0 or _adds_errors(tree, each.fix):
+                each = each._replace(fix=None)
+        yield each
+
+
+def _is_harmless(edit: Edit) -> bool:
+    if isinstance(edit, UnsetValue):
+        # Fixes remove only keys that are not read, but even such a key makes its label count.
+        return keys.LABELS not in edit.at.name
+    if not isinstance(edit, SetValue) or "${" in edit.value:
+        return False
+    if edit.at.name == "maximum-applications":
+        return java.parse_whole(edit.value) is not None
+    return edit.at.name in ACL_NAMES or (edit.at.name in _ANY_NUMBER and java.parse_float(edit.value) is not None)
+
+
+def _adds_errors(tree: YarnTree, fix: Fix) -> bool:
+    paths = {edit.at.queue or keys.ROOT for edit in fix.edits if isinstance(edit, SetValue | UnsetValue)}
+    try:
+        after = _errors(YarnTree(apply_edits(tree.spec, fix.edits)), paths)
+    except InputError:
+        return True
+    return bool(after) and not after <= _errors(tree, paths)
+
+
+def _errors(tree: YarnTree, paths: set[str]) -> set[tuple[str, str]]:
+    """Those that a change to these queues can cause: on them, below them, or in the sums above them."""
+    tops = [queue for path in paths if (queue := tree.find(path))]
+    below = {queue for top in tops for queue in subtree(top)}
+    found: list[Finding] = [each for check in _FOR_THE_TREE for each in check(tree)]
+    for queue in below.union(*(top.lineage() for top in tops)):
+        found += [*queues.refusals(queue), *siblings.refusals(queue)]
+    return {(each.code, each.queue) for each in found if each.severity is Severity.ERROR}
