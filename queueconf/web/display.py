@@ -9,6 +9,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from queueconf.core import provenance
+from queueconf.core.simulation import Outcome, Verdict
 
 register = template.Library()
 register.filter("percent", provenance.percent)
@@ -61,6 +62,11 @@ def brief(text: str | None) -> SafeString:
 @register.filter
 def is_long(text: str | None) -> bool:
     return len(text or "") > _BRIEF
+
+
+@register.filter
+def is_fatal(outcome: Outcome) -> bool:
+    return any(step.verdict is Verdict.FATAL for step in outcome.trace)
 
 
 @register.filter

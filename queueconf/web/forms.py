@@ -28,6 +28,12 @@ class ExactTextField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
+class PastedField(ExactTextField):
+    def __init__(self, *, label: str, rows: int) -> None:
+        widget = forms.Textarea({"rows": rows, "spellcheck": "false", "class": "code"})
+        super().__init__(label=label, required=False, widget=widget)
+
+
 class UploadInput(forms.FileInput):
     def __init__(self) -> None:
         # hx-preserve keeps the chosen files when the form comes back with an error.
@@ -58,6 +64,16 @@ class UploadsField(UploadField):
 
     def clean(self, data: Any, initial: Any = None) -> list[InputFile]:
         return [UploadField.clean(self, each) for each in data or ()]
+
+
+def uploaded_or_pasted(uploads: list[InputFile], pasted: str, name: str) -> list[InputFile]:
+    """`name` is what pasted text is called."""
+    if bool(uploads) == bool(pasted.strip()):
+        raise forms.ValidationError("Upload or paste, not both." if uploads else "Choose a file, or paste one below.")
+    try:
+        return uploads or [InputFile(name, pasted.encode())]
+    except InputError as error:
+        raise forms.ValidationError(str(error)) from None
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

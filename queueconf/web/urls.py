@@ -10,6 +10,7 @@ urlpatterns = [
     path("clusters/<slug:name>/", include("queueconf.web.changes.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.workbench.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.simulator.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.upgrade.urls")),
 ]
 
 handler400 = "queueconf.web.errors.bad_request"

@@ -1,7 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser import steps
+from tests.browser.inspection import NARROW, faults_of
 from tests.browser.steps import follow, press
 from tests.web.samples import xml
 
@@ -31,16 +31,10 @@ PAGES = [
 
 def test_every_page_passes_axe_in_both_themes_and_fits_1024_pixels(admin, complaints):
     page, faults = admin, []
-    page.set_viewport_size({"width": 1024, "height": 768})
+    page.set_viewport_size(NARROW)
 
     def inspect():
-        steps.settle(page)
-        for theme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
-            page.emulate_media(color_scheme=theme)
-            for violation in Axe().run(page, options=options | {"resultTypes": ["violations"]}).response["violations"]:
-                faults.append((page.url, theme, violation["id"], violation["nodes"][0]["html"]))
-        too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.id || each.tagName)"
-        faults.extend((page.url, "too wide", name) for name in page.eval_on_selector_all("html, main, .pane", too_wide))
+        faults.extend(faults_of(page))
 
     steps.paste_cluster(page, "alpha", xml({"root.default.user-limit-facter": "2"}))
     steps.select_queue(page, "root.prod")

@@ -21,7 +21,7 @@ def test_from_an_upload_to_a_bundle_that_the_resource_manager_loads(resource_man
     for label, amount in (("Nodes", "4"), ("GiB each", "64"), ("Vcores each", "16")):
         page.get_by_label(f"{label}, group 1").fill(amount)
     press(page, "Import")
-    expect(page.locator("#verdict")).to_contain_text("YARN would accept this")
+    expect(page.locator("#verdict")).to_contain_text("YARN would start with this")
 
     steps.select_queue(page, "root.prod.etl")
     steps.open_value(page, "maximum-application-lifetime")

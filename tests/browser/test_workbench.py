@@ -27,12 +27,12 @@ def test_an_edit_updates_the_page_in_place(workbench):
     steps.select_queue(workbench, "root.default")
     steps.set_value(workbench, "capacity", "15")
     expect(in_tree(workbench, "root.default")).to_contain_text("10% 15%")
-    expect(workbench.locator("#verdict")).to_contain_text("would refuse")
+    expect(workbench.locator("#verdict")).to_contain_text("would not start")
     expect(workbench.locator(".problems .finding")).not_to_have_count(0)
     expect(in_tree(workbench, "root.prod.etl")).to_have_count(0)
     expect(editor_of(workbench)).to_be_focused()
     press(workbench, "Undo")
-    expect(workbench.locator("#verdict")).to_contain_text("would accept")
+    expect(workbench.locator("#verdict")).to_contain_text("would start")
     assert workbench.evaluate("window.neverReloaded")
     assert workbench.url.endswith("/changes/1/queues/?queue=root.default&open=capacity")
 
@@ -105,7 +105,7 @@ def test_a_chosen_file_survives_a_mistake_in_the_form(workbench):
 
 def test_a_wide_tree_pages_its_children_and_is_checked_afterwards(admin):
     steps.paste_cluster(admin, "wide", wide_xml(600))
-    expect(admin.locator("#verdict")).to_contain_text("would accept")
+    expect(admin.locator("#verdict")).to_contain_text("would start")
     expect(admin.locator(".problems")).not_to_contain_text("Checking")
     steps.follow(admin, "550 more…")
     steps.select_queue(admin, "root.q99")

@@ -1,5 +1,6 @@
 """Small configuration files of our own."""
 
+import json
 from xml.sax.saxutils import escape
 
 from queueconf.core.edits import SetValue
@@ -41,6 +42,14 @@ def site_xml(keys):
 def wide_xml(children):
     names = [f"q{number}" for number in range(children)]
     return xml(keys={"root.queues": ",".join(names)} | {f"root.{name}.capacity": "1w" for name in names})
+
+
+def reply(*users):
+    """What a ResourceManager answers when each of these users has a dynamic queue with one application."""
+    leaf = {"queueType": "leaf", "creationMethod": "dynamicFlexible", "state": "RUNNING", "numApplications": 1}
+    parent = {"queueName": "users", "queueType": "parent", "creationMethod": "static", "state": "RUNNING"}
+    parent["queues"] = {"queue": [leaf | {"queueName": name} for name in users]}
+    return json.dumps({"scheduler": {"schedulerInfo": {"queueName": "root", "queues": {"queue": [parent]}}}})
 
 
 def spec_of(text):

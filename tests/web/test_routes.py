@@ -57,6 +57,9 @@ RULES = {
     "settings": Rule("viewer", "editor", AT),
     "findings": Rule("viewer", None, AT),
     "apply-fix": Rule(None, "editor", AT),
+    "waive": Rule("editor", "editor", AT, {"reason": "Known"}),
+    "unwaive": Rule(None, "editor", AT),
+    "upgrade": Rule("viewer", "editor", AT),
     "download": Rule("viewer", None, ("cluster", "at", "kind")),
     "simulate": Rule("viewer", None, AT),
 }

@@ -1,6 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from queueconf.core.edits import SetLive, Waive
+from queueconf.core.spec import LiveQueue, Waiver
 from queueconf.web.accounts.actions.groups import save_group
 from queueconf.web.changes.actions import drafting, reviewing
 from tests.web.cast import client_of
@@ -25,6 +27,8 @@ def test_hostile_text_stays_text(cast, site_admin):
     cluster = cast.other_cluster(xml(keys))
     queue = f"root.{HOSTILE}"
     edits = setting(f" {HOSTILE} ", queue, "acl_administer_queue")
+    edits += [Waive(waiver=Waiver(code=HOSTILE, queue=HOSTILE, key=HOSTILE, reason=HOSTILE))]
+    edits += [SetLive(live=(LiveQueue(path=f"root.users.{HOSTILE}", dynamic=True, state=HOSTILE),))]
     change = drafting.start_draft(cast.site_admin, cluster, edits, seen=cluster.latest.digest)
     reviewing.request_review(cast.site_admin, change, seen=change.digest, title=HOSTILE, comment=HOSTILE)
     cluster.grants.create(group=save_group(cast.site_admin, None, name=HOSTILE, members=[]), role=10)
@@ -35,6 +39,9 @@ def test_hostile_text_stays_text(cast, site_admin):
         ("changes/1/queues/", {"queue": HOSTILE, "open": HOSTILE}),
         ("changes/1/settings/", {"open": HOSTILE}),
         ("changes/1/problems/", {}),
+        ("changes/1/problems/", {"show": "waived", "code": HOSTILE, "find": HOSTILE}),
+        ("changes/1/queues/", {"queue": f"root.users.{HOSTILE}"}),
+        ("changes/1/upgrade/", {"to": "3.3", "property": HOSTILE}),
         ("changes/1/simulate/", job),
         *(("changes/1/", {"tab": tab}) for tab in ("", "edits", "file")),
         ("changes/", {}),
@@ -54,10 +61,11 @@ def test_a_hostile_file_name_does_not_reach_a_header_as_markup(site_admin):
     assert response["Content-Disposition"].replace('\\"', "").count('"') == 2
 
 
-@pytest.mark.parametrize("page", ["queues", "settings", "simulate", "problems"])
+@pytest.mark.parametrize("page", ["queues", "settings", "simulate", "problems", "problems/waive", "upgrade"])
 @pytest.mark.parametrize("text", ["\x00", "-1", "²", "9" * 50, "root..", "%"])
 def test_nonsense_in_the_address_is_no_failure(editor, page, text):
-    for name in ("queue", "partition", "find", "show", "open", "section", "jobs", "step", "page", "job-user"):
+    names = ("queue", "partition", "find", "show", "open", "section", "jobs", "step", "page", "job-user")
+    for name in (*names, "code", "warning", "to", "tab", "property"):
         response = editor.get(f"/clusters/alpha/latest/{page}/", {name: text}, follow=True)
         assert response.status_code == 200, name
 

@@ -7,7 +7,7 @@ from queueconf.core.edits import apply_edits
 from queueconf.core.resources import Resources
 from queueconf.core.spec import Address, Spec
 from queueconf.web.changes.models import Change
-from queueconf.web.changes.wording import LIVE, NODES, SITE, VERSION, children_of, subject, waiver_of
+from queueconf.web.changes.wording import LIVE, NODES, SITE, VERSION, children_of, live_summary, subject, waiver_of
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def _wholes(spec: Spec) -> dict[str, str | None]:
         VERSION: spec.version,
         NODES: _nodes(spec),
         SITE: _site(spec),
-        LIVE: None if spec.live is None else "\n".join(map(str, spec.live)),
+        LIVE: _live(spec),
         **{children_of(path): ", ".join(names) for path, names in children.items()},
         **{waiver_of(each): each.reason for each in spec.waivers},
     }
@@ -75,6 +75,18 @@ def _nodes(spec: Spec) -> str | None:
         for group in spec.nodes
     ]
     return "\n".join(lines) or None
+
+
+def _live(spec: Spec) -> str | None:
+    if spec.live is None:
+        return None
+    lines = [
+        f"{each.path}: {'dynamic ' * each.dynamic}{'leaf' if each.leaf else 'parent'}"
+        + f", {each.state}" * bool(each.state)
+        + f", applications: {each.applications:,}" * bool(each.applications)
+        for each in spec.live
+    ]
+    return "\n".join([live_summary(spec.live), *lines])
 
 
 def _site(spec: Spec) -> str | None:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from queueconf.core.diff import effects
+from queueconf.core.diff import all_values, effects, same_value
+from queueconf.core.provenance import Resolved
+from queueconf.core.scheduler import Tree, Values
 from queueconf.web.cache import Cache
 from queueconf.web.clusters.content import Content
 
@@ -23,11 +25,22 @@ class Moved(NamedTuple):
 @dataclass
 class AffectedQueue:
     path: str
+    # "new" or "gone" for a queue that only one side has.
+    fate: str = ""
     values: list[Moved] = field(default_factory=list)
 
     @property
     def edited(self) -> bool:
         return any(value.edited for value in self.values)
+
+
+class Comparison(NamedTuple):
+    # The edited ones first, and within each the edited values first.
+    queues: list[AffectedQueue]
+    # The rest is only between versions. A property that one side has nowhere is left out of `queues`.
+    lost: list[str]
+    gained: list[str]
+    settings: list[Moved]
 
 
 class DiffLine(NamedTuple):
@@ -36,33 +49,58 @@ class DiffLine(NamedTuple):
     text: str
 
 
-_affected: Cache[list[AffectedQueue]] = Cache(capacity=20_000, weigh=lambda queues: max(500, len(queues)))
+_comparisons: Cache[Comparison] = Cache(capacity=20_000, weigh=lambda each: max(500, len(each.queues)))
 _file_diffs: Cache[list[DiffLine]] = Cache(capacity=200_000, weigh=lambda lines: max(5000, len(lines)))
 _KINDS = {"@": "hunk", "+": "added", "-": "removed", " ": "same"}
 
 
-def affected_queues(old: Content, new: Content) -> list[AffectedQueue]:
-    """The edited ones first, and within each the edited values first."""
-    return _affected.get((old.digest, new.digest), lambda: _compare_values(old, new))
+def compare(old: Content, new: Content) -> Comparison:
+    return _comparisons.get((old.digest, new.digest), lambda: _compare_values(old, new))
 
 
 def file_diff(old: Content, new: Content) -> list[DiffLine]:
     return _file_diffs.get((old.digest, new.digest), lambda: list(_compare_files(old, new)))
 
 
-def _compare_values(old: Content, new: Content) -> list[AffectedQueue]:
-    queues: dict[str, AffectedQueue] = {}
+def _compare_values(old: Content, new: Content) -> Comparison:
     # Trees of their own: the shared ones would hold on to every value of every queue afterwards.
-    for effect in effects(old.spec, old.scheduler.resolve(old.spec), new.spec, new.scheduler.resolve(new.spec)):
-        before, after = effect.before, effect.after
-        because = f"{after.source}: {after.note}".removesuffix(": ") if after else "no longer applies"
-        moved = Moved(
-            effect.name, before.text if before else None, after.text if after else None, effect.edited, because
-        )
-        queues.setdefault(effect.queue, AffectedQueue(effect.queue)).values.append(moved)
+    before, after = old.scheduler.resolve(old.spec), new.scheduler.resolve(new.spec)
+    lost, gained, settings = [], [], []
+    if old.spec.version != new.spec.version:
+        had, has = _properties(before), _properties(after)
+        lost, gained = [name for name in had if name not in has], [name for name in has if name not in had]
+        settings = list(_settings(before, after))
+    said_once = {*lost, *gained}
+    queues: dict[str, AffectedQueue] = {}
+    for effect in effects(old.spec, before, new.spec, after):
+        if effect.name in said_once:
+            continue
+        if effect.queue not in queues:
+            fate = "gone" if not after.find(effect.queue) else "" if before.find(effect.queue) else "new"
+            queues[effect.queue] = AffectedQueue(effect.queue, fate)
+        # Every value of a queue that comes or goes differs, which says nothing.
+        if effect.edited or not queues[effect.queue].fate:
+            queues[effect.queue].values.append(_moved(effect.name, effect.before, effect.after, edited=effect.edited))
     for queue in queues.values():
         queue.values.sort(key=lambda value: not value.edited)
-    return sorted(queues.values(), key=lambda queue: not queue.edited)
+    return Comparison(sorted(queues.values(), key=lambda queue: not queue.edited), lost, gained, settings)
+
+
+def _properties(tree: Tree) -> dict[str, None]:
+    holders: list[Values] = [*tree.walk(), tree.settings]
+    return dict.fromkeys(each.name for holder in holders for each in holder.fields())
+
+
+def _settings(old: Tree, new: Tree) -> Iterator[Moved]:
+    before = all_values(old.settings)
+    for name, after in all_values(new.settings).items():
+        if name in before and not same_value(before[name], after):
+            yield _moved(name, before[name], after, edited=False)
+
+
+def _moved(name: str, before: Resolved | None, after: Resolved | None, *, edited: bool) -> Moved:
+    because = f"{after.source}: {after.note}".removesuffix(": ") if after else "no longer applies"
+    return Moved(name, before.text if before else None, after.text if after else None, edited, because)
 
 
 def _compare_files(old: Content, new: Content) -> Iterator[DiffLine]:

@@ -8,10 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from queueconf.web.addresses import Location
 from queueconf.web.changes import gates
 from queueconf.web.changes.authored import authored_differences, overlaps
-from queueconf.web.changes.comparison import affected_queues, file_diff
+from queueconf.web.changes.comparison import compare, file_diff
 from queueconf.web.changes.forms import ReviewForm
 from queueconf.web.changes.models import Change
 from queueconf.web.forms import render_form
+from queueconf.web.workbench.problems import only_in, sample_of
 from queueconf.web.workbench.scope import Scope
 
 LATEST_EVENTS = 30
@@ -19,7 +20,8 @@ LATEST_EVENTS = 30
 
 def change_page(request: HttpRequest, scope: Scope, change: Change, form: ReviewForm) -> HttpResponse:
     old, new = change.base.content, scope.content
-    affected = affected_queues(old, new)
+    comparison = compare(old, new)
+    affected = comparison.queues
     authored = authored_differences(old.spec, new.spec)
     tab = request.GET.get("tab", "")
     listed: Sequence[object]
@@ -32,7 +34,7 @@ def change_page(request: HttpRequest, scope: Scope, change: Change, form: Review
             tab, listed, per_page = "", affected, 25
     approvers = gates.possible_approvers(change)
     publishing = gates.for_publishing(change) if change.is_open else []
-    known = {(each.code, each.queue, each.key) for each in old.checks.findings}
+    new_problems = only_in(new, old)
     edited_values = {(queue.path, value.name) for queue in affected for value in queue.values if value.edited}
     context = {
         "section": "changes",
@@ -51,7 +53,11 @@ def change_page(request: HttpRequest, scope: Scope, change: Change, form: Review
         ],
         "affected": len(affected),
         "knock_on": sum(not queue.edited for queue in affected),
-        "new_findings": [each for each in new.checks.findings if (each.code, each.queue, each.key) not in known],
+        "comparison": comparison,
+        "problems": scope.problems,
+        "new_problems": new_problems,
+        "new_sample": sample_of(new_problems),
+        "on_refresh": [each for each in scope.problems.standing if each.on_refresh],
         "gates": publishing,
         "can_publish": change.is_open and all(gate.passed for gate in publishing),
         "overlaps": overlaps(change) if change.is_behind else (),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
 from queueconf.core.edits import (
@@ -17,12 +18,12 @@ from queueconf.core.edits import (
     Unwaive,
     Waive,
 )
-from queueconf.core.spec import Address, Section, Waiver
+from queueconf.core.spec import Address, LiveQueue, Section, Waiver
 
 NODES = "the cluster size"
 SITE = "the site file"
 VERSION = "the scheduler version"
-LIVE = "the live queues"
+LIVE = "the saved reply"
 
 
 def subject(address: Address) -> str:
@@ -36,7 +37,12 @@ def children_of(path: str) -> str:
 
 
 def waiver_of(waiver: Waiver) -> str:
-    return f"the waiver of {' on '.join(filter(None, waiver.subject))}"
+    return f"the waiver of {_warning(waiver)}"
+
+
+def live_summary(live: Sequence[LiveQueue]) -> str:
+    dynamic, applications = sum(each.dynamic for each in live), sum(each.applications for each in live)
+    return f"{dynamic:,} dynamic queue{pluralize(dynamic)}, {applications:,} application{pluralize(applications)}"
 
 
 def describe(edits: Sequence[Edit]) -> str:
@@ -73,6 +79,22 @@ def _subject_of(edit: Edit) -> str:
 
 
 def _describe(edit: Edit) -> str:
-    if isinstance(edit, SetValue):
-        return f"set {subject(edit.at)} to “{Truncator(edit.value).chars(60)}”"
-    return f"{'cleared' if isinstance(edit, UnsetValue | Unwaive) else 'set'} {_subject_of(edit)}"
+    match edit:
+        case SetValue():
+            return f"set {subject(edit.at)} to “{Truncator(edit.value).chars(60)}”"
+        case UnsetValue():
+            return f"cleared {subject(edit.at)}"
+        case SetVersion():
+            return f"set {VERSION} to {edit.version}"
+        case SetLive():
+            return f"removed {LIVE}" if edit.live is None else f"supplied a saved reply ({live_summary(edit.live)})"
+        case Waive():
+            return f"waived {_warning(edit.waiver)}: “{Truncator(edit.waiver.reason).chars(60)}”"
+        case Unwaive():
+            return f"took back {waiver_of(edit.waiver)}"
+        case _:
+            return f"set {_subject_of(edit)}"
+
+
+def _warning(waiver: Waiver) -> str:
+    return waiver.code + f" on {waiver.queue}" * bool(waiver.queue) + f" for {waiver.key}" * bool(waiver.key)

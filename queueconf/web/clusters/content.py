@@ -1,32 +1,14 @@
 """A spec with what follows from it, shared among requests by digest."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from queueconf.core.findings import Finding, Severity
 from queueconf.core.spec import Spec
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.web.cache import Cache
+from queueconf.web.clusters.checks import Checks, Refresh
 
 # Above this many queues a page does not wait for the whole tree to be checked.
 CHECKED_AT_ONCE = 300
-
-
-@dataclass(frozen=True)
-class Checks:
-    findings: Sequence[Finding]
-    errors: int
-    warnings: int
-    # The worst severity of each queue that has a finding.
-    worst: dict[str, Severity]
-
-    @classmethod
-    def of(cls, findings: Sequence[Finding]) -> "Checks":
-        standing = [finding for finding in findings if not finding.waived]
-        counts = Counter(finding.severity for finding in standing)
-        worst = {finding.queue: finding.severity for finding in reversed(standing)}
-        return cls(findings, counts[Severity.ERROR], counts[Severity.WARNING], worst)
 
 
 class Content:
@@ -36,6 +18,12 @@ class Content:
         self.scheduler = scheduler_for(spec)
         self.tree = self.scheduler.resolve(spec)
         self._checks: Checks | None = None
+        # By the digest of what is refreshed from.
+        self._refreshes: dict[str, Refresh] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self.spec.queues) + len(self.spec.live or ())
 
     @property
     def scheduler_title(self) -> str:
@@ -49,12 +37,28 @@ class Content:
 
     @property
     def checks_if_quick(self) -> Checks | None:
-        return self.checks if len(self.spec.queues) <= CHECKED_AT_ONCE else self._checks
+        return self.checks if self.size <= CHECKED_AT_ONCE else self._checks
+
+    def refresh_from(self, old: "Content") -> Refresh:
+        if old.digest not in self._refreshes:
+            self._refreshes[old.digest] = self._refresh(old)
+        return self._refreshes[old.digest]
+
+    def is_quick_to_refresh_from(self, old: "Content") -> bool:
+        return old.digest in self._refreshes or max(self.size, old.size) <= CHECKED_AT_ONCE
+
+    def _refresh(self, old: "Content") -> Refresh:
+        if old.spec.version != self.spec.version:
+            return Refresh(moot="another version takes a restart")
+        if old.checks.errors:
+            return Refresh(moot=f"{self.scheduler.title} would not have started with that")
+        findings = self.scheduler.refresh(old.spec, self.spec).findings()
+        return Refresh.of(findings, self.checks, assumed=self.spec.live is None and old.spec.live is None)
 
 
 def _weight(content: Content) -> int:
     """In queues. Even a small spec counts for something, and a large file counts whatever it holds."""
-    return max(500, len(content.spec.queues), sum(len(file.text) for file in content.spec.files) // 1000)
+    return max(500, content.size, sum(len(file.text) for file in content.spec.files) // 1000)
 
 
 _contents: Cache[Content] = Cache(capacity=20_000, weigh=_weight)

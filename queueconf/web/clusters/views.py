@@ -10,7 +10,8 @@ from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.accounts.links import show_link
 from queueconf.web.clusters import actions
 from queueconf.web.clusters.access import Visit, has_role, visible_clusters
-from queueconf.web.clusters.forms import ColleagueForm, GrantForm, ImportForm
+from queueconf.web.clusters.forms import ColleagueForm, GrantForm
+from queueconf.web.clusters.import_form import ImportForm
 from queueconf.web.clusters.models import Revision, Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_on
@@ -27,7 +28,7 @@ def clusters(request: HttpRequest) -> HttpResponse:
 def import_cluster(request: HttpRequest) -> HttpResponse:
     actor = require_site_admin(signed_in(request))
     form = ImportForm(posted(request), request.FILES)
-    if form.is_valid():
+    if form.is_valid() and not form.may_be_fragment:
         with refusal_on(form, "name"):
             cluster = actions.import_cluster(actor, form.cleaned_data["name"], form.spec)
             messages.success(request, f"Imported {cluster} as revision 1.")

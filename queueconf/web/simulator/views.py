@@ -11,6 +11,7 @@ from queueconf.core.simulation import Outcome, Submission
 from queueconf.schedulers.example import EXAMPLE_SUBMISSIONS
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.content import Content
+from queueconf.web.display import is_fatal
 from queueconf.web.refusals import refusal_on
 from queueconf.web.simulator import sequence
 from queueconf.web.simulator.forms import SubmissionForm
@@ -58,6 +59,7 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "form": form,
         "step": step,
         "outcome": outcome,
+        "crashed_at": next((number for number, each in enumerate(outcomes[:-1], 1) if is_fatal(each)), None),
         "outcomes": outcomes if step == len(submissions) else _run(scope.content, submissions)[1],
         "one_fewer": start.to(jobs=sequence.encode(submissions[:-1])),
         "example": start.to(jobs=sequence.encode(EXAMPLE_SUBMISSIONS), step="1") if scope.cluster.is_example else "",

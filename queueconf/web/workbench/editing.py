@@ -1,18 +1,20 @@
 """Turns what is posted to a workbench page into a step of a draft."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from queueconf.core.edits import Edit, SetValue, UnsetValue
+from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue
 from queueconf.web.addresses import Location
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused, refusal_on
+from queueconf.web.workbench.file_forms import FragmentForm
 from queueconf.web.workbench.forms import EditForm, KeyForm, ValueForm
 from queueconf.web.workbench.scope import LATEST, Scope
 from queueconf.web.workbench.table import Table
@@ -21,6 +23,11 @@ from queueconf.web.workbench.table import Table
 def posted_to(request: HttpRequest, form_name: str) -> QueryDict | None:
     """A page has several forms, and each says which it is."""
     return request.POST if request.POST.get("form") == form_name else None
+
+
+def files_posted_to(request: HttpRequest, form_name: str) -> tuple[QueryDict | None, Any]:
+    data = posted_to(request, form_name)
+    return data, None if data is None else request.FILES
 
 
 def table_forms(
@@ -45,26 +52,32 @@ def submit(
     scope.require(Role.EDITOR)
     form = next((each for each in forms.values() if each.is_bound), None)
     if form is None:
-        messages.error(request, "That value was removed after you loaded the page, so nothing was saved.")
+        messages.error(request, "That can no longer be edited here, so nothing was saved.")
     elif form.is_valid():
         with refusal_on(form):
-            change = save(scope, form.edits(scope.content), seen=request.POST.get("seen", ""))
+            edits = form.edits(scope.content)
+            change = save(scope, edits, seen=request.POST.get("seen", ""), prepared=form.is_prepared)
+            if isinstance(form, FragmentForm):
+                messages.success(request, "The fragment is in the draft, as one step.")
+                return redirect(Location(change.get_absolute_url(), {}).to(tab="edits"))
             if isinstance(form, KeyForm):
                 return redirect(last_step_url(request, change))
             return redirect(str(Location(reverse(route, args=[scope.cluster.name, change.at]), here.state)))
     return None
 
 
-def save(scope: Scope, edits: Sequence[Edit], *, seen: str) -> Change:
+def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
     if scope.change:
-        return drafting.edit(scope.user, scope.change, edits, seen=seen)
+        return drafting.edit(scope.user, scope.change, edits, seen=seen, prepared=prepared)
     if scope.at != LATEST:
         raise Refused("A numbered revision is never altered. Edit the latest one.")
-    return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen)
+    return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen, prepared=prepared)
 
 
 def last_step_url(request: HttpRequest, change: Change) -> str:
     """Where the value ended up. The scheduler may file a key elsewhere than it was typed."""
     draft, step = Scope(request, change.cluster.name, change.at), change.edits[-change.step_sizes[-1] :]
+    if parent := next((each.queue for each in step if isinstance(each, SetChildren)), None):
+        return draft.queues.to(queue=parent)
     addresses = [each.at for kind in (SetValue, UnsetValue) for each in step if isinstance(each, kind)]
     return draft.address_url(addresses[0]) if addresses else str(draft.settings)

@@ -1,23 +1,27 @@
-"""Each of these forms cleans to a list of edits."""
+"""The forms that edit a draft."""
 
 from typing import Any
 
 from django import forms
 
-from queueconf.core.edits import Edit, SetNodes, SetSite, SetValue, UnsetValue
+from queueconf.core.edits import Edit, SetNodes, SetValue, UnsetValue
 from queueconf.core.spec import Address, Section
 from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.node_forms import node_groups_form
-from queueconf.web.forms import ExactTextField, UploadField
+from queueconf.web.forms import ExactTextField
 from queueconf.web.workbench.table import Row
 
 LONGEST_VALUE = 1_000_000
 LONGEST_ONE_LINE_VALUE = 80
+NO_REASON = "Give a reason, so that the next person knows why this was let stand."
 _CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code"}
 _VALUE = _CODE | {"data-shows-spaces": True}
 
 
 class EditForm(forms.Form):
+    # The scheduler has worked the edits out itself, so they are stored as they are.
+    is_prepared = False
+
     def edits(self, content: Content) -> list[Edit]:
         raise NotImplementedError
 
@@ -93,12 +97,17 @@ class NodesForm(EditForm):
         return [SetNodes(nodes=self.nodes.groups(content.spec.nodes))]
 
 
-class SiteForm(EditForm):
-    prefix = "site"
-
-    file = UploadField(
-        help_text="Only the keys that matter to the scheduler are kept. They replace those given before."
+class WaiverForm(forms.Form):
+    reason = ExactTextField(
+        label="Why is this acceptable?",
+        max_length=2000,
+        widget=forms.Textarea({"rows": 3, "autofocus": True}),
+        error_messages={"required": NO_REASON},
+        help_text="The reason is kept with the configuration, and the approver sees it.",
     )
 
-    def edits(self, content: Content) -> list[Edit]:
-        return [SetSite(site=content.scheduler.read_site(self.cleaned_data["file"], content.spec))]
+    def clean_reason(self) -> str:
+        reason: str = self.cleaned_data["reason"].strip()
+        if not reason:
+            raise forms.ValidationError(NO_REASON)
+        return reason

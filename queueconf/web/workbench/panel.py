@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from queueconf.core.findings import Finding
 from queueconf.core.scheduler import Highlight, Queue
+from queueconf.web.workbench.problems import Problem
 from queueconf.web.workbench.scope import Scope
 
 
@@ -26,7 +26,6 @@ def tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None) -> l
     ]
 
 
-def findings_of(scope: Scope, path: str) -> list[tuple[int, Finding]]:
-    """Each with its place among all findings, by which its fix is asked for."""
-    checks = scope.content.checks_if_quick
-    return [(index, each) for index, each in enumerate(checks.findings if checks else ()) if each.queue == path]
+def problems_of(scope: Scope, path: str) -> list[Problem]:
+    problems = scope.problems_if_quick
+    return [each for each in (problems.standing if problems else ()) if each.finding.queue == path]

@@ -14,6 +14,7 @@ from queueconf.web.changes.models import Change, State
 from queueconf.web.clusters.access import Visit
 from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Cluster, Role
+from queueconf.web.workbench.problems import Problems
 
 LATEST = "latest"
 
@@ -61,6 +62,15 @@ class Scope(Visit):
         """The user's draft, when they are looking at something else."""
         return None if self.change else own_draft(self.user, self.cluster)
 
+    @cached_property
+    def problems(self) -> Problems:
+        return Problems(self.content, self.content.refresh_from(self.base) if self.base else None)
+
+    @property
+    def problems_if_quick(self) -> Problems | None:
+        quick = not self.base or self.content.is_quick_to_refresh_from(self.base)
+        return self.problems if quick and self.content.checks_if_quick else None
+
     def page(self, route: str) -> Location:
         return Location(reverse(route, args=[self.cluster.name, self.at]), {})
 
@@ -71,6 +81,10 @@ class Scope(Visit):
     @cached_property
     def settings(self) -> Location:
         return self.page("settings")
+
+    @cached_property
+    def findings(self) -> Location:
+        return self.page("findings")
 
     def address_url(self, address: Address) -> str:
         if address.section is Section.QUEUE:

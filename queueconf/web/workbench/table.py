@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from queueconf.core.diff import same_value
-from queueconf.core.findings import Finding
 from queueconf.core.provenance import Resolved, Source
 from queueconf.core.resources import MEMORY, format_amount
 from queueconf.core.scheduler import Field, Values
 from queueconf.core.spec import Address, Section
 from queueconf.web.addresses import Location
+from queueconf.web.workbench.problems import Problem
 from queueconf.web.workbench.scope import Scope
 
 MOST_KEYS = 500
@@ -35,7 +35,7 @@ class Row:
     edited: bool = False
     is_open: bool = False
     url: str = ""
-    findings: Sequence[Finding] = ()
+    problems: Sequence[Problem] = ()
 
     @property
     def text(self) -> str | None:
@@ -84,20 +84,23 @@ class Table:
             if name in offered
         ]
         self.rows = [row for row in rows if row is self.open or FILTERS[shown][1](row)]
-        findings: dict[Address | None, list[Finding]] = {}
-        for finding in checks.findings if (checks := scope.content.checks_if_quick) else ():
-            findings.setdefault(finding.address, []).append(finding)
+        by_address: dict[Address | None, list[Problem]] = {}
+        for problem in problems.standing if (problems := scope.problems_if_quick) else ():
+            by_address.setdefault(problem.finding.address, []).append(problem)
         for row in self.rows:
             row.is_open = row is self.open
-            row.findings = findings.get(row.address, ()) if row.address else ()
+            row.problems = by_address.get(row.address, ()) if row.address else ()
             section = row.address.section if row.address and "section" in here.state else ""
             row.url = here.to(open="", section="") if row.is_open else here.to(open=row.field.name, section=section)
 
 
 def value_rows(scope: Scope, values: Values, before: Values | None, *, authored: bool = True) -> Iterator[Row]:
-    """`authored` is False for a queue that the spec does not hold."""
+    """`authored` is False for a queue that the spec does not hold. Only a key that the spec has can then be edited."""
+    specs = [scope.content.spec, *([scope.base.spec] if scope.base else [])]
     for field in values.fields():
-        address = values.address(field.name) if field.editable and authored else None
+        address = values.address(field.name) if field.editable else None
+        if address and not authored and all(spec.text_at(address) is None for spec in specs):
+            address = None
         row = Row(field, values.value(field.name), address, scope.content.spec.text_at(address) if address else None)
         if scope.base and address:
             row.edited = scope.base.spec.text_at(address) != row.authored

@@ -33,13 +33,20 @@ def address_url(scope: Scope, address: Address) -> str:
 
 @register.simple_tag
 def finding_url(scope: Scope, finding: Finding) -> str:
+    """Empty for a finding that is about no one place."""
     if finding.address:
         return scope.address_url(finding.address)
-    return scope.queues.to(queue=finding.queue) if finding.queue else str(scope.settings)
+    return scope.queues.to(queue=finding.queue) if finding.queue else ""
+
+
+@register.filter
+def can_be_supplied(subject: str) -> bool:
+    """Whether Settings has a card for what is assumed. The subject is then its anchor."""
+    return subject in ("nodes", "site", "live")
 
 
 @register.inclusion_tag("workbench/assumed.html")
 def assumed(scope: Scope, assumptions: frozenset[Assumption]) -> dict[str, str]:
     subjects = sorted({each.subject for each in assumptions})
-    anchor = subjects[0] if subjects in (["nodes"], ["site"]) else "assumptions"
+    anchor = subjects[0] if len(subjects) == 1 and can_be_supplied(subjects[0]) else "assumptions"
     return {"url": f"{scope.settings}#{anchor}", "text": " ".join(sorted(each.text for each in assumptions))}

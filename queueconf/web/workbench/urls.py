@@ -1,6 +1,6 @@
 from django.urls import path
 
-from queueconf.web.workbench.views import downloads, findings, queues, settings
+from queueconf.web.workbench.views import downloads, findings, queues, settings, waivers
 
 urlpatterns = [
     path("", queues.cluster, name="cluster"),
@@ -8,5 +8,7 @@ urlpatterns = [
     path("<at:at>/settings/", settings.settings, name="settings"),
     path("<at:at>/problems/", findings.findings, name="findings"),
     path("<at:at>/problems/fix/", findings.apply_fix, name="apply-fix"),
+    path("<at:at>/problems/waive/", waivers.waive, name="waive"),
+    path("<at:at>/problems/unwaive/", waivers.unwaive, name="unwaive"),
     path("<at:at>/download/<slug:kind>/", downloads.download, name="download"),
 ]

@@ -32,6 +32,17 @@ def test_added_queues_and_waivers_are_edits_too(cast, editor):
     assert "the waiver of unread-key on root.default not set Known" in page
 
 
+def test_a_new_queue_is_one_row_and_its_edits(cast, editor):
+    cast.draft(
+        [
+            SetChildren(queue="root.prod", children=("etl", "streaming", "new")),
+            *setting("0", "root.prod.new", "capacity"),
+        ]
+    )
+    rows = text_of(editor.get(PAGE), "//tbody[tr/th/a[normalize-space()='root.prod.new']]/tr[td]")
+    assert rows == "root.prod.new new queue capacity not set → 0 edited"
+
+
 def test_the_file_differs_by_one_line(cast, editor):
     cast.draft()
     page = editor.get(PAGE, {"tab": "file"})

@@ -5,8 +5,9 @@ from queueconf.core.inputs import MAX_FILE_BYTES
 from queueconf.web.clusters.actions import load_example
 from queueconf.web.clusters.models import Cluster
 from tests.web.html import parsed, press, text_of
-from tests.web.samples import site_xml, xml
+from tests.web.samples import at, reply, site_xml, xml
 
+FRAGMENT = "yarn.scheduler.capacity.maximum-applications=77"
 SIZE = {"nodes-0-count": 4, "nodes-0-memory": "62.5", "nodes-0-vcores": 16}
 
 
@@ -30,7 +31,7 @@ def error_at(response, field):
 
 def test_an_upload_downloads_as_the_same_bytes(send, site_admin):
     original = xml().replace("\n", "\r\n").encode()
-    assert "would accept this" in text_of(send({"uploads": upload(original)}))
+    assert "would start with this" in text_of(send({"uploads": upload(original)}))
     assert site_admin.get("/clusters/beta/latest/download/native/").content == original
 
 
@@ -57,7 +58,7 @@ def test_several_files_are_read_together(send):
 
 def test_a_broken_file_becomes_revision_1_with_its_findings(send):
     page = send({"pasted": xml({"root.default.capacity": "9"})})
-    assert "would refuse this: 1 error" in text_of(page)
+    assert "would not start: 1 error" in text_of(page)
     assert imported().number == 1
 
 
@@ -98,6 +99,38 @@ def test_a_bundle_imports_without_loss_and_without_its_approval(cast, send):
     revision = cast.published().revision
     send({"uploads": upload(bytes(revision.bundle), "bundle.zip")})
     assert (imported().digest, imported().approved) == (revision.digest, False)
+
+
+def test_the_version_and_a_saved_reply_are_kept(send):
+    send({"pasted": xml(), "version": "3.5", "live": upload(reply("u1"), "reply.json")})
+    assert imported().scheduler_title == "YARN 3.5"
+    assert imported().content.tree.find("root.users.u1").dynamic
+
+
+def test_a_bad_reply_is_blamed_on_its_own_field(send):
+    assert "not a reply" in error_at(send({"pasted": xml(), "live": upload("{}", "reply.json"), **SIZE}), "live")
+
+
+def test_key_value_text_imports(send):
+    send({"pasted": "yarn.scheduler.capacity.root.queues=a\nyarn.scheduler.capacity.root.a.capacity=100\n"})
+    assert list(imported().content.spec.queues) == ["root", "root.a"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "has_default"), [("Lay it over the stock configuration", True), ("Import it as it is", False)]
+)
+def test_a_file_with_no_queues_waits_for_an_answer(send, site_admin, answer, has_default):
+    offer = send({"pasted": FRAGMENT, **SIZE})
+    assert Cluster.objects.count() == 1
+    press(site_admin, offer, answer)
+    spec = imported().content.spec
+    assert ("root.default" in spec.queues, spec.settings["maximum-applications"]) == (has_default, "77")
+    assert spec.nodes[0].count == 4
+
+
+def test_a_fragment_can_be_declared_at_once(send):
+    send({"pasted": FRAGMENT, "over_stock": "on"})
+    assert imported().content.spec.text_at(at("root.default", "capacity")) == "100"
 
 
 def test_the_example_loads_once(db):

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
 from tests.web.html import parsed, press, text_of, with_class
-from tests.web.samples import at, setting, site_xml, xml
+from tests.web.samples import at, reply, setting, site_xml, xml
 
 ETL = "/clusters/alpha/{}/queues/?queue=root.prod.etl&open={}"
 SETTINGS = "/clusters/alpha/latest/settings/"
@@ -88,19 +88,20 @@ def test_a_key_is_added_outside_the_namespace(editor):
     assert drafted().other == {"site.owner": "ops"}
 
 
-def test_supplying_size_and_site_ends_the_assumptions(editor):
+def test_supplying_size_site_and_reply_ends_the_assumptions(editor):
     size = {"nodes-0-count": 10, "nodes-0-memory": 64, "nodes-0-vcores": 16}
     page = press(editor, editor.get(SETTINGS), "Save size to draft", size)
     assert "nothing to save" in text_of(press(editor, page, "Save size to draft"))
     site = SimpleUploadedFile("yarn-site.xml", site_xml({"yarn.acl.enable": "true"}).encode())
-    assert "Everything is supplied" in text_of(press(editor, page, "Read into draft", {"site-file": site}))
+    page = press(editor, page, "Read into draft", {"site-file": site})
+    assert "Everything is supplied" in text_of(press(editor, page, "Read reply into draft", {"live-pasted": reply()}))
     assert drafted().partitions()[""]["vcores"] == 160
 
 
 def test_a_findings_fix_is_one_step_of_a_draft(cast, site_admin):
     cast.other_cluster(xml({"root.default.user-limit-facter": "4"}))
     page = site_admin.get("/clusters/beta/latest/queues/")
-    label = text_of(page, with_class("problems") + "//button")
+    label = "Rename to user-limit-factor"
     assert typed(press(site_admin, page, label)) == "4"
     assert drafted().queues["root.default"].set == {"capacity": "10", "user-limit-factor": "4"}
     assert len(Change.objects.get().step_sizes) == 1

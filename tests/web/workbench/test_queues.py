@@ -92,8 +92,8 @@ def test_a_large_tree_is_checked_in_a_second_request(cast, site_admin):
     cast.other_cluster(wide_xml(401))
     assert "Checking every queue" in text_of(site_admin.get(OTHER))
     second = site_admin.get("/clusters/beta/latest/problems/", headers={"HX-Request": "true", "HX-Target": "verdict"})
-    assert "would accept this" in second.text
-    assert "would accept this" in text_of(site_admin.get(OTHER))
+    assert "would start with this" in second.text
+    assert "would start with this" in text_of(site_admin.get(OTHER))
 
 
 def test_a_viewer_is_offered_no_editor(cast):

@@ -21,7 +21,7 @@ from queueconf.web.refusals import Refused, Stale
 
 
 @transaction.atomic
-def start_draft(actor: User, cluster: Cluster, edits: Sequence[Edit], *, seen: str) -> Change:
+def start_draft(actor: User, cluster: Cluster, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
     cluster = lock_cluster(actor, cluster, Role.EDITOR)
     base = cluster.latest
     if seen != base.digest:
@@ -31,14 +31,15 @@ def start_draft(actor: User, cluster: Cluster, edits: Sequence[Edit], *, seen: s
         )
     number = (cluster.changes.aggregate(last=Max("number"))["last"] or 0) + 1
     change = cluster.changes.create(number=number, author=actor, base=base, digest=base.digest)
-    _add_step(actor, change, edits)
+    _add_step(actor, change, edits, prepared)
     return change
 
 
 @transaction.atomic
-def edit(actor: User, change: Change, edits: Sequence[Edit], *, seen: str) -> Change:
+def edit(actor: User, change: Change, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
+    """`prepared` edits come from the scheduler, in the form to store. Preparing them again could move a key."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
-    _add_step(actor, change, edits)
+    _add_step(actor, change, edits, prepared)
     return change
 
 
@@ -97,9 +98,10 @@ def may_discard(user: User, change: Change) -> bool:
     return has_role(user, change.cluster, Role.EDITOR if change.author_id == user.pk else Role.ADMIN)
 
 
-def _add_step(actor: User, change: Change, edits: Sequence[Edit]) -> None:
-    spec, prepared = _prepared(change.content, edits)
-    if not authored_differences(change.content.spec, spec):
+def _add_step(actor: User, change: Change, edits: Sequence[Edit], is_prepared: bool) -> None:
+    content = change.content
+    spec, prepared = (apply_edits(content.spec, edits), edits) if is_prepared else _prepared(content, edits)
+    if not authored_differences(content.spec, spec):
         raise Refused("That is how it stands already, so there is nothing to save.")
     change.step_sizes.append(len(prepared))
     _store(actor, change, [*change.edits, *prepared], spec, "edit", describe(prepared), prepared)

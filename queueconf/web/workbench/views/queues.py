@@ -9,7 +9,7 @@ from queueconf.web.forms import render_form
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.chart import Chart
 from queueconf.web.workbench.outline import Outline, lineage, wants_only_outline
-from queueconf.web.workbench.panel import findings_of, on_base, tiles
+from queueconf.web.workbench.panel import on_base, problems_of, tiles
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.table import Table, key_rows, value_rows
 from queueconf.web.workbench.tags import working_at
@@ -32,9 +32,11 @@ def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
         return render(request, "workbench/outline.html#outline", {"here": here, "outline": outline})
 
     before = on_base(scope, queue) if queue else None
-    values = list(value_rows(scope, queue, before)) if queue else []
+    values = list(value_rows(scope, queue, before, authored=not queue.dynamic)) if queue else []
     table = Table(scope, here, [*values, *key_rows(scope, Section.QUEUE, path, values, here["open"])])
     forms = editing.table_forms(request, scope, here, table, path)
+    if queue and queue.dynamic:
+        del forms["key_form"]
     if request.method == "POST" and (saved := editing.submit(request, scope, "queues", here, forms)):
         return saved
 
@@ -51,7 +53,7 @@ def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "queue": queue,
         "ancestors": lineage(queue)[:-1],
         "tiles": tiles(scope, queue, outline.partition, before) if queue else (),
-        "findings": findings_of(scope, path),
+        "queue_problems": problems_of(scope, path),
         "table": table,
         **forms,
     }

@@ -4,9 +4,11 @@ from django.http import HttpRequest, HttpResponse
 
 from queueconf.core.spec import Section
 from queueconf.web.addresses import Location
+from queueconf.web.changes.wording import live_summary
 from queueconf.web.forms import render_form
 from queueconf.web.workbench import editing
-from queueconf.web.workbench.forms import NodesForm, SiteForm
+from queueconf.web.workbench.file_forms import FragmentForm, LiveForm, SiteForm
+from queueconf.web.workbench.forms import NodesForm
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.table import Table, key_rows, value_rows
 
@@ -21,10 +23,11 @@ def settings(request: HttpRequest, name: str, at: str) -> HttpResponse:
     sections = (Section.SETTINGS, Section.OTHER, Section.SITE)
     keys = [row for section in sections for row in key_rows(scope, section, "", values, here["open"])]
     table = Table(scope, here, [*values, *keys])
-    site_data = editing.posted_to(request, "site")
     forms = editing.table_forms(request, scope, here, table, None) | {
         "nodes_form": NodesForm(editing.posted_to(request, "nodes"), content),
-        "site_form": SiteForm(site_data, None if site_data is None else request.FILES),
+        "site_form": SiteForm(*editing.files_posted_to(request, "site")),
+        "live_form": LiveForm(*editing.files_posted_to(request, "live")),
+        "fragment_form": FragmentForm(*editing.files_posted_to(request, "fragment")),
     }
     if request.method == "POST" and (saved := editing.submit(request, scope, "settings", here, forms)):
         return saved
@@ -39,6 +42,7 @@ def settings(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "table": table,
         "stray_paths": list(islice(strays, MOST_STRAY_PATHS)),
         "nodes_changed": scope.base and scope.base.spec.nodes != content.spec.nodes,
+        "live": None if content.spec.live is None else live_summary(content.spec.live),
         **forms,
     }
     return render_form(request, "workbench/settings.html", context)

@@ -1,0 +1,45 @@
+"""The two verdicts on a spec: whether the scheduler would start with it, and whether a running one would take it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from queueconf.core.findings import Finding, Severity, is_valid
+
+
+@dataclass(frozen=True)
+class Checks:
+    findings: Sequence[Finding]
+    # Those that are not waived.
+    standing: Sequence[Finding]
+    errors: int
+    warnings: int
+    # The worst severity of each queue that has a finding.
+    worst: dict[str, Severity]
+
+    @classmethod
+    def of(cls, findings: Sequence[Finding]) -> "Checks":
+        standing = [finding for finding in findings if not finding.waived]
+        counts = Counter(finding.severity for finding in standing)
+        worst = {finding.queue: finding.severity for finding in reversed(standing)}
+        return cls(findings, standing, counts[Severity.ERROR], counts[Severity.WARNING], worst)
+
+
+_NONE = Checks.of(())
+
+
+@dataclass(frozen=True)
+class Refresh:
+    accepted: bool = False
+    # Only what a start does not have too.
+    checks: Checks = _NONE
+    # No reply of the running scheduler was given.
+    assumed: bool = False
+    # Why there is no verdict, where there is none.
+    moot: str = ""
+
+    @classmethod
+    def of(cls, findings: Sequence[Finding], start: Checks, *, assumed: bool) -> "Refresh":
+        known = {(each.code, each.queue, each.key, each.message) for each in start.findings}
+        own = [each for each in findings if (each.code, each.queue, each.key, each.message) not in known]
+        return cls(is_valid(findings), Checks.of(own), assumed)

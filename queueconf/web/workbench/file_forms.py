@@ -1,0 +1,64 @@
+"""The forms that read files into a draft."""
+
+from typing import Any
+
+from queueconf.core.diff import edits_between
+from queueconf.core.edits import Edit, SetLive, SetSite
+from queueconf.core.inputs import InputError, InputFile
+from queueconf.web.clusters.content import Content
+from queueconf.web.forms import PastedField, UploadField, UploadsField, uploaded_or_pasted
+from queueconf.web.workbench.forms import EditForm
+
+PASTED = "Pasted text"
+
+
+class SiteForm(EditForm):
+    prefix = "site"
+
+    file = UploadField(
+        help_text="Only the keys that matter to the scheduler are kept. They replace those given before."
+    )
+
+    def edits(self, content: Content) -> list[Edit]:
+        return [SetSite(site=content.scheduler.read_site(self.cleaned_data["file"], content.spec))]
+
+
+class LiveForm(EditForm):
+    prefix = "live"
+
+    upload = UploadField(label="Upload the reply", required=False)
+    pasted = PastedField(label="Or paste it", rows=2)
+
+    file: InputFile | None = None
+
+    def __init__(self, data: Any, files: Any) -> None:
+        # A file that was chosen has no say in a removal.
+        super().__init__(data, None if data and "remove" in data else files)
+
+    def clean(self) -> None:
+        if not self.errors and "remove" not in self.data:
+            upload = self.cleaned_data["upload"]
+            [self.file] = uploaded_or_pasted([upload] if upload else [], self.cleaned_data["pasted"], PASTED)
+
+    def edits(self, content: Content) -> list[Edit]:
+        return [SetLive(live=content.scheduler.read_live(self.file) if self.file else None)]
+
+
+class FragmentForm(EditForm):
+    prefix = "fragment"
+    is_prepared = True
+
+    uploads = UploadsField(label="Upload a fragment", required=False)
+    pasted = PastedField(label="Or paste its keys", rows=4)
+
+    given: list[InputFile]
+
+    def clean(self) -> None:
+        if not self.errors:
+            self.given = uploaded_or_pasted(self.cleaned_data["uploads"], self.cleaned_data["pasted"], PASTED)
+
+    def edits(self, content: Content) -> list[Edit]:
+        laid = content.scheduler.lay_over(content.spec, self.given)
+        if added := [file.name for file in laid.files if file not in content.spec.files]:
+            raise InputError(f"A draft changes keys, and cannot take in {added[-1]} as a file. Leave it out.")
+        return edits_between(content.spec, laid)

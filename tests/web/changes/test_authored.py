@@ -1,0 +1,65 @@
+"""Nothing that a change can alter may be missing from its review."""
+
+from typing import get_args
+
+import pytest
+
+from queueconf.core.diff import edits_between
+from queueconf.core.edits import Edit
+from queueconf.core.spec import LiveQueue, NodeGroup, QueueSpec, Site, Spec, Waiver
+from queueconf.web.changes.authored import authored_differences
+from queueconf.web.changes.wording import describe, working_title
+
+# No edit alters these.
+FIXED = {"format", "scheduler", "files"}
+BASE = Spec(
+    format=1,
+    scheduler="yarn",
+    version="3.4",
+    nodes=(NodeGroup(resources="memory-mb=1"),),
+    site=Site(),
+    settings={"a": "1"},
+    queues={"root": QueueSpec(), "root.a": QueueSpec()},
+    waivers=(Waiver(code="c", reason="r"),),
+    live=(LiveQueue(path="root.a"),),
+)
+
+
+def variants(original, **changes):
+    assert changes.keys() == type(original).model_fields.keys()
+    return [original.model_copy(update={name: value}) for name, value in changes.items()]
+
+
+CHANGES = {
+    "version": ["3.5"],
+    "nodes": [(each,) for each in variants(BASE.nodes[0], count=2, label="x", resources="memory-mb=2")],
+    "site": variants(BASE.site, set={"k": "v"}, final=("k",)),
+    "settings": [{}, {"a": "2"}],
+    "other": [{"k": "v"}],
+    "queues": [{"root": QueueSpec()}, *(BASE.queues | {"root.a": q} for q in variants(QueueSpec(), set={"k": "v"}))],
+    "waivers": [(each,) for each in variants(BASE.waivers[0], code="d", queue="q", key="k", reason="s")],
+    "live": [
+        None,
+        (),
+        *((q,) for q in variants(BASE.live[0], path="b", dynamic=True, leaf=False, state="STOPPED", applications=1)),
+    ],
+}
+CHANGED = [(name, BASE.model_copy(update={name: value})) for name, values in CHANGES.items() for value in values]
+
+
+def test_every_field_of_a_spec_has_a_case():
+    assert Spec.model_fields.keys() == CHANGES.keys() | FIXED
+
+
+@pytest.mark.parametrize(("field", "spec"), CHANGED, ids=[name for name, _ in CHANGED])
+def test_a_changed_field_shows_in_the_review(field, spec):
+    shown = authored_differences(BASE, spec)
+    assert shown, field
+    assert all(each.before != each.after for each in shown)
+
+
+def test_every_kind_of_edit_has_words_of_its_own():
+    edits = {type(edit): edit for _, spec in CHANGED for edit in edits_between(BASE, spec)}
+    assert edits.keys() == set(get_args(get_args(Edit)[0]))
+    assert len({describe([edit]) for edit in edits.values()}) == len(edits)
+    assert all(working_title([edit]) for edit in edits.values())
