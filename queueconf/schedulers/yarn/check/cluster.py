@@ -20,6 +20,11 @@ from queueconf.schedulers.yarn.values import types
 SORTING = "multi-node-sorting.policy"
 _SORTING_CLASS = RM + "scheduler.placement.ResourceUsageMultiNodeLookupPolicy"
 _SORTING_TYPE = types.plug_in("a node sorting policy", {_SORTING_CLASS: _SORTING_CLASS})
+# The ResourceManager reads these from yarn-site.xml alone, and the scheduler again with its own file on top.
+_READ_BY_BOTH = (
+    "yarn.cluster.max-application-priority",
+    *(f"yarn.scheduler.{end}-allocation-{unit}" for end in ("minimum", "maximum") for unit in ("mb", "vcores")),
+)
 _RESOURCE_NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
 
 
@@ -27,14 +32,17 @@ def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
     for row in SCHEDULER_WIDE.values():
         key = key_for(row.name)
         if key in tree.config.raw and tree.spec.version in row.versions and _is_read(tree, row):
-            yield from unparsable(tree, "", key, row.type, tree.reading, site=row.site_only)
+            if row.site_only or (key in _READ_BY_BOTH and not (tree.running and "priority" in key)):
+                yield from unparsable(tree, "", key, row.type, tree.reading, site=True)
+            if not row.site_only or key in _READ_BY_BOTH:
+                yield from unparsable(tree, "", key, row.type, tree.reading)
     for name in tree.reading.resource_names:
         for end in ("minimum", "maximum"):
             yield from unparsable(tree, "", f"yarn.resource-types.{name}.{end}-allocation", types.LONG, tree.reading)
 
 
 def _is_read(tree: YarnTree, row: Property) -> bool:
-    if tree.running and row.needs_restart:
+    if tree.running and row.needs_restart and row.name not in _READ_BY_BOTH:
         return False
     if row.name == "max-parallel-apps" and tree.release.has_weights:
         # The only scheduler-wide key that YARN skips for a queue with its own.

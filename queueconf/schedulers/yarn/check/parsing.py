@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
 from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -15,14 +16,21 @@ _OVERRIDDEN_BY_ALLOCATION = ("maximum-allocation-mb", "maximum-allocation-vcores
 
 
 def unparsable(
-    tree: YarnTree, queue: str, key: str, kind: types.ValueType, reading: types.Reading, *, site: bool = False
+    tree: YarnTree,
+    queue: str,
+    key: str,
+    kind: types.ValueType,
+    reading: types.Reading,
+    *,
+    site: bool = False,
+    variables: Variables = Variables.ALL,
 ) -> Iterator[Finding]:
     config = tree.config
     raw = (config.site.set if site else config.raw).get(key)
     if raw is None:
         return
     try:
-        value = kind.parse(config.expand(raw), reading)
+        value = kind.parse(config.expand(raw, variables), reading)
     except types.Ignored:
         return
     except types.BadValue as error:
@@ -47,4 +55,4 @@ def own_values(queue: YarnQueue) -> Iterator[Finding]:
             if row.name in _OVERRIDDEN_BY_ALLOCATION and queue.has_own("maximum-allocation"):
                 continue
             reading = queue.reading(variant if row.per_label else "")
-            yield from unparsable(queue.tree, queue.path, place.key, row.type, reading)
+            yield from unparsable(queue.tree, queue.path, place.key, row.type, reading, variables=place.variables)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from queueconf.core.provenance import Assumption, Candidate, Input, Resolved, Source, Standing, show
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config
+from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config, Variables
 from queueconf.schedulers.yarn.values.types import BadValue, Ignored, Reading, ValueType
 
 
@@ -21,7 +21,7 @@ class Place(NamedTuple):
     blocked: str = ""
     # Why it loses to an earlier place.
     weaker: str = ""
-    expands_variables: bool = True
+    variables: Variables = Variables.ALL
     type: ValueType | None = None
 
 
@@ -61,11 +61,11 @@ class Chain:
                 hidden = f"{place.where} comes first"
 
     def _weigh(self, place: Place, raw: str, site_only: bool) -> tuple[Standing, str]:
-        has_variables = "${" in raw and place.expands_variables
+        has_variables = "${" in raw
         if has_variables and not self.decided and self._config.unknown_variables(raw):
             self._assumed.add(NO_ENVIRONMENT)
         try:
-            text = self._config.expand(raw) if has_variables else raw
+            text = self._config.expand(raw, place.variables) if has_variables else raw
             value = (place.type or self._kind).parse(text, self._reading)
         except BadValue as error:
             return Standing.INVALID, str(error)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cached_property
 
 from queueconf.core.provenance import Assumption, Candidate, Origin, Standing
@@ -20,6 +21,14 @@ NO_ENVIRONMENT = Assumption(
     "environment",
     "A value uses a ${variable} that no file defines. The ResourceManager's environment is assumed not to either.",
 )
+
+
+class Variables(Enum):
+    """Which ${variables} YARN expands in a value. It reads some templates apart from the configuration."""
+
+    ALL = auto()
+    ENVIRONMENT = auto()
+    NONE = auto()
 
 
 class Config:
@@ -41,12 +50,14 @@ class Config:
         raw = self.raw.get(key)
         return raw if raw is None or "${" not in raw else self.expand(raw)
 
-    def expand(self, raw: str) -> str:
+    def expand(self, raw: str, scope: Variables = Variables.ALL) -> str:
         text = raw
+        if scope is Variables.NONE:
+            return raw
         for _ in range(MAX_SUBSTITUTIONS):
             match = VARIABLE.search(text)
             value = match and self._variable(match[1])
-            if match is None or value is None:
+            if match is None or value is None or (scope is Variables.ENVIRONMENT and not match[1].startswith("env.")):
                 return text
             if match[0] in value:
                 return raw

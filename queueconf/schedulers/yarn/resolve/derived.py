@@ -121,8 +121,10 @@ def maximum_applications_per_user(queue: "YarnQueue", row: Property, _: str) -> 
     if factor == -1 and queue.tree.release.has_unlimited_factor:
         return derived(most, "the queue's own limit, as the user limit factor is -1", inputs[0], inputs[2])
     count = java.truncate(f32(f32(f32(most) * f32(f32(share) / 100)) * f32(factor)), java.INT_MAX)
-    formula = f"{most:,} × {show(share)}% user limit × factor {show(factor)}, within the queue's own limit"
-    return derived(min(most, count), formula, *inputs)
+    formula = f"{most:,} × {show(share)}% user limit × factor {show(factor)}"
+    if count > most and (queue.tree.release.queues_share_themselves or not queue.is_reservation):
+        count, formula = most, f"{formula}, within the queue's own limit"
+    return derived(count, formula, *inputs)
 
 
 def _room_when_idle(queue: "YarnQueue", _: str = "") -> Resources:

@@ -23,9 +23,6 @@ class Ledger:
     # A refresh takes everything back. These leaves got none of it again.
     zeroed: set[str] = field(default_factory=set)
 
-    def is_zeroed(self, name: str) -> bool:
-        return name in self.zeroed
-
 
 def tolerance(queue: "YarnQueue") -> float:
     return f32(queue.tree.release.v1_tolerance)

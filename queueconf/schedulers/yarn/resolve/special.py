@@ -18,10 +18,13 @@ if TYPE_CHECKING:
 MONITOR = "yarn.resourcemanager.scheduler.monitor.enable"
 INTRA_QUEUE = "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled"
 ALLOCATION_PARTS = {"maximum-allocation-mb": MEMORY, "maximum-allocation-vcores": VCORES}
+_WHOLE_PLAN = Resolved(Capacity(100.0), Source.DYNAMIC_DEFAULT, "the default reservation has all of its plan queue")
 
 
 def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     chain = own_chain(queue, row, label)
+    if queue.is_reservation:
+        return _WHOLE_PLAN
     if queue.is_v2_child:
         return _weighted(queue, chain, label)
     resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))
@@ -44,6 +47,8 @@ def _weighted(queue: "YarnQueue", chain: Chain, label: str) -> Resolved:
 
 
 def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
+    if queue.is_reservation:
+        return _WHOLE_PLAN
     looked_up = look_up(queue, row, label)
     if looked_up.source is Source.DEFAULT:
         looked_up = replace(looked_up, value=Capacity(100.0))  # With no vector, which stands for the parent's maximum.

@@ -1,6 +1,6 @@
 """Whether a placement rule may name a path. Start-up and submission ask the same question."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.schedulers.yarn import java
 
@@ -10,6 +10,22 @@ if TYPE_CHECKING:
 
 class Unusable(Exception):
     """The message completes "the target cannot be used, since …"."""
+
+
+class Target(NamedTuple):
+    """Where a rule sends a job. Before Hadoop 3.4 the parent may be missing, and the leaf may hold dots."""
+
+    parent: str
+    leaf: str
+
+    @classmethod
+    def of(cls, path: str) -> "Target":
+        parent, _, leaf = tidied(path).rpartition(".")
+        return cls(parent, leaf)
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent}.{self.leaf}" if self.parent else self.leaf
 
 
 def tidied(path: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from queueconf.core.provenance import Source
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.chain import Place
-from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.config import Config, Variables
 from queueconf.schedulers.yarn.values.types import BadValue, whole
 
 ACL_NAMES = ("acl_submit_applications", "acl_administer_queue")
@@ -21,7 +21,7 @@ def v1_places(parent_path: str, path: str, name: str, *, template_only: bool = F
     key = keys.queue_key(parent_path, f"{keys.V1_TEMPLATE}.{name}")
     template = _template(f"leaf-queue-template on {parent_path}", key, name)
     if template_only:
-        return [template._replace(blocked="", expands_variables=False), own._replace(blocked=TEMPLATE_ONLY)]
+        return [template._replace(blocked="", variables=Variables.ENVIRONMENT), own._replace(blocked=TEMPLATE_ONLY)]
     return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES * (name in ACL_NAMES))]
 
 
@@ -30,7 +30,7 @@ def v2_places(config: Config, parent_path: str, path: str, name: str, *, leaf: b
     templates = list(_v2_templates(config, parent_path, name, leaf=leaf))
     if name in ACL_NAMES:
         own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
-        return [own, *(each._replace(expands_variables=False) for each in templates)]
+        return [own, *(each._replace(variables=Variables.NONE) for each in templates)]
     if not leaf or name not in _V2_LEAF_DEFAULTS:
         return [own, *templates]
     if own.key in config.raw:

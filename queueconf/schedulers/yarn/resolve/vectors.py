@@ -31,9 +31,10 @@ class _Part:
 def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
     """The guarantee and the maximum. A maximum of 0 stands for the parent's."""
     reading = queue.tree.reading
-    if queue.is_v1_leaf and queue.parent and label in queue.parent.labels:
+    if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
         capacity, maximum = managed.template_capacities(queue.parent, label)
-        if queue.parent.ledger.is_zeroed(queue.name):
+        is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
+        if queue.name in queue.parent.ledger.zeroed or not is_applied:
             claim = queue.claim(label)
             return uniform(Mode.PERCENT, 0, reading), uniform(Mode.PERCENT, f32(claim.maximum_fraction * 100), reading)
         return capacity.vector, maximum.vector

@@ -9,6 +9,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve import targets, templates
 from queueconf.schedulers.yarn.resolve.chain import Place
+from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -117,4 +118,4 @@ def _future_gates(tree: YarnTree, name: str) -> Iterator[Gate]:
 
 
 def _text(tree: YarnTree, place: Place) -> str:
-    return tree.text(place.key) if place.expands_variables else tree.config.raw[place.key]
+    return tree.config.raw[place.key] if place.variables is Variables.NONE else tree.text(place.key)

@@ -58,15 +58,17 @@ def route_to(tree: YarnTree, parent_name: str) -> Route:
     return Route(start, names[: found.index(start)][::-1])
 
 
-def create(tree: YarnTree, path: str, trace: Trace) -> YarnQueue:
-    parent_name, _, name = targets.tidied(path).rpartition(".")
+def create(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQueue:
+    (parent_name, name), path = target, target.path
     parent = tree.named(parent_name)
     try:
         if parent and parent.kind is Kind.MANAGED:
             return _v1_leaf(parent, name, trace)
+        if keys.V2 + "enabled" not in tree.rows:
+            raise CannotCreate(f"{parent_name} is no v1 parent")
         parent, missing = route_to(tree, parent_name)
         if parent.kind is not Kind.PARENT:
-            trace.crash(f"{parent.path} has both kinds of creation on, and a v1 parent cannot create a parent")
+            trace.fail_creation(f"{parent.path} has both kinds of creation on, and a v1 parent cannot create a parent")
         for each in missing:
             parent = _v2_child(parent, each.rpartition(".")[2], Made.V2_PARENT, trace)
         return _v2_child(parent, name, Made.V2_LEAF, trace)
@@ -91,7 +93,7 @@ def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
     for label in parent.partitions.intersection(managed.template_labels(parent)):
         if (most := managed.template_claim(parent, label).maximum_fraction) < 0 or most > 1:
             key = managed.template_key(parent, label, "maximum-capacity")
-            trace.crash("The template's maximum-capacity is not from 0 to 100.", key)
+            trace.fail_creation("The template's maximum-capacity is not from 0 to 100.", key)
     place = _place_among_children(parent, keys.V1 + "max-queues", trace)
     strict = keys.V1 + "fail-on-exceeding-parent-capacity"
     if parent.get(strict):
@@ -113,7 +115,7 @@ def _place_among_children(parent: YarnQueue, limit: str, trace: Trace) -> str:
     most = parent.value(limit)
     first = next(each for each in most.candidates if each.standing in (Standing.WINS, Standing.INVALID))
     if first.standing is Standing.INVALID:
-        trace.crash(first.why, first.origin.key if first.origin else "")
+        trace.fail_creation(first.why, first.origin.key if first.origin else "")
     if len(parent.listed) >= most.value:
         reason = f"{parent.path} allows {most.value:,} children, static ones included, and has {len(parent.listed):,}"
         raise CannotCreate(reason, parent.deciding_key(limit))
@@ -128,7 +130,7 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
         if refusal.code in CAUGHT:
             raise CannotCreate(refusal.message, refusal.key)
         if refusal.severity is Severity.ERROR:
-            trace.crash(refusal.message, refusal.key)
+            trace.fail_creation(refusal.message, refusal.key)
     return queue
 
 
@@ -136,7 +138,7 @@ def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
     tree, parent = queue.tree, queue.parent
     assert parent
     if tree.find(queue.path):
-        place += "; YARN does not recognise the queue that exists under a partial path, and makes a second one"
+        place += "; YARN does not find the one that exists by this name, and makes a second"
     else:
         trace.created.append(queue.path)
     tree.adopt(queue)

@@ -6,6 +6,7 @@ from queueconf.schedulers.yarn.resolve.rules import MAPPINGS, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE, UNNAMED_APPLICATION
 from queueconf.schedulers.yarn.simulate.trace import Trace
@@ -13,22 +14,22 @@ from queueconf.schedulers.yarn.simulate.trace import Trace
 GROUP_VARIABLES = ("%primary_group", "%secondary_group")
 
 
-def place(tree: YarnTree, job: Submission, trace: Trace) -> str | None:
+def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
     for kind in tree.get(RULE_CLASSES) or ["user-group"]:
         key = {"user-group": MAPPINGS, "app-name": APP_NAME_RULES}.get(kind)
         rule = next((each for each in tree.rules.rules if each.key == key and _is_for(each, job, trace)), None)
         if rule is None:
             continue
         try:
-            path = (
+            target = (
                 _by_application(tree, rule, job, trace) if key == APP_NAME_RULES else _by_user(tree, rule, job, trace)
             )
         except targets.Unusable as reason:
             trace.add(Verdict.SKIPPED, str(rule), f"{reason}; no later rule of its kind is tried", rule.key)
             continue
-        if job.queue in ("", DEFAULT_QUEUE, path.rpartition(".")[2]) or tree.get(OVERRIDE):
-            trace.add(Verdict.MATCHED, str(rule), f"gives {path}" * (path != rule.target), rule.key)
-            return path
+        if job.queue in ("", DEFAULT_QUEUE, target.leaf) or tree.get(OVERRIDE):
+            trace.add(Verdict.MATCHED, str(rule), f"gives {target.path}" * (target.path != rule.target), rule.key)
+            return target
         trace.add(Verdict.SKIPPED, str(rule), f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
     return None
 
@@ -51,16 +52,16 @@ def _groups(rule: Rule, job: Submission, trace: Trace) -> tuple[str, ...]:
     return job.groups
 
 
-def _by_application(tree: YarnTree, rule: Rule, job: Submission, trace: Trace) -> str:
+def _by_application(tree: YarnTree, rule: Rule, job: Submission, trace: Trace) -> Target:
     parent, dot, leaf = targets.tidied(rule.target).rpartition(".")
     if rule.matches == leaf == "%application":
         leaf = job.application or UNNAMED_APPLICATION
     if not dot and tree.is_ambiguous(leaf):
         trace.reject(str(rule), targets.missing(tree, leaf), rule.key)
-    return parent + dot + leaf
+    return Target(parent, leaf)
 
 
-def _by_user(tree: YarnTree, rule: Rule, job: Submission, trace: Trace) -> str:
+def _by_user(tree: YarnTree, rule: Rule, job: Submission, trace: Trace) -> Target:
     parent_name, dot, leaf = targets.tidied(rule.target).rpartition(".")
     for_anyone = rule.subject == "user" and rule.matches is None
     if for_anyone and leaf == "%user" and parent_name in GROUP_VARIABLES:
@@ -78,10 +79,10 @@ def _by_user(tree: YarnTree, rule: Rule, job: Submission, trace: Trace) -> str:
     if not parent_name:
         if found.parent is None:
             trace.reject(str(rule), "root is not a leaf", rule.key)
-        return f"{found.parent.path}.{leaf}"
+        return Target(found.parent.path, leaf)
     if found.kind is not Kind.MANAGED and not tree.find(f"{found.path}.{leaf}"):
         raise targets.Unusable(targets.missing(tree, f"{found.path}.{leaf}"))
-    return f"{found.path}.{leaf}"
+    return Target(found.path, leaf)
 
 
 def _group(tree: YarnTree, variable: str, rule: Rule, job: Submission, trace: Trace) -> str:
@@ -89,11 +90,11 @@ def _group(tree: YarnTree, variable: str, rule: Rule, job: Submission, trace: Tr
     return primary if variable == "%primary_group" else next((each for each in others if tree.named(each)), "")
 
 
-def _under_group(tree: YarnTree, rule: Rule, job: Submission, group: str, trace: Trace) -> str:
+def _under_group(tree: YarnTree, rule: Rule, job: Submission, group: str, trace: Trace) -> Target:
     parent = tree.named(group)
     if parent is None:
         raise targets.Unusable(targets.missing(tree, group) if group else "no secondary group has a queue")
     leaf = tree.find(f"{parent.path}.{job.user}")
     if not (leaf and leaf.is_leaf and leaf.parent is parent) and parent.kind is not Kind.MANAGED:
         trace.reject(str(rule), f"{parent.path} has no leaf {job.user}, and does not create one", rule.key)
-    return f"{parent.path}.{job.user}"
+    return Target(parent.path, job.user)

@@ -13,8 +13,8 @@ OVERRIDE = "queue-mappings-override.enable"
 UNNAMED_APPLICATION = "N/A"
 
 
-def place(tree: YarnTree, job: Submission, trace: Trace) -> str | None:
-    """The full path that a rule chose, or None if the requested name stands."""
+def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | None:
+    """What a rule chose, or None if the requested name stands."""
     if tree.rules.missing_file:
         trace.add(Verdict.NOTED, "The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
     if not tree.rules.rules:
@@ -32,7 +32,7 @@ def place(tree: YarnTree, job: Submission, trace: Trace) -> str | None:
             variables.values["%default"] = variables.in_text(rule.target)
             trace.add(Verdict.MATCHED, str(rule), f"the default is now {variables.values['%default']}", rule.key)
         elif path := _target(tree, rule, variables, trace):
-            return path
+            return targets.Target.of(path)
     return None
 
 

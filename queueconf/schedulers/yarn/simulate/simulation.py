@@ -12,6 +12,7 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
@@ -32,38 +33,32 @@ class YarnSimulation:
         return Outcome(submission, placed, tuple(trace.created), tuple(trace.steps))
 
     def _submit(self, job: Submission, trace: Trace) -> YarnQueue:
-        tree = self.tree
+        tree, is_modern = self.tree, self.tree.release.has_rule_engine
         requested = job.queue or placement.DEFAULT_QUEUE
-        by_rule = self._place(self._placed_as(job, trace), trace)
-        if by_rule is None:
+        target = self._place(self._placed_as(job, trace), trace)
+        if target is None:
             trace.add(Verdict.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue))
-        name = by_rule or requested
-        checked_as = self._name_for_checks(requested, name) if by_rule else name
-        if checked := tree.named(checked_as):
+        # The name that the application carries from here on. Before 3.4 that is all that the scheduler looks up.
+        carried = requested
+        if target and target.leaf.lower() != requested.lower():
+            carried = target.path if is_modern else target.leaf
+        name = target.path if target and is_modern else carried
+        if checked := tree.named(carried):
             access.check_container(checked, trace)
             access.check_priority(checked, job, trace)
-        if tree.release.has_rule_engine:
+        if is_modern:
             access.check_acls(tree, name, job, trace)
-        elif guard := checked or (tree.named(by_rule.rpartition(".")[0]) if by_rule else None):
+        elif guard := checked or (tree.named(target.parent) if target else None):
             access.check_acls(tree, guard.path, job, trace)
         if not tree.release.creates_early:
             self._check_room(trace)
-        leaf = self._leaf(name, trace, may_create=by_rule is not None or tree.release.has_rule_engine)
+        leaf = self._leaf(name, target, trace)
         self._check_room(trace)
-        if leaf.is_v1_leaf and by_rule is None:
-            trace.reject(f"{leaf.path} cannot be requested", "only a placement rule can send a job to a v1 leaf")
         self._admit(leaf, job.user, trace)
         return leaf
 
-    def _place(self, job: Submission, trace: Trace) -> str | None:
+    def _place(self, job: Submission, trace: Trace) -> Target | None:
         return (placement.place if self.tree.release.has_rule_engine else old_mappings.place)(self.tree, job, trace)
-
-    def _name_for_checks(self, requested: str, placed: str) -> str:
-        """The name that the application carries into the ResourceManager's own checks."""
-        leaf_name = placed.rpartition(".")[2]
-        if leaf_name.lower() == requested.lower():
-            return requested
-        return placed if self.tree.release.has_rule_engine else leaf_name
 
     def _check_room(self, trace: Trace) -> None:
         if self.tree.root.applications >= (most := self.tree.get("maximum-applications")):
@@ -85,10 +80,11 @@ class YarnSimulation:
         other = job.model_copy(update={"user": user, "groups": self._groups.get(user, ())})
         text, rehearsal = f"The tag names the user {user}", Trace(tree)
         try:
-            path = self._place(other, rehearsal)
+            target = self._place(other, rehearsal)
         except Rejected:
             trace.reject(text, f"a rule rejects that user: {rehearsal.steps[-1].text}")
-        gates = (gate for gate in access.existing_gates(tree, path or "") if gate.name == "acl_submit_applications")
+        path = target.path if target else ""
+        gates = (gate for gate in access.existing_gates(tree, path) if gate.name == "acl_submit_applications")
         if not any(gate.acl.admits(job.user, job.groups) for gate in gates):
             why = f"{job.user} may not submit to {path}" if path else "no rule places that user"
             trace.add(Verdict.SKIPPED, text, why, TAG_PLACEMENT + "enable")
@@ -97,20 +93,37 @@ class YarnSimulation:
         trace.add(Verdict.MATCHED, text, f"the rules run for that user, {groups}", TAG_PLACEMENT + "enable")
         return other
 
-    def _leaf(self, name: str, trace: Trace, *, may_create: bool) -> YarnQueue:
+    def _leaf(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
         tree = self.tree
-        queue = tree.named(name)
-        if queue and queue.kind is Kind.PLAN:
+        if (queue := tree.named(name)) and queue.kind is Kind.PLAN:
             name += "-default"
             queue = tree.named(name)
         if queue is None:
-            if not may_create or "." not in name or targets.has_empty_part(name):
-                trace.reject("No queue can take it", targets.missing(tree, name))
-            queue = creation.create(tree, name, trace)
-            if queue.path != name:
-                trace.reject(f"YARN does not find {name} after creating it", f"ask for {queue.path} in full")
+            queue = self._created(name, target, trace)
+        elif target and target.parent and queue.parent and queue.parent is not tree.named(target.parent):
+            text = f"YARN looks up only the leaf's name, and finds {queue.path}"
+            if queue.is_v1_leaf:
+                trace.reject(text, "that is a v1 leaf of another parent")
+            if not queue.is_reservation:
+                trace.add(Verdict.NOTED, text)
         if not queue.is_leaf:
             trace.reject(f"{queue.path} is not a leaf", "only leaves take applications")
+        if queue.is_v1_leaf and target is None:
+            trace.reject(f"{queue.path} cannot be requested", "only a placement rule can send a job to a v1 leaf")
+        return queue
+
+    def _created(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
+        tree = self.tree
+        if target is None and tree.release.has_rule_engine and not targets.has_empty_part(name):
+            target = Target.of(name)
+        if target is None or not target.parent:
+            trace.reject("No queue can take it", targets.missing(tree, name))
+        queue = creation.create(tree, target, trace)
+        if tree.named(name) is None and tree.release.creates_early:
+            creation.create(tree, target, trace)
+        if tree.named(name) is None:
+            why = targets.missing(tree, name) if tree.is_ambiguous(name) else f"only {queue.path} names it"
+            trace.reject(f"YARN does not find {name} after creating it", why)
         return queue
 
     def _admit(self, leaf: YarnQueue, user: str, trace: Trace) -> None:

@@ -27,6 +27,12 @@ class Trace:
         self.add(Verdict.REJECTED, text, detail, key)
         raise Rejected
 
+    def fail_creation(self, cause: str, key: str = "") -> NoReturn:
+        """An unchecked exception while a queue is made."""
+        if self._tree.release.creates_early:
+            self.reject("The application would hang in NEW, since its queue cannot be built", cause, key)
+        self.crash(cause, key)
+
     def crash(self, cause: str, key: str = "") -> NoReturn:
         """An unchecked exception in the scheduler's event loop."""
         self.add(Verdict.FATAL, "This submission would bring the ResourceManager down", cause, key)

@@ -62,7 +62,7 @@ final class Cluster implements AutoCloseable {
     var request = RegisterNodeManagerRequest.newInstance(id, 0, size, "", null, null);
     var response = rm.getResourceTrackerService().registerNodeManager(request);
     if (!response.getNodeAction().name().equals("NORMAL")) throw new AssertionError(response.getDiagnosticsMessage());
-    rm.events.runUntil(() -> true);
+    rm.events.runUntilIdle();
   }
 
   /** Creating a queue updates only its branch. Any node event then updates the whole tree, as this does. */
@@ -102,9 +102,11 @@ final class Cluster implements AutoCloseable {
       return outcome;
     }
     RMApp app = rm.getRMContext().getRMApps().get(context.getApplicationId());
-    rm.events.runUntil(() -> app.getState() == RMAppState.FAILED || isScheduled(app));
+    rm.events.runUntilIdle();
     if (app.getState() == RMAppState.FAILED) {
       outcome.put("rejection", app.getDiagnostics().toString());
+    } else if (!isScheduled(app)) {
+      outcome.put("rejection", "Stuck in " + app.getState());
     } else {
       var queue = scheduler().getSchedulerApplications().get(app.getApplicationId()).getQueue();
       outcome.put("placed", Reflect.call(queue, "getQueuePath"));

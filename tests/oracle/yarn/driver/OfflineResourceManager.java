@@ -7,6 +7,7 @@ import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
 
 /** Hadoop's ResourceManager without its listeners: the driver calls the services behind them directly. */
@@ -67,5 +68,9 @@ final class OfflineResourceManager extends ResourceManager {
       }
     }
     super.serviceStart();
+    // The state store would answer from a thread of its own.
+    Object store = getRMContext().getStateStore();
+    events.register(RMStateStoreEventType.class, Reflect.field(store, "rmStateStoreEventHandler"));
+    Reflect.set(Reflect.field(store, "dispatcher"), "handlerInstance", events.getEventHandler());
   }
 }

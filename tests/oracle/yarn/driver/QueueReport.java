@@ -115,6 +115,7 @@ final class QueueReport {
 
   /** What was asked for. The queue object overwrites its percentages with derived ones in some modes. */
   private Object capacity(String label) throws Exception {
+    if (queue instanceof ReservationQueue) return entitlement("getConfiguredCapacityVector", queue.getCapacity());
     Resource absolute = Reflect.call(conf, "getMinimumResourceRequirement", label, configuredAt(label), Set.of("memory", "vcores"));
     if (absolute.getMemorySize() != 0) return amounts(absolute);
     QueueCapacities shares = queue.getQueueCapacities();
@@ -124,7 +125,13 @@ final class QueueReport {
         : Reflect.call(conf, "getLabeledQueueCapacity", configuredAt(label), label);
   }
 
+  private Object entitlement(String getter, float beforeVectors) throws Exception {
+    if (!Reflect.has(queue, getter)) return beforeVectors * 100;
+    return Reflect.call(get(getter, ""), "getMemory");
+  }
+
   private Object maximumCapacity(String label) throws Exception {
+    if (queue instanceof ReservationQueue) return entitlement("getConfiguredMaxCapacityVector", queue.getMaximumCapacity());
     Resource absolute = Reflect.call(conf, "getMaximumResourceRequirement", label, configuredAt(label), Set.of("memory", "vcores"));
     if (absolute.getMemorySize() != 0) return amounts(absolute);
     return label.isEmpty() ? Reflect.call(conf, "getNonLabeledQueueMaximumCapacity", configuredAt(label))

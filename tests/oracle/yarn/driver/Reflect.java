@@ -48,11 +48,19 @@ final class Reflect {
 
   @SuppressWarnings("unchecked")
   static <T> T field(Object target, String name) throws Exception {
+    return (T) find(target, name).get(target);
+  }
+
+  static void set(Object target, String name, Object value) throws Exception {
+    find(target, name).set(target, value);
+  }
+
+  private static Field find(Object target, String name) {
     for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
         if (!field.getName().equals(name)) continue;
         field.setAccessible(true);
-        return (T) field.get(target);
+        return field;
       }
     }
     throw new NoSuchFieldError(target.getClass().getName() + "." + name);

@@ -4,8 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.event.EventHandler;
@@ -26,11 +24,8 @@ final class SteppedDispatcher implements Dispatcher {
     handlers.computeIfAbsent(type, unused -> new ArrayList<>()).add(handler);
   }
 
-  /** The state store answers from a thread of its own, so an empty queue does not mean that the work is done. */
-  void runUntil(BooleanSupplier done) throws InterruptedException {
-    while (!waiting.isEmpty() || !done.getAsBoolean()) {
-      Event event = waiting.poll(60, TimeUnit.SECONDS);
-      if (event == null) throw new AssertionError("The ResourceManager stopped making progress");
+  void runUntilIdle() {
+    for (Event event; (event = waiting.poll()) != null; ) {
       for (EventHandler handler : handlers.getOrDefault(event.getType().getDeclaringClass(), List.of())) {
         handler.handle(event);
       }

@@ -157,7 +157,7 @@ def scheduler_wide(draft):
     if draft.chance(0.3):
         site["yarn.resourcemanager.scheduler.monitor.enable"] = "true"
     # No policy, since a real one would work on the queues from a thread of its own.
-    site["yarn.resourcemanager.scheduler.monitor.policies"] = " "
+    site["yarn.resourcemanager.scheduler.monitor.policies"] = ","
     if draft.chance(0.45):
         site["yarn.acl.enable"] = "true"
         if draft.chance(0.7):
