@@ -48,8 +48,8 @@ def acls(survey: Survey) -> Iterator[Concern]:
 
 
 def _restrictions(survey: Survey) -> Iterator[Restriction]:
-    for entry in survey.entries:
-        if entry.name in ACL_NAMES and not survey.is_unknown(entry.key) and entry.row_in(survey.tree.spec.version):
+    for entry in survey.in_use:
+        if entry.name in ACL_NAMES and not survey.is_unknown(entry.key):
             queue = survey.nearest(entry.path) if entry.template else survey.queues.get(entry.path)
             used = queue and (not entry.template or queue.creates_queues)
             if queue and used and not Acl.parse(survey.tree.text(entry.key)).everyone:

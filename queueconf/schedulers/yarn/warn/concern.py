@@ -38,9 +38,9 @@ def merged(concerns: Iterable[Concern], waivers: Iterable[Waiver]) -> Iterator[C
 def _as_one(group: Sequence[Concern]) -> Concern:
     first, *others = group
     queues = [each.queue for each in group]
-    places = [
-        each.queue if len(set(queues[:5])) == len(queues[:5]) else each.key.removeprefix(PREFIX) for each in others
-    ]
+    # A queue's path says enough where each has the same key.
+    by_queue = len({each.key.removeprefix(PREFIX + each.queue) for each in group}) == 1
+    places = [each.queue if by_queue else each.key.removeprefix(PREFIX) for each in others]
     fixes = [each.fix for each in group if each.fix]
     fix = None
     if len(fixes) == len(group):

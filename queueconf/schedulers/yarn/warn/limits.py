@@ -8,7 +8,6 @@ from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.concern import Concern, counted
 from queueconf.schedulers.yarn.warn.shares import part_of, rests_on_nodes
@@ -83,7 +82,7 @@ def _tight_am_limit(survey: Survey, leaf: YarnQueue, label: str, fraction: float
     limit, who = leaf.value(labelled(label, "am-resource-limit")), leaf.path
     if _containers(survey, limit.value) >= 2 and guaranteed:
         limit, who = leaf.value(labelled(label, "user-am-resource-limit")), f"Each user of {leaf.path}"
-    if _containers(survey, limit.value) >= 2 or is_broken(leaf.value(name)) or not survey.is_sound(leaf):
+    if _containers(survey, limit.value) >= 2 or not survey.is_sound(leaf):
         return
     step = survey.tree.minimum_allocation
     smallest = step if survey.tree.calculator.dominant else format_amount(MEMORY, step[MEMORY])

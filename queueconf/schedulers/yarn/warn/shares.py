@@ -135,7 +135,7 @@ def _above_maximum(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: s
     )
     fix = None
     if wanted <= above.maximum_fraction:
-        enough = math.ceil(round(100 * wanted / above.maximum_fraction, 3))
+        enough = max(math.ceil(round(100 * wanted / above.maximum_fraction, 3)), 1)
         fix = fixes.change(survey.tree, f"Raise the maximum to {enough}", put={queue.key(name): str(enough)})
     yield Concern("capacity-above-maximum", message, queue.path, queue.key(name), fix, label)
 

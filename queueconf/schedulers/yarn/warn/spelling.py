@@ -54,8 +54,13 @@ def _queue_name(text: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _word(text: str) -> str:
-    return _closest(text, _WORDS) or text
+def _word(text: str) -> str | None:
+    return _closest(text, _WORDS)
+
+
+def _unnumbered(text: str) -> str:
+    """Generated names differ only in their numbers, and so can share one answer. The only real number is v2's."""
+    return re.sub(r"\d+", "2", text)
 
 
 def corrections(name: str, *, on_queue: bool) -> Iterator[str]:
@@ -64,12 +69,12 @@ def corrections(name: str, *, on_queue: bool) -> Iterator[str]:
     if len(parts) > MOST_SEGMENTS:
         return
     for index, part in enumerate(parts):
-        if _word(part) != part:
-            yield ".".join([*parts[:index], _word(part), *parts[index + 1 :]])
+        if (word := _word(_unnumbered(part))) and word != part:
+            yield ".".join([*parts[:index], word, *parts[index + 1 :]])
     if not on_queue and (meant := _closest(name, _GLOBAL_NAMES)):
         yield meant
     for start in range(max(len(parts) - 4, 0), len(parts)):
-        if meant := _queue_name(".".join(parts[start:])):
+        if meant := _queue_name(_unnumbered(".".join(parts[start:]))):
             yield ".".join([*parts[:start], meant])
     if keys.V2 + parts[0] in TEMPLATES:
         yield keys.V2 + name

@@ -9,6 +9,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind, Property
 from queueconf.schedulers.yarn.resolve.templates import DEPTH
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -16,6 +17,8 @@ from queueconf.schedulers.yarn.values.types import BadValue, Ignored
 from queueconf.schedulers.yarn.warn.anatomy import TEMPLATES, Entry, entry_for
 
 _NEVER_IN_A_PATH = {keys.LABELS, keys.V1[:-1], keys.V2[:-1], "user-settings", "*", "", *TEMPLATES}
+_SHARES = ("capacity", "maximum-capacity", "maximum-am-resource-percent")
+_LIMITS = ("user-limit-factor", "minimum-user-limit-percent", "maximum-applications")
 
 
 class Survey:
@@ -42,8 +45,14 @@ class Survey:
         return [queue for queue in self.queues.values() if queue.is_leaf and not self.is_stopped(queue)]
 
     @cached_property
+    def in_use(self) -> list[Entry]:
+        """The entries that this version has, without those of queues that cannot exist."""
+        known = (each for each in self.entries if each.row_in(self.tree.spec.version))
+        return [each for each in known if not each.path or each.template or self.may_exist(each.path)]
+
+    @cached_property
     def templates(self) -> list[Entry]:
-        return [each for each in self.entries if each.template and each.row_in(self.tree.spec.version)]
+        return [each for each in self.in_use if each.template]
 
     def is_stopped(self, queue: YarnQueue) -> bool:
         return any(each.key("state") in self.raw for each in queue.lineage()) and queue.stopped
@@ -90,6 +99,10 @@ class Survey:
 
     def is_refused(self, queue: YarnQueue) -> bool:
         """Whether there is an error about this queue or its children's shares, which a warning would only echo."""
+        if queue.is_leaf:
+            # There are many leaves, and of their errors only a number that does not parse falsifies other figures.
+            names = (*_LIMITS, *(keys.labelled(label, name) for label in queue.labels for name in _SHARES))
+            return any(queue.key(name) in self.raw and is_broken(queue.value(name)) for name in names)
         if queue.path not in self._refused:
             self._refused[queue.path] = not is_valid([*queues.refusals(queue), *siblings.refusals(queue)])
         return self._refused[queue.path]

@@ -47,7 +47,7 @@ def _is_same(key: str, first: str, second: str) -> bool:
 
 
 def booleans(survey: Survey) -> Iterator[Concern]:
-    for entry in _in_use(survey):
+    for entry in survey.in_use:
         if entry.rows[0].type in (BOOLEAN, EXACT_BOOLEAN):
             yield from _boolean(survey, entry.key, entry.rows[0], survey.queue_of(entry.path))
     for key, row in SCHEDULER_WIDE.items():
@@ -73,7 +73,7 @@ def _boolean(survey: Survey, key: str, row: Property, path: str) -> Iterator[Con
 
 
 def voided_capacities(survey: Survey) -> Iterator[Concern]:
-    for entry in _in_use(survey) if survey.tree.is_legacy else ():
+    for entry in survey.in_use if survey.tree.is_legacy else ():
         row = entry.rows[0]
         if row.name not in ("capacity", "maximum-capacity") or (entry.path == keys.ROOT and not entry.template):
             continue
@@ -96,7 +96,7 @@ def voided_capacities(survey: Survey) -> Iterator[Concern]:
 
 
 def zero_allocations(survey: Survey) -> Iterator[Concern]:
-    for entry in _in_use(survey):
+    for entry in survey.in_use:
         whole = entry.key.rpartition(".")[0] + ".maximum-allocation" if entry.name in ALLOCATION_PARTS else None
         if entry.name == "maximum-allocation":
             yield from _allocation(survey, entry)
@@ -129,10 +129,3 @@ def _where(entry: Entry) -> str:
     if entry.template:
         return f"in the queues made from this template of {entry.path}"
     return f"in {entry.path} and any queue that inherits from it"
-
-
-def _in_use(survey: Survey) -> Iterator[Entry]:
-    for entry in survey.entries:
-        placed = not entry.path or entry.template or survey.may_exist(entry.path)
-        if placed and entry.row_in(survey.tree.spec.version):
-            yield entry

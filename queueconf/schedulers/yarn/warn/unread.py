@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import cluster
 from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
 from queueconf.schedulers.yarn.warn import fixes, spelling
 from queueconf.schedulers.yarn.warn.anatomy import GLOBAL, ON_QUEUES, Entry, entry_for, queue_property
@@ -15,7 +16,8 @@ _STRUCTURE = {*ON_QUEUES.words, *GLOBAL.words, keys.V1_TEMPLATE}
 
 def scheduler_keys(survey: Survey) -> Iterator[Concern]:
     strays: dict[str, list[Entry]] = {}
-    for key in survey.unknown:
+    refused = {each.key for each in cluster.label_keys(survey.tree)}
+    for key in (key for key in survey.unknown if key not in refused):
         yield from _unknown(survey, key, _meant(survey, key))
     for entry in survey.entries:
         if not entry.path or entry.path in survey.queues:
@@ -79,7 +81,7 @@ def _unknown(survey: Survey, key: str, meant: str | None) -> Iterator[Concern]:
     _, path, name = keys.place_of(key, survey.queues)
     if _is_plug_in_option(survey, key):
         return
-    message, fix = f"YARN never reads {name}.", None
+    message, fix, cause = f"YARN never reads {name}.", None, name
     if not meant and path and GLOBAL.rows(name):
         message = f"YARN never reads {name} on a queue. It is scheduler-wide: {keys.PREFIX}{name}."
         if path == keys.ROOT:
@@ -93,8 +95,8 @@ def _unknown(survey: Survey, key: str, meant: str | None) -> Iterator[Concern]:
     elif "*" in name.split("."):
         message += " A * in a path works only before a v2 template."
     else:
-        fix = fixes.change(tree, "Remove it", remove=[key])
-    yield Concern("unread-key", message, path, key, fix, name)
+        fix, cause = fixes.change(tree, "Remove it", remove=[key]), ""
+    yield Concern("unread-key", message, path, key, fix, cause)
 
 
 def _is_plug_in_option(survey: Survey, key: str) -> bool:
