@@ -26,6 +26,8 @@ class InputFile:
             raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES >> 20} MB.", file=self.name)
 
     def text(self) -> str:
+        if self.data.lstrip().startswith(b"```"):
+            raise InputError("This is inside a Markdown code fence. Remove the ``` lines.", file=self.name)
         try:
             return self.data.decode("utf-8-sig")
         except UnicodeDecodeError as error:

@@ -23,7 +23,9 @@ def split_names(text: str) -> tuple[str, ...]:
 
 def read_submissions(file: InputFile) -> list[Submission]:
     text = file.text()
-    structured = re.match(r"(\s*#.*\n)*\s*([\[{]|-\s|---|submissions\s*:)", text)
+    if not text.strip():
+        raise InputError("The file is empty.", file=file.name)
+    structured = re.match(r"(\s*#.*\n)*\s*([\[{]|//|-\s|---|(submissions|user)\s*:)", text)
     submissions: list[Submission] = []
     for place, row in _structured_rows(file) if structured else _table_rows(file, text):
         if len(submissions) == MAX_SUBMISSIONS:
@@ -47,11 +49,17 @@ def _submission(row: Mapping[str, yamltext.Node], place: str) -> Submission:
             raise InputError(f"“{heading}” is not one of {', '.join(COLUMNS)}.", file=place)
         if isinstance(value, str):
             fields[name] = split_names(value) if name in _LISTS else value.strip()
+        elif isinstance(value, list):
+            fields[name] = [item.strip() if isinstance(item, str) else item for item in value]
         elif value is not None:
             fields[name] = value
     if not fields.get("user"):
         raise InputError("The submission has no user.", file=place)
-    return Submission.checked(fields, file=place)
+    submission = Submission.checked(fields, file=place)
+    for name in (submission.user, submission.queue, *submission.groups):
+        if not name.isprintable():
+            raise InputError(f"{name!r} holds a line break or an invisible character.", file=place)
+    return submission
 
 
 def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, yamltext.Node]]]:

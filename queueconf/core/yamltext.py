@@ -32,16 +32,27 @@ def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[Node]:
     try:
         pairs = json.loads(text, strict=False, object_pairs_hook=tuple, parse_int=str, parse_float=str)
         return [_from_json(pairs, 0, repeated_keys)]
+    except json.JSONDecodeError as error:
+        if text.startswith(("//", "/*"), error.pos):
+            raise InputError("JSON has no comments. Remove this one.", file=file.name, line=error.lineno) from None
     except (ValueError, RecursionError):
         pass
     try:
         return _Builder(file, yaml.parse(text, Loader=yaml.CBaseLoader), repeated_keys).documents()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(f"This is not valid YAML or JSON: {error.problem}.", file=file.name, line=line) from None
+        cause = f"This is not valid YAML or JSON: {error.problem}.{_invisible_cause(text, line or 0)}"
+        raise InputError(cause, file=file.name, line=line) from None
     except yaml.YAMLError:
         cause = "This holds control characters, which YAML and JSON do not allow. Save it as plain UTF-8 text."
         raise InputError(cause, file=file.name) from None
+
+
+def _invisible_cause(text: str, line: int) -> str:
+    near = text.split("\n")[max(line - 2, 0) : line]
+    if any("\xa0" in each for each in near):
+        return " There is a no-break space on this line or the one before. Replace it with a plain space."
+    return " Indent with spaces, not tabs." if near and near[-1].lstrip(" ").startswith("\t") else ""
 
 
 def _from_json(value: object, depth: int, repeated_keys: bool) -> Node:
@@ -115,7 +126,7 @@ class _Builder:
             if key in entries and not self.repeated_keys:
                 raise self.error(f"The key “{key}” is given twice.", event)
             value = self.node(next(self.events), depth + 1)
-            if key != "<<":
+            if key != "<<" or getattr(event, "style", None):
                 entries[key] = value
                 continue
             for each in value if isinstance(value, list) else [value]:

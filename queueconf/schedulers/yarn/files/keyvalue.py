@@ -28,6 +28,9 @@ def entry(line: str) -> tuple[str, str] | None:
 def entries(text: str, file: str) -> Iterator[tuple[str, str]]:
     for number, line in _lines(text):
         if found := entry(line):
+            if "yarn." in found[0] and re.search(r"\s#(\s|$)", found[1]):
+                cause = "Ambari would take this comment as part of the value. Move it to a line of its own."
+                raise InputError(cause, file=file, line=number)
             yield found
         elif not re.fullmatch(r"\s*\[[\w .-]+\]\s*", line):
             # The line is not quoted, since it could be a password.

@@ -48,7 +48,8 @@ def _below(parent: dict[str, Node], parent_path: str, file: str) -> Iterator[Liv
             raise InputError(f"A queue under {parent_path} has no queueName.", file=file)
         path = f"{parent_path}.{name}"
         # Hadoop 3.3 says neither what a queue is nor how it came to be.
-        leaf = entry["queueType"] == "leaf" if "queueType" in entry else not ("queues" in entry or _manages(entry))
+        kind = entry.get("queueType")
+        leaf = kind == "leaf" or not (kind == "parent" or "queues" in entry or _manages(entry))
         dynamic = entry["creationMethod"] != "static" if "creationMethod" in entry else _manages(parent)
         fields = {"path": path, "dynamic": dynamic, "leaf": leaf, "state": entry.get("state") or "RUNNING"}
         applications = (entry.get("numApplications") or 0) if leaf else 0

@@ -55,7 +55,9 @@ def vet(spec: Spec) -> None:
     authored = [(Section.OTHER, "", ""), (Section.SETTINGS, "", keys.PREFIX)]
     for section, path, prefix in authored + [(Section.QUEUE, path, keys.queue_key(path, "")) for path in spec.queues]:
         for name in spec.values_in(section, path):
-            if (home := keys.place_of(prefix + name, spec.queues)) != (section, path, name):
+            home = keys.place_of(prefix + name, spec.queues)
+            # Not the queue: a stray key stays on its ancestor when an edit adds the queue that it names.
+            if home[0] is not section:
                 raise InputError(f"Move {name} from {path or section} to {home[1] or home[0]}, as {home[2]}.")
     vet_keys(spec)
 

@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from queueconf.core.inputs import MAX_FILE_BYTES
+from tests.schedulers.yarn.files.samples import xml
+
+
+def queues(result):
+    return json.loads(result.stdout)["queues"]
+
+
+def test_nodes_and_site(run):
+    Path("site.xml").write_text(xml({"yarn.scheduler.maximum-allocation-mb": "4096"}))
+    result = run("resolve good.xml bi --json --site site.xml --nodes memory-mb=10240,vcores=10 --nodes gpu:memory-mb=1")
+    bi = queues(result)["root.bi"]
+    assert bi["resources"][""]["guaranteed"] == {"memory-mb": 4096, "vcores": 4}
+    assert list(bi["resources"]) == ["", "gpu"]
+    assert not {"nodes", "site"} & {each["subject"] for each in json.loads(result.stdout)["assumptions"]}
+
+
+def test_a_full_release_names_its_version(run):
+    assert "YARN 3.3 would refuse" in run("check dynamic.xml --scheduler-version 3.3.6").stdout
+
+
+def test_a_fragment_over_the_stock_or_a_file(run):
+    Path("fragment.txt").write_text("yarn.scheduler.capacity.maximum-applications=50\n")
+    assert run("check fragment.txt").exit_code == 1
+    for base, queue, limit in (("stock", "root.default", 50), ("good.xml", "root.bi", 20)):
+        found = queues(run(f"resolve fragment.txt --over {base} --json"))
+        assert found[queue]["values"]["maximum-applications"]["value"] == limit
+    assert run("check fragment.txt --over stock --previous fragment.txt").exit_code == 0
+
+
+def test_live_queues_join_the_tree(run):
+    created = {"queueName": "u1", "queueType": "leaf", "creationMethod": "dynamicFlexible"}
+    users = {"queueName": "users", "queues": {"queue": [created]}}
+    reply = {"scheduler": {"schedulerInfo": {"queueName": "root", "queues": {"queue": [users]}}}}
+    Path("reply.json").write_text(json.dumps(reply))
+    assert "root.users.u1" not in queues(run("resolve dynamic.xml --json"))
+    assert "root.users.u1" in queues(run("resolve dynamic.xml --live reply.json --json"))
+
+
+def test_a_folder_with_a_huge_unrelated_file(run):
+    Path("conf").mkdir()
+    Path("typo.xml").rename("conf/capacity-scheduler.xml")
+    with Path("conf/rm.log").open("wb") as log:
+        log.truncate(MAX_FILE_BYTES + 1)
+    result = run("check conf")
+    assert result.exit_code == 0
+    assert result.stdout.startswith("conf/capacity-scheduler.xml:5: ")
+    assert result.stderr.startswith("Left out rm.log")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("check none.xml", "does not exist"),
+        ("check broken.xml", "broken.xml, line 2: This is not well-formed"),
+        ("check good.xml --previous broken.xml", "broken.xml, line 2"),
+        ("check good.xml --over none.xml", "none.xml: No such file"),
+        ("check good.xml --live good.xml", "not a reply"),
+        ("check good.xml --nodes 32GB", "memory-mb=32768"),
+        ("check good.xml --scheduler-version 2.10", "It knows 3.3, 3.4, 3.5"),
+        ("resolve good.xml root.etk", "Did you mean root.etl?"),
+        ("explain good.xml bi capacty", "Did you mean capacity?"),
+        ("simulate good.xml", "Give either --user"),
+        ("simulate good.xml --user u1 --submissions good.xml", "Give either --user"),
+        ("upgrade good.xml --to 4.0", "does not model YARN 4.0"),
+        ("export good.xml --to yaml -o none/queues.yaml", "No such file"),
+    ],
+)
+def test_unusable_input_exits_2_with_the_cause_on_standard_error(run, line, cause):
+    Path("broken.xml").write_text("<configuration>\n<property>")
+    result = run(line)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def test_commands_over_files_do_not_load_django(run):
+    lines = ["check", "resolve", "explain bi capacity", "simulate --user u --queue bi", "upgrade --to 3.5"]
+    script = f"""
+import sys
+from click.testing import CliRunner
+from queueconf.cli.main import main
+for line in {[*lines, "export --to bundle -o b.zip"]}:
+    command, *rest = line.split()
+    assert CliRunner().invoke(main, [command, "good.xml", *rest]).exit_code == 0, line
+print("django" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
