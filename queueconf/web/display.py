@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 
 from django import template
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from queueconf.core import provenance
@@ -19,6 +19,7 @@ _BRIEF = 80
 _KEPT_END = 5
 _LONGEST_UNBROKEN = 24
 _BREAK = re.compile(r"[.,](?=[A-Za-z])")
+_NAME_OF_AMOUNT = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
 _EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
 
 
@@ -57,6 +58,20 @@ def keeps_its_end(name: str) -> str:
 def brief(text: str | None) -> SafeString:
     """A value for a narrow cell."""
     return literal(text and re.sub(r"\s*\n\s*", " ", text[: 10 * _BRIEF]), _BRIEF)
+
+
+@register.filter
+def without_names(share: str) -> str:
+    """[memory=50%,vcores=2w] as [50%,2w], for a column that would otherwise show only the first name."""
+    return _NAME_OF_AMOUNT.sub("", share)
+
+
+@register.filter
+def in_parts(text: str, separator: str) -> SafeString:
+    """Wraps only at the separator, so that a figure stays with its unit."""
+    *leading, last = text.split(separator)
+    parts = [*(part + separator.rstrip() for part in leading), last]
+    return format_html_join(" ", '<span class="part">{}</span>', ((part,) for part in parts))
 
 
 @register.filter

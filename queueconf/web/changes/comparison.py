@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from queueconf.core.diff import all_values, effects, same_value
 from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Tree, Values
+from queueconf.core.scheduler import Queue, Tree, Values
 from queueconf.web.cache import Cache
 from queueconf.web.clusters.content import Content
 
@@ -25,9 +25,15 @@ class Moved(NamedTuple):
 @dataclass
 class AffectedQueue:
     path: str
-    # "new" or "gone" for a queue that only one side has.
-    fate: str = ""
+    # Its kind on each side, or None where that side has no such queue.
+    was: str | None
+    becomes: str | None
+    dynamic: bool
     values: list[Moved] = field(default_factory=list)
+
+    @property
+    def is_reshaped(self) -> bool:
+        return self.was != self.becomes
 
     @property
     def edited(self) -> bool:
@@ -76,14 +82,18 @@ def _compare_values(old: Content, new: Content) -> Comparison:
         if effect.name in said_once:
             continue
         if effect.queue not in queues:
-            fate = "gone" if not after.find(effect.queue) else "" if before.find(effect.queue) else "new"
-            queues[effect.queue] = AffectedQueue(effect.queue, fate)
-        # Every value of a queue that comes or goes differs, which says nothing.
-        if effect.edited or not queues[effect.queue].fate:
+            queues[effect.queue] = _affected(effect.queue, before.find(effect.queue), after.find(effect.queue))
+        # Values come and go with a queue or its kind, and that is said once.
+        if effect.edited or (effect.before and effect.after) or not queues[effect.queue].is_reshaped:
             queues[effect.queue].values.append(_moved(effect.name, effect.before, effect.after, edited=effect.edited))
     for queue in queues.values():
         queue.values.sort(key=lambda value: not value.edited)
     return Comparison(sorted(queues.values(), key=lambda queue: not queue.edited), lost, gained, settings)
+
+
+def _affected(path: str, old: Queue | None, new: Queue | None) -> AffectedQueue:
+    dynamic = any(each.dynamic for each in (old, new) if each)
+    return AffectedQueue(path, old.kind if old else None, new.kind if new else None, dynamic)
 
 
 def _properties(tree: Tree) -> dict[str, None]:

@@ -14,15 +14,12 @@ class Checks:
     standing: Sequence[Finding]
     errors: int
     warnings: int
-    # The worst severity of each queue that has a finding.
-    worst: dict[str, Severity]
 
     @classmethod
     def of(cls, findings: Sequence[Finding]) -> "Checks":
         standing = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in standing)
-        worst = {finding.queue: finding.severity for finding in reversed(standing)}
-        return cls(findings, standing, counts[Severity.ERROR], counts[Severity.WARNING], worst)
+        return cls(findings, standing, counts[Severity.ERROR], counts[Severity.WARNING])
 
 
 _NONE = Checks.of(())

@@ -50,7 +50,7 @@ def upgrade(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "refusals": sample_of([each for each in appearing if each.is_error])[:MOST_REFUSALS],
         "vanishing": vanishing,
         "properties": properties,
-        "one_sided_queues": [queue for queue in comparison.queues if queue.fate],
+        "reshaped": [queue for queue in comparison.queues if queue.is_reshaped],
         "page": Paginator(listed, PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "upgrade/preview.html", context)

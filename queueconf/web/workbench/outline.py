@@ -70,7 +70,7 @@ class Outline:
         self._scope, self._here, self._tree = scope, here, tree
         self._new = simulated[-1].created if simulated else ()
         self._selected = selected.path if selected else None
-        self._checks = scope.content.checks_if_quick
+        self._problems = scope.problems_if_quick
         self.partition = here["partition"] if here["partition"] in tree.partitions else ""
         self.partitions = list(tree.partitions)
         self.total = tree.partitions.get(self.partition)
@@ -141,7 +141,7 @@ class Outline:
             selected=path == self._selected,
             edited=base is not None and base.spec.queues.get(path) != self._scope.content.spec.queues.get(path),
             new=path in self._new,
-            severity=self._checks.worst.get(path) if self._checks else None,
+            severity=self._problems.worst.get(path) if self._problems else None,
         )
 
     def _url(self, queue: Queue) -> str:

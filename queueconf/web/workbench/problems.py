@@ -51,8 +51,11 @@ class Problems:
         self._waivers = content.spec.waivers
         found = [Problem(each) for each in self.start.findings]
         found += [Problem(each, on_refresh=True) for each in (refresh.checks.findings if refresh else ())]
+        # A start's errors block publishing, so they lead. A refresh's warnings are about this very change.
         self.all = sorted(found, key=lambda each: (not each.is_error, each.is_error == each.on_refresh))
         self.standing = [each for each in self.all if not each.finding.waived]
+        # The worst severity of each queue that has a problem.
+        self.worst = {each.finding.queue: each.finding.severity for each in reversed(self.standing)}
         self.errors = sum(each.is_error for each in self.standing)
         self.warnings = len(self.standing) - self.errors
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from queueconf.core.diff import same_value
 from queueconf.core.provenance import Resolved, Source
-from queueconf.core.resources import MEMORY, format_amount
+from queueconf.core.resources import MEMORY, Resources, format_amount
 from queueconf.core.scheduler import Field, Values
 from queueconf.core.spec import Address, Section
 from queueconf.web.addresses import Location
@@ -40,6 +40,10 @@ class Row:
     @property
     def text(self) -> str | None:
         return self.resolved.text if self.resolved else self.authored
+
+    @property
+    def is_resources(self) -> bool:
+        return self.resolved is not None and isinstance(self.resolved.value, Resources)
 
     @property
     def identity(self) -> str:

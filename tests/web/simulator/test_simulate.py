@@ -92,3 +92,12 @@ def test_a_link_that_unpacks_to_too_much_is_refused():
     bomb = base64.urlsafe_b64encode(zlib.compress(b"[" + b'{"user":"u"},' * 100_000 + b'{"user":"u"}]')).decode()
     with pytest.raises(InputError):
         sequence.decode(bomb)
+
+
+def test_a_crash_is_not_shown_as_a_mere_rejection(cast, site_admin):
+    cast.other_cluster(xml({"user.u1.max-parallel-apps": "many"}))
+    page = submit(site_admin, "u1", url="/clusters/beta/latest/simulate/")
+    assert "would crash YARN" in text_of(page, "//*[@id='trace']//h2")
+    page = press(site_admin, page, "Submit", {"job-user": "u2"})
+    assert "Submission 1 would have crashed YARN" in text_of(page)
+    assert "fatal" in text_of(page, "//*[@id='step-1']")

@@ -40,6 +40,12 @@ def test_a_property_that_a_version_lacks_is_named_once_here_and_in_the_review(ed
         assert "auto-queue-creation-v2.enabled" in text_of(page, "//tr[th='Not on 3.3']")
 
 
+def test_a_queue_of_another_kind_is_one_row(editor):
+    table = text_of(editor.get(PREVIEW, {"to": "3.3"}), with_class("effects"))
+    assert "parent → leaf" in table
+    assert "does not apply" not in table
+
+
 def test_a_value_that_moves_alike_everywhere_is_one_row_that_opens_to_its_queues(cast, site_admin):
     cast.other_cluster(wide_xml(60))
     page = site_admin.get(OTHER, {"to": "3.3"})

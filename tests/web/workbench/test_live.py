@@ -26,12 +26,16 @@ def test_the_assumption_leads_to_the_form(editor):
 
 def test_a_reply_is_supplied_reviewed_and_removed(supplied, editor):
     assert "2 dynamic queues, 2 applications" in text_of(supplied, "//*[@id='live']")
-    assert "root.users.u2 new queue" in text_of(editor.get("/clusters/alpha/changes/1/"), with_class("effects"))
+    assert "root.users.u2 dynamic queue counted" in text_of(
+        editor.get("/clusters/alpha/changes/1/"), with_class("effects")
+    )
     press(editor, supplied, "Remove the reply")
     assert Change.objects.get().content.spec.live is None
 
 
-@pytest.mark.parametrize(("text", "complaint"), [("", "Choose a file"), ('{"a": 1}', "not a reply"), ("{", "not valid")])
+@pytest.mark.parametrize(
+    ("text", "complaint"), [("", "Choose a file"), ('{"a": 1}', "not a reply"), ("{", "not valid")]
+)
 def test_a_bad_reply_is_explained_and_kept(editor, text, complaint):
     page = press(editor, editor.get(SETTINGS), "Read reply into draft", {"live-pasted": text})
     assert complaint in text_of(page, "//*[@id='live']" + with_class("form-error"))
