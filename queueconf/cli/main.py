@@ -1,5 +1,7 @@
 """The `queueconf` command. docs/commands.md is its contract."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -18,6 +20,9 @@ from queueconf.core.inputs import InputError
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # A terminal that is not UTF-8 gets a ? for an arrow or a quotation mark.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -20,7 +20,7 @@ def say(text: str = "", *, err: bool = False) -> None:
 
 
 def print_json(document: object) -> None:
-    click.echo(json.dumps(document, indent=2, ensure_ascii=False))
+    click.echo(json.dumps(document, indent=2, ensure_ascii=False).encode())
 
 
 def print_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:

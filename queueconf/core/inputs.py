@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-MAX_FILE_BYTES = 20 * 1024 * 1024
+# The bundle of 10,000 queues with eight keys each is about 24 MB, and must open again.
+MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_QUEUES = 50_000
 MAX_DEPTH = 64
 

@@ -92,3 +92,10 @@ for line in {[*lines, "export --to bundle -o b.zip"]}:
 print("django" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_a_terminal_that_is_not_utf_8(run, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    command = [sys.executable, "-m", "queueconf", "simulate", "good.xml", "--user", "é队", "--queue", "bi"]
+    assert subprocess.check_output(command).startswith(b"\xe9? ? root.bi\n")
+    assert json.loads(subprocess.check_output([*command, "--json"]))["submissions"][0]["user"] == "é队"

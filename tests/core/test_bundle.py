@@ -64,8 +64,8 @@ def test_files_of_format_1_open_with_the_same_digest_and_export(name):
 
 
 def test_a_zip_bomb_is_refused():
-    with pytest.raises(InputError, match="limit of 20 MB"):
-        imported(zipped("queues.yaml", bytes(2 * MAX_FILE_BYTES), zipfile.ZIP_DEFLATED), "bomb.zip")
+    with pytest.raises(InputError, match="limit of 50 MB"):
+        imported(zipped("queues.yaml", bytes(MAX_FILE_BYTES + 1), zipfile.ZIP_DEFLATED), "bomb.zip")
 
 
 @pytest.mark.parametrize(

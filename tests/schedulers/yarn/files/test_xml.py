@@ -123,5 +123,5 @@ def test_an_unreadable_file_gets_its_cause(case):
 
 
 def test_a_file_past_the_size_limit_is_refused():
-    with pytest.raises(InputError, match="limit of 20 MB"):
+    with pytest.raises(InputError, match="limit of 50 MB"):
         file(b" " * (MAX_FILE_BYTES + 1))
