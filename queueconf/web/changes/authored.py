@@ -18,6 +18,7 @@ class Authored:
     before: str | None
     after: str | None
     address: Address | None = None
+    is_waiver: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,9 @@ class Overlap:
 
 def authored_differences(old: Spec, new: Spec) -> list[Authored]:
     before, after = _wholes(old), _wholes(new)
+    waivers = set(map(waiver_of, old.waivers + new.waivers))
     wholes = [
-        Authored(name, before.get(name), after.get(name))
+        Authored(name, before.get(name), after.get(name), is_waiver=name in waivers)
         for name in before | after
         if before.get(name) != after.get(name)
     ]

@@ -30,6 +30,7 @@ def test_added_queues_and_waivers_are_edits_too(cast, editor):
     page = text_of(editor.get(PAGE, {"tab": "edits"}), "//table")
     assert "the children of root.prod etl, streaming etl, streaming, new" in page
     assert "the waiver of unread-key on root.default not set Known" in page
+    assert link_to(editor.get(PAGE), "the waiver of unread-key on root.default") == PAGE + "problems/?show=waived"
 
 
 def test_a_new_queue_is_one_row_and_its_edits(cast, editor):

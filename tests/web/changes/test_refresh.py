@@ -25,6 +25,7 @@ def test_a_refused_refresh_is_shown_and_does_not_block_publishing(cast, editor):
     page = editor.get(REVIEW)
     assert "would be refused" in text_of(page, CARD)
     assert "refresh-removes-queue" in text_of(page, CARD)
+    assert "New problems0" not in text_of(page, with_class("tiles"))
     published = press(editor, page, "Publish")
     assert cast.latest.number == 2
     assert "would be refused" in text_of(published, CARD)
