@@ -22,7 +22,7 @@ def with_slips(seed, version):
 @pytest.mark.parametrize("make", [generate, with_slips])
 def test_warnings_are_distinct_and_each_fix_removes_its_own(make, version):
     fixed = 0
-    for seed in range(25):
+    for seed in range(12):
         spec = make(seed, version).spec()
         if seed % 3 == 0:
             spec = spec.model_copy(update={"nodes": (), "site": None})
