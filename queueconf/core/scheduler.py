@@ -121,6 +121,9 @@ class Tree(Protocol):
     def walk(self) -> Iterator[Queue]:
         """Parents before their children, siblings in order."""
 
+    def errors(self) -> Sequence[Finding]:
+        """The verdict alone, which is much quicker to get than the warnings."""
+
     def findings(self) -> Sequence[Finding]:
         """Errors first, waived warnings last. Checks the whole tree, once."""
 

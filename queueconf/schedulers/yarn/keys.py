@@ -6,6 +6,7 @@ from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.yarn import java
 
 PREFIX = "yarn.scheduler.capacity."
+HADOOP_1_PREFIX = "mapred.capacity-scheduler."
 ROOT = "root"
 LABELS = "accessible-node-labels"
 V1 = "auto-create-child-queue."

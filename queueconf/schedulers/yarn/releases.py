@@ -7,7 +7,7 @@ ONLY_3_3 = ("3.3",)
 EVERY_VERSION = ONLY_3_3 + SINCE_3_4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Release:
     """The defaults are 3.4's."""
 

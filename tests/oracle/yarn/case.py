@@ -42,7 +42,11 @@ class Case:
 
     def files(self, refresh=None):
         refresh = refresh or {}
-        own = {MAIN: refresh.get("conf", self.conf), "yarn-site.xml": refresh.get("site", self.site), **self.beside}
+        own = {
+            MAIN: refresh.get("conf", self.conf),
+            "yarn-site.xml": refresh.get("site", self.site),
+            **refresh.get("beside", self.beside),
+        }
         return {name: xml(content) for name, content in own.items()}
 
     def spec(self, refresh=None):

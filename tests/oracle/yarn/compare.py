@@ -2,7 +2,6 @@
 
 import math
 
-from queueconf.core.findings import Severity
 from queueconf.core.provenance import plain
 from queueconf.core.resources import Resources
 from queueconf.core.simulation import Submission, Verdict
@@ -38,7 +37,10 @@ def our_stages(case):
             yield {"crash": outcome.trace[-1].detail}
         else:
             stage = {"placed": outcome.placed, "created": outcome.created, "queues": our_queues(simulation.tree)}
-            yield stage | {"rejection": outcome.trace[-1]}
+            yield stage | {
+                "rejection": outcome.trace[-1].text,
+                "rows": _rows_set(simulation.tree) if outcome.created else set(),
+            }
 
 
 def _live(tree, landed):
@@ -54,8 +56,27 @@ def _live(tree, landed):
 
 def _verdict(tree):
     queues = our_queues(tree)  # Also of a broken file, which must still resolve.
-    errors = [each for each in tree.findings() if each.severity is Severity.ERROR]
-    return {"refusal": errors[0].message, "codes": {each.code for each in errors}} if errors else {"queues": queues}
+    errors = tree.errors()
+    return (
+        {"refusal": errors[0].message, "codes": {each.code for each in errors}}
+        if errors
+        else {"queues": queues, "rows": _rows_set(tree)}
+    )
+
+
+def _rows_set(tree):
+    """The table rows whose value a key decided, and the derived ones."""
+    rows = {("scheduler-wide", each.name) for each in tree.settings.fields() if _is_set(tree.settings.value(each.name))}
+    for queue in tree.walk():
+        for each in queue.fields():
+            if not each.editable or _is_set(queue.value(each.name)):
+                row, _ = queue.row(each.name)
+                rows.add(("queue", row.name, row.on))
+    return rows
+
+
+def _is_set(resolved):
+    return resolved.winner is not None and resolved.winner.origin is not None
 
 
 def our_queues(tree):
@@ -69,6 +90,8 @@ def our_queues(tree):
 def _as_driver_has_it(queue, name):
     resolved = queue.value(name)
     value = resolved.value
+    if type(value) in (int, bool, float) and not name.endswith("max-queues"):
+        return plain(value)
     if name.endswith("max-queues") and is_broken(resolved):
         return None
     if (
@@ -92,17 +115,17 @@ def _as_driver_has_it(queue, name):
     return plain(value)
 
 
-def differences(case, real_stages):
+def differences(case, real_stages, stages=None):
     """Up to the first stage that differs, since later ones would only repeat it."""
-    before = {}
-    for index, (real, ours) in enumerate(zip(real_stages, our_stages(case), strict=False)):
-        if found := list(_in_stage(real, ours, before)):
+    before = ours_before = {}
+    for index, (real, ours) in enumerate(zip(real_stages, stages or our_stages(case), strict=False)):
+        if found := list(_in_stage(real, ours, before, ours_before)):
             return [f"stage {index}: {each}" for each in found]
-        before = real.get("queues", {})
+        before, ours_before = real.get("queues", {}), ours.get("queues", {})
     return []
 
 
-def _in_stage(real, ours, before):
+def _in_stage(real, ours, before, ours_before):
     for end in ("refusal", "crash"):
         if (end in real) != (end in ours):
             yield f"{end}: real {real.get(end)!r}, ours {ours.get(end)!r}"
@@ -116,6 +139,8 @@ def _in_stage(real, ours, before):
     if "created" in ours and list(ours["created"]) != sorted(real_queues.keys() - before.keys()):
         yield f"created: ours {ours['created']}"
     for path, values in real_queues.items():
+        if values == before.get(path) and our_queues[path] == ours_before.get(path):
+            continue  # Both are as they were in the stage before, where they agreed.
         for name in sorted(values.keys() | our_queues[path].keys()):
             # With several active users the driver cannot ask for the limit of a lone one.
             if name not in values and name.endswith("user-am-resource-limit"):

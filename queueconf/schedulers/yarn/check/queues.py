@@ -36,7 +36,7 @@ def labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
 def shape(queue: YarnQueue) -> Iterator[Finding]:
     if queue.parent is None and not queue.child_names and not (queue.creates_queues and queue.tree.release.has_weights):
         message = "Root has no children, and does not create any."
-        if any(key.startswith("mapred.capacity-scheduler.") for key in queue.tree.config.raw):
+        if any(key.startswith(keys.HADOOP_1_PREFIX) for key in queue.tree.config.raw):
             message += " The mapred.capacity-scheduler keys are Hadoop 1's, and YARN reads none of them."
         yield about(queue, "no-queues", "queues", message)
     elif queue.kind in (Kind.PARENT, Kind.MANAGED) and not queue.dynamic and queue.get("reservable"):

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from queueconf.core.findings import Finding, in_order
+from queueconf.core.findings import Finding, Severity, in_order
 from queueconf.schedulers.yarn.check import cluster, placement, queues, refresh, siblings, unknowns
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.everything import warnings
+from queueconf.schedulers.yarn.warn.restart import unlike_a_restart
 
 _AT_START_ONLY = (cluster.resource_types, cluster.sorting_policies)
 _ON_READING = (
@@ -29,23 +30,31 @@ def _on_reading(tree: YarnTree) -> Iterator[Finding]:
 
 
 class CheckedTree(YarnTree):
+    def errors(self) -> Sequence[Finding]:
+        return [each for each in in_order(self._checked, ()) if each.severity is Severity.ERROR]
+
     def findings(self) -> Sequence[Finding]:
         return self._findings
 
     @cached_property
-    def _findings(self) -> list[Finding]:
-        # A start knows no dynamic queue, and this tree may have some or be about to get them.
-        fresh = YarnTree(self.spec)
+    def _at_start(self) -> YarnTree:
+        """A start knows no dynamic queue, and this tree may have some or be about to get them."""
+        return YarnTree(self.spec)
+
+    @cached_property
+    def _checked(self) -> list[Finding]:
         if self.running and self.parsed:
-            found = [
+            return [
                 *_on_reading(self.parsed),
-                *refresh.findings(self.running, self.parsed, self),
+                *refresh.refusals(self.running, self.parsed, self),
                 *placement.rules(self),
             ]
-        else:
-            found = [
-                *(each for check in _AT_START_ONLY for each in check(fresh)),
-                *_on_reading(fresh),
-                *placement.rules(fresh),
-            ]
-        return in_order([*found, *unknowns.live_queues_left_out(self), *warnings(fresh)], self.spec.waivers)
+        tree = self._at_start
+        return [*(each for check in _AT_START_ONLY for each in check(tree)), *_on_reading(tree), *placement.rules(tree)]
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        found = [*self._checked, *unknowns.live_queues_left_out(self)]
+        if self.running:
+            found += unlike_a_restart(self.running, self)
+        return in_order([*found, *warnings(self._at_start)], self.spec.waivers)

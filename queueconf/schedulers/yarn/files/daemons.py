@@ -21,10 +21,14 @@ def matters(key: str) -> bool:
     return key.startswith((keys.PREFIX, "yarn.resource-types.")) or (key.startswith("yarn.") and key in SCHEDULER_WIDE)
 
 
+def looks_secret(key: str) -> bool:
+    return bool(_SECRET.search(key))
+
+
 def is_daemon_file(name: str, names: Collection[str]) -> bool:
     """Whether a file that sets these keys is more than the scheduler's, and so must not be stored whole."""
     foreign = [key for key in names if not matters(key)]
-    if name.lower().endswith("-site.xml") or any(map(_SECRET.search, foreign)):
+    if name.lower().endswith("-site.xml") or any(map(looks_secret, foreign)):
         return True
     strays = sum(bool(_DAEMON_KEY.match(key)) for key in foreign)
     if keys.queue_key(keys.ROOT, "queues") in names:

@@ -50,7 +50,7 @@ def recognise(file: InputFile) -> InputError | None:
 
 def no_queues(file: InputFile, names: Collection[str]) -> InputError:
     """For a readable file that sets the keys `names`."""
-    if any(key.startswith("mapred.capacity-scheduler.") for key in names):
+    if any(key.startswith(keys.HADOOP_1_PREFIX) for key in names):
         cause = f"This is for the scheduler of Hadoop 1, whose keys YARN does not read. {_BRING}, on Hadoop 3."
     elif any(key.startswith("yarn.") for key in names):
         cause = _SITE

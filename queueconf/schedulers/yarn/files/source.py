@@ -86,7 +86,7 @@ def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
         # Such as yarn-site.xml with the queues in it, or the ResourceManager's whole configuration from /conf.
         return _extracted(file, [search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals))])
     blank = not found.by_key and base_name(file.name) == keys.MAIN_FILE
-    if not (blank or found.missing or any(key.startswith(keys.PREFIX) for key in found.by_key)):
+    if not (blank or found.missing or any(key.startswith((keys.PREFIX, keys.HADOOP_1_PREFIX)) for key in found.by_key)):
         raise foreign.no_queues(file, found.by_key)
     return Source(file.name, found.values(), files=files)
 

@@ -6,11 +6,13 @@ import re
 from queueconf.core.edits import Edit, SetChildren, SetNodes, SetValue, SetVersion, UnsetValue
 from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError
 from queueconf.core.resources import MEMORY, Resources
-from queueconf.core.spec import Section, Spec
+from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.releases import RELEASES
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -34,13 +36,33 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
         at = at.model_copy(update={"name": name})
     if at.section is not Section.SITE:
         # People paste whole keys, and a descendant's key can be typed on its ancestor.
-        at = keys.address_of(at.name if at.name.startswith("yarn.") else keys.key_of(at), spec)
+        at = _where_authored(at.name if at.name.startswith("yarn.") else keys.key_of(at), spec)
+    if isinstance(edit, SetValue) and spec.text_at(at) is None and not _may_be_stored(at, spec):
+        raise InputError(f"The scheduler does not use {at.name}. Revisions are permanent, so such keys are not stored.")
     if at.section is Section.QUEUE and at.name == "queues" and spec.text_at(at) is None:
         raise InputError("Queues cannot be added or removed here. Change the list in the file and import that.")
     prepared = edit.model_copy(update={"at": at})
     if at.name.endswith("queues"):
         vet_size(prepared.apply(spec))
     return prepared
+
+
+def _where_authored(key: str, spec: Spec) -> Address:
+    """A stray key stays on its ancestor when an edit adds the queue that it names."""
+    usual = at = keys.address_of(key, spec)
+    while spec.text_at(at) is None and "." in at.queue:
+        parent, _, name = at.queue.rpartition(".")
+        at = Address(section=Section.QUEUE, queue=parent, name=f"{name}.{at.name}")
+    return usual if spec.text_at(at) is None else at
+
+
+def _may_be_stored(at: Address, spec: Spec) -> bool:
+    if at.section is Section.OTHER:
+        return not daemons.looks_secret(at.name)
+    if at.section is not Section.SITE or daemons.matters(at.name):
+        return True
+    config = Config(spec)
+    return any(at.name in config.unknown_variables(raw) for raw in config.raw.values() if "${" in raw)
 
 
 def vet(spec: Spec) -> None:

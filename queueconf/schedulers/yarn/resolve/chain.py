@@ -42,14 +42,14 @@ class Chain:
     def look(self, place: Place, *, site_only: bool = False) -> None:
         config = self._config
         raw = place.text or (config.site.set if site_only else config.raw).get(place.key)
-        origin = None if place.text else config.origin(place.key, site=site_only)
+        origin = None if place.text or raw is None else config.origin(place.key, site=site_only)
         if raw is None:
-            self._candidates.append(Candidate(place.where, None, Standing.UNSET, origin=origin))
+            self._candidates.append(Candidate(place.where, None, Standing.UNSET))
         elif place.blocked:
             self._candidates.append(Candidate(place.where, raw, Standing.LOSES, place.blocked, origin))
         else:
             self._candidates.append(Candidate(place.where, raw, *self._weigh(place, raw, site_only), origin))
-        if not place.text and not site_only:
+        if not place.text and not site_only and config.may_shadow(place.key):
             self._candidates += config.shadowed(place.key)
 
     def look_at_first(self, places: Iterable[Place]) -> None:

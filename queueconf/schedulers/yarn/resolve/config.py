@@ -42,7 +42,7 @@ class Config:
             if key in self.site.set:
                 self.raw[key] = self.site.set[key]
 
-    @property
+    @cached_property
     def imported(self) -> Definitions:
         return definitions_in(self.spec.files)
 
@@ -99,6 +99,9 @@ class Config:
         if definition and keys.same_text(key, definition.text, self.own[key]):
             return Origin(address, key, definition.file, definition.line)
         return Origin(address, key)
+
+    def may_shadow(self, key: str) -> bool:
+        return key in self.site.set or key in self.site.final or key in self.imported.by_key
 
     def shadowed(self, key: str) -> Iterator[Candidate]:
         """Other definitions of the same key, which have no effect."""

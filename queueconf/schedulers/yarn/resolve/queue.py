@@ -14,7 +14,7 @@ from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.claims import Claim, claim_of, is_absolute_on
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.shape import Made
-from queueconf.schedulers.yarn.resolve.table import Kind, On, Property
+from queueconf.schedulers.yarn.resolve.table import Kind, On, Property, field_for
 from queueconf.schedulers.yarn.values.types import Reading
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class YarnQueue:
         self.applications: int = self.before.applications if self.before else 0
         self.ledger = managed.Ledger()
         self._listed: list[YarnQueue] | None = None
+        self._values: dict[str, Resolved] = {}
         self._claims: dict[str, Claim] = {}
         self._changing: dict[tuple[object, str], Any] = {}
         self._generation = tree.generation
@@ -118,7 +119,8 @@ class YarnQueue:
         return keys.address_of(self.key(name), self.tree.config.spec)
 
     def reading(self, label: str) -> Reading:
-        return self.tree.reading._replace(root=self.parent is None, label=label)
+        usual = self.tree.reading
+        return usual._replace(root=self.parent is None, label=label) if label or self.parent is None else usual
 
     def places(self, name: str) -> list[Place]:
         # A reservation queue gets its ACLs as a v1 leaf does, and all else as a v2 leaf does.
@@ -137,7 +139,7 @@ class YarnQueue:
         return next((each for each in self.places(name) if not each.blocked and (each.text or each.key in raw)), None)
 
     def has_own(self, name: str) -> bool:
-        return self.place_in_force(name) is not None and lookup.own_chain(self, *self._row(name)).decided
+        return self.place_in_force(name) is not None and lookup.own_chain(self, *self.row(name)).decided
 
     @property
     def weighted_users(self) -> list[str]:
@@ -153,12 +155,12 @@ class YarnQueue:
         rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_one_of(row.on)]
         return [
             *(
-                row.field(lookup.name_for(row, user))
+                field_for(row, lookup.name_for(row, user))
                 for row in rows
                 for user in (self.weighted_users if row.name == lookup.USER_WEIGHT else [""])
             ),
             *(
-                row.field(keys.labelled(label, row.name), label)
+                field_for(row, keys.labelled(label, row.name), label)
                 for label in self.labels[1:]
                 for row in rows
                 if row.per_label
@@ -166,7 +168,12 @@ class YarnQueue:
         ]
 
     def value(self, name: str) -> Resolved:
-        return self.changing(_resolve, name)
+        if resolved := self._values.get(name):
+            return resolved
+        if self.row(name)[0].follows_shares:
+            return self.changing(_resolve, name)
+        resolved = self._values[name] = _resolve(self, name)
+        return resolved
 
     def get(self, name: str) -> Any:
         return self.value(name).value
@@ -193,7 +200,8 @@ class YarnQueue:
             return lookup.look_up(self, row)
         return self.value(lookup.name_for(row, variant))
 
-    def _row(self, name: str) -> tuple[Property, str]:
+    def row(self, name: str) -> tuple[Property, str]:
+        """The table's row for a name, and the label or user in that name."""
         variant = ""
         if name.startswith("user-settings.") and name.endswith(".weight"):
             name, variant = lookup.USER_WEIGHT, name.removeprefix("user-settings.").removesuffix(".weight")
@@ -239,5 +247,5 @@ def _drawable(fraction: float) -> float:
 
 
 def _resolve(queue: YarnQueue, name: str) -> Resolved:
-    row, variant = queue._row(name)
+    row, variant = queue.row(name)
     return (row.rule or lookup.look_up)(queue, row, variant)

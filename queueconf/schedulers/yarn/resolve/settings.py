@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.chain import Chain, Place, overruled
 from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.lookup import parsed_default
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
-from queueconf.schedulers.yarn.resolve.table import Property
+from queueconf.schedulers.yarn.resolve.table import Property, field_for
 from queueconf.schedulers.yarn.values.types import Reading
 
 
@@ -29,7 +29,9 @@ class Settings:
         self._values: dict[str, Resolved] = {}
 
     def fields(self) -> Sequence[Field]:
-        return [row.field(row.name) for row in SCHEDULER_WIDE.values() if self._config.spec.version in row.versions]
+        return [
+            field_for(row, row.name) for row in SCHEDULER_WIDE.values() if self._config.spec.version in row.versions
+        ]
 
     def value(self, name: str) -> Resolved:
         if name not in self._values:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from queueconf.core.provenance import Resolved
@@ -46,7 +47,7 @@ class Step(StrEnum):
     GLOBAL = "scheduler-wide key"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Property:
     name: str
     group: str
@@ -75,8 +76,15 @@ class Property:
     def needs_restart(self) -> bool:
         return self.site_only or self.start_only
 
-    def field(self, name: str, label: str = "") -> Field:
-        group = f"Label {label}" if label else self.group
-        if not self.lookup:
-            return Field(name, group, self.help, editable=False, partition=label)
-        return Field(name, group, self.help, self.type.hint, self.type.choices, self.type.unit, partition=label)
+    @property
+    def follows_shares(self) -> bool:
+        """Whether a new dynamic queue elsewhere can change the value."""
+        return not self.lookup or self.name == "maximum-applications"
+
+
+@lru_cache(maxsize=4096)
+def field_for(row: Property, name: str, label: str = "") -> Field:
+    group = f"Label {label}" if label else row.group
+    if not row.lookup:
+        return Field(name, group, row.help, editable=False, partition=label)
+    return Field(name, group, row.help, row.type.hint, row.type.choices, row.type.unit, partition=label)

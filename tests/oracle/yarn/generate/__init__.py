@@ -14,7 +14,7 @@ def generate(seed, version="3.4"):
     if rng.random() < 0.4:
         faults.inject(draft)
     steps = [jobs.submission(draft) for _ in range(rng.choice([0, 3, 6, 10]))]
-    case = Case(dict(draft.conf), dict(draft.site), draft.nodes, steps, version=version)
+    case = Case(dict(draft.conf), dict(draft.site), draft.nodes, steps, dict(draft.beside), version)
     if rng.random() < 0.4:
         steps.append(refreshes.edit(draft))
     return case

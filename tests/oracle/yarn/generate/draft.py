@@ -11,6 +11,7 @@ class Draft:
         self.modern = version != "3.3"
         self.conf = {}
         self.site = {}
+        self.beside = {}
         # By path: "leaf", "parent", "v1", "v2" or "plan".
         self.kinds = {}
         self.labels = rng.sample(LABELS, rng.choice([0, 0, 0, 1, 1, 2]))

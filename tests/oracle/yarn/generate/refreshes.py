@@ -21,7 +21,7 @@ def edit(draft):
     )
     for _ in range(draft.pick(1, 1, 2, 3)):
         (faults.on_queue if draft.chance(0.08) else draft.pick(*changes))(draft)
-    return {"conf": dict(draft.conf), "site": dict(draft.site)}
+    return {"conf": dict(draft.conf), "site": dict(draft.site), "beside": dict(draft.beside)}
 
 
 def _children(draft, path):

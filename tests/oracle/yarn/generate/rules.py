@@ -14,6 +14,9 @@ def add(draft):
     if draft.modern and draft.chance(0.5):
         draft.conf["mapping-rule-format"] = "json"
         draft.conf["mapping-rule-json"] = json.dumps({"rules": [_json(draft) for _ in range(draft.pick(1, 2, 3, 5))]})
+        if draft.chance(0.15):
+            draft.beside["rules.json"] = draft.conf.pop("mapping-rule-json")
+            draft.conf["mapping-rule-json-file"] = "rules.json"
     else:
         sources = ["u:%user", "u:%user", *(f"u:{user}" for user in USERS[:3]), *(f"g:{group}" for group in GROUPS[:3])]
         entries = [f"{draft.pick(*sources)}:{_target(draft)}" for _ in range(draft.pick(1, 2, 3))]

@@ -14,7 +14,6 @@ from tests.schedulers.yarn.files.samples import YARN, exported, file, imported, 
 
 # By the form that SOURCES.tsv gives. Every other form imports.
 EXPLAINED = {
-    "Hadoop 1 capacity-scheduler.xml": "Hadoop 1.*Bring capacity-scheduler.xml",
     "REST /scheduler": "reply of /ws/v1/cluster/scheduler,.*scheduler-conf",
     "REST /nodes": "reply of /ws/v1/cluster/nodes.*Bring capacity-scheduler.xml",
     "REST /get-node-labels": "node labels.*Bring capacity-scheduler.xml",

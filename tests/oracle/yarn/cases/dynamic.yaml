@@ -1,0 +1,100 @@
+template precedence:
+  versions: ["3.4", "3.5"]
+  conf:
+    root.queues: p,q
+    root.p.capacity: 3w
+    root.q.capacity: 1w
+    root.p.auto-queue-creation-v2.enabled: "true"
+    root.p.auto-queue-creation-v2.template.capacity: 5w
+    root.*.auto-queue-creation-v2.leaf-template.capacity: 2w
+    root.p.auto-queue-creation-v2.template.priority: 1
+    root.*.auto-queue-creation-v2.template.priority: 2
+    root.p.auto-queue-creation-v2.parent-template.maximum-capacity: 80
+    root.p.*.auto-queue-creation-v2.template.maximum-capacity: 50
+    root.*.*.auto-queue-creation-v2.template.maximum-capacity: 10
+    root.*.g.auto-queue-creation-v2.template.priority: 9
+    root.p.auto-queue-creation-v2.template.user-limit-factor: 4
+    root.p.own.capacity: 7w
+    root.p.own.user-limit-factor: 2
+    root.p.own.acl_submit_applications: u1
+  steps:
+    - {user: u1, queue: root.p.x}
+    - {user: u1, queue: root.p.own}
+    - {user: u1, queue: root.p.g.x}
+    - {user: u1, queue: root.p.g.h.x}
+    - {user: u1, queue: root.q.x}
+    - {user: u1, queue: x}
+an ignored typed template still hides the general one:
+  conf:
+    root.auto-queue-creation-v2.enabled: "true"
+    root.auto-queue-creation-v2.template.maximum-allocation-mb: 4096
+    root.auto-queue-creation-v2.leaf-template.maximum-allocation-mb: -1
+    root.auto-queue-creation-v2.leaf-template.capacity: 0
+  steps: [{user: u1, queue: root.x}]
+max-queues counts static children:
+  conf:
+    root.queues: a
+    root.a.capacity: 1w
+    root.auto-queue-creation-v2.enabled: "true"
+    root.auto-queue-creation-v2.max-queues: 2
+  steps: [{user: u1, queue: root.x}, {user: u1, queue: root.y}]
+no dynamic queue beside percentages:
+  conf: {root.queues: a, root.a.capacity: 100, root.auto-queue-creation-v2.enabled: "true"}
+  steps: [{user: u1, queue: root.x}]
+a partial path creates a queue and then fails:
+  versions: ["3.4", "3.5"]
+  conf: {root.queues: p, root.p.capacity: 100, root.p.auto-queue-creation-v2.enabled: "true"}
+  steps: [{user: u1, queue: root.p.a}, {user: u1, queue: p.x}, {user: u1, queue: p.x}]
+a template value that does not parse:
+  versions: ["3.4", "3.5"]
+  conf: {root.auto-queue-creation-v2.enabled: "true", root.auto-queue-creation-v2.template.priority: high}
+  steps: [{user: u1, queue: root.x}]
+a percentage in a v2 template:
+  conf: {root.auto-queue-creation-v2.enabled: "true", root.auto-queue-creation-v2.template.capacity: 50}
+  steps: [{user: u1, queue: root.x}]
+a template's ACL admits only until the queue exists:
+  site: {yarn.acl.enable: "true"}
+  conf:
+    root.acl_submit_applications: " "
+    root.acl_administer_queue: " "
+    root.auto-queue-creation-v2.enabled: "true"
+    root.auto-queue-creation-v2.leaf-template.acl_submit_applications: " g1"
+  steps: [{user: u2, groups: [g2], queue: root.x}, {user: u1, groups: [g1], queue: root.x}, {user: u1, groups: [g1], queue: root.x}]
+a v1 parent runs out of capacity:
+  versions: ["3.3", "3.4", "3.5"]
+  conf:
+    maximum-am-resource-percent: 0.4
+    queue-mappings: u:%user:root.p.%user
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: 40
+    root.p.leaf-queue-template.priority: 2
+    root.p.u1.priority: 7
+    root.p.u1.user-limit-factor: 3
+  steps: [{user: u1}, {user: u2}, {user: u3}, {user: u1, queue: root.p.direct}]
+a strict v1 parent with absolute amounts:
+  conf:
+    resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator
+    queue-mappings: u:%user:root.p.%user
+    root.queues: p
+    root.p.capacity: "[memory=40960,vcores=40]"
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.auto-create-child-queue.fail-on-exceeding-parent-capacity: "true"
+    root.p.leaf-queue-template.capacity: "[memory=20480,vcores=10]"
+  steps: [{user: u1}, {user: u2}, {user: u3}]
+dynamic queues outside legacy mode:
+  nodes: {"": {memory-mb: 102400, vcores: 100}, gpu: {memory-mb: 10240, vcores: 8}}
+  conf:
+    legacy-queue-mode.enabled: "false"
+    queue-mappings: u:u2:root.m.%user
+    root.queues: p,m
+    root.p.capacity: 50
+    root.p.auto-queue-creation-v2.enabled: "true"
+    root.p.auto-queue-creation-v2.template.maximum-capacity: 20
+    root.m.capacity: 50
+    root.m.accessible-node-labels.gpu.capacity: 100
+    root.m.auto-create-child-queue.enabled: "true"
+    root.m.leaf-queue-template.capacity: 30
+    root.m.leaf-queue-template.accessible-node-labels.gpu.capacity: 40
+  steps: [{user: u1, queue: root.p.x}, {user: u2}]

@@ -1,0 +1,58 @@
+removing a running queue:
+  versions: ["3.3", "3.4"]
+  conf: &two {root.queues: "a,b", root.a.capacity: 50, root.b.capacity: 50}
+  steps: [conf: {root.queues: a, root.a.capacity: 100}]
+removing a queue that the new file calls STOPPED:
+  versions: ["3.3", "3.4"]
+  conf: *two
+  steps: [conf: {root.queues: a, root.a.capacity: 100, root.b.state: STOPPED}]
+a running leaf becomes a parent:
+  conf: *two
+  steps: [conf: {<<: *two, root.a.queues: x, root.a.x.capacity: 100}]
+a stopped leaf becomes a parent:
+  conf: {<<: *two, root.a.state: STOPPED}
+  steps: [conf: {<<: *two, root.a.queues: x, root.a.x.capacity: 100}]
+deleting STOPPED does not start a queue:
+  versions: ["3.3", "3.4", "3.5"]
+  conf: {<<: *two, root.a.state: STOPPED}
+  steps: [conf: *two]
+stopping a parent drains its busy children:
+  conf: *two
+  steps: [{user: u1, queue: a}, conf: {<<: *two, root.state: STOPPED}]
+starting a child under a parent that stays stopped:
+  conf: {<<: *two, root.state: STOPPED}
+  steps: [conf: {<<: *two, root.a.state: RUNNING}]
+a smaller largest container:
+  conf: *two
+  steps: [{conf: *two, site: {yarn.scheduler.maximum-allocation-mb: 4096}}]
+the calculator needs a restart:
+  conf: *two
+  steps: [conf: {<<: *two, resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator}]
+old weights outlive a switch to percentages:
+  versions: ["3.4", "3.5"]
+  conf: &weights {root.queues: "a,b", root.a.capacity: 9w, root.b.capacity: 1w, root.auto-queue-creation-v2.enabled: "true"}
+  steps: [conf: *two]
+a weight of zero keeps the old share:
+  conf: *weights
+  steps: [conf: {<<: *weights, root.a.capacity: 0w}]
+a live dynamic queue blocks percentages:
+  conf: *weights
+  steps: [{user: u1, queue: root.x}, conf: *two]
+live dynamic queues get the new template, or become static:
+  conf: *weights
+  steps:
+    - {user: u1, queue: root.x}
+    - {user: u1, queue: root.g.y}
+    - conf: {<<: *weights, root.queues: "a,b,g", root.g.capacity: 2w, root.auto-queue-creation-v2.template.capacity: 4w}
+v1 leaves share out again:
+  versions: ["3.3", "3.4"]
+  conf: &v1
+    queue-mappings: u:%user:root.p.%user
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: 40
+  steps: [{user: u1}, {user: u2}, conf: {<<: *v1, root.p.leaf-queue-template.capacity: 60}]
+a v1 parent stays one:
+  conf: *v1
+  steps: [conf: {root.queues: p, root.p.capacity: 100}]

@@ -1,0 +1,96 @@
+# Each changes one thing in a file that loads.
+the file that loads:
+  conf: &one {root.queues: a, root.a.capacity: 100}
+a number that does not parse:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.priority: "10.0"}
+a percentage above 100:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.capacity: 101}
+a state with a space:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.state: "RUNNING "}
+a leaf's policy on a parent:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.ordering-policy: "fair"}
+an unknown resource:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.maximum-allocation: "disk=1"}
+a label key with no property:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.accessible-node-labels.gpu: 50}
+a minimum allocation above the maximum:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, yarn.scheduler.minimum-allocation-mb: 9000}
+no queues:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.queues: ","}
+a reservable parent:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.reservable: "true"}
+running under stopped:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.state: "STOPPED", root.a.state: "RUNNING"}
+labels beyond the parent's:
+  versions: ["3.3", "3.4"]
+  conf:
+    <<: *one
+    root.a.accessible-node-labels: "gpu"
+    root.a.queues: "x"
+    root.a.x.capacity: 100
+    root.a.x.accessible-node-labels: "*"
+a default label without access:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.accessible-node-labels: "gpu", root.a.default-node-label-expression: "ssd"}
+a container above the cluster's:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.maximum-allocation-mb: 9000}
+a default lifetime above the maximum:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.maximum-application-lifetime: 60, root.a.default-application-lifetime: 61}
+a user weight above 1:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.user-settings.u1.weight: 1.5}
+amounts above the maximum:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.capacity: "[memory=2048,vcores=1]", root.a.maximum-capacity: "[memory=1024,vcores=1]"}
+a maximum above the parent's:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.maximum-capacity: "[memory=1024,vcores=1]", root.a.maximum-capacity: "[memory=2048,vcores=1]"}
+weights beside percentages:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.queues: "a,b", root.b.capacity: "1w"}
+amounts above the parent's:
+  versions: ["3.3", "3.4"]
+  conf:
+    <<: *one
+    root.a.capacity: "[memory=1024,vcores=1]"
+    root.a.queues: "x"
+    root.a.x.capacity: "[memory=2048,vcores=1]"
+a sum of 99:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.capacity: 99}
+a stray label key:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.gone.accessible-node-labels.gpu.capacity: 50}
+an absolute template under a percentage:
+  versions: ["3.3", "3.4"]
+  conf:
+    <<: *one
+    root.a.auto-create-child-queue.enabled: "true"
+    root.a.leaf-queue-template.capacity: "[memory=1024,vcores=1]"
+a mapping with two fields:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, queue-mappings: "u:u1"}
+a mapping to a parent:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, queue-mappings: "u:u1:root"}
+a plan queue above its maximum:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.reservable: "true", root.a.maximum-capacity: 50}
+a site value that does not parse, though the scheduler's file overrides it:
+  site: {yarn.cluster.max-application-priority: x}
+  conf: {<<: *one, yarn.cluster.max-application-priority: 10}
+GPUs with the default calculator:
+  site: {yarn.resource-types: yarn.io/gpu}
+  conf: *one

@@ -1,0 +1,17 @@
+from queueconf.schedulers.example import EXAMPLE_SUBMISSIONS, example_spec
+from queueconf.schedulers.registry import scheduler_for
+from tests.oracle.yarn.case import MAIN, Case
+from tests.oracle.yarn.compare import differences
+
+
+def test_the_example_cluster_is_what_hadoop_makes_of_it(resource_manager):
+    spec = example_spec()
+    case = Case(
+        scheduler_for(spec).write(spec)[MAIN],
+        site=spec.site.set | {"yarn.resourcemanager.scheduler.monitor.policies": ","},
+        nodes={label: dict(total) for label, total in spec.partitions().items()},
+        steps=[job.model_dump() for job in EXAMPLE_SUBMISSIONS],
+    )
+    real = case.ask(resource_manager())
+    assert len(real[0]["queues"]) >= 25
+    assert differences(case, real) == []
