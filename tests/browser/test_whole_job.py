@@ -70,6 +70,6 @@ def test_from_an_upload_to_a_bundle_that_the_resource_manager_loads(resource_man
     assert placed not in started["queues"]
     assert edited["user-limit-factor"] == "1.5"
     for shown, real in ((edited, started["queues"]["root.prod.etl"]), (created, submitted["queues"][placed])):
-        assert {name: float(text) for name, text in shown.items()} == pytest.approx(
+        assert {name: float(text.removesuffix("%")) for name, text in shown.items()} == pytest.approx(
             {name: real[name] for name in shown}
         )
