@@ -14,8 +14,8 @@ from queueconf.cli.loading import Loaded, json_option, previous_option, takes_fi
 def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
     """Say whether the scheduler would start with FILE, or take it in a refresh."""
     tree = loaded.tree(previous)
-    findings = loaded.findings(tree)
-    valid = not output.errors_in(findings)
+    findings = loaded.located(tree.findings())
+    valid = not tree.errors()
     if as_json:
         listed = [output.finding_json(each, loaded.scheduler) for each in findings]
         output.print_json({"valid": valid, "findings": listed, "assumptions": output.assumptions_json(tree)})

@@ -28,6 +28,6 @@ def export(loaded: Loaded, form: str, path: Path) -> None:
             (path / name if path.is_dir() else path).write_bytes(data)
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(path)) from None
-    if errors := output.errors_in(loaded.tree().findings()):
+    if errors := loaded.tree().errors():
         count = output.count(len(errors), "error")
         output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)

@@ -1,7 +1,7 @@
 """The FILE argument and the options that every command over files shares."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -35,9 +35,9 @@ class Loaded:
     # The paths of the files on disk, by the names that the spec has for them.
     paths: Mapping[str, Path]
 
-    def findings(self, tree: Tree) -> list[Finding]:
+    def located(self, findings: Iterable[Finding]) -> list[Finding]:
         """With the files named as the user's editor can find them."""
-        return [replace(each, file=str(self.paths.get(each.file, each.file))) for each in tree.findings()]
+        return [replace(each, file=str(self.paths.get(each.file, each.file))) for each in findings]
 
     def tree(self, previous: Path | None = None) -> Tree:
         if previous:

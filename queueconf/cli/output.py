@@ -54,12 +54,11 @@ def print_assumptions(tree: Tree) -> None:
         say(f"Assumed: {each.text}{_HOW_TO_SUPPLY.get(each.subject, '')}")
 
 
-def errors_in(findings: Iterable[Finding]) -> list[Finding]:
-    return [each for each in findings if each.severity is Severity.ERROR]
-
-
 def tally(findings: Sequence[Finding]) -> str:
-    errors, waived = len(errors_in(findings)), sum(bool(each.waived) for each in findings)
+    errors, waived = (
+        sum(each.severity is Severity.ERROR for each in findings),
+        sum(bool(each.waived) for each in findings),
+    )
     counts = f"{count(errors, 'error')}, {count(len(findings) - errors - waived, 'warning')}"
     return counts + f", {waived:,} waived" * bool(waived)
 

@@ -16,7 +16,7 @@ def resolve(loaded: Loaded, queues: tuple[str, ...], previous: Path | None, as_j
     """Print what each queue really gets, and where each value comes from."""
     tree = loaded.tree(previous)
     chosen = [find_queue(tree, name) for name in queues] or list(tree.walk())
-    errors = output.errors_in(loaded.findings(tree))
+    errors = loaded.located(tree.errors())
     if as_json:
         listed = {
             queue.path: {

@@ -28,7 +28,7 @@ def simulate(loaded: Loaded, submissions: Path | None, as_json: bool, **single: 
     else:
         jobs = [Submission.checked(single | {name: split_names(single[name]) for name in ("groups", "tags")})]
     simulation = loaded.scheduler.simulate(loaded.spec)
-    tree, errors = simulation.tree, output.errors_in(loaded.findings(simulation.tree))
+    tree, errors = simulation.tree, loaded.located(simulation.tree.errors())
     documents, all_placed = [], True
     for job in jobs:
         outcome = simulation.submit(job)

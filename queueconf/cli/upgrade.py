@@ -20,17 +20,17 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
     """Preview what the same FILE would do on another version of the scheduler."""
     scheduler, old_spec, new_spec = loaded.scheduler, loaded.spec, with_version(loaded.spec, version)
     old, new = scheduler.resolve(old_spec), scheduler.resolve(new_spec)
-    before, after = loaded.findings(old), loaded.findings(new)
+    before, after = loaded.located(old.findings()), loaded.located(new.findings())
     appear, vanish = _only_in(after, before), _only_in(before, after)
     effects = list(diff.effects(old_spec, old, new_spec, new))
-    valid = not output.errors_in(after)
+    valid = not new.errors()
     if as_json:
         output.print_json(
             {
                 "from": old_spec.version,
                 "to": new_spec.version,
                 "valid": valid,
-                "valid_before": not output.errors_in(before),
+                "valid_before": not old.errors(),
                 "appear": [output.finding_json(each, scheduler) for each in appear],
                 "vanish": [output.finding_json(each, scheduler) for each in vanish],
                 "effects": [_effect_json(each) for each in effects],

@@ -1,32 +1,13 @@
-"""Runs every check. YARN stops at its first refusal; this reports them all."""
+"""A resolved tree with its verdict and warnings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from queueconf.core.findings import Finding, Severity, in_order
-from queueconf.schedulers.yarn.check import cluster, placement, queues, refresh, siblings, unknowns
+from queueconf.schedulers.yarn.check import placement, refresh, start, unknowns
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.everything import warnings
 from queueconf.schedulers.yarn.warn.restart import unlike_a_restart
-
-_AT_START_ONLY = (cluster.resource_types, cluster.sorting_policies)
-_ON_READING = (
-    cluster.scheduler_wide_values,
-    cluster.allocation_range,
-    cluster.label_keys,
-    cluster.workflow_priorities,
-    placement.rule_classes,
-    unknowns.missing_includes,
-    unknowns.beyond_the_model,
-)
-
-
-def _on_reading(tree: YarnTree) -> Iterator[Finding]:
-    for check in _ON_READING:
-        yield from check(tree)
-    for queue in tree.walk():
-        yield from queues.refusals(queue)
-        yield from siblings.refusals(queue)
 
 
 class CheckedTree(YarnTree):
@@ -43,14 +24,13 @@ class CheckedTree(YarnTree):
 
     @cached_property
     def _checked(self) -> list[Finding]:
-        if self.running and self.parsed:
-            return [
-                *_on_reading(self.parsed),
-                *refresh.refusals(self.running, self.parsed, self),
-                *placement.rules(self),
-            ]
-        tree = self._at_start
-        return [*(each for check in _AT_START_ONLY for each in check(tree)), *_on_reading(tree), *placement.rules(tree)]
+        if not (self.running and self.parsed):
+            return list(start.findings(self._at_start))
+        return [
+            *start.findings(self.parsed),
+            *refresh.refusals(self.running, self.parsed, self),
+            *placement.rules(self),
+        ]
 
     @cached_property
     def _findings(self) -> list[Finding]:

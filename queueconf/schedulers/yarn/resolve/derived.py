@@ -37,7 +37,9 @@ def absolute_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved
         weights = show(java.shortest(parent.changing(weight_sum, label)))
         share = f"{show(java.shortest(weight))}w of {weights}w ({share})"
     formula = f"{share} × {percent(parent.allotment(label).fraction)} for {parent.path}"
-    if own.remark and not own.from_amounts:
+    if own.from_amounts:
+        formula += ", by its dominant resource" if queue.tree.calculator.dominant else ", by memory"
+    elif own.remark:
         formula += f": {own.remark}"
     return derived(_as_percent(own.fraction), formula, *inputs, *_from_parent(queue, label, row.name))
 

@@ -10,6 +10,7 @@ MEANINGS = {
     "site-only-key": "A key is in the scheduler's file, but counts only in yarn-site.xml.",
     "losing-duplicate": "A key is defined more than once, with different values.",
     "not-a-boolean": "A switch is neither true nor false, so YARN uses its default.",
+    "invisible-character": "A list of names holds a no-break or zero-width space, which YARN keeps in the name.",
     "voided-capacity": "A capacity in brackets is dropped whole, for its unit or for having no memory.",
     "zero-allocation": "A maximum allocation leaves a resource at 0.",
     "acls-off": "Queues have ACLs, but yarn-site.xml does not turn ACL checks on.",

@@ -20,19 +20,26 @@ class Concern(NamedTuple):
     cause: str | None = None
     site: bool = False
 
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        return self.code, self.queue, self.key
+
 
 def merged(concerns: Iterable[Concern], waivers: Iterable[Waiver]) -> Iterator[Concern]:
     """One that is waived by itself stays apart, so that its waiver neither lapses nor spreads."""
     waived = {waiver.subject for waiver in waivers}
-    groups: dict[tuple[str, ...], list[Concern]] = {}
+    groups: dict[tuple[str, ...], dict[tuple[str, ...], Concern]] = {}
     seen = set()
     for each in concerns:
-        if (subject := (each.code, each.queue, each.key)) not in seen:
-            seen.add(subject)
-            apart = each.cause is None or subject in waived
-            groups.setdefault(subject if apart else (each.code, each.cause or ""), []).append(each)
+        if each.subject not in seen:
+            seen.add(each.subject)
+            groups.setdefault(each.subject if each.cause is None else (each.code, each.cause), {})[each.subject] = each
     for group in groups.values():
-        yield from group if len(group) <= MOST_REPEATS else [_as_one(group)]
+        # The merged warning can have the very subject of its first member.
+        if len(group) <= MOST_REPEATS or _as_one(list(group.values())).subject not in waived:
+            yield from (group.pop(subject) for subject in list(group) if subject in waived)
+        rest = list(group.values())
+        yield from rest if len(rest) <= MOST_REPEATS else [_as_one(rest)]
 
 
 def _as_one(group: Sequence[Concern]) -> Concern:

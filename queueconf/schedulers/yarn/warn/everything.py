@@ -30,6 +30,7 @@ _CHECKS = (
     misplaced.wrong_kind,
     texts.duplicates,
     texts.booleans,
+    texts.invisible_characters,
     texts.voided_capacities,
     texts.zero_allocations,
     access.acls,

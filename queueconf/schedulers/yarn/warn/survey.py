@@ -6,7 +6,7 @@ from typing import Any
 
 from queueconf.core.findings import is_valid
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import queues, siblings
+from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import is_broken
@@ -104,7 +104,7 @@ class Survey:
             names = (*_LIMITS, *(keys.labelled(label, name) for label in queue.labels for name in _SHARES))
             return any(queue.key(name) in self.raw and is_broken(queue.value(name)) for name in names)
         if queue.path not in self._refused:
-            self._refused[queue.path] = not is_valid([*queues.refusals(queue), *siblings.refusals(queue)])
+            self._refused[queue.path] = not is_valid(start.of_queue(queue))
         return self._refused[queue.path]
 
     def is_sound(self, queue: YarnQueue) -> bool:

@@ -1,6 +1,7 @@
 """Values that YARN reads as something other than what they say."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from queueconf.core.resources import MEMORY, VCORES
@@ -8,12 +9,14 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Property
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.values.types import BOOLEAN, EXACT_BOOLEAN, quoted
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.anatomy import Entry
 from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
+_INVISIBLE = re.compile("[\u00a0\u2000-\u200d\u202f\u2060\u3000\ufeff]")
 _BOOLEAN_WORDS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "enable", "enabled", "ture", "treu", "tru"), "true"),
     **dict.fromkeys(("false", "no", "n", "off", "0", "disable", "disabled", "flase", "fasle", "fals"), "false"),
@@ -70,6 +73,21 @@ def _boolean(survey: Survey, key: str, row: Property, path: str) -> Iterator[Con
     editable = meant and not survey.tree.config.from_site(key)
     fix = fixes.change(survey.tree, f"Set it to {meant}", put={key: meant}) if meant and editable else None
     yield Concern("not-a-boolean", message, path, key, fix, f"{row.name}={word}")
+
+
+def invisible_characters(survey: Survey) -> Iterator[Concern]:
+    """They come with text pasted from a web page or a document, and YARN takes them as part of a name."""
+    for key, text in survey.tree.config.own.items():
+        is_names = key.endswith((".queues", ".queue-mappings", keys.LABELS, *ACL_NAMES))
+        if is_names and not text.isascii() and (found := _INVISIBLE.search(text)):
+            character = f"{unicodedata.name(found[0]).lower()} (U+{ord(found[0]):04X})"
+            message = (
+                f"{key.removeprefix(keys.PREFIX)} holds a {character}. "
+                "YARN takes it as part of a name, which then matches nothing that people type."
+            )
+            retyped = _INVISIBLE.sub(lambda each: " " * each[0].isspace(), text)
+            fix = None if key.endswith(".queues") else fixes.change(survey.tree, "Retype it", put={key: retyped})
+            yield Concern("invisible-character", message, keys.place_of(key, survey.queues)[1], key, fix, character)
 
 
 def voided_capacities(survey: Survey) -> Iterator[Concern]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue, apply_edits
-from queueconf.core.findings import Finding, Fix, Severity
+from queueconf.core.findings import Fix, Severity
 from queueconf.core.inputs import InputError
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check import cluster, placement, queues, siblings
+from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.concern import Concern
@@ -15,14 +15,6 @@ from queueconf.schedulers.yarn.warn.survey import subtree
 # A trial reads every key again. Past this many in all, a fix waits until earlier warnings are dealt with.
 KEYS_TO_READ = 150_000
 _ANY_NUMBER = ("user-limit-factor", "maximum-am-resource-percent")
-_FOR_THE_TREE = (
-    cluster.scheduler_wide_values,
-    cluster.resource_types,
-    cluster.workflow_priorities,
-    cluster.sorting_policies,
-    placement.rule_classes,
-    placement.rules,
-)
 
 
 def with_safe_fixes(tree: YarnTree, concerns: Iterable[Concern]) -> Iterator[Concern]:
@@ -59,7 +51,7 @@ def _errors(tree: YarnTree, paths: set[str]) -> set[tuple[str, str]]:
     """Those that a change to these queues can cause: on them, below them, or in the sums above them."""
     tops = [queue for path in paths if (queue := tree.find(path))]
     below = {queue for top in tops for queue in subtree(top)}
-    found: list[Finding] = [each for check in _FOR_THE_TREE for each in check(tree)]
+    found = list(start.of_the_whole(tree))
     for queue in below.union(*(top.lineage() for top in tops)):
-        found += [*queues.refusals(queue), *siblings.refusals(queue)]
+        found += start.of_queue(queue)
     return {(each.code, each.queue) for each in found if each.severity is Severity.ERROR}

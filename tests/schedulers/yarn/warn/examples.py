@@ -100,6 +100,8 @@ VALUES = [
             {"schedule-asynchronously.enable": "${env.ASYNC}"}),
     Example("site switch", "not-a-boolean", {}, "yarn.acl.enable is “1”", options={"site": {"yarn.acl.enable": "1"}},
             unless_options={"site": {"yarn.acl.enable": "true"}}),
+    Example("no-break space", "invisible-character", {f"root.batch.{SUBMIT}": "u1\u00a0g1"}, "U+00A0",
+            {f"root.batch.{SUBMIT}": "u1 g1"}, fix={f"root.batch.{SUBMIT}": "u1 g1"}),
     Example("GB", "voided-capacity", ABSOLUTE | {"root.batch.capacity": "[memory=10GB,vcores=2]"},
             "root.batch is guaranteed no memory", {"root.batch.capacity": "[memory=0,vcores=0]"},
             fix={"root.batch.capacity": "[memory=10Gi,vcores=2]"}),

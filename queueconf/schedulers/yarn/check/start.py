@@ -1,0 +1,36 @@
+"""Every check that a start makes. YARN stops at its first refusal; these report them all."""
+
+from collections.abc import Iterator
+
+from queueconf.core.findings import Finding
+from queueconf.schedulers.yarn.check import cluster, placement, queues, siblings, unknowns
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+_FOR_THE_FILE = (
+    cluster.scheduler_wide_values,
+    cluster.allocation_range,
+    cluster.label_keys,
+    cluster.workflow_priorities,
+    placement.rule_classes,
+    unknowns.missing_includes,
+    unknowns.beyond_the_model,
+)
+_NOT_ON_REFRESH = (cluster.resource_types, cluster.sorting_policies, placement.rules)
+
+
+def of_the_whole(tree: YarnTree) -> Iterator[Finding]:
+    """A refresh repeats only some of them on the tree that it parses, and judges the rules on the merged one."""
+    for check in _FOR_THE_FILE + (() if tree.running else _NOT_ON_REFRESH):
+        yield from check(tree)
+
+
+def of_queue(queue: YarnQueue) -> Iterator[Finding]:
+    yield from queues.refusals(queue)
+    yield from siblings.refusals(queue)
+
+
+def findings(tree: YarnTree) -> Iterator[Finding]:
+    yield from of_the_whole(tree)
+    for queue in tree.walk():
+        yield from of_queue(queue)

@@ -1,0 +1,116 @@
+"""Where values come from. The values themselves are compared with Hadoop's under tests/oracle."""
+
+import pytest
+
+from queueconf.core.edits import SetValue
+from queueconf.core.inputs import InputFile
+from queueconf.core.provenance import Source, Standing
+from queueconf.core.simulation import Submission
+from queueconf.schedulers.importing import import_spec
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
+from tests.oracle.yarn.case import MAIN, Case, xml
+
+LIFETIME = "maximum-application-lifetime"
+V2 = "auto-queue-creation-v2."
+NESTED = {
+    "root.queues": "a",
+    f"root.{LIFETIME}": 86400,
+    "root.a.capacity": 100,
+    f"root.a.{LIFETIME}": 14400,
+    "root.a.queues": "x",
+    "root.a.x.capacity": 100,
+}
+
+
+def value(conf, path, name, **options):
+    return YARN.resolve(Case(conf, **options).spec()).find(path).value(name)
+
+
+def chain(resolved):
+    return [(each.where, each.text, each.standing) for each in resolved.candidates]
+
+
+def test_an_inherited_value_names_the_ancestor_its_line_and_the_losers():
+    resolved = value(NESTED, "root.a.x", LIFETIME)
+    assert (resolved.source, resolved.note, resolved.winner.origin.line) == (Source.INHERITED, "root.a", 5)
+    assert chain(resolved) == [
+        ("root.a.x", None, Standing.UNSET),
+        ("root.a", "14400", Standing.WINS),
+        ("root", "86400", Standing.LOSES),
+        ("YARN default", "-1", Standing.LOSES),
+    ]
+
+
+def test_an_edited_value_has_no_line():
+    spec = Case(NESTED).spec()
+    spec = SetValue(at=YARN.resolve(spec).find("root.a").address(LIFETIME), value="60").apply(spec)
+    assert YARN.resolve(spec).find("root.a.x").value(LIFETIME).winner.origin.line is None
+
+
+def test_a_derived_value_has_its_formula_and_inputs():
+    resolved = value(
+        {"root.queues": "a,b", "root.a.capacity": 30, "root.b.capacity": 70}, "root.a", "maximum-applications"
+    )
+    assert resolved.note == "10,000 scheduler-wide × 30% absolute capacity"
+    assert [(each.queue, each.name) for each in resolved.inputs] == [
+        ("", "maximum-applications"),
+        ("root.a", "absolute-capacity"),
+    ]
+
+
+def test_a_value_that_does_not_parse_is_marked_and_the_rest_resolves():
+    resolved = value(NESTED | {f"root.a.x.{LIFETIME}": "4h"}, "root.a.x", LIFETIME)
+    assert (resolved.value, resolved.candidates[0].standing) == (14400, Standing.INVALID)
+
+
+def test_site_keys_appear_in_the_chain():
+    resolved = value(NESTED, "root.a.x", "maximum-allocation-mb", site={"yarn.scheduler.maximum-allocation-mb": 9000})
+    assert (resolved.source, resolved.winner.origin.key) == (Source.SITE, "yarn.scheduler.maximum-allocation-mb")
+    assert not resolved.assumed
+
+
+def test_a_switch_in_the_site_overrules_a_key_and_says_so():
+    resolved = value(NESTED | {"root.a.disable_preemption": "false"}, "root.a", "disable_preemption")
+    assert resolved.value is True
+    assert [each.name for each in resolved.inputs] == ["yarn.resourcemanager.scheduler.monitor.enable"]
+    assert chain(resolved)[0] == ("root.a", "false", Standing.LOSES)
+
+
+@pytest.mark.parametrize(
+    ("name", "subjects"),
+    [
+        ("absolute-capacity", set()),
+        ("guaranteed-resources", {"nodes"}),
+        ("maximum-allocation-mb", {"site"}),
+        ("am-resource-limit", {"nodes", "site"}),
+    ],
+)
+def test_only_what_rests_on_an_assumption_is_assumed(name, subjects):
+    tree = YARN.resolve(import_spec([InputFile(MAIN, xml(NESTED))]))
+    assert {each.subject for each in tree.find("root.a.x").value(name).assumed} == subjects
+
+
+def test_a_dynamic_queue_shows_the_templates_that_won_and_lost():
+    conf = {
+        "root.queues": "p",
+        "root.p.capacity": 100,
+        f"root.p.{V2}enabled": "true",
+        f"root.p.{V2}template.capacity": "5w",
+        f"root.*.{V2}leaf-template.capacity": "2w",
+    }
+    simulation = YARN.simulate(Case(conf).spec())
+    simulation.submit(Submission(user="u1", queue="root.p.x"))
+    assert chain(simulation.tree.find("root.p.x").value("capacity")) == [
+        ("root.p.x", None, Standing.UNSET),
+        ("leaf-template on root.*", "2w", Standing.WINS),
+        ("template on root.p", "5w", Standing.LOSES),
+        ("dynamic queue default", "1w", Standing.LOSES),
+    ]
+
+
+def test_one_queue_does_not_build_its_cousins():
+    conf = NESTED | {"root.queues": "a,b", "root.b.queues": "y", "root.b.y.capacity": 100}
+    tree = YARN.resolve(Case(conf).spec())
+    leaf = tree.find("root.a.x")
+    assert all(leaf.value(each.name) for each in leaf.fields())
+    assert tree.find("root.b")._listed is None
