@@ -36,6 +36,7 @@ def change_page(request: HttpRequest, scope: Scope, change: Change, form: Review
     publishing = gates.for_publishing(change) if change.is_open else []
     new_problems = only_in(new, old)
     edited_values = {(queue.path, value.name) for queue in affected for value in queue.values if value.edited}
+    edited_queues = {each.address.queue for each in authored if each.address}
     context = {
         "section": "changes",
         "visit": scope,
@@ -52,7 +53,7 @@ def change_page(request: HttpRequest, scope: Scope, change: Change, form: Review
             if not each.address or (each.address.queue, each.address.name) not in edited_values
         ],
         "affected": len(affected),
-        "knock_on": sum(not queue.edited for queue in affected),
+        "knock_on": sum(not queue.edited and queue.path not in edited_queues for queue in affected),
         "comparison": comparison,
         "problems": scope.problems,
         "new_problems": new_problems,

@@ -9,6 +9,7 @@ from queueconf.web.changes.actions import drafting, reviewing
 from queueconf.web.changes.forms import ReviewForm
 from queueconf.web.changes.models import FINISHED, Change
 from queueconf.web.changes.page import change_page
+from queueconf.web.changes.wording import describe
 from queueconf.web.clusters.access import Visit
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import refusal_as_message, refusal_on
@@ -79,7 +80,9 @@ def replay(request: HttpRequest, name: str, number: int) -> HttpResponse:
 def undo(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = _fetch(request, name, number, Role.EDITOR)
     with refusal_as_message(request):
-        drafting.undo(scope.user, change, seen=_seen(request))
+        kept = drafting.undo(scope.user, change, seen=_seen(request)).edits
+        # The step may have been on another queue or page, where nobody sees it go.
+        messages.success(request, f"Undone: {describe(change.edits[len(kept) :])}.")
     return redirect(next_page(request, change.get_absolute_url()))
 
 

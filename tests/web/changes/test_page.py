@@ -57,3 +57,9 @@ def test_many_effects_are_paged(cast, site_admin):
     first = site_admin.get(change.get_absolute_url())
     assert "1–25 of 60" in text_of(first)
     assert "root.q25 " in text_of(site_admin.get(change.get_absolute_url() + link_to(first, "Next")))
+
+
+def test_a_queue_counts_as_edited_even_if_that_value_stays(cast, editor):
+    lifetime = setting("7200", "root.prod", "maximum-application-lifetime")
+    cast.draft([*lifetime, *setting(" ", name="acl_submit_applications")])
+    assert "Queues affected31 without being edited" in text_of(editor.get(PAGE), with_class("tiles"))

@@ -3,6 +3,7 @@ import pytest
 from queueconf.web.changes.actions.drafting import edit, undo
 from queueconf.web.changes.actions.reviewing import publish
 from queueconf.web.refusals import Refused, Stale
+from tests.web.html import press, text_of, with_class
 from tests.web.samples import setting
 
 
@@ -33,3 +34,10 @@ def test_it_does_not_bring_an_approval_back(cast):
     undo(cast.editor, edited, seen=edited.digest)
     with pytest.raises(Refused, match="needs one approval"):
         publish(cast.editor, approved, seen=approved.digest)
+
+
+def test_the_page_says_which_step_went(cast, editor):
+    change = cast.draft()
+    edit(cast.editor, change, setting("1", name="priority"), seen=change.digest)
+    page = press(editor, editor.get("/clusters/alpha/changes/1/settings/"), "Undo")
+    assert "Undone: set priority of root.prod.etl to “1”." in text_of(page, with_class("notices"))
