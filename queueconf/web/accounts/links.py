@@ -16,5 +16,11 @@ def link_url(origin: str, token: str) -> str:
 def show_link(request: HttpRequest, user: User, token: str, *, back: str) -> HttpResponse:
     """Answers the POST itself: a redirect would have to store the token."""
     link = link_url(f"{request.scheme}://{request.get_host()}", token)
-    context = {"person": user, "link": link, "days": LINK_LIFETIME.days, "back": back}
+    context = {
+        "person": user,
+        "link": link,
+        "days": LINK_LIFETIME.days,
+        "back": back,
+        "is_local": not settings.PUBLIC_URL,
+    }
     return render(request, "accounts/link.html", context)

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import OuterRef, Subquery
+from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.accounts.links import show_link
+from queueconf.web.changes.models import State
 from queueconf.web.clusters import actions
 from queueconf.web.clusters.access import Visit, has_role, visible_clusters
 from queueconf.web.clusters.forms import ColleagueForm, GrantForm
@@ -22,7 +23,9 @@ def clusters(request: HttpRequest) -> HttpResponse:
     newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
     latest = visible_clusters(signed_in(request)).annotate(newest=Subquery(newest)).values("newest")
     revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
-    return render(request, "clusters/list.html", {"revisions": revisions.order_by("cluster__name")})
+    in_review = Count("cluster__changes", filter=Q(cluster__changes__state=State.IN_REVIEW))
+    listed = revisions.annotate(in_review=in_review).order_by("cluster__name")
+    return render(request, "clusters/list.html", {"revisions": listed})
 
 
 def import_cluster(request: HttpRequest) -> HttpResponse:

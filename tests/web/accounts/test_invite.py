@@ -48,3 +48,8 @@ def test_the_link_uses_the_public_address(site_admin, settings):
     settings.PUBLIC_URL = "https://queues.example"
     shown = site_admin.post("/people/", {"username": "new1"})
     assert parsed(shown).get_element_by_id("link").value.startswith("https://queues.example/welcome/")
+    assert "own machine" not in text_of(shown)
+
+
+def test_a_loopback_link_says_where_it_opens(site_admin):
+    assert "only on the server's own machine" in text_of(site_admin.post("/people/", {"username": "new1"}))
