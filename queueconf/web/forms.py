@@ -12,6 +12,8 @@ from django.shortcuts import render
 
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
 
+LONGEST_QUOTED_LINE = 200
+
 
 class Renderer(TemplatesSetting):
     form_template_name = "forms/form.html"
@@ -74,6 +76,16 @@ def uploaded_or_pasted(uploads: list[InputFile], pasted: str, name: str) -> list
         return uploads or [InputFile(name, pasted.encode())]
     except InputError as error:
         raise forms.ValidationError(str(error)) from None
+
+
+def about_pasted(error: InputError, pasted: InputFile) -> str:
+    """Quotes the line, since a text box has no line numbers, and drops the file name that nobody gave."""
+    if not error.line or not str(error).startswith(f"{pasted.name}, line "):
+        # Any line number here counts within a document that the text embeds.
+        return str(error).removeprefix(pasted.name).lstrip(",: ")
+    line = b"".join(pasted.data.split(b"\n")[error.line - 1 : error.line]).decode().strip()
+    quoted = f" That line reads: {line}" if 0 < len(line) <= LONGEST_QUOTED_LINE else ""
+    return f"At line {error.line}: {error.cause}{quoted}"
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

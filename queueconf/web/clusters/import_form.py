@@ -9,7 +9,7 @@ from queueconf.core.spec import Spec
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
 from queueconf.web.clusters.node_forms import node_groups_form
-from queueconf.web.forms import PastedField, UploadField, UploadsField, uploaded_or_pasted
+from queueconf.web.forms import PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
 
 
 class ImportForm(forms.Form):
@@ -85,7 +85,7 @@ class ImportForm(forms.Form):
             try:
                 self.spec = import_spec(files, version=given["version"], over=over, **parts)
             except InputError as error:
-                return str(error)
+                return about_pasted(error, files[0]) if files_field == "pasted" and not parts else str(error)
             return None
 
         if not attempt(**extras):

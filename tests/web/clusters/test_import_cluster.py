@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -68,6 +70,19 @@ def test_an_unreadable_file_gets_its_line_and_nothing_typed_is_lost(send):
     assert "line 3" in error_at(page, "pasted")
     fields = parsed(page).forms[-1].fields
     assert (fields["name"], fields["pasted"].strip(), fields["nodes-0-memory"]) == ("beta", text, "62.5")
+
+
+def test_a_pasted_mistake_is_quoted_under_no_file_name(send):
+    error = error_at(send({"pasted": '{"yarn.scheduler.capacity.root.queues":\n "a" "b"}'}), "pasted")
+    assert error.startswith("At line 2: ")
+    assert error.endswith('That line reads: "a" "b"}')
+
+
+def test_a_line_of_embedded_xml_is_not_quoted_from_the_outer_text(send):
+    embedded = xml().replace("</name>", "</nam>", 1)
+    error = error_at(send({"pasted": json.dumps({"value": embedded, "more": [1] * 9}, indent=1)}), "pasted")
+    assert "line 5" in error
+    assert "That line reads" not in error
 
 
 def test_a_bad_site_file_is_blamed_on_its_own_field(send):
