@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.web.samples import xml
+from tests.web.html import text_of, with_class
+from tests.web.samples import setting, xml
 
 
 def fetch(client, at, kind):
@@ -45,3 +46,9 @@ def test_a_published_bundle_is_the_stored_one(cast, editor, monkeypatch, at):
 def test_an_old_revision_downloads_as_it_was(cast, editor):
     cast.published()
     assert fetch(editor, "revisions/1", "native") == ("capacity-scheduler.xml", xml().encode())
+
+
+def test_the_menu_says_when_the_file_would_not_start(cast, editor):
+    cast.draft(setting("lots", name="capacity"))
+    assert "would not start" in text_of(editor.get("/clusters/alpha/changes/1/"), with_class("menu"))
+    assert "would not start" not in text_of(editor.get("/clusters/alpha/latest/queues/"), with_class("menu"))

@@ -58,3 +58,9 @@ def test_a_key_that_the_file_has_under_a_dynamic_path_can_still_be_cleared(cast,
     drafting.edit(cast.editor, change, setting("9", "root.users.u1", "maximum-applications"), seen=change.digest)
     press(editor, editor.get(DYNAMIC), "Clear")
     assert Change.objects.get().content.spec.text_at(at("root.users.u1", "maximum-applications")) is None
+
+
+def test_a_reply_from_another_cluster_is_questioned(supplied, editor):
+    assert "no place" not in text_of(supplied)
+    page = press(editor, supplied, "Read reply into draft", {"live-pasted": reply("u1").replace("users", "others")})
+    assert "no place for 1 queue of the reply: root.others.u1" in text_of(page, "//*[@id='live']")

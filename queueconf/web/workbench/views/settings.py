@@ -43,6 +43,7 @@ def settings(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "stray_paths": list(islice(strays, MOST_STRAY_PATHS)),
         "nodes_changed": scope.base and scope.base.spec.nodes != content.spec.nodes,
         "live": None if content.spec.live is None else live_summary(content.spec.live),
+        "live_strays": [each.path for each in content.spec.live or () if not content.tree.find(each.path)],
         **forms,
     }
     return render_form(request, "workbench/settings.html", context)
