@@ -18,7 +18,7 @@ _SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </s
 _BRIEF = 80
 _KEPT_END = 5
 _LONGEST_UNBROKEN = 24
-_BREAK = re.compile(r"[.,](?=[A-Za-z])")
+_BREAK = re.compile(r"[.,](?=[A-Za-z])|[a-z](?=[A-Z][a-z])")
 _NAME_OF_AMOUNT = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
 _EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
 
