@@ -71,6 +71,8 @@ class LiveQueue(Document):
     leaf: bool = True
     state: str = ""
     applications: int = Field(default=0, ge=0)
+    # How many of those a limit on parallel applications keeps from being scheduled.
+    held_back: int = Field(default=0, ge=0)
 
 
 class Waiver(Document):

@@ -49,7 +49,13 @@ def _live(tree, landed):
         tree.walk(), key=lambda q: (q.is_v1_leaf, landed.index(q.path) if q.is_v1_leaf and q.path in landed else 0)
     )
     return tuple(
-        LiveQueue(path=q.path, dynamic=q.dynamic, leaf=q.is_leaf, applications=q.applications * q.is_leaf)
+        LiveQueue(
+            path=q.path,
+            dynamic=q.dynamic,
+            leaf=q.is_leaf,
+            applications=q.applications * q.is_leaf,
+            held_back=q.held_back,
+        )
         for q in queues
     )
 

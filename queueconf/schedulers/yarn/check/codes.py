@@ -41,7 +41,7 @@ _ERRORS = {
     "refresh-removes-queue": "A refresh would remove, rename or move a queue that is not stopped.",
     "refresh-changes-kind": "A refresh would turn a queue into a kind that it cannot become.",
     "refresh-shrinks-allocation": "A refresh would make a leaf's largest container smaller.",
-    "refresh-v1-parent": "A v1 parent cannot be refreshed with the children that it has.",
+    "refresh-v1-parent": "A v1 parent cannot be refreshed as root, or with the children that it has.",
 }
 CODES = {
     **{name: Code(Severity.ERROR, meaning) for name, meaning in _ERRORS.items()},

@@ -172,7 +172,9 @@ def v1_template(queue: YarnQueue) -> Iterator[Finding]:
     tree = queue.tree
     for label in managed.template_labels(queue) if queue.kind is Kind.MANAGED else ():
         for name in ("capacity", "maximum-capacity", "maximum-am-resource-percent"):
-            key, reading = managed.template_key(queue, label, name), tree.reading._replace(label=label)
+            key = managed.template_key(queue, label, name)
+            reads_amounts = tree.release.has_full_v1_leaves and (name == "capacity" or queue.is_absolute)
+            reading = tree.reading._replace(label=label, reads_amounts=reads_amounts, reads_vector=False)
             yield from parsing.unparsable(tree, queue.path, key, queue.tree.rows[name][0].type, reading)
         key = managed.template_key(queue, label, "capacity")
         if managed.template_claim(queue, label).amounts and not queue.is_absolute and tree.release.has_full_v1_leaves:

@@ -87,6 +87,9 @@ def _allocation(leaf: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
 
 
 def _v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
+    if parent.parent is None and parent.tree.release.has_full_v1_leaves:
+        message = "Root is a v1 parent, and YARN ends every refresh of such a tree with an error."
+        yield queues.about(parent, "refresh-v1-parent", keys.V1 + "enabled", message)
     if old.child_names:
         message = f"{parent.path} is a v1 parent with listed children, and no refresh gets past those."
         yield queues.about(parent, "refresh-v1-parent", "queues", message)

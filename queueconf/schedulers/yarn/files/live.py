@@ -1,6 +1,7 @@
 """Reads a saved reply of /ws/v1/cluster/scheduler for what no configuration says."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
@@ -53,7 +54,9 @@ def _below(parent: dict[str, Node], parent_path: str, file: str) -> Iterator[Liv
         dynamic = entry["creationMethod"] != "static" if "creationMethod" in entry else _manages(parent)
         fields = {"path": path, "dynamic": dynamic, "leaf": leaf, "state": entry.get("state") or "RUNNING"}
         applications = (entry.get("numApplications") or 0) if leaf else 0
-        queue = LiveQueue.checked(fields | {"applications": applications}, file=f"{file}, {path}")
+        queue = LiveQueue.checked(
+            fields | {"applications": applications, "held_back": _held_back(entry)}, file=f"{file}, {path}"
+        )
         if dynamic or queue.state != "RUNNING" or queue.applications:
             yield queue
         yield from _below(entry, path, file)
@@ -69,3 +72,12 @@ def _children(entry: dict[str, Node]) -> list[Node]:
 
 def _manages(entry: dict[str, Node]) -> bool:
     return entry.get("autoCreateChildQueueEnabled") == "true" and "numActiveApplications" not in entry
+
+
+def _held_back(entry: Mapping[str, object]) -> int:
+    """The reply counts them only in the total."""
+    counts = [str(entry.get(name)) for name in ("numApplications", "numActiveApplications", "numPendingApplications")]
+    if not all(re.fullmatch(r"[0-9]{1,9}", count) for count in counts):
+        return 0
+    total, active, pending = map(int, counts)
+    return max(0, total - active - pending)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from queueconf.core.provenance import Assumption, Candidate, Input, Resolved, Source, Standing, show
+from queueconf.core.provenance import Assumption, Candidate, Input, Resolved, Source, Standing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config, Variables
 from queueconf.schedulers.yarn.values.types import BadValue, Ignored, Reading, ValueType
@@ -127,7 +127,7 @@ def derived(value: object, formula: str, *inputs: Input, assumed: frozenset[Assu
 
 def overruled(looked_up: Resolved, by: Resolved) -> Resolved:
     """`by` is in force whatever the keys say. They stay in its chain, as losers."""
-    if show(looked_up.value) == show(by.value) and looked_up.source is Source.OWN:
+    if looked_up.value == by.value and looked_up.source is Source.OWN:
         return replace(looked_up, inputs=by.inputs)
     losers = [
         each._replace(standing=Standing.LOSES, why=by.note) if each.standing is Standing.WINS else each

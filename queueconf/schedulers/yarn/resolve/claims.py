@@ -33,7 +33,7 @@ class Style(StrEnum):
 def claim_of(queue: "YarnQueue", label: str) -> Claim:
     parent = queue.parent
     if queue.is_reservation:
-        return Claim(1.0, 1.0) if not label else Claim()
+        return Claim() if label else reservation_claim(queue)
     if label not in queue.labels:
         # YARN gives a v2 child a weight on each of its parent's partitions, even one that it gets nothing of.
         return Claim(weight=1.0 if queue.is_v2_child and parent and label in parent.partitions else None)
@@ -44,6 +44,13 @@ def claim_of(queue: "YarnQueue", label: str) -> Claim:
     if capacity.amounts and not most and parent:
         most = parent.claim(label).maximum_amounts
     return Claim(capacity.fraction, maximum.fraction, weight, capacity.amounts, most)
+
+
+def reservation_claim(queue: "YarnQueue") -> Claim:
+    """All of its plan queue. Outside legacy mode, a refresh turns what it last got into what it asks for."""
+    if queue.before is None or queue.tree.is_legacy:
+        return Claim(1.0, 1.0)
+    return Claim(queue.before.allotment("").relative, queue.before.allotment("").reach)
 
 
 def is_absolute_on(queue: "YarnQueue", label: str) -> bool:

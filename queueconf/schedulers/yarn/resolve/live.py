@@ -15,6 +15,10 @@ def with_live_queues(tree: Tree) -> Tree:
     """Adds the spec's dynamic queues, as far as their parents still create queues."""
     for each in tree.spec.live or ():
         parent_path, _, name = each.path.rpartition(".")
+        # Hadoop 3.3 leaves the dots of a user's name in the name of their queue.
+        while each.dynamic and not tree.release.has_rule_engine and "." in parent_path and not tree.find(parent_path):
+            parent_path = parent_path.rpartition(".")[0]
+            name = each.path.removeprefix(parent_path + ".")
         parent = tree.find(parent_path) if each.dynamic else None
         if parent is None or not parent.creates_queues or tree.find(each.path):
             continue
@@ -30,7 +34,7 @@ def with_live_states(tree: Tree) -> Tree:
     """Only a refresh needs these. Elsewhere they would hide what an edit of `state` does."""
     for each in tree.spec.live or ():
         if queue := tree.find(each.path):
-            queue.live_state = each.state
+            queue.live_state, queue.held_back = each.state, each.held_back
             for holder in queue.lineage() if queue.is_leaf else ():
                 holder.applications += each.applications
     tree.generation += 1

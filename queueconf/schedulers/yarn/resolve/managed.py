@@ -1,5 +1,6 @@
 """How a v1 parent hands out capacity: each new leaf gets all that the template asks for, or nothing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Claim
 from queueconf.schedulers.yarn.resolve.shares import as_parsed, scaled
 from queueconf.schedulers.yarn.values.capacity import Capacity, parse_capacity, parse_maximum
-from queueconf.schedulers.yarn.values.types import BadValue
+from queueconf.schedulers.yarn.values.types import BadValue, Reading
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -37,12 +38,16 @@ def template_key(parent: "YarnQueue", label: str, name: str) -> str:
 
 
 def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capacity]:
-    tree, reading = parent.tree, parent.tree.reading._replace(label=label)
-    try:
-        capacity = parse_capacity(tree.text(template_key(parent, label, "capacity")) or "0", reading)
-        return capacity, parse_maximum(tree.text(template_key(parent, label, "maximum-capacity")) or "100", reading)
-    except BadValue:
-        return Capacity(0), Capacity(100)
+    tree = parent.tree
+    reading = tree.reading._replace(label=label, reads_amounts=tree.release.has_full_v1_leaves)
+
+    def parsed(parse: Callable[[str, Reading], Capacity], name: str, default: str) -> Capacity:
+        try:
+            return parse(tree.text(template_key(parent, label, name)) or default, reading)
+        except BadValue:
+            return parse(default, reading)
+
+    return parsed(parse_capacity, "capacity", "0"), parsed(parse_maximum, "maximum-capacity", "100")
 
 
 def template_claim(parent: "YarnQueue", label: str) -> Claim:
@@ -82,7 +87,7 @@ def hand_out(parent: "YarnQueue", name: str) -> None:
 def hand_out_again(parent: "YarnQueue") -> None:
     """After a refresh, to the leaves that have applications, for as long as it lasts."""
     leaves = [child for child in parent.listed if child.is_v1_leaf]
-    busy = [leaf.name for leaf in leaves if leaf.applications]
+    busy = [leaf.name for leaf in leaves if leaf.applications > leaf.held_back]
     parent.ledger.zeroed = {leaf.name for leaf in leaves}
     for label in template_labels(parent):
         each, room = template_as_parsed(parent, label)[0], f32(as_parsed(parent, label)[0] + tolerance(parent))

@@ -56,6 +56,7 @@ class YarnQueue:
         # What only a running scheduler knows.
         self.live_state = ""
         self.applications: int = self.before.applications if self.before else 0
+        self.held_back: int = self.before.held_back if self.before else 0
         self.ledger = managed.Ledger()
         self._listed: list[YarnQueue] | None = None
         self._values: dict[str, Resolved] = {}
@@ -119,7 +120,7 @@ class YarnQueue:
         return keys.address_of(self.key(name), self.tree.config.spec)
 
     def reading(self, label: str) -> Reading:
-        usual = self.tree.reading
+        usual = self.tree.reading._replace(reads_amounts=False) if self.sees_template_only else self.tree.reading
         return usual._replace(root=self.parent is None, label=label) if label or self.parent is None else usual
 
     def places(self, name: str) -> list[Place]:

@@ -25,6 +25,8 @@ class Allotment(NamedTuple):
     from_amounts: bool = False
     # What decided the guarantee, where that is more than the plain formula.
     remark: str = ""
+    # Of the parent's maximum. Kept only outside legacy mode.
+    reach: float = 0.0
 
 
 def allot(queue: "YarnQueue", label: str) -> Allotment:

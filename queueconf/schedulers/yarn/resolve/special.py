@@ -8,6 +8,7 @@ from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.chain import Chain, derived, overruled
+from queueconf.schedulers.yarn.resolve.claims import reservation_claim
 from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain
 from queueconf.schedulers.yarn.resolve.table import Property
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode, parse_capacity, uniform
@@ -18,13 +19,17 @@ if TYPE_CHECKING:
 MONITOR = "yarn.resourcemanager.scheduler.monitor.enable"
 INTRA_QUEUE = "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled"
 ALLOCATION_PARTS = {"maximum-allocation-mb": MEMORY, "maximum-allocation-vcores": VCORES}
-_WHOLE_PLAN = Resolved(Capacity(100.0), Source.DYNAMIC_DEFAULT, "the default reservation has all of its plan queue")
+
+
+def _part_of_plan(fraction: float) -> Resolved:
+    percent = java.shortest(java.f32(fraction * 100))
+    return Resolved(Capacity(percent), Source.DYNAMIC_DEFAULT, "the default reservation's part of its plan queue")
 
 
 def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     chain = own_chain(queue, row, label)
     if queue.is_reservation:
-        return _WHOLE_PLAN
+        return _part_of_plan(reservation_claim(queue).fraction)
     if queue.is_v2_child:
         return _weighted(queue, chain, label)
     resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))
@@ -48,7 +53,7 @@ def _weighted(queue: "YarnQueue", chain: Chain, label: str) -> Resolved:
 
 def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     if queue.is_reservation:
-        return _WHOLE_PLAN
+        return _part_of_plan(reservation_claim(queue).maximum_fraction)
     looked_up = look_up(queue, row, label)
     if looked_up.source is Source.DEFAULT:
         looked_up = replace(looked_up, value=Capacity(100.0))  # With no vector, which stands for the parent's maximum.
@@ -57,7 +62,9 @@ def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
         and not queue.tree.is_legacy
         and queue.value(keys.labelled(label, "capacity")).source is Source.DYNAMIC_DEFAULT
     ):
-        whole = replace(looked_up.value, vector=uniform(Mode.PERCENT, 100, queue.tree.reading), brackets="")
+        whole = replace(
+            looked_up.value, vector=uniform(Mode.PERCENT, 100, queue.tree.reading), brackets="[memory=100%,vcores=100%]"
+        )
         why = "outside legacy mode, a dynamic queue with no capacity also has its maximum reset to 100%"
         return overruled(looked_up, Resolved(whole, Source.DYNAMIC_DEFAULT, why))
     return _from_template_only(queue, row, label, looked_up)

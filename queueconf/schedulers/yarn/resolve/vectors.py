@@ -56,12 +56,15 @@ def allot(queue: "YarnQueue", label: str) -> Allotment:
     part = queue.parent.changing(_divide, label).get(queue) or _unserved(queue, label)
     guaranteed, maximum = Resources(part.guaranteed), Resources(part.maximum)
     if not tree.total(label) and (queue.kind is Kind.PLAN or queue.is_reservation):
-        return Allotment(*as_parsed(queue, label), relative=queue.claim(label).fraction)
+        claim = queue.claim(label)
+        return Allotment(*as_parsed(queue, label), relative=claim.fraction, reach=claim.maximum_fraction)
     relative = finite(tree.calculator.ratio(guaranteed, above.guaranteed, tree.total(label)))
     reach = finite(tree.calculator.ratio(maximum, above.maximum, tree.total(label)))
     maximum_fraction = f32(reach * above.maximum_fraction) if reach > 0 else as_parsed(queue, label)[1]
     remark = "; ".join(dict.fromkeys(part.remarks)) or "it asks for nothing that YARN can divide"
-    return Allotment(f32(relative * above.fraction), maximum_fraction, guaranteed, maximum, relative, True, remark)
+    return Allotment(
+        f32(relative * above.fraction), maximum_fraction, guaranteed, maximum, relative, True, remark, reach
+    )
 
 
 def _unserved(queue: "YarnQueue", label: str) -> _Part:

@@ -28,6 +28,8 @@ def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
             trace.add(Verdict.SKIPPED, str(rule), f"{reason}; no later rule of its kind is tried", rule.key)
             continue
         if job.queue in ("", DEFAULT_QUEUE, target.leaf) or tree.get(OVERRIDE):
+            if not target.leaf:
+                trace.reject(str(rule), "no secondary group has a queue, and the application fails or hangs", rule.key)
             trace.add(Verdict.MATCHED, str(rule), f"gives {target.path}" * (target.path != rule.target), rule.key)
             return target
         trace.add(Verdict.SKIPPED, str(rule), f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
@@ -69,8 +71,9 @@ def _by_user(tree: YarnTree, rule: Rule, job: Submission, trace: Trace) -> Targe
     if leaf == "%user" and (for_anyone or rule.subject == "group"):
         leaf = job.user
     elif leaf in GROUP_VARIABLES and rule.subject == "user":
-        # For anyone but a named user, a missing secondary group goes into the path as Java's "null".
-        leaf = _group(tree, leaf, rule, job, trace) or ("null" if for_anyone and dot else "")
+        leaf = _group(tree, leaf, rule, job, trace)
+        if not leaf and for_anyone and (parent := tree.named(parent_name)) and parent.kind is Kind.MANAGED:
+            return Target(parent.path, "")
     if not dot and tree.is_ambiguous(leaf):
         trace.reject(str(rule), targets.missing(tree, leaf), rule.key)
     found = tree.named(parent_name or leaf) if leaf else None

@@ -141,6 +141,7 @@ class YarnSimulation:
         waits_for, key = self._parallel_limit(leaf, user, trace)
         for queue in leaf.lineage():
             queue.applications += 1
+        leaf.held_back += bool(waits_for)
         if not waits_for:
             self._runnable.update([user, *leaf.lineage()])
             self._runnable_by_user[leaf, user] += 1

@@ -104,7 +104,7 @@ def _without_weights(text: str, reading: Reading, percent: float, *, is_free: bo
 
 def _with_amounts(text: str, reading: Reading, percent: float, weight: float | None, vector: Vector) -> Capacity:
     match = _AMOUNTS.fullmatch(text)
-    amounts = _amounts(match[1], reading) if match else Resources()
+    amounts = _amounts(match[1], reading) if match and reading.reads_amounts else Resources()
     return Capacity(percent, weight, amounts, bool(match), text.strip() if _in_brackets(text) else "", vector)
 
 
@@ -156,6 +156,8 @@ def uniform(mode: Mode, amount: float, reading: Reading) -> Vector:
 
 
 def _vector(text: str, reading: Reading) -> Vector:
+    if not reading.reads_vector:
+        return {}
     if reading.root:
         return uniform(Mode.PERCENT, 100, reading)
     text = text.replace(" ", "")

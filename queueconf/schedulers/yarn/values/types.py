@@ -28,6 +28,9 @@ class Reading(NamedTuple):
     resource_names: tuple[str, ...] = ()
     root: bool = False
     label: str = ""
+    # Which of a capacity's readers run. YARN only skims a v1 template at start.
+    reads_amounts: bool = True
+    reads_vector: bool = True
     release: Release = RELEASES["3.4"]
 
 

@@ -98,3 +98,13 @@ dynamic queues outside legacy mode:
     root.m.leaf-queue-template.capacity: 30
     root.m.leaf-queue-template.accessible-node-labels.gpu.capacity: 40
   steps: [{user: u1, queue: root.p.x}, {user: u2}]
+outside legacy mode an explicit maximum is reset too:
+  conf: {legacy-queue-mode.enabled: "false", root.auto-queue-creation-v2.enabled: "true", root.x.maximum-capacity: 60}
+  steps: [{user: u1, queue: root.x}]
+a v1 template's amounts are not read at start:
+  versions: ["3.3", "3.4"]
+  conf:
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.maximum-capacity: "[memory=1.5Gi,vcores=2w]"

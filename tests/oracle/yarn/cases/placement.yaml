@@ -83,3 +83,11 @@ a mapped leaf whose short name is taken:
     root.p.auto-create-child-queue.enabled: "true"
     root.p.leaf-queue-template.capacity: 25
   steps: [{user: u1}, {user: p}, {user: first.last}]
+no secondary group under a v1 parent:
+  versions: ["3.3", "3.4"]
+  conf:
+    queue-mappings: u:%user:root.p.%secondary_group
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-create-child-queue.enabled: "true"
+  steps: [{user: u1, groups: [g1, g2]}]

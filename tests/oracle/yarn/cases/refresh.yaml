@@ -56,3 +56,23 @@ v1 leaves share out again:
 a v1 parent stays one:
   conf: *v1
   steps: [conf: {root.queues: p, root.p.capacity: 100}]
+a v1 leaf whose only application is held back gets nothing again:
+  versions: ["3.3", "3.4"]
+  conf: &held {<<: *v1, root.max-parallel-apps: 0}
+  steps: [{user: u1}, conf: *held]
+a strict v1 parent with a dotted leaf:
+  versions: ["3.3", "3.4"]
+  conf: &strict
+    <<: *v1
+    root.queues: p,q
+    root.p.capacity: 30
+    root.q.capacity: 70
+    root.p.auto-create-child-queue.fail-on-exceeding-parent-capacity: "true"
+  steps: [{user: first.last}, conf: *strict]
+root as a v1 parent:
+  versions: ["3.4", "3.5"]
+  conf: &managed-root {root.auto-create-child-queue.enabled: "true"}
+  steps: [conf: *managed-root]
+a reservation asks again for what it had:
+  conf: &plan {legacy-queue-mode.enabled: "false", root.queues: a, root.a.reservable: "true"}
+  steps: [conf: *plan]

@@ -116,7 +116,7 @@ final class QueueReport {
   /** What was asked for. The queue object overwrites its percentages with derived ones in some modes. */
   private Object capacity(String label) throws Exception {
     if (queue instanceof ReservationQueue) return entitlement("getConfiguredCapacityVector", queue.getCapacity());
-    Resource absolute = Reflect.call(conf, "getMinimumResourceRequirement", label, configuredAt(label), Set.of("memory", "vcores"));
+    Resource absolute = absolute("getMinimumResourceRequirement", label);
     if (absolute.getMemorySize() != 0) return amounts(absolute);
     QueueCapacities shares = queue.getQueueCapacities();
     float weight = Reflect.has(shares, "getWeight") ? Reflect.<Float>call(shares, "getWeight", label) : -1;
@@ -132,10 +132,16 @@ final class QueueReport {
 
   private Object maximumCapacity(String label) throws Exception {
     if (queue instanceof ReservationQueue) return entitlement("getConfiguredMaxCapacityVector", queue.getMaximumCapacity());
-    Resource absolute = Reflect.call(conf, "getMaximumResourceRequirement", label, configuredAt(label), Set.of("memory", "vcores"));
+    Resource absolute = absolute("getMaximumResourceRequirement", label);
     if (absolute.getMemorySize() != 0) return amounts(absolute);
     return label.isEmpty() ? Reflect.call(conf, "getNonLabeledQueueMaximumCapacity", configuredAt(label))
         : Reflect.call(conf, "getLabeledQueueMaximumCapacity", configuredAt(label), label);
+  }
+
+  private Resource absolute(String getter, String label) throws Exception {
+    // Before 3.4 a v1 leaf takes no amounts from its template.
+    if (queue instanceof AutoCreatedLeafQueue && !Reflect.has(queue, "getQueueContext")) return Resource.newInstance(0, 0);
+    return Reflect.call(conf, getter, label, configuredAt(label), Set.of("memory", "vcores"));
   }
 
   private String template() {
