@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from queueconf.core.diff import differences
-from queueconf.core.edits import apply_edits
+from queueconf.core.edits import SetChildren, SetValue, apply_edits
 from queueconf.core.resources import Resources
 from queueconf.core.spec import Address, Spec
 from queueconf.web.changes.models import Change
@@ -47,11 +47,21 @@ def authored_differences(old: Spec, new: Spec) -> list[Authored]:
 def overlaps(change: Change) -> list[Overlap]:
     latest = change.cluster.latest.content.spec
     published = {(each.subject, each.address): each for each in authored_differences(change.base.content.spec, latest)}
+    if gone := removed_queues(change):
+        return [Overlap(path, "a queue", None, "cannot be replayed") for path in gone]
     return [
         Overlap(ours.subject, theirs.before, theirs.after, ours.after)
         for ours in authored_differences(latest, apply_edits(latest, change.edits))
         if (theirs := published.get((ours.subject, ours.address)))
     ]
+
+
+def removed_queues(change: Change) -> list[str]:
+    """Those that the change edits, and that a later revision has removed."""
+    base, latest = change.base.content.spec.queues, change.cluster.latest.content.spec.queues
+    edited = [each.at.queue for each in change.edits if isinstance(each, SetValue)]
+    edited += [each.queue for each in change.edits if isinstance(each, SetChildren)]
+    return [path for path in dict.fromkeys(edited) if path in base and path not in latest]
 
 
 def _wholes(spec: Spec) -> dict[str, str | None]:

@@ -1,7 +1,9 @@
 import pytest
 
 from queueconf.web.accounts.actions.users import deactivate
+from queueconf.web.changes.actions.drafting import retitle
 from queueconf.web.changes.actions.reviewing import approve, publish
+from queueconf.web.changes.models import Change
 from queueconf.web.refusals import Refused
 from tests.web.html import parsed, text_of
 from tests.web.samples import setting
@@ -52,3 +54,16 @@ def test_the_approver_must_still_have_the_role(cast, lose):
         publish(cast.editor, change, seen=change.digest)
     approve(cast.cluster_admin, change, seen=change.digest)
     assert publish(cast.editor, change, seen=change.digest).number == 2
+
+
+def test_edits_that_now_give_other_content_are_not_published(cast):
+    change = cast.approved()
+    Change.objects.filter(pk=change.pk).update(digest="0" * 64)
+    change.approvals.update(digest="0" * 64)
+    with pytest.raises(Refused, match="no longer give the content"):
+        publish(cast.editor, change, seen="0" * 64)
+
+
+def test_the_title_is_fixed_once_review_is_requested(cast):
+    with pytest.raises(Refused, match="title"):
+        retitle(cast.editor, cast.approved(), "Something else")

@@ -1,5 +1,7 @@
 import pytest
 
+from queueconf.core.edits import SetChildren, SetValue
+from queueconf.core.spec import Address, Section
 from queueconf.web.changes.actions.drafting import replay
 from queueconf.web.changes.authored import Overlap, overlaps
 from queueconf.web.changes.models import State
@@ -48,3 +50,17 @@ def test_a_current_change_has_nothing_to_replay(cast):
     change = cast.draft()
     with pytest.raises(Refused, match="already on the latest"):
         replay(cast.editor, change, seen=change.digest, onto=1)
+
+
+def test_an_edit_to_a_queue_that_was_removed_is_not_replayed(cast, editor):
+    change = cast.draft(setting("7", name="priority"))
+    cast.published(
+        [
+            SetChildren(queue="root.prod", children=("streaming",)),
+            *setting("100", "root.prod.streaming", "capacity"),
+            SetValue(at=Address(section=Section.SETTINGS, name="queue-mappings"), value="u:%user:root.users.%user"),
+        ]
+    )
+    page = editor.get(change.get_absolute_url())
+    assert "cannot be replayed" in text_of(page)
+    assert "root.prod.etl is no longer in revision 2" in text_of(press(editor, page, "Replay on revision 2"))

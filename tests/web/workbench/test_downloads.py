@@ -4,6 +4,9 @@ import zipfile
 
 import pytest
 
+from queueconf.core.inputs import InputFile
+from queueconf.schedulers.importing import import_spec
+from queueconf.web.clusters.actions import import_cluster
 from tests.web.html import text_of, with_class
 from tests.web.samples import setting, xml
 
@@ -52,3 +55,17 @@ def test_the_menu_says_when_the_file_would_not_start(cast, editor):
     cast.draft(setting("lots", name="capacity"))
     assert "would not start" in text_of(editor.get("/clusters/alpha/changes/1/"), with_class("menu"))
     assert "would not start" not in text_of(editor.get("/clusters/alpha/latest/queues/"), with_class("menu"))
+
+
+def test_a_revisions_file_is_the_one_stored_at_publishing(cast, editor, monkeypatch):
+    cast.published()
+    monkeypatch.setattr(cast.latest.content.scheduler, "write", lambda spec: {"capacity-scheduler.xml": b"newer"})
+    assert fetch(editor, "revisions/2", "native")[1] == xml({"root.prod.etl.user-limit-factor": "3"}).encode()
+
+
+def test_several_files_come_together(cast, site_admin):
+    main = b'<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="more.xml"/></configuration>'
+    spec = import_spec([InputFile("capacity-scheduler.xml", main), InputFile("more.xml", xml().encode())])
+    import_cluster(cast.site_admin, "split", spec)
+    data = site_admin.get("/clusters/split/revisions/1/download/native/").content
+    assert {"capacity-scheduler.xml", "more.xml"} <= set(zipfile.ZipFile(io.BytesIO(data)).namelist())

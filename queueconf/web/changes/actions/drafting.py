@@ -10,7 +10,7 @@ from queueconf.core.edits import Edit, apply_edits, edits_to_json
 from queueconf.core.spec import Spec
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
-from queueconf.web.changes.authored import authored_differences, overlaps
+from queueconf.web.changes.authored import authored_differences, overlaps, removed_queues
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.wording import describe, working_title
 from queueconf.web.clusters.access import has_role
@@ -64,6 +64,8 @@ def replay(actor: User, change: Change, *, seen: str, onto: int) -> Change:
         raise Refused("This change is already on the latest revision.")
     if onto != latest.number:
         raise Stale(f"Revision {latest.number} was published after you loaded the page. Look at the overlaps again.")
+    if gone := removed_queues(change):
+        raise Refused(f"{gone[0]} is no longer in {latest}. Undo the edits to it, or discard this change.")
     summary = f"replayed the edits on {latest}"
     if overwritten := overlaps(change):
         summary += f", overwriting {', '.join(each.subject for each in overwritten)}"
@@ -76,6 +78,8 @@ def replay(actor: User, change: Change, *, seen: str, onto: int) -> Change:
 def retitle(actor: User, change: Change, title: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=None)
     if title != change.title:
+        if not change.awaits_request:
+            raise Refused("Reviewers have seen the title, and it becomes the revision's, so it stays.")
         change.title = title
         change.save()
         record_on(change, actor, "retitle", f"named it “{title}”")

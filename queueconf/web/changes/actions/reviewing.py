@@ -58,6 +58,9 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
 def publish(actor: User, change: Change, *, seen: str) -> Revision:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     _pass(*gates.for_publishing(change))
+    # The content is made from the edits each time, and an upgrade could make them give something else.
+    if change.content.spec.digest() != change.digest:
+        raise Refused("These edits no longer give the content that was approved. Have them reviewed again.")
     place = bundle.Record(
         cluster=change.cluster.name,
         revision=change.base.number + 1,

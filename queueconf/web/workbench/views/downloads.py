@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
@@ -16,8 +19,13 @@ def download(request: HttpRequest, name: str, at: str, kind: str) -> HttpRespons
     mark = "" if revision else "unapproved-"
     match kind:
         case "native":
-            file_name, data = next(iter(content.scheduler.write(content.spec).items()))
-            return _attachment(mark + file_name, data)
+            file_name = content.scheduler.main_file
+            if len(content.spec.files) > 1:
+                # An edit may be in any of them, so the main file alone would mislead.
+                return _stored_bundle(revision) if revision else _draft_bundle(scope)
+            if revision:
+                return _attachment(file_name, zipfile.ZipFile(io.BytesIO(revision.bundle)).read(file_name))
+            return _attachment(mark + file_name, content.scheduler.write(content.spec)[file_name])
         case "yaml":
             return _attachment(mark + specfile.SPEC_FILE, specfile.dump(content.spec))
         case "bundle":
