@@ -12,10 +12,11 @@ import click
 from queueconf.cli import output
 from queueconf.core.findings import Finding
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.refresh import why_no_verdict
 from queueconf.core.scheduler import Queue, Scheduler, Tree
 from queueconf.core.spec import NodeGroup, Spec
 from queueconf.core.specfile import SPEC_FILE
-from queueconf.schedulers.importing import import_spec
+from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, scheduler_for
 
 MAX_FOLDER_FILES = 200
@@ -40,9 +41,15 @@ class Loaded:
         return [replace(each, file=str(self.paths.get(each.file, each.file))) for each in findings]
 
     def tree(self, previous: Path | None = None) -> Tree:
-        if previous:
-            return self.scheduler.refresh(self.load(previous), self.spec)
-        return self.scheduler.resolve(self.spec)
+        if not previous:
+            return self.scheduler.resolve(self.spec)
+        old = self.load(previous)
+        if why := why_no_verdict(self.scheduler, old, self.scheduler.resolve(old), self.spec):
+            cause = f"There is no verdict on a refresh from {previous}: {why}."
+            if old.version != self.spec.version:
+                cause += f" It is read as {old.version}, FILE as {self.spec.version}; --scheduler-version sets both."
+            raise InputError(cause)
+        return self.scheduler.refresh(old, self.spec)
 
 
 def read_file(path: Path) -> InputFile:
@@ -77,8 +84,15 @@ def _node_group(text: str) -> NodeGroup:
     return NodeGroup.checked({"label": label.strip(), "resources": resources}, file="--nodes")
 
 
+def _imported(files: list[InputFile], **options: Any) -> Spec:
+    spec = import_spec(files, **options)
+    for notice in import_notices(files, spec):
+        output.say(f"Note: {notice}", err=True)
+    return spec
+
+
 def _base(over: str) -> Spec:
-    return DEFAULT_SCHEDULER.stock() if over == "stock" else import_spec(read_files(Path(over)))
+    return DEFAULT_SCHEDULER.stock() if over == "stock" else _imported(read_files(Path(over)))
 
 
 def _paths(path: Path, spec: Spec, files: list[InputFile]) -> dict[str, Path]:
@@ -113,7 +127,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         **rest: Any,
     ) -> None:
         read = functools.partial(
-            import_spec,
+            _imported,
             site=read_file(site) if site else None,
             live=read_file(live) if live else None,
             nodes=[_node_group(text) for text in nodes],

@@ -6,8 +6,8 @@ import click
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, Loaded, json_option, read_file, takes_file
 from queueconf.core.scheduler import Tree
-from queueconf.core.simulation import Outcome, Submission
-from queueconf.core.submissions import read_submissions, split_names
+from queueconf.core.simulation import Outcome
+from queueconf.core.submissions import read_submissions, submission_from
 
 
 @click.command()
@@ -23,10 +23,7 @@ def simulate(loaded: Loaded, submissions: Path | None, as_json: bool, **single: 
     """Say where jobs would land, and which queues would be created for them."""
     if any(single.values()) if submissions else not single["user"]:
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
-    if submissions:
-        jobs = read_submissions(read_file(submissions))
-    else:
-        jobs = [Submission.checked(single | {name: split_names(single[name]) for name in ("groups", "tags")})]
+    jobs = read_submissions(read_file(submissions)) if submissions else [submission_from(single)]
     simulation = loaded.scheduler.simulate(loaded.spec)
     tree, errors = simulation.tree, loaded.located(simulation.tree.errors())
     documents, all_placed = [], True

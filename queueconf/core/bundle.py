@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from queueconf.core import specfile
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
@@ -44,12 +44,17 @@ def build(scheduler: Scheduler, spec: Spec, record: Record) -> bytes:
     if not approved:
         members["UNAPPROVED.txt"] = b"This configuration has not been approved and published in queueconf.\n"
     manifest = {
+        "kind": specfile.MANIFEST_KIND,
         "format": 1,
         "scheduler": spec.scheduler,
         "version": spec.version,
         "content": spec.digest(),
         "approved": approved,
-        **asdict(record),
+        "cluster": record.cluster,
+        "revision": record.revision,
+        "base": record.base,
+        "change": record.change,
+        "approvals": [{"user": each.user, "at": each.at, "content": each.content} for each in record.approvals],
         "files": _sums(members),
     }
     members["manifest.json"] = json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n"

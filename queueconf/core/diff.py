@@ -53,14 +53,12 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
     whole_site = site.final != old.site.final if old.site else new.site is not None
     if whole_site:
         found.append(edits.SetSite(site=site))
-    old_children, new_children = _children(old), _children(new)
-    for path, names in new_children.items():
-        if names != old_children.get(path, []):
-            found.append(edits.SetChildren(queue=path, children=tuple(names)))
-    for each in differences(old, new):
+    reshaping = list(_reshaping(old, new))
+    found += reshaping
+    # Reshaping drops some values and moves others, so they are compared after it.
+    for each in differences(edits.apply_edits(old, reshaping), new):
         at = each.address
-        goes_with_queue = "." in at.queue and at.queue not in new_children
-        if not goes_with_queue and not (whole_site and at.section is Section.SITE):
+        if not (whole_site and at.section is Section.SITE):
             found.append(edits.UnsetValue(at=at) if each.after is None else edits.SetValue(at=at, value=each.after))
     if old.live != new.live:
         found.append(edits.SetLive(live=new.live))
@@ -69,15 +67,12 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
     return found + [edits.Waive(waiver=waiver) for waiver in new.waivers if waiver not in old.waivers]
 
 
-def _children(spec: Spec) -> dict[str, list[str]]:
-    """Parents first, in whatever order the spec lists them."""
-    children: dict[str, list[str]] = {}
-    for path in sorted(spec.queues, key=lambda path: path.count(".")):
-        parent, _, name = path.rpartition(".")
-        if parent:
-            children.setdefault(parent, []).append(name)
-        children.setdefault(path, [])
-    return children
+def _reshaping(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
+    """Parents first, in whatever order the specs list them."""
+    before, after = old.children(), new.children()
+    for path in sorted(after | before, key=lambda path: path.count(".")):
+        if before.get(path) != after.get(path) and (path in new.queues or "." not in path):
+            yield edits.SetChildren(queue=path, children=tuple(after.get(path, ())))
 
 
 def effects(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[Effect]:

@@ -151,6 +151,9 @@ class Scheduler(Protocol):
     def read(self, files: Sequence[InputFile]) -> Spec:
         """Raises InputError only for files that cannot be read. Broken ones give a spec with findings."""
 
+    def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
+        """What was left out when `files` were read as `spec`, where the user would not expect it."""
+
     def read_site(self, file: InputFile, spec: Spec) -> Site: ...
 
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:

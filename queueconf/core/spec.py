@@ -145,6 +145,15 @@ class Spec(Document):
     def text_at(self, address: Address) -> str | None:
         return self.values_in(address.section, address.queue).get(address.name)
 
+    def children(self) -> dict[str, list[str]]:
+        """The children's names in order, by the path of each queue that has any."""
+        children: dict[str, list[str]] = {}
+        for path in self.queues:
+            parent, dot, name = path.rpartition(".")
+            if dot:
+                children.setdefault(parent, []).append(name)
+        return children
+
     def partitions(self) -> dict[str, Resources]:
         """The nodes' total for each label. The default partition is ""."""
         labels = sorted({group.label for group in self.nodes})

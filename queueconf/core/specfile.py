@@ -10,6 +10,8 @@ from queueconf.core.spec import Spec
 from queueconf.core.yamltext import Node
 
 SPEC_FILE = "queues.yaml"
+# Marks a bundle's manifest, which otherwise starts with the same fields as a spec.
+MANIFEST_KIND = "queueconf-bundle"
 
 # Text that reads back unchanged without quotes, here and as the same text or number in other YAML parsers.
 _BARE_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9]|\.0)?")
@@ -49,8 +51,7 @@ def dump(spec: Spec) -> bytes:
 def is_spec(document: Node) -> bool:
     if not isinstance(document, dict) or not isinstance(document.get("scheduler"), str):
         return False
-    # A bundle's manifest starts with the same fields.
-    return "queues" in document or ("format" in document and "approved" not in document)
+    return document.get("kind") != MANIFEST_KIND and ("queues" in document or "format" in document)
 
 
 def resembles_spec(document: Node) -> bool:

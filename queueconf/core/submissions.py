@@ -30,7 +30,7 @@ def read_submissions(file: InputFile) -> list[Submission]:
     for place, row in _structured_rows(file) if structured else _table_rows(file, text):
         if len(submissions) == MAX_SUBMISSIONS:
             raise InputError(f"The list is longer than the limit of {MAX_SUBMISSIONS:,} submissions.", file=file.name)
-        submissions.append(_submission(row, f"{file.name}, {place}"))
+        submissions.append(submission_from(row, f"{file.name}, {place}"))
     if not submissions:
         raise InputError("The list holds no submissions.", file=file.name)
     return submissions
@@ -41,7 +41,8 @@ def _column(heading: str) -> str:
     return _SINGULAR.get(name, name)
 
 
-def _submission(row: Mapping[str, yamltext.Node], place: str) -> Submission:
+def submission_from(row: Mapping[str, yamltext.Node], place: str = "") -> Submission:
+    """From the fields as a person gave them, in a list or alone."""
     fields: dict[str, object] = {}
     for heading, value in row.items():
         name = _column(heading)
@@ -56,7 +57,7 @@ def _submission(row: Mapping[str, yamltext.Node], place: str) -> Submission:
     if not fields.get("user"):
         raise InputError("The submission has no user.", file=place)
     submission = Submission.checked(fields, file=place)
-    for name in (submission.user, submission.queue, *submission.groups):
+    for name in (submission.user, submission.queue, *submission.groups, *submission.tags):
         if not name.isprintable():
             raise InputError(f"{name!r} holds a line break or an invisible character.", file=place)
     return submission

@@ -40,6 +40,11 @@ def import_spec(
     return spec
 
 
+def import_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
+    """What to tell the user about the `spec` that `import_spec` made of `files`."""
+    return scheduler_for(spec).notices(files, spec)
+
+
 def with_version(spec: Spec, version: str) -> Spec:
     """A full release, such as 3.4.1 or 3.3.6-amzn-2, stands for its line."""
     lines = [line for line in scheduler_for(spec).versions if version.startswith(f"{line}.")]
@@ -53,7 +58,7 @@ def _stored_spec(files: Sequence[InputFile]) -> Spec | None:
     if not stored:
         return None
     name, spec = stored[0]
-    if others := [other for other, each in stored if each != spec]:
+    if others := [other for other, each in stored[1:] if each.digest() != spec.digest()]:
         raise InputError(f"{name} and {others[0]} are each a whole configuration, and they differ. Bring one.")
     scheduler = scheduler_for(spec)
     scheduler.vet(spec)

@@ -1,10 +1,12 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from queueconf.core import specfile
 from queueconf.core.edits import Waive
 from queueconf.core.spec import Waiver
-from tests.schedulers.yarn.files.samples import imported
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, imported, xml
 
 TYPO = "yarn.scheduler.capacity.root.bi.user-limit-factr"
 
@@ -54,3 +56,20 @@ def test_a_refresh_has_a_verdict_of_its_own(run):
     assert "would refuse this refresh" in refused.stdout
     assert run("check good.xml --previous one.xml").exit_code == 0
     assert run("resolve one.xml --previous good.xml").exit_code == 1
+
+
+@pytest.mark.parametrize("command", ["check", "resolve"])
+@pytest.mark.parametrize(("old", "why"), [("bad.xml", "would not have started"), ("old.yaml", "takes a restart")])
+def test_a_refresh_that_cannot_happen_has_no_verdict(run, command, old, why):
+    run("export good.xml --scheduler-version 3.3 --to yaml -o old.yaml")
+    result = run(f"{command} good.xml --previous {old}")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert f"no verdict on a refresh from {old}" in result.stderr
+    assert why in result.stderr
+
+
+def test_a_notice_goes_to_standard_error(run):
+    Path("mixed.xml").write_text(xml(full(TWO_QUEUES) | {"db.password": "hunter2"}))
+    result = run("check mixed.xml --json")
+    assert json.loads(result.stdout)["valid"]
+    assert result.stderr.startswith("Note: mixed.xml is not kept whole")

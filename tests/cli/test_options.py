@@ -99,3 +99,10 @@ def test_a_terminal_that_is_not_utf_8(run, monkeypatch):
     command = [sys.executable, "-m", "queueconf", "simulate", "good.xml", "--user", "é队", "--queue", "bi"]
     assert subprocess.check_output(command).startswith(b"\xe9? ? root.bi\n")
     assert json.loads(subprocess.check_output([*command, "--json"]))["submissions"][0]["user"] == "é队"
+
+
+@pytest.mark.parametrize("option", ["--user", "--groups", "--queue", "--application", "--tags"])
+def test_a_submission_that_is_not_text_is_refused(run, option):
+    result = run(["simulate", "good.xml", "--json", "--user", "u", option, "\udcff"])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr.startswith("Error: ")

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from queueconf.core import bundle
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError
 from queueconf.core.spec import Spec
-from tests.schedulers.yarn.files.samples import AWKWARD, MAIN_FILE, YARN, exported, imported
+from tests.schedulers.yarn.files.samples import AWKWARD, MAIN_FILE, YARN, exported, imported, imported_folder
 
 # Written once by format 1. Never regenerate them: they stand for the files that users have kept.
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -61,6 +62,15 @@ def test_files_of_format_1_open_with_the_same_digest_and_export(name):
     with zipfile.ZipFile(FORMAT_1 / "bundle.zip") as archive:
         assert spec.digest() == json.loads(archive.read("manifest.json"))["content"]
         assert exported(spec) == archive.read(MAIN_FILE)
+
+
+def test_the_manifest_keeps_the_fields_of_format_1():
+    with zipfile.ZipFile(FORMAT_1 / "bundle.zip") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    spec, frozen = imported_folder(members), json.loads(members["manifest.json"])
+    record = replace(APPROVED, approvals=(replace(APPROVAL, content=spec.digest()),))
+    assert frozen["kind"] == "queueconf-bundle"
+    assert json.loads(opened(bundle.build(YARN, spec, record)).read("manifest.json")).items() >= frozen.items()
 
 
 def test_a_zip_bomb_is_refused():

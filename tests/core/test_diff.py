@@ -7,12 +7,15 @@ from queueconf.core.spec import Address, LiveQueue, NodeGroup, QueueSpec, Sectio
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, full, imported, lines
 
 VALUES = st.dictionaries(st.sampled_from(["capacity", "state"]), st.sampled_from(["", "1", "2"]))
+STRAYS = st.dictionaries(st.sampled_from(["a.capacity", "b.state", "a.b.capacity"]), st.sampled_from("12"))
 
 
 @st.composite
 def queues(draw, path="root"):
-    found = {path: QueueSpec(set=draw(VALUES))}
-    for name in draw(st.lists(st.sampled_from("abc"), unique=True)) if path.count(".") < 2 else ():
+    names = draw(st.lists(st.sampled_from("abc"), unique=True)) if path.count(".") < 2 else []
+    strays = {key: text for key, text in draw(STRAYS).items() if key[0] not in names}
+    found = {path: QueueSpec(set=draw(VALUES) | strays)}
+    for name in names:
         found |= draw(queues(f"{path}.{name}"))
     return found
 

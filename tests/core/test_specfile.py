@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 from queueconf.core import specfile, yamltext
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import NativeFile, QueueSpec, Site, Spec, Waiver
-from tests.schedulers.yarn.files.samples import imported, keys_of
+from tests.schedulers.yarn.files.samples import imported, imported_folder, keys_of
 
 HOSTILE = ["", " ", "~", "null", "Null", "on", "y", "010", "0x1F", "1e3", "1.10", "-0", "1:30", "<<", "*", "!a", "- a"]
 HOSTILE += ["a: b", "a #b", "---", "\ufeff", "\x85", "\u2028", "a\r\n", "\t", "\x00", "1.0w", "2001-01-01", "k" * 2000]
 TEXTS = st.sampled_from(HOSTILE) | st.text(max_size=12)
 VALUES = st.dictionaries(TEXTS, TEXTS, max_size=4)
 HEAD = "format: 1\nscheduler: yarn\nversion: '3.4'\n"
+WITH_SECRET = '<configuration><property name="a.password" value="x"/></configuration>'
 
 
 @given(VALUES, VALUES, st.lists(TEXTS).map("\n".join))
@@ -54,6 +55,12 @@ def test_a_file_written_by_hand():
         (HEAD + "queues: {a: {}}", "not a full queue path"),
         (HEAD + "queues: {root.a.b: {}}", "its parent root.a is not"),
         (HEAD + "settings: {root.capacity: 1}", "Move root.capacity from settings to root"),
+        (HEAD + "queues: {root: {set: {a.capacity: 7}}, root.a: {}}", "Move a.capacity from root to root.a"),
+        (HEAD + "queues: {root: {set: {a.state: x}}, root.a: {set: {state: y}}}", "Move a.state from root"),
+        (HEAD + "site: {set: {a.password: x}}", "a.password may be a secret"),
+        (HEAD + "other: {a.password: x}", "a.password may be a secret"),
+        (HEAD + f"files: [{{name: capacity-scheduler.xml, lines: ['{WITH_SECRET}']}}]", "a.password may be a secret"),
+        (HEAD + "live: [{path: root.a, state: paused}]", "live state of root.a is “paused”"),
         (HEAD + "nodes: [{resources: vcores=1}]", "no memory-mb"),
         (HEAD + "files: [{name: ../x.xml, lines: []}]", "files › 0 › name"),
         (HEAD + "files: [{name: capacity-scheduler.xml, lines: ['<a>']}]", "not well-formed"),
@@ -63,3 +70,9 @@ def test_a_file_written_by_hand():
 def test_a_mistake_gets_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         imported(text, "queues.yaml")
+
+
+def test_two_files_that_differ_only_in_sibling_order_are_not_the_same():
+    files = {"a.yaml": HEAD + "queues: {root.a: {}, root.b: {}}", "b.yaml": HEAD + "queues: {root.b: {}, root.a: {}}"}
+    with pytest.raises(InputError, match="they differ"):
+        imported_folder(files)

@@ -60,10 +60,7 @@ def same_text(key: str, first: str | None, second: str | None) -> bool:
 
 def native_values(spec: Spec) -> dict[str, str]:
     """The keys of capacity-scheduler.xml as the spec has them, each queue's together."""
-    children: dict[str, list[str]] = {}
-    for path in spec.queues:
-        parent, _, name = path.rpartition(".")
-        children.setdefault(parent, []).append(name)
+    children = spec.children()
     values = spec.other | {PREFIX + name: text for name, text in spec.settings.items()}
     for path in dict.fromkeys([ROOT, *spec.queues]):
         prefix = queue_key(path, "")

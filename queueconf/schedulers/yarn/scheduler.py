@@ -7,7 +7,7 @@ from queueconf.core.inputs import InputFile
 from queueconf.core.spec import Address, LiveQueue, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
-from queueconf.schedulers.yarn.files import live, read, site, stock, vet, write
+from queueconf.schedulers.yarn.files import live, notices, prepare, read, site, stock, vet, write
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.simulate.running import refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
@@ -26,6 +26,9 @@ class Yarn:
         spec = read.read(files, self.default_version)
         vet.vet_keys(spec)
         return spec
+
+    def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
+        return notices.notices(files, spec)
 
     def read_site(self, file: InputFile, spec: Spec) -> Site:
         return site.read_site(file, spec)
@@ -51,7 +54,7 @@ class Yarn:
         vet.vet(spec)
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        return vet.prepare(spec, edit)
+        return prepare.prepare(spec, edit)
 
     def resolve(self, spec: Spec) -> CheckedTree:
         return running(spec)

@@ -11,7 +11,13 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 # A few such keys stray into real capacity-scheduler.xml files, which must still export unchanged.
 MAX_STRAY_KEYS = 4
 
-_SECRET = re.compile(r"passw|secret|credential|(access|account|private|api)[._-]?key|[._-]token$|zk[._-]auth", re.I)
+# A word must end where it ends, unlike in "secretariat", but may be run on to another, as in Hadoop's "keypassword".
+# Stored specs are vetted with this too, so a wider pattern would refuse files that once opened.
+_SECRET = re.compile(
+    r"(passw(or)?d|passphrase|secret(key)?|credential|(access|account|private|api)[._-]?key(id)?|zk[._-]auth)"
+    r"s?(?![a-z])|[._-]token$"
+)
+_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _DAEMON_KEY = re.compile(
     r"yarn\.(resourcemanager|nodemanager|timeline-service|log)|(fs|dfs|hadoop|ha|io|ipc|ssl|mapreduce|hive|hbase)\."
 )
@@ -22,29 +28,41 @@ def matters(key: str) -> bool:
 
 
 def looks_secret(key: str) -> bool:
-    return bool(_SECRET.search(key))
+    """A queue may have any name, so the keys that matter never do."""
+    return not matters(key) and any(_SECRET.search(form.lower()) for form in (key, _CAMEL_HUMP.sub(".", key)))
 
 
-def is_daemon_file(name: str, names: Collection[str]) -> bool:
-    """Whether a file that sets these keys is more than the scheduler's, and so must not be stored whole."""
+def daemon_sign(name: str, names: Collection[str]) -> str | None:
+    """What shows, if anything, that a file with these keys is more than the scheduler's, and is not to be stored."""
+    if name.lower().endswith("-site.xml"):
+        return "its name ends in -site.xml"
     foreign = [key for key in names if not matters(key)]
-    if name.lower().endswith("-site.xml") or any(map(looks_secret, foreign)):
-        return True
+    if secret := next(filter(looks_secret, foreign), None):
+        return f"{secret} may be a secret"
     strays = sum(bool(_DAEMON_KEY.match(key)) for key in foreign)
     if keys.queue_key(keys.ROOT, "queues") in names:
-        return strays > MAX_STRAY_KEYS
-    return strays > 0 or "yarn.resourcemanager.scheduler.class" in names
+        of_daemon = strays > MAX_STRAY_KEYS
+    else:
+        of_daemon = strays > 0 or "yarn.resourcemanager.scheduler.class" in names
+    return "it has keys of Hadoop's daemons" if of_daemon else None
+
+
+def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
+    """The keys of `values` that the texts reach as ${variables}. One that looks secret is never followed."""
+    used: set[str] = set()
+    waiting = list(texts)
+    while waiting:
+        for variable in VARIABLE.findall(waiting.pop()):
+            if variable in values and variable not in used and not looks_secret(variable):
+                used.add(variable)
+                waiting.append(values[variable])
+    return used
 
 
 def site_from(values: Mapping[str, str], finals: Collection[str], scheduler_texts: Iterable[str]) -> Site:
     """Keeps the keys that matter, and those that their values or the scheduler's use as ${variables}."""
     wanted = {key for key in (*values, *finals) if matters(key)}
-    waiting = [*scheduler_texts, *(values.get(key, "") for key in wanted)]
-    while waiting:
-        for variable in VARIABLE.findall(waiting.pop()):
-            if variable in values and variable not in wanted:
-                wanted.add(variable)
-                waiting.append(values[variable])
+    wanted |= variables_used([*scheduler_texts, *(values.get(key, "") for key in wanted)], values)
     return Site(
         set={key: text for key, text in values.items() if key in wanted},
         final=tuple(key for key in finals if key in wanted),

@@ -1,6 +1,6 @@
 """Takes from a document's groups of keys the scheduler's own and the site's. All else may be passwords."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from queueconf.core.inputs import InputError
@@ -31,12 +31,23 @@ def extract(groups: Sequence[Group], file: str) -> Extracted:
                 file=file,
             )
     values = {key: text for key, text in own.items() if text}
-    site = site_in(groups, list(values.values()), file, taken=holders)
+    beside = {key: text for group in holders for key, text in group.values.items() if text and isinstance(text, str)}
+    # Only the scheduler's file is exported, so the variables that were defined in it must stay in it.
+    used = daemons.variables_used(values.values(), beside)
+    values |= {key: text for key, text in beside.items() if key in used}
+    of_site = daemons.site_from({key: text for key, text in beside.items() if key not in own}, (), ()).set
+    site = site_in(groups, list(values.values()), file, taken=holders, moved=used - of_site.keys())
     return Extracted(values, frozenset(own.keys() - values.keys()), site if site.set or site.final else None)
 
 
-def site_in(groups: Sequence[Group], scheduler_texts: Sequence[str], file: str, taken: Sequence[Group] = ()) -> Site:
-    """The scheduler's own keys in the `taken` groups are not the site's."""
+def site_in(
+    groups: Sequence[Group],
+    scheduler_texts: Sequence[str],
+    file: str,
+    taken: Sequence[Group] = (),
+    moved: Collection[str] = (),
+) -> Site:
+    """In the `taken` groups, the scheduler's own keys and the variables that `moved` with them are not the site's."""
     values: dict[str, str] = {}
     first_in: dict[str, Group] = {}
     finals: list[str] = []
@@ -44,7 +55,7 @@ def site_in(groups: Sequence[Group], scheduler_texts: Sequence[str], file: str, 
     for group in groups:
         if group.target is Target.ELSEWHERE:
             continue
-        skipped = set(filter(_is_own, group.values)) if id(group) in taken_ids else set()
+        skipped = {*filter(_is_own, group.values), *moved} if id(group) in taken_ids else set()
         finals += [key for key in group.finals if key not in skipped]
         texts = {key: text for key, text in group.values.items() if isinstance(text, str)}
         for key, text in (texts | _texts(group, daemons.matters, file)).items():

@@ -12,6 +12,7 @@ from queueconf.core.yamltext import Node
 from queueconf.schedulers.yarn.files import xmlfile
 
 SOURCE = "/ws/v1/cluster/scheduler"
+_STATES = ("RUNNING", "STOPPED", "DRAINING")
 
 
 def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
@@ -27,6 +28,12 @@ def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
     if len(found) > MAX_QUEUES:
         raise InputError(f"The reply is past the limit of {MAX_QUEUES:,} queues.", file=file.name)
     return found
+
+
+def vet_state(queue: LiveQueue, file: str = "") -> None:
+    if queue.state and queue.state not in _STATES:
+        cause = f"The live state of {queue.path} is “{queue.state}”, not one of {', '.join(_STATES)}."
+        raise InputError(cause, file=file)
 
 
 def _from_xml(element: etree._Element) -> dict[str, Node]:
@@ -57,6 +64,7 @@ def _below(parent: dict[str, Node], parent_path: str, file: str) -> Iterator[Liv
         queue = LiveQueue.checked(
             fields | {"applications": applications, "held_back": _held_back(entry)}, file=f"{file}, {path}"
         )
+        vet_state(queue, file)
         if dynamic or queue.state != "RUNNING" or queue.applications:
             yield queue
         yield from _below(entry, path, file)

@@ -21,6 +21,8 @@ class Source(NamedTuple):
     site: Site | None = None
     # Empty unless the file is the scheduler's own XML, which is kept whole.
     files: tuple[NativeFile, ...] = ()
+    # Why a whole XML file is not kept after all.
+    daemon_sign: str | None = None
 
 
 def by_name(files: Sequence[InputFile]) -> dict[str, InputFile]:
@@ -79,12 +81,13 @@ def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
     found = read_definitions(files)
     for included in files[1:]:
         names = {key for key, every in found.by_key.items() if any(each.file == included.name for each in every)}
-        if daemons.is_daemon_file(included.name, names):
+        if daemons.daemon_sign(included.name, names):
             cause = f"This includes {included.name}, which may hold passwords and would be stored. Leave that file out."
             raise InputError(cause, file=file.name)
-    if daemons.is_daemon_file(base_name(file.name), found.by_key):
+    if sign := daemons.daemon_sign(base_name(file.name), found.by_key):
         # Such as yarn-site.xml with the queues in it, or the ResourceManager's whole configuration from /conf.
-        return _extracted(file, [search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals))])
+        group = search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals))
+        return _extracted(file, [group])._replace(daemon_sign=sign)
     blank = not found.by_key and base_name(file.name) == keys.MAIN_FILE
     if not (blank or found.missing or any(key.startswith((keys.PREFIX, keys.HADOOP_1_PREFIX)) for key in found.by_key)):
         raise foreign.no_queues(file, found.by_key)

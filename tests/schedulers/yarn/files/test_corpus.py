@@ -50,7 +50,7 @@ def message_for(path):
 
 
 def is_own_xml(path):
-    return facts(path)[0].startswith("capacity-scheduler.xml")
+    return facts(path)[0].removeprefix("Hadoop 1 ").startswith("capacity-scheduler.xml")
 
 
 @pytest.mark.parametrize("pasted", [False, True])

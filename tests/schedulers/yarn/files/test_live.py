@@ -66,6 +66,7 @@ def test_in_3_3_the_children_of_a_managed_parent_are_dynamic(written):
         ("<configuration/>", "not a reply of /ws/v1/cluster/scheduler"),
         ("This is standby RM.", "active ResourceManager"),
         (as_json([{"state": "RUNNING"}]), "under root has no queueName"),
+        (as_json([queue("a", state="PAUSED")]), "reply: The live state of root.a is “PAUSED”"),
         (as_json([queue("a", "many")]), "root.a: applications"),
         (as_json([queue("a")])[:-9], "not valid YAML or JSON"),
     ],
@@ -73,3 +74,13 @@ def test_in_3_3_the_children_of_a_managed_parent_are_dynamic(written):
 def test_another_reply_gets_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         YARN.read_live(file(text, "reply"))
+
+
+@pytest.mark.parametrize("written", [as_json, as_xml])
+def test_applications_that_are_neither_active_nor_pending_are_held_back(written):
+    children = [
+        queue("limited", 6, numActiveApplications=1, numPendingApplications=2),
+        queue("free", 3, numActiveApplications=1, numPendingApplications=2),
+        queue("trimmed", 3),
+    ]
+    assert [each.held_back for each in YARN.read_live(file(written(children)))] == [3, 0, 0]

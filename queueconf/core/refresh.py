@@ -1,0 +1,13 @@
+"""When a refresh has a verdict at all."""
+
+from queueconf.core.scheduler import Scheduler, Tree
+from queueconf.core.spec import Spec
+
+
+def why_no_verdict(scheduler: Scheduler, old_spec: Spec, old: Tree, new_spec: Spec) -> str | None:
+    """A clause that says why no scheduler could refresh from the one to the other. `old` is `old_spec` resolved."""
+    if old_spec.version != new_spec.version:
+        return "another version takes a restart"
+    if old.errors():
+        return f"{scheduler.title} would not have started with that"
+    return None

@@ -1,0 +1,62 @@
+"""Puts a user's edit into the form to store, and refuses one that would leave a spec that vetting refuses."""
+
+from queueconf.core.edits import Edit, SetChildren, SetNodes, SetSite, SetValue, SetVersion, UnsetValue
+from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError
+from queueconf.core.spec import Address, Section, Spec
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.files import daemons
+from queueconf.schedulers.yarn.files.read import is_ordinary_name
+from queueconf.schedulers.yarn.files.vet import vet_no_secret, vet_nodes, vet_size, vet_text
+from queueconf.schedulers.yarn.releases import RELEASES
+from queueconf.schedulers.yarn.resolve.config import Config
+
+
+def prepare(spec: Spec, edit: Edit) -> Edit:
+    if isinstance(edit, SetNodes):
+        vet_nodes(edit.apply(spec))
+    if isinstance(edit, SetVersion) and edit.version not in RELEASES:
+        raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
+    if isinstance(edit, SetSite):
+        vet_no_secret(edit.site.set)
+    if isinstance(edit, SetChildren):
+        _vet_children(spec, edit)
+    if not isinstance(edit, SetValue | UnsetValue):
+        return edit
+    at = edit.at
+    if isinstance(edit, SetValue):
+        name = java.trim(at.name)
+        if not name:
+            raise InputError("Give the key a name.")
+        vet_text(name, edit.value)
+        at = at.model_copy(update={"name": name})
+    if at.section is not Section.SITE:
+        # People paste whole keys, and a descendant's key can be typed on its ancestor.
+        at = keys.address_of(at.name if at.name.startswith("yarn.") else keys.key_of(at), spec)
+    if isinstance(edit, SetValue) and at.section in (Section.SITE, Section.OTHER):
+        vet_no_secret([at.name])
+    if isinstance(edit, SetValue) and spec.text_at(at) is None and not _may_be_stored(at, spec):
+        raise InputError(f"The scheduler does not use {at.name}. Revisions are permanent, so such keys are not stored.")
+    if at.section is Section.QUEUE and at.name == "queues" and spec.text_at(at) is None:
+        raise InputError("Queues cannot be added or removed here. Change the list in the file and import that.")
+    prepared = edit.model_copy(update={"at": at})
+    if at.name.endswith("queues"):
+        vet_size(prepared.apply(spec))
+    return prepared
+
+
+def _may_be_stored(at: Address, spec: Spec) -> bool:
+    if at.section is not Section.SITE or daemons.matters(at.name):
+        return True
+    config = Config(spec)
+    return any(at.name in config.unknown_variables(raw) for raw in config.raw.values() if "${" in raw)
+
+
+def _vet_children(spec: Spec, edit: SetChildren) -> None:
+    if edit.queue != keys.ROOT and edit.queue not in spec.queues:
+        raise InputError(f"There is no queue {edit.queue}.")
+    for name in edit.children:
+        vet_text(name, "")
+        if not is_ordinary_name(name):
+            raise InputError(f"“{name}” cannot name a queue: use no dot, comma, variable or outer space.")
+    if edit.queue.count(".") + 1 >= MAX_DEPTH or len(spec.queues) + len(edit.children) > MAX_QUEUES:
+        raise InputError(f"The tree would be past the limit of {MAX_QUEUES:,} queues or {MAX_DEPTH} levels.")
