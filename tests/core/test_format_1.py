@@ -1,0 +1,82 @@
+"""What the database holds. The files and digests stand for stored content, so never regenerate them: add new ones."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from queueconf.core import specfile, yamltext
+from queueconf.core.edits import Edit, apply_edits, edits_from_json
+from queueconf.core.inputs import InputFile
+from queueconf.core.spec import Address, Document, Section, Spec
+from tests.schedulers.yarn.files.samples import imported
+
+FORMAT_1 = Path(__file__).parent / "format-1"
+DIGESTS = {
+    "spec-bare.json": "6dbeb60b484b964f4b231f07da6eea511d7b489aa97994503d50649f472d3186",
+    "spec-empty.json": "ffb54489c8057cce240d0631163dfefcdd8c610324410919403ff872f0ab0b96",
+    "spec-full.json": "d0331bf2b517655213d8991157516ae93316f0cd439634c31d32706c0dff13b9",
+}
+EDITED_DIGEST = "6b1d79acb9af14940ec1bb667b076c025d6100bc19b6f9ebaffb61a6bf109cfd"
+OPS = get_args(get_args(Edit)[0])
+
+
+def stored(name):
+    return (FORMAT_1 / name).read_bytes().decode()
+
+
+def documents_in(value) -> Iterator[Document]:
+    if isinstance(value, Document):
+        yield value
+        value = dict(value)
+    if isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from documents_in(each)
+
+
+def models_in(annotation) -> Iterator[type[Document]]:
+    parts = get_args(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, Document):
+        yield annotation
+        parts = tuple(field.annotation for field in annotation.model_fields.values())
+    for part in parts:
+        yield from models_in(part)
+
+
+def missing_from(fixtures, models):
+    """Each field is wanted off its default, and at it if it has one. An op is never anything else."""
+    wanted = {
+        (model.__name__, name, at_default)
+        for model in models
+        for name, field in model.model_fields.items()
+        for at_default in ([True] if name == "op" else [False] if field.is_required() else [False, True])
+    }
+    return wanted - {
+        (type(each).__name__, name, value == type(each).model_fields[name].default)
+        for each in documents_in(fixtures)
+        for name, value in each
+    }
+
+
+@pytest.mark.parametrize("name", DIGESTS)
+def test_a_stored_spec_keeps_its_bytes_and_digest(name):
+    spec = Spec.from_json(stored(name))
+    assert (spec.to_json(), spec.digest()) == (stored(name), DIGESTS[name])
+    document = yamltext.load(InputFile(specfile.SPEC_FILE, specfile.dump(spec)))
+    assert specfile.from_document(document, specfile.SPEC_FILE).digest() == DIGESTS[name]
+
+
+def test_stored_edits_lead_to_the_same_digest():
+    base = imported(stored(specfile.SPEC_FILE), specfile.SPEC_FILE)
+    assert apply_edits(base, edits_from_json(stored("edits.json"))).digest() == EDITED_DIGEST
+
+
+def test_the_specs_have_every_field_at_and_off_its_default():
+    assert missing_from([Spec.from_json(stored(name)) for name in DIGESTS], models_in(Spec)) == set()
+
+
+def test_the_edits_have_every_op_field_and_section():
+    edits = edits_from_json(stored("edits.json"))
+    assert missing_from(edits, [*OPS, Address]) == set()
+    assert {each.section for each in documents_in(edits) if isinstance(each, Address)} == set(Section)
