@@ -23,9 +23,12 @@ def export(loaded: Loaded, form: str, path: Path) -> None:
         files = {"bundle.zip": bundle.build(scheduler, spec, bundle.Record())}
     if len(files) > 1 and not path.is_dir():
         raise InputError(f"This exports as {', '.join(files)}, so give -o a folder that exists.")
+    targets = {path / name if path.is_dir() else path: data for name, data in files.items()}
+    if any(target.exists() and target.samefile(loaded.file) for target in targets):
+        raise InputError("That is the file being read. Give -o another path.", file=str(path))
     try:
-        for name, data in files.items():
-            (path / name if path.is_dir() else path).write_bytes(data)
+        for target, data in targets.items():
+            target.write_bytes(data)
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(path)) from None
     if errors := loaded.tree().errors():

@@ -31,6 +31,7 @@ previous_option = click.option(
 class Loaded:
     scheduler: Scheduler
     spec: Spec
+    file: Path
     # Reads another configuration with the same options.
     load: Callable[[Path], Spec]
     # The paths of the files on disk, by the names that the spec has for them.
@@ -137,7 +138,8 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         files = read_files(file)
         spec = read(files)
         command(
-            Loaded(scheduler_for(spec), spec, lambda path: read(read_files(path)), _paths(file, spec, files)), **rest
+            Loaded(scheduler_for(spec), spec, file, lambda path: read(read_files(path)), _paths(file, spec, files)),
+            **rest,
         )
 
     return with_spec

@@ -66,16 +66,12 @@ def removed_queues(change: Change) -> list[str]:
 
 def _wholes(spec: Spec) -> dict[str, str | None]:
     """All that is authored besides keys, as text by subject."""
-    children: dict[str, list[str]] = {}
-    for parent, dot, name in (path.rpartition(".") for path in spec.queues):
-        if dot:
-            children.setdefault(parent, []).append(name)
     return {
         VERSION: spec.version,
         NODES: _nodes(spec),
         SITE: _site(spec),
         LIVE: _live(spec),
-        **{children_of(path): ", ".join(names) for path, names in children.items()},
+        **{children_of(path): ", ".join(names) for path, names in spec.children().items()},
         **{waiver_of(each): each.reason for each in spec.waivers},
     }
 
@@ -96,6 +92,7 @@ def _live(spec: Spec) -> str | None:
         f"{each.path}: {'dynamic ' * each.dynamic}{'leaf' if each.leaf else 'parent'}"
         + f", {each.state}" * bool(each.state)
         + f", applications: {each.applications:,}" * bool(each.applications)
+        + f", held back: {each.held_back:,}" * bool(each.held_back)
         for each in spec.live
     ]
     return "\n".join([live_summary(spec.live), *lines])

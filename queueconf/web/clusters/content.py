@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from queueconf.core.refresh import why_no_verdict
 from queueconf.core.spec import Spec
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.web.cache import Cache
@@ -48,10 +49,8 @@ class Content:
         return old.digest in self._refreshes or max(self.size, old.size) <= CHECKED_AT_ONCE
 
     def _refresh(self, old: "Content") -> Refresh:
-        if old.spec.version != self.spec.version:
-            return Refresh(moot="another version takes a restart")
-        if old.checks.errors:
-            return Refresh(moot=f"{self.scheduler.title} would not have started with that")
+        if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
+            return Refresh(moot=why)
         findings = self.scheduler.refresh(old.spec, self.spec).findings()
         return Refresh.of(findings, self.checks, assumed=self.spec.live is None and old.spec.live is None)
 

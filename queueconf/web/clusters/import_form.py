@@ -6,7 +6,7 @@ from django import forms
 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import Spec
-from queueconf.schedulers.importing import import_spec
+from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
 from queueconf.web.clusters.node_forms import node_groups_form
 from queueconf.web.forms import PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
@@ -52,6 +52,7 @@ class ImportForm(forms.Form):
     )
 
     spec: Spec
+    notices: list[str]
     # The files define no queues, and the user has not yet said what to make of that.
     may_be_fragment = False
 
@@ -89,6 +90,7 @@ class ImportForm(forms.Form):
             return None
 
         if not attempt(**extras):
+            self.notices = import_notices(files, self.spec)
             roots = scheduler_for(self.spec).resolve(self.spec).roots
             self.may_be_fragment = not (over or answer or any(root.children for root in roots))
         # An error does not say which part it is about, so try each by itself.

@@ -35,6 +35,8 @@ def import_cluster(request: HttpRequest) -> HttpResponse:
         with refusal_on(form, "name"):
             cluster = actions.import_cluster(actor, form.cleaned_data["name"], form.spec)
             messages.success(request, f"Imported {cluster} as revision 1.")
+            for notice in form.notices:
+                messages.warning(request, notice)
             return redirect("queues", cluster.name, "latest")
     return render_form(request, "clusters/import.html", {"form": form})
 

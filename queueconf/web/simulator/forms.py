@@ -1,7 +1,7 @@
 from django import forms
 
 from queueconf.core.simulation import Submission
-from queueconf.core.submissions import split_names
+from queueconf.core.submissions import submission_from
 
 
 def _text(label: str, longest: int, *, required: bool = False) -> forms.CharField:
@@ -26,5 +26,4 @@ class SubmissionForm(forms.Form):
         return cls(initial=initial | ({"queue": queue} if queue else {}))
 
     def submission(self) -> Submission:
-        given = self.cleaned_data
-        return Submission.checked(given | {"groups": split_names(given["groups"]), "tags": split_names(given["tags"])})
+        return submission_from(self.cleaned_data)

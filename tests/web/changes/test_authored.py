@@ -41,7 +41,12 @@ CHANGES = {
     "live": [
         None,
         (),
-        *((q,) for q in variants(BASE.live[0], path="b", dynamic=True, leaf=False, state="STOPPED", applications=1)),
+        *(
+            (q,)
+            for q in variants(
+                BASE.live[0], path="b", dynamic=True, leaf=False, state="STOPPED", applications=1, held_back=1
+            )
+        ),
     ],
 }
 CHANGED = [(name, BASE.model_copy(update={name: value})) for name, values in CHANGES.items() for value in values]
