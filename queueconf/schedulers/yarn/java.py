@@ -41,12 +41,20 @@ def truncate(number: float, limit: int = LONG_MAX) -> int:
     return 0 if math.isnan(number) else int(max(-limit - 1, min(limit, number)))
 
 
+def rounded(number: float) -> int:
+    """Half up. Adding 0.5 first would also round up the double just below a half."""
+    return truncate(math.floor(number) + (number % 1 >= 0.5) if math.isfinite(number) else number)
+
+
 def parse_float(text: str) -> float | None:
     text = trim(text)
     if match := _DECIMAL.fullmatch(text):
         return f32(float(match[1] or match[2]))
     if match := _HEXADECIMAL.fullmatch(text):
-        return f32(float.fromhex(match[1]))
+        try:
+            return f32(float.fromhex(match[1]))
+        except OverflowError:
+            return -math.inf if text.startswith("-") else math.inf
     return None
 
 

@@ -24,8 +24,22 @@ class Release:
     queues_share_themselves: bool = True
     # A v1 leaf sees the whole configuration, and is not held to its application limits. Before, only its template.
     has_full_v1_leaves: bool = True
-    # A user limit factor of -1 is no limit, and global-queue-max-application stays within the cluster's total.
+    # A user limit factor of -1 is no limit.
     has_unlimited_factor: bool = True
+    # global-queue-max-application stays within the cluster's total.
+    caps_limit_for_each_queue: bool = True
+    # Brackets make a queue absolute even if its amounts are dropped.
+    absolute_by_spelling: bool = True
+    # Root needs no listed child if it creates queues.
+    allows_childless_root: bool = True
+    # The scheduler-wide max-parallel-apps is not read for a queue that has its own.
+    reads_parallel_limit_lazily: bool = True
+    # Wildcard v2 templates apply to a plan queue's default child.
+    templates_reach_reservations: bool = True
+    # A leaf may become a parent that is stopped in any way, not only by STOPPED in its own key.
+    converts_by_resolved_state: bool = True
+    # A placed application is known by its queue's full path, and a path that it asks for can be created.
+    goes_by_path: bool = True
     # Root's default lifetime is neither checked against its maximum nor replaced by it.
     exempts_root_lifetime: bool = True
     # A user's name in a weight key may hold more than letters, digits and underscores.
@@ -51,6 +65,13 @@ RELEASES = {
         queues_share_themselves=False,
         has_full_v1_leaves=False,
         has_unlimited_factor=False,
+        caps_limit_for_each_queue=False,
+        absolute_by_spelling=False,
+        allows_childless_root=False,
+        reads_parallel_limit_lazily=False,
+        templates_reach_reservations=False,
+        converts_by_resolved_state=False,
+        goes_by_path=False,
         exempts_root_lifetime=False,
         weighs_any_user=False,
         plan_beats_v1=True,

@@ -7,10 +7,12 @@ from queueconf.core.resources import Resources
 from queueconf.core.simulation import Submission, Verdict
 from queueconf.core.spec import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
+from queueconf.schedulers.yarn.check import unknowns
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.values.capacity import Capacity
 from tests.oracle.yarn.case import PREFIX
+from tests.oracle.yarn.refusals import explaining
 
 POLICY_CLASSES = {
     "fifo": "FifoOrderingPolicy",
@@ -29,7 +31,9 @@ def our_stages(case):
     for step in case.steps:
         if "conf" in step:
             new = case.spec(step).model_copy(update={"live": _live(simulation.tree, landed)})
-            yield _verdict(scheduler.refresh(spec, new))
+            tree = scheduler.refresh(spec, new)
+            # The one Hadoop bug among the generated cases that is not copied. The product warns, and it is counted.
+            yield {"not copied": True} if any(unknowns.twins(tree.running)) else _verdict(tree)
             return
         outcome = simulation.submit(Submission(**step))
         landed.append(outcome.placed)
@@ -123,6 +127,8 @@ def _as_driver_has_it(queue, name):
 
 def differences(case, real_stages, stages=None):
     """Up to the first stage that differs, since later ones would only repeat it."""
+    last = real_stages[-1]
+    assert len(real_stages) == len(case.steps) + 1 or "refusal" in last or "crash" in last, "Stages are missing."
     before = ours_before = {}
     for index, (real, ours) in enumerate(zip(real_stages, stages or our_stages(case), strict=False)):
         if found := list(_in_stage(real, ours, before, ours_before)):
@@ -132,10 +138,14 @@ def differences(case, real_stages, stages=None):
 
 
 def _in_stage(real, ours, before, ours_before):
+    if "not copied" in ours:
+        return
     for end in ("refusal", "crash"):
         if (end in real) != (end in ours):
             yield f"{end}: real {real.get(end)!r}, ours {ours.get(end)!r}"
             return
+    if "refusal" in real and "rollback failed" not in real and not explaining(real["refusal"], ours["codes"]):
+        yield f"reason: real {real['refusal']!r}, ours {sorted(ours['codes'])}"
     if real.get("placed") != ours.get("placed"):
         yield f"placed: real {real.get('placed') or real.get('rejection')!r}, ours {ours.get('rejection')!r}"
     real_queues, our_queues = real.get("queues", {}), ours.get("queues", {})

@@ -15,6 +15,7 @@ from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from tests.oracle.yarn.compare import differences, our_stages
 from tests.oracle.yarn.generate import generate
+from tests.oracle.yarn.refusals import explaining
 from tests.oracle.yarn.resourcemanager import ResourceManager
 from tests.oracle.yarn.shrink import shrink
 
@@ -33,7 +34,8 @@ class Report:
     shrunk: dict = field(default_factory=dict)
 
     def goals(self):
-        """A row counts once a file that loads has set it and it was compared. A refusal, once it was the only one."""
+        """A queue's row counts once a key has decided its value and that was compared, and a scheduler-wide row
+        once a file that loads has set it. A refusal counts once Hadoop and queueconf both gave it."""
         rows = {("queue", row.name, row.on) for row in PROPERTIES if self.version in row.versions}
         rows |= {("scheduler-wide", name) for name, row in SCHEDULER_WIDE.items() if self.version in row.versions}
         refusals = {name for name, code in CODES.items() if code.severity is Severity.ERROR}
@@ -46,14 +48,14 @@ class Report:
         self.counts.update(cases=1, loaded="refusal" not in real[0])
         for index, (theirs, our) in enumerate(zip(real, ours, strict=False)):
             self.reached |= our.get("rows", set())
-            if len(our.get("codes", ())) == 1:
-                self.reached.add(("refusal", *our["codes"]))
+            self.reached |= {("refusal", code) for code in explaining(theirs.get("refusal", ""), our.get("codes", ()))}
             is_submission = "placed" in theirs or "crash" in theirs
             self.counts.update(
                 values=sum(map(len, theirs.get("queues", {}).values())),
                 submissions=is_submission,
                 accepted=bool(theirs.get("placed")),
                 created=len(our.get("created", ())),
+                refreshes_not_compared="not copied" in our,
                 crashes="crash" in theirs,
                 refreshes=index > 0 and not is_submission,
                 refreshes_refused=index > 0 and "refusal" in theirs,

@@ -10,6 +10,13 @@ from queueconf.schedulers.yarn.resolve.table import Step
 from tests.oracle.yarn import recorded
 from tests.oracle.yarn.compare import differences
 
+RECORDED = [
+    (name, case, recorded.read_answers(topic)[name])
+    for topic in ("lookup", "dynamic", "capacity")
+    for name, case in recorded.cases_in(recorded.CASES / f"{topic}.yaml")
+    if case.version == "3.4"
+]
+
 
 def _lookup(name, *steps):
     def sabotage(monkeypatch):
@@ -49,10 +56,10 @@ SABOTAGE = {
 
 
 @pytest.mark.parametrize("fault", SABOTAGE)
-def test_a_recording_fails(monkeypatch, fault):
+def test_a_recording_that_passed_fails(monkeypatch, fault):
+    def failing():
+        return [name for name, case, answer in RECORDED if differences(case, answer)]
+
+    assert not failing()
     SABOTAGE[fault](monkeypatch)
-    for topic in ("lookup", "dynamic", "capacity"):
-        answers = recorded.read_answers(topic)
-        if any(differences(case, answers[name]) for name, case in recorded.cases_in(recorded.CASES / f"{topic}.yaml")):
-            return
-    pytest.fail("Every recorded case still passes.")
+    assert failing()

@@ -1,5 +1,9 @@
 """Where values come from. The values themselves are compared with Hadoop's under tests/oracle."""
 
+import contextlib
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from queueconf.core.edits import SetValue
@@ -8,6 +12,7 @@ from queueconf.core.provenance import Source, Standing
 from queueconf.core.simulation import Submission
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from tests.oracle.yarn.case import MAIN, Case, xml
 
 LIFETIME = "maximum-application-lifetime"
@@ -114,3 +119,33 @@ def test_one_queue_does_not_build_its_cousins():
     leaf = tree.find("root.a.x")
     assert all(leaf.value(each.name) for each in leaf.fields())
     assert tree.find("root.b")._listed is None
+
+
+def test_threads_that_share_a_tree_get_the_same_queues(monkeypatch):
+    tree, make = YARN.resolve(Case(NESTED).spec()), YarnQueue._make_children
+    both_inside = threading.Barrier(2)
+
+    def slowly(queue):
+        with contextlib.suppress(threading.BrokenBarrierError):
+            both_inside.wait(0.2)
+        return make(queue)
+
+    monkeypatch.setattr(YarnQueue, "_make_children", slowly)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: tree.root.listed[0], range(2))
+    assert first is second
+
+
+def test_a_stand_in_for_a_bad_value_says_that_it_is_one():
+    assert "would refuse" in value(NESTED | {"root.a.capacity": "lots"}, "root.a", "capacity").winner.why
+
+
+def test_a_new_queue_that_is_guaranteed_more_than_its_maximum_is_pointed_out():
+    simulation = YARN.simulate(Case({f"root.{V2}enabled": "true", f"root.{V2}template.maximum-capacity": 20}).spec())
+    trace = simulation.submit(Submission(user="u1", queue="root.x")).trace
+    assert "It is guaranteed 100% of the cluster, but may use only 20%" in [step.text for step in trace]
+
+
+def test_a_bad_value_over_an_inherited_one_that_was_overruled_still_resolves():
+    conf = NESTED | {"root.default-application-lifetime": 20000, "root.a.x.default-application-lifetime": "5e1"}
+    assert value(conf, "root.a.x", "default-application-lifetime").value == 14400

@@ -103,3 +103,15 @@ def test_a_waiver_covers_a_whole_merged_warning_that_has_its_first_members_subje
     assert [each.waived for each in with_code(YARN.resolve(spec(conf, waivers=(waiver,))), "unread-key")] == [
         waiver.reason
     ]
+
+
+def test_a_refresh_keeps_the_site_that_only_the_old_side_has():
+    old = Case(TWO, site={"yarn.scheduler.maximum-allocation-mb": 65536}).spec()
+    assert not YARN.refresh(old, spec(TWO, site=None)).errors()
+
+
+def test_a_refresh_with_twin_queues_is_flagged():
+    twin = LiveQueue(path="root.x", dynamic=True)
+    assert not with_code(YARN.refresh(spec(CREATING), spec(CREATING, live=(twin,))), "not-modelled")
+    (found,) = with_code(YARN.refresh(spec(CREATING), spec(CREATING, live=(twin, twin))), "not-modelled")
+    assert found.queue == "root.x"

@@ -44,7 +44,7 @@ def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
 def _is_read(tree: YarnTree, row: Property) -> bool:
     if tree.running and row.needs_restart and row.name not in _READ_BY_BOTH:
         return False
-    if row.name == "max-parallel-apps" and tree.release.has_weights:
+    if row.name == "max-parallel-apps" and tree.release.reads_parallel_limit_lazily:
         # The only scheduler-wide key that YARN skips for a queue with its own.
         return not all(queue.has_own(row.name) for queue in tree.walk())
     return row.parsed_on is None or (

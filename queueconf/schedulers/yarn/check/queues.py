@@ -34,7 +34,11 @@ def labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def shape(queue: YarnQueue) -> Iterator[Finding]:
-    if queue.parent is None and not queue.child_names and not (queue.creates_queues and queue.tree.release.has_weights):
+    if (
+        queue.parent is None
+        and not queue.child_names
+        and not (queue.creates_queues and queue.tree.release.allows_childless_root)
+    ):
         message = "Root has no children, and does not create any."
         if any(key.startswith(keys.HADOOP_1_PREFIX) for key in queue.tree.config.raw):
             message += " The mapred.capacity-scheduler keys are Hadoop 1's, and YARN reads none of them."

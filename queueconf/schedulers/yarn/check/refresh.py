@@ -49,7 +49,7 @@ def _conversion(old: YarnQueue, new: YarnQueue) -> Iterator[Finding]:
         return finding(new.tree, "refresh-changes-kind", message, old.path, new.key(name))
 
     if old.is_leaf:
-        becomes = new.get("state") if new.tree.release.has_weights else new.tree.text(new.key("state"))
+        becomes = new.get("state") if new.tree.release.converts_by_resolved_state else new.tree.text(new.key("state"))
         if not new.is_leaf and STOPPED not in (old.get("state"), becomes):
             yield refused(" unless it is stopped", "state")
     elif (old.kind is Kind.MANAGED) != (new.kind is Kind.MANAGED):
@@ -96,6 +96,7 @@ def _v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
     elif parent.child_names:
         message = f"A refresh does not attach listed children to the v1 parent {parent.path}. Restart instead."
         yield queues.about(parent, "not-modelled", "queues", message)
+    yield from queues.v1_template(parent)
     strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", 0.0
     for child in old.listed:
         total = f32(total + _stored_fraction(child))

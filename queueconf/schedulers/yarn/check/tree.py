@@ -36,5 +36,5 @@ class CheckedTree(YarnTree):
     def _findings(self) -> list[Finding]:
         found = [*self._checked, *unknowns.live_queues_left_out(self)]
         if self.running:
-            found += unlike_a_restart(self.running, self)
+            found += [*unknowns.twins(self.running), *unlike_a_restart(self.running, self)]
         return in_order([*found, *warnings(self._at_start)], self.spec.waivers)

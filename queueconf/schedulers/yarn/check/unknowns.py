@@ -38,3 +38,16 @@ def live_queues_left_out(tree: YarnTree) -> Iterator[Finding]:
             f"The saved reply has {lost[0]}{others}, which this configuration would not create. Shares leave that out."
         )
         yield finding(tree, "not-modelled", message)
+
+
+def twins(running: YarnTree) -> Iterator[Finding]:
+    """A job that asks by a partial path can make YARN create a second queue with the path of one that exists."""
+    seen = set()
+    for each in running.spec.live or ():
+        if each.dynamic and (each.path in seen or ((queue := running.find(each.path)) and not queue.dynamic)):
+            message = (
+                f"The saved reply has a dynamic {each.path} beside another queue with that path. "
+                "Unless the reply is out of date, a refresh may be refused or lose queues; restart instead."
+            )
+            yield finding(running, "not-modelled", message, each.path)
+        seen.add(each.path)

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from queueconf.core.resources import MEMORY, VCORES, Resources
-from queueconf.schedulers.yarn.java import divide, f32, truncate
+from queueconf.schedulers.yarn.java import INT_MAX, divide, f32, truncate
 
 DEFAULT = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
 DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 
 
 def times(resources: Resources, fraction: float) -> Resources:
-    return Resources({name: truncate(amount * fraction) for name, amount in resources.items()})
+    return _held({name: truncate(amount * fraction) for name, amount in resources.items()})
+
+
+def _held(amounts: dict[str, int]) -> Resources:
+    """Hadoop keeps cores in an int."""
+    return Resources(amounts | {VCORES: min(amounts[VCORES], INT_MAX)} if VCORES in amounts else amounts)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Calculator:
 
     def _counted(self, amounts: dict[str, int]) -> Resources:
         """The default calculator reports one nominal core beside any memory."""
-        return Resources(amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)})
+        return _held(amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)})
 
 
 def _ceiling(number: float) -> int:

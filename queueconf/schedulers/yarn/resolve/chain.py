@@ -114,6 +114,11 @@ class Chain:
     def result(self) -> Resolved:
         won = self._winner
         assert won
+        is_standing_in = False
+        for index, each in enumerate(self._candidates):
+            if each.standing is Standing.WINS and is_standing_in:
+                self._candidates[index] = each._replace(why="stands in here; YARN would refuse the value above")
+            is_standing_in |= each.standing is Standing.INVALID
         return Resolved(won.value, won.source, won.note, (*self._candidates,), won.inputs, won.assumed | self._assumed)
 
     def _win(self, where: str, resolved: Resolved) -> None:

@@ -55,7 +55,7 @@ def reservation_claim(queue: "YarnQueue") -> Claim:
 
 def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
     capacity: Capacity = queue.get(keys.labelled(label, "capacity"))
-    if not queue.tree.release.has_weights:
+    if not queue.tree.release.absolute_by_spelling:
         return bool(capacity.amounts) and queue.parent is not None and not queue.is_v1_leaf
     if queue.tree.is_legacy:
         return capacity.looks_absolute

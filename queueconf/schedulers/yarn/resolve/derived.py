@@ -84,7 +84,7 @@ def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     capped = each.resolved.value > 0
     base = total.resolved.value
     if capped:
-        base = min(each.resolved.value, base) if queue.tree.release.has_unlimited_factor else each.resolved.value
+        base = min(each.resolved.value, base) if queue.tree.release.caps_limit_for_each_queue else each.resolved.value
     inputs = [total, each] if capped else [total]
     if queue.is_reservation and queue.parent and not queue.tree.release.queues_share_themselves:
         own = own_chain(queue.parent, row)

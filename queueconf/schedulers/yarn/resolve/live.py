@@ -37,5 +37,8 @@ def with_live_states(tree: Tree) -> Tree:
             queue.live_state, queue.held_back = each.state, each.held_back
             for holder in queue.lineage() if queue.is_leaf else ():
                 holder.applications += each.applications
+                # Asking for a container on a label makes YARN keep figures for that label.
+                if each.applications > each.held_back and (label := queue.get("default-node-label-expression")):
+                    holder.partitions |= {label}
     tree.generation += 1
     return tree

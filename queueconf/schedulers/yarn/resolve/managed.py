@@ -64,6 +64,9 @@ def template_claim(parent: "YarnQueue", label: str) -> Claim:
 
 def template_as_parsed(parent: "YarnQueue", label: str) -> tuple[float, float]:
     claim, (fraction, maximum) = parent.changing(template_claim, label), as_parsed(parent, label)
+    if parent.before and not parent.tree.release.has_full_v1_leaves:
+        # The template is read before its parent is brought up to date.
+        fraction, maximum = parent.before.allotment(label)[:2]
     return scaled(claim.fraction, fraction), scaled(claim.maximum_fraction, maximum)
 
 

@@ -1,5 +1,6 @@
 """Every per-queue property. This table drives resolving, checking, the pages and the reference in docs/."""
 
+from queueconf.schedulers.yarn.java import INT_MAX
 from queueconf.schedulers.yarn.keys import LABELS, V1, V2
 from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
 from queueconf.schedulers.yarn.resolve import carryover, derived, special
@@ -59,7 +60,7 @@ PROPERTIES = (
     Property("maximum-applications-per-user", "Limits", "Running and pending applications of one user.",
              lookup=DERIVED, on=On.LEAVES, rule=derived.maximum_applications_per_user),
     Property("max-parallel-apps", "Limits", "Applications that run at once; more wait. Ancestors' limits hold too.",
-             types.BARE_WHOLE, "2147483647", lookup=OR_GLOBAL, global_type=types.WHOLE),
+             types.BARE_WHOLE, "2147483647", lookup=OR_GLOBAL, global_type=types.WHOLE, unlimited=(INT_MAX,)),
     Property("maximum-am-resource-percent", "Limits", "The part that application masters may use, from 0 to 1.",
              types.NUMBER, "0.1", lookup=(Step.OWN, Step.UNLABELLED, Step.GLOBAL), on=On.LEAVES, parsed_on=On.ALL,
              per_label=True, rule=special.am_fraction),
@@ -74,9 +75,9 @@ PROPERTIES = (
     Property("maximum-allocation-vcores", "Limits", "The cores of the largest container.",
              types.OPTIONAL_WHOLE, lookup=INHERITED, rule=special.allocation_part),
     Property("maximum-application-lifetime", "Limits", "Applications are killed after this long; -1 and 0 mean never.",
-             types.LIFETIME, "-1", lookup=INHERITED),
+             types.LIFETIME, "-1", lookup=INHERITED, unlimited=(-1, 0)),
     Property("default-application-lifetime", "Limits", "The lifetime of an application that asks for none.",
-             types.LIFETIME, "-1", lookup=INHERITED, rule=special.default_lifetime),
+             types.LIFETIME, "-1", lookup=INHERITED, rule=special.default_lifetime, unlimited=(-1, 0)),
 
     Property("state", "Access", "A stopped queue takes no new applications.",
              types.STATE, "RUNNING", lookup=INHERITED, rule=carryover.state),

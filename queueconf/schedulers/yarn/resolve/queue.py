@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from queueconf.core.inputs import MAX_DEPTH, InputError
@@ -78,18 +79,23 @@ class YarnQueue:
     def listed(self) -> list["YarnQueue"]:
         """The children as YARN counts them: a name that is listed twice gets its share twice."""
         if self._listed is None:
-            if self.kind is Kind.PLAN:
-                self._listed = [YarnQueue(self.tree, self, f"{self.name}-default", Made.RESERVATION)]
-            else:
-                by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
-                self._listed = [by_name[name] for name in self.child_names]
-            if self.before:
-                self._listed = carryover.merged_children(self, self.before, self._listed)
+            # Pages share a tree between threads, and results are kept by queue object, so each is made once.
+            with self.tree.lock:
+                if self._listed is None:
+                    self._listed = self._make_children()
         return self._listed
+
+    def _make_children(self) -> list["YarnQueue"]:
+        if self.kind is Kind.PLAN:
+            listed = [YarnQueue(self.tree, self, f"{self.name}-default", Made.RESERVATION)]
+        else:
+            by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
+            listed = [by_name[name] for name in self.child_names]
+        return carryover.merged_children(self, self.before, listed) if self.before else listed
 
     @property
     def children(self) -> Sequence["YarnQueue"]:
-        return list({child.name: child for child in self.listed}.values())
+        return list(dict.fromkeys(self.listed))
 
     def lineage(self) -> Iterator["YarnQueue"]:
         """This queue, then its ancestors up to root."""
@@ -125,7 +131,7 @@ class YarnQueue:
 
     def places(self, name: str) -> list[Place]:
         # A reservation queue gets its ACLs as a v1 leaf does, and all else as a v2 leaf does.
-        is_templated = self.is_reservation and self.tree.release.has_weights
+        is_templated = self.is_reservation and self.tree.release.templates_reach_reservations
         if self.parent and (self.is_v1_leaf or (is_templated and name in templates.ACL_NAMES)):
             return templates.v1_places(self.parent.path, self.path, name, template_only=self.sees_template_only)
         if self.parent and (self.is_v2_child or is_templated):
@@ -249,4 +255,7 @@ def _drawable(fraction: float) -> float:
 
 def _resolve(queue: YarnQueue, name: str) -> Resolved:
     row, variant = queue.row(name)
-    return (row.rule or lookup.look_up)(queue, row, variant)
+    resolved = (row.rule or lookup.look_up)(queue, row, variant)
+    if row.unlimited and resolved.value in row.unlimited and not resolved.note:
+        return replace(resolved, note="no limit")
+    return resolved

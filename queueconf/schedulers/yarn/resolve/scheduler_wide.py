@@ -96,7 +96,7 @@ _ROWS = (
     Property(TAG_PLACEMENT + "username.whitelist", SITE, "Those users.",
              types.EXACT_NAMES, site_only=True),
     Property(TAG_PLACEMENT + "force-lowercase", SITE, "Turns tags into lower case.",
-             types.BOOLEAN, "true", site_only=True),
+             types.BOOLEAN, "true", site_only=True, versions=SINCE_3_4),
     Property("yarn.scheduler.configuration.store.class", SITE, "Where the queue configuration is kept.",
              types.one_of("file", "memory", "leveldb", "zk", "fs"), "file", site_only=True),
     Property("yarn.resourcemanager.scheduler.class", SITE, "The scheduler that the ResourceManager runs.",

@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.chain import Chain, derived, overruled
 from queueconf.schedulers.yarn.resolve.claims import reservation_claim
 from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain
-from queueconf.schedulers.yarn.resolve.table import Property
+from queueconf.schedulers.yarn.resolve.table import Kind, Property
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode, parse_capacity, uniform
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     if queue.is_v2_child:
         return _weighted(queue, chain, label)
     resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))
+    if queue.kind is Kind.PLAN and resolved.value.brackets:
+        return replace(resolved, value=replace(resolved.value, weight=None))  # YARN replaces a plan queue's vector.
     if queue.parent is None and resolved.winner and java.parse_float(resolved.winner.text or "") not in (None, 100):
         return replace(resolved, note="root has 100% whatever percentage is written")
     return resolved

@@ -64,6 +64,8 @@ class Property:
     parsed_on: On | None = None
     # Where YARN reads the scheduler-wide key in another way.
     global_type: ValueType | None = None
+    # The values that mean no limit.
+    unlimited: tuple[int, ...] = ()
     per_label: bool = False
     # For what the steps alone cannot say. It gets the queue, this row and the label or user.
     rule: Callable[["YarnQueue", "Property", str], Resolved] | None = None

@@ -1,5 +1,6 @@
 """A spec as the ResourceManager would hold it just after starting."""
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -38,6 +39,7 @@ class YarnTree:
         With `running` alone this is the first stage's tree. Given that as `parsed` too, it is the merged tree.
         """
         self.spec = spec
+        self.lock = threading.RLock()
         self.running = running
         self.parsed = parsed
         self.release = RELEASES[spec.version]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from queueconf.core.resources import MEMORY, Resources
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.java import divide, f32, truncate
+from queueconf.schedulers.yarn.java import divide, f32, rounded, truncate
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.shares import Allotment, as_parsed, finite, whole_partition
 from queueconf.schedulers.yarn.resolve.table import Kind
@@ -124,7 +124,7 @@ class _Pot:
         if mode is Mode.PERCENT:
             return _floor(self.total * (of_partition * amount / 100))
         weight = divide(amount, scale)
-        return truncate(_floor((offered if weight == 1 else self.total * (of_partition * weight)) + 0.5))
+        return rounded(offered if weight == 1 else self.total * (of_partition * weight))
 
     def _grant(self, part: _Part, amount: float) -> None:
         mode, most = part.most.get(self.resource, (Mode.ABSOLUTE, 0))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from queueconf.core.findings import Severity
 from queueconf.core.inputs import MAX_DEPTH
-from queueconf.core.provenance import Standing
+from queueconf.core.provenance import Standing, percent
 from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
@@ -145,4 +145,9 @@ def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
     trace.add(Verdict.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
     if tree.is_legacy and tree.release.has_weights and len(parent.changing(child_styles, "")) > 1:
         trace.crash(siblings.mixed(parent).message, queue.deciding_key("capacity"))
+    if (own := queue.allotment("")).fraction > own.maximum_fraction:
+        text = (
+            f"It is guaranteed {percent(own.fraction)} of the cluster, but may use only {percent(own.maximum_fraction)}"
+        )
+        trace.add(Verdict.NOTED, text, key=queue.deciding_key("maximum-capacity"))
     return queue

@@ -87,7 +87,13 @@ class _Variables:
         if rule.subject == "group":
             return "" if wanted in self.job.groups else f"{self.job.user} is not in that group"
         actual = self.job.user if rule.subject == "user" else self.values["%application"]
-        return "" if wanted == actual else f"the {rule.subject} is {actual}"
+        if wanted == actual:
+            return ""
+        return (
+            "the application has no name"
+            if rule.subject != "user" and not self.job.application
+            else f"the {rule.subject} is {actual}"
+        )
 
     def in_text(self, text: str) -> str:
         for name in sorted(self.values, key=len, reverse=True):

@@ -15,7 +15,11 @@ def running(spec: Spec) -> CheckedTree:
 def refreshed(old: Spec, new: Spec) -> CheckedTree:
     """The software, the nodes and the live queues are facts about now, so both sides get the newer spec's."""
     now = {"version": new.version, "nodes": new.nodes or old.nodes, "live": old.live if new.live is None else new.live}
-    old, new = old.model_copy(update=now | {"site": old.site or new.site}), new.model_copy(update=now)
+    # A site that only one side has is taken to be unchanged.
+    old, new = (
+        old.model_copy(update=now | {"site": old.site or new.site}),
+        new.model_copy(update=now | {"site": new.site or old.site}),
+    )
     before = with_live_states(with_live_queues(YarnTree(old)))
     tree = CheckedTree(new, before, YarnTree(new, before))
     for queue in tree.walk():

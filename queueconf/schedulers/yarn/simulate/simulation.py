@@ -33,7 +33,7 @@ class YarnSimulation:
         return Outcome(submission, placed, tuple(trace.created), tuple(trace.steps))
 
     def _submit(self, job: Submission, trace: Trace) -> YarnQueue:
-        tree, is_modern = self.tree, self.tree.release.has_rule_engine
+        tree, by_path = self.tree, self.tree.release.goes_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
         target = self._place(self._placed_as(job, trace), trace)
         if target is None:
@@ -41,12 +41,12 @@ class YarnSimulation:
         # The name that the application carries from here on. Before 3.4 that is all that the scheduler looks up.
         carried = requested
         if target and target.leaf.lower() != requested.lower():
-            carried = target.path if is_modern else target.leaf
-        name = target.path if target and is_modern else carried
+            carried = target.path if by_path else target.leaf
+        name = target.path if target and by_path else carried
         if checked := tree.named(carried):
             access.check_container(checked, trace)
             access.check_priority(checked, job, trace)
-        if is_modern:
+        if by_path:
             access.check_acls(tree, name, job, trace)
         elif guard := checked or (tree.named(target.parent) if target else None):
             access.check_acls(tree, guard.path, job, trace)
@@ -114,7 +114,7 @@ class YarnSimulation:
 
     def _created(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
         tree = self.tree
-        if target is None and tree.release.has_rule_engine and not targets.has_empty_part(name):
+        if target is None and tree.release.goes_by_path and not targets.has_empty_part(name):
             target = Target.of(name)
         if target is None or not target.parent:
             trace.reject("No queue can take it", targets.missing(tree, name))

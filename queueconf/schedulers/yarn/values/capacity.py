@@ -71,6 +71,8 @@ def parse_capacity(text: str, reading: Reading) -> Capacity:
         percent = 100.0
     elif text.endswith("w") or _in_brackets(text):
         percent = 0.0
+    elif java.parse_float(text) is None and not re.search("[%,]", text):
+        raise BadValue(f"{quoted(text)} is not {CAPACITY.hint}.")
     else:
         percent = _in_range(number(text))
     return _with_amounts(text, reading, percent, weight, vector)

@@ -119,7 +119,7 @@ def stranding_user_limits(survey: Survey) -> Iterator[Concern]:
             continue
         message = (
             f"{leaf.path} may grow to {part_of(leaf, '', most)}, but one user stops at "
-            f"{part_of(leaf, '', guarantee * factor)} even on an idle cluster: {show(factor)} × the guarantee. "
+            f"{part_of(leaf, '', guarantee * factor)}, however idle the rest is: {show(factor)} × the guarantee. "
             f"It takes {counted(math.ceil(round(most / guarantee / factor, 3)), 'user')} to fill it."
         )
         enough = math.ceil(round(most / guarantee, 3))

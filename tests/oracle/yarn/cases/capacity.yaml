@@ -69,3 +69,20 @@ plan queues:
     root.*.auto-queue-creation-v2.template.priority: 3
     root.a.capacity: 40
   steps: [{user: u1}, {user: u1, queue: root.default}]
+cores stop at the largest int:
+  versions: ["3.3", "3.4"]
+  conf: {root.queues: a, root.a.capacity: 100, root.a.maximum-capacity: "99999999999"}
+a weight's share just below a half rounds down:
+  nodes: {"": {memory-mb: 41943040, vcores: 100}}
+  conf:
+    legacy-queue-mode.enabled: "false"
+    root.queues: b,a
+    root.b.capacity: 91
+    root.a.capacity: 9
+    root.a.queues: c,x,y,z
+    root.a.c.capacity: 75.5
+    root.a.x.capacity: 3w
+    root.a.y.capacity: "[memory=100000,vcores=1w]"
+    root.a.z.capacity: 2w
+a plan queue takes no weight from a vector:
+  conf: {legacy-queue-mode.enabled: "false", root.queues: a, root.a.reservable: "true", root.a.capacity: "[memory=3w,vcores=3w]"}

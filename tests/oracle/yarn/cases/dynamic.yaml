@@ -108,3 +108,7 @@ a v1 template's amounts are not read at start:
     root.p.capacity: 100
     root.p.auto-create-child-queue.enabled: "true"
     root.p.leaf-queue-template.maximum-capacity: "[memory=1.5Gi,vcores=2w]"
+a partial path makes a twin of a dynamic parent:
+  versions: ["3.4", "3.5"]
+  conf: {root.queues: p, root.p.capacity: 100, root.p.auto-queue-creation-v2.enabled: "true"}
+  steps: [{user: u1, queue: root.p.g.x}, {user: u1, queue: p.g.y}]

@@ -91,3 +91,11 @@ no secondary group under a v1 parent:
     root.p.capacity: 100
     root.p.auto-create-child-queue.enabled: "true"
   steps: [{user: u1, groups: [g1, g2]}]
+tags in capitals:
+  versions: ["3.3", "3.4"]
+  site:
+    yarn.resourcemanager.application-tag-based-placement.enable: "true"
+    yarn.resourcemanager.application-tag-based-placement.username.whitelist: hive
+    yarn.resourcemanager.application-tag-based-placement.force-lowercase: "false"
+  conf: {queue-mappings: "u:u1:a", root.queues: "a,default", root.a.capacity: 50, root.default.capacity: 50}
+  steps: [{user: hive, tags: [USERID=u1]}]

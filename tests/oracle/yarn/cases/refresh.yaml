@@ -76,3 +76,12 @@ root as a v1 parent:
 a reservation asks again for what it had:
   conf: &plan {legacy-queue-mode.enabled: "false", root.queues: a, root.a.reservable: "true"}
   steps: [conf: *plan]
+a v1 template is judged by its parent's old share:
+  versions: ["3.3", "3.4"]
+  conf: &half {<<: *v1, root.p.leaf-queue-template.maximum-capacity: 50}
+  steps: [conf: {<<: *half, root.queues: "p,q", root.p.capacity: 50, root.q.capacity: 50, root.p.leaf-queue-template.capacity: 60}]
+a label that was asked for zeroes an idle v1 leaf's maximum:
+  versions: ["3.3", "3.4"]
+  nodes: {"": {memory-mb: 102400, vcores: 100}, ssd: {}}
+  conf: &labelled {<<: *v1, root.default-node-label-expression: ssd, root.p.leaf-queue-template.capacity: 60}
+  steps: [{user: u1}, {user: u2}, conf: *labelled]

@@ -94,3 +94,5 @@ a site value that does not parse, though the scheduler's file overrides it:
 GPUs with the default calculator:
   site: {yarn.resource-types: yarn.io/gpu}
   conf: *one
+a number past every float:
+  conf: {<<: *one, root.a.capacity: "0xffffffffffffffffffffp999"}

@@ -43,6 +43,9 @@ final class Cluster implements AutoCloseable {
     // Nothing is ever allocated: applications stay accepted, and the cluster stays idle.
     conf.setBoolean("yarn.scheduler.capacity.schedule-asynchronously.enable", false);
     ResourceUtils.resetResourceTypes(conf);
+    if (Reflect.has(Records.newRecord(ApplicationSubmissionContext.class), "initLowerCaseConfig")) {
+      Reflect.set(Records.newRecord(ApplicationSubmissionContext.class), "forceLowerCaseTags", null);
+    }
     rm.init(conf);
     rm.start();
     int port = 1;

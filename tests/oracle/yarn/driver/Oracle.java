@@ -57,12 +57,19 @@ public final class Oracle {
         } catch (Exception thrown) {
           // Thrown in the scheduler's event loop, this ends a deployed ResourceManager.
           stage.put(step.has("files") ? "refusal" : "crash", cause(thrown));
+          if (isFromRollback(thrown)) stage.put("rollback failed", true);
           break;
         }
         stage.put("queues", QueueReport.of(cluster.scheduler()));
       }
     }
     return stages;
+  }
+
+  /** A refused refresh loads the old configuration again. If that fails too, its exception replaces the refusal. */
+  private static boolean isFromRollback(Throwable thrown) {
+    return !String.valueOf(thrown.getMessage()).startsWith("Failed to re-init queues")
+        && Arrays.stream(thrown.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("reinitializeQueues"));
   }
 
   private static void install(JsonNode files) throws Exception {

@@ -137,7 +137,9 @@ SITE = {
 
 def inject(draft):
     for _ in range(draft.pick(1, 1, 2)):
-        draft.pick(on_queue, on_queue, on_queue, _capacity, _on_template, _global, _site, _json, _missing, _list)(draft)
+        draft.pick(
+            on_queue, on_queue, on_queue, _capacity, _on_template, _global, _site, _json, _missing, _list, _pair
+        )(draft)
 
 
 def _set(draft, into, prefix, table):
@@ -184,3 +186,16 @@ def _list(draft):
     for key in [key for key in draft.conf if key.endswith(".queues")][-1:]:
         names = draft.conf[key]
         draft.conf[key] = draft.pick(f"{names},", f"{names},,extra", f"{names},{names.split(',')[0]}", f"{names},x.y")
+
+
+def _pair(draft):
+    """Mistakes that take two keys, and so would hardly ever come about by chance."""
+    path = draft.pick(*draft.paths())
+    parent, amounts = path.rpartition(".")[0] or path, "[memory=4096,vcores=4]"
+    draft.conf |= draft.pick(
+        {f"{parent}.maximum-application-lifetime": "60", f"{path}.default-application-lifetime": "61"},
+        {f"{parent}.maximum-capacity": "[memory=1024,vcores=1]", f"{path}.maximum-capacity": amounts},
+        {f"{parent}.state": "STOPPED", f"{path}.state": "RUNNING"},
+        {f"{path}.maximum-allocation": "disk=1"},
+        {f"{each}.{labelled('ssd', 'capacity')}": amounts for each in draft.paths("leaf")[-1:] if each.count(".") > 1},
+    )
