@@ -39,7 +39,7 @@ MESSAGES = {
     "refresh-changes-kind": r"Can ?not convert|Trying to reinitialize \S+ from",
     "refresh-shrinks-allocation": r"can not be decreased",
     "refresh-v1-parent": r"Total of Auto Created leaf queues"
-    r"|cannot be cast to class \S+\.(ParentQueue|AutoCreatedLeafQueue)",
+    r"|cannot be cast to class \S+\.(ParentQueue|LeafQueue|AutoCreatedLeafQueue)",
 }
 
 

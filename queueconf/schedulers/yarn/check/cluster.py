@@ -41,6 +41,14 @@ def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
             yield from unparsable(tree, "", f"yarn.resource-types.{name}.{end}-allocation", types.LONG, tree.reading)
 
 
+def read_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
+    """A key that only some kinds of queue read passes a start without them, and fails once one is created."""
+    tree = queue.tree
+    for row in () if queue.sees_template_only else SCHEDULER_WIDE.values():
+        if row.parsed_on and tree.spec.version in row.versions and queue.is_one_of(row.parsed_on):
+            yield from unparsable(tree, "", key_for(row.name), row.type, tree.reading)
+
+
 def _is_read(tree: YarnTree, row: Property) -> bool:
     if tree.running and row.needs_restart and row.name not in _READ_BY_BOTH:
         return False

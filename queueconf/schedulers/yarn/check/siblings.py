@@ -30,6 +30,14 @@ def refusals(parent: YarnQueue) -> Iterator[Finding]:
 def _strict_sums(parent: YarnQueue) -> Iterator[Finding]:
     if parent.before or parent.dynamic:
         return
+    if parent.parent and parent.is_absolute and (total := _sum(parent, "")) > 0:
+        remedy = "Give it a percentage" if parent.kind is Kind.PLAN else "Give it a percentage, or them amounts"
+        message = (
+            f"{parent.path} has absolute amounts, which this version counts as 0%, "
+            f"but its children ask for {show(round(total * 100, 3))}%. {remedy}."
+        )
+        yield finding(parent.tree, "capacity-sum", message, parent.path, parent.key("capacity"))
+        return
     differing = [child for child in parent.listed if child.is_absolute != parent.is_absolute]
     if parent.parent and differing:
         message = f"Below root, {parent.path} and {differing[0].path} must both have absolute amounts, or neither."

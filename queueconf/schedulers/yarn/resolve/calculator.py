@@ -16,7 +16,7 @@ def times(resources: Resources, fraction: float) -> Resources:
 
 
 def _held(amounts: dict[str, int]) -> Resources:
-    """Hadoop keeps cores in an int."""
+    """Most of Hadoop's arithmetic keeps cores in an int."""
     return Resources(amounts | {VCORES: min(amounts[VCORES], INT_MAX)} if VCORES in amounts else amounts)
 
 
@@ -46,19 +46,20 @@ class Calculator:
         return f32(divide(f32(part[MEMORY]), f32(whole[MEMORY]))) if part[MEMORY] or whole[MEMORY] else 0.0
 
     def round_down(self, resources: Resources, step: Resources) -> Resources:
-        return self._counted({name: _multiple(resources[name], step[name]) for name in self.names})
+        return _held(self._counted({name: _multiple(resources[name], step[name]) for name in self.names}))
 
     def times_rounded_up(self, resources: Resources, fraction: float, step: Resources) -> Resources:
         exact = {name: resources[name] * fraction for name in self.names}
         whole = {name: _ceiling(f32(x)) if self.dominant else truncate(x + 0.5) for name, x in exact.items()}
-        return self._counted({name: _multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()})
+        rounded = {name: _multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()}
+        return Resources(self._counted(rounded))
 
     def _shares(self, resources: Resources, cluster: Resources) -> list[float]:
         return sorted((resources[name] / cluster[name] for name in self.names if cluster[name]), reverse=True)
 
-    def _counted(self, amounts: dict[str, int]) -> Resources:
+    def _counted(self, amounts: dict[str, int]) -> dict[str, int]:
         """The default calculator reports one nominal core beside any memory."""
-        return _held(amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)})
+        return amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)}
 
 
 def _ceiling(number: float) -> int:

@@ -1,5 +1,6 @@
 """How a v1 parent hands out capacity: each new leaf gets all that the template asks for, or nothing."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -23,6 +24,10 @@ class Ledger:
     idle: dict[str, set[str]] = field(default_factory=dict)
     # A refresh takes everything back. These leaves got none of it again.
     zeroed: set[str] = field(default_factory=set)
+    # The template's fraction of the default partition. YARN works it out only as it adds a leaf.
+    last_template_fraction: float | None = None
+    # By leaf and label, the guaranteed and the maximum fraction that it was created with.
+    first_fractions: dict[tuple[str, str], tuple[float, float]] = field(default_factory=dict)
 
 
 def tolerance(queue: "YarnQueue") -> float:
@@ -77,12 +82,25 @@ def template_fraction(parent: "YarnQueue", label: str) -> float:
     return scaled(parent.changing(template_claim, label).fraction, parent.allotment(label).fraction)
 
 
+def expected_fraction(parent: "YarnQueue") -> float:
+    """What a strict parent takes the next leaf to need."""
+    if not parent.tree.release.has_full_v1_leaves:
+        return template_fraction(parent, "")
+    if parent.ledger.last_template_fraction is not None:
+        return parent.ledger.last_template_fraction
+    # The file is read before there are nodes, and a dominant share of no nodes is NaN.
+    return math.nan if parent.is_absolute and parent.tree.calculator.dominant else 0.0
+
+
 def hand_out(parent: "YarnQueue", name: str) -> None:
     ledger = parent.ledger
+    ledger.last_template_fraction = template_fraction(parent, "")
     for label in template_labels(parent):
         each, taken = template_fraction(parent, label), ledger.handed_out.get(label, 0.0)
         if f32(f32(parent.allotment(label).fraction - taken) + tolerance(parent)) >= each:
             ledger.handed_out[label] = f32(taken + each)
+            most = parent.changing(template_claim, label).maximum_fraction
+            ledger.first_fractions[name, label] = each, scaled(most, parent.allotment(label).maximum_fraction)
         else:
             ledger.idle.setdefault(name, set()).add(label)
 

@@ -46,6 +46,8 @@ class YarnQueue:
         )
         self.kind: Kind = shape.kind_of(self)
         self.is_leaf: bool = self.kind is Kind.LEAF
+        # Set where YARN makes a second queue at the path of a dynamic one of the other kind.
+        self.has_unlike_twin = False
         # The same queue before a refresh, where YARN updates it in place.
         self.before: YarnQueue | None = carryover.predecessor(self)
         # The labels that it has keys for, "" first.
@@ -135,7 +137,9 @@ class YarnQueue:
         if self.parent and (self.is_v1_leaf or (is_templated and name in templates.ACL_NAMES)):
             return templates.v1_places(self.parent.path, self.path, name, template_only=self.sees_template_only)
         if self.parent and (self.is_v2_child or is_templated):
-            return templates.v2_places(self.tree.config, self.parent.path, self.path, name, leaf=self.is_leaf)
+            config, above = self.tree.config, self.parent.path
+            left = templates.left_by_twin(config, above, name, leaf=self.is_leaf) if self.has_unlike_twin else []
+            return [*templates.v2_places(config, above, self.path, name, leaf=self.is_leaf), *left]
         return [Place(self.path, self.key(name), Source.OWN)]
 
     def place_in_force(self, name: str) -> Place | None:

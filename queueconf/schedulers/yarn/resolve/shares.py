@@ -40,6 +40,9 @@ def allot(queue: "YarnQueue", label: str) -> Allotment:
     relative, remark = max(claim.fraction, weighted), no_room(queue, label)
     fraction = scaled(relative, above.fraction) if relative > 0 else as_parsed(queue, label)[0]
     maximum_fraction = scaled(claim.maximum_fraction, above.maximum_fraction)
+    if queue.is_v1_leaf and math.isnan(claim.maximum_fraction):
+        # The leaf copies this from its template, and only a maximum above zero would replace it.
+        maximum_fraction = math.nan
     if not release.queues_share_themselves and not queue.is_v1_leaf:
         fraction, maximum_fraction = as_parsed(queue, label)
     if queue.before and ((relative > claim.fraction and claim.weight is None) or fraction > 0 >= relative):

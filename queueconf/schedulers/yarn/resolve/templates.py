@@ -39,6 +39,14 @@ def v2_places(config: Config, parent_path: str, path: str, name: str, *, leaf: b
     return [own, *templates, Place("dynamic leaf default", "", Source.DYNAMIC_DEFAULT, _V2_LEAF_DEFAULTS[name])]
 
 
+def left_by_twin(config: Config, parent_path: str, name: str, *, leaf: bool) -> list[Place]:
+    """What the templates wrote for a queue of the other kind at the same path, which stays in that path's keys."""
+    if name in ACL_NAMES or name in _V2_LEAF_DEFAULTS:
+        return []
+    places = _v2_templates(config, parent_path, name, leaf=not leaf)
+    return [each for each in places if f"{keys.V2}template." not in each.key]
+
+
 def wildcard_forms(config: Config, parent_path: str) -> list[str]:
     """The paths whose templates reach the children of this parent, strongest first."""
     parts = parent_path.split(".")

@@ -11,12 +11,15 @@ from queueconf.core.resources import MEMORY, Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.java import divide, f32, rounded, truncate
 from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.calculator import times
 from queueconf.schedulers.yarn.resolve.shares import Allotment, as_parsed, finite, whole_partition
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.values.capacity import Mode, Vector, uniform
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+_CUT_SHORT = "cut short, since earlier siblings left too little"
 
 
 @dataclass
@@ -60,17 +63,28 @@ def allot(queue: "YarnQueue", label: str) -> Allotment:
         return Allotment(*as_parsed(queue, label), relative=claim.fraction, reach=claim.maximum_fraction)
     relative = finite(tree.calculator.ratio(guaranteed, above.guaranteed, tree.total(label)))
     reach = finite(tree.calculator.ratio(maximum, above.maximum, tree.total(label)))
-    maximum_fraction = f32(reach * above.maximum_fraction) if reach > 0 else as_parsed(queue, label)[1]
+    maximum_fraction = f32(reach * above.maximum_fraction) if reach > 0 else _first_maximum(queue, label)
     remark = "; ".join(dict.fromkeys(part.remarks)) or "it asks for nothing that YARN can divide"
     return Allotment(
         f32(relative * above.fraction), maximum_fraction, guaranteed, maximum, relative, True, remark, reach
     )
 
 
+def _first_maximum(queue: "YarnQueue", label: str) -> float:
+    """A v1 leaf that got nothing starts at zero. Dividing the default partition restores its other labels'."""
+    return 0.0 if queue.before is None and not label and label in queue.idle_on else as_parsed(queue, label)[1]
+
+
 def _unserved(queue: "YarnQueue", label: str) -> _Part:
-    """A refresh leaves the old amounts in place until they are worked out again."""
-    old = queue.before.allotment(label) if queue.before else Allotment()
-    return _Part(*vectors_of(queue, label), dict(old.guaranteed), dict(old.maximum))
+    """The amounts from before a refresh, or from a v1 leaf's creation, stay until they are worked out again."""
+    guaranteed = maximum = Resources()
+    if queue.before:
+        old = queue.before.allotment(label)
+        guaranteed, maximum = old.guaranteed, old.maximum
+    elif queue.parent and queue.is_v1_leaf:
+        fractions = queue.parent.ledger.first_fractions.get((queue.name, label), (0.0, 0.0))
+        guaranteed, maximum = (times(queue.tree.total(label), fraction) for fraction in fractions)
+    return _Part(*vectors_of(queue, label), dict(guaranteed), dict(maximum))
 
 
 def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", _Part]:
@@ -78,11 +92,24 @@ def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", _Part]:
         return {}
     parts = {child: _unserved(child, label) for child in parent.listed if label in child.labels}
     in_order = [parts[child] for child in parent.listed if child in parts]
+    sharing = [part for child, part in parts.items() if _shares_its_guarantee(child, label)]
+    for part in sharing:
+        part.guaranteed = sharing[0].guaranteed
     for resource in parent.tree.reading.resource_names:
         pot = _Pot(parent, label, resource)
         for mode in Mode:
             pot.serve(mode, [part for part in in_order if resource in part.asked and part.asked[resource][0] is mode])
+    for part in sharing[:-1] if sharing and _CUT_SHORT in sharing[-1].remarks else ():
+        part.remarks.append("YARN keeps one guarantee for these leaves, and nothing was left for the last")
     return parts
+
+
+def _shares_its_guarantee(queue: "YarnQueue", label: str) -> bool:
+    """The leaves that got an absolute template's amounts all hold one Java object, so the last one served decides."""
+    parent = queue.parent
+    if not (parent and queue.is_v1_leaf and queue.is_absolute and label in managed.template_labels(parent)):
+        return False
+    return label not in queue.idle_on and managed.template_fraction(parent, label) > 0
 
 
 class _Pot:
@@ -138,7 +165,7 @@ class _Pot:
             part.remarks.append("cut to its maximum")
         if amount > self.left:
             amount = 0 if self.parent.kind is Kind.MANAGED else self.left
-            part.remarks.append("cut short, since earlier siblings left too little")
+            part.remarks.append(_CUT_SHORT)
         self.left -= amount
         part.guaranteed[self.resource], part.maximum[self.resource] = truncate(amount), truncate(most)
 

@@ -7,7 +7,7 @@ from queueconf.core.inputs import MAX_DEPTH
 from queueconf.core.provenance import Standing, percent
 from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import queues, siblings
+from queueconf.schedulers.yarn.check import cluster, queues, siblings
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve import managed, targets
 from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
@@ -100,10 +100,7 @@ def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
         taken = 0.0
         for child in parent.listed:
             taken = f32(taken + child.allotment("").fraction)
-        # YARN has not worked out the template's share before the first leaf, so that one always fits.
-        is_known = any(child.dynamic for child in parent.listed) or not parent.tree.release.has_full_v1_leaves
-        each = managed.template_fraction(parent, "") if is_known else 0
-        if f32(each + taken) > parent.allotment("").fraction:
+        if f32(managed.expected_fraction(parent) + taken) > parent.allotment("").fraction:
             raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
     managed.hand_out(parent, name)
     if "" in leaf.idle_on:
@@ -126,7 +123,9 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
     if parent.depth == MAX_DEPTH:
         raise CannotCreate(f"queueconf does not model more than {MAX_DEPTH} levels")
     queue = YarnQueue(parent.tree, parent, name, made)
-    for refusal in queues.refusals(queue):
+    if (twin := parent.tree.find(queue.path)) and twin.is_v2_child:
+        queue.has_unlike_twin = twin.has_unlike_twin or twin.is_leaf != queue.is_leaf
+    for refusal in (*queues.labels_within_parent(queue), *cluster.read_for_new_queue(queue), *queues.refusals(queue)):
         if refusal.code in CAUGHT:
             raise CannotCreate(refusal.message, refusal.key)
         if refusal.severity is Severity.ERROR:

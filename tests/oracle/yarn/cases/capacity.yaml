@@ -86,3 +86,10 @@ a weight's share just below a half rounds down:
     root.a.z.capacity: 2w
 a plan queue takes no weight from a vector:
   conf: {legacy-queue-mode.enabled: "false", root.queues: a, root.a.reservable: "true", root.a.capacity: "[memory=3w,vcores=3w]"}
+an AM limit's cores are not kept in an int:
+  versions: ["3.3", "3.4"]
+  conf:
+    resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator
+    root.queues: a
+    root.a.capacity: 100
+    root.a.maximum-am-resource-percent: 99999999999

@@ -112,3 +112,80 @@ a partial path makes a twin of a dynamic parent:
   versions: ["3.4", "3.5"]
   conf: {root.queues: p, root.p.capacity: 100, root.p.auto-queue-creation-v2.enabled: "true"}
   steps: [{user: u1, queue: root.p.g.x}, {user: u1, queue: p.g.y}]
+a percent template under an absolute parent divides zero by zero:
+  versions: ["3.4", "3.5"]
+  conf:
+    resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator
+    root.queues: p
+    root.p.capacity: "[memory=4096,vcores=4]"
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: 40
+  steps: [{user: u1, queue: root.p.x}]
+a twin keeps what the templates wrote for the first queue:
+  versions: ["3.4", "3.5"]
+  conf:
+    auto-queue-creation-v2.maximum-queue-depth: 3
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-queue-creation-v2.enabled: "true"
+    root.p.auto-queue-creation-v2.leaf-template.capacity: 0w
+  steps: [{user: u1, queue: root.p.g}, {user: u1, queue: p.g.x.y}]
+a bad key for all leaves waits for the first one:
+  versions: ["3.4", "3.5"]
+  conf: {root.auto-create-child-queue.enabled: "true", user-limit-factor: abc}
+  steps: [{user: u1, queue: root.x}]
+a strict v1 parent goes by the template's share at the last creation:
+  conf:
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-queue-creation-v2.enabled: "true"
+    root.p.queues: m
+    root.p.m.capacity: 3w
+    root.p.m.auto-create-child-queue.enabled: "true"
+    root.p.m.auto-create-child-queue.fail-on-exceeding-parent-capacity: "true"
+    root.p.m.leaf-queue-template.capacity: 50
+  steps: [{user: u1, queue: root.p.m.a}, {user: u1, queue: root.p.x}, {user: u1, queue: root.p.m.b}]
+absolute v1 leaves share one guarantee outside legacy mode:
+  versions: ["3.4", "3.5"]
+  nodes: {"": {memory-mb: 10240, vcores: 100}}
+  conf:
+    legacy-queue-mode.enabled: "false"
+    root.queues: p
+    root.p.capacity: "[memory=81920,vcores=80]"
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: "[memory=8192,vcores=8]"
+  steps: [{user: u1, queue: root.p.a}, {user: u1, queue: root.p.b}]
+a v1 leaf whose template is no vector keeps its first amounts:
+  versions: ["3.4", "3.5"]
+  conf:
+    legacy-queue-mode.enabled: "false"
+    root.queues: p
+    root.p.capacity: "[memory=3w,vcores=25%]"
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: "5e1"
+  steps: [{user: u1, queue: root.p.a}, {user: u1, queue: root.p.b}, {user: u1, queue: root.p.c}]
+a strict absolute parent lets its first leaf in by dominant shares:
+  versions: ["3.4", "3.5"]
+  nodes: {"": {memory-mb: 573231, vcores: 100}}
+  conf:
+    resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator
+    root.queues: p
+    root.p.capacity: "[memory=1509949,vcores=1]"
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.auto-create-child-queue.fail-on-exceeding-parent-capacity: "true"
+    root.p.queues: a,b
+    root.p.a.capacity: "[memory=364954,vcores=1]"
+    root.p.b.capacity: "[memory=553003,vcores=1]"
+  steps: [{user: u1, queue: root.p.x}, {user: u1, queue: root.p.y}]
+a v1 leaf that got nothing on a label keeps its maximum there:
+  nodes: {"": {memory-mb: 10240, vcores: 10}, ssd: {memory-mb: 10240, vcores: 10}}
+  conf:
+    legacy-queue-mode.enabled: "false"
+    root.queues: p
+    root.p.capacity: 100
+    root.accessible-node-labels.ssd.capacity: 100
+    root.p.accessible-node-labels.ssd.capacity: 100
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: 50
+    root.p.leaf-queue-template.accessible-node-labels.ssd.capacity: "5e1"
+  steps: [{user: u1, queue: root.p.a}, {user: u1, queue: root.p.b}, {user: u1, queue: root.p.c}]

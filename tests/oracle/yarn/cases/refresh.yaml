@@ -85,3 +85,15 @@ a label that was asked for zeroes an idle v1 leaf's maximum:
   nodes: {"": {memory-mb: 102400, vcores: 100}, ssd: {}}
   conf: &labelled {<<: *v1, root.default-node-label-expression: ssd, root.p.leaf-queue-template.capacity: 60}
   steps: [{user: u1}, {user: u2}, conf: *labelled]
+a v1 parent with a listed parent below it:
+  versions: ["3.3"]
+  conf: &listed-parent
+    root.queues: p
+    root.p.capacity: 100
+    root.p.auto-create-child-queue.enabled: "true"
+    root.p.leaf-queue-template.capacity: 100
+    root.p.queues: a
+    root.p.a.capacity: 100
+    root.p.a.queues: b
+    root.p.a.b.capacity: 100
+  steps: [{conf: *listed-parent}]

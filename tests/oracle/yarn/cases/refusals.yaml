@@ -96,3 +96,9 @@ GPUs with the default calculator:
   conf: *one
 a number past every float:
   conf: {<<: *one, root.a.capacity: "0xffffffffffffffffffffp999"}
+a plan queue with absolute amounts:
+  versions: ["3.3", "3.4"]
+  conf: {root.queues: a, root.a.capacity: "[memory=4096,vcores=4]", root.a.reservable: "true"}
+percentages below absolute amounts:
+  versions: ["3.3", "3.4"]
+  conf: {root.queues: a, root.a.capacity: "[memory=4096,vcores=4]", root.a.queues: b, root.a.b.capacity: 100}
