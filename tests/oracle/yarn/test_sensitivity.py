@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from queueconf.core.resources import Resources
+from queueconf.schedulers.yarn.java import truncate
 from queueconf.schedulers.yarn.resolve import derived, properties, shares, templates, vectors
 from queueconf.schedulers.yarn.resolve.table import Step
 from tests.oracle.yarn import recorded
@@ -38,6 +39,10 @@ def _replaced(module, name, stand_in):
     return lambda monkeypatch: monkeypatch.setattr(module, name, stand_in)
 
 
+def _times_rounded(total, fraction):
+    return Resources({name: truncate(amount * fraction + 0.5) for name, amount in total.items()})
+
+
 SABOTAGE = {
     "a lifetime is not inherited": _lookup("maximum-application-lifetime", Step.OWN),
     "the user limit factor skips the scheduler-wide key": _lookup("user-limit-factor", Step.OWN),
@@ -48,9 +53,7 @@ SABOTAGE = {
     "a v1 leaf's own key beats its template": _reversed(templates, "v1_places"),
     "shares are 64-bit": _replaced(shares, "f32", float),
     "application limits are 64-bit": _replaced(derived, "f32", float),
-    "amounts are rounded, not truncated": _replaced(
-        shares, "times", lambda total, fraction: Resources({name: round(x * fraction) for name, x in total.items()})
-    ),
+    "amounts are rounded, not truncated": _replaced(shares, "times", _times_rounded),
     "vectors are rounded, not floored": _replaced(vectors, "_floor", lambda number: number and round(number, 0)),
 }
 
