@@ -6,6 +6,7 @@ from queueconf.cli import output
 from queueconf.cli.loading import Loaded, takes_file
 from queueconf.core import bundle, specfile
 from queueconf.core.inputs import InputError
+from queueconf.core.provenance import counted
 
 
 @click.command()
@@ -32,5 +33,5 @@ def export(loaded: Loaded, form: str, path: Path) -> None:
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(path)) from None
     if errors := loaded.tree().errors():
-        count = output.count(len(errors), "error")
+        count = counted(len(errors), "error")
         output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)

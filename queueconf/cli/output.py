@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from queueconf.core.diff import all_values
 from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.findings import Finding, Severity
-from queueconf.core.provenance import Resolved, plain
+from queueconf.core.provenance import Resolved, counted, plain
 from queueconf.core.scheduler import Queue, Scheduler, Tree, Values
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live")}
@@ -30,8 +31,7 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:
 
 
 def print_values(values: Values) -> None:
-    resolved = {field.name: values.value(field.name) for field in values.fields()}
-    print_table([(name, each.text, summary(each)) for name, each in resolved.items()])
+    print_table([(name, each.text, summary(each)) for name, each in all_values(values).items()])
 
 
 def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
@@ -59,12 +59,8 @@ def tally(findings: Sequence[Finding]) -> str:
         sum(each.severity is Severity.ERROR for each in findings),
         sum(bool(each.waived) for each in findings),
     )
-    counts = f"{count(errors, 'error')}, {count(len(findings) - errors - waived, 'warning')}"
+    counts = f"{counted(errors, 'error')}, {counted(len(findings) - errors - waived, 'warning')}"
     return counts + f", {waived:,} waived" * bool(waived)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def summary(resolved: Resolved) -> str:
@@ -83,7 +79,7 @@ def value_json(resolved: Resolved) -> dict[str, object]:
 
 
 def values_json(values: Values) -> dict[str, object]:
-    return {field.name: value_json(values.value(field.name)) for field in values.fields()}
+    return {name: value_json(each) for name, each in all_values(values).items()}
 
 
 def resources_json(tree: Tree, queue: Queue) -> dict[str, object]:

@@ -7,7 +7,7 @@ from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, takes_file
 from queueconf.core import diff
 from queueconf.core.findings import Finding
-from queueconf.core.provenance import plain
+from queueconf.core.provenance import counted, plain
 from queueconf.core.scheduler import Tree
 from queueconf.schedulers.importing import with_version
 
@@ -55,8 +55,8 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
 
 def _only_in(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:
     """Not by message, which may name the version."""
-    known = {(each.code, each.severity, each.queue, each.key) for each in others}
-    return [each for each in findings if (each.code, each.severity, each.queue, each.key) not in known]
+    known = {(each.subject, each.severity) for each in others}
+    return [each for each in findings if (each.subject, each.severity) not in known]
 
 
 def _effect_json(effect: diff.Effect) -> dict[str, object]:
@@ -71,7 +71,7 @@ def _print_effects(effects: Sequence[diff.Effect], trees: dict[str, Tree]) -> No
         for each in effects
         if each.name in old and each.name in new
     ]
-    output.say(f"{output.count(len(rows), 'value')} would change.")
+    output.say(f"{counted(len(rows), 'value')} would change.")
     if rows:
         output.print_table([("queue", "value", *trees), *rows])
     # A value that one version lacks altogether differs on every queue, so it is named once.

@@ -35,6 +35,11 @@ class Finding:
     # The reason why this warning was set aside.
     waived: str = ""
 
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        """What a waiver names. It stays the same when the figures in the message move."""
+        return self.code, self.queue, self.key
+
 
 def is_valid(findings: Iterable[Finding]) -> bool:
     return all(finding.severity is not Severity.ERROR for finding in findings)
@@ -44,9 +49,7 @@ def in_order(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Fin
     """Errors, then warnings, then the warnings that were waived. An error cannot be waived."""
     reasons = {waiver.subject: waiver.reason for waiver in waivers}
     marked = (
-        replace(each, waived=reasons.get((each.code, each.queue, each.key), ""))
-        if each.severity is Severity.WARNING
-        else each
+        replace(each, waived=reasons.get(each.subject, "")) if each.severity is Severity.WARNING else each
         for each in findings
     )
     return sorted(dict.fromkeys(marked), key=lambda each: (each.severity is Severity.WARNING, bool(each.waived)))

@@ -120,3 +120,7 @@ def percent(fraction: float) -> str:
     if 0 < fraction < 0.00005:
         return "<0.01%"
     return f"{fraction * 100:.2f}".rstrip("0").rstrip(".") + "%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

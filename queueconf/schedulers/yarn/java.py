@@ -22,6 +22,14 @@ def f32(number: float) -> float:
         return math.copysign(math.inf, number)
 
 
+def f32_sum(numbers: Iterable[float]) -> float:
+    """Rounded after each addition, so the order matters."""
+    total = 0.0
+    for number in numbers:
+        total = f32(total + number)
+    return total
+
+
 def shortest(single: float) -> float:
     """The shortest decimal for a 32-bit float: 0.1, not 0.10000000149. `f32` gives the float back."""
     for digits in (6, 7, 8):

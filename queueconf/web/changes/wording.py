@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
 from queueconf.core.edits import (
@@ -18,6 +17,7 @@ from queueconf.core.edits import (
     Unwaive,
     Waive,
 )
+from queueconf.core.provenance import counted
 from queueconf.core.spec import Address, LiveQueue, Section, Waiver
 
 NODES = "the cluster size"
@@ -42,7 +42,7 @@ def waiver_of(waiver: Waiver) -> str:
 
 def live_summary(live: Sequence[LiveQueue]) -> str:
     dynamic, applications = sum(each.dynamic for each in live), sum(each.applications for each in live)
-    return f"{dynamic:,} dynamic queue{pluralize(dynamic)}, {applications:,} application{pluralize(applications)}"
+    return f"{counted(dynamic, 'dynamic queue')}, {counted(applications, 'application')}"
 
 
 def describe(edits: Sequence[Edit]) -> str:

@@ -37,6 +37,6 @@ class Refresh:
 
     @classmethod
     def of(cls, findings: Sequence[Finding], start: Checks, *, assumed: bool) -> "Refresh":
-        known = {(each.code, each.queue, each.key, each.message) for each in start.findings}
-        own = [each for each in findings if (each.code, each.queue, each.key, each.message) not in known]
+        known = {(*each.subject, each.message) for each in start.findings}
+        own = [each for each in findings if (*each.subject, each.message) not in known]
         return cls(is_valid(findings), Checks.of(own), assumed)

@@ -23,12 +23,12 @@ class Problem(NamedTuple):
     @property
     def id(self) -> str:
         """Names it in a form. A place in the list would not, since lists are filtered."""
-        return _id(self.finding.code, self.finding.queue, self.finding.key, self.finding.message)
+        return _id(*self.finding.subject, self.finding.message)
 
     @property
     def subject(self) -> str:
         """Shared with the waiver that would set it aside."""
-        return _id(self.finding.code, self.finding.queue, self.finding.key)
+        return _id(*self.finding.subject)
 
     @property
     def is_error(self) -> bool:
@@ -73,7 +73,7 @@ class Problems:
         matches: dict[tuple[str, str, str], list[Problem]] = {}
         for each in self.all:
             if each.finding.waived:
-                matches.setdefault((each.finding.code, each.finding.queue, each.finding.key), []).append(each)
+                matches.setdefault(each.finding.subject, []).append(each)
         listed = [Waived(waiver, matches.get(waiver.subject, ())) for waiver in self._waivers]
         return sorted(listed, key=lambda each: bool(each.problems))
 
@@ -97,8 +97,8 @@ def sample_of(problems: Sequence[Problem]) -> list[Problem]:
 
 def only_in(content: Content, other: Content) -> list[Problem]:
     """What stands in `content` and does not in `other`. A message whose figures moved is the same problem."""
-    known = {(each.code, each.queue, each.key) for each in other.checks.standing}
-    return [Problem(each) for each in content.checks.standing if (each.code, each.queue, each.key) not in known]
+    known = {each.subject for each in other.checks.standing}
+    return [Problem(each) for each in content.checks.standing if each.subject not in known]
 
 
 def _id(*parts: str) -> str:

@@ -63,3 +63,8 @@ def finding(
         return Finding(code, CODES[code].severity, message, queue, fix=fix)
     origin = tree.config.origin(key, site=site)
     return Finding(code, CODES[code].severity, message, queue, key, origin.address, origin.file, origin.line, fix)
+
+
+def on_label(label: str) -> str:
+    """For a message. The default partition goes without saying."""
+    return f" on the label {label}" if label else ""

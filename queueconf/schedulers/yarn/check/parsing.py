@@ -8,11 +8,11 @@ from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 
 _AUTHORED = [row for row in PROPERTIES if row.lookup]
-_OVERRIDDEN_BY_ALLOCATION = ("maximum-allocation-mb", "maximum-allocation-vcores")
 
 
 def unparsable(
@@ -52,7 +52,7 @@ def own_values(queue: YarnQueue) -> Iterator[Finding]:
                 continue
             if queue.tree.spec.version not in row.versions:
                 continue
-            if row.name in _OVERRIDDEN_BY_ALLOCATION and queue.has_own("maximum-allocation"):
+            if row.name in ALLOCATION_PARTS and queue.has_own("maximum-allocation"):
                 continue
             reading = queue.reading(variant if row.per_label else "")
             yield from unparsable(queue.tree, queue.path, place.key, row.type, reading, variables=place.variables)

@@ -9,7 +9,7 @@ from queueconf.core.resources import format_amount
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
 from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.java import f32_sum
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, state_when_read
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
@@ -97,9 +97,7 @@ def _v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
         message = f"A refresh does not attach listed children to the v1 parent {parent.path}. Restart instead."
         yield queues.about(parent, "not-modelled", "queues", message)
     yield from queues.v1_template(parent)
-    strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", 0.0
-    for child in old.listed:
-        total = f32(total + _stored_fraction(child))
+    strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", f32_sum(map(_stored_fraction, old.listed))
     if parent.get(strict) and _stored_fraction(old) < total:
         message = (
             f"The leaves of {parent.path} hold {percent(total)} of it. "

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from queueconf.core.findings import Finding
 from queueconf.core.provenance import show
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.check.codes import finding, on_label
+from queueconf.schedulers.yarn.java import f32, f32_sum
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Style, leading_style, styles_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import amounts_asked, child_styles
@@ -45,7 +45,7 @@ def _strict_sums(parent: YarnQueue) -> Iterator[Finding]:
         return
     for label in parent.labels:
         total, own = _sum(parent, label), parent.claim(label).fraction
-        start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{_on(label)}"
+        start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{on_label(label)}"
         if own > 0 and not amounts_asked(parent, "") and abs(f32(1 - total)) > TOLERANCE:
             yield _about_children(parent, "capacity-sum", f"{start}, not 100%: {_parts(parent, label)}.", label)
         elif own == 0 < total:
@@ -91,21 +91,18 @@ def _has_unparsable_capacity(parent: YarnQueue) -> bool:
 def _absolute_sum(parent: YarnQueue, label: str) -> Iterator[Finding]:
     own, asked = parent.claim(label).amounts, amounts_asked(parent, label)
     if own and parent.tree.calculator.exceeds(asked, own, parent.tree.total(label) if parent.tree.running else NOTHING):
-        message = f"The children of {parent.path} are guaranteed {asked}{_on(label)}, more than its own {own}."
+        message = f"The children of {parent.path} are guaranteed {asked}{on_label(label)}, more than its own {own}."
         yield _about_children(parent, "absolute-sum", message, label)
 
 
 def _sum(parent: YarnQueue, label: str) -> float:
-    total = 0.0
-    for child in parent.listed:
-        total = f32(total + child.claim(label).fraction)
-    return total
+    return f32_sum(child.claim(label).fraction for child in parent.listed)
 
 
 def _percent_sum(parent: YarnQueue, label: str, own_style: Style) -> Iterator[Finding]:
     total, own = _sum(parent, label), parent.claim(label).fraction
     strict = own_style is Style.PERCENT and not parent.get("allow-zero-capacity-sum")
-    start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{_on(label)}"
+    start = f"The capacities of {parent.path}'s children add up to {show(round(total * 100, 3))}%{on_label(label)}"
     if not abs(f32(1 - total)) > TOLERANCE:
         if strict and own <= 0:
             message = f"{start}, but it has 0% itself. Give it some, or set allow-zero-capacity-sum."
@@ -134,10 +131,6 @@ def _about_children(parent: YarnQueue, code: str, message: str, label: str = "")
     candidates = (child.key(keys.labelled(label, "capacity")) for child in reversed(parent.listed))
     key = next((key for key in candidates if key in parent.tree.config.raw), parent.key("queues"))
     return finding(parent.tree, code, message, parent.path, key)
-
-
-def _on(label: str) -> str:
-    return f" on the label {label}" if label else ""
 
 
 def _listing(styles: set[Style]) -> str:

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.core.resources import Resources
-from queueconf.schedulers.yarn.java import f32, truncate
+from queueconf.schedulers.yarn.java import f32, f32_sum, truncate
 from queueconf.schedulers.yarn.resolve.calculator import times
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Style, styles_of
 
@@ -97,10 +97,7 @@ def child_styles(parent: "YarnQueue", _: str = "") -> set[Style]:
 
 
 def weight_sum(parent: "YarnQueue", label: str) -> float:
-    total = 0.0
-    for child in parent.listed if label in parent.partitions else ():
-        total = f32(total + (child.claim(label).weight or 0.0))
-    return total
+    return f32_sum(child.claim(label).weight or 0.0 for child in parent.listed) if label in parent.partitions else 0.0
 
 
 def amounts_asked(parent: "YarnQueue", label: str) -> Resources:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.resources import MEMORY, VCORES
 from queueconf.core.simulation import Submission, Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
@@ -11,6 +10,7 @@ from queueconf.schedulers.yarn.resolve import targets, templates
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
@@ -31,7 +31,7 @@ class Gate(NamedTuple):
 def check_container(queue: YarnQueue, trace: Trace) -> None:
     """Even the smallest application master needs some memory, a core and a label that exists."""
     tree = queue.tree
-    for name, resource in (("maximum-allocation-mb", MEMORY), ("maximum-allocation-vcores", VCORES)):
+    for name, resource in ALLOCATION_PARTS.items():
         if queue.is_leaf and queue.get(name) < 1:
             key = queue.deciding_key("maximum-allocation" if queue.has_own("maximum-allocation") else name)
             trace.reject(f"No container fits in {queue.path}", f"its maximum allocation has no {resource}", key)

@@ -8,7 +8,7 @@ from queueconf.core.provenance import Standing, percent
 from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import cluster, queues, siblings
-from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.java import f32, f32_sum
 from queueconf.schedulers.yarn.resolve import managed, targets
 from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -97,9 +97,7 @@ def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
     place = _place_among_children(parent, keys.V1 + "max-queues", trace)
     strict = keys.V1 + "fail-on-exceeding-parent-capacity"
     if parent.get(strict):
-        taken = 0.0
-        for child in parent.listed:
-            taken = f32(taken + child.allotment("").fraction)
+        taken = f32_sum(child.allotment("").fraction for child in parent.listed)
         if f32(managed.expected_fraction(parent) + taken) > parent.allotment("").fraction:
             raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
     managed.hand_out(parent, name)

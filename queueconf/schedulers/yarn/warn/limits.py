@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 
-from queueconf.core.provenance import show
+from queueconf.core.provenance import counted, show
 from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.warn import fixes
-from queueconf.schedulers.yarn.warn.concern import Concern, counted
+from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.shares import part_of, rests_on_nodes
 from queueconf.schedulers.yarn.warn.survey import Survey
 

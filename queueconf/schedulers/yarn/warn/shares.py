@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from queueconf.core.provenance import percent, show
 from queueconf.core.resources import MEMORY, VCORES, format_amount
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import is_broken
@@ -68,8 +69,8 @@ def zeroed_by_ancestor(survey: Survey) -> Iterator[Concern]:
         if not survey.is_sound(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
             continue
         message = (
-            f"{ancestor.path} has no capacity{_on(label)}, so the shares below it are shares of nothing: "
-            f"{listing(paths)} {'is' if len(paths) == 1 else 'are'} guaranteed 0{_on(label)}."
+            f"{ancestor.path} has no capacity{on_label(label)}, so the shares below it are shares of nothing: "
+            f"{listing(paths)} {'is' if len(paths) == 1 else 'are'} guaranteed 0{on_label(label)}."
         )
         code = "label-share-zeroed" if label else "zero-guarantee"
         yield Concern(code, message, ancestor.path, ancestor.key(name), cause=f"ancestor {label}")
@@ -102,7 +103,7 @@ def _rounded_away(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: st
     if lacking and _asks(queue, label) and survey.is_sound(queue):
         name = labelled(label, "capacity")
         message = (
-            f"{queue.path} has the capacity {queue.value(name).text}{_on(label)}, which of its parent's "
+            f"{queue.path} has the capacity {queue.value(name).text}{on_label(label)}, which of its parent's "
             f"{above.guaranteed} comes to 0 {'memory' if lacking[0] == MEMORY else lacking[0]}. "
             "Its jobs run only on what others leave."
         )
@@ -148,7 +149,7 @@ def inaccessible_labels(survey: Survey) -> Iterator[Concern]:
                 continue
             name, allowed = labelled(label, "capacity"), queue.get(keys.LABELS)
             fraction = 0 if rests_on_nodes(queue, label) else queue.allotment(label).fraction
-            share = part_of(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{_on(label)}"
+            share = part_of(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{on_label(label)}"
             message = f"{queue.path} is given {share}, but its jobs cannot ask for it: its labels are {show(allowed)}."
             put = {queue.key(keys.LABELS): ",".join([*allowed, label])}
             fix = fixes.change(survey.tree, f"Let it use {label}", put=put)
@@ -157,7 +158,3 @@ def inaccessible_labels(survey: Survey) -> Iterator[Concern]:
 
 def _is_wasted(queue: YarnQueue, label: str) -> bool:
     return _asks(queue, label) and not {label, "*"} & set(queue.get(keys.LABELS))
-
-
-def _on(label: str) -> str:
-    return f" on the label {label}" if label else ""

@@ -1,10 +1,10 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from queueconf.core.edits import Unwaive, Waive
+from queueconf.core.provenance import counted
 from queueconf.core.spec import Waiver
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
@@ -50,5 +50,5 @@ def unwaive(request: HttpRequest, name: str, at: str) -> HttpResponse:
             raise Stale("The waivers have changed since you loaded the page, so nothing was done. Look again.")
         edits = [Unwaive(waiver=each.waiver) for each in chosen]
         at = editing.save(scope, edits, seen=request.POST.get("seen", "")).at
-        messages.success(request, f"Took back {len(chosen):,} waiver{pluralize(len(chosen))} in the draft.")
+        messages.success(request, f"Took back {counted(len(chosen), 'waiver')} in the draft.")
     return redirect(back_to_list(request, name, at))
