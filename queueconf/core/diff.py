@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from queueconf.core import edits
 from queueconf.core.edits import Edit
+from queueconf.core.edits.layers import variable_edits
 from queueconf.core.provenance import Resolved, plain
 from queueconf.core.scheduler import Queue, Tree, Values
 from queueconf.core.spec import Address, Section, Site, Spec
@@ -54,9 +55,10 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
     if whole_site:
         found.append(edits.SetSite(site=site))
     reshaping = list(_reshaping(old, new))
-    found += reshaping
+    reshaped = edits.apply_edits(old, reshaping)
+    found += [*_layer_edits(old, new), *reshaping, *_preset_edits(reshaped, new)]
     # Reshaping drops some values and moves others, so they are compared after it.
-    for each in differences(edits.apply_edits(old, reshaping), new):
+    for each in differences(reshaped, new):
         at = each.address
         if not (whole_site and at.section is Section.SITE):
             found.append(edits.UnsetValue(at=at) if each.after is None else edits.SetValue(at=at, value=each.after))
@@ -73,6 +75,37 @@ def _reshaping(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
     for path in sorted(after | before, key=lambda path: path.count(".")):
         if before.get(path) != after.get(path) and (path in new.queues or "." not in path):
             yield edits.SetChildren(queue=path, children=tuple(after.get(path, ())))
+
+
+def _layer_edits(old: Spec, new: Spec) -> Iterator[Edit]:
+    before, wanted = {each.name: each.values for each in old.layers}, {each.name for each in new.layers}
+    yield from (edits.RemoveLayer(layer=name) for name in before if name not in wanted)
+    order = [name for name in before if name in wanted]
+    for position, layer in enumerate(new.layers):
+        if layer.name not in before:
+            order.append(layer.name)
+            yield edits.AddLayer(layer=layer.name)
+        if order[position] != layer.name:
+            order.remove(layer.name)
+            order.insert(position, layer.name)
+            yield edits.PlaceLayer(layer=layer.name, position=position)
+        yield from variable_edits(layer.name, before.get(layer.name, {}), layer.values)
+
+
+def _preset_edits(old: Spec, new: Spec) -> Iterator[Edit]:
+    removals = [edits.RemovePreset(preset=name) for name in old.presets if name not in new.presets]
+    yield from removals
+    for preset, after in new.presets.items():
+        if preset not in old.presets:
+            yield edits.AddPreset(preset=preset)
+        before = old.presets.get(preset, {})
+        for name in before | after:
+            if before.get(name) != after.get(name):
+                yield edits.SetPresetValue(preset=preset, name=name, value=after.get(name))
+    left = edits.apply_edits(old, removals)
+    for path in new.queues | left.queues:
+        if left.presets_of(path) != new.presets_of(path):
+            yield edits.UsePresets(queue=path, presets=new.presets_of(path))
 
 
 def effects(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[Effect]:

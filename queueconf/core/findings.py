@@ -34,6 +34,9 @@ class Finding:
     fix: Fix | None = None
     # The reason why this warning was set aside.
     waived: str = ""
+    # The preset or the layer that holds the value at fault.
+    preset: str = ""
+    layer: str = ""
 
     @property
     def subject(self) -> tuple[str, str, str]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from queueconf.core.layers import Variable
 from queueconf.core.spec import Address
 
 
 class Source(StrEnum):
     OWN = "set here"
+    PRESET = "preset"
     INHERITED = "inherited"
     GLOBAL = "scheduler-wide"
     SITE = "site"
@@ -17,6 +19,11 @@ class Source(StrEnum):
     DYNAMIC_DEFAULT = "dynamic default"
     DEFAULT = "default"
     DERIVED = "derived"
+
+    @property
+    def is_own(self) -> bool:
+        """To the scheduler, a preset's value is the queue's own key."""
+        return self in (Source.OWN, Source.PRESET)
 
 
 class Standing(StrEnum):
@@ -26,6 +33,26 @@ class Standing(StrEnum):
     INVALID = "invalid"
 
 
+class Recipe(NamedTuple):
+    """How a key came by its text, where that was not simply typed there."""
+
+    preset: str = ""
+    # As it was written, if it holds an expression.
+    expression: str = ""
+    variables: tuple[Variable, ...] = ()
+    # Why the expression has no value.
+    error: str = ""
+
+    def every_variable(self) -> list[Variable]:
+        """Those that it reads, then those that they read, each once."""
+        found = list(self.variables)
+        seen = set(found)
+        for variable in found:
+            found += [each for each in variable.reads if each not in seen]
+            seen.update(variable.reads)
+        return found
+
+
 class Origin(NamedTuple):
     """Where a native key is authored. A value that was edited after import has no line."""
 
@@ -33,6 +60,7 @@ class Origin(NamedTuple):
     key: str
     file: str = ""
     line: int | None = None
+    recipe: Recipe = Recipe()
 
 
 class Candidate(NamedTuple):
@@ -77,6 +105,22 @@ class Resolved:
     @property
     def winner(self) -> Candidate | None:
         return next((each for each in self.candidates if each.standing is Standing.WINS), None)
+
+    @property
+    def recipe(self) -> Recipe:
+        return winner.origin.recipe if (winner := self.winner) and winner.origin else Recipe()
+
+    @property
+    def trail(self) -> str:
+        """The note, and the way on from there: root.a ← preset bi ← variable burst ← layer site."""
+        recipe, steps = self.recipe, [self.note] * bool(self.note)
+        if recipe.preset and (self.source, self.note) != (Source.PRESET, recipe.preset):
+            steps.append(f"preset {recipe.preset}")
+        if variables := recipe.variables:
+            layers = list(dict.fromkeys(each.layer for each in variables))
+            steps.append(f"variable{'s' * (len(variables) > 1)} {', '.join(each.name for each in variables)}")
+            steps.append(f"layer{'s' * (len(layers) > 1)} {', '.join(layers)}")
+        return " ← ".join(steps)
 
 
 class Percentage(float):

@@ -1,13 +1,32 @@
 """The spec: all that is authored for one cluster. docs/formats.md describes how it is stored."""
 
 import hashlib
+import re
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+from typing_extensions import TypeAliasType
 
 from queueconf.core.inputs import MAX_QUEUES, InputError
 from queueconf.core.resources import Resources
+
+MAX_LAYERS = 1000
+MAX_VARIABLE_DEPTH = 20
+MAX_PRESETS_OF_QUEUE = 20
+
+# YAML or JSON, with every scalar kept as text.
+Node = TypeAliasType("Node", "str | list[Node] | dict[str, Node] | None")
+
+
+def _must_be_name(text: str) -> str:
+    if not re.fullmatch(r"\w[\w./-]{0,99}", text):
+        raise ValueError("A name has up to 100 letters, digits, and _ . / -, and does not start with . / or -")
+    return text
+
+
+# Of a preset or a layer.
+Name = Annotated[str, AfterValidator(_must_be_name)]
 
 
 class Document(BaseModel):
@@ -40,8 +59,12 @@ class NodeGroup(Document):
         return text
 
     @property
+    def each(self) -> Resources:
+        return Resources.parse(self.resources)
+
+    @property
     def total(self) -> Resources:
-        return Resources({name: amount * self.count for name, amount in Resources.parse(self.resources).items()})
+        return Resources({name: amount * self.count for name, amount in self.each.items()})
 
 
 class Site(Document):
@@ -51,7 +74,27 @@ class Site(Document):
     final: tuple[str, ...] = ()
 
 
+class Layer(Document):
+    name: Name
+    values: dict[str, Node] = {}
+
+    @field_validator("values")
+    @classmethod
+    def _must_be_shallow(cls, values: dict[str, Node]) -> dict[str, Node]:
+        level: list[Node] = [values]
+        for _ in range(MAX_VARIABLE_DEPTH + 1):
+            holders = [
+                each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+            ]
+            level = [item for holder in holders for item in holder]
+        if level:
+            raise ValueError(f"Variables are nested deeper than the limit of {MAX_VARIABLE_DEPTH} levels")
+        return values
+
+
 class QueueSpec(Document):
+    # A later one wins, and `set` beats them all.
+    presets: tuple[str, ...] = Field(default=(), max_length=MAX_PRESETS_OF_QUEUE)
     set: dict[str, str] = {}
 
 
@@ -107,6 +150,9 @@ class Spec(Document):
     format: Literal[1]
     scheduler: str
     version: str
+    # A later one wins, and each reads those before it.
+    layers: tuple[Layer, ...] = Field(default=(), max_length=MAX_LAYERS)
+    presets: dict[Name, dict[str, str]] = {}
     nodes: tuple[NodeGroup, ...] = ()
     site: Site | None = None
     settings: dict[str, str] = {}
@@ -119,6 +165,13 @@ class Spec(Document):
     live: tuple[LiveQueue, ...] | None = Field(default=None, max_length=MAX_QUEUES)
     # The main file first.
     files: tuple[NativeFile, ...] = ()
+
+    @field_validator("layers")
+    @classmethod
+    def _must_differ(cls, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+        if len({layer.name for layer in layers}) < len(layers):
+            raise ValueError("Two layers have the same name")
+        return layers
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
@@ -134,7 +187,7 @@ class Spec(Document):
     def values_in(self, section: Section, queue: str = "") -> dict[str, str]:
         match section:
             case Section.QUEUE:
-                return self.queues.get(queue, QueueSpec()).set
+                return self.queues[queue].set if queue in self.queues else {}
             case Section.SETTINGS:
                 return self.settings
             case Section.OTHER:
@@ -144,6 +197,15 @@ class Spec(Document):
 
     def text_at(self, address: Address) -> str | None:
         return self.values_in(address.section, address.queue).get(address.name)
+
+    def presets_of(self, path: str) -> tuple[str, ...]:
+        return self.queues[path].presets if path in self.queues else ()
+
+    def layer(self, name: str) -> Layer | None:
+        return next((each for each in self.layers if each.name == name), None)
+
+    def subtree(self, path: str) -> list[str]:
+        return [each for each in self.queues if is_within(each, path)]
 
     def children(self) -> dict[str, list[str]]:
         """The children's names in order, by the path of each queue that has any."""
@@ -158,3 +220,7 @@ class Spec(Document):
         """The nodes' total for each label. The default partition is ""."""
         labels = sorted({group.label for group in self.nodes})
         return {label: Resources.total(g.total for g in self.nodes if g.label == label) for label in labels}
+
+
+def is_within(path: str, top: str) -> bool:
+    return path == top or path.startswith(f"{top}.")

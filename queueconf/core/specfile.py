@@ -6,8 +6,7 @@ from typing import Any
 import yaml
 
 from queueconf.core.inputs import InputError
-from queueconf.core.spec import Spec
-from queueconf.core.yamltext import Node
+from queueconf.core.spec import Node, Spec
 
 SPEC_FILE = "queues.yaml"
 # Marks a bundle's manifest, which otherwise starts with the same fields as a spec.
@@ -45,7 +44,11 @@ def dump(spec: Spec) -> bytes:
     # One quoted string a line keeps every byte, and still gives line-by-line differences in git.
     for file in document.get("files", ()):
         file["lines"] = re.findall(r"[^\n]*\n|[^\n]+", file.pop("text"))
-    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30).encode()
+    return to_yaml(document).encode()
+
+
+def to_yaml(document: object) -> str:
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
 
 
 def is_spec(document: Node) -> bool:
@@ -68,10 +71,20 @@ def from_document(document: Node, file_name: str) -> Spec:
     # `root.a:` or `settings:` with nothing after it means an empty one.
     fields: dict[str, Any] = {name: value for name, value in document.items() if value is not None} | {"format": 1}
     if isinstance(queues := fields.get("queues"), dict):
-        fields["queues"] = {path: {} if queue in (None, {"set": None}) else queue for path, queue in queues.items()}
+        fields["queues"] = {path: _without_empty(queue) for path, queue in queues.items()}
+    if isinstance(presets := fields.get("presets"), dict):
+        fields["presets"] = {name: {} if values is None else values for name, values in presets.items()}
+    if isinstance(layers := fields.get("layers"), list):
+        fields["layers"] = [_without_empty(layer) for layer in layers]
     if isinstance(files := fields.get("files"), list):
         fields["files"] = [_with_text(file) for file in files]
     return Spec.checked(fields, file=file_name)
+
+
+def _without_empty(entry: Node) -> Node:
+    if isinstance(entry, dict):
+        return {name: value for name, value in entry.items() if value is not None}
+    return {} if entry is None else entry
 
 
 def _with_text(file: Node) -> Node:

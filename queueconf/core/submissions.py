@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from queueconf.core import yamltext
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.simulation import Submission
+from queueconf.core.spec import Node
 
 MAX_SUBMISSIONS = 100_000
 COLUMNS = tuple(Submission.model_fields)
@@ -41,7 +42,7 @@ def _column(heading: str) -> str:
     return _SINGULAR.get(name, name)
 
 
-def submission_from(row: Mapping[str, yamltext.Node], place: str = "") -> Submission:
+def submission_from(row: Mapping[str, Node], place: str = "") -> Submission:
     """From the fields as a person gave them, in a list or alone."""
     fields: dict[str, object] = {}
     for heading, value in row.items():
@@ -63,7 +64,7 @@ def submission_from(row: Mapping[str, yamltext.Node], place: str = "") -> Submis
     return submission
 
 
-def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, yamltext.Node]]]:
+def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, Node]]]:
     document = yamltext.load(file)
     if isinstance(document, dict):
         document = document.get("submissions", [document])

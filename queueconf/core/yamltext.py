@@ -6,16 +6,14 @@ aliases without bound, so this builds the values from its parser's events.
 
 import json
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import yaml
 
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.spec import Node
 
 MAX_NESTING = 100
 MAX_NODES = 3_000_000
-
-Node: TypeAlias = "str | list[Node] | dict[str, Node] | None"
 
 
 def load(file: InputFile, *, repeated_keys: bool = False) -> Node:

@@ -59,7 +59,7 @@ def same_text(key: str, first: str | None, second: str | None) -> bool:
 
 
 def native_values(spec: Spec) -> dict[str, str]:
-    """The keys of capacity-scheduler.xml as the spec has them, each queue's together."""
+    """The keys of capacity-scheduler.xml, each queue's together. Only a composed spec has its presets' keys."""
     children = spec.children()
     values = spec.other | {PREFIX + name: text for name, text in spec.settings.items()}
     for path in dict.fromkeys([ROOT, *spec.queues]):

@@ -1,13 +1,16 @@
 """What people wrote, compared."""
 
+import json
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from queueconf.core.diff import differences
 from queueconf.core.edits import SetChildren, SetValue, apply_edits
-from queueconf.core.resources import Resources
-from queueconf.core.spec import Address, Spec
+from queueconf.core.inputs import InputError
+from queueconf.core.layers import leaves
+from queueconf.core.spec import Address, Node, Spec
+from queueconf.web.changes import wording
 from queueconf.web.changes.models import Change
-from queueconf.web.changes.wording import LIVE, NODES, SITE, VERSION, children_of, live_summary, subject, waiver_of
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,9 @@ class Authored:
     before: str | None
     after: str | None
     address: Address | None = None
-    is_waiver: bool = False
+    # Otherwise the route of the page that shows it, and that page's state.
+    page: str = ""
+    state: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,14 +38,13 @@ class Overlap:
 
 def authored_differences(old: Spec, new: Spec) -> list[Authored]:
     before, after = _wholes(old), _wholes(new)
-    waivers = set(map(waiver_of, old.waivers + new.waivers))
     wholes = [
-        Authored(name, before.get(name), after.get(name), is_waiver=name in waivers)
-        for name in before | after
-        if before.get(name) != after.get(name)
+        Authored(part.subject, before.get(part), after.get(part), None, part.page, part.state)
+        for part in before | after
+        if before.get(part) != after.get(part)
     ]
     return wholes + [
-        Authored(subject(each.address), each.before, each.after, each.address) for each in differences(old, new)
+        Authored(wording.subject(each.address), each.before, each.after, each.address) for each in differences(old, new)
     ]
 
 
@@ -49,9 +53,13 @@ def overlaps(change: Change) -> list[Overlap]:
     published = {(each.subject, each.address): each for each in authored_differences(change.base.content.spec, latest)}
     if gone := removed_queues(change):
         return [Overlap(path, "a queue", None, "cannot be replayed") for path in gone]
+    try:
+        replayed = apply_edits(latest, change.edits)
+    except InputError as error:
+        return [Overlap(str(error), None, None, "cannot be replayed")]
     return [
         Overlap(ours.subject, theirs.before, theirs.after, ours.after)
-        for ours in authored_differences(latest, apply_edits(latest, change.edits))
+        for ours in authored_differences(latest, replayed)
         if (theirs := published.get((ours.subject, ours.address)))
     ]
 
@@ -64,22 +72,46 @@ def removed_queues(change: Change) -> list[str]:
     return [path for path in dict.fromkeys(edited) if path in base and path not in latest]
 
 
-def _wholes(spec: Spec) -> dict[str, str | None]:
-    """All that is authored besides keys, as text by subject."""
-    return {
-        VERSION: spec.version,
-        NODES: _nodes(spec),
-        SITE: _site(spec),
-        LIVE: _live(spec),
-        **{children_of(path): ", ".join(names) for path, names in spec.children().items()},
-        **{waiver_of(each): each.reason for each in spec.waivers},
+class _Part(NamedTuple):
+    subject: str
+    page: str
+    state: tuple[tuple[str, str], ...] = ()
+
+
+def _wholes(spec: Spec) -> dict[_Part, str | None]:
+    """All that is authored besides keys, as text."""
+    parts = {
+        _Part(wording.VERSION, "settings"): spec.version,
+        _Part(wording.NODES, "settings"): _nodes(spec),
+        _Part(wording.SITE, "settings"): _site(spec),
+        _Part(wording.LIVE, "settings"): _live(spec),
+        _Part(wording.LAYERS, "variables"): ", ".join(layer.name for layer in spec.layers) or None,
     }
+    for layer in spec.layers:
+        for variable, value in leaves(layer.values):
+            # Quotes tell the text "null" from null, and "[a]" from a list.
+            text = value if isinstance(value, str) and not value.startswith(("null", "[", "{}", '"')) else _json(value)
+            parts[_Part(wording.layer_named(layer.name, variable), "variables", (("layer", layer.name),))] = text
+    for preset, values in spec.presets.items():
+        for key, text in ({"": "defined"} | values).items():
+            parts[_Part(wording.preset_named(preset, key), "presets", (("preset", preset),))] = text
+    for path, names in spec.children().items():
+        parts[_Part(wording.children_of(path), "queues", (("queue", path),))] = ", ".join(names)
+    for path, queue in spec.queues.items():
+        if queue.presets:
+            parts[_Part(wording.presets_of(path), "queues", (("queue", path),))] = ", ".join(queue.presets)
+    for waiver in spec.waivers:
+        parts[_Part(wording.waiver_of(waiver), "findings", (("show", "waived"),))] = waiver.reason
+    return parts
+
+
+def _json(value: Node) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _nodes(spec: Spec) -> str | None:
     lines = [
-        f"{group.count:,} × {Resources.parse(group.resources)} ({group.resources})"
-        + (f", labelled {group.label}" if group.label else "")
+        f"{group.count:,} × {group.each} ({group.resources})" + (f", labelled {group.label}" if group.label else "")
         for group in spec.nodes
     ]
     return "\n".join(lines) or None
@@ -95,7 +127,7 @@ def _live(spec: Spec) -> str | None:
         + f", held back: {each.held_back:,}" * bool(each.held_back)
         for each in spec.live
     ]
-    return "\n".join([live_summary(spec.live), *lines])
+    return "\n".join([wording.live_summary(spec.live), *lines])
 
 
 def _site(spec: Spec) -> str | None:

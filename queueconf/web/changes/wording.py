@@ -1,22 +1,13 @@
 """Edits in words, for titles and the audit trail."""
 
 from collections.abc import Sequence
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from django.utils.text import Truncator
 
-from queueconf.core.edits import (
-    Edit,
-    SetChildren,
-    SetLive,
-    SetNodes,
-    SetSite,
-    SetValue,
-    SetVersion,
-    UnsetValue,
-    Unwaive,
-    Waive,
-)
+from queueconf.core import edits
+from queueconf.core.edits import Edit
+from queueconf.core.layers import dotted, show_node
 from queueconf.core.provenance import counted
 from queueconf.core.spec import Address, LiveQueue, Section, Waiver
 
@@ -24,6 +15,8 @@ NODES = "the cluster size"
 SITE = "the site file"
 VERSION = "the scheduler version"
 LIVE = "the saved reply"
+LAYERS = "the order of the layers"
+_LONGEST_QUOTE = 60
 
 
 def subject(address: Address) -> str:
@@ -45,55 +38,105 @@ def live_summary(live: Sequence[LiveQueue]) -> str:
     return f"{counted(dynamic, 'dynamic queue')}, {counted(applications, 'application')}"
 
 
-def describe(edits: Sequence[Edit]) -> str:
-    more = f" and {len(edits) - 3} more" if len(edits) > 3 else ""
-    return ", ".join(map(_describe, edits[:3])) + more
+def presets_of(path: str) -> str:
+    return f"the presets of {path}"
 
 
-def working_title(edits: Sequence[Edit]) -> str:
+def preset_named(preset: str, key: str = "") -> str:
+    return f"{key} in " * bool(key) + f"the preset {preset}"
+
+
+def layer_named(layer: str, path: tuple[str, ...] = ()) -> str:
+    return (f"{dotted(path)} in " if path else "") + f"the layer {layer}"
+
+
+def describe(step: Sequence[Edit]) -> str:
+    more = f" and {len(step) - 3:,} more" if len(step) > 3 else ""
+    return ", ".join(_words(edit).deed for edit in step[:3]) + more
+
+
+def working_title(every: Sequence[Edit]) -> str:
     """For a change that nobody has named. It holds no values, since those are still being worked on."""
-    subjects = list(dict.fromkeys(map(_subject_of, edits)))
+    subjects = list(dict.fromkeys(_words(edit).subject for edit in every))
     if not subjects:
         return "No edits"
     return Truncator(subjects[0]).chars(150) + (f" and {len(subjects) - 1} more" if len(subjects) > 1 else "")
 
 
-def _subject_of(edit: Edit) -> str:
+class _Words(NamedTuple):
+    subject: str
+    verb: str
+    rest: str = ""
+
+    @property
+    def deed(self) -> str:
+        return f"{self.verb} {self.subject}{self.rest}"
+
+
+def _setting(subject: str, value: str | None) -> _Words:
+    return _Words(subject, "cleared") if value is None else _Words(subject, "set", f" to {_quoted(value)}")
+
+
+def _words(edit: Edit) -> _Words:
     match edit:
-        case SetValue() | UnsetValue():
-            return subject(edit.at)
-        case SetNodes():
-            return NODES
-        case SetSite():
-            return SITE
-        case SetVersion():
-            return VERSION
-        case SetLive():
-            return LIVE
-        case SetChildren():
-            return children_of(edit.queue)
-        case Waive() | Unwaive():
-            return waiver_of(edit.waiver)
+        case edits.SetValue():
+            return _setting(subject(edit.at), edit.value)
+        case edits.UnsetValue():
+            return _setting(subject(edit.at), None)
+        case edits.SetChildren():
+            return _Words(children_of(edit.queue), "set")
+        case edits.AddQueue():
+            return _Words(edit.queue, "added")
+        case edits.RemoveQueue():
+            return _Words(edit.queue, "removed")
+        case edits.CopyQueue():
+            return _Words(edit.to, "added", f" as a copy of {edit.queue}")
+        case edits.MoveQueue():
+            return _Words(edit.queue, "renamed" if edit.is_renaming else "moved", f" to {edit.to}")
+        case edits.PlaceQueue():
+            return _Words(edit.queue, "put", f" in place {edit.position + 1:,}")
+        case edits.AddPreset():
+            return _Words(preset_named(edit.preset), "added")
+        case edits.RemovePreset():
+            return _Words(preset_named(edit.preset), "removed")
+        case edits.RenamePreset():
+            return _Words(preset_named(edit.preset), "renamed", f" to {edit.to}")
+        case edits.SetPresetValue():
+            return _setting(preset_named(edit.preset, edit.name), edit.value)
+        case edits.UsePresets():
+            return _setting(presets_of(edit.queue), ", ".join(edit.presets) or None)
+        case edits.AddLayer():
+            return _Words(layer_named(edit.layer), "added")
+        case edits.RemoveLayer():
+            return _Words(layer_named(edit.layer), "removed")
+        case edits.RenameLayer():
+            return _Words(layer_named(edit.layer), "renamed", f" to {edit.to}")
+        case edits.PlaceLayer():
+            return _Words(layer_named(edit.layer), "put", f" in place {edit.position + 1:,}")
+        case edits.SetVariable():
+            return _setting(layer_named(edit.layer, edit.path), show_node(edit.value))
+        case edits.UnsetVariable():
+            return _setting(layer_named(edit.layer, edit.path), None)
+        case edits.SetNodes():
+            return _Words(NODES, "set")
+        case edits.SetSite():
+            return _Words(SITE, "set")
+        case edits.SetVersion():
+            return _Words(VERSION, "set", f" to {edit.version}")
+        case edits.SetLive():
+            if edit.live is None:
+                return _Words(LIVE, "removed")
+            return _Words(LIVE, "supplied", f" ({live_summary(edit.live)})")
+        case edits.Waive():
+            return _Words(waiver_of(edit.waiver), "added", f": {_quoted(edit.waiver.reason)}")
+        case edits.Unwaive():
+            return _Words(waiver_of(edit.waiver), "took back")
         case _:
             assert_never(edit)
 
 
-def _describe(edit: Edit) -> str:
-    match edit:
-        case SetValue():
-            return f"set {subject(edit.at)} to “{Truncator(edit.value).chars(60)}”"
-        case UnsetValue():
-            return f"cleared {subject(edit.at)}"
-        case SetVersion():
-            return f"set {VERSION} to {edit.version}"
-        case SetLive():
-            return f"removed {LIVE}" if edit.live is None else f"supplied a saved reply ({live_summary(edit.live)})"
-        case Waive():
-            return f"waived {_warning(edit.waiver)}: “{Truncator(edit.waiver.reason).chars(60)}”"
-        case Unwaive():
-            return f"took back {waiver_of(edit.waiver)}"
-        case _:
-            return f"set {_subject_of(edit)}"
+def _quoted(text: str) -> str:
+    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}”"
 
 
 def _warning(waiver: Waiver) -> str:

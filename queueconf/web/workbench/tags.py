@@ -6,6 +6,7 @@ from queueconf.core.findings import Finding
 from queueconf.core.provenance import Assumption
 from queueconf.core.spec import Address
 from queueconf.web.addresses import Location
+from queueconf.web.changes.authored import Authored
 from queueconf.web.clusters.access import Visit
 from queueconf.web.workbench.scope import LATEST, Scope, own_draft
 
@@ -32,8 +33,25 @@ def address_url(scope: Scope, address: Address) -> str:
 
 
 @register.simple_tag
+def page_url(scope: Scope, route: str, **state: str) -> str:
+    """Another page of the same revision or change."""
+    return scope.page(route).to(**state)
+
+
+@register.simple_tag
+def authored_url(scope: Scope, authored: Authored) -> str:
+    if authored.address:
+        return scope.address_url(authored.address)
+    return scope.page(authored.page).to(**dict(authored.state))
+
+
+@register.simple_tag
 def finding_url(scope: Scope, finding: Finding) -> str:
     """Empty for a finding that is about no one place."""
+    if finding.layer:
+        return scope.page("variables").to(layer=finding.layer)
+    if finding.preset and not finding.address:
+        return scope.page("presets").to(preset=finding.preset)
     if finding.address:
         return scope.address_url(finding.address)
     return scope.queues.to(queue=finding.queue) if finding.queue else ""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from queueconf.core import compose
 from queueconf.core.findings import Finding, Fix, Severity
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.codes import MEANINGS
@@ -44,7 +45,7 @@ _ERRORS = {
     "refresh-v1-parent": "A v1 parent cannot be refreshed as root, or with the children that it has.",
 }
 CODES = {
-    **{name: Code(Severity.ERROR, meaning) for name, meaning in _ERRORS.items()},
+    **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | compose.ERRORS).items()},
     **{name: Code(Severity.WARNING, meaning) for name, meaning in MEANINGS.items()},
 }
 
@@ -62,7 +63,8 @@ def finding(
     if not key:
         return Finding(code, CODES[code].severity, message, queue, fix=fix)
     origin = tree.config.origin(key, site=site)
-    return Finding(code, CODES[code].severity, message, queue, key, origin.address, origin.file, origin.line, fix)
+    place = origin.address, origin.file, origin.line
+    return Finding(code, CODES[code].severity, message, queue, key, *place, fix, preset=origin.recipe.preset)
 
 
 def on_label(label: str) -> str:

@@ -1,9 +1,11 @@
 """A resolved tree with its verdict and warnings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.findings import Finding, Severity, in_order
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import placement, refresh, start, unknowns
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.everything import warnings
@@ -24,6 +26,14 @@ class CheckedTree(YarnTree):
 
     @cached_property
     def _checked(self) -> list[Finding]:
+        """What YARN would make of an expression that stays as it was written is of no use to anyone."""
+        composition = self.composition
+        own = [replace(each, key=keys.key_of(each.address)) if each.address else each for each in composition.errors()]
+        return own + [
+            each for each in self._refusals() if not (each.address and composition.recipe(each.address).error)
+        ]
+
+    def _refusals(self) -> list[Finding]:
         if not (self.running and self.parsed):
             return list(start.findings(self._at_start))
         return [

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from queueconf.core.expressions import literal
 from queueconf.core.spec import Site
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
@@ -64,6 +65,6 @@ def site_from(values: Mapping[str, str], finals: Collection[str], scheduler_text
     wanted = {key for key in (*values, *finals) if matters(key)}
     wanted |= variables_used([*scheduler_texts, *(values.get(key, "") for key in wanted)], values)
     return Site(
-        set={key: text for key, text in values.items() if key in wanted},
+        set={key: literal(text) for key, text in values.items() if key in wanted},
         final=tuple(key for key in finals if key in wanted),
     )

@@ -7,8 +7,7 @@ from lxml import etree
 
 from queueconf.core import yamltext
 from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
-from queueconf.core.spec import LiveQueue
-from queueconf.core.yamltext import Node
+from queueconf.core.spec import LiveQueue, Node
 from queueconf.schedulers.yarn.files import xmlfile
 
 SOURCE = "/ws/v1/cluster/scheduler"

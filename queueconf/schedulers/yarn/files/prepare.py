@@ -1,12 +1,25 @@
 """Puts a user's edit into the form to store, and refuses one that would leave a spec that vetting refuses."""
 
-from queueconf.core.edits import Edit, SetChildren, SetNodes, SetSite, SetValue, SetVersion, UnsetValue
+from queueconf.core.edits import (
+    CopyQueue,
+    Edit,
+    MoveQueue,
+    SetChildren,
+    SetNodes,
+    SetPresetValue,
+    SetSite,
+    SetValue,
+    SetVariable,
+    SetVersion,
+    TreeEdit,
+    UnsetValue,
+)
 from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
-from queueconf.schedulers.yarn.files.vet import vet_no_secret, vet_nodes, vet_size, vet_text
+from queueconf.schedulers.yarn.files.vet import vet_no_secret, vet_nodes, vet_presets_and_layers, vet_size, vet_text
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.config import Config
 
@@ -18,8 +31,10 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
         raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
     if isinstance(edit, SetSite):
         vet_no_secret(edit.site.set)
-    if isinstance(edit, SetChildren):
-        _vet_children(spec, edit)
+    if isinstance(edit, TreeEdit):
+        _vet_shape(spec, edit)
+    if isinstance(edit, SetPresetValue | SetVariable):
+        vet_presets_and_layers(edit.apply(spec))
     if not isinstance(edit, SetValue | UnsetValue):
         return edit
     at = edit.at
@@ -37,7 +52,7 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
     if isinstance(edit, SetValue) and spec.text_at(at) is None and not _may_be_stored(at, spec):
         raise InputError(f"The scheduler does not use {at.name}. Revisions are permanent, so such keys are not stored.")
     if at.section is Section.QUEUE and at.name == "queues" and spec.text_at(at) is None:
-        raise InputError("Queues cannot be added or removed here. Change the list in the file and import that.")
+        raise InputError("The list of queues follows from the tree. Add or remove a queue instead.")
     prepared = edit.model_copy(update={"at": at})
     if at.name.endswith("queues"):
         vet_size(prepared.apply(spec))
@@ -51,12 +66,20 @@ def _may_be_stored(at: Address, spec: Spec) -> bool:
     return any(at.name in config.unknown_variables(raw) for raw in config.raw.values() if "${" in raw)
 
 
-def _vet_children(spec: Spec, edit: SetChildren) -> None:
-    if edit.queue != keys.ROOT and edit.queue not in spec.queues:
-        raise InputError(f"There is no queue {edit.queue}.")
-    for name in edit.children:
+def _vet_shape(spec: Spec, edit: TreeEdit) -> None:
+    if isinstance(edit, SetChildren):
+        parent, names = edit.queue, edit.children
+    else:
+        parent, _, name = (edit.to if isinstance(edit, MoveQueue | CopyQueue) else edit.queue).rpartition(".")
+        names = (name,)
+        if edit.queue == keys.ROOT:
+            raise InputError(f"{keys.ROOT} always stays as it is.")
+    if parent != keys.ROOT and parent not in spec.queues:
+        raise InputError(f"There is no queue {parent}.")
+    for name in names:
         vet_text(name, "")
         if not is_ordinary_name(name):
             raise InputError(f"“{name}” cannot name a queue: use no dot, comma, variable or outer space.")
-    if edit.queue.count(".") + 1 >= MAX_DEPTH or len(spec.queues) + len(edit.children) > MAX_QUEUES:
+    paths = edit.apply(spec).queues
+    if len(paths) > MAX_QUEUES or any(path.count(".") >= MAX_DEPTH for path in paths):
         raise InputError(f"The tree would be past the limit of {MAX_QUEUES:,} queues or {MAX_DEPTH} levels.")

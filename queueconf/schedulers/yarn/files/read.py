@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from queueconf.core.compose import literals
 from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
 from queueconf.core.spec import NativeFile, QueueSpec, Section, Site, Spec
 from queueconf.schedulers.yarn import java, keys
@@ -14,7 +15,7 @@ RULES_FILE_KEY = keys.PREFIX + "mapping-rule-json-file"
 def read(files: Sequence[InputFile], version: str) -> Spec:
     named = source.by_name(files)
     found = source.find_source(named)
-    spec = spec_from(found.values, version).model_copy(update={"files": found.files, "site": found.site})
+    spec = spec_from(literals(found.values), version).model_copy(update={"files": found.files, "site": found.site})
     return _with_companions(spec, found, named)
 
 
@@ -25,8 +26,12 @@ def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
     if missing := definitions_in(found.files).missing:
         raise InputError(f"This includes {missing[0].href}. Bring that file too.", file=found.name)
     values = {key: text for key, text in keys.native_values(base).items() if key not in found.emptied}
-    merged = spec_from(values | found.values, base.version)
-    update: dict[str, object] = {"settings": merged.settings, "other": merged.other, "queues": merged.queues}
+    merged = spec_from(values | literals(found.values), base.version)
+    queues = {
+        path: base.queues.get(path, queue).model_copy(update={"set": queue.set})
+        for path, queue in merged.queues.items()
+    }
+    update: dict[str, object] = {"settings": merged.settings, "other": merged.other, "queues": queues}
     return _with_companions(base.model_copy(update=update | {"site": _merged(base.site, found.site)}), found, named)
 
 

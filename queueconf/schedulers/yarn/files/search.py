@@ -11,8 +11,7 @@ from enum import Enum, auto
 
 from queueconf.core import yamltext
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import NativeFile
-from queueconf.core.yamltext import Node
+from queueconf.core.spec import NativeFile, Node
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons, keyvalue
 from queueconf.schedulers.yarn.files.definitions import read_definitions

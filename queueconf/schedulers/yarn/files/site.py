@@ -8,11 +8,12 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons, extract, foreign, search, xmlfile
 from queueconf.schedulers.yarn.files.definitions import read_definitions, with_includes
 from queueconf.schedulers.yarn.files.search import Target
+from queueconf.schedulers.yarn.resolve.config import Config
 
 
 def read_site(file: InputFile, spec: Spec) -> Site:
     """For a file that was given as the site's, and so may be another by mistake."""
-    texts = list(keys.native_values(spec).values())
+    texts = list(Config(spec).own.values())
     if not xmlfile.is_xml(file):
         groups = [group for group in search.groups_in(file) if group.target in (Target.SITE, Target.UNKNOWN)]
         if not groups:
@@ -29,7 +30,7 @@ def read_site(file: InputFile, spec: Spec) -> Site:
 
 
 def site_among(by_name: Mapping[str, InputFile], spec: Spec) -> Site:
-    return daemons.site_from(*_xml_values(by_name[keys.SITE_FILE], by_name), keys.native_values(spec).values())
+    return daemons.site_from(*_xml_values(by_name[keys.SITE_FILE], by_name), Config(spec).own.values())
 
 
 def _xml_values(file: InputFile, by_name: Mapping[str, InputFile]) -> tuple[dict[str, str], list[str]]:

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterable
 
 from queueconf.core.inputs import MAX_QUEUES, InputError
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.layers import dotted, leaves, show_node
+from queueconf.core.resources import MEMORY
 from queueconf.core.spec import Section, Spec
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, live
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -18,6 +20,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def vet(spec: Spec) -> None:
     vet_nodes(spec)
+    vet_presets_and_layers(spec)
     _vet_files(spec)
     vet_no_secret([*spec.values_in(Section.SITE), *spec.other, *definitions_in(spec.files).by_key])
     for queue in spec.live or ():
@@ -38,9 +41,21 @@ def vet(spec: Spec) -> None:
 
 
 def vet_keys(spec: Spec) -> None:
-    for key, text in keys.native_values(spec).items():
+    for key, text in Config(spec).own.items():
         vet_text(key, text)
     vet_size(spec)
+
+
+def vet_presets_and_layers(spec: Spec) -> None:
+    for preset, values in spec.presets.items():
+        for name, text in values.items():
+            vet_text(name, text)
+            if name == "queues" or not name or java.trim(name) != name:
+                raise InputError(f"The preset {preset} cannot set “{name}”. It takes keys that follow a queue's path.")
+    variables = [(dotted(path), show_node(value)) for layer in spec.layers for path, value in leaves(layer.values)]
+    vet_no_secret(name for name, _ in variables)
+    for name, text in variables:
+        vet_text(name, text)
 
 
 def vet_size(spec: Spec) -> None:
@@ -62,7 +77,7 @@ def vet_text(key: str, text: str) -> None:
 
 def vet_nodes(spec: Spec) -> None:
     for group in spec.nodes:
-        if not Resources.parse(group.resources)[MEMORY]:
+        if not group.each[MEMORY]:
             raise InputError(f"“{group.resources}” gives the nodes no {MEMORY}. Write memory-mb=32768,vcores=32.")
         if not re.fullmatch(r"([0-9a-zA-Z][0-9a-zA-Z_-]{0,254})?", group.label):
             raise InputError(f"YARN takes only letters, digits, - and _ in a node label, so not “{group.label}”.")

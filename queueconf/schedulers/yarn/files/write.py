@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
+from queueconf.core.compose import Composition
 from queueconf.core.spec import NativeFile, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_in
 from queueconf.schedulers.yarn.files.xmlfile import Definition
+from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 
 BLANK = NativeFile(
     name=keys.MAIN_FILE, text='<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n</configuration>\n'
@@ -17,6 +19,7 @@ _TAG = re.compile(rb"""<([^\s/>]*)(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _ATTRIBUTE = re.compile(rb"""([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?:<!--(?:(?!-->)[^\n])*-->[ \t]*)*(?=\r?\n)")
 _EMPTY_REST_OF_LINE = re.compile(rb"[ \t]*\r?\n")
+_RANKS = {name: rank for rank, name in enumerate(dict.fromkeys(["queues", *(row.name for row in PROPERTIES)]))}
 
 
 class _Patch(NamedTuple):
@@ -29,7 +32,7 @@ def write(spec: Spec) -> dict[str, bytes]:
     files = spec.files or (BLANK,)
     found = definitions_in(files)
     patchers = {file.name: _Patcher(file) for file in files}
-    wanted = keys.native_values(spec)
+    wanted = keys.native_values(Composition(spec).plain)
     for key in found.winners.keys() - wanted.keys():
         # All of them, or an earlier duplicate would come into force.
         for definition in found.by_key[key]:
@@ -54,8 +57,11 @@ def _neighbours(
     for key, each in found.winners.items() if added else ():
         if each.file == keys.MAIN_FILE and not each.in_fallback and key in wanted:
             last[keys.place_of(key, spec.queues)[:2]] = each
-    for key in added:
-        yield key, last.get(keys.place_of(key, spec.queues)[:2])
+    places = {key: keys.place_of(key, spec.queues) for key in added}
+    # The order does not depend on how the keys were authored, so that moving one into a preset changes no byte.
+    holders = {holder: index for index, holder in enumerate(dict.fromkeys(place[:2] for place in places.values()))}
+    for key in sorted(added, key=lambda key: (holders[places[key][:2]], _RANKS.get(places[key][2], len(_RANKS)), key)):
+        yield key, last.get(places[key][:2])
 
 
 class _Patcher:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from queueconf.core.provenance import Assumption, Candidate, Input, Resolved, Source, Standing
+from queueconf.core.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config, Variables
 from queueconf.schedulers.yarn.values.types import BadValue, Ignored, Reading, ValueType
@@ -48,7 +48,7 @@ class Chain:
         elif place.blocked:
             self._candidates.append(Candidate(place.where, raw, Standing.LOSES, place.blocked, origin))
         else:
-            self._candidates.append(Candidate(place.where, raw, *self._weigh(place, raw, site_only), origin))
+            self._candidates.append(Candidate(place.where, raw, *self._weigh(place, raw, site_only, origin), origin))
         if not place.text and not site_only and config.may_shadow(place.key):
             self._candidates += config.shadowed(place.key)
 
@@ -60,7 +60,9 @@ class Chain:
             if not (hidden or place.blocked) and (place.text or place.key in self._config.raw):
                 hidden = f"{place.where} comes first"
 
-    def _weigh(self, place: Place, raw: str, site_only: bool) -> tuple[Standing, str]:
+    def _weigh(self, place: Place, raw: str, site_only: bool, origin: Origin | None) -> tuple[Standing, str]:
+        if origin and origin.recipe.error:
+            return Standing.INVALID, origin.recipe.error
         has_variables = "${" in raw
         if has_variables and not self.decided and self._config.unknown_variables(raw):
             self._assumed.add(NO_ENVIRONMENT)
@@ -75,6 +77,8 @@ class Chain:
             return Standing.LOSES, place.weaker or f"{self._winner_where} comes first"
         if site_only or self._config.from_site(place.key):
             self._win(place.where, Resolved(value, Source.SITE, keys.SITE_FILE))
+        elif origin and origin.recipe.preset and place.source is Source.OWN:
+            self._win(place.where, Resolved(value, Source.PRESET, origin.recipe.preset))
         else:
             self._win(
                 place.where,
@@ -132,7 +136,7 @@ def derived(value: object, formula: str, *inputs: Input, assumed: frozenset[Assu
 
 def overruled(looked_up: Resolved, by: Resolved) -> Resolved:
     """`by` is in force whatever the keys say. They stay in its chain, as losers."""
-    if looked_up.value == by.value and looked_up.source is Source.OWN:
+    if looked_up.value == by.value and looked_up.source.is_own:
         return replace(looked_up, inputs=by.inputs)
     losers = [
         each._replace(standing=Standing.LOSES, why=by.note) if each.standing is Standing.WINS else each

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 
+from queueconf.core.compose import Composition
 from queueconf.core.provenance import Assumption, Candidate, Origin, Standing
 from queueconf.core.spec import Address, Section, Site, Spec
 from queueconf.schedulers.yarn import keys
@@ -34,8 +35,9 @@ class Variables(Enum):
 class Config:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
-        self.site = spec.site or Site()
-        self.own = keys.native_values(spec)
+        self.composition = Composition(spec)
+        self.site = self.composition.plain.site or Site()
+        self.own = keys.native_values(self.composition.plain)
         self.raw = self.site.set | self.own if self.site.set else dict(self.own)
         for key in self.site.final:
             self.raw.pop(key, None)
@@ -90,24 +92,29 @@ class Config:
     def origin(self, key: str, *, site: bool = False) -> Origin:
         """Where the text in force is authored, or where it would go."""
         if site or self.from_site(key):
-            return Origin(Address(section=Section.SITE, name=key), key, keys.SITE_FILE)
+            address = Address(section=Section.SITE, name=key)
+            return Origin(address, key, keys.SITE_FILE, recipe=self.composition.recipe(address))
         return self._own_origin(key)
 
     def _own_origin(self, key: str) -> Origin:
         address = keys.address_of(key, self.spec)
         definition = self.imported.winners.get(key) if key in self.own else None
-        if definition and keys.same_text(key, definition.text, self.own[key]):
+        recipe = self.composition.recipe(address)
+        if definition and keys.same_text(key, definition.text, self.own[key]) and not any(recipe):
             return Origin(address, key, definition.file, definition.line)
-        return Origin(address, key)
+        return Origin(address, key, recipe=recipe)
 
     def may_shadow(self, key: str) -> bool:
-        return key in self.site.set or key in self.site.final or key in self.imported.by_key
+        in_presets = bool(self.spec.presets) and key in self.own
+        return in_presets or key in self.site.set or key in self.site.final or key in self.imported.by_key
 
     def shadowed(self, key: str) -> Iterator[Candidate]:
         """Other definitions of the same key, which have no effect."""
         if key in self.own and key in self.site.final:
             why = f"{keys.SITE_FILE} makes this key final"
             yield Candidate(keys.MAIN_FILE, self.own[key], Standing.LOSES, why, self._own_origin(key))
+        if self.spec.presets:
+            yield from self._overridden_presets(key)
         # Unsetting a key removes every definition of it from the export.
         removed = key not in self.own and key in self.imported.winners
         for each in () if removed or key not in self.imported.by_key else self.imported.losers(key):
@@ -123,6 +130,14 @@ class Config:
         if key in self.site.set and not self.from_site(key):
             why = f"{keys.MAIN_FILE} is read after it"
             yield Candidate(keys.SITE_FILE, self.site.set[key], Standing.LOSES, why, self.origin(key, site=True))
+
+    def _overridden_presets(self, key: str) -> Iterator[Candidate]:
+        address = keys.address_of(key, self.spec)
+        offers = self.composition.offers(address)
+        for text, recipe in offers[1:]:
+            later = offers[0].recipe.preset
+            why = f"the preset {later} is listed after it" if later else "the queue's own value beats its presets"
+            yield Candidate(address.queue, text, Standing.LOSES, why, Origin(address, key, recipe=recipe))
 
     @cached_property
     def label_keys(self) -> list[str]:

@@ -73,7 +73,7 @@ def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
 
 
 def _from_template_only(queue: "YarnQueue", row: Property, label: str, looked_up: Resolved) -> Resolved:
-    if not (queue.is_v1_leaf and queue.parent and looked_up.source is Source.OWN and looked_up.value.weight is None):
+    if not (queue.is_v1_leaf and queue.parent and looked_up.source.is_own and looked_up.value.weight is None):
         return looked_up
     if label not in managed.template_labels(queue.parent):
         return looked_up

@@ -46,6 +46,7 @@ class YarnTree:
         # The per-queue properties that this version has, by name.
         self.rows = BY_VERSION[spec.version]
         self.config = Config(spec)
+        self.composition = self.config.composition
         self.settings: Settings = Settings(self.config, running.settings if running else None)
         # Counts the queues that have been created, so that each queue knows when its shares are stale.
         self.generation: int = 0

@@ -1,0 +1,117 @@
+"""Expands presets and expressions into the plain values that a scheduler reads, and keeps where each came from."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from queueconf.core.expressions import has_expression, literal
+from queueconf.core.findings import Finding, Severity
+from queueconf.core.inputs import MAX_FILE_BYTES, InputError
+from queueconf.core.layers import Evaluation, Variables
+from queueconf.core.provenance import Recipe
+from queueconf.core.spec import Address, QueueSpec, Section, Spec
+
+ERRORS = {
+    "bad-expression": "An expression in double braces cannot be worked out.",
+    "unknown-preset": "A queue lists a preset that does not exist.",
+}
+_SIZE_OF_A_KEY = 50
+
+
+class Offer(NamedTuple):
+    """One of the texts that are authored for a key."""
+
+    text: str
+    recipe: Recipe
+
+
+class Composition:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.variables = Variables(spec.layers)
+        self._size = 0
+        self._presets = {name: self._plain(values) for name, values in spec.presets.items()}
+        site = spec.site and spec.site.model_copy(update={"set": self._plain(spec.site.set)})
+        queues = {path: self._plain_queue(queue) for path, queue in spec.queues.items()}
+        sections = {"settings": self._plain(spec.settings), "other": self._plain(spec.other)}
+        # What the scheduler is given. An expression that has an error stays as it was written.
+        self.plain = spec.model_copy(update={"layers": (), "presets": {}, "site": site, "queues": queues, **sections})
+
+    def offers(self, address: Address) -> list[Offer]:
+        """The winner first: the value's own text, then the presets from the last one listed."""
+        texts = [("", self.spec.text_at(address))]
+        for preset in reversed(self.spec.presets_of(address.queue)):
+            texts.append((preset, self.spec.presets.get(preset, {}).get(address.name)))
+        return [self.offer(text, preset) for preset, text in texts if text is not None]
+
+    def offer(self, text: str, preset: str = "") -> Offer:
+        if not has_expression(text):
+            return Offer(text, Recipe(preset))
+        evaluation = self.variables.evaluate(text)
+        expression = "" if literal(evaluation.text) == text else text
+        return Offer(evaluation.text, Recipe(preset, expression, evaluation.reads, evaluation.error))
+
+    def recipe(self, address: Address) -> Recipe:
+        return next((each.recipe for each in self.offers(address)), Recipe())
+
+    @cached_property
+    def users(self) -> dict[str, list[str]]:
+        """The queues that list each preset."""
+        users: dict[str, list[str]] = {name: [] for name in self.spec.presets}
+        for path, queue in self.spec.queues.items():
+            for name in queue.presets:
+                users.setdefault(name, []).append(path)
+        return users
+
+    def own_expressions(self) -> Iterator[tuple[Address, Evaluation]]:
+        """Those outside presets and layers."""
+        places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
+        for section, path in places + [(Section.QUEUE, path) for path in self.spec.queues]:
+            for name, text in self.spec.values_in(section, path).items():
+                if has_expression(text):
+                    yield Address(section=section, queue=path, name=name), self.variables.evaluate(text)
+
+    def errors(self) -> Iterator[Finding]:
+        for variable in self.variables.every:
+            if variable.error:
+                message = f"{variable.name} in the layer {variable.layer} has no value. {variable.error}"
+                yield Finding("bad-expression", Severity.ERROR, message, layer=variable.layer)
+        for preset, values in self.spec.presets.items():
+            for name, text in values.items():
+                if error := self.offer(text).recipe.error:
+                    message = f"{name} in the preset {preset} has no value. {error}"
+                    yield Finding("bad-expression", Severity.ERROR, message, preset=preset)
+        for address, evaluation in self.own_expressions():
+            if evaluation.error:
+                message = (
+                    f"{address.name}{f' of {address.queue}' * bool(address.queue)} has no value. {evaluation.error}"
+                )
+                yield Finding("bad-expression", Severity.ERROR, message, address.queue, address=address)
+        for preset in sorted(self.users.keys() - self.spec.presets.keys()):
+            for path in self.users[preset]:
+                yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
+
+    def _plain(self, values: dict[str, str]) -> dict[str, str]:
+        if not any(map(has_expression, values.values())):
+            return values
+        return self._counted({name: self.offer(text).text for name, text in values.items()})
+
+    def _plain_queue(self, queue: QueueSpec) -> QueueSpec:
+        own = self._plain(queue.set)
+        if own is queue.set and not queue.presets:
+            return queue
+        values: dict[str, str] = {}
+        for preset in queue.presets:
+            values |= self._counted(self._presets.get(preset, {}))
+        return QueueSpec.model_construct(set=values | own)
+
+    def _counted(self, values: dict[str, str]) -> dict[str, str]:
+        self._size += sum(_SIZE_OF_A_KEY + len(name) + len(text) for name, text in values.items())
+        if self._size > MAX_FILE_BYTES:
+            raise InputError(f"With its presets and expressions, this is past the limit of {MAX_FILE_BYTES >> 20} MB.")
+        return values
+
+
+def literals(values: Mapping[str, str]) -> dict[str, str]:
+    """For values from a scheduler's own files, where double braces are only text."""
+    return {name: literal(text) for name, text in values.items()}

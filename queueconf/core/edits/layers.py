@@ -1,0 +1,121 @@
+"""Edits of the layers of variables."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from queueconf.core.inputs import InputError
+from queueconf.core.spec import MAX_LAYERS, Document, Layer, Name, Node, Spec
+
+
+class AddLayer(Document):
+    """As the last one."""
+
+    op: Literal["add-layer"] = "add-layer"
+    layer: Name
+
+    def apply(self, spec: Spec) -> Spec:
+        _require_free(spec, self.layer)
+        if len(spec.layers) >= MAX_LAYERS:
+            raise InputError(f"The limit is {MAX_LAYERS:,} layers.")
+        return _with_layers(spec, [*spec.layers, Layer(name=self.layer)])
+
+
+class RemoveLayer(Document):
+    op: Literal["remove-layer"] = "remove-layer"
+    layer: str
+
+    def apply(self, spec: Spec) -> Spec:
+        return _with_layers(spec, (each for each in spec.layers if each.name != self.layer))
+
+
+class RenameLayer(Document):
+    op: Literal["rename-layer"] = "rename-layer"
+    layer: str
+    to: Name
+
+    def apply(self, spec: Spec) -> Spec:
+        _require_free(spec, self.to)
+        return _replaced(spec, self.layer, _required(spec, self.layer).model_copy(update={"name": self.to}))
+
+
+class PlaceLayer(Document):
+    """Puts a layer at a position, counted from 0."""
+
+    op: Literal["place-layer"] = "place-layer"
+    layer: str
+    position: int = Field(ge=0)
+
+    def apply(self, spec: Spec) -> Spec:
+        layers = [each for each in spec.layers if each.name != self.layer]
+        layers.insert(self.position, _required(spec, self.layer))
+        return _with_layers(spec, layers)
+
+
+class SetVariable(Document):
+    op: Literal["set-variable"] = "set-variable"
+    layer: str
+    path: tuple[str, ...] = Field(min_length=1)
+    value: Node
+
+    def apply(self, spec: Spec) -> Spec:
+        values = _with_variable(_required(spec, self.layer).values, self.path, self.value)
+        return _replaced(spec, self.layer, Layer.checked({"name": self.layer, "values": values}))
+
+
+class UnsetVariable(Document):
+    op: Literal["unset-variable"] = "unset-variable"
+    layer: str
+    path: tuple[str, ...] = Field(min_length=1)
+
+    def apply(self, spec: Spec) -> Spec:
+        values = _without_variable(_required(spec, self.layer).values, self.path)
+        return _replaced(spec, self.layer, Layer(name=self.layer, values=values))
+
+
+def variable_edits(
+    layer: str, old: dict[str, Node], new: dict[str, Node], above: tuple[str, ...] = ()
+) -> Iterator[SetVariable | UnsetVariable]:
+    """One for each variable that differs, so that other people's edits of the layer are left alone."""
+    for key in old | new:
+        path, before, after = (*above, key), old.get(key), new.get(key)
+        if key not in new:
+            yield UnsetVariable(layer=layer, path=path)
+        elif isinstance(after, dict) and after:
+            yield from variable_edits(layer, before if isinstance(before, dict) else {}, after, path)
+        elif key not in old or before != after:
+            yield SetVariable(layer=layer, path=path, value=after)
+
+
+def _with_variable(values: Node, path: Sequence[str], value: Node) -> Node:
+    if not path:
+        return value
+    holder = values if isinstance(values, dict) else {}
+    return holder | {path[0]: _with_variable(holder.get(path[0]), path[1:], value)}
+
+
+def _without_variable(values: dict[str, Node], path: Sequence[str]) -> dict[str, Node]:
+    if len(path) == 1:
+        return {key: value for key, value in values.items() if key != path[0]}
+    below = values.get(path[0])
+    return values | {path[0]: _without_variable(below, path[1:])} if isinstance(below, dict) else values
+
+
+def _required(spec: Spec, name: str) -> Layer:
+    if layer := spec.layer(name):
+        return layer
+    raise InputError(f"An edit would change the layer {name}, but that is no longer there.")
+
+
+def _require_free(spec: Spec, name: str) -> None:
+    if spec.layer(name):
+        raise InputError(f"There is already a layer {name}.")
+
+
+def _replaced(spec: Spec, name: str, layer: Layer) -> Spec:
+    return _with_layers(spec, (layer if each.name == name else each for each in spec.layers))
+
+
+def _with_layers(spec: Spec, layers: Iterable[Layer]) -> Spec:
+    return spec.model_copy(update={"layers": tuple(layers)})

@@ -1,0 +1,57 @@
+"""Edits of one key."""
+
+from typing import Literal
+
+from queueconf.core.inputs import InputError
+from queueconf.core.spec import Address, Document, QueueSpec, Section, Site, Spec
+
+
+class SetValue(Document):
+    op: Literal["set"] = "set"
+    at: Address
+    value: str
+
+    def apply(self, spec: Spec) -> Spec:
+        require_queue(spec, self.at.queue, f"set {self.at.name} on")
+        at = home(spec, self.at)
+        return _with_values(spec, at, spec.values_in(at.section, at.queue) | {at.name: self.value})
+
+
+class UnsetValue(Document):
+    op: Literal["unset"] = "unset"
+    at: Address
+
+    def apply(self, spec: Spec) -> Spec:
+        at = home(spec, self.at)
+        values = dict(spec.values_in(at.section, at.queue))
+        return spec if values.pop(at.name, None) is None else _with_values(spec, at, values)
+
+
+def require_queue(spec: Spec, path: str, action: str) -> None:
+    """Only a root may go unlisted. Edits are replayed on later revisions, which may have dropped their queue."""
+    if "." in path and path not in spec.queues:
+        raise InputError(f"An edit would {action} {path}, but that queue is no longer there.")
+
+
+def home(spec: Spec, at: Address) -> Address:
+    """A key that was a stray when the edit was made may name a queue that a later revision has."""
+    while at.section is Section.QUEUE:
+        child, dot, name = at.name.partition(".")
+        if not dot or (path := f"{at.queue}.{child}") not in spec.queues:
+            break
+        at = Address(section=Section.QUEUE, queue=path, name=name)
+    return at
+
+
+def queues_with(spec: Spec, path: str, values: dict[str, str]) -> dict[str, QueueSpec]:
+    return spec.queues | {path: spec.queues.get(path, QueueSpec()).model_copy(update={"set": values})}
+
+
+def _with_values(spec: Spec, at: Address, values: dict[str, str]) -> Spec:
+    match at.section:
+        case Section.QUEUE:
+            return spec.model_copy(update={"queues": queues_with(spec, at.queue, values)})
+        case Section.SITE:
+            return spec.model_copy(update={"site": (spec.site or Site()).model_copy(update={"set": values})})
+        case _:
+            return spec.model_copy(update={at.section.value: values})

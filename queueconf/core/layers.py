@@ -1,0 +1,191 @@
+"""Merges the layers of variables, as Salt does pillars: mappings key by key, and anything else replaced."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import NamedTuple, TypeAlias
+
+from queueconf.core import expressions
+from queueconf.core.expressions import ExpressionError, Path, Undefined, Value
+from queueconf.core.spec import Layer, Node
+
+# Characters that all of a spec's expressions may give or go through. Each has a limit too, but there can be many.
+MAX_WORK = 20_000_000
+# Looking for a near miss compares with every name.
+_MOST_SUGGESTIONS = 20
+
+
+def dotted(path: Path) -> str:
+    """As an expression spells it."""
+    return path[0] + "".join(f".{part}" if part.isidentifier() else f"[{part!r}]" for part in path[1:])
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """What one layer sets at one path. A list is one variable, since it is replaced whole."""
+
+    path: Path
+    layer: str
+    written: Node
+    value: Node
+    reads: tuple["Variable", ...] = field(repr=False)
+    # Why it has no value.
+    error: str = ""
+
+    @property
+    def name(self) -> str:
+        return dotted(self.path)
+
+    @property
+    def text(self) -> str:
+        return show_node(self.value)
+
+    @property
+    def expression(self) -> str:
+        """What was written, where that is not the value itself."""
+        return show_node(self.written) if self.error or self.written != self.value else ""
+
+
+class Evaluation(NamedTuple):
+    # As it was written, if there is an error.
+    text: str
+    reads: tuple[Variable, ...] = ()
+    error: str = ""
+
+
+_Merged: TypeAlias = "dict[str, Variable | _Merged]"
+
+
+class Variables:
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self._merged: _Merged = {}
+        self._layers = layers
+        self._work = self._suggestions = 0
+        self._evaluations: dict[str, Evaluation] = {}
+        # The layer being evaluated. Afterwards, every one comes before it.
+        self._position = 0
+        self._last_set_by = {path: index for index, layer in enumerate(layers) for path, _ in leaves(layer.values)}
+        # Winners and losers, layer by layer.
+        self.every: list[Variable] = []
+        for layer in layers:
+            variables = [self._variable(layer.name, path, written) for path, written in leaves(layer.values)]
+            for variable in variables:
+                self._merge(variable)
+            self.every += variables
+            self._evaluations.clear()
+            self._position += 1
+
+    def merged(self) -> Iterator[Variable]:
+        waiting: list[Variable | _Merged] = [self._merged]
+        while waiting:
+            if isinstance(entry := waiting.pop(), Variable):
+                yield entry
+            else:
+                waiting += reversed(entry.values())
+
+    def evaluate(self, text: str) -> Evaluation:
+        if text not in self._evaluations:
+            reads: dict[Variable, None] = {}
+            try:
+                result = expressions.render(text, lambda path: self._look_up(path, reads))
+                self._spend(max(len(result) - len(text), 0))
+                self._evaluations[text] = Evaluation(result, tuple(reads))
+            except ExpressionError as error:
+                self._evaluations[text] = Evaluation(text, tuple(reads), self._explained(error))
+        return self._evaluations[text]
+
+    def _variable(self, layer: str, path: Path, written: Node) -> Variable:
+        evaluations: list[Evaluation] = []
+
+        def worked_out(node: Node) -> Node:
+            if isinstance(node, dict):
+                return {key: worked_out(item) for key, item in node.items()}
+            if isinstance(node, list):
+                return [worked_out(item) for item in node]
+            if node is None or not expressions.has_expression(node):
+                return node
+            evaluations.append(self.evaluate(node))
+            return evaluations[-1].text
+
+        value = worked_out(written)
+        reads = tuple(dict.fromkeys(variable for each in evaluations for variable in each.reads))
+        return Variable(
+            path, layer, written, value, reads, next((each.error for each in evaluations if each.error), "")
+        )
+
+    def _merge(self, variable: Variable) -> None:
+        holder = self._merged
+        # An empty mapping clears nothing, though it replaces what is no mapping.
+        for key in variable.path if variable.written == {} else variable.path[:-1]:
+            if not isinstance(below := holder.get(key), dict):
+                below = holder[key] = {}
+            holder = below
+        if variable.written != {}:
+            holder[variable.path[-1]] = variable
+
+    def _look_up(self, path: Path, reads: dict[Variable, None]) -> Value:
+        entry: Variable | _Merged = self._merged
+        depth = 0
+        while isinstance(entry, dict):
+            if depth == len(path):
+                return {}
+            if path[depth] not in entry:
+                raise _Missing(path)
+            entry, depth = entry[path[depth]], depth + 1
+        reads[entry] = None
+        if entry.error:
+            raise ExpressionError(f"It reads {entry.name}, which has an error in the layer {entry.layer}.")
+        value = _inside(entry.value, path, depth)
+        self._spend(len(value or "") * (20 if isinstance(value, list) else 1))
+        return value
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise ExpressionError(f"All expressions together are past the limit of {MAX_WORK:,} characters.")
+
+    def _explained(self, error: ExpressionError) -> str:
+        if not isinstance(error, _Missing):
+            return str(error)
+        name, index = dotted(error.path), self._last_set_by.get(error.path)
+        if index is not None and index >= self._position:
+            where = "this same layer" if index == self._position else f"the later layer {self._layers[index].name}"
+            return f"{name} is set in {where}. A layer reads only the layers before it."
+        self._suggestions += 1
+        known = map(dotted, self._last_set_by.keys() - {error.path}) if self._suggestions <= _MOST_SUGGESTIONS else ()
+        near = "".join(f" Did you mean {each}?" for each in get_close_matches(name, list(known), 1))
+        return f"There is no variable {name}.{near}"
+
+
+class _Missing(Undefined):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+
+def _inside(value: Node, path: Path, depth: int) -> Node:
+    for key in path[depth:]:
+        if isinstance(value, dict) and key in value:
+            value = value[key]
+        elif isinstance(value, list) and key.removeprefix("-").isdecimal() and len(key) < 10:
+            if not -len(value) <= int(key) < len(value):
+                raise _Missing(path)
+            value = value[int(key)]
+        else:
+            raise _Missing(path)
+    return value
+
+
+def leaves(values: Mapping[str, Node], above: Path = ()) -> Iterator[tuple[Path, Node]]:
+    for key, value in values.items():
+        if isinstance(value, dict) and value:
+            yield from leaves(value, (*above, key))
+        else:
+            yield (*above, key), value
+
+
+def show_node(node: Node) -> str:
+    if isinstance(node, list):
+        return f"[{', '.join(map(show_node, node))}]"
+    if isinstance(node, dict):
+        return "{" + ", ".join(f"{key}: {show_node(item)}" for key, item in node.items()) + "}"
+    return "null" if node is None else node
