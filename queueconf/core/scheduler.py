@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
+from queueconf.core.compose import Composition
 from queueconf.core.edits import Edit
 from queueconf.core.findings import Finding
 from queueconf.core.inputs import InputFile
@@ -11,6 +12,9 @@ from queueconf.core.provenance import Assumption, Resolved
 from queueconf.core.resources import Resources
 from queueconf.core.simulation import Outcome, Submission
 from queueconf.core.spec import Address, LiveQueue, Site, Spec
+
+if TYPE_CHECKING:
+    from queueconf.core.editors import Editors
 
 
 @dataclass(frozen=True)
@@ -116,6 +120,10 @@ class Tree(Protocol):
     def assumptions(self) -> Sequence[Assumption]:
         """Subjects are "nodes", "site", "live" and "environment"."""
 
+    @property
+    def composition(self) -> Composition:
+        """The spec with its presets and expressions expanded."""
+
     def find(self, path: str) -> Queue | None: ...
 
     def walk(self) -> Iterator[Queue]:
@@ -147,6 +155,7 @@ class Scheduler(Protocol):
     site_file: str
     # Where to get what `read_live` takes.
     live_source: str
+    editors: "Editors"
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         """Raises InputError only for files that cannot be read. Broken ones give a spec with findings."""

@@ -9,6 +9,13 @@ urlpatterns = [
     path("", include("queueconf.web.clusters.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.changes.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.workbench.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.nodes.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.placement.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.presets.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.shares.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.tables.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.templating.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.variables.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.simulator.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.upgrade.urls")),
 ]

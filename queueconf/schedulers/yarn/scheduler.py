@@ -7,6 +7,7 @@ from queueconf.core.inputs import InputFile
 from queueconf.core.spec import Address, LiveQueue, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.files import live, notices, prepare, read, site, stock, vet, write
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.simulate.running import refreshed, running
@@ -21,6 +22,7 @@ class Yarn:
     main_file = keys.MAIN_FILE
     site_file = keys.SITE_FILE
     live_source = live.SOURCE
+    editors = EDITORS
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)

@@ -1,0 +1,6 @@
+"""Adding, moving and removing queues."""
+
+from typing import Protocol
+
+
+class HierarchyEditor(Protocol): ...

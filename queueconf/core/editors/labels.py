@@ -1,0 +1,6 @@
+"""Which queues may use which partitions."""
+
+from typing import Protocol
+
+
+class LabelsEditor(Protocol): ...

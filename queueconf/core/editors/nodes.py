@@ -1,0 +1,6 @@
+"""Reading a cluster's nodes."""
+
+from typing import Protocol
+
+
+class NodesEditor(Protocol): ...

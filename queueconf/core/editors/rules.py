@@ -1,0 +1,6 @@
+"""Editing the placement rules."""
+
+from typing import Protocol
+
+
+class RulesEditor(Protocol): ...

@@ -1,0 +1,6 @@
+"""Dividing a parent among its children."""
+
+from typing import Protocol
+
+
+class SharesEditor(Protocol): ...

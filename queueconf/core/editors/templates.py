@@ -1,0 +1,6 @@
+"""Templates for dynamic queues."""
+
+from typing import Protocol
+
+
+class TemplatesEditor(Protocol): ...

@@ -1,0 +1,4 @@
+"""Adding, moving and removing queues."""
+
+
+class YarnHierarchy: ...

@@ -1,0 +1,4 @@
+"""Which queues may use which partitions."""
+
+
+class YarnLabels: ...

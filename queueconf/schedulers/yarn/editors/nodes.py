@@ -1,0 +1,4 @@
+"""Reading a cluster's nodes."""
+
+
+class YarnNodes: ...

@@ -1,0 +1,4 @@
+"""Editing the placement rules."""
+
+
+class YarnRules: ...

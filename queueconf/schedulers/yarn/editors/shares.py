@@ -1,0 +1,4 @@
+"""Dividing a parent among its children."""
+
+
+class YarnShares: ...

@@ -1,0 +1,4 @@
+"""Templates for dynamic queues."""
+
+
+class YarnTemplates: ...

@@ -1,0 +1,1 @@
+"""The pages that balance siblings and convert capacities."""

@@ -1,0 +1,1 @@
+"""Many queues at once: the table, the comparison and the label matrix."""
