@@ -8,7 +8,7 @@ from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
 from queueconf.core.provenance import Resolved, plain
 from queueconf.core.scheduler import Queue, Tree, Values
-from queueconf.core.spec import Address, Section, Site, Spec
+from queueconf.core.spec import Address, Section, Spec
 
 
 @dataclass(frozen=True)
@@ -41,19 +41,15 @@ def differences(old: Spec, new: Spec) -> Iterator[Difference]:
 
 
 def edits_between(old: Spec, new: Spec) -> list[Edit]:
-    """The edits that give `old` the content of `new`. It keeps its own files, which export then patches.
-
-    No edit takes a site away, so one that `new` lacks is emptied.
-    """
+    """The edits that give `old` the content of `new`. It keeps its own files, which export then patches."""
     found: list[Edit] = []
     if old.version != new.version:
         found.append(edits.SetVersion(version=new.version))
     if old.nodes != new.nodes:
         found.append(edits.SetNodes(nodes=new.nodes))
-    site = new.site or Site()
-    whole_site = site.final != old.site.final if old.site else new.site is not None
+    whole_site = (old.site and old.site.final) != (new.site and new.site.final)
     if whole_site:
-        found.append(edits.SetSite(site=site))
+        found.append(edits.SetSite(site=new.site))
     reshaping = list(_reshaping(old, new))
     reshaped = edits.apply_edits(old, reshaping)
     found += [*_layer_edits(old, new), *reshaping, *_preset_edits(reshaped, new)]

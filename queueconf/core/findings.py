@@ -37,6 +37,8 @@ class Finding:
     # The preset or the layer that holds the value at fault.
     preset: str = ""
     layer: str = ""
+    # The partition on which the queue's children do not add up, where that is what is wrong.
+    unbalanced: str | None = None
 
     @property
     def subject(self) -> tuple[str, str, str]:

@@ -168,6 +168,9 @@ class Scheduler(Protocol):
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
         """From a saved reply of the running scheduler."""
 
+    def empty(self, version: str) -> Spec:
+        """What someone starts from who has no files."""
+
     def stock(self) -> Spec:
         """The configuration that the scheduler ships with."""
 

@@ -19,14 +19,16 @@ MAX_PRESETS_OF_QUEUE = 20
 Node = TypeAliasType("Node", "str | list[Node] | dict[str, Node] | None")
 
 
-def _must_be_name(text: str) -> str:
+def must_be_name(text: str) -> str:
     if not re.fullmatch(r"\w[\w./-]{0,99}", text):
-        raise ValueError("A name has up to 100 letters, digits, and _ . / -, and does not start with . / or -")
+        raise ValueError(
+            "A name starts with a letter or digit, and has up to 100 of those, hyphens, underscores, dots and slashes"
+        )
     return text
 
 
 # Of a preset or a layer.
-Name = Annotated[str, AfterValidator(_must_be_name)]
+Name = Annotated[str, AfterValidator(must_be_name)]
 
 
 class Document(BaseModel):

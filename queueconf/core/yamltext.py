@@ -5,6 +5,7 @@ aliases without bound, so this builds the values from its parser's events.
 """
 
 import json
+import re
 from collections.abc import Iterator
 
 import yaml
@@ -14,6 +15,9 @@ from queueconf.core.spec import Node
 
 MAX_NESTING = 100
 MAX_NODES = 3_000_000
+
+_BARE_EXPRESSION = re.compile(r"[:-] +\{\{")
+_QUOTE_IT = " Put quotes around a value that starts with {{."
 
 
 def load(file: InputFile, *, repeated_keys: bool = False) -> Node:
@@ -39,17 +43,19 @@ def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[Node]:
         return _Builder(file, yaml.parse(text, Loader=yaml.CBaseLoader), repeated_keys).documents()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        cause = f"This is not valid YAML or JSON: {error.problem}.{_invisible_cause(text, line or 0)}"
+        cause = f"This is not valid YAML or JSON: {error.problem}.{_likely_cause(text, line or 0)}"
         raise InputError(cause, file=file.name, line=line) from None
     except yaml.YAMLError:
         cause = "This holds control characters, which YAML and JSON do not allow. Save it as plain UTF-8 text."
         raise InputError(cause, file=file.name) from None
 
 
-def _invisible_cause(text: str, line: int) -> str:
+def _likely_cause(text: str, line: int) -> str:
     near = text.split("\n")[max(line - 2, 0) : line]
     if any("\xa0" in each for each in near):
         return " There is a no-break space on this line or the one before. Replace it with a plain space."
+    if any(_BARE_EXPRESSION.search(each) for each in near):
+        return _QUOTE_IT
     return " Indent with spaces, not tabs." if near and near[-1].lstrip(" ").startswith("\t") else ""
 
 
@@ -120,7 +126,7 @@ class _Builder:
         for event in self.until(yaml.MappingEndEvent):
             key = self.node(event, depth + 1)
             if not isinstance(key, str):
-                raise self.error("A key must be text.", event)
+                raise self.error("A key must be text." + _QUOTE_IT * isinstance(key, dict), event)
             if key in entries and not self.repeated_keys:
                 raise self.error(f"The key “{key}” is given twice.", event)
             value = self.node(next(self.events), depth + 1)

@@ -3,10 +3,14 @@ from hypothesis import strategies as st
 
 from queueconf.core.diff import edits_between, effects
 from queueconf.core.edits import SetValue, apply_edits
-from queueconf.core.spec import Address, LiveQueue, NodeGroup, QueueSpec, Section, Site, Spec, Waiver
+from queueconf.core.spec import Address, Layer, LiveQueue, NodeGroup, QueueSpec, Section, Site, Spec, Waiver
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, full, imported, lines
 
 VALUES = st.dictionaries(st.sampled_from(["capacity", "state"]), st.sampled_from(["", "1", "2"]))
+NAMES = st.sampled_from("pqr")
+NODES = st.recursive(NAMES | st.none(), lambda inner: st.lists(inner) | st.dictionaries(NAMES, inner), max_leaves=4)
+LAYERS = st.lists(st.builds(Layer, name=NAMES, values=st.dictionaries(NAMES, NODES)), unique_by=lambda x: x.name)
+SITES = st.builds(Site, set=VALUES, final=st.sampled_from([(), ("state",)]))
 STRAYS = st.dictionaries(st.sampled_from(["a.capacity", "b.state", "a.b.capacity"]), st.sampled_from("12"))
 
 
@@ -14,20 +18,22 @@ STRAYS = st.dictionaries(st.sampled_from(["a.capacity", "b.state", "a.b.capacity
 def queues(draw, path="root"):
     names = draw(st.lists(st.sampled_from("abc"), unique=True)) if path.count(".") < 2 else []
     strays = {key: text for key, text in draw(STRAYS).items() if key[0] not in names}
-    found = {path: QueueSpec(set=draw(VALUES) | strays)}
+    found = {path: QueueSpec(presets=draw(st.lists(NAMES, unique=True)), set=draw(VALUES) | strays)}
     for name in names:
         found |= draw(queues(f"{path}.{name}"))
     return found
 
 
-def specs(site):
+def specs():
     waivers = st.builds(Waiver, code=st.sampled_from("xy"), reason=st.sampled_from("pq"))
     return st.builds(
         Spec,
         scheduler=st.just("yarn"),
         version=st.sampled_from(["3.4", "3.5"]),
         nodes=st.sampled_from([(), (NodeGroup(resources="memory-mb=1"),)]),
-        site=site,
+        layers=LAYERS,
+        presets=st.dictionaries(NAMES, VALUES),
+        site=SITES | st.none(),
         settings=VALUES,
         other=VALUES,
         queues=queues(),
@@ -36,10 +42,7 @@ def specs(site):
     )
 
 
-SITES = st.builds(Site, set=VALUES, final=st.sampled_from([(), ("state",)]))
-
-
-@given(specs(SITES | st.none()), specs(SITES))
+@given(specs(), specs())
 def test_the_edits_between_two_specs_lead_from_one_to_the_other(old, new):
     reached = apply_edits(old, edits_between(old, new))
     assert reached == new

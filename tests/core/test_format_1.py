@@ -15,10 +15,12 @@ from tests.schedulers.yarn.files.samples import imported
 FORMAT_1 = Path(__file__).parent / "format-1"
 DIGESTS = {
     "spec-bare.json": "6dbeb60b484b964f4b231f07da6eea511d7b489aa97994503d50649f472d3186",
+    "spec-composed.json": "c77744c7cc21714efc67e8b97d68dc76d17306f87b26271d93a978210f1ab750",
     "spec-empty.json": "ffb54489c8057cce240d0631163dfefcdd8c610324410919403ff872f0ab0b96",
     "spec-full.json": "d0331bf2b517655213d8991157516ae93316f0cd439634c31d32706c0dff13b9",
 }
 EDITED_DIGEST = "6b1d79acb9af14940ec1bb667b076c025d6100bc19b6f9ebaffb61a6bf109cfd"
+EDITED_COMPOSED_DIGEST = "431c6be445f78434e71822cf19c4a46a12c8af269de42de9c7e164bee9c8118d"
 OPS = get_args(get_args(Edit)[0])
 
 
@@ -70,6 +72,8 @@ def test_a_stored_spec_keeps_its_bytes_and_digest(name):
 def test_stored_edits_lead_to_the_same_digest():
     base = imported(stored(specfile.SPEC_FILE), specfile.SPEC_FILE)
     assert apply_edits(base, edits_from_json(stored("edits.json"))).digest() == EDITED_DIGEST
+    composed = Spec.from_json(stored("spec-composed.json"))
+    assert apply_edits(composed, edits_from_json(stored("edits-composed.json"))).digest() == EDITED_COMPOSED_DIGEST
 
 
 def test_the_specs_have_every_field_at_and_off_its_default():
@@ -77,6 +81,6 @@ def test_the_specs_have_every_field_at_and_off_its_default():
 
 
 def test_the_edits_have_every_op_field_and_section():
-    edits = edits_from_json(stored("edits.json"))
+    edits = edits_from_json(stored("edits.json")) + edits_from_json(stored("edits-composed.json"))
     assert missing_from(edits, [*OPS, Address]) == set()
     assert {each.section for each in documents_in(edits) if isinstance(each, Address)} == set(Section)

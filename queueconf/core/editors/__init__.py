@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from queueconf.core.editors.hierarchy import HierarchyEditor
+from queueconf.core.editors.keys import KeysEditor
 from queueconf.core.editors.labels import LabelsEditor
 from queueconf.core.editors.nodes import NodesEditor
 from queueconf.core.editors.rules import RulesEditor
@@ -13,6 +14,7 @@ from queueconf.core.editors.templates import TemplatesEditor
 @dataclass(frozen=True)
 class Editors:
     hierarchy: HierarchyEditor
+    keys: KeysEditor
     labels: LabelsEditor
     nodes: NodesEditor
     rules: RulesEditor

@@ -1,6 +1,35 @@
-"""Adding, moving and removing queues."""
+"""Adding, moving and removing queues, along with whatever names them."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from queueconf.core.edits import Edit
+from queueconf.core.scheduler import Field
+from queueconf.core.spec import Spec
 
 
-class HierarchyEditor(Protocol): ...
+class Plan(NamedTuple):
+    edits: Sequence[Edit]
+    # In sentences: what else was changed to keep its meaning, and what could not be and wants a look.
+    followed: Sequence[str] = ()
+    flagged: Sequence[str] = ()
+
+
+class HierarchyEditor(Protocol):
+    """Each method raises InputError for what cannot be done. `to` is a full path."""
+
+    # The value that gives a queue its part of its parent.
+    share: Field
+
+    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> Plan:
+        """With no `share`, each gets one that suits its siblings."""
+
+    def move(self, spec: Spec, path: str, to: str) -> Plan: ...
+
+    def copy(self, spec: Spec, path: str, to: str) -> Plan: ...
+
+    def remove(self, spec: Spec, path: str) -> Plan: ...
+
+    def stop(self, spec: Spec, path: str) -> Plan: ...
+
+    def start(self, spec: Spec, path: str) -> Plan: ...

@@ -15,7 +15,7 @@ class SetNodes(Document):
 
 class SetSite(Document):
     op: Literal["set-site"] = "set-site"
-    site: Site
+    site: Site | None
 
     def apply(self, spec: Spec) -> Spec:
         return spec.model_copy(update={"site": self.site})

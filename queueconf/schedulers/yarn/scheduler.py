@@ -38,6 +38,9 @@ class Yarn:
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
         return live.read_live(file)
 
+    def empty(self, version: str) -> Spec:
+        return read.spec_from({}, version)
+
     def stock(self) -> Spec:
         return stock.stock(self.default_version)
 

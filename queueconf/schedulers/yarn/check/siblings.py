@@ -1,6 +1,7 @@
 """What legacy queue mode demands of a parent's children together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from queueconf.core.findings import Finding
 from queueconf.core.provenance import show
@@ -130,7 +131,7 @@ def _about_children(parent: YarnQueue, code: str, message: str, label: str = "")
     """No one key is to blame, so this points at the last capacity that is set."""
     candidates = (child.key(keys.labelled(label, "capacity")) for child in reversed(parent.listed))
     key = next((key for key in candidates if key in parent.tree.config.raw), parent.key("queues"))
-    return finding(parent.tree, code, message, parent.path, key)
+    return replace(finding(parent.tree, code, message, parent.path, key), unbalanced=label)
 
 
 def _listing(styles: set[Style]) -> str:

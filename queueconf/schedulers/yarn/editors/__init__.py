@@ -2,6 +2,7 @@
 
 from queueconf.core.editors import Editors
 from queueconf.schedulers.yarn.editors.hierarchy import YarnHierarchy
+from queueconf.schedulers.yarn.editors.keys import YarnKeys
 from queueconf.schedulers.yarn.editors.labels import YarnLabels
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
 from queueconf.schedulers.yarn.editors.rules import YarnRules
@@ -10,6 +11,7 @@ from queueconf.schedulers.yarn.editors.templates import YarnTemplates
 
 EDITORS = Editors(
     hierarchy=YarnHierarchy(),
+    keys=YarnKeys(),
     labels=YarnLabels(),
     nodes=YarnNodes(),
     rules=YarnRules(),

@@ -1,4 +1,138 @@
 """Adding, moving and removing queues."""
 
+from collections.abc import Iterator, Sequence
 
-class YarnHierarchy: ...
+from queueconf.core import edits
+from queueconf.core.editors.hierarchy import Plan
+from queueconf.core.edits import Edit, apply_edits
+from queueconf.core.inputs import InputError
+from queueconf.core.provenance import counted
+from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.spec import Address, Section, Spec
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.editors.references import References
+from queueconf.schedulers.yarn.files.prepare import prepare
+from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
+from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.shares import amounts_asked, child_styles
+from queueconf.schedulers.yarn.resolve.table import Kind, field_for
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.warn.survey import subtree
+
+# A queue with such a name would share keys with its parent, or mean something else in a rule or a template.
+_RESERVED = {row.name.partition(".")[0] for row in PROPERTIES if "." in row.name} | {
+    keys.LABELS,
+    keys.V1_TEMPLATE,
+    keys.ROOT,
+    "*",
+}
+
+
+class YarnHierarchy:
+    share = field_for(PROPERTIES[0], "capacity")
+
+    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> Plan:
+        tree, paths = YarnTree(spec), [f"{parent}.{name}" for name in names]
+        for name in names:
+            above = _vetted_parent(tree, parent, name)
+        shares = [share] * len(names) if share else _first_shares(above, len(names))
+        additions: list[Edit] = [edits.AddQueue(queue=path) for path in paths]
+        added = _prepared(spec, additions)
+        # A capacity may have been waiting under the path, for a dynamic queue.
+        capacities = [
+            edits.SetValue(at=_on(path, "capacity"), value=text)
+            for path, text in zip(paths, shares, strict=True)
+            if share or added.text_at(_on(path, "capacity")) is None
+        ]
+        return References(tree, _prepared(added, capacities)).plan([*additions, *capacities], arrived=paths)
+
+    def move(self, spec: Spec, path: str, to: str) -> Plan:
+        if to == path:
+            raise InputError("That is where it is already.")
+        tree, edit = YarnTree(spec), edits.MoveQueue(queue=path, to=to)
+        _vetted_parent(tree, *to.rsplit(".", 1))
+        _listed(tree, path.rpartition(".")[0])
+        return References(tree, _prepared(spec, [edit]), left=path, to=to).plan([edit], arrived=[to])
+
+    def copy(self, spec: Spec, path: str, to: str) -> Plan:
+        tree, edit = YarnTree(spec), edits.CopyQueue(queue=path, to=to)
+        _vetted_parent(tree, *to.rsplit(".", 1))
+        return References(tree, _prepared(spec, [edit])).plan([edit], arrived=[to])
+
+    def remove(self, spec: Spec, path: str) -> Plan:
+        tree, edit = YarnTree(spec), edits.RemoveQueue(queue=path)
+        removed = _prepared(spec, [edit])
+        _listed(tree, path.rpartition(".")[0])
+        return References(tree, removed, left=path).plan([edit])
+
+    def stop(self, spec: Spec, path: str) -> Plan:
+        """YARN refuses a queue that is set to run under one that is stopped."""
+        top, *below = _static_subtree(spec, path)
+        return _with_state("STOPPED", top, [each for each in below if each.has_own("state") and not each.stopped])
+
+    def start(self, spec: Spec, path: str) -> Plan:
+        """A refresh starts only the queues whose own key says so."""
+        top, *below = _static_subtree(spec, path)
+        if top.parent and top.parent.stopped:
+            raise InputError(f"{top.parent.path} is stopped, and nothing runs under it. Start that first.")
+        return _with_state("RUNNING", top, [each for each in below if each.stopped])
+
+
+def _on(path: str, name: str) -> Address:
+    return Address(section=Section.QUEUE, queue=path, name=name)
+
+
+def _prepared(spec: Spec, planned: Sequence[Edit]) -> Spec:
+    for edit in planned:
+        spec = apply_edits(spec, [prepare(spec, edit)])
+    return spec
+
+
+def _listed(tree: YarnTree, path: str) -> YarnQueue:
+    queue = tree.find(path)
+    if queue is None or queue.dynamic:
+        raise InputError(f"There is no queue {path}. Give its full path, such as root.analytics.")
+    if tree.spec.text_at(queue.address("queues")) is not None or tree.config.from_site(queue.key("queues")):
+        raise InputError(
+            f"The children of {path} are listed in a key of their own, which has repeats, dots or variables, or is "
+            f"in {keys.SITE_FILE}. Clear its key “queues” first."
+        )
+    return queue
+
+
+def _vetted_parent(tree: YarnTree, parent: str, name: str) -> YarnQueue:
+    if name in _RESERVED or name.startswith("%") or ":" in name or "." in name:
+        raise InputError(f"“{name}” cannot name a queue, since it means something else in YARN's keys or rules.")
+    above = _listed(tree, parent)
+    if above.kind in (Kind.MANAGED, Kind.PLAN):
+        raise InputError(f"{parent} is a {above.kind}: YARN creates its children itself, and it takes no others.")
+    return above
+
+
+def _first_shares(parent: YarnQueue, count: int) -> list[str]:
+    """What leaves the siblings' sum as valid as it was."""
+    tree = parent.tree
+    style = leading_style(child_styles(parent)) if parent.listed else None
+    if style is Style.ABSOLUTE or (style is None and parent.is_absolute and parent.parent):
+        whole, asked = parent.claim("").amounts or tree.total(""), amounts_asked(parent, "")
+        each = Resources({name: max(whole[name] - asked[name], 0) // count for name in whole})
+        terms = (f"{'memory' if name == MEMORY else name}={amount}" for name, amount in each.plain().items())
+        return [f"[{','.join(terms)}]"] * count
+    if style is Style.PERCENT:
+        return ["0"] * count
+    if tree.release.has_weights:
+        return ["1w"] * count
+    return ["100" if parent.claim("").fraction else "0"] + ["0"] * (count - 1)
+
+
+def _static_subtree(spec: Spec, path: str) -> Iterator[YarnQueue]:
+    queue = YarnTree(spec).find(path)
+    if queue is None or queue.dynamic:
+        raise InputError(f"There is no queue {path}.")
+    return (each for each in subtree(queue) if not each.dynamic)
+
+
+def _with_state(state: str, top: YarnQueue, below: Sequence[YarnQueue]) -> Plan:
+    followed = [f"{state} is also set on {counted(len(below), 'queue')} below it."] * bool(below)
+    return Plan([edits.SetValue(at=each.address("state"), value=state) for each in (top, *below)], followed)

@@ -29,7 +29,7 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
         vet_nodes(edit.apply(spec))
     if isinstance(edit, SetVersion) and edit.version not in RELEASES:
         raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
-    if isinstance(edit, SetSite):
+    if isinstance(edit, SetSite) and edit.site:
         vet_no_secret(edit.site.set)
     if isinstance(edit, TreeEdit):
         _vet_shape(spec, edit)

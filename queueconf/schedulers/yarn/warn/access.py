@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from queueconf.core.findings import Fix
+from queueconf.core.provenance import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.warn import fixes
-from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 SUBMIT, ADMINISTER = ACL_NAMES

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from queueconf.core.findings import Fix
+from queueconf.core.provenance import listing
 from queueconf.core.spec import Waiver
 from queueconf.schedulers.yarn.keys import PREFIX
 
@@ -66,7 +67,3 @@ def _above(paths: Sequence[str]) -> str:
             break
         shared.append(parts[0])
     return ".".join(shared)
-
-
-def listing(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

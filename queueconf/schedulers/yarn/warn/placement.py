@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.findings import Fix
+from queueconf.core.provenance import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES, Action, Rule
@@ -11,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE
 from queueconf.schedulers.yarn.warn import fixes
-from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 FORMAT = "mapping-rule-format"

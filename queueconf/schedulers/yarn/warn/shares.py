@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from queueconf.core.provenance import percent, show
+from queueconf.core.provenance import listing, percent, show
 from queueconf.core.resources import MEMORY, VCORES, format_amount
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import on_label
@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.warn import fixes
-from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 # Floats and rounded percentages put a guarantee this little above its maximum without anyone meaning it.

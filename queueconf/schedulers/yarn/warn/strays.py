@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from queueconf.core.provenance import counted
+from queueconf.core.provenance import counted, listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.warn import fixes, spelling
 from queueconf.schedulers.yarn.warn.anatomy import Entry
-from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 

@@ -1,0 +1,153 @@
+"""Presets and variables, from queues.yaml to the export."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from queueconf.core import presets, specfile
+from queueconf.core.edits import SetPresetValue, SetVariable, apply_edits
+from queueconf.core.inputs import InputError
+from queueconf.core.provenance import Source
+from queueconf.schedulers.example import example_spec
+from queueconf.schedulers.importing import import_spec
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, exported, file, full, imported, lines, xml
+
+COMPOSED = """\
+format: 1
+scheduler: yarn
+version: "3.4"
+layers:
+  - {name: site, values: {limits: {burst: 2}}}
+  - {name: warehouse, values: {limits: {bi: "{{ limits.burst * 2 }}"}}}
+presets:
+  base: {user-limit-factor: 1.5, priority: 1, maximum-application-lifetime: "{{ limits.bi * 900 }}"}
+  interactive: {ordering-policy: fair, user-limit-factor: "{{ limits.bi }}"}
+settings:
+  maximum-am-resource-percent: "{{ limits.burst / 10 }}"
+queues:
+  root.analytics: {presets: [base], set: {capacity: 4w}}
+  root.analytics.adhoc: {set: {capacity: 1w}}
+  root.analytics.bi:
+    presets: [base, interactive]
+    set: {capacity: "{{ limits.burst + 1 }}w", priority: 5}
+"""
+
+
+def composed(old="", new=""):
+    return imported(COMPOSED.replace(old, new), specfile.SPEC_FILE)
+
+
+def test_the_resource_manager_gets_what_the_presets_and_variables_give(resource_manager):
+    [started] = resource_manager().ask(YARN.write(composed()))
+    real, ours = started["queues"]["root.analytics.bi"], YARN.resolve(composed()).find("root.analytics.bi")
+    expected = {"user-limit-factor": 4, "priority": 5, "maximum-application-lifetime": 3600, "absolute-capacity": 75}
+    assert {name: real[name] for name in expected} == {name: ours.value(name).value for name in expected} == expected
+
+
+def test_a_chain_has_the_presets_that_lose():
+    resolved = YARN.resolve(composed()).find("root.analytics.bi").value("user-limit-factor")
+    assert (resolved.source, resolved.trail) == (Source.PRESET, "interactive ← variable limits.bi ← layer warehouse")
+    assert [(each.name, each.layer) for each in resolved.recipe.every_variable()] == [
+        ("limits.bi", "warehouse"),
+        ("limits.burst", "site"),
+    ]
+    loser = resolved.candidates[1]
+    assert (loser.text, loser.standing, loser.origin.recipe.preset) == ("1.5", "loses", "base")
+
+
+def test_provenance_goes_on_through_inheritance():
+    resolved = YARN.resolve(composed()).find("root.analytics.adhoc").value("maximum-application-lifetime")
+    assert resolved.trail == "root.analytics ← preset base ← variable limits.bi ← layer warehouse"
+
+
+def test_queues_yaml_round_trips():
+    again = imported(specfile.dump(composed()), specfile.SPEC_FILE)
+    assert again.digest() == composed().digest()
+    assert "{{ limits.burst * 2 }}" in specfile.dump(again).decode()
+
+
+@pytest.mark.parametrize("render", [xml, lines])
+def test_braces_in_an_imported_value_stay_literal(render):
+    text = "{{ user }},{{{x}}} ops"
+    spec = imported(render(full(TWO_QUEUES | {"root.bi.acl_submit_applications": text})), "given")
+    for each in (spec, imported(specfile.dump(spec), specfile.SPEC_FILE)):
+        tree = YARN.resolve(each)
+        resolved = tree.find("root.bi").value("acl_submit_applications")
+        assert (resolved.winner.text, any(resolved.recipe), tree.errors()) == (text, False, [])
+        assert f"<value>{text}</value>".encode() in YARN.write(each)["capacity-scheduler.xml"]
+
+
+def test_a_fragment_leaves_presets_and_expressions_in_place():
+    spec = import_spec([file(lines(full({"root.analytics.adhoc.state": "{{x}}"})), "f")], over=composed())
+    assert spec.queues["root.analytics.bi"] == composed().queues["root.analytics.bi"]
+    assert YARN.resolve(spec).composition.plain.queues["root.analytics.adhoc"].set["state"] == "{{x}}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "words"),
+    [
+        ("limits.burst + 1", "brust", "bad-expression", "capacity of root.analytics.bi has no value. There is no"),
+        ('"{{ limits.bi }}"', '"{{ bi }}"', "bad-expression", "user-limit-factor in the preset interactive"),
+        ("[base, interactive]", "[base, batch]", "unknown-preset", "root.analytics.bi lists batch"),
+    ],
+)
+def test_one_fault_is_one_error(old, new, code, words):
+    [error] = YARN.resolve(composed(old, new)).errors()
+    assert error.code == code
+    assert words in error.message
+
+
+def test_a_warning_names_the_preset_and_offers_no_fix_that_would_not_work():
+    found = YARN.resolve(composed("ordering-policy:", "ordering-polcy:")).findings()
+    [typo] = [each for each in found if each.code == "unread-key"]
+    assert (typo.preset, typo.fix) == ("interactive", None)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "why"),
+    [
+        ("root.analytics", "user-limit-factor", "only on leaves"),
+        ("root.analytics", "ordering-policy", ""),
+        ("root.analytics.bi", "accessible-node-labels.gpu.capacity", ""),
+        ("root.analytics.bi", "auto-queue-creation-v2.template.capacity", "only on v2 parents"),
+        ("root.analytics.bi", "colour", "no such key"),
+    ],
+)
+def test_a_key_that_a_kind_never_reads_is_told(path, name, why):
+    told = YARN.editors.keys.why_unread(YARN.resolve(composed()).find(path), name)
+    assert why in told
+    assert bool(told) == bool(why)
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (SetPresetValue(preset="base", name="queues", value="a"), "cannot set"),
+        (SetPresetValue(preset="base", name="state", value="\x01"), "XML cannot carry"),
+        (SetVariable(layer="site", path=("db", "password"), value="x"), "may be a secret"),
+    ],
+)
+def test_what_cannot_be_stored_is_refused(edit, cause):
+    with pytest.raises(InputError, match=cause):
+        YARN.prepare(composed(), edit)
+
+
+def test_a_small_file_that_expands_past_the_limit_is_refused():
+    queues = "".join(f"  root.q{number}: {{presets: [big]}}\n" for number in range(600))
+    with pytest.raises(InputError, match="past the limit of 50 MB"):
+        imported(
+            COMPOSED.replace("presets:\n  base", f"presets:\n  big: {{a: {'x' * 100_000}}}\n  base") + queues, "q.yaml"
+        )
+
+
+@given(st.sampled_from([example_spec(), example_spec().model_copy(update={"files": ()}), composed()]), st.data())
+def test_extracting_and_dissolving_presets_leaves_the_export_as_it_is(original, data):
+    spec, before = original, exported(original)
+    for preset in ("one", "two"):
+        paths = data.draw(st.lists(st.sampled_from(list(spec.queues)), min_size=1, max_size=2, unique=True))
+        names = [name for name in presets.shared_values(spec, paths) if data.draw(st.booleans())]
+        spec = apply_edits(spec, presets.extraction(spec, preset, paths, names))
+        assert all(name not in spec.queues[path].set for path in paths for name in names)
+        assert exported(spec) == before
+    gone = data.draw(st.sampled_from(list(spec.presets)))
+    assert exported(apply_edits(spec, presets.dissolution(spec, gone))) == before
