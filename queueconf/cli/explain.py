@@ -1,9 +1,11 @@
+from collections.abc import Iterator
+
 import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, find_queue, json_option, suggestion, takes_file
 from queueconf.core.inputs import InputError
-from queueconf.core.provenance import Candidate, Resolved, Standing
+from queueconf.core.provenance import Candidate, Recipe, Resolved, Standing
 
 
 @click.command()
@@ -48,6 +50,7 @@ def _candidate_json(candidate: Candidate) -> dict[str, object]:
         "key": origin and origin.key,
         "file": (origin and origin.file) or None,
         "line": origin and origin.line,
+        **(output.recipe_json(origin.recipe) if origin else {}),
     }
 
 
@@ -56,13 +59,18 @@ def _print(queue: str, name: str, resolved: Resolved, indent: str, seen: set[tup
     if (queue, name) in seen:
         return
     seen.add((queue, name))
-    output.print_table([_row(each) for each in resolved.candidates], indent + "    ")
+    output.print_table([row for each in resolved.candidates for row in _rows(each)], indent + "    ")
     for each in resolved.inputs:
         _print(*each, indent + "  ", seen)
 
 
-def _row(candidate: Candidate) -> tuple[str, ...]:
+def _rows(candidate: Candidate) -> Iterator[tuple[str, ...]]:
     origin = candidate.origin
     place = f"{origin.file}:{origin.line}" if origin and origin.line else ""
     text = "" if candidate.standing is Standing.UNSET else f'"{candidate.text}"' if origin else candidate.text or ""
-    return candidate.standing, candidate.where, text, "  ".join(filter(None, [place, candidate.why]))
+    yield candidate.standing, candidate.where, text, "  ".join(filter(None, [place, candidate.why]))
+    recipe = origin.recipe if origin else Recipe()
+    if recipe.preset or recipe.expression:
+        yield "", f"← preset {recipe.preset}" if recipe.preset else "← written as", recipe.expression, ""
+    for each in recipe.every_variable():
+        yield "", f"← variable {each.name}", each.text, f"← layer {each.layer}  {each.expression}"

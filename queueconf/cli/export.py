@@ -16,6 +16,9 @@ from queueconf.core.provenance import counted
 def export(loaded: Loaded, form: str, path: Path) -> None:
     """Write FILE as the scheduler's own files, as queues.yaml, or as a bundle."""
     scheduler, spec = loaded.scheduler, loaded.spec
+    tree = loaded.tree()
+    if form != "yaml" and (error := next(tree.composition.errors(), None)):
+        raise InputError(f"{error.message} Nothing was written.")
     if form == "native":
         files = scheduler.write(spec)
     elif form == "yaml":
@@ -32,6 +35,6 @@ def export(loaded: Loaded, form: str, path: Path) -> None:
             target.write_bytes(data)
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(path)) from None
-    if errors := loaded.tree().errors():
+    if errors := tree.errors():
         count = counted(len(errors), "error")
         output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)

@@ -9,7 +9,7 @@ import click
 from queueconf.core.diff import all_values
 from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.findings import Finding, Severity
-from queueconf.core.provenance import Resolved, counted, plain
+from queueconf.core.provenance import Recipe, Resolved, counted, plain
 from queueconf.core.scheduler import Queue, Scheduler, Tree, Values
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live")}
@@ -64,7 +64,7 @@ def tally(findings: Sequence[Finding]) -> str:
 
 
 def summary(resolved: Resolved) -> str:
-    return f"{resolved.source}{': ' * bool(resolved.note)}{resolved.note}{' (assumed)' * bool(resolved.assumed)}"
+    return f"{resolved.source}{': ' * bool(resolved.trail)}{resolved.trail}{' (assumed)' * bool(resolved.assumed)}"
 
 
 def value_json(resolved: Resolved) -> dict[str, object]:
@@ -73,9 +73,25 @@ def value_json(resolved: Resolved) -> dict[str, object]:
         document["note"] = resolved.note
     if (winner := resolved.winner) and winner.origin:
         document |= {"key": winner.origin.key, "file": winner.origin.file or None, "line": winner.origin.line}
+    document |= recipe_json(resolved.recipe)
     if resolved.assumed:
         document["assumed"] = sorted(each.subject for each in resolved.assumed)
     return document
+
+
+def recipe_json(recipe: Recipe) -> dict[str, object]:
+    variables = [
+        {
+            "name": each.name,
+            "value": None if each.error else each.value,
+            "layer": each.layer,
+            "expression": each.expression or None,
+            "reads": [{"name": read.name, "layer": read.layer} for read in each.reads],
+        }
+        for each in recipe.every_variable()
+    ]
+    document = {"preset": recipe.preset, "expression": recipe.expression, "variables": variables}
+    return {name: value for name, value in document.items() if value}
 
 
 def values_json(values: Values) -> dict[str, object]:
@@ -99,6 +115,8 @@ def finding_json(finding: Finding, scheduler: Scheduler) -> dict[str, object]:
         "message": finding.message,
         "file": finding.file or None,
         "line": finding.line,
+        "preset": finding.preset or None,
+        "layer": finding.layer or None,
         "waived": finding.waived or None,
         "fix": fix and {"label": fix.label, "edits": [_edit_json(edit, scheduler) for edit in fix.edits]},
     }
