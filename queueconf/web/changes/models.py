@@ -1,3 +1,5 @@
+from itertools import islice
+
 from django.db import models
 from django.urls import reverse
 
@@ -36,6 +38,8 @@ class Change(models.Model):
     digest = models.CharField(max_length=64)
     # How many edits each step added. Undo takes back one step.
     step_sizes = models.JSONField(default=list)
+    # The steps that were undone since the last edit, each as JSON text. Redo takes the last.
+    undone = models.JSONField(default=list)
     revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="change")
     updated_at = models.DateTimeField(auto_now=True)
 
@@ -56,6 +60,11 @@ class Change(models.Model):
     @property
     def edits(self) -> list[Edit]:
         return edits_from_json(self.edits_json)
+
+    @property
+    def steps(self) -> list[list[Edit]]:
+        edits = iter(self.edits)
+        return [list(islice(edits, size)) for size in self.step_sizes]
 
     @property
     def content(self) -> Content:

@@ -11,6 +11,7 @@ from queueconf.web.changes.authored import authored_differences, overlaps
 from queueconf.web.changes.comparison import compare, file_diff
 from queueconf.web.changes.forms import ReviewForm
 from queueconf.web.changes.models import Change
+from queueconf.web.changes.wording import describe
 from queueconf.web.forms import render_form
 from queueconf.web.workbench.problems import only_in, sample_of
 from queueconf.web.workbench.scope import Scope
@@ -28,6 +29,8 @@ def change_page(request: HttpRequest, scope: Scope, change: Change, form: Review
     match tab:
         case "edits":
             listed, per_page = authored, 200
+        case "steps":
+            listed, per_page = list(enumerate(map(describe, change.steps), 1))[::-1], 200
         case "file":
             listed, per_page = file_diff(old, new), 1000
         case _:

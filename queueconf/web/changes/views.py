@@ -20,7 +20,7 @@ from queueconf.web.workbench.scope import Scope
 def changes(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name)
     finished = request.GET.get("show") == "finished"
-    everything = visit.cluster.changes.select_related("author").defer("edits_json").order_by("-number")
+    everything = visit.cluster.changes.select_related("author").defer("edits_json", "undone").order_by("-number")
     listed = everything.filter(state__in=FINISHED) if finished else everything.exclude(state__in=FINISHED)
     page = Paginator(listed, 50).get_page(request.GET.get("page"))
     context = {"section": "changes", "visit": visit, "page": page, "finished": finished}
@@ -83,6 +83,25 @@ def undo(request: HttpRequest, name: str, number: int) -> HttpResponse:
         kept = drafting.undo(scope.user, change, seen=_seen(request)).edits
         # The step may have been on another queue or page, where nobody sees it go.
         messages.success(request, f"Undone: {describe(change.edits[len(kept) :])}.")
+    return redirect(next_page(request, change.get_absolute_url()))
+
+
+@require_POST
+def redo(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    scope, change = _fetch(request, name, number, Role.EDITOR)
+    with refusal_as_message(request):
+        step = drafting.redo(scope.user, change, seen=_seen(request)).steps[-1]
+        messages.success(request, f"Redone: {describe(step)}.")
+    return redirect(next_page(request, change.get_absolute_url()))
+
+
+@require_POST
+def revert(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    scope, change = _fetch(request, name, number, Role.EDITOR)
+    step = whole_number(request.POST.get("step", ""))
+    with refusal_as_message(request):
+        steps = drafting.revert(scope.user, change, step, seen=_seen(request)).steps
+        messages.success(request, f"Reverted: {describe(steps[step - 1])}.")
     return redirect(next_page(request, change.get_absolute_url()))
 
 

@@ -120,7 +120,7 @@ def _words(edit: Edit) -> _Words:
         case edits.SetNodes():
             return _Words(NODES, "set")
         case edits.SetSite():
-            return _Words(SITE, "set")
+            return _Words(SITE, "set" if edit.site else "removed")
         case edits.SetVersion():
             return _Words(VERSION, "set", f" to {edit.version}")
         case edits.SetLive():

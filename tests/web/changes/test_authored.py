@@ -5,8 +5,9 @@ from typing import get_args
 import pytest
 
 from queueconf.core.diff import edits_between
-from queueconf.core.edits import Edit
-from queueconf.core.spec import LiveQueue, NodeGroup, QueueSpec, Site, Spec, Waiver
+from queueconf.core.edits import Edit, edits_from_json
+from tests.core.test_format_1 import stored
+from queueconf.core.spec import Layer, LiveQueue, NodeGroup, QueueSpec, Site, Spec, Waiver
 from queueconf.web.changes.authored import authored_differences
 from queueconf.web.changes.wording import describe, working_title
 
@@ -17,6 +18,8 @@ BASE = Spec(
     scheduler="yarn",
     version="3.4",
     nodes=(NodeGroup(resources="memory-mb=1"),),
+    layers=(Layer(name="x", values={"v": None}), Layer(name="y")),
+    presets={"p": {"k": "v"}},
     site=Site(),
     settings={"a": "1"},
     queues={"root": QueueSpec(), "root.a": QueueSpec()},
@@ -33,10 +36,15 @@ def variants(original, **changes):
 CHANGES = {
     "version": ["3.5"],
     "nodes": [(each,) for each in variants(BASE.nodes[0], count=2, label="x", resources="memory-mb=2")],
+    "layers": [
+        BASE.layers[::-1],
+        *((each, BASE.layers[1]) for each in variants(BASE.layers[0], name="z", values={"v": "null"})),
+    ],
+    "presets": [{}, {"p": {}}, {"p": {"k": "w"}}, BASE.presets | {"q": {}}],
     "site": variants(BASE.site, set={"k": "v"}, final=("k",)),
     "settings": [{}, {"a": "2"}],
     "other": [{"k": "v"}],
-    "queues": [{"root": QueueSpec()}, *(BASE.queues | {"root.a": q} for q in variants(QueueSpec(), set={"k": "v"}))],
+    "queues": [{"root": QueueSpec()}, *(BASE.queues | {"root.a": q} for q in variants(QueueSpec(), presets=("p",), set={"k": "v"}))],
     "waivers": [(each,) for each in variants(BASE.waivers[0], code="d", queue="q", key="k", reason="s")],
     "live": [
         None,
@@ -64,7 +72,7 @@ def test_a_changed_field_shows_in_the_review(field, spec):
 
 
 def test_every_kind_of_edit_has_words_of_its_own():
-    edits = {type(edit): edit for _, spec in CHANGED for edit in edits_between(BASE, spec)}
+    edits = {type(edit): edit for name in ("edits.json", "edits-composed.json") for edit in edits_from_json(stored(name))}
     assert edits.keys() == set(get_args(get_args(Edit)[0]))
     assert len({describe([edit]) for edit in edits.values()}) == len(edits)
     assert all(working_title([edit]) for edit in edits.values())

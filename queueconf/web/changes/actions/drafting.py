@@ -6,7 +6,9 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Max
 
-from queueconf.core.edits import Edit, apply_edits, edits_to_json
+from queueconf.core.diff import edits_between
+from queueconf.core.edits import Edit, MoveQueue, apply_edits, edits_from_json, edits_to_json
+from queueconf.core.inputs import InputError
 from queueconf.core.spec import Spec
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
@@ -50,8 +52,44 @@ def undo(actor: User, change: Change, *, seen: str) -> Change:
         raise Refused("There is nothing to undo.")
     edits, size = change.edits, change.step_sizes.pop()
     kept, undone = edits[:-size], edits[-size:]
+    change.undone.append(edits_to_json(undone))
     summary = f"undid: {describe(undone)}"
     _store(actor, change, kept, apply_edits(change.base.content.spec, kept), "undo", summary, undone)
+    return change
+
+
+@transaction.atomic
+def redo(actor: User, change: Change, *, seen: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    if not change.undone:
+        raise Refused("There is nothing to redo.")
+    step = edits_from_json(change.undone.pop())
+    change.step_sizes.append(len(step))
+    spec = apply_edits(change.content.spec, step)
+    _store(actor, change, [*change.edits, *step], spec, "redo", f"redid: {describe(step)}", step)
+    return change
+
+
+@transaction.atomic
+def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
+    """Adds a step that makes the content what it would be without step `number`, so this too can be undone."""
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    steps = dict(enumerate(change.steps, 1))
+    if number not in steps:
+        raise Refused("There is no such edit.")
+    reverted, spec = steps.pop(number), change.base.content.spec
+    for later, step in steps.items():
+        try:
+            spec = apply_edits(spec, step)
+        except InputError:
+            raise Refused(f"Edit {later} builds on edit {number}: it {describe(step)}. Undo back to there.") from None
+    current = change.content.spec
+    step = _taking_back(reverted, current, spec)
+    if not authored_differences(current, spec := apply_edits(current, step)):
+        raise Refused(f"Edit {number} has no effect any more, since a later edit replaced or reverted it.")
+    change.step_sizes.append(len(step))
+    change.undone = []
+    _store(actor, change, [*change.edits, *step], spec, "revert", f"reverted: {describe(reverted)}", step)
     return change
 
 
@@ -69,7 +107,7 @@ def replay(actor: User, change: Change, *, seen: str, onto: int) -> Change:
     summary = f"replayed the edits on {latest}"
     if overwritten := overlaps(change):
         summary += f", overwriting {', '.join(each.subject for each in overwritten)}"
-    change.base = latest
+    change.base, change.undone = latest, []
     _store(actor, change, change.edits, apply_edits(latest.content.spec, change.edits), "replay", summary, ())
     return change
 
@@ -108,7 +146,17 @@ def _add_step(actor: User, change: Change, edits: Sequence[Edit], is_prepared: b
     if not authored_differences(content.spec, spec):
         raise Refused("That is how it stands already, so there is nothing to save.")
     change.step_sizes.append(len(prepared))
+    change.undone = []
     _store(actor, change, [*change.edits, *prepared], spec, "edit", describe(prepared), prepared)
+
+
+def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:
+    """A move is taken back as a move, so that the queue is still known for the same one."""
+    moves: list[Edit] = [MoveQueue(queue=each.to, to=each.queue) for each in step if isinstance(each, MoveQueue)]
+    try:
+        return moves + edits_between(apply_edits(current, moves), wanted)
+    except InputError:
+        return edits_between(current, wanted)
 
 
 def _prepared(content: Content, edits: Sequence[Edit]) -> tuple[Spec, list[Edit]]:
