@@ -1,4 +1,4 @@
-// Every page works without this file. It adds keys, and keeps one's place while htmx swaps pages.
+// Every page works without this file. It keeps one's place while htmx swaps pages.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -9,26 +9,41 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 
 const LONGEST_BRANCHES = 3500; // Proxies refuse long headers.
 
-function openBranches(trigger) {
-  const branches = new URLSearchParams(byId("outline").dataset.branches);
-  const { branch, first: firstChild } = trigger.dataset;
+// The open branches outlive the tree, so that they are as they were on coming back from another page.
+const branchesByCluster = new Map();
+const clusterOf = (path) => new URL(path, location).pathname.split("/")[2];
+
+function openBranches(path, trigger) {
+  const known = branchesByCluster.get(clusterOf(path));
+  if (known === undefined) return undefined;
+  const branches = new URLSearchParams(known);
+  const { branch, first: firstChild } = trigger?.dataset ?? {};
   if (branch !== undefined) {
     branches.delete(branch);
     if (firstChild) branches.append(branch, firstChild);
   }
-  const deepestFirst = [...branches.keys()].filter((path) => path !== branch).sort((a, b) => b.length - a.length);
-  for (const path of deepestFirst) {
-    if (branches.toString().length > LONGEST_BRANCHES) branches.delete(path);
+  const deepestFirst = [...branches.keys()].filter((each) => each !== branch).sort((a, b) => b.length - a.length);
+  for (const each of deepestFirst) {
+    if (branches.toString().length > LONGEST_BRANCHES) branches.delete(each);
   }
   return branches.toString();
 }
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (byId("outline")) detail.headers["X-Open-Branches"] = openBranches(detail.elt);
+  const branches = openBranches(detail.path, detail.elt);
+  if (branches !== undefined) detail.headers["X-Open-Branches"] = branches;
   // Signing in again in another tab replaces the token that this page's forms hold.
   const token = document.cookie.match(/(?:^|; )queueconf_csrf=(\w+)/);
   if (token && detail.verb === "post") detail.formData.set("csrfmiddlewaretoken", token[1]);
 });
+
+document.addEventListener("htmx:historyCacheMiss", ({ detail: { path, xhr } }) => {
+  const branches = openBranches(path);
+  if (branches !== undefined) xhr.setRequestHeader("X-Open-Branches", branches);
+  xhr.addEventListener("error", () => location.reload());
+  scrolled = scrolledByAddress.get(location.href) ?? new Map();
+});
+document.addEventListener("htmx:historyCacheMissLoadError", () => location.reload());
 
 // While a form is on its way, a second click must neither send it again nor cut it off.
 let posting = false;
@@ -65,14 +80,38 @@ document.addEventListener("htmx:sendError", () => {
 
 // Keeping one's place. A pane keeps its scroll position for as long as it shows the same subject.
 
-const scrolled = new Map();
+let scrolled = new Map();
+const scrolledByAddress = new Map();
 const placeOf = (pane) => `${pane.id} ${pane.dataset.keepsScroll}`;
+const scrollPositions = () => new Map(all("[data-keeps-scroll]").map((pane) => [placeOf(pane), pane.scrollTop]));
+let shownAddress = location.href;
 let focusEditor = false;
+let focusedIds = [];
+
+document.addEventListener("scroll", () => scrolledByAddress.set(shownAddress, scrollPositions()), true);
 
 document.addEventListener("htmx:beforeSwap", () => {
-  scrolled.clear();
-  for (const pane of all("[data-keeps-scroll]")) scrolled.set(placeOf(pane), pane.scrollTop);
+  scrolled = scrollPositions();
+  // A control may be gone or disabled after its own action. Then the one that it names takes the focus, or its menu.
+  const focused = document.activeElement;
+  focusedIds = [focused.id, focused.dataset.else, focused.closest("details")?.firstElementChild.id];
 });
+
+function restoreFocus() {
+  const lost = () => document.activeElement === document.body || document.activeElement.disabled;
+  const place = first("#outline [aria-current]") ?? first("main [aria-current]");
+  for (const wanted of [...focusedIds.map(byId), first("main [aria-invalid]"), place]) {
+    if (lost()) wanted?.focus({ preventScroll: true });
+  }
+}
+
+// Tab passes the tree in one stop, and the arrows move within it.
+function prepareTree() {
+  if (!byId("outline")) return;
+  branchesByCluster.set(clusterOf(location.href), byId("outline").dataset.branches);
+  const stop = first("#outline a.queue:focus") ?? first("#outline [aria-current]") ?? first("#outline a.queue");
+  for (const link of all("#outline a")) link.tabIndex = link === stop ? 0 : -1;
+}
 
 function reveal() {
   for (const current of [first("#outline [aria-current]") ?? first("#outline .dynamic"), first("#submissions [aria-current]")]) {
@@ -87,7 +126,9 @@ function reveal() {
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
   for (const pane of all("[data-keeps-scroll]")) pane.scrollTop = scrolled.get(placeOf(pane)) ?? 0;
-  if (detail.target !== document.body) {
+  shownAddress = location.href;
+  prepareTree();
+  if (detail.target && detail.target !== document.body) {
     byId("failure").hidden = true;
     return;
   }
@@ -98,9 +139,13 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
     editor.select();
   }
   focusEditor = false;
+  restoreFocus();
   byId("announcer").textContent = all("[data-announce]").map((each) => each.textContent).join(" ");
 });
-document.addEventListener("DOMContentLoaded", reveal);
+document.addEventListener("DOMContentLoaded", () => {
+  prepareTree();
+  reveal();
+});
 
 // Fields
 
@@ -126,12 +171,13 @@ document.addEventListener("change", ({ target }) => {
   if (large) target.reportValidity();
 });
 
-// Clicks and keys
+// Clicks
 
 document.addEventListener("click", ({ target }) => {
   for (const menu of all("details.menu[open]")) {
-    if (!menu.contains(target) || target.closest("a")) menu.open = false;
+    if (!menu.contains(target)) menu.open = false;
   }
+  if (!target.closest("#go")) byId("go-results")?.replaceChildren();
   if (target.matches("[data-dismiss]")) target.closest(".notice").hidden = true;
   if (target.matches("[data-copy]")) {
     const source = byId(target.dataset.copy);
@@ -143,20 +189,5 @@ document.addEventListener("click", ({ target }) => {
   if (row && !target.closest("a") && getSelection().isCollapsed) {
     focusEditor = target.closest("td") === row.cells[1];
     row.querySelector("a").click();
-  }
-});
-
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    for (const menu of all("details.menu[open]")) {
-      menu.open = false;
-      menu.querySelector("summary").focus();
-    }
-  }
-  const typing = event.target.matches("input, textarea, select");
-  if (event.key === "/" && !typing && !event.ctrlKey && !event.metaKey && byId("find")) {
-    event.preventDefault();
-    byId("find").focus();
-    byId("find").select();
   }
 });

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
@@ -9,6 +10,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from queueconf.core import provenance
+from queueconf.core.layers import Variable
 from queueconf.core.simulation import Outcome, Verdict
 
 register = template.Library()
@@ -72,6 +74,16 @@ def in_parts(text: str, separator: str) -> SafeString:
     *leading, last = text.split(separator)
     parts = [*(part + separator.rstrip() for part in leading), last]
     return format_html_join(" ", '<span class="part">{}</span>', ((part,) for part in parts))
+
+
+@register.filter
+def some(names: Iterable[str], most: int = 3) -> str:
+    return provenance.listing(list(names), most)
+
+
+@register.filter
+def recipe_of(variable: Variable) -> provenance.Recipe:
+    return provenance.Recipe(expression=variable.expression, variables=variable.reads)
 
 
 @register.filter

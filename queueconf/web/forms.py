@@ -11,8 +11,10 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.spec import must_be_name
 
 LONGEST_QUOTED_LINE = 200
+CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code"}
 
 
 class Renderer(TemplatesSetting):
@@ -28,6 +30,25 @@ class ExactTextField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def code_input(**attributes: str | bool) -> forms.TextInput:
+    return forms.TextInput(CODE | attributes)
+
+
+class NameField(forms.CharField):
+    """Of a preset or a layer."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=code_input(), **options)
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            if value:
+                must_be_name(value)
+        except ValueError as error:
+            raise forms.ValidationError(f"{error}.") from None
 
 
 class PastedField(ExactTextField):

@@ -41,17 +41,19 @@ def add_revision(actor: User | None, cluster: Cluster, content: Content, title: 
 @transaction.atomic
 def import_cluster(actor: User, name: str, spec: Spec) -> Cluster:
     """Only for site admins, who see every cluster, so a clash of names gives nothing away."""
-    lock_site(actor)
-    if Cluster.objects.filter(name__iexact=name).exists():
-        raise Refused(f"There is already a cluster named {name}.")
-    return _create(actor, Cluster(name=name), spec, "Imported")
+    return _create(actor, _unused(actor, name), spec, "Imported", "imported")
+
+
+@transaction.atomic
+def start_cluster(actor: User, name: str, empty: Spec) -> Cluster:
+    return _create(actor, _unused(actor, name), empty, "An empty tree", "started")
 
 
 @transaction.atomic
 def load_example() -> None:
     """For a command run on the server. It does nothing the second time."""
     if not Cluster.objects.filter(name__iexact=EXAMPLE_NAME).exists():
-        _create(None, Cluster(name=EXAMPLE_NAME, is_example=True), example_spec(), "The example cluster")
+        _create(None, Cluster(name=EXAMPLE_NAME, is_example=True), example_spec(), "The example cluster", "imported")
 
 
 @transaction.atomic
@@ -77,8 +79,15 @@ def invite_to_cluster(actor: User, cluster: Cluster, username: str, role: Role) 
     return user, token
 
 
-def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str) -> Cluster:
+def _unused(actor: User, name: str) -> Cluster:
+    lock_site(actor)
+    if Cluster.objects.filter(name__iexact=name).exists():
+        raise Refused(f"There is already a cluster named {name}.")
+    return Cluster(name=name)
+
+
+def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, deed: str) -> Cluster:
     cluster.save()
     add_revision(actor, cluster, content_of(spec), title, bundle.Record(cluster=cluster.name, revision=1))
-    record(actor, "import-cluster", "imported revision 1", cluster=cluster)
+    record(actor, "import-cluster", f"{deed} revision 1", cluster=cluster)
     return cluster

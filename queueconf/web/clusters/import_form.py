@@ -12,13 +12,28 @@ from queueconf.web.clusters.node_forms import node_groups_form
 from queueconf.web.forms import PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
 
 
-class ImportForm(forms.Form):
+class NamedForm(forms.Form):
     name = forms.SlugField(
         label="Cluster name",
         max_length=60,
         help_text="It becomes part of the cluster's address.",
         error_messages={"invalid": "Use only letters, digits, hyphens and underscores."},
     )
+
+
+class NewClusterForm(NamedForm):
+    version = forms.ChoiceField(
+        label=f"{DEFAULT_SCHEDULER.title} version",
+        choices=[(version, version) for version in DEFAULT_SCHEDULER.versions],
+        initial=DEFAULT_SCHEDULER.default_version,
+    )
+
+    @property
+    def spec(self) -> Spec:
+        return DEFAULT_SCHEDULER.empty(self.cleaned_data["version"])
+
+
+class ImportForm(NamedForm):
     uploads = UploadsField(
         label="Upload files",
         required=False,

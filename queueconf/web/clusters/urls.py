@@ -4,6 +4,7 @@ from queueconf.web.clusters import views
 
 urlpatterns = [
     path("", views.clusters, name="clusters"),
+    path("new/", views.new_cluster, name="new-cluster"),
     path("import/", views.import_cluster, name="import"),
     path("clusters/<slug:name>/revisions/", views.history, name="history"),
     path("clusters/<slug:name>/access/", views.access, name="access"),

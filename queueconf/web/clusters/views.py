@@ -12,7 +12,7 @@ from queueconf.web.changes.models import State
 from queueconf.web.clusters import actions
 from queueconf.web.clusters.access import Visit, has_role, visible_clusters
 from queueconf.web.clusters.forms import ColleagueForm, GrantForm
-from queueconf.web.clusters.import_form import ImportForm
+from queueconf.web.clusters.import_form import ImportForm, NewClusterForm
 from queueconf.web.clusters.models import Revision, Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_on
@@ -41,11 +41,21 @@ def import_cluster(request: HttpRequest) -> HttpResponse:
     return render_form(request, "clusters/import.html", {"form": form})
 
 
+def new_cluster(request: HttpRequest) -> HttpResponse:
+    actor = require_site_admin(signed_in(request))
+    form = NewClusterForm(posted(request))
+    if form.is_valid():
+        with refusal_on(form, "name"):
+            cluster = actions.start_cluster(actor, form.cleaned_data["name"], form.spec)
+            return redirect("queues", cluster.name, "latest")
+    return render_form(request, "clusters/new.html", {"form": form})
+
+
 @require_safe
 def history(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name)
     revisions = visit.cluster.revisions.select_related("published_by", "change").order_by("-number")
-    page = Paginator(revisions.defer("change__edits_json"), 50).get_page(request.GET.get("page"))
+    page = Paginator(revisions.defer("change__edits_json", "change__undone"), 50).get_page(request.GET.get("page"))
     return render(request, "clusters/history.html", {"visit": visit, "page": page, "section": "history"})
 
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from queueconf.web.presets import views
+
+urlpatterns = [
+    path("<at:at>/presets/", views.presets, name="presets"),
+    path("<at:at>/presets/extract/", views.extract, name="extract-preset"),
+]

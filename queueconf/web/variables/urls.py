@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from queueconf.web.variables import views
+
+urlpatterns = [path("<at:at>/variables/", views.variables, name="variables")]

@@ -6,15 +6,13 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.urls import reverse
 
-from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue
+from queueconf.core.edits import Edit
 from queueconf.web.addresses import Location
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused, refusal_on
-from queueconf.web.workbench.file_forms import FragmentForm
 from queueconf.web.workbench.forms import EditForm, KeyForm, ValueForm
 from queueconf.web.workbench.scope import LATEST, Scope
 from queueconf.web.workbench.table import Table
@@ -41,7 +39,7 @@ def table_forms(
         missing["text"] = orphaned.get("value-text", "")
     forms: dict[str, EditForm] = {"key_form": KeyForm(adding, queue, missing)}
     if table.open and table.open.address:
-        forms["value_form"] = ValueForm(posted_to(request, "value"), table.open, scope.content)
+        forms["value_form"] = ValueForm(posted_to(request, "value"), table.open, scope, queue)
     return forms
 
 
@@ -57,12 +55,8 @@ def submit(
         with refusal_on(form):
             edits = form.edits(scope.content)
             change = save(scope, edits, seen=request.POST.get("seen", ""), prepared=form.is_prepared)
-            if isinstance(form, FragmentForm):
-                messages.success(request, "The fragment is in the draft, as one step.")
-                return redirect(Location(change.get_absolute_url(), {}).to(tab="edits"))
-            if isinstance(form, KeyForm):
-                return redirect(last_step_url(request, change))
-            return redirect(str(Location(reverse(route, args=[scope.cluster.name, change.at]), here.state)))
+            draft = Scope(request, scope.cluster.name, change.at)
+            return redirect(form.done(request, draft) or draft.page(route).to(**here.state))
     return None
 
 
@@ -72,12 +66,3 @@ def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = Fal
     if scope.at != LATEST:
         raise Refused("A numbered revision is never altered. Edit the latest one.")
     return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen, prepared=prepared)
-
-
-def last_step_url(request: HttpRequest, change: Change) -> str:
-    """Where the value ended up. The scheduler may file a key elsewhere than it was typed."""
-    draft, step = Scope(request, change.cluster.name, change.at), change.edits[-change.step_sizes[-1] :]
-    if parent := next((each.queue for each in step if isinstance(each, SetChildren)), None):
-        return draft.queues.to(queue=parent)
-    addresses = [each.at for kind in (SetValue, UnsetValue) for each in step if isinstance(each, kind)]
-    return draft.address_url(addresses[0]) if addresses else str(draft.settings)

@@ -2,12 +2,17 @@
 
 from typing import Any
 
+from django.contrib import messages
+from django.http import HttpRequest
+
 from queueconf.core.diff import edits_between
 from queueconf.core.edits import Edit, SetLive, SetSite
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.web.addresses import Location
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import PastedField, UploadField, UploadsField, uploaded_or_pasted
 from queueconf.web.workbench.forms import EditForm
+from queueconf.web.workbench.scope import Scope
 
 PASTED = "Pasted text"
 
@@ -62,3 +67,8 @@ class FragmentForm(EditForm):
         if added := [file.name for file in laid.files if file not in content.spec.files]:
             raise InputError(f"A draft changes keys, and cannot take in {added[-1]} as a file. Leave it out.")
         return edits_between(content.spec, laid)
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        assert draft.change
+        messages.success(request, "The fragment is in the draft, as one step.")
+        return Location(draft.change.get_absolute_url(), {}).to(tab="edits")

@@ -3,19 +3,28 @@
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 
 from queueconf.core.edits import Edit, SetNodes, SetValue, UnsetValue
+from queueconf.core.provenance import Resolved
 from queueconf.core.spec import Address, Section
 from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.node_forms import node_groups_form
-from queueconf.web.forms import ExactTextField
-from queueconf.web.workbench.table import Row
+from queueconf.web.forms import CODE, ExactTextField, code_input
+from queueconf.web.workbench.scope import Scope
+from queueconf.web.workbench.table import Row, value_or_none
 
 LONGEST_VALUE = 1_000_000
 LONGEST_ONE_LINE_VALUE = 80
 NO_REASON = "Give a reason, so that the next person knows why this was let stand."
-_CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code"}
-_VALUE = _CODE | {"data-shows-spaces": True}
+
+
+def value_widget(text: str, **attributes: str | bool) -> forms.Widget:
+    attributes |= {"data-shows-spaces": True}
+    if "\n" in text or "\r" in text or len(text) > LONGEST_ONE_LINE_VALUE:
+        attributes.pop("list", None)
+        return forms.Textarea(CODE | attributes | {"rows": min(16, text.count("\n") + 3)})
+    return code_input(**attributes)
 
 
 class EditForm(forms.Form):
@@ -25,32 +34,42 @@ class EditForm(forms.Form):
     def edits(self, content: Content) -> list[Edit]:
         raise NotImplementedError
 
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        """Called once the edits are saved. Gives the address to go to, or "" for the same view of the draft."""
+        return ""
+
 
 class ValueForm(EditForm):
     prefix = "value"
 
     text = ExactTextField(required=False, max_length=LONGEST_VALUE)
 
-    def __init__(self, data: Any, row: Row, content: Content) -> None:
+    def __init__(self, data: Any, row: Row, scope: Scope, queue: str | None) -> None:
         super().__init__(data, initial={"text": row.authored})
         assert row.address
-        self.address = row.address
-        self.key = content.scheduler.key(row.address)
-        text = self["text"].value() or ""
-        attributes = _VALUE | {"aria-describedby": "value-help"}
-        if "\n" in text or "\r" in text or len(text) > LONGEST_ONE_LINE_VALUE:
-            self.fields["text"].widget = forms.Textarea(attributes | {"rows": min(16, text.count("\n") + 3)})
-        else:
-            self.fields["text"].widget = forms.TextInput(attributes | {"list": "value-choices"})
+        self.row, self.address, self.content, self.queue = row, row.address, scope.content, queue
+        self.key = scope.content.scheduler.key(row.address)
+        self.on_base = scope.text_on_base(row.address)
+        self.fields["text"].widget = value_widget(self["text"].value() or "", **{"aria-describedby": "value-help"})
+
+    @property
+    def if_cleared(self) -> Resolved | None:
+        """Resolved anew, since the next candidate in the chain need not be the one that would win."""
+        if self.row.resolved is None:
+            return None
+        tree = self.content.scheduler.resolve(UnsetValue(at=self.address).apply(self.content.spec))
+        values = tree.settings if self.queue is None else tree.find(self.queue)
+        return value_or_none(values, self.row.field.name) if values else None
 
     def edits(self, content: Content) -> list[Edit]:
-        if "clear" in self.data:
+        text = self.on_base if "restore" in self.data else self.data.get("choice", self.cleaned_data["text"])
+        if "clear" in self.data or text is None:
             return [UnsetValue(at=self.address)]
-        return [SetValue(at=self.address, value=self.cleaned_data["text"])]
+        return [SetValue(at=self.address, value=text)]
 
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]
-        if not text and self.initial["text"] is None:
+        if not text and self.initial["text"] is None and self.data.keys().isdisjoint({"choice", "restore"}):
             raise forms.ValidationError("Type a value first.")
         return text
 
@@ -68,8 +87,8 @@ class KeyForm(EditForm):
             (Section.SITE.value, "Site file"),
         ],
     )
-    name = forms.CharField(label="Key", max_length=1000, widget=forms.TextInput(_CODE))
-    text = ExactTextField(label="Value", required=False, max_length=LONGEST_VALUE, widget=forms.TextInput(_VALUE))
+    name = forms.CharField(label="Key", max_length=1000, widget=code_input())
+    text = ExactTextField(label="Value", required=False, max_length=LONGEST_VALUE, widget=value_widget(""))
 
     def __init__(self, data: Any, queue: str | None, initial: dict[str, str]) -> None:
         super().__init__(data, initial=initial)
@@ -81,6 +100,9 @@ class KeyForm(EditForm):
         given = self.cleaned_data
         address = Address(section=given.get("section", Section.QUEUE), queue=self.queue or "", name=given["name"])
         return [SetValue(at=address, value=given["text"])]
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        return draft.last_step_url
 
 
 class NodesForm(EditForm):

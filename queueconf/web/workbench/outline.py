@@ -34,6 +34,7 @@ class QueueRow:
     selected: bool
     edited: bool
     new: bool
+    moved: bool
     severity: Severity | None
 
 
@@ -129,7 +130,8 @@ class Outline:
 
     def _row(self, queue: Queue, indent: int, *, expanded: bool) -> QueueRow:
         base, path, share = self._scope.base, queue.path, queue.share(self.partition)
-        before = base.tree.find(path) if base and self.partition in base.tree.partitions else None
+        former = self._scope.path_on_base(path)
+        before = base.tree.find(former) if base and self.partition in base.tree.partitions else None
         was = percent(before.share(self.partition).fraction) if before else ""
         return QueueRow(
             queue=queue,
@@ -139,8 +141,9 @@ class Outline:
             was=was if was != percent(share.fraction) else "",
             expanded=expanded,
             selected=path == self._selected,
-            edited=base is not None and base.spec.queues.get(path) != self._scope.content.spec.queues.get(path),
-            new=path in self._new,
+            edited=base is not None and base.spec.queues.get(former) != self._scope.content.spec.queues.get(path),
+            new=path in self._new or (base is not None and not queue.dynamic and not base.tree.find(former)),
+            moved=former != path and self._scope.path_on_base(path.rpartition(".")[0]) + f".{queue.name}" != former,
             severity=self._problems.worst.get(path) if self._problems else None,
         )
 

@@ -14,10 +14,6 @@ class Tile:
     was: str
 
 
-def on_base(scope: Scope, queue: Queue) -> Queue | None:
-    return scope.base.tree.find(queue.path) if scope.base else None
-
-
 def tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None) -> list[Tile]:
     comparable = before and scope.base and partition in scope.base.tree.partitions
     old = {each.label: each.text for each in before.highlights(partition)} if before and comparable else {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from queueconf.core.compose import Offer
 from queueconf.core.diff import same_value
 from queueconf.core.provenance import Resolved, Source
 from queueconf.core.resources import MEMORY, Resources, format_amount
@@ -36,10 +37,13 @@ class Row:
     is_open: bool = False
     url: str = ""
     problems: Sequence[Problem] = ()
+    # What a key that is no resolved value comes to, with its presets and expressions.
+    offer: Offer | None = None
 
     @property
     def text(self) -> str | None:
-        return self.resolved.text if self.resolved else self.authored
+        holder = self.resolved or self.offer
+        return holder.text if holder else None
 
     @property
     def is_resources(self) -> bool:
@@ -107,9 +111,9 @@ def value_rows(scope: Scope, values: Values, before: Values | None, *, authored:
             address = None
         row = Row(field, values.value(field.name), address, scope.content.spec.text_at(address) if address else None)
         if scope.base and address:
-            row.edited = scope.base.spec.text_at(address) != row.authored
+            row.edited = scope.text_on_base(address) != row.authored
         if before:
-            old = _value_or_none(before, field.name)
+            old = value_or_none(before, field.name)
             row.changed, row.before = not same_value(old, row.resolved), old.text if old else None
         yield row
 
@@ -117,14 +121,16 @@ def value_rows(scope: Scope, values: Values, before: Values | None, *, authored:
 def key_rows(scope: Scope, section: Section, queue: str, known: Iterable[Row], opened: str) -> Iterator[Row]:
     """The authored keys that are none of the `known` rows, with those that the draft cleared."""
     now = scope.content.spec.values_in(section, queue)
-    then = scope.base.spec.values_in(section, queue) if scope.base else now
+    then = scope.base.spec.values_in(section, scope.path_on_base(queue)) if scope.base else now
     taken = {row.address.name for row in known if row.address and row.address.section is section}
-    for index, name in enumerate(name for name in now | then if name not in taken):
+    composition = scope.content.tree.composition
+    for index, name in enumerate(x for x in composition.plain.values_in(section, queue) | then if x not in taken):
         changed = now.get(name) != then.get(name)
         if index < MOST_KEYS or changed or name == opened:
             address = Address(section=section, queue=queue, name=name)
             field = Field(name, KEY_GROUPS[section], help="")
-            yield Row(field, None, address, now.get(name), changed, then.get(name), edited=changed)
+            offer = next(iter(composition.offers(address)), None)
+            yield Row(field, None, address, now.get(name), changed, then.get(name), edited=changed, offer=offer)
 
 
 def _opened(rows: Sequence[Row], here: Location) -> Row | None:
@@ -135,7 +141,7 @@ def _opened(rows: Sequence[Row], here: Location) -> Row | None:
     return next((row for row in named if not section or (row.address and row.address.section == section)), None)
 
 
-def _value_or_none(values: Values, name: str) -> Resolved | None:
+def value_or_none(values: Values, name: str) -> Resolved | None:
     try:
         return values.value(name)
     except KeyError:

@@ -23,6 +23,13 @@ def working_at(visit: Visit) -> str:
 
 
 @register.simple_tag
+def tabs() -> list[tuple[str, str]]:
+    """The routes of the pages that show a revision or a change, with their labels."""
+    routes = ("queues", "table", "templates", "placement", "presets", "variables", "nodes", "settings", "simulate")
+    return [(route, route.capitalize()) for route in routes]
+
+
+@register.simple_tag
 def link(location: Location, **changes: object) -> str:
     return location.to(**{name: str(value) for name, value in changes.items()})
 

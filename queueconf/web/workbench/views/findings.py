@@ -32,5 +32,7 @@ def apply_fix(request: HttpRequest, name: str, at: str) -> HttpResponse:
             raise Stale("The problems have changed since you loaded the page, so nothing was done. Look again.")
         change = editing.save(scope, fix.edits, seen=seen, prepared=True)
         messages.success(request, f"Done in the draft: {fix.label}")
-        return redirect(back_to_list(request, name, change.at) if in_list else editing.last_step_url(request, change))
+        return redirect(
+            back_to_list(request, name, change.at) if in_list else Scope(request, name, change.at).last_step_url
+        )
     return redirect(back_to_list(request, name, at) if in_list else str(scope.queues))

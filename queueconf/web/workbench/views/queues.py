@@ -9,8 +9,9 @@ from queueconf.web.forms import render_form
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.chart import Chart
 from queueconf.web.workbench.outline import Outline, lineage, wants_only_outline
-from queueconf.web.workbench.panel import on_base, problems_of, tiles
+from queueconf.web.workbench.panel import problems_of, tiles
 from queueconf.web.workbench.scope import Scope
+from queueconf.web.workbench.shaping import shape_form
 from queueconf.web.workbench.table import Table, key_rows, value_rows
 from queueconf.web.workbench.tags import working_at
 
@@ -31,12 +32,17 @@ def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
         outline = Outline(request, scope, here, tree, queue)
         return render(request, "workbench/outline.html#outline", {"here": here, "outline": outline})
 
-    before = on_base(scope, queue) if queue else None
+    before = scope.on_base(path) if queue else None
     values = list(value_rows(scope, queue, before, authored=not queue.dynamic)) if queue else []
     table = Table(scope, here, [*values, *key_rows(scope, Section.QUEUE, path, values, here["open"])])
     forms = editing.table_forms(request, scope, here, table, path)
     if queue and queue.dynamic:
         del forms["key_form"]
+    do = request.GET.get("do", "")
+    shaping = editing.posted_to(request, "shape")
+    may_shape = shaping is not None or (scope.can_edit and queue and not queue.dynamic)
+    if may_shape and (form := shape_form(do, shaping, path, scope.content)) and (form.title or form.is_bound):
+        forms["shape_form"] = form
     if request.method == "POST" and (saved := editing.submit(request, scope, "queues", here, forms)):
         return saved
 
@@ -51,6 +57,9 @@ def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "chart": Chart(tree, queue, outline.partition, here),
         "path": path,
         "queue": queue,
+        "do": do,
+        "former_path": former if (former := scope.path_on_base(path)) != path else "",
+        "queue_presets": scope.content.spec.presets_of(path),
         "ancestors": lineage(queue)[:-1],
         "tiles": tiles(scope, queue, outline.partition, before) if queue else (),
         "queue_problems": problems_of(scope, path),

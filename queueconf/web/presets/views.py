@@ -1,0 +1,78 @@
+from itertools import islice
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from queueconf.core.presets import likenesses
+from queueconf.core.spec import Spec, is_within
+from queueconf.web.addresses import Location, whole_number
+from queueconf.web.clusters.models import Role
+from queueconf.web.forms import posted, render_form
+from queueconf.web.presets import forms
+from queueconf.web.presets.usage import Usage
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.forms import EditForm
+from queueconf.web.workbench.scope import Scope
+
+MOST_LIKENESSES = 4
+MOST_SUGGESTED = 1000
+
+
+def presets(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    here, spec = Location.of(request, "preset", "open"), scope.content.spec
+    preset = here["preset"] or next(iter(spec.presets), "")
+    here.state["preset"] = preset
+    opened = {"key": here["open"], "text": spec.presets.get(preset, {}).get(here["open"])} if here["open"] else {}
+    every: dict[str, EditForm] = {
+        "new_form": forms.NewForm(editing.posted_to(request, "new"), preset, spec),
+        "rename_form": forms.RenameForm(editing.posted_to(request, "rename"), preset, spec, name=preset),
+        "remove_form": forms.RemoveForm(editing.posted_to(request, "remove"), preset, spec),
+        "value_form": forms.ValueForm(editing.posted_to(request, "value"), preset, spec, **opened),
+        "use_form": forms.UseForm(editing.posted_to(request, "use"), preset, spec),
+        "drop_form": forms.DropForm(editing.posted_to(request, "drop"), preset, spec),
+    }
+    if request.method == "POST" and (saved := editing.submit(request, scope, "presets", here, every)):
+        return saved
+
+    usage = Usage(scope, preset) if preset in spec.presets else None
+    users, before = scope.content.tree.composition.users, scope.base.spec.presets if scope.base else spec.presets
+    context = {
+        "section": "presets",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "preset": preset,
+        "listed": [(each, len(users[each]), before.get(each) != values) for each, values in spec.presets.items()],
+        "usage": usage,
+        "opened": next((each for each in usage.entries if each.name == here["open"]), None) if usage else None,
+        "page": Paginator(usage.users if usage else [], 50).get_page(request.GET.get("page")),
+        "fields": scope.content.scheduler.editors.keys.fields(spec.version),
+        "paths": list(islice(spec.queues, MOST_SUGGESTED)),
+        "likenesses": likenesses(spec)[:MOST_LIKENESSES],
+        **every,
+    }
+    return render_form(request, "presets/presets.html", context)
+
+
+def extract(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    spec, here = scope.content.spec, Location.of(request)
+    form = forms.ExtractForm(posted(request), spec, _asked_for(request, spec))
+    if request.method == "POST":
+        scope.require(Role.EDITOR)
+    if "save" in request.POST and (saved := editing.submit(request, scope, "extract-preset", here, {"form": form})):
+        return saved
+    context = {"section": "presets", "visit": scope, "scope": scope, "here": here, "form": form}
+    return (render_form if "save" in request.POST else render)(request, "presets/extract.html", context)
+
+
+def _asked_for(request: HttpRequest, spec: Spec) -> list[str]:
+    if "like" in request.GET:
+        index = whole_number(request.GET["like"])
+        return [path for each in likenesses(spec)[index : index + 1] for path in each.paths]
+    under, find = request.GET.get("under", ""), request.GET.get("find", "").lower()
+    if under or find:
+        return [path for path in spec.queues if (not under or is_within(path, under)) and find in path.lower()]
+    return [path for path in request.GET.getlist("queue") if path in spec.queues]

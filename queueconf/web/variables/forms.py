@@ -1,0 +1,98 @@
+"""The forms that edit layers and variables."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+
+from queueconf.core import edits, specfile, yamltext
+from queueconf.core.edits import Edit
+from queueconf.core.edits.layers import variable_edits
+from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.layers import Variable
+from queueconf.core.spec import Layer, Node, Spec
+from queueconf.web.clusters.content import Content
+from queueconf.web.forms import ExactTextField, NameField, about_pasted
+from queueconf.web.workbench.forms import LONGEST_VALUE, EditForm, value_widget
+from queueconf.web.workbench.scope import Scope
+
+LONGEST_LAYER = 200_000
+
+
+class NewForm(EditForm):
+    prefix = "new"
+
+    name = NameField(label="New layer")
+
+    def edits(self, content: Content) -> list[Edit]:
+        return [edits.AddLayer(layer=self.cleaned_data["name"])]
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        return draft.page("variables").to(layer=self.cleaned_data["name"])
+
+
+class OrderForm(EditForm):
+    def edits(self, content: Content) -> list[Edit]:
+        names = [layer.name for layer in content.spec.layers]
+        name = self.data.get("up") or self.data.get("down")
+        if name not in names:
+            raise InputError("That layer is no longer there.")
+        return [edits.PlaceLayer(layer=name, position=max(names.index(name) + (-1 if "up" in self.data else 1), 0))]
+
+
+class LayerForm(EditForm):
+    prefix = "layer"
+
+    name = NameField()
+    text = ExactTextField(label="Variables, as YAML", required=False, max_length=LONGEST_LAYER)
+
+    def __init__(self, data: Any, name: str, spec: Spec) -> None:
+        self.layer_name, layer = name, spec.layer(name)
+        self.values = layer.values if layer else {}
+        super().__init__(data, initial={"name": name, "text": specfile.to_yaml(self.values) if self.values else ""})
+        rows = min(max((self["text"].value() or "").count("\n") + 2, 6), 20)
+        attributes = {"class": "code", "spellcheck": "false", "rows": rows, "placeholder": "limits:\n  burst: 2"}
+        self.fields["text"].widget = forms.Textarea(attributes)
+
+    def clean_text(self) -> dict[str, Node]:
+        if "remove" in self.data:
+            return {}
+        pasted = InputFile("The layer", self.cleaned_data["text"].encode())
+        try:
+            values = yamltext.load(pasted)
+            if not isinstance(values, dict | None):
+                raise InputError("A layer is a mapping: write each variable as “name: value”.")
+            return Layer.checked({"name": "layer", "values": values or {}}).values
+        except InputError as error:
+            raise forms.ValidationError(about_pasted(error, pasted)) from None
+
+    def edits(self, content: Content) -> list[Edit]:
+        old, new = self.layer_name, self.cleaned_data["name"]
+        if "remove" in self.data:
+            return [edits.RemoveLayer(layer=old)]
+        # Another tab may have removed it while this was typed.
+        found: list[Edit] = [] if content.spec.layer(old) else [edits.AddLayer(layer=old)]
+        found += variable_edits(old, self.values, self.cleaned_data["text"])
+        return found + [edits.RenameLayer(layer=old, to=new)] * (new != old)
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        if "remove" in self.data:
+            messages.success(request, f"Removed the layer {self.layer_name}.")
+            return str(draft.page("variables"))
+        return draft.page("variables").to(layer=self.cleaned_data["name"])
+
+
+class VariableForm(EditForm):
+    prefix = "variable"
+
+    text = ExactTextField(label="Value", required=False, max_length=LONGEST_VALUE)
+
+    def __init__(self, data: Any, variable: Variable, spec: Spec) -> None:
+        super().__init__(data, initial={"text": variable.written, "layer": variable.layer})
+        self.path = variable.path
+        self.fields["text"].widget = value_widget(self["text"].value() or "")
+        self.fields["layer"] = forms.ChoiceField(label="In the layer", choices=[(x.name, x.name) for x in spec.layers])
+
+    def edits(self, content: Content) -> list[Edit]:
+        return [edits.SetVariable(layer=self.cleaned_data["layer"], path=self.path, value=self.cleaned_data["text"])]
