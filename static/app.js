@@ -94,7 +94,8 @@ document.addEventListener("htmx:beforeSwap", () => {
   scrolled = scrollPositions();
   // A control may be gone or disabled after its own action. Then the one that it names takes the focus, or its menu.
   const focused = document.activeElement;
-  focusedIds = [focused.id, focused.dataset.else, focused.closest("details")?.firstElementChild.id];
+  focusEditor ||= Boolean(focused.closest("#go"));
+  focusedIds = focused.closest("#go") ? [] : [focused.id, focused.dataset.else, focused.closest("details")?.firstElementChild.id];
 });
 
 function restoreFocus() {
@@ -129,6 +130,7 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   shownAddress = location.href;
   prepareTree();
   if (detail.target && detail.target !== document.body) {
+    focusEditor = false;
     byId("failure").hidden = true;
     return;
   }
@@ -139,6 +141,8 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
     editor.select();
   }
   focusEditor = false;
+  // Whoever went somewhere is done with the box that took them there.
+  if (document.activeElement.closest("#go")) document.activeElement.blur();
   restoreFocus();
   byId("announcer").textContent = all("[data-announce]").map((each) => each.textContent).join(" ");
 });

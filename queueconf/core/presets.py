@@ -33,7 +33,12 @@ def likenesses(spec: Spec) -> list[Likeness]:
             holders.setdefault(item, []).append(path)
     groups = sorted(dict.fromkeys(tuple(paths) for paths in holders.values() if len(paths) > 1), key=len, reverse=True)
     found = [Likeness(paths, shared_values(spec, paths)) for paths in groups[:_MOST_GROUPS_TRIED]]
-    return sorted((each for each in found if len(each.values) > 1), key=lambda x: -(len(x.paths) - 1) * len(x.values))
+    kept: list[Likeness] = []
+    for each in sorted(found, key=lambda each: (len(each.paths) - 1) * len(each.values), reverse=True):
+        # Part of a group that is offered already would only repeat it.
+        if len(each.values) > 1 and not any(other.values.items() <= each.values.items() for other in kept):
+            kept.append(each)
+    return kept
 
 
 def extraction(spec: Spec, preset: str, paths: Sequence[str], names: Collection[str]) -> Iterator[Edit]:

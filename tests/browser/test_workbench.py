@@ -37,9 +37,50 @@ def test_an_edit_updates_the_page_in_place(workbench):
     assert workbench.url.endswith("/changes/1/queues/?queue=root.default&open=capacity")
 
 
-def test_slash_filters_and_back_returns(workbench):
-    workbench.keyboard.press("/")
-    workbench.keyboard.type("stream")
+def test_the_keyboard_walks_the_tree_goes_anywhere_and_undoes(workbench):
+    def keys(*names):
+        for name in names:
+            workbench.keyboard.press(name)
+            steps.settle(workbench)
+
+    in_tree(workbench, "root").focus()
+    keys("ArrowDown", "ArrowRight")
+    expect(in_tree(workbench, "root.prod.etl")).to_be_focused()
+    keys("ArrowLeft", "ArrowLeft")
+    expect(in_tree(workbench, "root.prod.etl")).to_have_count(0)
+    expect(in_tree(workbench, "root.prod")).to_be_focused()
+    keys("End", "Enter")
+    expect(in_tree(workbench, "root.default")).to_be_focused()
+    expect(workbench.locator("#detail h1")).to_have_text("root › default")
+    keys("/")
+    workbench.keyboard.type("priority")
+    expect(workbench.locator("#go-results a").first).to_have_text("priority of root.default")
+    keys("ArrowDown", "Enter")
+    expect(editor_of(workbench)).to_be_focused()
+    keys("7", "Enter")
+    expect(steps.value_of(workbench, "priority")).to_have_text("7")
+    in_tree(workbench, "root").focus()
+    keys("Control+z")
+    expect(steps.value_of(workbench, "priority")).to_have_text("0")
+    keys("Control+Shift+z")
+    expect(steps.value_of(workbench, "priority")).to_have_text("7")
+
+
+def test_branches_and_scroll_position_survive_another_page_and_going_back(workbench):
+    workbench.get_by_label("Queues under prod").click()
+    steps.select_queue(workbench, "root.default")
+    workbench.locator("#detail").evaluate("pane => new Promise(done => { pane.onscroll = done; pane.scrollTop = 300 })")
+    steps.follow(workbench, "Presets")
+    workbench.go_back()
+    expect(workbench.locator("#detail h1")).to_have_text("root › default")
+    expect(in_tree(workbench, "root.prod.etl")).to_have_count(0)
+    assert workbench.locator("#detail").evaluate("pane => pane.scrollTop") == 300
+    workbench.go_forward()
+    expect(workbench.get_by_role("heading", name="Say it once")).to_be_visible()
+
+
+def test_the_filter_narrows_the_tree_and_back_returns(workbench):
+    workbench.get_by_label("Filter queues").fill("stream")
     expect(workbench.locator("#outline a.queue")).to_have_count(1)
     steps.select_queue(workbench, "root.prod.streaming")
     expect(workbench.get_by_label("Filter queues")).to_have_value("stream")

@@ -109,7 +109,8 @@ class ExtractForm(PresetForm):
     prefix = "extract"
 
     queues = QueuesField(
-        widget=forms.Textarea({"rows": 14, "class": "code", "spellcheck": "false"}), help_text="One full path a line."
+        widget=forms.Textarea({"rows": 14, "class": "code", "spellcheck": "false", "wrap": "off"}),
+        help_text="One full path a line.",
     )
     name = NameField(label="Name of the preset", required=False)
 

@@ -96,7 +96,7 @@ class RenameForm(ShapeForm):
 
     def __init__(self, data: Any, path: str, content: Content) -> None:
         super().__init__(data, path, content)
-        self.initial = {"new_name": self.name, "under": self.parent}
+        self.initial = {"new_name": self.name}
 
     def plan(self, editor: HierarchyEditor, spec: Spec) -> Plan:
         return editor.move(spec, self.path, self.destination())
@@ -110,7 +110,11 @@ class MoveForm(RenameForm):
     title = button = "Move"
     field_order = ["under"]
 
-    under = forms.CharField(label="New parent", max_length=4000, widget=code_input(list="parents", autofocus=True))
+    under = forms.CharField(
+        label="New parent",
+        max_length=4000,
+        widget=code_input(list="parents", autofocus=True, placeholder="its full path"),
+    )
 
     @property
     def parents(self) -> list[str]:
@@ -125,7 +129,7 @@ class CopyForm(MoveForm):
 
     def __init__(self, data: Any, path: str, content: Content) -> None:
         super().__init__(data, path, content)
-        self.initial["new_name"] = f"{self.name}-copy"
+        self.initial = {"new_name": f"{self.name}-copy", "under": self.parent}
         self.fields["under"].label = "Parent"
 
     def plan(self, editor: HierarchyEditor, spec: Spec) -> Plan:

@@ -4,12 +4,11 @@ from typing import get_args
 
 import pytest
 
-from queueconf.core.diff import edits_between
 from queueconf.core.edits import Edit, edits_from_json
-from tests.core.test_format_1 import stored
 from queueconf.core.spec import Layer, LiveQueue, NodeGroup, QueueSpec, Site, Spec, Waiver
 from queueconf.web.changes.authored import authored_differences
 from queueconf.web.changes.wording import describe, working_title
+from tests.core.test_format_1 import stored
 
 # No edit alters these.
 FIXED = {"format", "scheduler", "files"}
@@ -44,7 +43,10 @@ CHANGES = {
     "site": variants(BASE.site, set={"k": "v"}, final=("k",)),
     "settings": [{}, {"a": "2"}],
     "other": [{"k": "v"}],
-    "queues": [{"root": QueueSpec()}, *(BASE.queues | {"root.a": q} for q in variants(QueueSpec(), presets=("p",), set={"k": "v"}))],
+    "queues": [
+        {"root": QueueSpec()},
+        *(BASE.queues | {"root.a": q} for q in variants(QueueSpec(), presets=("p",), set={"k": "v"})),
+    ],
     "waivers": [(each,) for each in variants(BASE.waivers[0], code="d", queue="q", key="k", reason="s")],
     "live": [
         None,
@@ -72,7 +74,9 @@ def test_a_changed_field_shows_in_the_review(field, spec):
 
 
 def test_every_kind_of_edit_has_words_of_its_own():
-    edits = {type(edit): edit for name in ("edits.json", "edits-composed.json") for edit in edits_from_json(stored(name))}
+    edits = {
+        type(edit): edit for name in ("edits.json", "edits-composed.json") for edit in edits_from_json(stored(name))
+    }
     assert edits.keys() == set(get_args(get_args(Edit)[0]))
     assert len({describe([edit]) for edit in edits.values()}) == len(edits)
     assert all(working_title([edit]) for edit in edits.values())

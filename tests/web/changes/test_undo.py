@@ -1,8 +1,10 @@
 import pytest
 
-from queueconf.web.changes.actions.drafting import edit, undo
+from queueconf.core.edits import MoveQueue
+from queueconf.web.changes.actions.drafting import edit, redo, undo
 from queueconf.web.changes.actions.reviewing import publish
 from queueconf.web.refusals import Refused, Stale
+from tests.web.cast import afresh
 from tests.web.html import press, text_of, with_class
 from tests.web.samples import setting
 
@@ -41,3 +43,24 @@ def test_the_page_says_which_step_went(cast, editor):
     edit(cast.editor, change, setting("1", name="priority"), seen=change.digest)
     page = press(editor, editor.get("/clusters/alpha/changes/1/settings/"), "Undo")
     assert "Undone: set priority of root.prod.etl to “1”." in text_of(page, with_class("notices"))
+
+
+def test_redo_lasts_until_the_next_edit(cast, editor):
+    change = cast.draft()
+    page = press(editor, editor.get("/clusters/alpha/changes/1/queues/"), "Undo")
+    page = press(editor, page, "Redo")
+    assert afresh(change).digest == change.digest
+    press(editor, page, "Undo")
+    change = edit(cast.editor, change, setting("4"), seen=cast.latest.digest)
+    with pytest.raises(Refused, match="nothing to redo"):
+        redo(cast.editor, change, seen=change.digest)
+
+
+def test_reverting_a_renaming_keeps_the_later_edit_and_the_queue_s_identity(cast, editor):
+    change = cast.draft([MoveQueue(queue="root.default", to="root.other")])
+    edit(cast.editor, change, setting("4"), seen=change.digest)
+    page = editor.get("/clusters/alpha/changes/1/?tab=steps")
+    page = press(editor, page, "Revert", {"step": "1"})
+    assert "Reverted: renamed root.default to root.other." in text_of(page, with_class("notice"))
+    assert page.context["scope"].path_on_base("root.default") == "root.default"
+    assert [each.subject for each in page.context["authored"]] == ["user-limit-factor of root.prod.etl"]
