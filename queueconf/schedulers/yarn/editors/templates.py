@@ -1,4 +1,27 @@
 """Templates for dynamic queues."""
 
+from queueconf.core.editors.templates import Preview
+from queueconf.core.scheduler import Tree
+from queueconf.core.simulation import Verdict
+from queueconf.core.spec import Spec
+from queueconf.schedulers.yarn.editors.template_catalogue import YarnCatalogue
+from queueconf.schedulers.yarn.resolve.targets import Target
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.creation import create
+from queueconf.schedulers.yarn.simulate.running import running
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
-class YarnTemplates: ...
+
+class YarnTemplates:
+    def catalogue(self, tree: Tree) -> YarnCatalogue:
+        assert isinstance(tree, YarnTree)
+        return YarnCatalogue(tree)
+
+    def preview(self, spec: Spec, leaf: str) -> Preview:
+        tree = running(spec)
+        trace, verdict = Trace(tree), Verdict.CREATED
+        try:
+            create(tree, Target.of(leaf), trace)
+        except Rejected:
+            verdict = trace.steps[-1].verdict
+        return Preview(tree, tuple(trace.steps), verdict)

@@ -7,7 +7,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind, On
 from queueconf.schedulers.yarn.resolve.templates import wildcard_forms
-from queueconf.schedulers.yarn.warn.anatomy import PARENT_TEMPLATE, Entry
+from queueconf.schedulers.yarn.warn.anatomy import PARENT_TEMPLATE
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 # They stand for any name that no key mentions.
@@ -28,12 +28,12 @@ class Reach:
         self._survey = survey
         self._by_form: dict[str, list[Host]] = {}
 
-    def hosts(self, entry: Entry) -> list[Host]:
-        if entry.template == keys.V1_TEMPLATE:
-            queue = self._survey.queues.get(entry.path)
+    def hosts(self, path: str, template: str) -> list[Host]:
+        if template == keys.V1_TEMPLATE:
+            queue = self._survey.queues.get(path)
             return [Host(queue, queue.path, False)] if queue and queue.kind is Kind.MANAGED else []
-        hosts = self.of_form(entry.path)
-        return [each for each in hosts if each.has_parents] if entry.template == PARENT_TEMPLATE else hosts
+        hosts = self.of_form(path)
+        return [each for each in hosts if each.has_parents] if template == PARENT_TEMPLATE else hosts
 
     def of_form(self, form: str) -> list[Host]:
         if form not in self._by_form:

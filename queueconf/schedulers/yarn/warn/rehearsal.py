@@ -38,7 +38,7 @@ def _leaves_to_try(survey: Survey) -> dict[YarnQueue, dict[str, None]]:
     planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in survey.queues.values() if queue.creates_queues}
     reach = Reach(survey)
     for entry in {(each.path, each.template): each for each in survey.templates}.values():
-        for host in reach.hosts(entry):
+        for host in reach.hosts(entry.path, entry.template):
             if entry.template != PARENT_TEMPLATE:
                 planned[host.listed][f"{host.path}.{NEW_LEAF}"] = None
             if host.has_parents:

@@ -21,13 +21,13 @@ def unused(survey: Survey) -> Iterator[Concern]:
     reach = Reach(survey)
     unmatched: dict[tuple[str, str], list[Entry]] = {}
     for entry in survey.templates:
-        if hosts := reach.hosts(entry):
+        if hosts := reach.hosts(entry.path, entry.template):
             yield from _always_loses(survey, entry, hosts)
         # A template on a path that is simply not listed is reported with that queue's other keys.
         elif survey.may_exist(entry.path) or "*" in entry.path or "template" in entry.path.rpartition(".")[2]:
             unmatched.setdefault((entry.path, entry.template), []).append(entry)
     for (path, template), entries in unmatched.items():
-        why, other = _why_unmatched(survey, reach, path, template)
+        why, other = why_unmatched(survey, reach, path, template)
         message = (
             f"No queue ever gets {listing([each.name for each in entries])} "
             f"from the {template.removeprefix(keys.V2)} on {path}, since {why}."
@@ -37,7 +37,7 @@ def unused(survey: Survey) -> Iterator[Concern]:
         yield Concern("template-matches-nothing", message, survey.queue_of(path), entries[0].key, fix, template)
 
 
-def _why_unmatched(survey: Survey, reach: Reach, path: str, template: str) -> tuple[str, str]:
+def why_unmatched(survey: Survey, reach: Reach, path: str, template: str) -> tuple[str, str]:
     """The reason, and the template that would work on this path, if one would."""
     queue, parts = survey.queues.get(path), path.split(".")
     if not queue and parts[-1].endswith("template"):

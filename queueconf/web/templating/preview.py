@@ -1,0 +1,43 @@
+"""The queue that would be created under a parent."""
+
+from queueconf.core.editors.templates import Parent
+from queueconf.core.simulation import Verdict
+from queueconf.web.addresses import Location
+from queueconf.web.templating.scope import TemplatesScope
+from queueconf.web.workbench.panel import tiles
+from queueconf.web.workbench.table import Table, value_rows
+
+
+def preview_of(scope: TemplatesScope, parent: Parent, *, parent_first: bool) -> dict[str, object]:
+    # Only one thing is open at a time, so that the page scrolls to it.
+    here = Location(scope.here.path, scope.here.state | {"key": ""})
+    # Each child that can be looked at, with its path and the leaf whose creation brings it about.
+    children = {"leaf": ("Leaf", parent.leaf, parent.leaf)}
+    if parent.dynamic:
+        children["above"] = ("The parent above it", parent.path, parent.leaf)
+    if parent.nested:
+        children["parent"] = ("Parent", *parent.nested)
+        children["nested"] = ("Leaf in that parent", parent.nested[1], parent.nested[1])
+    child = here["child"] if here["child"] in children else "parent" if parent_first and parent.nested else "leaf"
+    _, path, leaf = children[child]
+
+    editor = scope.content.scheduler.editors.templates
+    now = editor.preview(scope.content.spec, leaf)
+    old = editor.preview(scope.base.spec, leaf) if scope.base and not scope.base.tree.errors() else None
+    partition = here["partition"] if here["partition"] in now.tree.partitions else ""
+    context: dict[str, object] = {
+        "children": [(label, here.to(child=name, queue=""), name == child) for name, (label, *_) in children.items()],
+        "path": path,
+        "now": now,
+        "old": old,
+        "errors": scope.content.tree.errors(),
+        "partition": partition,
+        "here": here,
+    }
+    # A formula's inputs lead to other queues of the same tree.
+    if now.verdict is Verdict.CREATED and (queue := now.tree.find(here["queue"]) or now.tree.find(path)):
+        before = old.tree.find(queue.path) if old and old.verdict is Verdict.CREATED else None
+        rows = value_rows(scope, queue, before, authored=not queue.dynamic)
+        table = Table(scope, here, rows, compared=before is not None)
+        context |= {"queue": queue, "tiles": tiles(scope, queue, partition, before), "table": table}
+    return context
