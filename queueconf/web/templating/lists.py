@@ -34,8 +34,8 @@ class ListedQueue(NamedTuple):
     was: str
 
 
-def paged(here: Location, name: str, items: Sequence[object], selected: int = 0) -> Paged:
-    page = Paginator(items, PER_PAGE).get_page(here[name] or selected // PER_PAGE + 1)
+def paged(here: Location, name: str, items: Sequence[object], selected: int, size: int = PER_PAGE) -> Paged:
+    page = Paginator(items, size).get_page(here[name] or selected // size + 1)
     previous = here.to(**{name: str(page.number - 1)}) if page.has_previous() else ""
     return Paged(name, page, previous, here.to(**{name: str(page.number + 1)}) if page.has_next() else "")
 

@@ -1,8 +1,12 @@
 """The queue that would be created under a parent."""
 
+from collections.abc import Sequence
+
 from queueconf.core.editors.templates import Parent
+from queueconf.core.findings import Finding
 from queueconf.core.simulation import Verdict
 from queueconf.web.addresses import Location
+from queueconf.web.clusters.content import Content
 from queueconf.web.templating.scope import TemplatesScope
 from queueconf.web.workbench.panel import tiles
 from queueconf.web.workbench.table import Table, value_rows
@@ -12,25 +16,25 @@ def preview_of(scope: TemplatesScope, parent: Parent, *, parent_first: bool) -> 
     # Only one thing is open at a time, so that the page scrolls to it.
     here = Location(scope.here.path, scope.here.state | {"key": ""})
     # Each child that can be looked at, with its path and the leaf whose creation brings it about.
-    children = {"leaf": ("Leaf", parent.leaf, parent.leaf)}
+    children = {"leaf": ("New leaf", parent.leaf, parent.leaf)}
     if parent.dynamic:
-        children["above"] = ("The parent above it", parent.path, parent.leaf)
+        children["above"] = ("Its dynamic parent", parent.path, parent.leaf)
     if parent.nested:
-        children["parent"] = ("Parent", *parent.nested)
-        children["nested"] = ("Leaf in that parent", parent.nested[1], parent.nested[1])
+        children["parent"] = ("New parent", *parent.nested)
+        children["nested"] = ("Leaf in the new parent", parent.nested[1], parent.nested[1])
     child = here["child"] if here["child"] in children else "parent" if parent_first and parent.nested else "leaf"
     _, path, leaf = children[child]
 
     editor = scope.content.scheduler.editors.templates
     now = editor.preview(scope.content.spec, leaf)
-    old = editor.preview(scope.base.spec, leaf) if scope.base and not scope.base.tree.errors() else None
+    old = editor.preview(scope.base.spec, leaf) if scope.base and not _errors(scope.base) else None
     partition = here["partition"] if here["partition"] in now.tree.partitions else ""
     context: dict[str, object] = {
         "children": [(label, here.to(child=name, queue=""), name == child) for name, (label, *_) in children.items()],
         "path": path,
         "now": now,
         "old": old,
-        "errors": scope.content.tree.errors(),
+        "errors": _errors(scope.content),
         "partition": partition,
         "here": here,
     }
@@ -41,3 +45,8 @@ def preview_of(scope: TemplatesScope, parent: Parent, *, parent_first: bool) -> 
         table = Table(scope, here, rows, compared=before is not None)
         context |= {"queue": queue, "tiles": tiles(scope, queue, partition, before), "table": table}
     return context
+
+
+def _errors(content: Content) -> Sequence[Finding] | None:
+    """None for a large tree that is yet to be checked."""
+    return content.tree.errors() if content.checks_if_quick else None

@@ -17,6 +17,8 @@ from queueconf.web.workbench import editing
 from queueconf.web.workbench.forms import EditForm, ValueForm
 
 Context = dict[str, Any]
+# Few, so that the preview below them stays in sight.
+REACHED_PER_PAGE = 5
 
 
 def templates(request: HttpRequest, name: str, at: str) -> HttpResponse:
@@ -45,7 +47,7 @@ def templates(request: HttpRequest, name: str, at: str) -> HttpResponse:
     if is_adding:
         context |= _adding(scope)
     elif template:
-        context |= _of_template(request, scope, template)
+        context |= _of_template(request, scope, template, parent)
     elif parent:
         # Saving must return to this parent, even if it is no longer the first.
         here.state["parent"] = parent.path
@@ -76,18 +78,20 @@ def _adding(scope: TemplatesScope) -> Context:
     return {"is_adding": True, "kind": likeliest, "suggestions": suggestions}
 
 
-def _of_template(request: HttpRequest, scope: TemplatesScope, template: Template) -> Context:
+def _of_template(request: HttpRequest, scope: TemplatesScope, template: Template, parent: Parent | None) -> Context:
     old, offered = scope.old_templates.get(template.identity), scope.catalogue.offered(template)
     addresses = {key.address for key in template.keys}
     problems = scope.problems if "check" in request.GET else scope.problems_if_quick
     now, then = set(template.reaches), set(old.reaches if old else template.reaches)
     reached = [(path, "" if path in then else "gained") for path in template.reaches]
     reached += [(path, "lost") for path in sorted(then - now)]
+    reached.sort(key=lambda each: not each[1])
+    selected = next((index for index, (path, _) in enumerate(reached) if parent and path == parent.path), 0)
     return {
         "change": change_to(scope, template),
         "keys": key_rows(scope, template.keys, old.keys if old else (), offered),
         "offered": [key.field for key in offered if key.origin is None],
-        "reached": paged(scope.here, "reached", sorted(reached, key=lambda each: not each[1])),
+        "reached": paged(scope.here, "reached", reached, selected, REACHED_PER_PAGE),
         "findings": problems and [each for each in problems.standing if each.finding.address in addresses],
         "remove_form": RemoveForm(editing.posted_to(request, "remove"), template, scope.content),
     }
