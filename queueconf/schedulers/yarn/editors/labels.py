@@ -1,4 +1,97 @@
 """Which queues may use which partitions."""
 
+from collections.abc import Iterator, Sequence
 
-class YarnLabels: ...
+from queueconf.core.editors.columns import listed
+from queueconf.core.editors.labels import Access, Fault, Switch
+from queueconf.core.edits import apply_edits
+from queueconf.core.inputs import InputError
+from queueconf.core.scheduler import Queue, Tree
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.editors.columns import YarnColumns
+from queueconf.schedulers.yarn.editors.relabelling import ANY, DEFAULT, Relabelling, labels_in, may_use
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+class YarnLabels:
+    columns = YarnColumns()
+
+    def labels(self, tree: Tree) -> Sequence[str]:
+        assert isinstance(tree, YarnTree)
+        named = {label for _, labels in _keys_naming_labels(tree) for label in labels}
+        return sorted((named | set(tree.partitions)) - {"", ANY})
+
+    def access(self, queue: Queue, label: str) -> Access:
+        assert isinstance(queue, YarnQueue)
+        is_below_root = bool(label and queue.parent)
+        return Access(
+            allowed=not label or may_use(queue.get(keys.LABELS), label),
+            decided_by=queue.value(keys.LABELS) if is_below_root else None,
+            is_switchable=is_below_root and not queue.dynamic,
+            is_default=label in labels_in(queue.get(DEFAULT)),
+            fault=_fault(queue, label) if is_below_root else None,
+            access_name=keys.LABELS,
+            capacity_name=keys.labelled(label, "capacity"),
+            default_name=DEFAULT,
+        )
+
+    def switch(self, queue: Queue, label: str, *, allowed: bool) -> Switch:
+        assert isinstance(queue, YarnQueue)
+        tree, access = queue.tree, self.access(queue, label)
+        assert isinstance(tree, CheckedTree)
+        if label not in (known := self.labels(tree)):
+            raise InputError(f"No node or queue has the label “{label}”.")
+        if not access.is_switchable:
+            why = "YARN creates it, so its labels come from a template" if queue.dynamic else "it can use every label"
+            raise InputError(f"The labels of {queue.path} cannot be set: {why}.")
+        if access.allowed == allowed:
+            return Switch((), ())
+        plan = Relabelling(queue, label, known, allowed=allowed)
+        _vet(tree, CheckedTree(apply_edits(tree.spec, plan.edits)))
+        return Switch(plan.edits, [*plan.notes(), *_left_to_do(queue, label, plan)])
+
+
+def _keys_naming_labels(tree: YarnTree) -> Iterator[tuple[str, set[str]]]:
+    for key in tree.config.raw:
+        if key.endswith((f".{keys.LABELS}", f".{DEFAULT}")):
+            yield key, labels_in(tree.text(key))
+
+
+def _has_capacity(queue: YarnQueue, label: str) -> bool:
+    if label not in queue.labels:
+        return False
+    asked = queue.get(keys.labelled(label, "capacity"))
+    return bool(asked.percent or asked.weight or asked.amounts or any(amount for _, amount in asked.vector.values()))
+
+
+def _fault(queue: YarnQueue, label: str) -> Fault | None:
+    if not may_use(queue.get(keys.LABELS), label):
+        return Fault.NO_ACCESS if _has_capacity(queue, label) else None
+    # Without nodes nobody is guaranteed anything, so there only the keys can be wrong.
+    is_served = queue.share(label).guaranteed if queue.tree.total(label) else _has_capacity(queue, label)
+    return None if is_served else Fault.NO_GUARANTEE
+
+
+def _vet(old: CheckedTree, new: CheckedTree) -> None:
+    errors = new.errors()
+    known = {(each.code, each.queue, each.key) for each in old.errors()} if errors else set()
+    for error in errors:
+        if (error.code, error.queue, error.key) not in known:
+            raise InputError(f"YARN would refuse the result, so nothing was saved. {error.message}")
+
+
+def _left_to_do(queue: YarnQueue, label: str, plan: Relabelling) -> Iterator[str]:
+    if plan.allowed:
+        if not _has_capacity(queue, label):
+            yield f"It has no capacity on {label} yet."
+        return
+    if paths := [each.path for each in plan.switched if _has_capacity(each, label)]:
+        yield f"Capacity on {label} stays with {listed(paths)}, where it cannot be used. Give it to other queues."
+    if any(each.creates_queues for each in plan.switched):
+        naming = _keys_naming_labels(queue.tree)
+        if names := [
+            key.removeprefix(keys.PREFIX) for key, named in naming if "template." in key and may_use(named, label)
+        ]:
+            yield f"A template still asks for {label}, which YARN refuses under a parent without it: {listed(names)}."

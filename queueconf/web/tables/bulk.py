@@ -1,0 +1,126 @@
+"""Sets or clears one key on many queues."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django import forms
+
+from queueconf.core.editors.columns import listed
+from queueconf.core.edits import SetValue, UnsetValue
+from queueconf.core.inputs import MAX_FILE_BYTES, InputError
+from queueconf.core.provenance import counted
+from queueconf.core.scheduler import Queue
+from queueconf.web.clusters.content import Content
+from queueconf.web.forms import ExactTextField
+from queueconf.web.tables.cells import columns_of, invalid_in, value_of
+from queueconf.web.workbench.forms import LONGEST_VALUE
+
+# hx-preserve keeps what is typed while the table is filtered or sorted.
+_CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code", "hx-preserve": True}
+
+
+class BulkForm(forms.Form):
+    use_required_attribute = False
+
+    name = forms.CharField(
+        label="Property or key",
+        max_length=1000,
+        widget=forms.TextInput(_CODE | {"list": "properties"}),
+        error_messages={"required": "Choose a property, or type a key."},
+    )
+    text = ExactTextField(
+        label="Value",
+        required=False,
+        max_length=LONGEST_VALUE,
+        widget=forms.TextInput(_CODE | {"data-shows-spaces": True}),
+    )
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.clears = self.data.get("do") == "clear"
+
+    def clean_text(self) -> str | None:
+        if not self.clears and not self.cleaned_data["text"]:
+            raise forms.ValidationError("Type a value first. To remove the key, use Clear.")
+        return None if self.clears else self.cleaned_data["text"]
+
+
+class Bulk:
+    """`text` is None to clear the key."""
+
+    def __init__(self, content: Content, queues: Sequence[Queue], name: str, text: str | None) -> None:
+        self._content, self._name, self._text = content, name, text
+        self.edits: list[SetValue | UnsetValue] = []
+        self._skipped: dict[str, list[str]] = {}
+        fields = {field.name: field for field in columns_of(content).offered(content.tree)}
+        if text is not None and name in fields and not fields[name].editable:
+            raise InputError(f"{name} is worked out from other values, so it cannot be set.")
+        if len(queues) * (len(name) + len(text or "")) > MAX_FILE_BYTES:
+            raise InputError(f"On so many queues, this value is past the limit of {MAX_FILE_BYTES >> 20} MB.")
+        for queue in queues:
+            if why := self._why_skipped(queue):
+                self._skipped.setdefault(why, []).append(queue.path)
+            else:
+                self.edits.append(self._edit(queue))
+        if not self.edits:
+            raise InputError(" ".join(["Nothing was saved.", *self._skips()]))
+
+    @property
+    def deed(self) -> str:
+        return f"{'Cleared' if self._text is None else 'Set'} {self._name} on {counted(len(self.edits), 'queue')}."
+
+    def remarks(self, after: Content) -> Iterator[str]:
+        yield from self._skips()
+        yield from displaced(self._content, self.edits)
+        refused: dict[str, list[str]] = {}
+        is_only_text = self._text is not None
+        for queue in filter(None, (after.tree.find(edit.at.queue) for edit in self.edits)):
+            is_only_text &= columns_of(after).value(queue, self._name) is None
+            if invalid := invalid_in(value_of(after, queue, self._name)):
+                refused.setdefault(invalid.why, []).append(queue.path)
+        for why, paths in refused.items():
+            yield f"The value is invalid on {listed(paths)}. {why}"
+        if is_only_text:
+            title = after.scheduler.title
+            yield f"This is a plain key, stored as typed. Problems lists it if {title} never reads it."
+
+    def _skips(self) -> Iterator[str]:
+        for why, paths in self._skipped.items():
+            yield f"Skipped {counted(len(paths), 'queue')}, since {why}: {listed(paths)}."
+
+    def _why_skipped(self, queue: Queue) -> str:
+        content, address = self._content, queue.address(self._name)
+        if queue.dynamic:
+            return "a dynamic queue takes its values from a template"
+        own = content.spec.text_at(address)
+        if self._text is not None:
+            unread = columns_of(content).why_unread(queue, self._name)
+            return unread or "the value is set there already" * (own == self._text)
+        if own is None and (preset := content.tree.composition.recipe(address).preset):
+            return f"the value comes from the preset {preset}"
+        return "the key is not set there" * (own is None)
+
+    def _edit(self, queue: Queue) -> SetValue | UnsetValue:
+        at = queue.address(self._name)
+        edit = UnsetValue(at=at) if self._text is None else SetValue(at=at, value=self._text)
+        if at.queue != queue.path or self._content.scheduler.prepare(self._content.spec, edit) != edit:
+            raise InputError(
+                f"{self._name} is not a key of {queue.path} itself. Type only what follows a queue's path."
+            )
+        return edit
+
+
+def displaced(content: Content, edits: Sequence[SetValue | UnsetValue]) -> Iterator[str]:
+    """Says where the edits override a preset or remove an expression."""
+    presets: dict[str, list[str]] = {}
+    expressions = []
+    for edit in edits:
+        recipe = content.tree.composition.recipe(edit.at)
+        if recipe.preset:
+            presets.setdefault(recipe.preset, []).append(edit.at.queue)
+        elif recipe.expression:
+            expressions.append(edit.at.queue)
+    for preset, paths in presets.items():
+        yield f"This overrides the preset {preset} on {listed(paths)}."
+    if expressions:
+        yield f"This removed an expression from {listed(expressions)}."

@@ -1,0 +1,81 @@
+"""One value of one queue, as the table and the comparison show it."""
+
+from dataclasses import dataclass
+
+from queueconf.core.diff import same_value
+from queueconf.core.editors.columns import Columns
+from queueconf.core.provenance import Candidate, Resolved, Source, Standing
+from queueconf.core.resources import Resources
+from queueconf.core.scheduler import Queue
+from queueconf.web.clusters.content import Content
+from queueconf.web.workbench.panel import on_base
+from queueconf.web.workbench.scope import Scope
+
+
+@dataclass(frozen=True)
+class Cell:
+    resolved: Resolved | None
+    url: str
+    # Why the key does nothing on this queue.
+    unread: str
+    # What the draft's base has, where the value or else its source differs.
+    changed: bool
+    before: str | None
+    source_before: str
+
+    @property
+    def text(self) -> str | None:
+        return text_of(self.resolved)
+
+    @property
+    def invalid(self) -> Candidate | None:
+        return invalid_in(self.resolved)
+
+    @property
+    def is_resources(self) -> bool:
+        return self.resolved is not None and isinstance(self.resolved.value, Resources) and not self.invalid
+
+
+def columns_of(content: Content) -> Columns:
+    return content.scheduler.editors.labels.columns
+
+
+def value_of(content: Content, queue: Queue, name: str) -> Resolved | None:
+    """The resolved value, or else the text of a key with that name."""
+    if resolved := columns_of(content).value(queue, name):
+        return resolved
+    for text, recipe in content.tree.composition.offers(queue.address(name)):
+        note = " ← ".join(filter(None, [recipe.preset, recipe.expression]))
+        refused = (Candidate(queue.path, text, Standing.INVALID, recipe.error),) if recipe.error else ()
+        return Resolved(text, Source.PRESET if recipe.preset else Source.OWN, note, refused)
+    return None
+
+
+def invalid_in(resolved: Resolved | None) -> Candidate | None:
+    """The text that would win if the scheduler could read it. The resolved value then only stands in."""
+    candidates = resolved.candidates if resolved else ()
+    first = next((each for each in candidates if each.standing in (Standing.WINS, Standing.INVALID)), None)
+    return first if first and first.standing is Standing.INVALID else None
+
+
+def text_of(resolved: Resolved | None) -> str | None:
+    return invalid.text if (invalid := invalid_in(resolved)) else resolved.text if resolved else None
+
+
+def differ(first: Resolved | None, second: Resolved | None) -> bool:
+    if invalid_in(first) or invalid_in(second):
+        return text_of(first) != text_of(second)
+    return not same_value(first, second)
+
+
+def cell_of(scope: Scope, queue: Queue, name: str) -> Cell:
+    now, old_queue = value_of(scope.content, queue, name), on_base(scope, queue)
+    then = value_of(scope.base, old_queue, name) if scope.base and old_queue else now
+    return Cell(
+        resolved=now,
+        url=scope.queues.to(queue=queue.path, open=name),
+        unread=columns_of(scope.content).why_unread(queue, name),
+        changed=differ(then, now),
+        before=text_of(then),
+        source_before=then.source if then and now and then.source is not now.source else "",
+    )
