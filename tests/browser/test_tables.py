@@ -17,11 +17,11 @@ def test_from_the_table_to_a_bulk_edit_a_comparison_and_a_label(admin):
     page.get_by_label("Filter by path").fill("science")
     expect(page.locator("#sheet tbody tr")).to_have_count(4)
     expect(page.get_by_label("Filter by path")).to_be_focused()
+    for name in ("training", "serving"):
+        page.get_by_label(f"root.science.{name}").check()
     follow(page, "capacity")
     expect(page.locator("[aria-sort=ascending]")).to_have_text("capacity")
 
-    for name in ("training", "serving"):
-        page.get_by_label(f"root.science.{name}").check()
     page.get_by_label("Value", exact=True).fill("7")
     page.get_by_label("Value", exact=True).press("Enter")
     expect(page.locator(".sheet-changed")).to_contain_text(["7 was", "7 was"])

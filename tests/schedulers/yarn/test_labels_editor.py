@@ -17,7 +17,12 @@ TREE = {"root.queues": "a,b", "root.a.queues": "x,y", "root.a.x.queues": "m,n"} 
 STARTS = {
     "nothing": {},
     "closed": {f"root.a.{LIST}": " ", f"root.b.{LIST}": " "},
-    "defaults": {f"root.a.{LIST}": "gpu", f"root.a.{DEFAULT}": "gpu", f"root.a.y.{LIST}": "gpu", f"root.a.x.n.{LIST}": " "},
+    "defaults": {
+        f"root.a.{LIST}": "gpu",
+        f"root.a.{DEFAULT}": "gpu",
+        f"root.a.y.{LIST}": "gpu",
+        f"root.a.x.n.{LIST}": " ",
+    },
     "stars": {f"root.{DEFAULT}": "ssd", f"root.a.x.{LIST}": "*", f"root.a.x.m.{DEFAULT}": "gpu"},
 }
 

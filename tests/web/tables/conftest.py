@@ -11,7 +11,9 @@ def cluster_with(cast):
     def make(keys=None, text=None, **parts):
         spec = spec_of(text or xml(keys))
         presets = parts.pop("uses", {})
-        queues = {path: each.model_copy(update={"presets": presets.get(path, ())}) for path, each in spec.queues.items()}
+        queues = {
+            path: each.model_copy(update={"presets": presets.get(path, ())}) for path, each in spec.queues.items()
+        }
         import_cluster(cast.site_admin, "beta", spec.model_copy(update={"queues": queues, **parts}))
         return "/clusters/beta/latest"
 

@@ -34,7 +34,7 @@ def test_allowing_a_label_is_one_step_that_says_what_else_it_did(site_admin, clu
     page = site_admin.get(f"{cluster_with(KEYS, nodes=NODES)}/labels/")
     page = press(site_admin, page, "Allow", {"allow": "gpu,root.prod.etl"})
     assert "it was added to root.prod." in text_of(page)
-    assert on_gpu(page, "root.prod.etl") == "✓ may use inherited was no access Withdraw no capacity nothing guaranteed"
+    assert on_gpu(page, "root.prod.etl") == "✓ may use inherited Withdraw was no access no capacity nothing guaranteed"
     assert on_gpu(page, "root.prod.streaming") == "✕ no access set here Allow"
     assert len(Change.objects.get().step_sizes) == 1
 
