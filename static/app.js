@@ -83,7 +83,7 @@ document.addEventListener("htmx:sendError", () => {
 let scrolled = new Map();
 const scrolledByAddress = new Map();
 const placeOf = (pane) => `${pane.id} ${pane.dataset.keepsScroll}`;
-const scrollPositions = () => new Map(all("[data-keeps-scroll]").map((pane) => [placeOf(pane), pane.scrollTop]));
+const scrollPositions = () => new Map(all("[data-keeps-scroll]").map((pane) => [placeOf(pane), [pane.scrollLeft, pane.scrollTop]]));
 let shownAddress = location.href;
 let focusEditor = false;
 let focusedIds = [];
@@ -126,7 +126,7 @@ function reveal() {
 }
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
-  for (const pane of all("[data-keeps-scroll]")) pane.scrollTop = scrolled.get(placeOf(pane)) ?? 0;
+  for (const pane of all("[data-keeps-scroll]")) pane.scrollTo(...(scrolled.get(placeOf(pane)) ?? [0, 0]));
   shownAddress = location.href;
   prepareTree();
   if (detail.target && detail.target !== document.body) {

@@ -24,4 +24,6 @@ def press(client, response, label, values=None):
     form = button.xpath("ancestor::form")[0]
     fields = dict(form.form_values()) | ({button.get("name"): button.get("value")} if button.get("name") else {})
     send = client.post if form.method == "POST" else client.get
-    return send(button.get("formaction") or form.action or response.request["PATH_INFO"], fields | (values or {}), follow=True)
+    return send(
+        button.get("formaction") or form.action or response.request["PATH_INFO"], fields | (values or {}), follow=True
+    )

@@ -62,6 +62,10 @@ RULES = {
     "presets": Rule("viewer", "editor", AT, {"form": "new", "new-name": "batch"}),
     "extract-preset": Rule("viewer", "editor", AT),
     "variables": Rule("viewer", "editor", AT, {"form": "new", "new-name": "site"}),
+    "compare": Rule("viewer", None, AT),
+    **dict.fromkeys(
+        ("table", "labels", "templates", "placement", "shares", "convert", "nodes"), Rule("viewer", "editor", AT)
+    ),
     "findings": Rule("viewer", None, AT),
     "apply-fix": Rule(None, "editor", AT),
     "waive": Rule("editor", "editor", AT, {"reason": "Known"}),

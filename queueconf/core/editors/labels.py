@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from queueconf.core.editors.columns import Columns
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Queue, Tree
@@ -40,9 +39,6 @@ class Switch:
 
 
 class LabelsEditor(Protocol):
-    @property
-    def columns(self) -> Columns: ...
-
     def labels(self, tree: Tree) -> Sequence[str]:
         """Those that nodes have or that keys name, without the default partition."""
 

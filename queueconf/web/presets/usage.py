@@ -34,8 +34,8 @@ class User:
 class Usage:
     def __init__(self, scope: Scope, preset: str) -> None:
         content = scope.content
-        spec, composition, editor = content.spec, content.tree.composition, content.scheduler.editors.keys
-        fields = {each.name: each for each in editor.fields(spec.version)}
+        spec, composition, editor = content.spec, content.tree.composition, content.scheduler.editors.properties
+        fields = {each.name: each for each in editor.offered(content.tree)}
         now = spec.presets[preset]
         then = scope.base.spec.presets.get(preset, now) if scope.base else now
         self.entries = []

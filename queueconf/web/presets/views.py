@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from queueconf.core.presets import likenesses
-from queueconf.core.spec import Spec, is_within
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.presets import forms
 from queueconf.web.presets.usage import Usage
+from queueconf.web.tables.choosing import FILTERS, Choice
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.forms import EditForm
 from queueconf.web.workbench.scope import Scope
@@ -48,7 +48,7 @@ def presets(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "usage": usage,
         "opened": next((each for each in usage.entries if each.name == here["open"]), None) if usage else None,
         "page": Paginator(usage.users if usage else [], 50).get_page(request.GET.get("page")),
-        "fields": scope.content.scheduler.editors.keys.fields(spec.version),
+        "fields": [x for x in scope.content.scheduler.editors.properties.offered(scope.content.tree) if x.editable],
         "paths": list(islice(spec.queues, MOST_SUGGESTED)),
         "likenesses": likenesses(spec)[:MOST_LIKENESSES],
         **every,
@@ -59,7 +59,7 @@ def presets(request: HttpRequest, name: str, at: str) -> HttpResponse:
 def extract(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at)
     spec, here = scope.content.spec, Location.of(request)
-    form = forms.ExtractForm(posted(request), spec, _asked_for(request, spec))
+    form = forms.ExtractForm(posted(request), spec, _asked_for(request, scope))
     if request.method == "POST":
         scope.require(Role.EDITOR)
     if "save" in request.POST and (saved := editing.submit(request, scope, "extract-preset", here, {"form": form})):
@@ -68,11 +68,11 @@ def extract(request: HttpRequest, name: str, at: str) -> HttpResponse:
     return (render_form if "save" in request.POST else render)(request, "presets/extract.html", context)
 
 
-def _asked_for(request: HttpRequest, spec: Spec) -> list[str]:
+def _asked_for(request: HttpRequest, scope: Scope) -> list[str]:
+    spec = scope.content.spec
     if "like" in request.GET:
         index = whole_number(request.GET["like"])
         return [path for each in likenesses(spec)[index : index + 1] for path in each.paths]
-    under, find = request.GET.get("under", ""), request.GET.get("find", "").lower()
-    if under or find:
-        return [path for path in spec.queues if (not under or is_within(path, under)) and find in path.lower()]
+    if (choice := Choice(scope.content.tree, Location.of(request, *FILTERS))).is_narrowed:
+        return [queue.path for queue in choice.queues if queue.path in spec.queues]
     return [path for path in request.GET.getlist("queue") if path in spec.queues]

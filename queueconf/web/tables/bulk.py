@@ -5,18 +5,17 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.editors.columns import listed
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError
-from queueconf.core.provenance import counted
+from queueconf.core.provenance import counted, listing
 from queueconf.core.scheduler import Queue
 from queueconf.web.clusters.content import Content
-from queueconf.web.forms import ExactTextField
-from queueconf.web.tables.cells import columns_of, invalid_in, value_of
+from queueconf.web.forms import CODE, ExactTextField
+from queueconf.web.tables.cells import invalid_in, properties_of, value_of
 from queueconf.web.workbench.forms import LONGEST_VALUE
 
 # hx-preserve keeps what is typed while the table is filtered or sorted.
-_CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code", "hx-preserve": True}
+_CODE = CODE | {"hx-preserve": True}
 
 
 class BulkForm(forms.Form):
@@ -52,7 +51,7 @@ class Bulk:
         self._content, self._name, self._text = content, name, text
         self.edits: list[SetValue | UnsetValue] = []
         self._skipped: dict[str, list[str]] = {}
-        fields = {field.name: field for field in columns_of(content).offered(content.tree)}
+        fields = {field.name: field for field in properties_of(content).offered(content.tree)}
         if text is not None and name in fields and not fields[name].editable:
             raise InputError(f"{name} is worked out from other values, so it cannot be set.")
         if len(queues) * (len(name) + len(text or "")) > MAX_FILE_BYTES:
@@ -75,18 +74,18 @@ class Bulk:
         refused: dict[str, list[str]] = {}
         is_only_text = self._text is not None
         for queue in filter(None, (after.tree.find(edit.at.queue) for edit in self.edits)):
-            is_only_text &= columns_of(after).value(queue, self._name) is None
+            is_only_text &= properties_of(after).value(queue, self._name) is None
             if invalid := invalid_in(value_of(after, queue, self._name)):
                 refused.setdefault(invalid.why, []).append(queue.path)
         for why, paths in refused.items():
-            yield f"The value is invalid on {listed(paths)}. {why}"
+            yield f"The value is invalid on {listing(paths)}. {why}"
         if is_only_text:
             title = after.scheduler.title
             yield f"This is a plain key, stored as typed. Problems lists it if {title} never reads it."
 
     def _skips(self) -> Iterator[str]:
         for why, paths in self._skipped.items():
-            yield f"Skipped {counted(len(paths), 'queue')}, since {why}: {listed(paths)}."
+            yield f"Skipped {counted(len(paths), 'queue')}, since {why}: {listing(paths)}."
 
     def _why_skipped(self, queue: Queue) -> str:
         content, address = self._content, queue.address(self._name)
@@ -94,7 +93,7 @@ class Bulk:
             return "a dynamic queue takes its values from a template"
         own = content.spec.text_at(address)
         if self._text is not None:
-            unread = columns_of(content).why_unread(queue, self._name)
+            unread = properties_of(content).why_unread(queue, self._name)
             return unread or "the value is set there already" * (own == self._text)
         if own is None and (preset := content.tree.composition.recipe(address).preset):
             return f"the value comes from the preset {preset}"
@@ -121,6 +120,6 @@ def displaced(content: Content, edits: Sequence[SetValue | UnsetValue]) -> Itera
         elif recipe.expression:
             expressions.append(edit.at.queue)
     for preset, paths in presets.items():
-        yield f"This overrides the preset {preset} on {listed(paths)}."
+        yield f"This overrides the preset {preset} on {listing(paths)}."
     if expressions:
-        yield f"This removed an expression from {listed(expressions)}."
+        yield f"This removed an expression from {listing(expressions)}."

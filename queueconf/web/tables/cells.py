@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from queueconf.core.diff import same_value
-from queueconf.core.editors.columns import Columns
+from queueconf.core.editors.properties import PropertiesEditor
 from queueconf.core.provenance import Candidate, Resolved, Source, Standing
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
 from queueconf.web.clusters.content import Content
-from queueconf.web.workbench.panel import on_base
 from queueconf.web.workbench.scope import Scope
 
 
@@ -36,13 +35,13 @@ class Cell:
         return self.resolved is not None and isinstance(self.resolved.value, Resources) and not self.invalid
 
 
-def columns_of(content: Content) -> Columns:
-    return content.scheduler.editors.labels.columns
+def properties_of(content: Content) -> PropertiesEditor:
+    return content.scheduler.editors.properties
 
 
 def value_of(content: Content, queue: Queue, name: str) -> Resolved | None:
     """The resolved value, or else the text of a key with that name."""
-    if resolved := columns_of(content).value(queue, name):
+    if resolved := properties_of(content).value(queue, name):
         return resolved
     for text, recipe in content.tree.composition.offers(queue.address(name)):
         note = " ← ".join(filter(None, [recipe.preset, recipe.expression]))
@@ -69,12 +68,12 @@ def differ(first: Resolved | None, second: Resolved | None) -> bool:
 
 
 def cell_of(scope: Scope, queue: Queue, name: str) -> Cell:
-    now, old_queue = value_of(scope.content, queue, name), on_base(scope, queue)
+    now, old_queue = value_of(scope.content, queue, name), scope.on_base(queue.path)
     then = value_of(scope.base, old_queue, name) if scope.base and old_queue else now
     return Cell(
         resolved=now,
         url=scope.queues.to(queue=queue.path, open=name),
-        unread=columns_of(scope.content).why_unread(queue, name),
+        unread=properties_of(scope.content).why_unread(queue, name),
         changed=differ(then, now),
         before=text_of(then),
         source_before=then.source if then and now and then.source is not now.source else "",

@@ -10,7 +10,7 @@ from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.spec import is_within
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.content import Content
-from queueconf.web.tables.cells import columns_of, invalid_in, value_of
+from queueconf.web.tables.cells import invalid_in, properties_of, value_of
 
 FILTERS = ("find", "under", "kind")
 DYNAMIC = "dynamic"
@@ -67,7 +67,7 @@ def _rank(content: Content, queue: Queue, name: str) -> Rank | None:
     elif isinstance(value, int | float) or (isinstance(value, str) and NUMBER.fullmatch(value)):
         amount = (float(value),)
     else:
-        amount = columns_of(content).amount(value)
+        amount = properties_of(content).amount(value)
     return (amount, "") if amount and not any(map(math.isnan, amount)) else _by_text(resolved.text)
 
 

@@ -110,11 +110,10 @@ def test_a_warning_names_the_preset_and_offers_no_fix_that_would_not_work():
         ("root.analytics", "ordering-policy", ""),
         ("root.analytics.bi", "accessible-node-labels.gpu.capacity", ""),
         ("root.analytics.bi", "auto-queue-creation-v2.template.capacity", "only on v2 parents"),
-        ("root.analytics.bi", "colour", "no such key"),
     ],
 )
 def test_a_key_that_a_kind_never_reads_is_told(path, name, why):
-    told = YARN.editors.keys.why_unread(YARN.resolve(composed()).find(path), name)
+    told = YARN.editors.properties.why_unread(YARN.resolve(composed()).find(path), name)
     assert why in told
     assert bool(told) == bool(why)
 

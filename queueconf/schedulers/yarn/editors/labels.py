@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.editors.columns import listed
 from queueconf.core.editors.labels import Access, Fault, Switch
 from queueconf.core.edits import apply_edits
 from queueconf.core.inputs import InputError
+from queueconf.core.provenance import listing
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
-from queueconf.schedulers.yarn.editors.columns import YarnColumns
 from queueconf.schedulers.yarn.editors.relabelling import ANY, DEFAULT, Relabelling, labels_in, may_use
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 class YarnLabels:
-    columns = YarnColumns()
-
     def labels(self, tree: Tree) -> Sequence[str]:
         assert isinstance(tree, YarnTree)
         named = {label for _, labels in _keys_naming_labels(tree) for label in labels}
@@ -88,10 +85,10 @@ def _left_to_do(queue: YarnQueue, label: str, plan: Relabelling) -> Iterator[str
             yield f"It has no capacity on {label} yet."
         return
     if paths := [each.path for each in plan.switched if _has_capacity(each, label)]:
-        yield f"Capacity on {label} stays with {listed(paths)}, where it cannot be used. Give it to other queues."
+        yield f"Capacity on {label} stays with {listing(paths)}, where it cannot be used. Give it to other queues."
     if any(each.creates_queues for each in plan.switched):
         naming = _keys_naming_labels(queue.tree)
         if names := [
             key.removeprefix(keys.PREFIX) for key, named in naming if "template." in key and may_use(named, label)
         ]:
-            yield f"A template still asks for {label}, which YARN refuses under a parent without it: {listed(names)}."
+            yield f"A template still asks for {label}, which YARN refuses under a parent without it: {listing(names)}."

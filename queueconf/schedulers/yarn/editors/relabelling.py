@@ -7,9 +7,9 @@ its parent's labels, so a change of one list can change the default of a queue w
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from queueconf.core.editors.columns import listed
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.expressions import literal
+from queueconf.core.provenance import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
@@ -42,7 +42,7 @@ class Relabelling:
         self._visit(top, set(top.parent.get(keys.LABELS)), top.parent.get(DEFAULT) or "", is_below=False)
 
     def notes(self) -> Iterator[str]:
-        return (remark.replace("…", listed(paths)) for remark, paths in self._remarks.items())
+        return (remark.replace("…", listing(paths)) for remark, paths in self._remarks.items())
 
     def _visit(self, queue: YarnQueue, above: set[str], default_above: str, *, is_below: bool) -> None:
         labels = self._settle_labels(queue, above, is_below=is_below)

@@ -51,7 +51,7 @@ def wrong_kind(survey: Survey) -> Iterator[Concern]:
         if queue is None or entry.template or entry.rows[0].on is On.ALL:
             continue
         rows = [row for row in entry.rows if version in row.versions]
-        if not rows or any(is_read_on(queue, row) for row in rows) or _is_idle(survey, entry, rows[0]):
+        if not rows or any(_reads(queue, row) for row in rows) or _is_idle(survey, entry, rows[0]):
             continue
         if rows[0].on is On.LEAVES:
             yield from _on_parent(survey, queue, entry)
@@ -66,7 +66,7 @@ def wrong_kind(survey: Survey) -> Iterator[Concern]:
             yield Concern("wrong-kind-of-queue", message, queue.path, entry.key, fix, entry.name)
 
 
-def is_read_on(queue: YarnQueue, row: Property) -> bool:
+def _reads(queue: YarnQueue, row: Property) -> bool:
     if row.on is On.FAIR_LEAVES and queue.is_leaf and is_foreign_class(queue.get("ordering-policy")):
         return True
     # A plan hands some of a leaf's keys to its reservations.

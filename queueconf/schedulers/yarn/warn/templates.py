@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from queueconf.core.provenance import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.table import Kind, On
@@ -9,7 +10,7 @@ from queueconf.schedulers.yarn.resolve.templates import DEPTH, v1_places, v2_pla
 from queueconf.schedulers.yarn.values.types import quoted
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.anatomy import LEAF_TEMPLATE, PARENT_TEMPLATE, Entry
-from queueconf.schedulers.yarn.warn.concern import Concern, listing
+from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.reach import NEW_LEAF, NEW_PARENT, Host, Reach
 from queueconf.schedulers.yarn.warn.survey import Survey
 

@@ -15,7 +15,6 @@ from queueconf.web.refusals import Refused, refusal_as_message
 from queueconf.web.tables.bulk import displaced
 from queueconf.web.tables.choosing import FILTERS, Choice
 from queueconf.web.workbench import editing
-from queueconf.web.workbench.panel import on_base
 from queueconf.web.workbench.scope import Scope
 
 MOST_ROWS = 100
@@ -64,7 +63,7 @@ def labels(request: HttpRequest, name: str, at: str) -> HttpResponse:
 
 
 def _crossing(scope: Scope, queue: Queue, label: str) -> Crossing:
-    editor, before = scope.content.scheduler.editors.labels, on_base(scope, queue) or queue
+    editor, before = scope.content.scheduler.editors.labels, scope.on_base(queue.path) or queue
     return Crossing(
         label, editor.access(queue, label), queue.share(label), editor.access(before, label), before.share(label)
     )

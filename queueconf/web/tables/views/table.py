@@ -14,12 +14,11 @@ from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_as_message, refusal_on
 from queueconf.web.tables.bulk import Bulk, BulkForm
-from queueconf.web.tables.cells import Cell, cell_of, columns_of
+from queueconf.web.tables.cells import Cell, cell_of, properties_of
 from queueconf.web.tables.choosing import BY_PATH, FILTERS, Choice, in_order
 from queueconf.web.tables.picking import Picked
 from queueconf.web.tables.spreadsheet import as_csv
 from queueconf.web.workbench import editing
-from queueconf.web.workbench.panel import on_base
 from queueconf.web.workbench.scope import Scope
 
 PER_PAGE = 100
@@ -28,7 +27,7 @@ MOST_COLUMNS = 30
 
 def table(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    content, columns = scope.content, columns_of(scope.content)
+    content, columns = scope.content, properties_of(scope.content)
     # The picker sends a parameter for each column, and links send one list.
     asked = list(dict.fromkeys(filter(None, map(str.strip, ",".join(request.GET.getlist("columns")).split(",")))))
     names = asked[:MOST_COLUMNS] or columns.usual
@@ -90,7 +89,7 @@ def _save(
 
 
 def _row(scope: Scope, queue: Queue, names: Sequence[str]) -> dict[str, Any]:
-    is_new = scope.base is not None and on_base(scope, queue) is None
+    is_new = scope.base is not None and scope.on_base(queue.path) is None
     return {"queue": queue, "is_new": is_new, "cells": [cell_of(scope, queue, name) for name in names]}
 
 

@@ -2,6 +2,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
+from django_htmx.middleware import HtmxDetails
 
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.models import Role
@@ -16,7 +18,10 @@ def findings(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at)
     context = {"section": "queues", "visit": scope, "scope": scope, "problems": scope.problems}
     if request.headers.get("HX-Target") == "verdict":
-        return render(request, "workbench/checked.html", context)
+        # What else on the page waited for the checks asks again on this event.
+        return trigger_client_event(render(request, "workbench/verdict.html", context), "checked", after="swap")
+    if request.headers.get("HX-Target") == "problems":
+        return render(request, "workbench/problems.html#contents", context)
     here = Location.of(request, *STATE)
     listing = Listing(scope.problems, here)
     return render(request, "workbench/findings.html", context | {"here": here, "listing": listing})
@@ -32,6 +37,10 @@ def apply_fix(request: HttpRequest, name: str, at: str) -> HttpResponse:
             raise Stale("The problems have changed since you loaded the page, so nothing was done. Look again.")
         change = editing.save(scope, fix.edits, seen=seen, prepared=True)
         messages.success(request, f"Done in the draft: {fix.label}")
+        # A page that edits one subject shows the result itself.
+        page = (HtmxDetails(request).current_url_abs_path or "").removeprefix(f"/clusters/{name}/{at}/")
+        if page.startswith(("templates/", "placement/")):
+            return redirect(f"/clusters/{name}/{change.at}/{page}")
         return redirect(
             back_to_list(request, name, change.at) if in_list else Scope(request, name, change.at).last_step_url
         )

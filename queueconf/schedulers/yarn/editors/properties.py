@@ -9,14 +9,15 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import special
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.table import Kind, field_for
+from queueconf.schedulers.yarn.resolve.table import Kind, On, field_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
+from queueconf.schedulers.yarn.warn.anatomy import TEMPLATES
 
 _MODES = (Mode.PERCENT, Mode.WEIGHT, Mode.ABSOLUTE)
 
 
-class YarnColumns:
+class YarnProperties:
     usual = (
         "capacity",
         "maximum-capacity",
@@ -49,6 +50,9 @@ class YarnColumns:
         assert isinstance(queue, YarnQueue)
         if name == keys.LABELS and not queue.parent:
             return "root can always use every label"
+        if template := next((each for each in TEMPLATES if name.startswith(f"{each}.")), None):
+            readers = On.V1_PARENTS if template == keys.V1_TEMPLATE else On.V2_PARENTS
+            return "" if queue.is_one_of(readers) else f"YARN reads it only on {readers}"
         rows = queue.tree.rows.get(name.split(".", 2)[-1] if name.startswith(keys.LABELS + ".") else name, ())
         if not rows or any(queue.is_one_of(row.on) for row in rows):
             return ""

@@ -7,7 +7,7 @@ from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Field, Queue, Tree
 
 
-class Columns(Protocol):
+class PropertiesEditor(Protocol):
     @property
     def usual(self) -> Sequence[str]:
         """What a table shows until others are chosen."""
@@ -23,8 +23,3 @@ class Columns(Protocol):
 
     def amount(self, value: object) -> tuple[float, ...] | None:
         """What to sort by, for a value of one of the scheduler's own types that has a size."""
-
-
-def listed(paths: Sequence[str], most: int = 5) -> str:
-    """For a sentence about any number of queues."""
-    return ", ".join(paths[:most]) + f" and {len(paths) - most:,} more" * (len(paths) > most)
