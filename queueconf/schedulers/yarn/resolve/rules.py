@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 MAPPINGS = keys.PREFIX + "queue-mappings"
 JSON_RULES = keys.PREFIX + "mapping-rule-json"
 JSON_FILE = JSON_RULES + "-file"
+LEGACY_KEYS = (MAPPINGS, APP_NAME_RULES)
 BUILT_IN = ("user-group", "app-name")
 VARIABLES = ("%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default")
 
-_UNDER_PARENT = {
+UNDER_PARENT = {
     "user": "%user",
     "applicationName": "%application",
     "primaryGroup": "%primary_group",
@@ -29,7 +30,7 @@ _UNDER_PARENT = {
 }
 _CHOICES = {
     "type": ("user", "group", "application"),
-    "policy": (*_UNDER_PARENT, "specified", "custom", "defaultQueue", "setDefaultQueue", "reject"),
+    "policy": (*UNDER_PARENT, "specified", "custom", "defaultQueue", "setDefaultQueue", "reject"),
     "fallbackResult": ("skip", "reject", "placeDefault"),
 }
 
@@ -74,43 +75,57 @@ class Rules:
 
 def read_rules(tree: "YarnTree") -> Rules:
     found = Rules()
-    if not set(tree.get(RULE_CLASSES) or BUILT_IN) & set(BUILT_IN):
-        return found
-    if tree.get("mapping-rule-format") == "legacy":
-        _read_legacy(tree, found)
-    elif text := tree.text(JSON_RULES):
-        _read_json(text, JSON_RULES, found)
-    elif path := tree.text(JSON_FILE):
-        given = next((file for file in tree.spec.files if file.name == base_name(java.trim(path))), None)
-        if given:
-            _read_json(given.text, JSON_FILE, found)
-        else:
-            found.missing_file = path
+    for key in keys_in_force(tree):
+        text = file_text(tree) if key == JSON_FILE else tree.text(key)
+        if text is None:
+            found.missing_file = tree.text(key)
+        elif text or key == JSON_FILE:
+            for each in rules_in(key, text, found.next_number):
+                if isinstance(each, Rule):
+                    found.rules.append(each)
+                else:
+                    found.problems.append((key, each))
     return found
+
+
+def keys_in_force(tree: "YarnTree") -> list[str]:
+    """Those that YARN reads rules from, set or not."""
+    classes = tree.get(RULE_CLASSES)
+    if not set(classes or BUILT_IN) & set(BUILT_IN):
+        return []
+    if tree.get("mapping-rule-format") != "legacy":
+        return [JSON_FILE if tree.text(JSON_FILE) and not tree.text(JSON_RULES) else JSON_RULES]
+    # Without the rule engine, each list is read only if its own class is in use.
+    in_use = BUILT_IN if tree.release.has_rule_engine else classes or ["user-group"]
+    return [key for name, key in zip(BUILT_IN, LEGACY_KEYS, strict=True) if name in in_use]
+
+
+def file_text(tree: "YarnTree") -> str | None:
+    """None if the file of JSON rules was not supplied."""
+    name = base_name(java.trim(tree.text(JSON_FILE)))
+    return next((file.text for file in tree.spec.files if file.name == name), None)
+
+
+def rules_in(key: str, text: str, first_number: int) -> list[Rule | str]:
+    """Each rule, or why YARN cannot read it."""
+    if key in LEGACY_KEYS:
+        return [legacy_rule(number, key, entry) for number, entry in enumerate(java.entries(text), first_number)]
+    return _read_json(text, key, first_number)
 
 
 def fields_of(entry: str) -> list[str]:
     return [part for part in map(java.trim, entry.split(":")) if part]
 
 
-def _read_legacy(tree: "YarnTree", found: Rules) -> None:
-    # Without the rule engine, each list is read only if its own class is in use.
-    in_use = BUILT_IN if tree.release.has_rule_engine else tree.get(RULE_CLASSES) or ["user-group"]
-    for entry in java.entries(tree.text(MAPPINGS)) if "user-group" in in_use else ():
-        match fields_of(entry):
-            case ["u", name, target]:
-                matches = None if name == "%user" else name
-                found.rules.append(Rule(found.next_number, MAPPINGS, "user", matches, Action.PLACE, target))
-            case ["g", name, target]:
-                found.rules.append(Rule(found.next_number, MAPPINGS, "group", name, Action.PLACE, target))
-            case _:
-                found.problems.append((MAPPINGS, f"{quoted(entry)} is neither u:name:queue nor g:name:queue."))
-    for entry in java.entries(tree.text(APP_NAME_RULES)) if "app-name" in in_use else ():
-        match fields_of(entry):
-            case [name, target]:
-                found.rules.append(Rule(found.next_number, APP_NAME_RULES, "application", name, Action.PLACE, target))
-            case _:
-                found.problems.append((APP_NAME_RULES, f"{quoted(entry)} is not name:queue."))
+def legacy_rule(number: int, key: str, entry: str) -> Rule | str:
+    match fields_of(entry):
+        case ["u", name, target] if key == MAPPINGS:
+            return Rule(number, key, "user", None if name == "%user" else name, Action.PLACE, target)
+        case ["g", name, target] if key == MAPPINGS:
+            return Rule(number, key, "group", name, Action.PLACE, target)
+        case [name, target] if key == APP_NAME_RULES:
+            return Rule(number, key, "application", name, Action.PLACE, target)
+    return f"{quoted(entry)} is {'neither u:name:queue nor g:name:queue' if key == MAPPINGS else 'not name:queue'}."
 
 
 class _Whole(str):
@@ -121,26 +136,28 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not JSON")
 
 
-def _read_json(text: str, key: str, found: Rules) -> None:
-    decoder = json.JSONDecoder(parse_int=_Whole, parse_float=str, parse_constant=_refuse_constant)
+DECODER = json.JSONDecoder(parse_int=_Whole, parse_float=str, parse_constant=_refuse_constant)
+
+
+def _read_json(text: str, key: str, first_number: int) -> list[Rule | str]:
     try:
         # Like Jackson, stops at the end of the first value.
-        document, _ = decoder.raw_decode(text, len(text) - len(text.lstrip(" \t\r\n")))
+        document, _ = DECODER.raw_decode(text, len(text) - len(text.lstrip(" \t\r\n")))
     except (ValueError, RecursionError) as error:
-        found.problems.append((key, f"The rules are not valid JSON: {error}."))
-        return
+        return [f"The rules are not valid JSON: {error}."]
     entries = document.get("rules", []) if isinstance(document, dict) else None
     if not isinstance(entries, list):
-        found.problems.append((key, 'The JSON must be an object with a list of rules, as in {"rules": [...]}.'))
-        return
-    for entry in entries:
+        return ['The JSON must be an object with a list of rules, as in {"rules": [...]}.']
+    found: list[Rule | str] = []
+    for number, entry in enumerate(entries, first_number):
         try:
-            found.rules.append(_json_rule(found.next_number, key, entry))
+            found.append(json_rule(number, key, entry))
         except BadValue as error:
-            found.problems.append((key, f"Rule {found.next_number} {error}"))
+            found.append(f"Rule {number} {error}")
+    return found
 
 
-def _json_rule(number: int, key: str, entry: Any) -> Rule:
+def json_rule(number: int, key: str, entry: Any) -> Rule:
     if not isinstance(entry, dict):
         raise BadValue("is not a JSON object.")
     given = {name: _text(entry, name) for name in (*_CHOICES, "matches", "parentQueue", "value", "customPlacement")}
@@ -154,15 +171,15 @@ def _json_rule(number: int, key: str, entry: Any) -> Rule:
     if (subject, matches) == ("group", "*"):
         raise BadValue('matches the group "*". Only a user rule can match everyone.')
     action, target = Action.PLACE, {"specified": "%specified", "defaultQueue": "%default"}.get(policy, "")
-    if policy in _UNDER_PARENT:
-        target = ("" if given["parentQueue"] is None else f"{given['parentQueue']}.") + _UNDER_PARENT[policy]
+    if policy in UNDER_PARENT:
+        target = ("" if given["parentQueue"] is None else f"{given['parentQueue']}.") + UNDER_PARENT[policy]
     elif policy == "custom":
         target = required("customPlacement")
     elif policy == "setDefaultQueue":
         action, target = Action.SET_DEFAULT, required("value")
     elif policy == "reject":
         action = Action.REJECT
-    may_create = _may_create(entry.get("create")) and policy != "defaultQueue"
+    may_create = allows_creation(entry.get("create")) and policy != "defaultQueue"
     everyone = (subject, matches) == ("user", "*")
     fallback = given["fallbackResult"] or "skip"
     return Rule(number, key, subject, None if everyone else matches, action, target, may_create, fallback)
@@ -173,12 +190,14 @@ def _text(entry: dict[str, Any], name: str) -> str | None:
     if isinstance(value, list | dict):
         raise BadValue(f"has a list or object as its {name}.")
     text = str(value).lower() if isinstance(value, bool) else value
+    # JSON can spell half of a surrogate pair, which no page or terminal can show.
+    text = text and text.encode(errors="backslashreplace").decode()
     if text is not None and text not in _CHOICES.get(name, [text]):
         raise BadValue(f"has the {name} {quoted(text)}, which is not one of {', '.join(_CHOICES[name])}.")
     return text
 
 
-def _may_create(value: object) -> bool:
+def allows_creation(value: object) -> bool:
     if isinstance(value, _Whole):
         return value.strip("-0") != ""
     word = java.trim(value) if isinstance(value, str) else value
