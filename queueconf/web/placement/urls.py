@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from queueconf.web.placement import views
+
+urlpatterns = [path("<at:at>/placement/", views.placement, name="placement")]

@@ -1,0 +1,36 @@
+"""What a step would come to, before it is saved."""
+
+from typing import Any
+
+from queueconf.core.editors.rules import Rulebook, Step
+from queueconf.core.edits import SetValue, UnsetValue, apply_edits
+from queueconf.core.inputs import InputError
+from queueconf.web.clusters.content import Content
+from queueconf.web.placement.forms import RuleForm
+
+
+def book_after(content: Content, step: Step) -> Rulebook:
+    return content.scheduler.editors.rules.read(content.scheduler.resolve(apply_edits(content.spec, step.edits)))
+
+
+def rule_preview(content: Content, form: RuleForm | None) -> dict[str, Any]:
+    if form is None or not form.is_valid():
+        return {}
+    try:
+        step = form.step(content)
+    except InputError as error:
+        return {"why_not": str(error)}
+    return {"previewed": next(each for each in book_after(content, step).entries if each.position == step.position)}
+
+
+def conversion_preview(content: Content) -> dict[str, Any]:
+    try:
+        step = content.scheduler.editors.rules.convert(content.tree)
+    except InputError as error:
+        return {"why_not": str(error)}
+    values = [
+        (each.at.name, content.spec.text_at(each.at), each.value if isinstance(each, SetValue) else None)
+        for each in step.edits
+        if isinstance(each, SetValue | UnsetValue)
+    ]
+    return {"values": values}

@@ -1,0 +1,113 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from queueconf.core.editors.rules import Rulebook, Step
+from queueconf.web.addresses import Location, whole_number
+from queueconf.web.clusters.models import Role
+from queueconf.web.forms import render_form
+from queueconf.web.placement import previews
+from queueconf.web.placement.forms import ClausesForm, RuleForm, TextForm
+from queueconf.web.placement.rows import Row, compared
+from queueconf.web.refusals import Refused, Stale, refusal_as_message, refusal_on
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.scope import Scope
+
+PER_PAGE = 100
+NEW = "new"
+# Which button has the focus after a step. In the address, it would take the focus again after each undo.
+FOCUS = "placement-focus"
+
+
+def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    here = Location.of(request, "rule", "as", "convert", "page")
+    content, editor = scope.content, scope.content.scheduler.editors.rules
+    if request.method == "POST" and request.POST.get("form") not in ("clauses", "text"):
+        return _press(request, scope, here)
+
+    book, base = editor.read(content.tree), editor.read(scope.base.tree) if scope.base else None
+    rows, removed = compared(book, base)
+    wanted = whole_number(here["rule"])
+    opened = next((row for row in rows if any(each.number == wanted for each in row.entry.sentences)), None)
+    is_preview = request.method != "POST" and request.headers.get("HX-Target") == "rule-preview"
+    form = _form(scope, here, book, opened, request.GET if is_preview else request.POST or None)
+    queues = editor.suggest(content.tree, form["queue"].value() or "") if isinstance(form, ClausesForm) else ()
+    if is_preview:
+        return render(request, "placement/preview.html", {"queues": queues, **previews.rule_preview(content, form)})
+    if form and form.is_valid():
+        with refusal_on(form):
+            _require_seen(request, scope)
+            return _save(request, scope, form.step(content), "edit")
+
+    pages = Paginator(rows, PER_PAGE)
+    context = {
+        "section": "placement",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "book": book,
+        "base": base,
+        "page": pages.get_page(rows.index(opened) // PER_PAGE + 1 if opened else here["page"]),
+        "removed": removed[:PER_PAGE],
+        "more_removed": len(removed[PER_PAGE:]),
+        "opened": opened,
+        "form": form,
+        "queues": queues,
+        "previewed": form.entry if form and not form.is_bound else None,
+        "focus": request.session.pop(FOCUS, None),
+        "conversion": previews.conversion_preview(content) if here["convert"] and book.converts_to else None,
+    }
+    return render_form(request, "placement/placement.html", context)
+
+
+def _form(scope: Scope, here: Location, book: Rulebook, opened: Row | None, data: QueryDict | None) -> RuleForm | None:
+    """What was typed comes back even if its rule has gone or changed in another tab."""
+    entry = opened.entry if opened and not opened.list.locked else None
+    if data is None and not (scope.can_edit and (entry or here["rule"] == NEW)):
+        return None
+    as_text = data.get("form") == "text" if data else entry and (here["as"] == "text" or not entry.clauses)
+    if as_text:
+        return TextForm(data, entry)
+    return ClausesForm(data, book.offer, entry) if book.offer else None
+
+
+def _press(request: HttpRequest, scope: Scope, here: Location) -> HttpResponse:
+    """The steps that are one button each."""
+    editor, tree = scope.content.scheduler.editors.rules, scope.content.tree
+    action, _, subject = request.POST.get("do", "").partition(" ")
+    position = whole_number(subject, -1)
+    with refusal_as_message(request):
+        _require_seen(request, scope)
+        match action:
+            case "up" | "down":
+                return _save(request, scope, editor.move(tree, position, -1 if action == "up" else 1), action)
+            case "remove":
+                # Not the next rule's own Remove, where a second Enter would take that one too.
+                return _save(request, scope, editor.remove(tree, position), "edit")
+            case "override":
+                return _save(request, scope, editor.set_override(tree, subject == "on"), page=here["page"])
+            case "inline":
+                return _save(request, scope, editor.inline(tree), "edit")
+            case "convert":
+                return _save(request, scope, editor.convert(tree), "edit")
+        raise Refused("That can no longer be done here, so nothing was saved.")
+    return redirect(str(here))
+
+
+def _require_seen(request: HttpRequest, scope: Scope) -> None:
+    """A position means another rule in other content, so this comes before any other refusal."""
+    if request.POST.get("seen") != scope.content.digest:
+        raise Stale("This has changed since you loaded the page, so nothing was saved. Look at the rules again.")
+
+
+def _save(request: HttpRequest, scope: Scope, step: Step, button: str = "", *, page: str = "") -> HttpResponse:
+    change = editing.save(scope, step.edits, seen=request.POST.get("seen", ""))
+    if button:
+        positions = [each.position for each in change.content.scheduler.editors.rules.read(change.content.tree).entries]
+        position = min(step.position, len(positions) - 1)
+        request.session[FOCUS] = {"position": position, "button": button} if positions else {"button": "add"}
+        index = positions.index(position) if positions else 0
+        page = str(index // PER_PAGE + 1) if index >= PER_PAGE else ""
+    return redirect(Location(reverse("placement", args=[scope.cluster.name, change.at]), {}).to(page=page))
