@@ -64,8 +64,8 @@ class Offer:
 
 class Words(NamedTuple):
     text: str
-    # A slot is filled in for each job.
-    kind: Literal["plain", "name", "slot"] = "plain"
+    # A slot is filled in for each job. An aside is much the same from rule to rule.
+    kind: Literal["plain", "name", "slot", "aside"] = "plain"
 
 
 class Note(NamedTuple):

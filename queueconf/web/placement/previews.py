@@ -20,10 +20,11 @@ def rule_preview(content: Content, form: RuleForm | None) -> dict[str, Any]:
         step = form.step(content)
     except InputError as error:
         return {"why_not": str(error)}
-    return {"previewed": next(each for each in book_after(content, step).entries if each.position == step.position)}
+    entries = book_after(content, step).entries
+    return {"previewed": next((each for each in entries if each.position == step.position), None)}
 
 
-def conversion_preview(content: Content) -> dict[str, Any]:
+def conversion_preview(content: Content, book: Rulebook) -> dict[str, Any]:
     try:
         step = content.scheduler.editors.rules.convert(content.tree)
     except InputError as error:
@@ -33,4 +34,4 @@ def conversion_preview(content: Content) -> dict[str, Any]:
         for each in step.edits
         if isinstance(each, SetValue | UnsetValue)
     ]
-    return {"values": values}
+    return {"values": values, "repeats": sum(not each.sentences for each in book.entries)}

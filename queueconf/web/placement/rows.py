@@ -26,6 +26,9 @@ class Row:
     def is_last(self) -> bool:
         return self.entry is self.list.entries[-1]
 
+    def mentions(self, text: str) -> bool:
+        return text.strip().casefold() in f"{_meaning(self.entry)} {self.entry.text}".casefold()
+
     @property
     def reads_as_before(self) -> bool:
         return self.old is not None and _meaning(self.old) == _meaning(self.entry)

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -15,6 +16,7 @@ from queueconf.web.workbench import editing
 from queueconf.web.workbench.scope import Scope
 
 PER_PAGE = 100
+FEW = 10
 NEW = "new"
 # Which button has the focus after a step. In the address, it would take the focus again after each undo.
 FOCUS = "placement-focus"
@@ -22,7 +24,7 @@ FOCUS = "placement-focus"
 
 def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
-    here = Location.of(request, "rule", "as", "convert", "page")
+    here = Location.of(request, "rule", "as", "convert", "find", "page")
     content, editor = scope.content, scope.content.scheduler.editors.rules
     if request.method == "POST" and request.POST.get("form") not in ("clauses", "text"):
         return _press(request, scope, here)
@@ -41,7 +43,11 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
             _require_seen(request, scope)
             return _save(request, scope, form.step(content), "edit")
 
-    pages = Paginator(rows, PER_PAGE)
+    if request.method == "POST" and form is None:
+        messages.error(request, "The rules can no longer be edited here, so nothing was saved.")
+
+    found = [row for row in rows if row is opened or row.mentions(here["find"])]
+    pages = Paginator(found, PER_PAGE)
     context = {
         "section": "placement",
         "visit": scope,
@@ -49,7 +55,8 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "here": here,
         "book": book,
         "base": base,
-        "page": pages.get_page(rows.index(opened) // PER_PAGE + 1 if opened else here["page"]),
+        "page": pages.get_page(found.index(opened) // PER_PAGE + 1 if opened else here["page"]),
+        "can_find": len(rows) > FEW or here["find"],
         "removed": removed[:PER_PAGE],
         "more_removed": len(removed[PER_PAGE:]),
         "opened": opened,
@@ -57,7 +64,7 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "queues": queues,
         "previewed": form.entry if form and not form.is_bound else None,
         "focus": request.session.pop(FOCUS, None),
-        "conversion": previews.conversion_preview(content) if here["convert"] and book.converts_to else None,
+        "conversion": previews.conversion_preview(content, book) if here["convert"] and book.converts_to else None,
     }
     return render_form(request, "placement/placement.html", context)
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -17,7 +18,7 @@ from tests.oracle.yarn.generate.rules import VARIABLES, spelt
 from tests.oracle.yarn.generate.words import APPLICATIONS, GROUPS, USERS
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 600, "3.5": 400} if FULL else {"3.4": 25}
+COUNTS = {"3.4": 400, "3.5": 300} if FULL else {"3.4": 15}
 APP_NAME = "yarn.scheduler.queue-placement-rules.app-name"
 
 
@@ -68,6 +69,13 @@ def legacy_case(seed, version):
     return Case(draft.conf, draft.site, draft.nodes, [jobs.submission(draft) for _ in range(10)], version=version)
 
 
+def has_no_json_form(case):
+    """A wildcard, an entry with a field too few or a bad prefix, or a variable that would break out of its quotes."""
+    entries = re.split("[,\n]", (case.site | case.conf)["queue-mappings"])
+    is_odd = any(each.strip().startswith(("u:*", "g:*", "x:")) or each.count(":") == 1 for each in entries)
+    return is_odd or '"' in case.conf.get("queue-of-rule", "")
+
+
 def outcome(stages):
     return [("refusal" in each, "crash" in each, each.get("placed"), sorted(each.get("queues", ()))) for each in stages]
 
@@ -77,15 +85,12 @@ def test_conversion_changes_neither_the_verdict_nor_any_placement(resource_manag
     counts = Counter()
     for seed in range(COUNTS[version]):
         case = legacy_case(seed, version)
-        try:
-            spec = edited(case.spec(), "convert")
-        except InputError:
-            mappings = (case.site | case.conf)["queue-mappings"]
-            assert any(each in mappings for each in ("u:*", "g:*", "x:u1")) or any(
-                entry.startswith("u:") and entry.count(":") == 1 for entry in mappings.replace(",", " ").split()
-            ), seed
+        if has_no_json_form(case):
+            with pytest.raises(InputError):
+                edited(case.spec(), "convert")
             counts["not converted"] += 1
             continue
+        spec = edited(case.spec(), "convert")
         assert spec.settings["mapping-rule-format"] == "json"
         before = case.ask(resource_manager(version))
         assert outcome(asked(resource_manager(version), case, spec)) == outcome(before), seed

@@ -70,7 +70,7 @@ def test_an_edit_keeps_every_other_character():
     assert after(spec, "move", 0, 1) == modern(f' {{"by": "ops", "rules" : [\n\t{second} ,\n\t{first}\n]}} trailing')
 
 
-@given(st.text("a1 \"\\\n\t,:}]$%*é😀<", min_size=2).filter(str.strip))
+@given(st.text('a1 "\\\n\t,:}]$%*é😀<', min_size=2).filter(str.strip))
 def test_any_name_stays_text_in_json(name):
     spec = after(BARE, "put", None, Clauses(Who.GROUP, name, Then.REJECT))
     assert json.loads(spec.settings["mapping-rule-json"])["rules"][0]["matches"] == name

@@ -1,5 +1,8 @@
 import pytest
 
+from queueconf.core.inputs import InputFile
+from queueconf.schedulers.importing import import_spec
+from queueconf.web.clusters.actions import import_cluster
 from tests.web.cast import client_of
 from tests.web.html import parsed, press, text_of, with_class
 from tests.web.samples import xml
@@ -81,3 +84,17 @@ def test_the_page_follows_a_rule_to_the_next_page(cast, site_admin):
     assert len(parsed(page).xpath(with_class("rule"))) == 100
     assert parsed(page).xpath("//*[@autofocus]/@aria-label") == ["Move rule 101 down"]
     assert text_of(page, with_class("rule-sentence")).startswith("If the user is u100,")
+    found = press(site_admin, page, "Find", {"find": "U25"})
+    assert text_of(found, with_class("rule-number")) == "25 250"
+
+
+def test_a_supplied_file_is_shown_and_can_be_brought_in(cast, site_admin):
+    main = xml({"mapping-rule-format": "json", "mapping-rule-json-file": "/etc/hadoop/rules.json"})
+    rules = b'{"rules": [{"type": "user", "matches": "u1", "policy": "reject"}]}'
+    spec = import_spec([InputFile("capacity-scheduler.xml", main.encode()), InputFile("rules.json", rules)])
+    import_cluster(cast.site_admin, "beta", spec)
+    page = site_admin.get("/clusters/beta/latest/placement/")
+    assert text_of(page, with_class("rule")) == "1 If the user is u1, reject the job."
+    page = press(site_admin, page, "Bring them into capacity-scheduler.xml")
+    assert text_of(page, with_class("rule")).startswith("1 If the user is u1, reject the job.")
+    assert len(parsed(page).xpath("//*[@aria-label='Edit rule 1']")) == 1

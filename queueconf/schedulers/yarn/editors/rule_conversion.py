@@ -9,7 +9,7 @@ from queueconf.core.inputs import InputError
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.rule_clauses import clauses_in, json_text
 from queueconf.schedulers.yarn.editors.rule_sheets import FORMAT, Item, Sheet, own_address, read_sheets, written
-from queueconf.schedulers.yarn.editors.rule_text import json_rules_in
+from queueconf.schedulers.yarn.editors.rule_text import json_rules_in, masked
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, LEGACY_KEYS, file_text
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -38,8 +38,12 @@ def _converted(sheet: Sheet, item: Item) -> str:
     """Empty for a repeat, which YARN drops."""
     if problem := next((each for each in item.readings if isinstance(each, str)), None):
         raise InputError(f"{problem} Repair or remove it first.")
-    if not item.readings and "{" not in item.text:
-        return ""
+    if not item.readings:
+        if masked(item.text) == item.text or sheet.texts.count(item.text) > 1:
+            return ""
+        raise InputError(
+            f"{quoted(item.text)} adds no rule with today's variables, but may with others. Remove it first."
+        )
     clauses = clauses_in(sheet.key, item.text) if sheet.pieces else None
     if item.rule is None or clauses is None:
         raise InputError(

@@ -9,9 +9,10 @@ from queueconf.core.findings import Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import placement as errors
 from queueconf.schedulers.yarn.editors.rule_sheets import FORMAT
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, keys_in_force
+from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, Action, keys_in_force
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.placement import OVERRIDE
 from queueconf.schedulers.yarn.values.types import BadValue
 from queueconf.schedulers.yarn.warn import placement as warnings
 from queueconf.schedulers.yarn.warn.survey import Survey
@@ -36,10 +37,15 @@ def notes_by_number(tree: YarnTree) -> dict[int, list[Note]]:
             number = int(named[1])
             notes[number].append(Note(found.message.replace(names[number], "It", 1), "error"))
         elif found.code == "not-supplied":
-            notes[GENERAL].append(warning(found.message, found.code, found.key))
+            notes[GENERAL].append(warning(found.message, found.code, found.key)._replace(address=found.address))
     for rule, earlier in warnings._shadowed(tree, tree.rules.rules):
         text = f"It never runs, since rule {earlier.number} decides those jobs first."
         notes[rule.number].append(warning(text, "unreachable-rule", rule.key))
+    for rule in tree.rules.rules if tree.release.has_rule_engine and not tree.get(OVERRIDE) else ():
+        if rule.action is Action.PLACE and "%specified" in rule.target.split("."):
+            notes[rule.number].append(
+                Note(f"With {OVERRIDE} off, no job that reaches this rule has asked for a queue.")
+            )
     survey = Survey(tree)
     for each in warnings.ambiguous_names(survey):
         number = int(named[1]) if (named := _NUMBER.match(each.message)) else GENERAL

@@ -26,7 +26,8 @@ _ANYWHERE = re.compile(f"({'|'.join(name for name in VARIABLES if name != '%seco
 
 
 def sentence(rule: Rule, release: Release) -> list[Words]:
-    return [*_condition(rule, release), *_action(rule, release), Words(".")]
+    words = [*_condition(rule, release), *_action(rule, release)]
+    return [*words, Words(".", "aside" if words[-1].kind == "aside" else "plain")]
 
 
 def _condition(rule: Rule, release: Release) -> Iterator[Words]:
@@ -52,7 +53,7 @@ def _action(rule: Rule, release: Release) -> Iterator[Words]:
         is_named = rule.target in ("%specified", "%default")
         yield from [Words(f"the {_SLOTS[rule.target]}")] if is_named else target_words(rule, release)
         creation = ", creating it if needed" if rule.may_create else " if it exists"
-        yield Words(f"{creation}; {_FALLBACKS[rule.fallback]}")
+        yield Words(f"{creation}; {_FALLBACKS[rule.fallback]}", "aside")
 
 
 def target_words(rule: Rule, release: Release) -> list[Words]:
