@@ -1,6 +1,7 @@
 """The FILE argument and the options that every command over files shares."""
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -81,7 +82,9 @@ def read_files(path: Path) -> list[InputFile]:
 
 
 def _node_group(text: str) -> NodeGroup:
-    label, _, resources = text.rpartition(":")
+    # A colon after the first = or quote belongs to a device's id, as in gpu=0000:3b:00.0.
+    label, colon, _ = re.split('[="]', text)[0].rpartition(":")
+    resources = text.removeprefix(label + colon)
     return NodeGroup.checked({"label": label.strip(), "resources": resources}, file="--nodes")
 
 
@@ -111,7 +114,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         "--nodes",
         multiple=True,
         metavar="[LABEL:]RESOURCES",
-        help="A partition's total, such as memory-mb=32768,vcores=32. Repeat it for each label.",
+        help="A partition's total, such as memory-mb=32768,vcores=32,gpu=ID1,gpu=ID2. Repeat it for each label.",
     )
     @click.option("--scheduler-version", metavar="VERSION", help="The version that the cluster runs, such as 3.4.")
     @click.option("--site", type=EXISTING, help="The cluster's yarn-site.xml.")

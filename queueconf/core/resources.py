@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from queueconf.core.generic_resources import Kinds, parse_record
 from queueconf.core.inputs import InputError
 
 MEMORY = "memory-mb"
 VCORES = "vcores"
+MAX_AMOUNT = 10**15 - 1
+
+_PLAIN_COUNT = re.compile(r"\s*[\w./-]+\s*=\s*[0-9]+\s*")
+_HOW_TO_WRITE = {MEMORY: "of MiB, such as memory-mb=32768", VCORES: "of cores, such as vcores=32"}
 
 
 class Resources(Mapping[str, int]):
@@ -19,17 +24,8 @@ class Resources(Mapping[str, int]):
 
     @classmethod
     def parse(cls, text: str) -> "Resources":
-        amounts: dict[str, int] = {}
-        for term in text.split(","):
-            match = re.fullmatch(r"\s*([\w./-]+)\s*=\s*([0-9]{1,15})\s*", term)
-            if not match:
-                raise InputError(
-                    f"“{term.strip()}” is not a name and a whole number. Write resources as memory-mb=32768,vcores=32."
-                )
-            if match[1] in amounts:
-                raise InputError(f"The resource {match[1]} is given twice.")
-            amounts[match[1]] = int(match[2])
-        return cls(amounts)
+        """Named devices count as one each."""
+        return cls({kind: len(has) if isinstance(has, tuple) else has for kind, has in kinds_in(text).items()})
 
     @classmethod
     def total(cls, parts: Iterable["Resources"]) -> "Resources":
@@ -70,6 +66,19 @@ class Resources(Mapping[str, int]):
 
     def plain(self) -> dict[str, int]:
         return {MEMORY: 0, VCORES: 0} | self._amounts
+
+
+def kinds_in(text: str) -> Kinds:
+    """The resources of one node, with the ids of its devices."""
+    # SwarmKit takes one line only, but a stored spec may have plain counts on several.
+    is_plain = all(_PLAIN_COUNT.fullmatch(term) for term in text.split(","))
+    kinds = parse_record("".join(text.split()) if is_plain else text)
+    for kind, has in kinds.items():
+        if isinstance(has, tuple) and kind in _HOW_TO_WRITE:
+            raise InputError(f"“{kind}={has[0]}” would name one device. Give a whole number {_HOW_TO_WRITE[kind]}.")
+        if isinstance(has, int) and has > MAX_AMOUNT:
+            raise InputError(f"The amount of {kind} is past the limit of 15 digits.")
+    return kinds
 
 
 def format_amount(name: str, amount: int) -> str:

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from queueconf.core.inputs import MAX_FILE_BYTES
 from tests.schedulers.yarn.files.samples import xml
@@ -20,6 +21,14 @@ def test_nodes_and_site(run):
     assert bi["resources"][""]["guaranteed"] == {"memory-mb": 4096, "vcores": 4}
     assert list(bi["resources"]) == ["", "gpu"]
     assert not {"nodes", "site"} & {each["subject"] for each in json.loads(result.stdout)["assumptions"]}
+
+
+@pytest.mark.parametrize("label", ["", "gpu"])
+def test_device_ids_may_hold_a_colon(run, label):
+    resources = '"fpga=0000:3b:00,0",fpga=0000:af:00.0,memory-mb=1024'
+    run(["export", "good.xml", "--to", "yaml", "-o", "q.yaml", "--nodes", (label and f"{label}:") + resources])
+    [group] = yaml.safe_load(Path("q.yaml").read_text())["nodes"]
+    assert (group.get("label", ""), group["resources"]) == (label, resources)
 
 
 def test_a_full_release_names_its_version(run):
@@ -64,6 +73,8 @@ def test_a_folder_with_a_huge_unrelated_file(run):
         ("check good.xml --over none.xml", "none.xml: No such file"),
         ("check good.xml --live good.xml", "not a reply"),
         ("check good.xml --nodes 32GB", "memory-mb=32768"),
+        ("check good.xml --nodes memory-mb=32G", "Give a whole number of MiB"),
+        ("check good.xml --nodes gpu:memory-mb=1;gpu={a,b}", "Write memory-mb=1,gpu=a,gpu=b instead"),
         ("check good.xml --scheduler-version 2.10", "It knows 3.3, 3.4, 3.5"),
         ("resolve good.xml root.etk", "Did you mean root.etl?"),
         ("explain good.xml bi capacty", "Did you mean capacity?"),
