@@ -20,9 +20,11 @@ lint: .venv/installed-test .venv/installed-lint
 oracles: .venv/installed-test
 	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest tests/oracle
 
-# Asks the real scheduler again for the answers that the tests keep.
+# Asks the real schedulers and SwarmKit again for the answers that the tests keep.
 recordings: .venv/installed-test
 	$(BIN)/python -m tests.oracle.yarn.record
+	$(BIN)/python -m tests.oracle.nodes_reply.record
+	$(BIN)/python -m tests.oracle.swarmkit.swarmkit
 
 # Writes the pages under docs/ that come from the property and finding tables.
 reference: .venv/installed-app
