@@ -1,16 +1,21 @@
 """A cluster's size as people know it: so many nodes of such a size, with or without a label."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from django import forms
 
+from queueconf.core.generic_resources import write_record
 from queueconf.core.inputs import InputError
-from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.resources import MEMORY, VCORES, kinds_in
 from queueconf.core.spec import NodeGroup
 
 MOST_GROUPS = 1000
+_PREFIX = "nodes"
+
+# The fields of one group, which need not be valid yet.
+Row = Mapping[str, object]
 
 
 class NodeGroupForm(forms.Form):
@@ -19,10 +24,23 @@ class NodeGroupForm(forms.Form):
     vcores = forms.IntegerField(label="Vcores each", required=False, min_value=0, max_value=10**9)
     label = forms.CharField(required=False, max_length=255, widget=forms.TextInput({"placeholder": "none"}))
     others = forms.CharField(
-        label="Other resources", required=False, max_length=1000, widget=forms.TextInput({"placeholder": "name=amount"})
+        label="Other resources",
+        required=False,
+        max_length=20_000,
+        widget=forms.TextInput({"placeholder": "name=amount", "spellcheck": "false"}),
     )
 
     group: NodeGroup | None = None
+
+    def clean_others(self) -> str:
+        others: str = self.cleaned_data["others"]
+        try:
+            kinds = kinds_in(others) if others else {}
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        if own := kinds.keys() & {MEMORY, VCORES}:
+            raise forms.ValidationError(f"Give {min(own)} in its own column.")
+        return write_record(kinds)
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -31,12 +49,7 @@ class NodeGroupForm(forms.Form):
         if None in (given["count"], given["memory"], given["vcores"]):
             raise forms.ValidationError("Give the number of nodes, and the memory and vcores of each.")
         terms = [f"{MEMORY}={round(given['memory'] * 1024)}", f"{VCORES}={given['vcores']}", given["others"]]
-        resources = ",".join(filter(None, terms))
-        try:
-            Resources.parse(resources)
-        except InputError as error:
-            raise forms.ValidationError({"others": str(error)}) from None
-        self.group = NodeGroup(count=given["count"], label=given["label"], resources=resources)
+        self.group = NodeGroup(count=given["count"], label=given["label"], resources=",".join(filter(None, terms)))
 
 
 class BaseNodeGroups(forms.BaseFormSet):  # type: ignore[type-arg]
@@ -45,24 +58,43 @@ class BaseNodeGroups(forms.BaseFormSet):  # type: ignore[type-arg]
         spellings = {_meaning(group): group for group in before}
         return tuple(spellings.get(_meaning(form.group), form.group) for form in self.forms if form.group)
 
+    def rows(self) -> list[Row]:
+        return [{field.name: field.value() or "" for field in form} for form in self.forms]
 
-def node_groups_form(data: Any, groups: Sequence[NodeGroup] = ()) -> BaseNodeGroups:
-    factory = forms.formset_factory(NodeGroupForm, BaseNodeGroups, extra=2, max_num=MOST_GROUPS)
-    formset = factory(data, initial=[_initial(group) for group in groups], prefix="nodes")
+
+def node_groups_form(data: Any, groups: Sequence[NodeGroup] = (), *, blank_rows: int = 2) -> BaseNodeGroups:
+    factory = forms.formset_factory(
+        NodeGroupForm,
+        BaseNodeGroups,
+        extra=blank_rows,
+        max_num=MOST_GROUPS,
+        absolute_max=MOST_GROUPS,
+        validate_max=True,
+    )
+    # With initial values, Django would skip a posted row that equals the stored one in its place.
+    formset = factory(data, initial=[row_of(group) for group in groups] if data is None else None, prefix=_PREFIX)
     assert isinstance(formset, BaseNodeGroups)
     return formset
 
 
-def _meaning(group: NodeGroup) -> tuple[int, str, Resources]:
-    return group.count, group.label, Resources.parse(group.resources)
+def form_with(rows: Sequence[Row]) -> BaseNodeGroups:
+    """As if these rows had been typed and sent."""
+    if len(rows) > MOST_GROUPS:
+        raise InputError(f"That would make {len(rows):,} groups of nodes, past the limit of {MOST_GROUPS:,}.")
+    data = {f"{_PREFIX}-{at}-{name}": str(value) for at, row in enumerate(rows) for name, value in row.items()}
+    return node_groups_form(data | {f"{_PREFIX}-TOTAL_FORMS": len(rows), f"{_PREFIX}-INITIAL_FORMS": 0})
 
 
-def _initial(group: NodeGroup) -> dict[str, object]:
-    each = Resources.parse(group.resources)
+def row_of(group: NodeGroup) -> Row:
+    each, kinds = group.each, kinds_in(group.resources)
     return {
         "count": group.count,
-        "memory": Decimal(each[MEMORY]) / 1024,
-        "vcores": each[VCORES],
+        "memory": Decimal(each[MEMORY]) / 1024 if MEMORY in kinds else "",
+        "vcores": each[VCORES] if kinds.keys() & {MEMORY, VCORES} else "",
         "label": group.label,
-        "others": ",".join(f"{name}={amount}" for name, amount in each.items() if name not in (MEMORY, VCORES)),
+        "others": write_record({kind: has for kind, has in kinds.items() if kind not in (MEMORY, VCORES)}),
     }
+
+
+def _meaning(group: NodeGroup) -> tuple[object, ...]:
+    return group.count, group.label, frozenset(each for each in kinds_in(group.resources).items() if each[1])

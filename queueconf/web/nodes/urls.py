@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from queueconf.web.nodes import views
+
+urlpatterns = [path("<at:at>/nodes/", views.nodes, name="nodes")]

@@ -21,8 +21,8 @@ def test_gpus_go_from_the_node_form_to_a_queues_figures(cast, site_admin):
     site = SetSite(site=Site(set={"yarn.resource-types": "yarn.io/gpu"}))
     start_draft(cast.site_admin, cluster, [site], seen=cluster.latest.digest)
     size = {"nodes-0-count": 2, "nodes-0-memory": 64, "nodes-0-vcores": 15, "nodes-0-others": "yarn.io/gpu=4"}
-    page = press(site_admin, site_admin.get("/clusters/beta/changes/1/settings/"), "Save size to draft", size)
-    assert "128 GiB, 30 vcores, 8 yarn.io/gpu" in text_of(page, "//*[@id='nodes']")
+    page = press(site_admin, site_admin.get("/clusters/beta/changes/1/nodes/"), "Save to draft", size)
+    assert "128 GiB, 30 vcores, 8 yarn.io/gpu" in text_of(page, "//*[@id='node-totals']")
     assert parsed(page).get_element_by_id("id_nodes-0-others").value == "yarn.io/gpu=4"
 
     page = site_admin.get("/clusters/beta/changes/1/queues/", {"queue": "root.ml"})
