@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from queueconf.web.shares import balancing, converting
+
+urlpatterns = [
+    path("<at:at>/shares/", balancing.shares, name="shares"),
+    path("<at:at>/convert/", converting.convert, name="convert"),
+]

@@ -1,4 +1,78 @@
 """Dividing a parent among its children."""
 
+from collections.abc import Collection, Mapping, Sequence
 
-class YarnShares: ...
+from queueconf.core.editors.shares import Balance, Conversion, Drift, Sibling
+from queueconf.core.findings import Finding, Severity
+from queueconf.core.scheduler import Queue
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import start
+from queueconf.schedulers.yarn.editors import balancing, conversion, drift
+from queueconf.schedulers.yarn.editors.asks import CAPACITY, MAXIMUM, Form, slot_of
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+_STYLES = {"percent": Form.PERCENT, "weight": Form.WEIGHT, "absolute": Form.ABSOLUTE}
+# These may point at the list of children, where no capacity is set.
+_ABOUT_SUMS = ("capacity-sum", "absolute-sum", "mixed-capacity")
+
+
+class YarnShares:
+    @property
+    def styles(self) -> Mapping[str, str]:
+        return {name: form.value for name, form in _STYLES.items()}
+
+    def partitions(self, parent: Queue) -> Sequence[str]:
+        queues = [_ours(parent), *_static_children(parent)]
+        named = {label for queue in queues for label in (*queue.labels, *queue.get(keys.LABELS))}
+        return sorted(label for label in named.union(queues[0].tree.partitions) if label != "*" and "." not in label)
+
+    def siblings(self, parent: Queue, partition: str) -> Sequence[Sibling]:
+        return [
+            Sibling(
+                child.path,
+                slot_of(child, keys.labelled(partition, CAPACITY), "0"),
+                slot_of(child, keys.labelled(partition, MAXIMUM), "100"),
+                not partition or not {"*", partition}.isdisjoint(child.get(keys.LABELS)),
+            )
+            for child in _static_children(parent)
+        ]
+
+    def balance(self, parent: Queue, partition: str) -> Balance:
+        return balancing.balance(_ours(parent), partition)
+
+    def fill(self, parent: Queue, partition: str, locked: Collection[str], *, equally: bool) -> dict[str, str]:
+        return balancing.fill(_ours(parent), partition, locked, equally=equally)
+
+    def errors(self, parent: Queue, changed: Collection[str]) -> Sequence[Finding]:
+        tree = _ours(parent).tree
+        # A start knows no dynamic queue.
+        top = (YarnTree(tree.spec) if tree.spec.live else tree).find(parent.path)
+        if top is None:
+            return []
+        queues = list(top.lineage())
+        for child in top.children:
+            queues += drift.subtree(child) if child.path in changed else [child]
+        unexpanded = [each for each in tree.composition.errors() if each.queue in changed]
+        failed = {each.address for each in unexpanded}
+        refusals = (each for queue in queues for each in start.of_queue(queue) if each.address not in failed)
+        return unexpanded + [each for each in dict.fromkeys(refusals) if _is_about_capacity(each)]
+
+    def convert(self, top: Queue, style: str) -> Conversion:
+        return conversion.convert(_ours(top), _STYLES[style])
+
+    def drift(self, before: Queue, after: Queue) -> Sequence[Drift]:
+        return drift.drift(_ours(before), _ours(after))
+
+
+def _ours(queue: Queue) -> YarnQueue:
+    assert isinstance(queue, YarnQueue)
+    return queue
+
+
+def _static_children(parent: Queue) -> list[YarnQueue]:
+    return [child for child in _ours(parent).children if not child.dynamic]
+
+
+def _is_about_capacity(finding: Finding) -> bool:
+    return finding.severity is Severity.ERROR and (finding.code in _ABOUT_SUMS or finding.key.endswith(CAPACITY))

@@ -1,0 +1,77 @@
+"""What a static queue's capacity asks for, as it is written and without YARN's rounding."""
+
+import math
+import re
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from queueconf.core.editors.shares import Slot
+from queueconf.core.resources import Resources
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.claims import NOTHING
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
+
+CAPACITY = "capacity"
+MAXIMUM = "maximum-capacity"
+
+_PLAIN = re.compile(r"\s*([0-9]{1,9}(?:\.[0-9]{1,20})?)w?\s*")
+
+
+class Form(StrEnum):
+    PERCENT = "percentages"
+    WEIGHT = "weights"
+    ABSOLUTE = "absolute amounts"
+    VECTOR = "a share for each resource"
+    # Not set, or 0%, which may stand beside any other form.
+    NOTHING = "nothing"
+    UNREADABLE = "unreadable"
+
+
+class Ask(NamedTuple):
+    queue: YarnQueue
+    form: Form
+    # The percentage or the weight.
+    number: Fraction = Fraction(0)
+    amounts: Resources = NOTHING
+
+
+def asks_of(parent: YarnQueue, label: str) -> list[Ask]:
+    """A child that is listed twice asks twice."""
+    return [_ask(child, label) for child in parent.listed if not child.dynamic]
+
+
+def forms_of(asks: list[Ask]) -> list[Form]:
+    return [form for form in Form if form is not Form.NOTHING and any(each.form is form for each in asks)]
+
+
+def _ask(queue: YarnQueue, label: str) -> Ask:
+    name = keys.labelled(label, CAPACITY)
+    capacity: Capacity = queue.get(name)
+    number = capacity.percent if capacity.weight is None else capacity.weight
+    if is_broken(queue.value(name)) or not math.isfinite(number):
+        return Ask(queue, Form.UNREADABLE)
+    if capacity.brackets:
+        is_absolute = capacity.looks_absolute and all(mode is Mode.ABSOLUTE for mode, _ in capacity.vector.values())
+        return Ask(queue, Form.ABSOLUTE, amounts=capacity.amounts) if is_absolute else Ask(queue, Form.VECTOR)
+    plain = _PLAIN.fullmatch(queue.tree.text(queue.key(name)))
+    form = Form.WEIGHT if capacity.weight is not None else Form.PERCENT if number else Form.NOTHING
+    return Ask(queue, form, Fraction(plain[1] if plain else repr(number)))
+
+
+def slot_of(queue: YarnQueue, name: str, default: str = "") -> Slot:
+    config, key, address = queue.tree.config, queue.key(name), queue.address(name)
+    offers = config.composition.offers(address)
+    presets = (each.recipe.expression or each.text for each in offers if each.recipe.preset)
+    origin = ""
+    if config.from_site(key):
+        origin = keys.SITE_FILE
+    elif offers and offers[0].recipe.preset:
+        origin = f"the preset {offers[0].recipe.preset}"
+    elif offers and offers[0].recipe.expression:
+        origin = "an expression"
+    elif offers and "${" in offers[0].text:
+        origin = "a Hadoop variable"
+    return Slot(address, config.spec.text_at(address) or "", next(presets, config.site.set.get(key, default)), origin)

@@ -1,0 +1,79 @@
+"""Why a subtree cannot be written in another style."""
+
+from collections.abc import Iterator, Sequence
+
+from queueconf.core.editors.shares import Conversion
+from queueconf.core.provenance import counted
+from queueconf.core.resources import MEMORY
+from queueconf.schedulers.yarn.check.codes import on_label
+from queueconf.schedulers.yarn.editors.asks import Form, asks_of, forms_of
+from queueconf.schedulers.yarn.editors.drift import subtree
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.table import Kind
+
+_MOST_NAMED = 3
+
+
+def named(paths: Sequence[str]) -> str:
+    paths = list(dict.fromkeys(paths))
+    rest = len(paths) - _MOST_NAMED
+    return ", ".join(paths[:_MOST_NAMED]) + f" and {counted(rest, 'other')}" * (rest > 0)
+
+
+def labels_below(parent: YarnQueue) -> list[str]:
+    return sorted({label for child in parent.listed if not child.dynamic for label in child.labels})
+
+
+def refusal(top: YarnQueue, target: Form) -> Conversion | None:
+    tree, found = top.tree, Conversion()
+    static = [queue for queue in subtree(top) if not queue.dynamic]
+    if target is Form.WEIGHT and not tree.release.has_weights:
+        found.obstacles.append(f"Hadoop {tree.release.version} has no weights. They came with 3.4.")
+    if tree.is_legacy and top.parent and len(static) > 1 and top.is_absolute != (target is Form.ABSOLUTE):
+        found.needs_root = True
+        found.obstacles.append(
+            "In legacy queue mode, absolute amounts must run from root's children all the way down, "
+            f"and {top.path} {'has them' if top.is_absolute else 'does not have them'}."
+        )
+    if target is Form.ABSOLUTE and tree.size_assumed:
+        found.needs_nodes = True
+        found.obstacles.append("Absolute amounts need the cluster's real size, and so far it is only assumed.")
+    elif target is Form.ABSOLUTE:
+        empty = {label for queue in static for label in labels_below(queue) if _lacks_nodes(queue, label)}
+        found.needs_nodes = bool(empty)
+        found.obstacles += [
+            f"There are no nodes{on_label(label)}, so its shares come to no amounts." for label in sorted(empty)
+        ]
+    if target is Form.ABSOLUTE:
+        found.obstacles += _against_amounts(static)
+    found.obstacles += _unclear(static)
+    return found if found.obstacles else None
+
+
+def _lacks_nodes(parent: YarnQueue, label: str) -> bool:
+    return not parent.tree.total(label) and any(each.number for each in asks_of(parent, label))
+
+
+def _against_amounts(static: list[YarnQueue]) -> Iterator[str]:
+    tree = static[0].tree
+    if tree.is_legacy and (v2 := [queue.path for queue in static if queue.has_v2 and queue.kind is Kind.PARENT]):
+        yield (
+            f"v2 queue creation is on for {named(v2)}. It needs weights, "
+            "and legacy queue mode allows none beside or below absolute amounts."
+        )
+    if tree.release.has_full_v1_leaves:
+        return
+    version, others = tree.release.version, [queue for queue in static[1:] if not queue.is_absolute]
+    if v1 := [queue.path for queue in others if queue.kind is Kind.MANAGED]:
+        yield f"Hadoop {version} reads no amounts in a leaf-queue-template, which {named(v1)} would need."
+    zero = [queue.path for queue in others for label in queue.labels if not queue.allotment(label).guaranteed[MEMORY]]
+    if zero and not tree.size_assumed:
+        yield f"Hadoop {version} does not count zero as an absolute amount, and that is what {named(zero)} would have."
+
+
+def _unclear(static: list[YarnQueue]) -> Iterator[str]:
+    groups = [(queue, asks_of(queue, label)) for queue in static for label in labels_below(queue)]
+    if broken := [each.queue.path for _, asks in groups for each in asks if each.form is Form.UNREADABLE]:
+        yield f"The capacity of {named(broken)} cannot be read. Correct it first."
+    elif static[0].tree.is_legacy and (mixed := [queue.path for queue, asks in groups if len(forms_of(asks)) > 1]):
+        yield f"The children of {named(mixed)} mix kinds that legacy queue mode cannot compare. Give them one kind."

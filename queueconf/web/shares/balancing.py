@@ -1,0 +1,97 @@
+"""The page that shows a parent's children together. Only Save stores anything."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from queueconf.core.inputs import InputError
+from queueconf.core.provenance import counted
+from queueconf.core.scheduler import Queue
+from queueconf.web.addresses import Location
+from queueconf.web.clusters.models import Role
+from queueconf.web.refusals import Refused
+from queueconf.web.shares.preview import Preview
+from queueconf.web.shares.sheet import LONGEST_TEXT, Sheet
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.outline import lineage
+from queueconf.web.workbench.scope import Scope
+
+PER_PAGE = 50
+MOST_ERRORS = 3
+
+
+def parent_at(scope: Scope, path: str) -> Queue | None:
+    """A leaf leads to its parent, and no path to the root."""
+    tree = scope.content.tree
+    queue = tree.find(path) if path else next(iter(tree.roots), None)
+    return queue and (queue if queue.children or queue.creates_queues else queue.parent or queue)
+
+
+def shares(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    if request.method == "POST":
+        scope.require(Role.EDITOR)
+    asked = Location.of(request, "queue", "partition")
+    if not (parent := parent_at(scope, asked["queue"])):
+        return redirect(scope.queues.to(queue=asked["queue"]))
+    editor = scope.content.scheduler.editors.shares
+    partitions = editor.partitions(parent)
+    partition = asked["partition"] if asked["partition"] in partitions else ""
+    here = Location(request.path, {"queue": parent.path, "partition": partition})
+    if not (sheet := Sheet.read(request.POST) if request.method == "POST" else Sheet()):
+        messages.error(request, "The form was incomplete, so nothing was saved.")
+        return redirect(str(here))
+
+    children = parent.children
+    pages = Paginator(children, PER_PAGE)
+    # A link from a leaf opens the page that has it.
+    own_page = next((index for index, each in enumerate(children) if each.path == asked["queue"]), 0) // PER_PAGE + 1
+    page = pages.get_page(request.POST.get("turn") or request.POST.get("page") or request.GET.get("page") or own_page)
+    siblings, action = editor.siblings(parent, partition), request.POST.get("do", "")
+    preview = Preview(scope, parent, partition, sheet, siblings)
+    refusal = preview.refusal
+    try:
+        if action == "save" and not refusal:
+            change = editing.save(scope, preview.edits, seen=request.POST.get("seen", ""))
+            messages.success(request, f"Saved {counted(len(preview.edits), 'value')} in the draft, as one step.")
+            draft = Location(reverse("shares", args=[name, change.at]), here.state)
+            return redirect(draft.to(page=str(page.number) * page.has_previous()))
+        if action in ("split", "scale") and not refusal:
+            locked = {each.path for each in siblings if sheet.is_locked(each)}
+            sheet.fill(editor.fill(preview.after, partition, locked, equally=action == "split"))
+            preview = Preview(scope, parent, partition, sheet, siblings)
+    except (Refused, InputError) as error:
+        refusal = str(error)
+
+    rows = preview.rows(list(page))
+    errors = editor.errors(preview.after, {each.at.queue for each in preview.edits})
+    is_live = request.headers.get("HX-Trigger") == "shares-live"
+    context = {
+        "section": "queues",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "parent": parent,
+        "came_from": asked["queue"] or parent.path,
+        "ancestors": lineage(parent)[:-1],
+        "partitions": partitions,
+        "has": preview.after.share(partition),
+        "size_assumed": frozenset(each for each in scope.content.tree.assumptions if each.subject == "nodes"),
+        "balance": editor.balance(preview.after, partition),
+        "siblings": siblings,
+        "page": page,
+        "rows": rows,
+        "sheet": sheet.to_show([row.sibling for row in rows if row.sibling]),
+        "longest": LONGEST_TEXT,
+        "edits": preview.edits,
+        "refusal": refusal,
+        "errors": errors[:MOST_ERRORS],
+        "more_errors": len(errors[MOST_ERRORS:]),
+        "live": is_live,
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if refusal else HTTPStatus.OK
+    return render(request, "shares/siblings.html" + "#sheet" * is_live, context, status=status)

@@ -1,0 +1,71 @@
+"""The page that previews a subtree in another style of capacity, and applies it."""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from queueconf.core.edits import apply_edits
+from queueconf.core.provenance import counted
+from queueconf.web.addresses import Location
+from queueconf.web.clusters.content import content_of
+from queueconf.web.clusters.models import Role
+from queueconf.web.refusals import Refused, refusal_as_message
+from queueconf.web.shares.balancing import PER_PAGE, parent_at
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.outline import lineage
+from queueconf.web.workbench.problems import only_in
+from queueconf.web.workbench.scope import Scope
+
+
+def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    if request.method == "POST":
+        scope.require(Role.EDITOR)
+    asked, now = Location.of(request, "queue", "to", "tab"), scope.content
+    if not (top := parent_at(scope, asked["queue"])):
+        return redirect(scope.queues.to(queue=asked["queue"]))
+    editor = now.scheduler.editors.shares
+    style = asked["to"] if asked["to"] in editor.styles else ""
+    tab = asked["tab"] if asked["tab"] in ("drift", "new") else ""
+    here = Location(request.path, {"queue": top.path, "to": style, "tab": tab})
+    conversion = editor.convert(top, style) if style else None
+
+    if request.method == "POST":
+        with refusal_as_message(request):
+            if not conversion or conversion.obstacles:
+                raise Refused("This cannot be converted as it stands, so nothing was saved.")
+            change = editing.save(scope, conversion.edits, seen=request.POST.get("seen", ""))
+            count = counted(len(conversion.rewrites), "value")
+            messages.success(request, f"Converted {count} to {editor.styles[style]} in the draft, as one step.")
+            return redirect(Location(reverse("queues", args=[name, change.at]), {}).to(queue=top.path))
+        return redirect(str(here))
+
+    context = {
+        "section": "queues",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "parent": top,
+        "came_from": asked["queue"] or top.path,
+        "ancestors": lineage(top)[:-1],
+        "styles": editor.styles,
+        "style": editor.styles.get(style),
+        "conversion": conversion,
+    }
+    if conversion and conversion.rewrites:
+        then = content_of(apply_edits(now.spec, conversion.edits))
+        drift, appearing = editor.drift(top, then.tree.find(top.path) or top), only_in(then, now)
+        tabs: dict[str, Sequence[object]] = {"": conversion.rewrites, "drift": drift, "new": appearing}
+        context |= {
+            "then": then,
+            "drift": drift,
+            "appearing": appearing,
+            "replaced": sum(bool(each.slot.origin) for each in conversion.rewrites),
+            "size_assumed": frozenset(each for each in now.tree.assumptions if each.subject == "nodes"),
+            "page": Paginator(tabs[tab], PER_PAGE).get_page(request.GET.get("page")),
+        }
+    return render(request, "shares/convert.html", context)
