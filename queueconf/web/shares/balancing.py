@@ -22,6 +22,7 @@ from queueconf.web.workbench.scope import Scope
 
 PER_PAGE = 50
 MOST_ERRORS = 3
+FITS_A_NARROW_FIELD = 10
 
 
 def parent_at(scope: Scope, path: str) -> Queue | None:
@@ -85,6 +86,7 @@ def shares(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "siblings": siblings,
         "page": page,
         "rows": rows,
+        "has_long_texts": any(len(cell.text) > FITS_A_NARROW_FIELD for row in rows for cell in row.cells),
         "sheet": sheet.to_show([row.sibling for row in rows if row.sibling]),
         "longest": LONGEST_TEXT,
         "edits": preview.edits,

@@ -17,7 +17,7 @@ from queueconf.web.refusals import Refused, refusal_as_message
 from queueconf.web.shares.balancing import PER_PAGE, parent_at
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.outline import lineage
-from queueconf.web.workbench.problems import only_in
+from queueconf.web.workbench.problems import Problems
 from queueconf.web.workbench.scope import Scope
 
 
@@ -58,10 +58,16 @@ def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
     }
     if conversion and conversion.rewrites:
         then = content_of(apply_edits(now.spec, conversion.edits))
-        drift, appearing = editor.drift(top, then.tree.find(top.path) or top), only_in(then, now)
+        drift = editor.drift(top, then.tree.find(top.path) or top)
+        running, refresh, appearing = scope.base or now, None, []
+        # The warnings of a large tree take long, so they wait until they are asked for.
+        if tab == "new" or then.is_quick_to_refresh_from(running):
+            refresh, known = then.refresh_from(running), {each.subject for each in scope.problems.standing}
+            appearing = [each for each in Problems(then, refresh).standing if each.subject not in known]
         tabs: dict[str, Sequence[object]] = {"": conversion.rewrites, "drift": drift, "new": appearing}
         context |= {
-            "then": then,
+            "errors": then.tree.errors(),
+            "refresh": refresh,
             "drift": drift,
             "appearing": appearing,
             "replaced": sum(bool(each.slot.origin) for each in conversion.rewrites),

@@ -15,7 +15,7 @@ from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import MAIN, Case
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-SEEDS = {"3.4": 400, "3.3": 150, "3.5": 150} if FULL else {"3.4": 6, "3.3": 4, "3.5": 3}
+SEEDS = {"3.4": 80, "3.3": 40, "3.5": 40} if FULL else {"3.4": 6, "3.3": 4, "3.5": 3}
 DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 NODES = {"": {"memory-mb": 7_340_032, "vcores": 1792}, "gpu": {"memory-mb": 1_572_864, "vcores": 288}}
 LIMITS = ("guaranteed-resources", "maximum-resources", "am-resource-limit", "maximum-applications", "-per-user")

@@ -101,3 +101,10 @@ def test_only_an_editor_who_saw_this_content_converts(cast, editor):
     press(editor, page, "Convert in the draft")
     assert client_of(cast.viewer).post(url).status_code == 403
     assert Change.objects.get().step_sizes == [1, 1]
+
+
+def test_the_preview_says_what_a_refresh_would_make_of_it(cast, site_admin):
+    keys = children(a="0w", b="1w") | children("root.a", x="1w")
+    page = site_admin.get(cluster_of(cast, keys) + "convert/?to=percent&tab=new")
+    assert "Would start A refresh would be refused" in text_of(page, "//*[@id='convert-verdict']")
+    assert "error on refresh" in text_of(page)

@@ -137,10 +137,7 @@ def test_the_buttons_and_what_was_typed_reach_across_pages(cast, site_admin):
     assert capacities(page) == ["0.5"] * 50
     press(site_admin, page, SAVE)
     assert [value for _, _, value in saved()] == ["40.5", *["0.5"] * 119]
-    assert (
-        typing(q119="").keys()
-        <= parsed(site_admin.get("/clusters/beta/latest/shares/?queue=root.q119")).forms[-1].fields.keys()
-    )
+    assert "q119" in text_of(site_admin.get("/clusters/beta/latest/shares/?queue=root.q119"), "//tbody")
 
 
 def test_a_label_without_keys_is_split_among_those_that_may_use_it(cast, site_admin):

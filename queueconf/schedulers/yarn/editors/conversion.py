@@ -75,11 +75,12 @@ class _Converter:
 
     def _children(self, parent: YarnQueue, label: str) -> None:
         asks = [each for each in asks_of(parent, label) if label in each.queue.labels]
-        forms = forms_of(asks)
-        if forms == [self.target] or (self.target is not Form.WEIGHT and self._keeps_weights(parent)):
+        if self.target is not Form.WEIGHT and self._keeps_weights(parent):
             return
         if self.target is Form.ABSOLUTE:
             self._to_amounts(parent, label, asks)
+            return
+        if forms_of(asks) == [self.target]:
             return
         for each, number in zip(asks, self._numbers(parent, label, asks), strict=True):
             name = keys.labelled(label, CAPACITY)
@@ -127,8 +128,9 @@ class _Converter:
             had = queue.allotment(label).maximum
             most = Resources({part: max(amounts[part], min(had[part], ceiling[part])) for part in ceiling})
             self.given[queue.path, label] = amounts, most
-            if each.form is not Form.ABSOLUTE:
-                self._write(queue, keys.labelled(label, CAPACITY), amounts_text(amounts))
+            if each.form is Form.ABSOLUTE:
+                continue
+            self._write(queue, keys.labelled(label, CAPACITY), amounts_text(amounts))
             # The template of a v1 parent is measured against that parent's own maximum.
             if self.tree.is_legacy and (most != ceiling or queue.get(name).brackets or queue.kind is Kind.MANAGED):
                 self._write(queue, name, amounts_text(most))
