@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Protocol
 
 from queueconf.core.compose import Composition
 from queueconf.core.edits import Edit
+from queueconf.core.events import Submission
 from queueconf.core.findings import Finding
 from queueconf.core.inputs import InputFile
 from queueconf.core.provenance import Assumption, Resolved
 from queueconf.core.resources import Resources
-from queueconf.core.simulation import Outcome, Submission
+from queueconf.core.simulation import Outcome, Passage
 from queueconf.core.spec import Address, LiveQueue, Site, Spec
 
 if TYPE_CHECKING:
@@ -143,6 +144,12 @@ class Simulation(Protocol):
     def tree(self) -> Tree: ...
 
     def submit(self, submission: Submission) -> Outcome: ...
+
+    def finish(self, number: int) -> Passage:
+        """Of the submission with that number, from 1. The trace says so if it has no application that is running."""
+
+    def wait(self, seconds: int) -> Passage:
+        """Nothing else takes any time."""
 
 
 class Scheduler(Protocol):

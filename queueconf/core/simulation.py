@@ -1,20 +1,10 @@
-"""A submission, and the account of what became of it."""
+"""The account of what became of a submission, or of another event."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pydantic import Field
-
-from queueconf.core.spec import Address, Document
-
-
-class Submission(Document):
-    user: str = Field(min_length=1, max_length=256)
-    # The primary group first.
-    groups: tuple[str, ...] = ()
-    queue: str = Field(default="", max_length=1024)
-    application: str = Field(default="", max_length=1024)
-    tags: tuple[str, ...] = ()
+from queueconf.core.events import Submission
+from queueconf.core.spec import Address
 
 
 class Verdict(StrEnum):
@@ -25,6 +15,8 @@ class Verdict(StrEnum):
     CREATED = "created"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
+    FINISHED = "finished"
+    REMOVED = "removed"
     FATAL = "fatal"  # The submission would bring the scheduler itself down.
 
 
@@ -44,4 +36,15 @@ class Outcome:
     # Parents first. A rejected submission can leave queues behind too.
     created: tuple[str, ...]
     # The last step is the acceptance or the cause of rejection.
+    trace: tuple[Step, ...]
+    # Accepted, but a limit on parallel applications keeps it from running for now.
+    waits: bool = False
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What followed from an application finishing, or from time passing."""
+
+    # The dynamic queues that expired, children first.
+    removed: tuple[str, ...]
     trace: tuple[Step, ...]

@@ -3,11 +3,12 @@
 import hashlib
 import re
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, field_validator
 from typing_extensions import TypeAliasType
 
+from queueconf.core.document import Document
 from queueconf.core.inputs import MAX_QUEUES, InputError
 from queueconf.core.resources import Resources
 
@@ -29,21 +30,6 @@ def must_be_name(text: str) -> str:
 
 # Of a preset or a layer.
 Name = Annotated[str, AfterValidator(must_be_name)]
-
-
-class Document(BaseModel):
-    """Stored data. Later fields need defaults, which are left out, so that old content keeps its digest."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    @classmethod
-    def checked(cls, data: object, *, file: str = "") -> Self:
-        """Build from what a user supplied."""
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            problems = [f"{' › '.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5]]
-            raise InputError("; ".join(problems).replace("Value error, ", ""), file=file) from None
 
 
 class NodeGroup(Document):

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from queueconf.core import yamltext
+from queueconf.core.events import Submission
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.simulation import Submission
 from queueconf.core.spec import Node
 
 MAX_SUBMISSIONS = 100_000

@@ -2,8 +2,8 @@
 
 from importlib.resources import files
 
+from queueconf.core.events import Submission
 from queueconf.core.inputs import InputFile
-from queueconf.core.simulation import Submission
 from queueconf.core.spec import NodeGroup, Spec
 from queueconf.schedulers.importing import import_spec
 

@@ -17,6 +17,8 @@ urlpatterns = [
     path("clusters/<slug:name>/", include("queueconf.web.templating.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.variables.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.simulator.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.runs.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.lookups.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.upgrade.urls")),
 ]
 

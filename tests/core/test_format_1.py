@@ -7,9 +7,10 @@ from typing import get_args
 import pytest
 
 from queueconf.core import specfile, yamltext
+from queueconf.core.document import Document
 from queueconf.core.edits import Edit, apply_edits, edits_from_json
 from queueconf.core.inputs import InputFile
-from queueconf.core.spec import Address, Document, Section, Spec
+from queueconf.core.spec import Address, Section, Spec
 from tests.schedulers.yarn.files.samples import imported
 
 FORMAT_1 = Path(__file__).parent / "format-1"

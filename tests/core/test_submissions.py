@@ -1,7 +1,7 @@
 import pytest
 
+from queueconf.core.events import Submission
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.simulation import Submission
 from queueconf.core.submissions import read_submissions
 
 LISTS = {

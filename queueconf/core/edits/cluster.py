@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from queueconf.core.spec import Document, LiveQueue, NodeGroup, Site, Spec, Waiver
+from queueconf.core.document import Document
+from queueconf.core.spec import LiveQueue, NodeGroup, Site, Spec, Waiver
 
 
 class SetNodes(Document):

@@ -5,8 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from queueconf.core.document import Document
 from queueconf.core.inputs import InputError
-from queueconf.core.spec import MAX_LAYERS, Document, Layer, Name, Node, Spec
+from queueconf.core.spec import MAX_LAYERS, Layer, Name, Node, Spec
 
 
 class AddLayer(Document):

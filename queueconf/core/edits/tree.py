@@ -4,9 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from queueconf.core.document import Document
 from queueconf.core.edits.values import home, queues_with, require_queue
 from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, Document, QueueSpec, Section, Spec, is_within
+from queueconf.core.spec import Address, QueueSpec, Section, Spec, is_within
 
 
 class SetChildren(Document):

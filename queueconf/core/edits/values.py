@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from queueconf.core.document import Document
 from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, Document, QueueSpec, Section, Site, Spec
+from queueconf.core.spec import Address, QueueSpec, Section, Site, Spec
 
 
 class SetValue(Document):

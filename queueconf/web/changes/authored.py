@@ -82,7 +82,7 @@ def _wholes(spec: Spec) -> dict[_Part, str | None]:
     """All that is authored besides keys, as text."""
     parts = {
         _Part(wording.VERSION, "settings"): spec.version,
-        _Part(wording.NODES, "settings"): _nodes(spec),
+        _Part(wording.NODES, "nodes"): _nodes(spec),
         _Part(wording.SITE, "settings"): _site(spec),
         _Part(wording.LIVE, "settings"): _live(spec),
         _Part(wording.LAYERS, "variables"): ", ".join(layer.name for layer in spec.layers) or None,

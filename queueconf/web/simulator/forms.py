@@ -1,6 +1,6 @@
 from django import forms
 
-from queueconf.core.simulation import Submission
+from queueconf.core.events import Submission
 from queueconf.core.submissions import submission_from
 
 

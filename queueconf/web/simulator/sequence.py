@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from pydantic import TypeAdapter
 
+from queueconf.core.events import Submission
 from queueconf.core.inputs import InputError
-from queueconf.core.simulation import Submission
 
 # Proxies and servers refuse request lines from about 4,000 characters on.
 LONGEST_WORD = 2500

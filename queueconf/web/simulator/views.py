@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from queueconf.core.events import Submission
 from queueconf.core.inputs import InputError
 from queueconf.core.scheduler import Tree
-from queueconf.core.simulation import Outcome, Submission
+from queueconf.core.simulation import Outcome
 from queueconf.schedulers.example import EXAMPLE_SUBMISSIONS
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.content import Content

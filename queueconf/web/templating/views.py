@@ -53,7 +53,9 @@ def templates(request: HttpRequest, name: str, at: str) -> HttpResponse:
         here.state["parent"] = parent.path
         context |= _of_parent(request, scope, parent)
     if row := next((each.row for each in context.get("keys", ()) if each.row.is_open), None):
-        context["value_form"] = form = ValueForm(editing.posted_to(request, "value"), row, scope, parent and parent.path)
+        context["value_form"] = form = ValueForm(
+            editing.posted_to(request, "value"), row, scope, parent and parent.path
+        )
         form.fields["text"].widget.attrs["autofocus"] = row.authored is None and not row.edited
     forms = {name: form for name, form in context.items() if isinstance(form, EditForm)}
     if request.method == "POST" and (saved := editing.submit(request, scope, "templates", here, forms)):

@@ -5,11 +5,10 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from queueconf.core.edits import Edit, SetNodes, SetValue, UnsetValue
+from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.provenance import Resolved
 from queueconf.core.spec import Address, Section
 from queueconf.web.clusters.content import Content
-from queueconf.web.clusters.node_forms import node_groups_form
 from queueconf.web.forms import CODE, ExactTextField, code_input
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.table import Row, value_or_none
@@ -103,20 +102,6 @@ class KeyForm(EditForm):
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         return draft.last_step_url
-
-
-class NodesForm(EditForm):
-    prefix = "size"
-
-    def __init__(self, data: Any, content: Content) -> None:
-        super().__init__(data)
-        self.nodes = node_groups_form(data, content.spec.nodes)
-
-    def is_valid(self) -> bool:
-        return super().is_valid() and self.nodes.is_valid()
-
-    def edits(self, content: Content) -> list[Edit]:
-        return [SetNodes(nodes=self.nodes.groups(content.spec.nodes))]
 
 
 class WaiverForm(forms.Form):

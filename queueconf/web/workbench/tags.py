@@ -30,6 +30,18 @@ def tabs() -> list[tuple[str, str]]:
 
 
 @register.simple_tag
+def simulator_views() -> list[tuple[str, str]]:
+    return [
+        ("simulate", "Step by step"),
+        ("runs", "Many at once"),
+        ("growth", "Add users"),
+        ("user-queues", "A user's queues"),
+        ("room", "How many can run"),
+        ("scenarios", "Scenarios"),
+    ]
+
+
+@register.simple_tag
 def link(location: Location, **changes: object) -> str:
     return location.to(**{name: str(value) for name, value in changes.items()})
 
@@ -66,12 +78,19 @@ def finding_url(scope: Scope, finding: Finding) -> str:
 
 @register.filter
 def can_be_supplied(subject: str) -> bool:
-    """Whether Settings has a card for what is assumed. The subject is then its anchor."""
     return subject in ("nodes", "site", "live")
+
+
+@register.simple_tag
+def supply_url(scope: Scope, subject: str) -> str:
+    """Where to give what is assumed."""
+    if subject == "nodes":
+        return str(scope.page("nodes"))
+    return f"{scope.settings}#{subject if can_be_supplied(subject) else 'assumptions'}"
 
 
 @register.inclusion_tag("workbench/assumed.html")
 def assumed(scope: Scope, assumptions: frozenset[Assumption]) -> dict[str, str]:
     subjects = sorted({each.subject for each in assumptions})
-    anchor = subjects[0] if len(subjects) == 1 and can_be_supplied(subjects[0]) else "assumptions"
-    return {"url": f"{scope.settings}#{anchor}", "text": " ".join(sorted(each.text for each in assumptions))}
+    url = supply_url(scope, subjects[0] if len(subjects) == 1 else "")
+    return {"url": url, "text": " ".join(sorted(each.text for each in assumptions))}

@@ -2,9 +2,10 @@
 
 import math
 
+from queueconf.core.events import Submission
 from queueconf.core.provenance import plain
 from queueconf.core.resources import Resources
-from queueconf.core.simulation import Submission, Verdict
+from queueconf.core.simulation import Verdict
 from queueconf.core.spec import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.check import unknowns

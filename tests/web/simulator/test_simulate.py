@@ -4,8 +4,8 @@ import zlib
 
 import pytest
 
+from queueconf.core.events import Submission
 from queueconf.core.inputs import InputError
-from queueconf.core.simulation import Submission
 from queueconf.web.clusters.actions import load_example
 from queueconf.web.simulator import sequence
 from tests.web.cast import client_of

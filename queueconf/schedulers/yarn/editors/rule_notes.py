@@ -38,7 +38,7 @@ def notes_by_number(tree: YarnTree) -> dict[int, list[Note]]:
             notes[number].append(Note(found.message.replace(names[number], "It", 1), "error"))
         elif found.code == "not-supplied":
             notes[GENERAL].append(warning(found.message, found.code, found.key)._replace(address=found.address))
-    for rule, earlier in warnings._shadowed(tree, tree.rules.rules):
+    for rule, earlier in warnings.shadowed(tree, tree.rules.rules):
         text = f"It never runs, since rule {earlier.number} decides those jobs first."
         notes[rule.number].append(warning(text, "unreachable-rule", rule.key))
     for rule in tree.rules.rules if tree.release.has_rule_engine and not tree.get(OVERRIDE) else ():

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.simulation import Submission, Verdict
+from queueconf.core.events import Submission
+from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve import targets, templates

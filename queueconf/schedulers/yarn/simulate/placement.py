@@ -1,6 +1,7 @@
 """Runs the placement rules for one submission."""
 
-from queueconf.core.simulation import Submission, Verdict
+from queueconf.core.events import Submission
+from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, Action, Rule

@@ -3,7 +3,8 @@
 import contextlib
 from collections import Counter
 
-from queueconf.core.simulation import Outcome, Submission, Verdict
+from queueconf.core.events import Submission
+from queueconf.core.simulation import Outcome, Passage, Verdict
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
@@ -163,3 +164,9 @@ class YarnSimulation:
             if self._runnable[queue] >= (most := queue.get("max-parallel-apps")):
                 return f"it waits, since {queue.path} runs {most:,} at once", queue.deciding_key("max-parallel-apps")
         return "", ""
+
+    def finish(self, number: int) -> Passage:
+        raise NotImplementedError
+
+    def wait(self, seconds: int) -> Passage:
+        raise NotImplementedError

@@ -53,7 +53,7 @@ def _without_their_class(tree: YarnTree) -> Iterator[Concern]:
 def unreachable_rules(survey: Survey) -> Iterator[Concern]:
     tree = survey.tree
     by_key: dict[str, list[tuple[Rule, Rule]]] = {}
-    for rule, earlier in _shadowed(tree, tree.rules.rules):
+    for rule, earlier in shadowed(tree, tree.rules.rules):
         by_key.setdefault(rule.key, []).append((rule, earlier))
     for key, pairs in by_key.items():
         rule, earlier = pairs[0]
@@ -63,7 +63,7 @@ def unreachable_rules(survey: Survey) -> Iterator[Concern]:
         yield Concern("unreachable-rule", message, key=key, fix=_reordered(survey) if key == MAPPINGS else None)
 
 
-def _shadowed(tree: YarnTree, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Rule]]:
+def shadowed(tree: YarnTree, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Rule]]:
     """Each rule that cannot run, with the earlier one that is in its way."""
     deciding: dict[tuple[str, tuple[str, str] | None], Rule] = {}
     for rule in rules:
@@ -102,7 +102,7 @@ def _reordered(survey: Survey) -> Fix | None:
     if "${" in survey.raw[MAPPINGS] or len(entries) != len(rules):
         return None
     pairs = sorted(zip(entries, rules, strict=True), key=lambda pair: _audience(pair[1]) is None)
-    if any(_shadowed(tree, [rule for _, rule in pairs])):
+    if any(shadowed(tree, [rule for _, rule in pairs])):
         return None
     return fixes.change(tree, "Put the rule for anyone last", put={MAPPINGS: ",".join(entry for entry, _ in pairs)})
 

@@ -8,7 +8,6 @@ from queueconf.web.changes.wording import live_summary
 from queueconf.web.forms import render_form
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.file_forms import FragmentForm, LiveForm, SiteForm
-from queueconf.web.workbench.forms import NodesForm
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.table import Table, key_rows, value_rows
 
@@ -24,7 +23,6 @@ def settings(request: HttpRequest, name: str, at: str) -> HttpResponse:
     keys = [row for section in sections for row in key_rows(scope, section, "", values, here["open"])]
     table = Table(scope, here, [*values, *keys])
     forms = editing.table_forms(request, scope, here, table, None) | {
-        "nodes_form": NodesForm(editing.posted_to(request, "nodes"), content),
         "site_form": SiteForm(*editing.files_posted_to(request, "site")),
         "live_form": LiveForm(*editing.files_posted_to(request, "live")),
         "fragment_form": FragmentForm(*editing.files_posted_to(request, "fragment")),
@@ -41,7 +39,6 @@ def settings(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "values_page": scope.queues,
         "table": table,
         "stray_paths": list(islice(strays, MOST_STRAY_PATHS)),
-        "nodes_changed": scope.base and scope.base.spec.nodes != content.spec.nodes,
         "live": None if content.spec.live is None else live_summary(content.spec.live),
         "live_strays": [each.path for each in content.spec.live or () if not content.tree.find(each.path)],
         **forms,
