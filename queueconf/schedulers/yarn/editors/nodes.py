@@ -22,7 +22,7 @@ class YarnNodes:
     how_to_count = "YARN counts a resource only if yarn.resource-types lists it, under the same name."
 
     def read(self, file: InputFile) -> NodesRead:
-        document = _from_xml(xmlfile.parse(file)) if xmlfile.is_xml(file) else yamltext.load(file)
+        document = _load(file)
         try:
             if isinstance(document, dict) and "nodes" in document:
                 return _read_reply(_items(document, "nodes", "node"))
@@ -93,13 +93,21 @@ def _text(holder: Node, *path: str) -> str:
     return next((each.strip() for each in _items(holder, *path) if isinstance(each, str)), "")
 
 
+def _load(file: InputFile) -> Node:
+    if not xmlfile.is_xml(file):
+        return yamltext.load(file)
+    root = xmlfile.parse(file)
+    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+    etree.strip_elements(root, "usedResource", "availableResource")  # Most of the reply, and not needed.
+    return _from_xml(root)
+
+
 def _from_xml(*elements: etree._Element) -> Node:
     """The shape of the JSON form."""
     entries: dict[str, list[Node]] = {}
     for element in elements:
-        children = list(element.iterchildren(etree.Element))
-        value = _from_xml(*children) if children else element.xpath("string()", smart_strings=False)
-        entries.setdefault(etree.QName(element).localname, []).append(value)
+        value = _from_xml(*element.iterchildren(etree.Element)) if len(element) else element.text
+        entries.setdefault(str(element.tag).rpartition("}")[2], []).append(value)
     return dict(entries)
 
 
