@@ -45,13 +45,13 @@ document.addEventListener("htmx:historyCacheMiss", ({ detail: { path, xhr } }) =
 });
 document.addEventListener("htmx:historyCacheMissLoadError", () => location.reload());
 
-// While a form is on its way, a second click must neither send it again nor cut it off.
+// While a form is on its way, a second click must neither send it again nor cut it off. A preview stores nothing.
 let posting = false;
 document.addEventListener("htmx:confirm", (event) => {
   if (posting) event.preventDefault();
 });
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
-  if (detail.requestConfig.verb !== "post") return;
+  if (detail.requestConfig.verb !== "post" || detail.elt.matches("[data-preview]")) return;
   posting = true;
   detail.xhr.addEventListener("readystatechange", () => (posting = detail.xhr.readyState !== XMLHttpRequest.DONE));
 });

@@ -163,7 +163,12 @@ def test_rebalanced_children_load_and_get_what_was_previewed(resource_manager, v
 
 @pytest.mark.parametrize(
     ("version", "count"),
-    [(version, count) for version in SEEDS for count in (3, 7, 600, 2000) if FULL or count < 600 or version == "3.4"],
+    [
+        (version, count)
+        for version in SEEDS
+        for count in (3, 7, 600, 2000)
+        if FULL or count < 600 or (version, count) == ("3.4", 600)
+    ],
 )
 def test_equal_shares_add_up_exactly_and_load(resource_manager, version, count):
     case = Case({"root.queues": ",".join(f"q{number}" for number in range(count))}, version=version)
@@ -185,3 +190,17 @@ def test_a_zero_weight_and_an_unused_label_still_load_as_percentages(resource_ma
     after = loaded(resource_manager, case, new)
     assert [path for path in after if after[path].get("allow-zero-capacity-sum")] == ["root.a", "root.b"]
     assert all(after[path]["guaranteed-resources"] == before[path]["guaranteed-resources"] for path in before)
+
+
+@pytest.mark.parametrize(
+    ("version", "style", "capacity", "maximum"),
+    [("3.3", "percent", "[memory=1000,vcores=1]", "[memory=1000,vcores=1]"), ("3.4", "absolute", "50", "20")],
+)
+def test_a_maximum_that_would_be_refused_is_raised(resource_manager, version, style, capacity, maximum):
+    conf = {"root.queues": "a,b", "root.a.capacity": capacity, "root.b.capacity": capacity}
+    case = Case(conf | {"root.a.maximum-capacity": maximum}, version=version)
+    scheduler = scheduler_for(spec := case.spec())
+    conversion = scheduler.editors.shares.convert(scheduler.resolve(spec).root, style)
+    new = apply_edits(spec, conversion.edits)
+    assert any("maximum of root.a is raised" in note for note in conversion.notes)
+    assert_as_shown(scheduler.resolve(new), loaded(resource_manager, case, new))

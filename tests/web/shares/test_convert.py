@@ -65,6 +65,7 @@ def test_replacing_an_expression_is_said(cast, editor):
         (NESTED, {}, "to=absolute&queue=root.a", "from root's children all the way down"),
         (AMOUNTS, {}, "to=percent&queue=root.a", "from root's children all the way down"),
         (NESTED, {"nodes": ()}, "to=absolute", "only assumed"),
+        (AMOUNTS, {"nodes": ()}, "to=percent", "only assumed"),
         (
             NESTED | {"root.a.accessible-node-labels.gpu.capacity": "100"},
             {},

@@ -35,9 +35,11 @@ def refusal(top: YarnQueue, target: Form) -> Conversion | None:
             "In legacy queue mode, absolute amounts must run from root's children all the way down, "
             f"and {top.path} {'has them' if top.is_absolute else 'does not have them'}."
         )
-    if target is Form.ABSOLUTE and tree.size_assumed:
+    # The assumed size follows the amounts of root's children, so converting those would move it.
+    has_amounts = not top.parent and any(each.amounts for label in labels_below(top) for each in asks_of(top, label))
+    if tree.size_assumed and (target is Form.ABSOLUTE or has_amounts):
         found.needs_nodes = True
-        found.obstacles.append("Absolute amounts need the cluster's real size, and so far it is only assumed.")
+        found.obstacles.append("Converting to or from amounts needs the cluster's real size, which is only assumed.")
     elif target is Form.ABSOLUTE:
         empty = {label for queue in static for label in labels_below(queue) if _lacks_nodes(queue, label)}
         found.needs_nodes = bool(empty)
