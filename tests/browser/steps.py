@@ -1,5 +1,7 @@
 """What people do on the pages."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.web.samples import PASSWORD
@@ -74,3 +76,20 @@ def invite_colleague(page, username):
     page.get_by_label("Username").fill(username)
     press(page, "Make a link")
     return page.get_by_label("One-time link").input_value()
+
+
+def from_menu(page, item):
+    page.locator("#queue-menu").click()
+    page.locator(".menu[open]").get_by_text(item, exact=True).click()
+    settle(page)
+
+
+def fill(page, **by_label):
+    for label, text in by_label.items():
+        page.get_by_label(label, exact=True).fill(text)
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link).first.click()
+    return Path(download.value.path()).read_bytes()

@@ -24,7 +24,7 @@ def key_rows(scope: TemplatesScope, keys: Sequence[Key], old: Sequence[Key], off
     for name, key in shown.items():
         before = then[name].text if name in then else None
         row = Row(key.field, None, key.address, scope.content.spec.text_at(key.address), before != key.text, before)
-        row.edited = scope.base is not None and scope.base.spec.text_at(key.address) != row.authored
+        row.edited = scope.base is not None and scope.text_on_base(key.address) != row.authored
         row.is_open = name == here["key"]
         row.url = here.to(key="" if row.is_open else name, open="")
         rows.append(KeyRow(key, row))

@@ -54,7 +54,7 @@ def templates(request: HttpRequest, name: str, at: str) -> HttpResponse:
         context |= _of_parent(request, scope, parent)
     if row := next((each.row for each in context.get("keys", ()) if each.row.is_open), None):
         context["value_form"] = form = ValueForm(
-            editing.posted_to(request, "value"), row, scope, parent and parent.path
+            editing.posted_to(request, "value"), row, scope, parent.path if parent else None
         )
         form.fields["text"].widget.attrs["autofocus"] = row.authored is None and not row.edited
     forms = {name: form for name, form in context.items() if isinstance(form, EditForm)}

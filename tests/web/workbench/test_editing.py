@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
-from tests.web.html import parsed, press, text_of, with_class
+from tests.web.html import link_to, parsed, press, text_of, with_class
 from tests.web.samples import at, reply, setting, site_xml, xml
 
 ETL = "/clusters/alpha/{}/queues/?queue=root.prod.etl&open={}"
@@ -90,8 +90,9 @@ def test_a_key_is_added_outside_the_namespace(editor):
 
 def test_supplying_size_site_and_reply_ends_the_assumptions(editor):
     size = {"nodes-0-count": 10, "nodes-0-memory": 64, "nodes-0-vcores": 16}
-    page = press(editor, editor.get(SETTINGS), "Save size to draft", size)
-    assert "nothing to save" in text_of(press(editor, page, "Save size to draft"))
+    page = press(editor, editor.get("/clusters/alpha/latest/nodes/"), "Save to draft", size)
+    assert "nothing to save" in text_of(press(editor, page, "Save to draft"))
+    page = editor.get(link_to(page, "Settings"))
     site = SimpleUploadedFile("yarn-site.xml", site_xml({"yarn.acl.enable": "true"}).encode())
     page = press(editor, page, "Read into draft", {"site-file": site})
     assert "Everything is supplied" in text_of(press(editor, page, "Read reply into draft", {"live-pasted": reply()}))
