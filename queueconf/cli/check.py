@@ -5,6 +5,7 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, previous_option, takes_file
+from queueconf.core import scenarios
 
 
 @click.command()
@@ -12,16 +13,24 @@ from queueconf.cli.loading import Loaded, json_option, previous_option, takes_fi
 @previous_option
 @json_option
 def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
-    """Say whether the scheduler would start with FILE, or take it in a refresh."""
+    """Say whether the scheduler would start with FILE, or take it in a refresh, and run its scenarios."""
     tree = loaded.tree(previous)
-    findings = loaded.located(tree.findings())
     valid = not tree.errors()
+    starts = loaded.spec.scenarios and (not loaded.tree().errors() if previous else valid)
+    results = scenarios.run_all(loaded.scheduler, loaded.spec) if starts else []
+    findings, broken = loaded.located(tree.findings()), list(scenarios.broken(results))
     if as_json:
-        listed = [output.finding_json(each, loaded.scheduler) for each in findings]
-        output.print_json({"valid": valid, "findings": listed, "assumptions": output.assumptions_json(tree)})
+        listed = [output.finding_json(each, loaded.scheduler) for each in (*broken, *findings)]
+        ran = [{"name": each.scenario.name, "holds": not each.fault, "placed": each.outcome.placed} for each in results]
+        assumptions = output.assumptions_json(tree)
+        output.print_json({"valid": valid, "findings": listed, "scenarios": ran, "assumptions": assumptions})
     else:
-        output.print_findings(findings)
+        output.print_findings([*broken, *findings])
         output.print_assumptions(tree)
         verdict = f"would {'accept' if valid else 'refuse'} this{' refresh' if previous else ''}"
         output.say(f"{loaded.scheduler.title} {loaded.spec.version} {verdict}: {output.tally(findings)}.")
-    sys.exit(0 if valid else 1)
+        if results:
+            output.say(f"Scenarios: {len(results) - len(broken)} held, {len(broken)} broken.")
+        elif loaded.spec.scenarios:
+            output.say(f"The scenarios were not run, since {loaded.scheduler.title} would not start.")
+    sys.exit(0 if valid and not broken else 1)

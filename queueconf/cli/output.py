@@ -11,6 +11,7 @@ from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.provenance import Recipe, Resolved, counted, plain
 from queueconf.core.scheduler import Queue, Scheduler, Tree, Values
+from queueconf.core.simulation import Step
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live")}
 
@@ -43,6 +44,8 @@ def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
         )
         if each.key:
             say(f"    {each.key}", err=err)
+        for step in each.trace:
+            say(f"    {step.verdict:8}  {step.text}" + f" ({step.detail})" * bool(step.detail), err=err)
         if each.waived:
             say(f"    Reason: {each.waived}", err=err)
         elif each.fix:
@@ -117,9 +120,15 @@ def finding_json(finding: Finding, scheduler: Scheduler) -> dict[str, object]:
         "line": finding.line,
         "preset": finding.preset or None,
         "layer": finding.layer or None,
+        "scenario": finding.scenario or None,
+        "trace": trace_json(finding.trace) or None,
         "waived": finding.waived or None,
         "fix": fix and {"label": fix.label, "edits": [_edit_json(edit, scheduler) for edit in fix.edits]},
     }
+
+
+def trace_json(trace: Iterable[Step]) -> list[dict[str, str]]:
+    return [{"verdict": step.verdict, "text": step.text, "detail": step.detail} for step in trace]
 
 
 def _edit_json(edit: Edit, scheduler: Scheduler) -> dict[str, object]:

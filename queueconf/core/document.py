@@ -18,5 +18,7 @@ class Document(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            problems = [f"{' › '.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5]]
+            problems = [
+                ": ".join(filter(None, [" › ".join(map(str, each["loc"])), each["msg"]])) for each in error.errors()[:5]
+            ]
             raise InputError("; ".join(problems).replace("Value error, ", ""), file=file) from None

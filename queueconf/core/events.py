@@ -3,7 +3,6 @@
 from pydantic import Field, field_validator
 
 from queueconf.core.document import Document
-from queueconf.core.inputs import InputError
 from queueconf.core.resources import Resources
 
 LONGEST_WAIT = 10 * 365 * 86400
@@ -23,12 +22,7 @@ class Submission(Document):
     @field_validator("container")
     @classmethod
     def _must_parse(cls, text: str) -> str:
-        try:
-            if text:
-                Resources.parse(text)
-        except InputError as error:
-            raise ValueError(str(error)) from None
-        return text
+        return text and Resources.validate(text)
 
 
 class Finish(Document):

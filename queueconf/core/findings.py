@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from queueconf.core.edits import Edit
+from queueconf.core.simulation import Step
 from queueconf.core.spec import Address, Waiver
 
 
@@ -39,11 +40,14 @@ class Finding:
     layer: str = ""
     # The partition on which the queue's children do not add up, where that is what is wrong.
     unbalanced: str | None = None
+    # For a broken scenario, which is an error but not the scheduler's: its name, and what became of its job.
+    scenario: str = ""
+    trace: tuple[Step, ...] = ()
 
     @property
     def subject(self) -> tuple[str, str, str]:
         """What a waiver names. It stays the same when the figures in the message move."""
-        return self.code, self.queue, self.key
+        return self.code, self.queue, self.key or self.scenario
 
 
 def is_valid(findings: Iterable[Finding]) -> bool:

@@ -28,6 +28,15 @@ class Resources(Mapping[str, int]):
         return cls({kind: len(has) if isinstance(has, tuple) else has for kind, has in kinds_in(text).items()})
 
     @classmethod
+    def validate(cls, text: str) -> str:
+        """For a stored document's field, which wants a ValueError."""
+        try:
+            cls.parse(text)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return text
+
+    @classmethod
     def total(cls, parts: Iterable["Resources"]) -> "Resources":
         amounts: dict[str, int] = {}
         for part in parts:

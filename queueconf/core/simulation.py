@@ -40,6 +40,10 @@ class Outcome:
     # Accepted, but a limit on parallel applications keeps it from running for now.
     waits: bool = False
 
+    @property
+    def is_fatal(self) -> bool:
+        return any(step.verdict is Verdict.FATAL for step in self.trace)
+
 
 @dataclass(frozen=True)
 class Passage:

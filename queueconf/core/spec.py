@@ -3,18 +3,21 @@
 import hashlib
 import re
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 from typing_extensions import TypeAliasType
 
 from queueconf.core.document import Document
-from queueconf.core.inputs import MAX_QUEUES, InputError
+from queueconf.core.events import Event, Submission
+from queueconf.core.inputs import MAX_QUEUES
 from queueconf.core.resources import Resources
 
 MAX_LAYERS = 1000
 MAX_VARIABLE_DEPTH = 20
 MAX_PRESETS_OF_QUEUE = 20
+MAX_SCENARIOS = 200
+MAX_EVENTS = 200
 
 # YAML or JSON, with every scalar kept as text.
 Node = TypeAliasType("Node", "str | list[Node] | dict[str, Node] | None")
@@ -40,11 +43,7 @@ class NodeGroup(Document):
     @field_validator("resources")
     @classmethod
     def _must_parse(cls, text: str) -> str:
-        try:
-            Resources.parse(text)
-        except InputError as error:
-            raise ValueError(str(error)) from None
-        return text
+        return Resources.validate(text)
 
     @property
     def each(self) -> Resources:
@@ -119,6 +118,40 @@ class Waiver(Document):
         return self.code, self.queue, self.key
 
 
+class Expectation(Document):
+    """With nothing set, that the job is accepted."""
+
+    placed: str = Field(default="", max_length=1024)
+    rejected: bool = False
+    # The least that its queue is guaranteed: a percentage of the partition, such as 5%, or resources.
+    guaranteed: str = Field(default="", max_length=1024)
+    label: str = Field(default="", max_length=256)
+
+    @model_validator(mode="after")
+    def _must_be_possible(self) -> Self:
+        if self.rejected and (self.placed or self.guaranteed):
+            raise ValueError("A job that is rejected has no queue and no guarantee")
+        if self.guaranteed and "=" not in self.guaranteed and self.fraction is None:
+            raise ValueError("Write a guarantee as a percentage from 0% to 100%, or as memory-mb=32768,vcores=8")
+        if "=" in self.guaranteed:
+            Resources.validate(self.guaranteed)
+        return self
+
+    @property
+    def fraction(self) -> float | None:
+        found = re.fullmatch(r"([0-9]{1,3}(\.[0-9]+)?) ?%", self.guaranteed)
+        return float(found[1]) / 100 if found and float(found[1]) <= 100 else None
+
+
+class Scenario(Document):
+    name: str = Field(min_length=1, max_length=200)
+    # Whether the scheduler starts with what `live` holds, and not with the static tree alone.
+    with_reply: bool = False
+    before: tuple[Event, ...] = Field(default=(), max_length=MAX_EVENTS)
+    submit: Submission
+    expect: Expectation = Expectation()
+
+
 class Section(StrEnum):
     QUEUE = "queue"
     SETTINGS = "settings"
@@ -149,17 +182,18 @@ class Spec(Document):
     # By full path, in sibling order.
     queues: dict[str, QueueSpec] = Field(default={}, max_length=MAX_QUEUES)
     waivers: tuple[Waiver, ...] = ()
+    scenarios: tuple[Scenario, ...] = Field(default=(), max_length=MAX_SCENARIOS)
     # None until a saved reply of the scheduler has been given. Parents come before their children.
     live: tuple[LiveQueue, ...] | None = Field(default=None, max_length=MAX_QUEUES)
     # The main file first.
     files: tuple[NativeFile, ...] = ()
 
-    @field_validator("layers")
-    @classmethod
-    def _must_differ(cls, layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
-        if len({layer.name for layer in layers}) < len(layers):
-            raise ValueError("Two layers have the same name")
-        return layers
+    @model_validator(mode="after")
+    def _names_must_differ(self) -> Self:
+        for kind, named in (("layers", self.layers), ("scenarios", self.scenarios)):
+            if len({each.name for each in named}) < len(named):
+                raise ValueError(f"Two {kind} have the same name")
+        return self
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
@@ -191,6 +225,9 @@ class Spec(Document):
 
     def layer(self, name: str) -> Layer | None:
         return next((each for each in self.layers if each.name == name), None)
+
+    def scenario(self, name: str) -> Scenario | None:
+        return next((each for each in self.scenarios if each.name == name), None)
 
     def subtree(self, path: str) -> list[str]:
         return [each for each in self.queues if is_within(each, path)]

@@ -9,12 +9,12 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from queueconf.core import provenance
+from queueconf.core import provenance, scenarios
 from queueconf.core.layers import Variable
-from queueconf.core.simulation import Outcome, Verdict
 
 register = template.Library()
 register.filter("percent", provenance.percent)
+register.filter("expected", scenarios.in_words)
 
 _SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'
 _BRIEF = 80
@@ -92,8 +92,9 @@ def is_long(text: str | None) -> bool:
 
 
 @register.filter
-def is_fatal(outcome: Outcome) -> bool:
-    return any(step.verdict is Verdict.FATAL for step in outcome.trace)
+def duration(seconds: int) -> str:
+    unit, size = next(each for each in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)) if seconds % each[1] == 0)
+    return f"{seconds // size:,} {unit}"
 
 
 @register.filter

@@ -141,8 +141,8 @@ def test_a_tree_is_built_from_nothing(resource_manager, admin):
     follow(page, "site")
     faults += faults_of(page)
 
-    follow(page, "Templates")
-    follow(page, "root.users")
+    go_to(page, "users")
+    from_menu(page, "Dynamic queues below it…")
     page.get_by_role("radio", name="v2").check()
     press(page, "Switch in the draft")
     follow(page, "Add a template here")

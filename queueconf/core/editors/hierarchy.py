@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from queueconf.core.edits import Edit
-from queueconf.core.scheduler import Field
+from queueconf.core.scheduler import Field, Queue
 from queueconf.core.spec import Spec
 
 
@@ -33,3 +33,6 @@ class HierarchyEditor(Protocol):
     def stop(self, spec: Spec, path: str) -> Plan: ...
 
     def start(self, spec: Spec, path: str) -> Plan: ...
+
+    def make_static(self, spec: Spec, queue: Queue) -> Plan:
+        """`queue` is a dynamic one, from a simulation of `spec`."""

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from queueconf.core.edits.cluster import SetLive, SetNodes, SetSite, SetVersion, Unwaive, Waive
 from queueconf.core.edits.layers import AddLayer, PlaceLayer, RemoveLayer, RenameLayer, SetVariable, UnsetVariable
 from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, SetPresetValue, UsePresets
+from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
 from queueconf.core.edits.values import SetValue, UnsetValue
 from queueconf.core.spec import Spec
@@ -27,12 +28,14 @@ __all__ = [
     "RemoveLayer",
     "RemovePreset",
     "RemoveQueue",
+    "RemoveScenario",
     "RenameLayer",
     "RenamePreset",
     "SetChildren",
     "SetLive",
     "SetNodes",
     "SetPresetValue",
+    "SetScenario",
     "SetSite",
     "SetValue",
     "SetVariable",
@@ -52,7 +55,10 @@ TreeEdit = AddQueue | CopyQueue | MoveQueue | PlaceQueue | RemoveQueue | SetChil
 PresetEdit = AddPreset | RemovePreset | RenamePreset | SetPresetValue | UsePresets
 LayerEdit = AddLayer | PlaceLayer | RemoveLayer | RenameLayer | SetVariable | UnsetVariable
 ClusterEdit = SetLive | SetNodes | SetSite | SetVersion | Unwaive | Waive
-Edit = Annotated[SetValue | UnsetValue | TreeEdit | PresetEdit | LayerEdit | ClusterEdit, Field(discriminator="op")]
+Edit = Annotated[
+    SetValue | UnsetValue | TreeEdit | PresetEdit | LayerEdit | ClusterEdit | SetScenario | RemoveScenario,
+    Field(discriminator="op"),
+]
 _EDIT_LIST = TypeAdapter(list[Edit])
 
 

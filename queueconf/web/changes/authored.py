@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from queueconf.core import specfile
 from queueconf.core.diff import differences
 from queueconf.core.edits import SetChildren, SetValue, apply_edits
 from queueconf.core.inputs import InputError
@@ -100,6 +101,9 @@ def _wholes(spec: Spec) -> dict[_Part, str | None]:
     for path, queue in spec.queues.items():
         if queue.presets:
             parts[_Part(wording.presets_of(path), "queues", (("queue", path),))] = ", ".join(queue.presets)
+    for each in spec.scenarios:
+        written = specfile.to_yaml(each.model_dump(mode="json", exclude_defaults=True, exclude={"name"}))
+        parts[_Part(wording.scenario_named(each.name), "scenarios")] = written.strip()
     for waiver in spec.waivers:
         parts[_Part(wording.waiver_of(waiver), "findings", (("show", "waived"),))] = waiver.reason
     return parts

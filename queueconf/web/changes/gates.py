@@ -1,10 +1,12 @@
 """What must hold before a change is published. The page shows the same gates that the action enforces."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
+from queueconf.core.provenance import counted, listing
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.authored import authored_differences
 from queueconf.web.changes.models import Approval, Change, State
@@ -21,7 +23,7 @@ class Gate:
 
 
 def for_publishing(change: Change) -> list[Gate]:
-    return [differs(change), starts(change), up_to_date(change), approved(change)]
+    return [differs(change), starts(change), *scenarios_hold(change), up_to_date(change), approved(change)]
 
 
 def differs(change: Change) -> Gate:
@@ -35,6 +37,16 @@ def starts(change: Change) -> Gate:
     if errors:
         return Gate(False, f"{scheduler} would not start with this: it has {errors} error{pluralize(errors)}.")
     return Gate(True, f"{scheduler} would start with this.")
+
+
+def scenarios_hold(change: Change) -> Iterator[Gate]:
+    """They are not run on what would not start, and that blocks already."""
+    if results := change.content.scenarios:
+        names = [f"“{each.scenario.name}”" for each in results if each.fault]
+        if names:
+            yield Gate(False, f"It breaks {counted(len(names), 'scenario')}: {listing(names)}.")
+        else:
+            yield Gate(True, f"{counted(len(results), 'scenario')} hold{pluralize(len(results), 's,')}.")
 
 
 def up_to_date(change: Change) -> Gate:

@@ -50,6 +50,10 @@ def layer_named(layer: str, path: tuple[str, ...] = ()) -> str:
     return (f"{dotted(path)} in " if path else "") + f"the layer {layer}"
 
 
+def scenario_named(name: str) -> str:
+    return f"the scenario “{name}”"
+
+
 def describe(step: Sequence[Edit]) -> str:
     more = f" and {len(step) - 3:,} more" if len(step) > 3 else ""
     return ", ".join(_words(edit).deed for edit in step[:3]) + more
@@ -117,6 +121,10 @@ def _words(edit: Edit) -> _Words:
             return _setting(layer_named(edit.layer, edit.path), show_node(edit.value))
         case edits.UnsetVariable():
             return _setting(layer_named(edit.layer, edit.path), None)
+        case edits.SetScenario():
+            return _Words(scenario_named(edit.scenario.name), "saved")
+        case edits.RemoveScenario():
+            return _Words(scenario_named(edit.name), "removed")
         case edits.SetNodes():
             return _Words(NODES, "set")
         case edits.SetSite():

@@ -12,14 +12,17 @@ class Checks:
     findings: Sequence[Finding]
     # Those that are not waived.
     standing: Sequence[Finding]
+    # The scheduler's own, without the broken scenarios.
     errors: int
     warnings: int
+    broken: int
 
     @classmethod
     def of(cls, findings: Sequence[Finding]) -> "Checks":
         standing = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in standing)
-        return cls(findings, standing, counts[Severity.ERROR], counts[Severity.WARNING])
+        broken = sum(bool(finding.scenario) for finding in standing)
+        return cls(findings, standing, counts[Severity.ERROR] - broken, counts[Severity.WARNING], broken)
 
 
 _NONE = Checks.of(())

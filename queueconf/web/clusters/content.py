@@ -1,8 +1,11 @@
 """A spec with what follows from it, shared among requests by digest."""
 
 from collections.abc import Callable
+from functools import cached_property
 
+from queueconf.core import scenarios
 from queueconf.core.refresh import why_no_verdict
+from queueconf.core.scenarios import Result
 from queueconf.core.spec import Spec
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.web.cache import Cache
@@ -30,10 +33,15 @@ class Content:
     def scheduler_title(self) -> str:
         return f"{self.scheduler.title} {self.spec.version}"
 
+    @cached_property
+    def scenarios(self) -> list[Result]:
+        """None are run if the scheduler would not start."""
+        return scenarios.run_all(self.scheduler, self.spec) if self.spec.scenarios and not self.tree.errors() else []
+
     @property
     def checks(self) -> Checks:
         if self._checks is None:
-            self._checks = Checks.of(self.tree.findings())
+            self._checks = Checks.of([*scenarios.broken(self.scenarios), *self.tree.findings()])
         return self._checks
 
     @property

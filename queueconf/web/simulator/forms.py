@@ -1,23 +1,34 @@
+"""The forms that add an event to a sequence. Their answers go into the page's address."""
+
 from django import forms
 
-from queueconf.core.events import Submission
+from queueconf.core.events import LONGEST_WAIT, Event, Finish, Submission, Wait
 from queueconf.core.submissions import submission_from
+from queueconf.web.forms import code_input
+
+SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400}
 
 
-def _text(label: str, longest: int, *, required: bool = False) -> forms.CharField:
-    attributes = {"class": "code", "spellcheck": "false", "autocapitalize": "none"}
-    widget = forms.TextInput(attributes if required else attributes | {"placeholder": "none"})
-    return forms.CharField(label=label, max_length=longest, required=required, widget=widget)
+def _text(label: str, longest: int, placeholder: str = "none") -> forms.CharField:
+    widget = code_input(placeholder=placeholder, autocomplete="on")
+    return forms.CharField(label=label, max_length=longest, required=not placeholder, widget=widget)
 
 
-class SubmissionForm(forms.Form):
+class EventForm(forms.Form):
+    def event(self) -> Event:
+        raise NotImplementedError
+
+
+class SubmissionForm(EventForm):
     prefix = "job"
 
-    user = _text("User", 256, required=True)
+    user = _text("User", 256, "")
     groups = _text("Groups, primary first", 1024)
     queue = _text("Requested queue", 1024)
     application = _text("Application name", 256)
     tags = _text("Tags", 256)
+    label = _text("Label", 256, "the queue's")
+    container = _text("Container size", 1024, "memory-mb=4096,vcores=2")
 
     @classmethod
     def like(cls, last: Submission | None, queue: str) -> "SubmissionForm":
@@ -25,5 +36,31 @@ class SubmissionForm(forms.Form):
         initial = last.model_dump() | {"groups": ", ".join(last.groups), "tags": ", ".join(last.tags)} if last else {}
         return cls(initial=initial | ({"queue": queue} if queue else {}))
 
-    def submission(self) -> Submission:
+    @property
+    def has_more(self) -> bool:
+        return any(self[name].value() for name in ("tags", "label", "container"))
+
+    def event(self) -> Event:
         return submission_from(self.cleaned_data)
+
+
+class FinishForm(EventForm):
+    prefix = "finish"
+
+    number = forms.IntegerField(min_value=1)
+
+    def event(self) -> Event:
+        return Finish(finish=self.cleaned_data["number"])
+
+
+class WaitForm(EventForm):
+    prefix = "wait"
+
+    amount = forms.IntegerField(min_value=1, initial=15, widget=forms.NumberInput({"aria-label": "Time to pass"}))
+    unit = forms.ChoiceField(
+        choices=[(unit, unit) for unit in SECONDS], initial="min", widget=forms.Select({"aria-label": "Unit"})
+    )
+
+    def event(self) -> Event:
+        seconds = self.cleaned_data["amount"] * SECONDS[self.cleaned_data["unit"]]
+        return Wait.checked({"wait": min(seconds, LONGEST_WAIT + 1)})

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Protocol
 from urllib.parse import parse_qsl, urlencode
 
 from django.http import HttpRequest
@@ -49,6 +50,15 @@ class MoreRow:
     label: str
 
 
+class Simulated(Protocol):
+    @property
+    def outcomes(self) -> Sequence[Outcome]: ...
+
+    @property
+    def tree_before(self) -> Tree:
+        """As it was before the last step."""
+
+
 def lineage(queue: Queue | None) -> list[Queue]:
     """From the root down to the queue."""
     return [*lineage(queue.parent), queue] if queue else []
@@ -66,20 +76,27 @@ class Outline:
         here: Location,
         tree: Tree,
         selected: Queue | None,
-        simulated: Sequence[Outcome] = (),
+        simulated: Simulated | None = None,
     ) -> None:
         self._scope, self._here, self._tree = scope, here, tree
-        self._new = simulated[-1].created if simulated else ()
+        self._simulated = simulated
         self._selected = selected.path if selected else None
         self._problems = scope.problems_if_quick
         self.partition = here["partition"] if here["partition"] in tree.partitions else ""
         self.partitions = list(tree.partitions)
         self.total = tree.partitions.get(self.partition)
         self.other_state = here.without("find", "partition")
-        created = [tree.find(path) for outcome in simulated for path in outcome.created]
+        created = [tree.find(path) for outcome in (simulated.outcomes if simulated else ()) for path in outcome.created]
         self._open = self._open_branches(request, selected, created)
         self.search = here["find"].strip().lower()
         self.rows = self._matches() if self.search else list(self._branch(None, tree.roots, 0))
+
+    @property
+    def compared_with(self) -> str:
+        """What the old figures are of."""
+        if self._simulated:
+            return "before this step" * (self._simulated.tree_before is not self._tree)
+        return str(self._scope.revision) if self._scope.base else ""
 
     @property
     def branches(self) -> str:
@@ -131,7 +148,10 @@ class Outline:
     def _row(self, queue: Queue, indent: int, *, expanded: bool) -> QueueRow:
         base, path, share = self._scope.base, queue.path, queue.share(self.partition)
         former = self._scope.path_on_base(path)
-        before = base.tree.find(former) if base and self.partition in base.tree.partitions else None
+        earlier = self._simulated.tree_before if self._simulated else base.tree if base else None
+        before = earlier.find(path if self._simulated else former) if earlier else None
+        is_new = earlier is not None and before is None
+        before = before if earlier and self.partition in earlier.partitions else None
         was = percent(before.share(self.partition).fraction) if before else ""
         return QueueRow(
             queue=queue,
@@ -142,7 +162,7 @@ class Outline:
             expanded=expanded,
             selected=path == self._selected,
             edited=base is not None and base.spec.queues.get(former) != self._scope.content.spec.queues.get(path),
-            new=path in self._new or (base is not None and not queue.dynamic and not base.tree.find(former)),
+            new=is_new,
             moved=former != path and self._scope.path_on_base(path.rpartition(".")[0]) + f".{queue.name}" != former,
             severity=self._problems.worst.get(path) if self._problems else None,
         )

@@ -25,6 +25,15 @@ MOST_SUGGESTED = 1000
 MOST_NOTES = 5
 
 
+def announce(request: HttpRequest, plan: Plan) -> None:
+    deed = describe([each for each in plan.edits if type(each) is type(plan.edits[0])])
+    messages.success(request, " ".join([f"{deed[0].upper()}{deed[1:]}.", *plan.followed[:MOST_NOTES]]))
+    for text in plan.flagged[:MOST_NOTES]:
+        messages.warning(request, text)
+    if more := len(plan.flagged[MOST_NOTES:]):
+        messages.warning(request, f"{more:,} more like these are not shown.")
+
+
 class ShapeForm(EditForm):
     prefix = "shape"
     # Without a title it is only a button, and has no panel unless it is refused.
@@ -46,13 +55,7 @@ class ShapeForm(EditForm):
         return list(self.planned.edits)
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
-        plan = self.planned
-        deed = describe([each for each in plan.edits if type(each) is type(plan.edits[0])])
-        messages.success(request, " ".join([f"{deed[0].upper()}{deed[1:]}.", *plan.followed[:MOST_NOTES]]))
-        for text in plan.flagged[:MOST_NOTES]:
-            messages.warning(request, text)
-        if more := len(plan.flagged[MOST_NOTES:]):
-            messages.warning(request, f"{more:,} more like these are not shown.")
+        announce(request, self.planned)
         return draft.queues.to(queue=self.shown, partition=request.GET.get("partition", ""))
 
 

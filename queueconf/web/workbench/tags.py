@@ -67,6 +67,8 @@ def authored_url(scope: Scope, authored: Authored) -> str:
 @register.simple_tag
 def finding_url(scope: Scope, finding: Finding) -> str:
     """Empty for a finding that is about no one place."""
+    if finding.scenario:
+        return scope.page("simulate").to(scenario=finding.scenario)
     if finding.layer:
         return scope.page("variables").to(layer=finding.layer)
     if finding.preset and not finding.address:

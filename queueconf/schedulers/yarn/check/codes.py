@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from queueconf.core import compose
+from queueconf.core import compose, scenarios
 from queueconf.core.findings import Finding, Fix, Severity
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.codes import MEANINGS
@@ -44,8 +44,9 @@ _ERRORS = {
     "refresh-shrinks-allocation": "A refresh would make a leaf's largest container smaller.",
     "refresh-v1-parent": "A v1 parent cannot be refreshed as root, or with the children that it has.",
 }
+_OF_THE_SPEC = compose.ERRORS | {scenarios.BROKEN: scenarios.MEANING}
 CODES = {
-    **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | compose.ERRORS).items()},
+    **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | _OF_THE_SPEC).items()},
     **{name: Code(Severity.WARNING, meaning) for name, meaning in MEANINGS.items()},
 }
 

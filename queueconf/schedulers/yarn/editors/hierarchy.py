@@ -8,8 +8,10 @@ from queueconf.core.edits import Edit, apply_edits
 from queueconf.core.inputs import InputError
 from queueconf.core.provenance import counted
 from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.editors.making_static import made_static
 from queueconf.schedulers.yarn.editors.references import References
 from queueconf.schedulers.yarn.files.prepare import prepare
 from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
@@ -77,6 +79,10 @@ class YarnHierarchy:
         if top.parent and top.parent.stopped:
             raise InputError(f"{top.parent.path} is stopped, and nothing runs under it. Start that first.")
         return _with_state("RUNNING", top, [each for each in below if each.stopped])
+
+    def make_static(self, spec: Spec, queue: Queue) -> Plan:
+        assert isinstance(queue, YarnQueue)
+        return made_static(spec, queue)
 
 
 def _on(path: str, name: str) -> Address:

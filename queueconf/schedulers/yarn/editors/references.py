@@ -44,6 +44,7 @@ class References:
             if key in _TARGETS or "${" in text:
                 self._follow(key)
         self._follow_waivers()
+        self._follow_scenarios()
         self.flagged += self._adopted_keys(arrived)
         if self.left:
             self.flagged += [*self._rules_left_behind(), *self._wildcards(), *self._site_keys()]
@@ -102,6 +103,15 @@ class References:
                     key = waiver.key.removesuffix(of_key) + rebased(of_key, self.left, self.to)
                     moved = {"queue": rebased(waiver.queue, self.left, self.to), "key": key}
                     self.edits.append(edits.Waive(waiver=waiver.model_copy(update=moved)))
+
+    def _follow_scenarios(self) -> None:
+        """What a job asks for stays, since real jobs would go on asking for it."""
+        moved = [each for each in self.old.spec.scenarios if self.to and self._has_left(each.expect.placed)]
+        for each in moved:
+            expect = each.expect.model_copy(update={"placed": rebased(each.expect.placed, self.left, self.to)})
+            self.edits.append(edits.SetScenario(scenario=each.model_copy(update={"expect": expect})))
+        if moved:
+            self.followed.append(f"These scenarios expect the new path: {listing([each.name for each in moved])}.")
 
     def _adopted_keys(self, arrived: Sequence[str]) -> Iterator[str]:
         for path in arrived:

@@ -26,6 +26,7 @@ PAGES = {
     "nodes": "Nodes",
     "settings": "Settings",
     "simulate": "Simulate",
+    "scenarios": "Scenarios",
     "findings": "Problems",
 }
 

@@ -1,0 +1,111 @@
+"""The forms that keep something of a simulation in the draft."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+
+from queueconf.core.edits import Edit, RemoveScenario, SetScenario
+from queueconf.core.events import Event
+from queueconf.core.inputs import InputError
+from queueconf.core.scheduler import Queue
+from queueconf.core.simulation import Outcome
+from queueconf.core.spec import Expectation, Scenario
+from queueconf.web.clusters.content import Content
+from queueconf.web.forms import code_input
+from queueconf.web.workbench.forms import EditForm
+from queueconf.web.workbench.scope import Scope
+from queueconf.web.workbench.shaping import announce
+
+
+class ScenarioForm(EditForm):
+    prefix = "scenario"
+
+    name = forms.CharField(max_length=200, widget=forms.TextInput({"autofocus": True}))
+    ending = forms.ChoiceField(
+        label="The job",
+        choices=[("placed", "lands in"), ("accepted", "is accepted anywhere"), ("rejected", "is rejected")],
+    )
+    placed = forms.CharField(label="Queue", required=False, max_length=1024, widget=code_input())
+    guaranteed = forms.CharField(
+        label="Its queue is guaranteed at least",
+        required=False,
+        max_length=1024,
+        widget=code_input(placeholder="anything"),
+    )
+
+    def __init__(
+        self,
+        data: Any,
+        events: Sequence[Event],
+        outcome: Outcome,
+        saved: Scenario | None,
+        *,
+        label: str,
+        with_reply: bool,
+    ) -> None:
+        expect = saved.expect if saved else Expectation(placed=outcome.placed or "", rejected=not outcome.placed)
+        job = outcome.submission
+        name = f"{job.user} lands in {outcome.placed}" if outcome.placed else f"{job.user} is rejected"
+        initial = {
+            "name": saved.name if saved else name[:200],
+            "ending": "rejected" if expect.rejected else "placed" if expect.placed else "accepted",
+            "placed": expect.placed or outcome.placed,
+            "guaranteed": expect.guaranteed,
+        }
+        super().__init__(data, initial=initial)
+        self.saved, self.label = saved, expect.label if saved else label
+        self.sequence = {"before": events[:-1], "submit": job, "with_reply": with_reply}
+
+    def suggest(self, queue: Queue) -> None:
+        share = queue.share(self.label)
+        amounts = ",".join(f"{name}={amount}" for name, amount in share.guaranteed.plain().items())
+        now = f"{math.floor(share.fraction * 10_000 + 0.001) / 100:g}% or {amounts}"
+        self.fields["guaranteed"].help_text = f"It has {now}" + f" of the label {self.label}" * bool(self.label) + "."
+
+    def edits(self, content: Content) -> list[Edit]:
+        given, old_name = self.cleaned_data, self.saved.name if self.saved else None
+        if given["ending"] == "placed" and not given["placed"]:
+            raise InputError("Say which queue it lands in.")
+        if given["name"] != old_name and content.spec.scenario(given["name"]):
+            raise InputError("There is already a scenario with that name.")
+        least = given["guaranteed"] * (given["ending"] != "rejected")
+        expect = Expectation.checked(
+            {
+                "placed": given["placed"] * (given["ending"] == "placed"),
+                "rejected": given["ending"] == "rejected",
+                "guaranteed": least,
+                "label": self.label * bool(least),
+            }
+        )
+        scenario = Scenario.checked({"name": given["name"], "expect": expect, **self.sequence})
+        renamed: list[Edit] = [RemoveScenario(name=old_name)] if old_name and old_name != scenario.name else []
+        return [*renamed, SetScenario(scenario=scenario)]
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        messages.success(request, "The scenario is in the draft. Once published, it runs on every later draft.")
+        return draft.page("simulate").to(scenario=self.cleaned_data["name"])
+
+
+class RemoveScenarioForm(EditForm):
+    name = forms.CharField(strip=False)
+
+    def edits(self, content: Content) -> list[Edit]:
+        return [RemoveScenario(name=self.cleaned_data["name"])]
+
+
+class StaticForm(EditForm):
+    def __init__(self, data: Any, queue: Queue) -> None:
+        super().__init__(data)
+        self.queue = queue
+
+    def edits(self, content: Content) -> list[Edit]:
+        self.plan = content.scheduler.editors.hierarchy.make_static(content.spec, self.queue)
+        return list(self.plan.edits)
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        announce(request, self.plan)
+        return draft.queues.to(queue=self.queue.path, show="set")
