@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.files import live, notices, prepare, read, site, stock, vet, write
 from queueconf.schedulers.yarn.releases import RELEASES
-from queueconf.schedulers.yarn.simulate.running import refreshed, running
+from queueconf.schedulers.yarn.simulate.running import busy, refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
 
 
@@ -68,4 +68,4 @@ class Yarn:
         return refreshed(old, new)
 
     def simulate(self, spec: Spec) -> YarnSimulation:
-        return YarnSimulation(running(spec))
+        return YarnSimulation(busy(spec))

@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.carryover import RUNNING
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shape import Made
 from queueconf.schedulers.yarn.resolve.table import Kind
@@ -30,11 +31,16 @@ def with_live_queues(tree: Tree) -> Tree:
     return tree
 
 
-def with_live_states(tree: Tree) -> Tree:
-    """Only a refresh needs these. Elsewhere they would hide what an edit of `state` does."""
+def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
+    """Only a refresh and a simulation need these. Elsewhere they would hide what an edit of `state` does.
+
+    With `as_edited` the file may be newer than the reply, so its keys stop and start queues as a refresh would.
+    """
     for each in tree.spec.live or ():
         if queue := tree.find(each.path):
-            queue.live_state, queue.held_back = each.state, each.held_back
+            queue.held_back = each.held_back
+            if not (as_edited and (each.state == RUNNING or _is_started_by_key(queue))):
+                queue.live_state = each.state
             for holder in queue.lineage() if queue.is_leaf else ():
                 holder.applications += each.applications
                 # Asking for a container on a label makes YARN keep figures for that label.
@@ -42,3 +48,7 @@ def with_live_states(tree: Tree) -> Tree:
                     holder.partitions |= {label}
     tree.generation += 1
     return tree
+
+
+def _is_started_by_key(queue: YarnQueue) -> bool:
+    return queue.has_own("state") and queue.as_written("state").value == RUNNING

@@ -61,6 +61,8 @@ class YarnTree:
         self.roots = [self.root]
         self._by_path = {keys.ROOT: self.root}
         self._opened: set[str] = set()
+        # The paths of queues that YARN no longer finds, since it made a second one there.
+        self.hidden: set[str] = set()
 
     def get(self, name: str) -> Any:
         return self.settings.value(name).value
@@ -111,10 +113,20 @@ class YarnTree:
 
     def adopt(self, queue: YarnQueue) -> None:
         assert queue.parent
-        if "paths_by_name" in vars(self) and queue.name != keys.ROOT and not self.find(queue.path):
+        if self.find(queue.path):
+            self.hidden.add(queue.path)
+        elif "paths_by_name" in vars(self) and queue.name != keys.ROOT:
             self.paths_by_name.setdefault(queue.name, []).append(queue.path)
         queue.parent.listed.append(queue)
         self._by_path[queue.path] = queue
+        self.generation += 1
+
+    def remove(self, queue: YarnQueue) -> None:
+        assert queue.parent
+        if queue.name != keys.ROOT:
+            self.paths_by_name[queue.name].remove(queue.path)
+        queue.parent.listed.remove(queue)
+        del self._by_path[queue.path]
         self.generation += 1
 
     @cached_property

@@ -134,10 +134,11 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
 def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
     tree, parent = queue.tree, queue.parent
     assert parent
-    if tree.find(queue.path):
+    if tree.find(queue.path) or queue.path in tree.hidden:
         place += "; YARN does not find the one that exists by this name, and makes a second"
     else:
         trace.created.append(queue.path)
+    trace.made.append(queue)
     tree.adopt(queue)
     trace.add(Verdict.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
     if tree.is_legacy and tree.release.has_weights and len(parent.changing(child_styles, "")) > 1:

@@ -12,6 +12,11 @@ def running(spec: Spec) -> CheckedTree:
     return with_live_queues(CheckedTree(spec))
 
 
+def busy(spec: Spec) -> CheckedTree:
+    """With the applications and states of the saved reply too."""
+    return with_live_states(running(spec), as_edited=True)
+
+
 def refreshed(old: Spec, new: Spec) -> CheckedTree:
     """The software, the nodes and the live queues are facts about now, so both sides get the newer spec's."""
     now = {"version": new.version, "nodes": new.nodes or old.nodes, "live": old.live if new.live is None else new.live}

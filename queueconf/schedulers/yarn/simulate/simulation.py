@@ -1,20 +1,21 @@
-"""A ResourceManager that takes submissions in order. Accepted applications stay, and so fill its limits."""
+"""A ResourceManager that takes events in order. An accepted application fills its limits until it is finished."""
 
 import contextlib
-from collections import Counter
 
 from queueconf.core.events import Submission
 from queueconf.core.simulation import Outcome, Passage, Verdict
-from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
+from queueconf.schedulers.yarn.simulate.applications import Application, Applications
+from queueconf.schedulers.yarn.simulate.expiry import Expiry
+from queueconf.schedulers.yarn.simulate.monitors import Omissions
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 
@@ -22,18 +23,48 @@ class YarnSimulation:
     def __init__(self, tree: CheckedTree) -> None:
         self.tree = tree
         self._groups: dict[str, tuple[str, ...]] = {}
-        # A queue's count has its descendants' in it.
-        self._runnable: Counter[YarnQueue | str] = Counter()
-        self._runnable_by_user: Counter[tuple[YarnQueue, str]] = Counter()
+        self.applications = Applications(tree)
+        self._expiry = Expiry(tree)
+        self._omissions = Omissions(tree, self.applications)
+        # For each submission so far.
+        self._was_accepted: list[bool] = []
+        self._now = 0
 
     def submit(self, submission: Submission) -> Outcome:
         self._groups[submission.user] = submission.groups
-        trace, placed = Trace(self.tree), None
+        trace, accepted = Trace(self.tree), None
         with contextlib.suppress(Rejected):
-            placed = self._submit(submission, trace).path
-        return Outcome(submission, placed, tuple(trace.created), tuple(trace.steps))
+            accepted = self._submit(submission, trace)
+        self._was_accepted.append(accepted is not None)
+        self._expiry.watch(trace.made)
+        placed, waits = (accepted.leaf.path, accepted.waits) if accepted else (None, False)
+        return Outcome(submission, placed, tuple(trace.created), tuple(trace.steps), waits)
 
-    def _submit(self, job: Submission, trace: Trace) -> YarnQueue:
+    def finish(self, number: int) -> Passage:
+        trace = Trace(self.tree)
+        if application := self.applications.unfinished.get(number):
+            text = f"The application of submission {number} finishes in {application.leaf.path}"
+            trace.add(Verdict.FINISHED, text, "it was still waiting" * application.waits)
+            for each in self.applications.remove(application):
+                text = f"The application of submission {each.number} now runs in {each.leaf.path}"
+                trace.add(Verdict.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
+            self._expiry.watch([application.leaf])
+        else:
+            why = "it has not been made"
+            if 0 < number <= len(self._was_accepted):
+                why = "it has finished already" if self._was_accepted[number - 1] else "it was rejected"
+            trace.add(Verdict.SKIPPED, f"Submission {number} has no application to finish", why)
+        return Passage((), tuple(trace.steps))
+
+    def wait(self, seconds: int) -> Passage:
+        trace, start = Trace(self.tree), self._now
+        self._now += seconds
+        trace.add(Verdict.NOTED, f"Time passes from second {start:,} to second {self._now:,}")
+        removed = self._expiry.run(start, self._now, trace)
+        self._omissions.note(self._now, trace)
+        return Passage(tuple(removed), tuple(trace.steps))
+
+    def _submit(self, job: Submission, trace: Trace) -> Application:
         tree, by_path = self.tree, self.tree.release.goes_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
         target = self._place(self._placed_as(job, trace), trace)
@@ -55,8 +86,7 @@ class YarnSimulation:
             self._check_room(trace)
         leaf = self._leaf(name, target, trace)
         self._check_room(trace)
-        self._admit(leaf, job.user, trace)
-        return leaf
+        return self._admit(leaf, job.user, trace)
 
     def _place(self, job: Submission, trace: Trace) -> Target | None:
         return (placement.place if self.tree.release.has_rule_engine else old_mappings.place)(self.tree, job, trace)
@@ -127,46 +157,14 @@ class YarnSimulation:
             trace.reject(f"YARN does not find {name} after creating it", why)
         return queue
 
-    def _admit(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
+    def _admit(self, leaf: YarnQueue, user: str, trace: Trace) -> Application:
         for queue in leaf.lineage():
             if queue.stopped:
-                trace.reject(f"{queue.path} is stopped", key=queue.deciding_key("state"))
-        if not (leaf.is_v1_leaf and self.tree.release.has_full_v1_leaves):
-            if leaf.applications >= (most := leaf.get("maximum-applications")):
-                trace.reject(
-                    f"{leaf.path} is full", f"it allows {most:,} applications", leaf.key("maximum-applications")
-                )
-            if self._runnable_by_user[leaf, user] >= (most := leaf.get("maximum-applications-per-user")):
-                detail = f"it allows one user {most:,} applications"
-                trace.reject(f"{leaf.path} is full for {user}", detail, leaf.deciding_key("user-limit-factor"))
-        waits_for, key = self._parallel_limit(leaf, user, trace)
-        for queue in leaf.lineage():
-            queue.applications += 1
-        leaf.held_back += bool(waits_for)
-        if not waits_for:
-            self._runnable.update([user, *leaf.lineage()])
-            self._runnable_by_user[leaf, user] += 1
-        trace.add(Verdict.ACCEPTED, f"Accepted in {leaf.path}", waits_for, key)
-
-    def _parallel_limit(self, leaf: YarnQueue, user: str, trace: Trace) -> tuple[str, str]:
-        tree = self.tree
-        key = f"{keys.PREFIX}user.{user}.max-parallel-apps"
-        if key in tree.config.raw:
-            most = java.parse_whole(tree.text(key))
-        else:
-            key, for_all = key_for("user.max-parallel-apps"), tree.settings.value("user.max-parallel-apps")
-            most = None if is_broken(for_all) else for_all.value
-        if most is None:
-            trace.crash("The user's max-parallel-apps is not a whole number.", key)
-        if self._runnable[user] >= most:
-            return f"it waits, since {user} may run {most:,} at once", key
-        for queue in leaf.lineage():
-            if self._runnable[queue] >= (most := queue.get("max-parallel-apps")):
-                return f"it waits, since {queue.path} runs {most:,} at once", queue.deciding_key("max-parallel-apps")
-        return "", ""
-
-    def finish(self, number: int) -> Passage:
-        raise NotImplementedError
-
-    def wait(self, seconds: int) -> Passage:
-        raise NotImplementedError
+                detail = "as the saved reply has it" * bool(queue.live_state)
+                trace.reject(f"{queue.path} is stopped", detail, queue.deciding_key("state"))
+        self.applications.check_room(leaf, user, trace)
+        application = Application(len(self._was_accepted) + 1, user, leaf)
+        self.applications.add(application, trace)
+        self._expiry.last_submission[leaf] = self._now
+        self._omissions.accepted(application, self._now)
+        return application

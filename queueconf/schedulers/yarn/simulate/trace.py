@@ -1,8 +1,9 @@
-"""The account of one submission, as it is being written."""
+"""The account of one event, as it is being written."""
 
 from typing import NoReturn
 
 from queueconf.core.simulation import Step, Verdict
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
@@ -14,7 +15,9 @@ class Trace:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self.steps: list[Step] = []
+        # The paths that are new, and the queues, of which one may have the path of an older one.
         self.created: list[str] = []
+        self.made: list[YarnQueue] = []
 
     def add(self, verdict: Verdict, text: str, detail: str = "", key: str = "") -> None:
         address = None

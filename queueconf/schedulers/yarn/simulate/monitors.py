@@ -1,0 +1,59 @@
+"""Which of the ResourceManager's monitors run, and what time would do that is not modelled."""
+
+import heapq
+
+from queueconf.core.provenance import counted, listing
+from queueconf.core.simulation import Verdict
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.special import MONITOR
+from queueconf.schedulers.yarn.resolve.table import RM
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.applications import Application, Applications
+from queueconf.schedulers.yarn.simulate.trace import Trace
+
+POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
+V1_POLICY = RM + "scheduler.capacity.QueueManagementDynamicEditPolicy"
+LIFETIME = "default-application-lifetime"
+
+
+def why_not_running(tree: YarnTree, policy: str) -> tuple[str, str] | None:
+    """The reason, and the key to change."""
+    if tree.spec.site is None:
+        return f"{MONITOR} is assumed off, since no {keys.SITE_FILE} was given", MONITOR
+    if not tree.settings.site_value(MONITOR):
+        return f"{MONITOR} is not on in {keys.SITE_FILE}", MONITOR
+    if policy not in tree.get(POLICIES):
+        return f"{POLICIES} does not list {policy}", POLICIES
+    return None
+
+
+class Omissions:
+    """Tells the trace of a wait what a real cluster would have done besides."""
+
+    def __init__(self, tree: YarnTree, applications: Applications) -> None:
+        self._tree = tree
+        self._applications = applications
+        self._deadlines: list[tuple[int, int]] = []
+        self._has_v1_leaves = any((queue := tree.find(each.path)) and queue.is_v1_leaf for each in tree.spec.live or ())
+
+    def accepted(self, application: Application, now: int) -> None:
+        self._has_v1_leaves |= application.leaf.is_v1_leaf
+        if (lifetime := application.leaf.get(LIFETIME)) > 0:
+            heapq.heappush(self._deadlines, (now + lifetime, application.number))
+
+    def note(self, now: int, trace: Trace) -> None:
+        if self._has_v1_leaves and not why_not_running(self._tree, V1_POLICY):
+            detail = (
+                "QueueManagementDynamicEditPolicy would move it from idle leaves to busy ones, which is not modelled"
+            )
+            trace.add(Verdict.NOTED, "Each v1 leaf keeps the capacity that it has", detail, POLICIES)
+        overdue = []
+        while self._deadlines and self._deadlines[0][0] <= now:
+            if application := self._applications.unfinished.get(heapq.heappop(self._deadlines)[1]):
+                overdue.append(application)
+        if overdue:
+            text = f"YARN may have killed {counted(len(overdue), 'application')} at the end of the queue's lifetime"
+            detail = (
+                f"that is not modelled, so finish submission {listing([str(each.number) for each in overdue])} yourself"
+            )
+            trace.add(Verdict.NOTED, text, detail, overdue[0].leaf.deciding_key(LIFETIME))
