@@ -1,6 +1,6 @@
 """Expands presets and expressions into the plain values that a scheduler reads, and keeps where each came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -110,8 +110,3 @@ class Composition:
         if self._size > MAX_FILE_BYTES:
             raise InputError(f"With its presets and expressions, this is past the limit of {MAX_FILE_BYTES >> 20} MB.")
         return values
-
-
-def literals(values: Mapping[str, str]) -> dict[str, str]:
-    """For values from a scheduler's own files, where double braces are only text."""
-    return {name: literal(text) for name, text in values.items()}

@@ -86,6 +86,10 @@ def _parsed(source: str) -> nodes.Expr:
     except jinja2.TemplateSyntaxError as error:
         cause = (error.message or "").replace("end of print statement", "}}").rstrip(".")
         raise ExpressionError(f"“{source.strip()}” is not an expression: {cause}.") from None
+    except SyntaxError:
+        raise ExpressionError(
+            f"“{source.strip()}” is not an expression: write numbers with the digits 0 to 9."
+        ) from None
     except (RecursionError, ValueError):
         pass
     raise ExpressionError(f"“{source.strip()[:60]}” is too involved. Split it among variables.")
@@ -137,7 +141,18 @@ def _path(node: nodes.Expr, value: Callable[[nodes.Expr], Value]) -> Path:
 
 
 def _floor_divide(left: Decimal, right: Decimal) -> Decimal:
-    return (left / right).to_integral_value(decimal.ROUND_FLOOR)
+    return _settled(_bounded(left / right)).to_integral_value(decimal.ROUND_FLOOR)
+
+
+def _settled(number: Decimal) -> Decimal:
+    """Without what division leaves in the last digits, so that 100 / 3 * 3 is not below 100."""
+    return round(number, 20)
+
+
+def _power(base: Decimal, exponent: Decimal) -> Decimal:
+    if exponent != exponent.to_integral_value():
+        raise ExpressionError("** takes only a whole exponent.")
+    return base**exponent
 
 
 _OPERATORS: dict[str, Callable[[Decimal, Decimal], Decimal]] = {
@@ -147,7 +162,7 @@ _OPERATORS: dict[str, Callable[[Decimal, Decimal], Decimal]] = {
     "/": operator.truediv,
     "//": _floor_divide,
     "%": lambda left, right: left - right * _floor_divide(left, right),
-    "**": operator.pow,
+    "**": _power,
 }
 
 
@@ -214,7 +229,7 @@ def _rounded(value: Value, places: Value = "0", method: Value = "common") -> Dec
     rounding = {"common": decimal.ROUND_HALF_EVEN, "floor": decimal.ROUND_FLOOR, "ceil": decimal.ROUND_CEILING}
     if _text(method) not in rounding or _number(places) not in range(PLACES + 1):
         raise ExpressionError(f"round takes 0 to {PLACES} places, and then 'common', 'floor' or 'ceil'.")
-    return _number(value).quantize(Decimal(10) ** -int(_number(places)), rounding[_text(method)])
+    return _settled(_number(value)).quantize(Decimal(10) ** -int(_number(places)), rounding[_text(method)])
 
 
 class _Filter(NamedTuple):
@@ -224,7 +239,7 @@ class _Filter(NamedTuple):
 
 FILTERS = {
     "abs": _Filter(lambda value: abs(_number(value))),
-    "int": _Filter(lambda value: Decimal(int(round(_number(value), PLACES)))),
+    "int": _Filter(lambda value: Decimal(int(_settled(_number(value))))),
     "join": _Filter(_joined, 1),
     "lower": _Filter(lambda value: _joined([_text(value).lower()])),
     "max": _Filter(lambda value: max(_numbers(value))),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from queueconf.core import expressions
@@ -11,13 +12,15 @@ from queueconf.core.spec import Layer, Node
 
 # Characters that all of a spec's expressions may give or go through. Each has a limit too, but there can be many.
 MAX_WORK = 20_000_000
-# Looking for a near miss compares with every name.
-_MOST_SUGGESTIONS = 20
+# Parsing and arithmetic cost far more for each character than copying does.
+_WORK_OF_SOURCE = 40
+_MOST_NEAR_MISSES_TRIED = 50
 
 
 def dotted(path: Path) -> str:
-    """As an expression spells it."""
-    return path[0] + "".join(f".{part}" if part.isidentifier() else f"[{part!r}]" for part in path[1:])
+    """As an expression spells it. No two paths come out the same."""
+    first = path[0] if path[0].replace("-", "_").isidentifier() else f"[{path[0]!r}]"
+    return first + "".join(f".{part}" if part.isidentifier() else f"[{part!r}]" for part in path[1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,7 @@ class Variables:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self._merged: _Merged = {}
         self._layers = layers
-        self._work = self._suggestions = 0
+        self._work = 0
         self._evaluations: dict[str, Evaluation] = {}
         # The layer being evaluated. Afterwards, every one comes before it.
         self._position = 0
@@ -87,6 +90,7 @@ class Variables:
         if text not in self._evaluations:
             reads: dict[Variable, None] = {}
             try:
+                self._spend(_WORK_OF_SOURCE * min(len(text), expressions.MAX_SOURCE * text.count("{{")))
                 result = expressions.render(text, lambda path: self._look_up(path, reads))
                 self._spend(max(len(result) - len(text), 0))
                 self._evaluations[text] = Evaluation(result, tuple(reads))
@@ -130,7 +134,7 @@ class Variables:
             if depth == len(path):
                 return {}
             if path[depth] not in entry:
-                raise _Missing(path)
+                raise _Missing(path, depth, list(islice(entry, _MOST_NEAR_MISSES_TRIED)))
             entry, depth = entry[path[depth]], depth + 1
         reads[entry] = None
         if entry.error:
@@ -151,15 +155,17 @@ class Variables:
         if index is not None and index >= self._position:
             where = "this same layer" if index == self._position else f"the later layer {self._layers[index].name}"
             return f"{name} is set in {where}. A layer reads only the layers before it."
-        self._suggestions += 1
-        known = map(dotted, self._last_set_by.keys() - {error.path}) if self._suggestions <= _MOST_SUGGESTIONS else ()
-        near = "".join(f" Did you mean {each}?" for each in get_close_matches(name, list(known), 1))
-        return f"There is no variable {name}.{near}"
+        path, depth = error.path, error.depth
+        self._work += len(error.keys) * _WORK_OF_SOURCE
+        near = get_close_matches(path[depth][:100], error.keys, 1)
+        meant = "".join(f" Did you mean {dotted((*path[:depth], key, *path[depth + 1 :]))}?" for key in near)
+        return f"There is no variable {name}.{meant}"
 
 
 class _Missing(Undefined):
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, depth: int = 0, keys: Sequence[str] = ()) -> None:
+        """`keys` are those that exist at the depth where the path fails."""
+        self.path, self.depth, self.keys = path, depth, keys
 
 
 def _inside(value: Node, path: Path, depth: int) -> Node:
@@ -189,3 +195,11 @@ def show_node(node: Node) -> str:
     if isinstance(node, dict):
         return "{" + ", ".join(f"{key}: {show_node(item)}" for key, item in node.items()) + "}"
     return "null" if node is None else node
+
+
+def keys_in(node: Node) -> Iterator[str]:
+    """Of every mapping, those inside lists too."""
+    if isinstance(node, dict):
+        yield from node
+    for item in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from keys_in(item)

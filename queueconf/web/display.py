@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from queueconf.core import provenance, scenarios
 from queueconf.core.layers import Variable
+from queueconf.core.resources import Resources
 
 register = template.Library()
 register.filter("percent", provenance.percent)
@@ -89,6 +90,11 @@ def recipe_of(variable: Variable) -> provenance.Recipe:
 @register.filter
 def is_long(text: str | None) -> bool:
     return len(text or "") > _BRIEF
+
+
+@register.filter
+def first_amount(resources: Resources) -> str:
+    return resources.parts()[0]
 
 
 @register.filter

@@ -19,14 +19,23 @@ DIGESTS = {
     "spec-composed.json": "c77744c7cc21714efc67e8b97d68dc76d17306f87b26271d93a978210f1ab750",
     "spec-empty.json": "ffb54489c8057cce240d0631163dfefcdd8c610324410919403ff872f0ab0b96",
     "spec-full.json": "d0331bf2b517655213d8991157516ae93316f0cd439634c31d32706c0dff13b9",
+    "spec-scenarios.json": "76cf85ca1769f140f8572223df494f08d65b4183432372aa4623d15a6512ad8d",
 }
 EDITED_DIGEST = "6b1d79acb9af14940ec1bb667b076c025d6100bc19b6f9ebaffb61a6bf109cfd"
-EDITED_COMPOSED_DIGEST = "431c6be445f78434e71822cf19c4a46a12c8af269de42de9c7e164bee9c8118d"
+# Of spec-NAME.json after edits-NAME.json.
+LATER_EDITED_DIGESTS = {
+    "composed": "431c6be445f78434e71822cf19c4a46a12c8af269de42de9c7e164bee9c8118d",
+    "scenarios": "a21fb3d7f65781bd136d8d59220c186ec7c95e001870d1cbbd1d9c86cc40c66c",
+}
 OPS = get_args(get_args(Edit)[0])
 
 
 def stored(name):
     return (FORMAT_1 / name).read_bytes().decode()
+
+
+def stored_edits():
+    return [edit for path in sorted(FORMAT_1.glob("edits*.json")) for edit in edits_from_json(stored(path.name))]
 
 
 def documents_in(value) -> Iterator[Document]:
@@ -73,8 +82,9 @@ def test_a_stored_spec_keeps_its_bytes_and_digest(name):
 def test_stored_edits_lead_to_the_same_digest():
     base = imported(stored(specfile.SPEC_FILE), specfile.SPEC_FILE)
     assert apply_edits(base, edits_from_json(stored("edits.json"))).digest() == EDITED_DIGEST
-    composed = Spec.from_json(stored("spec-composed.json"))
-    assert apply_edits(composed, edits_from_json(stored("edits-composed.json"))).digest() == EDITED_COMPOSED_DIGEST
+    for name, digest in LATER_EDITED_DIGESTS.items():
+        edits = edits_from_json(stored(f"edits-{name}.json"))
+        assert apply_edits(Spec.from_json(stored(f"spec-{name}.json")), edits).digest() == digest
 
 
 def test_the_specs_have_every_field_at_and_off_its_default():
@@ -82,6 +92,6 @@ def test_the_specs_have_every_field_at_and_off_its_default():
 
 
 def test_the_edits_have_every_op_field_and_section():
-    edits = edits_from_json(stored("edits.json")) + edits_from_json(stored("edits-composed.json"))
+    edits = stored_edits()
     assert missing_from(edits, [*OPS, Address]) == set()
     assert {each.section for each in documents_in(edits) if isinstance(each, Address)} == set(Section)

@@ -72,7 +72,8 @@ RULES = {
     "unwaive": Rule(None, "editor", AT),
     "upgrade": Rule("viewer", "editor", AT),
     "download": Rule("viewer", None, ("cluster", "at", "kind")),
-    "simulate": Rule("viewer", None, AT),
+    "simulate": Rule("viewer", "editor", AT),
+    "scenarios": Rule("viewer", "editor", AT),
 }
 
 

@@ -23,3 +23,5 @@ class PropertiesEditor(Protocol):
 
     def amount(self, value: object) -> tuple[float, ...] | None:
         """What to sort by, for a value of one of the scheduler's own types that has a size."""
+
+    def fits_preset(self, name: str) -> bool: ...

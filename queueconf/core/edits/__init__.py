@@ -1,6 +1,6 @@
 """Edits are values: a change is a base spec and a list of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter
@@ -11,6 +11,7 @@ from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, 
 from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
 from queueconf.core.edits.values import SetValue, UnsetValue
+from queueconf.core.inputs import InputError
 from queueconf.core.spec import Spec
 
 __all__ = [
@@ -47,8 +48,10 @@ __all__ = [
     "UsePresets",
     "Waive",
     "apply_edits",
+    "apply_elsewhere",
     "edits_from_json",
     "edits_to_json",
+    "prepare_all",
 ]
 
 TreeEdit = AddQueue | CopyQueue | MoveQueue | PlaceQueue | RemoveQueue | SetChildren
@@ -65,6 +68,38 @@ _EDIT_LIST = TypeAdapter(list[Edit])
 def apply_edits(spec: Spec, edits: Iterable[Edit]) -> Spec:
     for edit in edits:
         spec = edit.apply(spec)
+    return spec
+
+
+def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterable[Edit]) -> tuple[Spec, list[Edit]]:
+    """Has a scheduler prepare each edit on the result of those before it."""
+    prepared = []
+    for edit in edits:
+        prepared.append(prepare(spec, edit))
+        spec = prepared[-1].apply(spec)
+    return spec, prepared
+
+
+def _misses(edit: Edit, spec: Spec) -> bool:
+    """Whether it would apply without complaint, though what it names is not there."""
+    match edit:
+        case UnsetValue():
+            return "." in edit.at.queue and edit.at.queue not in spec.queues
+        case UsePresets():
+            return any(name not in spec.presets for name in edit.presets)
+        case RemovePreset():
+            return edit.preset not in spec.presets
+        case RemoveLayer():
+            return spec.layer(edit.layer) is None
+    return False
+
+
+def apply_elsewhere(spec: Spec, edits: Iterable[Edit], made_on: Spec) -> Spec:
+    """For edits that were made on another spec. Raises InputError rather than let one of them come to nothing."""
+    for edit in edits:
+        if _misses(edit, spec) and not _misses(edit, made_on):
+            raise InputError("An edit names a queue, a preset or a layer that is no longer there.")
+        spec, made_on = edit.apply(spec), edit.apply(made_on)
     return spec
 
 

@@ -61,8 +61,11 @@ class SetVariable(Document):
     value: Node
 
     def apply(self, spec: Spec) -> Spec:
-        values = _with_variable(_required(spec, self.layer).values, self.path, self.value)
-        return _replaced(spec, self.layer, Layer.checked({"name": self.layer, "values": values}))
+        layer = _required(spec, self.layer)
+        # Only this variable is checked, since a layer can have thousands.
+        Layer.checked({"name": self.layer, "values": _with_variable({}, self.path, self.value)})
+        values = _with_variable(layer.values, self.path, self.value)
+        return _replaced(spec, self.layer, layer.model_copy(update={"values": values}))
 
 
 class UnsetVariable(Document):
@@ -71,8 +74,10 @@ class UnsetVariable(Document):
     path: tuple[str, ...] = Field(min_length=1)
 
     def apply(self, spec: Spec) -> Spec:
-        values = _without_variable(_required(spec, self.layer).values, self.path)
-        return _replaced(spec, self.layer, Layer(name=self.layer, values=values))
+        layer = _required(spec, self.layer)
+        return _replaced(
+            spec, self.layer, layer.model_copy(update={"values": _without_variable(layer.values, self.path)})
+        )
 
 
 def variable_edits(
@@ -98,7 +103,9 @@ def _with_variable(values: Node, path: Sequence[str], value: Node) -> Node:
 
 def _without_variable(values: dict[str, Node], path: Sequence[str]) -> dict[str, Node]:
     if len(path) == 1:
-        return {key: value for key, value in values.items() if key != path[0]}
+        kept = dict(values)
+        kept.pop(path[0], None)
+        return kept
     below = values.get(path[0])
     return values | {path[0]: _without_variable(below, path[1:])} if isinstance(below, dict) else values
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from queueconf.core import specfile
 from queueconf.core.diff import differences
-from queueconf.core.edits import SetChildren, SetValue, apply_edits
+from queueconf.core.edits import SetChildren, SetValue, apply_elsewhere
 from queueconf.core.inputs import InputError
 from queueconf.core.layers import leaves
 from queueconf.core.spec import Address, Node, Spec
@@ -55,7 +55,7 @@ def overlaps(change: Change) -> list[Overlap]:
     if gone := removed_queues(change):
         return [Overlap(path, "a queue", None, "cannot be replayed") for path in gone]
     try:
-        replayed = apply_edits(latest, change.edits)
+        replayed = apply_elsewhere(latest, change.edits, change.base.content.spec)
     except InputError as error:
         return [Overlap(str(error), None, None, "cannot be replayed")]
     return [

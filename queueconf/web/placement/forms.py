@@ -7,11 +7,10 @@ from django import forms
 
 from queueconf.core.editors.rules import Clauses, Entry, Offer, Step, Then, Who
 from queueconf.web.clusters.content import Content
-from queueconf.web.forms import ExactTextField
+from queueconf.web.forms import CODE, ExactTextField
 from queueconf.web.workbench.forms import LONGEST_VALUE
 
 LONGEST_NAME = 2000
-_CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code"}
 
 
 class RuleForm(forms.Form):
@@ -25,10 +24,10 @@ class RuleForm(forms.Form):
 
 class ClausesForm(RuleForm):
     who = forms.ChoiceField(label="Whose jobs", widget=forms.Select({"autofocus": True}))
-    name = ExactTextField(label="Name", required=False, max_length=LONGEST_NAME, widget=forms.TextInput(_CODE))
+    name = ExactTextField(label="Name", required=False, max_length=LONGEST_NAME, widget=forms.TextInput(CODE))
     then = forms.ChoiceField(label="What happens")
     queue = ExactTextField(
-        label="Queue", required=False, max_length=LONGEST_NAME, widget=forms.TextInput(_CODE | {"list": "rule-queues"})
+        label="Queue", required=False, max_length=LONGEST_NAME, widget=forms.TextInput(CODE | {"list": "rule-queues"})
     )
     may_create = forms.BooleanField(label="Create the queue if needed", required=False)
     fallback = forms.ChoiceField(label="If the queue cannot be used", required=False)
@@ -65,7 +64,7 @@ class TextForm(RuleForm):
         self.entry = entry
         text = entry.text if entry else ""
         super().__init__(data, initial={"text": text}, auto_id="rule-%s")
-        self.fields["text"].widget = forms.Textarea(_CODE | {"rows": min(20, text.count("\n") + 3), "autofocus": True})
+        self.fields["text"].widget = forms.Textarea(CODE | {"rows": min(20, text.count("\n") + 3), "autofocus": True})
 
     def step(self, content: Content) -> Step:
         position = self.entry.position if self.entry else None

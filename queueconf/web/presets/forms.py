@@ -93,7 +93,7 @@ class UseForm(PresetForm):
     queues = QueuesField(label="List it on these queues", widget=code_input(list="queues"))
 
     def edits(self, content: Content) -> list[Edit]:
-        return [presets.listing(content.spec, path, self.preset) for path in self.cleaned_data["queues"]]
+        return [presets.put_on(content.spec, path, self.preset) for path in self.cleaned_data["queues"]]
 
 
 class DropForm(PresetForm):
@@ -102,7 +102,7 @@ class DropForm(PresetForm):
     queue = forms.CharField(strip=False)
 
     def edits(self, content: Content) -> list[Edit]:
-        return [presets.unlisting(content.spec, self.cleaned_data["queue"], self.preset)]
+        return [presets.taken_off(content.spec, self.cleaned_data["queue"], self.preset)]
 
 
 class ExtractForm(PresetForm):
@@ -114,11 +114,12 @@ class ExtractForm(PresetForm):
     )
     name = NameField(label="Name of the preset", required=False)
 
-    def __init__(self, data: Any, spec: Spec, paths: Sequence[str]) -> None:
+    def __init__(self, data: Any, content: Content, paths: Sequence[str]) -> None:
+        spec, fits = content.spec, content.scheduler.editors.properties.fits_preset
         super().__init__(data, "", spec, queues="\n".join(paths))
         if data is not None:
             paths = self.cleaned_data["queues"] if "queues" not in self.errors else ()
-        self.paths, self.shared = paths, presets.shared_values(spec, paths)
+        self.paths, self.shared = paths, presets.shared_values(spec, paths, fits)
         # A value that has only now come to be shared starts out ticked.
         offered = data.getlist("offered") if data else ()
         self.chosen = [name for name in self.shared if name not in offered or name in data.getlist("chosen")]

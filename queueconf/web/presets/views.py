@@ -50,7 +50,7 @@ def presets(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "page": Paginator(usage.users if usage else [], 50).get_page(request.GET.get("page")),
         "fields": [x for x in scope.content.scheduler.editors.properties.offered(scope.content.tree) if x.editable],
         "paths": list(islice(spec.queues, MOST_SUGGESTED)),
-        "likenesses": likenesses(spec)[:MOST_LIKENESSES],
+        "likenesses": likenesses(spec, scope.content.scheduler.editors.properties.fits_preset)[:MOST_LIKENESSES],
         **every,
     }
     return render_form(request, "presets/presets.html", context)
@@ -58,8 +58,8 @@ def presets(request: HttpRequest, name: str, at: str) -> HttpResponse:
 
 def extract(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at)
-    spec, here = scope.content.spec, Location.of(request)
-    form = forms.ExtractForm(posted(request), spec, _asked_for(request, scope))
+    here = Location.of(request)
+    form = forms.ExtractForm(posted(request), scope.content, _asked_for(request, scope))
     if request.method == "POST":
         scope.require(Role.EDITOR)
     if "save" in request.POST and (saved := editing.submit(request, scope, "extract-preset", here, {"form": form})):
@@ -72,7 +72,11 @@ def _asked_for(request: HttpRequest, scope: Scope) -> list[str]:
     spec = scope.content.spec
     if "like" in request.GET:
         index = whole_number(request.GET["like"])
-        return [path for each in likenesses(spec)[index : index + 1] for path in each.paths]
+        return [
+            path
+            for each in likenesses(spec, scope.content.scheduler.editors.properties.fits_preset)[index : index + 1]
+            for path in each.paths
+        ]
     if (choice := Choice(scope.content.tree, Location.of(request, *FILTERS))).is_narrowed:
         return [queue.path for queue in choice.queues if queue.path in spec.queues]
     return [path for path in request.GET.getlist("queue") if path in spec.queues]

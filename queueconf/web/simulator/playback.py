@@ -57,6 +57,11 @@ class Playback:
         return [each.outcome for each in self.played if each.outcome]
 
     @property
+    def crashed_at(self) -> int | None:
+        """The first submission before this step that was fatal."""
+        return next((each.number for each in self.played[:-1] if each.outcome and each.outcome.is_fatal), None)
+
+    @property
     def running(self) -> list[int]:
         """The submissions whose applications have not been finished."""
         finished = {each.number for each in self.played if isinstance(each.event, Finish)}

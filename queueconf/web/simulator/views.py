@@ -82,7 +82,6 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "whole": whole,
         "outcome": outcome,
         "shifts": playback.shifts(outline.partition),
-        "crashed_at": next((n for n, each in enumerate(playback.outcomes, 1) if each.is_fatal and each is not outcome), 0),
         "links": _links(scope, start, events),
         "result": next((each for each in scope.content.scenarios if each.scenario == saved), None),
         "with_reply": with_reply,

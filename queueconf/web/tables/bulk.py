@@ -12,6 +12,7 @@ from queueconf.core.scheduler import Queue
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import CODE, ExactTextField
 from queueconf.web.tables.cells import invalid_in, properties_of, value_of
+from queueconf.web.workbench.editing import displaced
 from queueconf.web.workbench.forms import LONGEST_VALUE
 
 # hx-preserve keeps what is typed while the table is filtered or sorted.
@@ -107,19 +108,3 @@ class Bulk:
                 f"{self._name} is not a key of {queue.path} itself. Type only what follows a queue's path."
             )
         return edit
-
-
-def displaced(content: Content, edits: Sequence[SetValue | UnsetValue]) -> Iterator[str]:
-    """Says where the edits override a preset or remove an expression."""
-    presets: dict[str, list[str]] = {}
-    expressions = []
-    for edit in edits:
-        recipe = content.tree.composition.recipe(edit.at)
-        if recipe.preset:
-            presets.setdefault(recipe.preset, []).append(edit.at.queue)
-        elif recipe.expression:
-            expressions.append(edit.at.queue)
-    for preset, paths in presets.items():
-        yield f"This overrides the preset {preset} on {listing(paths)}."
-    if expressions:
-        yield f"This removed an expression from {listing(expressions)}."

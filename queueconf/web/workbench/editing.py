@@ -1,16 +1,18 @@
 """Turns what is posted to a workbench page into a step of a draft."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
-from queueconf.core.edits import Edit
+from queueconf.core.edits import Edit, SetValue, UnsetValue
+from queueconf.core.provenance import listing
 from queueconf.web.addresses import Location
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
+from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused, refusal_on
 from queueconf.web.workbench.forms import EditForm, KeyForm, ValueForm
@@ -66,3 +68,19 @@ def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = Fal
     if scope.at != LATEST:
         raise Refused("A numbered revision is never altered. Edit the latest one.")
     return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen, prepared=prepared)
+
+
+def displaced(content: Content, edits: Sequence[Edit]) -> Iterator[str]:
+    """Says where the edits override a preset or remove an expression."""
+    presets: dict[str, list[str]] = {}
+    expressions = []
+    for edit in (each for each in edits if isinstance(each, SetValue | UnsetValue)):
+        recipe = content.tree.composition.recipe(edit.at)
+        if recipe.preset:
+            presets.setdefault(recipe.preset, []).append(edit.at.queue)
+        elif recipe.expression:
+            expressions.append(edit.at.queue or edit.at.name)
+    for preset, paths in presets.items():
+        yield f"This overrides the preset {preset} on {listing(paths)}."
+    if expressions:
+        yield f"This removed an expression from {listing(expressions)}."

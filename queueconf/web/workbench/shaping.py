@@ -186,14 +186,14 @@ class PresetsForm(ShapeForm):
     def plan(self, editor: HierarchyEditor, spec: Spec) -> Plan:
         listed = list(spec.presets_of(self.path))
         if "drop" in self.data:
-            return Plan([presets.unlisting(spec, self.path, self.data["drop"])])
+            return Plan([presets.taken_off(spec, self.path, self.data["drop"])])
         if self.data.get("earlier") in listed[1:]:
             index = listed.index(self.data["earlier"])
             listed.insert(index - 1, listed.pop(index))
             return Plan([UsePresets(queue=self.path, presets=tuple(listed))])
         if self.data.get("preset") not in spec.presets:
             raise InputError("Choose a preset.")
-        return Plan([presets.listing(spec, self.path, self.data["preset"])])
+        return Plan([presets.put_on(spec, self.path, self.data["preset"])])
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         return draft.queues.to(queue=self.path, do="presets", show=request.GET.get("show", ""))

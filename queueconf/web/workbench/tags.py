@@ -8,6 +8,7 @@ from queueconf.core.spec import Address
 from queueconf.web.addresses import Location
 from queueconf.web.changes.authored import Authored
 from queueconf.web.clusters.access import Visit
+from queueconf.web.workbench import pages
 from queueconf.web.workbench.scope import LATEST, Scope, own_draft
 
 register = template.Library()
@@ -24,21 +25,12 @@ def working_at(visit: Visit) -> str:
 
 @register.simple_tag
 def tabs() -> list[tuple[str, str]]:
-    """The routes of the pages that show a revision or a change, with their labels."""
-    routes = ("queues", "table", "templates", "placement", "presets", "variables", "nodes", "settings", "simulate")
-    return [(route, route.capitalize()) for route in routes]
+    return list(pages.TABS.items())
 
 
 @register.simple_tag
 def simulator_views() -> list[tuple[str, str]]:
-    return [
-        ("simulate", "Step by step"),
-        ("runs", "Many at once"),
-        ("growth", "Add users"),
-        ("user-queues", "A user's queues"),
-        ("room", "How many can run"),
-        ("scenarios", "Scenarios"),
-    ]
+    return list(pages.SIMULATOR.items())
 
 
 @register.simple_tag

@@ -122,6 +122,8 @@ def test_a_key_that_a_kind_never_reads_is_told(path, name, why):
     ("edit", "cause"),
     [
         (SetPresetValue(preset="base", name="queues", value="a"), "cannot set"),
+        (SetPresetValue(preset="base", name="bi.capacity", value="1"), "cannot set"),
+        (SetVariable(layer="site", path=("dbs",), value=[{"password": "x"}]), "may be a secret"),
         (SetPresetValue(preset="base", name="state", value="\x01"), "XML cannot carry"),
         (SetVariable(layer="site", path=("db", "password"), value="x"), "may be a secret"),
     ],
@@ -144,9 +146,21 @@ def test_extracting_and_dissolving_presets_leaves_the_export_as_it_is(original, 
     spec, before = original, exported(original)
     for preset in ("one", "two"):
         paths = data.draw(st.lists(st.sampled_from(list(spec.queues)), min_size=1, max_size=2, unique=True))
-        names = [name for name in presets.shared_values(spec, paths) if data.draw(st.booleans())]
+        names = [
+            name
+            for name in presets.shared_values(spec, paths, YARN.editors.properties.fits_preset)
+            if data.draw(st.booleans())
+        ]
         spec = apply_edits(spec, presets.extraction(spec, preset, paths, names))
         assert all(name not in spec.queues[path].set for path in paths for name in names)
         assert exported(spec) == before
     gone = data.draw(st.sampled_from(list(spec.presets)))
     assert exported(apply_edits(spec, presets.dissolution(spec, gone))) == before
+
+
+def test_braces_in_a_queue_s_name_are_only_its_name():
+    spec = imported(lines(full({"root.queues": "a{{b", "root.a{{b.capacity": "100"})), "given")
+    assert ([queue.path for queue in YARN.resolve(spec).walk()], YARN.resolve(spec).errors()) == (
+        ["root", "root.a{{b"],
+        [],
+    )

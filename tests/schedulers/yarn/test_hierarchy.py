@@ -109,6 +109,7 @@ def test_a_renamed_queue_keeps_its_place_and_a_waiver_follows():
     ("more", "plan", "flag"),
     [
         (LEGACY, ("remove", "root.dev"), "Rule 4: user etl → lab names a queue that is removed."),
+        ({"queue-mappings": "u:x:${q}", "/q": "root.dev.lab"}, ("move", "root.dev", "root.x"), "from a ${variable}"),
         ({}, ("remove", "root.default"), "Jobs that name no queue go to root.default"),
         ({"queue-mappings": "u:%user:%primary_group"}, ("move", "root.dev.lab", "root.dev.x"), "picks a queue by name"),
         (

@@ -1,6 +1,7 @@
 """Whatever is done in a draft can be undone, redone and reverted."""
 
 import contextlib
+from itertools import chain
 
 import pytest
 from django.db import transaction
@@ -96,11 +97,11 @@ def test_any_sequence_undone_gives_back_the_same_export(cast, data):
 def test_reverting_one_step_gives_what_the_others_would_have(cast, data):
     with transaction.atomic():
         change, _ = drafted(cast, data)
-        others = change.steps
-        number = data.draw(st.integers(1, len(others)))
-        del others[number - 1]
+        number = data.draw(st.integers(1, len(change.steps)))
+        earlier, later = (list(chain(*steps)) for steps in (change.steps[: number - 1], change.steps[number:]))
+        spec = apply_edits(change.base.content.spec, earlier)
         try:
-            expected = apply_edits(change.base.content.spec, [edit for step in others for edit in step])
+            expected = edits.apply_elsewhere(spec, later, apply_edits(spec, change.steps[number - 1]))
         except InputError:
             expected = None
         if expected is None or not authored_differences(change.content.spec, expected):

@@ -4,11 +4,12 @@ from typing import get_args
 
 import pytest
 
-from queueconf.core.edits import Edit, edits_from_json
-from queueconf.core.spec import Layer, LiveQueue, NodeGroup, QueueSpec, Site, Spec, Waiver
+from queueconf.core.edits import Edit
+from queueconf.core.events import Submission, Wait
+from queueconf.core.spec import Expectation, Layer, LiveQueue, NodeGroup, QueueSpec, Scenario, Site, Spec, Waiver
 from queueconf.web.changes.authored import authored_differences
 from queueconf.web.changes.wording import describe, working_title
-from tests.core.test_format_1 import stored
+from tests.core.test_format_1 import stored_edits
 
 # No edit alters these.
 FIXED = {"format", "scheduler", "files"}
@@ -17,12 +18,13 @@ BASE = Spec(
     scheduler="yarn",
     version="3.4",
     nodes=(NodeGroup(resources="memory-mb=1"),),
-    layers=(Layer(name="x", values={"v": None}), Layer(name="y")),
+    layers=(Layer(name="x", values={"v": None, "a": {"b": "1"}, "a.b": "1"}), Layer(name="y")),
     presets={"p": {"k": "v"}},
     site=Site(),
     settings={"a": "1"},
     queues={"root": QueueSpec(), "root.a": QueueSpec()},
     waivers=(Waiver(code="c", reason="r"),),
+    scenarios=(Scenario(name="s", submit=Submission(user="u")),),
     live=(LiveQueue(path="root.a"),),
 )
 
@@ -37,6 +39,7 @@ CHANGES = {
     "nodes": [(each,) for each in variants(BASE.nodes[0], count=2, label="x", resources="memory-mb=2")],
     "layers": [
         BASE.layers[::-1],
+        (Layer(name="x", values=BASE.layers[0].values | {"a": {"b": "2"}}), BASE.layers[1]),
         *((each, BASE.layers[1]) for each in variants(BASE.layers[0], name="z", values={"v": "null"})),
     ],
     "presets": [{}, {"p": {}}, {"p": {"k": "w"}}, BASE.presets | {"q": {}}],
@@ -48,6 +51,17 @@ CHANGES = {
         *(BASE.queues | {"root.a": q} for q in variants(QueueSpec(), presets=("p",), set={"k": "v"})),
     ],
     "waivers": [(each,) for each in variants(BASE.waivers[0], code="d", queue="q", key="k", reason="s")],
+    "scenarios": [
+        (each,)
+        for each in variants(
+            BASE.scenarios[0],
+            name="t",
+            with_reply=True,
+            before=(Wait(wait=1),),
+            submit=Submission(user="u", groups=("g",)),
+            expect=Expectation(guaranteed="1%"),
+        )
+    ],
     "live": [
         None,
         (),
@@ -74,9 +88,7 @@ def test_a_changed_field_shows_in_the_review(field, spec):
 
 
 def test_every_kind_of_edit_has_words_of_its_own():
-    edits = {
-        type(edit): edit for name in ("edits.json", "edits-composed.json") for edit in edits_from_json(stored(name))
-    }
+    edits = {type(edit): edit for edit in stored_edits()}
     assert edits.keys() == set(get_args(get_args(Edit)[0]))
     assert len({describe([edit]) for edit in edits.values()}) == len(edits)
     assert all(working_title([edit]) for edit in edits.values())

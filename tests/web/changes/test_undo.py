@@ -1,12 +1,12 @@
 import pytest
 
-from queueconf.core.edits import MoveQueue
-from queueconf.web.changes.actions.drafting import edit, redo, undo
+from queueconf.core.edits import MoveQueue, UnsetValue
+from queueconf.web.changes.actions.drafting import edit, redo, revert, undo
 from queueconf.web.changes.actions.reviewing import publish
 from queueconf.web.refusals import Refused, Stale
 from tests.web.cast import afresh
 from tests.web.html import press, text_of, with_class
-from tests.web.samples import setting
+from tests.web.samples import at, setting
 
 
 def test_one_step_is_taken_back_however_many_edits_it_had(cast):
@@ -64,3 +64,10 @@ def test_reverting_a_renaming_keeps_the_later_edit_and_the_queue_s_identity(cast
     assert "Reverted: renamed root.default to root.other." in text_of(page, with_class("notice"))
     assert page.context["scope"].path_on_base("root.default") == "root.default"
     assert [each.subject for each in page.context["authored"]] == ["user-limit-factor of root.prod.etl"]
+
+
+def test_a_later_clearing_is_not_lost_when_the_renaming_before_it_is_reverted(cast):
+    change = cast.draft([MoveQueue(queue="root.prod", to="root.live")])
+    change = edit(cast.editor, change, [UnsetValue(at=at("root.live", "acl_submit_applications"))], seen=change.digest)
+    with pytest.raises(Refused, match="Edit 2 builds on edit 1"):
+        revert(cast.editor, change, 1, seen=change.digest)

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from queueconf.core import edits
 from queueconf.core.editors.hierarchy import Plan
-from queueconf.core.edits import Edit, apply_edits
+from queueconf.core.edits import Edit, prepare_all
 from queueconf.core.inputs import InputError
 from queueconf.core.provenance import counted
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.editors.apportion import amounts_text
 from queueconf.schedulers.yarn.editors.making_static import made_static
 from queueconf.schedulers.yarn.editors.references import References
 from queueconf.schedulers.yarn.files.prepare import prepare
 from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
-from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES, PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import amounts_asked, child_styles
 from queueconf.schedulers.yarn.resolve.table import Kind, field_for
@@ -23,12 +24,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.survey import subtree
 
 # A queue with such a name would share keys with its parent, or mean something else in a rule or a template.
-_RESERVED = {row.name.partition(".")[0] for row in PROPERTIES if "." in row.name} | {
-    keys.LABELS,
-    keys.V1_TEMPLATE,
-    keys.ROOT,
-    "*",
-}
+_RESERVED = KEY_FAMILIES | {keys.ROOT, "*"}
 
 
 class YarnHierarchy:
@@ -90,9 +86,7 @@ def _on(path: str, name: str) -> Address:
 
 
 def _prepared(spec: Spec, planned: Sequence[Edit]) -> Spec:
-    for edit in planned:
-        spec = apply_edits(spec, [prepare(spec, edit)])
-    return spec
+    return prepare_all(prepare, spec, planned)[0]
 
 
 def _listed(tree: YarnTree, path: str) -> YarnQueue:
@@ -123,8 +117,7 @@ def _first_shares(parent: YarnQueue, count: int) -> list[str]:
     if style is Style.ABSOLUTE or (style is None and parent.is_absolute and parent.parent):
         whole, asked = parent.claim("").amounts or tree.total(""), amounts_asked(parent, "")
         each = Resources({name: max(whole[name] - asked[name], 0) // count for name in whole})
-        terms = (f"{'memory' if name == MEMORY else name}={amount}" for name, amount in each.plain().items())
-        return [f"[{','.join(terms)}]"] * count
+        return [amounts_text(each)] * count
     if style is Style.PERCENT:
         return ["0"] * count
     if tree.release.has_weights:
@@ -136,7 +129,7 @@ def _static_subtree(spec: Spec, path: str) -> Iterator[YarnQueue]:
     queue = YarnTree(spec).find(path)
     if queue is None or queue.dynamic:
         raise InputError(f"There is no queue {path}.")
-    return (each for each in subtree(queue) if not each.dynamic)
+    return subtree(queue)
 
 
 def _with_state(state: str, top: YarnQueue, below: Sequence[YarnQueue]) -> Plan:

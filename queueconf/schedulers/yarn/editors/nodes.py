@@ -10,6 +10,7 @@ from queueconf.core.docker import DAEMON_KEY, read_daemon_resources
 from queueconf.core.editors.nodes import NodesRead
 from queueconf.core.generic_resources import write_record
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.provenance import counted
 from queueconf.core.resources import MEMORY, VCORES
 from queueconf.core.spec import Node, NodeGroup
 from queueconf.schedulers.yarn.files import xmlfile
@@ -54,7 +55,9 @@ def _read_reply(nodes: list[Node]) -> NodesRead:
         NodeGroup.checked({"count": count, "label": label, "resources": resources})
         for (label, resources), count in sorted(alike.items(), key=lambda item: (item[0][0], -item[1], item[0][1]))
     )
-    return NodesRead(groups, f"Read {_some(len(running), 'node')} into {_some(len(groups), 'group')}.", tuple(notes))
+    return NodesRead(
+        groups, f"Read {counted(len(running), 'node')} into {counted(len(groups), 'group')}.", tuple(notes)
+    )
 
 
 def _label(node: Node) -> str:
@@ -109,7 +112,3 @@ def _from_xml(*elements: etree._Element) -> Node:
         value = _from_xml(*element.iterchildren(etree.Element)) if len(element) else element.text
         entries.setdefault(str(element.tag).rpartition("}")[2], []).append(value)
     return dict(entries)
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

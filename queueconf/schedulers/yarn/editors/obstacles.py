@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.editors.shares import Conversion
-from queueconf.core.provenance import counted
+from queueconf.core.provenance import listing
 from queueconf.core.resources import MEMORY
 from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.editors.asks import Form, asks_of, forms_of
@@ -11,13 +11,9 @@ from queueconf.schedulers.yarn.editors.drift import subtree
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 
-_MOST_NAMED = 3
-
 
 def named(paths: Sequence[str]) -> str:
-    paths = list(dict.fromkeys(paths))
-    rest = len(paths) - _MOST_NAMED
-    return ", ".join(paths[:_MOST_NAMED]) + f" and {counted(rest, 'other')}" * (rest > 0)
+    return listing(list(dict.fromkeys(paths)))
 
 
 def labels_below(parent: YarnQueue) -> list[str]:

@@ -6,6 +6,7 @@ from queueconf.core.provenance import Resolved
 from queueconf.core.resources import MEMORY, VCORES
 from queueconf.core.scheduler import Field, Queue, Tree
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files.vet import is_own_key
 from queueconf.schedulers.yarn.resolve import special
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -71,3 +72,6 @@ class YarnProperties:
         if value.weight is not None:
             return _MODES.index(Mode.WEIGHT), value.weight
         return _MODES.index(Mode.PERCENT), value.percent
+
+    def fits_preset(self, name: str) -> bool:
+        return is_own_key(name)

@@ -129,6 +129,8 @@ class References:
                     yield f"{rule} names a queue that is removed."
                 elif rule.key == JSON_FILE:
                     yield f"{rule} is in a file of its own, which is not changed."
+                elif rule.target not in self.old.config.raw[rule.key] and "${" in self.old.config.raw[rule.key]:
+                    yield f"{rule} takes its queue from a ${{variable}}, which is not changed."
             elif rule.target not in ("%specified", "%default"):
                 pattern = (meant or rule.target).split(".")
                 if reached := [queue.path for queue in gone if queue.is_leaf and _can_reach(pattern, queue.path)]:

@@ -19,7 +19,14 @@ from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
-from queueconf.schedulers.yarn.files.vet import vet_no_secret, vet_nodes, vet_presets_and_layers, vet_size, vet_text
+from queueconf.schedulers.yarn.files.vet import (
+    vet_no_secret,
+    vet_nodes,
+    vet_preset_value,
+    vet_size,
+    vet_text,
+    vet_variable,
+)
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.config import Config
 
@@ -33,8 +40,10 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
         vet_no_secret(edit.site.set)
     if isinstance(edit, TreeEdit):
         _vet_shape(spec, edit)
-    if isinstance(edit, SetPresetValue | SetVariable):
-        vet_presets_and_layers(edit.apply(spec))
+    if isinstance(edit, SetPresetValue) and edit.value is not None:
+        vet_preset_value(edit.name, edit.value)
+    if isinstance(edit, SetVariable):
+        vet_variable(edit.path, edit.value)
     if not isinstance(edit, SetValue | UnsetValue):
         return edit
     at = edit.at

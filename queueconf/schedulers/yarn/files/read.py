@@ -1,8 +1,8 @@
 """Turns the files that a user brings into a spec."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
-from queueconf.core.compose import literals
+from queueconf.core.expressions import literal
 from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
 from queueconf.core.spec import NativeFile, QueueSpec, Section, Site, Spec
 from queueconf.schedulers.yarn import java, keys
@@ -15,7 +15,7 @@ RULES_FILE_KEY = keys.PREFIX + "mapping-rule-json-file"
 def read(files: Sequence[InputFile], version: str) -> Spec:
     named = source.by_name(files)
     found = source.find_source(named)
-    spec = spec_from(literals(found.values), version).model_copy(update={"files": found.files, "site": found.site})
+    spec = spec_from(found.values, version).model_copy(update={"files": found.files, "site": found.site})
     return _with_companions(spec, found, named)
 
 
@@ -26,7 +26,7 @@ def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
     if missing := definitions_in(found.files).missing:
         raise InputError(f"This includes {missing[0].href}. Bring that file too.", file=found.name)
     values = {key: text for key, text in keys.native_values(base).items() if key not in found.emptied}
-    merged = spec_from(values | literals(found.values), base.version)
+    merged = spec_from(values | found.values, base.version, authored=values.keys() - found.values.keys())
     queues = {
         path: base.queues.get(path, queue).model_copy(update={"set": queue.set})
         for path, queue in merged.queues.items()
@@ -54,13 +54,16 @@ def _merged(under: Site | None, over: Site | None) -> Site | None:
     return Site(set=under.set | over.set, final=tuple(dict.fromkeys(under.final + over.final)))
 
 
-def spec_from(values: Mapping[str, str], version: str) -> Spec:
+def spec_from(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:
+    """In a file, double braces are only text. The `authored` keys come from a spec, and may hold expressions."""
     queues, plain_lists = _listed_queues(values)
     sections: dict[Section, dict[str, str]] = {Section.SETTINGS: {}, Section.OTHER: {}}
     for key, text in values.items():
         if key not in plain_lists:
             section, path, name = keys.place_of(key, queues)
-            (queues[path] if section is Section.QUEUE else sections[section])[name] = text
+            (queues[path] if section is Section.QUEUE else sections[section])[name] = (
+                text if key in authored else literal(text)
+            )
     return Spec(
         format=1,
         scheduler="yarn",

@@ -4,15 +4,17 @@ import codecs
 import re
 from collections.abc import Iterable
 
+from queueconf.core.expressions import Path
 from queueconf.core.inputs import MAX_QUEUES, InputError
-from queueconf.core.layers import dotted, leaves, show_node
+from queueconf.core.layers import dotted, keys_in, leaves, show_node
 from queueconf.core.resources import MEMORY
-from queueconf.core.spec import Section, Spec
+from queueconf.core.spec import Node, Section, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, live
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -20,7 +22,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def vet(spec: Spec) -> None:
     vet_nodes(spec)
-    vet_presets_and_layers(spec)
+    for name, text in (item for values in spec.presets.values() for item in values.items()):
+        vet_preset_value(name, text)
+    for variable, value in (leaf for layer in spec.layers for leaf in leaves(layer.values)):
+        vet_variable(variable, value)
     _vet_files(spec)
     vet_no_secret([*spec.values_in(Section.SITE), *spec.other, *definitions_in(spec.files).by_key])
     for queue in spec.live or ():
@@ -46,16 +51,24 @@ def vet_keys(spec: Spec) -> None:
     vet_size(spec)
 
 
-def vet_presets_and_layers(spec: Spec) -> None:
-    for preset, values in spec.presets.items():
-        for name, text in values.items():
-            vet_text(name, text)
-            if name == "queues" or not name or java.trim(name) != name:
-                raise InputError(f"The preset {preset} cannot set “{name}”. It takes keys that follow a queue's path.")
-    variables = [(dotted(path), show_node(value)) for layer in spec.layers for path, value in leaves(layer.values)]
-    vet_no_secret(name for name, _ in variables)
-    for name, text in variables:
-        vet_text(name, text)
+def vet_preset_value(name: str, text: str) -> None:
+    vet_text(name, text)
+    if not is_own_key(name):
+        raise InputError(
+            f"A preset cannot set “{name}”. It takes the keys of one queue, without its path or its children."
+        )
+
+
+def is_own_key(name: str) -> bool:
+    """Any other dotted name would be a key of a child."""
+    first, dot, _ = name.partition(".")
+    is_list = name.rpartition(".")[2] == "queues"
+    return bool(name) and java.trim(name) == name and not is_list and (not dot or first in KEY_FAMILIES)
+
+
+def vet_variable(path: Path, value: Node) -> None:
+    vet_no_secret([".".join(path), *keys_in(value)])
+    vet_text(dotted(path), show_node(value))
 
 
 def vet_size(spec: Spec) -> None:

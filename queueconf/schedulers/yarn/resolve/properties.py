@@ -1,7 +1,7 @@
 """Every per-queue property. This table drives resolving, checking, the pages and the reference in docs/."""
 
 from queueconf.schedulers.yarn.java import INT_MAX
-from queueconf.schedulers.yarn.keys import LABELS, V1, V2
+from queueconf.schedulers.yarn.keys import LABELS, V1, V1_TEMPLATE, V2
 from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
 from queueconf.schedulers.yarn.resolve import carryover, derived, special
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
@@ -162,3 +162,5 @@ def _by_name(version: str) -> dict[str, list[Property]]:
 
 # A name has two rows where it means one thing on a leaf and another on a parent.
 BY_VERSION = {version: _by_name(version) for version in EVERY_VERSION}
+# What a queue's own dotted keys start with.
+KEY_FAMILIES = {row.name.partition(".")[0] for row in PROPERTIES if "." in row.name} | {LABELS, V1_TEMPLATE}

@@ -7,7 +7,15 @@ from django.db import transaction
 from django.db.models import Max
 
 from queueconf.core.diff import edits_between
-from queueconf.core.edits import Edit, MoveQueue, apply_edits, edits_from_json, edits_to_json
+from queueconf.core.edits import (
+    Edit,
+    MoveQueue,
+    apply_edits,
+    apply_elsewhere,
+    edits_from_json,
+    edits_to_json,
+    prepare_all,
+)
 from queueconf.core.inputs import InputError
 from queueconf.core.spec import Spec
 from queueconf.web.accounts.models import User
@@ -17,7 +25,7 @@ from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.wording import describe, working_title
 from queueconf.web.clusters.access import has_role
 from queueconf.web.clusters.actions import lock_cluster
-from queueconf.web.clusters.content import Content, content_of
+from queueconf.web.clusters.content import content_of
 from queueconf.web.clusters.models import Cluster, Role
 from queueconf.web.refusals import Refused, Stale
 
@@ -77,10 +85,12 @@ def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
     steps = dict(enumerate(change.steps, 1))
     if number not in steps:
         raise Refused("There is no such edit.")
-    reverted, spec = steps.pop(number), change.base.content.spec
-    for later, step in steps.items():
+    reverted = steps[number]
+    spec = apply_edits(change.base.content.spec, change.edits[: sum(change.step_sizes[: number - 1])])
+    original = apply_edits(spec, reverted)
+    for later, step in list(steps.items())[number:]:
         try:
-            spec = apply_edits(spec, step)
+            spec, original = apply_elsewhere(spec, step, original), apply_edits(original, step)
         except InputError:
             raise Refused(f"Edit {later} builds on edit {number}: it {describe(step)}. Undo back to there.") from None
     current = change.content.spec
@@ -107,8 +117,9 @@ def replay(actor: User, change: Change, *, seen: str, onto: int) -> Change:
     summary = f"replayed the edits on {latest}"
     if overwritten := overlaps(change):
         summary += f", overwriting {', '.join(each.subject for each in overwritten)}"
+    spec = apply_elsewhere(latest.content.spec, change.edits, change.base.content.spec)
     change.base, change.undone = latest, []
-    _store(actor, change, change.edits, apply_edits(latest.content.spec, change.edits), "replay", summary, ())
+    _store(actor, change, change.edits, spec, "replay", summary, ())
     return change
 
 
@@ -142,7 +153,11 @@ def may_discard(user: User, change: Change) -> bool:
 
 def _add_step(actor: User, change: Change, edits: Sequence[Edit], is_prepared: bool) -> None:
     content = change.content
-    spec, prepared = (apply_edits(content.spec, edits), edits) if is_prepared else _prepared(content, edits)
+    prepared = edits
+    if is_prepared:
+        spec = apply_edits(content.spec, edits)
+    else:
+        spec, prepared = prepare_all(content.scheduler.prepare, content.spec, edits)
     if not authored_differences(content.spec, spec):
         raise Refused("That is how it stands already, so there is nothing to save.")
     change.step_sizes.append(len(prepared))
@@ -157,14 +172,6 @@ def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit
         return moves + edits_between(apply_edits(current, moves), wanted)
     except InputError:
         return edits_between(current, wanted)
-
-
-def _prepared(content: Content, edits: Sequence[Edit]) -> tuple[Spec, list[Edit]]:
-    spec, prepared = content.spec, []
-    for each in edits:
-        prepared.append(content.scheduler.prepare(spec, each))
-        spec = prepared[-1].apply(spec)
-    return spec, prepared
 
 
 def _store(

@@ -12,9 +12,9 @@ from queueconf.web.addresses import Location
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import render_form
 from queueconf.web.refusals import Refused, refusal_as_message
-from queueconf.web.tables.bulk import displaced
 from queueconf.web.tables.choosing import FILTERS, Choice
 from queueconf.web.workbench import editing
+from queueconf.web.workbench.editing import displaced
 from queueconf.web.workbench.scope import Scope
 
 MOST_ROWS = 100

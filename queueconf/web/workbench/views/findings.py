@@ -37,6 +37,8 @@ def apply_fix(request: HttpRequest, name: str, at: str) -> HttpResponse:
             raise Stale("The problems have changed since you loaded the page, so nothing was done. Look again.")
         change = editing.save(scope, fix.edits, seen=seen, prepared=True)
         messages.success(request, f"Done in the draft: {fix.label}")
+        for text in editing.displaced(scope.content, fix.edits):
+            messages.warning(request, text)
         # A page that edits one subject shows the result itself.
         page = (HtmxDetails(request).current_url_abs_path or "").removeprefix(f"/clusters/{name}/{at}/")
         if page.startswith(("templates/", "placement/")):

@@ -11,24 +11,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from queueconf.web.addresses import Location
+from queueconf.web.workbench import pages
 from queueconf.web.workbench.scope import Scope
 
 MOST_RESULTS = 12
-PAGES = {
-    "queues": "Queues",
-    "table": "Table",
-    "labels": "Labels",
-    "compare": "Compare",
-    "templates": "Templates",
-    "placement": "Placement rules",
-    "presets": "Presets",
-    "variables": "Variables",
-    "nodes": "Nodes",
-    "settings": "Settings",
-    "simulate": "Simulate",
-    "scenarios": "Scenarios",
-    "findings": "Problems",
-}
 
 
 class Place(NamedTuple):
@@ -73,7 +59,7 @@ def _best(places: Iterator[Place], words: list[str]) -> list[Place]:
 
 def _places(scope: Scope, current: str) -> Iterator[Place]:
     content, presets, variables = scope.content, scope.page("presets"), scope.page("variables")
-    yield from (Place(label, "page", scope.page(route)) for route, label in PAGES.items())
+    yield from (Place(label, "page", scope.page(route)) for route, label in pages.EVERY.items())
     for route in ("changes", "history"):
         yield Place(route.capitalize(), "page", Location(reverse(route, args=[scope.cluster.name]), {}))
     yield from _queues(scope)
