@@ -22,9 +22,8 @@ def f32(number: float) -> float:
         return math.copysign(math.inf, number)
 
 
-def f32_sum(numbers: Iterable[float]) -> float:
+def f32_sum(numbers: Iterable[float], total: float = 0.0) -> float:
     """Rounded after each addition, so the order matters."""
-    total = 0.0
     for number in numbers:
         total = f32(total + number)
     return total

@@ -62,12 +62,12 @@ def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
     return {mode for mode, _ in capacity.vector.values()} == {Mode.ABSOLUTE} and queue.kind is not Kind.PLAN
 
 
-def styles_of(queues: Iterable["YarnQueue"], labels: Iterable[str]) -> set[Style]:
+def styles_of(queues: Iterable["YarnQueue"], labels: Iterable[str], earlier: Iterable[Style] = ()) -> set[Style]:
     """More than one is a mix that YARN refuses.
 
     As in Hadoop, 0% is no style at all, and absolute amounts hide the percentages that came before them.
     """
-    styles: set[Style] = set()
+    styles = set(earlier)
     labels = java.hash_order(sorted(labels))
     for queue in queues:
         for label in labels:

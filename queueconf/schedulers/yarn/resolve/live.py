@@ -46,7 +46,7 @@ def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
                 # Asking for a container on a label makes YARN keep figures for that label.
                 if each.applications > each.held_back and (label := queue.get("default-node-label-expression")):
                     holder.partitions |= {label}
-    tree.generation += 1
+    tree.forget_shares()
     return tree
 
 

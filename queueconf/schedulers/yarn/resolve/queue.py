@@ -66,6 +66,7 @@ class YarnQueue:
         self._claims: dict[str, Claim] = {}
         self._changing: dict[tuple[object, str], Any] = {}
         self._generation = tree.generation
+        self._tallies: dict[tuple[object, str], tuple[object, int, Any]] = {}
 
     @property
     def is_registered(self) -> bool:
@@ -224,13 +225,25 @@ class YarnQueue:
         raise KeyError(name)
 
     def changing(self, work: Callable[["YarnQueue", str], T], argument: str) -> T:
-        """Remembers a result until the tree gains a queue, which can change any share."""
+        """Remembers a result until the tree gains or loses a queue, which can change any share."""
         if self._generation != self.tree.generation:
             self._changing, self._generation = {}, self.tree.generation
         if (work, argument) not in self._changing:
             self._changing[work, argument] = work(self, argument)
         result: T = self._changing[work, argument]
         return result
+
+    def tally(
+        self, extend: Callable[[T, Sequence["YarnQueue"], str], T], start: T, label: str, *, while_same: object = None
+    ) -> T:
+        """A result over the children in order, which is only extended by those that are new since it was last read."""
+        basis = self.tree.upheavals, while_same
+        kept_basis, count, result = self._tallies.get((extend, label), (None, 0, start))
+        if kept_basis != basis:
+            count, result = 0, start
+        extended: T = extend(result, self.listed[count:], label)
+        self._tallies[extend, label] = basis, len(self.listed), extended
+        return extended
 
     def claim(self, label: str) -> Claim:
         if label not in self._claims:

@@ -1,6 +1,7 @@
 """How legacy queue mode divides a partition. Every fraction is a 32-bit float, and amounts are truncated."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.core.resources import Resources
@@ -93,15 +94,27 @@ def as_parsed(queue: "YarnQueue", label: str) -> tuple[float, float]:
 
 
 def child_styles(parent: "YarnQueue", _: str = "") -> set[Style]:
-    return styles_of(parent.listed, parent.partitions)
+    return parent.tally(_add_styles, set[Style](), "")
+
+
+def _add_styles(styles: set[Style], children: Sequence["YarnQueue"], _: str) -> set[Style]:
+    return styles_of(children, children[0].parent.partitions, styles) if children and children[0].parent else styles
 
 
 def weight_sum(parent: "YarnQueue", label: str) -> float:
-    return f32_sum(child.claim(label).weight or 0.0 for child in parent.listed) if label in parent.partitions else 0.0
+    return parent.tally(_add_weights, 0.0, label) if label in parent.partitions else 0.0
+
+
+def _add_weights(total: float, children: Sequence["YarnQueue"], label: str) -> float:
+    return f32_sum((child.claim(label).weight or 0.0 for child in children), total)
 
 
 def amounts_asked(parent: "YarnQueue", label: str) -> Resources:
-    return Resources.total(child.claim(label).amounts for child in parent.listed)
+    return parent.tally(_add_amounts, NOTHING, label)
+
+
+def _add_amounts(total: Resources, children: Sequence["YarnQueue"], label: str) -> Resources:
+    return Resources.total([total, *(child.claim(label).amounts for child in children)])
 
 
 def _from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> Allotment:

@@ -48,8 +48,10 @@ class YarnTree:
         self.config = Config(spec)
         self.composition = self.config.composition
         self.settings: Settings = Settings(self.config, running.settings if running else None)
-        # Counts the queues that have been created, so that each queue knows when its shares are stale.
+        # Counts the changes to the tree, so that each queue knows when its shares are stale.
         self.generation: int = 0
+        # Counts those that were more than a new queue, after which sums over children start again.
+        self.upheavals: int = 0
         self.is_legacy: bool = self.get("legacy-queue-mode.enabled")
         names = dict.fromkeys([MEMORY, VCORES, *(self.get("yarn.resource-types") or ())])
         self.reading = types.Reading(tuple(names), release=self.release)
@@ -127,7 +129,11 @@ class YarnTree:
             self.paths_by_name[queue.name].remove(queue.path)
         queue.parent.listed.remove(queue)
         del self._by_path[queue.path]
+        self.forget_shares()
+
+    def forget_shares(self) -> None:
         self.generation += 1
+        self.upheavals += 1
 
     @cached_property
     def rules(self) -> Rules:

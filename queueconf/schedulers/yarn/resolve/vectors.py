@@ -1,10 +1,13 @@
 """How a partition is divided with legacy queue mode off: resource by resource, in 64-bit floats.
 
-Absolute amounts are served first, percentages apply to what they leave, and weights share the rest.
+Absolute amounts are served first, percentages apply to what they leave, and weights share the rest. Dynamic
+siblings in a row that ask for the same are served as one part, so a thousand of them cost what one does.
 """
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from queueconf.core.resources import MEMORY, Resources
@@ -29,6 +32,24 @@ class _Part:
     guaranteed: dict[str, int]
     maximum: dict[str, int]
     remarks: list[str] = field(default_factory=list)
+    # How many queues it stands for.
+    count: int = 1
+
+    def split_off(self, count: int) -> "_Part":
+        self.count -= count
+        return replace(
+            self, guaranteed=dict(self.guaranteed), maximum=dict(self.maximum), remarks=[*self.remarks], count=count
+        )
+
+
+@dataclass
+class _Runs:
+    """A parent's children, as runs of those that ask for the same. A run goes by its first queue."""
+
+    in_order: list["YarnQueue"] = field(default_factory=list)
+    lengths: dict["YarnQueue", int] = field(default_factory=dict)
+    # Each child's run, and its place in it.
+    places: dict["YarnQueue", tuple["YarnQueue", int]] = field(default_factory=dict)
 
 
 def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
@@ -56,7 +77,7 @@ def allot(queue: "YarnQueue", label: str) -> Allotment:
     if label not in queue.labels:
         return Allotment()
     tree, above = queue.tree, queue.parent.allotment(label)
-    part = queue.parent.changing(_divide, label).get(queue) or _unserved(queue, label)
+    part = _served(queue, queue.parent, label) or _unserved(queue, label)
     guaranteed, maximum = Resources(part.guaranteed), Resources(part.maximum)
     if not tree.total(label) and (queue.kind is Kind.PLAN or queue.is_reservation):
         claim = queue.claim(label)
@@ -87,18 +108,45 @@ def _unserved(queue: "YarnQueue", label: str) -> _Part:
     return _Part(*vectors_of(queue, label), dict(guaranteed), dict(maximum))
 
 
-def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", _Part]:
+def _served(queue: "YarnQueue", parent: "YarnQueue", label: str) -> _Part | None:
+    first, place = parent.tally(_add_to_runs, _Runs(), label).places.get(queue, (queue, 0))
+    for part in parent.changing(_divide, label).get(first, ()):
+        if place < part.count:
+            return part
+        place -= part.count
+    return None
+
+
+def _add_to_runs(runs: _Runs, children: Sequence["YarnQueue"], label: str) -> _Runs:
+    for child in (each for each in children if label in each.labels):
+        last = runs.in_order[-1] if runs.in_order else None
+        if last and _may_join(last) and _may_join(child) and _unserved(last, label) == _unserved(child, label):
+            runs.places[child] = last, runs.lengths[last]
+            runs.lengths[last] += 1
+        else:
+            runs.in_order.append(child)
+            runs.places[child], runs.lengths[child] = (child, 0), 1
+    return runs
+
+
+def _may_join(queue: "YarnQueue") -> bool:
+    return queue.before is None and (queue.is_v2_child or (queue.is_v1_leaf and not queue.is_absolute))
+
+
+def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", list[_Part]]:
+    """By run. A run falls into several parts where a resource runs out within it."""
     if label not in parent.labels:
         return {}
-    parts = {child: _unserved(child, label) for child in parent.listed if label in child.labels}
-    in_order = [parts[child] for child in parent.listed if child in parts]
-    sharing = [part for child, part in parts.items() if _shares_its_guarantee(child, label)]
+    runs = parent.tally(_add_to_runs, _Runs(), label)
+    parts = {first: [replace(_unserved(first, label), count=length)] for first, length in runs.lengths.items()}
+    in_order = [parts[first] for first in runs.in_order]
+    sharing = [run[0] for first, run in parts.items() if _shares_its_guarantee(first, label)]
     for part in sharing:
         part.guaranteed = sharing[0].guaranteed
     for resource in parent.tree.reading.resource_names:
-        pot = _Pot(parent, label, resource)
+        pot, asking = _Pot(parent, label, resource), [run for run in in_order if resource in run[0].asked]
         for mode in Mode:
-            pot.serve(mode, [part for part in in_order if resource in part.asked and part.asked[resource][0] is mode])
+            pot.serve(mode, [run for run in asking if run[0].asked[resource][0] is mode])
     for part in sharing[:-1] if sharing and _CUT_SHORT in sharing[-1].remarks else ():
         part.remarks.append("YARN keeps one guarantee for these leaves, and nothing was left for the last")
     return parts
@@ -123,17 +171,18 @@ class _Pot:
         self.own_maximum = parent.allotment(label).maximum[resource]
         self.left = float(self.own)
 
-    def serve(self, mode: Mode, parts: list[_Part]) -> None:
-        offered, asked = self.left, [part.asked[self.resource][1] for part in parts]
-        scale = self._scale(asked) if mode is Mode.ABSOLUTE else sum(asked)
-        for part, amount in zip(parts, asked, strict=True):
-            part.remarks.append(self._formula(mode, scale))
-            self._grant(part, self._share(mode, amount, scale, offered))
+    def serve(self, mode: Mode, runs: list[list[_Part]]) -> None:
+        offered = self.left
+        asked = [(run[0].asked[self.resource][1], sum(part.count for part in run)) for run in runs]
+        scale = self._scale(asked) if mode is Mode.ABSOLUTE else sum(chain(*(repeat(*each) for each in asked)))
+        for run, (amount, _) in zip(runs, asked, strict=True):
+            share = self._share(mode, amount, scale, offered)
+            for part in run:
+                part.remarks.append(self._formula(mode, scale))
+            run[:] = [piece for part in run for piece in self._grant(part, share)]
 
-    def _scale(self, asked: list[float]) -> float:
-        whole = 0
-        for amount in asked:
-            whole = truncate(whole + amount)
+    def _scale(self, asked: list[tuple[float, int]]) -> float:
+        whole = truncate(sum(truncate(amount) * count for amount, count in asked))
         return f32(f32(self.own) / f32(whole)) if self.own < whole and self.parent.kind is not Kind.MANAGED else 1.0
 
     def _formula(self, mode: Mode, scale: float) -> str:
@@ -153,7 +202,7 @@ class _Pot:
         weight = divide(amount, scale)
         return rounded(offered if weight == 1 else self.total * (of_partition * weight))
 
-    def _grant(self, part: _Part, amount: float) -> None:
+    def _grant(self, part: _Part, amount: float) -> Iterator[_Part]:
         mode, most = part.most.get(self.resource, (Mode.ABSOLUTE, 0))
         if mode is Mode.PERCENT:
             most = self.total * (divide(self.own_maximum, self.total) * most / 100)
@@ -163,11 +212,16 @@ class _Pot:
         if most < amount:
             amount = most
             part.remarks.append("cut to its maximum")
-        if amount > self.left:
-            amount = 0 if self.parent.kind is Kind.MANAGED else self.left
-            part.remarks.append(_CUT_SHORT)
-        self.left -= amount
-        part.guaranteed[self.resource], part.maximum[self.resource] = truncate(amount), truncate(most)
+        while True:
+            is_short = amount > self.left
+            given = (0 if self.parent.kind is Kind.MANAGED else self.left) if is_short else amount
+            piece = part.split_off(int(self.left // given)) if given * part.count > self.left else part
+            piece.remarks += [_CUT_SHORT] * is_short
+            self.left -= given * piece.count
+            piece.guaranteed[self.resource], piece.maximum[self.resource] = truncate(given), truncate(most)
+            yield piece
+            if piece is part:
+                return
 
 
 def _floor(number: float) -> float:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 from queueconf.core.events import Submission
 from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve import targets, templates
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
@@ -19,7 +17,6 @@ from queueconf.schedulers.yarn.simulate.trace import Trace
 from queueconf.schedulers.yarn.values.acl import Acl
 
 ACLS_ON = "yarn.acl.enable"
-LABELS_ON = "yarn.node-labels.enabled"
 
 
 class Gate(NamedTuple):
@@ -27,26 +24,6 @@ class Gate(NamedTuple):
     name: str
     acl: Acl
     key: str
-
-
-def check_container(queue: YarnQueue, trace: Trace) -> None:
-    """Even the smallest application master needs some memory, a core and a label that exists."""
-    tree = queue.tree
-    for name, resource in ALLOCATION_PARTS.items():
-        if queue.is_leaf and queue.get(name) < 1:
-            key = queue.deciding_key("maximum-allocation" if queue.has_own("maximum-allocation") else name)
-            trace.reject(f"No container fits in {queue.path}", f"its maximum allocation has no {resource}", key)
-    name = "default-node-label-expression"
-    if not (label := queue.get(name)):
-        return
-    text, key = f"The default label of {queue.path}, {label}, cannot be used", queue.deciding_key(name)
-    if "&&" in label or inaccessible_labels(queue, label):
-        trace.reject(text, "a container can ask for one label, which the queue must have access to", key)
-    enabled = tree.settings.value(LABELS_ON)
-    if not (enabled.value or enabled.assumed or any(group.label for group in tree.spec.nodes)):
-        trace.reject(text, "node labels are off", LABELS_ON)
-    if all(group.label != label for group in tree.spec.nodes):
-        trace.add(Verdict.NOTED, f"Containers go to the label {label}", "assumed to exist, though no node has it", key)
 
 
 def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:

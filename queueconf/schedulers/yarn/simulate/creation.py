@@ -1,5 +1,6 @@
 """Creates the dynamic queues that a submission needs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from queueconf.core.findings import Severity
@@ -96,14 +97,23 @@ def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
             trace.fail_creation("The template's maximum-capacity is not from 0 to 100.", key)
     place = _place_among_children(parent, keys.V1 + "max-queues", trace)
     strict = keys.V1 + "fail-on-exceeding-parent-capacity"
-    if parent.get(strict):
-        taken = f32_sum(child.allotment("").fraction for child in parent.listed)
-        if f32(managed.expected_fraction(parent) + taken) > parent.allotment("").fraction:
-            raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
+    if parent.get(strict) and f32(managed.expected_fraction(parent) + _taken(parent)) > parent.allotment("").fraction:
+        raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
     managed.hand_out(parent, name)
     if "" in leaf.idle_on:
         place += "; it is guaranteed nothing, since its parent's capacity is all handed out"
     return _adopt(leaf, place, trace)
+
+
+def _taken(parent: YarnQueue) -> float:
+    """A legacy percentage is the only share that a new sibling leaves as it is."""
+    tree = parent.tree
+    is_steady = tree.is_legacy and not parent.is_absolute and parent.changing(child_styles, "") <= {Style.PERCENT}
+    return parent.tally(_add_fractions, 0.0, "", while_same=parent.allotment("") if is_steady else tree.generation)
+
+
+def _add_fractions(total: float, children: Sequence[YarnQueue], label: str) -> float:
+    return f32_sum((child.allotment(label).fraction for child in children), total)
 
 
 def _place_among_children(parent: YarnQueue, limit: str, trace: Trace) -> str:

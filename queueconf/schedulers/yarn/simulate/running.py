@@ -30,5 +30,5 @@ def refreshed(old: Spec, new: Spec) -> CheckedTree:
     for queue in tree.walk():
         if queue.before and queue.kind is Kind.MANAGED:
             managed.hand_out_again(queue)
-    tree.generation += 1
+    tree.forget_shares()
     return tree

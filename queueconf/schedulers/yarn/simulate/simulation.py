@@ -14,6 +14,7 @@ from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications
+from queueconf.schedulers.yarn.simulate.containers import Container, Containers
 from queueconf.schedulers.yarn.simulate.expiry import Expiry
 from queueconf.schedulers.yarn.simulate.monitors import Omissions
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
@@ -24,6 +25,7 @@ class YarnSimulation:
         self.tree = tree
         self._groups: dict[str, tuple[str, ...]] = {}
         self.applications = Applications(tree)
+        self._containers = Containers(tree)
         self._expiry = Expiry(tree)
         self._omissions = Omissions(tree, self.applications)
         # For each submission so far.
@@ -75,8 +77,9 @@ class YarnSimulation:
         if target and target.leaf.lower() != requested.lower():
             carried = target.path if by_path else target.leaf
         name = target.path if target and by_path else carried
-        if checked := tree.named(carried):
-            access.check_container(checked, trace)
+        checked = tree.named(carried)
+        container = self._containers.check(checked, job, trace)
+        if checked:
             access.check_priority(checked, job, trace)
         if by_path:
             access.check_acls(tree, name, job, trace)
@@ -86,7 +89,7 @@ class YarnSimulation:
             self._check_room(trace)
         leaf = self._leaf(name, target, trace)
         self._check_room(trace)
-        return self._admit(leaf, job.user, trace)
+        return self._admit(leaf, job.user, container, trace)
 
     def _place(self, job: Submission, trace: Trace) -> Target | None:
         return (placement.place if self.tree.release.has_rule_engine else old_mappings.place)(self.tree, job, trace)
@@ -157,12 +160,13 @@ class YarnSimulation:
             trace.reject(f"YARN does not find {name} after creating it", why)
         return queue
 
-    def _admit(self, leaf: YarnQueue, user: str, trace: Trace) -> Application:
+    def _admit(self, leaf: YarnQueue, user: str, container: Container, trace: Trace) -> Application:
         for queue in leaf.lineage():
             if queue.stopped:
                 detail = "as the saved reply has it" * bool(queue.live_state)
                 trace.reject(f"{queue.path} is stopped", detail, queue.deciding_key("state"))
         self.applications.check_room(leaf, user, trace)
+        self._containers.note_fate(container, leaf, trace)
         application = Application(len(self._was_accepted) + 1, user, leaf)
         self.applications.add(application, trace)
         self._expiry.last_submission[leaf] = self._now

@@ -1,0 +1,157 @@
+"""The label and size of an application's first container: what YARN refuses, and what it takes but cannot serve."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from queueconf.core.events import Submission
+from queueconf.core.provenance import show
+from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount, kinds_in
+from queueconf.core.simulation import Verdict
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check.queues import inaccessible_labels
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.trace import Trace
+
+LABELS_ON = "yarn.node-labels.enabled"
+MASTERS_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
+DEFAULT_LABEL = "default-node-label-expression"
+SMALLEST = {MEMORY: 1, VCORES: 1}
+_PARTS = {resource: name for name, resource in ALLOCATION_PARTS.items()}
+
+
+class Container(NamedTuple):
+    label: str
+    size: Resources
+    # False where YARN checked it without a queue, since there was none yet.
+    met_its_queue: bool
+
+
+class Containers:
+    def __init__(self, tree: YarnTree) -> None:
+        self._tree = tree
+        self._labels = {group.label for group in tree.spec.nodes} - {""}
+        # By label, the sizes of its nodes.
+        self._nodes: dict[str, set[Resources]] = {}
+        for group in tree.spec.nodes:
+            if group.count:
+                self._nodes.setdefault(group.label, set()).add(group.each)
+
+    def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
+        """In the ResourceManager's order. `queue` is None if it has yet to be created."""
+        tree = self._tree
+        label, key = (java.trim(job.label), "") if job.label else self._label_for_masters()
+        if label and not self._labels_are_on:
+            trace.reject(f"The label {label} cannot be used", "node labels are off", LABELS_ON)
+        size = self._size(job.container, trace)
+        for resource, amount in size.items():
+            self._check_amount(queue, resource, amount, trace)
+        text = f"The label {label} cannot be used"
+        if label is None and queue and (label := queue.get(DEFAULT_LABEL)):
+            text, key = f"The default label of {queue.path}, {label}, cannot be used", queue.deciding_key(DEFAULT_LABEL)
+        if label and "&&" in label:
+            trace.reject(text, "a container can ask for only one label", key)
+        if label and queue:
+            if inaccessible_labels(queue, label):
+                detail = f"{queue.path} has no access to it; its labels are {show(queue.get(keys.LABELS))}"
+                trace.reject(text, detail, queue.deciding_key(keys.LABELS))
+            if not self._labels_are_on:
+                trace.reject(text, "node labels are off", LABELS_ON)
+            if label not in self._labels:
+                is_named = label in (*tree.root.labels, *queue.get(keys.LABELS), queue.get(DEFAULT_LABEL))
+                if self._labels or (tree.spec.nodes and not is_named):
+                    trace.reject(text, "the cluster has no such label, going by its groups of nodes", key)
+                trace.add(
+                    Verdict.NOTED, f"Containers go to the label {label}", "assumed to exist, though no node has it", key
+                )
+        return Container(label or "", size, queue is not None)
+
+    def note_fate(self, container: Container, leaf: YarnQueue, trace: Trace) -> None:
+        tree, label = self._tree, container.label
+        if not container.met_its_queue and not label and (default := leaf.get(DEFAULT_LABEL)):
+            detail = f"YARN chose it before {leaf.path} existed; later applications get {default}"
+            trace.add(
+                Verdict.NOTED, "Its container goes to the default partition", detail, leaf.deciding_key(DEFAULT_LABEL)
+            )
+        size = {}
+        for resource in tree.reading.resource_names if tree.calculator.dominant else [MEMORY]:
+            asked, step = container.size[resource], tree.minimum_allocation[resource]
+            most = min(leaf.get("maximum-allocation")[resource], self._largest[resource])
+            size[resource] = min(-(-max(asked, step) // step) * step if step > 0 else asked, most)
+            if asked > most:
+                text = f"Its container is cut from {format_amount(resource, asked)} to {format_amount(resource, most)}"
+                detail = f"YARN checked it before {leaf.path} existed, and rejects later ones of this size"
+                trace.add(Verdict.NOTED, text, detail, _limiting_key(leaf, resource))
+        if obstacle := self._obstacle(label, Resources(size), leaf):
+            trace.add(Verdict.NOTED, "Its container could never be allocated", *obstacle)
+
+    def _obstacle(self, label: str, size: Resources, leaf: YarnQueue) -> tuple[str, str] | None:
+        """The reason, and the key to change."""
+        tree, where = self._tree, f"the label {label}" if label else "the default partition"
+        if inaccessible_labels(leaf, label):
+            return f"{leaf.path} has no access to {where}", leaf.deciding_key(keys.LABELS)
+        if tree.spec.nodes and not any(tree.calculator.fits(size, node) for node in self._nodes.get(label, ())):
+            return f"no node of {where} has {size}", ""
+        if not tree.calculator.fits(size, most := leaf.allotment(label).maximum) and (tree.spec.nodes or not most):
+            key = leaf.deciding_key(keys.labelled(label, "maximum-capacity" if label in leaf.labels else "capacity"))
+            return f"it needs {size}, and {leaf.path} may use {most} of {where}", key
+        return None
+
+    @cached_property
+    def _labels_are_on(self) -> bool:
+        enabled = self._tree.settings.value(LABELS_ON)
+        return bool(enabled.value or enabled.assumed or self._labels)
+
+    def _label_for_masters(self) -> tuple[str | None, str]:
+        label = self._tree.config.site.set.get(MASTERS_LABEL) if self._tree.release.labels_masters else None
+        return (java.trim(label), MASTERS_LABEL) if label else (None, "")
+
+    def _size(self, text: str, trace: Trace) -> Resources:
+        if not text:
+            return Resources(SMALLEST)
+        known, given = self._tree.reading.resource_names, Resources.parse(text)
+        size = SMALLEST | {name: given[name] for name in kinds_in(text)}
+        if unknown := [name for name in size if name not in known]:
+            detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
+            trace.add(Verdict.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, "yarn.resource-types")
+        return Resources({name: size.get(name, 0) for name in known})
+
+    def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
+        """Names the lowest limit, and of two equal ones the wider, which the other usually inherits."""
+        tree = self._tree
+        leaf = queue if queue and queue.is_leaf else None
+        own = leaf.get("maximum-allocation")[resource] if leaf else amount
+        if amount <= (most := min(own, self._largest[resource])):
+            return
+        text = f"A container of {format_amount(resource, amount)} is too large"
+        limit, for_cluster = format_amount(resource, most), tree.cluster_maximum(resource)
+        if most == for_cluster.value:
+            key = f"yarn.resource-types.{resource}.maximum-allocation"
+            if resource in _PARTS and key not in tree.config.raw:
+                key = f"yarn.scheduler.{_PARTS[resource]}"
+            assumed = f", assuming Hadoop's default, since no {keys.SITE_FILE} was given" * bool(for_cluster.assumed)
+            trace.reject(text, f"the cluster allows {limit}{assumed}", key)
+        if leaf and most == own:
+            trace.reject(text, f"{leaf.path} allows {limit}", _limiting_key(leaf, resource))
+        trace.reject(text, f"no node has more than {limit}")
+
+    @cached_property
+    def _largest(self) -> Resources:
+        """From ten seconds after its start, YARN holds the maximum allocation to what some node has."""
+        largest = dict(self._tree.maximum_allocation)
+        for resource in largest if self._nodes else ():
+            on_a_node = max(node[resource] for nodes in self._nodes.values() for node in nodes)
+            # A node cannot be without memory or cores, so those were just not given.
+            if on_a_node or resource not in SMALLEST:
+                largest[resource] = min(largest[resource], on_a_node)
+        return Resources(largest)
+
+
+def _limiting_key(leaf: YarnQueue, resource: str) -> str:
+    """The nearest key that sets the largest container."""
+    for queue in leaf.lineage():
+        for name in ("maximum-allocation", _PARTS.get(resource)):
+            if name and queue.has_own(name):
+                return queue.deciding_key(name)
+    return leaf.key(_PARTS.get(resource, "maximum-allocation"))
