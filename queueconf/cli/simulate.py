@@ -23,7 +23,7 @@ def simulate(loaded: Loaded, submissions: Path | None, as_json: bool, **single: 
     """Say where jobs would land, and which queues would be created for them."""
     if any(single.values()) if submissions else not single["user"]:
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
-    jobs = read_submissions(read_file(submissions)) if submissions else [submission_from(single)]
+    jobs = list(read_submissions(read_file(submissions))) if submissions else [submission_from(single)]
     simulation = loaded.scheduler.simulate(loaded.spec)
     tree, errors = simulation.tree, loaded.located(simulation.tree.errors())
     documents, all_placed = [], True

@@ -9,6 +9,7 @@ from queueconf.core.edits import Edit
 from queueconf.core.events import Submission
 from queueconf.core.findings import Finding
 from queueconf.core.inputs import InputFile
+from queueconf.core.jobs import Job
 from queueconf.core.provenance import Assumption, Resolved
 from queueconf.core.resources import Resources
 from queueconf.core.simulation import Outcome, Passage
@@ -174,6 +175,9 @@ class Scheduler(Protocol):
 
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
         """From a saved reply of the running scheduler."""
+
+    def read_applications(self, file: InputFile) -> list[Job] | None:
+        """From a saved reply that lists them, oldest first. None for a file of another kind."""
 
     def empty(self, version: str) -> Spec:
         """What someone starts from who has no files."""

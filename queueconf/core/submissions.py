@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from queueconf.core import yamltext
 from queueconf.core.events import Submission
@@ -22,19 +22,19 @@ def split_names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in names if name.strip())
 
 
-def read_submissions(file: InputFile) -> list[Submission]:
+def read_submissions(file: InputFile) -> Iterator[Submission]:
+    """One at a time, since a long list of them takes much memory."""
     text = file.text()
     if not text.strip():
         raise InputError("The file is empty.", file=file.name)
     structured = re.match(r"(\s*#.*\n)*\s*([\[{]|//|-\s|---|(submissions|user)\s*:)", text)
-    submissions: list[Submission] = []
-    for place, row in _structured_rows(file) if structured else _table_rows(file, text):
-        if len(submissions) == MAX_SUBMISSIONS:
+    count = 0
+    for count, (place, row) in enumerate(_structured_rows(file) if structured else table_rows(file, COLUMNS), 1):
+        if count > MAX_SUBMISSIONS:
             raise InputError(f"The list is longer than the limit of {MAX_SUBMISSIONS:,} submissions.", file=file.name)
-        submissions.append(submission_from(row, f"{file.name}, {place}"))
-    if not submissions:
+        yield submission_from(row, f"{file.name}, {place}")
+    if not count:
         raise InputError("The list holds no submissions.", file=file.name)
-    return submissions
 
 
 def _column(heading: str) -> str:
@@ -58,10 +58,14 @@ def submission_from(row: Mapping[str, Node], place: str = "") -> Submission:
     if not fields.get("user"):
         raise InputError("The submission has no user.", file=place)
     submission = Submission.checked(fields, file=place)
-    for name in (submission.user, submission.queue, *submission.groups, *submission.tags):
+    must_be_visible((submission.user, submission.queue, submission.label, *submission.groups, *submission.tags), place)
+    return submission
+
+
+def must_be_visible(names: Iterable[str], place: str) -> None:
+    for name in names:
         if not name.isprintable():
             raise InputError(f"{name!r} holds a line break or an invisible character.", file=place)
-    return submission
 
 
 def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, Node]]]:
@@ -74,23 +78,25 @@ def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, Node]]
         yield f"item {number}", row
 
 
-def _table_rows(file: InputFile, text: str) -> Iterator[tuple[str, dict[str, str]]]:
+def table_rows(file: InputFile, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The place of each row of a CSV file, and its filled cells by heading."""
+    text = file.text()
     # The heading row is the first with a `user` cell, and the separator is the one beside that cell.
     heading = re.search(r'^(?:.*([,;\t|]))?[ "]*user[ "]*(?:([,;\t|]).*)?\r?$', text, re.I | re.M)
     if not heading:
-        raise InputError(f"No heading row was found. Start the list with: {','.join(COLUMNS[:4])}", file=file.name)
+        raise InputError(f"No heading row was found. Start the list with: {','.join(columns[:4])}", file=file.name)
     lines_above = text.count("\n", 0, heading.start())
     body = io.StringIO(text[heading.start() :], newline="")
     reader = csv.reader(body, delimiter=heading[2] or heading[1] or ",", skipinitialspace=True, strict=True)
     try:
         headings = [_column(cell) for cell in next(reader)]
-        if repeated := [name for name in COLUMNS if headings.count(name) > 1]:
+        if repeated := [name for name in columns if headings.count(name) > 1]:
             raise InputError(f"The column {repeated[0]} is there twice.", file=file.name, line=lines_above + 1)
         for cells in reader:
             line = lines_above + reader.line_num
             filled = {index: cell for index, cell in enumerate(cells) if cell.strip()}
             if any(index >= len(headings) or not headings[index] for index in filled):
-                cause = "This row has a cell with no heading. Put a list of groups in double quotes."
+                cause = "This row has a cell with no heading. Put double quotes around a cell that holds commas."
                 raise InputError(cause, file=file.name, line=line)
             if filled and [_column(cell) for cell in cells] != headings:
                 yield f"line {line}", {headings[index]: cell for index, cell in filled.items()}

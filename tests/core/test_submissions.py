@@ -16,7 +16,7 @@ LISTS = {
 
 
 def read(text):
-    return read_submissions(InputFile("jobs", text.encode()))
+    return list(read_submissions(InputFile("jobs", text.encode())))
 
 
 @pytest.mark.parametrize("form", LISTS)

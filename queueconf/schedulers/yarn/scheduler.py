@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from queueconf.core.edits import Edit
 from queueconf.core.inputs import InputFile
+from queueconf.core.jobs import Job
 from queueconf.core.spec import Address, LiveQueue, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
-from queueconf.schedulers.yarn.files import live, notices, prepare, read, site, stock, vet, write
+from queueconf.schedulers.yarn.files import applications, live, notices, prepare, read, site, stock, vet, write
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.simulate.running import busy, refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
@@ -37,6 +38,9 @@ class Yarn:
 
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
         return live.read_live(file)
+
+    def read_applications(self, file: InputFile) -> list[Job] | None:
+        return applications.read_applications(file)
 
     def empty(self, version: str) -> Spec:
         return read.spec_from({}, version)
