@@ -1,13 +1,18 @@
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, Loaded, json_option, read_file, takes_file
+from queueconf.core.jobs import Ending, Job, Replay
+from queueconf.core.provenance import listing
+from queueconf.core.replaying import play, read_jobs
 from queueconf.core.scheduler import Tree
-from queueconf.core.simulation import Outcome
-from queueconf.core.submissions import read_submissions, submission_from
+from queueconf.core.simulation import Outcome, Passage
+from queueconf.core.submissions import submission_from
+from queueconf.core.user_groups import PRIMARY_ASSUMPTION, UserGroups, read_user_groups
 
 
 @click.command()
@@ -17,25 +22,63 @@ from queueconf.core.submissions import read_submissions, submission_from
 @click.option("--queue", default="", help="The queue that is asked for.")
 @click.option("--application", default="", help="The application's name.")
 @click.option("--tags", default="", metavar="T,U", help="The application's tags.")
-@click.option("--submissions", type=EXISTING, metavar="LIST", help="CSV, YAML or JSON, applied in order.")
+@click.option("--label", default="", help="The node label that its first container asks for.")
+@click.option("--container", default="", metavar="RESOURCES", help="Its size, such as memory-mb=4096,vcores=2.")
+@click.option(
+    "--submissions",
+    type=EXISTING,
+    metavar="LIST",
+    help="CSV, YAML or JSON, applied in order; or a saved reply that lists applications.",
+)
+@click.option("--recorded-queue", is_flag=True, help="Each job of a saved reply asks for the queue where it landed.")
+@click.option(
+    "--finish",
+    type=click.Choice([each.value for each in Ending]),
+    default=Ending.RECORDED.value,
+    help="When jobs finish. By default at the times in a saved reply, and otherwise never.",
+)
+@click.option("--user-groups", type=EXISTING, metavar="FILE", help="CSV or getent text, for jobs that name no groups.")
 @json_option
-def simulate(loaded: Loaded, submissions: Path | None, as_json: bool, **single: str) -> None:
+def simulate(
+    loaded: Loaded,
+    submissions: Path | None,
+    recorded_queue: bool,
+    finish: str,
+    user_groups: Path | None,
+    as_json: bool,
+    **single: str,
+) -> None:
     """Say where jobs would land, and which queues would be created for them."""
     if any(single.values()) if submissions else not single["user"]:
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
-    jobs = list(read_submissions(read_file(submissions))) if submissions else [submission_from(single)]
+    jobs = read_jobs(loaded.scheduler, read_file(submissions)) if submissions else [Job.of(submission_from(single))]
+    if recorded_queue and not jobs[0].recorded_queue:
+        raise click.UsageError("--recorded-queue needs a saved reply as --submissions.")
+    known = read_user_groups(read_file(user_groups)) if user_groups else UserGroups({})
+    if user_groups or jobs[0].recorded_queue:
+        _note_gaps(jobs, known)
+
     simulation = loaded.scheduler.simulate(loaded.spec)
     tree, errors = simulation.tree, loaded.located(simulation.tree.errors())
-    documents, all_placed = [], True
-    for job in jobs:
-        outcome = simulation.submit(job)
-        all_placed &= outcome.placed is not None
+    documents, all_placed, to_come = [], True, iter(jobs)
+    expired: list[str] = []
+    for news in play(simulation, Replay(recorded_queue, Ending(finish)).events(jobs, known.groups)):
+        if isinstance(news, Passage):
+            expired += news.removed
+            if news.removed and not as_json:
+                output.say(f"Expired: {', '.join(news.removed)}")
+                output.say()
+            continue
+        all_placed &= news.placed is not None
         if as_json:
-            documents.append(_json(tree, outcome))
+            documents.append(_json(tree, news, next(to_come), known.groups))
         else:
-            _print(tree, outcome, with_values=len(jobs) == 1)
+            _print(tree, news, next(to_come), with_values=len(jobs) == 1)
     if as_json:
-        output.print_json({"valid": not errors, "submissions": documents, "assumptions": output.assumptions_json(tree)})
+        assumptions = output.assumptions_json(tree)
+        output.print_json(
+            {"valid": not errors, "submissions": documents, "expired": expired, "assumptions": assumptions}
+        )
     else:
         output.print_assumptions(tree)
     if errors:
@@ -44,11 +87,24 @@ def simulate(loaded: Loaded, submissions: Path | None, as_json: bool, **single: 
     sys.exit(0 if all_placed and not errors else 1)
 
 
-def _json(tree: Tree, outcome: Outcome) -> dict[str, object]:
+def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:
+    needed = {job.user for job in jobs if not job.groups}
+    if unknown := sorted(needed - known.groups.keys()):
+        output.say(f"Unknown users, run with no groups: {listing(unknown)}. Give them with --user-groups.", err=True)
+    if assumed := sorted(needed & known.assumed):
+        output.say(f"Assumed for {listing(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
+    if untimed := sum(1 for job in jobs if job.recorded_queue and not job.started):
+        output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first and take no time.", err=True)
+
+
+def _json(tree: Tree, outcome: Outcome, job: Job, groups: Mapping[str, tuple[str, ...]]) -> dict[str, object]:
     queue = tree.find(outcome.placed) if outcome.placed else None
     return {
         **outcome.submission.model_dump(),
+        "unknown_user": not job.groups and job.user not in groups,
+        "recorded_queue": job.recorded_queue or None,
         "placed": outcome.placed,
+        "waits": outcome.waits,
         "created": outcome.created,
         "trace": [{"verdict": step.verdict, "text": step.text, "detail": step.detail} for step in outcome.trace],
         "values": output.values_json(queue) if queue else {},
@@ -56,8 +112,9 @@ def _json(tree: Tree, outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _print(tree: Tree, outcome: Outcome, *, with_values: bool) -> None:
-    output.say(f"{outcome.submission.user} → {outcome.placed or 'rejected'}")
+def _print(tree: Tree, outcome: Outcome, job: Job, *, with_values: bool) -> None:
+    recorded = f" (recorded in {job.recorded_queue})" * job.strays_in(outcome.placed)
+    output.say(f"{job.user} → {outcome.placed or 'rejected'}{recorded}")
     output.print_table([(step.verdict, step.text + f" ({step.detail})" * bool(step.detail)) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
         output.say()

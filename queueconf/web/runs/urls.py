@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from queueconf.web.runs.views.groups import groups
+from queueconf.web.runs.views.lists import runs
+
+urlpatterns = [
+    path("<at:at>/simulate/many/", runs, name="runs"),
+    path("groups/", groups, name="groups"),
+]

@@ -1,0 +1,49 @@
+"""The jobs of a report as CSV."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from queueconf.web.runs.report import Report, Row, Side
+from queueconf.web.tables.spreadsheet import _inert
+
+ROWS_IN_A_PIECE = 500
+
+
+def as_csv(report: Report) -> Iterator[bytes]:
+    """In pieces, and in the order of the list."""
+    yield codecs.BOM_UTF8  # Without it, Excel reads the file in a local code page.
+    yield _lines([list(_cells(next(report.rows([1]))))])
+    rows = report.rows(sorted(report.numbers))
+    while piece := list(islice(rows, ROWS_IN_A_PIECE)):
+        yield _lines([list(_cells(row).values()) for row in piece])
+
+
+def _lines(rows: list[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _cells(row: Row) -> dict[str, str]:
+    cells = {"job": str(row.number)}
+    cells |= {name: value if isinstance(value, str) else ",".join(value) for name, value in row.submission}
+    cells["unknown user"] = "yes" * row.is_unknown
+    if row.job.recorded_queue:
+        cells["recorded queue"] = row.job.recorded_queue
+    cells |= _outcome(row.now, "")
+    if row.on_base:
+        cells |= _outcome(row.on_base, " on base") | {"moves": "yes" * row.moves}
+    return cells
+
+
+def _outcome(side: Side, suffix: str) -> dict[str, str]:
+    last = side.trace[-1]
+    cause = ": ".join(filter(None, [last.text, last.detail])) if side.result.cause else ""
+    return {
+        f"outcome{suffix}": side.result.status,
+        f"placed{suffix}": side.result.placed or "",
+        f"cause{suffix}": cause,
+    }

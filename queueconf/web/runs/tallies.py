@@ -1,0 +1,60 @@
+"""The counts beside the jobs: by outcome, by cause and by queue."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+
+from queueconf.core.simulation import Step
+from queueconf.web.runs.report import Report
+from queueconf.web.runs.results import Results, Traces
+
+CAUSES_ON_A_PAGE = 6
+QUEUES_ON_A_PAGE = 20
+FIGURES: dict[str, Callable[[Results], int]] = {
+    "Accepted": lambda results: results.by_queue.total(),
+    "Rejected": lambda results: results.by_cause.total(),
+    "Queues created": lambda results: results.created.total(),
+    "Queues expired": lambda results: results.expired.total(),
+}
+
+
+class QueueCount(NamedTuple):
+    path: str
+    jobs: int
+    jobs_on_base: int
+    created: int
+    expired: int
+
+
+class Tallies:
+    def __init__(self, report: Report) -> None:
+        self._here, self._now = report.here, report.results
+        self._before = (report.base or report.run).results
+
+    @property
+    def figures(self) -> list[tuple[str, int, int]]:
+        return [(label, count(self._now), count(self._before)) for label, count in FIGURES.items()]
+
+    @cached_property
+    def cause_page(self) -> Page[tuple[int, int]]:
+        return Paginator(self._now.by_cause.most_common(), CAUSES_ON_A_PAGE).get_page(self._here["causes"])
+
+    @property
+    def causes(self) -> list[tuple[str, Step, int]]:
+        """Each in the words of its first job."""
+        traces = Traces(self._now)
+        return [(str(first), traces.of(first)[-1], count) for first, count in self.cause_page]
+
+    @cached_property
+    def queue_page(self) -> Page[QueueCount]:
+        now, before = self._now, self._before
+        narrowed = {"created": now.created, "expired": now.expired}.get(self._here["made"])
+        paths = {*now.by_queue, *before.by_queue, *now.created, *now.expired} if narrowed is None else narrowed
+        counts = [
+            QueueCount(path, now.by_queue[path], before.by_queue[path], now.created[path], now.expired[path])
+            for path in paths
+        ]
+        counts.sort(key=lambda each: (each.jobs == each.jobs_on_base, -each.jobs, each.path))
+        return Paginator(counts, QUEUES_ON_A_PAGE).get_page(self._here["queues"])

@@ -1,0 +1,48 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from queueconf.core.provenance import counted
+from queueconf.core.user_groups import PRIMARY_ASSUMPTION, read_user_groups
+from queueconf.web.clusters.access import Visit
+from queueconf.web.clusters.models import Role
+from queueconf.web.forms import posted, render_form
+from queueconf.web.refusals import refusal_as_message, refusal_on
+from queueconf.web.runs import actions, directory
+from queueconf.web.runs.forms import FileForm
+from queueconf.web.runs.models import Member
+
+USERS_ON_A_PAGE = 50
+
+
+def groups(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    seen = request.POST.get("seen", "")
+    if "clear" in request.POST:
+        with refusal_as_message(request):
+            actions.clear_groups(visit.user, visit.cluster, seen=seen)
+            messages.success(request, "The table is cleared.")
+        return redirect(request.path)
+    form = FileForm(posted(request), request.FILES or None)
+    if found := form.read(read_user_groups):
+        with refusal_on(form):
+            actions.replace_groups(visit.user, visit.cluster, found, seen=seen)
+            messages.success(request, f"The table now has {counted(len(found.groups), 'user')}.")
+            return redirect(request.path)
+
+    members = Member.objects.filter(table__cluster=visit.cluster)
+    find = "".join(filter(str.isprintable, request.GET.get("find", "")[:200])).strip()
+    matching = members.filter(Q(user__icontains=find) | Q(group_lines__icontains=find))
+    context = {
+        "section": "simulate",
+        "visit": visit,
+        "form": form,
+        "group_table": directory.table_of(visit.cluster),
+        "find": find,
+        "page": Paginator(matching, USERS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "assumed_users": members.filter(primary_is_assumed=True).count(),
+        "assumption": PRIMARY_ASSUMPTION,
+    }
+    return render_form(request, "runs/groups.html", context)
