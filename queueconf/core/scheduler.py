@@ -17,6 +17,7 @@ from queueconf.core.spec import Address, LiveQueue, Site, Spec
 
 if TYPE_CHECKING:
     from queueconf.core.editors import Editors
+    from queueconf.core.lookups import Lookups
 
 
 @dataclass(frozen=True)
@@ -164,6 +165,7 @@ class Scheduler(Protocol):
     # Where to get what `read_live` takes.
     live_source: str
     editors: "Editors"
+    lookups: "Lookups"
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         """Raises InputError only for files that cannot be read. Broken ones give a spec with findings."""

@@ -10,6 +10,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.files import applications, live, notices, prepare, read, site, stock, vet, write
+from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.simulate.running import busy, refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
@@ -24,6 +25,7 @@ class Yarn:
     site_file = keys.SITE_FILE
     live_source = live.SOURCE
     editors = EDITORS
+    lookups = LOOKUPS
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)

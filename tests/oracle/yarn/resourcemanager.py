@@ -41,15 +41,15 @@ def build(version):
 
 
 class ResourceManager:
-    """One long-lived JVM. It opens no port."""
+    """One long-lived JVM. It opens no port. The main class Filler takes other steps, which its comment describes."""
 
-    def __init__(self, version):
+    def __init__(self, version, main="Oracle"):
         self._home = tempfile.TemporaryDirectory(prefix="yarn-oracle-")
         folder = Path(self._home.name, "conf")
         folder.mkdir()
         class_path = os.pathsep.join([str(folder), build(version)])
         self._process = subprocess.Popen(
-            ["java", "-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", class_path, "Oracle", folder],
+            ["java", "-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", class_path, main, folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=folder,

@@ -1,0 +1,28 @@
+"""Where a user may submit, and how many applications a leaf can run."""
+
+from queueconf.core.lookups import Access, Demand, Guarantee, Lookups, Room
+from queueconf.core.scheduler import Queue, Tree
+from queueconf.schedulers.yarn.lookups.doors import access_of
+from queueconf.schedulers.yarn.lookups.guarantee import guarantee_of
+from queueconf.schedulers.yarn.lookups.room import ASSUMPTIONS, room_in
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+class YarnLookups:
+    room_assumptions: tuple[str, ...] = ASSUMPTIONS
+
+    def access(self, tree: Tree, user: str, groups: tuple[str, ...]) -> Access:
+        assert isinstance(tree, YarnTree)
+        return access_of(tree.spec, user, groups)
+
+    def room(self, tree: Tree, path: str, demand: Demand) -> Room:
+        assert isinstance(tree, YarnTree)
+        return room_in(tree, path, demand)
+
+    def guarantee(self, leaf: Queue) -> Guarantee:
+        assert isinstance(leaf, YarnQueue)
+        return guarantee_of(leaf)
+
+
+LOOKUPS: Lookups = YarnLookups()

@@ -1,0 +1,63 @@
+"""The limits on the number of applications, whatever their size."""
+
+from collections.abc import Iterator
+
+from queueconf.core.inputs import InputError
+from queueconf.core.lookups import Fate, Limit
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.lookups.addresses import setting_of
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+PARALLEL = "max-parallel-apps"
+
+
+def limits(leaf: YarnQueue, user: str) -> Iterator[Limit]:
+    tree = leaf.tree
+    most, address = tree.get("maximum-applications"), tree.settings.address("maximum-applications")
+    yield Limit("Applications in the cluster", _text(most), _count(most), _count(most), Fate.REJECTED, address)
+    yield _of_leaf(leaf, "Applications in the queue", "maximum-applications", for_each_user=False)
+    yield _of_leaf(leaf, "Applications of one user", "maximum-applications-per-user", for_each_user=True)
+    yield _of_user(tree, user)
+    for queue in leaf.lineage():
+        most = queue.get(PARALLEL)
+        if queue is leaf or most != java.INT_MAX:
+            name = f"Parallel applications in {'the queue' if queue is leaf else queue.path}"
+            yield Limit(name, _text(most), _count(most), _count(most), Fate.HELD, setting_of(queue, PARALLEL))
+
+
+def each_alone(allowed: int | None) -> int | None:
+    """A limit for each user holds back users with one application only if it allows none."""
+    return 0 if allowed == 0 else None
+
+
+def _count(most: int) -> int | None:
+    return None if most == java.INT_MAX else max(most, 0)
+
+
+def _text(most: int) -> str:
+    return "no limit" if most == java.INT_MAX else f"{most:,}"
+
+
+def _of_leaf(leaf: YarnQueue, title: str, name: str, *, for_each_user: bool) -> Limit:
+    most = leaf.value(name)
+    address = setting_of(leaf, "user-limit-factor" if for_each_user and leaf.dynamic else name)
+    if leaf.is_v1_leaf and leaf.tree.release.has_full_v1_leaves:
+        return Limit(title, _text(most.value), None, None, Fate.REJECTED, address, "not enforced on a v1 leaf")
+    one = _count(most.value)
+    everyone = each_alone(one) if for_each_user else one
+    return Limit(title, _text(most.value), one, everyone, Fate.REJECTED, address, most.trail, most.assumed)
+
+
+def _of_user(tree: YarnTree, user: str) -> Limit:
+    usual, key = tree.settings.value(f"user.{PARALLEL}"), f"{keys.PREFIX}user.{user}.{PARALLEL}"
+    is_own = bool(user) and key in tree.config.raw
+    most = java.parse_whole(tree.text(key)) if is_own else usual.value
+    if most is None or is_broken(usual):
+        raise InputError(f"A user's {PARALLEL} is not a whole number, so a submission would bring YARN down.")
+    address = tree.config.origin(key if is_own else key_for(f"user.{PARALLEL}")).address
+    detail = f"set for {user}, in all queues together" if is_own else "in all queues together"
+    everyone = each_alone(_count(usual.value))
+    return Limit("Parallel applications of one user", _text(most), _count(most), everyone, Fate.HELD, address, detail)

@@ -1,0 +1,19 @@
+"""What a leaf's jobs can count on, and why that may be nothing."""
+
+from queueconf.core.lookups import Guarantee
+from queueconf.core.resources import MEMORY
+from queueconf.core.simulation import Step, Verdict
+from queueconf.schedulers.yarn.keys import labelled
+from queueconf.schedulers.yarn.lookups.addresses import setting_of
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+
+def guarantee_of(leaf: YarnQueue) -> Guarantee:
+    label = leaf.get("default-node-label-expression") or ""
+    amounts = leaf.allotment(label).guaranteed
+    if amounts[MEMORY]:
+        return Guarantee(amounts, label, None)
+    highest = [each for each in leaf.lineage() if not each.allotment(label).guaranteed[MEMORY]][-1]
+    why = highest.allotment(label).remark or "its share comes to no memory"
+    address = setting_of(highest, labelled(label, "capacity"))
+    return Guarantee(amounts, label, Step(Verdict.NOTED, f"{highest.path} is guaranteed nothing", why, address))

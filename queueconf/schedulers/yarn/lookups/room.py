@@ -1,0 +1,67 @@
+"""How many equal applications a leaf runs at once, when they arrive one after another on an idle cluster."""
+
+from dataclasses import replace
+
+from queueconf.core.inputs import InputError
+from queueconf.core.lookups import Demand, Room
+from queueconf.core.resources import MEMORY, Resources
+from queueconf.schedulers.yarn.lookups import amounts, counts, refusals
+from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate import creation
+from queueconf.schedulers.yarn.simulate.running import running
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+
+ASSUMPTIONS = (
+    "The cluster is idle: no other queue has applications, and nothing is preempted.",
+    "Applications arrive one after another, and each gets all its containers before the next. "
+    "If they arrive together, more may start and fewer get all that they ask for.",
+    "No room is lost between nodes: a partition counts as one pool, though each container must fit on some node.",
+    "Labels are exclusive, so nothing is borrowed from another partition.",
+    "The users may submit to the queue, and no placement rule sends them elsewhere.",
+    "For all users, each application has a user of its own, with no weight or limit under their name.",
+)
+
+
+def room_in(tree: YarnTree, path: str, demand: Demand) -> Room:
+    existing = tree.named(path)
+    leaf = existing or _created(tree, path)
+    if not leaf.is_leaf:
+        hint = f" For a queue that it would create, try {leaf.path}.new." * leaf.creates_queues
+        raise InputError(f"{leaf.path} is not a leaf, and only leaves run applications.{hint}")
+    known = tree.reading.resource_names
+    if unknown := [name for name in (*demand.master, *demand.container) if name not in known]:
+        raise InputError(f"This cluster has no resource {unknown[0]}. It has {', '.join(known)}.")
+    asked = replace(demand, label=demand.label or leaf.get("default-node-label-expression") or "")
+    largest = refusals.largest_container(leaf)
+    given = replace(
+        asked, master=_rounded(tree, asked.master, largest), container=_rounded(tree, asked.container, largest)
+    )
+    limits = [*refusals.limits(leaf, asked, given), *counts.limits(leaf, given.user), *amounts.limits(leaf, given)]
+    notes = {
+        f"{leaf.path} does not exist yet. These figures hold once it does, until more queues are created.": not existing,
+        "The resource calculator counts memory alone, so other resources only matter for the largest container.": (
+            not tree.calculator.dominant
+        ),
+    }
+    return Room(given, limits, [note for note, holds in notes.items() if holds])
+
+
+def _created(shared: YarnTree, path: str) -> YarnQueue:
+    if "." not in path or targets.has_empty_part(path):
+        why = targets.missing(shared, path)
+        raise InputError(f"{why[0].upper() if why.startswith('there') else why[0]}{why[1:]}.")
+    tree = running(shared.spec)
+    trace = Trace(tree)
+    try:
+        return creation.create(tree, targets.Target.of(path), trace)
+    except Rejected:
+        raise InputError(f"{trace.steps[-1].text}: {trace.steps[-1].detail.removesuffix('.')}.") from None
+
+
+def _rounded(tree: YarnTree, size: Resources, largest: Resources) -> Resources:
+    """Up to a multiple of the smallest container, but not past the largest unless it asks for more."""
+    step = tree.minimum_allocation
+    whole = amounts.rounded_up(tree, Resources({name: max(size[name], step[name]) for name in (*size, *step, MEMORY)}))
+    return Resources({name: min(amount, max(largest[name], size[name])) or amount for name, amount in whole.items()})

@@ -1,0 +1,53 @@
+"""How many applications run at once, against a ResourceManager that allocates their containers."""
+
+import os
+from collections import Counter
+
+import pytest
+
+from queueconf.core.lookups import Fate
+from tests.oracle.yarn.generate.demands import question
+from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
+
+FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
+COUNTS = {"3.4": 300, "3.3": 100, "3.5": 100} if FULL else {"3.4": 25}
+# The driver stops after this many.
+MOST = 40
+FATES = {Fate.REJECTED: "rejected", Fate.HELD: "held", Fate.INACTIVE: "inactive", Fate.SHORT: "short"}
+
+
+def filled(filler, asked):
+    """For one user, then for all."""
+    demand = asked.demand
+    step = {"queue": asked.queue, "create": asked.is_new, "label": demand.label, "count": demand.count}
+    step |= {"master": demand.master.plain(), "container": demand.container.plain()}
+    crowds = [demand.user] * MOST, [f"user{number}" for number in range(MOST)]
+    nodes = [{"label": label, "resources": total} for label, total in asked.case.nodes.items()]
+    return filler.ask(asked.case.files(), nodes, [step | {"users": users} for users in crowds])
+
+
+def as_answer(bound):
+    if bound.applications >= MOST:
+        return {"running": MOST, "next": ""}
+    return {"running": bound.applications, "next": FATES[bound.limit.fate]}
+
+
+@pytest.mark.needs(*PROGRAMS)
+@pytest.mark.parametrize("version", COUNTS)
+def test_the_count_and_the_fate_of_the_next_are_the_resource_managers(version, request, capsys):
+    filler = ResourceManager(version, main="Filler")
+    request.addfinalizer(filler.close)
+    disagreements, binding, fates = {}, Counter(), Counter()
+    for seed in range(COUNTS[version]):
+        asked = question(seed, version)
+        room, real = asked.room(), filled(filler, asked)
+        bounds = room.one_user, room.all_users
+        if (ours := [as_answer(each) for each in bounds]) != real:
+            disagreements[seed] = {"ours": ours, "real": real}
+        fates.update(each["next"] for each in real if each["running"])
+        binding.update(each.limit.name.partition("root")[0] for each in bounds if each.applications < MOST)
+    if FULL:
+        with capsys.disabled():
+            print(f"\n{version}: {COUNTS[version]} cases; after at least one ran: {fates}; bound by: {binding}")
+    assert disagreements == {}
+    assert set(fates) >= set(FATES.values())
