@@ -48,12 +48,36 @@ document.addEventListener("htmx:historyCacheMissLoadError", () => location.reloa
 // While a form is on its way, a second click must neither send it again nor cut it off. A preview stores nothing.
 let posting = false;
 document.addEventListener("htmx:confirm", (event) => {
-  if (posting) event.preventDefault();
+  if (posting || (wouldDropTyping(event.detail) && !confirm("Leave without saving what you typed?"))) event.preventDefault();
 });
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   if (detail.requestConfig.verb !== "post" || detail.elt.matches("[data-preview]")) return;
   posting = true;
   detail.xhr.addEventListener("readystatechange", () => (posting = detail.xhr.readyState !== XMLHttpRequest.DONE));
+});
+
+// Typing that is not saved yet. A form is known by name, since previews and refusals replace its element.
+
+let unsaved = null;
+const nameOf = (form) => (form?.elements.seen ? form.elements.form?.value || form.getAttribute("id") || "page" : null);
+
+function wouldDropTyping({ elt, target }) {
+  const isOwn = nameOf(elt.closest("form")) === unsaved && !elt.matches("a");
+  return unsaved !== null && target === document.body && !isOwn && !elt.matches("[data-cancel], [hx-confirm]");
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea, input:not([type=checkbox], [type=radio], [hx-preserve])")) unsaved = nameOf(target.form) ?? unsaved;
+});
+document.addEventListener("htmx:beforeSwap", ({ detail: { target, xhr, requestConfig } }) => {
+  if (target !== document.body) return;
+  // A post that is not redirected was a refusal, or a step such as filling in shares.
+  if (xhr.getResponseHeader("HX-Push-Url") !== "false") unsaved = null;
+  else if (xhr.status === 200) unsaved = nameOf(requestConfig.elt.closest("form"));
+});
+document.addEventListener("htmx:historyRestore", () => (unsaved = null));
+addEventListener("beforeunload", (event) => {
+  if (unsaved !== null) event.preventDefault();
 });
 
 // Failures. The page is left as it is, so that nothing typed is lost.

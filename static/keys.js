@@ -47,7 +47,7 @@ function handled(event) {
   const typing = target.matches("input:not([type=checkbox]), textarea, select");
   if (event.altKey) return false;
   if (event.ctrlKey || event.metaKey) {
-    const button = !typing && key.toLowerCase() === "z" && byId(event.shiftKey ? "redo" : "undo");
+    const button = !typing && unsaved === null && key.toLowerCase() === "z" && byId(event.shiftKey ? "redo" : "undo");
     if (button) button.click();
     return Boolean(button);
   }

@@ -39,8 +39,8 @@ def literal(text: str | None, limit: int = 2000) -> SafeString:
 
 @register.filter
 def breakable(name: str) -> SafeString:
-    """Lets a long dotted name wrap after its dots."""
-    return mark_safe(escape(name).replace(".", ".<wbr>"))
+    """Lets a long dotted name wrap after its dots and underscores."""
+    return mark_safe(escape(name).replace(".", ".<wbr>").replace("_", "_<wbr>"))
 
 
 @register.filter

@@ -26,6 +26,10 @@ class Authored:
     page: str = ""
     state: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def queue(self) -> str:
+        return self.address.queue if self.address else dict(self.state).get("queue", "")
+
 
 @dataclass(frozen=True)
 class Overlap:
@@ -83,7 +87,7 @@ def _wholes(spec: Spec) -> dict[_Part, str | None]:
     """All that is authored besides keys, as text."""
     parts = {
         _Part(wording.VERSION, "settings"): spec.version,
-        _Part(wording.NODES, "nodes"): _nodes(spec),
+        _Part(wording.NODES, "nodes"): nodes_in_words(spec),
         _Part(wording.SITE, "settings"): _site(spec),
         _Part(wording.LIVE, "settings"): _live(spec),
         _Part(wording.LAYERS, "variables"): ", ".join(layer.name for layer in spec.layers) or None,
@@ -113,7 +117,7 @@ def _json(value: Node) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _nodes(spec: Spec) -> str | None:
+def nodes_in_words(spec: Spec) -> str | None:
     lines = [
         f"{group.count:,} × {group.each} ({group.resources})" + (f", labelled {group.label}" if group.label else "")
         for group in spec.nodes

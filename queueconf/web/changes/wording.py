@@ -55,6 +55,9 @@ def scenario_named(name: str) -> str:
 
 
 def describe(step: Sequence[Edit]) -> str:
+    """A step that reshapes the tree is told by that, without the keys that follow from it."""
+    if step and isinstance(step[0], edits.AddQueue | edits.MoveQueue | edits.CopyQueue | edits.RemoveQueue):
+        step = [each for each in step if type(each) is type(step[0])]
     more = f" and {len(step) - 3:,} more" if len(step) > 3 else ""
     return ", ".join(_words(edit).deed for edit in step[:3]) + more
 

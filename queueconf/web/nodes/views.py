@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from queueconf.core.edits import SetNodes
 from queueconf.core.inputs import InputError
 from queueconf.web.addresses import whole_number
+from queueconf.web.changes.authored import nodes_in_words
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted
 from queueconf.web.nodes.effects import Effects
@@ -17,10 +18,6 @@ from queueconf.web.workbench import editing
 from queueconf.web.workbench.scope import Scope
 
 QUEUES_ON_A_PAGE = 50
-EDITED_ELSEWHERE = (
-    "This was edited elsewhere after you loaded the page. Your rows are still here, and saving them replaces "
-    "the nodes as they now stand."
-)
 
 
 def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
@@ -43,12 +40,17 @@ def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
                 if found := file_form.read(scope.content.scheduler.editors.nodes):
                     form.take_in(found.groups, replace=data.get("read") == "replace")
                     file_form, read = FileForm(), found
-            elif (groups := form.groups()) is not None:
+            elif data.get("seen") == scope.content.digest and (groups := form.groups()) is not None:
                 change = editing.save(scope, [SetNodes(nodes=groups)], seen=data.get("seen", ""))
                 return redirect("nodes", name, change.at)
         # The page comes back with the present digest, so the next save would not be refused.
         if not form.errors and data.get("seen") != scope.content.digest:
-            form.add_error(None, EDITED_ELSEWHERE)
+            now = "; ".join((nodes_in_words(scope.content.spec) or "none").splitlines())
+            form.add_error(
+                None,
+                "This was edited elsewhere after you loaded the page, so nothing was saved. "
+                f"Your rows are still here, and saving them replaces the nodes, which now are: {now}.",
+            )
 
     is_step = read or "add" in data or "remove" in data
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors or (form.is_bound and not is_step) else HTTPStatus.OK

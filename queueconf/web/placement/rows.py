@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from queueconf.core.editors.rules import Entry, Rulebook, RuleList
+from queueconf.web.display import html_id
 
 
 @dataclass
@@ -17,6 +18,10 @@ class Row:
     @property
     def number(self) -> int | None:
         return self.entry.sentences[0].number if self.entry.sentences else None
+
+    @property
+    def identity(self) -> str:
+        return html_id(self.entry.text)
 
     @property
     def is_first(self) -> bool:
@@ -56,6 +61,11 @@ def compared(book: Rulebook, base: Rulebook | None) -> tuple[list[Row], list[Ent
     for row in (row for _, own in stretches for row in own):
         same = left.get(_meaning(row.entry))
         row.change, row.old = ("moved", same.pop(0)) if same else ("new", None)
+    # A rule that is for the same jobs as one that is gone is that rule, edited, wherever it now stands.
+    by_subject = {_subject(entry): entry for entries in left.values() for entry in entries if entry.clauses}
+    for row in (row for _, own in stretches for row in own if not row.old):
+        if earlier := by_subject.pop(_subject(row.entry), None):
+            row.change, row.old = "edited", earlier
     moved = {row.old.position for row in rows if row.old}
     removed: list[Entry] = []
     for entries, own in stretches:
@@ -68,3 +78,7 @@ def compared(book: Rulebook, base: Rulebook | None) -> tuple[list[Row], list[Ent
 
 def _meaning(entry: Entry) -> str:
     return " ".join(each.text for each in entry.sentences) or entry.text
+
+
+def _subject(entry: Entry) -> tuple[str, str] | None:
+    return (entry.clauses.who, entry.clauses.name) if entry.clauses else None

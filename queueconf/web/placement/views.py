@@ -34,12 +34,20 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
     wanted = whole_number(here["rule"])
     opened = next((row for row in rows if any(each.number == wanted for each in row.entry.sentences)), None)
     is_preview = request.method != "POST" and request.headers.get("HX-Target") == "rule-preview"
-    form = _form(scope, here, book, opened, request.GET if is_preview else request.POST or None)
+    data = request.GET if is_preview else request.POST or None
+    if data and "of" in data:
+        opened, data = _same_rule(rows, opened, data)
+        here.state["rule"] = str(opened.number if opened else NEW)
+    form = _form(scope, here, book, opened, data)
     queues = editor.suggest(content.tree, form["queue"].value() or "") if isinstance(form, ClausesForm) else ()
     if is_preview:
         return render(request, "placement/preview.html", {"queues": queues, **previews.rule_preview(content, form)})
     if form and form.is_valid():
         with refusal_on(form):
+            if request.POST.get("of") and not opened:
+                raise Stale(
+                    "This rule was changed or removed elsewhere, so nothing was saved. Saving again adds it anew."
+                )
             _require_seen(request, scope)
             return _save(request, scope, form.step(content), "edit")
 
@@ -67,6 +75,17 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "conversion": previews.conversion_preview(content, book) if here["convert"] and book.converts_to else None,
     }
     return render_form(request, "placement/placement.html", context)
+
+
+def _same_rule(rows: list[Row], opened: Row | None, data: QueryDict) -> tuple[Row | None, QueryDict]:
+    """The form names its rule by its text, since another tab may have moved it."""
+    if not data["of"]:
+        return None, data
+    same = next((row for row in (opened, *rows) if row and row.identity == data["of"]), None)
+    if same and same is not opened and opened and data.get("number") == str(opened.number):
+        data = data.copy()
+        data["number"] = str(same.number)
+    return same, data
 
 
 def _form(scope: Scope, here: Location, book: Rulebook, opened: Row | None, data: QueryDict | None) -> RuleForm | None:

@@ -69,7 +69,12 @@ def shares(request: HttpRequest, name: str, at: str) -> HttpResponse:
         refusal = str(error)
 
     rows = preview.rows(list(page))
-    errors = editor.errors(preview.after, {each.at.queue for each in preview.edits})
+    changed = {each.at.queue for each in preview.edits}
+    # Another parent's sum that was wrong before is not this sheet's to mend.
+    elsewhere = {
+        x.subject for x in editor.errors(parent, changed) if x.unbalanced is not None and x.queue != parent.path
+    }
+    errors = [each for each in editor.errors(preview.after, changed) if each.subject not in elsewhere]
     is_live = request.headers.get("HX-Trigger") == "shares-live"
     context = {
         "section": "queues",

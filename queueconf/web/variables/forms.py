@@ -46,19 +46,28 @@ class LayerForm(EditForm):
 
     name = NameField()
     text = ExactTextField(label="Variables, as YAML", required=False, max_length=LONGEST_LAYER)
+    # What the text started from. Only what was changed since is saved, so another tab's variables stay.
+    shown = ExactTextField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, name: str, spec: Spec) -> None:
         self.layer_name, layer = name, spec.layer(name)
         self.values = layer.values if layer else {}
-        super().__init__(data, initial={"name": name, "text": specfile.to_yaml(self.values) if self.values else ""})
+        text = specfile.to_yaml(self.values) if self.values else ""
+        super().__init__(data, initial={"name": name, "text": text, "shown": text})
         rows = min(max((self["text"].value() or "").count("\n") + 2, 6), 20)
         attributes = {"class": "code", "spellcheck": "false", "rows": rows, "placeholder": "limits:\n  burst: 2"}
-        self.fields["text"].widget = forms.Textarea(attributes)
+        self.fields["text"].widget = forms.Textarea(attributes | {"autofocus": not self.values})
 
     def clean_text(self) -> dict[str, Node]:
+        return self._parsed("text")
+
+    def clean_shown(self) -> dict[str, Node]:
+        return self._parsed("shown")
+
+    def _parsed(self, field: str) -> dict[str, Node]:
         if "remove" in self.data:
             return {}
-        pasted = InputFile("The layer", self.cleaned_data["text"].encode())
+        pasted = InputFile("The layer", self.cleaned_data[field].encode())
         try:
             values = yamltext.load(pasted)
             if not isinstance(values, dict | None):
@@ -73,7 +82,7 @@ class LayerForm(EditForm):
             return [edits.RemoveLayer(layer=old)]
         # Another tab may have removed it while this was typed.
         found: list[Edit] = [] if content.spec.layer(old) else [edits.AddLayer(layer=old)]
-        found += variable_edits(old, self.values, self.cleaned_data["text"])
+        found += variable_edits(old, {} if found else self.cleaned_data["shown"], self.cleaned_data["text"])
         return found + [edits.RenameLayer(layer=old, to=new)] * (new != old)
 
     def done(self, request: HttpRequest, draft: Scope) -> str:

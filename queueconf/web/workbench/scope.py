@@ -102,6 +102,12 @@ class Scope(Visit):
                 return ""
         return path
 
+    def path_now(self, path: str) -> str:
+        """Where the change has moved a queue that was at this path."""
+        for edit in self._reshapings:
+            path = rebased(path, edit.queue, edit.to) if isinstance(edit, MoveQueue) else path
+        return path
+
     def on_base(self, path: str) -> Queue | None:
         return self.base.tree.find(self.path_on_base(path)) if self.base else None
 

@@ -1,6 +1,5 @@
 """The forms that add, move and remove queues, and that list presets on one."""
 
-import re
 from itertools import islice
 from typing import Any
 
@@ -26,7 +25,7 @@ MOST_NOTES = 5
 
 
 def announce(request: HttpRequest, plan: Plan) -> None:
-    deed = describe([each for each in plan.edits if type(each) is type(plan.edits[0])])
+    deed = describe(plan.edits)
     messages.success(request, " ".join([f"{deed[0].upper()}{deed[1:]}.", *plan.followed[:MOST_NOTES]]))
     for text in plan.flagged[:MOST_NOTES]:
         messages.warning(request, text)
@@ -74,7 +73,7 @@ class AddForm(ShapeForm):
         self.fields["share"].help_text = f"{share.hint[0].upper()}{share.hint[1:]}."
 
     def clean_names(self) -> list[str]:
-        names = list(dict.fromkeys(re.findall(r"[^\s,]+", self.cleaned_data["names"])))
+        names = list(dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["names"].split(",")))))
         if not 0 < len(names) <= MOST_AT_ONCE:
             raise forms.ValidationError(f"Give from 1 to {MOST_AT_ONCE} names.")
         return names

@@ -1,6 +1,7 @@
 import pytest
 
 from queueconf.core import edits
+from queueconf.web.changes.actions import drafting
 from tests.web.cast import afresh
 from tests.web.html import link_to, parsed, press, text_of, with_class
 from tests.web.samples import setting
@@ -90,3 +91,14 @@ def test_the_review_lists_variables_and_presets_among_the_edits(change, editor):
     listed = text_of(editor.get(f"{change.get_absolute_url()}?tab=edits"), "//table")
     assert "limits.burst in the layer site not set 2" in listed
     assert "the presets of root.default not set interactive" in listed
+
+
+def test_saving_again_after_a_refusal_keeps_the_other_tab_s_variable(cast, change, editor):
+    page = editor.get(f"{PAGE}?layer=site")
+    drafting.edit(
+        cast.editor, change, [edits.SetVariable(layer="site", path=("theirs",), value="1")], seen=change.digest
+    )
+    refused = press(editor, page, "Save layer", {"layer-text": "limits: {burst: 3, hours: 4}"})
+    assert "edited elsewhere" in text_of(refused, with_class("form-error"))
+    press(editor, refused, "Save layer")
+    assert afresh(change).content.spec.layer("site").values == {"limits": {"burst": "3", "hours": "4"}, "theirs": "1"}

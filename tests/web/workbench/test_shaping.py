@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.core.edits import RemoveQueue
+from queueconf.core.edits import MoveQueue, RemoveQueue
 from queueconf.web.changes.actions import drafting
 from tests.web.cast import afresh, client_of
 from tests.web.html import parsed, press, text_of, with_class
@@ -14,7 +14,7 @@ def children(cast):
 
 
 def test_several_queues_are_added_in_one_step(cast, editor):
-    page = press(editor, editor.get(f"{QUEUES}?queue=root.default&do=add"), "Add to draft", {"shape-names": "a, b c"})
+    page = press(editor, editor.get(f"{QUEUES}?queue=root.default&do=add"), "Add to draft", {"shape-names": "a, b,c"})
     assert children(cast)["root.default"] == ["a", "b", "c"]
     assert text_of(page, "//h1") == "root › default › a"
     assert "would start" in text_of(page, "//*[@id='verdict']")
@@ -114,3 +114,17 @@ def test_a_cluster_starts_from_nothing(site_admin):
 def test_the_box_goes_anywhere(editor, asked, expected):
     response = editor.get("/clusters/alpha/latest/go/", {"to": asked, "queue": "root.default"})
     assert response.url == f"/clusters/alpha/latest/{expected}"
+
+
+def test_a_value_typed_for_a_queue_that_another_tab_renamed_reaches_that_queue(cast, editor):
+    change = cast.draft()
+    page = editor.get("/clusters/alpha/changes/1/queues/?queue=root.default&open=acl_submit_applications")
+    drafting.edit(cast.editor, change, [MoveQueue(queue="root.default", to="root.other")], seen=change.digest)
+    press(editor, press(editor, page, "Save to draft", {"value-text": "ops"}), "Save to draft")
+    assert afresh(change).content.spec.queues["root.other"].set["acl_submit_applications"] == "ops"
+
+
+def test_a_renamed_subtree_is_one_refusal_of_a_refresh(editor):
+    page = press(editor, editor.get(f"{QUEUES}?queue=root.prod&do=rename"), "Rename", {"shape-new_name": "live"})
+    [error] = [each.finding for each in page.context["scope"].problems.standing if each.is_error]
+    assert error.message.startswith("root.prod and 2 queues below it are not stopped")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
 from queueconf.core.findings import Finding, Fix
-from queueconf.core.provenance import percent
+from queueconf.core.provenance import counted, percent
 from queueconf.core.resources import format_amount
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
@@ -20,27 +20,34 @@ STOPPED = "STOPPED"
 
 
 def refusals(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
+    # By the topmost queue that goes, so that a subtree is one refusal.
+    gone: dict[YarnQueue, list[YarnQueue]] = {}
     for old in running.walk():
-        if not (old.is_v1_leaf or old.is_reservation):
-            new = parsed.find(old.path)
-            yield from _conversion(old, new) if new else _removal(old, parsed)
+        if old.is_v1_leaf or old.is_reservation:
+            continue
+        if new := parsed.find(old.path):
+            yield from _conversion(old, new)
+        elif not (old.dynamic or STOPPED in (old.get("state"), parsed.text(old.key("state")))):
+            gone.setdefault(next((each for each in old.lineage() if each in gone), old), []).append(old)
+    yield from (_removal(removed, parsed) for removed in gone.values())
     for queue in merged.walk():
         if queue.before:
             yield from _in_place(queue, queue.before)
         yield from queues.one_style(queue)
 
 
-def _removal(old: YarnQueue, parsed: YarnTree) -> Iterator[Finding]:
-    key = old.key("state")
-    if old.dynamic or STOPPED in (old.get("state"), parsed.text(key)):
-        return
+def _removal(removed: list[YarnQueue], parsed: YarnTree) -> Finding:
+    top, *below = removed
+    standing = f"and {counted(len(below), 'queue')} below it are not stopped" if below else f"is {top.get('state')}"
     message = (
-        f"{old.path} is {old.get('state')}, and a refresh removes only stopped queues. Stop it first, and let it drain."
+        f"{top.path} {standing}, and a refresh removes, renames or moves only stopped queues. "
+        "Stop it in an earlier change and let it drain, or restart."
     )
     fix = None
-    if not old.applications and parsed.spec.live is not None:
-        fix = Fix("Mark it STOPPED as it goes", (SetValue(at=keys.address_of(key, parsed.spec), value=STOPPED),))
-    yield finding(parsed, "refresh-removes-queue", message, old.path, key, fix)
+    if not top.applications and parsed.spec.live is not None:
+        marks = (SetValue(at=keys.address_of(each.key("state"), parsed.spec), value=STOPPED) for each in removed)
+        fix = Fix("Mark it STOPPED as it goes", tuple(marks))
+    return finding(parsed, "refresh-removes-queue", message, top.path, top.key("state"), fix)
 
 
 def _conversion(old: YarnQueue, new: YarnQueue) -> Iterator[Finding]:

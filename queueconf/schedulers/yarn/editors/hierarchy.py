@@ -104,6 +104,8 @@ def _listed(tree: YarnTree, path: str) -> YarnQueue:
 def _vetted_parent(tree: YarnTree, parent: str, name: str) -> YarnQueue:
     if name in _RESERVED or name.startswith("%") or ":" in name or "." in name:
         raise InputError(f"“{name}” cannot name a queue, since it means something else in YARN's keys or rules.")
+    if not name.isprintable() or " " in name:
+        raise InputError(f"{name!r} holds a space or an invisible character, which few clients could ask for.")
     above = _listed(tree, parent)
     if above.kind in (Kind.MANAGED, Kind.PLAN):
         raise InputError(f"{parent} is a {above.kind}: YARN creates its children itself, and it takes no others.")

@@ -28,6 +28,9 @@ def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
     path = here["queue"] or next((root.path for root in tree.roots), "")
     # Keys can be authored under a path that is no queue, such as a wildcard or a queue that its parent does not list.
     queue = tree.find(path)
+    if queue is None and (queue := tree.find(scope.path_now(path))):
+        # From an older link or another tab. A form that comes back is then about the queue that was meant.
+        here.state["queue"] = path = queue.path
     if wants_only_outline(request) and request.method == "GET":
         outline = Outline(request, scope, here, tree, queue)
         return render(request, "workbench/outline.html#outline", {"here": here, "outline": outline})
