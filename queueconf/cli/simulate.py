@@ -62,7 +62,8 @@ def simulate(
     tree, errors = simulation.tree, loaded.located(simulation.tree.errors())
     documents, all_placed, to_come = [], True, iter(jobs)
     expired: list[str] = []
-    for news in play(simulation, Replay(recorded_queue, Ending(finish)).events(jobs, known.groups)):
+    for event in Replay(recorded_queue, Ending(finish)).events(jobs, known.groups):
+        news = play(simulation, event)
         if isinstance(news, Passage):
             expired += news.removed
             if news.removed and not as_json:
@@ -93,8 +94,8 @@ def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:
         output.say(f"Unknown users, run with no groups: {listing(unknown)}. Give them with --user-groups.", err=True)
     if assumed := sorted(needed & known.assumed):
         output.say(f"Assumed for {listing(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
-    if untimed := sum(1 for job in jobs if job.recorded_queue and not job.started):
-        output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first and take no time.", err=True)
+    if untimed := sum(1 for job in jobs if job.lacks_times):
+        output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first.", err=True)
 
 
 def _json(tree: Tree, outcome: Outcome, job: Job, groups: Mapping[str, tuple[str, ...]]) -> dict[str, object]:

@@ -29,6 +29,10 @@ class Job(NamedTuple):
     def of(cls, submission: Submission) -> "Job":
         return cls(**dict(submission))
 
+    @property
+    def lacks_times(self) -> bool:
+        return bool(self.recorded_queue) and not self.started
+
     def strays_in(self, path: str | None) -> bool:
         """Whether that is not its recorded queue. A record may have only the end of the path."""
         return bool(self.recorded_queue) and not f".{path or ''}".endswith(f".{self.recorded_queue}")
@@ -82,6 +86,6 @@ class Replay:
         if self.ending is Ending.NEVER:
             return None
         # A record without times would otherwise fill the limits for good.
-        if self.ending is Ending.AT_ONCE or (job.recorded_queue and not job.started):
+        if self.ending is Ending.AT_ONCE or job.lacks_times:
             return job.started
         return job.finished or None

@@ -1,7 +1,5 @@
 """Reads a list of jobs in any form, and plays events to a simulation."""
 
-from collections.abc import Iterable, Iterator
-
 from queueconf.core.events import Event, Finish, Submission
 from queueconf.core.inputs import InputFile
 from queueconf.core.jobs import Job
@@ -14,9 +12,7 @@ def read_jobs(scheduler: Scheduler, file: InputFile) -> list[Job]:
     return scheduler.read_applications(file) or [Job.of(each) for each in read_submissions(file)]
 
 
-def play(simulation: Simulation, events: Iterable[Event]) -> Iterator[Outcome | Passage]:
-    for event in events:
-        if isinstance(event, Submission):
-            yield simulation.submit(event)
-        else:
-            yield simulation.finish(event.finish) if isinstance(event, Finish) else simulation.wait(event.wait)
+def play(simulation: Simulation, event: Event) -> Outcome | Passage:
+    if isinstance(event, Submission):
+        return simulation.submit(event)
+    return simulation.finish(event.finish) if isinstance(event, Finish) else simulation.wait(event.wait)

@@ -29,10 +29,13 @@ def read_submissions(file: InputFile) -> Iterator[Submission]:
         raise InputError("The file is empty.", file=file.name)
     structured = re.match(r"(\s*#.*\n)*\s*([\[{]|//|-\s|---|(submissions|user)\s*:)", text)
     count = 0
-    for count, (place, row) in enumerate(_structured_rows(file) if structured else table_rows(file, COLUMNS), 1):
+    for count, (line, row) in enumerate(_structured_rows(file) if structured else table_rows(file, COLUMNS), 1):
         if count > MAX_SUBMISSIONS:
             raise InputError(f"The list is longer than the limit of {MAX_SUBMISSIONS:,} submissions.", file=file.name)
-        yield submission_from(row, f"{file.name}, {place}")
+        try:
+            yield submission_from(row)
+        except InputError as error:
+            raise InputError(error.cause, file=file.name if line else f"{file.name}, item {count}", line=line) from None
     if not count:
         raise InputError("The list holds no submissions.", file=file.name)
 
@@ -62,24 +65,24 @@ def submission_from(row: Mapping[str, Node], place: str = "") -> Submission:
     return submission
 
 
-def must_be_visible(names: Iterable[str], place: str) -> None:
+def must_be_visible(names: Iterable[str], file: str, line: int | None = None) -> None:
     for name in names:
         if not name.isprintable():
-            raise InputError(f"{name!r} holds a line break or an invisible character.", file=place)
+            raise InputError(f"{name!r} holds a line break or an invisible character.", file=file, line=line)
 
 
-def _structured_rows(file: InputFile) -> Iterator[tuple[str, Mapping[str, Node]]]:
+def _structured_rows(file: InputFile) -> Iterator[tuple[None, Mapping[str, Node]]]:
     document = yamltext.load(file)
     if isinstance(document, dict):
         document = document.get("submissions", [document])
     for number, row in enumerate(document if isinstance(document, list) else [], 1):
         if not isinstance(row, dict):
             raise InputError(f"Item {number} should have keys such as user and groups.", file=file.name)
-        yield f"item {number}", row
+        yield None, row
 
 
-def table_rows(file: InputFile, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """The place of each row of a CSV file, and its filled cells by heading."""
+def table_rows(file: InputFile, columns: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The line of each row of a CSV file, and its filled cells by heading."""
     text = file.text()
     # The heading row is the first with a `user` cell, and the separator is the one beside that cell.
     heading = re.search(r'^(?:.*([,;\t|]))?[ "]*user[ "]*(?:([,;\t|]).*)?\r?$', text, re.I | re.M)
@@ -99,7 +102,7 @@ def table_rows(file: InputFile, columns: Sequence[str]) -> Iterator[tuple[str, d
                 cause = "This row has a cell with no heading. Put double quotes around a cell that holds commas."
                 raise InputError(cause, file=file.name, line=line)
             if filled and [_column(cell) for cell in cells] != headings:
-                yield f"line {line}", {headings[index]: cell for index, cell in filled.items()}
+                yield line, {headings[index]: cell for index, cell in filled.items()}
     except csv.Error as error:
         line = lines_above + reader.line_num
         raise InputError(f"This is not valid CSV: {error}.", file=file.name, line=line) from None

@@ -11,7 +11,7 @@ MAX_USERS = 100_000
 LONGEST_NAME = 256
 COLUMNS = ("user", "groups")
 PRIMARY_ASSUMPTION = (
-    "The primary group is taken to be the group with the user's own name, or else the first that lists them. "
+    "The group with the user's own name is taken as primary, or else the first that lists them. "
     "Add the lines of getent passwd to settle it."
 )
 _GETENT_LINE = re.compile(r"^[^:,\n]+:[^:\n]*:[0-9]+:", re.M)
@@ -40,14 +40,13 @@ def _from_table(file: InputFile) -> UserGroups:
     """A user may have several rows."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for line, row in table_rows(file, COLUMNS):
-        place = f"{file.name}, {line}"
         if other := [heading for heading in row if heading not in COLUMNS]:
-            raise InputError(f"“{other[0]}” is not one of {', '.join(COLUMNS)}.", file=place)
+            raise InputError(f"“{other[0]}” is not one of {', '.join(COLUMNS)}.", file=file.name, line=line)
         if "user" not in row:
-            raise InputError("This row has no user.", file=place)
+            raise InputError("This row has no user.", file=file.name, line=line)
         user, names = row["user"].strip(), split_names(row.get("groups", ""))
         groups[user] += names
-        _vet([user, *names], place, len(groups))
+        _vet([user, *names], file, line, len(groups))
     return UserGroups({user: tuple(dict.fromkeys(names)) for user, names in groups.items()})
 
 
@@ -62,11 +61,11 @@ def _from_getent(file: InputFile) -> UserGroups:
             users = [name.strip() for name in entry[3].split(",") if name.strip()]
             for user in users:
                 groups[user].append(entry[1])
-            _vet([entry[1], *users], f"{file.name}, line {number}", len(groups))
+            _vet([entry[1], *users], file, number, len(groups))
         elif entry := _PASSWD.fullmatch(line):
             primary.setdefault(entry[1], int(entry[2]))
             groups.setdefault(entry[1], [])
-            _vet([entry[1]], f"{file.name}, line {number}", len(groups))
+            _vet([entry[1]], file, number, len(groups))
         elif line and not line.startswith("#"):
             raise InputError("This is not a line of getent group or getent passwd.", file=file.name, line=number)
     if not named:
@@ -74,13 +73,13 @@ def _from_getent(file: InputFile) -> UserGroups:
     known = {user: named[gid] for user, gid in primary.items() if gid in named}
     first = {name: name for name in named.values()} | known
     ordered = {user: [first[user], *names] if user in first else names for user, names in groups.items()}
-    assumed = frozenset(user for user, names in ordered.items() if names and user not in known)
+    assumed = frozenset(user for user, names in ordered.items() if user not in known)
     return UserGroups({user: tuple(dict.fromkeys(names)) for user, names in ordered.items()}, assumed)
 
 
-def _vet(names: list[str], place: str, users_so_far: int) -> None:
+def _vet(names: list[str], file: InputFile, line: int, users_so_far: int) -> None:
     if max(map(len, names)) > LONGEST_NAME:
-        raise InputError(f"A name is longer than the limit of {LONGEST_NAME} characters.", file=place)
-    must_be_visible(names, place)
+        raise InputError(f"A name is longer than the limit of {LONGEST_NAME} characters.", file=file.name, line=line)
+    must_be_visible(names, file.name, line)
     if users_so_far > MAX_USERS:
-        raise InputError(f"The table is longer than the limit of {MAX_USERS:,} users.", file=place)
+        raise InputError(f"The table is longer than the limit of {MAX_USERS:,} users.", file=file.name, line=line)

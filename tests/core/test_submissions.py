@@ -51,3 +51,10 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
     assert len(read("user\na\nb\n")) == 2
     with pytest.raises(InputError, match="limit of 2 submissions"):
         read("user\na\nb\nc\n")
+
+
+def test_a_list_may_ask_for_a_label_and_a_container():
+    [job] = read('user,label,container\nu1,gpu,"memory-mb=4096,vcores=2"\n')
+    assert (job.label, job.container) == ("gpu", "memory-mb=4096,vcores=2")
+    with pytest.raises(InputError, match="line 2: container"):
+        read("user,container\nu1,large\n")

@@ -35,9 +35,7 @@ class FileForm(forms.Form):
 
 
 class ListForm(FileForm):
-    name = forms.CharField(
-        max_length=LONGEST_NAME, required=False, widget=forms.TextInput({"placeholder": "the file's"})
-    )
+    name = forms.CharField(max_length=LONGEST_NAME, required=False, widget=forms.TextInput({"placeholder": "optional"}))
     field_order = ["name"]
 
     @property

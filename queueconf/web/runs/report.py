@@ -120,4 +120,4 @@ class Report:
 
     @cached_property
     def untimed(self) -> int:
-        return sum(1 for job in self.run.jobs if job.recorded_queue and not job.started)
+        return sum(1 for job in self.run.jobs if job.lacks_times)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from queueconf.core.simulation import Outcome, Passage, Step
+from queueconf.core.events import Event, Wait
+from queueconf.core.simulation import Outcome, Passage, Step, Verdict
 from queueconf.web.display import is_fatal
 
 # The worst first.
@@ -39,13 +40,19 @@ class Results:
         self.by_queue: Counter[str] = Counter()
         self.created: Counter[str] = Counter()
         self.expired: Counter[str] = Counter()
+        # What the scheduler does about idle queues, as the first wait tells it.
+        self.on_expiry: Step | None = None
         self._causes: dict[Hashable, int] = {}
         self._blocks: list[bytes] = []
         self._latest: list[tuple[Step, ...]] = []
 
-    def add(self, news: Outcome | Passage) -> None:
+    def add(self, event: Event, news: Outcome | Passage) -> None:
         if isinstance(news, Passage):
             self.expired.update(news.removed)
+            if isinstance(event, Wait) and not self.on_expiry:
+                self.on_expiry = next(
+                    (step for step in news.trace if step.verdict is Verdict.NOTED and step.address), None
+                )
             return
         if news.placed:
             status, cause = "waiting" if news.waits else "accepted", 0

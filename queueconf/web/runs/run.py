@@ -4,9 +4,10 @@ import threading
 import time
 from collections.abc import Iterator
 
+from queueconf.core.events import Event
 from queueconf.core.jobs import Replay
 from queueconf.core.replaying import play
-from queueconf.core.simulation import Outcome, Passage
+from queueconf.core.scheduler import Simulation
 from queueconf.web.cache import Cache
 from queueconf.web.clusters.content import Content
 from queueconf.web.runs import directory
@@ -28,7 +29,7 @@ class Run:
         # In jobs. A queue of the simulated tree takes about as much memory as ten.
         self.weight = max(5000, len(self.jobs) + 10 * content.size)
         self._scheduler, self._spec = content.scheduler, content.spec
-        self._news: Iterator[Outcome | Passage] | None = None
+        self._under_way: tuple[Simulation, Iterator[Event]] | None = None
         self._lock = threading.Lock()
 
     def advance(self, deadline: float) -> None:
@@ -43,14 +44,15 @@ class Run:
 
     def _advance(self, deadline: float) -> None:
         # It is put back only after a whole slice, so a run that failed starts again and never passes for done.
-        news, self._news = self._news, None
-        if news is None:
+        under_way, self._under_way = self._under_way, None
+        if under_way is None:
             self.results = Results()
-            news = play(self._scheduler.simulate(self._spec), self.replay.events(self.jobs, self.known.groups))
-        for each in news:
-            self.results.add(each)
+            under_way = self._scheduler.simulate(self._spec), self.replay.events(self.jobs, self.known.groups)
+        simulation, events = under_way
+        for event in events:
+            self.results.add(event, play(simulation, event))
             if time.monotonic() >= deadline:
-                self._news = news
+                self._under_way = under_way
                 return
         self.is_done = True
 

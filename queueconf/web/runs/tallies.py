@@ -20,6 +20,14 @@ FIGURES: dict[str, Callable[[Results], int]] = {
 }
 
 
+class CauseCount(NamedTuple):
+    id: str
+    # In the words of its first job.
+    step: Step
+    jobs: int
+    other_users: int
+
+
 class QueueCount(NamedTuple):
     path: str
     jobs: int
@@ -30,7 +38,7 @@ class QueueCount(NamedTuple):
 
 class Tallies:
     def __init__(self, report: Report) -> None:
-        self._here, self._now = report.here, report.results
+        self._here, self._jobs, self._now = report.here, report.run.jobs, report.results
         self._before = (report.base or report.run).results
 
     @property
@@ -42,10 +50,15 @@ class Tallies:
         return Paginator(self._now.by_cause.most_common(), CAUSES_ON_A_PAGE).get_page(self._here["causes"])
 
     @property
-    def causes(self) -> list[tuple[str, Step, int]]:
-        """Each in the words of its first job."""
+    def causes(self) -> list[CauseCount]:
         traces = Traces(self._now)
-        return [(str(first), traces.of(first)[-1], count) for first, count in self.cause_page]
+        users: dict[int, set[str]] = {first: set() for first, _ in self.cause_page}
+        for job, result in zip(self._jobs, self._now.each, strict=True):
+            if result.cause in users:
+                users[result.cause].add(job.user)
+        return [
+            CauseCount(str(first), traces.of(first)[-1], jobs, len(users[first]) - 1) for first, jobs in self.cause_page
+        ]
 
     @cached_property
     def queue_page(self) -> Page[QueueCount]:

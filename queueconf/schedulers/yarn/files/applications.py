@@ -23,7 +23,7 @@ class _App(Document):
     user: str = Field(min_length=1, max_length=256)
     name: str = ""
     queue: str = Field(min_length=1, max_length=1024)
-    tags: str = Field("", alias="applicationTags")
+    tags: str = Field("", alias="applicationTags", max_length=100_000)
     label: str = Field("", alias="amNodeLabelExpression", max_length=256)
     # Both are 0 where whoever asked may not view the application.
     started: int = Field(0, alias="startedTime", ge=0, le=_YEAR_3000)
@@ -56,7 +56,8 @@ def read_applications(file: InputFile) -> list[Job] | None:
 def _job(app: _App) -> Job:
     return Job(
         app.user,
-        application=app.name[:_LONGEST_NAME],
+        # A client that shortens a name can leave half of a surrogate pair.
+        application=app.name[:_LONGEST_NAME].encode(errors="replace").decode(),
         tags=tuple(filter(None, app.tags.split(","))),
         label=app.label,
         recorded_queue=app.queue,

@@ -25,7 +25,9 @@ def groups(request: HttpRequest, name: str) -> HttpResponse:
             actions.clear_groups(visit.user, visit.cluster, seen=seen)
             messages.success(request, "The table is cleared.")
         return redirect(request.path)
-    form = FileForm(posted(request), request.FILES or None)
+    table = directory.table_of(visit.cluster)
+    # A chosen file outlives the page for as long as its field keeps its id.
+    form = FileForm(posted(request), request.FILES or None, auto_id=f"groups-{table.digest[:8] if table else ''}-%s")
     if found := form.read(read_user_groups):
         with refusal_on(form):
             actions.replace_groups(visit.user, visit.cluster, found, seen=seen)
@@ -39,7 +41,7 @@ def groups(request: HttpRequest, name: str) -> HttpResponse:
         "section": "simulate",
         "visit": visit,
         "form": form,
-        "group_table": directory.table_of(visit.cluster),
+        "group_table": table,
         "find": find,
         "page": Paginator(matching, USERS_ON_A_PAGE).get_page(request.GET.get("page")),
         "assumed_users": members.filter(primary_is_assumed=True).count(),

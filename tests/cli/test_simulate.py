@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+
+from tests.web.runs.samples import apps_reply
+
+
+def jobs_of(result):
+    return json.loads(result.stdout)["submissions"]
+
+
+def test_one_job_asks_for_a_label_and_a_container(run):
+    [job] = jobs_of(run("simulate good.xml --user u1 --label gpu --container memory-mb=2048,vcores=1 --json"))
+    assert (job["label"], job["container"]) == ("gpu", "memory-mb=2048,vcores=1")
+    assert run("simulate good.xml --user u1 --container large").exit_code == 2
+
+
+def test_groups_come_from_a_file(run):
+    Path("groups").write_text("staff:x:1:u1,u2\n")
+    Path("jobs.csv").write_text("user,groups\nu1,\nu2,own\nu3,\n")
+    result = run("simulate dynamic.xml --submissions jobs.csv --user-groups groups --json")
+    assert [(job["groups"], job["unknown_user"]) for job in jobs_of(result)] == [
+        (["staff"], False),
+        (["own"], False),
+        ([], True),
+    ]
+    assert "Unknown users, run with no groups: u3." in result.stderr
+    assert "Assumed for u1:" in result.stderr
+
+
+def test_a_reply_asks_for_its_queues_only_with_the_flag(run):
+    Path("apps.json").write_text(apps_reply(("u2", "etl", 9, 10), ("u1", "root.bi", 0, 5)))
+    assert run("simulate good.xml --submissions apps.json").stdout.startswith("u1 → rejected (recorded in root.bi)\n")
+    result = run("simulate good.xml --submissions apps.json --recorded-queue --json")
+    assert result.exit_code == 0
+    assert [(job["recorded_queue"], job["placed"]) for job in jobs_of(result)] == [
+        ("root.bi", "root.bi"),
+        ("etl", "root.etl"),
+    ]
+    assert run("simulate good.xml --user u1 --recorded-queue").exit_code == 2
