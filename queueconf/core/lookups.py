@@ -1,4 +1,4 @@
-"""Two questions about an idle scheduler: where may a user submit, and how many applications can a queue run?"""
+"""Where may a user submit, and how many applications can a queue run?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -88,6 +88,7 @@ class Bound(NamedTuple):
 
 @dataclass(frozen=True)
 class Room:
+    queue: str
     # As the scheduler rounds it, with the label that applies.
     demand: Demand
     # In the order that an application meets them. At least one has a number in each column.

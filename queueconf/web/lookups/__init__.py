@@ -1,1 +1,1 @@
-"""Where a user may submit, and how many applications a queue can run."""
+"""Where a user may submit, how many applications a queue can run, and what more users would get."""

@@ -28,7 +28,7 @@ def limits(leaf: YarnQueue, user: str) -> Iterator[Limit]:
             yield Limit(name, _text(most), _count(most), _count(most), Fate.HELD, setting_of(queue, PARALLEL))
 
 
-def each_alone(allowed: int | None) -> int | None:
+def _each_alone(allowed: int | None) -> int | None:
     """A limit for each user holds back users with one application only if it allows none."""
     return 0 if allowed == 0 else None
 
@@ -47,7 +47,7 @@ def _of_leaf(leaf: YarnQueue, title: str, name: str, *, for_each_user: bool) -> 
     if leaf.is_v1_leaf and leaf.tree.release.has_full_v1_leaves:
         return Limit(title, _text(most.value), None, None, Fate.REJECTED, address, "not enforced on a v1 leaf")
     one = _count(most.value)
-    everyone = each_alone(one) if for_each_user else one
+    everyone = _each_alone(one) if for_each_user else one
     return Limit(title, _text(most.value), one, everyone, Fate.REJECTED, address, most.trail, most.assumed)
 
 
@@ -59,5 +59,5 @@ def _of_user(tree: YarnTree, user: str) -> Limit:
         raise InputError(f"A user's {PARALLEL} is not a whole number, so a submission would bring YARN down.")
     address = tree.config.origin(key if is_own else key_for(f"user.{PARALLEL}")).address
     detail = f"set for {user}, in all queues together" if is_own else "in all queues together"
-    everyone = each_alone(_count(usual.value))
+    everyone = _each_alone(_count(usual.value))
     return Limit("Parallel applications of one user", _text(most), _count(most), everyone, Fate.HELD, address, detail)

@@ -10,12 +10,12 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate import access, old_mappings, placement
-from queueconf.schedulers.yarn.simulate.running import running
+from queueconf.schedulers.yarn.simulate.running import busy
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 # Stands for the name of a queue that does not exist yet.
-ANY_NAME = "‹name›"
+ANY_NAME = "NAME"
 
 
 def access_of(spec: Spec, user: str, groups: tuple[str, ...]) -> Access:
@@ -61,7 +61,7 @@ class _Trial:
         self._start()
 
     def _start(self) -> None:
-        self.tree = running(self._spec)
+        self.tree = busy(self._spec)
         self._simulation = YarnSimulation(self.tree)
         self._submitted = 0
 

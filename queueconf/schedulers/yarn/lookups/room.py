@@ -5,7 +5,7 @@ from dataclasses import replace
 from queueconf.core.inputs import InputError
 from queueconf.core.lookups import Demand, Room
 from queueconf.core.resources import MEMORY, Resources
-from queueconf.schedulers.yarn.lookups import amounts, counts, refusals
+from queueconf.schedulers.yarn.lookups import amounts, counts, refusals, sizes
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -39,19 +39,17 @@ def room_in(tree: YarnTree, path: str, demand: Demand) -> Room:
         asked, master=_rounded(tree, asked.master, largest), container=_rounded(tree, asked.container, largest)
     )
     limits = [*refusals.limits(leaf, asked, given), *counts.limits(leaf, given.user), *amounts.limits(leaf, given)]
-    notes = {
-        f"{leaf.path} does not exist yet. These figures hold once it does, until more queues are created.": not existing,
-        "The resource calculator counts memory alone, so other resources only matter for the largest container.": (
-            not tree.calculator.dominant
-        ),
-    }
-    return Room(given, limits, [note for note, holds in notes.items() if holds])
+    notes = []
+    if not existing:
+        notes.append(f"{leaf.path} does not exist yet. These figures hold once it does, until more queues are created.")
+    if not tree.calculator.dominant:
+        notes.append("The resource calculator counts memory alone. Cores matter only for the largest container.")
+    return Room(leaf.path, given, limits, notes)
 
 
 def _created(shared: YarnTree, path: str) -> YarnQueue:
     if "." not in path or targets.has_empty_part(path):
-        why = targets.missing(shared, path)
-        raise InputError(f"{why[0].upper() if why.startswith('there') else why[0]}{why[1:]}.")
+        raise InputError(f"Give a leaf's path: {targets.missing(shared, path)}.")
     tree = running(shared.spec)
     trace = Trace(tree)
     try:
@@ -63,5 +61,5 @@ def _created(shared: YarnTree, path: str) -> YarnQueue:
 def _rounded(tree: YarnTree, size: Resources, largest: Resources) -> Resources:
     """Up to a multiple of the smallest container, but not past the largest unless it asks for more."""
     step = tree.minimum_allocation
-    whole = amounts.rounded_up(tree, Resources({name: max(size[name], step[name]) for name in (*size, *step, MEMORY)}))
+    whole = sizes.rounded_up(tree, Resources({name: max(size[name], step[name]) for name in (*size, *step, MEMORY)}))
     return Resources({name: min(amount, max(largest[name], size[name])) or amount for name, amount in whole.items()})

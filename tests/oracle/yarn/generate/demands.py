@@ -4,7 +4,6 @@ import random
 from dataclasses import dataclass
 
 from queueconf.core.events import Submission
-from queueconf.core.inputs import InputError
 from queueconf.core.lookups import Demand
 from queueconf.core.resources import Resources
 from queueconf.schedulers.registry import scheduler_for
@@ -50,12 +49,9 @@ def question(seed, version):
         simulation = scheduler_for(spec).simulate(spec)
         if simulation.tree.errors() or (is_new and _lands_in(simulation) != queue):
             continue
-        asked = Question(case, queue, is_new, _demand(draft, simulation.tree.find(queue)))
-        try:
-            asked.room()
-        except InputError:
-            continue
-        return asked
+        leaf = simulation.tree.find(queue)
+        if leaf and leaf.is_leaf and (leaf.share("").guaranteed["memory-mb"] > 8192 or draft.chance(0.15)):
+            return Question(case, queue, is_new, _demand(draft, leaf))
 
 
 def _lands_in(simulation):
@@ -65,6 +61,12 @@ def _lands_in(simulation):
 def _tighten(draft, path):
     own = {"leaf": path, "v1": f"{path}.leaf-queue-template"}.get(draft.kinds[path], f"{path}.{V2}leaf-template")
     above = path.rpartition(".")[0] or path
+    if draft.chance(0.85):
+        # Most of these would let nothing run, and leave the other limits untried.
+        stoppers = ("allocation", ".state", "max-parallel-apps", "max-application", "maximum-applications")
+        for values in draft.conf, draft.site:
+            for key in [key for key in values if any(word in key for word in stoppers)]:
+                del values[key]
     choices = {
         f"{own}.maximum-am-resource-percent": (0.7, "0.05", "0.25", "0.5", "1", "1"),
         f"{own}.user-limit-factor": (0.7, "0.3", "1", "1.5", "2", "10", "-1" if draft.modern else "4"),
@@ -86,9 +88,9 @@ def _tighten(draft, path):
 
 
 def _demand(draft, leaf):
-    label = draft.pick(*leaf.labels, *leaf.labels, *draft.labels[:1])
+    label = draft.pick(*leaf.labels * 3, *draft.labels[:1])
     share = leaf.share(label)
-    scale, count = draft.pick(share.guaranteed, share.maximum), draft.pick(0, 1, 2, 3, 5)
+    scale, count = draft.pick(share.guaranteed, share.guaranteed, share.maximum), draft.pick(0, 1, 2, 3, 5)
 
     def size(part):
         amounts = {
@@ -96,5 +98,5 @@ def _demand(draft, leaf):
         }
         return Resources(amounts | ({GPU: 1} if draft.gpus and draft.chance(0.3) else {}))
 
-    master, container = size(draft.pick(0.01, 0.03, 0.1, 0.3)), size(draft.pick(0.1, 0.2, 0.5) / max(count, 1))
+    master, container = size(draft.pick(0.01, 0.02, 0.05, 0.2)), size(draft.pick(0.1, 0.2, 0.5) / max(count, 1))
     return Demand(master, container, count, label, USER)

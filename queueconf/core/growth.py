@@ -1,0 +1,118 @@
+"""What happens to each user's guarantee as more users of one kind submit an application each."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from queueconf.core.events import Submission
+from queueconf.core.lookups import Demand, Fate
+from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.scheduler import Scheduler
+from queueconf.core.simulation import Outcome, Step, Verdict
+from queueconf.core.spec import Spec
+
+MOST_USERS = 2000
+# Of each kind: evenly spaced, and closer together at the start, where the curve is steep.
+_SAMPLES = 10
+
+
+class Kind(StrEnum):
+    REJECTED = "is rejected"
+    NOTHING = "is guaranteed nothing"
+    WAITS = "has to wait"
+
+
+@dataclass(frozen=True)
+class Bite:
+    """The first user to whom this happens."""
+
+    user: int
+    kind: Kind
+    cause: Step
+
+
+@dataclass(frozen=True)
+class Point:
+    """Just after the submission of user number `users`."""
+
+    users: int
+    accepted: int
+    # The newest user's queue and their even part of its guarantee. A rejected user has neither.
+    queue: str | None
+    newest: Resources | None
+    first: Resources | None
+
+
+@dataclass(frozen=True)
+class Growth:
+    # One for each user.
+    points: list[Point]
+    # In the order that they happen.
+    bites: list[Bite]
+    # A leaf that several of the users are in.
+    shared: str
+    label: str
+
+
+def grow(scheduler: Scheduler, spec: Spec, like: Submission, count: int) -> Growth:
+    """`like` is submitted as user1, user2 and so on. Each step reads two queues' shares, however many there are."""
+    run = _Run(scheduler, spec)
+    points = [run.add(number, like.model_copy(update={"user": f"user{number}"})) for number in range(1, count + 1)]
+    return Growth(points, list(run.bites.values()), run.shared, run.label)
+
+
+def sampled(count: int, bites: Iterable[Bite]) -> list[int]:
+    """The numbers of users that are worth showing, with both sides of each bite."""
+    steps = [step / _SAMPLES for step in range(_SAMPLES + 1)]
+    even, early = {round(count * step) for step in steps}, {round(count**step) for step in steps}
+    edges = {number for bite in bites for number in (bite.user - 1, bite.user)}
+    return sorted((even | early | edges) - {0})
+
+
+class _Run:
+    def __init__(self, scheduler: Scheduler, spec: Spec) -> None:
+        self._lookups = scheduler.lookups
+        self._simulation = scheduler.simulate(spec)
+        self._users: Counter[str] = Counter()
+        self._first: str | None = None
+        # How many of the smallest applications the shared leaf starts, and what stops the next.
+        self._crowd: tuple[int, Step] | None = None
+        self.bites: dict[Kind, Bite] = {}
+        self.shared = self.label = ""
+
+    def add(self, number: int, submission: Submission) -> Point:
+        outcome = self._simulation.submit(submission)
+        if outcome.placed:
+            self._users[outcome.placed] += 1
+            self._first = self._first or outcome.placed
+            if self._users[outcome.placed] > 1 and not self.shared:
+                self._share(outcome.placed)
+        for kind, cause in self._troubles(outcome).items():
+            if cause and kind not in self.bites:
+                self.bites[kind] = Bite(number, kind, cause)
+        return Point(number, self._users.total(), outcome.placed, self._part(outcome.placed), self._part(self._first))
+
+    def _share(self, path: str) -> None:
+        """A simulation counts applications and allocates nothing, so it does not see the limits on resources."""
+        self.shared = path
+        most, limit = self._lookups.room(self._simulation.tree, path, Demand()).all_users
+        if limit.fate in (Fate.INACTIVE, Fate.SHORT):
+            detail = f"on an idle cluster it allows {most:,} of the smallest applications"
+            self._crowd = most, Step(Verdict.NOTED, f"{limit.name}: {limit.value}", detail, limit.address)
+
+    def _troubles(self, outcome: Outcome) -> dict[Kind, Step | None]:
+        if not (leaf := outcome.placed and self._simulation.tree.find(outcome.placed)):
+            return {Kind.REJECTED: outcome.trace[-1]}
+        guarantee = self._lookups.guarantee(leaf)
+        self.label = guarantee.label
+        waits = outcome.trace[-1] if outcome.waits else None
+        if self._crowd and leaf.path == self.shared and self._users[leaf.path] > self._crowd[0]:
+            waits = waits or self._crowd[1]
+        return {Kind.NOTHING: guarantee.lack, Kind.WAITS: waits}
+
+    def _part(self, path: str | None) -> Resources | None:
+        if not (leaf := path and self._simulation.tree.find(path)):
+            return None
+        whole = self._lookups.guarantee(leaf).amounts
+        return Resources({name: whole[name] // self._users[leaf.path] for name in (MEMORY, *whole)})

@@ -1,0 +1,88 @@
+"""The most that one user may hold, as UsersManager works it out while that user alone is asking for more."""
+
+import bisect
+import math
+from collections.abc import Callable
+
+from queueconf.core.lookups import Demand, Fate, Limit
+from queueconf.core.provenance import show
+from queueconf.core.resources import Resources
+from queueconf.schedulers.yarn.java import INT_MAX, f32
+from queueconf.schedulers.yarn.lookups import sizes
+from queueconf.schedulers.yarn.lookups.addresses import setting_of
+from queueconf.schedulers.yarn.resolve.calculator import times
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+FACTOR = "user-limit-factor"
+
+
+def weight_of(leaf: YarnQueue, user: str) -> float:
+    return f32(leaf.get(f"user-settings.{user}.weight")) if user in leaf.weighted_users else 1.0
+
+
+def is_unlimited(leaf: YarnQueue) -> bool:
+    return bool(leaf.get(FACTOR) == -1 and leaf.tree.release.has_unlimited_factor)
+
+
+def user_limit(leaf: YarnQueue, demand: Demand) -> Limit:
+    tree, rule, weight = leaf.tree, _Rule(leaf, demand.label), weight_of(leaf, demand.user)
+    whole = tree.calculator.ratio(sizes.used(demand, 1, demand.count), rule.total, rule.total)
+
+    def before_last_container(count: int) -> Resources:
+        return sizes.used(demand, *((count, count * demand.count - 1) if demand.count else (count - 1, 0)))
+
+    one = _allowed(lambda count: rule.refuses(before_last_container(count), weight, others=0))
+    everyone = _allowed(lambda count: rule.refuses(before_last_container(1), 1, others=(count - 1) * whole))
+    detail = rule.formula
+    if weight != 1:
+        detail += f" × weight {show(leaf.get(f'user-settings.{demand.user}.weight'))}"
+    detail += "; the last container may go past it"
+    value, address = sizes.text(tree, rule.weighted(rule.ceiling, weight)), setting_of(leaf, FACTOR)
+    return Limit("User limit", value, one, everyone, Fate.SHORT, address, detail, tree.size_assumed)
+
+
+def _allowed(is_refused: Callable[[int], bool]) -> int | None:
+    if is_refused(1):
+        return 0
+    return bisect.bisect_left(range(1, INT_MAX), True, key=is_refused) if is_refused(INT_MAX) else None
+
+
+class _Rule:
+    def __init__(self, leaf: YarnQueue, label: str) -> None:
+        self._tree = tree = leaf.tree
+        self.total = tree.total(label)
+        own, factor, step = leaf.allotment(label), leaf.get(FACTOR), tree.minimum_allocation
+        self._capacity = self._larger(own.guaranteed, step)
+        self._percent = f32(leaf.get("minimum-user-limit-percent"))
+        if is_unlimited(leaf) or (not own.guaranteed and tree.release.has_unlimited_factor):
+            self.ceiling, self.formula = tree.calculator.round_down(own.maximum, step), "the queue's maximum"
+        else:
+            self.ceiling = times(self._capacity, f32(factor))
+            self.formula = f"factor {show(factor)} × {sizes.text(tree, self._capacity)}"
+
+    def refuses(self, held: Resources, weight: float, *, others: float) -> bool:
+        """A user gets a container unless already past the limit. `others` is the other users' share of the partition.
+
+        The limit is chosen by shares of the partition and applied by shares of the cluster, so with several resources
+        the ceiling alone does not decide.
+        """
+        tree, calculator, step = self._tree, self._tree.calculator, self._tree.minimum_allocation
+        share = f32(others + calculator.ratio(held, self.total, self.total))
+        consumed = calculator.times_rounded_up(self.total, share, step)
+        is_within = calculator.exceeds(self._capacity, consumed, self.total)
+        current = self._capacity if is_within else Resources.total([consumed, step])
+        own = _divided(Resources.total([held, step]), weight)
+        wanted = self._larger(own, _divided(times(current, self._percent), 100))
+        limit = self.weighted(calculator.smaller(wanted, self.ceiling, self.total), weight)
+        return calculator.exceeds(held, limit, tree.whole_cluster)
+
+    def weighted(self, limit: Resources, weight: float) -> Resources:
+        tree = self._tree
+        return tree.calculator.round_down(times(sizes.rounded_up(tree, limit), weight), tree.minimum_allocation)
+
+    def _larger(self, first: Resources, second: Resources) -> Resources:
+        return second if self._tree.calculator.exceeds(second, first, self.total) else first
+
+
+def _divided(amounts: Resources, divisor: float) -> Resources:
+    return Resources({name: math.ceil(amount / divisor) for name, amount in amounts.items()} if divisor else {})

@@ -1,0 +1,49 @@
+"""What the three pages share."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from queueconf.core.spec import Address, Section
+from queueconf.web.clusters.content import Content
+from queueconf.web.workbench.scope import Scope
+
+Context = dict[str, object]
+View = Callable[[HttpRequest, str, str], HttpResponse]
+
+
+def lookup_page(template: str) -> Callable[[Callable[[HttpRequest, Scope], Context]], View]:
+    def decorate(answer: Callable[[HttpRequest, Scope], Context]) -> View:
+        @require_safe
+        @wraps(answer)
+        def view(request: HttpRequest, name: str, at: str) -> HttpResponse:
+            scope = Scope(request, name, at)
+            assert request.resolver_match
+            context = {"section": "simulate", "view": request.resolver_match.url_name, "visit": scope, "scope": scope}
+            if scope.content.checks.errors:
+                return render(request, "simulator/would_not_start.html", context)
+            return render(request, template, context | answer(request, scope))
+
+        return view
+
+    return decorate
+
+
+def base_of(scope: Scope) -> Content | None:
+    """What a draft is compared with, if that would start."""
+    return scope.base if scope.base and not scope.base.checks.errors else None
+
+
+def setting_url(scope: Scope, address: Address | None) -> str:
+    """A key that nobody has set for a dynamic queue has no row to open, so that leads to its parent's templates."""
+    if address is None:
+        return ""
+    queue = scope.content.tree.find(address.queue) if address.section is Section.QUEUE else None
+    if queue and queue.creates_queues:
+        written = scope.content.tree.composition.plain.values_in(address.section, address.queue)
+        if address.name not in written and all(field.name != address.name for field in queue.fields()):
+            return scope.page("templates").to(parent=queue.path)
+    return scope.address_url(address)

@@ -1,0 +1,41 @@
+from django.http import HttpRequest
+
+from queueconf.core.events import Submission
+from queueconf.core.growth import grow, sampled
+from queueconf.web.lookups.forms import GrowthForm
+from queueconf.web.lookups.pages import Context, base_of, lookup_page, setting_url
+from queueconf.web.lookups.plot import Plot
+from queueconf.web.refusals import refusal_on
+from queueconf.web.workbench.scope import Scope
+
+
+@lookup_page("lookups/growth.html")
+def growth(request: HttpRequest, scope: Scope) -> Context:
+    form = GrowthForm(request.GET if "count" in request.GET else None, initial=request.GET.dict())
+    context: Context = {"form": form}
+    if form.is_valid():
+        with refusal_on(form):
+            context |= _answer(scope, form.submission(), form.cleaned_data["count"])
+    return context
+
+
+def _answer(scope: Scope, like: Submission, count: int) -> Context:
+    content, base = scope.content, base_of(scope)
+    now = grow(content.scheduler, content.spec, like, count)
+    before = grow(base.scheduler, base.spec, like, count) if base else None
+    numbers = sampled(count, [*now.bites, *(before.bites if before else ())])
+    points = [now.points[number - 1] for number in numbers]
+    earlier = [before.points[number - 1] for number in numbers] if before else []
+    return {
+        "count": count,
+        "growth": now,
+        "before": before,
+        "last": now.points[-1],
+        "bites": [(bite, setting_url(scope, bite.cause.address)) for bite in now.bites],
+        "plot": Plot(points, earlier, now.bites) if any(each.accepted for each in (*points, *earlier)) else None,
+        "rows": [
+            (point, earlier[index] if before else None, [bite for bite in now.bites if bite.user == point.users])
+            for index, point in enumerate(points)
+        ],
+        "assumed": frozenset(each for each in content.tree.assumptions if each.subject == "nodes"),
+    }

@@ -1,0 +1,93 @@
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+
+from queueconf.core.events import Submission
+from queueconf.core.lookups import Access, Door, Reach
+from queueconf.web.addresses import Location
+from queueconf.web.cache import Cache
+from queueconf.web.clusters.content import Content
+from queueconf.web.lookups.forms import UserForm
+from queueconf.web.lookups.pages import Context, base_of, lookup_page, setting_url
+from queueconf.web.refusals import refusal_on
+from queueconf.web.workbench.scope import Scope
+
+PER_PAGE = 50
+GAINED, LOST = "gained", "lost"
+
+
+class Row(NamedTuple):
+    door: Door
+    change: str = ""
+    # The draft no longer has it, and the door is the base's.
+    is_gone: bool = False
+
+
+FILTERS: dict[str, tuple[str, Callable[[Row], bool]]] = {
+    "": ("Admitted", lambda row: row.door.reach is not Reach.DENIED or bool(row.change)),
+    "usable": ("May submit", lambda row: row.door.is_usable and not row.is_gone),
+    "blocked": ("Something in the way", lambda row: row.door.reach is Reach.BLOCKED),
+    "denied": ("Not admitted", lambda row: row.door.reach is Reach.DENIED),
+    "changed": ("Gained or lost", lambda row: bool(row.change)),
+}
+
+# Paging and filtering would otherwise try every queue again.
+_answers: Cache[Access] = Cache(capacity=40_000, weigh=lambda access: max(500, len(access.doors)))
+
+
+@lookup_page("lookups/user_queues.html")
+def user_queues(request: HttpRequest, scope: Scope) -> Context:
+    form = UserForm(request.GET if "user" in request.GET else None, initial={"groups": request.GET.get("groups")})
+    here = Location.of(request, "user", "groups", "show", "find")
+    context: Context = {"form": form, "here": here}
+    if form.is_valid():
+        with refusal_on(form):
+            context |= _answer(scope, here, form.submission(), request.GET.get("page"))
+    return context
+
+
+def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -> Context:
+    base = base_of(scope)
+    access, before = _access(scope.content, job), _access(base, job) if base else None
+    rows = _compared(scope, access, before) if before else [Row(door) for door in access.doors]
+    search, shown = here["find"].strip().lower(), here["show"] if here["show"] in FILTERS else ""
+    found = [row for row in rows if search in row.door.path.lower()]
+    counts = {name: sum(map(keeps, found)) for name, (_, keeps) in FILTERS.items()}
+    page = Paginator([row for row in found if FILTERS[shown][1](row)], PER_PAGE).get_page(number)
+    return {
+        "job": job,
+        "access": access,
+        "before": before,
+        "landing_steps": [(step, setting_url(scope, step.address)) for step in access.landing.trace],
+        "filters": [
+            {"name": name, "label": label, "count": counts[name], "on": name == shown}
+            for name, (label, _) in FILTERS.items()
+            if counts[name] or name in ("", "usable", shown) or (before and name == "changed")
+        ],
+        "page": page,
+        "rows": [(row, *_links(scope, row)) for row in page],
+    }
+
+
+def _access(content: Content, job: Submission) -> Access:
+    return _answers.get(
+        (content.digest, job.user, job.groups),
+        lambda: content.scheduler.lookups.access(content.tree, job.user, job.groups),
+    )
+
+
+def _compared(scope: Scope, access: Access, before: Access) -> list[Row]:
+    """A queue that the draft moves is compared with itself."""
+    usable = {(door.path, door.creates): door for door in before.doors if door.is_usable}
+    rows = []
+    for door in access.doors:
+        was_usable = usable.pop((scope.path_on_base(door.path), door.creates), None) is not None
+        rows.append(Row(door, "" if was_usable == door.is_usable else LOST if was_usable else GAINED))
+    return rows + [Row(door, LOST, is_gone=True) for door in usable.values()]
+
+
+def _links(scope: Scope, row: Row) -> tuple[str, str]:
+    obstacle = row.door.obstacle
+    return setting_url(scope, row.door.permission.address), setting_url(scope, obstacle.address if obstacle else None)
