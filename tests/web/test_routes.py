@@ -62,7 +62,9 @@ RULES = {
     "presets": Rule("viewer", "editor", AT, {"form": "new", "new-name": "batch"}),
     "extract-preset": Rule("viewer", "editor", AT),
     "variables": Rule("viewer", "editor", AT, {"form": "new", "new-name": "site"}),
-    "compare": Rule("viewer", None, AT),
+    **dict.fromkeys(("compare", "user-queues", "room", "growth"), Rule("viewer", None, AT)),
+    "runs": Rule("viewer", "editor", AT),
+    "groups": Rule("viewer", "editor", CLUSTER),
     **dict.fromkeys(
         ("table", "labels", "templates", "placement", "shares", "convert", "nodes"), Rule("viewer", "editor", AT)
     ),

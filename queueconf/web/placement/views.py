@@ -34,7 +34,7 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
     wanted = whole_number(here["rule"])
     opened = next((row for row in rows if any(each.number == wanted for each in row.entry.sentences)), None)
     is_preview = request.method != "POST" and request.headers.get("HX-Target") == "rule-preview"
-    data = request.GET if is_preview else request.POST or None
+    data: QueryDict | None = request.GET if is_preview else request.POST or None
     if data and "of" in data:
         opened, data = _same_rule(rows, opened, data)
         here.state["rule"] = str(opened.number if opened else NEW)

@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 
 from queueconf.core.events import Event, Wait
 from queueconf.core.simulation import Outcome, Passage, Step, Verdict
-from queueconf.web.display import is_fatal
 
 # The worst first.
 STATUSES = ("fatal", "rejected", "waiting", "accepted")
@@ -58,7 +57,7 @@ class Results:
             status, cause = "waiting" if news.waits else "accepted", 0
             self.by_queue[news.placed] += 1
         else:
-            status = "fatal" if is_fatal(news) else "rejected"
+            status = "fatal" if news.is_fatal else "rejected"
             cause = self._causes.setdefault(_cause_of(news), len(self.each) + 1)
             self.by_cause[cause] += 1
         self.each.append(Result(status, news.placed, cause, len(news.created)))

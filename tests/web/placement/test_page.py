@@ -57,6 +57,20 @@ def test_a_stale_tab_changes_no_rule_and_keeps_its_text(cast, editor):
     page = press(editor, opened, "Save to draft", {"queue": "typed"})
     assert (page.status_code, parsed(page).xpath("//input[@name='queue']/@value")) == (422, ["typed"])
     assert mappings(cast) == "u:%user:root.users.%user"
+    press(editor, page, "Save to draft")
+    assert mappings(cast) == "u:%user:typed"
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "expected"),
+    [("down 0", ["u:%user:root.users.%user", "u:etl-bot:typed"]), ("remove 0", ["u:etl-bot:typed", "u:%user:root.users.%user"])],
+)
+def test_saving_again_never_replaces_another_rule(cast, editor, elsewhere, expected):
+    cast.draft()
+    opened = editor.get(DRAFT + "?rule=1")
+    do(editor, editor.get(DRAFT), elsewhere)
+    press(editor, press(editor, opened, "Save to draft", {"queue": "typed"}), "Save to draft")
+    assert mappings(cast).split(",") == expected
 
 
 def test_the_draft_shows_what_was_there(editor):
