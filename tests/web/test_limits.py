@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from queueconf.core.inputs import MAX_DEPTH, MAX_FILE_BYTES, MAX_QUEUES
-from queueconf.web.simulator.sequence import LONGEST_WORD, MOST_SUBMISSIONS
+from queueconf.web.simulator.sequence import LONGEST_WORD
+from queueconf.core.spec import MAX_EVENTS
 from queueconf.web.workbench.forms import LONGEST_VALUE
 
 
@@ -13,6 +14,6 @@ def test_the_documented_limits_are_the_real_ones(settings):
         f"client_max_body_size {settings.MAX_REQUEST_BYTES >> 20}m;",
         f"| {MAX_QUEUES:,}, in {MAX_DEPTH} levels |",
         f"| {LONGEST_VALUE:,} characters |",
-        f"| {MOST_SUBMISSIONS} submissions, or what fits in {LONGEST_WORD:,} characters",
+        f"| {MAX_EVENTS} steps, or what fits in {LONGEST_WORD:,} characters",
     ):
         assert words in page
