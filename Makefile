@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint oracles recordings reference
+.PHONY: run test lint oracles bench recordings reference
 
 run: .venv/installed-app
 	QUEUECONF_DATA_DIR=$${QUEUECONF_DATA_DIR:-data} $(BIN)/queueconf serve --port $(PORT) --example
@@ -19,6 +19,10 @@ lint: .venv/installed-test .venv/installed-lint
 # Every comparison with a real scheduler, at full size.
 oracles: .venv/installed-test
 	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest tests/oracle
+
+# How the cost of a simulation grows with its size. Fails where a ratio is above its limit.
+bench: .venv/installed-test
+	$(BIN)/python -m tests.bench
 
 # Asks the real schedulers and SwarmKit again for the answers that the tests keep.
 recordings: .venv/installed-test

@@ -44,8 +44,6 @@ class Release:
     exempts_root_lifetime: bool = True
     # A user's name in a weight key may hold more than letters, digits and underscores.
     weighs_any_user: bool = True
-    # The site can name a label for every application master that asks for none.
-    labels_masters: bool = True
     # A childless queue that is both reservable and a v1 parent is a plan queue, not a refusal.
     plan_beats_v1: bool = False
     # How far a v1 parent may hand out more than it has.
@@ -76,7 +74,6 @@ RELEASES = {
         goes_by_path=False,
         exempts_root_lifetime=False,
         weighs_any_user=False,
-        labels_masters=False,
         plan_beats_v1=True,
         v1_tolerance=0.0001,
     ),

@@ -34,7 +34,7 @@ class Case:
     site: dict | str = field(default_factory=dict)
     # Each partition's total. An empty one is a label with no nodes.
     nodes: dict = field(default_factory=lambda: NODES)
-    # Submissions, and {"conf": ..., "site": ...} for a refresh.
+    # Submissions, {"finish": number}, {"wait": seconds}, and {"conf": ..., "site": ...} for a refresh.
     steps: list = field(default_factory=list)
     # Other files in the configuration folder.
     beside: dict = field(default_factory=dict)

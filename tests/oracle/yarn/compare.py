@@ -4,7 +4,7 @@ import math
 
 from queueconf.core.events import Submission
 from queueconf.core.provenance import plain
-from queueconf.core.resources import Resources
+from queueconf.core.resources import MEMORY, Resources
 from queueconf.core.simulation import Verdict
 from queueconf.core.spec import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
@@ -14,6 +14,7 @@ from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.values.capacity import Capacity
 from tests.oracle.yarn.case import PREFIX
 from tests.oracle.yarn.refusals import explaining
+from tests.oracle.yarn.rejections import is_same_kind
 
 POLICY_CLASSES = {
     "fifo": "FifoOrderingPolicy",
@@ -23,12 +24,13 @@ POLICY_CLASSES = {
 }
 
 
-def our_stages(case):
+def our_stages(case, *, with_rows=True):
     """A refresh can only be the last step. It gets the running state as users give it, in the spec."""
     spec = case.spec()
     scheduler = scheduler_for(spec)
     simulation, landed = scheduler.simulate(spec), []
-    yield _verdict(simulation.tree)
+    yield (stage := _verdict(simulation.tree))
+    queues, generation = stage.get("queues") or our_queues(simulation.tree), simulation.tree.generation
     for step in case.steps:
         if "conf" in step:
             new = case.spec(step).model_copy(update={"live": _live(simulation.tree, landed)})
@@ -36,16 +38,35 @@ def our_stages(case):
             # The one Hadoop bug among the generated cases that is not copied. The product warns, and it is counted.
             yield {"not copied": True} if any(unknowns.twins(tree.running)) else _verdict(tree)
             return
-        outcome = simulation.submit(Submission(**step))
-        landed.append(outcome.placed)
-        if outcome.trace[-1].verdict is Verdict.FATAL:
-            yield {"crash": outcome.trace[-1].detail}
-        else:
-            stage = {"placed": outcome.placed, "created": outcome.created, "queues": our_queues(simulation.tree)}
-            yield stage | {
-                "rejection": outcome.trace[-1].text,
-                "rows": _rows_set(simulation.tree) if outcome.created else set(),
-            }
+        stage = _submitted(simulation, step) if "user" in step else _passed(simulation, step)
+        landed.append(stage.get("placed"))
+        if with_rows and stage.get("created"):
+            stage["rows"] = _rows_set(simulation.tree)
+        if "crash" not in stage:
+            stage["waiting"] = [each.number for each in simulation.applications.unfinished.values() if each.waits]
+            # The tree keeps every value until its generation changes.
+            if generation != simulation.tree.generation:
+                queues, generation = our_queues(simulation.tree), simulation.tree.generation
+            stage["queues"] = queues
+        yield stage
+
+
+def _submitted(simulation, step):
+    outcome = simulation.submit(Submission(**step))
+    last = outcome.trace[-1]
+    if last.verdict is Verdict.FATAL:
+        return {"crash": last.detail}
+    stage = {"placed": outcome.placed, "created": outcome.created, "rejection": f"{last.text}: {last.detail}"}
+    if outcome.placed:
+        application = [*simulation.applications.unfinished.values()][-1]
+        assert outcome.waits == application.waits
+        stage["container"] = {"label": application.container.label, MEMORY: application.container.size[MEMORY]}
+    return stage
+
+
+def _passed(simulation, step):
+    passage = simulation.finish(step["finish"]) if "finish" in step else simulation.wait(step["wait"])
+    return {"removed": passage.removed}
 
 
 def _live(tree, landed):
@@ -149,12 +170,20 @@ def _in_stage(real, ours, before, ours_before):
         yield f"reason: real {real['refusal']!r}, ours {sorted(ours['codes'])}"
     if real.get("placed") != ours.get("placed"):
         yield f"placed: real {real.get('placed') or real.get('rejection')!r}, ours {ours.get('rejection')!r}"
+    elif "rejection" in real and not is_same_kind(real["rejection"], ours["rejection"]):
+        yield f"cause: real {real['rejection']!r}, ours {ours['rejection']!r}"
+    elif "container" in real and real["container"] != ours["container"]:
+        yield f"container: real {real['container']}, ours {ours['container']}"
+    if real.get("waiting", []) != ours.get("waiting", []):
+        yield f"waiting: real {real.get('waiting')}, ours {ours.get('waiting')}"
     real_queues, our_queues = real.get("queues", {}), ours.get("queues", {})
     if real_queues.keys() != our_queues.keys():
         yield f"queues: only one side has {sorted(real_queues.keys() ^ our_queues.keys())}"
         return
     if "created" in ours and list(ours["created"]) != sorted(real_queues.keys() - before.keys()):
         yield f"created: ours {ours['created']}"
+    if "removed" in ours and sorted(ours["removed"]) != sorted(before.keys() - real_queues.keys()):
+        yield f"removed: ours {ours['removed']}"
     for path, values in real_queues.items():
         if values == before.get(path) and our_queues[path] == ours_before.get(path):
             continue  # Both are as they were in the stage before, where they agreed.

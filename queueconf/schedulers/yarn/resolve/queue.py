@@ -46,7 +46,7 @@ class YarnQueue:
         )
         self.kind: Kind = shape.kind_of(self)
         self.is_leaf: bool = self.kind is Kind.LEAF
-        # Set where YARN makes a second queue at the path of a dynamic one of the other kind.
+        # Set where a v2 queue of the other kind is or was at this path.
         self.has_unlike_twin = False
         # The same queue before a refresh, where YARN updates it in place.
         self.before: YarnQueue | None = carryover.predecessor(self)

@@ -51,8 +51,11 @@ class Settings:
         return self.resolve(replace(SCHEDULER_WIDE[name], site_only=False))
 
     def site_value(self, name: str) -> Any:
+        return self.in_site(name).value
+
+    def in_site(self, name: str) -> Resolved:
         """The other way round: what the ResourceManager itself sees of a key that the scheduler reads too."""
-        return self.resolve(replace(SCHEDULER_WIDE[name], site_only=True)).value
+        return self.resolve(replace(SCHEDULER_WIDE[name], site_only=True))
 
     def address(self, name: str) -> Address:
         row, key = SCHEDULER_WIDE[name], key_for(name)

@@ -63,8 +63,10 @@ class YarnTree:
         self.roots = [self.root]
         self._by_path = {keys.ROOT: self.root}
         self._opened: set[str] = set()
-        # The paths of queues that YARN no longer finds, since it made a second one there.
-        self.hidden: set[str] = set()
+        # By path, the queue that YARN no longer finds, since it made a second one there.
+        self.hidden: dict[str, YarnQueue] = {}
+        # Each path that templates were written to, and whether for a leaf. The keys outlast the queue.
+        self.templated: set[tuple[str, bool]] = set()
 
     def get(self, name: str) -> Any:
         return self.settings.value(name).value
@@ -115,8 +117,13 @@ class YarnTree:
 
     def adopt(self, queue: YarnQueue) -> None:
         assert queue.parent
-        if self.find(queue.path):
-            self.hidden.add(queue.path)
+        if queue.is_v2_child:
+            self.templated.add((queue.path, queue.is_leaf))
+        if twin := self.find(queue.path):
+            self.hidden.setdefault(queue.path, twin)
+            # What is below the older one can still be found.
+            for each in self.walk() if twin.child_names else ():
+                self.find(each.path)
         elif "paths_by_name" in vars(self) and queue.name != keys.ROOT:
             self.paths_by_name.setdefault(queue.name, []).append(queue.path)
         queue.parent.listed.append(queue)
@@ -175,10 +182,11 @@ class YarnTree:
     def maximum_allocation(self) -> Resources:
         return Resources({name: self.cluster_maximum(name).value for name in self.reading.resource_names})
 
-    def cluster_maximum(self, resource: str) -> Resolved:
-        return self._allocation(resource, "maximum")
+    def cluster_maximum(self, resource: str, *, site_only: bool = False) -> Resolved:
+        """Queues inherit what the scheduler sees of these keys, but containers are held to the site's values too."""
+        return self._allocation(resource, "maximum", site_only=site_only)
 
-    def _allocation(self, resource: str, end: str) -> Resolved:
+    def _allocation(self, resource: str, end: str, *, site_only: bool = False) -> Resolved:
         """A resource type's own key beats the two older ones."""
         older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
         row = replace(
@@ -187,8 +195,10 @@ class YarnTree:
             type=types.LONG,
             default="-1" if resource in older else "0" if end == "minimum" else str(java.LONG_MAX),
         )
-        newer = self.settings.resolve(row)
-        return self.settings.value(older[resource]) if resource in older and newer.value == -1 else newer
+        newer = self.settings.resolve(replace(row, site_only=True) if site_only else row)
+        if resource not in older or newer.value != -1:
+            return newer
+        return (self.settings.in_site if site_only else self.settings.value)(older[resource])
 
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:

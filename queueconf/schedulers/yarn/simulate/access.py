@@ -72,7 +72,7 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
 def existing_gates(tree: YarnTree, path: str) -> Iterator[Gate]:
     """YARN climbs the path as it is spelt, so a partial path meets no ancestor."""
     while path:
-        if (queue := tree.find(path)) and queue.is_registered:
+        if (queue := tree.hidden.get(path) or tree.find(path)) and queue.is_registered:
             yield from (Gate(path, name, queue.get(name), queue.deciding_key(name)) for name in templates.ACL_NAMES)
         path = path.rpartition(".")[0]
 

@@ -12,6 +12,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.containers import Container
 from queueconf.schedulers.yarn.simulate.trace import Trace
 
 # What can have a limit on parallel applications: a queue, or a user by name.
@@ -23,6 +24,7 @@ class Application:
     number: int
     user: str
     leaf: YarnQueue
+    container: Container
     waits: bool = False
 
     @property

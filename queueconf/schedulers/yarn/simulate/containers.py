@@ -12,20 +12,18 @@ from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
 
 LABELS_ON = "yarn.node-labels.enabled"
-MASTERS_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
 DEFAULT_LABEL = "default-node-label-expression"
 SMALLEST = {MEMORY: 1, VCORES: 1}
 _PARTS = {resource: name for name, resource in ALLOCATION_PARTS.items()}
 
 
 class Container(NamedTuple):
-    label: str
+    # None while it is left to a queue that has yet to be created.
+    label: str | None
     size: Resources
-    # False where YARN checked it without a queue, since there was none yet.
-    met_its_queue: bool
 
 
 class Containers:
@@ -41,14 +39,14 @@ class Containers:
     def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
         """In the ResourceManager's order. `queue` is None if it has yet to be created."""
         tree = self._tree
-        label, key = (java.trim(job.label), "") if job.label else self._label_for_masters()
+        label, key = java.trim(job.label) if job.label else None, ""
         if label and not self._labels_are_on:
             trace.reject(f"The label {label} cannot be used", "node labels are off", LABELS_ON)
         size = self._size(job.container, trace)
         for resource, amount in size.items():
             self._check_amount(queue, resource, amount, trace)
         text = f"The label {label} cannot be used"
-        if label is None and queue and (label := queue.get(DEFAULT_LABEL)):
+        if label is None and queue and (label := queue.get(DEFAULT_LABEL) or ""):
             text, key = f"The default label of {queue.path}, {label}, cannot be used", queue.deciding_key(DEFAULT_LABEL)
         if label and "&&" in label:
             trace.reject(text, "a container can ask for only one label", key)
@@ -65,26 +63,33 @@ class Containers:
                 trace.add(
                     Verdict.NOTED, f"Containers go to the label {label}", "assumed to exist, though no node has it", key
                 )
-        return Container(label or "", size, queue is not None)
+        return Container(label, self._rounded(size, queue))
 
-    def note_fate(self, container: Container, leaf: YarnQueue, trace: Trace) -> None:
-        tree, label = self._tree, container.label
-        if not container.met_its_queue and not label and (default := leaf.get(DEFAULT_LABEL)):
-            detail = f"YARN chose it before {leaf.path} existed; later applications get {default}"
-            trace.add(
-                Verdict.NOTED, "Its container goes to the default partition", detail, leaf.deciding_key(DEFAULT_LABEL)
-            )
-        size = {}
-        for resource in tree.reading.resource_names if tree.calculator.dominant else [MEMORY]:
-            asked, step = container.size[resource], tree.minimum_allocation[resource]
-            most = min(leaf.get("maximum-allocation")[resource], self._largest[resource])
-            size[resource] = min(-(-max(asked, step) // step) * step if step > 0 else asked, most)
-            if asked > most:
-                text = f"Its container is cut from {format_amount(resource, asked)} to {format_amount(resource, most)}"
-                detail = f"YARN checked it before {leaf.path} existed, and rejects later ones of this size"
+    def fit(self, container: Container, leaf: YarnQueue, trace: Trace) -> Container:
+        """What the scheduler makes of it. It rounds the size up once more, and checks nothing again."""
+        label = (leaf.get(DEFAULT_LABEL) or "") if container.label is None else container.label
+        for resource, amount in container.size.items():
+            if amount > (most := leaf.get("maximum-allocation")[resource]):
+                text = f"Its container is larger than the {format_amount(resource, most)} that {leaf.path} allows"
+                detail = "YARN checked it before it knew the queue, and rejects later ones that ask for more"
                 trace.add(Verdict.NOTED, text, detail, _limiting_key(leaf, resource))
-        if obstacle := self._obstacle(label, Resources(size), leaf):
+        size = self._rounded(container.size, None)
+        if obstacle := self._obstacle(label, size, leaf):
             trace.add(Verdict.NOTED, "Its container could never be allocated", *obstacle)
+        return Container(label, size)
+
+    def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
+        """Up to a multiple of the minimum allocation, in the resources that the calculator counts."""
+        tree, rounded = self._tree, {}
+        for resource in tree.reading.resource_names if tree.calculator.dominant else [MEMORY]:
+            amount, step = size[resource], tree.minimum_allocation[resource]
+            amount = -(-max(amount, step) // step) * step if step > 0 else amount
+            rounded[resource] = min(amount, self._most(queue, resource))
+        return Resources(rounded)
+
+    def _most(self, queue: YarnQueue | None, resource: str) -> int:
+        most = self._largest[resource]
+        return min(most, queue.get("maximum-allocation")[resource]) if queue and queue.is_leaf else most
 
     def _obstacle(self, label: str, size: Resources, leaf: YarnQueue) -> tuple[str, str] | None:
         """The reason, and the key to change."""
@@ -103,10 +108,6 @@ class Containers:
         enabled = self._tree.settings.value(LABELS_ON)
         return bool(enabled.value or enabled.assumed or self._labels)
 
-    def _label_for_masters(self) -> tuple[str | None, str]:
-        label = self._tree.config.site.set.get(MASTERS_LABEL) if self._tree.release.labels_masters else None
-        return (java.trim(label), MASTERS_LABEL) if label else (None, "")
-
     def _size(self, text: str, trace: Trace) -> Resources:
         if not text:
             return Resources(SMALLEST)
@@ -120,26 +121,25 @@ class Containers:
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
         """Names the lowest limit, and of two equal ones the wider, which the other usually inherits."""
         tree = self._tree
-        leaf = queue if queue and queue.is_leaf else None
-        own = leaf.get("maximum-allocation")[resource] if leaf else amount
-        if amount <= (most := min(own, self._largest[resource])):
+        if amount <= (most := self._most(queue, resource)):
             return
         text = f"A container of {format_amount(resource, amount)} is too large"
-        limit, for_cluster = format_amount(resource, most), tree.cluster_maximum(resource)
+        limit, for_cluster = format_amount(resource, most), tree.cluster_maximum(resource, site_only=True)
         if most == for_cluster.value:
             key = f"yarn.resource-types.{resource}.maximum-allocation"
-            if resource in _PARTS and key not in tree.config.raw:
+            if resource in _PARTS and key not in tree.config.site.set:
                 key = f"yarn.scheduler.{_PARTS[resource]}"
             assumed = f", assuming Hadoop's default, since no {keys.SITE_FILE} was given" * bool(for_cluster.assumed)
-            trace.reject(text, f"the cluster allows {limit}{assumed}", key)
-        if leaf and most == own:
-            trace.reject(text, f"{leaf.path} allows {limit}", _limiting_key(leaf, resource))
+            trace.reject(text, f"the cluster allows {limit}{assumed}", in_site(key))
+        if queue and most < self._largest[resource]:
+            trace.reject(text, f"{queue.path} allows {limit}", _limiting_key(queue, resource))
         trace.reject(text, f"no node has more than {limit}")
 
     @cached_property
     def _largest(self) -> Resources:
         """From ten seconds after its start, YARN holds the maximum allocation to what some node has."""
-        largest = dict(self._tree.maximum_allocation)
+        tree = self._tree
+        largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.reading.resource_names}
         for resource in largest if self._nodes else ():
             on_a_node = max(node[resource] for nodes in self._nodes.values() for node in nodes)
             # A node cannot be without memory or cores, so those were just not given.

@@ -131,8 +131,9 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
     if parent.depth == MAX_DEPTH:
         raise CannotCreate(f"queueconf does not model more than {MAX_DEPTH} levels")
     queue = YarnQueue(parent.tree, parent, name, made)
-    if (twin := parent.tree.find(queue.path)) and twin.is_v2_child:
-        queue.has_unlike_twin = twin.has_unlike_twin or twin.is_leaf != queue.is_leaf
+    if queue.is_v2_child:
+        queue.has_unlike_twin = (queue.path, not queue.is_leaf) in parent.tree.templated
+        parent.tree.templated.add((queue.path, queue.is_leaf))
     for refusal in (*queues.labels_within_parent(queue), *cluster.read_for_new_queue(queue), *queues.refusals(queue)):
         if refusal.code in CAUGHT:
             raise CannotCreate(refusal.message, refusal.key)
@@ -148,6 +149,8 @@ def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
         place += "; YARN does not find the one that exists by this name, and makes a second"
     else:
         trace.created.append(queue.path)
+    if queue.has_unlike_twin:
+        place += f"; it keeps what templates wrote for an earlier {'parent' if queue.is_leaf else 'leaf'} at this path"
     trace.made.append(queue)
     tree.adopt(queue)
     trace.add(Verdict.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)

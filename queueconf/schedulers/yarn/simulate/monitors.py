@@ -4,26 +4,27 @@ import heapq
 
 from queueconf.core.provenance import counted, listing
 from queueconf.core.simulation import Verdict
+from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.special import MONITOR
 from queueconf.schedulers.yarn.resolve.table import RM
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications
-from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
 
 POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
 V1_POLICY = RM + "scheduler.capacity.QueueManagementDynamicEditPolicy"
 LIFETIME = "default-application-lifetime"
 
 
-def why_not_running(tree: YarnTree, policy: str) -> tuple[str, str] | None:
+def why_not_running(tree: YarnTree, policy: str) -> tuple[str, Address] | None:
     """The reason, and the key to change."""
     if tree.spec.site is None:
-        return f"{MONITOR} is assumed off, since no {keys.SITE_FILE} was given", MONITOR
+        return f"{MONITOR} is assumed off, since no {keys.SITE_FILE} was given", in_site(MONITOR)
     if not tree.settings.site_value(MONITOR):
-        return f"{MONITOR} is not on in {keys.SITE_FILE}", MONITOR
+        return f"{MONITOR} is not on in {keys.SITE_FILE}", in_site(MONITOR)
     if policy not in tree.get(POLICIES):
-        return f"{POLICIES} does not list {policy}", POLICIES
+        return f"{POLICIES} does not list {policy}", in_site(POLICIES)
     return None
 
 

@@ -89,7 +89,14 @@ class YarnSimulation:
             self._check_room(trace)
         leaf = self._leaf(name, target, trace)
         self._check_room(trace)
-        return self._admit(leaf, job.user, container, trace)
+        application = self._admit(leaf, name, job.user, container, trace)
+        if container.label is None and tree.named(name) is None:
+            # To get its default label YARN looks the queue up again, by the name that the application carries.
+            self.applications.remove(application)
+            trace.steps.pop()
+            why = targets.missing(tree, name) if tree.is_ambiguous(name) else f"only {leaf.path} names it"
+            trace.reject(f"YARN does not find {name} after creating it", why)
+        return application
 
     def _place(self, job: Submission, trace: Trace) -> Target | None:
         return (placement.place if self.tree.release.has_rule_engine else old_mappings.place)(self.tree, job, trace)
@@ -154,20 +161,21 @@ class YarnSimulation:
             trace.reject("No queue can take it", targets.missing(tree, name))
         queue = creation.create(tree, target, trace)
         if tree.named(name) is None and tree.release.creates_early:
-            creation.create(tree, target, trace)
-        if tree.named(name) is None:
-            why = targets.missing(tree, name) if tree.is_ambiguous(name) else f"only {queue.path} names it"
-            trace.reject(f"YARN does not find {name} after creating it", why)
+            queue = creation.create(tree, target, trace)
         return queue
 
-    def _admit(self, leaf: YarnQueue, user: str, container: Container, trace: Trace) -> Application:
+    def _admit(self, leaf: YarnQueue, name: str, user: str, container: Container, trace: Trace) -> Application:
         for queue in leaf.lineage():
+            if queue.name == name and not (queue is leaf or leaf.is_reservation):
+                trace.reject(
+                    f"{queue.path} is not a leaf", f"only leaves take applications, and it too is called {name}"
+                )
             if queue.stopped:
                 detail = "as the saved reply has it" * bool(queue.live_state)
                 trace.reject(f"{queue.path} is stopped", detail, queue.deciding_key("state"))
-        self.applications.check_room(leaf, user, trace)
-        self._containers.note_fate(container, leaf, trace)
-        application = Application(len(self._was_accepted) + 1, user, leaf)
+            if queue is leaf:
+                self.applications.check_room(leaf, user, trace)
+        application = Application(len(self._was_accepted) + 1, user, leaf, self._containers.fit(container, leaf, trace))
         self.applications.add(application, trace)
         self._expiry.last_submission[leaf] = self._now
         self._omissions.accepted(application, self._now)

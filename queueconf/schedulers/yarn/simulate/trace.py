@@ -3,8 +3,14 @@
 from typing import NoReturn
 
 from queueconf.core.simulation import Step, Verdict
+from queueconf.core.spec import Address, Section
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+def in_site(key: str) -> Address:
+    """For a key that counts only there, even if capacity-scheduler.xml has it too."""
+    return Address(section=Section.SITE, name=key)
 
 
 class Rejected(Exception):
@@ -19,14 +25,14 @@ class Trace:
         self.created: list[str] = []
         self.made: list[YarnQueue] = []
 
-    def add(self, verdict: Verdict, text: str, detail: str = "", key: str = "") -> None:
-        address = None
-        if key:
+    def add(self, verdict: Verdict, text: str, detail: str = "", key: str | Address = "") -> None:
+        address = key if isinstance(key, Address) else None
+        if key and isinstance(key, str):
             is_site_key = key in self._tree.settings.site_keys
             address = self._tree.settings.address(key) if is_site_key else self._tree.config.origin(key).address
         self.steps.append(Step(verdict, text, detail, address))
 
-    def reject(self, text: str, detail: str = "", key: str = "") -> NoReturn:
+    def reject(self, text: str, detail: str = "", key: str | Address = "") -> NoReturn:
         self.add(Verdict.REJECTED, text, detail, key)
         raise Rejected
 

@@ -5,28 +5,37 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
 import org.apache.hadoop.yarn.api.records.*;
+import org.apache.hadoop.yarn.api.records.impl.pb.ResourcePBImpl;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.proto.YarnProtos.ResourceInformationProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.ResourceProto;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 import org.apache.hadoop.yarn.util.Records;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
 /** One ResourceManager, from start to stop. It finds its files on the class path, as a deployed one does. */
 final class Cluster implements AutoCloseable {
   private final OfflineResourceManager rm = new OfflineResourceManager();
+  private final Timekeeper time = new Timekeeper(rm);
   private int submitted;
 
   void start(JsonNode nodes) throws Exception {
@@ -48,6 +57,8 @@ final class Cluster implements AutoCloseable {
     }
     rm.init(conf);
     rm.start();
+    // As ten seconds after a start: from then on the largest node limits a container.
+    Reflect.set(scheduler().getNodeTracker(), "forceConfiguredMaxAllocation", false);
     int port = 1;
     for (JsonNode node : nodes) register(NodeId.newInstance("127.0.0.1", port++), node);
     settle();
@@ -90,7 +101,9 @@ final class Cluster implements AutoCloseable {
     ApplicationSubmissionContext context = Records.newRecord(ApplicationSubmissionContext.class);
     context.setApplicationId(ApplicationId.newInstance(1, ++submitted));
     context.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));
-    context.setResource(Resource.newInstance(1, 1));
+    ResourceRequest master = ResourceRequest.newInstance(Priority.newInstance(0), ResourceRequest.ANY, size(job), 1);
+    if (!job.path("label").asText().isEmpty()) master.setNodeLabelExpression(job.get("label").asText());
+    context.setAMContainerResourceRequests(List.of(master));
     context.setApplicationTags(new HashSet<>(strings(job.path("tags"))));
     if (!job.path("queue").asText().isEmpty()) context.setQueue(job.get("queue").asText());
     if (!job.path("application").asText().isEmpty()) context.setApplicationName(job.get("application").asText());
@@ -113,9 +126,59 @@ final class Cluster implements AutoCloseable {
     } else {
       var queue = scheduler().getSchedulerApplications().get(app.getApplicationId()).getQueue();
       outcome.put("placed", Reflect.call(queue, "getQueuePath"));
+      // Waiting applications start oldest first, and two submissions may come within a millisecond.
+      Reflect.set(attempt(submitted), "startTime", (long) submitted);
+      if (job.has("label") || job.has("container")) outcome.put("container", pending(attempt(submitted)));
     }
+    time.noteStamps();
     settle();
     return outcome;
+  }
+
+  /** As it comes off the wire, which can also carry a resource that the cluster does not know. */
+  private static Resource size(JsonNode job) {
+    var size = ResourceProto.newBuilder().setMemory(1).setVirtualCores(1);
+    for (String term : job.path("container").asText().split(",")) {
+      if (term.isEmpty()) continue;
+      String name = term.split("=")[0];
+      long amount = Long.parseLong(term.split("=")[1]);
+      if (name.equals("memory-mb")) size.setMemory(amount);
+      else if (name.equals("vcores")) size.setVirtualCores((int) amount);
+      else size.addResourceValueMap(ResourceInformationProto.newBuilder().setKey(name).setValue(amount));
+    }
+    return new ResourcePBImpl(size.build());
+  }
+
+  /** What the scheduler would try to allocate. */
+  private static Map<String, Object> pending(FiCaSchedulerApp attempt) {
+    ResourceRequest request = attempt.getAppSchedulingInfo().getAllResourceRequests().get(0);
+    return Map.of(
+        "label", Objects.toString(request.getNodeLabelExpression(), ""),
+        "memory-mb", request.getCapability().getMemorySize());
+  }
+
+  /** No container runs, so a kill is the way to an end. The scheduler takes it as it does any other. */
+  void finish(int number) {
+    if (attempt(number) == null) return;
+    rm.events.getEventHandler().handle(new RMAppEvent(ApplicationId.newInstance(1, number), RMAppEventType.KILL));
+    rm.events.runUntilIdle();
+    if (attempt(number) != null) throw new AssertionError("Application " + number + " did not end.");
+    settle();
+  }
+
+  void pass(long seconds) throws Exception {
+    time.pass(seconds * 1000);
+    settle();
+  }
+
+  /** The submissions whose applications a limit on parallel ones holds back. */
+  List<Integer> waiting() {
+    return IntStream.rangeClosed(1, submitted).filter(n -> attempt(n) != null && !attempt(n).isRunnable()).boxed().toList();
+  }
+
+  private FiCaSchedulerApp attempt(int number) {
+    var application = scheduler().getSchedulerApplications().get(ApplicationId.newInstance(1, number));
+    return application == null ? null : application.getCurrentAppAttempt();
   }
 
   private static boolean isScheduled(RMApp app) {

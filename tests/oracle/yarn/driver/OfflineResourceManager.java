@@ -1,11 +1,14 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.service.CompositeService;
 import org.apache.hadoop.service.Service;
 import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.SchedulingEditPolicy;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.SchedulingMonitor;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
@@ -16,7 +19,11 @@ final class OfflineResourceManager extends ResourceManager {
   private static final List<String> NOT_STARTED = List.of(
       "AdminService", "ClientRMService", "ResourceTrackerService", "ApplicationMasterService",
       "ApplicationMasterLauncher", "ProxyCAManager", "JvmPauseMonitor", "NodeAttributesManager");
+  private static final String DELETION_POLICY =
+      "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AutoCreatedQueueDeletionPolicy";
 
+  /** Null unless the configuration turns it on. Its monitor gets no thread: Timekeeper calls it. */
+  SchedulingEditPolicy deletionPolicy;
   final SteppedDispatcher events = new SteppedDispatcher();
   private final List<Service> setAside = new ArrayList<>();
 
@@ -67,7 +74,14 @@ final class OfflineResourceManager extends ResourceManager {
         }
       }
     }
+    Map<String, SchedulingMonitor> monitors =
+        Reflect.field(Reflect.call(scheduler, "getSchedulingMonitorManager"), "runningSchedulingMonitors");
+    SchedulingMonitor deleting = monitors.remove(DELETION_POLICY);
     super.serviceStart();
+    if (deleting != null) {
+      monitors.put(DELETION_POLICY, deleting);
+      deletionPolicy = deleting.getSchedulingEditPolicy();
+    }
     // The state store would answer from a thread of its own.
     Object store = getRMContext().getStateStore();
     events.register(RMStateStoreEventType.class, Reflect.field(store, "rmStateStoreEventHandler"));

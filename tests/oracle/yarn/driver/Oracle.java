@@ -52,7 +52,10 @@ public final class Oracle {
             install(step.get("files"));
             cluster.refresh();
           } else {
-            stage.putAll(cluster.submit(step));
+            if (step.has("finish")) cluster.finish(step.get("finish").asInt());
+            else if (step.has("wait")) cluster.pass(step.get("wait").asLong());
+            else stage.putAll(cluster.submit(step));
+            if (!cluster.waiting().isEmpty()) stage.put("waiting", cluster.waiting());
           }
         } catch (Exception thrown) {
           // Thrown in the scheduler's event loop, this ends a deployed ResourceManager.

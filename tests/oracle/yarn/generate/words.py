@@ -12,6 +12,10 @@ V2 = "auto-queue-creation-v2."
 RM = "org.apache.hadoop.yarn.server.resourcemanager."
 DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 TAGS = "yarn.resourcemanager.application-tag-based-placement."
+EXPIRING = {
+    "yarn.resourcemanager.scheduler.monitor.enable": "true",
+    "yarn.resourcemanager.scheduler.monitor.policies": RM + "scheduler.capacity.AutoCreatedQueueDeletionPolicy",
+}
 ACLS = [" ", " ", "*", "u1", "u1,u2 g3", " g1", " g1, g2", "etl ", "u2 *", "u3\n", "first.last x.y"]
 
 
