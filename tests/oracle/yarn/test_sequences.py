@@ -5,6 +5,9 @@ import os
 import pytest
 
 from tests.oracle.yarn import sequences
+from tests.oracle.yarn.case import Case
+from tests.oracle.yarn.compare import differences, our_stages
+from tests.oracle.yarn.generate.words import EXPIRING, V2
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
 COUNTS = {"3.4": 1_000, "3.3": 300, "3.5": 300} if FULL else {"3.4": 40, "3.3": 20, "3.5": 20}
@@ -37,3 +40,18 @@ def test_no_disagreement(resource_manager, version, capsys):
     assert not report.disagreements, str(report)
     goals = GOALS.union(RARE_GOALS if FULL else (), EXPIRY_GOALS if version != "3.3" else ())
     assert not [goal for goal in goals if not report.counts[goal]]
+
+
+@pytest.mark.parametrize("legacy", ["true", "false"])
+def test_sums_over_many_siblings_stay_exact(resource_manager, legacy):
+    conf = {
+        "legacy-queue-mode.enabled": legacy,
+        f"root.{V2}enabled": "true",
+        f"root.{V2}template.capacity": "0.1w",
+        "root.q9.capacity": "0.7w",
+    }
+    steps = [{"user": "u1", "queue": f"root.q{number}"} for number in range(22)]
+    case = Case(conf, EXPIRING, steps=[*steps, {"finish": 3}, {"finish": 10}, {"wait": 600}, steps[2]])
+    real = case.ask(resource_manager())
+    assert len(real[-1]["queues"]) == 22
+    assert differences(case, real, our_stages(case, with_rows=False)) == []
