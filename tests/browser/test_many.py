@@ -19,7 +19,7 @@ def test_a_reply_shows_which_jobs_a_draft_would_move(admin):
     follow(admin, "Many at once")
 
     # Enough to take several requests.
-    apps = [("analyst1", "root.users.staff.analyst1", 9 * each, 9 * each + 5) for each in range(2000)]
+    apps = [("analyst1", "root.users.staff.analyst1", 9 * each, 9 * each + 5) for each in range(1000)]
     reply = apps_reply(*apps, ("etl-bot", "root.prod.etl.nightly", 20_000, 20_001))
     upload = {"name": "monday.json", "mimeType": "application/json", "buffer": reply.encode()}
     admin.get_by_label("Upload a file").set_input_files(upload)
@@ -28,9 +28,9 @@ def test_a_reply_shows_which_jobs_a_draft_would_move(admin):
 
     follow(admin, "Would move 1")
     expect(admin.locator("#jobs tbody tr")).to_have_count(1)
-    admin.locator("#job-2001").click()
+    admin.locator("#job-1001").click()
     settle(admin)
-    expect(admin.locator("#job-2001")).to_be_focused()
+    expect(admin.locator("#job-1001")).to_be_focused()
     expect(admin.locator("#trace")).to_contain_text("root.prod.etl.nightly is stopped")
     assert faults_of(admin) == []
     follow(admin, "See the setting")

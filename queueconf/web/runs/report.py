@@ -39,6 +39,13 @@ class Row:
         return self.on_base is not None and self.now.result.differs_from(self.on_base.result)
 
     @property
+    def other_steps_on_base(self) -> tuple[Step, ...]:
+        """From the first that differs."""
+        before = self.on_base.trace if self.on_base else ()
+        pairs = enumerate(zip(before, self.now.trace, strict=False))
+        return next((before[at:] for at, (old, new) in pairs if old != new), ())
+
+    @property
     def strays(self) -> bool:
         return self.job.strays_in(self.now.result.placed)
 
