@@ -1,7 +1,8 @@
 import json
 from pathlib import Path
 
-from tests.web.runs.samples import apps_reply
+from tests.web.runs.samples import AN_IDLE_HOUR, EXPIRING_SITE, apps_reply
+from tests.web.samples import site_xml
 
 
 def jobs_of(result):
@@ -37,3 +38,12 @@ def test_a_reply_asks_for_its_queues_only_with_the_flag(run):
         ("etl", "root.etl"),
     ]
     assert run("simulate good.xml --user u1 --recorded-queue").exit_code == 2
+
+
+def test_queues_expire_unless_jobs_never_finish(run):
+    Path("apps.json").write_text(AN_IDLE_HOUR)
+    Path("site.xml").write_text(site_xml(EXPIRING_SITE))
+    command = "simulate dynamic.xml --site site.xml --submissions apps.json"
+    assert "Expired: root.users.u1\n\nu2 → root.users.u2\n" in run(command).stdout
+    expired = [json.loads(run(f"{command} --json {more}").stdout)["expired"] for more in ("", "--finish never")]
+    assert expired == [["root.users.u1"], []]

@@ -10,3 +10,14 @@ def apps_reply(*apps):
         for user, queue, start, end in apps
     ]
     return json.dumps({"apps": {"app": entries}})
+
+
+RM = "yarn.resourcemanager."
+EXPIRING_SITE = {
+    RM + "scheduler.monitor.enable": "true",
+    RM + "scheduler.monitor.policies": (
+        "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AutoCreatedQueueDeletionPolicy"
+    ),
+}
+# The queue of u1 is idle for an hour.
+AN_IDLE_HOUR = apps_reply(("u1", "root.users.u1", 0, 5), ("u2", "root.users.u2", 3600, 3601))

@@ -2,11 +2,11 @@ import csv
 
 import pytest
 
-from queueconf.core.edits import SetValue
-from queueconf.core.spec import Address, Section
+from queueconf.core.edits import SetSite, SetValue
+from queueconf.core.spec import Address, Section, Site
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
 from tests.web.html import link_to, parsed, text_of
-from tests.web.runs.samples import apps_reply
+from tests.web.runs.samples import AN_IDLE_HOUR, EXPIRING_SITE, apps_reply
 from tests.web.samples import setting, xml
 
 RULES = Address(section=Section.SETTINGS, name="queue-mappings")
@@ -120,3 +120,12 @@ def test_a_broken_configuration_is_neither_run_nor_compared_with(cast, site_admi
     assert "would not start with this" in text_of(site_admin.get(address), "//h1")
     draft = cast.draft(setting("10", "root.default", "capacity"), by=cast.site_admin)
     assert "nothing to compare with" in text_of(site_admin.get(address.replace("latest", draft.at)))
+
+
+def test_queues_expire_between_recorded_jobs(cast, editor):
+    address = saved(editor, AN_IDLE_HOUR)
+    assert "Idle dynamic queues are not removed" in text_of(editor.get(address), "//*[@id='by-queue']")
+    draft = cast.draft([SetSite(site=Site(set=EXPIRING_SITE))])
+    page = editor.get(address.replace("latest", draft.at) + "&made=expired")
+    assert "Queues expired 1 was 0" in text_of(page, "//*[@id='summary']")
+    assert text_of(page, "//*[@aria-label='By queue']") == "root.users.u1 created expired 1"
