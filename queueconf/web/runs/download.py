@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from queueconf.web.runs.report import Report, Row, Side
-from queueconf.web.tables.spreadsheet import _inert
+from queueconf.web.tables.spreadsheet import inert
 
 ROWS_IN_A_PIECE = 500
 
@@ -23,7 +23,7 @@ def as_csv(report: Report) -> Iterator[bytes]:
 
 def _lines(rows: list[list[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    csv.writer(text).writerows(map(inert, row) for row in rows)
     return text.getvalue().encode()
 
 

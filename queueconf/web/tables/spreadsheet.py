@@ -28,7 +28,7 @@ def as_csv(content: Content, queues: Sequence[Queue], names: Sequence[str]) -> b
     if any(assumed):
         columns.append(["assumed", *assumed])
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in zip(*columns, strict=True))
+    csv.writer(text).writerows(map(inert, row) for row in zip(*columns, strict=True))
     # Without the byte order mark, Excel reads the file in a local code page.
     return text.getvalue().encode("utf-8-sig")
 
@@ -50,5 +50,5 @@ def _text(resolved: Resolved | None, resource: str) -> str:
     return show(float(resolved.value)) if isinstance(resolved.value, Percentage) else resolved.text
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return text if NUMBER.fullmatch(text) else _BEFORE_FORMULA.sub("'", text)
