@@ -13,8 +13,8 @@ from queueconf.core.simulation import Outcome, Step, Verdict
 from queueconf.core.spec import Spec
 
 MOST_USERS = 2000
-# Of each kind: evenly spaced, and closer together at the start, where the curve is steep.
-_SAMPLES = 10
+# Closer together at the start, where the curve is steep.
+_SAMPLES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000, 1500)
 
 
 class Kind(StrEnum):
@@ -64,10 +64,8 @@ def grow(scheduler: Scheduler, spec: Spec, like: Submission, count: int) -> Grow
 
 def sampled(count: int, bites: Iterable[Bite]) -> list[int]:
     """The numbers of users that are worth showing, with both sides of each bite."""
-    steps = [step / _SAMPLES for step in range(_SAMPLES + 1)]
-    even, early = {round(count * step) for step in steps}, {round(count**step) for step in steps}
     edges = {number for bite in bites for number in (bite.user - 1, bite.user)}
-    return sorted((even | early | edges) - {0})
+    return sorted(number for number in {*_SAMPLES, count, *edges} if 0 < number <= count)
 
 
 class _Run:

@@ -11,12 +11,16 @@ from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.simulation import Outcome, Step
 from queueconf.core.spec import Address
 
+# Trying a job resolves much of a queue, which is too slow for every queue of a large tree.
+MOST_TRIED = 1000
+
 
 class Reach(StrEnum):
     OPEN = "open"  # A job that asks for the queue is accepted there.
     BY_RULE = "by rule"  # Asking does not work, but a job that names no queue is sent there.
     BLOCKED = "blocked"  # The access lists admit the user, and something else does not.
     DENIED = "denied"
+    UNTRIED = "untried"  # The access lists admit the user, and no job was tried.
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,8 @@ class Lookups(Protocol):
     # What every `room` takes for granted, as sentences.
     room_assumptions: tuple[str, ...]
 
-    def access(self, tree: Tree, user: str, groups: tuple[str, ...]) -> Access: ...
+    def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
+        """If more than MOST_TRIED queues admit the user, those with `prefer` in their lower-case path are tried first."""
 
     def room(self, tree: Tree, path: str, demand: Demand) -> Room:
         """Of a leaf that exists or could be created. Raises InputError for any other path, or an unknown resource."""

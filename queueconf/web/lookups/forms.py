@@ -62,7 +62,7 @@ class UserForm(forms.Form):
 
 class RoomForm(forms.Form):
     queue = _text("Queue", "a leaf's path", required=True)
-    label = _text("Label", "the queue's default", longest=256)
+    label = _text("Label", "its default", longest=256)
     user = _text("The one user", "anyone", longest=256)
     master = SizeField("Application master")
     count = forms.IntegerField(

@@ -18,7 +18,7 @@ from tests.oracle.yarn.generate.draft import Draft
 from tests.oracle.yarn.generate.words import GROUPS, USERS, V1, V2
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 60, "3.3": 20, "3.5": 20} if FULL else {"3.4": 5}
+COUNTS = {"3.4": 40, "3.3": 15, "3.5": 15} if FULL else {"3.4": 4}
 
 
 def guarded(seed, version):

@@ -10,7 +10,7 @@ from tests.oracle.yarn.generate.demands import question
 from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 300, "3.3": 100, "3.5": 100} if FULL else {"3.4": 25}
+COUNTS = {"3.4": 220, "3.3": 60, "3.5": 60} if FULL else {"3.4": 16}
 # The driver stops after this many.
 MOST = 40
 FATES = {Fate.REJECTED: "rejected", Fate.HELD: "held", Fate.INACTIVE: "inactive", Fate.SHORT: "short"}

@@ -21,7 +21,7 @@ def test_sizes_are_read_in_either_spelling_and_shown_rounded(example):
 def test_a_queue_that_would_be_created_leaves_the_shared_tree_alone(cast, viewer):
     page = viewer.get(ROOM.format("latest"), {"queue": "root.users.u1"})
     assert "does not exist yet" in text_of(page)
-    assert "25 applications The next is refused" in text_of(page, TILES)
+    assert "25 applications assumed The next is refused" in text_of(page, TILES)
     assert "leaf-template.maximum-applications" in link_to(page, "Applications in the queue")
     assert "/templates/" in link_to(page, "Maximum resources")
     assert cast.latest.content.tree.find("root.users.u1") is None

@@ -57,3 +57,13 @@ def test_many_queues_are_paged_and_filtered(cast, site_admin):
     url = "/clusters/beta/latest/simulate/user/?user=u1"
     assert len(rows(site_admin.get(url + "&page=3"))) == 20
     assert list(rows(site_admin.get(url + "&find=Q119"))) == ["root.q119"]
+
+
+def test_past_the_limit_a_queue_is_tried_once_it_is_filtered_for(cast, site_admin, monkeypatch):
+    monkeypatch.setattr("queueconf.schedulers.yarn.lookups.doors.MOST_TRIED", 5)
+    monkeypatch.setattr("queueconf.web.lookups.views.user_queues.MOST_TRIED", 5)
+    cast.other_cluster(wide_xml(8))
+    url = "/clusters/beta/latest/simulate/user/?user=u1"
+    assert "For 3 more, only the ACLs were read" in text_of(page := site_admin.get(url))
+    assert "not tried" in rows(page)["root.q7"]
+    assert "✓ may submit" in rows(site_admin.get(url + "&find=q7"))["root.q7"]

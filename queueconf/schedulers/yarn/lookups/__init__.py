@@ -1,5 +1,6 @@
 """Where a user may submit, and how many applications a leaf can run."""
 
+from queueconf.core.events import Submission
 from queueconf.core.lookups import Access, Demand, Guarantee, Lookups, Room
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.schedulers.yarn.lookups.doors import access_of
@@ -12,9 +13,9 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 class YarnLookups:
     room_assumptions: tuple[str, ...] = ASSUMPTIONS
 
-    def access(self, tree: Tree, user: str, groups: tuple[str, ...]) -> Access:
+    def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
         assert isinstance(tree, YarnTree)
-        return access_of(tree.spec, user, groups)
+        return access_of(tree, Submission(user=user, groups=groups), prefer)
 
     def room(self, tree: Tree, path: str, demand: Demand) -> Room:
         assert isinstance(tree, YarnTree)

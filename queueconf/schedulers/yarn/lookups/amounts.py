@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from queueconf.core.lookups import Demand, Fate, Limit
-from queueconf.core.resources import Resources
 from queueconf.schedulers.yarn.java import INT_MAX, f32
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.lookups import sizes
@@ -73,7 +72,7 @@ def _maximums(leaf: YarnQueue, demand: Demand) -> Iterator[Limit]:
             address = setting_of(queue, labelled(label, "maximum-capacity")) if queue.parent else None
             yield Limit(name, sizes.text(tree, maximum), count, count, Fate.SHORT, address, "", tree.size_assumed)
             least = count
-    nodes = [Resources.parse(group.resources) for group in tree.spec.nodes if group.count and group.label == label]
+    nodes = [group.each for group in tree.spec.nodes if group.count and group.label == label]
     for each in [demand.master, *[demand.container] * bool(demand.count)]:
         if nodes and not any(sizes.fitting(each, node) for node in nodes):
             yield Limit("Size of the nodes", f"none has room for {each}", 0, 0, Fate.SHORT, None)

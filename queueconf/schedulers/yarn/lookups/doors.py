@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from queueconf.core.events import Submission
-from queueconf.core.lookups import Access, Door, Reach
+from queueconf.core.lookups import MOST_TRIED, Access, Door, Reach
 from queueconf.core.simulation import Outcome, Step, Verdict
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -18,22 +18,30 @@ from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 ANY_NAME = "NAME"
 
 
-def access_of(spec: Spec, user: str, groups: tuple[str, ...]) -> Access:
-    job = Submission(user=user, groups=groups)
-    trial = _Trial(spec)
+def access_of(shared: YarnTree, job: Submission, prefer: str) -> Access:
+    doors = {each.path: _by_acls(each, job) for each in shared.walk() if each.is_leaf or each.creates_queues}
+    admitted = [door for door in doors.values() if door.reach is Reach.UNTRIED]
+    chosen = sorted(admitted, key=lambda door: prefer not in door.path.lower())[:MOST_TRIED]
+    trial = _Trial(shared.spec)
     landing = trial.submit(job, keep=False)
-    queues = list(trial.tree.walk())
-    doors = {each.path: trial.leaf(each.path, job) for each in queues if each.is_leaf}
-    # A new queue shrinks its siblings and all below them, so the deeper parents go first.
-    parents = [each.path for each in reversed(queues) if each.creates_queues]
-    doors |= {path: trial.parent(path, job) for path in parents}
+    # A new queue shrinks its siblings and all below them, so the leaves go first, and then the deeper parents.
+    for door in sorted(chosen, key=lambda door: (door.creates, -len(door.path))):
+        doors[door.path] = trial.tried(door, job)
     if landing.placed:
         path = landing.created[0].rpartition(".")[0] if landing.created else landing.placed
-        if path in doors and doors[path].reach is not Reach.OPEN:
+        if path in doors and doors[path].reach in (Reach.BLOCKED, Reach.DENIED):
             doors[path] = _by_rule(doors[path], landing)
-    enabled = trial.tree.settings.value(access.ACLS_ON)
-    unguarded = None if enabled.value else _permission(trial.tree, trial.tree.root.path, job)
-    return Access([doors[each.path] for each in queues if each.path in doors], landing, unguarded, enabled.assumed)
+    enabled = shared.settings.value(access.ACLS_ON)
+    unguarded = None if enabled.value else _permission(shared, shared.root.path, job)
+    return Access(list(doors.values()), landing, unguarded, enabled.assumed)
+
+
+def _by_acls(queue: YarnQueue, job: Submission) -> Door:
+    creates = not queue.is_leaf
+    path = f"{queue.path}.{ANY_NAME}" if creates and queue.tree.release.goes_by_path else queue.path
+    permission = _permission(queue.tree, path, job)
+    reach = Reach.DENIED if permission.verdict is Verdict.REJECTED else Reach.UNTRIED
+    return Door(queue.path, creates, reach, permission)
 
 
 def _by_rule(door: Door, landing: Outcome) -> Door:
@@ -75,30 +83,19 @@ class _Trial:
             self._simulation.finish(self._submitted)
         return outcome
 
-    def leaf(self, path: str, job: Submission) -> Door:
-        return self._door(path, path, job)
-
-    def parent(self, path: str, job: Submission) -> Door:
-        # A name of its own, so that no short name becomes ambiguous.
-        name = f"unnamed{self._submitted}queue"
-        door = self._door(path, f"{path}.{name}", job)
-        obstacle = door.obstacle and _anonymous(door.obstacle, name)
-        return replace(door, permission=_anonymous(door.permission, name), obstacle=obstacle)
-
-    def _door(self, path: str, wanted: str, job: Submission) -> Door:
-        queue, creates = self.tree.find(path), path != wanted
+    def tried(self, door: Door, job: Submission) -> Door:
+        # Each new queue has a name of its own, so that no short name becomes ambiguous.
+        queue, name = self.tree.find(door.path), f"unnamed{self._submitted}queue"
         assert queue
-        permission = _permission(self.tree, wanted if self.tree.release.goes_by_path else path, job)
-        if permission.verdict is Verdict.REJECTED:
-            return Door(path, creates, Reach.DENIED, permission)
-        job = job.model_copy(update={"queue": wanted})
-        if diversion := self._diversion(queue, job):
-            return Door(path, creates, Reach.BLOCKED, permission, diversion)
-        outcome = self.submit(job, keep=creates)
-        last = outcome.trace[-1]
-        if outcome.placed == wanted:
-            return Door(path, creates, Reach.OPEN, permission, last if outcome.waits else None)
-        return Door(path, creates, Reach.BLOCKED, permission, last)
+        job = job.model_copy(update={"queue": f"{door.path}.{name}" if door.creates else door.path})
+        reach, obstacle = Reach.BLOCKED, self._diversion(queue, job)
+        if obstacle is None:
+            outcome = self.submit(job, keep=door.creates)
+            if outcome.placed == job.queue:
+                reach = Reach.OPEN
+            if reach is Reach.BLOCKED or outcome.waits:
+                obstacle = outcome.trace[-1]
+        return replace(door, reach=reach, obstacle=obstacle and _anonymous(obstacle, name))
 
     def _diversion(self, queue: YarnQueue, job: Submission) -> Step | None:
         """Asks the rules alone, since submitting would create the queue that they name."""
@@ -120,5 +117,4 @@ class _Trial:
 
 
 def _anonymous(step: Step, name: str) -> Step:
-    address = None if step.address and name in step.address.queue + step.address.name else step.address
-    return Step(step.verdict, step.text.replace(name, ANY_NAME), step.detail.replace(name, ANY_NAME), address)
+    return replace(step, text=step.text.replace(name, ANY_NAME), detail=step.detail.replace(name, ANY_NAME))

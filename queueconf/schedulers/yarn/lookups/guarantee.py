@@ -14,6 +14,6 @@ def guarantee_of(leaf: YarnQueue) -> Guarantee:
     if amounts[MEMORY]:
         return Guarantee(amounts, label, None)
     highest = [each for each in leaf.lineage() if not each.allotment(label).guaranteed[MEMORY]][-1]
-    why = highest.allotment(label).remark or "its share comes to no memory"
+    text, why = f"The capacity of {highest.path} comes to no memory", highest.allotment(label).remark
     address = setting_of(highest, labelled(label, "capacity"))
-    return Guarantee(amounts, label, Step(Verdict.NOTED, f"{highest.path} is guaranteed nothing", why, address))
+    return Guarantee(amounts, label, Step(Verdict.NOTED, text, why, address))

@@ -8,6 +8,7 @@ from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.simulate.containers import LABELS_ON
 
 
 def limits(leaf: YarnQueue, asked: Demand, given: Demand) -> Iterator[Limit]:
@@ -19,19 +20,20 @@ def limits(leaf: YarnQueue, asked: Demand, given: Demand) -> Iterator[Limit]:
         yield Limit("Access to the label", f"none to {label}", 0, 0, Fate.REJECTED, address)
     elif label and tree.spec.nodes and all(group.label != label for group in tree.spec.nodes):
         yield Limit("The label", f"no node has {label}", 0, 0, Fate.REJECTED, None)
+    elif label and not tree.spec.nodes and not ((enabled := tree.settings.value(LABELS_ON)).value or enabled.assumed):
+        yield Limit("Node labels", "off", 0, 0, Fate.REJECTED, tree.settings.address(LABELS_ON))
     yield _size_limit(leaf, asked)
 
 
 def largest_container(leaf: YarnQueue) -> Resources:
     """Soon after it starts, YARN also holds each resource to the most that any node has."""
-    tree, own = leaf.tree, _configured(leaf)
-    nodes = [Resources.parse(group.resources) for group in tree.spec.nodes if group.count]
-    return Resources(
-        {
-            name: min(own[name], tree.maximum_allocation[name], max((node[name] for node in nodes), default=own[name]))
-            for name in tree.reading.resource_names
-        }
-    )
+    tree, own, largest = leaf.tree, _configured(leaf), {}
+    for name in tree.reading.resource_names:
+        on_nodes = [group.each[name] for group in tree.spec.nodes if group.count]
+        # A node cannot be without memory or cores, so those were just not given.
+        is_known = any(on_nodes) or (on_nodes and name not in ALLOCATION_PARTS.values())
+        largest[name] = min(own[name], tree.maximum_allocation[name], max(on_nodes) if is_known else own[name])
+    return Resources(largest)
 
 
 def _configured(leaf: YarnQueue) -> Resources:

@@ -14,11 +14,12 @@ from queueconf.schedulers.yarn.simulate.running import running
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 ASSUMPTIONS = (
-    "The cluster is idle: no other queue has applications, and nothing is preempted.",
+    "The cluster is idle: there are no other applications, not even those of a saved reply.",
     "Applications arrive one after another, and each gets all its containers before the next. "
     "If they arrive together, more may start and fewer get all that they ask for.",
     "No room is lost between nodes: a partition counts as one pool, though each container must fit on some node.",
     "Labels are exclusive, so nothing is borrowed from another partition.",
+    "The master has the same label as its containers, and no default label for masters moves it.",
     "The users may submit to the queue, and no placement rule sends them elsewhere.",
     "For all users, each application has a user of its own, with no weight or limit under their name.",
 )

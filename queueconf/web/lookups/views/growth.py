@@ -1,7 +1,7 @@
 from django.http import HttpRequest
 
 from queueconf.core.events import Submission
-from queueconf.core.growth import grow, sampled
+from queueconf.core.growth import Growth, Kind, grow, sampled
 from queueconf.web.lookups.forms import GrowthForm
 from queueconf.web.lookups.pages import Context, base_of, lookup_page, setting_url
 from queueconf.web.lookups.plot import Plot
@@ -30,6 +30,7 @@ def _answer(scope: Scope, like: Submission, count: int) -> Context:
         "count": count,
         "growth": now,
         "before": before,
+        "bites_differ": before is not None and _marks(before) != _marks(now),
         "last": now.points[-1],
         "bites": [(bite, setting_url(scope, bite.cause.address)) for bite in now.bites],
         "plot": Plot(points, earlier, now.bites) if any(each.accepted for each in (*points, *earlier)) else None,
@@ -39,3 +40,7 @@ def _answer(scope: Scope, like: Submission, count: int) -> Context:
         ],
         "assumed": frozenset(each for each in content.tree.assumptions if each.subject == "nodes"),
     }
+
+
+def _marks(growth: Growth) -> list[tuple[int, Kind]]:
+    return [(bite.user, bite.kind) for bite in growth.bites]

@@ -76,6 +76,7 @@ def _answer(scope: Scope, now: Room, demand: Demand) -> Context:
     return {
         "room": now,
         "before": before,
+        "assumed": frozenset(each for limit in now.limits for each in limit.assumed),
         "figures": [
             Figure(f"For {demand.user or 'one user'}", one, url(one.limit), before.one_user if before else None),
             Figure("For all users together", everyone, url(everyone.limit), before.all_users if before else None),

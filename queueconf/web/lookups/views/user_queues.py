@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from queueconf.core.events import Submission
-from queueconf.core.lookups import Access, Door, Reach
+from queueconf.core.lookups import MOST_TRIED, Access, Door, Reach
 from queueconf.web.addresses import Location
 from queueconf.web.cache import Cache
 from queueconf.web.clusters.content import Content
@@ -50,9 +50,9 @@ def user_queues(request: HttpRequest, scope: Scope) -> Context:
 
 def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -> Context:
     base = base_of(scope)
-    access, before = _access(scope.content, job), _access(base, job) if base else None
-    rows = _compared(scope, access, before) if before else [Row(door) for door in access.doors]
     search, shown = here["find"].strip().lower(), here["show"] if here["show"] in FILTERS else ""
+    access, before = _access(scope.content, job, search), _access(base, job, search) if base else None
+    rows = _compared(scope, access, before) if before else [Row(door) for door in access.doors]
     found = [row for row in rows if search in row.door.path.lower()]
     counts = {name: sum(map(keeps, found)) for name, (_, keeps) in FILTERS.items()}
     page = Paginator([row for row in found if FILTERS[shown][1](row)], PER_PAGE).get_page(number)
@@ -66,26 +66,35 @@ def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -
             for name, (label, _) in FILTERS.items()
             if counts[name] or name in ("", "usable", shown) or (before and name == "changed")
         ],
+        "untried": sum(row.door.reach is Reach.UNTRIED for row in found),
+        "most_tried": MOST_TRIED,
         "page": page,
         "rows": [(row, *_links(scope, row)) for row in page],
     }
 
 
-def _access(content: Content, job: Submission) -> Access:
+def _access(content: Content, job: Submission, search: str) -> Access:
+    prefer = search if content.size > MOST_TRIED else ""
     return _answers.get(
-        (content.digest, job.user, job.groups),
-        lambda: content.scheduler.lookups.access(content.tree, job.user, job.groups),
+        (content.digest, job.user, job.groups, prefer),
+        lambda: content.scheduler.lookups.access(content.tree, job.user, job.groups, prefer),
     )
 
 
 def _compared(scope: Scope, access: Access, before: Access) -> list[Row]:
     """A queue that the draft moves is compared with itself."""
-    usable = {(door.path, door.creates): door for door in before.doors if door.is_usable}
-    rows = []
-    for door in access.doors:
-        was_usable = usable.pop((scope.path_on_base(door.path), door.creates), None) is not None
-        rows.append(Row(door, "" if was_usable == door.is_usable else LOST if was_usable else GAINED))
-    return rows + [Row(door, LOST, is_gone=True) for door in usable.values()]
+    old = {(door.path, door.creates): door for door in before.doors}
+    rows = [
+        Row(door, _change(old.pop((scope.path_on_base(door.path), door.creates), None), door)) for door in access.doors
+    ]
+    return rows + [Row(door, LOST, is_gone=True) for door in old.values() if _change(door, None)]
+
+
+def _change(*sides: Door | None) -> str:
+    """Where either side was not tried, only the access lists are compared."""
+    is_tried = all(door is None or door.reach is not Reach.UNTRIED for door in sides)
+    was, now = (door is not None and (door.is_usable if is_tried else door.reach is not Reach.DENIED) for door in sides)
+    return "" if was == now else LOST if was else GAINED
 
 
 def _links(scope: Scope, row: Row) -> tuple[str, str]:
