@@ -130,7 +130,7 @@ class Lookups(Protocol):
     room_assumptions: tuple[str, ...]
 
     def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
-        """If more than MOST_TRIED queues admit the user, those with `prefer` in their lower-case path are tried first."""
+        """Tries MOST_TRIED queues, first those with `prefer` in their lower-case path."""
 
     def room(self, tree: Tree, path: str, demand: Demand) -> Room:
         """Of a leaf that exists or could be created. Raises InputError for any other path, or an unknown resource."""
