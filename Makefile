@@ -1,6 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# Each process has ResourceManagers and a browser of its own, so memory sets the limit.
+PARALLEL ?= --numprocesses auto --maxprocesses 3
 
 .PHONY: run test lint oracles bench recordings reference
 
@@ -8,7 +10,7 @@ run: .venv/installed-app
 	QUEUECONF_DATA_DIR=$${QUEUECONF_DATA_DIR:-data} $(BIN)/queueconf serve --port $(PORT) --example
 
 test: .venv/installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL) --dist loadfile
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
@@ -18,7 +20,7 @@ lint: .venv/installed-test .venv/installed-lint
 
 # Every comparison with a real scheduler, at full size.
 oracles: .venv/installed-test
-	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest tests/oracle
+	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest $(PARALLEL) --dist worksteal -raP tests/oracle
 
 # How the cost of a simulation grows with its size. Fails where a ratio is above its limit.
 bench: .venv/installed-test

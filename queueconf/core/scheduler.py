@@ -162,8 +162,9 @@ class Scheduler(Protocol):
     default_version: str
     main_file: str
     site_file: str
-    # Where to get what `read_live` takes.
+    # Where to get the saved replies of queues and of applications.
     live_source: str
+    applications_source: str
     editors: "Editors"
     lookups: "Lookups"
 

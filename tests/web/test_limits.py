@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from queueconf.core.inputs import MAX_DEPTH, MAX_FILE_BYTES, MAX_QUEUES
-from queueconf.web.simulator.sequence import LONGEST_WORD
 from queueconf.core.spec import MAX_EVENTS
+from queueconf.web.simulator.sequence import LONGEST_WORD
 from queueconf.web.workbench.forms import LONGEST_VALUE
 
 

@@ -24,6 +24,7 @@ class Yarn:
     main_file = keys.MAIN_FILE
     site_file = keys.SITE_FILE
     live_source = live.SOURCE
+    applications_source = applications.SOURCE
     editors = EDITORS
     lookups = LOOKUPS
 

@@ -1,19 +1,12 @@
-import re
-from typing import Any
-
 from django import forms
 
 from queueconf.core.events import Submission
 from queueconf.core.growth import MOST_USERS
-from queueconf.core.inputs import InputError
 from queueconf.core.lookups import Demand
-from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.core.submissions import submission_from
+from queueconf.web.sizes import SizeField
 
 MOST_CONTAINERS = 1_000_000
-_NUMBER = r"[0-9]{1,9}"
-_MEMORY = re.compile(rf"({_NUMBER}(?:\.[0-9]{{1,3}})?) *(?:([MGT])(?:i?B)?)?", re.I)
-_CORES = re.compile(rf"({_NUMBER}) *v?cores?", re.I)
 
 
 def _attributes(placeholder: str) -> dict[str, str]:
@@ -23,33 +16,6 @@ def _attributes(placeholder: str) -> dict[str, str]:
 def _text(label: str, placeholder: str = "none", *, longest: int = 1024, required: bool = False) -> forms.CharField:
     widget = forms.TextInput(_attributes(placeholder))
     return forms.CharField(label=label, max_length=longest, required=required, widget=widget)
-
-
-class SizeField(forms.CharField):
-    """Takes a size as the pages show it, "4 GiB, 2 vcores", or as the Nodes page does."""
-
-    def __init__(self, label: str) -> None:
-        super().__init__(label=label, max_length=256, required=False, widget=forms.TextInput(_attributes("smallest")))
-
-    def clean(self, value: Any) -> Resources:
-        terms = [_named(term.strip()) for term in super().clean(value).split(",") if term.strip()]
-        names = [term.partition("=")[0].strip() for term in terms]
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise forms.ValidationError(f"{repeated[0]} is there twice. Write numbers without commas.")
-        try:
-            return Resources.parse(",".join(terms)) if terms else Resources()
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from None
-
-
-def _named(term: str) -> str:
-    if memory := _MEMORY.fullmatch(term):
-        return f"{MEMORY}={round(float(memory[1]) * 1024 ** 'MGT'.index((memory[2] or 'M').upper()))}"
-    if cores := _CORES.fullmatch(term):
-        return f"{VCORES}={cores[1]}"
-    if not re.fullmatch(r"[^=]+= *[0-9]+", term):
-        raise forms.ValidationError(f"“{term}” is not an amount such as 4 GiB, 2 vcores or name=1.")
-    return term
 
 
 class UserForm(forms.Form):

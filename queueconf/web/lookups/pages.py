@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from queueconf.core.spec import Address, Section
 from queueconf.web.clusters.content import Content
 from queueconf.web.workbench.scope import Scope
 
@@ -35,15 +34,3 @@ def lookup_page(template: str) -> Callable[[Callable[[HttpRequest, Scope], Conte
 def base_of(scope: Scope) -> Content | None:
     """What a draft is compared with, if that would start."""
     return scope.base if scope.base and not scope.base.checks.errors else None
-
-
-def setting_url(scope: Scope, address: Address | None) -> str:
-    """A key that nobody has set for a dynamic queue has no row to open, so that leads to its parent's templates."""
-    if address is None:
-        return ""
-    queue = scope.content.tree.find(address.queue) if address.section is Section.QUEUE else None
-    if queue and queue.creates_queues:
-        written = scope.content.tree.composition.plain.values_in(address.section, address.queue)
-        if address.name not in written and all(field.name != address.name for field in queue.fields()):
-            return scope.page("templates").to(parent=queue.path)
-    return scope.address_url(address)

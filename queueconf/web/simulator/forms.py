@@ -5,6 +5,7 @@ from django import forms
 from queueconf.core.events import LONGEST_WAIT, Event, Finish, Submission, Wait
 from queueconf.core.submissions import submission_from
 from queueconf.web.forms import code_input
+from queueconf.web.sizes import SizeField
 
 SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400}
 
@@ -28,7 +29,7 @@ class SubmissionForm(EventForm):
     application = _text("Application name", 256)
     tags = _text("Tags", 256)
     label = _text("Label", 256, "the queue's")
-    container = _text("Container size", 1024, "memory-mb=4096,vcores=2")
+    container = SizeField("Container size", "smallest, or such as 4 GiB, 2 vcores")
 
     @classmethod
     def like(cls, last: Submission | None, queue: str) -> "SubmissionForm":
@@ -41,7 +42,8 @@ class SubmissionForm(EventForm):
         return any(self[name].value() for name in ("tags", "label", "container"))
 
     def event(self) -> Event:
-        return submission_from(self.cleaned_data)
+        size = ",".join(f"{name}={amount}" for name, amount in self.cleaned_data["container"].items())
+        return submission_from(self.cleaned_data | {"container": size})
 
 
 class FinishForm(EventForm):

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from queueconf.core.events import Event
+from queueconf.core.events import Event, Submission
 from queueconf.core.inputs import InputError
 from queueconf.core.scenarios import in_words
 from queueconf.core.spec import Scenario
@@ -14,6 +14,7 @@ from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_on
+from queueconf.web.runs.directory import with_groups
 from queueconf.web.simulator import sequence
 from queueconf.web.simulator.forms import EventForm, FinishForm, SubmissionForm, WaitForm
 from queueconf.web.simulator.keeping import RemoveScenarioForm, ScenarioForm, StaticForm
@@ -50,7 +51,9 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
     adding = _event_forms(request, playback)
     if (form := next((each for each in adding.values() if each.is_bound), None)) and form.is_valid():
         with refusal_on(form):
-            return redirect(start.to(jobs=sequence.encode([*events, form.event()])))
+            event = form.event()
+            event = with_groups(request, scope.cluster, event) if isinstance(event, Submission) else event
+            return redirect(start.to(jobs=sequence.encode([*events, event])))
 
     outcome = playback.last.outcome if playback.last else None
     path = here["queue"] or (outcome and (outcome.placed or next(reversed(outcome.created), "")))

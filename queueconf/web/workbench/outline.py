@@ -150,7 +150,7 @@ class Outline:
         former = self._scope.path_on_base(path)
         earlier = self._simulated.tree_before if self._simulated else base.tree if base else None
         before = earlier.find(path if self._simulated else former) if earlier else None
-        is_new = earlier is not None and before is None
+        is_new = earlier is not None and before is None and bool(self._simulated or not queue.dynamic)
         before = before if earlier and self.partition in earlier.partitions else None
         was = percent(before.share(self.partition).fraction) if before else ""
         return QueueRow(

@@ -124,6 +124,17 @@ class Scope(Visit):
         addresses = [each.at for kind in (SetValue, UnsetValue) for each in step if isinstance(each, kind)]
         return self.address_url(addresses[0]) if addresses else str(self.settings)
 
+    def setting_url(self, address: Address | None) -> str:
+        """A key that nobody has set for a dynamic queue has no row to open, so that leads to its parent's templates."""
+        if address is None:
+            return ""
+        queue = self.content.tree.find(address.queue) if address.section is Section.QUEUE else None
+        if queue and queue.creates_queues:
+            written = self.content.tree.composition.plain.values_in(address.section, address.queue)
+            if address.name not in written and all(field.name != address.name for field in queue.fields()):
+                return self.page("templates").to(parent=queue.path)
+        return self.address_url(address)
+
     def address_url(self, address: Address) -> str:
         if address.section is Section.QUEUE:
             return self.queues.to(queue=address.queue, open=address.name)

@@ -44,6 +44,11 @@ def address_url(scope: Scope, address: Address) -> str:
 
 
 @register.simple_tag
+def setting_url(scope: Scope, address: Address) -> str:
+    return scope.setting_url(address)
+
+
+@register.simple_tag
 def page_url(scope: Scope, route: str, **state: str) -> str:
     """Another page of the same revision or change."""
     return scope.page(route).to(**state)

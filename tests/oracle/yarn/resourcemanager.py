@@ -7,6 +7,7 @@ value, and `refusal`, `crash`, `placed` or `rejection` where they apply.
 
 import base64
 import contextlib
+import fcntl
 import hashlib
 import json
 import os
@@ -26,8 +27,22 @@ def build(version):
     sources = sorted(DRIVER.iterdir())
     fingerprint = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
     target = BUILD / f"{RELEASES[version]}-{fingerprint}"
+    with _one_at_a_time():
+        _compile(version, target)
+    return os.pathsep.join([str(target), (target / "jars").read_text()])
+
+
+@contextlib.contextmanager
+def _one_at_a_time():
+    """Maven's local repository is not safe for two downloads at once."""
+    BUILD.mkdir(parents=True, exist_ok=True)
+    with (BUILD / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _compile(version, target):
     if not target.exists():
-        BUILD.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(dir=BUILD))
         maven = ["mvn", "--quiet", "--batch-mode", "--file", DRIVER / "pom.xml"]
         options = [f"-Dhadoop.release={RELEASES[version]}", f"-Dmdep.outputFile={scratch / 'jars'}"]
@@ -35,9 +50,7 @@ def build(version):
         javac = ["javac", "-nowarn", "-proc:none", "-d", scratch, "-cp", (scratch / "jars").read_text()]
         subprocess.run([*javac, *DRIVER.glob("*.java")], check=True)
         shutil.copy(DRIVER / "log4j.properties", scratch)
-        with contextlib.suppress(OSError):  # Another process got there first.
-            scratch.rename(target)
-    return os.pathsep.join([str(target), (target / "jars").read_text()])
+        scratch.rename(target)
 
 
 class ResourceManager:

@@ -13,11 +13,9 @@ COUNTS = {"3.4": 10_000, "3.3": 2_000, "3.5": 2_000} if FULL else {"3.4": 250, "
 
 
 @pytest.mark.parametrize("version", COUNTS)
-def test_no_disagreement(resource_manager, version, capsys):
+def test_no_disagreement(resource_manager, version):
     report = differential.run(resource_manager(version), version, range(COUNTS[version]))
-    if FULL:
-        with capsys.disabled():
-            print(f"\n{report}")
+    print(f"{report}")
     assert not report.disagreements, str(report)
     assert report.counts["loaded"] * 2 >= COUNTS[version]
     if FULL:

@@ -41,7 +41,7 @@ def guarded(seed, version):
 
 
 @pytest.mark.parametrize("version", COUNTS)
-def test_a_queue_is_open_exactly_if_a_job_that_asks_for_it_lands_there(resource_manager, version, capsys):
+def test_a_queue_is_open_exactly_if_a_job_that_asks_for_it_lands_there(resource_manager, version):
     disagreements, reached = [], Counter()
     for seed in range(COUNTS[version]):
         case, job = guarded(seed, version)
@@ -65,9 +65,7 @@ def test_a_queue_is_open_exactly_if_a_job_that_asks_for_it_lands_there(resource_
             is_denied = "does not have permission to submit" in answer.get("rejection", "") and not door.obstacle
             if is_open != (door.reach is Reach.OPEN) or (is_denied and door.reach is not Reach.DENIED):
                 disagreements.append((seed, door, {name: answer[name] for name in answer.keys() - {"queues"}}))
-    if FULL:
-        with capsys.disabled():
-            print(f"\n{version}: {COUNTS[version]} configurations, {reached.total()} queues: {reached}")
+    print(f"{version}: {COUNTS[version]} configurations, {reached.total()} queues: {reached}")
     assert disagreements == []
     assert set(reached) >= {Reach.OPEN, Reach.BLOCKED, Reach.DENIED}
 

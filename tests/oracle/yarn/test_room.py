@@ -34,7 +34,7 @@ def as_answer(bound):
 
 @pytest.mark.needs(*PROGRAMS)
 @pytest.mark.parametrize("version", COUNTS)
-def test_the_count_and_the_fate_of_the_next_are_the_resource_managers(version, request, capsys):
+def test_the_count_and_the_fate_of_the_next_are_the_resource_managers(version, request):
     filler = ResourceManager(version, main="Filler")
     request.addfinalizer(filler.close)
     disagreements, binding, fates = {}, Counter(), Counter()
@@ -46,8 +46,6 @@ def test_the_count_and_the_fate_of_the_next_are_the_resource_managers(version, r
             disagreements[seed] = {"ours": ours, "real": real}
         fates.update(each["next"] for each in real if each["running"])
         binding.update(each.limit.name.partition("root")[0] for each in bounds if each.applications < MOST)
-    if FULL:
-        with capsys.disabled():
-            print(f"\n{version}: {COUNTS[version]} cases; after at least one ran: {fates}; bound by: {binding}")
+    print(f"{version}: {COUNTS[version]} cases; after at least one ran: {fates}; bound by: {binding}")
     assert disagreements == {}
     assert set(fates) >= set(FATES.values())

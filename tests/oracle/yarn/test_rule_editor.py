@@ -81,7 +81,7 @@ def outcome(stages):
 
 
 @pytest.mark.parametrize("version", COUNTS)
-def test_conversion_changes_neither_the_verdict_nor_any_placement(resource_manager, version, capsys):
+def test_conversion_changes_neither_the_verdict_nor_any_placement(resource_manager, version):
     counts = Counter()
     for seed in range(COUNTS[version]):
         case = legacy_case(seed, version)
@@ -96,9 +96,7 @@ def test_conversion_changes_neither_the_verdict_nor_any_placement(resource_manag
         assert outcome(asked(resource_manager(version), case, spec)) == outcome(before), seed
         counts["refused by YARN" if "refusal" in before[0] else "started"] += 1
         counts.update("placed" if each.get("placed") else "rejected" for each in before[1:])
-    if FULL:
-        with capsys.disabled():
-            print(f"\n{version}: {dict(counts)}")
+    print(f"{version}: {dict(counts)}")
     assert counts["started"] * 3 >= COUNTS[version]
     assert counts["placed"] >= COUNTS[version]
 

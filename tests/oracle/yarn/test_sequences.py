@@ -32,11 +32,9 @@ EXPIRY_GOALS = {"expired: leaf", "expired: parent", "created again"}
 
 
 @pytest.mark.parametrize("version", COUNTS)
-def test_no_disagreement(resource_manager, version, capsys):
+def test_no_disagreement(resource_manager, version):
     report = sequences.run(resource_manager(version), version, range(COUNTS[version]))
-    if FULL:
-        with capsys.disabled():
-            print(f"\n{report}")
+    print(f"{report}")
     assert not report.disagreements, str(report)
     goals = GOALS.union(RARE_GOALS if FULL else (), EXPIRY_GOALS if version != "3.3" else ())
     assert not [goal for goal in goals if not report.counts[goal]]

@@ -115,7 +115,7 @@ def test_a_mistake_is_named_and_nothing_typed_is_lost(cast, editor, draft, name,
     assert stored(cast) == GROUPS
 
 
-@pytest.mark.parametrize(("button", "words"), [("Save to draft", "nothing was done"), ("Add a group", "elsewhere")])
+@pytest.mark.parametrize(("button", "words"), [("Save to draft", "now are: 10 × 10 GiB"), ("Add a group", "elsewhere")])
 def test_an_edit_in_another_tab_is_never_passed_over(cast, editor, draft, button, words):
     page = editor.get(DRAFT)
     drafting.edit(cast.editor, draft, setting("4"), seen=draft.digest)

@@ -63,7 +63,10 @@ def test_a_stale_tab_changes_no_rule_and_keeps_its_text(cast, editor):
 
 @pytest.mark.parametrize(
     ("elsewhere", "expected"),
-    [("down 0", ["u:%user:root.users.%user", "u:etl-bot:typed"]), ("remove 0", ["u:etl-bot:typed", "u:%user:root.users.%user"])],
+    [
+        ("down 0", ["u:%user:root.users.%user", "u:etl-bot:typed"]),
+        ("remove 0", ["u:etl-bot:typed", "u:%user:root.users.%user"]),
+    ],
 )
 def test_saving_again_never_replaces_another_rule(cast, editor, elsewhere, expected):
     cast.draft()

@@ -78,3 +78,11 @@ def test_a_scenario_keeps_its_earlier_steps_and_blocks_a_change_that_breaks_it(c
     listed = editor.get(link_to(review, "✕ 1 scenario broken"))
     assert "at least 15%, but has 10%. It holds on revision 2." in text_of(listed)
     assert "This draft removes <two>." in text_of(press(editor, listed, "Remove"))
+
+
+def test_groups_come_from_the_table_and_a_size_is_typed_as_it_is_shown(cast, editor):
+    press(editor, editor.get("/clusters/alpha/groups/"), "Import", {"pasted": "user,groups\nu1,staff"})
+    page = press(editor, editor.get(LATEST), "Submit", {"job-user": "u1", "job-container": "2 GiB, 1 vcore"})
+    job = page.context["outcome"].submission
+    assert (job.groups, job.container) == (("staff",), "memory-mb=2048,vcores=1")
+    assert "u2 is not in the table" in text_of(submitted(editor, LATEST, "u2"), with_class("notice"))

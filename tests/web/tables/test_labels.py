@@ -20,7 +20,7 @@ def on_gpu(response, path):
 
 def test_a_cluster_without_labels_is_shown_where_to_start(editor):
     page = editor.get("/clusters/alpha/latest/labels/")
-    assert link_to(page, "Label some nodes").endswith("#nodes")
+    assert link_to(page, "Label some nodes").endswith("/nodes/")
 
 
 def test_what_is_wrong_can_be_picked_out(site_admin, cluster_with):

@@ -20,7 +20,7 @@ def supplied(editor):
 
 def test_the_assumption_leads_to_the_form(editor):
     page = editor.get(SETTINGS)
-    assert "#live" in parsed(page).xpath("//*[@id='assumptions']//a/@href")
+    assert "/clusters/alpha/latest/settings/#live" in parsed(page).xpath("//*[@id='assumptions']//a/@href")
     assert "/ws/v1/cluster/scheduler" in text_of(page, "//*[@id='live']")
 
 

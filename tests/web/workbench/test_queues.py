@@ -37,7 +37,7 @@ def test_a_derived_value_links_to_its_inputs(editor):
 
 def test_an_assumed_value_links_to_where_it_is_supplied(editor):
     link = parsed(editor.get(QUEUES)).xpath(with_class("values") + "//a[.='assumed']/@href")[0]
-    assert parsed(editor.get(link)).xpath("//*[@id=$id]", id=link.partition("#")[2])
+    assert text_of(editor.get(link), "//h1") == "Nodes"
 
 
 def test_filters_narrow_the_table(cast, editor):

@@ -3,7 +3,7 @@ from django.http import HttpRequest
 from queueconf.core.events import Submission
 from queueconf.core.growth import Growth, Kind, grow, sampled
 from queueconf.web.lookups.forms import GrowthForm
-from queueconf.web.lookups.pages import Context, base_of, lookup_page, setting_url
+from queueconf.web.lookups.pages import Context, base_of, lookup_page
 from queueconf.web.lookups.plot import Plot
 from queueconf.web.refusals import refusal_on
 from queueconf.web.workbench.scope import Scope
@@ -32,7 +32,7 @@ def _answer(scope: Scope, like: Submission, count: int) -> Context:
         "before": before,
         "bites_differ": before is not None and _marks(before) != _marks(now),
         "last": now.points[-1],
-        "bites": [(bite, setting_url(scope, bite.cause.address)) for bite in now.bites],
+        "bites": [(bite, scope.setting_url(bite.cause.address)) for bite in now.bites],
         "plot": Plot(points, earlier, now.bites) if any(each.accepted for each in (*points, *earlier)) else None,
         "rows": [
             (point, earlier[index] if before else None, [bite for bite in now.bites if bite.user == point.users])

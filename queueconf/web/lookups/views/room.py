@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from queueconf.core.inputs import InputError
 from queueconf.core.lookups import Bound, Demand, Limit, Room
 from queueconf.web.lookups.forms import RoomForm
-from queueconf.web.lookups.pages import Context, base_of, lookup_page, setting_url
+from queueconf.web.lookups.pages import Context, base_of, lookup_page
 from queueconf.web.refusals import refusal_on
 from queueconf.web.workbench.scope import Scope
 
@@ -62,7 +62,7 @@ def _answer(scope: Scope, now: Room, demand: Demand) -> Context:
     one, everyone = now.one_user, now.all_users
 
     def url(limit: Limit) -> str:
-        return setting_url(scope, limit.address) or str(scope.page("nodes"))
+        return scope.setting_url(limit.address) or str(scope.page("nodes"))
 
     def row(limit: Limit) -> Row:
         was = old.get(limit.name)

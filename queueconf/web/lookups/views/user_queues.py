@@ -10,8 +10,9 @@ from queueconf.web.addresses import Location
 from queueconf.web.cache import Cache
 from queueconf.web.clusters.content import Content
 from queueconf.web.lookups.forms import UserForm
-from queueconf.web.lookups.pages import Context, base_of, lookup_page, setting_url
+from queueconf.web.lookups.pages import Context, base_of, lookup_page
 from queueconf.web.refusals import refusal_on
+from queueconf.web.runs.directory import with_groups
 from queueconf.web.workbench.scope import Scope
 
 PER_PAGE = 50
@@ -44,7 +45,8 @@ def user_queues(request: HttpRequest, scope: Scope) -> Context:
     context: Context = {"form": form, "here": here}
     if form.is_valid():
         with refusal_on(form):
-            context |= _answer(scope, here, form.submission(), request.GET.get("page"))
+            job = with_groups(request, scope.cluster, form.submission())
+            context |= _answer(scope, here, job, request.GET.get("page"))
     return context
 
 
@@ -60,7 +62,7 @@ def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -
         "job": job,
         "access": access,
         "before": before,
-        "landing_steps": [(step, setting_url(scope, step.address)) for step in access.landing.trace],
+        "landing_steps": [(step, scope.setting_url(step.address)) for step in access.landing.trace],
         "filters": [
             {"name": name, "label": label, "count": counts[name], "on": name == shown}
             for name, (label, _) in FILTERS.items()
@@ -99,4 +101,4 @@ def _change(*sides: Door | None) -> str:
 
 def _links(scope: Scope, row: Row) -> tuple[str, str]:
     obstacle = row.door.obstacle
-    return setting_url(scope, row.door.permission.address), setting_url(scope, obstacle.address if obstacle else None)
+    return scope.setting_url(row.door.permission.address), scope.setting_url(obstacle.address if obstacle else None)
