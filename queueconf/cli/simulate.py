@@ -107,7 +107,7 @@ def _json(tree: Tree, outcome: Outcome, job: Job, groups: Mapping[str, tuple[str
         "placed": outcome.placed,
         "waits": outcome.waits,
         "created": outcome.created,
-        "trace": [{"verdict": step.verdict, "text": step.text, "detail": step.detail} for step in outcome.trace],
+        "trace": output.trace_json(outcome.trace),
         "values": output.values_json(queue) if queue else {},
         "resources": output.resources_json(tree, queue) if queue else {},
     }
