@@ -117,17 +117,17 @@ VALUES = [
 ]
 
 ACCESS = [
-    Example("off", "acls-off", {f"root.batch.{SUBMIT}": "ann"}, "in root.batch", options={"site": {}},
+    Example("off", "acls-off", {f"root.batch.{SUBMIT}": "u1"}, "in root.batch", options={"site": {}},
             unless_options={"site": None}),
-    Example("root is open", "acl-restricts-nobody", {f"root.batch.{SUBMIT}": "ann"}, "anyone can submit to root.batch",
+    Example("root is open", "acl-restricts-nobody", {f"root.batch.{SUBMIT}": "u1"}, "anyone can submit to root.batch",
             {f"root.{SUBMIT}": " ", f"root.{ADMINISTER}": " ops"},
             fix={f"root.{SUBMIT}": " ", f"root.{ADMINISTER}": " ", f"root.default.{SUBMIT}": "*"}),
-    Example("administer is open", "acl-restricts-nobody", {f"root.{SUBMIT}": "ann"}, f"everyone in by {ADMINISTER}",
-            {f"root.{ADMINISTER}": "ann"}, fix={f"root.{ADMINISTER}": " "}),
-    Example("anyone kills", "acl-restricts-nobody", {f"root.batch.{ADMINISTER}": "ann"},
+    Example("administer is open", "acl-restricts-nobody", {f"root.{SUBMIT}": "u1"}, f"everyone in by {ADMINISTER}",
+            {f"root.{ADMINISTER}": "u1"}, fix={f"root.{ADMINISTER}": " "}),
+    Example("anyone kills", "acl-restricts-nobody", {f"root.batch.{ADMINISTER}": "u1"},
             "kill anyone's jobs in root.batch",
-            {f"root.{ADMINISTER}": "ann"}, fix={f"root.{ADMINISTER}": " "}),
-    Example("template's ACL", "acl-restricts-nobody", FLEXIBLE | {TEMPLATE + SUBMIT: "ann"}, "created under root.batch",
+            {f"root.{ADMINISTER}": "u1"}, fix={f"root.{ADMINISTER}": " "}),
+    Example("template's ACL", "acl-restricts-nobody", FLEXIBLE | {TEMPLATE + SUBMIT: "u1"}, "created under root.batch",
             {TEMPLATE + SUBMIT: "*"}),
 ]
 
@@ -227,18 +227,18 @@ CREATIONS = [
 ]
 
 PLACEMENT = [
-    Example("format not chosen", "unused-rules", rules(rule("ann")) | {"mapping-rule-format": None}, "is legacy",
+    Example("format not chosen", "unused-rules", rules(rule("u1")) | {"mapping-rule-format": None}, "is legacy",
             {"mapping-rule-format": "json"}, fix={"mapping-rule-format": "json"}),
-    Example("both formats", "unused-rules", rules(rule("ann")) | {"queue-mappings": "u:bob:batch"}, "in queue-mappings",
+    Example("both formats", "unused-rules", rules(rule("u1")) | {"queue-mappings": "u:u2:batch"}, "in queue-mappings",
             {"queue-mappings": " "}),
     Example("class not listed", "unused-rules", {"yarn.scheduler.queue-placement-rules.app-name": "report:batch"},
             "does not list app-name", options={"version": "3.3", "site": {}}, unless_options={"site": None}),
-    Example("anyone first", "unreachable-rule", {"queue-mappings": "u:%user:default,u:ann:batch,g:ops:batch"},
-            "“Rule 2: user ann → batch” never runs", {"queue-mappings": "u:bob:default,u:ann:batch"},
-            fix={"queue-mappings": "u:ann:batch,g:ops:batch,u:%user:default"}),
-    Example("same user", "unreachable-rule", rules(rule("ann"), rule("ann", "reject")),
-            "“Rule 1: user ann → root.batch”",
-            rules(rule("ann", "user"), rule("ann", "reject"))),
+    Example("anyone first", "unreachable-rule", {"queue-mappings": "u:%user:default,u:u1:batch,g:ops:batch"},
+            "“Rule 2: user u1 → batch” never runs", {"queue-mappings": "u:u2:default,u:u1:batch"},
+            fix={"queue-mappings": "u:u1:batch,g:ops:batch,u:%user:default"}),
+    Example("same user", "unreachable-rule", rules(rule("u1"), rule("u1", "reject")),
+            "“Rule 1: user u1 → root.batch”",
+            rules(rule("u1", "user"), rule("u1", "reject"))),
     Example("two defaults", "ambiguous-name", TWO_DEFAULTS, "default could be root.default or root.batch.default",
             {"queue-mappings": "u:%user:root.default"}),
     Example("by user name", "ambiguous-name", TWO_DEFAULTS | {"queue-mappings": "u:%user:%user"},

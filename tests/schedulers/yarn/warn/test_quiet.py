@@ -23,7 +23,7 @@ QUIET = {
     },
     "a plan's keys": {
         "root.batch.reservable": "true",
-        "root.batch.acl_list_reservations": "ann",
+        "root.batch.acl_list_reservations": "u1",
         f"root.batch.{ULF}": 2,
     },
     "variables": {"burst": "2", "root.gone.capacity": "2", f"root.batch.{ULF}": "${yarn.scheduler.capacity.burst}"}
@@ -37,8 +37,8 @@ QUIET = {
         "root.batch.ordering-policy.ordering-policy.fair.enable-size-based-weight": "true",
     },
     "a dotted user": {"root.batch.user-settings.first.last.weight": "0.5"},
-    "a future v1 leaf": MANAGED | {"root.batch.ann.priority": "1"},
-    "a future v2 leaf named almost like a key": FLEXIBLE | {"root.batch.states.ann.capacity": "3w"},
+    "a future v1 leaf": MANAGED | {"root.batch.u1.priority": "1"},
+    "a future v2 leaf named almost like a key": FLEXIBLE | {"root.batch.states.u1.capacity": "3w"},
     "a template that only parents take": FLEXIBLE
     | {TEMPLATE + "capacity": "2w", "root.batch.auto-queue-creation-v2.leaf-template.capacity": "3w"},
     "a repeated name that nothing looks up": NESTED

@@ -82,7 +82,7 @@ def test_the_job_is_rejected(resource_manager, code, name, queue):
 
 def test_closing_root_locks_out_only_whom_the_acl_names(resource_manager):
     example = replace(ACCESS[1], options={"site": {"yarn.acl.enable": "true"}})
-    jobs = job("root.batch"), job("root.batch", "ann"), job("root.default")
+    jobs = job("root.batch"), job("root.batch", "u1"), job("root.default")
     before, after = (ask(resource_manager, example, *jobs, conf=conf)[1:] for conf in (None, fixed_file(example)))
     assert [stage.get("placed") for stage in before] == ["root.batch", "root.batch", "root.default"]
     assert [stage.get("placed") for stage in after] == [None, "root.batch", "root.default"]
