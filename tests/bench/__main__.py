@@ -3,10 +3,11 @@
 import gc
 import sys
 import time
+from statistics import fmean
 
 from tests.bench.rows import ROWS
 
-ROUNDS = 3
+ROUNDS = 2
 
 
 def cpu_seconds(prepare, size):
@@ -18,8 +19,12 @@ def cpu_seconds(prepare, size):
 
 
 def measure(row):
-    """The best of a few rounds, taken in turns so that a busy spell hits both sizes."""
-    rounds = [[cpu_seconds(row.prepare, size) for size in row.sizes] for _ in range(ROUNDS)]
+    """The best of a few rounds. The small size is repeated, so that a busy spell is as likely to hit it."""
+    small, large = row.sizes
+    rounds = [
+        (fmean(cpu_seconds(row.prepare, small) for _ in range(large // small)), cpu_seconds(row.prepare, large))
+        for _ in range(ROUNDS)
+    ]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 

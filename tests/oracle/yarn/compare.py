@@ -147,13 +147,16 @@ def _as_driver_has_it(queue, name):
     return plain(value)
 
 
-def differences(case, real_stages, stages=None):
+def differences(case, real_stages, stages=None, *, with_causes=False):
     """Up to the first stage that differs, since later ones would only repeat it."""
     last = real_stages[-1]
     assert len(real_stages) == len(case.steps) + 1 or "refusal" in last or "crash" in last, "Stages are missing."
     before = ours_before = {}
     for index, (real, ours) in enumerate(zip(real_stages, stages or our_stages(case), strict=False)):
-        if found := list(_in_stage(real, ours, before, ours_before)):
+        found = list(_in_stage(real, ours, before, ours_before))
+        if with_causes and not found and "rejection" in real and not is_same_kind(real["rejection"], ours["rejection"]):
+            found = [f"cause: real {real['rejection']!r}, ours {ours['rejection']!r}"]
+        if found:
             return [f"stage {index}: {each}" for each in found]
         before, ours_before = real.get("queues", {}), ours.get("queues", {})
     return []
@@ -170,8 +173,6 @@ def _in_stage(real, ours, before, ours_before):
         yield f"reason: real {real['refusal']!r}, ours {sorted(ours['codes'])}"
     if real.get("placed") != ours.get("placed"):
         yield f"placed: real {real.get('placed') or real.get('rejection')!r}, ours {ours.get('rejection')!r}"
-    elif "rejection" in real and not is_same_kind(real["rejection"], ours["rejection"]):
-        yield f"cause: real {real['rejection']!r}, ours {ours['rejection']!r}"
     elif "container" in real and real["container"] != ours["container"]:
         yield f"container: real {real['container']}, ours {ours['container']}"
     if real.get("waiting", []) != ours.get("waiting", []):

@@ -30,7 +30,7 @@ KINDS = {
         r"^No queue can take it|cannot be created|does not find",
     ),
     "hangs": (r"^Stuck in", r"hang|does not find"),
-    "rule": (r"mapping rule|No groups found", r"^Rule \d|^The tag names"),
+    "rule": (r"mapping rule|mapping contains|No groups found", r"^Rule \d|^The tag names"),
 }
 
 

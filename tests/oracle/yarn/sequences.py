@@ -57,7 +57,7 @@ def run(resource_manager, version, seeds):
     for seed in seeds:
         case = sequence(seed, version)
         report.note(case, real := case.ask(resource_manager))
-        if found := differences(case, real, our_stages(case, with_rows=False)):
+        if found := differences(case, real, our_stages(case, with_rows=False), with_causes=True):
             report.disagreements[seed] = found
     return report
 

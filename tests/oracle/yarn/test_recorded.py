@@ -13,7 +13,7 @@ answers = cache(recorded.read_answers)
 
 @pytest.mark.parametrize(("topic", "name", "case"), CASES)
 def test_we_agree_with_the_recording(topic, name, case):
-    assert differences(case, answers(topic)[name]) == []
+    assert differences(case, answers(topic)[name], with_causes=True) == []
 
 
 @pytest.mark.parametrize(("topic", "name", "case"), CASES)

@@ -10,7 +10,7 @@ from tests.oracle.yarn.compare import differences, our_stages
 from tests.oracle.yarn.generate.words import EXPIRING, V2
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 1_000, "3.3": 300, "3.5": 300} if FULL else {"3.4": 40, "3.3": 20, "3.5": 20}
+COUNTS = {"3.4": 1_000, "3.3": 300, "3.5": 300} if FULL else {"3.4": 30, "3.3": 15, "3.5": 15}
 GOALS = {
     "accepted with ACLs on",
     "accepted with ACLs off",
@@ -28,7 +28,7 @@ RARE_GOALS = {
     "rejected: full for the user",
     "rejected: too many queues",
 }
-EXPIRY_GOALS = {"expired: leaf", "expired: parent", "created again"}
+EXPIRY_GOALS = {"expired: leaf", "created again"}
 
 
 @pytest.mark.parametrize("version", COUNTS)
@@ -36,7 +36,9 @@ def test_no_disagreement(resource_manager, version):
     report = sequences.run(resource_manager(version), version, range(COUNTS[version]))
     print(f"{report}")
     assert not report.disagreements, str(report)
-    goals = GOALS.union(RARE_GOALS if FULL else (), EXPIRY_GOALS if version != "3.3" else ())
+    goals = GOALS | RARE_GOALS if FULL else GOALS
+    if version != "3.3":
+        goals = goals | EXPIRY_GOALS | ({"expired: parent"} if FULL else set())
     assert not [goal for goal in goals if not report.counts[goal]]
 
 

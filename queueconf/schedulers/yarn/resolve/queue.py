@@ -137,10 +137,14 @@ class YarnQueue:
         is_templated = self.is_reservation and self.tree.release.templates_reach_reservations
         if self.parent and (self.is_v1_leaf or (is_templated and name in templates.ACL_NAMES)):
             return templates.v1_places(self.parent.path, self.path, name, template_only=self.sees_template_only)
-        if self.parent and (self.is_v2_child or is_templated):
+        # YARN reads this one key again with every update, and so finds what was written for a twin.
+        written = self.tree.templated.get(self.path, []) if name == "maximum-applications" else []
+        if self.parent and (self.is_v2_child or is_templated or written):
             config, above = self.tree.config, self.parent.path
-            left = templates.left_by_twin(config, above, name, leaf=self.is_leaf) if self.has_unlike_twin else []
-            return [*templates.v2_places(config, above, self.path, name, leaf=self.is_leaf), *left]
+            leaf = written[-1] is Made.V2_LEAF if written else self.is_leaf
+            has_both = self.has_unlike_twin or len(written) > 1
+            left = templates.left_by_twin(config, above, name, leaf=leaf) if has_both else []
+            return [*templates.v2_places(config, above, self.path, name, leaf=leaf), *left]
         return [Place(self.path, self.key(name), Source.OWN)]
 
     def place_in_force(self, name: str) -> Place | None:

@@ -19,6 +19,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rules, read_rules
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import Settings
+from queueconf.schedulers.yarn.resolve.shape import Made
 from queueconf.schedulers.yarn.values import types
 
 ASSUMED_PARTITION = Resources({MEMORY: 1024 * 1024, VCORES: 256})
@@ -65,8 +66,8 @@ class YarnTree:
         self._opened: set[str] = set()
         # By path, the queue that YARN no longer finds, since it made a second one there.
         self.hidden: dict[str, YarnQueue] = {}
-        # Each path that templates were written to, and whether for a leaf. The keys outlast the queue.
-        self.templated: set[tuple[str, bool]] = set()
+        # By path, the kinds of queue that templates wrote keys for, the latest last. The keys outlast the queue.
+        self.templated: dict[str, list[Made]] = {}
 
     def get(self, name: str) -> Any:
         return self.settings.value(name).value
@@ -115,10 +116,15 @@ class YarnTree:
     def is_ambiguous(self, name: str) -> bool:
         return len(self.paths_by_name.get(name, ())) > 1
 
+    def note_templates(self, queue: YarnQueue) -> None:
+        if queue.is_v2_child:
+            others = [made for made in self.templated.get(queue.path, ()) if made is not queue.made]
+            queue.has_unlike_twin = bool(others)
+            self.templated[queue.path] = [*others, queue.made]
+
     def adopt(self, queue: YarnQueue) -> None:
         assert queue.parent
-        if queue.is_v2_child:
-            self.templated.add((queue.path, queue.is_leaf))
+        self.note_templates(queue)
         if twin := self.find(queue.path):
             self.hidden.setdefault(queue.path, twin)
             # What is below the older one can still be found.

@@ -131,9 +131,7 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
     if parent.depth == MAX_DEPTH:
         raise CannotCreate(f"queueconf does not model more than {MAX_DEPTH} levels")
     queue = YarnQueue(parent.tree, parent, name, made)
-    if queue.is_v2_child:
-        queue.has_unlike_twin = (queue.path, not queue.is_leaf) in parent.tree.templated
-        parent.tree.templated.add((queue.path, queue.is_leaf))
+    parent.tree.note_templates(queue)
     for refusal in (*queues.labels_within_parent(queue), *cluster.read_for_new_queue(queue), *queues.refusals(queue)):
         if refusal.code in CAUGHT:
             raise CannotCreate(refusal.message, refusal.key)

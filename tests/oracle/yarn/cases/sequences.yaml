@@ -67,6 +67,17 @@ the twin of a static parent hides neither its children nor its ACL:
     - {user: u2, queue: root.b.a.d}
     - {user: u2, queue: root.b.a.c}
 
+a static leaf reads the application limit that its expired twin left:
+  conf:
+    root.queues: p
+    root.p.capacity: 100
+    root.p.queues: a
+    root.p.a.capacity: 7w
+    root.p.auto-queue-creation-v2.enabled: "true"
+    root.p.auto-queue-creation-v2.template.maximum-applications: 2
+  site: *expiring
+  steps: [{user: u1, queue: p.a}, {wait: 600}, {user: u1, queue: root.p.a}]
+
 one finish starts the oldest application of the queue and the oldest of the user:
   versions: ["3.3", "3.4", "3.5"]
   conf:
