@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from queueconf.core.events import Event, Finish, Wait
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.provenance import percent
+from queueconf.core.replaying import play
 from queueconf.core.resources import Resources, format_amount
 from queueconf.core.scheduler import Scheduler, Simulation, Tree
-from queueconf.core.simulation import Outcome, Passage
+from queueconf.core.simulation import Outcome
 from queueconf.core.spec import Expectation, Scenario, Spec
 
 BROKEN = "broken-scenario"
@@ -32,12 +32,6 @@ class Result:
 
 def start(scheduler: Scheduler, spec: Spec, *, with_reply: bool) -> Simulation:
     return scheduler.simulate(spec if with_reply else spec.model_copy(update={"live": None}))
-
-
-def play(simulation: Simulation, event: Event) -> Outcome | Passage:
-    if isinstance(event, Finish):
-        return simulation.finish(event.finish)
-    return simulation.wait(event.wait) if isinstance(event, Wait) else simulation.submit(event)
 
 
 def run_all(scheduler: Scheduler, spec: Spec) -> list[Result]:
@@ -65,9 +59,7 @@ def in_words(expect: Expectation) -> str:
     words = f"lands in {expect.placed}" if expect.placed else "is accepted"
     if expect.guaranteed:
         least = expect.guaranteed if expect.fraction is not None else _amounts(Resources.parse(expect.guaranteed))
-        words += f", and its queue is guaranteed at least {least}" + f" of the label {expect.label}" * bool(
-            expect.label
-        )
+        words += f", and its queue is guaranteed at least {least}"
     return words
 
 
@@ -80,14 +72,14 @@ def _fault(expect: Expectation, outcome: Outcome, tree: Tree) -> str:
     if expect.rejected or expect.placed not in ("", outcome.placed):
         wanted = "be rejected" if expect.rejected else f"land in {expect.placed}"
         return f"{job} should {wanted}, but lands in {outcome.placed}."
-    return _shortfall(expect, outcome.placed, tree) if expect.guaranteed else ""
+    return _shortfall(expect, outcome.placed, outcome.partition, tree) if expect.guaranteed else ""
 
 
-def _shortfall(expect: Expectation, path: str, tree: Tree) -> str:
+def _shortfall(expect: Expectation, path: str, label: str, tree: Tree) -> str:
     queue = tree.find(path)
-    if queue is None or expect.label not in tree.partitions:
-        return f"There is no label {expect.label} for {path} to be guaranteed any of."
-    share, where = queue.share(expect.label), f" of the label {expect.label}" * bool(expect.label)
+    if queue is None or label not in tree.partitions:
+        return f"There is no label {label} for {path} to be guaranteed any of."
+    share, where = queue.share(label), f" of the label {label}" * bool(label)
     if expect.fraction is not None:
         is_short = share.fraction < expect.fraction * (1 - _SLACK)
         has, wanted = percent(share.fraction), expect.guaranteed

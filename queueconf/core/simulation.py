@@ -39,6 +39,10 @@ class Outcome:
     trace: tuple[Step, ...]
     # Accepted, but a limit on parallel applications keeps it from running for now.
     waits: bool = False
+    # Where its containers go.
+    partition: str = ""
+    # Accepted, but its first container could never be allocated.
+    is_stuck: bool = False
 
     @property
     def is_fatal(self) -> bool:

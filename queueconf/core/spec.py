@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from typing_extensions import TypeAliasType
 
 from queueconf.core.document import Document
-from queueconf.core.events import Event, Submission
+from queueconf.core.events import Event, Finish, Submission
 from queueconf.core.inputs import MAX_QUEUES
 from queueconf.core.resources import Resources
 
@@ -123,9 +123,8 @@ class Expectation(Document):
 
     placed: str = Field(default="", max_length=1024)
     rejected: bool = False
-    # The least that its queue is guaranteed: a percentage of the partition, such as 5%, or resources.
+    # The least that its queue is guaranteed: a percentage of the job's partition, such as 5%, or resources.
     guaranteed: str = Field(default="", max_length=1024)
-    label: str = Field(default="", max_length=256)
 
     @model_validator(mode="after")
     def _must_be_possible(self) -> Self:
@@ -150,6 +149,15 @@ class Scenario(Document):
     before: tuple[Event, ...] = Field(default=(), max_length=MAX_EVENTS)
     submit: Submission
     expect: Expectation = Expectation()
+
+    @model_validator(mode="after")
+    def _must_finish_what_was_submitted(self) -> Self:
+        submitted = 0
+        for event in self.before:
+            submitted += isinstance(event, Submission)
+            if isinstance(event, Finish) and event.finish > submitted:
+                raise ValueError(f"It finishes submission {event.finish}, which is not among the steps before that")
+        return self
 
 
 class Section(StrEnum):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from queueconf.core import yamltext
 from queueconf.core.events import Submission
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.sizes import as_record
 from queueconf.core.spec import Node
 
 MAX_SUBMISSIONS = 100_000
@@ -60,6 +61,11 @@ def submission_from(row: Mapping[str, Node], place: str = "") -> Submission:
             fields[name] = value
     if not fields.get("user"):
         raise InputError("The submission has no user.", file=place)
+    if isinstance(size := fields.get("container"), str):
+        try:
+            fields["container"] = as_record(size)
+        except InputError as error:
+            raise InputError(error.cause, file=place) from None
     submission = Submission.checked(fields, file=place)
     must_be_visible((submission.user, submission.queue, submission.label, *submission.groups, *submission.tags), place)
     return submission

@@ -40,7 +40,7 @@ def literal(text: str | None, limit: int = 2000) -> SafeString:
 @register.filter
 def breakable(name: str) -> SafeString:
     """Lets a long dotted name wrap after its dots and underscores."""
-    return mark_safe(escape(name).replace(".", ".<wbr>").replace("_", "_<wbr>"))
+    return mark_safe(re.sub(r"(?<![0-9])\.|\.(?![0-9])|_", r"\g<0><wbr>", escape(name)))
 
 
 @register.filter

@@ -36,6 +36,12 @@ def code_input(**attributes: str | bool) -> forms.TextInput:
     return forms.TextInput(CODE | attributes)
 
 
+def code_field(label: str, longest: int = 1024, placeholder: str = "none") -> forms.CharField:
+    """The placeholder says what leaving it empty means. With none, it is required."""
+    widget = code_input(placeholder=placeholder, autocomplete="on")
+    return forms.CharField(label=label, max_length=longest, required=not placeholder, widget=widget)
+
+
 class NameField(forms.CharField):
     """Of a preset or a layer."""
 

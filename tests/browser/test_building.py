@@ -144,7 +144,7 @@ def test_a_tree_is_built_from_nothing(resource_manager, admin):
     go_to(page, "users")
     from_menu(page, "Dynamic queues below it…")
     page.get_by_role("radio", name="v2").check()
-    press(page, "Switch in the draft")
+    press(page, "Switch in draft")
     follow(page, "Add a template here")
     press(page, "Choose its keys")
     page.get_by_label("Property to add").select_option("maximum-applications")

@@ -68,6 +68,7 @@ def test_a_refresh_is_refused_where_a_start_is_not_and_assumed_until_a_reply_is_
     expect(verdict).not_to_contain_text("assumed")
     expect(page.locator("#live")).to_contain_text("1 dynamic queue")
     follow(page, "Queues")
+    steps.select_queue(page, "root.users")
     steps.select_queue(page, "root.users.u1")
     expect(page.locator("#detail")).to_contain_text("cannot be edited")
     assert faults_of(page) == []

@@ -19,13 +19,13 @@ DIGESTS = {
     "spec-composed.json": "c77744c7cc21714efc67e8b97d68dc76d17306f87b26271d93a978210f1ab750",
     "spec-empty.json": "ffb54489c8057cce240d0631163dfefcdd8c610324410919403ff872f0ab0b96",
     "spec-full.json": "d0331bf2b517655213d8991157516ae93316f0cd439634c31d32706c0dff13b9",
-    "spec-scenarios.json": "76cf85ca1769f140f8572223df494f08d65b4183432372aa4623d15a6512ad8d",
+    "spec-scenarios.json": "8240f1fdf7f2e48563f32621d34cf78e83016b050eec658c71e0fb3877f80de7",
 }
 EDITED_DIGEST = "6b1d79acb9af14940ec1bb667b076c025d6100bc19b6f9ebaffb61a6bf109cfd"
 # Of spec-NAME.json after edits-NAME.json.
 LATER_EDITED_DIGESTS = {
     "composed": "431c6be445f78434e71822cf19c4a46a12c8af269de42de9c7e164bee9c8118d",
-    "scenarios": "a21fb3d7f65781bd136d8d59220c186ec7c95e001870d1cbbd1d9c86cc40c66c",
+    "scenarios": "05e10692d718889718c4e3f55c71320867a5ee33687e7af252f081140b7bb1f0",
 }
 OPS = get_args(get_args(Edit)[0])
 

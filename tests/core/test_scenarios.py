@@ -12,7 +12,7 @@ SPEC = """\
 format: 1
 scheduler: yarn
 version: "3.4"
-nodes: [{count: 10, resources: "memory-mb=10240,vcores=10"}]
+nodes: [{count: 10, resources: "memory-mb=10240,vcores=10"}, {label: gpu, resources: "memory-mb=1024,vcores=1"}]
 settings: {queue-mappings: "g:staff:root.users.%user"}
 queues:
   root.etl: {set: {capacity: 9w, maximum-applications: 1}}
@@ -36,7 +36,7 @@ def spec_with(scenario):
         (f"submit: {U1}, expect: {{rejected: true}}", "should be rejected, but lands in root.users.u1."),
         (f"before: [{U1}], submit: {U2}, expect: {{guaranteed: 5.01%}}", "at least 5.01%, but has 5%."),
         (f"before: [{U1}], submit: {U2}, expect: {{guaranteed: vcores=6}}", "at least vcores=6, but has vcores=5."),
-        (f"submit: {U1}, expect: {{guaranteed: 1%, label: gpu}}", "There is no label gpu"),
+        ("submit: {user: u, queue: etl, label: gpu}, expect: {guaranteed: 1%}", "1% of the label gpu, but has 0%."),
         (f"before: [{ETL}], submit: {ETL}", "should be accepted, but is rejected: root.etl is full"),
         (f"before: [{ETL}], submit: {ETL}, expect: {{rejected: true}}", ""),
         (f"before: [{ETL}, {{finish: 1}}, {{wait: 60}}], submit: {ETL}", ""),
@@ -59,6 +59,11 @@ def test_a_scenario_holds_or_says_why_not(scenario, fault):
 def test_an_impossible_expectation_is_refused(expect, cause):
     with pytest.raises(InputError, match=cause):
         spec_with(f"submit: {U1}, expect: {expect}")
+
+
+def test_finishing_what_was_never_submitted_is_refused():
+    with pytest.raises(InputError, match="finishes submission 2"):
+        spec_with(f"before: [{U1}, {{finish: 2}}], submit: {U2}")
 
 
 def test_what_is_expected_follows_a_renamed_queue_and_what_is_asked_for_does_not():

@@ -36,3 +36,5 @@ class HierarchyEditor(Protocol):
 
     def make_static(self, spec: Spec, queue: Queue) -> Plan:
         """`queue` is a dynamic one, from a simulation of `spec`."""
+
+    def can_make_static(self, queue: Queue) -> bool: ...

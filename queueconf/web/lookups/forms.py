@@ -4,32 +4,24 @@ from queueconf.core.events import Submission
 from queueconf.core.growth import MOST_USERS
 from queueconf.core.lookups import Demand
 from queueconf.core.submissions import submission_from
-from queueconf.web.sizes import SizeField
+from queueconf.web.forms import code_field
+from queueconf.web.lookups.sizes import SizeField
 
 MOST_CONTAINERS = 1_000_000
 
 
-def _attributes(placeholder: str) -> dict[str, str]:
-    return {"class": "code", "spellcheck": "false", "autocapitalize": "none", "placeholder": placeholder}
-
-
-def _text(label: str, placeholder: str = "none", *, longest: int = 1024, required: bool = False) -> forms.CharField:
-    widget = forms.TextInput(_attributes(placeholder))
-    return forms.CharField(label=label, max_length=longest, required=required, widget=widget)
-
-
 class UserForm(forms.Form):
-    user = _text("User", "", longest=256, required=True)
-    groups = _text("Groups, primary first")
+    user = code_field("User", 256, "")
+    groups = code_field("Groups, primary first")
 
     def submission(self) -> Submission:
         return submission_from(self.cleaned_data)
 
 
 class RoomForm(forms.Form):
-    queue = _text("Queue", "a leaf's path", required=True)
-    label = _text("Label", "its default", longest=256)
-    user = _text("The one user", "anyone", longest=256)
+    queue = code_field("Queue", placeholder="")
+    label = code_field("Label", 256, "its default")
+    user = code_field("The one user", 256, "anyone")
     master = SizeField("Application master")
     count = forms.IntegerField(
         label="More containers",
@@ -51,9 +43,9 @@ class RoomForm(forms.Form):
 
 class GrowthForm(forms.Form):
     count = forms.IntegerField(label=f"Users, up to {MOST_USERS:,}", min_value=1, max_value=MOST_USERS, initial=50)
-    groups = _text("Groups, primary first")
-    queue = _text("Requested queue")
-    application = _text("Application name", longest=256)
+    groups = code_field("Groups, primary first")
+    queue = code_field("Requested queue")
+    application = code_field("Application name", longest=256)
 
     def submission(self) -> Submission:
         return submission_from(

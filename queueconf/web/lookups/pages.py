@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from queueconf.web.clusters.content import Content
 from queueconf.web.workbench.scope import Scope
 
 Context = dict[str, object]
@@ -29,8 +28,3 @@ def lookup_page(template: str) -> Callable[[Callable[[HttpRequest, Scope], Conte
         return view
 
     return decorate
-
-
-def base_of(scope: Scope) -> Content | None:
-    """What a draft is compared with, if that would start."""
-    return scope.base if scope.base and not scope.base.checks.errors else None

@@ -3,16 +3,11 @@
 from django import forms
 
 from queueconf.core.events import LONGEST_WAIT, Event, Finish, Submission, Wait
+from queueconf.core.inputs import InputError
 from queueconf.core.submissions import submission_from
-from queueconf.web.forms import code_input
-from queueconf.web.sizes import SizeField
+from queueconf.web.forms import code_field
 
 SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400}
-
-
-def _text(label: str, longest: int, placeholder: str = "none") -> forms.CharField:
-    widget = code_input(placeholder=placeholder, autocomplete="on")
-    return forms.CharField(label=label, max_length=longest, required=not placeholder, widget=widget)
 
 
 class EventForm(forms.Form):
@@ -23,13 +18,13 @@ class EventForm(forms.Form):
 class SubmissionForm(EventForm):
     prefix = "job"
 
-    user = _text("User", 256, "")
-    groups = _text("Groups, primary first", 1024)
-    queue = _text("Requested queue", 1024)
-    application = _text("Application name", 256)
-    tags = _text("Tags", 256)
-    label = _text("Label", 256, "the queue's")
-    container = SizeField("Container size", "smallest, or such as 4 GiB, 2 vcores")
+    user = code_field("User", 256, "")
+    groups = code_field("Groups, primary first", 1024)
+    queue = code_field("Requested queue", 1024)
+    application = code_field("Application name", 256)
+    tags = code_field("Tags", 256)
+    label = code_field("Label", 256, "the queue's")
+    container = code_field("Container size", 1024, "smallest, or such as 4 GiB, 2 vcores")
 
     @classmethod
     def like(cls, last: Submission | None, queue: str) -> "SubmissionForm":
@@ -42,8 +37,7 @@ class SubmissionForm(EventForm):
         return any(self[name].value() for name in ("tags", "label", "container"))
 
     def event(self) -> Event:
-        size = ",".join(f"{name}={amount}" for name, amount in self.cleaned_data["container"].items())
-        return submission_from(self.cleaned_data | {"container": size})
+        return submission_from(self.cleaned_data)
 
 
 class FinishForm(EventForm):
@@ -63,6 +57,15 @@ class WaitForm(EventForm):
         choices=[(unit, unit) for unit in SECONDS], initial="min", widget=forms.Select({"aria-label": "Unit"})
     )
 
+    @classmethod
+    def like(cls, last: Wait | None) -> "WaitForm":
+        if last is None:
+            return cls()
+        unit = max((unit for unit, size in SECONDS.items() if last.wait % size == 0), key=SECONDS.__getitem__)
+        return cls(initial={"amount": last.wait // SECONDS[unit], "unit": unit})
+
     def event(self) -> Event:
         seconds = self.cleaned_data["amount"] * SECONDS[self.cleaned_data["unit"]]
-        return Wait.checked({"wait": min(seconds, LONGEST_WAIT + 1)})
+        if seconds > LONGEST_WAIT:
+            raise InputError(f"At most {LONGEST_WAIT // SECONDS['d']:,} days can pass in one step.")
+        return Wait(wait=seconds)

@@ -1,7 +1,6 @@
 """The forms that keep something of a simulation in the draft."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -9,13 +8,15 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from queueconf.core.edits import Edit, RemoveScenario, SetScenario
-from queueconf.core.events import Event
 from queueconf.core.inputs import InputError
+from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
 from queueconf.core.simulation import Outcome
-from queueconf.core.spec import Expectation, Scenario
+from queueconf.core.sizes import as_record
+from queueconf.core.spec import Expectation, Scenario, is_within
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import code_input
+from queueconf.web.simulator.playback import Playback
 from queueconf.web.workbench.forms import EditForm
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.shaping import announce
@@ -37,16 +38,7 @@ class ScenarioForm(EditForm):
         widget=code_input(placeholder="anything"),
     )
 
-    def __init__(
-        self,
-        data: Any,
-        events: Sequence[Event],
-        outcome: Outcome,
-        saved: Scenario | None,
-        *,
-        label: str,
-        with_reply: bool,
-    ) -> None:
+    def __init__(self, data: Any, playback: Playback, outcome: Outcome, saved: Scenario | None) -> None:
         expect = saved.expect if saved else Expectation(placed=outcome.placed or "", rejected=not outcome.placed)
         job = outcome.submission
         name = f"{job.user} lands in {outcome.placed}" if outcome.placed else f"{job.user} is rejected"
@@ -57,14 +49,36 @@ class ScenarioForm(EditForm):
             "guaranteed": expect.guaranteed,
         }
         super().__init__(data, initial=initial)
-        self.saved, self.label = saved, expect.label if saved else label
-        self.sequence = {"before": events[:-1], "submit": job, "with_reply": with_reply}
+        self.saved, self.tree = saved, playback.tree
+        before = [each.event for each in playback.played[:-1]]
+        self.sequence = {"before": before, "submit": job, "with_reply": playback.with_reply}
+        if queue := self.tree.find(outcome.placed or ""):
+            share, label = queue.share(outcome.partition), outcome.partition
+            now = f"{math.floor(share.fraction * 10_000 + 0.001) / 100:g}%" + f" of the label {label}" * bool(label)
+            self.fields[
+                "guaranteed"
+            ].help_text = f"A percentage or an amount. It has {now}, which is {share.guaranteed}."
 
-    def suggest(self, queue: Queue) -> None:
-        share = queue.share(self.label)
-        amounts = ",".join(f"{name}={amount}" for name, amount in share.guaranteed.plain().items())
-        now = f"{math.floor(share.fraction * 10_000 + 0.001) / 100:g}% or {amounts}"
-        self.fields["guaranteed"].help_text = f"It has {now}" + f" of the label {self.label}" * bool(self.label) + "."
+    def clean_placed(self) -> str:
+        path: str = self.cleaned_data["placed"]
+        if path and not any(is_within(path, root.path) for root in self.tree.roots):
+            raise forms.ValidationError("Give the queue's full path.")
+        return path
+
+    def clean_guaranteed(self) -> str:
+        text: str = self.cleaned_data["guaranteed"]
+        if not text or text.endswith("%"):
+            return text
+        if text.replace(".", "").isdecimal():
+            raise forms.ValidationError(f"Add a unit: {text}% or {text} GiB.")
+        try:
+            record = as_record(text)
+            known = {name for total in self.tree.partitions.values() for name in total.plain()}
+            if unknown := sorted(Resources.parse(record).keys() - known):
+                raise InputError(f"The cluster has no {unknown[0]}. It has {', '.join(sorted(known))}.")
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return record
 
     def edits(self, content: Content) -> list[Edit]:
         given, old_name = self.cleaned_data, self.saved.name if self.saved else None
@@ -78,7 +92,6 @@ class ScenarioForm(EditForm):
                 "placed": given["placed"] * (given["ending"] == "placed"),
                 "rejected": given["ending"] == "rejected",
                 "guaranteed": least,
-                "label": self.label * bool(least),
             }
         )
         scenario = Scenario.checked({"name": given["name"], "expect": expect, **self.sequence})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from queueconf.core import scenarios
 from queueconf.core.events import Event, Finish, Submission
+from queueconf.core.replaying import play
 from queueconf.core.scheduler import Share, Tree
 from queueconf.core.simulation import Outcome, Passage
 from queueconf.web.clusters.content import Content
@@ -38,14 +39,14 @@ class Shift(NamedTuple):
 
 class Playback:
     def __init__(self, content: Content, events: Sequence[Event], *, with_reply: bool) -> None:
-        self._content, self._events, self._with_reply = content, events, with_reply
+        self._content, self._events, self.with_reply = content, events, with_reply
         simulation = scenarios.start(content.scheduler, content.spec, with_reply=with_reply)
         self.played: list[Played] = []
         submitted = 0
         for event in events:
             submitted += isinstance(event, Submission)
             number = event.finish if isinstance(event, Finish) else submitted
-            self.played.append(Played(event, scenarios.play(simulation, event), number))
+            self.played.append(Played(event, play(simulation, event), number))
         self.tree = simulation.tree
 
     @property
@@ -72,7 +73,7 @@ class Playback:
         """Played again, so that a step costs nothing for its side effects until it is shown."""
         if not (self.last and self.last.came_or_went):
             return self.tree
-        return Playback(self._content, self._events[:-1], with_reply=self._with_reply).tree
+        return Playback(self._content, self._events[:-1], with_reply=self.with_reply).tree
 
     def shifts(self, partition: str) -> list[Shift]:
         """The siblings of the queues that came or went, those that moved most first."""

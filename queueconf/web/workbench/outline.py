@@ -163,7 +163,8 @@ class Outline:
             selected=path == self._selected,
             edited=base is not None and base.spec.queues.get(former) != self._scope.content.spec.queues.get(path),
             new=is_new,
-            moved=former != path and self._scope.path_on_base(path.rpartition(".")[0]) + f".{queue.name}" != former,
+            moved=former not in ("", path)
+            and self._scope.path_on_base(path.rpartition(".")[0]) + f".{queue.name}" != former,
             severity=self._problems.worst.get(path) if self._problems else None,
         )
 

@@ -60,6 +60,11 @@ class Scope(Visit):
     def can_discard(self) -> bool:
         return self.change is not None and self.change.is_open and may_discard(self.user, self.change)
 
+    @property
+    def running_base(self) -> Content | None:
+        """The base, if a scheduler could run it."""
+        return self.base if self.base and not self.base.checks.errors else None
+
     @cached_property
     def waiting_draft(self) -> Change | None:
         """The user's draft, when they are looking at something else."""

@@ -62,7 +62,7 @@ def test_nothing_simulated_is_exported_until_it_is_made_static(cast, editor):
 def test_a_scenario_keeps_its_earlier_steps_and_blocks_a_change_that_breaks_it(cast, editor):
     page = editor.get(link_to(submitted(editor, LATEST, "u1", "u2"), "Save as scenario"))
     refused = press(editor, page, "Save scenario", {"scenario-guaranteed": "lots"})
-    assert "as a percentage" in text_of(refused, with_class("form-error"))
+    assert "is not an amount" in text_of(refused, with_class("form-error"))
     page = press(editor, refused, "Save scenario", {"scenario-guaranteed": "15%", "scenario-name": "<two>"})
     assert "✓ holds" in text_of(page, "//*[@id='scenario']")
     saved = cast.cluster.changes.get()
@@ -85,4 +85,6 @@ def test_groups_come_from_the_table_and_a_size_is_typed_as_it_is_shown(cast, edi
     page = press(editor, editor.get(LATEST), "Submit", {"job-user": "u1", "job-container": "2 GiB, 1 vcore"})
     job = page.context["outcome"].submission
     assert (job.groups, job.container) == (("staff",), "memory-mb=2048,vcores=1")
-    assert "u2 is not in the table" in text_of(submitted(editor, LATEST, "u2"), with_class("notice"))
+    page = press(editor, page, "Submit", {"job-user": "u2"})
+    assert "u2 is not in the table" in text_of(page, with_class("notice"))
+    assert page.context["outcome"].submission.groups == ()

@@ -76,6 +76,9 @@ class YarnHierarchy:
             raise InputError(f"{top.parent.path} is stopped, and nothing runs under it. Start that first.")
         return _with_state("RUNNING", top, [each for each in below if each.stopped])
 
+    def can_make_static(self, queue: Queue) -> bool:
+        return isinstance(queue, YarnQueue) and queue.is_v2_child
+
     def make_static(self, spec: Spec, queue: Queue) -> Plan:
         assert isinstance(queue, YarnQueue)
         return made_static(spec, queue)

@@ -9,9 +9,9 @@ from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate import access, old_mappings, placement
+from queueconf.schedulers.yarn.simulate import access
 from queueconf.schedulers.yarn.simulate.running import busy
-from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
+from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation, place
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 # Stands for the name of a queue that does not exist yet.
@@ -101,7 +101,7 @@ class _Trial:
         """Asks the rules alone, since submitting would create the queue that they name."""
         tree, trace = self.tree, Trace(self.tree)
         try:
-            target = (placement.place if tree.release.has_rule_engine else old_mappings.place)(tree, job, trace)
+            target = place(tree, job, trace)
         except Rejected:
             last = trace.steps[-1]
             return replace(

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from queueconf.core.provenance import counted
+from queueconf.core.provenance import Source, counted
 from queueconf.core.simulation import Verdict
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -49,7 +49,9 @@ class Applications:
         if leaf.is_v1_leaf and self._tree.release.has_full_v1_leaves:
             return
         if leaf.applications >= (most := leaf.get("maximum-applications")):
-            trace.reject(f"{leaf.path} is full", f"it allows {most:,} applications", leaf.key("maximum-applications"))
+            limit = leaf.value("maximum-applications")
+            detail = f"it allows {most:,} applications" + f": {limit.note}" * (limit.source is Source.DERIVED)
+            trace.reject(f"{leaf.path} is full", detail, leaf.key("maximum-applications"))
         own, most = self._running_by_user[leaf, user], leaf.get("maximum-applications-per-user")
         if own + self._of_unknown_users[leaf] >= most:
             detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")

@@ -24,6 +24,7 @@ class Container(NamedTuple):
     # None while it is left to a queue that has yet to be created.
     label: str | None
     size: Resources
+    is_stuck: bool = False
 
 
 class Containers:
@@ -76,7 +77,7 @@ class Containers:
         size = self._rounded(container.size, None)
         if obstacle := self._obstacle(label, size, leaf):
             trace.add(Verdict.NOTED, "Its container could never be allocated", *obstacle)
-        return Container(label, size)
+        return Container(label, size, obstacle is not None)
 
     def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
         """Up to a multiple of the minimum allocation, in the resources that the calculator counts."""

@@ -1,6 +1,7 @@
 """A ResourceManager that takes events in order. An accepted application fills its limits until it is finished."""
 
 import contextlib
+from dataclasses import replace
 
 from queueconf.core.events import Submission
 from queueconf.core.simulation import Outcome, Passage, Verdict
@@ -12,12 +13,17 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications
 from queueconf.schedulers.yarn.simulate.containers import Container, Containers
 from queueconf.schedulers.yarn.simulate.expiry import Expiry
 from queueconf.schedulers.yarn.simulate.monitors import Omissions
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+
+
+def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
+    return (placement.place if tree.release.has_rule_engine else old_mappings.place)(tree, job, trace)
 
 
 class YarnSimulation:
@@ -39,8 +45,13 @@ class YarnSimulation:
             accepted = self._submit(submission, trace)
         self._was_accepted.append(accepted is not None)
         self._expiry.watch(trace.made)
-        placed, waits = (accepted.leaf.path, accepted.waits) if accepted else (None, False)
-        return Outcome(submission, placed, tuple(trace.created), tuple(trace.steps), waits)
+        outcome = Outcome(submission, None, tuple(trace.created), tuple(trace.steps))
+        if accepted is None:
+            return outcome
+        label, _, is_stuck = accepted.container
+        return replace(
+            outcome, placed=accepted.leaf.path, waits=accepted.waits, partition=label or "", is_stuck=is_stuck
+        )
 
     def finish(self, number: int) -> Passage:
         trace = Trace(self.tree)
@@ -69,7 +80,7 @@ class YarnSimulation:
     def _submit(self, job: Submission, trace: Trace) -> Application:
         tree, by_path = self.tree, self.tree.release.goes_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
-        target = self._place(self._placed_as(job, trace), trace)
+        target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
             trace.add(Verdict.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue))
         # The name that the application carries from here on. Before 3.4 that is all that the scheduler looks up.
@@ -98,9 +109,6 @@ class YarnSimulation:
             trace.reject(f"YARN does not find {name} after creating it", why)
         return application
 
-    def _place(self, job: Submission, trace: Trace) -> Target | None:
-        return (placement.place if self.tree.release.has_rule_engine else old_mappings.place)(self.tree, job, trace)
-
     def _check_room(self, trace: Trace) -> None:
         if self.tree.root.applications >= (most := self.tree.get("maximum-applications")):
             trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
@@ -121,7 +129,7 @@ class YarnSimulation:
         other = job.model_copy(update={"user": user, "groups": self._groups.get(user, ())})
         text, rehearsal = f"The tag names the user {user}", Trace(tree)
         try:
-            target = self._place(other, rehearsal)
+            target = place(tree, other, rehearsal)
         except Rejected:
             trace.reject(text, f"a rule rejects that user: {rehearsal.steps[-1].text}")
         path = target.path if target else ""

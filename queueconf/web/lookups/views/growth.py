@@ -3,7 +3,7 @@ from django.http import HttpRequest
 from queueconf.core.events import Submission
 from queueconf.core.growth import Growth, Kind, grow, sampled
 from queueconf.web.lookups.forms import GrowthForm
-from queueconf.web.lookups.pages import Context, base_of, lookup_page
+from queueconf.web.lookups.pages import Context, lookup_page
 from queueconf.web.lookups.plot import Plot
 from queueconf.web.refusals import refusal_on
 from queueconf.web.workbench.scope import Scope
@@ -20,7 +20,7 @@ def growth(request: HttpRequest, scope: Scope) -> Context:
 
 
 def _answer(scope: Scope, like: Submission, count: int) -> Context:
-    content, base = scope.content, base_of(scope)
+    content, base = scope.content, scope.running_base
     now = grow(content.scheduler, content.spec, like, count)
     before = grow(base.scheduler, base.spec, like, count) if base else None
     numbers = sampled(count, [*now.bites, *(before.bites if before else ())])

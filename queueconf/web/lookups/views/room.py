@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from queueconf.core.inputs import InputError
 from queueconf.core.lookups import Bound, Demand, Limit, Room
 from queueconf.web.lookups.forms import RoomForm
-from queueconf.web.lookups.pages import Context, base_of, lookup_page
+from queueconf.web.lookups.pages import Context, lookup_page
 from queueconf.web.refusals import refusal_on
 from queueconf.web.workbench.scope import Scope
 
@@ -55,9 +55,9 @@ def room(request: HttpRequest, scope: Scope) -> Context:
 
 def _answer(scope: Scope, now: Room, demand: Demand) -> Context:
     before = None
-    if base := base_of(scope):
+    if base := scope.running_base:
         with contextlib.suppress(InputError):
-            before = base.scheduler.lookups.room(base.tree, scope.path_on_base(now.queue), demand)
+            before = base.scheduler.lookups.room(base.tree, scope.path_on_base(now.queue) or now.queue, demand)
     old = {limit.name: limit for limit in before.limits} if before else {}
     one, everyone = now.one_user, now.all_users
 

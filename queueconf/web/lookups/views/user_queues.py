@@ -10,7 +10,7 @@ from queueconf.web.addresses import Location
 from queueconf.web.cache import Cache
 from queueconf.web.clusters.content import Content
 from queueconf.web.lookups.forms import UserForm
-from queueconf.web.lookups.pages import Context, base_of, lookup_page
+from queueconf.web.lookups.pages import Context, lookup_page
 from queueconf.web.refusals import refusal_on
 from queueconf.web.runs.directory import with_groups
 from queueconf.web.workbench.scope import Scope
@@ -51,7 +51,7 @@ def user_queues(request: HttpRequest, scope: Scope) -> Context:
 
 
 def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -> Context:
-    base = base_of(scope)
+    base = scope.running_base
     search, shown = here["find"].strip().lower(), here["show"] if here["show"] in FILTERS else ""
     access, before = _access(scope.content, job, search), _access(base, job, search) if base else None
     rows = _compared(scope, access, before) if before else [Row(door) for door in access.doors]
@@ -87,7 +87,8 @@ def _compared(scope: Scope, access: Access, before: Access) -> list[Row]:
     """A queue that the draft moves is compared with itself."""
     old = {(door.path, door.creates): door for door in before.doors}
     rows = [
-        Row(door, _change(old.pop((scope.path_on_base(door.path), door.creates), None), door)) for door in access.doors
+        Row(door, _change(old.pop((scope.path_on_base(door.path) or door.path, door.creates), None), door))
+        for door in access.doors
     ]
     return rows + [Row(door, LOST, is_gone=True) for door in old.values() if _change(door, None)]
 

@@ -30,7 +30,7 @@ def results(request: HttpRequest, scope: Scope, job_list: JobList, context: dict
     replay = Replay(job_list.is_recorded and here["ask"] == "recorded", ending)
     table = directory.table_of(scope.cluster)
     run = run_of(scope.content, job_list, table, replay)
-    base = run_of(scope.base, job_list, table, replay) if scope.base and not scope.base.checks.errors else None
+    base = run_of(scope.running_base, job_list, table, replay) if scope.running_base else None
 
     runs = [run, base] if base else [run]
     wants_csv = "csv" in request.GET

@@ -5,19 +5,19 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from queueconf.core.events import Event, Submission
+from queueconf.core.events import Event, Submission, Wait
 from queueconf.core.inputs import InputError
-from queueconf.core.scenarios import in_words
+from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Scenario
 from queueconf.schedulers.example import EXAMPLE_SUBMISSIONS
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.models import Role
-from queueconf.web.forms import posted, render_form
+from queueconf.web.forms import render_form
 from queueconf.web.refusals import refusal_on
-from queueconf.web.runs.directory import with_groups
+from queueconf.web.runs.directory import groups_of, with_groups
 from queueconf.web.simulator import sequence
 from queueconf.web.simulator.forms import EventForm, FinishForm, SubmissionForm, WaitForm
-from queueconf.web.simulator.keeping import RemoveScenarioForm, ScenarioForm, StaticForm
+from queueconf.web.simulator.keeping import ScenarioForm, StaticForm
 from queueconf.web.simulator.playback import Playback
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.chart import Chart
@@ -36,10 +36,9 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
     if scope.content.checks.errors:
         return render_form(request, "simulator/would_not_start.html", context)
     here = Location.of(request, "jobs", "scenario", "start", "step", "queue", "partition", "find", "show", "open")
-    saved = scope.content.spec.scenario(here["scenario"])
-    with_reply = scope.content.spec.live is not None and (saved.with_reply if saved else here["start"] != STATIC_TREE)
-    static = STATIC_TREE * (scope.content.spec.live is not None and not with_reply)
-    start = Location(here.path, {"partition": here["partition"], "start": static})
+    saved, has_reply = scope.content.spec.scenario(here["scenario"]), scope.content.spec.live is not None
+    with_reply = has_reply and (saved.with_reply if saved else here["start"] != STATIC_TREE)
+    start = Location(here.path, {"start": STATIC_TREE * (has_reply and not with_reply)})
     try:
         events = _events(here, saved)
     except InputError as error:
@@ -48,7 +47,7 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
 
     step = min(whole_number(here["step"]) or len(events), len(events))
     playback = Playback(scope.content, events[:step], with_reply=with_reply)
-    adding = _event_forms(request, playback)
+    adding = _event_forms(request, scope, playback)
     if (form := next((each for each in adding.values() if each.is_bound), None)) and form.is_valid():
         with refusal_on(form):
             event = form.event()
@@ -58,31 +57,25 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
     outcome = playback.last.outcome if playback.last else None
     path = here["queue"] or (outcome and (outcome.placed or next(reversed(outcome.created), "")))
     queue = playback.tree.find(path) if path else None
+    if outcome and "partition" not in request.GET:
+        here.state["partition"] = outcome.partition
     outline = Outline(request, scope, here, playback.tree, queue, playback)
     if wants_only_outline(request):
         return render(request, "workbench/outline.html#outline", {"here": here, "outline": outline})
 
-    keeping: dict[str, EditForm] = {}
-    if outcome and (request.GET.get("do") == "save" or editing.posted_to(request, "scenario")):
-        data, label = editing.posted_to(request, "scenario"), outline.partition
-        keeping["scenario_form"] = keep = ScenarioForm(
-            data, events[:step], outcome, saved, label=label, with_reply=with_reply
-        )
-        if placed := playback.tree.find(outcome.placed or ""):
-            keep.suggest(placed)
-    if queue and queue.dynamic:
-        keeping["static_form"] = StaticForm(editing.posted_to(request, "static"), queue)
+    keeping = _keeping_forms(request, scope, playback, queue, saved)
     if request.method == "POST" and (response := editing.submit(request, scope, "simulate", here, keeping)):
         return response
 
-    whole = playback if step == len(events) else Playback(scope.content, events, with_reply=with_reply)
-    context |= adding | keeping | {
+    context |= {
+        **adding,
+        **keeping,
+        **(_panel(scope, here, queue, outline.partition) if queue else {}),
         "here": here,
         "start": start,
-        "values_page": here,
         "step": step,
         "playback": playback,
-        "whole": whole,
+        "whole": playback if step == len(events) else Playback(scope.content, events, with_reply=with_reply),
         "outcome": outcome,
         "shifts": playback.shifts(outline.partition),
         "links": _links(scope, start, events),
@@ -90,42 +83,10 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "with_reply": with_reply,
         "outline": outline,
         "chart": Chart(playback.tree, queue, outline.partition, here),
-        "queue": queue,
-        "read_only": True,
-    }  # fmt: skip
-    if outcome and scope.base and not scope.base.checks.errors:
-        context["on_base"] = Playback(scope.base, events[:step], with_reply=with_reply).outcomes[-1]
-    if queue:
-        rows = value_rows(scope, queue, None, authored=not queue.dynamic)
-        context |= {
-            "tiles": tiles(scope, queue, outline.partition, None),
-            "table": Table(scope, here, rows, compared=False),
-        }
+    }
+    if outcome and (base := scope.running_base):
+        context["on_base"] = Playback(base, events[:step], with_reply=with_reply).outcomes[-1]
     return render_form(request, "simulator/simulate.html", context)
-
-
-def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope, form = Scope(request, name, at), RemoveScenarioForm(posted(request))
-    if request.method == "POST" and (
-        saved := editing.submit(request, scope, "scenarios", Location.of(request), {"": form})
-    ):
-        return saved
-    spec, base = scope.content.spec, scope.base.spec if scope.base else scope.content.spec
-    results = {each.scenario.name: each for each in scope.content.scenarios}
-    held_before = {each.scenario.name for each in (scope.base.scenarios if scope.base else ()) if not each.fault}
-    rows = [
-        {
-            "scenario": each,
-            "expected": in_words(each.expect),
-            "result": results.get(each.name),
-            "held_before": each.name in held_before,
-            "change": "" if each in base.scenarios else "edited" if base.scenario(each.name) else "new",
-        }
-        for each in sorted(spec.scenarios, key=lambda each: not (each.name in results and results[each.name].fault))
-    ]
-    context = {"section": "simulate", "view": "scenarios", "visit": scope, "scope": scope, "form": form, "rows": rows}
-    removed = [each.name for each in base.scenarios if not spec.scenario(each.name)]
-    return render_form(request, "simulator/scenarios.html", context | {"removed": removed})
 
 
 def _events(here: Location, saved: Scenario | None) -> list[Event]:
@@ -136,13 +97,38 @@ def _events(here: Location, saved: Scenario | None) -> list[Event]:
     return sequence.decode(here["jobs"])
 
 
-def _event_forms(request: HttpRequest, playback: Playback) -> dict[str, EventForm]:
-    last = playback.outcomes[-1].submission if playback.outcomes else None
-    asked = request.GET
+def _event_forms(request: HttpRequest, scope: Scope, playback: Playback) -> dict[str, EventForm]:
+    asked, last = request.GET, playback.outcomes[-1].submission if playback.outcomes else None
+    # Groups that the table gave must not stay behind for the next user.
+    if last and last.groups == groups_of(scope.cluster, last.user):
+        last = last.model_copy(update={"groups": ()})
+    wait = next((each.event for each in reversed(playback.played) if isinstance(each.event, Wait)), None)
     return {
         "form": SubmissionForm(asked) if "job-user" in asked else SubmissionForm.like(last, asked.get("requested", "")),
         "finish_form": FinishForm(asked if "finish-number" in asked else None),
-        "wait_form": WaitForm(asked if "wait-amount" in asked else None),
+        "wait_form": WaitForm(asked) if "wait-amount" in asked else WaitForm.like(wait),
+    }
+
+
+def _keeping_forms(
+    request: HttpRequest, scope: Scope, playback: Playback, queue: Queue | None, saved: Scenario | None
+) -> dict[str, EditForm]:
+    forms: dict[str, EditForm] = {}
+    outcome, posted_scenario = playback.last.outcome if playback.last else None, editing.posted_to(request, "scenario")
+    if outcome and (request.GET.get("do") == "save" or posted_scenario):
+        forms["scenario_form"] = ScenarioForm(posted_scenario, playback, outcome, saved)
+    if queue and scope.content.scheduler.editors.hierarchy.can_make_static(queue):
+        forms["static_form"] = StaticForm(editing.posted_to(request, "static"), queue)
+    return forms
+
+
+def _panel(scope: Scope, here: Location, queue: Queue, partition: str) -> dict[str, object]:
+    return {
+        "queue": queue,
+        "tiles": tiles(scope, queue, partition, None),
+        "table": Table(scope, here, value_rows(scope, queue, None, authored=not queue.dynamic), compared=False),
+        "values_page": here,
+        "read_only": True,
     }
 
 

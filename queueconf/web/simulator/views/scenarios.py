@@ -1,0 +1,32 @@
+from django.http import HttpRequest, HttpResponse
+
+from queueconf.core.scenarios import in_words
+from queueconf.web.addresses import Location
+from queueconf.web.forms import posted, render_form
+from queueconf.web.simulator.keeping import RemoveScenarioForm
+from queueconf.web.workbench import editing
+from queueconf.web.workbench.scope import Scope
+
+
+def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope, form = Scope(request, name, at), RemoveScenarioForm(posted(request))
+    if request.method == "POST" and (
+        saved := editing.submit(request, scope, "scenarios", Location.of(request), {"": form})
+    ):
+        return saved
+    spec, base = scope.content.spec, scope.base.spec if scope.base else scope.content.spec
+    results = {each.scenario.name: each for each in scope.content.scenarios}
+    held_before = {each.scenario.name for each in (scope.base.scenarios if scope.base else ()) if not each.fault}
+    rows = [
+        {
+            "scenario": each,
+            "expected": in_words(each.expect),
+            "result": results.get(each.name),
+            "held_before": each.name in held_before,
+            "change": "" if each in base.scenarios else "edited" if base.scenario(each.name) else "new",
+        }
+        for each in sorted(spec.scenarios, key=lambda each: not (each.name in results and results[each.name].fault))
+    ]
+    context = {"section": "simulate", "view": "scenarios", "visit": scope, "scope": scope, "form": form, "rows": rows}
+    removed = [each.name for each in base.scenarios if not spec.scenario(each.name)]
+    return render_form(request, "simulator/scenarios.html", context | {"removed": removed})
