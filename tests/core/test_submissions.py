@@ -56,5 +56,5 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
 def test_a_list_may_ask_for_a_label_and_a_container():
     [job] = read('user,label,container\nu1,gpu,"memory-mb=4096,vcores=2"\n')
     assert (job.label, job.container) == ("gpu", "memory-mb=4096,vcores=2")
-    with pytest.raises(InputError, match="line 2: container"):
+    with pytest.raises(InputError, match="line 2: “large” is not an amount"):
         read("user,container\nu1,large\n")

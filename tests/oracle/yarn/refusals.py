@@ -9,7 +9,8 @@ MESSAGES = {
     r"|Illegal capacity of [^ ]+ for (queue|node-label)|maximumCapacityCalculator|ResourceVector|resourcesByName",
     "out-of-range": r"Illegal capacity of [^ ]+ for (queue|node-label)|Illegal weight",
     "bad-state": r"No enum constant.*QueueState|Invalid queue state",
-    "unknown-policy": r"ClassNotFoundException|Class is not configured|cannot be cast to class \S+OrderingPolicy",
+    "unknown-policy": r"ClassNotFoundException|Class is not configured|cannot be cast to class \S+OrderingPolicy"
+    r"|Failed to find class of specified policy",
     "unknown-resource": r"Unknown resource",
     "bad-label-key": r"StringIndexOutOfBounds",
     "allocation-range": r"Invalid resource scheduler \w+ allocation",

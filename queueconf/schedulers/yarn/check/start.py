@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
-from queueconf.schedulers.yarn.check import cluster, placement, queues, siblings, unknowns
+from queueconf.schedulers.yarn.check import cluster, monitors, placement, queues, siblings, unknowns
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -16,7 +16,7 @@ _FOR_THE_FILE = (
     unknowns.missing_includes,
     unknowns.beyond_the_model,
 )
-_NOT_ON_REFRESH = (cluster.resource_types, cluster.sorting_policies, placement.rules)
+_NOT_ON_REFRESH = (cluster.resource_types, cluster.sorting_policies, placement.rules, monitors.deletion_policy)
 
 
 def of_the_whole(tree: YarnTree) -> Iterator[Finding]:

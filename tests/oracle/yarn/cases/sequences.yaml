@@ -178,3 +178,12 @@ like siblings run out of memory and cores part of the way along:
     - {user: u1, queue: root.e}
     - {finish: 2}
     - {wait: 600}
+
+an expiration time that is no number stops the start once the policy is on:
+  conf: {root.queues: a, root.a.capacity: "100", auto-queue-creation-v2.queue-expiration-time: soon}
+  site: *expiring
+
+3.3 has no deletion policy:
+  versions: ["3.3"]
+  conf: {root.queues: a, root.a.capacity: "100"}
+  site: *expiring
