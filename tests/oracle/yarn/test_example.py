@@ -1,3 +1,4 @@
+from queueconf.core import scenarios
 from queueconf.schedulers.example import EXAMPLE_SUBMISSIONS, example_spec
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import MAIN, Case
@@ -15,3 +16,10 @@ def test_the_example_cluster_is_what_hadoop_makes_of_it(resource_manager):
     real = case.ask(resource_manager())
     assert len(real[0]["queues"]) >= 25
     assert differences(case, real) == []
+
+
+def test_the_example_s_presets_leave_its_file_as_it_is_and_its_scenarios_hold():
+    spec = example_spec()
+    scheduler = scheduler_for(spec)
+    assert scheduler.write(spec)[MAIN].decode() == spec.files[0].text
+    assert [each.fault for each in scenarios.run_all(scheduler, spec)] == ["", ""]
