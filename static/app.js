@@ -175,6 +175,28 @@ document.addEventListener("DOMContentLoaded", () => {
   reveal();
 });
 
+// The simulator. Its sequence is still there after a look at its other pages, and a half-typed job after a click.
+
+const sequences = new Map();
+let halfTyped = [];
+
+function rememberSequence() {
+  const link = byId("view-simulate");
+  if (link?.hasAttribute("aria-current")) sequences.set(link.pathname, location.search);
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.elt.id === "view-simulate") detail.path = detail.elt.pathname + (sequences.get(detail.elt.pathname) ?? "");
+});
+document.addEventListener("htmx:beforeRequest", rememberSequence);
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const isOwn = detail.requestConfig.elt.closest("#job");
+  halfTyped = all("#job input[type=text]").filter((each) => !isOwn && each.value !== each.defaultValue);
+});
+document.addEventListener("htmx:afterSwap", () => {
+  for (const { id, value } of halfTyped.splice(0)) if (byId(id)) byId(id).value = value;
+});
+
 // Fields
 
 function describeSpaces(input) {

@@ -35,3 +35,18 @@ def test_a_scenario_is_saved_broken_by_a_rule_edit_and_followed_to_its_trace(adm
     assert faults_of(page) == []
     press(page, "Undo")
     expect(page.locator("#scenarios")).to_contain_text("holds")
+
+
+def test_a_sequence_outlasts_another_page_and_a_half_typed_job_a_click(admin):
+    page = admin
+    page.goto("/clusters/warehouse/latest/simulate/")
+    fill(page, **{"User": "u1", "Groups, primary first": "finance, staff"})
+    press(page, "Submit")
+    fill(page, User="half")
+    follow(page, "Finish it")
+    expect(page.get_by_label("User", exact=True)).to_have_value("half")
+    follow(page, "Scenarios")
+    follow(page, "Step by step")
+    press(page, "Let time pass")
+    expect(page.locator("#trace")).to_contain_text("removed")
+    expect(page.locator("#submissions li")).to_have_count(3)

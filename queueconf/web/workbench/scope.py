@@ -129,10 +129,16 @@ class Scope(Visit):
         addresses = [each.at for kind in (SetValue, UnsetValue) for each in step if isinstance(each, kind)]
         return self.address_url(addresses[0]) if addresses else str(self.settings)
 
+    @cached_property
+    def _rule_lists(self) -> set[Address]:
+        return {each.address for each in self.content.scheduler.editors.rules.read(self.content.tree).lists}
+
     def setting_url(self, address: Address | None) -> str:
-        """A key that nobody has set for a dynamic queue has no row to open, so that leads to its parent's templates."""
+        """Where a step of a trace is best changed: rules as sentences, and a dynamic queue's unset key in a template."""
         if address is None:
             return ""
+        if address in self._rule_lists:
+            return str(self.page("placement"))
         queue = self.content.tree.find(address.queue) if address.section is Section.QUEUE else None
         if queue and queue.creates_queues:
             written = self.content.tree.composition.plain.values_in(address.section, address.queue)
