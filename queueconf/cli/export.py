@@ -6,7 +6,7 @@ from queueconf.cli import output
 from queueconf.cli.loading import Loaded, takes_file
 from queueconf.core import bundle, specfile
 from queueconf.core.inputs import InputError
-from queueconf.core.provenance import counted
+from queueconf.core.words import counted
 
 
 @click.command()

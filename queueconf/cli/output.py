@@ -9,9 +9,10 @@ import click
 from queueconf.core.diff import all_values
 from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.findings import Finding, Severity
-from queueconf.core.provenance import Recipe, Resolved, counted, plain
+from queueconf.core.provenance import Recipe, Resolved, plain
 from queueconf.core.scheduler import Queue, Scheduler, Tree, Values
 from queueconf.core.simulation import Step
+from queueconf.core.words import counted
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live")}
 

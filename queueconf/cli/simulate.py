@@ -7,12 +7,12 @@ import click
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, Loaded, json_option, read_file, takes_file
 from queueconf.core.jobs import Ending, Job, Replay
-from queueconf.core.provenance import listing
 from queueconf.core.replaying import play, read_jobs
 from queueconf.core.scheduler import Tree
 from queueconf.core.simulation import Outcome, Passage
 from queueconf.core.submissions import submission_from
 from queueconf.core.user_groups import PRIMARY_ASSUMPTION, UserGroups, read_user_groups
+from queueconf.core.words import listing
 
 
 @click.command()

@@ -7,8 +7,9 @@ from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, takes_file
 from queueconf.core import diff
 from queueconf.core.findings import Finding
-from queueconf.core.provenance import counted, plain
+from queueconf.core.provenance import plain
 from queueconf.core.scheduler import Tree
+from queueconf.core.words import counted
 from queueconf.schedulers.importing import with_version
 
 

@@ -1,7 +1,6 @@
 """A resolved value together with where it came from."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -165,11 +164,3 @@ def percent(fraction: float) -> str:
     if 0 < fraction < 0.00005:
         return "<0.01%"
     return f"{fraction * 100:.2f}".rstrip("0").rstrip(".") + "%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listing(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from queueconf.core import provenance, scenarios
 from queueconf.core.layers import Variable
 from queueconf.core.resources import Resources
+from queueconf.core.words import listing
 
 register = template.Library()
 register.filter("percent", provenance.percent)
@@ -79,7 +80,7 @@ def in_parts(text: str, separator: str) -> SafeString:
 
 @register.filter
 def some(names: Iterable[str], most: int = 3) -> str:
-    return provenance.listing(list(names), most)
+    return listing(list(names), most)
 
 
 @register.filter

@@ -8,8 +8,8 @@ from django.utils.text import Truncator
 from queueconf.core import edits
 from queueconf.core.edits import Edit
 from queueconf.core.layers import dotted, show_node
-from queueconf.core.provenance import counted
 from queueconf.core.spec import Address, LiveQueue, Section, Waiver
+from queueconf.core.words import counted
 
 NODES = "the cluster size"
 SITE = "the site file"

@@ -10,8 +10,8 @@ from django.http import HttpRequest
 
 from queueconf.core import edits, presets
 from queueconf.core.edits import Edit
-from queueconf.core.provenance import counted
 from queueconf.core.spec import Spec
+from queueconf.core.words import counted
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import ExactTextField, NameField, code_input
 from queueconf.web.workbench.forms import LONGEST_VALUE, EditForm, value_widget

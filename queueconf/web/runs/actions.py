@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from queueconf.core.jobs import Job
-from queueconf.core.provenance import counted
 from queueconf.core.user_groups import UserGroups
+from queueconf.core.words import counted
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
 from queueconf.web.clusters.actions import lock_cluster

@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from queueconf.core.inputs import InputError
-from queueconf.core.provenance import counted
 from queueconf.core.scheduler import Queue
+from queueconf.core.words import counted
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.provenance import counted
+from queueconf.core.words import counted
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.content import content_of
 from queueconf.web.clusters.models import Role

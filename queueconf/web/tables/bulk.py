@@ -7,8 +7,8 @@ from django import forms
 
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError
-from queueconf.core.provenance import counted, listing
 from queueconf.core.scheduler import Queue
+from queueconf.core.words import counted, listing
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import CODE, ExactTextField
 from queueconf.web.tables.cells import invalid_in, properties_of, value_of

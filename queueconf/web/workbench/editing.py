@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue
-from queueconf.core.provenance import listing
+from queueconf.core.words import listing
 from queueconf.web.addresses import Location
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change

@@ -134,7 +134,7 @@ class Scope(Visit):
         return {each.address for each in self.content.scheduler.editors.rules.read(self.content.tree).lists}
 
     def setting_url(self, address: Address | None) -> str:
-        """Where a step of a trace is best changed: rules as sentences, and a dynamic queue's unset key in a template."""
+        """Where a step of a trace is changed: rules as sentences, and a dynamic queue's unset key in a template."""
         if address is None:
             return ""
         if address in self._rule_lists:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
 from queueconf.core.findings import Finding, Fix
-from queueconf.core.provenance import counted, percent
+from queueconf.core.provenance import percent
 from queueconf.core.resources import format_amount
+from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
 from queueconf.schedulers.yarn.check.codes import finding

@@ -6,10 +6,10 @@ from queueconf.core import edits
 from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import Edit, prepare_all
 from queueconf.core.inputs import InputError
-from queueconf.core.provenance import counted
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.apportion import amounts_text
 from queueconf.schedulers.yarn.editors.making_static import made_static
@@ -21,7 +21,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import amounts_asked, child_styles
 from queueconf.schedulers.yarn.resolve.table import Kind, field_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.warn.survey import subtree
+from queueconf.schedulers.yarn.warn.survey import static_subtree
 
 # A queue with such a name would share keys with its parent, or mean something else in a rule or a template.
 _RESERVED = KEY_FAMILIES | {keys.ROOT, "*"}
@@ -66,12 +66,12 @@ class YarnHierarchy:
 
     def stop(self, spec: Spec, path: str) -> Plan:
         """YARN refuses a queue that is set to run under one that is stopped."""
-        top, *below = _static_subtree(spec, path)
+        top, *below = _stoppable(spec, path)
         return _with_state("STOPPED", top, [each for each in below if each.has_own("state") and not each.stopped])
 
     def start(self, spec: Spec, path: str) -> Plan:
         """A refresh starts only the queues whose own key says so."""
-        top, *below = _static_subtree(spec, path)
+        top, *below = _stoppable(spec, path)
         if top.parent and top.parent.stopped:
             raise InputError(f"{top.parent.path} is stopped, and nothing runs under it. Start that first.")
         return _with_state("RUNNING", top, [each for each in below if each.stopped])
@@ -130,11 +130,11 @@ def _first_shares(parent: YarnQueue, count: int) -> list[str]:
     return ["100" if parent.claim("").fraction else "0"] + ["0"] * (count - 1)
 
 
-def _static_subtree(spec: Spec, path: str) -> Iterator[YarnQueue]:
+def _stoppable(spec: Spec, path: str) -> Iterator[YarnQueue]:
     queue = YarnTree(spec).find(path)
     if queue is None or queue.dynamic:
         raise InputError(f"There is no queue {path}.")
-    return subtree(queue)
+    return static_subtree(queue)
 
 
 def _with_state(state: str, top: YarnQueue, below: Sequence[YarnQueue]) -> Plan:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from queueconf.core.editors.labels import Access, Fault, Switch
 from queueconf.core.edits import apply_edits
 from queueconf.core.inputs import InputError
-from queueconf.core.provenance import listing
 from queueconf.core.scheduler import Queue, Tree
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors.relabelling import ANY, DEFAULT, Relabelling, labels_in, may_use

@@ -7,8 +7,9 @@ from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import AddQueue, Edit, SetValue, UnsetValue, apply_edits
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError
-from queueconf.core.provenance import Source, listing
+from queueconf.core.provenance import Source
 from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files.prepare import prepare
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

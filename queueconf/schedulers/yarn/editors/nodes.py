@@ -10,9 +10,9 @@ from queueconf.core.docker import DAEMON_KEY, read_daemon_resources
 from queueconf.core.editors.nodes import NodesRead
 from queueconf.core.generic_resources import write_record
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.provenance import counted
 from queueconf.core.resources import MEMORY, VCORES
 from queueconf.core.spec import Node, NodeGroup
+from queueconf.core.words import counted
 from queueconf.schedulers.yarn.files import xmlfile
 
 _DRAINING = "YARN still counts as much of a DECOMMISSIONING node as its containers use, until they finish."

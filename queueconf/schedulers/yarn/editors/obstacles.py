@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.editors.shares import Conversion
-from queueconf.core.provenance import listing
 from queueconf.core.resources import MEMORY
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.editors.asks import Form, asks_of, forms_of
 from queueconf.schedulers.yarn.editors.drift import subtree

@@ -9,8 +9,8 @@ from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import Edit
 from queueconf.core.edits.tree import rebased
 from queueconf.core.expressions import literal
-from queueconf.core.provenance import listing
 from queueconf.core.spec import Spec, is_within
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES

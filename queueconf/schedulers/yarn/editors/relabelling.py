@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.expressions import literal
-from queueconf.core.provenance import listing
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 

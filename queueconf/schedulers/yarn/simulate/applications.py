@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from queueconf.core.provenance import Source, counted
+from queueconf.core.provenance import Source
 from queueconf.core.simulation import Verdict
+from queueconf.core.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.settings import key_for

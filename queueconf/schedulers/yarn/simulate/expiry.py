@@ -6,8 +6,8 @@ again and had no submission for longer than that time, and unmarks the rest.
 
 from collections.abc import Iterable
 
-from queueconf.core.provenance import counted
 from queueconf.core.simulation import Verdict
+from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.settings import key_for

@@ -2,9 +2,9 @@
 
 import heapq
 
-from queueconf.core.provenance import counted, listing
 from queueconf.core.simulation import Verdict
 from queueconf.core.spec import Address
+from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.special import MONITOR
 from queueconf.schedulers.yarn.resolve.table import RM

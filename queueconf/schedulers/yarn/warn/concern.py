@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from queueconf.core.findings import Fix
-from queueconf.core.provenance import listing
 from queueconf.core.spec import Waiver
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn.keys import PREFIX
 
 MOST_REPEATS = 3

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from queueconf.core.provenance import counted, show
+from queueconf.core.provenance import show
 from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
+from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

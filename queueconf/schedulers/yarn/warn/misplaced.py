@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.provenance import listing, show
+from queueconf.core.provenance import show
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.lookup import parsed_default
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -12,7 +13,7 @@ from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.anatomy import Entry
 from queueconf.schedulers.yarn.warn.concern import Concern
-from queueconf.schedulers.yarn.warn.survey import Survey, subtree
+from queueconf.schedulers.yarn.warn.survey import Survey, static_subtree
 
 # A parent's count, copied to each leaf, would be another limit than the one that was meant.
 _NOT_FOR_EACH_LEAF = ("maximum-applications",)
@@ -86,7 +87,7 @@ def _is_idle(survey: Survey, entry: Entry, row: Property) -> bool:
 
 
 def _on_parent(survey: Survey, parent: YarnQueue, entry: Entry) -> Iterator[Concern]:
-    below = list(subtree(parent))
+    below = list(static_subtree(parent))
     leaves = [queue for queue in below if queue.is_leaf and queue.key(entry.name) not in survey.raw]
     creates = any(queue.creates_queues for queue in below)
     if not leaves and not creates:

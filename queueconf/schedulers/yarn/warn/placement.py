@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.findings import Fix
-from queueconf.core.provenance import listing
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES, Action, Rule

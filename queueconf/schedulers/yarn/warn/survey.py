@@ -111,7 +111,7 @@ class Survey:
         return not any(map(self.is_refused, queue.lineage()))
 
 
-def subtree(top: YarnQueue) -> Iterator[YarnQueue]:
+def static_subtree(top: YarnQueue) -> Iterator[YarnQueue]:
     waiting = [top]
     while waiting:
         yield (queue := waiting.pop())

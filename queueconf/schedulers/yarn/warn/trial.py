@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.concern import Concern
-from queueconf.schedulers.yarn.warn.survey import subtree
+from queueconf.schedulers.yarn.warn.survey import static_subtree
 
 # A trial reads every key again. Past this many in all, a fix waits until earlier warnings are dealt with.
 KEYS_TO_READ = 150_000
@@ -50,7 +50,7 @@ def _adds_errors(tree: YarnTree, fix: Fix) -> bool:
 def _errors(tree: YarnTree, paths: set[str]) -> set[tuple[str, str]]:
     """Those that a change to these queues can cause: on them, below them, or in the sums above them."""
     tops = [queue for path in paths if (queue := tree.find(path))]
-    below = {queue for top in tops for queue in subtree(top)}
+    below = {queue for top in tops for queue in static_subtree(top)}
     found = list(start.of_the_whole(tree))
     for queue in below.union(*(top.lineage() for top in tops)):
         found += start.of_queue(queue)

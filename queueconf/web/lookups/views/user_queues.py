@@ -12,7 +12,7 @@ from queueconf.web.clusters.content import Content
 from queueconf.web.lookups.forms import UserForm
 from queueconf.web.lookups.pages import Context, lookup_page
 from queueconf.web.refusals import refusal_on
-from queueconf.web.runs.directory import with_groups
+from queueconf.web.simulator.groups import with_groups
 from queueconf.web.workbench.scope import Scope
 
 PER_PAGE = 50

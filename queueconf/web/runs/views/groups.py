@@ -4,8 +4,8 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from queueconf.core.provenance import counted
 from queueconf.core.user_groups import PRIMARY_ASSUMPTION, read_user_groups
+from queueconf.core.words import counted
 from queueconf.web.clusters.access import Visit
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form

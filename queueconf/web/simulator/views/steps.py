@@ -14,9 +14,10 @@ from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import render_form
 from queueconf.web.refusals import refusal_on
-from queueconf.web.runs.directory import groups_of, with_groups
+from queueconf.web.runs.directory import groups_of
 from queueconf.web.simulator import sequence
 from queueconf.web.simulator.forms import EventForm, FinishForm, SubmissionForm, WaitForm
+from queueconf.web.simulator.groups import with_groups
 from queueconf.web.simulator.keeping import ScenarioForm, StaticForm
 from queueconf.web.simulator.playback import Playback
 from queueconf.web.workbench import editing

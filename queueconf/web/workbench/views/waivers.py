@@ -4,8 +4,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from queueconf.core.edits import Unwaive, Waive
-from queueconf.core.provenance import counted
 from queueconf.core.spec import Waiver
+from queueconf.core.words import counted
 from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import Stale, refusal_as_message, refusal_on
