@@ -85,6 +85,16 @@ def test_added_queues_leave_a_tree_that_loads(resource_manager, version, capacit
     assert sorted(started.get("queues", [started])) == sorted(spec.queues)
 
 
+@pytest.mark.parametrize("version", ["3.3", "3.4"])
+def test_a_first_child_takes_over_its_parent_s_share_of_a_label(resource_manager, version):
+    gpu, nodes = "accessible-node-labels.gpu.", {label: {"memory-mb": 8192, "vcores": 8} for label in ("", "gpu")}
+    conf = {"root.queues": "a", "root.a.capacity": "100", f"root.{gpu}capacity": "100", f"root.a.{gpu}capacity": "100"}
+    spec = Case(conf, nodes=nodes, version=version).spec()
+    export = YARN.write(after(spec, EDITOR.add(spec, "root.a", ["x"], "")))[MAIN]
+    [started] = Case(export, nodes=nodes, version=version).ask(resource_manager(version))
+    assert started["queues"]["root.a.x"][gpu + "guaranteed-resources"] == nodes["gpu"]
+
+
 def test_a_subtree_stops_and_starts_on_a_refresh(resource_manager):
     spec = Case(TREE | {"root.prod.etl.state": "RUNNING"}).spec()
     stopped = after(spec, EDITOR.stop(spec, "root.prod"))
@@ -110,6 +120,7 @@ def test_a_renamed_queue_keeps_its_place_and_a_waiver_follows():
     [
         (LEGACY, ("remove", "root.dev"), "Rule 4: user etl → lab names a queue that is removed."),
         ({"queue-mappings": "u:x:${q}", "/q": "root.dev.lab"}, ("move", "root.dev", "root.x"), "from a ${variable}"),
+        ({}, ("add", "root.dev", ["default"], ""), "Several queues are now called default."),
         ({}, ("remove", "root.default"), "Jobs that name no queue go to root.default"),
         ({"queue-mappings": "u:%user:%primary_group"}, ("move", "root.dev.lab", "root.dev.x"), "picks a queue by name"),
         (

@@ -34,14 +34,18 @@ class YarnHierarchy:
         tree, paths = YarnTree(spec), [f"{parent}.{name}" for name in names]
         for name in names:
             above = _vetted_parent(tree, parent, name)
-        shares = [share] * len(names) if share else _first_shares(above, len(names))
+        shares = {"": [share] * len(names) if share else _first_shares(above, len(names), "")}
+        # A leaf's share of a label would otherwise go to none of its new children.
+        for label in above.labels[1:] if above.is_leaf and not share else ():
+            shares[label] = _first_shares(above, len(names), label)
         additions: list[Edit] = [edits.AddQueue(queue=path) for path in paths]
         added = _prepared(spec, additions)
         # A capacity may have been waiting under the path, for a dynamic queue.
         capacities = [
-            edits.SetValue(at=_on(path, "capacity"), value=text)
-            for path, text in zip(paths, shares, strict=True)
-            if share or added.text_at(_on(path, "capacity")) is None
+            edits.SetValue(at=at, value=text)
+            for label, texts in shares.items()
+            for path, text in zip(paths, texts, strict=True)
+            if added.text_at(at := _on(path, keys.labelled(label, "capacity"))) is None or share
         ]
         return References(tree, _prepared(added, capacities)).plan([*additions, *capacities], arrived=paths)
 
@@ -115,19 +119,19 @@ def _vetted_parent(tree: YarnTree, parent: str, name: str) -> YarnQueue:
     return above
 
 
-def _first_shares(parent: YarnQueue, count: int) -> list[str]:
+def _first_shares(parent: YarnQueue, count: int, label: str) -> list[str]:
     """What leaves the siblings' sum as valid as it was."""
     tree = parent.tree
     style = leading_style(child_styles(parent)) if parent.listed else None
     if style is Style.ABSOLUTE or (style is None and parent.is_absolute and parent.parent):
-        whole, asked = parent.claim("").amounts or tree.total(""), amounts_asked(parent, "")
+        whole, asked = parent.claim(label).amounts or tree.total(label), amounts_asked(parent, label)
         each = Resources({name: max(whole[name] - asked[name], 0) // count for name in whole})
         return [amounts_text(each)] * count
     if style is Style.PERCENT:
         return ["0"] * count
     if tree.release.has_weights:
         return ["1w"] * count
-    return ["100" if parent.claim("").fraction else "0"] + ["0"] * (count - 1)
+    return ["100" if parent.claim(label).fraction else "0"] + ["0"] * (count - 1)
 
 
 def _stoppable(spec: Spec, path: str) -> Iterator[YarnQueue]:

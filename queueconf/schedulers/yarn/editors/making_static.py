@@ -11,6 +11,7 @@ from queueconf.core.provenance import Source
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.editors.references import References
 from queueconf.schedulers.yarn.files.prepare import prepare
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import DEPTH
@@ -35,7 +36,8 @@ def made_static(spec: Spec, queue: YarnQueue) -> Plan:
         for each in made
         if (names := _differing(each, static))
     ]
-    return Plan(edits, followed, flagged)
+    plan = References(YarnTree(spec), static.spec).plan(edits)
+    return Plan(plan.edits, [*followed, *plan.followed], [*flagged, *plan.flagged])
 
 
 def _own_keys(queue: YarnQueue) -> Iterator[Edit]:

@@ -45,7 +45,7 @@ class References:
                 self._follow(key)
         self._follow_waivers()
         self._follow_scenarios()
-        self.flagged += self._adopted_keys(arrived)
+        self.flagged += [*self._adopted_keys(arrived), *self._ambiguous_names()]
         if self.left:
             self.flagged += [*self._rules_left_behind(), *self._wildcards(), *self._site_keys()]
         return Plan([*reshaping, *self.edits], self.followed, self.flagged)
@@ -112,6 +112,14 @@ class References:
             self.edits.append(edits.SetScenario(scenario=each.model_copy(update={"expect": expect})))
         if moved:
             self.followed.append(f"These scenarios expect the new path: {listing([each.name for each in moved])}.")
+
+    def _ambiguous_names(self) -> Iterator[str]:
+        unique = (name for name, paths in self.old.paths_by_name.items() if len(paths) == 1)
+        if names := [name for name in unique if self.new.is_ambiguous(name)]:
+            by_rule = (
+                "" if self.new.release.goes_by_path else " In this version, so can be one that a rule sends there."
+            )
+            yield f"Several queues are now called {listing(names)}. A job that gives only that is rejected.{by_rule}"
 
     def _adopted_keys(self, arrived: Sequence[str]) -> Iterator[str]:
         for path in arrived:
