@@ -44,9 +44,10 @@ _ERRORS = {
     "refresh-shrinks-allocation": "A refresh would make a leaf's largest container smaller.",
     "refresh-v1-parent": "A v1 parent cannot be refreshed as root, or with the children that it has.",
 }
-_OF_THE_SPEC = compose.ERRORS | {scenarios.BROKEN: scenarios.MEANING}
+# These are queueconf's own. YARN never sees what they are about.
+OF_THE_SPEC = compose.ERRORS | {scenarios.BROKEN: scenarios.MEANING}
 CODES = {
-    **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | _OF_THE_SPEC).items()},
+    **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | OF_THE_SPEC).items()},
     **{name: Code(Severity.WARNING, meaning) for name, meaning in MEANINGS.items()},
 }
 
