@@ -36,7 +36,9 @@ def test_a_job_creates_a_queue_whose_values_open(editor):
 
 
 def test_the_trace_links_to_the_deciding_setting(editor):
-    assert "queue-mappings" in text_of(editor.get(link_to(submit(editor, "u1"), "See the setting")), with_class("open"))
+    assert "If the user is etl-bot" in text_of(
+        editor.get(link_to(submit(editor, "u1"), "See the setting")), with_class("rule")
+    )
 
 
 def test_the_address_holds_the_sequence(cast, editor):
