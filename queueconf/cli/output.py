@@ -46,7 +46,7 @@ def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
         if each.key:
             say(f"    {each.key}", err=err)
         for step in each.trace:
-            say(f"    {step.verdict:8}  {step.text}" + f" ({step.detail})" * bool(step.detail), err=err)
+            say(f"    {step.verdict:8}  {step.in_one_line}", err=err)
         if each.waived:
             say(f"    Reason: {each.waived}", err=err)
         elif each.fix:

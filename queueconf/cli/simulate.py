@@ -116,7 +116,7 @@ def _json(tree: Tree, outcome: Outcome, job: Job, groups: Mapping[str, tuple[str
 def _print(tree: Tree, outcome: Outcome, job: Job, *, with_values: bool) -> None:
     recorded = f" (recorded in {job.recorded_queue})" * job.strays_in(outcome.placed)
     output.say(f"{job.user} → {outcome.placed or 'rejected'}{recorded}")
-    output.print_table([(step.verdict, step.text + f" ({step.detail})" * bool(step.detail)) for step in outcome.trace])
+    output.print_table([(step.verdict, step.in_one_line) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
         output.say()
         output.say(f"What {queue.path} gets")

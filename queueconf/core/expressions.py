@@ -15,6 +15,8 @@ from typing import NamedTuple, TypeAlias
 import jinja2
 from jinja2 import nodes
 
+from queueconf.core.inputs import NOT_XML
+
 MAX_SOURCE = 1000
 MAX_DEPTH = 50
 MAX_TEXT = 100_000
@@ -29,7 +31,6 @@ Lookup: TypeAlias = Callable[[Path], Value]
 _OPENING = "{{"
 _INSIDE = re.compile(r"""((?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^'"}]|\}(?!\}))*+)\}\}""", re.S)
 _NUMBER = re.compile(r"\s*[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})\s*")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PARSER = jinja2.Environment()
 _ARITHMETIC = decimal.Context(prec=40, Emax=99, Emin=-99)
 
@@ -108,7 +109,7 @@ def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> Value:
         case nodes.Const(value=int() | float() as number):
             return _bounded(Decimal(repr(number)))
         case nodes.Const(value=str() as text):
-            if _CONTROL.search(text):
+            if NOT_XML.search(text):
                 raise ExpressionError("Quoted text may not hold a control character.")
             return text
         case nodes.Const():

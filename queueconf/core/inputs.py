@@ -1,11 +1,14 @@
 """Files as users hand them over, the limits on them, and the error for one that cannot be read."""
 
+import re
 from dataclasses import dataclass
 
 # The bundle of 10,000 queues with eight keys each is about 24 MB, and must open again.
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_QUEUES = 50_000
 MAX_DEPTH = 64
+# The characters that no XML file can hold.
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class InputError(Exception):

@@ -67,8 +67,7 @@ def _fault(expect: Expectation, outcome: Outcome, tree: Tree) -> str:
     job, cause = f"The job of {outcome.submission.user}", outcome.trace[-1]
     if outcome.placed is None:
         wanted = f"land in {expect.placed}" if expect.placed else "be accepted"
-        why = cause.text + f" ({cause.detail})" * bool(cause.detail)
-        return "" if expect.rejected else f"{job} should {wanted}, but is rejected: {why}."
+        return "" if expect.rejected else f"{job} should {wanted}, but is rejected: {cause.in_one_line}."
     if expect.rejected or expect.placed not in ("", outcome.placed):
         wanted = "be rejected" if expect.rejected else f"land in {expect.placed}"
         return f"{job} should {wanted}, but lands in {outcome.placed}."

@@ -28,6 +28,10 @@ class Step:
     # The setting that decided this step.
     address: Address | None = None
 
+    @property
+    def in_one_line(self) -> str:
+        return self.text + f" ({self.detail})" * bool(self.detail)
+
 
 @dataclass(frozen=True)
 class Outcome:

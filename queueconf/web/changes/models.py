@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from queueconf.core.edits import Edit, apply_edits, edits_from_json
 from queueconf.web.accounts.models import User
+from queueconf.web.addresses import Location
 from queueconf.web.clusters.content import Content, content_for
 from queueconf.web.clusters.models import Cluster, Revision
 
@@ -56,6 +57,9 @@ class Change(models.Model):
     def at(self) -> str:
         """Its part of the address of a workbench page."""
         return f"changes/{self.number}"
+
+    def page(self, route: str, **state: str) -> Location:
+        return Location(reverse(route, args=[self.cluster.name, self.at]), state)
 
     @property
     def edits(self) -> list[Edit]:

@@ -27,6 +27,11 @@ def require_role(user: User, cluster: Cluster, needed: Role) -> None:
         raise _lacking(needed)
 
 
+def needed_for(request: HttpRequest) -> Role:
+    """On a page that viewers read and editors post to."""
+    return Role.EDITOR if request.method == "POST" else Role.VIEWER
+
+
 def visible_clusters(user: User) -> QuerySet[Cluster]:
     if user.is_site_admin:
         return Cluster.objects.all()

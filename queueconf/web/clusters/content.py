@@ -4,6 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from queueconf.core import scenarios
+from queueconf.core.editors.rules import Rulebook
+from queueconf.core.editors.templates import Catalogue
+from queueconf.core.provenance import Assumption
 from queueconf.core.refresh import why_no_verdict
 from queueconf.core.scenarios import Result
 from queueconf.core.spec import Spec
@@ -32,6 +35,18 @@ class Content:
     @property
     def scheduler_title(self) -> str:
         return f"{self.scheduler.title} {self.spec.version}"
+
+    @property
+    def size_assumed(self) -> frozenset[Assumption]:
+        return frozenset(each for each in self.tree.assumptions if each.subject == "nodes")
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return self.scheduler.editors.rules.read(self.tree)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return self.scheduler.editors.templates.catalogue(self.tree)
 
     @cached_property
     def scenarios(self) -> list[Result]:

@@ -9,7 +9,7 @@ from queueconf.core.edits import SetNodes
 from queueconf.core.inputs import InputError
 from queueconf.web.addresses import whole_number
 from queueconf.web.changes.authored import nodes_in_words
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import posted
 from queueconf.web.nodes.effects import Effects
 from queueconf.web.nodes.forms import FileForm, GroupsForm
@@ -21,7 +21,7 @@ QUEUES_ON_A_PAGE = 50
 
 
 def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    scope = Scope(request, name, at, needed_for(request))
     data = request.POST
     form = GroupsForm(posted(request), scope.content.spec.nodes)
     if "preview" in data:

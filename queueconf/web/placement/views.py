@@ -2,11 +2,10 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from queueconf.core.editors.rules import Rulebook, Step
 from queueconf.web.addresses import Location, whole_number
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import render_form
 from queueconf.web.placement import previews
 from queueconf.web.placement.forms import ClausesForm, RuleForm, TextForm
@@ -23,13 +22,13 @@ FOCUS = "placement-focus"
 
 
 def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    scope = Scope(request, name, at, needed_for(request))
     here = Location.of(request, "rule", "as", "convert", "find", "page")
     content, editor = scope.content, scope.content.scheduler.editors.rules
     if request.method == "POST" and request.POST.get("form") not in ("clauses", "text"):
         return _press(request, scope, here)
 
-    book, base = editor.read(content.tree), editor.read(scope.base.tree) if scope.base else None
+    book, base = content.rulebook, scope.base.rulebook if scope.base else None
     rows, removed = compared(book, base)
     wanted = whole_number(here["rule"])
     opened = next((row for row in rows if any(each.number == wanted for each in row.entry.sentences)), None)
@@ -131,9 +130,9 @@ def _require_seen(request: HttpRequest, scope: Scope) -> None:
 def _save(request: HttpRequest, scope: Scope, step: Step, button: str = "", *, page: str = "") -> HttpResponse:
     change = editing.save(scope, step.edits, seen=request.POST.get("seen", ""))
     if button:
-        positions = [each.position for each in change.content.scheduler.editors.rules.read(change.content.tree).entries]
+        positions = [each.position for each in change.content.rulebook.entries]
         position = min(step.position, len(positions) - 1)
         request.session[FOCUS] = {"position": position, "button": button} if positions else {"button": "add"}
         index = positions.index(position) if positions else 0
         page = str(index // PER_PAGE + 1) if index >= PER_PAGE else ""
-    return redirect(Location(reverse("placement", args=[scope.cluster.name, change.at]), {}).to(page=page))
+    return redirect(change.page("placement").to(page=page))

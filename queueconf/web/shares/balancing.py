@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from queueconf.core.inputs import InputError
 from queueconf.core.scheduler import Queue
@@ -59,7 +58,7 @@ def shares(request: HttpRequest, name: str, at: str) -> HttpResponse:
         if action == "save" and not refusal:
             change = editing.save(scope, preview.edits, seen=request.POST.get("seen", ""))
             messages.success(request, f"Saved {counted(len(preview.edits), 'value')} in the draft, as one step.")
-            draft = Location(reverse("shares", args=[name, change.at]), here.state)
+            draft = change.page("shares", **here.state)
             return redirect(draft.to(page=str(page.number) * page.has_previous()))
         if action in ("split", "scale") and not refusal:
             locked = {each.path for each in siblings if sheet.is_locked(each)}
@@ -86,7 +85,7 @@ def shares(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "ancestors": lineage(parent)[:-1],
         "partitions": partitions,
         "has": preview.after.share(partition),
-        "size_assumed": frozenset(each for each in scope.content.tree.assumptions if each.subject == "nodes"),
+        "size_assumed": scope.content.size_assumed,
         "balance": editor.balance(preview.after, partition),
         "siblings": siblings,
         "page": page,

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from queueconf.core.edits import apply_edits
 from queueconf.core.words import counted
@@ -41,7 +40,7 @@ def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
             change = editing.save(scope, conversion.edits, seen=request.POST.get("seen", ""))
             count = counted(len(conversion.rewrites), "value")
             messages.success(request, f"Converted {count} to {editor.styles[style]} in the draft, as one step.")
-            return redirect(Location(reverse("queues", args=[name, change.at]), {}).to(queue=top.path))
+            return redirect(change.page("queues").to(queue=top.path))
         return redirect(str(here))
 
     context = {
@@ -71,7 +70,7 @@ def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
             "drift": drift,
             "appearing": appearing,
             "replaced": sum(bool(each.slot.origin) for each in conversion.rewrites),
-            "size_assumed": frozenset(each for each in now.tree.assumptions if each.subject == "nodes"),
+            "size_assumed": now.size_assumed,
             "page": Paginator(tabs[tab], PER_PAGE).get_page(request.GET.get("page")),
         }
     return render(request, "shares/convert.html", context)

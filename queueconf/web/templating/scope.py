@@ -1,27 +1,17 @@
 """The templates of what a page shows, and of its base."""
 
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from django.http import HttpRequest
 
-from queueconf.core.editors.templates import Catalogue, Template
+from queueconf.core.editors.templates import Template
 from queueconf.core.spec import Address
 from queueconf.web.addresses import Location
-from queueconf.web.clusters.content import Content
 from queueconf.web.workbench.scope import Scope
 
 # What the lists show, which stays as it is while one looks at their items.
 _LISTS = ("find", "templates", "parents", "others")
 _DETAIL = ("new", "kind", "on", "key", "reached", "parent", "child", "queue", "partition", "show", "open")
-
-_catalogues: WeakKeyDictionary[Content, Catalogue] = WeakKeyDictionary()
-
-
-def _catalogue_of(content: Content) -> Catalogue:
-    if content not in _catalogues:
-        _catalogues[content] = content.scheduler.editors.templates.catalogue(content.tree)
-    return _catalogues[content]
 
 
 class TemplatesScope(Scope):
@@ -29,8 +19,8 @@ class TemplatesScope(Scope):
         super().__init__(request, name, at)
         self.here = Location.of(request, *_LISTS, *_DETAIL)
         self.lists = Location.of(request, *_LISTS)
-        self.catalogue = _catalogue_of(self.content)
-        self.base_catalogue = _catalogue_of(self.base) if self.base else self.catalogue
+        self.catalogue = self.content.catalogue
+        self.base_catalogue = (self.base or self.content).catalogue
 
     @cached_property
     def old_templates(self) -> dict[tuple[str, str], Template]:

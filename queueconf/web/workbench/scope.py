@@ -131,7 +131,7 @@ class Scope(Visit):
 
     @cached_property
     def _rule_lists(self) -> set[Address]:
-        return {each.address for each in self.content.scheduler.editors.rules.read(self.content.tree).lists}
+        return {each.address for each in self.content.rulebook.lists}
 
     def setting_url(self, address: Address | None) -> str:
         """Where a step of a trace is changed: rules as sentences, and a dynamic queue's unset key in a template."""

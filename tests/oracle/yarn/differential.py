@@ -91,7 +91,7 @@ def run(resource_manager, version, seeds):
     return report
 
 
-if __name__ == "__main__":
+def main(run):
     version, count, first = sys.argv[1], int(sys.argv[2]), int((sys.argv[3:] or [0])[0])
     resource_manager = ResourceManager(version)
     try:
@@ -99,3 +99,7 @@ if __name__ == "__main__":
     finally:
         resource_manager.close()
     sys.exit(bool(outcome.disagreements))
+
+
+if __name__ == "__main__":
+    main(run)

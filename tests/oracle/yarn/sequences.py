@@ -3,15 +3,14 @@
 python -m tests.oracle.yarn.sequences VERSION COUNT [FIRST_SEED]
 """
 
-import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tests.oracle.yarn.compare import differences, our_stages
+from tests.oracle.yarn.differential import main
 from tests.oracle.yarn.generate.sequences import sequence
 from tests.oracle.yarn.rejections import kind_of
-from tests.oracle.yarn.resourcemanager import ResourceManager
 
 
 @dataclass
@@ -63,10 +62,4 @@ def run(resource_manager, version, seeds):
 
 
 if __name__ == "__main__":
-    version, count, first = sys.argv[1], int(sys.argv[2]), int((sys.argv[3:] or [0])[0])
-    resource_manager = ResourceManager(version)
-    try:
-        print(outcome := run(resource_manager, version, range(first, first + count)))
-    finally:
-        resource_manager.close()
-    sys.exit(bool(outcome.disagreements))
+    main(run)

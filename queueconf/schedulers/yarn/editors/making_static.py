@@ -43,7 +43,7 @@ def made_static(spec: Spec, queue: YarnQueue) -> Plan:
 def _own_keys(queue: YarnQueue) -> Iterator[Edit]:
     for field in queue.fields():
         resolved, at = queue.value(field.name), Address(section=Section.QUEUE, queue=queue.path, name=field.name)
-        # The second is a switch of dynamic queues alone.
+        # Only a dynamic queue can be removed for being idle.
         if not field.editable or field.name.startswith(keys.V2 + "queue-auto-removal"):
             continue
         if field.name == keys.V2 + "enabled":

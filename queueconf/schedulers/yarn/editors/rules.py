@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from queueconf.core.editors.rules import Clauses, Rulebook, Step
 from queueconf.core.edits import SetValue
@@ -16,16 +15,12 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import OVERRIDE
 
 MOST_SUGGESTIONS = 40
-# Each page of a draft reads its base too.
-_BOOKS: WeakKeyDictionary[Tree, Rulebook] = WeakKeyDictionary()
 
 
 class YarnRules:
     def read(self, tree: Tree) -> Rulebook:
         with _own(tree).lock:
-            if tree not in _BOOKS:
-                _BOOKS[tree] = rulebook(_own(tree))
-            return _BOOKS[tree]
+            return rulebook(_own(tree))
 
     def suggest(self, tree: Tree, typed: str) -> Sequence[str]:
         with _own(tree).lock:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from queueconf.core.expressions import Path
-from queueconf.core.inputs import MAX_QUEUES, InputError
+from queueconf.core.inputs import MAX_QUEUES, NOT_XML, InputError
 from queueconf.core.layers import dotted, keys_in, leaves, show_node
 from queueconf.core.resources import MEMORY
 from queueconf.core.spec import Node, Section, Spec
@@ -16,8 +16,6 @@ from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def vet(spec: Spec) -> None:
@@ -84,7 +82,7 @@ def vet_no_secret(names: Iterable[str]) -> None:
 
 
 def vet_text(key: str, text: str) -> None:
-    if found := _NOT_XML.search(key + text):
+    if found := NOT_XML.search(key + text):
         raise InputError(f"{key!r} holds the character U+{ord(found[0]):04X}, which XML cannot carry.")
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from queueconf.core.inputs import InputError
 from queueconf.core.lookups import Fate, Limit
-from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.applications import parallel_limit_of
 
 PARALLEL = "max-parallel-apps"
 
@@ -52,12 +53,11 @@ def _of_leaf(leaf: YarnQueue, title: str, name: str, *, for_each_user: bool) -> 
 
 
 def _of_user(tree: YarnTree, user: str) -> Limit:
-    usual, key = tree.settings.value(f"user.{PARALLEL}"), f"{keys.PREFIX}user.{user}.{PARALLEL}"
-    is_own = bool(user) and key in tree.config.raw
-    most = java.parse_whole(tree.text(key)) if is_own else usual.value
+    usual, (most, key) = tree.settings.value(f"user.{PARALLEL}"), parallel_limit_of(tree, user)
+    is_own = key != key_for(f"user.{PARALLEL}")
     if most is None or is_broken(usual):
         raise InputError(f"A user's {PARALLEL} is not a whole number, so a submission would bring YARN down.")
-    address = tree.config.origin(key if is_own else key_for(f"user.{PARALLEL}")).address
+    address = tree.config.origin(key).address
     detail = f"set for {user}, in all queues together" if is_own else "in all queues together"
     everyone = _each_alone(_count(usual.value))
     return Limit("Parallel applications of one user", _text(most), _count(most), everyone, Fate.HELD, address, detail)

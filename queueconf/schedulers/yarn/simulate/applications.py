@@ -33,6 +33,14 @@ class Application:
         return [self.user, *self.leaf.lineage()]
 
 
+def parallel_limit_of(tree: YarnTree, user: str) -> tuple[int | None, str]:
+    """With its key. None where the text does not parse."""
+    if user and (key := f"{keys.PREFIX}user.{user}.max-parallel-apps") in tree.config.raw:
+        return java.parse_whole(tree.text(key)), key
+    for_all = tree.settings.value("user.max-parallel-apps")
+    return None if is_broken(for_all) else for_all.value, key_for("user.max-parallel-apps")
+
+
 class Applications:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
@@ -62,7 +70,7 @@ class Applications:
 
     def add(self, application: Application, trace: Trace) -> None:
         user, leaf, root = application.user, application.leaf, self._tree.root
-        most, key = self._user_limit(user)
+        most, key = parallel_limit_of(self._tree, user)
         if most is None:
             trace.crash("The user's max-parallel-apps is not a whole number.", key)
         full = self._first_full(application)
@@ -126,16 +134,8 @@ class Applications:
         return next(filter(self._is_full, application.holders), None)
 
     def _is_full(self, holder: Holder) -> bool:
-        most = self._user_limit(holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
+        most = parallel_limit_of(self._tree, holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
         return most is not None and self._running[holder] >= most
-
-    def _user_limit(self, user: str) -> tuple[int | None, str]:
-        """With its key. None where the text does not parse."""
-        tree, key = self._tree, f"{keys.PREFIX}user.{user}.max-parallel-apps"
-        if key in tree.config.raw:
-            return java.parse_whole(tree.text(key)), key
-        for_all = tree.settings.value("user.max-parallel-apps")
-        return None if is_broken(for_all) else for_all.value, key_for("user.max-parallel-apps")
 
     def _doubt(self, queue: YarnQueue) -> str:
         count = counted(self._of_unknown_users[queue], "application")

@@ -38,7 +38,7 @@ def _answer(scope: Scope, like: Submission, count: int) -> Context:
             (point, earlier[index] if before else None, [bite for bite in now.bites if bite.user == point.users])
             for index, point in enumerate(points)
         ],
-        "assumed": frozenset(each for each in content.tree.assumptions if each.subject == "nodes"),
+        "assumed": content.size_assumed,
     }
 
 

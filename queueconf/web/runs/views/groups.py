@@ -6,8 +6,7 @@ from django.shortcuts import redirect
 
 from queueconf.core.user_groups import PRIMARY_ASSUMPTION, read_user_groups
 from queueconf.core.words import counted
-from queueconf.web.clusters.access import Visit
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import Visit, needed_for
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_as_message, refusal_on
 from queueconf.web.runs import actions, directory
@@ -18,7 +17,7 @@ USERS_ON_A_PAGE = 50
 
 
 def groups(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    visit = Visit(request, name, needed_for(request))
     seen = request.POST.get("seen", "")
     if "clear" in request.POST:
         with refusal_as_message(request):

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 
 from queueconf.core.replaying import read_jobs
 from queueconf.web.addresses import whole_number
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_as_message
 from queueconf.web.runs import actions, directory
@@ -20,7 +20,7 @@ LISTS_ON_A_PAGE = 25
 
 
 def runs(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
-    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    scope = Scope(request, name, at, needed_for(request))
     context: dict[str, object] = {"section": "simulate", "view": "runs", "visit": scope, "scope": scope}
     if request.method == "POST" or not request.GET.get("list"):
         return _lists(request, scope, context)

@@ -11,7 +11,7 @@ from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Scenario
 from queueconf.schedulers.example import EXAMPLE_SUBMISSIONS
 from queueconf.web.addresses import Location, whole_number
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import render_form
 from queueconf.web.refusals import refusal_on
 from queueconf.web.runs.directory import groups_of
@@ -32,7 +32,7 @@ STATIC_TREE = "static"
 
 
 def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    scope = Scope(request, name, at, needed_for(request))
     context: dict[str, Any] = {"section": "simulate", "view": "simulate", "visit": scope, "scope": scope}
     if scope.content.checks.errors:
         return render_form(request, "simulator/would_not_start.html", context)

@@ -4,12 +4,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from queueconf.core.editors.labels import Access
 from queueconf.core.scheduler import Queue, Share
 from queueconf.web.addresses import Location
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import render_form
 from queueconf.web.refusals import Refused, refusal_as_message
 from queueconf.web.tables.choosing import FILTERS, Choice
@@ -37,7 +36,7 @@ class Crossing:
 
 
 def labels(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    scope = Scope(request, name, at, needed_for(request))
     here = Location.of(request, *FILTERS, "show", "page")
     if request.method == "POST":
         with refusal_as_message(request):
@@ -56,7 +55,7 @@ def labels(request: HttpRequest, name: str, at: str) -> HttpResponse:
             "choice": choice,
             "page": page,
             "totals": [(label, tree.partitions.get(label)) for label in ("", *names)],
-            "assumed": frozenset(each for each in tree.assumptions if each.subject == "nodes"),
+            "assumed": scope.content.size_assumed,
             "rows": [(queue, [_crossing(scope, queue, label) for label in ("", *names)]) for queue in page],
         }
     return render_form(request, "tables/labels.html", context)
@@ -79,4 +78,4 @@ def _switch(request: HttpRequest, scope: Scope, here: Location) -> str:
     change = editing.save(scope, switch.edits, seen=request.POST.get("seen", ""))
     deed = f"{path} may {'now' if allowed else 'no longer'} use {label}."
     messages.success(request, " ".join([deed, *switch.notes, *displaced(scope.content, switch.edits)]))
-    return str(Location(reverse("labels", args=[scope.cluster.name, change.at]), here.state))
+    return str(change.page("labels", **here.state))

@@ -5,12 +5,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.http import content_disposition_header
 
 from queueconf.core.scheduler import Field, Queue
 from queueconf.web.addresses import Location
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import posted, render_form
 from queueconf.web.refusals import refusal_as_message, refusal_on
 from queueconf.web.tables.bulk import Bulk, BulkForm
@@ -26,7 +25,7 @@ MOST_COLUMNS = 30
 
 
 def table(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    scope = Scope(request, name, at, needed_for(request))
     content, columns = scope.content, properties_of(scope.content)
     # The picker sends a parameter for each column, and links send one list.
     asked = list(dict.fromkeys(filter(None, map(str.strip, ",".join(request.GET.getlist("columns")).split(",")))))
@@ -85,7 +84,7 @@ def _save(
     if remarks := " ".join(bulk.remarks(change.content)):
         messages.warning(request, remarks)
     shown = here["columns"] if name in names or "," in name else ",".join([name, *names][:MOST_COLUMNS])
-    return Location(reverse("table", args=[scope.cluster.name, change.at]), here.state).to(columns=shown)
+    return change.page("table", **here.state).to(columns=shown)
 
 
 def _row(scope: Scope, queue: Queue, names: Sequence[str]) -> dict[str, Any]:

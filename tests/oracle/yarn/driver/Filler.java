@@ -1,17 +1,10 @@
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.util.ExitUtil;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
 import org.apache.hadoop.yarn.api.records.*;
@@ -44,25 +37,11 @@ public final class Filler {
   }
 
   public static void main(String[] arguments) throws Exception {
-    Oracle.folder = Path.of(arguments[0]);
-    PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
-    System.setOut(System.err);
-    ExitUtil.disableSystemExit();
-    DefaultMetricsSystem.setMiniClusterMode(true);
-    ObjectMapper json = new ObjectMapper();
-    BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    try {
-      for (String line; (line = requests.readLine()) != null; ) {
-        answers.println(json.writeValueAsString(answer(json.readTree(line))));
-      }
-    } catch (Throwable driverFault) {
-      driverFault.printStackTrace();
-    }
-    Runtime.getRuntime().halt(0);
+    Oracle.serve(arguments, Filler::answer);
   }
 
   private static List<Map<String, Object>> answer(JsonNode request) throws Exception {
-    Reflect.call(new Oracle(), "install", request.get("files"));
+    Oracle.install(request.get("files"));
     List<Map<String, Object>> results = new ArrayList<>();
     for (JsonNode step : request.get("steps")) {
       try (Cluster cluster = new Cluster()) {

@@ -16,7 +16,15 @@ public final class Oracle {
   /** The configuration folder, which is on the class path. */
   static Path folder;
 
+  interface Answerer {
+    List<Map<String, Object>> answer(JsonNode request) throws Exception;
+  }
+
   public static void main(String[] arguments) throws Exception {
+    serve(arguments, Oracle::answer);
+  }
+
+  static void serve(String[] arguments, Answerer answerer) throws Exception {
     folder = Path.of(arguments[0]);
     PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
     System.setOut(System.err);
@@ -26,7 +34,7 @@ public final class Oracle {
     BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     try {
       for (String line; (line = requests.readLine()) != null; ) {
-        answers.println(json.writeValueAsString(answer(json.readTree(line))));
+        answers.println(json.writeValueAsString(answerer.answer(json.readTree(line))));
       }
     } catch (Throwable driverFault) {
       driverFault.printStackTrace();
@@ -75,7 +83,7 @@ public final class Oracle {
         && Arrays.stream(thrown.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("reinitializeQueues"));
   }
 
-  private static void install(JsonNode files) throws Exception {
+  static void install(JsonNode files) throws Exception {
     for (File old : folder.toFile().listFiles()) Files.delete(old.toPath());
     for (Iterator<String> names = files.fieldNames(); names.hasNext(); ) {
       String name = names.next();
