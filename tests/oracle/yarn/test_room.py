@@ -5,8 +5,10 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.lookups import Fate
-from tests.oracle.yarn.generate.demands import question
+from queueconf.core.lookups import Demand, Fate
+from queueconf.core.resources import Resources
+from tests.oracle.yarn.case import Case
+from tests.oracle.yarn.generate.demands import SITE, USER, Question, question
 from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
@@ -49,3 +51,18 @@ def test_the_count_and_the_fate_of_the_next_are_the_resource_managers(version, r
     print(f"{version}: {COUNTS[version]} cases; after at least one ran: {fates}; bound by: {binding}")
     assert disagreements == {}
     assert set(fates) >= set(FATES.values())
+
+
+@pytest.mark.needs(*PROGRAMS)
+@pytest.mark.parametrize("version", COUNTS)
+def test_the_largest_container_of_the_cluster_is_the_one_in_the_site_file(version, request):
+    filler = ResourceManager(version, main="Filler")
+    request.addfinalizer(filler.close)
+    key, tree = "yarn.scheduler.maximum-allocation-mb", {"root.queues": "a", "root.a.capacity": 100}
+    demand, fates = Demand(Resources({"memory-mb": 6144}), Resources(), 0, "", USER), set()
+    for in_site, in_main in (4096, 8192), (8192, 4096), (8192, 16384):
+        asked = Question(Case(tree | {key: in_main}, SITE | {key: in_site}, version=version), "root.a", False, demand)
+        room, real = asked.room(), filled(filler, asked)
+        assert [as_answer(room.one_user), as_answer(room.all_users)] == real, (in_site, in_main)
+        fates.add(real[0]["next"])
+    assert fates > {"rejected"}

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from queueconf.core.lookups import Demand, Fate, Limit
 from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.spec import Address
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
-from queueconf.schedulers.yarn.simulate.containers import LABELS_ON
+from queueconf.schedulers.yarn.simulate.containers import LABELS_ON, cluster_maximum_address, largest_in_cluster
 
 
 def limits(leaf: YarnQueue, asked: Demand, given: Demand) -> Iterator[Limit]:
@@ -26,14 +27,9 @@ def limits(leaf: YarnQueue, asked: Demand, given: Demand) -> Iterator[Limit]:
 
 
 def largest_container(leaf: YarnQueue) -> Resources:
-    """Soon after it starts, YARN also holds each resource to the most that any node has."""
-    tree, own, largest = leaf.tree, _configured(leaf), {}
-    for name in tree.reading.resource_names:
-        on_nodes = [group.each[name] for group in tree.spec.nodes if group.count]
-        # A node cannot be without memory or cores, so those were just not given.
-        is_known = any(on_nodes) or (on_nodes and name not in ALLOCATION_PARTS.values())
-        largest[name] = min(own[name], tree.maximum_allocation[name], max(on_nodes) if is_known else own[name])
-    return Resources(largest)
+    own = _configured(leaf)
+    in_cluster = largest_in_cluster(leaf.tree)
+    return Resources({name: min(own[name], in_cluster[name]) for name in leaf.tree.reading.resource_names})
 
 
 def _configured(leaf: YarnQueue) -> Resources:
@@ -51,8 +47,11 @@ def _size_limit(leaf: YarnQueue, asked: Demand) -> Limit:
     name = key if key and not leaf.has_own("maximum-allocation") else "maximum-allocation"
     allowed = 0 if over else None
     shown = Resources({name: largest[name] for name in {*ALLOCATION_PARTS.values(), *over}})
-    by_nodes = largest[resource] < min(own[resource], leaf.tree.maximum_allocation[resource])
-    address, detail = (None, "no node is larger") if by_nodes else (setting_of(leaf, name), "")
-    return Limit(
-        "Largest container", str(shown), allowed, allowed, Fate.REJECTED, address, detail, leaf.value(name).assumed
-    )
+    in_site = leaf.tree.cluster_maximum(resource, site_only=True)
+    address: Address | None = setting_of(leaf, name)
+    detail, assumed = "", leaf.value(name).assumed
+    if largest[resource] < min(own[resource], in_site.value):
+        address, detail = None, "no node is larger"
+    elif largest[resource] < own[resource]:
+        address, assumed = cluster_maximum_address(leaf.tree, resource), assumed | in_site.assumed
+    return Limit("Largest container", str(shown), allowed, allowed, Fate.REJECTED, address, detail, assumed)

@@ -7,6 +7,7 @@ from queueconf.core.events import Submission
 from queueconf.core.provenance import show
 from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount, kinds_in
 from queueconf.core.simulation import Verdict
+from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -127,26 +128,34 @@ class Containers:
         text = f"A container of {format_amount(resource, amount)} is too large"
         limit, for_cluster = format_amount(resource, most), tree.cluster_maximum(resource, site_only=True)
         if most == for_cluster.value:
-            key = f"yarn.resource-types.{resource}.maximum-allocation"
-            if resource in _PARTS and key not in tree.config.site.set:
-                key = f"yarn.scheduler.{_PARTS[resource]}"
             assumed = f", assuming Hadoop's default, since no {keys.SITE_FILE} was given" * bool(for_cluster.assumed)
-            trace.reject(text, f"the cluster allows {limit}{assumed}", in_site(key))
+            trace.reject(text, f"the cluster allows {limit}{assumed}", cluster_maximum_address(tree, resource))
         if queue and most < self._largest[resource]:
             trace.reject(text, f"{queue.path} allows {limit}", _limiting_key(queue, resource))
         trace.reject(text, f"no node has more than {limit}")
 
     @cached_property
     def _largest(self) -> Resources:
-        """From ten seconds after its start, YARN holds the maximum allocation to what some node has."""
-        tree = self._tree
-        largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.reading.resource_names}
-        for resource in largest if self._nodes else ():
-            on_a_node = max(node[resource] for nodes in self._nodes.values() for node in nodes)
-            # A node cannot be without memory or cores, so those were just not given.
-            if on_a_node or resource not in SMALLEST:
-                largest[resource] = min(largest[resource], on_a_node)
-        return Resources(largest)
+        return largest_in_cluster(self._tree)
+
+
+def largest_in_cluster(tree: YarnTree) -> Resources:
+    """From ten seconds after its start, YARN holds the maximum allocation to what some node has."""
+    largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.reading.resource_names}
+    nodes = [group.each for group in tree.spec.nodes if group.count]
+    for resource in largest if nodes else ():
+        on_a_node = max(node[resource] for node in nodes)
+        # A node cannot be without memory or cores, so those were just not given.
+        if on_a_node or resource not in SMALLEST:
+            largest[resource] = min(largest[resource], on_a_node)
+    return Resources(largest)
+
+
+def cluster_maximum_address(tree: YarnTree, resource: str) -> Address:
+    key = f"yarn.resource-types.{resource}.maximum-allocation"
+    if resource in _PARTS and key not in tree.config.site.set:
+        key = f"yarn.scheduler.{_PARTS[resource]}"
+    return in_site(key)
 
 
 def _limiting_key(leaf: YarnQueue, resource: str) -> str:
