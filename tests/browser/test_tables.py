@@ -41,3 +41,10 @@ def test_from_the_table_to_a_bulk_edit_a_comparison_and_a_label(admin):
     settle(page)
     expect(page.get_by_role("button", name="Withdraw gpu for root.science.notebooks")).to_be_focused()
     assert faults_of(page) == []
+
+
+def test_the_links_between_the_tables_keep_the_subtree_that_was_typed(admin):
+    admin.goto("/clusters/warehouse/latest/labels/")
+    admin.get_by_label("Under a queue").fill("root.science")
+    link = admin.get_by_role("navigation", name="Many queues at once").get_by_role("link", name="Table")
+    expect(link).to_have_attribute("href", "/clusters/warehouse/latest/table/?under=root.science")

@@ -144,7 +144,7 @@ def _form_to_fill(parent: YarnQueue, fixed: list[Ask], free: list[Ask], *, equal
 def _fill_amounts(parent: YarnQueue, label: str, fixed: list[Ask], free: list[Ask], *, equally: bool) -> dict[str, str]:
     room, taken = _room(parent, label), Resources.total(each.amounts for each in fixed)
     if room is None:
-        raise InputError(f"{_NO_SIZE} Give the nodes in Settings.")
+        raise InputError(f"{_NO_SIZE} Give it on the Nodes page.")
     # A resource that the parent leaves open is no limit.
     if excess := _beyond(Resources({name: taken[name] for name in room}), room):
         raise InputError(f"The locked rows alone ask for {excess} too much. Lower one, or unlock it.")

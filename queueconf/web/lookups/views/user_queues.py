@@ -62,7 +62,6 @@ def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -
         "job": job,
         "access": access,
         "before": before,
-        "landing_steps": [(step, scope.setting_url(step.address)) for step in access.landing.trace],
         "filters": [
             {"name": name, "label": label, "count": counts[name], "on": name == shown}
             for name, (label, _) in FILTERS.items()
