@@ -187,4 +187,5 @@ def _site_in_words(site: Site | None) -> str | None:
     """Its keys are compared one by one."""
     if site is None:
         return None
-    return f"supplied, with final {', '.join(site.final)}" if site.final else "supplied"
+    supplied = "supplied" if site.whole else "supplied in part"
+    return f"{supplied}, with final {', '.join(site.final)}" if site.final else supplied

@@ -49,7 +49,7 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
         found.append(edits.SetVersion(version=new.version))
     if old.nodes != new.nodes:
         found.append(edits.SetNodes(nodes=new.nodes))
-    whole_site = (old.site and old.site.final) != (new.site and new.site.final)
+    whole_site = (old.site and (old.site.final, old.site.whole)) != (new.site and (new.site.final, new.site.whole))
     if whole_site:
         found.append(edits.SetSite(site=new.site))
     reshaping = list(_reshaping(old, new))

@@ -43,6 +43,11 @@ class Finding:
     # For a broken scenario, which is an error but not the scheduler's: its name, and what became of its job.
     scenario: str = ""
     trace: tuple[Step, ...] = ()
+    # For a warning that would be an error unless something that was not supplied allows it: a clause that follows
+    # "provided that", such as "yarn-site.xml allows containers of 32 GiB".
+    condition: str = ""
+    # For a warning about something that is not modelled, and that decides whether the scheduler accepts.
+    prevents_verdict: bool = False
 
     @property
     def subject(self) -> tuple[str, str, str]:

@@ -10,7 +10,7 @@ from queueconf.core.events import Submission
 from queueconf.core.lookups import Demand, Fate
 from queueconf.core.resources import MEMORY, Resources
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.simulation import Outcome, Step, Verdict
+from queueconf.core.simulation import Outcome, Step, StepResult
 from queueconf.core.spec import Spec
 
 MOST_USERS = 2000
@@ -98,7 +98,7 @@ class _Run:
         most, limit = self._lookups.room(self._simulation.tree, path, Demand()).all_users
         if limit.fate in (Fate.INACTIVE, Fate.SHORT):
             detail = f"on an idle cluster it allows {most:,} of the smallest applications"
-            self._crowd = most, Step(Verdict.NOTED, f"{limit.name}: {limit.value}", detail, limit.address)
+            self._crowd = most, Step(StepResult.NOTED, f"{limit.name}: {limit.value}", detail, limit.address)
 
     def _troubles(self, outcome: Outcome) -> dict[Kind, Step | None]:
         if not (leaf := outcome.placed and self._simulation.tree.find(outcome.placed)):

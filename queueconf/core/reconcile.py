@@ -36,9 +36,8 @@ def with_keys_of(scheduler: Scheduler, base: Spec, read: Spec, *, whole_site: bo
         spec, keys = base.model_copy(update={"usage": spec.usage}), _Keys(base)
     if wanted.site:
         under = Site() if whole_site else base.site or Site()
-        values = under.set | keys.own(Section.SITE, "", wanted.site.set)
-        final = tuple(dict.fromkeys(under.final + wanted.site.final))
-        spec = spec.model_copy(update={"site": Site(set=values, final=final)})
+        over = wanted.site.model_copy(update={"set": keys.own(Section.SITE, "", wanted.site.set)})
+        spec = spec.model_copy(update={"site": under.overlaid(over)})
     return Reconciled(
         _with_files_of(scheduler, base, spec, read), [*keys.notes(), *_new_paths(base, spec, scheduler.noun)]
     )

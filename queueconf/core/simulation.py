@@ -7,7 +7,7 @@ from queueconf.core.events import Submission
 from queueconf.core.spec import Address
 
 
-class Verdict(StrEnum):
+class StepResult(StrEnum):
     SKIPPED = "skipped"
     MATCHED = "matched"
     NOTED = "noted"
@@ -22,7 +22,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Step:
-    verdict: Verdict
+    verdict: StepResult
     text: str
     detail: str = ""
     # The setting that decided this step.
@@ -50,7 +50,7 @@ class Outcome:
 
     @property
     def is_fatal(self) -> bool:
-        return any(step.verdict is Verdict.FATAL for step in self.trace)
+        return any(step.verdict is StepResult.FATAL for step in self.trace)
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,12 @@ class Site(Document):
 
     set: dict[str, str] = {}
     final: tuple[str, ...] = ()
+    # They were taken from the whole file, so a key that is not among them is known to be unset.
+    whole: bool = False
+
+    def overlaid(self, over: "Site") -> "Site":
+        final = tuple(dict.fromkeys(self.final + over.final))
+        return Site(set=self.set | over.set, final=final, whole=self.whole or over.whole)
 
 
 class Layer(Document):

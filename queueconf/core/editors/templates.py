@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from queueconf.core.edits import Edit
 from queueconf.core.provenance import Origin
-from queueconf.core.simulation import Step, Verdict
+from queueconf.core.simulation import Step, StepResult
 from queueconf.core.spec import Address, Spec
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Preview:
     tree: "Tree"
     steps: tuple[Step, ...]
     # CREATED, REJECTED or FATAL.
-    verdict: Verdict
+    verdict: StepResult
 
 
 class Catalogue(Protocol):

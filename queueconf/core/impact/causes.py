@@ -16,7 +16,7 @@ from queueconf.core.impact.pairing import Pair, Pairing
 from queueconf.core.impact.trials import FACTS, Differs, Trials
 from queueconf.core.provenance import Resolved, Standing
 from queueconf.core.scheduler import Scheduler, Tree, lineage
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 
 # One more than is ever shown, which tells that there are others.
 MOST_CAUSES = 4
@@ -201,4 +201,4 @@ class Tracer:
 
     def _can_create(self, tree: Tree) -> bool:
         with offered(self._scheduler.editors.templates).trial(tree, self.trying) as preview:
-            return preview.verdict is Verdict.CREATED
+            return preview.verdict is StepResult.CREATED

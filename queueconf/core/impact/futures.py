@@ -9,7 +9,7 @@ from queueconf.core.impact.model import Row
 from queueconf.core.impact.pairing import Pair
 from queueconf.core.impact.rows import Comparer, told
 from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 
 CREATION = "creation"
 
@@ -58,9 +58,9 @@ def _rows(
     comparer: Comparer, old: Queue | None, new: Queue, ending: str, was: Preview | None, now: Preview
 ) -> Iterator[Row]:
     creator = old.path if old else "", new.path
-    could, can = bool(was and was.verdict is Verdict.CREATED), now.verdict is Verdict.CREATED
+    could, can = bool(was and was.verdict is StepResult.CREATED), now.verdict is StepResult.CREATED
     if old and could and not can:
-        fate = "refused" if now.verdict is Verdict.REJECTED else "brings the scheduler down"
+        fate = "refused" if now.verdict is StepResult.REJECTED else "brings the scheduler down"
         effect = told(CREATION, "possible", fate, Direction.LOSS, comparer.tracer.of_creation(is_possible=False))
         effects = (effect._replace(note=now.steps[-1].detail),)
         yield Row(old.path + ending, new.path + ending, "leaf", "", effects, dynamic=True, creator=creator)

@@ -61,6 +61,7 @@ def _site(referee: Referee, histories: Three[History]) -> Site | None:
     return Site(
         set=_keys(referee, histories.map(lambda history: history.spec), Section.SITE),
         final=referee.pick(["final"], f"the final keys of {wording.SITE}", finals, ", ".join),
+        whole=referee.pick(["whole"], wording.SITE, sites.map(lambda site: bool(site and site.whole)), str),
     )
 
 

@@ -6,7 +6,7 @@ from queueconf.core.diff import same_value
 from queueconf.core.edits import Edit, SetValue, apply_edits
 from queueconf.core.inputs import InputError
 from queueconf.core.scheduler import Field, Tree
-from queueconf.core.simulation import Step, Verdict
+from queueconf.core.simulation import Step, StepResult
 from queueconf.core.spec import Spec
 from queueconf.core.what_if import Rehearsal
 from queueconf.core.words import counted, listing
@@ -37,7 +37,9 @@ class HostJoins:
         before = CheckedTree(spec)
         host, group = _understood(before.config, given)
         if host in before.config.groups.members[group]:
-            return Rehearsal(before, (Step(Verdict.ACCEPTED, f"{host} is in {group} already. Nothing changes."),), True)
+            return Rehearsal(
+                before, (Step(StepResult.ACCEPTED, f"{host} is in {group} already. Nothing changes."),), True
+            )
         edits = tuple(_joining(before.config, host, group))
         after = CheckedTree(apply_edits(spec, edits))
         trace, created, altered = list(_membership(before.config, after.config, host, group)), [], []
@@ -50,10 +52,10 @@ class HostJoins:
                 trace += _account(old, new, names)
         known = {each.subject for each in before.errors()}
         if errors := [each for each in after.errors() if each.subject not in known]:
-            last = Step(Verdict.REJECTED, "qmaster would refuse the result.", errors[0].message, errors[0].address)
+            last = Step(StepResult.REJECTED, "qmaster would refuse the result.", errors[0].message, errors[0].address)
         else:
             outcome = f"{counted(len(created), 'new queue instance')}, and {len(altered):,} with other values"
-            last = Step(Verdict.ACCEPTED, f"{host} joins {group}: {outcome}.")
+            last = Step(StepResult.ACCEPTED, f"{host} joins {group}: {outcome}.")
         return Rehearsal(after, (*trace, last), not errors, tuple(created), tuple(altered), edits)
 
 
@@ -79,10 +81,10 @@ def _joining(config: Config, host: str, group: str) -> Iterator[Edit]:
 
 def _membership(before: Config, after: Config, host: str, group: str) -> Iterator[Step]:
     if host.lower() not in before.declared.known[HOSTS] and all(host not in x for x in before.groups.members.values()):
-        yield Step(Verdict.NOTED, f"It is assumed that qmaster can resolve {host}.")
+        yield Step(StepResult.NOTED, f"It is assumed that qmaster can resolve {host}.")
     outer = sorted(after.groups.around(host) - before.groups.around(host) - {group})
     detail = f"and through that into {listing(outer, 10)}" * bool(outer)
-    yield Step(Verdict.MATCHED, f"{host} goes into {group}", detail, keys.at(group, HOSTLIST))
+    yield Step(StepResult.MATCHED, f"{host} goes into {group}", detail, keys.at(group, HOSTLIST))
 
 
 def _account(old: Node | None, new: Node, names: list[str]) -> Iterator[Step]:
@@ -91,11 +93,11 @@ def _account(old: Node | None, new: Node, names: list[str]) -> Iterator[Step]:
         special = [name for name in PER_HOST if config.winner(queue, name, host).target]
         detail = "; ".join(f"{x} {new.value(x).text} from {config.winner(queue, x, host).target}" for x in special)
         yield Step(
-            Verdict.CREATED, f"{new.path} appears", detail or "with the queue's values", keys.at(queue, HOSTLIST)
+            StepResult.CREATED, f"{new.path} appears", detail or "with the queue's values", keys.at(queue, HOSTLIST)
         )
     elif moved := [f"{x} from {old.value(x).text} to {new.value(x).text}" for x in names if x != AMBIGUOUS]:
-        yield Step(Verdict.NOTED, f"{new.path} changes", "; ".join(moved))
+        yield Step(StepResult.NOTED, f"{new.path} changes", "; ".join(moved))
     for name in config.ambiguous(queue, host) if AMBIGUOUS in names else ():
         detail = f"{' and '.join(config.rivals(queue, name, host))} each set it; a value for {host} would settle that"
         outcome = "takes no jobs" if config.is_flagged(queue, name, host) else "gets the queue's default"
-        yield Step(Verdict.NOTED, f"{new.path} {outcome}, since {name} is ambiguous", detail, new.address(name))
+        yield Step(StepResult.NOTED, f"{new.path} {outcome}, since {name} is ambiguous", detail, new.address(name))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from queueconf.core.inputs import InputError
 from queueconf.core.scheduler import Field, Tree
-from queueconf.core.simulation import Step, Verdict
+from queueconf.core.simulation import Step, StepResult
 from queueconf.core.spec import Spec
 from queueconf.core.what_if import Rehearsal
 from queueconf.core.words import listing
@@ -40,7 +40,9 @@ class Subscribing:
             *_dilution(before, tree, altered),
             *_limits(tree.role(path)),
             Step(
-                Verdict.ACCEPTED, f"The framework is subscribed to {path}", "provided that the master's ACLs allow it"
+                StepResult.ACCEPTED,
+                f"The framework is subscribed to {path}",
+                "provided that the master's ACLs allow it",
             ),
         ]
         return Rehearsal(tree, tuple(trace), True, tuple(created), tuple(altered))
@@ -48,10 +50,10 @@ class Subscribing:
 
 def _refusal(tree: CheckedTree, path: str) -> Step | None:
     if why := roles.fault(path):
-        return Step(Verdict.REJECTED, f"The master refuses the name “{path[: roles.MAX_LENGTH]}”", why)
+        return Step(StepResult.REJECTED, f"The master refuses the name “{path[: roles.MAX_LENGTH]}”", why)
     if tree.whitelist is not None and path not in tree.whitelist:
         detail = "being below a listed role is not enough"
-        return Step(Verdict.REJECTED, f"The master's --roles lacks {path}", detail, keys.setting(keys.WHITELIST))
+        return Step(StepResult.REJECTED, f"The master's --roles lacks {path}", detail, keys.setting(keys.WHITELIST))
     return None
 
 
@@ -60,9 +62,9 @@ def _standing(role: Role, *, is_new: bool) -> Step:
     detail = f"{role.value(RELATIVE_WEIGHT).text} among its siblings"
     if is_new:
         detail += "; the default, since a weight is not inherited" if role.is_nested else "; the default"
-        return Step(Verdict.CREATED, f"{role.path} appears, with weight {weight.text}", detail)
+        return Step(StepResult.CREATED, f"{role.path} appears, with weight {weight.text}", detail)
     return Step(
-        Verdict.NOTED, f"{role.path} is there already, with weight {weight.text}", detail, role.address(keys.WEIGHT)
+        StepResult.NOTED, f"{role.path} is there already, with weight {weight.text}", detail, role.address(keys.WEIGHT)
     )
 
 
@@ -72,7 +74,7 @@ def _dilution(before: CheckedTree, after: CheckedTree, altered: Sequence[str]) -
         for path in altered
     ]
     if moves:
-        yield Step(Verdict.NOTED, "The relative weights of the siblings fall", listing(moves))
+        yield Step(StepResult.NOTED, "The relative weights of the siblings fall", listing(moves))
 
 
 def _limits(role: Role) -> Iterator[Step]:
@@ -81,16 +83,18 @@ def _limits(role: Role) -> Iterator[Step]:
         if each.limits:
             at = each.address(f"{keys.LIMITS}.{next(iter(each.limits))}")
             yield Step(
-                Verdict.SKIPPED, f"The limits of {each.path} are only a plan", "the master does not have them", at
+                StepResult.SKIPPED, f"The limits of {each.path} are only a plan", "the master does not have them", at
             )
     if not top.limits:
-        yield Step(Verdict.NOTED, "No limit binds it", f"the top-level role {top.path} has none")
+        yield Step(StepResult.NOTED, "No limit binds it", f"the top-level role {top.path} has none")
         return
     room = role.value(HEADROOM).value
     detail = "without a snapshot of consumption, what is left is unknown" if room is UNKNOWN else f"left: {room}"
     at = top.address(f"{keys.LIMITS}.{next(iter(top.limits))}")
-    yield Step(Verdict.MATCHED, f"It is under the limits of {top.path}: {top.limits}", detail, at)
+    yield Step(StepResult.MATCHED, f"It is under the limits of {top.path}: {top.limits}", detail, at)
     if room is not UNKNOWN and (spent := [resource for resource, amount in room.items() if not amount]):
         yield Step(
-            Verdict.NOTED, f"{top.path} has no {listing(spent)} left", "only unused reservations can still be offered"
+            StepResult.NOTED,
+            f"{top.path} has no {listing(spent)} left",
+            "only unused reservations can still be offered",
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from queueconf.core.events import Event, Wait
-from queueconf.core.simulation import Outcome, Passage, Step, Verdict
+from queueconf.core.simulation import Outcome, Passage, Step, StepResult
 
 # The worst first.
 STATUSES = ("fatal", "rejected", "waiting", "accepted")
@@ -50,7 +50,7 @@ class Results:
             self.expired.update(news.removed)
             if isinstance(event, Wait) and not self.on_expiry:
                 self.on_expiry = next(
-                    (step for step in news.trace if step.verdict is Verdict.NOTED and step.address), None
+                    (step for step in news.trace if step.verdict is StepResult.NOTED and step.address), None
                 )
             return
         if news.placed:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from queueconf.core.editors import offered
 from queueconf.core.editors.templates import Parent
 from queueconf.core.findings import Finding
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.content import Content
 from queueconf.web.templating.scope import TemplatesScope
@@ -40,8 +40,8 @@ def preview_of(scope: TemplatesScope, parent: Parent, *, parent_first: bool) -> 
         "here": here,
     }
     # A formula's inputs lead to other queues of the same tree.
-    if now.verdict is Verdict.CREATED and (queue := now.tree.find(here["queue"]) or now.tree.find(path)):
-        before = old.tree.find(queue.path) if old and old.verdict is Verdict.CREATED else None
+    if now.verdict is StepResult.CREATED and (queue := now.tree.find(here["queue"]) or now.tree.find(path)):
+        before = old.tree.find(queue.path) if old and old.verdict is StepResult.CREATED else None
         rows = value_rows(scope, queue, before, authored=not queue.dynamic)
         table = Table(scope, here, rows, compared=before is not None)
         context |= {"queue": queue, "tiles": tiles(scope, queue, partition, before), "table": table}

@@ -9,7 +9,7 @@ from queueconf.core.diff import all_values, effects
 from queueconf.core.edits import SetNodes, SetValue, SetVersion, UnsetValue
 from queueconf.core.impact import Concern, impact_of
 from queueconf.core.provenance import plain
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import NodeGroup
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn import keys
@@ -67,7 +67,7 @@ def test_no_value_that_differs_is_missed_and_none_is_made_up(seed):
 
 def newcomer(tree, path):
     with YARN.editors.templates.trial(tree, path) as preview:
-        if preview.verdict is Verdict.CREATED:
+        if preview.verdict is StepResult.CREATED:
             return {name: plain(each.value) for name, each in all_values(preview.tree.find(path)).items()}
     return None
 

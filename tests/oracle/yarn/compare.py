@@ -5,7 +5,7 @@ import math
 from queueconf.core.events import Submission
 from queueconf.core.provenance import plain
 from queueconf.core.resources import MEMORY, Resources
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.check import unknowns
@@ -54,7 +54,7 @@ def our_stages(case, *, with_rows=True):
 def _submitted(simulation, step):
     outcome = simulation.submit(Submission(**step))
     last = outcome.trace[-1]
-    if last.verdict is Verdict.FATAL:
+    if last.verdict is StepResult.FATAL:
         return {"crash": last.detail}
     stage = {"placed": outcome.placed, "created": outcome.created, "rejection": f"{last.text}: {last.detail}"}
     if outcome.placed:

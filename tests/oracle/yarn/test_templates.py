@@ -2,7 +2,7 @@
 
 import pytest
 
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.compare import differences, our_queues, our_stages
@@ -69,16 +69,16 @@ def test_a_preview_equals_what_is_created(resource_manager, conf, version, leaf)
     real, spec = case.ask(resource_manager(version)), case.spec()
     preview = editor_of(spec).preview(spec, leaf)
     assert real[1]["placed"] == leaf
-    assert preview.verdict is Verdict.CREATED
+    assert preview.verdict is StepResult.CREATED
     assert differences(case, real, [next(our_stages(case)), {"placed": leaf, "queues": our_queues(preview.tree)}]) == []
 
 
 @pytest.mark.parametrize(
     ("conf", "verdict", "end"),
     [
-        ({f"root.users.{V2}max-queues": "0"}, Verdict.REJECTED, "rejection"),
-        ({f"root.*.{V2}parent-template.{V2}max-queues": "0"}, Verdict.REJECTED, "rejection"),
-        ({f"root.*.*.{V2}leaf-template.maximum-applications": "many"}, Verdict.FATAL, "crash"),
+        ({f"root.users.{V2}max-queues": "0"}, StepResult.REJECTED, "rejection"),
+        ({f"root.*.{V2}parent-template.{V2}max-queues": "0"}, StepResult.REJECTED, "rejection"),
+        ({f"root.*.*.{V2}leaf-template.maximum-applications": "many"}, StepResult.FATAL, "crash"),
     ],
 )
 def test_a_preview_fails_as_creation_does(resource_manager, conf, verdict, end):

@@ -3,7 +3,7 @@
 import pytest
 
 from queueconf.core.events import LONGEST_WAIT, Submission
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.simulate.monitors import POLICIES, V1_POLICY
@@ -49,7 +49,7 @@ def key_of(step):
 )
 def test_a_refused_container_links_to_the_setting(conf, job, words, key):
     last = submit(started(conf), **job).trace[-1]
-    assert (last.verdict, key_of(last)) == (Verdict.REJECTED, key)
+    assert (last.verdict, key_of(last)) == (StepResult.REJECTED, key)
     assert words in last.detail
 
 
@@ -71,7 +71,7 @@ def test_a_node_given_without_cores_limits_only_memory():
 )
 def test_an_accepted_container_that_cannot_be_served_is_noted(conf, job, words):
     outcome = submit(started(conf), **job)
-    assert outcome.trace[-1].verdict is Verdict.ACCEPTED
+    assert outcome.trace[-1].verdict is StepResult.ACCEPTED
     assert words in step_about(outcome, "never be allocated").detail
 
 
@@ -83,7 +83,7 @@ def test_finishing_says_why_there_is_nothing_to_finish():
     simulation = started()
     submit(simulation)
     submit(simulation, "nowhere")
-    assert simulation.finish(1).trace[0].verdict is Verdict.FINISHED
+    assert simulation.finish(1).trace[0].verdict is StepResult.FINISHED
     reasons = [simulation.finish(number).trace[0].detail for number in (1, 2, 3)]
     assert reasons == ["it has finished already", "it was rejected", "it has not been made"]
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from queueconf.core.editors.properties import Reroute
 from queueconf.core.events import Submission
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -23,7 +23,7 @@ _Sample = tuple[str, Submission]
 
 
 class _Unwritten(Trace):
-    def add(self, verdict: Verdict, text: str, detail: str = "", key: str | Address = "") -> None:
+    def add(self, verdict: StepResult, text: str, detail: str = "", key: str | Address = "") -> None:
         """Only the end matters here."""
 
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from queueconf.core.editors.templates import Preview
 from queueconf.core.scheduler import Tree
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors.template_catalogue import YarnCatalogue
@@ -39,7 +39,7 @@ class YarnTemplates:
 
 
 def _created(tree: CheckedTree, leaf: str, trace: Trace) -> Preview:
-    verdict = Verdict.CREATED
+    verdict = StepResult.CREATED
     try:
         create(tree, Target.of(leaf), trace)
     except Rejected:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from queueconf.core.expressions import literal
 from queueconf.core.secrecy import suggests_secret
 from queueconf.core.spec import Site
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 
@@ -19,7 +19,9 @@ _DAEMON_KEY = re.compile(
 
 
 def matters(key: str) -> bool:
-    return key.startswith((keys.PREFIX, "yarn.resource-types.")) or (key.startswith("yarn.") and key in SCHEDULER_WIDE)
+    if key.startswith((keys.PREFIX, "yarn.resource-types.")) or resourcemanagers.ADDRESS_KEY.fullmatch(key):
+        return True
+    return key.startswith("yarn.") and key in SCHEDULER_WIDE
 
 
 def looks_secret(key: str) -> bool:
@@ -54,11 +56,14 @@ def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
     return used
 
 
-def site_from(values: Mapping[str, str], finals: Collection[str], scheduler_texts: Iterable[str]) -> Site:
+def site_from(
+    values: Mapping[str, str], finals: Collection[str], scheduler_texts: Iterable[str], *, whole: bool = False
+) -> Site:
     """Keeps the keys that matter, and those that their values or the scheduler's use as ${variables}."""
     wanted = {key for key in (*values, *finals) if matters(key)}
     wanted |= variables_used([*scheduler_texts, *(values.get(key, "") for key in wanted)], values)
     return Site(
         set={key: literal(text) for key, text in values.items() if key in wanted},
         final=tuple(key for key in finals if key in wanted),
+        whole=whole,
     )

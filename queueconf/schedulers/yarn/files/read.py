@@ -50,7 +50,7 @@ def _with_companions(spec: Spec, found: source.Source, named: Mapping[str, Input
 def _merged(under: Site | None, over: Site | None) -> Site | None:
     if under is None or over is None:
         return over or under
-    return Site(set=under.set | over.set, final=tuple(dict.fromkeys(under.final + over.final)))
+    return under.overlaid(over)
 
 
 def spec_from(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:

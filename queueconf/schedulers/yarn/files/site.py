@@ -21,7 +21,7 @@ def read_site(file: InputFile, spec: Spec) -> Site:
         names, site = [key for group in groups for key in group.values], extract.site_in(groups, texts, file.name)
     else:
         values, finals = _xml_values(file, {})
-        names, site = list(values), daemons.site_from(values, finals, texts)
+        names, site = list(values), daemons.site_from(values, finals, texts, whole=True)
     if names and not site.set and not any(key.startswith("yarn.") for key in names):
         raise InputError(f"This is not {keys.SITE_FILE}: it sets no key that starts with “yarn.”.", file=file.name)
     if search.ROOT_QUEUES in names and all(key.startswith(keys.PREFIX) for key in names):
@@ -30,7 +30,7 @@ def read_site(file: InputFile, spec: Spec) -> Site:
 
 
 def site_among(by_name: Mapping[str, InputFile], spec: Spec) -> Site:
-    return daemons.site_from(*_xml_values(by_name[keys.SITE_FILE], by_name), Config(spec).own.values())
+    return daemons.site_from(*_xml_values(by_name[keys.SITE_FILE], by_name), Config(spec).own.values(), whole=True)
 
 
 def _xml_values(file: InputFile, by_name: Mapping[str, InputFile]) -> tuple[dict[str, str], list[str]]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from queueconf.core.events import Submission
 from queueconf.core.lookups import MOST_TRIED, Access, Door, Reach
-from queueconf.core.simulation import Outcome, Step, Verdict
+from queueconf.core.simulation import Outcome, Step, StepResult
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
@@ -40,15 +40,15 @@ def _by_acls(queue: YarnQueue, job: Submission) -> Door:
     creates = not queue.is_leaf
     path = f"{queue.path}.{ANY_NAME}" if creates and queue.tree.release.goes_by_path else queue.path
     permission = _permission(queue.tree, path, job)
-    reach = Reach.DENIED if permission.verdict is Verdict.REJECTED else Reach.UNTRIED
+    reach = Reach.DENIED if permission.verdict is StepResult.REJECTED else Reach.UNTRIED
     return Door(queue.path, creates, reach, permission)
 
 
 def _by_rule(door: Door, landing: Outcome) -> Door:
-    rule = next((step for step in reversed(landing.trace) if step.verdict is Verdict.MATCHED), None)
-    permission = next((step for step in landing.trace if step.verdict is Verdict.ALLOWED), door.permission)
+    rule = next((step for step in reversed(landing.trace) if step.verdict is StepResult.MATCHED), None)
+    permission = next((step for step in landing.trace if step.verdict is StepResult.ALLOWED), door.permission)
     detail = f"a job that names no queue goes to {landing.placed}"
-    obstacle = Step(Verdict.NOTED, "Only through a rule", detail, rule.address if rule else None)
+    obstacle = Step(StepResult.NOTED, "Only through a rule", detail, rule.address if rule else None)
     return replace(door, reach=Reach.BY_RULE, permission=permission, obstacle=obstacle)
 
 
@@ -58,7 +58,7 @@ def _permission(tree: YarnTree, path: str, job: Submission) -> Step:
         access.check_acls(tree, path, job, trace)
     except Rejected:
         return trace.steps[-1]
-    return trace.steps[-1] if trace.steps else Step(Verdict.NOTED, "No ACL is reached")
+    return trace.steps[-1] if trace.steps else Step(StepResult.NOTED, "No ACL is reached")
 
 
 class _Trial:
@@ -109,7 +109,7 @@ class _Trial:
             )
         if target is None:
             if queue.kind is Kind.MANAGED:
-                return Step(Verdict.REJECTED, "Only a placement rule can send a job to a v1 leaf")
+                return Step(StepResult.REJECTED, "Only a placement rule can send a job to a v1 leaf")
             return None
         if target.path == job.queue or (queue.is_leaf and queue in (tree.named(target.path), tree.named(target.leaf))):
             return None

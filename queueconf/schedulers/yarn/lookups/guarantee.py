@@ -2,7 +2,7 @@
 
 from queueconf.core.lookups import Guarantee
 from queueconf.core.resources import MEMORY
-from queueconf.core.simulation import Step, Verdict
+from queueconf.core.simulation import Step, StepResult
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -16,4 +16,4 @@ def guarantee_of(leaf: YarnQueue) -> Guarantee:
     highest = [each for each in leaf.lineage() if not each.allotment(label).guaranteed[MEMORY]][-1]
     text, why = f"The capacity of {highest.path} comes to no memory", highest.allotment(label).remark
     address = setting_of(highest, labelled(label, "capacity"))
-    return Guarantee(amounts, label, Step(Verdict.NOTED, text, why, address))
+    return Guarantee(amounts, label, Step(StepResult.NOTED, text, why, address))

@@ -86,6 +86,10 @@ class Config:
                     waiting.append(self.raw.get(name, ""))
         return [name for name in found if name not in self.raw]
 
+    def knows(self, key: str) -> bool:
+        """Whether what the site's files say of this key was supplied, even if that is nothing."""
+        return self.site.whole or key in self.site.set or key in self.site.final
+
     def from_site(self, key: str) -> bool:
         return key in self.site.set and (key in self.site.final or key not in self.own)
 

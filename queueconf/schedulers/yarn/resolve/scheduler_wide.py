@@ -8,7 +8,7 @@ from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.special import INTRA_QUEUE, MONITOR
 from queueconf.schedulers.yarn.resolve.table import RM, On, Property, Step
-from queueconf.schedulers.yarn.values import types
+from queueconf.schedulers.yarn.values import acl, types
 
 CALCULATOR = types.plug_in("a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)})
 CAPACITY_SCHEDULER = RM + "scheduler.capacity.CapacityScheduler"
@@ -69,6 +69,8 @@ _ROWS = (
 
     Property("yarn.acl.enable", SITE, "Whether any ACL is checked.",
              types.BOOLEAN, "false", site_only=True),
+    Property("yarn.admin.acl", SITE, "Who may run admin commands, and kill any application.",
+             acl.ACL, "*", site_only=True),
     Property("yarn.scheduler.minimum-allocation-mb", SITE, "Containers come in multiples of this much memory.",
              types.MEBIBYTES, "1024", site_only=True),
     Property("yarn.scheduler.minimum-allocation-vcores", SITE, "Containers come in multiples of this many cores.",
@@ -101,6 +103,14 @@ _ROWS = (
              types.one_of("file", "memory", "leveldb", "zk", "fs"), "file", site_only=True),
     Property("yarn.resourcemanager.scheduler.class", SITE, "The scheduler that the ResourceManager runs.",
              types.NAME, CAPACITY_SCHEDULER, site_only=True),
+    Property("yarn.resourcemanager.ha.enabled", SITE, "Whether a standby ResourceManager can take over.",
+             types.BOOLEAN, "false", site_only=True),
+    Property("yarn.resourcemanager.ha.rm-ids", SITE, "The ids of the active and standby ResourceManagers.",
+             types.NAMES, site_only=True),
+    Property("yarn.resourcemanager.recovery.enabled", SITE, "Whether applications outlive a restart or a failover.",
+             types.BOOLEAN, "false", site_only=True),
+    Property("yarn.resourcemanager.work-preserving-recovery.enabled", SITE,
+             "Whether recovered applications keep their containers.", types.BOOLEAN, "true", site_only=True),
 )
 # fmt: on
 

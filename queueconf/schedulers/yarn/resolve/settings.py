@@ -72,5 +72,5 @@ class Settings:
         in_site = row.site_only or (row.group == SITE and key not in config.own)
         lacking = f"Hadoop {config.spec.version} does not have this key" * (config.spec.version not in row.versions)
         chain.look(Place(SITE if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking), site_only=in_site)
-        assumed = [NO_SITE] if row.group == SITE and config.spec.site is None else []
+        assumed = [NO_SITE] if row.group == SITE and not config.knows(key) else []
         return chain.default(parsed_default(row, row.default, Reading()), *assumed)

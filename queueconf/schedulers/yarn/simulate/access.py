@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from queueconf.core.events import Submission
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import targets, templates
 from queueconf.schedulers.yarn.resolve.chain import Place
@@ -49,7 +49,7 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
         why = (
             f"{ACLS_ON} is assumed off, since no {keys.SITE_FILE} was given" if enabled.assumed else f"{ACLS_ON} is off"
         )
-        trace.add(Verdict.ALLOWED, "ACLs are not checked", why, ACLS_ON)
+        trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACLS_ON)
         return
     queue = tree.named(name)
     try:
@@ -59,7 +59,7 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
     for gate in gates:
         if who := gate.acl.admits(job.user, job.groups):
             trace.add(
-                Verdict.ALLOWED, f"{who[0].upper()}{who[1:]} may submit", f"by {gate.name} of {gate.path}", gate.key
+                StepResult.ALLOWED, f"{who[0].upper()}{who[1:]} may submit", f"by {gate.name} of {gate.path}", gate.key
             )
             return
     detail = "neither ACL admits them, on the queue or any ancestor"

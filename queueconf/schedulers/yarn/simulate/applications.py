@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from queueconf.core.provenance import Source
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -66,7 +66,7 @@ class Applications:
             detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")
             if own >= most:
                 trace.reject(f"{leaf.path} is full for {user}", detail, key)
-            trace.add(Verdict.NOTED, f"{leaf.path} may be full for {user}", f"{detail}; {self._doubt(leaf)}", key)
+            trace.add(StepResult.NOTED, f"{leaf.path} may be full for {user}", f"{detail}; {self._doubt(leaf)}", key)
 
     def add(self, application: Application, trace: Trace) -> None:
         user, leaf, root = application.user, application.leaf, self._tree.root
@@ -76,14 +76,14 @@ class Applications:
         full = self._first_full(application)
         if full is None and self._running[user] + self._of_unknown_users[root] >= most:
             trace.add(
-                Verdict.NOTED, "It may have to wait", f"{user} may run {most:,} at once; {self._doubt(root)}", key
+                StepResult.NOTED, "It may have to wait", f"{user} may run {most:,} at once; {self._doubt(root)}", key
             )
         self.unfinished[application.number] = application
         for queue in leaf.lineage():
             queue.applications += 1
         if full is None:
             self._count_running(application, 1)
-            trace.add(Verdict.ACCEPTED, f"Accepted in {leaf.path}")
+            trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}")
             return
         application.waits = True
         leaf.held_back += 1
@@ -92,7 +92,7 @@ class Applications:
         why = f"{user} may run {most:,}"
         if isinstance(full, YarnQueue):
             why, key = f"{full.path} runs {full.get('max-parallel-apps'):,}", full.deciding_key("max-parallel-apps")
-        trace.add(Verdict.ACCEPTED, f"Accepted in {leaf.path}", f"it waits, since {why} at once", key)
+        trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}", f"it waits, since {why} at once", key)
 
     def remove(self, application: Application) -> list[Application]:
         """Returns the waiting applications that now run, which YARN takes oldest first."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from queueconf.core.events import Submission
 from queueconf.core.provenance import show
 from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount, kinds_in
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
@@ -63,7 +63,10 @@ class Containers:
                 if self._labels or (tree.spec.nodes and not is_named):
                     trace.reject(text, "the cluster has no such label, going by its groups of nodes", key)
                 trace.add(
-                    Verdict.NOTED, f"Containers go to the label {label}", "assumed to exist, though no node has it", key
+                    StepResult.NOTED,
+                    f"Containers go to the label {label}",
+                    "assumed to exist, though no node has it",
+                    key,
                 )
         return Container(label, self._rounded(size, queue))
 
@@ -74,10 +77,10 @@ class Containers:
             if amount > (most := leaf.get("maximum-allocation")[resource]):
                 text = f"Its container is larger than the {format_amount(resource, most)} that {leaf.path} allows"
                 detail = "YARN checked it before it knew the queue, and rejects later ones that ask for more"
-                trace.add(Verdict.NOTED, text, detail, _limiting_key(leaf, resource))
+                trace.add(StepResult.NOTED, text, detail, _limiting_key(leaf, resource))
         size = self._rounded(container.size, None)
         if obstacle := self._obstacle(label, size, leaf):
-            trace.add(Verdict.NOTED, "Its container could never be allocated", *obstacle)
+            trace.add(StepResult.NOTED, "Its container could never be allocated", *obstacle)
         return Container(label, size, obstacle is not None)
 
     def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
@@ -117,7 +120,9 @@ class Containers:
         size = SMALLEST | {name: given[name] for name in kinds_in(text)}
         if unknown := [name for name in size if name not in known]:
             detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
-            trace.add(Verdict.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, "yarn.resource-types")
+            trace.add(
+                StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, "yarn.resource-types"
+            )
         return Resources({name: size.get(name, 0) for name in known})
 
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from queueconf.core.findings import Severity
 from queueconf.core.inputs import MAX_DEPTH
 from queueconf.core.provenance import Standing, percent
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import cluster, queues, siblings
 from queueconf.schedulers.yarn.java import f32, f32_sum
@@ -151,12 +151,12 @@ def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
         place += f"; it keeps what templates wrote for an earlier {'parent' if queue.is_leaf else 'leaf'} at this path"
     trace.made.append(queue)
     tree.adopt(queue)
-    trace.add(Verdict.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
+    trace.add(StepResult.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
     if tree.is_legacy and tree.release.has_weights and len(parent.changing(child_styles, "")) > 1:
         trace.crash(siblings.mixed(parent).message, queue.deciding_key("capacity"))
     if (own := queue.allotment("")).fraction > own.maximum_fraction:
         text = (
             f"It is guaranteed {percent(own.fraction)} of the cluster, but may use only {percent(own.maximum_fraction)}"
         )
-        trace.add(Verdict.NOTED, text, key=queue.deciding_key("maximum-capacity"))
+        trace.add(StepResult.NOTED, text, key=queue.deciding_key("maximum-capacity"))
     return queue

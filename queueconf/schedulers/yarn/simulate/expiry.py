@@ -6,7 +6,7 @@ again and had no submission for longer than that time, and unmarks the rest.
 
 from collections.abc import Iterable
 
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -40,15 +40,15 @@ class Expiry:
             return []
         period = self._tree.settings.value(EXPIRATION)
         if obstacle := why_not_running(self._tree, POLICY):
-            trace.add(Verdict.NOTED, "Idle dynamic queues are not removed", *obstacle)
+            trace.add(StepResult.NOTED, "Idle dynamic queues are not removed", *obstacle)
             return []
         if is_broken(period) or period.value <= 0:
             detail = "the ResourceManager would not start, since the expiration time is no whole number above 0"
-            trace.add(Verdict.NOTED, "Idle dynamic queues are not removed", detail, key_for(EXPIRATION))
+            trace.add(StepResult.NOTED, "Idle dynamic queues are not removed", detail, key_for(EXPIRATION))
             return []
         text = f"YARN looks for idle dynamic queues every {counted(period.value, 'second')}"
         detail = "it is assumed to have looked at second 0; a queue goes once it was empty twice in a row"
-        trace.add(Verdict.NOTED, text, detail, key_for(EXPIRATION))
+        trace.add(StepResult.NOTED, text, detail, key_for(EXPIRATION))
         removed = []
         for now in range(start - start % period.value + period.value, end + 1, period.value):
             if not self._watched:
@@ -72,7 +72,7 @@ class Expiry:
             return False  # YARN has made a second queue at this path, and sweeps only that one.
         if not queue.get(REMOVAL):
             trace.add(
-                Verdict.NOTED, f"{queue.path} is empty, but stays", "its removal is off", queue.deciding_key(REMOVAL)
+                StepResult.NOTED, f"{queue.path} is empty, but stays", "its removal is off", queue.deciding_key(REMOVAL)
             )
         return bool(queue.get(REMOVAL))
 
@@ -86,5 +86,5 @@ class Expiry:
             detail += f"; the name {queue.name} now means {namesakes[0]}"
         if is_left := queue.path in tree.hidden:
             detail += "; an older queue with this path keeps its share, though no job can reach it"
-        trace.add(Verdict.REMOVED, f"{queue.path} expires", detail, key_for(EXPIRATION))
+        trace.add(StepResult.REMOVED, f"{queue.path} expires", detail, key_for(EXPIRATION))
         return [] if is_left else [queue.path]

@@ -2,7 +2,7 @@
 
 import heapq
 
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Address
 from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn import keys
@@ -47,7 +47,7 @@ class Omissions:
             detail = (
                 "QueueManagementDynamicEditPolicy would move it from idle leaves to busy ones, which is not modelled"
             )
-            trace.add(Verdict.NOTED, "Each v1 leaf keeps the capacity that it has", detail, POLICIES)
+            trace.add(StepResult.NOTED, "Each v1 leaf keeps the capacity that it has", detail, POLICIES)
         overdue = []
         while self._deadlines and self._deadlines[0][0] <= now:
             if application := self._applications.unfinished.get(heapq.heappop(self._deadlines)[1]):
@@ -57,4 +57,4 @@ class Omissions:
             detail = (
                 f"that is not modelled, so finish submission {listing([str(each.number) for each in overdue])} yourself"
             )
-            trace.add(Verdict.NOTED, text, detail, overdue[0].leaf.deciding_key(LIFETIME))
+            trace.add(StepResult.NOTED, text, detail, overdue[0].leaf.deciding_key(LIFETIME))

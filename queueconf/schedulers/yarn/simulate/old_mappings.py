@@ -1,7 +1,7 @@
 """Placement before Hadoop 3.4: the first mapping that names the user decides, and there is no fallback."""
 
 from queueconf.core.events import Submission
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import MAPPINGS, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
@@ -26,14 +26,14 @@ def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
                 _by_application(tree, rule, job, trace) if key == APP_NAME_RULES else _by_user(tree, rule, job, trace)
             )
         except targets.Unusable as reason:
-            trace.add(Verdict.SKIPPED, str(rule), f"{reason}; no later rule of its kind is tried", rule.key)
+            trace.add(StepResult.SKIPPED, str(rule), f"{reason}; no later rule of its kind is tried", rule.key)
             continue
         if job.queue in ("", DEFAULT_QUEUE, target.leaf) or tree.get(OVERRIDE):
             if not target.leaf:
                 trace.reject(str(rule), "no secondary group has a queue, and the application fails or hangs", rule.key)
-            trace.add(Verdict.MATCHED, str(rule), f"gives {target.path}" * (target.path != rule.target), rule.key)
+            trace.add(StepResult.MATCHED, str(rule), f"gives {target.path}" * (target.path != rule.target), rule.key)
             return target
-        trace.add(Verdict.SKIPPED, str(rule), f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
+        trace.add(StepResult.SKIPPED, str(rule), f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
     return None
 
 
@@ -45,7 +45,7 @@ def _is_for(rule: Rule, job: Submission, trace: Trace) -> bool:
     else:
         matches = rule.matches in ("%application", job.application or UNNAMED_APPLICATION)
     if not matches:
-        trace.add(Verdict.SKIPPED, str(rule), f"the {rule.subject} does not match", rule.key)
+        trace.add(StepResult.SKIPPED, str(rule), f"the {rule.subject} does not match", rule.key)
     return matches
 
 

@@ -1,7 +1,7 @@
 """Runs the placement rules for one submission."""
 
 from queueconf.core.events import Submission
-from queueconf.core.simulation import Verdict
+from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, Action, Rule
@@ -17,21 +17,23 @@ UNNAMED_APPLICATION = "N/A"
 def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | None:
     """What a rule chose, or None if the requested name stands."""
     if tree.rules.missing_file:
-        trace.add(Verdict.NOTED, "The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
+        trace.add(StepResult.NOTED, "The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
     if not tree.rules.rules:
         return None
     if job.queue not in ("", DEFAULT_QUEUE) and not tree.get(OVERRIDE):
-        trace.add(Verdict.SKIPPED, "No rule runs", f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
+        trace.add(
+            StepResult.SKIPPED, "No rule runs", f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE)
+        )
         return None
     variables = _Variables(tree, job)
     for rule in tree.rules.rules:
         if why := variables.mismatch(rule):
-            trace.add(Verdict.SKIPPED, str(rule), why, rule.key)
+            trace.add(StepResult.SKIPPED, str(rule), why, rule.key)
         elif rule.action is Action.REJECT:
             trace.reject(str(rule), key=rule.key)
         elif rule.action is Action.SET_DEFAULT:
             variables.values["%default"] = variables.in_text(rule.target)
-            trace.add(Verdict.MATCHED, str(rule), f"the default is now {variables.values['%default']}", rule.key)
+            trace.add(StepResult.MATCHED, str(rule), f"the default is now {variables.values['%default']}", rule.key)
         elif path := _target(tree, rule, variables, trace):
             return targets.Target.of(path)
     return None
@@ -43,10 +45,10 @@ def _target(tree: YarnTree, rule: Rule, variables: "_Variables", trace: Trace) -
     except targets.Unusable as reason:
         why = variables.why_empty(rule.target) or str(reason)
     else:
-        trace.add(Verdict.MATCHED, str(rule), f"gives {path}" * (path != rule.target), rule.key)
+        trace.add(StepResult.MATCHED, str(rule), f"gives {path}" * (path != rule.target), rule.key)
         return path
     if rule.fallback == "skip":
-        trace.add(Verdict.SKIPPED, str(rule), f"{why}; its fallback is to skip", rule.key)
+        trace.add(StepResult.SKIPPED, str(rule), f"{why}; its fallback is to skip", rule.key)
         return None
     if rule.fallback == "reject":
         trace.reject(str(rule), f"{why}; its fallback is to reject", rule.key)
@@ -54,7 +56,7 @@ def _target(tree: YarnTree, rule: Rule, variables: "_Variables", trace: Trace) -
         path = targets.usable_leaf(tree, variables.in_path("%default"), may_create=False)
     except targets.Unusable as reason:
         trace.reject(str(rule), f"{why}; its fallback is the default queue, but {reason}", rule.key)
-    trace.add(Verdict.MATCHED, str(rule), f"{why}; its fallback is the default queue, {path}", rule.key)
+    trace.add(StepResult.MATCHED, str(rule), f"{why}; its fallback is the default queue, {path}", rule.key)
     return path
 
 

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from queueconf.core.events import Submission
-from queueconf.core.simulation import Outcome, Passage, Verdict
+from queueconf.core.simulation import Outcome, Passage, StepResult
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
@@ -57,22 +57,22 @@ class YarnSimulation:
         trace = Trace(self.tree)
         if application := self.applications.unfinished.get(number):
             text = f"The application of submission {number} finishes in {application.leaf.path}"
-            trace.add(Verdict.FINISHED, text, "it was still waiting" * application.waits)
+            trace.add(StepResult.FINISHED, text, "it was still waiting" * application.waits)
             for each in self.applications.remove(application):
                 text = f"The application of submission {each.number} now runs in {each.leaf.path}"
-                trace.add(Verdict.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
+                trace.add(StepResult.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
             self._expiry.watch([application.leaf])
         else:
             why = "it has not been made"
             if 0 < number <= len(self._was_accepted):
                 why = "it has finished already" if self._was_accepted[number - 1] else "it was rejected"
-            trace.add(Verdict.SKIPPED, f"Submission {number} has no application to finish", why)
+            trace.add(StepResult.SKIPPED, f"Submission {number} has no application to finish", why)
         return Passage((), tuple(trace.steps))
 
     def wait(self, seconds: int) -> Passage:
         trace, start = Trace(self.tree), self._now
         self._now += seconds
-        trace.add(Verdict.NOTED, f"Time passes from second {start:,} to second {self._now:,}")
+        trace.add(StepResult.NOTED, f"Time passes from second {start:,} to second {self._now:,}")
         removed = self._expiry.run(start, self._now, trace)
         self._omissions.note(self._now, trace)
         return Passage(tuple(removed), tuple(trace.steps))
@@ -82,7 +82,9 @@ class YarnSimulation:
         requested = job.queue or placement.DEFAULT_QUEUE
         target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
-            trace.add(Verdict.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue))
+            trace.add(
+                StepResult.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue)
+            )
         # The name that the application carries from here on. Before 3.4 that is all that the scheduler looks up.
         carried = requested
         if target and target.leaf.lower() != requested.lower():
@@ -136,10 +138,10 @@ class YarnSimulation:
         gates = (gate for gate in access.existing_gates(tree, path) if gate.name == "acl_submit_applications")
         if not any(gate.acl.admits(job.user, job.groups) for gate in gates):
             why = f"{job.user} may not submit to {path}" if path else "no rule places that user"
-            trace.add(Verdict.SKIPPED, text, why, TAG_PLACEMENT + "enable")
+            trace.add(StepResult.SKIPPED, text, why, TAG_PLACEMENT + "enable")
             return job
         groups = "with the groups of their last submission" if user in self._groups else "assuming they have no groups"
-        trace.add(Verdict.MATCHED, text, f"the rules run for that user, {groups}", TAG_PLACEMENT + "enable")
+        trace.add(StepResult.MATCHED, text, f"the rules run for that user, {groups}", TAG_PLACEMENT + "enable")
         return other
 
     def _leaf(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
@@ -154,7 +156,7 @@ class YarnSimulation:
             if queue.is_v1_leaf:
                 trace.reject(text, "that is a v1 leaf of another parent")
             if not queue.is_reservation:
-                trace.add(Verdict.NOTED, text)
+                trace.add(StepResult.NOTED, text)
         if not queue.is_leaf:
             trace.reject(f"{queue.path} is not a leaf", "only leaves take applications")
         if queue.is_v1_leaf and target is None:

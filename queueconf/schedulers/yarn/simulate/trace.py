@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from queueconf.core.simulation import Step, Verdict
+from queueconf.core.simulation import Step, StepResult
 from queueconf.core.spec import Address, Section
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -25,7 +25,7 @@ class Trace:
         self.created: list[str] = []
         self.made: list[YarnQueue] = []
 
-    def add(self, verdict: Verdict, text: str, detail: str = "", key: str | Address = "") -> None:
+    def add(self, verdict: StepResult, text: str, detail: str = "", key: str | Address = "") -> None:
         address = key if isinstance(key, Address) else None
         if key and isinstance(key, str):
             is_site_key = key in self._tree.settings.site_keys
@@ -33,7 +33,7 @@ class Trace:
         self.steps.append(Step(verdict, text, detail, address))
 
     def reject(self, text: str, detail: str = "", key: str | Address = "") -> NoReturn:
-        self.add(Verdict.REJECTED, text, detail, key)
+        self.add(StepResult.REJECTED, text, detail, key)
         raise Rejected
 
     def fail_creation(self, cause: str, key: str = "") -> NoReturn:
@@ -44,5 +44,5 @@ class Trace:
 
     def crash(self, cause: str, key: str = "") -> NoReturn:
         """An unchecked exception in the scheduler's event loop."""
-        self.add(Verdict.FATAL, "This submission would bring the ResourceManager down", cause, key)
+        self.add(StepResult.FATAL, "This submission would bring the ResourceManager down", cause, key)
         raise Rejected

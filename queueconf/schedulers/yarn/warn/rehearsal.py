@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from queueconf.core.findings import Fix
-from queueconf.core.simulation import Step, Verdict
+from queueconf.core.simulation import Step, StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.targets import Target
@@ -27,7 +27,7 @@ def first_creations(survey: Survey) -> Iterator[Concern]:
             if step := _failure(scratch, path):
                 key = keys.key_of(step.address) if step.address else ""
                 # The rehearsal's own queues may be what filled the parent.
-                filled = attempt and key.endswith("max-queues") and step.verdict is not Verdict.FATAL
+                filled = attempt and key.endswith("max-queues") and step.verdict is not StepResult.FATAL
                 if not filled and not _is_guess(survey, key) and survey.is_sound(parent):
                     yield _concern(survey, parent, path, step, key)
                 break
@@ -62,7 +62,7 @@ def _is_guess(survey: Survey, key: str) -> bool:
 
 def _concern(survey: Survey, parent: YarnQueue, path: str, step: Step, key: str) -> Concern:
     cause = step.detail.rstrip(".")
-    if step.verdict is Verdict.FATAL:
+    if step.verdict is StepResult.FATAL:
         message = (
             f"YARN starts with this, but the first job that needs {path} brings the ResourceManager down, "
             f"for every user. {cause}."

@@ -93,6 +93,11 @@ SITE = {
     "yarn.scheduler.configuration.store.class": ["file"],
     "yarn.resourcemanager.scheduler.class": [RM + "scheduler.capacity.CapacityScheduler"],
     "yarn.node-labels.enabled": ["false"],
+    "yarn.admin.acl": ["u1", " g1", "*"],
+    "yarn.resourcemanager.ha.enabled": ["false"],
+    "yarn.resourcemanager.ha.rm-ids": ["rm1,rm2"],
+    "yarn.resourcemanager.recovery.enabled": ["false"],
+    "yarn.resourcemanager.work-preserving-recovery.enabled": ["true", "false"],
     TAGS + "force-lowercase": ["false"],
 }
 

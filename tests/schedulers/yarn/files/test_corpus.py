@@ -107,4 +107,4 @@ def test_a_scheduler_reply_gives_its_live_queues(path):
 def test_a_file_of_site_keys_serves_as_the_site(path):
     site = YARN.read_site(file(path.read_bytes()), YARN.stock())
     assert site.set["yarn.resourcemanager.scheduler.class"].endswith(".CapacityScheduler")
-    assert len(site.set) == 3
+    assert len(site.set) == 5
