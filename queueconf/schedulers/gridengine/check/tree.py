@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from queueconf.core.findings import Finding, Severity, in_order
+from queueconf.core.verdicts import Verdict
 from queueconf.schedulers.gridengine.check import references, subordinates, texts
 from queueconf.schedulers.gridengine.check.fault import Fault
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -45,6 +46,9 @@ class CheckedTree(GridTree):
 
     def findings(self) -> Sequence[Finding]:
         return self._findings
+
+    def verdict(self) -> Verdict:
+        return Verdict.of(self._findings)
 
     @cached_property
     def _errors(self) -> list[Finding]:

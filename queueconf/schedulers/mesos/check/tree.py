@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.findings import Finding, in_order
+from queueconf.core.verdicts import Verdict
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.check.refusals import refusals
 from queueconf.schedulers.mesos.check.warnings import uncovered_plans, warnings
@@ -17,6 +18,9 @@ class CheckedTree(RoleTree):
 
     def findings(self) -> Sequence[Finding]:
         return self._findings
+
+    def verdict(self) -> Verdict:
+        return Verdict.of(self._findings)
 
     @cached_property
     def _errors(self) -> list[Finding]:
