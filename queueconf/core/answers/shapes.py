@@ -104,6 +104,7 @@ class Finding(TypedDict):
     scenario: str | None
     trace: list[TraceStep] | None
     waived: str | None
+    condition: NotRequired[str | None]
     fix: Fix | None
 
 
@@ -113,8 +114,15 @@ class ScenarioResult(TypedDict):
     placed: str | None
 
 
-class Verdict(TypedDict):
+class Validity(TypedDict):
+    """`verdict` is accepts, refuses or cannot-tell, and `valid` is true only for the first."""
+
     valid: bool
+    verdict: NotRequired[str]
+    conditions: NotRequired[list[str]]
+
+
+class Verdict(Validity):
     scenarios: list[ScenarioResult]
     assumptions: list[Assumption]
     caveat: str | None
@@ -140,15 +148,13 @@ class Job(TypedDict):
     resources: dict[str, Resources]
 
 
-class Simulation(TypedDict):
-    valid: bool
+class Simulation(Validity):
     submissions: list[Job]
     expired: list[str]
     assumptions: list[Assumption]
 
 
-class Rehearsal(TypedDict):
-    valid: bool
+class Rehearsal(Validity):
     accepted: bool
     created: list[str]
     altered: list[str]
