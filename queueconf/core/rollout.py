@@ -20,7 +20,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Step:
     kind: Kind
-    # What to do and why, in a sentence or two.
+    # What to do and why. Each further line is one thing to do, in order, and may end in a command.
     text: str
     # The queues that it stops, waits for or starts.
     queues: tuple[str, ...] = ()
@@ -36,6 +36,8 @@ class Step:
     scripts: tuple[tuple[str, bytes], ...] = ()
     # For a step with payloads, its text without the commands.
     aim: str = ""
+    # The last line of the text, where the standbys have to be restarted before the next step. Else a failover fails.
+    standbys: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Plan:
     impossible: str = ""
     # What it assumes, and what the payloads cannot carry.
     notes: tuple[str, ...] = ()
+    # The scheduler's daemons, active and standby, as far as their names are known.
+    hosts: tuple[str, ...] = ()
 
     @property
     def halfway(self) -> dict[int, Spec]:
@@ -57,8 +61,9 @@ class Plan:
         return {number: spec for number, spec in specs.items() if spec != specs[max(specs)]}
 
 
-def pieces(step: Step) -> list[tuple[str, bool]]:
-    """Its text, cut into prose and commands. Each comes with whether it is a command."""
-    pattern = "|".join(map(re.escape, step.commands))
-    cut = re.split(f"({pattern})", step.text) if pattern else [step.text]
-    return [(text, number % 2 == 1) for number, text in enumerate(cut) if text]
+def pieces(step: Step, text: str = "") -> list[tuple[str, bool]]:
+    """Its text, or that part of it, cut into prose and commands. Each comes with whether it is a command."""
+    text = text or step.text
+    pattern = "|".join(map(re.escape, sorted(step.commands, key=len, reverse=True)))
+    cut = re.split(f"({pattern})", text) if pattern else [text]
+    return [(piece, number % 2 == 1) for number, piece in enumerate(cut) if piece]
