@@ -14,7 +14,7 @@ from queueconf.schedulers.yarn.check.codes import CODES, OF_THE_SPEC
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from tests.oracle.yarn.compare import differences, our_stages
-from tests.oracle.yarn.generate import generate
+from tests.oracle.yarn.generate import generate_folder
 from tests.oracle.yarn.refusals import explaining
 from tests.oracle.yarn.resourcemanager import ResourceManager
 from tests.oracle.yarn.shrink import shrink
@@ -79,7 +79,7 @@ class Report:
 def run(resource_manager, version, seeds):
     report = Report(version)
     for seed in seeds:
-        case = generate(seed, version)
+        case = generate_folder(seed, version)
         real = case.ask(resource_manager)
         ours = [stage for _, stage in zip(real, our_stages(case), strict=False)]
         report.note(real, ours)

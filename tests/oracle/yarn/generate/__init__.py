@@ -3,7 +3,7 @@
 import random
 
 from tests.oracle.yarn.case import Case
-from tests.oracle.yarn.generate import faults, jobs, refreshes, rules
+from tests.oracle.yarn.generate import faults, folders, jobs, refreshes, rules
 from tests.oracle.yarn.generate.draft import Draft
 
 
@@ -18,3 +18,7 @@ def generate(seed, version="3.4"):
     if rng.random() < 0.4:
         steps.append(refreshes.edit(draft))
     return case
+
+
+def generate_folder(seed, version="3.4"):
+    return folders.spread(generate(seed, version), f"{version}/{seed}/folder")
