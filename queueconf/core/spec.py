@@ -66,10 +66,19 @@ class Site(Document):
     final: tuple[str, ...] = ()
     # They were taken from the whole file, so a key that is not among them is known to be unset.
     whole: bool = False
+    # The file that a key came from, where that is one beside the site's main file.
+    sources: dict[str, str] = {}
+    # By key, then by file: the values that lose to the one in `set`.
+    shadowed: dict[str, dict[str, str]] = {}
 
     def overlaid(self, over: "Site") -> "Site":
-        final = tuple(dict.fromkeys(self.final + over.final))
-        return Site(set=self.set | over.set, final=final, whole=self.whole or over.whole)
+        return Site(
+            set=self.set | over.set,
+            final=tuple(dict.fromkeys(self.final + over.final)),
+            whole=self.whole or over.whole,
+            sources={key: file for key, file in self.sources.items() if key not in over.set} | over.sources,
+            shadowed={key: lost for key, lost in self.shadowed.items() if key not in over.set} | over.shadowed,
+        )
 
 
 class Layer(Document):
@@ -139,10 +148,12 @@ class Expectation(Document):
     rejected: bool = False
     # The least that its queue is guaranteed: a percentage of the job's partition, such as 5%, or resources.
     guaranteed: str = Field(default="", max_length=1024)
+    # A limit on parallel applications holds the job back. Otherwise it must start.
+    waits: bool = False
 
     @model_validator(mode="after")
     def _must_be_possible(self) -> Self:
-        if self.rejected and (self.placed or self.guaranteed):
+        if self.rejected and (self.placed or self.guaranteed or self.waits):
             raise ValueError("A job that is rejected has no queue and no guarantee")
         if self.guaranteed and "=" not in self.guaranteed and self.fraction is None:
             raise ValueError("Write a guarantee as a percentage from 0% to 100%, or as memory-mb=32768,vcores=8")
