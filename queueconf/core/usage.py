@@ -45,6 +45,8 @@ class Usage(Document):
     holdings: tuple[Holding, ...] | None = Field(default=None, max_length=MAX_HOLDINGS)
     # False where the reply does not say which of the used resources are reserved ones.
     tells_reserved_use: bool = True
+    # A host lists a shared volume once, however many clients it counts against.
+    has_shared_volumes: bool = False
     reported: tuple[Reported, ...] = Field(default=(), max_length=MAX_QUEUES, fail_fast=True)
 
     def paths(self) -> set[str]:

@@ -24,7 +24,7 @@ def _files(run):
 def test_a_new_limit_is_checked_against_consumption_from_elsewhere(run, option):
     assert "Give it with --usage" in run("check low.json").output
     answer = json.loads(run(f"check low.json {option} --json").stdout)
-    assert (answer["valid"], [each["code"] for each in answer["findings"]]) == (True, ["limit-below-consumption"])
+    assert (answer["valid"], [each["code"] for each in answer["findings"]]) == (False, ["limit-below-consumption"])
 
 
 def test_yarn_takes_no_snapshot(run):
@@ -44,7 +44,8 @@ def test_explain_lists_the_parts(run):
 
 
 def test_a_bundle_resets_what_the_previous_configuration_had(run):
-    run("export low.json --previous saved --to bundle -o out.zip")
+    Path("high.json").write_text(json.dumps(quota(config("eng", limits={"cpus": 20}))))
+    run("export high.json --previous saved --to bundle -o out.zip")
     assert run("verify out.zip").exit_code == 0
     with zipfile.ZipFile("out.zip") as bundle:
         call = json.loads(bundle.read("rollout/1-apply/api/update-weights.json"))

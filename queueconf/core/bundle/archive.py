@@ -1,9 +1,10 @@
 """Writing and opening the zip itself."""
 
+import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO
 
@@ -28,6 +29,20 @@ def pack(members: Mapping[str, bytes]) -> bytes:
                 entry.compress_type = zipfile.ZIP_DEFLATED
             zipped.writestr(entry, data)
     return archive.getvalue()
+
+
+def top_files(packed: bytes) -> dict[str, bytes]:
+    """Those in no folder, of a bundle that queueconf made itself."""
+    with zipfile.ZipFile(io.BytesIO(packed)) as zipped:
+        return {name: zipped.read(name) for name in zipped.namelist() if "/" not in name}
+
+
+def is_unedited(files: Sequence[InputFile]) -> bool:
+    """Whether these come from an unpacked bundle, and each that its SHA256SUMS lists is as it was."""
+    lines = [line for file in files if file.name == SUMS for line in file.text().splitlines()]
+    sums = {name: digest for digest, _, name in (line.partition("  ") for line in lines)}
+    listed = [file for file in files if file.name in sums]
+    return SPEC_FILE in sums and all(hashlib.sha256(file.data).hexdigest() == sums[file.name] for file in listed)
 
 
 def is_zip(file: InputFile) -> bool:

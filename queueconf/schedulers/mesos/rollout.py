@@ -7,19 +7,17 @@ from queueconf.core.rollout import Kind, Plan, Step
 from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.mesos import keys, roles
+from queueconf.schedulers.mesos.check.refusals import BELOW_CONSUMPTION, exceeded
 from queueconf.schedulers.mesos.check.tree import CheckedTree
-from queueconf.schedulers.mesos.check.warnings import exceeded
 from queueconf.schedulers.mesos.files import write
 from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline
 from queueconf.schedulers.mesos.files.write import Quota, Scalar, Sent
 
-_POST = "curl --fail-with-body -H 'Content-Type: application/json' --data-binary @FILE http://MASTER:5050/api/v1"
+_POST = f"{write.POST} @FILE http://MASTER:5050/api/v1"
 
 
 def plan(old: Spec, new: Spec) -> Plan:
     tree = CheckedTree(new if new.usage else new.model_copy(update={"usage": old.usage}))
-    if errors := tree.errors():
-        return Plan(impossible=f"The master would refuse this. {errors[0].message}")
     before, after = Sent(Composition(old).plain), Sent(tree.composition.plain)
     weights = {
         role: weight
@@ -28,6 +26,9 @@ def plan(old: Spec, new: Spec) -> Plan:
     }
     quota = after.quota | after.quota_resets(before.quota)
     quota = {role: each for role, each in quota.items() if each != before.quota.get(role)}
+    # The master looks at the consumption of only those roles that a call names.
+    if errors := [each for each in tree.errors() if each.code != BELOW_CONSUMPTION or each.queue in quota]:
+        return Plan(impossible=f"The master would refuse this. {errors[0].message}")
     had = baseline_of(new)
     target = with_baseline(new, [*had.weights, *before.weights], [*had.quota, *before.quota])
     is_restarted = before.whitelist != after.whitelist
@@ -36,7 +37,7 @@ def plan(old: Spec, new: Spec) -> Plan:
         *_sending(target, weights, quota, after),
     ]
     restart = "The master reads --roles only when it starts." * is_restarted
-    return Plan(tuple(steps), restart, notes=tuple(_notes(tree, weights, quota, after)) if steps else ())
+    return Plan(tuple(steps), restart, notes=tuple(_notes(tree, quota, after)) if steps else ())
 
 
 def _restart(old: Spec, before: Sent, after: Sent) -> Iterator[Step]:
@@ -65,19 +66,17 @@ def _sending(target: Spec, weights: Mapping[str, Scalar], quota: Mapping[str, Qu
         if (named := [role for role in roles.in_tree_order(changed) if (role in kept) == is_kept])
     ]
     if payloads:
-        text = f"This {'; '.join(doings)}. Send each call to the leading master: {_POST}"
+        text = f"This {'; '.join(doings)}. Send each call to a master, and stop if one fails: {_POST}"
         yield Step(Kind.APPLY, text, spec=target, commands=(_POST,), endpoint="POST /api/v1", payloads=tuple(payloads))
 
 
-def _notes(tree: CheckedTree, weights: Mapping[str, Scalar], quota: Mapping[str, Quota], after: Sent) -> Iterator[str]:
+def _notes(tree: CheckedTree, quota: Mapping[str, Quota], after: Sent) -> Iterator[str]:
     yield "The calls for the API name only the roles that change. A step's other files name all, with the same resets."
-    had = baseline_of(tree.spec)
-    if missed := (weights.keys() - {*after.weights, *had.weights}) | (quota.keys() - {*after.quota, *had.quota}):
-        names = listing(roles.in_tree_order(missed))
-        yield f"A plain export lacks the resets of {names}, since it knows only what was imported. Use these steps."
-    for _, excess in (each for role in quota if (found := tree.find(role)) for each in exceeded(found)):
-        yield f"{excess} " + (
-            "Force is on, and no task is stopped." if after.force else "The master refuses that without force."
-        )
+    for role in tree.roots:
+        for _, excess in exceeded(role):
+            if not after.force:
+                yield f"{excess} So send the calls for the API: the master refuses the file that names all roles."
+            elif role.path in quota:
+                yield f"{excess} Force is on, and no task is stopped."
     if quota:
         yield from (each.text for each in tree.assumptions)

@@ -1,6 +1,6 @@
 """Mesos behind the Scheduler protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from queueconf.core.edits import Edit
 from queueconf.core.findings import Finding
@@ -65,6 +65,9 @@ class Mesos:
 
     def write(self, spec: Spec) -> dict[str, bytes]:
         return write.write(spec)
+
+    def write_after(self, spec: Spec, earlier: Mapping[str, bytes]) -> dict[str, bytes]:
+        return write.write_after(spec, earlier)
 
     def key(self, address: Address) -> str:
         return keys.key_of(address)

@@ -60,7 +60,6 @@ def test_a_plan_names_only_what_changes_and_resets_what_came_after_the_import():
         "update-weights.json": {"weight_infos": weights({"a/b": 5, "c": 1})},
     }
     assert {"role": "c"} in exported(step.spec)[0]
-    assert any("plain export lacks" in note for note in plan.notes)
 
 
 def test_a_plan_has_no_steps_for_a_plan_of_quota_or_for_errors():
@@ -69,10 +68,22 @@ def test_a_plan_has_no_steps_for_a_plan_of_quota_or_for_errors():
     assert (refused.steps, "must be above 0" in refused.impossible) == ((), True)
 
 
-def test_a_plan_warns_of_a_limit_below_consumption_by_either_snapshot():
+def test_no_plan_sends_a_limit_below_consumption_by_either_snapshot():
     busy = edited(BASE, edits.SetUsage(usage=imported(slaves(agent(used=resources("a/b", cpus=5)))).usage))
-    notes = MESOS.plan(busy, edited(BASE, put("a", "limits.cpus", "4"))).notes
-    assert any("consumes 5" in note and "without force" in note for note in notes)
+    low = edited(BASE, put("a", "limits.cpus", "4"))
+    assert "consumes 5" in MESOS.plan(busy, low).impossible
+    already_low = edited(busy, put("a", "limits.cpus", "4"))
+    plan = MESOS.plan(already_low, edited(low, put("a", "weight", "7")))
+    assert list(sent(plan.steps[0])) == ["update-weights.json"]
+    assert any("consumes 5" in note for note in plan.notes)
+
+
+def test_an_export_after_another_goes_on_resetting_what_that_one_named():
+    added = edited(BASE, edits.AddQueue(queue="c"), put("c", "limits.mem", "1"), put("c", "weight", "4"))
+    first = MESOS.write_after(BASE, MESOS.write(added))
+    second = MESOS.write_after(BASE, first)
+    held = after({}, MESOS.write(edited(added, put("c", "limits.cpus", "3"))).values())
+    assert after(held, second.values()) == after({}, MESOS.write(BASE).values()) != held
 
 
 def test_a_role_is_reset_before_it_leaves_the_whitelist_and_set_after_it_joins():

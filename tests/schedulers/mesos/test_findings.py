@@ -5,6 +5,7 @@ import pytest
 
 from queueconf.core import edits
 from queueconf.core.spec import QueueSpec
+from queueconf.core.verdicts import Answer, Verdict
 from queueconf.schedulers.mesos.check.codes import ERRORS, WARNINGS
 from tests.schedulers.mesos.samples import (
     MESOS,
@@ -31,6 +32,8 @@ CASES = {
     "guarantee-above-limit": edited(BASE, put("z", "limits.cpus", "1"), put("z", "guarantees.cpus", "1.001")),
     "overcommitted": edited(BASE, put("a", "guarantees.cpus", "15"), put("z", "guarantees.cpus", "5.001")),
     "limit-below-consumption": edited(BASE, put("a", "limits.cpus", "12.999")),
+    "unchecked-limits": imported(quota(config("a", limits={"cpus": 1}))),
+    "unchecked-guarantees": imported(quota(config("a", guarantees={"cpus": 1}))),
     "forced-overcommit": edited(BASE, put("a", "guarantees.cpus", "21"), put("", "force", "true")),
     "planned-quota": edited(BASE, put("a/b", "limits.cpus", "5")),
     "zero-limit": edited(BASE, put("z", "limits.mem", "0")),
@@ -46,6 +49,7 @@ REFUSED = {
     "quota-on-default-role",
     "guarantee-above-limit",
     "overcommitted",
+    "limit-below-consumption",
 }
 MISFITS = [
     [put("a/b", "limits.cpus", "x")],
@@ -110,21 +114,40 @@ def test_names_that_the_master_takes(role):
 
 
 def test_amounts_are_compared_after_rounding():
-    spec = imported(quota(config("a", guarantees={"cpus": 1.0004}, limits={"cpus": 1})))
+    spec = imported(quota(config("a", guarantees={"cpus": 1.0004}, limits={"cpus": 1})), slaves(agent()))
     assert (codes(spec), value(spec, "a", "guarantees.cpus")) == ([("rounded", "a")], 1)
 
 
 def test_force_changes_what_a_low_limit_means():
     low = CASES["limit-below-consumption"]
-    messages = [MESOS.resolve(each).findings()[0].message for each in (low, edited(low, put("", "force", "true")))]
-    assert "consumes 13" in messages[0]
-    assert "without force" in messages[0]
-    assert "stops no task" in messages[1]
+    refused, forced = MESOS.resolve(low), MESOS.resolve(edited(low, put("", "force", "true")))
+    assert (refused.verdict(), forced.verdict()) == (Verdict(Answer.REFUSES), Verdict(Answer.ACCEPTS))
+    assert "consumes 13" in refused.findings()[0].message
+    assert "stops no task" in forced.findings()[0].message
 
 
-def test_no_finding_rests_on_a_snapshot_that_is_not_there():
-    for code in ("overcommitted", "limit-below-consumption"):
-        assert codes(edited(CASES[code], edits.SetUsage(usage=None))) == []
+@pytest.mark.parametrize(
+    ("code", "condition"),
+    [
+        ("overcommitted", "the agents have at least cpus 20.001"),
+        ("limit-below-consumption", "the consumption of a is within the limits"),
+    ],
+)
+def test_without_a_snapshot_a_refusal_is_a_condition_which_force_lifts(code, condition):
+    spec = edited(CASES[code], edits.SetUsage(usage=None))
+    assert MESOS.resolve(spec).verdict() == Verdict(Answer.ACCEPTS, (condition,))
+    assert codes(edited(spec, put("", "force", "true"))) == []
+
+
+def test_only_the_master_knows_how_often_a_shared_volume_counts():
+    volume = resources("a", reserved=["a"], disk=100)[0] | {"shared": {}}
+    given = [
+        slaves(agent(resources(reserved=["a"], disk=100), [volume], disk=500)),
+        quota(config("a", limits={"disk": 150})),
+    ]
+    assert codes(imported(*given)) == [("unchecked-limits", "")]
+    told = {"roles": [{"name": "a", "weight": 1, "quota": {"consumed": {"disk": 200}}}]}
+    assert codes(imported(told, *given)) == [("limit-below-consumption", "a")]
 
 
 def test_the_example_is_clean_and_exports_what_its_files_hold():

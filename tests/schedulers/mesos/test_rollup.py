@@ -216,7 +216,6 @@ def test_one_roles_figures_cost_no_more_as_unrelated_roles_are_added():
 def test_nothing_is_summed_until_it_is_asked_for():
     tree = MESOS.resolve(imported(SHARED, quota(config("eng", limits={"cpus": 20}))))
     assert all(each.summary and each.value("weight") for each in tree.walk())
-    assert not tree.errors()
     assert "roll_up" not in vars(tree.figures)
     tree.find("eng/web").value("allocated")
     assert list(tree.figures.roll_up._totals) == [("allocated", "eng/web")]

@@ -16,7 +16,7 @@ from tests.web.cast import afresh
 from tests.web.html import parsed, press, text_of
 
 SETTINGS = "/clusters/roles/latest/settings/"
-REPLY = slaves(agent(used=resources("eng/web", cpus=9)))
+REPLY = slaves(agent(used=resources("eng/web", cpus=6)))
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +34,7 @@ def test_the_assumption_leads_to_the_form_which_yarn_lacks(site_admin):
 
 
 def test_a_snapshot_is_supplied_reviewed_and_removed(site_admin):
-    page = supply(site_admin, json.dumps(REPLY))
+    page = supply(site_admin, json.dumps(slaves(agent(used=resources("eng/web", cpus=9)))))
     assert "from /slaves, 1 host" in text_of(page, "//*[@id='usage']")
     assert "consumes 9" in text_of(page)
     assert "usage snapshot" in text_of(site_admin.get("/clusters/roles/changes/1/"), "//*[@id='premises']")
@@ -62,8 +62,10 @@ def test_a_rollout_from_a_saved_reply_goes_by_its_consumption_and_resets_its_str
     supply(site_admin, json.dumps(slaves(agent())))
     now = {"roles": [{"name": "eng", "quota": {"consumed": {"cpus": 11}}}, {"name": "stray", "weight": 5}]}
     page = site_admin.post("/clusters/roles/changes/1/rollout/", {"pasted": json.dumps(now)}, follow=True)
+    assert "would refuse this. eng is limited to 8 of cpus, and consumes 11" in text_of(page)
+    now["roles"][0]["quota"]["consumed"]["cpus"] = 8
+    page = site_admin.post("/clusters/roles/changes/1/rollout/", {"pasted": json.dumps(now)}, follow=True)
     assert "resets the weight of stray" in text_of(page)
-    assert "consumes 11" in text_of(page)
 
 
 def test_a_role_of_the_snapshot_has_owners_who_are_asked_when_its_limit_falls(cast, cluster):

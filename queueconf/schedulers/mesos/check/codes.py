@@ -14,9 +14,11 @@ ERRORS = {
     "quota-on-nested-role": "A call that `queueconf check` was given names a nested role. An export never does.",
     "guarantee-above-limit": "A role is guaranteed more of a resource than its limit.",
     "overcommitted": "The guarantees are more than the agents have, and `force` is off.",
+    "limit-below-consumption": "A limit is below what the subtree consumes. With `force` it is only a warning.",
 }
 WARNINGS = {
-    "limit-below-consumption": "A limit is below what the subtree consumed in the snapshot. That takes `force`.",
+    "unchecked-limits": "No snapshot tells what a role with a limit consumes, so the verdict has a condition.",
+    "unchecked-guarantees": "No snapshot tells what the agents have, so the verdict has a condition.",
     "forced-overcommit": "The guarantees are more than the agents have, and `force` is on.",
     "planned-quota": "A nested role has quota, which is only a plan.",
     "plan-does-not-fit": "Planned quota is invalid, above its own limit or an ancestor's, or below consumption.",

@@ -9,12 +9,14 @@ from queueconf.core.provenance import Candidate
 from queueconf.core.spec import Address
 from queueconf.core.words import listing
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, UNLIMITED, Number, Quantities, spelled
+from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, UNKNOWN, UNLIMITED, Number, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding
 from queueconf.schedulers.mesos.resolve.chain import fault_of
 from queueconf.schedulers.mesos.resolve.role import Role
+from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree, is_exported
 
+BELOW_CONSUMPTION = "limit-below-consumption"
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,6})?) ?([MGT])(?:i?B)?\s*", re.I)
 _GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}(,[0-9]{3}){1,4}(\.[0-9]{1,3})?( MB)?\s*")
 
@@ -29,6 +31,8 @@ def refusals(tree: RoleTree) -> Iterator[Finding]:
         fix = change(tree, "Send the quota with force", keys.setting(keys.FORCE), "true")
         for at, excess in overcommitments(tree):
             yield finding(tree, "overcommitted", f"{excess} The master refuses that without force.", at, fix)
+        for role in tree.roots:
+            yield from limits_below_consumption(role, "The master refuses the whole call unless force is on.")
 
 
 def _of_role(role: Role) -> Iterator[Finding]:
@@ -75,6 +79,26 @@ def guarantees_above_limits(role: Role, code: str) -> Iterator[Finding]:
                 f"which is above its limit of {spelled(resource, limit)}."
             )
             yield finding(role.tree, code, message, at, change(role.tree, "Lower it to the limit", at, str(limit)))
+
+
+def exceeded(role: Role) -> Iterator[tuple[str, str]]:
+    """Each resource of which the subtree consumes more than the role's own limit, with that in words."""
+    if not role.limits or (consumed := role.value(CONSUMED).value) is UNKNOWN:
+        return
+    for resource, limit in role.limits.items():
+        if consumed.of(resource) > limit:
+            amounts = spelled(resource, limit), spelled(resource, consumed[resource])
+            yield (
+                resource,
+                f"{role.path} is limited to {amounts[0]} of {resource}, and consumes {amounts[1]} in the snapshot.",
+            )
+
+
+def limits_below_consumption(role: Role, outcome: str) -> Iterator[Finding]:
+    for resource, excess in exceeded(role):
+        at, amount = role.address(f"{keys.LIMITS}.{resource}"), Number(role.value(CONSUMED).value[resource])
+        fix = change(role.tree, f"Raise it to {amount}", at, str(amount))
+        yield finding(role.tree, BELOW_CONSUMPTION, f"{excess} {outcome}", at, fix)
 
 
 def overcommitments(tree: RoleTree) -> Iterator[tuple[Address, str]]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from queueconf.core.findings import Finding, in_order
 from queueconf.core.verdicts import Verdict
 from queueconf.schedulers.mesos import keys
+from queueconf.schedulers.mesos.check.conditions import conditions
 from queueconf.schedulers.mesos.check.refusals import refusals
 from queueconf.schedulers.mesos.check.warnings import uncovered_plans, warnings
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
@@ -29,4 +30,4 @@ class CheckedTree(RoleTree):
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        return in_order([*self._errors, *warnings(self), *uncovered_plans(self)], self.spec.waivers)
+        return in_order([*self._errors, *conditions(self), *warnings(self), *uncovered_plans(self)], self.spec.waivers)

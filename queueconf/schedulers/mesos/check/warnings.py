@@ -1,17 +1,23 @@
 """What the master accepts, or may accept, and someone would regret."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from queueconf.core.findings import Finding
+from queueconf.core.findings import Finding, Severity
 from queueconf.core.spec import Address
 from queueconf.core.words import suggestion
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.amounts import UNKNOWN, USUAL_RESOURCES, Number, Quantities, spelled
+from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding
-from queueconf.schedulers.mesos.check.refusals import bad_value, guarantees_above_limits, overcommitments
+from queueconf.schedulers.mesos.check.refusals import (
+    bad_value,
+    exceeded,
+    guarantees_above_limits,
+    limits_below_consumption,
+    overcommitments,
+)
 from queueconf.schedulers.mesos.resolve.chain import fault_of
 from queueconf.schedulers.mesos.resolve.role import Role
-from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 _MISFIT = "plan-does-not-fit"
@@ -54,29 +60,12 @@ def _of_key(role: Role, name: str) -> Iterator[Finding]:
         yield finding(tree, "rounded", message, at, change(tree, f"Write {value.text}", at, value.text))
 
 
-def exceeded(role: Role) -> Iterator[tuple[str, str]]:
-    """Each resource of which the subtree consumes more than the role's own limit, with that in words."""
-    if not role.limits or (consumed := role.value(CONSUMED).value) is UNKNOWN:
-        return
-    for resource, limit in role.limits.items():
-        if consumed.of(resource) > limit:
-            amounts = spelled(resource, limit), spelled(resource, consumed[resource])
-            yield (
-                resource,
-                f"{role.path} is limited to {amounts[0]} of {resource}, and consumes {amounts[1]} in the snapshot.",
-            )
-
-
 def _of_limits(role: Role) -> Iterator[Finding]:
     tree = role.tree
-    for resource, excess in exceeded(role):
-        at, amount = role.address(f"{keys.LIMITS}.{resource}"), Number(role.value(CONSUMED).value[resource])
-        if tree.settings.value(keys.FORCE).value:
-            outcome = "With force the master takes that. It stops no task, and offers no more until consumption falls."
-        else:
-            outcome = "While that lasts, the master refuses the whole UPDATE_QUOTA call without force."
-        fix = change(tree, f"Raise it to {amount}", at, str(amount))
-        yield finding(tree, "limit-below-consumption", f"{excess} {outcome}", at, fix)
+    if tree.settings.value(keys.FORCE).value:
+        outcome = "With force the master takes that. It stops no task, and offers no more until consumption falls."
+        for each in limits_below_consumption(role, outcome):
+            yield replace(each, severity=Severity.WARNING)
     for resource in ("cpus", "mem"):
         if role.limits.get(resource) == 0:
             at = role.address(f"{keys.LIMITS}.{resource}")

@@ -83,7 +83,13 @@ def _of_agents(listing: Found) -> Json:
         "capacity": Quantities.total(map(_capacity, agents)).stored(),
         "holdings": [held._asdict() | {"amounts": amounts} for held, amounts in sums.items()],
         "tells_reserved_use": is_full,
+        "has_shared_volumes": is_full and any(map(_uses_shared_volume, agents)),
     }
+
+
+def _uses_shared_volume(agent: Json) -> bool:
+    used = objects(agent, "allocated_resources" if "agent_info" in agent else "used_resources_full")
+    return any("shared" in each for each in used)
 
 
 def _names(agents: Sequence[Json]) -> list[str]:

@@ -10,14 +10,13 @@ from queueconf.core.compose import Composition
 from queueconf.core.spec import Spec
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import Number, in_usual_order
-from queueconf.schedulers.mesos.files.baseline import baseline_of
+from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline
 
 WEIGHTS_FILE, QUOTA_FILE = "update-weights.json", "update-quota.json"
-# On a master's host. One that is not the leader redirects. Quota goes first, since it is the call that may be refused.
-SEND_BOTH = (
-    f"for call in {QUOTA_FILE} {WEIGHTS_FILE}; do curl -sS --fail-with-body --location "
-    "-H 'Content-Type: application/json' --data-binary @$call http://$(hostname):5050/api/v1 || exit; done"
-)
+# A master that does not lead redirects. Without these options, curl exits with 0 after that and after a refusal.
+POST = "curl -sS --fail-with-body --location -H 'Content-Type: application/json' --data-binary"
+# On a master's host. Quota goes first, since it is the call that may be refused.
+SEND_BOTH = f"for call in {QUOTA_FILE} {WEIGHTS_FILE}; do {POST} @$call http://$(hostname):5050/api/v1 || exit; done"
 DEFAULT_WEIGHT = 1
 
 Scalar = int | float | str
@@ -70,6 +69,16 @@ def write(spec: Spec) -> dict[str, bytes]:
         QUOTA_FILE: quota_call(sent.quota | sent.quota_resets(had.quota), force=sent.force),
         WEIGHTS_FILE: weights_call(sent.weights | sent.weight_resets(had.weights)),
     }
+
+
+def write_after(spec: Spec, earlier: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Also resets each role that the calls of an earlier export name, and that is no longer configured."""
+    infos = json.loads(earlier[WEIGHTS_FILE])["update_weights"]["weight_infos"]
+    configs = json.loads(earlier[QUOTA_FILE])["update_quota"]["quota_configs"]
+    had = baseline_of(spec)
+    weights = [*had.weights, *(each["role"] for each in infos)]
+    quota = [*had.quota, *(each["role"] for each in configs)]
+    return write(with_baseline(spec, weights, quota))
 
 
 def weights_call(weights: Mapping[str, Scalar]) -> bytes:

@@ -23,6 +23,11 @@ ONLY_STATE = Assumption(
     "/state is not enough to work out consumed quota: it does not say which used resources are reserved. "
     "/slaves or /roles does.",
 )
+SHARED_VOLUMES = Assumption(
+    "usage",
+    "Each shared volume is assumed to have one user in a role. The master counts its disk for every framework "
+    "that uses it, which only /roles tells.",
+)
 _NONE = "none in the snapshot"
 _MOST_PARTS = 25
 
@@ -50,7 +55,11 @@ class Figures:
             return [NO_SNAPSHOT]
         if self._usage.holdings is None:
             return [NO_AGENTS]
-        return [] if self._usage.tells_reserved_use or CONSUMED in self._reported_figures else [ONLY_STATE]
+        if CONSUMED in self._reported_figures:
+            return []
+        if not self._usage.tells_reserved_use:
+            return [ONLY_STATE]
+        return [SHARED_VOLUMES] if self._usage.has_shared_volumes else []
 
     def of(self, figure: str, role: str) -> Resolved:
         if (figure, role) not in self._found:
@@ -61,10 +70,15 @@ class Figures:
         usage, said = self._usage, self._said(figure, role)
         if usage and usage.holdings is not None and (usage.tells_reserved_use or figure not in (CONSUMED, UNUSED)):
             summed = self._summed(figure, role)
-            if said is None or said == summed.value:
+            may_be_short = usage.has_shared_volumes and figure in (ALLOCATED, CONSUMED) and "disk" in summed.value
+            if said is None:
+                return replace(summed, assumed=frozenset([SHARED_VOLUMES])) if may_be_short else summed
+            if said == summed.value:
                 return summed
-            other = Candidate("/roles", str(said), Standing.LOSES, "the master's own figure, perhaps of another moment")
-            return replace(summed, candidates=(*summed.candidates, other))
+            if not may_be_short:
+                why = "the master's own figure, perhaps of another moment"
+                other = Candidate("/roles", str(said), Standing.LOSES, why)
+                return replace(summed, candidates=(*summed.candidates, other))
         if said is not None:
             return Resolved(said, Source.DERIVED, "as /roles gave it", (Candidate("/roles", str(said), Standing.WINS),))
         if figure == UNUSED and all(self._said(each, role) is not None for each in (CONSUMED, ALLOCATED)):
