@@ -63,6 +63,8 @@ class Carried:
 
     revisions: range = range(0)
     bypassed: tuple[int, ...] = ()
+    # A rollout without steps carries nothing, which is only right if none of them reached the cluster.
+    has_steps: bool = True
 
     @property
     def in_words(self) -> str:
@@ -70,6 +72,8 @@ class Carried:
             return ""
         first, last = self.revisions[0], self.revisions[-1]
         which = f"revision {first}" if first == last else f"revisions {first} to {last}"
+        if not self.has_steps:
+            return f"This assumes that the cluster never got {which}. If it did, plan from what it runs."
         return f"These steps also roll out {which}. {self.caveat}".rstrip()
 
     @property

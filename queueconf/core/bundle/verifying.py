@@ -20,7 +20,13 @@ MAX_UNPACKED_BYTES = 20 * MAX_FILE_BYTES
 Opener = Callable[[str], IO[bytes]]
 
 
+class _Plan(BaseModel):
+    impossible: str | None = None
+    steps: tuple[object, ...] = ()
+
+
 class _Rollout(BaseModel):
+    forward: _Plan = _Plan()
     from_revision: int | None = None
     bypassed: tuple[int, ...] = ()
 
@@ -45,7 +51,8 @@ class Manifest(BaseModel):
     def carried(self) -> Carried:
         if self.rollout is None or self.rollout.from_revision is None or self.base is None:
             return Carried()
-        return Carried(range(self.rollout.from_revision + 1, self.base + 1), self.rollout.bypassed)
+        revisions, plan = range(self.rollout.from_revision + 1, self.base + 1), self.rollout.forward
+        return Carried(revisions, self.rollout.bypassed, has_steps=bool(plan.steps or plan.impossible))
 
     @property
     def record(self) -> Record:

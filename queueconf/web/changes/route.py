@@ -1,5 +1,6 @@
 """The way from what a cluster runs to a change."""
 
+from queueconf.core.bundle import Carried
 from queueconf.core.rollout import Plan
 from queueconf.web.changes.models import Change
 from queueconf.web.rollout.deployed import carried_after, deployed_revision
@@ -10,7 +11,10 @@ class Route:
     def __init__(self, change: Change) -> None:
         deployed = deployed_revision(change.cluster)
         self.change, self.start, self.is_assumed = change, deployed or change.base, deployed is None
-        self.carried = carried_after(self.start, change.base.number)
+
+    @property
+    def carried(self) -> Carried:
+        return carried_after(self.start, self.change.base.number, self.plan)
 
     @property
     def plan(self) -> Plan:

@@ -10,13 +10,15 @@ from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.proposals import actions
 from queueconf.web.proposals.forms import UploadForm
-from queueconf.web.refusals import Refused, refusal_as_message
+from queueconf.web.refusals import Refused, Unchanged, refusal_as_message
+from queueconf.web.rollout.deployed import deployed_revision
 
 
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name, Role.EDITOR)
     base = whole_number(request.GET.get("from", ""), visit.cluster.latest.number)
     form = UploadForm(posted(request), request.FILES, visit.cluster, base)
+    context: dict[str, object] = {"visit": visit, "form": form, "section": "changes"}
     if form.is_valid():
         try:
             change, notes = actions.upload(visit.user, visit.cluster, form.given, form.revision)
@@ -24,6 +26,8 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
             form.refuse(error)
         except Refused as refusal:
             form.add_error(None, str(refusal))
+            if isinstance(refusal, Unchanged) and form.revision != deployed_revision(visit.cluster):
+                context["to_mark"] = form.revision
         else:
             messages.success(
                 request, f"This draft holds what differs from {change.base}. Comments and layout were not taken."
@@ -31,7 +35,7 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
             for note in notes:
                 messages.warning(request, note)
             return redirect(change)
-    return render_form(request, "proposals/upload.html", {"visit": visit, "form": form, "section": "changes"})
+    return render_form(request, "proposals/upload.html", context)
 
 
 @require_POST

@@ -25,6 +25,10 @@ def alterations_by_step(old: Content, new: Content) -> list[list[Alteration]]:
     return _alterations.get((old.digest, new.digest), lambda: list(_by_step(old, new)))
 
 
+def have_same_keys(first: Content, second: Content) -> bool:
+    return not any(_between(first.tree.composition.plain, second.tree.composition.plain))
+
+
 def _by_step(old: Content, new: Content) -> Iterator[list[Alteration]]:
     # The scheduler reads neither presets nor variables, so they are expanded first.
     before = old.tree.composition.plain

@@ -12,6 +12,8 @@ class Deployment(models.Model):
 
     cluster = models.OneToOneField(Cluster, models.CASCADE, related_name="+")
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="deployment")
+    # The revision that had the mark before, to which the way back leads.
+    previous = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
     marked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     marked_at = models.DateTimeField(auto_now=True)
 

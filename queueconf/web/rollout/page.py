@@ -6,18 +6,21 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 
+from queueconf.core.bundle import Carried
 from queueconf.core.rollout import Plan, Step, pieces
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.content import content_of
+from queueconf.web.clusters.models import Revision
 from queueconf.web.downloads import is_unapproved
 from queueconf.web.live.models import Connection
-from queueconf.web.rollout.alterations import Alteration, alterations_by_step
+from queueconf.web.rollout.alterations import Alteration, alterations_by_step, have_same_keys
 from queueconf.web.rollout.deployed import carried_after, deployed_revision
 from queueconf.web.rollout.plans import plan_between
-from queueconf.web.rollout.start import Start, chosen_start, usual_start
+from queueconf.web.rollout.start import Start, chosen_start, earlier_start, usual_start
 from queueconf.web.workbench.scope import Scope
 
 BACK = "back"
+REVISIONS_SEARCHED = 10
 
 
 class ShownStep(NamedTuple):
@@ -73,14 +76,48 @@ class Rollout:
         self.revision = scope.change.revision if scope.change else scope.revision
         self.deployed = deployed_revision(scope.cluster)
         self.is_chosen = bool(here["from"] or here["file"])
-        self.start = start = chosen_start(scope, here) if self.is_chosen else usual_start(scope, self.deployed)
+        self.is_deployed = self.revision is not None and self.revision == self.deployed
+        self._scope = scope
+
+        start = chosen_start(scope, here) if self.is_chosen else usual_start(scope, self.deployed)
+        # Once a revision is deployed nothing is left of the way there, but the way back still has an end.
+        self.origin = earlier_start(self.deployed) if self.deployed and self.is_over else start
+        self.start = start = self.origin if here["way"] == BACK else start
         self.way = Way(scope, start, here["way"], whole_number(here["after"])) if start else None
-        self.way_back = Way(scope, start, BACK) if start and here["way"] != BACK else None
+        self.way_back = Way(scope, self.origin, BACK) if self.origin and here["way"] != BACK else None
         reached = self.revision or scope.revision
         self.undoes_later = bool(start and start.revision and start.revision.number > reached.number)
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_deployed and not self.is_chosen
+
+    @property
+    def destination(self) -> Revision | None:
+        """Where the steps on the screen lead, if that is a revision."""
+        if self.here["way"] != BACK:
+            return self.revision
+        return self.start.revision if self.start else None
+
+    @cached_property
+    def carried(self) -> Carried | None:
+        if not (self.start and self.start.revision and self.way) or self.way.is_back:
+            return None
+        scope = self._scope
         last = scope.change.base.number if scope.change else scope.revision.number - 1
-        self.carried = carried_after(start.revision, last) if start and start.revision else None
-        self._cluster = scope.cluster
+        return carried_after(self.start.revision, last, self.way.plan)
+
+    @cached_property
+    def to_mark(self) -> Revision | None:
+        """The revision that the live file shows the cluster to run, where the mark says otherwise."""
+        if not (self.start and self.start.file):
+            return None
+        running = self.start.content
+        if self.deployed and have_same_keys(running, self.deployed.content):
+            return None
+        recent = self._scope.cluster.revisions.order_by("-number")[:REVISIONS_SEARCHED]
+        candidates = [self.revision, *recent] if self.revision else recent
+        return next((each for each in candidates if have_same_keys(running, each.content)), None)
 
     @property
     def ends(self) -> str:
@@ -98,5 +135,5 @@ class Rollout:
     @property
     def can_be_applied(self) -> bool:
         """Whether the cluster took changes through its API when it was last read."""
-        connection = Connection.of(self._cluster)
+        connection = Connection.of(self._scope.cluster)
         return bool(connection and connection.reading and connection.reading.keys is not None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from queueconf.web.addresses import Location, whole_number
 from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Revision
+from queueconf.web.rollout.deployed import deployed_before
 from queueconf.web.rollout.models import LiveFile
 from queueconf.web.workbench.scope import Scope
 
@@ -43,6 +44,18 @@ def usual_start(scope: Scope, deployed: Revision | None) -> Start | None:
     """None for the first revision, while none is marked as deployed."""
     if deployed:
         return Start(deployed.content, deployed)
-    number = scope.revision.number
-    before = scope.revision if scope.change else scope.cluster.revisions.filter(number=number - 1).first()
+    if scope.change:
+        return Start(scope.revision.content, scope.revision, assumed=True)
+    return _revision_before(scope.revision)
+
+
+def earlier_start(deployed: Revision) -> Start | None:
+    """What the cluster ran before the deployed revision."""
+    if previous := deployed_before(deployed):
+        return Start(previous.content, previous)
+    return _revision_before(deployed)
+
+
+def _revision_before(revision: Revision) -> Start | None:
+    before = revision.cluster.revisions.filter(number=revision.number - 1).first()
     return Start(before.content, before, assumed=True) if before else None

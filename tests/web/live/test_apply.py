@@ -185,7 +185,7 @@ def test_the_page_says_what_is_missing(cast, standin, target, admin):
     Connection.objects.update(read_at=timezone.now() - FRESH)
     assert "read it again first" in says()
     pulled(cast)
-    clear_deployed(cast.cluster_admin, cast.cluster)
+    clear_deployed(cast.cluster_admin, cast.cluster, seen=1)
     assert "No revision is marked as deployed" in says()
 
 
@@ -215,3 +215,23 @@ def test_a_restore_pauses_it_until_an_admin_resumes(cast, standin, draining):
     assert (afresh(draining).state, afresh(draining).remark) == ("paused", restoring.NOT_APPLIED)
     standin.applications.clear()
     assert worked_on(applying.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
+
+
+def test_the_mark_stays_until_it_is_over(cast, target, draining, admin):
+    page = press(admin, admin.get("/clusters/alpha/latest/rollout/"), "Mark revision 2 as deployed")
+    assert "Apply 1 is not over" in text_of(page)
+    with pytest.raises(Refused, match="Apply 1 is not over"):
+        clear_deployed(cast.cluster_admin, cast.cluster, seen=1)
+    assert deployed_revision(cast.cluster).number == 1
+    applying.stop(cast.cluster_admin, cast.cluster, 1)
+    mark_deployed(cast.cluster_admin, target)
+
+
+@pytest.mark.parametrize(
+    ("query", "number"), [({}, 2), ({"way": "back"}, 1), ({"way": "back", "after": "1"}, 1)], ids=str
+)
+def test_a_rollout_page_applies_the_revision_that_its_steps_lead_to(cast, target, admin, query, number):
+    pulled(cast)
+    page = admin.get("/clusters/alpha/latest/rollout/", query)
+    assert text_of(page).count("Apply revision") == 1
+    assert text_of(press(admin, page, f"Apply revision {number}…"), "//h1").startswith(f"Apply revision {number}:")

@@ -106,7 +106,7 @@ def test_the_commands_statuses(cast, standin, drift):
     )
     for arguments in (["nowhere"], ["--adopt", "nobody"], ["--adopt", "viewer1"]):
         assert drift(*arguments).exit_code == 2
-    clear_deployed(cast.cluster_admin, cast.cluster)
+    clear_deployed(cast.cluster_admin, cast.cluster, seen=1)
     assert (drift().exit_code, drift().stderr) == (2, "alpha: No revision is marked as deployed.\n")
 
 

@@ -121,9 +121,9 @@ def test_a_revision_that_does_not_exist_gives_no_plan(viewer, removal):
 
 def test_an_admin_marks_the_revision_once_it_is_rolled_out(cast, viewer):
     revision = cast.published().revision
-    assert "Mark as deployed" not in viewer.get(LATEST).text
+    assert "as deployed</button>" not in viewer.get(LATEST).text
     admin = client_of(cast.cluster_admin)
-    press(admin, admin.get(LATEST), "Mark as deployed")
+    press(admin, admin.get(LATEST), "Mark revision 2 as deployed")
     assert deployed_revision(cast.cluster) == revision
 
 

@@ -26,7 +26,7 @@ def download(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
     if "step" not in request.GET:
         if not way.plan.steps:
             raise Http404
-        carried = rollout.carried.in_words if rollout.carried and not way.is_back else ""
+        carried = rollout.carried.in_words if rollout.carried else ""
         heading = f"{capfirst(rollout.ends)}. {carried}".rstrip()
         members = bundle.rollout_members(scope.content.scheduler, way.plan, mark + folder, heading)
         return attachment(f"{mark}{name}-{str(rollout.target).replace(' ', '-')}-{folder}.zip", bundle.pack(members))

@@ -4,23 +4,26 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from queueconf.web.addresses import next_page
+from queueconf.web.addresses import next_page, whole_number
 from queueconf.web.clusters.access import Visit
 from queueconf.web.clusters.models import Role
+from queueconf.web.refusals import refusal_as_message
 from queueconf.web.rollout import deployed
 
 
 @require_POST
 def mark_deployed(request: HttpRequest, name: str, number: int) -> HttpResponse:
     visit = Visit(request, name, Role.ADMIN)
-    deployed.mark_deployed(visit.user, get_object_or_404(visit.cluster.revisions, number=number))
-    messages.success(request, f"Revision {number} is marked as deployed. Rollout plans now start from it.")
+    with refusal_as_message(request):
+        deployed.mark_deployed(visit.user, get_object_or_404(visit.cluster.revisions, number=number))
+        messages.success(request, f"Revision {number} is marked as deployed. Rollout plans now start from it.")
     return redirect(next_page(request, reverse("history", args=[name])))
 
 
 @require_POST
 def clear_deployed(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name, Role.ADMIN)
-    deployed.clear_deployed(visit.user, visit.cluster)
-    messages.success(request, "No revision is marked as deployed.")
+    with refusal_as_message(request):
+        deployed.clear_deployed(visit.user, visit.cluster, seen=whole_number(request.POST.get("seen", "")))
+        messages.success(request, "No revision is marked as deployed.")
     return redirect(next_page(request, reverse("history", args=[name])))
