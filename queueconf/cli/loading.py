@@ -102,6 +102,15 @@ def import_with_notes(files: list[InputFile], **options: Any) -> Spec:
     return spec
 
 
+def _site_files(path: Path) -> list[InputFile]:
+    if not path.is_dir():
+        return [read_file(path)]
+    scheduler = require(DEFAULT_SCHEDULER, HasSite)
+    if not (files := scheduler.site_files_among(read_files(path))):
+        raise InputError(f"The folder holds no {scheduler.site_file}.", file=str(path))
+    return files
+
+
 def _base(over: str) -> Spec:
     if over == "stock":
         return require(DEFAULT_SCHEDULER, TakesFragments).stock()
@@ -131,7 +140,12 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         help="A partition's total, such as memory-mb=32768,vcores=32,gpu=ID1,gpu=ID2. Repeat it for each label.",
     )
     @click.option("--scheduler-version", metavar="VERSION", help="The version that the cluster runs, such as 3.4.")
-    @click.option("--site", type=EXISTING, help="The cluster's yarn-site.xml.")
+    @click.option(
+        "--site",
+        type=EXISTING,
+        multiple=True,
+        help="The cluster's yarn-site.xml, resource-types.xml or core-site.xml, or their folder. Repeat it for each.",
+    )
     @click.option("--live", type=EXISTING, metavar="REPLY", help="A saved reply of /ws/v1/cluster/scheduler.")
     @click.option(
         "--usage", type=EXISTING, metavar="REPLY", help="A saved reply of Mesos's /slaves or /roles, or a folder."
@@ -142,7 +156,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         file: Path,
         nodes: tuple[str, ...],
         scheduler_version: str | None,
-        site: Path | None,
+        site: tuple[Path, ...],
         live: Path | None,
         usage: Path | None,
         over: str | None,
@@ -151,7 +165,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         collect_less_often()
         read = functools.partial(
             import_with_notes,
-            site=read_file(site) if site else None,
+            site=[file for path in site for file in _site_files(path)],
             live=read_file(live) if live else None,
             usage=read_files(usage) if usage else (),
             nodes=[node_group(text, "--nodes") for text in nodes],

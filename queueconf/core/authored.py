@@ -188,4 +188,7 @@ def _site_in_words(site: Site | None) -> str | None:
     if site is None:
         return None
     supplied = "supplied" if site.whole else "supplied in part"
-    return f"{supplied}, with final {', '.join(site.final)}" if site.final else supplied
+    finals = [f"with final {', '.join(site.final)}"] if site.final else []
+    sources = [f"{key} from {file}" for key, file in site.sources.items()]
+    others = [f"{key} also {text} in {file}" for key, texts in site.shadowed.items() for file, text in texts.items()]
+    return ", ".join([supplied, *finals, *sources, *others])

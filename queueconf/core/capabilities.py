@@ -63,7 +63,11 @@ class HasSite(Protocol):
 
     site_file: str
 
-    def read_site(self, file: InputFile, spec: Spec) -> Site: ...
+    def read_site(self, files: Sequence[InputFile], spec: Spec) -> Site:
+        """The spec's site, with what these files say in place of what their earlier versions said."""
+
+    def site_files_among(self, files: Sequence[InputFile]) -> list[InputFile]:
+        """Those of a configuration folder's files that the site is read from."""
 
 
 @runtime_checkable

@@ -8,7 +8,7 @@ from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
 from queueconf.core.provenance import Resolved, Source, plain
 from queueconf.core.scheduler import Queue, Tree, Values
-from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.spec import Address, Section, Site, Spec
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ def differences(old: Spec, new: Spec) -> Iterator[Difference]:
                 yield Difference(Address(section=section, queue=queue, name=name), before.get(name), after.get(name))
 
 
+def _without_values(site: Site | None) -> Site | None:
+    return site.model_copy(update={"set": {}}) if site else None
+
+
 def edits_between(old: Spec, new: Spec) -> list[Edit]:
     """The edits that give `old` the content of `new`. It keeps its own files, which export then patches."""
     found: list[Edit] = []
@@ -49,7 +53,7 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
         found.append(edits.SetVersion(version=new.version))
     if old.nodes != new.nodes:
         found.append(edits.SetNodes(nodes=new.nodes))
-    whole_site = (old.site and (old.site.final, old.site.whole)) != (new.site and (new.site.final, new.site.whole))
+    whole_site = _without_values(old.site) != _without_values(new.site)
     if whole_site:
         found.append(edits.SetSite(site=new.site))
     reshaping = list(_reshaping(old, new))

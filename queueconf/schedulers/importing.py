@@ -31,7 +31,7 @@ _STARTS_A_SPEC = re.compile(rb"""^(\xef\xbb\xbf)?["']?(format|scheduler)["']? *:
 def import_spec(
     files: Sequence[InputFile],
     *,
-    site: InputFile | None = None,
+    site: Sequence[InputFile] = (),
     nodes: Sequence[NodeGroup] = (),
     version: str | None = None,
     over: Spec | None = None,
@@ -141,7 +141,7 @@ def stored_spec(files: Sequence[InputFile]) -> Spec | None:
     if isinstance(scheduler, HasShorthand):
         spec = scheduler.spec_in_full(spec)
     # An unpacked bundle holds both forms, and either may have been edited since.
-    exported = scheduler.write(spec) if len(files) > 1 else {}
+    exported = scheduler.write(spec) if len(files) > 1 and not bundle.is_unedited(files) else {}
     for file in files:
         if exported.get(file.name, file.data) != file.data:
             raise InputError(f"{file.name} is not what {name} exports. Bring the one that you mean, without the other.")

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from queueconf.core import bundle
 from queueconf.core.capabilities import HasSite, TakesFragments, TakesUpdates
+from queueconf.core.compose import Composition
 from queueconf.core.edits import Edit
+from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.reconcile import Reconciled, with_content_of, with_keys_of
 from queueconf.core.retracing import content_edits
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
+from queueconf.core.spec import Section, Site, Spec
 from queueconf.schedulers.importing import has_queues, refuse_foreign, stored_spec
 from queueconf.schedulers.registry import scheduler_for
 
@@ -46,18 +48,24 @@ def _from_native(files: Sequence[InputFile], base: Spec) -> Reconciled:
             f"This defines no {scheduler.noun}s, so it would remove them all."
             + advice * isinstance(scheduler, TakesFragments)
         )
-    whole_site = len(every) > 1 and any(file.name in _site_files(scheduler) for file in files)
-    spec, notes = with_keys_of(scheduler, base, read, whole_site=whole_site)
+    if base.site and isinstance(scheduler, TakesFragments) and (read.site or _site_files(scheduler, files)):
+        # Each of the site's files replaces only its own keys.
+        values = Composition(base).plain.values_in(Section.SITE)
+        site = base.site.model_copy(update={"set": {key: literal(text) for key, text in values.items()}})
+        laid = scheduler.lay_over(read.model_copy(update={"site": site}), every)
+        read = read.model_copy(update={"site": laid.site or Site()})
+    spec, notes = with_keys_of(scheduler, base, read, whole_site=True)
     return Reconciled(spec, notes + scheduler.notices(every, read))
 
 
 def _completed(files: Sequence[InputFile], base: Spec) -> list[InputFile]:
     """With the base's own version of each file that they name and do not bring. Any one of several may be edited."""
     scheduler, given = scheduler_for(base), {file.name for file in files}
-    if not scheduler.main_file or (len(base.files) < 2 and given != _site_files(scheduler)):
+    of_site = _site_files(scheduler, files)
+    if not scheduler.main_file or (len(base.files) < 2 and given != of_site):
         return list(files)
     main, *others = (InputFile(name, data) for name, data in scheduler.write(base).items())
-    found = [*files, main] if given <= {*_site_files(scheduler), *(file.name for file in others)} else list(files)
+    found = [*files, main] if given <= {*of_site, *(file.name for file in others)} else list(files)
     waiting = [file for file in others if file.name not in given]
     while named := [each for each in waiting if any(each.name.encode() in file.data for file in found)]:
         found += named
@@ -65,5 +73,5 @@ def _completed(files: Sequence[InputFile], base: Spec) -> list[InputFile]:
     return found
 
 
-def _site_files(scheduler: Scheduler) -> set[str]:
-    return {scheduler.site_file} if isinstance(scheduler, HasSite) else set()
+def _site_files(scheduler: Scheduler, files: Sequence[InputFile]) -> set[str]:
+    return {file.name for file in scheduler.site_files_among(files)} if isinstance(scheduler, HasSite) else set()

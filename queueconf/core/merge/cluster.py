@@ -62,6 +62,8 @@ def _site(referee: Referee, histories: Three[History]) -> Site | None:
         set=_keys(referee, histories.map(lambda history: history.spec), Section.SITE),
         final=referee.pick(["final"], f"the final keys of {wording.SITE}", finals, ", ".join),
         whole=referee.pick(["whole"], wording.SITE, sites.map(lambda site: bool(site and site.whole)), str),
+        sources=referee.pick(["sources"], wording.SITE, sites.map(lambda site: site.sources if site else {}), str),
+        shadowed=referee.pick(["shadowed"], wording.SITE, sites.map(lambda site: site.shadowed if site else {}), str),
     )
 
 

@@ -7,6 +7,7 @@ from queueconf.schedulers.yarn import java
 
 PREFIX = "yarn.scheduler.capacity."
 HADOOP_1_PREFIX = "mapred.capacity-scheduler."
+RESOURCE_TYPES = "yarn.resource-types"
 ROOT = "root"
 LABELS = "accessible-node-labels"
 V1 = "auto-create-child-queue."
@@ -15,6 +16,10 @@ V2 = "auto-queue-creation-v2."
 
 MAIN_FILE = "capacity-scheduler.xml"
 SITE_FILE = "yarn-site.xml"
+CORE_FILE = "core-site.xml"
+RESOURCE_TYPES_FILE = "resource-types.xml"
+# In the order that Hadoop first loads them.
+SITE_FILES = (CORE_FILE, SITE_FILE, RESOURCE_TYPES_FILE)
 
 
 def queue_key(path: str, name: str) -> str:

@@ -58,8 +58,11 @@ class Yarn:
     def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
         return notices.notices(files, spec)
 
-    def read_site(self, file: InputFile, spec: Spec) -> Site:
-        return site.read_site(file, spec)
+    def read_site(self, files: Sequence[InputFile], spec: Spec) -> Site:
+        return site.read_site(files, spec)
+
+    def site_files_among(self, files: Sequence[InputFile]) -> list[InputFile]:
+        return site.site_files_among(files)
 
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
         return live.read_live(file)

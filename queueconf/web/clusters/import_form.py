@@ -13,6 +13,11 @@ from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, schedul
 from queueconf.web.clusters.node_forms import node_groups_form
 from queueconf.web.forms import PASTED, PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
 
+SITE_HELP = (
+    "With resource-types.xml and core-site.xml, if the cluster has them. "
+    "Only the keys that matter to the scheduler are kept, and no passwords."
+)
+
 
 class NamedForm(forms.Form):
     name = forms.SlugField(
@@ -49,10 +54,10 @@ class ImportForm(NamedForm):
     over_stock = forms.BooleanField(
         label=f"It is a fragment: lay it over {DEFAULT_SCHEDULER.title}'s stock configuration", required=False
     )
-    site = UploadField(
+    site = UploadsField(
         label=require(DEFAULT_SCHEDULER, HasSite).site_file,
         required=False,
-        help_text="Only the keys that matter to the scheduler are kept. Passwords and all else are dropped.",
+        help_text=SITE_HELP,
     )
     live = UploadField(
         label=f"Saved reply of {require(DEFAULT_SCHEDULER, Refreshes).live_source}",

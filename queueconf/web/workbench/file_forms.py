@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
@@ -11,6 +12,7 @@ from queueconf.core.edits import Edit, SetLive, SetSite, SetUsage
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.content import Content
+from queueconf.web.clusters.import_form import SITE_HELP
 from queueconf.web.forms import PASTED, PastedField, UploadField, UploadsField, uploaded_or_pasted
 from queueconf.web.workbench.forms import EditForm
 from queueconf.web.workbench.scope import Scope
@@ -19,9 +21,12 @@ from queueconf.web.workbench.scope import Scope
 class SiteForm(EditForm):
     prefix = "site"
 
-    file = UploadField(
-        help_text="Only the keys that matter to the scheduler are kept. They replace those given before."
-    )
+    file = UploadsField(label="Files", help_text=f"{SITE_HELP} Each file replaces its own earlier version.")
+
+    def clean_file(self) -> list[InputFile]:
+        if not self.cleaned_data["file"]:
+            raise forms.ValidationError("Choose a file.")
+        return list(self.cleaned_data["file"])
 
     def edits(self, content: Content) -> list[Edit]:
         return [SetSite(site=require(content.scheduler, HasSite).read_site(self.cleaned_data["file"], content.spec))]

@@ -60,7 +60,9 @@ CHANGES = {
         *((each, BASE.layers[1]) for each in variants(BASE.layers[0], name="z", values={"v": "null"})),
     ],
     "presets": [{}, {"p": {}}, {"p": {"k": "w"}}, BASE.presets | {"q": {}}],
-    "site": variants(BASE.site, set={"k": "v"}, final=("k",)),
+    "site": variants(
+        BASE.site, set={"k": "v"}, final=("k",), whole=True, sources={"k": "a.xml"}, shadowed={"k": {"a.xml": "w"}}
+    ),
     "settings": [{}, {"a": "2"}],
     "other": [{"k": "v"}],
     "queues": [
@@ -88,6 +90,7 @@ CHANGES = {
             capacity={},
             holdings=(),
             tells_reserved_use=False,
+            has_shared_volumes=True,
             reported=(Reported(path="a"),),
         ),
     ],

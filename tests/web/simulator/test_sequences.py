@@ -23,7 +23,7 @@ def trace(page):
 
 def test_a_new_queue_shrinks_its_siblings_and_they_grow_again_when_it_expires(cast, editor):
     site = InputFile("yarn-site.xml", site_xml({MONITOR + "enable": "true", MONITOR + "policies": DELETION}).encode())
-    cast.draft([SetSite(site=YARN.read_site(site, cast.latest.content.spec))])
+    cast.draft([SetSite(site=YARN.read_site([site], cast.latest.content.spec))])
     page = submitted(editor, DRAFT, "u1", "u2")
     assert "root.users.u1 falls from 307.2 GiB to 153.6 GiB guaranteed · 30% to 15%" in trace(page)
     assert "root.users.u2: 15%" in parsed(page).xpath("//*[@id='chart']//title/text()")

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from queueconf.core.expressions import literal
 from queueconf.core.secrecy import suggests_secret
-from queueconf.core.spec import Site
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
@@ -56,14 +54,7 @@ def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
     return used
 
 
-def site_from(
-    values: Mapping[str, str], finals: Collection[str], scheduler_texts: Iterable[str], *, whole: bool = False
-) -> Site:
-    """Keeps the keys that matter, and those that their values or the scheduler's use as ${variables}."""
-    wanted = {key for key in (*values, *finals) if matters(key)}
-    wanted |= variables_used([*scheduler_texts, *(values.get(key, "") for key in wanted)], values)
-    return Site(
-        set={key: literal(text) for key, text in values.items() if key in wanted},
-        final=tuple(key for key in finals if key in wanted),
-        whole=whole,
-    )
+def site_file_named(label: str) -> str | None:
+    """Which of the site's files a name stands for, such as that of a copy: core-site (1).xml."""
+    plain = re.sub(r"[\W_]", "", label.lower())
+    return next((name for name in keys.SITE_FILES if name.removesuffix(".xml").replace("-", "") in plain), None)

@@ -4,17 +4,17 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from queueconf.core.inputs import InputError
-from queueconf.core.spec import Site
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.search import ROOT_QUEUES, Group, Target
+from queueconf.schedulers.yarn.files.site_order import SitePart
 
 
 class Extracted(NamedTuple):
     values: dict[str, str]
     # Keys given with no value. The vendors write those as an empty <value>, which defines nothing.
     emptied: frozenset[str]
-    site: Site | None
+    site: list[SitePart]
 
 
 def extract(groups: Sequence[Group], file: str) -> Extracted:
@@ -35,37 +35,32 @@ def extract(groups: Sequence[Group], file: str) -> Extracted:
     # Only the scheduler's file is exported, so the variables that were defined in it must stay in it.
     used = daemons.variables_used(values.values(), beside)
     values |= {key: text for key, text in beside.items() if key in used}
-    of_site = daemons.site_from({key: text for key, text in beside.items() if key not in own}, (), ()).set
-    site = site_in(groups, list(values.values()), file, taken=holders, moved=used - of_site.keys())
-    return Extracted(values, frozenset(own.keys() - values.keys()), site if site.set or site.final else None)
+    of_site = {key: text for key, text in beside.items() if key not in own and daemons.matters(key)}
+    moved = used - of_site.keys() - daemons.variables_used(of_site.values(), beside)
+    site = site_parts(groups, file, taken=holders, moved=moved)
+    return Extracted(values, frozenset(own.keys() - values.keys()), site)
 
 
-def site_in(
-    groups: Sequence[Group],
-    scheduler_texts: Sequence[str],
-    file: str,
-    taken: Sequence[Group] = (),
-    moved: Collection[str] = (),
-) -> Site:
+def site_parts(
+    groups: Sequence[Group], file: str, taken: Sequence[Group] = (), moved: Collection[str] = ()
+) -> list[SitePart]:
     """In the `taken` groups, the scheduler's own keys and the variables that `moved` with them are not the site's."""
-    values: dict[str, str] = {}
-    first_in: dict[str, Group] = {}
-    finals: list[str] = []
+    parts = []
+    first: dict[tuple[str, str], tuple[str, Group]] = {}
     taken_ids = set(map(id, taken))
     for group in groups:
-        if group.target is Target.ELSEWHERE:
-            continue
+        name = keys.SITE_FILE
         skipped = {*filter(_is_own, group.values), *moved} if id(group) in taken_ids else set()
-        finals += [key for key in group.finals if key not in skipped]
         texts = {key: text for key, text in group.values.items() if isinstance(text, str)}
-        for key, text in (texts | _texts(group, daemons.matters, file)).items():
-            if key in skipped or not text:
-                continue
-            if values.setdefault(key, text) != text and daemons.matters(key):
-                cause = f"{key} differs under {_place(first_in[key])} and under {_place(group)}. Remove one of them."
+        texts |= _texts(group, daemons.matters, file)
+        values = {key: text for key, text in texts.items() if text and key not in skipped}
+        for key in filter(daemons.matters, values):
+            text, earlier = first.setdefault((name, key), (values[key], group))
+            if text != values[key]:
+                cause = f"{key} differs under {_place(earlier)} and under {_place(group)}. Remove one of them."
                 raise InputError(cause, file=file)
-            first_in.setdefault(key, group)
-    return daemons.site_from(values, dict.fromkeys(finals), scheduler_texts)
+        parts.append(SitePart(name, values, tuple(key for key in group.finals if key not in skipped), group.whole))
+    return parts
 
 
 def _is_own(key: str) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Container, Mapping, Sequence
 
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError, InputFile, check_value
-from queueconf.core.spec import NativeFile, QueueSpec, Section, Site, Spec
+from queueconf.core.spec import NativeFile, QueueSpec, Section, Spec
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import limits, site, source, write, xmlfile
+from queueconf.schedulers.yarn.files import limits, site, site_order, source, write, xmlfile
 from queueconf.schedulers.yarn.files.definitions import definitions_in
+from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.rules import file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -15,7 +16,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 def read(files: Sequence[InputFile], version: str) -> Spec:
     named = source.by_name(files)
     found = source.find_source(named)
-    spec = spec_from(found.values, version).model_copy(update={"files": found.files, "site": found.site})
+    spec = spec_from(found.values, version).model_copy(update={"files": found.files})
     return _with_companions(spec, found, named)
 
 
@@ -23,7 +24,7 @@ def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
     """Keeps the base's files, so that an export changes only the lines of the fragment's keys."""
     named = source.by_name(files)
     found = source.find_source(named)
-    if missing := definitions_in(found.files).missing:
+    if found.files != base.files and (missing := definitions_in(found.files).missing):
         raise InputError(f"This includes {missing[0].href}. Bring that file too.", file=found.name)
     values = {key: text for key, text in keys.native_values(base).items() if key not in found.emptied}
     merged = spec_from(values | found.values, base.version, authored=values.keys() - found.values.keys())
@@ -32,25 +33,19 @@ def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
         for path, queue in merged.queues.items()
     }
     update: dict[str, object] = {"settings": merged.settings, "other": merged.other, "queues": queues}
-    return _with_companions(base.model_copy(update=update | {"site": _merged(base.site, found.site)}), found, named)
+    return _with_companions(base.model_copy(update=update), found, named)
 
 
 def _with_companions(spec: Spec, found: source.Source, named: Mapping[str, InputFile]) -> Spec:
     """Of the other files only what the configuration reaches is kept: such a folder also holds passwords."""
     others = {name: file for name, file in named.items() if file.name != found.name}
-    if keys.SITE_FILE in others:
-        spec = spec.model_copy(update={"site": _merged(spec.site, site.site_among(others, spec))})
+    if parts := [*found.site, *site.parts_among(others)]:
+        spec = spec.model_copy(update={"site": site_order.updated(spec.site, parts, Config(spec).own.values())})
     if others and (name := file_name(YarnTree(spec))) in others and not xmlfile.is_xml(others[name]):
         rules = NativeFile.checked({"name": name, "text": others[name].text()}, file=name)
         kept = [file for file in spec.files or (write.BLANK,) if file.name != name]
         spec = spec.model_copy(update={"files": (*kept, rules)})
     return spec
-
-
-def _merged(under: Site | None, over: Site | None) -> Site | None:
-    if under is None or over is None:
-        return over or under
-    return under.overlaid(over)
 
 
 def spec_from(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:

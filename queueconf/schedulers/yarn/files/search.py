@@ -13,7 +13,7 @@ from queueconf.core import yamltext
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import NativeFile, Node
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, keyvalue
+from queueconf.schedulers.yarn.files import daemons, keyvalue, xmlfile
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 
 ROOT_QUEUES = keys.queue_key(keys.ROOT, "queues")
@@ -44,11 +44,15 @@ class Group:
     target: Target
     values: dict[str, Node] = field(default_factory=dict)
     finals: tuple[str, ...] = ()
+    # It has all the keys of its file, and not only someone's overrides.
+    whole: bool = False
 
 
 def groups_in(file: InputFile) -> list[Group]:
     search = _Search(file.name)
     text = file.text()
+    if xmlfile.is_bare_properties(file):
+        return [xml_group(text, file.name)]
     if keyvalue.is_key_value(text):
         return list(search.entries(keyvalue.entries(text, file.name), (), Target.UNKNOWN))
     documents = yamltext.load_all(_without_directives(text, file.name), repeated_keys=True)

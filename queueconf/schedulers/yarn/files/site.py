@@ -1,43 +1,71 @@
-"""Reads yarn-site.xml, or a document that holds its keys."""
+"""Reads yarn-site.xml and the files that Hadoop loads with it, or a document that holds their keys."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import Site, Spec
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, extract, foreign, search, xmlfile
-from queueconf.schedulers.yarn.files.definitions import definitions_in, with_includes
+from queueconf.schedulers.yarn.files import daemons, extract, foreign, search, site_order, source, xmlfile
+from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.search import Target
+from queueconf.schedulers.yarn.files.site_order import SitePart
 from queueconf.schedulers.yarn.resolve.config import Config
 
 
-def read_site(file: InputFile, spec: Spec) -> Site:
-    """For a file that was given as the site's, and so may be another by mistake."""
-    texts = list(Config(spec).own.values())
-    if not xmlfile.is_xml(file):
-        groups = [group for group in search.groups_in(file) if group.target in (Target.SITE, Target.UNKNOWN)]
-        if not groups:
-            raise InputError(f"This holds none of the keys of {keys.SITE_FILE}.", file=file.name)
-        names, site = [key for group in groups for key in group.values], extract.site_in(groups, texts, file.name)
+def read_site(files: Sequence[InputFile], spec: Spec) -> Site:
+    """For files that were given as the site's, and so may be others by mistake."""
+    named = source.by_name(files)
+    included = {name for file in named.values() for name in _included_by(file, named)}
+    parts = [part for name, file in named.items() if name not in included for part in _parts_in(file, named)]
+    if not parts:
+        raise InputError("These files only include one another.")
+    return site_order.updated(spec.site, parts, Config(spec).own.values()) or Site()
+
+
+def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
+    named = source.by_name(files)
+    own = [name for name in keys.SITE_FILES if name in named]
+    included = [each for name in own for each in _included_by(named[name], named)]
+    return [named[name] for name in dict.fromkeys(own + included)]
+
+
+def parts_among(named: Mapping[str, InputFile]) -> list[SitePart]:
+    """In a folder, Hadoop goes by the exact names."""
+    return [_xml_part(named[name], name, named) for name in keys.SITE_FILES if name in named]
+
+
+def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:
+    if len(named) == 1 or not xmlfile.is_xml(file) or xmlfile.is_bare_properties(file):
+        return []
+    return [each.name for each in with_includes(file, base_name(file.name), named)[1:]]
+
+
+def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]:
+    if xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
+        parts = [_xml_part(file, daemons.site_file_named(base_name(file.name)), named)]
     else:
-        values, finals = _xml_values(file, {})
-        names, site = list(values), daemons.site_from(values, finals, texts, whole=True)
-    if names and not site.set and not any(key.startswith("yarn.") for key in names):
+        groups = [group for group in search.groups_in(file) if group.target not in (Target.SCHEDULER, Target.ELSEWHERE)]
+        if not (parts := extract.site_parts(groups, file.name)):
+            raise InputError(f"This holds none of the keys of {keys.SITE_FILE}.", file=file.name)
+    names = [key for part in parts if part.file == keys.SITE_FILE for key in part.values]
+    is_named = base_name(file.name) == keys.SITE_FILE
+    if names and not is_named and not any(key.startswith("yarn.") for key in names):
         raise InputError(f"This is not {keys.SITE_FILE}: it sets no key that starts with “yarn.”.", file=file.name)
-    if search.ROOT_QUEUES in names and all(key.startswith(keys.PREFIX) for key in names):
+    if names and all(key.startswith(keys.PREFIX) for key in names) and (search.ROOT_QUEUES in names or not is_named):
         raise InputError(f"This holds the queues, so it is {keys.MAIN_FILE}, not {keys.SITE_FILE}.", file=file.name)
-    return site
+    return parts
 
 
-def site_among(by_name: Mapping[str, InputFile], spec: Spec) -> Site:
-    return daemons.site_from(*_xml_values(by_name[keys.SITE_FILE], by_name), Config(spec).own.values(), whole=True)
-
-
-def _xml_values(file: InputFile, by_name: Mapping[str, InputFile]) -> tuple[dict[str, str], list[str]]:
+def _xml_part(file: InputFile, name: str | None, named: Mapping[str, InputFile]) -> SitePart:
+    """`name` is Hadoop's for this file, if that is known."""
+    expected = name or keys.SITE_FILE
     if (root := foreign.root_of(file)) != "configuration":
-        raise InputError(f"The root element is <{root}>, where {keys.SITE_FILE} has <configuration>.", file=file.name)
-    found = definitions_in(with_includes(file, keys.SITE_FILE, by_name))
-    if found.missing:
+        raise InputError(f"The root element is <{root}>, where {expected} has <configuration>.", file=file.name)
+    found = definitions_in(with_includes(file, expected, named))
+    # What core-site.xml includes is most often a mount table, from another folder.
+    if found.missing and name != keys.CORE_FILE:
         cause = f"This includes {found.missing[0].href}. Bring that file too, in one folder or upload with the others."
         raise InputError(cause, file=file.name, line=found.missing[0].line)
-    return found.values(), list(found.finals)
+    if not name and found.by_key and all(key.startswith(keys.RESOURCE_TYPES) for key in found.by_key):
+        expected = keys.RESOURCE_TYPES_FILE
+    return SitePart(expected, found.values(), tuple(found.finals), whole=True)

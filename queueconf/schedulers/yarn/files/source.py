@@ -1,24 +1,22 @@
 """Picks, from the files given, the one that holds the queues, and reads its keys."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import NativeFile, Site
+from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons, foreign, search, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.extract import extract
-
-_BARE_PROPERTIES = re.compile(rb"(\xef\xbb\xbf)?(\s|<!--(?:(?!-->).)*+-->)*+<property[\s>]", re.S)
+from queueconf.schedulers.yarn.files.site_order import SitePart
 
 
 class Source(NamedTuple):
     name: str
     values: dict[str, str]
     emptied: frozenset[str] = frozenset()
-    site: Site | None = None
+    site: Sequence[SitePart] = ()
     # Empty unless the file is the scheduler's own XML, which is kept whole.
     files: tuple[NativeFile, ...] = ()
     # Why a whole XML file is not kept after all.
@@ -43,7 +41,7 @@ def find_source(named: Mapping[str, InputFile]) -> Source:
         try:
             sources.append(_read(file, named))
         except InputError as error:
-            if keys.PREFIX.encode() in file.data and base_name(file.name) != keys.SITE_FILE:
+            if keys.PREFIX.encode() in file.data and base_name(file.name) not in keys.SITE_FILES:
                 errors.append(error)
     included = {file.name for source in sources for file in source.files[1:]}
     sources = [source for source in sources if base_name(source.name) not in included]
@@ -60,14 +58,12 @@ def find_source(named: Mapping[str, InputFile]) -> Source:
 def _read(file: InputFile, named: Mapping[str, InputFile]) -> Source:
     if error := foreign.recognise(file):
         raise error
-    if _BARE_PROPERTIES.match(file.data):
-        return _extracted(file, [search.xml_group(file.text(), file.name)])
-    if xmlfile.is_xml(file):
+    if xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
         return _read_xml(file, named)
     try:
         groups = search.groups_in(file)
     except InputError:
-        if b"yarn" in file.data.replace(b"\0", b""):
+        if xmlfile.is_xml(file) or b"yarn" in file.data.replace(b"\0", b""):
             raise
         raise foreign.no_queues(file, ()) from None
     return _extracted(file, groups)
@@ -86,7 +82,8 @@ def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
             raise InputError(cause, file=file.name)
     if sign := daemons.daemon_sign(base_name(file.name), found.by_key):
         # Such as yarn-site.xml with the queues in it, or the ResourceManager's whole configuration from /conf.
-        group = search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals))
+        whole = daemons.site_file_named(base_name(file.name)) == keys.SITE_FILE
+        group = search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals), whole)
         return _extracted(file, [group])._replace(daemon_sign=sign)
     blank = not found.by_key and base_name(file.name) == keys.MAIN_FILE
     if not (blank or found.missing or any(key.startswith((keys.PREFIX, keys.HADOOP_1_PREFIX)) for key in found.by_key)):

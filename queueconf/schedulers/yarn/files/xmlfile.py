@@ -44,6 +44,11 @@ def is_xml(file: InputFile) -> bool:
     return bool(re.match(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\x00]*<", file.data))
 
 
+def is_bare_properties(file: InputFile) -> bool:
+    """<property> elements with nothing around them, as in a Cloudera safety valve."""
+    return bool(re.match(rb"(\xef\xbb\xbf)?(\s|<!--(?:(?!-->).)*+-->)*+<property[\s>]", file.data, re.S))
+
+
 def parse(file: InputFile) -> etree._Element:
     XML_PIECES.check(file.data, file.name)
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)

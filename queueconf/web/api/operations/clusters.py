@@ -50,17 +50,17 @@ def create_cluster(
     request: Call,
     form: Form[Import],
     files: File[list[UploadedFile]],
-    site: File[UploadedFile | None] = None,
+    site: File[list[UploadedFile] | None] = None,
     live: File[UploadedFile | None] = None,
 ) -> shapes.NewCluster:
     """Creates a cluster from files, as its revision 1.
 
-    The files tell the scheduler. site is the daemon's own configuration, and live a saved reply that lists the queues.
+    The files tell the scheduler. site is the daemon's own files, and live a saved reply that lists the queues.
     """
     given = [input_file(each) for each in files]
     spec = import_spec(
         given,
-        site=input_file(site) if site else None,
+        site=[input_file(each) for each in site or ()],
         live=input_file(live) if live else None,
         nodes=[node_group(text, "nodes") for text in form.nodes],
         version=form.version,

@@ -56,8 +56,8 @@ def file(content, name=MAIN_FILE):
     return InputFile(name, content if isinstance(content, bytes) else content.encode())
 
 
-def imported(content, name=MAIN_FILE, **options):
-    return import_spec([file(content, name)], **options)
+def imported(content, name=MAIN_FILE, site=None, **options):
+    return import_spec([file(content, name)], site=[site] if site else [], **options)
 
 
 def imported_folder(contents, **options):

@@ -105,6 +105,7 @@ def test_a_scheduler_reply_gives_its_live_queues(path):
 
 @pytest.mark.parametrize("path", files_where(lambda path: message_for(path) == EXPLAINED["yarn-site.xml"]))
 def test_a_file_of_site_keys_serves_as_the_site(path):
-    site = YARN.read_site(file(path.read_bytes()), YARN.stock())
+    site = YARN.read_site([file(path.read_bytes())], YARN.stock())
     assert site.set["yarn.resourcemanager.scheduler.class"].endswith(".CapacityScheduler")
-    assert len(site.set) == 5
+    assert sum(key.startswith("yarn.scheduler.capacity.") for key in site.set) == 2
+    assert not any(key.startswith(("yarn.nodemanager.", "yarn.log")) for key in site.set)

@@ -1,0 +1,87 @@
+"""Lays yarn-site.xml, core-site.xml and resource-types.xml over one another, as a starting ResourceManager does."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from queueconf.core.expressions import literal
+from queueconf.core.spec import Site
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files import daemons
+
+# Hadoop loads all three, and then the first two again. The last value wins, unless an earlier one is final.
+_LOADED = (*keys.SITE_FILES, keys.CORE_FILE, keys.SITE_FILE)
+
+
+@dataclass
+class SitePart:
+    """Keys of one of the three files. It may hold passwords."""
+
+    file: str
+    values: dict[str, str] = field(default_factory=dict)
+    finals: tuple[str, ...] = ()
+    # They are all of the file's keys, and not only someone's overrides.
+    whole: bool = False
+
+    def add(self, other: "SitePart") -> None:
+        self.values |= other.values
+        self.finals += other.finals
+
+
+def updated(site: Site | None, given: Sequence[SitePart], scheduler_texts: Iterable[str]) -> Site | None:
+    """A whole file replaces what `site` has from that file, and overrides go on top of it."""
+    parts = _parts_of(site or Site())
+    replaced = {part.file for part in given if part.whole}
+    parts |= {file: SitePart(file) for file in replaced}
+    kept = {key for part in parts.values() for key in (*part.values, *part.finals)}
+    for part in given:
+        values = {key: literal(text) for key, text in part.values.items()}
+        parts[part.file].add(SitePart(part.file, values, part.finals))
+    kept |= _needed(parts, scheduler_texts)
+    whole = keys.SITE_FILE in replaced or bool(site and site.whole)
+    return _combined(parts, kept, whole=whole) if kept or whole else None
+
+
+def _parts_of(site: Site) -> dict[str, SitePart]:
+    parts = {file: SitePart(file) for file in keys.SITE_FILES}
+
+    def part_for(file: str | None) -> SitePart:
+        return parts.get(file or "", parts[keys.SITE_FILE])
+
+    for key, text in site.set.items():
+        for file, other in site.shadowed.get(key, {}).items():
+            part_for(file).values[key] = other
+        part_for(site.sources.get(key)).values[key] = text
+    for key in site.final:
+        part_for(site.sources.get(key)).finals += (key,)
+    return parts
+
+
+def _needed(parts: Mapping[str, SitePart], scheduler_texts: Iterable[str]) -> set[str]:
+    """The keys that matter, and those that their values or the scheduler's use as ${variables}."""
+    # A refresh reads the files in another order, so every value of a key counts.
+    texts: dict[str, str] = {}
+    for part in parts.values():
+        texts |= {key: f"{texts.get(key, '')} {part.values.get(key, '')}" for key in (*part.values, *part.finals)}
+    needed = set(filter(daemons.matters, texts))
+    return needed | daemons.variables_used([*scheduler_texts, *(texts[key] for key in needed)], texts)
+
+
+def _combined(parts: Mapping[str, SitePart], kept: set[str], *, whole: bool) -> Site:
+    values: dict[str, str] = {}
+    sources: dict[str, str] = {}
+    finals: dict[str, None] = {}
+    for file in _LOADED:
+        for key, text in parts[file].values.items():
+            if key in kept and key not in finals:
+                values[key], sources[key] = text, file
+        for key in parts[file].finals:
+            if key in kept:
+                finals[key] = None
+                sources.setdefault(key, file)
+    shadowed: dict[str, dict[str, str]] = {}
+    for file, part in parts.items():
+        for key, text in part.values.items():
+            if key in values and file != sources[key]:
+                shadowed.setdefault(key, {})[file] = text
+    sources = {key: file for key, file in sources.items() if file != keys.SITE_FILE}
+    return Site(set=values, final=tuple(finals), whole=whole, sources=sources, shadowed=shadowed)
