@@ -1,6 +1,6 @@
 """What only some schedulers can do. A scheduler has a capability by having its members."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar, cast, runtime_checkable
 
 from queueconf.core.edits import Edit, prepare_all
@@ -93,6 +93,14 @@ class TakesUpdates(Protocol):
 
     def read_update(self, base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
         """What `read` would give if the files also held the rest of `base`, and what the user might not expect."""
+
+
+@runtime_checkable
+class NeedsResets(Protocol):
+    """It keeps whatever an export once gave it, until a later one resets that."""
+
+    def write_after(self, spec: Spec, earlier: Mapping[str, bytes]) -> dict[str, bytes]:
+        """What `write` gives, with resets for all that the files of an earlier export name and `spec` lacks."""
 
 
 @runtime_checkable

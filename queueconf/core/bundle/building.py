@@ -9,6 +9,7 @@ from queueconf.core import specfile
 from queueconf.core.bundle.archive import MANIFEST, SUMS, pack
 from queueconf.core.bundle.record import Carried, Record
 from queueconf.core.bundle.steps import placed, rollout_members
+from queueconf.core.capabilities import NeedsResets
 from queueconf.core.inputs import InputError
 from queueconf.core.rollout import Plan
 from queueconf.core.salt.state import state_members
@@ -35,8 +36,19 @@ class Enclosures:
     carried: Carried = field(default_factory=Carried)
 
 
-def build(scheduler: Scheduler, spec: Spec, record: Record, enclosures: Enclosures | None = None) -> bytes:
-    members = scheduler.write(spec)
+def build(
+    scheduler: Scheduler,
+    spec: Spec,
+    record: Record,
+    enclosures: Enclosures | None = None,
+    earlier: Mapping[str, bytes] | None = None,
+) -> bytes:
+    """`earlier` holds the native files of the configuration that this one follows."""
+    if earlier and isinstance(scheduler, NeedsResets):
+        native = scheduler.write_after(spec, earlier)
+    else:
+        native = scheduler.write(spec)
+    members = dict(native)
     own_names = {specfile.SPEC_FILE, UNAPPROVED, MANIFEST, SUMS, *((_REPORT, _FORWARD, _BACK) if enclosures else ())}
     if taken := sorted(members.keys() & own_names):
         raise InputError(f"A bundle has a {taken[0]} of its own. Give the configuration's file another name.")
@@ -95,10 +107,15 @@ def _rollout(enclosures: Enclosures) -> dict[str, object]:
 
 def _plan(plan: Plan, folder: str) -> dict[str, object]:
     steps = [
-        {"kind": step.kind, "queues": step.queues, "folder": f"{folder}/{place}" if step.spec or step.scripts else None}
+        {
+            "kind": step.kind,
+            "queues": step.queues,
+            "folder": f"{folder}/{place}" if step.spec or step.scripts else None,
+            "restart_standbys": bool(step.standbys),
+        }
         for place, step in placed(plan)
     ]
-    return {"restart": plan.restart or None, "impossible": plan.impossible or None, "steps": steps}
+    return {"restart": plan.restart or None, "impossible": plan.impossible or None, "hosts": plan.hosts, "steps": steps}
 
 
 def _sums(members: Mapping[str, bytes]) -> dict[str, str]:

@@ -23,7 +23,8 @@ def rollout_members(scheduler: Scheduler, plan: Plan, folder: str, heading: str 
         files = files_of(scheduler, step)
         payloads = {f"api/{name}": body for name, body in step.payloads}
         members |= {f"{folder}/{place}/{name}": data for name, data in (files | payloads).items()}
-        lines = [f"{number}. {step.kind.upper()}: {step.text}"]
+        aim, *how = step.text.split("\n")
+        lines = [f"{number}. {step.kind.upper()}: {aim}", *(f"   {line}" for line in how)]
         lines += [f"   Queue: {path}" for path in step.queues]
         lines += [f"   File: {place}/{name}" for name in files]
         if payloads:

@@ -9,6 +9,7 @@ from queueconf.core.impact.report import html_report
 from queueconf.core.impact.text import Text
 from queueconf.core.rollout import Plan, pieces
 from queueconf.schedulers.registry import SCHEDULERS
+from queueconf.schedulers.yarn.rollout.commands import RESTART
 from tests.core.impact.samples import BASE, YARN, impact_after
 from tests.schedulers.yarn.rollout.examples import EXAMPLES
 from tests.web.samples import setting
@@ -24,10 +25,10 @@ def plan():
 
 def test_markdown_and_the_report_set_each_command_as_code(plan):
     impact = impact_after(*REMOVAL)
-    assert f"and run: `{REFRESH}`" in "\n".join(Markdown().lines(impact, {"Rollout": plan}))
-    assert f"  Step 1, stop: {plan.steps[0].text}" in Text().lines(impact, {"Rollout": plan})
+    assert f": `{REFRESH}`" in "\n".join(Markdown().lines(impact, {"Rollout": plan}))
+    assert f"  Step 1, stop: {plan.steps[0].aim}" in "\n".join(Text().lines(impact, {"Rollout": plan}))
     page = lxml.html.fromstring(html_report(impact, title="", facts=[], plan=plan, way_back=Plan()))
-    assert page.xpath("//code[@class='command']/text()") == [REFRESH, STATUS, REFRESH]
+    assert page.xpath("//code[@class='command']/text()") == [REFRESH, RESTART, STATUS, REFRESH, RESTART]
 
 
 def test_no_command_is_left_in_the_prose():

@@ -1,28 +1,33 @@
-"""What the steps tell an operator to type."""
+"""What the steps tell an operator to type. Each command exits with an error unless it did its work."""
 
 import shlex
-from dataclasses import replace
 
-from queueconf.core.rollout import Step
 from queueconf.schedulers.yarn.rollout import payloads
 
 REFRESH = "yarn rmadmin -refreshQueues"
-REFRESH_PRIORITY = "; yarn rmadmin -refreshClusterMaxPriority"
-RESTART = "yarn --daemon stop resourcemanager; yarn --daemon start resourcemanager"
+REFRESH_PRIORITY = "yarn rmadmin -refreshClusterMaxPriority"
+SHOW_STATES = "yarn rmadmin -getAllServiceState"
 EMPTY_STORE = "yarn resourcemanager -format-conf-store"
 LIST_APPLICATIONS = "yarn application -list"
-PUT = (
-    f"curl -X PUT -H 'Content-Type: application/xml' --data-binary @{payloads.FILE} "
-    f'"http://RESOURCEMANAGER:8088{payloads.ENDPOINT}?user.name=$USER"'
-)
-_FIXED = (REFRESH, REFRESH + REFRESH_PRIORITY, PUT, PUT + REFRESH_PRIORITY, RESTART, EMPTY_STORE, LIST_APPLICATIONS)
+
+# Hadoop's stop succeeds where it finds no pid file, and its start succeeds before the daemon has read its files.
+_IS_UP = "yarn --daemon status resourcemanager"
+_STOP = f"{_IS_UP} && yarn --daemon stop resourcemanager"
+_START = f"yarn --daemon start resourcemanager && sleep 30 && {_IS_UP}"
+STOP = f"{_STOP} || {{ echo Not stopped >&2; false; }}"
+START = f"{_START} || {{ echo Not started >&2; false; }}"
+RESTART = f"{_STOP} && {_START} || {{ echo Not restarted >&2; false; }}"
+RESTART_EMPTIED = f"{_STOP} && {EMPTY_STORE} && {_START} || {{ echo Not restarted >&2; false; }}"
+
+
+def put(url: str) -> str:
+    """A standby redirects, and answers 200 too once it has given up on finding an active one. So the text decides."""
+    return (
+        f"curl -X PUT -sSL -H 'Content-Type: application/xml' --data-binary @{payloads.FILE} "
+        f'"{url or "http://RESOURCEMANAGER:8088"}{payloads.ENDPOINT}?user.name=$USER" '
+        "| awk '{ print } /^Configuration change successfully applied/ { ok = 1 } END { exit !ok }'"
+    )
 
 
 def status(path: str) -> str:
     return f"yarn queue -status {shlex.quote(path)}"
-
-
-def named_in(step: Step) -> Step:
-    """A step's command ends its text."""
-    found = tuple(each for each in (*_FIXED, *map(status, step.queues[:1])) if step.text.endswith(each))
-    return replace(step, commands=found, endpoint=f"PUT {payloads.ENDPOINT}" if step.payloads else "")

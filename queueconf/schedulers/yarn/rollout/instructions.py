@@ -1,25 +1,33 @@
-"""Adds to each step how to carry it out: the command, the other files that change, and the payload."""
+"""Adds to each step how to carry it out: on which ResourceManagers, with which commands, and with which payload."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from queueconf.core.rollout import Kind, Step
-from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import commands, payloads
+from queueconf.schedulers.yarn.resourcemanagers import LOCAL_STORES, RECOVERY, STORE, Deployment, deployment
+from queueconf.schedulers.yarn.rollout import commands, payloads, sites, standbys
 
-STORE = "yarn.scheduler.configuration.store.class"
 NO_PAYLOADS = "There are no payloads for the mutation API"
 STORE_ASSUMED = f"The payloads assume that the store holds just the old configuration. Compare GET {payloads.ENDPOINT}."
 _PRIORITY = "yarn.cluster.max-application-priority"
 
 
-def with_instructions(steps: Sequence[Step], running: YarnTree) -> tuple[tuple[Step, ...], list[str]]:
+class _Line(NamedTuple):
+    prose: str
+    command: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.prose}: {self.command}" if self.command else f"{self.prose}."
+
+
+def with_instructions(steps: Sequence[Step], old: YarnTree) -> tuple[tuple[Step, ...], list[str]]:
     """Also gives the notes on the payloads. Half a set of them would mislead, so there are all or none."""
-    trees = [running, *(YarnTree(step.spec) for step in steps if step.spec)]
+    trees = [old, *(YarnTree(step.spec) for step in steps if step.spec)]
     refreshes = list(pairwise(trees[:-1] if steps[-1].kind is Kind.RESTART else trees))
     differences = [payloads.difference(before.config.own, after.config.own) for before, after in refreshes]
     obstacle = next((why for changes in differences for why in payloads.obstacles(changes, *trees)), "")
@@ -29,14 +37,32 @@ def with_instructions(steps: Sequence[Step], running: YarnTree) -> tuple[tuple[S
             done.append(step)
             continue
         before, after = trees[number : number + 2]
-        bodies: tuple[tuple[str, bytes], ...] = ()
         if step.kind is not Kind.RESTART and not obstacle:
-            paths = {*before.spec.queues, *after.spec.queues}
-            bodies = ((payloads.FILE, payloads.body(differences[number], paths)),)
-        how = [*other_files(before, after), _command(step, before, after, has_payload=bool(bodies))]
-        done.append(replace(step, text=" ".join([step.text, *how]), aim=step.text, payloads=bodies))
+            body = payloads.body(differences[number], {*before.spec.queues, *after.spec.queues})
+            step = replace(step, endpoint=f"PUT {payloads.ENDPOINT}", payloads=((payloads.FILE, body),))
+        done.append(_instructed(step, before, after))
         number += 1
-    return tuple(done), list(_notes(running, obstacle, refreshes=bool(refreshes), last=steps[-1]))
+    if obstacle:
+        return tuple(done), [f"{NO_PAYLOADS}, since {obstacle}."]
+    return tuple(done), [STORE_ASSUMED] if refreshes and deployment(old.config).has_store else []
+
+
+def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
+    for_standbys = None
+    if step.kind is Kind.RESTART:
+        sides = deployment(before.config), deployment(after.config)
+        lines = [_applications(*sides), *_other_files(before, after), *_restart(*sides)]
+    else:
+        lines = [*_other_files(before, after), *_refresh(before, after, has_payload=bool(step.payloads))]
+        if for_standbys := _standbys(before, after):
+            lines.append(for_standbys)
+    return replace(
+        step,
+        text="\n".join([step.text, *map(str, lines)]),
+        commands=tuple(line.command for line in lines if line.command),
+        aim=step.text,
+        standbys=str(for_standbys or ""),
+    )
 
 
 def rules_file(tree: YarnTree) -> str | None:
@@ -44,42 +70,109 @@ def rules_file(tree: YarnTree) -> str | None:
 
 
 def other_files(before: YarnTree, after: YarnTree) -> Iterator[str]:
-    site = payloads.difference(before.config.site.set, after.config.site.set)
-    edits = [f"remove {key}" if text is None else f"set {key} to “{text}”" for key, text in site.items()]
-    old_finals, new_finals = before.config.site.final, after.config.site.final
-    edits += [f"make {key} final" for key in new_finals if key not in old_finals]
-    edits += [f"make {key} no longer final" for key in old_finals if key not in new_finals]
-    if edits:
-        yield f"First, in {keys.SITE_FILE}: {listing(edits, most=20)}."
-    if (text := rules_file(after)) is not None and (text, after.text(rules.JSON_FILE)) != (
-        rules_file(before),
-        before.text(rules.JSON_FILE),
+    return map(str, _other_files(before, after))
+
+
+def _other_files(before: YarnTree, after: YarnTree) -> Iterator[_Line]:
+    where = _on_each(deployment(before.config), deployment(after.config))
+    for file, edits in sites.edits(before.config, after.config):
+        yield _Line(f"First, in {file}{where}: {edits}")
+    text, path = rules_file(after), after.text(rules.JSON_FILE)
+    if text is not None and (text, path) != (rules_file(before), before.text(rules.JSON_FILE)):
+        yield _Line(f"First put the file of rules at {path}{where}")
+
+
+def _on_each(*sides: Deployment) -> str:
+    """To follow a verb. For a lone ResourceManager whose host is unknown, there is nothing to say."""
+    pairs = [side for side in sides if side.may_have_standbys]
+    names = ", ".join(dict.fromkeys(name for side in pairs or sides for name in side.names))
+    if not pairs:
+        return f" on {names}" if names else ""
+    return f" on every ResourceManager, that is {names}" if names else " on every ResourceManager"
+
+
+def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterator[_Line]:
+    cluster = deployment(before.config)
+    then = ""
+    if before.config.site.set.get(_PRIORITY) != after.config.site.set.get(_PRIORITY) or (
+        before.settings.site_value(_PRIORITY) != after.settings.site_value(_PRIORITY)
     ):
-        yield f"First put the file of rules at {after.text(rules.JSON_FILE)}."
+        then = f" && {commands.REFRESH_PRIORITY}"
+    if not cluster.has_store:
+        run = ", then run once" if cluster.may_have_standbys else " and run"
+        yield _Line(f"Put the file in place{_on_each(cluster)}{run}", commands.REFRESH + then)
+    elif not has_payload:
+        yield _Line("This cluster keeps its queues in a store: see the notes")
+    else:
+        url = next((each.url for each in cluster.members if each.url), "")
+        yield _Line("Run", commands.put(url) + then)
+        if cluster.store == "memory" and not cluster.may_have_standbys:
+            yield _Line(f"Put the file in place too{_on_each(cluster)}, since a restart goes back to it")
 
 
-def _command(step: Step, before: YarnTree, after: YarnTree, *, has_payload: bool) -> str:
-    if step.kind is Kind.RESTART:
-        if after.get(STORE) in ("file", "memory"):
-            return f"Put the file in place and run: {commands.RESTART}"
-        return (
-            "A start reads the file only into an empty store. Put it in place, stop every ResourceManager, "
-            f"and before you start them run: {commands.EMPTY_STORE}"
+def _standbys(before: YarnTree, after: YarnTree) -> _Line | None:
+    cluster = deployment(before.config)
+    if not cluster.may_have_standbys or not (cluster.store in LOCAL_STORES or standbys.falls_behind(before, after)):
+        return None
+    opening = "Before you go on," if cluster.has_standbys else "If the cluster has standby ResourceManagers,"
+    among = f" among {', '.join(cluster.names)}" if len(cluster.names) > 1 else ""
+    restart = f"restart each standby{among}"
+    if cluster.store in LOCAL_STORES:
+        return _Line(
+            f"{opening} put the file in place on every ResourceManager and {restart}, since each has a "
+            f"{cluster.store} store of its own. Leave the active one running",
+            commands.RESTART if cluster.store == "memory" else commands.RESTART_EMPTIED,
         )
-    priority = before.settings.site_value(_PRIORITY) != after.settings.site_value(_PRIORITY)
-    then = commands.REFRESH_PRIORITY if priority else ""
-    if before.get(STORE) == "file":
-        return f"Put the file in place and run: {commands.REFRESH}{then}"
-    return f"Run: {commands.PUT}{then}" if has_payload else "This cluster keeps its queues in a store: see the notes."
+    return _Line(
+        f"{opening} {restart}, or a failover may fail or undo this step. Leave the active one running", commands.RESTART
+    )
 
 
-def _notes(running: YarnTree, obstacle: str, *, refreshes: bool, last: Step) -> Iterator[str]:
-    if obstacle:
-        yield f"{NO_PAYLOADS}, since {obstacle}."
-    elif refreshes and running.get(STORE) != "file":
-        yield STORE_ASSUMED
-    if last.kind is Kind.RESTART and running.spec.site is None:
+def _applications(before: Deployment, after: Deployment) -> _Line:
+    """The ResourceManager that stops must have saved them, and the one that starts must look for them."""
+    recovers, keeps = {before.recovers, after.recovers}, {before.keeps_containers, after.keeps_containers}
+    if False in recovers:
+        loss = f"A restart ends every application, since {RECOVERY} is off"
+    elif None in recovers:
+        loss = f"A restart ends every application unless {RECOVERY} is on, which is not known"
+    elif False in keeps:
+        loss = "A restart makes every application start over, since work-preserving recovery is off"
+    else:
+        unless = ", unless work-preserving recovery was turned off" if None in keeps else ""
+        return _Line(f"Recovery is on, so running applications go on{unless}")
+    return _Line(
+        f"{loss}. Keep new jobs away, and wait until this lists none that you need", commands.LIST_APPLICATIONS
+    )
+
+
+def _restart(before: Deployment, after: Deployment) -> Iterator[_Line]:
+    where, has_several = _on_each(before, after), before.may_have_standbys or after.may_have_standbys
+    if after.store in ("zk", "fs"):
+        yield _Line(f"Put the file in place{where}, and there run", commands.STOP)
+        yield _Line("A start reads the file only into an empty store, so run once", commands.EMPTY_STORE)
+        yield _Line(f"Then run{where}", commands.START)
+    else:
+        command = commands.RESTART_EMPTIED if after.store == "leveldb" else commands.RESTART
+        order = ". Then run on each standby, and last on the active one" if has_several else " and run"
+        yield _Line(f"Put the file in place{where}{order}", command)
+    if after.has_standbys:
+        yield _Line("Check that one of them is active", commands.SHOW_STATES)
+
+
+def about_the_cluster(steps: Sequence[Step], old: YarnTree) -> Iterator[str]:
+    cluster = deployment(old.config)
+    if cluster.store is None:
         yield (
-            "The restart has no payload. Where the queues are kept in a store, a start ignores the file "
-            f"unless the store is emptied first, with: {commands.EMPTY_STORE}"
+            f"It is not known whether {STORE} names a store. If it does, YARN refuses -refreshQueues, and a start "
+            f"ignores the file: supply {keys.SITE_FILE} and plan again."
+        )
+    if not cluster.has_store and any(step.spec and step.kind is not Kind.RESTART for step in steps):
+        yield (
+            f"If YARN refuses a refresh, put the file from before that step back{_on_each(cluster)}. "
+            "The next restart or failover would read the refused one."
+        )
+    if cluster.has_standbys:
+        yield (
+            f"See which ResourceManager is active with {commands.SHOW_STATES}. If the queues were changed without a "
+            "plan since a standby last started, restart it before you begin."
         )

@@ -1,7 +1,9 @@
 """What a plan assumes, what it leaves as it is, and what could be done instead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from queueconf.core.rollout import Step
+from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.unknowns import twins
@@ -11,11 +13,14 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import payloads
+from queueconf.schedulers.yarn.resourcemanagers import Deployment, deployment
+from queueconf.schedulers.yarn.rollout import payloads, sites, standbys
 from queueconf.schedulers.yarn.rollout.route import Detours
+from queueconf.schedulers.yarn.simulate.running import after_refresh
 from queueconf.schedulers.yarn.warn.restart import NOTICEABLE
 
 FROM_SAVED_REPLY = "Dynamic queues are taken from the saved reply. If it is old, save a new one and plan again."
+NEVER_ACTIVE = "With HA, no ResourceManager would become active with the target, since that takes a refresh."
 _KNOWN = {key_for(name) for name in SCHEDULER_WIDE}
 # Keys that are known by their pattern, and that a refresh reads again.
 _KNOWN_ENDINGS = (".max-parallel-apps", ".maximum-allocation", ".minimum-allocation")
@@ -35,6 +40,32 @@ def assumed(running: YarnTree, target: YarnTree) -> Iterator[str]:
         yield f"The rules in {missing} were not supplied. YARN refuses any step in which they name a missing queue."
 
 
+def about_site(old: Spec, new: Spec) -> Iterator[str]:
+    if names := sites.taken_as_running(old, new):
+        yield (
+            f"Only the target comes with a whole {keys.SITE_FILE}, so the cluster is taken to run with it already: "
+            f"{listing(names, most=20)}. If you changed one of those, supply the old file too, and plan again."
+        )
+
+
+def failover_gaps(steps: Sequence[Step], old: YarnTree) -> Iterator[str]:
+    """Where even a standby that was brought along cannot take over, until its next restart."""
+    if not deployment(old.config).has_standbys:
+        return
+    loaded = old.spec
+    for number, step in enumerate(steps, 1):
+        if step.spec and step.standbys:
+            if refusal := standbys.failover_refusal(loaded, step.spec):
+                yield f"During step {number} a standby may be unable to take over, so do not pause there. {refusal}"
+            loaded = step.spec
+
+
+def if_there_are_standbys(target: YarnTree) -> Iterator[str]:
+    is_unknown = deployment(target.config).has_standbys is None
+    if is_unknown and (refusal := standbys.failover_refusal(target.spec, target.spec)):
+        yield f"Do not go ahead if the cluster has standbys. {NEVER_ACTIVE} {refusal}"
+
+
 def unmodelled(running: YarnTree, target: YarnTree) -> Iterator[str]:
     changes = payloads.difference(running.config.raw, target.config.raw)
     unknown = [
@@ -48,8 +79,8 @@ def unmodelled(running: YarnTree, target: YarnTree) -> Iterator[str]:
         yield f"Whether a refresh applies {listing(unknown)} is not modelled. It may take a restart."
 
 
-def alternatives(detours: Detours) -> Iterator[str]:
-    if anew := sorted(detours.anew):
+def alternatives(detours: Detours, cluster: Deployment) -> Iterator[str]:
+    if (anew := sorted(detours.anew)) and False not in (cluster.recovers, cluster.keeps_containers):
         yield (
             f"Making {listing(anew)} anew takes a drain. A restart with the new configuration is the alternative: "
             "with recovery on, the applications of a leaf that keeps its path run on."
@@ -63,13 +94,16 @@ def alternatives(detours: Detours) -> Iterator[str]:
 
 def left_over(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
     """What the refreshes leave in the ResourceManager that a restart would not."""
-    unweighted, reordered = [], []
+    unweighted, reordered, rounded = [], [], []
     for parent in (queue for queue in reached.walk() if queue.before and not queue.is_leaf and queue.child_names):
         old = running.find(parent.path)
         if reached.is_legacy and old and Style.WEIGHT in child_styles(old) and child_styles(parent) == {Style.PERCENT}:
             unweighted.append(parent.path)
-        if not reached.is_legacy and _shares_differ(parent, goal):
+        gap = 0 if reached.is_legacy else _widest_gap(parent, goal)
+        if gap > NOTICEABLE:
             reordered.append(parent.path)
+        elif gap and reached.spec.nodes:
+            rounded.append(parent)
     if unweighted:
         yield (
             f"Until its next restart, YARN remembers the last weights under {listing(unweighted)}, "
@@ -80,12 +114,21 @@ def left_over(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[
             f"The children of {listing(reordered)} ask for more than there is. After any refresh YARN serves them in "
             "another order than after a start, so others are cut short."
         )
+    if rounded:
+        refreshed = after_refresh(goal, goal.spec)
+        if paths := [parent.path for parent in rounded if _widest_gap(parent, refreshed)]:
+            yield (
+                f"After these steps YARN serves the children of {listing(paths, most=20)} in another order than after "
+                "a start. Their shares then round differently, by a few MB."
+            )
 
 
-def _shares_differ(parent: YarnQueue, goal: YarnTree) -> bool:
-    return any(
-        abs(child.allotment(label).fraction - wanted.allotment(label).fraction) > NOTICEABLE
+def _widest_gap(parent: YarnQueue, goal: YarnTree) -> float:
+    """Between a child's share here and in the goal."""
+    gaps = (
+        abs(child.allotment(label).fraction - wanted.allotment(label).fraction)
         for child in parent.children
         if (wanted := goal.find(child.path))
         for label in child.labels
     )
+    return max(gaps, default=0)

@@ -9,21 +9,36 @@ from queueconf.core.words import counted
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import commands, notes, restart
-from queueconf.schedulers.yarn.rollout.instructions import rules_file, with_instructions
+from queueconf.schedulers.yarn.resourcemanagers import deployment
+from queueconf.schedulers.yarn.rollout import notes, restart, sites, standbys
+from queueconf.schedulers.yarn.rollout.instructions import about_the_cluster, rules_file, with_instructions
 from queueconf.schedulers.yarn.rollout.search import NoRoute, search
 from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, starts_too
 from queueconf.schedulers.yarn.simulate.running import as_of_now, as_reported
 
 
 def plan(old: Spec, new: Spec) -> Plan:
-    old_now, new_now = _without_impossible_queues(*as_of_now(old, new))
+    found = _plan(*_without_impossible_queues(*_as_of_now(old, new)))
+    if not found.steps:
+        return found
+    *steps, last = found.steps
+    return replace(found, steps=(*steps, replace(last, spec=new)), notes=(*found.notes, *notes.about_site(old, new)))
+
+
+def _as_of_now(old: Spec, new: Spec) -> tuple[Spec, Spec]:
+    (old_now, new_now), (old_site, new_site) = as_of_now(old, new), sites.of_both(old, new)
+    return old_now.model_copy(update={"site": old_site}), new_now.model_copy(update={"site": new_site})
+
+
+def _plan(old_now: Spec, new_now: Spec) -> Plan:
     running, target = as_reported(old_now), StartedTree(new_now)
     if _read_by_yarn(running) == _read_by_yarn(target):
         return Plan()
     if errors := target.errors():
         more = f" There {'is' if len(errors) == 2 else 'are'} {counted(len(errors) - 1, 'more error')}."
         return Plan(impossible=f"YARN would not start with the target. {errors[0].message}{more * (len(errors) > 1)}")
+    if deployment(target.config).has_standbys and (refusal := standbys.failover_refusal(new_now, new_now)):
+        return Plan(impossible=f"{notes.NEVER_ACTIVE} {refusal}")
     by_file = YarnTree(old_now) if old_now.live else running
     if not starts_too(by_file, target) and (errors := StartedTree(old_now).errors()):
         cause = (
@@ -37,12 +52,13 @@ def plan(old: Spec, new: Spec) -> Plan:
             cause = f"No sequence of refreshes was found that YARN would take. {obstacle}"
         else:
             remarks = [
-                *notes.alternatives(detours),
+                *notes.alternatives(detours, deployment(running.config)),
                 *notes.left_over(running, rehearsal.tree, goal),
                 *notes.unmodelled(running, target),
             ]
-            return _finished(rehearsal.steps, running, target, new, remarks)
-    return replace(_finished(restart.steps(by_file, target), running, target, new, ()), restart=cause)
+            return _finished(rehearsal.steps, by_file, running, target, remarks)
+    remarks = list(notes.if_there_are_standbys(target))
+    return replace(_finished(restart.steps(by_file, target), by_file, running, target, remarks), restart=cause)
 
 
 def _without_impossible_queues(old: Spec, new: Spec) -> tuple[Spec, Spec]:
@@ -65,7 +81,15 @@ def _read_by_yarn(tree: YarnTree) -> tuple[object, ...]:
     return tree.spec.version, config.own, config.site.set, set(config.site.final), rules_file(tree)
 
 
-def _finished(drafts: Sequence[Step], running: YarnTree, target: YarnTree, new: Spec, remarks: Iterable[str]) -> Plan:
-    (*steps, last), on_payloads = with_instructions(drafts, running)
-    named = tuple(map(commands.named_in, (*steps, replace(last, spec=new))))
-    return Plan(named, notes=(*remarks, *notes.assumed(running, target), *on_payloads))
+def _finished(
+    drafts: Sequence[Step], by_file: YarnTree, running: YarnTree, target: YarnTree, remarks: Iterable[str]
+) -> Plan:
+    steps, on_payloads = with_instructions(drafts, by_file)
+    every_note = (
+        *remarks,
+        *notes.failover_gaps(steps, by_file),
+        *notes.assumed(running, target),
+        *on_payloads,
+        *about_the_cluster(steps, by_file),
+    )
+    return Plan(steps, notes=every_note, hosts=deployment(target.config).names)

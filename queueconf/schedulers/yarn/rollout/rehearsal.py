@@ -8,7 +8,7 @@ from queueconf.core.rollout import Kind, Step
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import wording
+from queueconf.schedulers.yarn.rollout import commands, wording
 from queueconf.schedulers.yarn.rollout.changes import Changes, changed, stopping
 from queueconf.schedulers.yarn.rollout.mending import mend
 from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, starts_too
@@ -65,7 +65,8 @@ class Rehearsal:
         for path in paths:
             if queue := self.tree.find(path):
                 queue.drain()
-        self.steps.append(Step(Kind.DRAIN, text, tuple(paths)))
+        checks = (commands.status(paths[0]), commands.LIST_APPLICATIONS)
+        self.steps.append(Step(Kind.DRAIN, text, tuple(paths), commands=tuple(filter(text.endswith, checks))))
 
     def detour(
         self,

@@ -78,5 +78,5 @@ def finish(anew: Sequence[str], *, drops_keys: bool) -> str:
 
 
 def restart(*, after_drain: bool) -> str:
-    why = " Without the drain, recovery would have killed the applications of queues that are gone." * after_drain
+    why = " No recovery keeps the applications of a queue that is gone, hence the drain." if after_drain else ""
     return f"Restart the ResourceManager with the new configuration.{why}"

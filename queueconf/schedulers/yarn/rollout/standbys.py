@@ -1,0 +1,42 @@
+"""What a standby ResourceManager makes of a rollout.
+
+A standby builds its queues when it starts or steps down, and hears of no refresh. It becomes active by one refresh
+from those queues to the present configuration, before any node has registered. If that is refused, it stays a standby.
+"""
+
+from queueconf.core.spec import NodeGroup, Spec
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.running import after_refresh
+
+_BEFORE_ANY_NODE = {"nodes": (NodeGroup(count=0, resources="memory-mb=1"),), "live": None}
+
+
+def failover_refusal(loaded: Spec, present: Spec) -> str:
+    """Why a standby that started with `loaded` would not become active, or nothing."""
+    standby = YarnTree(loaded.model_copy(update=_BEFORE_ANY_NODE))
+    errors = after_refresh(standby, present.model_copy(update=_BEFORE_ANY_NODE)).errors()
+    return errors[0].message if errors else ""
+
+
+def falls_behind(before: YarnTree, after: YarnTree) -> bool:
+    """Whether the change touches what a refresh carries over from the running queues, or judges by them.
+
+    It is not enough that a failover works right now. A standby that missed the stop of a queue takes over well, until
+    a later rollout removes that queue. So a standby may miss only the changes that leave no trace in any later refresh.
+    """
+    if (before.config.site.set, before.config.site.final) != (after.config.site.set, after.config.site.final):
+        return True
+    for old in before.walk():
+        new = after.find(old.path)
+        if new is None or _carried_over(old) != _carried_over(new):
+            return True
+    return False
+
+
+def _carried_over(queue: YarnQueue) -> tuple[object, ...]:
+    """A leaf's maximum allocation is not among them, since a plan lowers one only by removing the leaf."""
+    claims = {label: queue.claim(label) for label in queue.labels}
+    styles = {label: (claim.weight is None, claim.weight == 0, bool(claim.amounts)) for label, claim in claims.items()}
+    return queue.kind, queue.stopped, styles, claims if queue.kind is Kind.PLAN else None
