@@ -6,23 +6,26 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.installation import as_usage_errors, start_existing
-from queueconf.core.words import counted
+from queueconf.core.words import counted, listing
 
 if TYPE_CHECKING:
     from queueconf.web.live.checking import Check
 
-_STATUSES = {"no-drift": 0, "applying": 0, "drift": 1, "no-verdict": 2}
+# The first that any cluster has is the exit status, so that a doubt about one hides no drift on another.
+_STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 3}
 
 
 @click.command()
 @click.argument("names", metavar="[CLUSTER]...", nargs=-1)
 @click.option("--adopt", "author", metavar="USER", help="Open a draft with the drift, as this editor's. Once for each.")
+@click.option("--allow-partial", is_flag=True, help="Exit with 0, not 3, if all that a cluster shows is unchanged.")
 @click.option("--json", "as_json", is_flag=True, help="Output for programs.")
-def drift(names: tuple[str, ...], author: str | None, as_json: bool) -> None:
+def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_json: bool) -> None:
     """Read connected clusters, and compare each with its deployed revision.
 
     Without a name it reads them all. Run it with the same environment as the server.
-    The exit status is 0 for no drift, 1 for drift, and 2 if there is no verdict on some cluster.
+    The exit status is 0 for no drift, 1 for drift, and 2 if there is no verdict on some cluster. It is 3 if no
+    difference was found, but a cluster does not show everything, so that queueconf cannot tell.
     """
     start_existing()
 
@@ -37,7 +40,10 @@ def drift(names: tuple[str, ...], author: str | None, as_json: bool) -> None:
             _print(check)
     if as_json:
         output.print_json({"clusters": [_json(check) for check in checks]})
-    raise SystemExit(max(2 if check.problem else _STATUSES[check.verdict] for check in checks))
+    verdicts = {"no-verdict" if check.problem else check.verdict for check in checks}
+    if allow_partial:
+        verdicts.discard("cannot-tell")
+    raise SystemExit(next((status for verdict, status in _STATUSES.items() if verdict in verdicts), 0))
 
 
 def _print(check: "Check") -> None:
@@ -45,10 +51,13 @@ def _print(check: "Check") -> None:
         output.say(f"{check.cluster}: an apply is under way.")
     if found := check.drift:
         how = "by keys" if found.by_keys else "by the values that it shows"
-        output.say(
-            f"{check.cluster}: {counted(len(found.differences), 'difference')} from revision {check.revision}, {how}."
-        )
+        summary = f"{counted(len(found.differences), 'difference')} from revision {check.revision}, {how}."
+        if check.verdict == "cannot-tell":
+            summary = f"cannot tell. {summary}"
+        output.say(f"{check.cluster}: {summary}")
         output.print_table([(x.subject, f"{_shown(x.expected)} → {_shown(x.found)}") for x in found.differences])
+        if found.not_compared:
+            output.say(f"  Set by the revision and not compared: {listing(found.not_compared, most=10)}.")
     for note in check.notes:
         output.say(f"  {note}")
     if check.change:
@@ -70,6 +79,7 @@ def _json(check: "Check") -> dict[str, object]:
         "differences": [
             each._asdict() | {"queue": each.queue or None, "name": each.name or None} for each in differences
         ],
+        "not_compared": check.drift.not_compared if check.drift else (),
         "notes": check.notes,
         "change": check.change,
     }

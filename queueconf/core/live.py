@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from queueconf.core.document import Document
@@ -24,7 +25,7 @@ class Declined(ClusterError):
 
 @dataclass(frozen=True)
 class Endpoint:
-    # Each is a scheme, a host and perhaps a port. Whichever of them is active answers.
+    # Each is a scheme, a host, and perhaps a port and a path. Whichever of them is active answers.
     addresses: tuple[str, ...]
     # Who to claim to be. With Kerberos the process's own ticket says that.
     user: str = ""
@@ -33,6 +34,8 @@ class Endpoint:
     authorities: str = ""
     # For each request, in seconds.
     timeout: float = 30
+    # For Basic authentication: the file that has each address's password. Only a request ever reads it.
+    passwords: Path | None = None
 
 
 class Load(Document):
@@ -93,6 +96,13 @@ class Drift:
     differences: tuple[Difference, ...]
     # What the comparison could not see, and what else to know about it.
     notes: tuple[str, ...] = ()
+    # What the spec sets and the cluster does not show.
+    not_compared: tuple[str, ...] = ()
+
+    @property
+    def is_complete(self) -> bool:
+        """Only then does no difference mean no drift. Values never show a key that was added on the cluster."""
+        return self.by_keys and not self.not_compared
 
 
 class Move(Document):

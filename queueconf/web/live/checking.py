@@ -61,13 +61,19 @@ def _check(cluster: Cluster, author: User | None) -> Check:
         *drift.notes,
         *([f"{str(apply).capitalize()} waits for an admin. {apply.remark}".strip()] if apply else ()),
     )
-    verdict = "drift" if drift.differences else "no-drift"
-    check = Check(cluster.name, verdict, revision=standing.base.number, drift=drift, notes=notes)
+    check = Check(cluster.name, _verdict(drift), revision=standing.base.number, drift=drift, notes=notes)
     if standing.to_mark:
-        return replace(check, notes=(*notes, f"It does not differ from {standing.to_mark}. Mark that as deployed."))
+        advice = f"No difference from {standing.to_mark} was found. If it runs that, mark it as deployed."
+        return replace(check, notes=(*notes, advice))
     if standing.left_by and not apply:
         return replace(check, notes=(*notes, f"It is as {standing.left_by} left it when it was stopped."))
     return _adopted(check, cluster, author) if author and drift.differences and not apply else check
+
+
+def _verdict(drift: Drift) -> str:
+    if drift.differences:
+        return "drift"
+    return "no-drift" if drift.is_complete else "cannot-tell"
 
 
 def _adopted(check: Check, cluster: Cluster, author: User) -> Check:

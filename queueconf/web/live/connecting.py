@@ -34,11 +34,14 @@ def connect(actor: User, cluster: Cluster, endpoint: Endpoint) -> Connection:
         cluster=cluster,
         addresses="\n".join(endpoint.addresses),
         kerberos=endpoint.kerberos,
+        basic=endpoint.passwords is not None,
         user=endpoint.user,
         authorities=endpoint.authorities,
         timeout=int(endpoint.timeout),
     )
     how = ["with Kerberos" if endpoint.kerberos else f"as {endpoint.user}", f"time-out {connection.timeout} s"]
+    if connection.basic:
+        how.append("Basic authentication")
     if endpoint.authorities:
         how.append(f"CA bundle {hashlib.sha256(endpoint.authorities.encode()).hexdigest()[:12]}")
     record(actor, "connect", f"connected the cluster to {connection} ({', '.join(how)})", cluster=cluster)

@@ -7,10 +7,16 @@ from django import forms
 
 from queueconf.core.live import Connector, Endpoint
 from queueconf.web.forms import CODE, code_input
+from queueconf.web.live.models import passwords_file
 
 MOST_ADDRESSES = 3
 LONGEST_TIMEOUT = 120
-_ADDRESS = re.compile(r"(https?://(?:[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?)/?")
+_ADDRESS = re.compile(
+    r"(?P<origin>https?://(?:[\w-]{1,63}(?:\.[\w-]{1,63})*|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?)(?P<path>(?:/\w[\w.-]*)*)/?",
+    re.ASCII | re.IGNORECASE,
+)
+# What is left on an address that was copied from a browser, or from a call.
+_PAGE_OR_CALL = re.compile(r"^/(cluster|ui2)(/.*)?$|(/ws)?/v1(/cluster.*)?$")
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----", re.A)
 
 
@@ -23,12 +29,16 @@ def _has_host_and_port(address: str) -> bool:
 
 class ConnectionForm(forms.Form):
     addresses = forms.CharField(max_length=1000)
-    authentication = forms.ChoiceField(choices=[("simple", "Simple"), ("kerberos", "Kerberos")])
+    authentication = forms.ChoiceField(
+        choices=[("simple", "Simple"), ("kerberos", "Kerberos"), ("basic", "Basic, as at a Knox gateway")],
+        help_text="Kerberos uses the server's keytab. Basic takes the password from cluster-passwords.toml in the "
+        "server's data folder.",
+    )
     user = forms.CharField(
         required=False,
         max_length=150,
         widget=code_input(),
-        help_text="For simple authentication only. Kerberos uses the server's keytab.",
+        help_text="Not for Kerberos.",
     )
     timeout = forms.IntegerField(
         label="Time-out in seconds", min_value=1, max_value=LONGEST_TIMEOUT, initial=30, help_text="For each request."
@@ -43,9 +53,9 @@ class ConnectionForm(forms.Form):
 
     def __init__(self, data: Any, connector: Connector, saved: Endpoint | None) -> None:
         initial = vars(saved) | {"addresses": "\n".join(saved.addresses)} if saved else {}
-        super().__init__(
-            data, initial=initial | {"authentication": "kerberos" if initial.get("kerberos") else "simple"}
-        )
+        if saved and (saved.kerberos or saved.passwords):
+            initial["authentication"] = "kerberos" if saved.kerberos else "basic"
+        super().__init__(data, initial={"authentication": "simple"} | initial)
         self._example = connector.example_address
         addresses = self.fields["addresses"]
         addresses.label = f"{connector.daemon} addresses"
@@ -55,13 +65,17 @@ class ConnectionForm(forms.Form):
     def clean_addresses(self) -> tuple[str, ...]:
         addresses = []
         for text in self.cleaned_data["addresses"].replace(",", " ").split():
-            found = _ADDRESS.fullmatch(text.lower())
-            if not found or not _has_host_and_port(found[1]):
+            if "@" in text:
+                raise forms.ValidationError("An address takes no user or password. Choose Basic authentication.")
+            found = _ADDRESS.fullmatch(text)
+            if not found or not _has_host_and_port(found["origin"]):
                 raise forms.ValidationError(
-                    f"“{text}” is not an address such as {self._example}. Give http or https, the host and the port, "
-                    "with no user and no path."
+                    f"“{text}” is not an address such as {self._example}. Give http or https, the host, the port "
+                    "and, behind a gateway, the path."
                 )
-            addresses.append(found[1])
+            if surplus := _PAGE_OR_CALL.search(found["path"]):
+                raise forms.ValidationError(f"“{text}” is the address of one page. Leave out {surplus[0]}.")
+            addresses.append(found["origin"].lower() + found["path"])
         if not 0 < len(set(addresses)) <= MOST_ADDRESSES:
             raise forms.ValidationError(f"Give from 1 to {MOST_ADDRESSES} addresses.")
         return tuple(dict.fromkeys(addresses))
@@ -83,13 +97,20 @@ class ConnectionForm(forms.Form):
 
     def clean(self) -> None:
         given = self.cleaned_data
-        if given.get("authentication") == "simple" and not re.fullmatch(r"[\w.@/$-]+", given.get("user", "x")):
-            self.add_error("user", "Simple authentication needs a user's name, such as yarn.")
-        if given.get("authorities") and any(each.startswith("http:") for each in given.get("addresses", ())):
+        authentication = given.get("authentication")
+        is_plain = any(each.startswith("http:") for each in given.get("addresses", ()))
+        if authentication in ("simple", "basic") and not re.fullmatch(r"[\w.@/$\\-]+", given.get("user", "x")):
+            self.add_error("user", f"{authentication.capitalize()} authentication needs a user's name, such as yarn.")
+        if authentication == "basic" and is_plain:
+            self.add_error(
+                "addresses", "Basic authentication over http would send the password unencrypted. Use https."
+            )
+        elif given.get("authorities") and is_plain:
             self.add_error("addresses", "A CA bundle does nothing for http. Use https, or leave the bundle out.")
 
     @property
     def endpoint(self) -> Endpoint:
         given, kerberos = self.cleaned_data, self.cleaned_data["authentication"] == "kerberos"
         user = "" if kerberos else given["user"]
-        return Endpoint(given["addresses"], user, kerberos, given["authorities"], given["timeout"])
+        passwords = passwords_file() if given["authentication"] == "basic" else None
+        return Endpoint(given["addresses"], user, kerberos, given["authorities"], given["timeout"], passwords)

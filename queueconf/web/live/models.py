@@ -1,5 +1,6 @@
 from datetime import timedelta
 from functools import cached_property
+from pathlib import Path
 
 from django.db import models
 from django.db.models import Q
@@ -15,6 +16,7 @@ from queueconf.web.accounts.models import User
 from queueconf.web.cache import Cache
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.models import Cluster, Revision
+from queueconf.web.environment import data_dir
 
 # An apply is planned, and drift adopted, only from a reading that is younger, since dynamic queues come and go.
 FRESH = timedelta(minutes=10)
@@ -26,6 +28,10 @@ def connector_of(cluster: Cluster) -> Connector:
     return require(SCHEDULERS[cluster.scheduler], Connects).connector
 
 
+def passwords_file() -> Path:
+    return data_dir() / "cluster-passwords.toml"
+
+
 class Connection(models.Model):
     """How to reach a cluster, and what it last answered. It holds no secret."""
 
@@ -33,6 +39,7 @@ class Connection(models.Model):
     # One a line.
     addresses = models.TextField()
     kerberos = models.BooleanField()
+    basic = models.BooleanField(default=False)
     user = models.CharField(max_length=150, blank=True)
     authorities = models.TextField(blank=True)
     timeout = models.PositiveSmallIntegerField()
@@ -58,7 +65,8 @@ class Connection(models.Model):
 
     @property
     def endpoint(self) -> Endpoint:
-        return Endpoint(tuple(self.addresses.split()), self.user, self.kerberos, self.authorities, self.timeout)
+        addresses, passwords = tuple(self.addresses.split()), passwords_file() if self.basic else None
+        return Endpoint(addresses, self.user, self.kerberos, self.authorities, self.timeout, passwords)
 
     @property
     def reading(self) -> Reading | None:

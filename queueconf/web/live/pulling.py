@@ -73,4 +73,6 @@ def _found(standing: Standing) -> str:
     if differences := standing.drift.differences:
         subjects = listing([each.subject for each in differences])
         return f"and found {counted(len(differences), 'difference')} from {standing.base}: {subjects}"
+    if not standing.drift.is_complete:
+        return f"and found no difference from {standing.base} in what it shows, which is not all"
     return f"and found no difference from {standing.base}"

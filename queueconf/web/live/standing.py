@@ -12,7 +12,9 @@ from queueconf.web.refusals import Refused
 from queueconf.web.rollout.deployed import deployed_revision
 from queueconf.web.rollout.models import Deployment
 
-_drifts: Cache[Drift] = Cache(capacity=100_000, weigh=lambda drift: 1000 + len(drift.differences))
+_drifts: Cache[Drift] = Cache(
+    capacity=100_000, weigh=lambda drift: 1000 + len(drift.differences) + len(drift.not_compared)
+)
 _procedures: Cache[Procedure] = Cache(capacity=200_000, weigh=lambda procedure: 5000 + len(procedure.keys))
 
 

@@ -80,7 +80,9 @@ def test_drift_by_values_on_the_file_store(served, cast):
 
     served.refresh(conf(served.version, {"queue-mappings": "u:%user:root.default"}))
     assert pulled(cast).drift.differences == ()
-    assert "Not visible here: placement rules" in drift.notes[0]
+    assert not drift.is_complete
+    assert "queue-mappings" in drift.not_compared
+    assert "user-limit-factor of root.prod.etl" not in drift.not_compared
 
     served.refresh(conf(served.version, BY_HAND))
     assert [each for each in pulled(cast).drift.differences if each.name != "maximum-applications"] == DIFFERENCES

@@ -35,6 +35,7 @@ class StandIn:
         self.keys = dict(keys)
         # By leaf. Each uses 1 GiB, and each queue is guaranteed 2 GiB.
         self.applications = {}
+        self.base = "/ws/v1/cluster/"
         self.requests = []
         # By method and name, a function of the handler that answers instead.
         self.instead = {}
@@ -76,7 +77,7 @@ class StandIn:
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         standin, url = self.server.standin, urlsplit(self.path)
-        name = url.path.removeprefix("/ws/v1/cluster/")
+        name = url.path.removeprefix(standin.base)
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         standin.requests.append(Request(self.command, name, url.query, dict(self.headers)))
         with suppress(ConnectionError):

@@ -42,10 +42,11 @@ def test_an_admin_of_the_cluster_may_not(cast):
     [
         *("rm1:8088", "file:///etc/passwd", "http://yarn:secret@rm1", "http://rm1/ws/v1/cluster/scheduler-conf/format"),
         *("http://rm1?x=", "http://rm1#", "http://rm1:0", "http://rm1:65536", "http://rm1..x", "http://[1:2]", ","),
+        *("http://rm1/a/../b", "http://rm1/a;b", "http://rm1/%2e", "http://rm1//a", "http://rm1/cluster/scheduler"),
         "http://a http://b http://c http://d",
     ],
 )
-def test_an_address_is_a_scheme_a_host_and_a_port(cast, address):
+def test_an_address_is_a_scheme_a_host_a_port_and_a_plain_path(cast, address):
     assert list(form_with(cast, addresses=address).errors) == ["addresses"]
 
 

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from queueconf.cli.main import main
 from queueconf.core import edits
+from queueconf.core.spec import Address, Section, Site
 from queueconf.web import startup
 from queueconf.web.changes.actions import closing, publishing
 from queueconf.web.changes.models import Change
@@ -13,9 +14,9 @@ from queueconf.web.refusals import Refused
 from queueconf.web.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
 from tests.web.cast import client_of
 from tests.web.html import parsed, press, text_of
-from tests.web.live.standin import answering
+from tests.web.live.standin import answering, standing_in
 from tests.web.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on
-from tests.web.samples import setting
+from tests.web.samples import setting, xml
 
 MARKUP = "<xss onx=1>{{ x }}"
 
@@ -207,3 +208,55 @@ def test_the_command_takes_a_username_in_any_case(cast, standin, drift):
     standin.keys["root.default.priority"] = "1"
     assert drift("--adopt", "Editor1").exit_code == 1
     assert Change.objects.get().author == cast.editor
+
+
+def keep_in_a_file(standin):
+    standin.instead["GET", "scheduler-conf"] = answering(400, "Only supported by MutableConfScheduler.")
+    # The stand-in's values are not a real ResourceManager's, so only its queues are shown.
+    standin.instead["GET", "scheduler"] = lambda handler: handler.answer(
+        200, standin.get("scheduler").replace("queueCapacitiesByPartition", "x").replace("state>", "x>")
+    )
+
+
+def test_a_cluster_that_shows_only_values_is_never_free_of_drift(cast, standin, drift, editor):
+    keep_in_a_file(standin)
+    result = drift("--json")
+    (cluster,) = json.loads(result.stdout)["clusters"]
+    assert (result.exit_code, cluster["verdict"], cluster["differences"]) == (3, "cannot-tell", [])
+    assert "queue-mappings" in cluster["not_compared"]
+    allowed = drift("--allow-partial")
+    assert (allowed.exit_code, allowed.stdout.startswith("alpha: cannot tell.")) == (0, True)
+    page = editor.get(LIVE)
+    assert text_of(page, "//*[@id='drift']//*[contains(@class, 'tag')]") == "cannot tell"
+    assert not parsed(page).xpath("//*[@id='drift']//*[contains(@class, 'green')]")
+    assert "queue-mappings" in text_of(page, "//*[@id='not-compared']")
+    standin.keys["root.prod.queues"] = "etl"
+    assert drift("--allow-partial").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "value", "not_compared"),
+    [
+        (Section.SITE, "yarn.acl.enable", "true", ["yarn.acl.enable in yarn-site.xml"]),
+        (Section.SITE, "yarn.scheduler.configuration.store.class", "zk", []),
+        (Section.SETTINGS, "mapping-rule-json-file", "/etc/rules.json", ["the rules in /etc/rules.json"]),
+    ],
+)
+def test_a_store_does_not_show_the_other_files(cast, standin, drift, section, name, value, not_compared):
+    change = [edits.SetSite(site=Site()), edits.SetValue(at=Address(section=section, name=name), value=value)]
+    mark_deployed(cast.cluster_admin, cast.published(change).revision)
+    if section is Section.SETTINGS:
+        standin.keys[name] = value
+    (cluster,) = json.loads(drift("--json").stdout)["clusters"]
+    verdict = "cannot-tell" if not_compared else "no-drift"
+    assert (cluster["verdict"], cluster["not_compared"]) == (verdict, not_compared)
+
+
+def test_a_doubt_about_one_cluster_hides_no_drift_on_another(cast, standin, drift):
+    keep_in_a_file(standin)
+    beta = cast.other_cluster(xml())
+    mark_deployed(cast.site_admin, beta.latest)
+    with standing_in() as other:
+        connected(cast, other.address, cluster=beta)
+        other.keys["root.default.priority"] = "1"
+        assert drift().exit_code == 1

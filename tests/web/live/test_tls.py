@@ -1,4 +1,5 @@
 import ssl
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,3 +38,13 @@ def test_http_to_a_port_that_speaks_https(tmp_path):
     issued(tmp_path / "ours")
     with serving(tmp_path / "ours") as standin, pytest.raises(Unreachable, match="Check the port, and http or https"):
         read(standin.address.replace("https", "http"))
+
+
+def test_an_authority_without_a_key_usage_is_trusted_on_every_python(tmp_path, monkeypatch):
+    # urllib3 goes by the version when it turns on the strict checks.
+    monkeypatch.setattr("urllib3.util.ssl_.sys", SimpleNamespace(version_info=(3, 13)))
+    plain, other = issued(tmp_path / "plain", usage=""), issued(tmp_path / "other", usage="")
+    with serving(tmp_path / "plain") as standin:
+        assert read(standin.address, authorities=plain).release == "3.4.2"
+        with pytest.raises(Unreachable, match="is not trusted"):
+            read(standin.address, authorities=other)

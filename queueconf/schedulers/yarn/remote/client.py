@@ -14,7 +14,6 @@ from queueconf.core.live import ClusterError, Declined, Endpoint, Reading, Unrea
 from queueconf.schedulers.yarn.remote.replies import reading_from
 from queueconf.schedulers.yarn.remote.transport import Reply, exchange
 
-_BASE = "/ws/v1/cluster/"
 _CONF = "scheduler-conf"
 _LONGEST_QUOTE = 600
 
@@ -32,7 +31,7 @@ def read(endpoint: Endpoint) -> Reading:
 
 
 def put(endpoint: Endpoint, address: str, payload: str) -> None:
-    reply = exchange(endpoint, address, _BASE + _CONF, payload.encode())
+    reply = exchange(endpoint, address, _path(address, _CONF), payload.encode())
     if reply.status == HTTPStatus.BAD_REQUEST:
         raise Declined(f"The ResourceManager refused it: {_quoted(reply)}")
     _body(reply, endpoint, address, _CONF)
@@ -40,7 +39,7 @@ def put(endpoint: Endpoint, address: str, payload: str) -> None:
 
 def _read(endpoint: Endpoint, address: str) -> Reading:
     def get(name: str) -> Reply:
-        return exchange(endpoint, address, _BASE + name)
+        return exchange(endpoint, address, _path(address, name))
 
     scheduler = _body(get("scheduler"), endpoint, address, "scheduler")
     conf, nodes = get(_CONF), get("nodes")
@@ -57,6 +56,13 @@ def _read(endpoint: Endpoint, address: str) -> Reading:
         raise Declined(f"What {address} answered cannot be used. {error}") from None
 
 
+def _path(address: str, name: str) -> str:
+    """Knox's RESOURCEMANAGER service puts its own name in the place of /ws."""
+    if urlsplit(address).path.endswith(("/resourcemanager", "/ws")):
+        return f"/v1/cluster/{name}"
+    return f"/ws/v1/cluster/{name}"
+
+
 def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
     who = "the server's Kerberos principal" if endpoint.kerberos else f"the user {endpoint.user}"
     match reply.status:
@@ -66,12 +72,15 @@ def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
             raise Unreachable(f"{address} is a standby, and knows of no active ResourceManager.")
         case HTTPStatus.TEMPORARY_REDIRECT if b"standby" in reply.body:
             active = _origin(reply.location)
-            unknown = ", which is not among the cluster's addresses" * (active not in endpoint.addresses)
+            is_known = active in map(_origin, endpoint.addresses)
+            unknown = "" if is_known else ", which is not among the cluster's addresses"
             raise Unreachable(f"{address} is a standby. It points to {active}{unknown}.")
         case status if 300 <= status < 400:
             raise Declined(f"{address} redirects to {_origin(reply.location)}. That is not followed.")
+        case HTTPStatus.UNAUTHORIZED if endpoint.passwords:
+            raise Declined(f"{address} did not accept the password of {endpoint.user}.")
         case HTTPStatus.UNAUTHORIZED if not endpoint.kerberos:
-            raise Declined(f"{address} does not take simple authentication. It probably needs Kerberos.")
+            raise Declined(f"{address} does not take simple authentication. It probably needs Kerberos, or a password.")
         case HTTPStatus.UNAUTHORIZED:
             raise Declined(f"{address} did not accept the Kerberos ticket: {_quoted(reply)}")
         case HTTPStatus.FORBIDDEN:
@@ -80,7 +89,8 @@ def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
         case status if status >= 500:
             raise Unreachable(f"{address} failed with status {status} on /{name}: {_quoted(reply)}")
     raise Declined(
-        f"{address} answered {reply.status} on {_BASE}{name}. Check that it is a ResourceManager's web address."
+        f"{address} answered {reply.status} on {_path(address, name)}. Check that it is a ResourceManager's web "
+        "address. At Knox, that ends in /gateway/TOPOLOGY/resourcemanager."
     )
 
 

@@ -9,18 +9,19 @@ from queueconf.core.live import Difference, Drift, Reading, RunningQueue
 from queueconf.core.provenance import Source
 from queueconf.core.spec import Section, Spec
 from queueconf.core.words import listing
-from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn import java, keys, resourcemanagers
 from queueconf.schedulers.yarn.files.read import spec_from
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote import expected, shown
-from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 LEAF, PARENT = "a leaf", "a parent"
-_NOT_IN_STORE = f"The store holds neither {keys.SITE_FILE} nor a file of rules, so those are not compared."
+DEPLOYMENT_KEYS = (resourcemanagers.HA, resourcemanagers.IDS, resourcemanagers.STORE)
+_NOT_IN_STORE = f"The store holds neither {keys.SITE_FILE} nor a file of rules."
 _UNSEEN = (
     "Not visible here: placement rules and other scheduler-wide keys, except through a queue's values; user weights; "
     "priority ACLs; v1 templates; the number, depth and expiry of dynamic queues; reservations; ordering options; "
@@ -28,8 +29,8 @@ _UNSEEN = (
 )
 _UNSEEN_IN_3_3 = "Hadoop 3.3 also hides max-parallel-apps, whether a parent creates queues, and its default label."
 _UNSEEN_WITHOUT_SITE = (
-    f"The revision has no {keys.SITE_FILE}. So preemption and the largest container are mostly not compared, and a "
-    "scheduler's key in that file shows as drift."
+    f"The revision has no whole {keys.SITE_FILE}. So preemption and the largest container are mostly not compared, "
+    "and a scheduler's key in that file shows as drift."
 )
 _TEMPLATES = tuple(f"{keys.V2}{kind}." for kind in shown.TEMPLATES)
 _FLOATS = ("maximum-am-resource-percent", "minimum-user-limit-percent", "user-limit-factor")
@@ -40,12 +41,41 @@ _AMOUNTS = re.compile(r"([0-9]{1,19}) MiB ([0-9]{1,19}) MiB")
 def drift(spec: Spec, reading: Reading) -> Drift:
     notes = list(_on_release(spec, reading))
     if reading.keys is not None:
-        return Drift(True, tuple(between(Config(spec).own, reading.keys)), (*notes, _NOT_IN_STORE))
+        tree = YarnTree(spec)
+        differences = between(tree.config.own, reading.keys)
+        return Drift(True, tuple(differences), (*notes, _NOT_IN_STORE), tuple(_in_other_files(tree)))
     tree = as_on_cluster(spec, reading)
-    notes += [_UNSEEN, *[_UNSEEN_IN_3_3] * (not tree.release.has_weights)]
+    notes.append(_UNSEEN)
+    if not tree.release.has_weights:
+        notes.append(_UNSEEN_IN_3_3)
     if parents := [each.rstrip(".") for each in _parents_of_twins(reading)]:
         notes.append(f"The cluster has a queue twice in {listing(parents)}, so limits that follow shares are left out.")
-    return Drift(False, tuple(by_values(tree, reading)), (*notes, *[_UNSEEN_WITHOUT_SITE] * (spec.site is None)))
+    if not tree.config.site.whole:
+        notes.append(_UNSEEN_WITHOUT_SITE)
+    not_compared = (*_not_shown(tree, reading), *_in_other_files(tree))
+    return Drift(False, tuple(by_values(tree, reading)), tuple(notes), not_compared)
+
+
+def _in_other_files(tree: YarnTree) -> Iterator[str]:
+    """The site keys that only say where the ResourceManagers and their store are do not count."""
+    if path := tree.text(rules.JSON_FILE):
+        yield f"the rules in {path}"
+    for key in tree.config.site.set:
+        if not resourcemanagers.ADDRESS_KEY.fullmatch(key) and key not in DEPLOYMENT_KEYS:
+            yield f"{key} in {keys.SITE_FILE}"
+
+
+def _not_shown(tree: YarnTree, reading: Reading) -> Iterator[str]:
+    """The keys of the file that no compared value stands for."""
+    running = {each.path: each for each in reading.queues}
+    for key in tree.config.own:
+        section, path, name = keys.place_of(key, tree.spec.queues)
+        if section is not Section.QUEUE:
+            yield name
+        elif name != "queues" and (queue := tree.find(path)) and path in running:
+            is_shown = name in running[path].values
+            if not is_shown or not (name.startswith(_TEMPLATES) or expected.expected(queue, name) is not None):
+                yield f"{name} of {path}"
 
 
 def between(wanted: Mapping[str, str], found: Mapping[str, str]) -> list[Difference]:

@@ -4,6 +4,7 @@ It goes through requests' adapter and not a session, so no proxy, .netrc or CA b
 cookie is kept and no redirect is followed.
 """
 
+import base64
 import ssl
 import tempfile
 import threading
@@ -11,14 +12,17 @@ import time
 from concurrent.futures import Future
 from contextlib import closing
 from http.client import HTTPException
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
+from urllib3.util import create_urllib3_context
 
 from queueconf.core.live import Declined, Endpoint, Unreachable
+from queueconf.schedulers.yarn.remote.passwords import password_for
 
 # /scheduler takes about 13 kB for each queue.
 MAX_REPLY_BYTES = 200 << 20
@@ -30,6 +34,15 @@ class Reply(NamedTuple):
     status: int
     location: str
     body: bytes
+
+
+class _OwnAuthoritiesAdapter(HTTPAdapter):
+    """Python 3.13 refuses an authority without a key usage, as `openssl req -x509` makes it. Java and curl do not."""
+
+    def init_poolmanager(self, *arguments: Any, **options: Any) -> None:
+        context = create_urllib3_context()
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        super().init_poolmanager(*arguments, ssl_context=context, **options)
 
 
 def exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None = None) -> Reply:
@@ -56,14 +69,16 @@ def _exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None) -
         address + path,
         # Hadoop's CSRF filter, where it is on, asks for this header with any value.
         headers={"Accept": _XML, "Content-Type": _XML, "User-Agent": "queueconf", "X-XSRF-Header": "1"},
-        params={} if endpoint.kerberos else {"user.name": endpoint.user},
+        params={} if endpoint.kerberos or endpoint.passwords else {"user.name": endpoint.user},
         data=body,
     ).prepare()
     if endpoint.kerberos:
         _add_ticket(request, address)
+    secrets = _add_password(request, endpoint.user, address, endpoint.passwords) if endpoint.passwords else ()
     if time.monotonic() > deadline:
         raise TimeoutError  # The caller has given up, so nothing may be sent any more.
-    with tempfile.NamedTemporaryFile("w", suffix=".pem") as authorities, closing(HTTPAdapter()) as adapter:
+    adapter = _OwnAuthoritiesAdapter() if endpoint.authorities else HTTPAdapter()
+    with tempfile.NamedTemporaryFile("w", suffix=".pem") as authorities, closing(adapter):
         print(endpoint.authorities, file=authorities, flush=True)
         verify = authorities.name if endpoint.authorities else True
         with adapter.send(request, stream=True, timeout=endpoint.timeout, verify=verify) as response:
@@ -74,7 +89,19 @@ def _exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None) -
                     raise Declined(f"The reply of {address}{path} is past the limit of {MAX_REPLY_BYTES >> 20} MB.")
                 if time.monotonic() > deadline:
                     raise TimeoutError
-            return Reply(response.status_code, response.headers.get("Location", ""), bytes(data))
+    if not response.ok:
+        # Messages quote an error page, which may repeat the request.
+        for secret in secrets:
+            data = data.replace(secret, b"(hidden)")
+    return Reply(response.status_code, response.headers.get("Location", ""), bytes(data))
+
+
+def _add_password(request: requests.PreparedRequest, user: str, address: str, file: Path) -> tuple[bytes, ...]:
+    """Gives the forms in which the password could come back. Knox reads it as UTF-8, and requests writes Latin-1."""
+    password = password_for(address, file).encode()
+    token = base64.b64encode(f"{user}:".encode() + password)
+    request.headers["Authorization"] = f"Basic {token.decode()}"
+    return token, password
 
 
 def _add_ticket(request: requests.PreparedRequest, address: str) -> None:
