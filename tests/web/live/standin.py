@@ -64,11 +64,14 @@ class StandIn:
         count = sum(count for leaf, count in self.applications.items() if f"{leaf}.".startswith(f"{path}."))
         state = ("DRAINING" if count else "STOPPED") if is_stopped else "RUNNING"
         children = "".join(f"<queue>{self._queue(f'{path}.{name}', is_stopped)}</queue>" for name in names)
+        is_parent = names or self.keys.get(f"{path}.auto-queue-creation-v2.enabled") == "true"
+        inside = (
+            f"<queues>{children}</queues>" if is_parent else f"<numActiveApplications>{count}</numActiveApplications>"
+        )
         return (
             f"<queueName>{escape(path.rpartition('.')[2])}</queueName><state>{state}</state>"
-            f"<numApplications>{count}</numApplications>"
-            + (f"<queues>{children}</queues>" if names else f"<numActiveApplications>{count}</numActiveApplications>")
-            + "<capacities><queueCapacitiesByPartition><effectiveMinResource><memory>2048</memory>"
+            f"<numApplications>{count}</numApplications>{inside}"
+            "<capacities><queueCapacitiesByPartition><effectiveMinResource><memory>2048</memory>"
             "</effectiveMinResource></queueCapacitiesByPartition></capacities><resources><resourceUsagesByPartition>"
             f"<used><memory>{1024 * count}</memory></used></resourceUsagesByPartition></resources>"
         )
