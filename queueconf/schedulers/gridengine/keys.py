@@ -8,6 +8,7 @@ from queueconf.core.spec import Address, Section
 
 HOSTLIST = "hostlist"
 NONE = "NONE"
+_RESERVED = (NONE, "ALL", "TEMPLATE")
 _KEY = re.compile(r"([^\[\]#]+)(?:\[([^\[\]=]*)\])?(?:#([0-9]{1,6}))?")
 
 
@@ -29,6 +30,23 @@ class Key(NamedTuple):
 
 def is_group(name: str) -> bool:
     return name.startswith("@")
+
+
+def name_fault(path: str) -> str:
+    """Why qmaster refuses the name of a queue or a host group, if it does."""
+    name = path.removeprefix("@")
+    if found := re.search(r"""[^!-~]|[/:'\\\[\]{}|()@%,"]""", name):
+        return f"it holds “{found[0]}”"
+    if name.upper() in _RESERVED:
+        return f"{name} is a reserved word"
+    if name.startswith((".", "#")):
+        return "it starts with a dot" if name.startswith(".") else "# would start a comment"
+    return "it is longer than 512 characters" if len(name) > 512 else ""
+
+
+def show_command(name: str) -> str:
+    """What prints a queue or a host group."""
+    return f"qconf {'-shgrp' if is_group(name) else '-sq'} {name}"
 
 
 def is_none(text: str) -> bool:

@@ -36,12 +36,19 @@ def plan(old: Spec, new: Spec) -> Plan:
         ]
     text = f"Run sh {LOAD} as a Grid Engine manager. It adds or replaces each host group, then each queue."
     steps.append(Step(Kind.APPLY, text, spec=new, commands=(f"sh {LOAD}",)))
+    if unsure := tuple(each for each in leaving if _may_stay(before, after, each)):
+        text = (
+            "Some host groups were not supplied, so a host that was disabled may still be in its queue. "
+            f"Enable each of those that {_JOBS} still lists, unless it was disabled before: {_ENABLE}"
+        )
+        steps.append(Step(Kind.START, text, unsure, commands=(_JOBS, _ENABLE)))
     if gone:
         script = (REMOVE, remove_script(before, gone).encode())
         text = f"Run sh {REMOVE}. It removes {listing(gone)}."
         steps.append(Step(Kind.APPLY, text, commands=(f"sh {REMOVE}",), scripts=(script,)))
     notes = (
         "qmaster takes one object at a time. If it refuses one, the script stops, and what came before stays loaded.",
+        *(each.message for each in tree.findings() if each.condition or each.prevents_verdict),
         *(each.text for each in tree.assumptions),
     )
     return Plan(tuple(steps), notes=notes)
@@ -50,8 +57,16 @@ def plan(old: Spec, new: Spec) -> Plan:
 def _leaving(before: Config, after: Config) -> Iterator[str]:
     for queue in before.queues:
         if queue not in after.spec.queues:
-            yield from [queue] * bool(before.groups.hosts(queue))
+            if before.groups.hosts(queue) or before.unseen_groups(queue):
+                yield queue
         else:
             staying = set(after.groups.hosts(queue))
             hosts = (host for host in before.groups.hosts(queue) if after.declared.host(host) not in staying)
             yield from (f"{queue}@{host}" for host in hosts)
+            kept = {group.lower() for group in after.groups.within(queue)}
+            yield from (f"{queue}@{group}" for group in before.unseen_groups(queue) if group not in kept)
+
+
+def _may_stay(before: Config, after: Config, leaving: str) -> bool:
+    queue = leaving.partition("@")[0]
+    return queue in after.queues and bool(before.unseen_groups(queue) or after.unseen_groups(queue))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from queueconf.core.inputs import InputFile
 from queueconf.core.provenance import Source
+from queueconf.core.verdicts import Answer, Verdict
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
 from tests.oracle.gridengine.faults import FAULTS, setup_of
@@ -88,6 +89,8 @@ def compare(master, setup, report):
     if bool(codes) != bool(refused):
         yield f"errors {[each.message for each in tree.errors()]}, and qmaster says {refused!r}"
         return
+    if tree.verdict() != Verdict(Answer.REFUSES if refused else Answer.ACCEPTS):
+        yield f"the verdict on a whole cell is {tree.verdict()}"
     if refused and not (setup.fault and re.search(FAULTS[setup.fault].message, refused)):
         yield f"refused for another reason than {setup.fault!r}: {refused!r}"
     elif refused and FAULTS[setup.fault].code not in codes:

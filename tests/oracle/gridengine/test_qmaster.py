@@ -1,6 +1,7 @@
 """A slice of the comparison with the real qmaster, or under `make oracles` all of it."""
 
 import os
+import re
 from itertools import product
 
 import pytest
@@ -79,6 +80,27 @@ def test_queues_that_suspend_each_other_can_be_removed(master):
     old, new = samples.spec_of(*loop), spec_of({"q": queue(hostlist="n1")})
     load(master, old)
     roll_out(master, old, new)
+
+
+def test_a_lone_queue_loads_just_when_its_conditions_hold(master):
+    lone = spec_of({"q": queue(hostlist="@fast", slots="1,[@big=4]", subordinate_list="low")})
+    assert len(ENGINE.resolve(lone).verdict().conditions) == 3
+    reply = master.script(ENGINE.write(lone))
+    assert (reply.status, "Stopped: qmaster refused" in reply.text) == (1, True)
+    load(master, samples.spec_of(queue("low")))
+    load(master, lone)
+    assert master.state().instances["q@n2"]["slots"] == "4"
+    disable = ENGINE.plan(lone, spec_of({"q": queue(hostlist="n3")})).steps[0].commands[0]
+    assert sorted(re.findall(r'"(\S+)" \(disabled', master.run("sh", "-c", disable).text)) == ["q@n1", "q@n2"]
+
+
+def test_the_printed_commands_fail_where_they_do_nothing(master):
+    old, new = samples.spec_of(queue("low")), samples.spec_of(queue())
+    disable, _, _, removal = ENGINE.plan(old, new).steps
+    assert master.run("sh", "-c", disable.commands[0]).status == 1
+    load(master, samples.spec_of(queue("low"), queue("unknown.q", subordinate_list="low")))
+    reply = master.script(files_of(ENGINE, removal), "remove.sh")
+    assert (reply.status, "Deletion denied" in reply.text) == (1, True)
 
 
 def test_an_ambiguous_instance_goes_with_its_host(master):

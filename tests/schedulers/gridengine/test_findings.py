@@ -126,6 +126,7 @@ def test_the_example_has_one_thing_to_find():
 
 def test_every_code_is_provoked_and_documented():
     assert {fault.code for fault in FAULTS.values()} == ERRORS.keys()
-    assert {code for code, _, _ in REGRETS} | {"two-spellings", "unread-key", "hidden-override"} == WARNINGS.keys()
+    others = {"two-spellings", "unread-key", "hidden-override", "not-supplied", "unchecked-attribute"}
+    assert {code for code, _, _ in REGRETS} | others == WARNINGS.keys()
     page = (Path(__file__).parents[3] / "docs/gridengine.md").read_text()
     assert dict(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning) \| (.*) \|$", page, re.M)) == ERRORS | WARNINGS

@@ -9,7 +9,7 @@ from queueconf.core.expressions import literal
 from queueconf.core.findings import Fix
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.declared import KINDS
+from queueconf.schedulers.gridengine.resolve.declared import CELL, KINDS, PARTIAL
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
@@ -21,6 +21,9 @@ class Fault(NamedTuple):
     name: str = ""
     fix: Fix | None = None
     preset: str = ""
+    # As in Finding.
+    condition: str = ""
+    prevents_verdict: bool = False
 
 
 def put(config: Config, path: str, name: str, text: str | None, like: str = "") -> Edit:
@@ -64,6 +67,15 @@ def declaring(config: Config, kind: str, name: str) -> Fix | None:
     if kind not in config.declared.lists or keys.is_none(name) or len(name.split()) != 1:
         return None
     return Fix(f"Declare the {KINDS[kind].noun} {name}", (declaration(config, kind, name),))
+
+
+def assuming() -> Fix:
+    return Fix("Assume that the cell has what is missing here", (SetValue(at=keys.setting(CELL), value=PARTIAL),))
+
+
+def advice(missing: str, near: str) -> str:
+    """For a queue or a host group that a whole cell lacks."""
+    return f"{suggestion(near)} If the cell does have it, add what {keys.show_command(missing)} prints."
 
 
 def suggestion(near: str) -> str:

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from queueconf.core.words import listing
-from queueconf.schedulers.gridengine.check.fault import Fault, declaring, renaming, respelling, rewriting, suggestion
+from queueconf.schedulers.gridengine.check.fault import (
+    Fault,
+    advice,
+    assuming,
+    declaring,
+    renaming,
+    respelling,
+    rewriting,
+    suggestion,
+)
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, is_none
 from queueconf.schedulers.gridengine.resolve.attributes import nearest
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -25,10 +34,11 @@ def hostlists(config: Config) -> Iterator[Fault]:
             yield Fault("unknown-host", message, path, HOSTLIST, fix)
         elif is_group(path) and not entry.value and len(items(entry.text)) > 1:
             yield Fault("bad-value", f"Nothing may follow NONE in the hostlist of {path}.", path, HOSTLIST)
-        for name in (name for name in entry.value if is_group(name) and not config.groups.exists(name)):
+        for name in (name for name in entry.value if is_group(name) and config.lacks(name)):
             near = nearest(name, config.groups.names)
-            message = f"The hostlist of {path} has {name}, which is no host group.{suggestion(near)}"
-            yield Fault("unknown-group", message, path, HOSTLIST, respelling(config, path, entry, name, near))
+            message = f"The hostlist of {path} has {name}, which is no host group.{advice(name, near)}"
+            fix = respelling(config, path, entry, name, near) if near else assuming()
+            yield Fault("unknown-group", message, path, HOSTLIST, fix)
         if unknown := [name for name in entry.value if not is_group(name) and not config.declared.resolves(name)]:
             yield _unknown_hosts(config, path, unknown)
 
@@ -42,12 +52,13 @@ def cycles(config: Config) -> Iterator[Fault]:
 def overridden_groups(config: Config) -> Iterator[Fault]:
     for queue in config.queues:
         for each in config.entries(queue).values():
-            for entry in (each.overrides[group] for group in each.groups if not config.groups.exists(group)):
-                near = nearest(entry.target or "", config.groups.names)
-                message = f"{queue} has {entry.label}, but {entry.target} is no host group.{suggestion(near)}"
+            for entry in (each.overrides[group] for group in each.groups if config.lacks(group)):
+                group = entry.target or ""
+                near = nearest(group, config.groups.names)
+                message = f"{queue} has {entry.label}, but {group} is no host group.{advice(group, near)}"
                 is_mendable = near and entry.name == entry.label
                 fix = renaming(config, queue, entry.name, str(Key(entry.row.name, near))) if is_mendable else None
-                yield Fault("unknown-group", message, queue, entry.name, fix)
+                yield Fault("unknown-group", message, queue, entry.name, fix if near else assuming())
 
 
 def objects(config: Config) -> Iterator[Fault]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from queueconf.core.words import listing
-from queueconf.schedulers.gridengine.check.fault import Fault, respelling, suggestion
+from queueconf.schedulers.gridengine.check.fault import Fault, advice, assuming, respelling
 from queueconf.schedulers.gridengine.resolve.attributes import nearest
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.graphs import loops
@@ -21,16 +21,15 @@ class Loop(NamedTuple):
 
 
 def named_queues(config: Config) -> Iterator[Fault]:
-    known = set(config.queues)
     for queue in config.queues:
         for entry in config.readable(queue, SUBORDINATES):
             for name in () if config.has_broken_expression(queue, entry) else entry.value.queues:
                 if name == queue:
                     yield Fault("subordinate-loop", f"{queue} cannot be its own subordinate.", queue, entry.name)
-                elif name not in known:
+                elif config.lacks(name):
                     near = nearest(name, (each for each in config.queues if each != queue))
-                    message = f"{entry.label} of {queue} names {name}, which is no queue.{suggestion(near)}"
-                    fix = respelling(config, queue, entry, name, near)
+                    message = f"{entry.label} of {queue} names {name}, which is no queue.{advice(name, near)}"
+                    fix = respelling(config, queue, entry, name, near) if near else assuming()
                     yield Fault("unknown-subordinate", message, queue, entry.name, fix)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from queueconf.core.findings import Fix
 from queueconf.core.words import listing
 from queueconf.schedulers.gridengine.check.fault import Fault, put, removing, renaming, rewriting, suggestion
-from queueconf.schedulers.gridengine.files.vet import name_fault
-from queueconf.schedulers.gridengine.keys import HOSTLIST, Key
+from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import MEMORY, TIME, nearest
 from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.entries import MISSING, Entry, is_known, table_of
+from queueconf.schedulers.gridengine.resolve.entries import MISSING, Entry, is_known, is_unchecked, table_of
 
 
 def names(config: Config) -> Iterator[Fault]:
@@ -24,8 +23,10 @@ def names(config: Config) -> Iterator[Fault]:
 
 def attributes(config: Config) -> Iterator[Fault]:
     for path, queue in config.composition.plain.queues.items():
-        for name in (name for name in queue.set if not is_known(path, Key.parse(name))):
+        for name in queue.set:
             key = Key.parse(name)
+            if is_known(path, key) or is_unchecked(path, name):
+                continue
             near = nearest(key.attribute, table_of(path)) * (key.attribute != HOSTLIST)
             fix = renaming(config, path, name, str(Key(near, key.target))) if near else None
             message = f"{path} has {name}, which is no attribute.{suggestion(near)}"

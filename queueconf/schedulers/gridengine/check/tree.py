@@ -1,14 +1,17 @@
 """A tree with its findings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.findings import Finding, Severity, in_order
 from queueconf.core.verdicts import Verdict
-from queueconf.schedulers.gridengine.check import references, subordinates, texts
+from queueconf.core.words import listing
+from queueconf.schedulers.gridengine.check import references, subordinates, texts, unknowns
 from queueconf.schedulers.gridengine.check.fault import Fault
 from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.tree import GridTree
+from queueconf.schedulers.gridengine.resolve.declared import HOSTS, KINDS
+from queueconf.schedulers.gridengine.resolve.tree import GridTree, undeclared_text
 from queueconf.schedulers.gridengine.warn import hosts, instances, values
 
 Check = Callable[[Config], Iterable[Fault]]
@@ -26,6 +29,8 @@ _REFUSALS: list[Check] = [
     subordinates.slot_wise_loops,
 ]
 _CONCERNS: list[Check] = [
+    unknowns.univa_attributes,
+    unknowns.assumed_objects,
     hosts.ambiguity,
     hosts.empty_queues,
     hosts.idle_overrides,
@@ -48,7 +53,16 @@ class CheckedTree(GridTree):
         return self._findings
 
     def verdict(self) -> Verdict:
-        return Verdict.of(self._findings)
+        return Verdict.of([*self._findings, *self._undeclared()])
+
+    def _undeclared(self) -> Iterator[Finding]:
+        """Nearly every cell has some. They are listed among the assumptions, and so not among the warnings."""
+        for kind, names in self.undeclared.items():
+            if kind == HOSTS:
+                condition = f"qmaster can resolve {listing(names)}"
+            else:
+                condition = f"the cell has the {KINDS[kind].noun}{'s' if len(names) > 1 else ''} {listing(names)}"
+            yield Finding("not-supplied", Severity.WARNING, undeclared_text(kind, names), condition=condition)
 
     @cached_property
     def _errors(self) -> list[Finding]:
@@ -62,9 +76,17 @@ class CheckedTree(GridTree):
         return [self._located(fault, severity) for check in checks for fault in check(self.config)]
 
     def _located(self, fault: Fault, severity: Severity) -> Finding:
-        if not (fault.path and fault.name):
-            return Finding(fault.code, severity, fault.message, fault.path, fix=fault.fix, preset=fault.preset)
-        address, key, file, line, recipe = self.chains.origin(fault.path, fault.name)
-        return Finding(
-            fault.code, severity, fault.message, fault.path, key, address, file, line, fault.fix, preset=recipe.preset
+        finding = Finding(
+            fault.code,
+            severity,
+            fault.message,
+            fault.path,
+            fix=fault.fix,
+            preset=fault.preset,
+            condition=fault.condition,
+            prevents_verdict=fault.prevents_verdict,
         )
+        if not (fault.path and fault.name):
+            return finding
+        address, key, file, line, recipe = self.chains.origin(fault.path, fault.name)
+        return replace(finding, key=key, address=address, file=file, line=line, preset=recipe.preset)

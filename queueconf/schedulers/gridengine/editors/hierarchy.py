@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from queueconf.core.compose import Composition
 from queueconf.core.editors.hierarchy import Plan
-from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue
+from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue, SetValue
 from queueconf.core.inputs import InputError
 from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Spec
 from queueconf.schedulers.gridengine.editors.references import following
 from queueconf.schedulers.gridengine.files.vet import prepare
-from queueconf.schedulers.gridengine.keys import is_group
+from queueconf.schedulers.gridengine.keys import at, is_group
+from queueconf.schedulers.gridengine.resolve import univa
 
 
 class GridHierarchy:
@@ -29,6 +31,10 @@ class GridHierarchy:
         for name in names:
             _must_be_free(spec, name)
         edits = [prepare(spec, AddQueue(queue=name)) for name in names]
+        # Univa's qmaster expects its own attributes in a new queue too.
+        theirs = univa.attributes_in({key for each in Composition(spec).plain.queues.values() for key in each.set})
+        for name in (name for name in names if not is_group(name)):
+            edits += [SetValue(at=at(name, key), value=univa.DEFAULTS[key]) for key in theirs]
         return Plan(edits, flagged=[f"{name} has no hosts until you set its hostlist." for name in names])
 
     def move(self, spec: Spec, path: str, to: str) -> Plan:

@@ -61,6 +61,8 @@ class GridJudge:
         before, after = value_of(old, name), value_of(new, name)
         if not (before and after) or is_group(new.path) or _is_refused(before) or _is_refused(after):
             return Direction.UNCLEAR
+        if name == TOTAL_SLOTS and (before.assumed or after.assumed):
+            return Direction.UNCLEAR
         gains, losses = _movement(Key.parse(name).attribute, before.value, after.value)
         return Direction.LOSS if losses else Direction.GAIN if gains else Direction.UNCLEAR
 
@@ -87,7 +89,7 @@ class GridJudge:
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
         leaves = old.path in self._old.queues and not (new and new.path == old.path)
-        if leaves and self._old.groups.hosts(old.path):
+        if leaves and (self._old.groups.hosts(old.path) or self._old.unseen_groups(old.path)):
             return f"The rollout disables {old.path}, and waits until its jobs have ended."
         return ""
 

@@ -10,7 +10,11 @@ from queueconf.core.words import listing
 from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, Original, contents
 from queueconf.schedulers.gridengine.files.vet import vet, vet_path
 from queueconf.schedulers.gridengine.keys import is_group
+from queueconf.schedulers.gridengine.resolve import univa
+from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL
 from queueconf.schedulers.gridengine.resolve.entries import table_of
+from queueconf.schedulers.gridengine.resolve.graphs import reached
 
 NAME = "gridengine"
 _SIGN = re.compile(rb"(?:^|\r)(?:\xef\xbb\xbf)?[ \t]*(?:qname|group_name|hostlist)[ \t]+[^\s:=]", re.M)
@@ -47,7 +51,8 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
     queues = {name: QueueSpec(set=_values(name, found[name])) for name in sorted(found, key=is_group)}
     spec = empty(version).model_copy(update={"queues": queues, "files": tuple(kept)})
     vet(spec)
-    return spec
+    # This is stored, so that adding a queue or a group later does not turn what is assumed into errors.
+    return spec.model_copy(update={"settings": {CELL: PARTIAL}}) if _is_part_of_cell(Config(spec)) else spec
 
 
 def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
@@ -90,5 +95,18 @@ def _name_of(original: Original) -> str:
 
 def _values(path: str, original: Original) -> dict[str, str]:
     """qmaster requires every attribute. One that is missing is kept as empty, so that no default hides it."""
-    missing = {name: "" for name in table_of(path) if name not in original.values}
-    return {name: literal(text) for name, text in original.values.items()} | missing
+    given = original.values
+    missing = {name: "" for name in table_of(path) if name not in given and not univa.lacks(given, name)}
+    return {name: literal(text) for name, text in given.items()} | missing
+
+
+def _is_part_of_cell(config: Config) -> bool:
+    """They name what they lack, and have no host group, no queue, or only one queue with some of what it names."""
+    if not config.absent:
+        return False
+    if not config.groups.names or not config.queues:
+        return True
+    named = {path: [name for name, _ in config.references(path)] for path in config.spec.queues}
+    subordinates = {name for queue in config.queues for name in named[queue]}
+    first = next((queue for queue in config.queues if queue not in subordinates), config.queues[0])
+    return {first, *reached(named, named[first])} >= named.keys()

@@ -8,35 +8,22 @@ from queueconf.core.edits import Edit
 from queueconf.core.inputs import NOT_XML, InputError, check_value
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.gridengine.files.objects import NAMING, without_comment
-from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
+from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import nearest
 from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.declared import KINDS
-from queueconf.schedulers.gridengine.resolve.entries import is_known, table_of
+from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL, SETTINGS, WHOLE
+from queueconf.schedulers.gridengine.resolve.entries import is_known, is_unchecked, table_of
 
 VERSIONS = ("8.1.9",)
 MAX_INSTANCES = 200_000
 MAX_MEMBERS = 1_000_000
-_RESERVED = ("NONE", "ALL", "TEMPLATE")
-
-
-def name_fault(path: str) -> str:
-    """Why qmaster refuses the name of a queue or a host group, if it does."""
-    name = path.removeprefix("@")
-    if found := re.search(r"""[^!-~]|[/:'\\\[\]{}|()@%,"]""", name):
-        return f"it holds “{found[0]}”"
-    if name.upper() in _RESERVED:
-        return f"{name} is a reserved word"
-    if name.startswith((".", "#")):
-        return "it starts with a dot" if name.startswith(".") else "# would start a comment"
-    return "it is longer than 512 characters" * (len(name) > 512)
 
 
 def vet(spec: Spec) -> None:
     if spec.other:
         raise InputError("Grid Engine has no use for “other”. Take that out.")
-    for name in spec.settings:
-        _vet_setting(name)
+    for name, text in spec.settings.items():
+        _vet_setting(name, text)
     for path in spec.queues:
         vet_path(path)
     for values in (*spec.presets.values(), *(queue.set for queue in spec.queues.values())):
@@ -84,7 +71,7 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
 def _prepare_value(spec: Spec, edit: edits.SetValue) -> Edit:
     at = edit.at.model_copy(update={"name": edit.at.name.strip()})
     if at.section is Section.SETTINGS:
-        _vet_setting(at.name)
+        _vet_setting(at.name, edit.value.strip())
         # qconf lists names one to a line.
         return edits.SetValue(at=at, value=" ".join(edit.value.split()))
     if at.section is not Section.QUEUE:
@@ -120,15 +107,17 @@ def _vet_attribute(path: str, name: str) -> None:
     key = Key.parse(name)
     if key.attribute == HOSTLIST and key.target is not None:
         raise InputError("A hostlist cannot be overridden.")
-    if not is_known(path, key) or key.repeat:
+    if not (is_known(path, key) or is_unchecked(path, name)) or key.repeat:
         near = nearest(key.attribute, table_of(path))
         noun = "host group" if is_group(path) else "queue"
         raise InputError(f"A {noun} has no attribute “{name}”." + f" Did you mean {near}?" * bool(near))
 
 
-def _vet_setting(name: str) -> None:
-    if name not in KINDS:
-        raise InputError(f"There is no setting “{name}”. The settings are {', '.join(KINDS)}.")
+def _vet_setting(name: str, text: str) -> None:
+    if name not in SETTINGS:
+        raise InputError(f"There is no setting “{name}”. The settings are {', '.join(SETTINGS)}.")
+    if name == CELL and text not in (WHOLE, PARTIAL):
+        raise InputError(f"The setting {CELL} is either {WHOLE} or {PARTIAL}.")
 
 
 def _vet_key(name: str, text: str) -> None:

@@ -9,6 +9,7 @@ from queueconf.core.spec import Spec
 from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, QUEUE_NAME, Line, Original, originals
 from queueconf.schedulers.gridengine.files.scripts import LOAD, load_script
 from queueconf.schedulers.gridengine.keys import Key, is_group
+from queueconf.schedulers.gridengine.resolve import univa
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.entries import is_known, one_line, parts_of, table_of
 from queueconf.schedulers.gridengine.values.overrides import join
@@ -38,11 +39,14 @@ def file_names(spec: Spec) -> dict[str, str]:
 def _attributes(config: Config, path: str) -> dict[str, list[str]]:
     """The texts of each. There is one, unless the spec has a mistake, which the file then has too."""
     found = {GROUP_NAME if is_group(path) else QUEUE_NAME: [path]}
+    values = config.composition.plain.queues[path].set
     for name, entries in config.entries(path).items():
+        if univa.lacks(values, name) and not entries.overrides:
+            continue
         overrides = [(x.target, x.text) for x in (*entries, *entries.repeats) if x.target is not None]
         default = entries.default.text if entries.default else table_of(path)[name].default
         found[name] = [join(default, overrides), *(each.text for each in entries.repeats if each.target is None)]
-    for name, text in config.composition.plain.queues[path].set.items():
+    for name, text in values.items():
         if not is_known(path, key := Key.parse(name)):
             found.setdefault(str(key._replace(repeat=0)), []).append(one_line(text).strip())
     return found

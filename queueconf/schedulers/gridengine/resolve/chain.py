@@ -1,10 +1,11 @@
 """A value with its chain: host, host group, queue, preset, default."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.provenance import Candidate, Input, Origin, Resolved, Source, Standing
+from queueconf.core.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
+from queueconf.core.words import listing
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.files.objects import Original, originals
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group, is_none
@@ -18,7 +19,26 @@ class Chains:
 
     def resolve(self, path: str, attribute: str, member: str = "") -> Resolved:
         """For a host or a group of the queue at `path`, or without one for the queue itself."""
-        return _spelt(self._resolved(path, attribute, member))
+        resolved = _spelt(self._resolved(path, attribute, member))
+        entries = self._config.entries(path)[attribute]
+        if not member or (not is_group(member) and member in entries.overrides):
+            return resolved
+        return replace(resolved, assumed=self.unseen(entries.groups))
+
+    def unseen(self, paths: Iterable[str]) -> frozenset[Assumption]:
+        """What a value rests on that depends on who is in these queues or groups."""
+        groups = list(dict.fromkeys(group for path in paths for group in self._config.unseen_groups(path)))
+        if not groups:
+            return frozenset()
+        text = f"The hosts of {listing(groups)} are not known, and are left out."
+        return frozenset([Assumption("groups", text)])
+
+    def unchecked(self, path: str, name: str) -> Resolved:
+        """An attribute that is only kept as text."""
+        origin, text = self.origin(path, name), self._config.composition.plain.queues[path].set[name]
+        preset = origin.recipe.preset
+        candidate = Candidate(f"preset {preset}" if preset else f"queue {path}", text, Standing.WINS, origin=origin)
+        return Resolved(text, Source.PRESET if preset else Source.OWN, preset, (candidate,))
 
     def _resolved(self, path: str, attribute: str, member: str) -> Resolved:
         config = self._config

@@ -7,10 +7,10 @@ from typing import Any
 from queueconf.core.compose import Composition
 from queueconf.core.expressions import has_expression
 from queueconf.core.spec import Spec
-from queueconf.schedulers.gridengine.keys import at, is_group
+from queueconf.schedulers.gridengine.keys import HOSTLIST, at, is_group, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
-from queueconf.schedulers.gridengine.resolve.declared import Declared
+from queueconf.schedulers.gridengine.resolve.declared import PARTIAL, Declared
 from queueconf.schedulers.gridengine.resolve.entries import Entries, Entry, entries_of
 from queueconf.schedulers.gridengine.resolve.groups import Groups
 
@@ -23,6 +23,9 @@ class Config:
         self.declared = Declared(self.composition)
         self.groups = Groups(self.composition.plain, self.declared)
         self.queues = [path for path in spec.queues if not is_group(path)]
+        cell = self.declared.cell
+        self._assumes_groups = cell == PARTIAL if cell else not self.groups.names
+        self._assumes_queues = cell == PARTIAL if cell else len(self.queues) == 1
         self._entries: dict[str, dict[str, Entries]] = {}
         self._kinds: dict[str, list[list[str]]] = {}
 
@@ -42,6 +45,48 @@ class Config:
     def targets(self, queue: str) -> list[str]:
         """The hosts and groups for which it overrides anything."""
         return list(dict.fromkeys(target for each in self.entries(queue).values() for target in each.overrides))
+
+    def references(self, path: str) -> Iterator[tuple[str, str]]:
+        """The queues and host groups that a queue or a group names, each with the key that does."""
+        for entries in self.entries(path).values():
+            for target, entry in entries.overrides.items():
+                if is_group(target):
+                    yield target, entry.name
+            for entry in entries:
+                if entry.refusal or self.has_broken_expression(path, entry):
+                    continue
+                if entry.row.name == HOSTLIST:
+                    yield from ((self.groups.canonical(name), entry.name) for name in entry.value if is_group(name))
+                elif entry.row.name == "subordinate_list":
+                    yield from ((name, entry.name) for name in entry.value.queues)
+
+    @cached_property
+    def absent(self) -> dict[str, tuple[str, str]]:
+        """The queues and host groups that are named and not in the spec, each with the first path and key to do so."""
+        found: dict[str, tuple[str, str]] = {}
+        for path in self.spec.queues:
+            for name, key in self.references(path):
+                if name not in self.spec.queues:
+                    found.setdefault(name, (path, key))
+        return found
+
+    def assumes(self, name: str) -> bool:
+        """Whether a queue or a host group is not in the spec, and is taken to be in the cell all the same."""
+        if self._has(name) or name_fault(name):
+            return False
+        return self._assumes_groups if is_group(name) else self._assumes_queues
+
+    def lacks(self, name: str) -> bool:
+        return not self._has(name) and not self.assumes(name)
+
+    def _has(self, name: str) -> bool:
+        return self.groups.exists(name) if is_group(name) else name in self.spec.queues
+
+    def unseen_groups(self, path: str) -> list[str]:
+        """The assumed groups that a queue or a group takes hosts from, or is itself. Who is in them is not known."""
+        if not self._assumes_groups:
+            return []
+        return [each for each in (path, *self.groups.within(path)) if is_group(each) and self.assumes(each)]
 
     def claims(self, queue: str, attribute: str, member: str) -> list[str]:
         """The groups whose overrides reach a host. A group stands for a host that is in no other."""

@@ -14,6 +14,12 @@ from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, de
 from queueconf.schedulers.gridengine.values.words import items
 
 HOSTS, COMPLEXES = "hosts", "complexes"
+# The setting that says whether the spec has all of the cell's queues and host groups, and its values.
+CELL, WHOLE, PARTIAL = "cell", "whole", "partial"
+_CELL_HELP = (
+    "Whether every queue and host group of the cell is here. If only some are, any other that they name is assumed "
+    "to exist. In a whole cell, such a name is an error."
+)
 HOST_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,254}")
 
 
@@ -35,6 +41,7 @@ KINDS = {
     "calendars": Kind("calendar", "-scall"),
     COMPLEXES: Kind("complex attribute", "-sc", tuple(STOCK), "your own, each as name or name:shortcut:type"),
 }
+SETTINGS = (CELL, *KINDS)
 
 
 class Declared:
@@ -45,20 +52,27 @@ class Declared:
             for name, text in composition.plain.settings.items()
             if name in KINDS
         }
+        self.cell = composition.plain.settings.get(CELL, "")
 
     def fields(self) -> Sequence[Field]:
         what = "Every {0.noun} that queues may name, from qconf {0.option}. Until this is set, any is assumed to exist."
-        return [Field(name, "Objects outside the queues", what.format(x), x.hint) for name, x in KINDS.items()]
+        group = "Objects outside the queues"
+        return [
+            Field(CELL, group, _CELL_HELP, f"{WHOLE} or {PARTIAL}", (WHOLE, PARTIAL)),
+            *(Field(name, group, what.format(kind), kind.hint) for name, kind in KINDS.items()),
+        ]
 
     def value(self, name: str) -> Resolved:
-        if name not in KINDS:
+        if name not in SETTINGS:
             raise KeyError(name)
-        if name not in self.lists:
+        if name == CELL and not self.cell:
+            return Resolved("not declared", Source.DEFAULT, "whole, unless it has no host group or only one queue")
+        if name in KINDS and name not in self.lists:
             return Resolved("not declared", Source.DEFAULT, "any is assumed to exist")
         offer = self._composition.offers(self.address(name))[0]
         origin = Origin(self.address(name), name, recipe=offer.recipe)
         candidate = Candidate("settings", offer.text, Standing.WINS, origin=origin)
-        return Resolved(self.lists[name], Source.OWN, candidates=(candidate,))
+        return Resolved(self.lists.get(name, self.cell), Source.OWN, candidates=(candidate,))
 
     def address(self, name: str) -> Address:
         return keys.setting(name)

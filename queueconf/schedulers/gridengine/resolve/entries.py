@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
+from queueconf.schedulers.gridengine.resolve import univa
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, OF_GROUP, Attribute
 from queueconf.schedulers.gridengine.resolve.groups import Groups
 from queueconf.schedulers.gridengine.values.overrides import split
@@ -83,6 +84,10 @@ def table_of(path: str) -> dict[str, Attribute]:
 
 def is_known(path: str, key: Key) -> bool:
     return key.attribute in table_of(path) and (key.target is None or key.attribute != HOSTLIST)
+
+
+def is_unchecked(path: str, name: str) -> bool:
+    return name in univa.DEFAULTS and not is_group(path)
 
 
 def entries_of(path: str, values: dict[str, str], groups: Groups) -> dict[str, Entries]:

@@ -11,6 +11,7 @@ from queueconf.core.spec import Address
 from queueconf.core.words import counted, listing
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
+from queueconf.schedulers.gridengine.resolve import univa
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, OF_GROUP, PER_HOST
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 from queueconf.schedulers.gridengine.resolve.layout import layout
@@ -62,13 +63,27 @@ class Node:
 
     @property
     def summary(self) -> str:
-        return counted(len(self.hosts), "host")
+        known = counted(len(self.hosts), "host")
+        if not (unseen := self._unseen_groups):
+            return known
+        return f"{known} and those of {listing(unseen)}" if self.hosts else f"the hosts of {listing(unseen)}"
+
+    @property
+    def _unseen_groups(self) -> list[str]:
+        return self.config.unseen_groups(self.member or self.owner)
+
+    def _count(self, known: int) -> str:
+        """Of hosts or slots. A group that was not supplied can add to it."""
+        if not self._unseen_groups:
+            return f"{known:,}"
+        return f"at least {known:,}" if known else "not known"
 
     def share(self, partition: str) -> Share:
         raise KeyError(partition)
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
-        return [Highlight("Hosts", f"{len(self.hosts):,}", listing(sorted(self.hosts)))]
+        assumed = self.tree.chains.unseen([self.member or self.owner])
+        return [Highlight("Hosts", self._count(len(self.hosts)), listing(sorted(self.hosts)), assumed)]
 
     def fields(self) -> Sequence[Field]:
         return [*_PER_HOST, *(DERIVED[name] for name in self.derived)]
@@ -113,17 +128,24 @@ class Node:
 
     def _hosts(self) -> Resolved:
         inputs = self.tree.chains.hostlists([self.member or self.owner])
-        return Resolved(tuple(sorted(self.hosts)), Source.DERIVED, "from the hostlist and its groups", inputs=inputs)
+        hosts, note = tuple(sorted(self.hosts)), "from the hostlist and its groups"
+        assumed = self.tree.chains.unseen([self.member or self.owner])
+        spelling = "not known" if assumed and not hosts else ""
+        return Resolved(hosts, Source.DERIVED, note, inputs=inputs, assumed=assumed, spelling=spelling)
 
     def _total_slots(self) -> Resolved:
         names = [HOSTS, "slots", *(x.label for x in self.config.entries(self.owner)["slots"].overrides.values())]
         inputs = tuple(Input(self.path, name, self.value(name)) for name in names)
-        return Resolved(self._slots, Source.DERIVED, f"over {self._working}", inputs=inputs)
+        assumed = self.tree.chains.unseen([self.owner, *self.config.targets(self.owner)])
+        spelling = self._count(self._slots) if self._unseen_groups else ""
+        note = f"over {self._working}"
+        return Resolved(self._slots, Source.DERIVED, note, inputs=inputs, assumed=assumed, spelling=spelling)
 
     def _ambiguous(self) -> Resolved:
         names = self.config.ambiguous(self.owner, self.member)
         inputs = tuple(Input(self.path, name, self.value(name)) for name in names)
-        return Resolved(names, Source.AMBIGUOUS if names else Source.DERIVED, inputs=inputs)
+        assumed = self.tree.chains.unseen(self.config.targets(self.owner))
+        return Resolved(names, Source.AMBIGUOUS if names else Source.DERIVED, inputs=inputs, assumed=assumed)
 
 
 class HostGroup(Node):
@@ -152,7 +174,12 @@ class Instance(Node):
         labels = {"slots": "Slots", "h_rt": "Longest run", "h_vmem": "Memory limit"}
         values = {label: self.value(name) for name, label in labels.items()}
         found = [
-            Highlight(label, each.text, f"from {each.note}" if each.source is Source.INHERITED else each.source.value)
+            Highlight(
+                label,
+                each.text,
+                f"from {each.note}" if each.source is Source.INHERITED else each.source.value,
+                each.assumed,
+            )
             for label, each in values.items()
         ]
         if self.config.is_stuck(self.owner, self.member):
@@ -200,23 +227,32 @@ class ClusterQueue(Node):
 
     @property
     def summary(self) -> str:
+        if self._unseen_groups:
+            return super().summary
         return f"{super().summary}, {counted(self._slots, 'slot')}"
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
         kinds = self.config.kinds_of_host(self.owner)
         stuck = [host for hosts in kinds if self.config.ambiguous(self.owner, hosts[0]) for host in hosts]
+        where = self.summary if self._unseen_groups else self._working
         return [
             *super().highlights(partition),
-            Highlight("Slots", f"{self._slots:,}", f"on {self._working}"),
+            Highlight("Slots", self._count(self._slots), f"on {where}", self.value(TOTAL_SLOTS).assumed),
             Highlight("Overrides", f"{len(self.overrides):,}", listing(self.config.targets(self.owner))),
             *[Highlight("Ambiguous on", counted(len(stuck), "host"), listing(stuck))] * bool(stuck),
         ]
 
     def fields(self) -> Sequence[Field]:
         overrides = [override_field(Key.parse(label)) for label in self.overrides]
-        return [*overrides, ATTRIBUTES[HOSTLIST].field(), *super().fields()]
+        return [*overrides, ATTRIBUTES[HOSTLIST].field(), *super().fields(), *map(univa.field, self._unchecked)]
+
+    @property
+    def _unchecked(self) -> list[str]:
+        return univa.attributes_in(self.config.composition.plain.queues[self.owner].set)
 
     def value(self, name: str) -> Resolved:
         if entry := self.overrides.get(name):
             return self.tree.chains.override(self.owner, entry)
+        if name in self._unchecked:
+            return self.tree.chains.unchecked(self.owner, name)
         return super().value(name)

@@ -44,19 +44,31 @@ class GridTree:
 
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:
+        undeclared = [Assumption("settings", undeclared_text(kind, names)) for kind, names in self.undeclared.items()]
+        return [*self.chains.unseen(self.config.absent), *undeclared]
+
+    @cached_property
+    def undeclared(self) -> dict[str, list[str]]:
+        """For each kind of object that no setting declares, those that are named and not in every cell."""
         config = self.config
         used: dict[str, list[str]] = {name: [] for name in KINDS}
         used[HOSTS] = [each for members in config.groups.members.values() for each in members if not is_group(each)]
         for entry in (entry for queue in config.queues for entry in config.readable(queue) if entry.row.names):
             used[entry.row.names] += named_by(entry)
-        found = []
+        found = {}
         for name, kind in KINDS.items():
             names = [each for each in dict.fromkeys(used[name]) if each not in kind.stock]
             if names and name not in config.declared.lists:
-                verb = "resolve, each as a host of its own" if name == HOSTS else "exist"
-                text = f"No {kind.noun}s are declared, so these are assumed to {verb}: {listing(names)}."
-                found.append(Assumption("settings", text))
+                found[name] = names
         return found
+
+
+def undeclared_text(kind: str, names: list[str]) -> str:
+    verb = "resolve, each as a host of its own" if kind == HOSTS else "exist"
+    return (
+        f"No {KINDS[kind].noun}s are declared, so these are assumed to {verb}: {listing(names)}. "
+        f"The setting {kind} takes the names from qconf {KINDS[kind].option}."
+    )
 
 
 def named_by(entry: Entry) -> list[str]:

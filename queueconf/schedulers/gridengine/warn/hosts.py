@@ -49,10 +49,11 @@ def idle_overrides(config: Config) -> Iterator[Fault]:
     idle, working = [], set()
     for queue in config.queues:
         hosts = config.groups.hosts(queue) if config.targets(queue) else ()
+        may_have_more = bool(hosts and config.unseen_groups(queue))
         reached = {*config.groups.within(queue)}.union(*map(config.groups.around, hosts))
         for target, entry in (item for each in config.entries(queue).values() for item in each.overrides.items()):
             place = (config.composition.recipe(keys.at(queue, entry.name)).preset, entry.label)
-            if target in reached:
+            if target in reached or may_have_more or config.unseen_groups(target):
                 working.add(place)
             elif hosts and (not is_group(target) or config.groups.exists(target)):
                 idle.append((queue, target, entry, place))

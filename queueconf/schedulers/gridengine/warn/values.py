@@ -9,7 +9,7 @@ from queueconf.schedulers.gridengine.resolve.attributes import METHOD, NAMES, PA
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import COMPLEXES
-from queueconf.schedulers.gridengine.resolve.entries import Entry, is_known
+from queueconf.schedulers.gridengine.resolve.entries import Entry, is_known, is_unchecked
 from queueconf.schedulers.gridengine.values.numbers import Priority, Quantity
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
 from queueconf.schedulers.gridengine.values.words import items
@@ -41,7 +41,7 @@ def unlisted_presets(config: Config) -> Iterator[Fault]:
     """In a preset that is listed, such a key is an error of the queue."""
     for preset, values in config.spec.presets.items():
         for name in () if config.composition.users[preset] else values:
-            if not is_known("", key := Key.parse(name)):
+            if not is_known("", key := Key.parse(name)) and not is_unchecked("", name):
                 message = f"The preset {preset} has {name}, which is no attribute.{suggestion(nearest(key.attribute))}"
                 yield Fault("unread-key", message, preset=preset)
 

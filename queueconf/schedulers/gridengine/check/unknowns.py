@@ -1,0 +1,36 @@
+"""What the verdict cannot rest on: objects that were not supplied, and another product's attributes."""
+
+from collections.abc import Iterator
+
+from queueconf.core.words import listing
+from queueconf.schedulers.gridengine.check.fault import Fault, suggestion
+from queueconf.schedulers.gridengine.keys import is_group, show_command
+from queueconf.schedulers.gridengine.resolve import univa
+from queueconf.schedulers.gridengine.resolve.attributes import nearest
+from queueconf.schedulers.gridengine.resolve.config import Config
+
+
+def assumed_objects(config: Config) -> Iterator[Fault]:
+    for name, (path, key) in config.absent.items():
+        if not config.assumes(name):
+            continue
+        if is_group(name):
+            noun, supplied = "host group", config.groups.names
+        else:
+            noun, supplied = "queue", [each for each in config.queues if each != path]
+        message = (
+            f"{path} names the {noun} {name}, which was not supplied and is assumed to exist. "
+            f"Add what {show_command(name)} prints.{suggestion(nearest(name, supplied))}"
+        )
+        yield Fault("not-supplied", message, path, key, condition=f"the cell has the {noun} {name}")
+
+
+def univa_attributes(config: Config) -> Iterator[Fault]:
+    held = {queue: univa.attributes_in(config.composition.plain.queues[queue].set) for queue in config.queues}
+    if queues := [queue for queue, names in held.items() if names]:
+        names = univa.attributes_in({name for names in held.values() for name in names})
+        message = (
+            f"Only Univa's and Altair's Grid Engine have {listing(names, len(names))}, found in {listing(queues)}. "
+            "queueconf keeps such attributes and does not check them. It models Son of Grid Engine, which refuses them."
+        )
+        yield Fault("unchecked-attribute", message, queues[0], held[queues[0]][0], prevents_verdict=True)

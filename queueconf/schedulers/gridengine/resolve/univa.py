@@ -1,0 +1,24 @@
+"""The queue attributes that only Univa's and Altair's Grid Engine have. They are kept, and not checked."""
+
+from collections.abc import Collection
+
+from queueconf.core.scheduler import Field
+
+# Each with its value in a new queue.
+DEFAULTS = {"jc_list": "NO_JC,ANY_JC", "rerun_limit": "0", "rerun_limit_action": "NONE", "d_rt": "INFINITY"}
+# What their queues do not have.
+DROPPED = "processors"
+
+
+def attributes_in(names: Collection[str]) -> list[str]:
+    return [name for name in DEFAULTS if name in names]
+
+
+def lacks(names: Collection[str], attribute: str) -> bool:
+    """Whether a queue with these keys is theirs, and so rightly goes without the attribute."""
+    return attribute == DROPPED and attribute not in names and bool(attributes_in(names))
+
+
+def field(name: str) -> Field:
+    text = "An attribute of Univa's and Altair's Grid Engine. It is exported as written, and not checked."
+    return Field(name, "Not checked", text)
