@@ -1,6 +1,7 @@
 """Carries out a plan on the real ResourceManager, step by step, and holds it to what the steps promise."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from queueconf.core.paths import DOTTED
@@ -29,6 +30,15 @@ class Unfit(Exception):
     """A submission ended the ResourceManager, or made a second queue at one path. Neither is a plan's fault."""
 
 
+def with_fit_jobs(trial, cases):
+    """Tries again without each submission that turns out to be unfit."""
+    while True:
+        try:
+            return trial(*cases)
+        except Unfit as unfit:
+            cases = [replace(case, steps=[job for job in case.steps if job != unfit.args[0]]) for case in cases]
+
+
 def files_of(spec):
     """As exported. The site file is not, so it is made from the keys that the steps' texts name."""
     return scheduler_for(spec).write(spec) | {SITE: xml({f"/{key}": text for key, text in spec.site.set.items()})}
@@ -44,7 +54,7 @@ class Operator:
 
     def attempt(self, action, files=(), **details):
         (answer,) = self.driver.ask(dict(files), self.nodes, [{"do": action, **details}])
-        if "refusal" not in answer:
+        if "queues" in answer:
             self.queues = {each["path"]: each for each in answer["queues"]}
             self.applications = {int(number): queue for number, queue in answer["applications"].items()}
         return answer
@@ -95,7 +105,7 @@ class Operator:
         for step in plan.steps:
             if step.kind is Kind.DRAIN:
                 drained += self.below(step.queues)
-                waited += self._drain(step)
+                waited += self.drain(step)
             elif step.kind is Kind.RESTART:
                 self._restart(step, [each for each in drained if each["leaf"]])
                 return waited
@@ -105,7 +115,7 @@ class Operator:
             raise Broken(f"drained for nothing: {[each['path'] for each in drained if each['object'] in kept]}")
         return waited
 
-    def _drain(self, step):
+    def drain(self, step):
         """Only what the step names ends. Every other application runs on through the whole plan."""
         numbers = self.applications_in(self.below(step.queues))
         self.do("finish", numbers=numbers)

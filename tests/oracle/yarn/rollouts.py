@@ -5,14 +5,15 @@ python -m tests.oracle.yarn.rollouts VERSION COUNT [FIRST_SEED]
 
 import sys
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 
 from queueconf.core.rollout import Kind
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn import shortcuts, situations
 from tests.oracle.yarn.endings import unlike_a_start
 from tests.oracle.yarn.generate.pairs import pair
-from tests.oracle.yarn.operating import Broken, Operator, Unfit, files_of
+from tests.oracle.yarn.operating import Broken, Operator, files_of, with_fit_jobs
 from tests.oracle.yarn.resourcemanager import ResourceManager
 
 WAYS = ("there", "back")
@@ -38,19 +39,12 @@ class Report:
 def run(driver, version, seeds):
     report = Report(version)
     for seed in seeds:
+        trial = partial(there_and_back, driver, with_reply=seed % 3 > 0, thorough=seed % 8 == 0)
         try:
-            report.counts += _without_unfit_jobs(driver, pair(seed, version), seed)
+            report.counts += with_fit_jobs(trial, pair(seed, version))
         except Broken as broken:
             report.disagreements[seed] = str(broken)
     return report
-
-
-def _without_unfit_jobs(driver, cases, seed):
-    while True:
-        try:
-            return there_and_back(driver, *cases, with_reply=seed % 3 > 0, thorough=seed % 8 == 0)
-        except Unfit as unfit:
-            cases = [replace(case, steps=[job for job in case.steps if job != unfit.args[0]]) for case in cases]
 
 
 def there_and_back(driver, old, new, *, with_reply=True, thorough=True):

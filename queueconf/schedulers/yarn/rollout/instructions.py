@@ -56,6 +56,9 @@ def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
         lines = [*_other_files(before, after), *_refresh(before, after, has_payload=bool(step.payloads))]
         if for_standbys := _standbys(before, after):
             lines.append(for_standbys)
+        elif (cluster := deployment(before.config)).has_store:
+            # Since 3.4 a start takes from the file every key that the store lacks, and so revives a removed one.
+            lines.append(_Line(f"A start may read the file too, so put the file in place{_on_each(cluster)}"))
     return replace(
         step,
         text="\n".join([step.text, *map(str, lines)]),
@@ -106,26 +109,20 @@ def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterato
     else:
         url = next((each.url for each in cluster.members if each.url), "")
         yield _Line("Run", commands.put(url) + then)
-        if cluster.store == "memory" and not cluster.may_have_standbys:
-            yield _Line(f"Put the file in place too{_on_each(cluster)}, since a restart goes back to it")
 
 
 def _standbys(before: YarnTree, after: YarnTree) -> _Line | None:
     cluster = deployment(before.config)
-    if not cluster.may_have_standbys or not (cluster.store in LOCAL_STORES or standbys.falls_behind(before, after)):
+    is_local = cluster.store in LOCAL_STORES
+    if not cluster.may_have_standbys or not (is_local or standbys.falls_behind(before, after)):
         return None
     opening = "Before you go on," if cluster.has_standbys else "If the cluster has standby ResourceManagers,"
+    if cluster.has_store:
+        opening += " put the file in place on every ResourceManager and"
     among = f" among {', '.join(cluster.names)}" if len(cluster.names) > 1 else ""
-    restart = f"restart each standby{among}"
-    if cluster.store in LOCAL_STORES:
-        return _Line(
-            f"{opening} put the file in place on every ResourceManager and {restart}, since each has a "
-            f"{cluster.store} store of its own. Leave the active one running",
-            commands.RESTART if cluster.store == "memory" else commands.RESTART_EMPTIED,
-        )
-    return _Line(
-        f"{opening} {restart}, or a failover may fail or undo this step. Leave the active one running", commands.RESTART
-    )
+    why = f"since each has its own {cluster.store} store" if is_local else "or a failover may fail or undo this step"
+    command = commands.RESTART_EMPTIED if cluster.store == "leveldb" else commands.RESTART
+    return _Line(f"{opening} restart each standby{among}, {why}. Leave the active one running", command)
 
 
 def _applications(before: Deployment, after: Deployment) -> _Line:

@@ -39,4 +39,6 @@ def _carried_over(queue: YarnQueue) -> tuple[object, ...]:
     """A leaf's maximum allocation is not among them, since a plan lowers one only by removing the leaf."""
     claims = {label: queue.claim(label) for label in queue.labels}
     styles = {label: (claim.weight is None, claim.weight == 0, bool(claim.amounts)) for label, claim in claims.items()}
-    return queue.kind, queue.stopped, styles, claims if queue.kind is Kind.PLAN else None
+    # Outside legacy mode the order of the children decides who is cut short, and a refresh keeps the one it finds.
+    children = None if queue.tree.is_legacy else queue.child_names
+    return queue.kind, queue.stopped, styles, children, claims if queue.kind is Kind.PLAN else None

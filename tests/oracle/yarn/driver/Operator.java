@@ -18,7 +18,8 @@ import org.apache.hadoop.yarn.webapp.dao.SchedConfUpdateInfo;
  * Does what an admin does during a rollout. Its ResourceManager stays up from one request to the next.
  *
  * <p>A request's `files`, if any, replace the configuration folder. Its one step has `do`: start, submit, finish,
- * refresh, put, priority, create or report. The answer has `refusal`, or else the `queues` in brief and `applications`.
+ * refresh, put, priority, create or report; for one of a pair also stand by, activate, stop, empty store or nothing.
+ * The answer has `refusal`, or else, while it is up, the `queues` in brief and `applications`.
  */
 public final class Operator {
   private static Cluster cluster;
@@ -39,6 +40,7 @@ public final class Operator {
     } catch (Exception refused) {
       return List.of(Map.of("refusal", Oracle.cause(refused)));
     }
+    if (cluster == null) return List.of(answer);
     answer.put("queues", inBrief());
     answer.put("applications", applications());
     return List.of(answer);
@@ -46,7 +48,12 @@ public final class Operator {
 
   private static void carryOut(JsonNode step, JsonNode nodes, Map<String, Object> answer) throws Exception {
     switch (step.get("do").asText()) {
-      case "start" -> start(step.get("settings"), nodes);
+      case "start" -> fresh().start(nodes, settings(step));
+      case "stand by" -> PairMember.startAsStandby(fresh(), nodes, settings(step));
+      case "activate" -> PairMember.activate(cluster, nodes);
+      case "stop" -> stop();
+      case "empty store" -> PairMember.emptyStore(settings(step));
+      case "nothing" -> {}
       case "submit" -> answer.putAll(cluster.submit(step));
       case "finish" -> step.get("numbers").forEach(number -> cluster.finish(number.asInt()));
       case "refresh" -> cluster.refresh();
@@ -67,13 +74,21 @@ public final class Operator {
     }
   }
 
-  private static void start(JsonNode given, JsonNode nodes) throws Exception {
+  private static void stop() {
     if (cluster != null) cluster.close();
+    cluster = null;
     objects.clear();
+  }
+
+  private static Cluster fresh() {
+    stop();
+    return cluster = new Cluster();
+  }
+
+  private static Map<String, String> settings(JsonNode step) {
     Map<String, String> settings = new HashMap<>();
-    given.fields().forEachRemaining(each -> settings.put(each.getKey(), each.getValue().asText()));
-    cluster = new Cluster();
-    cluster.start(nodes, settings);
+    step.get("settings").fields().forEachRemaining(each -> settings.put(each.getKey(), each.getValue().asText()));
+    return settings;
   }
 
   /** The bytes go through JAXB as they do in Jersey, and then to the method behind PUT /scheduler-conf. */
