@@ -23,6 +23,7 @@ from queueconf.core.secrecy import refuse_secret_layers
 from queueconf.core.spec import NodeGroup, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.registry import scheduler_for, scheduler_of
+from queueconf.schedulers.unrecognised import terminal_mistake
 
 _NAMES_A_SCHEDULER = re.compile(rb"""scheduler(?<!\wscheduler)["']?\s*:\s*["']?\w""")
 _STARTS_A_SPEC = re.compile(rb"""^(\xef\xbb\xbf)?["']?(format|scheduler)["']? *: *["']?\w""", re.M)
@@ -44,7 +45,10 @@ def import_spec(
     The files' keys are laid on top of `over`, unless they are a queues.yaml or a bundle, which is whole.
     Files of another scheduler than the `expected` one are refused.
     """
-    spec = stored_spec(files) or _native_spec(files, over, expected)
+    try:
+        spec = stored_spec(files) or _native_spec(files, over, expected)
+    except InputError as error:
+        raise (terminal_mistake(files[0]) if len(files) == 1 else None) or error from None
     if expected:
         _must_be_of(expected, scheduler_for(spec))
     if version:

@@ -14,6 +14,8 @@ MAX_STRAY_KEYS = 4
 _DAEMON_KEY = re.compile(
     r"yarn\.(resourcemanager|nodemanager|timeline-service|log)|(fs|dfs|hadoop|ha|io|ipc|ssl|mapreduce|hive|hbase)\."
 )
+# More names of secrets than stored specs are vetted for, such as fs.s3a.encryption.key and ssl.keystore.pass.
+_SECRET_IN_CORE_SITE = re.compile(r"[._-](key|pass|pwd?|auth)$|bindpw|\.sas\.", re.I)
 
 
 def matters(key: str) -> bool:
@@ -25,6 +27,10 @@ def matters(key: str) -> bool:
 def looks_secret(key: str) -> bool:
     """A queue may have any name, so the keys that matter never do."""
     return not matters(key) and suggests_secret(key)
+
+
+def is_never_followed(variable: str) -> bool:
+    return looks_secret(variable) or (not matters(variable) and bool(_SECRET_IN_CORE_SITE.search(variable)))
 
 
 def daemon_sign(name: str, names: Collection[str]) -> str | None:
@@ -48,7 +54,7 @@ def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
     waiting = list(texts)
     while waiting:
         for variable in VARIABLE.findall(waiting.pop()):
-            if variable in values and variable not in used and not looks_secret(variable):
+            if variable in values and variable not in used and not is_never_followed(variable):
                 used.add(variable)
                 waiting.append(values[variable])
     return used

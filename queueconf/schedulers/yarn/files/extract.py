@@ -1,6 +1,6 @@
 """Takes from a document's groups of keys the scheduler's own and the site's. All else may be passwords."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from queueconf.core.inputs import InputError
@@ -19,9 +19,9 @@ class Extracted(NamedTuple):
 
 def extract(groups: Sequence[Group], file: str) -> Extracted:
     groups = [group for group in groups if group.target is not Target.ELSEWHERE]
-    holders = [group for group in groups if group.target is not Target.SITE and any(map(_is_own, group.values))]
+    holders = [group for group in groups if not group.site_file and _own_keys(group)]
     holders = holders or [group for group in groups if ROOT_QUEUES in group.values]
-    sets = [_texts(group, _is_own, file) for group in holders]
+    sets = [_texts(group, _own_keys(group), file) for group in holders]
     own = sets[0] if sets else {}
     for group, other in zip(holders, sets, strict=True):
         if other != own:
@@ -49,10 +49,10 @@ def site_parts(
     first: dict[tuple[str, str], tuple[str, Group]] = {}
     taken_ids = set(map(id, taken))
     for group in groups:
-        name = keys.SITE_FILE
-        skipped = {*filter(_is_own, group.values), *moved} if id(group) in taken_ids else set()
+        name = group.site_file or keys.SITE_FILE
+        skipped = {*_own_keys(group), *moved} if id(group) in taken_ids else set()
         texts = {key: text for key, text in group.values.items() if isinstance(text, str)}
-        texts |= _texts(group, daemons.matters, file)
+        texts |= _texts(group, filter(daemons.matters, group.values), file)
         values = {key: text for key, text in texts.items() if text and key not in skipped}
         for key in filter(daemons.matters, values):
             text, earlier = first.setdefault((name, key), (values[key], group))
@@ -63,18 +63,20 @@ def site_parts(
     return parts
 
 
-def _is_own(key: str) -> bool:
-    return key.startswith(keys.PREFIX)
+def _own_keys(group: Group) -> list[str]:
+    """A site key that is plainly meant for the scheduler's file stays there, where YARN may well not read it."""
+    if group.target is Target.SCHEDULER:
+        return list(filter(daemons.matters, group.values))
+    return [key for key in group.values if key.startswith(keys.PREFIX)]
 
 
-def _texts(group: Group, wanted: Callable[[str], bool], file: str) -> dict[str, str]:
+def _texts(group: Group, wanted: Iterable[str], file: str) -> dict[str, str]:
     texts = {}
-    for key, value in group.values.items():
-        if wanted(key):
-            if not isinstance(value, str | None):
-                cause = f"The value of {key} is a list or a reference, such as !Ref. Write it out as quoted text."
-                raise InputError(cause, file=file)
-            texts[key] = value or ""
+    for key in wanted:
+        if not isinstance(value := group.values[key], str | None):
+            cause = f"The value of {key} is a list or a reference, such as !Ref. Write it out as quoted text."
+            raise InputError(cause, file=file)
+        texts[key] = value or ""
     return texts
 
 

@@ -7,11 +7,12 @@ from lxml import etree
 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import xmlfile
+from queueconf.schedulers.yarn.files import conf_reply, source_code, xmlfile
 
 _BRING = f"Bring {keys.MAIN_FILE}, from the ResourceManager's configuration folder"
 _FAIR = "This is a Fair Scheduler file. Convert it with `yarn fs2cs`, and bring the capacity-scheduler.xml from that."
 _SITE = f"This holds the keys of {keys.SITE_FILE}, and no queues. {_BRING}, with this as its site file."
+_CONF = f"This is a reply of /conf, which has the site's keys and no queues. {_BRING}, with this as its site file."
 _NODES = f"{_BRING}, and give the nodes' total for each label as the cluster size."
 
 # By a sign near the start, which a broken or cut-off file has too.
@@ -35,8 +36,13 @@ _KINDS = (
 )
 
 
-def root_of(file: InputFile) -> str:
-    return etree.QName(xmlfile.parse(file)).localname
+def must_be_configuration(file: InputFile, name: str) -> None:
+    """`name` is that of the file of Hadoop's that this one stands for."""
+    with source_code.explained(file):
+        root = etree.QName(xmlfile.parse(file)).localname
+    if root != "configuration":
+        raise InputError(f"The root element is <{root}>, where {name} has <configuration>.", file=file.name)
+    source_code.refuse_xml_template(file)
 
 
 def recognise(file: InputFile) -> InputError | None:
@@ -50,12 +56,21 @@ def recognise(file: InputFile) -> InputError | None:
 
 def no_queues(file: InputFile, names: Collection[str]) -> InputError:
     """For a readable file that sets the keys `names`."""
-    if any(key.startswith(keys.HADOOP_1_PREFIX) for key in names):
+    if not names and (refusal := source_code.refusal(file)):
+        return refusal
+    if conf_reply.is_reply(file):
+        cause = _CONF
+    elif any(key.startswith(keys.HADOOP_1_PREFIX) for key in names):
         cause = f"This is for the scheduler of Hadoop 1, whose keys YARN does not read. {_BRING}, on Hadoop 3."
     elif any(key.startswith("yarn.") for key in names):
         cause = _SITE
     elif any(key.startswith(("fs.", "dfs.", "hadoop.", "mapreduce.")) for key in names):
         cause = f"This is another of Hadoop's files, such as core-site.xml or hdfs-site.xml. {_BRING}."
+    elif keys.PREFIX.encode() in file.data:
+        cause = (
+            "This mentions the scheduler's keys, but sets none in a form that queueconf reads. "
+            f"If it is source code or a template, bring what it produces. Otherwise, {_BRING[0].lower()}{_BRING[1:]}."
+        )
     else:
         cause = f"No key in this file starts with “{keys.PREFIX}”. {_BRING}."
     return InputError(cause, file=file.name)

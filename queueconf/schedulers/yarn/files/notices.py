@@ -1,33 +1,93 @@
 """Tells the user what an import left out."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
+from queueconf.core import bundle
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import Spec
 from queueconf.core.words import listing
-from queueconf.schedulers.yarn.files import daemons, source, xmlfile
-from queueconf.schedulers.yarn.files.definitions import definitions_in
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files import daemons, site, source
+from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
+from queueconf.schedulers.yarn.files.search import ROOT_QUEUES
+from queueconf.schedulers.yarn.files.skipped import skipped_files, skipped_keys
 from queueconf.schedulers.yarn.resolve.config import VARIABLE, Config
+
+_FRAGMENT = (
+    "This does not list root's queues, so it may be a fragment, which holds only what differs from a base. "
+    "To lay it over Hadoop's stock configuration, add --over stock, or tick “It is a fragment” on the import page."
+)
+_PLACEHOLDER = re.compile(r"\{\{|\{%|<%")
+_ELEMENT_AS_VALUE = re.compile(r"<name>\s*+([^<\s]++)\s*+</name>\s*+<value>\s*+<[A-Za-z]")
+_STORED = re.compile(rb"""(?:^|[{,] {0,9})["']?scheduler["']? ?: ?["']?yarn\b""", re.M)
+_STORED_HEAD = 10_000
+# Each is looked for in every file of the folder.
+_MOST_VARIABLES = 20
 
 
 def notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
-    return [*_not_kept_whole(files, spec), *_missing_includes(spec), *_secret_variables(spec)]
+    config = Config(spec)
+    if stored := next(filter(_is_stored_spec, files), None):
+        about_files = list(_beside_stored_spec(stored, files))
+    else:
+        about_files = [*_left_out(files, config), *_fragment(config), *_placeholders(config)]
+    return [*about_files, *_missing_includes(spec), *_secret_variables(config)]
 
 
-def _not_kept_whole(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
+def site_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
+    config = Config(spec)
+    about_keys = skipped_keys(site.parts_given(files))
+    return [*about_keys, *_core_includes(source.by_name(files), config), *_secret_variables(config)]
+
+
+def _is_stored_spec(file: InputFile) -> bool:
+    """By a quick look, since to parse a large one takes seconds."""
+    return bundle.is_bundle(file) if bundle.is_zip(file) else bool(_STORED.search(file.data[:_STORED_HEAD]))
+
+
+def _beside_stored_spec(stored: InputFile, files: Sequence[InputFile]) -> Iterator[str]:
+    if unread := [file.name for file in files if file.name in keys.SITE_FILES]:
+        yield f"Not read, since {stored.name} is the whole configuration: {listing(unread)}. Give that as the site."
+
+
+def _left_out(files: Sequence[InputFile], config: Config) -> Iterator[str]:
+    spec = config.spec
     # This spares the usual imports a second reading.
-    kept = spec.files[0].text.encode(spec.files[0].encoding) if spec.files else None
-    if any(file.data == kept for file in files) or not any(map(xmlfile.is_xml, files)):
+    if len(files) == 1 and spec.files and files[0].data == spec.files[0].text.encode(spec.files[0].encoding):
         return
     try:
-        found = source.find_source(source.by_name(files))
+        named = source.by_name(files)
+        found = source.find_source(named)
+        others = {name: file for name, file in named.items() if file.name != found.name}
+        parts = [*found.site, *site.parts_among(others)]
     except InputError:
-        # The spec came from a queues.yaml or a bundle among them.
+        # The spec was a stored one after all.
         return
     if found.daemon_sign:
         yield (
             f"{found.name} is not kept whole, since {found.daemon_sign}. An export has the scheduler's keys and the "
             "variables that they use, without the file's comments and other keys."
+        )
+    read = {base_name(file.name) for file in site.site_files_among(list(others.values()))}
+    read |= {base_name(found.name), *(file.name for file in (*found.files[1:], *spec.files[1:]))}
+    yield from skipped_files(named, read, _undefined(config)[:_MOST_VARIABLES])
+    yield from skipped_keys(parts)
+    yield from _core_includes(others, config)
+
+
+def _fragment(config: Config) -> Iterator[str]:
+    if ROOT_QUEUES not in config.raw and any(key.startswith(keys.PREFIX) for key in config.own):
+        yield _FRAGMENT
+
+
+def _placeholders(config: Config) -> Iterator[str]:
+    unfilled = [key for key, text in config.own.items() if _PLACEHOLDER.search(key + text)]
+    unfilled += [key for file in config.spec.files for key in _ELEMENT_AS_VALUE.findall(file.text)]
+    if unfilled:
+        yield (
+            f"This may be a template for another tool: it has a placeholder in {listing(unfilled)}. "
+            "If so, bring the file that it produces, from the ResourceManager's configuration folder."
         )
 
 
@@ -37,8 +97,18 @@ def _missing_includes(spec: Spec) -> Iterator[str]:
         yield f"The keys in {names} are left out, since what is included has to be brought too."
 
 
-def _secret_variables(spec: Spec) -> Iterator[str]:
-    raw = Config(spec).raw
-    for name in dict.fromkeys(name for text in raw.values() for name in VARIABLE.findall(text)):
-        if name not in raw and daemons.looks_secret(name):
-            yield f"${{{name}}} is left undefined: its name suggests a secret, so no value is stored for it."
+def _core_includes(named: Mapping[str, InputFile], config: Config) -> Iterator[str]:
+    if keys.CORE_FILE not in named or not (undefined := _undefined(config)):
+        return
+    if missing := definitions_in(with_includes(named[keys.CORE_FILE], keys.CORE_FILE, named)).missing:
+        yield f"{keys.CORE_FILE} includes {missing[0].href}, which may define ${{{undefined[0]}}}. Bring that file too."
+
+
+def _secret_variables(config: Config) -> Iterator[str]:
+    for name in filter(daemons.is_never_followed, _undefined(config)):
+        yield f"${{{name}}} is left undefined: its name suggests a secret, so no value is stored for it."
+
+
+def _undefined(config: Config) -> list[str]:
+    used = dict.fromkeys(name for text in config.raw.values() for name in VARIABLE.findall(text))
+    return [name for name in used if name not in config.raw]

@@ -6,6 +6,7 @@ The names around such a group often say which of Hadoop's files it is meant for.
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -13,8 +14,8 @@ from queueconf.core import yamltext
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import NativeFile, Node
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, keyvalue, xmlfile
-from queueconf.schedulers.yarn.files.definitions import definitions_in
+from queueconf.schedulers.yarn.files import cloudera, daemons, keyvalue, xmlfile
+from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in
 
 ROOT_QUEUES = keys.queue_key(keys.ROOT, "queues")
 
@@ -23,13 +24,22 @@ class Target(Enum):
     UNKNOWN = auto()
     SCHEDULER = auto()
     SITE = auto()
+    CORE = auto()
+    RESOURCE_TYPES = auto()
     ELSEWHERE = auto()
 
 
+TARGET_OF_FILE = {
+    keys.CORE_FILE: Target.CORE,
+    keys.SITE_FILE: Target.SITE,
+    keys.RESOURCE_TYPES_FILE: Target.RESOURCE_TYPES,
+}
 _TARGETS = (
     (Target.SCHEDULER, re.compile(r"capacity[-_]?scheduler", re.I)),
     (Target.SITE, re.compile(r"yarn[-_]?site|^yarn:$|(resourcemanager|yarn_service)_config_safety_valve", re.I)),
-    (Target.ELSEWHERE, re.compile(r"(core|hdfs|mapred|hive|tez|spark\d?)[-_](site|defaults)|safety_valve|:$", re.I)),
+    (Target.CORE, re.compile(r"core[-_]?site|^core:$", re.I)),
+    (Target.RESOURCE_TYPES, re.compile(r"^resource[-_]?types", re.I)),
+    (Target.ELSEWHERE, re.compile(r"(hdfs|mapred|hive|tez|spark\d?)[-_](site|defaults)|safety_valve|:$", re.I)),
 )
 # Dataproc writes "yarn:KEY", and Hadoop's container images "YARN-SITE.XML_KEY".
 _PREFIXED = re.compile(r"([\w-]+:|[\w-]+[._]xml_)(\w+\..+)", re.I)
@@ -46,6 +56,10 @@ class Group:
     finals: tuple[str, ...] = ()
     # It has all the keys of its file, and not only someone's overrides.
     whole: bool = False
+
+    @property
+    def site_file(self) -> str | None:
+        return next((name for name, target in TARGET_OF_FILE.items() if target is self.target), None)
 
 
 def groups_in(file: InputFile) -> list[Group]:
@@ -95,17 +109,26 @@ class _Search:
             for name, value in node.items():
                 if name.lower() in _LABEL_FIELDS and isinstance(value, str):
                     target = _target(value, target)
-            yield from self.entries(node.items(), path, target)
+            for group in self.entries(node.items(), path, target):
+                group.whole |= _is_ambari_version(node, group)
+                yield group
         elif isinstance(node, list):
             listed = (_entry(item) or (f"item {number}", item) for number, item in enumerate(node, 1))
             yield from self.entries(listed, path, target)
+        elif node and target is Target.CORE:
+            # It is read only for its variables, and is often a template.
+            with suppress(InputError):
+                yield from self.embedded(node, path, target)
         elif node and "yarn." in node and target is not Target.ELSEWHERE:
             yield from self.embedded(node, path, target)
 
     def embedded(self, text: str, path: tuple[str, ...], target: Target) -> Iterator[Group]:
         place = " › ".join(path)
         if text.lstrip().startswith("<") and "<property" in text:
-            yield xml_group(text, self.file, place, target)
+            group = xml_group(text, self.file, place, target)
+            # As in a ConfigMap. A safety valve is laid over a file that Cloudera Manager writes.
+            group.whole = "<configuration" in text and bool(path) and base_name(path[-1]) in keys.SITE_FILES
+            yield group
         elif text.lstrip().startswith(("{", "[")) and keys.PREFIX in text:
             inner = InputFile(f"{self.file}, {place}", text.encode())
             yield from self.node(yamltext.load(inner, repeated_keys=True), (*path, "JSON"), target)
@@ -119,6 +142,11 @@ class _Search:
             if own_target not in groups:
                 groups[own_target] = Group(" › ".join(path), own_target)
             values = groups[own_target].values
+            if isinstance(value, dict) and "value" in value and value.keys() <= {"value", "final", "description"}:
+                # Salt's hadoop-formula writes each property this way.
+                if str(value.get("final")).lower() == "true":
+                    groups[own_target].finals += (key,)
+                value = value["value"]
             if key == ROOT_QUEUES and values.get(key, value) != value:
                 cause = f"{key} is set twice, differently, so this may be two configurations. Keep one."
                 raise InputError(cause, file=self.file)
@@ -126,7 +154,20 @@ class _Search:
             # Ambari repeats keys under properties_attributes, with flags for values.
             if not key.startswith("yarn.") and name != "properties_attributes":
                 yield from self.node(value, (*path, name), _target(name, own_target))
-        yield from (group for group in groups.values() if any(key.startswith("yarn.") for key in group.values))
+        yield from filter(_may_matter, groups.values())
+
+
+def _may_matter(group: Group) -> bool:
+    if group.target is Target.CORE:
+        return True
+    return any(key.startswith("yarn.") or cloudera.may_matter(key) for key in group.values)
+
+
+def _is_ambari_version(holder: dict[str, Node], group: Group) -> bool:
+    """Ambari writes a file from one tagged version alone. A host group's overrides have a tag too, and few keys."""
+    if "tag" not in holder or f"{holder.get('type')}.xml" != group.site_file:
+        return False
+    return group.target is not Target.SITE or "yarn.resourcemanager.scheduler.class" in group.values
 
 
 def _entry(item: Node) -> tuple[str, Node] | None:
@@ -139,6 +180,11 @@ def _entry(item: Node) -> tuple[str, Node] | None:
     name = fields.get("name", fields.get("key"))
     if isinstance(name, str) and ("value" in fields or name.startswith(keys.PREFIX)):
         return name, fields.get("value")
+    if isinstance(name, str) and "relatedname" in fields:
+        # Cloudera Manager's full view also lists what is left at its default.
+        return name, fields.get("default")
+    if isinstance(name, str) and "variable" in fields:
+        return f"{name} (a variable of the template)", fields["variable"]
     return next(iter(item.items())) if len(item) == 1 and next(iter(item)).startswith("yarn.") else None
 
 
@@ -146,6 +192,8 @@ def _key(name: str, target: Target) -> tuple[str, Target]:
     if name.startswith("YARN_CONF_"):
         # Other images spell -, _ and . as three, two and one underscores.
         return re.sub("_{1,3}", lambda run: "._-"[len(run[0]) - 1], name.removeprefix("YARN_CONF_")), Target.SITE
+    if name in cloudera.KEY_BY_NAME and target is not Target.ELSEWHERE:
+        return cloudera.KEY_BY_NAME[name], Target.SITE
     if prefixed := _PREFIXED.fullmatch(name):
         return prefixed[2], _target(prefixed[1], Target.ELSEWHERE)
     return name, target

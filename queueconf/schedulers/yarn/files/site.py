@@ -5,7 +5,17 @@ from collections.abc import Mapping, Sequence
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import Site, Spec
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, extract, foreign, search, site_order, source, xmlfile
+from queueconf.schedulers.yarn.files import (
+    conf_reply,
+    daemons,
+    extract,
+    foreign,
+    search,
+    site_order,
+    source,
+    source_code,
+    xmlfile,
+)
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.search import Target
 from queueconf.schedulers.yarn.files.site_order import SitePart
@@ -14,12 +24,16 @@ from queueconf.schedulers.yarn.resolve.config import Config
 
 def read_site(files: Sequence[InputFile], spec: Spec) -> Site:
     """For files that were given as the site's, and so may be others by mistake."""
+    return site_order.updated(spec.site, parts_given(files), Config(spec).own.values()) or Site()
+
+
+def parts_given(files: Sequence[InputFile]) -> list[SitePart]:
     named = source.by_name(files)
     included = {name for file in named.values() for name in _included_by(file, named)}
     parts = [part for name, file in named.items() if name not in included for part in _parts_in(file, named)]
     if not parts:
         raise InputError("These files only include one another.")
-    return site_order.updated(spec.site, parts, Config(spec).own.values()) or Site()
+    return parts
 
 
 def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
@@ -37,16 +51,21 @@ def parts_among(named: Mapping[str, InputFile]) -> list[SitePart]:
 def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:
     if len(named) == 1 or not xmlfile.is_xml(file) or xmlfile.is_bare_properties(file):
         return []
-    return [each.name for each in with_includes(file, base_name(file.name), named)[1:]]
+    with source_code.explained(file):
+        return [each.name for each in with_includes(file, base_name(file.name), named)[1:]]
 
 
 def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]:
-    if xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
+    if conf_reply.is_reply(file):
+        parts = extract.site_parts(conf_reply.groups_in(file), file.name)
+    elif xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
         parts = [_xml_part(file, daemons.site_file_named(base_name(file.name)), named)]
     else:
-        groups = [group for group in search.groups_in(file) if group.target not in (Target.SCHEDULER, Target.ELSEWHERE)]
+        with source_code.explained(file):
+            groups = [group for group in search.groups_in(file) if group.site_file or group.target is Target.UNKNOWN]
         if not (parts := extract.site_parts(groups, file.name)):
-            raise InputError(f"This holds none of the keys of {keys.SITE_FILE}.", file=file.name)
+            cause = f"This holds none of the keys of {keys.SITE_FILE}."
+            raise source_code.refusal(file) or InputError(cause, file=file.name)
     names = [key for part in parts if part.file == keys.SITE_FILE for key in part.values]
     is_named = base_name(file.name) == keys.SITE_FILE
     if names and not is_named and not any(key.startswith("yarn.") for key in names):
@@ -59,8 +78,7 @@ def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]
 def _xml_part(file: InputFile, name: str | None, named: Mapping[str, InputFile]) -> SitePart:
     """`name` is Hadoop's for this file, if that is known."""
     expected = name or keys.SITE_FILE
-    if (root := foreign.root_of(file)) != "configuration":
-        raise InputError(f"The root element is <{root}>, where {expected} has <configuration>.", file=file.name)
+    foreign.must_be_configuration(file, expected)
     found = definitions_in(with_includes(file, expected, named))
     # What core-site.xml includes is most often a mount table, from another folder.
     if found.missing and name != keys.CORE_FILE:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, foreign, search, xmlfile
+from queueconf.schedulers.yarn.files import conf_reply, daemons, foreign, search, source_code, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.extract import extract
 from queueconf.schedulers.yarn.files.site_order import SitePart
@@ -58,10 +58,14 @@ def find_source(named: Mapping[str, InputFile]) -> Source:
 def _read(file: InputFile, named: Mapping[str, InputFile]) -> Source:
     if error := foreign.recognise(file):
         raise error
+    if conf_reply.is_reply(file):
+        # It has queues only where yarn-site.xml has them.
+        return _extracted(file, conf_reply.groups_in(file))._replace(daemon_sign="it is a reply of /conf")
     if xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
         return _read_xml(file, named)
     try:
-        groups = search.groups_in(file)
+        with source_code.explained(file):
+            groups = search.groups_in(file)
     except InputError:
         if xmlfile.is_xml(file) or b"yarn" in file.data.replace(b"\0", b""):
             raise
@@ -70,8 +74,7 @@ def _read(file: InputFile, named: Mapping[str, InputFile]) -> Source:
 
 
 def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
-    if (root := foreign.root_of(file)) != "configuration":
-        raise InputError(f"The root element is <{root}>, where {keys.MAIN_FILE} has <configuration>.", file=file.name)
+    foreign.must_be_configuration(file, keys.MAIN_FILE)
     # The site's keys are in force anyway, and its file is never kept.
     files = with_includes(file, keys.MAIN_FILE, {name: each for name, each in named.items() if name != keys.SITE_FILE})
     found = definitions_in(files)
@@ -81,7 +84,7 @@ def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
             cause = f"This includes {included.name}, which may hold passwords and would be stored. Leave that file out."
             raise InputError(cause, file=file.name)
     if sign := daemons.daemon_sign(base_name(file.name), found.by_key):
-        # Such as yarn-site.xml with the queues in it, or the ResourceManager's whole configuration from /conf.
+        # Such as yarn-site.xml with the queues in it.
         whole = daemons.site_file_named(base_name(file.name)) == keys.SITE_FILE
         group = search.Group("", search.Target.SITE, dict(found.values()), tuple(found.finals), whole)
         return _extracted(file, [group])._replace(daemon_sign=sign)

@@ -1,0 +1,41 @@
+"""Reads a reply of /conf: all that the ResourceManager loaded at its start, apart from the scheduler's own file."""
+
+import re
+from collections.abc import Iterator
+
+from queueconf.core import yamltext
+from queueconf.core.inputs import InputFile
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files import daemons, xmlfile
+from queueconf.schedulers.yarn.files.search import TARGET_OF_FILE, Group
+
+_SIGN = re.compile(rb'(<source>|"resource"\s{0,9}:\s{0,9}")yarn-default\.xml')
+
+
+def is_reply(file: InputFile) -> bool:
+    """The reply to /conf?name=KEY has one property, and settles no other."""
+    return bool(_SIGN.search(file.data)) and (b"<configuration" in file.data or b'"properties"' in file.data)
+
+
+def groups_in(file: InputFile) -> list[Group]:
+    groups = {name: Group("", target, whole=True) for name, target in TARGET_OF_FILE.items()}
+    for key, value, final, source in _from_xml(file) if xmlfile.is_xml(file) else _from_json(file):
+        group = groups[daemons.site_file_named(source) or keys.SITE_FILE]
+        group.values[key] = value
+        if final == "true":
+            group.finals += (key,)
+    return list(groups.values())
+
+
+def _from_xml(file: InputFile) -> Iterator[tuple[str, ...]]:
+    for element in xmlfile.parse(file).iter("property"):
+        yield tuple(element.findtext(name) or "" for name in ("name", "value", "final", "source"))
+
+
+def _from_json(file: InputFile) -> Iterator[tuple[str, ...]]:
+    document = yamltext.load(file)
+    listed = document.get("properties") if isinstance(document, dict) else None
+    for item in listed if isinstance(listed, list) else ():
+        if isinstance(item, dict):
+            fields = (item.get(name) for name in ("key", "value", "isFinal", "resource"))
+            yield tuple(field if isinstance(field, str) else "" for field in fields)

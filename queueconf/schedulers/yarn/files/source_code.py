@@ -1,0 +1,82 @@
+"""Tells source code and templates, which only produce a configuration, from a configuration."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from queueconf.core.inputs import InputError, InputFile
+from queueconf.schedulers.yarn.files import xmlfile
+
+_SEARCHED_BYTES = 500_000
+_DEPLOYED = "the file that it produces, from the ResourceManager's configuration folder"
+
+
+class _Language(NamedTuple):
+    what: str
+    suffixes: tuple[str, ...]
+    sign: bytes
+    bring: str = _DEPLOYED
+
+
+_PLACEHOLDERS = _Language("a template", (".tpl", ".tmpl", ".tftpl"), rb"(?<!\{)\{\{ *[\w.$]")
+# A script often holds a template, so programs come first.
+_LANGUAGES = (
+    _Language(
+        "Terraform source code",
+        (".tf", ".tfvars", ".hcl"),
+        rb'^((resource|module|variable|data)( +"[\w-]+"){1,2}|locals) *\{|= *(jsonencode\(|<<-?[A-Z]+\r?$)',
+        f"the JSON that it gives the cluster, such as what `aws emr describe-cluster` prints, or {_DEPLOYED}",
+    ),
+    _Language("Python source code", (".py",), rb"\A#!.*python|^(import [\w.]+\r?$|from [\w.]+ import |def \w+\()"),
+    _Language("a shell script or command", (".sh", ".bash"), rb"\A#!|^(aws emr|gcloud dataproc|cat [<>]|sed -i|echo )"),
+    _Language(
+        "source code",
+        (".java", ".scala", ".kt", ".groovy", ".go", ".js", ".ts", ".rb", ".pp", ".nix"),
+        rb"^(package [\w.]+;?\r?$|import .{1,200};\r?$|default\[['\"])",
+    ),
+    _Language("an ERB or EPP template, as Puppet and Chef use", (".erb", ".epp"), rb"<%[-=# ]"),
+    _Language("a Jinja template, as Ansible and Salt use", (".j2", ".jinja"), rb"\{%[-+]? *(if|for|set|macro)\b"),
+    _Language(
+        "a Go template, as Helm uses",
+        (".gotmpl",),
+        rb"\{\{-? *(\$?\.[A-Z]|(range|if|with|include|toYaml) )",
+        "what `helm template` prints, or the ConfigMap from the cluster",
+    ),
+    _PLACEHOLDERS,
+)
+_STATEMENT = re.compile(r"\{%|\{\{|%\{[~ ]*(if|for)\b")
+
+
+@contextmanager
+def explained(file: InputFile) -> Iterator[None]:
+    """If the file cannot be parsed because it is source code, says that in place of the parser's complaint."""
+    try:
+        yield
+    except InputError as error:
+        raise refusal(file) or error from None
+
+
+def refusal(file: InputFile) -> InputError | None:
+    language = _language_of(file)
+    return _refusal(file, language) if language else None
+
+
+def refuse_xml_template(file: InputFile) -> None:
+    """A loop or a condition between the elements leaves the XML well-formed, with every branch in force."""
+    if any(sign in file.data for sign in (b"{%", b"{{", b"%{")):
+        root = xmlfile.parse(file)
+        elements = [root, *root.iterfind("property")]
+        between = [text for each in elements for text in (each.text, *(child.tail for child in each)) if text]
+        if any(map(_STATEMENT.search, between)):
+            raise _refusal(file, _language_of(file) or _PLACEHOLDERS)
+
+
+def _language_of(file: InputFile) -> _Language | None:
+    by_name = (each for each in _LANGUAGES if file.name.lower().endswith(each.suffixes))
+    by_content = (each for each in _LANGUAGES if re.search(each.sign, file.data[:_SEARCHED_BYTES], re.M))
+    return next(by_name, None) or next(by_content, None)
+
+
+def _refusal(file: InputFile, language: _Language) -> InputError:
+    return InputError(f"This is {language.what}, which queueconf does not run. Bring {language.bring}.", file=file.name)
