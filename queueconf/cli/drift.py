@@ -12,20 +12,20 @@ if TYPE_CHECKING:
     from queueconf.web.live.checking import Check
 
 # The first that any cluster has is the exit status, so that a doubt about one hides no drift on another.
-_STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 3}
+_STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 2}
 
 
 @click.command()
 @click.argument("names", metavar="[CLUSTER]...", nargs=-1)
 @click.option("--adopt", "author", metavar="USER", help="Open a draft with the drift, as this editor's. Once for each.")
-@click.option("--allow-partial", is_flag=True, help="Exit with 0, not 3, if all that a cluster shows is unchanged.")
+@click.option("--allow-partial", is_flag=True, help="Exit with 0, not 2, if all that a cluster shows is unchanged.")
 @click.option("--json", "as_json", is_flag=True, help="Output for programs.")
 def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_json: bool) -> None:
     """Read connected clusters, and compare each with its deployed revision.
 
     Without a name it reads them all. Run it with the same environment as the server.
-    The exit status is 0 for no drift, 1 for drift, and 2 if there is no verdict on some cluster. It is 3 if no
-    difference was found, but a cluster does not show everything, so that queueconf cannot tell.
+    The exit status is 0 for no drift, 1 for drift, and 2 if there is no verdict on some cluster: it could not be
+    read, or it shows no difference but does not show everything.
     """
     start_existing()
 

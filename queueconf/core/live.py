@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from queueconf.core.document import Document
 from queueconf.core.reconcile import Reconciled
@@ -58,6 +58,16 @@ class RunningQueue(Document):
     values: dict[str, str] = {}
 
 
+class Member(Document):
+    """What one of the cluster's addresses says of itself."""
+
+    address: str
+    # Empty if it did not answer.
+    role: Literal["active", "standby", ""] = ""
+    # When it last started or became active, in milliseconds since 1970.
+    started: int = 0
+
+
 class Reading(Document):
     """All that was pulled at one time."""
 
@@ -69,6 +79,9 @@ class Reading(Document):
     queues: tuple[RunningQueue, ...]
     nodes: tuple[NodeGroup, ...] = ()
     live: tuple[LiveQueue, ...] = ()
+    members: tuple[Member, ...] = ()
+    # The site keys that say which daemons there are and where they keep the queues, as far as the cluster tells them.
+    site: dict[str, str] = {}
     # What was left out.
     notes: tuple[str, ...] = ()
 
@@ -115,6 +128,9 @@ class Move(Document):
     payload: str = ""
     # What the payload does to the cluster's keys. None removes one.
     changes: dict[str, str | None] = {}
+    # What an admin must do to the standbys before the move is over, and the command for that.
+    standbys: str = ""
+    command: str = ""
 
 
 class Procedure(Document):
@@ -123,6 +139,8 @@ class Procedure(Document):
     keys: dict[str, str]
     moves: tuple[Move, ...] = ()
     notes: tuple[str, ...] = ()
+    # The daemons, active and standby, as far as their names are known.
+    hosts: tuple[str, ...] = ()
 
     def keys_after(self, count: int) -> dict[str, str]:
         keys: dict[str, str | None] = dict(self.keys)

@@ -6,7 +6,8 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from queueconf.core.live import Procedure
+from queueconf.core.live import Move, Procedure
+from queueconf.core.rollout import Kind
 from queueconf.core.words import counted
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
@@ -33,6 +34,10 @@ def proposed(cluster: Cluster, revision: Revision) -> tuple[Standing, Procedure]
     procedure = standing.procedure_to(revision)
     if standing.deployed is None:
         raise Refused("No revision is marked as deployed, so drift cannot be told. Mark the one that it runs.")
+    if (stopped := standing.left_standbys_behind) and (left := stopped.unfinished_move):
+        text = f"{str(stopped).capitalize()} was stopped before the standbys were restarted."
+        first = Move(kind=Kind.RESTART, text=text, standbys=left.standbys, command=left.command)
+        procedure = procedure.model_copy(update={"moves": (first, *procedure.moves), "hosts": stopped.procedure.hosts})
     if not procedure.moves:
         raise RunsAlready(f"The cluster runs {revision} already, so there is nothing to apply.")
     return standing, procedure
@@ -62,6 +67,7 @@ def start(actor: User, revision: Revision, *, seen: str, overwrite: bool = False
             number=(Apply.objects.filter(cluster=cluster).aggregate(last=Max("number"))["last"] or 0) + 1,
             revision=revision,
             procedure_json=procedure.model_dump_json(exclude_defaults=True),
+            standby_starts=stopped.standby_starts if (stopped := standing.left_standbys_behind) else None,
             started_by=actor,
             actor=actor,
         )
@@ -86,10 +92,23 @@ def resume(actor: User, cluster: Cluster, number: int) -> Apply:
 
 
 @transaction.atomic
+def vouch(actor: User, cluster: Cluster, number: int, *, step: int) -> Apply:
+    """For the standbys that queueconf cannot see. One that it sees unchanged is still waited for."""
+    apply = _locked(actor, cluster, number)
+    if not (apply.awaits_standbys and apply.is_under_way and apply.step == step):
+        raise Stale(f"{str(apply).capitalize()} is not waiting for the standbys in step {step}.")
+    apply.is_vouched_for = True
+    summary = f"confirmed that the standbys were restarted, or that there are none, in step {step} of {apply}"
+    record(actor, "confirm-standbys", summary, cluster=cluster)
+    turns.schedule(apply)
+    return apply
+
+
+@transaction.atomic
 def stop(actor: User, cluster: Cluster, number: int) -> Apply:
     """Takes nothing back. A step that is on its way is read back first, so that no other apply can cross it."""
     apply = _locked(actor, cluster, number)
-    is_on_its_way = apply.sending != Sending.NOT_YET and apply.is_under_way
+    is_on_its_way = apply.sending in (Sending.UNANSWERED, Sending.ACCEPTED) and apply.is_under_way
     record(actor, "stop-apply", f"stopped {apply} at step {apply.step}", cluster=cluster)
     if is_on_its_way:
         apply.state = State.STOPPING

@@ -61,7 +61,9 @@ def _check(cluster: Cluster, author: User | None) -> Check:
         *drift.notes,
         *([f"{str(apply).capitalize()} waits for an admin. {apply.remark}".strip()] if apply else ()),
     )
-    check = Check(cluster.name, _verdict(drift), revision=standing.base.number, drift=drift, notes=notes)
+    if stopped := standing.left_standbys_behind:
+        notes += (f"{str(stopped).capitalize()} was stopped before the standbys were restarted. A failover may fail.",)
+    check = Check(cluster.name, _verdict(standing), revision=standing.base.number, drift=drift, notes=notes)
     if standing.to_mark:
         advice = f"No difference from {standing.to_mark} was found. If it runs that, mark it as deployed."
         return replace(check, notes=(*notes, advice))
@@ -70,10 +72,10 @@ def _check(cluster: Cluster, author: User | None) -> Check:
     return _adopted(check, cluster, author) if author and drift.differences and not apply else check
 
 
-def _verdict(drift: Drift) -> str:
-    if drift.differences:
+def _verdict(standing: Standing) -> str:
+    if standing.drift.differences:
         return "drift"
-    return "no-drift" if drift.is_complete else "cannot-tell"
+    return "no-drift" if standing.is_certain else "cannot-tell"
 
 
 def _adopted(check: Check, cluster: Cluster, author: User) -> Check:

@@ -10,7 +10,7 @@ from django_tasks import default_task_backend
 from django_tasks.exceptions import TaskResultDoesNotExist
 
 from queueconf.core.capabilities import Connects, require
-from queueconf.core.live import Connector, Endpoint, Procedure, Reading
+from queueconf.core.live import Connector, Endpoint, Move, Procedure, Reading
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.accounts.models import User
 from queueconf.web.cache import Cache
@@ -98,6 +98,8 @@ class Sending(models.TextChoices):
     NOT_YET = "not-yet"
     UNANSWERED = "unanswered"
     ACCEPTED = "accepted"
+    # It is in force, and waits for the standbys.
+    READ_BACK = "read-back"
 
 
 class ApplyManager(models.Manager["Apply"]):
@@ -120,6 +122,9 @@ class Apply(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
     steps_done = models.PositiveIntegerField(default=0)
     sending = models.CharField(max_length=20, choices=Sending, default=Sending.NOT_YET)
+    # While the step waits for the standbys: when each had started, and whether an admin says that they were restarted.
+    standby_starts = models.JSONField(null=True)
+    is_vouched_for = models.BooleanField(default=False)
     # What it waits for, or why it paused or stopped.
     remark = models.TextField(blank=True)
     step_since = models.DateTimeField(default=timezone.now)
@@ -155,6 +160,19 @@ class Apply(models.Model):
     def step(self) -> int:
         """The number of the one that is under way."""
         return self.steps_done + 1
+
+    @property
+    def awaits_standbys(self) -> bool:
+        return self.is_open and self.sending == Sending.READ_BACK
+
+    @property
+    def unfinished_move(self) -> Move | None:
+        """The step after which the standbys may still be behind."""
+        if self.steps_done == len(self.procedure.moves):
+            return None
+        move = self.procedure.moves[self.steps_done]
+        is_begun = self.sending != Sending.NOT_YET or not move.payload
+        return move if move.standbys and is_begun else None
 
     @property
     def is_open(self) -> bool:

@@ -8,6 +8,7 @@ from queueconf.web.cache import Cache
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.models import Revision
 from queueconf.web.live.models import Apply, Connection, State, connector_of
+from queueconf.web.live.standbys import Restarts
 from queueconf.web.refusals import Refused
 from queueconf.web.rollout.deployed import deployed_revision
 from queueconf.web.rollout.models import Deployment
@@ -41,6 +42,11 @@ class Standing:
         return self.drift_from(self.base)
 
     @property
+    def is_certain(self) -> bool:
+        """Whether no difference means that every daemon runs the revision."""
+        return self.drift.is_complete and self.left_standbys_behind is None
+
+    @property
     def drift_digest(self) -> str:
         return hashlib.sha256(f"{self.base} {self.drift.differences!r}".encode()).hexdigest()
 
@@ -55,10 +61,26 @@ class Standing:
         return Deployment.objects.filter(cluster=self.cluster, marked_at__gt=self.connection.read_at).exists()
 
     @cached_property
+    def _stopped(self) -> Apply | None:
+        """The last apply, if it was stopped."""
+        last = Apply.objects.filter(cluster=self.cluster).order_by("number").last()
+        return last if last and last.state == State.STOPPED else None
+
+    @cached_property
+    def left_standbys_behind(self) -> Apply | None:
+        """The apply that was stopped before the standbys were restarted, unless they have been since."""
+        last = self._stopped
+        if last is None or last.unfinished_move is None:
+            return None
+        if last.standby_starts and Restarts.since(last.standby_starts, self.reading, last.procedure).are_seen:
+            return None
+        return last
+
+    @cached_property
     def left_by(self) -> Apply | None:
         """The apply that was stopped midway, if the drift is all its doing."""
-        last = Apply.objects.filter(cluster=self.cluster).order_by("number").last()
-        if last is None or last.state != State.STOPPED or not self.drift.differences:
+        last = self._stopped
+        if last is None or not self.drift.differences:
             return None
         left = [last.procedure.keys_after(count) for count in (last.steps_done, last.step)]
         return last if self.reading.keys != last.procedure.keys and self.reading.keys in left else None

@@ -21,6 +21,7 @@ from queueconf.web.clusters.actions import locked
 from queueconf.web.clusters.models import Role
 from queueconf.web.live import pulling
 from queueconf.web.live.models import AT_WORK, Apply, Connection, Sending, State, connector_of
+from queueconf.web.live.standbys import Restarts, start_times
 from queueconf.web.rollout.deployed import mark_deployed
 
 # Longer than a failover or a restart takes.
@@ -42,9 +43,12 @@ def schedule(apply: Apply, *, later: bool = False) -> None:
 
 
 def end_early(apply: Apply) -> None:
-    unknown = apply.sending != Sending.NOT_YET
-    apply.state = State.STOPPED
-    apply.remark = f"Step {apply.step} was sent and not read back, so it may have taken effect." * unknown
+    remarks = []
+    if apply.sending in (Sending.UNANSWERED, Sending.ACCEPTED):
+        remarks.append(f"Step {apply.step} was sent and not read back, so it may have taken effect.")
+    if apply.unfinished_move:
+        remarks.append(f"The standbys were not seen to restart for step {apply.step}, so a failover may fail.")
+    apply.state, apply.remark = State.STOPPED, " ".join(remarks)
     apply.save()
 
 
@@ -97,9 +101,13 @@ class _Turn:
             if reading.keys != after:
                 self._halt(f"Step {apply.step} was accepted, but does not read back. {self._unlike(after, reading)}")
                 return None
-            self._count("read back")
+            if moves[apply.steps_done].standbys:
+                apply.sending = Sending.READ_BACK
+            else:
+                self._count("read back")
         while True:
-            expected, is_over = self.procedure.keys_after(apply.steps_done), apply.steps_done == len(moves)
+            is_in_force, is_over = apply.sending == Sending.READ_BACK, apply.steps_done == len(moves)
+            expected = self.procedure.keys_after(apply.step if is_in_force else apply.steps_done)
             # A step's keys show while the cluster may yet refuse it. So one without an answer is always sent again.
             may_be_ours = apply.sending == Sending.UNANSWERED and reading.keys == after
             if is_over and reading.keys == expected:
@@ -107,17 +115,30 @@ class _Turn:
             elif apply.state == State.STOPPING:
                 end_early(apply)
             elif reading.keys != expected and not may_be_ours:
-                when = "after the last step" if is_over else f"before step {apply.step}"
+                when = "after the last step" if is_over else f"{'after' if is_in_force else 'before'} step {apply.step}"
                 self._halt(f"The cluster has drifted {when}. {self._unlike(expected, reading)}")
-            elif (move := moves[apply.steps_done]).payload:
+            elif (move := moves[apply.steps_done]).payload and not is_in_force:
                 return self._announced(move, reading) if self._may_act() else None
-            elif awaited := self.connector.awaited(move, reading):
+            elif awaited := self.connector.awaited(move, reading) or self._awaited_standbys(move, reading):
                 apply.remark, apply.unreachable_since = awaited, None
                 schedule(apply, later=True)
             else:
                 self._count("saw the end of")
                 continue
             return None
+
+    def _awaited_standbys(self, move: Move, reading: Reading) -> str:
+        if not move.standbys:
+            return ""
+        apply = self.apply
+        apply.sending = Sending.READ_BACK
+        if apply.standby_starts is None:
+            apply.standby_starts = start_times(reading)
+            record(None, "await-standbys", f"awaits the standbys in step {apply.step} of {apply}", cluster=self.cluster)
+        restarts = Restarts.since(apply.standby_starts, reading, self.procedure)
+        if restarts.due:
+            apply.is_vouched_for = False
+        return "" if apply.is_vouched_for else str(restarts)
 
     def _announced(self, move: Move, reading: Reading) -> Move:
         self.apply.sending = Sending.UNANSWERED
@@ -160,6 +181,7 @@ class _Turn:
         record(None, "finish-step", f"{deed} step {apply.step} of {apply}", cluster=self.cluster)
         apply.steps_done, apply.sending, apply.remark = apply.step, Sending.NOT_YET, ""
         apply.step_since, apply.unreachable_since = timezone.now(), None
+        apply.standby_starts, apply.is_vouched_for = None, False
 
     def _may_act(self) -> bool:
         actor = User.objects.get(pk=self.apply.actor_id)

@@ -12,5 +12,6 @@ urlpatterns = [
     path("live/apply/", applies.confirm, name="live-apply"),
     path("live/progress/", applies.progress, name="live-progress"),
     path("live/stop/", applies.stop, name="live-stop"),
+    path("live/standbys/", applies.vouch, name="live-standbys"),
     path("live/resume/", applies.resume, name="live-resume"),
 ]

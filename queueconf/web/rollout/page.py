@@ -30,8 +30,9 @@ class ShownStep(NamedTuple):
     can_be_abandoned: bool
 
     @property
-    def pieces(self) -> list[tuple[str, bool]]:
-        return pieces(self.step)
+    def lines(self) -> list[list[tuple[str, bool]]]:
+        """Its aim, and then each thing to do."""
+        return [pieces(self.step, line) for line in self.step.text.splitlines() if line]
 
 
 class Way:

@@ -54,12 +54,12 @@ class Driver(ResourceManager):
         folder = self.home / "conf"
         folder.mkdir()
         java = ["java", *JAVA_OPTIONS, *QUICK_START, f"-Djava.io.tmpdir={self.home}", *options]
+        self._command = [*java, "-cp", os.pathsep.join([str(folder), class_path(version)]), main, folder]
+        self._launch()
+
+    def _launch(self):
         self._process = subprocess.Popen(
-            [*java, "-cp", os.pathsep.join([str(folder), class_path(version)]), main, folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=folder,
-            encoding="utf-8",
+            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=self.home / "conf", encoding="utf-8"
         )
 
 
@@ -88,6 +88,13 @@ class Served(Driver):
         self.do("start", self._files | {"capacity-scheduler.xml": scheduler_xml.encode()})
         if nodes:
             self.do("nodes", nodes=nodes)
+
+    def restart(self):
+        """As a new process, with the files that it has."""
+        self._process.kill()
+        self._process.communicate()
+        self._launch()
+        self.do("start")
 
     def store(self):
         """The site keys for an empty one."""

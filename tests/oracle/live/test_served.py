@@ -194,7 +194,7 @@ def test_a_worker_is_killed_between_a_step_and_its_answer(served, transactional_
         workers.append(subprocess.Popen([QUEUECONF, "worker"], env=variables, stdin=subprocess.DEVNULL))
 
     with standing_in() as between:
-        between.instead = {("GET", name): relay for name in ("info", "scheduler", "scheduler-conf", "nodes")}
+        between.instead = {("GET", name): relay for name in ("info", "scheduler", "scheduler-conf", "nodes", "conf")}
         between.instead["PUT", "scheduler-conf"] = relay
         adopt_cluster(cast, served.version, between.address)
         target = cast.published(WITHOUT_STREAMING).revision

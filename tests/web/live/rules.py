@@ -6,5 +6,5 @@ LIVE = {
     "live-connection": Rule("site_admin", "site_admin", CLUSTER),
     "live-disconnect": Rule(None, "site_admin", CLUSTER),
     "live-apply": Rule("cluster_admin", "cluster_admin", CLUSTER),
-    **dict.fromkeys(("live-stop", "live-resume"), Rule(None, "cluster_admin", CLUSTER)),
+    **dict.fromkeys(("live-stop", "live-standbys", "live-resume"), Rule(None, "cluster_admin", CLUSTER)),
 }

@@ -12,10 +12,10 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from tests.web.samples import KEYS, xml
+from tests.web.samples import KEYS, site_xml, xml
 
 PREFIX = "yarn.scheduler.capacity."
-INFO = "<clusterInfo><resourceManagerVersion>3.4.2</resourceManagerVersion></clusterInfo>"
+ALONE = {"yarn.resourcemanager.ha.enabled": "false", "yarn.scheduler.configuration.store.class": "zk"}
 NODES = (
     "<nodes><node><id>n1:1</id><state>RUNNING</state>"
     "<totalResource><memory>102400</memory><vCores>100</vCores></totalResource></node></nodes>"
@@ -35,6 +35,8 @@ class StandIn:
         self.keys = dict(keys)
         # By leaf. Each uses 1 GiB, and each queue is guaranteed 2 GiB.
         self.applications = {}
+        self.site = dict(ALONE)
+        self.ha_state, self.started = "ACTIVE", 1000
         self.base = "/ws/v1/cluster/"
         self.requests = []
         # By method and name, a function of the handler that answers instead.
@@ -47,7 +49,12 @@ class StandIn:
     def get(self, name):
         if name == "scheduler":
             return f"<scheduler><schedulerInfo>{self._queue('root', False)}</schedulerInfo></scheduler>"
-        return {"info": INFO, "nodes": NODES, "scheduler-conf": xml(keys=self.keys)}[name]
+        if name == "info":
+            return (
+                f"<clusterInfo><startedOn>{self.started}</startedOn><haState>{self.ha_state}</haState>"
+                "<resourceManagerVersion>3.4.2</resourceManagerVersion></clusterInfo>"
+            )
+        return {"nodes": NODES, "scheduler-conf": xml(keys=self.keys), "conf": site_xml(self.site)}[name]
 
     def put(self, body):
         for entry in etree.fromstring(body).iter("entry"):
@@ -80,12 +87,14 @@ class StandIn:
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         standin, url = self.server.standin, urlsplit(self.path)
-        name = url.path.removeprefix(standin.base)
+        name = "conf" if url.path.endswith("/conf") else url.path.removeprefix(standin.base)
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         standin.requests.append(Request(self.command, name, url.query, dict(self.headers)))
         with suppress(ConnectionError):
             if other := standin.instead.get((self.command, name)):
                 other(self)
+            elif standin.ha_state == "STANDBY" and name != "info":
+                self.answer(307, "This is standby RM.")
             elif self.command == "PUT":
                 standin.put(self.body)
                 self.answer(200, "Configuration change successfully applied.")
@@ -121,4 +130,4 @@ def standing_in(keys=KEYS, tls=None):
             yield standin
         finally:
             server.shutdown()
-    assert {each.name for each in standin.requests} <= {"info", "scheduler", "scheduler-conf", "nodes"}
+    assert {each.name for each in standin.requests} <= {"info", "scheduler", "scheduler-conf", "nodes", "conf"}

@@ -43,7 +43,7 @@ def test_a_redirect_chooses_no_path(one, other):
     location = f"{other.address}/ws/v1/cluster/scheduler-conf/format"
     one.instead[SCHEDULER] = answering(307, "This is standby RM.", Location=location)
     assert read(one.address, other.address).address == other.address
-    assert [each.name for each in other.requests] == ["scheduler", "scheduler-conf", "nodes", "info"]
+    assert [each.name for each in other.requests] == ["scheduler", "scheduler-conf", "nodes", "info", "conf"]
 
 
 def test_the_environment_adds_no_proxy_and_no_password(one, other, monkeypatch, tmp_path):

@@ -222,7 +222,7 @@ def test_a_cluster_that_shows_only_values_is_never_free_of_drift(cast, standin, 
     keep_in_a_file(standin)
     result = drift("--json")
     (cluster,) = json.loads(result.stdout)["clusters"]
-    assert (result.exit_code, cluster["verdict"], cluster["differences"]) == (3, "cannot-tell", [])
+    assert (result.exit_code, cluster["verdict"], cluster["differences"]) == (2, "cannot-tell", [])
     assert "queue-mappings" in cluster["not_compared"]
     allowed = drift("--allow-partial")
     assert (allowed.exit_code, allowed.stdout.startswith("alpha: cannot tell.")) == (0, True)

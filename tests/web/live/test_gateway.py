@@ -6,7 +6,11 @@ import logging
 import pytest
 from django.apps import apps
 
+from queueconf.core import edits
+from queueconf.core.inputs import InputError
 from queueconf.core.live import Declined
+from queueconf.core.spec import Site
+from queueconf.schedulers.yarn.resourcemanagers import STORE
 from queueconf.web.live.models import passwords_file
 from queueconf.web.rollout.deployed import mark_deployed
 from tests.web.html import press, text_of
@@ -48,7 +52,10 @@ def test_it_is_read_and_applied_to(cast, site_admin, knox):
     mark_deployed(cast.cluster_admin, cast.latest)
     assert "No difference from revision 1" in text_of(save(site_admin, knox))
     assert text_of(site_admin.get(f"{LIVE}connection/"), "//option[@selected]").startswith("Basic")
-    worked_on(started(cast, cast.published(setting("3")).revision))
+    with pytest.raises(InputError, match=f"Set {STORE} in Settings"):
+        started(cast, cast.published(setting("3")).revision)
+    described = cast.published([edits.SetSite(site=Site(set={STORE: "zk"}))]).revision
+    assert worked_on(started(cast, described)).state == "done"
     assert knox.keys["root.prod.etl.user-limit-factor"] == "3"
     assert {(each.query, each.headers["Authorization"]) for each in knox.requests} == {("", f"Basic {TOKEN}")}
 

@@ -1,4 +1,4 @@
-"""The five calls that queueconf makes of a ResourceManager.
+"""The six calls that queueconf makes of a ResourceManager.
 
 There are no others. /scheduler-conf/format empties the store, even on a GET. /scheduler-conf/validate puts the proposed
 placement rules into force on the live scheduler, as tests/oracle/live shows.
@@ -6,16 +6,20 @@ placement rules into force on the live scheduler, as tests/oracle/live shows.
 
 import html
 import re
+from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from queueconf.core.inputs import InputError
-from queueconf.core.live import ClusterError, Declined, Endpoint, Reading, Unreachable
-from queueconf.schedulers.yarn.remote.replies import reading_from
+from queueconf.core.live import ClusterError, Declined, Endpoint, Member, Reading, Unreachable
+from queueconf.schedulers.yarn import resourcemanagers
+from queueconf.schedulers.yarn.remote import replies
 from queueconf.schedulers.yarn.remote.transport import Reply, exchange
 
 _CONF = "scheduler-conf"
 _LONGEST_QUOTE = 600
+# In seconds. A standby whose host is down must not hold up every reading for long.
+_LONGEST_WAIT_FOR_STANDBY = 10
 
 
 def read(endpoint: Endpoint) -> Reading:
@@ -45,22 +49,48 @@ def _read(endpoint: Endpoint, address: str) -> Reading:
     conf, nodes = get(_CONF), get("nodes")
     has_no_store = conf.status == HTTPStatus.BAD_REQUEST and b"MutableConfScheduler" in conf.body
     try:
-        return reading_from(
-            address,
-            scheduler=scheduler,
-            conf=None if has_no_store else _body(conf, endpoint, address, _CONF),
-            nodes=None if nodes.status >= 500 else _body(nodes, endpoint, address, "nodes"),
-            info=_body(get("info"), endpoint, address, "info"),
-        )
+        keys = None if has_no_store else _body(conf, endpoint, address, _CONF)
+        listed = None if nodes.status >= 500 else _body(nodes, endpoint, address, "nodes")
+        info = _body(get("info"), endpoint, address, "info")
+        reading = replies.reading_from(address, scheduler=scheduler, conf=keys, nodes=listed, info=info)
     except InputError as error:
         raise Declined(f"What {address} answered cannot be used. {error}") from None
+    members = tuple(
+        replies.member_from(each, info) if each == address else _member(endpoint, each) for each in endpoint.addresses
+    )
+    site = {} if has_no_store else _deployment_keys(endpoint, address)
+    if replies.has_elector(info) or any(each.role == "standby" for each in members):
+        site[resourcemanagers.HA] = "true"
+    return reading.model_copy(update={"members": members, "site": site})
+
+
+def _member(endpoint: Endpoint, address: str) -> Member:
+    """/info is the one call that a standby answers itself."""
+    brief = replace(endpoint, timeout=min(endpoint.timeout, _LONGEST_WAIT_FOR_STANDBY))
+    try:
+        reply = exchange(brief, address, _path(address, "info"))
+        return replies.member_from(address, _body(reply, endpoint, address, "info"))
+    except (ClusterError, InputError):
+        return Member(address=address)
+
+
+def _deployment_keys(endpoint: Endpoint, address: str) -> dict[str, str]:
+    """Empty where /conf is forbidden or out of reach. The revision's site keys must then tell."""
+    if _is_api_only(address):
+        return {}
+    try:
+        return replies.deployment_keys(_body(exchange(endpoint, address, "/conf"), endpoint, address, "conf"))
+    except (ClusterError, InputError):
+        return {}
+
+
+def _is_api_only(address: str) -> bool:
+    """Knox's RESOURCEMANAGER service puts its own name in the place of /ws."""
+    return urlsplit(address).path.endswith(("/resourcemanager", "/ws"))
 
 
 def _path(address: str, name: str) -> str:
-    """Knox's RESOURCEMANAGER service puts its own name in the place of /ws."""
-    if urlsplit(address).path.endswith(("/resourcemanager", "/ws")):
-        return f"/v1/cluster/{name}"
-    return f"/ws/v1/cluster/{name}"
+    return f"/v1/cluster/{name}" if _is_api_only(address) else f"/ws/v1/cluster/{name}"
 
 
 def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:

@@ -9,10 +9,11 @@ from queueconf.core.live import Difference, Drift, Reading, RunningQueue
 from queueconf.core.provenance import Source
 from queueconf.core.spec import Section, Spec
 from queueconf.core.words import listing
-from queueconf.schedulers.yarn import java, keys, resourcemanagers
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.read import spec_from
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote import expected, shown
+from queueconf.schedulers.yarn.remote.replies import is_deployment_key
 from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -20,7 +21,6 @@ from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 LEAF, PARENT = "a leaf", "a parent"
-DEPLOYMENT_KEYS = (resourcemanagers.HA, resourcemanagers.IDS, resourcemanagers.STORE)
 _NOT_IN_STORE = f"The store holds neither {keys.SITE_FILE} nor a file of rules."
 _UNSEEN = (
     "Not visible here: placement rules and other scheduler-wide keys, except through a queue's values; user weights; "
@@ -61,7 +61,7 @@ def _in_other_files(tree: YarnTree) -> Iterator[str]:
     if path := tree.text(rules.JSON_FILE):
         yield f"the rules in {path}"
     for key in tree.config.site.set:
-        if not resourcemanagers.ADDRESS_KEY.fullmatch(key) and key not in DEPLOYMENT_KEYS:
+        if not is_deployment_key(key):
             yield f"{key} in {keys.SITE_FILE}"
 
 

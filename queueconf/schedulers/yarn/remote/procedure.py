@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator
 
+from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError
 from queueconf.core.live import Move, Procedure, Reading
 from queueconf.core.rollout import Plan, Step
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
+from queueconf.core.spec import Site, Spec
 from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn.remote.adopting import with_keys
 from queueconf.schedulers.yarn.remote.drift import line_of
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import instructions, notes, payloads, wording
-from queueconf.schedulers.yarn.simulate.running import as_of_now
+from queueconf.schedulers.yarn.resourcemanagers import LOCAL_STORES, STORE, Deployment, deployment
+from queueconf.schedulers.yarn.rollout import instructions, notes, payloads, sites, wording
 
 _BY_HAND = "Follow the rollout steps by hand."
 _NO_STORE = (
     "This ResourceManager keeps its queues in a file, and takes no changes through its API. Follow the rollout steps "
-    f"by hand, or set {instructions.STORE} to zk, fs or leveldb."
+    f"by hand, or set {STORE} to zk, fs or leveldb."
 )
-_IN_MEMORY = "This cluster's store is in memory. A restart or a failover goes back to its capacity-scheduler.xml."
+_IN_MEMORY = "This cluster's store is in memory. A restart goes back to its capacity-scheduler.xml."
 
 
 def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Reading) -> Procedure:
@@ -28,8 +29,9 @@ def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Readi
     if (line_of(reading) or deployed.version) != target.version:
         raise InputError(f"The cluster runs Hadoop {reading.release}, and the revision is for {target.version}.")
     running = with_keys(scheduler, deployed, reading.keys).spec.model_copy(update={"version": target.version})
-    old, new = as_of_now(reading.around(running), reading.around(target))
+    old, new = _as_deployed(reading.around(running), reading.around(target), reading)
     plan, start = scheduler.plan(old, new), YarnTree(old)
+    cluster = deployment(start.config)
     if plan.impossible:
         raise InputError(plan.impossible)
     if plan.restart:
@@ -38,9 +40,46 @@ def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Readi
         raise InputError(f"The API cannot change the ResourceManager's files. {' '.join(elsewhere)} {_BY_HAND}")
     if any(step.spec and not step.payloads for step in plan.steps):
         raise InputError(next(note for note in plan.notes if note.startswith(instructions.NO_PAYLOADS)))
-    remarks = [note for note in plan.notes if note not in (notes.FROM_SAVED_REPLY, instructions.STORE_ASSUMED)]
-    remarks += [_IN_MEMORY] * (start.get(instructions.STORE) == "memory")
-    return Procedure(keys=reading.keys, moves=tuple(_moves(plan, start)), notes=tuple(remarks))
+    if plan.steps:
+        _require_shared_store(cluster)
+    by_hand = {notes.FROM_SAVED_REPLY, instructions.STORE_ASSUMED}
+    if plan.steps and not cluster.has_store:
+        by_hand |= set(instructions.about_the_cluster(plan.steps, start))
+    remarks = [note for note in plan.notes if note not in by_hand]
+    if cluster.store == "memory":
+        remarks.append(_IN_MEMORY)
+    return Procedure(keys=reading.keys, moves=tuple(_moves(plan, start)), notes=tuple(remarks), hosts=plan.hosts)
+
+
+def _as_deployed(old: Spec, new: Spec, reading: Reading) -> tuple[Spec, Spec]:
+    """What the cluster says of its ResourceManagers counts on both sides, unless the target changes it."""
+    before, after = sites.of_both(old, new)
+    told = {key: literal(text) for key, text in reading.site.items()}
+    # The cluster has shown that it has a store, so a target that names one describes it.
+    if before.set.get(STORE, "file") == "file" and after.set.get(STORE, "file") != "file":
+        told.setdefault(STORE, after.set[STORE])
+    changed = payloads.difference(before.set, after.set)
+    unchanged = {key: text for key, text in told.items() if key not in changed}
+    return (
+        old.model_copy(update={"site": before.overlaid(Site(set=told))}),
+        new.model_copy(update={"site": after.overlaid(Site(set=unchanged))}),
+    )
+
+
+def _require_shared_store(cluster: Deployment) -> None:
+    """Only the active ResourceManager takes a request, so that must be enough to reach the others."""
+    if not cluster.may_have_standbys:
+        return
+    if not cluster.has_store:
+        raise InputError(
+            "The cluster does not tell which store it has, so it is unknown whether a standby would get these steps. "
+            f"Set {STORE} in Settings to what its yarn-site.xml has, or upload that file."
+        )
+    if cluster.store in LOCAL_STORES:
+        raise InputError(
+            f"Each ResourceManager has a {cluster.store} store of its own, and the API reaches only the active one. "
+            f"A failover to a standby would undo these steps. {_BY_HAND}"
+        )
 
 
 def awaited(move: Move, reading: Reading) -> str:
@@ -62,7 +101,15 @@ def _moves(plan: Plan, before: YarnTree) -> Iterator[Move]:
             continue
         after, ((_, payload),) = YarnTree(step.spec), step.payloads
         changes = payloads.difference(before.config.own, after.config.own)
-        yield Move(kind=step.kind, text=step.aim, payload=payload.decode(), changes=changes)
+        command = next((each for each in step.commands if step.standbys.endswith(each)), "")
+        yield Move(
+            kind=step.kind,
+            text=step.aim,
+            payload=payload.decode(),
+            changes=changes,
+            standbys=step.standbys.removesuffix(command).strip(),
+            command=command,
+        )
         before = after
 
 

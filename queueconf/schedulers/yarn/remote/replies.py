@@ -1,14 +1,16 @@
 """Reads the ResourceManager's replies. They are asked for as XML, whose form is the same in every release."""
 
 import io
+import re
 from collections.abc import Iterator
 
 from lxml import etree
 
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.live import Load, Reading, RunningQueue
+from queueconf.core.live import Load, Member, Reading, RunningQueue
 from queueconf.core.spec import NodeGroup
 from queueconf.core.words import counted
+from queueconf.schedulers.yarn import resourcemanagers
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
 from queueconf.schedulers.yarn.files import daemons, live, xmlfile
 from queueconf.schedulers.yarn.remote import shown
@@ -33,6 +35,36 @@ def reading_from(address: str, *, info: bytes, scheduler: bytes, conf: bytes | N
         live=live_queues,
         notes=(*on_keys, *on_nodes),
     )
+
+
+def member_from(address: str, info: bytes) -> Member:
+    """A ResourceManager without HA calls itself active too."""
+    root = xmlfile.parse(InputFile("/info", info))
+    state, started = root.findtext("haState", ""), root.findtext("startedOn", "")
+    if state not in ("ACTIVE", "STANDBY") or not re.fullmatch(r"[0-9]{1,18}", started):
+        return Member(address=address)
+    return Member(address=address, role="active" if state == "ACTIVE" else "standby", started=int(started))
+
+
+def has_elector(info: bytes) -> bool:
+    """Only a ResourceManager with HA and automatic failover is connected to ZooKeeper for an election."""
+    return "CONNECTED" in xmlfile.parse(InputFile("/info", info)).findtext("haZooKeeperConnectionState", "").upper()
+
+
+def deployment_keys(conf: bytes) -> dict[str, str]:
+    """Of all that /conf has, nothing else is kept."""
+    every = _properties(xmlfile.parse(InputFile("/conf", conf)))
+    return {key: every[key] for key in sorted(every) if is_deployment_key(key)}
+
+
+def is_deployment_key(key: str) -> bool:
+    """Whether it says which ResourceManagers there are, or where they keep the queues."""
+    is_address = resourcemanagers.ADDRESS_KEY.fullmatch(key) is not None
+    return is_address or key in (resourcemanagers.HA, resourcemanagers.IDS, resourcemanagers.STORE)
+
+
+def _properties(root: Element) -> dict[str, str]:
+    return {each.findtext("name", ""): each.findtext("value", "") for each in root.iter("property")}
 
 
 def _without_bulk(data: bytes) -> Element:
@@ -103,7 +135,7 @@ def _keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
     root = xmlfile.parse(InputFile("/scheduler-conf", conf))
     if root.tag != "configuration":
         raise InputError("This is not a configuration.", file="/scheduler-conf")
-    every = {each.findtext("name", ""): each.findtext("value", "") for each in root.iter("property")}
+    every = _properties(root)
     keys = {key: every[key] for key in sorted(every) if not daemons.looks_secret(key)}
     secrets = len(every) - len(keys)
     return keys, [f"Neither kept nor compared: {counted(secrets, 'key')} that may be secret."] * bool(secrets)

@@ -15,6 +15,8 @@ from queueconf.web.display import html_id
 from queueconf.web.forms import render_form
 from queueconf.web.live import applying
 from queueconf.web.live.models import Apply, Connection, connector_of
+from queueconf.web.live.standbys import Restarts
+from queueconf.web.live.standing import Standing
 from queueconf.web.refusals import Refused, refusal_as_message
 from queueconf.web.rollout.deployed import deployed_revision
 
@@ -46,6 +48,7 @@ def confirm(request: HttpRequest, name: str) -> HttpResponse:
     else:
         context |= {"standing": standing, "procedure": procedure, "seen": applying.mark_of(standing, procedure)}
         context["steps"] = _shown(standing.connector, procedure)
+        context["needs_restarts"] = any(move.standbys for move in procedure.moves)
     return render_form(request, "live/confirm.html", context)
 
 
@@ -57,11 +60,14 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("live", name)
     is_stalled = apply.is_stalled
     has_no_worker = apply.is_at_work and not Heartbeat.live().exists()
-    version = html_id(repr((apply.state, apply.steps_done, apply.remark, is_stalled, has_no_worker)))
+    version = html_id(
+        repr((apply.state, apply.steps_done, apply.remark, apply.is_vouched_for, is_stalled, has_no_worker))
+    )
     if request.GET.get("unless") == version:
         return HttpResponse(status=204)
     context = {"visit": visit, "section": "live", "apply": apply, "is_stalled": is_stalled, "version": version}
     context |= {"has_no_worker": has_no_worker, "steps": _shown(connector_of(visit.cluster), apply.procedure)}
+    context["needs_word"] = _needs_word(apply)
     return render(request, "live/progress.html", context)
 
 
@@ -79,6 +85,22 @@ def resume(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
         applying.resume(visit.user, visit.cluster, number)
     return redirect(f"{reverse('live-progress', args=[name])}?apply={number}")
+
+
+@require_POST
+def vouch(request: HttpRequest, name: str) -> HttpResponse:
+    visit, number = Visit(request, name, Role.ADMIN), whole_number(request.POST.get("apply", ""))
+    with refusal_as_message(request):
+        applying.vouch(visit.user, visit.cluster, number, step=whole_number(request.POST.get("step", "")))
+    return redirect(f"{reverse('live-progress', args=[name])}?apply={number}")
+
+
+def _needs_word(apply: Apply) -> bool:
+    """Whether all that it still waits for is standbys that queueconf cannot see."""
+    if not apply.awaits_standbys or not apply.is_at_work or apply.is_vouched_for or apply.standby_starts is None:
+        return False
+    standing = Standing.of(Connection.of(apply.cluster))
+    return standing is not None and not Restarts.since(apply.standby_starts, standing.reading, apply.procedure).due
 
 
 def _shown(connector: Connector, procedure: Procedure) -> list[ShownMove]:
