@@ -12,8 +12,8 @@ from queueconf.core.capabilities import Rehearses, RunsJobs, require
 from queueconf.core.jobs import Ending, Job, Replay
 from queueconf.core.replaying import play, read_jobs
 from queueconf.core.scheduler import Simulation, Tree
-from queueconf.core.simulation import Outcome, Passage
-from queueconf.core.submissions import submission_from
+from queueconf.core.simulation import CANNOT_TELL, JobStatus, Outcome, Passage
+from queueconf.core.submissions import notes_on_spaces, submission_from
 from queueconf.core.user_groups import PRIMARY_ASSUMPTION, UserGroups, read_user_groups
 from queueconf.core.words import listing
 
@@ -64,10 +64,16 @@ def simulate(
         sys.exit(0 if rehearse(loaded, what_if, given, as_json=as_json) else 1)
     if any(single.values()) if submissions else not single["user"]:
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
-    jobs = read_jobs(loaded.scheduler, read_file(submissions)) if submissions else [Job.of(submission_from(single))]
+    if submissions:
+        jobs, notes = read_jobs(loaded.scheduler, read_file(submissions))
+    else:
+        jobs = [Job.of(submission_from(single))]
+        notes = notes_on_spaces([jobs[0].groups])
     if recorded_queue and not jobs[0].recorded_queue:
         raise click.UsageError("--recorded-queue needs a saved reply as --submissions.")
     known = read_user_groups(read_file(user_groups)) if user_groups else UserGroups({})
+    for note in (*notes, *known.notes):
+        output.say(f"Note: {note}", err=True)
     if user_groups or jobs[0].recorded_queue:
         _note_gaps(jobs, known)
 
@@ -76,13 +82,17 @@ def simulate(
     if as_json:
         document = simulation_json(simulation, jobs, replay, known.groups)
         output.print_json(document)
-        all_placed = all(each["placed"] is not None for each in document["submissions"])
+        outcomes = {each["outcome"] for each in document["submissions"]}
     else:
-        all_placed = _tell(simulation, jobs, replay, known)
+        outcomes = _tell(simulation, jobs, replay, known)
     if errors:
         output.print_findings(errors, err=True)
         output.say(f"{loaded.scheduler.title} would not start with this, so no job would get that far.", err=True)
-    sys.exit(0 if all_placed and not errors else 1)
+    if errors or any(status in outcomes for status in JobStatus if status.is_failure):
+        sys.exit(1)
+    if CANNOT_TELL in outcomes:
+        output.say("Cannot tell how every job would end. The steps marked unknown say what is missing.", err=True)
+        sys.exit(2)
 
 
 def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:
@@ -95,24 +105,24 @@ def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:
         output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first.", err=True)
 
 
-def _tell(simulation: Simulation, jobs: Sequence[Job], replay: Replay, known: UserGroups) -> bool:
-    """Whether every job was placed."""
-    all_placed, to_come = True, iter(jobs)
+def _tell(simulation: Simulation, jobs: Sequence[Job], replay: Replay, known: UserGroups) -> set[str]:
+    """Returns the codes of the jobs' results."""
+    outcomes, to_come = set(), iter(jobs)
     for event in replay.events(jobs, known.groups):
         news = play(simulation, event)
         if not isinstance(news, Passage):
-            all_placed &= news.placed is not None
+            outcomes.add(news.result.code)
             _print(simulation.tree, news, next(to_come), with_values=len(jobs) == 1)
         elif news.removed:
             output.say(f"Expired: {', '.join(news.removed)}")
             output.say()
     output.print_assumptions(simulation.tree)
-    return all_placed
+    return outcomes
 
 
 def _print(tree: Tree, outcome: Outcome, job: Job, *, with_values: bool) -> None:
     recorded = f" (recorded in {job.recorded_queue})" * job.strays_in(outcome.placed)
-    output.say(f"{job.user} → {outcome.placed or 'rejected'}{recorded}")
+    output.say(f"{job.user} → {outcome.result}{recorded}")
     output.print_table([(step.verdict, step.in_one_line) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
         output.say()

@@ -10,7 +10,7 @@ from queueconf.core.events import Submission
 from queueconf.core.lookups import Demand, Fate
 from queueconf.core.resources import MEMORY, Resources
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.simulation import Outcome, Step, StepResult
+from queueconf.core.simulation import JobStatus, Outcome, Step, StepResult
 from queueconf.core.spec import Spec
 
 MOST_USERS = 2000
@@ -105,7 +105,7 @@ class _Run:
             return {Kind.REJECTED: outcome.trace[-1]}
         guarantee = self._lookups.guarantee(leaf)
         self.label = guarantee.label
-        waits = outcome.trace[-1] if outcome.waits else None
+        waits = outcome.trace[-1] if outcome.result.status in (JobStatus.WAITING, JobStatus.NEVER_STARTS) else None
         if self._crowd and leaf.path == self.shared and self._users[leaf.path] > self._crowd[0]:
             waits = waits or self._crowd[1]
         return {Kind.NOTHING: guarantee.lack, Kind.WAITS: waits}

@@ -9,6 +9,7 @@ from queueconf.core.provenance import Assumption
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.simulation import Outcome, Step
+from queueconf.core.sizing import Sizing
 from queueconf.core.spec import Address
 
 # Trying a job resolves much of a queue, which is too slow for every queue of a large tree.
@@ -20,6 +21,7 @@ class Reach(StrEnum):
     BY_RULE = "by rule"  # Asking does not work, but a job that names no queue is sent there.
     BLOCKED = "blocked"  # The access lists admit the user, and something else does not.
     DENIED = "denied"
+    UNSURE = "unsure"  # It rests on something that was not supplied, or is not modelled.
     UNTRIED = "untried"  # The access lists admit the user, and no job was tried.
 
 
@@ -128,6 +130,7 @@ class Lookups(Protocol):
 
     # What every `room` takes for granted, as sentences.
     room_assumptions: tuple[str, ...]
+    sizing: Sizing
 
     def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
         """Tries MOST_TRIED queues, first those with `prefer` in their lower-case path."""

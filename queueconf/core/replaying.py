@@ -1,16 +1,29 @@
 """Reads a list of jobs in any form, and plays events to a simulation."""
 
+from typing import NamedTuple
+
 from queueconf.core.capabilities import RunsJobs, require
+from queueconf.core.columns import Columns
 from queueconf.core.events import Event, Finish, Submission
 from queueconf.core.inputs import InputFile
 from queueconf.core.jobs import Job
 from queueconf.core.scheduler import Scheduler, Simulation
 from queueconf.core.simulation import Outcome, Passage
-from queueconf.core.submissions import read_submissions
+from queueconf.core.submissions import COLUMNS, notes_on_spaces, read_submissions
 
 
-def read_jobs(scheduler: Scheduler, file: InputFile) -> list[Job]:
-    return require(scheduler, RunsJobs).read_applications(file) or [Job.of(each) for each in read_submissions(file)]
+class JobFile(NamedTuple):
+    jobs: list[Job]
+    # What was ignored, or could have been read in another way.
+    notes: list[str]
+
+
+def read_jobs(scheduler: Scheduler, file: InputFile) -> JobFile:
+    if recorded := require(scheduler, RunsJobs).read_applications(file):
+        return JobFile(recorded, [])
+    columns = Columns(COLUMNS)
+    jobs = [Job.of(each) for each in read_submissions(file, columns)]
+    return JobFile(jobs, [*columns.notes, *notes_on_spaces(job.groups for job in jobs)])
 
 
 def play(simulation: Simulation, event: Event) -> Outcome | Passage:

@@ -9,7 +9,8 @@ from queueconf.core.provenance import percent
 from queueconf.core.replaying import play
 from queueconf.core.resources import Resources, format_amount
 from queueconf.core.scheduler import Scheduler, Simulation, Tree
-from queueconf.core.simulation import Outcome
+from queueconf.core.simulation import JobResult, JobStatus, Outcome
+from queueconf.core.sizing import Sizing
 from queueconf.core.spec import Expectation, Scenario, Spec
 
 BROKEN = "broken-scenario"
@@ -22,8 +23,14 @@ _SLACK = 1e-6
 class Result:
     scenario: Scenario
     outcome: Outcome
-    # A sentence, or "" if the scenario holds.
-    fault: str
+    # Why it is broken, in a sentence.
+    fault: str = ""
+    # Why it cannot be told whether it holds. A scenario that holds has neither.
+    doubt: str = ""
+
+    @property
+    def holds(self) -> bool:
+        return not (self.fault or self.doubt)
 
     @property
     def finding(self) -> Finding:
@@ -48,9 +55,21 @@ def run(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Result:
     simulation = start(scheduler, spec, with_reply=scenario.with_reply)
     earlier = [play(simulation, event) for event in scenario.before]
     outcome = simulation.submit(scenario.submit)
-    if crash := next((each for each in (*earlier, outcome) if isinstance(each, Outcome) and each.is_fatal), None):
+    crashes = [each for each in (*earlier, outcome) if isinstance(each, Outcome) and each.is_fatal]
+    if crash := next((each for each in crashes if each.result.is_sure), None):
         return Result(scenario, crash, f"The job of {crash.submission.user} would bring {scheduler.title} down.")
-    return Result(scenario, outcome, _fault(scenario.expect, outcome, simulation.tree))
+    expect = scenario.expect
+    possibilities = (outcome.result,) if outcome.result.is_sure else outcome.possibilities
+    if possibilities and not any(_meets(each, expect) for each in possibilities):
+        return Result(scenario, outcome, _mismatch(expect, outcome))
+    result = Result(scenario, outcome)
+    if expect.guaranteed:
+        result = _with_guarantee(scenario, outcome, simulation.tree, require(scheduler, RunsJobs).lookups.sizing)
+    unsure = next((each for each in (outcome, *crashes) if not each.result.is_sure), None)
+    # A guarantee that falls short settles it, as long as the job can get no other queue.
+    if unsure and not (result.fault and possibilities):
+        return Result(scenario, outcome, doubt=f"{unsure.cause.in_one_line}.")
+    return result
 
 
 def in_words(expect: Expectation) -> str:
@@ -58,39 +77,68 @@ def in_words(expect: Expectation) -> str:
     if expect.rejected:
         return "is rejected"
     words = f"lands in {expect.placed}" if expect.placed else "is accepted"
+    if expect.waits:
+        words += " and waits"
     if expect.guaranteed:
         least = expect.guaranteed if expect.fraction is not None else _amounts(Resources.parse(expect.guaranteed))
         words += f", and its queue is guaranteed at least {least}"
     return words
 
 
-def _fault(expect: Expectation, outcome: Outcome, tree: Tree) -> str:
-    job, cause = f"The job of {outcome.submission.user}", outcome.trace[-1]
-    if outcome.placed is None:
-        wanted = f"land in {expect.placed}" if expect.placed else "be accepted"
-        return "" if expect.rejected else f"{job} should {wanted}, but is rejected: {cause.in_one_line}."
-    if expect.rejected or expect.placed not in ("", outcome.placed):
-        wanted = "be rejected" if expect.rejected else f"land in {expect.placed}"
-        return f"{job} should {wanted}, but lands in {outcome.placed}."
-    return _shortfall(expect, outcome.placed, outcome.partition, tree) if expect.guaranteed else ""
+def _meets(result: JobResult, expect: Expectation) -> bool:
+    if expect.rejected:
+        return result.status is JobStatus.REJECTED
+    status = JobStatus.WAITING if expect.waits else JobStatus.ACCEPTED
+    return result.status is status and expect.placed in ("", result.queue)
 
 
-def _shortfall(expect: Expectation, path: str, label: str, tree: Tree) -> str:
+def _mismatch(expect: Expectation, outcome: Outcome) -> str:
+    result, cause = outcome.result, outcome.trace[-1]
+    wanted = "be rejected" if expect.rejected else f"land in {expect.placed}" if expect.placed else "be accepted"
+    if expect.waits:
+        wanted += " and wait"
+    if result.queue is None:
+        found = f"is rejected: {cause.in_one_line}"
+    elif cause.detail:
+        found = f"lands in {result.queue}, where {cause.detail}"
+    elif expect.waits:
+        found = f"starts at once in {result.queue}"
+    else:
+        found = f"lands in {result.queue}"
+    return f"The job of {outcome.submission.user} should {wanted}, but {found}."
+
+
+def _with_guarantee(scenario: Scenario, outcome: Outcome, tree: Tree, sizing: Sizing) -> Result:
+    expect, path, label = scenario.expect, outcome.placed or "", outcome.result.partition
     queue = tree.find(path)
     if queue is None or label not in tree.partitions:
-        return f"There is no label {label} for {path} to be guaranteed any of."
-    share, where = queue.share(label), f" of the label {label}" * bool(label)
-    if expect.fraction is not None:
-        is_short = share.fraction < expect.fraction * (1 - _SLACK)
-        has, wanted = percent(share.fraction), expect.guaranteed
-        has = f"{share.fraction * 100:.6g}%" if has == wanted else has
+        return Result(scenario, outcome, f"There is no label {label} for {path} to be guaranteed any of.")
+    fraction, amounts = sizing.share(queue, label)
+    if expect.fraction is not None and fraction is not None:
+        shortfall = _fraction_short(fraction, expect.fraction, expect.guaranteed)
+    elif expect.fraction is None and amounts is not None:
+        shortfall = _amounts_short(amounts, Resources.parse(expect.guaranteed))
     else:
-        least = Resources.parse(expect.guaranteed)
-        short = [name for name in least if share.guaranteed[name] < least[name]]
-        is_short, has = bool(short), ", ".join(f"{name}={share.guaranteed[name]}" for name in short)
-        wanted = ", ".join(f"{name}={least[name]}" for name in short)
-        where += ", with the cluster size assumed" * any(each.subject == "nodes" for each in tree.assumptions)
-    return f"{path} should be guaranteed at least {wanted}{where}, but has {has}." * is_short
+        return Result(scenario, outcome, doubt=f"No nodes were given to tell what the share of {path} comes to.")
+    if shortfall:
+        (wanted, has), where = shortfall, f" of the label {label}" if label else ""
+        return Result(scenario, outcome, f"{path} should be guaranteed at least {wanted}{where}, but has {has}.")
+    if fraction is None:
+        return Result(scenario, outcome, doubt=f"No nodes were given to tell whether {path} gets what it asks for.")
+    return Result(scenario, outcome)
+
+
+def _fraction_short(fraction: float, least: float, wanted: str) -> tuple[str, str] | None:
+    """What is wanted and what there is, in words, if that is too little."""
+    if fraction >= least * (1 - _SLACK):
+        return None
+    return wanted, f"{fraction * 100:.6g}%" if percent(fraction) == wanted else percent(fraction)
+
+
+def _amounts_short(amounts: Resources, least: Resources) -> tuple[str, str] | None:
+    short = [name for name in least if amounts[name] < least[name]]
+    wanted, has = (", ".join(f"{name}={each[name]}" for name in short) for each in (least, amounts))
+    return (wanted, has) if short else None
 
 
 def _amounts(resources: Resources) -> str:

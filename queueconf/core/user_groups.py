@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from queueconf.core.columns import Columns, table_rows
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.submissions import must_be_visible, split_names, table_rows
+from queueconf.core.submissions import must_be_visible, notes_on_spaces, split_names
 
 MAX_USERS = 100_000
 LONGEST_NAME = 256
@@ -25,6 +26,8 @@ class UserGroups(NamedTuple):
     groups: dict[str, tuple[str, ...]]
     # The users whose primary group the file does not tell.
     assumed: frozenset[str] = frozenset()
+    # What was ignored, or could have been read in another way.
+    notes: tuple[str, ...] = ()
 
 
 def read_user_groups(file: InputFile) -> UserGroups:
@@ -39,15 +42,18 @@ def read_user_groups(file: InputFile) -> UserGroups:
 def _from_table(file: InputFile) -> UserGroups:
     """A user may have several rows."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
-    for line, row in table_rows(file, COLUMNS):
-        if other := [heading for heading in row if heading not in COLUMNS]:
-            raise InputError(f"“{other[0]}” is not one of {', '.join(COLUMNS)}.", file=file.name, line=line)
+    columns = Columns(COLUMNS)
+    for line, row in table_rows(file, columns):
         if "user" not in row:
             raise InputError("This row has no user.", file=file.name, line=line)
         user, names = row["user"].strip(), split_names(row.get("groups", ""))
         groups[user] += names
         _vet([user, *names], file, line, len(groups))
-    return UserGroups({user: tuple(dict.fromkeys(names)) for user, names in groups.items()})
+    if columns.ignored and not any(groups.values()):
+        cause = f"No user has a group. If they are under “{next(iter(columns.ignored))}”, name that column groups."
+        raise InputError(cause, file=file.name)
+    notes = (*columns.notes, *notes_on_spaces(groups.values()))
+    return UserGroups({user: tuple(dict.fromkeys(names)) for user, names in groups.items()}, notes=notes)
 
 
 def _from_getent(file: InputFile) -> UserGroups:

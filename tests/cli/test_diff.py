@@ -35,7 +35,7 @@ def test_json_has_typed_values_for_edited_and_other_queues(run):
 
 def test_text_has_the_loss_its_cause_and_the_steps(run):
     text = run(edited("dynamic.xml", {"root.users.capacity": "3w"})).stdout
-    assert "Largest loss: −256 GiB (root.etl)" in text
+    assert "Largest loss: 75% → 50% (root.etl)" in text
     assert "because of: capacity of root.users" in text
     assert "Step 1, apply" in text
 

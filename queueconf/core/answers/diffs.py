@@ -4,7 +4,7 @@ from queueconf.core.answers import shapes
 from queueconf.core.answers.values import assumptions_json
 from queueconf.core.authored import Authored
 from queueconf.core.impact import Impact
-from queueconf.core.impact.model import Effect, Row
+from queueconf.core.impact.model import Effect, JobMove, Row
 from queueconf.core.rollout import Plan
 
 
@@ -20,10 +20,8 @@ def diff_json(impact: Impact, plan: Plan, way_back: Plan) -> shapes.Diff:
         "jobs": {
             "total": impact.jobs.total,
             "not_run": impact.jobs.untold or None,
-            "moved": [
-                {"scenario": x.scenario, "number": x.number, "user": x.user, "before": x.before, "after": x.after}
-                for x in impact.jobs.moved
-            ],
+            "cannot_tell": impact.jobs.unsure,
+            "moved": [_moved_job_json(each) for each in impact.jobs.moved],
         },
         "shares": {
             partition: {x.path: {"before": x.before, "after": x.after} for group in groups.values() for x in group}
@@ -56,6 +54,11 @@ def effect_json(effect: Effect, row: Row | None) -> shapes.Effect:
 
 def difference_json(authored: Authored) -> shapes.Difference:
     return {"subject": authored.subject, "before": authored.before, "after": authored.after}
+
+
+def _moved_job_json(job: JobMove) -> shapes.MovedJob:
+    before, after = str(job.before), str(job.after)
+    return {"scenario": job.scenario, "number": job.number, "user": job.user, "before": before, "after": after}
 
 
 def _plan_json(plan: Plan) -> shapes.Plan:

@@ -111,6 +111,7 @@ class Finding(TypedDict):
 class ScenarioResult(TypedDict):
     name: str
     holds: bool
+    doubt: NotRequired[str | None]
     placed: str | None
 
 
@@ -129,7 +130,10 @@ class Verdict(Validity):
 
 
 class Job(TypedDict):
-    """A submission, and what became of it."""
+    """A submission, and what became of it.
+
+    `outcome` is accepted, waiting, never-starts, rejected, fatal or cannot-tell.
+    """
 
     user: str
     groups: list[str]
@@ -141,6 +145,7 @@ class Job(TypedDict):
     unknown_user: bool
     recorded_queue: str | None
     placed: str | None
+    outcome: str
     waits: bool
     created: list[str]
     trace: list[TraceStep]
@@ -208,6 +213,7 @@ class MovedJob(TypedDict):
 class MovedJobs(TypedDict):
     total: int
     not_run: str | None
+    cannot_tell: int
     moved: list[MovedJob]
 
 

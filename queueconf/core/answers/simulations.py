@@ -56,6 +56,7 @@ def _job_json(tree: Tree, outcome: Outcome, job: Job, groups: Groups) -> shapes.
         "unknown_user": not job.groups and job.user not in groups,
         "recorded_queue": job.recorded_queue or None,
         "placed": outcome.placed,
+        "outcome": outcome.result.code,
         "waits": outcome.waits,
         "created": list(outcome.created),
         "trace": trace_json(outcome.trace),

@@ -129,7 +129,7 @@ def tiles(impact: Impact) -> list[Tile]:
 def _loss_tile(impact: Impact) -> Tile:
     if row := impact.largest_loss:
         where = row.path + f", on {row.loss.partition}" * bool(row.loss.partition)
-        return Tile("Largest loss", f"−{row.loss.amount}", where, is_loss=True, path=row.path)
+        return Tile("Largest loss", row.loss.figure, where, is_loss=True, path=row.path)
     losers = [row for row in impact.rows if row.group is Group.LOSES]
     if losers := [row for row in losers if not row.creator] or losers:
         effect, path = losers[0].first(Direction.LOSS), losers[0].path
@@ -149,7 +149,8 @@ def _jobs_tile(impact: Impact) -> Tile:
     if not jobs.total:
         return Tile(label, "–", "no scenarios are saved")
     figure, heading = f"{len(jobs.moved):,} of {jobs.total:,}", Heading.JOBS if jobs.moved else None
-    return Tile(label, figure, "in saved scenarios", is_loss=bool(jobs.moved), heading=heading)
+    detail = f"in saved scenarios; cannot tell for {jobs.unsure:,} more" if jobs.unsure else "in saved scenarios"
+    return Tile(label, figure, detail, is_loss=bool(jobs.moved), heading=heading)
 
 
 def entries(impact: Impact) -> list[Entry]:
@@ -194,8 +195,10 @@ def _of_cluster(impact: Impact) -> Iterator[Entry]:
         subject, tag = f"Rule {rule.number}", "new" if rule.is_added else "removed"
         yield Entry(Heading.RULES, subject, tags=[tag], text=rule.text, paths=[rule.queue], known_causes=causes)
     for job in impact.jobs.moved:
-        effect = told("", job.before, job.after, Direction.UNCLEAR if job.target else Direction.LOSS, causes)
-        subject, paths = f"{job.user}, job {job.number} of “{job.scenario}”", [job.source, job.target]
+        direction = Direction.LOSS if job.after.surely_fails else Direction.UNCLEAR
+        effect = told("", str(job.before), str(job.after), direction, causes)
+        subject = f"{job.user}, job {job.number} of “{job.scenario}”"
+        paths = [job.before.queue or "", job.after.queue or ""]
         yield Entry(Heading.JOBS, subject, [effect._replace(note=job.why)], paths=paths, scenario=job.scenario)
 
 

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from queueconf.core import wording
 from queueconf.core.authored import Authored, premise_differences
+from queueconf.core.capabilities import RunsJobs
 from queueconf.core.editors.properties import Judge
 from queueconf.core.edits import Edit
 from queueconf.core.impact import stakes
@@ -19,6 +20,7 @@ from queueconf.core.impact.pairing import Pairing
 from queueconf.core.impact.rows import Comparer
 from queueconf.core.impact.shares import moved_shares
 from queueconf.core.scheduler import Scheduler, Tree
+from queueconf.core.sizing import size_is_assumed
 from queueconf.core.spec import Spec
 
 _RANKS = {group: rank for rank, group in enumerate(Group)}
@@ -32,14 +34,17 @@ def impact_of(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] 
     retired, introduced = _properties_apart(scheduler, pairing) if old.version != new.version else ((), ())
     files = tuple(changed_files(scheduler, old, new))
     tracer = Tracer(scheduler, pairing, keys, judge, premises, [each.name for each in files])
-    comparer = Comparer(pairing, keys, judge, tracer, frozenset([*retired, *introduced]))
+    sizing = None
+    if isinstance(scheduler, RunsJobs) and (size_is_assumed(pairing.old) or size_is_assumed(pairing.new)):
+        sizing = scheduler.lookups.sizing
+    comparer = Comparer(pairing, keys, judge, tracer, frozenset([*retired, *introduced]), sizing)
 
     # Queues that nobody listed come and go with the usage snapshot, and that is said once, among the premises.
     is_observed = old.usage != new.usage
     pairs = [pair for pair in pairing.pairs if not is_observed or all(pair) or pairing.is_listed(pair)]
     affected = {pair: row for pair in pairs if (row := comparer.row(pair))}
     settings, rules = tuple(comparer.settings()), tuple(_rule_changes(judge, pairing))
-    shares, jobs = moved_shares(pairing, affected), saved_jobs(scheduler, pairing)
+    shares, jobs = moved_shares(pairing, affected, sizing), saved_jobs(scheduler, pairing)
     future = future_rows(templates, comparer) if (templates := scheduler.editors.templates) else ()
     rows = sorted([*affected.values(), *comparer.unbuilt(), *future], key=_prominence)
     concerned = [

@@ -25,31 +25,32 @@ def saved_jobs(scheduler: Scheduler, pairing: Pairing) -> Jobs:
     for tree, when in ((pairing.new, "after"), (pairing.old, "before")):
         if tree.errors():
             return Jobs(total, untold=f"{scheduler.title} would not start {when} the change")
-    return Jobs(total, tuple(move for each in distinct.values() for move in _moves(scheduler, pairing, each)))
+    pairs = [pair for each in distinct.values() for pair in _played(scheduler, pairing, each)]
+    moved, unsure = [], 0
+    for scenario, number, was, now in pairs:
+        if now.result.differs_from(was.result, pairing.moves):
+            moved.append(_move(scenario, number, was, now))
+        elif not now.result.is_sure:
+            unsure += 1
+    return Jobs(total, tuple(moved), unsure=unsure)
 
 
 def _given(spec: Spec) -> object:
     return spec.model_copy(update={"scenarios": (), "waivers": ()}), list(spec.queues)
 
 
-def _moves(scheduler: Scheduler, pairing: Pairing, scenario: Scenario) -> Iterator[JobMove]:
+def _played(scheduler: Scheduler, pairing: Pairing, scenario: Scenario) -> Iterator[tuple[str, int, Outcome, Outcome]]:
     before, after = (_outcomes(scheduler, tree.composition.spec, scenario) for tree in (pairing.old, pairing.new))
     for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
-        followed = was.placed and (pairing.now_at(was.placed) or was.placed)
-        if _fate(was, followed) != _fate(now, now.placed):
-            why = now.trace[-1].in_one_line if now.placed is None else ""
-            paths, fates = (was.placed or "", now.placed or ""), (_fate(was, was.placed), _fate(now, now.placed))
-            yield JobMove(scenario.name, number, now.submission.user, *paths, *fates, why)
+        yield scenario.name, number, was, now
+
+
+def _move(scenario: str, number: int, was: Outcome, now: Outcome) -> JobMove:
+    why = now.cause.detail if now.placed and now.result.is_sure else now.cause.in_one_line
+    return JobMove(scenario, number, now.submission.user, was.result, now.result, why)
 
 
 def _outcomes(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> list[Outcome]:
     simulation = scenarios.start(scheduler, spec, with_reply=scenario.with_reply)
     results = [play(simulation, event) for event in (*scenario.before, scenario.submit)]
     return [each for each in results if isinstance(each, Outcome)]
-
-
-def _fate(outcome: Outcome, path: str | None) -> str:
-    if path is None:
-        return "brings the scheduler down" if outcome.is_fatal else "rejected"
-    label = f", on the label {outcome.partition}" * bool(outcome.partition)
-    return path + label + ", where it waits" * outcome.waits + ", where it never starts" * outcome.is_stuck

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from queueconf.core.authored import Authored
 from queueconf.core.editors.properties import Direction
 from queueconf.core.provenance import Assumption
+from queueconf.core.simulation import JobResult
 
 
 class Effect(NamedTuple):
@@ -39,7 +40,10 @@ class Loss(NamedTuple):
 
     # Of all that the cluster had of that resource.
     part: float = 0.0
-    amount: str = ""
+    # Such as "−102.4 GiB", or "40% → 30%" where no nodes were given.
+    figure: str = ""
+    # Completes "The queue loses …".
+    words: str = ""
     partition: str = ""
 
 
@@ -115,12 +119,8 @@ class JobMove(NamedTuple):
     # Among the scenario's submissions, from 1.
     number: int
     user: str
-    # Where it lands, or "" if it is rejected.
-    source: str
-    target: str
-    # The same, in words.
-    before: str
-    after: str
+    before: JobResult
+    after: JobResult
     why: str
 
 
@@ -131,6 +131,8 @@ class Jobs(NamedTuple):
     untold: str = ""
     # Whether the scheduler has a simulator for them.
     are_modelled: bool = True
+    # How many of the others cannot be told to end as before.
+    unsure: int = 0
 
 
 class Slice(NamedTuple):
@@ -203,7 +205,7 @@ class Impact:
     @cached_property
     def largest_loss(self) -> Row | None:
         """Where a parent loses just what one queue below it does, that queue."""
-        losers = [row for row in self.queues if row.loss.amount]
+        losers = [row for row in self.queues if row.loss.figure]
         return max(losers, key=lambda row: (row.loss.part, len(row.before)), default=None)
 
     @cached_property
@@ -216,7 +218,7 @@ class Impact:
             _told(self.files),
             [self.retired, self.introduced],
             [(each.is_added, each.text) for each in self.rules],
-            sorted((each.scenario, each.number, each.user, each.before, each.after) for each in self.jobs.moved),
+            sorted((each.scenario, each.number, f"{each.before} → {each.after}") for each in self.jobs.moved),
             [(row.before, row.after, row.was, row.becomes, _told(row.effects)) for row in rows],
         ]
         return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()

@@ -10,8 +10,10 @@ from queueconf.core.impact.causes import Causes, Tracer
 from queueconf.core.impact.keys import ChangedKeys, Key
 from queueconf.core.impact.model import NO_LOSS, Effect, Loss, Row
 from queueconf.core.impact.pairing import Pair, Pairing
-from queueconf.core.provenance import Resolved, Standing, plain
+from queueconf.core.provenance import Resolved, Source, Standing, percent, plain
 from queueconf.core.resources import MEMORY, Resources, format_amount
+from queueconf.core.scheduler import Queue
+from queueconf.core.sizing import KnownShare, Sizing
 from queueconf.core.spec import Section
 
 # Effects on the queue as a whole go by these names.
@@ -32,6 +34,8 @@ class Comparer:
     tracer: Tracer
     # Properties that one of two versions lacks. That is said once, and not for every queue.
     said_once: frozenset[str]
+    # Only where a side has no nodes.
+    sizing: Sizing | None
 
     def row(self, pair: Pair, creator: tuple[str, str] | None = None) -> Row | None:
         old, new = pair
@@ -110,7 +114,7 @@ class Comparer:
         old, new = pair
         names = self.judge.suspects(old, new) if old and new else [*keys, *self.judge.essentials]
         for name in dict.fromkeys(names):
-            before, after = (self.judge.value(each, name) if each else None for each in pair)
+            before, after = self._known_values(pair, name)
             key = keys.get(name)
             if same_value(before, after):
                 continue
@@ -126,6 +130,19 @@ class Comparer:
             is_aside = not (before and after) and name not in self.judge.essentials
             yield effect._replace(minor=not key and (is_aside or self.judge.is_minor(name)))
 
+    def _known_values(self, pair: Pair, name: str) -> list[Resolved | None]:
+        """A figure that follows from an assumed cluster size is left out, and with it what it would be compared to."""
+        values = [self.judge.value(each, name) if each else None for each in pair]
+        if self.sizing is None:
+            return values
+        known = [
+            self.sizing.value(queue, name, value) if queue and value else None
+            for queue, value in zip(pair, values, strict=True)
+        ]
+        if known.count(None) > values.count(None):
+            return [each if each and each.source is not Source.DERIVED else None for each in known]
+        return known
+
     def _key(self, key: Key, pair: Pair) -> Effect:
         """One that is no value of the queue, or leaves that value as it was."""
         if value := pair.new and self.judge.value(pair.new, key.name):
@@ -137,6 +154,8 @@ class Comparer:
         old, new = pair
         if not old:
             return NO_LOSS
+        if self.sizing:
+            return max(self._loss_as_written(self.sizing, old, new, label) for label in self.pairing.old.partitions)
         totals = self.pairing.old.partitions
         whole, losses = Resources.total(totals.values()), [NO_LOSS]
         for label in totals:
@@ -145,8 +164,23 @@ class Comparer:
             # One unit can be lost to rounding.
             lost = {name: amount - has[name] for name, amount in had.items() if amount - has[name] > (name == MEMORY)}
             for name in [MEMORY] if MEMORY in lost else lost:
-                losses.append(Loss(lost[name] / max(whole[name], 1), format_amount(name, lost[name]), label))
+                amount = format_amount(name, lost[name])
+                losses.append(Loss(lost[name] / max(whole[name], 1), f"−{amount}", f"{amount} of its guarantee", label))
         return max(losses)
+
+    def _loss_as_written(self, sizing: Sizing, old: Queue, new: Queue | None, label: str) -> Loss:
+        had = sizing.share(old, label)
+        has = sizing.share(new, label) if new else KnownShare(0.0, Resources())
+        if had.fraction is not None and has.fraction is not None:
+            part, before, after = had.fraction - has.fraction, percent(had.fraction), percent(has.fraction)
+        elif had.amounts and has.amounts is not None:
+            part = (had.amounts[MEMORY] - has.amounts[MEMORY]) / max(self.pairing.old.partitions[label][MEMORY], 1)
+            before, after = (format_amount(MEMORY, each[MEMORY]) for each in (had.amounts, has.amounts))
+        else:
+            return NO_LOSS
+        if part <= 0 or before == after:
+            return NO_LOSS
+        return Loss(part, f"{before} → {after}", f"guaranteed share ({before} → {after})", label)
 
 
 def _effect(

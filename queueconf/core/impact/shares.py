@@ -1,20 +1,27 @@
 """Guaranteed shares before and after, wherever in the tree they move."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from queueconf.core.impact.model import Slice
 from queueconf.core.impact.pairing import Pair, Pairing
 from queueconf.core.scheduler import Queue
+from queueconf.core.sizing import Sizing
 
 
 def has_moved(share: Slice) -> bool:
     return not math.isclose(share.before, share.after, rel_tol=1e-5)
 
 
-def moved_shares(pairing: Pairing, affected: Iterable[Pair]) -> dict[str, Mapping[str, tuple[Slice, ...]]]:
+def moved_shares(
+    pairing: Pairing, affected: Collection[Pair], sizing: Sizing | None
+) -> dict[str, Mapping[str, tuple[Slice, ...]]]:
     found: dict[str, dict[str, tuple[Slice, ...]]] = {}
-    labels = dict.fromkeys([*pairing.new.partitions, *pairing.old.partitions])
+    labels = list(dict.fromkeys([*pairing.new.partitions, *pairing.old.partitions]))
+    if sizing:
+        # Without nodes, an amount is no known part of the cluster.
+        queues = [queue for pair in affected for queue in pair if queue]
+        labels = [each for each in labels if all(sizing.share(queue, each).fraction is not None for queue in queues)]
     for pair in affected:
         for label in labels:
             if has_moved(_slice(pairing, pair, label, pair)):

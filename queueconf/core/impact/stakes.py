@@ -34,11 +34,16 @@ def of_row(row: Row) -> Iterator[Stake]:
 def of_jobs(moves: Sequence[JobMove], pairing: Pairing) -> Iterator[Stake]:
     for job in moves:
         whose = f"the job of {job.user} in the scenario “{job.scenario}”"
-        if job.source:
-            verb = "runs differently" if job.source == job.target else "no longer gets"
-            yield Stake(job.source, pairing.now_at(job.source), Concern.LOSES, f"{verb} {whose}")
-        if job.target and job.target != job.source:
-            yield Stake(pairing.moves.before(job.target), job.target, Concern.GAINS, f"now gets {whose}")
+        source, target = job.before.queue, job.after.queue
+        stays = bool(source) and target in (source, pairing.now_at(source or ""))
+        if source:
+            verb = "runs differently" if stays else "no longer gets"
+            if not job.after.is_sure:
+                verb = "may no longer get"
+            yield Stake(source, pairing.now_at(source), Concern.LOSES, f"{verb} {whose}")
+        if target and not stays:
+            verb = "now gets" if job.after.is_sure else "may now get"
+            yield Stake(pairing.moves.before(target), target, Concern.GAINS, f"{verb} {whose}")
 
 
 def of_rules(changes: Sequence[RuleChange], pairing: Pairing) -> Iterator[Stake]:
@@ -75,6 +80,7 @@ def _asks_as_much(new: Scenario, old: Scenario, pairing: Pairing) -> bool:
     return (
         (new.with_reply, new.before, new.submit, now.rejected) == (old.with_reply, old.before, old.submit, was.rejected)
         and (not was.placed or now.placed in (was.placed, pairing.now_at(was.placed) or was.placed))
+        and was.waits == now.waits
         and was.guaranteed in ("", now.guaranteed)
     )
 
@@ -108,8 +114,8 @@ def _how_edited(row: Row) -> str:
 def _why(row: Row, effect: Effect) -> str:
     if row.creator:
         return f"has {_change(effect)} for its future dynamic queues" if row.was and row.becomes else _creation(row)
-    if row.loss.amount:
-        return f"loses {row.loss.amount} of its guarantee" + f" on {row.loss.partition}" * bool(row.loss.partition)
+    if row.loss.words:
+        return f"loses {row.loss.words}" + f" on {row.loss.partition}" * bool(row.loss.partition)
     if effect.name == QUEUE:
         return f"becomes a {effect.after}" if effect.after else "no longer exists"
     return f"moves to {effect.after}" if effect.name == PATH else f"has {_change(effect)}"

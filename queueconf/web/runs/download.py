@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterator
 from itertools import islice
 
+from queueconf.core.simulation import JobStatus
 from queueconf.web.runs.report import Report, Row, Side
 from queueconf.web.tables.spreadsheet import csv_lines
 
@@ -32,10 +33,7 @@ def _cells(row: Row) -> dict[str, str]:
 
 
 def _outcome(side: Side, suffix: str) -> dict[str, str]:
-    last = side.trace[-1]
-    cause = ": ".join(filter(None, [last.text, last.detail])) if side.result.cause else ""
-    return {
-        f"outcome{suffix}": side.result.status,
-        f"placed{suffix}": side.result.placed or "",
-        f"cause{suffix}": cause,
-    }
+    cause = ""
+    if side.result.code != JobStatus.ACCEPTED:
+        cause = ": ".join(filter(None, [side.cause.text, side.cause.detail]))
+    return {f"outcome{suffix}": side.result.code, f"placed{suffix}": side.result.queue or "", f"cause{suffix}": cause}

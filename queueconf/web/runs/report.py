@@ -8,21 +8,28 @@ from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
+from queueconf.core.edits.moves import Moves
 from queueconf.core.events import Submission
 from queueconf.core.jobs import Job
-from queueconf.core.simulation import Step
+from queueconf.core.simulation import CANNOT_TELL, JobResult, JobStatus, Step, cause_in
 from queueconf.web.addresses import Location, whole_number
-from queueconf.web.runs.results import STATUSES, Result, Traces
+from queueconf.web.runs.results import Traces
 from queueconf.web.runs.run import Run
 
 STATE = ("show", "cause", "queue", "find", "page", "job", "causes", "queues", "made")
 JOBS_ON_A_PAGE = 50
+_RANKS = {status: rank for rank, status in enumerate(JobStatus)}
 
 
 @dataclass(frozen=True)
 class Side:
-    result: Result
+    result: JobResult
+    created: int
     trace: tuple[Step, ...]
+
+    @property
+    def cause(self) -> Step:
+        return cause_in(self.trace)
 
 
 @dataclass(frozen=True)
@@ -33,10 +40,7 @@ class Row:
     is_unknown: bool
     now: Side
     on_base: Side | None
-
-    @property
-    def moves(self) -> bool:
-        return self.on_base is not None and self.now.result.differs_from(self.on_base.result)
+    moves: bool
 
     @property
     def other_steps_on_base(self) -> tuple[Step, ...]:
@@ -47,7 +51,7 @@ class Row:
 
     @property
     def strays(self) -> bool:
-        return self.job.strays_in(self.now.result.placed)
+        return self.job.strays_in(self.now.result.queue)
 
     @property
     def started_at(self) -> datetime | None:
@@ -61,19 +65,26 @@ class Kind(NamedTuple):
 
 
 class Report:
-    def __init__(self, run: Run, base: Run | None, here: Location) -> None:
-        self.run, self.base, self.here = run, base, here
+    def __init__(self, run: Run, base: Run | None, moves: Moves, here: Location) -> None:
+        self.run, self.base, self.here, self._moves = run, base, here, moves
         self.results = run.results
         jobs, each = run.jobs, run.results.each
         self._kinds = {
             "": Kind("All", lambda at: True),
-            "moved": Kind("Would move", lambda at: base and each[at].differs_from(base.results.each[at])),
-            "rejected": Kind("Rejected", lambda at: each[at].cause),
-            "waiting": Kind("Waiting", lambda at: each[at].status == "waiting"),
-            "strayed": Kind("Not as recorded", lambda at: jobs[at].strays_in(each[at].placed)),
+            "moved": Kind("Would move", self._has_moved),
+            "rejected": Kind("Rejected", lambda at: each[at].result.code in (JobStatus.REJECTED, JobStatus.FATAL)),
+            "never-starts": Kind("Never start", lambda at: each[at].result.code == JobStatus.NEVER_STARTS),
+            "waiting": Kind("Waiting", lambda at: each[at].result.code == JobStatus.WAITING),
+            CANNOT_TELL: Kind("Cannot tell", lambda at: not each[at].result.is_sure),
+            "strayed": Kind("Not as recorded", lambda at: jobs[at].strays_in(each[at].result.queue)),
             "unknown": Kind("Unknown user", lambda at: self._is_unknown(jobs[at])),
         }
         self.shown = here["show"] if here["show"] in self._kinds else ""
+
+    def _has_moved(self, at: int) -> bool:
+        if self.base is None:
+            return False
+        return self.results.each[at].result.differs_from(self.base.results.each[at].result, self._moves)
 
     def _is_unknown(self, job: Job) -> bool:
         return not job.groups and job.user in self.run.unknown_users
@@ -92,30 +103,32 @@ class Report:
 
     @cached_property
     def numbers(self) -> list[int]:
-        """Of the jobs that are asked for, the rejected ones first."""
+        """Of the jobs that are asked for, the worst first."""
         jobs, each = self.run.jobs, self.results.each
         found = list(filter(self._kinds[self.shown].holds, range(len(jobs))))
         if cause := whole_number(self.here["cause"]):
             found = [at for at in found if each[at].cause == cause]
         if queue := self.here["queue"]:
             before = self.base.results.each if self.base else each
-            found = [at for at in found if queue in (each[at].placed, before[at].placed)]
+            found = [at for at in found if queue in (each[at].result.queue, before[at].result.queue)]
         if wanted := self.here["find"].strip().casefold():
-            found = [at for at in found if wanted in self._words(jobs[at], each[at])]
-        return [at + 1 for at in sorted(found, key=lambda at: STATUSES.index(each[at].status))]
+            found = [at for at in found if wanted in self._words(jobs[at], each[at].result)]
+        return [at + 1 for at in sorted(found, key=lambda at: _RANKS[each[at].result.status])]
 
-    def _words(self, job: Job, result: Result) -> str:
+    def _words(self, job: Job, result: JobResult) -> str:
         groups = job.groups or self.run.known.groups.get(job.user, ())
-        names = (job.user, *groups, job.application, job.queue, job.recorded_queue, result.placed or "")
+        names = (job.user, *groups, job.application, job.queue, job.recorded_queue, result.queue or "")
         return "\n".join(names).casefold()
 
     def rows(self, numbers: Sequence[int]) -> Iterator[Row]:
         runs = [(run.results, Traces(run.results)) for run in (self.run, self.base) if run]
         for number in numbers:
             job = self.run.jobs[number - 1]
-            now, *before = (Side(results.each[number - 1], traces.of(number)) for results, traces in runs)
+            entries = [(results.each[number - 1], traces.of(number)) for results, traces in runs]
+            now, *before = (Side(entry.result, entry.created, trace) for entry, trace in entries)
             submission = self.run.replay.submission(job, self.run.known.groups)
-            yield Row(number, job, submission, self._is_unknown(job), now, before[0] if before else None)
+            on_base = before[0] if before else None
+            yield Row(number, job, submission, self._is_unknown(job), now, on_base, self._has_moved(number - 1))
 
     @cached_property
     def page(self) -> Page[int]:

@@ -9,38 +9,36 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from queueconf.core.events import Event, Wait
-from queueconf.core.simulation import Outcome, Passage, Step, StepResult
+from queueconf.core.simulation import CANNOT_TELL, JobResult, Outcome, Passage, Step, StepResult, cause_in
 
-# The worst first.
-STATUSES = ("fatal", "rejected", "waiting", "accepted")
 TRACES_IN_A_BLOCK = 200
 _TRACES = TypeAdapter(list[tuple[Step, ...]])
 _WORD = re.compile(r"[\w-]+")
 
 
-class Result(NamedTuple):
-    status: str
-    placed: str | None
-    # The number of the first job that was turned away for the same cause, or 0.
+class Entry(NamedTuple):
+    """One job of a run."""
+
+    result: JobResult
+    # The number of the first job that failed, or could not be told, for the same cause. 0 for one that runs.
     cause: int
     created: int
-
-    def differs_from(self, other: "Result") -> bool:
-        return self.placed != other.placed or (self.status == "fatal") != (other.status == "fatal")
 
 
 class Results:
     """Jobs are numbered from 1. Their traces are kept compressed, a block at a time."""
 
     def __init__(self) -> None:
-        self.each: list[Result] = []
-        self.by_status: Counter[str] = Counter()
+        self.each: list[Entry] = []
+        self.by_code: Counter[str] = Counter()
         self.by_cause: Counter[int] = Counter()
         self.by_queue: Counter[str] = Counter()
         self.created: Counter[str] = Counter()
         self.expired: Counter[str] = Counter()
         # What the scheduler does about idle queues, as the first wait tells it.
         self.on_expiry: Step | None = None
+        # Most jobs end alike, and can share one value.
+        self._results: dict[JobResult, JobResult] = {}
         self._causes: dict[Hashable, int] = {}
         self._blocks: list[bytes] = []
         self._latest: list[tuple[Step, ...]] = []
@@ -53,20 +51,23 @@ class Results:
                     (step for step in news.trace if step.verdict is StepResult.NOTED and step.address), None
                 )
             return
-        if news.placed:
-            status, cause = "waiting" if news.waits else "accepted", 0
-            self.by_queue[news.placed] += 1
-        else:
-            status = "fatal" if news.is_fatal else "rejected"
+        result, cause = self._results.setdefault(news.result, news.result), 0
+        if result.queue:
+            self.by_queue[result.queue] += 1
+        if result.status.is_failure or not result.is_sure:
             cause = self._causes.setdefault(_cause_of(news), len(self.each) + 1)
             self.by_cause[cause] += 1
-        self.each.append(Result(status, news.placed, cause, len(news.created)))
-        self.by_status[status] += 1
+        self.each.append(Entry(result, cause, len(news.created)))
+        self.by_code[result.code] += 1
         self.created.update(news.created)
         self._latest.append(news.trace)
         if len(self._latest) == TRACES_IN_A_BLOCK:
             self._blocks.append(zlib.compress(_TRACES.dump_json(self._latest), 1))
             self._latest = []
+
+    @property
+    def unsure(self) -> int:
+        return self.by_code[CANNOT_TELL]
 
     def block(self, index: int) -> list[tuple[Step, ...]]:
         return (
@@ -91,5 +92,5 @@ class Traces:
 
 def _cause_of(outcome: Outcome) -> Hashable:
     """Without the user's name, so that one limit that turns away a thousand users is one cause."""
-    last, own = outcome.trace[-1], set(_WORD.findall(outcome.submission.user))
+    last, own = cause_in(outcome.trace), set(_WORD.findall(outcome.submission.user))
     return last.address, hash(tuple(word for word in _WORD.findall(f"{last.text} {last.detail}") if word not in own))

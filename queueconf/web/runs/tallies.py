@@ -6,18 +6,21 @@ from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
-from queueconf.core.simulation import Step
+from queueconf.core.simulation import JobStatus, Step, cause_in
 from queueconf.web.runs.report import Report
 from queueconf.web.runs.results import Results, Traces
 
 CAUSES_ON_A_PAGE = 6
 QUEUES_ON_A_PAGE = 20
 FIGURES: dict[str, Callable[[Results], int]] = {
-    "Accepted": lambda results: results.by_queue.total(),
-    "Rejected": lambda results: results.by_cause.total(),
+    "Accepted": lambda results: results.by_code[JobStatus.ACCEPTED] + results.by_code[JobStatus.WAITING],
+    "Rejected": lambda results: results.by_code[JobStatus.REJECTED] + results.by_code[JobStatus.FATAL],
+    "Never start": lambda results: results.by_code[JobStatus.NEVER_STARTS],
+    "Cannot tell": lambda results: results.unsure,
     "Queues created": lambda results: results.created.total(),
     "Queues expired": lambda results: results.expired.total(),
 }
+ONLY_IF_ANY = ("Never start", "Cannot tell")
 
 
 class CauseCount(NamedTuple):
@@ -43,7 +46,8 @@ class Tallies:
 
     @property
     def figures(self) -> list[tuple[str, int, int]]:
-        return [(label, count(self._now), count(self._before)) for label, count in FIGURES.items()]
+        figures = [(label, count(self._now), count(self._before)) for label, count in FIGURES.items()]
+        return [(label, now, before) for label, now, before in figures if now or before or label not in ONLY_IF_ANY]
 
     @cached_property
     def cause_page(self) -> Page[tuple[int, int]]:
@@ -53,11 +57,12 @@ class Tallies:
     def causes(self) -> list[CauseCount]:
         traces = Traces(self._now)
         users: dict[int, set[str]] = {first: set() for first, _ in self.cause_page}
-        for job, result in zip(self._jobs, self._now.each, strict=True):
-            if result.cause in users:
-                users[result.cause].add(job.user)
+        for job, entry in zip(self._jobs, self._now.each, strict=True):
+            if entry.cause in users:
+                users[entry.cause].add(job.user)
         return [
-            CauseCount(str(first), traces.of(first)[-1], jobs, len(users[first]) - 1) for first, jobs in self.cause_page
+            CauseCount(str(first), cause_in(traces.of(first)), jobs, len(users[first]) - 1)
+            for first, jobs in self.cause_page
         ]
 
     @cached_property

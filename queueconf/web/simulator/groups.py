@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from queueconf.core.events import Submission
+from queueconf.core.submissions import notes_on_spaces
 from queueconf.core.words import listing
 from queueconf.web.clusters.models import Cluster
 from queueconf.web.runs.directory import groups_of, table_of
@@ -11,6 +12,8 @@ from queueconf.web.runs.directory import groups_of, table_of
 
 def with_groups(request: HttpRequest, cluster: Cluster, job: Submission) -> Submission:
     """Where none were typed, those of the table. The page says so."""
+    for note in notes_on_spaces([job.groups]):
+        messages.success(request, note)
     if job.groups or table_of(cluster) is None:
         return job
     groups = groups_of(cluster, job.user)

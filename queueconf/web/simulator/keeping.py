@@ -12,8 +12,9 @@ from queueconf.core.edits import Edit, RemoveScenario, SetScenario
 from queueconf.core.inputs import InputError
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
-from queueconf.core.simulation import Outcome
+from queueconf.core.simulation import JobStatus, Outcome
 from queueconf.core.sizes import as_record
+from queueconf.core.sizing import KnownShare
 from queueconf.core.spec import Expectation, Scenario
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import code_input
@@ -38,9 +39,17 @@ class ScenarioForm(EditForm):
         max_length=1024,
         widget=code_input(placeholder="anything"),
     )
+    start = forms.ChoiceField(
+        label="Once accepted, it",
+        required=False,
+        choices=[("", "starts"), ("waits", "waits for a limit on parallel applications")],
+    )
 
     def __init__(self, data: Any, playback: Playback, outcome: Outcome, saved: Scenario | None) -> None:
-        expect = saved.expect if saved else Expectation(placed=outcome.placed or "", rejected=not outcome.placed)
+        waits = outcome.result.status is JobStatus.WAITING
+        expect = Expectation(placed=outcome.placed or "", rejected=not outcome.placed, waits=waits)
+        if saved:
+            expect = saved.expect
         job = outcome.submission
         name = f"{job.user} lands in {outcome.placed}" if outcome.placed else f"{job.user} is rejected"
         initial = {
@@ -48,17 +57,15 @@ class ScenarioForm(EditForm):
             "ending": "rejected" if expect.rejected else "placed" if expect.placed else "accepted",
             "placed": expect.placed or outcome.placed,
             "guaranteed": expect.guaranteed,
+            "start": "waits" if expect.waits else "",
         }
         super().__init__(data, initial=initial)
         self.saved, self.tree = saved, playback.tree
         before = [each.event for each in playback.played[:-1]]
         self.sequence = {"before": before, "submit": job, "with_reply": playback.with_reply}
         if queue := self.tree.find(outcome.placed or ""):
-            share, label = queue.share(outcome.partition), outcome.partition
-            now = f"{math.floor(share.fraction * 10_000 + 0.001) / 100:g}%" + f" of the label {label}" * bool(label)
-            self.fields[
-                "guaranteed"
-            ].help_text = f"A percentage or an amount. It has {now}, which is {share.guaranteed}."
+            label = outcome.result.partition
+            self.fields["guaranteed"].help_text = _advice(playback.sizing.share(queue, label), label)
 
     def clean_placed(self) -> str:
         path: str = self.cleaned_data["placed"]
@@ -93,6 +100,7 @@ class ScenarioForm(EditForm):
                 "placed": given["placed"] * (given["ending"] == "placed"),
                 "rejected": given["ending"] == "rejected",
                 "guaranteed": least,
+                "waits": given["start"] == "waits" and given["ending"] != "rejected",
             }
         )
         scenario = Scenario.checked({"name": given["name"], "expect": expect, **self.sequence})
@@ -102,6 +110,15 @@ class ScenarioForm(EditForm):
     def done(self, request: HttpRequest, draft: Scope) -> str:
         messages.success(request, "The scenario is in the draft. Once published, it runs on every later draft.")
         return draft.page("simulate").to(scenario=self.cleaned_data["name"])
+
+
+def _advice(share: KnownShare, label: str) -> str:
+    if share.fraction is None:
+        return "It cannot be told to hold until nodes are given."
+    part = f"{math.floor(share.fraction * 10_000 + 0.001) / 100:g}%" + (f" of the label {label}" if label else "")
+    if share.amounts is None:
+        return f"A percentage, since no nodes were given. It has {part}."
+    return f"A percentage or an amount. It has {part}, which is {share.amounts}."
 
 
 class RemoveScenarioForm(EditForm):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from queueconf.core import scenarios
 from queueconf.core.events import Event, Finish, Submission
 from queueconf.core.replaying import play
-from queueconf.core.scheduler import Share, Tree
+from queueconf.core.scheduler import Tree
 from queueconf.core.simulation import Outcome, Passage
+from queueconf.core.sizing import KnownShare
 from queueconf.web.clusters.content import Content
 
 
@@ -29,18 +30,19 @@ class Played(NamedTuple):
 
 class Shift(NamedTuple):
     path: str
-    before: Share
-    after: Share
+    before: KnownShare
+    after: KnownShare
 
     @property
-    def fell(self) -> bool:
-        return self.after.fraction < self.before.fraction
+    def gain(self) -> float:
+        return (self.after.fraction or 0) - (self.before.fraction or 0)
 
 
 class Playback:
     def __init__(self, content: Content, events: Sequence[Event], *, with_reply: bool) -> None:
         self._content, self._events, self.with_reply = content, events, with_reply
         simulation = scenarios.start(content.scheduler, content.spec, with_reply=with_reply)
+        self.sizing = content.runner.lookups.sizing
         self.played: list[Played] = []
         submitted = 0
         for event in events:
@@ -79,11 +81,11 @@ class Playback:
         """The siblings of the queues that came or went, those that moved most first."""
         parents = dict.fromkeys(path.rpartition(".")[0] for path in self.last.came_or_went) if self.last else ()
         shifts = [
-            Shift(old.path, old.share(partition), new.share(partition))
+            Shift(old.path, self.sizing.share(old, partition), self.sizing.share(new, partition))
             for path in parents
             if (parent := self.tree_before.find(path))
             for old in parent.children
             if (new := self.tree.find(old.path))
         ]
-        moved = [each for each in shifts if each.before.guaranteed != each.after.guaranteed]
-        return sorted(moved, key=lambda each: -abs(each.before.fraction - each.after.fraction))
+        moved = [each for each in shifts if each.gain]
+        return sorted(moved, key=lambda each: -abs(each.gain))

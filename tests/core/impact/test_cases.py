@@ -27,9 +27,9 @@ def rules_file(target, **options):
 def test_siblings_lose_through_an_edit_of_another_and_the_largest_loss_is_first():
     weights = {"root.queues": "a,b,c", "root.a.capacity": "1w", "root.b.capacity": "3w", "root.c.capacity": "4w"}
     impact = impact_after(*setting("12w", "root.c", "capacity"), base=spec_of(xml(keys=weights)))
-    assert [(row.path, row.loss.amount) for row in impact.rows] == [
-        ("root.b", "192 GiB"),
-        ("root.a", "64 GiB"),
+    assert [(row.path, row.loss.figure) for row in impact.rows] == [
+        ("root.b", "37.5% → 18.75%"),
+        ("root.a", "12.5% → 6.25%"),
         ("root.c", ""),
     ]
     assert entry(impact, "root.a").because == "capacity of root.c"
@@ -43,7 +43,7 @@ def test_each_effect_of_two_edits_names_its_own():
     )
     causes = {each.name: [x.subject for x in each.causes] for each in entry(impact, "root.prod.etl").effects}
     assert causes["maximum-application-lifetime"] == ["maximum-application-lifetime of root.prod"]
-    assert causes["guaranteed-resources"] == ["capacity of root.prod"]
+    assert causes["absolute-capacity"] == ["capacity of root.prod"]
 
 
 def test_a_leaf_becomes_a_parent_because_of_its_new_child():
@@ -75,7 +75,7 @@ def test_a_template_shows_in_the_queues_that_it_would_make():
 def test_a_saved_job_moves_even_if_the_change_removes_its_scenario():
     mappings = edits.SetValue(at=Address(section=Section.SETTINGS, name="queue-mappings"), value="u:etl-bot:default")
     [job] = impact_after(mappings, edits.RemoveScenario(name="nightly"), base=NIGHTLY.apply(BASE)).jobs.moved
-    assert (job.user, job.before, job.after) == ("etl-bot", "root.prod.etl", "root.default")
+    assert (job.user, job.before.queue, job.after.queue) == ("etl-bot", "root.prod.etl", "root.default")
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def test_markdown_keeps_text_as_text():
 
 
 def test_markdown_fits_in_a_comment_and_keeps_its_rollout():
-    impact = impact_after(*setting("90w", "root.q0", "capacity"), base=spec_of(wide_xml(250)))
+    impact = impact_after(*setting("90w", "root.q0", "capacity"), base=spec_of(wide_xml(400)))
     lines = Markdown().lines(impact, {"Rollout": PLAN})
     assert len("\n".join(lines)) < 65_536
     assert lines.index(CUT_SHORT) < lines.index("### Rollout")

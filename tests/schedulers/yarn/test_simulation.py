@@ -3,7 +3,7 @@
 import pytest
 
 from queueconf.core.events import LONGEST_WAIT, Submission
-from queueconf.core.simulation import StepResult
+from queueconf.core.simulation import JobStatus, StepResult
 from queueconf.core.spec import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.simulate.monitors import POLICIES, V1_POLICY
@@ -65,14 +65,14 @@ def test_a_node_given_without_cores_limits_only_memory():
         ({}, {"label": "ssd"}, "no node of the label ssd"),
         ({}, {"label": "gpu", "container": "memory-mb=5000"}, "no node of the label gpu has 5 GiB"),
         ({}, {"label": "gpu"}, "root.a may use 0 MiB of the label gpu"),
-        ({"root.a.maximum-capacity": 2}, {"container": "memory-mb=4096"}, "it needs 4 GiB"),
+        ({"root.a.maximum-capacity": 2}, {"container": "memory-mb=4096"}, "needs 4 GiB"),
         ({f"root.{V2}template.accessible-node-labels": " "}, {"queue": "root.x", "label": "gpu"}, "no access"),
     ],
 )
-def test_an_accepted_container_that_cannot_be_served_is_noted(conf, job, words):
+def test_an_accepted_container_that_cannot_be_served_never_starts(conf, job, words):
     outcome = submit(started(conf), **job)
-    assert outcome.trace[-1].verdict is StepResult.ACCEPTED
-    assert words in step_about(outcome, "never be allocated").detail
+    assert outcome.result.status is JobStatus.NEVER_STARTS
+    assert words in outcome.cause.detail
 
 
 def test_an_ordinary_container_gets_no_note():
@@ -135,7 +135,7 @@ def test_a_saved_reply_fills_limits():
     conf = {"root.a.maximum-applications": 5, "root.max-parallel-apps": 3}
     simulation = started(conf, live=live)
     outcomes = [submit(simulation) for _ in range(3)]
-    assert [(each.placed, each.waits) for each in outcomes] == [("root.a", False), ("root.a", True), (None, False)]
+    assert [each.result.status for each in outcomes] == ["accepted", "waiting", "rejected"]
     assert step_about(simulation.finish(1), "submission 2 now runs")
     assert YARN.resolve(simulation.tree.spec).root.applications == 0
 

@@ -15,7 +15,7 @@ def row(page, subject):
 def test_a_loss_shows_in_the_tiles_and_the_chart(cast, editor):
     cast.draft([*setting("50", "root.prod", "capacity"), *setting("20", "root.default", "capacity")])
     page = editor.get(PAGE)
-    assert "Largest loss −102.4 GiB root.prod " in text_of(page, with_class("tiles"))
+    assert "Largest loss 60% → 50% root.prod " in text_of(page, with_class("tiles"))
     assert "root.prod.etl 42% → 35%" in text_of(page, "//*[@id='shares']")
 
 

@@ -28,7 +28,7 @@ def dynamic_queues(response):
 
 def test_a_job_creates_a_queue_whose_values_open(editor):
     page = submit(editor, "u1")
-    assert "✓ acceptedroot.users.u1" in text_of(page, "//*[@id='trace']")
+    assert "✓ accepted root.users.u1" in text_of(page, "//*[@id='trace']")
     assert "What the new queue gets" in text_of(page)
     opened = editor.get(link_to(page, "maximum-applications"))
     assert "25" in text_of(opened, with_class("wins"))

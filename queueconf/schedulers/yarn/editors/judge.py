@@ -23,9 +23,9 @@ from queueconf.schedulers.yarn.rollout.departures import departs
 from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.warn.anatomy import entry_for
 
+# They repeat the amounts, unless there are no nodes to give amounts.
+_FRACTIONS = ("absolute-capacity", "absolute-maximum-capacity")
 _MINOR = {
-    "absolute-capacity",
-    "absolute-maximum-capacity",
     "maximum-applications-per-user",
     "am-resource-limit",
     "user-am-resource-limit",
@@ -42,7 +42,8 @@ class YarnJudge:
         self._suspects = Suspects(old, new)
         self._in_effect = in_effect.InEffect(heeds_switch=old.get(ACLS_ON) != new.get(ACLS_ON))
         labels = new.partitions.keys() | old.partitions.keys()
-        amounts = ("guaranteed-resources", "maximum-resources")
+        self._has_no_nodes = bool(old.size_assumed or new.size_assumed)
+        amounts = ["guaranteed-resources", "maximum-resources", *(_FRACTIONS if self._has_no_nodes else ())]
         self.essentials = [*(keys.labelled(x, name) for x in sorted(labels) for name in amounts), in_effect.SUBMITTERS]
 
     def suspects(self, old: Queue, new: Queue) -> Sequence[str]:
@@ -69,7 +70,8 @@ class YarnJudge:
         return name in (in_effect.SUBMITTERS, in_effect.ADMINISTRATORS)
 
     def is_minor(self, name: str) -> bool:
-        return split_label(name)[1] in _MINOR
+        bare = split_label(name)[1]
+        return bare in _MINOR or (bare in _FRACTIONS and not self._has_no_nodes)
 
     def contested(self, old: Queue, new: Queue, name: str) -> str:
         if name == in_effect.RANK:

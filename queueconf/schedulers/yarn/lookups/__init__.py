@@ -3,15 +3,18 @@
 from queueconf.core.events import Submission
 from queueconf.core.lookups import Access, Demand, Guarantee, Lookups, Room
 from queueconf.core.scheduler import Queue, Tree
+from queueconf.core.sizing import Sizing
 from queueconf.schedulers.yarn.lookups.doors import access_of
 from queueconf.schedulers.yarn.lookups.guarantee import guarantee_of
 from queueconf.schedulers.yarn.lookups.room import ASSUMPTIONS, room_in
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.sizing import YarnSizing
 
 
 class YarnLookups:
     room_assumptions: tuple[str, ...] = ASSUMPTIONS
+    sizing: Sizing = YarnSizing()
 
     def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
         assert isinstance(tree, YarnTree)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from queueconf.core.events import Submission
 from queueconf.core.lookups import MOST_TRIED, Access, Door, Reach
-from queueconf.core.simulation import Outcome, Step, StepResult
+from queueconf.core.simulation import JobStatus, Outcome, Step, StepResult
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
@@ -27,7 +27,7 @@ def access_of(shared: YarnTree, job: Submission, prefer: str) -> Access:
     # A new queue shrinks its siblings and all below them, so the leaves go first, and then the deeper parents.
     for door in sorted(chosen, key=lambda door: (door.creates, -len(door.path))):
         doors[door.path] = trial.tried(door, job)
-    if landing.placed:
+    if landing.placed and not landing.result.surely_fails:
         path = landing.created[0].rpartition(".")[0] if landing.created else landing.placed
         if path in doors and doors[path].reach in (Reach.BLOCKED, Reach.DENIED):
             doors[path] = _by_rule(doors[path], landing)
@@ -49,7 +49,8 @@ def _by_rule(door: Door, landing: Outcome) -> Door:
     permission = next((step for step in landing.trace if step.verdict is StepResult.ALLOWED), door.permission)
     detail = f"a job that names no queue goes to {landing.placed}"
     obstacle = Step(StepResult.NOTED, "Only through a rule", detail, rule.address if rule else None)
-    return replace(door, reach=Reach.BY_RULE, permission=permission, obstacle=obstacle)
+    reach = Reach.BY_RULE if landing.result.is_sure else Reach.UNSURE
+    return replace(door, reach=reach, permission=permission, obstacle=obstacle)
 
 
 def _permission(tree: YarnTree, path: str, job: Submission) -> Step:
@@ -58,7 +59,7 @@ def _permission(tree: YarnTree, path: str, job: Submission) -> Step:
         access.check_acls(tree, path, job, trace)
     except Rejected:
         return trace.steps[-1]
-    return trace.steps[-1] if trace.steps else Step(StepResult.NOTED, "No ACL is reached")
+    return trace.steps[0] if trace.steps else Step(StepResult.NOTED, "No ACL is reached")
 
 
 class _Trial:
@@ -91,10 +92,13 @@ class _Trial:
         reach, obstacle = Reach.BLOCKED, self._diversion(queue, job)
         if obstacle is None:
             outcome = self.submit(job, keep=door.creates)
-            if outcome.placed == job.queue:
+            result = outcome.result
+            if not result.is_sure:
+                reach = Reach.UNSURE
+            elif result.queue == job.queue and not result.status.is_failure:
                 reach = Reach.OPEN
-            if reach is Reach.BLOCKED or outcome.waits:
-                obstacle = outcome.trace[-1]
+            if reach is not Reach.OPEN or result.status is JobStatus.WAITING:
+                obstacle = outcome.cause
         return replace(door, reach=reach, obstacle=obstacle and _anonymous(obstacle, name))
 
     def _diversion(self, queue: YarnQueue, job: Submission) -> Step | None:

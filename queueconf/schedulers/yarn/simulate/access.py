@@ -1,6 +1,7 @@
 """The checks that the ResourceManager makes before the scheduler sees an application."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from queueconf.core.events import Submission
@@ -13,10 +14,11 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
-from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 from queueconf.schedulers.yarn.values.acl import Acl
 
 ACLS_ON = "yarn.acl.enable"
+PRIORITIES = "acl_application_max_priority"
 
 
 class Gate(NamedTuple):
@@ -27,11 +29,26 @@ class Gate(NamedTuple):
 
 
 def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
-    tree, name = queue.tree, "acl_application_max_priority"
-    if not (
-        queue.is_leaf and queue.is_registered and queue.get(name) and tree.settings.as_scheduler_sees(ACLS_ON).value
-    ):
+    if not (queue.is_leaf and queue.is_registered and queue.get(PRIORITIES)):
         return
+    enabled = queue.tree.settings.as_scheduler_sees(ACLS_ON)
+    if enabled.value:
+        _check_priority(queue, job, trace)
+    elif enabled.assumed:
+        _note_if_rejected(queue.tree, partial(_check_priority, queue, job), trace)
+
+
+def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Trace) -> None:
+    """That ACLs are only assumed to be off matters to the jobs that they would turn away."""
+    with_acls = Trace(tree)
+    try:
+        check(with_acls)
+    except Rejected:
+        trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, ACLS_ON)
+
+
+def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
+    tree, name = queue.tree, PRIORITIES
     key = queue.deciding_key(name)
     own = sorted((each for each in queue.get(name) if each.acl.admits(job.user, job.groups)), key=lambda g: -g.maximum)
     if not own:
@@ -45,12 +62,17 @@ def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
 
 def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
     enabled = tree.settings.value(ACLS_ON)
-    if not enabled.value:
-        why = (
-            f"{ACLS_ON} is assumed off, since no {keys.SITE_FILE} was given" if enabled.assumed else f"{ACLS_ON} is off"
-        )
+    if enabled.value:
+        _check_acls(tree, name, job, trace)
+    elif enabled.assumed:
+        why = f"{ACLS_ON} is assumed off, since no {keys.SITE_FILE} was given"
         trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACLS_ON)
-        return
+        _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
+    else:
+        trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{ACLS_ON} is off", ACLS_ON)
+
+
+def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
     queue = tree.named(name)
     try:
         gates = [*([] if queue else _future_gates(tree, name)), *existing_gates(tree, queue.path if queue else name)]

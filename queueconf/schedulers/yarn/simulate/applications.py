@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from queueconf.core.provenance import Source
-from queueconf.core.simulation import StepResult
+from queueconf.core.simulation import JobStatus, StepResult
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -15,6 +15,7 @@ from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import Container
 from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.sizing import is_fraction_known
 
 # What can have a limit on parallel applications: a queue, or a user by name.
 Holder = YarnQueue | str
@@ -27,6 +28,8 @@ class Application:
     leaf: YarnQueue
     container: Container
     waits: bool = False
+    # As it was when it was submitted.
+    status: JobStatus = JobStatus.ACCEPTED
 
     @property
     def holders(self) -> list[Holder]:
@@ -52,21 +55,27 @@ class Applications:
                 self._of_unknown_users.update(dict.fromkeys(leaf.lineage(), max(leaf.applications - leaf.held_back, 0)))
         self._running = self._of_unknown_users.copy()
         self._running_by_user: Counter[tuple[YarnQueue, str]] = Counter()
+        # The jobs whose results are not sure, and which may or may not count towards each limit.
+        self._unsure: defaultdict[Holder, set[int]] = defaultdict(set)
         self._waiting: defaultdict[Holder, dict[int, Application]] = defaultdict(dict)
 
     def check_room(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
         if leaf.is_v1_leaf and self._tree.release.has_full_v1_leaves:
             return
-        if leaf.applications >= (most := leaf.get("maximum-applications")):
-            limit = leaf.value("maximum-applications")
+        limit = leaf.value("maximum-applications")
+        self._doubt_count(leaf, leaf.applications, limit.value, trace)
+        if leaf.applications >= (most := limit.value):
+            _doubt_size(leaf, "maximum-applications", trace)
             detail = f"it allows {most:,} applications" + f": {limit.note}" * (limit.source is Source.DERIVED)
             trace.reject(f"{leaf.path} is full", detail, leaf.key("maximum-applications"))
         own, most = self._running_by_user[leaf, user], leaf.get("maximum-applications-per-user")
+        self._doubt_count(leaf, own, most, trace)
         if own + self._of_unknown_users[leaf] >= most:
             detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")
             if own >= most:
+                _doubt_size(leaf, "maximum-applications-per-user", trace)
                 trace.reject(f"{leaf.path} is full for {user}", detail, key)
-            trace.add(StepResult.NOTED, f"{leaf.path} may be full for {user}", f"{detail}; {self._doubt(leaf)}", key)
+            trace.may_reject(f"{leaf.path} may be full for {user}", f"{detail}; {self._whose(leaf)}", key)
 
     def add(self, application: Application, trace: Trace) -> None:
         user, leaf, root = application.user, application.leaf, self._tree.root
@@ -75,24 +84,56 @@ class Applications:
             trace.crash("The user's max-parallel-apps is not a whole number.", key)
         full = self._first_full(application)
         if full is None and self._running[user] + self._of_unknown_users[root] >= most:
-            trace.add(
-                StepResult.NOTED, "It may have to wait", f"{user} may run {most:,} at once; {self._doubt(root)}", key
-            )
+            trace.doubt("It may have to wait", f"{user} may run {most:,} at once; {self._whose(root)}", key)
+        for holder in application.holders:
+            self._doubt_count(holder, self._running[holder], self._parallel_limit(holder), trace)
         self.unfinished[application.number] = application
         for queue in leaf.lineage():
             queue.applications += 1
         if full is None:
             self._count_running(application, 1)
-            trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}")
-            return
-        application.waits = True
-        leaf.held_back += 1
-        for holder in application.holders:
-            self._waiting[holder][application.number] = application
-        why = f"{user} may run {most:,}"
-        if isinstance(full, YarnQueue):
-            why, key = f"{full.path} runs {full.get('max-parallel-apps'):,}", full.deciding_key("max-parallel-apps")
-        trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}", f"it waits, since {why} at once", key)
+        else:
+            application.waits = True
+            leaf.held_back += 1
+            for holder in application.holders:
+                self._waiting[holder][application.number] = application
+        application.status, why, key = self._status(application, full)
+        trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}", why, key)
+
+    def _status(self, application: Application, full: Holder | None) -> tuple[JobStatus, str, str]:
+        """With its cause, and the key to change."""
+        if application.container.obstacle:
+            why, key = application.container.obstacle
+            return JobStatus.NEVER_STARTS, f"it never starts, since {why}", key
+        if full is None:
+            return JobStatus.ACCEPTED, "", ""
+        closed = next(filter(self._allows_none, application.holders), None)
+        holder = closed or full
+        if isinstance(holder, str):
+            most, key = parallel_limit_of(self._tree, holder)
+            why = f"{holder} may run {most:,} at once"
+        else:
+            why = f"{holder.path} runs {holder.get('max-parallel-apps'):,} at once"
+            key = holder.deciding_key("max-parallel-apps")
+        if closed:
+            return JobStatus.NEVER_STARTS, f"it never starts, since {why}", key
+        return JobStatus.WAITING, f"it waits, since {why}", key
+
+    def note_unsure(self, number: int, user: str, leaf: YarnQueue | None) -> None:
+        for holder in (user, *(leaf.lineage() if leaf else ())):
+            self._unsure[holder].add(number)
+
+    def forget_unsure(self, number: int) -> None:
+        for numbers in self._unsure.values():
+            numbers.discard(number)
+
+    def _doubt_count(self, holder: Holder, count: int, most: int | None, trace: Trace) -> None:
+        """Says so where earlier jobs, whose results are not sure, decide whether a limit is reached."""
+        unsure = len(self._unsure.get(holder, ()))
+        if unsure and most is not None and most > 0 and count - unsure < most <= count + unsure:
+            name = holder if isinstance(holder, str) else holder.path
+            detail = f"whether {name} has reached {most:,} depends on earlier jobs whose results are not sure"
+            trace.doubt("A limit on applications may be reached", detail)
 
     def remove(self, application: Application) -> list[Application]:
         """Returns the waiting applications that now run, which YARN takes oldest first."""
@@ -134,9 +175,22 @@ class Applications:
         return next(filter(self._is_full, application.holders), None)
 
     def _is_full(self, holder: Holder) -> bool:
-        most = parallel_limit_of(self._tree, holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
+        most = self._parallel_limit(holder)
         return most is not None and self._running[holder] >= most
 
-    def _doubt(self, queue: YarnQueue) -> str:
+    def _allows_none(self, holder: Holder) -> bool:
+        most = self._parallel_limit(holder)
+        return most is not None and most <= 0
+
+    def _parallel_limit(self, holder: Holder) -> int | None:
+        return parallel_limit_of(self._tree, holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
+
+    def _whose(self, queue: YarnQueue) -> str:
         count = counted(self._of_unknown_users[queue], "application")
         return f"the saved reply has {count} in {queue.path} and names no user, so none is counted as theirs"
+
+
+def _doubt_size(leaf: YarnQueue, name: str, trace: Trace) -> None:
+    """A limit on applications follows from the share, and that of an absolute amount from the cluster's size."""
+    if leaf.value(name).assumed & leaf.tree.size_assumed and not is_fraction_known(leaf, ""):
+        trace.doubt(f"The {name} of {leaf.path} may be higher", "it follows from the cluster's size, which is assumed")

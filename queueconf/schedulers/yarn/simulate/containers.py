@@ -16,6 +16,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
 
 LABELS_ON = "yarn.node-labels.enabled"
+RESOURCE_TYPES = "yarn.resource-types"
 DEFAULT_LABEL = "default-node-label-expression"
 SMALLEST = {MEMORY: 1, VCORES: 1}
 _PARTS = {resource: name for name, resource in ALLOCATION_PARTS.items()}
@@ -25,7 +26,8 @@ class Container(NamedTuple):
     # None while it is left to a queue that has yet to be created.
     label: str | None
     size: Resources
-    is_stuck: bool = False
+    # Why it could never be allocated, and the key to change.
+    obstacle: tuple[str, str] | None = None
 
 
 class Containers:
@@ -62,12 +64,10 @@ class Containers:
                 is_named = label in (*tree.root.labels, *queue.get(keys.LABELS), queue.get(DEFAULT_LABEL))
                 if self._labels or (tree.spec.nodes and not is_named):
                     trace.reject(text, "the cluster has no such label, going by its groups of nodes", key)
-                trace.add(
-                    StepResult.NOTED,
-                    f"Containers go to the label {label}",
-                    "assumed to exist, though no node has it",
-                    key,
-                )
+                detail = "no node that was given has it"
+                if tree.settings.value(LABELS_ON).assumed:
+                    detail += ", and node labels may be off"
+                trace.may_reject(f"It is rejected if the cluster has no label {label}", detail, key)
         return Container(label, self._rounded(size, queue))
 
     def fit(self, container: Container, leaf: YarnQueue, trace: Trace) -> Container:
@@ -79,9 +79,7 @@ class Containers:
                 detail = "YARN checked it before it knew the queue, and rejects later ones that ask for more"
                 trace.add(StepResult.NOTED, text, detail, _limiting_key(leaf, resource))
         size = self._rounded(container.size, None)
-        if obstacle := self._obstacle(label, size, leaf):
-            trace.add(StepResult.NOTED, "Its container could never be allocated", *obstacle)
-        return Container(label, size, obstacle is not None)
+        return Container(label, size, self._obstacle(label, size, leaf, trace))
 
     def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
         """Up to a multiple of the minimum allocation, in the resources that the calculator counts."""
@@ -96,16 +94,23 @@ class Containers:
         most = self._largest[resource]
         return min(most, queue.get("maximum-allocation")[resource]) if queue and queue.is_leaf else most
 
-    def _obstacle(self, label: str, size: Resources, leaf: YarnQueue) -> tuple[str, str] | None:
-        """The reason, and the key to change."""
+    def _obstacle(self, label: str, size: Resources, leaf: YarnQueue, trace: Trace) -> tuple[str, str] | None:
         tree, where = self._tree, f"the label {label}" if label else "the default partition"
         if inaccessible_labels(leaf, label):
             return f"{leaf.path} has no access to {where}", leaf.deciding_key(keys.LABELS)
         if tree.spec.nodes and not any(tree.calculator.fits(size, node) for node in self._nodes.get(label, ())):
             return f"no node of {where} has {size}", ""
-        if not tree.calculator.fits(size, most := leaf.allotment(label).maximum) and (tree.spec.nodes or not most):
-            key = leaf.deciding_key(keys.labelled(label, "maximum-capacity" if label in leaf.labels else "capacity"))
-            return f"it needs {size}, and {leaf.path} may use {most} of {where}", key
+        most = leaf.allotment(label).maximum
+        if tree.calculator.fits(size, most):
+            return None
+        key = leaf.deciding_key(keys.labelled(label, "maximum-capacity" if label in leaf.labels else "capacity"))
+        written = leaf.claim(label).maximum_amounts
+        if tree.size_assumed and written and not tree.calculator.fits(size, written):
+            return f"its container needs {size}, and {leaf.path} may use {written} of {where}", key
+        if not tree.size_assumed or not most:
+            return f"its container needs {size}, and {leaf.path} may use {most} of {where}", key
+        detail = f"its container needs {size}, and no nodes were given to tell how much {leaf.path} may use"
+        trace.doubt("It never starts if the cluster is too small", detail, key)
         return None
 
     @cached_property
@@ -120,9 +125,11 @@ class Containers:
         size = SMALLEST | {name: given[name] for name in kinds_in(text)}
         if unknown := [name for name in size if name not in known]:
             detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
-            trace.add(
-                StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, "yarn.resource-types"
-            )
+            if self._tree.settings.value(RESOURCE_TYPES).assumed:
+                detail = "the cluster's resource types were not given, so the request is left out"
+                trace.doubt(f"The cluster may count {', '.join(unknown)}", detail, RESOURCE_TYPES)
+            else:
+                trace.add(StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, RESOURCE_TYPES)
         return Resources({name: size.get(name, 0) for name in known})
 
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
@@ -130,14 +137,32 @@ class Containers:
         tree = self._tree
         if amount <= (most := self._most(queue, resource)):
             return
-        text = f"A container of {format_amount(resource, amount)} is too large"
-        limit, for_cluster = format_amount(resource, most), tree.cluster_maximum(resource, site_only=True)
+        text, limit = f"A container of {format_amount(resource, amount)} is too large", format_amount(resource, most)
+        for_cluster = tree.cluster_maximum(resource, site_only=True)
         if most == for_cluster.value:
-            assumed = f", assuming Hadoop's default, since no {keys.SITE_FILE} was given" * bool(for_cluster.assumed)
-            trace.reject(text, f"the cluster allows {limit}{assumed}", cluster_maximum_address(tree, resource))
+            address = cluster_maximum_address(tree, resource)
+            if not for_cluster.assumed:
+                trace.reject(text, f"the cluster allows {limit}", address)
+            self._check_supplied_limits(queue, resource, amount, text, trace)
+            doubt = f"{keys.SITE_FILE} may allow containers of {format_amount(resource, amount)}"
+            trace.doubt(doubt, f"{address.name} was not given", address)
+            trace.reject(text, f"the cluster allows {limit}, assuming Hadoop's default", address)
         if queue and most < self._largest[resource]:
             trace.reject(text, f"{queue.path} allows {limit}", _limiting_key(queue, resource))
         trace.reject(text, f"no node has more than {limit}")
+
+    def _check_supplied_limits(
+        self, queue: YarnQueue | None, resource: str, amount: int, text: str, trace: Trace
+    ) -> None:
+        """These reject the container whatever the cluster's maximum turns out to be."""
+        tree = self._tree
+        if queue and queue.is_leaf and amount > (most := queue.get("maximum-allocation")[resource]):
+            key = _limiting_key(queue, resource)
+            if key in tree.config.raw or not tree.cluster_maximum(resource).assumed:
+                trace.reject(text, f"{queue.path} allows {format_amount(resource, most)}", key)
+        on_a_node = max((node[resource] for nodes in self._nodes.values() for node in nodes), default=0)
+        if 0 < on_a_node < amount:
+            trace.reject(text, f"no node has more than {format_amount(resource, on_a_node)}")
 
     @cached_property
     def _largest(self) -> Resources:

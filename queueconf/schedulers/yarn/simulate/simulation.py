@@ -1,15 +1,15 @@
 """A ResourceManager that takes events in order. An accepted application fills its limits until it is finished."""
 
 import contextlib
-from dataclasses import replace
 
 from queueconf.core.events import Submission
-from queueconf.core.simulation import Outcome, Passage, StepResult
+from queueconf.core.simulation import JobResult, JobStatus, Outcome, Passage, StepResult
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.scheduler_wide import TAG_PLACEMENT
+from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
+from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
@@ -20,10 +20,30 @@ from queueconf.schedulers.yarn.simulate.containers import Container, Containers
 from queueconf.schedulers.yarn.simulate.expiry import Expiry
 from queueconf.schedulers.yarn.simulate.monitors import Omissions
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.values.types import is_foreign_class
+
+SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
     return (placement.place if tree.release.has_rule_engine else old_mappings.place)(tree, job, trace)
+
+
+def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -> None:
+    if (scheduler := tree.get(SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
+        trace.doubt(
+            f"The ResourceManager runs {scheduler}", "these steps are the Capacity Scheduler's", SCHEDULER_CLASS
+        )
+    for name in filter(is_foreign_class, tree.get(RULE_CLASSES)):
+        trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
+    if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
+        trace.doubt("The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
+
+
+def _result(application: Application | None, trace: Trace) -> JobResult:
+    if application:
+        return JobResult(application.status, application.leaf.path, application.container.label or "")
+    return JobResult(JobStatus.FATAL if trace.steps[-1].verdict is StepResult.FATAL else JobStatus.REJECTED)
 
 
 class YarnSimulation:
@@ -45,16 +65,20 @@ class YarnSimulation:
             accepted = self._submit(submission, trace)
         self._was_accepted.append(accepted is not None)
         self._expiry.watch(trace.made)
-        outcome = Outcome(submission, None, tuple(trace.created), tuple(trace.steps))
-        if accepted is None:
-            return outcome
-        label, _, is_stuck = accepted.container
-        return replace(
-            outcome, placed=accepted.leaf.path, waits=accepted.waits, partition=label or "", is_stuck=is_stuck
-        )
+        result = _result(accepted, trace)
+        possibilities = None
+        if trace.possible_rejections and not trace.open_doubts:
+            possibilities = (result, JobResult(JobStatus.REJECTED))
+        if trace.possible_rejections or trace.open_doubts:
+            result = result._replace(is_sure=False)
+            leaf = accepted.leaf if accepted else trace.bound_for
+            self.applications.note_unsure(len(self._was_accepted), submission.user, leaf)
+        waits = accepted is not None and accepted.waits
+        return Outcome(submission, result, tuple(trace.created), tuple(trace.steps), waits, possibilities)
 
     def finish(self, number: int) -> Passage:
         trace = Trace(self.tree)
+        self.applications.forget_unsure(number)
         if application := self.applications.unfinished.get(number):
             text = f"The application of submission {number} finishes in {application.leaf.path}"
             trace.add(StepResult.FINISHED, text, "it was still waiting" * application.waits)
@@ -80,6 +104,7 @@ class YarnSimulation:
     def _submit(self, job: Submission, trace: Trace) -> Application:
         tree, by_path = self.tree, self.tree.release.goes_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
+        _doubt_what_is_not_modelled(tree, job, trace)
         target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
             trace.add(
@@ -90,7 +115,7 @@ class YarnSimulation:
         if target and target.leaf.lower() != requested.lower():
             carried = target.path if by_path else target.leaf
         name = target.path if target and by_path else carried
-        checked = tree.named(carried)
+        checked = trace.bound_for = tree.named(carried)
         container = self._containers.check(checked, job, trace)
         if checked:
             access.check_priority(checked, job, trace)
@@ -118,9 +143,11 @@ class YarnSimulation:
     def _placed_as(self, job: Submission, trace: Trace) -> Submission:
         """A trusted submitter's userid= tag has the rules run for that user."""
         tree = self.tree
-        if not tree.get(TAG_PLACEMENT + "enable") or job.user not in (
-            tree.get(TAG_PLACEMENT + "username.whitelist") or ()
-        ):
+        enabled = tree.settings.value(TAG_PLACEMENT + "enable")
+        if enabled.assumed and tree.rules.rules and any(tag.lower().startswith("userid=") for tag in job.tags):
+            detail = f"{TAG_PLACEMENT}enable was not given, and is assumed off"
+            trace.doubt("The rules may run for the user in its userid= tag", detail, TAG_PLACEMENT + "enable")
+        if not enabled.value or job.user not in (tree.get(TAG_PLACEMENT + "username.whitelist") or ()):
             return job
         tags = sorted(tag.lower() if tree.get(TAG_PLACEMENT + "force-lowercase") else tag for tag in job.tags)
         user = next(

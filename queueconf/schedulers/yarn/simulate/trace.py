@@ -24,6 +24,11 @@ class Trace:
         # The paths that are new, and the queues, of which one may have the path of an older one.
         self.created: list[str] = []
         self.made: list[YarnQueue] = []
+        # The queue that the job is on its way to, if that exists.
+        self.bound_for: YarnQueue | None = None
+        # The doubts that could only turn an acceptance into a rejection, and those that could change anything.
+        self.possible_rejections: list[Step] = []
+        self.open_doubts: list[Step] = []
 
     def add(self, verdict: StepResult, text: str, detail: str = "", key: str | Address = "") -> None:
         address = key if isinstance(key, Address) else None
@@ -32,7 +37,20 @@ class Trace:
             address = self._tree.settings.address(key) if is_site_key else self._tree.config.origin(key).address
         self.steps.append(Step(verdict, text, detail, address))
 
+    def doubt(self, text: str, detail: str = "", key: str | Address = "") -> None:
+        """Something that was not supplied, or is not modelled, could make the job end in another way."""
+        self.add(StepResult.UNKNOWN, text, detail, key)
+        self.open_doubts.append(self.steps[-1])
+
+    def may_reject(self, text: str, detail: str = "", key: str | Address = "") -> None:
+        """Something that was not supplied could reject the job here. If not, it goes on as the trace does."""
+        self.add(StepResult.UNKNOWN, text, detail, key)
+        self.possible_rejections.append(self.steps[-1])
+
     def reject(self, text: str, detail: str = "", key: str | Address = "") -> NoReturn:
+        # It is rejected either way.
+        self.steps = [step for step in self.steps if step not in self.possible_rejections]
+        self.possible_rejections = []
         self.add(StepResult.REJECTED, text, detail, key)
         raise Rejected
 

@@ -16,7 +16,7 @@ from queueconf.web.simulator.groups import with_groups
 from queueconf.web.workbench.scope import Scope
 
 PER_PAGE = 50
-GAINED, LOST = "gained", "lost"
+GAINED, LOST, IN_DOUBT = "gained", "lost", "may be lost"
 
 
 class Row(NamedTuple):
@@ -30,6 +30,7 @@ FILTERS: dict[str, tuple[str, Callable[[Row], bool]]] = {
     "": ("Admitted", lambda row: row.door.reach is not Reach.DENIED or bool(row.change)),
     "usable": ("May submit", lambda row: row.door.is_usable and not row.is_gone),
     "blocked": ("Something in the way", lambda row: row.door.reach is Reach.BLOCKED),
+    "unsure": ("Cannot tell", lambda row: row.door.reach is Reach.UNSURE),
     "denied": ("Not admitted", lambda row: row.door.reach is Reach.DENIED),
     "changed": ("Gained or lost", lambda row: bool(row.change)),
 }
@@ -62,6 +63,7 @@ def _answer(scope: Scope, here: Location, job: Submission, number: str | None) -
         "job": job,
         "access": access,
         "before": before,
+        "lands_differently": before and access.landing.result.differs_from(before.landing.result, scope.moves),
         "filters": [
             {"name": name, "label": label, "count": counts[name], "on": name == shown}
             for name, (label, _) in FILTERS.items()
@@ -94,6 +96,9 @@ def _compared(scope: Scope, access: Access, before: Access) -> list[Row]:
 
 def _change(*sides: Door | None) -> str:
     """Where either side was not tried, only the access lists are compared."""
+    before, after = sides
+    if after and after.reach is Reach.UNSURE:
+        return IN_DOUBT if before and before.is_usable else ""
     is_tried = all(door is None or door.reach is not Reach.UNTRIED for door in sides)
     was, now = (door is not None and (door.is_usable if is_tried else door.reach is not Reach.DENIED) for door in sides)
     return "" if was == now else LOST if was else GAINED

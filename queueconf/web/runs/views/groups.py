@@ -31,6 +31,8 @@ def groups(request: HttpRequest, name: str) -> HttpResponse:
         with refusal_on(form):
             actions.replace_groups(visit.user, visit.cluster, found, seen=seen)
             messages.success(request, f"The table now has {counted(len(found.groups), 'user')}.")
+            for note in found.notes:
+                messages.warning(request, note)
             return redirect(request.path)
 
     members = Member.objects.filter(table__cluster=visit.cluster)

@@ -37,8 +37,10 @@ def _lists(request: HttpRequest, scope: Scope, context: dict[str, object]) -> Ht
             messages.success(request, "The list is deleted.")
         return redirect(request.path)
     form = ListForm(posted(request), request.FILES or None)
-    if jobs := form.read(partial(read_jobs, scope.content.scheduler)):
-        job_list = actions.add_job_list(scope.user, scope.cluster, form.list_name, jobs)
+    if found := form.read(partial(read_jobs, scope.content.scheduler)):
+        job_list = actions.add_job_list(scope.user, scope.cluster, form.list_name, found.jobs)
+        for note in found.notes:
+            messages.warning(request, note)
         return redirect(scope.page("runs").to(list=str(job_list.pk)))
     lists = scope.cluster.job_lists.select_related("added_by")
     page = Paginator(lists, LISTS_ON_A_PAGE).get_page(request.GET.get("page"))

@@ -37,7 +37,7 @@ def results(request: HttpRequest, scope: Scope, job_list: JobList, context: dict
     deadline = time.monotonic() + (LONG_SLICE if wants_csv or "more" in request.GET else SLICE)
     for each in runs:
         each.advance(deadline)
-    report = Report(run, base, here) if all(each.is_done for each in runs) else None
+    report = Report(run, base, scope.moves, here) if all(each.is_done for each in runs) else None
 
     if wants_csv and report:
         name = content_disposition_header(True, f"{scope.cluster}-list-{job_list.pk}-{scope.at.replace('s/', '-')}.csv")

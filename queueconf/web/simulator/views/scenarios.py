@@ -16,7 +16,7 @@ def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
         return saved
     spec, base = scope.content.spec, scope.base.spec if scope.base else scope.content.spec
     results = {each.scenario.name: each for each in scope.content.scenarios}
-    held_before = {each.scenario.name for each in (scope.base.scenarios if scope.base else ()) if not each.fault}
+    held_before = {each.scenario.name for each in (scope.base.scenarios if scope.base else ()) if each.holds}
     rows = [
         {
             "scenario": each,
@@ -25,7 +25,7 @@ def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
             "held_before": each.name in held_before,
             "change": "" if each in base.scenarios else "edited" if base.scenario(each.name) else "new",
         }
-        for each in sorted(spec.scenarios, key=lambda each: not (each.name in results and results[each.name].fault))
+        for each in sorted(spec.scenarios, key=lambda each: each.name not in results or results[each.name].holds)
     ]
     context = {"section": "simulate", "view": "scenarios", "visit": scope, "scope": scope, "form": form, "rows": rows}
     removed = [each.name for each in base.scenarios if not spec.scenario(each.name)]

@@ -59,7 +59,7 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
     path = here["queue"] or (outcome and (outcome.placed or next(reversed(outcome.created), "")))
     queue = playback.tree.find(path) if path else None
     if outcome and "partition" not in request.GET:
-        here.state["partition"] = outcome.partition
+        here.state["partition"] = outcome.result.partition
     outline = Outline(request, scope, here, playback.tree, queue, playback)
     if wants_only_outline(request):
         return render(request, "workbench/outline.html#outline", {"scope": scope, "here": here, "outline": outline})
@@ -86,7 +86,8 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "chart": Chart(playback.tree, queue, outline.partition, here),
     }
     if outcome and (base := scope.running_base):
-        context["on_base"] = Playback(base, events[:step], with_reply=with_reply).outcomes[-1]
+        on_base = Playback(base, events[:step], with_reply=with_reply).outcomes[-1].result
+        context |= {"on_base": on_base, "differs_from_base": outcome.result.differs_from(on_base, scope.moves)}
     return render_form(request, "simulator/simulate.html", context)
 
 

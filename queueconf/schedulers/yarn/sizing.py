@@ -1,0 +1,52 @@
+"""Without nodes, a share is known only as it is written: a percentage as a fraction, and amounts as amounts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from queueconf.core.provenance import Resolved, Source
+from queueconf.core.resources import Resources
+from queueconf.core.scheduler import Queue
+from queueconf.core.sizing import KnownShare
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
+
+
+class YarnSizing:
+    def share(self, queue: Queue, partition: str) -> KnownShare:
+        assert isinstance(queue, YarnQueue)
+        share = queue.share(partition)
+        if not queue.tree.size_assumed:
+            return KnownShare(share.fraction, share.guaranteed)
+        if not is_fraction_known(queue, partition):
+            return KnownShare(None, queue.claim(partition).amounts or None)
+        # Outside legacy mode the fraction comes from whole MiB of the assumed size, which spoils its last digits.
+        fraction = share.fraction if queue.tree.is_legacy else round(share.fraction, 5)
+        return KnownShare(fraction, None if share.fraction else Resources())
+
+    def value(self, queue: Queue, name: str, resolved: Resolved) -> Resolved | None:
+        assert isinstance(queue, YarnQueue)
+        if resolved.source is not Source.DERIVED or not resolved.assumed & queue.tree.size_assumed:
+            return resolved
+        row, label = queue.row(name)
+        if not isinstance(resolved.value, Resources):
+            return resolved if is_fraction_known(queue, label) else None
+        claim = queue.claim(label)
+        written = {"guaranteed-resources": claim.amounts, "maximum-resources": claim.maximum_amounts}.get(row.name)
+        return replace(resolved, value=written) if written else None
+
+
+def is_fraction_known(queue: YarnQueue, label: str) -> bool:
+    """Amounts, on the queue or beside it or above it, are a part of the cluster that depends on its size."""
+    if not queue.tree.size_assumed:
+        return True
+    return not any(each.parent.tally(_has_amounts, False, label) for each in queue.lineage() if each.parent)
+
+
+def _has_amounts(found: bool, children: Sequence[YarnQueue], label: str) -> bool:
+    capacities = (child.get(keys.labelled(label, "capacity")) for child in children if label in child.labels)
+    return found or any(_is_amount(capacity) for capacity in capacities)
+
+
+def _is_amount(capacity: Capacity) -> bool:
+    return bool(capacity.amounts) or any(mode is Mode.ABSOLUTE and amount for mode, amount in capacity.vector.values())
