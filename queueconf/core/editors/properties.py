@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from queueconf.core.events import Submission
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Field, Queue, Tree
 from queueconf.core.spec import Address
@@ -26,6 +27,8 @@ class Placement(NamedTuple):
 
     text: str
     queue: str
+    # Examples of the jobs that it is meant for.
+    jobs: tuple[Submission, ...]
 
 
 class Reroute(NamedTuple):

@@ -47,11 +47,12 @@ def impact_of(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] 
     shares, jobs = moved_shares(pairing, affected, sizing), saved_jobs(scheduler, pairing)
     future = future_rows(templates, comparer) if (templates := scheduler.editors.templates) else ()
     rows = sorted([*affected.values(), *comparer.unbuilt(), *future], key=_prominence)
+    reroutes = tuple(judge.reroutes())
     concerned = [
         *(stake for row in rows for stake in stakes.of_row(row)),
         *stakes.of_jobs(jobs.moved, pairing),
         *stakes.of_rules(rules, pairing),
-        *stakes.of_reroutes(judge.reroutes(), pairing),
+        *stakes.of_reroutes(reroutes, pairing),
         *stakes.of_scenarios(scheduler, pairing),
         *stakes.of_cluster([*settings, *files], rules, premises, pairing),
     ]
@@ -65,6 +66,7 @@ def impact_of(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] 
         introduced=introduced,
         files=files,
         rules=rules,
+        reroutes=reroutes,
         jobs=jobs,
         sole_cause=tracer.only_difference,
         rows=tuple(rows),

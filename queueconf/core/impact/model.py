@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from queueconf.core.authored import Authored
-from queueconf.core.editors.properties import Direction
+from queueconf.core.editors.properties import Direction, Reroute
+from queueconf.core.events import Submission
 from queueconf.core.provenance import Assumption
 from queueconf.core.simulation import JobResult
 
@@ -112,6 +113,7 @@ class RuleChange(NamedTuple):
     number: int
     text: str
     queue: str
+    jobs: tuple[Submission, ...]
 
 
 class JobMove(NamedTuple):
@@ -176,6 +178,7 @@ class Impact:
     # What differs in the files beside the main one, apart from keys.
     files: tuple[Effect, ...]
     rules: tuple[RuleChange, ...]
+    reroutes: tuple[Reroute, ...]
     jobs: Jobs
     # Where only one thing was authored differently.
     sole_cause: tuple[Authored, ...]
@@ -217,7 +220,9 @@ class Impact:
             _told(self.settings),
             _told(self.files),
             [self.retired, self.introduced],
-            [(each.is_added, each.text) for each in self.rules],
+            [(each.is_added, each.text, each.queue) for each in self.rules],
+            self.reroutes,
+            self.jobs.untold,
             sorted((each.scenario, each.number, f"{each.before} → {each.after}") for each in self.jobs.moved),
             [(row.before, row.after, row.was, row.becomes, _told(row.effects)) for row in rows],
         ]

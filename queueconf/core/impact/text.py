@@ -7,7 +7,7 @@ from queueconf.core.impact import description
 from queueconf.core.impact.chart import chart_of
 from queueconf.core.impact.description import Entry
 from queueconf.core.impact.model import Effect, Impact
-from queueconf.core.rollout import NO_STEPS, Plan, pieces
+from queueconf.core.rollout import NO_STEPS, Plan, Step, pieces
 
 # Lines that belong together.
 Block = list[str]
@@ -58,14 +58,17 @@ class Text:
             obstacle = plan.impossible or plan.restart or NO_STEPS * (not plan.steps)
             yield self.heading(title) + [self.item(self.prose(obstacle))] * bool(obstacle)
             for number, step in enumerate(plan.steps, 1):
-                said_how = (self.code(text) if is_command else self.prose(text) for text, is_command in pieces(step))
-                yield [self.item(f"Step {number}, {step.kind}: {''.join(said_how)}")]
+                aim, *how = (self._with_commands(step, line) for line in step.text.splitlines())
+                yield [self.item(f"Step {number}, {step.kind}: {aim}"), *(self.item(line, 1) for line in how)]
                 yield from ([self.item(self.code(path), 1)] for path in step.queues)
             if not (plan.steps or plan.impossible):
                 break
             said += plan.notes
         if notes := dict.fromkeys([*(each.text for each in impact.assumptions if not impact.is_empty), *said]):
             yield [*self.heading("Assumptions and notes"), *(self.item(self.prose(each)) for each in notes)]
+
+    def _with_commands(self, step: Step, line: str) -> str:
+        return "".join(self.code(text) if is_command else self.prose(text) for text, is_command in pieces(step, line))
 
     def _entry(self, entry: Entry) -> Block:
         subject = self.code(entry.subject) if entry.row else self.prose(entry.subject)

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
+
 from queueconf.core.words import counted, listing
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.models import UNDER_REVIEW, Approval, Change, State
@@ -116,6 +118,16 @@ def state_now(change: Change) -> State:
     """An approver may have lost the role since the state was stored."""
     is_lapsed = change.state == State.APPROVED and Standing(change).lacking
     return State.IN_REVIEW if is_lapsed else State(change.state)
+
+
+def in_state(changes: QuerySet[Change], state: State) -> QuerySet[Change]:
+    """By `state_now`, which is what pages and the API show."""
+    if state not in UNDER_REVIEW:
+        return changes.filter(state=state)
+    lapsed = [each.pk for each in changes.filter(state=State.APPROVED) if state_now(each) is State.IN_REVIEW]
+    if state == State.APPROVED:
+        return changes.filter(state=state).exclude(pk__in=lapsed)
+    return changes.filter(Q(state=state) | Q(pk__in=lapsed))
 
 
 def _you_own(subtrees: list[Subtree]) -> str:

@@ -157,3 +157,14 @@ def test_changes_are_filtered_closed_and_reopened(cast, ci):
     assert (numbers(), numbers(state="open"), numbers(state="closed")) == ([3, 2, 1], [3, 2], [1])
     assert numbers(state="open", author="Editor1") == [3]
     assert ci.send(f"{FIRST_CHANGE}/reopen")["state"] == "draft"
+
+
+def test_the_filter_goes_by_the_state_that_is_shown(cast, ci, editor):
+    def listed(state):
+        return [(each["number"], each["state"]) for each in ci.every(CHANGES, state=state)]
+
+    cast.approved()
+    assert (listed("approved"), listed("in-review")) == ([(1, "approved")], [])
+    cast.group.members.clear()
+    assert (listed("approved"), listed("in-review")) == ([], [(1, "in-review")])
+    assert "1 change in review" in editor.get("/").text

@@ -1,6 +1,7 @@
 import pytest
 
-from queueconf.core.edits import MoveQueue
+from queueconf.core.edits import MoveQueue, SetValue
+from queueconf.core.spec import Address, Section
 from queueconf.web.changes.actions.publishing import publish
 from queueconf.web.changes.actions.rebasing import rebase
 from queueconf.web.changes.actions.reviewing import approve, comment, request_review
@@ -8,7 +9,7 @@ from queueconf.web.changes.models import State
 from queueconf.web.refusals import Refused, Stale
 from tests.web.cast import afresh, client_of, manifest_of
 from tests.web.html import parsed, press, text_of
-from tests.web.samples import setting
+from tests.web.samples import KEYS, setting
 from tests.web.tasks import run_tasks
 
 UNRELATED = setting("7", "root.default", "user-limit-factor")
@@ -42,6 +43,29 @@ def test_it_does_not_outlive_one_that_alters_its_effects(cast, editor):
     assert "effects are no longer the same" in text_of(editor.get(change.get_absolute_url()))
     with pytest.raises(Refused, match="needs 1 approval"):
         publish(cast.editor, change, seen=change.digest)
+
+
+def scheduler_wide(name, value):
+    return [SetValue(at=Address(section=Section.SETTINGS, name=name), value=value)]
+
+
+@pytest.mark.parametrize(
+    ("published", "stands"),
+    [
+        ([MoveQueue(queue="root.prod.streaming", to="root.prod.live")], False),
+        (setting("STOPPED", "root.prod.streaming", "state"), False),
+        (scheduler_wide("queue-mappings-override.enable", "true"), False),
+        (UNRELATED, True),
+    ],
+    ids=["renamed", "stopped", "override", "unrelated"],
+)
+def test_an_approved_rule_must_still_do_the_same_to_its_jobs(cast, editor, published, stands):
+    change = cast.approved(scheduler_wide("queue-mappings", f"u:u1:root.prod.streaming,{KEYS['queue-mappings']}"))
+    cast.published(published)
+    run_tasks()
+    change = afresh(change)
+    assert (change.base.number, change.state) == (2, State.APPROVED if stands else State.IN_REVIEW)
+    assert ("Its effects are the same" in text_of(editor.get(change.get_absolute_url()))) == stands
 
 
 def test_the_checks_run_again(cast):

@@ -10,7 +10,7 @@ from queueconf.core.spec import Address, Section
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import directions, in_effect
 from queueconf.schedulers.yarn.editors.directions import split_label
-from queueconf.schedulers.yarn.editors.reroutes import nearest_path, reroutes
+from queueconf.schedulers.yarn.editors.reroutes import example_jobs, nearest_path, reroutes
 from queueconf.schedulers.yarn.editors.rule_sentences import sentence
 from queueconf.schedulers.yarn.editors.suspects import Suspects
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
@@ -97,10 +97,7 @@ class YarnJudge:
 
     def placements(self, tree: Tree) -> Sequence[Placement]:
         assert isinstance(tree, YarnTree)
-        return [
-            Placement("".join(_spelt(*words) for words in sentence(rule, tree.release)), _target(tree, rule))
-            for rule in tree.rules.rules
-        ]
+        return [_placement(tree, rule) for rule in tree.rules.rules]
 
     def reroutes(self) -> Iterator[Reroute]:
         return reroutes(self._old, self._new)
@@ -134,5 +131,6 @@ def _spelt(text: str, kind: str) -> str:
     return f"<{text}>" if kind == "slot" else text
 
 
-def _target(tree: YarnTree, rule: Rule) -> str:
-    return nearest_path(tree, rule.target.partition("%")[0].rstrip("."))
+def _placement(tree: YarnTree, rule: Rule) -> Placement:
+    text = "".join(_spelt(*words) for words in sentence(rule, tree.release))
+    return Placement(text, nearest_path(tree, rule.target.partition("%")[0].rstrip(".")), example_jobs(rule))

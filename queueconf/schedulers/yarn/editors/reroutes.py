@@ -55,6 +55,12 @@ def _sender(rule: Rule) -> _Sample:
     return f"the jobs of the {rule.subject} {rule.matches}", job
 
 
+def example_jobs(rule: Rule) -> tuple[Submission, ...]:
+    """One that names no queue, and one that does, which the rule places only if it may override."""
+    _, job = _sender(rule)
+    return job, job.model_copy(update={"queue": "some-queue"})
+
+
 def _asking_for_queues(tree: YarnTree, changed: Sequence[Rule], *, is_for_all: bool) -> Iterator[_Sample]:
     named = {(rule.subject, rule.matches): _sender(rule) for rule in changed}
     for queue in tree.walk() if changed or is_for_all else ():

@@ -15,6 +15,7 @@ from queueconf.web.api.records import change_detail, change_json
 from queueconf.web.api.routing import CHANGE, CLUSTER, operation
 from queueconf.web.changes.actions import closing, drafting, rebasing
 from queueconf.web.changes.models import FINISHED, State
+from queueconf.web.changes.standing import in_state
 from queueconf.web.clusters.models import Role
 from queueconf.web.proposals.actions import upload
 from queueconf.web.refusals import Stale
@@ -50,7 +51,7 @@ def list_changes(request: Call, query: Query[Filter]) -> shapes.ChangePage:
     """The changes, newest first."""
     listed = request.auth.scope.cluster.changes.select_related("author").prefetch_related("base", "revision")
     if query.state:
-        listed = listed.exclude(state__in=FINISHED) if query.state == "open" else listed.filter(state=query.state)
+        listed = listed.exclude(state__in=FINISHED) if query.state == "open" else in_state(listed, query.state)
     if query.author:
         listed = listed.filter(author__username__iexact=query.author)
     changes, paged = query.cut(request, listed.defer("edits_json", "undone").order_by("-number"))

@@ -13,6 +13,7 @@ from queueconf.web.changes.actions.steps import lock_change, record_on, settle, 
 from queueconf.web.changes.audience import tell_all, tell_participants
 from queueconf.web.changes.lineage import published_between
 from queueconf.web.changes.models import UNDER_REVIEW, Change, State
+from queueconf.web.changes.sameness import consequences_of
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import locked
 from queueconf.web.clusters.content import content_of
@@ -80,13 +81,13 @@ def _resolve(actor: User, change: Change, result: Merge, choices: Mapping[str, S
 def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
     """Nobody chose anything, so nobody becomes an editor."""
     given = change.approvals.filter(voided=False)
-    effects = change.impact.fingerprint if given.exists() else None
+    approved = consequences_of(change) if given.exists() else None
     _move(change, result)
     summary = f"rebased it on {change.base}"
-    are_void = effects is not None and effects != change.impact.fingerprint
+    are_void = approved is not None and approved != consequences_of(change)
     if are_void:
         summary += f". Its effects are no longer the same{void_approvals(change)}"
-    elif effects:
+    elif approved:
         summary += ". Its effects are the same, so its approvals stand"
         given.update(rebased_to=change.digest)
         given.filter(digest=change.digest).update(rebased_to="")
