@@ -10,6 +10,7 @@ from queueconf.core.capabilities import TakesUpdates
 from queueconf.core.impact import impact_of
 from queueconf.core.impact.markdown import Markdown
 from queueconf.core.impact.text import Text
+from queueconf.core.refresh import with_shared_site
 
 
 @click.command()
@@ -22,9 +23,10 @@ def diff(loaded: Loaded, old: Path, as_json: bool, markdown: bool) -> None:
     if as_json and markdown:
         raise click.UsageError("Choose one of --json and --markdown.")
     scheduler, before, after = loaded.scheduler, loaded.load(old), loaded.spec
-    if (before.site is None) != (after.site is None) and loaded.native:
-        output.say("Note: only one side has the site's keys, so they are taken to be unchanged.", err=True)
-        before, after = (each.model_copy(update={"site": before.site or after.site}) for each in (before, after))
+    shared = with_shared_site(before, after)
+    if loaded.native and (shared[0].site, shared[1].site) != (before.site, after.site):
+        output.say("Note: site keys that only one side has are taken to be unchanged.", err=True)
+        before, after = shared
     is_whole = isinstance(scheduler, TakesUpdates) and not loaded.is_laid_over
     if is_whole and before.queues.keys() - after.queues.keys() and loaded.native:
         note = f"Note: {loaded.file} is read as the whole configuration. If it is only a part, add --over {old}."

@@ -7,6 +7,7 @@ from queueconf.cli.loading import Loaded, find_queue, json_option, takes_file
 from queueconf.core.answers.values import explanation_json
 from queueconf.core.inputs import InputError
 from queueconf.core.provenance import Candidate, Recipe, Resolved, Standing
+from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.words import suggestion
 
 
@@ -17,20 +18,29 @@ from queueconf.core.words import suggestion
 @json_option
 def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
     """Show why one value is what it is: every place that the scheduler looks, and the formula."""
-    found = find_queue(loaded.tree(), queue)
-    names = [field.name for field in found.fields()]
-    try:
-        resolved = found.value(name)
-    except KeyError:
-        raise InputError(f"{found.path} is a {found.kind}, and has no value {name}.{suggestion(name, names)}") from None
-    if name not in names and not resolved.source.is_own and (meant := suggestion(name, names)):
-        output.say(f"Note: {name} is none of the values that {found.path} lists.{meant}", err=True)
+    tree = loaded.tree()
+    path, resolved = _value(tree, find_queue(tree, queue), name)
     if as_json:
-        output.print_json(explanation_json(found.path, name, resolved))
+        output.print_json(explanation_json(path, name, resolved))
         return
-    _print(found.path, name, resolved, "", set())
+    _print(path, name, resolved, "", set())
     for assumption in sorted(resolved.assumed):
         output.say(f"Assumed: {assumption.text}")
+
+
+def _value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
+    """The queue's own value with its path, or else the scheduler-wide one with ""."""
+    own, wide = ([field.name for field in each.fields()] for each in (queue, tree.settings))
+    try:
+        resolved = queue.value(name)
+    except KeyError:
+        if name in wide:
+            return "", tree.settings.value(name)
+        meant = suggestion(name, own + wide)
+        raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{meant}") from None
+    if name not in own and not resolved.source.is_own and (meant := suggestion(name, own)):
+        output.say(f"Note: {name} is none of the values that {queue.path} lists.{meant}", err=True)
+    return queue.path, resolved
 
 
 def _print(queue: str, name: str, resolved: Resolved, indent: str, seen: set[tuple[str, str]]) -> None:

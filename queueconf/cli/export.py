@@ -62,6 +62,7 @@ def export(loaded: Loaded, form: str, path: Path, previous: Path | None, salt: b
     if errors := tree.errors():
         count = counted(len(errors), "error")
         output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)
+    output.print_if_unsure(tree.verdict(), scheduler.title)
 
 
 def _enclosures(loaded: Loaded, previous: Path) -> bundle.Enclosures:

@@ -10,6 +10,7 @@ from queueconf.core.diff import all_values
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Tree, Values
+from queueconf.core.verdicts import MOST_STATED, Verdict
 from queueconf.core.words import counted
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live", "usage")}
@@ -42,7 +43,7 @@ def place(file: str, line: int | None) -> str:
 
 def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
     for each in findings:
-        label = "waived" if each.waived else each.severity
+        label = "waived" if each.waived else each.label
         say(f"{place(each.file, each.line)}{label} [{each.code}] {each.message}", err=err)
         if each.key:
             say(f"    {each.key}", err=err)
@@ -52,6 +53,12 @@ def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
             say(f"    Reason: {each.waived}", err=err)
         elif each.fix:
             say(f"    Fix: {each.fix.label}", err=err)
+
+
+def print_if_unsure(verdict: Verdict, scheduler: str) -> None:
+    """On standard error, for a command that does not list the warnings: a verdict's conditions or doubts."""
+    if verdict.doubts or verdict.conditions:
+        say(" ".join([f"{verdict.sentence(scheduler)}.", *verdict.doubts[:MOST_STATED]]), err=True)
 
 
 def print_assumptions(tree: Tree) -> None:

@@ -5,7 +5,7 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, find_queue, json_option, previous_option, takes_file
-from queueconf.core.answers.values import assumptions_json, queue_json
+from queueconf.core.answers.values import assumptions_json, queue_json, verdict_fields
 
 
 @click.command()
@@ -17,15 +17,18 @@ def resolve(loaded: Loaded, queues: tuple[str, ...], previous: Path | None, as_j
     """Print what each queue really gets, and where each value comes from."""
     tree = loaded.tree(previous)
     chosen = [find_queue(tree, name) for name in queues] or list(tree.walk())
-    errors = loaded.located(tree.errors())
+    verdict = tree.verdict()
     if as_json:
         listed = {queue.path: queue_json(tree, queue) for queue in chosen}
-        output.print_json({"valid": not errors, "queues": listed, "assumptions": assumptions_json(tree.assumptions)})
+        output.print_json(
+            {**verdict_fields(verdict), "queues": listed, "assumptions": assumptions_json(tree.assumptions)}
+        )
     else:
         for queue in chosen:
             output.say(f"{queue.path} ({queue.kind})")
             output.print_values(queue)
             output.say()
         output.print_assumptions(tree)
-    output.print_findings(errors, err=True)
-    sys.exit(1 if errors else 0)
+    output.print_findings(loaded.located(tree.errors()), err=True)
+    output.print_if_unsure(verdict, loaded.scheduler.title)
+    sys.exit(verdict.exit_status)

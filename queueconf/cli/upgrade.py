@@ -7,7 +7,7 @@ from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, takes_file
 from queueconf.core import diff
 from queueconf.core.answers.checks import finding_json
-from queueconf.core.answers.values import assumptions_json
+from queueconf.core.answers.values import assumptions_json, verdict_fields
 from queueconf.core.findings import Finding
 from queueconf.core.provenance import plain
 from queueconf.core.scheduler import Tree
@@ -26,14 +26,14 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
     before, after = loaded.located(old.findings()), loaded.located(new.findings())
     appear, vanish = _only_in(after, before), _only_in(before, after)
     effects = list(diff.effects(old_spec, old, new_spec, new))
-    valid = not new.errors()
+    verdict = new.verdict()
     if as_json:
         output.print_json(
             {
                 "from": old_spec.version,
                 "to": new_spec.version,
-                "valid": valid,
-                "valid_before": not old.errors(),
+                **verdict_fields(verdict),
+                "valid_before": old.verdict().accepts,
                 "appear": [finding_json(each, scheduler) for each in appear],
                 "vanish": [finding_json(each, scheduler) for each in vanish],
                 "effects": [_effect_json(each) for each in effects],
@@ -51,9 +51,9 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
         else:
             _print_effects(effects, {old_spec.version: old, new_spec.version: new})
         output.print_assumptions(new)
-        verdict = "accept" if valid else "refuse"
-        output.say(f"{scheduler.title} {new_spec.version} would {verdict} this: {output.tally(after)}.")
-    sys.exit(0 if valid else 1)
+        sentence = verdict.sentence(f"{scheduler.title} {new_spec.version}")
+        output.say(f"{sentence}: {output.tally(after)}.")
+    sys.exit(verdict.exit_status)
 
 
 def _only_in(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:

@@ -50,6 +50,13 @@ class Finding:
     prevents_verdict: bool = False
 
     @property
+    def label(self) -> str:
+        """What to call it in a list."""
+        if self.prevents_verdict:
+            return "cannot tell"
+        return "condition" if self.condition else self.severity
+
+    @property
     def subject(self) -> tuple[str, str, str]:
         """What a waiver names. It stays the same when the figures in the message move."""
         return self.code, self.queue, self.key or self.scenario
@@ -60,10 +67,15 @@ def is_valid(findings: Iterable[Finding]) -> bool:
 
 
 def in_order(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Finding]:
-    """Errors, then warnings, then the warnings that were waived. An error cannot be waived."""
+    """Errors, the warnings that bear on the verdict, the others, and those waived. An error cannot be waived."""
     reasons = {waiver.subject: waiver.reason for waiver in waivers}
     marked = (
         replace(each, waived=reasons.get(each.subject, "")) if each.severity is Severity.WARNING else each
         for each in findings
     )
-    return sorted(dict.fromkeys(marked), key=lambda each: (each.severity is Severity.WARNING, bool(each.waived)))
+    return sorted(dict.fromkeys(marked), key=_rank)
+
+
+def _rank(finding: Finding) -> tuple[bool, ...]:
+    is_warning = finding.severity is Severity.WARNING
+    return is_warning, bool(finding.waived), not finding.prevents_verdict, not finding.condition

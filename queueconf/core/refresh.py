@@ -1,4 +1,4 @@
-"""When a refresh has a verdict at all."""
+"""When a refresh has a verdict at all, and what its two sides share."""
 
 from queueconf.core.scheduler import Scheduler, Tree
 from queueconf.core.spec import Spec
@@ -11,3 +11,12 @@ def why_no_verdict(scheduler: Scheduler, old_spec: Spec, old: Tree, new_spec: Sp
     if old.errors():
         return f"{scheduler.title} would not have started with that"
     return None
+
+
+def with_shared_site(old: Spec, new: Spec) -> tuple[Spec, Spec]:
+    """A site key that only one side knows is taken to be unchanged."""
+    return _completed(old, new), _completed(new, old)
+
+
+def _completed(spec: Spec, other: Spec) -> Spec:
+    return spec.model_copy(update={"site": spec.site.completed_from(other.site) if spec.site else other.site})

@@ -14,6 +14,7 @@ from queueconf.core.resources import Resources
 from queueconf.core.rollout import Plan
 from queueconf.core.simulation import Outcome, Passage
 from queueconf.core.spec import Address, Spec
+from queueconf.core.verdicts import Verdict
 
 if TYPE_CHECKING:
     from queueconf.core.editors import Editors
@@ -49,6 +50,8 @@ class Share:
     maximum_fraction: float
     guaranteed: Resources
     maximum: Resources
+    # Whether the fractions follow from amounts that are authored, and not the other way round.
+    from_amounts: bool = False
 
 
 @dataclass(frozen=True)
@@ -145,7 +148,9 @@ class Tree(Protocol):
         """Parents before their children, siblings in order."""
 
     def errors(self) -> Sequence[Finding]:
-        """The verdict alone, which is much quicker to get than the warnings."""
+        """Much quicker to get than the warnings. Having none does not mean that the scheduler accepts."""
+
+    def verdict(self) -> Verdict: ...
 
     def findings(self) -> Sequence[Finding]:
         """Errors first, waived warnings last. Checks the whole tree, once."""

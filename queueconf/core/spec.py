@@ -71,6 +71,10 @@ class Site(Document):
     # By key, then by file: the values that lose to the one in `set`.
     shadowed: dict[str, dict[str, str]] = {}
 
+    def completed_from(self, other: "Site | None") -> "Site":
+        """A key that is unknown here is taken to be as `other` has it."""
+        return self if self.whole or other is None else other.overlaid(self)
+
     def overlaid(self, over: "Site") -> "Site":
         return Site(
             set=self.set | over.set,

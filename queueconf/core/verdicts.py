@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from queueconf.core.findings import Finding, Severity
+from queueconf.core.words import counted
+
+MOST_STATED = 3
 
 
 class Answer(StrEnum):
@@ -30,3 +33,40 @@ class Verdict:
         conditions = tuple(dict.fromkeys(each.condition for each in own if each.condition))
         doubts = tuple(dict.fromkeys(each.message for each in own if each.prevents_verdict))
         return cls(Answer.CANNOT_TELL if doubts else Answer.ACCEPTS, conditions, doubts)
+
+    @property
+    def accepts(self) -> bool:
+        return self.answer is Answer.ACCEPTS
+
+    @property
+    def refuses(self) -> bool:
+        return self.answer is Answer.REFUSES
+
+    @property
+    def cannot_tell(self) -> bool:
+        return self.answer is Answer.CANNOT_TELL
+
+    @property
+    def is_plain_yes(self) -> bool:
+        """The only verdict that is shown in green."""
+        return self.accepts and not self.conditions
+
+    @property
+    def exit_status(self) -> int:
+        return {Answer.ACCEPTS: 0, Answer.REFUSES: 1, Answer.CANNOT_TELL: 2}[self.answer]
+
+    @property
+    def proviso(self) -> str:
+        """To follow a clause that accepts, such as ", provided that yarn-site.xml allows containers of 32 GiB"."""
+        if not self.conditions:
+            return ""
+        stated, more = " and ".join(self.conditions[:MOST_STATED]), len(self.conditions) - MOST_STATED
+        return f", provided that {stated}" + (f", and on {counted(more, 'more condition')}" if more > 0 else "")
+
+    def sentence(self, scheduler: str, verb: str = "accept", what: str = "this") -> str:
+        """Without its full stop. `verb` is "accept" or "start with"."""
+        if self.cannot_tell:
+            return f"Cannot tell whether {scheduler} would {verb} {what}"
+        if self.refuses:
+            return f"{scheduler} would {'refuse' if verb == 'accept' else f'not {verb}'} {what}"
+        return f"{scheduler} would {verb} {what}{self.proviso}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from queueconf.core.answers import shapes
 from queueconf.core.answers.simulations import trace_json
-from queueconf.core.answers.values import assumptions_json
+from queueconf.core.answers.values import assumptions_json, verdict_fields
 from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.findings import Finding
 from queueconf.core.scenarios import Result
@@ -13,7 +13,7 @@ from queueconf.core.scheduler import Scheduler, Tree
 
 def verdict_json(scheduler: Scheduler, tree: Tree, results: Iterable[Result]) -> shapes.Verdict:
     return {
-        "valid": not tree.errors(),
+        **verdict_fields(tree.verdict()),
         "scenarios": [{"name": x.scenario.name, "holds": not x.fault, "placed": x.outcome.placed} for x in results],
         "assumptions": assumptions_json(tree.assumptions),
         "caveat": scheduler.caveat or None,
@@ -35,6 +35,7 @@ def finding_json(finding: Finding, scheduler: Scheduler) -> shapes.Finding:
         "scenario": finding.scenario or None,
         "trace": trace_json(finding.trace) or None,
         "waived": finding.waived or None,
+        "condition": finding.condition or None,
         "fix": {"label": fix.label, "edits": [_edit_json(edit, scheduler) for edit in fix.edits]} if fix else None,
     }
 

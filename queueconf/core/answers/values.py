@@ -7,6 +7,7 @@ from queueconf.core.answers import shapes
 from queueconf.core.diff import all_values
 from queueconf.core.provenance import Assumption, Candidate, Recipe, Resolved, plain
 from queueconf.core.scheduler import Queue, Tree, Values
+from queueconf.core.verdicts import Verdict
 
 
 def value_json(resolved: Resolved) -> shapes.Value:
@@ -85,3 +86,7 @@ def _recipe_json(recipe: Recipe) -> shapes.Recipe:
             }
         )
     return document
+
+
+def verdict_fields(verdict: Verdict) -> shapes.Validity:
+    return {"valid": verdict.accepts, "verdict": verdict.answer, "conditions": list(verdict.conditions)}

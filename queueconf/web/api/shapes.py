@@ -93,8 +93,7 @@ class Queue(shapes.ResolvedQueue):
     dynamic: bool
 
 
-class QueuePage(Paged, OfContent):
-    valid: bool
+class QueuePage(Paged, OfContent, shapes.Validity):
     assumptions: list[shapes.Assumption]
     items: list[Queue]
 
@@ -119,6 +118,7 @@ class Refresh(TypedDict):
 
     accepted: bool | None
     no_verdict: str | None
+    conditions: list[str]
     assumed: bool
 
 

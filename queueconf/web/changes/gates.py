@@ -53,11 +53,13 @@ def differs(change: Change) -> Gate:
 
 
 def starts(change: Change) -> Gate:
-    scheduler, checks = change.content.scheduler_title, change.content.checks
-    if not checks.errors:
-        return Gate(Status.PASSED, f"{scheduler} would {change.content.taking} this.", str(change.page("findings")))
-    text = f"{scheduler} would not {change.content.taking} this: it has {counted(checks.errors, 'error')}."
-    return Gate(Status.BLOCKS, text, change.page("findings").to(show="errors"))
+    """Only a refusal blocks."""
+    checks, findings = change.content.checks, change.page("findings")
+    sentence = checks.verdict.sentence(change.content.scheduler_title, change.content.taking)
+    if checks.verdict.refuses:
+        return Gate(Status.BLOCKS, f"{sentence}: it has {counted(checks.errors, 'error')}.", findings.to(show="errors"))
+    status = Status.PASSED if checks.verdict.is_plain_yes else Status.WARNING
+    return Gate(status, " ".join([f"{sentence}.", *checks.verdict.doubts[:1]]), str(findings))
 
 
 def scenarios_hold(change: Change) -> Iterator[Gate]:

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from queueconf.core.findings import Finding, Severity, is_valid
+from queueconf.core.findings import Finding, Severity
+from queueconf.core.verdicts import Answer, Verdict
 
 
 @dataclass(frozen=True)
 class Checks:
+    verdict: Verdict
     findings: Sequence[Finding]
     # Those that are not waived.
     standing: Sequence[Finding]
@@ -22,7 +24,8 @@ class Checks:
         standing = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in standing)
         broken = sum(bool(finding.scenario) for finding in standing)
-        return cls(findings, standing, counts[Severity.ERROR] - broken, counts[Severity.WARNING], broken)
+        errors = counts[Severity.ERROR] - broken
+        return cls(Verdict.of(findings), findings, standing, errors, counts[Severity.WARNING], broken)
 
 
 _NONE = Checks.of(())
@@ -30,16 +33,20 @@ _NONE = Checks.of(())
 
 @dataclass(frozen=True)
 class Refresh:
-    accepted: bool = False
+    verdict: Verdict
     # Only what a start does not have too.
     checks: Checks = _NONE
     # No reply of the running scheduler was given.
     assumed: bool = False
-    # Why there is no verdict, where there is none.
+    # Why there is no refresh to judge, where there is none.
     moot: str = ""
+
+    @classmethod
+    def without_verdict(cls, why: str) -> "Refresh":
+        return cls(Verdict(Answer.CANNOT_TELL), moot=why)
 
     @classmethod
     def of(cls, findings: Sequence[Finding], start: Checks, *, assumed: bool) -> "Refresh":
         known = {(*each.subject, each.message) for each in start.findings}
         own = [each for each in findings if (*each.subject, each.message) not in known]
-        return cls(is_valid(findings), Checks.of(own), assumed)
+        return cls(Verdict.of(findings), Checks.of(own), assumed)

@@ -57,6 +57,10 @@ class Content:
     def taking(self) -> str:
         return taking(self.scheduler)
 
+    @property
+    def verdict_sentence(self) -> str:
+        return self.checks.verdict.sentence(self.scheduler.title, self.taking)
+
     @cached_property
     def rulebook(self) -> Rulebook:
         return offered(self.scheduler.editors.rules).read(self.tree)
@@ -67,8 +71,9 @@ class Content:
 
     @cached_property
     def scenarios(self) -> list[Result]:
-        """None are run if the scheduler would not start."""
-        return scenarios.run_all(self.scheduler, self.spec) if self.spec.scenarios and not self.tree.errors() else []
+        """None are run unless the scheduler would start."""
+        is_runnable = self.spec.scenarios and self.tree.verdict().accepts
+        return scenarios.run_all(self.scheduler, self.spec) if is_runnable else []
 
     def scenarios_of(self, old: "Content") -> list[Result]:
         """Those that `old` has and this has not, run on this."""
@@ -102,7 +107,7 @@ class Content:
 
     def _refresh(self, old: "Content") -> Refresh:
         if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
-            return Refresh(moot=why)
+            return Refresh.without_verdict(why)
         start = self.checks
         findings = require(self.scheduler, Refreshes).refresh(old.spec, self.spec).findings_without_advice()
         self._free_walked_trees()

@@ -64,7 +64,7 @@ def convert(request: HttpRequest, name: str, at: str) -> HttpResponse:
             appearing = [each for each in Problems(then, refresh).standing if each.subject not in known]
         tabs: dict[str, Sequence[object]] = {"": conversion.rewrites, "drift": drift, "new": appearing}
         context |= {
-            "errors": then.tree.errors(),
+            "verdict": then.tree.verdict(),
             "refresh": refresh,
             "drift": drift,
             "appearing": appearing,

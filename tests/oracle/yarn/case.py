@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
 from queueconf.core.inputs import InputFile
-from queueconf.core.spec import NodeGroup
+from queueconf.core.spec import NodeGroup, Site
 from queueconf.schedulers.importing import import_spec
+from queueconf.schedulers.yarn.resolve.config import Config
 
 PREFIX = "yarn.scheduler.capacity."
 MAIN = "capacity-scheduler.xml"
@@ -56,6 +57,12 @@ class Case:
         ]
         files = [InputFile(name, data) for name, data in self.files(refresh).items()]
         return import_spec(files, nodes=groups, version=self.version)
+
+    def complete_spec(self, refresh=None):
+        """The driver's JVM defines no variable. To say so, each is defined as itself, which Hadoop leaves as it is."""
+        spec = self.spec(refresh)
+        undefined = {name: f"${{{name}}}" for name in Config(spec).unresolved.values()}
+        return spec.model_copy(update={"site": spec.site.overlaid(Site(set=undefined))}) if undefined else spec
 
     def ask(self, resource_manager):
         nodes = [{"label": label, "resources": total} for label, total in self.nodes.items()]

@@ -3,12 +3,13 @@
 import math
 
 from queueconf.core.events import Submission
+from queueconf.core.findings import Severity
 from queueconf.core.provenance import plain
 from queueconf.core.resources import MEMORY, Resources
 from queueconf.core.simulation import StepResult
 from queueconf.core.spec import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
-from queueconf.schedulers.yarn.check import unknowns
+from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.values.capacity import Capacity
@@ -26,17 +27,16 @@ POLICY_CLASSES = {
 
 def our_stages(case, *, with_rows=True):
     """A refresh can only be the last step. It gets the running state as users give it, in the spec."""
-    spec = case.spec()
+    spec = case.complete_spec()
     scheduler = scheduler_for(spec)
     simulation, landed = scheduler.simulate(spec), []
     yield (stage := _verdict(simulation.tree))
     queues, generation = stage.get("queues") or our_queues(simulation.tree), simulation.tree.generation
     for step in case.steps:
         if "conf" in step:
-            new = case.spec(step).model_copy(update={"live": _live(simulation.tree, landed)})
+            new = case.complete_spec(step).model_copy(update={"live": _live(simulation.tree, landed)})
             tree = scheduler.refresh(spec, new)
-            # The one Hadoop bug among the generated cases that is not copied. The product warns, and it is counted.
-            yield {"not copied": True} if any(unknowns.twins(tree.running)) else _verdict(tree)
+            yield _verdict(tree)
             return
         stage = _submitted(simulation, step) if "user" in step else _passed(simulation, step)
         landed.append(stage.get("placed"))
@@ -88,7 +88,12 @@ def _live(tree, landed):
 
 def _verdict(tree):
     queues = our_queues(tree)  # Also of a broken file, which must still resolve.
-    errors = tree.errors()
+    errors, doubts = tree.errors(), tree.verdict().doubts
+    # A case's folder is all there is, so an include that is missing is missing for Hadoop too.
+    if doubts and tree.config.imported.missing:
+        errors = [each for each in tree.findings() if CODES[each.code].severity is Severity.ERROR]
+    elif doubts and not errors:
+        return {"cannot tell": doubts[0]}
     return (
         {"refusal": errors[0].message, "codes": {each.code for each in errors}}
         if errors
@@ -153,6 +158,8 @@ def differences(case, real_stages, stages=None, *, with_causes=False):
     assert len(real_stages) == len(case.steps) + 1 or "refusal" in last or "crash" in last, "Stages are missing."
     before = ours_before = {}
     for index, (real, ours) in enumerate(zip(real_stages, stages or our_stages(case), strict=False)):
+        if "cannot tell" in ours:
+            break  # The product gives no answer, and the report counts that.
         found = list(_in_stage(real, ours, before, ours_before))
         if with_causes and not found and "rejection" in real and not is_same_kind(real["rejection"], ours["rejection"]):
             found = [f"cause: real {real['rejection']!r}, ours {ours['rejection']!r}"]
@@ -163,8 +170,6 @@ def differences(case, real_stages, stages=None, *, with_causes=False):
 
 
 def _in_stage(real, ours, before, ours_before):
-    if "not copied" in ours:
-        return
     for end in ("refusal", "crash"):
         if (end in real) != (end in ours):
             yield f"{end}: real {real.get(end)!r}, ours {ours.get(end)!r}"

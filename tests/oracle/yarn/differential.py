@@ -55,7 +55,7 @@ class Report:
                 submissions=is_submission,
                 accepted=bool(theirs.get("placed")),
                 created=len(our.get("created", ())),
-                refreshes_not_compared="not copied" in our,
+                cannot_tell="cannot tell" in our,
                 crashes="crash" in theirs,
                 refreshes=index > 0 and not is_submission,
                 refreshes_refused=index > 0 and "refusal" in theirs,

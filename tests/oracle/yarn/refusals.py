@@ -14,7 +14,8 @@ MESSAGES = {
     "unknown-resource": r"Unknown resource",
     "bad-label-key": r"StringIndexOutOfBounds",
     "allocation-range": r"Invalid resource scheduler \w+ allocation",
-    "resource-types": r"re-define mandatory resource|not a valid resource name|RM uses DefaultResourceCalculator",
+    "resource-types": r"re-define mandatory resource|not a valid resource name|RM uses DefaultResourceCalculator"
+    r"|specified twice|Unknown unit|No enum constant.*ResourceTypes|Defined mandatory resource type",
     "no-queues": r"missing child queue names",
     "reservable-parent": r"Only Leaf Queues can be reservable",
     "running-under-stopped": r"cannot be STOPPED as the child|Please activate the parent",

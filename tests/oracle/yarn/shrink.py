@@ -25,6 +25,11 @@ def _smaller(case):
     for key in case.site:
         steps = [step | {"site": _without(step["site"], key)} if "site" in step else step for step in case.steps]
         yield replace(case, site=_without(case.site, key), steps=steps)
+    for name, keys in case.beside.items():
+        for key in keys if isinstance(keys, dict) else ():
+            beside = case.beside | {name: _without(keys, key)}
+            steps = [step | {"beside": beside} if "beside" in step else step for step in case.steps]
+            yield replace(case, beside=beside, steps=steps)
     for label in filter(None, case.nodes):
         if not any(label in f"{key} {value}" for conf in (case.conf, *refreshes) for key, value in conf.items()):
             yield replace(case, nodes=_without(case.nodes, label))

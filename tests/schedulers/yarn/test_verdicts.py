@@ -48,7 +48,7 @@ def test_an_error_cannot_be_waived():
 def test_a_plug_in_is_assumed_to_load_and_says_so():
     tree = YARN.resolve(spec(TWO | {"root.a.ordering-policy": "com.example.Policy"}))
     assert not tree.errors()
-    assert "com.example.Policy" in with_code(tree, "not-modelled")[0].message
+    assert "com.example.Policy" in with_code(tree, "stale-reply")[0].message
 
 
 def test_live_queues_change_shares_but_not_the_verdict_on_a_start():

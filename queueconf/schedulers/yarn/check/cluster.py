@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
-from queueconf.core.resources import MEMORY, VCORES
 from queueconf.core.spec import Section
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.check.parsing import unparsable
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED, NAME, type_key
 from queueconf.schedulers.yarn.resolve.rules import fields_of
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import RM, On, Property
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
+from queueconf.schedulers.yarn.values.capacity import UNITS
 
 SORTING = "multi-node-sorting.policy"
 _SORTING_CLASS = RM + "scheduler.placement.ResourceUsageMultiNodeLookupPolicy"
@@ -25,7 +26,6 @@ _READ_BY_BOTH = (
     "yarn.cluster.max-application-priority",
     *(f"yarn.scheduler.{end}-allocation-{unit}" for end in ("minimum", "maximum") for unit in ("mb", "vcores")),
 )
-_RESOURCE_NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
 
 
 def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
@@ -38,7 +38,7 @@ def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
                 yield from unparsable(tree, "", key, row.type, tree.reading)
     for name in tree.reading.resource_names:
         for end in ("minimum", "maximum"):
-            yield from unparsable(tree, "", f"yarn.resource-types.{name}.{end}-allocation", types.LONG, tree.reading)
+            yield from unparsable(tree, "", type_key(name, f"{end}-allocation"), types.LONG, tree.reading)
 
 
 def read_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
@@ -60,27 +60,35 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
     )
 
 
-def allocation_range(tree: YarnTree) -> Iterator[Finding]:
-    for unit in ("mb", "vcores"):
-        name = f"yarn.scheduler.minimum-allocation-{unit}"
-        least = tree.settings.as_scheduler_sees(name).value
-        most = tree.get(f"yarn.scheduler.maximum-allocation-{unit}")
-        if not 0 < least <= most:
-            key = name if name in tree.config.raw else name.replace("minimum", "maximum")
-            message = f"The minimum allocation, {least} {unit}, must be above 0 and at most the maximum, {most}."
-            yield finding(tree, "allocation-range", message, key=key)
-
-
 def resource_types(tree: YarnTree) -> Iterator[Finding]:
-    key = "yarn.resource-types"
-    names = tree.get(key) or ()
-    for name in names:
-        if name in ("memory", MEMORY, VCORES) or not _RESOURCE_NAME.fullmatch(name):
-            message = f"{types.quoted(name)} cannot be the name of a further resource type."
-            yield finding(tree, "resource-types", message, key=key, site=True)
+    names = tree.get(LISTED) or ()
+    for message, key in _resource_type_faults(tree):
+        yield finding(tree, "resource-types", message, key=key, site=True)
     if names and tree.get("resource-calculator").endswith(".DefaultResourceCalculator"):
         message = f"The default calculator counts only memory. With {', '.join(names)}, use DominantResourceCalculator."
         yield finding(tree, "resource-types", message, key=keys.PREFIX + "resource-calculator")
+
+
+def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
+    written = [java.trim(each) for each in tree.text(LISTED).split(",")]
+    for name in tree.get(LISTED) or ():
+        if name in BUILT_IN or not NAME.fullmatch(name):
+            yield f"{types.quoted(name)} cannot be the name of a further resource type.", LISTED
+        if written.count(name) > 1:
+            yield f"{name} is listed twice.", LISTED
+        unit, kind = (tree.text(type_key(name, option)) for option in ("units", "type"))
+        if unit not in UNITS:
+            yield (
+                f"{types.quoted(unit)} is not a unit. YARN has {', '.join(filter(None, UNITS))}.",
+                type_key(name, "units"),
+            )
+        elif unit and name in types.RESOURCE_ALIASES.values():
+            yield f"YARN counts {name} in devices, and allows it no unit.", type_key(name, "units")
+        if kind not in ("", "COUNTABLE"):
+            yield (
+                f"The only type of resource is COUNTABLE, in capitals, not {types.quoted(kind)}.",
+                type_key(name, "type"),
+            )
 
 
 def label_keys(tree: YarnTree) -> Iterator[Finding]:

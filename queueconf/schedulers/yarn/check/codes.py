@@ -1,9 +1,12 @@
 """Every finding's code. Programs rely on these, so a code is never renamed or given another meaning."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from queueconf.core import compose, scenarios
 from queueconf.core.findings import Finding, Fix, Severity
+from queueconf.schedulers.yarn.check.gaps import why_unsure
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.codes import MEANINGS
 
@@ -21,7 +24,7 @@ _ERRORS = {
     "unknown-resource": "A maximum allocation or a capacity vector names a resource that the cluster does not have.",
     "bad-label-key": "A key has `accessible-node-labels.` without a queue before it, or a label and property after.",
     "allocation-range": "The cluster's minimum allocation is not positive, or is above its maximum.",
-    "resource-types": "A resource type's name is not allowed, or the calculator cannot count it.",
+    "resource-types": "A resource type's name, unit or type is not allowed, or the calculator cannot count it.",
     "no-queues": "Root has no children and creates none.",
     "reservable-parent": "A parent is marked reservable.",
     "running-under-stopped": "A queue is set to RUNNING under a parent that is not running.",
@@ -44,11 +47,20 @@ _ERRORS = {
     "refresh-shrinks-allocation": "A refresh would make a leaf's largest container smaller.",
     "refresh-v1-parent": "A v1 parent cannot be refreshed as root, or with the children that it has.",
 }
+_WARNINGS = {
+    "unknown-variable": "A value uses a `${variable}` that no given file defines.",
+    "conflicting-files": "A site key is set where parts of the ResourceManager would see different values.",
+    "lost-on-refresh": "The queues rest on a key of core-site.xml, which a start reads and a refresh does not.",
+    "unlisted-resource": "The nodes have a resource that `yarn.resource-types` does not list.",
+    "stale-reply": "The saved reply has a dynamic queue that this configuration would not create.",
+}
+# Unless they come with a condition.
+_WITHOUT_VERDICT = ("not-modelled", "not-supplied", "unknown-variable", "conflicting-files")
 # These are queueconf's own. YARN never sees what they are about.
 OF_THE_SPEC = compose.ERRORS | {scenarios.BROKEN: scenarios.MEANING}
 CODES = {
     **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | OF_THE_SPEC).items()},
-    **{name: Code(Severity.WARNING, meaning) for name, meaning in MEANINGS.items()},
+    **{name: Code(Severity.WARNING, meaning) for name, meaning in (MEANINGS | _WARNINGS).items()},
 }
 
 
@@ -61,12 +73,25 @@ def finding(
     fix: Fix | None = None,
     *,
     site: bool = False,
+    condition: str = "",
+    unsure: str = "",
 ) -> Finding:
-    if not key:
-        return Finding(code, CODES[code].severity, message, queue, fix=fix)
-    origin = tree.config.origin(key, site=site)
-    place = origin.address, origin.file, origin.line
-    return Finding(code, CODES[code].severity, message, queue, key, *place, fix, preset=origin.recipe.preset)
+    """An error becomes a warning if it has a `condition`, or if there is a reason to be `unsure` of it."""
+    found = Finding(code, CODES[code].severity, message, queue, key, fix=fix)
+    if key:
+        origin = tree.config.origin(key, site=site)
+        found = replace(found, address=origin.address, file=origin.file, line=origin.line, preset=origin.recipe.preset)
+    if condition:
+        return replace(found, severity=Severity.WARNING, condition=condition)
+    if found.severity is Severity.ERROR and (why := unsure or why_unsure(tree, queue)):
+        message = f"{message} That may not hold, since {why}."
+        return replace(found, severity=Severity.WARNING, message=message, prevents_verdict=True)
+    return replace(found, prevents_verdict=True) if code in _WITHOUT_VERDICT else found
+
+
+def about(queue: YarnQueue, code: str, name: str, message: str, *, condition: str = "", unsure: str = "") -> Finding:
+    """A finding about one value of a queue."""
+    return finding(queue.tree, code, message, queue.path, queue.deciding_key(name), condition=condition, unsure=unsure)
 
 
 def on_label(label: str) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.check.unknowns import unknown_variable
 from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
@@ -34,13 +36,22 @@ def unparsable(
     except types.Ignored:
         return
     except types.BadValue as error:
-        unknown = config.unknown_variables(raw)
-        advice = f" The value of {unknown[0]} is unknown here; give it as a site key." if unknown else ""
-        yield finding(tree, error.code, f"{error}{advice}", queue, key, site=site)
+        if key in config.unresolved and variables is Variables.ALL:
+            yield unknown_variable(tree, key, site=site)
+        else:
+            yield finding(tree, error.code, f"{error}{_advice(tree, raw, error)}", queue, key, site=site)
         return
     if kind.names_class and isinstance(value, str) and types.is_foreign_class(value):
-        message = f"{value} is not part of Hadoop. queueconf assumes that it loads, and does not model what it does."
+        message = f"{value} is not part of Hadoop. queueconf cannot tell whether it loads, or what it does."
         yield finding(tree, "not-modelled", message, queue, key, site=site)
+
+
+def _advice(tree: YarnTree, raw: str, error: types.BadValue) -> str:
+    if tree.config.lost and "${" in raw:
+        return f" A refresh does not read the variables of {keys.CORE_FILE}."
+    if error.code == "unknown-resource" and keys.RESOURCE_TYPES_FILE not in tree.config.site.sources.values():
+        return f" If {keys.RESOURCE_TYPES_FILE} lists it, bring that file too."
+    return ""
 
 
 def own_values(queue: YarnQueue) -> Iterator[Finding]:

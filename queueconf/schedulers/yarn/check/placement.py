@@ -22,7 +22,7 @@ def rule_classes(tree: YarnTree) -> Iterator[Finding]:
         if name in names[:index]:
             yield finding(tree, "bad-rule", f"{quoted(name)} is listed twice.", key=RULE_CLASSES)
         elif is_foreign_class(name):
-            message = f"{name} is not part of Hadoop. The simulator leaves out whatever it would decide."
+            message = f"{name} is not part of Hadoop. queueconf cannot tell whether it loads, or where it puts jobs."
             yield finding(tree, "not-modelled", message, key=RULE_CLASSES)
         elif name not in BUILT_IN:
             message = f"{quoted(name)} is not user-group, app-name or a class of your own. Spaces count."
@@ -39,7 +39,8 @@ def rules(tree: YarnTree) -> Iterator[Finding]:
         message = (
             f"The rules are in {tree.rules.missing_file}. Import it too; until then no rule is checked or simulated."
         )
-        yield finding(tree, "not-supplied", message, key=JSON_FILE)
+        condition = f"the rules in {tree.rules.missing_file} are valid"
+        yield finding(tree, "not-supplied", message, key=JSON_FILE, condition=condition)
     for rule in tree.rules.rules:
         if reason := why_refused(tree, rule):
             yield finding(tree, "bad-rule-target", f"{rule} cannot work, since {reason}.", key=rule.key)

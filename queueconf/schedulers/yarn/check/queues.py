@@ -4,25 +4,19 @@ from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
 from queueconf.core.provenance import percent, show
-from queueconf.core.resources import format_amount
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check import cluster, parsing
-from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.check import allocations, cluster, parsing
+from queueconf.schedulers.yarn.check.codes import about, finding
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, is_absolute_on
 from queueconf.schedulers.yarn.resolve.lookup import own_chain
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import as_parsed
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.vectors import vectors_of
 from queueconf.schedulers.yarn.values.capacity import Mode, Vector
 from queueconf.schedulers.yarn.values.types import quoted
-
-
-def about(queue: YarnQueue, code: str, name: str, message: str) -> Finding:
-    return finding(queue.tree, code, message, queue.path, queue.deciding_key(name))
 
 
 def labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
@@ -120,21 +114,6 @@ def _is_new_to_parent(queue: YarnQueue, label: str) -> bool:
     return is_divided and queue.parent is not None and label not in queue.parent.partitions
 
 
-def allocation(queue: YarnQueue) -> Iterator[Finding]:
-    if queue.has_own("maximum-allocation"):
-        asked = [("maximum-allocation", part, amount) for part, amount in queue.get("maximum-allocation").items()]
-    else:
-        asked = [(name, part, queue.get(name)) for name, part in ALLOCATION_PARTS.items() if queue.has_own(name)]
-    for name, resource, amount in asked:
-        if amount > (most := queue.tree.cluster_maximum(resource)).value:
-            message = (
-                f"{queue.path} allows containers of {format_amount(resource, amount)}, "
-                f"above the cluster's {format_amount(resource, most.value)}."
-            )
-            advice = f" That is Hadoop's default, assumed since no {keys.SITE_FILE} was given." if most.assumed else ""
-            yield about(queue, "allocation-above-cluster", name, message + advice)
-
-
 def lifetime(queue: YarnQueue) -> Iterator[Finding]:
     name = "default-application-lifetime"
     if (queue.parent or not queue.tree.release.exempts_root_lifetime) and queue.has_own(name):
@@ -201,7 +180,7 @@ _CHECKS = (
     shape,
     parsing.own_values,
     absolute_amounts,
-    allocation,
+    allocations.within_cluster,
     state,
     one_style,
     cluster.queue_sorting_policy,

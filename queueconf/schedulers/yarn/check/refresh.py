@@ -5,32 +5,16 @@ from collections.abc import Iterator
 from queueconf.core.edits import SetValue
 from queueconf.core.findings import Finding, Fix
 from queueconf.core.provenance import percent
-from queueconf.core.resources import format_amount
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
-from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.check.allocations import Shrinking, shrinks
+from queueconf.schedulers.yarn.check.codes import about, finding
 from queueconf.schedulers.yarn.java import f32_sum
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, STOPPED, state_when_read
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-
-
-class Shrinking:
-    """Compares leaves' largest containers. Most changes alter no key for those, and are spared working them out."""
-
-    def __init__(self, *trees: YarnTree) -> None:
-        old, new = ({key: tree.text(key) for key in tree.config.raw if "maximum-allocation" in key} for tree in trees)
-        self._has_same_keys = old == new
-
-    def resource(self, old: YarnQueue, new: YarnQueue) -> str | None:
-        has_same_ancestors = [each.name for each in old.lineage()] == [each.name for each in new.lineage()]
-        if self._has_same_keys and has_same_ancestors and not old.dynamic:
-            return None
-        before, after = old.get("maximum-allocation"), new.get("maximum-allocation")
-        return next((name for name in before if after[name] < before[name]), None)
 
 
 def refusals(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
@@ -87,38 +71,27 @@ def _in_place(queue: YarnQueue, old: YarnQueue, shrinking: Shrinking) -> Iterato
     is_started = queue.has_own("state") and not queue.stopped and state_when_read(queue) != RUNNING
     if is_started and queue.parent and queue.parent.stopped:
         message = f"{queue.path} is to start, but its parent stays stopped. Set RUNNING on the parent too."
-        yield queues.about(queue, "running-under-stopped", "state", message)
+        yield about(queue, "running-under-stopped", "state", message)
     if queue.dynamic:
         yield from (each for each in queues.refusals(queue) if each.code != "running-under-stopped")
     elif queue.is_leaf and (resource := shrinking.resource(old, queue)):
-        yield _allocation(queue, old, resource)
+        yield shrinks(queue, old, resource)
     if queue.kind is Kind.PARENT:
         yield from siblings.refusals(queue)
     elif queue.kind is Kind.MANAGED and old.kind is Kind.MANAGED:
         yield from _v1_parent(queue, old)
 
 
-def _allocation(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
-    before, after = (format_amount(resource, each.get("maximum-allocation")[resource]) for each in (old, leaf))
-    message = (
-        f"The largest container of {leaf.path} would shrink from {before} to {after}. "
-        "Remove the queue and add it again, or restart."
-    )
-    part = next((name for name, each in ALLOCATION_PARTS.items() if each == resource), "maximum-allocation")
-    name = "maximum-allocation" if leaf.has_own("maximum-allocation") else part
-    return queues.about(leaf, "refresh-shrinks-allocation", name, message)
-
-
 def _v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
     if parent.parent is None and parent.tree.release.has_full_v1_leaves:
         message = "Root is a v1 parent, and YARN ends every refresh of such a tree with an error."
-        yield queues.about(parent, "refresh-v1-parent", keys.V1 + "enabled", message)
+        yield about(parent, "refresh-v1-parent", keys.V1 + "enabled", message)
     if old.child_names:
         message = f"{parent.path} is a v1 parent with listed children, and no refresh gets past those."
-        yield queues.about(parent, "refresh-v1-parent", "queues", message)
+        yield about(parent, "refresh-v1-parent", "queues", message)
     elif parent.child_names:
         message = f"A refresh does not attach listed children to the v1 parent {parent.path}. Restart instead."
-        yield queues.about(parent, "not-modelled", "queues", message)
+        yield about(parent, "not-modelled", "queues", message)
     yield from queues.v1_template(parent)
     strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", f32_sum(map(_stored_fraction, old.listed))
     if parent.get(strict) and _stored_fraction(old) < total:
@@ -126,7 +99,7 @@ def _v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
             f"The leaves of {parent.path} hold {percent(total)} of it. "
             f"YARN compares that with the {percent(_stored_fraction(old))} that it has of its own parent, and refuses."
         )
-        yield queues.about(parent, "refresh-v1-parent", strict, message)
+        yield about(parent, "refresh-v1-parent", strict, message)
 
 
 def _stored_fraction(queue: YarnQueue) -> float:

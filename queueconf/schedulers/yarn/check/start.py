@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
-from queueconf.schedulers.yarn.check import cluster, monitors, placement, queues, siblings, unknowns
+from queueconf.schedulers.yarn.check import allocations, cluster, monitors, placement, queues, siblings, unknowns
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _FOR_THE_FILE = (
     cluster.scheduler_wide_values,
-    cluster.allocation_range,
+    allocations.cluster_range,
     cluster.label_keys,
     cluster.workflow_priorities,
     placement.rule_classes,
-    unknowns.missing_includes,
+    allocations.needed_of_the_site,
+    unknowns.missing_input,
+    unknowns.assumed_resources,
     unknowns.beyond_the_model,
+    unknowns.unlisted_resources,
+    unknowns.core_site_keys,
 )
 _NOT_ON_REFRESH = (cluster.resource_types, cluster.sorting_policies, placement.rules, monitors.deletion_policy)
 

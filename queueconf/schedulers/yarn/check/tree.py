@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.findings import Finding, Severity, in_order
+from queueconf.core.verdicts import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import placement, refresh, start, unknowns
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -18,6 +19,9 @@ class CheckedTree(YarnTree):
     def errors(self) -> Sequence[Finding]:
         return [each for each in in_order(self._check(), ()) if each.severity is Severity.ERROR]
 
+    def verdict(self) -> Verdict:
+        return Verdict.of(self._check())
+
     def findings(self) -> Sequence[Finding]:
         return self._findings
 
@@ -26,7 +30,7 @@ class CheckedTree(YarnTree):
 
     def _at_start(self) -> YarnTree:
         """A start knows no dynamic queue, and this tree may have some. Once walked it is large, so it is not kept."""
-        return YarnTree(self.config)
+        return YarnTree(self.config.at_start)
 
     def _check(self, started: YarnTree | None = None) -> list[Finding]:
         """What YARN would make of an expression that stays as it was written is of no use to anyone."""
@@ -40,17 +44,20 @@ class CheckedTree(YarnTree):
     def _refusals(self, started: YarnTree | None) -> list[Finding]:
         if not (self.running and self.parsed):
             return list(start.findings(started or self._at_start()))
+        on_reading = list(start.findings(self.parsed))
+        # YARN checks siblings again once it has merged them, in another order.
+        reported = {(each.code, each.queue, each.unbalanced) for each in on_reading if each.unbalanced is not None}
+        on_merging = refresh.refusals(self.running, self.parsed, self)
         return [
-            *start.findings(self.parsed),
-            *refresh.refusals(self.running, self.parsed, self),
+            *on_reading,
+            *(each for each in on_merging if (each.code, each.queue, each.unbalanced) not in reported),
             *placement.rules(self),
+            *unknowns.about_a_refresh(self.running, self),
         ]
 
     def _of_this_run(self, started: YarnTree | None = None) -> list[Finding]:
-        found = [*self._check(started), *unknowns.live_queues_left_out(self)]
-        if self.running:
-            found += [*unknowns.twins(self.running), *unlike_a_restart(self.running, self)]
-        return found
+        remarks = unlike_a_restart(self) if self.running else unknowns.live_queues_left_out(self)
+        return [*self._check(started), *remarks]
 
     @cached_property
     def _findings(self) -> list[Finding]:

@@ -4,40 +4,91 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from queueconf.core.findings import Finding
+from queueconf.core.words import listing
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import gaps
 from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
+from queueconf.schedulers.yarn.resolve.config import VARIABLE
+from queueconf.schedulers.yarn.resolve.resource_types import LISTED
+from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
-def missing_includes(tree: YarnTree) -> Iterator[Finding]:
+def missing_input(tree: YarnTree) -> Iterator[Finding]:
     for each in tree.config.imported.missing:
         meanwhile = "its fallback is used" if each.fallback else "it counts as empty"
         message = f"{each.href} is included here, but was not imported. Until it is, {meanwhile}."
         yield replace(finding(tree, "not-supplied", message), file=each.file, line=each.line)
+    for key in filter(gaps.is_decisive, tree.config.unresolved):
+        yield unknown_variable(tree, key)
+
+
+def unknown_variable(tree: YarnTree, key: str, *, site: bool = False) -> Finding:
+    name = f"${{{tree.config.unresolved[key]}}}"
+    message = f"No given file defines {name}. Bring the one that does, or give its value as a site key."
+    condition = "" if gaps.is_decisive(key) else f"{name} has a valid value on the ResourceManager"
+    queue = keys.address_of(key, tree.spec).queue
+    return finding(tree, "unknown-variable", message, queue, key, site=site, condition=condition)
+
+
+def assumed_resources(tree: YarnTree) -> Iterator[Finding]:
+    for name, key in tree.assumed_resources.items():
+        message = f"This needs the resource {name}. Bring {keys.RESOURCE_TYPES_FILE} to check that the cluster has it."
+        queue = keys.address_of(key, tree.spec).queue
+        yield finding(tree, "unknown-resource", message, queue, key, condition=f"{LISTED} lists {name}")
 
 
 def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:
-    if (scheduler := tree.get(key := "yarn.resourcemanager.scheduler.class")) != CAPACITY_SCHEDULER:
-        message = f"The ResourceManager runs {scheduler}. These answers are the Capacity Scheduler's."
-        yield finding(tree, "not-modelled", message, key=key, site=True)
-    for resource in tree.reading.resource_names[2:]:
-        if tree.text(key := f"yarn.resource-types.{resource}.units"):
-            message = f"queueconf counts {resource} as plain numbers, and converts nothing to or from its unit."
-            yield finding(tree, "not-modelled", message, key=key)
+    if (scheduler := tree.get(SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
+        message = f"The ResourceManager runs {scheduler}, and queueconf models only the Capacity Scheduler."
+        yield finding(tree, "not-modelled", message, key=SCHEDULER_CLASS, site=True)
+    for key, why in sorted(gaps.disputed_keys(tree).items()):
+        message = f"{why}, so parts of the ResourceManager see different values. Set it in {keys.SITE_FILE} alone."
+        yield finding(tree, "conflicting-files", message, key=key, site=True)
+
+
+def unlisted_resources(tree: YarnTree) -> Iterator[Finding]:
     given = {name for total in tree.spec.partitions().values() for name in total}
+    lacks = "does not list" if tree.config.knows(LISTED) else "is assumed not to list"
     for resource in sorted(given.difference(tree.reading.resource_names)):
-        message = f"The nodes have {resource}, but yarn.resource-types does not list it, so it is left out."
-        yield finding(tree, "not-modelled", message, key="yarn.resource-types", site=True)
+        message = f"The nodes have {resource}, but {LISTED} {lacks} it, so it is left out."
+        yield finding(tree, "unlisted-resource", message, key=LISTED, site=True)
 
 
-def live_queues_left_out(tree: YarnTree) -> Iterator[Finding]:
-    tree = tree.running or tree
+def core_site_keys(tree: YarnTree) -> Iterator[Finding]:
+    config = tree.config.at_start
+    if not (in_core := set(config.from_core_site()) - config.site.shadowed.keys()):
+        return
+    used = {name for text in config.raw.values() if "${" in text for name in VARIABLE.findall(text)}
+    for key in sorted(in_core - config.own.keys()):
+        if key in used or key.startswith(keys.PREFIX):
+            message = (
+                f"Only {keys.CORE_FILE} sets {key}. A start reads that file, but a refresh or a failover does not, "
+                f"and then fails or goes on without it. Move it to {keys.SITE_FILE}."
+            )
+            yield finding(tree, "lost-on-refresh", message, key=key, site=True)
+
+
+def live_queues_left_out(tree: YarnTree, code: str = "stale-reply") -> Iterator[Finding]:
     if lost := [each.path for each in tree.spec.live or () if each.dynamic and not tree.find(each.path)]:
-        others = f" and {len(lost) - 1:,} more" * (len(lost) > 1)
+        message = f"The saved reply has {listing(lost, 1)}, which this configuration would not create."
+        yield finding(tree, code, f"{message} Shares leave that out.")
+
+
+def about_a_refresh(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
+    """What keeps queueconf from knowing the tree that runs, or what a refresh makes of it."""
+    yield from twins(running)
+    yield from live_queues_left_out(running, "not-modelled")
+    if (why := gaps.why_unsure(running, "")) and not gaps.why_unsure(merged, ""):
+        yield finding(merged, "not-supplied", f"What runs now is not known in full, since {why}.")
+    if running.assumed_resources.keys() != merged.assumed_resources.keys():
+        message = f"The two configurations need different resource types. Bring {keys.RESOURCE_TYPES_FILE}."
+        yield finding(merged, "not-supplied", message, key=LISTED, site=True)
+    if running.is_legacy != merged.is_legacy:
         message = (
-            f"The saved reply has {lost[0]}{others}, which this configuration would not create. Shares leave that out."
+            "A refresh switches legacy queue mode only in part, so its shares may differ from these. Restart instead."
         )
-        yield finding(tree, "not-modelled", message)
+        yield finding(merged, "not-modelled", message, key=keys.PREFIX + "legacy-queue-mode.enabled")
 
 
 def twins(running: YarnTree) -> Iterator[Finding]:

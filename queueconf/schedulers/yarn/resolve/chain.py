@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from queueconf.core.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
-from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config, Variables
 from queueconf.schedulers.yarn.values.types import BadValue, Ignored, Reading, ValueType
 
@@ -76,7 +75,7 @@ class Chain:
         if self.decided:
             return Standing.LOSES, place.weaker or f"{self._winner_where} comes first"
         if site_only or self._config.from_site(place.key):
-            self._win(place.where, Resolved(value, Source.SITE, keys.SITE_FILE))
+            self._win(place.where, Resolved(value, Source.SITE, self._config.site_file_of(place.key)))
         elif origin and origin.recipe.preset and place.source is Source.OWN:
             self._win(place.where, Resolved(value, Source.PRESET, origin.recipe.preset))
         else:

@@ -1,7 +1,8 @@
 """The flat keys that the ResourceManager would hold: capacity-scheduler.xml laid over yarn-site.xml."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
 
@@ -17,7 +18,7 @@ MAX_SUBSTITUTIONS = 20
 MAX_EXPANDED_LENGTH = 2_000_000
 VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 
-NO_SITE = Assumption("site", f"No {keys.SITE_FILE} was given, so Hadoop's defaults are assumed for its keys.")
+NO_SITE = Assumption("site", f"No whole {keys.SITE_FILE} was given, so Hadoop's defaults are assumed for missing keys.")
 NO_ENVIRONMENT = Assumption(
     "environment",
     "A value uses a ${variable} that no file defines. The ResourceManager's environment is assumed not to either.",
@@ -33,16 +34,30 @@ class Variables(Enum):
 
 
 class Config:
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, *, on_refresh: bool = False) -> None:
         self.spec = spec
         self.composition = Composition(spec)
         self.site = self.composition.plain.site or Site()
+        # The keys that a start has and this has not, since a refresh does not read core-site.xml.
+        self.lost: frozenset[str] = frozenset(self.from_core_site() if on_refresh else ())
+        if self.lost:
+            self.site = _without_core_site(self.site, self.lost)
         self.own = keys.native_values(self.composition.plain)
         self.raw = self.site.set | self.own if self.site.set or self.site.final else self.own
         for key in self.site.final:
             self.raw.pop(key, None)
             if key in self.site.set:
                 self.raw[key] = self.site.set[key]
+
+    @cached_property
+    def at_start(self) -> "Config":
+        return Config(self.spec) if self.lost else self
+
+    def from_core_site(self) -> list[str]:
+        return [key for key in self.site.set if self.site.sources.get(key) == keys.CORE_FILE]
+
+    def site_file_of(self, key: str) -> str:
+        return self.site.sources.get(key, keys.SITE_FILE)
 
     @cached_property
     def imported(self) -> Definitions:
@@ -84,7 +99,18 @@ class Config:
                 if name not in found:
                     found.append(name)
                     waiting.append(self.raw.get(name, ""))
-        return [name for name in found if name not in self.raw]
+        return [name for name in found if name not in self.raw and name not in self.lost]
+
+    @cached_property
+    def unresolved(self) -> dict[str, str]:
+        """By key, a variable in its value that no file defines and that has no default."""
+        found = {}
+        for key, raw in self.raw.items():
+            with suppress(BadValue):
+                match = VARIABLE.search(self.expand(raw)) if "${" in raw and key.startswith("yarn.") else None
+                if match and match[1] not in self.raw and match[1] not in self.lost:
+                    found[key] = match[1]
+        return found
 
     def knows(self, key: str) -> bool:
         """Whether what the site's files say of this key was supplied, even if that is nothing."""
@@ -97,7 +123,7 @@ class Config:
         """Where the text in force is authored, or where it would go."""
         if site or self.from_site(key):
             address = Address(section=Section.SITE, name=key)
-            return Origin(address, key, keys.SITE_FILE, recipe=self.composition.recipe(address))
+            return Origin(address, key, self.site_file_of(key), recipe=self.composition.recipe(address))
         return self._own_origin(key)
 
     def _own_origin(self, key: str) -> Origin:
@@ -115,7 +141,7 @@ class Config:
     def shadowed(self, key: str) -> Iterator[Candidate]:
         """Other definitions of the same key, which have no effect."""
         if key in self.own and key in self.site.final:
-            why = f"{keys.SITE_FILE} makes this key final"
+            why = f"{self.site_file_of(key)} makes this key final"
             yield Candidate(keys.MAIN_FILE, self.own[key], Standing.LOSES, why, self._own_origin(key))
         if self.spec.presets:
             yield from self._overridden_presets(key)
@@ -133,7 +159,8 @@ class Config:
             yield Candidate("another definition", each.text or "", Standing.LOSES, why, origin)
         if key in self.site.set and not self.from_site(key):
             why = f"{keys.MAIN_FILE} is read after it"
-            yield Candidate(keys.SITE_FILE, self.site.set[key], Standing.LOSES, why, self.origin(key, site=True))
+            origin = self.origin(key, site=True)
+            yield Candidate(origin.file, self.site.set[key], Standing.LOSES, why, origin)
 
     def _overridden_presets(self, key: str) -> Iterator[Candidate]:
         address = keys.address_of(key, self.spec)
@@ -167,3 +194,10 @@ class Config:
                 if user and (RELEASES[self.spec.version].weighs_any_user or re.fullmatch(r"\w+", user, re.A)):
                     users.setdefault(path, []).append(user)
         return users
+
+
+def _without_core_site(site: Site, lost: Container[str]) -> Site:
+    """Where another file has the key too, its value takes over."""
+    values = {key: text for key, text in site.set.items() if key not in lost}
+    values |= {key: text for key, others in site.shadowed.items() if key in lost for text in others.values()}
+    return site.model_copy(update={"set": values, "final": tuple(key for key in site.final if key not in lost)})

@@ -12,6 +12,7 @@ from queueconf.schedulers.yarn.values import acl, types
 
 CALCULATOR = types.plug_in("a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)})
 CAPACITY_SCHEDULER = RM + "scheduler.capacity.CapacityScheduler"
+SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
 RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
 APP_NAME_RULES = RULE_CLASSES + ".app-name"
 TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
@@ -101,7 +102,7 @@ _ROWS = (
              types.BOOLEAN, "true", site_only=True, versions=SINCE_3_4),
     Property("yarn.scheduler.configuration.store.class", SITE, "Where the queue configuration is kept.",
              types.one_of("file", "memory", "leveldb", "zk", "fs"), "file", site_only=True),
-    Property("yarn.resourcemanager.scheduler.class", SITE, "The scheduler that the ResourceManager runs.",
+    Property(SCHEDULER_CLASS, SITE, "The scheduler that the ResourceManager runs.",
              types.NAME, CAPACITY_SCHEDULER, site_only=True),
     Property("yarn.resourcemanager.ha.enabled", SITE, "Whether a standby ResourceManager can take over.",
              types.BOOLEAN, "false", site_only=True),

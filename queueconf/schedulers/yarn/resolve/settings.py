@@ -8,6 +8,7 @@ from queueconf.core.provenance import Resolved, Source
 from queueconf.core.scheduler import Field
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.chain import Chain, Place, overruled
 from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.lookup import parsed_default
@@ -71,6 +72,12 @@ class Settings:
             chain.look(Place(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
         in_site = row.site_only or (row.group == SITE and key not in config.own)
         lacking = f"Hadoop {config.spec.version} does not have this key" * (config.spec.version not in row.versions)
-        chain.look(Place(SITE if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking), site_only=in_site)
+        chain.look(
+            Place(config.site_file_of(key) if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking),
+            site_only=in_site,
+        )
         assumed = [NO_SITE] if row.group == SITE and not config.knows(key) else []
-        return chain.default(parsed_default(row, row.default, Reading()), *assumed)
+        resolved = chain.default(parsed_default(row, row.default, Reading()), *assumed)
+        if resolved.value == calculator.DEFAULT:
+            return replace(resolved, note="this calculator counts only memory, and not cores")
+        return resolved

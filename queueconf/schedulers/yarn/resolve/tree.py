@@ -11,7 +11,7 @@ from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.releases import RELEASES
-from queueconf.schedulers.yarn.resolve import calculator
+from queueconf.schedulers.yarn.resolve import calculator, resource_types
 from queueconf.schedulers.yarn.resolve.claims import NOTHING
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
@@ -42,7 +42,7 @@ class YarnTree:
         With `running` alone this is the first stage's tree. Given that as `parsed` too, it is the merged tree.
         Trees of one spec can share its flat keys, by being given another's `config`.
         """
-        self.config = source if isinstance(source, Config) else Config(source)
+        self.config = source if isinstance(source, Config) else Config(source, on_refresh=running is not None)
         self.spec = spec = self.config.spec
         self.lock = threading.RLock()
         self.running = running
@@ -57,11 +57,12 @@ class YarnTree:
         # Counts those that were more than a new queue, after which sums over children start again.
         self.upheavals: int = 0
         self.is_legacy: bool = self.get("legacy-queue-mode.enabled")
-        names = dict.fromkeys([MEMORY, VCORES, *(self.get("yarn.resource-types") or ())])
+        is_dominant = self.get("resource-calculator") == calculator.DOMINANT
+        # By name, a key that needs the resource. Only the dominant calculator starts with further resources.
+        self.assumed_resources = resource_types.assumed(self.config, self.is_legacy) if is_dominant else {}
+        names = dict.fromkeys([MEMORY, VCORES, *(self.get(resource_types.LISTED) or ()), *self.assumed_resources])
         self.reading = types.Reading(tuple(names), release=self.release)
-        self.calculator = calculator.Calculator(
-            self.get("resource-calculator") == calculator.DOMINANT, self.reading.resource_names
-        )
+        self.calculator = calculator.Calculator(is_dominant, self.reading.resource_names)
         self.size_assumed = frozenset([] if spec.nodes else [NO_NODES])
         self.root = YarnQueue(self, None, keys.ROOT)
         self.roots = [self.root]
@@ -197,7 +198,7 @@ class YarnTree:
         older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
         row = replace(
             SCHEDULER_WIDE[older.get(resource, older[VCORES])],
-            name=f"yarn.resource-types.{resource}.{end}-allocation",
+            name=resource_types.type_key(resource, f"{end}-allocation"),
             type=types.LONG,
             default="-1" if resource in older else "0" if end == "minimum" else str(java.LONG_MAX),
         )
@@ -209,7 +210,11 @@ class YarnTree:
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:
         raw, switches = self.config.raw, (keys.V1 + "enabled", keys.V2 + "enabled")
-        unknown = any(self.config.unknown_variables(text) for text in raw.values() if "${" in text)
-        creates = any(self.is_true(key) for key in raw if key.endswith(switches))
-        live = [NO_LIVE_QUEUES] * (self.spec.live is None and (creates or self.running is not None))
-        return [*self.size_assumed, *live, *[NO_SITE] * (self.spec.site is None), *[NO_ENVIRONMENT] * unknown]
+        found = list(self.size_assumed)
+        if self.spec.live is None and (self.running or any(self.is_true(key) for key in raw if key.endswith(switches))):
+            found.append(NO_LIVE_QUEUES)
+        if not self.config.site.whole:
+            found.append(NO_SITE)
+        if any(self.config.unknown_variables(text) for text in raw.values() if "${" in text):
+            found.append(NO_ENVIRONMENT)
+        return found

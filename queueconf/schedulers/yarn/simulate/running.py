@@ -1,5 +1,6 @@
 """A ResourceManager that has been up for a while: it has dynamic queues, and may have been refreshed."""
 
+from queueconf.core.refresh import with_shared_site
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import managed
@@ -25,11 +26,7 @@ def refreshed(old: Spec, new: Spec) -> CheckedTree:
 def as_of_now(old: Spec, new: Spec) -> tuple[Spec, Spec]:
     """The nodes and the live queues are facts about now, so both sides get the newer spec's."""
     now = {"nodes": new.nodes or old.nodes, "live": old.live if new.live is None else new.live}
-    # A site that only one side has is taken to be unchanged.
-    return (
-        old.model_copy(update=now | {"site": old.site or new.site}),
-        new.model_copy(update=now | {"site": new.site or old.site}),
-    )
+    return with_shared_site(old.model_copy(update=now), new.model_copy(update=now))
 
 
 def as_reported(spec: Spec) -> YarnTree:

@@ -20,7 +20,7 @@ MAX_WEIGHT = 10_000
 
 _AMOUNTS = re.compile(r"\[([\w.,= /-]+)\]\n?", re.A)
 _VECTOR = re.compile(r"\[([\w.,%/-]+=(?:[\w.,%/-]{2,}=)*[\w.,%/-]+)\]\n?", re.A)
-_UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
+UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
     unit + "i": Fraction(1024) ** power for power, unit in enumerate("KMGTP", 1)
 }
 
@@ -134,7 +134,7 @@ def _pairs(inside: str) -> list[tuple[str, str]]:
 
 
 def _to_mebi(amount: int, unit: str) -> int:
-    return int(amount * _UNITS[unit] / _UNITS["Mi"]) if unit else amount
+    return int(amount * UNITS[unit] / UNITS["Mi"]) if unit else amount
 
 
 def _amounts(inside: str, reading: Reading) -> Resources:
@@ -143,9 +143,9 @@ def _amounts(inside: str, reading: Reading) -> Resources:
         name = MEMORY if java.trim(name) == "memory" else java.trim(name)
         digits = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
         unit = text[len(digits) :]
-        if name in reading.resource_names and unit not in _UNITS and not reading.release.has_weights:
+        if name in reading.resource_names and unit not in UNITS and not reading.release.has_weights:
             raise BadValue(f"{quoted(unit)} is not a unit. YARN has Mi, Gi and Ti, and the decimal M, G and T.")
-        if name in reading.resource_names and unit in _UNITS:
+        if name in reading.resource_names and unit in UNITS:
             amount = java.parse_whole(digits, java.LONG_MAX)
             if amount is None:
                 raise BadValue(f"{quoted(text)} is not a whole amount of {name}. No spaces may stand around it.")
@@ -172,7 +172,7 @@ def _vector(text: str, reading: Reading) -> Vector:
         suffix = re.sub(r"[0-9.]", "", amount_text)
         if amount_text.endswith(suffix):
             amount = java.f32(number(amount_text.removesuffix(suffix)))
-            if suffix and suffix in _UNITS:
+            if suffix and suffix in UNITS:
                 amount = java.f32(_to_mebi(java.truncate(amount), suffix))
             vector[MEMORY if name == "memory" else name] = (Mode(suffix if suffix in ("%", "w") else ""), amount)
     return vector if vector[MEMORY][1] or reading.release.keeps_zero_amounts else {}

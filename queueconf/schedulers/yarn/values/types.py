@@ -9,6 +9,9 @@ from queueconf.core.resources import MEMORY, Resources
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.releases import RELEASES, Release
 
+# Only a maximum allocation has these.
+RESOURCE_ALIASES = {"memory": MEMORY, "gpu": "yarn.io/gpu", "fpga": "yarn.io/fpga"}
+
 
 class BadValue(Exception):
     """Hadoop would throw on reading this text."""
@@ -116,7 +119,7 @@ def _allocation(text: str, reading: Reading) -> Resources:
         match = re.fullmatch(r"([^=]+)=([0-9]{1,18})\s?([MmGg]?)", java.trim(term), re.A)
         if not match:
             raise BadValue(f"{quoted(term)} is not a name and an amount, as in memory-mb=4096,vcores=2 or memory=4G.")
-        name = {"memory": MEMORY, "gpu": "yarn.io/gpu", "fpga": "yarn.io/fpga"}.get(match[1], match[1])
+        name = RESOURCE_ALIASES.get(match[1], match[1])
         if name not in reading.resource_names:
             known = ", ".join(reading.resource_names)
             raise BadValue(f"The cluster has no resource {quoted(name)}, only {known}.", "unknown-resource")

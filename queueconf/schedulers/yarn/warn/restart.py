@@ -17,13 +17,8 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 NOTICEABLE = 1e-5
 
 
-def unlike_a_restart(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
-    restarted = with_live_queues(YarnTree(merged.config))
-    if running.is_legacy != merged.is_legacy:
-        message = (
-            "A refresh switches legacy queue mode only in part, so its shares may differ from these. Restart instead."
-        )
-        yield finding(merged, "not-modelled", message, key=key_for("legacy-queue-mode.enabled"))
+def unlike_a_restart(merged: YarnTree) -> Iterator[Finding]:
+    restarted = with_live_queues(YarnTree(merged.config.at_start))
     kept = [
         name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and merged.get(name) != restarted.get(name)
     ]

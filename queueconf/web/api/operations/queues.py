@@ -3,7 +3,7 @@ from pydantic import BaseModel, Field
 
 from queueconf.core.answers.checks import finding_json, verdict_json
 from queueconf.core.answers.shapes import Explanation
-from queueconf.core.answers.values import assumptions_json, explanation_json, queue_json, values_json
+from queueconf.core.answers.values import assumptions_json, explanation_json, queue_json, values_json, verdict_fields
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.words import suggestion
 from queueconf.web.api import shapes
@@ -33,7 +33,7 @@ def list_content_queues(request: Call, paging: Query[Paging]) -> shapes.QueuePag
     return {
         **paged,
         "digest": content.digest,
-        "valid": not tree.errors(),
+        **verdict_fields(tree.verdict()),
         "assumptions": assumptions_json(tree.assumptions),
         "items": [_queue_json(tree, each) for each in queues],
     }
@@ -100,5 +100,10 @@ def _queue_json(tree: Tree, queue: Queue) -> shapes.Queue:
 
 
 def _refresh_json(refresh: Refresh) -> shapes.Refresh:
-    accepted = None if refresh.moot else refresh.accepted
-    return {"accepted": accepted, "no_verdict": refresh.moot or None, "assumed": refresh.assumed}
+    verdict = refresh.verdict
+    return {
+        "accepted": None if verdict.cannot_tell else verdict.accepts,
+        "no_verdict": refresh.moot or " ".join(verdict.doubts) or None,
+        "conditions": list(verdict.conditions),
+        "assumed": refresh.assumed,
+    }

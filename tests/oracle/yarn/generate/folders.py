@@ -59,10 +59,14 @@ def _resource_types(rng, name, conf, site):
 
 def _move_site_keys(rng, site, types, core):
     has_types_file, misplaced = rng.random() < 0.75, rng.choice([None] * 18 + [types, core])
+    movable = ("yarn.acl", "yarn.cluster")
+    # With container sizes in core-site.xml queueconf cannot tell, which leaves little to compare.
+    if misplaced is types or rng.random() < 0.05:
+        movable += ("yarn.scheduler.m",)
     for key in list(site):
         if key.startswith(LISTED) and has_types_file:
             types[key] = site.pop(key)
-        elif misplaced is not None and key.startswith(("yarn.scheduler.m", "yarn.acl", "yarn.cluster")):
+        elif misplaced is not None and key.startswith(movable):
             misplaced[key] = site.pop(key)
 
 

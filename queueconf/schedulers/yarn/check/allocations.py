@@ -1,0 +1,113 @@
+"""The sizes of containers: the cluster's range, each queue's largest, and what a refresh allows of those."""
+
+from collections.abc import Iterator
+
+from queueconf.core.findings import Finding
+from queueconf.core.resources import MEMORY, VCORES, format_amount
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.codes import about, finding
+from queueconf.schedulers.yarn.resolve.config import NO_SITE
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+WHOLE = "maximum-allocation"
+_PART_FOR = {resource: name for name, resource in ALLOCATION_PARTS.items()}
+
+
+def _allows(resource: str, amount: int) -> str:
+    return f"{keys.SITE_FILE} allows containers of {format_amount(resource, amount)}"
+
+
+def cluster_range(tree: YarnTree) -> Iterator[Finding]:
+    for resource, unit in ((MEMORY, "mb"), (VCORES, "vcores")):
+        name = f"yarn.scheduler.minimum-allocation-{unit}"
+        least = tree.settings.as_scheduler_sees(name)
+        most = tree.settings.value(f"yarn.scheduler.maximum-allocation-{unit}")
+        if 0 < least.value <= most.value:
+            continue
+        condition = ""
+        if least.value > 0 and NO_SITE in most.assumed:
+            condition = _allows(resource, least.value)
+        elif most.value > 0 and NO_SITE in least.assumed:
+            condition = _allows(resource, most.value)
+        key = name if name in tree.config.raw else name.replace("minimum", "maximum")
+        message = (
+            f"The minimum allocation, {least.value} {unit}, must be above 0 and at most the maximum, {most.value}."
+        )
+        if condition:
+            message += f" One of the two is Hadoop's default, assumed since no whole {keys.SITE_FILE} was given."
+        yield finding(tree, "allocation-range", message, key=key, condition=condition)
+
+
+def _above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str, int]]:
+    """The name, resource and amount of each own value above a cluster maximum that is assumed, or that is known."""
+    if queue.has_own(WHOLE):
+        asked = [(WHOLE, resource, amount) for resource, amount in queue.get(WHOLE).items()]
+    else:
+        asked = [(name, part, queue.get(name)) for name, part in ALLOCATION_PARTS.items() if queue.has_own(name)]
+    for name, resource, amount in asked:
+        most = queue.tree.cluster_maximum(resource)
+        if amount > most.value and (NO_SITE in most.assumed) == assumed:
+            yield name, resource, amount
+
+
+def within_cluster(queue: YarnQueue) -> Iterator[Finding]:
+    for name, resource, amount in _above_cluster(queue, assumed=False):
+        most = format_amount(resource, queue.tree.cluster_maximum(resource).value)
+        message = f"{queue.path} allows containers of {format_amount(resource, amount)}, above the cluster's {most}."
+        yield about(queue, "allocation-above-cluster", name, message)
+
+
+def needed_of_the_site(tree: YarnTree) -> Iterator[Finding]:
+    """While the cluster's maximum is unknown, one condition for each resource: that of the queue that needs most."""
+    if tree.config.site.whole or not any(WHOLE in key for key in tree.config.raw):
+        return
+    largest: dict[str, tuple[int, YarnQueue, str]] = {}
+    for queue in tree.walk():
+        for name, resource, amount in _above_cluster(queue, assumed=True):
+            if resource not in largest or amount > largest[resource][0]:
+                largest[resource] = amount, queue, name
+    for resource, (amount, queue, name) in largest.items():
+        default = format_amount(resource, tree.cluster_maximum(resource).value)
+        message = (
+            f"{queue.path} allows containers of {format_amount(resource, amount)}. YARN refuses that unless "
+            f"{keys.SITE_FILE} raises the cluster's maximum, which is {default} by default. Bring that file to be sure."
+        )
+        yield about(queue, "allocation-above-cluster", name, message, condition=_allows(resource, amount))
+
+
+class Shrinking:
+    """Compares leaves' largest containers. Most changes alter no key for those, and are spared working them out."""
+
+    def __init__(self, *trees: YarnTree) -> None:
+        old, new = ({key: tree.text(key) for key in tree.config.raw if WHOLE in key} for tree in trees)
+        self._has_same_keys = old == new
+
+    def resource(self, old: YarnQueue, new: YarnQueue) -> str | None:
+        """One that shrinks, or that may: a cluster maximum that is unknown is at least every queue's own."""
+        has_same_ancestors = [each.name for each in old.lineage()] == [each.name for each in new.lineage()]
+        if self._has_same_keys and has_same_ancestors and not old.dynamic:
+            return None
+        before, after = old.get(WHOLE), new.get(WHOLE)
+        known = [name for name in before if not _is_unknown(new, name)]
+        shrinking = [name for name in known if _is_unknown(old, name) or after[name] < before[name]]
+        return min(shrinking, key=lambda name: _is_unknown(old, name), default=None)
+
+
+def _is_unknown(queue: YarnQueue, resource: str) -> bool:
+    """Whether it inherits the cluster's maximum, and that was not supplied."""
+    return resource in _PART_FOR and NO_SITE in queue.value(_PART_FOR[resource]).assumed
+
+
+def shrinks(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
+    before, after = (format_amount(resource, each.get(WHOLE)[resource]) for each in (old, leaf))
+    unsure = ""
+    if _is_unknown(old, resource):
+        before, unsure = "the cluster's maximum", f"{keys.SITE_FILE} may set exactly {after}"
+    message = (
+        f"The largest container of {leaf.path} would shrink from {before} to {after}. "
+        "Remove the queue and add it again, or restart."
+    )
+    name = WHOLE if leaf.has_own(WHOLE) else _PART_FOR.get(resource, WHOLE)
+    return about(leaf, "refresh-shrinks-allocation", name, message, unsure=unsure)

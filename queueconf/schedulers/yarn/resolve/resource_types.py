@@ -1,0 +1,30 @@
+"""The cluster's resources besides memory and cores."""
+
+import re
+
+from queueconf.core.resources import MEMORY, VCORES
+from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES
+
+LISTED = "yarn.resource-types"
+NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
+BUILT_IN = ("memory", MEMORY, VCORES)
+
+
+def type_key(name: str, option: str) -> str:
+    return f"{LISTED}.{name}.{option}"
+
+
+def assumed(config: Config, is_legacy: bool) -> dict[str, str]:
+    """While the list is unknown, a resource that YARN would have to know is taken to be on it."""
+    if config.knows(LISTED):
+        return {}
+    found: dict[str, str] = {}
+    for key, text in config.own.items():
+        is_allocation = key.endswith(".maximum-allocation")
+        if is_allocation or (key.endswith(".capacity") and not is_legacy):
+            for written in re.findall(r"([^\s,=\[]+)=", text):
+                name = RESOURCE_ALIASES.get(written, written) if is_allocation else written
+                if name not in BUILT_IN and NAME.fullmatch(name):
+                    found.setdefault(name, key)
+    return found
