@@ -97,7 +97,7 @@ def read_files(path: Path) -> list[InputFile]:
 
 def import_with_notes(files: list[InputFile], **options: Any) -> Spec:
     spec = import_spec(files, **options)
-    for notice in import_notices(files, spec):
+    for notice in import_notices(files, spec, options.get("site", ())):
         output.say(f"Note: {notice}", err=True)
     return spec
 

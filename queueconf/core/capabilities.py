@@ -66,6 +66,9 @@ class HasSite(Protocol):
     def read_site(self, files: Sequence[InputFile], spec: Spec) -> Site:
         """The spec's site, with what these files say in place of what their earlier versions said."""
 
+    def site_notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
+        """What to tell the user once these files have been read into the spec's site."""
+
     def site_files_among(self, files: Sequence[InputFile]) -> list[InputFile]:
         """Those of a configuration folder's files that the site is read from."""
 

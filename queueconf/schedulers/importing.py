@@ -68,10 +68,12 @@ def import_spec(
     return spec
 
 
-def import_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
-    """What to tell the user about the `spec` that `import_spec` made of `files`."""
+def import_notices(files: Sequence[InputFile], spec: Spec, site: Sequence[InputFile] = ()) -> list[str]:
+    """What to tell the user about the `spec` that `import_spec` made of `files` and `site`."""
     damaged = [notice for file in files if bundle.is_zip(file) and (notice := _damage(file))]
-    return damaged + scheduler_for(spec).notices(files, spec)
+    scheduler = scheduler_for(spec)
+    about_site = require(scheduler, HasSite).site_notices(site, spec) if site else []
+    return list(dict.fromkeys([*damaged, *scheduler.notices(files, spec), *about_site]))
 
 
 def with_version(spec: Spec, version: str) -> Spec:

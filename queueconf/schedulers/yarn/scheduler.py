@@ -61,6 +61,9 @@ class Yarn:
     def read_site(self, files: Sequence[InputFile], spec: Spec) -> Site:
         return site.read_site(files, spec)
 
+    def site_notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
+        return notices.site_notices(files, spec)
+
     def site_files_among(self, files: Sequence[InputFile]) -> list[InputFile]:
         return site.site_files_among(files)
 

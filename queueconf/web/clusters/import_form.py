@@ -115,7 +115,7 @@ class ImportForm(NamedForm):
             return None
 
         if not attempt(**extras):
-            self.notices = import_notices(files, self.spec)
+            self.notices = import_notices(files, self.spec, given["site"])
             scheduler = scheduler_for(self.spec)
             is_settled = over or answer or not isinstance(scheduler, TakesFragments)
             self.may_be_fragment = not (has_queues(scheduler, self.spec) or is_settled)

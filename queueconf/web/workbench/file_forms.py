@@ -23,13 +23,25 @@ class SiteForm(EditForm):
 
     file = UploadsField(label="Files", help_text=f"{SITE_HELP} Each file replaces its own earlier version.")
 
+    notices: list[str]
+
     def clean_file(self) -> list[InputFile]:
         if not self.cleaned_data["file"]:
             raise forms.ValidationError("Choose a file.")
         return list(self.cleaned_data["file"])
 
     def edits(self, content: Content) -> list[Edit]:
-        return [SetSite(site=require(content.scheduler, HasSite).read_site(self.cleaned_data["file"], content.spec))]
+        scheduler, files = require(content.scheduler, HasSite), self.cleaned_data["file"]
+        edit = SetSite(site=scheduler.read_site(files, content.spec))
+        self.notices = scheduler.site_notices(files, edit.apply(content.spec))
+        if edit.site == content.spec.site and self.notices:
+            raise InputError(" ".join(["This changes no key that is kept.", *self.notices]))
+        return [edit]
+
+    def done(self, request: HttpRequest, draft: Scope) -> str:
+        for notice in self.notices:
+            messages.warning(request, notice)
+        return ""
 
 
 class RemovableForm(EditForm):
@@ -93,4 +105,6 @@ class FragmentForm(EditForm):
     def done(self, request: HttpRequest, draft: Scope) -> str:
         assert draft.change
         messages.success(request, "The fragment is in the draft, as one step.")
+        for notice in draft.content.scheduler.notices(self.given, draft.content.spec):
+            messages.warning(request, notice)
         return Location(draft.change.get_absolute_url(), {}).to(tab="edits")

@@ -58,9 +58,10 @@ def create_cluster(
     The files tell the scheduler. site is the daemon's own files, and live a saved reply that lists the queues.
     """
     given = [input_file(each) for each in files]
+    site_files = [input_file(each) for each in site or ()]
     spec = import_spec(
         given,
-        site=[input_file(each) for each in site or ()],
+        site=site_files,
         live=input_file(live) if live else None,
         nodes=[node_group(text, "nodes") for text in form.nodes],
         version=form.version,
@@ -70,7 +71,7 @@ def create_cluster(
     if isinstance(scheduler, TakesFragments) and not has_queues(scheduler, spec):
         raise InputError(f"This defines no {scheduler.noun}s. If it is a fragment, send over_stock=true.")
     cluster = import_cluster(request.auth.user, form.name, spec)
-    return {**cluster_json(request, cluster), "notes": import_notices(given, spec)}
+    return {**cluster_json(request, cluster), "notes": import_notices(given, spec, site_files)}
 
 
 @operation("GET", CLUSTER)
