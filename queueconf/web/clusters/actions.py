@@ -45,12 +45,14 @@ def add_revision(
 ) -> Revision:
     """A part of importing and publishing."""
     assert place.revision is not None
+    base = cluster.revisions.filter(number=place.base).first()
+    earlier = bundle.top_files(bytes(base.bundle)) if base else None
     return cluster.revisions.create(
         number=place.revision,
         title=title,
         digest=content.digest,
         spec_json=content.spec.to_json(),
-        bundle=bundle.build(content.scheduler, content.spec, place, enclosures),
+        bundle=bundle.build(content.scheduler, content.spec, place, enclosures, earlier),
         scheduler_title=content.scheduler_title,
         approved=place.is_approved,
         bypass_reason=place.bypass.reason if place.bypass else "",
