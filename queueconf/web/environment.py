@@ -145,6 +145,8 @@ def database() -> dict[str, Any]:
     else:
         # Otherwise a database that is away would hold each thread, and /healthz, for minutes.
         config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
+        # A pooler in transaction mode would lose them between two fetches. Large tables go through batches.py.
+        config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 
 

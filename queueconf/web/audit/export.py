@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from queueconf.web.audit.models import Event
+from queueconf.web.batches import rows_in_batches
 from queueconf.web.tables.spreadsheet import csv_lines
 
 COLUMNS = {
@@ -36,7 +37,7 @@ def as_json_lines(events: QuerySet[Event]) -> Iterator[bytes]:
 
 
 def _rows(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
-    for values in events.order_by("pk").values_list(*COLUMNS.values()).iterator(chunk_size=100):
+    for values in rows_in_batches(events, COLUMNS.values(), 100):
         row = dict(zip(COLUMNS, values, strict=True))
         yield row | {"at": row["at"].isoformat()}
 

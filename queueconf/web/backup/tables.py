@@ -9,6 +9,7 @@ from django.db.migrations.state import ProjectState
 from django.db.models.functions import Cast, Length
 
 from queueconf.web.backup.archive import Heading, Row
+from queueconf.web.batches import rows_in_batches
 from queueconf.web.refusals import Refused
 
 # Rows move in batches, and one row can hold a whole bundle.
@@ -36,9 +37,8 @@ class Table:
         return sorted(columns) == sorted(self._fields)
 
     def rows(self) -> Iterator[Row]:
-        fields = list(self._fields.values())
-        rows = self._all.order_by("pk").values_list(*map(_selected, fields))
-        for row in rows.iterator(chunk_size=min(BATCH_ROWS, 1 + BATCH_BYTES // self._widest_row())):
+        size = min(BATCH_ROWS, 1 + BATCH_BYTES // self._widest_row())
+        for row in rows_in_batches(self._all, map(_selected, self._fields.values()), size):
             yield [base64.b64encode(each).decode() if isinstance(each, bytes | memoryview) else each for each in row]
 
     def fill(self, heading: Heading, rows: Iterable[Row]) -> None:
