@@ -1,6 +1,6 @@
 """Someone whom an OpenID provider or a proxy vouches for."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from django.conf import settings
@@ -25,6 +25,13 @@ class Identity:
 def group_names(given: Iterable[str]) -> list[str]:
     """PostgreSQL cannot store every string that JSON can hold."""
     return sorted({name for name in given if name and name.isprintable()})
+
+
+def is_among(name: str, groups: Collection[str]) -> bool:
+    """Keycloak names every group by its path. There admins stands for /admins, and never for /ops/admins."""
+    if name in groups:
+        return True
+    return bool(name) and "/" not in name and f"/{name}" in groups and all(each.startswith("/") for each in groups)
 
 
 def issuers_in_use() -> list[str]:

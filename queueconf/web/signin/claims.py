@@ -6,12 +6,21 @@ from typing import Any
 
 from queueconf.web.accounts.forms import EmailForm
 from queueconf.web.accounts.identity import LONGEST_SUBJECT, LONGEST_USERNAME, Identity, group_names
+from queueconf.web.accounts.models import User
 from queueconf.web.signin.environment import Provider
 from queueconf.web.signin.failures import ProviderFault
 
 
 def are_complete(claims: dict[str, Any], provider: Provider) -> bool:
     return all(_find(claims, name) is not None for name in (provider.username_claim, provider.groups_claim, "email"))
+
+
+def are_enough(claims: dict[str, Any], provider: Provider) -> bool:
+    """Whether the sign-in can do without the user info. Groups that could not be read are not taken away."""
+    if _find(claims, provider.username_claim) is None:
+        return False
+    account = User.objects.filter(issuer=provider.issuer, subject=claims["sub"]).first()
+    return _find(claims, provider.groups_claim) is not None or not (account and account.provider_groups)
 
 
 def identity(claims: dict[str, Any], provider: Provider) -> Identity:

@@ -1,6 +1,7 @@
-"""The OpenID Connect code flow. mozilla-django-oidc makes the requests; it has no discovery, and checks neither the
-issuer nor the audience, so those are here. Only imported where the extra is installed."""
+"""The OpenID Connect code flow. mozilla-django-oidc has no discovery, knows one way to send the secret at a time,
+and checks neither the issuer nor the audience, so those are here. Only imported where the extra is installed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,8 +19,12 @@ from queueconf.web.refusals import Refused
 from queueconf.web.signin import claims, id_token
 from queueconf.web.signin.environment import Provider, is_safe_address
 from queueconf.web.signin.failures import ProviderFault, error_code
+from queueconf.web.signin.log import logger
 
 TIMEOUT_SECONDS = 10
+# The ways to send the client's secret. The first is the specification's default.
+BASIC, POST = "client_secret_basic", "client_secret_post"
+_UNKNOWN_CLIENT = ("invalid_client", "unauthorized_client")
 
 
 class Metadata(BaseModel):
@@ -67,7 +72,7 @@ def finish(request: HttpRequest, provider: Provider, callback: str) -> Identity:
     said = client.verify_token(tokens.id_token)
     id_token.check(said, provider, started["nonce"])
     if client.metadata.userinfo_endpoint and not claims.are_complete(said, provider):
-        said = client.user_info(tokens, said["sub"]) | said
+        said = client.user_info(tokens, said) | said
     return claims.identity(said, provider)
 
 
@@ -89,28 +94,35 @@ class _Start(_Configured, OIDCAuthenticationRequestView):  # type: ignore[misc]
 class _Client(_Configured, OIDCAuthenticationBackend):  # type: ignore[misc]
     def __init__(self, provider: Provider, metadata: Metadata) -> None:
         self.provider, self.metadata = provider, metadata
-        self.uses_basic = "client_secret_post" not in metadata.token_endpoint_auth_methods_supported
         options = {
             "OIDC_OP_TOKEN_ENDPOINT": metadata.token_endpoint,
             "OIDC_OP_USER_ENDPOINT": metadata.userinfo_endpoint,
             "OIDC_TIMEOUT": TIMEOUT_SECONDS,
-            "OIDC_TOKEN_USE_BASIC_AUTH": self.uses_basic,
             "OIDC_VERIFY_SSL": provider.ca_bundle or True,
         }
         super().__init__(options)
 
     def redeem(self, code: str, verifier: str, callback: str) -> Tokens:
-        secret = self.provider.client_secret
-        form = {
-            "grant_type": "authorization_code",
-            "code": code,
-            "code_verifier": verifier,
-            "redirect_uri": callback,
-            "client_id": self.provider.client_id,
-            "client_secret": quote(secret, safe="") if self.uses_basic else secret,  # RFC 6749, 2.3.1
-        }
+        """The metadata says which methods the provider has, but not which one this client was registered with."""
+        form = {"grant_type": "authorization_code", "code": code, "code_verifier": verifier, "redirect_uri": callback}
+        offered = self.metadata.token_endpoint_auth_methods_supported
         with _asking("tokens"):
-            return Tokens.model_validate(self.get_token(form))
+            for method in [each for each in (BASIC, POST) if each in offered] or [BASIC]:
+                response = self._ask_for_tokens(form, method)
+                if response.status_code != 401 and _error_in(response) not in _UNKNOWN_CLIENT:
+                    break
+            response.raise_for_status()
+            return Tokens.model_validate(response.json())
+
+    def _ask_for_tokens(self, form: dict[str, str], method: str) -> requests.Response:
+        name, secret = self.provider.client_id, self.provider.client_secret
+        form, basic = form | {"client_id": name}, None
+        if method == BASIC:
+            basic = quote(name, safe=""), quote(secret, safe="")  # RFC 6749, 2.3.1
+        else:
+            form["client_secret"] = secret
+        trusted = self.provider.ca_bundle or True
+        return requests.post(self.metadata.token_endpoint, form, auth=basic, timeout=TIMEOUT_SECONDS, verify=trusted)
 
     def verify_token(self, token: str) -> dict[str, Any]:
         """The library calls this too, for user info that is signed."""
@@ -118,10 +130,18 @@ class _Client(_Configured, OIDCAuthenticationBackend):  # type: ignore[misc]
             keys = jwt.PyJWKSet.from_dict(_get(self.metadata.jwks_uri, self.provider))
         return id_token.decode(token, keys, self.provider)
 
-    def user_info(self, tokens: Tokens, subject: str) -> dict[str, Any]:
+    def user_info(self, tokens: Tokens, said: dict[str, Any]) -> dict[str, Any]:
+        """`said` is what the ID token holds."""
         with _asking("the user's details"):
-            info = self.get_userinfo(tokens.access_token, tokens.id_token, None)
-        if not isinstance(info, dict) or info.get("sub") != subject:
+            try:
+                info = self.get_userinfo(tokens.access_token, tokens.id_token, None)
+            except requests.HTTPError as error:
+                # ADFS and Entra ID refuse an access token that was issued for another resource.
+                if error.response.status_code not in (401, 403) or not claims.are_enough(said, self.provider):
+                    raise
+                logger.warning("The sign-in provider refused its user info, so only the ID token counts.")
+                return {}
+        if not isinstance(info, dict) or info.get("sub") != said["sub"]:
             raise ProviderFault("The details that it gave are not those of the user in its token.")
         return info
 
@@ -156,6 +176,11 @@ def _asking(what: str) -> Iterator[None]:
 
 def _outcome(error: Exception) -> str:
     match error:
+        case requests.exceptions.SSLError() if re.search("key usage|Key Identifier|not marked critical", str(error)):
+            return (
+                "its certificates fail the strict checks of Python 3.13. "
+                "Issue the CA's again, with -addext keyUsage=critical,keyCertSign"
+            )
         case requests.exceptions.SSLError():
             return "the TLS handshake failed. If its certificate is from your own CA, set QUEUECONF_OIDC_CA_BUNDLE"
         case requests.Timeout():
@@ -170,9 +195,14 @@ def _outcome(error: Exception) -> str:
 
 
 def _reason(response: requests.Response) -> str:
+    code = _error_in(response)
+    if code in _UNKNOWN_CLIENT:
+        return f", {code}. Check QUEUECONF_OIDC_CLIENT_ID and QUEUECONF_OIDC_CLIENT_SECRET"
+    return f", {code}" if code else ""
+
+
+def _error_in(response: requests.Response) -> str:
     try:
-        code = error_code(response.json()["error"])
+        return error_code(response.json()["error"])
     except (ValueError, LookupError, TypeError):
         return ""
-    is_ours = code in ("invalid_client", "unauthorized_client")
-    return f", {code}{'. Check QUEUECONF_OIDC_CLIENT_ID and QUEUECONF_OIDC_CLIENT_SECRET' if is_ours else ''}"

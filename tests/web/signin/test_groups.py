@@ -99,6 +99,28 @@ def test_the_admin_group_decides_who_is_a_site_admin(arrive, cast, settings):
     assert first.get("/people/").status_code == 403
 
 
+@pytest.mark.parametrize(
+    ("named", "sent", "is_member"),
+    [
+        ("admins", ["/admins", "/staff/ops"], True),
+        ("/admins", ["/admins"], True),
+        ("/ops/admins", ["/ops/admins"], True),
+        ("admins", ["/ops/admins"], False),
+        ("admins", ["/admins/guests"], False),
+        ("admins", ["//admins"], False),
+        ("/admins", ["admins"], False),
+        ("admins", ["/admins", "staff"], False),
+    ],
+)
+def test_a_plain_name_stands_for_keycloaks_top_level_group_alone(arrive, cast, settings, named, sent, is_member):
+    arrive(groups=sent)
+    group = save_group(cast.site_admin, cast.group, name="approvers", members=[], provider_name=named)
+    assert group.members.exists() == is_member
+    settings.ADMIN_GROUP = settings.REQUIRED_GROUP = named
+    assert (who(arrive(groups=sent)) == "analyst1") == is_member
+    assert analyst().is_site_admin == group.members.exists() == is_member
+
+
 def test_without_an_admin_group_a_sign_in_leaves_that_alone(arrive, cast):
     arrive()
     users.set_site_admin(cast.site_admin, analyst(), is_site_admin=True)

@@ -52,12 +52,38 @@ def test_the_verifier_matches_the_challenge_and_the_endpoints_query_is_kept(prov
     assert (asked["code_challenge"], asked["p"]) == (jwt.utils.base64url_encode(digest).decode(), "staff")
 
 
-def test_the_secret_is_posted_to_a_provider_that_offers_that(provider, arrive, settings):
-    settings.SIGN_IN_PROVIDER = Provider(provider.issuer, *provider.register(CALLBACK, "client_secret_post"))
-    assert "invalid_client. Check QUEUECONF_OIDC_CLIENT_ID" in refusal(arrive(), 502)
-    methods = {"token_endpoint_auth_methods_supported": ["client_secret_basic", "client_secret_post"]}
+@pytest.mark.parametrize(
+    ("registered", "offered", "is_let_in"),
+    [
+        ("basic", [], True),
+        ("basic", ["post", "basic"], True),
+        ("post", ["basic", "post"], True),
+        ("post", ["post"], True),
+        ("post", ["basic"], False),
+        ("post", [], False),
+    ],
+)
+def test_the_secret_goes_as_the_client_was_registered(provider, arrive, settings, registered, offered, is_let_in):
+    settings.SIGN_IN_PROVIDER = Provider(provider.issuer, *provider.register(CALLBACK, f"client_secret_{registered}"))
+    methods = {"token_endpoint_auth_methods_supported": [f"client_secret_{each}" for each in offered]}
     provider.spoilers[DISCOVERY] = lambda reply: reply | methods
+    if is_let_in:
+        assert who(arrive()) == "analyst1"
+    else:
+        assert "invalid_client. Check QUEUECONF_OIDC_CLIENT_ID" in refusal(arrive(), 502)
+        assert "client_secret" not in provider.forms[TOKEN]
+
+
+@pytest.mark.parametrize("status", [401, 403])
+def test_refused_user_info_fails_only_a_sign_in_that_would_lose_by_it(provider, arrive, status):
+    provider.spoilers[USER_INFO] = lambda _: ("", status)
     assert who(arrive()) == "analyst1"
+    provider.reissue(email=None)
+    assert who(arrive(groups=["staff"])) == "analyst1"
+    for needed in ("groups", "preferred_username"):
+        provider.reissue(**{needed: None})
+        assert f"details, it answered {status}" in refusal(arrive(groups=["staff"]), 502)
+    assert User.objects.get(username="analyst1").provider_groups == ["staff"]
 
 
 def test_a_way_back_works_once_and_only_in_the_browser_that_set_out(provider, client):

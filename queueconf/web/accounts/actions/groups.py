@@ -4,6 +4,7 @@ from django.db import transaction
 
 from queueconf.core.words import listing
 from queueconf.web.accounts.actions.users import lock_every_cluster, lock_site
+from queueconf.web.accounts.identity import is_among
 from queueconf.web.accounts.models import Group, User
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
@@ -22,7 +23,7 @@ def save_group(
     if provider_name:
         vouched = list(User.objects.exclude(issuer=""))
         members = [user for user in members if user not in vouched]
-        members += [user for user in vouched if provider_name in user.provider_groups]
+        members += [user for user in vouched if is_among(provider_name, user.provider_groups)]
     group.name, group.provider_name = name, provider_name
     group.save()
     group.members.set(members)

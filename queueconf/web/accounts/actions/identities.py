@@ -5,7 +5,7 @@ from django.db import transaction
 
 from queueconf.web.accounts.actions.passwords import create_user, lock_unless_reset
 from queueconf.web.accounts.actions.users import lock_admins, lock_every_cluster
-from queueconf.web.accounts.identity import Identity
+from queueconf.web.accounts.identity import Identity, is_among
 from queueconf.web.accounts.models import Group, PasswordLink, User
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
@@ -35,7 +35,7 @@ def connect(actor: User, identity: Identity) -> User:
     user = lock_unless_reset(actor)
     if other := _account_of(identity):
         raise Refused(f"You have the account {other} by now. Sign in again.")
-    if user.is_site_admin and settings.ADMIN_GROUP and settings.ADMIN_GROUP not in identity.groups:
+    if user.is_site_admin and settings.ADMIN_GROUP and not is_among(settings.ADMIN_GROUP, identity.groups):
         raise Refused(f"{user} would no longer be a site admin, since you are not in {settings.ADMIN_GROUP}.")
     user.issuer, user.subject, user.email = identity.issuer, identity.subject, user.email or identity.email
     user.set_unusable_password()
@@ -50,9 +50,8 @@ def _account_of(identity: Identity) -> User | None:
 
 
 def _is_welcome(identity: Identity) -> bool:
-    return not settings.REQUIRED_GROUP or not {settings.REQUIRED_GROUP, settings.ADMIN_GROUP}.isdisjoint(
-        identity.groups
-    )
+    admitted = (settings.REQUIRED_GROUP, settings.ADMIN_GROUP)
+    return not settings.REQUIRED_GROUP or any(is_among(name, identity.groups) for name in admitted)
 
 
 def _create(identity: Identity) -> User | None:
@@ -66,9 +65,9 @@ def _create(identity: Identity) -> User | None:
 
 def _refresh(user: User, identity: Identity) -> None:
     mapped = Group.objects.exclude(provider_name="")
-    due = {group for group in mapped if group.provider_name in identity.groups}
+    due = {group for group in mapped if is_among(group.provider_name, identity.groups)}
     held = set(mapped.filter(members=user))
-    is_site_admin = settings.ADMIN_GROUP in identity.groups if settings.ADMIN_GROUP else user.is_site_admin
+    is_site_admin = is_among(settings.ADMIN_GROUP, identity.groups) if settings.ADMIN_GROUP else user.is_site_admin
     if held - due or is_site_admin < user.is_site_admin:
         lock_every_cluster()
     user.groups.add(*due - held)
