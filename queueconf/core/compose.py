@@ -1,10 +1,11 @@
 """Expands presets and expressions into the plain values that a scheduler reads, and keeps where each came from."""
 
+import html
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.expressions import has_expression, literal
+from queueconf.core.expressions import has_expression, has_statement, literal
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError
 from queueconf.core.layers import Evaluation, Variables
@@ -51,6 +52,7 @@ class Composition:
     def offer(self, text: str, preset: str = "") -> Offer:
         if not has_expression(text):
             return Offer(text, Recipe(preset))
+        text = self._escaped_if_imported(text)
         evaluation = self.variables.evaluate(text)
         expression = "" if literal(evaluation.text) == text else text
         return Offer(evaluation.text, Recipe(preset, expression, evaluation.reads, evaluation.error))
@@ -73,7 +75,8 @@ class Composition:
         for section, path in places + [(Section.QUEUE, path) for path in self.spec.queues]:
             for name, text in self.spec.values_in(section, path).items():
                 if has_expression(text):
-                    yield Address(section=section, queue=path, name=name), self.variables.evaluate(text)
+                    evaluation = self.variables.evaluate(self._escaped_if_imported(text))
+                    yield Address(section=section, queue=path, name=name), evaluation
 
     def errors(self) -> Iterator[Finding]:
         for variable in self.variables.every:
@@ -94,6 +97,19 @@ class Composition:
         for preset in sorted(self.users.keys() - self.spec.presets.keys()):
             for path in self.users[preset]:
                 yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
+
+    def _escaped_if_imported(self, text: str) -> str:
+        """What an imported file holds is text. A spec that 0.1.0 stored has only its double braces escaped."""
+        if not has_statement(text):
+            return text
+        original = text.replace(literal("{{"), "{{")
+        is_imported = text == original.replace("{{", literal("{{")) and original in self._imported_text
+        return literal(original) if is_imported else text
+
+    @cached_property
+    def _imported_text(self) -> str:
+        """Both as it stands and as XML's entities are read."""
+        return "\n".join(text for file in self.spec.files for text in (file.text, html.unescape(file.text)))
 
     def _plain(self, values: dict[str, str]) -> dict[str, str]:
         if not any(map(has_expression, values.values())):

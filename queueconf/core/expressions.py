@@ -30,6 +30,9 @@ Value: TypeAlias = "str | Decimal | Sequence[Value] | Mapping[str, Value] | None
 Lookup: TypeAlias = Callable[[Path], Value]
 
 _OPENING = "{{"
+# How Jinja's statements and comments open. Other text with these characters, such as {%user}, is only text.
+_STATEMENT = re.compile(r"\{%(?=[-+\s]|(?:end)?(?:if|elif|else|for|set|raw)\b)|\{#(?=[-\s])")
+_ANY_OPENING = re.compile(rf"\{{\{{|{_STATEMENT.pattern}")
 _INSIDE = re.compile(r"""((?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^'"}]|\}(?!\}))*+)\}\}""", re.S)
 EXPRESSION = re.compile(re.escape(_OPENING) + _INSIDE.pattern, re.S)
 _NUMBER = re.compile(r"\s*[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})\s*")
@@ -46,12 +49,17 @@ class Undefined(ExpressionError):
 
 
 def has_expression(text: str) -> bool:
-    return _OPENING in text
+    """A statement counts, so that it gets its error and does not pass for text."""
+    return _ANY_OPENING.search(text) is not None
+
+
+def has_statement(text: str) -> bool:
+    return _STATEMENT.search(text) is not None
 
 
 def literal(text: str) -> str:
     """The spelling that gives exactly `text`."""
-    return text.replace(_OPENING, "{{ '{{' }}")
+    return _ANY_OPENING.sub(r"{{ '\g<0>' }}", text)
 
 
 def render(text: str, lookup: Lookup) -> str:
@@ -61,7 +69,8 @@ def render(text: str, lookup: Lookup) -> str:
             with decimal.localcontext(_ARITHMETIC):
                 piece = _text(_evaluate(piece, lookup, 0))
             # A literal's own braces may be any number, since they do not multiply.
-            size += len(piece) * (piece != _OPENING)
+            if piece not in (_OPENING, "{%", "{#"):
+                size += len(piece)
             _limit(size)
         pieces.append(piece)
     return "".join(pieces)
@@ -75,7 +84,13 @@ def whole_value(source: str, lookup: Lookup) -> Value:
 
 def _pieces(text: str) -> Iterator[str | nodes.Expr]:
     position = 0
-    while (start := text.find(_OPENING, position)) >= 0:
+    while opening := _ANY_OPENING.search(text, position):
+        if opening[0] != _OPENING:
+            raise ExpressionError(
+                f"Jinja's statements and comments, such as “{text[opening.start() :][:30]}”, are not run. Set a "
+                f"variable in a layer instead. For the characters themselves, write {{{{ '{opening[0]}' }}}}."
+            )
+        start = opening.start()
         yield text[position:start]
         inside = _INSIDE.match(text, start + 2, start + 4 + MAX_SOURCE)
         if inside is None:
@@ -159,7 +174,8 @@ def _path(node: nodes.Expr, value: Callable[[nodes.Expr], Value]) -> Path:
             parts += reversed(key.split(getter.delimiter) if getter.delimiter else [key])
             node = getter.holder
         else:
-            raise ExpressionError("Only a variable can be followed by .name or [key].")
+            advice = "For a variable with an unusual name, write pillar['its name']."
+            raise ExpressionError(f"Only a variable can be followed by .name or [key]. {advice}")
     return (node.name, *reversed(parts))
 
 

@@ -1,8 +1,10 @@
 """Merges the layers of variables, as Salt does pillars: mappings key by key, and anything else replaced."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -15,12 +17,26 @@ MAX_WORK = 20_000_000
 # Parsing and arithmetic cost far more for each character than copying does.
 _WORK_OF_SOURCE = 40
 _MOST_NEAR_MISSES_TRIED = 50
+_JINJA_WORDS = ("true", "false", "none", "True", "False", "None", "not")
+# Outside quotes.
+_HYPHENATED = re.compile(r"""(?<![\w'"-])\w++(?:-\w++)+""")
 
 
 def dotted(path: Path) -> str:
-    """As an expression spells it. No two paths come out the same."""
+    """A variable's name. No two paths come out the same."""
     first = path[0] if path[0].replace("-", "_").isidentifier() else f"[{path[0]!r}]"
-    return first + "".join(f".{part}" if part.isidentifier() else f"[{part!r}]" for part in path[1:])
+    return first + _steps(path[1:])
+
+
+def spelling(path: Path) -> str:
+    """How an expression reads a variable. Jinja would take a hyphen in its first name for a minus."""
+    if path[0].isidentifier() and path[0] not in _JINJA_WORDS:
+        return dotted(path)
+    return f"pillar[{path[0]!r}]{_steps(path[1:])}"
+
+
+def _steps(path: Path) -> str:
+    return "".join(f".{part}" if part.isidentifier() else f"[{part!r}]" for part in path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +54,10 @@ class Variable:
     @property
     def name(self) -> str:
         return dotted(self.path)
+
+    @property
+    def spelling(self) -> str:
+        return spelling(self.path)
 
     @property
     def text(self) -> str:
@@ -101,7 +121,9 @@ class Variables:
                 self._spend(max(len(result) - len(text), 0))
                 self._evaluations[text] = Evaluation(result, tuple(reads))
             except ExpressionError as error:
-                self._evaluations[text] = Evaluation(text, tuple(reads), self._explained(error))
+                self._evaluations[text] = Evaluation(
+                    text, tuple(reads), self._explained(error) + self._hyphen_hint(text)
+                )
         return self._evaluations[text]
 
     def _variable(self, layer: str, path: Path, written: Node) -> Variable:
@@ -165,8 +187,20 @@ class Variables:
         path, depth = error.path, error.depth
         self._work += len(error.keys) * _WORK_OF_SOURCE
         near = get_close_matches(path[depth][:100], error.keys, 1)
-        meant = "".join(f" Did you mean {dotted((*path[:depth], key, *path[depth + 1 :]))}?" for key in near)
+        meant = "".join(f" Did you mean {spelling((*path[:depth], key, *path[depth + 1 :]))}?" for key in near)
         return f"There is no variable {name}.{meant}"
+
+    def _hyphen_hint(self, text: str) -> str:
+        inside_braces = " ".join(expressions.EXPRESSION.findall(text[: 2 * expressions.MAX_SOURCE]))
+        for word in _HYPHENATED.findall(inside_braces):
+            if path := self._hyphenated.get(word):
+                return f" The hyphen in {word} is read as a minus. Write {spelling(path)} for it."
+        return ""
+
+    @cached_property
+    def _hyphenated(self) -> dict[str, Path]:
+        """The way to each key that has a hyphen."""
+        return {key: path[: depth + 1] for path in self._last_set_by for depth, key in enumerate(path) if "-" in key}
 
 
 class _Missing(Undefined):

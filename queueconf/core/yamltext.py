@@ -17,6 +17,7 @@ MAX_NESTING = 100
 MAX_NODES = 3_000_000
 
 _BARE_EXPRESSION = re.compile(r"[:-] +\{\{")
+_BARE_STATEMENT = re.compile(r"(^|[:-] ) *\{%")
 _QUOTE_IT = " Put quotes around a value that starts with {{."
 
 
@@ -55,6 +56,8 @@ def _likely_cause(text: str, line: int) -> str:
     near = text.split("\n")[max(line - 2, 0) : line]
     if any("\xa0" in each for each in near):
         return " There is a no-break space on this line or the one before. Replace it with a plain space."
+    if any(_BARE_STATEMENT.search(each) for each in near):
+        return " Jinja's statements, which start with {%, are not run. Write out what they give."
     if any(_BARE_EXPRESSION.search(each) for each in near):
         return _QUOTE_IT
     return " Indent with spaces, not tabs." if near and near[-1].lstrip(" ").startswith("\t") else ""

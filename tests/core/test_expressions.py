@@ -3,14 +3,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from queueconf.core import yamltext
+from queueconf.core.compose import Composition
+from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, SetVariable, apply_edits
 from queueconf.core.expressions import literal
+from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.layers import Variables
-from queueconf.core.spec import Layer
+from queueconf.core.spec import Address, Layer, Section
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, imported, xml
 
 VALUES = {
     "n": "4",
     "version": "1.10",
     "limits": {"burst": "2", "ad-hoc": "3", "unset": None, "blank": ""},
+    "yarn-limits": {"max-apps": "5"},
     "teams": ["bi", "etl"],
     "long": "x" * 60_000,
 }
@@ -37,7 +43,8 @@ def evaluated(text):
         (" {{ teams | join(',') | upper }}", " BI,ETL"),
         ("{{ teams[0] ~ '-' ~ teams[-1] ~ n }}", "bi-etl4"),
         ("{{ [n, 10, 9] | max }} {{ [n, 10] | min }} {{ -n | abs }}", "10 4 4"),
-        ("${user.name} {% raw %} {# x #} }}\r\n", "${user.name} {% raw %} {# x #} }}\r\n"),
+        ("${user.name} {%user} ${#list} }}\r\n", "${user.name} {%user} ${#list} }}\r\n"),
+        ("{{ '{%' }} if %} {{ '{# x #}' }}", "{% if %} {# x #}"),
         ("${a.{{ n }}} {{ '}}' }}", "${a.4} }}"),
     ],
 )
@@ -52,6 +59,14 @@ def test_an_expression_gives_text(text, expected):
         ("{{ n.__class__ }}", "There is no variable n.__class__"),
         ("{{ teams[2] }}", "There is no variable teams['2']"),
         ("{{ (missing + 1) | round }}", "There is no variable missing"),
+        ("{{ yarn-limits['max-apps'] }}", "is read as a minus. Write pillar['yarn-limits'] for it."),
+        ("{{ limits.ad-hoc * 2 }}", "Write limits['ad-hoc'] for it."),
+        ("{{ yarn_limits['max-apps'] }}", "Did you mean pillar['yarn-limits']['max-apps']?"),
+        ("{{ ['9 lives'].cat }}", "write pillar['its name']"),
+        ("{% if prod %}ops{% endif %}", "statements and comments"),
+        ("{{ n }}{%if prod%}", "statements and comments"),
+        ("{%- set a = 1 -%}{{ n }}", "write {{ '{%' }}"),
+        ("4 {# cores #}", "write {{ '{#' }}"),
         ("{{ n", "has no }}"),
         ("{{ n + }}", "is not an expression"),
         ("{{}}", "is not an expression"),
@@ -109,6 +124,44 @@ def test_whole_numbers_come_out_as_in_jinja(source):
 @given(st.text("{}'\"\\ $%#a\n", max_size=12))
 def test_any_text_can_be_spelt_as_a_literal(text):
     assert evaluated(literal(text))[::2] == (text, "")
+
+
+@pytest.mark.parametrize("key", ["plain", "yarn-limits", "9 lives", "a.b", "it's", "none", "not", "if", "é"])
+def test_every_variable_has_a_spelling_that_reads_it(key):
+    variables = Variables([Layer(name="site", values={key: {key: "7"}})])
+    [variable] = variables.every
+    assert variables.evaluate("{{ " + variable.spelling + " }}")[::2] == ("7", "")
+
+
+STATEMENT = "{% if a > 1 %}ops{% endif %}"
+ACL = Address(section=Section.QUEUE, queue="root.etl", name="acl_submit_applications")
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [SetValue(at=ACL, value=STATEMENT)],
+        [AddLayer(layer="site"), SetVariable(layer="site", path=("team",), value=STATEMENT)],
+        [AddPreset(preset="ops"), SetPresetValue(preset="ops", name=ACL.name, value=STATEMENT)],
+    ],
+)
+def test_a_statement_is_an_error_wherever_it_is_written(changes):
+    spec = apply_edits(imported(xml(full(TWO_QUEUES))), changes)
+    assert [each.code for each in Composition(spec).errors()] == ["bad-expression"]
+
+
+def test_a_statement_in_an_imported_file_is_text_even_as_an_earlier_version_stored_it():
+    text = STATEMENT + " {{ x }}"
+    spec = imported(xml(full(TWO_QUEUES | {"root.etl.acl_submit_applications": text})).replace("a > 1", "a &gt; 1"))
+    stored_earlier = SetValue(at=ACL, value=STATEMENT + " {{ '{{' }} x }}").apply(spec)
+    for each in map(Composition, (spec, stored_earlier)):
+        assert (list(each.errors()), each.plain.text_at(ACL)) == ([], text)
+
+
+def test_a_statement_that_breaks_the_yaml_is_named():
+    for text in ("team: {% if prod %}ops{% endif %}", "{% if prod %}\nteam: ops\n{% endif %}"):
+        with pytest.raises(InputError, match="statements"):
+            yamltext.load(InputFile("layer", text.encode()))
 
 
 @given(st.lists(st.sampled_from([*"()[]|.,'~+-*/%: 019", "**", "n", "teams", "round", "d", "join", "1e99"])))
