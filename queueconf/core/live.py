@@ -141,6 +141,8 @@ class Procedure(Document):
     notes: tuple[str, ...] = ()
     # The daemons, active and standby, as far as their names are known.
     hosts: tuple[str, ...] = ()
+    # What is left for an admin to do with the target's file, after the last move.
+    afterwards: str = ""
 
     def keys_after(self, count: int) -> dict[str, str]:
         keys: dict[str, str | None] = dict(self.keys)
@@ -167,6 +169,9 @@ class Connector(Protocol):
 
     def adopted(self, spec: Spec, reading: Reading) -> Reconciled:
         """`spec` with the cluster's configuration, as far as the reading tells it."""
+
+    def with_keys(self, spec: Spec, keys: Mapping[str, str]) -> Spec:
+        """`spec` with just these keys of a cluster."""
 
     def procedure(self, deployed: Spec, target: Spec, reading: Reading) -> Procedure:
         """From what the cluster really runs. Raises InputError where that cannot be done from afar."""

@@ -13,7 +13,8 @@ from queueconf.web.changes.standing import Standing
 
 def draft_bundle(change: Change) -> bytes:
     record = bundle.Record(cluster=change.cluster.name, base=change.base.number, change=change.number)
-    return bundle.build(change.content.scheduler, change.content.spec, record, enclosures(change, record))
+    earlier = bundle.top_files(bytes(change.base.bundle))
+    return bundle.build(change.content.scheduler, change.content.spec, record, enclosures(change, record), earlier)
 
 
 def published_record(standing: Standing, bypass: bundle.Bypass | None) -> bundle.Record:

@@ -11,6 +11,7 @@ urlpatterns = [
     path("live/disconnect/", connection.disconnect, name="live-disconnect"),
     path("live/apply/", applies.confirm, name="live-apply"),
     path("live/progress/", applies.progress, name="live-progress"),
+    path("live/progress/file/", applies.step_file, name="live-step-file"),
     path("live/stop/", applies.stop, name="live-stop"),
     path("live/standbys/", applies.vouch, name="live-standbys"),
     path("live/resume/", applies.resume, name="live-resume"),

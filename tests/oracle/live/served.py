@@ -89,12 +89,12 @@ class Served(Driver):
         if nodes:
             self.do("nodes", nodes=nodes)
 
-    def restart(self):
-        """As a new process, with the files that it has."""
+    def restart(self, scheduler_xml):
+        """As a new process."""
         self._process.kill()
         self._process.communicate()
         self._launch()
-        self.do("start")
+        self.do("start", self._files | {"capacity-scheduler.xml": scheduler_xml})
 
     def store(self):
         """The site keys for an empty one."""

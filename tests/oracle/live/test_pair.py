@@ -10,11 +10,17 @@ from queueconf.schedulers.yarn.remote.transport import exchange
 from queueconf.web.live import applying
 from tests.oracle.live.served import NODES, Served, at_full_size, needs_java, start_pair
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, conf, endpoint_of
-from tests.web.cast import Cast
+from tests.web.cast import Cast, client_of
+from tests.web.html import link_to
 from tests.web.live.support import WITHOUT_STREAMING, pulled, started, worked_on
 from tests.web.samples import setting
 
 pytestmark = [needs_java, at_full_size]
+
+
+def file_of_step(cast, apply):
+    client = client_of(cast.cluster_admin)
+    return client.get(link_to(client.get(apply.get_absolute_url()), f"The file of step {apply.step}")).content
 
 
 @pytest.mark.parametrize("version", ["3.4", "3.5"])
@@ -41,7 +47,7 @@ def test_an_apply_goes_on_after_a_failover(db, version, monkeypatch):
         first.do("active")
         while (apply := worked_on(apply)).awaits_standbys:
             assert apply.remark == f"Waiting for a restart of {second.address}."
-            second.restart()
+            second.restart(file_of_step(cast, apply))
         assert apply.state == "done"
         standing = pulled(cast)
         assert (standing.reading.address, standing.deployed, standing.drift.differences) == (first.address, target, ())
@@ -64,7 +70,7 @@ def test_a_failover_after_a_lower_maximum_allocation_needs_the_restarts_that_app
             waits += 1
             assert worked_on(apply).step == apply.step
             if restarts:
-                standby.restart()
+                standby.restart(file_of_step(cast, apply))
             else:
                 applying.vouch(cast.cluster_admin, cast.cluster, 1, step=apply.step)
             apply = worked_on(apply)
@@ -72,7 +78,7 @@ def test_a_failover_after_a_lower_maximum_allocation_needs_the_restarts_that_app
 
         active.do("standby")
         if not restarts:
-            with pytest.raises(AssertionError, match="Trying to decrease maximum allocation"):
+            with pytest.raises(AssertionError, match="maximum allocation size can not be decreased"):
                 standby.do("active")
             return
         standby.do("active")

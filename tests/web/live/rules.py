@@ -1,7 +1,7 @@
 from tests.web.rules import CLUSTER, Rule
 
 LIVE = {
-    **dict.fromkeys(("live", "live-progress"), Rule("viewer", None, CLUSTER)),
+    **dict.fromkeys(("live", "live-progress", "live-step-file"), Rule("viewer", None, CLUSTER)),
     **dict.fromkeys(("live-read", "live-adopt", "live-news"), Rule(None, "editor", CLUSTER)),
     "live-connection": Rule("site_admin", "site_admin", CLUSTER),
     "live-disconnect": Rule(None, "site_admin", CLUSTER),

@@ -235,3 +235,10 @@ def test_a_rollout_page_applies_the_revision_that_its_steps_lead_to(cast, target
     page = admin.get("/clusters/alpha/latest/rollout/", query)
     assert text_of(page).count("Apply revision") == 1
     assert text_of(press(admin, page, f"Apply revision {number}…"), "//h1").startswith(f"Apply revision {number}:")
+
+
+@pytest.mark.parametrize(("change", "is_said"), [(WITHOUT_STREAMING, True), (setting("3"), False)])
+def test_removed_keys_must_leave_the_file_too(cast, standin, admin, change, is_said):
+    apply = worked_on(started(cast, cast.published(change).revision))
+    assert apply.state == "done"
+    assert ("would bring back the removed keys" in text_of(admin.get(apply.get_absolute_url()))) == is_said

@@ -12,10 +12,11 @@ from queueconf.web.live import applying, checking
 from queueconf.web.live.models import Connection
 from queueconf.web.refusals import Stale
 from queueconf.web.rollout.deployed import deployed_revision, mark_deployed
-from tests.web.html import press, text_of
+from tests.web.html import link_to, press, text_of
 from tests.web.live.standin import answering, standing_in
-from tests.web.live.support import LIVE, connected, pulled, started, worked_on
-from tests.web.samples import setting
+from tests.web.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on
+from tests.web.rollout.support import downloaded
+from tests.web.samples import setting, spec_of, xml
 
 PAIR = {HA: "true", IDS: "rm1,rm2", "yarn.resourcemanager.hostname.rm2": "b.example.com"}
 STOPPED = setting("STOPPED", name="state")
@@ -46,8 +47,7 @@ def test_it_is_not_done_until_the_standby_has_a_new_start_time(cast, standin, st
 
 
 def test_the_next_step_waits_and_needs_a_restart_of_its_own(cast, standin, standby):
-    removal = [edits.RemoveQueue(queue="root.prod.streaming"), *setting("100", name="capacity")]
-    apply = worked_on(started(cast, cast.published(removal).revision))
+    apply = worked_on(started(cast, cast.published(WITHOUT_STREAMING).revision))
     assert (apply.step, standin.puts) == (1, 1)
     standby.started += 1
     assert (worked_on(apply).step, worked_on(apply).state, standin.puts) == (3, "running", 2)
@@ -150,3 +150,11 @@ def test_no_other_key_of_the_site_is_kept(cast, standin):
     standin.site["fs.s3a.access.key"] = "hunter2"
     assert pulled(cast).reading.site[STORE] == "zk"
     assert "hunter2" not in Connection.objects.get().reading_json
+
+
+def test_the_step_comes_with_the_file_for_the_standby(cast, standby, admin):
+    apply = worked_on(started(cast, cast.published(WITHOUT_STREAMING).revision))
+    name, data = downloaded(admin, link_to(admin.get(apply.get_absolute_url()), "The file of step 1"))
+    assert name == "apply-1-step-1-capacity-scheduler.xml"
+    assert spec_of(data.decode()).queues == spec_of(xml({"root.prod.streaming.state": "STOPPED"})).queues
+    assert admin.get(f"{LIVE}progress/file/", {"apply": 1, "step": 4}).status_code == 404

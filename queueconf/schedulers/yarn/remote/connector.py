@@ -36,6 +36,9 @@ class YarnConnector:
     def adopted(self, spec: Spec, reading: Reading) -> Reconciled:
         return adopting.adopted(self._scheduler, spec, reading)
 
+    def with_keys(self, spec: Spec, keys: Mapping[str, str]) -> Spec:
+        return adopting.with_keys(self._scheduler, spec, keys).spec
+
     def procedure(self, deployed: Spec, target: Spec, reading: Reading) -> Procedure:
         return procedure.procedure(self._scheduler, deployed, target, reading)
 

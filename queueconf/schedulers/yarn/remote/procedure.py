@@ -20,7 +20,7 @@ _NO_STORE = (
     "This ResourceManager keeps its queues in a file, and takes no changes through its API. Follow the rollout steps "
     f"by hand, or set {STORE} to zk, fs or leveldb."
 )
-_IN_MEMORY = "This cluster's store is in memory. A restart goes back to its capacity-scheduler.xml."
+_BEFORE_RESTART = "Put the revision's capacity-scheduler.xml on every ResourceManager before its next restart."
 
 
 def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Reading) -> Procedure:
@@ -45,10 +45,22 @@ def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Readi
     by_hand = {notes.FROM_SAVED_REPLY, instructions.STORE_ASSUMED}
     if plan.steps and not cluster.has_store:
         by_hand |= set(instructions.about_the_cluster(plan.steps, start))
-    remarks = [note for note in plan.notes if note not in by_hand]
+    moves = tuple(_moves(plan, start))
+    return Procedure(
+        keys=reading.keys,
+        moves=moves,
+        notes=tuple(note for note in plan.notes if note not in by_hand),
+        hosts=plan.hosts,
+        afterwards=_afterwards(cluster, removes_keys=not reading.keys.keys() <= YarnTree(new).config.own.keys()),
+    )
+
+
+def _afterwards(cluster: Deployment, *, removes_keys: bool) -> str:
     if cluster.store == "memory":
-        remarks.append(_IN_MEMORY)
-    return Procedure(keys=reading.keys, moves=tuple(_moves(plan, start)), notes=tuple(remarks), hosts=plan.hosts)
+        return f"{_BEFORE_RESTART} The store is in memory, so a restart goes back to that file."
+    if removes_keys:
+        return f"{_BEFORE_RESTART} A start reads that file beneath the store, and would bring back the removed keys."
+    return ""
 
 
 def _as_deployed(old: Spec, new: Spec, reading: Reading) -> tuple[Spec, Spec]:

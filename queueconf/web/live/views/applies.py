@@ -1,10 +1,11 @@
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from queueconf.core import bundle
 from queueconf.core.inputs import InputError
 from queueconf.core.live import Connector, Difference, Move, Procedure
 from queueconf.web.addresses import whole_number
@@ -12,6 +13,7 @@ from queueconf.web.background.models import Heartbeat
 from queueconf.web.clusters.access import Visit
 from queueconf.web.clusters.models import Role
 from queueconf.web.display import html_id
+from queueconf.web.downloads import UNAPPROVED, attachment, is_unapproved
 from queueconf.web.forms import render_form
 from queueconf.web.live import applying
 from queueconf.web.live.models import Apply, Connection, connector_of
@@ -93,6 +95,25 @@ def vouch(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
         applying.vouch(visit.user, visit.cluster, number, step=whole_number(request.POST.get("step", "")))
     return redirect(f"{reverse('live-progress', args=[name])}?apply={number}")
+
+
+@require_safe
+def step_file(request: HttpRequest, name: str) -> HttpResponse:
+    """The configuration as a step leaves it, for the standbys to start with."""
+    visit = Visit(request, name)
+    apply = Apply.objects.filter(cluster=visit.cluster, number=whole_number(request.GET.get("apply", ""))).first()
+    if apply is None:
+        return redirect("live", name)
+    step, content = whole_number(request.GET.get("step", "")), apply.revision.content
+    if not 1 <= step <= len(apply.procedure.moves):
+        raise Http404
+    spec = connector_of(visit.cluster).with_keys(content.spec, apply.procedure.keys_after(step))
+    files = content.scheduler.write(spec)
+    prefix = f"{UNAPPROVED if is_unapproved(apply.revision) else ''}apply-{apply.number}-step-{step}"
+    if len(files) > 1:
+        return attachment(f"{prefix}-files.zip", bundle.pack(files))
+    ((file_name, data),) = files.items()
+    return attachment(f"{prefix}-{file_name}", data)
 
 
 def _needs_word(apply: Apply) -> bool:
