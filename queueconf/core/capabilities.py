@@ -1,7 +1,7 @@
 """What only some schedulers can do. A scheduler has a capability by having its members."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar, cast, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
 from queueconf.core.edits import Edit, prepare_all
 from queueconf.core.events import Submission
@@ -9,7 +9,7 @@ from queueconf.core.findings import Finding
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.jobs import Job
 from queueconf.core.scheduler import Scheduler, Simulation, Tree
-from queueconf.core.spec import LiveQueue, Site, Spec
+from queueconf.core.spec import LiveQueue, SaltState, Site, Spec
 from queueconf.core.usage import Usage
 from queueconf.core.what_if import WhatIf
 
@@ -133,6 +133,24 @@ class Reloads(Protocol):
     reload_command: str
 
 
+class Reload(NamedTuple):
+    # Empty where no command makes this cluster take up files. `obstacle` then says why.
+    command: str
+    obstacle: str = ""
+    # A shell script to run before any file in $folder changes. It fails where the command would not do its work.
+    check: str = ""
+    hosts: tuple[str, ...] = ()
+    # What is left to do for the standbys, where there may be any.
+    for_standbys: str = ""
+
+
+@runtime_checkable
+class ReloadsByCluster(Protocol):
+    """How it takes up its files depends on how the cluster is set up."""
+
+    def reload(self, spec: Spec, state: SaltState) -> Reload: ...
+
+
 @runtime_checkable
 class Connects(Protocol):
     """queueconf can read a running cluster, and apply a revision to it."""
@@ -167,6 +185,13 @@ def prepare_typed(scheduler: Scheduler, spec: Spec, edits: Iterable[Edit]) -> tu
         spec, more = prepare_all(scheduler.prepare, spec, in_full)
         prepared += more
     return spec, prepared
+
+
+def written(scheduler: Scheduler, spec: Spec, earlier: Mapping[str, bytes] | None) -> dict[str, bytes]:
+    """`earlier` holds the native files of the configuration that this one follows."""
+    if earlier and isinstance(scheduler, NeedsResets):
+        return scheduler.write_after(spec, earlier)
+    return scheduler.write(spec)
 
 
 def taking(scheduler: Scheduler) -> str:

@@ -38,6 +38,8 @@ class Step:
     aim: str = ""
     # The last line of the text, where the standbys have to be restarted before the next step. Else a failover fails.
     standbys: str = ""
+    # Its text asks for an edit to the daemon's own configuration, which is not among its files.
+    edits_site: bool = False
 
 
 @dataclass(frozen=True)

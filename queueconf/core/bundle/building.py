@@ -9,7 +9,7 @@ from queueconf.core import specfile
 from queueconf.core.bundle.archive import MANIFEST, SUMS, pack
 from queueconf.core.bundle.record import Carried, Record
 from queueconf.core.bundle.steps import placed, rollout_members
-from queueconf.core.capabilities import NeedsResets
+from queueconf.core.capabilities import written
 from queueconf.core.inputs import InputError
 from queueconf.core.rollout import Plan
 from queueconf.core.salt.state import state_members
@@ -44,11 +44,7 @@ def build(
     earlier: Mapping[str, bytes] | None = None,
 ) -> bytes:
     """`earlier` holds the native files of the configuration that this one follows."""
-    if earlier and isinstance(scheduler, NeedsResets):
-        native = scheduler.write_after(spec, earlier)
-    else:
-        native = scheduler.write(spec)
-    members = dict(native)
+    members = written(scheduler, spec, earlier)
     own_names = {specfile.SPEC_FILE, UNAPPROVED, MANIFEST, SUMS, *((_REPORT, _FORWARD, _BACK) if enclosures else ())}
     if taken := sorted(members.keys() & own_names):
         raise InputError(f"A bundle has a {taken[0]} of its own. Give the configuration's file another name.")
@@ -57,7 +53,7 @@ def build(
         members[UNAPPROVED] = f"{record.caveat}\n".encode()
     if enclosures:
         members |= _enclosed(scheduler, enclosures)
-    members |= state_members(scheduler, spec, enclosures.plan if enclosures else None)
+    members |= state_members(scheduler, spec, enclosures.plan if enclosures else None, earlier)
     manifest = {
         "kind": specfile.MANIFEST_KIND,
         "format": 1,

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from queueconf.core.capabilities import Reload
 from queueconf.core.edits import Edit
 from queueconf.core.events import Submission
 from queueconf.core.inputs import InputFile
 from queueconf.core.jobs import Job
 from queueconf.core.rollout import Plan
-from queueconf.core.spec import Address, LiveQueue, Site, Spec
+from queueconf.core.spec import Address, LiveQueue, SaltState, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
@@ -16,6 +17,7 @@ from queueconf.schedulers.yarn.files import applications, live, notices, prepare
 from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote.connector import YarnConnector
+from queueconf.schedulers.yarn.rollout import commands, reloading
 from queueconf.schedulers.yarn.rollout.planner import plan
 from queueconf.schedulers.yarn.simulate.running import busy, refreshed, running
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
@@ -40,7 +42,7 @@ class Yarn:
     live_source = live.SOURCE
     applications_source = applications.SOURCE
     usual_folder = "/etc/hadoop/conf"
-    reload_command = "yarn rmadmin -refreshQueues"
+    reload_command = commands.REFRESH
     editors = EDITORS
     lookups = LOOKUPS
 
@@ -107,6 +109,9 @@ class Yarn:
 
     def plan(self, old: Spec, new: Spec) -> Plan:
         return plan(old, new)
+
+    def reload(self, spec: Spec, state: SaltState) -> Reload:
+        return reloading.reload(spec, state)
 
     def simulate(self, spec: Spec) -> YarnSimulation:
         return YarnSimulation(busy(spec))

@@ -7,15 +7,18 @@ import zipfile
 import pytest
 
 from queueconf.core import bundle
-from queueconf.core.spec import SaltState
+from queueconf.core.spec import SaltState, Site
 from queueconf.schedulers.registry import SCHEDULERS
+from queueconf.schedulers.yarn.resourcemanagers import HA, STORE
 from tests.core.salt.samples import REMOVAL, TRICKY, YARN, enclosures, with_state
 from tests.oracle.salt.minion import batch, salt_call, write_tree
+from tests.oracle.yarn.case import MAIN, xml
 
 at_full_size = pytest.mark.skipif(os.environ.get("QUEUECONF_ORACLES") != "full", reason="runs under make oracles")
 FOLDER = "etc {{ 1 }} 'a\" $(b) #é"
 # Grid Engine's script reads the answer.
 STAND_IN = """#!/bin/sh
+test "$2" = -getAllServiceState && exec cat {0}/states
 echo "$(basename "$0") $*" >> {0}/log
 test ! -e {0}/refuse && echo 'added "it" to the list'
 """
@@ -62,11 +65,65 @@ def test_a_file_arrives_byte_for_byte(host):
     assert (host / "log").read_text() == "yarn rmadmin -refreshQueues\n"
 
 
-def test_it_refreshes_only_after_a_change_and_until_that_succeeds(host):
+def contents(folder):
+    return {each.name: each.read_bytes() for each in folder.iterdir() if not each.name.endswith("-pending")}
+
+
+def copying(path, to):
+    return ["file.copy", [str(path), str(to)], {"recurse": True}]
+
+
+def test_a_refusal_puts_the_old_files_back_and_is_tried_again(host):
+    folder = host / FOLDER
+    files = unpack(host, YARN, with_state(TRICKY, folder=str(folder)))
+    write_tree(host, {f"{FOLDER}/{MAIN}": b"old", "refuse": ""})
+    (folder / MAIN).chmod(0o640)
+    giving_in = ["file.remove", [str(host / "refuse")], {}]
+    outcomes = applied(host, "queueconf", copying(folder, host / "refused"), giving_in, "queueconf", "queueconf")
+    assert outcomes == [(False, True, 1), (True, True, 2), (True, False, 2)]
+    assert (contents(host / "refused"), contents(folder)) == ({MAIN: b"old"}, files)
+    assert (folder / MAIN).stat().st_mode & 0o777 == 0o640
+
+
+def test_what_the_spec_does_not_tell_is_read_on_the_minion(host):
+    """With a store, on a standby, and on the active one, where the store's key is only a comment."""
+    sites = {
+        "store": xml({STORE: "zk"}),
+        "standby": xml({HA: "true"}),
+        "active": xml({HA: "true"}).replace(
+            b"</conf", b"<!-- <name>%s</name><value>zk</value> --></conf" % STORE.encode()
+        ),
+    }
+    for name, site in sites.items():
+        files = unpack(host, YARN, with_state(TRICKY, name=name, folder=str(host / name)))
+        write_tree(host / name, {"yarn-site.xml": site, MAIN: b"old"})
+    write_tree(host, {"states": "here:8033 standby\nthere:8033 active\n", "later": "here:8033 active\n"})
+    write_tree(
+        host / "bin",
+        {"getent": '#!/bin/sh\necho "address-of-$2 STREAM"', "hostname": "#!/bin/sh\necho address-of-here"},
+    )
+    for name in "getent", "hostname":
+        (host / "bin" / name).chmod(0o755)
+    failover, snapshot = copying(host / "later", host / "states"), copying(host / "standby", host / "turned away")
+    outcomes = applied(host, "store", "standby", snapshot, "standby.standby", "standby", failover, "active")
+    assert [(went_well, calls) for went_well, _, calls in outcomes] == [(0, 0), (0, 0), (1, 0), (1, 0), (1, 1)]
+    found = [(host / name / MAIN).read_bytes() for name in ("store", "turned away", "standby", "active")]
+    assert found == [b"old", b"old", files[MAIN], files[MAIN]]
+
+
+@at_full_size
+def test_a_refused_first_delivery_leaves_no_file(host):
     unpack(host, YARN, with_state(TRICKY, folder=str(host / "conf")))
     (host / "refuse").touch()
-    outcomes = applied(host, "queueconf", ["file.remove", [str(host / "refuse")], {}], "queueconf", "queueconf")
-    assert outcomes == [(False, True, 1), (True, True, 2), (True, False, 2)]
+    assert (applied(host, "queueconf"), contents(host / "conf")) == ([(False, True, 1)], {})
+
+
+@at_full_size
+def test_a_cluster_with_a_store_gets_only_the_files_and_only_when_asked(host):
+    spec = with_state(TRICKY, folder=str(host / "conf")).model_copy(update={"site": Site(set={STORE: "zk"})})
+    files = unpack(host, YARN, spec)
+    outcomes = applied(host, "queueconf", "queueconf.finish", "queueconf")
+    assert (outcomes, contents(host / "conf")) == ([(False, False, 0), (True, True, 0), (True, False, 0)], files)
 
 
 @at_full_size

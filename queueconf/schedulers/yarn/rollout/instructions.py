@@ -65,6 +65,7 @@ def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
         commands=tuple(line.command for line in lines if line.command),
         aim=step.text,
         standbys=str(for_standbys or ""),
+        edits_site=any(sites.edits(before.config, after.config)),
     )
 
 

@@ -1,0 +1,133 @@
+"""What the steps say of standbys, recovery and site keys. tests/oracle/yarn/test_failovers.py follows them."""
+
+import pytest
+
+from queueconf.core.spec import Site
+from queueconf.schedulers.yarn.resourcemanagers import HA, IDS, RECOVERY, STORE, WORK_PRESERVING
+from queueconf.schedulers.yarn.rollout import commands
+from queueconf.schedulers.yarn.rollout.planner import plan
+from tests.oracle.yarn.case import Case
+from tests.oracle.yarn.generate.words import DOMINANT, V1
+from tests.schedulers.yarn.rollout.examples import TWO, children
+
+ONE, OTHER_SHARES = children("root", a=100), children("root", a=30, b=70)
+RESTARTED = TWO | {"resource-calculator": DOMINANT}
+ACLS = "yarn.acl.enable"
+PAIR = {
+    HA: "true",
+    IDS: "rm1, rm2",
+    "yarn.resourcemanager.hostname.rm1": "one.example",
+    "yarn.resourcemanager.webapp.address.rm2": "two.example:9000",
+}
+
+
+def spec(conf, site):
+    return Case(conf).spec().model_copy(update={"site": site})
+
+
+def whole(keys=()):
+    return Site(set=dict(keys), whole=True)
+
+
+def planned(new, site):
+    return plan(spec(TWO, site), spec(new, site))
+
+
+def test_every_resourcemanager_is_named_and_gets_each_file():
+    found = planned(ONE, whole(PAIR))
+    stop, _, apply = found.steps
+    assert found.hosts == ("rm1 (one.example)", "rm2 (two.example)")
+    for step in stop, apply:
+        assert "on every ResourceManager, that is rm1 (one.example), rm2 (two.example)" in step.text
+        assert step.text.endswith(step.standbys)
+        assert "restart each standby among rm1 (one.example), rm2 (two.example)" in step.standbys
+
+
+@pytest.mark.parametrize(
+    ("site", "opening"),
+    [(whole(PAIR), "Before you go on"), (None, "If the cluster has"), (Site(set={ACLS: "true"}), "If the cluster has")],
+)
+def test_standbys_are_restarted_unless_there_are_known_to_be_none(site, opening):
+    assert planned(ONE, site).steps[-1].standbys.startswith(opening)
+    assert not planned(OTHER_SHARES, site).steps[-1].standbys
+
+
+@pytest.mark.parametrize("site", [whole(), whole({IDS: "rm1,rm2"}), Site(set={HA: "false"})])
+def test_a_lone_resourcemanager_hears_nothing_of_standbys(site):
+    found = planned(ONE, site)
+    assert "standby" not in " ".join([*(step.text for step in found.steps), *found.notes])
+
+
+@pytest.mark.parametrize(
+    ("keys", "url"),
+    [
+        (PAIR, "http://one.example:8088"),
+        (PAIR | {"yarn.http.policy": "HTTPS_ONLY"}, "https://one.example:8090"),
+        (PAIR | {IDS: "rm2"}, "http://two.example:9000"),
+        ({"yarn.resourcemanager.hostname": "h", "yarn.resourcemanager.webapp.address": "0.0.0.0:81"}, "http://h:81"),
+        ({"yarn.resourcemanager.hostname": 'h"; reboot; "'}, "http://RESOURCEMANAGER:8088"),
+    ],
+)
+def test_a_payload_goes_to_the_sites_address(keys, url):
+    (step,) = planned(OTHER_SHARES, whole(keys | {STORE: "zk"})).steps
+    assert f' "{url}/ws/v1/' in step.commands[0]
+
+
+@pytest.mark.parametrize(
+    ("site", "said", "waits"),
+    [
+        (None, f"unless {RECOVERY} is on, which is not known", True),
+        (whole(), f"ends every application, since {RECOVERY} is off", True),
+        (whole({RECOVERY: "true", WORK_PRESERVING: "false"}), "makes every application start over", True),
+        (whole({RECOVERY: "true"}), "running applications go on.", False),
+    ],
+)
+def test_a_restart_says_what_becomes_of_applications(site, said, waits):
+    (step,) = planned(RESTARTED, site).steps
+    assert said in step.text
+    assert (commands.LIST_APPLICATIONS in step.commands) == waits
+
+
+def test_turning_recovery_on_does_not_save_what_runs_now():
+    (step,) = plan(spec(TWO, whole()), spec(TWO, whole({RECOVERY: "true"}))).steps
+    assert "ends every application" in step.text
+
+
+def test_a_target_that_never_becomes_active():
+    target = {f"root.{V1}enabled": "true"}
+    assert "no ResourceManager would become active" in planned(target, whole(PAIR)).impossible
+    assert planned(target, None).notes[0].startswith("Do not go ahead if the cluster has standbys.")
+
+
+@pytest.mark.parametrize("before", [None, Site(set={HA: "false"})])
+@pytest.mark.parametrize(
+    ("key", "text", "kind"),
+    [
+        (ACLS, "true", "restart"),
+        # Hadoop's default, which the cluster may not have.
+        (ACLS, "false", "restart"),
+        ("yarn.scheduler.maximum-allocation-mb", "32768", "restart"),
+        ("yarn.cluster.max-application-priority", "0", "apply"),
+    ],
+)
+def test_a_typed_key_whose_running_value_is_unknown_is_named(before, key, text, kind):
+    old, new = spec(TWO, before), spec(OTHER_SHARES, (before or Site()).overlaid(Site(set={key: text})))
+    there, back = plan(old, new), plan(new, old)
+    assert [step.kind for step in (*there.steps, *back.steps)] == [kind, kind]
+    assert f"set {key} to “{text}”" in there.steps[0].text
+    assert f"put {key} back as it was" in back.steps[0].text
+    assert (f"not known whether this changes {key}" in there.restart) == (kind == "restart")
+    assert (commands.REFRESH_PRIORITY in there.steps[0].text) == (kind == "apply")
+
+
+@pytest.mark.parametrize("before", [None, Site(set={HA: "false"})])
+def test_a_whole_file_that_is_supplied_for_the_first_time_describes_the_cluster(before):
+    found = plan(spec(TWO, before), spec(OTHER_SHARES, whole({HA: "false", ACLS: "true"})))
+    assert [step.kind for step in found.steps] == ["apply"]
+    assert any("taken to run with it already" in note and ACLS in note for note in found.notes)
+
+
+def test_a_key_is_edited_in_the_file_that_holds_it():
+    key = "yarn.resource-types.memory-mb.maximum-allocation"
+    site = Site(set={key: "9000"}, whole=True, sources={key: "resource-types.xml"})
+    assert f"in resource-types.xml: set {key}" in plan(spec(TWO, whole()), spec(TWO, site)).steps[0].text
