@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -21,7 +22,7 @@ def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
     """Say whether the scheduler would start with FILE, or take it in a refresh, and run its scenarios."""
     tree = loaded.tree(previous)
     unsendable = _refusals_as_sent(loaded)
-    verdict = Verdict.of([*unsendable, *tree.findings()])
+    verdict = Verdict.of(unsendable) if unsendable else tree.verdict()
     starts = loaded.spec.scenarios and (loaded.tree().verdict() if previous else verdict).accepts
     results = scenarios.run_all(loaded.scheduler, loaded.spec) if starts else []
     findings, broken = loaded.located([*unsendable, *tree.findings()]), list(scenarios.broken(results))
@@ -39,11 +40,21 @@ def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
         sentence = verdict.sentence(f"{loaded.scheduler.title} {loaded.spec.version}", what=what)
         output.say(f"{sentence}: {output.tally(findings)}.")
         if results:
-            output.say(f"Scenarios: {len(results) - len(broken)} held, {len(broken)} broken.")
+            _print_scenarios(results)
         elif loaded.spec.scenarios:
             starting = "may not" if verdict.cannot_tell else "would not"
             output.say(f"The scenarios were not run, since {loaded.scheduler.title} {starting} start.")
-    sys.exit(1 if broken else verdict.exit_status)
+    if broken:
+        sys.exit(1)
+    sys.exit(verdict.exit_status or (0 if all(each.holds for each in results) else 2))
+
+
+def _print_scenarios(results: Sequence[scenarios.Result]) -> None:
+    unsure = [each for each in results if each.doubt]
+    for each in unsure:
+        output.say(f"Cannot tell whether the scenario “{each.scenario.name}” holds. {each.doubt}")
+    held, broken = sum(each.holds for each in results), sum(bool(each.fault) for each in results)
+    output.say(f"Scenarios: {held} held, {broken} broken" + (f", {len(unsure)} cannot be told." if unsure else "."))
 
 
 def _refusals_as_sent(loaded: Loaded) -> list[Finding]:

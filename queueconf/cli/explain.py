@@ -23,20 +23,22 @@ def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
     if as_json:
         output.print_json(explanation_json(path, name, resolved))
         return
-    _print(path, name, resolved, "", set())
-    for assumption in sorted(resolved.assumed):
+    _print(path, name, resolved.effective, "", set())
+    for assumption in sorted(resolved.effective.assumed):
         output.say(f"Assumed: {assumption.text}")
 
 
 def _value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
-    """The queue's own value with its path, or else the scheduler-wide one with ""."""
+    """The queue's own value with its path, or for a root the scheduler-wide one with ""."""
     own, wide = ([field.name for field in each.fields()] for each in (queue, tree.settings))
     try:
         resolved = queue.value(name)
     except KeyError:
-        if name in wide:
+        if name in wide and queue.parent is None:
             return "", tree.settings.value(name)
-        meant = suggestion(name, own + wide)
+        meant = (
+            f" For the scheduler-wide one, ask {tree.roots[0].path}." if name in wide else suggestion(name, own + wide)
+        )
         raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{meant}") from None
     if name not in own and not resolved.source.is_own and (meant := suggestion(name, own)):
         output.say(f"Note: {name} is none of the values that {queue.path} lists.{meant}", err=True)

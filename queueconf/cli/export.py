@@ -9,7 +9,8 @@ from queueconf.core import bundle, specfile
 from queueconf.core.impact import impact_of
 from queueconf.core.impact.report import html_report
 from queueconf.core.inputs import InputError
-from queueconf.core.spec import SaltState
+from queueconf.core.scheduler import Scheduler
+from queueconf.core.spec import SaltState, Spec
 from queueconf.core.words import counted, listing
 
 
@@ -42,11 +43,7 @@ def export(loaded: Loaded, form: str, path: Path, previous: Path | None, salt: b
     elif form == "yaml":
         files = {specfile.SPEC_FILE: specfile.dump(spec)}
     else:
-        files = {
-            "bundle.zip": bundle.build(
-                scheduler, spec, bundle.Record(), _enclosures(loaded, previous) if previous else None
-            )
-        }
+        files = {"bundle.zip": _bundle(scheduler, loaded.load(previous) if previous else None, spec)}
     if len(files) > 1 and not path.is_dir():
         raise InputError(f"This exports as {listing(list(files))}, so give -o a folder that exists.")
     targets = {path / name if path.is_dir() else path: data for name, data in files.items()}
@@ -65,9 +62,11 @@ def export(loaded: Loaded, form: str, path: Path, previous: Path | None, salt: b
     output.print_if_unsure(tree.verdict(), scheduler.title)
 
 
-def _enclosures(loaded: Loaded, previous: Path) -> bundle.Enclosures:
-    scheduler, old, new = loaded.scheduler, loaded.load(previous), loaded.spec
+def _bundle(scheduler: Scheduler, old: Spec | None, new: Spec) -> bytes:
+    if old is None:
+        return bundle.build(scheduler, new, bundle.Record())
     plan, way_back = scheduler.plan(old, new), scheduler.plan(new, old)
     facts = [("Not approved", bundle.Record().caveat), ("From", old.digest()), ("Content", new.digest())]
     report = html_report(impact_of(scheduler, old, new), title="A change", facts=facts, plan=plan, way_back=way_back)
-    return bundle.Enclosures(report, plan, way_back, "the previous configuration", old.digest())
+    enclosures = bundle.Enclosures(report, plan, way_back, "the previous configuration", old.digest())
+    return bundle.build(scheduler, new, bundle.Record(), enclosures, earlier=scheduler.write(old))

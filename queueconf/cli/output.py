@@ -32,7 +32,7 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:
 
 
 def print_values(values: Values) -> None:
-    print_table([(name, each.text, summary(each)) for name, each in all_values(values).items()])
+    print_table([(name, each.effective.text, summary(each.effective)) for name, each in all_values(values).items()])
 
 
 def place(file: str, line: int | None) -> str:

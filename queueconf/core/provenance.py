@@ -105,6 +105,13 @@ class Resolved:
     assumed: frozenset[Assumption] = frozenset()
     # For people, where the scheduler has its own way to write the value, or the text is invalid.
     spelling: str = ""
+    # What holds for the queue, where this value is only one part of that, as an ACL is beside its ancestors'.
+    combined: "Resolved | None" = None
+
+    @property
+    def effective(self) -> "Resolved":
+        """What to show people."""
+        return self.combined or self
 
     @property
     def text(self) -> str:

@@ -50,8 +50,6 @@ class Share:
     maximum_fraction: float
     guaranteed: Resources
     maximum: Resources
-    # Whether the fractions follow from amounts that are authored, and not the other way round.
-    from_amounts: bool = False
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,8 @@ class Site(Document):
 class Layer(Document):
     name: Name
     values: dict[str, Node] = {}
+    # Alike for the layers of one Salt pillar tree, so that importing it again can drop those that it lost.
+    tree: str = Field(default="", max_length=200)
 
     @field_validator("values")
     @classmethod

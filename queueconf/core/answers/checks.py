@@ -14,7 +14,10 @@ from queueconf.core.scheduler import Scheduler, Tree
 def verdict_json(scheduler: Scheduler, tree: Tree, results: Iterable[Result]) -> shapes.Verdict:
     return {
         **verdict_fields(tree.verdict()),
-        "scenarios": [{"name": x.scenario.name, "holds": not x.fault, "placed": x.outcome.placed} for x in results],
+        "scenarios": [
+            {"name": x.scenario.name, "holds": x.holds, "doubt": x.doubt or None, "placed": x.outcome.placed}
+            for x in results
+        ],
         "assumptions": assumptions_json(tree.assumptions),
         "caveat": scheduler.caveat or None,
     }

@@ -19,6 +19,8 @@ def value_json(resolved: Resolved) -> shapes.Value:
     document = {**document, **_recipe_json(resolved.recipe)}
     if resolved.assumed:
         document["assumed"] = sorted(each.subject for each in resolved.assumed)
+    if combined := resolved.combined:
+        document["effective"] = f"{combined.text}, {combined.note}" if combined.note else combined.text
     return document
 
 
@@ -48,8 +50,8 @@ def explanation_json(queue: str, name: str, resolved: Resolved) -> shapes.Explan
         document = cast(shapes.Explanation, {"queue": queue or None, "name": name, **value_json(resolved)})
         if (queue, name) not in seen:
             seen.add((queue, name))
-            document["chain"] = [_candidate_json(each) for each in resolved.candidates]
-            document["inputs"] = [explained(*each) for each in resolved.inputs]
+            document["chain"] = [_candidate_json(each) for each in resolved.effective.candidates]
+            document["inputs"] = [explained(*each) for each in resolved.effective.inputs]
         return document
 
     return explained(queue, name, resolved)

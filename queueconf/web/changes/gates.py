@@ -68,6 +68,8 @@ def scenarios_hold(change: Change) -> Iterator[Gate]:
         url = str(change.page("scenarios"))
         if names := [f"“{each.scenario.name}”" for each in results if each.fault]:
             yield Gate(Status.BLOCKS, f"It breaks {counted(len(names), 'scenario')}: {listing(names)}.", url)
+        elif names := [f"“{each.scenario.name}”" for each in results if each.doubt]:
+            yield Gate(Status.WARNING, f"Cannot tell whether {listing(names)} hold{pluralize(len(names), 's,')}.", url)
         else:
             yield Gate(Status.PASSED, f"{counted(len(results), 'scenario')} hold{pluralize(len(results), 's,')}.", url)
 

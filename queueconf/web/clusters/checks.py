@@ -20,33 +20,33 @@ class Checks:
     broken: int
 
     @classmethod
-    def of(cls, findings: Sequence[Finding]) -> "Checks":
+    def of(cls, verdict: Verdict, findings: Sequence[Finding]) -> "Checks":
         standing = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in standing)
         broken = sum(bool(finding.scenario) for finding in standing)
         errors = counts[Severity.ERROR] - broken
-        return cls(Verdict.of(findings), findings, standing, errors, counts[Severity.WARNING], broken)
-
-
-_NONE = Checks.of(())
+        return cls(verdict, findings, standing, errors, counts[Severity.WARNING], broken)
 
 
 @dataclass(frozen=True)
 class Refresh:
-    verdict: Verdict
-    # Only what a start does not have too.
-    checks: Checks = _NONE
+    # Its findings are only those that a start does not have too.
+    checks: Checks
     # No reply of the running scheduler was given.
     assumed: bool = False
     # Why there is no refresh to judge, where there is none.
     moot: str = ""
 
+    @property
+    def verdict(self) -> Verdict:
+        return self.checks.verdict
+
     @classmethod
     def without_verdict(cls, why: str) -> "Refresh":
-        return cls(Verdict(Answer.CANNOT_TELL), moot=why)
+        return cls(Checks.of(Verdict(Answer.CANNOT_TELL), ()), moot=why)
 
     @classmethod
     def of(cls, findings: Sequence[Finding], start: Checks, *, assumed: bool) -> "Refresh":
         known = {(*each.subject, each.message) for each in start.findings}
         own = [each for each in findings if (*each.subject, each.message) not in known]
-        return cls(Verdict.of(findings), Checks.of(own), assumed)
+        return cls(Checks.of(Verdict.of(findings), own), assumed)

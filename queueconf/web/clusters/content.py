@@ -85,7 +85,8 @@ class Content:
     @property
     def checks(self) -> Checks:
         if self._checks is None:
-            self._checks = Checks.of([*scenarios.broken(self.scenarios), *self.tree.findings()])
+            findings = [*scenarios.broken(self.scenarios), *self.tree.findings()]
+            self._checks = Checks.of(self.tree.verdict(), findings)
             self._free_walked_trees()
         return self._checks
 

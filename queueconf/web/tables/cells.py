@@ -42,7 +42,7 @@ def properties_of(content: Content) -> PropertiesEditor:
 def value_of(content: Content, queue: Queue, name: str) -> Resolved | None:
     """The resolved value, or else the text of a key with that name."""
     if resolved := properties_of(content).value(queue, name):
-        return resolved
+        return resolved.effective
     for text, recipe in content.tree.composition.offers(queue.address(name)):
         note = " ← ".join(filter(None, [recipe.preset, recipe.expression]))
         refused = (Candidate(queue.path, text, Standing.INVALID, recipe.error),) if recipe.error else ()

@@ -125,7 +125,9 @@ def value_rows(scope: Scope, values: Values, before: Values | None, *, authored:
         address = values.address(field.name) if field.editable else None
         if address and not authored and all(spec.text_at(address) is None for spec in specs):
             address = None
-        row = Row(field, values.value(field.name), address, scope.content.spec.text_at(address) if address else None)
+        row = Row(
+            field, values.value(field.name).effective, address, scope.content.spec.text_at(address) if address else None
+        )
         if scope.base and address:
             row.edited = scope.text_on_base(address) != row.authored
         if before:
@@ -160,6 +162,6 @@ def _opened(rows: Sequence[Row], here: Location) -> Row | None:
 
 def value_or_none(values: Values, name: str) -> Resolved | None:
     try:
-        return values.value(name)
+        return values.value(name).effective
     except KeyError:
         return None

@@ -50,6 +50,7 @@ _ERRORS = {
 _WARNINGS = {
     "unknown-variable": "A value uses a `${variable}` that no given file defines.",
     "conflicting-files": "A site key is set where parts of the ResourceManager would see different values.",
+    "jobs-not-modelled": "A site key, such as Ranger's authorizer, changes what becomes of jobs in an unknown way.",
     "lost-on-refresh": "The queues rest on a key of core-site.xml, which a start reads and a refresh does not.",
     "unlisted-resource": "The nodes have a resource that `yarn.resource-types` does not list.",
     "stale-reply": "The saved reply has a dynamic queue that this configuration would not create.",

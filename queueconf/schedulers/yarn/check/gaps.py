@@ -2,6 +2,7 @@
 
 import re
 
+from queueconf.core.resources import Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -46,3 +47,12 @@ def why_unsure(tree: YarnTree, queue: str) -> str:
         ):
             return f"${{{variable}}} is unknown"
     return ""
+
+
+def size_decides(tree: YarnTree, first: Resources, second: Resources) -> str:
+    """A clause, or "". A refresh compares dominant shares of the nodes, so each amount may be the larger one."""
+    if not (tree.running and tree.size_assumed and tree.calculator.dominant):
+        return ""
+    if tree.calculator.fits(first, second) or tree.calculator.fits(second, first):
+        return ""
+    return "a refresh compares shares of the cluster, whose size was not given"

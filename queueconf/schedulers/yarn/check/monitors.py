@@ -21,8 +21,5 @@ def deletion_policy(tree: YarnTree) -> Iterator[Finding]:
         return
     yield from unparsable(tree, "", key_for(EXPIRATION), types.SECONDS, tree.reading)
     if tree.get(EXPIRATION) <= 0:
-        message = (
-            "The expiration time is also the monitor's period. Going by Hadoop's source, "
-            "the ResourceManager does not start unless it is above 0."
-        )
-        yield finding(tree, "not-modelled", message, key=key_for(EXPIRATION))
+        message = "The expiration time is also the period of the monitor that removes queues, so it must be above 0."
+        yield finding(tree, "bad-value", message, key=key_for(EXPIRATION))

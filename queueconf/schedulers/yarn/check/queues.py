@@ -7,6 +7,7 @@ from queueconf.core.provenance import percent, show
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import allocations, cluster, parsing
 from queueconf.schedulers.yarn.check.codes import about, finding
+from queueconf.schedulers.yarn.check.gaps import size_decides
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, is_absolute_on
@@ -36,6 +37,8 @@ def shape(queue: YarnQueue) -> Iterator[Finding]:
         message = "Root has no children, and does not create any."
         if any(key.startswith(keys.HADOOP_1_PREFIX) for key in queue.tree.config.raw):
             message += " The mapred.capacity-scheduler keys are Hadoop 1's, and YARN reads none of them."
+        elif queue.key("queues") not in queue.tree.config.raw and queue.tree.config.own:
+            message += " If this is only a fragment, lay it over a base: --over stock, or in Settings."
         yield about(queue, "no-queues", "queues", message)
     elif queue.kind in (Kind.PARENT, Kind.MANAGED) and not queue.dynamic and queue.get("reservable"):
         yield about(queue, "reservable-parent", "reservable", f"{queue.path} is a parent, so it cannot be reservable.")
@@ -53,14 +56,16 @@ def absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
     for label in () if queue.sees_template_only else queue.labels:
         claim = queue.claim(label)
         above = queue.parent.claim(label).maximum_amounts if queue.parent else NOTHING
-        if above and exceeds(claim.maximum_amounts, above, nodes):
+        unsure = size_decides(tree, claim.maximum_amounts, above)
+        if above and (unsure or exceeds(claim.maximum_amounts, above, nodes)):
             message = f"{queue.path} may grow to {claim.maximum_amounts}, which is above its parent's {above}."
-            yield about(queue, "maximum-above-parent", keys.labelled(label, "maximum-capacity"), message)
-        if claim.maximum_amounts and exceeds(claim.amounts, claim.maximum_amounts, nodes):
+            yield about(queue, "maximum-above-parent", keys.labelled(label, "maximum-capacity"), message, unsure=unsure)
+        unsure = size_decides(tree, claim.amounts, claim.maximum_amounts)
+        if claim.maximum_amounts and (unsure or exceeds(claim.amounts, claim.maximum_amounts, nodes)):
             message = (
                 f"{queue.path} is guaranteed {claim.amounts}, which is above its maximum, {claim.maximum_amounts}."
             )
-            yield about(queue, "guarantee-above-maximum", keys.labelled(label, "capacity"), message)
+            yield about(queue, "guarantee-above-maximum", keys.labelled(label, "capacity"), message, unsure=unsure)
 
 
 def share_within_maximum(queue: YarnQueue) -> Iterator[Finding]:

@@ -5,14 +5,18 @@ from dataclasses import replace
 
 from queueconf.core.findings import Finding
 from queueconf.core.provenance import show
+from queueconf.core.spec import Section
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import finding, on_label
+from queueconf.schedulers.yarn.check.gaps import size_decides
 from queueconf.schedulers.yarn.java import f32, f32_sum
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Style, leading_style, styles_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import amounts_asked, child_styles
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.warn import fixes, spelling
 
 TOLERANCE = f32(0.0005)
 
@@ -91,9 +95,11 @@ def _has_unparsable_capacity(parent: YarnQueue) -> bool:
 
 def _absolute_sum(parent: YarnQueue, label: str) -> Iterator[Finding]:
     own, asked = parent.claim(label).amounts, amounts_asked(parent, label)
-    if own and parent.tree.calculator.exceeds(asked, own, parent.tree.total(label) if parent.tree.running else NOTHING):
+    tree = parent.tree
+    unsure = size_decides(tree, asked, own)
+    if own and (unsure or tree.calculator.exceeds(asked, own, tree.total(label) if tree.running else NOTHING)):
         message = f"The children of {parent.path} are guaranteed {asked}{on_label(label)}, more than its own {own}."
-        yield _about_children(parent, "absolute-sum", message, label)
+        yield _about_children(parent, "absolute-sum", message, label, unsure)
 
 
 def _sum(parent: YarnQueue, label: str) -> float:
@@ -113,13 +119,26 @@ def _percent_sum(parent: YarnQueue, label: str, own_style: Style) -> Iterator[Fi
     elif abs(total) > TOLERANCE:
         yield _about_children(parent, "capacity-sum", f"{start}, not 100%: {_parts(parent, label)}.", label)
     elif strict and own > TOLERANCE:
-        cause = (
-            "a key somewhere names that label, so root has all of it"
-            if label and not parent.parent
-            else "it has a share"
-        )
-        message = f"{start}, though {cause}. Give them 100%, or set allow-zero-capacity-sum."
-        yield _about_children(parent, "capacity-sum", message, label)
+        if label and not parent.parent:
+            yield _unshared_label(parent, label, start)
+        else:
+            message = f"{start}, though it has a share. Give them 100%, or set allow-zero-capacity-sum."
+            yield _about_children(parent, "capacity-sum", message, label)
+
+
+def _unshared_label(root: YarnQueue, label: str, start: str) -> Finding:
+    """Any key that names a label gives root all of it, whatever its value. Old files have such keys set to -1."""
+    tree = root.tree
+    naming = [key for key in tree.config.label_keys if f".{keys.LABELS}.{label}." in key]
+    named = listing([f"{key.removeprefix(keys.PREFIX)}={tree.text(key)}" for key in naming])
+    message = (
+        f"{start}, but root has all of that label, since it is named by {named}. "
+        "Remove what names it, give the children 100%, or set allow-zero-capacity-sum."
+    )
+    fix = None
+    if all(tree.text(key).strip() in ("-1", "0") for key in naming):
+        fix = fixes.change(tree, f"Remove the keys of the label {label}", remove=naming)
+    return replace(finding(tree, "capacity-sum", message, root.path, naming[0], fix), unbalanced=label)
 
 
 def _adding_up(parent: YarnQueue, label: str, total: float) -> str:
@@ -127,15 +146,30 @@ def _adding_up(parent: YarnQueue, label: str, total: float) -> str:
 
 
 def _parts(parent: YarnQueue, label: str) -> str:
-    parts = [f"{child.name} {show(round(child.claim(label).fraction * 100, 3))}" for child in parent.listed[:12]]
-    return ", ".join(parts) + ", …" * (len(parent.listed) > 12)
+    name, parts = keys.labelled(label, "capacity"), []
+    for child in parent.listed[:12]:
+        is_unset = not (label or child.dynamic or child.has_own(name))
+        parts.append(f"{child.name} {'not set' if is_unset else show(round(child.claim(label).fraction * 100, 3))}")
+    return ", ".join([*parts, "…"] if len(parent.listed) > 12 else parts)
 
 
-def _about_children(parent: YarnQueue, code: str, message: str, label: str = "") -> Finding:
-    """No one key is to blame, so this points at the last capacity that is set."""
-    candidates = (child.key(keys.labelled(label, "capacity")) for child in reversed(parent.listed))
-    key = next((key for key in candidates if key in parent.tree.config.raw), parent.key("queues"))
-    return replace(finding(parent.tree, code, message, parent.path, key), unbalanced=label)
+def _about_children(parent: YarnQueue, code: str, message: str, label: str = "", unsure: str = "") -> Finding:
+    found = finding(parent.tree, code, message, parent.path, _likeliest_key(parent, label), unsure=unsure)
+    return replace(found, unbalanced=label)
+
+
+def _likeliest_key(parent: YarnQueue, label: str) -> str:
+    """A capacity that is misspelt or missing, or else the last one that is set."""
+    raw, name = parent.tree.config.raw, keys.labelled(label, "capacity")
+    static = [child for child in parent.listed if not child.dynamic]
+    lacking = [child for child in static if child.key(name) not in raw]
+    for child in lacking:
+        own = parent.tree.spec.values_in(Section.QUEUE, child.path)
+        if misspelt := next((each for each in own if name in spelling.corrections(each, on_queue=True)), None):
+            return child.key(misspelt)
+    if lacking and not label:
+        return lacking[0].key(name)
+    return next((child.key(name) for child in reversed(static) if child.key(name) in raw), parent.key("queues"))
 
 
 def _listing(styles: set[Style]) -> str:

@@ -12,6 +12,7 @@ from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.resource_types import LISTED
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 
 
 def missing_input(tree: YarnTree) -> Iterator[Finding]:
@@ -42,6 +43,8 @@ def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:
     if (scheduler := tree.get(SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
         message = f"The ResourceManager runs {scheduler}, and queueconf models only the Capacity Scheduler."
         yield finding(tree, "not-modelled", message, key=SCHEDULER_CLASS, site=True)
+    for key, effect in unmodelled_keys(tree).items():
+        yield finding(tree, "jobs-not-modelled", f"{effect}. queueconf does not work that out.", key=key, site=True)
     for key, why in sorted(gaps.disputed_keys(tree).items()):
         message = f"{why}, so parts of the ResourceManager see different values. Set it in {keys.SITE_FILE} alone."
         yield finding(tree, "conflicting-files", message, key=key, site=True)

@@ -43,20 +43,13 @@ class InEffect:
         switch = queue.tree.input(ACLS_ON)
         if self._heeds_switch and not switch.resolved.value:
             return derived(Acl(everyone=True), "ACLs are not checked", switch)
-        return self._combined(queue, name, ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:], _anyone_in)
+        return self._combined(queue, name, ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:], Acl.union)
 
     def _combined(self, queue: YarnQueue, name: str, own: Iterable[str], combine: Callable[..., object]) -> Resolved:
         inputs = [queue.input(each) for each in own]
         if queue.parent:
             inputs.append(Input(queue.parent.path, name, self.value(queue.parent, name)))
         return derived(combine([each.resolved.value for each in inputs]), "with its ancestors", *inputs)
-
-
-def _anyone_in(acls: list[Acl]) -> Acl:
-    if any(acl.everyone for acl in acls):
-        return Acl(everyone=True)
-    users, groups = {name for acl in acls for name in acl.users}, {name for acl in acls for name in acl.groups}
-    return Acl(users=tuple(sorted(users)), groups=tuple(sorted(groups)))
 
 
 def _rank(queue: YarnQueue) -> Resolved:

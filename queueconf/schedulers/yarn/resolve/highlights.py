@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from queueconf.core.provenance import percent, show
 from queueconf.core.resources import MEMORY, Resources, format_amount
 from queueconf.core.scheduler import Highlight
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
-from queueconf.schedulers.yarn.values.acl import Acl
+from queueconf.core.words import counted
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON, SUBMIT
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -42,16 +42,16 @@ def _children(queue: "YarnQueue") -> Highlight:
 
 
 def _submitters(queue: "YarnQueue") -> Highlight:
-    title = "Who may submit"
-    enabled = queue.tree.settings.value("yarn.acl.enable")
-    if not enabled.value:
-        return Highlight(title, "Everyone", "ACLs are off", enabled.assumed)
-    lists: list[tuple[str, Acl]] = [(each.path, each.get(name)) for each in queue.lineage() for name in ACL_NAMES]
-    if through := next((path for path, acl in lists if acl.everyone), None):
-        return Highlight(title, "Everyone", f"through {through}" * (through != queue.path))
-    users = sorted({user for _, acl in lists for user in acl.users})
-    groups = sorted({group for _, acl in lists for group in acl.groups})
-    counts = [
-        f"{len(names)} {word}{'s' * (len(names) > 1)}" for word, names in (("user", users), ("group", groups)) if names
-    ]
+    title, access = "Who may submit", queue.value(SUBMIT).effective
+    switch = queue.tree.settings.value(ACLS_ON)
+    if access.value.everyone and not access.spelling:
+        return Highlight(title, "Everyone", access.note)
+    if not switch.value:
+        return Highlight(
+            title, "Everyone", "ACLs are assumed off" if switch.assumed else "ACLs are off", switch.assumed
+        )
+    if access.spelling:
+        return Highlight(title, "Cannot tell", "another authorizer decides")
+    users, groups = access.value.users, access.value.groups
+    counts = [counted(len(names), word) for word, names in (("user", users), ("group", groups)) if names]
     return Highlight(title, ", ".join(counts) or "Nobody", ", ".join(users + groups))

@@ -3,7 +3,7 @@
 from queueconf.schedulers.yarn.java import INT_MAX
 from queueconf.schedulers.yarn.keys import LABELS, V1, V1_TEMPLATE, V2
 from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
-from queueconf.schedulers.yarn.resolve import carryover, derived, special
+from queueconf.schedulers.yarn.resolve import access, carryover, derived, special
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
 from queueconf.schedulers.yarn.resolve.table import RM, On, Property, Step
 from queueconf.schedulers.yarn.resolve.templates import DEFAULT_DEPTH, DEPTH
@@ -81,10 +81,10 @@ PROPERTIES = (
 
     Property("state", "Access", "A stopped queue takes no new applications.",
              types.STATE, "RUNNING", lookup=INHERITED, rule=carryover.state),
-    Property("acl_submit_applications", "Access", "Who may submit, besides those whom an ancestor admits.",
-             acl.ACL, " ", "*"),
+    Property("acl_submit_applications", "Access", "Who may submit. A queue's list adds to its ancestors'.",
+             acl.ACL, " ", "*", rule=access.with_ancestors),
     Property("acl_administer_queue", "Access", "Who may kill and move applications. They may submit too.",
-             acl.ACL, " ", "*"),
+             acl.ACL, " ", "*", rule=access.with_ancestors),
     Property("acl_application_max_priority", "Access", "Who may use which priority. With no entry, anyone may.",
              acl.PRIORITY_ACL, "*", on=On.LEAVES, rule=special.priority_grants),
     Property(LABELS, "Access", "The node labels that the queue may use.",

@@ -293,8 +293,7 @@ class YarnQueue:
         if partition in self.labels:
             configured = str(self.get(keys.labelled(partition, "capacity")))
             configured += "%" * configured[-1].isdigit()
-        fractions = _drawable(own.fraction), _drawable(own.maximum_fraction)
-        return Share(configured, *fractions, own.guaranteed, own.maximum, own.from_amounts)
+        return Share(configured, _drawable(own.fraction), _drawable(own.maximum_fraction), own.guaranteed, own.maximum)
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
         return highlights.of(self, partition)

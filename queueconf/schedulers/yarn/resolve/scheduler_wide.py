@@ -17,6 +17,10 @@ RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
 APP_NAME_RULES = RULE_CLASSES + ".app-name"
 TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
 SITE = "yarn-site.xml"
+AUTHORIZER = "yarn.authorization-provider"
+PREPROCESSOR = "yarn.resourcemanager.submission-preprocessor.enabled"
+AM_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
+ENFORCED_LABELS = "yarn.node-labels.exclusive-enforced-partitions"
 
 # fmt: off
 _ROWS = (
@@ -72,6 +76,8 @@ _ROWS = (
              types.BOOLEAN, "false", site_only=True),
     Property("yarn.admin.acl", SITE, "Who may run admin commands, and kill any application.",
              acl.ACL, "*", site_only=True),
+    Property(AUTHORIZER, SITE, "The class that decides who may use a queue. Ranger has its own.",
+             types.NAME, "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer", site_only=True),
     Property("yarn.scheduler.minimum-allocation-mb", SITE, "Containers come in multiples of this much memory.",
              types.MEBIBYTES, "1024", site_only=True),
     Property("yarn.scheduler.minimum-allocation-vcores", SITE, "Containers come in multiples of this many cores.",
@@ -83,6 +89,12 @@ _ROWS = (
     Property("yarn.resource-types", SITE, "Resources besides memory and cores, such as yarn.io/gpu.",
              types.NAMES, site_only=True),
     Property("yarn.node-labels.enabled", SITE, "Whether nodes can have labels.",
+             types.BOOLEAN, "false", site_only=True),
+    Property(AM_LABEL, SITE, "The label for application masters that ask for none.",
+             types.NAME, site_only=True),
+    Property(ENFORCED_LABELS, SITE, "The labels that an application keeps to with all its containers.",
+             types.NAMES, site_only=True),
+    Property(PREPROCESSOR, SITE, "Changes a job's queue, label and tags by the host that submits it.",
              types.BOOLEAN, "false", site_only=True),
     Property("yarn.cluster.max-application-priority", SITE, "The highest priority that an application can have.",
              types.WHOLE, "0"),

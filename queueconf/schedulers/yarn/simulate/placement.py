@@ -4,7 +4,7 @@ from queueconf.core.events import Submission
 from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, Action, Rule
+from queueconf.schedulers.yarn.resolve.rules import Action, Rule
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Trace
@@ -16,8 +16,6 @@ UNNAMED_APPLICATION = "N/A"
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | None:
     """What a rule chose, or None if the requested name stands."""
-    if tree.rules.missing_file:
-        trace.add(StepResult.NOTED, "The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
     if not tree.rules.rules:
         return None
     if job.queue not in ("", DEFAULT_QUEUE) and not tree.get(OVERRIDE):

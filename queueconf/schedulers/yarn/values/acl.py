@@ -21,6 +21,13 @@ class Acl:
             return cls(everyone=True)
         return cls(users=tuple(sorted(java.entries(users))), groups=tuple(sorted(java.entries(groups))))
 
+    @classmethod
+    def union(cls, acls: Collection["Acl"]) -> "Acl":
+        if any(acl.everyone for acl in acls):
+            return cls(everyone=True)
+        users, groups = {name for acl in acls for name in acl.users}, {name for acl in acls for name in acl.groups}
+        return cls(users=tuple(sorted(users)), groups=tuple(sorted(groups)))
+
     def admits(self, user: str, groups: Collection[str]) -> str | None:
         """As whom the user gets in, if at all."""
         if self.everyone:

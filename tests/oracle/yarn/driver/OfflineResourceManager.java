@@ -77,6 +77,8 @@ final class OfflineResourceManager extends ResourceManager {
     Map<String, SchedulingMonitor> monitors =
         Reflect.field(Reflect.call(scheduler, "getSchedulingMonitorManager"), "runningSchedulingMonitors");
     SchedulingMonitor deleting = monitors.remove(DELETION_POLICY);
+    // With no valid period its start fails before there is a thread, and that refusal is wanted.
+    if (deleting != null && deleting.getSchedulingEditPolicy().getMonitoringInterval() <= 0) deleting.start();
     super.serviceStart();
     if (deleting != null) {
       monitors.put(DELETION_POLICY, deleting);

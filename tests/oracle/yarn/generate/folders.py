@@ -9,6 +9,13 @@ from tests.oracle.yarn.generate.words import DOMINANT, GPU
 TYPES, CORE = "resource-types.xml", "core-site.xml"
 LISTED = "yarn.resource-types"
 CUSTOM = "bandwidth"
+# Any other value of these makes queueconf say that it cannot tell what becomes of a job.
+HARMLESS = {
+    "yarn.authorization-provider": "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
+    "yarn.resourcemanager.submission-preprocessor.enabled": "false",
+    "yarn.resourcemanager.node-labels.am.default-node-label-expression": " ",
+    "yarn.node-labels.exclusive-enforced-partitions": ",",
+}
 
 
 def spread(case, seed):
@@ -27,6 +34,8 @@ def _folder(rng, name, conf, site, beside):
     draws = [random.Random(rng.random()) for _ in range(3)]
     conf, site, types, core = dict(conf), dict(site), {}, {}
     _resource_types(draws[0], name, conf, site)
+    if rng.random() < 0.05:
+        site |= HARMLESS
     _move_site_keys(draws[1], site, types, core)
     _move_variable(draws[2], conf, site, types, core)
     others = {file: keys for file, keys in ((TYPES, types), (CORE, core)) if keys}
