@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 from enum import StrEnum
 
-from queueconf.schedulers.yarn.check.refresh import Shrinking
+from queueconf.schedulers.yarn.check.allocations import Shrinking
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

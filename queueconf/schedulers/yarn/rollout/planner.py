@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resourcemanagers import deployment
-from queueconf.schedulers.yarn.rollout import notes, restart, sites, standbys
+from queueconf.schedulers.yarn.rollout import notes, restart, sites, standbys, wording
 from queueconf.schedulers.yarn.rollout.instructions import about_the_cluster, rules_file, with_instructions
 from queueconf.schedulers.yarn.rollout.search import NoRoute, search
 from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, starts_too
@@ -56,7 +56,7 @@ def _plan(old_now: Spec, new_now: Spec) -> Plan:
                 *notes.left_over(running, rehearsal.tree, goal),
                 *notes.unmodelled(running, target),
             ]
-            return _finished(rehearsal.steps, by_file, running, target, remarks)
+            return _finished(rehearsal.steps, by_file, running, target, remarks, rehearsal.doubts)
     remarks = list(notes.if_there_are_standbys(target))
     return replace(_finished(restart.steps(by_file, target), by_file, running, target, remarks), restart=cause)
 
@@ -82,9 +82,15 @@ def _read_by_yarn(tree: YarnTree) -> tuple[object, ...]:
 
 
 def _finished(
-    drafts: Sequence[Step], by_file: YarnTree, running: YarnTree, target: YarnTree, remarks: Iterable[str]
+    drafts: Sequence[Step],
+    by_file: YarnTree,
+    running: YarnTree,
+    target: StartedTree,
+    remarks: Iterable[str],
+    doubts: Sequence[str] = (),
 ) -> Plan:
-    steps, on_payloads = with_instructions(drafts, by_file)
+    first = replace(drafts[0], text=wording.with_caveat(drafts[0].text, target.verdict(), doubts))
+    steps, on_payloads = with_instructions([first, *drafts[1:]], by_file)
     every_note = (
         *remarks,
         *notes.failover_gaps(steps, by_file),

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from queueconf.core.findings import Finding
 from queueconf.core.rollout import Kind, Step
 from queueconf.core.spec import Spec
+from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import commands, wording
 from queueconf.schedulers.yarn.rollout.changes import Changes, changed, stopping
 from queueconf.schedulers.yarn.rollout.mending import mend
-from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, starts_too
+from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, refusals, starts_too
 from queueconf.schedulers.yarn.simulate.running import after_refresh, as_reported
 
 
@@ -31,6 +32,8 @@ class Rehearsal:
         # The saved reply may be older or newer than the file, so a state counts as sure only where both agree.
         self.by_file = by_file
         self.steps: list[Step] = []
+        # Why it cannot be told whether YARN takes them all.
+        self.doubts: list[str] = []
         self._reported = {each.path: each for each in old.live or ()}
 
     def may_be_stopped(self, queue: YarnQueue) -> bool:
@@ -87,16 +90,19 @@ class Rehearsal:
             tree, started, errors = self._tried(spec, source)
         if errors:
             raise StepRefused(tree, errors, is_early=base is None)
-        self.tree = tree
-        self.steps.append(Step(kind, text, tuple(paths), spec))
+        self._take(tree, Step(kind, text, tuple(paths), spec))
 
-    def _tried(self, spec: Spec, valid: YarnTree) -> tuple[YarnTree, YarnTree, list[Finding]]:
+    def _take(self, tree: CheckedTree, step: Step) -> None:
+        self.tree = tree
+        self.steps.append(step)
+        self.doubts += tree.verdict().doubts
+
+    def _tried(self, spec: Spec, valid: YarnTree) -> tuple[CheckedTree, YarnTree, list[Finding]]:
         tree, started = after_refresh(self.tree, spec), StartedTree(spec)
-        return tree, started, [*tree.errors(), *(() if starts_too(started, valid) else started.errors())]
+        return tree, started, [*refusals(tree), *(() if starts_too(started, valid) else started.errors())]
 
     def arrive(self, target: Spec, text: str) -> None:
         tree = after_refresh(self.tree, target)
-        if errors := tree.errors():
+        if errors := refusals(tree):
             raise StepRefused(tree, errors, is_early=False)
-        self.tree = tree
-        self.steps.append(Step(Kind.APPLY, text, spec=target))
+        self._take(tree, Step(Kind.APPLY, text, spec=target))

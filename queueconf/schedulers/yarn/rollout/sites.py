@@ -12,10 +12,8 @@ from queueconf.schedulers.yarn.rollout import payloads
 def of_both(old: Spec, new: Spec) -> tuple[Site, Site]:
     """A whole file describes the cluster, and so fills the other side's gaps. A single key may be a change."""
     before, after = old.site or Site(), new.site or Site()
-    if after.whole and not before.whole:
-        return after.overlaid(before), after
-    if before.whole and not after.whole:
-        return before, before.overlaid(after)
+    if before.whole or after.whole:
+        return before.completed_from(after), after.completed_from(before)
     return before, after
 
 

@@ -1,13 +1,18 @@
-"""Whether YARN starts with either end of a plan, at less cost than resolving both anew."""
+"""Whether YARN takes a step, and starts with either end of a plan, at less cost than resolving both anew."""
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Severity
+from queueconf.core.findings import Finding, Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
+from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+_BY_A_REFRESH = {
+    name for name, code in CODES.items() if name.startswith("refresh-") and code.severity is Severity.ERROR
+}
 
 
 class StartedTree(CheckedTree):
@@ -15,6 +20,15 @@ class StartedTree(CheckedTree):
 
     def _at_start(self) -> YarnTree:
         return self
+
+
+def refusals(refreshed: CheckedTree) -> list[Finding]:
+    """A plan also goes around a refusal that is only likely."""
+    if not refreshed.verdict().cannot_tell:
+        return list(refreshed.errors())
+    return [
+        each for each in refreshed.findings_without_advice() if each.prevents_verdict and each.code in _BY_A_REFRESH
+    ]
 
 
 def starts_too(tree: YarnTree, valid: YarnTree) -> bool:

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from queueconf.core.verdicts import MOST_STATED, Verdict
 from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn.rollout import commands
 from queueconf.schedulers.yarn.rollout.departures import Why
+
+_ONE_REFRESH = " One refresh does it."
 
 
 def _it(paths: Sequence[str]) -> str:
@@ -49,8 +52,19 @@ def prepare(dynamic: Sequence[str], reweighed: Sequence[str], spares: Sequence[s
 
 def apply(emptied: Sequence[str], *, is_alone: bool) -> str:
     if is_alone:
-        return "Apply the new configuration. One refresh does it."
+        return f"Apply the new configuration.{_ONE_REFRESH}"
     return "Apply the new configuration." + f" It removes or replaces {listing(emptied)}." * bool(emptied)
+
+
+def with_caveat(text: str, target: Verdict, doubts: Sequence[str]) -> str:
+    """The first step's text, after what keeps the plan from being sure."""
+    if reasons := list(dict.fromkeys([*target.doubts, *doubts])):
+        caveat = f"Cannot tell whether YARN would take these steps. {' '.join(reasons[:MOST_STATED])}"
+    elif target.conditions:
+        caveat = f"YARN would take these steps{target.proviso}."
+    else:
+        return text
+    return f"{caveat} {text.removesuffix(_ONE_REFRESH)}"
 
 
 def nearly(anew: Mapping[str, Why], starts: Sequence[str], zeroed: Sequence[str]) -> str:

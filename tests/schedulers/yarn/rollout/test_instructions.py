@@ -127,6 +127,19 @@ def test_a_whole_file_that_is_supplied_for_the_first_time_describes_the_cluster(
     assert any("taken to run with it already" in note and ACLS in note for note in found.notes)
 
 
+@pytest.mark.parametrize(
+    ("new", "site", "opening"),
+    [
+        (OTHER_SHARES, whole({"yarn.resourcemanager.scheduler.class": "FairScheduler"}), "Cannot tell whether"),
+        (children("root", a=50, b=50, c=0) | {"root.c.maximum-allocation-mb": 32768}, None, "YARN would take these"),
+    ],
+)
+def test_a_plan_is_no_surer_than_its_verdict(new, site, opening):
+    (step,) = planned(new, site).steps
+    assert step.aim.startswith(opening)
+    assert "One refresh does it" not in step.text
+
+
 def test_a_key_is_edited_in_the_file_that_holds_it():
     key = "yarn.resource-types.memory-mb.maximum-allocation"
     site = Site(set={key: "9000"}, whole=True, sources={key: "resource-types.xml"})
