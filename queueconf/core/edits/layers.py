@@ -15,12 +15,14 @@ class AddLayer(Document):
 
     op: Literal["add-layer"] = "add-layer"
     layer: Name
+    # As in Layer.
+    tree: str = Field(default="", max_length=200)
 
     def apply(self, spec: Spec) -> Spec:
         _require_free(spec, self.layer)
         if len(spec.layers) >= MAX_LAYERS:
             raise InputError(f"The limit is {MAX_LAYERS:,} layers.")
-        return _with_layers(spec, [*spec.layers, Layer(name=self.layer)])
+        return _with_layers(spec, [*spec.layers, Layer(name=self.layer, tree=self.tree)])
 
 
 class RemoveLayer(Document):
@@ -32,13 +34,15 @@ class RemoveLayer(Document):
 
 
 class RenameLayer(Document):
+    """Under another name, a layer no longer stands for a file of a pillar tree."""
+
     op: Literal["rename-layer"] = "rename-layer"
     layer: str
     to: Name
 
     def apply(self, spec: Spec) -> Spec:
         _require_free(spec, self.to)
-        return _replaced(spec, self.layer, _required(spec, self.layer).model_copy(update={"name": self.to}))
+        return _replaced(spec, self.layer, Layer(name=self.to, values=_required(spec, self.layer).values))
 
 
 class PlaceLayer(Document):

@@ -74,8 +74,13 @@ def merged_layers(referee: Referee, histories: Three[History]) -> tuple[Forest, 
         names = values.map(lambda each: ", ".join(each) or None)
         side = referee.ask(["layers"], f"the layers, since together they are past the limit of {MAX_LAYERS:,}", names)
         return forest, histories.of(side).spec.layers
+    trees = {layer.name: layer.tree for history in (histories.ours, histories.theirs) for layer in history.spec.layers}
     return forest, tuple(
-        Layer(name=forest.path(each), values=_values(referee, forest, each, values, wording.layer_named))
+        Layer(
+            name=forest.path(each),
+            values=_values(referee, forest, each, values, wording.layer_named),
+            tree=trees.get(forest.path(each), ""),
+        )
         for each in forest.order("", forest.places, wording.LAYERS)
     )
 

@@ -45,7 +45,7 @@ def add_revision(
 ) -> Revision:
     """A part of importing and publishing."""
     assert place.revision is not None
-    base = cluster.revisions.filter(number=place.base).first()
+    base = cluster.revisions.get(number=place.base) if place.base else None
     earlier = bundle.top_files(bytes(base.bundle)) if base else None
     return cluster.revisions.create(
         number=place.revision,

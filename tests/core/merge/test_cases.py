@@ -191,3 +191,8 @@ def test_too_many_scenarios_together_are_a_conflict():
     assert len(result.conflicts) == 1
     assert result.spec.scenario("ours")
     assert not result.spec.scenario("theirs")
+
+
+def test_layers_keep_the_pillar_tree_that_they_came_from():
+    result = merged([[edits.AddLayer(layer="ours", tree="a")]], [edits.AddLayer(layer="theirs", tree="b")])
+    assert {each.name: each.tree for each in result.spec.layers if each.tree} == {"ours": "a", "theirs": "b"}
