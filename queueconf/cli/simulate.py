@@ -61,7 +61,7 @@ def simulate(
         what_if = require(loaded.scheduler, Rehearses).what_if
         if submissions or user_groups or any(single.values()):
             raise click.UsageError(f"queueconf simulates no jobs for {loaded.scheduler.title}. Use --given alone.")
-        sys.exit(0 if rehearse(loaded, what_if, given, as_json=as_json) else 1)
+        sys.exit(rehearse(loaded, what_if, given, as_json=as_json))
     if any(single.values()) if submissions else not single["user"]:
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
     if submissions:
@@ -88,11 +88,14 @@ def simulate(
     if errors:
         output.print_findings(errors, err=True)
         output.say(f"{loaded.scheduler.title} would not start with this, so no job would get that far.", err=True)
+    verdict = simulation.tree.verdict()
+    output.print_if_unsure(verdict, loaded.scheduler.title)
     if errors or any(status in outcomes for status in JobStatus if status.is_failure):
         sys.exit(1)
     if CANNOT_TELL in outcomes:
         output.say("Cannot tell how every job would end. The steps marked unknown say what is missing.", err=True)
         sys.exit(2)
+    sys.exit(verdict.exit_status)
 
 
 def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:

@@ -10,8 +10,8 @@ from queueconf.core.answers.simulations import rehearsal_json
 from queueconf.core.what_if import WhatIf
 
 
-def rehearse(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> bool:
-    """Whether the scheduler would take both the configuration and what is asked."""
+def rehearse(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
+    """Returns the exit status, which is 0 if the scheduler would take both the configuration and what is asked."""
     before = loaded.tree()
     names = [each.name for each in what_if.fields(before)]
     given = dict(pair.partition("=")[::2] for pair in pairs)
@@ -30,4 +30,6 @@ def rehearse(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: 
             output.print_values(queue)
         output.print_assumptions(tree)
     output.print_findings(errors, err=True)
-    return rehearsal.is_accepted and not errors
+    verdict = before.verdict()
+    output.print_if_unsure(verdict, loaded.scheduler.title)
+    return verdict.exit_status if rehearsal.is_accepted else 1

@@ -22,6 +22,8 @@ class Kind(StrEnum):
     REJECTED = "is rejected"
     NOTHING = "is guaranteed nothing"
     WAITS = "has to wait"
+    NEVER_STARTS = "can never start"
+    UNSURE = "may end otherwise"
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ class Growth:
     # A leaf that several of the users are in.
     shared: str
     label: str
+
+    @property
+    def is_sure(self) -> bool:
+        return all(bite.kind is not Kind.UNSURE for bite in self.bites)
 
 
 def grow(scheduler: Scheduler, spec: Spec, like: Submission, count: int) -> Growth:
@@ -101,14 +107,16 @@ class _Run:
             self._crowd = most, Step(StepResult.NOTED, f"{limit.name}: {limit.value}", detail, limit.address)
 
     def _troubles(self, outcome: Outcome) -> dict[Kind, Step | None]:
+        status, doubt = outcome.result.status, None if outcome.result.is_sure else outcome.cause
         if not (leaf := outcome.placed and self._simulation.tree.find(outcome.placed)):
-            return {Kind.REJECTED: outcome.trace[-1]}
+            return {Kind.UNSURE: doubt} if doubt else {Kind.REJECTED: outcome.cause}
         guarantee = self._lookups.guarantee(leaf)
         self.label = guarantee.label
-        waits = outcome.trace[-1] if outcome.result.status in (JobStatus.WAITING, JobStatus.NEVER_STARTS) else None
+        waits = outcome.trace[-1] if status is JobStatus.WAITING else None
         if self._crowd and leaf.path == self.shared and self._users[leaf.path] > self._crowd[0]:
             waits = waits or self._crowd[1]
-        return {Kind.NOTHING: guarantee.lack, Kind.WAITS: waits}
+        stuck = outcome.trace[-1] if status is JobStatus.NEVER_STARTS else None
+        return {Kind.UNSURE: doubt, Kind.NOTHING: guarantee.lack, Kind.NEVER_STARTS: stuck, Kind.WAITS: waits}
 
     def _part(self, path: str | None) -> Resources | None:
         if not (leaf := path and self._simulation.tree.find(path)):

@@ -1,6 +1,10 @@
 import json
 from pathlib import Path
 
+import pytest
+
+from tests.cli.conftest import FILES
+from tests.schedulers.yarn.files.samples import full, xml
 from tests.web.runs.samples import AN_IDLE_HOUR, EXPIRING_SITE, apps_reply
 from tests.web.samples import site_xml
 
@@ -47,3 +51,28 @@ def test_queues_expire_unless_jobs_never_finish(run):
     assert "Expired: root.users.u1\n\nu2 → root.users.u2\n" in run(command).stdout
     expired = [json.loads(run(f"{command} --json {more}").stdout)["expired"] for more in ("", "--finish never")]
     assert expired == [["root.users.u1"], []]
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "outcome", "status"),
+    [
+        ({}, "", "accepted", 0),
+        ({"root.bi.state": "STOPPED"}, "", "rejected", 1),
+        ({"root.bi.max-parallel-apps": "0"}, "", "never-starts", 1),
+        ({}, "--container memory-mb=32768", "cannot-tell", 2),
+        ({"root.acl_submit_applications": " ", "root.acl_administer_queue": " "}, "", "cannot-tell", 2),
+        ({"root.etl.capacity": "${share}"}, "", "cannot-tell", 2),
+    ],
+)
+def test_only_a_job_that_surely_runs_exits_with_0(run, values, options, outcome, status):
+    Path("new.xml").write_text(xml(full(FILES["good.xml"] | values)))
+    command = f"simulate new.xml --user u1 --queue bi {options}"
+    result = run(f"{command} --json")
+    assert (jobs_of(result)[0]["outcome"], result.exit_code, run(command).exit_code) == (outcome, status, status)
+
+
+def test_a_group_with_a_space_is_one_group(run):
+    Path("new.xml").write_text(xml(full(FILES["good.xml"] | {"queue-mappings": "g:Domain Users:root.bi"})))
+    result = run("simulate new.xml --user u1 --groups 'Domain Users'")
+    assert result.stdout.startswith("u1 → root.bi\n")
+    assert "“Domain Users” is read as one group" in result.stderr

@@ -40,7 +40,10 @@ def submit(spec, **fields):
         (spec_of({"mapping-rule-format": "json", "mapping-rule-json-file": "/etc/rules.json"}), {"queue": ""},
          "The rules are unknown"),
         (spec_of(site=Site(set={"yarn.scheduler.queue-placement-rules": "com.example.Rule"})), {}, "com.example.Rule"),
-        (spec_of(site=Site(set={"yarn.resourcemanager.scheduler.class": "com.example.Fair"})), {}, "com.example.Fair"),
+        (spec_of(site=Site(set={"yarn.resourcemanager.scheduler.class": "com.example.Fair"})), {}, "another scheduler"),
+        (spec_of({"root.a.maximum-applications": "${most}"}), {}, "${most} is unknown"),
+        (spec_of(CLOSED | {"root.a.acl_submit_applications": "${team}"}, Site(set={"yarn.acl.enable": "true"})), {},
+         "${team} may admit u1"),
     ],
 )  # fmt: skip
 def test_what_is_missing_leaves_a_result_unsure_and_breaks_no_scenario(spec, job, cause):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from queueconf.core.answers import shapes
-from queueconf.core.answers.values import assumptions_json, resources_json, values_json
+from queueconf.core.answers.values import assumptions_json, resources_json, values_json, verdict_fields
 from queueconf.core.jobs import Job, Replay
 from queueconf.core.replaying import play
 from queueconf.core.scheduler import Simulation, Tree
@@ -20,7 +20,12 @@ def trace_json(trace: Iterable[Step]) -> list[shapes.TraceStep]:
 def simulation_json(simulation: Simulation, jobs: Sequence[Job], replay: Replay, groups: Groups) -> shapes.Simulation:
     """Plays the jobs itself, since a queue's values are those just after its job."""
     tree, to_come = simulation.tree, iter(jobs)
-    document: shapes.Simulation = {"valid": not tree.errors(), "submissions": [], "expired": [], "assumptions": []}
+    document: shapes.Simulation = {
+        **verdict_fields(tree.verdict()),
+        "submissions": [],
+        "expired": [],
+        "assumptions": [],
+    }
     for event in replay.events(jobs, groups):
         news = play(simulation, event)
         if isinstance(news, Passage):
@@ -33,7 +38,7 @@ def simulation_json(simulation: Simulation, jobs: Sequence[Job], replay: Replay,
 
 def rehearsal_json(before: Tree, rehearsal: Rehearsal) -> shapes.Rehearsal:
     return {
-        "valid": not before.errors(),
+        **verdict_fields(before.verdict()),
         "accepted": rehearsal.is_accepted,
         "created": list(rehearsal.created),
         "altered": list(rehearsal.altered),

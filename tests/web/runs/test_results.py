@@ -129,3 +129,13 @@ def test_queues_expire_between_recorded_jobs(cast, editor):
     page = editor.get(address.replace("latest", draft.at) + "&made=expired")
     assert "Queues expired 1 was 0" in text_of(page, "//*[@id='summary']")
     assert text_of(page, "//*[@aria-label='By queue']") == "root.users.u1 created expired 1"
+
+
+def test_a_download_can_be_saved_as_a_list_again(cast, editor):
+    draft = cast.draft(setting("STOPPED", name="state"))
+    jobs = 'user,groups,application\nu1,Domain Users,-x\netl-bot,"a,b c",=load\n'
+    download = editor.get(saved(editor, jobs, draft.at) + "&csv=yes").getvalue().decode()
+    page = editor.post("/clusters/alpha/latest/simulate/many/", {"pasted": download}, follow=True)
+    again, first = cast.cluster.job_lists.all()
+    assert again.jobs == first.jobs
+    assert "“outcome”" in text_of(page)

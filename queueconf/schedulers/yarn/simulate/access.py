@@ -65,7 +65,7 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
     if enabled.value:
         _check_acls(tree, name, job, trace)
     elif enabled.assumed:
-        why = f"{ACLS_ON} is assumed off, since no {keys.SITE_FILE} was given"
+        why = f"{ACLS_ON} is assumed off, since no whole {keys.SITE_FILE} was given"
         trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACLS_ON)
         _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
     else:
@@ -87,6 +87,9 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
     detail = "neither ACL admits them, on the queue or any ancestor"
     if queue and not queue.is_registered:
         detail += "; once a dynamic queue exists, YARN leaves out its own ACLs until the next refresh"
+    if unknown := next((gate for gate in gates if gate.key in tree.config.unresolved), None):
+        variable = f"${{{tree.config.unresolved[unknown.key]}}}"
+        trace.doubt(f"{variable} may admit {job.user}", "no given file defines it", unknown.key)
     key = next((gate.key for gate in gates if gate.key in tree.config.raw), "")
     trace.reject(f"{job.user} may not submit to {queue.path if queue else name}", detail, key)
 

@@ -20,7 +20,7 @@ LIFETIME = "default-application-lifetime"
 def why_not_running(tree: YarnTree, policy: str) -> tuple[str, Address] | None:
     """The reason, and the key to change."""
     if not tree.config.knows(MONITOR):
-        return f"{MONITOR} is assumed off, since no {keys.SITE_FILE} was given", in_site(MONITOR)
+        return f"{MONITOR} is assumed off, since no whole {keys.SITE_FILE} was given", in_site(MONITOR)
     if not tree.settings.site_value(MONITOR):
         return f"{MONITOR} is not on in {keys.SITE_FILE}", in_site(MONITOR)
     if policy not in tree.get(POLICIES):

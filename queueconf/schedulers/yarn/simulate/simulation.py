@@ -5,11 +5,12 @@ import contextlib
 from queueconf.core.events import Submission
 from queueconf.core.simulation import JobResult, JobStatus, Outcome, Passage, StepResult
 from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn.check import gaps
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, RULE_CLASSES, TAG_PLACEMENT
+from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
@@ -22,18 +23,20 @@ from queueconf.schedulers.yarn.simulate.monitors import Omissions
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 from queueconf.schedulers.yarn.values.types import is_foreign_class
 
-SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
+_LIMITS_ON_APPLICATIONS = ("maximum-applications", "max-application", "max-parallel-apps", "user-limit-factor")
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
     return (placement.place if tree.release.has_rule_engine else old_mappings.place)(tree, job, trace)
 
 
-def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -> None:
-    if (scheduler := tree.get(SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
-        trace.doubt(
-            f"The ResourceManager runs {scheduler}", "these steps are the Capacity Scheduler's", SCHEDULER_CLASS
-        )
+def _gap_in(tree: YarnTree) -> str:
+    """Why no job's result can be told, as a clause, or "" if there is no such reason."""
+    limits = (name for key, name in tree.config.unresolved.items() if key.endswith(_LIMITS_ON_APPLICATIONS))
+    return gaps.why_unsure(tree, "") or next((f"${{{name}}} is unknown" for name in limits), "")
+
+
+def _doubt_unknown_rules(tree: YarnTree, job: Submission, trace: Trace) -> None:
     for name in filter(is_foreign_class, tree.get(RULE_CLASSES)):
         trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
     if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
@@ -49,6 +52,7 @@ def _result(application: Application | None, trace: Trace) -> JobResult:
 class YarnSimulation:
     def __init__(self, tree: CheckedTree) -> None:
         self.tree = tree
+        self._gap = _gap_in(tree)
         self._groups: dict[str, tuple[str, ...]] = {}
         self.applications = Applications(tree)
         self._containers = Containers(tree)
@@ -104,7 +108,9 @@ class YarnSimulation:
     def _submit(self, job: Submission, trace: Trace) -> Application:
         tree, by_path = self.tree, self.tree.release.goes_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
-        _doubt_what_is_not_modelled(tree, job, trace)
+        if self._gap:
+            trace.doubt(f"These steps may not hold, since {self._gap}")
+        _doubt_unknown_rules(tree, job, trace)
         target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
             trace.add(
