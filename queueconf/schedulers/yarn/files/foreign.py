@@ -45,9 +45,12 @@ def must_be_configuration(file: InputFile, name: str) -> None:
     source_code.refuse_xml_template(file)
 
 
-def recognise(file: InputFile) -> InputError | None:
+def must_not_be_empty(file: InputFile) -> None:
     if not file.data.removeprefix(b"\xef\xbb\xbf").strip():
-        return InputError("The file is empty.", file=file.name)
+        raise InputError("The file is empty.", file=file.name)
+
+
+def recognise(file: InputFile) -> InputError | None:
     if keys.PREFIX.encode() in file.data and not re.match(rb"(?i)\s*(HTTP/|<(!doctype )?html)", file.data):
         return None
     start = file.data[:20_000]

@@ -56,6 +56,7 @@ def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:
 
 
 def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]:
+    foreign.must_not_be_empty(file)
     if conf_reply.is_reply(file):
         parts = extract.site_parts(conf_reply.groups_in(file), file.name)
     elif xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):

@@ -11,22 +11,9 @@ from queueconf.schedulers.yarn.files.site_order import SitePart
 
 # The values with which each key changes nothing, and what it does otherwise.
 _KEYS = {
-    "yarn.authorization-provider": (
-        r".*\.ConfiguredYarnAuthorizer",
-        "That authorizer, such as Ranger, may allow or deny other users than the queues' ACLs do.",
-    ),
     "yarn.resourcemanager.configuration.provider-class": (
         r".*\.LocalConfigurationProvider",
         "The ResourceManager takes its files from that provider, so its own folder may be out of date.",
-    ),
-    "yarn.resourcemanager.submission-preprocessor.enabled": (
-        "false",
-        "It can change a job's queue and label by the host that submits it.",
-    ),
-    "yarn.node-labels.exclusive-enforced-partitions": ("", "It changes the label of some requests."),
-    "yarn.resourcemanager.node-labels.am.default-node-label-expression": (
-        "",
-        "It gives a label to application masters that name none.",
     ),
     "hadoop.user.group.static.mapping.overrides": (
         r"dr\.who=;?",
@@ -45,7 +32,7 @@ _SITE_KEY = re.compile(rb"yarn[._](acl[._]enable|scheduler[._]m..imum[-_]+alloca
 
 
 def skipped_keys(parts: Iterable[SitePart]) -> Iterator[str]:
-    values = {key: text.strip() for part in parts for key, text in part.values.items() if not daemons.matters(key)}
+    values = {key: text.strip() for part in parts for key, text in part.values.items()}
     for key, (harmless, effect) in _KEYS.items():
         if values.get(key) and not re.fullmatch(harmless, values[key], re.I):
             yield f"{key} is set, and the answers leave it out. {effect}"

@@ -56,6 +56,7 @@ def find_source(named: Mapping[str, InputFile]) -> Source:
 
 
 def _read(file: InputFile, named: Mapping[str, InputFile]) -> Source:
+    foreign.must_not_be_empty(file)
     if error := foreign.recognise(file):
         raise error
     if conf_reply.is_reply(file):

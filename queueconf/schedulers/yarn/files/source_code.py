@@ -33,7 +33,7 @@ _LANGUAGES = (
     _Language(
         "source code",
         (".java", ".scala", ".kt", ".groovy", ".go", ".js", ".ts", ".rb", ".pp", ".nix"),
-        rb"^(package [\w.]+;?\r?$|import .{1,200};\r?$|default\[['\"])",
+        rb"^(package [\w.]+;?\r?$|import .{1,200};\r?$|(require |default\[)['\"])",
     ),
     _Language("an ERB or EPP template, as Puppet and Chef use", (".erb", ".epp"), rb"<%[-=# ]"),
     _Language("a Jinja template, as Ansible and Salt use", (".j2", ".jinja"), rb"\{%[-+]? *(if|for|set|macro)\b"),

@@ -11,7 +11,7 @@ ACLS = {"yarn.acl.enable": "true"}
 ORDINARY = {
     MAIN_FILE: MAIN,
     "capacity-scheduler.xml.default": xml(full({"root.queues": "default"})),
-    SITE_FILE: xml(ACLS | {"yarn.nodemanager.resource-type.gpu": "2", "yarn.authorization-provider": ""}),
+    SITE_FILE: xml(ACLS | {"yarn.nodemanager.resource-type.gpu": "2"}),
     "yarn-site.xml.template": xml({}),
     CORE_FILE: xml({"hadoop.user.group.static.mapping.overrides": "dr.who=;"}, include("mountTable.xml")),
     "hdfs-site.xml": xml({"dfs.replication": "3"}),
@@ -45,7 +45,7 @@ def test_an_ordinary_folder_gets_no_note():
         ({"dynamic-resources.xml": xml({"yarn.resource.dynamic.nodes": "a:1"})}, "It resizes nodes"),
         ({"now.json": '{"scheduler": {"schedulerInfo": {}}}'}, "give it as the live queues"),
         ({SITE_FILE: None, "yarn-site.xml.template": None, "valve.txt": lines(ACLS)}, "valve.txt was not read. It has"),
-        ({SITE_FILE: xml({"yarn.authorization-provider": "a.RangerYarnAuthorizer"})}, "such as Ranger"),
+        ({SITE_FILE: xml({"yarn.resourcemanager.configuration.provider-class": "a.B"})}, "from that provider"),
         ({CORE_FILE: xml({"hadoop.user.group.static.mapping.overrides": "ann=ops"})}, "fixes some users' groups"),
         (using("apps"), "core-site.xml includes mountTable.xml, which may define ${apps}"),
         (using("apps") | {CORE_FILE: None, "yarn-env.sh": "OPTS=-Dapps=5"}, "yarn-env.sh was not read. It seems to"),

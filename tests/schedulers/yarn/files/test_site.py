@@ -46,6 +46,7 @@ def test_the_site_may_include_another_of_the_files_given():
         (xml(SITE, include("acl.xml")), "line 4: This includes acl.xml"),
         ("<allocations/>", "root element is <allocations>"),
         ("{}", "none of the keys"),
+        ("\n", "The file is empty"),
     ],
 )
 def test_another_file_given_as_the_site_is_refused(text, cause):
