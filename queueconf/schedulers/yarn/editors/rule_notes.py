@@ -15,6 +15,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import OVERRIDE
 from queueconf.schedulers.yarn.values.types import BadValue
 from queueconf.schedulers.yarn.warn import placement as warnings
+from queueconf.schedulers.yarn.warn.rule_slips import slips_in
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 # A finding names its rule only in its message.
@@ -41,6 +42,8 @@ def notes_by_number(tree: YarnTree) -> dict[int, list[Note]]:
     for rule, earlier in warnings.shadowed(tree, tree.rules.rules):
         text = f"It never runs, since rule {earlier.number} decides those jobs first."
         notes[rule.number].append(warning(text, "unreachable-rule", rule.key))
+    for rule in tree.rules.rules:
+        notes[rule.number] += (warning(slip.reading, slip.code, rule.key) for slip in slips_in(tree, rule))
     for rule in tree.rules.rules if tree.release.has_rule_engine and not tree.get(OVERRIDE) else ():
         if rule.action is Action.PLACE and "%specified" in rule.target.split("."):
             notes[rule.number].append(

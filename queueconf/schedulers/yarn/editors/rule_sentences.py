@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from queueconf.core.editors.rules import Words
 from queueconf.schedulers.yarn.releases import Release
 from queueconf.schedulers.yarn.resolve.rules import VARIABLES, Action, Rule
-from queueconf.schedulers.yarn.simulate.old_mappings import GROUP_VARIABLES
+from queueconf.schedulers.yarn.warn.rule_slips import filled_parts
 
 _SLOTS = {name: name[1:].replace("_", " ") for name in VARIABLES} | {
     "%specified": "requested queue",
@@ -60,7 +60,7 @@ def target_words(rule: Rule, release: Release) -> list[Words]:
     if rule.action is Action.SET_DEFAULT:
         return _in_text(rule.target)
     parts = rule.target.split(".")
-    filled = range(len(parts)) if release.has_rule_engine else _filled_in_old_mapping(rule, parts)
+    filled = filled_parts(rule, release)
     words: list[Words] = []
     plain = ""
     for index, part in enumerate(parts):
@@ -71,19 +71,6 @@ def target_words(rule: Rule, release: Release) -> list[Words]:
         else:
             plain += part
     return [each for each in (*words, Words(plain, "name")) if each.text]
-
-
-def _filled_in_old_mapping(rule: Rule, parts: list[str]) -> range:
-    """Before Hadoop 3.4, each variable works only in some kinds of rule."""
-    if rule.subject == "application":
-        usable = ["%application"] * (rule.matches == "%application")
-    elif rule.subject == "group":
-        usable = ["%user"]
-    elif rule.matches is None and parts[1:] == ["%user"] and parts[0] in GROUP_VARIABLES:
-        return range(2)
-    else:
-        usable = [*GROUP_VARIABLES, *["%user"] * (rule.matches is None)]
-    return range(len(parts) - (parts[-1] in usable), len(parts))
 
 
 def _in_text(text: str) -> list[Words]:

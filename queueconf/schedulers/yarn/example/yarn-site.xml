@@ -5,6 +5,10 @@
     <value>true</value>
   </property>
   <property>
+    <name>yarn.admin.acl</name>
+    <value>yarn ops</value>
+  </property>
+  <property>
     <name>yarn.node-labels.enabled</name>
     <value>true</value>
   </property>

@@ -15,6 +15,7 @@ from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 SUBMIT, ADMINISTER = ACL_NAMES
+ADMIN_ACL = "yarn.admin.acl"
 NOBODY = " "
 
 
@@ -46,6 +47,21 @@ def acls(survey: Survey) -> Iterator[Concern]:
             by_opener.setdefault(openers[-1], []).append(each)
     for opener, defeated in by_opener.items():
         yield _opened(survey, opener, defeated)
+
+
+def open_admin_acl(survey: Survey) -> Iterator[Concern]:
+    """YARN asks this ACL before a queue's when someone kills or moves an application."""
+    tree = survey.tree
+    admins = tree.settings.value(ADMIN_ACL)
+    if not tree.get(ACLS_ON) or admins.assumed or not admins.value.everyone:
+        return
+    if restrictions := list(_restrictions(survey)):
+        state = "lets everyone in" if ADMIN_ACL in tree.config.site.set else "is not set, and so lets everyone in"
+        message = (
+            f"{ADMIN_ACL} {state}. In spite of the ACLs of {_places(restrictions)}, anyone can kill any job, and run "
+            f"admin commands. Name the cluster's admins there, in {keys.SITE_FILE}."
+        )
+        yield Concern("admin-acl-open", message, key=ADMIN_ACL, site=True)
 
 
 def _restrictions(survey: Survey) -> Iterator[Restriction]:

@@ -7,13 +7,18 @@ from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn import (
     access,
+    labels,
     limits,
     misplaced,
+    placeholders,
     placement,
     rehearsal,
+    rule_slips,
+    separators,
     shares,
     templates,
     texts,
+    units,
     unread,
 )
 from queueconf.schedulers.yarn.warn.concern import merged
@@ -22,7 +27,8 @@ from queueconf.schedulers.yarn.warn.trial import with_safe_fixes
 
 # The gravest first, then causes before the effects that they may have.
 _CHECKS = (
-    rehearsal.first_creations,
+    rehearsal.first_jobs,
+    separators.in_queue_lists,
     unread.scheduler_keys,
     unread.other_keys,
     misplaced.other_version,
@@ -31,18 +37,26 @@ _CHECKS = (
     texts.duplicates,
     texts.booleans,
     texts.invisible_characters,
+    placeholders.mistaken_placeholders,
+    separators.mistaken_separators,
+    rule_slips.mistaken_rules,
+    units.mistaken_units,
+    units.fractions_for_capacities,
     texts.voided_capacities,
     texts.zero_allocations,
     access.acls,
+    access.open_admin_acl,
     templates.unused,
     placement.unused_rules,
     placement.unreachable_rules,
     placement.ambiguous_names,
+    placement.no_default_queue,
+    placement.unreached_v1_parents,
+    labels.unused,
     shares.zeroed_by_ancestor,
     shares.zero_guarantees,
     shares.above_maximum,
     shares.inaccessible_labels,
-    limits.zero_applications,
     limits.am_limits,
     limits.stranding_user_limits,
 )

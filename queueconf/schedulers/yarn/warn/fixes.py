@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
-from queueconf.core.edits import Edit, SetValue, UnsetValue
+from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue
 from queueconf.core.expressions import literal
 from queueconf.core.findings import Fix
+from queueconf.core.inputs import MAX_DEPTH
 from queueconf.core.spec import Address, Section
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values.types import quoted
 
 
 def change(tree: YarnTree, label: str, *, put: Mapping[str, str] = {}, remove: Iterable[str] = ()) -> Fix | None:
@@ -26,6 +29,40 @@ def change(tree: YarnTree, label: str, *, put: Mapping[str, str] = {}, remove: I
             return None
         edits.append(SetValue(at=at, value=literal(text)))
     return Fix(label, tuple(edits))
+
+
+def retype(tree: YarnTree, key: str, text: str, label: str = "") -> Fix | None:
+    """Corrects a value where it is written. None where it is written elsewhere, and would only be overridden."""
+    config = tree.config
+    if config.from_site(key) or any(config.origin(key).recipe) or config.raw[key] != tree.text(key):
+        return None
+    if text == config.raw[key]:
+        return None
+    return change(tree, label or f"Write {quoted(text)}", put={key: text})
+
+
+def list_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], *, remove: str = "") -> Fix | None:
+    """Each new child takes the keys that were written for it, and so do those that its own `queues` key lists."""
+    if keys.queue_key(parent, "queues") in tree.config.site.set or (remove and not change(tree, "", remove=[remove])):
+        return None
+    edits: list[Edit] = [UnsetValue(at=keys.address_of(remove, tree.spec))] if remove else []
+    waiting = [(parent, list(dict.fromkeys(names)))]
+    while waiting:
+        path, children = waiting.pop()
+        if not all(map(is_ordinary_name, children)) or path.count(".") + 2 > MAX_DEPTH:
+            return None
+        if keys.queue_key(path, "queues") in tree.config.own and (path not in tree.spec.queues or _is_odd(tree, path)):
+            edits.append(UnsetValue(at=Address(section=Section.QUEUE, queue=path, name="queues")))
+        edits.append(SetChildren(queue=path, children=tuple(children)))
+        for child in (f"{path}.{name}" for name in children):
+            if child not in tree.spec.queues and (listed := tree.config.own.get(keys.queue_key(child, "queues"))):
+                waiting.append((child, list(dict.fromkeys(keys.child_names(listed)))))
+    return Fix(label, tuple(edits))
+
+
+def _is_odd(tree: YarnTree, path: str) -> bool:
+    """Whether its list of children is kept as a key, since the tree cannot say all about it."""
+    return "queues" in tree.spec.queues[path].set
 
 
 def rename(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None:

@@ -9,17 +9,21 @@ from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.shares import part_of, rests_on_nodes
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 FACTOR, USER_SHARE = "user-limit-factor", "minimum-user-limit-percent"
-APPLICATIONS, AM_FRACTION = "maximum-applications", "maximum-am-resource-percent"
+AM_FRACTION = "maximum-am-resource-percent"
 # The part of its maximum that a leaf's users must be able to reach. More is asked where someone chose that maximum.
 REACH_OF_OWN_MAXIMUM, REACH_OF_DEFAULT_MAXIMUM = 0.5, 0.25
-OFFERED_APPLICATIONS = 100
 MOST_FOR_MASTERS = 0.5
+_MINIMUM_KEYS = {
+    name: (f"yarn.scheduler.minimum-allocation-{older}", f"yarn.resource-types.{name}.minimum-allocation")
+    for name, older in ((MEMORY, "mb"), (VCORES, "vcores"))
+}
 
 
 def _factor(survey: Survey, leaf: YarnQueue) -> float:
@@ -27,28 +31,12 @@ def _factor(survey: Survey, leaf: YarnQueue) -> float:
     return math.inf if factor == -1 and survey.tree.release.has_unlimited_factor else factor
 
 
-def zero_applications(survey: Survey) -> Iterator[Concern]:
-    tree = survey.tree
-    total, each = tree.get(APPLICATIONS), tree.get("global-queue-max-application")
-    for leaf in survey.running_leaves:
-        factor = _factor(survey, leaf)
-        per_user = 1 if factor == math.inf else min(survey.setting(leaf, USER_SHARE) / 100 * factor, 1)
-        least = (min(total, each) if each > 0 else total) * leaf.allotment("").fraction
-        if leaf.key(APPLICATIONS) not in survey.raw and per_user > 0 and least * per_user > 1.01:
-            continue
-        most, for_user = leaf.value(APPLICATIONS), leaf.value(APPLICATIONS + "-per-user")
-        closed_on_purpose = most.value == 0 and leaf.has_own(APPLICATIONS)
-        if for_user.value > 0 or closed_on_purpose or not survey.is_sound(leaf):
-            continue
-        if per_user > 0 and not leaf.has_own(APPLICATIONS) and any(rests_on_nodes(leaf, x) for x in leaf.labels):
-            continue
-        whose, limit = ("its", most) if most.value <= 0 else ("each user's", for_user)
-        message = f"{leaf.path} rejects every job: {whose} application limit comes to {limit.value} ({limit.note})."
-        fix = None
-        if per_user * OFFERED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):
-            put = {leaf.key(APPLICATIONS): str(OFFERED_APPLICATIONS)}
-            fix = fixes.change(tree, f"Allow {OFFERED_APPLICATIONS} applications", put=put)
-        yield Concern("zero-applications", message, leaf.path, leaf.key(APPLICATIONS), fix, whose)
+def if_smallest_is_default(tree: YarnTree) -> str:
+    """A clause for a sentence that rests on the minimum allocation. Empty where that was supplied."""
+    resources = (MEMORY, VCORES) if tree.calculator.dominant else (MEMORY,)
+    if all(any(map(tree.config.knows, _MINIMUM_KEYS[name])) for name in resources):
+        return ""
+    return f", if {keys.SITE_FILE} leaves the minimum allocation at Hadoop's default"
 
 
 def am_limits(survey: Survey) -> Iterator[Concern]:
@@ -58,10 +46,10 @@ def am_limits(survey: Survey) -> Iterator[Concern]:
             continue
         name = labelled(label, AM_FRACTION)
         fraction = leaf.get(name) if label else survey.setting(leaf, name)
-        if fraction <= 0:
+        if fraction <= 0 and not survey.probe.obstacle(leaf):
             message = f"{leaf.path} runs one application at a time, since its {AM_FRACTION} is {show(fraction)}."
             yield Concern("tight-am-limit", message, leaf.path, leaf.key(name), cause="nothing")
-        elif not survey.tree.size_assumed and survey.tree.total(label):
+        elif fraction > 0 and not survey.tree.size_assumed and survey.tree.total(label):
             yield from _tight_am_limit(survey, leaf, label, fraction)
 
 
@@ -83,15 +71,14 @@ def _tight_am_limit(survey: Survey, leaf: YarnQueue, label: str, fraction: float
     limit, who = leaf.value(labelled(label, "am-resource-limit")), leaf.path
     if _containers(survey, limit.value) >= 2 and guaranteed:
         limit, who = leaf.value(labelled(label, "user-am-resource-limit")), f"Each user of {leaf.path}"
-    if _containers(survey, limit.value) >= 2 or not survey.is_sound(leaf):
+    if _containers(survey, limit.value) >= 2 or not survey.is_sound(leaf) or survey.probe.obstacle(leaf):
         return
     step = survey.tree.minimum_allocation
     smallest = step if survey.tree.calculator.dominant else format_amount(MEMORY, step[MEMORY])
     room = limit.value if survey.tree.calculator.dominant else format_amount(MEMORY, limit.value[MEMORY])
     message = (
-        f"{who} runs one application at a time, while the rest wait: application masters may use {room} "
-        f"({limit.note}), and the smallest container is {smallest}"
-        f"{f', assuming the default of {keys.SITE_FILE}' * (survey.tree.spec.site is None)}."
+        f"{who} runs one application at a time, while the rest wait{if_smallest_is_default(survey.tree)}: "
+        f"application masters may use {room} ({limit.note}), and the smallest container is {smallest}."
     )
     fix = None
     if base and (enough := math.ceil(200 / base) / 100) <= MOST_FOR_MASTERS:
@@ -117,9 +104,11 @@ def stranding_user_limits(survey: Survey) -> Iterator[Concern]:
             continue
         if rests_on_nodes(leaf, "") or survey.is_unknown(leaf.key(FACTOR)) or not survey.is_sound(leaf):
             continue
+        condition = if_smallest_is_default(tree) if guarantee > own.fraction else ""
         message = (
             f"{leaf.path} may grow to {part_of(leaf, '', most)}, but one user stops at "
-            f"{part_of(leaf, '', guarantee * factor)}, however idle the rest is: {show(factor)} × the guarantee. "
+            f"{part_of(leaf, '', guarantee * factor)}, however idle the rest is{condition}: "
+            f"{show(factor)} × the guarantee. "
             f"It takes {counted(math.ceil(round(most / guarantee / factor, 3)), 'user')} to fill it."
         )
         enough = math.ceil(round(most / guarantee, 3))

@@ -1,4 +1,4 @@
-"""Placement rules that never run, and short names that they cannot resolve."""
+"""Placement rules that never run, names that they cannot resolve, and jobs and queues that no rule joins."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,9 +6,20 @@ from queueconf.core.findings import Fix
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES, Action, Rule
+from queueconf.schedulers.yarn.resolve.rules import (
+    BUILT_IN,
+    JSON_FILE,
+    JSON_RULES,
+    LEGACY_KEYS,
+    MAPPINGS,
+    VARIABLES,
+    Action,
+    Rule,
+    keys_in_force,
+)
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE
 from queueconf.schedulers.yarn.warn import fixes
@@ -105,6 +116,46 @@ def _reordered(survey: Survey) -> Fix | None:
     if any(shadowed(tree, [rule for _, rule in pairs])):
         return None
     return fixes.change(tree, "Put the rule for anyone last", put={MAPPINGS: ",".join(entry for entry, _ in pairs)})
+
+
+def _are_all_known(tree: YarnTree) -> bool:
+    """Whether every rule could be read."""
+    return not (tree.rules.missing_file or tree.rules.problems or set(tree.get(RULE_CLASSES)) - set(BUILT_IN))
+
+
+def no_default_queue(survey: Survey) -> Iterator[Concern]:
+    """A rule for anyone says what is to become of such jobs, even if that is to reject them."""
+    tree, rules = survey.tree, survey.tree.rules.rules
+    default = tree.named(DEFAULT_QUEUE)
+    if tree.is_ambiguous(DEFAULT_QUEUE) or (default and default.kind in (Kind.LEAF, Kind.PLAN)):
+        return
+    if any(_audience(rule) is None and rule.target not in ("%specified", "%default") for rule in rules):
+        return
+    if _are_all_known(tree) and not survey.is_refused(tree.root):
+        job = "A job that names no queue and matches no rule" if rules else "A job that names no queue"
+        cause = f"{default.path} is not a leaf" if default else f"there is no queue {DEFAULT_QUEUE}"
+        message = f"{job} is rejected, since {cause}. Add a leaf with that name, or a placement rule for anyone."
+        yield Concern("no-default-queue", message, keys.ROOT, tree.root.key("queues"))
+
+
+def unreached_v1_parents(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    # What each rule's target says of its leaf's parent.
+    parents = {targets.Target.of(rule.target).parent.rpartition(".")[2] for rule in tree.rules.rules}
+    is_open = any(rule.target in ("%specified", "%application") for rule in tree.rules.rules)
+    if is_open or any("%" in name or "$" in name for name in parents) or not _are_all_known(tree):
+        return
+    # Rules that are written and not read have a warning of their own, or depend on yarn-site.xml.
+    if any(java.trim(tree.text(key)) for key in {*LEGACY_KEYS, JSON_RULES, JSON_FILE}.difference(keys_in_force(tree))):
+        return
+    for queue in survey.queues.values():
+        is_unreached = queue.kind is Kind.MANAGED and queue.name not in parents
+        if is_unreached and not survey.is_stopped(queue) and survey.is_sound(queue):
+            message = (
+                f"No job can run below {queue.path}: only a placement rule can send a job to a v1 leaf, "
+                f"and no rule has a target such as {queue.path}.%user."
+            )
+            yield Concern("runs-nothing", message, queue.path, queue.key(keys.V1 + "enabled"), cause="no rule")
 
 
 def ambiguous_names(survey: Survey) -> Iterator[Concern]:

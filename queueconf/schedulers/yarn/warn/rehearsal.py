@@ -1,40 +1,70 @@
-"""Creates a first queue under each auto-creating parent, on a throw-away tree. YARN checks none of this at start."""
+"""Gives every leaf a first job, and creates a first queue under each parent that can. YARN tries neither at start."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 
 from queueconf.core.findings import Fix
 from queueconf.core.simulation import Step, StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.creation import create
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
-from queueconf.schedulers.yarn.warn import fixes
+from queueconf.schedulers.yarn.warn import dead_ends, fixes
 from queueconf.schedulers.yarn.warn.anatomy import PARENT_TEMPLATE
 from queueconf.schedulers.yarn.warn.concern import Concern
+from queueconf.schedulers.yarn.warn.dead_ends import DeadEnd
+from queueconf.schedulers.yarn.warn.probe import Probe
 from queueconf.schedulers.yarn.warn.reach import NEW_LEAF, NEW_PARENT, Reach
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 
-def first_creations(survey: Survey) -> Iterator[Concern]:
-    planned = _leaves_to_try(survey)
-    if not planned:
-        return
-    scratch = YarnTree(survey.tree.spec)
-    for parent, paths in planned.items():
-        for attempt, path in enumerate(paths):
-            if step := _failure(scratch, path):
-                key = keys.key_of(step.address) if step.address else ""
-                # The rehearsal's own queues may be what filled the parent.
-                filled = attempt and key.endswith("max-queues") and step.verdict is not StepResult.FATAL
-                if not filled and not _is_guess(survey, key) and survey.is_sound(parent):
-                    yield _concern(survey, parent, path, step, key)
+def first_jobs(survey: Survey) -> Iterator[Concern]:
+    failures, ends = rehearse(survey)
+    yield from failures
+    yield from dead_ends.one_for_each_key(ends)
+
+
+def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
+    """The queues that cannot be created, and the leaves that run nothing."""
+    failures = []
+    ends = [end for leaf in survey.running_leaves for end in dead_ends.in_leaf(survey, survey.probe, leaf)]
+    scratch = YarnTree(survey.tree.config)
+    probe = Probe(scratch)
+    for parent, paths in _leaves_to_try(survey).items():
+        for path in paths:
+            with created_for_now(scratch, path) as (leaf, trace):
+                if leaf is None:
+                    failures += _failed_creation(survey, parent, path, trace.steps[-1])
+                    break
+                found = [] if leaf.stopped else list(dead_ends.in_leaf(survey, probe, leaf))
+            ends += found
+            # The other paths would only repeat it.
+            if found:
                 break
+    return failures, ends
+
+
+@contextmanager
+def created_for_now(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | None, Trace]]:
+    """A new leaf, or None and the reason. Whatever was created is taken out again afterwards."""
+    trace, target, leaf = Trace(tree), Target.of(path), None
+    parent = tree.find(target.parent)
+    ledger = parent and deepcopy(parent.ledger)
+    with suppress(Rejected):
+        leaf = create(tree, target, trace)
+    yield leaf, trace
+    for queue in reversed(trace.made):
+        tree.remove(queue)
+    if parent and ledger:
+        parent.ledger = ledger
 
 
 def _leaves_to_try(survey: Survey) -> dict[YarnQueue, dict[str, None]]:
-    """A direct child of each parent, and a deeper one wherever a template waits for it."""
+    """A direct child of each parent, a deeper one wherever a template waits for it, and each that keys name."""
     planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in survey.queues.values() if queue.creates_queues}
     reach = Reach(survey)
     for entry in {(each.path, each.template): each for each in survey.templates}.values():
@@ -43,21 +73,27 @@ def _leaves_to_try(survey: Survey) -> dict[YarnQueue, dict[str, None]]:
                 planned[host.listed][f"{host.path}.{NEW_LEAF}"] = None
             if host.has_parents:
                 planned[host.listed][f"{host.path}.{NEW_PARENT}.{NEW_LEAF}"] = None
+    unlisted = [each for each in survey.in_use if each.path and each.path not in survey.queues]
+    parents = {each.path if each.template else each.path.rpartition(".")[0] for each in unlisted}
+    for entry in unlisted:
+        if entry.path not in parents and (above := survey.nearest(entry.path)):
+            planned[above][entry.path] = None
     return planned
 
 
-def _failure(scratch: YarnTree, path: str) -> Step | None:
-    trace = Trace(scratch)
-    try:
-        create(scratch, Target.of(path), trace)
-    except Rejected:
-        return trace.steps[-1]
-    return None
+def _failed_creation(survey: Survey, parent: YarnQueue, path: str, step: Step) -> Iterator[Concern]:
+    key = keys.key_of(step.address) if step.address else ""
+    if not survey.is_unknown(key) and survey.is_sound(parent) and not _rests_on_site(survey, key):
+        yield _concern(survey, parent, path, step, key)
 
 
-def _is_guess(survey: Survey, key: str) -> bool:
+def _rests_on_site(survey: Survey, key: str) -> bool:
     """An allocation is judged against yarn-site.xml's maximum and resource types."""
-    return survey.is_unknown(key) or (survey.tree.spec.site is None and "maximum-allocation" in key)
+    name = key.rpartition(".")[2]
+    needed = ["yarn.resource-types", *(f"yarn.scheduler.{part}" for part in ALLOCATION_PARTS)]
+    if name in ALLOCATION_PARTS:
+        needed = [f"yarn.scheduler.{name}"]
+    return name.startswith("maximum-allocation") and not all(map(survey.tree.config.knows, needed))
 
 
 def _concern(survey: Survey, parent: YarnQueue, path: str, step: Step, key: str) -> Concern:

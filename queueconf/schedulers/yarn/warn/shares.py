@@ -49,7 +49,7 @@ def _any_brackets(parent: YarnQueue, label: str) -> bool:
     return any(_has_brackets(child, label) for child in parent.listed)
 
 
-def _asks(queue: YarnQueue, label: str) -> bool:
+def asks(queue: YarnQueue, label: str) -> bool:
     if label not in queue.labels:
         return False
     asked = queue.get(labelled(label, "capacity"))
@@ -61,8 +61,8 @@ def zeroed_by_ancestor(survey: Survey) -> Iterator[Concern]:
     victims: dict[tuple[YarnQueue, str], list[str]] = {}
     for queue in survey.queues.values():
         for label in queue.labels if queue.parent else ():
-            if queue.allotment(label).fraction == 0 and _asks(queue, label) and not survey.is_stopped(queue):
-                empty = [each for each in queue.lineage() if each.parent and not _asks(each, label)]
+            if queue.allotment(label).fraction == 0 and asks(queue, label) and not survey.is_stopped(queue):
+                empty = [each for each in queue.lineage() if each.parent and not asks(each, label)]
                 if empty:
                     victims.setdefault((empty[-1], label), []).append(queue.path)
     for (ancestor, label), paths in victims.items():
@@ -78,7 +78,7 @@ def zeroed_by_ancestor(survey: Survey) -> Iterator[Concern]:
 
 
 def _uses_labels(queue: YarnQueue) -> bool:
-    return any(_asks(queue, label) for label in queue.labels[1:])
+    return any(asks(queue, label) for label in queue.labels[1:])
 
 
 def zero_guarantees(survey: Survey) -> Iterator[Concern]:
@@ -101,7 +101,7 @@ def _rounded_away(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: st
     own, above = queue.allotment(label), parent.allotment(label)
     counted = (MEMORY, VCORES) if survey.tree.calculator.dominant else (MEMORY,)
     lacking = [name for name in counted if above.guaranteed[name] and not own.guaranteed[name]]
-    if lacking and _asks(queue, label) and survey.is_sound(queue):
+    if lacking and asks(queue, label) and survey.is_sound(queue):
         name = labelled(label, "capacity")
         message = (
             f"{queue.path} has the capacity {queue.value(name).text}{on_label(label)}, which of its parent's "
@@ -136,7 +136,12 @@ def _above_maximum(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: s
         f"{part_of(queue, label, own.maximum_fraction)}. Its users never get the difference."
     )
     fix = None
-    if wanted <= above.maximum_fraction:
+    written = queue.get(name).percent
+    if 0 < written <= 1 and wanted <= written * above.maximum_fraction:
+        message += f" The maximum is a percentage, not a fraction, so {show(written)} is {show(written)}%."
+        meant = show(round(written * 100, 4))
+        fix = fixes.change(survey.tree, f"Raise the maximum to {meant}", put={queue.key(name): meant})
+    elif wanted <= above.maximum_fraction:
         enough = max(math.ceil(round(100 * wanted / above.maximum_fraction, 3)), 1)
         fix = fixes.change(survey.tree, f"Raise the maximum to {enough}", put={queue.key(name): str(enough)})
     yield Concern("capacity-above-maximum", message, queue.path, queue.key(name), fix, label)
@@ -158,4 +163,8 @@ def inaccessible_labels(survey: Survey) -> Iterator[Concern]:
 
 
 def _is_wasted(queue: YarnQueue, label: str) -> bool:
-    return _asks(queue, label) and not {label, "*"} & set(queue.get(keys.LABELS))
+    return asks(queue, label) and not may_use(queue, label)
+
+
+def may_use(queue: YarnQueue, label: str) -> bool:
+    return not {label, "*"}.isdisjoint(queue.get(keys.LABELS))

@@ -9,12 +9,14 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind, Property
 from queueconf.schedulers.yarn.resolve.templates import DEPTH
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import BadValue, Ignored
 from queueconf.schedulers.yarn.warn.anatomy import TEMPLATES, Entry, entry_for
+from queueconf.schedulers.yarn.warn.probe import Probe
 
 _NEVER_IN_A_PATH = {keys.LABELS, keys.V1[:-1], keys.V2[:-1], "user-settings", "*", "", *TEMPLATES}
 _SHARES = ("capacity", "maximum-capacity", "maximum-am-resource-percent")
@@ -45,10 +47,26 @@ class Survey:
         return [queue for queue in self.queues.values() if queue.is_leaf and not self.is_stopped(queue)]
 
     @cached_property
+    def probe(self) -> Probe:
+        return Probe(self.tree)
+
+    @cached_property
     def in_use(self) -> list[Entry]:
         """The entries that this version has, without those of queues that cannot exist."""
         known = (each for each in self.entries if each.row_in(self.tree.spec.version))
         return [each for each in known if not each.path or each.template or self.may_exist(each.path)]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Entry]]:
+        """Those entries and the site's keys that count, by the name of their row."""
+        entries: dict[str, list[Entry]] = {}
+        for entry in self.in_use:
+            entries.setdefault(entry.rows[0].name, []).append(entry)
+        for key, row in SCHEDULER_WIDE.items():
+            is_read = self.tree.config.from_site(key) or not row.site_only
+            if key.startswith("yarn.") and key in self.raw and is_read:
+                entries[key] = [Entry(key, "", "", key, "", (row,))]
+        return entries
 
     @cached_property
     def templates(self) -> list[Entry]:
@@ -91,6 +109,10 @@ class Survey:
             return row.type.parse(self.tree.text(key), self.tree.reading._replace(label=label))
         except (BadValue, Ignored):
             return None
+
+    def value_of(self, entry: Entry) -> Any:
+        row = entry.row_in(self.tree.spec.version)
+        return self.parsed(entry.key, row, entry.label) if row else None
 
     def is_unknown(self, key: str) -> bool:
         """Whether the value depends on the ResourceManager's environment."""

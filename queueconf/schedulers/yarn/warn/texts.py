@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from queueconf.core.resources import MEMORY, VCORES
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Property
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
@@ -50,14 +49,9 @@ def _is_same(key: str, first: str, second: str) -> bool:
 
 
 def booleans(survey: Survey) -> Iterator[Concern]:
-    for entry in survey.in_use:
-        if entry.rows[0].type in (BOOLEAN, EXACT_BOOLEAN):
+    for entries in survey.by_name.values():
+        for entry in entries if entries[0].rows[0].type in (BOOLEAN, EXACT_BOOLEAN) else ():
             yield from _boolean(survey, entry.key, entry.rows[0], survey.queue_of(entry.path))
-    for key, row in SCHEDULER_WIDE.items():
-        if key.startswith("yarn.") and row.type is BOOLEAN:
-            in_site = row.site_only or key not in survey.tree.config.own
-            if key in survey.raw and survey.tree.config.from_site(key) == in_site:
-                yield from _boolean(survey, key, row, "")
 
 
 def _boolean(survey: Survey, key: str, row: Property, path: str) -> Iterator[Concern]:
@@ -99,9 +93,9 @@ def voided_capacities(survey: Survey) -> Iterator[Concern]:
         value = survey.parsed(entry.key, row, entry.label) if "[" in text and re.search("[1-9]", text) else None
         if value is None or value.amounts[MEMORY] or value.weight is not None:
             continue
-        repaired = re.sub(r"(?<=\d)([KMGT])i?B\b", lambda unit: unit[1].upper() + "i", text, flags=re.I)
+        repaired = re.sub(r"(?<=\d)([KMGT])(i?B)?\b", lambda unit: unit[1].upper() + "i", text, flags=re.I)
         if repaired != text:
-            why = "its units are Mi, Gi and Ti, with no B"
+            why = "its units are Mi, Gi and Ti, spelt just so"
         elif re.search(r"\d[%w]", text):
             why = "percentages and weights in brackets count only with legacy-queue-mode.enabled off"
         else:
@@ -114,12 +108,12 @@ def voided_capacities(survey: Survey) -> Iterator[Concern]:
 
 
 def zero_allocations(survey: Survey) -> Iterator[Concern]:
-    for entry in survey.in_use:
-        whole = entry.key.rpartition(".")[0] + ".maximum-allocation" if entry.name in ALLOCATION_PARTS else None
-        if entry.name == "maximum-allocation":
-            yield from _allocation(survey, entry)
-        elif whole and whole not in survey.raw and survey.parsed(entry.key, entry.rows[0]) == 0:
-            message = f"{entry.name} is 0, so no container fits {_where(entry)} and every job is rejected."
+    for entry in survey.by_name.get("maximum-allocation", ()):
+        yield from _allocation(survey, entry)
+    for entry in (each for name in ALLOCATION_PARTS for each in survey.by_name.get(name, ())):
+        is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in survey.raw
+        if not is_overruled and (most := survey.value_of(entry)) is not None and most <= 0:
+            message = f"{entry.name} is {most}, so no container fits {_where(entry)} and every job is rejected."
             yield Concern("zero-allocation", message, survey.queue_of(entry.path), entry.key, cause=entry.name)
 
 

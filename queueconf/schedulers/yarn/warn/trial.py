@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from queueconf.core.edits import Edit, SetValue, UnsetValue, apply_edits
+from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue, apply_edits
 from queueconf.core.findings import Fix, Severity
 from queueconf.core.inputs import InputError
 from queueconf.schedulers.yarn import java, keys
@@ -40,6 +40,7 @@ def _is_harmless(edit: Edit) -> bool:
 
 def _adds_errors(tree: YarnTree, fix: Fix) -> bool:
     paths = {edit.at.queue or keys.ROOT for edit in fix.edits if isinstance(edit, SetValue | UnsetValue)}
+    paths.update(edit.queue for edit in fix.edits if isinstance(edit, SetChildren))
     try:
         after = _errors(YarnTree(apply_edits(tree.spec, fix.edits)), paths)
     except InputError:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import cluster
 from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted
-from queueconf.schedulers.yarn.warn import fixes, spelling
+from queueconf.schedulers.yarn.warn import fixes, separators, spelling
 from queueconf.schedulers.yarn.warn.anatomy import GLOBAL, ON_QUEUES, Entry, entry_for, queue_property
 from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.strays import stray_queues
@@ -17,8 +18,13 @@ _STRUCTURE = {*ON_QUEUES.words, *GLOBAL.words, keys.V1_TEMPLATE}
 def scheduler_keys(survey: Survey) -> Iterator[Concern]:
     strays: dict[str, list[Entry]] = {}
     refused = {each.key for each in cluster.label_keys(survey.tree)}
+    # The queues that a list names, though YARN does not read the list or splits it otherwise.
+    orphans = set(separators.glued_queues(survey))
     for key in (key for key in survey.unknown if key not in refused):
-        yield from _unknown(survey, key, _meant(survey, key))
+        meant = _meant(survey, key)
+        if meant and (parent := _list_owner(survey, meant)):
+            orphans.update(f"{parent}.{name}" for name in keys.child_names(survey.raw[key]))
+        yield from _unknown(survey, key, meant)
     for entry in survey.entries:
         if not entry.path or entry.path in survey.queues:
             continue
@@ -33,7 +39,13 @@ def scheduler_keys(survey: Survey) -> Iterator[Concern]:
             yield from _unknown(survey, entry.key, None)
     # With no list at all, every queue is unlisted, and the error says so.
     if survey.tree.root.child_names or survey.tree.root.creates_queues:
-        yield from stray_queues(survey, strays)
+        yield from stray_queues(survey, {path: each for path, each in strays.items() if path not in orphans})
+
+
+def _list_owner(survey: Survey, key: str) -> str:
+    """The listed queue whose list of children this key is, if it is one."""
+    _, path, name = keys.place_of(key, survey.queues)
+    return path if name == "queues" else ""
 
 
 def other_keys(survey: Survey) -> Iterator[Concern]:
@@ -92,6 +104,10 @@ def _unknown(survey: Survey, key: str, meant: str | None) -> Iterator[Concern]:
         real = keys.place_of(meant, survey.queues)[2]
         message += f" The real name is {real}{_meanwhile(survey, key, meant)}."
         fix = fixes.rename(tree, f"Rename to {real}", {key: meant})
+        if _list_owner(survey, meant) and meant not in survey.raw:
+            names = keys.child_names(survey.raw[key])
+            message += f" Until then {listing(names)} {'does' if len(names) == 1 else 'do'} not exist."
+            fix = fixes.list_children(tree, f"Rename to {real}", path, names, remove=key)
     elif "*" in name.split("."):
         message += " A * in a path works only before a v2 template."
     else:

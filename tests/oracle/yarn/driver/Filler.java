@@ -23,7 +23,8 @@ import org.apache.hadoop.yarn.util.Records;
  *
  * <p>A step has `queue`, `label`, `master`, `container`, `count` and `users`, one for each application to try. With
  * `create`, an application that is killed at once makes the queue first. Each step has a ResourceManager of its own,
- * and answers with the number `running` and what became of the `next`.
+ * and answers with the number `running` and what became of the `next`. With a `killer`, that user then tries to kill
+ * the first application, and the answer is whether it was `killed`.
  */
 public final class Filler {
   private final Cluster cluster;
@@ -60,7 +61,19 @@ public final class Filler {
       if (!fate.equals("running")) return Map.of("running", running, "next", fate);
       running++;
     }
+    if (step.has("killer")) return Map.of("killed", kills(step.get("killer").asText()));
     return Map.of("running", running, "next", "");
+  }
+
+  private boolean kills(String user) {
+    GivenGroups.BY_USER.put(user, List.of("staff"));
+    var request = KillApplicationRequest.newInstance(ApplicationId.newInstance(2, 1));
+    try {
+      as(user, () -> rm.getClientRMService().forceKillApplication(request));
+      return true;
+    } catch (Exception refused) {
+      return false;
+    }
   }
 
   private void createQueue() throws Exception {

@@ -16,6 +16,12 @@ TEMPLATE = f"root.batch.{V2}template."
 SMALL = {"root.default.capacity": "90", "root.batch.capacity": "10"}
 ABSOLUTE = {"root.default.capacity": "[memory=51200,vcores=4]"}
 DOMINANT = {"resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"}
+ACLS_ON = {"yarn.acl.enable": "true"}
+WITH_GPU = NODES | {"gpu": {"memory-mb": 10240, "vcores": 10}}
+ON_GPU = {f"root.batch.{GPU}capacity": "100"}
+BY_USER = {"queue-mappings": "u:%user:root.batch.%user"}
+NO_DEFAULT = {"root.queues": "batch", "root.batch.capacity": "100", "root.default.capacity": None}
+DEFAULT_LABEL = "default-node-label-expression"
 TWO_DEFAULTS = {"root.batch.queues": "default", "root.batch.default.capacity": "100"}
 
 
@@ -55,6 +61,9 @@ KEYS = [
             "colour": None, "/colour": "5"}, fix={"colour": None}),
     Example("queue's key made global", "unread-key", {"ordering-policy": "fair"}, "no queue gets “fair”",
             {"ordering-policy": None, "root.batch.ordering-policy": "fair"}),
+    Example("a list of queues", "unread-key", NESTED | {"root.batch.queues": None, "root.batch.queus": "daily,weekly"},
+            "Until then daily, weekly do not exist", {"root.batch.queus": None},
+            fix={"root.batch.queus": None, "root.batch.queues": "daily,weekly"}),
     Example("wildcard without a template", "unread-key", {f"root.*.{ULF}": "2"}, "only before a v2 template",
             {f"root.*.{ULF}": None}),
     Example("option of no policy", "unread-key", {"root.batch.ordering-policy.depth": "2"}, "ordering-policy.depth",
@@ -119,6 +128,8 @@ VALUES = [
 ACCESS = [
     Example("off", "acls-off", {f"root.batch.{SUBMIT}": "u1"}, "in root.batch", options={"site": {}},
             unless_options={"site": None}),
+    Example("everyone is an admin", "admin-acl-open", {f"root.batch.{SUBMIT}": "u1"}, "anyone can kill any job",
+            options={"site": ACLS_ON}, unless_options={"site": ACLS_ON | {"yarn.admin.acl": "yarn ops"}}),
     Example("root is open", "acl-restricts-nobody", {f"root.batch.{SUBMIT}": "u1"}, "anyone can submit to root.batch",
             {f"root.{SUBMIT}": " ", f"root.{ADMINISTER}": " ops"},
             fix={f"root.{SUBMIT}": " ", f"root.{ADMINISTER}": " ", f"root.default.{SUBMIT}": "*"}),
@@ -154,8 +165,24 @@ SHARES = [
             {"root.batch.accessible-node-labels": None}, fix={"root.batch.accessible-node-labels": "ssd,gpu"}),
     Example("ancestor has none", "label-share-zeroed",
             NESTED | {f"root.default.{GPU}capacity": "100", f"root.batch.daily.{GPU}capacity": "100"},
-            "root.batch.daily is guaranteed 0 on the label gpu",
+            "No job that asks for gpu can run in root.batch.daily: root.batch has no capacity key for the label gpu",
             {f"root.default.{GPU}capacity": "50", f"root.batch.{GPU}capacity": "50"}),
+    Example("ancestor has 0", "label-share-zeroed",
+            NESTED | {f"root.default.{GPU}capacity": "1w", f"root.batch.{GPU}capacity": "0w",
+                      "root.default.capacity": "1w", "root.batch.capacity": "1w",
+                      f"root.batch.daily.{GPU}capacity": "100"},
+            "root.batch.daily is guaranteed 0 on the label gpu", {f"root.batch.{GPU}capacity": "1w"}),
+    Example("root has none", "label-share-zeroed", ON_GPU, "root has no capacity key for the label gpu",
+            options={"version": "3.3", "nodes": WITH_GPU}, unless_options={"version": "3.4"},
+            fix={f"root.{GPU}capacity": "100"}),
+    Example("root has none, on any nodes", "label-share-zeroed", ON_GPU, "No job that asks for gpu can run",
+            {f"root.{GPU}capacity": "100"}, options={"version": "3.3", "nodes": {}},
+            fix={f"root.{GPU}capacity": "100"}),
+    Example("a fraction as the maximum", "capacity-above-maximum", {"root.batch.maximum-capacity": "0.8"},
+            "so 0.8 is 0.8%", {"root.batch.maximum-capacity": "80"}, fix={"root.batch.maximum-capacity": "80"}),
+    Example("a slip on the nodes", "unused-label", {"root.batch.accessible-node-labels.gpus.capacity": "100"},
+            "no queue has capacity on it, so no job that asks for it can run. Did you mean gpus?", ON_GPU,
+            options={"nodes": WITH_GPU}),
 ]
 
 LIMITS = [
@@ -169,7 +196,11 @@ LIMITS = [
             options={"version": "3.3"}, unless_options={"version": "3.4"}),
     Example("one master", "tight-am-limit", {f"root.batch.{AM}": "0.01"},
             "root.batch runs one application at a time, while the rest wait: application masters may use 1 GiB",
-            unless_options={"nodes": {}}, fix={f"root.batch.{AM}": "0.04"}),
+            unless_options={"nodes": {}}, fix={f"root.batch.{AM}": "0.04"}, options={"site": {}}),
+    Example("one master, perhaps", "tight-am-limit", {f"root.batch.{AM}": "0.01"},
+            "wait, if yarn-site.xml leaves the minimum allocation at Hadoop's default: application masters",
+            unless_options={"site": {"yarn.scheduler.minimum-allocation-mb": "256"}},
+            fix={f"root.batch.{AM}": "0.04"}),
     Example("one master each", "tight-am-limit", SMALL, "Each user of root.batch", {f"root.batch.{ULF}": "2"},
             fix={f"root.batch.{AM}": "0.2"}, options={"nodes": NODES}),
     Example("no masters", "tight-am-limit", {f"root.batch.{AM}": "0"}, f"its {AM} is 0",
@@ -181,6 +212,59 @@ LIMITS = [
             {"root.batch.minimum-user-limit-percent": "50"}, fix={f"root.batch.{ULF}": "3"}),
     Example("amounts", "user-limit-strands", ABSOLUTE | {"root.batch.capacity": "[memory=10240,vcores=1]"},
             "stops at 10 GiB", unless_options={"nodes": {}}, fix={f"root.batch.{ULF}": "10"}),
+]
+
+DEAD_ENDS = [
+    Example("closed by its limit", "zero-applications", {"root.batch.maximum-applications": "0"},
+            "root.batch rejects every job: its application limit is 0.", {"root.batch.state": "STOPPED"}),
+    Example("no limit for the cluster", "zero-applications", {"maximum-applications": "-1"},
+            "the cluster's application limit is -1. Likewise for root.batch.", {"maximum-applications": "100"}),
+    Example("under an empty parent", "zero-applications",
+            FLEXIBLE | {"root.default.capacity": "100", "root.batch.capacity": "0"},
+            "root.batch.<leaf> rejects every job", SMALL,
+            fix={f"root.batch.{V2}leaf-template.maximum-applications": "100"}, options={"nodes": {}}),
+    Example("no weight", "zero-applications", FLEXIBLE | {TEMPLATE + "capacity": "0w"}, "comes to 0",
+            {TEMPLATE + "capacity": "1w"}, fix={f"root.batch.{V2}leaf-template.maximum-applications": "100"}),
+    Example("closed by its template", "zero-applications", FLEXIBLE | {TEMPLATE + "maximum-applications": "0"},
+            "its application limit is 0", {TEMPLATE + "state": "STOPPED"}),
+    Example("a level down", "zero-applications", FLEXIBLE | {f"root.batch.{V2}parent-template.capacity": "0w"},
+            "root.batch.<parent>.<leaf> rejects", {f"root.batch.{V2}parent-template.capacity": "1w"},
+            fix={f"root.batch.*.{V2}leaf-template.maximum-applications": "100"}),
+    Example("one that keys name", "zero-applications", FLEXIBLE | {"root.batch.zed.capacity": "0w"},
+            "root.batch.zed rejects", {"root.batch.zed.capacity": "2w"},
+            fix={"root.batch.zed.maximum-applications": "100"}),
+    Example("a v1 leaf", "zero-applications", MANAGED | BY_USER | {"root.batch.leaf-queue-template.capacity": "0"},
+            "root.batch.<leaf> rejects", options={"version": "3.3"}, unless_options={"version": "3.4"},
+            fix={"root.batch.leaf-queue-template.maximum-applications": "100"}),
+    Example("no rule for a v1 leaf", "runs-nothing", MANAGED, "only a placement rule can send", BY_USER),
+    Example("no maximum", "runs-nothing", {"root.batch.maximum-capacity": "0"},
+            "No job can run in root.batch: root.batch may use none of the default partition.",
+            {"root.batch.maximum-capacity": "50"}, options={"nodes": {}}),
+    Example("less than a container", "runs-nothing", NESTED | {"root.batch.maximum-capacity": "0.5"},
+            "at Hadoop's default: root.batch may use only 511 MiB of the default partition, and the smallest "
+            "container is 1 GiB. Likewise for root.batch.weekly.",
+            unless_options={"site": {"yarn.scheduler.minimum-allocation-mb": "256"}}),
+    Example("only on its label", "runs-nothing", ON_GPU | {"root.batch.maximum-capacity": "0"},
+            "No job that names no label can run", {f"root.batch.{DEFAULT_LABEL}": "gpu"},
+            options={"nodes": WITH_GPU}, fix={f"root.batch.{DEFAULT_LABEL}": "gpu"}),
+    Example("nothing on its default label", "runs-nothing",
+            {f"root.default.{GPU}capacity": "100", f"root.batch.{DEFAULT_LABEL}": "gpu"},
+            "root.batch has no capacity key for the label gpu", {f"root.batch.{GPU}capacity": "0"},
+            options={"nodes": WITH_GPU}),
+    Example("a default label that no node has", "runs-nothing", ON_GPU | {f"root.batch.{DEFAULT_LABEL}": "gpus"},
+            "the cluster has no such label", {f"root.batch.{DEFAULT_LABEL}": "gpu"}, options={"nodes": WITH_GPU}),
+    Example("labels are off", "runs-nothing", ON_GPU | {f"root.batch.{DEFAULT_LABEL}": "gpu"}, "node labels are off",
+            options={"site": {}}, unless_options={"site": None, "nodes": {}}),
+    Example("-1 for no limit", "runs-nothing", NESTED | {"root.batch.max-parallel-apps": "-1"},
+            "root.batch.max-parallel-apps is -1, so each waits for ever", {"root.batch.max-parallel-apps": "1"},
+            fix={"root.batch.max-parallel-apps": None}),
+    Example("none at once in a template", "runs-nothing", FLEXIBLE | {TEMPLATE + "max-parallel-apps": "0"},
+            "No job can run in root.batch.<leaf>", {TEMPLATE + "max-parallel-apps": "2"}),
+    Example("none for any user", "runs-nothing", {"user.max-parallel-apps": "0"}, "user.max-parallel-apps is 0",
+            {"user.u1.max-parallel-apps": "2"}),
+    Example("nobody may submit", "runs-nothing",
+            {f"root.{SUBMIT}": " ", f"root.{ADMINISTER}": " ", f"root.default.{SUBMIT}": "*"},
+            "No job can run in root.batch: no ACL", options={"site": ACLS_ON}, unless_options={"site": None}),
 ]
 
 TEMPLATES = [
@@ -239,6 +323,10 @@ PLACEMENT = [
     Example("same user", "unreachable-rule", rules(rule("u1"), rule("u1", "reject")),
             "“Rule 1: user u1 → root.batch”",
             rules(rule("u1", "user"), rule("u1", "reject"))),
+    Example("no such leaf", "no-default-queue", NO_DEFAULT, "names no queue is rejected, since there is no queue",
+            {"queue-mappings": "u:%user:batch"}),
+    Example("rules for some", "no-default-queue", NO_DEFAULT | rules(rule("u1")), "and matches no rule",
+            rules(rule("u1"), rule("*", "reject"))),
     Example("two defaults", "ambiguous-name", TWO_DEFAULTS, "default could be root.default or root.batch.default",
             {"queue-mappings": "u:%user:root.default"}),
     Example("by user name", "ambiguous-name", TWO_DEFAULTS | {"queue-mappings": "u:%user:%user"},
@@ -254,4 +342,4 @@ UNKNOWNS = [
 ]
 # fmt: on
 
-EXAMPLES = [*KEYS, *VALUES, *ACCESS, *SHARES, *LIMITS, *TEMPLATES, *CREATIONS, *PLACEMENT, *UNKNOWNS]
+EXAMPLES = [*KEYS, *VALUES, *ACCESS, *SHARES, *LIMITS, *DEAD_ENDS, *TEMPLATES, *CREATIONS, *PLACEMENT, *UNKNOWNS]

@@ -7,7 +7,7 @@ from queueconf.core.spec import NodeGroup, Site
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.yarn.scheduler import Yarn
 from tests.corpus import corpus_files
-from tests.schedulers.yarn.warn.examples import FLEXIBLE, MANAGED, NESTED, TEMPLATE, ULF
+from tests.schedulers.yarn.warn.examples import BY_USER, FLEXIBLE, MANAGED, NESTED, TEMPLATE, ULF
 from tests.schedulers.yarn.warn.support import check_fix, errors, findings, spec_of, warnings
 
 QUIET = {
@@ -37,12 +37,12 @@ QUIET = {
         "root.batch.ordering-policy.ordering-policy.fair.enable-size-based-weight": "true",
     },
     "a dotted user": {"root.batch.user-settings.first.last.weight": "0.5"},
-    "a future v1 leaf": MANAGED | {"root.batch.u1.priority": "1"},
+    "a future v1 leaf": MANAGED | BY_USER | {"root.batch.u1.priority": "1"},
     "a future v2 leaf named almost like a key": FLEXIBLE | {"root.batch.states.u1.capacity": "3w"},
     "a template that only parents take": FLEXIBLE
     | {TEMPLATE + "capacity": "2w", "root.batch.auto-queue-creation-v2.leaf-template.capacity": "3w"},
     "a repeated name that nothing looks up": NESTED
-    | {"root.default.queues": "daily", "root.default.daily.capacity": "100"},
+    | {"root.batch.weekly.queues": "daily", "root.batch.weekly.daily.capacity": "100"},
 }
 
 
@@ -76,7 +76,7 @@ def test_an_opposite_is_not_a_typo():
 def test_a_numbered_sibling_is_not_a_typo():
     conf = {"root.queues": "team1", "root.team1.capacity": "100", f"root.team2.{ULF}": "2"}
     spec = spec_of(conf | {"root.default.capacity": None, "root.batch.capacity": None})
-    assert [each.code for each in warnings(spec)] == ["unlisted-queue"]
+    assert [each.code for each in warnings(spec)] == ["unlisted-queue", "no-default-queue"]
 
 
 def test_the_example_has_its_one_typo():

@@ -1,0 +1,137 @@
+"""Puts the smallest job that there is into an idle leaf, with the simulator's code, and says what stops it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from queueconf.core.events import Submission
+from queueconf.core.provenance import Source
+from queueconf.core.resources import Resources
+from queueconf.core.simulation import Step, StepResult
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.access import ACLS_ON
+from queueconf.schedulers.yarn.simulate.applications import Application, Applications, parallel_limit_of
+from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Container, Containers
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+
+APPLICATIONS, PARALLEL = "maximum-applications", "max-parallel-apps"
+
+
+class Stage(Enum):
+    """Where a job stops, in the order in which it meets them."""
+
+    REQUEST = auto()
+    ACCESS = auto()
+    APPLICATION_LIMIT = auto()
+    PARALLEL_LIMIT = auto()
+    ALLOCATION = auto()
+
+
+class Obstacle(NamedTuple):
+    stage: Stage
+    # A clause, and the key to change.
+    cause: str
+    key: str
+    # The partition that the job was bound for.
+    label: str = ""
+    # Whether a smaller minimum allocation would let it through.
+    rests_on_smallest: bool = False
+
+
+class Probe:
+    def __init__(self, tree: YarnTree) -> None:
+        self._tree = tree
+        self._containers = Containers(tree)
+        self._applications = Applications(tree)
+        self._job = Submission(user=_least_limited_user(tree))
+        self._checks_acls = tree.get(ACLS_ON) and not _admits_someone(tree.root)
+
+    def obstacle(self, leaf: YarnQueue, label: str = "") -> Obstacle | None:
+        """A job with no label gets the leaf's default one. Whether the leaf is stopped is not looked at."""
+        trace = Trace(self._tree)
+        job = self._job.model_copy(update={"label": label}) if label else self._job
+        try:
+            container = self._containers.check(leaf, job, trace)
+        except Rejected:
+            step = trace.steps[-1]
+            cause = f"{step.text[0].lower()}{step.text[1:]} ({step.detail})"
+            return Obstacle(Stage.REQUEST, cause, _key_of(step), label or leaf.get(DEFAULT_LABEL) or "")
+        if self._checks_acls and not any(map(_admits_someone, leaf.lineage())):
+            cause = "no ACL, on the queue or above it, lets anyone submit"
+            return Obstacle(Stage.ACCESS, cause, leaf.key(ACL_NAMES[0]))
+        return self._application_limit(leaf, trace) or self._after_acceptance(leaf, container, trace)
+
+    def _application_limit(self, leaf: YarnQueue, trace: Trace) -> Obstacle | None:
+        if (most := self._tree.get(APPLICATIONS)) <= 0:
+            cause = f"the cluster's application limit is {most}"
+            return Obstacle(Stage.APPLICATION_LIMIT, cause, key_for(APPLICATIONS))
+        try:
+            self._applications.check_room(leaf, self._job.user, trace)
+        except Rejected:
+            whose, limit = "its", leaf.value(APPLICATIONS)
+            if limit.value > 0:
+                whose, limit = "each user's", leaf.value(APPLICATIONS + "-per-user")
+            cause = f"{whose} application limit is {limit.value}"
+            if limit.source is Source.DERIVED:
+                cause = f"{whose} application limit comes to {limit.value} ({limit.note})"
+            return Obstacle(Stage.APPLICATION_LIMIT, cause, leaf.key(APPLICATIONS))
+        return None
+
+    def _after_acceptance(self, leaf: YarnQueue, asked: Container, trace: Trace) -> Obstacle | None:
+        container = self._containers.fit(asked, leaf, trace)
+        application = Application(1, self._job.user, leaf, container)
+        try:
+            self._applications.add(application, trace)
+        except Rejected:
+            cause = f"a user's {PARALLEL} is not a whole number, so the first job brings the ResourceManager down"
+            return Obstacle(Stage.PARALLEL_LIMIT, cause, _key_of(trace.steps[-1]))
+        waits = application.waits
+        self._applications.remove(application)
+        if waits:
+            key = _key_of(next(step for step in trace.steps if step.verdict is StepResult.ACCEPTED))
+            cause = f"{key.removeprefix(keys.PREFIX)} is {self._tree.text(key).strip()}, so each waits for ever"
+            return Obstacle(Stage.PARALLEL_LIMIT, cause, key)
+        if container.is_stuck:
+            return _no_room(leaf, container.label or "", container.size)
+        return None
+
+
+def _least_limited_user(tree: YarnTree) -> str:
+    """Where the limit for all users lets none run, those with a limit of their own still may."""
+    head, tail = keys.PREFIX + "user.", "." + PARALLEL
+    named = (key[len(head) : -len(tail)] for key in tree.config.raw if key.startswith(head) and key.endswith(tail))
+    return max(["anyone", *filter(None, named)], key=lambda user: parallel_limit_of(tree, user)[0] or 0)
+
+
+def _admits_someone(queue: YarnQueue) -> bool:
+    return any(acl.everyone or acl.users or acl.groups for acl in map(queue.get, ACL_NAMES))
+
+
+def _key_of(step: Step) -> str:
+    return keys.key_of(step.address) if step.address else ""
+
+
+def _no_room(leaf: YarnQueue, label: str, size: Resources) -> Obstacle:
+    """Blames the highest queue that has no room, since those below it can have no more."""
+    tree = leaf.tree
+    partition = f"the label {label}" if label else "the default partition"
+    nodes = [group.each for group in tree.spec.nodes if group.count and group.label == label]
+    if tree.spec.nodes and not nodes:
+        return Obstacle(Stage.ALLOCATION, f"none of the nodes that were given is in {partition}", "", label)
+    cramped = [queue for queue in leaf.lineage() if not tree.calculator.fits(size, queue.allotment(label).maximum)]
+    if not cramped or (nodes and not any(tree.calculator.fits(size, node) for node in nodes)):
+        cause = f"no node of {partition} has room for the smallest container, {size}"
+        return Obstacle(Stage.ALLOCATION, cause, "", label, rests_on_smallest=True)
+    queue = cramped[-1]
+    if label not in queue.labels:
+        cause = f"{queue.path} has no capacity key for {partition}, so nothing in or below it may use those nodes"
+        return Obstacle(Stage.ALLOCATION, cause, queue.key(keys.labelled(label, "capacity")), label)
+    if most := queue.allotment(label).maximum:
+        cause = f"{queue.path} may use only {most} of {partition}, and the smallest container is {size}"
+    else:
+        cause = f"{queue.path} may use none of {partition}"
+    key = queue.deciding_key(keys.labelled(label, "maximum-capacity"))
+    return Obstacle(Stage.ALLOCATION, cause, key, label, rests_on_smallest=bool(most))
