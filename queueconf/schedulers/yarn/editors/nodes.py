@@ -12,7 +12,7 @@ from queueconf.core.generic_resources import write_record
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.resources import MEMORY, VCORES
 from queueconf.core.spec import Node, NodeGroup
-from queueconf.core.words import counted
+from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn.files import xmlfile
 
 _DRAINING = "YARN still counts as much of a DECOMMISSIONING node as its containers use, until they finish."
@@ -44,13 +44,16 @@ def _read_reply(nodes: list[Node]) -> NodesRead:
         states = ", ".join(f"{count:,} {state}" for state, count in sorted(left_out.items()))
         notes.append(f"Only RUNNING nodes count. Left out: {states}.")
     running = [node for node in nodes if _text(node, "state") == "RUNNING"]
+    if unclear := [_text(node, "id") for node in running if len(_labels(node)) > 1]:
+        notes.append(f"YARN allows a node one label. Left out, with several labels: {listing(unclear)}.")
+        running = [node for node in running if len(_labels(node)) <= 1]
     if not running:
-        raise InputError(" ".join(["The reply has no running nodes.", *notes]))
+        raise InputError(" ".join(["The reply has no running nodes that can be counted.", *notes]))
     if "DECOMMISSIONING" in left_out:
         notes.append(_DRAINING)
     units = {(_text(each, "name"), _text(each, "units")) for node in running for each in _other_resources(node)}
     notes += [f"The amounts of {name} are in units of {unit}, as in the reply." for name, unit in sorted(units) if unit]
-    alike = Counter((_label(node), _resources(node)) for node in running)
+    alike = Counter(("".join(_labels(node)), _resources(node)) for node in running)
     groups = tuple(
         NodeGroup.checked({"count": count, "label": label, "resources": resources})
         for (label, resources), count in sorted(alike.items(), key=lambda item: (item[0][0], -item[1], item[0][1]))
@@ -60,27 +63,37 @@ def _read_reply(nodes: list[Node]) -> NodesRead:
     )
 
 
-def _label(node: Node) -> str:
-    labels = [each.strip() for each in _items(node, "nodeLabels") if isinstance(each, str)]
-    if len(labels) > 1:
-        raise InputError(f"The node {_text(node, 'id')} has several labels, and YARN allows one.")
-    return "".join(labels)
+def _labels(node: Node) -> list[str]:
+    return [each.strip() for each in _items(node, "nodeLabels") if isinstance(each, str)]
 
 
 def _resources(node: Node) -> str:
     def amount(holder: Node, *path: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,15}", text := _text(holder, *path)):
+        if not re.fullmatch(r"-?[0-9]{1,15}", text := _text(holder, *path)):
             raise InputError(f"The node {_text(node, 'id')} has no whole number as its {' › '.join(path)}.")
         return int(text)
 
-    amounts = {MEMORY: amount(node, "totalResource", "memory"), VCORES: amount(node, "totalResource", "vCores")}
-    others = {_text(each, "name"): amount(each, "value") for each in _other_resources(node)}
-    return write_record(amounts | {name: others[name] for name in sorted(others) if others[name]})
+    amounts: Counter[str] = Counter()
+    for part in _parts_of_total(node):
+        amounts.update({MEMORY: amount(node, part, "memory"), VCORES: amount(node, part, "vCores")})
+    for each in _other_resources(node):
+        amounts[_text(each, "name")] += amount(each, "value")
+    if min(amounts.values()) < 0:
+        raise InputError(f"The node {_text(node, 'id')} has less than nothing of a resource.")
+    others = sorted(name for name, count in amounts.items() if count and name not in (MEMORY, VCORES))
+    return write_record({name: amounts[name] for name in (MEMORY, VCORES, *others)})
+
+
+def _parts_of_total(node: Node) -> tuple[str, ...]:
+    """Hadoop 3.1 gives no total. What is available there is negative on a node that was shrunk while in use."""
+    if _items(node, "availableResource") and not _items(node, "totalResource"):
+        return ("usedResource", "availableResource")
+    return ("totalResource",)
 
 
 def _other_resources(node: Node) -> list[Node]:
-    listed = _items(node, "totalResource", "resourceInformations", "resourceInformation")
-    return [each for each in listed if _text(each, "name") not in (MEMORY, VCORES)]
+    paths = [(part, "resourceInformations", "resourceInformation") for part in _parts_of_total(node)]
+    return [each for path in paths for each in _items(node, *path) if _text(each, "name") not in (MEMORY, VCORES)]
 
 
 def _items(holder: Node, *path: str) -> list[Node]:
@@ -101,7 +114,8 @@ def _load(file: InputFile) -> Node:
         return yamltext.load(file)
     root = xmlfile.parse(file)
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
-    etree.strip_elements(root, "usedResource", "availableResource")  # Most of the reply, and not needed.
+    for node in root.iterfind("node[totalResource]"):
+        etree.strip_elements(node, "usedResource", "availableResource")  # Most of the reply, and not needed.
     return _from_xml(root)
 
 
