@@ -85,6 +85,9 @@ class SharesEditor(Protocol):
     def siblings(self, parent: Queue, partition: str) -> Sequence[Sibling]:
         """The static children."""
 
+    def prerequisites(self, parent: Queue, partition: str) -> Sequence[SetValue]:
+        """What must be saved along with its children's shares, for those to count."""
+
     def balance(self, parent: Queue, partition: str) -> Balance: ...
 
     def fill(self, parent: Queue, partition: str, locked: Collection[str], *, equally: bool) -> dict[str, str]:

@@ -83,6 +83,8 @@ class Preview:
     steps: tuple[Step, ...]
     # CREATED, REJECTED or FATAL.
     verdict: StepResult
+    # For a leaf that is created and runs no job: why not, as a sentence.
+    runs_nothing: str = ""
 
 
 class Catalogue(Protocol):
@@ -126,7 +128,7 @@ class TemplatesEditor(Protocol):
     def catalogue(self, tree: "Tree") -> Catalogue: ...
 
     def preview(self, spec: Spec, leaf: str) -> Preview:
-        """Creates a leaf as a submission would, with any parents that it lacks."""
+        """Creates a leaf as a submission would, with any parents that it lacks, and tries a job in it."""
 
     def trial(self, tree: "Tree", leaf: str) -> AbstractContextManager[Preview]:
-        """The same in a tree that nothing else is using. What was created is taken out again afterwards."""
+        """Only creates it, in a tree that nothing else is using. What was created is taken out again afterwards."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from queueconf.core.editors import offered
 from queueconf.core.editors.shares import Sibling, Slot
 from queueconf.core.edits import apply_edits
 from queueconf.core.inputs import InputError
@@ -44,6 +45,8 @@ class Preview:
         self.scope, self.parent, self.partition, self.sheet = scope, parent, partition, sheet
         self.siblings = {each.path: each for each in siblings}
         self.edits = sheet.edits(siblings)
+        if self.edits:
+            self.edits += offered(content.scheduler.editors.shares).prerequisites(parent, partition)
         # Why the typed values cannot even be tried. The figures are then the stored ones.
         self.refusal = ""
         self.tree = content.tree

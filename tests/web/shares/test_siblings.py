@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from queueconf.core.edits import AddPreset, SetPresetValue, UnsetValue, UsePresets
-from queueconf.core.spec import LiveQueue
+from queueconf.core.spec import LiveQueue, NodeGroup
 from queueconf.schedulers.yarn.editors.apportion import decimal_parts, decimal_text
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
@@ -16,7 +16,7 @@ from queueconf.web.shares.sheet import field_name
 from tests.web.cast import client_of
 from tests.web.html import parsed, press, text_of
 from tests.web.samples import at, setting
-from tests.web.shares.support import NOT_LEGACY, children, cluster_of
+from tests.web.shares.support import NODES, NOT_LEGACY, children, cluster_of
 
 SHARES = "/clusters/alpha/latest/shares/"
 SAVE = "Save in a new draft"
@@ -206,3 +206,14 @@ def test_a_viewer_reads_and_a_leaf_leads_to_its_parent(cast, editor):
     assert capacities(page) == []
     assert (viewer.post(SHARES).status_code, editor.post(SHARES).status_code) == (403, 302)
     assert viewer.get(SHARES + "?queue=root.gone").url.endswith("/queues/?queue=root.gone")
+
+
+@pytest.mark.parametrize(("version", "on_root"), [("3.3", ["100"]), ("3.4", [])])
+def test_the_first_shares_of_a_label_bring_the_key_that_root_needs(cast, site_admin, version, on_root):
+    nodes = (*NODES, NodeGroup(label="gpu", resources="memory-mb=8192,vcores=8"))
+    latest = cluster_of(cast, children(a="50", b="50"), nodes=nodes, version=version)
+    page = site_admin.get(latest + "shares/?partition=gpu")
+    assert ("also sets that to 100" in text_of(page, ERRORS)) == bool(on_root)
+    press(site_admin, page, SAVE, typing(a="100"))
+    assert [text for queue, _, text in saved() if queue == "root"] == on_root
+    assert Change.objects.get().content.tree.find("root.a").share("gpu").guaranteed["memory-mb"] == 8192

@@ -39,6 +39,23 @@ def test_a_preview_leaves_the_shared_tree_alone(cast, editor):
     assert cast.latest.content.tree.find("root.users").children == []
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("capacity", "0w", "its application limit comes to 0"),
+        ("maximum-capacity", "0", "may use none of the default partition"),
+        ("state", "STOPPED", "it is stopped"),
+    ],
+)
+def test_a_queue_that_would_run_no_job_gets_no_tick(cast, site_admin, name, text, cause):
+    keys = {"root.queues": "users", "root.users.capacity": "100", f"root.users.{V2}enabled": "true"}
+    cast.other_cluster(xml(keys=keys | {f"root.users.{V2}template.{name}": text}))
+    preview = text_of(site_admin.get(url(cluster="beta", parent="root.users")), PREVIEW)
+    assert "would run no job" in preview
+    assert cause in preview
+    assert "would be created" not in preview
+
+
 def test_dynamic_queues_are_set_up_from_nothing(editor):
     page = press(editor, editor.get(url(parent="root.prod.streaming")), "Switch in a new draft", {"switch-mode": "v1"})
     page = press(editor, editor.get(link_to(page, "Add a template here")), "Choose its keys")

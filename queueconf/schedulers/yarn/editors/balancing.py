@@ -47,10 +47,20 @@ def balance(parent: YarnQueue, label: str) -> Balance:
     return Balance(total, f"of {amounts}", _beyond(amounts, asked), _beyond(asked, amounts), notes=notes)
 
 
+def root_needs_key(parent: YarnQueue, label: str) -> bool:
+    """Before Hadoop 3.4, root has nothing of a label until a key of its own names it."""
+    return parent.parent is None and label not in parent.labels and not parent.tree.release.indexes_labels
+
+
 def _notes(parent: YarnQueue, label: str, asks: list[Ask]) -> Iterator[str]:
+    if root_needs_key(parent, label):
+        yield (
+            f"Hadoop {parent.tree.spec.version} gives no queue any of {label} until root has a capacity on it. "
+            "Saving a share here also sets that to 100."
+        )
     if not parent.tree.total(label):
         yield "This partition has no nodes, so no queue gets any resources from it."
-    elif not parent.allotment(label).guaranteed:
+    elif parent.parent and not parent.allotment(label).guaranteed:
         yield f"{parent.path} is guaranteed nothing of this partition, so it has nothing to hand down."
     if parent.kind is Kind.MANAGED:
         yield "Its leaves take their capacity from its leaf-queue-template."

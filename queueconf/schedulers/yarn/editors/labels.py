@@ -9,6 +9,7 @@ from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.editors.balancing import root_needs_key
 from queueconf.schedulers.yarn.editors.relabelling import ANY, DEFAULT, Relabelling, labels_in, may_use
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -28,7 +29,7 @@ class YarnLabels:
             decided_by=queue.value(keys.LABELS) if is_below_root else None,
             is_switchable=is_below_root and not queue.dynamic,
             is_default=label in labels_in(queue.get(DEFAULT)),
-            fault=_fault(queue, label) if is_below_root else None,
+            fault=_fault(queue, label) if is_below_root else _fault_of_root(queue, label),
             access_name=keys.LABELS,
             capacity_name=keys.labelled(label, "capacity"),
             default_name=DEFAULT,
@@ -69,6 +70,10 @@ def _fault(queue: YarnQueue, label: str) -> Fault | None:
     # Without nodes nobody is guaranteed anything, so there only the keys can be wrong.
     is_served = queue.share(label).guaranteed if queue.tree.total(label) else _has_capacity(queue, label)
     return None if is_served else Fault.NO_GUARANTEE
+
+
+def _fault_of_root(queue: YarnQueue, label: str) -> Fault | None:
+    return Fault.NO_GUARANTEE if root_needs_key(queue, label) else None
 
 
 def _vet(old: CheckedTree, new: CheckedTree) -> None:

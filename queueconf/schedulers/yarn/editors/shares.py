@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from queueconf.core.editors.shares import Balance, Conversion, Drift, Sibling
+from queueconf.core.edits import SetValue
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.scheduler import Queue
 from queueconf.schedulers.yarn import keys
@@ -37,6 +38,11 @@ class YarnShares:
             )
             for child in _static_children(parent)
         ]
+
+    def prerequisites(self, parent: Queue, partition: str) -> Sequence[SetValue]:
+        if balancing.root_needs_key(_ours(parent), partition):
+            return [SetValue(at=_ours(parent).address(keys.labelled(partition, CAPACITY)), value="100")]
+        return []
 
     def balance(self, parent: Queue, partition: str) -> Balance:
         return balancing.balance(_ours(parent), partition)

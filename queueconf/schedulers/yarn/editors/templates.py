@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
+from dataclasses import replace
 
 from queueconf.core.editors.templates import Preview
 from queueconf.core.scheduler import Tree
@@ -10,11 +10,13 @@ from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Spec
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors.template_catalogue import YarnCatalogue
-from queueconf.schedulers.yarn.resolve.targets import Target
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.creation import create
 from queueconf.schedulers.yarn.simulate.running import running
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.warn.dead_ends import labels_to_try
+from queueconf.schedulers.yarn.warn.probe import Probe
+from queueconf.schedulers.yarn.warn.rehearsal import created_for_now, try_to_create
 
 
 class YarnTemplates:
@@ -24,24 +26,27 @@ class YarnTemplates:
 
     def preview(self, spec: Spec, leaf: str) -> Preview:
         tree = running(spec)
-        return _created(tree, leaf, Trace(tree))
+        queue, trace = try_to_create(tree, leaf)
+        return replace(_preview(tree, queue, trace), runs_nothing=_why_nothing_runs(queue) if queue else "")
 
     @contextmanager
     def trial(self, tree: Tree, leaf: str) -> Iterator[Preview]:
         assert isinstance(tree, CheckedTree)
-        trace, parent = Trace(tree), tree.find(Target.of(leaf)[0])
-        ledger = parent and deepcopy(parent.ledger)
-        yield _created(tree, leaf, trace)
-        for queue in reversed(trace.made):
-            tree.remove(queue)
-        if parent and ledger:
-            parent.ledger = ledger
+        with created_for_now(tree, leaf) as (queue, trace):
+            yield _preview(tree, queue, trace)
 
 
-def _created(tree: CheckedTree, leaf: str, trace: Trace) -> Preview:
-    verdict = StepResult.CREATED
-    try:
-        create(tree, Target.of(leaf), trace)
-    except Rejected:
-        verdict = trace.steps[-1].verdict
-    return Preview(tree, tuple(trace.steps), verdict)
+def _preview(tree: CheckedTree, created: YarnQueue | None, trace: Trace) -> Preview:
+    return Preview(tree, tuple(trace.steps), StepResult.CREATED if created else trace.steps[-1].verdict)
+
+
+def _why_nothing_runs(leaf: YarnQueue) -> str:
+    if leaf.stopped:
+        return "No job can run in it: it is stopped from the start."
+    probe = Probe(leaf.tree)
+    obstacle = probe.obstacle(leaf)
+    if obstacle is None:
+        return ""
+    has_other_labels = any(probe.obstacle(leaf, label) is None for label in labels_to_try(leaf)[1:])
+    jobs = "No job that names no label" if has_other_labels else "No job"
+    return f"{jobs} can run in it{obstacle.condition(leaf.tree)}: {obstacle.cause}."

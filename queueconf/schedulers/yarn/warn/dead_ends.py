@@ -12,10 +12,9 @@ from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.anatomy import LEAF_TEMPLATE
 from queueconf.schedulers.yarn.warn.concern import Concern
-from queueconf.schedulers.yarn.warn.limits import FACTOR, USER_SHARE, if_smallest_is_default
-from queueconf.schedulers.yarn.warn.probe import APPLICATIONS, PARALLEL, Obstacle, Probe, Stage
+from queueconf.schedulers.yarn.warn.probe import APPLICATIONS, PARALLEL, Obstacle, Probe, Stage, part_for_one_user
 from queueconf.schedulers.yarn.warn.reach import NEW_LEAF, NEW_PARENT
-from queueconf.schedulers.yarn.warn.shares import asks, may_use, rests_on_nodes
+from queueconf.schedulers.yarn.warn.shares import asks, may_use
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 OFFERED_APPLICATIONS = 100
@@ -28,11 +27,13 @@ class DeadEnd(NamedTuple):
     concern: Concern
 
 
+def labels_to_try(leaf: YarnQueue) -> list[str]:
+    """None, and each of which the leaf is given a share."""
+    return ["", *(label for label in leaf.labels[1:] if asks(leaf, label) and may_use(leaf, label))]
+
+
 def in_leaf(survey: Survey, probe: Probe, leaf: YarnQueue) -> Iterator[DeadEnd]:
-    """For a job that names no label, and for one on each label of which the leaf is given a share."""
-    given = {group.label for group in survey.tree.spec.nodes}
-    labels = [each for each in leaf.labels[1:] if (each in given or not given) and may_use(leaf, each)]
-    obstacles = {label: probe.obstacle(leaf, label) for label in ["", *labels] if not label or asks(leaf, label)}
+    obstacles = {label: probe.obstacle(leaf, label) for label in labels_to_try(leaf)}
     usable = [label for label, obstacle in obstacles.items() if obstacle is None]
     for label, obstacle in obstacles.items():
         if obstacle is None or (label and obstacle == obstacles[""]) or _is_doubtful(survey, leaf, obstacle):
@@ -59,20 +60,9 @@ def one_for_each_key(ends: list[DeadEnd]) -> Iterator[Concern]:
 
 
 def _is_doubtful(survey: Survey, leaf: YarnQueue, obstacle: Obstacle) -> bool:
-    """Whether it follows from an error, or from something that was only assumed."""
-    if survey.is_unknown(obstacle.key) or not survey.is_sound(leaf):
-        return True
-    if obstacle.key != leaf.key(APPLICATIONS) or leaf.has_own(APPLICATIONS) or not _part_for_one_user(leaf) > 0:
-        return False
-    is_given_nothing = any(not asks(each, "") for each in leaf.lineage() if each.parent) and len(leaf.labels) == 1
-    return not is_given_nothing and any(rests_on_nodes(leaf, label) for label in leaf.labels)
-
-
-def _part_for_one_user(leaf: YarnQueue) -> float:
-    """Of the leaf's application limit."""
-    if leaf.get(FACTOR) == -1 and leaf.tree.release.has_unlimited_factor:
-        return 1
-    return float(min(leaf.get(USER_SHARE) / 100 * leaf.get(FACTOR), 1))
+    """Whether it follows from an error, or from a variable that was not supplied."""
+    listed = survey.nearest(leaf.path)
+    return survey.is_unknown(obstacle.key) or not (listed and survey.is_sound(listed))
 
 
 def _own_key(leaf: YarnQueue, name: str) -> str:
@@ -90,7 +80,7 @@ def _zero_applications(survey: Survey, leaf: YarnQueue, obstacle: Obstacle) -> C
     if obstacle.key == key_for(APPLICATIONS):
         return Concern("zero-applications", message, key=obstacle.key)
     key, fix = _own_key(leaf, APPLICATIONS), None
-    if _part_for_one_user(leaf) * OFFERED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):
+    if part_for_one_user(leaf) * OFFERED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):
         put = {key: str(OFFERED_APPLICATIONS)}
         fix = fixes.change(survey.tree, f"Allow {OFFERED_APPLICATIONS} applications", put=put)
     whose = obstacle.cause.partition(" ")[0]
@@ -111,8 +101,7 @@ def _runs_nothing(survey: Survey, leaf: YarnQueue, label: str, obstacle: Obstacl
         jobs = f"No job that asks for {label}"
     elif obstacle.label or usable:
         jobs = "No job that names no label"
-    condition = if_smallest_is_default(tree) if obstacle.rests_on_smallest else ""
-    message = f"{jobs} can run in {leaf.path}{condition}: {obstacle.cause}."
+    message = f"{jobs} can run in {leaf.path}{obstacle.condition(tree)}: {obstacle.cause}."
     lacks_key = bool(obstacle.label) and key == keys.queue_key(holder, keys.labelled(obstacle.label, "capacity"))
     code = "label-share-zeroed" if lacks_key and holder != survey.queue_of(leaf.path) else "runs-nothing"
     fix = _fix(survey, leaf, obstacle, [] if label else usable)

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from queueconf.core.provenance import show
 from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
 from queueconf.core.words import counted
-from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.concern import Concern
+from queueconf.schedulers.yarn.warn.probe import if_smallest_is_default
 from queueconf.schedulers.yarn.warn.shares import part_of, rests_on_nodes
 from queueconf.schedulers.yarn.warn.survey import Survey
 
@@ -20,23 +19,11 @@ AM_FRACTION = "maximum-am-resource-percent"
 # The part of its maximum that a leaf's users must be able to reach. More is asked where someone chose that maximum.
 REACH_OF_OWN_MAXIMUM, REACH_OF_DEFAULT_MAXIMUM = 0.5, 0.25
 MOST_FOR_MASTERS = 0.5
-_MINIMUM_KEYS = {
-    name: (f"yarn.scheduler.minimum-allocation-{older}", f"yarn.resource-types.{name}.minimum-allocation")
-    for name, older in ((MEMORY, "mb"), (VCORES, "vcores"))
-}
 
 
 def _factor(survey: Survey, leaf: YarnQueue) -> float:
     factor: float = survey.setting(leaf, FACTOR)
     return math.inf if factor == -1 and survey.tree.release.has_unlimited_factor else factor
-
-
-def if_smallest_is_default(tree: YarnTree) -> str:
-    """A clause for a sentence that rests on the minimum allocation. Empty where that was supplied."""
-    resources = (MEMORY, VCORES) if tree.calculator.dominant else (MEMORY,)
-    if all(any(map(tree.config.knows, _MINIMUM_KEYS[name])) for name in resources):
-        return ""
-    return f", if {keys.SITE_FILE} leaves the minimum allocation at Hadoop's default"
 
 
 def am_limits(survey: Survey) -> Iterator[Concern]:

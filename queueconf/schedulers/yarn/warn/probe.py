@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from queueconf.core.events import Submission
 from queueconf.core.provenance import Source
-from queueconf.core.resources import Resources
-from queueconf.core.simulation import Step, StepResult
+from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.simulation import JobStatus, Step
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.settings import key_for
@@ -18,6 +18,10 @@ from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Contain
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 APPLICATIONS, PARALLEL = "maximum-applications", "max-parallel-apps"
+_MINIMUM_KEYS = {
+    name: (f"yarn.scheduler.minimum-allocation-{older}", f"yarn.resource-types.{name}.minimum-allocation")
+    for name, older in ((MEMORY, "mb"), (VCORES, "vcores"))
+}
 
 
 class Stage(Enum):
@@ -40,6 +44,9 @@ class Obstacle(NamedTuple):
     # Whether a smaller minimum allocation would let it through.
     rests_on_smallest: bool = False
 
+    def condition(self, tree: YarnTree) -> str:
+        return if_smallest_is_default(tree) if self.rests_on_smallest else ""
+
 
 class Probe:
     def __init__(self, tree: YarnTree) -> None:
@@ -47,11 +54,15 @@ class Probe:
         self._containers = Containers(tree)
         self._applications = Applications(tree)
         self._job = Submission(user=_least_limited_user(tree))
+        self._labels_on_nodes = {group.label for group in tree.spec.nodes if group.count}
         self._checks_acls = tree.get(ACLS_ON) and not _admits_someone(tree.root)
 
     def obstacle(self, leaf: YarnQueue, label: str = "") -> Obstacle | None:
         """A job with no label gets the leaf's default one. Whether the leaf is stopped is not looked at."""
         trace = Trace(self._tree)
+        if label and self._tree.spec.nodes and label not in self._labels_on_nodes:
+            # Its nodes may only have been left out, but a key that is missing is missing on any nodes.
+            return _missing_key(leaf, label)
         job = self._job.model_copy(update={"label": label}) if label else self._job
         try:
             container = self._containers.check(leaf, job, trace)
@@ -71,6 +82,9 @@ class Probe:
         try:
             self._applications.check_room(leaf, self._job.user, trace)
         except Rejected:
+            # The limit may follow from the assumed size of the cluster.
+            if trace.open_doubts and part_for_one_user(leaf) > 0:
+                return None
             whose, limit = "its", leaf.value(APPLICATIONS)
             if limit.value > 0:
                 whose, limit = "each user's", leaf.value(APPLICATIONS + "-per-user")
@@ -88,15 +102,30 @@ class Probe:
         except Rejected:
             cause = f"a user's {PARALLEL} is not a whole number, so the first job brings the ResourceManager down"
             return Obstacle(Stage.PARALLEL_LIMIT, cause, _key_of(trace.steps[-1]))
-        waits = application.waits
         self._applications.remove(application)
-        if waits:
-            key = _key_of(next(step for step in trace.steps if step.verdict is StepResult.ACCEPTED))
+        if container.obstacle:
+            return _no_room(leaf, container.label or "", container.size)
+        if application.status is JobStatus.NEVER_STARTS:
+            key = _key_of(trace.steps[-1])
             cause = f"{key.removeprefix(keys.PREFIX)} is {self._tree.text(key).strip()}, so each waits for ever"
             return Obstacle(Stage.PARALLEL_LIMIT, cause, key)
-        if container.is_stuck:
-            return _no_room(leaf, container.label or "", container.size)
         return None
+
+
+def if_smallest_is_default(tree: YarnTree) -> str:
+    """A clause for a sentence that rests on the minimum allocation. Empty where that was supplied."""
+    resources = (MEMORY, VCORES) if tree.calculator.dominant else (MEMORY,)
+    if all(any(map(tree.config.knows, _MINIMUM_KEYS[name])) for name in resources):
+        return ""
+    return f", if {keys.SITE_FILE} leaves the minimum allocation at Hadoop's default"
+
+
+def part_for_one_user(leaf: YarnQueue) -> float:
+    """Of the leaf's application limit."""
+    factor = leaf.get("user-limit-factor")
+    if factor == -1 and leaf.tree.release.has_unlimited_factor:
+        return 1
+    return float(min(leaf.get("minimum-user-limit-percent") / 100 * factor, 1))
 
 
 def _least_limited_user(tree: YarnTree) -> str:
@@ -114,6 +143,17 @@ def _key_of(step: Step) -> str:
     return keys.key_of(step.address) if step.address else ""
 
 
+def _missing_key(leaf: YarnQueue, label: str) -> Obstacle | None:
+    lacking = [queue for queue in leaf.lineage() if label not in queue.labels]
+    is_closed = leaf.tree.is_legacy and not leaf.allotment(label).maximum_fraction
+    return _without_key(lacking[-1], label) if lacking and is_closed else None
+
+
+def _without_key(queue: YarnQueue, label: str) -> Obstacle:
+    cause = f"{queue.path} has no capacity key for the label {label}, so nothing in or below it may use those nodes"
+    return Obstacle(Stage.ALLOCATION, cause, queue.key(keys.labelled(label, "capacity")), label)
+
+
 def _no_room(leaf: YarnQueue, label: str, size: Resources) -> Obstacle:
     """Blames the highest queue that has no room, since those below it can have no more."""
     tree = leaf.tree
@@ -127,8 +167,7 @@ def _no_room(leaf: YarnQueue, label: str, size: Resources) -> Obstacle:
         return Obstacle(Stage.ALLOCATION, cause, "", label, rests_on_smallest=True)
     queue = cramped[-1]
     if label not in queue.labels:
-        cause = f"{queue.path} has no capacity key for {partition}, so nothing in or below it may use those nodes"
-        return Obstacle(Stage.ALLOCATION, cause, queue.key(keys.labelled(label, "capacity")), label)
+        return _without_key(queue, label)
     if most := queue.allotment(label).maximum:
         cause = f"{queue.path} may use only {most} of {partition}, and the smallest container is {size}"
     else:

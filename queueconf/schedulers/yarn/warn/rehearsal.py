@@ -1,7 +1,7 @@
 """Gives every leaf a first job, and creates a first queue under each parent that can. YARN tries neither at start."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import deepcopy
 
 from queueconf.core.findings import Fix
@@ -48,14 +48,21 @@ def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
     return failures, ends
 
 
+def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
+    """A new leaf, or None and the reason."""
+    trace = Trace(tree)
+    try:
+        return create(tree, Target.of(path), trace), trace
+    except Rejected:
+        return None, trace
+
+
 @contextmanager
 def created_for_now(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | None, Trace]]:
-    """A new leaf, or None and the reason. Whatever was created is taken out again afterwards."""
-    trace, target, leaf = Trace(tree), Target.of(path), None
-    parent = tree.find(target.parent)
+    """The same, but whatever was created is taken out again afterwards."""
+    parent = tree.find(Target.of(path).parent)
     ledger = parent and deepcopy(parent.ledger)
-    with suppress(Rejected):
-        leaf = create(tree, target, trace)
+    leaf, trace = try_to_create(tree, path)
     yield leaf, trace
     for queue in reversed(trace.made):
         tree.remove(queue)

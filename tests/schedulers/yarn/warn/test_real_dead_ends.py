@@ -10,9 +10,9 @@ from queueconf.core.edits import apply_edits
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import MAIN_FILE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.warn.dead_ends import labels_to_try
 from queueconf.schedulers.yarn.warn.reach import NEW_LEAF
 from queueconf.schedulers.yarn.warn.rehearsal import created_for_now, rehearse
-from queueconf.schedulers.yarn.warn.shares import asks, may_use
 from queueconf.schedulers.yarn.warn.survey import Survey
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.demands import SITE
@@ -23,7 +23,6 @@ from tests.schedulers.yarn.warn.examples import ACLS_ON, ADMINISTER, EXAMPLES, S
 from tests.schedulers.yarn.warn.support import case_of, errors, warnings
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-FIRST_SEED = int(os.environ.get("QUEUECONF_SEED", "0"))
 COUNTS = {"3.3": 300, "3.4": 300, "3.5": 300} if FULL else {"3.4": 20}
 SMALLEST = {"memory-mb": 1, "vcores": 1}
 
@@ -94,23 +93,24 @@ def question(seed, version):
         tree = YarnTree(spec)
         if is_new:
             with created_for_now(tree, f"{path}.{NEW_LEAF}") as (leaf, _):
-                labels = labels_to_try(leaf)
+                labels = labels_in(leaf, case)
         else:
-            labels = labels_to_try(leaf := tree.find(path))
+            labels = labels_in(leaf := tree.find(path), case)
         if labels:
             return case, leaf.path, labels
 
 
-def labels_to_try(leaf):
+def labels_in(leaf, case):
     if leaf is None or not leaf.is_leaf or leaf.stopped:
         return []
-    return ["", *(label for label in leaf.labels[1:] if asks(leaf, label) and may_use(leaf, label))]
+    # Where no node has a label, its nodes may only have been left out of the description.
+    return [label for label in labels_to_try(leaf) if case.nodes.get(label)]
 
 
 @pytest.mark.parametrize("version", COUNTS)
 def test_a_leaf_is_warned_of_just_when_it_runs_nothing(filler, version):
     disagreements, fates = {}, Counter()
-    for seed in range(FIRST_SEED, FIRST_SEED + COUNTS[version]):
+    for seed in range(COUNTS[version]):
         case, path, labels = question(seed, version)
         ends = {end.label: end.concern for end in rehearse(Survey(YarnTree(case.spec())))[1] if end.leaf == path}
         # What stops a job with no label is said once, though it may stop those with a label too.
