@@ -86,13 +86,14 @@ def _reshaping(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
 
 
 def _layer_edits(old: Spec, new: Spec) -> Iterator[Edit]:
-    before, wanted = {each.name: each.values for each in old.layers}, {each.name for each in new.layers}
-    yield from (edits.RemoveLayer(layer=name) for name in before if name not in wanted)
-    order = [name for name in before if name in wanted]
+    wanted = {(each.name, each.tree) for each in new.layers}
+    before = {each.name: each.values for each in old.layers if (each.name, each.tree) in wanted}
+    yield from (edits.RemoveLayer(layer=each.name) for each in old.layers if each.name not in before)
+    order = list(before)
     for position, layer in enumerate(new.layers):
         if layer.name not in before:
             order.append(layer.name)
-            yield edits.AddLayer(layer=layer.name)
+            yield edits.AddLayer(layer=layer.name, tree=layer.tree)
         if order[position] != layer.name:
             order.remove(layer.name)
             order.insert(position, layer.name)

@@ -46,7 +46,7 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
     if isinstance(edit, SetVersion) and edit.version not in RELEASES:
         raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
     if isinstance(edit, SetSite) and edit.site:
-        vet_no_secret(edit.site.set)
+        vet_no_secret([*edit.site.set, *edit.site.shadowed])
     if isinstance(edit, TreeEdit):
         _vet_shape(spec, edit)
     if isinstance(edit, SetPresetValue) and edit.value is not None:

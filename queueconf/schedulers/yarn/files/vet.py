@@ -9,7 +9,7 @@ from queueconf.core.inputs import NOT_XML, InputError, check_value
 from queueconf.core.layers import dotted, leaves, show_node
 from queueconf.core.resources import MEMORY
 from queueconf.core.secrecy import refuse_secrets
-from queueconf.core.spec import Node, Section, Spec
+from queueconf.core.spec import Node, Section, Site, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, limits, live
 from queueconf.schedulers.yarn.files.definitions import definitions_in
@@ -26,7 +26,8 @@ def vet(spec: Spec) -> None:
     for variable, value in (leaf for layer in spec.layers for leaf in leaves(layer.values)):
         vet_variable(variable, value)
     _vet_files(spec)
-    vet_no_secret([*spec.values_in(Section.SITE), *spec.other, *definitions_in(spec.files).by_key])
+    site = spec.site or Site()
+    vet_no_secret([*site.set, *site.shadowed, *spec.other, *definitions_in(spec.files).by_key])
     for queue in spec.live or ():
         live.vet_state(queue)
     for path in spec.queues.keys() - {keys.ROOT}:

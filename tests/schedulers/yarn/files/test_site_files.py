@@ -2,8 +2,10 @@
 
 import pytest
 
+from queueconf.core import specfile
 from queueconf.core.edits import apply_edits
 from queueconf.core.inputs import InputError
+from queueconf.core.spec import Site
 from queueconf.schedulers.reimporting import proposal_from
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, RESOURCE_TYPES_FILE, SITE_FILE
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, imported_folder, xml
@@ -96,3 +98,9 @@ def test_a_mount_table_that_core_site_includes_need_not_be_brought():
 def test_a_file_that_hadoop_cannot_parse_is_not_passed_over(name):
     with pytest.raises(InputError, match=f"{name}, line 1: This is not well-formed"):
         imported_folder(FOLDER | {name: "<configuration>"})
+
+
+def test_a_stored_spec_cannot_hide_a_secret_among_the_shadowed_values():
+    site = Site(shadowed={"db.password": {CORE_FILE: "hunter2"}})
+    with pytest.raises(InputError, match="may be a secret"):
+        imported(specfile.dump(YARN.stock().model_copy(update={"site": site})), "queues.yaml")
