@@ -10,6 +10,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.targets import Target
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.creation import create
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
@@ -31,7 +32,7 @@ def first_jobs(survey: Survey) -> Iterator[Concern]:
 def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
     """The queues that cannot be created, and the leaves that run nothing."""
     failures = []
-    ends = [end for leaf in survey.running_leaves for end in dead_ends.in_leaf(survey, survey.probe, leaf)]
+    ends = list(_in_listed_leaves(survey))
     scratch = YarnTree(survey.tree.config)
     probe = Probe(scratch)
     for parent, paths in _leaves_to_try(survey).items():
@@ -46,6 +47,24 @@ def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
             if found:
                 break
     return failures, ends
+
+
+def _in_listed_leaves(survey: Survey) -> Iterator[DeadEnd]:
+    """Large trees are made of like siblings, and one that runs a job speaks for the rest."""
+    own_keys: dict[str, list[tuple[str, object]]] = {}
+    for entry in survey.in_use:
+        text = survey.raw[entry.key]
+        # Whom an ACL names makes no difference, as long as it plainly names someone.
+        is_open = entry.name in ACL_NAMES and text.lstrip()[:1].isalnum()
+        own_keys.setdefault(entry.path, []).append((entry.name, is_open or text))
+    running = set()
+    for leaf in survey.running_leaves:
+        likeness = leaf.parent, frozenset(own_keys.get(leaf.path, ())), leaf.labels
+        if likeness not in running:
+            ends = list(dead_ends.in_leaf(survey, survey.probe, leaf))
+            if not ends:
+                running.add(likeness)
+            yield from ends
 
 
 def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
