@@ -1,5 +1,5 @@
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from queueconf.core.layers import Variables, leaves
 from queueconf.core.salt.importing import ASSUMED, Pillar, read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import Reader, Tree, tree_of
+from queueconf.core.spec import Layer, Spec
 from queueconf.core.words import counted, suggestion
 from queueconf.schedulers.registry import scheduler_for
 
@@ -58,10 +59,12 @@ def pillar(
     ):
         if stray := [each for each in given if each not in known]:
             raise InputError(f"The minion has no {what} {stray[0]}.{suggestion(stray[0], known)}")
+    layers = found.layers
     if into and path:
-        _write(found, into, path / specfile.SPEC_FILE if path.is_dir() else path)
+        result = _write(found, into, path / specfile.SPEC_FILE if path.is_dir() else path)
+        found, layers = found.checked_in(result), result.layers
     if as_json:
-        _print_json(found)
+        _print_json(found, layers)
     else:
         _print(found)
 
@@ -81,15 +84,19 @@ def _start_of(path: Path, size: int) -> bytes:
     return read_file(path).data[:size]
 
 
-def _write(found: Pillar, into: Path, path: Path) -> None:
+def _write(found: Pillar, into: Path, path: Path) -> Spec:
     if path.exists() and path.suffix not in (".yaml", ".yml"):
         raise InputError(f"This writes a {specfile.SPEC_FILE}, and would overwrite something else.", file=str(path))
-    spec = found.laid_into(import_with_notes(read_files(into)))
+    before = import_with_notes(read_files(into))
+    spec = found.laid_into(before)
     scheduler_for(spec).vet(spec)
     try:
         path.write_bytes(specfile.dump(spec))
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(path)) from None
+    for name in found.gone_from(before):
+        output.say(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
+    return spec
 
 
 def _print(found: Pillar) -> None:
@@ -111,7 +118,7 @@ def _print(found: Pillar) -> None:
     output.say(f"{counted(len(found.layers), 'layer')}, {counted(len(found.warnings), 'warning')}.{advice}")
 
 
-def _print_json(found: Pillar) -> None:
+def _print_json(found: Pillar, layers: Sequence[Layer]) -> None:
     warnings, notes = (
         [{"kind": x.kind, "message": x.text, "file": x.file or None, "line": x.line, "path": x.path} for x in remarks]
         for remarks in (found.warnings, found.notes)
@@ -120,7 +127,7 @@ def _print_json(found: Pillar) -> None:
         {
             "keys": found.keys,
             "layers": [{"name": x.name, "file": found.files[x.name], "values": x.values} for x in found.layers],
-            "merged": Variables(found.layers).as_mapping(),
+            "merged": Variables(layers).as_mapping(),
             "undecided": found.undecided,
             "warnings": warnings,
             "notes": notes,

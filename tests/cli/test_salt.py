@@ -35,6 +35,20 @@ def test_the_layers_go_into_a_spec_and_are_replaced_the_next_time(run):
     assert run("check queues.yaml").exit_code == 0
 
 
+def test_a_file_that_has_left_the_tree_leaves_the_spec(run):
+    Path("small").mkdir()
+    for name, number in (("a", 1), ("b", 7)):
+        Path(f"small/{name}.sls").write_text(f"q: {{x: {number}}}")
+    run("pillar small --keep q --into good.xml -o queues.yaml")
+    Path("small/b.sls").unlink()
+    result = run("pillar small --keep q --into queues.yaml -o queues.yaml --json")
+    assert (json.loads(result.stdout)["merged"], "x: 7" in Path("queues.yaml").read_text()) == (
+        {"q": {"x": "1"}},
+        False,
+    )
+    assert "The layer b is no longer in this tree" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from queueconf.core.inputs import InputError
+from queueconf.core.layers import Variables
 from queueconf.core.salt import typed
 from queueconf.core.salt.comparing import differences
 from queueconf.core.salt.ordinary import Ordinary
@@ -47,17 +48,45 @@ class Pillar:
     def laid_into(self, spec: Spec) -> Spec:
         """They take the places of the layers of the same names. A new one follows the one before it in the tree."""
         refuse_secret_layers(self.layers)
-        known = {each.name for each in spec.layers}
+        known = {each.name: each.tree for each in spec.layers}
         runs: list[list[Layer]] = [[]]
+        tree, gone = self._tree_in(spec), self.gone_from(spec)
         for layer in self.layers:
             if layer.name in known and any(each.name in known for each in runs[-1]):
                 runs.append([])
-            runs[-1].append(layer)
-        layers = [x for old in spec.layers for x in (runs.pop(0) if old.name in self.files else [old])]
+            runs[-1].append(layer.model_copy(update={"tree": known.get(layer.name, tree)}))
+        staying = [old for old in spec.layers if old.name not in gone]
+        layers = [x for old in staying for x in (runs.pop(0) if old.name in self.files else [old])]
         layers += runs[0] if runs else []
         if len(layers) > MAX_LAYERS:
             raise InputError(f"The limit is {MAX_LAYERS:,} layers.")
         return spec.model_copy(update={"layers": tuple(layers)})
+
+    def gone_from(self, spec: Spec) -> list[str]:
+        """The layers that an earlier import of this tree gave, and this one does not."""
+        tree = self._tree_in(spec)
+        return [each.name for each in spec.layers if tree and each.tree == tree and each.name not in self.files]
+
+    def _tree_in(self, spec: Spec) -> str:
+        """A tree is known again by any of its files. A new one is named after its first."""
+        marks = (each.tree for each in spec.layers if each.tree and each.name in self.files)
+        return next(marks, next(iter(self.files), ""))
+
+    def checked_in(self, result: Spec) -> "Pillar":
+        """With a warning for each variable that the other layers of `result` make something else than the tree does."""
+        after = {each.path: each for each in Variables(result.layers).merged()}
+        remarks = []
+        for own in Variables(self.layers).merged():
+            found = after.get(own.path)
+            if own.error or (found and found.value == own.value):
+                continue
+            if found and found.layer not in self.files:
+                why = f"The layer {found.layer} is not from this tree, and makes it “{found.text[:80]}”."
+            else:
+                why = "A layer that is not from this tree changes it."
+            text = f"{own.name} is “{own.text[:80]}” in the tree. {why}"
+            remarks.append(Remark(Kind.DIFFERS, text, self.files[own.layer], path=own.path))
+        return replace(self, remarks=sorted([*self.remarks, *remarks], key=_rank))
 
 
 def read_pillar(tree: Tree, choices: Choices) -> Pillar:

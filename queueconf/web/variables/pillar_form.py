@@ -13,6 +13,7 @@ from queueconf.core.layers import Variable, Variables
 from queueconf.core.salt.importing import MAX_ID, Pillar, read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import tree_of
+from queueconf.core.spec import Layer
 from queueconf.core.words import counted
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import UploadsField, code_field
@@ -23,8 +24,7 @@ from queueconf.web.workbench.scope import Scope
 
 class LayerRow(NamedTuple):
     name: str
-    # Empty for a layer that is not from the tree.
-    file: str
+    source: str
     fate: str
 
 
@@ -47,6 +47,7 @@ class PillarForm(EditForm):
         super().__init__(data, files if data is not None else None)
         self._content = content
         self._edits: list[Edit] = []
+        self._layers: tuple[Layer, ...] = ()
         self.matching = data.getlist("matching") if data else []
         known = content.tree.composition.variables.as_mapping()
         self.keep = data.getlist("keep") if data and "previewed" in data else list(known)
@@ -62,9 +63,11 @@ class PillarForm(EditForm):
         choices = Choices(given["minion"], set(self.keep), skip, self.matching, given["top"], given["stack"])
         with refusal_on(self):
             self.pillar = read_pillar(tree_of(given["uploads"]), choices)
+            self._layers = self.pillar.layers  # For the preview of what is then refused.
             wanted = edits_between(spec, self.pillar.laid_into(spec))
-            _, self._edits = prepare_all(self._content.scheduler.prepare, spec, wanted)
-            self.fingerprint = hashlib.sha256(repr(self.pillar).encode()).hexdigest()
+            result, self._edits = prepare_all(self._content.scheduler.prepare, spec, wanted)
+            self.pillar, self._layers = self.pillar.checked_in(result), result.layers
+            self.fingerprint = hashlib.sha256(repr((self.pillar, self._layers)).encode()).hexdigest()
 
     @property
     def has_edits(self) -> bool:
@@ -75,21 +78,23 @@ class PillarForm(EditForm):
         return any(self[name].value() for name in ("skip", "top", "stack")) or bool(self.errors and self.files)
 
     def rows(self) -> list[LayerRow]:
-        """The layers as they would stand."""
+        """The layers as they would stand, and then those that would go."""
         assert self.pillar
         spec, files = self._content.spec, self.pillar.files
         rows = []
-        for layer in self.pillar.laid_into(spec).layers if self.fingerprint else self.pillar.layers:
+        for layer in self._layers:
             old = spec.layer(layer.name)
-            fate = (
-                "stays" if layer.name not in files else "new" if not old else "the same" if old == layer else "replaced"
-            )
-            rows.append(LayerRow(layer.name, files.get(layer.name, ""), fate))
-        return rows
+            if layer.name not in files:
+                fate = "stays"
+            elif old is None:
+                fate = "new"
+            else:
+                fate = "the same" if old.values == layer.values else "replaced"
+            rows.append(LayerRow(layer.name, files.get(layer.name, "not from this tree"), fate))
+        return rows + [LayerRow(name, "no longer in this tree", "removed") for name in self.pillar.gone_from(spec)]
 
     def variables(self) -> list[Variable]:
-        assert self.pillar
-        return list(Variables(self.pillar.layers).merged())
+        return list(Variables(self._layers).merged())
 
     def edits(self, content: Content) -> list[Edit]:
         if self.data.get("previewed") != self.fingerprint:

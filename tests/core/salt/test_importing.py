@@ -2,6 +2,7 @@
 
 import pytest
 
+from queueconf.core.edits import RenameLayer
 from queueconf.core.inputs import InputError
 from queueconf.core.layers import Variables
 from queueconf.core.salt import targets
@@ -109,6 +110,17 @@ def test_importing_again_replaces_the_layers_of_the_same_names_in_their_places()
     pillar = pillar_of({"top.sls": top("a", "b", "c"), **{f"{x}.sls": "new: 1" for x in "abc"}})
     layers = [(each.name, *each.values) for each in pillar.laid_into(spec).layers]
     assert layers == [("a", "new"), ("b", "new"), ("own", "old"), ("c", "new"), ("z", "old")]
+
+
+def test_importing_again_drops_the_layers_of_that_tree_alone_and_not_one_that_was_renamed():
+    files = {f"{name}.sls": "x: 1" for name in ("a", "b", "c", "other")}
+    spec = TRICKY
+    for names in (("a", "b", "c"), ("other",)):
+        spec = pillar_of(files | {"top.sls": top(*names)}).laid_into(spec)
+    spec = RenameLayer(layer="c", to="mine").apply(spec)
+    again = pillar_of(files | {"top.sls": top("b")})
+    assert [each.name for each in again.laid_into(spec).layers] == ["b", "mine", "other"]
+    assert not pillar_of(files | {"top.sls": top("b")}, keep=()).gone_from(spec)
 
 
 def test_a_file_that_cannot_be_read_can_be_left_out():

@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from queueconf.core.edits import SetSalt
@@ -38,6 +39,29 @@ def test_a_preview_stores_nothing_and_only_the_ticked_keys_are_saved(cast, edito
     assert "replaced" in text_of(again, "//*[@id='pillar-layers']")
     send(editor, again, other, keep="limits", save="yes")
     assert [each.values for each in afresh(change).content.spec.layers] == [{"limits": {"hours": "4"}}]
+
+
+@pytest.mark.parametrize("is_overridden", [False, True])
+def test_importing_again_gives_the_draft_what_the_preview_says(cast, editor, is_overridden):
+    def import_tree(page, files):
+        preview = send(editor, send(editor, editor.get(page), files), files, keep="q")
+        assert send(editor, preview, files, keep="q", save="yes").status_code == 302
+        return preview
+
+    import_tree(PAGE, {"top.sls": top("a", "b"), "a.sls": "q: {x: 1}", "b.sls": "q: {x: 7}"})
+    change = cast.cluster.changes.get()
+    if is_overridden:
+        page = editor.get("/clusters/alpha/changes/1/variables/?layer=b")
+        press(editor, page, "Save layer", {"layer-name": "mine"})
+    preview = import_tree(PAGE.replace("latest", "changes/1"), {"top.sls": top("a"), "a.sls": "q: {x: 100}"})
+    [variable] = afresh(change).content.tree.composition.variables.merged()
+    assert (variable.text, variable.layer) == (("7", "mine") if is_overridden else ("100", "a"))
+    assert [each.text_content() for each in parsed(preview).xpath("//*[@id='pillar-variables']//td")] == [
+        variable.text,
+        variable.layer,
+    ]
+    assert ("The layer mine is not from this tree" in text_of(preview, "//*[@id='warnings']")) == is_overridden
+    assert ("removed" in text_of(preview, "//*[@id='pillar-layers']")) != is_overridden
 
 
 def test_only_what_was_previewed_is_saved(cast, editor):
