@@ -37,7 +37,8 @@ def proposed(cluster: Cluster, revision: Revision) -> tuple[Standing, Procedure]
     if (stopped := standing.left_standbys_behind) and (left := stopped.unfinished_move):
         text = f"{str(stopped).capitalize()} was stopped before the standbys were restarted."
         first = Move(kind=Kind.RESTART, text=text, standbys=left.standbys, command=left.command)
-        procedure = procedure.model_copy(update={"moves": (first, *procedure.moves), "hosts": stopped.procedure.hosts})
+        hosts = procedure.hosts or stopped.procedure.hosts
+        procedure = procedure.model_copy(update={"moves": (first, *procedure.moves), "hosts": hosts})
     if not procedure.moves:
         raise RunsAlready(f"The cluster runs {revision} already, so there is nothing to apply.")
     return standing, procedure

@@ -13,7 +13,7 @@ from queueconf.web.live.models import FRESH, Apply, Connection
 from queueconf.web.refusals import Refused, Stale
 from queueconf.web.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
 from tests.web.cast import afresh
-from tests.web.html import press, text_of
+from tests.web.html import link_to, press, text_of
 from tests.web.live.standin import answering
 from tests.web.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on
 from tests.web.samples import KEYS, setting
@@ -242,3 +242,13 @@ def test_removed_keys_must_leave_the_file_too(cast, standin, admin, change, is_s
     apply = worked_on(started(cast, cast.published(change).revision))
     assert apply.state == "done"
     assert ("would bring back the removed keys" in text_of(admin.get(apply.get_absolute_url()))) == is_said
+
+
+def test_the_live_page_has_the_way_back_once_there_is_one(cast, standin, admin):
+    pulled(cast)
+    revision = cast.published(setting("3")).revision
+    assert "The way back" not in text_of(admin.get(LIVE))
+    worked_on(started(cast, revision))
+    back = admin.get(link_to(admin.get(LIVE), "The way back"))
+    press(admin, press(admin, back, "Apply revision 1…"), "Apply to alpha")
+    assert (worked_on(Apply.objects.get(number=2)).state, standin.keys) == ("done", KEYS)

@@ -28,6 +28,12 @@ class ShownMove(NamedTuple):
     move: Move
     differences: list[Difference]
 
+    @property
+    def is_cut_short(self) -> bool:
+        """live/steps.html first shows 8 keys, and 200 characters of each value."""
+        texts = (text or "" for each in self.differences for text in (each.expected, each.found))
+        return len(self.differences) > 8 or any(len(text) > 200 for text in texts)
+
 
 def confirm(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name, Role.ADMIN)

@@ -13,6 +13,7 @@ from queueconf.web.live import adopting, pulling, usage
 from queueconf.web.live.models import Apply, Connection, connector_of
 from queueconf.web.live.standing import Standing
 from queueconf.web.refusals import refusal_as_message
+from queueconf.web.rollout.start import earlier_start
 
 QUEUES_A_PAGE = 100
 DIFFERENCES_AT_FIRST = 12
@@ -52,6 +53,7 @@ def _of_reading(request: HttpRequest, standing: Standing) -> dict[str, object]:
         "node_count": sum(group.count for group in reading.nodes),
         "node_total": str(Resources.total(group.total for group in reading.nodes)),
         "dynamic_count": sum(queue.dynamic for queue in reading.queues),
+        "has_way_back": standing.deployed is not None and earlier_start(standing.deployed) is not None,
         "has_news": bool(adopting.news(standing)),
     }
 
