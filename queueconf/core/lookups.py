@@ -19,6 +19,7 @@ MOST_TRIED = 1000
 class Reach(StrEnum):
     OPEN = "open"  # A job that asks for the queue is accepted there.
     BY_RULE = "by rule"  # Asking does not work, but a job that names no queue is sent there.
+    NEVER_STARTS = "never starts"  # A job that asks for the queue is accepted there, and cannot run.
     BLOCKED = "blocked"  # The access lists admit the user, and something else does not.
     DENIED = "denied"
     UNSURE = "unsure"  # It rests on something that was not supplied, or is not modelled.

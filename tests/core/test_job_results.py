@@ -5,6 +5,7 @@ import pytest
 from queueconf.core import scenarios
 from queueconf.core.events import Submission
 from queueconf.core.spec import Expectation, Scenario, Site
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER, PREPROCESSOR
 from tests.oracle.yarn.case import Case
 from tests.schedulers.yarn.files.samples import YARN
 
@@ -41,6 +42,8 @@ def submit(spec, **fields):
          "The rules are unknown"),
         (spec_of(site=Site(set={"yarn.scheduler.queue-placement-rules": "com.example.Rule"})), {}, "com.example.Rule"),
         (spec_of(site=Site(set={"yarn.resourcemanager.scheduler.class": "com.example.Fair"})), {}, "another scheduler"),
+        (spec_of(CLOSED, Site(set={"yarn.acl.enable": "true", AUTHORIZER: "com.example.Ranger"})), {}, "authorizer"),
+        (spec_of(site=Site(set={PREPROCESSOR: "true"})), {}, "preprocessor"),
         (spec_of({"root.a.maximum-applications": "${most}"}), {}, "${most} is unknown"),
         (spec_of(CLOSED | {"root.a.acl_submit_applications": "${team}"}, Site(set={"yarn.acl.enable": "true"})), {},
          "${team} may admit u1"),
@@ -60,6 +63,7 @@ def test_what_is_missing_leaves_a_result_unsure_and_breaks_no_scenario(spec, job
     [
         (spec_of(), {}, "accepted"),
         (spec_of(CLOSED | {"root.a.acl_submit_applications": "u1"}), {}, "accepted"),
+        (spec_of(site=Site(set={AUTHORIZER: "com.example.Ranger"}, whole=True)), {}, "accepted"),
         (spec_of(CLOSED, WHOLE), {}, "accepted"),
         (spec_of(CLOSED | {"root.a.state": "STOPPED"}), {}, "rejected"),
         (spec_of(site=WHOLE), LARGE, "rejected"),
@@ -73,6 +77,19 @@ def test_what_is_missing_leaves_a_result_unsure_and_breaks_no_scenario(spec, job
 )  # fmt: skip
 def test_a_result_is_sure_where_what_is_missing_cannot_change_it(spec, job, code):
     assert submit(spec, **job).result.code == code
+
+
+@pytest.mark.parametrize(
+    ("spec", "reach"),
+    [
+        (spec_of(CLOSED), "unsure"),
+        (spec_of(CLOSED, Site(set={"yarn.acl.enable": "true"})), "denied"),
+        (spec_of(CLOSED, Site(set={"yarn.acl.enable": "true", AUTHORIZER: "com.example.Ranger"})), "unsure"),
+        (spec_of({"root.max-parallel-apps": 0}), "never starts"),
+    ],
+)
+def test_a_users_queues_are_no_surer_than_their_jobs(spec, reach):
+    assert {door.reach for door in YARN.lookups.access(YARN.resolve(spec), "u1", ()).doors} == {reach}
 
 
 def test_a_limit_that_an_unsure_job_may_have_filled_is_unsure_until_it_finishes():

@@ -41,6 +41,8 @@ class Value(Recipe):
     file: NotRequired[str | None]
     line: NotRequired[int | None]
     assumed: NotRequired[list[str]]
+    # For an ACL: who gets in, once the ancestors' lists and the cluster's switch count.
+    effective: NotRequired[str]
 
 
 class Candidate(Recipe):

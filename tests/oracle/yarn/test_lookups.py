@@ -63,7 +63,9 @@ def test_a_queue_is_open_exactly_if_a_job_that_asks_for_it_lands_there(resource_
             is_open = answer.get("placed") == wanted
             # A rule that sends the job elsewhere has another queue's ACLs checked.
             is_denied = "does not have permission to submit" in answer.get("rejection", "") and not door.obstacle
-            if is_open != (door.reach is Reach.OPEN) or (is_denied and door.reach is not Reach.DENIED):
+            if is_open != (door.reach in (Reach.OPEN, Reach.NEVER_STARTS)) or (
+                is_denied and door.reach is not Reach.DENIED
+            ):
                 disagreements.append((seed, door, {name: answer[name] for name in answer.keys() - {"queues"}}))
     print(f"{version}: {COUNTS[version]} configurations, {reached.total()} queues: {reached}")
     assert disagreements == []

@@ -13,6 +13,7 @@ from queueconf.schedulers.yarn.editors.directions import split_label
 from queueconf.schedulers.yarn.editors.reroutes import example_jobs, nearest_path, reroutes
 from queueconf.schedulers.yarn.editors.rule_sentences import sentence
 from queueconf.schedulers.yarn.editors.suspects import Suspects
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rule
@@ -20,7 +21,6 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.shares import weight_sum
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.departures import departs
-from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.warn.anatomy import entry_for
 
 # They repeat the amounts, unless there are no nodes to give amounts.

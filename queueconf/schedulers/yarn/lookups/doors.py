@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from queueconf.core.events import Submission
 from queueconf.core.lookups import MOST_TRIED, Access, Door, Reach
-from queueconf.core.simulation import JobStatus, Outcome, Step, StepResult
+from queueconf.core.simulation import JobStatus, Outcome, Step, StepResult, cause_in
 from queueconf.core.spec import Spec
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -31,7 +32,7 @@ def access_of(shared: YarnTree, job: Submission, prefer: str) -> Access:
         path = landing.created[0].rpartition(".")[0] if landing.created else landing.placed
         if path in doors and doors[path].reach in (Reach.BLOCKED, Reach.DENIED):
             doors[path] = _by_rule(doors[path], landing)
-    enabled = shared.settings.value(access.ACLS_ON)
+    enabled = shared.settings.value(ACLS_ON)
     unguarded = None if enabled.value else _permission(shared, shared.root.path, job)
     return Access(list(doors.values()), landing, unguarded, enabled.assumed)
 
@@ -58,7 +59,7 @@ def _permission(tree: YarnTree, path: str, job: Submission) -> Step:
     try:
         access.check_acls(tree, path, job, trace)
     except Rejected:
-        return trace.steps[-1]
+        return cause_in(trace.steps)
     return trace.steps[0] if trace.steps else Step(StepResult.NOTED, "No ACL is reached")
 
 
@@ -95,11 +96,18 @@ class _Trial:
             result = outcome.result
             if not result.is_sure:
                 reach = Reach.UNSURE
-            elif result.queue == job.queue and not result.status.is_failure:
-                reach = Reach.OPEN
+            elif result.queue == job.queue:
+                reach = Reach.NEVER_STARTS if result.status is JobStatus.NEVER_STARTS else Reach.OPEN
             if reach is not Reach.OPEN or result.status is JobStatus.WAITING:
                 obstacle = outcome.cause
+        elif doubt := self._doubt(job):
+            reach, obstacle = Reach.UNSURE, doubt
         return replace(door, reach=reach, obstacle=obstacle and _anonymous(obstacle, name))
+
+    def _doubt(self, job: Submission) -> Step | None:
+        trace = Trace(self.tree)
+        self._simulation.note_unknowns(job, trace)
+        return next(iter(trace.open_doubts), None)
 
     def _diversion(self, queue: YarnQueue, job: Submission) -> Step | None:
         """Asks the rules alone, since submitting would create the queue that they name."""

@@ -1,6 +1,7 @@
 """The checks that the ResourceManager makes before the scheduler sees an application."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -8,16 +9,18 @@ from queueconf.core.events import Submission
 from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import targets, templates
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON as ACLS_ON
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 from queueconf.schedulers.yarn.values.acl import Acl
 
-ACLS_ON = "yarn.acl.enable"
 PRIORITIES = "acl_application_max_priority"
 
 
@@ -41,9 +44,11 @@ def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
 def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Trace) -> None:
     """That ACLs are only assumed to be off matters to the jobs that they would turn away."""
     with_acls = Trace(tree)
-    try:
+    with suppress(Rejected):
         check(with_acls)
-    except Rejected:
+    if with_acls.open_doubts:
+        trace.may_reject("It may be rejected if ACLs are on", with_acls.open_doubts[0].text, ACLS_ON)
+    elif with_acls.steps and with_acls.steps[-1].verdict is StepResult.REJECTED:
         trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, ACLS_ON)
 
 
@@ -73,6 +78,8 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
 
 
 def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
+    if effect := unmodelled_keys(tree).get(AUTHORIZER):
+        trace.doubt(effect, "that is not modelled", AUTHORIZER)
     queue = tree.named(name)
     try:
         gates = [*([] if queue else _future_gates(tree, name)), *existing_gates(tree, queue.path if queue else name)]

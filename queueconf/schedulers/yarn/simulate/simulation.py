@@ -10,11 +10,12 @@ from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES, TAG_PLACEMENT
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER, RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications
 from queueconf.schedulers.yarn.simulate.containers import Container, Containers
@@ -36,7 +37,11 @@ def _gap_in(tree: YarnTree) -> str:
     return gaps.why_unsure(tree, "") or next((f"${{{name}}} is unknown" for name in limits), "")
 
 
-def _doubt_unknown_rules(tree: YarnTree, job: Submission, trace: Trace) -> None:
+def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -> None:
+    for key, effect in unmodelled_keys(tree).items():
+        # An authorizer is asked only where ACLs are checked.
+        if key != AUTHORIZER:
+            trace.doubt(effect, "that is not modelled", key)
     for name in filter(is_foreign_class, tree.get(RULE_CLASSES)):
         trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
     if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
@@ -105,12 +110,16 @@ class YarnSimulation:
         self._omissions.note(self._now, trace)
         return Passage(tuple(removed), tuple(trace.steps))
 
+    def note_unknowns(self, job: Submission, trace: Trace) -> None:
+        """Those that put in doubt even where the rules send the job."""
+        if self._gap:
+            trace.doubt(f"These steps may not hold, since {self._gap}")
+        _doubt_what_is_not_modelled(self.tree, job, trace)
+
     def _submit(self, job: Submission, trace: Trace) -> Application:
         tree, by_path = self.tree, self.tree.release.goes_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
-        if self._gap:
-            trace.doubt(f"These steps may not hold, since {self._gap}")
-        _doubt_unknown_rules(tree, job, trace)
+        self.note_unknowns(job, trace)
         target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
             trace.add(

@@ -29,7 +29,7 @@ class Row(NamedTuple):
 FILTERS: dict[str, tuple[str, Callable[[Row], bool]]] = {
     "": ("Admitted", lambda row: row.door.reach is not Reach.DENIED or bool(row.change)),
     "usable": ("May submit", lambda row: row.door.is_usable and not row.is_gone),
-    "blocked": ("Something in the way", lambda row: row.door.reach is Reach.BLOCKED),
+    "blocked": ("Something in the way", lambda row: row.door.reach in (Reach.BLOCKED, Reach.NEVER_STARTS)),
     "unsure": ("Cannot tell", lambda row: row.door.reach is Reach.UNSURE),
     "denied": ("Not admitted", lambda row: row.door.reach is Reach.DENIED),
     "changed": ("Gained or lost", lambda row: bool(row.change)),
