@@ -5,7 +5,7 @@ import re
 from queueconf.core.inputs import InputError, InputFile
 
 _PROMPT = re.compile(
-    r"\s*(?:[^\n<{#][^\n<{]{0,200}?)?[$#%>\u276f] +(?:sudo +)?(?:curl|wget|http|cat|ssh|kubectl|gcloud|aws|qconf)\s"
+    r"\s*+(?:[^\n<{#][^\n<{]{0,200}?)?[$#%>\u276f] +(?:sudo +)?(?:curl|wget|http|cat|ssh|kubectl|gcloud|aws|qconf)\s"
 )
 _NAME = re.compile(r"@?[\w.-]+")
 _LISTING = re.compile(r"qconf +-s(ql|hgrpl)\b")

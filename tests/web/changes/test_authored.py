@@ -57,7 +57,7 @@ CHANGES = {
     "layers": [
         BASE.layers[::-1],
         (Layer(name="x", values=BASE.layers[0].values | {"a": {"b": "2"}}), BASE.layers[1]),
-        *((each, BASE.layers[1]) for each in variants(BASE.layers[0], name="z", values={"v": "null"})),
+        *((each, BASE.layers[1]) for each in variants(BASE.layers[0], name="z", values={"v": "null"}, tree="t")),
     ],
     "presets": [{}, {"p": {}}, {"p": {"k": "w"}}, BASE.presets | {"q": {}}],
     "site": variants(

@@ -8,7 +8,7 @@ from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, site, source
+from queueconf.schedulers.yarn.files import daemons, site, source, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.search import ROOT_QUEUES
 from queueconf.schedulers.yarn.files.skipped import skipped_files, skipped_keys
@@ -98,9 +98,10 @@ def _missing_includes(spec: Spec) -> Iterator[str]:
 
 
 def _core_includes(named: Mapping[str, InputFile], config: Config) -> Iterator[str]:
-    if keys.CORE_FILE not in named or not (undefined := _undefined(config)):
+    core, undefined = named.get(keys.CORE_FILE), _undefined(config)
+    if not (core and undefined and xmlfile.is_document(core)):
         return
-    if missing := definitions_in(with_includes(named[keys.CORE_FILE], keys.CORE_FILE, named)).missing:
+    if missing := definitions_in(with_includes(core, keys.CORE_FILE, named)).missing:
         yield f"{keys.CORE_FILE} includes {missing[0].href}, which may define ${{{undefined[0]}}}. Bring that file too."
 
 

@@ -49,7 +49,7 @@ def parts_among(named: Mapping[str, InputFile]) -> list[SitePart]:
 
 
 def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:
-    if len(named) == 1 or not xmlfile.is_xml(file) or xmlfile.is_bare_properties(file):
+    if len(named) == 1 or not xmlfile.is_document(file):
         return []
     with source_code.explained(file):
         return [each.name for each in with_includes(file, base_name(file.name), named)[1:]]
@@ -59,7 +59,7 @@ def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]
     foreign.must_not_be_empty(file)
     if conf_reply.is_reply(file):
         parts = extract.site_parts(conf_reply.groups_in(file), file.name)
-    elif xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
+    elif xmlfile.is_document(file):
         parts = [_xml_part(file, daemons.site_file_named(base_name(file.name)), named)]
     else:
         with source_code.explained(file):

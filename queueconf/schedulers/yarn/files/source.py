@@ -62,7 +62,7 @@ def _read(file: InputFile, named: Mapping[str, InputFile]) -> Source:
     if conf_reply.is_reply(file):
         # It has queues only where yarn-site.xml has them.
         return _extracted(file, conf_reply.groups_in(file))._replace(daemon_sign="it is a reply of /conf")
-    if xmlfile.is_xml(file) and not xmlfile.is_bare_properties(file):
+    if xmlfile.is_document(file):
         return _read_xml(file, named)
     try:
         with source_code.explained(file):

@@ -49,6 +49,10 @@ def is_bare_properties(file: InputFile) -> bool:
     return bool(re.match(rb"(\xef\xbb\xbf)?(\s|<!--(?:(?!-->).)*+-->)*+<property[\s>]", file.data, re.S))
 
 
+def is_document(file: InputFile) -> bool:
+    return is_xml(file) and not is_bare_properties(file)
+
+
 def parse(file: InputFile) -> etree._Element:
     XML_PIECES.check(file.data, file.name)
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)

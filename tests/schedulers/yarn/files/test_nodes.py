@@ -34,6 +34,33 @@ def test_notes_say_what_the_groups_do_not():
     assert "disk are in units of G" in units
 
 
+def resource(memory, cores, gpus):
+    others = {"resourceInformation": [{"name": "memory-mb", "value": memory}, {"name": "gpu", "value": gpus}]}
+    return {"memory": memory, "vCores": cores, "resourceInformations": others}
+
+
+def as_xml(name, value):
+    if isinstance(value, list):
+        return "".join(as_xml(name, item) for item in value)
+    inside = "".join(as_xml(*item) for item in value.items()) if isinstance(value, dict) else value
+    return f"<{name}>{inside}</{name}>"
+
+
+@pytest.mark.parametrize("written", [reply, lambda *nodes: as_xml("nodes", {"node": list(nodes)})])
+def test_without_totals_a_node_has_what_is_used_and_what_is_available(written):
+    idle = {"state": "RUNNING", "usedResource": resource(0, 0, 0), "availableResource": resource(4096, 4, 2)}
+    # The default calculator hands out more cores than there are.
+    busy = {"state": "RUNNING", "usedResource": resource(3072, 6, 2), "availableResource": resource(1024, -2, 0)}
+    [group] = read(written(idle, busy)).groups
+    assert (group.count, group.resources) == (2, "memory-mb=4096,vcores=4,gpu=2")
+
+
+def test_a_node_with_several_labels_is_named_and_left_out():
+    found = read(reply(NODE, NODE | {"id": "n2:8041", "nodeLabels": ["a", "b"]}))
+    assert [group.count for group in found.groups] == [1]
+    assert found.notes[0].endswith("several labels: n2:8041.")
+
+
 def test_only_the_resources_of_a_daemon_json_are_kept():
     found = read({"proxies": {"http-proxy": "secret"}, "node-generic-resources": ["gpu=a,b", "ssd = 3", "gpu=c"]})
     assert [group.resources for group in found.groups] == ['"gpu=a,b",gpu=c,ssd=3']

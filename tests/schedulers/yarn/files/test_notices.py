@@ -3,7 +3,7 @@ import pytest
 from queueconf.core import specfile
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, SITE_FILE
-from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, lines, xml
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, lines, properties, xml
 from tests.schedulers.yarn.files.test_xml import include
 
 MAIN = xml(full(TWO_QUEUES))
@@ -65,6 +65,11 @@ def test_a_secret_of_core_site_is_not_followed_and_the_user_is_told(name):
     assert "hunter2" not in spec.to_json()
     [notice] = import_notices(files, spec)
     assert notice.startswith(f"${{{name}}} is left undefined: its name suggests a secret")
+
+
+def test_a_core_site_of_bare_properties_has_no_includes_to_look_for():
+    files, site = [file(using("apps")[MAIN_FILE])], [file(properties(ACLS | {"a": "1"}), CORE_FILE)]
+    assert import_notices(files, import_spec(files, site=site), site) == []
 
 
 def test_a_fragment_is_called_that_until_it_is_laid_over_a_base():
