@@ -10,10 +10,12 @@ from queueconf.core.rollout import Kind
 from queueconf.schedulers.yarn.rollout import departures, payloads, restart, route, search
 from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal
 from tests.oracle.yarn import rollouts
+from tests.oracle.yarn.case import Case
+from tests.oracle.yarn.generate.words import V1
 from tests.oracle.yarn.operating import Broken
 from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
 from tests.oracle.yarn.shortcuts import ELSEWHERE, REFUSED, ROUTES
-from tests.schedulers.yarn.rollout.examples import EXAMPLES
+from tests.schedulers.yarn.rollout.examples import EXAMPLES, ON_GPU, children
 
 pytestmark = pytest.mark.needs(*PROGRAMS)
 
@@ -88,6 +90,17 @@ def test_an_example_ends_as_a_start_does(driver, name):
     for way in rollouts.WAYS:
         expected = Counter(f"{way}: {kind} step" for kind in getattr(example, way).split())
         assert {name: counts[name] for name in counts if re.fullmatch(f"{way}: .* step", name)} == expected
+
+
+def test_shares_that_round_otherwise_in_another_order_are_warned_of(driver):
+    """The weights on gpu round up to 1 MB more than there is, which the last sibling to be served goes without."""
+    kept = {"legacy-queue-mode.enabled": "false", "root.a.state": "STOPPED"}
+    kept |= {f"root.{name}.{ON_GPU}": share for name, share in {"u1": "75.5", "default": "7w", "a": "1000w"}.items()}
+    old = kept | children("root", u1="3w", etl="7w", default="7w", a="3w") | {f"root.etl.{ON_GPU}": "3w"}
+    new = kept | children("root", u1="2w", default="0w", a="1w") | {f"root.u1.{V1}enabled": "true"}
+    nodes = {"": {"memory-mb": 1048576, "vcores": 2560}, "gpu": {"memory-mb": 102400, "vcores": 10}}
+    counts = rollouts.there_and_back(driver(), Case(old, nodes=nodes), Case(new, nodes=nodes), thorough=False)
+    assert counts["values that a note warns of"]
 
 
 @pytest.mark.parametrize("first", FIRST_SEEDS)

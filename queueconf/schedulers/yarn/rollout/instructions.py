@@ -89,10 +89,10 @@ def _other_files(before: YarnTree, after: YarnTree) -> Iterator[_Line]:
 def _on_each(*sides: Deployment) -> str:
     """To follow a verb. For a lone ResourceManager whose host is unknown, there is nothing to say."""
     pairs = [side for side in sides if side.may_have_standbys]
-    names = ", ".join(dict.fromkeys(name for side in pairs or sides for name in side.names))
+    names = " and ".join(dict.fromkeys(name for side in pairs or sides for name in side.names))
     if not pairs:
         return f" on {names}" if names else ""
-    return f" on every ResourceManager, that is {names}" if names else " on every ResourceManager"
+    return f" on every ResourceManager, namely {names}" if names else " on every ResourceManager"
 
 
 def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterator[_Line]:
@@ -103,7 +103,7 @@ def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterato
     ):
         then = f" && {commands.REFRESH_PRIORITY}"
     if not cluster.has_store:
-        run = ", then run once" if cluster.may_have_standbys else " and run"
+        run = ". Then run once" if cluster.may_have_standbys else " and run"
         yield _Line(f"Put the file in place{_on_each(cluster)}{run}", commands.REFRESH + then)
     elif not has_payload:
         yield _Line("This cluster keeps its queues in a store: see the notes")
@@ -120,10 +120,10 @@ def _standbys(before: YarnTree, after: YarnTree) -> _Line | None:
     opening = "Before you go on," if cluster.has_standbys else "If the cluster has standby ResourceManagers,"
     if cluster.has_store:
         opening += " put the file in place on every ResourceManager and"
-    among = f" among {', '.join(cluster.names)}" if len(cluster.names) > 1 else ""
+    among = f" among {' and '.join(cluster.names)}" if len(cluster.names) > 1 else ""
     why = f"since each has its own {cluster.store} store" if is_local else "or a failover may fail or undo this step"
     command = commands.RESTART_EMPTIED if cluster.store == "leveldb" else commands.RESTART
-    return _Line(f"{opening} restart each standby{among}, {why}. Leave the active one running", command)
+    return _Line(f"{opening} restart each standby{among}, {why}. On each, but not on the active one, run", command)
 
 
 def _applications(before: Deployment, after: Deployment) -> _Line:
@@ -146,7 +146,7 @@ def _applications(before: Deployment, after: Deployment) -> _Line:
 def _restart(before: Deployment, after: Deployment) -> Iterator[_Line]:
     where, has_several = _on_each(before, after), before.may_have_standbys or after.may_have_standbys
     if after.store in ("zk", "fs"):
-        yield _Line(f"Put the file in place{where}, and there run", commands.STOP)
+        yield _Line(f"Put the file in place{where}. Stop each with", commands.STOP)
         yield _Line("A start reads the file only into an empty store, so run once", commands.EMPTY_STORE)
         yield _Line(f"Then run{where}", commands.START)
     else:

@@ -8,6 +8,7 @@ import javax.servlet.http.HttpServletResponse;
 import javax.ws.rs.core.Response;
 import javax.xml.bind.JAXBContext;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.server.resourcemanager.placement.ApplicationPlacementContext;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.*;
 import org.apache.hadoop.yarn.server.resourcemanager.webapp.RMWebServices;
@@ -75,7 +76,11 @@ public final class Operator {
   }
 
   private static void stop() {
-    if (cluster != null) cluster.close();
+    if (cluster != null) {
+      cluster.close();
+      // A standby leaves its store open, for the end of its process to close.
+      ServiceOperations.stopQuietly(cluster.scheduler());
+    }
     cluster = null;
     objects.clear();
   }

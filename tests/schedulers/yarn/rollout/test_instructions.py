@@ -38,9 +38,9 @@ def test_every_resourcemanager_is_named_and_gets_each_file():
     stop, _, apply = found.steps
     assert found.hosts == ("rm1 (one.example)", "rm2 (two.example)")
     for step in stop, apply:
-        assert "on every ResourceManager, that is rm1 (one.example), rm2 (two.example)" in step.text
+        assert "on every ResourceManager, namely rm1 (one.example) and rm2 (two.example)" in step.text
         assert step.text.endswith(step.standbys)
-        assert "restart each standby among rm1 (one.example), rm2 (two.example)" in step.standbys
+        assert "restart each standby among rm1 (one.example) and rm2 (two.example)" in step.standbys
 
 
 @pytest.mark.parametrize(
