@@ -114,7 +114,8 @@ def _facts(spec: Spec) -> dict[_Part, str | None]:
 
 def _wholes(spec: Spec) -> dict[_Part, str | None]:
     """All that is authored besides keys, as text."""
-    parts = _facts(spec) | {_Part(wording.LAYERS, "variables"): ", ".join(each.name for each in spec.layers) or None}
+    names = [f"{each.name} (from {each.tree})" if each.tree else each.name for each in spec.layers]
+    parts = _facts(spec) | {_Part(wording.LAYERS, "variables"): ", ".join(names) or None}
     for layer in spec.layers:
         for variable, value in leaves(layer.values):
             # Quotes tell the text "null" from null, and "[a]" from a list.

@@ -32,6 +32,7 @@ from tests.schedulers.gridengine import samples as gridengine
 from tests.schedulers.mesos import samples as mesos
 from tests.schedulers.yarn.files.samples import AWKWARD
 from tests.schedulers.yarn.files.test_documents import DOCUMENTS, as_text
+from tests.schedulers.yarn.files.test_vendors import CONF_JSON, CONF_XML
 from tests.web.runs.samples import AN_IDLE_HOUR
 from tests.web.samples import reply, site_xml, spec_of, xml
 
@@ -106,7 +107,8 @@ def _configuration(base):
 def _beside(base, option):
     def read(file):
         main = InputFile("queues.yaml", specfile.dump(base))
-        spec = import_spec([main], **{option: [file] if option == "usage" else file})
+        spec = import_spec([main], **{option: file if option == "live" else [file]})
+        import_notices([main], spec, [file] if option == "site" else [])
         return lambda: use(spec, base)
 
     return read
@@ -207,7 +209,9 @@ APPS = [AN_IDLE_HOUR, "<apps><app><user>u</user><queue>q</queue><startedTime>1</
 READERS = {
     "yarn xml": _files(_configuration(BASES["yarn"]), [xml(), AWKWARD]),
     "yarn documents": _files(_configuration(BASES["yarn"]), [as_text(each) for each in DOCUMENTS.values()]),
-    "yarn site": _files(_beside(BASES["yarn"], "site"), [site_xml(SITE), json.dumps(SITE)]),
+    "yarn site": _files(
+        _beside(BASES["yarn"], "site"), [site_xml(SITE), json.dumps(SITE), CONF_XML, json.dumps(CONF_JSON)]
+    ),
     "yarn reply": _files(_beside(BASES["yarn"], "live"), [reply("u1", "u2")]),
     "yarn values": _values("yarn"),
     "yarn rules": _rules,
