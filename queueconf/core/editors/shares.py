@@ -94,7 +94,10 @@ class SharesEditor(Protocol):
         """By path, the capacities that must change for an exact sum. Raises InputError where none can."""
 
     def errors(self, parent: Queue, changed: Collection[str]) -> Sequence[Finding]:
-        """Those about capacities, from the root down to its children, and all the way below the changed ones."""
+        """Those about capacities, from the root down to its children, and all the way below the changed ones.
+
+        Among them are the warnings that would be errors, but for something that was not supplied.
+        """
 
     def convert(self, top: Queue, style: str) -> Conversion:
         """Writes every capacity below `top` in one style, keeping what each queue gets as far as the style can."""

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from queueconf.core.editors import offered
 from queueconf.core.inputs import InputError
 from queueconf.core.scheduler import Queue, lineage
+from queueconf.core.verdicts import Verdict
 from queueconf.core.words import counted
 from queueconf.web.addresses import Location
 from queueconf.web.clusters.access import needed_for
@@ -94,6 +95,7 @@ def shares(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "edits": preview.edits,
         "refusal": refusal,
         "errors": errors[:MOST_ERRORS],
+        "cannot_tell": Verdict.of(errors).cannot_tell,
         "more_errors": len(errors[MOST_ERRORS:]),
         "live": is_live,
     }

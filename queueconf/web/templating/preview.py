@@ -36,6 +36,7 @@ def preview_of(scope: TemplatesScope, parent: Parent, *, parent_first: bool) -> 
         "now": now,
         "old": old,
         "errors": _errors(scope.content),
+        "surely_starts": bool(scope.content.checks_if_quick and scope.content.checks.verdict.is_plain_yes),
         "partition": partition,
         "here": here,
     }

@@ -81,4 +81,5 @@ def _static_children(parent: Queue) -> list[YarnQueue]:
 
 
 def _is_about_capacity(finding: Finding) -> bool:
-    return finding.severity is Severity.ERROR and (finding.code in _ABOUT_SUMS or finding.key.endswith(CAPACITY))
+    is_grave = finding.severity is Severity.ERROR or finding.prevents_verdict
+    return is_grave and (finding.code in _ABOUT_SUMS or finding.key.endswith(CAPACITY))

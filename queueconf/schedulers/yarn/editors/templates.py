@@ -49,4 +49,4 @@ def _why_nothing_runs(leaf: YarnQueue) -> str:
         return ""
     has_other_labels = any(probe.obstacle(leaf, label) is None for label in labels_to_try(leaf)[1:])
     jobs = "No job that names no label" if has_other_labels else "No job"
-    return f"{jobs} can run in it{obstacle.condition(leaf.tree)}: {obstacle.cause}."
+    return f"{jobs} can run in it{obstacle.condition}: {obstacle.cause}."

@@ -7,7 +7,9 @@ from queueconf.core.findings import Fix
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.warn import fixes
@@ -38,6 +40,8 @@ def acls(survey: Survey) -> Iterator[Concern]:
             f"Anyone can submit, and kill anyone's jobs, in {_places(restrictions)}."
         )
         yield Concern("acls-off", message, key=ACLS_ON, site=True)
+        return
+    if AUTHORIZER in unmodelled_keys(survey.tree):
         return
     by_opener: dict[YarnQueue, list[Restriction]] = {}
     for each in restrictions:

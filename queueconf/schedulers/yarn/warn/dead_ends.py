@@ -101,7 +101,7 @@ def _runs_nothing(survey: Survey, leaf: YarnQueue, label: str, obstacle: Obstacl
         jobs = f"No job that asks for {label}"
     elif obstacle.label or usable:
         jobs = "No job that names no label"
-    message = f"{jobs} can run in {leaf.path}{obstacle.condition(tree)}: {obstacle.cause}."
+    message = f"{jobs} can run in {leaf.path}{obstacle.condition}: {obstacle.cause}."
     lacks_key = bool(obstacle.label) and key == keys.queue_key(holder, keys.labelled(obstacle.label, "capacity"))
     code = "label-share-zeroed" if lacks_key and holder != survey.queue_of(leaf.path) else "runs-nothing"
     fix = _fix(survey, leaf, obstacle, [] if label else usable)

@@ -26,7 +26,7 @@ from queueconf.schedulers.yarn.warn.survey import Survey
 from queueconf.schedulers.yarn.warn.trial import with_safe_fixes
 
 # The gravest first, then causes before the effects that they may have.
-_CHECKS = (
+CHECKS = (
     rehearsal.first_jobs,
     separators.in_queue_lists,
     unread.scheduler_keys,
@@ -41,6 +41,7 @@ _CHECKS = (
     separators.mistaken_separators,
     rule_slips.mistaken_rules,
     units.mistaken_units,
+    units.units_on_counts,
     units.fractions_for_capacities,
     texts.voided_capacities,
     texts.zero_allocations,
@@ -64,6 +65,6 @@ _CHECKS = (
 
 def warnings(tree: YarnTree) -> Iterator[Finding]:
     survey = Survey(tree)
-    concerns = merged((each for check in _CHECKS for each in check(survey)), tree.spec.waivers)
+    concerns = merged((each for check in CHECKS for each in check(survey)), tree.spec.waivers)
     for each in with_safe_fixes(tree, concerns):
         yield finding(tree, each.code, each.message, each.queue, each.key, each.fix, site=each.site)

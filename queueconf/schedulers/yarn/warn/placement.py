@@ -17,7 +17,7 @@ from queueconf.schedulers.yarn.resolve.rules import (
     Rule,
     keys_in_force,
 )
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
+from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, PREPROCESSOR, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -119,8 +119,16 @@ def _reordered(survey: Survey) -> Fix | None:
 
 
 def _are_all_known(tree: YarnTree) -> bool:
-    """Whether every rule could be read."""
-    return not (tree.rules.missing_file or tree.rules.problems or set(tree.get(RULE_CLASSES)) - set(BUILT_IN))
+    """Whether every rule could be read, and nothing else is known to place jobs."""
+    if tree.get(PREPROCESSOR) or set(tree.get(RULE_CLASSES)) - set(BUILT_IN):
+        return False
+    return not (tree.rules.missing_file or tree.rules.problems)
+
+
+def _if_site_places_none(tree: YarnTree) -> str:
+    if tree.config.knows(RULE_CLASSES) and tree.config.knows(PREPROCESSOR):
+        return ""
+    return f", if {keys.SITE_FILE} adds no placement of its own"
 
 
 def no_default_queue(survey: Survey) -> Iterator[Concern]:
@@ -131,10 +139,13 @@ def no_default_queue(survey: Survey) -> Iterator[Concern]:
         return
     if any(_audience(rule) is None and rule.target not in ("%specified", "%default") for rule in rules):
         return
-    if _are_all_known(tree) and not survey.is_refused(tree.root):
+    if _are_all_known(tree) and survey.is_sound(tree.root):
         job = "A job that names no queue and matches no rule" if rules else "A job that names no queue"
         cause = f"{default.path} is not a leaf" if default else f"there is no queue {DEFAULT_QUEUE}"
-        message = f"{job} is rejected, since {cause}. Add a leaf with that name, or a placement rule for anyone."
+        message = (
+            f"{job} is rejected{_if_site_places_none(tree)}: {cause}. "
+            "Add a leaf with that name, or a placement rule for anyone."
+        )
         yield Concern("no-default-queue", message, keys.ROOT, tree.root.key("queues"))
 
 
@@ -152,8 +163,8 @@ def unreached_v1_parents(survey: Survey) -> Iterator[Concern]:
         is_unreached = queue.kind is Kind.MANAGED and queue.name not in parents
         if is_unreached and not survey.is_stopped(queue) and survey.is_sound(queue):
             message = (
-                f"No job can run below {queue.path}: only a placement rule can send a job to a v1 leaf, "
-                f"and no rule has a target such as {queue.path}.%user."
+                f"No job can run below {queue.path}{_if_site_places_none(tree)}: only a placement rule can send a job "
+                f"to a v1 leaf, and no rule has a target such as {queue.path}.%user."
             )
             yield Concern("runs-nothing", message, queue.path, queue.key(keys.V1 + "enabled"), cause="no rule")
 

@@ -9,9 +9,11 @@ from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.core.simulation import JobStatus, Step
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications, parallel_limit_of
 from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Container, Containers
@@ -41,11 +43,8 @@ class Obstacle(NamedTuple):
     key: str
     # The partition that the job was bound for.
     label: str = ""
-    # Whether a smaller minimum allocation would let it through.
-    rests_on_smallest: bool = False
-
-    def condition(self, tree: YarnTree) -> str:
-        return if_smallest_is_default(tree) if self.rests_on_smallest else ""
+    # A clause with its comma, where it rests on a site key that was not supplied.
+    condition: str = ""
 
 
 class Probe:
@@ -55,7 +54,9 @@ class Probe:
         self._applications = Applications(tree)
         self._job = Submission(user=_least_limited_user(tree))
         self._labels_on_nodes = {group.label for group in tree.spec.nodes if group.count}
-        self._checks_acls = tree.get(ACLS_ON) and not _admits_someone(tree.root)
+        unmodelled = unmodelled_keys(tree)
+        self._checks_acls = tree.get(ACLS_ON) and AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
+        self._knows_labels = unmodelled.keys() <= {AUTHORIZER}
 
     def obstacle(self, leaf: YarnQueue, label: str = "") -> Obstacle | None:
         """A job with no label gets the leaf's default one. Whether the leaf is stopped is not looked at."""
@@ -72,7 +73,10 @@ class Probe:
             return Obstacle(Stage.REQUEST, cause, _key_of(step), label or leaf.get(DEFAULT_LABEL) or "")
         if self._checks_acls and not any(map(_admits_someone, leaf.lineage())):
             cause = "no ACL, on the queue or above it, lets anyone submit"
-            return Obstacle(Stage.ACCESS, cause, leaf.key(ACL_NAMES[0]))
+            condition = ""
+            if not self._tree.config.knows(AUTHORIZER):
+                condition = f", if {keys.SITE_FILE} names no other authorizer"
+            return Obstacle(Stage.ACCESS, cause, leaf.key(ACL_NAMES[0]), condition=condition)
         return self._application_limit(leaf, trace) or self._after_acceptance(leaf, container, trace)
 
     def _application_limit(self, leaf: YarnQueue, trace: Trace) -> Obstacle | None:
@@ -104,7 +108,8 @@ class Probe:
             return Obstacle(Stage.PARALLEL_LIMIT, cause, _key_of(trace.steps[-1]))
         self._applications.remove(application)
         if container.obstacle:
-            return _no_room(leaf, container.label or "", container.size)
+            # A site key may send the job to another partition than the one that it asks for.
+            return _no_room(leaf, container.label or "", container.size) if asked.label or self._knows_labels else None
         if application.status is JobStatus.NEVER_STARTS:
             key = _key_of(trace.steps[-1])
             cause = f"{key.removeprefix(keys.PREFIX)} is {self._tree.text(key).strip()}, so each waits for ever"
@@ -160,11 +165,12 @@ def _no_room(leaf: YarnQueue, label: str, size: Resources) -> Obstacle:
     partition = f"the label {label}" if label else "the default partition"
     nodes = [group.each for group in tree.spec.nodes if group.count and group.label == label]
     if tree.spec.nodes and not nodes:
-        return Obstacle(Stage.ALLOCATION, f"none of the nodes that were given is in {partition}", "", label)
+        cause = f"none of the given nodes has the label {label}" if label else "all the given nodes have labels"
+        return Obstacle(Stage.ALLOCATION, cause, "", label)
     cramped = [queue for queue in leaf.lineage() if not tree.calculator.fits(size, queue.allotment(label).maximum)]
     if not cramped or (nodes and not any(tree.calculator.fits(size, node) for node in nodes)):
         cause = f"no node of {partition} has room for the smallest container, {size}"
-        return Obstacle(Stage.ALLOCATION, cause, "", label, rests_on_smallest=True)
+        return Obstacle(Stage.ALLOCATION, cause, "", label, if_smallest_is_default(tree))
     queue = cramped[-1]
     if label not in queue.labels:
         return _without_key(queue, label)
@@ -173,4 +179,4 @@ def _no_room(leaf: YarnQueue, label: str, size: Resources) -> Obstacle:
     else:
         cause = f"{queue.path} may use none of {partition}"
     key = queue.deciding_key(keys.labelled(label, "maximum-capacity"))
-    return Obstacle(Stage.ALLOCATION, cause, key, label, rests_on_smallest=bool(most))
+    return Obstacle(Stage.ALLOCATION, cause, key, label, if_smallest_is_default(tree) if most else "")

@@ -8,7 +8,6 @@ from queueconf.core.findings import Fix
 from queueconf.core.simulation import Step, StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -109,17 +108,8 @@ def _leaves_to_try(survey: Survey) -> dict[YarnQueue, dict[str, None]]:
 
 def _failed_creation(survey: Survey, parent: YarnQueue, path: str, step: Step) -> Iterator[Concern]:
     key = keys.key_of(step.address) if step.address else ""
-    if not survey.is_unknown(key) and survey.is_sound(parent) and not _rests_on_site(survey, key):
+    if not survey.is_unknown(key) and survey.is_sound(parent):
         yield _concern(survey, parent, path, step, key)
-
-
-def _rests_on_site(survey: Survey, key: str) -> bool:
-    """An allocation is judged against yarn-site.xml's maximum and resource types."""
-    name = key.rpartition(".")[2]
-    needed = ["yarn.resource-types", *(f"yarn.scheduler.{part}" for part in ALLOCATION_PARTS)]
-    if name in ALLOCATION_PARTS:
-        needed = [f"yarn.scheduler.{name}"]
-    return name.startswith("maximum-allocation") and not all(map(survey.tree.config.knows, needed))
 
 
 def _concern(survey: Survey, parent: YarnQueue, path: str, step: Step, key: str) -> Concern:

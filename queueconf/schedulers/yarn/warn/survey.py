@@ -7,6 +7,7 @@ from typing import Any
 from queueconf.core.findings import is_valid
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
+from queueconf.schedulers.yarn.check.gaps import why_unsure
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
@@ -130,7 +131,8 @@ class Survey:
         return self._refused[queue.path]
 
     def is_sound(self, queue: YarnQueue) -> bool:
-        return not any(map(self.is_refused, queue.lineage()))
+        """Whether its figures can be believed: nothing about it is refused, or rests on a file that is missing."""
+        return not any(map(self.is_refused, queue.lineage())) and not why_unsure(self.tree, queue.path)
 
 
 def static_subtree(top: YarnQueue) -> Iterator[YarnQueue]:

@@ -55,4 +55,4 @@ def _errors(tree: YarnTree, paths: set[str]) -> set[tuple[str, str]]:
     found = list(start.of_the_whole(tree))
     for queue in below.union(*(top.lineage() for top in tops)):
         found += start.of_queue(queue)
-    return {(each.code, each.queue) for each in found if each.severity is Severity.ERROR}
+    return {(each.code, each.queue) for each in found if each.severity is Severity.ERROR or each.prevents_verdict}

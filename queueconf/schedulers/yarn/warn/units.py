@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from queueconf.core.provenance import show
-from queueconf.core.resources import MEMORY, format_amount
+from queueconf.core.resources import MEMORY, VCORES, format_amount
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.values.types import quoted
+from queueconf.schedulers.yarn.resolve.resource_types import type_key
+from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES, quoted
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.anatomy import Entry
 from queueconf.schedulers.yarn.warn.concern import Concern
@@ -110,6 +111,7 @@ _MISTAKES: dict[str, Callable[[float], Mistake | None]] = {
 # For the memory in a list of amounts, where it has no unit.
 _IN_AMOUNTS = {"capacity": _queue_memory, "maximum-capacity": _queue_memory, "maximum-allocation": _container_memory}
 _BARE_MEMORY = re.compile(r"\bmemory(?:-mb)?=([0-9]{1,18})\s*(?=[],]|$)")
+_WITH_UNIT = re.compile(r"(?<![\w./-])(([\w./-]+)=([0-9]{1,18}) ?([kmMgGKTP]i?))\s*(?=[],]|$)")
 
 
 def mistaken_units(survey: Survey) -> Iterator[Concern]:
@@ -137,6 +139,24 @@ def _concern(survey: Survey, entry: Entry, mistake: Mistake, before: str, after:
     if mistake.meant is not None:
         fix = fixes.retype(survey.tree, entry.key, f"{before}{_plain(mistake.meant)}{after}")
     yield Concern("mistaken-unit", message, survey.queue_of(entry.path), entry.key, fix, name)
+
+
+def units_on_counts(survey: Survey) -> Iterator[Concern]:
+    """In a capacity YARN turns any amount with a unit into Mi, and in a maximum allocation it drops the unit."""
+    tree = survey.tree
+    for entry in (each for name in _IN_AMOUNTS for each in survey.by_name.get(name, ())):
+        for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
+            resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
+            is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
+            if not is_counted and (resource in ("memory", MEMORY) or not tree.config.knows(type_key(name, "units"))):
+                continue
+            own_unit, value = tree.text(type_key(resource, "units")), survey.value_of(entry)
+            amounts = value if is_allocation or value is None else value.amounts
+            is_right = own_unit.startswith(unit.upper()) if is_allocation else own_unit == "Mi"
+            if amounts and resource in tree.reading.resource_names and not is_right and int(number):
+                read = f"{amounts[resource]:,} {own_unit}".strip()
+                message = f"YARN reads {term} as {read}, since it converts units rightly only for memory. Use none."
+                yield Concern("mistaken-unit", message, survey.queue_of(entry.path), entry.key, cause=name)
 
 
 def _plain(number: float) -> str:

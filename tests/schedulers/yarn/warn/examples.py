@@ -264,7 +264,8 @@ DEAD_ENDS = [
             {"user.u1.max-parallel-apps": "2"}),
     Example("nobody may submit", "runs-nothing",
             {f"root.{SUBMIT}": " ", f"root.{ADMINISTER}": " ", f"root.default.{SUBMIT}": "*"},
-            "No job can run in root.batch: no ACL", options={"site": ACLS_ON}, unless_options={"site": None}),
+            "No job can run in root.batch: no ACL", options={"site": ACLS_ON},
+            unless_options={"site": ACLS_ON | {"yarn.authorization-provider": "org.example.Authorizer"}}),
 ]
 
 TEMPLATES = [
@@ -323,7 +324,7 @@ PLACEMENT = [
     Example("same user", "unreachable-rule", rules(rule("u1"), rule("u1", "reject")),
             "“Rule 1: user u1 → root.batch”",
             rules(rule("u1", "user"), rule("u1", "reject"))),
-    Example("no such leaf", "no-default-queue", NO_DEFAULT, "names no queue is rejected, since there is no queue",
+    Example("no such leaf", "no-default-queue", NO_DEFAULT, "of its own: there is no queue default",
             {"queue-mappings": "u:%user:batch"}),
     Example("rules for some", "no-default-queue", NO_DEFAULT | rules(rule("u1")), "and matches no rule",
             rules(rule("u1"), rule("*", "reject"))),

@@ -4,6 +4,7 @@ from tests.schedulers.yarn.warn.examples import (
     ABSOLUTE,
     ACLS_ON,
     AM,
+    DOMINANT,
     FLEXIBLE,
     GPU,
     MANAGED,
@@ -40,6 +41,10 @@ def in_json(code, wrong, says, *, sound, fix=None):
     return slip(code, "mapping-rule-json", texts[0], says, sound=texts[1], fix=texts[2], beside=beside)
 
 
+def disk_in(unit):
+    return {"site": {"yarn.resource-types": "disk", "yarn.resource-types.disk.units": unit}}
+
+
 def to(target):
     return rule("u1", customPlacement=target)
 
@@ -66,6 +71,10 @@ SLIPS = [
          fix="[memory=40960,vcores=8]", beside=ABSOLUTE),
     slip(UNIT, "root.batch.capacity", "[memory=42949672960,vcores=8]", "not bytes",
          sound="[memory=1073741824,vcores=8]", fix="[memory=40960,vcores=8]", beside=ABSOLUTE),
+    slip(UNIT, "root.batch.capacity", "[memory=4096,vcores=2k]", "reads vcores=2k as 0", sound="[memory=4Gi,vcores=2]",
+         beside=ABSOLUTE),
+    Example("a unit on a resource of the site's", UNIT, DOMINANT | {LARGEST: "memory-mb=4096,vcores=1,disk=10G"},
+            "reads disk=10G as 10 Mi", options=disk_in("Mi"), unless_options=disk_in("G")),
     in_site(UNIT, "yarn.scheduler.maximum-allocation-mb", "1073741824", "not bytes", sound="1048576"),
     Example("fractions of the parent", UNIT,
             {"legacy-queue-mode.enabled": "false", "root.default.capacity": "0.7", "root.batch.capacity": "0.3"},

@@ -1,12 +1,26 @@
 """Promises that hold for every warning, on seeded files that are realistic, odd or broken."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
+from queueconf.core.spec import Site
+from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.releases import EVERY_VERSION
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.warn import rehearsal
+from queueconf.schedulers.yarn.warn.everything import CHECKS
+from queueconf.schedulers.yarn.warn.survey import Survey
 from tests.oracle.yarn.generate import generate
-from tests.schedulers.yarn.warn.support import check_fix, subject, warnings
+from tests.schedulers.yarn.warn.support import check_fix, errors, subject, warnings
+
+UNLIKE_THE_DEFAULTS = {
+    "yarn.scheduler.minimum-allocation-mb": "32",
+    "yarn.acl.enable": "true",
+    "yarn.admin.acl": "yarn",
+    "yarn.node-labels.enabled": "true",
+}
 
 
 def with_slips(seed, version):
@@ -32,3 +46,31 @@ def test_warnings_are_distinct_and_each_fix_removes_its_own(make, version):
             check_fix(spec, warning)
             fixed += 1
     assert fixed >= 10
+
+
+def claims_about(spec):
+    """By subject, before merging changes that. A leaf that runs nothing may do so for another cause first."""
+    survey = Survey(YarnTree(spec))
+    failures, ends = rehearsal.rehearse(survey)
+    claims = {each.subject: each.message for check in CHECKS[1:] for each in check(survey)}
+    claims |= {each.queue: each.message for each in failures}
+    return claims | {survey.queue_of(each.leaf): each.concern.message for each in ends}
+
+
+@pytest.mark.parametrize("version", EVERY_VERSION)
+def test_what_is_stated_of_a_partial_description_holds_of_the_whole(version):
+    checked = 0
+    for seed in range(20):
+        case = generate(seed, version)
+        whole = replace(case, site=case.site | UNLIKE_THE_DEFAULTS).spec()
+        if errors(whole) or not all(case.nodes.values()):
+            continue
+        truth = claims_about(whole)
+        # The scheduler's own keys count in any file, so they stay.
+        own = Site(set={key: text for key, text in whole.site.set.items() if key.startswith(PREFIX)})
+        for left_out in ({"site": own}, {"nodes": ()}):
+            for about, message in claims_about(whole.model_copy(update=left_out)).items():
+                # That a key is in the wrong file is true either way, but harmless if the right one agrees.
+                assert about in truth or ", if yarn-site.xml" in message or about[0] == "site-only-key", (seed, message)
+                checked += 1
+    assert checked >= 10
