@@ -6,6 +6,9 @@ from queueconf.core.provenance import Resolved
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue, Tree
 
+# The note of a value that could only be put in words.
+UNSIZED = "no nodes were given to tell how much that is"
+
 
 class KnownShare(NamedTuple):
     """A queue's guarantee on one partition. A form that depends on the assumed size is None."""

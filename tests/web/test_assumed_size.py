@@ -158,3 +158,12 @@ def test_giving_the_nodes_takes_nothing_from_any_queue():
     before = spec_of(xml(keys=PERCENT))
     after = before.model_copy(update={"nodes": (NodeGroup(resources="memory-mb=10240,vcores=10"),)})
     assert not impact_of(scheduler_for(before), before, after).rows
+
+
+def test_a_percentage_beside_an_amount_that_grows_is_not_passed_over():
+    old = AMOUNTS | {"legacy-queue-mode.enabled": "false", "root.b.capacity": "100"}
+    before, after = spec_of(xml(keys=old)), spec_of(xml({"root.a.capacity": "[memory=51200,vcores=4]"}, keys=old))
+    impact = impact_of(scheduler_for(before), before, after)
+    [effect] = next(row for row in impact.rows if row.path == "root.b").effects
+    assert (effect.before, effect.after) == ("100% (after 40 GiB, 4 vcores)", "100% (after 50 GiB, 4 vcores)")
+    assert [each.kind for each in impact.stakes if each.after == "root.b"] == ["loses"]

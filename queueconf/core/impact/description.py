@@ -149,7 +149,7 @@ def _jobs_tile(impact: Impact) -> Tile:
     if not jobs.total:
         return Tile(label, "–", "no scenarios are saved")
     figure, heading = f"{len(jobs.moved):,} of {jobs.total:,}", Heading.JOBS if jobs.moved else None
-    detail = f"in saved scenarios; cannot tell for {jobs.unsure:,} more" if jobs.unsure else "in saved scenarios"
+    detail = f"in saved scenarios; cannot tell for {jobs.unsure:,}" if jobs.unsure else "in saved scenarios"
     return Tile(label, figure, detail, is_loss=bool(jobs.moved), heading=heading)
 
 

@@ -13,7 +13,7 @@ from queueconf.core.impact.pairing import Pair, Pairing
 from queueconf.core.provenance import Resolved, Source, Standing, percent, plain
 from queueconf.core.resources import MEMORY, Resources, format_amount
 from queueconf.core.scheduler import Queue
-from queueconf.core.sizing import KnownShare, Sizing
+from queueconf.core.sizing import UNSIZED, KnownShare, Sizing
 from queueconf.core.spec import Section
 
 # Effects on the queue as a whole go by these names.
@@ -118,13 +118,18 @@ class Comparer:
             key = keys.get(name)
             if same_value(before, after):
                 continue
+            is_unsized = any(each and each.note == UNSIZED for each in (before, after))
             if not (old and new):
                 direction = Direction.GAIN if new else Direction.LOSS
+            elif is_unsized:
+                direction = Direction.UNCLEAR
             elif key or (before and after) or (old.kind == new.kind and name not in self.said_once):
                 direction = self.judge.direction(old, new, name)
             else:
                 continue
             effect = _effect(name, before, after, direction, key, self.tracer.of(pair, name))
+            if is_unsized:
+                effect = effect._replace(note=UNSIZED)
             if old and new and direction is Direction.GAIN and self.judge.is_access(name):
                 effect = effect._replace(opens=True, note=effect.note or OPENED)
             is_aside = not (before and after) and name not in self.judge.essentials

@@ -6,9 +6,10 @@ from dataclasses import replace
 from queueconf.core.provenance import Resolved, Source
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
-from queueconf.core.sizing import KnownShare
+from queueconf.core.sizing import UNSIZED, KnownShare
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.shares import amounts_asked
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
 
 
@@ -33,7 +34,11 @@ class YarnSizing:
             return resolved if is_fraction_known(queue, label) else None
         claim = queue.claim(label)
         written = {"guaranteed-resources": claim.amounts, "maximum-resources": claim.maximum_amounts}.get(row.name)
-        return replace(resolved, value=written) if written else None
+        if written:
+            return replace(resolved, value=written)
+        if row.name == "guaranteed-resources" and not is_fraction_known(queue, label):
+            return replace(resolved, value=_in_words(queue, label), note=UNSIZED)
+        return None
 
 
 def is_fraction_known(queue: YarnQueue, label: str) -> bool:
@@ -41,6 +46,20 @@ def is_fraction_known(queue: YarnQueue, label: str) -> bool:
     if not queue.tree.size_assumed:
         return True
     return not any(each.parent.tally(_has_amounts, False, label) for each in queue.lineage() if each.parent)
+
+
+def _in_words(queue: YarnQueue, label: str) -> str:
+    """Outside legacy mode, a percentage or a weight takes its part of what the amounts beside it leave."""
+    parts = []
+    for each in queue.lineage():
+        if each.parent is None:
+            break
+        parts.append(each.share(label).configured)
+        if each.claim(label).amounts:
+            break
+        if asked := each.parent.changing(amounts_asked, label):
+            parts[-1] += f" (after {asked})"
+    return " of ".join(parts)
 
 
 def _has_amounts(found: bool, children: Sequence[YarnQueue], label: str) -> bool:
