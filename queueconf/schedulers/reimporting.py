@@ -25,7 +25,10 @@ class Proposal(NamedTuple):
 
 def proposal_from(files: Sequence[InputFile], base: Spec) -> Proposal:
     if stored := stored_spec(files):
-        spec, notes = with_content_of(scheduler_for(base), base, stored)
+        scheduler = scheduler_for(base)
+        spec, notes = with_content_of(scheduler, base, stored)
+        if _site_files(scheduler, files):
+            notes += scheduler.notices(files, stored)
         if any(map(bundle.is_zip, files)):
             notes.append("Of a bundle only the queues.yaml is read, and its approvals do not count.")
     else:

@@ -1,9 +1,11 @@
 """Reads yarn-site.xml and the files that Hadoop loads with it, or a document that holds their keys."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.spec import Site, Spec
+from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import (
     conf_reply,
@@ -20,6 +22,9 @@ from queueconf.schedulers.yarn.files.definitions import base_name, definitions_i
 from queueconf.schedulers.yarn.files.search import Target
 from queueconf.schedulers.yarn.files.site_order import SitePart
 from queueconf.schedulers.yarn.resolve.config import Config
+
+# These have keys that start with "yarn." too, and must not pass for a whole yarn-site.xml.
+_OTHER_FILE = re.compile(r"(hdfs|mapred|hive|tez|hbase)-site\.xml|(node|dynamic)-resources\.xml", re.I)
 
 
 def read_site(files: Sequence[InputFile], spec: Spec) -> Site:
@@ -57,23 +62,31 @@ def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:
 
 def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]:
     foreign.must_not_be_empty(file)
+    name = base_name(file.name)
+    if _OTHER_FILE.fullmatch(name):
+        raise InputError(f"This is none of {listing(keys.SITE_FILES)}. Leave it out.", file=file.name)
     if conf_reply.is_reply(file):
         parts = extract.site_parts(conf_reply.groups_in(file), file.name)
     elif xmlfile.is_document(file):
-        parts = [_xml_part(file, daemons.site_file_named(base_name(file.name)), named)]
+        parts = [_xml_part(file, daemons.site_file_named(name), named)]
     else:
         with source_code.explained(file):
             groups = [group for group in search.groups_in(file) if group.site_file or group.target is Target.UNKNOWN]
         if not (parts := extract.site_parts(groups, file.name)):
             cause = f"This holds none of the keys of {keys.SITE_FILE}."
             raise source_code.refusal(file) or InputError(cause, file=file.name)
-    names = [key for part in parts if part.file == keys.SITE_FILE for key in part.values]
-    is_named = base_name(file.name) == keys.SITE_FILE
-    if names and not is_named and not any(key.startswith("yarn.") for key in names):
-        raise InputError(f"This is not {keys.SITE_FILE}: it sets no key that starts with “yarn.”.", file=file.name)
-    if names and all(key.startswith(keys.PREFIX) for key in names) and (search.ROOT_QUEUES in names or not is_named):
-        raise InputError(f"This holds the queues, so it is {keys.MAIN_FILE}, not {keys.SITE_FILE}.", file=file.name)
+    _must_be_of_site([key for part in parts if part.file == keys.SITE_FILE for key in part.values], file)
     return parts
+
+
+def _must_be_of_site(names: Collection[str], file: InputFile) -> None:
+    is_named, has_queues = base_name(file.name) == keys.SITE_FILE, search.ROOT_QUEUES in names
+    if not names or (is_named and not has_queues):
+        return
+    if not any(key.startswith("yarn.") for key in names):
+        raise InputError(f"This is not {keys.SITE_FILE}: it sets no key that starts with “yarn.”.", file=file.name)
+    if all(key.startswith(keys.PREFIX) for key in names) or (has_queues and base_name(file.name) == keys.MAIN_FILE):
+        raise InputError(f"This holds the queues, so it is {keys.MAIN_FILE}, not {keys.SITE_FILE}.", file=file.name)
 
 
 def _xml_part(file: InputFile, name: str | None, named: Mapping[str, InputFile]) -> SitePart:

@@ -104,3 +104,23 @@ def test_a_stored_spec_cannot_hide_a_secret_among_the_shadowed_values():
     site = Site(shadowed={"db.password": {CORE_FILE: "hunter2"}})
     with pytest.raises(InputError, match="may be a secret"):
         imported(specfile.dump(YARN.stock().model_copy(update={"site": site})), "queues.yaml")
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "cause"),
+    [
+        ("mapred-site.xml", {"yarn.app.mapreduce.am.resource.mb": "1024"}, "Leave it out"),
+        ("node-resources.xml", {"yarn.nodemanager.resource-type.gpu": "2"}, "Leave it out"),
+        (MAIN_FILE, full(TWO_QUEUES) | {ACLS: "true"}, "holds the queues"),
+        ("more.xml", full({"maximum-applications": "5"}), "holds the queues"),
+    ],
+)
+def test_another_of_hadoops_files_does_not_pass_for_a_whole_yarn_site(name, values, cause):
+    with pytest.raises(InputError, match=cause):
+        imported(FOLDER[MAIN_FILE], site=file(xml(values), name))
+
+
+def test_a_change_says_that_a_site_file_beside_a_stored_spec_is_not_read():
+    base = imported_folder(FOLDER)
+    [note] = proposal_from(files({"queues.yaml": specfile.dump(base), SITE_FILE: xml({})}), base).notes
+    assert "queues.yaml is the whole configuration: yarn-site.xml" in note
