@@ -34,7 +34,7 @@ _PUT_BACK = """for file in $files; do
   if test -e "$kept/had/$file"; then cp -p "$kept/had/$file" "$file"; fi
   if test -e "$kept/lacked/$file"; then rm -f "$file"; fi
 done
-rm -r "$kept"
+rm -rf "$kept"
 echo The old files are back in place."""
 
 
@@ -194,7 +194,8 @@ class _Delivery:
 
 def _only_with(path: str) -> dict[str, Any]:
     """Salt takes an `onlyif` as false when it cannot be run, and a function's after any command has failed."""
-    return {"unless": [f"test ! -e {shlex.quote(path)}"]}
+    folder, name = map(shlex.quote, posixpath.split(path))
+    return {"unless": [f"cd {folder} && test ! -e {name}"]}
 
 
 def _sls(states: States, *comments: str) -> bytes:
