@@ -9,6 +9,7 @@ from queueconf.core.inputs import InputError
 MEMORY = "memory-mb"
 VCORES = "vcores"
 MAX_AMOUNT = 10**15 - 1
+UNLIMITED = 2**63 - 1
 
 _PLAIN_COUNT = re.compile(r"\s*[\w./-]+\s*=\s*[0-9]+\s*")
 _HOW_TO_WRITE = {MEMORY: "of MiB, such as memory-mb=32768", VCORES: "of cores, such as vcores=32"}
@@ -91,6 +92,8 @@ def kinds_in(text: str) -> Kinds:
 
 
 def format_amount(name: str, amount: int) -> str:
+    if amount == UNLIMITED:
+        return f"any amount of {name}"
     if name != MEMORY:
         return f"{amount:,} {'vcore' if name == VCORES and amount == 1 else name}"
     for unit, size in (("PiB", 1024**3), ("TiB", 1024**2), ("GiB", 1024)):

@@ -34,6 +34,10 @@ class Release:
     allows_childless_root: bool = True
     # The scheduler-wide max-parallel-apps is not read for a queue that has its own.
     reads_parallel_limit_lazily: bool = True
+    # The scheduler-wide application limits are read for a leaf that has its own, too.
+    reads_application_limits_always: bool = True
+    # A priority ACL is capped by the scheduler's view of the cluster's maximum. Before, by yarn-site.xml's alone.
+    caps_priority_by_own_file: bool = True
     # Wildcard v2 templates apply to a plan queue's default child.
     templates_reach_reservations: bool = True
     # A leaf may become a parent that is stopped in any way, not only by STOPPED in its own key.
@@ -69,6 +73,8 @@ RELEASES = {
         absolute_by_spelling=False,
         allows_childless_root=False,
         reads_parallel_limit_lazily=False,
+        reads_application_limits_always=False,
+        caps_priority_by_own_file=False,
         templates_reach_reservations=False,
         converts_by_resolved_state=False,
         goes_by_path=False,

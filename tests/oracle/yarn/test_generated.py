@@ -9,12 +9,13 @@ from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.shrink import shrink
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 10_000, "3.3": 2_000, "3.5": 2_000} if FULL else {"3.4": 250, "3.3": 100, "3.5": 100}
+FIRST = 100_000
+COUNTS = {"3.4": 12_000, "3.3": 4_000, "3.5": 4_000} if FULL else {"3.4": 250, "3.3": 100, "3.5": 100}
 
 
 @pytest.mark.parametrize("version", COUNTS)
 def test_no_disagreement(resource_manager, version):
-    report = differential.run(resource_manager(version), version, range(COUNTS[version]))
+    report = differential.run(resource_manager(version), version, range(FIRST, FIRST + COUNTS[version]))
     print(f"{report}")
     assert not report.disagreements, str(report)
     assert report.counts["loaded"] * 2 >= COUNTS[version]

@@ -16,11 +16,12 @@ from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import RM, On, Property
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
-from queueconf.schedulers.yarn.values.capacity import UNITS
+from queueconf.schedulers.yarn.values.units import UNITS
 
 SORTING = "multi-node-sorting.policy"
 _SORTING_CLASS = RM + "scheduler.placement.ResourceUsageMultiNodeLookupPolicy"
 _SORTING_TYPE = types.plug_in("a node sorting policy", {_SORTING_CLASS: _SORTING_CLASS})
+_APPLICATION_LIMITS = ("maximum-applications", "global-queue-max-application")
 # The ResourceManager reads these from yarn-site.xml alone, and the scheduler again with its own file on top.
 _READ_BY_BOTH = (
     "yarn.cluster.max-application-priority",
@@ -55,6 +56,9 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
     if row.name == "max-parallel-apps" and tree.release.reads_parallel_limit_lazily:
         # The only scheduler-wide key that YARN skips for a queue with its own.
         return not all(queue.has_own(row.name) for queue in tree.walk())
+    if row.name in _APPLICATION_LIMITS and not tree.release.reads_application_limits_always:
+        is_overridden = row.name == "maximum-applications" and tree.get("global-queue-max-application") > 0
+        return not is_overridden and any(q.is_leaf and not q.has_own("maximum-applications") for q in tree.walk())
     return row.parsed_on is None or (
         row.parsed_on is not On.NONE and any(q.is_one_of(row.parsed_on) for q in tree.walk())
     )

@@ -51,11 +51,17 @@ def why_refused(tree: YarnTree, rule: Rule) -> str:
     try:
         if not tree.release.has_rule_engine:
             _vet_old_mapping(tree, rule)
-        elif rule.action is Action.PLACE:
+        elif rule.action is Action.PLACE and not _is_left_over(tree, rule.target):
             _vet_target(tree, rule.target)
     except targets.Unusable as reason:
         return str(reason)
     return ""
+
+
+def _is_left_over(tree: YarnTree, target: str) -> bool:
+    """After a refresh YARN still finds a dynamic leaf, even where its parent has become a leaf."""
+    old = tree.running.find(target) if tree.running else None
+    return old is not None and old.is_v2_child and old.is_leaf and not tree.find(target)
 
 
 def _vet_target(tree: YarnTree, target: str) -> None:

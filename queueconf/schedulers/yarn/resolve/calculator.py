@@ -1,11 +1,13 @@
 """Hadoop's two ways to compare and round resources: by memory alone, or by the dominant share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn.java import INT_MAX, divide, f32, truncate
+from queueconf.schedulers.yarn.values.units import UNITS, WrittenAmounts
 
 DEFAULT = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
 DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
@@ -24,12 +26,20 @@ def _held(amounts: dict[str, int]) -> Resources:
 class Calculator:
     dominant: bool
     names: Sequence[str]
+    # Of each custom resource that has one.
+    units: Mapping[str, str]
+
+    def unit_of(self, amounts: Resources, name: str) -> str:
+        own = self.units.get(name, "")
+        return amounts.units.get(name, own) if isinstance(amounts, WrittenAmounts) else own
 
     def exceeds(self, first: Resources, second: Resources, cluster: Resources) -> bool:
         if not self.dominant:
             return first[MEMORY] > second[MEMORY]
         if not cluster:
-            return first != second and self.fits(second, first)
+            # Only this comparison heeds units.
+            gaps = [self._exact(first, name) - self._exact(second, name) for name in self.names]
+            return max(gaps) > 0 <= min(gaps)
         # A resource that the cluster lacks counts as an infinite share on both sides, and so never decides.
         return self._shares(first, cluster) > self._shares(second, cluster)
 
@@ -53,6 +63,9 @@ class Calculator:
         whole = {name: _ceiling(f32(x)) if self.dominant else truncate(x + 0.5) for name, x in exact.items()}
         rounded = {name: _multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()}
         return Resources(self._counted(rounded))
+
+    def _exact(self, amounts: Resources, name: str) -> Fraction | int:
+        return amounts[name] * UNITS[unit] if (unit := self.unit_of(amounts, name)) else amounts[name]
 
     def _shares(self, resources: Resources, cluster: Resources) -> list[float]:
         return sorted((resources[name] / cluster[name] for name in self.names if cluster[name]), reverse=True)

@@ -1,10 +1,12 @@
 """The cluster's resources besides memory and cores."""
 
 import re
+from collections.abc import Iterable
 
 from queueconf.core.resources import MEMORY, VCORES
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES
+from queueconf.schedulers.yarn.values.units import UNITS
 
 LISTED = "yarn.resource-types"
 NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
@@ -28,3 +30,9 @@ def assumed(config: Config, is_legacy: bool) -> dict[str, str]:
                 if name not in BUILT_IN and NAME.fullmatch(name):
                     found.setdefault(name, key)
     return found
+
+
+def units(config: Config, names: Iterable[str]) -> dict[str, str]:
+    """One that YARN does not have is an error, and counts as none here."""
+    written = {name: config.site.set.get(type_key(name, "units"), "") for name in names}
+    return {name: unit for name, unit in written.items() if unit and unit in UNITS}

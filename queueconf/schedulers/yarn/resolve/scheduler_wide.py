@@ -29,7 +29,7 @@ _ROWS = (
     Property("resource-calculator", "Capacity", "Whether memory alone counts, or every resource.",
              CALCULATOR, calculator.DEFAULT, start_only=True),
     Property("maximum-applications", "Limits", "Applications in the whole cluster. Queues get their share of it.",
-             types.WHOLE, "10000"),
+             types.WHOLE, "10000", parsed_on=On.LEAVES),
     Property("global-queue-max-application", "Limits", "Applications in each queue, in place of a share of the total.",
              types.WHOLE, "-1", parsed_on=On.LEAVES),
     Property("user.max-parallel-apps", "Limits", "Applications that one user runs at once, in all queues.",

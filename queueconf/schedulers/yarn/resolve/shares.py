@@ -8,6 +8,7 @@ from queueconf.core.resources import Resources
 from queueconf.schedulers.yarn.java import f32, f32_sum, truncate
 from queueconf.schedulers.yarn.resolve.calculator import times
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Style, styles_of
+from queueconf.schedulers.yarn.values.units import convert
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -123,7 +124,8 @@ def _from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> Allotm
     asked = parent.changing(amounts_asked, label)
     # Without nodes, root leaves its children's amounts as they are.
     if tree.calculator.exceeds(asked, above.guaranteed, tree.whole_cluster) and (parent.parent or above.guaranteed):
-        ratios = {name: f32(f32(above.guaranteed[name]) / f32(amount)) for name, amount in asked.items()}
+        wanted = _in_units_of(parent, label, asked)
+        ratios = {name: f32(f32(above.guaranteed[name]) / f32(amount)) for name, amount in wanted.items()}
         guaranteed = Resources({name: truncate(f32(f32(x) * ratios.get(name, 1))) for name, x in guaranteed.items()})
         remark = f"scaled, since {parent.path} has {above.guaranteed} and its children ask for {asked}"
     maximum = parent.claim(label).maximum_amounts or above.maximum
@@ -139,6 +141,12 @@ def _from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> Allotm
         relative, relative_maximum = finite(relative), finite(relative_maximum)
     fractions = f32(relative * above.fraction), f32(relative_maximum * above.maximum_fraction)
     return Allotment(*fractions, guaranteed, maximum, relative, from_amounts=True, remark=remark)
+
+
+def _in_units_of(parent: "YarnQueue", label: str, asked: Resources) -> Resources:
+    """The children's sum has each resource's own unit, and their parent's guarantee the one that it was written in."""
+    unit_of, own = parent.tree.calculator.unit_of, parent.claim(label).amounts if parent.parent else NOTHING
+    return Resources({name: convert(x, unit_of(asked, name), unit_of(own, name)) for name, x in asked.items()})
 
 
 def finite(ratio: float) -> float:

@@ -158,6 +158,8 @@ def allows_zero_sum(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 def priority_grants(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     looked_up, most = look_up(queue, row), queue.tree.input("yarn.cluster.max-application-priority")
+    if not queue.tree.release.caps_priority_by_own_file:
+        most = most._replace(resolved=(queue.tree.running or queue.tree).settings.in_site(most.name))
     capped = tuple(replace(grant, maximum=min(grant.maximum, most.resolved.value)) for grant in looked_up.value)
     if capped == looked_up.value:
         return looked_up

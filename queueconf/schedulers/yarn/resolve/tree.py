@@ -62,7 +62,8 @@ class YarnTree:
         self.assumed_resources = resource_types.assumed(self.config, self.is_legacy) if is_dominant else {}
         names = dict.fromkeys([MEMORY, VCORES, *(self.get(resource_types.LISTED) or ()), *self.assumed_resources])
         self.reading = types.Reading(tuple(names), release=self.release)
-        self.calculator = calculator.Calculator(is_dominant, self.reading.resource_names)
+        units = running.calculator.units if running else resource_types.units(self.config, [*names][2:])
+        self.calculator: calculator.Calculator = calculator.Calculator(is_dominant, self.reading.resource_names, units)
         self.size_assumed = frozenset([] if spec.nodes else [NO_NODES])
         self.root = YarnQueue(self, None, keys.ROOT)
         self.roots = [self.root]

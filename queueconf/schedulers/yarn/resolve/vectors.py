@@ -18,6 +18,7 @@ from queueconf.schedulers.yarn.resolve.calculator import times
 from queueconf.schedulers.yarn.resolve.shares import Allotment, as_parsed, finite, whole_partition
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.values.capacity import Mode, Vector, uniform
+from queueconf.schedulers.yarn.values.units import convert
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -143,13 +144,30 @@ def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", list[_Part]]:
     sharing = [run[0] for first, run in parts.items() if _shares_its_guarantee(first, label)]
     for part in sharing:
         part.guaranteed = sharing[0].guaranteed
+    scales = _scales(parent, label, [run[0] for run in in_order])
     for resource in parent.tree.reading.resource_names:
-        pot, asking = _Pot(parent, label, resource), [run for run in in_order if resource in run[0].asked]
+        pot = _Pot(parent, label, resource, scales.get(resource, 0.0) if scales else 1.0)
+        asking = [run for run in in_order if resource in run[0].asked]
         for mode in Mode:
             pot.serve(mode, [run for run in asking if run[0].asked[resource][0] is mode])
     for part in sharing[:-1] if sharing and _CUT_SHORT in sharing[-1].remarks else ():
         part.remarks.append("YARN keeps one guarantee for these leaves, and nothing was left for the last")
     return parts
+
+
+def _scales(parent: "YarnQueue", label: str, parts: Sequence[_Part]) -> dict[str, float]:
+    """By resource, the factor that makes absolute amounts fit. Once one resource has a factor, one without gets 0.
+
+    Hadoop converts the children's sum as if it had no unit, which is wrong for a custom resource that has one.
+    """
+    scales: dict[str, float] = {}
+    tree = parent.tree
+    for resource in () if parent.kind is Kind.MANAGED else tree.reading.resource_names:
+        asked = ((*part.asked[resource], part.count) for part in parts if resource in part.asked)
+        whole = truncate(sum(truncate(amount) * count for mode, amount, count in asked if mode is Mode.ABSOLUTE))
+        if converted := convert(whole, "", tree.calculator.units.get(resource, "")):
+            scales[resource] = f32(f32(min(parent.allotment(label).guaranteed[resource], whole)) / f32(converted))
+    return scales
 
 
 def _shares_its_guarantee(queue: "YarnQueue", label: str) -> bool:
@@ -163,8 +181,9 @@ def _shares_its_guarantee(queue: "YarnQueue", label: str) -> bool:
 class _Pot:
     """One resource of one parent. Hadoop goes through shares of the partition and back, which rounding can show."""
 
-    def __init__(self, parent: "YarnQueue", label: str, resource: str) -> None:
+    def __init__(self, parent: "YarnQueue", label: str, resource: str, scale: float) -> None:
         self.parent = parent
+        self.scale = scale
         self.resource = resource
         self.total = parent.tree.total(label)[resource]
         self.own = parent.allotment(label).guaranteed[resource]
@@ -174,16 +193,12 @@ class _Pot:
     def serve(self, mode: Mode, runs: list[list[_Part]]) -> None:
         offered = self.left
         asked = [(run[0].asked[self.resource][1], sum(part.count for part in run)) for run in runs]
-        scale = self._scale(asked) if mode is Mode.ABSOLUTE else sum(chain(*(repeat(*each) for each in asked)))
+        scale = self.scale if mode is Mode.ABSOLUTE else sum(chain(*(repeat(*each) for each in asked)))
         for run, (amount, _) in zip(runs, asked, strict=True):
             share = self._share(mode, amount, scale, offered)
             for part in run:
                 part.remarks.append(self._formula(mode, scale))
             run[:] = [piece for part in run for piece in self._grant(part, share)]
-
-    def _scale(self, asked: list[tuple[float, int]]) -> float:
-        whole = truncate(sum(truncate(amount) * count for amount, count in asked))
-        return f32(f32(self.own) / f32(whole)) if self.own < whole and self.parent.kind is not Kind.MANAGED else 1.0
 
     def _formula(self, mode: Mode, scale: float) -> str:
         if mode is Mode.ABSOLUTE:

@@ -8,21 +8,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from fractions import Fraction
 from functools import lru_cache
 
 from queueconf.core.provenance import plain, show
 from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.values.types import BadValue, Reading, ValueType, number, quoted
+from queueconf.schedulers.yarn.values.units import UNITS, WrittenAmounts, convert
 
 MAX_WEIGHT = 10_000
 
 _AMOUNTS = re.compile(r"\[([\w.,= /-]+)\]\n?", re.A)
 _VECTOR = re.compile(r"\[([\w.,%/-]+=(?:[\w.,%/-]{2,}=)*[\w.,%/-]+)\]\n?", re.A)
-UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
-    unit + "i": Fraction(1024) ** power for power, unit in enumerate("KMGTP", 1)
-}
 
 
 class Mode(Enum):
@@ -134,11 +131,11 @@ def _pairs(inside: str) -> list[tuple[str, str]]:
 
 
 def _to_mebi(amount: int, unit: str) -> int:
-    return int(amount * UNITS[unit] / UNITS["Mi"]) if unit else amount
+    return convert(amount, unit, "Mi") if unit else amount
 
 
 def _amounts(inside: str, reading: Reading) -> Resources:
-    amounts = {}
+    amounts, units = {}, {}
     for name, text in _pairs(inside):
         name = MEMORY if java.trim(name) == "memory" else java.trim(name)
         digits = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
@@ -150,7 +147,9 @@ def _amounts(inside: str, reading: Reading) -> Resources:
             if amount is None:
                 raise BadValue(f"{quoted(text)} is not a whole amount of {name}. No spaces may stand around it.")
             amounts[name] = _to_mebi(amount, unit)
-    return Resources(amounts if amounts.get(MEMORY) else {})
+            if name not in (MEMORY, VCORES):
+                units[name] = unit
+    return WrittenAmounts(amounts, units) if amounts.get(MEMORY) else Resources()
 
 
 def uniform(mode: Mode, amount: float, reading: Reading) -> Vector:

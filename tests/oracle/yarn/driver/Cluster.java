@@ -31,6 +31,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 import org.apache.hadoop.yarn.util.Records;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** One ResourceManager, from start to stop. It finds its files on the class path, as a deployed one does. */
 final class Cluster implements AutoCloseable {
@@ -57,6 +58,8 @@ final class Cluster implements AutoCloseable {
     // Nothing is ever allocated: applications stay accepted, and the cluster stays idle.
     conf.setBoolean("yarn.scheduler.capacity.schedule-asynchronously.enable", false);
     ResourceUtils.resetResourceTypes(conf);
+    // These two would keep the names and units of an earlier case that had as many resources.
+    for (Resource fixed : List.of(Resources.none(), Resources.unbounded())) Reflect.call(fixed, "initResourceMap");
     if (Reflect.has(Records.newRecord(ApplicationSubmissionContext.class), "initLowerCaseConfig")) {
       Reflect.set(Records.newRecord(ApplicationSubmissionContext.class), "forceLowerCaseTags", null);
     }
@@ -77,7 +80,10 @@ final class Cluster implements AutoCloseable {
     }
     if (node.get("resources").isEmpty()) return;
     Resource size = Resource.newInstance(0, 0);
-    node.get("resources").fields().forEachRemaining(e -> size.setResourceValue(e.getKey(), e.getValue().asLong()));
+    // Off the wire, a resource that the ResourceManager does not know is dropped.
+    for (String name : ResourceUtils.getResourceTypes().keySet()) {
+      size.setResourceValue(name, node.get("resources").path(name).asLong());
+    }
     var request = RegisterNodeManagerRequest.newInstance(id, 0, size, "", null, null);
     var response = rm.getResourceTrackerService().registerNodeManager(request);
     if (!response.getNodeAction().name().equals("NORMAL")) throw new AssertionError(response.getDiagnosticsMessage());

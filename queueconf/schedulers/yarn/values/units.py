@@ -1,0 +1,24 @@
+"""Hadoop's units, and amounts that remember theirs."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from queueconf.core.resources import Resources
+
+UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
+    unit + "i": Fraction(1024) ** power for power, unit in enumerate("KMGTP", 1)
+}
+
+
+def convert(amount: int, unit: str, into: str) -> int:
+    return int(amount * UNITS[unit] / UNITS[into])
+
+
+class WrittenAmounts(Resources):
+    """Amounts from a capacity. Hadoop converts each to Mi, yet labels a custom resource's with the unit as written."""
+
+    __slots__ = ("units",)
+
+    def __init__(self, amounts: Mapping[str, int], units: Mapping[str, str]) -> None:
+        super().__init__(amounts)
+        self.units = units
