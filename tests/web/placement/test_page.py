@@ -115,3 +115,17 @@ def test_a_supplied_file_is_shown_and_can_be_brought_in(cast, site_admin):
     page = press(site_admin, page, "Bring them into capacity-scheduler.xml")
     assert text_of(page, with_class("rule")).startswith("1 If the user is u1, reject the job.")
     assert len(parsed(page).xpath("//*[@aria-label='Edit rule 1']")) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "note"),
+    [
+        ({"who": "user", "name": "alice,bob", "queue": "root.users.team"}, "A rule takes one name"),
+        ({"who": "user", "name": "alice", "queue": "root.users.%group"}, "Did you mean %primary_group?"),
+    ],
+)
+def test_a_rule_that_does_not_do_what_it_says_gets_a_note(cast, site_admin, typed, note):
+    keys = {"root.queues": "users", "root.users.capacity": "100", "root.users.auto-queue-creation-v2.enabled": "true"}
+    cast.other_cluster(xml(keys=keys | {"mapping-rule-format": "json"}))
+    page = site_admin.get("/clusters/beta/latest/placement/?rule=new")
+    assert note in text_of(press(site_admin, page, "Save in a new draft", typed), with_class("changed"))

@@ -42,11 +42,11 @@ def _preview(tree: CheckedTree, created: YarnQueue | None, trace: Trace) -> Prev
 
 def _why_nothing_runs(leaf: YarnQueue) -> str:
     if leaf.stopped:
-        return "No job can run in it: it is stopped from the start."
+        return f"No job can run in {leaf.path}: it is stopped from the start."
     probe = Probe(leaf.tree)
     obstacle = probe.obstacle(leaf)
     if obstacle is None:
         return ""
     has_other_labels = any(probe.obstacle(leaf, label) is None for label in labels_to_try(leaf)[1:])
     jobs = "No job that names no label" if has_other_labels else "No job"
-    return f"{jobs} can run in it{obstacle.condition}: {obstacle.cause}."
+    return f"{jobs} can run in {leaf.path}{obstacle.condition}: {obstacle.cause}."

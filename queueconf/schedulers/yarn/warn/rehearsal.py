@@ -1,6 +1,6 @@
 """Gives every leaf a first job, and creates a first queue under each parent that can. YARN tries neither at start."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 
@@ -30,11 +30,12 @@ def first_jobs(survey: Survey) -> Iterator[Concern]:
 
 def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
     """The queues that cannot be created, and the leaves that run nothing."""
-    failures = []
-    ends = list(_in_listed_leaves(survey))
+    failures: list[Concern] = []
+    likeness = _likeness(survey)
+    ends = list(_in_listed_leaves(survey, likeness))
     scratch = YarnTree(survey.tree.config)
     probe = Probe(scratch)
-    for parent, paths in _leaves_to_try(survey).items():
+    for parent, paths in _leaves_to_try(survey, likeness).items():
         for path in paths:
             with created_for_now(scratch, path) as (leaf, trace):
                 if leaf is None:
@@ -48,21 +49,25 @@ def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
     return failures, ends
 
 
-def _in_listed_leaves(survey: Survey) -> Iterator[DeadEnd]:
-    """Large trees are made of like siblings, and one that runs a job speaks for the rest."""
+def _likeness(survey: Survey) -> dict[str, frozenset[tuple[str, object]]]:
+    """By path, what a queue's own keys say. Large trees are made of like siblings, and one speaks for the rest."""
     own_keys: dict[str, list[tuple[str, object]]] = {}
     for entry in survey.in_use:
         text = survey.raw[entry.key]
         # Whom an ACL names makes no difference, as long as it plainly names someone.
         is_open = entry.name in ACL_NAMES and text.lstrip()[:1].isalnum()
         own_keys.setdefault(entry.path, []).append((entry.name, is_open or text))
+    return {path: frozenset(own) for path, own in own_keys.items()}
+
+
+def _in_listed_leaves(survey: Survey, likeness: Mapping[str, Hashable]) -> Iterator[DeadEnd]:
     running = set()
     for leaf in survey.running_leaves:
-        likeness = leaf.parent, frozenset(own_keys.get(leaf.path, ())), leaf.labels
-        if likeness not in running:
+        kind = leaf.parent, likeness.get(leaf.path), leaf.labels
+        if kind not in running:
             ends = list(dead_ends.in_leaf(survey, survey.probe, leaf))
             if not ends:
-                running.add(likeness)
+                running.add(kind)
             yield from ends
 
 
@@ -88,7 +93,7 @@ def created_for_now(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | Non
         parent.ledger = ledger
 
 
-def _leaves_to_try(survey: Survey) -> dict[YarnQueue, dict[str, None]]:
+def _leaves_to_try(survey: Survey, likeness: Mapping[str, Hashable]) -> dict[YarnQueue, dict[str, None]]:
     """A direct child of each parent, a deeper one wherever a template waits for it, and each that keys name."""
     planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in survey.queues.values() if queue.creates_queues}
     reach = Reach(survey)
@@ -100,9 +105,10 @@ def _leaves_to_try(survey: Survey) -> dict[YarnQueue, dict[str, None]]:
                 planned[host.listed][f"{host.path}.{NEW_PARENT}.{NEW_LEAF}"] = None
     unlisted = [each for each in survey.in_use if each.path and each.path not in survey.queues]
     parents = {each.path if each.template else each.path.rpartition(".")[0] for each in unlisted}
-    for entry in unlisted:
-        if entry.path not in parents and (above := survey.nearest(entry.path)):
-            planned[above][entry.path] = None
+    named = (each.path for each in reversed(unlisted) if each.path not in parents)
+    for path in {(path.rpartition(".")[0], likeness[path]): path for path in named}.values():
+        if above := survey.nearest(path):
+            planned[above][path] = None
     return planned
 
 

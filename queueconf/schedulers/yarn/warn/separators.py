@@ -25,15 +25,12 @@ _BETWEEN_NAMES = re.compile(r"[ \t\r\n,;|]+")
 
 def mistaken_separators(survey: Survey) -> Iterator[Concern]:
     for name, entries in survey.by_name.items():
-        if name in _ACLS:
-            judge = _in_acl
-        elif entries[0].rows[0].type in _LISTS:
-            judge = _in_list
-        else:
+        if name not in _ACLS and entries[0].rows[0].type not in _LISTS:
             continue
         for entry in entries:
             text = survey.tree.text(entry.key)
-            if (slip := judge(entry, text)) and not placeholders.left_over(text) and "${" not in text:
+            slip = _in_acl(text) if name in _ACLS else _in_list(entry, text)
+            if slip and not placeholders.left_over(text) and "${" not in text:
                 reading, meant = slip
                 fix = None if meant is None else fixes.retype(survey.tree, entry.key, meant)
                 message = f"{name} is {quoted(text)}. {reading}"
@@ -51,7 +48,7 @@ def _in_list(entry: Entry, text: str) -> tuple[str, str | None] | None:
     return f"YARN splits it only at commas, and takes {quoted(odd[0])} as one name.", meant
 
 
-def _in_acl(_: Entry, text: str) -> tuple[str, str | None] | None:
+def _in_acl(text: str) -> tuple[str, str | None] | None:
     if _PLAIN_ACL.fullmatch(text) or (acl := Acl.parse(text)).everyone:
         return None
     users = text.partition(" ")[0]

@@ -14,8 +14,18 @@ from queueconf.schedulers.yarn.warn.survey import Survey
 def stray_queues(survey: Survey, strays: Mapping[str, list[Entry]]) -> Iterator[Concern]:
     """`strays` has the keys at and below each path whose parent is the last that exists."""
     guesser = _Guesser(survey)
+    awaited = _in_unread_lists(survey) if strays else set()
     for path, entries in strays.items():
-        yield _stray_queue(survey, path, entries, guesser.queue_meant(path, entries))
+        concern = _stray_queue(survey, path, entries, guesser.queue_meant(path, entries))
+        # Its keys will be needed once the list that names it has the right key.
+        is_awaited = concern.code == "unlisted-queue" and path.rpartition(".")[2] in awaited
+        yield concern._replace(fix=None) if is_awaited else concern
+
+
+def _in_unread_lists(survey: Survey) -> set[str]:
+    read = {queue.key("queues") for queue in survey.queues.values()}
+    unread = (text for key, text in survey.raw.items() if key.endswith(".queues") and key not in read)
+    return {name for text in unread for name in keys.child_names(text)}
 
 
 class _Guesser:

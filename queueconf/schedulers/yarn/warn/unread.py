@@ -21,7 +21,7 @@ def scheduler_keys(survey: Survey) -> Iterator[Concern]:
     # The queues that a list names, though YARN does not read the list or splits it otherwise.
     orphans = set(separators.glued_queues(survey))
     for key in (key for key in survey.unknown if key not in refused):
-        meant = _meant(survey, key)
+        meant = _meant(survey, key) or _list_by_another_name(survey, key)
         if meant and (parent := _list_owner(survey, meant)):
             orphans.update(f"{parent}.{name}" for name in keys.child_names(survey.raw[key]))
         yield from _unknown(survey, key, meant)
@@ -40,6 +40,15 @@ def scheduler_keys(survey: Survey) -> Iterator[Concern]:
     # With no list at all, every queue is unlisted, and the error says so.
     if survey.tree.root.child_names or survey.tree.root.creates_queues:
         yield from stray_queues(survey, {path: each for path, each in strays.items() if path not in orphans})
+
+
+def _list_by_another_name(survey: Survey, key: str) -> str | None:
+    """The `queues` key that is missing, where this one names just such queues as have capacities and no list."""
+    _, path, _ = keys.place_of(key, survey.queues)
+    names, meant = keys.child_names(survey.raw[key]), keys.queue_key(path, "queues")
+    if path and names and meant not in survey.raw:
+        return meant if all(keys.queue_key(f"{path}.{name}", "capacity") in survey.raw for name in names) else None
+    return None
 
 
 def _list_owner(survey: Survey, key: str) -> str:
