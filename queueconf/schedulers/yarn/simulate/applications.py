@@ -56,7 +56,8 @@ class Applications:
         self._running = self._of_unknown_users.copy()
         self._running_by_user: Counter[tuple[YarnQueue, str]] = Counter()
         # The jobs whose results are not sure, and which may or may not count towards each limit.
-        self._unsure: defaultdict[Holder, set[int]] = defaultdict(set)
+        self._unsure: Counter[Holder] = Counter()
+        self._holders_of_unsure: dict[int, list[Holder]] = {}
         self._waiting: defaultdict[Holder, dict[int, Application]] = defaultdict(dict)
 
     def check_room(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
@@ -85,7 +86,7 @@ class Applications:
         full = self._first_full(application)
         if full is None and self._running[user] + self._of_unknown_users[root] >= most:
             trace.doubt("It may have to wait", f"{user} may run {most:,} at once; {self._whose(root)}", key)
-        for holder in application.holders:
+        for holder in filter(self._unsure.get, application.holders):
             self._doubt_count(holder, self._running[holder], self._parallel_limit(holder), trace)
         self.unfinished[application.number] = application
         for queue in leaf.lineage():
@@ -120,16 +121,15 @@ class Applications:
         return JobStatus.WAITING, f"it waits, since {why}", key
 
     def note_unsure(self, number: int, user: str, leaf: YarnQueue | None) -> None:
-        for holder in (user, *(leaf.lineage() if leaf else ())):
-            self._unsure[holder].add(number)
+        self._holders_of_unsure[number] = [user, *(leaf.lineage() if leaf else ())]
+        self._unsure.update(self._holders_of_unsure[number])
 
     def forget_unsure(self, number: int) -> None:
-        for numbers in self._unsure.values():
-            numbers.discard(number)
+        self._unsure.subtract(self._holders_of_unsure.pop(number, ()))
 
     def _doubt_count(self, holder: Holder, count: int, most: int | None, trace: Trace) -> None:
         """Says so where earlier jobs, whose results are not sure, decide whether a limit is reached."""
-        unsure = len(self._unsure.get(holder, ()))
+        unsure = self._unsure[holder]
         if unsure and most is not None and most > 0 and count - unsure < most <= count + unsure:
             name = holder if isinstance(holder, str) else holder.path
             detail = f"whether {name} has reached {most:,} depends on earlier jobs whose results are not sure"

@@ -12,6 +12,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER, RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -152,6 +153,8 @@ class YarnSimulation:
         return application
 
     def _check_room(self, trace: Trace) -> None:
+        if is_broken(self.tree.settings.value("maximum-applications")):
+            trace.crash("The scheduler-wide maximum-applications is not a number.", key_for("maximum-applications"))
         if self.tree.root.applications >= (most := self.tree.get("maximum-applications")):
             trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
 
