@@ -119,9 +119,14 @@ def _is_set(resolved):
 def our_queues(tree):
     return {
         queue.path: {"kind": queue.kind, "dynamic": queue.dynamic}
-        | {field.name: _as_driver_has_it(queue, field.name) for field in queue.fields()}
+        | {field.name: _as_driver_has_it(queue, field.name) for field in _kept_by_hadoop(queue)}
         for queue in tree.walk()
     }
+
+
+def _kept_by_hadoop(queue):
+    """Root also offers a field for a label that it has no key for, and so no figures."""
+    return [field for field in queue.fields() if field.partition in queue.labels]
 
 
 def _as_driver_has_it(queue, name):

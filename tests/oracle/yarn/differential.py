@@ -15,6 +15,7 @@ from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from tests.oracle.yarn.compare import differences, our_stages
 from tests.oracle.yarn.generate import generate_folder
+from tests.oracle.yarn.partial import false_errors
 from tests.oracle.yarn.refusals import explaining
 from tests.oracle.yarn.resourcemanager import ResourceManager
 from tests.oracle.yarn.shrink import shrink
@@ -88,6 +89,8 @@ def run(resource_manager, version, seeds):
             if len(report.shrunk) < MOST_TO_SHRINK:
                 small = shrink(case, lambda each: differences(each, each.ask(resource_manager))).written()
                 report.shrunk[f"seed {seed}"] = {"versions": [small.pop("version", "3.4")], **small}
+        elif "refusal" not in real[0] and (found := false_errors(case, seed)):
+            report.disagreements[seed] = found
     return report
 
 

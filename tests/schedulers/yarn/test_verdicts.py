@@ -115,3 +115,36 @@ def test_a_refresh_with_twin_queues_is_flagged():
     assert not with_code(YARN.refresh(spec(CREATING), spec(CREATING, live=(twin,))), "not-modelled")
     (found,) = with_code(YARN.refresh(spec(CREATING), spec(CREATING, live=(twin, twin))), "not-modelled")
     assert found.queue == "root.x"
+
+
+def test_a_sum_error_of_a_refresh_comes_once():
+    old, new = ({"root.queues": "default,old", "root.default.capacity": x, "root.old.capacity": 50} for x in (50, 70))
+    assert [each.code for each in YARN.refresh(spec(old), spec(new)).errors()] == ["capacity-sum"]
+
+
+@pytest.mark.parametrize(
+    ("first", "blamed"), [({"root.a.capcity": 50}, "root.a.capcity"), ({"root.a.state": "RUNNING"}, "root.a.capacity")]
+)
+def test_a_sum_error_points_at_the_capacity_that_is_misspelt_or_missing(first, blamed):
+    (error,) = YARN.resolve(spec({"root.queues": "a,b", **first, "root.b.capacity": 50})).errors()
+    assert error.key == PREFIX + blamed
+    assert "a not set, b 50" in error.message
+
+
+def test_keys_that_name_a_label_for_nothing_are_named_and_can_be_removed():
+    stray = [f"root.accessible-node-labels.default.{name}" for name in ("capacity", "maximum-capacity")]
+    old = spec(TWO | dict.fromkeys(stray, -1))
+    (error,) = YARN.resolve(old).errors()
+    assert all(f"{key}=-1" in error.message for key in stray)
+    assert YARN.resolve(apply_edits(old, error.fix.edits)).verdict().accepts
+
+
+def test_a_label_share_that_was_meant_is_not_offered_for_removal():
+    (error,) = YARN.resolve(spec(TWO | {"root.accessible-node-labels.gpu.capacity": 100})).errors()
+    assert error.fix is None
+
+
+def test_an_old_root_offers_its_capacity_on_a_label_that_only_children_name():
+    root = YARN.resolve(spec(TWO | {"root.a.accessible-node-labels.gpu.capacity": 100}, version="3.3")).find("root")
+    assert "accessible-node-labels.gpu.capacity" in [each.name for each in root.fields()]
+    assert root.get("accessible-node-labels.gpu.capacity").percent == 0

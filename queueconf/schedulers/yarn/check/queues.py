@@ -89,9 +89,8 @@ def vectors(queue: YarnQueue) -> Iterator[Finding]:
             and label in queue.parent.labels
             and not all(_can_be_maximum(most, each) for each in queue.tree.reading.resource_names)
         ):
-            yield about(
-                queue, "bad-value", name, "A maximum must be a plain percentage or amounts. It cannot be a weight."
-            )
+            message = "A maximum must be a plain percentage or amounts: no weight, and in a v1 template no ${variable}."
+            yield about(queue, "bad-value", name, message)
         unknown = [each for each in own if each not in queue.tree.reading.resource_names]
         if unknown and queue.kind is Kind.PARENT and queue.listed:
             message = f"The cluster has no resource {quoted(unknown[0])}."
@@ -194,10 +193,14 @@ _CHECKS = (
     user_weights,
     v1_template,
     share_within_maximum,
-    vectors,
 )
 
 
-def refusals(queue: YarnQueue) -> Iterator[Finding]:
+def while_building(queue: YarnQueue) -> Iterator[Finding]:
     for check in _CHECKS:
         yield from check(queue)
+
+
+def refusals(queue: YarnQueue) -> Iterator[Finding]:
+    yield from while_building(queue)
+    yield from vectors(queue)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Claim
+from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.shares import as_parsed, scaled
-from queueconf.schedulers.yarn.values.capacity import Capacity, parse_capacity, parse_maximum
+from queueconf.schedulers.yarn.values.capacity import Capacity, Vector, parse_capacity, parse_maximum
 from queueconf.schedulers.yarn.values.types import BadValue, Reading
 
 if TYPE_CHECKING:
@@ -53,6 +55,21 @@ def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capa
             return parse(default, reading)
 
     return parsed(parse_capacity, "capacity", "0"), parsed(parse_maximum, "maximum-capacity", "100")
+
+
+def template_vectors(parent: "YarnQueue", label: str) -> tuple[Vector, Vector]:
+    """YARN reads these from the template's keys alone, where no file's ${variable} has a value."""
+    config = parent.tree.config
+
+    def vector(capacity: Capacity, name: str) -> Vector:
+        raw = config.raw.get(template_key(parent, label, name), "")
+        with suppress(BadValue):
+            if "${" not in config.expand(raw, Variables.ENVIRONMENT):
+                return capacity.vector
+        return {}
+
+    capacity, maximum = template_capacities(parent, label)
+    return vector(capacity, "capacity"), vector(maximum, "maximum-capacity")
 
 
 def template_claim(parent: "YarnQueue", label: str) -> Claim:

@@ -210,7 +210,18 @@ class YarnQueue:
                 for row in rows
                 if row.per_label
             ),
+            *(
+                field_for(self.tree.rows["capacity"][0], keys.labelled(label, "capacity"), label)
+                for label in self._labels_that_root_lacks()
+            ),
         ]
+
+    def _labels_that_root_lacks(self) -> list[str]:
+        """Where root gets a label only by a key of its own, that key is offered for every label in use."""
+        if self.parent or self.tree.release.indexes_labels:
+            return []
+        in_use = {group.label for group in self.tree.spec.nodes}.union(*self.tree.config.labels_by_path.values())
+        return sorted(in_use.difference(self.labels))
 
     def value(self, name: str) -> Resolved:
         if resolved := self._values.get(name):

@@ -30,6 +30,8 @@ def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     chain = own_chain(queue, row, label)
     if queue.is_reservation:
         return _part_of_plan(reservation_claim(queue).fraction)
+    if queue.parent is None and label not in queue.labels:
+        return replace(chain.default(Capacity(0.0)), note="root has nothing of a label until a key names it")
     if queue.is_v2_child:
         return _weighted(queue, chain, label)
     resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))

@@ -57,12 +57,11 @@ def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
     """The guarantee and the maximum. A maximum of 0 stands for the parent's."""
     reading = queue.tree.reading
     if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
-        capacity, maximum = managed.template_capacities(queue.parent, label)
         is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
         if queue.name in queue.parent.ledger.zeroed or not is_applied:
             claim = queue.claim(label)
             return uniform(Mode.PERCENT, 0, reading), uniform(Mode.PERCENT, f32(claim.maximum_fraction * 100), reading)
-        return capacity.vector, maximum.vector
+        return managed.template_vectors(queue.parent, label)
     if queue.kind is Kind.PLAN or queue.is_reservation:
         claim = queue.claim(label)
         return uniform(Mode.PERCENT, f32(claim.fraction * 100), reading), uniform(
@@ -94,6 +93,8 @@ def allot(queue: "YarnQueue", label: str) -> Allotment:
 
 def _first_maximum(queue: "YarnQueue", label: str) -> float:
     """A v1 leaf that got nothing starts at zero. Dividing the default partition restores its other labels'."""
+    if queue.is_v1_leaf and queue.before and not label and math.isnan(queue.claim(label).maximum_fraction):
+        return math.nan  # Copied from the template, and only a maximum above zero would replace it.
     return 0.0 if queue.before is None and not label and label in queue.idle_on else as_parsed(queue, label)[1]
 
 

@@ -132,11 +132,19 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
         raise CannotCreate(f"queueconf does not model more than {MAX_DEPTH} levels")
     queue = YarnQueue(parent.tree, parent, name, made)
     parent.tree.note_templates(queue)
-    for refusal in (*queues.labels_within_parent(queue), *cluster.read_for_new_queue(queue), *queues.refusals(queue)):
+    for refusal in (
+        *queues.labels_within_parent(queue),
+        *cluster.read_for_new_queue(queue),
+        *queues.while_building(queue),
+    ):
         if refusal.code in CAUGHT:
             raise CannotCreate(refusal.message, refusal.key)
         if refusal.severity is Severity.ERROR:
             trace.fail_creation(refusal.message, refusal.key)
+    # By then the queue is in the tree, so every later division of its parent fails too.
+    for refusal in queues.vectors(queue):
+        if refusal.severity is Severity.ERROR:
+            trace.crash(refusal.message, refusal.key)
     return queue
 
 

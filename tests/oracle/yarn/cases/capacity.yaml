@@ -93,3 +93,15 @@ an AM limit's cores are not kept in an int:
     root.queues: a
     root.a.capacity: 100
     root.a.maximum-am-resource-percent: 99999999999
+children are not scaled to fit a custom resource that is written in a large unit:
+  versions: ['3.3', '3.4']
+  conf: {resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator,
+    root.queues: a, root.a.capacity: '[memory=8192,vcores=8,bandwidth=1Gi]', root.a.queues: b,
+    root.a.b.capacity: '[memory=8192,vcores=8,bandwidth=1Gi]'}
+  beside: {resource-types.xml: {yarn.resource-types: bandwidth}}
+  nodes: {'': {memory-mb: 102400, vcores: 100, bandwidth: 8}}
+outside legacy mode a custom resource with a unit gets nothing:
+  conf: {resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator,
+    legacy-queue-mode.enabled: 'false', root.queues: a, root.a.capacity: '[memory=8192,vcores=8,bandwidth=4]'}
+  beside: {resource-types.xml: {yarn.resource-types: bandwidth, yarn.resource-types.bandwidth.units: G}}
+  nodes: {'': {memory-mb: 102400, vcores: 100, bandwidth: 8}}

@@ -189,3 +189,8 @@ a v1 leaf that got nothing on a label keeps its maximum there:
     root.p.leaf-queue-template.capacity: 50
     root.p.leaf-queue-template.accessible-node-labels.ssd.capacity: "5e1"
   steps: [{user: u1, queue: root.p.a}, {user: u1, queue: root.p.b}, {user: u1, queue: root.p.c}]
+a v1 leaf's vector knows no variable of the file:
+  versions: ['3.4', '3.5']
+  conf: {legacy-queue-mode.enabled: 'false', root.queues: a, root.a.auto-create-child-queue.enabled: 'true',
+    root.a.leaf-queue-template.maximum-capacity: '${my.variable}', /my.variable: '80'}
+  steps: [{user: u1, queue: root.a.u1}]

@@ -97,3 +97,7 @@ scheduler keys in yarn-site.xml, and site keys in the scheduler's file:
     yarn.acl.enable: "true"
     yarn.scheduler.maximum-allocation-mb: 20000
   steps: [{user: u1, queue: a}]
+an old priority ACL is capped by the site's maximum alone:
+  versions: ['3.3', '3.4']
+  conf: {root.queues: a, root.a.capacity: '100', yarn.cluster.max-application-priority: '4',
+    root.a.acl_application_max_priority: '[user=u1 group=g1 max_priority=5 default_priority=2]'}

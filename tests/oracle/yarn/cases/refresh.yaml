@@ -97,3 +97,18 @@ a v1 parent with a listed parent below it:
     root.p.a.queues: b
     root.p.a.b.capacity: 100
   steps: [{conf: *listed-parent}]
+a refreshed v1 leaf keeps a maximum that is not a number:
+  conf: &absolute-v1 {resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator,
+    legacy-queue-mode.enabled: 'false', root.queues: a, root.a.capacity: '[memory=8345857, vcores=5]',
+    root.a.accessible-node-labels.gpu.capacity: '75.5', root.a.auto-create-child-queue.enabled: 'true',
+    root.a.leaf-queue-template.accessible-node-labels.gpu.capacity: '[memory=8179,vcores=1]'}
+  nodes: {'': {memory-mb: 527175, vcores: 32}, gpu: {memory-mb: 41943040, vcores: 10}}
+  steps: [{user: etl, queue: root.a.default}, {conf: *absolute-v1}]
+a rule may name a dynamic leaf whose parent has become a leaf:
+  conf: {root.queues: a, root.a.capacity: 1w, root.a.auto-queue-creation-v2.enabled: 'true', queue-mappings: 'u:u1:root.a.b'}
+  steps: [{user: u1}, {conf: {root.queues: a, root.a.capacity: 1w, queue-mappings: 'u:u1:root.a.b'}}]
+a refresh does not read the variables of core-site.xml:
+  versions: ['3.3', '3.4', '3.5']
+  conf: &from-core {root.queues: a, root.a.capacity: '100', root.a.maximum-applications: '${most}'}
+  beside: {core-site.xml: {/most: '7'}}
+  steps: [{conf: *from-core}]

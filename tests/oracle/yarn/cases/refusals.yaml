@@ -102,3 +102,26 @@ a plan queue with absolute amounts:
 percentages below absolute amounts:
   versions: ["3.3", "3.4"]
   conf: {root.queues: a, root.a.capacity: "[memory=4096,vcores=4]", root.a.queues: b, root.a.b.capacity: 100}
+a scheduler-wide application limit is not read without a leaf:
+  versions: ['3.3', '3.4']
+  conf: {root.queues: a, root.a.capacity: '100', root.a.auto-create-child-queue.enabled: 'true', maximum-applications: abc}
+  steps: [{user: u1, queue: root.a.u1}]
+an old leaf with its own application limit does not read the scheduler-wide one:
+  versions: ['3.3', '3.4']
+  conf: {root.queues: a, root.a.capacity: '100', root.a.maximum-applications: '5', maximum-applications: abc}
+  steps: [{user: u1, queue: root.a}]
+an expiration time of 0 stops the monitor from starting:
+  versions: ['3.4', '3.5']
+  conf: {root.queues: a, root.a.capacity: '100', auto-queue-creation-v2.queue-expiration-time: '0'}
+  site:
+    yarn.resourcemanager.scheduler.monitor.enable: 'true'
+    yarn.resourcemanager.scheduler.monitor.policies: org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AutoCreatedQueueDeletionPolicy
+a resource type is listed twice:
+  conf: {root.queues: a, root.a.capacity: '100', resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator}
+  beside: {resource-types.xml: {yarn.resource-types: 'bandwidth,bandwidth'}}
+a resource type has an unknown unit:
+  conf: {root.queues: a, root.a.capacity: '100', resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator}
+  beside: {resource-types.xml: {yarn.resource-types: bandwidth, yarn.resource-types.bandwidth.units: GB}}
+a GPU has a unit:
+  conf: {root.queues: a, root.a.capacity: '100', resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator}
+  beside: {resource-types.xml: {yarn.resource-types: yarn.io/gpu, yarn.resource-types.yarn.io/gpu.units: G}}

@@ -1,0 +1,155 @@
+"""An error rests only on what was supplied. The generated comparison checks that against Hadoop, in bulk."""
+
+import pytest
+
+from queueconf.core.edits import SetValue, apply_edits
+from queueconf.core.resources import Resources
+from queueconf.core.spec import Address, LiveQueue, NodeGroup, Section, Site
+from queueconf.core.verdicts import Answer
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
+from tests.oracle.yarn.case import Case
+from tests.oracle.yarn.generate.words import DOMINANT, RM
+
+TWO = {"root.queues": "a,b", "root.a.capacity": 50, "root.b.capacity": 50}
+MOST, LEAST = (f"yarn.scheduler.{end}-allocation-mb" for end in ("maximum", "minimum"))
+LARGE = TWO | {"root.a.maximum-allocation-mb": 32768, "root.b.maximum-allocation-mb": 16384}
+WITH_GPU = TWO | {"resource-calculator": DOMINANT, "root.a.maximum-allocation": "memory-mb=4096,vcores=2,gpu=1"}
+INCLUDING = '<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="queues.xml"/></configuration>'
+WHOLE = Site(whole=True)
+
+
+def spec(conf, site=None, **changes):
+    return Case(conf).spec().model_copy(update={"site": site, **changes})
+
+
+def verdict(conf, site=None):
+    return YARN.resolve(spec(conf, site)).verdict()
+
+
+@pytest.mark.parametrize(
+    ("conf", "site", "condition"),
+    [
+        (LARGE, None, "yarn-site.xml allows containers of 32 GiB"),
+        (LARGE, Site(set={"yarn.acl.enable": "true"}), "yarn-site.xml allows containers of 32 GiB"),
+        (TWO, Site(set={LEAST: "16384"}), "yarn-site.xml allows containers of 16 GiB"),
+        (TWO, Site(set={MOST: "512"}), "yarn-site.xml allows containers of 512 MiB"),
+        (WITH_GPU, None, "yarn.resource-types lists yarn.io/gpu"),
+    ],
+)
+def test_an_unknown_site_key_gives_a_condition_and_a_whole_file_an_error(conf, site, condition):
+    assert (verdict(conf, site).answer, verdict(conf, site).conditions) == (Answer.ACCEPTS, (condition,))
+    assert verdict(conf, WHOLE.overlaid(site or Site())).refuses
+
+
+def test_a_typed_key_settles_itself():
+    assert verdict(LARGE, Site(set={MOST: "32768"})).is_plain_yes
+    assert verdict(LARGE, Site(set={MOST: "16384"})).refuses
+
+
+def test_a_typed_key_settles_no_other():
+    typed = SetValue(at=Address(section=Section.SITE, name=MOST), value="16384")
+    tree = YARN.resolve(apply_edits(spec(TWO), [typed]))
+    assert tree.settings.value("yarn.acl.enable").assumed
+    assert not tree.settings.value(MOST).assumed
+    assert "site" in [each.subject for each in tree.assumptions]
+
+
+def test_a_resource_that_the_calculator_could_not_count_is_refused_whatever_the_site_says():
+    assert verdict({key: text for key, text in WITH_GPU.items() if text != DOMINANT}).refuses
+
+
+def test_an_assumed_resource_resolves():
+    allocation = YARN.resolve(spec(WITH_GPU)).find("root.a").get("maximum-allocation")
+    assert allocation == Resources({"memory-mb": 4096, "vcores": 2, "yarn.io/gpu": 1})
+
+
+def test_an_unknown_variable_that_only_has_to_parse_is_a_condition_and_hides_no_error():
+    conf = TWO | {"root.a.maximum-applications": "${most}"}
+    assert verdict(conf, WHOLE).conditions == ("${most} has a valid value on the ResourceManager",)
+    assert verdict(conf | {"root.b.capacity": 40}, WHOLE).refuses
+
+
+@pytest.mark.parametrize(
+    ("conf", "site"),
+    [
+        (TWO | {"root.a.capacity": "${share}"}, WHOLE),
+        (TWO | {"root.queues": "${teams}"}, WHOLE),
+        (INCLUDING, WHOLE),
+        (TWO, Site(set={"yarn.resourcemanager.scheduler.class": RM + "scheduler.fair.FairScheduler"})),
+        (TWO | {"root.a.capacity": 1}, Site(set={"yarn.resourcemanager.scheduler.class": "com.example.Scheduler"})),
+        (TWO | {"root.a.ordering-policy": "com.example.Policy"}, WHOLE),
+        (TWO, Site(set={"yarn.scheduler.queue-placement-rules": "com.example.Rule"})),
+    ],
+)
+def test_what_is_missing_or_not_modelled_has_no_verdict_and_no_error(conf, site):
+    tree = YARN.resolve(spec(conf, site))
+    assert tree.verdict().cannot_tell
+    assert not tree.errors()
+
+
+def test_an_unknown_variable_hides_no_error_in_another_branch():
+    conf = TWO | {"root.a.state": "${state}", "root.b.priority": "high"}
+    assert [each.queue for each in YARN.resolve(spec(conf)).errors()] == ["root.b"]
+
+
+@pytest.mark.parametrize(
+    ("site", "beside"),
+    [({MOST: 16384}, {"resource-types.xml": {MOST: 32768}}), ({}, {"core-site.xml": {MOST: 32768}})],
+)
+def test_files_that_the_resource_manager_reads_in_two_orders_have_no_verdict(site, beside):
+    assert YARN.resolve(Case(TWO, site, beside=beside).spec()).verdict().cannot_tell
+
+
+def test_a_variable_of_core_site_is_warned_of_and_fails_a_refresh():
+    folder = Case(TWO | {"root.a.maximum-applications": "${most}"}, beside={"core-site.xml": {"/most": 7}}).spec()
+    started = YARN.resolve(folder)
+    assert (started.verdict().is_plain_yes, started.find("root.a").get("maximum-applications")) == (True, 7)
+    assert "lost-on-refresh" in [each.code for each in started.findings()]
+    assert "does not read the variables of core-site.xml" in YARN.refresh(folder, folder).errors()[0].message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "live"),
+    [
+        (TWO, TWO | {"legacy-queue-mode.enabled": "false"}, None),
+        (
+            TWO | {"root.a.queues": "x", "root.a.x.capacity": 100, "root.a.x.state": "STOPPED"},
+            TWO | {"root.a.reservable": "true"},
+            None,
+        ),
+        (TWO, TWO, (LiveQueue(path="root.a.x", dynamic=True),)),
+        (INCLUDING, TWO, None),
+        # Unless the cluster's maximum is exactly this, the refresh either shrinks the leaf's or exceeds the cluster's.
+        (TWO, TWO | {"root.a.maximum-allocation-mb": 4096}, None),
+        (TWO, TWO | {"root.a.maximum-allocation-mb": 32768}, None),
+    ],
+)
+def test_a_refresh_that_cannot_be_told(old, new, live):
+    assert YARN.refresh(spec(old), spec(new, live=live)).verdict().cannot_tell
+
+
+def test_going_back_to_an_unknown_cluster_maximum_shrinks_nothing():
+    assert YARN.refresh(spec(LARGE), spec(TWO)).verdict().accepts
+
+
+def test_a_refresh_that_goes_by_the_nodes_has_no_verdict_without_them():
+    amounts = {"root.queues": "a", "root.a.capacity": "[memory=4096,vcores=8]"}
+    conf = amounts | {"resource-calculator": DOMINANT, "root.a.maximum-capacity": "[memory=8192,vcores=4]"}
+    answers = [
+        YARN.refresh(spec(conf, nodes=nodes), spec(conf, nodes=nodes)).verdict().answer
+        for nodes in ((), *((NodeGroup(resources=f"memory-mb=8192,vcores={cores}"),) for cores in (4, 4000)))
+    ]
+    assert answers == [Answer.CANNOT_TELL, Answer.REFUSES, Answer.ACCEPTS]
+
+
+def test_a_refresh_takes_each_site_key_that_one_side_lacks_from_the_other():
+    old, new = spec(LARGE, Site(set={MOST: "32768"})), spec(LARGE, Site(set={"yarn.acl.enable": "true"}))
+    tree = YARN.refresh(old, new)
+    assert tree.verdict().is_plain_yes
+    assert "refresh-differs" not in [each.code for each in tree.findings()]
+
+
+def test_a_key_that_changes_only_jobs_leaves_the_verdict():
+    tree = YARN.resolve(spec(TWO, Site(set={"yarn.authorization-provider": "org.apache.ranger.Authorizer"})))
+    assert tree.verdict().accepts
+    assert [each.key for each in tree.findings() if each.code == "jobs-not-modelled"] == ["yarn.authorization-provider"]
