@@ -64,6 +64,9 @@ def run(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Result:
         return Result(scenario, outcome, _mismatch(expect, outcome))
     result = Result(scenario, outcome)
     if expect.guaranteed:
+        # An earlier job may or may not have created a queue that takes a part of the guarantee.
+        if doubted := next((each for each in earlier if isinstance(each, Outcome) and not each.result.is_sure), None):
+            return Result(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
         result = _with_guarantee(scenario, outcome, simulation.tree, require(scheduler, RunsJobs).lookups.sizing)
     unsure = next((each for each in (outcome, *crashes) if not each.result.is_sure), None)
     # A guarantee that falls short settles it, as long as the job can get no other queue.

@@ -121,3 +121,13 @@ def test_a_scenario_is_broken_only_if_it_is_whatever_is_missing(conf, expect, an
     scenario = Scenario(name="s", submit=Submission(user="u1", queue="a"), expect=Expectation(**expect))
     result = scenarios.run(YARN, spec_of(conf), scenario)
     assert ("broken" if result.fault else "cannot tell" if result.doubt else "holds") == answer
+
+
+def test_a_queue_that_an_unsure_job_created_breaks_no_guarantee():
+    conf = {"root.a.capacity": "1w", "root.b.capacity": "1w", "root.auto-queue-creation-v2.enabled": "true"}
+    spec = spec_of(conf | CLOSED | {"root.a.acl_submit_applications": "u1"})
+    job, expect = Submission(user="u1", queue="a"), Expectation(guaranteed="50%")
+    assert scenarios.run(YARN, spec, Scenario(name="s", submit=job, expect=expect)).holds
+    before = (Submission(user="u2", queue="root.new"),)
+    result = scenarios.run(YARN, spec, Scenario(name="s", before=before, submit=job, expect=expect))
+    assert (result.fault, result.doubt.split(".")[0]) == ("", "An earlier job is in doubt")
