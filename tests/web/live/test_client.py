@@ -123,7 +123,8 @@ def test_an_entity_reads_no_file(one, tmp_path):
 def test_the_queues_are_read_without_the_nodes(one):
     one.instead["GET", "nodes"] = answering(200, "<nodes/>")
     reading = read(one.address)
-    assert (reading.nodes, reading.notes) == ((), ("The nodes were not read. The reply has no running nodes.",))
+    assert reading.nodes == ()
+    assert reading.notes == ("The nodes were not read. The reply has no running nodes that can be counted.",)
 
 
 def test_a_secret_in_the_store_is_not_kept(one):
