@@ -45,10 +45,10 @@ def test_an_error_cannot_be_waived():
     assert (found.severity, found.waived) == (Severity.ERROR, "")
 
 
-def test_a_plug_in_is_assumed_to_load_and_says_so():
+def test_a_plug_in_is_no_error_and_is_named():
     tree = YARN.resolve(spec(TWO | {"root.a.ordering-policy": "com.example.Policy"}))
     assert not tree.errors()
-    assert "com.example.Policy" in with_code(tree, "stale-reply")[0].message
+    assert "com.example.Policy" in with_code(tree, "not-modelled")[0].message
 
 
 def test_live_queues_change_shares_but_not_the_verdict_on_a_start():
@@ -61,7 +61,7 @@ def test_live_queues_change_shares_but_not_the_verdict_on_a_start():
 
 def test_a_live_queue_that_could_not_exist_is_reported():
     tree = YARN.resolve(spec(TWO, live=(LiveQueue(path="root.x", dynamic=True),)))
-    assert "root.x" in with_code(tree, "not-modelled")[0].message
+    assert "root.x" in with_code(tree, "stale-reply")[0].message
 
 
 def test_a_draining_queue_cannot_be_removed():

@@ -4,7 +4,7 @@ import pytest
 
 from queueconf.core.edits import SetValue
 from queueconf.core.spec import Address, Section
-from tests.web.html import text_of, with_class
+from tests.web.html import link_to, text_of, with_class
 from tests.web.samples import setting
 
 DRAFT = "/clusters/alpha/changes/1/"
@@ -43,4 +43,4 @@ def test_row_chain_tile_table_and_csv(cast, editor, edits, text, ancestor, tile)
     assert tile in text_of(page, with_class("tiles"))
     table = editor.get(DRAFT + "table/", {"columns": SUBMIT})
     assert text in text_of(table, f"//tbody/tr[.//input[@value='{ETL}']]")
-    assert f"{ETL},leaf,{text}" in editor.get(DRAFT + "table.csv", {"columns": SUBMIT}).text.replace('"', "")
+    assert f"{ETL},leaf,{text}" in editor.get(link_to(table, "Download CSV")).text.replace('"', "")
