@@ -12,7 +12,7 @@ TYPO = "yarn.scheduler.capacity.root.bi.user-limit-factr"
 
 
 def test_a_good_file(run):
-    result = run("check good.xml")
+    result = run("check quiet.xml")
     assert result.exit_code == 0
     assert "Give it with --nodes." in result.stdout
     assert result.stdout.endswith("YARN 3.4 would accept this: 0 errors, 0 warnings.\n")

@@ -237,8 +237,8 @@ def test_a_cluster_that_shows_only_values_is_never_free_of_drift(cast, standin, 
 @pytest.mark.parametrize(
     ("section", "name", "value", "not_compared"),
     [
-        (Section.SITE, "yarn.acl.enable", "true", ["yarn.acl.enable in yarn-site.xml"]),
-        (Section.SITE, "yarn.scheduler.configuration.store.class", "zk", []),
+        (Section.SITE, "yarn.scheduler.capacity.priority", "1", ["yarn.scheduler.capacity.priority in yarn-site.xml"]),
+        (Section.SITE, "yarn.acl.enable", "true", []),
         (Section.SETTINGS, "mapping-rule-json-file", "/etc/rules.json", ["the rules in /etc/rules.json"]),
     ],
 )

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
 from queueconf.core.provenance import Input, Resolved
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.chain import derived
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
-from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.values.acl import Acl
 
 SUBMITTERS, ADMINISTRATORS = "who-may-submit", "who-may-administer"

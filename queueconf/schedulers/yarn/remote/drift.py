@@ -13,7 +13,6 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.read import spec_from
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote import expected, shown
-from queueconf.schedulers.yarn.remote.replies import is_deployment_key
 from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -57,11 +56,11 @@ def drift(spec: Spec, reading: Reading) -> Drift:
 
 
 def _in_other_files(tree: YarnTree) -> Iterator[str]:
-    """The site keys that only say where the ResourceManagers and their store are do not count."""
+    """Other site keys only describe the cluster. A revision does not deliver them, so they cannot drift from it."""
     if path := tree.text(rules.JSON_FILE):
         yield f"the rules in {path}"
     for key in tree.config.site.set:
-        if not is_deployment_key(key):
+        if key.startswith(keys.PREFIX) and key not in tree.config.own:
             yield f"{key} in {keys.SITE_FILE}"
 
 

@@ -54,10 +54,10 @@ def has_elector(info: bytes) -> bool:
 def deployment_keys(conf: bytes) -> dict[str, str]:
     """Of all that /conf has, nothing else is kept."""
     every = _properties(xmlfile.parse(InputFile("/conf", conf)))
-    return {key: every[key] for key in sorted(every) if is_deployment_key(key)}
+    return {key: every[key] for key in sorted(every) if _is_deployment_key(key)}
 
 
-def is_deployment_key(key: str) -> bool:
+def _is_deployment_key(key: str) -> bool:
     """Whether it says which ResourceManagers there are, or where they keep the queues."""
     is_address = resourcemanagers.ADDRESS_KEY.fullmatch(key) is not None
     return is_address or key in (resourcemanagers.HA, resourcemanagers.IDS, resourcemanagers.STORE)

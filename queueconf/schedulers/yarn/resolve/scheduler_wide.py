@@ -91,7 +91,7 @@ _ROWS = (
     Property("yarn.node-labels.enabled", SITE, "Whether nodes can have labels.",
              types.BOOLEAN, "false", site_only=True),
     Property(AM_LABEL, SITE, "The label for application masters that ask for none.",
-             types.NAME, site_only=True),
+             site_only=True, versions=SINCE_3_4),
     Property(ENFORCED_LABELS, SITE, "The labels that an application keeps to with all its containers.",
              types.NAMES, site_only=True),
     Property(PREPROCESSOR, SITE, "Changes a job's queue, label and tags by the host that submits it.",

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from queueconf.schedulers.yarn.resolve.scheduler_wide import (
-    AM_LABEL,
     AUTHORIZER,
     ENFORCED_LABELS,
     PREPROCESSOR,
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 _EFFECTS = {
     AUTHORIZER: "Another authorizer, such as Ranger, may admit other users than the ACLs do",
     PREPROCESSOR: "The submission preprocessor may change a job's queue and label",
-    AM_LABEL: "Application masters get a label of their own",
     ENFORCED_LABELS: "Enforced partitions may change the label of a job's containers",
 }
 

@@ -9,7 +9,7 @@ from queueconf.core.events import Submission
 from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import targets, templates
-from queueconf.schedulers.yarn.resolve.access import ACLS_ON as ACLS_ON
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.config import Variables
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

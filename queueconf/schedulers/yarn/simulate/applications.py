@@ -121,6 +121,7 @@ class Applications:
         return JobStatus.WAITING, f"it waits, since {why}", key
 
     def note_unsure(self, number: int, user: str, leaf: YarnQueue | None) -> None:
+        self.forget_unsure(number)
         self._holders_of_unsure[number] = [user, *(leaf.lineage() if leaf else ())]
         self._unsure.update(self._holders_of_unsure[number])
 

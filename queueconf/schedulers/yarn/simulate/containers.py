@@ -11,6 +11,7 @@ from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
@@ -43,7 +44,8 @@ class Containers:
     def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
         """In the ResourceManager's order. `queue` is None if it has yet to be created."""
         tree = self._tree
-        label, key = java.trim(job.label) if job.label else None, ""
+        asked, key = (job.label, "") if job.label else (tree.get(AM_LABEL), AM_LABEL)
+        label = java.trim(asked) if asked else None
         if label and not self._labels_are_on:
             trace.reject(f"The label {label} cannot be used", "node labels are off", LABELS_ON)
         size = self._size(job.container, trace)

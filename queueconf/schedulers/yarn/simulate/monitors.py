@@ -2,7 +2,6 @@
 
 import heapq
 
-from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Address
 from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn import keys
@@ -47,14 +46,15 @@ class Omissions:
             detail = (
                 "QueueManagementDynamicEditPolicy would move it from idle leaves to busy ones, which is not modelled"
             )
-            trace.add(StepResult.NOTED, "Each v1 leaf keeps the capacity that it has", detail, POLICIES)
+            trace.doubt("Each v1 leaf keeps the capacity that it has", detail, POLICIES)
         overdue = []
         while self._deadlines and self._deadlines[0][0] <= now:
             if application := self._applications.unfinished.get(heapq.heappop(self._deadlines)[1]):
                 overdue.append(application)
+                self._applications.note_unsure(application.number, application.user, application.leaf)
         if overdue:
             text = f"YARN may have killed {counted(len(overdue), 'application')} at the end of the queue's lifetime"
             detail = (
                 f"that is not modelled, so finish submission {listing([str(each.number) for each in overdue])} yourself"
             )
-            trace.add(StepResult.NOTED, text, detail, overdue[0].leaf.deciding_key(LIFETIME))
+            trace.doubt(text, detail, overdue[0].leaf.deciding_key(LIFETIME))

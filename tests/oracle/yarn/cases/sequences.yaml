@@ -187,3 +187,9 @@ an expiration time that is no number stops the start once the policy is on:
   versions: ["3.3"]
   conf: {root.queues: a, root.a.capacity: "100"}
   site: *expiring
+the site's label for masters applies unless the job has one:
+  versions: ['3.3', '3.4', '3.5']
+  conf: {root.queues: a, root.a.capacity: '100'}
+  site: {yarn.resourcemanager.node-labels.am.default-node-label-expression: gpu}
+  nodes: {'': {memory-mb: 8192, vcores: 8}, gpu: {memory-mb: 8192, vcores: 8}, ssd: {memory-mb: 8192, vcores: 8}}
+  steps: [{user: u1, queue: a, container: 'memory-mb=1024,vcores=1'}, {user: u1, queue: a, label: ssd}]

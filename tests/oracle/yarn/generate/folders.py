@@ -9,8 +9,8 @@ from tests.oracle.yarn.generate.words import DOMINANT, GPU
 TYPES, CORE = "resource-types.xml", "core-site.xml"
 LISTED = "yarn.resource-types"
 CUSTOM = "bandwidth"
-# Any other value of these makes queueconf say that it cannot tell what becomes of a job.
-HARMLESS = {
+# Rare keys. With other values of most, queueconf says that it cannot tell what becomes of a job.
+RARE = {
     "yarn.authorization-provider": "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
     "yarn.resourcemanager.submission-preprocessor.enabled": "false",
     "yarn.resourcemanager.node-labels.am.default-node-label-expression": " ",
@@ -35,7 +35,7 @@ def _folder(rng, name, conf, site, beside):
     conf, site, types, core = dict(conf), dict(site), {}, {}
     _resource_types(draws[0], name, conf, site)
     if rng.random() < 0.05:
-        site |= HARMLESS
+        site |= RARE
     _move_site_keys(draws[1], site, types, core)
     _move_variable(draws[2], conf, site, types, core)
     others = {file: keys for file, keys in ((TYPES, types), (CORE, core)) if keys}
