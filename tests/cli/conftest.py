@@ -6,10 +6,12 @@ from click.testing import CliRunner
 from queueconf.cli.main import main
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, xml
 
+FOR_ANYONE = {"queue-mappings": "u:%user:root.etl"}
 FILES = {
     "good.xml": TWO_QUEUES,
     "bad.xml": TWO_QUEUES | {"root.bi.capacity": "30"},
-    "typo.xml": TWO_QUEUES | {"root.bi.user-limit-factr": "2"},
+    "quiet.xml": TWO_QUEUES | FOR_ANYONE,
+    "typo.xml": TWO_QUEUES | {"root.bi.user-limit-factr": "2"} | FOR_ANYONE,
     "one.xml": {"root.queues": "etl", "root.etl.capacity": "100"},
     "dynamic.xml": {
         "root.queues": "etl,users",

@@ -8,7 +8,7 @@ from queueconf.core.edits import UnsetValue, apply_edits
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import LABELS, MAIN_FILE, key_of
 from tests.oracle.yarn.case import full_key
-from tests.schedulers.yarn.warn.examples import ACCESS, CREATIONS, EXAMPLES
+from tests.schedulers.yarn.warn.examples import CREATIONS, EXAMPLES
 from tests.schedulers.yarn.warn.support import UNREAD, case_of, errors, warnings
 from tests.schedulers.yarn.warn.test_generated import with_slips
 
@@ -74,14 +74,19 @@ def test_a_job_is_rejected_until_the_fix(resource_manager, code, name, queue):
 
 @pytest.mark.parametrize(
     ("code", "name", "queue"),
-    [("ambiguous-name", "two defaults", "default"), ("zero-applications", "unlimited before it existed", "root.batch")],
+    [
+        ("no-default-queue", "no such leaf", ""),
+        ("runs-nothing", "no rule for a v1 leaf", "root.batch.zed"),
+        ("ambiguous-name", "two defaults", "default"),
+        ("zero-applications", "unlimited before it existed", "root.batch"),
+    ],
 )
 def test_the_job_is_rejected(resource_manager, code, name, queue):
     assert "rejection" in ask(resource_manager, named(code, name), job(queue))[1]
 
 
 def test_closing_root_locks_out_only_whom_the_acl_names(resource_manager):
-    example = replace(ACCESS[1], options={"site": {"yarn.acl.enable": "true"}})
+    example = replace(named("acl-restricts-nobody", "root is open"), options={"site": {"yarn.acl.enable": "true"}})
     jobs = job("root.batch"), job("root.batch", "u1"), job("root.default")
     before, after = (ask(resource_manager, example, *jobs, conf=conf)[1:] for conf in (None, fixed_file(example)))
     assert [stage.get("placed") for stage in before] == ["root.batch", "root.batch", "root.default"]

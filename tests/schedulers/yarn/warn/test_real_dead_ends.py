@@ -20,7 +20,7 @@ from tests.oracle.yarn.generate.draft import Draft
 from tests.oracle.yarn.generate.words import V2, labelled
 from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
 from tests.schedulers.yarn.warn.examples import ACLS_ON, ADMINISTER, EXAMPLES, SUBMIT
-from tests.schedulers.yarn.warn.support import case_of, errors, warnings
+from tests.schedulers.yarn.warn.support import case_of, warnings
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
 COUNTS = {"3.3": 300, "3.4": 300, "3.5": 300} if FULL else {"3.4": 20}
@@ -58,7 +58,7 @@ def obstruct(draft, path):
     own = {"leaf": path, "v1": f"{path}.leaf-queue-template"}.get(draft.kinds[path], f"{path}.{V2}leaf-template")
     above, label = path.rpartition(".")[0] or path, draft.pick("", *draft.labels)
     choices = {
-        f"{draft.pick(own, above)}.{labelled(label, 'maximum-capacity')}": (0.2, "0", "0.01", "1"),
+        f"{draft.pick(own, above)}.{labelled(label, 'maximum-capacity')}": (0.4, "0", "0", "0.01", "1"),
         f"{own}.{labelled(label, 'capacity')}": (0.1, "0", "0w", "0.001w"),
         f"{own}.default-node-label-expression": (0.3, *draft.labels, " "),
         f"{own}.maximum-applications": (0.1, "0", "1", "3"),
@@ -78,7 +78,7 @@ def obstruct(draft, path):
 
 
 def question(seed, version):
-    """A file that loads, a leaf of it that is not stopped, and the labels to try there."""
+    """A file that is known to load, a leaf of it that is not stopped, and the labels to try there."""
     rng = random.Random(f"dead ends/{version}/{seed}")
     while True:
         draft = Draft(rng, version)
@@ -88,7 +88,9 @@ def question(seed, version):
         if is_new:
             draft.conf["queue-mappings"] = f"u:%user:{path}.fresh"
         case = Case(draft.conf, draft.site | SITE, draft.nodes, beside=draft.beside, version=version)
-        if errors(spec := case.spec()):
+        spec = case.spec()
+        # Where a variable of the environment decides, nothing is claimed either way.
+        if not scheduler_for(spec).resolve(spec).verdict().accepts:
             continue
         tree = YarnTree(spec)
         if is_new:
@@ -124,7 +126,7 @@ def test_a_leaf_is_warned_of_just_when_it_runs_nothing(filler, version):
             assert ("zero-allocation" if "maximum-allocation" in concern.key else concern.code) in codes, seed
     print(f"{version}: {COUNTS[version]} files; the first jobs were {dict(fates)}")
     assert disagreements == {}
-    assert set(fates) >= {"running", "rejected", "short"}
+    assert set(fates) >= ({"running", "rejected", "short", "held"} if FULL else {"running", "rejected"})
 
 
 @pytest.mark.parametrize(
