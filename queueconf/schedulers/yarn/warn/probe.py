@@ -8,13 +8,13 @@ from queueconf.core.provenance import Source
 from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.core.simulation import JobStatus, Step
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
-from queueconf.schedulers.yarn.simulate.access import ACLS_ON
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications, parallel_limit_of
 from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Container, Containers
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
