@@ -3,6 +3,7 @@
 import pytest
 
 from queueconf.core.findings import Finding, Severity
+from queueconf.core.verdicts import Verdict
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.checks import Checks
 from tests.web.html import link_to, parsed, press, text_of, with_class
@@ -15,7 +16,7 @@ PROBLEMS = "/clusters/alpha/latest/problems/"
 def hundreds(cast, monkeypatch):
     common = [Finding("common", Severity.WARNING, f"Number {n}.", "root.default", f"key{n}") for n in range(300)]
     rare = Finding("rare", Severity.WARNING, "About nothing in particular.")
-    monkeypatch.setattr(cast.latest.content, "_checks", Checks.of([*common, rare]))
+    monkeypatch.setattr(cast.latest.content, "_checks", Checks.of(Verdict.of([]), [*common, rare]))
 
 
 def listed(page, within=""):
