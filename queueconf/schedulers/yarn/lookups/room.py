@@ -9,9 +9,8 @@ from queueconf.schedulers.yarn.lookups import amounts, counts, refusals, sizes
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate import creation
+from queueconf.schedulers.yarn.simulate.creation import try_to_create
 from queueconf.schedulers.yarn.simulate.running import running
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 ASSUMPTIONS = (
     "The cluster is idle: there are no other applications, not even those of a saved reply.",
@@ -51,12 +50,10 @@ def room_in(tree: YarnTree, path: str, demand: Demand) -> Room:
 def _created(shared: YarnTree, path: str) -> YarnQueue:
     if "." not in path or targets.has_empty_part(path):
         raise InputError(f"Give a leaf's path: {targets.missing(shared, path)}.")
-    tree = running(shared.spec)
-    trace = Trace(tree)
-    try:
-        return creation.create(tree, targets.Target.of(path), trace)
-    except Rejected:
-        raise InputError(f"{trace.steps[-1].text}: {trace.steps[-1].detail.removesuffix('.')}.") from None
+    leaf, trace = try_to_create(running(shared.spec), path)
+    if leaf is None:
+        raise InputError(f"{trace.steps[-1].text}: {trace.steps[-1].detail.removesuffix('.')}.")
+    return leaf
 
 
 def _rounded(tree: YarnTree, size: Resources, largest: Resources) -> Resources:

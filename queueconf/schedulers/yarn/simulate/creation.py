@@ -1,6 +1,8 @@
 """Creates the dynamic queues that a submission needs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
 from typing import NamedTuple
 
 from queueconf.core.findings import Severity
@@ -18,7 +20,7 @@ from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.templates import DEPTH
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 # YARN catches these and rejects the application. Any other fault in a new queue's values ends the process.
 CAUGHT = ("labels-beyond-parent", "default-label-inaccessible", "user-weight-range")
@@ -75,6 +77,28 @@ def create(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQueue:
         return _v2_child(parent, name, Made.V2_LEAF, trace)
     except CannotCreate as reason:
         trace.reject(f"{path} does not exist and cannot be created", str(reason), reason.key)
+
+
+def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
+    """A new leaf, or None and the reason."""
+    trace = Trace(tree)
+    try:
+        return create(tree, targets.Target.of(path), trace), trace
+    except Rejected:
+        return None, trace
+
+
+@contextmanager
+def created_for_now(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | None, Trace]]:
+    """The same, but whatever was created is taken out again afterwards."""
+    parent = tree.find(targets.Target.of(path).parent)
+    ledger = parent and deepcopy(parent.ledger)
+    leaf, trace = try_to_create(tree, path)
+    yield leaf, trace
+    for queue in reversed(trace.made):
+        tree.remove(queue)
+    if parent and ledger:
+        parent.ledger = ledger
 
 
 def _v2_child(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:

@@ -1,18 +1,14 @@
 """Gives every leaf a first job, and creates a first queue under each parent that can. YARN tries neither at start."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager
-from copy import deepcopy
 
 from queueconf.core.findings import Fix
 from queueconf.core.simulation import Step, StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.creation import create
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.simulate.creation import created_for_now, try_to_create  # noqa: F401
 from queueconf.schedulers.yarn.warn import dead_ends, fixes
 from queueconf.schedulers.yarn.warn.anatomy import PARENT_TEMPLATE
 from queueconf.schedulers.yarn.warn.concern import Concern
@@ -69,28 +65,6 @@ def _in_listed_leaves(survey: Survey, likeness: Mapping[str, Hashable]) -> Itera
             if not ends:
                 running.add(kind)
             yield from ends
-
-
-def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
-    """A new leaf, or None and the reason."""
-    trace = Trace(tree)
-    try:
-        return create(tree, Target.of(path), trace), trace
-    except Rejected:
-        return None, trace
-
-
-@contextmanager
-def created_for_now(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | None, Trace]]:
-    """The same, but whatever was created is taken out again afterwards."""
-    parent = tree.find(Target.of(path).parent)
-    ledger = parent and deepcopy(parent.ledger)
-    leaf, trace = try_to_create(tree, path)
-    yield leaf, trace
-    for queue in reversed(trace.made):
-        tree.remove(queue)
-    if parent and ledger:
-        parent.ledger = ledger
 
 
 def _leaves_to_try(survey: Survey, likeness: Mapping[str, Hashable]) -> dict[YarnQueue, dict[str, None]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from queueconf.core.findings import is_valid
+from queueconf.core.verdicts import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.check.gaps import why_unsure
@@ -127,7 +127,7 @@ class Survey:
             names = (*_LIMITS, *(keys.labelled(label, name) for label in queue.labels for name in _SHARES))
             return any(queue.key(name) in self.raw and is_broken(queue.value(name)) for name in names)
         if queue.path not in self._refused:
-            self._refused[queue.path] = not is_valid(start.of_queue(queue))
+            self._refused[queue.path] = Verdict.of(start.of_queue(queue)).refuses
         return self._refused[queue.path]
 
     def is_sound(self, queue: YarnQueue) -> bool:

@@ -10,9 +10,10 @@ from queueconf.core.edits import apply_edits
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import MAIN_FILE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.creation import created_for_now
 from queueconf.schedulers.yarn.warn.dead_ends import labels_to_try
 from queueconf.schedulers.yarn.warn.reach import NEW_LEAF
-from queueconf.schedulers.yarn.warn.rehearsal import created_for_now, rehearse
+from queueconf.schedulers.yarn.warn.rehearsal import rehearse
 from queueconf.schedulers.yarn.warn.survey import Survey
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.demands import SITE

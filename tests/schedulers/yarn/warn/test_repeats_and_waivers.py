@@ -1,6 +1,6 @@
 from queueconf.core.edits import Waive
-from queueconf.core.findings import is_valid
 from queueconf.core.spec import Waiver
+from queueconf.core.verdicts import Verdict
 from queueconf.schedulers.yarn.warn import trial
 from tests.schedulers.yarn.warn.support import check_fix, findings, spec_of, warnings
 
@@ -60,7 +60,7 @@ def test_a_merged_warning_is_waived_whole():
 def test_an_error_cannot_be_waived():
     spec = spec_of({"root.batch.capacity": "40"})
     waived = findings(waiving(findings(spec)[0]).apply(spec))
-    assert not is_valid(waived)
+    assert Verdict.of(waived).refuses
     assert not waived[0].waived
 
 
