@@ -23,7 +23,7 @@ def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
     tree = loaded.tree(previous)
     unsendable = _refusals_as_sent(loaded)
     verdict = Verdict.of(unsendable) if unsendable else tree.verdict()
-    starts = loaded.spec.scenarios and (loaded.tree().verdict() if previous else verdict).accepts
+    starts = loaded.spec.scenarios and not (loaded.tree().verdict() if previous else verdict).refuses
     results = scenarios.run_all(loaded.scheduler, loaded.spec) if starts else []
     findings, broken = loaded.located([*unsendable, *tree.findings()]), list(scenarios.broken(results))
     if as_json:
@@ -42,8 +42,7 @@ def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
         if results:
             _print_scenarios(results)
         elif loaded.spec.scenarios:
-            starting = "may not" if verdict.cannot_tell else "would not"
-            output.say(f"The scenarios were not run, since {loaded.scheduler.title} {starting} start.")
+            output.say(f"The scenarios were not run, since {loaded.scheduler.title} would not start.")
     if broken:
         sys.exit(1)
     sys.exit(verdict.exit_status or (0 if all(each.holds for each in results) else 2))

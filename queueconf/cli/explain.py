@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterator
 
 import click
@@ -22,10 +23,13 @@ def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
     path, resolved = _value(tree, find_queue(tree, queue), name)
     if as_json:
         output.print_json(explanation_json(path, name, resolved))
-        return
-    _print(path, name, resolved.effective, "", set())
-    for assumption in sorted(resolved.effective.assumed):
-        output.say(f"Assumed: {assumption.text}")
+    else:
+        _print(path, name, resolved.effective, "", set())
+        for assumption in sorted(resolved.effective.assumed):
+            output.say(f"Assumed: {assumption.text}")
+    if (verdict := tree.verdict()).cannot_tell:
+        output.print_if_unsure(verdict, loaded.scheduler.title)
+        sys.exit(verdict.exit_status)
 
 
 def _value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:

@@ -92,7 +92,7 @@ def read_files(path: Path) -> list[InputFile]:
             if each.name in needed:
                 raise
             output.say(f"Left out {error}", err=True)
-    return files
+    return [replace(file, with_folder=len(files) == len(paths)) for file in files]
 
 
 def import_with_notes(files: list[InputFile], **options: Any) -> Spec:

@@ -189,6 +189,8 @@ def _site_in_words(site: Site | None) -> str | None:
     if site is None:
         return None
     supplied = "supplied" if site.whole else "supplied in part"
+    if site.with_resource_types:
+        supplied += ", with its resource types"
     finals = [f"with final {', '.join(site.final)}"] if site.final else []
     sources = [f"{key} from {file}" for key, file in site.sources.items()]
     others = [f"{key} also {text} in {file}" for key, texts in site.shadowed.items() for file, text in texts.items()]

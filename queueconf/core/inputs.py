@@ -51,6 +51,8 @@ LINES = Pieces("line ends", "\n\r", 1_000_000)
 class InputFile:
     name: str
     data: bytes
+    # It came with all the files of its folder, so one that did not come is not there.
+    with_folder: bool = False
 
     def __post_init__(self) -> None:
         if len(self.data) > MAX_FILE_BYTES:

@@ -66,6 +66,8 @@ class Site(Document):
     final: tuple[str, ...] = ()
     # They were taken from the whole file, so a key that is not among them is known to be unset.
     whole: bool = False
+    # The file of resource types was given too, or is known not to exist.
+    with_resource_types: bool = False
     # The file that a key came from, where that is one beside the site's main file.
     sources: dict[str, str] = {}
     # By key, then by file: the values that lose to the one in `set`.
@@ -80,6 +82,7 @@ class Site(Document):
             set=self.set | over.set,
             final=tuple(dict.fromkeys(self.final + over.final)),
             whole=self.whole or over.whole,
+            with_resource_types=self.with_resource_types or over.with_resource_types,
             sources={key: file for key, file in self.sources.items() if key not in over.set} | over.sources,
             shadowed={key: lost for key, lost in self.shadowed.items() if key not in over.set} | over.shadowed,
         )

@@ -24,7 +24,7 @@ DIGESTS = {
     "spec-scenarios.json": "8240f1fdf7f2e48563f32621d34cf78e83016b050eec658c71e0fb3877f80de7",
     "spec-usage.json": "248609ae2a81e6408fd90beaf471851165f4a98756ac09b9fca15f0062c3a23b",
     "spec-usage-empty.json": "e93676915533432eeef5ef5d61948ca5a27f8cc6d8167d3dc3258e19558b3c55",
-    "spec-sources.json": "4b5689e3b34ff61a711a49a9b412f656def852524300c0c57df2cdf437f1db9a",
+    "spec-sources.json": "3baa106cc77834fe563ab486b8f9e4b22bc52fd8ecf24d148e579f4a6fce8022",
 }
 EDITED_DIGEST = "6b1d79acb9af14940ec1bb667b076c025d6100bc19b6f9ebaffb61a6bf109cfd"
 # Of spec-NAME.json after edits-NAME.json.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 from queueconf.core import wording
 from queueconf.core.authored import live_in_words, nodes_in_words, salt_in_words, scenario_in_words, usage_in_words
@@ -57,13 +58,16 @@ def _site(referee: Referee, histories: Three[History]) -> Site | None:
     supplied = all(any(isinstance(edit, SetSite) for edit in each.edits) for each in histories[1:])
     if supplied or sites.winner or not (sites.theirs and sites.ours):
         return referee.pick(["site"], wording.SITE, sites, _site_in_words)
-    finals = sites.map(lambda site: site.final if site else ())
+    known = sites.map(lambda site: site or Site())
+    facts = {
+        name: referee.pick([name], f"{wording.SITE} ({name})", known.map(attrgetter(name)), str)
+        for name in Site.model_fields
+        if name not in ("set", "final")
+    }
     return Site(
         set=_keys(referee, histories.map(lambda history: history.spec), Section.SITE),
-        final=referee.pick(["final"], f"the final keys of {wording.SITE}", finals, ", ".join),
-        whole=referee.pick(["whole"], wording.SITE, sites.map(lambda site: bool(site and site.whole)), str),
-        sources=referee.pick(["sources"], wording.SITE, sites.map(lambda site: site.sources if site else {}), str),
-        shadowed=referee.pick(["shadowed"], wording.SITE, sites.map(lambda site: site.shadowed if site else {}), str),
+        final=referee.pick(["final"], f"the final keys of {wording.SITE}", known.map(attrgetter("final")), ", ".join),
+        **facts,
     )
 
 

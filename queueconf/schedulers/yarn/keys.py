@@ -7,6 +7,7 @@ from queueconf.schedulers.yarn import java
 
 PREFIX = "yarn.scheduler.capacity."
 HADOOP_1_PREFIX = "mapred.capacity-scheduler."
+AUTHORIZER = "yarn.authorization-provider"
 RESOURCE_TYPES = "yarn.resource-types"
 ROOT = "root"
 LABELS = "accessible-node-labels"

@@ -71,9 +71,8 @@ class Content:
 
     @cached_property
     def scenarios(self) -> list[Result]:
-        """None are run unless the scheduler would start."""
-        is_runnable = self.spec.scenarios and self.tree.verdict().accepts
-        return scenarios.run_all(self.scheduler, self.spec) if is_runnable else []
+        """None are run if the scheduler would not start."""
+        return scenarios.run_all(self.scheduler, self.spec) if self.spec.scenarios and not self.tree.errors() else []
 
     def scenarios_of(self, old: "Content") -> list[Result]:
         """Those that `old` has and this has not, run on this."""

@@ -27,6 +27,10 @@ class Cell:
         return text_of(self.resolved)
 
     @property
+    def granted_by(self) -> str:
+        return granted_by(self.resolved)
+
+    @property
     def invalid(self) -> Candidate | None:
         return invalid_in(self.resolved)
 
@@ -55,6 +59,12 @@ def invalid_in(resolved: Resolved | None) -> Candidate | None:
     candidates = resolved.candidates if resolved else ()
     first = next((each for each in candidates if each.standing in (Standing.WINS, Standing.INVALID)), None)
     return first if first and first.standing is Standing.INVALID else None
+
+
+def granted_by(resolved: Resolved | None) -> str:
+    """For a value that others add to, such as an ACL: the note that names them."""
+    is_added_to = resolved and any(each.standing is Standing.ADDS for each in resolved.candidates)
+    return resolved.note if resolved and is_added_to and resolved.source is not Source.DERIVED else ""
 
 
 def text_of(resolved: Resolved | None) -> str | None:

@@ -10,7 +10,7 @@ from queueconf.core.provenance import Percentage, Resolved, show
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
 from queueconf.web.clusters.content import Content
-from queueconf.web.tables.cells import invalid_in, value_of
+from queueconf.web.tables.cells import granted_by, invalid_in, value_of
 from queueconf.web.tables.choosing import NUMBER
 
 # Where commas mark decimals, a spreadsheet starts a new cell at each semicolon.
@@ -43,6 +43,8 @@ def _columns(name: str, values: Sequence[Resolved | None]) -> Iterator[list[str]
     amounts = (each.value.plain() for each in values if each and isinstance(each.value, Resources))
     for resource in dict.fromkeys(resource for each in amounts for resource in each) or [""]:
         yield [f"{name} ({resource})" if resource else name, *(_text(each, resource) for each in values)]
+    if any(grants := [granted_by(each) for each in values]):
+        yield [f"{name} (granted)", *grants]
 
 
 def _text(resolved: Resolved | None, resource: str) -> str:

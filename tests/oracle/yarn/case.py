@@ -55,7 +55,7 @@ class Case:
             NodeGroup(count=int(bool(total)), label=label, resources=_written(total or {"memory-mb": 1}))
             for label, total in self.nodes.items()
         ]
-        files = [InputFile(name, data) for name, data in self.files(refresh).items()]
+        files = [InputFile(name, data, with_folder=True) for name, data in self.files(refresh).items()]
         return import_spec(files, nodes=groups, version=self.version)
 
     def complete_spec(self, refresh=None):

@@ -4,13 +4,16 @@ import random
 
 from queueconf.core.spec import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
+from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES
 
 
 def false_errors(case, seed):
     spec, rng = case.spec(), random.Random(seed)
+    # The rules in a file are taken to be meant to run, so the key that switches a kind of them off is never withheld.
+    kept = {key: text for key, text in spec.site.set.items() if key == RULE_CLASSES}
     typed = {key: text for key, text in spec.site.set.items() if rng.random() < 0.5}
     return [
         f"with only the site keys {sorted(site.set if site else ())}: {error.message}"
-        for site in (None, Site(set=typed))
+        for site in (Site(set=kept) if kept else None, Site(set=typed | kept))
         for error in YARN.resolve(spec.model_copy(update={"site": site})).errors()
     ]

@@ -7,7 +7,7 @@ MESSAGES = {
     r"|Index 0 out of bounds|Unknown unit|Acceptable units|not a valid resource type/amount|workflow priority"
     r"|Invalid configuration store|mapping format|WEIGHT maximum|sorting-interval"
     r"|Illegal capacity of [^ ]+ for (queue|node-label)|maximumCapacityCalculator|ResourceVector|resourcesByName"
-    r"|^IllegalArgumentException: null$",
+    r"|^IllegalArgumentException: null$|PatternSyntaxException",
     "out-of-range": r"Illegal capacity of [^ ]+ for (queue|node-label)|Illegal weight",
     "bad-state": r"No enum constant.*QueueState|Invalid queue state",
     "unknown-policy": r"ClassNotFoundException|Class is not configured|cannot be cast to class \S+OrderingPolicy"

@@ -15,7 +15,7 @@ MOST, LEAST = (f"yarn.scheduler.{end}-allocation-mb" for end in ("maximum", "min
 LARGE = TWO | {"root.a.maximum-allocation-mb": 32768, "root.b.maximum-allocation-mb": 16384}
 WITH_GPU = TWO | {"resource-calculator": DOMINANT, "root.a.maximum-allocation": "memory-mb=4096,vcores=2,gpu=1"}
 INCLUDING = '<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="queues.xml"/></configuration>'
-WHOLE = Site(whole=True)
+WHOLE = Site(whole=True, with_resource_types=True)
 
 
 def spec(conf, site=None, **changes):
@@ -34,6 +34,7 @@ def verdict(conf, site=None):
         (TWO, Site(set={LEAST: "16384"}), "yarn-site.xml allows containers of 16 GiB"),
         (TWO, Site(set={MOST: "512"}), "yarn-site.xml allows containers of 512 MiB"),
         (WITH_GPU, None, "yarn.resource-types lists yarn.io/gpu"),
+        (WITH_GPU, Site(whole=True), "yarn.resource-types lists yarn.io/gpu"),
     ],
 )
 def test_an_unknown_site_key_gives_a_condition_and_a_whole_file_an_error(conf, site, condition):
@@ -87,9 +88,14 @@ def test_what_is_missing_or_not_modelled_has_no_verdict_and_no_error(conf, site)
     assert not tree.errors()
 
 
-def test_an_unknown_variable_hides_no_error_in_another_branch():
-    conf = TWO | {"root.a.state": "${state}", "root.b.priority": "high"}
-    assert [each.queue for each in YARN.resolve(spec(conf)).errors()] == ["root.b"]
+def test_an_unknown_variable_hides_no_error_that_it_has_no_bearing_on():
+    conf = TWO | {"root.a.state": "${state}", "root.a.priority": "high", "root.b.capacity": 10}
+    assert {each.code for each in YARN.resolve(spec(conf)).errors()} == {"bad-value", "capacity-sum"}
+
+
+@pytest.mark.parametrize("key", ["queue-mappings-override.enable", "root.a.auto-queue-creation-v2.max-queues"])
+def test_an_unknown_variable_is_a_condition_even_where_a_start_does_not_parse_it(key):
+    assert verdict(TWO | {key: "${x}"}, WHOLE).conditions == ("${x} has a valid value on the ResourceManager",)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ ON = site("yarn.acl.enable", "true")
         ([ON], "everyone", "root", "Everyone through root"),
         ([ON, *CLOSED_ROOT], "group ops", "root.prod", "1 group ops"),
         ([ON, *CLOSED_ROOT, *setting("u1", ETL, ADMINISTER)], "user u1; group ops", "root.prod", "1 user, 1 group"),
-        (CLOSED_ROOT, "everyone (ACLs are assumed off; otherwise group ops)", "root.prod", "ACLs are assumed off"),
+        (CLOSED_ROOT, "everyone (ACLs are assumed off; otherwise group ops)", "root.prod", "while ACLs are off"),
         (
             [ON, *CLOSED_ROOT, site("yarn.authorization-provider", "org.apache.ranger.Authorizer")],
             "cannot tell (the ACLs admit group ops)",
@@ -42,5 +42,6 @@ def test_row_chain_tile_table_and_csv(cast, editor, edits, text, ancestor, tile)
     assert ancestor in text_of(page, with_class("chain") + "//tr[@class='adds']/th").split()
     assert tile in text_of(page, with_class("tiles"))
     table = editor.get(DRAFT + "table/", {"columns": SUBMIT})
-    assert text in text_of(table, f"//tbody/tr[.//input[@value='{ETL}']]")
-    assert f"{ETL},leaf,{text}" in editor.get(link_to(table, "Download CSV")).text.replace('"', "")
+    cells = text_of(table, f"//tbody/tr[.//input[@value='{ETL}']]")
+    assert (text in cells, f"through {ancestor}" in cells) == (True, True)
+    assert f"{ETL},leaf,{text},through {ancestor}" in editor.get(link_to(table, "Download CSV")).text.replace('"', "")

@@ -33,7 +33,7 @@ def test_spaces_in_an_acl_survive_and_are_drawn(editor, acl):
     page = editor.get(ETL.format("latest", "acl_submit_applications"))
     page = press(editor, page, "Save in a new draft", {"value-text": acl})
     assert drafted().text_at(at("root.prod.etl", "acl_submit_applications")) == typed(page) == acl
-    assert parsed(page).xpath(with_class("wins") + "//*[@class='space']")
+    assert parsed(page).xpath(with_class("chain") + "//tr[1]//*[@class='space']")
     assert f"<value>{acl}</value>" in editor.get("/clusters/alpha/changes/1/download/native/").text
 
 

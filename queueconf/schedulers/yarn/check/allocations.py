@@ -40,7 +40,7 @@ def cluster_range(tree: YarnTree) -> Iterator[Finding]:
         yield finding(tree, "allocation-range", message, key=key, condition=condition)
 
 
-def _above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str, int]]:
+def above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str, int]]:
     """The name, resource and amount of each own value above a cluster maximum that is assumed, or that is known."""
     if queue.has_own(WHOLE):
         asked = [(WHOLE, resource, amount) for resource, amount in queue.get(WHOLE).items()]
@@ -53,7 +53,7 @@ def _above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, st
 
 
 def within_cluster(queue: YarnQueue) -> Iterator[Finding]:
-    for name, resource, amount in _above_cluster(queue, assumed=False):
+    for name, resource, amount in above_cluster(queue, assumed=False):
         most = format_amount(resource, queue.tree.cluster_maximum(resource).value)
         message = f"{queue.path} allows containers of {format_amount(resource, amount)}, above the cluster's {most}."
         yield about(queue, "allocation-above-cluster", name, message)
@@ -65,7 +65,7 @@ def needed_of_the_site(tree: YarnTree) -> Iterator[Finding]:
         return
     largest: dict[str, tuple[int, YarnQueue, str]] = {}
     for queue in tree.walk():
-        for name, resource, amount in _above_cluster(queue, assumed=True):
+        for name, resource, amount in above_cluster(queue, assumed=True):
             if resource not in largest or amount > largest[resource][0]:
                 largest[resource] = amount, queue, name
     for resource, (amount, queue, name) in largest.items():
@@ -102,12 +102,15 @@ def _is_unknown(queue: YarnQueue, resource: str) -> bool:
 
 def shrinks(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
     before, after = (format_amount(resource, each.get(WHOLE)[resource]) for each in (old, leaf))
-    unsure = ""
+    name = WHOLE if leaf.has_own(WHOLE) else _PART_FOR.get(resource, WHOLE)
     if _is_unknown(old, resource):
-        before, unsure = "the cluster's maximum", f"{keys.SITE_FILE} may set exactly {after}"
+        message = (
+            f"A refresh cannot shrink the largest container of {leaf.path}. That is now the cluster's maximum, "
+            f"and would become {after}."
+        )
+        return about(leaf, "refresh-shrinks-allocation", name, message, unsure=f"no whole {keys.SITE_FILE} was given")
     message = (
         f"The largest container of {leaf.path} would shrink from {before} to {after}. "
         "Remove the queue and add it again, or restart."
     )
-    name = WHOLE if leaf.has_own(WHOLE) else _PART_FOR.get(resource, WHOLE)
-    return about(leaf, "refresh-shrinks-allocation", name, message, unsure=unsure)
+    return about(leaf, "refresh-shrinks-allocation", name, message)

@@ -84,8 +84,8 @@ def finding(
         found = replace(found, address=origin.address, file=origin.file, line=origin.line, preset=origin.recipe.preset)
     if condition:
         return replace(found, severity=Severity.WARNING, condition=condition)
-    if found.severity is Severity.ERROR and (why := unsure or why_unsure(tree, queue)):
-        message = f"{message} That may not hold, since {why}."
+    if found.severity is Severity.ERROR and (why := unsure or why_unsure(tree, queue, code, key)):
+        message = f"{message} That is not sure, since {why}."
         return replace(found, severity=Severity.WARNING, message=message, prevents_verdict=True)
     return replace(found, prevents_verdict=True) if code in _WITHOUT_VERDICT else found
 

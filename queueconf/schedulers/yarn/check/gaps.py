@@ -7,16 +7,27 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
-_DECISIVE = re.compile(
-    r"(\.queues|capacity|\.state|node-labels|label-expression|(creation-v2|child-queue|queue-mode)\.enabled|reservable"
-    r"|capacity-sum|allocation(-mb|-vcores)?|lifetime|limit-percent|calculator|resource-types|queue-mappings"
-    r"|rule-json|rule-format|placement-rules(\.app-name)?)$"
-)
+_SUMS = ("capacity-sum", "absolute-sum", "mixed-capacity", "guarantee-above-maximum", "maximum-above-parent")
+_OF_V1 = ("bad-v1-template", "refresh-v1-parent")
+# By how a key ends, the refusals that depend on its value. None stands for all, since the key shapes the tree.
+_DECIDES: dict[str, tuple[str, ...] | None] = {
+    r"\.queues|(creation-v2|child-queue|queue-mode)\.enabled|reservable|calculator|resource-types": None,
+    r"capacity(-sum)?": (*_SUMS, *_OF_V1, "label-not-on-parent"),
+    r"\.state": ("running-under-stopped", "refresh-removes-queue", "refresh-changes-kind"),
+    r"node-labels|label-expression": ("labels-beyond-parent", "default-label-inaccessible", *_OF_V1),
+    r"allocation(-mb|-vcores)?": ("allocation-range", "allocation-above-cluster", "refresh-shrinks-allocation"),
+    r"lifetime": ("lifetime-above-maximum",),
+    r"limit-percent": ("user-weight-range",),
+    r"queue-mappings|rule-json|rule-format|placement-rules(\.app-name)?": ("bad-rule", "bad-rule-target"),
+}
 
 
-def is_decisive(key: str) -> bool:
-    """Whether YARN's checks use its value. Any other value only has to parse."""
-    return bool(_DECISIVE.search(key))
+def is_decisive(key: str, code: str = "") -> bool:
+    """Whether this refusal, or without a code any, depends on the key's value. Any other value only has to parse."""
+    return any(
+        re.search(f"({ending})$", key) and (not code or codes is None or code in codes)
+        for ending, codes in _DECIDES.items()
+    )
 
 
 def disputed_keys(tree: YarnTree) -> dict[str, str]:
@@ -31,20 +42,19 @@ def disputed_keys(tree: YarnTree) -> dict[str, str]:
     return found
 
 
-def why_unsure(tree: YarnTree, queue: str) -> str:
+def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> str:
     """A clause, or "" if a refusal about this queue rests only on what was supplied."""
     config, paths = tree.config, tree.spec.paths
     if tree.get(SCHEDULER_CLASS) != CAPACITY_SCHEDULER:
         return "the ResourceManager runs another scheduler"
     if config.imported.missing:
         return f"{config.imported.missing[0].href} was not given"
-    if disputed := disputed_keys(tree):
-        return min(disputed.values())
+    if disputed := [why for key, why in disputed_keys(tree).items() if key == at_key or is_decisive(key, code)]:
+        return min(disputed)
     for key, variable in config.unresolved.items():
         other = keys.address_of(key, tree.spec).queue
-        if is_decisive(key) and (
-            not (queue and other) or paths.is_within(queue, other) or paths.is_within(other, queue)
-        ):
+        is_related = not (queue and other) or paths.is_within(queue, other) or paths.is_within(other, queue)
+        if key == at_key or (is_related and is_decisive(key, code)):
             return f"${{{variable}}} is unknown"
     return ""
 

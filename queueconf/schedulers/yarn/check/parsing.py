@@ -47,10 +47,10 @@ def unparsable(
 
 
 def _advice(tree: YarnTree, raw: str, error: types.BadValue) -> str:
-    if tree.config.lost and "${" in raw:
+    if tree.config.core_site_keys and "${" in raw:
         return f" A refresh does not read the variables of {keys.CORE_FILE}."
-    if error.code == "unknown-resource" and keys.RESOURCE_TYPES_FILE not in tree.config.site.sources.values():
-        return f" If {keys.RESOURCE_TYPES_FILE} lists it, bring that file too."
+    if error.code == "unknown-resource" and not tree.calculator.dominant:
+        return " The default calculator allows no others."
     return ""
 
 

@@ -1,6 +1,8 @@
 """Refusals that concern one queue. They stop a start, and they stop the creation of a dynamic queue."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from queueconf.core.findings import Finding
 from queueconf.core.provenance import percent, show
@@ -42,6 +44,18 @@ def shape(queue: YarnQueue) -> Iterator[Finding]:
         yield about(queue, "no-queues", "queues", message)
     elif queue.kind in (Kind.PARENT, Kind.MANAGED) and not queue.dynamic and queue.get("reservable"):
         yield about(queue, "reservable-parent", "reservable", f"{queue.path} is a parent, so it cannot be reservable.")
+
+
+def name_as_pattern(queue: YarnQueue) -> Iterator[Finding]:
+    """Before 3.4, YARN looks for user weights with a regular expression that has the queue's path in it."""
+    if queue.tree.release.weighs_any_user or not queue.parent or not re.search(r"[][(){*+?\\]", queue.name):
+        return
+    with suppress(re.error):
+        # Java, unlike Python, refuses a brace that starts no count.
+        if re.compile(rf"\.{queue.name}\.") and not re.search(r"\{(?!\d+(,\d*)?\})", queue.name):
+            return
+    message = f"This Hadoop version uses {quoted(queue.name)} in a regular expression, where it is not valid."
+    yield finding(queue.tree, "bad-value", message, queue.path, queue.parent.key("queues"))
 
 
 def state(queue: YarnQueue) -> Iterator[Finding]:
@@ -187,6 +201,7 @@ _CHECKS = (
     allocations.within_cluster,
     state,
     one_style,
+    name_as_pattern,
     cluster.queue_sorting_policy,
     lifetime,
     default_label,

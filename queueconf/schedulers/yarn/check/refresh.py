@@ -10,11 +10,14 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import queues, siblings
 from queueconf.schedulers.yarn.check.allocations import Shrinking, shrinks
 from queueconf.schedulers.yarn.check.codes import about, finding
+from queueconf.schedulers.yarn.check.parsing import unparsable
 from queueconf.schedulers.yarn.java import f32_sum
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, STOPPED, state_when_read
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values import types
 
 
 def refusals(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
@@ -33,6 +36,9 @@ def refusals(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[
         if queue.before:
             yield from _in_place(queue, queue.before, shrinking)
         yield from queues.one_style(queue)
+    if any(each.held_back for each in merged.spec.live or ()):
+        # Only then does a refresh look whether the applications that wait may run now.
+        yield from unparsable(merged, "", key_for("user.max-parallel-apps"), types.WHOLE, merged.reading)
 
 
 def _removal(removed: list[YarnQueue], parsed: YarnTree) -> Finding:

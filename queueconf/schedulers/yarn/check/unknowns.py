@@ -11,6 +11,7 @@ from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.resource_types import LISTED
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 
@@ -20,8 +21,10 @@ def missing_input(tree: YarnTree) -> Iterator[Finding]:
         meanwhile = "its fallback is used" if each.fallback else "it counts as empty"
         message = f"{each.href} is included here, but was not imported. Until it is, {meanwhile}."
         yield replace(finding(tree, "not-supplied", message), file=each.file, line=each.line)
-    for key in filter(gaps.is_decisive, tree.config.unresolved):
-        yield unknown_variable(tree, key)
+    for key in tree.config.unresolved:
+        # Any text is a valid ACL.
+        if gaps.is_decisive(key) or (key.startswith(keys.PREFIX) and not key.endswith(ACL_NAMES)):
+            yield unknown_variable(tree, key)
 
 
 def unknown_variable(tree: YarnTree, key: str, *, site: bool = False) -> Finding:
@@ -52,7 +55,7 @@ def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:
 
 def unlisted_resources(tree: YarnTree) -> Iterator[Finding]:
     given = {name for total in tree.spec.partitions().values() for name in total}
-    lacks = "does not list" if tree.config.knows(LISTED) else "is assumed not to list"
+    lacks = "does not list" if tree.config.knows_resource_types else "is assumed not to list"
     for resource in sorted(given.difference(tree.reading.resource_names)):
         message = f"The nodes have {resource}, but {LISTED} {lacks} it, so it is left out."
         yield finding(tree, "unlisted-resource", message, key=LISTED, site=True)

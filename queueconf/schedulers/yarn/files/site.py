@@ -38,7 +38,7 @@ def parts_given(files: Sequence[InputFile]) -> list[SitePart]:
     parts = [part for name, file in named.items() if name not in included for part in _parts_in(file, named)]
     if not parts:
         raise InputError("These files only include one another.")
-    return parts
+    return parts + _absent_from_folder(named)
 
 
 def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
@@ -50,7 +50,17 @@ def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
 
 def parts_among(named: Mapping[str, InputFile]) -> list[SitePart]:
     """In a folder, Hadoop goes by the exact names."""
-    return [_xml_part(named[name], name, named) for name in keys.SITE_FILES if name in named]
+    return [_xml_part(named[name], name, named) for name in keys.SITE_FILES if name in named] + _absent_from_folder(
+        named
+    )
+
+
+def _absent_from_folder(named: Mapping[str, InputFile]) -> list[SitePart]:
+    """To Hadoop, a missing resource-types.xml is an empty one."""
+    is_folder = keys.SITE_FILE in named and named[keys.SITE_FILE].with_folder
+    return (
+        [SitePart(keys.RESOURCE_TYPES_FILE, whole=True)] if is_folder and keys.RESOURCE_TYPES_FILE not in named else []
+    )
 
 
 def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:

@@ -38,7 +38,10 @@ def updated(site: Site | None, given: Sequence[SitePart], scheduler_texts: Itera
         parts[part.file].add(SitePart(part.file, values, part.finals))
     kept |= _needed(parts, scheduler_texts)
     whole = keys.SITE_FILE in replaced or bool(site and site.whole)
-    return _combined(parts, kept, whole=whole) if kept or whole else None
+    with_types = keys.RESOURCE_TYPES_FILE in replaced or bool(site and site.with_resource_types)
+    if not (kept or whole):
+        return None
+    return _combined(parts, kept).model_copy(update={"whole": whole, "with_resource_types": with_types})
 
 
 def _parts_of(site: Site) -> dict[str, SitePart]:
@@ -66,7 +69,7 @@ def _needed(parts: Mapping[str, SitePart], scheduler_texts: Iterable[str]) -> se
     return needed | daemons.variables_used([*scheduler_texts, *(texts[key] for key in needed)], texts)
 
 
-def _combined(parts: Mapping[str, SitePart], kept: set[str], *, whole: bool) -> Site:
+def _combined(parts: Mapping[str, SitePart], kept: set[str]) -> Site:
     values: dict[str, str] = {}
     sources: dict[str, str] = {}
     finals: dict[str, None] = {}
@@ -84,4 +87,4 @@ def _combined(parts: Mapping[str, SitePart], kept: set[str], *, whole: bool) -> 
             if key in values and file != sources[key]:
                 shadowed.setdefault(key, {})[file] = text
     sources = {key: file for key, file in sources.items() if file != keys.SITE_FILE}
-    return Site(set=values, final=tuple(finals), whole=whole, sources=sources, shadowed=shadowed)
+    return Site(set=values, final=tuple(finals), sources=sources, shadowed=shadowed)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.core.provenance import Candidate, Resolved, Source, Standing
 from queueconf.core.words import listing
+from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.lookup import look_up
 from queueconf.schedulers.yarn.resolve.table import Property
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
@@ -14,7 +15,7 @@ from queueconf.schedulers.yarn.values.acl import Acl
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
-ACLS_ON, AUTHORIZER = "yarn.acl.enable", "yarn.authorization-provider"
+ACLS_ON = "yarn.acl.enable"
 SUBMIT, ADMINISTER = ACL_NAMES
 _ONLY_AT_CREATION = "admits the job that creates the queue; YARN then leaves it out until the next refresh"
 

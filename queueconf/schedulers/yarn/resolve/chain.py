@@ -33,6 +33,7 @@ class Chain:
         self._winner: Resolved | None = None
         self._winner_where = ""
         self._assumed: set[Assumption] = set()
+        self._is_unknown = False
 
     @property
     def decided(self) -> bool:
@@ -69,6 +70,9 @@ class Chain:
             text = self._config.expand(raw, place.variables) if has_variables else raw
             value = (place.type or self._kind).parse(text, self._reading)
         except BadValue as error:
+            if has_variables and (variable := self._config.unresolved.get(place.key)):
+                self._is_unknown = True
+                return Standing.INVALID, f"${{{variable}}} is unknown"
             return Standing.INVALID, str(error)
         except Ignored as reason:
             return Standing.LOSES, str(reason)
@@ -118,9 +122,10 @@ class Chain:
         won = self._winner
         assert won
         is_standing_in = False
+        fault = "the value above cannot be told" if self._is_unknown else "YARN would refuse the value above"
         for index, each in enumerate(self._candidates):
             if each.standing is Standing.WINS and is_standing_in:
-                self._candidates[index] = each._replace(why="stands in here; YARN would refuse the value above")
+                self._candidates[index] = each._replace(why=f"stands in here; {fault}")
             is_standing_in |= each.standing is Standing.INVALID
         assumed = won.assumed | self._assumed if self._assumed else won.assumed
         return Resolved(won.value, won.source, won.note, (*self._candidates,), won.inputs, assumed)

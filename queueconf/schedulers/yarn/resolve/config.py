@@ -39,9 +39,9 @@ class Config:
         self.composition = Composition(spec)
         self.site = self.composition.plain.site or Site()
         # The keys that a start has and this has not, since a refresh does not read core-site.xml.
-        self.lost: frozenset[str] = frozenset(self.from_core_site() if on_refresh else ())
-        if self.lost:
-            self.site = _without_core_site(self.site, self.lost)
+        self.core_site_keys: frozenset[str] = frozenset(self.from_core_site() if on_refresh else ())
+        if self.core_site_keys:
+            self.site = _without_core_site(self.site, self.core_site_keys)
         self.own = keys.native_values(self.composition.plain)
         self.raw = self.site.set | self.own if self.site.set or self.site.final else self.own
         for key in self.site.final:
@@ -51,7 +51,7 @@ class Config:
 
     @cached_property
     def at_start(self) -> "Config":
-        return Config(self.spec) if self.lost else self
+        return Config(self.spec) if self.core_site_keys else self
 
     def from_core_site(self) -> list[str]:
         return [key for key in self.site.set if self.site.sources.get(key) == keys.CORE_FILE]
@@ -99,7 +99,7 @@ class Config:
                 if name not in found:
                     found.append(name)
                     waiting.append(self.raw.get(name, ""))
-        return [name for name in found if name not in self.raw and name not in self.lost]
+        return [name for name in found if name not in self.raw and name not in self.core_site_keys]
 
     @cached_property
     def unresolved(self) -> dict[str, str]:
@@ -108,13 +108,18 @@ class Config:
         for key, raw in self.raw.items():
             with suppress(BadValue):
                 match = VARIABLE.search(self.expand(raw)) if "${" in raw and key.startswith("yarn.") else None
-                if match and match[1] not in self.raw and match[1] not in self.lost:
+                if match and match[1] not in self.raw and match[1] not in self.core_site_keys:
                     found[key] = match[1]
         return found
 
     def knows(self, key: str) -> bool:
         """Whether what the site's files say of this key was supplied, even if that is nothing."""
         return self.site.whole or key in self.site.set or key in self.site.final
+
+    @property
+    def knows_resource_types(self) -> bool:
+        """They are as often in resource-types.xml, so yarn-site.xml alone does not show that there are none."""
+        return keys.RESOURCE_TYPES in self.site.set or (self.site.whole and self.site.with_resource_types)
 
     def from_site(self, key: str) -> bool:
         return key in self.site.set and (key in self.site.final or key not in self.own)

@@ -47,9 +47,7 @@ def _submitters(queue: "YarnQueue") -> Highlight:
     if access.value.everyone and not access.spelling:
         return Highlight(title, "Everyone", access.note)
     if not switch.value:
-        return Highlight(
-            title, "Everyone", "ACLs are assumed off" if switch.assumed else "ACLs are off", switch.assumed
-        )
+        return Highlight(title, "Everyone", "while ACLs are off" if switch.assumed else "ACLs are off", switch.assumed)
     if access.spelling:
         return Highlight(title, "Cannot tell", "another authorizer decides")
     users, groups = access.value.users, access.value.groups

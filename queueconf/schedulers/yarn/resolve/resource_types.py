@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 
 from queueconf.core.resources import MEMORY, VCORES
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES
 from queueconf.schedulers.yarn.values.units import UNITS
 
-LISTED = "yarn.resource-types"
+LISTED = keys.RESOURCE_TYPES
 NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
 BUILT_IN = ("memory", MEMORY, VCORES)
 
@@ -19,7 +20,7 @@ def type_key(name: str, option: str) -> str:
 
 def assumed(config: Config, is_legacy: bool) -> dict[str, str]:
     """While the list is unknown, a resource that YARN would have to know is taken to be on it."""
-    if config.knows(LISTED):
+    if config.knows_resource_types:
         return {}
     found: dict[str, str] = {}
     for key, text in config.own.items():

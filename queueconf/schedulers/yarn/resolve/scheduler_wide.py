@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from queueconf.schedulers.yarn.keys import V2
+from queueconf.schedulers.yarn.keys import AUTHORIZER, RESOURCE_TYPES, V2
 from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
@@ -17,7 +17,6 @@ RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
 APP_NAME_RULES = RULE_CLASSES + ".app-name"
 TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
 SITE = "yarn-site.xml"
-AUTHORIZER = "yarn.authorization-provider"
 PREPROCESSOR = "yarn.resourcemanager.submission-preprocessor.enabled"
 AM_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
 ENFORCED_LABELS = "yarn.node-labels.exclusive-enforced-partitions"
@@ -86,7 +85,7 @@ _ROWS = (
              types.MEBIBYTES, "8192"),
     Property("yarn.scheduler.maximum-allocation-vcores", SITE, "The cores of the largest container in any queue.",
              types.WHOLE, "4"),
-    Property("yarn.resource-types", SITE, "Resources besides memory and cores, such as yarn.io/gpu.",
+    Property(RESOURCE_TYPES, SITE, "Resources besides memory and cores, such as yarn.io/gpu.",
              types.NAMES, site_only=True),
     Property("yarn.node-labels.enabled", SITE, "Whether nodes can have labels.",
              types.BOOLEAN, "false", site_only=True),

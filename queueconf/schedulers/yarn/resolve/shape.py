@@ -56,4 +56,5 @@ MEMBERSHIP: dict[On, Callable[["YarnQueue"], bool]] = {
     On.V2_PARENTS: lambda queue: queue.kind is Kind.PARENT and queue.has_v2,
     On.V2_CHILDREN: lambda queue: queue.is_v2_child,
     On.PLANS: lambda queue: queue.kind is Kind.PLAN,
+    On.LEAVES_AND_PLANS: lambda queue: queue.is_leaf or queue.kind is Kind.PLAN,
 }

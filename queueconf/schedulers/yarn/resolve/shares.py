@@ -145,7 +145,8 @@ def _from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> Allotm
 
 def _in_units_of(parent: "YarnQueue", label: str, asked: Resources) -> Resources:
     """The children's sum has each resource's own unit, and their parent's guarantee the one that it was written in."""
-    unit_of, own = parent.tree.calculator.unit_of, parent.claim(label).amounts if parent.parent else NOTHING
+    unit_of = parent.tree.calculator.unit_of
+    own = parent.claim(label).amounts if parent.allotment(label).from_amounts else NOTHING
     return Resources({name: convert(x, unit_of(asked, name), unit_of(own, name)) for name, x in asked.items()})
 
 

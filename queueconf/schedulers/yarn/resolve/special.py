@@ -9,7 +9,8 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.chain import Chain, derived, overruled
 from queueconf.schedulers.yarn.resolve.claims import reservation_claim
-from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain
+from queueconf.schedulers.yarn.resolve.config import Variables
+from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain, parsed_default
 from queueconf.schedulers.yarn.resolve.table import Kind, Property
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode, parse_capacity, uniform
 
@@ -172,6 +173,13 @@ def priority_grants(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 def sorting_policy(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     looked_up = look_up(queue, row)
     return looked_up if looked_up.winner and looked_up.winner.text else replace(looked_up, value=None)
+
+
+def without_variables(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    """YARN hands an ordering policy its options as they are written."""
+    chain = Chain(queue.tree.config, row.type, queue.tree.reading)
+    chain.look_at_first(place._replace(variables=Variables.NONE) for place in queue.places(row.name))
+    return chain.default(parsed_default(row, row.default, queue.tree.reading))
 
 
 def v2_enabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:

@@ -37,6 +37,7 @@ class On(StrEnum):
     V2_PARENTS = "v2 parents"
     V2_CHILDREN = "dynamic v2 queues"
     PLANS = "plan queues"
+    LEAVES_AND_PLANS = "leaves and plan queues"
     NONE = "no queue"
 
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.scheduler_wide import (
-    AUTHORIZER,
     ENFORCED_LABELS,
     PREPROCESSOR,
     SCHEDULER_WIDE,

@@ -101,3 +101,7 @@ an old priority ACL is capped by the site's maximum alone:
   versions: ['3.3', '3.4']
   conf: {root.queues: a, root.a.capacity: '100', yarn.cluster.max-application-priority: '4',
     root.a.acl_application_max_priority: '[user=u1 group=g1 max_priority=5 default_priority=2]'}
+an ordering policy's option knows no variable:
+  versions: ['3.3', '3.4', '3.5']
+  conf: {root.queues: a, root.a.capacity: '100', root.a.ordering-policy: fair, /by.size: 'true',
+    root.a.ordering-policy.fair.enable-size-based-weight: '${by.size}'}

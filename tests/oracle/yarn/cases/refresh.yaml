@@ -112,3 +112,7 @@ a refresh does not read the variables of core-site.xml:
   conf: &from-core {root.queues: a, root.a.capacity: '100', root.a.maximum-applications: '${most}'}
   beside: {core-site.xml: {/most: '7'}}
   steps: [{conf: *from-core}]
+a refresh reads the users' parallel limit while an application waits:
+  versions: ['3.3', '3.4', '3.5']
+  conf: {root.queues: a, root.a.capacity: '100', user.max-parallel-apps: '1'}
+  steps: [{user: u1, queue: a}, {user: u1, queue: a}, {conf: {root.queues: a, root.a.capacity: '100', user.max-parallel-apps: x}}]

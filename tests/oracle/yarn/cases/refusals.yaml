@@ -125,3 +125,9 @@ a resource type has an unknown unit:
 a GPU has a unit:
   conf: {root.queues: a, root.a.capacity: '100', resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator}
   beside: {resource-types.xml: {yarn.resource-types: yarn.io/gpu, yarn.resource-types.yarn.io/gpu.units: G}}
+a plan queue's user limit is parsed:
+  versions: ['3.3', '3.4', '3.5']
+  conf: {root.queues: a, root.a.capacity: '100', root.a.reservable: 'true', root.a.minimum-user-limit-percent: abc}
+a queue's name is no regular expression:
+  versions: ['3.3', '3.4']
+  conf: {root.queues: 'a(b', 'root.a(b.capacity': '100'}

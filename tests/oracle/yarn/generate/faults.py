@@ -199,3 +199,9 @@ def _pair(draft):
         {f"{path}.maximum-allocation": "disk=1"},
         {f"{each}.{labelled('ssd', 'capacity')}": amounts for each in draft.paths("leaf")[-1:] if each.count(".") > 1},
     )
+    if draft.chance(0.3):
+        nested = [each for each in draft.paths("leaf") if each.count(".") > 1]
+        absolute = [each for each in nested if draft.conf.get(f"{each}.capacity", "").startswith("[")]
+        draft.conf |= (
+            {f"{absolute[0]}.{labelled('big', 'capacity')}": amounts} if absolute else {f"{parent}.reservable": "true"}
+        )
