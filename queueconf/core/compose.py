@@ -1,14 +1,13 @@
 """Expands presets and expressions into the plain values that a scheduler reads, and keeps where each came from."""
 
-import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.expressions import has_expression, has_statement, literal
+from queueconf.core.expressions import has_expression, literal, statement_in
 from queueconf.core.findings import Finding, Severity
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError
-from queueconf.core.layers import Evaluation, Variables
+from queueconf.core.layers import Evaluation, Variables, show_node
 from queueconf.core.provenance import Recipe
 from queueconf.core.spec import Address, QueueSpec, Section, Spec
 
@@ -16,6 +15,7 @@ ERRORS = {
     "bad-expression": "An expression in double braces cannot be worked out.",
     "unknown-preset": "A queue lists a preset that does not exist.",
 }
+WARNINGS = {"jinja-statement": "A value holds a Jinja statement or comment, which is not run and is exported as text."}
 _SIZE_OF_A_KEY = 50
 
 
@@ -52,7 +52,6 @@ class Composition:
     def offer(self, text: str, preset: str = "") -> Offer:
         if not has_expression(text):
             return Offer(text, Recipe(preset))
-        text = self._escaped_if_imported(text)
         evaluation = self.variables.evaluate(text)
         expression = "" if literal(evaluation.text) == text else text
         return Offer(evaluation.text, Recipe(preset, expression, evaluation.reads, evaluation.error))
@@ -71,12 +70,7 @@ class Composition:
 
     def own_expressions(self) -> Iterator[tuple[Address, Evaluation]]:
         """Those outside presets and layers."""
-        places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
-        for section, path in places + [(Section.QUEUE, path) for path in self.spec.queues]:
-            for name, text in self.spec.values_in(section, path).items():
-                if has_expression(text):
-                    evaluation = self.variables.evaluate(self._escaped_if_imported(text))
-                    yield Address(section=section, queue=path, name=name), evaluation
+        return ((address, self.variables.evaluate(text)) for address, text in self._own_texts(has_expression))
 
     def errors(self) -> Iterator[Finding]:
         for variable in self.variables.every:
@@ -90,26 +84,30 @@ class Composition:
                     yield Finding("bad-expression", Severity.ERROR, message, preset=preset)
         for address, evaluation in self.own_expressions():
             if evaluation.error:
-                message = (
-                    f"{address.name}{f' of {address.queue}' * bool(address.queue)} has no value. {evaluation.error}"
-                )
+                message = f"{_named(address)} has no value. {evaluation.error}"
                 yield Finding("bad-expression", Severity.ERROR, message, address.queue, address=address)
         for preset in sorted(self.users.keys() - self.spec.presets.keys()):
             for path in self.users[preset]:
                 yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
 
-    def _escaped_if_imported(self, text: str) -> str:
-        """What an imported file holds is text. A spec that 0.1.0 stored has only its double braces escaped."""
-        if not has_statement(text):
-            return text
-        original = text.replace(literal("{{"), "{{")
-        is_imported = text == original.replace("{{", literal("{{")) and original in self._imported_text
-        return literal(original) if is_imported else text
+    def doubts(self) -> Iterator[Finding]:
+        """A Jinja statement is exported as text, which is seldom what its writer meant."""
+        for variable in self.variables.every:
+            if said := statement_in(show_node(variable.written)):
+                yield _statement(f"{variable.name} in the layer {variable.layer}", said, layer=variable.layer)
+        for preset, values in self.spec.presets.items():
+            for name, text in values.items():
+                if said := statement_in(text):
+                    yield _statement(f"{name} in the preset {preset}", said, preset=preset)
+        for address, text in self._own_texts(statement_in):
+            yield _statement(_named(address), statement_in(text), address)
 
-    @cached_property
-    def _imported_text(self) -> str:
-        """Both as it stands and as XML's entities are read."""
-        return "\n".join(text for file in self.spec.files for text in (file.text, html.unescape(file.text)))
+    def _own_texts(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[Address, str]]:
+        places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
+        for section, path in places + [(Section.QUEUE, path) for path in self.spec.queues]:
+            for name, text in self.spec.values_in(section, path).items():
+                if is_wanted(text):
+                    yield Address(section=section, queue=path, name=name), text
 
     def _plain(self, values: dict[str, str]) -> dict[str, str]:
         if not any(map(has_expression, values.values())):
@@ -130,3 +128,20 @@ class Composition:
         if self._size > MAX_FILE_BYTES:
             raise InputError(f"With its presets and expressions, this is past the limit of {MAX_FILE_BYTES >> 20} MB.")
         return values
+
+
+def _named(address: Address) -> str:
+    return f"{address.name} of {address.queue}" if address.queue else address.name
+
+
+def _statement(where: str, said: str, address: Address | None = None, *, preset: str = "", layer: str = "") -> Finding:
+    return Finding(
+        "jinja-statement",
+        Severity.WARNING,
+        f"{where} is exported as it is written. {said}",
+        address.queue if address else "",
+        address=address,
+        preset=preset,
+        layer=layer,
+        prevents_verdict=True,
+    )

@@ -49,12 +49,23 @@ class Undefined(ExpressionError):
 
 
 def has_expression(text: str) -> bool:
-    """A statement counts, so that it gets its error and does not pass for text."""
-    return _ANY_OPENING.search(text) is not None
+    return _OPENING in text
 
 
-def has_statement(text: str) -> bool:
-    return _STATEMENT.search(text) is not None
+def statement_in(text: str) -> str:
+    """A sentence on the first Jinja statement or comment that is not escaped, or "". It renders as text."""
+    position = 0
+    while opening := _ANY_OPENING.search(text, position):
+        start = opening.start()
+        if opening[0] != _OPENING:
+            return (
+                f"Jinja's statements and comments, such as “{text[start : start + 30]}”, are not run. Set a "
+                f"variable in a layer instead. For the characters themselves, write {{{{ '{opening[0]}' }}}}."
+            )
+        if not (inside := _inside(text, start)):
+            break
+        position = inside.end()
+    return ""
 
 
 def literal(text: str) -> str:
@@ -82,17 +93,15 @@ def whole_value(source: str, lookup: Lookup) -> Value:
         return _evaluate(_parsed(source), lookup, 0)
 
 
+def _inside(text: str, opening: int) -> re.Match[str] | None:
+    return _INSIDE.match(text, opening + 2, opening + 4 + MAX_SOURCE)
+
+
 def _pieces(text: str) -> Iterator[str | nodes.Expr]:
     position = 0
-    while opening := _ANY_OPENING.search(text, position):
-        if opening[0] != _OPENING:
-            raise ExpressionError(
-                f"Jinja's statements and comments, such as “{text[opening.start() :][:30]}”, are not run. Set a "
-                f"variable in a layer instead. For the characters themselves, write {{{{ '{opening[0]}' }}}}."
-            )
-        start = opening.start()
+    while (start := text.find(_OPENING, position)) >= 0:
         yield text[position:start]
-        inside = _INSIDE.match(text, start + 2, start + 4 + MAX_SOURCE)
+        inside = _inside(text, start)
         if inside is None:
             advice = f"For the braces themselves, write {literal(_OPENING)}."
             raise ExpressionError(f"A {{{{ has no }}}} within {MAX_SOURCE:,} characters. {advice}")

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 from queueconf.core import yamltext
 from queueconf.core.compose import Composition
-from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, SetVariable, apply_edits
+from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, SetVariable, apply_edits, prepare_all
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.layers import Variables
 from queueconf.core.spec import Address, Layer, Section
-from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, imported, xml
+from queueconf.schedulers.registry import SCHEDULERS
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, exported, full, imported, xml
 
 VALUES = {
     "n": "4",
@@ -63,10 +64,6 @@ def test_an_expression_gives_text(text, expected):
         ("{{ limits.ad-hoc * 2 }}", "Write limits['ad-hoc'] for it."),
         ("{{ yarn_limits['max-apps'] }}", "Did you mean pillar['yarn-limits']['max-apps']?"),
         ("{{ ['9 lives'].cat }}", "write pillar['its name']"),
-        ("{% if prod %}ops{% endif %}", "statements and comments"),
-        ("{{ n }}{%if prod%}", "statements and comments"),
-        ("{%- set a = 1 -%}{{ n }}", "write {{ '{%' }}"),
-        ("4 {# cores #}", "write {{ '{#' }}"),
         ("{{ n", "has no }}"),
         ("{{ n + }}", "is not an expression"),
         ("{{}}", "is not an expression"),
@@ -137,25 +134,39 @@ STATEMENT = "{% if a > 1 %}ops{% endif %}"
 ACL = Address(section=Section.QUEUE, queue="root.etl", name="acl_submit_applications")
 
 
+@pytest.mark.parametrize("text", [STATEMENT, "{{ 1 }}{%if prod%}", "{%- set a = 1 -%}", "4 {# cores #}"])
+@pytest.mark.parametrize("name", SCHEDULERS)
+def test_a_statement_leaves_no_verdict_wherever_it_is_written_unless_it_is_escaped(name, text):
+    scheduler = SCHEDULERS[name]
+    spec = apply_edits(scheduler.empty(scheduler.default_version), [AddLayer(layer="x")])
+    for written, doubts in ((text, 1), (literal(text), 0)):
+        tree = scheduler.resolve(SetVariable(layer="x", path=("team",), value=[written]).apply(spec))
+        assert len(tree.verdict().doubts) == doubts
+        places = [SetValue(at=ACL, value=written), AddPreset(preset="ops")]
+        places.append(SetPresetValue(preset="ops", name=ACL.name, value=written))
+        assert len([*Composition(apply_edits(imported(xml(full(TWO_QUEUES))), places)).doubts()]) == 2 * doubts
+
+
 @pytest.mark.parametrize(
-    "changes",
+    "edit",
     [
-        [SetValue(at=ACL, value=STATEMENT)],
-        [AddLayer(layer="site"), SetVariable(layer="site", path=("team",), value=STATEMENT)],
-        [AddPreset(preset="ops"), SetPresetValue(preset="ops", name=ACL.name, value=STATEMENT)],
+        SetValue(at=ACL, value=STATEMENT),
+        SetVariable(layer="site", path=("teams",), value=["bi", STATEMENT]),
+        SetPresetValue(preset="ops", name=ACL.name, value=STATEMENT),
     ],
 )
-def test_a_statement_is_an_error_wherever_it_is_written(changes):
-    spec = apply_edits(imported(xml(full(TWO_QUEUES))), changes)
-    assert [each.code for each in Composition(spec).errors()] == ["bad-expression"]
+def test_a_statement_that_is_typed_is_refused(edit):
+    with pytest.raises(InputError, match=r"statements and comments.*write \{\{ '\{%' \}\}"):
+        prepare_all(SCHEDULERS["yarn"].prepare, imported(xml(full(TWO_QUEUES))), [edit])
 
 
-def test_a_statement_in_an_imported_file_is_text_even_as_an_earlier_version_stored_it():
-    text = STATEMENT + " {{ x }}"
-    spec = imported(xml(full(TWO_QUEUES | {"root.etl.acl_submit_applications": text})).replace("a > 1", "a &gt; 1"))
+def test_a_statement_that_an_earlier_version_stored_unescaped_exports_the_same_bytes():
+    pairs = full(TWO_QUEUES | {"root.etl.acl_submit_applications": STATEMENT + " {{ x }}"})
+    spec = imported("".join(f"{key}={value}\n" for key, value in pairs.items()), "queues.properties")
     stored_earlier = SetValue(at=ACL, value=STATEMENT + " {{ '{{' }} x }}").apply(spec)
-    for each in map(Composition, (spec, stored_earlier)):
-        assert (list(each.errors()), each.plain.text_at(ACL)) == ([], text)
+    assert not [*Composition(stored_earlier).errors(), *Composition(spec).doubts()]
+    assert exported(stored_earlier) == exported(spec)
+    assert b"{% endif %} {{ x }}" in exported(spec)
 
 
 def test_a_statement_that_breaks_the_yaml_is_named():

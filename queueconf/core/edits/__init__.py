@@ -12,7 +12,9 @@ from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, 
 from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
 from queueconf.core.edits.values import SetValue, UnsetValue, is_missing
+from queueconf.core.expressions import statement_in
 from queueconf.core.inputs import InputError
+from queueconf.core.layers import show_node
 from queueconf.core.secrecy import refuse_secret_variable
 from queueconf.core.spec import Spec
 
@@ -92,6 +94,8 @@ def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterab
     for edit in edits:
         if isinstance(edit, SetVariable):
             refuse_secret_variable(edit.path, edit.value)
+        if isinstance(edit, SetValue | SetPresetValue | SetVariable) and (said := statement_in(show_node(edit.value))):
+            raise InputError(said)
         for each in (*_listing(spec, edit), edit):
             prepared.append(prepare(spec, each))
             spec = prepared[-1].apply(spec)

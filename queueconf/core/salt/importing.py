@@ -49,12 +49,14 @@ class Pillar:
         """They take the places of the layers of the same names. A new one follows the one before it in the tree."""
         refuse_secret_layers(self.layers)
         known = {each.name: each.tree for each in spec.layers}
+        # Version 0.1.0 marked no layer. Once the tree has marks, a layer without one was renamed to be kept.
+        marks = known if any(known.get(name) for name in self.files) else {}
         runs: list[list[Layer]] = [[]]
         tree, gone = self._tree_in(spec), self.gone_from(spec)
         for layer in self.layers:
             if layer.name in known and any(each.name in known for each in runs[-1]):
                 runs.append([])
-            runs[-1].append(layer.model_copy(update={"tree": known.get(layer.name, tree)}))
+            runs[-1].append(layer.model_copy(update={"tree": marks.get(layer.name, tree)}))
         staying = [old for old in spec.layers if old.name not in gone]
         layers = [x for old in staying for x in (runs.pop(0) if old.name in self.files else [old])]
         layers += runs[0] if runs else []

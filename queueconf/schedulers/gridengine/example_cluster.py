@@ -64,6 +64,7 @@ _GROUPS = {
     "@old": "node04 mem02",
 }
 _SETTINGS = {
+    "hosts": "node01 node02 node03 node04 mem01 mem02 gpu01 gpu02",
     "parallel_environments": "smp mpi",
     "user_sets": "staff students suspended",
     "projects": "imaging",

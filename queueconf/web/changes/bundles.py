@@ -9,11 +9,12 @@ from queueconf.core.inputs import InputError
 from queueconf.web.changes.models import Change
 from queueconf.web.changes.route import Route
 from queueconf.web.changes.standing import Standing
+from queueconf.web.clusters.actions import earlier_files
 
 
 def draft_bundle(change: Change) -> bytes:
     record = bundle.Record(cluster=change.cluster.name, base=change.base.number, change=change.number)
-    earlier = bundle.top_files(bytes(change.base.bundle))
+    earlier = earlier_files(change.content.scheduler, change.cluster, change.base.number)
     return bundle.build(change.content.scheduler, change.content.spec, record, enclosures(change, record), earlier)
 
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from queueconf.core import bundle
+from queueconf.core.capabilities import NeedsResets
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
@@ -35,6 +36,13 @@ def user_or_group(holder: User | Group) -> tuple[User | None, Group | None]:
     return None, holder
 
 
+def earlier_files(scheduler: Scheduler, cluster: Cluster, base: int | None) -> dict[str, bytes] | None:
+    """The native files of the revision that a bundle follows, if the scheduler has a use for them."""
+    if base and isinstance(scheduler, NeedsResets):
+        return bundle.top_files(bytes(cluster.revisions.get(number=base).bundle))
+    return None
+
+
 def add_revision(
     actor: User | None,
     cluster: Cluster,
@@ -45,8 +53,7 @@ def add_revision(
 ) -> Revision:
     """A part of importing and publishing."""
     assert place.revision is not None
-    base = cluster.revisions.get(number=place.base) if place.base else None
-    earlier = bundle.top_files(bytes(base.bundle)) if base else None
+    earlier = earlier_files(content.scheduler, cluster, place.base)
     return cluster.revisions.create(
         number=place.revision,
         title=title,

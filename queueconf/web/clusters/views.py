@@ -7,8 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.accounts.links import show_link
-from queueconf.web.changes.models import Change, State
-from queueconf.web.changes.standing import in_state
+from queueconf.web.changes.models import UNDER_REVIEW
 from queueconf.web.clusters import actions
 from queueconf.web.clusters.access import Visit, has_role, visible_clusters
 from queueconf.web.clusters.forms import ColleagueForm, GrantForm
@@ -24,9 +23,9 @@ def clusters(request: HttpRequest) -> HttpResponse:
     newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
     latest = visible_clusters(signed_in(request)).annotate(newest=Subquery(newest)).values("newest")
     revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
-    changes = Change.objects.filter(cluster__in=visible_clusters(signed_in(request)))
-    in_review = Count("cluster__changes", filter=Q(cluster__changes__in=in_state(changes, State.IN_REVIEW)))
-    listed = revisions.annotate(in_review=in_review).order_by("cluster__name")
+    # Approved ones count too, since telling whether an approval still stands takes the change's effects.
+    under_review = Count("cluster__changes", filter=Q(cluster__changes__state__in=UNDER_REVIEW))
+    listed = revisions.annotate(under_review=under_review).order_by("cluster__name")
     return render(
         request, "clusters/list.html", {"revisions": listed, "waiting": waiting_in(trays_of(signed_in(request)))}
     )

@@ -123,6 +123,15 @@ def test_importing_again_drops_the_layers_of_that_tree_alone_and_not_one_that_wa
     assert not pillar_of(files | {"top.sls": top("b")}, keep=()).gone_from(spec)
 
 
+def test_layers_that_an_earlier_version_imported_are_marked_once_and_not_again_after_a_rename():
+    files = {f"{name}.sls": "x: 1" for name in "abc"}
+    whole, less = (pillar_of(files | {"top.sls": top(*names)}) for names in ("abc", "a"))
+    spec = whole.laid_into(TRICKY.model_copy(update={"layers": tuple(Layer(name=name) for name in "abc")}))
+    assert less.gone_from(spec) == ["b", "c"]
+    kept = RenameLayer(layer="mine", to="c").apply(RenameLayer(layer="c", to="mine").apply(spec))
+    assert less.gone_from(whole.laid_into(kept)) == ["b"]
+
+
 def test_a_file_that_cannot_be_read_can_be_left_out():
     pillar = pillar_of({"top.sls": top("a", "b", "c"), "a.sls": "x: 1", "b.sls": "{% if x %}"}, skip=["b.sls", "c"])
     assert (merged(pillar), [each.file for each in pillar.warnings]) == ({"x": "1"}, ["b.sls", "c"])

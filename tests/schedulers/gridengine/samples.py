@@ -1,4 +1,5 @@
 from queueconf.core.inputs import InputFile
+from queueconf.schedulers.gridengine.resolve.declared import KINDS
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.importing import import_spec
 from tests.oracle.gridengine.texts import SUGGESTED
@@ -35,6 +36,11 @@ def spec_of(*texts, **settings):
 
 def tree_of(*texts, **settings):
     return ENGINE.resolve(spec_of(*texts, **settings))
+
+
+def findings_in(tree):
+    """Without the one for each kind of object that is not declared, which these samples all have."""
+    return [each for each in tree.findings() if each.key not in KINDS or each.queue or not each.condition]
 
 
 def exported(spec):

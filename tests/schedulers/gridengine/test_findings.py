@@ -9,7 +9,7 @@ from queueconf.core.edits import AddPreset, SetPresetValue, UsePresets, apply_ed
 from queueconf.schedulers.gridengine.check.codes import MEANINGS as ERRORS
 from queueconf.schedulers.gridengine.warn.codes import MEANINGS as WARNINGS
 from tests.oracle.gridengine.faults import FAULTS
-from tests.schedulers.gridengine.samples import ENGINE, groups, queue, spec_of, tree_of
+from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, queue, spec_of, tree_of
 
 # Each with its code, and some words of its message.
 REGRETS = [
@@ -62,7 +62,7 @@ MENDABLE = [
 
 @pytest.mark.parametrize(("code", "text", "words"), REGRETS, ids=lambda each: each[:18])
 def test_what_qmaster_takes_and_someone_would_regret(code, text, words):
-    [finding] = tree_of(text).findings()
+    [finding] = findings_in(tree_of(text))
     assert (finding.code, finding.severity) == (code, "warning")
     assert words in finding.message
 
@@ -70,11 +70,11 @@ def test_what_qmaster_takes_and_someone_would_regret(code, text, words):
 @pytest.mark.parametrize(("code", "text", "line"), MENDABLE, ids=lambda each: each[:18])
 def test_a_fix_leaves_nothing_to_find(code, text, line):
     spec = spec_of(text, parallel_environments="smp openmpi", hosts="n1 n2 n3 n4 n5")
-    finding = ENGINE.resolve(spec).findings()[0]
+    finding = findings_in(ENGINE.resolve(spec))[0]
     assert finding.code == code
     for edit in finding.fix.edits:
         spec = ENGINE.prepare(spec, edit).apply(spec)
-    assert not ENGINE.resolve(spec).findings()
+    assert not findings_in(ENGINE.resolve(spec))
     assert line in [" ".join(each.split()) for each in ENGINE.write(spec)["q.queue"].decode().splitlines()]
 
 
@@ -89,7 +89,7 @@ def test_sound_values_raise_nothing():
         h_vmem="4G",
         slots="1,[@fast=4],[@big=6],[n2=5]",
     )
-    assert tree_of(text).findings() == []
+    assert findings_in(tree_of(text)) == []
 
 
 def test_a_finding_has_its_line():
@@ -103,21 +103,21 @@ def test_a_stand_in_is_no_host_even_where_none_are_declared():
 
 
 def test_a_host_with_and_without_its_domain():
-    assert [each.code for each in tree_of(queue(hostlist="n1.example.org")).findings()] == ["two-spellings"]
+    assert [each.code for each in findings_in(tree_of(queue(hostlist="n1.example.org")))] == ["two-spellings"]
 
 
 def test_keys_of_a_preset():
     edits = [AddPreset(preset="base"), SetPresetValue(preset="base", name="chkpt_list", value="NONE")]
     spec = apply_edits(spec_of(queue()), edits)
-    assert [(each.code, each.preset) for each in ENGINE.resolve(spec).findings()] == [("unread-key", "base")]
+    assert [(each.code, each.preset) for each in findings_in(ENGINE.resolve(spec))] == [("unread-key", "base")]
     listed = UsePresets(queue="q", presets=("base",)).apply(spec)
-    assert [(each.code, each.preset) for each in ENGINE.resolve(listed).findings()] == [("unknown-attribute", "base")]
+    assert [(each.code, each.preset) for each in findings_in(ENGINE.resolve(listed))] == [("unknown-attribute", "base")]
 
 
 def test_a_placeholder_that_nobody_sets_is_one_error():
     edits = [AddPreset(preset="base"), SetPresetValue(preset="base", name="slots[n1]", value="{{ cores }}")]
     spec = apply_edits(spec_of(queue()), [*edits, UsePresets(queue="q", presets=("base",))])
-    assert [each.code for each in ENGINE.resolve(spec).findings()] == ["bad-expression"]
+    assert [each.code for each in findings_in(ENGINE.resolve(spec))] == ["bad-expression"]
 
 
 def test_the_example_has_one_thing_to_find():

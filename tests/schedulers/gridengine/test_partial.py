@@ -7,7 +7,7 @@ from queueconf.core.inputs import InputError
 from queueconf.core.verdicts import Answer, Verdict
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.importing import import_spec
-from tests.schedulers.gridengine.samples import ENGINE, groups, pasted, queue, spec_of
+from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, pasted, queue, spec_of
 
 
 def part(*texts):
@@ -28,7 +28,7 @@ def part(*texts):
 )
 def test_a_group_or_a_queue_that_was_not_supplied_is_a_condition(text, missing, command):
     tree = ENGINE.resolve(part(text))
-    [finding] = tree.findings()
+    [finding] = findings_in(tree)
     assert (finding.code, finding.condition) == ("not-supplied", f"the cell has the {missing}")
     assert f"Add what qconf {command} prints" in finding.message
     assert (tree.verdict().answer, tree.verdict().conditions[0]) == (Answer.ACCEPTS, finding.condition)
@@ -49,6 +49,8 @@ def test_a_group_or_a_queue_that_was_not_supplied_is_a_condition(text, missing, 
 def test_any_other_object_is_a_condition_until_its_kind_is_declared(attribute, text, setting, condition):
     spec = part(queue(**{"hostlist": "NONE", attribute: text}))
     assert ENGINE.resolve(spec).verdict() == Verdict(Answer.ACCEPTS, (condition,))
+    [finding] = [each for each in ENGINE.resolve(spec).findings() if each.condition]
+    assert ENGINE.resolve(apply_edits(spec, finding.fix.edits)).verdict().is_plain_yes
     for declared, answer in (("x", Answer.ACCEPTS), ("NONE", Answer.REFUSES)):
         assert ENGINE.resolve(SetValue(at=keys.setting(setting), value=declared).apply(spec)).verdict() == Verdict(
             answer
@@ -61,6 +63,10 @@ def test_a_whole_cell_has_an_error_for_it_until_it_is_said_to_be_partial(values)
     [error] = ENGINE.resolve(spec).errors()
     assert "If the cell does have it, add what qconf" in error.message
     assert ENGINE.resolve(apply_edits(spec, error.fix.edits)).verdict().answer is Answer.ACCEPTS
+
+
+def test_the_example_is_accepted_on_no_condition():
+    assert ENGINE.resolve(ENGINE.example()).verdict().is_plain_yes
 
 
 def test_a_lone_queue_can_be_said_to_be_the_whole_cell():

@@ -5,7 +5,7 @@ from queueconf.core.inputs import InputError
 from queueconf.core.provenance import Source, Standing, plain
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.importing import import_spec
-from tests.schedulers.gridengine.samples import ENGINE, groups, pasted, queue, spec_of, tree_of
+from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, pasted, queue, spec_of, tree_of
 
 
 def with_preset(spec, **values):
@@ -102,7 +102,7 @@ def test_groups_nest_deeper_than_python_recurses():
     nested = {f"@g{number}": f"@g{number + 1}" for number in range(1200)} | {"@g1200": "n1"}
     spec = import_spec(pasted(groups(nested), queue(hostlist="@g0", slots="1,[@g700=5]")))
     assert ENGINE.resolve(spec).find("q@n1").value("slots").value == 5
-    assert not ENGINE.resolve(spec).findings()
+    assert not findings_in(ENGINE.resolve(spec))
     assert ENGINE.write(spec)["load.sh"].index(b"@g1200") < ENGINE.write(spec)["load.sh"].index(b"@g0 ")
 
 

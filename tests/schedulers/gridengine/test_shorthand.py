@@ -6,7 +6,7 @@ from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.importing import import_spec
-from tests.schedulers.gridengine.samples import ENGINE, queue, spec_of
+from tests.schedulers.gridengine.samples import ENGINE, findings_in, queue, spec_of
 
 WRITTEN = """format: 1
 scheduler: gridengine
@@ -60,7 +60,7 @@ def test_an_expression_keeps_its_own_brackets():
 @pytest.mark.parametrize(("values", "wanted"), [("slots: 16", [3, 9, 9, 16]), ('slots: "16,[n1=5]"', [5, 9, 9, 16])])
 def test_a_written_presets_overrides_outlast_the_queues_value(values, wanted):
     spec = written(values)
-    assert (slots(spec), ENGINE.resolve(spec).findings()) == (wanted, [])
+    assert (slots(spec), findings_in(ENGINE.resolve(spec))) == (wanted, [])
     assert import_spec([InputFile("queues.yaml", specfile.dump(spec))]) == spec
 
 
@@ -78,5 +78,5 @@ def test_an_override_written_both_ways_is_an_error():
 )
 def test_an_override_within_a_variable_is_not_lost_silently(edits):
     variable = [AddLayer(layer="site"), SetVariable(layer="site", path=("line",), value="2,[n1=3],[n2=4]")]
-    [finding] = ENGINE.resolve(typed("1,[n1=8]", *variable, AddPreset(preset="p"), *edits)).findings()
+    [finding] = findings_in(ENGINE.resolve(typed("1,[n1=8]", *variable, AddPreset(preset="p"), *edits)))
     assert finding.code == "hidden-override"

@@ -3,7 +3,7 @@
 from queueconf.core.edits import SetValue, apply_edits
 from queueconf.core.verdicts import Answer
 from queueconf.schedulers.gridengine import keys
-from tests.schedulers.gridengine.samples import ENGINE, pasted, queue, spec_of
+from tests.schedulers.gridengine.samples import ENGINE, findings_in, pasted, queue, spec_of
 
 OWN = {"jc_list": "NO_JC,ANY_JC", "rerun_limit": "0", "rerun_limit_action": "NONE", "d_rt": "INFINITY,[@big=1:0:0]"}
 TEXT = queue(processors=None, **OWN)
@@ -15,7 +15,7 @@ def exported(spec, name="q"):
 
 def test_there_is_no_verdict_and_no_fix_strips_them():
     tree = ENGINE.resolve(spec_of(TEXT))
-    assert [(each.code, each.fix) for each in tree.findings()] == [("unchecked-attribute", None)]
+    assert [(each.code, each.fix) for each in findings_in(tree)] == [("unchecked-attribute", None)]
     assert tree.verdict().answer is Answer.CANNOT_TELL
 
 

@@ -167,4 +167,4 @@ def test_the_filter_goes_by_the_state_that_is_shown(cast, ci, editor):
     assert (listed("approved"), listed("in-review")) == ([(1, "approved")], [])
     cast.group.members.clear()
     assert (listed("approved"), listed("in-review")) == ([], [(1, "in-review")])
-    assert "1 change in review" in editor.get("/").text
+    assert "1 change under review" in editor.get("/").text

@@ -7,6 +7,6 @@ def test_an_approver_is_led_to_the_changes_in_review(cast):
     approver = client_of(cast.approver)
     cast.published()
     cast.draft(setting("4"))
-    assert "in review" not in text_of(approver.get("/"))
+    assert "under review" not in text_of(approver.get("/"))
     cast.in_review(setting("5"))
-    assert link_to(approver.get("/"), "1 change in review") == "/clusters/alpha/changes/"
+    assert link_to(approver.get("/"), "1 change under review") == "/clusters/alpha/changes/"

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.findings import Finding, Severity, in_order
+from queueconf.core.edits import SetValue
+from queueconf.core.expressions import literal
+from queueconf.core.findings import Finding, Fix, Severity, in_order
 from queueconf.core.verdicts import Verdict
 from queueconf.core.words import listing
+from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check import references, subordinates, texts, unknowns
 from queueconf.schedulers.gridengine.check.fault import Fault
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -53,16 +56,18 @@ class CheckedTree(GridTree):
         return self._findings
 
     def verdict(self) -> Verdict:
-        return Verdict.of([*self._findings, *self._undeclared()])
+        return Verdict.of(self._findings)
 
     def _undeclared(self) -> Iterator[Finding]:
-        """Nearly every cell has some. They are listed among the assumptions, and so not among the warnings."""
+        """One for each kind of object, since a cell names many."""
         for kind, names in self.undeclared.items():
             if kind == HOSTS:
                 condition = f"qmaster can resolve {listing(names)}"
             else:
                 condition = f"the cell has the {KINDS[kind].noun}{'s' if len(names) > 1 else ''} {listing(names)}"
-            yield Finding("not-supplied", Severity.WARNING, undeclared_text(kind, names), condition=condition)
+            message, at = undeclared_text(kind, names), keys.setting(kind)
+            fix = Fix(f"Declare {listing(names)}", (SetValue(at=at, value=literal(" ".join(names))),))
+            yield Finding("not-supplied", Severity.WARNING, message, key=kind, address=at, fix=fix, condition=condition)
 
     @cached_property
     def _errors(self) -> list[Finding]:
@@ -70,7 +75,8 @@ class CheckedTree(GridTree):
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        return in_order([*self._errors, *self._run(_CONCERNS, Severity.WARNING)], self.config.spec.waivers)
+        remarks = [*self.composition.doubts(), *self._run(_CONCERNS, Severity.WARNING), *self._undeclared()]
+        return in_order([*self._errors, *remarks], self.config.spec.waivers)
 
     def _run(self, checks: Iterable[Check], severity: Severity) -> list[Finding]:
         return [self._located(fault, severity) for check in checks for fault in check(self.config)]

@@ -1,7 +1,7 @@
 """The codes of the warnings, and what each means."""
 
 MEANINGS = {
-    "not-supplied": "A host group or a subordinate queue is assumed to exist, so the verdict has a condition.",
+    "not-supplied": "A host group, a queue or another object is assumed to exist, so the verdict has a condition.",
     "unchecked-attribute": "A queue has attributes of Univa's or Altair's Grid Engine, so there is no verdict.",
     "ambiguous": "Two groups of a host set the same attribute, so its instance gets neither value.",
     "no-hosts": "A queue has no instances.",

@@ -1,6 +1,6 @@
 """A tree of roles with its verdict and warnings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,9 +25,13 @@ class CheckedTree(RoleTree):
 
     @cached_property
     def _errors(self) -> list[Finding]:
-        composing = (replace(x, key=keys.key_of(x.address)) if x.address else x for x in self.composition.errors())
-        return in_order([*composing, *refusals(self)], ())
+        return in_order([*_with_keys(self.composition.errors()), *refusals(self)], ())
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        return in_order([*self._errors, *conditions(self), *warnings(self), *uncovered_plans(self)], self.spec.waivers)
+        remarks = [*_with_keys(self.composition.doubts()), *conditions(self), *warnings(self), *uncovered_plans(self)]
+        return in_order([*self._errors, *remarks], self.spec.waivers)
+
+
+def _with_keys(findings: Iterable[Finding]) -> list[Finding]:
+    return [replace(each, key=keys.key_of(each.address)) if each.address else each for each in findings]

@@ -12,11 +12,11 @@ from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors.template_catalogue import YarnCatalogue
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.creation import created_for_now, try_to_create
 from queueconf.schedulers.yarn.simulate.running import running
 from queueconf.schedulers.yarn.simulate.trace import Trace
 from queueconf.schedulers.yarn.warn.dead_ends import labels_to_try
 from queueconf.schedulers.yarn.warn.probe import Probe
-from queueconf.schedulers.yarn.warn.rehearsal import created_for_now, try_to_create
 
 
 class YarnTemplates:

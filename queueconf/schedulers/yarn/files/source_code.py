@@ -50,11 +50,16 @@ _STATEMENT = re.compile(r"\{%|\{\{|%\{[~ ]*(if|for)\b")
 
 @contextmanager
 def explained(file: InputFile) -> Iterator[None]:
-    """If the file cannot be parsed because it is source code, says that in place of the parser's complaint."""
+    """If the file cannot be parsed because it is source code, says so. Where that is a guess, the complaint stays."""
     try:
         yield
     except InputError as error:
-        raise refusal(file) or error from None
+        if language := _by_name(file):
+            raise _refusal(file, language) from None
+        if language := _by_content(file):
+            hint = f"Perhaps this is {language.what}, which queueconf does not run. If so, bring {language.bring}."
+            raise InputError(f"{error.cause} {hint}", file=file.name, line=error.line) from None
+        raise
 
 
 def refusal(file: InputFile) -> InputError | None:
@@ -73,9 +78,15 @@ def refuse_xml_template(file: InputFile) -> None:
 
 
 def _language_of(file: InputFile) -> _Language | None:
-    by_name = (each for each in _LANGUAGES if file.name.lower().endswith(each.suffixes))
-    by_content = (each for each in _LANGUAGES if re.search(each.sign, file.data[:_SEARCHED_BYTES], re.M))
-    return next(by_name, None) or next(by_content, None)
+    return _by_name(file) or _by_content(file)
+
+
+def _by_name(file: InputFile) -> _Language | None:
+    return next((each for each in _LANGUAGES if file.name.lower().endswith(each.suffixes)), None)
+
+
+def _by_content(file: InputFile) -> _Language | None:
+    return next((each for each in _LANGUAGES if re.search(each.sign, file.data[:_SEARCHED_BYTES], re.M)), None)
 
 
 def _refusal(file: InputFile, language: _Language) -> InputError:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from queueconf.core.inputs import InputError
@@ -31,7 +33,12 @@ def test_source_code_is_called_that_with_what_to_bring(name, pasted):
     text, kind = SOURCES[name]
     with pytest.raises(InputError, match=kind) as refusal:
         imported(text, MAIN_FILE if pasted else name)
-    assert ", which queueconf does not run. Bring " in str(refusal.value)
+    assert re.search(r", which queueconf does not run\. (Bring|If so, bring) ", str(refusal.value))
+
+
+def test_a_typo_keeps_its_line_where_a_comment_only_looks_like_a_template():
+    with pytest.raises(InputError, match=r"line 3: .*mismatch.*Perhaps this is a template"):
+        imported("<configuration>\n<!-- {{ foo }} -->\n<property><name>a</nme></property>\n</configuration>")
 
 
 def test_a_template_is_no_site_file_either():
