@@ -158,7 +158,11 @@ def roll_out(drivers, cases, store, *, with_failovers=False, alter=lambda plan: 
         pair.fail_over()
         ending = pair.active.settled()
     if found := unlike_a_start(drivers[0], cases[0].nodes, cases[-1].files(), {"taken over": ending}, Counter()):
-        raise Broken(found)
+        # Every pair has its first refresh before any node registers, which a lone ResourceManager never does.
+        with started(drivers, specs[-1], cases[0].nodes) as fresh:
+            if ending.values != fresh.active.settled().values:
+                raise Broken(found)
+        counts["endings like a pair's start, and not a lone one's"] += 1
     return counts
 
 

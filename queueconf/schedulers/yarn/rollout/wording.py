@@ -73,7 +73,7 @@ def nearly(anew: Mapping[str, Why], starts: Sequence[str], zeroed: Sequence[str]
         reasons = ", and ".join(dict.fromkeys(anew.values()))
         sentences.append(
             f"Apply the new configuration without {listing(paths)}, since {reasons}. "
-            "A stopped leaf holds the share meanwhile, so go on to the next step at once."
+            "A stopped leaf holds the share meanwhile, so do all of this step and the next without a pause."
         )
     if starts:
         opening = "This also starts" if anew else "Apply the new configuration, with RUNNING spelt out to start"
