@@ -2,12 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
-from queueconf.core.provenance import Resolved
+from queueconf.core.provenance import Assumption, Resolved
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue, Tree
-
-# The note of a value that could only be put in words.
-UNSIZED = "no nodes were given to tell how much that is"
 
 
 class KnownShare(NamedTuple):
@@ -26,5 +23,5 @@ class Sizing(Protocol):
         """None for a figure that only follows from the assumed size."""
 
 
-def size_is_assumed(tree: Tree) -> bool:
-    return any(each.subject == "nodes" for each in tree.assumptions)
+def size_assumed(tree: Tree) -> frozenset[Assumption]:
+    return frozenset(each for each in tree.assumptions if each.subject == "nodes")

@@ -141,7 +141,7 @@ def test_a_statement_leaves_no_verdict_wherever_it_is_written_unless_it_is_escap
     spec = apply_edits(scheduler.empty(scheduler.default_version), [AddLayer(layer="x")])
     for written, doubts in ((text, 1), (literal(text), 0)):
         tree = scheduler.resolve(SetVariable(layer="x", path=("team",), value=[written]).apply(spec))
-        assert len(tree.verdict().doubts) == doubts
+        assert [each.code for each in tree.findings() if each.prevents_verdict] == ["jinja-statement"] * doubts
         places = [SetValue(at=ACL, value=written), AddPreset(preset="ops")]
         places.append(SetPresetValue(preset="ops", name=ACL.name, value=written))
         assert len([*Composition(apply_edits(imported(xml(full(TWO_QUEUES))), places)).doubts()]) == 2 * doubts

@@ -43,6 +43,15 @@ class Reroute(NamedTuple):
     after: str
 
 
+class Sides(NamedTuple):
+    """One value before and after, as far as each is known."""
+
+    before: Resolved | None
+    after: Resolved | None
+    # Why it cannot be told which way the value moves, as a clause. A side that is no fact then says so in its text.
+    doubt: str = ""
+
+
 class Judge(Protocol):
     """Compares two trees. Where a method takes two queues, they are the same one in the old tree and in the new."""
 
@@ -62,6 +71,9 @@ class Judge(Protocol):
 
     def value(self, queue: Queue, name: str) -> Resolved | None:
         """One of its fields, or what follows from its ancestors' or siblings' fields, such as who may submit."""
+
+    def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
+        """What to show of `value`. Both are None for a figure that only follows from an assumption."""
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         """Of a value that differs."""

@@ -127,18 +127,24 @@ def tiles(impact: Impact) -> list[Tile]:
 
 
 def _loss_tile(impact: Impact) -> Tile:
+    unsure = [(row.path, effect.doubt) for row in impact.rows if (effect := row.doubtful)]
+    caveat = f"; cannot tell for {counted(len(unsure), impact.noun)}" if unsure else ""
     if row := impact.largest_loss:
         where = row.path + f", on {row.loss.partition}" * bool(row.loss.partition)
-        return Tile("Largest loss", row.loss.figure, where, is_loss=True, path=row.path)
+        return Tile("Largest loss", row.loss.figure, where + caveat, is_loss=True, path=row.path)
     losers = [row for row in impact.rows if row.group is Group.LOSES]
     if losers := [row for row in losers if not row.creator] or losers:
         effect, path = losers[0].first(Direction.LOSS), losers[0].path
         first = f"{effect.name} of {path}" if effect and effect.name != QUEUE else path
-        detail = first + ", and others" * (len(losers) > 1) + "; no guarantee shrinks" * impact.has_shares
+        detail = first + ", and others" * (len(losers) > 1) + (caveat or "; no guarantee shrinks" * impact.has_shares)
         label = Heading.LOSES.said(f"future dynamic {impact.noun}" if losers[0].creator else impact.noun)
         return Tile(label, f"{len(losers):,}", detail, is_loss=True, path=path)
     if stopped := [row.before for row in impact.rows if row.interruption]:
-        return Tile("Stopped and drained", f"{len(stopped):,}", listing(stopped, 1), is_loss=True, path=stopped[0])
+        detail = listing(stopped, 1) + caveat
+        return Tile("Stopped and drained", f"{len(stopped):,}", detail, is_loss=True, path=stopped[0])
+    if unsure:
+        path, doubt = unsure[0]
+        return Tile("Largest loss", "Cannot tell", doubt, path=path if len(unsure) == 1 else "")
     return Tile("Largest loss", "None", "no guarantee shrinks" if impact.has_shares else "no limit is known to tighten")
 
 

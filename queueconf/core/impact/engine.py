@@ -20,7 +20,7 @@ from queueconf.core.impact.pairing import Pairing
 from queueconf.core.impact.rows import Comparer
 from queueconf.core.impact.shares import moved_shares
 from queueconf.core.scheduler import Scheduler, Tree
-from queueconf.core.sizing import size_is_assumed
+from queueconf.core.sizing import size_assumed
 from queueconf.core.spec import Spec
 
 _RANKS = {group: rank for rank, group in enumerate(Group)}
@@ -35,7 +35,7 @@ def impact_of(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] 
     files = tuple(changed_files(scheduler, old, new))
     tracer = Tracer(scheduler, pairing, keys, judge, premises, [each.name for each in files])
     sizing = None
-    if isinstance(scheduler, RunsJobs) and (size_is_assumed(pairing.old) or size_is_assumed(pairing.new)):
+    if isinstance(scheduler, RunsJobs) and (size_assumed(pairing.old) or size_assumed(pairing.new)):
         sizing = scheduler.lookups.sizing
     comparer = Comparer(pairing, keys, judge, tracer, frozenset([*retired, *introduced]), sizing)
 
@@ -44,7 +44,9 @@ def impact_of(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] 
     pairs = [pair for pair in pairing.pairs if not is_observed or all(pair) or pairing.is_listed(pair)]
     affected = {pair: row for pair in pairs if (row := comparer.row(pair))}
     settings, rules = tuple(comparer.settings()), tuple(_rule_changes(judge, pairing))
-    shares, jobs = moved_shares(pairing, affected, sizing), saved_jobs(scheduler, pairing)
+    is_unsure = any(comparer.is_share_unsure(row.effects) for row in affected.values())
+    shares = {} if is_unsure else moved_shares(pairing, affected, sizing)
+    jobs = saved_jobs(scheduler, pairing)
     future = future_rows(templates, comparer) if (templates := scheduler.editors.templates) else ()
     rows = sorted([*affected.values(), *comparer.unbuilt(), *future], key=_prominence)
     reroutes = tuple(judge.reroutes())

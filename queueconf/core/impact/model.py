@@ -34,6 +34,8 @@ class Effect(NamedTuple):
     minor: bool = False
     # More people may use or administer the queue: a gain for them, and a loss of protection for its owners.
     opens: bool = False
+    # Why it cannot be told whether this is a loss, as a clause.
+    doubt: str = ""
 
 
 class Loss(NamedTuple):
@@ -94,6 +96,10 @@ class Row:
     def first(self, direction: Direction) -> Effect | None:
         found = [each for each in self.effects if each.direction is direction]
         return min(found, key=lambda each: each.minor, default=None)
+
+    @property
+    def doubtful(self) -> Effect | None:
+        return min((each for each in self.effects if each.doubt), key=lambda each: each.minor, default=None)
 
     @cached_property
     def group(self) -> Group:

@@ -10,10 +10,10 @@ from queueconf.core.impact.causes import Causes, Tracer
 from queueconf.core.impact.keys import ChangedKeys, Key
 from queueconf.core.impact.model import NO_LOSS, Effect, Loss, Row
 from queueconf.core.impact.pairing import Pair, Pairing
-from queueconf.core.provenance import Resolved, Source, Standing, percent, plain
+from queueconf.core.provenance import Resolved, Standing, percent, plain
 from queueconf.core.resources import MEMORY, Resources, format_amount
 from queueconf.core.scheduler import Queue
-from queueconf.core.sizing import UNSIZED, KnownShare, Sizing
+from queueconf.core.sizing import KnownShare, Sizing
 from queueconf.core.spec import Section
 
 # Effects on the queue as a whole go by these names.
@@ -47,18 +47,23 @@ class Comparer:
         effects = [*self._shape(pair), *edited, *(each for each in values if not each.edited)]
         if not effects or (creator and all(each.name == PATH for each in effects)):
             return None
+        loses = any(each.direction is Direction.LOSS for each in effects)
         return Row(
             *pair.paths,
             old.kind if old else "",
             new.kind if new else "",
-            _calmed(effects),
+            tuple(_with_doubts_said(_calmed(effects))),
             edited=any(each.edited for each in effects),
             dynamic=pair.either.dynamic,
             creator=creator,
-            loss=self._loss(pair) if any(each.direction is Direction.LOSS for each in effects) else NO_LOSS,
+            loss=self._loss(pair) if loses and not self.is_share_unsure(effects) else NO_LOSS,
             move=self.pairing.move(pair),
             interruption=self.judge.interruption(old, new) if old and not creator else "",
         )
+
+    def is_share_unsure(self, effects: Iterable[Effect]) -> bool:
+        doubted = (each.name for each in effects if each.doubt)
+        return any(name in self.judge.essentials and not self.judge.is_access(name) for name in doubted)
 
     def unbuilt(self) -> Iterator[Row]:
         """Queues that a spec lists and the scheduler never builds. Their keys are exported all the same."""
@@ -114,39 +119,25 @@ class Comparer:
         old, new = pair
         names = self.judge.suspects(old, new) if old and new else [*keys, *self.judge.essentials]
         for name in dict.fromkeys(names):
-            before, after = self._known_values(pair, name)
+            before, after, doubt = self.judge.sides(old, new, name)
             key = keys.get(name)
-            if same_value(before, after):
+            if same_value(before, after) and not doubt:
                 continue
-            is_unsized = any(each and each.note == UNSIZED for each in (before, after))
             if not (old and new):
                 direction = Direction.GAIN if new else Direction.LOSS
-            elif is_unsized:
+            elif doubt:
                 direction = Direction.UNCLEAR
             elif key or (before and after) or (old.kind == new.kind and name not in self.said_once):
                 direction = self.judge.direction(old, new, name)
             else:
                 continue
             effect = _effect(name, before, after, direction, key, self.tracer.of(pair, name))
-            if is_unsized:
-                effect = effect._replace(note=UNSIZED)
+            if doubt:
+                effect = effect._replace(doubt=doubt, note="", causes=effect.causes or self.tracer.only_difference)
             if old and new and direction is Direction.GAIN and self.judge.is_access(name):
                 effect = effect._replace(opens=True, note=effect.note or OPENED)
             is_aside = not (before and after) and name not in self.judge.essentials
             yield effect._replace(minor=not key and (is_aside or self.judge.is_minor(name)))
-
-    def _known_values(self, pair: Pair, name: str) -> list[Resolved | None]:
-        """A figure that follows from an assumed cluster size is left out, and with it what it would be compared to."""
-        values = [self.judge.value(each, name) if each else None for each in pair]
-        if self.sizing is None:
-            return values
-        known = [
-            self.sizing.value(queue, name, value) if queue and value else None
-            for queue, value in zip(pair, values, strict=True)
-        ]
-        if known.count(None) > values.count(None):
-            return [each if each and each.source is not Source.DERIVED else None for each in known]
-        return known
 
     def _key(self, key: Key, pair: Pair) -> Effect:
         """One that is no value of the queue, or leaves that value as it was."""
@@ -193,7 +184,7 @@ def _effect(
 ) -> Effect:
     values = before and plain(before.value), after and plain(after.value)
     texts = before.text if before else None, after.text if after else None
-    if texts[0] == texts[1]:
+    if texts[0] == texts[1] and values[0] != values[1]:
         texts = _exact(values[0]), _exact(values[1])
     note = _fault(after, key) if key and after else ""
     return Effect(name, *texts, values, direction, bool(key), causes or (key.causes if key else ()), note)
@@ -223,6 +214,18 @@ def _calmed(effects: Sequence[Effect]) -> tuple[Effect, ...]:
         if (found := _having(effects, wanted)) and all(each.minor for each in found):
             effects = [each._replace(minor=False) if each is found[0] else each for each in effects]
     return tuple(effects)
+
+
+def _with_doubts_said(effects: Iterable[Effect]) -> Iterator[Effect]:
+    """Each once, beside the first value that is shown."""
+    said = {""}
+    for each in effects:
+        if each.doubt in said:
+            yield each
+            continue
+        yield each._replace(note=f"cannot tell, since {each.doubt}")
+        if not each.minor:
+            said.add(each.doubt)
 
 
 def _having(effects: Iterable[Effect], directions: Sequence[Direction]) -> list[Effect]:

@@ -23,7 +23,7 @@ def of_row(row: Row) -> Iterator[Stake]:
         if not (row.before and row.after):
             return
     unclear = [each for each in row.effects if each.direction is Direction.UNCLEAR and not each.edited]
-    worst = row.first(Direction.LOSS) or next(iter(unclear), None)
+    worst = row.first(Direction.LOSS) or row.doubtful or next(iter(unclear), None)
     if opened := next((each for each in row.effects if each.opens), None):
         whose = "has its future dynamic queues" if row.creator else "is"
         yield Stake(*paths, Concern.LOSES, f"{whose} {OPENED} ({opened.name})")
@@ -112,6 +112,9 @@ def _how_edited(row: Row) -> str:
 
 
 def _why(row: Row, effect: Effect) -> str:
+    if effect.doubt and effect.direction is Direction.UNCLEAR:
+        whose = " for its future dynamic queues" if row.creator else ""
+        return f"may lose in {effect.name}{whose} (cannot tell, since {effect.doubt})"
     if row.creator:
         return f"has {_change(effect)} for its future dynamic queues" if row.was and row.becomes else _creation(row)
     if row.loss.words:

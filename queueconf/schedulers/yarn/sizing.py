@@ -6,7 +6,7 @@ from dataclasses import replace
 from queueconf.core.provenance import Resolved, Source
 from queueconf.core.resources import Resources
 from queueconf.core.scheduler import Queue
-from queueconf.core.sizing import UNSIZED, KnownShare
+from queueconf.core.sizing import KnownShare
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import amounts_asked
@@ -37,7 +37,7 @@ class YarnSizing:
         if written:
             return replace(resolved, value=written)
         if row.name == "guaranteed-resources" and not is_fraction_known(queue, label):
-            return replace(resolved, value=_in_words(queue, label), note=UNSIZED)
+            return replace(resolved, value=_in_words(queue, label), note="no nodes were given to tell how much that is")
         return None
 
 

@@ -55,6 +55,11 @@ def test_no_value_that_differs_is_missed_and_none_is_made_up(seed):
         for each in differing
         if each.before and each.after
     }
+    # A stand-in for an unknown variable is told as unknown, or as it is written.
+    doubted = {(row.path, each.name) for row in impact.queues for each in row.effects if each.doubt}
+    for place in doubted & expected.keys():
+        ends = zip(told[place], expected[place], strict=True)
+        expected[place] = tuple(said if said == "unknown" or "${" in str(said) else value for said, value in ends)
     assert {place: told.get(place) for place in expected} == expected
     assert all(first != second for first, second in told.values())
     reshaped = {row.path for row in impact.queues if row.was != row.becomes}

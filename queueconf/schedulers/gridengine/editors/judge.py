@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from queueconf.core.editors.properties import Direction, Placement, Reroute
+from queueconf.core.editors.properties import Direction, Placement, Reroute, Sides
 from queueconf.core.provenance import Resolved, Standing
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.spec import Address
@@ -56,6 +56,9 @@ class GridJudge:
 
     def value(self, queue: Queue, name: str) -> Resolved | None:
         return value_of(queue, name)
+
+    def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
+        return Sides(old and self.value(old, name), new and self.value(new, name))
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         before, after = value_of(old, name), value_of(new, name)

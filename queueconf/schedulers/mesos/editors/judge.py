@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from queueconf.core.editors.properties import Direction, Placement, Reroute
+from queueconf.core.editors.properties import Direction, Placement, Reroute, Sides
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.spec import Address
@@ -59,6 +59,9 @@ class RoleJudge:
     def value(self, queue: Queue, name: str) -> Resolved | None:
         """A resource that only the other side names has its defaults on this one."""
         return queue.value(name) if keys.quota_key(name) else value_of(queue, name)
+
+    def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
+        return Sides(old and self.value(old, name), new and self.value(new, name))
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         assert isinstance(old, Role)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from queueconf.core.editors.shares import Slot
 from queueconf.core.resources import Resources
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.gaps import why_unsure
 from queueconf.schedulers.yarn.resolve.claims import NOTHING
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import is_broken
@@ -75,3 +76,8 @@ def slot_of(queue: YarnQueue, name: str, default: str = "") -> Slot:
     elif offers and "${" in offers[0].text:
         origin = "a Hadoop variable"
     return Slot(address, config.spec.text_at(address) or "", next(presets, config.site.set.get(key, default)), origin)
+
+
+def why_shares_unsure(queue: YarnQueue) -> str:
+    """A clause, or "" if the shares at, above and below the queue rest only on what was supplied."""
+    return why_unsure(queue.tree, queue.path, "capacity-sum")

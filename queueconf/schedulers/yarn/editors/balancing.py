@@ -24,6 +24,9 @@ _MIXED = (
 def balance(parent: YarnQueue, label: str) -> Balance:
     asks = asks_of(parent, label)
     forms, notes = [each for each in forms_of(asks) if each is not Form.UNREADABLE], list(_notes(parent, label, asks))
+    if unread := [each.queue.path for each in asks if each.form is Form.UNREADABLE]:
+        total = " + ".join([*(_total(form, asks) for form in forms), "unknown"])
+        return Balance(total, "Not every capacity can be read", has_target=False, notes=notes, unknown=unread)
     if len(forms) > 1 or forms == [Form.VECTOR]:
         total = " + ".join(_total(form, asks) for form in forms)
         if parent.tree.is_legacy:

@@ -1,9 +1,9 @@
 """What holds for a queue once its ancestors and siblings are counted, which no single key of YARN tells."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
 
 from queueconf.core.provenance import Input, Resolved
+from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.chain import derived
 from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
@@ -39,17 +39,24 @@ class InEffect:
         if name == RANK:
             return _rank(queue)
         if name == PARALLEL:
-            return self._combined(queue, name, ["max-parallel-apps"], min)
+            inputs = [queue.input("max-parallel-apps")]
+            if queue.parent:
+                inputs.append(Input(queue.parent.path, name, self.value(queue.parent, name)))
+            return derived(min(each.resolved.value for each in inputs), "with its ancestors", *inputs)
+        return self._access(queue, name)
+
+    def _access(self, queue: YarnQueue, name: str) -> Resolved:
         switch = queue.tree.input(ACLS_ON)
         if self._heeds_switch and not switch.resolved.value:
             return derived(Acl(everyone=True), "ACLs are not checked", switch)
-        return self._combined(queue, name, ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:], Acl.union)
-
-    def _combined(self, queue: YarnQueue, name: str, own: Iterable[str], combine: Callable[..., object]) -> Resolved:
-        inputs = [queue.input(each) for each in own]
+        own = ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:]
+        effective = queue.value(own[0]).effective
+        # A dynamic queue's own lists count only from the next refresh, so its row leaves them out.
+        later = [each.get(acl) for each in queue.lineage() if not each.is_registered for acl in own]
+        inputs = [*map(queue.input, own), *(each for each in effective.inputs if each.name == AUTHORIZER)]
         if queue.parent:
             inputs.append(Input(queue.parent.path, name, self.value(queue.parent, name)))
-        return derived(combine([each.resolved.value for each in inputs]), "with its ancestors", *inputs)
+        return derived(Acl.union([effective.value, *later]), "with its ancestors", *inputs)
 
 
 def _rank(queue: YarnQueue) -> Resolved:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.diff import same_value
-from queueconf.core.editors.properties import Direction, Placement, Reroute
+from queueconf.core.editors.properties import Direction, Placement, Reroute, Sides
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.spec import Address, Section
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import directions, in_effect
+from queueconf.schedulers.yarn.editors.certainty import Certainty
 from queueconf.schedulers.yarn.editors.directions import split_label
 from queueconf.schedulers.yarn.editors.reroutes import example_jobs, nearest_path, reroutes
 from queueconf.schedulers.yarn.editors.rule_sentences import sentence
@@ -40,6 +41,7 @@ class YarnJudge:
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
         self._suspects = Suspects(old, new)
+        self._certainty = Certainty(old, new)
         self._in_effect = in_effect.InEffect(heeds_switch=old.get(ACLS_ON) != new.get(ACLS_ON))
         labels = new.partitions.keys() | old.partitions.keys()
         self._has_no_nodes = bool(old.size_assumed or new.size_assumed)
@@ -53,6 +55,8 @@ class YarnJudge:
             same_value(self.value(each, in_effect.PARALLEL), each.value("max-parallel-apps")) for each in (old, new)
         ):
             names.remove(in_effect.PARALLEL)
+        if self._certainty.comes_or_goes(_own(old), _own(new)):
+            names.append("guaranteed-resources")
         return names
 
     def may_differ_below(self, old: Queue, new: Queue) -> bool:
@@ -62,6 +66,10 @@ class YarnJudge:
         if name in in_effect.NAMES:
             return self._in_effect.value(_own(queue), name)
         return in_effect.field_value(_own(queue), name)
+
+    def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
+        values = Sides(old and self.value(old, name), new and self.value(new, name))
+        return self._certainty.sides(old and _own(old), new and _own(new), name, values)
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         return directions.direction(_own(old), _own(new), name, self.value(old, name), self.value(new, name))

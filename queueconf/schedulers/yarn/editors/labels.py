@@ -9,6 +9,7 @@ from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.editors.asks import why_shares_unsure
 from queueconf.schedulers.yarn.editors.balancing import root_needs_key
 from queueconf.schedulers.yarn.editors.relabelling import ANY, DEFAULT, Relabelling, labels_in, may_use
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -24,12 +25,13 @@ class YarnLabels:
     def access(self, queue: Queue, label: str) -> Access:
         assert isinstance(queue, YarnQueue)
         is_below_root = bool(label and queue.parent)
+        fault = _fault(queue, label) if is_below_root else _fault_of_root(queue, label)
         return Access(
             allowed=not label or may_use(queue.get(keys.LABELS), label),
             decided_by=queue.value(keys.LABELS) if is_below_root else None,
             is_switchable=is_below_root and not queue.dynamic,
             is_default=label in labels_in(queue.get(DEFAULT)),
-            fault=_fault(queue, label) if is_below_root else _fault_of_root(queue, label),
+            fault=None if fault and why_shares_unsure(queue) else fault,
             access_name=keys.LABELS,
             capacity_name=keys.labelled(label, "capacity"),
             default_name=DEFAULT,

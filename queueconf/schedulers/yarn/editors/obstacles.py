@@ -6,7 +6,7 @@ from queueconf.core.editors.shares import Conversion
 from queueconf.core.resources import MEMORY
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn.check.codes import on_label
-from queueconf.schedulers.yarn.editors.asks import Form, asks_of, forms_of
+from queueconf.schedulers.yarn.editors.asks import Form, asks_of, forms_of, why_shares_unsure
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 
@@ -70,7 +70,9 @@ def _against_amounts(static: list[YarnQueue]) -> Iterator[str]:
 
 def _unclear(static: list[YarnQueue]) -> Iterator[str]:
     groups = [(queue, asks_of(queue, label)) for queue in static for label in labels_below(queue)]
-    if broken := [each.queue.path for _, asks in groups for each in asks if each.form is Form.UNREADABLE]:
+    if why := why_shares_unsure(static[0]):
+        yield f"What these queues get is not known, since {why}."
+    elif broken := [each.queue.path for _, asks in groups for each in asks if each.form is Form.UNREADABLE]:
         yield f"The capacity of {named(broken)} cannot be read. Correct it first."
     elif static[0].tree.is_legacy and (mixed := [queue.path for queue, asks in groups if len(forms_of(asks)) > 1]):
         yield f"The children of {named(mixed)} mix kinds that legacy queue mode cannot compare. Give them one kind."

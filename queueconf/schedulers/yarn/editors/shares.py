@@ -8,8 +8,9 @@ from queueconf.core.findings import Finding, Severity
 from queueconf.core.scheduler import Queue
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
+from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.editors import balancing, conversion, drift
-from queueconf.schedulers.yarn.editors.asks import CAPACITY, MAXIMUM, Form, slot_of
+from queueconf.schedulers.yarn.editors.asks import CAPACITY, MAXIMUM, Form, slot_of, why_shares_unsure
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -62,7 +63,10 @@ class YarnShares:
         unexpanded = [each for each in tree.composition.errors() if each.queue in changed]
         failed = {each.address for each in unexpanded}
         refusals = (each for queue in queues for each in start.of_queue(queue) if each.address not in failed)
-        return unexpanded + [each for each in dict.fromkeys(refusals) if _is_about_capacity(each)]
+        found = unexpanded + [each for each in dict.fromkeys(refusals) if _is_about_capacity(each)]
+        if why := why_shares_unsure(top):
+            found.insert(0, finding(tree, "not-supplied", f"These figures may not hold, since {why}.", top.path))
+        return found
 
     def convert(self, top: Queue, style: str) -> Conversion:
         return conversion.convert(_ours(top), _STYLES[style])
