@@ -62,10 +62,6 @@ class Finding:
         return self.code, self.queue, self.key or self.scenario
 
 
-def is_valid(findings: Iterable[Finding]) -> bool:
-    return all(finding.severity is not Severity.ERROR for finding in findings)
-
-
 def in_order(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Finding]:
     """Errors, the warnings that bear on the verdict, the others, and those waived. An error cannot be waived."""
     reasons = {waiver.subject: waiver.reason for waiver in waivers}

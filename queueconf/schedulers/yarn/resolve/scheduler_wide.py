@@ -19,6 +19,7 @@ TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
 SITE = "yarn-site.xml"
 PREPROCESSOR = "yarn.resourcemanager.submission-preprocessor.enabled"
 AM_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
+AM_MAY_BORROW = "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation"
 ENFORCED_LABELS = "yarn.node-labels.exclusive-enforced-partitions"
 
 # fmt: off
@@ -91,6 +92,8 @@ _ROWS = (
              types.BOOLEAN, "false", site_only=True),
     Property(AM_LABEL, SITE, "The label for application masters that ask for none.",
              site_only=True, versions=SINCE_3_4),
+    Property(AM_MAY_BORROW, SITE, "Lets an application master borrow the nodes of a label that is not exclusive.",
+             types.BOOLEAN, "false", site_only=True, versions=SINCE_3_4),
     Property(ENFORCED_LABELS, SITE, "The labels that an application keeps to with all its containers.",
              types.NAMES, site_only=True),
     Property(PREPROCESSOR, SITE, "Changes a job's queue, label and tags by the host that submits it.",

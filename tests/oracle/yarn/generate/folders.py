@@ -14,6 +14,7 @@ RARE = {
     "yarn.authorization-provider": "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
     "yarn.resourcemanager.submission-preprocessor.enabled": "false",
     "yarn.resourcemanager.node-labels.am.default-node-label-expression": " ",
+    "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation": "false",
     "yarn.node-labels.exclusive-enforced-partitions": ",",
 }
 
