@@ -13,6 +13,7 @@ from queueconf.core.editors.templates import Catalogue
 from queueconf.core.provenance import Assumption
 from queueconf.core.refresh import why_no_verdict
 from queueconf.core.scenarios import Result
+from queueconf.core.sizing import size_assumed
 from queueconf.core.spec import Spec
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.web.cache import Cache
@@ -43,7 +44,7 @@ class Content:
 
     @property
     def size_assumed(self) -> frozenset[Assumption]:
-        return frozenset(each for each in self.tree.assumptions if each.subject == "nodes")
+        return size_assumed(self.tree)
 
     @property
     def runner(self) -> RunsJobs:

@@ -61,7 +61,7 @@ _WITHOUT_VERDICT = ("not-modelled", "not-supplied", "unknown-variable", "conflic
 OF_THE_SPEC = compose.ERRORS | {scenarios.BROKEN: scenarios.MEANING}
 CODES = {
     **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | OF_THE_SPEC).items()},
-    **{name: Code(Severity.WARNING, meaning) for name, meaning in (MEANINGS | _WARNINGS).items()},
+    **{name: Code(Severity.WARNING, meaning) for name, meaning in (MEANINGS | _WARNINGS | compose.WARNINGS).items()},
 }
 
 

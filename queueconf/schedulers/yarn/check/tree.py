@@ -35,7 +35,7 @@ class CheckedTree(YarnTree):
     def _check(self, started: YarnTree | None = None) -> list[Finding]:
         """What YARN would make of an expression that stays as it was written is of no use to anyone."""
         if self._checked is None:
-            recipe, faults = self.composition.recipe, self.composition.errors()
+            recipe, faults = self.composition.recipe, [*self.composition.errors(), *self.composition.doubts()]
             own = [replace(each, key=keys.key_of(each.address)) if each.address else each for each in faults]
             refusals = self._refusals(started)
             self._checked = own + [each for each in refusals if not (each.address and recipe(each.address).error)]
