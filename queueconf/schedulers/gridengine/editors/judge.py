@@ -58,7 +58,7 @@ class GridJudge:
         return value_of(queue, name)
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
-        return Sides(old and self.value(old, name), new and self.value(new, name))
+        return Sides(self.value(old, name) if old else None, self.value(new, name) if new else None)
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         before, after = value_of(old, name), value_of(new, name)

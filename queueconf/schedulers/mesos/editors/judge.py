@@ -61,7 +61,7 @@ class RoleJudge:
         return queue.value(name) if keys.quota_key(name) else value_of(queue, name)
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
-        return Sides(old and self.value(old, name), new and self.value(new, name))
+        return Sides(self.value(old, name) if old else None, self.value(new, name) if new else None)
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         assert isinstance(old, Role)

@@ -85,8 +85,8 @@ def _without_assumed_size(
     old: YarnQueue | None, new: YarnQueue | None, name: str, values: Sides
 ) -> tuple[Resolved | None, Resolved | None]:
     """A figure that follows from an assumed cluster size is left out, and with it what it would be compared to."""
-    before = old and values.before and _SIZING.value(old, name, values.before)
-    after = new and values.after and _SIZING.value(new, name, values.after)
+    before = _SIZING.value(old, name, values.before) if old and values.before else None
+    after = _SIZING.value(new, name, values.after) if new and values.after else None
     if (values.before and not before) or (values.after and not after):
         kept = [each if each and each.source is not Source.DERIVED else None for each in (before, after)]
         return kept[0], kept[1]

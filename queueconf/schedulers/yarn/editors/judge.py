@@ -68,8 +68,8 @@ class YarnJudge:
         return in_effect.field_value(_own(queue), name)
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
-        values = Sides(old and self.value(old, name), new and self.value(new, name))
-        return self._certainty.sides(old and _own(old), new and _own(new), name, values)
+        values = Sides(self.value(old, name) if old else None, self.value(new, name) if new else None)
+        return self._certainty.sides(_own(old) if old else None, _own(new) if new else None, name, values)
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         return directions.direction(_own(old), _own(new), name, self.value(old, name), self.value(new, name))
