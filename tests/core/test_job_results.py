@@ -71,8 +71,8 @@ def test_what_is_missing_leaves_a_result_unsure_and_breaks_no_scenario(spec, job
         (spec_of(nodes={"": {"memory-mb": 16384, "vcores": 8}}), LARGE, "rejected"),
         (spec_of({"mapping-rule-format": "json", "mapping-rule-json-file": "/etc/rules.json"}), {}, "accepted"),
         (spec_of({"root.a.max-parallel-apps": 0}), {}, "never-starts"),
-        (spec_of(ABSOLUTE | {"root.a.maximum-capacity": "[memory=4096,vcores=4]"}), {"container": "memory-mb=8192"},
-         "never-starts"),
+        (spec_of(ABSOLUTE | {"root.a.maximum-capacity": "[memory=4096,vcores=4]"}, WHOLE),
+         {"container": "memory-mb=8192"}, "never-starts"),
     ],
 )  # fmt: skip
 def test_a_result_is_sure_where_what_is_missing_cannot_change_it(spec, job, code):

@@ -36,7 +36,7 @@ def spec_with(scenario):
         (f"submit: {U1}, expect: {{rejected: true}}", "should be rejected, but lands in root.users.u1."),
         (f"before: [{U1}], submit: {U2}, expect: {{guaranteed: 5.01%}}", "at least 5.01%, but has 5%."),
         (f"before: [{U1}], submit: {U2}, expect: {{guaranteed: vcores=6}}", "at least vcores=6, but has vcores=5."),
-        ("submit: {user: u, queue: etl, label: gpu}, expect: {guaranteed: 1%}", "where it never starts, since its"),
+        ("submit: {user: u, queue: etl, label: gpu}, expect: {guaranteed: 1%}", "where it never starts, since root"),
         (f"before: [{ETL}], submit: {ETL}", "should be accepted, but is rejected: root.etl is full"),
         (f"before: [{ETL}], submit: {ETL}, expect: {{rejected: true}}", ""),
         (f"before: [{ETL}, {{finish: 1}}, {{wait: 60}}], submit: {ETL}", ""),

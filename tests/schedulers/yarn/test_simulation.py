@@ -62,9 +62,13 @@ def test_a_node_given_without_cores_limits_only_memory():
 @pytest.mark.parametrize(
     ("conf", "job", "words"),
     [
-        ({}, {"label": "ssd"}, "no node of the label ssd"),
-        ({}, {"label": "gpu", "container": "memory-mb=5000"}, "no node of the label gpu has 5 GiB"),
-        ({}, {"label": "gpu"}, "root.a may use 0 MiB of the label gpu"),
+        ({}, {"label": "ssd"}, "none of the given nodes has the label ssd"),
+        (
+            {},
+            {"label": "gpu", "container": "memory-mb=5000"},
+            "no node of the label gpu has room for a container of 5 GiB",
+        ),
+        ({}, {"label": "gpu"}, "root has no capacity key for the label gpu"),
         ({"root.a.maximum-capacity": 2}, {"container": "memory-mb=4096"}, "needs 4 GiB"),
         ({f"root.{V2}template.accessible-node-labels": " "}, {"queue": "root.x", "label": "gpu"}, "no access"),
     ],

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from queueconf.core.events import Submission
 from queueconf.core.simulation import StepResult
-from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import targets, templates
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.chain import Place
@@ -18,10 +17,11 @@ from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, assumed_off
 from queueconf.schedulers.yarn.values.acl import Acl
 
 PRIORITIES = "acl_application_max_priority"
+HIGHEST_PRIORITY = "yarn.cluster.max-application-priority"
 
 
 class Gate(NamedTuple):
@@ -46,8 +46,8 @@ def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Tra
     with_acls = Trace(tree)
     with suppress(Rejected):
         check(with_acls)
-    if with_acls.open_doubts:
-        trace.may_reject("It may be rejected if ACLs are on", with_acls.open_doubts[0].text, ACLS_ON)
+    if doubts := with_acls.open_doubts or with_acls.possible_rejections:
+        trace.may_reject("It may be rejected if ACLs are on", doubts[0].text, ACLS_ON)
     elif with_acls.steps and with_acls.steps[-1].verdict is StepResult.REJECTED:
         trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, ACLS_ON)
 
@@ -60,9 +60,13 @@ def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
         trace.reject(f"{job.user} may use no priority in {queue.path}", f"no entry of {name} names them", key)
     if own[-1].default is None:
         trace.reject(f"{job.user} has no default priority in {queue.path}", "their entry lacks default_priority", key)
-    priority = min(own[-1].default, tree.settings.site_value("yarn.cluster.max-application-priority"))
+    highest = tree.settings.in_site(HIGHEST_PRIORITY)
+    priority = min(own[-1].default, highest.value)
     if priority > own[0].maximum:
         trace.reject(f"{job.user} may not use their default priority, {priority}", f"at most {own[0].maximum}", key)
+    if highest.assumed and own[-1].default > own[0].maximum:
+        text = f"It is rejected if the cluster has priorities above {own[0].maximum}"
+        trace.may_reject(text, f"{job.user} may use no more, and their default is {own[-1].default}", HIGHEST_PRIORITY)
 
 
 def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
@@ -70,7 +74,7 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
     if enabled.value:
         _check_acls(tree, name, job, trace)
     elif enabled.assumed:
-        why = f"{ACLS_ON} is assumed off, since no whole {keys.SITE_FILE} was given"
+        why = assumed_off(tree, ACLS_ON)
         trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACLS_ON)
         _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
     else:
@@ -99,6 +103,13 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
         trace.doubt(f"{variable} may admit {job.user}", "no given file defines it", unknown.key)
     key = next((gate.key for gate in gates if gate.key in tree.config.raw), "")
     trace.reject(f"{job.user} may not submit to {queue.path if queue else name}", detail, key)
+
+
+def admits_without_templates(tree: YarnTree, path: str, job: Submission) -> bool:
+    enabled = tree.settings.value(ACLS_ON)
+    if not (enabled.value or enabled.assumed):
+        return True
+    return any(gate.acl.admits(job.user, job.groups) for gate in existing_gates(tree, path))
 
 
 def existing_gates(tree: YarnTree, path: str) -> Iterator[Gate]:

@@ -14,8 +14,13 @@ from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import Container
-from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.trace import Trace, with_ancestors
 from queueconf.schedulers.yarn.sizing import is_fraction_known
+
+LIMIT, USER_LIMIT = "maximum-applications", "maximum-applications-per-user"
+# While no nodes are given, the cluster is taken to be at most so many times the size that is assumed.
+ROOM_TO_SPARE = 10
+_BY_SIZE = "it follows from the cluster's size, which is assumed"
 
 # What can have a limit on parallel applications: a queue, or a user by name.
 Holder = YarnQueue | str
@@ -34,6 +39,10 @@ class Application:
     @property
     def holders(self) -> list[Holder]:
         return [self.user, *self.leaf.lineage()]
+
+
+def _named(holder: Holder) -> tuple[str, str]:
+    return ("user", holder) if isinstance(holder, str) else ("queue", holder.path)
 
 
 def parallel_limit_of(tree: YarnTree, user: str) -> tuple[int | None, str]:
@@ -56,27 +65,32 @@ class Applications:
         self._running = self._of_unknown_users.copy()
         self._running_by_user: Counter[tuple[YarnQueue, str]] = Counter()
         # The jobs whose results are not sure, and which may or may not count towards each limit.
-        self._unsure: Counter[Holder] = Counter()
-        self._holders_of_unsure: dict[int, list[Holder]] = {}
+        # They are kept by name, since such a job's queue may not exist here.
+        self._unsure: Counter[tuple[str, str]] = Counter()
+        self._holders_of_unsure: dict[int, list[tuple[str, str]]] = {}
         self._waiting: defaultdict[Holder, dict[int, Application]] = defaultdict(dict)
 
     def check_room(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
         if leaf.is_v1_leaf and self._tree.release.has_full_v1_leaves:
             return
-        limit = leaf.value("maximum-applications")
-        self._doubt_count(leaf, leaf.applications, limit.value, trace)
+        limit = leaf.value(LIMIT)
+        self.doubt_count(leaf, leaf.applications, limit.value, trace)
         if leaf.applications >= (most := limit.value):
-            _doubt_size(leaf, "maximum-applications", trace)
+            _doubt_size(leaf, LIMIT, trace)
             detail = f"it allows {most:,} applications" + f": {limit.note}" * (limit.source is Source.DERIVED)
-            trace.reject(f"{leaf.path} is full", detail, leaf.key("maximum-applications"))
-        own, most = self._running_by_user[leaf, user], leaf.get("maximum-applications-per-user")
-        self._doubt_count(leaf, own, most, trace)
+            trace.reject(f"{leaf.path} is full", detail, leaf.key(LIMIT))
+        own, most = self._running_by_user[leaf, user], leaf.get(USER_LIMIT)
+        self.doubt_count(leaf, own, most, trace)
         if own + self._of_unknown_users[leaf] >= most:
             detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")
             if own >= most:
-                _doubt_size(leaf, "maximum-applications-per-user", trace)
+                _doubt_size(leaf, USER_LIMIT, trace)
                 trace.reject(f"{leaf.path} is full for {user}", detail, key)
             trace.may_reject(f"{leaf.path} may be full for {user}", f"{detail}; {self._whose(leaf)}", key)
+        for name, count in ((LIMIT, leaf.applications), (USER_LIMIT, own)):
+            if count >= leaf.get(name) // ROOM_TO_SPARE and _follows_assumed_size(leaf, name):
+                trace.may_reject(f"The {name} of {leaf.path} may be lower", _BY_SIZE, leaf.key(LIMIT))
+                break
 
     def add(self, application: Application, trace: Trace) -> None:
         user, leaf, root = application.user, application.leaf, self._tree.root
@@ -86,8 +100,8 @@ class Applications:
         full = self._first_full(application)
         if full is None and self._running[user] + self._of_unknown_users[root] >= most:
             trace.doubt("It may have to wait", f"{user} may run {most:,} at once; {self._whose(root)}", key)
-        for holder in filter(self._unsure.get, application.holders):
-            self._doubt_count(holder, self._running[holder], self._parallel_limit(holder), trace)
+        for holder in application.holders if self._holders_of_unsure else ():
+            self.doubt_count(holder, self._running[holder], self._parallel_limit(holder), trace)
         self.unfinished[application.number] = application
         for queue in leaf.lineage():
             queue.applications += 1
@@ -103,9 +117,8 @@ class Applications:
 
     def _status(self, application: Application, full: Holder | None) -> tuple[JobStatus, str, str]:
         """With its cause, and the key to change."""
-        if application.container.obstacle:
-            why, key = application.container.obstacle
-            return JobStatus.NEVER_STARTS, f"it never starts, since {why}", key
+        if obstacle := application.container.obstacle:
+            return JobStatus.NEVER_STARTS, f"it never starts, since {obstacle.cause}", obstacle.key
         if full is None:
             return JobStatus.ACCEPTED, "", ""
         closed = next(filter(self._allows_none, application.holders), None)
@@ -120,19 +133,19 @@ class Applications:
             return JobStatus.NEVER_STARTS, f"it never starts, since {why}", key
         return JobStatus.WAITING, f"it waits, since {why}", key
 
-    def note_unsure(self, number: int, user: str, leaf: YarnQueue | None) -> None:
+    def note_unsure(self, number: int, user: str, path: str) -> None:
         self.forget_unsure(number)
-        self._holders_of_unsure[number] = [user, *(leaf.lineage() if leaf else ())]
+        self._holders_of_unsure[number] = [_named(user), *(("queue", each) for each in with_ancestors(path))]
         self._unsure.update(self._holders_of_unsure[number])
 
     def forget_unsure(self, number: int) -> None:
         self._unsure.subtract(self._holders_of_unsure.pop(number, ()))
 
-    def _doubt_count(self, holder: Holder, count: int, most: int | None, trace: Trace) -> None:
+    def doubt_count(self, holder: Holder, count: int, most: int | None, trace: Trace) -> None:
         """Says so where earlier jobs, whose results are not sure, decide whether a limit is reached."""
-        unsure = self._unsure[holder]
+        unsure = self._unsure[_named(holder)]
         if unsure and most is not None and most > 0 and count - unsure < most <= count + unsure:
-            name = holder if isinstance(holder, str) else holder.path
+            _, name = _named(holder)
             detail = f"whether {name} has reached {most:,} depends on earlier jobs whose results are not sure"
             trace.doubt("A limit on applications may be reached", detail)
 
@@ -191,7 +204,11 @@ class Applications:
         return f"the saved reply has {count} in {queue.path} and names no user, so none is counted as theirs"
 
 
-def _doubt_size(leaf: YarnQueue, name: str, trace: Trace) -> None:
+def _follows_assumed_size(leaf: YarnQueue, name: str) -> bool:
     """A limit on applications follows from the share, and that of an absolute amount from the cluster's size."""
-    if leaf.value(name).assumed & leaf.tree.size_assumed and not is_fraction_known(leaf, ""):
-        trace.doubt(f"The {name} of {leaf.path} may be higher", "it follows from the cluster's size, which is assumed")
+    return bool(leaf.value(name).assumed & leaf.tree.size_assumed) and not is_fraction_known(leaf, "")
+
+
+def _doubt_size(leaf: YarnQueue, name: str, trace: Trace) -> None:
+    if _follows_assumed_size(leaf, name):
+        trace.doubt(f"The {name} of {leaf.path} may be higher", _BY_SIZE)

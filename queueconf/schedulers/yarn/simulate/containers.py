@@ -11,24 +11,34 @@ from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL
+from queueconf.schedulers.yarn.resolve.resource_types import LISTED, type_key
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL, AM_MAY_BORROW
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.obstacles import (
+    NoRoom,
+    fits_a_small_cluster,
+    if_smallest_is_default,
+    no_room,
+    unknown_minimums,
+)
 from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
 
 LABELS_ON = "yarn.node-labels.enabled"
-RESOURCE_TYPES = "yarn.resource-types"
 DEFAULT_LABEL = "default-node-label-expression"
 SMALLEST = {MEMORY: 1, VCORES: 1}
+# Where they were not given, the minimum allocation is taken to be at most this, and the maximum at least this.
+ORDINARY = {MEMORY: 4096, VCORES: 2}
 _PARTS = {resource: name for name, resource in ALLOCATION_PARTS.items()}
 
 
 class Container(NamedTuple):
     # None while it is left to a queue that has yet to be created.
     label: str | None
+    asked: Resources
+    # Rounded up.
     size: Resources
-    # Why it could never be allocated, and the key to change.
-    obstacle: tuple[str, str] | None = None
+    obstacle: NoRoom | None = None
 
 
 class Containers:
@@ -70,7 +80,11 @@ class Containers:
                 if tree.settings.value(LABELS_ON).assumed:
                     detail += ", and node labels may be off"
                 trace.may_reject(f"It is rejected if the cluster has no label {label}", detail, key)
-        return Container(label, self._rounded(size, queue))
+        elif label and not self._labels:
+            trace.may_reject(
+                f"It is rejected if the cluster has no label {label}", "no node that was given has it", key
+            )
+        return Container(label, size, self._rounded(size, queue))
 
     def fit(self, container: Container, leaf: YarnQueue, trace: Trace) -> Container:
         """What the scheduler makes of it. It rounds the size up once more, and checks nothing again."""
@@ -81,7 +95,8 @@ class Containers:
                 detail = "YARN checked it before it knew the queue, and rejects later ones that ask for more"
                 trace.add(StepResult.NOTED, text, detail, _limiting_key(leaf, resource))
         size = self._rounded(container.size, None)
-        return Container(label, size, self._obstacle(label, size, leaf, trace))
+        fitted = Container(label, container.asked, size)
+        return fitted._replace(obstacle=self._obstacle(fitted, leaf, trace))
 
     def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
         """Up to a multiple of the minimum allocation, in the resources that the calculator counts."""
@@ -96,24 +111,31 @@ class Containers:
         most = self._largest[resource]
         return min(most, queue.get("maximum-allocation")[resource]) if queue and queue.is_leaf else most
 
-    def _obstacle(self, label: str, size: Resources, leaf: YarnQueue, trace: Trace) -> tuple[str, str] | None:
-        tree, where = self._tree, f"the label {label}" if label else "the default partition"
-        if inaccessible_labels(leaf, label):
-            return f"{leaf.path} has no access to {where}", leaf.deciding_key(keys.LABELS)
-        if tree.spec.nodes and not any(tree.calculator.fits(size, node) for node in self._nodes.get(label, ())):
-            return f"no node of {where} has {size}", ""
-        most = leaf.allotment(label).maximum
-        if tree.calculator.fits(size, most):
-            return None
-        key = leaf.deciding_key(keys.labelled(label, "maximum-capacity" if label in leaf.labels else "capacity"))
-        written = leaf.claim(label).maximum_amounts
-        if tree.size_assumed and written and not tree.calculator.fits(size, written):
-            return f"its container needs {size}, and {leaf.path} may use {written} of {where}", key
-        if not tree.size_assumed or not most:
-            return f"its container needs {size}, and {leaf.path} may use {most} of {where}", key
-        detail = f"its container needs {size}, and no nodes were given to tell how much {leaf.path} may use"
-        trace.doubt("It never starts if the cluster is too small", detail, key)
+    def _obstacle(self, container: Container, leaf: YarnQueue, trace: Trace) -> NoRoom | None:
+        tree, label, asked, size = self._tree, container.label or "", container.asked, container.size
+        nodes, unknown = self._nodes.get(label, set()), self._unknown_minimums
+        if obstacle := no_room(leaf, label, size, nodes):
+            unrounded = Resources({**size, **{name: max(asked[name], 1) for name in unknown}})
+            if unknown and not no_room(leaf, label, unrounded, nodes):
+                obstacle = obstacle._replace(condition=if_smallest_is_default(tree))
+            if not label and tree.get(AM_MAY_BORROW) and leaf.get(keys.LABELS):
+                obstacle = obstacle._replace(condition=f"{obstacle.condition}, unless it can borrow a label's nodes")
+            if obstacle.condition:
+                trace.doubt(f"It never starts{obstacle.condition}", obstacle.cause, obstacle.key)
+            return obstacle
+        most = {name: min(max(asked[name], 1) + ORDINARY[name] - 1, self._largest[name]) for name in unknown}
+        if tree.size_assumed and not fits_a_small_cluster(leaf, label, size):
+            detail = f"its container needs {size}, and no nodes were given to tell how much {leaf.path} may use"
+            key = leaf.deciding_key(keys.labelled(label, "maximum-capacity"))
+            trace.doubt("It never starts if the cluster is too small", detail, key)
+        elif unknown and (possible := no_room(leaf, label, Resources({**size, **most}), nodes)):
+            text = f"It may never start if {keys.SITE_FILE} raises the minimum allocation"
+            trace.doubt(text, f"YARN rounds its container up to that, and {leaf.path} has little room", possible.key)
         return None
+
+    @cached_property
+    def _unknown_minimums(self) -> list[str]:
+        return unknown_minimums(self._tree)
 
     @cached_property
     def _labels_are_on(self) -> bool:
@@ -127,17 +149,18 @@ class Containers:
         size = SMALLEST | {name: given[name] for name in kinds_in(text)}
         if unknown := [name for name in size if name not in known]:
             detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
-            if self._tree.settings.value(RESOURCE_TYPES).assumed:
+            if not self._tree.config.knows_resource_types:
                 detail = "the cluster's resource types were not given, so the request is left out"
-                trace.doubt(f"The cluster may count {', '.join(unknown)}", detail, RESOURCE_TYPES)
+                trace.doubt(f"The cluster may count {', '.join(unknown)}", detail, LISTED)
             else:
-                trace.add(StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, RESOURCE_TYPES)
+                trace.add(StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, LISTED)
         return Resources({name: size.get(name, 0) for name in known})
 
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
         """Names the lowest limit, and of two equal ones the wider, which the other usually inherits."""
         tree = self._tree
         if amount <= (most := self._most(queue, resource)):
+            self._doubt_amount(queue, resource, amount, trace)
             return
         text, limit = f"A container of {format_amount(resource, amount)} is too large", format_amount(resource, most)
         for_cluster = tree.cluster_maximum(resource, site_only=True)
@@ -153,15 +176,28 @@ class Containers:
             trace.reject(text, f"{queue.path} allows {limit}", _limiting_key(queue, resource))
         trace.reject(text, f"no node has more than {limit}")
 
+    def _doubt_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
+        """An amount within the limits may be above one that was not supplied."""
+        tree = self._tree
+        if amount <= ORDINARY.get(resource, 0):
+            return
+        wanted = format_amount(resource, amount)
+        # YARN would not have started with a listed leaf's own maximum above the cluster's.
+        is_vouched_for = queue and queue.is_leaf and _is_limit_known(queue, resource)
+        if tree.cluster_maximum(resource, site_only=True).assumed and not is_vouched_for:
+            address = cluster_maximum_address(tree, resource)
+            text = f"It is rejected if {keys.SITE_FILE} allows no container of {wanted}"
+            trace.may_reject(text, f"{address.name} was not given", address)
+        elif not self._nodes and resource not in ORDINARY:
+            trace.may_reject(f"It is rejected if no node has {wanted}", "no nodes were given")
+
     def _check_supplied_limits(
         self, queue: YarnQueue | None, resource: str, amount: int, text: str, trace: Trace
     ) -> None:
         """These reject the container whatever the cluster's maximum turns out to be."""
-        tree = self._tree
-        if queue and queue.is_leaf and amount > (most := queue.get("maximum-allocation")[resource]):
-            key = _limiting_key(queue, resource)
-            if key in tree.config.raw or not tree.cluster_maximum(resource).assumed:
-                trace.reject(text, f"{queue.path} allows {format_amount(resource, most)}", key)
+        is_known = queue and queue.is_leaf and _is_limit_known(queue, resource)
+        if queue and is_known and amount > (most := queue.get("maximum-allocation")[resource]):
+            trace.reject(text, f"{queue.path} allows {format_amount(resource, most)}", _limiting_key(queue, resource))
         on_a_node = max((node[resource] for nodes in self._nodes.values() for node in nodes), default=0)
         if 0 < on_a_node < amount:
             trace.reject(text, f"no node has more than {format_amount(resource, on_a_node)}")
@@ -184,10 +220,17 @@ def largest_in_cluster(tree: YarnTree) -> Resources:
 
 
 def cluster_maximum_address(tree: YarnTree, resource: str) -> Address:
-    key = f"yarn.resource-types.{resource}.maximum-allocation"
+    key = type_key(resource, "maximum-allocation")
     if resource in _PARTS and key not in tree.config.site.set:
         key = f"yarn.scheduler.{_PARTS[resource]}"
     return in_site(key)
+
+
+def _is_limit_known(leaf: YarnQueue, resource: str) -> bool:
+    """It is not where it is inherited from a cluster maximum that is assumed."""
+    if resource in _PARTS:
+        return not leaf.value(_PARTS[resource]).assumed
+    return _limiting_key(leaf, resource) in leaf.tree.config.raw or not leaf.tree.cluster_maximum(resource).assumed
 
 
 def _limiting_key(leaf: YarnQueue, resource: str) -> str:

@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from copy import deepcopy
 from typing import NamedTuple
 
-from queueconf.core.findings import Severity
+from queueconf.core.findings import Finding, Severity
 from queueconf.core.inputs import MAX_DEPTH
 from queueconf.core.provenance import Standing, percent
+from queueconf.core.resources import format_amount
 from queueconf.core.simulation import StepResult
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import cluster, queues, siblings
+from queueconf.schedulers.yarn.check import allocations, cluster, queues, siblings
+from queueconf.schedulers.yarn.check.codes import about
+from queueconf.schedulers.yarn.check.unknowns import unknown_variable
 from queueconf.schedulers.yarn.java import f32, f32_sum
 from queueconf.schedulers.yarn.resolve import managed, targets
 from queueconf.schedulers.yarn.resolve.claims import Style, leading_style
@@ -24,6 +27,7 @@ from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
 # YARN catches these and rejects the application. Any other fault in a new queue's values ends the process.
 CAUGHT = ("labels-beyond-parent", "default-label-inaccessible", "user-weight-range")
+STRICT = keys.V1 + "fail-on-exceeding-parent-capacity"
 
 
 class CannotCreate(Exception):
@@ -120,9 +124,8 @@ def _v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
             key = managed.template_key(parent, label, "maximum-capacity")
             trace.fail_creation("The template's maximum-capacity is not from 0 to 100.", key)
     place = _place_among_children(parent, keys.V1 + "max-queues", trace)
-    strict = keys.V1 + "fail-on-exceeding-parent-capacity"
-    if parent.get(strict) and f32(managed.expected_fraction(parent) + _taken(parent)) > parent.allotment("").fraction:
-        raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(strict))
+    if parent.get(STRICT) and f32(managed.expected_fraction(parent) + _taken(parent)) > parent.allotment("").fraction:
+        raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(STRICT))
     managed.hand_out(parent, name)
     if "" in leaf.idle_on:
         place += "; it is guaranteed nothing, since its parent's capacity is all handed out"
@@ -144,7 +147,10 @@ def _place_among_children(parent: YarnQueue, limit: str, trace: Trace) -> str:
     most = parent.value(limit)
     first = next(each for each in most.candidates if each.standing in (Standing.WINS, Standing.INVALID))
     if first.standing is Standing.INVALID:
-        trace.fail_creation(first.why, first.origin.key if first.origin else "")
+        key = first.origin.key if first.origin else ""
+        if key in parent.tree.config.unresolved:
+            _note_if_possible(unknown_variable(parent.tree, key), trace)
+        trace.fail_creation(first.why, key)
     if len(parent.listed) >= most.value:
         reason = f"{parent.path} allows {most.value:,} children, static ones included, and has {len(parent.listed):,}"
         raise CannotCreate(reason, parent.deciding_key(limit))
@@ -159,17 +165,46 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
     for refusal in (
         *queues.labels_within_parent(queue),
         *cluster.read_for_new_queue(queue),
+        *_needed_of_the_site(queue),
         *queues.while_building(queue),
     ):
+        _note_if_possible(refusal, trace)
         if refusal.code in CAUGHT:
             raise CannotCreate(refusal.message, refusal.key)
         if refusal.severity is Severity.ERROR:
             trace.fail_creation(refusal.message, refusal.key)
     # By then the queue is in the tree, so every later division of its parent fails too.
     for refusal in queues.vectors(queue):
+        _note_if_possible(refusal, trace)
         if refusal.severity is Severity.ERROR:
             trace.crash(refusal.message, refusal.key)
     return queue
+
+
+def _needed_of_the_site(queue: YarnQueue) -> Iterator[Finding]:
+    for name, resource, amount in allocations.above_cluster(queue, assumed=True):
+        size = format_amount(resource, amount)
+        default = format_amount(resource, queue.tree.cluster_maximum(resource).value)
+        effect = "hangs" if queue.tree.release.creates_early else "brings the ResourceManager down"
+        message = (
+            f"{queue.path} would allow containers of {size}. The job that creates it {effect} unless "
+            f"{keys.SITE_FILE} raises the cluster's maximum, which is {default} by default."
+        )
+        condition = f"{keys.SITE_FILE} allows containers of {size}"
+        yield about(queue, "allocation-above-cluster", name, message, condition=condition)
+
+
+def _note_if_possible(refusal: Finding, trace: Trace) -> None:
+    if refusal.condition or refusal.prevents_verdict:
+        trace.possible_refusals.append(refusal)
+        doubt_building(refusal, trace)
+
+
+def doubt_building(refusal: Finding, trace: Trace) -> None:
+    text = "YARN may be unable to build the new queue"
+    if refusal.condition:
+        text = f"YARN can build the new queue only if {refusal.condition}"
+    trace.doubt(text, refusal.message, refusal.key)
 
 
 def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:

@@ -4,6 +4,7 @@ It sweeps once in each expiration time. A sweep marks the empty queues. The next
 again and had no submission for longer than that time, and unmarks the rest.
 """
 
+import heapq
 from collections.abc import Iterable
 
 from queueconf.core.simulation import StepResult
@@ -14,8 +15,9 @@ from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import RM
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.monitors import why_not_running
+from queueconf.schedulers.yarn.simulate.monitors import may_run, why_not_running
 from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
 
 POLICY = RM + "scheduler.capacity.AutoCreatedQueueDeletionPolicy"
 EXPIRATION = keys.V2 + "queue-expiration-time"
@@ -88,3 +90,47 @@ class Expiry:
             detail += "; an older queue with this path keeps its share, though no job can reach it"
         trace.add(StepResult.REMOVED, f"{queue.path} expires", detail, key_for(EXPIRATION))
         return [] if is_left else [queue.path]
+
+
+class IdleLeaves:
+    """A real sweep comes at any point of its period, so for a while an idle leaf may be there or not."""
+
+    def __init__(self, tree: YarnTree, unsure: UnsureQueues) -> None:
+        self._tree = tree
+        self._unsure = unsure
+        self._period = 0
+        if REMOVAL in tree.rows and may_run(tree, POLICY):
+            self._period = tree.get(EXPIRATION)
+        self._obstacle = why_not_running(tree, POLICY)
+        self._idle_since: dict[str, int] = {}
+        # When each may be gone, and when it surely is: the second, which of the two, the path, and its `_idle_since`.
+        self._turns: list[tuple[int, bool, str, int]] = []
+        for each in tree.spec.live or ():
+            self.watch(tree.find(each.path), 0, idle_for=self._period)
+
+    def watch(self, queue: YarnQueue | None, now: int, *, idle_for: int = 0) -> None:
+        if self._period <= 0 or not (queue and queue.is_v2_child and queue.get(REMOVAL)):
+            return
+        if queue.applications or queue.listed:
+            return
+        self._idle_since[queue.path] = now
+        heapq.heappush(self._turns, (now + self._period - idle_for, False, queue.path, now))
+        if not self._obstacle:
+            # One sweep may be lost to an old mark, and each level takes one to be marked and one to go.
+            sweeps = 1 + 2 * sum(1 for each in queue.lineage() if each.is_v2_child)
+            heapq.heappush(self._turns, (now + sweeps * self._period, True, queue.path, now))
+
+    def used(self, path: str) -> None:
+        self._idle_since.pop(path, None)
+
+    def pass_until(self, now: int) -> None:
+        while self._turns and self._turns[0][0] <= now:
+            _, is_gone, path, since = heapq.heappop(self._turns)
+            if self._idle_since.get(path) != since:
+                continue
+            if is_gone:
+                self._unsure.settle_as_gone(path)
+            elif self._obstacle:
+                self._unsure.add(path, f"{path} may have expired: {self._obstacle[0]}")
+            else:
+                self._unsure.add(path, f"whether {path} has expired yet depends on when YARN looks for idle queues")

@@ -9,7 +9,7 @@ from queueconf.schedulers.yarn.resolve.special import MONITOR
 from queueconf.schedulers.yarn.resolve.table import RM
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications
-from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
+from queueconf.schedulers.yarn.simulate.trace import Trace, assumed_off, in_site
 
 POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
 V1_POLICY = RM + "scheduler.capacity.QueueManagementDynamicEditPolicy"
@@ -18,13 +18,21 @@ LIFETIME = "default-application-lifetime"
 
 def why_not_running(tree: YarnTree, policy: str) -> tuple[str, Address] | None:
     """The reason, and the key to change."""
-    if not tree.config.knows(MONITOR):
-        return f"{MONITOR} is assumed off, since no whole {keys.SITE_FILE} was given", in_site(MONITOR)
-    if not tree.settings.site_value(MONITOR):
+    switch, policies = tree.settings.in_site(MONITOR), tree.settings.value(POLICIES)
+    if not (switch.value or switch.assumed):
         return f"{MONITOR} is not on in {keys.SITE_FILE}", in_site(MONITOR)
-    if policy not in tree.get(POLICIES):
+    if not (policy in policies.value or policies.assumed):
         return f"{POLICIES} does not list {policy}", in_site(POLICIES)
+    if not switch.value:
+        return assumed_off(tree, MONITOR), in_site(MONITOR)
+    if policy not in policies.value:
+        return f"{POLICIES} is not known, and is assumed not to list {policy}", in_site(POLICIES)
     return None
+
+
+def may_run(tree: YarnTree, policy: str) -> bool:
+    switch, policies = tree.settings.in_site(MONITOR), tree.settings.value(POLICIES)
+    return bool((switch.value or switch.assumed) and (policy in policies.value or policies.assumed))
 
 
 class Omissions:
@@ -51,7 +59,7 @@ class Omissions:
         while self._deadlines and self._deadlines[0][0] <= now:
             if application := self._applications.unfinished.get(heapq.heappop(self._deadlines)[1]):
                 overdue.append(application)
-                self._applications.note_unsure(application.number, application.user, application.leaf)
+                self._applications.note_unsure(application.number, application.user, application.leaf.path)
         if overdue:
             text = f"YARN may have killed {counted(len(overdue), 'application')} at the end of the queue's lifetime"
             detail = (

@@ -1,16 +1,18 @@
 """A ResourceManager that takes events in order. An accepted application fills its limits until it is finished."""
 
 import contextlib
+from dataclasses import replace
 
 from queueconf.core.events import Submission
+from queueconf.core.findings import Finding
 from queueconf.core.simulation import JobResult, JobStatus, Outcome, Passage, StepResult
-from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import gaps
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER, RULE_CLASSES, TAG_PLACEMENT
+from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, AUTHORIZER, RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
@@ -18,24 +20,28 @@ from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
-from queueconf.schedulers.yarn.simulate.applications import Application, Applications
+from queueconf.schedulers.yarn.simulate.applications import LIMIT, ROOM_TO_SPARE, USER_LIMIT, Application, Applications
 from queueconf.schedulers.yarn.simulate.containers import Container, Containers
-from queueconf.schedulers.yarn.simulate.expiry import Expiry
+from queueconf.schedulers.yarn.simulate.expiry import Expiry, IdleLeaves
 from queueconf.schedulers.yarn.simulate.monitors import Omissions
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, with_ancestors
+from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
+from queueconf.schedulers.yarn.simulate.variables import UnknownVariables
 from queueconf.schedulers.yarn.values.types import is_foreign_class
-
-_LIMITS_ON_APPLICATIONS = ("maximum-applications", "max-application", "max-parallel-apps", "user-limit-factor")
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
     return (placement.place if tree.release.has_rule_engine else old_mappings.place)(tree, job, trace)
 
 
-def _gap_in(tree: YarnTree) -> str:
-    """Why no job's result can be told, as a clause, or "" if there is no such reason."""
-    limits = (name for key, name in tree.config.unresolved.items() if key.endswith(_LIMITS_ON_APPLICATIONS))
-    return gaps.why_unsure(tree, "") or next((f"${{{name}}} is unknown" for name in limits), "")
+def _full_path(tree: YarnTree, name: str, target: Target | None) -> str:
+    """Of the queue that a job is bound for. Empty where not even its start exists."""
+    if queue := tree.named(name):
+        return queue.path
+    try:
+        return targets.full_path(tree, targets.tidied(target.path if target else name))
+    except targets.Unusable:
+        return ""
 
 
 def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -> None:
@@ -47,6 +53,16 @@ def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -
         trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
     if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
         trace.doubt("The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
+    if _may_use_application_rules(tree, job):
+        detail = f"{RULE_CLASSES} was not given, and is assumed not to list app-name"
+        trace.doubt("The rules by application name may be in use", detail, RULE_CLASSES)
+
+
+def _may_use_application_rules(tree: YarnTree, job: Submission) -> bool:
+    """Before 3.4 they count only if the site names their class."""
+    if tree.release.has_rule_engine or not (tree.text(APP_NAME_RULES) and tree.settings.value(RULE_CLASSES).assumed):
+        return False
+    return not job.queue.startswith(keys.ROOT + ".") or bool(tree.get(placement.OVERRIDE))
 
 
 def _result(application: Application | None, trace: Trace) -> JobResult:
@@ -58,11 +74,16 @@ def _result(application: Application | None, trace: Trace) -> JobResult:
 class YarnSimulation:
     def __init__(self, tree: CheckedTree) -> None:
         self.tree = tree
-        self._gap = _gap_in(tree)
+        self._gap = gaps.why_unsure(tree, "")
         self._groups: dict[str, tuple[str, ...]] = {}
         self.applications = Applications(tree)
         self._containers = Containers(tree)
         self._expiry = Expiry(tree)
+        self._variables = UnknownVariables(tree)
+        self._unsure_queues = UnsureQueues(tree)
+        self._idle_leaves = IdleLeaves(tree, self._unsure_queues)
+        # By path, what may have kept YARN from building a queue. That puts each job in it in doubt.
+        self._possible_refusals: dict[str, list[Finding]] = {}
         self._omissions = Omissions(tree, self.applications)
         # For each submission so far.
         self._was_accepted: list[bool] = []
@@ -75,16 +96,37 @@ class YarnSimulation:
             accepted = self._submit(submission, trace)
         self._was_accepted.append(accepted is not None)
         self._expiry.watch(trace.made)
+        if deciding := self._unsure_queues.that_decides(submission, trace.destination, accepted):
+            trace.doubt_ending(f"It depends on whether {deciding[0]} exists", deciding[1])
         result = _result(accepted, trace)
         possibilities = None
         if trace.possible_rejections and not trace.open_doubts:
             possibilities = (result, JobResult(JobStatus.REJECTED))
         if trace.possible_rejections or trace.open_doubts:
             result = result._replace(is_sure=False)
-            leaf = accepted.leaf if accepted else trace.bound_for
-            self.applications.note_unsure(len(self._was_accepted), submission.user, leaf)
+            if accepted:
+                trace.steps[-1] = replace(trace.steps[-1], text=f"On these assumptions it lands in {result.queue}")
+        self._remember(submission, result, trace)
         waits = accepted is not None and accepted.waits
         return Outcome(submission, result, tuple(trace.created), tuple(trace.steps), waits, possibilities)
+
+    def _remember(self, job: Submission, result: JobResult, trace: Trace) -> None:
+        """What this job leaves sure or unsure for later ones."""
+        number, path = len(self._was_accepted), result.queue or trace.destination
+        self._possible_refusals |= {queue.path: trace.possible_refusals for queue in trace.made}
+        if result.queue or not result.is_sure:
+            self._idle_leaves.used(path)
+        if not result.is_sure:
+            nearest = next(filter(None, map(self.tree.find, with_ancestors(path))), self.tree.root)
+            self.applications.note_unsure(number, job.user, path or keys.ROOT)
+            if path and (nearest.dynamic or nearest.creates_queues):
+                self._unsure_queues.add(path, f"the result of submission {number} is not sure")
+        elif result.queue:
+            for each in with_ancestors(path):
+                self._unsure_queues.settle(each)
+        if not result.queue:
+            for queue in trace.made:
+                self._idle_leaves.watch(queue, self._now)
 
     def finish(self, number: int) -> Passage:
         trace = Trace(self.tree)
@@ -96,6 +138,7 @@ class YarnSimulation:
                 text = f"The application of submission {each.number} now runs in {each.leaf.path}"
                 trace.add(StepResult.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
             self._expiry.watch([application.leaf])
+            self._idle_leaves.watch(application.leaf, self._now)
         else:
             why = "it has not been made"
             if 0 < number <= len(self._was_accepted):
@@ -108,6 +151,7 @@ class YarnSimulation:
         self._now += seconds
         trace.add(StepResult.NOTED, f"Time passes from second {start:,} to second {self._now:,}")
         removed = self._expiry.run(start, self._now, trace)
+        self._idle_leaves.pass_until(self._now)
         self._omissions.note(self._now, trace)
         return Passage(tuple(removed), tuple(trace.steps))
 
@@ -115,6 +159,8 @@ class YarnSimulation:
         """Those that put in doubt even where the rules send the job."""
         if self._gap:
             trace.doubt(f"These steps may not hold, since {self._gap}")
+        else:
+            self._variables.note("", trace)
         _doubt_what_is_not_modelled(self.tree, job, trace)
 
     def _submit(self, job: Submission, trace: Trace) -> Application:
@@ -131,7 +177,10 @@ class YarnSimulation:
         if target and target.leaf.lower() != requested.lower():
             carried = target.path if by_path else target.leaf
         name = target.path if target and by_path else carried
-        checked = trace.bound_for = tree.named(carried)
+        trace.destination = _full_path(tree, name, target)
+        for path in with_ancestors(trace.destination) if trace.destination else ():
+            self._variables.note(path, trace)
+        checked = tree.named(carried)
         container = self._containers.check(checked, job, trace)
         if checked:
             access.check_priority(checked, job, trace)
@@ -141,7 +190,11 @@ class YarnSimulation:
             access.check_acls(tree, guard.path, job, trace)
         if not tree.release.creates_early:
             self._check_room(trace)
+        self._unsure_queues.note_room(trace.destination, trace)
         leaf = self._leaf(name, target, trace)
+        for queue in leaf.lineage():
+            for refusal in () if queue in trace.made else self._possible_refusals.get(queue.path, ()):
+                creation.doubt_building(refusal, trace)
         self._check_room(trace)
         application = self._admit(leaf, name, job.user, container, trace)
         if container.label is None and tree.named(name) is None:
@@ -155,7 +208,9 @@ class YarnSimulation:
     def _check_room(self, trace: Trace) -> None:
         if is_broken(self.tree.settings.value("maximum-applications")):
             trace.crash("The scheduler-wide maximum-applications is not a number.", key_for("maximum-applications"))
-        if self.tree.root.applications >= (most := self.tree.get("maximum-applications")):
+        root, most = self.tree.root, self.tree.get("maximum-applications")
+        self.applications.doubt_count(root, root.applications, most, trace)
+        if root.applications >= most:
             trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
 
     def _placed_as(self, job: Submission, trace: Trace) -> Submission:
@@ -229,6 +284,8 @@ class YarnSimulation:
                 detail = "as the saved reply has it" * bool(queue.live_state)
                 trace.reject(f"{queue.path} is stopped", detail, queue.deciding_key("state"))
             if queue is leaf:
+                if leaf.applications >= leaf.get(USER_LIMIT) // ROOM_TO_SPARE and not leaf.has_own(LIMIT):
+                    self._unsure_queues.note_shares(leaf, trace)
                 self.applications.check_room(leaf, user, trace)
         application = Application(len(self._was_accepted) + 1, user, leaf, self._containers.fit(container, leaf, trace))
         self.applications.add(application, trace)

@@ -2,15 +2,29 @@
 
 from typing import NoReturn
 
+from queueconf.core.findings import Finding
 from queueconf.core.simulation import Step, StepResult
 from queueconf.core.spec import Address, Section
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+
+def with_ancestors(path: str) -> list[str]:
+    """Nearest first."""
+    parts = path.split(".")
+    return [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
 
 
 def in_site(key: str) -> Address:
     """For a key that counts only there, even if capacity-scheduler.xml has it too."""
     return Address(section=Section.SITE, name=key)
+
+
+def assumed_off(tree: YarnTree, key: str) -> str:
+    if variable := tree.config.unresolved.get(key):
+        return f"{key} is assumed off, since no given file defines ${{{variable}}}"
+    return f"{key} is assumed off, since no whole {keys.SITE_FILE} was given"
 
 
 class Rejected(Exception):
@@ -24,8 +38,10 @@ class Trace:
         # The paths that are new, and the queues, of which one may have the path of an older one.
         self.created: list[str] = []
         self.made: list[YarnQueue] = []
-        # The queue that the job is on its way to, if that exists.
-        self.bound_for: YarnQueue | None = None
+        # The full path of the queue that the job is on its way to, whether or not that exists.
+        self.destination = ""
+        # What may keep YARN from building the new queues, depending on something that was not supplied.
+        self.possible_refusals: list[Finding] = []
         # The doubts that could only turn an acceptance into a rejection, and those that could change anything.
         self.possible_rejections: list[Step] = []
         self.open_doubts: list[Step] = []
@@ -41,6 +57,12 @@ class Trace:
         """Something that was not supplied, or is not modelled, could make the job end in another way."""
         self.add(StepResult.UNKNOWN, text, detail, key)
         self.open_doubts.append(self.steps[-1])
+
+    def doubt_ending(self, text: str, detail: str = "", key: str | Address = "") -> None:
+        """The same, once the last step has been told."""
+        last = self.steps.pop()
+        self.doubt(text, detail, key)
+        self.steps.append(last)
 
     def may_reject(self, text: str, detail: str = "", key: str | Address = "") -> None:
         """Something that was not supplied could reject the job here. If not, it goes on as the trace does."""

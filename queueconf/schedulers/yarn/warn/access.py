@@ -6,7 +6,7 @@ from typing import NamedTuple
 from queueconf.core.findings import Fix
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.access import ACLS_ON
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON, ADMINISTER, SUBMIT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
@@ -16,7 +16,6 @@ from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
 
-SUBMIT, ADMINISTER = ACL_NAMES
 ADMIN_ACL = "yarn.admin.acl"
 NOBODY = " "
 
@@ -46,7 +45,7 @@ def acls(survey: Survey) -> Iterator[Concern]:
     by_opener: dict[YarnQueue, list[Restriction]] = {}
     for each in restrictions:
         passes = ACL_NAMES if each.name == SUBMIT else (ADMINISTER,)
-        openers = [queue for queue in each.queue.lineage() if any(_is_open(survey, queue, name) for name in passes)]
+        openers = [queue for queue in each.queue.lineage() if any(_is_open(queue, name) for name in passes)]
         if openers:
             by_opener.setdefault(openers[-1], []).append(each)
     for opener, defeated in by_opener.items():
@@ -77,10 +76,8 @@ def _restrictions(survey: Survey) -> Iterator[Restriction]:
                 yield Restriction(queue, entry.name, bool(entry.template))
 
 
-def _is_open(survey: Survey, queue: YarnQueue, name: str) -> bool:
-    if (key := queue.key(name)) not in survey.raw:
-        return queue.parent is None
-    return "*" in (text := survey.tree.text(key)) and Acl.parse(text).everyone
+def _is_open(queue: YarnQueue, name: str) -> bool:
+    return bool(queue.get(name).everyone)
 
 
 def _places(restrictions: list[Restriction]) -> str:
@@ -89,7 +86,7 @@ def _places(restrictions: list[Restriction]) -> str:
 
 def _opened(survey: Survey, opener: YarnQueue, defeated: list[Restriction]) -> Concern:
     submit, administer = ([each for each in defeated if each.name == name] for name in ACL_NAMES)
-    names = [name for name in (ACL_NAMES if submit else (ADMINISTER,)) if _is_open(survey, opener, name)]
+    names = [name for name in (ACL_NAMES if submit else (ADMINISTER,)) if _is_open(opener, name)]
     default = ", which is the default there" * all(opener.key(name) not in survey.raw for name in names)
     harms = [
         *([f"submit to {_places(submit)}"] if submit else []),
@@ -106,13 +103,13 @@ def _opened(survey: Survey, opener: YarnQueue, defeated: list[Restriction]) -> C
 def _closing(survey: Survey, opener: YarnQueue, names: list[str], restricted: list[Restriction]) -> Fix | None:
     """Closes the opener, and opens the branches that relied on it, so that only the ACLs as written lock anyone out."""
     put = {opener.key(name): NOBODY for name in names}
-    stays_open = not restricted and any(_is_open(survey, each, SUBMIT) for each in opener.lineage())
+    stays_open = not restricted and any(_is_open(each, SUBMIT) for each in opener.lineage())
     closed = {each.queue for each in restricted if not each.in_template}
     on_the_way = {above for each in restricted for above in each.queue.lineage()}
     waiting = [] if stays_open else [opener]
     while waiting:
         queue = waiting.pop()
-        if queue in closed or (queue is not opener and _is_open(survey, queue, SUBMIT)):
+        if queue in closed or (queue is not opener and _is_open(queue, SUBMIT)):
             continue
         if queue not in on_the_way:
             put[queue.key(SUBMIT)] = "*"

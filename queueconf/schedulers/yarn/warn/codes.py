@@ -34,7 +34,7 @@ MEANINGS = {
     "creation-crashes": "Creating the first queue under a parent brings the ResourceManager down.",
     "unused-rules": "Placement rules are in a key that is not read, for the rule format or classes that are chosen.",
     "unreachable-rule": "An earlier placement rule decides every job that this one matches.",
-    "no-default-queue": "A job that names no queue is rejected: no leaf is named `default`, and no rule is for anyone.",
+    "no-default-queue": "A job that names no queue is rejected: no running leaf is `default`, and no rule takes it.",
     "ambiguous-name": "A rule, or a job that names no queue, relies on a short name that several queues have.",
     "not-supplied": "A file that the configuration refers to was not given, so its content is unknown.",
     "not-modelled": "The configuration uses something whose effect queueconf does not work out.",

@@ -20,6 +20,8 @@ class Concern(NamedTuple):
     # Concerns with the same code and cause are merged. None keeps this one apart.
     cause: str | None = None
     site: bool = False
+    # What must hold of a file that was not supplied. It follows "provided that".
+    condition: str = ""
 
     @property
     def subject(self) -> tuple[str, str, str]:

@@ -83,7 +83,7 @@ def _zero_applications(survey: Survey, leaf: YarnQueue, obstacle: Obstacle) -> C
     if part_for_one_user(leaf) * OFFERED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):
         put = {key: str(OFFERED_APPLICATIONS)}
         fix = fixes.change(survey.tree, f"Allow {OFFERED_APPLICATIONS} applications", put=put)
-    whose = obstacle.cause.partition(" ")[0]
+    whose = "user" if obstacle.is_per_user else "leaf"
     return Concern("zero-applications", message, survey.queue_of(leaf.path), key, fix, whose)
 
 

@@ -44,6 +44,7 @@ CHECKS = (
     units.units_on_counts,
     units.fractions_for_capacities,
     texts.voided_capacities,
+    texts.unlisted_resources,
     texts.zero_allocations,
     access.acls,
     access.open_admin_acl,
@@ -67,4 +68,6 @@ def warnings(tree: YarnTree) -> Iterator[Finding]:
     survey = Survey(tree)
     concerns = merged((each for check in CHECKS for each in check(survey)), tree.spec.waivers)
     for each in with_safe_fixes(tree, concerns):
-        yield finding(tree, each.code, each.message, each.queue, each.key, each.fix, site=each.site)
+        yield finding(
+            tree, each.code, each.message, each.queue, each.key, each.fix, site=each.site, condition=each.condition
+        )

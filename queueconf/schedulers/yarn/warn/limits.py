@@ -8,10 +8,10 @@ from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.simulate.obstacles import if_smallest_is_default
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.concern import Concern
-from queueconf.schedulers.yarn.warn.probe import if_smallest_is_default
-from queueconf.schedulers.yarn.warn.shares import part_of, rests_on_nodes
+from queueconf.schedulers.yarn.warn.shares import is_maximum_known, part_of
 from queueconf.schedulers.yarn.warn.survey import Survey
 
 FACTOR, USER_SHARE = "user-limit-factor", "minimum-user-limit-percent"
@@ -89,7 +89,9 @@ def stranding_user_limits(survey: Survey) -> Iterator[Concern]:
         reach = REACH_OF_OWN_MAXIMUM if chosen else REACH_OF_DEFAULT_MAXIMUM
         if not guarantee * factor * users * 1.001 < most * reach:
             continue
-        if rests_on_nodes(leaf, "") or survey.is_unknown(leaf.key(FACTOR)) or not survey.is_sound(leaf):
+        if not is_maximum_known(leaf, "") or survey.is_unknown(leaf.key(FACTOR)) or not survey.is_sound(leaf):
+            continue
+        if survey.probe.obstacle(leaf):
             continue
         condition = if_smallest_is_default(tree) if guarantee > own.fraction else ""
         message = (

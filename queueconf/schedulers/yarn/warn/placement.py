@@ -135,18 +135,20 @@ def no_default_queue(survey: Survey) -> Iterator[Concern]:
     """A rule for anyone says what is to become of such jobs, even if that is to reject them."""
     tree, rules = survey.tree, survey.tree.rules.rules
     default = tree.named(DEFAULT_QUEUE)
-    if tree.is_ambiguous(DEFAULT_QUEUE) or (default and default.kind in (Kind.LEAF, Kind.PLAN)):
+    is_leaf = default is not None and default.kind in (Kind.LEAF, Kind.PLAN)
+    if tree.is_ambiguous(DEFAULT_QUEUE) or (default and is_leaf and not survey.is_stopped(default)):
         return
     if any(_audience(rule) is None and rule.target not in ("%specified", "%default") for rule in rules):
         return
     if _are_all_known(tree) and survey.is_sound(tree.root):
         job = "A job that names no queue and matches no rule" if rules else "A job that names no queue"
         cause = f"{default.path} is not a leaf" if default else f"there is no queue {DEFAULT_QUEUE}"
-        message = (
-            f"{job} is rejected{_if_site_places_none(tree)}: {cause}. "
-            "Add a leaf with that name, or a placement rule for anyone."
-        )
-        yield Concern("no-default-queue", message, keys.ROOT, tree.root.key("queues"))
+        remedy, path, key = "Add a leaf with that name, or", keys.ROOT, tree.root.key("queues")
+        if default and is_leaf:
+            cause, remedy = f"{default.path} is stopped", "Start it, or add"
+            path, key = default.path, default.deciding_key("state")
+        message = f"{job} is rejected{_if_site_places_none(tree)}: {cause}. {remedy} a placement rule for anyone."
+        yield Concern("no-default-queue", message, path, key)
 
 
 def unreached_v1_parents(survey: Survey) -> Iterator[Concern]:

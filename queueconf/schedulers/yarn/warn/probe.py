@@ -5,25 +5,21 @@ from typing import NamedTuple
 
 from queueconf.core.events import Submission
 from queueconf.core.provenance import Source
-from queueconf.core.resources import MEMORY, VCORES, Resources
 from queueconf.core.simulation import JobStatus, Step
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.access import ACLS_ON
+from queueconf.schedulers.yarn.resolve.access import ACLS_ON, ADMINISTER, SUBMIT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications, parallel_limit_of
 from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Container, Containers
+from queueconf.schedulers.yarn.simulate.obstacles import NoRoom, without_key
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.values.acl import Acl
 
 APPLICATIONS, PARALLEL = "maximum-applications", "max-parallel-apps"
-_MINIMUM_KEYS = {
-    name: (f"yarn.scheduler.minimum-allocation-{older}", f"yarn.resource-types.{name}.minimum-allocation")
-    for name, older in ((MEMORY, "mb"), (VCORES, "vcores"))
-}
 
 
 class Stage(Enum):
@@ -45,6 +41,8 @@ class Obstacle(NamedTuple):
     label: str = ""
     # A clause with its comma, where it rests on a site key that was not supplied.
     condition: str = ""
+    # For a limit on applications: it is that of each user, and not the leaf's.
+    is_per_user: bool = False
 
 
 class Probe:
@@ -71,12 +69,12 @@ class Probe:
             step = trace.steps[-1]
             cause = f"{step.text[0].lower()}{step.text[1:]} ({step.detail})"
             return Obstacle(Stage.REQUEST, cause, _key_of(step), label or leaf.get(DEFAULT_LABEL) or "")
-        if self._checks_acls and not any(map(_admits_someone, leaf.lineage())):
+        if self._checks_acls and not _admits_someone(leaf):
             cause = "no ACL, on the queue or above it, lets anyone submit"
             condition = ""
             if not self._tree.config.knows(AUTHORIZER):
                 condition = f", if {keys.SITE_FILE} names no other authorizer"
-            return Obstacle(Stage.ACCESS, cause, leaf.key(ACL_NAMES[0]), condition=condition)
+            return Obstacle(Stage.ACCESS, cause, leaf.key(SUBMIT), condition=condition)
         return self._application_limit(leaf, trace) or self._after_acceptance(leaf, container, trace)
 
     def _application_limit(self, leaf: YarnQueue, trace: Trace) -> Obstacle | None:
@@ -90,12 +88,12 @@ class Probe:
             if trace.open_doubts and part_for_one_user(leaf) > 0:
                 return None
             whose, limit = "its", leaf.value(APPLICATIONS)
-            if limit.value > 0:
+            if is_per_user := limit.value > 0:
                 whose, limit = "each user's", leaf.value(APPLICATIONS + "-per-user")
             cause = f"{whose} application limit is {limit.value}"
             if limit.source is Source.DERIVED:
                 cause = f"{whose} application limit comes to {limit.value} ({limit.note})"
-            return Obstacle(Stage.APPLICATION_LIMIT, cause, leaf.key(APPLICATIONS))
+            return Obstacle(Stage.APPLICATION_LIMIT, cause, leaf.key(APPLICATIONS), is_per_user=is_per_user)
         return None
 
     def _after_acceptance(self, leaf: YarnQueue, asked: Container, trace: Trace) -> Obstacle | None:
@@ -109,20 +107,14 @@ class Probe:
         self._applications.remove(application)
         if container.obstacle:
             # A site key may send the job to another partition than the one that it asks for.
-            return _no_room(leaf, container.label or "", container.size) if asked.label or self._knows_labels else None
+            return (
+                _in_allocation(container.obstacle, container.label or "") if asked.label or self._knows_labels else None
+            )
         if application.status is JobStatus.NEVER_STARTS:
             key = _key_of(trace.steps[-1])
             cause = f"{key.removeprefix(keys.PREFIX)} is {self._tree.text(key).strip()}, so each waits for ever"
             return Obstacle(Stage.PARALLEL_LIMIT, cause, key)
         return None
-
-
-def if_smallest_is_default(tree: YarnTree) -> str:
-    """A clause for a sentence that rests on the minimum allocation. Empty where that was supplied."""
-    resources = (MEMORY, VCORES) if tree.calculator.dominant else (MEMORY,)
-    if all(any(map(tree.config.knows, _MINIMUM_KEYS[name])) for name in resources):
-        return ""
-    return f", if {keys.SITE_FILE} leaves the minimum allocation at Hadoop's default"
 
 
 def part_for_one_user(leaf: YarnQueue) -> float:
@@ -140,8 +132,10 @@ def _least_limited_user(tree: YarnTree) -> str:
     return max(["anyone", *filter(None, named)], key=lambda user: parallel_limit_of(tree, user)[0] or 0)
 
 
-def _admits_someone(queue: YarnQueue) -> bool:
-    return any(acl.everyone or acl.users or acl.groups for acl in map(queue.get, ACL_NAMES))
+def _admits_someone(leaf: YarnQueue) -> bool:
+    """The ACLs of new queues count too, since they admit the job that creates them."""
+    at_creation = [queue.get(name) for queue in leaf.lineage() if queue.dynamic for name in (SUBMIT, ADMINISTER)]
+    return any(acl != Acl() for acl in (leaf.value(SUBMIT).effective.value, *at_creation))
 
 
 def _key_of(step: Step) -> str:
@@ -151,32 +145,8 @@ def _key_of(step: Step) -> str:
 def _missing_key(leaf: YarnQueue, label: str) -> Obstacle | None:
     lacking = [queue for queue in leaf.lineage() if label not in queue.labels]
     is_closed = leaf.tree.is_legacy and not leaf.allotment(label).maximum_fraction
-    return _without_key(lacking[-1], label) if lacking and is_closed else None
+    return _in_allocation(without_key(lacking[-1], label), label) if lacking and is_closed else None
 
 
-def _without_key(queue: YarnQueue, label: str) -> Obstacle:
-    cause = f"{queue.path} has no capacity key for the label {label}, so nothing in or below it may use those nodes"
-    return Obstacle(Stage.ALLOCATION, cause, queue.key(keys.labelled(label, "capacity")), label)
-
-
-def _no_room(leaf: YarnQueue, label: str, size: Resources) -> Obstacle:
-    """Blames the highest queue that has no room, since those below it can have no more."""
-    tree = leaf.tree
-    partition = f"the label {label}" if label else "the default partition"
-    nodes = [group.each for group in tree.spec.nodes if group.count and group.label == label]
-    if tree.spec.nodes and not nodes:
-        cause = f"none of the given nodes has the label {label}" if label else "all the given nodes have labels"
-        return Obstacle(Stage.ALLOCATION, cause, "", label)
-    cramped = [queue for queue in leaf.lineage() if not tree.calculator.fits(size, queue.allotment(label).maximum)]
-    if not cramped or (nodes and not any(tree.calculator.fits(size, node) for node in nodes)):
-        cause = f"no node of {partition} has room for the smallest container, {size}"
-        return Obstacle(Stage.ALLOCATION, cause, "", label, if_smallest_is_default(tree))
-    queue = cramped[-1]
-    if label not in queue.labels:
-        return _without_key(queue, label)
-    if most := queue.allotment(label).maximum:
-        cause = f"{queue.path} may use only {most} of {partition}, and the smallest container is {size}"
-    else:
-        cause = f"{queue.path} may use none of {partition}"
-    key = queue.deciding_key(keys.labelled(label, "maximum-capacity"))
-    return Obstacle(Stage.ALLOCATION, cause, key, label, if_smallest_is_default(tree) if most else "")
+def _in_allocation(found: NoRoom, label: str) -> Obstacle:
+    return Obstacle(Stage.ALLOCATION, found.cause, found.key, label, found.condition)

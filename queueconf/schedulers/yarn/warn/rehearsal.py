@@ -9,6 +9,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.creation import created_for_now, try_to_create  # noqa: F401
+from queueconf.schedulers.yarn.simulate.trace import Trace
 from queueconf.schedulers.yarn.warn import dead_ends, fixes
 from queueconf.schedulers.yarn.warn.anatomy import PARENT_TEMPLATE
 from queueconf.schedulers.yarn.warn.concern import Concern
@@ -34,6 +35,7 @@ def rehearse(survey: Survey) -> tuple[list[Concern], list[DeadEnd]]:
     for parent, paths in _leaves_to_try(survey, likeness).items():
         for path in paths:
             with created_for_now(scratch, path) as (leaf, trace):
+                failures += _conditions(survey, parent, trace)
                 if leaf is None:
                     failures += _failed_creation(survey, parent, path, trace.steps[-1])
                     break
@@ -84,6 +86,15 @@ def _leaves_to_try(survey: Survey, likeness: Mapping[str, Hashable]) -> dict[Yar
         if above := survey.nearest(path):
             planned[above][path] = None
     return planned
+
+
+def _conditions(survey: Survey, parent: YarnQueue, trace: Trace) -> Iterator[Concern]:
+    for each in trace.possible_refusals:
+        # An unknown variable has a finding already.
+        if each.condition and not survey.is_unknown(each.key):
+            yield Concern(
+                each.code, each.message, parent.path, each.key, cause=each.condition, condition=each.condition
+            )
 
 
 def _failed_creation(survey: Survey, parent: YarnQueue, path: str, step: Step) -> Iterator[Concern]:

@@ -12,6 +12,7 @@ from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.sizing import is_fraction_known
 from queueconf.schedulers.yarn.warn import fixes
 from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey
@@ -27,17 +28,10 @@ def part_of(queue: YarnQueue, label: str, fraction: float) -> str:
     return f"{format_amount(MEMORY, round(total * fraction))} ({share})" if total and 0 < fraction <= 1 else share
 
 
-def rests_on_nodes(queue: YarnQueue, label: str) -> bool:
-    """Whether its fractions follow from a partition's size that is assumed, or is nothing."""
-    tree = queue.tree
-    if not tree.size_assumed and tree.total(label):
-        return False
-    if not tree.is_legacy and not tree.total(label):
-        return True
-    return any(_has_brackets(each, label) for each in queue.lineage()) or (
-        not tree.is_legacy
-        and any(each.parent and each.parent.changing(_any_brackets, label) for each in queue.lineage())
-    )
+def is_maximum_known(queue: YarnQueue, label: str) -> bool:
+    """As a fraction. Without nodes, a maximum in amounts is a part of the cluster that cannot be told."""
+    has_amounts = any(each.claim(label).maximum_amounts for each in queue.lineage())
+    return is_fraction_known(queue, label) and not (queue.tree.size_assumed and has_amounts)
 
 
 def _has_brackets(queue: YarnQueue, label: str) -> bool:
@@ -127,7 +121,9 @@ def _above_maximum(survey: Survey, queue: YarnQueue, parent: YarnQueue, label: s
         wanted = max(wanted, queue.claim(label).fraction * above.fraction)
     if not math.isfinite(wanted) or not wanted > own.maximum_fraction * _SLACK or _has_brackets(queue, label):
         return
-    if not queue.claim(label).maximum_fraction < 1 or rests_on_nodes(queue, label) or is_broken(queue.value(name)):
+    if not queue.claim(label).maximum_fraction < 1 or is_broken(queue.value(name)):
+        return
+    if not is_maximum_known(queue, label):
         return
     if not survey.tree.is_legacy and wanted <= queue.claim(label).maximum_fraction * above.maximum_fraction * _SLACK:
         return
@@ -154,7 +150,7 @@ def inaccessible_labels(survey: Survey) -> Iterator[Concern]:
             if not parent or not _is_wasted(queue, label) or _is_wasted(parent, label):
                 continue
             name, allowed = labelled(label, "capacity"), queue.get(keys.LABELS)
-            fraction = 0 if rests_on_nodes(queue, label) else queue.allotment(label).fraction
+            fraction = queue.allotment(label).fraction if is_fraction_known(queue, label) else 0
             share = part_of(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{on_label(label)}"
             message = f"{queue.path} is given {share}, but its jobs cannot ask for it: its labels are {show(allowed)}."
             put = {queue.key(keys.LABELS): ",".join([*allowed, label])}

@@ -41,7 +41,9 @@ def _closest(text: str, known: dict[str, str]) -> str | None:
         return None
     # A long name is still much like itself with a queue's name in front.
     tail = text.partition(".")[2]
-    return None if tail and _likeness(tail, found[0]) >= _likeness(text, found[0]) else known[found[0]]
+    if tail and (_plain(tail) in known or _likeness(tail, found[0]) >= _likeness(text, found[0])):
+        return None
+    return known[found[0]]
 
 
 def _likeness(text: str, plain: str) -> float:

@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from queueconf.core.resources import MEMORY, VCORES
+from queueconf.core.words import listing, suggestion
 from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.table import Property
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
@@ -105,6 +107,22 @@ def voided_capacities(survey: Survey) -> Iterator[Concern]:
         message = f"YARN drops {quoted(text)}, since {why}. So {whose} {effect}."
         fix = fixes.change(survey.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
         yield Concern("voided-capacity", message, survey.queue_of(entry.path), entry.key, fix, why)
+
+
+def unlisted_resources(survey: Survey) -> Iterator[Concern]:
+    tree = survey.tree
+    entries = [*survey.by_name.get("capacity", ()), *survey.by_name.get("maximum-capacity", ())]
+    for entry in entries if tree.config.knows_resource_types else ():
+        text = tree.text(entry.key)
+        named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not survey.is_unknown(entry.key) else []
+        unlisted = [name for name in named if name not in (*BUILT_IN, *tree.reading.resource_names)]
+        # Without memory the whole value is dropped, which has a warning of its own.
+        if unlisted and {"memory", MEMORY} & set(named):
+            message = (
+                f"{LISTED} does not list {listing(unlisted)}, so YARN leaves that out of {quoted(text)}."
+                f"{suggestion(unlisted[0], tree.reading.resource_names)}"
+            )
+            yield Concern("unlisted-resource", message, survey.queue_of(entry.path), entry.key, cause=unlisted[0])
 
 
 def zero_allocations(survey: Survey) -> Iterator[Concern]:

@@ -26,7 +26,7 @@ def scheduler_keys(survey: Survey) -> Iterator[Concern]:
             orphans.update(f"{parent}.{name}" for name in keys.child_names(survey.raw[key]))
         yield from _unknown(survey, key, meant)
     for entry in survey.entries:
-        if not entry.path or entry.path in survey.queues:
+        if not entry.path or entry.path in survey.queues or _first_missing(survey, entry.path) in orphans:
             continue
         # Even where a dynamic queue could have this path, nobody names one `templte`.
         if meant := _meant(survey, entry.key, listed_only=True):
@@ -39,7 +39,7 @@ def scheduler_keys(survey: Survey) -> Iterator[Concern]:
             yield from _unknown(survey, entry.key, None)
     # With no list at all, every queue is unlisted, and the error says so.
     if survey.tree.root.child_names or survey.tree.root.creates_queues:
-        yield from stray_queues(survey, {path: each for path, each in strays.items() if path not in orphans})
+        yield from stray_queues(survey, strays)
 
 
 def _list_by_another_name(survey: Survey, key: str) -> str | None:

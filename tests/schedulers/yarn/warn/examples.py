@@ -241,8 +241,8 @@ DEAD_ENDS = [
             "No job can run in root.batch: root.batch may use none of the default partition.",
             {"root.batch.maximum-capacity": "50"}, options={"nodes": {}}),
     Example("less than a container", "runs-nothing", NESTED | {"root.batch.maximum-capacity": "0.5"},
-            "at Hadoop's default: root.batch may use only 511 MiB of the default partition, and the smallest "
-            "container is 1 GiB. Likewise for root.batch.weekly.",
+            "at Hadoop's default: root.batch may use only 511 MiB of the default partition, and the container "
+            "needs 1 GiB. Likewise for root.batch.weekly.",
             unless_options={"site": {"yarn.scheduler.minimum-allocation-mb": "256"}}),
     Example("only on its label", "runs-nothing", ON_GPU | {"root.batch.maximum-capacity": "0"},
             "No job that names no label can run", {f"root.batch.{DEFAULT_LABEL}": "gpu"},
@@ -325,6 +325,8 @@ PLACEMENT = [
             "“Rule 1: user u1 → root.batch”",
             rules(rule("u1", "user"), rule("u1", "reject"))),
     Example("no such leaf", "no-default-queue", NO_DEFAULT, "of its own: there is no queue default",
+            {"queue-mappings": "u:%user:batch"}),
+    Example("stopped", "no-default-queue", {"root.default.state": "STOPPED"}, "root.default is stopped",
             {"queue-mappings": "u:%user:batch"}),
     Example("rules for some", "no-default-queue", NO_DEFAULT | rules(rule("u1")), "and matches no rule",
             rules(rule("u1"), rule("*", "reject"))),

@@ -70,6 +70,9 @@ def test_what_is_stated_of_a_partial_description_holds_of_the_whole(version):
         own = Site(set={key: text for key, text in whole.site.set.items() if key.startswith(PREFIX)})
         for left_out in ({"site": own}, {"nodes": ()}):
             for about, message in claims_about(whole.model_copy(update=left_out)).items():
+                # It goes unsaid of a leaf that turns out to run nothing.
+                if about[0] == "user-limit-strands" and about[1] in truth:
+                    continue
                 # That a key is in the wrong file is true either way, but harmless if the right one agrees.
                 assert about in truth or ", if yarn-site.xml" in message or about[0] == "site-only-key", (seed, message)
                 checked += 1

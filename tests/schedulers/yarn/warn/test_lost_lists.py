@@ -28,3 +28,11 @@ def test_one_fix_brings_back_the_whole_subtree(parent, name):
 def test_the_keys_of_its_queues_are_not_offered_for_removal(written):
     orphans = warnings(with_list_at("root.batch.queues", written), "unlisted-queue")
     assert [each.fix for each in orphans] == [None, None]
+
+
+def test_a_short_name_before_a_real_property_is_not_taken_for_a_slip_in_it():
+    below = {"root.batch.x.capacity": "50", "root.batch.y.capacity": "50"}
+    [warning] = warnings(spec_of(below | {"root.batch.queus": "x,y"}))
+    assert warning.fix.label == "Rename to queues"
+    assert "x, y do not exist" in warning.message
+    assert [each.code for each in warnings(spec_of(below))] == ["unlisted-queue", "unlisted-queue"]

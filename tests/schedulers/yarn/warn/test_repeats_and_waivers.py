@@ -67,3 +67,9 @@ def test_an_error_cannot_be_waived():
 def test_a_fix_that_there_was_no_time_to_try_is_not_offered(monkeypatch):
     monkeypatch.setattr(trial, "KEYS_TO_READ", 0)
     assert [bool(each.fix) for each in warnings(with_typos(2))] == [True, False]
+
+
+def test_nothing_is_said_of_the_user_limit_of_a_leaf_that_runs_nothing():
+    small = {"root.default.capacity": "90", "root.batch.capacity": "10"}
+    assert warnings(spec_of(small), "user-limit-strands")
+    assert [each.code for each in warnings(spec_of(small | {"root.batch.max-parallel-apps": "0"}))] == ["runs-nothing"]
