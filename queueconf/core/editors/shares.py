@@ -40,8 +40,8 @@ class Balance:
     # False where any total divides the whole parent.
     has_target: bool = True
     notes: Sequence[str] = ()
-    # The children whose capacity cannot be read, so that their figures only stand in.
-    unknown: Sequence[str] = ()
+    # The children whose share depends on a capacity that cannot be read.
+    unknown: Collection[str] = ()
 
 
 class Rewrite(NamedTuple):

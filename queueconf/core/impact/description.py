@@ -154,9 +154,12 @@ def _jobs_tile(impact: Impact) -> Tile:
         return Tile(label, "Unknown", jobs.untold)
     if not jobs.total:
         return Tile(label, "–", "no scenarios are saved")
-    figure, heading = f"{len(jobs.moved):,} of {jobs.total:,}", Heading.JOBS if jobs.moved else None
-    detail = f"in saved scenarios; cannot tell for {jobs.unsure:,}" if jobs.unsure else "in saved scenarios"
-    return Tile(label, figure, detail, is_loss=bool(jobs.moved), heading=heading)
+    moved = sum(each.before.is_sure and each.after.is_sure for each in jobs.moved)
+    unsure, heading = jobs.unsure + len(jobs.moved) - moved, Heading.JOBS if jobs.moved else None
+    if jobs.moved and unsure == jobs.total:
+        return Tile(label, "Cannot tell", f"for {counted(unsure, 'job')} in saved scenarios", heading=heading)
+    detail = f"in saved scenarios; cannot tell for {unsure:,}" if unsure else "in saved scenarios"
+    return Tile(label, f"{moved:,} of {jobs.total:,}", detail, is_loss=bool(moved), heading=heading)
 
 
 def entries(impact: Impact) -> list[Entry]:

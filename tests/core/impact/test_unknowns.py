@@ -3,13 +3,14 @@
 import pytest
 
 from queueconf.core.editors.properties import Direction
+from queueconf.core.edits import SetValue
 from queueconf.core.impact import description, impact_of
 from queueconf.core.impact.markdown import Markdown
 from queueconf.core.impact.model import Concern
 from queueconf.core.impact.text import Text
 from queueconf.core.spec import NodeGroup, Site
 from tests.core.impact.samples import YARN, entry, moved
-from tests.web.samples import spec_of, xml
+from tests.web.samples import at, spec_of, xml
 
 KEYS = {
     "root.queues": "a,b",
@@ -93,3 +94,10 @@ def test_under_another_authorizer_an_acl_does_not_tell_who_may_submit():
     [effect] = entry(impact, "root.a.x").effects[-1:]
     assert (effect.name, effect.direction) == ("who-may-submit", Direction.UNCLEAR)
     assert "another authorizer" in effect.note
+
+
+def test_a_job_whose_end_is_no_longer_known_is_not_counted_as_moved():
+    example = YARN.example()
+    unknown = SetValue(at=at("root.prod", "capacity"), value="${share}").apply(example)
+    tile = description.tiles(impact_of(YARN, example, unknown))[2]
+    assert (tile.figure, tile.is_loss) == ("Cannot tell", False)

@@ -28,3 +28,8 @@ def test_an_unknown_capacity_is_not_counted_as_zero(cast, site_admin):
     assert "60% + unknown" in text_of(page, SUM)
     assert "left" not in text_of(page, SUM)
     assert text_of(page, "//tbody/tr[2]").count("unknown") == 3
+
+
+def test_a_weight_beside_an_unknown_capacity_is_unknown_too(cast, site_admin):
+    page = site_admin.get(cluster_of(cast, children(a="1w", b="${share}")) + "shares/")
+    assert text_of(page, "//tbody/tr[1]").count("unknown") == 3

@@ -42,7 +42,8 @@ def test_review_simulator_list_and_scenario_agree(cast, editor, edits, moved, ta
     jobs = add_job_list(cast.editor, cast.cluster, "jobs", [Job.of(JOB)] * 2)
 
     review = text_of(editor.get(change.get_absolute_url()), with_class("tiles"))
-    assert f"Jobs that would move {moved} of 2" in review
+    figure = "Cannot tell for 2 jobs" if tag == "cannot tell" else f"{moved} of 2"
+    assert f"Jobs that would move {figure}" in review
     many = editor.get(change.page("runs").to(list=str(jobs.pk)))
     assert f"Would move {moved} " in text_of(many, "//*[@id='summary']")
     assert tag in text_of(many).lower()

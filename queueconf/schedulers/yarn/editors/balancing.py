@@ -24,9 +24,12 @@ _MIXED = (
 def balance(parent: YarnQueue, label: str) -> Balance:
     asks = asks_of(parent, label)
     forms, notes = [each for each in forms_of(asks) if each is not Form.UNREADABLE], list(_notes(parent, label, asks))
-    if unread := [each.queue.path for each in asks if each.form is Form.UNREADABLE]:
+    if any(each.form is Form.UNREADABLE for each in asks):
+        # Only a percentage in legacy mode does not depend on what its siblings ask for.
+        known = (Form.NOTHING, Form.PERCENT) if parent.tree.is_legacy else (Form.NOTHING,)
+        unknown = {each.queue.path for each in asks if each.form not in known}
         total = " + ".join([*(_total(form, asks) for form in forms), "unknown"])
-        return Balance(total, "Not every capacity can be read", has_target=False, notes=notes, unknown=unread)
+        return Balance(total, "Not every capacity can be read", has_target=False, notes=notes, unknown=unknown)
     if len(forms) > 1 or forms == [Form.VECTOR]:
         total = " + ".join(_total(form, asks) for form in forms)
         if parent.tree.is_legacy:
