@@ -76,6 +76,16 @@ def test_an_unknown_variable_that_only_has_to_parse_is_a_condition_and_hides_no_
         (TWO | {"root.a.capacity": "${share}"}, WHOLE),
         (TWO | {"root.queues": "${teams}"}, WHOLE),
         (INCLUDING, WHOLE),
+        (
+            WITH_GPU
+            | {
+                "root.a.capacity": "[memory=1,vcores=9,gpu=1]",
+                "root.a.maximum-capacity": "[memory=1,vcores=1,gpu=9]",
+                "root.b.capacity": "[memory=1,vcores=1]",
+                "root.a.maximum-allocation": "memory-mb=1024,vcores=1",
+            },
+            None,
+        ),
         (TWO, Site(set={"yarn.resourcemanager.scheduler.class": RM + "scheduler.fair.FairScheduler"})),
         (TWO | {"root.a.capacity": 1}, Site(set={"yarn.resourcemanager.scheduler.class": "com.example.Scheduler"})),
         (TWO | {"root.a.ordering-policy": "com.example.Policy"}, WHOLE),

@@ -4,15 +4,16 @@ import re
 
 from queueconf.core.resources import Resources
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve import resource_types
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
-_SUMS = ("capacity-sum", "absolute-sum", "mixed-capacity", "guarantee-above-maximum", "maximum-above-parent")
+_OF_AMOUNTS = ("absolute-sum", "guarantee-above-maximum", "maximum-above-parent")
 _OF_V1 = ("bad-v1-template", "refresh-v1-parent")
 # By how a key ends, the refusals that depend on its value. None stands for all, since the key shapes the tree.
 _DECIDES: dict[str, tuple[str, ...] | None] = {
     r"\.queues|(creation-v2|child-queue|queue-mode)\.enabled|reservable|calculator|resource-types": None,
-    r"capacity(-sum)?": (*_SUMS, *_OF_V1, "label-not-on-parent"),
+    r"capacity(-sum)?": (*_OF_AMOUNTS, *_OF_V1, "capacity-sum", "mixed-capacity", "label-not-on-parent"),
     r"\.state": ("running-under-stopped", "refresh-removes-queue", "refresh-changes-kind"),
     r"node-labels|label-expression": ("labels-beyond-parent", "default-label-inaccessible", *_OF_V1),
     r"allocation(-mb|-vcores)?": ("allocation-range", "allocation-above-cluster", "refresh-shrinks-allocation"),
@@ -51,6 +52,9 @@ def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> 
         return f"{config.imported.missing[0].href} was not given"
     if disputed := [why for key, why in disputed_keys(tree).items() if key == at_key or is_decisive(key, code)]:
         return min(disputed)
+    may_count_more = code in _OF_AMOUNTS and tree.calculator.dominant and not config.knows_resource_types
+    if may_count_more and (names := resource_types.named_in(config, "capacity")):
+        return f"{min(names)} counts only if {keys.RESOURCE_TYPES_FILE} lists it, and in the unit given there"
     for key, variable in config.unresolved.items():
         other = keys.address_of(key, tree.spec).queue
         is_related = not (queue and other) or paths.is_within(queue, other) or paths.is_within(other, queue)

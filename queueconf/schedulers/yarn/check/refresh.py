@@ -7,7 +7,7 @@ from queueconf.core.findings import Finding, Fix
 from queueconf.core.provenance import percent
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import queues, siblings
+from queueconf.schedulers.yarn.check import cluster, queues, siblings
 from queueconf.schedulers.yarn.check.allocations import Shrinking, shrinks
 from queueconf.schedulers.yarn.check.codes import about, finding
 from queueconf.schedulers.yarn.check.parsing import unparsable
@@ -79,6 +79,7 @@ def _in_place(queue: YarnQueue, old: YarnQueue, shrinking: Shrinking) -> Iterato
         message = f"{queue.path} is to start, but its parent stays stopped. Set RUNNING on the parent too."
         yield about(queue, "running-under-stopped", "state", message)
     if queue.dynamic:
+        yield from cluster.read_for_new_queue(queue)
         yield from (each for each in queues.refusals(queue) if each.code != "running-under-stopped")
     elif queue.is_leaf and (resource := shrinking.resource(old, queue)):
         yield shrinks(queue, old, resource)

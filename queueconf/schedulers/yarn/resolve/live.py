@@ -2,9 +2,11 @@
 
 from typing import TypeVar
 
+from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL
 from queueconf.schedulers.yarn.resolve.shape import Made
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -44,10 +46,15 @@ def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
             for holder in queue.lineage() if queue.is_leaf else ():
                 holder.applications += each.applications
                 # Asking for a container on a label makes YARN keep figures for that label.
-                if each.applications > each.held_back and (label := queue.get("default-node-label-expression")):
+                if each.applications > each.held_back and (label := _label_of_masters(queue)):
                     holder.partitions |= {label}
     tree.forget_shares()
     return tree
+
+
+def _label_of_masters(queue: YarnQueue) -> str:
+    of_site = queue.tree.get(AM_LABEL)
+    return java.trim(of_site) if of_site else queue.get("default-node-label-expression") or ""
 
 
 def _is_started_by_key(queue: YarnQueue) -> bool:

@@ -194,3 +194,8 @@ a v1 leaf's vector knows no variable of the file:
   conf: {legacy-queue-mode.enabled: 'false', root.queues: a, root.a.auto-create-child-queue.enabled: 'true',
     root.a.leaf-queue-template.maximum-capacity: '${my.variable}', /my.variable: '80'}
   steps: [{user: u1, queue: root.a.u1}]
+a first child makes YARN divide a resource that it does not know:
+  versions: ['3.4', '3.5']
+  conf: {legacy-queue-mode.enabled: 'false', root.queues: a, root.a.capacity: '[memory=1024,disk=3]',
+    root.a.auto-queue-creation-v2.enabled: 'true'}
+  steps: [{user: u1, queue: root.a.u1}]

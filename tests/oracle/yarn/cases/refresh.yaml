@@ -116,3 +116,12 @@ a refresh reads the users' parallel limit while an application waits:
   versions: ['3.3', '3.4', '3.5']
   conf: {root.queues: a, root.a.capacity: '100', user.max-parallel-apps: '1'}
   steps: [{user: u1, queue: a}, {user: u1, queue: a}, {conf: {root.queues: a, root.a.capacity: '100', user.max-parallel-apps: x}}]
+a refresh reads a leaf's scheduler-wide keys for a dynamic leaf too:
+  conf: {root.auto-queue-creation-v2.enabled: 'true'}
+  steps: [{user: u1, queue: root.a}, {conf: {root.auto-queue-creation-v2.enabled: 'true', node-locality-delay: x}}]
+a master that the site keeps off the default label leaves no figures there:
+  conf: &labelled-v1 {root.queues: a, root.a.capacity: '100', root.a.auto-create-child-queue.enabled: 'true',
+    root.a.leaf-queue-template.capacity: '60', root.a.default-node-label-expression: big}
+  site: {yarn.resourcemanager.node-labels.am.default-node-label-expression: ' '}
+  nodes: {'': {memory-mb: 10240, vcores: 10}, big: {memory-mb: 10240, vcores: 10}}
+  steps: [{user: u1, queue: root.a.u1}, {user: u2, queue: root.a.u2}, {conf: *labelled-v1}]
