@@ -69,9 +69,11 @@ class Report:
         self.run, self.base, self.here, self._moves = run, base, here, moves
         self.results = run.results
         jobs, each = run.jobs, run.results.each
+        # A job that is not sure, here or on the base, is not known to move.
+        self.moving = "May move" if self._has_unsure_moves() else "Would move"
         self._kinds = {
             "": Kind("All", lambda at: True),
-            "moved": Kind("Would move", self._has_moved),
+            "moved": Kind(self.moving, self._has_moved),
             "rejected": Kind("Rejected", lambda at: each[at].result.code in (JobStatus.REJECTED, JobStatus.FATAL)),
             "never-starts": Kind("Never start", lambda at: each[at].result.code == JobStatus.NEVER_STARTS),
             "waiting": Kind("Waiting", lambda at: each[at].result.code == JobStatus.WAITING),
@@ -80,6 +82,11 @@ class Report:
             "unknown": Kind("Unknown user", lambda at: self._is_unknown(jobs[at])),
         }
         self.shown = here["show"] if here["show"] in self._kinds else ""
+
+    def _has_unsure_moves(self) -> bool:
+        pairs = zip(self.results.each, self.base.results.each, strict=True) if self.base else ()
+        unsure = (at for at, (now, before) in enumerate(pairs) if not (now.result.is_sure and before.result.is_sure))
+        return any(map(self._has_moved, unsure))
 
     def _has_moved(self, at: int) -> bool:
         if self.base is None:

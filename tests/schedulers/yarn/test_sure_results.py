@@ -43,6 +43,14 @@ def test_what_is_sure_from_a_part_of_a_description_is_what_the_whole_gives(versi
     assert counts["no site: sure"] > counts["no site: unsure"] > 0
 
 
+@pytest.mark.parametrize(
+    ("version", "seed"), [("3.4", 1480), ("3.4", 1637), ("3.4", 2001), ("3.3", 141), ("3.3", 361), ("3.3", 1084),
+                          ("3.3", 1287), ("3.3", 1354)],
+)  # fmt: skip
+def test_so_it_is_in_the_rare_corners(version, seed):
+    assert withheld.run(version, [seed])[0] == []
+
+
 def test_a_template_above_the_assumed_maximum_is_a_condition_for_each_job_in_its_queue():
     conf = CREATING | {f"root.b.{V2}leaf-template.maximum-allocation-mb": "32768"}
     simulation = YARN.simulate(spec_of(conf))

@@ -45,7 +45,8 @@ def test_review_simulator_list_and_scenario_agree(cast, editor, edits, moved, ta
     figure = "Cannot tell for 2 jobs" if tag == "cannot tell" else f"{moved} of 2"
     assert f"Jobs that would move {figure}" in review
     many = editor.get(change.page("runs").to(list=str(jobs.pk)))
-    assert f"Would move {moved} " in text_of(many, "//*[@id='summary']")
+    moving = "May move" if tag == "cannot tell" else "Would move"
+    assert f"{moving} {moved} " in text_of(many, "//*[@id='summary']")
     assert tag in text_of(many).lower()
     simulator = editor.get(change.page("simulate").to(scenario="nightly"))
     heading = text_of(simulator, "//*[@id='trace']/div[1]")

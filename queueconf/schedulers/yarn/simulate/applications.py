@@ -10,6 +10,7 @@ from queueconf.core.simulation import JobStatus, StepResult
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.resource_types import named_in
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -20,7 +21,6 @@ from queueconf.schedulers.yarn.sizing import is_fraction_known
 LIMIT, USER_LIMIT = "maximum-applications", "maximum-applications-per-user"
 # While no nodes are given, the cluster is taken to be at most so many times the size that is assumed.
 ROOM_TO_SPARE = 10
-_BY_SIZE = "it follows from the cluster's size, which is assumed"
 
 # What can have a limit on parallel applications: a queue, or a user by name.
 Holder = YarnQueue | str
@@ -56,6 +56,8 @@ def parallel_limit_of(tree: YarnTree, user: str) -> tuple[int | None, str]:
 class Applications:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
+        # Those that capacities name, and that the cluster may or may not count.
+        self._unknown_resources = [] if tree.config.knows_resource_types else [*named_in(tree.config, "capacity")]
         self.unfinished: dict[int, Application] = {}
         # A saved reply does not say whose applications it counts. A queue's count has its descendants' in it.
         self._of_unknown_users: Counter[Holder] = Counter()
@@ -76,7 +78,7 @@ class Applications:
         limit = leaf.value(LIMIT)
         self.doubt_count(leaf, leaf.applications, limit.value, trace)
         if leaf.applications >= (most := limit.value):
-            _doubt_size(leaf, LIMIT, trace)
+            self._doubt_share(leaf, LIMIT, trace)
             detail = f"it allows {most:,} applications" + f": {limit.note}" * (limit.source is Source.DERIVED)
             trace.reject(f"{leaf.path} is full", detail, leaf.key(LIMIT))
         own, most = self._running_by_user[leaf, user], leaf.get(USER_LIMIT)
@@ -84,12 +86,12 @@ class Applications:
         if own + self._of_unknown_users[leaf] >= most:
             detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")
             if own >= most:
-                _doubt_size(leaf, USER_LIMIT, trace)
+                self._doubt_share(leaf, USER_LIMIT, trace)
                 trace.reject(f"{leaf.path} is full for {user}", detail, key)
             trace.may_reject(f"{leaf.path} may be full for {user}", f"{detail}; {self._whose(leaf)}", key)
         for name, count in ((LIMIT, leaf.applications), (USER_LIMIT, own)):
-            if count >= leaf.get(name) // ROOM_TO_SPARE and _follows_assumed_size(leaf, name):
-                trace.may_reject(f"The {name} of {leaf.path} may be lower", _BY_SIZE, leaf.key(LIMIT))
+            if count >= leaf.get(name) // ROOM_TO_SPARE and (why := self._why_share_decides(leaf, name)):
+                trace.may_reject(f"The {name} of {leaf.path} may be lower", why, leaf.key(LIMIT))
                 break
 
     def add(self, application: Application, trace: Trace) -> None:
@@ -203,12 +205,15 @@ class Applications:
         count = counted(self._of_unknown_users[queue], "application")
         return f"the saved reply has {count} in {queue.path} and names no user, so none is counted as theirs"
 
+    def _why_share_decides(self, leaf: YarnQueue, name: str) -> str:
+        """A limit on applications may follow from the leaf's share. Why that is not known, or "" if it is."""
+        limit = leaf.value(name)
+        if limit.assumed & self._tree.size_assumed and not is_fraction_known(leaf, ""):
+            return "it follows from the cluster's size, which is assumed"
+        if self._unknown_resources and not leaf.has_own(LIMIT):
+            return f"its share may follow from {self._unknown_resources[0]}, and the resource types were not given"
+        return ""
 
-def _follows_assumed_size(leaf: YarnQueue, name: str) -> bool:
-    """A limit on applications follows from the share, and that of an absolute amount from the cluster's size."""
-    return bool(leaf.value(name).assumed & leaf.tree.size_assumed) and not is_fraction_known(leaf, "")
-
-
-def _doubt_size(leaf: YarnQueue, name: str, trace: Trace) -> None:
-    if _follows_assumed_size(leaf, name):
-        trace.doubt(f"The {name} of {leaf.path} may be higher", _BY_SIZE)
+    def _doubt_share(self, leaf: YarnQueue, name: str, trace: Trace) -> None:
+        if why := self._why_share_decides(leaf, name):
+            trace.doubt(f"The {name} of {leaf.path} may be higher", why)

@@ -95,6 +95,8 @@ class Containers:
                 detail = "YARN checked it before it knew the queue, and rejects later ones that ask for more"
                 trace.add(StepResult.NOTED, text, detail, _limiting_key(leaf, resource))
         size = self._rounded(container.size, None)
+        if label and container.label is None and not self._nodes:
+            trace.doubt(f"It never starts if no node has the label {label}", "no nodes were given")
         fitted = Container(label, container.asked, size)
         return fitted._replace(obstacle=self._obstacle(fitted, leaf, trace))
 

@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, AUTHORIZER, RULE_CLASSES, TAG_PLACEMENT
+from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import Kind
@@ -47,7 +47,7 @@ def _full_path(tree: YarnTree, name: str, target: Target | None) -> str:
 def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -> None:
     for key, effect in unmodelled_keys(tree).items():
         # An authorizer is asked only where ACLs are checked.
-        if key != AUTHORIZER:
+        if key != keys.AUTHORIZER:
             trace.doubt(effect, "that is not modelled", key)
     for name in filter(is_foreign_class, tree.get(RULE_CLASSES)):
         trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
@@ -62,7 +62,18 @@ def _may_use_application_rules(tree: YarnTree, job: Submission) -> bool:
     """Before 3.4 they count only if the site names their class."""
     if tree.release.has_rule_engine or not (tree.text(APP_NAME_RULES) and tree.settings.value(RULE_CLASSES).assumed):
         return False
-    return not job.queue.startswith(keys.ROOT + ".") or bool(tree.get(placement.OVERRIDE))
+    # A rule for a group rejects a user who has none, whatever they ask for.
+    return not (job.queue.startswith(keys.ROOT + ".") and job.groups) or bool(tree.get(placement.OVERRIDE))
+
+
+def _doubt_tag_placement(tree: YarnTree, job: Submission, trace: Trace) -> None:
+    enable, listed, lowercase = (TAG_PLACEMENT + name for name in ("enable", "username.whitelist", "force-lowercase"))
+    needed = [enable, listed] if tree.get(enable) else [enable]
+    if tree.get(enable) and any(tag != tag.lower() for tag in job.tags):
+        needed.append(lowercase)
+    if unknown := next((key for key in needed if tree.settings.value(key).assumed), None):
+        detail = f"{unknown} was not given, and Hadoop's default is assumed"
+        trace.doubt("The rules may run for the user in its userid= tag", detail, unknown)
 
 
 def _result(application: Application | None, trace: Trace) -> JobResult:
@@ -124,9 +135,12 @@ class YarnSimulation:
         elif result.queue:
             for each in with_ancestors(path):
                 self._unsure_queues.settle(each)
-        if not result.queue:
-            for queue in trace.made:
-                self._idle_leaves.watch(queue, self._now)
+        for queue in () if result.queue else trace.made:
+            self._idle_leaves.watch(queue, self._now)
+        if trace.made and trace.may_end_earlier:
+            self._unsure_queues.add(
+                trace.made[-1].path, f"submission {number} may have been rejected before creating it"
+            )
 
     def finish(self, number: int) -> Passage:
         trace = Trace(self.tree)
@@ -217,9 +231,8 @@ class YarnSimulation:
         """A trusted submitter's userid= tag has the rules run for that user."""
         tree = self.tree
         enabled = tree.settings.value(TAG_PLACEMENT + "enable")
-        if enabled.assumed and tree.rules.rules and any(tag.lower().startswith("userid=") for tag in job.tags):
-            detail = f"{TAG_PLACEMENT}enable was not given, and is assumed off"
-            trace.doubt("The rules may run for the user in its userid= tag", detail, TAG_PLACEMENT + "enable")
+        if tree.rules.rules and any(tag.lower().startswith("userid=") for tag in job.tags):
+            _doubt_tag_placement(tree, job, trace)
         if not enabled.value or job.user not in (tree.get(TAG_PLACEMENT + "username.whitelist") or ()):
             return job
         tags = sorted(tag.lower() if tree.get(TAG_PLACEMENT + "force-lowercase") else tag for tag in job.tags)

@@ -45,6 +45,8 @@ class Trace:
         # The doubts that could only turn an acceptance into a rejection, and those that could change anything.
         self.possible_rejections: list[Step] = []
         self.open_doubts: list[Step] = []
+        # It is rejected for sure, but perhaps at an earlier step.
+        self.may_end_earlier = False
 
     def add(self, verdict: StepResult, text: str, detail: str = "", key: str | Address = "") -> None:
         address = key if isinstance(key, Address) else None
@@ -72,6 +74,7 @@ class Trace:
     def reject(self, text: str, detail: str = "", key: str | Address = "") -> NoReturn:
         # It is rejected either way.
         self.steps = [step for step in self.steps if step not in self.possible_rejections]
+        self.may_end_earlier = bool(self.possible_rejections)
         self.possible_rejections = []
         self.add(StepResult.REJECTED, text, detail, key)
         raise Rejected

@@ -36,13 +36,10 @@ class UnsureQueues:
             queue = self._tree.find(path)
             if queue and (not queue.dynamic or (queue.applications and path != leaf and path not in self._why)):
                 break
-            self.add_one(path, why)
-
-    def add_one(self, path: str, why: str) -> None:
-        parent, _, name = path.rpartition(".")
-        self._why.setdefault(path, why)
-        self._by_parent[parent].add(path)
-        self._by_name[name].add(path)
+            parent, _, name = path.rpartition(".")
+            self._why.setdefault(path, why)
+            self._by_parent[parent].add(path)
+            self._by_name[name].add(path)
 
     def settle(self, path: str) -> None:
         if self._why.pop(path, None):

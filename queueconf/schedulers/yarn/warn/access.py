@@ -6,9 +6,9 @@ from typing import NamedTuple
 from queueconf.core.findings import Fix
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON, ADMINISTER, SUBMIT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.values.acl import Acl

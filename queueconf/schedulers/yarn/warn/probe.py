@@ -7,9 +7,9 @@ from queueconf.core.events import Submission
 from queueconf.core.provenance import Source
 from queueconf.core.simulation import JobStatus, Step
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON, ADMINISTER, SUBMIT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys

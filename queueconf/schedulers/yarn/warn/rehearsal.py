@@ -8,7 +8,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.creation import created_for_now, try_to_create  # noqa: F401
+from queueconf.schedulers.yarn.simulate.creation import created_for_now
 from queueconf.schedulers.yarn.simulate.trace import Trace
 from queueconf.schedulers.yarn.warn import dead_ends, fixes
 from queueconf.schedulers.yarn.warn.anatomy import PARENT_TEMPLATE
