@@ -14,7 +14,9 @@ def why_no_verdict(scheduler: Scheduler, old_spec: Spec, old: Tree, new_spec: Sp
 
 
 def with_shared_site(old: Spec, new: Spec) -> tuple[Spec, Spec]:
-    """A site key that only one side knows is taken to be unchanged."""
+    """A whole file describes the cluster, and so fills the other side's gaps. A single key may be a change."""
+    if not any(spec.site and spec.site.whole for spec in (old, new)):
+        return old, new
     return _completed(old, new), _completed(new, old)
 
 

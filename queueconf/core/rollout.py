@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from queueconf.core.spec import Spec
+from queueconf.core.verdicts import Answer, Verdict
 
 NO_STEPS = "There is nothing to roll out: nothing that the scheduler acts on differs."
+_SURE = Verdict(Answer.ACCEPTS)
 
 
 class Kind(StrEnum):
@@ -34,10 +36,13 @@ class Step:
     payloads: tuple[tuple[str, bytes], ...] = ()
     # Files to run, for what putting a configuration in place does not do.
     scripts: tuple[tuple[str, bytes], ...] = ()
-    # For a step with payloads, its text without the commands.
+    # The first line of its text, where the others say how.
     aim: str = ""
-    # The last line of the text, where the standbys have to be restarted before the next step. Else a failover fails.
+    # Where the standbys have to be restarted before the next step, the last line of the text in its two parts.
     standbys: str = ""
+    standbys_command: str = ""
+    # The cluster is known to take no payloads.
+    is_files_only: bool = False
     # Its text asks for an edit to the daemon's own configuration, which is not among its files.
     edits_site: bool = False
 
@@ -55,6 +60,8 @@ class Plan:
     notes: tuple[str, ...] = ()
     # The scheduler's daemons, active and standby, as far as their names are known.
     hosts: tuple[str, ...] = ()
+    # How sure it is that the steps will do.
+    verdict: Verdict = _SURE
 
     @property
     def halfway(self) -> dict[int, Spec]:
@@ -63,9 +70,8 @@ class Plan:
         return {number: spec for number, spec in specs.items() if spec != specs[max(specs)]}
 
 
-def pieces(step: Step, text: str = "") -> list[tuple[str, bool]]:
-    """Its text, or that part of it, cut into prose and commands. Each comes with whether it is a command."""
-    text = text or step.text
+def pieces(step: Step, line: str) -> list[tuple[str, bool]]:
+    """A line of its text, cut into prose and commands. Each comes with whether it is a command."""
     pattern = "|".join(map(re.escape, sorted(step.commands, key=len, reverse=True)))
-    cut = re.split(f"({pattern})", text) if pattern else [text]
+    cut = re.split(f"({pattern})", line) if pattern else [line]
     return [(piece, number % 2 == 1) for number, piece in enumerate(cut) if piece]

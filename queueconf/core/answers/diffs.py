@@ -66,5 +66,7 @@ def _plan_json(plan: Plan) -> shapes.Plan:
         "steps": [{"kind": each.kind, "text": each.text, "queues": list(each.queues)} for each in plan.steps],
         "restart": plan.restart or None,
         "impossible": plan.impossible or None,
+        "step_doubts": list(plan.verdict.doubts),
+        "step_conditions": list(plan.verdict.conditions),
         "notes": list(plan.notes),
     }

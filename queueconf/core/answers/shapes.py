@@ -234,6 +234,9 @@ class Plan(TypedDict):
     steps: list[PlanStep]
     restart: str | None
     impossible: str | None
+    # Why it cannot be told whether the steps will do, and what they rest on.
+    step_doubts: list[str]
+    step_conditions: list[str]
     notes: list[str]
 
 

@@ -33,8 +33,13 @@ def rollout(change: Change) -> Gate:
         return Gate(Status.WARNING, plan.impossible, url)
     if plan.restart:
         return Gate(Status.WARNING, f"From {start}, only a restart will do.", url)
+    if not plan.verdict.is_plain_yes:
+        sentence = plan.verdict.sentence(change.content.scheduler.title, what=f"the rollout from {start}")
+        return Gate(Status.WARNING, " ".join([f"{sentence}.", *plan.verdict.doubts[:1]]), url)
     if plan.steps and not isinstance(change.content.scheduler, Refreshes):
         return Gate(Status.PASSED, f"From {start}, it takes {counted(len(plan.steps), 'step')}.", url)
+    if len(plan.steps) == 1 and plan.steps[0].standbys:
+        return Gate(Status.WARNING, f"From {start}, it takes one refresh and a restart of any standby.", url)
     if len(plan.steps) > 1:
         return Gate(Status.WARNING, f"From {start}, one refresh will not do. It takes {len(plan.steps)} steps.", url)
     return Gate(Status.PASSED, f"From {start}, {'one refresh will do' if plan.steps else 'no file changes'}.", url)

@@ -93,7 +93,7 @@ def resume(actor: User, cluster: Cluster, number: int) -> Apply:
 
 
 @transaction.atomic
-def vouch(actor: User, cluster: Cluster, number: int, *, step: int) -> Apply:
+def confirm_standbys(actor: User, cluster: Cluster, number: int, *, step: int) -> Apply:
     """For the standbys that queueconf cannot see. One that it sees unchanged is still waited for."""
     apply = _locked(actor, cluster, number)
     if not (apply.awaits_standbys and apply.is_under_way and apply.step == step):

@@ -13,6 +13,6 @@ urlpatterns = [
     path("live/progress/", applies.progress, name="live-progress"),
     path("live/progress/file/", applies.step_file, name="live-step-file"),
     path("live/stop/", applies.stop, name="live-stop"),
-    path("live/standbys/", applies.vouch, name="live-standbys"),
+    path("live/standbys/", applies.confirm_standbys, name="live-standbys"),
     path("live/resume/", applies.resume, name="live-resume"),
 ]

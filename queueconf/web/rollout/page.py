@@ -21,6 +21,7 @@ from queueconf.web.workbench.scope import Scope
 
 BACK = "back"
 REVISIONS_SEARCHED = 10
+LONGEST_VALUE = 200
 
 
 class ShownStep(NamedTuple):
@@ -28,6 +29,15 @@ class ShownStep(NamedTuple):
     step: Step
     alterations: list[Alteration]
     can_be_abandoned: bool
+
+    @property
+    def longest_value(self) -> int:
+        return LONGEST_VALUE
+
+    @property
+    def has_long_value(self) -> bool:
+        """The list of steps cuts it short, and the step's own page does not."""
+        return any(len(text or "") > LONGEST_VALUE for each in self.alterations for text in (each.before, each.after))
 
     @property
     def lines(self) -> list[list[tuple[str, bool]]]:

@@ -9,7 +9,7 @@ from queueconf.core.impact.report import html_report
 from queueconf.core.impact.text import Text
 from queueconf.core.rollout import Plan, pieces
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.schedulers.yarn.rollout.commands import RESTART
+from queueconf.schedulers.yarn.rollout.commands import RESTART, SHOW_STATES
 from tests.core.impact.samples import BASE, YARN, impact_after
 from tests.schedulers.yarn.rollout.examples import EXAMPLES
 from tests.web.samples import setting
@@ -28,14 +28,17 @@ def test_markdown_and_the_report_set_each_command_as_code(plan):
     assert f": `{REFRESH}`" in "\n".join(Markdown().lines(impact, {"Rollout": plan}))
     assert f"  Step 1, stop: {plan.steps[0].aim}" in "\n".join(Text().lines(impact, {"Rollout": plan}))
     page = lxml.html.fromstring(html_report(impact, title="", facts=[], plan=plan, way_back=Plan()))
-    assert page.xpath("//code[@class='command']/text()") == [REFRESH, RESTART, STATUS, REFRESH, RESTART]
+    one_step = [REFRESH, SHOW_STATES, RESTART]
+    assert page.xpath("//code[@class='command']/text()") == [*one_step, STATUS, *one_step]
 
 
 def test_no_command_is_left_in_the_prose():
     grid = SCHEDULERS["gridengine"]
     plans = [YARN.plan(*(case.spec() for case in each.cases())) for each in EXAMPLES.values()]
     plans.append(grid.plan(grid.example(), edits.RemoveQueue(queue="short.q").apply(grid.example())))
-    prose = " ".join(text for plan in plans for step in plan.steps for text, typed in pieces(step) if not typed)
+    prose = " ".join(
+        text for plan in plans for step in plan.steps for text, typed in pieces(step, step.text) if not typed
+    )
     assert not [word for word in ("yarn ", "curl ", "qmod", "qstat", " sh ") if word in prose]
 
 

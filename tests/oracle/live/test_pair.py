@@ -72,7 +72,7 @@ def test_a_failover_after_a_lower_maximum_allocation_needs_the_restarts_that_app
             if restarts:
                 standby.restart(file_of_step(cast, apply))
             else:
-                applying.vouch(cast.cluster_admin, cast.cluster, 1, step=apply.step)
+                applying.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=apply.step)
             apply = worked_on(apply)
         assert (apply.state, waits) == ("done", sum(bool(each.standbys) for each in apply.procedure.moves))
 

@@ -122,7 +122,7 @@ def _by_remove_queue(changes, paths, real=payloads.body):
     return rest.replace(b"<sched-conf>", b"<sched-conf><remove-queue>root.a.b</remove-queue>")
 
 
-def _no_wait(rehearsal, paths, text):
+def _no_wait(rehearsal, paths, *_):
     for path in paths:
         rehearsal.tree.find(path).drain()
 

@@ -158,8 +158,8 @@ def test_a_refresh_that_goes_by_the_nodes_has_no_verdict_without_them():
     assert answers == [Answer.CANNOT_TELL, Answer.REFUSES, Answer.ACCEPTS]
 
 
-def test_a_refresh_takes_each_site_key_that_one_side_lacks_from_the_other():
-    old, new = spec(LARGE, Site(set={MOST: "32768"})), spec(LARGE, Site(set={"yarn.acl.enable": "true"}))
+def test_a_refresh_takes_the_site_keys_that_one_side_lacks_from_the_others_whole_file():
+    old, new = spec(LARGE, None), spec(LARGE, Site(set={MOST: "32768", "yarn.acl.enable": "true"}, whole=True))
     tree = YARN.refresh(old, new)
     assert tree.verdict().is_plain_yes
     assert "refresh-differs" not in [each.code for each in tree.findings()]

@@ -69,11 +69,11 @@ def test_the_pages_name_every_resource_manager(cast, standby, admin):
 
 
 def test_no_word_counts_against_what_is_seen(cast, standby, waiting):
-    assert worked_on(applying.vouch(cast.cluster_admin, cast.cluster, 1, step=1)).state == "running"
+    assert worked_on(applying.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=1)).state == "running"
     standby.instead["GET", "info"] = answering(503)
     assert worked_on(waiting).remark == f"{standby.address} does not answer."
     with pytest.raises(Stale):
-        applying.vouch(cast.cluster_admin, cast.cluster, 1, step=2)
+        applying.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=2)
 
 
 def test_a_failover_is_not_taken_for_a_restart(standin, standby, waiting):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError
 from queueconf.core.live import Move, Procedure, Reading
+from queueconf.core.refresh import with_shared_site
 from queueconf.core.rollout import Plan, Step
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Site, Spec
@@ -13,13 +14,14 @@ from queueconf.schedulers.yarn.remote.adopting import with_keys
 from queueconf.schedulers.yarn.remote.drift import line_of
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resourcemanagers import LOCAL_STORES, STORE, Deployment, deployment
-from queueconf.schedulers.yarn.rollout import instructions, notes, payloads, sites, wording
+from queueconf.schedulers.yarn.rollout import instructions, notes, payloads, wording
 
 _BY_HAND = "Follow the rollout steps by hand."
 _NO_STORE = (
     "This ResourceManager keeps its queues in a file, and takes no changes through its API. Follow the rollout steps "
     f"by hand, or set {STORE} to zk, fs or leveldb."
 )
+_FILE_UNSEEN = "Make sure that each standby had the step's file when it was restarted, which queueconf cannot see."
 _BEFORE_RESTART = "Put the revision's capacity-scheduler.xml on every ResourceManager before its next restart."
 
 
@@ -46,12 +48,15 @@ def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Readi
     if plan.steps and not cluster.has_store:
         by_hand |= set(instructions.about_the_cluster(plan.steps, start))
     moves = tuple(_moves(plan, start))
+    afterwards = _afterwards(cluster, removes_keys=not reading.keys.keys() <= YarnTree(new).config.own.keys())
+    if any(move.standbys for move in moves):
+        afterwards = f"{afterwards} {_FILE_UNSEEN}".lstrip()
     return Procedure(
         keys=reading.keys,
         moves=moves,
         notes=tuple(note for note in plan.notes if note not in by_hand),
         hosts=plan.hosts,
-        afterwards=_afterwards(cluster, removes_keys=not reading.keys.keys() <= YarnTree(new).config.own.keys()),
+        afterwards=afterwards,
     )
 
 
@@ -65,7 +70,7 @@ def _afterwards(cluster: Deployment, *, removes_keys: bool) -> str:
 
 def _as_deployed(old: Spec, new: Spec, reading: Reading) -> tuple[Spec, Spec]:
     """What the cluster says of its ResourceManagers counts on both sides, unless the target changes it."""
-    before, after = sites.of_both(old, new)
+    before, after = (spec.site or Site() for spec in with_shared_site(old, new))
     told = {key: literal(text) for key, text in reading.site.items()}
     # The cluster has shown that it has a store, so a target that names one describes it.
     if before.set.get(STORE, "file") == "file" and after.set.get(STORE, "file") != "file":
@@ -113,19 +118,18 @@ def _moves(plan: Plan, before: YarnTree) -> Iterator[Move]:
             continue
         after, ((_, payload),) = YarnTree(step.spec), step.payloads
         changes = payloads.difference(before.config.own, after.config.own)
-        command = next((each for each in step.commands if step.standbys.endswith(each)), "")
         yield Move(
             kind=step.kind,
             text=step.aim,
             payload=payload.decode(),
             changes=changes,
-            standbys=step.standbys.removesuffix(command).strip(),
-            command=command,
+            standbys=step.standbys,
+            command=step.standbys_command,
         )
         before = after
 
 
 def _waiting(step: Step) -> str:
-    if step.text == wording.drain_unstopped(step.queues):
-        return step.text
+    if step.aim == wording.drain_unstopped(step.queues):
+        return step.aim
     return f"Wait until no application is left in {listing(step.queues)}. None is killed."

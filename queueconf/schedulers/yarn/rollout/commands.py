@@ -1,6 +1,7 @@
 """What the steps tell an operator to type. Each command exits with an error unless it did its work."""
 
 import shlex
+from collections.abc import Sequence
 
 from queueconf.schedulers.yarn.rollout import payloads
 
@@ -14,18 +15,22 @@ LIST_APPLICATIONS = "yarn application -list"
 _IS_UP = "yarn --daemon status resourcemanager"
 _STOP = f"{_IS_UP} && yarn --daemon stop resourcemanager"
 _START = f"yarn --daemon start resourcemanager && sleep 30 && {_IS_UP}"
-STOP = f"{_STOP} || {{ echo Not stopped >&2; false; }}"
-START = f"{_START} || {{ echo Not started >&2; false; }}"
-RESTART = f"{_STOP} && {_START} || {{ echo Not restarted >&2; false; }}"
-RESTART_EMPTIED = f"{_STOP} && {EMPTY_STORE} && {_START} || {{ echo Not restarted >&2; false; }}"
+STOP = f"{_STOP} || (echo Not stopped >&2; false)"
+START = f"{_START} || (echo Not started >&2; false)"
+RESTART = f"{_STOP} && {_START} || (echo Not restarted >&2; false)"
+RESTART_EMPTIED = f"{_STOP} && {EMPTY_STORE} && {_START} || (echo Not restarted >&2; false)"
 
 
-def put(url: str) -> str:
-    """A standby redirects, and answers 200 too once it has given up on finding an active one. So the text decides."""
+def put(urls: Sequence[str]) -> str:
+    """To each in turn, since one may be down. Given a file that is missing, curl itself would send an empty body.
+
+    A standby redirects, and answers 200 too once it has given up on finding an active one. So the text decides.
+    """
+    addresses = " ".join(map(shlex.quote, urls or ["http://RESOURCEMANAGER:8088"]))
     return (
-        f"curl -X PUT -sSL -H 'Content-Type: application/xml' --data-binary @{payloads.FILE} "
-        f'"{url or "http://RESOURCEMANAGER:8088"}{payloads.ENDPOINT}?user.name=$USER" '
-        "| awk '{ print } /^Configuration change successfully applied/ { ok = 1 } END { exit !ok }'"
+        f"(for rm in {addresses}; do curl -X PUT -sSL -H 'Content-Type: application/xml' --data-binary @- "
+        f'"$rm{payloads.ENDPOINT}?user.name=$USER" < {payloads.FILE} '
+        "| awk '{ print } /^Configuration change successfully applied/ { ok = 1 } END { exit !ok }' && exit; done)"
     )
 
 

@@ -14,6 +14,10 @@ from queueconf.schedulers.yarn.rollout import commands, payloads, sites, standby
 
 NO_PAYLOADS = "There are no payloads for the mutation API"
 STORE_ASSUMED = f"The payloads assume that the store holds just the old configuration. Compare GET {payloads.ENDPOINT}."
+_SEND = (
+    f"Run this where the step's {payloads.FILE} is, which in a bundle is its api folder. "
+    "With Kerberos, add --negotiate -u : --location-trusted after -sSL"
+)
 _PRIORITY = "yarn.cluster.max-application-priority"
 
 
@@ -55,7 +59,7 @@ def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
     else:
         lines = [*_other_files(before, after), *_refresh(before, after, has_payload=bool(step.payloads))]
         if for_standbys := _standbys(before, after):
-            lines.append(for_standbys)
+            lines += [_Line("See which ResourceManager is active", commands.SHOW_STATES), for_standbys]
         elif (cluster := deployment(before.config)).has_store:
             # Since 3.4 a start takes from the file every key that the store lacks, and so revives a removed one.
             lines.append(_Line(f"A start may read the file too, so put the file in place{_on_each(cluster)}"))
@@ -64,7 +68,9 @@ def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
         text="\n".join([step.text, *map(str, lines)]),
         commands=tuple(line.command for line in lines if line.command),
         aim=step.text,
-        standbys=str(for_standbys or ""),
+        standbys=f"{for_standbys.prose}:" if for_standbys else "",
+        standbys_command=for_standbys.command if for_standbys else "",
+        is_files_only=deployment(before.config).store == "file",
         edits_site=any(sites.edits(before.config, after.config)),
     )
 
@@ -108,8 +114,8 @@ def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterato
     elif not has_payload:
         yield _Line("This cluster keeps its queues in a store: see the notes")
     else:
-        url = next((each.url for each in cluster.members if each.url), "")
-        yield _Line("Run", commands.put(url) + then)
+        urls = [each.url for each in cluster.members if each.url]
+        yield _Line(_SEND, commands.put(urls) + then)
 
 
 def _standbys(before: YarnTree, after: YarnTree) -> _Line | None:
@@ -170,7 +176,4 @@ def about_the_cluster(steps: Sequence[Step], old: YarnTree) -> Iterator[str]:
             "The next restart or failover would read the refused one."
         )
     if cluster.has_standbys:
-        yield (
-            f"See which ResourceManager is active with {commands.SHOW_STATES}. If the queues were changed without a "
-            "plan since a standby last started, restart it before you begin."
-        )
+        yield "If the queues were changed without a plan since a standby last started, restart it before you begin."

@@ -7,14 +7,17 @@ from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.unknowns import twins
+from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve.claims import Style
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.shares import child_styles
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resourcemanagers import Deployment, deployment
 from queueconf.schedulers.yarn.rollout import payloads, sites, standbys
+from queueconf.schedulers.yarn.rollout.departures import Why
 from queueconf.schedulers.yarn.rollout.route import Detours
 from queueconf.schedulers.yarn.simulate.running import after_refresh
 from queueconf.schedulers.yarn.warn.restart import NOTICEABLE
@@ -92,13 +95,25 @@ def alternatives(detours: Detours, cluster: Deployment) -> Iterator[str]:
         )
 
 
+def unknown_maximum(detours: Detours, running: YarnTree) -> Iterator[str]:
+    shrinking = [running.find(path) for path, why in detours.anew.items() if why is Why.ALLOCATION]
+    unsure = [leaf.path for leaf in shrinking if leaf and any(leaf.value(name).assumed for name in ALLOCATION_PARTS)]
+    if unsure:
+        yield (
+            f"The cluster's maximum allocation is not known, so that of {listing(unsure)} is taken to shrink. "
+            f"Supplying {keys.SITE_FILE} may spare you that drain."
+        )
+
+
 def left_over(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
     """What the refreshes leave in the ResourceManager that a restart would not."""
-    unweighted, reordered, rounded = [], [], []
+    unweighted, falling, reordered, rounded = [], [], [], []
     for parent in (queue for queue in reached.walk() if queue.before and not queue.is_leaf and queue.child_names):
         old = running.find(parent.path)
         if reached.is_legacy and old and Style.WEIGHT in child_styles(old) and child_styles(parent) == {Style.PERCENT}:
             unweighted.append(parent.path)
+        elif reached.is_legacy and reached.spec.version in SINCE_3_4 and _has_falling_percentage(parent, running):
+            falling.append(parent.path)
         gap = 0 if reached.is_legacy else _widest_gap(parent, goal)
         if gap > NOTICEABLE:
             reordered.append(parent.path)
@@ -108,6 +123,11 @@ def left_over(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[
         yield (
             f"Until its next restart, YARN remembers the last weights under {listing(unweighted)}, "
             "and a later change cannot take a percentage there below what the weight gave."
+        )
+    if falling:
+        yield (
+            f"A percentage falls under {listing(falling)}. If the queues there had weights at any time since the "
+            "ResourceManager started, it does not fall below what the last weight gave until a restart."
         )
     if reordered:
         yield (
@@ -121,6 +141,15 @@ def left_over(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[
                 f"After these steps YARN serves the children of {listing(paths, most=20)} in another order than after "
                 "a start. Their shares then round differently, by a few MB."
             )
+
+
+def _has_falling_percentage(parent: YarnQueue, running: YarnTree) -> bool:
+    return child_styles(parent) == {Style.PERCENT} and any(
+        child.claim(label).fraction < old.claim(label).fraction
+        for child in parent.children
+        if not child.dynamic and (old := running.find(child.path))
+        for label in child.labels
+    )
 
 
 def _widest_gap(parent: YarnQueue, goal: YarnTree) -> float:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from queueconf.core.rollout import Plan, Step
 from queueconf.core.spec import Spec
+from queueconf.core.verdicts import Answer, Verdict
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resourcemanagers import deployment
-from queueconf.schedulers.yarn.rollout import notes, restart, sites, standbys, wording
+from queueconf.schedulers.yarn.rollout import notes, restart, standbys, wording
 from queueconf.schedulers.yarn.rollout.instructions import about_the_cluster, rules_file, with_instructions
 from queueconf.schedulers.yarn.rollout.search import NoRoute, search
 from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, starts_too
@@ -18,16 +19,9 @@ from queueconf.schedulers.yarn.simulate.running import as_of_now, as_reported
 
 
 def plan(old: Spec, new: Spec) -> Plan:
-    found = _plan(*_without_impossible_queues(*_as_of_now(old, new)))
-    if not found.steps:
-        return found
-    *steps, last = found.steps
-    return replace(found, steps=(*steps, replace(last, spec=new)), notes=(*found.notes, *notes.about_site(old, new)))
-
-
-def _as_of_now(old: Spec, new: Spec) -> tuple[Spec, Spec]:
-    (old_now, new_now), (old_site, new_site) = as_of_now(old, new), sites.of_both(old, new)
-    return old_now.model_copy(update={"site": old_site}), new_now.model_copy(update={"site": new_site})
+    found = _plan(*_without_impossible_queues(*as_of_now(old, new)))
+    steps = (*found.steps[:-1], replace(found.steps[-1], spec=new)) if found.steps else ()
+    return replace(found, steps=steps, notes=(*found.notes, *notes.about_site(old, new)))
 
 
 def _plan(old_now: Spec, new_now: Spec) -> Plan:
@@ -54,9 +48,10 @@ def _plan(old_now: Spec, new_now: Spec) -> Plan:
             remarks = [
                 *notes.alternatives(detours, deployment(running.config)),
                 *notes.left_over(running, rehearsal.tree, goal),
-                *notes.unmodelled(running, target),
+                *notes.unknown_maximum(detours, running),
             ]
-            return _finished(rehearsal.steps, by_file, running, target, remarks, rehearsal.doubts)
+            doubts = [*rehearsal.doubts, *notes.unmodelled(running, target)]
+            return _finished(rehearsal.steps, by_file, running, target, remarks, doubts)
     remarks = list(notes.if_there_are_standbys(target))
     return replace(_finished(restart.steps(by_file, target), by_file, running, target, remarks), restart=cause)
 
@@ -89,7 +84,10 @@ def _finished(
     remarks: Iterable[str],
     doubts: Sequence[str] = (),
 ) -> Plan:
-    first = replace(drafts[0], text=wording.with_caveat(drafts[0].text, target.verdict(), doubts))
+    verdict = target.verdict()
+    if doubts:
+        verdict = Verdict(Answer.CANNOT_TELL, verdict.conditions, tuple(dict.fromkeys([*verdict.doubts, *doubts])))
+    first = replace(drafts[0], text=wording.with_caveat(drafts[0].text, verdict))
     steps, on_payloads = with_instructions([first, *drafts[1:]], by_file)
     every_note = (
         *remarks,
@@ -98,4 +96,4 @@ def _finished(
         *on_payloads,
         *about_the_cluster(steps, by_file),
     )
-    return Plan(steps, notes=every_note, hosts=deployment(target.config).names)
+    return Plan(steps, notes=every_note, hosts=deployment(target.config).names, verdict=verdict)

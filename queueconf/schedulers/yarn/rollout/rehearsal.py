@@ -57,19 +57,23 @@ class Rehearsal:
             paths = [top.path for top in running]
             self.detour(Kind.STOP, wording.stop(paths), paths, stopping(running))
         if busy:
-            self.drain(busy, wording.drain(busy, sum(top.applications for top in tops)))
+            aim = wording.drain(busy, sum(top.applications for top in tops))
+            check = "Check with" if len(busy) == 1 else "Check each of them, as with"
+            self.drain(busy, aim, check, commands.status(busy[0]))
 
     def _may_be_draining(self, top: YarnQueue) -> bool:
         if not (self.by_file.find(top.path) or top.dynamic):
             return False
         return self.by_file.spec.live is None or top.applications > 0 or top.get("state") == "DRAINING"
 
-    def drain(self, paths: Sequence[str], text: str) -> None:
+    def drain_unstopped(self, paths: Sequence[str]) -> None:
+        self.drain(paths, wording.drain_unstopped(paths), "Check with", commands.LIST_APPLICATIONS)
+
+    def drain(self, paths: Sequence[str], aim: str, check: str, command: str) -> None:
         for path in paths:
             if queue := self.tree.find(path):
                 queue.drain()
-        checks = (commands.status(paths[0]), commands.LIST_APPLICATIONS)
-        self.steps.append(Step(Kind.DRAIN, text, tuple(paths), commands=tuple(filter(text.endswith, checks))))
+        self.steps.append(Step(Kind.DRAIN, f"{aim}\n{check}: {command}", tuple(paths), commands=(command,), aim=aim))
 
     def detour(
         self,

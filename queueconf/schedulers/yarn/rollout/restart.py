@@ -1,6 +1,5 @@
 """What no sequence of refreshes can change, and the steps around a restart."""
 
-import re
 from collections.abc import Iterator
 
 from queueconf.core.provenance import show
@@ -8,23 +7,19 @@ from queueconf.core.rollout import Kind, Step
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve import table
-from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import payloads, sites, wording
+from queueconf.schedulers.yarn.rollout import payloads, wording
 from queueconf.schedulers.yarn.rollout.departures import ZERO_SUM, departing
 from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal, StepRefused
-from queueconf.schedulers.yarn.simulate.monitors import POLICIES
-
-# A refresh starts and stops the monitors by the site's new list.
-_READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != POLICIES]
-_ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
+from queueconf.schedulers.yarn.warn.restart import READ_AT_START, unsure_keys
 
 
 def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
     if running.spec.version != target.spec.version:
         yield f"Hadoop {running.spec.version} is replaced by {target.spec.version}."
         return
-    unsure = [key for key in sites.known_on_one_side(running.config, target.config) if _may_need_restart(key)]
+    unsure = unsure_keys(running.config, target.config)
     if unsure:
         yield (
             f"It is not known whether this changes {listing(unsure, most=len(unsure))} on the cluster, and such a "
@@ -33,22 +28,17 @@ def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
     for key in payloads.difference(running.config.site.set, target.config.site.set):
         if resourcemanagers.ADDRESS_KEY.fullmatch(key) and key not in unsure:
             yield f"YARN reads {key} only at start."
-    for name in _READ_AT_START:
+    for name in READ_AT_START:
         if name not in unsure and (before := running.get(name)) != (after := target.get(name)):
             yield f"YARN reads {name} only at start, and it goes from {_short(before)} to {_short(after)}."
     for name in running.reading.resource_names:
-        key = f"yarn.resource-types.{name}.minimum-allocation"
+        key = type_key(name, "minimum-allocation")
         differs = running.minimum_allocation[name] != target.minimum_allocation[name]
         if differs and key not in unsure and running.text(key) != target.text(key):
             yield f"YARN reads {key} only at start."
     if running.is_legacy != target.is_legacy:
         yield "A refresh switches legacy-queue-mode.enabled only in part: YARN goes on working out shares the old way."
     yield from _about_root(running, target)
-
-
-def _may_need_restart(key: str) -> bool:
-    """A largest container may shrink from the unknown one, which a refresh refuses."""
-    return key in _READ_AT_START or bool(resourcemanagers.ADDRESS_KEY.fullmatch(key) or _ALLOCATION.search(key))
 
 
 def _short(value: object) -> str:
@@ -75,5 +65,5 @@ def steps(old: YarnTree, target: YarnTree) -> list[Step]:
         rehearsal.empty(tops)
     except StepRefused:
         paths = [top.path for top in tops]
-        rehearsal.drain(paths, wording.drain_unstopped(paths))
+        rehearsal.drain_unstopped(paths)
     return [*rehearsal.steps, Step(Kind.RESTART, wording.restart(after_drain=bool(rehearsal.steps)), spec=target.spec)]

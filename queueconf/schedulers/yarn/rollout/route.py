@@ -70,7 +70,7 @@ def _take_out_unstoppable(rehearsal: Rehearsal, target: YarnTree, detours: Detou
         return set()
     tops = list(topmost(rehearsal.tree, lambda queue: queue.path in detours.unstoppable))
     paths, lists = [top.path for top in tops], changes.Lists(rehearsal.tree, target)
-    rehearsal.drain(paths, wording.drain_unstopped(paths))
+    rehearsal.drain_unstopped(paths)
     aside, stand_ins = changes.standing_in(tops, lists)
     marked = aside | lists.changes() | changes.stopping(tops)
     rehearsal.detour(Kind.APPLY, wording.take_out(paths), paths, marked, stand_ins=stand_ins)

@@ -9,18 +9,6 @@ from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.rollout import payloads
 
 
-def of_both(old: Spec, new: Spec) -> tuple[Site, Site]:
-    """A whole file describes the cluster, and so fills the other side's gaps. A single key may be a change."""
-    before, after = old.site or Site(), new.site or Site()
-    if before.whole or after.whole:
-        return before.completed_from(after), after.completed_from(before)
-    return before, after
-
-
-def known_on_one_side(before: Config, after: Config) -> list[str]:
-    return [key for key in before.site.set | after.site.set if before.knows(key) != after.knows(key)]
-
-
 def taken_as_running(old: Spec, new: Spec) -> list[str]:
     """The keys that only the target's whole file tells of."""
     before, after = old.site or Site(), new.site or Site()

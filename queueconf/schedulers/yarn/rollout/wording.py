@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from queueconf.core.verdicts import MOST_STATED, Verdict
 from queueconf.core.words import counted, listing
-from queueconf.schedulers.yarn.rollout import commands
 from queueconf.schedulers.yarn.rollout.departures import Why
 
 _ONE_REFRESH = " One refresh does it."
@@ -20,17 +19,13 @@ def stop(paths: Sequence[str]) -> str:
 
 def drain(paths: Sequence[str], applications: int) -> str:
     known = f" The saved reply shows {counted(applications, 'application')} there." * bool(applications)
-    check = "Check with" if len(paths) == 1 else "Check each of them, as with"
-    return (
-        f"Wait until the state of {listing(paths)} is STOPPED, not DRAINING.{known} "
-        f"{check}: {commands.status(paths[0])}"
-    )
+    return f"Wait until the state of {listing(paths)} is STOPPED, not DRAINING.{known}"
 
 
 def drain_unstopped(paths: Sequence[str]) -> str:
     return (
         f"YARN would refuse the refresh that stops {listing(paths)}. Keep new jobs away by other means, "
-        f"and wait until none runs or waits there. Check with: {commands.LIST_APPLICATIONS}"
+        "and wait until none runs or waits there."
     )
 
 
@@ -56,12 +51,12 @@ def apply(emptied: Sequence[str], *, is_alone: bool) -> str:
     return "Apply the new configuration." + f" It removes or replaces {listing(emptied)}." * bool(emptied)
 
 
-def with_caveat(text: str, target: Verdict, doubts: Sequence[str]) -> str:
+def with_caveat(text: str, verdict: Verdict) -> str:
     """The first step's text, after what keeps the plan from being sure."""
-    if reasons := list(dict.fromkeys([*target.doubts, *doubts])):
-        caveat = f"Cannot tell whether YARN would take these steps. {' '.join(reasons[:MOST_STATED])}"
-    elif target.conditions:
-        caveat = f"YARN would take these steps{target.proviso}."
+    if verdict.cannot_tell:
+        caveat = f"Cannot tell whether these steps will do. {' '.join(verdict.doubts[:MOST_STATED])}"
+    elif verdict.conditions:
+        caveat = f"YARN would take these steps{verdict.proviso}."
     else:
         return text
     return f"{caveat} {text.removesuffix(_ONE_REFRESH)}"

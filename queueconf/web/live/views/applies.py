@@ -75,7 +75,7 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
         return HttpResponse(status=204)
     context = {"visit": visit, "section": "live", "apply": apply, "is_stalled": is_stalled, "version": version}
     context |= {"has_no_worker": has_no_worker, "steps": _shown(connector_of(visit.cluster), apply.procedure)}
-    context["needs_word"] = _needs_word(apply)
+    context["needs_confirmation"] = _needs_confirmation(apply)
     return render(request, "live/progress.html", context)
 
 
@@ -96,10 +96,10 @@ def resume(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @require_POST
-def vouch(request: HttpRequest, name: str) -> HttpResponse:
+def confirm_standbys(request: HttpRequest, name: str) -> HttpResponse:
     visit, number = Visit(request, name, Role.ADMIN), whole_number(request.POST.get("apply", ""))
     with refusal_as_message(request):
-        applying.vouch(visit.user, visit.cluster, number, step=whole_number(request.POST.get("step", "")))
+        applying.confirm_standbys(visit.user, visit.cluster, number, step=whole_number(request.POST.get("step", "")))
     return redirect(f"{reverse('live-progress', args=[name])}?apply={number}")
 
 
@@ -122,7 +122,7 @@ def step_file(request: HttpRequest, name: str) -> HttpResponse:
     return attachment(f"{prefix}-{file_name}", data)
 
 
-def _needs_word(apply: Apply) -> bool:
+def _needs_confirmation(apply: Apply) -> bool:
     """Whether all that it still waits for is standbys that queueconf cannot see."""
     if not apply.awaits_standbys or not apply.is_at_work or apply.is_vouched_for or apply.standby_starts is None:
         return False

@@ -8,6 +8,7 @@ import javax.servlet.http.HttpServletResponse;
 import javax.ws.rs.core.Response;
 import javax.xml.bind.JAXBContext;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.server.resourcemanager.placement.ApplicationPlacementContext;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.*;
@@ -75,17 +76,17 @@ public final class Operator {
     }
   }
 
-  private static void stop() {
+  private static void stop() throws Exception {
     if (cluster != null) {
       cluster.close();
-      // A standby leaves its store open, for the end of its process to close.
-      ServiceOperations.stopQuietly(cluster.scheduler());
+      // A standby leaves its store open and its timers running, for the end of its process to clear away.
+      ServiceOperations.stopQuietly(Reflect.<Service>field(cluster.rm, "activeServices"));
     }
     cluster = null;
     objects.clear();
   }
 
-  private static Cluster fresh() {
+  private static Cluster fresh() throws Exception {
     stop();
     return cluster = new Cluster();
   }

@@ -3,6 +3,7 @@
 import pytest
 
 from queueconf.core.spec import Site
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resourcemanagers import HA, IDS, RECOVERY, STORE, WORK_PRESERVING
 from queueconf.schedulers.yarn.rollout import commands
 from queueconf.schedulers.yarn.rollout.planner import plan
@@ -39,7 +40,7 @@ def test_every_resourcemanager_is_named_and_gets_each_file():
     assert found.hosts == ("rm1 (one.example)", "rm2 (two.example)")
     for step in stop, apply:
         assert "on every ResourceManager, namely rm1 (one.example) and rm2 (two.example)" in step.text
-        assert step.text.endswith(step.standbys)
+        assert step.text.endswith(f"{step.standbys} {commands.RESTART}")
         assert "restart each standby among rm1 (one.example) and rm2 (two.example)" in step.standbys
 
 
@@ -70,7 +71,7 @@ def test_a_lone_resourcemanager_hears_nothing_of_standbys(site):
 )
 def test_a_payload_goes_to_the_sites_address(keys, url):
     (step,) = planned(OTHER_SHARES, whole(keys | {STORE: "zk"})).steps
-    assert f' "{url}/ws/v1/' in step.commands[0]
+    assert f"for rm in {url}" in step.commands[0]
 
 
 @pytest.mark.parametrize(
@@ -117,6 +118,8 @@ def test_a_typed_key_whose_running_value_is_unknown_is_named(before, key, text, 
     assert f"set {key} to “{text}”" in there.steps[0].text
     assert f"put {key} back as it was" in back.steps[0].text
     assert (f"not known whether this changes {key}" in there.restart) == (kind == "restart")
+    warned = [each.message for each in YARN.refresh(old, new).findings() if each.code == "refresh-differs"]
+    assert any(f"not known whether this changes {key}" in each for each in warned) == (kind == "restart")
     assert (commands.REFRESH_PRIORITY in there.steps[0].text) == (kind == "apply")
 
 
@@ -135,9 +138,23 @@ def test_a_whole_file_that_is_supplied_for_the_first_time_describes_the_cluster(
     ],
 )
 def test_a_plan_is_no_surer_than_its_verdict(new, site, opening):
-    (step,) = planned(new, site).steps
+    found = planned(new, site)
+    (step,) = found.steps
+    assert not found.verdict.is_plain_yes
     assert step.aim.startswith(opening)
     assert "One refresh does it" not in step.text
+
+
+def test_a_whole_file_alone_has_no_steps_but_its_keys_are_named():
+    found = plan(spec(TWO, Site(set={HA: "false"})), spec(TWO, whole({HA: "false", ACLS: "true"})))
+    assert not found.steps
+    assert ACLS in found.notes[0]
+
+
+def test_what_more_input_or_an_earlier_weight_may_alter_is_noted():
+    smaller = TWO | {"root.a.maximum-allocation-mb": 2048}
+    assert ["may spare you" in " ".join(planned(smaller, site).notes) for site in (None, whole())] == [True, False]
+    assert "A percentage falls under root." in planned(OTHER_SHARES, None).notes[0]
 
 
 def test_a_key_is_edited_in_the_file_that_holds_it():

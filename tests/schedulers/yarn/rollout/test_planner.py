@@ -126,8 +126,11 @@ def test_two_queues_at_one_path_are_warned_of():
 
 def test_a_wildcard_template_counts_as_modelled():
     found = planned(TWO, TWO | {"*.*.auto-queue-creation-v2.template.user-limit-factor": 2})
-    assert not any("not modelled" in note for note in found.notes)
+    assert found.verdict.is_plain_yes
 
 
 def test_a_key_that_is_not_modelled_is_named():
-    assert "applies yarn.scheduler.capacity.mystery is not modelled" in planned(TWO, TWO | {"mystery": "1"}).notes[0]
+    assert (
+        "applies yarn.scheduler.capacity.mystery is not modelled"
+        in planned(TWO, TWO | {"mystery": "1"}).verdict.doubts[0]
+    )
