@@ -82,6 +82,7 @@ class Pair:
         for step in plan.steps:
             if step.kind is Kind.DRAIN:
                 self.active.drain(step)
+                continue
             for line in step.text.splitlines()[1:]:
                 self._put_files(line, files_of(step.spec))
                 if step.kind is Kind.RESTART:
