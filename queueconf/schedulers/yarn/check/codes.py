@@ -52,7 +52,7 @@ _WARNINGS = {
     "conflicting-files": "A site key is set where parts of the ResourceManager would see different values.",
     "jobs-not-modelled": "A site key, such as Ranger's authorizer, changes what becomes of jobs in an unknown way.",
     "lost-on-refresh": "The queues rest on a key of core-site.xml, which a start reads and a refresh does not.",
-    "unlisted-resource": "The nodes have a resource that `yarn.resource-types` does not list.",
+    "unlisted-resource": "The nodes or a capacity have a resource that `yarn.resource-types` does not list.",
     "stale-reply": "The saved reply has a dynamic queue that this configuration would not create.",
 }
 # Unless they come with a condition.

@@ -173,12 +173,16 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
             raise CannotCreate(refusal.message, refusal.key)
         if refusal.severity is Severity.ERROR:
             trace.fail_creation(refusal.message, refusal.key)
-    # By then the queue is in the tree, so every later division of its parent fails too.
+    _divide(queue, trace)
+    return queue
+
+
+def _divide(queue: YarnQueue, trace: Trace) -> None:
+    """By then the new queue is in the tree, so every later division of its parent fails too."""
     for refusal in queues.vectors(queue):
         _note_if_possible(refusal, trace)
         if refusal.severity is Severity.ERROR:
             trace.crash(refusal.message, refusal.key)
-    return queue
 
 
 def _needed_of_the_site(queue: YarnQueue) -> Iterator[Finding]:
@@ -221,6 +225,8 @@ def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
     trace.add(StepResult.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
     if tree.is_legacy and tree.release.has_weights and len(parent.changing(child_styles, "")) > 1:
         trace.crash(siblings.mixed(parent).message, queue.deciding_key("capacity"))
+    if len(parent.listed) == 1:
+        _divide(parent, trace)
     if (own := queue.allotment("")).fraction > own.maximum_fraction:
         text = (
             f"It is guaranteed {percent(own.fraction)} of the cluster, but may use only {percent(own.maximum_fraction)}"
