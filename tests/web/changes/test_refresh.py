@@ -1,6 +1,7 @@
 """The verdict on a refresh, beside that on a start."""
 
-from queueconf.core.edits import SetChildren, SetLive, SetVersion, UnsetValue
+from queueconf.core.edits import SetChildren, SetLive, SetValue, SetVersion, UnsetValue
+from queueconf.core.spec import Address, Section
 from queueconf.web.changes.actions.drafting import start_draft
 from queueconf.web.changes.models import Change
 from tests.web.html import link_to, press, text_of, with_class
@@ -81,3 +82,10 @@ def test_a_large_change_is_not_planned_until_its_rollout_is_opened(cast, editor,
     assert "not run Plan the rollout" in text_of(editor.get(REVIEW), "//*[@id='checks']")
     for tab in ("rollout", ""):
         assert "one refresh will do" in text_of(editor.get(REVIEW, {"tab": tab}), "//*[@id='checks']")
+
+
+def test_a_rollout_that_cannot_be_told_does_not_pass(cast, editor):
+    cast.draft([SetValue(at=Address(section=Section.SETTINGS, name="mystery"), value="1")])
+    checks = text_of(editor.get(REVIEW), "//*[@id='checks']")
+    assert "Cannot tell whether YARN would accept the rollout from revision 1" in checks
+    assert "one refresh will do" not in checks
