@@ -61,9 +61,9 @@ class Text:
                 aim, *how = (self._with_commands(step, line) for line in step.text.splitlines())
                 yield [self.item(f"Step {number}, {step.kind}: {aim}"), *(self.item(line, 1) for line in how)]
                 yield from ([self.item(self.code(path), 1)] for path in step.queues)
+            said += plan.notes
             if not (plan.steps or plan.impossible):
                 break
-            said += plan.notes
         if notes := dict.fromkeys([*(each.text for each in impact.assumptions if not impact.is_empty), *said]):
             yield [*self.heading("Assumptions and notes"), *(self.item(self.prose(each)) for each in notes)]
 

@@ -188,12 +188,14 @@ def every_way(drivers, old, new, stores=("file", "fs")):
 
 
 def _becomes_active(drivers, case, other):
-    """There must be a plan to it exactly if it does."""
+    """It must be accepted, and have a plan to it, exactly if it does."""
     spec, is_active = on_a_pair(case, "file"), False
     with suppress(NeverActive), started(drivers, spec, case.nodes):
         is_active = True
     if bool(why := YARN.plan(on_a_pair(other, "file"), spec).impossible) == is_active:
         raise Broken(f"it becomes active, though: {why}" if is_active else "a plan to what never becomes active")
+    if YARN.resolve(spec).verdict().refuses == is_active:
+        raise Broken(f"the verdict is not that it {'starts' if is_active else 'is refused'}")
     return is_active
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.oracle.yarn import failovers
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.operating import Broken
@@ -47,6 +48,12 @@ def test_a_standby_that_missed_a_stop_is_not_left_for_a_later_removal(drivers):
     failovers.roll_out(drivers, cases, "file")
     with pytest.raises(Broken, match=r"did not become active.*cannot be deleted"):
         failovers.roll_out(drivers, cases, "file", alter=without("restart each standby"))
+
+
+def test_a_file_that_only_a_lone_resource_manager_can_run_is_refused_for_a_pair(drivers):
+    lone = Case({"root.auto-create-child-queue.enabled": "true"})
+    assert YARN.resolve(lone.spec()).verdict().accepts
+    assert failovers.every_way(drivers, Case(TWO), lone) == {"pairs with a side that HA cannot run": 1}
 
 
 def without(words):

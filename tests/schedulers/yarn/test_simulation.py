@@ -6,7 +6,8 @@ from queueconf.core.events import LONGEST_WAIT, Submission
 from queueconf.core.simulation import JobStatus, StepResult
 from queueconf.core.spec import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.simulate.monitors import POLICIES, V1_POLICY
+from queueconf.schedulers.yarn.resolve.scheduler_wide import POLICIES
+from queueconf.schedulers.yarn.simulate.monitors import V1_POLICY
 from tests.oracle.yarn.case import PREFIX, Case
 from tests.oracle.yarn.generate.words import EXPIRING, V1, V2
 

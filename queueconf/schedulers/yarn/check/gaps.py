@@ -3,9 +3,15 @@
 import re
 
 from queueconf.core.resources import Resources
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve import resource_types
-from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
+from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.resolve.scheduler_wide import (
+    CAPACITY_SCHEDULER,
+    POLICIES,
+    SCHEDULER_CLASS,
+    SCHEDULER_WIDE,
+)
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _OF_AMOUNTS = ("absolute-sum", "guarantee-above-maximum", "maximum-above-parent")
@@ -21,6 +27,10 @@ _DECIDES: dict[str, tuple[str, ...] | None] = {
     r"limit-percent": ("user-weight-range",),
     r"queue-mappings|rule-json|rule-format|placement-rules(\.app-name)?": ("bad-rule", "bad-rule-target"),
 }
+# A refresh starts and stops the monitors by the site's new list.
+READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != POLICIES]
+# A largest container may shrink from the unknown one, which a refresh refuses.
+_ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
 
 
 def is_decisive(key: str, code: str = "") -> bool:
@@ -70,3 +80,13 @@ def size_decides(tree: YarnTree, first: Resources, second: Resources) -> str:
     if tree.calculator.fits(first, second) or tree.calculator.fits(second, first):
         return ""
     return "a refresh compares shares of the cluster, whose size was not given"
+
+
+def unsure_keys(before: Config, after: Config) -> list[str]:
+    """The site keys that only one side knows, and whose change may take a restart."""
+    return [
+        key
+        for key in before.site.set | after.site.set
+        if before.knows(key) != after.knows(key)
+        and (key in READ_AT_START or resourcemanagers.ADDRESS_KEY.fullmatch(key) or _ALLOCATION.search(key))
+    ]

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from queueconf.core.findings import Finding
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.check.parsing import unparsable
+from queueconf.schedulers.yarn.resolve.scheduler_wide import POLICIES
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.expiry import EXPIRATION, POLICY, REMOVAL
-from queueconf.schedulers.yarn.simulate.monitors import POLICIES, why_not_running
+from queueconf.schedulers.yarn.simulate.monitors import why_not_running
 from queueconf.schedulers.yarn.values import types
 
 

@@ -41,6 +41,15 @@ def refusals(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[
         yield from unparsable(merged, "", key_for("user.max-parallel-apps"), types.WHOLE, merged.reading)
 
 
+def may_refuse_unchanged(tree: YarnTree) -> bool:
+    """A quick look for what a refresh checks and a start does not. Most trees have none of it."""
+    return bool(tree.config.from_core_site()) or any(
+        queue.kind is Kind.MANAGED
+        or (not (queue.is_leaf or queue.child_names) and (queue.is_absolute or queue.labels[1:]))
+        for queue in tree.walk()
+    )
+
+
 def _removal(removed: list[YarnQueue], parsed: YarnTree) -> Finding:
     top, *below = removed
     standing = f"and {counted(len(below), 'queue')} below it are not stopped" if below else f"is {top.get('state')}"

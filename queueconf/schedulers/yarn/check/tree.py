@@ -1,13 +1,16 @@
 """A resolved tree with its verdict and warnings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.findings import Finding, Severity, in_order
+from queueconf.core.spec import NodeGroup, Spec
 from queueconf.core.verdicts import Verdict
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.check import placement, refresh, start, unknowns
+from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.everything import warnings
 from queueconf.schedulers.yarn.warn.restart import unlike_a_restart
@@ -43,7 +46,9 @@ class CheckedTree(YarnTree):
 
     def _refusals(self, started: YarnTree | None) -> list[Finding]:
         if not (self.running and self.parsed):
-            return list(start.findings(started or self._at_start()))
+            started = started or self._at_start()
+            found = list(start.findings(started))
+            return found if Verdict.of(found).refuses else [*found, *_on_becoming_active(started)]
         on_reading = list(start.findings(self.parsed))
         # YARN checks siblings again once it has merged them, in another order.
         reported = {(each.code, each.queue, each.unbalanced) for each in on_reading if each.unbalanced is not None}
@@ -63,3 +68,27 @@ class CheckedTree(YarnTree):
     def _findings(self) -> list[Finding]:
         started = self._at_start()
         return in_order([*self._of_this_run(started), *warnings(started)], self.spec.waivers)
+
+
+def after_refresh(before: YarnTree, new: Spec) -> CheckedTree:
+    parsed = YarnTree(new, before)
+    tree = CheckedTree(parsed.config, before, parsed)
+    for queue in tree.walk():
+        if queue.before and queue.kind is Kind.MANAGED:
+            managed.hand_out_again(queue)
+    tree.forget_shares()
+    return tree
+
+
+def failover_errors(loaded: Spec, present: Spec) -> Sequence[Finding]:
+    """A standby that started with `loaded` becomes active by one refresh, before any node has registered."""
+    unregistered = {"nodes": (NodeGroup(count=0, resources="memory-mb=1"),), "live": None}
+    standby = YarnTree(loaded.model_copy(update=unregistered))
+    return after_refresh(standby, present.model_copy(update=unregistered)).errors()
+
+
+def _on_becoming_active(tree: YarnTree) -> Iterator[Finding]:
+    """With HA every ResourceManager starts as a standby, so a file must also pass a refresh to itself."""
+    if tree.get(resourcemanagers.HA) and refresh.may_refuse_unchanged(tree):
+        for each in failover_errors(tree.spec, tree.spec):
+            yield replace(each, message=f"With HA, becoming active takes a refresh, which would fail. {each.message}")

@@ -87,6 +87,9 @@ def about_a_refresh(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
     yield from live_queues_left_out(running, "not-modelled")
     if (why := gaps.why_unsure(running, "")) and not gaps.why_unsure(merged, ""):
         yield finding(merged, "not-supplied", f"What runs now is not known in full, since {why}.")
+    for key in gaps.unsure_keys(running.config.at_start, merged.config.at_start):
+        message = f"It is not known whether this changes {key} on the cluster, and such a change may take a restart."
+        yield finding(merged, "not-supplied", message, key=key, site=True)
     if running.assumed_resources.keys() != merged.assumed_resources.keys():
         message = f"The two configurations need different resource types. Bring {keys.RESOURCE_TYPES_FILE}."
         yield finding(merged, "not-supplied", message, key=LISTED, site=True)

@@ -13,6 +13,7 @@ from queueconf.schedulers.yarn.values import acl, types
 CALCULATOR = types.plug_in("a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)})
 CAPACITY_SCHEDULER = RM + "scheduler.capacity.CapacityScheduler"
 SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
+POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
 RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
 APP_NAME_RULES = RULE_CLASSES + ".app-name"
 TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
@@ -102,7 +103,7 @@ _ROWS = (
              types.WHOLE, "0"),
     Property(MONITOR, SITE, "Runs the monitors, which preempt containers and remove idle dynamic queues.",
              types.BOOLEAN, "false"),
-    Property("yarn.resourcemanager.scheduler.monitor.policies", SITE, "The classes of the monitors to run.",
+    Property(POLICIES, SITE, "The classes of the monitors to run.",
              types.NAMES, RM + "monitor.capacity.ProportionalCapacityPreemptionPolicy", site_only=True),
     Property(INTRA_QUEUE, SITE, "Preempts between the applications of one queue.",
              types.BOOLEAN, "false"),

@@ -6,6 +6,7 @@ from queueconf.core.rollout import Step
 from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.tree import after_refresh
 from queueconf.schedulers.yarn.check.unknowns import twins
 from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve.claims import Style
@@ -19,7 +20,6 @@ from queueconf.schedulers.yarn.resourcemanagers import Deployment, deployment
 from queueconf.schedulers.yarn.rollout import payloads, sites, standbys
 from queueconf.schedulers.yarn.rollout.departures import Why
 from queueconf.schedulers.yarn.rollout.route import Detours
-from queueconf.schedulers.yarn.simulate.running import after_refresh
 from queueconf.schedulers.yarn.warn.restart import NOTICEABLE
 
 FROM_SAVED_REPLY = "Dynamic queues are taken from the saved reply. If it is old, save a new one and plan again."

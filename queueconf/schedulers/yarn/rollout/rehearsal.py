@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from queueconf.core.findings import Finding
 from queueconf.core.rollout import Kind, Step
 from queueconf.core.spec import Spec
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.check.tree import CheckedTree, after_refresh
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import commands, wording
 from queueconf.schedulers.yarn.rollout.changes import Changes, changed, stopping
 from queueconf.schedulers.yarn.rollout.mending import mend
 from queueconf.schedulers.yarn.rollout.verdicts import StartedTree, refusals, starts_too
-from queueconf.schedulers.yarn.simulate.running import after_refresh, as_reported
+from queueconf.schedulers.yarn.simulate.running import as_reported
 
 
 @dataclass

@@ -6,13 +6,13 @@ from queueconf.core.provenance import show
 from queueconf.core.rollout import Kind, Step
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys, resourcemanagers
+from queueconf.schedulers.yarn.check.gaps import READ_AT_START, unsure_keys
 from queueconf.schedulers.yarn.resolve import table
 from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import payloads, wording
 from queueconf.schedulers.yarn.rollout.departures import ZERO_SUM, departing
 from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal, StepRefused
-from queueconf.schedulers.yarn.warn.restart import READ_AT_START, unsure_keys
 
 
 def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:

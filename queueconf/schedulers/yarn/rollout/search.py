@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
 from queueconf.schedulers.yarn.check.placement import why_refused
+from queueconf.schedulers.yarn.check.tree import after_refresh
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import weight_share, weight_sum
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.departures import Why, has_listed_v1_children, to_make_anew
 from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal, StepRefused
 from queueconf.schedulers.yarn.rollout.route import Detours, rehearse
-from queueconf.schedulers.yarn.simulate.running import after_refresh
 
 _ABOUT_CHILDREN = ("mixed-capacity", "capacity-sum", "absolute-sum")
 _ROUNDING = 0.001

@@ -4,19 +4,16 @@ A standby builds its queues when it starts or steps down, and hears of no refres
 from those queues to the present configuration, before any node has registered. If that is refused, it stays a standby.
 """
 
-from queueconf.core.spec import NodeGroup, Spec
+from queueconf.core.spec import Spec
+from queueconf.schedulers.yarn.check.tree import failover_errors
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.running import after_refresh
-
-_BEFORE_ANY_NODE = {"nodes": (NodeGroup(count=0, resources="memory-mb=1"),), "live": None}
 
 
 def failover_refusal(loaded: Spec, present: Spec) -> str:
     """Why a standby that started with `loaded` would not become active, or nothing."""
-    standby = YarnTree(loaded.model_copy(update=_BEFORE_ANY_NODE))
-    errors = after_refresh(standby, present.model_copy(update=_BEFORE_ANY_NODE)).errors()
+    errors = failover_errors(loaded, present)
     return errors[0].message if errors else ""
 
 

@@ -5,13 +5,13 @@ import heapq
 from queueconf.core.spec import Address
 from queueconf.core.words import counted, listing
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.scheduler_wide import POLICIES
 from queueconf.schedulers.yarn.resolve.special import MONITOR
 from queueconf.schedulers.yarn.resolve.table import RM
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.applications import Application, Applications
 from queueconf.schedulers.yarn.simulate.trace import Trace, assumed_off, in_site
 
-POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
 V1_POLICY = RM + "scheduler.capacity.QueueManagementDynamicEditPolicy"
 LIFETIME = "default-application-lifetime"
 

@@ -2,10 +2,8 @@
 
 from queueconf.core.refresh import with_shared_site
 from queueconf.core.spec import Spec
-from queueconf.schedulers.yarn.check.tree import CheckedTree
-from queueconf.schedulers.yarn.resolve import managed
+from queueconf.schedulers.yarn.check.tree import CheckedTree, after_refresh
 from queueconf.schedulers.yarn.resolve.live import with_live_queues, with_live_states
-from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
@@ -32,13 +30,3 @@ def as_of_now(old: Spec, new: Spec) -> tuple[Spec, Spec]:
 def as_reported(spec: Spec) -> YarnTree:
     """Where the saved reply and the file differ on a state, the reply is believed."""
     return with_live_states(with_live_queues(YarnTree(spec)))
-
-
-def after_refresh(before: YarnTree, new: Spec) -> CheckedTree:
-    parsed = YarnTree(new, before)
-    tree = CheckedTree(parsed.config, before, parsed)
-    for queue in tree.walk():
-        if queue.before and queue.kind is Kind.MANAGED:
-            managed.hand_out_again(queue)
-    tree.forget_shares()
-    return tree

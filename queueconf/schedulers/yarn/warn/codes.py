@@ -36,7 +36,7 @@ MEANINGS = {
     "unreachable-rule": "An earlier placement rule decides every job that this one matches.",
     "no-default-queue": "A job that names no queue is rejected: no running leaf is `default`, and no rule takes it.",
     "ambiguous-name": "A rule, or a job that names no queue, relies on a short name that several queues have.",
-    "not-supplied": "A file that the configuration refers to was not given, so its content is unknown.",
+    "not-supplied": "A file or a site key that the answer depends on was not given.",
     "not-modelled": "The configuration uses something whose effect queueconf does not work out.",
     "refresh-differs": "A refresh leaves a queue with another value than a restart would give it.",
 }

@@ -1,48 +1,29 @@
 """Where a refresh ends up elsewhere than a restart with the same file."""
 
-import re
 from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
 from queueconf.core.findings import Finding, Fix
 from queueconf.core.provenance import percent, show
-from queueconf.schedulers.yarn import keys, resourcemanagers
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.resolve.config import Config
+from queueconf.schedulers.yarn.check.gaps import unsure_keys
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.monitors import POLICIES
 
 # Below this, a difference in share is the order of a float sum.
 NOTICEABLE = 1e-5
-# A refresh starts and stops the monitors by the site's new list.
-READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != POLICIES]
-# A largest container may shrink from the unknown one, which a refresh refuses.
-_ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
-
-
-def unsure_keys(before: Config, after: Config) -> list[str]:
-    """The site keys that only one side knows, and whose change may take a restart."""
-    return [
-        key
-        for key in before.site.set | after.site.set
-        if before.knows(key) != after.knows(key)
-        and (key in READ_AT_START or resourcemanagers.ADDRESS_KEY.fullmatch(key) or _ALLOCATION.search(key))
-    ]
 
 
 def unlike_a_restart(merged: YarnTree) -> Iterator[Finding]:
     restarted = with_live_queues(YarnTree(merged.config.at_start))
+    unsure = unsure_keys(merged.running.config.at_start, merged.config.at_start) if merged.running else []
     kept = [
         name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and merged.get(name) != restarted.get(name)
     ]
-    unsure = unsure_keys(merged.running.config.at_start, merged.config.at_start) if merged.running else []
-    for key in unsure:
-        message = f"It is not known whether this changes {key} on the cluster, and such a change may take a restart."
-        yield finding(merged, "refresh-differs", message, key=key, site=True)
     for name in (each for each in kept if each not in unsure):
         message = f"{name} stays {show(merged.get(name))} until a restart makes it {show(restarted.get(name))}."
         yield finding(merged, "refresh-differs", message, key=key_for(name), site=SCHEDULER_WIDE[name].site_only)

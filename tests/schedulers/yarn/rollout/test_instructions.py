@@ -118,7 +118,7 @@ def test_a_typed_key_whose_running_value_is_unknown_is_named(before, key, text, 
     assert f"set {key} to “{text}”" in there.steps[0].text
     assert f"put {key} back as it was" in back.steps[0].text
     assert (f"not known whether this changes {key}" in there.restart) == (kind == "restart")
-    warned = [each.message for each in YARN.refresh(old, new).findings() if each.code == "refresh-differs"]
+    warned = [each.message for each in YARN.refresh(old, new).findings() if each.prevents_verdict]
     assert any(f"not known whether this changes {key}" in each for each in warned) == (kind == "restart")
     assert (commands.REFRESH_PRIORITY in there.steps[0].text) == (kind == "apply")
 
