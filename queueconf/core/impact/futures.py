@@ -62,8 +62,11 @@ def _rows(
     if old and could and not can:
         fate = "refused" if now.verdict is StepResult.REJECTED else "brings the scheduler down"
         effect = told(CREATION, "possible", fate, Direction.LOSS, comparer.tracer.of_creation(is_possible=False))
-        effects = (effect._replace(note=now.steps[-1].detail),)
-        yield Row(old.path + ending, new.path + ending, "leaf", "", effects, dynamic=True, creator=creator)
+        effect = effect._replace(note=now.steps[-1].detail)
+        if comparer.pairing.new.verdict().cannot_tell:
+            doubt = "the new configuration has no verdict"
+            effect = effect._replace(direction=Direction.UNCLEAR, doubt=doubt, note=f"cannot tell, since {doubt}")
+        yield Row(old.path + ending, new.path + ending, "leaf", "", (effect,), dynamic=True, creator=creator)
     elif can and not could:
         if row := comparer.row(Pair(None, now.tree.find(new.path + ending)), creator):
             yield row

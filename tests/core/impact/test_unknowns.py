@@ -101,3 +101,10 @@ def test_a_job_whose_end_is_no_longer_known_is_not_counted_as_moved():
     unknown = SetValue(at=at("root.prod", "capacity"), value="${share}").apply(example)
     tile = description.tiles(impact_of(YARN, example, unknown))[2]
     assert (tile.figure, tile.is_loss) == ("Cannot tell", False)
+
+
+def test_a_creation_that_an_include_may_still_allow_is_no_sure_loss():
+    creating = {"root.b.auto-queue-creation-v2.enabled": "true"}
+    for new, direction in ((spec(), Direction.LOSS), (including(), Direction.UNCLEAR)):
+        effects = [each for row in impact_of(YARN, spec(creating), new).rows for each in row.effects]
+        assert {each.direction for each in effects if each.name == "creation"} == {direction}
