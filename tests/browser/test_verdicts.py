@@ -55,7 +55,7 @@ def test_another_version_is_previewed_and_switched_to(page):
 
 
 def test_a_refresh_is_refused_where_a_start_is_not_and_assumed_until_a_reply_is_given(page):
-    steps.paste_cluster(page, "alpha", xml())
+    steps.paste_cluster(page, "alpha", xml({"root.maximum-allocation-mb": "4096"}))
     steps.select_queue(page, "root.default")
     steps.set_value(page, "maximum-allocation-mb", "2048")
     verdict = page.locator("#verdict")

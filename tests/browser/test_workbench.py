@@ -100,7 +100,7 @@ def test_a_one_space_acl_is_named_while_typed_and_drawn_when_saved(workbench):
     editor_of(workbench).fill(" ")
     expect(workbench.locator(".editor")).to_contain_text("The value is one space.")
     press(workbench, "Save in a new draft")
-    expect(workbench.locator(".chain .wins .space")).to_be_visible()
+    expect(workbench.locator(".chain tr").first.locator(".space")).to_be_visible()
     expect(editor_of(workbench)).to_have_value(" ")
 
 

@@ -38,6 +38,8 @@ class Release:
     reads_application_limits_always: bool = True
     # A priority ACL is capped by the scheduler's view of the cluster's maximum. Before, by yarn-site.xml's alone.
     caps_priority_by_own_file: bool = True
+    # Ending an application that still waits leaves its user's record alone. Before, that could drop the record.
+    keeps_user_records: bool = True
     # Wildcard v2 templates apply to a plan queue's default child.
     templates_reach_reservations: bool = True
     # A leaf may become a parent that is stopped in any way, not only by STOPPED in its own key.
@@ -75,6 +77,7 @@ RELEASES = {
         reads_parallel_limit_lazily=False,
         reads_application_limits_always=False,
         caps_priority_by_own_file=False,
+        keeps_user_records=False,
         templates_reach_reservations=False,
         converts_by_resolved_state=False,
         goes_by_path=False,

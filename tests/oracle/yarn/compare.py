@@ -39,6 +39,8 @@ def our_stages(case, *, with_rows=True):
             yield _verdict(tree)
             return
         stage = _submitted(simulation, step) if "user" in step else _passed(simulation, step)
+        if simulation.may_crash:
+            stage["may crash"] = True
         landed.append(stage.get("placed"))
         if with_rows and stage.get("created"):
             stage["rows"] = _rows_set(simulation.tree)
@@ -163,8 +165,8 @@ def differences(case, real_stages, stages=None, *, with_causes=False):
     assert len(real_stages) == len(case.steps) + 1 or "refusal" in last or "crash" in last, "Stages are missing."
     before = ours_before = {}
     for index, (real, ours) in enumerate(zip(real_stages, stages or our_stages(case), strict=False)):
-        if "cannot tell" in ours:
-            break  # The product gives no answer, and the report counts that.
+        if "cannot tell" in ours or ("may crash" in ours and '"user" is null' in real.get("crash", "")):
+            break  # The product says that it cannot tell.
         found = list(_in_stage(real, ours, before, ours_before))
         if with_causes and not found and "rejection" in real and not is_same_kind(real["rejection"], ours["rejection"]):
             found = [f"cause: real {real['rejection']!r}, ours {ours['rejection']!r}"]

@@ -12,7 +12,7 @@ from tests.oracle.yarn.generate.demands import SITE, USER, Question, question
 from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 220, "3.3": 60, "3.5": 60} if FULL else {"3.4": 16}
+COUNTS = {"3.4": 220, "3.3": 60, "3.5": 60} if FULL else {"3.4": 37}
 # The driver stops after this many.
 MOST = 40
 FATES = {Fate.REJECTED: "rejected", Fate.HELD: "held", Fate.INACTIVE: "inactive", Fate.SHORT: "short"}

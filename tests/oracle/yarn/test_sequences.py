@@ -10,7 +10,7 @@ from tests.oracle.yarn.compare import differences, our_stages
 from tests.oracle.yarn.generate.words import EXPIRING, V2
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
-COUNTS = {"3.4": 1_000, "3.3": 300, "3.5": 300} if FULL else {"3.4": 20, "3.3": 10, "3.5": 10}
+COUNTS = {"3.4": 1_000, "3.3": 300, "3.5": 300} if FULL else {"3.4": 34, "3.3": 19, "3.5": 20}
 GOALS = {
     "accepted with ACLs on",
     "accepted with ACLs off",

@@ -147,3 +147,12 @@ def test_a_master_may_borrow_a_labels_nodes_only_with_a_site_key(version, result
     options = {"nodes": {"gpu": NODES[""]}, "version": version}
     assert code(spec_of(TWO, WHOLE, **options)) == "never-starts"
     assert code(spec_of(TWO, whole({AM_MAY_BORROW: "true"}), **options)) == result
+
+
+@pytest.mark.parametrize(("version", "is_sure"), [("3.3", False), ("3.4", True)])
+def test_nothing_is_sure_once_an_old_resource_manager_miscounts_a_user(version, is_sure):
+    conf = {"root.queues": "default", "root.default.capacity": 100, "user.max-parallel-apps": 1}
+    simulation = YARN.simulate(Case(conf, version=version).spec())
+    assert [simulation.submit(Submission(user="u1")).waits for _ in range(2)] == [False, True]
+    simulation.finish(2)
+    assert simulation.submit(Submission(user="u2")).result.is_sure is is_sure

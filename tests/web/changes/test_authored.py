@@ -61,7 +61,13 @@ CHANGES = {
     ],
     "presets": [{}, {"p": {}}, {"p": {"k": "w"}}, BASE.presets | {"q": {}}],
     "site": variants(
-        BASE.site, set={"k": "v"}, final=("k",), whole=True, sources={"k": "a.xml"}, shadowed={"k": {"a.xml": "w"}}
+        BASE.site,
+        set={"k": "v"},
+        final=("k",),
+        whole=True,
+        with_resource_types=True,
+        sources={"k": "a.xml"},
+        shadowed={"k": {"a.xml": "w"}},
     ),
     "settings": [{}, {"a": "2"}],
     "other": [{"k": "v"}],

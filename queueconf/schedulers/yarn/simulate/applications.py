@@ -151,6 +151,11 @@ class Applications:
             detail = f"whether {name} has reached {most:,} depends on earlier jobs whose results are not sure"
             trace.doubt("A limit on applications may be reached", detail)
 
+    def upsets_user_record(self, application: Application) -> bool:
+        """Whether ending it makes YARN count one application too few for a user who has others in the leaf."""
+        has_others = self._running_by_user[application.leaf, application.user] > 0
+        return application.waits and has_others and not self._tree.release.keeps_user_records
+
     def remove(self, application: Application) -> list[Application]:
         """Returns the waiting applications that now run, which YARN takes oldest first."""
         del self.unfinished[application.number]

@@ -99,6 +99,8 @@ class YarnSimulation:
         # For each submission so far.
         self._was_accepted: list[bool] = []
         self._now = 0
+        # Whether it does depends on which applications the AM limit holds back, and that is not worked out.
+        self.may_crash = False
 
     def submit(self, submission: Submission) -> Outcome:
         self._groups[submission.user] = submission.groups
@@ -148,6 +150,10 @@ class YarnSimulation:
         if application := self.applications.unfinished.get(number):
             text = f"The application of submission {number} finishes in {application.leaf.path}"
             trace.add(StepResult.FINISHED, text, "it was still waiting" * application.waits)
+            if self.applications.upsets_user_record(application):
+                self._gap = f"YARN miscounts the applications of {application.user}, which can bring it down later"
+                trace.doubt(f"The next steps may not hold, since {self._gap}")
+                self.may_crash = True
             for each in self.applications.remove(application):
                 text = f"The application of submission {each.number} now runs in {each.leaf.path}"
                 trace.add(StepResult.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
