@@ -14,6 +14,7 @@ from queueconf.schedulers.yarn.resolve.calculator import times
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 FACTOR = "user-limit-factor"
+MOST_TRIED = 1000
 
 
 def weight_of(leaf: YarnQueue, user: str) -> float:
@@ -32,6 +33,8 @@ def user_limit(leaf: YarnQueue, demand: Demand) -> Limit:
         return sizes.used(demand, *((count, count * demand.count - 1) if demand.count else (count - 1, 0)))
 
     one = _allowed(lambda count: rule.refuses(before_last_container(count), weight, others=0))
+    if tree.calculator.dominant and (stalled := _first_to_stall(rule, demand, weight, one)):
+        one = stalled - 1
     everyone = _allowed(lambda count: rule.refuses(before_last_container(1), 1, others=(count - 1) * whole))
     detail = rule.formula
     if weight != 1:
@@ -45,6 +48,15 @@ def _allowed(is_refused: Callable[[int], bool]) -> int | None:
     if is_refused(1):
         return 0
     return bisect.bisect_left(range(1, INT_MAX), True, key=is_refused) if is_refused(INT_MAX) else None
+
+
+def _first_to_stall(rule: "_Rule", demand: Demand, weight: float, most: int | None) -> int | None:
+    """With several resources the limit can refuse a smaller holding and allow a larger one, so each is tried."""
+    containers = MOST_TRIED if most is None else min(most * demand.count, MOST_TRIED)
+    for held in range(containers if demand.count else 0):
+        if rule.refuses(sizes.used(demand, held // demand.count + 1, held), weight, others=0):
+            return held // demand.count + 1
+    return None
 
 
 class _Rule:

@@ -108,7 +108,7 @@ class Config:
         for key, raw in self.raw.items():
             with suppress(BadValue):
                 match = VARIABLE.search(self.expand(raw)) if "${" in raw and key.startswith("yarn.") else None
-                if match and match[1] not in self.raw and match[1] not in self.core_site_keys:
+                if match and self._variable(match[1]) is None and match[1] not in self.core_site_keys:
                     found[key] = match[1]
         return found
 

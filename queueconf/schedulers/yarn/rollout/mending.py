@@ -7,6 +7,8 @@ from queueconf.core.findings import Finding
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.placement import why_refused
 from queueconf.schedulers.yarn.resolve import rules, targets
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.changes import Changes
 
@@ -23,8 +25,17 @@ def mend(errors: Sequence[Finding], trees: Sequence[YarnTree], base: YarnTree, s
             changes[error.key] = None
         elif error.code == "user-weight-range":
             changes[keys.queue_key(error.queue, "minimum-user-limit-percent")] = "1"
+        elif error.code == "refresh-shrinks-allocation":
+            changes |= _allocation_as_created(trees[0].find(error.queue))
     refused = [rule for rule in base.rules.rules if any(why_refused(tree, rule) for tree in trees)]
     return changes | _rewritten(base, {rule.number: _safe_target(rule, base, stand_ins) for rule in refused})
+
+
+def _allocation_as_created(leaf: YarnQueue | None) -> Changes:
+    """A dynamic leaf that is listed in order to be removed loses what templates gave it and its parents."""
+    if not (leaf and leaf.before and leaf.before.dynamic and not leaf.dynamic):
+        return {}
+    return {leaf.key(name): str(leaf.before.get(name)) for name in ALLOCATION_PARTS}
 
 
 def _safe_target(rule: rules.Rule, base: YarnTree, stand_ins: Mapping[str, str]) -> str:
