@@ -60,7 +60,7 @@ def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> 
         return "the ResourceManager runs another scheduler"
     if config.imported.missing:
         return f"{config.imported.missing[0].href} was not given"
-    if disputed := [why for key, why in disputed_keys(tree).items() if key == at_key or is_decisive(key, code)]:
+    if disputed := [why for key, why in disputed_keys(tree).items() if is_decisive(key, code)]:
         return min(disputed)
     may_count_more = code in _OF_AMOUNTS and tree.calculator.dominant and not config.knows_resource_types
     if may_count_more and (names := resource_types.named_in(config, "capacity")):

@@ -73,6 +73,8 @@ def create(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQueue:
             return _v1_leaf(parent, name, trace)
         if keys.V2 + "enabled" not in tree.rows:
             raise CannotCreate(f"{parent_name} is no v1 parent")
+        if parent and tree.is_true(key := parent.key(keys.V1 + "enabled")):
+            trace.fail_creation(f"{parent.path} is no v1 parent, but YARN takes it for one by this key", key)
         parent, missing = route_to(tree, parent_name)
         if parent.kind is not Kind.PARENT:
             trace.fail_creation(f"{parent.path} has both kinds of creation on, and a v1 parent cannot create a parent")

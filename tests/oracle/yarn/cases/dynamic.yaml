@@ -199,3 +199,7 @@ a first child makes YARN divide a resource that it does not know:
   conf: {legacy-queue-mode.enabled: 'false', root.queues: a, root.a.capacity: '[memory=1024,disk=3]',
     root.a.auto-queue-creation-v2.enabled: 'true'}
   steps: [{user: u1, queue: root.a.u1}]
+a dynamic parent whose path has the v1 key is taken for a v1 parent:
+  versions: ['3.4', '3.5']
+  conf: {root.auto-queue-creation-v2.enabled: 'true', root.g.auto-create-child-queue.enabled: 'true'}
+  steps: [{user: u1, queue: root.g.a}, {user: u1, queue: root.g.b}]

@@ -131,3 +131,8 @@ a plan queue's user limit is parsed:
 a queue's name is no regular expression:
   versions: ['3.3', '3.4']
   conf: {root.queues: 'a(b', 'root.a(b.capacity': '100'}
+a size in core-site.xml must parse:
+  conf: {root.queues: a, root.a.capacity: '100'}
+  beside: {core-site.xml: {yarn.scheduler.minimum-allocation-mb: x}}
+a variable with a default does not hide one that nothing defines:
+  conf: {root.queues: a, root.a.capacity: '100', root.a.ordering-policy: '${env.QUEUECONF_UNSET:-}${nowhere}'}
