@@ -35,7 +35,8 @@ def rollout(change: Change) -> Gate:
         return Gate(Status.WARNING, f"From {start}, only a restart will do.", url)
     if not plan.verdict.is_plain_yes:
         sentence = plan.verdict.sentence(change.content.scheduler.title, what=f"the rollout from {start}")
-        return Gate(Status.WARNING, " ".join([f"{sentence}.", *plan.verdict.doubts[:1]]), url)
+        steps = f"It takes {counted(len(plan.steps), 'step')}."
+        return Gate(Status.WARNING, " ".join([f"{sentence}.", *plan.verdict.doubts[:1], steps]), url)
     if plan.steps and not isinstance(change.content.scheduler, Refreshes):
         return Gate(Status.PASSED, f"From {start}, it takes {counted(len(plan.steps), 'step')}.", url)
     if len(plan.steps) == 1 and plan.steps[0].standbys:

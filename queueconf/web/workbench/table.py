@@ -133,6 +133,8 @@ def value_rows(scope: Scope, values: Values, before: Values | None, *, authored:
         if before:
             old = value_or_none(before, field.name)
             row.changed, row.before = not same_value(old, row.resolved), old.text if old else None
+            if old and old.assumed and old.source is Source.DEFAULT and "assumed" not in old.text:
+                row.before = f"{old.text} (assumed)"
         yield row
 
 

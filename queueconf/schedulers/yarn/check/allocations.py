@@ -105,8 +105,8 @@ def shrinks(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
     name = WHOLE if leaf.has_own(WHOLE) else _PART_FOR.get(resource, WHOLE)
     if _is_unknown(old, resource):
         message = (
-            f"A refresh cannot shrink the largest container of {leaf.path}. That is now the cluster's maximum, "
-            f"and would become {after}."
+            f"The largest container of {leaf.path} would shrink from the cluster's maximum to {after}, "
+            "which a refresh refuses."
         )
         return about(leaf, "refresh-shrinks-allocation", name, message, unsure=f"no whole {keys.SITE_FILE} was given")
     message = (
