@@ -38,7 +38,7 @@ class Release:
     reads_application_limits_always: bool = True
     # A priority ACL is capped by the scheduler's view of the cluster's maximum. Before, by yarn-site.xml's alone.
     caps_priority_by_own_file: bool = True
-    # Ending an application that still waits leaves its user's record alone. Before, that could drop the record.
+    # A user's record that was dropped too early is made again. Before, YARN could fail on finding none.
     keeps_user_records: bool = True
     # Wildcard v2 templates apply to a plan queue's default child.
     templates_reach_reservations: bool = True

@@ -15,7 +15,7 @@ from tests.oracle.yarn.generate import generate
 pytestmark = needs_java
 COUNT = 600 if FULL else 25
 # A float of twelve digits; a dynamic parent that is made static; two queues of one path.
-ONCE_WRONG = {"3.3": [520], "3.4": [430, 518], "3.5": [158, 570]}
+ONCE_WRONG = {"3.3": [75, 520], "3.4": [430, 518], "3.5": [158, 570]}
 V2 = "auto-queue-creation-v2."
 BASE = {
     "root.queues": "a,b",

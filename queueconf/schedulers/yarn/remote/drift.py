@@ -101,7 +101,7 @@ def by_values(tree: YarnTree, reading: Reading) -> Iterator[Difference]:
     """Of the static queues. A dynamic one keeps what the templates said when it was made."""
     running, beside_twins = {each.path: each for each in reading.queues}, _parents_of_twins(reading)
     for queue in tree.walk():
-        if not queue.dynamic and (queue.path not in running or running[queue.path].dynamic):
+        if not queue.dynamic and (queue.path not in running or _is_only_dynamic(queue, running[queue.path])):
             yield Difference(queue.path, "", _kind(queue.is_leaf), None)
     for found in reading.queues:
         listed = tree.find(found.path)
@@ -113,6 +113,12 @@ def by_values(tree: YarnTree, reading: Reading) -> Iterator[Difference]:
             unlike = [each for each in _values_of(listed, found) if reading.nodes or not _is_amount(each.name)]
             is_share_known = not found.path.startswith(beside_twins)
             yield from (each for each in unlike if is_share_known or not _follows_share(listed, each))
+
+
+def _is_only_dynamic(listed: YarnQueue, found: RunningQueue) -> bool:
+    """Hadoop 3.3 does not say how a queue was made, so all below a v1 parent look dynamic, listed or not."""
+    is_told = listed.tree.release.has_weights or not any(each.kind is Kind.MANAGED for each in listed.lineage())
+    return found.dynamic and is_told
 
 
 def _parents_of_twins(reading: Reading) -> tuple[str, ...]:

@@ -156,6 +156,12 @@ class Applications:
         has_others = self._running_by_user[application.leaf, application.user] > 0
         return application.waits and has_others and not self._tree.release.keeps_user_records
 
+    def finish(self, application: Application) -> list[Application]:
+        """YARN takes one that still waits off its user's count too, though it never added it."""
+        if application.waits:
+            self._running_by_user[application.leaf, application.user] -= 1
+        return self.remove(application)
+
     def remove(self, application: Application) -> list[Application]:
         """Returns the waiting applications that now run, which YARN takes oldest first."""
         del self.unfinished[application.number]

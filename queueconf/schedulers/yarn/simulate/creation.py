@@ -175,7 +175,6 @@ def _built(parent: YarnQueue, name: str, made: Made, trace: Trace) -> YarnQueue:
             raise CannotCreate(refusal.message, refusal.key)
         if refusal.severity is Severity.ERROR:
             trace.fail_creation(refusal.message, refusal.key)
-    _divide(queue, trace)
     return queue
 
 
@@ -216,6 +215,7 @@ def doubt_building(refusal: Finding, trace: Trace) -> None:
 def _adopt(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
     tree, parent = queue.tree, queue.parent
     assert parent
+    _divide(queue, trace)
     if tree.find(queue.path) or queue.path in tree.hidden:
         place += "; YARN does not find the one that exists by this name, and makes a second"
     else:

@@ -154,7 +154,7 @@ class YarnSimulation:
                 self._gap = f"YARN miscounts the applications of {application.user}, which can bring it down later"
                 trace.doubt(f"The next steps may not hold, since {self._gap}")
                 self.may_crash = True
-            for each in self.applications.remove(application):
+            for each in self.applications.finish(application):
                 text = f"The application of submission {each.number} now runs in {each.leaf.path}"
                 trace.add(StepResult.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
             self._expiry.watch([application.leaf])

@@ -203,3 +203,8 @@ a dynamic parent whose path has the v1 key is taken for a v1 parent:
   versions: ['3.4', '3.5']
   conf: {root.auto-queue-creation-v2.enabled: 'true', root.g.auto-create-child-queue.enabled: 'true'}
   steps: [{user: u1, queue: root.g.a}, {user: u1, queue: root.g.b}]
+a v1 leaf that has no room is rejected before its vector is used:
+  versions: ['3.4', '3.5']
+  conf: {legacy-queue-mode.enabled: 'false', root.queues: a, root.a.auto-create-child-queue.enabled: 'true',
+    root.a.auto-create-child-queue.max-queues: '0', root.a.leaf-queue-template.maximum-capacity: '${my.variable}', /my.variable: '80'}
+  steps: [{user: u1, queue: root.a.u1}]

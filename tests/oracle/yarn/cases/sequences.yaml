@@ -193,3 +193,8 @@ the site's label for masters applies unless the job has one:
   site: {yarn.resourcemanager.node-labels.am.default-node-label-expression: gpu}
   nodes: {'': {memory-mb: 8192, vcores: 8}, gpu: {memory-mb: 8192, vcores: 8}, ssd: {memory-mb: 8192, vcores: 8}}
   steps: [{user: u1, queue: a, container: 'memory-mb=1024,vcores=1'}, {user: u1, queue: a, label: ssd}]
+killing an application that waits lets its user have one more:
+  versions: ['3.3', '3.4', '3.5']
+  conf: {root.queues: a, root.a.capacity: '100', root.a.maximum-applications: '4', root.a.user-limit-factor: '0.25',
+    root.a.max-parallel-apps: '1'}
+  steps: [{user: u1, queue: a}, {user: u2, queue: a}, {finish: 2}, {finish: 1}, {user: u2, queue: a}, {user: u2, queue: a}]
