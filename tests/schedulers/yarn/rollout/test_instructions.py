@@ -96,7 +96,7 @@ def test_turning_recovery_on_does_not_save_what_runs_now():
 
 def test_a_target_that_never_becomes_active():
     target = {f"root.{V1}enabled": "true"}
-    assert "no ResourceManager would become active" in planned(target, whole(PAIR)).impossible
+    assert "becoming active takes a refresh, which would fail" in planned(target, whole(PAIR)).impossible
     assert planned(target, None).notes[0].startswith("Do not go ahead if the cluster has standbys.")
 
 
