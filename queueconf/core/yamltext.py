@@ -18,6 +18,7 @@ MAX_NODES = 3_000_000
 
 _BARE_EXPRESSION = re.compile(r"[:-] +\{\{")
 _BARE_STATEMENT = re.compile(r"(^|[:-] ) *\{%")
+_ENTRY_WITH_NO_BREAK_SPACE = re.compile(r"(-|\S+:)\xa0")
 _QUOTE_IT = " Put quotes around a value that starts with {{."
 
 
@@ -61,6 +62,13 @@ def _likely_cause(text: str, line: int) -> str:
     if any(_BARE_EXPRESSION.search(each) for each in near):
         return _QUOTE_IT
     return " Indent with spaces, not tabs." if near and near[-1].lstrip(" ").startswith("\t") else ""
+
+
+def _is_joined_by_no_break_space(key: yaml.Event, value: yaml.Event) -> bool:
+    """Below a key, `a: b` or `- b` with a no-break space is valid YAML: a text, where it looks like an entry."""
+    if not isinstance(value, yaml.ScalarEvent) or value.style or not _ENTRY_WITH_NO_BREAK_SPACE.match(value.value):
+        return False
+    return bool(key.end_mark and value.start_mark and value.start_mark.line > key.end_mark.line)
 
 
 def _from_json(value: object, depth: int, repeated_keys: bool) -> Node:
@@ -133,7 +141,10 @@ class Builder:
                 raise self.error("A key must be text." + _QUOTE_IT * isinstance(key, dict), event)
             if key in entries and not self.repeated_keys:
                 raise self.error(f"The key “{key}” is given twice.", event)
-            value = self.node(next(self.events), depth + 1)
+            first = next(self.events)
+            if _is_joined_by_no_break_space(event, first):
+                raise self.error("A no-break space makes this line one text. Replace it with a plain space.", first)
+            value = self.node(first, depth + 1)
             if key != "<<" or getattr(event, "style", None):
                 entries[key] = value
                 continue

@@ -34,6 +34,8 @@ REFUSED = {
     "very deep": ("[" * 100_000, "nest"),
     "json comment": ('{\n// note\n"a": 1}', "line 2: JSON has no comments"),
     "tab": ("a:\n\tb: 1", "line 2: .*not tabs"),
+    "no-break space in a lone entry": ("a:\n  value:\xa0b", "no-break space"),
+    "no-break space in a list": ("a:\n  -\xa0b\n  -\xa0c", "no-break space"),
     "no-break space": ("a:\xa0b\nc: d", "no-break space"),
     "half a surrogate": ('"\\ud83d"', "not valid YAML or JSON"),
     "control character": ("a: \x00", "control characters"),
