@@ -61,11 +61,11 @@ class Certainty:
         label, bare = split_label(name)
         before, after = known = _without_assumed_size(old, new, name, values)
         is_guarantee = bare == _GUARANTEE
-        if is_guarantee and _size_decides(old, new, label):
+        size_decides = is_guarantee and _size_decides(old, new, label)
+        comes_or_goes = is_guarantee and old is not None and new is not None and self.comes_or_goes(old, new)
+        if size_decides or comes_or_goes:
             before, after = _as_written(old, name, values.before), _as_written(new, name, values.after)
-        if is_guarantee and old and new and self.comes_or_goes(old, new):
-            before, after = _as_written(old, name, values.before), _as_written(new, name, values.after)
-        elif _is_surely_the_same(before, after):
+        if not comes_or_goes and _is_surely_the_same(before, after):
             return Sides(*known)
 
         was, now = _why_unknown(self._gaps[0], old, before), _why_unknown(self._gaps[1], new, after)
@@ -78,7 +78,7 @@ class Certainty:
         if before and after and _site_defaults(before) != _site_defaults(after):
             ends = (_assumed(each) if NO_SITE in each.assumed else each for each in (before, after))
             return Sides(next(ends), next(ends), f"no whole {keys.SITE_FILE} was given")
-        return Sides(before, after, _NO_SIZE if is_guarantee and _size_decides(old, new, label) else "")
+        return Sides(before, after, _NO_SIZE if size_decides else "")
 
 
 def _without_assumed_size(

@@ -21,6 +21,11 @@ RESTART = f"{_STOP} && {_START} || (echo Not restarted >&2; false)"
 RESTART_EMPTIED = f"{_STOP} && {EMPTY_STORE} && {_START} || (echo Not restarted >&2; false)"
 
 
+def restart(store: str | None) -> str:
+    """A start reads the file only into an empty store, and leveldb's is on the ResourceManager's own disk."""
+    return RESTART_EMPTIED if store == "leveldb" else RESTART
+
+
 def put(urls: Sequence[str]) -> str:
     """To each in turn, since one may be down. Given a file that is missing, curl itself would send an empty body.
 

@@ -128,7 +128,7 @@ def _standbys(before: YarnTree, after: YarnTree) -> _Line | None:
         opening += " put the file in place on every ResourceManager and"
     among = f" among {' and '.join(cluster.names)}" if len(cluster.names) > 1 else ""
     why = f"since each has its own {cluster.store} store" if is_local else "or a failover may fail or undo this step"
-    command = commands.RESTART_EMPTIED if cluster.store == "leveldb" else commands.RESTART
+    command = commands.restart(cluster.store)
     return _Line(f"{opening} restart each standby{among}, {why}. On each, but not on the active one, run", command)
 
 
@@ -156,9 +156,8 @@ def _restart(before: Deployment, after: Deployment) -> Iterator[_Line]:
         yield _Line("A start reads the file only into an empty store, so run once", commands.EMPTY_STORE)
         yield _Line(f"Then run{where}", commands.START)
     else:
-        command = commands.RESTART_EMPTIED if after.store == "leveldb" else commands.RESTART
         order = ". Then run on each standby, and last on the active one" if has_several else " and run"
-        yield _Line(f"Put the file in place{where}{order}", command)
+        yield _Line(f"Put the file in place{where}{order}", commands.restart(after.store))
     if after.has_standbys:
         yield _Line("Check that one of them is active", commands.SHOW_STATES)
 
