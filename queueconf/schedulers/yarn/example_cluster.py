@@ -37,7 +37,7 @@ def example_spec(version: str) -> Spec:
         NodeGroup(count=40, resources="memory-mb=262144,vcores=64"),
         NodeGroup(count=4, label="gpu", resources="memory-mb=524288,vcores=96"),
     )
-    spec = read([InputFile(file.name, file.read_bytes()) for file in folder.iterdir()], version)
+    spec = read([InputFile(file.name, file.read_bytes(), with_folder=True) for file in folder.iterdir()], version)
     # These show presets and variables at work, and leave the export as it is.
     composing = [
         *extraction(spec, "interactive", ["root.analytics.bi", "root.analytics.adhoc"], ["ordering-policy"]),

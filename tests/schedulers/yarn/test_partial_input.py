@@ -7,6 +7,7 @@ from queueconf.core.resources import Resources
 from queueconf.core.spec import Address, LiveQueue, NodeGroup, Section, Site
 from queueconf.core.verdicts import Answer
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
+from queueconf.schedulers.yarn.resolve.config import NO_RESOURCE_TYPES
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.words import DOMINANT, RM
 
@@ -40,6 +41,25 @@ def verdict(conf, site=None):
 def test_an_unknown_site_key_gives_a_condition_and_a_whole_file_an_error(conf, site, condition):
     assert (verdict(conf, site).answer, verdict(conf, site).conditions) == (Answer.ACCEPTS, (condition,))
     assert verdict(conf, WHOLE.overlaid(site or Site())).refuses
+
+
+def test_yarn_site_alone_says_what_it_assumes_of_the_resource_types():
+    assert NO_RESOURCE_TYPES in YARN.resolve(spec(TWO, Site(whole=True))).assumptions
+    assert NO_RESOURCE_TYPES not in YARN.resolve(spec(TWO, WHOLE)).assumptions
+
+
+@pytest.mark.parametrize("site", [None, Site(whole=True)])
+def test_the_default_calculator_is_a_condition_where_the_cluster_may_have_further_resources(site):
+    with_gpus = spec(TWO, site, nodes=(NodeGroup(count=1, resources="memory-mb=8192,vcores=8,yarn.io/gpu=2"),))
+    dominant, default = spec(TWO | {"resource-calculator": DOMINANT}, site), spec(TWO, site)
+    condition = ("yarn.resource-types lists no further resource at the next start",)
+
+    assert YARN.resolve(with_gpus).verdict().conditions == condition
+    assert YARN.refresh(dominant, default).verdict().conditions == condition
+    assert YARN.plan(dominant, default).verdict.conditions == condition
+    assert YARN.refresh(default, default).verdict().is_plain_yes
+    listed = Site(set={"yarn.resource-types": "yarn.io/gpu"})
+    assert YARN.resolve(with_gpus.model_copy(update={"site": listed})).verdict().refuses
 
 
 def test_a_typed_key_settles_itself():

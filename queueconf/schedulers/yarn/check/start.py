@@ -16,6 +16,7 @@ _FOR_THE_FILE = (
     allocations.needed_of_the_site,
     unknowns.missing_input,
     unknowns.assumed_resources,
+    unknowns.default_calculator,
     unknowns.beyond_the_model,
     unknowns.unlisted_resources,
     unknowns.core_site_keys,

@@ -8,12 +8,15 @@ from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import gaps
 from queueconf.schedulers.yarn.check.codes import finding
+from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
-from queueconf.schedulers.yarn.resolve.resource_types import LISTED
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED, named_in
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
+
+_CALCULATOR = "resource-calculator"
 
 
 def missing_input(tree: YarnTree) -> Iterator[Finding]:
@@ -40,6 +43,23 @@ def assumed_resources(tree: YarnTree) -> Iterator[Finding]:
         message = f"This needs the resource {name}. Bring {keys.RESOURCE_TYPES_FILE} to check that the cluster has it."
         queue = keys.address_of(key, tree.spec).queue
         yield finding(tree, "unknown-resource", message, queue, key, condition=f"{LISTED} lists {name}")
+
+
+def default_calculator(tree: YarnTree, before: YarnTree | None = None) -> Iterator[Finding]:
+    """It starts only without further resources. That is a condition where something given hints at one."""
+    if tree.config.knows_resource_types or tree.settings.as_scheduler_sees(_CALCULATOR).value != calculator.DEFAULT:
+        return
+    before = before or tree.running
+    on_nodes = {name for total in tree.spec.partitions().values() for name in total}.difference(BUILT_IN)
+    if names := sorted(on_nodes.union(named_in(tree.config, "capacity"))):
+        hint = f"This cluster seems to have {listing(names)}"
+    elif before and before.calculator.dominant:
+        hint = "This cluster may have further resources, since it ran with the dominant calculator"
+    else:
+        return
+    message = f"{hint}. YARN would not start with those and the default one. Bring {keys.RESOURCE_TYPES_FILE}."
+    condition = f"{LISTED} lists no further resource at the next start"
+    yield finding(tree, "resource-types", message, key=keys.PREFIX + _CALCULATOR, condition=condition)
 
 
 def beyond_the_model(tree: YarnTree) -> Iterator[Finding]:

@@ -19,6 +19,11 @@ MAX_EXPANDED_LENGTH = 2_000_000
 VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 
 NO_SITE = Assumption("site", f"No whole {keys.SITE_FILE} was given, so Hadoop's defaults are assumed for missing keys.")
+NO_RESOURCE_TYPES = Assumption(
+    "site",
+    f"No {keys.RESOURCE_TYPES_FILE} was given, so it is assumed to list only the resources that queues need. "
+    "The default calculator does not start with any. If the cluster has no such file, give an empty one.",
+)
 NO_ENVIRONMENT = Assumption(
     "environment",
     "A value uses a ${variable} that no file defines. The ResourceManager's environment is assumed not to either.",

@@ -13,7 +13,7 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve import calculator, resource_types
 from queueconf.schedulers.yarn.resolve.claims import NOTHING
-from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_SITE, Config
+from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_RESOURCE_TYPES, NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rules, read_rules
@@ -216,6 +216,8 @@ class YarnTree:
             found.append(NO_LIVE_QUEUES)
         if not self.config.site.whole:
             found.append(NO_SITE)
+        elif not self.config.knows_resource_types:
+            found.append(NO_RESOURCE_TYPES)
         if any(self.config.unknown_variables(text) for text in raw.values() if "${" in text):
             found.append(NO_ENVIRONMENT)
         return found

@@ -7,6 +7,7 @@ from queueconf.core.rollout import Plan, Step
 from queueconf.core.spec import Spec
 from queueconf.core.verdicts import Answer, Verdict
 from queueconf.core.words import counted
+from queueconf.schedulers.yarn.check.unknowns import default_calculator
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.shares import child_styles
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -84,9 +85,13 @@ def _finished(
     remarks: Iterable[str],
     doubts: Sequence[str] = (),
 ) -> Plan:
-    verdict = target.verdict()
-    if doubts:
-        verdict = Verdict(Answer.CANNOT_TELL, verdict.conditions, tuple(dict.fromkeys([*verdict.doubts, *doubts])))
+    own = target.verdict()
+    conditions = (*own.conditions, *(each.condition for each in default_calculator(target, running)))
+    verdict = Verdict(
+        Answer.CANNOT_TELL if doubts else own.answer,
+        tuple(dict.fromkeys(conditions)),
+        tuple(dict.fromkeys([*own.doubts, *doubts])),
+    )
     first = replace(drafts[0], text=wording.with_caveat(drafts[0].text, verdict))
     steps, on_payloads = with_instructions([first, *drafts[1:]], by_file)
     every_note = (
