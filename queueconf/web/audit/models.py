@@ -1,15 +1,20 @@
-from typing import TYPE_CHECKING, Any, NoReturn
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from django.db import models
+from django.db import connection, models
+
+from queueconf.web.audit.values import HIDDEN, LoggedValue
 
 if TYPE_CHECKING:
     from queueconf.web.accounts.models import User
     from queueconf.web.clusters.models import Cluster
 
 APPEND_ONLY = "The audit log is only ever added to."
+_Row = TypeVar("_Row", bound=models.Model)
 
 
-class Events(models.QuerySet["Event"]):
+class AppendOnlyRows(models.QuerySet[_Row]):
     def update(self, **values: Any) -> NoReturn:
         raise TypeError(APPEND_ONLY)
 
@@ -17,8 +22,25 @@ class Events(models.QuerySet["Event"]):
         raise TypeError(APPEND_ONLY)
 
 
-class Event(models.Model):
-    """One action that was carried out. Rows are only ever added, and triggers.py has the database insist on it."""
+class AppendOnly(models.Model):
+    """Rows are only ever added, until their cluster is purged. triggers.py has the database insist on it."""
+
+    objects = AppendOnlyRows.as_manager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, **options: Any) -> None:
+        if self.pk is not None:
+            raise TypeError(APPEND_ONLY)
+        super().save(**options)
+
+    def delete(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise TypeError(APPEND_ONLY)
+
+
+class Event(AppendOnly):
+    """One action that was carried out."""
 
     at = models.DateTimeField(auto_now_add=True)
     # A name and not a key, so that the record stands alone. "" is queueconf itself, or a command on the server.
@@ -33,8 +55,8 @@ class Event(models.Model):
     edits = models.TextField(blank=True)
     cluster = models.ForeignKey("clusters.Cluster", models.PROTECT, null=True, related_name="events")
     change_number = models.PositiveIntegerField(null=True)
-
-    objects = Events.as_manager()
+    # The id of the cluster that this action deleted. Only that lets the cluster's events be deleted.
+    purged_cluster = models.BigIntegerField(null=True, db_index=True)
 
     class Meta:
         indexes = [models.Index(fields=["cluster", "change_number"])]
@@ -42,17 +64,27 @@ class Event(models.Model):
     def __str__(self) -> str:
         return f"{self.actor or 'queueconf'} {self.summary}"
 
-    def save(self, **options: Any) -> None:
-        if self.pk is not None:
-            raise TypeError(APPEND_ONLY)
-        super().save(**options)
-
-    def delete(self, *arguments: Any, **options: Any) -> NoReturn:
-        raise TypeError(APPEND_ONLY)
-
     @property
     def is_bypass(self) -> bool:
         return self.action == "bypass"
+
+
+class Value(AppendOnly):
+    """One value that an event set or cleared."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="set_values")
+    # In words, such as "capacity of root.a".
+    subject = models.TextField()
+    # As the scheduler's file spells it. "" for what is no key, such as a variable.
+    key = models.TextField(blank=True)
+    # None where it was not set. `before` is also None for an event that is older than this table.
+    before = models.TextField(null=True)  # noqa: DJ001
+    after = models.TextField(null=True)  # noqa: DJ001
+    # It comes from a preset or a variable.
+    is_derived = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.subject
 
 
 def record(
@@ -64,14 +96,25 @@ def record(
     change_number: int | None = None,
     comment: str = "",
     edits: str = "",
+    values: Sequence[LoggedValue] = (),
 ) -> None:
-    Event.objects.create(
-        actor=actor.username if actor else "",
-        token=actor.through_token if actor else "",
-        action=action,
-        summary=summary,
-        cluster=cluster,
-        change_number=change_number,
-        comment=comment,
-        edits=edits,
-    )
+    if any(HIDDEN in (each.before, each.after) for each in values):
+        # Both quote the values.
+        summary, edits = re.sub("“.*”", HIDDEN, summary, flags=re.DOTALL), ""
+    event = _add(actor, action, summary, cluster=cluster, change_number=change_number, comment=comment, edits=edits)
+    Value.objects.bulk_create((Value(event=event, **each._asdict()) for each in values), batch_size=2000)
+
+
+def purge(actor: "User | None", cluster: "Cluster", summary: str) -> None:
+    """A part of deleting a cluster for good. Its events go, and one in the site's log says so."""
+    _add(actor, "delete-cluster", summary, purged_cluster=cluster.pk)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "DELETE FROM audit_value WHERE event_id IN (SELECT id FROM audit_event WHERE cluster_id = %s)", [cluster.pk]
+        )
+        cursor.execute("DELETE FROM audit_event WHERE cluster_id = %s", [cluster.pk])
+
+
+def _add(actor: "User | None", action: str, summary: str, **fields: Any) -> Event:
+    name, token = (actor.username, actor.through_token) if actor else ("", "")
+    return Event.objects.create(actor=name, token=token, action=action, summary=summary, **fields)

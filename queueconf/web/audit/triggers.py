@@ -1,34 +1,52 @@
-"""Has the database itself refuse to alter or delete an event.
+"""Has the database itself refuse to alter the log, or to delete from it unless the log says that a cluster was purged.
 
-SQLite drops a table's triggers when a migration rebuilds it, so such a migration must add them again.
+SQLite drops a table's triggers when a migration rebuilds it, so such a migration must `remove` and then `add` them.
 """
 
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 _REFUSAL = "'The audit log is only ever added to.'"
-_ADD = {
-    "sqlite": [
-        f"CREATE TRIGGER audit_event_no_{deed} BEFORE {deed} ON audit_event BEGIN SELECT RAISE(ABORT, {_REFUSAL}); END"
-        for deed in ("update", "delete")
-    ],
-    "postgresql": [
-        f"CREATE FUNCTION audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE {_REFUSAL}; END $$",
-        "CREATE TRIGGER audit_event_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_event "
-        "FOR EACH STATEMENT EXECUTE FUNCTION audit_refuse()",
-    ],
-}
-_REMOVE = {
-    "sqlite": [f"DROP TRIGGER IF EXISTS audit_event_no_{deed}" for deed in ("update", "delete")],
-    "postgresql": ["DROP FUNCTION IF EXISTS audit_refuse() CASCADE"],
+_PURGED = "SELECT purged_cluster FROM audit_event WHERE purged_cluster IS NOT NULL"
+# By table, when a row may be deleted.
+_MAY_GO = {
+    "audit_event": f"EXISTS ({_PURGED} AND purged_cluster = OLD.cluster_id)",
+    "audit_value": f"EXISTS (SELECT 1 FROM audit_event WHERE id = OLD.event_id AND cluster_id IN ({_PURGED}))",
 }
 
 
 def add(connection: BaseDatabaseWrapper) -> None:
-    _run(connection, _REMOVE[connection.vendor] + _ADD[connection.vendor])
+    remove(connection)
+    # The first migrations call this too, before there are values or purges.
+    tables = _MAY_GO if "audit_value" in connection.introspection.table_names() else {"audit_event": "FALSE"}
+    statements = _for_sqlite if connection.vendor == "sqlite" else _for_postgresql
+    _run(connection, [each for table, may_go in tables.items() for each in statements(table, may_go)])
 
 
 def remove(connection: BaseDatabaseWrapper) -> None:
-    _run(connection, _REMOVE[connection.vendor])
+    if connection.vendor == "sqlite":
+        triggers = [f"{table}_no_{deed}" for table in _MAY_GO for deed in ("update", "delete")]
+        _run(connection, [f"DROP TRIGGER IF EXISTS {name}" for name in triggers])
+    else:
+        functions = ["audit_refuse", *(f"{table}_guard" for table in _MAY_GO)]
+        _run(connection, [f"DROP FUNCTION IF EXISTS {name}() CASCADE" for name in functions])
+
+
+def _for_sqlite(table: str, may_go: str) -> list[str]:
+    refuse = f"BEGIN SELECT RAISE(ABORT, {_REFUSAL}); END"
+    return [
+        f"CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table} {refuse}",
+        f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} WHEN NOT {may_go} {refuse}",
+    ]
+
+
+def _for_postgresql(table: str, may_go: str) -> list[str]:
+    body = f"BEGIN IF TG_OP = 'DELETE' THEN IF {may_go} THEN RETURN OLD; END IF; END IF; RAISE {_REFUSAL}; END"
+    guard = f"EXECUTE FUNCTION {table}_guard()"
+    return [
+        f"CREATE OR REPLACE FUNCTION {table}_guard() RETURNS trigger LANGUAGE plpgsql AS $$ {body} $$",
+        f"CREATE TRIGGER {table}_no_update BEFORE UPDATE OR TRUNCATE ON {table} FOR EACH STATEMENT {guard}",
+        f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} FOR EACH ROW {guard}",
+    ]
 
 
 def _run(connection: BaseDatabaseWrapper, statements: list[str]) -> None:

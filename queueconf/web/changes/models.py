@@ -42,6 +42,8 @@ class Change(models.Model):
     digest = models.CharField(max_length=64)
     # How many edits each step added. Undo takes back one step.
     step_sizes = models.JSONField(default=list)
+    # The name of who made each step, those that are undone last. Empty for some old changes.
+    step_authors = models.JSONField(default=list)
     # The steps that were undone since the last edit, each as JSON text. Redo takes the last.
     undone = models.JSONField(default=list)
     revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="change")
@@ -72,6 +74,16 @@ class Change(models.Model):
     def steps(self) -> list[list[Edit]]:
         edits = iter(self.edits)
         return [list(islice(edits, size)) for size in self.step_sizes]
+
+    def note_step_by(self, author: User) -> None:
+        """Of the step that was just added."""
+        earlier = [self.author_of_step(index) for index in range(len(self.step_sizes) - 1)]
+        self.step_authors = [*earlier, author.username]
+
+    def author_of_step(self, index: int) -> str:
+        if index < len(self.step_authors):
+            return str(self.step_authors[index])
+        return " or ".join(sorted(map(str, self.editors.all())))
 
     @property
     def content(self) -> Content:

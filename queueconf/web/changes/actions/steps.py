@@ -1,10 +1,14 @@
 """What the actions on a change have in common."""
 
+from collections.abc import Sequence
+
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
+from queueconf.web.audit.values import LoggedValue, values_between
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import lock_cluster
+from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused, Stale
 
@@ -39,6 +43,18 @@ def settle(change: Change) -> Standing:
 
 
 def record_on(
-    change: Change, actor: User | None, action: str, summary: str, *, comment: str = "", edits: str = ""
+    change: Change,
+    actor: User | None,
+    action: str,
+    summary: str,
+    *,
+    comment: str = "",
+    edits: str = "",
+    values: Sequence[LoggedValue] = (),
 ) -> None:
-    record(actor, action, summary, cluster=change.cluster, change_number=change.number, comment=comment, edits=edits)
+    cluster, number = change.cluster, change.number
+    record(actor, action, summary, cluster=cluster, change_number=number, comment=comment, edits=edits, values=values)
+
+
+def values_since(before: Content, change: Change) -> list[LoggedValue]:
+    return values_between(before.tree.composition, change.content.tree.composition)
