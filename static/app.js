@@ -48,7 +48,7 @@ document.addEventListener("htmx:historyCacheMissLoadError", () => location.reloa
 // While a form is on its way, a second click must neither send it again nor cut it off. A preview stores nothing.
 let posting = false;
 document.addEventListener("htmx:confirm", (event) => {
-  if (posting || (wouldDropTyping(event.detail) && !confirm("Leave without saving what you typed?"))) event.preventDefault();
+  if (posting) event.preventDefault();
 });
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   if (detail.requestConfig.verb !== "post" || detail.elt.matches("[data-preview]")) return;
@@ -56,28 +56,36 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
   detail.xhr.addEventListener("readystatechange", () => (posting = detail.xhr.readyState !== XMLHttpRequest.DONE));
 });
 
-// Typing that is not saved yet. A form is known by name, since previews and refusals replace its element.
+// The second half of a double click may come after the reply, and land on whatever has taken the button's place.
+// Touch screens do not count clicks, so there a quick one on the same spot counts if it means something else.
+const DOUBLE_CLICK_MS = 500;
+let lastClick = null;
 
-let unsaved = null;
-const nameOf = (form) => (form?.elements.seen ? form.elements.form?.value || form.getAttribute("id") || "page" : null);
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("a, button");
+  if (!event.detail) return; // A key, or a script.
+  const click = { x: event.x, y: event.y, at: event.timeStamp, name: control?.name, value: control?.value, posts: control?.form?.method === "post" };
+  const last = lastClick;
+  const isQuick = last && click.at - last.at < DOUBLE_CLICK_MS && Math.hypot(click.x - last.x, click.y - last.y) < 5;
+  const isSecond = event.detail > 1 || (isQuick && click.name === last.name && click.value !== last.value);
+  if (control && isSecond && (click.posts || last?.posts)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastClick = click;
+  }
+}, true);
 
-function wouldDropTyping({ elt, target }) {
-  const isOwn = nameOf(elt.closest("form")) === unsaved && !elt.matches("a");
-  return unsaved !== null && target === document.body && !isOwn && !elt.matches("[data-cancel], [hx-confirm]");
-}
+// A question from the server opens over the page. Its form repeats the request, and takes the files from here.
 
-document.addEventListener("input", ({ target }) => {
-  if (target.matches("textarea, input:not([type=checkbox], [type=radio], [hx-preserve])")) unsaved = nameOf(target.form) ?? unsaved;
-});
-document.addEventListener("htmx:beforeSwap", ({ detail: { target, xhr, requestConfig } }) => {
-  if (target !== document.body) return;
-  // A post that is not redirected was a refusal, or a step such as filling in shares.
-  if (xhr.getResponseHeader("HX-Push-Url") !== "false") unsaved = null;
-  else if (xhr.status === 200) unsaved = nameOf(requestConfig.elt.closest("form"));
-});
-document.addEventListener("htmx:historyRestore", () => (unsaved = null));
-addEventListener("beforeunload", (event) => {
-  if (unsaved !== null) event.preventDefault();
+document.addEventListener("htmx:afterSwap", ({ detail: { target, requestConfig } }) => {
+  if (target?.id !== "question") return;
+  for (const input of all("#question [type=file]")) {
+    const chosen = new DataTransfer();
+    for (const file of requestConfig.formData.getAll(input.name)) chosen.items.add(file);
+    input.files = chosen.files;
+  }
+  first("#question dialog").showModal();
 });
 
 // Failures. The page is left as it is, so that nothing typed is lost.
@@ -87,6 +95,7 @@ function showFailure(text, { signIn = false } = {}) {
   failure.querySelector("span").textContent = text;
   failure.querySelector("a").hidden = !signIn;
   failure.hidden = false;
+  first("dialog[open]")?.close();
 }
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
@@ -229,6 +238,7 @@ document.addEventListener("click", ({ target }) => {
   }
   if (!target.closest("#go")) byId("go-results")?.replaceChildren();
   if (target.matches("[data-dismiss]")) target.closest(".notice").hidden = true;
+  if (target.matches("[data-close]")) target.closest("dialog").close();
   if (target.matches("[data-copy]")) {
     const source = byId(target.dataset.copy);
     source.select();

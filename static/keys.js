@@ -45,10 +45,12 @@ function escape(event) {
 function handled(event) {
   const { key, target } = event;
   const typing = target.matches("input:not([type=checkbox]), textarea, select");
-  if (event.altKey) return false;
+  // A key that is held down presses its button once.
+  if (event.repeat && key === "Enter" && !target.matches("textarea")) return true;
+  if (event.altKey || target.closest("dialog")) return false;
   if (event.ctrlKey || event.metaKey) {
-    const button = !typing && unsaved === null && key.toLowerCase() === "z" && byId(event.shiftKey ? "redo" : "undo");
-    if (button) button.click();
+    const button = !typing && key.toLowerCase() === "z" && byId(event.shiftKey ? "redo" : "undo");
+    if (button && !event.repeat) button.click();
     return Boolean(button);
   }
   if (key === "Escape") return escape(event);

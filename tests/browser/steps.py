@@ -12,6 +12,12 @@ def press(page, name):
     settle(page)
 
 
+def answer(page, name):
+    """Answers the question that the server asked."""
+    page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
     settle(page)

@@ -18,12 +18,27 @@ def link_to(response, label):
     return parsed(response).xpath("//a[normalize-space()=$label]/@href", label=label)[0]
 
 
+def answer(client, response, label, values=None):
+    """Answers the question that the server asked."""
+    assert parsed(response).xpath("//form[@id='answer']"), "No question was asked."
+    return press(client, response, label, values)
+
+
 def press(client, response, label, values=None):
     """Sends the form of the button with that label, as a browser without scripts would."""
     button = parsed(response).xpath("//button[normalize-space()=$label]", label=label)[0]
     form = button.xpath("ancestor::form")[0]
-    fields = dict(form.form_values()) | ({button.get("name"): button.get("value")} if button.get("name") else {})
+    fields = fields_sent_by(button)
     send = client.post if form.method == "POST" else client.get
     return send(
         button.get("formaction") or form.action or response.request["PATH_INFO"], fields | (values or {}), follow=True
     )
+
+
+def fields_sent_by(button):
+    fields = {}
+    for name, value in button.xpath("ancestor::form")[0].form_values():
+        fields.setdefault(name, []).append(value)
+    if button.get("name"):
+        fields[button.get("name")] = [button.get("value")]
+    return fields

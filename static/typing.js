@@ -1,0 +1,128 @@
+// Typed text is never dropped unasked. It is put back where the next page has the same field, and otherwise we ask.
+// This holds for every form that posts, with no markup. It uses the helpers of app.js.
+"use strict";
+
+const TEXT_FIELDS = "textarea, input:not([type]), input:is([type=text], [type=number], [type=email], [type=url])";
+// Buttons that send their form, but make no use of what was typed in it.
+const DROPS_TYPING = "[name=clear], [name=remove], [name=restore], [name=choice], [data-drops-typing]";
+// The parts of an address, and the hidden fields, that do not say what a form is about.
+const INCIDENTAL = ["find", "show", "under", "kind", "columns", "sort", "order", "page", "tab", "csrfmiddlewaretoken", "seen", "seen-base", "next"];
+
+const fieldsOf = (form) => [...form.querySelectorAll(TEXT_FIELDS)];
+const isTyped = (field) => field.value !== (field.matches("input") ? field.defaultValue.replace(/[\r\n]/g, "") : field.defaultValue);
+const postingForms = (page) => [...page.querySelectorAll("form[method=post]:not(:has([type=password]))")];
+
+// Forms that the server sent back unsaved, as after a refusal. Their text no longer differs from their markup.
+const sentBack = new WeakSet();
+const isUnsaved = (form) => sentBack.has(form) || fieldsOf(form).some(isTyped);
+const unsavedForms = () => postingForms(document).filter(isUnsaved);
+
+function mayDrop(forms) {
+  if (!forms.length) return true;
+  const typed = forms.flatMap(fieldsOf).filter(isTyped);
+  const labels = new Set(typed.map((field) => (field.labels[0]?.textContent ?? field.ariaLabel)?.trim()).filter(Boolean));
+  const where = labels.size ? ` in “${[...labels].slice(0, 3).join("”, “")}”` : "";
+  return confirm(`What you typed${where} is not saved. Drop it?`);
+}
+
+function subjectOf(form) {
+  const address = new URL(form.getAttribute("action") ?? "", location);
+  const hidden = [...form.querySelectorAll("[type=hidden]")].map(({ name, value }) => [name, value]);
+  // An editor is the same one on the latest revision and in a draft.
+  const path = form.elements.form ? address.pathname.replace(/\/(latest|changes\/\d+)\//, "/") : address.pathname;
+  return JSON.stringify([path, [...address.searchParams, ...hidden].filter(([name]) => !INCIDENTAL.includes(name))]);
+}
+
+// The field of another page that edits the same thing, and starts from the same text.
+function twinOf(field, page) {
+  const subject = subjectOf(field.form);
+  const form = postingForms(page).find((each) => subjectOf(each) === subject);
+  return form && fieldsOf(form).find((each) => each.name === field.name && each.defaultValue === field.defaultValue);
+}
+
+// A post cannot be taken back, so it asks before it is sent. `data-stays` marks one that returns to the same page.
+
+let sent = { form: null, dropped: [] };
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt, verb, target, triggeringEvent } = event.detail;
+  if (event.defaultPrevented || verb !== "post" || target !== document.body || elt.closest("#question")) return;
+  const [form, button] = [elt.closest("form"), triggeringEvent?.submitter];
+  const stays = form.matches("[data-stays]") || button?.matches("[data-stays]");
+  const dropped = unsavedForms().filter((each) => (each === form ? button?.matches(DROPS_TYPING) : !stays));
+  if (mayDrop(dropped)) sent = { form, dropped };
+  else event.preventDefault();
+});
+
+// Everything else asks once the reply shows that the text would go.
+
+let afterSwap = null;
+
+function isReplaced(form, { target, requestConfig }) {
+  const others = requestConfig.elt.closest("[hx-select-oob]")?.getAttribute("hx-select-oob");
+  return target.contains(form) || Boolean(others && form.closest(others));
+}
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { shouldSwap, serverResponse, requestConfig, target, xhr } = event.detail;
+  if (!shouldSwap) return;
+  const { form: own, dropped } = requestConfig.verb === "post" && target === document.body ? sent : { dropped: [] };
+  const others = unsavedForms().filter((form) => form !== own && !dropped.includes(form) && isReplaced(form, event.detail));
+  // A post that is not redirected was refused, or was a step such as filling in shares.
+  const isSentBack = Boolean(own) && xhr.getResponseHeader("HX-Push-Url") === "false";
+  if (!others.length && !isSentBack) return;
+
+  const page = new DOMParser().parseFromString(serverResponse, "text/html");
+  const lost = others.filter((form) => sentBack.has(form) || fieldsOf(form).some((field) => isTyped(field) && !twinOf(field, page)));
+  const holder = isSentBack ? holderOf(own, page, xhr.status) : -1;
+  if (isSentBack && holder < 0 && xhr.status === 422 && isUnsaved(own) && !dropped.includes(own)) lost.push(own);
+  if (!mayDrop(lost)) {
+    event.preventDefault();
+    first("dialog[open]")?.close();
+    return;
+  }
+  const typed = others.flatMap(fieldsOf).filter(isTyped);
+  afterSwap = () => {
+    for (const field of typed) {
+      const twin = twinOf(field, document);
+      if (twin) twin.value = field.value;
+      twin?.closest("details:not(.menu)")?.setAttribute("open", "");
+    }
+    if (holder >= 0) sentBack.add(postingForms(document)[holder]);
+  };
+});
+
+// The index of the page's form that holds what was sent and is still to be saved, or -1.
+function holderOf(form, page, status) {
+  const forms = postingForms(page);
+  if (status === 200 && form.elements.seen) return forms.findIndex((each) => each.getAttribute("action") === form.getAttribute("action") && each.elements.seen);
+  const texts = fieldsOf(form).filter((field) => sentBack.has(form) || isTyped(field)).map((field) => field.value.trim());
+  const holds = (each) => fieldsOf(each).some((field) => texts.includes(field.value.trim()));
+  const same = forms.findIndex((each) => subjectOf(each) === subjectOf(form) && holds(each));
+  return same >= 0 ? same : forms.findIndex((each) => texts.some(Boolean) && fieldsOf(each).some((field) => field.value && texts.includes(field.value.trim())));
+}
+
+document.addEventListener("htmx:afterSwap", () => {
+  afterSwap?.();
+  afterSwap = null;
+}, true);
+
+// Back and Forward have changed the address already, so staying puts it back.
+let isLeaving = false;
+document.addEventListener("htmx:historyCacheMiss", (event) => {
+  isLeaving = mayDrop(unsavedForms());
+  if (isLeaving) return;
+  event.preventDefault();
+  history.pushState({ htmx: true }, "", shownAddress);
+});
+document.addEventListener("htmx:historyRestore", () => (isLeaving = false));
+
+addEventListener("beforeunload", (event) => {
+  if (!isLeaving && unsavedForms().length) event.preventDefault();
+});
+
+// The browser would ask before a download too, which drops nothing.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("a[hx-boost=false]:not([href^='#'])");
+  if (link && unsavedForms().length) link.target = "_blank";
+});
