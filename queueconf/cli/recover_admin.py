@@ -12,7 +12,7 @@ def recover_admin(username: str | None, port: int) -> None:
     """Print a one-time link that sets a site admin's password.
 
     USERNAME is made an active site admin, and is created if need be. It may be left out where there is only one admin.
-    An account that uses single sign-on is taken off it.
+    Their password, sessions and API tokens stop working. An account that uses single sign-on is taken off it.
     Run this with the same QUEUECONF_DATA_DIR and DATABASE_URL as the server.
     """
     start_existing()
@@ -23,4 +23,5 @@ def recover_admin(username: str | None, port: int) -> None:
     with as_usage_errors():
         user, token = passwords.recover_admin(username)
     link = link_url(f"http://127.0.0.1:{port}", token)
-    click.echo(f"{user} is a site admin. This link sets their password, and works once:\n\n  {link}")
+    click.echo(f"{user} is a site admin. Any password, session or API token that they had no longer works.")
+    click.echo(f"This link sets their password, and works once:\n\n  {link}")

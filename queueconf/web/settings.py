@@ -132,6 +132,7 @@ SIGN_IN_PROVIDER = sign_in.provider()
 SIGN_IN_PROXY = sign_in.proxy()
 ADMIN_GROUP = sign_in.group("QUEUECONF_ADMIN_GROUP")
 REQUIRED_GROUP = sign_in.group("QUEUECONF_REQUIRED_GROUP")
+LAPSE_DAYS = sign_in.lapse_days()
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "clusters"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

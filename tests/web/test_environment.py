@@ -93,7 +93,7 @@ def check_deploy(tmp_path, variables):
 def test_the_documented_settings_pass_the_deployment_check(tmp_path, sign_ins):
     variables = variables_under("running.md", "Behind a proxy, with HTTPS")
     for heading in sign_ins:
-        variables |= variables_under("sign-in.md", heading)
+        variables |= variables_under("sign-in.md", heading) | {"QUEUECONF_PROXY_SECRET": "0f" * 32}
     result = check_deploy(tmp_path, variables)
     assert (result.stdout, result.stderr) == ("System check identified no issues (0 silenced).\n", "")
 

@@ -1,4 +1,5 @@
 import hashlib
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -8,7 +9,13 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from queueconf.core.words import counted
 from queueconf.web.accounts.identity import LONGEST_SUBJECT, LONGEST_USERNAME, issuers_in_use
+
+ON_HOLD = (
+    "Your account is on hold, since queueconf was restored from a backup. A site admin can confirm it under People. "
+    "If you are the site admin, run “queueconf recover-admin” with your username on the server."
+)
 
 
 class UserManager(BaseUserManager["User"]):
@@ -17,12 +24,14 @@ class UserManager(BaseUserManager["User"]):
 
     def able_to_sign_in(self) -> "models.QuerySet[User]":
         has_password = ~models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
-        return self.filter(has_password | models.Q(issuer__in=issuers_in_use()), is_active=True)
+        return self.filter(has_password | models.Q(issuer__in=issuers_in_use()), is_active=True, is_on_hold=False)
 
 
 class User(AbstractBaseUser):
     username = models.CharField(max_length=LONGEST_USERNAME, unique=True, validators=[ASCIIUsernameValidator()])
     is_active = models.BooleanField(default=True)
+    # Came back from a backup, and cannot sign in until a site admin confirms that they still belong.
+    is_on_hold = models.BooleanField(default=False)
     # Manages users and groups, imports clusters, and is an admin of every cluster.
     is_site_admin = models.BooleanField(default=False)
     email = models.EmailField(blank=True, default="")
@@ -31,6 +40,8 @@ class User(AbstractBaseUser):
     issuer = models.TextField(blank=True, default="")
     subject = models.CharField(max_length=LONGEST_SUBJECT, blank=True, default="")
     provider_groups = models.JSONField(blank=True, default=list)
+    # When single sign-on last let them in. None once it has turned them away.
+    vouched_at = models.DateTimeField(null=True, blank=True)
 
     # Not stored. Names the API token through which this user acts in the present request.
     through_token = ""
@@ -53,6 +64,27 @@ class User(AbstractBaseUser):
     @property
     def issuer_is_in_use(self) -> bool:
         return self.issuer in issuers_in_use()
+
+    @property
+    def lapses_at(self) -> datetime | None:
+        """When their tokens and approvals stop counting, unless they sign in again."""
+        if self.issuer and self.vouched_at:
+            return self.vouched_at + timedelta(days=settings.LAPSE_DAYS)
+        return None
+
+    @property
+    def lapse(self) -> str:
+        """Why their tokens and approvals do not count, as a clause. "" while they do.
+
+        A provider does not tell us who has left, so only a recent sign-in shows that someone has not.
+        """
+        if not self.issuer:
+            return ""
+        if self.lapses_at is None:
+            return f"single sign-on turned {self} away"
+        if self.lapses_at <= timezone.now():
+            return f"{self} has not used single sign-on for {counted(settings.LAPSE_DAYS, 'day')}"
+        return ""
 
 
 class Group(models.Model):

@@ -85,6 +85,9 @@ def _live_token(secret: str) -> Token:
         raise ApiError("unauthenticated", "This server has no such token.")
     if token.ending:
         raise ApiError("unauthenticated", f"This token is {token.ending}. Make a new one under API tokens.")
+    if token.user.lapse:
+        revival = f"It works again once {token.user} signs in to queueconf in a browser."
+        raise ApiError("unauthenticated", f"This token has lapsed, since {token.user.lapse}. {revival}")
     return token
 
 

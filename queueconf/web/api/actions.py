@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
+from queueconf.web.accounts.actions.passwords import lock_unless_reset
 from queueconf.web.accounts.actions.users import lock_site
 from queueconf.web.accounts.models import User
 from queueconf.web.api.models import Token, TokenScope
@@ -27,9 +28,10 @@ def create_token(
     actor: User, name: str, scopes: Collection[str], *, days: int, cluster: Cluster | None = None
 ) -> tuple[Token, str]:
     """Also gives the secret, which cannot be had again."""
-    # Locked, so that a deactivation cannot miss the new token.
+    # Locked, so that neither a deactivation nor a reset can miss the new token.
     if not User.objects.select_for_update(no_key=True).get(pk=actor.pk).is_active:
         raise PermissionDenied("Your account has been deactivated.")
+    lock_unless_reset(actor)
     if cluster:
         require_role(actor, cluster, Role.VIEWER)
     if not 1 <= days <= LONGEST_LIFE_IN_DAYS:

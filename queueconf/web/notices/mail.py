@@ -20,7 +20,7 @@ from queueconf.web.notices.sending import Undelivered, Unwanted, cause_of, in_ti
 def reachable(cluster: Cluster | None) -> QuerySet[User]:
     """Who may be sent mail about a cluster, or without one a test that they asked for."""
     users = users_with(cluster, Role.VIEWER).filter(wants_mail=True) if cluster else User.objects.filter(is_active=True)
-    return users.exclude(email="")
+    return users.exclude(email="").exclude(is_on_hold=True)
 
 
 def send(delivery: Delivery) -> None:

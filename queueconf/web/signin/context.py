@@ -2,6 +2,10 @@ from django.conf import settings
 from django.http import HttpRequest
 
 
-def single_sign_on(request: HttpRequest) -> dict[str, bool]:
+def single_sign_on(request: HttpRequest) -> dict[str, object]:
     """For every template."""
-    return {"has_oidc": bool(settings.SIGN_IN_PROVIDER), "has_proxy": bool(settings.SIGN_IN_PROXY)}
+    return {
+        "has_oidc": bool(settings.SIGN_IN_PROVIDER),
+        "has_proxy": bool(settings.SIGN_IN_PROXY),
+        "lapse_days": settings.LAPSE_DAYS,
+    }

@@ -10,7 +10,12 @@ from django.core.exceptions import ImproperlyConfigured
 
 from queueconf.web.environment import LOOPBACK, Network, is_visible_ascii, networks, url_with_host
 
+SECRET_HEADER = "X-Proxy-Secret"
 SHORTEST_PROXY_SECRET = 32
+# The manual's examples have it, so anyone could send it.
+EXAMPLE_SECRET = "replace-this-with-32-random-characters"
+DEFAULT_LAPSE_DAYS = 30
+LONGEST_LAPSE_DAYS = 365
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,8 @@ class Provider:
 class Proxy:
     addresses: list[Network]
     user_header: str
-    groups_headers: tuple[str, ...] = ()
-    secret: str = field(default="", repr=False)
+    groups_headers: tuple[str, ...]
+    secret: str = field(repr=False)
 
 
 def provider() -> Provider | None:
@@ -72,18 +77,22 @@ def proxy() -> Proxy | None:
     )
     if not given:
         return None
-    secret = given.get("secret", "")
-    if secret and not (len(secret) >= SHORTEST_PROXY_SECRET and is_visible_ascii(secret)):
-        raise ImproperlyConfigured(
-            f"QUEUECONF_PROXY_SECRET must have at least {SHORTEST_PROXY_SECRET} characters, in ASCII, and no space."
-        )
     groups = given.get("groups", "").replace(",", " ").split()
     return Proxy(
         networks("QUEUECONF_PROXY_SIGN_IN_FROM"),
         _header("QUEUECONF_PROXY_USER_HEADER", given["user"]),
         tuple(_header("QUEUECONF_PROXY_GROUPS_HEADERS", each) for each in groups),
-        secret,
+        _proxy_secret(given.get("secret", "")),
     )
+
+
+def lapse_days() -> int:
+    given = os.environ.get("QUEUECONF_LAPSE_DAYS", "").strip() or str(DEFAULT_LAPSE_DAYS)
+    if not re.fullmatch("[0-9]{1,3}", given) or not 1 <= int(given) <= LONGEST_LAPSE_DAYS:
+        raise ImproperlyConfigured(
+            f"QUEUECONF_LAPSE_DAYS is “{given}”. It must be a whole number from 1 to {LONGEST_LAPSE_DAYS}."
+        )
+    return int(given)
 
 
 def group(name: str) -> str:
@@ -108,6 +117,20 @@ def _given(*, required: dict[str, str], optional: dict[str, str]) -> dict[str, s
     if given and (missing := [name for key, name in required.items() if key not in given]):
         raise ImproperlyConfigured(f"{names[next(iter(given))]} is set, so {' and '.join(missing)} must be set too.")
     return given
+
+
+def _proxy_secret(secret: str) -> str:
+    if secret in ("", EXAMPLE_SECRET):
+        raise ImproperlyConfigured(
+            "Proxy sign-in needs a QUEUECONF_PROXY_SECRET of your own, or any program at the proxy's address could "
+            "sign in as anyone. Make one with `openssl rand -hex 32`, set it here, and have the proxy send it in the "
+            f"header {SECRET_HEADER}."
+        )
+    if len(secret) < SHORTEST_PROXY_SECRET or not is_visible_ascii(secret):
+        raise ImproperlyConfigured(
+            f"QUEUECONF_PROXY_SECRET must have at least {SHORTEST_PROXY_SECRET} characters, in ASCII, and no space."
+        )
+    return secret
 
 
 def _header(variable: str, name: str) -> str:

@@ -12,9 +12,7 @@ from queueconf.web.accounts.models import User
 from queueconf.web.middleware import Handler
 from queueconf.web.proxies import PEER, is_among, parse_address
 from queueconf.web.refusals import Refused
-from queueconf.web.signin.environment import Proxy
-
-SECRET_HEADER = "X-Proxy-Secret"
+from queueconf.web.signin.environment import SECRET_HEADER, Proxy
 
 
 def named_user(request: HttpRequest) -> str:
@@ -54,6 +52,6 @@ def _doubt(request: HttpRequest, proxy: Proxy) -> str:
     peer = request.META[PEER]
     if not is_among(parse_address(peer), proxy.addresses):
         return f"This request came from {peer}, which is not in QUEUECONF_PROXY_SIGN_IN_FROM. Go through the proxy."
-    if proxy.secret and not constant_time_compare(request.headers.get(SECRET_HEADER, ""), proxy.secret):
+    if not constant_time_compare(request.headers.get(SECRET_HEADER, ""), proxy.secret):
         return f"This request does not have the proxy's secret in {SECRET_HEADER}. Go through the proxy."
     return ""

@@ -6,13 +6,14 @@ from django.core.exceptions import ImproperlyConfigured
 from queueconf.web.signin import environment
 
 OIDC = {"OIDC_ISSUER": "https://sso.example/", "OIDC_CLIENT_ID": "queueconf", "OIDC_CLIENT_SECRET": "hidden\n"}
-PROXY = {"PROXY_SIGN_IN_FROM": "127.0.0.1", "PROXY_USER_HEADER": "X-User"}
+PROXY = {"PROXY_SIGN_IN_FROM": "127.0.0.1", "PROXY_USER_HEADER": "X-User", "PROXY_SECRET": "hidden" * 6}
 
 
 @pytest.fixture
 def read(monkeypatch):
     def under(variables):
         monkeypatch.setattr(os, "environ", {f"QUEUECONF_{name}": value for name, value in variables.items()})
+        environment.lapse_days()
         return environment.provider(), environment.proxy(), environment.group("QUEUECONF_ADMIN_GROUP")
 
     return under
@@ -23,7 +24,7 @@ def test_all_is_off_by_default(read):
 
 
 def test_a_secret_loses_its_line_break_and_is_not_shown(read):
-    provider, proxy, _ = read(OIDC | PROXY | {"PROXY_SECRET": "hidden" * 6})
+    provider, proxy, _ = read(OIDC | PROXY)
     assert (provider.issuer, provider.client_secret) == ("https://sso.example/", "hidden")
     assert "hidden" not in f"{provider} {proxy}"
 
@@ -47,12 +48,19 @@ def test_a_secret_loses_its_line_break_and_is_not_shown(read):
         (PROXY, "PROXY_GROUPS_HEADERS", "X-Groups:"),
         (PROXY, "PROXY_SECRET", "hidden"),
         (PROXY, "ADMIN_GROUP", "admins"),
+        *(({}, "LAPSE_DAYS", value) for value in ("0", "366", "-1", "1.5", "never")),
     ],
 )
 def test_a_bad_value_fails_loudly(read, others, name, value):
     with pytest.raises(ImproperlyConfigured, match=f"QUEUECONF_{name}") as caught:
         read(others | {name: value})
     assert "hidden" not in str(caught.value)
+
+
+@pytest.mark.parametrize("secret", ["", " \n", "replace-this-with-32-random-characters"])
+def test_proxy_sign_in_does_not_start_without_a_secret_of_its_own(read, secret):
+    with pytest.raises(ImproperlyConfigured, match=r"needs a QUEUECONF_PROXY_SECRET.*openssl rand.*X-Proxy-Secret"):
+        read(PROXY | {"PROXY_SECRET": secret})
 
 
 def test_a_missing_extra_is_named(read, monkeypatch):

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from ipaddress import ip_network
 
 import pytest
@@ -13,16 +12,18 @@ from tests.web.samples import PASSWORD
 from tests.web.signin.steps import refusal, who
 
 NAME = "analyst1@EXAMPLE.COM"
+SECRET = "s3" * 16
 
 
 @pytest.fixture
 def proxy(cast, settings):
     settings.TRUSTED_PROXIES = [ip_network("10.1.0.0/16")]
-    settings.SIGN_IN_PROXY = Proxy([ip_network("10.1.0.9")], "X-User", ("X-Groups-1", "X-Groups-2"))
+    settings.SIGN_IN_PROXY = Proxy([ip_network("10.1.0.9")], "X-User", ("X-Groups-1", "X-Groups-2"), SECRET)
 
 
 def browser(name=NAME, peer="10.1.0.9", **headers):
-    return Client(REMOTE_ADDR=peer, headers={"X-User": name, "X-Forwarded-For": "192.0.2.1", **headers})
+    sent = {"X-User": name, "X-Forwarded-For": "192.0.2.1", "X_Proxy_Secret": SECRET} | headers
+    return Client(REMOTE_ADDR=peer, headers={key: value for key, value in sent.items() if value is not None})
 
 
 def test_it_is_off_by_default(cast, settings):
@@ -49,11 +50,11 @@ def test_no_other_address_is_believed_not_even_of_a_trusted_proxy(proxy, peer):
     assert f"came from {peer}" in refusal(client.get("/sign-in/proxy/"), 403)
 
 
-def test_the_secret_is_needed_where_there_is_one(proxy, settings, caplog):
-    settings.SIGN_IN_PROXY = replace(settings.SIGN_IN_PROXY, secret="s3" * 16)
-    for client in (browser(), browser(X_Proxy_Secret="s3" * 15)):
+def test_the_secret_is_needed(proxy, caplog):
+    for secret in (None, "", SECRET[:-1]):
+        client = browser(X_Proxy_Secret=secret)
         assert "the proxy's secret" in refusal(client.get("/sign-in/proxy/"), 403)
-    assert who(browser(X_Proxy_Secret="s3" * 16).get("/", follow=True)) == NAME
+    assert who(browser().get("/", follow=True)) == NAME
     assert "s3s3" not in caplog.text
 
 

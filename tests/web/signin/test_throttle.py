@@ -6,7 +6,7 @@ from axes.models import AccessAttempt
 from django.db.models import F
 from django.test import Client
 
-from queueconf.web.accounts.actions.passwords import recover_admin
+from queueconf.web.accounts.actions.passwords import recover_admin, redeem_link
 from queueconf.web.accounts.actions.users import reset_password
 from tests.web.html import text_of
 from tests.web.samples import PASSWORD
@@ -69,7 +69,7 @@ def test_the_right_password_starts_the_count_again():
 
 def test_recovering_an_admin_lifts_it():
     guess(5, "SiteAdmin1")
-    recover_admin(None)
+    redeem_link(recover_admin(None)[1], password=PASSWORD)
     assert attempt("siteadmin1").status_code == 302
 
 

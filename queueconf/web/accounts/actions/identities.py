@@ -2,11 +2,12 @@
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from queueconf.web.accounts.actions.passwords import create_user, lock_unless_reset
 from queueconf.web.accounts.actions.users import lock_admins, lock_every_cluster
 from queueconf.web.accounts.identity import Identity, is_among
-from queueconf.web.accounts.models import Group, PasswordLink, User
+from queueconf.web.accounts.models import ON_HOLD, Group, PasswordLink, User
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
 
@@ -18,6 +19,8 @@ def admit(identity: Identity, *, may_create: bool = True) -> User | None:
         user = _account_of(identity)
         if user and not user.is_active:
             raise Refused(f"The account {user} is deactivated. A site admin can reactivate it.")
+        if user and user.is_on_hold:
+            raise Refused(ON_HOLD)
         if user is None and may_create and _is_welcome(identity):
             user = _create(identity)
         if user:
@@ -68,7 +71,7 @@ def _refresh(user: User, identity: Identity) -> None:
     due = {group for group in mapped if is_among(group.provider_name, identity.groups)}
     held = set(mapped.filter(members=user))
     is_site_admin = is_among(settings.ADMIN_GROUP, identity.groups) if settings.ADMIN_GROUP else user.is_site_admin
-    if held - due or is_site_admin < user.is_site_admin:
+    if held - due or is_site_admin < user.is_site_admin or not _is_welcome(identity):
         lock_every_cluster()
     user.groups.add(*due - held)
     user.groups.remove(*held - due)
@@ -78,7 +81,10 @@ def _refresh(user: User, identity: Identity) -> None:
     if is_site_admin != user.is_site_admin:
         became = "a site admin" if is_site_admin else "an ordinary user"
         record(user, "set-site-admin", f"became {became}, as single sign-on said")
-    if not _is_welcome(identity):
+    if _is_welcome(identity):
+        user.vouched_at = timezone.now()
+    else:
+        user.vouched_at = None
         user.set_unusable_password()  # A new one, which ends their sessions.
     user.is_site_admin, user.provider_groups = is_site_admin, identity.groups
     user.save()

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from queueconf.core.words import counted
 from queueconf.web.accounts.models import PasswordLink, User
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
@@ -47,12 +48,25 @@ def lock_unless_reset(actor: User) -> User:
 
 
 def disconnect(user: User) -> None:
-    """A part of other actions, which save the user. No sign-in will refresh what the provider gave, so that goes."""
+    """Before `revoke_credentials`. No sign-in will refresh what the provider gave, so that goes."""
     if user.issuer:
         user.groups.remove(*user.groups.exclude(provider_name=""))
         user.is_site_admin = user.is_site_admin and not user.follows_admin_group
-        user.issuer, user.subject, user.provider_groups = "", "", []
-        user.set_unusable_password()
+        user.issuer, user.subject, user.provider_groups, user.vouched_at = "", "", [], None
+
+
+def revoke_credentials(user: User) -> str:
+    """A part of other actions. Saves the user with no password, session, link or API token, and so with no hold.
+
+    Returns a clause about the tokens for the record, or "" if there were none.
+    """
+    user.set_unusable_password()  # A new one each time, which is what ends sessions.
+    user.is_on_hold = False
+    user.save()
+    PasswordLink.objects.filter(user=user).delete()
+    now = timezone.now()
+    count = user.tokens.filter(revoked_at=None, expires_at__gt=now).update(revoked_at=now)
+    return f", which revoked {counted(count, 'API token')}" if count else ""
 
 
 @transaction.atomic
@@ -77,9 +91,9 @@ def recover_admin(username: str | None) -> tuple[User, str]:
     user = user or create_user(username, is_site_admin=True)
     disconnect(user)
     user.is_active = user.is_site_admin = True
-    user.save()
+    revoked = revoke_credentials(user)
     throttle.lift(user.username)
-    record(None, "recover-admin", f"recovered {user} as a site admin")
+    record(None, "recover-admin", f"recovered {user} as a site admin{revoked}")
     return user, issue_link(user)
 
 

@@ -2,11 +2,10 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 
 from queueconf.web.accounts.access import require_site_admin
-from queueconf.web.accounts.actions.passwords import create_user, disconnect, issue_link
-from queueconf.web.accounts.models import PasswordLink, User
+from queueconf.web.accounts.actions.passwords import create_user, disconnect, issue_link, revoke_credentials
+from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
 from queueconf.web.clusters.models import Cluster
 from queueconf.web.refusals import Refused
@@ -37,7 +36,7 @@ def invite(actor: User, username: str, *, is_site_admin: bool = False) -> tuple[
 
 @transaction.atomic
 def reset_password(actor: User, user: User) -> str:
-    """Ends the user's sessions, and their password or single sign-on stops working."""
+    """Whoever knew the password may have made a token, so those go too."""
     user = lock_user(actor, user)
     if not user.is_active:
         raise Refused(f"{user} is deactivated. Reactivate them instead.")
@@ -47,9 +46,8 @@ def reset_password(actor: User, user: User) -> str:
     if user.issuer:
         lock_every_cluster()
     disconnect(user)
-    user.set_unusable_password()
-    user.save()
-    record(actor, "reset-password", summary)
+    revoked = revoke_credentials(user)
+    record(actor, "reset-password", summary + revoked)
     return issue_link(user)
 
 
@@ -59,11 +57,8 @@ def deactivate(actor: User, user: User) -> None:
     _require_another_admin(user)
     lock_every_cluster()
     user.is_active = False
-    user.set_unusable_password()  # Otherwise their old sessions would come back with the account.
-    user.save()
-    PasswordLink.objects.filter(user=user).delete()
-    user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
-    record(actor, "deactivate", f"deactivated {user}")
+    revoked = revoke_credentials(user)  # Otherwise they would come back with the account.
+    record(actor, "deactivate", f"deactivated {user}{revoked}")
 
 
 @transaction.atomic
