@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "queueconf.web.middleware.SignInRequired",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "queueconf.web.questions.AskQuestions",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "queueconf.web.urls"
