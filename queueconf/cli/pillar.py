@@ -13,6 +13,7 @@ from queueconf.core.layers import Variables, leaves
 from queueconf.core.salt.importing import ASSUMED, Pillar, read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import Reader, Tree, tree_of
+from queueconf.core.secrecy import without_secrets
 from queueconf.core.spec import Layer, Spec
 from queueconf.core.words import counted, suggestion
 from queueconf.schedulers.registry import scheduler_for
@@ -110,7 +111,7 @@ def _print(found: Pillar) -> None:
         output.print_table(
             [(x.name, counted(len(list(leaves(x.values))), "variable"), found.files[x.name]) for x in found.layers]
         )
-    for label, remarks in (("warning", found.warnings), ("note", found.notes)):
+    for label, remarks in (("secret", found.secrets), ("warning", found.warnings), ("note", found.notes)):
         for each in remarks:
             output.say(f"{output.place(each.file, each.line)}{label}: {each.text}")
     output.say(f"Assumed: {ASSUMED}")
@@ -119,16 +120,17 @@ def _print(found: Pillar) -> None:
 
 
 def _print_json(found: Pillar, layers: Sequence[Layer]) -> None:
-    warnings, notes = (
+    secrets, warnings, notes = (
         [{"kind": x.kind, "message": x.text, "file": x.file or None, "line": x.line, "path": x.path} for x in remarks]
-        for remarks in (found.warnings, found.notes)
+        for remarks in (found.secrets, found.warnings, found.notes)
     )
     output.print_json(
         {
             "keys": found.keys,
             "layers": [{"name": x.name, "file": found.files[x.name], "values": x.values} for x in found.layers],
-            "merged": Variables(layers).as_mapping(),
+            "merged": without_secrets(Variables(layers).as_mapping()),
             "undecided": found.undecided,
+            "secrets": secrets,
             "warnings": warnings,
             "notes": notes,
         }

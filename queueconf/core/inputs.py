@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from queueconf.core.secret_text import masked
+
 # The bundle of 10,000 queues with eight keys each is about 24 MB, and must open again.
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_QUEUES = 50_000
@@ -18,6 +20,7 @@ class InputError(Exception):
     """Input that cannot be used. The message is written for the person who supplied it."""
 
     def __init__(self, cause: str, *, file: str = "", line: int | None = None) -> None:
+        cause = masked(cause, is_prose=False)  # It may quote the input.
         self.cause, self.line = cause, line
         place = ", ".join(filter(None, [file, f"line {line}" if line else ""]))
         super().__init__(f"{place}: {cause}" if place else cause)

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from queueconf.core import expressions, references
 from queueconf.core.expressions import ExpressionError, Path, Undefined, Value
+from queueconf.core.secret_text import LEFT_OUT
 from queueconf.core.spec import Layer, Node
 
 # Characters that all of a spec's expressions may give or go through. Each has a limit too, but there can be many.
@@ -169,6 +170,9 @@ class Variables:
         if entry.error:
             raise ExpressionError(f"It reads {entry.name}, which has an error in the layer {entry.layer}.")
         value = inside(entry.value, path, depth)
+        if value == LEFT_OUT or (isinstance(value, list) and LEFT_OUT in value):
+            advice = "If it is none, set it under another name, or write its value here."
+            raise ExpressionError(f"It reads {entry.name}, which was left out as a secret. {advice}")
         self._spend(len(value or "") * (20 if isinstance(value, list) else 1))
         return value
 

@@ -19,7 +19,7 @@ from queueconf.core.capabilities import (
 from queueconf.core.edits import SetNodes
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.secrecy import refuse_secret_layers
+from queueconf.core.secrecy import kept_secrets_notices, refuse_stored_secrets
 from queueconf.core.spec import NodeGroup, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.registry import scheduler_for, scheduler_of
@@ -73,7 +73,7 @@ def import_notices(files: Sequence[InputFile], spec: Spec, site: Sequence[InputF
     damaged = [notice for file in files if bundle.is_zip(file) and (notice := _damage(file))]
     scheduler = scheduler_for(spec)
     about_site = require(scheduler, HasSite).site_notices(site, spec) if site else []
-    return list(dict.fromkeys([*damaged, *scheduler.notices(files, spec), *about_site]))
+    return list(dict.fromkeys([*damaged, *scheduler.notices(files, spec), *about_site, *kept_secrets_notices(spec)]))
 
 
 def with_version(spec: Spec, version: str) -> Spec:
@@ -142,7 +142,7 @@ def stored_spec(files: Sequence[InputFile]) -> Spec | None:
     # People need not write it, and cannot choose it.
     spec = spec.model_copy(update={"separator": scheduler.separator})
     _refuse_what_it_lacks(scheduler, spec)
-    refuse_secret_layers(spec.layers)
+    refuse_stored_secrets(spec.layers)
     scheduler.vet(spec)
     if isinstance(scheduler, HasShorthand):
         spec = scheduler.spec_in_full(spec)

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.secret_text import masked
 from queueconf.core.spec import must_be_name
 
 LONGEST_QUOTED_LINE = 200
@@ -112,7 +113,7 @@ def about_pasted(error: InputError, pasted: InputFile) -> str:
         # Any line number here counts within a document that the text embeds.
         return str(error).removeprefix(pasted.name).lstrip(",: ")
     line = b"".join(pasted.data.split(b"\n")[error.line - 1 : error.line]).decode().strip()
-    quoted = f" That line reads: {line}" if 0 < len(line) <= LONGEST_QUOTED_LINE else ""
+    quoted = f" That line reads: {masked(line)}" if 0 < len(line) <= LONGEST_QUOTED_LINE else ""
     return f"At line {error.line}: {error.cause}{quoted}"
 
 

@@ -55,7 +55,6 @@ def test_a_file_that_has_left_the_tree_leaves_the_spec(run):
         ("pillar tree", "Give the minion's id"),
         (f"{IMPORT} --keep yran", "Did you mean yarn?"),
         (f"{IMPORT} --into good.xml -o queues.yaml", "Say which top-level keys"),
-        (f"{IMPORT} --keep-all --into good.xml -o queues.yaml", "may be a secret"),
         (f"{IMPORT} --keep yarn --into good.xml -o good.xml", "would overwrite"),
         ("export good.xml --to native --salt -o out.xml", "Only a bundle"),
         ("export good.xml --to bundle --salt-folder conf -o out.zip", "full path"),

@@ -2,26 +2,78 @@ import pytest
 
 from queueconf.core import specfile
 from queueconf.core.capabilities import prepare_typed
-from queueconf.core.edits import AddLayer, SetVariable, apply_edits
+from queueconf.core.edits import AddLayer, SetPresetValue, SetVariable, Waive, apply_edits
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.layers import Variables
 from queueconf.core.salt.importing import read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import tree_of
-from queueconf.schedulers.importing import import_spec
-from queueconf.schedulers.registry import SCHEDULERS
+from queueconf.core.secret_text import LEFT_OUT
+from queueconf.core.spec import Waiver
+from queueconf.schedulers.importing import import_notices, import_spec
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
 
-EDITS = [AddLayer(layer="x"), SetVariable(layer="x", path=("grid", "db_password"), value="hunter2")]
-WAYS = {
-    "typed": lambda scheduler, spec: prepare_typed(scheduler, spec, EDITS),
-    "written": lambda _, spec: import_spec([InputFile("queues.yaml", specfile.dump(apply_edits(spec, EDITS)))]),
-    "pillar": lambda _, spec: read_pillar(
-        tree_of([InputFile("a.sls", b"grid: {db_password: hunter2}")]), Choices("", None)
-    ).laid_into(spec),
-}
+URL = "ldap://a:hunter2@b"
+TYPED = [
+    SetVariable(layer="x", path=("grid", "db_pass"), value="hunter2"),
+    SetVariable(layer="x", path=("grid",), value=[{"url": URL}]),
+    SetPresetValue(preset="p", name="owner", value=URL),
+    Waive(waiver=Waiver(code="c", reason=f"See {URL}")),
+]
 
 
-@pytest.mark.parametrize("way", WAYS)
+def written_with(name, value):
+    edits = [AddLayer(layer="x"), SetVariable(layer="x", path=("grid", name), value=value)]
+    spec = apply_edits(DEFAULT_SCHEDULER.example(), edits)
+    return spec, [InputFile("queues.yaml", specfile.dump(spec))]
+
+
+def pillar_of(**files):
+    named = [InputFile(name.replace("_", "."), text.encode()) for name, text in files.items()]
+    return read_pillar(tree_of(named), Choices("", None))
+
+
 @pytest.mark.parametrize("name", SCHEDULERS)
-def test_no_scheduler_stores_a_secret(name, way):
+def test_no_scheduler_takes_an_edit_with_a_secret(name):
+    spec = SCHEDULERS[name].example()
+    for edit in TYPED:
+        with pytest.raises(InputError, match="Revisions are permanent") as refusal:
+            prepare_typed(SCHEDULERS[name], spec, [AddLayer(layer="x"), edit])
+        assert "hunter2" not in str(refusal.value)
+
+
+def test_what_could_be_stored_still_opens_whole_with_a_warning():
+    spec, files = written_with("db_pass", "hunter2")
+    assert import_spec(files) == spec
+    (notice,) = import_notices(files, spec)
+    assert "grid.db_pass" in notice
+    assert "hunter2" not in notice
+
+
+def test_what_could_never_be_stored_is_refused_unless_its_value_is_left_out():
     with pytest.raises(InputError, match="db_password may be a secret"):
-        WAYS[way](SCHEDULERS[name], SCHEDULERS[name].example())
+        import_spec(written_with("db_password", "hunter2")[1])
+    spec, files = written_with("db_password", LEFT_OUT)
+    assert (import_spec(files), import_notices(files, spec)) == (spec, [])
+
+
+def test_a_pillar_loses_its_secrets_and_what_is_made_from_them_and_nothing_else():
+    pillar = pillar_of(
+        stack_cfg="a.yml\nb.yml",
+        a_yml="app:\n  share: 40\n  db_pass: hunter2\n  url: ldap://plain\n  pw: {{ __salt__['x.y']('hunter2') }}\n",
+        b_yml=f"app:\n  url: {URL}\n  line: x {{{{ stack.app.db_pass }}}}\n  on: {{bindpw: hunter2}}\n",
+    )
+    assert "hunter2" not in repr(pillar)
+    assert [(each.file, each.line) for each in pillar.secrets] == [
+        ("a.yml", 3),
+        ("a.yml", 5),
+        ("b.yml", 2),
+        ("b.yml", 3),
+        ("b.yml", 4),
+    ]
+    variables = Variables(pillar.layers)
+    assert not [each for each in variables.every if each.error]
+    assert variables.evaluate("{{ app.share }}").text == "40"
+    # Neither the earlier layer's value nor a default passes for what Salt has.
+    for source in ("app.url", "app.db_pass | default(1)", "salt['pillar.get']('app:line', 1)"):
+        assert "left out as a secret" in variables.evaluate("{{ " + source + " }}").error

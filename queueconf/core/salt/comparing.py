@@ -9,6 +9,8 @@ from queueconf.core.layers import Variable, Variables, dotted, show_node
 from queueconf.core.salt.remarks import Kind, Remark
 from queueconf.core.salt.sheets import Sheet, cells_in
 from queueconf.core.salt.typed import FAILED, UNKNOWN, as_text, without_marks
+from queueconf.core.secrecy import left_out_in, without_secrets
+from queueconf.core.secret_text import LEFT_OUT
 from queueconf.core.spec import Layer, Node
 
 _LONGEST_QUOTE = 80
@@ -22,7 +24,7 @@ def same(ours: Node, salts: Any) -> bool:
         return not any(_differing(ours, salts, ()))
     if isinstance(ours, list) and isinstance(salts, list):
         return len(ours) == len(salts) and all(map(same, ours, salts))
-    if _is_marked(salts):
+    if _is_marked(salts) or ours == LEFT_OUT:
         return True
     if ours is _ABSENT or salts is _ABSENT or isinstance(salts, dict | list):
         return False
@@ -47,6 +49,7 @@ def _differing(ours: dict[str, Node], salts: dict[Any, Any], at: Path) -> Iterat
 
 def differences(layers: Sequence[Layer], sheets: Mapping[str, Sheet], salts: dict[Any, Any]) -> Iterator[Remark]:
     """`sheets` are by the names of the layers."""
+    yield from _secrets(sheets)
     variables = Variables(layers)
     winners = {each.path: each for each in variables.merged()}
     for variable in (each for each in variables.every if each.error):
@@ -60,6 +63,13 @@ def differences(layers: Sequence[Layer], sheets: Mapping[str, Sheet], salts: dic
             yield _difference(path, ours, theirs, winner, sheets)
     yield from _unknown(salts, (), sheets, {each.path for each in variables.every if each.error})
     yield from _replaced_lists(variables, sheets)
+
+
+def _secrets(sheets: Mapping[str, Sheet]) -> Iterator[Remark]:
+    for sheet in sheets.values():
+        for path in left_out_in(sheet.values):
+            text = f"{dotted(path)} looks like a secret, so its value is left out."
+            yield Remark(Kind.SECRET, text, sheet.file, _at(sheet, path)[0], path)
 
 
 def _unknown(salts: Any, path: Path, sheets: Mapping[str, Sheet], told: set[Path]) -> Iterator[Remark]:
@@ -85,9 +95,11 @@ def _difference(path: Path, ours: Any, theirs: Any, winner: Variable | None, she
     line, value = _at(sheet, path) if sheet else (None, None)
     cells = list(cells_in(value))
     here = "is not set here" if ours is _ABSENT else f"is {_cut(show_node(ours))} here"
-    there = "not set" if theirs is _ABSENT else _cut(_shown(theirs))
+    there = "not set" if theirs is _ABSENT else _cut(_shown(without_secrets(theirs, path)))
     if any(cell.reads_left_out for cell in cells):
         there, why = "something else", "It rests on a key that is not kept."
+    elif LEFT_OUT in cells:
+        there, why = "something else", "It holds a secret."
     elif sheet and any(cell.expression for cell in cells) and theirs is not _ABSENT:
         why = (
             "Jinja works with Python's numbers and types, and Salt reads the result as YAML."

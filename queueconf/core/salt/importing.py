@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from queueconf.core.inputs import InputError
-from queueconf.core.layers import Variables
+from queueconf.core.layers import Variables, show_node
 from queueconf.core.salt import typed
 from queueconf.core.salt.comparing import differences
 from queueconf.core.salt.ordinary import Ordinary
@@ -17,7 +17,7 @@ from queueconf.core.salt.sheets import Sheet, as_written, cells_in
 from queueconf.core.salt.stack import Stack
 from queueconf.core.salt.top import Listed, Root, listed_in
 from queueconf.core.salt.tree import Tree, within
-from queueconf.core.secrecy import refuse_secret_layers
+from queueconf.core.secrecy import without_secrets
 from queueconf.core.spec import MAX_LAYERS, Layer, Spec
 from queueconf.core.words import listing
 
@@ -39,7 +39,11 @@ class Pillar:
 
     @property
     def warnings(self) -> list[Remark]:
-        return [each for each in self.remarks if each.kind is not Kind.NOTE]
+        return [each for each in self.remarks if each.kind not in (Kind.NOTE, Kind.SECRET)]
+
+    @property
+    def secrets(self) -> list[Remark]:
+        return [each for each in self.remarks if each.kind is Kind.SECRET]
 
     @property
     def notes(self) -> list[Remark]:
@@ -47,7 +51,6 @@ class Pillar:
 
     def laid_into(self, spec: Spec) -> Spec:
         """They take the places of the layers of the same names. A new one follows the one before it in the tree."""
-        refuse_secret_layers(self.layers)
         known = {each.name: each.tree for each in spec.layers}
         # Version 0.1.0 marked no layer. Once the tree has marks, a layer without one was renamed to be kept.
         marks = known if any(known.get(name) for name in self.files) else {}
@@ -83,7 +86,8 @@ class Pillar:
             if own.error or (found and found.value == own.value):
                 continue
             if found and found.layer not in self.files:
-                why = f"The layer {found.layer} is not from this tree, and makes it “{found.text[:80]}”."
+                shown = show_node(without_secrets(found.value, found.path))
+                why = f"The layer {found.layer} is not from this tree, and makes it “{shown[:80]}”."
             else:
                 why = "A layer that is not from this tree changes it."
             text = f"{own.name} is “{own.text[:80]}” in the tree. {why}"

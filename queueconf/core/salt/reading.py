@@ -13,6 +13,7 @@ from queueconf.core.salt.remarks import Budget, Kind, Remark
 from queueconf.core.salt.rendering import Renderer, Unknown
 from queueconf.core.salt.template import Expression, Template, jinja_template, plain_template
 from queueconf.core.salt.tree import Tree
+from queueconf.core.secret_text import is_named_secret, masked
 
 _SHEBANG = re.compile(r"#!(?!/)(.*)")
 _RENDERERS = re.compile(r"(jinja[|_])?(yaml|json)|(yaml|json)_jinja")
@@ -47,7 +48,7 @@ class Reading:
     undecided: list[str] = field(default_factory=list)
 
     def say(self, kind: Kind, text: str, file: str = "", line: int | None = None) -> None:
-        self.remarks.append(Remark(kind, typed.without_marks(text), file, line))
+        self.remarks.append(Remark(kind, masked(typed.without_marks(text), is_prose=False), file, line))
 
     def keeps(self, key: str) -> bool:
         return self.choices.keep is None or key in self.choices.keep
@@ -92,7 +93,7 @@ class Reading:
         def fill(expression: Expression) -> str:
             if not self.choices.minion and _OF_ID.search(expression.source):
                 raise InputError("This depends on the minion. Give its id.", file=template.file, line=expression.line)
-            quoted = "{{ " + expression.source[:200] + " }}"
+            quoted = "{{ … }}" if _may_hold_secret(template, expression) else "{{ " + expression.source[:200] + " }}"
             try:
                 text = renderer.text(expression.source)
             except Unknown as error:
@@ -118,6 +119,12 @@ class Reading:
                 value = typed.load(template.filled(lambda _: typed.FAILED))
         self.budget.count(value, template.file, "values as Salt reads them")
         return value
+
+
+def _may_hold_secret(template: Template, expression: Expression) -> bool:
+    """As a default does: db_pass: {{ salt['vault.read']('db') | default('x') }}."""
+    words = re.findall(r"[\w.-]+", f"{template.keys_by_line.get(expression.line, '')} {expression.source}")
+    return any(is_named_secret(word, expression.source) for word in words)
 
 
 def _advice(source: str, is_stack: bool) -> str:

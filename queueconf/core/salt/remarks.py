@@ -15,6 +15,8 @@ MAX_CHARACTERS = 20_000_000
 
 
 class Kind(StrEnum):
+    # A value was left out, since it looks like a secret.
+    SECRET = "secret"
     # Salt reports an error, and so gives no pillar to compare with.
     FAILS = "fails"
     # Salt's result rests on something that is not in the tree.

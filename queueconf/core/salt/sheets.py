@@ -19,6 +19,8 @@ from queueconf.core.salt.remarks import Kind
 from queueconf.core.salt.rendering import SERIALISERS, Renderer, Unknown
 from queueconf.core.salt.template import Expression, Template
 from queueconf.core.salt.typed import SaltFails, load
+from queueconf.core.secrecy import without_secrets
+from queueconf.core.secret_text import LEFT_OUT, holds_secret
 from queueconf.core.spec import Node
 
 # Going through a list or mapping costs about this many characters for each item.
@@ -108,7 +110,7 @@ class Worker:
             if not (is_strategy := is_stack and key == STRATEGY):
                 self._reading.keys.setdefault(str(key), []).append(self._template.file)
             if is_strategy or self._reading.keeps(key):
-                found[key] = self._worked(value)
+                found[key] = self._worked(without_secrets(value, (key,)))
         return found
 
     def _worked(self, node: Node) -> Any:
@@ -143,6 +145,9 @@ class Worker:
             cell = Cell(written)
             cell.has_error = True
         cell.expression = written * any(isinstance(each, Expression) for each in settled)
+        # What is made from a secret is one too.
+        if LEFT_OUT in cells_in(list(reads.values())) or holds_secret(cell):
+            cell = Cell(LEFT_OUT)
         cell.is_plain = getattr(like, "is_plain", False)
         cell.file, line = self._template.file, getattr(like, "line", None)
         cell.line, cell.reads = line and self._template.line_of(line), tuple(reads)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import jinja2
@@ -33,6 +34,14 @@ class Template:
 
     def line_of(self, masked_line: int) -> int:
         return self.lines[min(masked_line, len(self.lines)) - 1]
+
+    @cached_property
+    def keys_by_line(self) -> dict[int, str]:
+        """What each of the file's lines has before its first colon."""
+        return {
+            number: line.partition(":")[0][:200]
+            for number, line in zip(self.lines, self.masked.split("\n"), strict=False)
+        }
 
     def pieces(self, text: str) -> list[str | Expression]:
         return [self.expressions.get(piece, piece) for piece in _STAND_IN.split(text) if piece]

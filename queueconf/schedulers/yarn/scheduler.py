@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from queueconf.core.capabilities import Reload
-from queueconf.core.edits import Edit
+from queueconf.core.edits import Edit, SetPresetValue, SetValue
 from queueconf.core.events import Submission
 from queueconf.core.inputs import InputFile
 from queueconf.core.jobs import Job
@@ -99,7 +99,12 @@ class Yarn:
         vet.vet(spec)
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        return prepare.prepare(spec, edit)
+        prepared = prepare.prepare(spec, edit)
+        if isinstance(prepared, SetValue):
+            vet.vet_new_value(keys.key_of(prepared.at), prepared.value)
+        if isinstance(prepared, SetPresetValue) and prepared.value:
+            vet.vet_new_value(keys.PREFIX + prepared.name, prepared.value)
+        return prepared
 
     def resolve(self, spec: Spec) -> CheckedTree:
         return running(spec)

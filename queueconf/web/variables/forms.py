@@ -11,6 +11,7 @@ from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
 from queueconf.core.inputs import LONGEST_VALUE, InputError, InputFile
 from queueconf.core.layers import Variable
+from queueconf.core.secrecy import left_out_notice, secrets_in, without_secrets
 from queueconf.core.spec import Layer, Node, Spec
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import ExactTextField, NameField, about_pasted
@@ -51,6 +52,7 @@ class LayerForm(EditForm):
 
     def __init__(self, data: Any, name: str, spec: Spec) -> None:
         self.layer_name, layer = name, spec.layer(name)
+        self.left_out: list[str] = []
         self.values = layer.values if layer else {}
         text = specfile.to_yaml(self.values) if self.values else ""
         super().__init__(data, initial={"name": name, "text": text, "shown": text})
@@ -82,13 +84,20 @@ class LayerForm(EditForm):
             return [edits.RemoveLayer(layer=old)]
         # Another tab may have removed it while this was typed.
         found: list[Edit] = [] if content.spec.layer(old) else [edits.AddLayer(layer=old)]
-        found += variable_edits(old, {} if found else self.cleaned_data["shown"], self.cleaned_data["text"])
+        for edit in variable_edits(old, {} if found else self.cleaned_data["shown"], self.cleaned_data["text"]):
+            if isinstance(edit, edits.SetVariable):
+                self.left_out += secrets_in(edit.value, edit.path)
+                found.append(edit.model_copy(update={"value": without_secrets(edit.value, edit.path)}))
+            else:
+                found.append(edit)
         return found + [edits.RenameLayer(layer=old, to=new)] * (new != old)
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         if "remove" in self.data:
             messages.success(request, f"Removed the layer {self.layer_name}.")
             return str(draft.page("variables"))
+        if self.left_out:
+            messages.warning(request, left_out_notice(self.left_out))
         return draft.page("variables").to(layer=self.cleaned_data["name"])
 
 

@@ -1,6 +1,7 @@
 """The form that imports a Salt pillar tree. The files come with each request, since they may hold secrets."""
 
 import hashlib
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.contrib import messages
@@ -9,10 +10,11 @@ from django.http import HttpRequest
 from queueconf.core.diff import edits_between
 from queueconf.core.edits import Edit, prepare_all
 from queueconf.core.inputs import InputError
-from queueconf.core.layers import Variable, Variables
+from queueconf.core.layers import Variable, Variables, dotted
 from queueconf.core.salt.importing import MAX_ID, Pillar, read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import tree_of
+from queueconf.core.secrecy import left_out_notice, without_secrets
 from queueconf.core.spec import Layer
 from queueconf.core.words import counted
 from queueconf.web.clusters.content import Content
@@ -94,7 +96,8 @@ class PillarForm(EditForm):
         return rows + [LayerRow(name, "no longer in this tree", "removed") for name in self.pillar.gone_from(spec)]
 
     def variables(self) -> list[Variable]:
-        return list(Variables(self._layers).merged())
+        """The draft's other layers may hold a secret from before, and a preview shows none."""
+        return [replace(x, value=without_secrets(x.value, x.path)) for x in Variables(self._layers).merged()]
 
     def edits(self, content: Content) -> list[Edit]:
         if self.data.get("previewed") != self.fingerprint:
@@ -104,4 +107,6 @@ class PillarForm(EditForm):
     def done(self, request: HttpRequest, draft: Scope) -> str:
         assert self.pillar
         messages.success(request, f"Imported {counted(len(self.pillar.layers), 'layer')} into the draft, as one step.")
+        if names := [dotted(each.path) for each in self.pillar.secrets if each.path]:
+            messages.warning(request, left_out_notice(list(dict.fromkeys(names))))
         return str(draft.page("variables"))

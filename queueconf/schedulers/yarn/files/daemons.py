@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from queueconf.core.secrecy import suggests_secret
+from queueconf.core.inputs import InputError
+from queueconf.core.secret_text import has_secret_word, is_named_secret, is_secret
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
@@ -14,8 +15,6 @@ MAX_STRAY_KEYS = 4
 _DAEMON_KEY = re.compile(
     r"yarn\.(resourcemanager|nodemanager|timeline-service|log)|(fs|dfs|hadoop|ha|io|ipc|ssl|mapreduce|hive|hbase)\."
 )
-# More names of secrets than stored specs are vetted for, such as fs.s3a.encryption.key and ssl.keystore.pass.
-_SECRET_IN_CORE_SITE = re.compile(r"[._-](key|pass|pwd?|auth)$|bindpw|\.sas\.", re.I)
 
 
 def matters(key: str) -> bool:
@@ -24,13 +23,28 @@ def matters(key: str) -> bool:
     return key.startswith("yarn.") and key in SCHEDULER_WIDE
 
 
-def looks_secret(key: str) -> bool:
-    """A queue may have any name, so the keys that matter never do."""
-    return not matters(key) and suggests_secret(key)
+def is_never_stored(key: str) -> bool:
+    """By no version, whatever its value. A queue may have any name, so the keys that matter never are."""
+    return not matters(key) and has_secret_word(key)
 
 
-def is_never_followed(variable: str) -> bool:
-    return looks_secret(variable) or (not matters(variable) and bool(_SECRET_IN_CORE_SITE.search(variable)))
+def is_secret_key(key: str, text: str) -> bool:
+    """Whether new input goes without it. Never so for a key that the scheduler reads."""
+    if key.startswith(keys.PREFIX):
+        return is_named_secret(key.rpartition(".")[2], text)
+    return is_never_stored(key) or (not matters(key) and is_secret(key, text))
+
+
+def refuse_secret_variables(values: Mapping[str, str]) -> None:
+    """Of the scheduler's own file. An export without a variable that it uses would mean something else."""
+    texts = [text for key, text in values.items() if "${" in text and matters(key) and not is_secret_key(key, text)]
+    texts += [values[name] for name in variables_used(texts, values)]
+    for name in (name for text in texts for name in VARIABLE.findall(text)):
+        if name in values and is_secret_key(name, values[name]):
+            raise InputError(
+                f"{name} may be a secret, and cannot be left out, since the scheduler's keys use it. "
+                "If it is none, give it another name. Otherwise define it in yarn-site.xml."
+            )
 
 
 def daemon_sign(name: str, names: Collection[str]) -> str | None:
@@ -38,8 +52,9 @@ def daemon_sign(name: str, names: Collection[str]) -> str | None:
     if name.lower().endswith("-site.xml"):
         return "its name ends in -site.xml"
     foreign = [key for key in names if not matters(key)]
-    if secret := next(filter(looks_secret, foreign), None):
-        return f"{secret} may be a secret"
+    has_site_keys = any(key.startswith("yarn.") and not key.startswith(keys.PREFIX) for key in names)
+    if has_site_keys and (secret := next(filter(is_never_stored, names), None)):
+        return f"it has keys of {keys.SITE_FILE}, and {secret} may be a secret"
     strays = sum(bool(_DAEMON_KEY.match(key)) for key in foreign)
     if keys.queue_key(keys.ROOT, "queues") in names:
         of_daemon = strays > MAX_STRAY_KEYS
@@ -49,12 +64,12 @@ def daemon_sign(name: str, names: Collection[str]) -> str | None:
 
 
 def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
-    """The keys of `values` that the texts reach as ${variables}. One that looks secret is never followed."""
+    """The keys of `values` that the texts reach as ${variables}. A secret is never followed."""
     used: set[str] = set()
     waiting = list(texts)
     while waiting:
         for variable in VARIABLE.findall(waiting.pop()):
-            if variable in values and variable not in used and not is_never_followed(variable):
+            if variable in values and variable not in used and not is_secret_key(variable, values[variable]):
                 used.add(variable)
                 waiting.append(values[variable])
     return used

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from queueconf.core import bundle
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.secrecy import left_out_notice
 from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, site, source, xmlfile
+from queueconf.schedulers.yarn.files import site, source, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.search import ROOT_QUEUES
+from queueconf.schedulers.yarn.files.site_order import SitePart, secret_keys
 from queueconf.schedulers.yarn.files.skipped import skipped_files, skipped_keys
 from queueconf.schedulers.yarn.resolve.config import VARIABLE, Config
 
@@ -32,13 +34,13 @@ def notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
         about_files = list(_beside_stored_spec(stored, files))
     else:
         about_files = [*_left_out(files, config), *_fragment(config), *_placeholders(config)]
-    return [*about_files, *_missing_includes(spec), *_secret_variables(config)]
+    return [*about_files, *_missing_includes(spec)]
 
 
 def site_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
     config = Config(spec)
-    about_keys = skipped_keys(site.parts_given(files))
-    return [*about_keys, *_core_includes(source.by_name(files), config), *_secret_variables(config)]
+    parts = site.parts_given(files)
+    return [*skipped_keys(parts), *_core_includes(source.by_name(files), config), *_secret_variables(parts, config)]
 
 
 def _is_stored_spec(file: InputFile) -> bool:
@@ -74,6 +76,9 @@ def _left_out(files: Sequence[InputFile], config: Config) -> Iterator[str]:
     yield from skipped_files(named, read, _undefined(config)[:_MOST_VARIABLES])
     yield from skipped_keys(parts)
     yield from _core_includes(others, config)
+    if found.secrets:
+        yield left_out_notice(found.secrets)
+    yield from _secret_variables(parts, config)
 
 
 def _fragment(config: Config) -> Iterator[str]:
@@ -105,9 +110,11 @@ def _core_includes(named: Mapping[str, InputFile], config: Config) -> Iterator[s
         yield f"{keys.CORE_FILE} includes {missing[0].href}, which may define ${{{undefined[0]}}}. Bring that file too."
 
 
-def _secret_variables(config: Config) -> Iterator[str]:
-    for name in filter(daemons.is_never_followed, _undefined(config)):
-        yield f"${{{name}}} is left undefined: its name suggests a secret, so no value is stored for it."
+def _secret_variables(parts: Sequence[SitePart], config: Config) -> Iterator[str]:
+    secret = secret_keys(parts)
+    for name in _undefined(config):
+        if name in secret:
+            yield f"${{{name}}} is left undefined: it looks like a secret, so no value is stored for it."
 
 
 def _undefined(config: Config) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from queueconf.core.expressions import literal
+from queueconf.core.secrecy import refuse_secrets_in
 from queueconf.core.spec import Site
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons
@@ -35,13 +36,20 @@ def updated(site: Site | None, given: Sequence[SitePart], scheduler_texts: Itera
     kept = {key for part in parts.values() for key in (*part.values, *part.finals)}
     for part in given:
         values = {key: literal(text) for key, text in part.values.items()}
+        for key in filter(daemons.matters, values):
+            refuse_secrets_in(values[key], key)
         parts[part.file].add(SitePart(part.file, values, part.finals))
-    kept |= _needed(parts, scheduler_texts)
+    # A secret's key goes from every file, or another file's value would seem to be in force.
+    kept = (kept | _needed(parts, scheduler_texts)) - secret_keys(given)
     whole = keys.SITE_FILE in replaced or bool(site and site.whole)
     with_types = keys.RESOURCE_TYPES_FILE in replaced or bool(site and site.with_resource_types)
     if not (kept or whole):
         return None
     return _combined(parts, kept).model_copy(update={"whole": whole, "with_resource_types": with_types})
+
+
+def secret_keys(parts: Iterable[SitePart]) -> set[str]:
+    return {key for part in parts for key, text in part.values.items() if daemons.is_secret_key(key, text)}
 
 
 def _parts_of(site: Site) -> dict[str, SitePart]:

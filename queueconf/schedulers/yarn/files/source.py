@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.secrecy import refuse_secrets_in
 from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import conf_reply, daemons, foreign, search, source_code, xmlfile
+from queueconf.schedulers.yarn.files import conf_reply, daemons, foreign, search, secrets, source_code, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
 from queueconf.schedulers.yarn.files.extract import extract
 from queueconf.schedulers.yarn.files.site_order import SitePart
@@ -21,6 +22,8 @@ class Source(NamedTuple):
     files: tuple[NativeFile, ...] = ()
     # Why a whole XML file is not kept after all.
     daemon_sign: str | None = None
+    # The keys, and the lines of comments, where something that looks like a secret was left out.
+    secrets: Sequence[str] = ()
 
 
 def by_name(files: Sequence[InputFile]) -> dict[str, InputFile]:
@@ -92,11 +95,16 @@ def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
     blank = not found.by_key and base_name(file.name) == keys.MAIN_FILE
     if not (blank or found.missing or any(key.startswith((keys.PREFIX, keys.HADOOP_1_PREFIX)) for key in found.by_key)):
         raise foreign.no_queues(file, found.by_key)
-    return Source(file.name, found.values(), files=files)
+    files, places = secrets.without_secrets(files)
+    return Source(file.name, definitions_in(files).values(), files=files, secrets=places)
 
 
 def _extracted(file: InputFile, groups: Sequence[search.Group]) -> Source:
     found = extract(groups, file.name)
     if not found.values and not found.emptied:
         raise foreign.no_queues(file, [key for group in groups for key in group.values])
-    return Source(file.name, *found)
+    left_out = [key for key, text in found.values.items() if daemons.is_secret_key(key, text)]
+    values = {key: text for key, text in found.values.items() if key not in left_out}
+    for key, text in values.items():
+        refuse_secrets_in(text, key)
+    return Source(file.name, values, found.emptied, found.site, secrets=left_out)

@@ -8,6 +8,7 @@ from lxml import etree
 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.live import Load, Member, Reading, RunningQueue
+from queueconf.core.secret_text import holds_secret
 from queueconf.core.spec import NodeGroup
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import resourcemanagers
@@ -136,7 +137,11 @@ def _keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
     if root.tag != "configuration":
         raise InputError("This is not a configuration.", file="/scheduler-conf")
     every = _properties(root)
-    keys = {key: every[key] for key in sorted(every) if not daemons.looks_secret(key)}
+    keys = {
+        key: every[key]
+        for key in sorted(every)
+        if not (daemons.is_secret_key(key, every[key]) or holds_secret(every[key]))
+    }
     secrets = len(every) - len(keys)
     return keys, [f"Neither kept nor compared: {counted(secrets, 'key')} that may be secret."] * bool(secrets)
 

@@ -70,7 +70,7 @@ def test_a_daemons_file_is_not_taken_for_the_main_one_whatever_its_name(values, 
 
 
 def test_an_included_daemons_file_is_not_stored():
-    files = {MAIN_FILE: xml(full(TWO_QUEUES), include("more.xml")), "more.xml": xml({"db.password": "hunter2"})}
+    files = {MAIN_FILE: xml(full(TWO_QUEUES), include("more.xml")), "more.xml": xml({"fs.s3a.x": "hunter2"})}
     with pytest.raises(InputError, match=r"includes more\.xml, which may hold passwords"):
         imported_folder(files)
 

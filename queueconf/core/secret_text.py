@@ -1,0 +1,189 @@
+"""Tells secrets by their names and their shapes, and masks them in text.
+
+The text may be a 50 MB file, so every pattern starts with a fixed string and looks only a bounded way ahead.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+# Stands where a secret was. It is plain text in XML, in an XML comment and in YAML.
+LEFT_OUT = "(secret left out)"
+
+Span = tuple[int, int]
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+# A word must end where it ends, unlike in "secretariat", but may be run on to another, as in Hadoop's "keypassword".
+_SECRET_WORD = re.compile(
+    r"(passw(or)?d|passphrase|secret(key)?|credential|(access|account|private|api)[._-]?key(id)?|zk[._-]auth)"
+    r"s?(?![a-z])|[._-]token$"
+)
+_PASSWORD = re.compile(
+    r"(passw(or)?d|passphrase|pswd|pwd|(?<![a-z])(bind|root|admin|db|user|key|store|ldap|smtp|sql|ssh)?(pass|pw))"
+    r"[._-]?([0-9]{1,3}|hash|crypt|plain)?$"
+)
+_KEY = re.compile(
+    r"(?<![a-z])((app|auth|client|consumer|deploy|encrypt|encryption|hmac|licen[cs]e|master|priv|shared|sign|signing"
+    r"|ssh|ssl|storage|tls)[._-]?key|(access|api|auth|bearer|refresh|vault)?token|creds)s?$|\.sas\."
+)
+# As often a setting, such as sort_key or auth: kerberos. Its value decides.
+_PERHAPS = re.compile(r"(?<![a-z])(key|auth|salt|seed|pin|psk|cookie)$")
+
+# A placeholder or a mask, or a switch or an amount such as a scheduler takes.
+_HARMLESS = re.compile(
+    r"|true|false|yes|no|on|off|none|null|-?[0-9]{1,3}(\.[0-9]{1,9})?[%w]?|[*.…]+|xxx+"
+    r"|\$\{[^{}]*\}|\{\{[^{}]*\}\}|%\(\w+\)s|<[\w .-]+>|&lt;[\w .-]+&gt;",
+    re.I,
+)
+_SHELL_VARIABLE = re.compile(r"\$[A-Z_]+|\$\(.*|\{\{.*")
+_RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?!/|root\.)[^\s,]{7,}")
+# What may follow "password is" or "password:" in a sentence that gives none.
+_PLAIN_WORD = re.compile(
+    r"[a-z]+(ed|ing|ory|able|ive|al)|empty|blank|unset|set|secret|unknown|here|there|elsewhere|below|above|wrong"
+    r"|vault|tbd|todo|n/a|/.*|\w+://.*",
+    re.I,
+)
+
+_VALUE = r"""(?:"([^"\n]{1,500})"|'([^'\n]{1,500})'|([^\s"'<]{1,2000}))"""
+_TOKENS = (
+    r"A[KS]IA[0-9A-Z]{16}\b",
+    r"AIza[\w-]{35}",
+    r"gh[pousr]_[A-Za-z0-9]{30,255}",
+    r"github_pat_\w{40,255}",
+    r"glpat-[\w-]{20,255}",
+    r"xox[abeprs]-[0-9][A-Za-z0-9-]{15,255}",
+    r"hooks\.slack\.com/services/T[\w/]{20,255}",
+    r"[sr]k_live_[A-Za-z0-9]{20,255}",
+    r"hv[sb]\.[A-Za-z0-9_-]{24,255}",
+    r"npm_[A-Za-z0-9]{36}",
+    r"pypi-AgE[\w-]{40,500}",
+    r"dapi[0-9a-f]{32}",
+    r"qct_[0-9a-f]{64}",
+    r"whsec_[A-Za-z0-9+/=]{24,255}",
+    r"eyJ(?<![\w-]eyJ)[\w-]{10,2000}+\.eyJ[\w-]{10,9000}+\.[\w-]{10,2000}",
+    r"\$(?:[156y]|2[aby]|apr1|argon2id?)\$[\w./$=,+]{20,255}",
+)
+# Each holds a secret wherever it stands: in its last group that matched, or else as a whole.
+_SHAPES = [
+    re.compile(pattern)
+    for pattern in (
+        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^<]*?(?:-----END [A-Z0-9 ]{1,60}-----|(?=<)|\Z)",
+        r"://[^\s/:@<\"']{0,200}+:(?![0-9]{1,5}[/,;?])([^\s<\"']{1,200})@[\w\[]",
+        r"jdbc:oracle:\w{1,10}:[^\s/@:]{1,200}+/([^\s@<]{1,200}+)@",
+        r"Authorization: ?(?:Basic|Bearer|[Tt]oken) ([\w+/=.~-]{8,9000})",
+        r"curl [^\n]{0,200}?(?<= )(?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}:([^\s\"'<]{1,200})",
+        r"sig=(?<=[?&;]sig=)([\w%+/=]{20,500})",
+        *_TOKENS,
+    )
+]
+# A name with one of these in it may be a secret's. They are looked for in lower case.
+_HINT = re.compile(r"p(?:ass|s?w|sk)|secret|token|key|cred|auth")
+_NAME = re.compile(r"[\w.-]{0,100}")
+_ASSIGNED = re.compile(rf"={_VALUE}")
+_OF_OPTION = re.compile(rf" (?!-){_VALUE}")
+_IN_PROPERTY = re.compile(r"\s{0,200}</name>\s{0,200}<value>(?:<!\[CDATA\[)?([^<]{1,9000}?)(?:\]\]>)?</value>")
+_IN_ELEMENT = re.compile(r">([^<\n]{1,500})</")
+_STATED = re.compile(rf"""["']?(?: (?:for|of|to|on) [^\n:=]{{1,60}}?)?(?: is:? | was | ?[:=] +|:(?=["'])){_VALUE}""")
+_BESIDE = re.compile(rf"[ :]{_VALUE}")
+_ENDS_CLAUSE = re.compile(r"[ \t]{0,200}(?:[\r\n,;.)<(]|\Z)")
+
+
+def has_secret_word(name: str) -> bool:
+    """The narrow test, for stored specs. If it grew, files that once opened would be refused."""
+    return any(_SECRET_WORD.search(form) for form in _spellings(name))
+
+
+def is_secret(name: str, text: str) -> bool:
+    """The wide test, for new input."""
+    return is_named_secret(name, text) or holds_secret(text)
+
+
+def is_named_secret(name: str, text: str) -> bool:
+    forms = _spellings(name)
+    if has_secret_word(name) or any(_PASSWORD.search(form) or _KEY.search(form) for form in forms):
+        return not _is_harmless(text)
+    return any(map(_PERHAPS.search, forms)) and bool(_RANDOM.fullmatch(text.strip())) and not _is_harmless(text)
+
+
+def _is_harmless(text: str) -> bool:
+    return text == LEFT_OUT or bool(_HARMLESS.fullmatch(text.strip()))
+
+
+def holds_secret(value: str) -> bool:
+    """By shape alone, such as a URL with a password. No queue, user or rule is mistaken for one."""
+    return any(secret_spans(value))
+
+
+def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
+    """In prose, such as a comment, `password: x` and `the password is x` count too."""
+    for shape in _SHAPES:
+        for found in shape.finditer(text):
+            if not _stands_for_one(found[found.lastindex or 0]):
+                yield found.span(found.lastindex or 0)
+    # Only ASCII, since lowering other letters can change the length.
+    lowered = text.encode("ascii", "replace").decode().lower()
+    end = 0
+    for hint in _HINT.finditer(lowered):
+        if hint.start() >= end:
+            before = _NAME.match(text[max(hint.start() - 100, 0) : hint.start()][::-1])
+            after = _NAME.match(text, hint.start())
+            assert before and after  # noqa: PT018
+            start, end = hint.start() - before.end(), after.end()
+            if span := _value_after(text, start, end, is_prose):
+                yield span
+
+
+def masked(text: str, *, is_prose: bool = True) -> str:
+    return with_spans_masked(text, secret_spans(text, is_prose=is_prose))
+
+
+def with_spans_masked(text: str, spans: Iterable[Span]) -> str:
+    """Every line keeps its number."""
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            pieces += [text[position:start], LEFT_OUT]
+        pieces += re.findall(r"\r\n?|\n", text[max(start, position) : end])
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    return name.lower(), _CAMEL_HUMP.sub(".", name).lower()
+
+
+def _stands_for_one(text: str) -> bool:
+    return text.startswith(LEFT_OUT.split()[0]) or _is_harmless(text) or bool(_SHELL_VARIABLE.fullmatch(text))
+
+
+def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None:
+    """Of the name that stands from `start` to `end`, if that is a secret."""
+    full_name = text[start:end]
+    # The names of queues and host groups are anyone's choice, so root.secret.state is no secret.
+    name = full_name if not full_name.startswith(("yarn.scheduler.", "root.")) else full_name.rpartition(".")[2]
+    is_password = any(map(_PASSWORD.search, _spellings(name)))
+    if text[start - 1 : start] == "@":
+        return None
+    # With whether an ordinary word can be the secret there.
+    forms = [(_ASSIGNED, is_password or is_prose)]
+    if full_name.startswith("--"):
+        forms.append((_OF_OPTION, is_password))
+    if is_prose:
+        forms += [(_IN_PROPERTY, True), (_IN_ELEMENT, is_password), (_STATED, is_password), (_BESIDE, False)]
+    for form, takes_words in forms:
+        if not (found := form.match(text, end)) or not found.lastindex:
+            continue
+        value = found[found.lastindex]
+        is_bare = form.groups == found.lastindex > 1
+        if is_bare:
+            # Amounts come in lists, such as token=10,gpu=1.
+            value = (value if is_password else value.partition(",")[0]).rstrip(".,;)") or value
+        if _stands_for_one(value) or not is_named_secret(name, value):
+            return None
+        span = found.start(found.lastindex), found.start(found.lastindex) + len(value)
+        if form is _STATED and is_bare:
+            if _PLAIN_WORD.fullmatch(value):
+                return None
+            takes_words = takes_words and (not value.isalpha() or bool(_ENDS_CLAUSE.match(text, span[1])))
+        if takes_words or (_RANDOM.fullmatch(value) and (form is not _BESIDE or is_password)):
+            return span
+    return None
