@@ -19,6 +19,10 @@ _NOT_STORED = "Revisions are permanent, so it is not stored."
 _STRATEGY = "__"
 
 
+def suggests_secret(name: str) -> bool:
+    return has_secret_word(name)
+
+
 def without_secrets(value: Any, path: Path = ()) -> Any:
     """A variable's value, or a whole layer, with LEFT_OUT in place of each secret.
 

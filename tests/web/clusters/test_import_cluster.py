@@ -52,9 +52,9 @@ def test_size_and_site_are_kept_but_no_secret(send):
     assert "not-to-be-kept" not in imported().spec_json
 
 
-def test_says_when_a_file_is_not_kept_whole(send):
+def test_says_when_a_secret_is_left_out(send):
     both = site_xml({"db.password": "not-to-be-kept", "yarn.scheduler.capacity.root.queues": "etl"})
-    assert "is not kept whole" in text_of(send({"uploads": upload(both, "conf.xml")}))
+    assert "Left out what looks like a secret" in text_of(send({"uploads": upload(both, "conf.xml")}))
 
 
 def test_several_files_are_read_together(send):

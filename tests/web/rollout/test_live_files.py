@@ -48,7 +48,7 @@ def test_its_reply_counts_over_the_one_that_the_target_saved(cast, viewer):
 def test_no_secret_is_kept(viewer):
     secret = "<property><name>ssl.server.keystore.password</name><value>hunter2</value></property>"
     page = upload(viewer, WITH_EXTRA.replace("</configuration>", f"{secret}</configuration>"))
-    assert "may be a secret" in text_of(page, with_class("notice"))
+    assert "looks like a secret" in text_of(page, with_class("notice"))
     stored = LiveFile.objects.get().spec_json
     assert "root.extra" in stored
     assert "hunter2" not in stored

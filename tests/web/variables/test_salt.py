@@ -70,9 +70,18 @@ def test_only_what_was_previewed_is_saved(cast, editor):
     assert "not what the preview showed" in text_of(response)
 
 
-def test_a_secret_and_a_statement_are_refused_in_the_preview(cast, editor):
+def test_a_secret_is_left_out_of_the_preview_and_the_draft_and_the_rest_is_imported(cast, editor):
+    files = FILES | {"site.sls": "db: {host: h1, bindpw: hunter2, password: hunter2}"}
+    preview = send(editor, send(editor, editor.get(PAGE), files), files, keep="db")
+    assert "db.bindpw looks like a secret" in text_of(preview)
+    saved = send(editor, preview, files, keep="db", save="yes")
+    stored = cast.cluster.changes.get()
+    assert stored.content.tree.composition.variables.evaluate("{{ db.host }}").text == "h1"
+    assert "hunter2" not in preview.text + saved.text + stored.edits_json
+
+
+def test_a_statement_is_refused_in_the_preview(cast, editor):
     first = send(editor, editor.get(PAGE))
-    assert "db.password may be a secret" in text_of(send(editor, first, keep="db"))
     refused = send(editor, first, FILES | {"site.sls": "a: 1\n{% for x in y %}"})
     assert "site.sls, line 2: Jinja statements" in text_of(refused)
     assert parsed(refused).xpath("//input[@name='minion']/@value") == ["rm1"]

@@ -1,6 +1,7 @@
 import pytest
 
 from queueconf.core import edits
+from queueconf.core.secret_text import LEFT_OUT
 from queueconf.web.changes.actions import drafting
 from tests.web.cast import afresh
 from tests.web.html import link_to, parsed, press, text_of, with_class
@@ -62,6 +63,15 @@ def test_a_layer_is_saved_as_the_variables_that_differ(change, editor):
     ]
 
 
+def test_a_typed_layer_is_saved_without_its_secrets_and_says_so(change, editor):
+    typed = {"layer-text": "db: {host: h, db_pass: hunter2, url: 'x://a:hunter2@b'}"}
+    page = press(editor, editor.get(f"{PAGE}?layer=site"), "Save layer", typed)
+    assert "since revisions are permanent: db.db_pass, db.url." in text_of(page)
+    stored = afresh(change)
+    assert stored.content.spec.layer("site").values == {"db": {"host": "h", "db_pass": LEFT_OUT, "url": LEFT_OUT}}
+    assert "hunter2" not in page.text + stored.edits_json + repr(list(stored.cluster.events.values()))
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -69,7 +79,6 @@ def test_a_layer_is_saved_as_the_variables_that_differ(change, editor):
         ("a: {{ b }}w", "Put quotes around"),
         ("a: 1\na: 2", "given twice"),
         ("- a", "A layer is a mapping"),
-        ("db: {password: x}", "may be a secret"),
         ("a: " + "[" * 30 + "]" * 30, "limit of 20 levels"),
     ],
 )

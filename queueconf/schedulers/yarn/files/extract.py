@@ -33,7 +33,7 @@ def extract(groups: Sequence[Group], file: str) -> Extracted:
     values = {key: text for key, text in own.items() if text}
     beside = {key: text for group in holders for key, text in group.values.items() if text and isinstance(text, str)}
     # Only the scheduler's file is exported, so the variables that were defined in it must stay in it.
-    if not any(group.site_file for group in holders):
+    if not any(group.site_file and group.whole for group in holders):
         daemons.refuse_secret_variables(beside)
     used = daemons.variables_used(values.values(), beside)
     values |= {key: text for key, text in beside.items() if key in used}
