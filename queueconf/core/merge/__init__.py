@@ -22,6 +22,8 @@ class Merge:
     conflicts: list[Conflict]
     # Edits on the latest revision. None are left where all was published already, or lost.
     steps: list[list[Edit]]
+    # For each of those, the indexes of the change's own steps that it stands for.
+    sources: list[Sequence[int]]
     spec: Spec
 
 
@@ -46,4 +48,5 @@ def merge(
     rest = merged_rest(referee, scheduler, histories, queues)
     merged = rest.model_copy(update={"presets": presets, "layers": layers, "queues": queues.merged})
     found, spec = Replay(scheduler, latest, merged, queues, preset_forest, layer_forest).steps(steps)
-    return Merge(list(referee.conflicts.values()), found, spec)
+    found = [(step, sources) for step, sources in found if step]
+    return Merge(list(referee.conflicts.values()), [step for step, _ in found], [each for _, each in found], spec)

@@ -16,7 +16,8 @@ from queueconf.core.retracing import content_edits, edits_with_moves
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Section, Spec
 
-Steps = list[list[Edit]]
+# Each with the indexes of the change's own steps that it stands for.
+Steps = list[tuple[list[Edit], Sequence[int]]]
 # The second try leaves out the edits that lost.
 _TRIES = 2
 
@@ -36,15 +37,16 @@ class Replay:
         lost: set[str] = set()
         for _ in range(_TRIES):
             steps, spec = self._replayed(own, lost)
-            moves, rest = Moves(chain(*steps), self._style), content_edits(spec, self._merged)
+            moves, rest = Moves(chain(*(step for step, _ in steps)), self._style), content_edits(spec, self._merged)
             if any(moves.survivor(path) != now for path, now in self._went.items()):
                 break
             if not (wrong := self._overwriting(spec, rest)):
-                return [*steps[:-1], [*chain(*steps[-1:]), *rest]], apply_edits(spec, rest)
+                last, sources = steps.pop() if steps else ([], range(len(own)))
+                return [*steps, ([*last, *rest], sources)], apply_edits(spec, rest)
             lost |= {_target(each, self._style) for each in wrong}
         step = self._renamings()
         step += edits_with_moves(apply_edits(self._latest, step), self._merged, self._went)
-        return [step], apply_edits(self._latest, step)
+        return [(step, range(len(own)))], apply_edits(self._latest, step)
 
     def _overwriting(self, spec: Spec, rest: Iterable[Edit]) -> list[Edit]:
         """Those that put back what was published. Undoing them alone would overwrite it, so they join no step."""
@@ -69,9 +71,10 @@ class Replay:
         return [edit for edit in rest if not (is_harmless(edit) or follows_a_move(edit))]
 
     def _replayed(self, own: Sequence[Sequence[Edit]], lost: set[str]) -> tuple[Steps, Spec]:
-        spec, steps = self._latest, []
+        spec = self._latest
+        steps: Steps = []
         made, replayed = Moves((), self._style), Moves((), self._style)
-        for step in own:
+        for index, step in enumerate(own):
             before, kept = spec, []
             for original in step:
                 with suppress(InputError):
@@ -82,7 +85,7 @@ class Replay:
                         replayed.add(edit)
                 made.add(original)
             if spec != before or list(spec.queues) != list(before.queues):
-                steps.append(kept)
+                steps.append((kept, [index]))
         return steps, spec
 
     def _translated(self, edit: Edit, spec: Spec, made: Moves, replayed: Moves) -> Edit:

@@ -9,7 +9,8 @@ from queueconf.core.edits.moves import Moves
 from queueconf.core.merge import Merge, Side, merge
 from queueconf.core.words import counted, listing
 from queueconf.web.accounts.models import User
-from queueconf.web.changes.actions.steps import lock_change, record_on, settle, void_approvals
+from queueconf.web.audit.values import LoggedValue
+from queueconf.web.changes.actions.steps import lock_change, record_on, settle, values_since, void_approvals
 from queueconf.web.changes.audience import tell_all, tell_participants
 from queueconf.web.changes.lineage import published_between
 from queueconf.web.changes.models import UNDER_REVIEW, Change, State
@@ -63,7 +64,7 @@ def rebase_unattended(change: Change, onto: Revision) -> None:
 
 def _resolve(actor: User, change: Change, result: Merge, choices: Mapping[str, Side]) -> None:
     """Choosing is editing."""
-    _move(change, result)
+    values = _move(change, result)
     if not change.awaits_request:
         change.state = State.DRAFT
     change.save()
@@ -73,7 +74,7 @@ def _resolve(actor: User, change: Change, result: Merge, choices: Mapping[str, S
         if subjects := [each.subject for each in result.conflicts if choices[each.id] is side]:
             summary += f", {words} {listing(subjects, 20)}"
     voided = void_approvals(change)
-    record_on(change, actor, "rebase", summary + voided, edits=change.edits_json)
+    record_on(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
     if voided:
         tell_participants(change, actor, "rebase", summary + voided)
 
@@ -82,7 +83,7 @@ def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
     """Nobody chose anything, so nobody becomes an editor."""
     given = change.approvals.filter(voided=False)
     approved = consequences_of(change) if given.exists() else None
-    _move(change, result)
+    values = _move(change, result)
     summary = f"rebased it on {change.base}"
     are_void = approved is not None and approved != consequences_of(change)
     if are_void:
@@ -93,18 +94,22 @@ def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
         given.filter(digest=change.digest).update(rebased_to="")
     change.save()
     standing = settle(change) if change.state in UNDER_REVIEW else Standing(change)
-    record_on(change, actor, "rebase", summary, edits=change.edits_json)
+    record_on(change, actor, "rebase", summary, edits=change.edits_json, values=values)
     if are_void:
         tell_all(standing, actor, "rebase", summary)
 
 
-def _move(change: Change, result: Merge) -> None:
+def _move(change: Change, result: Merge) -> list[LoggedValue]:
+    """Returns the values that the change sets now and did not before, such as those of a queue that was renamed."""
+    known = set(values_since(change.base.content, change))
     moves = Moves(published_between(change.base, change.cluster.latest), result.spec.paths)
     for comment in change.comments.exclude(queue=""):
         comment.queue = moves.survivor(comment.queue) or comment.queue
         comment.save()
-    steps = [step for step in result.steps if step]
+    authors = [sorted({change.author_of_step(index) for index in sources}) for sources in result.sources]
+    change.step_authors = [" or ".join(names) for names in authors]
     change.base, change.undone = change.cluster.latest, []
-    change.edits_json = edits_to_json(edit for step in steps for edit in step)
-    change.step_sizes = [len(step) for step in steps]
+    change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
+    change.step_sizes = [len(step) for step in result.steps]
     change.digest = content_of(result.spec).digest
+    return [each for each in values_since(change.base.content, change) if each not in known]
