@@ -1,9 +1,9 @@
 """What has been said about a change, read from the audit log."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from queueconf.web.audit.models import Event
-from queueconf.web.changes.models import Change, State
+from queueconf.web.audit.models import Event, Value
+from queueconf.web.changes.models import Change
 
 LATEST_EVENTS = 100
 _EDITING = ("edit", "undo", "redo", "revert")
@@ -28,10 +28,30 @@ class Discussion:
         return self._events.filter(action="request-review").exclude(comment="").first()
 
     @property
+    def objections(self) -> list[Event]:
+        """Each reviewer's latest, newest first, until they approve, or other content is put up for review."""
+        if not self._change.is_open:
+            return []
+        decisions = {each.actor: each for each in self._events.filter(action__in=("request-changes", "approve"))}
+        said = [each for each in decisions.values() if each.action == "request-changes"]
+        return sorted((each for each in said if not self._is_answered(each)), key=lambda each: -each.pk)
+
+    @property
     def objection(self) -> Event | None:
-        """Asking for review again does not answer it. An edit does, or that reviewer's approval."""
-        said = self._events.filter(action="request-changes").last()
-        if said is None or not self._change.is_open:
-            return None
-        answers = self._events.filter(Q(action__in=_EDITING) | Q(action="approve", actor=said.actor), pk__gt=said.pk)
-        return said if self._change.state == State.CHANGES_REQUESTED or not answers.exists() else None
+        return next(iter(self.objections), None)
+
+    def _is_answered(self, objection: Event) -> bool:
+        since = self._events.filter(pk__gt=objection.pk)
+        asked, edits = since.filter(action="request-review").last(), since.filter(action__in=_EDITING)
+        return asked is not None and _alter_anything(edits.filter(pk__lt=asked.pk)) and _alter_anything(edits)
+
+
+def _alter_anything(edits: QuerySet[Event]) -> bool:
+    """Edits may cancel out. The digest cannot tell, since a rebase between them alters it too."""
+    values = Value.objects.filter(event__in=edits, is_derived=False).order_by("pk")
+    then: dict[str, str | None] = {}
+    now = {}
+    for subject, before, after in values.values_list("subject", "before", "after"):
+        then.setdefault(subject, before)
+        now[subject] = after
+    return then != now

@@ -8,6 +8,7 @@ from queueconf.web.audit.models import record
 from queueconf.web.changes import bundles, gates
 from queueconf.web.changes.actions.steps import lock_change, record_on
 from queueconf.web.changes.audience import tell_all
+from queueconf.web.changes.discussion import Discussion
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.owners import follow_moves
 from queueconf.web.changes.standing import Standing
@@ -33,7 +34,7 @@ def bypass(actor: User, change: Change, *, seen: str, reason: str) -> Revision:
     gates.require(*gates.on_content(standing.change))
     if not standing.lacking:
         return _publish(actor, standing, None)
-    lacking = ("A reviewer had asked for changes.",) * (standing.change.state == State.CHANGES_REQUESTED)
+    lacking = ["A reviewer had asked for changes."] if Discussion(standing.change).objections else []
     return _publish(actor, standing, bundle.Bypass(actor.username, reason.strip(), (*lacking, *standing.lacking)))
 
 
