@@ -166,4 +166,4 @@ def test_a_percentage_beside_an_amount_that_grows_is_not_passed_over():
     impact = impact_of(scheduler_for(before), before, after)
     [effect] = next(row for row in impact.rows if row.path == "root.b").effects
     assert (effect.before, effect.after) == ("100% (after 40 GiB, 4 vcores)", "100% (after 50 GiB, 4 vcores)")
-    assert [each.kind for each in impact.stakes if each.after == "root.b"] == ["loses"]
+    assert [each.kind for each in impact.stakes if each.after == "root.b"] == ["may-lose"]

@@ -22,6 +22,15 @@ class Direction(StrEnum):
     NONE = "none"
 
 
+class Harm(StrEnum):
+    """What it means for a queue if a value moves the wrong way."""
+
+    STOP = "stop"
+    ACCESS = "access"
+    NO_JOBS = "no-jobs"
+    GUARANTEE = "guarantee"
+
+
 class Placement(NamedTuple):
     """A placement rule in words, and the listed queue that it sends jobs to or below, if it names one."""
 
@@ -41,6 +50,8 @@ class Reroute(NamedTuple):
     # Where they went and where they go. "" if a rule rejects them.
     before: str
     after: str
+    # Why it cannot be told whether there are such jobs, or where they go, as a clause.
+    doubt: str = ""
 
 
 class Sides(NamedTuple):
@@ -50,6 +61,8 @@ class Sides(NamedTuple):
     after: Resolved | None
     # Why it cannot be told which way the value moves, as a clause. A side that is no fact then says so in its text.
     doubt: str = ""
+    # None for an ordinary limit.
+    harm: Harm | None = None
 
 
 class Judge(Protocol):
@@ -94,7 +107,7 @@ class Judge(Protocol):
         """In the order that they are tried."""
 
     def reroutes(self) -> Iterable[Reroute]:
-        """As far as the configuration itself tells who submits what."""
+        """Where the configuration does not tell who submits what, those that may be, each with its doubt."""
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
         """A sentence, if it has to be emptied on the way and its parent need not be."""

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from queueconf.core.authored import Authored
-from queueconf.core.editors.properties import Direction, Reroute
+from queueconf.core.editors.properties import Direction, Harm, Reroute
 from queueconf.core.events import Submission
 from queueconf.core.provenance import Assumption
 from queueconf.core.simulation import JobResult
@@ -36,6 +36,8 @@ class Effect(NamedTuple):
     opens: bool = False
     # Why it cannot be told whether this is a loss, as a clause.
     doubt: str = ""
+    # What a loss amounts to, where that is more than a tighter limit.
+    harm: Harm | None = None
 
 
 class Loss(NamedTuple):
@@ -153,8 +155,20 @@ class Slice(NamedTuple):
 
 
 class Concern(StrEnum):
-    EDITED = "edited"
+    """The gravest first. All but a gain need an owner's approval."""
+
+    REMOVED = "removed"
+    STOPPED = "stopped"
+    LOSES_ACCESS = "loses-access"
+    LOSES_JOBS = "loses-jobs"
+    MOVED = "moved"
+    # Some of its guarantee.
     LOSES = "loses"
+    LIMITED = "limited"
+    OPENED = "opened"
+    # It cannot be told whether it loses.
+    MAY_LOSE = "may-lose"
+    EDITED = "edited"
     GAINS = "gains"
 
 
@@ -166,6 +180,16 @@ class Stake(NamedTuple):
     kind: Concern
     # Completes "The queue …".
     why: str
+    # The part of the cluster that the queue loses.
+    size: float = 0.0
+
+    @property
+    def path(self) -> str:
+        return self.before or self.after
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.path} {self.why}"
 
 
 @dataclass(frozen=True)
@@ -227,7 +251,7 @@ class Impact:
             _told(self.files),
             [self.retired, self.introduced],
             [(each.is_added, each.text, each.queue) for each in self.rules],
-            self.reroutes,
+            [each for each in self.reroutes if not each.doubt],
             self.jobs.untold,
             sorted((each.scenario, each.number, f"{each.before} → {each.after}") for each in self.jobs.moved),
             [(row.before, row.after, row.was, row.becomes, _told(row.effects)) for row in rows],

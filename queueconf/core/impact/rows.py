@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from queueconf.core import authored, wording
 from queueconf.core.diff import same_value
-from queueconf.core.editors.properties import Direction, Judge
+from queueconf.core.editors.properties import Direction, Harm, Judge
 from queueconf.core.impact.causes import Causes, Tracer
 from queueconf.core.impact.keys import ChangedKeys, Key
 from queueconf.core.impact.model import NO_LOSS, Effect, Loss, Row
@@ -119,7 +119,7 @@ class Comparer:
         old, new = pair
         names = self.judge.suspects(old, new) if old and new else [*keys, *self.judge.essentials]
         for name in dict.fromkeys(names):
-            before, after, doubt = self.judge.sides(old, new, name)
+            before, after, doubt, harm = self.judge.sides(old, new, name)
             key = keys.get(name)
             if same_value(before, after) and not doubt:
                 continue
@@ -136,6 +136,8 @@ class Comparer:
                 effect = effect._replace(doubt=doubt, note="", causes=effect.causes or self.tracer.only_difference)
             if old and new and direction is Direction.GAIN and self.judge.is_access(name):
                 effect = effect._replace(opens=True, note=effect.note or OPENED)
+            if direction is Direction.LOSS:
+                effect = effect._replace(harm=Harm.ACCESS if self.judge.is_access(name) else harm)
             is_aside = not (before and after) and name not in self.judge.essentials
             yield effect._replace(minor=not key and (is_aside or self.judge.is_minor(name)))
 

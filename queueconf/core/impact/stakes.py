@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from queueconf.core import scenarios, wording
 from queueconf.core.authored import Authored
 from queueconf.core.capabilities import RunsJobs
-from queueconf.core.editors.properties import Direction, Reroute
-from queueconf.core.impact.model import Concern, Effect, JobMove, Row, RuleChange, Stake
+from queueconf.core.editors.properties import Direction, Harm, Reroute
+from queueconf.core.impact.model import Concern, Effect, JobMove, Move, Row, RuleChange, Stake
 from queueconf.core.impact.pairing import Pairing
 from queueconf.core.impact.rows import OPENED, PATH, QUEUE
 from queueconf.core.scheduler import Scheduler
@@ -14,21 +14,79 @@ from queueconf.core.spec import Scenario
 from queueconf.core.words import listing
 
 _LONGEST_VALUE = 24
+_FOR_FUTURE = " for its future dynamic queues"
+_SHAPE = (QUEUE, PATH)
+_CONCERNS = {
+    Harm.STOP: Concern.STOPPED,
+    Harm.ACCESS: Concern.LOSES_ACCESS,
+    Harm.NO_JOBS: Concern.LOSES_JOBS,
+    Harm.GUARANTEE: Concern.LOSES,
+}
 
 
-def of_row(row: Row) -> Iterator[Stake]:
-    paths = row.creator or (row.before, row.after)
-    if row.edited:
-        yield Stake(*paths, Concern.EDITED, _how_edited(row))
-        if not (row.before and row.after):
-            return
-    unclear = [each for each in row.effects if each.direction is Direction.UNCLEAR and not each.edited]
-    worst = row.first(Direction.LOSS) or row.doubtful or next(iter(unclear), None)
-    if opened := next((each for each in row.effects if each.opens), None):
-        whose = "has its future dynamic queues" if row.creator else "is"
-        yield Stake(*paths, Concern.LOSES, f"{whose} {OPENED} ({opened.name})")
-    if effect := worst or (None if row.edited else row.first(Direction.GAIN)):
-        yield Stake(*paths, Concern.LOSES if worst else Concern.GAINS, _why(row, effect))
+def of_row(row: Row) -> list[Stake]:
+    """One for each kind of loss, so that none hides another."""
+    found = dict(_of_future(row) if row.creator else _of_queue(row))
+    if not found and row.edited:
+        found[Concern.EDITED] = f"has {listing([each.name for each in row.effects if each.edited], 2)} edited"
+    if not found and (gain := row.first(Direction.GAIN)):
+        found[Concern.GAINS] = f"has {_change(gain)}{_FOR_FUTURE if row.creator else ''}"
+    size = 0.0 if row.creator else row.loss.part
+    return [Stake(*(row.creator or (row.before, row.after)), kind, why, size) for kind, why in found.items()]
+
+
+def _of_queue(row: Row) -> Iterator[tuple[Concern, str]]:
+    lost = f"loses {row.loss.words} on {row.loss.partition}" if row.loss.partition else f"loses {row.loss.words}"
+    if not row.after:
+        fate = "is removed" if row.edited else "no longer exists"
+        yield Concern.REMOVED, f"{fate}, and {lost}" if row.loss.words else fate
+        return
+    if not row.before:
+        yield (Concern.EDITED, "is added") if row.edited else (Concern.GAINS, f"becomes a {row.becomes}")
+        return
+    drained = ", so it is stopped and drained first" if row.interruption else ""
+    if row.before != row.after:
+        yield Concern.MOVED, f"{'is renamed' if row.move is Move.RENAMED else 'moves'} to {row.after}{drained}"
+    if kind := next((each for each in row.effects if each.name == QUEUE), None):
+        yield Concern.LOSES_JOBS if drained else Concern.EDITED, f"becomes a {kind.after}{drained}"
+    if row.loss.words:
+        yield Concern.LOSES, lost
+    for concern, effect in _graded(row).items():
+        if concern is Concern.STOPPED:
+            yield concern, "is stopped, and takes no new jobs"
+        elif concern is not Concern.LOSES or not row.loss.words:
+            yield concern, _why(concern, effect)
+
+
+def _of_future(row: Row) -> Iterator[tuple[Concern, str]]:
+    """These concern the listed queue that would create it."""
+    if not row.was:
+        yield Concern.GAINS, f"can now create {row.path}"
+    elif not row.becomes:
+        yield Concern.LOSES_JOBS, f"can no longer create {row.path}"
+    else:
+        if row.was != row.becomes:
+            yield Concern.MAY_LOSE, f"now creates {row.path} as a {row.becomes}"
+        yield from ((concern, _why(concern, effect, _FOR_FUTURE)) for concern, effect in _graded(row).items())
+
+
+def _graded(row: Row) -> dict[Concern, Effect]:
+    """The most telling effect of each kind, without the limits that merely shrink with the guarantee."""
+    found: dict[Concern, Effect] = {}
+    graver = {cause for each in row.effects if each.harm for cause in each.causes}
+    for effect in sorted(row.effects, key=lambda each: (each.minor, not each.doubt)):
+        is_echo = bool(effect.causes) and graver.issuperset(effect.causes)
+        if effect.harm:
+            found.setdefault(_CONCERNS[effect.harm], effect)
+        elif effect.direction is Direction.LOSS and not is_echo:
+            found.setdefault(Concern.LIMITED, effect)
+        elif effect.opens:
+            found.setdefault(Concern.OPENED, effect)
+        elif effect.doubt or (
+            effect.direction is Direction.UNCLEAR and not effect.edited and effect.name not in _SHAPE
+        ):
+            found.setdefault(Concern.MAY_LOSE, effect)
+    return found
 
 
 def of_jobs(moves: Sequence[JobMove], pairing: Pairing) -> Iterator[Stake]:
@@ -37,10 +95,13 @@ def of_jobs(moves: Sequence[JobMove], pairing: Pairing) -> Iterator[Stake]:
         source, target = job.before.queue, job.after.queue
         stays = bool(source) and target in (source, pairing.now_at(source or ""))
         if source:
-            verb = "runs differently" if stays else "no longer gets"
             if not job.after.is_sure:
-                verb = "may no longer get"
-            yield Stake(source, pairing.now_at(source), Concern.LOSES, f"{verb} {whose}")
+                kind, verb = Concern.MAY_LOSE, "may no longer get"
+            elif stays and not job.after.surely_fails:
+                kind, verb = Concern.LIMITED, "runs differently"
+            else:
+                kind, verb = Concern.LOSES_JOBS, "can no longer run" if stays else "no longer gets"
+            yield Stake(source, pairing.now_at(source), kind, f"{verb} {whose}")
         if target and not stays:
             verb = "now gets" if job.after.is_sure else "may now get"
             yield Stake(pairing.moves.before(target), target, Concern.GAINS, f"{verb} {whose}")
@@ -49,14 +110,19 @@ def of_jobs(moves: Sequence[JobMove], pairing: Pairing) -> Iterator[Stake]:
 def of_rules(changes: Sequence[RuleChange], pairing: Pairing) -> Iterator[Stake]:
     for rule in changes:
         if queue := rule.queue and (pairing.new if rule.is_added else pairing.old).find(rule.queue):
-            kind, fate = (Concern.GAINS, "is new") if rule.is_added else (Concern.LOSES, "goes or changes")
+            kind, fate = (Concern.GAINS, "is new") if rule.is_added else (Concern.MAY_LOSE, "goes or changes")
             yield Stake(*pairing.of(queue).paths, kind, f"is the target of a placement rule that {fate}")
 
 
 def of_reroutes(reroutes: Iterable[Reroute], pairing: Pairing) -> Iterator[Stake]:
     for each in reroutes:
-        if not each.after or each.after != pairing.now_at(each.before):
-            yield Stake(each.queue, pairing.now_at(each.queue), Concern.LOSES, f"no longer gets {each.jobs}")
+        if each.after and each.after == pairing.now_at(each.before):
+            continue
+        if each.doubt:
+            kind, why = Concern.MAY_LOSE, f"may lose {each.jobs} (cannot tell, since {each.doubt})"
+        else:
+            kind, why = Concern.LOSES_JOBS, f"no longer gets {each.jobs}{'' if each.after else ', which are rejected'}"
+        yield Stake(each.queue, pairing.now_at(each.queue), kind, why)
 
 
 def of_scenarios(scheduler: Scheduler, pairing: Pairing) -> Iterator[Stake]:
@@ -71,8 +137,8 @@ def of_scenarios(scheduler: Scheduler, pairing: Pairing) -> Iterator[Stake]:
         paths = [each.expect.placed, *([asked] if pairing.old.find(asked) else _paths_for(asked, pairing))]
         if isinstance(scheduler, RunsJobs) and not (each.expect.placed or pairing.old.errors()):
             paths.append(scenarios.run(scheduler, old, each).outcome.placed or "")
-        yield from (Stake(path, pairing.now_at(path), Concern.LOSES, why) for path in paths if path)
-        yield from (Stake(*pairing.of(root).paths, Concern.LOSES, why) for root in pairing.new.roots)
+        yield from (Stake(path, pairing.now_at(path), Concern.MAY_LOSE, why) for path in paths if path)
+        yield from (Stake(*pairing.of(root).paths, Concern.MAY_LOSE, why) for root in pairing.new.roots)
 
 
 def _asks_as_much(new: Scenario, old: Scenario, pairing: Pairing) -> bool:
@@ -100,32 +166,20 @@ def of_cluster(
     names += [x.subject for x in premises if x.address or x.subject in (wording.VERSION, wording.SITE)]
     names += ["the placement rules"] * bool(rules and not names)
     for root in pairing.new.roots if names else ():
-        yield Stake(*pairing.of(root).paths, Concern.LOSES, f"may be affected by {listing(names, 2)}")
+        yield Stake(*pairing.of(root).paths, Concern.MAY_LOSE, f"may be affected by {listing(names, 2)}")
 
 
-def _how_edited(row: Row) -> str:
-    if not (row.before and row.after):
-        return "is added" if row.after else "is removed"
-    if row.before != row.after:
-        return f"moves to {row.after}"
-    return f"has {listing([each.name for each in row.effects if each.edited], 2)} edited"
-
-
-def _why(row: Row, effect: Effect) -> str:
-    if effect.doubt and effect.direction is Direction.UNCLEAR:
-        whose = " for its future dynamic queues" if row.creator else ""
-        return f"may lose in {effect.name}{whose} (cannot tell, since {effect.doubt})"
-    if row.creator:
-        return f"has {_change(effect)} for its future dynamic queues" if row.was and row.becomes else _creation(row)
-    if row.loss.words:
-        return f"loses {row.loss.words}" + f" on {row.loss.partition}" * bool(row.loss.partition)
-    if effect.name == QUEUE:
-        return f"becomes a {effect.after}" if effect.after else "no longer exists"
-    return f"moves to {effect.after}" if effect.name == PATH else f"has {_change(effect)}"
-
-
-def _creation(row: Row) -> str:
-    return f"can {'now' if row.becomes else 'no longer'} create {row.path}"
+def _why(concern: Concern, effect: Effect, whose: str = "") -> str:
+    match concern:
+        case Concern.LOSES_ACCESS:
+            return f"loses access{whose} ({_change(effect)})"
+        case Concern.LOSES_JOBS:
+            return f"can run no jobs{whose} ({_change(effect)})"
+        case Concern.OPENED:
+            return f"is {OPENED}{whose} ({effect.name})"
+        case Concern.MAY_LOSE if effect.doubt:
+            return f"may lose in {effect.name}{whose} (cannot tell, since {effect.doubt})"
+    return f"has {_change(effect)}{whose}"
 
 
 def _change(effect: Effect) -> str:

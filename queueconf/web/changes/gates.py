@@ -84,6 +84,5 @@ def up_to_date(change: Change) -> Gate:
 def approved(standing: Standing) -> Gate:
     if not standing.lacking:
         return Gate(Status.PASSED, f"Approved by {', '.join(map(str, standing.approved_by))}.")
-    lapsed = [f"{each.user} approved, but is no longer an approver." for each in standing.lapsed]
     asked = ["A reviewer asked for changes."] * (standing.change.state == State.CHANGES_REQUESTED)
-    return Gate(Status.WAITING, " ".join([*asked, *lapsed, *standing.lacking]))
+    return Gate(Status.WAITING, " ".join([*asked, *standing.lapsed, *standing.lacking]))

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from queueconf.core.edits.moves import Moves
 from queueconf.core.impact import Concern, Stake
+from queueconf.core.impact.summary import gravest_first, summary_of
 from queueconf.core.scheduler import Tree, lineage
+from queueconf.core.words import listing
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.models import Change
-
-_GRAVEST_FIRST = (Concern.LOSES, Concern.EDITED, Concern.GAINS)
 
 
 @dataclass
@@ -23,10 +24,18 @@ class Subtree:
     def needs_approval(self) -> bool:
         return any(each.kind is not Concern.GAINS for each in self.stakes)
 
-    @property
-    def why(self) -> str:
-        stake = min(self.stakes, key=lambda each: _GRAVEST_FIRST.index(each.kind))
-        return f"{stake.before or stake.after} {stake.why}"
+    @cached_property
+    def summary(self) -> str:
+        return summary_of(self.stakes)
+
+
+class Owned:
+    """All that a change does to the subtrees of one owner."""
+
+    def __init__(self, subtrees: Sequence[Subtree]) -> None:
+        self.needs_approval = any(each.needs_approval for each in subtrees)
+        self.stakes = gravest_first(stake for each in subtrees for stake in each.stakes)
+        self.sentence = f"You own {listing([each.path for each in subtrees])}, and {summary_of(self.stakes)}."
 
 
 def touched_subtrees(change: Change) -> list[Subtree]:

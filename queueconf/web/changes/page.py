@@ -75,6 +75,7 @@ def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
     shown = [gate for gate in required if gate.url or not gate.is_open]
     return {
         "standing": standing,
+        "owned": standing.owned(scope.user),
         "gates": [*shown, *advice(change)],
         "new_errors": [each for each in only_in(scope.content, change.base.content) if each.is_error][:SHOWN_ERRORS],
         "is_sound": is_sound,

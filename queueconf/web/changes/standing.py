@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from queueconf.core.words import counted, listing
+from queueconf.core.words import counted
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.models import UNDER_REVIEW, Approval, Change, State
-from queueconf.web.changes.owners import Subtree, touched_subtrees
+from queueconf.web.changes.owners import Owned, Subtree, touched_subtrees
 from queueconf.web.clusters.access import users_with
 from queueconf.web.clusters.models import Role
 
@@ -38,11 +38,16 @@ class Standing:
         self.approvers = list(users_with(change.cluster, Role.APPROVER).exclude(pk__in=change.editors.all()))
         given = change.approvals.filter(voided=False).select_related("user").order_by("pk")
         current = [each for each in given if each.covers == change.digest]
-        self.approvals: list[Approval] = [each for each in current if each.user in self.approvers]
-        # By people who have lost the role since.
-        self.lapsed = [each for each in current if each not in self.approvals]
+        self.approvals: list[Approval] = [x for x in current if x.user in self.approvers and not x.user.lapse]
+        # Why the others do not count, in sentences.
+        self.lapsed = [self._why_lapsed(each.user) for each in current if each not in self.approvals]
         self.approved_by = [each.user for each in self.approvals]
         self.undecided = [user for user in self.approvers if user not in self.approved_by]
+
+    def _why_lapsed(self, user: User) -> str:
+        if user not in self.approvers:
+            return f"{user} approved, but is no longer an approver."
+        return f"The approval of {user} has lapsed, since {user.lapse}. It counts again once they sign in."
 
     @cached_property
     def says(self) -> list[Say]:
@@ -68,7 +73,7 @@ class Standing:
         who = "someone" if self.needed == 1 else "people"
         count = f"It needs {counted(self.needed, 'approval')} from {who} who did not write or edit it{has}."
         owners = [
-            f"An owner of {each.subtree.path} must approve, since {each.subtree.why}."
+            f"An owner of {each.subtree.path} must approve, since {each.subtree.summary}."
             for each in self.says
             if each.is_waiting
         ]
@@ -101,34 +106,36 @@ class Standing:
         """A sentence, or "" if this user's approval would bring it no further."""
         if self.change.state not in UNDER_REVIEW or user not in self.undecided:
             return ""
-        if theirs := [each.subtree for each in self.says if each.is_waiting and user in each.could_approve]:
-            return _you_own(theirs)
+        if any(each.is_waiting and user in each.could_approve for each in self.says):
+            return self.why_told(user)
         # The owners who must approve anyway may make up the number.
         if self.short_by > any(each.is_waiting and each.could_approve for each in self.says):
-            return f"It needs {counted(self.short_by, 'more approval' if self.approvals else 'approval')}."
+            needed = counted(self.short_by, "more approval" if self.approvals else "approval")
+            return f"{self.why_told(user)} It needs {needed}.".lstrip()
         return ""
 
     def why_told(self, user: User) -> str:
-        """A sentence for an owner who is not asked, or ""."""
+        """An owner's summary, or "" for someone who owns nothing that the change touches."""
+        owned = self.owned(user)
+        return owned.sentence if owned else ""
+
+    def owned(self, user: User) -> Owned | None:
         theirs = [each.subtree for each in self.says if user in each.subtree.owners]
-        return _you_own(theirs) if theirs else ""
+        return Owned(theirs) if theirs else None
 
 
 def state_now(change: Change) -> State:
-    """An approver may have lost the role since the state was stored."""
-    is_lapsed = change.state == State.APPROVED and Standing(change).lacking
-    return State.IN_REVIEW if is_lapsed else State(change.state)
+    """Since the state was stored, an approval may have lapsed or come to count again."""
+    if change.state not in UNDER_REVIEW:
+        return State(change.state)
+    standing = Standing(change)
+    # `short_by` first, since `lacking` works out the effects.
+    return State.IN_REVIEW if standing.short_by or standing.lacking else State.APPROVED
 
 
 def in_state(changes: QuerySet[Change], state: State) -> QuerySet[Change]:
     """By `state_now`, which is what pages and the API show."""
     if state not in UNDER_REVIEW:
         return changes.filter(state=state)
-    lapsed = [each.pk for each in changes.filter(state=State.APPROVED) if state_now(each) is State.IN_REVIEW]
-    if state == State.APPROVED:
-        return changes.filter(state=state).exclude(pk__in=lapsed)
-    return changes.filter(Q(state=state) | Q(pk__in=lapsed))
-
-
-def _you_own(subtrees: list[Subtree]) -> str:
-    return f"You own {listing([each.path for each in subtrees])}, and {subtrees[0].why}."
+    wanted = [each.pk for each in changes.filter(state__in=UNDER_REVIEW) if state_now(each) == state]
+    return changes.filter(pk__in=wanted)

@@ -152,7 +152,7 @@ def test_a_side_file_shows_even_if_nothing_modelled_moves():
     base = rules_file("root.default").apply(spec_of(xml(JSON_RULES)))
     impacts = [impact_after(rules_file("root.default", indent=indent), base=base) for indent in (1, 2)]
     assert [each.name for each in impacts[0].files] == ["rules.json"]
-    assert [(each.after, each.kind) for each in impacts[0].stakes] == [("root", Concern.LOSES)]
+    assert [(each.after, each.kind) for each in impacts[0].stakes] == [("root", Concern.MAY_LOSE)]
     assert impacts[0].fingerprint != impacts[1].fingerprint
 
 

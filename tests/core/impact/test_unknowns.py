@@ -37,7 +37,7 @@ def including(changes=None):
 
 
 def losing(impact):
-    return {each.after for each in impact.stakes if each.kind is Concern.LOSES and "cannot tell" in each.why}
+    return {each.after for each in impact.stakes if each.kind is Concern.MAY_LOSE and "cannot tell" in each.why}
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def closed(cast):
 
 def asked(cast, edits):
     cast.owner("owner1", *OWNED)
-    return {each.subtree.path: each.subtree.why for each in Standing(cast.draft(edits)).says if each.is_waiting}
+    return {each.subtree.path: each.subtree.summary for each in Standing(cast.draft(edits)).says if each.is_waiting}
 
 
 def scheduler_wide(name, value):

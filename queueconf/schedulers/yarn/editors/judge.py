@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.diff import same_value
-from queueconf.core.editors.properties import Direction, Placement, Reroute, Sides
+from queueconf.core.editors.properties import Direction, Harm, Placement, Reroute, Sides
 from queueconf.core.provenance import Resolved
 from queueconf.core.scheduler import Queue, Tree
 from queueconf.core.spec import Address, Section
@@ -31,6 +31,12 @@ _MINOR = {
     "am-resource-limit",
     "user-am-resource-limit",
     "maximum-allocation",
+}
+_APPLICATION_LIMITS = ("maximum-applications", "maximum-applications-per-user", "max-parallel-apps", in_effect.PARALLEL)
+_HARMS = {
+    "state": Harm.STOP,
+    keys.LABELS: Harm.ACCESS,
+    **dict.fromkeys(("capacity", "absolute-capacity", "guaranteed-resources"), Harm.GUARANTEE),
 }
 _MODELLED = {*PROPERTIES, *SCHEDULER_WIDE.values()}
 
@@ -69,7 +75,8 @@ class YarnJudge:
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> Sides:
         values = Sides(self.value(old, name) if old else None, self.value(new, name) if new else None)
-        return self._certainty.sides(_own(old) if old else None, _own(new) if new else None, name, values)
+        sides = self._certainty.sides(_own(old) if old else None, _own(new) if new else None, name, values)
+        return sides._replace(harm=_harm(name, sides.after))
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         return directions.direction(_own(old), _own(new), name, self.value(old, name), self.value(new, name))
@@ -121,6 +128,12 @@ class YarnJudge:
 def _own(queue: Queue) -> YarnQueue:
     assert isinstance(queue, YarnQueue)
     return queue
+
+
+def _harm(name: str, after: Resolved | None) -> Harm | None:
+    if name in _APPLICATION_LIMITS and after and after.value == 0:
+        return Harm.NO_JOBS
+    return _HARMS.get(split_label(name)[1])
 
 
 def _competition(queue: YarnQueue, label: str, name: str) -> object:

@@ -1,0 +1,32 @@
+"""What an owner is told of a change, wherever they are told it."""
+
+from collections.abc import Iterable
+
+from queueconf.core.impact.model import Concern, Stake
+from queueconf.core.words import counted
+
+MOST_NAMED = 3
+_RANKS = {concern: rank for rank, concern in enumerate(Concern)}
+
+
+def gravest_first(stakes: Iterable[Stake]) -> list[Stake]:
+    return sorted(dict.fromkeys(stakes), key=_gravity)
+
+
+def summary_of(stakes: Iterable[Stake]) -> str:
+    """The gravest of each kind, so that ten removals cannot hide a stop, and then how many more there are."""
+    ordered = gravest_first(stakes)
+    gravest: dict[Concern, Stake] = {}
+    for stake in ordered:
+        if stake.kind is not Concern.GAINS or not gravest:
+            gravest.setdefault(stake.kind, stake)
+    parts = [each.sentence for each in gravest.values()][:MOST_NAMED]
+    if more := len(ordered) - len(parts):
+        parts.append(f"and {counted(more, 'more effect')}")
+    return "; ".join(parts)
+
+
+def _gravity(stake: Stake) -> tuple[int, float, int, str]:
+    """A parent that goes or stops speaks for its children. One that loses what a child loses leaves it to the child."""
+    length = len(stake.path)
+    return _RANKS[stake.kind], -stake.size, -length if stake.kind is Concern.LOSES else length, stake.path
