@@ -14,7 +14,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--example", is_flag=True, help="Load the example cluster, unless it is there already.")
+@click.option("--example", is_flag=True, help="Load the examples, unless they were loaded before.")
 @click.option(
     "--processes",
     type=click.IntRange(1, 64),

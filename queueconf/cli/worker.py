@@ -30,9 +30,10 @@ def worker(origin: str | None) -> None:
     from queueconf.web.background.supervisor import when_abandoned
     from queueconf.web.background.upkeep import prune_tasks
     from queueconf.web.background.worker import Worker
+    from queueconf.web.lifecycle import purging
     from queueconf.web.notices.actions import prune_notices
 
-    running = Worker(chores=[prune_tasks, prune_notices])
+    running = Worker(chores=[prune_tasks, prune_notices, purging.finish])
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         if origin:

@@ -110,6 +110,10 @@ def _pieces(text: str) -> Iterator[str | nodes.Expr]:
     yield text[position:]
 
 
+def forget_parsed() -> None:
+    _parsed.cache_clear()
+
+
 @lru_cache(maxsize=4096)
 def _parsed(source: str) -> nodes.Expr:
     try:

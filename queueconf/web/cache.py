@@ -3,8 +3,10 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet, WeakValueDictionary
+
+from queueconf.core import expressions
 
 Value = TypeVar("Value")
 
@@ -22,6 +24,7 @@ class Cache(Generic[Value]):
         self._lock = threading.Lock()
         self._making: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
         self._threads_with_a_turn: set[int] = set()
+        _every.add(self)
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._values
@@ -41,6 +44,10 @@ class Cache(Generic[Value]):
             finally:
                 self._threads_with_a_turn.remove(thread)
 
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+
     def _find_or_make(self, key: Hashable, make: Callable[[], Value]) -> Value:
         with self._lock:
             if key in self._values:
@@ -55,3 +62,17 @@ class Cache(Generic[Value]):
             self._values[key] = value
             while len(self._values) > ALWAYS_KEPT and sum(map(self._weigh, self._values.values())) > self._capacity:
                 self._values.popitem(last=False)
+
+
+_every: WeakSet[Cache[Any]] = WeakSet()
+_generation = 0
+
+
+def clear_once(generation: int) -> None:
+    """Empties every cache of this process, unless that was done for this generation already."""
+    global _generation
+    if generation != _generation:
+        _generation = generation
+        expressions.forget_parsed()
+        for each in list(_every):
+            each.clear()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest
 
@@ -16,6 +17,10 @@ class Refused(Exception):
 
 class Stale(Refused):
     """What the actor had on screen is no longer what is stored."""
+
+
+class ReadOnly(Refused, PermissionDenied):
+    """The cluster is archived, or gone. A form shows this as any refusal, and any other page as forbidden."""
 
 
 class Unchanged(Refused):

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("queueconf.web.audit.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.changes.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.history.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.lifecycle.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.live.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.policy.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.proposals.urls")),

@@ -31,6 +31,10 @@ RULES = {
     "access": Rule("cluster_admin", "cluster_admin", CLUSTER),
     "invite-colleague": Rule(None, "site_admin", CLUSTER, {"colleague-username": "new1", "colleague-role": 30}),
     "revoke-role": Rule(None, "cluster_admin", ("cluster", "grant")),
+    "manage-cluster": Rule("site_admin", "site_admin", CLUSTER, {"name": "renamed"}),
+    **dict.fromkeys(
+        ("release-name", "archive-cluster", "restore-cluster", "delete-cluster"), Rule(None, "site_admin", CLUSTER)
+    ),
     "changes": Rule("viewer", None, CLUSTER),
     "change": Rule("viewer", None, CHANGE),
     "undo": Rule(None, "editor", CHANGE),

@@ -22,6 +22,7 @@ def cluster_json(request: HttpRequest, cluster: Cluster) -> shapes.Cluster:
     deployed = deployed_revision(cluster)
     return {
         "name": cluster.name,
+        "archived": cluster.archived_at is not None,
         "scheduler": cluster.scheduler,
         "role": (role_of(signed_in(request), cluster) or Role.VIEWER).label,
         "approvals_needed": cluster.approvals_needed,

@@ -44,9 +44,10 @@ class Identity(TypedDict):
 
 
 class Cluster(TypedDict):
-    """The role is that of the token's owner."""
+    """The role is that of the token's owner. On an archived cluster, which lists leave out, that is viewer."""
 
     name: str
+    archived: bool
     scheduler: str
     role: str
     approvals_needed: int

@@ -25,7 +25,7 @@ CHORES_SECONDS = 60 * 60
 class Worker:
     """Several may share a database."""
 
-    def __init__(self, chores: Sequence[Callable[[], None]]) -> None:
+    def __init__(self, chores: Sequence[Callable[[], object]]) -> None:
         self._id = uuid.uuid4().hex
         self._chores = chores
         self._stopping = threading.Event()

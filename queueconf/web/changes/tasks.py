@@ -1,15 +1,21 @@
 """Background work on changes."""
 
+from contextlib import suppress
+
+from django.core.exceptions import ObjectDoesNotExist
 from django_tasks import task
 
 from queueconf.web.changes.actions.rebasing import rebase_unattended
 from queueconf.web.changes.models import UNDER_REVIEW, Change
 from queueconf.web.clusters.models import Revision
+from queueconf.web.refusals import ReadOnly
 
 
 @task()
 def rebase_in_review(change_id: int, revision_id: int) -> None:
-    rebase_unattended(Change.objects.get(pk=change_id), Revision.objects.get(pk=revision_id))
+    # The cluster may have been archived or deleted since.
+    with suppress(ReadOnly, ObjectDoesNotExist):
+        rebase_unattended(Change.objects.get(pk=change_id), Revision.objects.get(pk=revision_id))
 
 
 def rebase_others(revision: Revision) -> None:

@@ -8,19 +8,20 @@ from django.http import Http404, HttpRequest
 
 from queueconf.core.scheduler import Scheduler
 from queueconf.schedulers.registry import SCHEDULERS
+from queueconf.web import cache
 from queueconf.web.accounts.access import signed_in
 from queueconf.web.accounts.models import User
-from queueconf.web.clusters.models import Cluster, Grant, Role
+from queueconf.web.clusters.models import Cluster, Clusters, Deletion, Grant, Role
 from queueconf.web.clusters.offering import absent_routes
+from queueconf.web.refusals import ReadOnly
 
 
 def role_of(user: User, cluster: Cluster) -> Role | None:
+    """On an archived cluster everyone is a viewer, so that no page offers what `locked` would refuse."""
     if not user.is_active:
         return None
-    if user.is_site_admin:
-        return Role.ADMIN
-    highest = _grants_of(user).filter(cluster=cluster).aggregate(role=Max("role"))["role"]
-    return Role(highest) if highest else None
+    highest = Role.ADMIN if user.is_site_admin else _highest_grant(user, cluster)
+    return Role.VIEWER if highest and cluster.archived_at else highest
 
 
 def has_role(user: User, cluster: Cluster, needed: Role) -> bool:
@@ -29,7 +30,12 @@ def has_role(user: User, cluster: Cluster, needed: Role) -> bool:
 
 def require_role(user: User, cluster: Cluster, needed: Role) -> None:
     if not has_role(user, cluster, needed):
-        raise _lacking(needed)
+        raise _lacking(cluster, needed)
+
+
+def require_writable(cluster: Cluster) -> None:
+    if cluster.archived_at:
+        raise _archived(cluster)
 
 
 def needed_for(request: HttpRequest) -> Role:
@@ -37,7 +43,12 @@ def needed_for(request: HttpRequest) -> Role:
     return Role.EDITOR if request.method == "POST" else Role.VIEWER
 
 
-def visible_clusters(user: User) -> QuerySet[Cluster]:
+def visible_clusters(user: User) -> Clusters:
+    """For lists, which leave the archived ones out."""
+    return readable_clusters(user).filter(archived_at=None)
+
+
+def readable_clusters(user: User) -> Clusters:
     if user.is_site_admin:
         return Cluster.objects.all()
     return Cluster.objects.filter(pk__in=_grants_of(user).values("cluster"))
@@ -49,12 +60,18 @@ def users_with(cluster: Cluster, needed: Role) -> QuerySet[User]:
     return User.objects.filter(holders, is_active=True).distinct()
 
 
+def forget_deleted() -> None:
+    """Each process has caches of its own, and learns here that another has deleted a cluster."""
+    cache.clear_once(Deletion.objects.count())
+
+
 class Visit:
     """A signed-in user on a cluster's page. To someone with no role, the cluster is as missing as one that is."""
 
     def __init__(self, request: HttpRequest, name: str, needed: Role = Role.VIEWER) -> None:
         self.user = signed_in(request)
-        cluster = visible_clusters(self.user).filter(name=name).first()
+        forget_deleted()
+        cluster = readable_clusters(self.user).named(name).first()
         role = role_of(self.user, cluster) if cluster else None
         if cluster is None or role is None:
             raise Http404
@@ -66,7 +83,7 @@ class Visit:
 
     def require(self, needed: Role) -> None:
         if self.role < needed:
-            raise _lacking(needed)
+            raise _lacking(self.cluster, needed)
 
     @property
     def scheduler(self) -> Scheduler:
@@ -90,5 +107,16 @@ def _grants_of(user: User) -> QuerySet[Grant]:
     return Grant.objects.filter(Q(user=user) | Q(group__members=user))
 
 
-def _lacking(needed: Role) -> PermissionDenied:
+def _highest_grant(user: User, cluster: Cluster) -> Role | None:
+    highest = _grants_of(user).filter(cluster=cluster).aggregate(role=Max("role"))["role"]
+    return Role(highest) if highest else None
+
+
+def _archived(cluster: Cluster) -> ReadOnly:
+    return ReadOnly(f"{cluster} is archived, so it cannot be changed. A site admin can restore it.")
+
+
+def _lacking(cluster: Cluster, needed: Role) -> PermissionDenied:
+    if cluster.archived_at:
+        return _archived(cluster)
     return PermissionDenied(f"This needs the {needed.label} role on the cluster. One of its admins can give it.")

@@ -10,15 +10,24 @@ from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.web.accounts.actions.users import invite, lock_site
 from queueconf.web.accounts.models import Group, User
 from queueconf.web.audit.models import record
-from queueconf.web.clusters.access import require_role
+from queueconf.web.audit.values import values_between
+from queueconf.web.clusters.access import require_role, require_writable
 from queueconf.web.clusters.content import Content, content_of
-from queueconf.web.clusters.models import Cluster, Grant, Revision, Role
-from queueconf.web.refusals import Refused
+from queueconf.web.clusters.models import Cluster, Deletion, FormerName, Grant, Revision, Role
+from queueconf.web.refusals import ReadOnly, Refused
 
 
-def locked(cluster: Cluster) -> Cluster:
-    """Every action on a cluster or its changes starts here, so they happen one at a time. Returns it afresh."""
-    return Cluster.objects.select_for_update().get(pk=cluster.pk)
+def locked(cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
+    """Every action on a cluster or its changes starts here, so they happen one at a time. Returns it afresh.
+
+    That makes this the one place where an archived cluster is kept from changing.
+    """
+    fresh = Cluster.objects.select_for_update().filter(pk=cluster.pk).first()
+    if fresh is None:
+        raise ReadOnly(f"{cluster} has been deleted.")
+    if not even_if_archived:
+        require_writable(fresh)
+    return fresh
 
 
 def lock_cluster(actor: User, cluster: Cluster, needed: Role) -> Cluster:
@@ -80,8 +89,10 @@ def start_cluster(actor: User, name: str, empty: Spec) -> Cluster:
 
 @transaction.atomic
 def load_example(scheduler: Scheduler = DEFAULT_SCHEDULER) -> None:
-    """For a command run on the server. It does nothing the second time."""
-    if not Cluster.objects.filter(name__iexact=scheduler.example_name).exists():
+    """For a command run on the server. It does nothing the second time, even after a rename or a deletion."""
+    is_loaded = Cluster.objects.filter(is_example=True, scheduler=scheduler.name).exists()
+    was_deleted = Deletion.objects.filter(example_of=scheduler.name).exists()
+    if not (is_loaded or was_deleted or _holder_of(scheduler.example_name)):
         cluster = Cluster(name=scheduler.example_name, is_example=True)
         _create(None, cluster, scheduler.example(), "The example cluster", "imported")
 
@@ -109,16 +120,32 @@ def invite_to_cluster(actor: User, cluster: Cluster, username: str, role: Role) 
     return user, token
 
 
+def require_unused(name: str, *, by_others_than: Cluster | None = None) -> None:
+    """Under the site's lock."""
+    holder = _holder_of(name)
+    if holder is None or holder == by_others_than:
+        return
+    if holder.name.lower() != name.lower():
+        raise Refused(f"{name} is a former name of {holder}. Release it there first, under Manage.")
+    raise Refused(f"There is already {'an archived' if holder.archived_at else 'a'} cluster named {name}.")
+
+
+def _holder_of(name: str) -> Cluster | None:
+    former = FormerName.objects.filter(name__iexact=name).first()
+    return former.cluster if former else Cluster.objects.filter(name__iexact=name).first()
+
+
 def _unused(actor: User, name: str) -> Cluster:
     lock_site(actor)
-    if Cluster.objects.filter(name__iexact=name).exists():
-        raise Refused(f"There is already a cluster named {name}.")
+    require_unused(name)
     return Cluster(name=name)
 
 
 def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, deed: str) -> Cluster:
     cluster.scheduler = spec.scheduler
     cluster.save()
-    add_revision(actor, cluster, content_of(spec), title, bundle.Record(cluster=cluster.name, revision=1))
-    record(actor, "import-cluster", f"{deed} revision 1", cluster=cluster)
+    content = content_of(spec)
+    add_revision(actor, cluster, content, title, bundle.Record(cluster=cluster.name, revision=1))
+    values = values_between(None, content.tree.composition)
+    record(actor, "import-cluster", f"{deed} revision 1", cluster=cluster, values=values)
     return cluster

@@ -19,12 +19,22 @@ class Role(models.IntegerChoices):
     ADMIN = 40, "admin"
 
 
+class Clusters(models.QuerySet["Cluster"]):
+    def named(self, name: str) -> "Clusters":
+        """Now or formerly."""
+        return self.filter(Q(name=name) | Q(pk__in=FormerName.objects.filter(name=name).values("cluster")))
+
+
 class Cluster(models.Model):
     name = models.SlugField(max_length=60, unique=True)
     # As in every one of its specs. Menus need it, and should not have to read a spec.
     scheduler = models.CharField(max_length=40, default="yarn")
     is_example = models.BooleanField(default=False)
     approvals_needed = models.PositiveSmallIntegerField(default=1)
+    # While it is set, the cluster is read-only.
+    archived_at = models.DateTimeField(null=True)
+
+    objects = Clusters.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -36,6 +46,34 @@ class Cluster(models.Model):
     @cached_property
     def latest(self) -> "Revision":
         return self.revisions.latest("number")
+
+    def answers_to(self, name: str) -> bool:
+        return name == self.name or self.former_names.filter(name=name).exists()
+
+
+class FormerName(models.Model):
+    """It still leads to its cluster, and no other can take it."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="former_names")
+    name = models.SlugField(max_length=60, unique=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Deletion(models.Model):
+    """What a deleted cluster leaves to do, or not to do again."""
+
+    # The scheduler whose example it was, if any.
+    example_of = models.CharField(max_length=40, blank=True)
+    # The database's files no longer hold its rows.
+    is_compacted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"deletion {self.pk}"
 
 
 class Held(models.Model):

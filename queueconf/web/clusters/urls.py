@@ -1,9 +1,9 @@
 from django.urls import path
 
-from queueconf.web.clusters import views
+from queueconf.web.clusters import listing, views
 
 urlpatterns = [
-    path("", views.clusters, name="clusters"),
+    path("", listing.clusters, name="clusters"),
     path("new/", views.new_cluster, name="new-cluster"),
     path("import/", views.import_cluster, name="import"),
     path("clusters/<slug:name>/access/", views.access, name="access"),

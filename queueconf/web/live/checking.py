@@ -30,16 +30,20 @@ class Check:
 
 def check_all(names: Sequence[str], author_name: str | None) -> list[Check]:
     """One cluster's trouble does not keep the others from being read."""
-    connected = Cluster.objects.filter(pk__in=Connection.objects.values("cluster"))
-    clusters = {each.name: each for each in (Cluster.objects.all() if names else connected)}
-    if unknown := [name for name in names if name not in clusters]:
-        raise Refused(f"There is no cluster named {unknown[0]}.")
+    connected = Cluster.objects.filter(pk__in=Connection.objects.values("cluster"), archived_at=None)
+    clusters = list(dict.fromkeys(map(_named, names))) or list(connected)
     if not clusters:
         raise Refused("No cluster is connected. A site admin does that on a cluster's Live page.")
     author = User.objects.filter(username__iexact=author_name).first() if author_name else None
     if author_name is not None and author is None:
         raise Refused(f"There is no user named {author_name}.")
-    return [_check(clusters[name], author) for name in dict.fromkeys(names or clusters)]
+    return [_check(cluster, author) for cluster in clusters]
+
+
+def _named(name: str) -> Cluster:
+    if cluster := Cluster.objects.named(name).first():
+        return cluster
+    raise Refused(f"There is no cluster named {name}.")
 
 
 def _check(cluster: Cluster, author: User | None) -> Check:

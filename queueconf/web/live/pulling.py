@@ -10,7 +10,7 @@ from queueconf.core.live import ClusterError, Reading
 from queueconf.core.words import counted, listing
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
-from queueconf.web.clusters.access import require_role
+from queueconf.web.clusters.access import require_role, require_writable
 from queueconf.web.clusters.actions import locked
 from queueconf.web.clusters.models import Cluster, Role
 from queueconf.web.live.models import Apply, Connection, connector_of
@@ -23,6 +23,7 @@ def pull(actor: User | None, cluster: Cluster) -> Connection:
 
     The actor is None for a command on the server, which the audit log shows only when its outcome is new.
     """
+    require_writable(cluster)
     if actor:
         require_role(actor, cluster, Role.EDITOR)
     connection = Connection.of(cluster)

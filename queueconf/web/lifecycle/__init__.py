@@ -1,0 +1,1 @@
+"""Renaming, archiving, restoring and deleting a cluster."""
