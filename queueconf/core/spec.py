@@ -10,6 +10,7 @@ from typing_extensions import TypeAliasType
 
 from queueconf.core.document import Document
 from queueconf.core.events import Event, Finish, Submission
+from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import MAX_QUEUES
 from queueconf.core.paths import BY_SEPARATOR, Paths
 from queueconf.core.resources import Resources
@@ -228,6 +229,12 @@ class Address(Document):
     queue: str = ""
     name: str
 
+    def full_name(self, paths: Paths) -> str:
+        """The same whichever queue holds it as a stray."""
+        if self.section in (Section.QUEUE, Section.SETTINGS):
+            return paths.join(self.queue, self.name)
+        return f"{self.section}:{self.name}"
+
 
 class Spec(Document):
     format: Literal[1]
@@ -254,6 +261,8 @@ class Spec(Document):
     salt: SaltState | None = None
     # The main file first.
     files: tuple[NativeFile, ...] = ()
+    # It belongs to those files, and is replaced with them.
+    renamed: Renamed = Renamed()
 
     @model_validator(mode="after")
     def _names_must_differ(self) -> Self:

@@ -19,6 +19,8 @@ DIGESTS = {
     "spec-composed.json": "c77744c7cc21714efc67e8b97d68dc76d17306f87b26271d93a978210f1ab750",
     "spec-empty.json": "ffb54489c8057cce240d0631163dfefcdd8c610324410919403ff872f0ab0b96",
     "spec-full.json": "d0331bf2b517655213d8991157516ae93316f0cd439634c31d32706c0dff13b9",
+    "spec-renamed.json": "811c2731f6264e290667a68f2b2207af75f49d8f0f852b239b4b0b861a3865e6",
+    "spec-renamed-keys.json": "380670db43f1b8c5f071ec3f20e494b9d4b4b19e4521d6e2dfa0afd3d09b087c",
     "spec-salt.json": "910e22edc05cd2c60bbab6961d9cc5f967d086b1c4c58f8b8bfa9cb811fa600e",
     "spec-salt-full.json": "b9080313e31f339ab98000756c4161c4ceae7aa1530d24d5f26192beba00eeaa",
     "spec-scenarios.json": "8240f1fdf7f2e48563f32621d34cf78e83016b050eec658c71e0fb3877f80de7",
@@ -30,6 +32,7 @@ EDITED_DIGEST = "6b1d79acb9af14940ec1bb667b076c025d6100bc19b6f9ebaffb61a6bf109cf
 # Of spec-NAME.json after edits-NAME.json.
 LATER_EDITED_DIGESTS = {
     "composed": "431c6be445f78434e71822cf19c4a46a12c8af269de42de9c7e164bee9c8118d",
+    "renamed": "380670db43f1b8c5f071ec3f20e494b9d4b4b19e4521d6e2dfa0afd3d09b087c",
     "salt": "b9080313e31f339ab98000756c4161c4ceae7aa1530d24d5f26192beba00eeaa",
     "scenarios": "05e10692d718889718c4e3f55c71320867a5ee33687e7af252f081140b7bb1f0",
     "usage": "6b2304911f66279ac0e14912e986c77a06cbf91efcaab5edac125b7fbe9ab3d9",

@@ -1,8 +1,8 @@
 """Edits of the tree's shape."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, model_validator
 
 from queueconf.core.document import Document
 from queueconf.core.edits.values import home, queues_with, require_queue
@@ -89,15 +89,35 @@ class MoveQueue(Document):
     op: Literal["move-queue"] = "move-queue"
     queue: str
     to: str
+    # Whether its keys keep their places in the files.
+    in_place: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_it_was_stored(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """A stored edit that does not say must lead to the digest that it led to then, which may be approved."""
+        return {"in_place": False} | data if info.mode == "json" else data
 
     def apply(self, spec: Spec) -> Spec:
         require_queue(spec, self.queue, "move")
         if spec.paths.is_within(self.to, self.queue):
             raise InputError(f"{self.queue} cannot be moved into itself.")
         moved = _grafted(RemoveQueue(queue=self.queue).apply(spec), self.to, _subtree_at(spec, self.queue, self.to))
+        if self.in_place and spec.files:
+            renamed = spec.renamed.moved({self.queue: self.to}, spec.paths, self._strays_taken(spec))
+            moved = moved.model_copy(update={"renamed": renamed})
         if spec.paths.parent(self.queue) != spec.paths.parent(self.to):
             return moved
         return PlaceQueue(queue=self.to, position=siblings_of(spec, self.queue).index(self.queue)).apply(moved)
+
+    def _strays_taken(self, spec: Spec) -> list[str]:
+        parent, name = spec.paths.split(self.to)
+        taken = []
+        for key in _strays_naming(spec, parent, name):
+            own = Address(section=Section.QUEUE, queue=self.queue, name=key.removeprefix(f"{name}."))
+            if spec.text_at(home(spec, own)) is None:
+                taken.append(spec.paths.join(parent, key))
+        return taken
 
 
 class PlaceQueue(Document):
@@ -126,6 +146,11 @@ def _subtree_at(spec: Spec, path: str, to: str) -> dict[str, QueueSpec]:
     return {spec.paths.rebased(each, path, to): spec.queues[each] for each in spec.subtree(path)}
 
 
+def _strays_naming(spec: Spec, parent: str, child: str) -> dict[str, str]:
+    keys = spec.values_in(Section.QUEUE, parent) if spec.paths.run_into_keys else {}
+    return {key: text for key, text in keys.items() if key.startswith(f"{child}.")}
+
+
 def _grafted(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
     """The parent's stray keys that name the new queue move into it, where it has no such key of its own."""
     paths = spec.paths
@@ -133,8 +158,7 @@ def _grafted(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
     require_queue(spec, parent, "add a queue to")
     if top in spec.queues:
         raise InputError(f"There is already a queue {top}.")
-    keys = spec.values_in(Section.QUEUE, parent)
-    strays = {key: text for key, text in keys.items() if key.startswith(f"{name}.") and paths.run_into_keys}
+    keys, strays = spec.values_in(Section.QUEUE, parent), _strays_naming(spec, parent, name)
     listed = list(queues_with(spec, parent, {key: keys[key] for key in keys if key not in strays}).items())
     end = max((at for at, (path, _) in enumerate(listed, 1) if paths.is_within(path, parent)), default=len(listed))
     spec = spec.model_copy(update={"queues": dict([*listed[:end], *subtree.items(), *listed[end:]])})

@@ -21,11 +21,18 @@ class SetValue(Document):
 class UnsetValue(Document):
     op: Literal["unset"] = "unset"
     at: Address
+    # The key that takes its place in the files, and so its description. Another edit gives that one its value.
+    renamed_to: Address | None = None
 
     def apply(self, spec: Spec) -> Spec:
-        at = home(spec, self.at)
+        at, paths = home(spec, self.at), spec.paths
         values = dict(spec.values_in(at.section, at.queue))
-        return spec if values.pop(at.name, None) is None else _with_values(spec, at, values)
+        if values.pop(at.name, None) is None:
+            return spec
+        if self.renamed_to and spec.files:
+            renamed = spec.renamed.with_key(at.full_name(paths), self.renamed_to.full_name(paths), paths)
+            spec = spec.model_copy(update={"renamed": renamed})
+        return _with_values(spec, at, values)
 
 
 def require_queue(spec: Spec, path: str, action: str) -> None:

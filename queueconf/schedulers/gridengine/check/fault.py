@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from queueconf.core.edits import Edit, SetValue
+from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.expressions import literal
 from queueconf.core.findings import Fix
 from queueconf.schedulers.gridengine import keys
@@ -55,7 +55,10 @@ def renaming(config: Config, path: str, name: str, to: str) -> Fix | None:
         return None
     offer = config.composition.offers(keys.at(path, name))[0]
     text = offer.recipe.expression or literal(offer.text)
-    return Fix(f"Rename it to {to}", (put(config, path, name, None), put(config, path, to, text, name)))
+    removal = put(config, path, name, None)
+    if isinstance(removal, UnsetValue):
+        removal = UnsetValue(at=removal.at, renamed_to=keys.at(path, to))
+    return Fix(f"Rename it to {to}", (removal, put(config, path, to, text, name)))
 
 
 def declaration(config: Config, kind: str, name: str) -> SetValue:

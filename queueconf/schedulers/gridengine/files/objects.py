@@ -1,14 +1,15 @@
 """Finds the queues and host groups in a text: a file of one, or a paste of many."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from queueconf.core.file_names import Names, Renamed
 from queueconf.core.inputs import Pieces
-from queueconf.core.spec import NativeFile
-from queueconf.schedulers.gridengine.keys import HOSTLIST, Key
+from queueconf.core.spec import Spec
+from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.gridengine.resolve.entries import parts_of
 
@@ -16,6 +17,7 @@ from queueconf.schedulers.gridengine.resolve.entries import parts_of
 _LINES = Pieces("lines", "\n", 300_000)
 QUEUE_NAME, GROUP_NAME = NAMING = ("qname", "group_name")
 _ATTRIBUTE = re.compile(r"\s*([A-Za-z_][^\s\[\]#]*)(?:\s+(.*))?", re.S)
+_WORD = re.compile(r"[^\s,=:()\[\]\\]+")
 _COMMAND = re.compile(r"(\[[^\]]*\][$#]|\S*[$%>#])?\s*(\w+=\S+ )?qconf\s+-")
 # What it prints in place of an object or a list.
 _MESSAGE = re.compile(
@@ -31,6 +33,7 @@ class Line(NamedTuple):
     # "" for a comment, an empty line, or one that is no part of any file.
     attribute: str = ""
     text: str = ""
+    is_renamed: bool = False
 
     @property
     def is_comment(self) -> bool:
@@ -106,9 +109,32 @@ def contents(file: str, text: str) -> Contents:
     return found
 
 
-def originals(files: Iterable[NativeFile]) -> dict[str, Original]:
-    every = (each for file in files for each in contents(file.name, file.text).objects)
-    return {each.naming.text: each for each in every if each.naming and not each.is_instance}
+def originals(spec: Spec) -> dict[str, Original]:
+    """By the name that each has now, and with the spec's renames made in its lines."""
+    every = (each for file in spec.files for each in contents(file.name, file.text).objects)
+    found = {each.naming.text: each for each in every if each.naming and not each.is_instance}
+    if spec.renamed == Renamed():
+        return found
+    names = spec.renamed.names(spec.paths)
+    return {
+        names.queue_now(path): replace(each, every_line=[_renamed(line, path, spec, names) for line in each.every_line])
+        for path, each in found.items()
+        if names.has_place_for_queue(path)
+    }
+
+
+def _renamed(line: Line, path: str, spec: Spec, names: Names) -> Line:
+    def word_now(found: re.Match[str]) -> str:
+        if is_group(found[0]) or line.attribute in (QUEUE_NAME, "subordinate_list"):
+            return spec.renamed.queues.get(found[0], found[0])
+        return found[0]
+
+    if not line.attribute:
+        return line
+    attribute = spec.paths.name(names.key_now(spec.paths.join(path, line.attribute)))
+    indent, _, rest = line.raw.partition(line.attribute)
+    raw = indent + attribute + _WORD.sub(word_now, rest)
+    return Line(line.number, raw, attribute, _WORD.sub(word_now, line.text), is_renamed=raw != line.raw)
 
 
 def without_comment(text: str) -> str:

@@ -18,7 +18,7 @@ _LONGEST_STEM = 100
 
 
 def write(spec: Spec) -> dict[str, bytes]:
-    config, kept, names = Config(spec), originals(spec.files), file_names(spec)
+    config, kept, names = Config(spec), originals(spec), file_names(spec)
     texts = {LOAD: load_script(config, names)}
     for path, name in names.items():
         texts[name] = "".join(f"{line}\n" for line in _patched(path, _attributes(config, path), kept.get(path)))
@@ -67,8 +67,11 @@ def _still_holds(line: Line, text: str) -> bool:
     """Not if it has blanks or a backslash where qconf would trip over them."""
     pieces = line.raw.split("\n")
     is_tidy = all(x and one_line(x).rstrip() == x for x in pieces)
-    is_same = parts_of(line.attribute, line.text) == parts_of(line.attribute, text)
-    return is_tidy and is_same and line.raw.startswith(line.attribute)
+    (had_default, had), (default, overrides) = parts_of(line.attribute, line.text), parts_of(line.attribute, text)
+    if line.is_renamed:
+        # The spec lists the override of a renamed group last.
+        had, overrides = sorted(had), sorted(overrides)
+    return is_tidy and (had_default, had) == (default, overrides) and line.raw.startswith(line.attribute)
 
 
 def _line(path: str, attribute: str, text: str) -> str:

@@ -116,7 +116,7 @@ class Chains:
 
     @cached_property
     def _originals(self) -> dict[str, Original]:
-        return originals(self._config.spec.files)
+        return originals(self._config.spec)
 
 
 def _spelt(resolved: Resolved) -> Resolved:

@@ -4,14 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
+from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
-from queueconf.core.spec import NativeFile
+from queueconf.core.spec import NativeFile, Section, Spec
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import xmlfile
 from queueconf.schedulers.yarn.files.xmlfile import Definition, Include
 
 MAX_INCLUDES = 200
 # Twice the limit on a file, so that a large one included over and over cannot exhaust the memory.
 MAX_SPLICED = 2 * MAX_FILE_BYTES
+# Starts the full name of a key outside the scheduler's prefix.
+_OTHER = f"{Section.OTHER}:"
 
 
 @dataclass
@@ -23,8 +27,14 @@ class Definitions:
     finals: dict[str, Definition] = field(default_factory=dict)
     root_tags: dict[str, tuple[int, int]] = field(default_factory=dict)
     missing: list[Include] = field(default_factory=list)
+    every: list[Definition] = field(default_factory=list)
+    # Those whose key is not yet the one in the file's text.
+    renamed: list[Definition] = field(default_factory=list)
+    # Those whose key now belongs to another definition, as when a queue takes the name of one that was removed.
+    displaced: list[Definition] = field(default_factory=list)
 
     def add(self, definition: Definition) -> None:
+        self.every.append(definition)
         self.by_key.setdefault(definition.key, []).append(definition)
         if definition.key in self.finals:
             return
@@ -76,6 +86,27 @@ def definitions_in(files: tuple[NativeFile, ...]) -> Definitions:
     if known is None or known[0] != files[1:]:
         known = _known[files[0]] = files[1:], _read(files)
     return known[1]
+
+
+def definitions_of(spec: Spec) -> Definitions:
+    """Those of its files, under the keys that they have since its renames and moves."""
+    written = definitions_in(spec.files)
+    if spec.renamed == Renamed():
+        return written
+    names, found = spec.renamed.names(spec.paths), Definitions(root_tags=written.root_tags, missing=written.missing)
+    for each in written.every:
+        name = each.key.removeprefix(keys.PREFIX) if each.key.startswith(keys.PREFIX) else _OTHER + each.key
+        if not names.may_concern(name):
+            found.add(each)
+        elif not names.has_place_for_key(name) and (each.text is not None or each.final):
+            found.displaced.append(each)
+        elif (now := names.key_now(name)) == name:
+            found.add(each)
+        else:
+            key = now.removeprefix(_OTHER) if now.startswith(_OTHER) else keys.PREFIX + now
+            found.renamed.append(each._replace(key=key))
+            found.add(found.renamed[-1])
+    return found
 
 
 def _read(files: tuple[NativeFile, ...]) -> Definitions:

@@ -8,7 +8,8 @@ from xml.sax.saxutils import escape, quoteattr
 from queueconf.core.compose import Composition
 from queueconf.core.spec import NativeFile, Spec
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_in
+from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of
+from queueconf.schedulers.yarn.files.rewording import WORD, laid_out_like, reworded, text_of
 from queueconf.schedulers.yarn.files.xmlfile import Definition
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 
@@ -19,6 +20,7 @@ _TAG = re.compile(rb"""<([^\s/>]*)(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _ATTRIBUTE = re.compile(rb"""([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?:<!--(?:(?!-->)[^\n])*-->[ \t]*)*(?=\r?\n)")
 _EMPTY_REST_OF_LINE = re.compile(rb"[ \t]*\r?\n")
+_IN_ATTRIBUTE = {'"': "&quot;", "'": "&apos;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _RANKS = {name: rank for rank, name in enumerate(dict.fromkeys(["queues", *(row.name for row in PROPERTIES)]))}
 
 
@@ -30,20 +32,28 @@ class _Patch(NamedTuple):
 
 def write(spec: Spec) -> dict[str, bytes]:
     files = spec.files or (BLANK,)
-    found = definitions_in(files)
+    found = definitions_of(spec if spec.files else spec.model_copy(update={"files": files}))
     patchers = {file.name: _Patcher(file) for file in files}
     wanted = keys.native_values(Composition(spec).plain)
-    for key in found.winners.keys() - wanted.keys():
-        # All of them, or an earlier duplicate would come into force.
-        for definition in found.by_key[key]:
-            patchers[definition.file].remove(definition)
+    unwanted = found.winners.keys() - wanted.keys()
+    # All of a key's definitions, or an earlier duplicate would come into force.
+    for definition in [*found.displaced, *(each for key in unwanted for each in found.by_key[key])]:
+        patchers[definition.file].remove(definition)
+    for definition in found.renamed:
+        if definition.key not in unwanted:
+            patchers[definition.file].rename(definition)
+    moved = {spec.paths.name(path) for pair in spec.renamed.queues.items() for path in pair}
     added: dict[str, str] = {}
     for key, text in wanted.items():
         current = found.winners.get(key) or found.finals.get(key) or found.by_key.get(key, [None])[-1]
         if current is None:
             added[key] = text
-        elif not keys.same_text(key, current.text, text):
+        elif keys.same_text(key, current.text, text):
+            continue
+        elif moved.isdisjoint(WORD.findall(f"{current.text} {text}")):
             patchers[current.file].change(current, text)
+        else:
+            patchers[current.file].reword(current, text)
     for key, neighbour in _neighbours(added, found, spec, set(wanted)):
         patchers[files[0].name].add(key, added[key], neighbour, found.root_tags[files[0].name])
     return {name: patcher.result() for name, patcher in patchers.items()}
@@ -83,12 +93,29 @@ class _Patcher:
                 self.patches.add(_Patch(tag.end(), definition.value_tags[1], self._escape(text)))
             return
         tag = self._tag(definition.tags[0])
-        old = next((m for m in _ATTRIBUTE.finditer(self.data, tag.end(1), tag.end()) if m[1] == b"value"), None)
+        old = self._attribute(tag, b"value")
         start, end = old.span(2) if old else (tag.end(1), tag.end(1))
         self.patches.add(_Patch(start, end, quoteattr(text) if old else f" value={quoteattr(text)}"))
         if definition.value_tags:
             # Only an attribute can hold an empty value, and the element would override it.
             self.patches.add(_Patch(definition.value_tags[0], self._end(definition.value_tags), ""))
+
+    def reword(self, definition: Definition, text: str) -> None:
+        """For a value that names a queue which moved. The rest of it keeps its bytes."""
+        if not (definition.value_tags and text and (content := self._content(definition.value_tags))):
+            self.change(definition, text)
+            return
+        if definition.key.endswith(".queues"):
+            text = laid_out_like(definition.text or "", text)
+        self.patches.add(content._replace(text=reworded(content.text, text, self._escape)))
+
+    def rename(self, definition: Definition) -> None:
+        if definition.name_tags and (content := self._content(definition.name_tags)):
+            padded = text_of(content.text) or ""
+            name = padded.replace(java.trim(padded), definition.key, 1)
+            self.patches.add(content._replace(text=reworded(content.text, name, self._escape)))
+        elif old := self._attribute(self._tag(definition.tags[0]), b"name"):
+            self.patches.add(_Patch(old.start(2) + 1, old.end(2) - 1, escape(definition.key, _IN_ATTRIBUTE)))
 
     def remove(self, definition: Definition) -> None:
         start, end = definition.tags[0], self._end(definition.tags)
@@ -120,6 +147,16 @@ class _Patcher:
             pieces += [self.data[position:start].decode(), text]
             position = end
         return "".join([*pieces, self.data[position:].decode()]).encode(self.encoding, "xmlcharrefreplace")
+
+    def _content(self, tags: tuple[int, int]) -> _Patch | None:
+        """What stands between the tags. None for an element such as <value/>."""
+        opening = self._tag(tags[0])
+        if opening[0].endswith(b"/>"):
+            return None
+        return _Patch(opening.end(), tags[1], self.data[opening.end() : tags[1]].decode())
+
+    def _attribute(self, tag: re.Match[bytes], name: bytes) -> re.Match[bytes] | None:
+        return next((each for each in _ATTRIBUTE.finditer(self.data, tag.end(1), tag.end()) if each[1] == name), None)
 
     def _property(self, key: str, text: str, outer: str, inner: str) -> str:
         if not text or not key or java.trim(key) != key:

@@ -23,8 +23,9 @@ class Definition(NamedTuple):
     line: int
     # Where the start and end tags begin, in the text as UTF-8.
     tags: tuple[int, int]
-    # Likewise for <value>. None where the value is an attribute.
+    # Likewise for <value> and <name>. None where that is an attribute.
     value_tags: tuple[int, int] | None
+    name_tags: tuple[int, int] | None
     in_fallback: bool
 
 
@@ -116,8 +117,9 @@ class _Scanner:
         self.text = attributes.get("value")
         self.final = attributes.get("final") == "true"
         self.line = self.parser.CurrentLineNumber
-        self.property_start = self.value_start = self.parser.CurrentByteIndex
+        self.property_start = self.name_start = self.value_start = self.parser.CurrentByteIndex
         self.value_tags: tuple[int, int] | None = None
+        self.name_tags: tuple[int, int] | None = None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if self.root_start < 0:
@@ -128,6 +130,7 @@ class _Scanner:
             case "name":
                 self.chunks.clear()
                 self.line = self.parser.CurrentLineNumber
+                self.name_start = self.parser.CurrentByteIndex
             case "value":
                 self.chunks.clear()
                 self.value_start = self.parser.CurrentByteIndex
@@ -146,6 +149,7 @@ class _Scanner:
         match tag.rpartition(":")[2]:
             case "name" if self.chunks:
                 self.key = java.trim("".join(self.chunks))
+                self.name_tags = (self.name_start, at)
             case "value":
                 self.value_tags = (self.value_start, at)
                 if self.chunks:
@@ -155,8 +159,8 @@ class _Scanner:
             case "fallback":
                 self.open.pop()
             case "property" if self.key is not None:
-                place = (self.file, self.line, (self.property_start, at), self.value_tags, len(self.open) > 1)
-                self.open[-1].append(Definition(self.key, self.text, self.final, *place))
+                place = (self.file, self.line, (self.property_start, at), self.value_tags, self.name_tags)
+                self.open[-1].append(Definition(self.key, self.text, self.final, *place, len(self.open) > 1))
 
     def doctype(self, name: str, system: str | None, public: str | None, has_definitions: int) -> None:
         if system or has_definitions:

@@ -13,16 +13,25 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import quoted
 
 
-def change(tree: YarnTree, label: str, *, put: Mapping[str, str] = {}, remove: Iterable[str] = ()) -> Fix | None:
+def change(
+    tree: YarnTree,
+    label: str,
+    *,
+    put: Mapping[str, str] = {},
+    remove: Iterable[str] = (),
+    renamed: Mapping[str, str] = {},
+) -> Fix | None:
     """None where it would have to touch yarn-site.xml, which is not exported, or a list of queues.
 
     Nor does it move or remove what a preset or an expression gives, which would cut that link.
+    `renamed` gives the key that takes a removed one's place in the file.
     """
     edits: list[Edit] = []
     for key in remove:
         if key in tree.config.site.set or any(tree.config.origin(key).recipe):
             return None
-        edits.append(UnsetValue(at=keys.address_of(key, tree.spec)))
+        successor = keys.address_of(renamed[key], tree.spec) if key in renamed else None
+        edits.append(UnsetValue(at=keys.address_of(key, tree.spec), renamed_to=successor))
     for key, text in put.items():
         at = keys.address_of(key, tree.spec)
         if key in tree.config.site.final or _is_list(at):
@@ -43,9 +52,11 @@ def retype(tree: YarnTree, key: str, text: str, label: str = "") -> Fix | None:
 
 def list_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], *, remove: str = "") -> Fix | None:
     """Each new child takes the keys that were written for it, and so do those that its own `queues` key lists."""
-    if keys.queue_key(parent, "queues") in tree.config.site.set or (remove and not change(tree, "", remove=[remove])):
+    key = keys.queue_key(parent, "queues")
+    removal = change(tree, label, remove=[remove] if remove else [], renamed={remove: key})
+    if key in tree.config.site.set or removal is None:
         return None
-    edits: list[Edit] = [UnsetValue(at=keys.address_of(remove, tree.spec))] if remove else []
+    edits = list(removal.edits)
     waiting = [(parent, list(dict.fromkeys(names)))]
     while waiting:
         path, children = waiting.pop()
@@ -70,8 +81,9 @@ def rename(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None
     raw = tree.config.raw
     if any(raw.get(new, raw[old]) != raw[old] for old, new in renamed.items()):
         return None
-    put = {new: raw[old] for old, new in renamed.items() if new not in raw}
-    return change(tree, label if put else "Remove it", put=put, remove=renamed)
+    free = {old: new for old, new in renamed.items() if new not in raw}
+    put = {new: raw[old] for old, new in free.items()}
+    return change(tree, label if put else "Remove it", put=put, remove=renamed, renamed=free)
 
 
 def _is_list(at: Address) -> bool:

@@ -103,5 +103,6 @@ def _on_parent(survey: Survey, parent: YarnQueue, entry: Entry) -> Iterator[Conc
         message += " Dynamic leaves take it from a template."
     elif entry.name not in _NOT_FOR_EACH_LEAF and not entry.label:
         put = {leaf.key(entry.name): text for leaf in leaves}
-        fix = fixes.change(survey.tree, "Move it to the leaves", put=put, remove=[entry.key])
+        renamed = {entry.key: leaves[0].key(entry.name)} if leaves else {}
+        fix = fixes.change(survey.tree, "Move it to the leaves", put=put, remove=[entry.key], renamed=renamed)
     yield Concern("wrong-kind-of-queue", message, parent.path, entry.key, fix, entry.name)
