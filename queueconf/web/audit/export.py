@@ -3,11 +3,13 @@
 import codecs
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
 
-from queueconf.web.audit.models import Event
+from queueconf.web.audit.models import Event, Value
+from queueconf.web.audit.values import LoggedValue
 from queueconf.web.batches import rows_in_batches
 from queueconf.web.tables.spreadsheet import csv_lines
 
@@ -23,11 +25,13 @@ COLUMNS = {
     "edits": "edits",
     "token": "token",
 }
+_BATCH = 100
 
 
 def as_csv(events: QuerySet[Event]) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + csv_lines([COLUMNS])
+    yield codecs.BOM_UTF8 + csv_lines([[*COLUMNS, "values"]])
     for row in _rows(events):
+        row["values"] = json.dumps(row["values"], ensure_ascii=False) if row["values"] else ""
         yield csv_lines([["" if value is None else str(value) for value in row.values()]])
 
 
@@ -37,9 +41,11 @@ def as_json_lines(events: QuerySet[Event]) -> Iterator[bytes]:
 
 
 def _rows(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
-    for values in rows_in_batches(events, COLUMNS.values(), 100):
-        row = dict(zip(COLUMNS, values, strict=True))
-        yield row | {"at": row["at"].isoformat()}
+    rows = (dict(zip(COLUMNS, each, strict=True)) for each in rows_in_batches(events, COLUMNS.values(), _BATCH))
+    while batch := {row["id"]: row | {"at": row["at"].isoformat(), "values": []} for row in islice(rows, _BATCH)}:
+        for value in Value.objects.filter(event__in=batch).order_by("pk").values("event", *LoggedValue._fields):
+            batch[value.pop("event")]["values"].append(value)
+        yield from batch.values()
 
 
 FORMATS = {"csv": as_csv, "jsonl": as_json_lines}

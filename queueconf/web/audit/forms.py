@@ -1,14 +1,22 @@
+import re
 from datetime import UTC, datetime, time
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
-from queueconf.web.audit.models import Event
+from queueconf.web.audit.models import Event, Value
 
 # Stands for an empty actor. A user's name cannot have brackets.
 NO_ACTOR = "(queueconf)"
-SEARCHED = ("summary", "comment", "edits", "token")
+_SEARCHED_IN_EVENTS = ("summary", "comment", "edits", "token")
+_SEARCHED_IN_VALUES = ("subject", "key", "before", "after")
+# So that name=value, or a line of the XML, can be pasted.
+_BETWEEN_WORDS = re.compile(r"</?(?:property|name|value)>|[\s=]")
+
+
+def _containing(text: str, columns: tuple[str, ...]) -> Q:
+    return Q(*((f"{each}__icontains", text) for each in columns), _connector=Q.OR)
 
 
 def _day(label: str) -> forms.DateField:
@@ -23,7 +31,8 @@ class FilterForm(forms.Form):
     change = forms.IntegerField(required=False, min_value=1, max_value=999_999_999)
     since = _day("From")
     until = _day("To")
-    find = forms.CharField(label="Text", required=False, max_length=200, widget=forms.SearchInput)
+    find = forms.CharField(label="Queue, key or text", required=False, max_length=300, widget=forms.SearchInput)
+    event = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
 
     def __init__(self, data: QueryDict, events: QuerySet[Event], *, whole_site: bool) -> None:
         super().__init__(data)
@@ -50,6 +59,7 @@ class FilterForm(forms.Form):
         given = self.cleaned_data
         conditions = {
             "cluster__name": given.get("cluster"),
+            "pk": given["event"],
             "action": given["action"],
             "change_number": given["change"],
             "at__gte": given["since"] and datetime.combine(given["since"], time.min, UTC),
@@ -59,5 +69,12 @@ class FilterForm(forms.Form):
         if actor := given["actor"]:
             events = events.filter(actor="" if actor == NO_ACTOR else actor)
         if text := given["find"]:
-            events = events.filter(Q(*((f"{each}__icontains", text) for each in SEARCHED), _connector=Q.OR))
+            has_value = Exists(self.matching_values().filter(event=OuterRef("pk")))
+            events = events.filter(_containing(text, _SEARCHED_IN_EVENTS) | has_value)
         return events
+
+    def matching_values(self) -> QuerySet[Value]:
+        """Each has every word that is searched for."""
+        text = self.cleaned_data.get("find", "")
+        words = dict.fromkeys(filter(None, _BETWEEN_WORDS.split(text))) or [text]
+        return Value.objects.filter(*(_containing(word, _SEARCHED_IN_VALUES) for word in words if word))

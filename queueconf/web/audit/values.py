@@ -6,8 +6,8 @@ from queueconf.core.authored import Authored, authored_differences, of_key
 from queueconf.core.compose import Composition
 from queueconf.core.diff import differences
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.secrecy import suggests_secret
-from queueconf.core.spec import Spec
+from queueconf.core.secret_text import is_secret, masked
+from queueconf.core.spec import Section, Spec
 from queueconf.schedulers.registry import scheduler_for
 
 HIDDEN = "(hidden: it may be a secret)"
@@ -46,5 +46,12 @@ def _storable(difference: Authored, text: str | None) -> str | None:
     """New input is refused if it holds a secret, but an old revision may have one, and a rollback sets it again."""
     if text is None:
         return None
-    name = difference.address.name if difference.address else difference.subject.partition(" in the ")[0]
-    return HIDDEN if suggests_secret(name) else text
+    return HIDDEN if is_secret(_name(difference), text) or masked(text) != text else text
+
+
+def _name(difference: Authored) -> str:
+    """Without the name of a queue, a label or a user, which may well be "secret"."""
+    if (address := difference.address) is None:
+        name, is_named, _ = difference.subject.partition(" in the ")
+        return name if is_named else ""
+    return address.name if address.section in (Section.SITE, Section.OTHER) else address.name.rpartition(".")[2]

@@ -1,5 +1,9 @@
+from collections.abc import Sequence
+from typing import Any
+
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -9,8 +13,10 @@ from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.addresses import Location
 from queueconf.web.audit.export import FORMATS
 from queueconf.web.audit.forms import NO_ACTOR, FilterForm
-from queueconf.web.audit.models import Event
+from queueconf.web.audit.models import Event, Value
 from queueconf.web.clusters.access import Visit
+
+FIRST_VALUES = 5
 
 
 @require_safe
@@ -35,14 +41,32 @@ def _log(request: HttpRequest, events: QuerySet[Event], visit: Visit | None) -> 
         return StreamingHttpResponse(FORMATS[kind](matching), content_type="application/octet-stream", headers=headers)
     form.offer_choices()
     listed = matching.select_related("cluster").defer("edits").order_by("-pk")
-    context = {
+    page = Paginator(listed, 100).get_page(request.GET.get("page"))
+    context: dict[str, Any] = {
         "section": "history",
         "visit": visit,
         "frame": "clusters/base.html" if visit else "base.html",
         "form": form,
         "here": Location.of(request, *form.fields),
         "no_actor": NO_ACTOR,
-        "page": Paginator(listed, 100).get_page(request.GET.get("page")),
+        "events": page,
     }
+    values = form.matching_values()
+    if page and form.cleaned_data["event"]:
+        page_of_values = Paginator(values.filter(event=page[0]).order_by("pk"), 200).get_page(request.GET.get("page"))
+        context |= {"rows": [(page[0], page_of_values, 0)], "page": page_of_values, "longest": 2000}
+    else:
+        context |= {"rows": _with_first_values(list(page), values), "page": page, "longest": 120}
     # A script that asks for an export must not take the page for one.
     return render(request, "audit/log.html", context, status=400 if kind in FORMATS else 200)
+
+
+def _with_first_values(events: Sequence[Event], values: QuerySet[Value]) -> list[tuple[Event, list[Value], int]]:
+    """Each with the number of all its values, which an upload can have thousands of."""
+    values = values.filter(event__in=events)
+    counts = dict(values.values_list("event").annotate(Count("pk")))
+    numbered = values.alias(number=Window(RowNumber(), partition_by="event", order_by="pk"))
+    first: dict[int, list[Value]] = {}
+    for value in numbered.filter(number__lte=FIRST_VALUES).order_by("pk"):
+        first.setdefault(value.event_id, []).append(value)
+    return [(event, first.get(event.pk, []), counts.get(event.pk, 0)) for event in events]

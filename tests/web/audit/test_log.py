@@ -90,6 +90,7 @@ def test_csv_keeps_text_from_becoming_a_formula(viewer):
         "summary": "did two",
         "comment": "'=1+1,\"<b>\n100% down",
         "edits": "",
+        "values": "",
     }
 
 
