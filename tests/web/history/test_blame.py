@@ -8,6 +8,10 @@ from queueconf.core.edits.moves import Moves
 from queueconf.core.inputs import InputError
 from queueconf.core.paths import DOTTED
 from queueconf.core.spec import Address, Section, Site, Spec
+from queueconf.web.changes.actions import drafting
+from queueconf.web.changes.actions.publishing import bypass
+from queueconf.web.changes.actions.rebasing import rebase
+from queueconf.web.clusters.models import Role
 from queueconf.web.history import blame, places
 from tests.web.history.support import publish_directly
 from tests.web.html import link_to, text_of, with_class
@@ -61,6 +65,34 @@ def test_it_names_the_change_and_its_author_at_any_revision(cast, editor):
     for where in ("revisions/2", change.at):
         assert f"Change 1: {change.title} revision 2 · editor1 ·" in last_set(editor, where)
     assert "Imported revision 1 · siteadmin1" in last_set(editor, "revisions/1")
+
+
+def test_each_value_is_credited_to_the_colleague_who_set_it(cast, editor):
+    def check(where):
+        expected = {FACTOR: "bob", "priority": "editor1", "state": "carol", "ordering-policy": "bob"}
+        for name, setter in expected.items():
+            assert f" {setter} ·" in last_set(editor, where, "root.live.batch", name), name
+
+    bob, carol = (cast.user(name, Role.EDITOR) for name in ("bob", "carol"))
+    # The rebase drops the first step, which was published meanwhile.
+    change = cast.draft(setting("9", "root.default"))
+    for user, step in (
+        (cast.editor, setting("5", name="priority") + setting("7")),
+        (bob, setting("3")),
+        (carol, setting("RUNNING", name="state") + setting("5", name="priority")),
+        (carol, [RENAME]),
+        (bob, setting("fair", "root.prod.batch", "ordering-policy")),
+    ):
+        change = drafting.edit(user, change, step, seen=change.digest)
+    change = drafting.undo(carol, change, seen=change.digest)
+    change = drafting.redo(carol, change, seen=change.digest)
+    change = drafting.edit(carol, change, setting("8", "root.prod.batch"), seen=change.digest)
+    change = drafting.undo(cast.editor, change, seen=change.digest)
+    publish_directly(cast, [*setting("9", "root.default"), edits.MoveQueue(queue="root.prod", to="root.live")])
+    change = rebase(carol, change, seen=change.digest, onto=2, choices={})
+    check(change.at)
+    bypass(cast.cluster_admin, change, seen=change.digest, reason="Urgent")
+    check("latest")
 
 
 def test_an_inherited_value_is_the_ancestors_and_a_default_is_nobodys(cast, editor):
