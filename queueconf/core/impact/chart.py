@@ -12,6 +12,7 @@ MOST_NAMED = 3
 # Parts of a bar's width.
 _NARROWEST, _WIDTH_OF_A_LETTER, _LOST_AMONG_THE_REST = 0.02, 0.0085, 0.12
 _MARKS = {"less": "▼ ", "more": "▲ ", "same": ""}
+_TURNS = {None: "", "before": ", now divided among its children", "after": ", no longer divided among children"}
 
 Shares = Mapping[str, Sequence[Slice]]
 
@@ -50,14 +51,15 @@ class Chart(NamedTuple):
 def chart_of(impact: Impact, partition: str, under: str = "") -> Chart:
     shares = impact.shares[partition]
     top = _where_it_moves(shares, under if under in shares else "")
-    slices = [each for each in _opened(shares, list(shares[top])) if each.before or each.after]
-    moved = [each for each in slices if has_moved(each)]
+    slices = [each for each in _opened(shares, list(shares[top])) if any(each.drawn)]
+    moved = [each for each in slices if has_moved(each) or each.childless]
     is_cropped = 0 < _width(moved) < _width(slices) * _LOST_AMONG_THE_REST
     slices = moved if is_cropped else slices
     whole, by_change = _width(slices) or 1, sorted(moved, key=lambda each: each.after - each.before)
     losers, gainers = ([each for each in by_change if _trend(each) == trend] for trend in ("less", "more"))
-    named = [*losers[:MOST_NAMED], *gainers[::-1][:MOST_NAMED]]
-    parts = list(_merged(slices, whole, {*losers[:1], *gainers[-1:]}))
+    turned = [each for each in moved if each.childless]
+    named = dict.fromkeys([*turned[:MOST_NAMED], *losers[:MOST_NAMED], *gainers[::-1][:MOST_NAMED]])
+    parts = list(_merged(slices, whole, {*turned, *losers[:1], *gainers[-1:]}))
     return Chart(
         partition,
         "" if [each.path for each in shares[""]] == [top] else top,
@@ -71,7 +73,7 @@ def chart_of(impact: Impact, partition: str, under: str = "") -> Chart:
 
 def _where_it_moves(shares: Shares, top: str) -> str:
     while len(active := [each for each in shares[top] if each.path in shares or has_moved(each)]) == 1:
-        if active[0].path not in shares or has_moved(active[0]):
+        if active[0].path not in shares or has_moved(active[0]) or active[0].childless:
             break
         top = active[0].path
     return top
@@ -80,7 +82,7 @@ def _where_it_moves(shares: Shares, top: str) -> str:
 def _opened(shares: Shares, slices: list[Slice]) -> list[Slice]:
     """Children take their parent's place while there is room, and first where most has moved."""
     tried, narrowest = set[str](), _width(slices) * _NARROWEST
-    while closed := [each for each in slices if each.path in shares and each.path not in tried]:
+    while closed := [each for each in slices if each.path in shares and each.path not in tried and not each.childless]:
         parent = max(closed, key=lambda each: sum(abs(x.after - x.before) for x in shares[each.path]))
         tried.add(parent.path)
         children = shares[parent.path]
@@ -109,9 +111,10 @@ def _merged(slices: Sequence[Slice], whole: float, kept: set[Slice]) -> Iterator
 def _bar(parts: Sequence[Slice], whole: float, *, is_after: bool) -> Iterator[Block]:
     x = 0.0
     for share in parts:
-        if fraction := share.after if is_after else share.before:
+        before, after = share.drawn
+        if fraction := after if is_after else before:
             # One that is left with nothing has no block after, so its loss shows before.
-            trend, width = _trend(share) if is_after or not share.after else "same", fraction / whole
+            trend, width = _trend(share) if is_after or not after else "same", fraction / whole
             label = _fitted(_MARKS[trend] + share.name, percent(fraction), int(width / _WIDTH_OF_A_LETTER) - 1)
             description = f"{share.path or share.name}: {_in_words(share)}"
             yield Block(round(x * 100, 2), round(width * 100, 2), label, description, trend, share.path)
@@ -129,7 +132,7 @@ def _fitted(name: str, figure: str, room: int) -> str:
 
 
 def _width(slices: Sequence[Slice]) -> float:
-    return max(sum(each.before for each in slices), sum(each.after for each in slices))
+    return max(sum(each.drawn[0] for each in slices), sum(each.drawn[1] for each in slices))
 
 
 def _trend(share: Slice) -> str:
@@ -138,6 +141,6 @@ def _trend(share: Slice) -> str:
 
 def _in_words(share: Slice) -> str:
     before, after = percent(share.before), percent(share.after)
-    if not has_moved(share):
-        return after
-    return f"{before} → {after}" if before != after else f"{share.before * 100:.5g}% → {share.after * 100:.5g}%"
+    if has_moved(share) and before == after:
+        before, after = f"{share.before * 100:.5g}%", f"{share.after * 100:.5g}%"
+    return (f"{before} → {after}" if has_moved(share) else after) + _TURNS[share.childless]

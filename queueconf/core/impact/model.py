@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from queueconf.core.authored import Authored
 from queueconf.core.editors.properties import Direction, Harm, Reroute
@@ -152,6 +152,13 @@ class Slice(NamedTuple):
     name: str
     before: float
     after: float
+    # For a queue that is listed among its own children, since it has them on one side only: the other side.
+    childless: Literal["before", "after"] | None = None
+
+    @property
+    def drawn(self) -> tuple[float, float]:
+        """Before and after. On a side where it has children, they take its place."""
+        return 0 if self.childless == "after" else self.before, 0 if self.childless == "before" else self.after
 
 
 class Concern(StrEnum):
@@ -168,6 +175,8 @@ class Concern(StrEnum):
     OPENED = "opened"
     # It cannot be told whether it loses.
     MAY_LOSE = "may-lose"
+    # By something that is neither better nor worse.
+    AFFECTED = "affected"
     EDITED = "edited"
     GAINS = "gains"
 

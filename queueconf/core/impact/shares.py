@@ -1,7 +1,7 @@
 """Guaranteed shares before and after, wherever in the tree they move."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from queueconf.core.impact.model import Slice
 from queueconf.core.impact.pairing import Pair, Pairing
@@ -37,13 +37,22 @@ def _add_ancestors(found: dict[str, tuple[Slice, ...]], pairing: Pairing, queue:
             return
         present = [child for each in reversed(parents) if each for child in each.children]
         here = set(present)
-        found[parents.either.path] = tuple(
+        children = tuple(
             # A queue that moves to another parent has a share on one side only, under each of the two.
             _slice(pairing, pair, label, Pair(*(each if each in here else None for each in pair)))
             for pair in dict.fromkeys(map(pairing.of, present))
         )
+        found[parents.either.path] = (*_undivided(_slice(pairing, parents, label, parents), children), *children)
     roots = dict.fromkeys(map(pairing.of, (*pairing.new.roots, *pairing.old.roots)))
     found[""] = tuple(_slice(pairing, pair, label, pair) for pair in roots)
+
+
+def _undivided(parent: Slice, children: Sequence[Slice]) -> Iterator[Slice]:
+    """A leaf that becomes a parent, or the reverse, has its share to itself on one side."""
+    if parent.before and not any(each.before for each in children):
+        yield parent._replace(childless="before")
+    if parent.after and not any(each.after for each in children):
+        yield parent._replace(childless="after")
 
 
 def _slice(pairing: Pairing, pair: Pair, label: str, counted: Pair) -> Slice:

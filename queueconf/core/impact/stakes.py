@@ -15,7 +15,6 @@ from queueconf.core.words import listing
 
 _LONGEST_VALUE = 24
 _FOR_FUTURE = " for its future dynamic queues"
-_SHAPE = (QUEUE, PATH)
 _CONCERNS = {
     Harm.STOP: Concern.STOPPED,
     Harm.ACCESS: Concern.LOSES_ACCESS,
@@ -28,7 +27,9 @@ def of_row(row: Row) -> list[Stake]:
     """One for each kind of loss, so that none hides another."""
     found = dict(_of_future(row) if row.creator else _of_queue(row))
     if not found and row.edited:
-        found[Concern.EDITED] = f"has {listing([each.name for each in row.effects if each.edited], 2)} edited"
+        edited = [each for each in row.effects if each.edited]
+        names = listing([each.name for each in edited], 2)
+        found[Concern.EDITED] = f"has {_change(edited[0])}" if len(edited) == 1 else f"has {names} edited"
     if not found and (gain := row.first(Direction.GAIN)):
         found[Concern.GAINS] = f"has {_change(gain)}{_FOR_FUTURE if row.creator else ''}"
     size = 0.0 if row.creator else row.loss.part
@@ -66,7 +67,7 @@ def _of_future(row: Row) -> Iterator[tuple[Concern, str]]:
         yield Concern.LOSES_JOBS, f"can no longer create {row.path}"
     else:
         if row.was != row.becomes:
-            yield Concern.MAY_LOSE, f"now creates {row.path} as a {row.becomes}"
+            yield Concern.AFFECTED, f"now creates {row.path} as a {row.becomes}"
         yield from ((concern, _why(concern, effect, _FOR_FUTURE)) for concern, effect in _graded(row).items())
 
 
@@ -82,10 +83,13 @@ def _graded(row: Row) -> dict[Concern, Effect]:
             found.setdefault(Concern.LIMITED, effect)
         elif effect.opens:
             found.setdefault(Concern.OPENED, effect)
-        elif effect.doubt or (
-            effect.direction is Direction.UNCLEAR and not effect.edited and effect.name not in _SHAPE
-        ):
+        elif effect.doubt:
             found.setdefault(Concern.MAY_LOSE, effect)
+        elif effect.direction is Direction.UNCLEAR and not effect.edited and effect.name not in (QUEUE, PATH):
+            found.setdefault(Concern.AFFECTED, effect)
+    # These only follow from a new kind or from the queue's own edit, which is told.
+    if (affected := found.get(Concern.AFFECTED)) and (row.was != row.becomes or (row.edited and affected.minor)):
+        del found[Concern.AFFECTED]
     return found
 
 
@@ -110,14 +114,17 @@ def of_jobs(moves: Sequence[JobMove], pairing: Pairing) -> Iterator[Stake]:
 def of_rules(changes: Sequence[RuleChange], pairing: Pairing) -> Iterator[Stake]:
     for rule in changes:
         if queue := rule.queue and (pairing.new if rule.is_added else pairing.old).find(rule.queue):
-            kind, fate = (Concern.GAINS, "is new") if rule.is_added else (Concern.MAY_LOSE, "goes or changes")
+            kind, fate = (Concern.GAINS, "is new") if rule.is_added else (Concern.AFFECTED, "goes or changes")
             yield Stake(*pairing.of(queue).paths, kind, f"is the target of a placement rule that {fate}")
 
 
 def of_reroutes(reroutes: Iterable[Reroute], pairing: Pairing) -> Iterator[Stake]:
-    for each in reroutes:
-        if each.after and each.after == pairing.now_at(each.before):
+    """One doubt is enough for a queue, and none is needed beside a sure loss."""
+    told = set()
+    for each in sorted(reroutes, key=lambda each: bool(each.doubt)):
+        if (each.after and each.after == pairing.now_at(each.before)) or (each.doubt and each.queue in told):
             continue
+        told.add(each.queue)
         if each.doubt:
             kind, why = Concern.MAY_LOSE, f"may lose {each.jobs} (cannot tell, since {each.doubt})"
         else:
@@ -137,8 +144,8 @@ def of_scenarios(scheduler: Scheduler, pairing: Pairing) -> Iterator[Stake]:
         paths = [each.expect.placed, *([asked] if pairing.old.find(asked) else _paths_for(asked, pairing))]
         if isinstance(scheduler, RunsJobs) and not (each.expect.placed or pairing.old.errors()):
             paths.append(scenarios.run(scheduler, old, each).outcome.placed or "")
-        yield from (Stake(path, pairing.now_at(path), Concern.MAY_LOSE, why) for path in paths if path)
-        yield from (Stake(*pairing.of(root).paths, Concern.MAY_LOSE, why) for root in pairing.new.roots)
+        yield from (Stake(path, pairing.now_at(path), Concern.AFFECTED, why) for path in paths if path)
+        yield from (Stake(*pairing.of(root).paths, Concern.AFFECTED, why) for root in pairing.new.roots)
 
 
 def _asks_as_much(new: Scenario, old: Scenario, pairing: Pairing) -> bool:
@@ -166,18 +173,18 @@ def of_cluster(
     names += [x.subject for x in premises if x.address or x.subject in (wording.VERSION, wording.SITE)]
     names += ["the placement rules"] * bool(rules and not names)
     for root in pairing.new.roots if names else ():
-        yield Stake(*pairing.of(root).paths, Concern.MAY_LOSE, f"may be affected by {listing(names, 2)}")
+        yield Stake(*pairing.of(root).paths, Concern.AFFECTED, f"may be affected by {listing(names, 2)}")
 
 
 def _why(concern: Concern, effect: Effect, whose: str = "") -> str:
     match concern:
         case Concern.LOSES_ACCESS:
-            return f"loses access{whose} ({_change(effect)})"
+            return f"has its access narrowed{whose} ({_change(effect)})"
         case Concern.LOSES_JOBS:
             return f"can run no jobs{whose} ({_change(effect)})"
         case Concern.OPENED:
             return f"is {OPENED}{whose} ({effect.name})"
-        case Concern.MAY_LOSE if effect.doubt:
+        case Concern.MAY_LOSE:
             return f"may lose in {effect.name}{whose} (cannot tell, since {effect.doubt})"
     return f"has {_change(effect)}{whose}"
 

@@ -81,6 +81,20 @@ def test_a_removed_queue_is_red_and_narrow_ones_keep_their_place():
     assert ([each.path[-1] for each in chart.after], chart.gathered) == (list("abce"), 0)
 
 
+@pytest.mark.parametrize("is_split", [True, False], ids=["leaf to parent", "parent to leaf"])
+@pytest.mark.parametrize(("share", "rest"), [("10", "30"), ("5", "35"), ("20", "20")])
+def test_the_chart_has_a_queue_that_gains_or_loses_its_children(is_split, share, rest):
+    split = {"root.default.queues": "x,y", "root.default.x.capacity": "50", "root.default.y.capacity": "50"}
+    moved = {"root.default.capacity": share, "root.users.capacity": rest}
+    old, new = ({}, split | moved) if is_split else (split, moved)
+    chart = chart_of(impact_of(YARN, spec_of(xml(old)), spec_of(xml(new))), "")
+    whole, divided = (chart.before, chart.after) if is_split else (chart.after, chart.before)
+    assert [sum(each.width for each in bar) for bar in (whole, divided)] == pytest.approx([100, 100], abs=0.1)
+    assert [each.path for each in whole if "default" in each.path] == ["root.default"]
+    assert [each.path for each in divided if "default" in each.path] == ["root.default.x", "root.default.y"]
+    assert chart.named[0].description.startswith("10%, " if share == "10" else f"10% → {share}%, ")
+
+
 def test_the_chart_counts_what_it_draws_together():
     chart = chart_of(impact_after(*setting("90w", "root.q0", "capacity"), base=spec_of(wide_xml(60))), "")
     assert (chart.gathered, chart.after[-1].description.split(":")[0]) == (58, "58 others")
