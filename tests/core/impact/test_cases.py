@@ -33,7 +33,7 @@ def test_siblings_lose_through_an_edit_of_another_and_the_largest_loss_is_first(
         ("root.c", ""),
     ]
     assert entry(impact, "root.a").because == "capacity of root.c"
-    assert impact.shares[""]["root"][0] == ("root.a", "a", 0.125, 0.0625)
+    assert impact.shares[""]["root"][0][:4] == ("root.a", "a", 0.125, 0.0625)
 
 
 def test_each_effect_of_two_edits_names_its_own():
@@ -152,7 +152,7 @@ def test_a_side_file_shows_even_if_nothing_modelled_moves():
     base = rules_file("root.default").apply(spec_of(xml(JSON_RULES)))
     impacts = [impact_after(rules_file("root.default", indent=indent), base=base) for indent in (1, 2)]
     assert [each.name for each in impacts[0].files] == ["rules.json"]
-    assert [(each.after, each.kind) for each in impacts[0].stakes] == [("root", Concern.MAY_LOSE)]
+    assert [(each.after, each.kind) for each in impacts[0].stakes] == [("root", Concern.AFFECTED)]
     assert impacts[0].fingerprint != impacts[1].fingerprint
 
 

@@ -1,5 +1,12 @@
-from queueconf.web.changes.actions.drafting import edit
+import pytest
+
+from queueconf.web.changes.actions.closing import discard, reopen
+from queueconf.web.changes.actions.drafting import edit, redo, revert, undo
+from queueconf.web.changes.actions.rebasing import rebase
 from queueconf.web.changes.actions.reviewing import approve, request_changes, request_review
+from queueconf.web.changes.discussion import Discussion
+from tests.web.cast import afresh
+from tests.web.history.support import publish_directly
 from tests.web.html import text_of, with_class
 from tests.web.samples import setting
 
@@ -36,6 +43,52 @@ def test_an_edit_and_a_new_request_answer_an_objection(cast, editor):
     assert text_of(editor.get(PAGE), OBJECTION)
     request_review(cast.editor, change, seen=change.digest)
     assert not text_of(editor.get(PAGE), OBJECTION)
+
+
+@pytest.mark.parametrize(
+    ("steps", "stands"),
+    [
+        ("edit undo ask", True),
+        ("edit back ask", True),
+        ("edit revert ask", True),
+        ("edit ask undo ask", True),
+        ("edit rebase back ask", True),
+        ("rebase edit undo ask", True),
+        ("ask edit", True),
+        ("close reopen ask", True),
+        ("edit undo redo ask", False),
+        ("edit rebase ask", False),
+    ],
+)
+def test_only_other_values_answer_an_objection(cast, editor, steps, stands):
+    change = cast.in_review(setting("3"))
+    request_changes(cast.approver, change, seen=change.digest, comment="Too much")
+    actions = {
+        "edit": lambda seen: edit(cast.editor, change, setting("4"), seen=seen),
+        "back": lambda seen: edit(cast.editor, change, setting("3"), seen=seen),
+        "undo": lambda seen: undo(cast.editor, change, seen=seen),
+        "redo": lambda seen: redo(cast.editor, change, seen=seen),
+        "revert": lambda seen: revert(cast.editor, change, 2, seen=seen),
+        "ask": lambda seen: request_review(cast.editor, change, seen=seen),
+        "rebase": lambda seen: rebase(cast.editor, change, seen=seen, onto=2, choices={}),
+        "close": lambda seen: discard(cast.editor, change, seen=seen),
+        "reopen": lambda seen: reopen(cast.editor, change),
+    }
+    for step in steps.split():
+        if step == "rebase":
+            publish_directly(cast, setting("9", "root.default"))
+        actions[step](afresh(change).digest)
+    assert ("Too much" in text_of(editor.get(PAGE), OBJECTION)) is stands
+
+
+def test_one_reviewer_does_not_answer_anothers_objection(cast, editor):
+    change = cast.in_review()
+    for reviewer, comment in ((cast.approver, "Too much"), (cast.cluster_admin, "Too late")):
+        request_changes(reviewer, change, seen=change.digest, comment=comment)
+        request_review(cast.editor, change, seen=change.digest)
+    assert [each.comment for each in Discussion(afresh(change)).objections] == ["Too late", "Too much"]
+    approve(cast.cluster_admin, change, seen=change.digest)
+    assert "Too much" in text_of(editor.get(PAGE), OBJECTION)
 
 
 def test_the_heading_says_who_is_awaited_by_the_roles_of_this_moment(cast, editor):

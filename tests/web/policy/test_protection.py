@@ -55,18 +55,21 @@ def test_naming_those_who_were_let_in_already_does_not(closed):
 
 
 @pytest.mark.parametrize(
-    ("first", "concerned"),
+    ("first", "losing", "perhaps"),
     [
-        ({"matches": "etl-bot"}, {"root.prod.etl"}),
-        ({"matches": "stream-bot"}, {"root.prod.streaming", "root.users"}),
-        ({"matches": "stranger"}, {"root.users"}),
-        ({"matches": "*"}, set(OWNED)),
+        ({"matches": "etl-bot"}, {"root.prod.etl"}, set()),
+        ({"matches": "stream-bot"}, {"root.prod.streaming", "root.users"}, {"root.prod.etl"}),
+        ({"matches": "stranger"}, {"root.users"}, {"root.prod.etl", "root.prod.streaming"}),
+        ({"matches": "*"}, set(OWNED), set()),
     ],
     ids=["named by a rule", "named by an ACL", "named nowhere", "everyone"],
 )
-def test_a_new_first_rule_asks_the_owners_of_the_queues_that_lose_jobs(closed, first, concerned):
+def test_a_new_first_rule_asks_the_owners_of_the_queues_that_lose_jobs(closed, first, losing, perhaps):
     rules = json.dumps({"rules": [{"type": "user", "policy": "reject"} | first, *RULES]})
-    assert asked(closed, scheduler_wide("mapping-rule-json", rules)).keys() == concerned
+    found = asked(closed, scheduler_wide("mapping-rule-json", rules))
+    assert {path for path, why in found.items() if "no longer gets" in why} == losing
+    assert {path for path, why in found.items() if "cannot tell, since" in why} == perhaps
+    assert found.keys() == losing | perhaps
 
 
 def test_a_rule_that_no_job_reaches_asks_nobody(closed):

@@ -1,6 +1,6 @@
 """What only YARN knows about the differences between two trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from queueconf.core.diff import same_value
 from queueconf.core.editors.properties import Direction, Harm, Placement, Reroute, Sides
@@ -11,7 +11,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import directions, in_effect
 from queueconf.schedulers.yarn.editors.certainty import Certainty
 from queueconf.schedulers.yarn.editors.directions import split_label
-from queueconf.schedulers.yarn.editors.reroutes import example_jobs, nearest_path, reroutes
+from queueconf.schedulers.yarn.editors.reroutes import Reroutes, example_jobs, nearest_path
 from queueconf.schedulers.yarn.editors.rule_sentences import sentence
 from queueconf.schedulers.yarn.editors.suspects import Suspects
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON
@@ -114,8 +114,8 @@ class YarnJudge:
         assert isinstance(tree, YarnTree)
         return [_placement(tree, rule) for rule in tree.rules.rules]
 
-    def reroutes(self) -> Iterator[Reroute]:
-        return reroutes(self._old, self._new)
+    def reroutes(self) -> Iterable[Reroute]:
+        return Reroutes(self._old, self._new)
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
         gone = [each for each in _own(old).lineage() if each.parent and departs(each, self._new)]
