@@ -35,10 +35,16 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="Delete what the database holds. Stop every server and worker first.")
 @click.option("--check", is_flag=True, help="Only check that FILE is whole, and not from a later version.")
-def restore(file: Path, replace: bool, check: bool) -> None:
+@click.option(
+    "--keep-access", is_flag=True, help="Keep all accounts, roles and API tokens as FILE has them. For a move."
+)
+def restore(file: Path, replace: bool, check: bool, keep_access: bool) -> None:
     """Fill an empty database from FILE, which this or an earlier version wrote.
 
     QUEUECONF_DATA_DIR and DATABASE_URL choose the database. It need not be of the kind that the backup came from.
+
+    API tokens are revoked. With --replace, whoever has lost access since the backup does not get it back.
+    In an empty database nothing says who that is, so every account is on hold until a site admin confirms it.
     """
     from queueconf.web import schema, startup
 
@@ -55,10 +61,20 @@ def restore(file: Path, replace: bool, check: bool) -> None:
             output.say(f"{file} is a whole {which}, made by queueconf {head.version}.")
             return
         startup.configure()
-        restoring.restore(file, head, replace=replace)
+        said = restoring.restore(file, head, replace=replace, keep_access=keep_access)
     output.say(f"Restored the {which} into {schema.place()}.")
     output.say("Everyone must sign in again. Background work that was waiting then will not be done.")
-    output.say("Passwords, roles and API tokens are as they were then. Revoke again what was revoked later.")
+    for line in [*said, *_next_steps()]:
+        output.say(line)
+
+
+def _next_steps() -> Iterator[str]:
+    from queueconf.web.accounts.models import User
+
+    if not User.objects.able_to_sign_in().filter(is_site_admin=True).exists():
+        yield "\nNo site admin can sign in yet. For a link that lets you in, run: queueconf recover-admin YOUR-USERNAME"
+    if User.objects.filter(is_on_hold=True).exists():
+        yield "To let the others in, open People and confirm who still belongs."
 
 
 @contextmanager

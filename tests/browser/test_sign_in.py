@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.inspection import faults_of
-from tests.browser.steps import follow, press
+from tests.browser.steps import answer, follow, press
 from tests.web.samples import PASSWORD
 from tests.web.serving import serving
 from tests.web.signin.provider import openid_provider
@@ -71,8 +71,8 @@ def test_an_admin_connects_and_maps_a_group_whose_member_signs_in(admin, new_pag
 
     admin.goto("/people/")
     assert faults_of(admin) == []
-    admin.on("dialog", lambda dialog: dialog.accept())
     admin.get_by_role("row", name="editor1").get_by_role("button", name="Deactivate").click()
+    answer(admin, "Deactivate")
     expect(admin.get_by_text("editor1 is deactivated").first).to_be_visible()
     member.reload()
     authorize(member, "subject-2")

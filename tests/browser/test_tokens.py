@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.inspection import NARROW, faults_of
-from tests.browser.steps import follow, press
+from tests.browser.steps import answer, follow, press
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -28,8 +28,8 @@ def test_a_token_is_made_used_and_revoked(admin):
     assert secret not in page.content() + page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])")
     faults += faults_of(page)
 
-    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "Revoke nightly <job>")
+    answer(page, "Revoke")
     expect(page.get_by_role("cell", name="revoked")).to_be_visible()
     assert "revoked" in identity()["error"]["message"]
 

@@ -7,6 +7,7 @@ urlpatterns = [
     path("password/", own.change_password, name="change-password"),
     path("email/", email.own_email, name="own-email"),
     path("people/", people.people, name="people"),
+    path("people/on-hold/", people.on_hold, name="on-hold"),
     path("people/<int:pk>/email/", email.user_email, name="user-email"),
     path("people/<int:pk>/reset/", people.reset_password, name="reset-password"),
     path("people/<int:pk>/deactivate/", people.deactivate, name="deactivate"),

@@ -18,7 +18,8 @@ from queueconf.web.api.models import Token, still_good
 from queueconf.web.api.openapi import document
 from queueconf.web.api.reference import sections
 from queueconf.web.forms import posted, render_form
-from queueconf.web.refusals import refusal_on
+from queueconf.web.questions import confirm
+from queueconf.web.refusals import refusal_as_message, refusal_on
 
 
 def tokens(request: HttpRequest) -> HttpResponse:
@@ -40,9 +41,14 @@ def all_tokens(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    token = get_object_or_404(Token, pk=pk)
-    actions.revoke_token(signed_in(request), token)
-    messages.success(request, f"The token {token} no longer works.")
+    actor, token = signed_in(request), get_object_or_404(Token, pk=pk)
+    if token.user != actor:
+        require_site_admin(actor)
+    with refusal_as_message(request):
+        text = f"Whatever uses this token of {token.user} stops working at once, and for good."
+        confirm(f"Revoke {token.name}?", text, button="Revoke", danger=True)
+        actions.revoke_token(actor, token)
+        messages.success(request, f"The token {token} no longer works.")
     return redirect(next_page(request, reverse("tokens")))
 
 

@@ -13,6 +13,7 @@ from queueconf.web import schema
 from queueconf.web.audit.models import record
 from queueconf.web.background.models import SILENCE, Heartbeat
 from queueconf.web.backup import archive
+from queueconf.web.backup.access import limit_access, read_access
 from queueconf.web.backup.tables import Table, tables_of
 from queueconf.web.live.models import AT_WORK, Apply, State
 from queueconf.web.notices.models import Delivery, Outcome
@@ -20,6 +21,7 @@ from queueconf.web.refusals import Refused
 
 NOT_SENT = "It was waiting when a backup was made. That backup was restored, so it may have been sent already."
 NOT_APPLIED = "It was under way when a backup was made. That backup was restored, so the cluster may be further along."
+ACCESS_KEPT = "Passwords, roles, API tokens and one-time links are as they were then."
 
 
 def restorable(path: Path) -> archive.Head:
@@ -30,16 +32,19 @@ def restorable(path: Path) -> archive.Head:
     return head
 
 
-def restore(path: Path, head: archive.Head, *, replace: bool) -> None:
-    """All of it or nothing."""
+def restore(path: Path, head: archive.Head, *, replace: bool, keep_access: bool = False) -> list[str]:
+    """All of it or nothing. Says, in sentences, where people have less access than the backup gave them."""
     # SQLite can alter tables within a transaction only if its checks were put off before that began.
     with schema.lock(), connection.constraint_checks_disabled(), transaction.atomic():
+        replaced = read_access(head.made_at)
         _make_room(replace=replace)
         _migrate(head.migrations)
         _fill(path, tables_of(schema.state_after(head.migrations)))
         _migrate(schema.known())
         _call_off_waiting_work()
-        record(None, "restore", f"restored the backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC")
+        said = [ACCESS_KEPT] if keep_access else limit_access(replaced)
+        record(None, "restore", f"restored the backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC", comment="\n".join(said))
+    return said
 
 
 def _make_room(*, replace: bool) -> None:

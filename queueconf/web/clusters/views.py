@@ -15,7 +15,8 @@ from queueconf.web.clusters.import_form import ImportForm, NewClusterForm
 from queueconf.web.clusters.models import Revision, Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.inbox.items import trays_of, waiting_in
-from queueconf.web.refusals import refusal_on
+from queueconf.web.questions import confirm
+from queueconf.web.refusals import refusal_as_message, refusal_on
 
 
 @require_safe
@@ -58,8 +59,14 @@ def access(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name, Role.ADMIN)
     form = GrantForm(posted(request))
     if form.is_valid():
-        actions.grant_role(visit.user, visit.cluster, **form.cleaned_data)
-        return _back_to_access(visit)
+        holder, role = form.cleaned_data["holder"], Role(form.cleaned_data["role"])
+        with refusal_on(form):
+            if (held := holder.grants.filter(cluster=visit.cluster).first()) and held.role != role:
+                text = f"It takes the place of the {held.get_role_display()} role on {visit.cluster}."
+                confirm(f"Give {held.holder} the {role.label} role?", text, button="Change role")
+            actions.grant_role(visit.user, visit.cluster, holder, role)
+            messages.success(request, f"{holder} now has the {role.label} role on {visit.cluster}.")
+            return _back_to_access(visit)
     return _access_page(request, visit, form, ColleagueForm())
 
 
@@ -78,7 +85,15 @@ def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     visit = Visit(request, name, Role.ADMIN)
-    actions.revoke_role(visit.user, get_object_or_404(visit.cluster.grants, pk=pk))
+    grant = get_object_or_404(visit.cluster.grants, pk=pk)
+    what = f"the {grant.get_role_display()} role on {visit.cluster} from {grant.holder}"
+    text = "Any role that they have in another way, such as through a group, stays."
+    if grant.role >= Role.APPROVER:
+        text += " Without one that may approve, their approvals of open changes stop counting."
+    with refusal_as_message(request):
+        confirm(f"Take {what}?", text, button="Remove role", danger=True)
+        actions.revoke_role(visit.user, grant)
+        messages.success(request, f"Took {what}.")
     return _back_to_access(visit)
 
 

@@ -6,12 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from queueconf.core.words import listing
 from queueconf.web.clusters.access import Visit, users_with
 from queueconf.web.clusters.models import Ownership, Role
 from queueconf.web.forms import render_form
 from queueconf.web.policy import actions
 from queueconf.web.policy.forms import ApprovalsForm, OwnerForm
-from queueconf.web.refusals import refusal_on
+from queueconf.web.questions import confirm
+from queueconf.web.refusals import refusal_as_message, refusal_on
 from queueconf.web.workbench.editing import posted_to
 
 SUGGESTED_PATHS = 1000
@@ -37,6 +39,7 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
     if owner.is_valid():
         with refusal_on(owner, "path"):
             actions.add_owner(visit.user, cluster, **owner.cleaned_data)
+            messages.success(request, f"{owner.cleaned_data['holder']} now owns {owner.cleaned_data['path']}.")
             return redirect("policy", name)
     approvers = set(users_with(cluster, Role.APPROVER))
     tree = cluster.latest.content.tree
@@ -62,5 +65,14 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def remove_owner(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     visit = Visit(request, name, Role.ADMIN)
-    actions.remove_owner(visit.user, get_object_or_404(visit.cluster.ownerships, pk=pk))
+    ownership = get_object_or_404(visit.cluster.ownerships, pk=pk)
+    others = [each.holder for each in visit.cluster.ownerships.filter(path=ownership.path).exclude(pk=pk)]
+    if others:
+        text = f"It is then owned by {listing(others)}."
+    else:
+        text = "It then has no owner of its own. That holds for open changes too, which may need fewer approvals."
+    with refusal_as_message(request):
+        confirm(f"Remove {ownership}?", text, button="Remove owner", danger=True)
+        actions.remove_owner(visit.user, ownership)
+        messages.success(request, f"Removed {ownership}.")
     return redirect("policy", name)

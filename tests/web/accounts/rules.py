@@ -10,6 +10,7 @@ ACCOUNTS = {
     "own-email": Rule("outsider", "outsider", data={"email": "someone@example.com"}),
     "user-email": Rule("site_admin", "site_admin", ("user",), {"email": "someone@example.com"}),
     "people": Rule("site_admin", "site_admin", data={"username": "new1"}),
+    "on-hold": Rule("site_admin", "site_admin"),
     "reset-password": Rule(None, "site_admin", ("user",)),
     "deactivate": Rule(None, "site_admin", ("user",)),
     "reactivate": Rule(None, "site_admin", ("user",)),

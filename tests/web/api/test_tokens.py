@@ -12,7 +12,7 @@ from queueconf.web.api.models import Token
 from queueconf.web.audit.models import Event
 from tests.web.api.support import ALPHA, FIRST_CHANGE, Program, error_of, ok, setting
 from tests.web.cast import afresh, client_of
-from tests.web.html import parsed, text_of
+from tests.web.html import answer, parsed, text_of
 from tests.web.samples import xml
 
 
@@ -90,8 +90,9 @@ def test_its_owner_or_a_site_admin_revokes_it(cast, ci, who, whose):
     client, kept = client_of(getattr(cast, who)), Program(cast.editor)
     address = f"/tokens/{ci.token.pk}/revoke/"
     assert address in parsed(client.get("/tokens/all/" if whose else "/tokens/")).xpath("//form/@action")
-    client.post(address)
-    client.post(address)
+    question = client.post(address)
+    answer(client, question, "Revoke")
+    answer(client, question, "Revoke")
     assert "revoked" in error_of(ci.get("token"), 401, "unauthenticated")
     assert [each.summary for each in Event.objects.filter(action="revoke-token")] == [
         f"revoked the token {ci.token}{whose}"

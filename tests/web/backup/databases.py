@@ -21,8 +21,8 @@ def empty_database(kind, folder):
             yield url
 
 
-def restore(path, *, replace=False):
-    restoring.restore(path, restoring.restorable(path), replace=replace)
+def restore(path, *, replace=False, **options):
+    return restoring.restore(path, restoring.restorable(path), replace=replace, **options)
 
 
 def every_table():

@@ -162,7 +162,9 @@ def test_the_commands_move_a_running_installation_to_another_folder(tmp_path):
     )
     assert "is a whole backup" in run("restore", file, "--check", folder=new).stdout
     assert list(new.iterdir()) == []
-    assert re.match(r"Restored the backup of .* into .*/new/data/", run("restore", file, folder=new).stdout)
+    restored = run("restore", file, folder=new).stdout
+    assert re.match(r"Restored the backup of .* into .*/new/data/", restored)
+    assert re.search(r"Put 1 account on hold.*run: queueconf recover-admin", restored, re.DOTALL)
     assert "admin1 is a site admin" in run("recover-admin", folder=new).stdout
 
 

@@ -37,7 +37,7 @@ NOT_RESTORED = (
 
 
 def test_every_table_and_bundle_comes_back_and_nothing_starts_by_itself(source, target):
-    restore(source.backup)
+    restore(source.backup, keep_access=True)
     before, after = dict(source.tables), every_table()
     assert all(before[name] for name in NOT_RESTORED[:2])
     assert {each["outcome"] for each in before["notices.delivery"]} == {"waiting"}
@@ -101,7 +101,7 @@ def test_a_backup_of_older_tables_ends_up_as_an_upgrade_would_leave_them(target,
         upgraded = every_table()
     headings = [each for each in archive.entries(tmp_path / "backup.gz") if isinstance(each, archive.Heading)]
     assert "rebased_to" not in {each.table: each.columns for each in headings}["changes_approval"]
-    restore(tmp_path / "backup.gz")
+    restore(tmp_path / "backup.gz", keep_access=True)
     restored = every_table()
     for name in ("changes.change", "changes.approval", "clusters.cluster", "clusters.revision", "accounts.user"):
         assert restored[name] == upgraded[name] != []

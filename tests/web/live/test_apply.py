@@ -13,7 +13,7 @@ from queueconf.web.live.models import FRESH, Apply, Connection
 from queueconf.web.refusals import Refused, Stale
 from queueconf.web.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
 from tests.web.cast import afresh
-from tests.web.html import link_to, press, text_of
+from tests.web.html import answer, link_to, press, text_of
 from tests.web.live.standin import answering
 from tests.web.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on
 from tests.web.samples import KEYS, setting
@@ -116,9 +116,11 @@ def test_one_whose_task_is_lost_can_be_resumed(standin, draining, admin, cast):
     assert worked_on(draining).state == "done"
 
 
-def test_a_stopped_one_sends_no_more_and_can_be_taken_back(cast, standin, draining):
+def test_a_stopped_one_sends_no_more_and_can_be_taken_back(cast, standin, draining, admin):
     first = cast.cluster.revisions.get(number=1)
-    assert applying.stop(cast.cluster_admin, cast.cluster, 1).state == "stopped"
+    question = press(admin, admin.get("/clusters/alpha/live/progress/?apply=1"), "Stop")
+    assert afresh(draining).state == draining.state
+    assert "Apply 1 is stopped." in text_of(answer(admin, question, "Stop"))
     standin.applications.clear()
     assert (worked_on(draining).steps_done, standin.puts) == (1, 1)
     with pytest.raises(Refused, match="has drifted from revision 1"):

@@ -5,7 +5,7 @@ from queueconf.core.live import Endpoint
 from queueconf.web.live import connecting
 from queueconf.web.live.forms import ConnectionForm
 from queueconf.web.live.models import Connection, connector_of
-from tests.web.html import press, text_of
+from tests.web.html import answer, press, text_of
 from tests.web.live.standin import standing_in
 from tests.web.live.support import LIVE
 
@@ -22,7 +22,7 @@ def test_saving_reads_the_cluster_and_is_audited(cast, site_admin):
         given = {"addresses": f" {standin.address.upper()}/\r\n", "user": "yarn"}
         page = press(site_admin, site_admin.get(f"{LIVE}connection/"), "Save and read the cluster", given)
     assert "No difference from revision 1, the latest. None is marked as deployed." in text_of(page)
-    press(site_admin, site_admin.get(f"{LIVE}connection/"), "Disconnect")
+    answer(site_admin, press(site_admin, site_admin.get(f"{LIVE}connection/"), "Disconnect"), "Disconnect")
     assert not Connection.objects.exists()
     assert [each.summary for each in cast.cluster.events.filter(action__endswith="connect").order_by("pk")] == [
         f"connected the cluster to {standin.address} (as yarn, time-out 30 s)",

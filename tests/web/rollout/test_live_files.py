@@ -5,7 +5,7 @@ from queueconf.core.edits import RemoveQueue, SetLive, SetNodes, SetSite, SetVer
 from queueconf.core.spec import Address, NodeGroup, Section, Site
 from queueconf.web.rollout.models import LiveFile
 from tests.web.cast import client_of
-from tests.web.html import link_to, parsed, text_of, with_class
+from tests.web.html import answer, link_to, parsed, text_of, with_class
 from tests.web.rollout.support import downloaded, ends, kinds
 from tests.web.samples import reply, setting, xml
 
@@ -77,7 +77,7 @@ def test_only_its_uploader_or_an_admin_deletes_it(cast, viewer, editor):
         upload(viewer, xml())
         url = f"/clusters/alpha/live-files/{LiveFile.objects.get().pk}/delete/"
         assert editor.post(url).status_code == 403
-        client.post(url)
+        answer(client, client.post(url), "Delete")
         assert not LiveFile.objects.exists()
 
 

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from queueconf.core.user_groups import UserGroups
 from queueconf.web.runs import actions
 from queueconf.web.runs.directory import groups_of
-from tests.web.html import press, text_of
+from tests.web.html import answer, press, text_of
 from tests.web.samples import xml
 
 PAGE = "/clusters/alpha/groups/"
@@ -26,7 +26,7 @@ def test_the_table_is_imported_replaced_and_cleared(cast, editor):
     page = paste(editor, "ops:x:1:u2\n", "Replace")
     assert [groups_of(cast.cluster, user) for user in ("u1", "u2")] == [None, ("ops",)]
     assert "did not tell the primary group of 1 user" in text_of(page)
-    assert "The table is empty" in text_of(press(editor, page, "Clear"))
+    assert "The table is empty" in text_of(answer(editor, press(editor, page, "Clear"), "Clear"))
     recorded = cast.cluster.events.filter(actor="editor1").order_by("pk")
     assert [each.action for each in recorded] == ["replace-groups", "replace-groups", "clear-groups"]
 

@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from queueconf.core.jobs import Job
 from queueconf.web.runs import actions
-from tests.web.html import press, text_of
+from tests.web.html import answer, press, text_of
 from tests.web.samples import xml
 
 PAGE = "/clusters/alpha/latest/simulate/many/"
@@ -15,7 +15,7 @@ def test_a_list_is_saved_run_by_a_viewer_and_deleted(cast, editor, viewer):
     address = editor.post(PAGE, {"upload": upload})["Location"]
     assert cast.cluster.job_lists.get().jobs == [Job("u1", ("a", "b"), application="two\nlines é")]
     assert "monday.csv 1 job" in text_of(viewer.get(address))
-    press(editor, editor.get(PAGE), "Delete")
+    answer(editor, press(editor, editor.get(PAGE), "Delete"), "Delete")
     assert "no such list" in text_of(viewer.get(address, follow=True))
     assert [str(each) for each in cast.cluster.events.filter(actor="editor1").order_by("pk")] == [
         "editor1 added the list “monday.csv” of 1 job",

@@ -10,7 +10,7 @@ from queueconf.web.accounts.actions import passwords, users
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import Event
 from tests.web.cast import afresh, client_of
-from tests.web.html import link_to, parsed, press, text_of
+from tests.web.html import answer, link_to, parsed, press, text_of
 from tests.web.samples import PASSWORD
 from tests.web.signin.steps import refusal, who
 
@@ -78,7 +78,8 @@ def test_a_deactivated_user_stays_out_until_reactivated(arrive, cast, site_admin
     before = arrive().client
     users.deactivate(cast.site_admin, analyst())
     assert "analyst1 is deactivated" in refusal(arrive(preferred_username="fresh1"), 403)
-    assert "can use single sign-on again" in text_of(press(site_admin, site_admin.get("/people/"), "Reactivate"))
+    question = press(site_admin, site_admin.get("/people/"), "Reactivate")
+    assert "can use single sign-on again" in text_of(answer(site_admin, question, "Reactivate"))
     assert who(before.get("/")) == ""
     assert who(arrive()) == "analyst1"
 
@@ -90,7 +91,8 @@ def test_a_deactivated_password_account_cannot_be_connected(arrive, cast):
 
 def test_an_admin_takes_an_account_off_single_sign_on(arrive, site_admin):
     before = arrive().client
-    link = parsed(press(site_admin, site_admin.get("/people/"), "Use a password")).get_element_by_id("link").value
+    question = press(site_admin, site_admin.get("/people/"), "Use a password")
+    link = parsed(answer(site_admin, question, "Use a password")).get_element_by_id("link").value
     assert who(before.get("/")) == who(arrive()) == ""
     assert who(Client().post(link, {"password": PASSWORD, "again": PASSWORD})) == "analyst1"
 

@@ -7,6 +7,7 @@ from queueconf.web.accounts.actions.users import lock_every_cluster, lock_site
 from queueconf.web.accounts.identity import is_among
 from queueconf.web.accounts.models import Group, User
 from queueconf.web.audit.models import record
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused
 
 
@@ -43,5 +44,8 @@ def delete_group(actor: User, group: Group) -> None:
             f"The group {group} owns {listing(places)}, so it was not deleted. "
             "First remove it as an owner, on the cluster's page “Policy and owners”."
         )
+    roles = [f"{each.get_role_display()} on {each.cluster}" for each in group.grants.order_by("cluster__name")]
+    text = f"Its members lose its roles: {listing(roles, 10)}." if roles else "It has no role on any cluster."
+    confirm(f"Delete the group {group}?", text, button="Delete group", danger=True)
     group.delete()
     record(actor, "delete-group", f"deleted the group {group}")

@@ -1,5 +1,7 @@
 """What site admins do to accounts. Those that return text return the token of a one-time link."""
 
+from collections.abc import Collection
+
 from django.conf import settings
 from django.db import transaction
 
@@ -71,6 +73,17 @@ def reactivate(actor: User, user: User) -> str | None:
     user.save()
     record(actor, "reactivate", f"reactivated {user}")
     return None if user.issuer else issue_link(user)
+
+
+@transaction.atomic
+def end_hold(actor: User, *, belonging: Collection[User], gone: Collection[User]) -> None:
+    """After a restore. Those who belong get back the password or single sign-on that the backup had."""
+    lock_site(actor)
+    for user in gone:
+        deactivate(actor, user)
+    if belonging:
+        User.objects.filter(pk__in=[user.pk for user in belonging]).update(is_on_hold=False)
+        record(actor, "end-hold", f"confirmed {', '.join(map(str, belonging))} after a restore")
 
 
 @transaction.atomic

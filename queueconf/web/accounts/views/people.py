@@ -3,10 +3,11 @@
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from queueconf.core.words import counted, listing
 from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.accounts.actions import groups, users
 from queueconf.web.accounts.forms import GroupForm, InviteForm
@@ -14,6 +15,7 @@ from queueconf.web.accounts.identity import issuers_in_use
 from queueconf.web.accounts.links import show_link
 from queueconf.web.accounts.models import Group, User
 from queueconf.web.forms import posted, render_form
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import refusal_as_message, refusal_on
 
 
@@ -27,15 +29,44 @@ def people(request: HttpRequest) -> HttpResponse:
         "form": form,
         "people": User.objects.select_related("link").prefetch_related("groups"),
         "groups": Group.objects.prefetch_related("members"),
+        "on_hold": User.objects.filter(is_on_hold=True).count(),
     }
     return render_form(request, "accounts/people.html", context)
+
+
+def on_hold(request: HttpRequest) -> HttpResponse:
+    actor = require_site_admin(signed_in(request))
+    held = User.objects.filter(is_on_hold=True).prefetch_related("grants__cluster", "groups__grants__cluster")
+    if not held:
+        return redirect("people")
+    if request.method == "POST":
+        ticked = request.POST.getlist("belongs")
+        belonging = [user for user in held if str(user.pk) in ticked]
+        gone = [user for user in held if user not in belonging]
+        with refusal_as_message(request):
+            leaving = f"This deactivates {listing(list(map(str, gone)), 20)}." if gone else "Nobody is deactivated."
+            text = f"They can sign in again, with the passwords and rights of the backup. {leaving}"
+            confirm(f"Let {counted(len(belonging), 'account')} in?", text, button="End the hold")
+            users.end_hold(actor, belonging=belonging, gone=gone)
+            messages.success(request, f"The hold is over: {len(belonging):,} let in, {len(gone):,} deactivated.")
+            return redirect("people")
+    rows = [(user, [grant for holder in (user, *user.groups.all()) for grant in holder.grants.all()]) for user in held]
+    return render(request, "accounts/on_hold.html", {"held": rows})
 
 
 @require_POST
 def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     actor, user = _actor_and_user(request, pk)
     with refusal_as_message(request):
-        return show_link(request, user, users.reset_password(actor, user), back=reverse("people"))
+        if user.issuer:
+            text = f"{_signed_out(user)} They lose what the provider's groups gave, and need the link to a password."
+            confirm(f"Take {user} off single sign-on?", text, button="Use a password", danger=True)
+        elif user.has_usable_password():
+            text = f"{_signed_out(user)} They need the new link to get back in."
+            confirm(f"Reset the password of {user}?", text, button="Reset password", danger=True)
+        link = users.reset_password(actor, user)
+        messages.success(request, f"Only this link lets {user} in now. They have no session and no API token.")
+        return show_link(request, user, link, back=reverse("people"))
     return redirect("people")
 
 
@@ -43,8 +74,10 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
 def deactivate(request: HttpRequest, pk: int) -> HttpResponse:
     actor, user = _actor_and_user(request, pk)
     with refusal_as_message(request):
+        text = f"{_signed_out(user)} Their approvals of open changes stop counting."
+        confirm(f"Deactivate {user}?", text, button="Deactivate", danger=True)
         users.deactivate(actor, user)
-        messages.success(request, f"{user} is deactivated and signed out.")
+        messages.success(request, f"{user} is deactivated and signed out, and has no API token.")
     return redirect("people")
 
 
@@ -52,7 +85,10 @@ def deactivate(request: HttpRequest, pk: int) -> HttpResponse:
 def reactivate(request: HttpRequest, pk: int) -> HttpResponse:
     actor, user = _actor_and_user(request, pk)
     with refusal_as_message(request):
+        rights = "are a site admin again" if user.is_site_admin else "get back their roles and groups"
+        confirm(f"Reactivate {user}?", f"They {rights}. Their old API tokens stay revoked.", button="Reactivate")
         if token := users.reactivate(actor, user):
+            messages.success(request, f"{user} is active again.")
             return show_link(request, user, token, back=reverse("people"))
         messages.success(request, f"{user} can use single sign-on again.")
     return redirect("people")
@@ -61,8 +97,18 @@ def reactivate(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_site_admin(request: HttpRequest, pk: int) -> HttpResponse:
     actor, user = _actor_and_user(request, pk)
+    is_site_admin = request.POST.get("is_site_admin") == "yes"
     with refusal_as_message(request):
-        users.set_site_admin(actor, user, is_site_admin=request.POST.get("is_site_admin") == "yes")
+        if is_site_admin:
+            text = "They can then manage everyone's account, and are an admin of every cluster."
+            confirm(f"Make {user} a site admin?", text, button="Make admin")
+        else:
+            text = "They keep only the roles that they or their groups have on each cluster."
+            if user == actor:
+                text = "That is you. You lose this page, and only another site admin can give it back."
+            confirm(f"Remove {user} as a site admin?", text, button="Remove admin", danger=True)
+        users.set_site_admin(actor, user, is_site_admin=is_site_admin)
+        messages.success(request, f"{user} is {'now' if is_site_admin else 'no longer'} a site admin.")
         if user == actor:
             return redirect("clusters")
     return redirect("people")
@@ -76,7 +122,8 @@ def edit_group(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         del form.fields["provider_name"]
     if form.is_valid():
         with refusal_on(form, "name"):
-            groups.save_group(actor, group, **form.cleaned_data)
+            saved = groups.save_group(actor, group, **form.cleaned_data)
+            messages.success(request, f"Saved the group {saved}, with {counted(saved.members.count(), 'member')}.")
             return redirect("people")
     seen = sorted({name for names in User.objects.values_list("provider_groups", flat=True) for name in names})
     return render_form(request, "accounts/group.html", {"form": form, "group": group, "provider_groups": seen})
@@ -84,12 +131,19 @@ def edit_group(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def delete_group(request: HttpRequest, pk: int) -> HttpResponse:
-    actor = require_site_admin(signed_in(request))
+    actor, group = require_site_admin(signed_in(request)), get_object_or_404(Group, pk=pk)
     with refusal_as_message(request):
-        groups.delete_group(actor, get_object_or_404(Group, pk=pk))
+        groups.delete_group(actor, group)
+        messages.success(request, f"The group {group} is deleted.")
         return redirect("people")
     return redirect("group", pk)
 
 
 def _actor_and_user(request: HttpRequest, pk: int) -> tuple[User, User]:
     return require_site_admin(signed_in(request)), get_object_or_404(User, pk=pk)
+
+
+def _signed_out(user: User) -> str:
+    if tokens := [token.name for token in user.tokens.live()]:
+        return f"They are signed out at once, and their API tokens are revoked for good: {listing(tokens, 10)}."
+    return "They are signed out at once."

@@ -1,5 +1,6 @@
 from typing import NamedTuple
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from queueconf.core import bundle
 from queueconf.core.inputs import InputError
 from queueconf.core.live import Connector, Difference, Move, Procedure
+from queueconf.web import questions
 from queueconf.web.addresses import whole_number
 from queueconf.web.background.models import Heartbeat
 from queueconf.web.clusters.access import Visit
@@ -83,7 +85,11 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
 def stop(request: HttpRequest, name: str) -> HttpResponse:
     visit, number = Visit(request, name, Role.ADMIN), whole_number(request.POST.get("apply", ""))
     with refusal_as_message(request):
-        applying.stop(visit.user, visit.cluster, number)
+        questions.confirm(
+            f"Stop apply {number} for good?", "The steps that are done stay done.", button="Stop", danger=True
+        )
+        apply = applying.stop(visit.user, visit.cluster, number)
+        messages.success(request, f"Apply {number} is {apply.state}.")
     return redirect(f"{reverse('live-progress', args=[name])}?apply={number}")
 
 

@@ -9,6 +9,7 @@ from queueconf.web.forms import posted, render_form
 from queueconf.web.live import connecting, pulling
 from queueconf.web.live.forms import ConnectionForm
 from queueconf.web.live.models import Connection, connector_of
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import refusal_as_message, refusal_on
 
 
@@ -29,6 +30,8 @@ def connection(request: HttpRequest, name: str) -> HttpResponse:
 def disconnect(request: HttpRequest, name: str) -> HttpResponse:
     visit = _site_admins(request, name)
     with refusal_as_message(request):
+        text = "Its addresses and the last reading are forgotten."
+        confirm(f"Disconnect {visit.cluster}?", text, button="Disconnect", danger=True)
         connecting.disconnect(visit.user, visit.cluster)
         messages.success(request, "queueconf no longer contacts this cluster.")
     return redirect("live", name)

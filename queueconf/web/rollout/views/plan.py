@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from queueconf.web.addresses import next_page, whole_number
 from queueconf.web.clusters.access import Visit
 from queueconf.web.forms import posted, render_form
+from queueconf.web.refusals import refusal_as_message
 from queueconf.web.rollout import live_files
 from queueconf.web.rollout.forms import LiveFileForm
 from queueconf.web.rollout.page import Rollout
@@ -45,7 +46,8 @@ def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
 @require_POST
 def delete_live_file(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     visit = Visit(request, name)
-    if file := visit.cluster.live_files.filter(pk=pk).first():
-        live_files.delete_live_file(visit.user, file)
-    messages.success(request, "The live file is deleted.")
+    with refusal_as_message(request):
+        if file := visit.cluster.live_files.filter(pk=pk).first():
+            live_files.delete_live_file(visit.user, file)
+        messages.success(request, "The live file is deleted.")
     return redirect(next_page(request, reverse("rollout", args=[name, "latest"])))

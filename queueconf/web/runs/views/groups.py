@@ -8,6 +8,7 @@ from queueconf.core.user_groups import PRIMARY_ASSUMPTION, read_user_groups
 from queueconf.core.words import counted
 from queueconf.web.clusters.access import Visit, needed_for
 from queueconf.web.forms import posted, render_form
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import refusal_as_message, refusal_on
 from queueconf.web.runs import actions, directory
 from queueconf.web.runs.forms import FileForm
@@ -21,6 +22,7 @@ def groups(request: HttpRequest, name: str) -> HttpResponse:
     seen = request.POST.get("seen", "")
     if "clear" in request.POST:
         with refusal_as_message(request):
+            confirm("Clear the table of groups?", "It goes for everyone on this cluster.", button="Clear", danger=True)
             actions.clear_groups(visit.user, visit.cluster, seen=seen)
             messages.success(request, "The table is cleared.")
         return redirect(request.path)

@@ -10,6 +10,7 @@ from queueconf.core.replaying import read_jobs
 from queueconf.web.addresses import whole_number
 from queueconf.web.clusters.access import needed_for
 from queueconf.web.forms import posted, render_form
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import refusal_as_message
 from queueconf.web.runs import actions, directory
 from queueconf.web.runs.forms import ListForm
@@ -32,8 +33,11 @@ def runs(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
 
 def _lists(request: HttpRequest, scope: Scope, context: dict[str, object]) -> HttpResponse:
     if "delete" in request.POST:
+        pk = whole_number(request.POST.get("delete", ""))
         with refusal_as_message(request):
-            actions.delete_job_list(scope.user, scope.cluster, whole_number(request.POST.get("delete", "")))
+            if listed := scope.cluster.job_lists.filter(pk=pk).first():
+                confirm(f"Delete “{listed}”?", "It goes for everyone on this cluster.", button="Delete", danger=True)
+            actions.delete_job_list(scope.user, scope.cluster, pk)
             messages.success(request, "The list is deleted.")
         return redirect(request.path)
     form = ListForm(posted(request), request.FILES or None)
