@@ -73,7 +73,7 @@ class Bearer(HttpBearer):
         if "cluster" not in named:
             return None
         cluster = named["cluster"]
-        if token.cluster and token.cluster.name != cluster:
+        if token.cluster and not token.cluster.answers_to(cluster):
             raise Http404
         at = f"changes/{named['change']}" if "change" in named else _at(request, cluster, named.get("revision", LATEST))
         return Scope(request, cluster, at, self.role)

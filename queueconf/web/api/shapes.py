@@ -34,13 +34,17 @@ class OfContent(TypedDict):
 
 
 class Identity(TypedDict):
-    """The token that was sent. With a cluster, it sees no other."""
+    """The token that was sent. With a cluster, it sees no other.
+
+    Where its owner uses single sign-on, it lapses unless they sign in again by then.
+    """
 
     user: str
     name: str
     scopes: list[str]
     cluster: str | None
     expires_at: datetime
+    lapses_at: datetime | None
 
 
 class Cluster(TypedDict):

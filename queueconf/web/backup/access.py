@@ -17,8 +17,9 @@ from queueconf.core.words import counted
 from queueconf.web.accounts.actions.passwords import disconnect, revoke_credentials
 from queueconf.web.accounts.models import Group, PasswordLink, User
 from queueconf.web.api.models import Token
-from queueconf.web.audit.models import Event
-from queueconf.web.clusters.models import Grant, Ownership, Role
+from queueconf.web.audit.holdings import record_membership, record_on_clusters
+from queueconf.web.audit.models import Event, record
+from queueconf.web.clusters.models import Cluster, Grant, Ownership, Role
 
 # The backup's last event is the last before its time, but for actions that were under way then.
 EVENTS_COMPARED = 100
@@ -37,6 +38,7 @@ class Access:
     # By cluster, user and group.
     roles: dict[tuple[int, int | None, int | None], int]
     ownerships: set[int]
+    clusters: set[int]
 
 
 def read_access(backup_time: datetime) -> Access | None:
@@ -55,6 +57,7 @@ def read_access(backup_time: datetime) -> Access | None:
                 memberships=set(Group.members.through.objects.values_list("group", "user")),
                 roles={(cluster, user, group): role for cluster, user, group, role in grants},
                 ownerships=set(Ownership.objects.values_list("pk", flat=True)),
+                clusters=set(Cluster.objects.values_list("pk", flat=True)),
             )
     except DatabaseError:
         return None
@@ -68,14 +71,11 @@ def limit_access(replaced: Access | None) -> list[str]:
     last_event = Event.objects.order_by("pk").values_list("pk", "at").last()
     # Another installation, or an older copy of this one, knows nothing of what came after the backup.
     if replaced and last_event in replaced.events:
-        return [
-            *said,
-            *_limit_users(replaced),
-            *_limit_groups(replaced),
-            *_limit_roles(replaced),
-            *_limit_owners(replaced),
-        ]
-    if held := User.objects.filter(is_active=True).update(is_on_hold=True):
+        for limit in (_limit_users, _limit_groups, _limit_roles, _limit_owners):
+            said += limit(replaced)
+        for cluster in Cluster.objects.exclude(pk__in=replaced.clusters):
+            said.append(f"The deleted cluster {cluster} is back, with all that it held. Only site admins see it.")
+    elif held := User.objects.filter(is_active=True).update(is_on_hold=True):
         said.append(f"Put {counted(held, 'account')} on hold, since nothing here says who has lost access since.")
     return said
 
@@ -91,6 +91,7 @@ def _limit_users(replaced: Access) -> Iterator[str]:
         if user.is_active and not later["is_active"]:
             user.is_active = False
             revoke_credentials(user)
+            record_on_clusters(None, user, "deactivate", f"kept {user} deactivated", is_lost=True)
             yield f"{user} stays deactivated."
         elif user.is_active and _signs_in_otherwise(user, later):
             disconnect(user)
@@ -114,6 +115,7 @@ def _limit_groups(replaced: Access) -> Iterator[str]:
             group.save()
         if left := [user for user in group.members.all() if (group.pk, user.pk) not in replaced.memberships]:
             group.members.remove(*left)
+            record_membership(None, group, joined=[], left=left)
             yield f"The group {group} no longer has {', '.join(map(str, left))}."
 
 
@@ -121,10 +123,10 @@ def _limit_roles(replaced: Access) -> Iterator[str]:
     for grant in Grant.objects.select_related("cluster", "user", "group").order_by("pk"):
         later = replaced.roles.get((grant.cluster_id, grant.user_id, grant.group_id))
         if later is None:
-            yield f"On {grant.cluster}, {grant.holder} no longer has the {grant.get_role_display()} role."
+            yield _on(grant.cluster, f"{grant.holder} no longer has the {grant.get_role_display()} role")
             grant.delete()
         elif later < grant.role:
-            yield f"On {grant.cluster}, {grant.holder} now has only the {Role(later).label} role."
+            yield _on(grant.cluster, f"{grant.holder} now has only the {Role(later).label} role")
             grant.role = later
             grant.save()
 
@@ -132,8 +134,14 @@ def _limit_roles(replaced: Access) -> Iterator[str]:
 def _limit_owners(replaced: Access) -> Iterator[str]:
     for each in Ownership.objects.exclude(pk__in=replaced.ownerships).select_related("cluster", "user", "group"):
         if Ownership.objects.filter(cluster=each.cluster, path=each.path, pk__in=replaced.ownerships).exists():
-            yield f"On {each.cluster}, {each.holder} no longer owns {each.path}."
+            yield _on(each.cluster, f"{each.holder} no longer owns {each.path}")
             each.delete()
         else:
             # With no owner, any approver could pass a change to it, and that is more access, not less.
-            yield f"On {each.cluster}, {each.holder} owns {each.path} again, since it would have no owner."
+            yield _on(each.cluster, f"{each.holder} owns {each.path} again, since it would have no owner")
+
+
+def _on(cluster: Cluster, outcome: str) -> str:
+    """Also tells the cluster's log, which has lost the event that it repeats."""
+    record(None, "restore", f"restored a backup, after which {outcome}", cluster=cluster)
+    return f"On {cluster}, {outcome}."

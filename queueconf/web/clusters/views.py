@@ -1,35 +1,19 @@
 from django.contrib import messages
-from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.accounts.links import show_link
-from queueconf.web.changes.models import UNDER_REVIEW
 from queueconf.web.clusters import actions
-from queueconf.web.clusters.access import Visit, has_role, visible_clusters
+from queueconf.web.clusters.access import Visit, has_role
 from queueconf.web.clusters.forms import ColleagueForm, GrantForm
 from queueconf.web.clusters.import_form import ImportForm, NewClusterForm
-from queueconf.web.clusters.models import Revision, Role
+from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
-from queueconf.web.inbox.items import trays_of, waiting_in
 from queueconf.web.questions import confirm
 from queueconf.web.refusals import refusal_as_message, refusal_on
-
-
-@require_safe
-def clusters(request: HttpRequest) -> HttpResponse:
-    newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
-    latest = visible_clusters(signed_in(request)).annotate(newest=Subquery(newest)).values("newest")
-    revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
-    # Approved ones count too, since telling whether an approval still stands takes the change's effects.
-    under_review = Count("cluster__changes", filter=Q(cluster__changes__state__in=UNDER_REVIEW))
-    listed = revisions.annotate(under_review=under_review).order_by("cluster__name")
-    return render(
-        request, "clusters/list.html", {"revisions": listed, "waiting": waiting_in(trays_of(signed_in(request)))}
-    )
 
 
 def import_cluster(request: HttpRequest) -> HttpResponse:

@@ -9,6 +9,7 @@ from django.core.mail.backends.smtp import EmailBackend
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from queueconf.tls import system_context
 from queueconf.web.accounts.models import User
 from queueconf.web.clusters.access import users_with
 from queueconf.web.clusters.models import Cluster, Role
@@ -43,7 +44,7 @@ def send(delivery: Delivery) -> None:
 
 
 def _backend(server: MailServer, timeout: float) -> EmailBackend:
-    return EmailBackend(
+    backend = EmailBackend(
         host=server.host,
         port=server.port,
         username=server.username,
@@ -52,6 +53,8 @@ def _backend(server: MailServer, timeout: float) -> EmailBackend:
         use_ssl=server.scheme == "smtps",
         timeout=timeout,
     )
+    backend.ssl_context = system_context()
+    return backend
 
 
 def _message(delivery: Delivery, sender: str, address: str) -> EmailMessage:

@@ -1,5 +1,6 @@
 """What email and the webhook have in common."""
 
+import ssl
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -42,4 +43,9 @@ def in_time(send: Callable[[float], object]) -> None:
 def cause_of(error: BaseException | str) -> str:
     if isinstance(error, TimeoutError) or isinstance(getattr(error, "__context__", None), TimeoutError):
         return "it did not answer in time"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"its certificate is not trusted ({error.verify_message.rstrip('.')}). "
+            "Check the host name. If your own CA issued it, name that CA's file in SSL_CERT_FILE."
+        )
     return getattr(error, "strerror", None) or str(error) or type(error).__name__

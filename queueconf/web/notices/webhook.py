@@ -12,6 +12,7 @@ from urllib.error import HTTPError, URLError
 
 from django.conf import settings
 
+from queueconf.tls import system_context
 from queueconf.web.notices.environment import Webhook
 from queueconf.web.notices.models import Delivery, Kind, Notice
 from queueconf.web.notices.sending import Undelivered, cause_of, in_time, link
@@ -50,8 +51,9 @@ def send(delivery: Delivery) -> None:
         "webhook-signature": signature(webhook.key, str(delivery.pk), timestamp, body),
     }
     request = urllib.request.Request(webhook.url, body, headers)
+    opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=system_context()))
     try:
-        in_time(lambda timeout: urllib.request.build_opener(_NoRedirects).open(request, timeout=timeout).close())
+        in_time(lambda timeout: opener.open(request, timeout=timeout).close())
     except HTTPError as answer:
         answer.close()
         advice = " Redirects are not followed." if 300 <= answer.code < 400 else ""

@@ -1,7 +1,6 @@
-"""The OpenID Connect code flow. mozilla-django-oidc has no discovery, knows one way to send the secret at a time,
-and checks neither the issuer nor the audience, so those are here. Only imported where the extra is installed."""
+"""The OpenID Connect code flow. mozilla-django-oidc starts it. It has no discovery, no say in TLS and one way to send
+the secret, and checks neither issuer nor audience, so the rest is here. Only imported where the extra is installed."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,10 +9,10 @@ from urllib.parse import parse_qsl, quote
 import jwt
 import requests
 from django.http import HttpRequest, HttpResponse
-from mozilla_django_oidc.auth import OIDCAuthenticationBackend
 from mozilla_django_oidc.views import OIDCAuthenticationRequestView
 from pydantic import BaseModel, ValidationError
 
+from queueconf.tls import OwnCaAdapter
 from queueconf.web.accounts.identity import Identity
 from queueconf.web.refusals import Refused
 from queueconf.web.signin import claims, id_token
@@ -72,11 +71,11 @@ def finish(request: HttpRequest, provider: Provider, callback: str) -> Identity:
     said = client.verify_token(tokens.id_token)
     id_token.check(said, provider, started["nonce"])
     if client.metadata.userinfo_endpoint and not claims.are_complete(said, provider):
-        said = client.user_info(tokens, said) | said
+        said = client.user_info(client.metadata.userinfo_endpoint, tokens, said) | said
     return claims.identity(said, provider)
 
 
-class _Configured:
+class _Start(OIDCAuthenticationRequestView):  # type: ignore[misc]
     """The library reads Django's settings, but the endpoints are known only once the provider has been asked."""
 
     def __init__(self, options: dict[str, Any]) -> None:
@@ -87,20 +86,9 @@ class _Configured:
         return self._options.get(name, *default)
 
 
-class _Start(_Configured, OIDCAuthenticationRequestView):  # type: ignore[misc]
-    pass
-
-
-class _Client(_Configured, OIDCAuthenticationBackend):  # type: ignore[misc]
+class _Client:
     def __init__(self, provider: Provider, metadata: Metadata) -> None:
         self.provider, self.metadata = provider, metadata
-        options = {
-            "OIDC_OP_TOKEN_ENDPOINT": metadata.token_endpoint,
-            "OIDC_OP_USER_ENDPOINT": metadata.userinfo_endpoint,
-            "OIDC_TIMEOUT": TIMEOUT_SECONDS,
-            "OIDC_VERIFY_SSL": provider.ca_bundle or True,
-        }
-        super().__init__(options)
 
     def redeem(self, code: str, verifier: str, callback: str) -> Tokens:
         """The metadata says which methods the provider has, but not which one this client was registered with."""
@@ -121,26 +109,26 @@ class _Client(_Configured, OIDCAuthenticationBackend):  # type: ignore[misc]
             basic = quote(name, safe=""), quote(secret, safe="")  # RFC 6749, 2.3.1
         else:
             form["client_secret"] = secret
-        trusted = self.provider.ca_bundle or True
-        return requests.post(self.metadata.token_endpoint, form, auth=basic, timeout=TIMEOUT_SECONDS, verify=trusted)
+        return _request("POST", self.metadata.token_endpoint, self.provider, data=form, auth=basic)
 
     def verify_token(self, token: str) -> dict[str, Any]:
-        """The library calls this too, for user info that is signed."""
         with _asking("its keys"):
             keys = jwt.PyJWKSet.from_dict(_get(self.metadata.jwks_uri, self.provider))
         return id_token.decode(token, keys, self.provider)
 
-    def user_info(self, tokens: Tokens, said: dict[str, Any]) -> dict[str, Any]:
+    def user_info(self, endpoint: str, tokens: Tokens, said: dict[str, Any]) -> dict[str, Any]:
         """`said` is what the ID token holds."""
         with _asking("the user's details"):
-            try:
-                info = self.get_userinfo(tokens.access_token, tokens.id_token, None)
-            except requests.HTTPError as error:
-                # ADFS and Entra ID refuse an access token that was issued for another resource.
-                if error.response.status_code not in (401, 403) or not claims.are_enough(said, self.provider):
-                    raise
+            response = _request(
+                "GET", endpoint, self.provider, headers={"Authorization": f"Bearer {tokens.access_token}"}
+            )
+            # ADFS and Entra ID refuse an access token that was issued for another resource.
+            if response.status_code in (401, 403) and claims.are_enough(said, self.provider):
                 logger.warning("The sign-in provider refused its user info, so only the ID token counts.")
                 return {}
+            response.raise_for_status()
+            is_signed = response.headers.get("Content-Type", "").lower().startswith("application/jwt")
+            info = self.verify_token(response.text) if is_signed else response.json()
         if not isinstance(info, dict) or info.get("sub") != said["sub"]:
             raise ProviderFault("The details that it gave are not those of the user in its token.")
         return info
@@ -158,8 +146,15 @@ def _discover(provider: Provider) -> Metadata:
     return found
 
 
+def _request(method: str, address: str, provider: Provider, **options: Any) -> requests.Response:
+    with requests.Session() as session:
+        if provider.ca_bundle:
+            session.mount("https://", OwnCaAdapter())
+        return session.request(method, address, timeout=TIMEOUT_SECONDS, verify=provider.ca_bundle or True, **options)
+
+
 def _get(address: str, provider: Provider) -> dict[str, Any]:
-    response = requests.get(address, timeout=TIMEOUT_SECONDS, verify=provider.ca_bundle or True)
+    response = _request("GET", address, provider)
     response.raise_for_status()
     found = response.json()
     return found if isinstance(found, dict) else {}
@@ -176,11 +171,6 @@ def _asking(what: str) -> Iterator[None]:
 
 def _outcome(error: Exception) -> str:
     match error:
-        case requests.exceptions.SSLError() if re.search("key usage|Key Identifier|not marked critical", str(error)):
-            return (
-                "its certificates fail the strict checks of Python 3.13. "
-                "Issue the CA's again, with -addext keyUsage=critical,keyCertSign"
-            )
         case requests.exceptions.SSLError():
             return "the TLS handshake failed. If its certificate is from your own CA, set QUEUECONF_OIDC_CA_BUNDLE"
         case requests.Timeout():

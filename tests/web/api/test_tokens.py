@@ -26,6 +26,7 @@ def test_a_token_is_shown_once_and_stored_nowhere(editor):
     assert "no-store" in page["Cache-Control"]
     identity = ok(with_header(f"bearer {secret}"))
     assert identity.pop("expires_at").startswith(str((timezone.now() + timedelta(days=30)).date()))
+    assert identity.pop("lapses_at") is None
     assert identity == {"user": "editor1", "name": "<b>ci", "scopes": ["read", "propose"], "cluster": "alpha"}
     listed = editor.get("/tokens/")
     assert f"<b>ci{secret[:12]}…" in text_of(listed).replace(" ", "")

@@ -7,12 +7,13 @@ from queueconf.web.clusters.actions import grant_role, revoke_role
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused
 from tests.web.cast import client_of
-from tests.web.html import press
+from tests.web.html import answer, press
 
 
 def test_a_new_role_replaces_the_old_one(cast):
     client = client_of(cast.cluster_admin)
-    press(client, client.get("/clusters/alpha/access/"), "Give role", {"holder": f"user-{cast.editor.pk}", "role": 10})
+    typed = {"holder": f"user-{cast.editor.pk}", "role": 10}
+    answer(client, press(client, client.get("/clusters/alpha/access/"), "Give role", typed), "Change role")
     assert role_of(cast.editor, cast.cluster) is Role.VIEWER
 
 

@@ -84,11 +84,13 @@ class _Hook(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def webhook_receiver():
+def webhook_receiver(tls=None):
     """It answers with `status`, and hangs while `answering` is cleared."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Hook) as server:
         server.calls, server.status, server.answering = [], 204, threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}/hook/private-token"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/hook/private-token"
         server.answering.set()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:

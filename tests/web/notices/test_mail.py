@@ -104,7 +104,7 @@ def test_a_password_goes_only_to_a_trusted_server(
         mail_to(f"{scheme}://queues:a%2Fb%40c@127.0.0.1:{mailbox.port}")
         announce(change, cast.editor, "comment", "commented", [cast.approver])
         run_tasks()
-        assert "certificate verify failed" in Delivery.objects.get().problem
+        assert "certificate is not trusted" in Delivery.objects.get().problem
         assert logins == []
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
         end_pauses()

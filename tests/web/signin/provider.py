@@ -12,13 +12,16 @@ import requests
 from cryptography.hazmat.primitives.asymmetric import ec
 from werkzeug.serving import make_server
 
+from queueconf.tls import OwnCaAdapter
+
 DISCOVERY, KEYS, TOKEN, USER_INFO = "/.well-known/openid-configuration", "/jwks", "/oauth2/token", "/userinfo"
 
 
 class OpenIdProvider:
     def __init__(self, app, issuer):
         self.issuer = issuer
-        self.verify = True
+        self.verify, self.session = True, requests.Session()
+        self.session.mount("https://", OwnCaAdapter())
         # By path: a function from the JSON of the true reply to other JSON, or to a whole response.
         self.spoilers = {}
         # By path: the latest request's form, and its reply.
@@ -29,15 +32,15 @@ class OpenIdProvider:
 
     def register(self, callback, method="client_secret_basic"):
         wanted = {"redirect_uris": [callback], "token_endpoint_auth_method": method}
-        client = requests.post(f"{self.issuer}/oauth2/clients", json=wanted, verify=self.verify).json()
+        client = self.session.post(f"{self.issuer}/oauth2/clients", json=wanted, verify=self.verify).json()
         return client["client_id"], client["client_secret"]
 
     def describe(self, subject, **claims):
-        requests.put(f"{self.issuer}/users/{quote(subject)}", json=claims, verify=self.verify).raise_for_status()
+        self.session.put(f"{self.issuer}/users/{quote(subject)}", json=claims, verify=self.verify).raise_for_status()
 
     def answer(self, address, **form):
         """Where the provider sends a browser that fills in its page."""
-        return requests.post(address, form, allow_redirects=False, verify=self.verify).headers["Location"]
+        return self.session.post(address, form, allow_redirects=False, verify=self.verify).headers["Location"]
 
     def reissue(self, *, key=None, algorithm="ES256", headers=None, **changes):
         """ID tokens get other claims, or lose those that are None, and are signed with a new key that is published."""
@@ -77,6 +80,7 @@ def openid_provider(tls=None):
     try:
         yield provider
     finally:
+        provider.session.close()
         server.shutdown()
         thread.join()
         server.server_close()

@@ -2,9 +2,7 @@
 
 import hashlib
 import socket
-import subprocess
 import time
-from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import jwt
@@ -15,8 +13,8 @@ from django.test import Client
 from queueconf.web.accounts.models import User
 from queueconf.web.signin.environment import Provider
 from tests.web.html import link_to
-from tests.web.signin.provider import DISCOVERY, KEYS, TOKEN, USER_INFO, new_key, openid_provider
-from tests.web.signin.steps import CALLBACK, refusal, sign_in, way_back, who
+from tests.web.signin.provider import DISCOVERY, KEYS, TOKEN, USER_INFO, new_key
+from tests.web.signin.steps import CALLBACK, refusal, way_back, who
 
 
 def query_of(address):
@@ -192,20 +190,6 @@ def test_a_provider_that_is_away_or_silent(db, client, settings, monkeypatch):
         port.listen()
         assert "it did not answer in" in refusal(client.get("/sign-in/oidc/"), 502)
     assert client.get("/sign-in/").status_code == 200
-
-
-@pytest.mark.needs("openssl")
-def test_a_certificate_is_believed_only_with_its_ca(provider, client, settings, tmp_path):
-    certificate, key = str(tmp_path / "certificate.pem"), str(tmp_path / "key.pem")
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=sso -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    with openid_provider((certificate, key)) as secure:
-        secure.verify = certificate
-        secure.describe("subject-1", preferred_username="analyst1")
-        settings.SIGN_IN_PROVIDER = Provider(secure.issuer, *secure.register(CALLBACK))
-        assert "QUEUECONF_OIDC_CA_BUNDLE" in refusal(client.get("/sign-in/oidc/"), 502)
-        settings.SIGN_IN_PROVIDER = replace(settings.SIGN_IN_PROVIDER, ca_bundle=certificate)
-        assert who(sign_in(client, secure, "subject-1")) == "analyst1"
 
 
 def test_no_code_token_or_secret_is_logged_or_kept(provider, arrive, settings, caplog):

@@ -13,16 +13,16 @@ from concurrent.futures import Future
 from contextlib import closing
 from http.client import HTTPException
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
-from urllib3.util import create_urllib3_context
 
 from queueconf.core.live import Declined, Endpoint, Unreachable
 from queueconf.schedulers.yarn.remote.passwords import password_for
+from queueconf.tls import OwnCaAdapter
 
 # /scheduler takes about 13 kB for each queue.
 MAX_REPLY_BYTES = 200 << 20
@@ -34,15 +34,6 @@ class Reply(NamedTuple):
     status: int
     location: str
     body: bytes
-
-
-class _OwnAuthoritiesAdapter(HTTPAdapter):
-    """Python 3.13 refuses an authority without a key usage, as `openssl req -x509` makes it. Java and curl do not."""
-
-    def init_poolmanager(self, *arguments: Any, **options: Any) -> None:
-        context = create_urllib3_context()
-        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        super().init_poolmanager(*arguments, ssl_context=context, **options)
 
 
 def exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None = None) -> Reply:
@@ -77,7 +68,7 @@ def _exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None) -
     secrets = _add_password(request, endpoint.user, address, endpoint.passwords) if endpoint.passwords else ()
     if time.monotonic() > deadline:
         raise TimeoutError  # The caller has given up, so nothing may be sent any more.
-    adapter = _OwnAuthoritiesAdapter() if endpoint.authorities else HTTPAdapter()
+    adapter = OwnCaAdapter() if endpoint.authorities else HTTPAdapter()
     with tempfile.NamedTemporaryFile("w", suffix=".pem") as authorities, closing(adapter):
         print(endpoint.authorities, file=authorities, flush=True)
         verify = authorities.name if endpoint.authorities else True

@@ -6,6 +6,7 @@ from queueconf.core.words import listing
 from queueconf.web.accounts.actions.users import lock_every_cluster, lock_site
 from queueconf.web.accounts.identity import is_among
 from queueconf.web.accounts.models import Group, User
+from queueconf.web.audit.holdings import record_membership, record_on_clusters
 from queueconf.web.audit.models import record
 from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused
@@ -27,7 +28,9 @@ def save_group(
         members += [user for user in vouched if is_among(provider_name, user.provider_groups)]
     group.name, group.provider_name = name, provider_name
     group.save()
+    before = set(group.members.all())
     group.members.set(members)
+    record_membership(actor, group, joined=set(members) - before, left=before - set(members))
     named = f"{name}, which follows the provider's {provider_name}," if provider_name else name
     record(actor, "save-group", f"saved the group {named} with {', '.join(map(str, members)) or 'no members'}")
     return group
@@ -47,5 +50,6 @@ def delete_group(actor: User, group: Group) -> None:
     roles = [f"{each.get_role_display()} on {each.cluster}" for each in group.grants.order_by("cluster__name")]
     text = f"Its members lose its roles: {listing(roles, 10)}." if roles else "It has no role on any cluster."
     confirm(f"Delete the group {group}?", text, button="Delete group", danger=True)
+    record_on_clusters(actor, group, "delete-group", f"deleted the group {group}", is_lost=True)
     group.delete()
     record(actor, "delete-group", f"deleted the group {group}")

@@ -8,6 +8,7 @@ from queueconf.web.accounts.actions.passwords import create_user, lock_unless_re
 from queueconf.web.accounts.actions.users import lock_admins, lock_every_cluster
 from queueconf.web.accounts.identity import Identity, is_among
 from queueconf.web.accounts.models import ON_HOLD, Group, PasswordLink, User
+from queueconf.web.audit.holdings import record_membership
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
 
@@ -75,6 +76,10 @@ def _refresh(user: User, identity: Identity) -> None:
         lock_every_cluster()
     user.groups.add(*due - held)
     user.groups.remove(*held - due)
+    for group in due - held:
+        record_membership(None, group, joined=[user], left=[])
+    for group in held - due:
+        record_membership(None, group, joined=[], left=[user])
     for verb, groups in (("joined", due - held), ("left", held - due)):
         if groups:
             record(user, "refresh-groups", f"{verb} {', '.join(sorted(map(str, groups)))}, as single sign-on said")

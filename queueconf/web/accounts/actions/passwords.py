@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from queueconf.core.words import counted
 from queueconf.web.accounts.models import PasswordLink, User
+from queueconf.web.audit.holdings import record_membership
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
 from queueconf.web.signin import throttle
@@ -50,7 +51,9 @@ def lock_unless_reset(actor: User) -> User:
 def disconnect(user: User) -> None:
     """Before `revoke_credentials`. No sign-in will refresh what the provider gave, so that goes."""
     if user.issuer:
-        user.groups.remove(*user.groups.exclude(provider_name=""))
+        for group in user.groups.exclude(provider_name=""):
+            user.groups.remove(group)
+            record_membership(None, group, joined=[], left=[user])
         user.is_site_admin = user.is_site_admin and not user.follows_admin_group
         user.issuer, user.subject, user.provider_groups, user.vouched_at = "", "", [], None
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from queueconf.web.accounts.access import require_site_admin
 from queueconf.web.accounts.actions.passwords import create_user, disconnect, issue_link, revoke_credentials
 from queueconf.web.accounts.models import User
+from queueconf.web.audit.holdings import record_on_clusters
 from queueconf.web.audit.models import record
 from queueconf.web.clusters.models import Cluster
 from queueconf.web.refusals import Refused
@@ -60,6 +61,7 @@ def deactivate(actor: User, user: User) -> None:
     lock_every_cluster()
     user.is_active = False
     revoked = revoke_credentials(user)  # Otherwise they would come back with the account.
+    record_on_clusters(actor, user, "deactivate", f"deactivated {user}", is_lost=True)
     record(actor, "deactivate", f"deactivated {user}{revoked}")
 
 
@@ -71,6 +73,7 @@ def reactivate(actor: User, user: User) -> str | None:
         raise Refused(f"{user} is already active.")
     user.is_active = True
     user.save()
+    record_on_clusters(actor, user, "reactivate", f"reactivated {user}")
     record(actor, "reactivate", f"reactivated {user}")
     return None if user.issuer else issue_link(user)
 

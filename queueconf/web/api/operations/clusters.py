@@ -34,6 +34,7 @@ def get_token(request: Call) -> shapes.Identity:
         "scopes": token.scopes,
         "cluster": token.cluster.name if token.cluster else None,
         "expires_at": token.expires_at,
+        "lapses_at": token.user.lapses_at,
     }
 
 

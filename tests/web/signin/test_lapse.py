@@ -1,0 +1,92 @@
+"""Tokens and approvals count only while single sign-on keeps vouching for their owner."""
+
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from queueconf.web.accounts.actions.identities import admit
+from queueconf.web.accounts.identity import PROXY, Identity
+from queueconf.web.accounts.models import User
+from queueconf.web.changes.actions import publishing, reviewing
+from queueconf.web.changes.actions.steps import settle
+from queueconf.web.clusters.models import Role
+from queueconf.web.refusals import Refused
+from tests.web.api.support import FIRST_CHANGE, Program, error_of
+from tests.web.cast import afresh, client_of, manifest_of
+from tests.web.html import text_of
+
+ABSENT = "analyst1 has not used single sign-on for 30 days"
+
+
+def through_proxy(groups=("staff",)):
+    return admit(Identity(PROXY, "analyst1", "analyst1", list(groups)))
+
+
+def let_pass(**time):
+    User.objects.update(vouched_at=F("vouched_at") - timedelta(**time))
+
+
+@pytest.fixture(params=["provider", "proxy"])
+def sign_in(request, cast):
+    if request.param == "provider":
+        return request.getfixturevalue("arrive")
+    return through_proxy
+
+
+@pytest.fixture
+def analyst(sign_in, cast):
+    sign_in()
+    user = User.objects.get(username="analyst1")
+    cast.cluster.grants.create(user=user, role=Role.APPROVER)
+    return user
+
+
+def test_a_token_lapses_however_much_it_is_used_and_a_sign_in_revives_it(cast, analyst, sign_in, site_admin):
+    program, with_password = Program(analyst), Program(cast.editor)
+    assert program.read("token")["lapses_at"].startswith(str((analyst.vouched_at + timedelta(days=30)).date()))
+    assert "not signed in for 30 days" in text_of(client_of(analyst).get("/tokens/"), "//*[@id='lapse']")
+    let_pass(days=29, hours=23)
+    program.read("token")
+    let_pass(hours=1)
+    said = error_of(program.get("token"), 401, "unauthenticated")
+    assert said.startswith(f"This token has lapsed, since {ABSENT}. It works again once analyst1 signs in")
+    for page in ("/people/", "/tokens/all/"):
+        assert ABSENT in text_of(site_admin.get(page), "//tr[contains(., 'analyst1')]")
+    assert with_password.read("token")["lapses_at"] is None
+    sign_in()
+    assert program.read("token")["user"] == "analyst1"
+
+
+def test_an_approval_lapses_and_a_sign_in_revives_it(cast, analyst, sign_in, editor):
+    change, program = cast.in_review(), Program(cast.editor)
+    reviewing.approve(analyst, change, seen=change.digest)
+    let_pass(days=30)
+    why = f"The approval of analyst1 has lapsed, since {ABSENT}. It counts again once they sign in."
+    assert why in text_of(editor.get(change.get_absolute_url()), "//*[@id='approvals']")
+    shown = program.read(FIRST_CHANGE)
+    assert (shown["state"], shown["approvals"], why in str(shown)) == ("in-review", [], True)
+    with pytest.raises(Refused, match="has lapsed"):
+        publishing.publish(cast.editor, change, seen=change.digest)
+    settle(afresh(change))
+    sign_in()
+    assert program.read(FIRST_CHANGE)["state"] == "approved"
+    revision = publishing.publish(cast.editor, change, seen=change.digest)
+    assert [each["user"] for each in manifest_of(revision)["approvals"]] == ["analyst1"]
+
+
+def test_being_turned_away_is_no_vouching_and_ends_it_at_once(cast, settings):
+    settings.REQUIRED_GROUP = "staff"
+    program = Program(through_proxy())
+    with pytest.raises(Refused, match="not in the group staff"):
+        through_proxy(groups=[])
+    assert "single sign-on turned analyst1 away" in error_of(program.get("token"), 401, "unauthenticated")
+    through_proxy()
+    assert program.read("token")["user"] == "analyst1"
+
+
+def test_the_time_can_be_set(cast, settings):
+    settings.LAPSE_DAYS = 1
+    user = through_proxy()
+    let_pass(days=1)
+    assert afresh(user).lapse == "analyst1 has not used single sign-on for 1 day"
