@@ -14,7 +14,7 @@ from tests.conftest import require
 from tests.web.tasks import eventually
 
 
-def _programs():
+def programs_folder():
     """Debian keeps the server's programs off PATH."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
     if not debian:
@@ -25,7 +25,7 @@ def _programs():
 @contextmanager
 def postgres():
     """Gives its DATABASE_URL."""
-    programs = _programs()
+    programs = programs_folder()
     # Not under pytest's folder, which another user cannot enter, and whose path can be too long for a socket.
     with tempfile.TemporaryDirectory(prefix="queueconf-pg-") as folder:
         options = {"cwd": folder, "env": {}, "stdout": subprocess.DEVNULL}
