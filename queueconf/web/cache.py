@@ -68,11 +68,15 @@ _every: WeakSet[Cache[Any]] = WeakSet()
 _generation = 0
 
 
+def clear_all() -> None:
+    expressions.forget_parsed()
+    for each in list(_every):
+        each.clear()
+
+
 def clear_once(generation: int) -> None:
-    """Empties every cache of this process, unless that was done for this generation already."""
+    """Unless this process has done so for that generation already."""
     global _generation
     if generation != _generation:
         _generation = generation
-        expressions.forget_parsed()
-        for each in list(_every):
-            each.clear()
+        clear_all()

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from queueconf.core.words import counted
+from queueconf.web import cache
 from queueconf.web.accounts.actions.users import lock_site
 from queueconf.web.accounts.models import User
 from queueconf.web.audit import models as audit
@@ -69,6 +70,7 @@ def delete(actor: User, cluster: Cluster, typed_name: str) -> bool:
         audit.purge(actor, cluster, f"deleted the cluster {cluster} for good, with {revisions}, {changes} and {events}")
         purging.delete_content(cluster)
         Deletion.objects.create(example_of=cluster.scheduler if cluster.is_example else "")
+    cache.clear_all()
     return purging.finish()
 
 
