@@ -19,10 +19,6 @@ _NOT_STORED = "Revisions are permanent, so it is not stored."
 _STRATEGY = "__"
 
 
-def suggests_secret(name: str) -> bool:
-    return has_secret_word(name)
-
-
 def without_secrets(value: Any, path: Path = ()) -> Any:
     """A variable's value, or a whole layer, with LEFT_OUT in place of each secret.
 
@@ -66,12 +62,12 @@ def left_out_notice(places: Sequence[str]) -> str:
 
 
 def kept_secrets_notices(spec: Spec) -> Iterator[str]:
-    """Only a queues.yaml or a bundle can bring any, since those are opened whole."""
+    """A queues.yaml or a bundle can bring some, since those must open whole."""
     places = [name for layer in spec.layers for name in secrets_in(layer.values)]
     places += [key for key, text in spec.other.items() if is_secret(key, text)]
     places += [file.name for file in spec.files if any(secret_spans(file.text, is_prose=True))]
     if places:
-        yield f"Kept, since a stored configuration opens whole, though it may hold a secret: {listing(places, 20)}."
+        yield f"Kept as it is, though it may hold a secret: {listing(places, 20)}. If so, take that out first."
 
 
 def refusal_of(name: str) -> InputError:

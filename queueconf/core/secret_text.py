@@ -76,7 +76,7 @@ _SHAPES = [
     )
 ]
 # A name with one of these in it may be a secret's. They are looked for in lower case.
-_HINT = re.compile(r"p(?:ass|s?w|sk)|secret|token|key|cred|auth")
+_HINT = re.compile(r"p(?:ass|s?w|sk)|secret|token|key|cred|auth(?![a-z])")
 _NAME = re.compile(r"[\w.-]{0,100}")
 _ASSIGNED = re.compile(rf"={_VALUE}")
 _OF_OPTION = re.compile(rf" (?!-){_VALUE}")
@@ -147,8 +147,8 @@ def with_spans_masked(text: str, spans: Iterable[Span]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _spellings(name: str) -> tuple[str, str]:
-    return name.lower(), _CAMEL_HUMP.sub(".", name).lower()
+def _spellings(name: str) -> tuple[str, ...]:
+    return (name,) if name.islower() else (name.lower(), _CAMEL_HUMP.sub(".", name).lower())
 
 
 def _stands_for_one(text: str) -> bool:
@@ -159,10 +159,10 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
     """Of the name that stands from `start` to `end`, if that is a secret."""
     full_name = text[start:end]
     # The names of queues and host groups are anyone's choice, so root.secret.state is no secret.
-    name = full_name if not full_name.startswith(("yarn.scheduler.", "root.")) else full_name.rpartition(".")[2]
-    is_password = any(map(_PASSWORD.search, _spellings(name)))
-    if text[start - 1 : start] == "@":
+    name = full_name.rpartition(".")[2] if full_name.startswith(("yarn.scheduler.", "root.")) else full_name
+    if text[start - 1 : start] == "@" or not _HINT.search(name.lower()):
         return None
+    is_password = any(map(_PASSWORD.search, _spellings(name)))
     # With whether an ordinary word can be the secret there.
     forms = [(_ASSIGNED, is_password or is_prose)]
     if full_name.startswith("--"):

@@ -2,14 +2,14 @@ import pytest
 
 from queueconf.core import specfile
 from queueconf.core.capabilities import prepare_typed
-from queueconf.core.edits import AddLayer, SetPresetValue, SetVariable, Waive, apply_edits
+from queueconf.core.edits import AddLayer, SetPresetValue, SetValue, SetVariable, Waive, apply_edits
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.layers import Variables
 from queueconf.core.salt.importing import read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import tree_of
 from queueconf.core.secret_text import LEFT_OUT
-from queueconf.core.spec import Waiver
+from queueconf.core.spec import Address, Section, Waiver
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
 
@@ -55,6 +55,28 @@ def test_what_could_never_be_stored_is_refused_unless_its_value_is_left_out():
         import_spec(written_with("db_password", "hunter2")[1])
     spec, files = written_with("db_password", LEFT_OUT)
     assert (import_spec(files), import_notices(files, spec)) == (spec, [])
+
+
+def test_the_default_of_an_include_brings_no_secret():
+    pillar = pillar_of(a_sls="include:\n- b: {defaults: {db_pass: hunter2}}", b_sls="line: x{{ db_pass }}")
+    assert "hunter2" not in repr(pillar)
+    assert pillar.layers[0].values == {"line": LEFT_OUT}
+
+
+def test_grid_engine_masks_a_comment_and_refuses_a_value():
+    files = [InputFile("hosts", b"# root password: hunter2\ngroup_name @a\nhostlist n1\n")]
+    spec = import_spec(files)
+    assert spec.files[0].text == f"# root password: {LEFT_OUT}\ngroup_name @a\nhostlist n1\n"
+    assert "a comment in hosts" in import_notices(files, spec)[0]
+    with pytest.raises(InputError, match="line 2: This seems to hold a password"):
+        import_spec([InputFile("q", b"qname a.q\nprolog /bin/x --password=hunter2\n")])
+
+
+@pytest.mark.parametrize("section", [Section.OTHER, Section.SETTINGS])
+def test_a_typed_key_with_a_secrets_name_is_refused(section):
+    edit = SetValue(at=Address(section=section, name="ldap.bindpw"), value="hunter2")
+    with pytest.raises(InputError, match="bindpw may be a secret"):
+        prepare_typed(DEFAULT_SCHEDULER, DEFAULT_SCHEDULER.example(), [edit])
 
 
 def test_a_pillar_loses_its_secrets_and_what_is_made_from_them_and_nothing_else():

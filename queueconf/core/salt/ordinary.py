@@ -14,6 +14,7 @@ from queueconf.core.salt.rendering import Renderer
 from queueconf.core.salt.sheets import Sheet, Worker, parsed
 from queueconf.core.salt.template import Template
 from queueconf.core.salt.top import Listed, Root, line_with
+from queueconf.core.secrecy import without_secrets
 from queueconf.core.spec import MAX_VARIABLE_DEPTH, Node
 
 MAX_INCLUDE_DEPTH = 30
@@ -101,7 +102,7 @@ class Ordinary:
         salts = salts if isinstance(salts, dict) else {}
         written.pop("include", None)
         includes = list(self._includes(template, include, salts.pop("include", [])))
-        facts = Renderer(names, self._reading.choices.minion, is_stack=False)
+        facts = Renderer(without_secrets(names), self._reading.choices.minion, is_stack=False)
         return _File(template, written, salts, facts), includes
 
     def _includes(self, template: Template, holder: _Include, items: Any) -> Iterator[_Include]:

@@ -146,7 +146,7 @@ class Worker:
             cell.has_error = True
         cell.expression = written * any(isinstance(each, Expression) for each in settled)
         # What is made from a secret is one too.
-        if LEFT_OUT in cells_in(list(reads.values())) or holds_secret(cell):
+        if any(LEFT_OUT in each for each in (*cells_in(list(reads.values())), written)) or holds_secret(cell):
             cell = Cell(LEFT_OUT)
         cell.is_plain = getattr(like, "is_plain", False)
         cell.file, line = self._template.file, getattr(like, "line", None)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from queueconf.core.capabilities import Reload
-from queueconf.core.edits import Edit, SetPresetValue, SetValue
+from queueconf.core.edits import Edit
 from queueconf.core.events import Submission
 from queueconf.core.inputs import InputFile
 from queueconf.core.jobs import Job
@@ -13,7 +13,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS, example_spec
-from queueconf.schedulers.yarn.files import applications, live, notices, prepare, read, site, stock, vet, write
+from queueconf.schedulers.yarn.files import applications, live, notices, prepare, read, secrets, site, stock, vet, write
 from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote.connector import YarnConnector
@@ -100,10 +100,7 @@ class Yarn:
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
         prepared = prepare.prepare(spec, edit)
-        if isinstance(prepared, SetValue):
-            vet.vet_new_value(keys.key_of(prepared.at), prepared.value)
-        if isinstance(prepared, SetPresetValue) and prepared.value:
-            vet.vet_new_value(keys.PREFIX + prepared.name, prepared.value)
+        secrets.refuse_in_edit(spec, prepared)
         return prepared
 
     def resolve(self, spec: Spec) -> CheckedTree:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import MAX_QUEUES, InputError, InputFile
+from queueconf.core.secrecy import left_out_notice, refuse_secret_file
+from queueconf.core.secret_text import masked
 from queueconf.core.spec import NativeFile, QueueSpec, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, Original, contents
@@ -17,6 +19,7 @@ from queueconf.schedulers.gridengine.resolve.entries import table_of
 from queueconf.schedulers.gridengine.resolve.graphs import reached
 
 NAME = "gridengine"
+_COMMENT = re.compile(r"(?<!\S)#.*")
 _SIGN = re.compile(rb"(?:^|\r)(?:\xef\xbb\xbf)?[ \t]*(?:qname|group_name|hostlist)[ \t]+[^\s:=]", re.M)
 _INSTANCE = "qconf -sq QUEUE@HOST, which shows one host's values and cannot be loaded"
 
@@ -63,12 +66,14 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
         yield f"Left out, as no queue or host group is there: {listing(others)}."
     if names := [file.name for file in read if b"\r" in file.data]:
         yield f"qconf would read the carriage returns in {listing(names)} as part of each value. An export has none."
+    if names := [file.name for file in read if any(masked(each) != each for each in _COMMENT.findall(file.text()))]:
+        yield left_out_notice([f"a comment in {name}" for name in names])
     instances = []
     for native in _natives(read):
         objects, skipped = contents(native.name, native.text)
         instances += [native.name for each in objects if each.is_instance]
         if skipped:
-            lines = listing([f"line {line.number} (“{line.raw.strip()[:40]}”)" for line in skipped])
+            lines = listing([f"line {line.number} (“{masked(line.raw.strip())[:40]}”)" for line in skipped])
             yield f"Left out of {native.name}, as no attribute is there: {lines}."
     if instances:
         yield f"Left out of {listing(list(dict.fromkeys(instances)))}: the output of {_INSTANCE}."
@@ -77,7 +82,9 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
 def _natives(files: Sequence[InputFile]) -> Iterator[NativeFile]:
     for file in filter(holds_objects, files):
         name = re.sub(r"^\.|[\\\x00-\x1f]", "_", file.name.rpartition("/")[2])[:200] or "pasted"
-        yield NativeFile(name=name, text=re.sub(r"\r\n?", "\n", file.text()))
+        text = _COMMENT.sub(lambda comment: masked(comment[0]), re.sub(r"\r\n?", "\n", file.text()))
+        refuse_secret_file(name, text)
+        yield NativeFile(name=name, text=text)
 
 
 def _name_of(original: Original) -> str:

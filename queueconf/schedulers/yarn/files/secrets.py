@@ -1,11 +1,13 @@
-"""Takes the secrets out of XML files that are kept whole. Every other byte stays, and every line keeps its number."""
+"""Takes the secrets out of XML files that are kept whole, and refuses edits that bring one."""
 
 import re
 from collections.abc import Iterator
 
-from queueconf.core.secrecy import refuse_secret_file
+from queueconf.core.edits import Edit, SetPresetValue, SetSite, SetValue
+from queueconf.core.secrecy import refusal_of, refuse_secret_file, refuse_secrets_in
 from queueconf.core.secret_text import LEFT_OUT, masked, secret_spans
-from queueconf.core.spec import NativeFile
+from queueconf.core.spec import NativeFile, Section, Spec
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons, xmlfile
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.files.xmlfile import Definition, Include
@@ -20,7 +22,7 @@ _PROSE = re.compile(
 
 
 def without_secrets(files: tuple[NativeFile, ...]) -> tuple[tuple[NativeFile, ...], list[str]]:
-    """With the keys, and the lines of comments and descriptions, from which something was taken."""
+    """Every other byte stays, and every line keeps its number. Also gives the keys and lines that lost something."""
     found = definitions_in(files)
     daemons.refuse_secret_variables(found.values())
     has_secret_keys = any(_is_secret(each) for every in found.by_key.values() for each in every)
@@ -38,6 +40,21 @@ def without_secrets(files: tuple[NativeFile, ...]) -> tuple[tuple[NativeFile, ..
             refuse_secret_file(file.name, text)
         cleaned.append(file if text == file.text else file.model_copy(update={"text": text}))
     return tuple(cleaned), list(dict.fromkeys(places))
+
+
+def refuse_in_edit(spec: Spec, edit: Edit) -> None:
+    """Only what the edit brings is judged, so that a spec with an old secret can still be edited."""
+    new: dict[str, str] = {}
+    if isinstance(edit, SetValue):
+        new = {keys.key_of(edit.at): edit.value}
+    elif isinstance(edit, SetPresetValue) and edit.value:
+        new = {keys.PREFIX + edit.name: edit.value}
+    elif isinstance(edit, SetSite) and edit.site:
+        new = dict(edit.site.set.items() - spec.values_in(Section.SITE).items())
+    for key, text in new.items():
+        if daemons.is_secret_key(key, text):
+            raise refusal_of(key)
+        refuse_secrets_in(text, key)
 
 
 def _is_secret(definition: Definition) -> bool:

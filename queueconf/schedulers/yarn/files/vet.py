@@ -8,7 +8,7 @@ from queueconf.core.expressions import Path
 from queueconf.core.inputs import NOT_XML, InputError, check_value
 from queueconf.core.layers import dotted, leaves, show_node
 from queueconf.core.resources import MEMORY
-from queueconf.core.secrecy import refusal_of, refuse_secrets_in
+from queueconf.core.secrecy import refusal_of
 from queueconf.core.spec import Node, Section, Site, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, limits, live
@@ -77,13 +77,6 @@ def vet_size(spec: Spec) -> None:
 def vet_no_secret(names: Iterable[str]) -> None:
     if name := next(filter(daemons.is_never_stored, names), None):
         raise refusal_of(name)
-
-
-def vet_new_value(key: str, text: str) -> None:
-    """Stored specs are not held to this."""
-    if daemons.is_secret_key(key, text):
-        raise refusal_of(key)
-    refuse_secrets_in(text, key)
 
 
 def vet_text(key: str, text: str) -> None:
