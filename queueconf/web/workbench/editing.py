@@ -70,7 +70,7 @@ def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = Fal
         return drafting.edit(scope.user, scope.change, edits, seen=seen, prepared=prepared)
     if scope.at != LATEST:
         raise Refused("A numbered revision is never altered. Edit the latest one.")
-    return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen, prepared=prepared)
+    return drafting.start_draft(scope.user, scope.cluster, edits, seen=seen, prepared=prepared, may_join=True)
 
 
 def displaced(content: Content, edits: Sequence[Edit]) -> Iterator[str]:

@@ -10,13 +10,13 @@ from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.edits.moves import Moves
 from queueconf.core.scheduler import Queue
 from queueconf.core.spec import Address, Section
-from queueconf.web.accounts.models import User
 from queueconf.web.addresses import Location
 from queueconf.web.changes.actions.closing import may_close
-from queueconf.web.changes.models import Change, State
+from queueconf.web.changes.models import Change
+from queueconf.web.changes.own_draft import own_draft
 from queueconf.web.clusters.access import Visit
 from queueconf.web.clusters.content import Content
-from queueconf.web.clusters.models import Cluster, Role
+from queueconf.web.clusters.models import Role
 from queueconf.web.workbench.problems import Problems
 
 LATEST = "latest"
@@ -135,8 +135,3 @@ class Scope(Visit):
         if address.section is Section.QUEUE:
             return self.queues.to(queue=address.queue, open=address.name)
         return self.settings.to(section=address.section, open=address.name)
-
-
-def own_draft(user: User, cluster: Cluster) -> Change | None:
-    drafts = cluster.changes.filter(author=user, state__in=(State.DRAFT, State.CHANGES_REQUESTED))
-    return drafts.order_by("-updated_at").first()

@@ -9,9 +9,10 @@ from queueconf.core.findings import Finding
 from queueconf.core.provenance import Assumption
 from queueconf.core.spec import Address
 from queueconf.web.addresses import Location
+from queueconf.web.changes.own_draft import own_draft
 from queueconf.web.clusters.access import Visit
 from queueconf.web.workbench import pages
-from queueconf.web.workbench.scope import LATEST, Scope, own_draft
+from queueconf.web.workbench.scope import LATEST, Scope
 
 register = template.Library()
 

@@ -22,9 +22,11 @@ from queueconf.core.wording import describe, working_title
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
 from queueconf.web.changes.models import Change, State
+from queueconf.web.changes.own_draft import ask_to_join, confirm_second_draft, own_draft
 from queueconf.web.clusters.actions import lock_cluster
-from queueconf.web.clusters.content import content_of
+from queueconf.web.clusters.content import Content, content_of
 from queueconf.web.clusters.models import Cluster, Revision, Role
+from queueconf.web.questions import can_ask
 from queueconf.web.refusals import Refused, Stale, Unchanged
 
 
@@ -38,8 +40,12 @@ def start_draft(
     prepared: bool = False,
     title: str = "",
     base: Revision | None = None,
+    may_join: bool = False,
 ) -> Change:
-    """On the latest revision, unless another `base` is given. `seen` is the digest of that one."""
+    """On the latest revision, unless another `base` is given. `seen` is the digest of that one.
+
+    On a page, someone who has a draft is asked first, and with `may_join` can add the edits to that one instead.
+    """
     cluster = lock_cluster(actor, cluster, Role.EDITOR)
     base = cluster.revisions.get(pk=base.pk) if base else cluster.latest
     if seen != base.digest:
@@ -47,9 +53,17 @@ def start_draft(
             f"Revision {base.number} was published after you loaded the page, so nothing was saved. "
             "You now see that revision: look again, and repeat if you still mean it."
         )
+    step, spec = _worked_out(base.content, edits, prepared)
+    if can_ask() and (draft := own_draft(actor, cluster)):
+        if draft.base == base and draft.steps[-1:] == [step]:
+            return draft  # The same request, sent again.
+        if not may_join:
+            confirm_second_draft(draft, "This stands for a whole configuration, so it needs a draft of its own.")
+        elif (joining := ask_to_join(draft, base, step)) is not None:
+            return edit(actor, draft, joining, seen=draft.digest, prepared=True) if joining else draft
     number = (cluster.changes.aggregate(last=Max("number"))["last"] or 0) + 1
     change = cluster.changes.create(number=number, title=title, author=actor, base=base, digest=base.digest)
-    _add_step(actor, change, edits, prepared)
+    _add_step(actor, change, step, spec)
     return change
 
 
@@ -57,13 +71,16 @@ def start_draft(
 def edit(actor: User, change: Change, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
     """`prepared` edits come from the scheduler, in the form to store. Preparing them again could move a key."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
-    _add_step(actor, change, edits, prepared)
+    _add_step(actor, change, *_worked_out(change.content, edits, prepared))
     return change
 
 
 @transaction.atomic
-def undo(actor: User, change: Change, *, seen: str) -> Change:
+def undo(actor: User, change: Change, *, seen: str, number: int = 0) -> Change:
+    """`number` is the step that is meant, since a draft can have the same content after several."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    if number and number != len(change.step_sizes):
+        raise Stale(f"Edit {number} is no longer the last one, so nothing was undone.")
     if not change.step_sizes:
         raise Refused("There is nothing to undo.")
     edits, size = change.edits, change.step_sizes.pop()
@@ -123,18 +140,21 @@ def retitle(actor: User, change: Change, title: str) -> Change:
     return change
 
 
-def _add_step(actor: User, change: Change, edits: Sequence[Edit], is_prepared: bool) -> None:
-    content = change.content
-    prepared = edits
+def _worked_out(content: Content, edits: Sequence[Edit], is_prepared: bool) -> tuple[list[Edit], Spec]:
+    """The edits in the form to store, and their result."""
     if is_prepared:
-        spec = apply_edits(content.spec, edits)
+        spec, step = apply_edits(content.spec, edits), list(edits)
     else:
-        spec, prepared = prepare_typed(content.scheduler, content.spec, edits)
+        spec, step = prepare_typed(content.scheduler, content.spec, edits)
     if not differ(content.spec, spec):
         raise Unchanged("That is how it stands already, so there is nothing to save.")
-    change.step_sizes.append(len(prepared))
+    return step, spec
+
+
+def _add_step(actor: User, change: Change, step: Sequence[Edit], spec: Spec) -> None:
+    change.step_sizes.append(len(step))
     change.undone = []
-    _store(actor, change, [*change.edits, *prepared], spec, "edit", describe(prepared), prepared)
+    _store(actor, change, [*change.edits, *step], spec, "edit", describe(step), step)
 
 
 def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:

@@ -1,25 +1,34 @@
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from queueconf.core.edits import edits_from_json
+from queueconf.core.edits.moves import Moves
 from queueconf.core.merge import Side
 from queueconf.core.wording import describe
 from queueconf.web.addresses import next_page, whole_number
 from queueconf.web.changes.actions import closing, drafting, rebasing
+from queueconf.web.changes.landing import following_queues
+from queueconf.web.changes.models import Change
 from queueconf.web.changes.page import change_page
 from queueconf.web.changes.views.fetching import fetch, seen
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import refusal_as_message
+from queueconf.web.workbench.scope import Scope
 
 
 @require_POST
 def undo(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.EDITOR)
     with refusal_as_message(request):
-        kept = drafting.undo(scope.user, change, seen=seen(request)).edits
+        now = drafting.undo(scope.user, change, seen=seen(request), number=_step_number(request))
+        step = edits_from_json(now.undone[-1])
         # The step may have been on another queue or page, where nobody sees it go.
-        messages.success(request, f"Undone: {describe(change.edits[len(kept) :])}.")
+        messages.success(request, f"Undone: {describe(step)}.")
+        return _back(request, scope, now, Moves(step, scope.content.spec.paths).before)
     return redirect(next_page(request, change.get_absolute_url()))
 
 
@@ -27,15 +36,16 @@ def undo(request: HttpRequest, name: str, number: int) -> HttpResponse:
 def redo(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.EDITOR)
     with refusal_as_message(request):
-        step = drafting.redo(scope.user, change, seen=seen(request)).steps[-1]
-        messages.success(request, f"Redone: {describe(step)}.")
+        now = drafting.redo(scope.user, change, seen=seen(request))
+        messages.success(request, f"Redone: {describe(now.steps[-1])}.")
+        return _back(request, scope, now, Moves(now.steps[-1], scope.content.spec.paths).after)
     return redirect(next_page(request, change.get_absolute_url()))
 
 
 @require_POST
 def revert(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.EDITOR)
-    step = whole_number(request.POST.get("step", ""))
+    step = _step_number(request)
     with refusal_as_message(request):
         steps = drafting.revert(scope.user, change, step, seen=seen(request)).steps
         messages.success(request, f"Reverted: {describe(steps[step - 1])}.")
@@ -73,3 +83,11 @@ def rebase(request: HttpRequest, name: str, number: int) -> HttpResponse:
         messages.success(request, f"It is now based on {change.base}.")
         return redirect(change)
     return change_page(request, scope, change, choices=choices)
+
+
+def _step_number(request: HttpRequest) -> int:
+    return whole_number(request.POST.get("step", ""))
+
+
+def _back(request: HttpRequest, scope: Scope, now: Change, moved: Callable[[str], str]) -> HttpResponse:
+    return redirect(following_queues(next_page(request, now.get_absolute_url()), scope.content, now.content, moved))
