@@ -4,7 +4,7 @@
 
 const TEXT_FIELDS = "textarea, input:not([type]), input:is([type=text], [type=number], [type=email], [type=url])";
 // Buttons that send their form, but make no use of what was typed in it.
-const DROPS_TYPING = "[name=clear], [name=remove], [name=restore], [name=choice], [data-drops-typing]";
+const DROPS_TYPING = "[name=clear], [name=remove][value=yes], [name=restore], [name=choice], [data-drops-typing]";
 // The parts of an address, and the hidden fields, that do not say what a form is about.
 const INCIDENTAL = ["find", "show", "under", "kind", "columns", "sort", "order", "page", "tab", "csrfmiddlewaretoken", "seen", "seen-base", "next"];
 
@@ -42,7 +42,7 @@ function twinOf(field, page) {
 
 // A post cannot be taken back, so it asks before it is sent. `data-stays` marks one that returns to the same page.
 
-let sent = { form: null, dropped: [] };
+let sent = { form: null, button: null, dropped: [] };
 
 document.addEventListener("htmx:confirm", (event) => {
   const { elt, verb, target, triggeringEvent } = event.detail;
@@ -50,7 +50,9 @@ document.addEventListener("htmx:confirm", (event) => {
   const [form, button] = [elt.closest("form"), triggeringEvent?.submitter];
   const stays = form.matches("[data-stays]") || button?.matches("[data-stays]");
   const dropped = unsavedForms().filter((each) => (each === form ? button?.matches(DROPS_TYPING) : !stays));
-  if (mayDrop(dropped)) sent = { form, dropped };
+  // A part of the form that only its own button makes use of.
+  const apart = [...form.querySelectorAll("[data-apart]")].filter((part) => !part.contains(button) && isUnsaved(part));
+  if (mayDrop([...dropped, ...apart])) sent = { form, button, dropped };
   else event.preventDefault();
 });
 
@@ -74,7 +76,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
   const page = new DOMParser().parseFromString(serverResponse, "text/html");
   const lost = others.filter((form) => sentBack.has(form) || fieldsOf(form).some((field) => isTyped(field) && !twinOf(field, page)));
-  const holder = isSentBack ? holderOf(own, page, xhr.status) : -1;
+  const holder = isSentBack ? holderOf(sent, page, xhr.status) : -1;
   if (isSentBack && holder < 0 && xhr.status === 422 && isUnsaved(own) && !dropped.includes(own)) lost.push(own);
   if (!mayDrop(lost)) {
     event.preventDefault();
@@ -93,13 +95,18 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 });
 
 // The index of the page's form that holds what was sent and is still to be saved, or -1.
-function holderOf(form, page, status) {
+function holderOf({ form, button }, page, status) {
   const forms = postingForms(page);
-  if (status === 200 && form.elements.seen) return forms.findIndex((each) => each.getAttribute("action") === form.getAttribute("action") && each.elements.seen);
+  if (status === 200 && form.elements.seen) {
+    // A step of an editor. A named button fills something in, unless it turns the page.
+    const isAltered = isUnsaved(form) || (button?.name && button.name !== "turn");
+    return isAltered ? forms.findIndex((each) => each.closest("main") && each.elements.seen && fieldsOf(each).length) : -1;
+  }
   const texts = fieldsOf(form).filter((field) => sentBack.has(form) || isTyped(field)).map((field) => field.value.trim());
   const holds = (each) => fieldsOf(each).some((field) => texts.includes(field.value.trim()));
   const same = forms.findIndex((each) => subjectOf(each) === subjectOf(form) && holds(each));
-  return same >= 0 ? same : forms.findIndex((each) => texts.some(Boolean) && fieldsOf(each).some((field) => field.value && texts.includes(field.value.trim())));
+  // The text may come back in another form, as when its key was removed in another tab.
+  return same >= 0 || !texts.every(Boolean) ? same : forms.findIndex(holds);
 }
 
 document.addEventListener("htmx:afterSwap", () => {

@@ -164,16 +164,3 @@ def test_the_chart_and_the_partition_switch_lead_on(admin):
     admin.get_by_label("Partition").select_option(index=1)
     expect(admin.locator("#outline-frame > p")).not_to_have_text(total)
     assert "partition=" in admin.url
-
-
-def test_a_link_asks_before_it_drops_what_was_typed(workbench):
-    asked = []
-    workbench.on("dialog", lambda dialog: asked.append(dialog.message) or dialog.dismiss())
-    steps.open_value(workbench, "priority")
-    editor_of(workbench).fill("7")
-    steps.follow(workbench, "Presets")
-    expect(editor_of(workbench)).to_have_value("7")
-    press(workbench, "Save in a new draft")
-    steps.follow(workbench, "Presets")
-    expect(workbench.get_by_role("heading", name="Say it once")).to_be_visible()
-    assert asked == ["Leave without saving what you typed?"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from queueconf.core.spec import Spec
 from queueconf.web.clusters.content import Content
 
 # The parts of an address that name a queue, and those that open a form on it.
@@ -17,7 +18,9 @@ def following_queues(address: str, before: Content, after: Content, moved: Calla
     has_ticks = url.path.endswith("/table/")
     parts, is_gone = [], False
     for name, value in parse_qsl(url.query):
-        if name not in QUEUE_PARTS or not before.tree.find(value):
+        if _is_named(before.spec, name, value) and not _is_named(after.spec, name, value):
+            is_gone = True
+        elif name not in QUEUE_PARTS or not before.tree.find(value):
             parts.append((name, value))
         elif after.tree.find(path := moved(value)):
             parts.append((name, path))
@@ -26,6 +29,11 @@ def following_queues(address: str, before: Content, after: Content, moved: Calla
             parts.append((name, _nearest_ancestor(value, after, moved)))
     query = urlencode([(name, value) for name, value in parts if value and not (is_gone and name in FORM_PARTS)])
     return url._replace(query=query).geturl()
+
+
+def _is_named(spec: Spec, part: str, name: str) -> bool:
+    """Whether this part of an address names a preset or a scenario that is there."""
+    return (part == "preset" and name in spec.presets) or (part == "scenario" and spec.scenario(name) is not None)
 
 
 def _nearest_ancestor(path: str, content: Content, moved: Callable[[str], str]) -> str:

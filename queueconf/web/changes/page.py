@@ -71,6 +71,7 @@ def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
     standing, required = Standing(change), gates.on_content(change)
     is_sound = all(gate.is_open for gate in required)
     can_decide = change.state in UNDER_REVIEW and scope.user in standing.approvers
+    others = change.cluster.changes.filter(state__in=UNDER_REVIEW, approvals__voided=False).exclude(pk=change.pk)
     # The base and the difference from it are worth a line only where they block.
     shown = [gate for gate in required if gate.url or not gate.is_open]
     return {
@@ -80,6 +81,7 @@ def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
         "new_errors": [each for each in only_in(scope.content, change.base.content) if each.is_error][:SHOWN_ERRORS],
         "is_sound": is_sound,
         "can_publish": is_sound and not standing.lacking,
+        "approved_others": list(others.order_by("number").distinct().defer("edits_json", "undone")),
         "can_decide": can_decide,
         "is_own": change.editors.contains(scope.user),
         "can_approve": can_decide and scope.user in standing.undecided and not change.is_behind,

@@ -24,6 +24,11 @@ class Row:
         return html_id(self.entry.text)
 
     @property
+    def reference(self) -> str:
+        """How a button names it. The position tells rules with the same text apart."""
+        return f"{self.entry.position} {self.identity}"
+
+    @property
     def is_first(self) -> bool:
         return self.entry is self.list.entries[0]
 

@@ -103,15 +103,15 @@ def _press(request: HttpRequest, scope: Scope, here: Location) -> HttpResponse:
     """The steps that are one button each."""
     editor, tree = offered(scope.content.scheduler.editors.rules), scope.content.tree
     action, _, subject = request.POST.get("do", "").partition(" ")
-    position = whole_number(subject, -1)
     with refusal_as_message(request):
         _require_seen(request, scope)
         match action:
             case "up" | "down":
-                return _save(request, scope, editor.move(tree, position, -1 if action == "up" else 1), action)
+                step = editor.move(tree, _position_of(scope, subject), -1 if action == "up" else 1)
+                return _save(request, scope, step, action)
             case "remove":
                 # Not the next rule's own Remove, where a second Enter would take that one too.
-                return _save(request, scope, editor.remove(tree, position), "edit")
+                return _save(request, scope, editor.remove(tree, _position_of(scope, subject)), "edit")
             case "override":
                 return _save(request, scope, editor.set_override(tree, subject == "on"), page=here["page"])
             case "inline":
@@ -120,6 +120,14 @@ def _press(request: HttpRequest, scope: Scope, here: Location) -> HttpResponse:
                 return _save(request, scope, editor.convert(tree), "edit")
         raise Refused("That can no longer be done here, so nothing was saved.")
     return redirect(str(here))
+
+
+def _position_of(scope: Scope, reference: str) -> int:
+    rows, _ = compared(scope.content.rulebook, None)
+    for row in rows:
+        if row.reference == reference:
+            return row.entry.position
+    raise Stale("That rule was moved or removed already, so nothing was saved.")
 
 
 def _require_seen(request: HttpRequest, scope: Scope) -> None:

@@ -22,13 +22,16 @@ from queueconf.web.runs.models import GroupTable, JobList, Member, pack
 def add_job_list(actor: User, cluster: Cluster, name: str, jobs: Sequence[Job]) -> JobList:
     cluster = lock_cluster(actor, cluster, Role.EDITOR)
     packed = pack(jobs)
+    digest = hashlib.sha256(packed).hexdigest()
+    if same := cluster.job_lists.filter(name=name, digest=digest).first():
+        return same
     record(actor, "add-job-list", f"added the list “{name}” of {counted(len(jobs), 'job')}", cluster=cluster)
     return cluster.job_lists.create(
         name=name,
         size=len(jobs),
         is_recorded=any(job.recorded_queue for job in jobs),
         packed=packed,
-        digest=hashlib.sha256(packed).hexdigest(),
+        digest=digest,
         added_by=actor,
     )
 

@@ -1,6 +1,6 @@
 """The queues that are ticked in the table, and the pages that they can be sent to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -30,6 +30,11 @@ class Picked:
         if not queues:
             raise Refused(f"Tick some {self._noun}s first.")
         return queues
+
+    def besides(self, shown: Iterable[Queue]) -> list[str]:
+        """The ticked paths that a filter or a page turn has taken off the screen."""
+        on_screen = {queue.path for queue in shown}
+        return [path for path in self.paths if path not in on_screen and self._scope.content.tree.find(path)]
 
     def kept_in(self, url: str) -> str:
         """So that the next property can be set on the same queues."""

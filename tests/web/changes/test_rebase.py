@@ -8,7 +8,7 @@ from queueconf.web.changes.actions.reviewing import approve, comment, request_re
 from queueconf.web.changes.models import State
 from queueconf.web.refusals import Refused, Stale
 from tests.web.cast import afresh, client_of, manifest_of
-from tests.web.html import parsed, press, text_of
+from tests.web.html import answer, parsed, press, text_of
 from tests.web.samples import KEYS, setting
 from tests.web.tasks import run_tasks
 
@@ -108,7 +108,7 @@ def test_a_conflict_is_shown_side_by_side_and_choosing_is_editing(cast, side, va
     assert "Choose a side for user-limit-factor of root.prod.etl" in text_of(
         press(client, page, "Rebase on revision 2")
     )
-    press(client, page, "Rebase on revision 2", choosing(page, side))
+    answer(client, press(client, page, "Rebase on revision 2", choosing(page, side)), "Void it and go on")
     change = afresh(change)
     assert change.content.spec.queues["root.prod.etl"].set["user-limit-factor"] == value
     assert (change.state, change.approvals.get().voided) == (State.DRAFT, True)

@@ -4,7 +4,7 @@ from queueconf.core.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.web.clusters.actions import import_cluster
 from tests.web.cast import client_of
-from tests.web.html import parsed, press, text_of, with_class
+from tests.web.html import fields_sent_by, parsed, press, text_of, with_class
 from tests.web.samples import xml
 
 LATEST = "/clusters/alpha/latest/placement/"
@@ -12,8 +12,8 @@ DRAFT = "/clusters/alpha/changes/1/placement/"
 
 
 def do(client, page, action):
-    form = parsed(page).xpath("//button[@name='do']/ancestor::form")[0]
-    return client.post(form.action, dict(form.form_values()) | {"do": action}, follow=True)
+    button = parsed(page).xpath("//button[@name='do'][starts-with(@value, $action)]", action=action)[0]
+    return client.post(button.xpath("ancestor::form/@action")[0], fields_sent_by(button), follow=True)
 
 
 def mappings(cast):

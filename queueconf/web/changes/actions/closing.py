@@ -7,9 +7,11 @@ from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
 from queueconf.web.changes.audience import tell_participants
 from queueconf.web.changes.models import Change, State
+from queueconf.web.changes.own_draft import confirm_second_draft, own_draft
 from queueconf.web.clusters.access import has_role
 from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.models import Role
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused
 
 
@@ -18,8 +20,11 @@ def discard(actor: User, change: Change, *, seen: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     _require_say(actor, change)
     was_draft, change.state = change.state == State.DRAFT, State.CLOSED
+    why = f"Change {change.number} is closed without being published. It can be reopened as a draft."
+    if not void_approvals(change, why):
+        verb = "Discard" if was_draft else "Close"
+        confirm(f"{verb} this change?", why, button=verb)
     change.save()
-    void_approvals(change)
     record_on(change, actor, "discard", "closed it")
     if not was_draft:
         tell_participants(change, actor, "discard", "closed it")
@@ -32,6 +37,8 @@ def reopen(actor: User, change: Change) -> Change:
     _require_say(actor, change)
     if change.state != State.CLOSED:
         raise Refused(f"Change {change.number} is not closed.")
+    if actor == change.author and (draft := own_draft(actor, change.cluster)):
+        confirm_second_draft(draft, f"Reopening change {change.number} gives you a second one.", button="Reopen it")
     change.state = State.DRAFT
     change.save()
     record_on(change, actor, "reopen", "reopened it as a draft")

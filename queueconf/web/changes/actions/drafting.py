@@ -7,7 +7,6 @@ from django.db.models import Max
 
 from queueconf.core.authored import differ
 from queueconf.core.capabilities import prepare_typed
-from queueconf.core.diff import edits_between
 from queueconf.core.edits import (
     Edit,
     MoveQueue,
@@ -17,16 +16,17 @@ from queueconf.core.edits import (
     edits_to_json,
 )
 from queueconf.core.inputs import InputError
+from queueconf.core.retracing import content_edits
 from queueconf.core.spec import Spec
 from queueconf.core.wording import describe, working_title
 from queueconf.web.accounts.models import User
-from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
+from queueconf.web.changes.actions.steps import lock_change, record_on, values_since, void_approvals
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.own_draft import ask_to_join, confirm_second_draft, own_draft
 from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.content import Content, content_of
 from queueconf.web.clusters.models import Cluster, Revision, Role
-from queueconf.web.questions import can_ask
+from queueconf.web.questions import can_ask, confirm
 from queueconf.web.refusals import Refused, Stale, Unchanged
 
 
@@ -161,21 +161,35 @@ def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit
     """A move is taken back as a move, so that the queue is still known for the same one."""
     moves: list[Edit] = [MoveQueue(queue=each.to, to=each.queue) for each in step if isinstance(each, MoveQueue)]
     try:
-        return moves + edits_between(apply_edits(current, moves), wanted)
+        return moves + content_edits(apply_edits(current, moves), wanted)
     except InputError:
-        return edits_between(current, wanted)
+        return content_edits(current, wanted)
 
 
 def _store(
     actor: User, change: Change, edits: Sequence[Edit], spec: Spec, action: str, summary: str, step: Sequence[Edit]
 ) -> None:
     """Besides a rebase, the only way that a change's content alters, so no approval outlives an edit."""
+    before = change.content
+    voided = "" if change.awaits_request else _leave_review(actor, change)
     if change.title in ("", working_title(change.edits)):
         change.title = working_title(edits)
     change.edits_json = edits_to_json(edits)
     change.digest = content_of(spec).digest
-    if not change.awaits_request:
-        change.state = State.DRAFT
+    if action in ("edit", "revert"):
+        change.note_step_by(actor)
     change.save()
     change.editors.add(actor)
-    record_on(change, actor, action, summary + void_approvals(change), edits=edits_to_json(step))
+    record_on(change, actor, action, summary + voided, edits=edits_to_json(step), values=values_since(before, change))
+
+
+def _leave_review(actor: User, change: Change) -> str:
+    """Makes it a draft again, once the actor agrees. Returns a clause for the record."""
+    why = f"Editing change {change.number} makes it a draft again, and review must be requested anew."
+    if actor == change.author and (draft := own_draft(actor, change.cluster)):
+        why += f" You then have two drafts, with change {draft.number}."
+    voided = void_approvals(change, why)
+    if not voided:
+        confirm("Take it out of review?", why, button="Take it out of review")
+    change.state = State.DRAFT
+    return voided

@@ -73,7 +73,7 @@ def _resolve(actor: User, change: Change, result: Merge, choices: Mapping[str, S
     for side, words in ((Side.OURS, "overwriting"), (Side.THEIRS, "keeping as published")):
         if subjects := [each.subject for each in result.conflicts if choices[each.id] is side]:
             summary += f", {words} {listing(subjects, 20)}"
-    voided = void_approvals(change)
+    voided = void_approvals(change, "Choosing a side is an edit, so the change needs a new review.")
     record_on(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
     if voided:
         tell_participants(change, actor, "rebase", summary + voided)
@@ -87,7 +87,8 @@ def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
     summary = f"rebased it on {change.base}"
     are_void = approved is not None and approved != consequences_of(change)
     if are_void:
-        summary += f". Its effects are no longer the same{void_approvals(change)}"
+        voided = void_approvals(change, f"On {change.base}, its effects are not those that were approved.")
+        summary += f". Its effects are no longer the same{voided}"
     elif approved:
         summary += ". Its effects are the same, so its approvals stand"
         given.update(rebased_to=change.digest)

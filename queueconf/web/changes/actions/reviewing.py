@@ -1,6 +1,9 @@
 """Asking for a review, and what reviewers say."""
 
+from datetime import timedelta
+
 from django.db import transaction
+from django.utils import timezone
 
 from queueconf.web.accounts.models import User
 from queueconf.web.changes import gates
@@ -12,6 +15,9 @@ from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Refused, Stale
+
+# The same comment within this time was sent twice, not written twice.
+RESEND_TIME = timedelta(minutes=5)
 
 
 @transaction.atomic
@@ -53,7 +59,7 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
         raise Refused("Say in the comment what should change.")
     change.state = State.CHANGES_REQUESTED
     change.save()
-    summary = "requested changes" + void_approvals(change)
+    summary = "requested changes" + void_approvals(change, "Requesting changes sends it back to its author.")
     record_on(change, actor, "request-changes", summary, comment=comment)
     tell_participants(change, actor, "request-changes", summary, comment)
     return change
@@ -67,6 +73,9 @@ def comment(actor: User, change: Change, text: str, queue: str = "") -> Change:
         raise Refused("Write a comment first.")
     if queue and not (change.content.tree.find(queue) or change.base.content.tree.find(queue)):
         raise Refused(f"There is no queue {queue}, before or after this change.")
+    last = change.comments.filter(at__gt=timezone.now() - RESEND_TIME).order_by("pk").last()
+    if last and (last.author_id, last.queue, last.text) == (actor.pk, queue, text):
+        return change
     change.comments.create(author=actor, queue=queue, text=text)
     summary = f"commented on {queue}" if queue else "commented"
     record_on(change, actor, "comment", summary, comment=text)

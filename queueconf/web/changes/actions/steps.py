@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from queueconf.core.words import listing
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
 from queueconf.web.audit.values import LoggedValue, values_between
@@ -10,6 +11,7 @@ from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Role
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused, Stale
 
 
@@ -26,10 +28,16 @@ def lock_change(actor: User, change: Change, needed: Role, *, seen: str | None) 
     return change
 
 
-def void_approvals(change: Change) -> str:
-    """Returns a clause for the record, or "" if there were none."""
-    count = change.approvals.filter(voided=False).update(voided=True)
-    return f", which voided the approval{'s' * (count > 1)}" * bool(count)
+def void_approvals(change: Change, why: str) -> str:
+    """On a page, asks first and says `why`. Returns a clause for the record, or "" if there were none."""
+    given = change.approvals.filter(voided=False)
+    approvers = list(given.order_by("pk").values_list("user__username", flat=True))
+    if not approvers:
+        return ""
+    noun, pronoun = ("approval", "it") if len(approvers) == 1 else ("approvals", "them")
+    confirm(f"Void the {noun} by {listing(approvers)}?", why, button=f"Void {pronoun} and go on", danger=True)
+    given.update(voided=True)
+    return f", which voided the {noun}"
 
 
 def settle(change: Change) -> Standing:

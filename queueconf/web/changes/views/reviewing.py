@@ -1,16 +1,19 @@
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from queueconf.web.accounts.models import User
 from queueconf.web.addresses import next_page, whole_number
 from queueconf.web.changes.actions import drafting, publishing, reviewing
 from queueconf.web.changes.bundles import warm_up
 from queueconf.web.changes.forms import BypassForm, ReviewForm
+from queueconf.web.changes.models import Change
 from queueconf.web.changes.page import change_page
 from queueconf.web.changes.views.fetching import fetch, seen
 from queueconf.web.clusters.models import Role
-from queueconf.web.refusals import refusal_as_message, refusal_on
+from queueconf.web.refusals import Refused, refusal_on
 
 
 @require_POST
@@ -40,16 +43,13 @@ def decide(request: HttpRequest, name: str, number: int) -> HttpResponse:
 
 @require_POST
 def comment(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    """A draft's form has its title too, which is saved along."""
     scope, change = fetch(request, name, number, Role.VIEWER)
     form = ReviewForm(request.POST)
     if form.is_valid():
-        title, text, queue = (form.cleaned_data[each] for each in ("title", "comment", "queue"))
         with refusal_on(form):
-            if title:
-                drafting.retitle(scope.user, change, title)
-            if text.strip() or not title:
-                reviewing.comment(scope.user, change, text, queue)
+            if not form.cleaned_data["title"] and not form.cleaned_data["comment"].strip():
+                raise Refused("Write a comment first.")
+            _save_typed(scope.user, change, form)
             return redirect(next_page(request, change.get_absolute_url()))
     return change_page(request, scope, change, form)
 
@@ -57,20 +57,33 @@ def comment(request: HttpRequest, name: str, number: int) -> HttpResponse:
 @require_POST
 def publish(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.EDITOR)
-    warm_up(change)
-    with refusal_as_message(request):
-        messages.success(request, f"Published as {publishing.publish(scope.user, change, seen=seen(request))}.")
-    return redirect(change)
+    form = ReviewForm(request.POST)
+    if form.is_valid():
+        warm_up(change)
+        with refusal_on(form), transaction.atomic():
+            _save_typed(scope.user, change, form)
+            messages.success(request, f"Published as {publishing.publish(scope.user, change, seen=seen(request))}.")
+            return redirect(change)
+    return change_page(request, scope, change, form)
 
 
 @require_POST
 def bypass(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.ADMIN)
-    form = BypassForm(request.POST)
-    if form.is_valid():
+    form, bypass_form = ReviewForm(request.POST), BypassForm(request.POST)
+    if form.is_valid() and bypass_form.is_valid():
         warm_up(change)
-        with refusal_on(form):
-            revision = publishing.bypass(scope.user, change, seen=seen(request), **form.cleaned_data)
+        with refusal_on(bypass_form), transaction.atomic():
+            _save_typed(scope.user, change, form)
+            revision = publishing.bypass(scope.user, change, seen=seen(request), **bypass_form.cleaned_data)
             messages.success(request, f"Published as {revision}.")
             return redirect(change)
-    return change_page(request, scope, change, bypass_form=form)
+    return change_page(request, scope, change, form, bypass_form=bypass_form)
+
+
+def _save_typed(user: User, change: Change, form: ReviewForm) -> None:
+    """The title and the comment go along with whichever button is pressed."""
+    if title := form.cleaned_data["title"]:
+        drafting.retitle(user, change, title)
+    if form.cleaned_data["comment"].strip():
+        reviewing.comment(user, change, form.cleaned_data["comment"], form.cleaned_data["queue"])

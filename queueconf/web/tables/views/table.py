@@ -68,6 +68,7 @@ def table(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "unchosen": [field for field in fields.values() if field.name not in names],
         "most_columns": MOST_COLUMNS if len(asked) > MOST_COLUMNS else 0,
         "picked": picked,
+        "other_ticks": picked.besides(page),
         "form": form,
     }
     return render_form(request, "tables/table.html", context)
