@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
+from queueconf.cli.disk import overwrite_option, write_files
 from queueconf.cli.loading import EXISTING, Loaded, takes_file
 from queueconf.core import bundle, specfile
 from queueconf.core.impact import impact_of
@@ -18,13 +19,16 @@ from queueconf.core.words import counted, listing
 @takes_file
 @click.option("--to", "form", type=click.Choice(["native", "yaml", "bundle"]), required=True, help="What to write.")
 @click.option("-o", "--output", "path", type=click.Path(path_type=Path), required=True, help="A file, or a folder.")
+@overwrite_option
 @click.option("--previous", type=EXISTING, metavar="OLD", help="Give a bundle a report and rollout steps from OLD.")
 @click.option("--salt", is_flag=True, help="Give a bundle a Salt state that delivers the files.")
 @click.option("--salt-folder", metavar="FOLDER", help="Where that state puts them.")
 @click.option("--salt-command", metavar="COMMAND", help="What it runs once they have changed.")
 @click.option("--salt-user", metavar="USER", help="Who runs that.")
 @click.option("--salt-name", metavar="NAME", help="The state's name, if not queueconf.")
-def export(loaded: Loaded, form: str, path: Path, previous: Path | None, salt: bool, **of_salt: str | None) -> None:
+def export(
+    loaded: Loaded, form: str, path: Path, overwrite: bool, previous: Path | None, salt: bool, **of_salt: str | None
+) -> None:
     """Write FILE as the scheduler's own files, as queues.yaml, or as a bundle."""
     if previous and form != "bundle":
         raise click.UsageError("Only a bundle has a use for --previous.")
@@ -46,16 +50,7 @@ def export(loaded: Loaded, form: str, path: Path, previous: Path | None, salt: b
         files = {"bundle.zip": _bundle(scheduler, loaded.load(previous) if previous else None, spec)}
     if len(files) > 1 and not path.is_dir():
         raise InputError(f"This exports as {listing(list(files))}, so give -o a folder that exists.")
-    targets = {path / name if path.is_dir() else path: data for name, data in files.items()}
-    if any(target.exists() and target.samefile(loaded.file) for target in targets):
-        raise InputError("That is the file being read. Give -o another path.", file=str(path))
-    try:
-        for target, data in targets.items():
-            if target != path:
-                target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{error.strerror}.", file=str(path)) from None
+    write_files({path / name if path.is_dir() else path: data for name, data in files.items()}, overwrite=overwrite)
     if errors := tree.errors():
         count = counted(len(errors), "error")
         output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)

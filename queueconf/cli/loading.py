@@ -2,7 +2,7 @@
 
 import functools
 import gc
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,10 @@ from typing import Any
 import click
 
 from queueconf.cli import output
+from queueconf.cli.disk import read_file
 from queueconf.core.capabilities import HasSite, ReadsUsage, Refreshes, TakesFragments, require
 from queueconf.core.findings import Finding
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.node_text import node_group
 from queueconf.core.refresh import why_no_verdict
 from queueconf.core.scheduler import Queue, Scheduler, Tree
@@ -37,8 +38,6 @@ class Loaded:
     file: Path
     # Reads another configuration with the same options.
     load: Callable[[Path], Spec]
-    # The paths of the files on disk, by the names that the spec has for them.
-    paths: Mapping[str, Path]
     given: Sequence[InputFile]
     is_laid_over: bool
 
@@ -46,6 +45,19 @@ class Loaded:
     def native(self) -> Sequence[InputFile]:
         """The scheduler's own files. A queues.yaml or a bundle has none."""
         return () if stored_spec(self.given) else self.given
+
+    @functools.cached_property
+    def paths(self) -> dict[str, Path]:
+        """Of the files on disk, by the names that the spec has for them. The main file may have had any name."""
+        by_content = {file.data: file.name for file in self.given}
+        # A file from which a secret was left out has other bytes.
+        own = [] if self.is_laid_over else [file.name for file in self.native]
+        found = {}
+        for kept in self.spec.files:
+            by_name = next((name for name in own if name == kept.name or len(own) == 1), None)
+            if name := by_content.get(kept.text.encode(kept.encoding), by_name):
+                found[kept.name] = self.file / name if self.file.is_dir() else self.file
+        return found
 
     def located(self, findings: Iterable[Finding]) -> list[Finding]:
         """With the files named as the user's editor can find them."""
@@ -65,14 +77,6 @@ class Loaded:
                 cause += f" It is read as {old.version}, FILE as {self.spec.version}; --scheduler-version sets both."
             raise InputError(cause)
         return refresher.refresh(old, self.spec)
-
-
-def read_file(path: Path) -> InputFile:
-    try:
-        with path.open("rb") as stream:
-            return InputFile(path.name, stream.read(MAX_FILE_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"{error.strerror}.", file=str(path)) from None
 
 
 def read_files(path: Path) -> list[InputFile]:
@@ -115,13 +119,6 @@ def _base(over: str) -> Spec:
     if over == "stock":
         return require(DEFAULT_SCHEDULER, TakesFragments).stock()
     return import_with_notes(read_files(Path(over)))
-
-
-def _paths(path: Path, spec: Spec, files: list[InputFile]) -> dict[str, Path]:
-    """Goes by content, since the main file may have any name, and may be inside queues.yaml or a bundle."""
-    given = {file.data: path / file.name if path.is_dir() else path for file in files}
-    kept = {file.name: file.text.encode(file.encoding) for file in spec.files}
-    return {name: given[data] for name, data in kept.items() if data in given}
 
 
 def collect_less_often() -> None:
@@ -179,7 +176,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         def load(path: Path) -> Spec:
             return read(read_files(path), expected=scheduler)
 
-        command(Loaded(scheduler, spec, file, load, _paths(file, spec, files), files, bool(over)), **rest)
+        command(Loaded(scheduler, spec, file, load, files, bool(over)), **rest)
 
     return with_spec
 

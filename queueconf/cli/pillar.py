@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import EXISTING, import_with_notes, json_option, read_file, read_files
+from queueconf.cli.disk import note_input, overwrite_option, read_file, write_files
+from queueconf.cli.loading import EXISTING, import_with_notes, json_option, read_files
 from queueconf.core import specfile
 from queueconf.core.inputs import InputError
 from queueconf.core.layers import Variables, leaves
@@ -16,6 +17,7 @@ from queueconf.core.salt.tree import Reader, Tree, tree_of
 from queueconf.core.secrecy import without_secrets
 from queueconf.core.spec import Layer, Spec
 from queueconf.core.words import counted, suggestion
+from queueconf.schedulers.importing import stored_spec
 from queueconf.schedulers.registry import scheduler_for
 
 
@@ -30,6 +32,7 @@ from queueconf.schedulers.registry import scheduler_for
 @click.option("--stack", default="", metavar="PATH", help="The stack's list of files in TREE, if not stack.cfg.")
 @click.option("--into", type=EXISTING, metavar="FILE", help="The configuration that gets the layers.")
 @click.option("-o", "--output", "path", type=click.Path(path_type=Path), help="Where to write its queues.yaml.")
+@overwrite_option
 @json_option
 def pillar(
     tree: Path,
@@ -42,6 +45,7 @@ def pillar(
     stack: str,
     into: Path | None,
     path: Path | None,
+    overwrite: bool,
     as_json: bool,
 ) -> None:
     """Read a Salt pillar tree as layers, and warn where Salt's result differs.
@@ -62,7 +66,7 @@ def pillar(
             raise InputError(f"The minion has no {what} {stray[0]}.{suggestion(stray[0], known)}")
     layers = found.layers
     if into and path:
-        result = _write(found, into, path / specfile.SPEC_FILE if path.is_dir() else path)
+        result = _write(found, into, path / specfile.SPEC_FILE if path.is_dir() else path, overwrite)
         found, layers = found.checked_in(result), result.layers
     if as_json:
         _print_json(found, layers)
@@ -77,6 +81,7 @@ def _entries(folder: Path) -> Iterator[tuple[str, Reader]]:
         folders[:] = [name for name in folders if name not in (".git", ".hg", ".svn")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         for path in (Path(parent, name) for name in names + links):
+            note_input(path)
             is_inside = path.is_file() and path.resolve().is_relative_to(root)
             yield path.relative_to(root).as_posix(), partial(_start_of, path) if is_inside else None
 
@@ -85,16 +90,17 @@ def _start_of(path: Path, size: int) -> bytes:
     return read_file(path).data[:size]
 
 
-def _write(found: Pillar, into: Path, path: Path) -> Spec:
-    if path.exists() and path.suffix not in (".yaml", ".yml"):
+def _write(found: Pillar, into: Path, path: Path, overwrite: bool) -> Spec:
+    if path.exists() and path.suffix not in (".yaml", ".yml") and not overwrite:
         raise InputError(f"This writes a {specfile.SPEC_FILE}, and would overwrite something else.", file=str(path))
-    before = import_with_notes(read_files(into))
+    files = read_files(into)
+    before = import_with_notes(files)
     spec = found.laid_into(before)
     scheduler_for(spec).vet(spec)
-    try:
-        path.write_bytes(specfile.dump(spec))
-    except OSError as error:
-        raise InputError(f"{error.strerror}.", file=str(path)) from None
+    # To name one queues.yaml on both sides is to ask for it to be updated.
+    source = into / specfile.SPEC_FILE if into.is_dir() else into
+    is_update = source.exists() and source.resolve() == path.resolve() and stored_spec(files) is not None
+    write_files({path: specfile.dump(spec)}, overwrite=overwrite or is_update)
     for name in found.gone_from(before):
         output.say(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
     return spec

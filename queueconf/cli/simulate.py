@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import EXISTING, Loaded, json_option, read_file, takes_file
+from queueconf.cli.disk import read_file
+from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
 from queueconf.cli.what_if import rehearse
 from queueconf.core.answers.simulations import simulation_json
 from queueconf.core.capabilities import Rehearses, RunsJobs, require

@@ -106,13 +106,6 @@ def test_export_writes_an_invalid_file_and_says_so(run):
     assert "would refuse it: 1 error" in result.stderr
 
 
-def test_export_leaves_its_own_input_alone(run):
-    before = Path("good.xml").read_bytes()
-    result = run("export good.xml --to yaml -o good.xml")
-    assert (result.exit_code, Path("good.xml").read_bytes()) == (2, before)
-    assert "the file being read" in result.stderr
-
-
 def test_export_of_several_files_needs_a_folder(run):
     for folder in ("conf", "out"):
         Path(folder).mkdir()

@@ -1,0 +1,50 @@
+"""Every command reads and writes files through this, so that none overwrites what it was given."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+
+overwrite_option = click.option("--overwrite", is_flag=True, help="Write even over a file that this command reads.")
+
+
+def note_input(path: Path) -> None:
+    """For a file that belongs to the input, whether or not it is read."""
+    _inputs().append(path)
+
+
+def read_file(path: Path) -> InputFile:
+    note_input(path)
+    try:
+        with path.open("rb") as stream:
+            return InputFile(path.name, stream.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"{error.strerror}.", file=str(path)) from None
+
+
+def write_files(files: Mapping[Path, bytes], *, overwrite: bool) -> None:
+    """Unless `overwrite` is set, it writes none of them if one is an input, under whatever name or link."""
+    inputs = {} if overwrite else {_identity(path): path for path in _inputs() if path.is_file()}
+    for path in files:
+        if path.is_file() and (read := inputs.get(_identity(path))):
+            which = "this file" if read == path else f"this file as {read}"
+            advice = "Give -o another path, or add --overwrite."
+            raise InputError(f"The command reads {which}, so nothing was written. {advice}", file=str(path))
+    for path, data in files.items():
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise InputError(f"{error.strerror}.", file=str(path)) from None
+
+
+def _inputs() -> list[Path]:
+    """Those of the command that is running."""
+    inputs: list[Path] = click.get_current_context().meta.setdefault(__name__, [])
+    return inputs
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
