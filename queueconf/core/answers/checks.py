@@ -45,4 +45,5 @@ def finding_json(finding: Finding, scheduler: Scheduler) -> shapes.Finding:
 
 def _edit_json(edit: Edit, scheduler: Scheduler) -> dict[str, object]:
     key = {"key": scheduler.key(edit.at)} if isinstance(edit, SetValue | UnsetValue) else {}
-    return edit.model_dump(mode="json") | key
+    unused = {"renamed_to"} if isinstance(edit, UnsetValue) and not edit.renamed_to else None
+    return edit.model_dump(mode="json", exclude=unused) | key

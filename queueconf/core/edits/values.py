@@ -35,6 +35,11 @@ class UnsetValue(Document):
         return _with_values(spec, at, values)
 
 
+def typed_at(at: Address, text: str) -> SetValue | UnsetValue:
+    """An emptied value removes its key, wherever it is typed. A space is a value: as an ACL it lets nobody in."""
+    return SetValue(at=at, value=text) if text else UnsetValue(at=at)
+
+
 def require_queue(spec: Spec, path: str, action: str) -> None:
     """Only a fixed root may go unlisted. Edits are replayed on later revisions, which may have dropped their queue."""
     if is_missing(spec, path):

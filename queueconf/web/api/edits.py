@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from queueconf.core import edits
 from queueconf.core.editors.hierarchy import Plan
+from queueconf.core.edits.values import typed_at
 from queueconf.core.inputs import LONGEST_VALUE, InputError
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import MAX_PRESETS_OF_QUEUE, MAX_VARIABLE_DEPTH, Address, Section, Spec
@@ -48,18 +49,22 @@ class KeyEdit(Body):
 
 
 class Set(KeyEdit):
+    """An empty value removes the key."""
+
     op: Literal["set"]
     value: Text
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
-        return Plan([edits.SetValue(at=self.at.address(scheduler, spec), value=self.value)])
+        return Plan([typed_at(self.at.address(scheduler, spec), self.value)])
 
 
 class Unset(KeyEdit):
     op: Literal["unset"]
+    renamed_to: At | None = Field(None, description="The key that takes its place, and its description, in the file.")
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
-        return Plan([edits.UnsetValue(at=self.at.address(scheduler, spec))])
+        successor = self.renamed_to.address(scheduler, spec) if self.renamed_to else None
+        return Plan([edits.UnsetValue(at=self.at.address(scheduler, spec), renamed_to=successor)])
 
 
 class AddQueue(Body):
@@ -133,7 +138,7 @@ class UsePresets(Body):
 
 
 class SetPresetValue(Body):
-    """Null takes the key out."""
+    """Null, or an empty value, takes the key out."""
 
     op: Literal["set-preset-value"]
     preset: Name
@@ -142,7 +147,7 @@ class SetPresetValue(Body):
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
         _require(self.preset, list(spec.presets), "preset")
-        return Plan([edits.SetPresetValue(preset=self.preset, name=self.name, value=self.value)])
+        return Plan([edits.SetPresetValue(preset=self.preset, name=self.name, value=self.value or None)])
 
 
 class SetVariable(Body):

@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
-from queueconf.core import edits, presets
+from queueconf.core import edits, presets, wording
 from queueconf.core.edits import Edit
 from queueconf.core.inputs import LONGEST_VALUE
 from queueconf.core.spec import Spec
@@ -16,7 +16,8 @@ from queueconf.core.words import counted
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import ExactTextField, NameField, code_input
-from queueconf.web.workbench.forms import EditForm, value_widget
+from queueconf.web.workbench.forms import NO_VALUE, EditForm, value_widget
+from queueconf.web.workbench.replacing import ask_before_replacing
 from queueconf.web.workbench.scope import Scope
 
 
@@ -85,8 +86,16 @@ class ValueForm(PresetForm):
         self.fields["text"].widget = value_widget(self["text"].value() or "", autofocus=bool(initial), list="choices")
 
     def edits(self, content: Content) -> list[Edit]:
-        text = None if "clear" in self.data else self.cleaned_data["text"]
-        return [edits.SetPresetValue(preset=self.preset, name=self.cleaned_data["key"], value=text)]
+        name, text = self.cleaned_data["key"], "" if "clear" in self.data else self.cleaned_data["text"]
+        edit = edits.SetPresetValue(preset=self.preset, name=name, value=text or None)
+        ask_before_replacing(content, [edit], shown=[wording.preset_named(self.preset, self.initial.get("key", ""))])
+        return [edit]
+
+    def clean_text(self) -> str:
+        text: str = self.cleaned_data["text"]
+        if not text and self.initial.get("text") is None and "clear" not in self.data:
+            raise forms.ValidationError(NO_VALUE)
+        return text
 
 
 class UseForm(PresetForm):

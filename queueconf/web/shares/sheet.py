@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from queueconf.core.editors.shares import Sibling, Slot
 from queueconf.core.edits import SetValue, UnsetValue
+from queueconf.core.edits.values import typed_at
 from queueconf.web.display import html_id
 
 LONGEST_TEXT = 2000
@@ -70,5 +71,4 @@ class Sheet(BaseModel):
 
     def edits(self, siblings: Sequence[Sibling]) -> list[SetValue | UnsetValue]:
         changed = [(each, column) for each in siblings for column in COLUMNS if self.is_changed(each, column)]
-        texts = [(slot_in(each, column).address, self.text(each, column)) for each, column in changed]
-        return [SetValue(at=at, value=text) if text else UnsetValue(at=at) for at, text in texts]
+        return [typed_at(slot_in(each, column).address, self.text(each, column)) for each, column in changed]

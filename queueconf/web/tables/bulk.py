@@ -13,6 +13,7 @@ from queueconf.web.clusters.content import Content
 from queueconf.web.forms import CODE, ExactTextField
 from queueconf.web.tables.cells import invalid_in, properties_of, value_of
 from queueconf.web.workbench.editing import displaced
+from queueconf.web.workbench.replacing import ask_before_replacing
 
 # hx-preserve keeps what is typed while the table is filtered or sorted.
 _CODE = CODE | {"hx-preserve": True}
@@ -45,7 +46,7 @@ class BulkForm(forms.Form):
 
 
 class Bulk:
-    """`text` is None to clear the key."""
+    """`text` is None to clear the key. It asks before it replaces any, since the table shows only some of them."""
 
     def __init__(self, content: Content, queues: Sequence[Queue], name: str, text: str | None) -> None:
         self._content, self._name, self._text = content, name, text
@@ -66,6 +67,7 @@ class Bulk:
                 self._edited.append(queue.path)
         if not self.edits:
             raise InputError(" ".join(["Nothing was saved.", *self._skips()]))
+        ask_before_replacing(content, self.edits)
 
     @property
     def deed(self) -> str:

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
-from queueconf.core import edits, specfile, yamltext
+from queueconf.core import edits, specfile, wording, yamltext
 from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
 from queueconf.core.inputs import LONGEST_VALUE, InputError, InputFile
@@ -16,6 +16,7 @@ from queueconf.core.spec import Layer, Node, Spec
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import ExactTextField, NameField, about_pasted
 from queueconf.web.workbench.forms import EditForm, value_widget
+from queueconf.web.workbench.replacing import ask_before_replacing
 from queueconf.web.workbench.scope import Scope
 
 LONGEST_LAYER = 200_000
@@ -113,4 +114,9 @@ class VariableForm(EditForm):
         self.fields["layer"] = forms.ChoiceField(label="In the layer", choices=[(x.name, x.name) for x in spec.layers])
 
     def edits(self, content: Content) -> list[Edit]:
-        return [edits.SetVariable(layer=self.cleaned_data["layer"], path=self.path, value=self.cleaned_data["text"])]
+        layer, text = self.cleaned_data["layer"], self.cleaned_data["text"]
+        edit: Edit = edits.UnsetVariable(layer=layer, path=self.path)
+        if text:
+            edit = edits.SetVariable(layer=layer, path=self.path, value=text)
+        ask_before_replacing(content, [edit], shown=[wording.layer_named(self.initial["layer"], self.path)])
+        return [edit]

@@ -5,16 +5,20 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
+from queueconf.core import wording
 from queueconf.core.edits import Edit, SetValue, UnsetValue
+from queueconf.core.edits.values import typed_at
 from queueconf.core.inputs import LONGEST_VALUE
 from queueconf.core.provenance import Resolved
 from queueconf.core.spec import Address, Section
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import CODE, ExactTextField, code_input
+from queueconf.web.workbench.replacing import ask_before_replacing
 from queueconf.web.workbench.scope import Scope
 from queueconf.web.workbench.table import Row, value_or_none
 
 LONGEST_ONE_LINE_VALUE = 80
+NO_VALUE = "Type a value first."
 NO_REASON = "Give a reason, so that the next person knows why this was let stand."
 
 
@@ -61,15 +65,18 @@ class ValueForm(EditForm):
         return value_or_none(values, self.row.field.name) if values else None
 
     def edits(self, content: Content) -> list[Edit]:
-        text = self.on_base if "restore" in self.data else self.data.get("choice", self.cleaned_data["text"])
-        if "clear" in self.data or text is None:
+        if "restore" in self.data and self.on_base is not None:
+            return [SetValue(at=self.address, value=self.on_base)]
+        if "clear" in self.data or "restore" in self.data:
             return [UnsetValue(at=self.address)]
-        return [SetValue(at=self.address, value=text)]
+        edit = typed_at(self.address, self.data.get("choice", self.cleaned_data["text"]))
+        ask_before_replacing(content, [edit], shown=[wording.subject(self.address)])
+        return [edit]
 
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]
         if not text and self.initial["text"] is None and self.data.keys().isdisjoint({"choice", "restore"}):
-            raise forms.ValidationError("Type a value first.")
+            raise forms.ValidationError(NO_VALUE)
         return text
 
 
@@ -87,7 +94,9 @@ class KeyForm(EditForm):
         ],
     )
     name = forms.CharField(label="Key", max_length=1000, widget=code_input())
-    text = ExactTextField(label="Value", required=False, max_length=LONGEST_VALUE, widget=value_widget(""))
+    text = ExactTextField(
+        label="Value", max_length=LONGEST_VALUE, widget=value_widget(""), error_messages={"required": NO_VALUE}
+    )
 
     def __init__(self, data: Any, queue: str | None, initial: dict[str, str]) -> None:
         super().__init__(data, initial=initial)
@@ -98,7 +107,9 @@ class KeyForm(EditForm):
     def edits(self, content: Content) -> list[Edit]:
         given = self.cleaned_data
         address = Address(section=given.get("section", Section.QUEUE), queue=self.queue or "", name=given["name"])
-        return [SetValue(at=address, value=given["text"])]
+        edit = SetValue(at=address, value=given["text"])
+        ask_before_replacing(content, [edit])
+        return [edit]
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         return draft.last_step_url

@@ -31,10 +31,10 @@ def written(values):
     return import_spec([InputFile("queues.yaml", (WRITTEN % values).encode())])
 
 
-def test_a_typed_line_is_the_line_that_is_exported():
+def test_a_typed_line_leaves_the_overrides_that_it_does_not_name():
     spec = typed("1,[@fast=4],[n4=2],[N1=8]", SetValue(at=at("q", "slots"), value="1,[@fast=6],[n1=12]"))
-    assert slots(spec) == [12, 6, 1, 1]
-    assert b" 1,[@fast=6],[n1=12]\n" in ENGINE.write(spec)["q.queue"]
+    assert slots(spec) == [12, 6, 1, 2]
+    assert b" 1,[@fast=6],[n4=2],[N1=12]\n" in ENGINE.write(spec)["q.queue"]
 
 
 def test_a_bare_value_leaves_the_overrides():
@@ -48,7 +48,7 @@ def test_a_host_typed_twice_is_refused():
 
 def test_a_line_typed_into_a_preset():
     lines = [SetPresetValue(preset="p", name="slots", value=text) for text in ("2,[n4=5]", "2,[@big=9]")]
-    assert slots(typed("16", AddPreset(preset="p"), *lines, UsePresets(queue="q", presets=("p",)))) == [16, 9, 9, 16]
+    assert slots(typed("16", AddPreset(preset="p"), *lines, UsePresets(queue="q", presets=("p",)))) == [16, 9, 9, 5]
 
 
 def test_an_expression_keeps_its_own_brackets():

@@ -28,7 +28,10 @@ def rows_of(response):
 def bulk(client, url, **fields):
     page = client.get(url)
     seen = parsed(page).xpath("//input[@name='seen']/@value")[0]
-    return client.post(url, {"seen": seen, "do": "set"} | fields, follow=True)
+    page = client.post(url, {"seen": seen, "do": "set"} | fields, follow=True)
+    if parsed(page).xpath("//form[@id='answer']"):
+        return press(client, page, "Remove" if fields.get("do") == "clear" else "Replace")
+    return page
 
 
 @pytest.mark.parametrize(

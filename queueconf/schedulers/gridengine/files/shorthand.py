@@ -16,7 +16,7 @@ _MASK = "\0"
 
 
 def edits_in_full(spec: Spec, edit: Edit) -> list[Edit]:
-    """A value with overrides is the attribute's whole line, as in qconf -mq: those that it leaves out go."""
+    """The overrides that a value leaves out stay, since its editor does not show them."""
     match edit:
         case SetValue(at=place) if place.section is Section.QUEUE and "@" not in place.queue:
             texts = _line(spec.values_in(Section.QUEUE, place.queue), place.name.strip(), edit.value)
@@ -36,15 +36,15 @@ def spec_in_full(spec: Spec) -> Spec:
     return spec.model_copy(update={"queues": queues, "presets": presets})
 
 
-def _line(held: dict[str, str], attribute: str, text: str) -> dict[str, str | None]:
-    """None clears a key. Empty for a text without overrides."""
+def _line(held: dict[str, str], attribute: str, text: str) -> dict[str, str]:
+    """Empty for a text without overrides. A host keeps the letter case that its override has."""
     if not (parts := _parts(attribute, text)):
         return {}
     [(commonest, times)] = Counter(name.lower() for name, _ in parts).most_common(1)
     if times > 1:
         raise InputError(f"This gives {commonest} more than once, which qmaster refuses.")
-    given = dict(parts)
-    return given | {name: None for name in held if Key.parse(name).attribute == attribute and name not in given}
+    spellings = {name.lower(): name for name in held if Key.parse(name).attribute == attribute}
+    return {spellings.get(name.lower(), name): text for name, text in parts}
 
 
 def _values(values: dict[str, str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from queueconf.web.forms import render_form
 from queueconf.web.refusals import Refused, refusal_as_message
 from queueconf.web.tables.choosing import FILTERS, Choice
 from queueconf.web.workbench import editing
+from queueconf.web.workbench.replacing import ask_before_removing_expressions
 from queueconf.web.workbench.scope import Scope
 
 MOST_ROWS = 100
@@ -75,6 +76,7 @@ def _switch(request: HttpRequest, scope: Scope, here: Location) -> str:
     if not (queue := scope.content.tree.find(path)):
         raise Refused("That queue is no longer there, so nothing was saved.")
     switch = offered(scope.content.scheduler.editors.labels).switch(queue, label, allowed=allowed)
+    ask_before_removing_expressions(scope.content, switch.edits)
     change = editing.save(scope, switch.edits, seen=request.POST.get("seen", ""))
     deed = f"{path} may {'now' if allowed else 'no longer'} use {label}."
     messages.success(request, " ".join([deed, *switch.notes, *editing.displaced(scope.content, switch.edits)]))

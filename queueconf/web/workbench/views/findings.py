@@ -10,6 +10,7 @@ from queueconf.web.clusters.models import Role
 from queueconf.web.refusals import Stale, refusal_as_message
 from queueconf.web.workbench import editing
 from queueconf.web.workbench.listing import STATE, Listing, back_to_list
+from queueconf.web.workbench.replacing import ask_before_removing_expressions
 from queueconf.web.workbench.scope import Scope
 
 
@@ -35,6 +36,7 @@ def apply_fix(request: HttpRequest, name: str, at: str) -> HttpResponse:
         fix = next((each.finding.fix for each in scope.problems.all if each.id == wanted), None)
         if fix is None or seen != scope.content.digest:
             raise Stale("The problems have changed since you loaded the page, so nothing was done. Look again.")
+        ask_before_removing_expressions(scope.content, fix.edits)
         change = editing.save(scope, fix.edits, seen=seen, prepared=True)
         messages.success(request, f"Done in the draft: {fix.label}")
         for text in editing.displaced(scope.content, fix.edits):
