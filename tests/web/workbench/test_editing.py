@@ -95,6 +95,10 @@ def test_supplying_size_site_and_reply_ends_the_assumptions(editor):
     page = editor.get(link_to(page, "Settings"))
     site = SimpleUploadedFile("yarn-site.xml", site_xml({"yarn.acl.enable": "true"}).encode())
     page = press(editor, page, "Read into draft", {"site-file": site})
+    assert "No resource-types.xml was given" in text_of(page)
+    page = press(
+        editor, page, "Read into draft", {"site-file": SimpleUploadedFile("resource-types.xml", b"<configuration/>")}
+    )
     assert "Everything is supplied" in text_of(press(editor, page, "Read reply into draft", {"live-pasted": reply()}))
     assert drafted().partitions()[""]["vcores"] == 160
 

@@ -10,7 +10,7 @@ from queueconf.core.compose import Composition
 from queueconf.core.provenance import Assumption, Candidate, Origin, Standing
 from queueconf.core.spec import Address, Section, Site, Spec
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_in
+from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.values.types import BadValue
 
@@ -66,7 +66,7 @@ class Config:
 
     @cached_property
     def imported(self) -> Definitions:
-        return definitions_in(self.spec.files)
+        return definitions_of(self.spec)
 
     def text(self, key: str) -> str | None:
         raw = self.raw.get(key)
