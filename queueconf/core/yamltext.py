@@ -108,7 +108,9 @@ class Builder:
         assert isinstance(event, yaml.NodeEvent)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise self.error(f"The alias *{event.anchor} names no earlier anchor.", event)
+                raise self.error(
+                    "This alias names no earlier anchor. If the * is part of a value, put that in quotes.", event
+                )
             node, size, height = self.anchors[event.anchor]
             self.grow(size, event)
             self.reach(depth + height, event)
