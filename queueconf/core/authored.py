@@ -129,9 +129,22 @@ def _wholes(spec: Spec) -> dict[_Part, str | None]:
     for path, queue in spec.queues.items():
         if queue.presets:
             parts[_Part(wording.presets_of(path), "queues", (("queue", path),))] = ", ".join(queue.presets)
+    parts[_Part(wording.LAYOUT, "settings")] = _layout_in_words(spec)
     for file in spec.files[1:]:
         parts[_Part(wording.file_named(file.name), "settings")] = file.text
     return parts | _expectations(spec)
+
+
+def _layout_in_words(spec: Spec) -> str | None:
+    """The main file's text would mislead, since its values are not the spec's. The exports show what differs."""
+    if not spec.files:
+        return None
+    main = spec.files[0]
+    return f"of {main.name}, fingerprint {_fingerprint(main.model_dump_json())}"
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def _expectations(spec: Spec) -> dict[_Part, str | None]:
@@ -180,8 +193,7 @@ def usage_in_words(usage: Usage | None) -> str | None:
     """Nearly every figure differs from one snapshot to the next, so a fingerprint stands for them."""
     if usage is None:
         return None
-    fingerprint = hashlib.sha256(usage.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
-    return f"{wording.usage_summary(usage)}, fingerprint {fingerprint}"
+    return f"{wording.usage_summary(usage)}, fingerprint {_fingerprint(usage.model_dump_json(exclude_defaults=True))}"
 
 
 def _site_in_words(site: Site | None) -> str | None:

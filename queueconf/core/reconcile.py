@@ -1,17 +1,15 @@
 """Brings a spec into line with a file that was edited elsewhere, and keeps all of it that still agrees."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from queueconf.core import wording
 from queueconf.core.compose import Composition
-from queueconf.core.edits import Edit, SetFile
-from queueconf.core.edits.values import is_missing
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError
+from queueconf.core.kept_files import supplying, whole_files
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Address, NativeFile, QueueSpec, Section, Site, Spec
+from queueconf.core.spec import Address, QueueSpec, Section, Site, Spec
 from queueconf.core.words import listing
 
 
@@ -38,18 +36,23 @@ def with_keys_of(scheduler: Scheduler, base: Spec, read: Spec, *, whole_site: bo
         under = Site() if whole_site else base.site or Site()
         over = wanted.site.model_copy(update={"set": keys.own(Section.SITE, "", wanted.site.set)})
         spec = spec.model_copy(update={"site": under.overlaid(over)})
-    return Reconciled(
-        _with_files_of(scheduler, base, spec, read), [*keys.notes(), *_new_paths(base, spec, scheduler.noun)]
-    )
+    return Reconciled(_with_whole_files_of(scheduler, base, spec, read), list(keys.notes()))
 
 
-def with_content_of(scheduler: Scheduler, base: Spec, stored: Spec) -> Reconciled:
+def with_content_of(scheduler: Scheduler, base: Spec, stored: Spec) -> Spec:
     """`stored` comes from a queues.yaml or a bundle, which can carry everything."""
     if stored.scheduler != base.scheduler:
         raise InputError(f"This is a configuration of {stored.scheduler}, and the cluster runs {scheduler.title}.")
     live = base.live if stored.live is None else stored.live
     spec = stored.model_copy(update={"files": base.files, "live": live, "usage": stored.usage or base.usage})
-    return Reconciled(_with_files_of(scheduler, base, spec, stored), list(_new_paths(base, spec, scheduler.noun)))
+    return _with_whole_files_of(scheduler, base, spec, stored)
+
+
+def with_presets_of(base: Spec, spec: Spec, paths: Iterable[str]) -> Reconciled:
+    """These queues of `spec` keep their values, and get those of their presets and expressions that agree."""
+    keys, wanted = _Keys(base), Composition(spec).plain.queues
+    queues = spec.queues | {path: keys.queue(path, wanted[path].set) for path in paths}
+    return Reconciled(spec.model_copy(update={"queues": queues}), list(keys.notes()))
 
 
 class _Keys:
@@ -111,27 +114,10 @@ class _Keys:
             yield f"The file's values replace an expression for {listing(self._replaced)}."
 
 
-def _new_paths(base: Spec, spec: Spec, noun: str) -> Iterator[str]:
-    """To guess at a move would hand one queue's owners a say over another."""
-    gone, new = ([x for x in one.queues if is_missing(other, x)] for one, other in ((base, spec), (spec, base)))
-    if gone and new:
-        yield (
-            f"This removes {listing(gone)} and adds {listing(new)}. A file cannot say that a {noun} was renamed or "
-            f"moved, so owners and presets do not follow. If one was, do that on the {noun.capitalize()}s page instead."
-        )
-
-
-def _with_files_of(scheduler: Scheduler, base: Spec, spec: Spec, given: Spec) -> Spec:
-    """Files of keys stay as they are, and export patches them. Any other, such as one of rules, is taken whole."""
-    unused = [x for x in base.files[1:] if _taking(scheduler, base, x) and not _taking(scheduler, spec, x)]
+def _with_whole_files_of(scheduler: Scheduler, base: Spec, spec: Spec, given: Spec) -> Spec:
+    unused = [file for file in whole_files(scheduler, base) if not supplying(scheduler, spec, file)]
     spec = spec.model_copy(update={"files": tuple(each for each in spec.files if each not in unused)})
     for file in given.files[1:]:
-        if edit := _taking(scheduler, spec, file):
+        if edit := supplying(scheduler, spec, file):
             spec = edit.apply(spec)
     return spec
-
-
-def _taking(scheduler: Scheduler, spec: Spec, file: NativeFile) -> Edit | None:
-    with suppress(InputError):
-        return scheduler.prepare(spec, SetFile(file=file))
-    return None

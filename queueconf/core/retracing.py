@@ -3,19 +3,25 @@
 from collections.abc import Mapping
 
 from queueconf.core.diff import edits_between
-from queueconf.core.edits import AddQueue, Edit, MoveQueue, RemoveQueue
+from queueconf.core.edits import AddQueue, Edit, MoveQueue, RemoveQueue, apply_edits
 from queueconf.core.edits.files import file_edits
 from queueconf.core.edits.moves import Moves
 from queueconf.core.spec import Spec
 
 
 def content_edits(old: Spec, new: Spec) -> list[Edit]:
-    """Also of the files that go with the main one. Both specs must hold the same files of keys."""
+    """Also of the files."""
     return [*edits_between(old, new), *file_edits(old, new)]
 
 
 def edits_with_moves(old: Spec, new: Spec, went: Mapping[str, str]) -> list[Edit]:
     """As `content_edits`. `went` gives the path in `new` of each queue of `old` that is still there."""
+    found = moving_edits(old, new, went)
+    return found + content_edits(apply_edits(old, found), new)
+
+
+def moving_edits(old: Spec, new: Spec, went: Mapping[str, str]) -> list[Edit]:
+    """Those that put each such queue in its place."""
     sources = {now: path for path, now in went.items()}
     paths = old.paths
     needed = {each for now in sources for each in paths.upward(now) if not paths.is_fixed(each)}
@@ -44,4 +50,4 @@ def edits_with_moves(old: Spec, new: Spec, went: Mapping[str, str]) -> list[Edit
         if path in spec.queues:
             clear(path)
         do(MoveQueue(queue=moves.after(sources[path]), to=path) if path in sources else AddQueue(queue=path))
-    return found + content_edits(spec, new)
+    return found

@@ -18,6 +18,8 @@ LIVE = "the saved reply"
 USAGE = "the usage snapshot"
 SALT = "the Salt state"
 LAYERS = "the order of the layers"
+LAYOUT = "the comments and layout"
+NAMES_IN_FILES = "the names in the files"
 _LONGEST_QUOTE = 60
 
 
@@ -158,6 +160,8 @@ def _words(edit: Edit) -> _Words:
             return _Words(file_named(edit.file.name), "supplied")
         case edits.RemoveFile():
             return _Words(file_named(edit.name), "removed")
+        case edits.SetFiles():
+            return _Words(NAMES_IN_FILES, "updated") if edit.files is None else _Words(LAYOUT, "replaced")
         case edits.SetNodes():
             return _Words(NODES, "set")
         case edits.SetSite():

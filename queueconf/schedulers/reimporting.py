@@ -1,48 +1,45 @@
 """Turns files that were edited elsewhere into edits of the spec that they came from."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from queueconf.core import bundle
-from queueconf.core.capabilities import HasSite, TakesFragments, TakesUpdates
+from queueconf.core.capabilities import HasSite, NeedsResets, TakesFragments, TakesUpdates
 from queueconf.core.compose import Composition
-from queueconf.core.edits import Edit
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.proposals import Proposal, proposal
 from queueconf.core.reconcile import Reconciled, with_content_of, with_keys_of
-from queueconf.core.retracing import content_edits
 from queueconf.core.scheduler import Scheduler
+from queueconf.core.secrecy import kept_secrets_notices
 from queueconf.core.spec import Section, Site, Spec
 from queueconf.schedulers.importing import has_queues, refuse_foreign, stored_spec
 from queueconf.schedulers.registry import scheduler_for
 
 
-class Proposal(NamedTuple):
-    # In the form to store.
-    edits: list[Edit]
-    notes: list[str]
+def proposal_from(files: Sequence[InputFile], base: Spec, moves: Mapping[str, str] | None = None) -> Proposal:
+    scheduler = scheduler_for(base)
+    if not (stored := stored_spec(files)):
+        wanted, layout = _from_native(files, base)
+        return proposal(scheduler, base, wanted, moves or {}, layout=layout)
+    notes = list(kept_secrets_notices(stored))
+    if _site_files(scheduler, files):
+        notes += scheduler.notices(files, stored)
+    if any(map(bundle.is_zip, files)):
+        notes.append("Of a bundle only the queues.yaml is read, and its approvals do not count.")
+    wanted = Reconciled(with_content_of(scheduler, base, stored), notes)
+    # What needs resetting is a fact about this cluster, which a copy from elsewhere must not replace.
+    layout = stored if stored.files and not isinstance(scheduler, NeedsResets) else None
+    return proposal(scheduler, base, wanted, moves or {}, layout=layout, is_whole_spec=True)
 
 
-def proposal_from(files: Sequence[InputFile], base: Spec) -> Proposal:
-    if stored := stored_spec(files):
-        scheduler = scheduler_for(base)
-        spec, notes = with_content_of(scheduler, base, stored)
-        if _site_files(scheduler, files):
-            notes += scheduler.notices(files, stored)
-        if any(map(bundle.is_zip, files)):
-            notes.append("Of a bundle only the queues.yaml is read, and its approvals do not count.")
-    else:
-        spec, notes = _from_native(files, base)
-    return Proposal(content_edits(base, spec), notes)
-
-
-def _from_native(files: Sequence[InputFile], base: Spec) -> Reconciled:
+def _from_native(files: Sequence[InputFile], base: Spec) -> tuple[Reconciled, Spec | None]:
+    """Also gives the spec that holds the files, if they are of a kind that is kept."""
     scheduler = scheduler_for(base)
     refuse_foreign(scheduler, files)
     if isinstance(scheduler, TakesUpdates):
         updated, remarks = scheduler.read_update(base, files)
         spec, notes = with_keys_of(scheduler, base, updated, whole_site=False)
-        return Reconciled(spec, [*notes, *remarks])
+        return Reconciled(spec, [*notes, *remarks]), updated
     every = _completed(files, base)
     read = scheduler.read(every)
     if base.children() and not has_queues(scheduler, read):
@@ -58,7 +55,12 @@ def _from_native(files: Sequence[InputFile], base: Spec) -> Reconciled:
         laid = scheduler.lay_over(read.model_copy(update={"site": site}), every)
         read = read.model_copy(update={"site": laid.site or Site()})
     spec, notes = with_keys_of(scheduler, base, read, whole_site=True)
-    return Reconciled(spec, notes + scheduler.notices(every, read))
+    return Reconciled(spec, notes + scheduler.notices(every, read)), read if _is_own_file(scheduler, read) else None
+
+
+def _is_own_file(scheduler: Scheduler, read: Spec) -> bool:
+    """A vendor's document brings keys and no layout. At most an empty main file stands in for it."""
+    return any(scheduler.write(read)[main.name] == main.text.encode(main.encoding) for main in read.files[:1])
 
 
 def _completed(files: Sequence[InputFile], base: Spec) -> list[InputFile]:

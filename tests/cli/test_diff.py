@@ -19,6 +19,13 @@ def test_the_same_keys_are_no_effect(run, flag):
     assert (result.exit_code, result.stdout[:9]) == (0, "No effect")
 
 
+def test_a_removed_and_an_added_queue_that_match_are_named(run):
+    Path("new.xml").write_text(Path("good.xml").read_text().replace(".bi.", ".reports.").replace(",bi", ",reports"))
+    assert "count as removed and added\n  root.bi → root.reports\n" in run("diff good.xml new.xml").stdout
+    document = json.loads(run("diff good.xml new.xml --json").stdout)
+    assert document["possible_moves"] == [{"queue": "root.bi", "to": "root.reports"}]
+
+
 def test_json_has_typed_values_for_edited_and_other_queues(run):
     result = run(edited("dynamic.xml", {"root.users.capacity": "3w"}) + " --json --nodes memory-mb=8192,vcores=8")
     document = json.loads(result.stdout)

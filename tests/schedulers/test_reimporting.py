@@ -44,6 +44,7 @@ COMPOSED = Spec.checked(
         "waivers": [{"code": "zero-capacity", "reason": "Meant"}],
     }
 )
+NOTHING = ([], [], {})
 RULES = full(TWO_QUEUES | {"mapping-rule-json-file": "/etc/hadoop/rules.json"})
 
 
@@ -56,7 +57,7 @@ def export_of(spec):
 
 
 def proposed(files, base):
-    found, notes = proposal_from(files, base)
+    found, notes, _ = proposal_from(files, base)
     return apply_edits(base, found), " ".join(notes)
 
 
@@ -67,20 +68,19 @@ def edited(changes, base=COMPOSED):
 
 
 def test_only_the_differences_are_taken():
-    proposal = proposal_from(edited({"root.bi.capacity": "41"}), COMPOSED)
-    assert proposal == ([put("root.bi", "capacity", "41")], [])
+    proposal = proposal_from([file(exported(COMPOSED).replace(b">40<", b">41<"))], COMPOSED)
+    assert proposal == ([put("root.bi", "capacity", "41")], [], {})
 
 
-@pytest.mark.parametrize("form", [xml, lines])
-def test_the_same_keys_in_any_form_are_no_edit(form):
+def test_the_same_keys_in_a_form_that_is_not_kept_are_no_edit():
     values = dict(reversed(keys_in(export_of(COMPOSED)).items()))
-    assert proposal_from([file(form(values), "copy")], COMPOSED) == ([], [])
+    assert proposal_from([file(lines(values), "copy")], COMPOSED) == NOTHING
 
 
 def test_a_list_of_queues_that_is_an_expression_stays():
     queues = {"root": QueueSpec(set={"queues": "{{ 'a' }}", "a.capacity": "100"})}
     base = COMPOSED.model_copy(update={"queues": queues})
-    assert proposal_from(export_of(base), base) == ([], [])
+    assert proposal_from(export_of(base), base) == NOTHING
 
 
 def test_a_value_can_override_a_preset_or_replace_an_expression():
@@ -108,7 +108,8 @@ def test_a_key_that_a_preset_gives_really_goes():
 
 def test_a_new_path_is_not_taken_for_a_move():
     renamed = exported(COMPOSED).replace(b".bi.", b".reports.").replace(b",bi", b",reports")
-    assert "This removes root.bi and adds root.reports." in proposed([file(renamed)], COMPOSED)[1]
+    spec, notes = proposed([file(renamed)], COMPOSED)
+    assert (spec.presets_of("root.reports"), "do not follow: root.bi → root.reports." in notes) == ((), True)
 
 
 def test_a_fragment_is_refused():
@@ -128,7 +129,20 @@ def test_a_queues_yaml_brings_everything_but_leaves_a_saved_reply():
     changed = [edits.SetVersion(version="3.4"), edits.SetPresetValue(preset="fair", name="priority", value="1")]
     changed.append(scenario("one"))
     text = specfile.dump(apply_edits(COMPOSED, changed))
-    assert proposal_from([file(text, "edited.yaml")], base) == (changed, [])
+    assert proposal_from([file(text, "edited.yaml")], base) == (changed, [], {})
+
+
+def test_a_queues_yaml_brings_its_file_if_it_has_one():
+    base, other = imported(AWKWARD), imported(AWKWARD.replace("raised", "lowered"))
+    assert exported(proposed([file(specfile.dump(other), "queues.yaml")], base)[0]) == exported(other)
+    bare = specfile.dump(other.model_copy(update={"files": ()}))
+    assert proposal_from([file(bare, "queues.yaml")], base) == NOTHING
+
+
+def test_a_vendors_document_with_a_file_of_rules_leaves_the_clusters_file():
+    base = imported(xml(RULES, "<!-- Ours -->"))
+    spec, _ = proposed([file(lines(RULES), "keys.properties"), file("{}", "rules.json")], base)
+    assert YARN.write(spec) == YARN.write(base) | {"rules.json": b"{}"}
 
 
 class TestSeveralFiles:
@@ -140,18 +154,22 @@ class TestSeveralFiles:
         return imported_folder({MAIN_FILE: self.MAIN, "shares.xml": self.SHARES})
 
     def test_an_included_file_that_is_not_brought_keeps_its_keys(self, base):
-        assert proposal_from([file(self.MAIN, "copy.xml")], base) == ([], [])
+        assert proposal_from([file(self.MAIN, "copy.xml")], base) == NOTHING
 
     def test_an_included_file_can_be_brought_alone(self, base):
         shares = file(self.SHARES.replace("60", "61"), "shares.xml")
-        assert proposal_from([shares], base) == ([put("root.etl", "capacity", "61")], [])
+        assert proposal_from([shares], base) == ([put("root.etl", "capacity", "61")], [], {})
+
+    def test_an_included_file_keeps_its_comments(self, base):
+        noted = f"{self.SHARES}<!-- By the board -->".encode()
+        assert YARN.write(proposed([file(noted, "shares.xml")], base)[0]) == YARN.write(base) | {"shares.xml": noted}
 
     def test_an_unknown_include_is_named(self, base):
         assert "The keys in new.xml are left out" in proposed([file(self.MAIN.replace("shares", "new"))], base)[1]
 
     def test_a_file_of_rules_is_replaced_kept_or_removed(self):
         base = imported_folder({MAIN_FILE: xml(RULES), "rules.json": '{"rules": []}'})
-        assert proposal_from([file(xml(RULES))], base) == ([], [])
+        assert proposal_from([file(xml(RULES))], base) == NOTHING
         assert YARN.write(proposed([file("{}", "rules.json")], base)[0]) == YARN.write(base) | {"rules.json": b"{}"}
         assert list(YARN.write(proposed([file(xml(full(TWO_QUEUES)))], base)[0])) == [MAIN_FILE]
 
@@ -161,7 +179,7 @@ class TestSeveralFiles:
         assert list(YARN.write(spec)) == [MAIN_FILE, "rules.json"]
 
 
-def test_the_export_has_exactly_the_keys_of_any_file():
+def test_any_file_is_exported_as_it_is_whatever_the_spec_was():
     for seed in range(150):
         random = Random(seed)
         start = random.choice([BASE, COMPOSED, imported(AWKWARD)])
@@ -173,7 +191,7 @@ def test_the_export_has_exactly_the_keys_of_any_file():
         files = [file(xml({key: text.replace("&", "&amp;") for key, text in kept.items()}))]
         spec, _ = proposed(files, base)
         YARN.vet(spec)
-        assert keys_in(export_of(spec)) == keys_in(files), seed
+        assert export_of(spec)[0].data == files[0].data, seed
         assert proposal_from(files, spec).edits == [], seed
         assert (spec.layers, spec.presets, spec.scenarios) == (base.layers, base.presets, base.scenarios), seed
 

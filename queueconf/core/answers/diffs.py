@@ -1,5 +1,7 @@
 """What going from one configuration to another does, and how it is rolled out."""
 
+from collections.abc import Mapping
+
 from queueconf.core.answers import shapes
 from queueconf.core.answers.values import assumptions_json
 from queueconf.core.authored import Authored
@@ -16,6 +18,8 @@ def diff_json(impact: Impact, plan: Plan, way_back: Plan) -> shapes.Diff:
         "only_before": list(impact.retired),
         "only_after": list(impact.introduced),
         "files": [{"name": each.name, "before": each.before, "after": each.after} for each in impact.files],
+        "layout_differs_in": [each.file for each in impact.layout],
+        "possible_moves": moves_json(impact.possible_moves),
         "rules": [{"added": each.is_added, "number": each.number, "text": each.text} for each in impact.rules],
         "jobs": {
             "total": impact.jobs.total,
@@ -54,6 +58,10 @@ def effect_json(effect: Effect, row: Row | None) -> shapes.Effect:
 
 def difference_json(authored: Authored) -> shapes.Difference:
     return {"subject": authored.subject, "before": authored.before, "after": authored.after}
+
+
+def moves_json(moves: Mapping[str, str]) -> list[shapes.PossibleMove]:
+    return [{"queue": path, "to": now} for path, now in moves.items()]
 
 
 def _moved_job_json(job: JobMove) -> shapes.MovedJob:

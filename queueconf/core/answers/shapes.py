@@ -240,6 +240,13 @@ class Plan(TypedDict):
     notes: list[str]
 
 
+class PossibleMove(TypedDict):
+    """A subtree that is removed and one that is added, which match."""
+
+    queue: str
+    to: str
+
+
 class Diff(Plan):
     has_effect: bool
     premises: list[Difference]
@@ -247,6 +254,8 @@ class Diff(Plan):
     only_before: list[str]
     only_after: list[str]
     files: list[FileDifference]
+    layout_differs_in: list[str]
+    possible_moves: list[PossibleMove]
     rules: list[RuleDifference]
     jobs: MovedJobs
     shares: dict[str, dict[str, MovedShare]]

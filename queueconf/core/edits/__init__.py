@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from queueconf.core.edits.cluster import SetLive, SetNodes, SetSalt, SetSite, SetUsage, SetVersion, Unwaive, Waive
-from queueconf.core.edits.files import RemoveFile, SetFile
+from queueconf.core.edits.files import RemoveFile, SetFile, SetFiles
 from queueconf.core.edits.layers import AddLayer, PlaceLayer, RemoveLayer, RenameLayer, SetVariable, UnsetVariable
 from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, SetPresetValue, UsePresets
 from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
@@ -39,6 +39,7 @@ __all__ = [
     "RenamePreset",
     "SetChildren",
     "SetFile",
+    "SetFiles",
     "SetLive",
     "SetNodes",
     "SetPresetValue",
@@ -76,6 +77,7 @@ Edit = Annotated[
     | SetScenario
     | RemoveScenario
     | SetFile
+    | SetFiles
     | RemoveFile,
     Field(discriminator="op"),
 ]

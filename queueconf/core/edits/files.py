@@ -1,9 +1,9 @@
-"""Edits of the files that go with the main one, and that are no list of keys."""
+"""Edits of the files that a spec keeps."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from queueconf.core.document import Document
+from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import InputError
 from queueconf.core.spec import NativeFile, Spec
 
@@ -33,9 +33,31 @@ class RemoveFile(Document):
         return spec.model_copy(update={"files": (*spec.files[:1], *kept)})
 
 
-def file_edits(old: Spec, new: Spec) -> Iterator[SetFile | RemoveFile]:
+class SetFiles(Document):
+    """Replaces them all, and so the export's comments, layout and final marks. No value changes."""
+
+    op: Literal["set-files"] = "set-files"
+    # None where they stay, and only what they call the queues and keys is set.
+    files: tuple[NativeFile, ...] | None = None
+    renamed: Renamed = Renamed()
+
+    def apply(self, spec: Spec) -> Spec:
+        files = spec.files if self.files is None else self.files
+        return spec.model_copy(update={"files": files, "renamed": self.renamed})
+
+
+def file_edits(old: Spec, new: Spec) -> list[SetFile | RemoveFile | SetFiles]:
+    """File by file where that will do, since each edit is stored with its text."""
     wanted = {each.name for each in new.files}
-    yield from (RemoveFile(name=each.name) for each in old.files[1:] if each.name not in wanted)
-    for file in new.files[1:]:
-        if file not in old.files:
-            yield SetFile(file=file, main=None if old.files else new.files[0])
+    found: list[SetFile | RemoveFile | SetFiles] = []
+    found += [RemoveFile(name=each.name) for each in old.files[1:] if each.name not in wanted]
+    main = old.files[:1] or new.files[:1]
+    if main == new.files[:1]:
+        added = [each for each in new.files[1:] if each not in old.files and each.name != main[0].name]
+        found += [SetFile(file=each, main=None if old.files else main[0]) for each in added]
+    edited = old
+    for edit in found:
+        edited = edit.apply(edited)
+    if edited.files != new.files:
+        return [SetFiles(files=new.files, renamed=new.renamed)]
+    return found if old.renamed == new.renamed else [*found, SetFiles(renamed=new.renamed)]

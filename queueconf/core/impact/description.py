@@ -16,6 +16,7 @@ from queueconf.core.words import counted, listing
 NO_EFFECT = "No effect: the scheduler would be given the same keys, and the checks rest on the same things."
 PREMISES = "This changes what the checks rest on"
 IF_IT_WERE_TAKEN = "What follows is what the files ask for. None of it can come about until that is mended."
+POSSIBLE_MOVES = "These look like renames or moves, but count as removed and added"
 UNTRACED = "not traced to one edit"
 MARKS = {Direction.LOSS: "▼", Direction.GAIN: "▲"}
 
@@ -213,7 +214,7 @@ def _of_cluster(impact: Impact) -> Iterator[Entry]:
 
 def headline(impact: Impact) -> str:
     if impact.is_empty:
-        return NO_EFFECT
+        return f"{NO_EFFECT} Only comments, layout or final marks differ." if impact.layout else NO_EFFECT
     counts = {
         **impact.counts,
         f"future dynamic {impact.noun}": len(impact.rows) - len(impact.queues),

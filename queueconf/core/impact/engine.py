@@ -11,7 +11,7 @@ from queueconf.core.editors.properties import Judge
 from queueconf.core.edits import Edit
 from queueconf.core.impact import stakes
 from queueconf.core.impact.causes import Tracer
-from queueconf.core.impact.files import changed_files
+from queueconf.core.impact.files import changed_files, changed_layout
 from queueconf.core.impact.futures import future_rows
 from queueconf.core.impact.jobs import saved_jobs
 from queueconf.core.impact.keys import ChangedKeys
@@ -19,6 +19,7 @@ from queueconf.core.impact.model import Group, Impact, Row, RuleChange
 from queueconf.core.impact.pairing import Pairing
 from queueconf.core.impact.rows import Comparer
 from queueconf.core.impact.shares import moved_shares
+from queueconf.core.matching import matching_moves
 from queueconf.core.scheduler import Scheduler, Tree
 from queueconf.core.sizing import size_assumed
 from queueconf.core.spec import Spec
@@ -67,6 +68,8 @@ def impact_of(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[Edit] 
         retired=retired,
         introduced=introduced,
         files=files,
+        layout=tuple(changed_layout(scheduler, pairing)),
+        possible_moves=matching_moves(old, new, pairing.moves.survivors(old, new)),
         rules=rules,
         reroutes=reroutes,
         jobs=jobs,

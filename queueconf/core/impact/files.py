@@ -1,22 +1,53 @@
-"""What differs in the files that go with the main one, such as a file of placement rules."""
+"""What differs in the files, apart from their keys."""
 
 from collections.abc import Iterator
+from difflib import unified_diff
 
 from queueconf.core.editors.properties import Direction
-from queueconf.core.impact.model import Effect
+from queueconf.core.impact.model import Effect, LayoutChange
+from queueconf.core.impact.pairing import Pairing
+from queueconf.core.kept_files import files_of_keys, whole_files, with_layout_of
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
+from queueconf.core.spec import QueueSpec, Spec
 
 
 def changed_files(scheduler: Scheduler, old: Spec, new: Spec) -> Iterator[Effect]:
-    had, has = ({each.name: each for each in spec.files[1:]} for spec in (old, new))
-    if names := [name for name in had | has if had.get(name) != has.get(name)]:
-        # Keys are told elsewhere, so both sets of files are given the same ones.
-        with_old_files = new.model_copy(update={"files": old.files})
-        before, after = exported_texts(scheduler, with_old_files), exported_texts(scheduler, new)
-        for name in names:
-            if (texts := (before.get(name), after.get(name)))[0] != texts[1]:
+    """Of those that are exported whole, such as a file of placement rules."""
+    if old.files[1:] != new.files[1:]:
+        had, has = ({each.name: each.text for each in whole_files(scheduler, spec)} for spec in (old, new))
+        for name in had | has:
+            if (texts := (had.get(name), has.get(name)))[0] != texts[1]:
                 yield Effect(name, *texts, texts, Direction.UNCLEAR, edited=True)
+
+
+def changed_layout(scheduler: Scheduler, pairing: Pairing) -> Iterator[LayoutChange]:
+    """Keys are told elsewhere, so the files of both sides are given the same ones."""
+    old, new = pairing.old.composition.plain, pairing.new.composition.plain
+    if old.files == new.files or files_of_keys(scheduler, old) == files_of_keys(scheduler, new):
+        return
+    went = {path: now for path in old.queues if (now := pairing.now_at(path)) in new.queues}
+    common = _with_common_keys(old, new, went)
+    before = exported_texts(scheduler, with_layout_of(scheduler, common, old, went))
+    after = exported_texts(scheduler, common)
+    whole = {file.name for spec in (old, new) for file in whole_files(scheduler, spec)}
+    for name in (name for name in after | before if name not in whole):
+        texts = (side.get(name, "").split("\n") for side in (before, after))
+        # The first two lines name the files.
+        if lines := list(unified_diff(*texts, n=2, lineterm=""))[2:]:
+            yield LayoutChange(name, tuple("@" if line.startswith("@") else line for line in lines))
+
+
+def _with_common_keys(old: Spec, new: Spec, went: dict[str, str]) -> Spec:
+    """`new`, without what it adds. Where a new key stands in its file is no change of layout."""
+
+    def common(had: dict[str, str], has: dict[str, str]) -> dict[str, str]:
+        return {name: text for name, text in has.items() if name in had}
+
+    held = {now: common(old.queues[path].set, new.queues[now].set) for path, now in went.items()}
+    needed = {each for path in held for each in new.paths.upward(path)}
+    queues = {path: QueueSpec(set=held.get(path, {})) for path in new.queues if path in needed}
+    sections = {"settings": common(old.settings, new.settings), "other": common(old.other, new.other)}
+    return new.model_copy(update={"queues": queues, **sections})
 
 
 def exported_texts(scheduler: Scheduler, spec: Spec) -> dict[str, str]:

@@ -124,6 +124,18 @@ class RuleChange(NamedTuple):
     jobs: tuple[Submission, ...]
 
 
+class LayoutChange(NamedTuple):
+    """What differs in a file besides its keys and values: comments, descriptions, order, spacing and final marks."""
+
+    file: str
+    # As in a unified diff. A gap is a bare "@".
+    lines: tuple[str, ...]
+
+    @property
+    def changed(self) -> list[str]:
+        return [line for line in self.lines if line.startswith(("+", "-"))]
+
+
 class JobMove(NamedTuple):
     scenario: str
     # Among the scenario's submissions, from 1.
@@ -216,6 +228,10 @@ class Impact:
     introduced: tuple[str, ...]
     # What differs in the files beside the main one, apart from keys.
     files: tuple[Effect, ...]
+    # It has no effect on the scheduler, and is approved all the same.
+    layout: tuple[LayoutChange, ...]
+    # The subtrees that are removed and match one that is added: its path, by theirs.
+    possible_moves: Mapping[str, str]
     rules: tuple[RuleChange, ...]
     reroutes: tuple[Reroute, ...]
     jobs: Jobs
@@ -258,6 +274,7 @@ class Impact:
             sorted(((each.subject, each.before, each.after) for each in self.premises), key=str),
             _told(self.settings),
             _told(self.files),
+            [(each.file, each.changed) for each in self.layout],
             [self.retired, self.introduced],
             [(each.is_added, each.text, each.queue) for each in self.rules],
             [each for each in self.reroutes if not each.doubt],

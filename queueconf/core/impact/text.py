@@ -41,6 +41,9 @@ class Text:
             return
         tiles = description.tiles(impact)
         yield ["", *(self.item(self.prose(f"{each.label}: {each.figure} ({each.detail})")) for each in tiles)]
+        if impact.possible_moves:
+            pairs = (self.item(f"{self.code(path)} → {self.code(now)}") for path, now in impact.possible_moves.items())
+            yield [*self.heading(description.POSSIBLE_MOVES), *pairs]
         if impact.premises:
             yield self.heading(description.PREMISES)
         for each in description.premises(impact):

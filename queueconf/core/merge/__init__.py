@@ -7,6 +7,7 @@ from itertools import chain
 from queueconf.core.edits import Edit, apply_edits
 from queueconf.core.merge.cluster import merged_rest
 from queueconf.core.merge.conflicts import Conflict, Referee, Side, Three
+from queueconf.core.merge.files import with_merged_layout
 from queueconf.core.merge.named import History, merged_layers, merged_presets
 from queueconf.core.merge.queues import Queues
 from queueconf.core.merge.steps import Replay
@@ -47,6 +48,7 @@ def merge(
     queues = Queues(referee, histories, preset_forest)
     rest = merged_rest(referee, scheduler, histories, queues)
     merged = rest.model_copy(update={"presets": presets, "layers": layers, "queues": queues.merged})
+    merged = with_merged_layout(referee, scheduler, histories, queues, merged)
     found, spec = Replay(scheduler, latest, merged, queues, preset_forest, layer_forest).steps(steps)
     found = [(step, sources) for step, sources in found if step]
     return Merge(list(referee.conflicts.values()), [step for step, _ in found], [each for _, each in found], spec)

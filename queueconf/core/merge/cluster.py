@@ -7,6 +7,7 @@ from operator import attrgetter
 from queueconf.core import wording
 from queueconf.core.authored import live_in_words, nodes_in_words, salt_in_words, scenario_in_words, usage_in_words
 from queueconf.core.edits import SetSite
+from queueconf.core.kept_files import whole_files
 from queueconf.core.merge.conflicts import Referee, Three
 from queueconf.core.merge.named import History
 from queueconf.core.merge.queues import Queues
@@ -34,7 +35,7 @@ def merged_rest(referee: Referee, scheduler: Scheduler, histories: Three[History
         "site": _site(referee, histories),
         "settings": _keys(referee, specs, Section.SETTINGS),
         "other": _keys(referee, specs, Section.OTHER),
-        "files": _files(referee, specs),
+        "files": _files(referee, scheduler, specs),
         "scenarios": _scenarios(referee, Three(*map(_followed_scenarios, specs, follows))),
         "waivers": _waivers(referee, Three(*map(partial(_followed_waivers, scheduler), specs, follows))),
     }
@@ -46,8 +47,9 @@ def _keys(referee: Referee, specs: Three[Spec], section: Section) -> dict[str, s
     return referee.mapping((section.value,), lambda key: wording.subject(Address(section=section, name=key[0])), values)
 
 
-def _files(referee: Referee, specs: Three[Spec]) -> tuple[NativeFile, ...]:
-    named = specs.map(lambda spec: {each.name: each for each in spec.files[1:]})
+def _files(referee: Referee, scheduler: Scheduler, specs: Three[Spec]) -> tuple[NativeFile, ...]:
+    """The files of keys are merged last, once the keys are settled."""
+    named = specs.map(lambda spec: {each.name: each for each in whole_files(scheduler, spec)})
     merged = referee.mapping(("file",), lambda key: wording.file_named(key[0]), named, lambda file: file.text)
     return *(specs.theirs.files or specs.ours.files)[:1], *merged.values()
 

@@ -59,6 +59,8 @@ class Replay:
             if isinstance(edit, edits.SetChildren):
                 is_reordering = sorted(edit.children) == sorted(children.get(edit.queue, ()))
                 return is_reordering and list(edit.children) != published.get(edit.queue)
+            if isinstance(edit, edits.SetFiles):
+                return edit.files is None
             return isinstance(edit, edits.PlaceLayer) and is_relayered
 
         def follows_a_move(edit: Edit) -> bool:

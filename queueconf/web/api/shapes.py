@@ -205,6 +205,10 @@ class EditedChange(ChangeDetail):
     notes: list[str]
 
 
+class UploadedChange(EditedChange):
+    possible_moves: list[shapes.PossibleMove]
+
+
 class Comment(TypedDict):
     author: str
     queue: str | None

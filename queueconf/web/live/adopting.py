@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from queueconf.core.edits import Edit, SetLive, SetNodes
-from queueconf.core.retracing import content_edits
+from queueconf.core.matching import matching_moves
+from queueconf.core.proposals import proposal
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
 from queueconf.web.changes.actions.drafting import start_draft
@@ -13,6 +14,7 @@ from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.models import Cluster, Role
 from queueconf.web.live.models import Apply, Connection
 from queueconf.web.live.standing import Standing
+from queueconf.web.proposals.moves import ask_about_moves
 from queueconf.web.refusals import Refused
 
 
@@ -28,8 +30,11 @@ def adopt(actor: User, cluster: Cluster, *, once: bool = False) -> tuple[Change,
         raise Refused("The last reading may be out of date. Read the cluster again first.")
     if not standing.drift.differences:
         raise Refused(f"The cluster does not differ from {base}, so there is nothing to adopt.")
-    spec, notes = standing.connector.adopted(base.content.spec, standing.reading)
-    if not (edits := content_edits(base.content.spec, spec)):
+    adopted = standing.connector.adopted(base.content.spec, standing.reading)
+    matches = matching_moves(base.content.spec, adopted.spec, {})
+    moves = {} if standing.adoption and standing.adoption.is_open else ask_about_moves(matches)
+    edits, notes, _ = proposal(base.content.scheduler, base.content.spec, adopted, moves)
+    if not edits:
         raise Refused(" ".join(["No difference could be turned into an edit.", *notes]))
     digest = standing.drift_digest
     with transaction.atomic():
@@ -65,4 +70,5 @@ def take_news(actor: User, cluster: Cluster) -> Change:
     latest = standing.cluster.latest
     if not (edits := news(standing)):
         raise Refused(f"{str(latest).capitalize()} has these nodes and running queues already.")
-    return start_draft(actor, cluster, edits, seen=latest.digest, title="Update the nodes and running queues")
+    title = "Update the nodes and running queues"
+    return start_draft(actor, cluster, edits, seen=latest.digest, title=title, may_join=True)

@@ -1,9 +1,10 @@
 """The actions that open a change from a whole configuration."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from queueconf.core.edits.moves import Moves
 from queueconf.core.inputs import InputFile
+from queueconf.core.proposals import Proposal
 from queueconf.core.retracing import edits_with_moves
 from queueconf.schedulers.reimporting import proposal_from
 from queueconf.web.accounts.models import User
@@ -12,21 +13,36 @@ from queueconf.web.changes.lineage import published_between
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.access import require_role
 from queueconf.web.clusters.models import Cluster, Revision, Role
-from queueconf.web.proposals.old_copies import signs_of_an_old_copy
+from queueconf.web.proposals.moves import ask_about_moves
+from queueconf.web.proposals.old_copies import refuse_if_it_may_undo, signs_of_an_old_copy
 from queueconf.web.refusals import Refused, Unchanged
 
 
 def upload(
-    actor: User, cluster: Cluster, files: Sequence[InputFile], base: Revision, title: str = ""
-) -> tuple[Change, list[str]]:
-    """Also gives what to tell the actor. The files are read before the cluster is locked, since that can take long."""
+    actor: User,
+    cluster: Cluster,
+    files: Sequence[InputFile],
+    base: Revision | None,
+    *,
+    title: str = "",
+    choose_moves: Callable[[dict[str, str]], dict[str, str]] = ask_about_moves,
+) -> tuple[Change, Proposal]:
+    """`base` is the revision that the files started as a copy of, if that is known.
+
+    `choose_moves` is given the subtrees that match, as the new path by the old one, and answers with those that moved.
+    The files are read before the cluster is locked, since that can take long.
+    """
     require_role(actor, cluster, Role.EDITOR)
-    edits, notes = proposal_from(files, base.content.spec)
-    if not edits:
-        same = f"This does not differ from {base}, so no draft was opened. Comments and layout are not compared."
-        raise Unchanged(" ".join([same, *notes]))
-    change = start_draft(actor, cluster, edits, seen=base.digest, prepared=True, title=title, base=base)
-    return change, [*signs_of_an_old_copy(change), *notes]
+    start = base or cluster.latest
+    proposal = proposal_from(files, start.content.spec)
+    if not proposal.edits:
+        raise Unchanged(" ".join([f"This does not differ from {start}, so no draft was opened.", *proposal.notes]))
+    if base is None:
+        refuse_if_it_may_undo(start, proposal.edits)
+    if moves := choose_moves(proposal.possible_moves):
+        proposal = proposal_from(files, start.content.spec, moves)
+    change = start_draft(actor, cluster, proposal.edits, seen=start.digest, prepared=True, title=title, base=start)
+    return change, proposal._replace(notes=[*signs_of_an_old_copy(change), *proposal.notes])
 
 
 def roll_back(actor: User, cluster: Cluster, revision: Revision, *, seen: str) -> Change:

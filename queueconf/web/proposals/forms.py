@@ -14,8 +14,11 @@ LONGEST_TITLE = 60
 
 def _revisions(cluster: Cluster) -> Iterator[tuple[int, str]]:
     for number, title, deployment in cluster.revisions.order_by("-number").values_list("number", "title", "deployment"):
-        marks = ", ".join(["latest"] * (number == cluster.latest.number) + ["deployed"] * bool(deployment))
-        yield number, f"Revision {number}{f' ({marks})' * bool(marks)}: {Truncator(title).chars(LONGEST_TITLE)}"
+        marks = ["latest"] if number == cluster.latest.number else []
+        if deployment:
+            marks.append("deployed")
+        name = f"Revision {number} ({', '.join(marks)})" if marks else f"Revision {number}"
+        yield number, f"{name}: {Truncator(title).chars(LONGEST_TITLE)}"
 
 
 class UploadForm(forms.Form):
@@ -24,12 +27,14 @@ class UploadForm(forms.Form):
     base = forms.TypedChoiceField(
         label="The file started as a copy of",
         coerce=int,
+        required=False,
+        empty_value=None,
         help_text="Only what differs from that revision is taken, so an old copy undoes nothing that came after it.",
     )
 
     given: list[InputFile]
 
-    def __init__(self, data: Any, files: Any, cluster: Cluster, initial_base: int) -> None:
+    def __init__(self, data: Any, files: Any, cluster: Cluster, initial_base: int | None) -> None:
         super().__init__(data, files if data is not None else None, initial={"base": initial_base})
         scheduler = cluster.latest.content.scheduler
         self._cluster, self._main_file = cluster, scheduler.main_file or PASTED
@@ -37,7 +42,7 @@ class UploadForm(forms.Form):
         self.is_update = isinstance(scheduler, TakesUpdates)
         base = self.fields["base"]
         assert isinstance(base, forms.ChoiceField)
-        base.choices = list(_revisions(cluster))
+        base.choices = [("", "I don't know"), *_revisions(cluster)]
 
     def clean(self) -> None:
         if not self.errors.keys() & {"uploads", "pasted"}:
@@ -49,8 +54,8 @@ class UploadForm(forms.Form):
                 self.add_error("uploads", error)
 
     @property
-    def revision(self) -> Revision:
-        return self._cluster.revisions.get(number=self.cleaned_data["base"])
+    def revision(self) -> Revision | None:
+        return self._cluster.revisions.filter(number=self.cleaned_data["base"]).first()
 
     def refuse(self, error: InputError) -> None:
         if self.cleaned_data["uploads"]:

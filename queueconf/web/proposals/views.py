@@ -10,29 +10,31 @@ from queueconf.web.clusters.models import Role
 from queueconf.web.forms import posted, render_form
 from queueconf.web.proposals import actions
 from queueconf.web.proposals.forms import UploadForm
+from queueconf.web.proposals.old_copies import BaseNeeded
 from queueconf.web.refusals import Refused, Unchanged, refusal_as_message
 from queueconf.web.rollout.deployed import deployed_revision
 
 
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     visit = Visit(request, name, Role.EDITOR)
-    base = whole_number(request.GET.get("from", ""), visit.cluster.latest.number)
+    base = whole_number(request.GET.get("from", "")) or None
     form = UploadForm(posted(request), request.FILES, visit.cluster, base)
     context: dict[str, object] = {"visit": visit, "form": form, "section": "changes"}
     if form.is_valid():
         try:
-            change, notes = actions.upload(visit.user, visit.cluster, form.given, form.revision)
+            change, proposal = actions.upload(visit.user, visit.cluster, form.given, form.revision)
         except InputError as error:
             form.refuse(error)
+        except BaseNeeded as refusal:
+            form.add_error("base", str(refusal))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            if isinstance(refusal, Unchanged) and form.revision != deployed_revision(visit.cluster):
-                context["to_mark"] = form.revision
+            revision = form.revision or visit.cluster.latest
+            if isinstance(refusal, Unchanged) and revision != deployed_revision(visit.cluster):
+                context["to_mark"] = revision
         else:
-            messages.success(
-                request, f"This draft holds what differs from {change.base}. Comments and layout were not taken."
-            )
-            for note in notes:
+            messages.success(request, f"This draft holds what differs from {change.base}.")
+            for note in proposal.notes:
                 messages.warning(request, note)
             return redirect(change)
     return render_form(request, "proposals/upload.html", context)

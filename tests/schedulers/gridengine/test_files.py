@@ -130,9 +130,24 @@ def test_one_edited_file_changes_only_what_it_changes():
     base = ENGINE.example()
     assert proposal_from(exported(base), base).edits == []
     data = ENGINE.write(base)["long.q.queue"].replace(b"[node04=4]", b"[node04=6]")
-    edits, notes = proposal_from([InputFile("long.q", data)], base)
+    edits, notes, _ = proposal_from([InputFile("long.q", data)], base)
     assert edits == [SetValue(at=at("long.q", "slots[node04]"), value="6")]
     assert "stays as it is: short.q" in notes[0]
+
+
+@pytest.mark.parametrize("name", ["long.q", "slow.q"])
+def test_an_uploaded_queue_is_exported_as_it_is_and_the_others_stay(name):
+    spec = import_spec(
+        [InputFile("pasted", b"".join(b"# Imported\n" + x.data for x in exported(ENGINE.example())[1:]))]
+    )
+    if name != "long.q":
+        spec = apply_edits(spec, ENGINE.editors.hierarchy.move(spec, "long.q", name).edits)
+    wanted, file = ENGINE.write(spec), f"{name}.queue"
+    rest = wanted[file].splitlines(keepends=True)[1:]
+    for remark in (b"# Once\n", b"# Twice\n"):
+        wanted[file] = b"".join([remark, rest[0], *reversed(rest[1:])]).replace(b"tmpdir     ", b"tmpdir")
+        spec = apply_edits(spec, proposal_from([InputFile("pasted", wanted[file])], spec).edits)
+        assert ENGINE.write(spec) == wanted
 
 
 @settings(max_examples=50)

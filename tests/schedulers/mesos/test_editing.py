@@ -131,4 +131,4 @@ def test_an_upload_does_not_take_the_braces_in_a_listed_role_for_an_expression()
 
 def test_uploading_the_export_changes_nothing():
     base = edited(MESOS.example(), edits.RemoveQueue(queue="analytics"), put("eng", "weight", "3.0"))
-    assert proposal_from([InputFile(*each) for each in MESOS.write(base).items()], base) == ([], [])
+    assert proposal_from([InputFile(*each) for each in MESOS.write(base).items()], base) == ([], [], {})

@@ -105,19 +105,37 @@ def test_edits_for_other_content_are_stale_before_they_are_wrong(cast, ci):
     error_of(ci.post(f"{FIRST_CHANGE}/edits", digest=cast.latest.digest, edits=[setting("1", "root.x")]), 409, "stale")
 
 
-def test_an_old_copy_is_noticed_unless_its_base_is_given(cast, ci):
+def test_an_old_copy_is_refused_unless_its_base_is_given(cast, ci):
     cast.published()
     old = {"capacity-scheduler.xml": xml({"root.default.priority": "1"})}
-    assert "back to how it was before revision 2" in ok(ci.upload(f"{ALPHA}/uploads", old))["notes"][0]
+    assert "base: This may undo revision 2" in error_of(ci.upload(f"{ALPHA}/uploads", old), 422, "invalid")
+    assert "back to how it was before revision 2" in ok(ci.upload(f"{ALPHA}/uploads", old, base=2))["notes"][0]
     draft = ok(ci.upload(f"{ALPHA}/uploads", old, base=1))
     assert (draft["behind"], draft["notes"]) == (True, [])
     assert not ci.send(f"{CHANGES}/3/rebase", digest=draft["digest"], onto=2)["behind"]
     assert value(ci, "root.prod.etl", "user-limit-factor", f"{CHANGES}/3")["value"] == 3
 
 
-def test_a_file_with_a_bom_and_crlf_is_read_and_a_broken_one_is_placed(ci):
+def test_an_upload_offers_a_move_and_takes_one(ci):
+    files = {"a.xml": xml().replace("streaming", "live")}
+    pair = {"queue": "root.prod.streaming", "to": "root.prod.live"}
+    assert ok(ci.upload(f"{ALPHA}/uploads", files))["possible_moves"] == [pair]
+    assert ci.read(f"{FIRST_CHANGE}/diff")["possible_moves"] == [pair]
+    for moves in (["all"], ["root.prod.streaming=root.prod.live"]):
+        draft = ok(ci.upload(f"{ALPHA}/uploads", files, moves=moves))
+        assert (draft["possible_moves"], draft["title"]) == ([], "Renamed root.prod.streaming to root.prod.live")
+        assert ci.read(f"{CHANGES}/{draft['number']}/diff")["possible_moves"] == []
+    for moves, complaint in (("root.default=root.prod.live", "cannot have moved"), ("yes", "moves")):
+        assert complaint in error_of(ci.upload(f"{ALPHA}/uploads", files, moves=moves), 422, "invalid")
+
+
+def test_a_file_with_a_bom_and_crlf_is_kept_and_a_broken_one_is_placed(ci):
     saved = "\ufeff" + xml().replace("\n", "\r\n")
-    error_of(ci.upload(f"{ALPHA}/uploads", {"new.xml": saved}), 409, "unchanged")
+    error_of(ci.upload(f"{ALPHA}/uploads", {"new.xml": xml()}), 409, "unchanged")
+    ok(ci.upload(f"{ALPHA}/uploads", {"new.xml": saved}))
+    assert ci.get(f"{FIRST_CHANGE}/file", name="capacity-scheduler.xml").getvalue() == saved.encode()
+    diff = ci.read(f"{FIRST_CHANGE}/diff")
+    assert (diff["has_effect"], diff["layout_differs_in"]) == (False, ["capacity-scheduler.xml"])
     assert "new.xml, line" in error_of(ci.upload(f"{ALPHA}/uploads", {"new.xml": xml()[:-30]}), 422, "invalid")
 
 

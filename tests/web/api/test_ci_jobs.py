@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import pytest
 import requests
 
+from tests.web.api.support import setting
 from tests.web.samples import xml
 from tests.web.serving import serving
 from tests.web.visitor import Visitor
@@ -86,3 +87,34 @@ def test_the_jobs_propose_from_git_and_fetch_what_was_approved(tmp_path):
         assert (fetched.returncode, fetched.stdout) == (0, "Fetched revision 2.\n"), fetched.stderr
         assert zipfile.ZipFile(checkout / "bundle.zip").read(FILE).decode() == wanted
         assert "unauthenticated" in job("fetch.sh", "other.zip", "qct_wrong").stderr
+
+        def publish(number):
+            digest = session.get(f"{alpha}/changes/{number}").json()["digest"]
+            for deed in ("approve", "publish"):
+                session.post(f"{alpha}/changes/{number}/{deed}", json={"digest": digest}).raise_for_status()
+
+        def file_of(number):
+            return session.get(f"{alpha}/changes/{number}/file", params={"name": FILE}).text
+
+        admin.open("/clusters/alpha/access/")
+        admin.post("/clusters/alpha/access/invite/", **{"colleague-username": "editor1", "colleague-role": 20})
+        colleague = {"Authorization": f"Bearer {token_of(Visitor(admin.value_of('link')), 'propose')}"}
+        edits = [setting("7200", "root.prod", "maximum-application-lifetime")]
+        digest = session.post(f"{alpha}/changes", json={"edits": edits}, headers=colleague).json()["digest"]
+        session.post(f"{alpha}/changes/3/request-review", json={"digest": digest}, headers=colleague)
+        publish(3)
+
+        clashing = propose(wanted.replace("14400", "60"))
+        assert (clashing.returncode, "Choose a side" in clashing.stderr) == (1, True), clashing.stderr
+        assert session.get(f"{alpha}/changes/4").json()["state"] == "closed"
+        in_git = xml({"root.prod.etl.user-limit-factor": "4"}).replace("Kept as it is", "From git")
+        beside = propose(in_git)
+        assert beside.returncode == 0, beside.stderr
+        assert file_of(5) == in_git.replace("14400", "7200")
+        publish(5)
+
+        behind = propose(in_git.replace(">25<", ">30<"))
+        assert (behind.returncode, "This may undo revision 3" in behind.stderr) == (1, True), behind.stderr
+        (checkout / f"{FILE}.revision").write_text("4\n")
+        caught_up = file_of(5).replace(">25<", ">30<")
+        assert (propose(caught_up).returncode, file_of(6)) == (0, caught_up)

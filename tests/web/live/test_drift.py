@@ -13,7 +13,7 @@ from queueconf.web.live import adopting, applying
 from queueconf.web.refusals import Refused
 from queueconf.web.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
 from tests.web.cast import client_of
-from tests.web.html import parsed, press, text_of
+from tests.web.html import answer, parsed, press, text_of
 from tests.web.live.standin import answering, standing_in
 from tests.web.live.support import LIVE, WITHOUT_STREAMING, connected, pulled, started, worked_on
 from tests.web.samples import setting, xml
@@ -57,6 +57,13 @@ def test_drift_is_adopted_published_and_marked(cast, standin, editor, admin):
     publishing.bypass(cast.cluster_admin, change, seen=change.digest, reason="It is live already")
     assert "No difference from revision 2" in text_of(press(admin, admin.get(LIVE), "Mark revision 2 as deployed"))
     assert deployed_revision(cast.cluster).number == 2
+
+
+def test_adopting_asks_whether_a_queue_was_renamed(standin, editor):
+    standin.keys = {key.replace("streaming", "live"): x.replace("streaming", "live") for key, x in standin.keys.items()}
+    asked = press(editor, press(editor, editor.get(LIVE), "Read now"), "Adopt as a change")
+    answer(editor, asked, "Treat it as a move")
+    assert Change.objects.get().edits == [edits.MoveQueue(queue="root.prod.streaming", to="root.prod.live")]
 
 
 def test_adopting_keeps_presets_and_starts_from_the_deployed_revision(cast, standin):

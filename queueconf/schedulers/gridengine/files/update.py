@@ -1,13 +1,15 @@
 """Files that replace some queues and host groups of a spec, as qconf would, and leave the rest."""
 
 from collections.abc import Sequence
+from itertools import chain, count
 
 from queueconf.core.compose import Composition
 from queueconf.core.expressions import literal
+from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import InputFile
-from queueconf.core.spec import QueueSpec, Spec
+from queueconf.core.spec import NativeFile, QueueSpec, Spec
 from queueconf.core.words import listing
-from queueconf.schedulers.gridengine.files.objects import contents
+from queueconf.schedulers.gridengine.files.objects import contents, originals
 from queueconf.schedulers.gridengine.files.read import notices, read
 from queueconf.schedulers.gridengine.files.vet import vet
 from queueconf.schedulers.gridengine.files.write import file_names, write
@@ -24,13 +26,32 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
             queues[path] = _changed(queues[path], before, queue.set)
         else:
             queues[path] = queue.set
-    content = {"queues": {path: QueueSpec(set=values) for path, values in queues.items()}, "files": ()}
+    content = {
+        "queues": {path: QueueSpec(set=values) for path, values in queues.items()},
+        "files": _files_after(base, given, exported),
+    }
     spec = given.model_copy(update=content | {"settings": _literal(plain.settings)})
     vet(spec)
     notes = list(notices(files, spec))
     if kept := [path for path in base.queues if path not in given.queues]:
         notes.append(f"What the files do not hold stays as it is: {listing(kept)}. Remove any on the Queues page.")
     return spec, notes
+
+
+def _files_after(base: Spec, given: Spec, exported: dict[str, bytes]) -> tuple[NativeFile, ...]:
+    """The given files come last, so that they win. One of the base's stays while it is all that some object has."""
+    if base.renamed != Renamed():
+        # They know some queues by former names, and the given files by the present ones.
+        earlier = tuple(NativeFile(name=name, text=exported[name].decode()) for name in file_names(base).values())
+        base = base.model_copy(update={"files": earlier, "renamed": Renamed()})
+    needed = {each.file for path, each in originals(base).items() if path not in given.queues}
+    files = [file for file in base.files if file.name in needed]
+    for file in given.files:
+        taken = {each.name for each in files}
+        numbered = (f"{file.name[:190]} ({number})" for number in count(2))
+        name = next(name for name in chain([file.name], numbered) if name not in taken)
+        files.append(file.model_copy(update={"name": name}))
+    return tuple(files)
 
 
 def _changed(held: dict[str, str], exported: dict[str, str], given: dict[str, str]) -> dict[str, str]:

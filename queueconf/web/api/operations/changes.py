@@ -1,12 +1,14 @@
-from typing import Literal
+from typing import Annotated, Literal
 
 from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
+from queueconf.core.answers.diffs import moves_json
 from queueconf.core.merge import Side
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.edits import Wishes, worked_out
+from queueconf.web.api.errors import ApiError
 from queueconf.web.api.fields import Number, Seen, Title, base_revision
 from queueconf.web.api.models import TokenScope
 from queueconf.web.api.paging import Paging
@@ -18,9 +20,11 @@ from queueconf.web.changes.models import FINISHED, State
 from queueconf.web.changes.standing import in_state
 from queueconf.web.clusters.models import Role
 from queueconf.web.proposals.actions import upload
+from queueconf.web.proposals.old_copies import BaseNeeded
 from queueconf.web.refusals import Stale
 
 PROPOSE = TokenScope.PROPOSE
+ALL_MOVES = "all"
 
 
 class Filter(Paging):
@@ -35,6 +39,25 @@ class Start(BaseModel):
 
 class NewChange(Body, Start):
     edits: Wishes
+
+
+class Upload(Start):
+    base: Number | None = Field(
+        None,
+        description="The revision that the files started as a copy of. It is required where they differ from the "
+        "latest in something that a published change touched.",
+    )
+    moves: list[Annotated[str, Field(max_length=8000, pattern=f"^({ALL_MOVES}$|.+=.)")]] = Field(
+        [],
+        description=f"OLD=NEW treats a removed and an added subtree as a move. Repeat it, or give {ALL_MOVES} for "
+        "every pair that matches.",
+    )
+
+    def chosen_moves(self, matches: dict[str, str]) -> dict[str, str]:
+        # A name may hold an equals sign itself.
+        offered = {f"{path}={now}": (path, now) for path, now in matches.items()}
+        named = dict(offered.get(text) or text.partition("=")[::2] for text in self.moves if text != ALL_MOVES)
+        return matches | named if ALL_MOVES in self.moves else named
 
 
 class MoreEdits(Seen):
@@ -69,15 +92,20 @@ def create_change(request: Call, body: NewChange) -> shapes.EditedChange:
 
 
 @operation("POST uploads", CLUSTER, needs=PROPOSE, role=Role.EDITOR, status=201)
-def upload_change(request: Call, form: Form[Start], files: File[list[UploadedFile]]) -> shapes.EditedChange:
+def upload_change(request: Call, form: Form[Upload], files: File[list[UploadedFile]]) -> shapes.UploadedChange:
     """Opens a draft from the files of a whole configuration.
 
     It holds what differs from the base. If nothing does, the error's code is unchanged.
     """
     user, cluster = request.auth.user, request.auth.scope.cluster
-    base = base_revision(cluster, form.base) if form.base else cluster.latest
-    change, notes = upload(user, cluster, [input_file(each) for each in files], base, title=form.title)
-    return {**change_detail(request, change), "notes": notes}
+    base = base_revision(cluster, form.base) if form.base else None
+    given = [input_file(each) for each in files]
+    try:
+        change, proposal = upload(user, cluster, given, base, title=form.title, choose_moves=form.chosen_moves)
+    except BaseNeeded as refusal:
+        raise ApiError.invalid({"field": "base", "message": str(refusal)}) from None
+    possible_moves = moves_json(proposal.possible_moves)
+    return {**change_detail(request, change), "notes": proposal.notes, "possible_moves": possible_moves}
 
 
 @operation("GET", CHANGE)

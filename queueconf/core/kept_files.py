@@ -1,0 +1,41 @@
+"""The two kinds of file that a spec keeps.
+
+A file of keys gives the export its comments, layout and final marks, and the spec gives the values. Any other, such
+as one of placement rules, is exported whole.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from queueconf.core.edits import Edit, SetFile
+from queueconf.core.inputs import InputError
+from queueconf.core.scheduler import Scheduler
+from queueconf.core.spec import NativeFile, Spec
+
+
+def supplying(scheduler: Scheduler, spec: Spec, file: NativeFile) -> Edit | None:
+    """The edit that puts a whole file into the spec. None if the spec has no use for such a file."""
+    with suppress(InputError):
+        return scheduler.prepare(spec, SetFile(file=file))
+    return None
+
+
+def whole_files(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
+    return tuple(file for file in spec.files[1:] if supplying(scheduler, spec, file))
+
+
+def files_of_keys(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
+    whole = whole_files(scheduler, spec)
+    return tuple(file for file in spec.files if file not in whole)
+
+
+def with_layout_of(scheduler: Scheduler, spec: Spec, other: Spec, went: Mapping[str, str]) -> Spec:
+    """`spec`, to be exported with the other's files of keys. `went` gives the path in `spec` of the other's queues."""
+    of_keys, renamed = files_of_keys(scheduler, other), other.renamed
+    if of_keys and any(path != now for path, now in went.items()):
+        renamed = renamed.moved(went, spec.paths)
+    result = spec.model_copy(update={"files": of_keys, "renamed": renamed})
+    for file in whole_files(scheduler, spec):
+        if edit := supplying(scheduler, result, file):
+            result = edit.apply(result)
+    return result
