@@ -130,6 +130,6 @@ addEventListener("beforeunload", (event) => {
 
 // The browser would ask before a download too, which drops nothing.
 document.addEventListener("click", ({ target }) => {
-  const link = target.closest("a[hx-boost=false]:not([href^='#'])");
-  if (link && unsavedForms().length) link.target = "_blank";
+  const link = target.closest("a:not([href^='#'])");
+  if (link?.closest("[hx-boost=false]") && unsavedForms().length) link.target = "_blank";
 });
