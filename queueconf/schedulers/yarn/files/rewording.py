@@ -12,6 +12,8 @@ from queueconf.schedulers.yarn import keys
 WORD = re.compile(r'[^\s,.:"]+|.', re.S)
 _MARKUP = re.compile(r"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[(.*?)\]\]>|&[^;]+;|\r\n?|.", re.S)
 _LISTED_NAME = re.compile(r"([^\s,](?:[^,]*[^\s,])?)")
+# In words. Comparing takes quadratic time, so a longer text is replaced whole, and its comments follow it.
+_MOST_COMPARED = 4000
 
 
 class _Piece(NamedTuple):
@@ -77,10 +79,20 @@ def _pieces(content: str) -> Iterator[_Piece]:
 
 def _replacements(old: str, new: str) -> Iterator[tuple[int, int, str]]:
     """Where each stretch of `old` that differs starts and ends, and what takes its place."""
-    before, after = WORD.findall(old), WORD.findall(new)
+    # A rename keeps the commas, so the items between them can be compared one by one.
+    is_parallel = old.count(",") == new.count(",")
     start = 0
-    for verb, first, last, new_first, new_last in SequenceMatcher(None, before, after).get_opcodes():
-        end = start + sum(map(len, before[first:last]))
-        if verb != "equal":
-            yield start, end, "".join(after[new_first:new_last])
-        start = end
+    for was, now in zip(old.split(","), new.split(","), strict=True) if is_parallel else [(old, new)]:
+        for before, after in _stretches(was, now):
+            if before != after:
+                yield start, start + len(before), after
+            start += len(before)
+        start += len(",")
+
+
+def _stretches(old: str, new: str) -> list[tuple[str, str]]:
+    before, after = WORD.findall(old), WORD.findall(new)
+    if old == new or len(before) + len(after) > _MOST_COMPARED:
+        return [(old, new)]
+    opcodes = SequenceMatcher(None, before, after).get_opcodes()
+    return [("".join(before[i:j]), "".join(after[k:m])) for _, i, j, k, m in opcodes]
