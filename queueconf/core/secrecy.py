@@ -25,15 +25,20 @@ def without_secrets(value: Any, path: Path = ()) -> Any:
     The key stays, so that whatever reads it fails, and does not get an earlier layer's value or a default.
     """
     if isinstance(value, dict):
+        # Without quotes, a password such as !x or {x} is read as a mapping's key.
+        if len(value) == 1 and any(_is_secret(path, x) for x in value if value[x] is None or str(x).startswith("!")):
+            return LEFT_OUT
         return {
             LEFT_OUT if holds_secret(str(key)) else key: without_secrets(item, (*path, _name_of(key, value)))
             for key, item in value.items()
         }
     if isinstance(value, list):
         return [without_secrets(item, path) for item in value]
-    if value is None or path[-1:] == (_STRATEGY,):
-        return value
-    return LEFT_OUT if is_secret(".".join(path), str(value)) else value
+    return LEFT_OUT if _is_secret(path, value) else value
+
+
+def _is_secret(path: Path, scalar: object) -> bool:
+    return scalar is not None and path[-1:] not in ((), (_STRATEGY,)) and is_secret(".".join(path), str(scalar))
 
 
 def _name_of(key: object, holder: dict[Any, Any]) -> str:
@@ -43,10 +48,10 @@ def _name_of(key: object, holder: dict[Any, Any]) -> str:
     return str(key)
 
 
-def secrets_in(value: Any, path: Path = ()) -> list[str]:
-    """The names of what `without_secrets` leaves out."""
+def secrets_in(value: Any, path: Path = ()) -> list[Path]:
+    """What `without_secrets` leaves out."""
     had = set(left_out_in(value, path))
-    return [dotted(each) for each in left_out_in(without_secrets(value, path), path) if each not in had]
+    return [each for each in left_out_in(without_secrets(value, path), path) if each not in had]
 
 
 def left_out_in(value: Any, path: Path = ()) -> Iterator[Path]:
@@ -63,7 +68,7 @@ def left_out_notice(places: Sequence[str]) -> str:
 
 def kept_secrets_notices(spec: Spec) -> Iterator[str]:
     """A queues.yaml or a bundle can bring some, since those must open whole."""
-    places = [name for layer in spec.layers for name in secrets_in(layer.values)]
+    places = [dotted(path) for layer in spec.layers for path in secrets_in(layer.values)]
     places += [key for key, text in spec.other.items() if is_secret(key, text)]
     places += [file.name for file in spec.files if any(secret_spans(file.text, is_prose=True))]
     if places:
@@ -75,8 +80,9 @@ def refusal_of(name: str) -> InputError:
 
 
 def refuse_secret_variable(path: Path, value: Node) -> None:
-    if names := secrets_in(value, path):
-        raise refusal_of(names[0])
+    refuse_secrets_in(path, "The name")
+    if paths := secrets_in(value, path):
+        raise refusal_of(dotted(paths[0]))
 
 
 def refuse_secrets_in(value: Any, name: str = "This") -> None:

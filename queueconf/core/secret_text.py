@@ -80,7 +80,10 @@ _HINT = re.compile(r"p(?:ass|s?w|sk)|secret|token|key|cred|auth(?![a-z])")
 _NAME = re.compile(r"[\w.-]{0,100}")
 _ASSIGNED = re.compile(rf"={_VALUE}")
 _OF_OPTION = re.compile(rf" (?!-){_VALUE}")
-_IN_PROPERTY = re.compile(r"\s{0,200}</name>\s{0,200}<value>(?:<!\[CDATA\[)?([^<]{1,9000}?)(?:\]\]>)?</value>")
+_IN_PROPERTY = re.compile(
+    r"\s{0,200}</name>(?:\s{0,200}<description>[^<]{0,2000}+</description>)?"
+    r"\s{0,200}<value>(?:<!\[CDATA\[)?([^<]{1,9000}?)(?:\]\]>)?</value>"
+)
 _IN_ELEMENT = re.compile(r">([^<\n]{1,500})</")
 _STATED = re.compile(rf"""["']?(?: (?:for|of|to|on) [^\n:=]{{1,60}}?)?(?: is:? | was | ?[:=] +|:(?=["'])){_VALUE}""")
 _BESIDE = re.compile(rf"[ :]{_VALUE}")

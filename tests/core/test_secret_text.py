@@ -76,6 +76,11 @@ def test_talk_of_secrets_is_left_alone(sentence):
     assert masked(sentence) == sentence
 
 
+@pytest.mark.parametrize("parsed", [{"!hunter2": None}, {"!hunter2": "x"}, {"hunter2": None}])
+def test_a_password_that_yaml_reads_as_a_mapping_goes_too(parsed):
+    assert without_secrets({"db_pass": parsed, "other": parsed}) == {"db_pass": LEFT_OUT, "other": parsed}
+
+
 def test_a_layer_loses_only_its_secret_values():
     layer = {"db": {"host": "h", "pass": "x"}, "env": [{"name": "DB_PASS", "value": "x"}, "x://a:b@c", "y"]}
     assert without_secrets(layer) == {

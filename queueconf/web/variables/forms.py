@@ -1,5 +1,6 @@
 """The forms that edit layers and variables."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -10,8 +11,9 @@ from queueconf.core import edits, specfile, wording, yamltext
 from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
 from queueconf.core.inputs import LONGEST_VALUE, InputError, InputFile
-from queueconf.core.layers import Variable
+from queueconf.core.layers import Variable, dotted
 from queueconf.core.secrecy import left_out_notice, secrets_in, without_secrets
+from queueconf.core.secret_text import LEFT_OUT
 from queueconf.core.spec import Layer, Node, Spec
 from queueconf.web.clusters.content import Content
 from queueconf.web.forms import ExactTextField, NameField, about_pasted
@@ -85,13 +87,18 @@ class LayerForm(EditForm):
             return [edits.RemoveLayer(layer=old)]
         # Another tab may have removed it while this was typed.
         found: list[Edit] = [] if content.spec.layer(old) else [edits.AddLayer(layer=old)]
-        for edit in variable_edits(old, {} if found else self.cleaned_data["shown"], self.cleaned_data["text"]):
-            if isinstance(edit, edits.SetVariable):
-                self.left_out += secrets_in(edit.value, edit.path)
-                found.append(edit.model_copy(update={"value": without_secrets(edit.value, edit.path)}))
-            else:
-                found.append(edit)
+        found += self._edits_without_secrets({} if found else self.cleaned_data["shown"], self.cleaned_data["text"])
         return found + [edits.RenameLayer(layer=old, to=new)] * (new != old)
+
+    def _edits_without_secrets(self, shown: dict[str, Node], typed: dict[str, Node]) -> Iterator[Edit]:
+        """Only what was changed is judged, since the scheduler may rest on a value that was stored before."""
+        changed = [edit.path for edit in variable_edits(self.layer_name, shown, typed)]
+        touched = {path[:length] for path in changed for length in range(1, len(path) + 1)}
+        old_secrets = set(secrets_in(shown)) - touched
+        self.left_out = [dotted(path) for path in secrets_in(typed) if path not in old_secrets]
+        for edit in variable_edits(self.layer_name, shown, without_secrets(typed)):
+            if edit.path in touched or LEFT_OUT in edit.path:
+                yield edit
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         if "remove" in self.data:

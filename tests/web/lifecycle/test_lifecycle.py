@@ -19,7 +19,7 @@ from tests.web.api.rules import OPERATIONS
 from tests.web.api.support import Program, error_of
 from tests.web.backup.databases import every_table
 from tests.web.cast import afresh
-from tests.web.html import answer, press, text_of
+from tests.web.html import answer, parsed, press, text_of
 from tests.web.live.support import connected
 from tests.web.samples import setting, xml
 from tests.web.tasks import run_tasks
@@ -49,7 +49,7 @@ def content():
 
 
 def test_a_former_name_leads_to_its_cluster_until_it_is_released(cast, site_admin, editor):
-    program = Program(cast.editor, cluster=cast.cluster)
+    program = Program(cast.editor, ["read"], cluster=cast.cluster)
     page = press(site_admin, site_admin.get(MANAGE), "Rename", {"name": "omega"})
     assert "Renamed alpha to omega" in text_of(page)
     assert "omega" in text_of(editor.get("/clusters/alpha/latest/queues/"))
@@ -91,6 +91,7 @@ def test_no_page_changes_an_archived_cluster(cast, site_admin):
                 assert content() == before, route
     page = site_admin.get("/clusters/alpha/latest/queues/")
     assert "alpha is archived" in text_of(page)
+    assert not parsed(site_admin.get(change.get_absolute_url())).xpath("//main//textarea")
     assert site_admin.get("/clusters/alpha/latest/download/bundle/").status_code == 200
 
 

@@ -42,7 +42,9 @@ def stored_bytes(url, folder):
 
 def rows_of_others(cluster):
     others = Cluster.objects.exclude(pk=cluster.pk)
-    return [[*each.revisions.values(), *each.changes.values(), *each.events.values()] for each in others]
+    return [
+        list(rows.order_by("pk").values()) for each in others for rows in (each.revisions, each.changes, each.events)
+    ]
 
 
 def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_path):

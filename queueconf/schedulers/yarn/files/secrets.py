@@ -24,7 +24,8 @@ _PROSE = re.compile(
 def without_secrets(files: tuple[NativeFile, ...]) -> tuple[tuple[NativeFile, ...], list[str]]:
     """Every other byte stays, and every line keeps its number. Also gives the keys and lines that lost something."""
     found = definitions_in(files)
-    daemons.refuse_secret_variables(found.values())
+    values = found.values()
+    daemons.refuse_secret_variables(values)
     has_secret_keys = any(_is_secret(each) for every in found.by_key.values() for each in every)
     cleaned, places = [], []
     for file in files:
@@ -39,6 +40,10 @@ def without_secrets(files: tuple[NativeFile, ...]) -> tuple[tuple[NativeFile, ..
             places += [f"line {line} of {file.name}" for line in lines]
             refuse_secret_file(file.name, text)
         cleaned.append(file if text == file.text else file.model_copy(update={"text": text}))
+    for key, text in definitions_in(tuple(cleaned)).values().items() if places else ():
+        # As when a comment splits a value, whose second part then passes for prose.
+        if LEFT_OUT in text and text != values.get(key):
+            raise refusal_of(f"The value of {key}")
     return tuple(cleaned), list(dict.fromkeys(places))
 
 
