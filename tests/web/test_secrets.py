@@ -33,7 +33,7 @@ def by_api(address, **fields):
 
 WAYS = {
     "import": by_page("/import/", "Import", name="new"),
-    "upload": by_page("/clusters/alpha/upload/", "UPBTN", base=1),
+    "upload": by_page("/clusters/alpha/upload/", "Open a draft", base=1),
     "import by API": by_api("clusters", name="new"),
     "upload by API": by_api("clusters/alpha/uploads", base=1),
 }
