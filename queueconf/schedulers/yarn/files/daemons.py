@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from queueconf.core.inputs import InputError
-from queueconf.core.secret_text import has_secret_word, is_named_secret, is_secret
+from queueconf.core.secret_text import has_secret_word, holds_secret, is_named_secret, is_secret
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
@@ -33,6 +33,11 @@ def is_secret_key(key: str, text: str) -> bool:
     if key.startswith(keys.PREFIX):
         return is_named_secret(key.rpartition(".")[2], text)
     return is_never_stored(key) or (not matters(key) and is_secret(key, text))
+
+
+def secrets_among(values: Mapping[str, str]) -> list[str]:
+    """The keys that a reading of a running cluster goes without, whether or not the scheduler reads them."""
+    return [key for key, text in values.items() if is_secret_key(key, text) or holds_secret(text)]
 
 
 def refuse_secret_variables(values: Mapping[str, str]) -> None:

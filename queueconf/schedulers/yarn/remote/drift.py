@@ -10,6 +10,7 @@ from queueconf.core.provenance import Source
 from queueconf.core.spec import Section, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.read import spec_from
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote import expected, shown
@@ -41,8 +42,10 @@ def drift(spec: Spec, reading: Reading) -> Drift:
     notes = list(_on_release(spec, reading))
     if reading.keys is not None:
         tree = YarnTree(spec)
-        differences = between(tree.config.own, reading.keys)
-        return Drift(True, tuple(differences), (*notes, _NOT_IN_STORE), tuple(_in_other_files(tree)))
+        # An old revision may hold a secret, and a reading never does.
+        secrets = daemons.secrets_among(tree.config.own)
+        differences = between({key: text for key, text in tree.config.own.items() if key not in secrets}, reading.keys)
+        return Drift(True, tuple(differences), (*notes, _NOT_IN_STORE), (*secrets, *_in_other_files(tree)))
     tree = as_on_cluster(spec, reading)
     notes.append(_UNSEEN)
     if not tree.release.has_weights:

@@ -10,6 +10,7 @@ from queueconf.core.rollout import Plan, Step
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Site, Spec
 from queueconf.core.words import counted, listing
+from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.remote.adopting import with_keys
 from queueconf.schedulers.yarn.remote.drift import line_of
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -30,6 +31,8 @@ def procedure(scheduler: Scheduler, deployed: Spec, target: Spec, reading: Readi
         raise InputError(_NO_STORE)
     if (line_of(reading) or deployed.version) != target.version:
         raise InputError(f"The cluster runs Hadoop {reading.release}, and the revision is for {target.version}.")
+    if secrets := daemons.secrets_among(YarnTree(target).config.own):
+        raise InputError(f"{secrets[0]} may be a secret, which is never read back. Remove it in a change. {_BY_HAND}")
     running = with_keys(scheduler, deployed, reading.keys).spec.model_copy(update={"version": target.version})
     old, new = _as_deployed(reading.around(running), reading.around(target), reading)
     plan, start = scheduler.plan(old, new), YarnTree(old)

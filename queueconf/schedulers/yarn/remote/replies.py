@@ -8,7 +8,6 @@ from lxml import etree
 
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.live import Load, Member, Reading, RunningQueue
-from queueconf.core.secret_text import holds_secret
 from queueconf.core.spec import NodeGroup
 from queueconf.core.words import counted
 from queueconf.schedulers.yarn import resourcemanagers
@@ -137,13 +136,9 @@ def _keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
     if root.tag != "configuration":
         raise InputError("This is not a configuration.", file="/scheduler-conf")
     every = _properties(root)
-    keys = {
-        key: every[key]
-        for key in sorted(every)
-        if not (daemons.is_secret_key(key, every[key]) or holds_secret(every[key]))
-    }
-    secrets = len(every) - len(keys)
-    return keys, [f"Neither kept nor compared: {counted(secrets, 'key')} that may be secret."] * bool(secrets)
+    secrets = daemons.secrets_among(every)
+    keys = {key: every[key] for key in sorted(every.keys() - secrets)}
+    return keys, [f"Neither kept nor compared: {counted(len(secrets), 'key')} that may be secret."] if secrets else []
 
 
 def _nodes(nodes: bytes | None) -> tuple[tuple[NodeGroup, ...], list[str]]:

@@ -1,9 +1,12 @@
 import pytest
 
 from queueconf.core.inputs import InputError
+from queueconf.core.live import Reading
 from queueconf.schedulers.importing import import_notices
 from queueconf.schedulers.yarn.files.daemons import is_secret_key
 from queueconf.schedulers.yarn.keys import PREFIX
+from queueconf.schedulers.yarn.remote.drift import drift
+from queueconf.schedulers.yarn.remote.procedure import procedure
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, exported, file, full, imported, lines, xml
@@ -119,3 +122,12 @@ def test_a_secret_that_the_scheduler_would_read_is_refused_and_not_quoted(writte
     with pytest.raises(InputError, match="seems to hold a password") as refusal:
         imported(written(full(TWO_QUEUES | {"root.bi.acl_submit_applications": "ldap://a:hunter2@b"})))
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_secret_in_an_old_revision_is_no_drift_and_is_not_applied():
+    old = imported(xml(full(TWO_QUEUES))).model_copy(update={"other": {"db_pass": "hunter2"}})
+    reading = Reading(address="rm", release="3.4.1", queues=(), keys=full(TWO_QUEUES))
+    found = drift(old, reading)
+    assert (found.differences, found.not_compared) == ((), ("db_pass",))
+    with pytest.raises(InputError, match="db_pass may be a secret"):
+        procedure(YARN, old, old, reading)
