@@ -73,7 +73,7 @@ def _delete_with_dependents(rows: "models.QuerySet[Any]") -> None:
     """Follows every foreign key, so that a new table needs no code here. Most protect their rows from a cascade."""
     for relation in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel):
-            dependents = models.QuerySet(relation.related_model).filter(**{f"{relation.field.name}__in": rows})
+            dependents = models.QuerySet[Any](relation.field.model).filter(**{f"{relation.field.name}__in": rows})
             if dependents.exists():
                 _delete_with_dependents(dependents)
     rows.only("pk").delete()
