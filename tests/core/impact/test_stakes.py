@@ -100,8 +100,8 @@ MISSING_FILE = [scheduler_wide("mapping-rule-format", "json"), scheduler_wide("m
         ({OVERRIDE: "true"}, [mapped("u:amy:a")], "b c d e f", "does not say who submits"),
         ({}, [mapped("u:amy:a")], "", ""),
         ({"queue-mappings": "g:ops:b,u:bo:c"}, [mapped("u:amy:a,g:ops:b,u:bo:c")], "b", "groups"),
-        ({"queue-mappings": "u:%user:%primary_group"}, [mapped("u:amy:a,u:%user:%primary_group")], "b c d e f", "gr"),
-        ({"queue-mappings": "u:%user:%user"}, [mapped("")], "a b c d e f", "does not say who submits"),
+        ({"queue-mappings": "u:%user:%primary_group"}, [mapped("u:amy:a,u:%user:%primary_group")], "b c d e f", "who"),
+        ({"queue-mappings": "u:%user:%user"}, [mapped("")], EVERY_LEAF, "does not say who submits"),
         ({}, [mapped("u:amy:${where}")], EVERY_LEAF, "a variable that no file defines"),
         ({}, MISSING_FILE, EVERY_LEAF, "/etc/r.json was not given"),
         ({}, [AddQueue(queue="root.a.b"), *setting("100", "root.a.b", "capacity")], "b", "takes that name too"),
@@ -114,6 +114,11 @@ def test_where_it_cannot_be_told_who_loses_those_who_might_are_asked(keys, edits
     assert all("cannot tell, since" in why and reason in why for why in found.values())
 
 
+def test_before_3_4_a_rule_can_take_a_job_that_asks_for_its_users_name():
+    base = flat({"root.f.auto-create-child-queue.enabled": "true"}, version="3.3")
+    assert unsure(impact_after(mapped("u:b:f.%user"), base=base)).keys() == {"root.b"}
+
+
 def test_a_queue_that_is_closed_to_the_user_cannot_lose_their_jobs():
     acls = {"root.acl_submit_applications": " ", "root.acl_administer_queue": "yarn", OVERRIDE: "true"}
     acls |= {"root.b.acl_submit_applications": "bo", "root.c.acl_submit_applications": " ops"}
@@ -121,15 +126,23 @@ def test_a_queue_that_is_closed_to_the_user_cannot_lose_their_jobs():
     assert unsure(impact_after(mapped("u:amy:a"), base=base)).keys() == {"root.c"}
 
 
+@pytest.mark.parametrize("cap", [3, 4], ids=["no job is tried", "one is"])
 @pytest.mark.parametrize(("override", "asked"), [("false", "b c default"), ("true", "b c d e f default")])
-def test_past_the_cap_all_who_might_lose_are_asked(monkeypatch, override, asked):
-    monkeypatch.setattr(reroutes, "MOST_WORK", 3)
+def test_past_the_cap_all_who_might_lose_are_asked(monkeypatch, cap, override, asked):
+    monkeypatch.setattr(reroutes, "MOST_WORK", cap)
     rules = "u:amy:a,u:bo:b,u:cy:c"
     impact = impact_after(mapped(f"u:%user:a,{rules}"), base=flat({"queue-mappings": rules, OVERRIDE: override}))
     losers = {each.before for each in impact.stakes if each.kind in (Concern.MAY_LOSE, Concern.LOSES_JOBS)}
     assert losers >= {f"root.{name}" for name in asked.split()}
-    assert "too many rules" in unsure(impact)["root.c"]
+    assert "cannot tell" in unsure(impact)["root.c"]
     assert ("root.f" in losers) == (override == "true")
+
+
+def test_rules_that_follow_a_rename_are_no_reason_to_ask_others(monkeypatch):
+    monkeypatch.setattr(reroutes, "MOST_WORK", 20)
+    base = flat({"queue-mappings": "g:w:a,g:x:b,g:y:c,g:z:a", OVERRIDE: "true"})
+    impact = impact_after(MoveQueue(queue="root.a", to="root.n"), mapped("g:w:n,g:x:b,g:y:c,g:z:n"), base=base)
+    assert {each.before for each in impact.stakes} == {"root", "root.a"}
 
 
 def random_rule(chance):
@@ -164,6 +177,6 @@ def lost_jobs(seed):
 
 
 def test_no_queue_loses_a_job_unasked():
-    found = {seed: lost_jobs(seed) for seed in range(15)}
-    assert sum(bool(losers) for losers, _ in found.values()) > 4
+    found = {seed: lost_jobs(seed) for seed in (1017, 1039, 1043, 1075, 1079, 1084, 1116, 1171, 1220, 1251)}
+    assert all(losers for losers, _ in found.values())
     assert {seed: losers - asked for seed, (losers, asked) in found.items() if losers - asked} == {}

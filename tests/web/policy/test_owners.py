@@ -10,7 +10,7 @@ from queueconf.web.changes.standing import Standing
 from queueconf.web.policy.actions import add_owner, remove_owner, set_approvals_needed
 from queueconf.web.refusals import Refused
 from tests.web.cast import afresh, client_of, manifest_of
-from tests.web.html import parsed, press, text_of
+from tests.web.html import answer, parsed, press, text_of
 from tests.web.samples import setting, xml
 
 WEIGHTS = {
@@ -165,7 +165,7 @@ def test_the_page_adds_and_removes_owners_and_keeps_what_was_typed(cast, site_ad
     assert parsed(refused).get_element_by_id("id_owner-path").value == "prod"
     page = press(site_admin, page, "Add owner", holder | {"owner-path": "root.prod"})
     assert "root.prod viewer1 cannot approve" in text_of(page)
-    assert "No subtree has owners" in text_of(press(site_admin, page, "Remove"))
+    assert "No subtree has owners" in text_of(answer(site_admin, press(site_admin, page, "Remove"), "Remove owner"))
 
 
 def test_a_group_that_owns_a_subtree_is_not_deleted(cast, site_admin):

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from difflib import SequenceMatcher
 from itertools import chain, islice
-from typing import NamedTuple
 
 from queueconf.core.editors.properties import Reroute
 from queueconf.core.events import Submission
 from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn.editors.in_effect import SUBMITTERS, InEffect
-from queueconf.schedulers.yarn.editors.trial_jobs import TrialJob, leaf_paths, placed_by
+from queueconf.schedulers.yarn.editors.rule_reach import Reach, Sender
 from queueconf.schedulers.yarn.keys import AUTHORIZER
-from queueconf.schedulers.yarn.resolve.rules import Rule
+from queueconf.schedulers.yarn.resolve.rules import Action, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
@@ -24,17 +23,10 @@ from queueconf.schedulers.yarn.values.types import is_foreign_class
 
 # Jobs tried, times the rules that each may pass.
 MOST_WORK = 100_000
-_TOO_MANY = "there are too many rules and queues to try every job"
+_TOO_MANY = "too many rules changed to follow each"
 _WHO_SUBMITS = "the configuration does not say who submits to it"
 _WHO_IS_WHO = "another rule may match them too, and users' groups and applications are not known"
-
-
-class _Trial(NamedTuple):
-    # The jobs that it stands for, in words.
-    jobs: str
-    job: TrialJob
-    # Why there may be no such jobs.
-    doubt: str = ""
+EVERYONE = Sender()
 
 
 class _Unwritten(Trace):
@@ -45,86 +37,105 @@ class _Unwritten(Trace):
 class Reroutes:
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
-        self._rules, after = ([replace(rule, number=0) for rule in tree.rules.rules] for tree in (old, new))
-        self._most_trials = MOST_WORK // max(len(self._rules), len(after), 1)
-        self._changed = _between_common_ends(self._rules, after)
-        # Whom the changed rules are for.
-        self._senders = dict.fromkeys(map(TrialJob.matching, self._changed))
-        if old.get(OVERRIDE) != new.get(OVERRIDE):
-            self._senders[TrialJob()] = None
-        self._overrides = old.get(OVERRIDE) or new.get(OVERRIDE)
-        self._access = InEffect(heeds_switch=True)
+        self._reach, self._access = Reach(old), InEffect(heeds_switch=True)
+        before, after = old.rules.rules, new.rules.rules
+        self._most_trials = MOST_WORK // max(len(before), len(after), 1)
+        self._is_switched = old.get(OVERRIDE) != new.get(OVERRIDE)
+        # Each with its place among the old rules.
+        self._removed: list[tuple[int, Rule]] = []
+        self._added: list[tuple[int, Rule]] = []
+        # These catch the same jobs as before, and send them to another leaf.
+        self._retargeted: list[Rule] = []
+        shapes = [[_shape(tree, rule) for rule in tree.rules.rules] for tree in (old, new)]
+        for verb, start, end, new_start, new_end in SequenceMatcher(None, *shapes).get_opcodes():
+            was, now = before[start:end], after[new_start:new_end]
+            if verb == "equal":
+                self._retargeted += [a for a, b in zip(was, now, strict=True) if _leaf_of(old, a) != _leaf_of(new, b)]
+            else:
+                self._removed += enumerate(was, start)
+                self._added += [(start, rule) for rule in now]
+        self._changed = [rule for _, rule in (*self._removed, *self._added)]
 
     def __iter__(self) -> Iterator[Reroute]:
         yield from self._ambiguous_names()
         if doubt := self._why_rules_are_unknown():
-            yield from self._anywhere(self._leaves, doubt)
+            yield from (Reroute("jobs", path, path, "", doubt) for path in self._reach.everywhere)
             return
-        trials, found = chain(self._of_named_jobs(), self._of_possible_jobs()), set()
-        for jobs, job, doubt in islice(trials, self._most_trials):
-            was, now = _destination(self._old, job.submission), _destination(self._new, job.submission)
-            queue = nearest_path(self._old, was) if was != now else ""
-            if queue and (not doubt or ((was, now) not in found and self._may_submit(job, queue))):
-                found.add((was, now))
-                yield Reroute(jobs, queue, was, now, doubt)
-        if next(trials, None):
-            targets = [DEFAULT_QUEUE, *(path for path, _ in self._placed)]
-            yield from self._anywhere(self._leaves if self._overrides else targets, _TOO_MANY)
+        for jobs, job in islice(self._named_jobs(), self._most_trials):
+            was, now = _destination(self._old, job), _destination(self._new, job)
+            if was != now and (queue := nearest_path(self._old, was)):
+                yield Reroute(jobs, queue, was, now)
+        found = {""}
+        for name, sender, doubt in chain(self._possible_losers(), self._asked_for_by_last_name()):
+            if name not in found and (queue := nearest_path(self._old, name)) and self._may_submit(sender, queue):
+                found.add(name)
+                yield Reroute(sender.jobs, queue, queue, "", doubt)
 
-    @cached_property
-    def _leaves(self) -> list[str]:
-        return leaf_paths(self._old)
-
-    @property
-    def _placed(self) -> Iterator[tuple[str, TrialJob]]:
-        return (each for rule in self._rules for each in placed_by(rule, self._leaves))
-
-    def _of_named_jobs(self) -> Iterator[_Trial]:
-        """Those that a rule or an ACL was written for, so that they can be taken to exist."""
-        is_for_all = TrialJob() in self._senders
-        others = [rule for rule in self._rules if is_for_all or self._has_other_target(rule)]
-        for job in self._senders | dict.fromkeys(map(TrialJob.matching, others)):
-            yield _Trial(job.in_words, job)
-        for queue in self._old.walk() if self._senders and self._overrides else ():
+    def _named_jobs(self) -> Iterator[tuple[str, Submission]]:
+        """Those that a rule or an ACL was written for, so that they can be taken to exist. Each in words too."""
+        senders = dict.fromkeys(map(Sender.of, self._changed))
+        is_for_all = self._is_switched or EVERYONE in senders
+        others = self._old.rules.rules if is_for_all else self._retargeted
+        for sender in senders | dict.fromkeys(map(Sender.of, others)):
+            yield sender.jobs if sender.name else "jobs that name no queue", sender.job()
+        for queue in self._old.walk() if senders or is_for_all else ():
             if is_for_all and queue.is_leaf:
-                job = TrialJob(queue=queue.path)
-                yield _Trial(job.in_words, job)
+                yield "jobs that ask for it", EVERYONE.job(queue.path)
             if queue.has_own("acl_submit_applications"):
                 acl = queue.get("acl_submit_applications")
-                named = [*(TrialJob(user=each) for each in acl.users), *(TrialJob(groups=(x,)) for x in acl.groups)]
-                for job in (each for each in named if each in self._senders):
-                    yield from (_Trial(job.in_words, job._replace(queue=x.path)) for x in queue.subtree() if x.is_leaf)
+                named = [*(Sender("user", each) for each in acl.users), *(Sender("group", x) for x in acl.groups)]
+                for sender in (each for each in named if each in senders):
+                    yield from ((sender.jobs, sender.job(each.path)) for each in queue.subtree() if each.is_leaf)
 
-    def _of_possible_jobs(self) -> Iterator[_Trial]:
-        """Whoever a changed rule is for may also be whom any other rule is for, and may ask for any queue."""
-        for sender in self._senders:
-            for _, placed in self._placed:
-                if (job := placed.joined(sender)) and job != sender:
-                    jobs = (job if sender == TrialJob() else sender).in_words
-                    yield _Trial(jobs, job, _WHO_SUBMITS if job.queue or sender == TrialJob() else _WHO_IS_WHO)
-            for path in self._leaves if self._overrides else ():
-                job = sender._replace(queue=path)
-                yield _Trial(job.in_words, job, _WHO_SUBMITS)
+    def _possible_losers(self) -> Iterator[tuple[str, Sender, str]]:
+        """Wherever the old rules could have sent a job that a changed rule is for, each with why that is unsure."""
+        reach, rules = self._reach, self._old.rules.rules
+        if self._is_switched and self._new.get(OVERRIDE) and self._new.rules.rules:
+            yield from ((path, EVERYONE, _WHO_SUBMITS) for path in reach.everywhere)
+        elif self._is_switched:
+            yield from ((path, EVERYONE, _WHO_SUBMITS) for rule in rules for path in reach.of_rule(rule, EVERYONE))
+        if len(self._changed) + len(self._retargeted) > self._most_trials:
+            yield from ((path, EVERYONE, _TOO_MANY) for path, _ in reach.from_rule(0, EVERYONE))
+            return
+        for position, rule in self._removed:
+            if reach.is_reached(position, sender := Sender.of(rule)):
+                yield from ((path, sender, _WHO_SUBMITS) for path in reach.of_rule(rule, sender))
+        for position, rule in self._added:
+            sender, own = Sender.of(rule), _leaf_of(self._new, rule)
+            for path, other in reach.from_rule(position, sender) if reach.is_reached(position, sender) else ():
+                if not own or nearest_path(self._old, path) != own:
+                    is_others = other and sender.name and Sender.of(other) not in (sender, EVERYONE)
+                    yield path, sender, _WHO_IS_WHO if is_others else _WHO_SUBMITS
 
-    def _has_other_target(self, rule: Rule) -> bool:
-        """The same name may now be no leaf's, or another one's."""
-        queues = self._old.named(rule.target), self._new.named(rule.target)
-        was, now = (each.path if each and each.is_leaf else "" for each in queues)
-        return was != now
+    def _asked_for_by_last_name(self) -> Iterator[tuple[str, Sender, str]]:
+        """Before 3.4, even without override, a rule takes a job that asks for the last name of the rule's target."""
+        if self._new.release.has_rule_engine:
+            return
+        reach = Reach(self._new)
+        met = {(Sender.of(rule), rule) for _, rule in self._added}
+        for sender in {Sender.of(rule) for _, rule in self._removed}:
+            met |= {(sender, rule) for _, rule in reach.from_rule(0, sender) if rule}
+        for sender, rule in sorted(met, key=lambda each: (each[0], each[1].number)):
+            parent, _, name = rule.target.rpartition(".")
+            if name == "%user" and sender.subject == "user":
+                name = sender.name
+            for path in self._reach.everywhere if "%" in name else self._old.paths_by_name.get(name, ()):
+                if parent and path != _leaf_of(self._new, rule) and not self._old.is_ambiguous(path.rpartition(".")[2]):
+                    yield path, sender, _WHO_SUBMITS
 
-    def _may_submit(self, job: TrialJob, path: str) -> bool:
+    def _may_submit(self, sender: Sender, path: str) -> bool:
         """Anyone may be in a group, and a dynamic queue may have its own ACL."""
         queue = self._old.find(path)
-        if not (queue and queue.is_leaf and job.user) or AUTHORIZER in unmodelled_keys(self._old):
+        if not (queue and queue.is_leaf and sender.subject == "user"):
             return True
         acl = self._access.value(queue, SUBMITTERS).value
-        return bool(acl.everyone or acl.groups or job.user in acl.users)
+        return bool(acl.everyone or acl.groups or sender.name in acl.users) or AUTHORIZER in unmodelled_keys(self._old)
 
     def _why_rules_are_unknown(self) -> str:
         """Only where they may differ."""
         old, new = trees = self._old, self._new
         missing, classes = [each.rules.missing_file for each in trees], [each.get(RULE_CLASSES) for each in trees]
-        if any(missing) and (missing[0] != missing[1] or self._senders):
+        if any(missing) and (missing[0] != missing[1] or self._changed or self._is_switched):
             return f"{missing[0] or missing[1]} was not given"
         if classes[0] != classes[1] and (name := next(filter(is_foreign_class, chain(*classes)), None)):
             return f"the rule {name} is not part of Hadoop"
@@ -142,23 +153,20 @@ class Reroutes:
                 doubt = "another queue takes that name too, and some jobs may not give the full path"
                 yield Reroute(f"jobs that ask for “{name}”", queue.path, queue.path, "", doubt)
 
-    def _anywhere(self, names: list[str], doubt: str) -> Iterator[Reroute]:
-        paths = dict.fromkeys(nearest_path(self._old, name) for name in dict.fromkeys(names))
-        return (Reroute("jobs to the placement rules", path, path, "", doubt) for path in paths if path)
+
+def _shape(tree: YarnTree, rule: Rule) -> Rule:
+    return replace(rule, number=0, target="a leaf" if _leaf_of(tree, rule) else rule.target)
 
 
-def _between_common_ends(before: list[Rule], after: list[Rule]) -> list[Rule]:
-    for _ in ("start", "end"):
-        same = next((at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), None)
-        same = min(len(before), len(after)) if same is None else same
-        before, after = before[same:][::-1], after[same:][::-1]
-    return [*before, *after]
+def _leaf_of(tree: YarnTree, rule: Rule) -> str:
+    """The leaf that gets every job that reaches and matches the rule, if there is one."""
+    queue = tree.named(rule.target) if rule.action is Action.PLACE else None
+    return queue.path if queue and queue.is_leaf else ""
 
 
 def example_jobs(rule: Rule) -> tuple[Submission, ...]:
     """One that names no queue, and one that does, which the rule places only if it may override."""
-    job = TrialJob.matching(rule)
-    return job.submission, job._replace(queue="some-queue").submission
+    return Sender.of(rule).job(), Sender.of(rule).job("some-queue")
 
 
 def _destination(tree: YarnTree, job: Submission) -> str:
