@@ -114,6 +114,13 @@ class KeepsPlans(Protocol):
 
 
 @runtime_checkable
+class ListsChildren(Protocol):
+    """Its file lists a queue's children under a key."""
+
+    def children_key(self, path: str) -> str: ...
+
+
+@runtime_checkable
 class HasShorthand(Protocol):
     """In its own notation, one text can stand for several keys."""
 

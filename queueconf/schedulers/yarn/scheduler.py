@@ -95,6 +95,9 @@ class Yarn:
     def key(self, address: Address) -> str:
         return keys.key_of(address)
 
+    def children_key(self, path: str) -> str:
+        return keys.queue_key(path, "queues")
+
     def vet(self, spec: Spec) -> None:
         vet.vet(spec)
 

@@ -42,7 +42,10 @@ def as_json_lines(events: QuerySet[Event]) -> Iterator[bytes]:
 
 def _rows(events: QuerySet[Event]) -> Iterator[dict[str, Any]]:
     rows = (dict(zip(COLUMNS, each, strict=True)) for each in rows_in_batches(events, COLUMNS.values(), _BATCH))
-    while batch := {row["id"]: row | {"at": row["at"].isoformat(), "values": []} for row in islice(rows, _BATCH)}:
+    while some := list(islice(rows, _BATCH)):
+        batch: dict[int, dict[str, Any]] = {
+            row["id"]: row | {"at": row["at"].isoformat(), "values": []} for row in some
+        }
         for value in Value.objects.filter(event__in=batch).order_by("pk").values("event", *LoggedValue._fields):
             batch[value.pop("event")]["values"].append(value)
         yield from batch.values()

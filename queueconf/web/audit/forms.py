@@ -12,7 +12,7 @@ NO_ACTOR = "(queueconf)"
 _SEARCHED_IN_EVENTS = ("summary", "comment", "edits", "token")
 _SEARCHED_IN_VALUES = ("subject", "key", "before", "after")
 # So that name=value, or a line of the XML, can be pasted.
-_BETWEEN_WORDS = re.compile(r"</?(?:property|name|value)>|[\s=]")
+_BETWEEN_WORDS = re.compile(r"</?(?:property|name|value)>|[\s=,]")
 
 
 def _containing(text: str, columns: tuple[str, ...]) -> Q:

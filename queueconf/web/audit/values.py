@@ -1,12 +1,16 @@
 """Lists the values that an action set, by comparing the content before and after it, so no route can leave one out."""
 
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
+from queueconf.core import wording
 from queueconf.core.authored import Authored, authored_differences, of_key
+from queueconf.core.capabilities import ListsChildren
 from queueconf.core.compose import Composition
 from queueconf.core.diff import differences
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.secret_text import is_secret, masked
+from queueconf.core.secret_text import is_named_secret, masked
 from queueconf.core.spec import Section, Spec
 from queueconf.schedulers.registry import scheduler_for
 
@@ -30,23 +34,33 @@ def values_between(old: Composition | None, new: Composition) -> list[LoggedValu
     written = authored_differences(old.spec, spec)
     known = set(written)
     derived = [each for each in map(of_key, differences(old.plain, new.plain)) if each not in known]
-    return [
-        *(as_value(scheduler, each) for each in written),
-        *(as_value(scheduler, each, is_derived=True) for each in derived),
-    ]
+    return [*as_values(scheduler, written), *as_values(scheduler, derived, is_derived=True)]
 
 
-def as_value(scheduler: Scheduler, difference: Authored, *, is_derived: bool = False) -> LoggedValue:
-    key = scheduler.key(difference.address) if difference.address else ""
-    before, after = (_storable(difference, text) for text in (difference.before, difference.after))
-    return LoggedValue(difference.subject, key, before, after, is_derived)
+def as_values(scheduler: Scheduler, found: Iterable[Authored], *, is_derived: bool = False) -> Iterator[LoggedValue]:
+    # Thousands of queues have few distinct values.
+    storable = cache(_storable)
+    for each in found:
+        key, name = _key(scheduler, each), _name(each)
+        yield LoggedValue(each.subject, key, storable(name, each.before), storable(name, each.after), is_derived)
 
 
-def _storable(difference: Authored, text: str | None) -> str | None:
-    """New input is refused if it holds a secret, but an old revision may have one, and a rollback sets it again."""
+def _key(scheduler: Scheduler, difference: Authored) -> str:
+    if difference.address:
+        return scheduler.key(difference.address)
+    if difference.subject == wording.children_of(difference.queue) and isinstance(scheduler, ListsChildren):
+        return scheduler.children_key(difference.queue)
+    return ""
+
+
+def _storable(name: str, text: str | None) -> str | None:
+    """New input has no secrets, but an old revision may have one, and a rollback sets it again."""
     if text is None:
         return None
-    return HIDDEN if is_secret(_name(difference), text) or masked(text) != text else text
+    if is_named_secret(name, text) or masked(text) != text:
+        return HIDDEN
+    # YAML can spell a null character, which PostgreSQL cannot store.
+    return text.replace("\0", "\\0")
 
 
 def _name(difference: Authored) -> str:

@@ -131,7 +131,7 @@ def _credits(cluster: Cluster, writes: Sequence[_Write]) -> dict[Place, Credit]:
     author = Coalesce("change__author__username", "published_by__username", Value(""))
     revisions = cluster.revisions.filter(number__in={each.number for each in writes})
     columns = "number", "change__number", "title", author, "published_at"
-    credits = {}
+    credits: dict[Place, Credit] = {}
     for *fields, editors in revisions.values_list(*columns, Count("change__editors")):
         credit = Credit(*fields)
         own = [each for each in writes if each.number == credit.revision]

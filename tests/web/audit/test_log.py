@@ -49,7 +49,8 @@ def exported(client, **query):
         ({"change": "2", "actor": "editor1"}, "four"),
         ({"since": "2020-03-02", "until": "2020-03-02"}, "three two"),
         ({"since": "0001-01-01", "until": "9999-12-31", "find": "DID"}, "four three two one"),
-        ({"find": "%"}, "two"),
+        ({"find": "0%"}, "two"),
+        ({"find": "o%e"}, ""),
         ({"find": "root.bi"}, "one"),
     ],
 )

@@ -20,6 +20,7 @@ from tests.web.samples import at, setting
 FACTOR, ETL = "user-limit-factor", "root.prod.etl"
 RENAME = edits.MoveQueue(queue=ETL, to="root.prod.batch")
 UNSET = edits.UnsetValue(at=at(ETL, FACTOR))
+NO_RULES = edits.UnsetValue(at=Address(section=Section.SETTINGS, name="queue-mappings"))
 PRESET = [
     edits.AddLayer(layer="site"),
     edits.SetVariable(layer="site", path=("limits", "burst"), value="4"),
@@ -91,6 +92,7 @@ def test_each_value_is_credited_to_the_colleague_who_set_it(cast, editor):
     publish_directly(cast, [*setting("9", "root.default"), edits.MoveQueue(queue="root.prod", to="root.live")])
     change = rebase(carol, change, seen=change.digest, onto=2, choices={})
     check(change.at)
+    change = drafting.edit(bob, change, [NO_RULES], seen=change.digest)
     bypass(cast.cluster_admin, change, seen=change.digest, reason="Urgent")
     check("latest")
 

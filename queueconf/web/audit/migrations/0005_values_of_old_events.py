@@ -7,14 +7,14 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from queueconf.core import edits
-from queueconf.core.authored import Authored, of_key, of_preset, of_variable
+from queueconf.core import edits, wording
+from queueconf.core.authored import Authored, of_key, of_preset, of_queue, of_variable
 from queueconf.core.compose import Composition
 from queueconf.core.diff import Difference
 from queueconf.core.layers import leaves, show_node
 from queueconf.core.spec import Address, Section, Spec
 from queueconf.schedulers.registry import scheduler_for
-from queueconf.web.audit.values import as_value, values_between
+from queueconf.web.audit.values import as_values, values_between
 from queueconf.web.batches import rows_in_batches
 
 
@@ -29,7 +29,7 @@ def _list_values(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
                 found = values_between(None, Composition(spec))
             else:
                 made = edits.edits_from_json(text or "[]")
-                found = [as_value(scheduler_for(spec), each) for edit in made for each in _set_by(edit)]
+                found = list(as_values(scheduler_for(spec), (each for edit in made for each in _set_by(edit))))
             value.objects.bulk_create((value(event_id=pk, **each._asdict()) for each in found), batch_size=2000)
 
 
@@ -39,6 +39,8 @@ def _set_by(edit: edits.Edit) -> Iterator[Authored]:
             yield of_key(Difference(edit.at, None, edit.value))
         case edits.UnsetValue():
             yield of_key(Difference(edit.at, None, None))
+        case edits.SetChildren():
+            yield of_queue(wording.children_of(edit.queue), edit.queue, None, ", ".join(edit.children) or None)
         case edits.SetSite() if edit.site:
             for name, text in edit.site.set.items():
                 yield of_key(Difference(Address(section=Section.SITE, name=name), None, text))

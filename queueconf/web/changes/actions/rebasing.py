@@ -9,7 +9,7 @@ from queueconf.core.edits.moves import Moves
 from queueconf.core.merge import Merge, Side, merge
 from queueconf.core.words import counted, listing
 from queueconf.web.accounts.models import User
-from queueconf.web.audit.values import LoggedValue
+from queueconf.web.audit.values import HIDDEN, LoggedValue
 from queueconf.web.changes.actions.steps import lock_change, record_on, settle, values_since, void_approvals
 from queueconf.web.changes.audience import tell_all, tell_participants
 from queueconf.web.changes.lineage import published_between
@@ -113,4 +113,6 @@ def _move(change: Change, result: Merge) -> list[LoggedValue]:
     change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
     change.step_sizes = [len(step) for step in result.steps]
     change.digest = content_of(result.spec).digest
-    return [each for each in values_since(change.base.content, change) if each not in known]
+    values = values_since(change.base.content, change)
+    # A hidden one is always listed, so that the event leaves out the edits that hold it.
+    return [each for each in values if each not in known or each.after == HIDDEN]

@@ -1,0 +1,187 @@
+"""Every value that was set is in the log, whichever way it was set."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from queueconf.core import edits
+from queueconf.core.inputs import InputFile
+from queueconf.core.spec import Layer, NativeFile
+from queueconf.web.accounts.actions.groups import delete_group, save_group
+from queueconf.web.accounts.actions.users import deactivate
+from queueconf.web.audit.models import Event, Value
+from queueconf.web.changes.actions import drafting
+from queueconf.web.changes.actions.rebasing import rebase
+from queueconf.web.changes.actions.reviewing import comment
+from queueconf.web.changes.models import Change
+from queueconf.web.clusters.actions import import_cluster
+from queueconf.web.clusters.models import Role
+from queueconf.web.proposals.actions import roll_back, upload
+from tests.races.conftest import connected
+from tests.web.api import support
+from tests.web.audit.test_log import LOG, exported
+from tests.web.cast import client_of
+from tests.web.history.support import publish_directly
+from tests.web.html import link_to, parsed, with_class
+from tests.web.samples import setting, spec_of, wide_xml, xml
+
+PREFIX, ETL = "yarn.scheduler.capacity.", "root.prod.etl"
+PRESET = [
+    edits.AddLayer(layer="site"),
+    edits.SetVariable(layer="site", path=("rank",), value="1"),
+    edits.AddPreset(preset="urgent"),
+    edits.SetPresetValue(preset="urgent", name="priority", value="{{ rank }}"),
+    edits.UsePresets(queue=ETL, presets=("urgent",)),
+]
+OTHERS = {f"root.{queue}.max-parallel-apps": "9" for queue in ("prod", "users", "default", "prod.streaming")}
+
+
+def after(cast, published, step):
+    publish_directly(cast, published)
+    cast.draft(step)
+
+
+def by_upload(cast):
+    text = xml(OTHERS | {f"{ETL}.priority": "77"})
+    upload(cast.editor, cast.cluster, [InputFile("capacity-scheduler.xml", text.encode())], cast.latest)
+
+
+def by_undo(cast):
+    change = cast.draft(setting("77", name="priority"), by=cast.cluster_admin)
+    change = drafting.edit(cast.cluster_admin, change, setting("5", name="priority"), seen=change.digest)
+    drafting.undo(cast.editor, change, seen=change.digest)
+
+
+def by_rebase(cast):
+    publish_directly(cast, [edits.MoveQueue(queue=ETL, to="root.prod.old")])
+    change = cast.draft(setting("77", "root.prod.old", "priority"), by=cast.cluster_admin)
+    publish_directly(cast, [edits.MoveQueue(queue="root.prod.old", to=ETL)])
+    rebase(cast.editor, change, seen=change.digest, onto=3, choices={})
+
+
+def by_rollback(cast):
+    earlier = publish_directly(cast, setting("77", name="priority"))
+    publish_directly(cast, setting("5", name="priority"))
+    roll_back(cast.editor, cast.cluster, earlier, seen=cast.latest.digest)
+
+
+def by_api(cast):
+    support.Program(cast.editor).send(f"{support.ALPHA}/changes", edits=[support.setting("77", name="priority")])
+
+
+# Each has editor1 set the priority of root.prod.etl to 77.
+ROUTES = {
+    "edit": lambda cast: cast.draft(setting("77", name="priority")),
+    "bulk": lambda cast: cast.draft(
+        [x for q in [*cast.latest.content.spec.queues] for x in setting("77", q, "priority")]
+    ),
+    "preset": lambda cast: after(cast, PRESET, [edits.SetPresetValue(preset="urgent", name="priority", value="77")]),
+    "variable": lambda cast: after(cast, PRESET, [edits.SetVariable(layer="site", path=("rank",), value="77")]),
+    "copy": lambda cast: after(
+        cast,
+        [*setting("77", name="priority"), edits.MoveQueue(queue=ETL, to="root.prod.old")],
+        [edits.CopyQueue(queue="root.prod.old", to=ETL)],
+    ),
+    "upload": by_upload,
+    "undo": by_undo,
+    "rebase": by_rebase,
+    "rollback": by_rollback,
+    "api": by_api,
+}
+
+
+def shown(response):
+    return [" ".join(each.text_content().split()) for each in parsed(response).xpath(f"{with_class('set-values')}/li")]
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_value_is_found_with_who_set_it(cast, route):
+    ROUTES[route](cast)
+    viewer, key = client_of(cast.viewer), f"{PREFIX}{ETL}.priority"
+    for text in (ETL, "priority", key, f"{ETL} priority", f"{key}=77", f"<name>{key}</name>"):
+        event = exported(viewer, find=text)[-1]
+        assert event["actor"] == "editor1", text
+        assert (key, "77") in [(each["key"], each["after"]) for each in event["values"]], text
+    newest = shown(viewer.get(LOG, {"find": key}))[0]
+    assert newest.startswith(key)
+    assert "→ 77" in newest
+
+
+def test_an_import_lists_its_values_and_other_words_find_none(cast):
+    viewer = client_of(cast.viewer)
+    assert shown(viewer.get(LOG, {"find": f"{PREFIX}{ETL}.capacity"})) == [f"{PREFIX}{ETL}.capacity → 70"]
+    assert shown(viewer.get(LOG, {"find": f"{PREFIX}root.prod.queues"})) == [
+        f"{PREFIX}root.prod.queues → etl, streaming"
+    ]
+    assert not exported(viewer, find="root.default user-limit-factor")
+
+
+def test_thousands_of_values_take_few_queries_and_are_paged(cast, site_admin):
+    with CaptureQueriesContext(connection) as queries:
+        cast.other_cluster(wide_xml(1200))
+    assert len(queries) < 40
+    page = site_admin.get("/clusters/beta/audit/", {"find": "root.q 1w"})
+    assert len(shown(page)) == 6
+    page = site_admin.get(link_to(page, "All 1,200 values that match"))
+    assert len(shown(page)) == 200
+    assert (
+        shown(site_admin.get(f"/clusters/beta/audit/{link_to(page, 'Next')}"))[0] == f"{PREFIX}root.q200.capacity → 1w"
+    )
+
+
+def test_a_secret_in_an_old_revision_stays_out_of_the_log(cast):
+    spec = spec_of(xml())
+    notes = NativeFile(name="notes.xml", text="<!--\npassword: hunter2x\n-->")
+    layer = Layer(name="site", values={"db_pass": "hunter2x", "url": "ldap://amy:hunter2x@example.com"})
+    cast.cluster = import_cluster(
+        cast.site_admin, "beta", spec.model_copy(update={"layers": (layer,), "files": (*spec.files, notes)})
+    )
+    first = cast.latest
+    publish_directly(cast, [edits.RemoveLayer(layer="site"), edits.RemoveFile(name="notes.xml")])
+    change = roll_back(cast.site_admin, cast.cluster, first, seen=cast.latest.digest)
+    comment(cast.site_admin, change, "It binds to ldap://amy:hunter2x@example.com")
+    publish_directly(cast, setting("3"))
+    change = rebase(cast.site_admin, change, seen=change.digest, onto=3, choices={})
+    drafting.undo(cast.site_admin, change, seen=change.digest)
+    log = client_of(cast.site_admin).get("/audit/", {"export": "jsonl"}).getvalue().decode()
+    assert "db_pass in the layer site" in log
+    assert "hunter2x" not in log
+
+
+def test_each_cluster_is_told_who_lost_a_say_there(cast):
+    other, owner = cast.other_cluster(xml()), cast.owner("owner1", "root.prod")
+    other.grants.create(group=cast.group, role=Role.VIEWER)
+    save_group(cast.site_admin, cast.group, name="approvers", members=[cast.viewer])
+    delete_group(cast.site_admin, cast.group)
+    deactivate(cast.site_admin, owner)
+    assert [str(each) for each in cast.cluster.events.order_by("pk")][-4:] == [
+        "siteadmin1 added viewer1 to the group approvers, which has the approver role",
+        "siteadmin1 removed approver1 from the group approvers, which has the approver role",
+        "siteadmin1 deleted the group approvers, which had the approver role",
+        "siteadmin1 deactivated owner1, who had the approver role and owned root.prod",
+    ]
+    assert other.events.latest("pk").summary == "deleted the group approvers, which had the viewer role"
+
+
+def test_old_events_get_their_values_and_old_steps_their_authors(tmp_path, django_db_blocker):
+    file = tmp_path / "queueconf.sqlite3"
+    file.write_bytes(gzip.decompress((Path(__file__).parents[2] / "releases/0.1.0/queueconf.sqlite3.gz").read_bytes()))
+    with connected(f"sqlite:///{file}", django_db_blocker):
+        call_command("migrate", verbosity=0)
+        made = [
+            (event, edit)
+            for event in Event.objects.filter(cluster__name="yarn", action="edit")
+            for edit in json.loads(event.edits)
+            if edit["op"] == "set" and edit["at"].get("queue")
+        ]
+        assert made
+        for event, edit in made:
+            key = f"{PREFIX}{edit['at']['queue']}.{edit['at']['name']}"
+            assert event.set_values.filter(key=key, after=edit["value"]).exists()
+        assert Value.objects.filter(event__action="import-cluster", key=f"{PREFIX}root.prod.capacity").exists()
+        assert all(each.step_authors[: len(each.step_sizes)] for each in Change.objects.exclude(step_sizes=[]))
