@@ -72,7 +72,7 @@ def _next_steps() -> Iterator[str]:
     from queueconf.web.accounts.models import User
 
     if not User.objects.able_to_sign_in().filter(is_site_admin=True).exists():
-        yield "\nNo site admin can sign in yet. For a link that lets you in, run: queueconf recover-admin YOUR-USERNAME"
+        yield "No site admin can sign in yet. For a link that lets you in, run: queueconf recover-admin YOUR-USERNAME"
     if User.objects.filter(is_on_hold=True).exists():
         yield "To let the others in, open People and confirm who still belongs."
 

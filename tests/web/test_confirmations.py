@@ -1,6 +1,7 @@
 """One click never gives or takes a right, or destroys what no draft can undo. It asks, and then says what it did."""
 
 import pytest
+from django.db import transaction
 
 from queueconf.core.jobs import Job
 from queueconf.core.live import Endpoint
@@ -62,15 +63,17 @@ def agree(client, question):
     return answer(client, question, text_of(question, "//form[@id='answer']//button[1]"))
 
 
-@pytest.mark.parametrize(("address", "row", "label", "asked", "said"), CLICKS, ids=[f"{x[2]} {x[1]}" for x in CLICKS])
-def test_it_asks_first_and_says_what_it_did(cast, furnished, site_admin, address, row, label, asked, said):
+def test_each_asks_first_and_says_what_it_did(cast, furnished, site_admin):
     events = Event.objects.count()
-    question = click(site_admin, site_admin.get(address.format(group=cast.group.pk)), row, label)
-    assert asked in text_of(question, "//form[@id='answer']")
-    assert "nothing was done" in text_of(answer(site_admin, question, "Cancel"))
-    assert Event.objects.count() == events
-    assert said in text_of(agree(site_admin, question))
-    assert Event.objects.count() > events
+    for address, row, label, asked, said in CLICKS:
+        with transaction.atomic():
+            question = click(site_admin, site_admin.get(address.format(group=cast.group.pk)), row, label)
+            assert asked in text_of(question, "//form[@id='answer']"), label
+            assert "nothing was done" in text_of(answer(site_admin, question, "Cancel")), label
+            assert Event.objects.count() == events, label
+            assert said in text_of(agree(site_admin, question)), label
+            assert Event.objects.count() > events, label
+            transaction.set_rollback(True)
 
 
 def test_a_role_that_would_replace_another_asks_and_a_first_one_does_not(cast, site_admin):

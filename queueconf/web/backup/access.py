@@ -11,6 +11,7 @@ from typing import Any
 
 from django.contrib.auth.hashers import is_password_usable
 from django.db import DatabaseError, connection, transaction
+from django.db.models import Model
 from django.utils import timezone
 
 from queueconf.core.words import counted
@@ -38,15 +39,15 @@ class Access:
     # By cluster, user and group.
     roles: dict[tuple[int, int | None, int | None], int]
     ownerships: set[int]
-    clusters: set[int]
+    deleted_clusters: set[int | None]
 
 
 def read_access(backup_time: datetime) -> Access | None:
     """Of the installation in the database, which may be of another version. None if there is none that can be read."""
     try:
-        with transaction.atomic(), connection.cursor() as cursor:
-            present = {each.name for each in connection.introspection.get_table_description(cursor, "accounts_user")}
-            newer = [name for name in COPIED if name in present]
+        with transaction.atomic():
+            newer = _columns_of(User).intersection(COPIED)
+            deletions = Event.objects.exclude(purged_cluster=None).values_list("purged_cluster", flat=True)
             users = User.objects.values("pk", "password", "issuer", "subject", "is_active", "is_site_admin", *newer)
             events = Event.objects.filter(at__lte=backup_time).order_by("-pk").values_list("pk", "at")
             grants = Grant.objects.values_list("cluster", "user", "group", "role")
@@ -57,10 +58,15 @@ def read_access(backup_time: datetime) -> Access | None:
                 memberships=set(Group.members.through.objects.values_list("group", "user")),
                 roles={(cluster, user, group): role for cluster, user, group, role in grants},
                 ownerships=set(Ownership.objects.values_list("pk", flat=True)),
-                clusters=set(Cluster.objects.values_list("pk", flat=True)),
+                deleted_clusters=set(deletions) if "purged_cluster" in _columns_of(Event) else set(),
             )
     except DatabaseError:
         return None
+
+
+def _columns_of(model: type[Model]) -> set[str]:
+    with connection.cursor() as cursor:
+        return {each.name for each in connection.introspection.get_table_description(cursor, model._meta.db_table)}
 
 
 def limit_access(replaced: Access | None) -> list[str]:
@@ -68,16 +74,21 @@ def limit_access(replaced: Access | None) -> list[str]:
     tokens = Token.objects.live().update(revoked_at=timezone.now())
     links, _ = PasswordLink.objects.all().delete()
     said = [f"Revoked {counted(tokens, 'API token')} and {counted(links, 'one-time link')}."]
-    last_event = Event.objects.order_by("pk").values_list("pk", "at").last()
-    # Another installation, or an older copy of this one, knows nothing of what came after the backup.
-    if replaced and last_event in replaced.events:
+    if replaced and _continues_the_backup(replaced):
         for limit in (_limit_users, _limit_groups, _limit_roles, _limit_owners):
             said += limit(replaced)
-        for cluster in Cluster.objects.exclude(pk__in=replaced.clusters):
+        for cluster in Cluster.objects.filter(pk__in=replaced.deleted_clusters):
             said.append(f"The deleted cluster {cluster} is back, with all that it held. Only site admins see it.")
     elif held := User.objects.filter(is_active=True).update(is_on_hold=True):
         said.append(f"Put {counted(held, 'account')} on hold, since nothing here says who has lost access since.")
     return said
+
+
+def _continues_the_backup(replaced: Access) -> bool:
+    """Another installation, or an older copy of this one, knows nothing of what came after the backup."""
+    unpurged = Event.objects.exclude(cluster__in=replaced.deleted_clusters)
+    last_event = unpurged.order_by("pk").values_list("pk", "at").last()
+    return last_event in replaced.events and replaced.users.keys() >= set(User.objects.values_list("pk", flat=True))
 
 
 def _limit_users(replaced: Access) -> Iterator[str]:

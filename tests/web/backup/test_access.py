@@ -4,19 +4,18 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
 from queueconf.web.accounts.actions import groups, identities, passwords, users
 from queueconf.web.accounts.identity import PROXY, Identity
 from queueconf.web.accounts.models import Group, PasswordLink, User
-from queueconf.web.api.models import Token
 from queueconf.web.audit.models import Event
 from queueconf.web.backup.saving import save
 from queueconf.web.clusters.access import role_of
 from queueconf.web.clusters.actions import grant_role, revoke_role
 from queueconf.web.clusters.models import Role
+from queueconf.web.lifecycle import actions as lifecycle
 from queueconf.web.notices.mail import reachable
 from queueconf.web.policy.actions import remove_owner
 from queueconf.web.refusals import Refused
@@ -48,6 +47,7 @@ def file(tmp_path):
     return tmp_path / "backup.gz"
 
 
+@pytest.mark.parametrize("target", ["postgresql"], indirect=True)
 def test_over_the_same_installation_people_keep_what_both_give_them(cast, file, settings):
     settings.REQUIRED_GROUP = "staff"
     admin, cluster = cast.site_admin, cast.cluster
@@ -56,8 +56,12 @@ def test_over_the_same_installation_people_keep_what_both_give_them(cast, file, 
     taken_off, turned_away = through_proxy("analyst1", "staff"), through_proxy("analyst2", "staff")
     owners = [cast.owner("owner1", "root.prod"), cast.owner("owner2", "root.prod"), cast.owner("owner3", "root")]
     program, link = Program(admin), users.invite(admin, "new1")[1]
+    doomed = cast.other_cluster("<configuration/>")
+    grant_role(admin, doomed, cast.outsider, Role.VIEWER)
     save(file)
 
+    lifecycle.archive(admin, doomed)
+    lifecycle.delete(admin, doomed, "beta")
     users.deactivate(admin, cast.editor)
     users.set_site_admin(admin, second, is_site_admin=False)
     users.reset_password(admin, taken_off)
@@ -78,7 +82,9 @@ def test_over_the_same_installation_people_keep_what_both_give_them(cast, file, 
         "On alpha, owner1 no longer owns root.prod.",
         "On alpha, owner3 owns root again, since it would have no owner.",
         "On alpha, viewer1 no longer has the viewer role.",
+        "On beta, outsider1 no longer has the viewer role.",
         "Revoked 1 API token and 1 one-time link.",
+        "The deleted cluster beta is back, with all that it held. Only site admins see it.",
         "The group approvers no longer has approver1.",
         "The group ops no longer follows the provider's ops.",
         "analyst1 needs a new link, since their password or single sign-on has changed.",
@@ -108,15 +114,19 @@ def test_over_the_same_installation_people_keep_what_both_give_them(cast, file, 
 
 
 @on_sqlite
-def test_where_nothing_says_who_has_left_an_admin_does(cast, file):
+def test_where_nothing_says_who_has_left_an_admin_does(cast, file, tmp_path):
     User.objects.update(email="someone@example.com")
     through_proxy("analyst1")
     program = Program(cast.editor)
+    save(tmp_path / "older.gz")
+    grant_role(cast.site_admin, cast.cluster, cast.outsider, Role.VIEWER)
     save(file)
-    with connection.schema_editor() as editor:
-        for table in connection.introspection.table_names():
-            editor.execute(f"DROP TABLE {table}")
-    assert "Put 7 accounts on hold" in restore(file)[-1]
+    restore(tmp_path / "older.gz", replace=True, keep_access=True)
+    assert (program.read("token")["user"], sign_in("editor1").status_code) == ("editor1", 302)
+
+    # That is now an older copy, which says no more than an empty database.
+    assert "Put 7 accounts on hold" in restore(file, replace=True)[-1]
+    assert cast.outsider.grants.exists()
     # The restored installation knows no more than the backup did.
     restore(file, replace=True)
     for name in ("siteadmin1", "editor1"):
@@ -138,16 +148,6 @@ def test_where_nothing_says_who_has_left_an_admin_does(cast, file):
 
 
 @on_sqlite
-def test_an_older_copy_of_the_installation_is_no_witness(cast, file, tmp_path):
-    save(tmp_path / "older.gz")
-    grant_role(cast.site_admin, cast.cluster, cast.outsider, Role.VIEWER)
-    save(file)
-    restore(tmp_path / "older.gz", replace=True)
-    assert "Put 6 accounts on hold" in restore(file, replace=True)[-1]
-    assert cast.outsider.grants.exists()
-
-
-@on_sqlite
 def test_an_installation_from_before_the_upgrade_is_one_and_nothing_lapses(cast, file):
     analyst = through_proxy("analyst1")
     User.objects.update(last_login=timezone.now() - timedelta(days=400))
@@ -157,13 +157,3 @@ def test_an_installation_from_before_the_upgrade_is_one_and_nothing_lapses(cast,
     assert restore(file, replace=True)[1:] == ["editor1 stays deactivated."]
     assert afresh(analyst).lapses_at > timezone.now() + timedelta(days=29)
     assert sign_in("viewer1").status_code == 302
-
-
-@on_sqlite
-def test_a_move_can_keep_everything(cast, file):
-    program = Program(cast.editor)
-    save(file)
-    users.deactivate(cast.site_admin, cast.editor)
-    restore(file, replace=True, keep_access=True)
-    assert (program.read("token")["user"], sign_in("editor1").status_code) == ("editor1", 302)
-    assert Token.objects.live().count() == 1

@@ -51,8 +51,9 @@ def test_a_token_lapses_however_much_it_is_used_and_a_sign_in_revives_it(cast, a
     let_pass(hours=1)
     said = error_of(program.get("token"), 401, "unauthenticated")
     assert said.startswith(f"This token has lapsed, since {ABSENT}. It works again once analyst1 signs in")
-    for page in ("/people/", "/tokens/all/"):
-        assert ABSENT in text_of(site_admin.get(page), "//tr[contains(., 'analyst1')]")
+    for page in (site_admin.get("/people/"), site_admin.get("/tokens/all/")):
+        assert "lapsed" in text_of(page, "//tr[contains(., 'analyst1')]")
+        assert "again once they sign in" in text_of(page)
     assert with_password.read("token")["lapses_at"] is None
     sign_in()
     assert program.read("token")["user"] == "analyst1"

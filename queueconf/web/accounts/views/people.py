@@ -25,9 +25,11 @@ def people(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form, "username"):
             return show_link(request, *users.invite(actor, **form.cleaned_data), back=reverse("people"))
+    everyone = User.objects.select_related("link").prefetch_related("groups")
     context = {
         "form": form,
-        "people": User.objects.select_related("link").prefetch_related("groups"),
+        "people": everyone,
+        "any_lapsed": any(user.is_active and user.lapse for user in everyone),
         "groups": Group.objects.prefetch_related("members"),
         "on_hold": User.objects.filter(is_on_hold=True).count(),
     }
@@ -64,6 +66,8 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
         elif user.has_usable_password():
             text = f"{_signed_out(user)} They need the new link to get back in."
             confirm(f"Reset the password of {user}?", text, button="Reset password", danger=True)
+        elif user.is_on_hold:
+            confirm(f"Let {user} in?", "The link ends their hold, with the rights of the backup.", button="New link")
         link = users.reset_password(actor, user)
         messages.success(request, f"Only this link lets {user} in now. They have no session and no API token.")
         return show_link(request, user, link, back=reverse("people"))
