@@ -67,17 +67,18 @@ function isReplaced(form, { target, requestConfig }) {
 
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { shouldSwap, serverResponse, requestConfig, target, xhr } = event.detail;
-  if (!shouldSwap) return;
   const { form: own, dropped } = requestConfig.verb === "post" && target === document.body ? sent : { dropped: [] };
-  const others = unsavedForms().filter((form) => form !== own && !dropped.includes(form) && isReplaced(form, event.detail));
+  const replaced = unsavedForms().filter((form) => !dropped.includes(form) && isReplaced(form, event.detail));
   // A post that is not redirected was refused, or was a step such as filling in shares.
   const isSentBack = Boolean(own) && xhr.getResponseHeader("HX-Push-Url") === "false";
-  if (!others.length && !isSentBack) return;
+  if (!shouldSwap || (!replaced.length && !isSentBack)) return;
 
   const page = new DOMParser().parseFromString(serverResponse, "text/html");
+  const isOwnDealtWith = isSentBack || !page.querySelector(".notice.error[data-announce]");
+  const others = replaced.filter((form) => form !== own || !isOwnDealtWith);
   const lost = others.filter((form) => sentBack.has(form) || fieldsOf(form).some((field) => isTyped(field) && !twinOf(field, page)));
   const holder = isSentBack ? holderOf(sent, page, xhr.status) : -1;
-  if (isSentBack && holder < 0 && xhr.status === 422 && isUnsaved(own) && !dropped.includes(own)) lost.push(own);
+  if (isSentBack && holder < 0 && xhr.status === 422 && replaced.includes(own)) lost.push(own);
   if (!mayDrop(lost)) {
     event.preventDefault();
     first("dialog[open]")?.close();

@@ -60,7 +60,7 @@ class Editor:
         return False
 
     def _request(self, address, fields=None):
-        """Gives where it redirects, or the page."""
+        """Gives where it redirects, or the page. If asked, it starts a second draft, or lets an approval go."""
         host = urlsplit(self._chance.choice(self._origins)).netloc
         headers = {
             "Cookie": "; ".join(f"{name}={each.value}" for name, each in self._cookies.items()),
@@ -77,4 +77,7 @@ class Editor:
         assert "database is locked" not in text
         for cookie in response.headers.get_all("Set-Cookie", []):
             self._cookies.load(cookie)
-        return response.getheader("Location"), html.fromstring(text) if text else None
+        page = html.fromstring(text) if text else None
+        if text and (answers := page.xpath("//form[@id='answer']//button[. != 'Cancel']")):
+            return self._request(address, fields | {answers[-1].get("name"): answers[-1].get("value")})
+        return response.getheader("Location"), page

@@ -2,7 +2,7 @@ from queueconf.core.edits import SetLive, SetSite
 from queueconf.core.inputs import InputFile
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.web.cast import client_of
-from tests.web.html import link_to, parsed, press, text_of, with_class
+from tests.web.html import answer, link_to, parsed, press, text_of, with_class
 from tests.web.samples import reply, setting, site_xml, xml
 
 LATEST, DRAFT = "/clusters/alpha/latest/simulate/", "/clusters/alpha/changes/1/simulate/"
@@ -74,10 +74,10 @@ def test_a_scenario_keeps_its_earlier_steps_and_blocks_a_change_that_breaks_it(c
         "blocksIt", "blocks It"
     )
     assert "would start with this" in text_of(review, "//*[@id='checks']")
-    assert "breaks 1 scenario" in text_of(press(editor, review, "Publish"), with_class("notice"))
+    assert "breaks 1 scenario" in text_of(press(editor, review, "Publish"), with_class("form-error"))
     listed = editor.get(link_to(review, "It breaks 1 scenario: “<two>”."))
     assert "at least 15%, but has 10%. It holds on revision 2." in text_of(listed)
-    assert "This draft removes <two>." in text_of(press(editor, listed, "Remove"))
+    assert "This draft removes <two>." in text_of(answer(editor, press(editor, listed, "Remove"), "Void it and go on"))
 
 
 def test_groups_come_from_the_table_and_a_size_is_typed_as_it_is_shown(cast, editor):
