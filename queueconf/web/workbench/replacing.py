@@ -37,12 +37,20 @@ def ask_before_removing_expressions(content: Content, edits: Sequence[Edit]) -> 
 def _ask(replaced: Sequence[Authored]) -> None:
     if not replaced:
         return
-    subjects: dict[str, list[str]] = {}
+    # By the text and the key that holds it. Expressions come first, since they are the hardest to write again.
+    alike: dict[tuple[str | None, str], list[Authored]] = {}
     for each in sorted(replaced, key=lambda each: not has_expression(each.before or "")):
-        subjects.setdefault(each.before or "", []).append(each.subject)
-    groups = list(subjects.items())
-    told = [f"“{Truncator(text).chars(LONGEST_TEXT)}” in {listing(names)}" for text, names in groups[:MOST_TEXTS]]
-    if others := sum(len(names) for _, names in groups[MOST_TEXTS:]):
+        name = each.address.name if each.address and each.queue else each.subject
+        alike.setdefault((each.before, name), []).append(each)
+    groups = list(alike.values())
+    told = [_in_words(group) for group in groups[:MOST_TEXTS]]
+    if others := sum(map(len, groups[MOST_TEXTS:])):
         told.append(f"and {counted(others, 'other value')}")
     verb = "Remove" if all(each.after is None for each in replaced) else "Replace"
     confirm(f"{verb} {counted(len(replaced), 'value')}?", f"This {verb.lower()}s {'; '.join(told)}.", button=verb)
+
+
+def _in_words(alike: Sequence[Authored]) -> str:
+    first, *others = alike
+    places = listing([first.subject, *(each.queue for each in others)])
+    return f"“{Truncator(first.before).chars(LONGEST_TEXT)}” in {places}"
