@@ -4,7 +4,7 @@ The text may be a 50 MB file, so every pattern starts with a fixed string and lo
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 # Stands where a secret was. It is plain text in XML, in an XML comment and in YAML.
 LEFT_OUT = "(secret left out)"
@@ -136,13 +136,9 @@ def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
 
 
 def masked(text: str, *, is_prose: bool = True) -> str:
-    return with_spans_masked(text, secret_spans(text, is_prose=is_prose))
-
-
-def with_spans_masked(text: str, spans: Iterable[Span]) -> str:
     """Every line keeps its number."""
     pieces, position = [], 0
-    for start, end in sorted(spans):
+    for start, end in sorted(secret_spans(text, is_prose=is_prose)):
         if start >= position:
             pieces += [text[position:start], LEFT_OUT]
         pieces += re.findall(r"\r\n?|\n", text[max(start, position) : end])

@@ -63,6 +63,12 @@ def test_the_default_of_an_include_brings_no_secret():
     assert pillar.layers[0].values == {"line": LEFT_OUT}
 
 
+def test_a_key_that_is_an_expression_is_judged_by_its_result():
+    pillar = pillar_of(a_sls="app:\n  {{ 'db_' ~ 'pass' }}: hunter2", b_sls="line: x{{ pillar.app.db_pass }}")
+    assert [each.values for each in pillar.layers] == [{"app": {"db_pass": LEFT_OUT}}, {"line": LEFT_OUT}]
+    assert "hunter2" not in repr(pillar)
+
+
 def test_grid_engine_masks_a_comment_and_refuses_a_value():
     files = [InputFile("hosts", b"# root password: hunter2\ngroup_name @a\nhostlist n1\n")]
     spec = import_spec(files)

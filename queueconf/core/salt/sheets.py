@@ -110,7 +110,8 @@ class Worker:
             if not (is_strategy := is_stack and key == STRATEGY):
                 self._reading.keys.setdefault(str(key), []).append(self._template.file)
             if is_strategy or self._reading.keeps(key):
-                found[key] = self._worked(without_secrets(value, (key,)))
+                # Twice, since a key that is an expression shows its name only once it is worked out.
+                found[key] = without_secrets(self._worked(without_secrets(value, (key,))), (key,))
         return found
 
     def _worked(self, node: Node) -> Any:
@@ -146,7 +147,7 @@ class Worker:
             cell.has_error = True
         cell.expression = written * any(isinstance(each, Expression) for each in settled)
         # What is made from a secret is one too.
-        if any(LEFT_OUT in each for each in (*cells_in(list(reads.values())), written)) or holds_secret(cell):
+        if any(LEFT_OUT in each for each in (*cells_in(list(reads.values())), written, cell)) or holds_secret(cell):
             cell = Cell(LEFT_OUT)
         cell.is_plain = getattr(like, "is_plain", False)
         cell.file, line = self._template.file, getattr(like, "line", None)
