@@ -53,4 +53,4 @@ def _ask(replaced: Sequence[Authored]) -> None:
 def _in_words(alike: Sequence[Authored]) -> str:
     first, *others = alike
     places = listing([first.subject, *(each.queue for each in others)])
-    return f"“{Truncator(first.before).chars(LONGEST_TEXT)}” in {places}"
+    return f"“{Truncator(first.before or '').chars(LONGEST_TEXT)}” in {places}"
