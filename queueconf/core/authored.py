@@ -137,10 +137,7 @@ def _wholes(spec: Spec) -> dict[_Part, str | None]:
 
 def _layout_in_words(spec: Spec) -> str | None:
     """The main file's text would mislead, since its values are not the spec's. The exports show what differs."""
-    if not spec.files:
-        return None
-    main = spec.files[0]
-    return f"of {main.name}, fingerprint {_fingerprint(main.model_dump_json())}"
+    return f"fingerprint {_fingerprint(spec.files[0].model_dump_json())}" if spec.files else None
 
 
 def _fingerprint(text: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from itertools import chain
 from random import Random
 
 import pytest
@@ -180,3 +181,19 @@ def test_any_edit_of_a_real_file(path):
     if not spec.children() or not spec.files or exported(spec) != path.read_bytes():
         pytest.skip("It is no whole file of queues that is kept as it is.")
     check(path.read_bytes(), range(SEEDS or 4))
+
+
+def test_any_two_edits_of_one_file_can_be_rebased_on_each_other():
+    base, clean = composed(imported(TEAMS)), 0
+    for seed in range(SEEDS or 30):
+        random = Random(seed)
+        texts = [Editor(TEAMS, list(base.queues)[1:], random).edit() for _ in range(2)]
+        own, published = (proposal_from([file(text)], base).edits for text in texts)
+        result = merge(YARN, base, [own], apply_edits(base, published), published, {})
+        assert result.spec.digest() == apply_edits(base, [*published, *chain(*result.steps)]).digest(), seed
+        YARN.vet(result.spec)
+        if not result.conflicts:
+            clean += 1
+            notes = re.findall(r"<!-- Note .*?-->", "".join(texts))
+            assert [note for note in notes if note.encode() not in exported(result.spec)] == [], seed
+    assert clean > 5

@@ -31,10 +31,18 @@ def changed_layout(scheduler: Scheduler, pairing: Pairing) -> Iterator[LayoutCha
     after = exported_texts(scheduler, common)
     whole = {file.name for spec in (old, new) for file in whole_files(scheduler, spec)}
     for name in (name for name in after | before if name not in whole):
-        texts = (side.get(name, "").split("\n") for side in (before, after))
+        texts = (text.split("\n") for text in _made_visible(before.get(name, ""), after.get(name, "")))
         # The first two lines name the files.
         if lines := list(unified_diff(*texts, n=2, lineterm=""))[2:]:
             yield LayoutChange(name, tuple("@" if line.startswith("@") else line for line in lines))
+
+
+def _made_visible(before: str, after: str) -> tuple[str, str]:
+    """Lines that differ only in a character which a page does not show would look the same."""
+    for character, name in (("\r", "[CR]"), ("\ufeff", "[BOM]")):
+        if (character in before) != (character in after):
+            before, after = before.replace(character, name), after.replace(character, name)
+    return before, after
 
 
 def _with_common_keys(old: Spec, new: Spec, went: dict[str, str]) -> Spec:

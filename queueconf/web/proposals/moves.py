@@ -15,7 +15,7 @@ def ask_about_moves(matches: dict[str, str]) -> dict[str, str]:
         return {}
     if len(matches) > 1:
         text = f"What is removed matches what is added: {listing(in_words(matches), _MOST_NAMED)}. {_FOLLOWS}"
-        answer = questions.choose(f"Were these {len(matches):,} renamed or moved?", text, [MOVE_ALL, EACH, REPLACE])
+        answer = questions.choose(f"Were {len(matches):,} subtrees moved or renamed?", text, [MOVE_ALL, EACH, REPLACE])
         if answer != EACH:
             return matches if answer == MOVE_ALL else {}
     return {path: now for path, now in matches.items() if _was_moved(path, now)}

@@ -1,13 +1,14 @@
 """Keeps an uploaded file that is older than it seems from undoing what was published."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from queueconf.core import wording
 from queueconf.core.authored import authored_differences
 from queueconf.core.compose import Composition
 from queueconf.core.diff import differences
 from queueconf.core.edits import Edit, SetValue, UnsetValue, apply_edits
-from queueconf.core.spec import Spec
+from queueconf.core.spec import Section, Spec
 from queueconf.core.wording import subject
 from queueconf.core.words import listing
 from queueconf.web.changes.models import Change
@@ -16,7 +17,7 @@ from queueconf.web.refusals import Refused
 
 # Each can cost the reading of a whole spec.
 REVISIONS_SEARCHED = 10
-REVISIONS_CLEARED = 100
+REVISIONS_COMPARED = 100
 
 
 class BaseNeeded(Refused):
@@ -28,19 +29,39 @@ def refuse_if_it_may_undo(latest: Revision, edits: Sequence[Edit]) -> None:
 
     So without a base, it may differ from the latest revision only in what every revision has alike.
     """
-    newer, spec = latest, latest.content.spec
-    if not (touched := _touched(spec, apply_edits(spec, edits))):
+    uploaded = apply_edits(latest.content.spec, edits)
+    touched = _touched(latest.content.spec, uploaded)
+    if not touched:
         return
-    advice = f"Say which revision the file started as a copy of. If that is the latest, say {latest}."
-    for older in latest.cluster.revisions.filter(number__lt=latest.number).order_by("-number")[:REVISIONS_CLEARED]:
-        # Not through its content, which would push what is in use out of the cache.
-        before = Spec.from_json(older.spec_json)
-        published = _touched(before, spec)
+    for (newer, after), (_, before) in pairwise(_history(latest)):
+        published = _touched(before, after)
         if both := [each for each in touched if each in published]:
-            raise BaseNeeded(f"This may undo {newer}, “{newer.title}”: both change {listing(both)}. {advice}")
-        newer, spec = older, before
-    if newer.number > 1:
-        raise BaseNeeded(f"There are too many revisions to tell whether this would undo one. {advice}")
+            doubt = f"This may undo {newer}, “{newer.title}”: both change {listing(both)}."
+            break
+    else:
+        if latest.number <= REVISIONS_COMPARED:
+            return
+        doubt = "There are too many revisions to tell whether this would undo one."
+    advice = "Say which revision the file started as a copy of."
+    # Of two that are as close, the older is the safer base. The latest is never suggested, since it is the unsafe one.
+    plain = Composition(uploaded).plain
+    _, closest = min((_distance(Composition(spec).plain, plain), each.number) for each, spec in _history(latest))
+    if closest < latest.number:
+        advice += f" Its values are closest to those of revision {closest}."
+    raise BaseNeeded(f"{doubt} {advice}")
+
+
+def _distance(one: Spec, other: Spec) -> int:
+    keys = [each for each in differences(one, other) if each.address.section is not Section.SITE]
+    return len(keys) + len(one.queues.keys() ^ other.queues.keys())
+
+
+def _history(latest: Revision) -> Iterator[tuple[Revision, Spec]]:
+    """Newest first. Not through each one's content, which would push what is in use out of the cache."""
+    revisions = latest.cluster.revisions.filter(number__lte=latest.number).order_by("-number")
+    for each in revisions[:REVISIONS_COMPARED]:
+        # Reading the field through the revision would keep its text for as long as the query's results.
+        yield each, Spec.from_json(revisions.values_list("spec_json", flat=True).get(pk=each.pk))
 
 
 def _touched(old: Spec, new: Spec) -> dict[str, None]:

@@ -38,6 +38,11 @@ def test_reviewers_see_the_lines_and_the_file_is_published(cast, editor):
     assert exported(published(cast, change).content.spec).decode() == NOTED
 
 
+def test_line_endings_are_shown_where_only_they_differ(cast):
+    [layout] = uploaded(cast, xml().replace("\n", "\r\n")).impact.layout
+    assert {"-<configuration>", "+<configuration>[CR]"} <= set(layout.changed)
+
+
 def test_an_approval_outlasts_a_published_value_and_not_other_lines(cast):
     change = approved(cast, uploaded(cast, NOTED))
     cast.published(setting("3"))

@@ -69,6 +69,7 @@ def test_without_a_base_nothing_published_is_undone(editor, cast, published, tex
     assert (page.status_code, cast.cluster.changes.count()) == (422, 2)
     complaint = text_of(page, "//*[@id='id_base_error']")
     assert ("This may undo revision 2" in complaint, named in complaint.partition("both change")[2]) == (True, True)
+    assert "closest to those of revision 1." in complaint
     press(editor, page, "Open a draft", {"pasted": text, "base": "1"})
     assert cast.cluster.changes.get(number=3).base.number == 1
 
@@ -81,7 +82,7 @@ def test_a_fresh_copy_needs_no_base(send, cast):
 
 
 def test_past_the_revisions_that_are_searched_a_base_is_needed(send, cast, monkeypatch):
-    monkeypatch.setattr(old_copies, "REVISIONS_CLEARED", 1)
+    monkeypatch.setattr(old_copies, "REVISIONS_COMPARED", 2)
     for name in ("one", "two"):
         cast.published([edits.AddPreset(preset=name)])
     assert "too many revisions to tell" in text_of(send({"pasted": EDITED}))
