@@ -6,6 +6,8 @@ from queueconf.core.impact.model import Concern, Stake
 from queueconf.core.words import counted
 
 MOST_NAMED = 3
+# Beside a loss, these are only counted.
+_NO_LOSSES = (Concern.AFFECTED, Concern.EDITED, Concern.GAINS)
 _RANKS = {concern: rank for rank, concern in enumerate(Concern)}
 
 
@@ -18,7 +20,7 @@ def summary_of(stakes: Iterable[Stake]) -> str:
     ordered = gravest_first(stakes)
     gravest: dict[Concern, Stake] = {}
     for stake in ordered:
-        if stake.kind is not Concern.GAINS or not gravest:
+        if stake.kind not in _NO_LOSSES or not gravest:
             gravest.setdefault(stake.kind, stake)
     parts = [each.sentence for each in gravest.values()][:MOST_NAMED]
     if more := len(ordered) - len(parts):

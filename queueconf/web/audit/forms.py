@@ -31,7 +31,7 @@ class FilterForm(forms.Form):
     change = forms.IntegerField(required=False, min_value=1, max_value=999_999_999)
     since = _day("From")
     until = _day("To")
-    find = forms.CharField(label="Queue, key or text", required=False, max_length=300, widget=forms.SearchInput)
+    find = forms.CharField(label="Path, key or text", required=False, max_length=300, widget=forms.SearchInput)
     event = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
 
     def __init__(self, data: QueryDict, events: QuerySet[Event], *, whole_site: bool) -> None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from django.db import connection, models
 
+from queueconf.core.impact.excerpts import excerpts
 from queueconf.core.secret_text import masked, secret_spans
 from queueconf.web.audit.values import HIDDEN, LoggedValue
 
@@ -87,6 +88,16 @@ class Value(AppendOnly):
     def __str__(self) -> str:
         return self.subject
 
+    @property
+    def whole(self) -> tuple[str | None, str | None]:
+        return self.before, self.after
+
+    @property
+    def excerpts(self) -> tuple[str | None, str | None]:
+        """Before and after, cut to where they differ."""
+        before, after = excerpts(_cut(self.before, 20_000), _cut(self.after, 20_000))
+        return _cut(before, 200), _cut(after, 200)
+
 
 def record(
     actor: "User | None",
@@ -118,6 +129,10 @@ def purge(actor: "User | None", cluster: "Cluster", summary: str) -> None:
             "DELETE FROM audit_value WHERE event_id IN (SELECT id FROM audit_event WHERE cluster_id = %s)", [cluster.pk]
         )
         cursor.execute("DELETE FROM audit_event WHERE cluster_id = %s", [cluster.pk])
+
+
+def _cut(text: str | None, longest: int) -> str | None:
+    return text[:longest] + "…" if text and len(text) > longest else text
 
 
 def _add(actor: "User | None", action: str, summary: str, **fields: Any) -> Event:

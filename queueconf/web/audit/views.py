@@ -54,9 +54,9 @@ def _log(request: HttpRequest, events: QuerySet[Event], visit: Visit | None) -> 
     values = form.matching_values()
     if page and form.cleaned_data["event"]:
         page_of_values = Paginator(values.filter(event=page[0]).order_by("pk"), 200).get_page(request.GET.get("page"))
-        context |= {"rows": [(page[0], page_of_values, 0)], "page": page_of_values, "longest": 2000}
+        context |= {"rows": [(page[0], page_of_values, 0)], "page": page_of_values}
     else:
-        context |= {"rows": _with_first_values(list(page), values), "page": page, "longest": 120}
+        context |= {"rows": _with_first_values(list(page), values), "page": page}
     # A script that asks for an export must not take the page for one.
     return render(request, "audit/log.html", context, status=400 if kind in FORMATS else 200)
 

@@ -35,7 +35,8 @@ class Owned:
     def __init__(self, subtrees: Sequence[Subtree]) -> None:
         self.needs_approval = any(each.needs_approval for each in subtrees)
         self.stakes = gravest_first(stake for each in subtrees for stake in each.stakes)
-        self.sentence = f"You own {listing([each.path for each in subtrees])}, and {summary_of(self.stakes)}."
+        paths = listing([each.path for each in subtrees])
+        self.sentence = f"You own {paths}. With this change, {summary_of(self.stakes)}."
 
 
 def touched_subtrees(change: Change) -> list[Subtree]:

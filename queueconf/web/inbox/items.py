@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from queueconf.core.words import counted
 from queueconf.web.accounts.models import User
 from queueconf.web.changes import gates
 from queueconf.web.changes.models import FINISHED, UNDER_REVIEW, Change, State
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.access import visible_clusters
+
+MOST_LACKING = 3
 
 
 class Tray(StrEnum):
@@ -50,6 +53,8 @@ def _own(change: Change) -> tuple[Tray, str]:
     if blocking := [gate.text for gate in gates.on_content(change) if not gate.is_open]:
         return Tray.ACT, " ".join(blocking)
     lacking = Standing(change).lacking
+    if len(lacking) > MOST_LACKING:
+        lacking = [*lacking[:MOST_LACKING], f"It also waits for {counted(len(lacking) - MOST_LACKING, 'other owner')}."]
     return (Tray.OTHERS, " ".join(lacking)) if lacking else (Tray.ACT, "It is approved, and ready to publish.")
 
 

@@ -134,6 +134,14 @@ def test_thousands_of_values_take_few_queries_and_are_paged(cast, site_admin):
     )
 
 
+def test_a_long_value_is_cut_to_where_it_differs_and_is_a_click_away(cast):
+    users = ",".join(f"user{number}" for number in range(200))
+    after(cast, setting(users, name="acl_submit_applications"), setting(f"{users},amy", name="acl_submit_applications"))
+    page = (viewer := client_of(cast.viewer)).get(LOG, {"change": "2"})
+    assert shown(page)[0].endswith(" … user198,user199 → … user198,user199,amy In full")
+    assert shown(viewer.get(link_to(page, "In full")))[0].endswith(f"{users} → {users},amy")
+
+
 def test_a_secret_in_an_old_revision_stays_out_of_the_log(cast):
     spec = spec_of(xml())
     notes = NativeFile(name="notes.xml", text="<!--\npassword: hunter2x\n-->")

@@ -25,7 +25,7 @@ def test_where_an_owner_must_approve_only_they_are_asked(cast):
     owner = cast.owner("owner1", "root.prod")
     cast.in_review()
     assert (trays(owner), trays(cast.approver)) == ({Tray.REVIEW: [1]}, {})
-    assert "You own root.prod, and root.prod.etl" in text_of(client_of(owner).get("/inbox/"))
+    assert "You own root.prod. With this change, root.prod.etl" in text_of(client_of(owner).get("/inbox/"))
 
 
 def test_an_owner_who_only_gains_is_told(cast):

@@ -24,7 +24,9 @@ def test_an_owner_reads_the_same_above_approve_in_the_inbox_and_in_email(cast, t
     change = cast.in_review(EDITS)
     page = client_of(owner).get(change.get_absolute_url())
     summary = text_of(page, "//*[@id='owned']/p")
-    assert summary.startswith(f"You own root.default, root.prod, root.users, and {REMOVED}; root.users is stopped")
+    assert summary.startswith(
+        f"You own root.default, root.prod, root.users. With this change, {REMOVED}; root.users is stopped"
+    )
     assert summary.endswith("more effects.")
     assert "root.default is renamed to root.other" in text_of(page, "//*[@id='owned']/details")
     assert [item.why for item in trays_of(owner)[Tray.REVIEW]] == [summary]
@@ -37,7 +39,7 @@ def test_everyone_else_reads_the_same_of_one_subtree(cast, editor, rf):
     change = cast.in_review(EDITS)
     request = rf.get("/")
     request.user = cast.editor
-    summary = f"{REMOVED}; root.prod loses guaranteed share (60% → 59%); root.prod.etl has capacity changed"
+    summary = f"{REMOVED}; root.prod loses guaranteed share (60% → 59%); and 1 more effect"
     assert summary in text_of(editor.get(change.get_absolute_url()), "//*[@id='approvals']")
     assert summary in text_of(editor.get("/inbox/"))
     assert any(summary in each["text"] for each in change_detail(request, change)["checks"])
