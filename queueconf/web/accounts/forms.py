@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import ASCIIUsernameValidator
@@ -27,9 +26,9 @@ def _password_field(label: str, autocomplete: str, help_text: str = "") -> forms
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "That username and password do not match."}
 
-    def confirm_login_allowed(self, user: AbstractBaseUser) -> None:
+    def confirm_login_allowed(self, user: User) -> None:
         super().confirm_login_allowed(user)
-        if isinstance(user, User) and user.is_on_hold:
+        if user.is_on_hold:
             raise forms.ValidationError(ON_HOLD)
 
 

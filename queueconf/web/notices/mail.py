@@ -53,7 +53,7 @@ def _backend(server: MailServer, timeout: float) -> EmailBackend:
         use_ssl=server.scheme == "smtps",
         timeout=timeout,
     )
-    backend.ssl_context = system_context()
+    backend.ssl_context = system_context()  # type: ignore[attr-defined]
     return backend
 
 

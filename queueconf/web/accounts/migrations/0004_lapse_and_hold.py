@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def start_the_clock(apps, schema_editor):
+def start_the_clock(apps: Apps, schema_editor: object) -> None:
     """From now and not from their last sign-in, so that nobody's tokens or approvals lapse with the upgrade."""
     apps.get_model("accounts", "User").objects.exclude(issuer="").update(vouched_at=timezone.now())
 

@@ -14,6 +14,7 @@ from queueconf.web.accounts.forms import GroupForm, InviteForm
 from queueconf.web.accounts.identity import issuers_in_use
 from queueconf.web.accounts.links import show_link
 from queueconf.web.accounts.models import Group, User
+from queueconf.web.clusters.models import Grant
 from queueconf.web.forms import posted, render_form
 from queueconf.web.questions import confirm
 from queueconf.web.refusals import refusal_as_message, refusal_on
@@ -52,7 +53,7 @@ def on_hold(request: HttpRequest) -> HttpResponse:
             users.end_hold(actor, belonging=belonging, gone=gone)
             messages.success(request, f"The hold is over: {len(belonging):,} let in, {len(gone):,} deactivated.")
             return redirect("people")
-    rows = [(user, [grant for holder in (user, *user.groups.all()) for grant in holder.grants.all()]) for user in held]
+    rows = [(user, _grants_of(user)) for user in held]
     return render(request, "accounts/on_hold.html", {"held": rows})
 
 
@@ -145,6 +146,10 @@ def delete_group(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _actor_and_user(request: HttpRequest, pk: int) -> tuple[User, User]:
     return require_site_admin(signed_in(request)), get_object_or_404(User, pk=pk)
+
+
+def _grants_of(user: User) -> list[Grant]:
+    return [*user.grants.all(), *(grant for group in user.groups.all() for grant in group.grants.all())]
 
 
 def _signed_out(user: User) -> str:
