@@ -119,9 +119,8 @@ class _Client:
     def user_info(self, endpoint: str, tokens: Tokens, said: dict[str, Any]) -> dict[str, Any]:
         """`said` is what the ID token holds."""
         with _asking("the user's details"):
-            response = _request(
-                "GET", endpoint, self.provider, headers={"Authorization": f"Bearer {tokens.access_token}"}
-            )
+            bearer = {"Authorization": f"Bearer {tokens.access_token}"}
+            response = _request("GET", endpoint, self.provider, headers=bearer)
             # ADFS and Entra ID refuse an access token that was issued for another resource.
             if response.status_code in (401, 403) and claims.are_enough(said, self.provider):
                 logger.warning("The sign-in provider refused its user info, so only the ID token counts.")
