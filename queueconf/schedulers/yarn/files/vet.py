@@ -97,6 +97,8 @@ def _vet_files(spec: Spec) -> None:
     names = [file.name for file in spec.files]
     if names and (names[0] != keys.MAIN_FILE or len(set(names)) < len(names)):
         raise InputError(f"The first of `files` must be {keys.MAIN_FILE}, and no name may be there twice.")
+    for name in (*spec.renamed.queues.values(), *spec.renamed.properties.values()):
+        vet_text(name, "")
     for file in spec.files:
         try:
             file.text.encode(codecs.lookup(file.encoding).name)

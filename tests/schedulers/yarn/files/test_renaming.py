@@ -173,6 +173,14 @@ def test_it_holds_through_queues_yaml_and_a_bundle():
     assert texts(imported(bundle.build(YARN, spec, bundle.Record()), "bundle.zip")) == texts(spec)
 
 
+def test_a_rename_can_be_written_by_hand():
+    text = specfile.dump(imported_folder(FILES)).decode().replace("  root.ops:", "  root.sre:")
+    spec = imported(text + "renamed: {queues: {root.ops: root.sre}}", specfile.SPEC_FILE)
+    assert texts(spec)["ops.xml"] == replaced(OPS, ("root.ops.", "root.sre."))
+    with pytest.raises(InputError, match="XML cannot carry"):
+        imported(text + 'renamed: {queues: {root.etl: "root.\\x01"}}', specfile.SPEC_FILE)
+
+
 def test_a_move_that_was_stored_without_saying_so_gives_what_it_gave():
     spec = imported_folder(FILES)
     spec = apply_edits(spec, edits_from_json('[{"op":"move-queue","queue":"root.ops","to":"root.sre"}]'))
