@@ -19,6 +19,14 @@ def test_the_same_keys_are_no_effect(run, flag):
     assert (result.exit_code, result.stdout[:9]) == (0, "No effect")
 
 
+def test_a_change_of_layout_is_named_only_where_files_are_kept(run):
+    Path("same.xml").write_text(Path("good.xml").read_text() + "<!-- A remark. -->")
+    assert json.loads(run("diff good.xml same.xml --json").stdout)["layout_differs_in"] == ["capacity-scheduler.xml"]
+    for name in ("a", "b"):
+        Path(f"{name}.json").write_text(json.dumps([{"role": name, "weight": 2}]))
+    assert json.loads(run("diff a.json b.json --json").stdout)["layout_differs_in"] == []
+
+
 def test_a_removed_and_an_added_queue_that_match_are_named(run):
     Path("new.xml").write_text(Path("good.xml").read_text().replace(".bi.", ".reports.").replace(",bi", ",reports"))
     assert "count as removed and added\n  root.bi → root.reports\n" in run("diff good.xml new.xml").stdout

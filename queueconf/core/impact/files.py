@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from difflib import unified_diff
 
+from queueconf.core.capabilities import NeedsResets
 from queueconf.core.editors.properties import Direction
 from queueconf.core.impact.model import Effect, LayoutChange
 from queueconf.core.impact.pairing import Pairing
@@ -23,6 +24,8 @@ def changed_files(scheduler: Scheduler, old: Spec, new: Spec) -> Iterator[Effect
 def changed_layout(scheduler: Scheduler, pairing: Pairing) -> Iterator[LayoutChange]:
     """Keys are told elsewhere, so the files of both sides are given the same ones."""
     old, new = pairing.old.composition.plain, pairing.new.composition.plain
+    if isinstance(scheduler, NeedsResets):
+        return  # What it keeps is a list of what to reset, and its files are written afresh.
     if old.files == new.files or files_of_keys(scheduler, old) == files_of_keys(scheduler, new):
         return
     went = {path: now for path in old.queues if (now := pairing.now_at(path)) in new.queues}
@@ -31,9 +34,9 @@ def changed_layout(scheduler: Scheduler, pairing: Pairing) -> Iterator[LayoutCha
     after = exported_texts(scheduler, common)
     whole = {file.name for spec in (old, new) for file in whole_files(scheduler, spec)}
     for name in (name for name in after | before if name not in whole):
-        texts = (text.split("\n") for text in _made_visible(before.get(name, ""), after.get(name, "")))
+        had, has = _made_visible(before.get(name, ""), after.get(name, ""))
         # The first two lines name the files.
-        if lines := list(unified_diff(*texts, n=2, lineterm=""))[2:]:
+        if lines := list(unified_diff(had.split("\n"), has.split("\n"), n=2, lineterm=""))[2:]:
             yield LayoutChange(name, tuple("@" if line.startswith("@") else line for line in lines))
 
 
