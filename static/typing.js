@@ -10,11 +10,13 @@ const INCIDENTAL = ["find", "show", "under", "kind", "columns", "sort", "order",
 
 const fieldsOf = (form) => [...form.querySelectorAll(TEXT_FIELDS)];
 const isTyped = (field) => field.value !== (field.matches("input") ? field.defaultValue.replace(/[\r\n]/g, "") : field.defaultValue);
-const postingForms = (page) => [...page.querySelectorAll("form[method=post]:not(:has([type=password]))")];
+// Not those that sign in, which the browser may have filled in itself.
+const postingForms = (page) => [...page.querySelectorAll("form[method=post]:not([hx-boost=false])")];
 
 // Forms that the server sent back unsaved, as after a refusal. Their text no longer differs from their markup.
 const sentBack = new WeakSet();
-const isUnsaved = (form) => sentBack.has(form) || fieldsOf(form).some(isTyped);
+const typedIn = (form) => fieldsOf(form).filter((field) => sentBack.has(form) || isTyped(field));
+const isUnsaved = (form) => typedIn(form).length > 0;
 const unsavedForms = () => postingForms(document).filter(isUnsaved);
 
 function mayDrop(forms) {
@@ -37,7 +39,8 @@ function subjectOf(form) {
 function twinOf(field, page) {
   const subject = subjectOf(field.form);
   const form = postingForms(page).find((each) => subjectOf(each) === subject);
-  return form && fieldsOf(form).find((each) => each.name === field.name && each.defaultValue === field.defaultValue);
+  const twin = form && fieldsOf(form).find((each) => each.name === field.name);
+  return sentBack.has(field.form) || twin?.defaultValue === field.defaultValue ? twin : undefined;
 }
 
 // A post cannot be taken back, so it asks before it is sent. `data-stays` marks one that returns to the same page.
@@ -76,7 +79,8 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   const page = new DOMParser().parseFromString(serverResponse, "text/html");
   const isOwnDealtWith = isSentBack || !page.querySelector(".notice.error[data-announce]");
   const others = replaced.filter((form) => form !== own || !isOwnDealtWith);
-  const lost = others.filter((form) => sentBack.has(form) || fieldsOf(form).some((field) => isTyped(field) && !twinOf(field, page)));
+  const cancelled = requestConfig.elt.closest("[data-cancel]")?.closest("form");
+  const lost = others.filter((form) => form === cancelled || typedIn(form).some((field) => !twinOf(field, page)));
   const holder = isSentBack ? holderOf(sent, page, xhr.status) : -1;
   if (isSentBack && holder < 0 && xhr.status === 422 && replaced.includes(own)) lost.push(own);
   if (!mayDrop(lost)) {
@@ -84,9 +88,9 @@ document.addEventListener("htmx:beforeSwap", (event) => {
     first("dialog[open]")?.close();
     return;
   }
-  const typed = others.flatMap(fieldsOf).filter(isTyped);
+  const kept = others.filter((form) => !lost.includes(form)).flatMap(typedIn);
   afterSwap = () => {
-    for (const field of typed) {
+    for (const field of kept) {
       const twin = twinOf(field, document);
       if (twin) twin.value = field.value;
       twin?.closest("details:not(.menu)")?.setAttribute("open", "");
@@ -103,7 +107,7 @@ function holderOf({ form, button }, page, status) {
     const isAltered = isUnsaved(form) || (button?.name && button.name !== "turn");
     return isAltered ? forms.findIndex((each) => each.closest("main") && each.elements.seen && fieldsOf(each).length) : -1;
   }
-  const texts = fieldsOf(form).filter((field) => sentBack.has(form) || isTyped(field)).map((field) => field.value.trim());
+  const texts = typedIn(form).map((field) => field.value.trim());
   const holds = (each) => fieldsOf(each).some((field) => texts.includes(field.value.trim()));
   const same = forms.findIndex((each) => subjectOf(each) === subjectOf(form) && holds(each));
   // The text may come back in another form, as when its key was removed in another tab.

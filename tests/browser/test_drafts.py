@@ -96,6 +96,8 @@ def test_a_double_click_acts_once_and_undo_and_ticks_keep_their_queues(admin):
     follow(page, "Table")
     page.get_by_label("Property or key").fill("priority")
     page.get_by_label("Value", exact=True).fill("7")
+    page.locator("#bulk-set").click()
+    expect(page.locator(".form-error")).to_have_text("Tick some queues first.")
     page.get_by_label("root.q1", exact=True).check()
     follow(page, "Next")
     page.get_by_label("root.q104", exact=True).check()

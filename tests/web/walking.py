@@ -15,7 +15,7 @@ from queueconf.web.clusters.models import Revision
 from tests.web.html import fields_sent_by, parsed
 
 # A page is visited once for each part that its address can have, and for each value of these.
-MODES = ("do", "tab", "show")
+MODES = ("do", "tab", "show", "rule")
 # Each of these reads the running cluster, which is logged every time.
 READINGS = ("read-cluster", "connect")
 MOST_TRIES = 3

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.html import link_to, parsed, press, text_of
+from tests.web.html import answer, link_to, parsed, press, text_of
 from tests.web.samples import setting
 
 HISTORY = "/clusters/alpha/revisions/"
@@ -37,6 +37,6 @@ def test_an_upload_starts_from_the_revision_of_its_row(editor, changes):
 
 @pytest.mark.parametrize("url", ["/clusters/alpha/changes/3/", HISTORY + "compare/", HISTORY + "compare/?from=3&to=2"])
 def test_the_latest_change_and_a_comparison_offer_to_roll_back(cast, editor, changes, url):
-    page = press(editor, editor.get(url), "Roll back to revision 2")
+    page = answer(editor, press(editor, editor.get(url), "Roll back to revision 2"), "Start a second draft")
     assert heading(page) == "Change 4: Roll back to revision 2"
     assert cast.cluster.changes.get(number=4).digest == changes[1].digest
