@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 
 from queueconf.web.accounts.actions import groups, users
+from queueconf.web.audit.models import Event
 from queueconf.web.clusters.actions import invite_to_cluster, revoke_role
 from queueconf.web.clusters.models import Role
 from queueconf.web.policy.actions import add_owner, remove_owner, set_approvals_needed
@@ -82,7 +83,10 @@ def test_a_publish_comes_first_or_is_refused(stage, arrange):
         approver, take_away = arrange(team)
         published, taken = race(team.publishing(team.approved(by=approver)), take_away)
         assert taken
-        assert last_actions(2)[0] == ("publish" if published else "approve")
+        # What was taken away may have an event in the cluster's log too.
+        since = Event.objects.filter(pk__gt=Event.objects.filter(action="approve").latest("pk").pk).order_by("pk")
+        first, *later = since.values_list("action", flat=True)
+        assert (first == "publish", "publish" in later) == (bool(published), False)
         assert team.latest.number == (2 if published else 1)
         check(team.cluster)
 
@@ -104,6 +108,6 @@ def test_a_site_admin_who_publishes_does_not_deadlock_with_work_on_accounts(stag
 def test_the_log_of_who_did_what_cannot_be_rewritten(stage):
     Team()
     statements = ["UPDATE audit_event SET summary = 'forged'", "DELETE FROM audit_event"]
-    for sql in statements + ["TRUNCATE audit_event"] * (connection.vendor == "postgresql"):
+    for sql in statements + ["TRUNCATE audit_event CASCADE"] * (connection.vendor == "postgresql"):
         assert_database_refuses(sql)
     assert last_actions(1) == ["import-cluster"]
