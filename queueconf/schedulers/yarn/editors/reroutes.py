@@ -46,8 +46,8 @@ class Reroutes:
         self._added: list[tuple[int, Rule]] = []
         # These catch the same jobs as before, and send them to another leaf.
         self._retargeted: list[Rule] = []
-        shapes = [[_shape(tree, rule) for rule in tree.rules.rules] for tree in (old, new)]
-        for verb, start, end, new_start, new_end in SequenceMatcher(None, *shapes).get_opcodes():
+        matcher = SequenceMatcher(None, [_shape(old, each) for each in before], [_shape(new, each) for each in after])
+        for verb, start, end, new_start, new_end in matcher.get_opcodes():
             was, now = before[start:end], after[new_start:new_end]
             if verb == "equal":
                 self._retargeted += [a for a, b in zip(was, now, strict=True) if _leaf_of(old, a) != _leaf_of(new, b)]
