@@ -23,6 +23,8 @@ POLICY_CLASSES = {
     "fifo-with-partitions": "FifoOrderingPolicyWithExclusivePartitions",
     "fifo-for-pending-apps": "FifoOrderingPolicyForPendingApps",
 }
+# A start may pass without parsing these. The driver then has no value for one that is no number.
+READ_WHEN_NEEDED = ("max-queues", "average-capacity", "instantaneous-max-capacity", "-window")
 
 
 def our_stages(case, *, with_rows=True):
@@ -134,10 +136,10 @@ def _kept_by_hadoop(queue):
 def _as_driver_has_it(queue, name):
     resolved = queue.value(name)
     value = resolved.value
-    if type(value) in (int, bool, float) and not name.endswith("max-queues"):
-        return plain(value)
-    if name.endswith("max-queues") and is_broken(resolved):
+    if name.endswith(READ_WHEN_NEEDED) and is_broken(resolved):
         return None
+    if type(value) in (int, bool, float):
+        return plain(value)
     if (
         isinstance(value, Capacity)
         and not queue.tree.is_legacy

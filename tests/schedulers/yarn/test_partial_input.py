@@ -8,6 +8,7 @@ from queueconf.core.spec import Address, LiveQueue, NodeGroup, Section, Site
 from queueconf.core.verdicts import Answer
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.config import NO_RESOURCE_TYPES
+from queueconf.schedulers.yarn.resolve.scheduler_wide import RESERVATIONS
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.words import DOMINANT, RM
 
@@ -60,6 +61,20 @@ def test_the_default_calculator_is_a_condition_where_the_cluster_may_have_furthe
     assert YARN.refresh(default, default).verdict().is_plain_yes
     listed = Site(set={"yarn.resource-types": "yarn.io/gpu"})
     assert YARN.resolve(with_gpus.model_copy(update={"site": listed})).verdict().refuses
+
+
+def test_a_plans_bad_number_is_a_condition_until_the_reservation_system_is_known():
+    plan = TWO | {"root.a.reservable": "true", "root.a.average-capacity": "x"}
+    assert verdict(plan).conditions == (f"{RESERVATIONS} is off",)
+    assert verdict(plan, Site(set={RESERVATIONS: "true"})).refuses
+    assert verdict(plan, WHOLE).is_plain_yes
+
+
+def test_a_vector_is_not_taken_for_a_weight_while_the_resources_are_unknown():
+    capacities = {"root.a.capacity": "[memory=2w,vcores=2w]", "root.b.capacity": "[memory=1024,vcores=1]"}
+    mixed = TWO | capacities | {"resource-calculator": DOMINANT}
+    assert verdict(mixed).cannot_tell
+    assert verdict(mixed, WHOLE).refuses
 
 
 def test_a_typed_key_settles_itself():

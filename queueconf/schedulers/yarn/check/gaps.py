@@ -29,6 +29,7 @@ _DECIDES: dict[str, tuple[str, ...] | None] = {
 }
 # A refresh starts and stops the monitors by the site's new list.
 READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != POLICIES]
+_WEIGHT_VECTOR = re.compile(r"=[\d.]+w\s*\]")
 # A largest container may shrink from the unknown one, which a refresh refuses.
 _ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
 
@@ -62,9 +63,11 @@ def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> 
         return f"{config.imported.missing[0].href} was not given"
     if disputed := [why for key, why in disputed_keys(tree).items() if is_decisive(key, code)]:
         return min(disputed)
-    may_count_more = code in _OF_AMOUNTS and tree.calculator.dominant and not config.knows_resource_types
-    if may_count_more and (names := resource_types.named_in(config, "capacity")):
-        return f"{min(names)} counts only if {keys.RESOURCE_TYPES_FILE} lists it, and in the unit given there"
+    if tree.calculator.dominant and not config.knows_resource_types:
+        if code in _OF_AMOUNTS and (names := resource_types.named_in(config, "capacity")):
+            return f"{min(names)} counts only if {keys.RESOURCE_TYPES_FILE} lists it, and in the unit given there"
+        if code == "mixed-capacity" and any(map(_WEIGHT_VECTOR.search, config.own.values())):
+            return f"a vector is a weight only if it names every resource of {keys.RESOURCE_TYPES_FILE}"
     for key, variable in config.unresolved.items():
         other = keys.address_of(key, tree.spec).queue
         is_related = not (queue and other) or paths.is_within(queue, other) or paths.is_within(other, queue)

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from queueconf.core.findings import Finding
-from queueconf.schedulers.yarn.check import allocations, cluster, monitors, placement, queues, siblings, unknowns
+from queueconf.schedulers.yarn.check import (
+    allocations,
+    cluster,
+    monitors,
+    placement,
+    queues,
+    reservations,
+    siblings,
+    unknowns,
+)
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -33,6 +42,7 @@ def of_the_whole(tree: YarnTree) -> Iterator[Finding]:
 def of_queue(queue: YarnQueue) -> Iterator[Finding]:
     yield from queues.refusals(queue)
     yield from siblings.refusals(queue)
+    yield from reservations.plan_values(queue)
 
 
 def findings(tree: YarnTree) -> Iterator[Finding]:

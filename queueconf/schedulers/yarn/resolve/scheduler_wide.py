@@ -19,6 +19,7 @@ APP_NAME_RULES = RULE_CLASSES + ".app-name"
 TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
 SITE = "yarn-site.xml"
 PREPROCESSOR = "yarn.resourcemanager.submission-preprocessor.enabled"
+RESERVATIONS = "yarn.resourcemanager.reservation-system.enable"
 AM_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
 AM_MAY_BORROW = "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation"
 ENFORCED_LABELS = "yarn.node-labels.exclusive-enforced-partitions"
@@ -97,6 +98,8 @@ _ROWS = (
              types.BOOLEAN, "false", site_only=True, versions=SINCE_3_4),
     Property(ENFORCED_LABELS, SITE, "The labels that an application keeps to with all its containers.",
              types.NAMES, site_only=True),
+    Property(RESERVATIONS, SITE, "Runs the reservation system, which reads the keys of plan queues.",
+             types.BOOLEAN, "false", site_only=True),
     Property(PREPROCESSOR, SITE, "Changes a job's queue, label and tags by the host that submits it.",
              types.BOOLEAN, "false", site_only=True),
     Property("yarn.cluster.max-application-priority", SITE, "The highest priority that an application can have.",

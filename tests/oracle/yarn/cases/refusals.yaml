@@ -136,3 +136,22 @@ a size in core-site.xml must parse:
   beside: {core-site.xml: {yarn.scheduler.minimum-allocation-mb: x}}
 a variable with a default does not hide one that nothing defines:
   conf: {root.queues: a, root.a.capacity: '100', root.a.ordering-policy: '${env.QUEUECONF_UNSET:-}${nowhere}'}
+a plan's number that does not parse, while nothing reads it:
+  versions: ["3.3", "3.4"]
+  conf: {<<: *one, root.a.reservable: "true", root.a.average-capacity: x, root.a.reservation-window: x}
+a plan's number that does not parse, with the reservation system:
+  versions: ["3.3", "3.4", "3.5"]
+  site: &reservations {yarn.resourcemanager.reservation-system.enable: "true"}
+  conf: {<<: *one, root.a.reservable: "true", root.a.instantaneous-max-capacity: x}
+a plan's number that only the planner reads:
+  site: *reservations
+  conf: {<<: *one, root.a.reservable: "true", root.a.reservation-enforcement-window: 1h}
+a plan's number that its policy does not read:
+  site: *reservations
+  conf: {<<: *one, root.a.reservable: "true", root.a.average-capacity: x,
+    root.a.reservation-policy: org.apache.hadoop.yarn.server.resourcemanager.reservation.NoOverCommitPolicy}
+a vector of weights beside amounts, with a resource that it leaves out:
+  versions: ["3.4", "3.5"]
+  site: {yarn.resource-types: disk}
+  conf: {resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator, root.queues: "a,b",
+    root.a.capacity: "[memory=2w,vcores=2w]", root.b.capacity: "[memory=1024,vcores=1]"}

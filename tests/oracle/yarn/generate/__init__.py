@@ -2,6 +2,7 @@
 
 import random
 
+from queueconf.schedulers.yarn.resolve.scheduler_wide import RESERVATIONS
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import faults, folders, jobs, refreshes, rules
 from tests.oracle.yarn.generate.draft import Draft
@@ -17,6 +18,9 @@ def generate(seed, version="3.4"):
     case = Case(dict(draft.conf), dict(draft.site), draft.nodes, steps, dict(draft.beside), version)
     if rng.random() < 0.4:
         steps.append(refreshes.edit(draft))
+    # What the reservation system does to jobs and refreshes is not modelled.
+    if not steps and any(key.endswith(".reservable") for key in case.conf):
+        case.site[RESERVATIONS] = "true"
     return case
 
 
