@@ -11,7 +11,7 @@ from queueconf.schedulers.yarn.resolve.special import is_broken
 from queueconf.schedulers.yarn.resolve.table import RM, Kind
 
 # The numbers that each of Hadoop's own classes reads, by the key that chooses the class.
-_READ_BY = {
+_READ_BY: dict[str, dict[str, tuple[str, ...]]] = {
     "reservation-policy": {
         "CapacityOverTimePolicy": ("average-capacity", "instantaneous-max-capacity", "reservation-window"),
         "NoOverCommitPolicy": (),
