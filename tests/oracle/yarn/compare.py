@@ -32,13 +32,13 @@ def our_stages(case, *, with_rows=True):
     spec = case.complete_spec()
     scheduler = scheduler_for(spec)
     simulation, landed = scheduler.simulate(spec), []
-    yield (stage := _verdict(simulation.tree))
+    yield (stage := stage_of(simulation.tree))
     queues, generation = stage.get("queues") or our_queues(simulation.tree), simulation.tree.generation
     for step in case.steps:
         if "conf" in step:
             new = case.complete_spec(step).model_copy(update={"live": _live(simulation.tree, landed)})
             tree = scheduler.refresh(spec, new)
-            yield _verdict(tree)
+            yield stage_of(tree)
             return
         stage = _submitted(simulation, step) if "user" in step else _passed(simulation, step)
         if simulation.may_crash:
@@ -90,7 +90,7 @@ def _live(tree, landed):
     )
 
 
-def _verdict(tree):
+def stage_of(tree):
     queues = our_queues(tree)  # Also of a broken file, which must still resolve.
     errors, doubts = tree.errors(), tree.verdict().doubts
     # A case's folder is all there is, so an include that is missing is missing for Hadoop too.
