@@ -15,9 +15,6 @@ from queueconf.web.tables.cells import invalid_in, properties_of, value_of
 from queueconf.web.workbench.editing import displaced
 from queueconf.web.workbench.replacing import ask_before_replacing
 
-# hx-preserve keeps what is typed while the table is filtered or sorted.
-_CODE = CODE | {"hx-preserve": True}
-
 
 class BulkForm(forms.Form):
     use_required_attribute = False
@@ -25,14 +22,14 @@ class BulkForm(forms.Form):
     name = forms.CharField(
         label="Property or key",
         max_length=1000,
-        widget=forms.TextInput(_CODE | {"list": "properties"}),
+        widget=forms.TextInput(CODE | {"list": "properties"}),
         error_messages={"required": "Choose a property, or type a key."},
     )
     text = ExactTextField(
         label="Value",
         required=False,
         max_length=LONGEST_VALUE,
-        widget=forms.TextInput(_CODE | {"data-shows-spaces": True}),
+        widget=forms.TextInput(CODE | {"data-shows-spaces": True}),
     )
 
     def __init__(self, data: Any) -> None:
