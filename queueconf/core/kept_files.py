@@ -29,11 +29,14 @@ def files_of_keys(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
     return tuple(file for file in spec.files if file not in whole)
 
 
-def with_layout_of(scheduler: Scheduler, spec: Spec, other: Spec, went: Mapping[str, str]) -> Spec:
-    """`spec`, to be exported with the other's files of keys. `went` gives the path in `spec` of the other's queues."""
+def with_layout_of(scheduler: Scheduler, spec: Spec, other: Spec, new_paths: Mapping[str, str]) -> Spec:
+    """`spec`, to be exported with the other's files of keys.
+
+    `new_paths` gives the path in `spec` of each of the other's queues.
+    """
     of_keys, renamed = files_of_keys(scheduler, other), other.renamed
-    if of_keys and any(path != now for path, now in went.items()):
-        renamed = renamed.moved(went, spec.paths)
+    if of_keys and any(path != now for path, now in new_paths.items()):
+        renamed = renamed.moved(new_paths, spec.paths)
     result = spec.model_copy(update={"files": of_keys, "renamed": renamed})
     for file in whole_files(scheduler, spec):
         if edit := supplying(scheduler, result, file):

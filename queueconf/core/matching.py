@@ -47,22 +47,22 @@ def matching_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, 
 
 def destinations(old: Spec, new: Spec, moves: Mapping[str, str]) -> dict[str, str]:
     """The path in `new` of each queue of `old` that is still there, given the tops of the subtrees that moved."""
-    went = dict(moves)
+    new_paths = dict(moves)
     taken = set(moves.values())
     for path in sorted(old.queues.keys() - moves.keys(), key=old.paths.depth):
         parent, name = old.paths.split(path)
-        if parent in went or old.paths.is_fixed(parent):
-            now = old.paths.join(went.get(parent, parent), name)
+        if parent in new_paths or old.paths.is_fixed(parent):
+            now = old.paths.join(new_paths.get(parent, parent), name)
             if now in new.queues and now not in taken:
-                went[path] = now
-    return went
+                new_paths[path] = now
+    return new_paths
 
 
 def unpaired(old: Spec, new: Spec, moves: Mapping[str, str]) -> tuple[list[str], list[str]]:
     """The queues that are removed, and those that are added."""
-    went = destinations(old, new, moves)
-    arrived = set(went.values())
-    removed = [path for path in old.queues if path not in went and is_missing(new, path)]
+    new_paths = destinations(old, new, moves)
+    arrived = set(new_paths.values())
+    removed = [path for path in old.queues if path not in new_paths and is_missing(new, path)]
     added = [path for path in new.queues if path not in arrived and is_missing(old, path)]
     return removed, added
 

@@ -1,7 +1,6 @@
 """Turns a whole configuration into edits of the spec that it came from."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import NamedTuple
 
 from queueconf.core.edits import Edit, apply_edits
@@ -9,6 +8,7 @@ from queueconf.core.kept_files import with_layout_of
 from queueconf.core.matching import destinations, matching_moves, unpaired, vet_moves
 from queueconf.core.merge.cluster import followed_scenario, followed_waiver
 from queueconf.core.reconcile import Reconciled, with_presets_of
+from queueconf.core.renames import RenameLookup
 from queueconf.core.retracing import content_edits, moving_edits
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Spec
@@ -37,15 +37,15 @@ def proposal(
     A whole spec, unlike a scheduler's file, says for itself where presets, waivers and scenarios belong.
     """
     spec, notes = wanted
-    went, edits, moved = {}, [], base
+    new_paths, edits, moved = {}, [], base
     if moves:
         vet_moves(base, spec, moves)
-        went = destinations(base, spec, moves)
-        edits = moving_edits(base, spec, went)
+        new_paths = destinations(base, spec, moves)
+        edits = moving_edits(base, spec, new_paths)
         moved = apply_edits(base, edits)
         if not is_whole_spec:
-            spec, more = with_presets_of(moved, spec, [now for path, now in went.items() if path != now])
-            spec, notes = _with_mentions_moved(scheduler, spec, went), [*notes, *more]
+            spec, more = with_presets_of(moved, spec, [now for path, now in new_paths.items() if path != now])
+            spec, notes = _with_mentions_moved(scheduler, spec, new_paths), [*notes, *more]
     spec = with_layout_of(scheduler, spec, moved, {})
     # The base's files stay if they come out the same, so that an edit of values is stored as just that.
     if layout and scheduler.write(brought := with_layout_of(scheduler, spec, layout, {})) != scheduler.write(spec):
@@ -59,8 +59,8 @@ def in_words(moves: Mapping[str, str]) -> list[str]:
     return [f"{path} → {now}" for path, now in moves.items()]
 
 
-def _with_mentions_moved(scheduler: Scheduler, spec: Spec, went: Mapping[str, str]) -> Spec:
-    follow = partial(_followed, spec, went)
+def _with_mentions_moved(scheduler: Scheduler, spec: Spec, new_paths: Mapping[str, str]) -> Spec:
+    follow = RenameLookup(new_paths, {}, spec.paths).queue_now
     waivers = (followed_waiver(scheduler, each, follow) for each in spec.waivers)
     return spec.model_copy(
         update={
@@ -68,12 +68,6 @@ def _with_mentions_moved(scheduler: Scheduler, spec: Spec, went: Mapping[str, st
             "scenarios": tuple(followed_scenario(each, follow) for each in spec.scenarios),
         }
     )
-
-
-def _followed(spec: Spec, went: Mapping[str, str], path: str) -> str:
-    """The path may lead on from a listed queue to a dynamic one."""
-    top = next((each for each in spec.paths.upward(path) if each in went), None)
-    return path if top is None else spec.paths.rebased(path, top, went[top])
 
 
 def _replacements(base: Spec, spec: Spec, moves: Mapping[str, str], left: dict[str, str], noun: str) -> Iterator[str]:

@@ -10,19 +10,22 @@ from queueconf.core.spec import Spec
 
 
 def content_edits(old: Spec, new: Spec) -> list[Edit]:
-    """Also of the files."""
+    """The edits that turn `old` into `new`, including its kept files. A moved queue is removed and added again."""
     return [*edits_between(old, new), *file_edits(old, new)]
 
 
-def edits_with_moves(old: Spec, new: Spec, went: Mapping[str, str]) -> list[Edit]:
-    """As `content_edits`. `went` gives the path in `new` of each queue of `old` that is still there."""
-    found = moving_edits(old, new, went)
+def edits_with_moves(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]:
+    """The edits that turn `old` into `new`, with a move for each queue that `new_paths` sends elsewhere."""
+    found = moving_edits(old, new, new_paths)
     return found + content_edits(apply_edits(old, found), new)
 
 
-def moving_edits(old: Spec, new: Spec, went: Mapping[str, str]) -> list[Edit]:
-    """Those that put each such queue in its place."""
-    sources = {now: path for path, now in went.items()}
+def moving_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]:
+    """The edits that move each queue of `old` to the path that `new_paths` gives it in `new`. They set no values.
+
+    A missing parent is added. A queue that is in the way is moved aside if it is still needed, and otherwise removed.
+    """
+    sources = {now: path for path, now in new_paths.items()}
     paths = old.paths
     needed = {each for now in sources for each in paths.upward(now) if not paths.is_fixed(each)}
     spec, moves = old, Moves((), paths)
@@ -35,7 +38,7 @@ def moving_edits(old: Spec, new: Spec, went: Mapping[str, str]) -> list[Edit]:
         found.append(edit)
 
     def clear(path: str) -> None:
-        if any(moves.before(each) in went for each in spec.subtree(path)):
+        if any(moves.before(each) in new_paths for each in spec.subtree(path)):
             aside = f"{path}-moving"
             while aside in spec.queues or aside in new.queues:
                 aside += "-"

@@ -10,9 +10,9 @@ from typing_extensions import TypeAliasType
 
 from queueconf.core.document import Document
 from queueconf.core.events import Event, Finish, Submission
-from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import MAX_QUEUES
 from queueconf.core.paths import BY_SEPARATOR, Paths
+from queueconf.core.renames import Renamed
 from queueconf.core.resources import Resources
 from queueconf.core.usage import Usage
 

@@ -74,8 +74,8 @@ def clear_all() -> None:
         each.clear()
 
 
-def clear_once(generation: int) -> None:
-    """Unless this process has done so for that generation already."""
+def clear_if_generation_changed(generation: int) -> None:
+    """Clears every cache of this process, if the number differs from that of the last call."""
     global _generation
     if generation != _generation:
         _generation = generation

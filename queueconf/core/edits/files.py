@@ -3,8 +3,8 @@
 from typing import Literal
 
 from queueconf.core.document import Document
-from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import InputError
+from queueconf.core.renames import Renamed
 from queueconf.core.spec import NativeFile, Spec
 
 

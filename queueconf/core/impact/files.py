@@ -28,9 +28,9 @@ def changed_layout(scheduler: Scheduler, pairing: Pairing) -> Iterator[LayoutCha
         return  # What it keeps is a list of what to reset, and its files are written afresh.
     if old.files == new.files or files_of_keys(scheduler, old) == files_of_keys(scheduler, new):
         return
-    went = {path: now for path in old.queues if (now := pairing.now_at(path)) in new.queues}
-    common = _with_common_keys(old, new, went)
-    before = exported_texts(scheduler, with_layout_of(scheduler, common, old, went))
+    new_paths = {path: now for path in old.queues if (now := pairing.now_at(path)) in new.queues}
+    common = _with_common_keys(old, new, new_paths)
+    before = exported_texts(scheduler, with_layout_of(scheduler, common, old, new_paths))
     after = exported_texts(scheduler, common)
     whole = {file.name for spec in (old, new) for file in whole_files(scheduler, spec)}
     for name in (name for name in after | before if name not in whole):
@@ -48,13 +48,13 @@ def _made_visible(before: str, after: str) -> tuple[str, str]:
     return before, after
 
 
-def _with_common_keys(old: Spec, new: Spec, went: dict[str, str]) -> Spec:
+def _with_common_keys(old: Spec, new: Spec, new_paths: dict[str, str]) -> Spec:
     """`new`, without what it adds. Where a new key stands in its file is no change of layout."""
 
     def common(had: dict[str, str], has: dict[str, str]) -> dict[str, str]:
         return {name: text for name, text in has.items() if name in had}
 
-    held = {now: common(old.queues[path].set, new.queues[now].set) for path, now in went.items()}
+    held = {now: common(old.queues[path].set, new.queues[now].set) for path, now in new_paths.items()}
     needed = {each for path in held for each in new.paths.upward(path)}
     queues = {path: QueueSpec(set=held.get(path, {})) for path in new.queues if path in needed}
     sections = {"settings": common(old.settings, new.settings), "other": common(old.other, new.other)}

@@ -29,28 +29,28 @@ class Replay:
         self._scheduler, self._style = scheduler, latest.paths
         self._latest, self._merged, self._queues, self._presets, self._layers = latest, merged, queues, presets, layers
         # Where each queue of the latest revision has to end up.
-        self._went = {path: queues.paths[x] for path, x in queues.identities.theirs.items() if x in queues.paths}
+        self._new_paths = {path: queues.paths[x] for path, x in queues.identities.theirs.items() if x in queues.paths}
 
     def steps(self, own: Sequence[Sequence[Edit]]) -> tuple[Steps, Spec]:
-        if all(path == now for path, now in self._went.items()) and not content_edits(self._latest, self._merged):
+        if all(path == now for path, now in self._new_paths.items()) and not content_edits(self._latest, self._merged):
             return [], self._latest
         lost: set[str] = set()
         for _ in range(_TRIES):
             steps, spec = self._replayed(own, lost)
             moves, rest = Moves(chain(*(step for step, _ in steps)), self._style), content_edits(spec, self._merged)
-            if any(moves.survivor(path) != now for path, now in self._went.items()):
+            if any(moves.survivor(path) != now for path, now in self._new_paths.items()):
                 break
             if not (wrong := self._overwriting(spec, rest)):
                 last, sources = steps.pop() if steps else ([], range(len(own)))
                 return [*steps, ([*last, *rest], sources)], apply_edits(spec, rest)
             lost |= {_target(each, self._style) for each in wrong}
         step = self._renamings()
-        step += edits_with_moves(apply_edits(self._latest, step), self._merged, self._went)
+        step += edits_with_moves(apply_edits(self._latest, step), self._merged, self._new_paths)
         return [(step, range(len(own)))], apply_edits(self._latest, step)
 
     def _overwriting(self, spec: Spec, rest: Iterable[Edit]) -> list[Edit]:
         """Those that put back what was published. Undoing them alone would overwrite it, so they join no step."""
-        kept, children, published = set(self._went.values()), spec.children(), self._latest.children()
+        kept, children, published = set(self._new_paths.values()), spec.children(), self._latest.children()
         is_relayered = [each.name for each in self._merged.layers] != [each.name for each in self._latest.layers]
 
         def is_harmless(edit: Edit) -> bool:

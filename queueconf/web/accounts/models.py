@@ -73,7 +73,7 @@ class User(AbstractBaseUser):
         return None
 
     @property
-    def lapse(self) -> str:
+    def lapse_reason(self) -> str:
         """Why their tokens and approvals do not count, as a clause. "" while they do.
 
         A provider does not tell us who has left, so only a recent sign-in shows that someone has not.

@@ -85,9 +85,9 @@ def _live_token(secret: str) -> Token:
         raise ApiError("unauthenticated", "This server has no such token.")
     if token.ending:
         raise ApiError("unauthenticated", f"This token is {token.ending}. Make a new one under API tokens.")
-    if token.user.lapse:
+    if token.user.lapse_reason:
         revival = f"It works again once {token.user} signs in to queueconf in a browser."
-        raise ApiError("unauthenticated", f"This token has lapsed, since {token.user.lapse}. {revival}")
+        raise ApiError("unauthenticated", f"This token has lapsed, since {token.user.lapse_reason}. {revival}")
     return token
 
 

@@ -18,7 +18,7 @@ from queueconf.core.words import counted
 from queueconf.web.accounts.actions.passwords import disconnect, revoke_credentials
 from queueconf.web.accounts.models import Group, PasswordLink, User
 from queueconf.web.api.models import Token
-from queueconf.web.audit.holdings import record_membership, record_on_clusters
+from queueconf.web.audit.access_events import record_membership, record_on_clusters
 from queueconf.web.audit.models import Event, record
 from queueconf.web.clusters.models import Cluster, Grant, Ownership, Role
 

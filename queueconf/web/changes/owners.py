@@ -29,7 +29,7 @@ class Subtree:
         return summary_of(self.stakes)
 
 
-class Owned:
+class OwnerSummary:
     """All that a change does to the subtrees of one owner."""
 
     def __init__(self, subtrees: Sequence[Subtree]) -> None:

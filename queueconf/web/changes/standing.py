@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from queueconf.core.words import counted
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.models import UNDER_REVIEW, Approval, Change, State
-from queueconf.web.changes.owners import Owned, Subtree, touched_subtrees
+from queueconf.web.changes.owners import OwnerSummary, Subtree, touched_subtrees
 from queueconf.web.clusters.access import users_with
 from queueconf.web.clusters.models import Role
 
@@ -38,7 +38,7 @@ class Standing:
         self.approvers = list(users_with(change.cluster, Role.APPROVER).exclude(pk__in=change.editors.all()))
         given = change.approvals.filter(voided=False).select_related("user").order_by("pk")
         current = [each for each in given if each.covers == change.digest]
-        self.approvals: list[Approval] = [x for x in current if x.user in self.approvers and not x.user.lapse]
+        self.approvals: list[Approval] = [x for x in current if x.user in self.approvers and not x.user.lapse_reason]
         # Why the others do not count, in sentences.
         self.lapsed = [self._why_lapsed(each.user) for each in current if each not in self.approvals]
         self.approved_by = [each.user for each in self.approvals]
@@ -47,7 +47,7 @@ class Standing:
     def _why_lapsed(self, user: User) -> str:
         if user not in self.approvers:
             return f"{user} approved, but is no longer an approver."
-        return f"The approval of {user} has lapsed, since {user.lapse}. It counts again once they sign in."
+        return f"The approval of {user} has lapsed, since {user.lapse_reason}. It counts again once they sign in."
 
     @cached_property
     def says(self) -> list[Say]:
@@ -119,9 +119,9 @@ class Standing:
         owned = self.owned(user)
         return owned.sentence if owned else ""
 
-    def owned(self, user: User) -> Owned | None:
+    def owned(self, user: User) -> OwnerSummary | None:
         theirs = [each.subtree for each in self.says if user in each.subtree.owners]
-        return Owned(theirs) if theirs else None
+        return OwnerSummary(theirs) if theirs else None
 
 
 def state_now(change: Change) -> State:

@@ -62,7 +62,7 @@ def users_with(cluster: Cluster, needed: Role) -> QuerySet[User]:
 
 def forget_deleted() -> None:
     """Each process has caches of its own, and learns here that another has deleted a cluster."""
-    cache.clear_once(Deletion.objects.count())
+    cache.clear_if_generation_changed(Deletion.objects.count())
 
 
 class Visit:

@@ -65,7 +65,10 @@ class FormerName(models.Model):
 
 
 class Deletion(models.Model):
-    """What a deleted cluster leaves to do, or not to do again."""
+    """Records that a cluster was deleted, and holds none of its content.
+
+    It tells us to compact the database, to clear each process's caches, and not to load a deleted example again.
+    """
 
     # The scheduler whose example it was, if any.
     example_of = models.CharField(max_length=40, blank=True)

@@ -105,7 +105,7 @@ def test_a_queue_is_still_known_for_itself_after_the_merge(cases):
 def test_any_edits_can_be_retraced_with_moves(cases):
     for seed, _, base, ours, _ in cases:
         later = apply_edits(base, ours)
-        went = {now: path for path, now in Moves(ours, base.paths).survivors(base, later).items()}
-        back = edits_with_moves(later, base, went)
+        new_paths = {now: path for path, now in Moves(ours, base.paths).survivors(base, later).items()}
+        back = edits_with_moves(later, base, new_paths)
         assert not authored_differences(apply_edits(later, back), base), seed
-        assert {path: Moves(back, base.paths).survivor(path) for path in went} == went, seed
+        assert {path: Moves(back, base.paths).survivor(path) for path in new_paths} == new_paths, seed

@@ -101,7 +101,7 @@ def test_over_the_same_installation_people_keep_what_both_give_them(cast, file, 
     }
     assert {each.holder for each in cluster.ownerships.all()} == {"owner2", "owner3"}
     assert (Group.objects.get(name="ops").provider_name, through_proxy("analyst1", "staff")) == ("", None)
-    assert afresh(turned_away).lapse
+    assert afresh(turned_away).lapse_reason
     assert "revoked" in error_of(program.get("token"), 401, "unauthenticated")
     assert not PasswordLink.live(link).exists()
     assert sign_in("siteadmin1").status_code == 302

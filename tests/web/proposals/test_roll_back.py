@@ -87,6 +87,6 @@ def test_any_edits_are_rolled_back_byte_for_byte():
         then = apply_edits(start, random_edits(random, start, 12))
         since = random_edits(random, then, 12)
         now = apply_edits(then, since)
-        went = {new: old for old, new in Moves(since, now.paths).survivors(then, now).items()}
-        back = apply_edits(now, edits_with_moves(now, then, went))
+        new_paths = {new: old for old, new in Moves(since, now.paths).survivors(then, now).items()}
+        back = apply_edits(now, edits_with_moves(now, then, new_paths))
         assert (YARN.write(back), authored_differences(back, then)) == (YARN.write(then), []), seed

@@ -90,4 +90,4 @@ def test_the_time_can_be_set(cast, settings):
     settings.LAPSE_DAYS = 1
     user = through_proxy()
     let_pass(days=1)
-    assert afresh(user).lapse == "analyst1 has not used single sign-on for 1 day"
+    assert afresh(user).lapse_reason == "analyst1 has not used single sign-on for 1 day"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.file_names import Names, Renamed
 from queueconf.core.inputs import Pieces
+from queueconf.core.renames import Renamed, RenameLookup
 from queueconf.core.spec import Spec
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
@@ -115,7 +115,7 @@ def originals(spec: Spec) -> dict[str, Original]:
     found = {each.naming.text: each for each in every if each.naming and not each.is_instance}
     if spec.renamed == Renamed():
         return found
-    names = spec.renamed.names(spec.paths)
+    names = spec.renamed.lookup(spec.paths)
     return {
         names.queue_now(path): replace(each, every_line=[_renamed(line, path, spec, names) for line in each.every_line])
         for path, each in found.items()
@@ -123,7 +123,7 @@ def originals(spec: Spec) -> dict[str, Original]:
     }
 
 
-def _renamed(line: Line, path: str, spec: Spec, names: Names) -> Line:
+def _renamed(line: Line, path: str, spec: Spec, names: RenameLookup) -> Line:
     def word_now(found: re.Match[str]) -> str:
         if is_group(found[0]) or line.attribute in (QUEUE_NAME, "subordinate_list"):
             return spec.renamed.queues.get(found[0], found[0])

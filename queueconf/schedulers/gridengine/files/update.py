@@ -5,8 +5,8 @@ from itertools import chain, count
 
 from queueconf.core.compose import Composition
 from queueconf.core.expressions import literal
-from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import InputFile
+from queueconf.core.renames import Renamed
 from queueconf.core.spec import NativeFile, QueueSpec, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.gridengine.files.objects import contents, originals

@@ -10,7 +10,7 @@ from queueconf.core.events import Submission
 from queueconf.core.simulation import StepResult
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn.editors.in_effect import SUBMITTERS, InEffect
-from queueconf.schedulers.yarn.editors.rule_reach import Reach, Sender
+from queueconf.schedulers.yarn.editors.rule_reach import RuleTargets, Submitter
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.rules import Action, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
@@ -26,7 +26,7 @@ MOST_WORK = 100_000
 _TOO_MANY = "too many rules changed to follow each"
 _WHO_SUBMITS = "the configuration does not say who submits to it"
 _WHO_IS_WHO = "another rule may match them too, and users' groups and applications are not known"
-EVERYONE = Sender()
+EVERYONE = Submitter()
 
 
 class _Unwritten(Trace):
@@ -37,7 +37,7 @@ class _Unwritten(Trace):
 class Reroutes:
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
-        self._reach, self._access = Reach(old), InEffect(heeds_switch=True)
+        self._reach, self._access = RuleTargets(old), InEffect(heeds_switch=True)
         before, after = old.rules.rules, new.rules.rules
         self._most_trials = MOST_WORK // max(len(before), len(after), 1)
         self._is_switched = old.get(OVERRIDE) != new.get(OVERRIDE)
@@ -66,28 +66,28 @@ class Reroutes:
             if was != now and (queue := nearest_path(self._old, was)):
                 yield Reroute(jobs, queue, was, now)
         found = {""}
-        for name, sender, doubt in chain(self._possible_losers(), self._asked_for_by_last_name()):
-            if name not in found and (queue := nearest_path(self._old, name)) and self._may_submit(sender, queue):
+        for name, submitter, doubt in chain(self._possible_losers(), self._asked_for_by_last_name()):
+            if name not in found and (queue := nearest_path(self._old, name)) and self._may_submit(submitter, queue):
                 found.add(name)
-                yield Reroute(sender.jobs, queue, queue, "", doubt)
+                yield Reroute(submitter.jobs, queue, queue, "", doubt)
 
     def _named_jobs(self) -> Iterator[tuple[str, Submission]]:
         """Those that a rule or an ACL was written for, so that they can be taken to exist. Each in words too."""
-        senders = dict.fromkeys(map(Sender.of, self._changed))
-        is_for_all = self._is_switched or EVERYONE in senders
+        submitters = dict.fromkeys(map(Submitter.of, self._changed))
+        is_for_all = self._is_switched or EVERYONE in submitters
         others = self._old.rules.rules if is_for_all else self._retargeted
-        for sender in senders | dict.fromkeys(map(Sender.of, others)):
-            yield sender.jobs if sender.name else "jobs that name no queue", sender.job()
-        for queue in self._old.walk() if senders or is_for_all else ():
+        for submitter in submitters | dict.fromkeys(map(Submitter.of, others)):
+            yield submitter.jobs if submitter.name else "jobs that name no queue", submitter.job()
+        for queue in self._old.walk() if submitters or is_for_all else ():
             if is_for_all and queue.is_leaf:
                 yield "jobs that ask for it", EVERYONE.job(queue.path)
             if queue.has_own("acl_submit_applications"):
                 acl = queue.get("acl_submit_applications")
-                named = [*(Sender("user", each) for each in acl.users), *(Sender("group", x) for x in acl.groups)]
-                for sender in (each for each in named if each in senders):
-                    yield from ((sender.jobs, sender.job(each.path)) for each in queue.subtree() if each.is_leaf)
+                named = [*(Submitter("user", each) for each in acl.users), *(Submitter("group", x) for x in acl.groups)]
+                for submitter in (each for each in named if each in submitters):
+                    yield from ((submitter.jobs, submitter.job(each.path)) for each in queue.subtree() if each.is_leaf)
 
-    def _possible_losers(self) -> Iterator[tuple[str, Sender, str]]:
+    def _possible_losers(self) -> Iterator[tuple[str, Submitter, str]]:
         """Wherever the old rules could have sent a job that a changed rule is for, each with why that is unsure."""
         reach, rules = self._reach, self._old.rules.rules
         if self._is_switched and self._new.get(OVERRIDE) and self._new.rules.rules:
@@ -98,38 +98,40 @@ class Reroutes:
             yield from ((path, EVERYONE, _TOO_MANY) for path, _ in reach.from_rule(0, EVERYONE))
             return
         for position, rule in self._removed:
-            if reach.is_reached(position, sender := Sender.of(rule)):
-                yield from ((path, sender, _WHO_SUBMITS) for path in reach.of_rule(rule, sender))
+            if reach.is_reached(position, submitter := Submitter.of(rule)):
+                yield from ((path, submitter, _WHO_SUBMITS) for path in reach.of_rule(rule, submitter))
         for position, rule in self._added:
-            sender, own = Sender.of(rule), _leaf_of(self._new, rule)
-            for path, other in reach.from_rule(position, sender) if reach.is_reached(position, sender) else ():
+            submitter, own = Submitter.of(rule), _leaf_of(self._new, rule)
+            for path, other in reach.from_rule(position, submitter) if reach.is_reached(position, submitter) else ():
                 if not own or nearest_path(self._old, path) != own:
-                    is_others = other and sender.name and Sender.of(other) not in (sender, EVERYONE)
-                    yield path, sender, _WHO_IS_WHO if is_others else _WHO_SUBMITS
+                    is_others = other and submitter.name and Submitter.of(other) not in (submitter, EVERYONE)
+                    yield path, submitter, _WHO_IS_WHO if is_others else _WHO_SUBMITS
 
-    def _asked_for_by_last_name(self) -> Iterator[tuple[str, Sender, str]]:
+    def _asked_for_by_last_name(self) -> Iterator[tuple[str, Submitter, str]]:
         """Before 3.4, even without override, a rule takes a job that asks for the last name of the rule's target."""
         if self._new.release.has_rule_engine:
             return
-        reach = Reach(self._new)
-        met = {(Sender.of(rule), rule) for _, rule in self._added}
-        for sender in {Sender.of(rule) for _, rule in self._removed}:
-            met |= {(sender, rule) for _, rule in reach.from_rule(0, sender) if rule}
-        for sender, rule in sorted(met, key=lambda each: (each[0], each[1].number)):
+        reach = RuleTargets(self._new)
+        met = {(Submitter.of(rule), rule) for _, rule in self._added}
+        for submitter in {Submitter.of(rule) for _, rule in self._removed}:
+            met |= {(submitter, rule) for _, rule in reach.from_rule(0, submitter) if rule}
+        for submitter, rule in sorted(met, key=lambda each: (each[0], each[1].number)):
             parent, _, name = rule.target.rpartition(".")
-            if name == "%user" and sender.subject == "user":
-                name = sender.name
+            if name == "%user" and submitter.subject == "user":
+                name = submitter.name
             for path in self._reach.everywhere if "%" in name else self._old.paths_by_name.get(name, ()):
                 if parent and path != _leaf_of(self._new, rule) and not self._old.is_ambiguous(path.rpartition(".")[2]):
-                    yield path, sender, _WHO_SUBMITS
+                    yield path, submitter, _WHO_SUBMITS
 
-    def _may_submit(self, sender: Sender, path: str) -> bool:
+    def _may_submit(self, submitter: Submitter, path: str) -> bool:
         """Anyone may be in a group, and a dynamic queue may have its own ACL."""
         queue = self._old.find(path)
-        if not (queue and queue.is_leaf and sender.subject == "user"):
+        if not (queue and queue.is_leaf and submitter.subject == "user"):
             return True
         acl = self._access.value(queue, SUBMITTERS).value
-        return bool(acl.everyone or acl.groups or sender.name in acl.users) or AUTHORIZER in unmodelled_keys(self._old)
+        return bool(acl.everyone or acl.groups or submitter.name in acl.users) or AUTHORIZER in unmodelled_keys(
+            self._old
+        )
 
     def _why_rules_are_unknown(self) -> str:
         """Only where they may differ."""
@@ -166,7 +168,7 @@ def _leaf_of(tree: YarnTree, rule: Rule) -> str:
 
 def example_jobs(rule: Rule) -> tuple[Submission, ...]:
     """One that names no queue, and one that does, which the rule places only if it may override."""
-    return Sender.of(rule).job(), Sender.of(rule).job("some-queue")
+    return Submitter.of(rule).job(), Submitter.of(rule).job("some-queue")
 
 
 def _destination(tree: YarnTree, job: Submission) -> str:

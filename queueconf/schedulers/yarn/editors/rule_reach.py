@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE
 
 
-class Sender(NamedTuple):
+class Submitter(NamedTuple):
     """Whom a rule is for. With no name, everyone."""
 
     # "user", "group" or "application".
@@ -18,10 +18,10 @@ class Sender(NamedTuple):
     name: str = ""
 
     @classmethod
-    def of(cls, rule: Rule) -> "Sender":
+    def of(cls, rule: Rule) -> "Submitter":
         return cls(rule.subject, rule.matches) if rule.matches else cls()
 
-    def may_be(self, other: "Sender") -> bool:
+    def may_be(self, other: "Submitter") -> bool:
         """A job has one user and one application, but its user has many groups."""
         return (
             self.subject != other.subject or self.subject == "group" or self == other or "%" in self.name + other.name
@@ -38,7 +38,7 @@ class Sender(NamedTuple):
         return f"the jobs of the {self.subject} {self.name}" if self.name else "jobs"
 
 
-class Reach:
+class RuleTargets:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self._rules = tree.rules.rules
@@ -49,25 +49,25 @@ class Reach:
         """A parent that creates queues stands for them."""
         return [each.path for each in self._tree.walk() if each.is_leaf or each.creates_queues]
 
-    def is_reached(self, position: int, sender: Sender) -> bool:
-        return not any(self._settles(rule, sender) for rule in self._rules[:position])
+    def is_reached(self, position: int, submitter: Submitter) -> bool:
+        return not any(self._settles(rule, submitter) for rule in self._rules[:position])
 
-    def from_rule(self, position: int, sender: Sender) -> Iterator[tuple[str, Rule | None]]:
-        """Where the sender's jobs may go from that rule on, each with the rule that sends them, if one does."""
+    def from_rule(self, position: int, submitter: Submitter) -> Iterator[tuple[str, Rule | None]]:
+        """Where the submitter's jobs may go from that rule on, each with the rule that sends them, if one does."""
         for rule in self._rules[position:]:
-            if sender.may_be(Sender.of(rule)):
-                yield from ((path, rule) for path in self.of_rule(rule, sender))
-            if self._settles(rule, sender):
+            if submitter.may_be(Submitter.of(rule)):
+                yield from ((path, rule) for path in self.of_rule(rule, submitter))
+            if self._settles(rule, submitter):
                 return
         yield from ((path, None) for path in self._unplaced)
 
-    def of_rule(self, rule: Rule, sender: Sender) -> list[str]:
+    def of_rule(self, rule: Rule, submitter: Submitter) -> list[str]:
         if rule.action is Action.REJECT:
             return []
         if "%default" in rule.target:
             return self._defaults
-        paths = self._targets(rule, sender)
-        if rule.fallback != "placeDefault" or self._always_places(rule, sender):
+        paths = self._targets(rule, submitter)
+        if rule.fallback != "placeDefault" or self._always_places(rule, submitter):
             return paths
         # Before 3.4, a job keeps its requested queue if its rule fails.
         return [*paths, *(self._defaults if self._tree.release.has_rule_engine else self._unplaced)]
@@ -75,34 +75,34 @@ class Reach:
     @cached_property
     def _defaults(self) -> list[str]:
         setters = [rule for rule in self._rules if rule.action is Action.SET_DEFAULT]
-        return [DEFAULT_QUEUE, "root.default", *(path for rule in setters for path in self._targets(rule, Sender()))]
+        return [DEFAULT_QUEUE, "root.default", *(path for rule in setters for path in self._targets(rule, Submitter()))]
 
     @property
     def _unplaced(self) -> list[str]:
         """Without override, a job that asks for a queue meets no rule."""
         return self.everywhere if self._tree.get(OVERRIDE) else [DEFAULT_QUEUE]
 
-    def _settles(self, rule: Rule, sender: Sender) -> bool:
-        """Whether none of the sender's jobs gets past the rule."""
-        if Sender.of(rule) not in (Sender(), sender) or rule.action is Action.SET_DEFAULT:
+    def _settles(self, rule: Rule, submitter: Submitter) -> bool:
+        """Whether none of the submitter's jobs gets past the rule."""
+        if Submitter.of(rule) not in (Submitter(), submitter) or rule.action is Action.SET_DEFAULT:
             return False
-        return rule.action is Action.REJECT or rule.fallback != "skip" or self._always_places(rule, sender)
+        return rule.action is Action.REJECT or rule.fallback != "skip" or self._always_places(rule, submitter)
 
-    def _always_places(self, rule: Rule, sender: Sender) -> bool:
-        target = rule.target.replace("%user", sender.name) if sender.subject == "user" else rule.target
+    def _always_places(self, rule: Rule, submitter: Submitter) -> bool:
+        target = rule.target.replace("%user", submitter.name) if submitter.subject == "user" else rule.target
         if queue := self._tree.named(target):
             return queue.is_leaf
         parent = self._tree.named(rule.target.removesuffix(".%user"))
         return bool(parent and parent.creates_queues and rule.may_create and rule.target.endswith(".%user"))
 
-    def _targets(self, rule: Rule, sender: Sender) -> list[str]:
+    def _targets(self, rule: Rule, submitter: Submitter) -> list[str]:
         if "%" not in rule.target:
             return [rule.target]
         if "%specified" in rule.target:
             return self.everywhere if self._tree.get(OVERRIDE) else []
         if rule.target not in self._matching:
             self._matching[rule.target] = list(self._fitting(rule.target.split(".")))
-        users = {each.name.replace(".", "_dot_") for each in (sender, Sender.of(rule)) if each.subject == "user"}
+        users = {each.name.replace(".", "_dot_") for each in (submitter, Submitter.of(rule)) if each.subject == "user"}
         return [path for path, user in self._matching[rule.target] if not (user and users) or user in users]
 
     def _fitting(self, pattern: list[str]) -> Iterator[tuple[str, str]]:

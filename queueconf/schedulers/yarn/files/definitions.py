@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from queueconf.core.file_names import Renamed
 from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.renames import Renamed
 from queueconf.core.spec import NativeFile, Section, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import xmlfile
@@ -93,7 +93,7 @@ def definitions_of(spec: Spec) -> Definitions:
     written = definitions_in(spec.files)
     if spec.renamed == Renamed():
         return written
-    names, found = spec.renamed.names(spec.paths), Definitions(root_tags=written.root_tags, missing=written.missing)
+    names, found = spec.renamed.lookup(spec.paths), Definitions(root_tags=written.root_tags, missing=written.missing)
     for each in written.every:
         name = each.key.removeprefix(keys.PREFIX) if each.key.startswith(keys.PREFIX) else _OTHER + each.key
         if not names.may_concern(name):

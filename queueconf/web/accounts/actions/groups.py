@@ -6,7 +6,7 @@ from queueconf.core.words import listing
 from queueconf.web.accounts.actions.users import lock_every_cluster, lock_site
 from queueconf.web.accounts.identity import is_among
 from queueconf.web.accounts.models import Group, User
-from queueconf.web.audit.holdings import record_membership, record_on_clusters
+from queueconf.web.audit.access_events import record_membership, record_on_clusters
 from queueconf.web.audit.models import record
 from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused

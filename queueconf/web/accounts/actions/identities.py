@@ -8,7 +8,7 @@ from queueconf.web.accounts.actions.passwords import create_user, lock_unless_re
 from queueconf.web.accounts.actions.users import lock_admins, lock_every_cluster
 from queueconf.web.accounts.identity import Identity, is_among
 from queueconf.web.accounts.models import ON_HOLD, Group, PasswordLink, User
-from queueconf.web.audit.holdings import record_membership
+from queueconf.web.audit.access_events import record_membership
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
 

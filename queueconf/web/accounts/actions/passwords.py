@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from queueconf.core.words import counted
 from queueconf.web.accounts.models import PasswordLink, User
-from queueconf.web.audit.holdings import record_membership
+from queueconf.web.audit.access_events import record_membership
 from queueconf.web.audit.models import record
 from queueconf.web.refusals import Refused
 from queueconf.web.signin import throttle

@@ -8,7 +8,7 @@ from django.db import transaction
 from queueconf.web.accounts.access import require_site_admin
 from queueconf.web.accounts.actions.passwords import create_user, disconnect, issue_link, revoke_credentials
 from queueconf.web.accounts.models import User
-from queueconf.web.audit.holdings import record_on_clusters
+from queueconf.web.audit.access_events import record_on_clusters
 from queueconf.web.audit.models import record
 from queueconf.web.clusters.models import Cluster
 from queueconf.web.refusals import Refused

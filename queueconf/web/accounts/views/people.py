@@ -30,7 +30,7 @@ def people(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "people": everyone,
-        "any_lapsed": any(user.is_active and user.lapse for user in everyone),
+        "any_lapsed": any(user.is_active and user.lapse_reason for user in everyone),
         "groups": Group.objects.prefetch_related("members"),
         "on_hold": User.objects.filter(is_on_hold=True).count(),
     }

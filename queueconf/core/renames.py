@@ -13,32 +13,34 @@ class Renamed(Document):
     queues: dict[str, str] = {}
     properties: dict[str, str] = {}
 
-    def names(self, paths: Paths) -> "Names":
-        return Names(self.queues, self.properties, paths)
+    def lookup(self, paths: Paths) -> "RenameLookup":
+        return RenameLookup(self.queues, self.properties, paths)
 
-    def moved(self, went: Mapping[str, str], paths: Paths, staying: Iterable[str] = ()) -> "Renamed":
+    def moved(self, new_paths: Mapping[str, str], paths: Paths, staying: Iterable[str] = ()) -> "Renamed":
         """After each of these queues went to its new path with its subtree, all at once.
 
         `staying` names the keys that were waiting under a new path, and that the queue takes over.
         """
-        names, move = self.names(paths), Names(went, {}, paths)
+        names, move = self.lookup(paths), RenameLookup(new_paths, {}, paths)
         # An entry that a move does not lead back to is of something that was removed, and whose place is now taken.
         queues = {old: move.queue_now(now) for old, now in self.queues.items() if move.has_place_for_queue(now)}
-        queues |= {old: to for path, to in went.items() if names.queue_now(old := names.queue_in_files(path)) == path}
+        queues |= {
+            old: to for path, to in new_paths.items() if names.queue_now(old := names.queue_in_files(path)) == path
+        }
         keys = {old: move.key_now(now) for old, now in self.properties.items() if move.has_place_for_key(now)}
         keys |= {old: name for name in staying if names.key_now(old := names.key_in_files(name)) == name}
         return _shortest(queues, keys, paths)
 
     def with_key(self, name: str, to: str, paths: Paths) -> "Renamed":
         """After one key was renamed."""
-        names = self.names(paths)
+        names = self.lookup(paths)
         keys = {old: now for old, now in self.properties.items() if now != to}
         if names.key_now(old := names.key_in_files(name)) == name:
             keys[old] = to
         return _shortest(self.queues, keys, paths)
 
 
-class Names:
+class RenameLookup:
     """Looks a name up in either direction."""
 
     def __init__(self, queues: Mapping[str, str], keys: Mapping[str, str], paths: Paths) -> None:
@@ -86,7 +88,7 @@ class Names:
 
 def _shortest(queues: Mapping[str, str], keys: Mapping[str, str], paths: Paths) -> Renamed:
     """In one form whatever led there, so that renaming back restores the digest."""
-    names = Names(queues, keys, paths)
+    names = RenameLookup(queues, keys, paths)
     return Renamed(
         queues={old: now for old, now in sorted(queues.items()) if not names.is_implied(old, now)},
         properties={old: now for old, now in sorted(keys.items()) if not names.is_implied(old, now)},
