@@ -1,9 +1,10 @@
 """What has been said about a change, read from the audit log."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from queueconf.web.audit.models import Event, Value
+from queueconf.web.audit.models import Event
 from queueconf.web.changes.models import Change
+from queueconf.web.changes.objections import is_as_objected_to
 
 LATEST_EVENTS = 100
 _EDITING = ("edit", "undo", "redo", "revert")
@@ -41,17 +42,5 @@ class Discussion:
         return next(iter(self.objections), None)
 
     def _is_answered(self, objection: Event) -> bool:
-        since = self._events.filter(pk__gt=objection.pk)
-        asked, edits = since.filter(action="request-review").last(), since.filter(action__in=_EDITING)
-        return asked is not None and _alter_anything(edits.filter(pk__lt=asked.pk)) and _alter_anything(edits)
-
-
-def _alter_anything(edits: QuerySet[Event]) -> bool:
-    """Edits may cancel out. The digest cannot tell, since a rebase between them alters it too."""
-    values = Value.objects.filter(event__in=edits, is_derived=False).order_by("pk")
-    then: dict[str, str | None] = {}
-    now = {}
-    for subject, before, after in values.values_list("subject", "before", "after"):
-        then.setdefault(subject, before)
-        now[subject] = after
-    return then != now
+        change, reviewer = self._change, objection.actor
+        return reviewer in change.answered_reviewers and not is_as_objected_to(change, reviewer)

@@ -46,6 +46,10 @@ class Change(models.Model):
     step_authors = models.JSONField(default=list)
     # The steps that were undone since the last edit, each as JSON text. Redo takes the last.
     undone = models.JSONField(default=list)
+    # By the name of each reviewer who asked for changes, the edits that they saw, as JSON text and on today's base.
+    objected_edits = models.JSONField(default=dict)
+    # The names of those for whom the latest request for review had other content.
+    answered_reviewers = models.JSONField(default=list)
     revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="change")
     updated_at = models.DateTimeField(auto_now=True)
 

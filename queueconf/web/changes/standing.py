@@ -36,18 +36,24 @@ class Standing:
         self.change = change
         self.needed = change.cluster.approvals_needed
         self.approvers = list(users_with(change.cluster, Role.APPROVER).exclude(pk__in=change.editors.all()))
-        given = change.approvals.filter(voided=False).select_related("user").order_by("pk")
-        current = [each for each in given if each.covers == change.digest]
-        self.approvals: list[Approval] = [x for x in current if x.user in self.approvers and not x.user.lapse_reason]
+        unvoided = change.approvals.filter(voided=False).select_related("user").order_by("pk")
+        # One for each person, whether or not it counts at the moment.
+        self.given = {each.user: each for each in unvoided if each.covers == change.digest}
+        self.approvals: list[Approval] = [each for each in self.given.values() if not self._why_lapsed(each.user)]
         # Why the others do not count, in sentences.
-        self.lapsed = [self._why_lapsed(each.user) for each in current if each not in self.approvals]
+        self.lapsed = [why for user in self.given if (why := self._why_lapsed(user))]
         self.approved_by = [each.user for each in self.approvals]
         self.undecided = [user for user in self.approvers if user not in self.approved_by]
 
     def _why_lapsed(self, user: User) -> str:
+        """A sentence, or "" if this user's approval counts."""
         if user not in self.approvers:
             return f"{user} approved, but is no longer an approver."
-        return f"The approval of {user} has lapsed, since {user.lapse_reason}. It counts again once they sign in."
+        if user.is_on_hold:
+            return f"The account of {user} is on hold. Their approval counts again once a site admin confirms them."
+        if user.lapse_reason:
+            return f"The approval of {user} has lapsed, since {user.lapse_reason}. It counts again once they sign in."
+        return ""
 
     @cached_property
     def says(self) -> list[Say]:

@@ -1,8 +1,12 @@
+from importlib import import_module
+
 import pytest
 
+from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, UnsetValue
+from queueconf.core.merge import Side
 from queueconf.web.changes.actions.closing import discard, reopen
 from queueconf.web.changes.actions.drafting import edit, redo, revert, undo
-from queueconf.web.changes.actions.rebasing import rebase
+from queueconf.web.changes.actions.rebasing import merged, rebase
 from queueconf.web.changes.actions.reviewing import approve, request_changes, request_review
 from queueconf.web.changes.discussion import Discussion
 from tests.web.cast import afresh
@@ -56,6 +60,12 @@ def test_an_edit_and_a_new_request_answer_an_objection(cast, editor):
         ("rebase edit undo ask", True),
         ("ask edit", True),
         ("close reopen ask", True),
+        ("edit undo ask edit", True),
+        ("edit rename undo ask", True),
+        ("edit rename rename undo ask", True),
+        ("edit overwrite undo ask", True),
+        ("edit rename ask", False),
+        ("edit ask edit5", False),
         ("edit undo redo ask", False),
         ("edit rebase ask", False),
     ],
@@ -63,22 +73,56 @@ def test_an_edit_and_a_new_request_answer_an_objection(cast, editor):
 def test_only_other_values_answer_an_objection(cast, editor, steps, stands):
     change = cast.in_review(setting("3"))
     request_changes(cast.approver, change, seen=change.digest, comment="Too much")
+    names = ["root.prod.e3", "root.prod.e2", "root.prod.etl"]
+
+    def rebase_past(edits):
+        onto = publish_directly(cast, edits).number
+        choices = {each.id: Side.OURS for each in merged(afresh(change), {}).conflicts}
+        rebase(cast.editor, change, seen=afresh(change).digest, onto=onto, choices=choices)
+
     actions = {
         "edit": lambda seen: edit(cast.editor, change, setting("4"), seen=seen),
         "back": lambda seen: edit(cast.editor, change, setting("3"), seen=seen),
+        "edit5": lambda seen: edit(cast.editor, change, setting("5"), seen=seen),
         "undo": lambda seen: undo(cast.editor, change, seen=seen),
         "redo": lambda seen: redo(cast.editor, change, seen=seen),
         "revert": lambda seen: revert(cast.editor, change, 2, seen=seen),
         "ask": lambda seen: request_review(cast.editor, change, seen=seen),
-        "rebase": lambda seen: rebase(cast.editor, change, seen=seen, onto=2, choices={}),
+        "rebase": lambda seen: rebase_past(setting("9", "root.default")),
+        "rename": lambda seen: rebase_past([MoveQueue(queue=names.pop(), to=names[-1])]),
+        "overwrite": lambda seen: rebase_past(setting("9")),
         "close": lambda seen: discard(cast.editor, change, seen=seen),
         "reopen": lambda seen: reopen(cast.editor, change),
     }
     for step in steps.split():
-        if step == "rebase":
-            publish_directly(cast, setting("9", "root.default"))
         actions[step](afresh(change).digest)
     assert ("Too much" in text_of(editor.get(PAGE), OBJECTION)) is stands
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        AddQueue(queue="root.new"),
+        MoveQueue(queue="root.prod.streaming", to="root.prod.live"),
+        RemoveQueue(queue="root.prod.streaming"),
+        UnsetValue(at=setting("", name="capacity")[0].at),
+    ],
+    ids=lambda each: each.op,
+)
+def test_any_edit_answers_an_objection_even_in_an_old_log(cast, answer):
+    migration = import_module("queueconf.web.changes.migrations.0007_edits_of_old_objections")
+    change = cast.in_review()
+    request_changes(cast.approver, change, seen=change.digest, comment="Too much")
+    for act, stands in (
+        (lambda seen: edit(cast.editor, change, [answer], seen=seen), False),
+        (lambda seen: undo(cast.editor, change, seen=seen), True),
+    ):
+        request_review(cast.editor, change, seen=act(afresh(change).digest).digest)
+        stored = afresh(change)
+        assert bool(Discussion(stored).objections) is stands
+        log = cast.cluster.events.filter(change_number=1).order_by("pk").values_list("action", "actor", "edits")
+        stored.objected_edits, stored.answered_reviewers = migration.objections_in(log)
+        assert bool(Discussion(stored).objections) is stands
 
 
 def test_one_reviewer_does_not_answer_anothers_objection(cast, editor):

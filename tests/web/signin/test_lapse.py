@@ -6,11 +6,13 @@ import pytest
 from django.db.models import F
 
 from queueconf.web.accounts.actions.identities import admit
+from queueconf.web.accounts.actions.users import end_hold
 from queueconf.web.accounts.identity import PROXY, Identity
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.actions import publishing, reviewing
 from queueconf.web.changes.actions.steps import settle
 from queueconf.web.clusters.models import Role
+from queueconf.web.policy.actions import set_approvals_needed
 from queueconf.web.refusals import Refused
 from tests.web.api.support import FIRST_CHANGE, Program, error_of
 from tests.web.cast import afresh, client_of, manifest_of
@@ -74,6 +76,29 @@ def test_an_approval_lapses_and_a_sign_in_revives_it(cast, analyst, sign_in, edi
     assert program.read(FIRST_CHANGE)["state"] == "approved"
     revision = publishing.publish(cast.editor, change, seen=change.digest)
     assert [each["user"] for each in manifest_of(revision)["approvals"]] == ["analyst1"]
+
+
+def test_one_person_is_one_approval(cast, analyst, sign_in):
+    set_approvals_needed(cast.cluster_admin, cast.cluster, 2)
+    change = cast.in_review()
+    reviewing.approve(analyst, change, seen=change.digest)
+    let_pass(days=30)
+    with pytest.raises(Refused, match="approved this change already"):
+        reviewing.approve(analyst, change, seen=change.digest)
+    change.approvals.create(user=analyst, digest=change.digest)
+    sign_in()
+    with pytest.raises(Refused, match="and has 1"):
+        publishing.publish(cast.editor, change, seen=change.digest)
+
+
+def test_an_approval_does_not_count_while_its_account_is_on_hold(cast):
+    change = cast.approved()
+    cast.approver.is_on_hold = True
+    cast.approver.save()
+    with pytest.raises(Refused, match="approver1 is on hold"):
+        publishing.publish(cast.editor, change, seen=change.digest)
+    end_hold(cast.site_admin, belonging=[cast.approver], gone=[])
+    assert publishing.publish(cast.editor, change, seen=change.digest).approved
 
 
 def test_being_turned_away_is_no_vouching_and_ends_it_at_once(cast, settings):

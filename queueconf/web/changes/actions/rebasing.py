@@ -14,6 +14,7 @@ from queueconf.web.changes.actions.steps import lock_change, record_on, settle, 
 from queueconf.web.changes.audience import tell_all, tell_participants
 from queueconf.web.changes.lineage import published_between
 from queueconf.web.changes.models import UNDER_REVIEW, Change, State
+from queueconf.web.changes.objections import rebased_edits
 from queueconf.web.changes.sameness import consequences_of
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import locked
@@ -109,6 +110,8 @@ def _move(change: Change, result: Merge) -> list[LoggedValue]:
         comment.save()
     authors = [sorted({change.author_of_step(index) for index in sources}) for sources in result.sources]
     change.step_authors = [" or ".join(names) for names in authors]
+    for reviewer, edits in change.objected_edits.items():
+        change.objected_edits[reviewer] = rebased_edits(edits, change.base, change.cluster.latest)
     change.base, change.undone = change.cluster.latest, []
     change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
     change.step_sizes = [len(step) for step in result.steps]

@@ -11,6 +11,7 @@ from queueconf.web.changes.actions.drafting import retitle
 from queueconf.web.changes.actions.steps import lock_change, record_on, settle, void_approvals
 from queueconf.web.changes.audience import tell_all, tell_participants
 from queueconf.web.changes.models import Change, State
+from queueconf.web.changes.objections import is_as_objected_to
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import lock_cluster
 from queueconf.web.clusters.models import Role
@@ -28,6 +29,7 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
     gates.require(gates.differs(change), gates.up_to_date(change))
     change = retitle(actor, change, title or change.title)
     change.state = State.IN_REVIEW
+    change.answered_reviewers = [name for name in change.objected_edits if not is_as_objected_to(change, name)]
     change.save()
     record_on(change, actor, "request-review", "requested review", comment=comment)
     tell_all(Standing(change), actor, "request-review", "requested review", comment)
@@ -41,7 +43,7 @@ def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_b
     gates.require(gates.up_to_date(change))
     if seen_base not in (None, change.base.number):
         raise Stale(f"This change was rebased on {change.base} after you loaded the page. Look at its effects again.")
-    if actor in Standing(change).approved_by:
+    if actor in Standing(change).given:
         raise Refused("You have approved this change already.")
     change.approvals.create(user=actor, digest=seen)
     standing = settle(change)
@@ -58,6 +60,8 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
     if not comment.strip():
         raise Refused("Say in the comment what should change.")
     change.state = State.CHANGES_REQUESTED
+    change.objected_edits[actor.username] = change.edits_json
+    change.answered_reviewers = [name for name in change.answered_reviewers if name != actor.username]
     change.save()
     summary = "requested changes" + void_approvals(change, "Requesting changes sends it back to its author.")
     record_on(change, actor, "request-changes", summary, comment=comment)

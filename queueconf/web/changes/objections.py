@@ -1,0 +1,31 @@
+"""Whether a change still does what a reviewer objected to.
+
+The change keeps the edits that each reviewer saw, and a rebase carries them along, so the contents can be compared.
+"""
+
+from queueconf.core import wording
+from queueconf.core.authored import authored_differences
+from queueconf.core.edits import apply_edits, edits_from_json, edits_to_json
+from queueconf.core.merge import Side, merge
+from queueconf.web.changes.lineage import published_between
+from queueconf.web.changes.models import Change
+from queueconf.web.clusters.models import Revision
+
+
+def is_as_objected_to(change: Change, reviewer: str) -> bool:
+    """Comments and layout do not count, since a rebase can store the same file in another form."""
+    seen = apply_edits(change.base.content.spec, edits_from_json(change.objected_edits[reviewer]))
+    return all(each.subject == wording.LAYOUT for each in authored_differences(seen, change.content.spec))
+
+
+def rebased_edits(edits_json: str, base: Revision, onto: Revision) -> str:
+    """They win every conflict, so that they still do what they did."""
+    steps, published = [edits_from_json(edits_json)], published_between(base, onto)
+    choices: dict[str, Side] = {}
+    while True:
+        result = merge(onto.content.scheduler, base.content.spec, steps, onto.content.spec, published, choices)
+        undecided = {each.id: Side.OURS for each in result.conflicts if each.id not in choices}
+        if not undecided:
+            return edits_to_json(edit for step in result.steps for edit in step)
+        # One choice can bring up another conflict.
+        choices |= undecided
