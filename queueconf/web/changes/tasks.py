@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from django.core.exceptions import ObjectDoesNotExist
 from django_tasks import task
 
 from queueconf.web.changes.actions.rebasing import rebase_unattended
@@ -14,8 +13,11 @@ from queueconf.web.refusals import ReadOnly
 @task()
 def rebase_in_review(change_id: int, revision_id: int) -> None:
     # The cluster may have been archived or deleted since.
-    with suppress(ReadOnly, ObjectDoesNotExist):
-        rebase_unattended(Change.objects.get(pk=change_id), Revision.objects.get(pk=revision_id))
+    change = Change.objects.select_related("cluster").filter(pk=change_id).first()
+    revision = Revision.objects.filter(pk=revision_id).first()
+    if change and revision:
+        with suppress(ReadOnly):
+            rebase_unattended(change, revision)
 
 
 def rebase_others(revision: Revision) -> None:

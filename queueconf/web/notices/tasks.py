@@ -47,8 +47,15 @@ def deliver(delivery_id: str, attempts: int) -> None:
     except Undelivered as failure:
         _note_failure(delivery, failure)
     with transaction.atomic():
-        delivery.save()
-        if delivery.retry_at:
+        # Not `save`, which would bring the row back if its cluster was deleted meanwhile.
+        is_stored = Delivery.objects.filter(pk=delivery.pk).update(
+            attempts=delivery.attempts,
+            tried_at=delivery.tried_at,
+            retry_at=delivery.retry_at,
+            outcome=delivery.outcome,
+            problem=delivery.problem,
+        )
+        if is_stored and delivery.retry_at:
             schedule(delivery)
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.notices import sending
+from queueconf.web.notices import sending, webhook
 from queueconf.web.notices.actions import prune_notices
 from queueconf.web.notices.announce import announce
 from queueconf.web.notices.models import Delivery, Notice
@@ -46,6 +46,18 @@ def test_the_pauses_grow_outlast_a_weekend_and_end(change, receiver):
     assert pauses[:-1] == sorted(pauses[:-1])
     assert sum(pauses, timedelta()) > timedelta(hours=64)
     assert (len(receiver.calls), Delivery.objects.get().outcome) == (10, "failed")
+
+
+def test_a_delivery_that_is_purged_while_it_is_sent_stays_gone(change, receiver, monkeypatch):
+    def purge_and_fail(delivery):
+        Notice.objects.all().delete()
+        raise sending.Undelivered("Connection refused")
+
+    monkeypatch.setattr(webhook, "send", purge_and_fail)
+    announce(change, None, "rebase", "rebased it", [])
+    assert run_tasks()
+    assert not Delivery.objects.exists()
+    assert not DBTaskResult.objects.exclude(status="SUCCESSFUL").exists()
 
 
 def test_tasks_that_run_again_after_their_end_send_nothing_twice(cast, change, mailbox, receiver):
