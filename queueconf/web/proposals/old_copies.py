@@ -1,15 +1,14 @@
 """Keeps an uploaded file that is older than it seems from undoing what was published."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from queueconf.core import wording
 from queueconf.core.authored import authored_differences
 from queueconf.core.compose import Composition
 from queueconf.core.diff import differences
-from queueconf.core.edits import Edit, SetValue, UnsetValue, apply_edits
+from queueconf.core.edits import Edit, apply_edits
 from queueconf.core.spec import Section, Spec
-from queueconf.core.wording import subject
 from queueconf.core.words import listing
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.models import Revision
@@ -29,23 +28,23 @@ def refuse_if_it_may_undo(latest: Revision, edits: Sequence[Edit]) -> None:
 
     So without a base, it may differ from the latest revision only in what every revision has alike.
     """
-    uploaded = apply_edits(latest.content.spec, edits)
-    touched = _touched(latest.content.spec, uploaded)
+    current, uploaded = Composition(latest.content.spec), Composition(apply_edits(latest.content.spec, edits))
+    touched = _touched(current, uploaded)
     if not touched:
         return
-    for (newer, after), (_, before) in pairwise(_history(latest)):
-        published = _touched(before, after)
+    doubt = ""
+    distances = {latest.number: _distance(current.plain, uploaded.plain)}
+    for (newer, after), (older, before) in pairwise(_history(latest)):
+        distances[older.number] = _distance(before.plain, uploaded.plain)
+        published = {} if doubt else _touched(before, after)
         if both := [each for each in touched if each in published]:
             doubt = f"This may undo {newer}, “{newer.title}”: both change {listing(both)}."
-            break
-    else:
-        if latest.number <= REVISIONS_COMPARED:
-            return
-        doubt = "There are too many revisions to tell whether this would undo one."
+    if not doubt and latest.number <= REVISIONS_COMPARED:
+        return
+    doubt = doubt or "There are too many revisions to tell whether this would undo one."
     advice = "Say which revision the file started as a copy of."
     # Of two that are as close, the older is the safer base. The latest is never suggested, since it is the unsafe one.
-    plain = Composition(uploaded).plain
-    _, closest = min((_distance(Composition(spec).plain, plain), each.number) for each, spec in _history(latest))
+    closest = min(sorted(distances), key=distances.__getitem__)
     if closest < latest.number:
         advice += f" Its values are closest to those of revision {closest}."
     raise BaseNeeded(f"{doubt} {advice}")
@@ -56,16 +55,17 @@ def _distance(one: Spec, other: Spec) -> int:
     return len(keys) + len(one.queues.keys() ^ other.queues.keys())
 
 
-def _history(latest: Revision) -> Iterator[tuple[Revision, Spec]]:
+def _history(latest: Revision) -> Iterator[tuple[Revision, Composition]]:
     """Newest first. Not through each one's content, which would push what is in use out of the cache."""
     revisions = latest.cluster.revisions.filter(number__lte=latest.number).order_by("-number")
     for each in revisions[:REVISIONS_COMPARED]:
         # Reading the field through the revision would keep its text for as long as the query's results.
-        yield each, Spec.from_json(revisions.values_list("spec_json", flat=True).get(pk=each.pk))
+        yield each, Composition(Spec.from_json(revisions.values_list("spec_json", flat=True).get(pk=each.pk)))
 
 
-def _touched(old: Spec, new: Spec) -> dict[str, None]:
+def _touched(before: Composition, after: Composition) -> dict[str, None]:
     """What differs, as it is written or as the scheduler gets it. Two queues can be added without touching."""
+    old, new = before.spec, after.spec
     had, has = old.children(), new.children()
     found = [path for path in old.queues | new.queues if (path in old.queues) != (path in new.queues)]
     for parent in had.keys() & has.keys():
@@ -74,7 +74,7 @@ def _touched(old: Spec, new: Spec) -> dict[str, None]:
             found.append(f"the order of {wording.children_of(parent)}")
     # A reading of the cluster is nobody's copy.
     ignored = {wording.LIVE, wording.USAGE, *map(wording.children_of, had | has)}
-    for pair in ((Composition(old).plain, Composition(new).plain), (old, new)):
+    for pair in ((before.plain, after.plain), (old, new)):
         found += [each.subject for each in authored_differences(*pair) if each.subject not in ignored]
     if old.files != new.files:
         found.append(wording.LAYOUT)
@@ -91,12 +91,11 @@ def signs_of_an_old_copy(draft: Change) -> Iterator[str]:
         )
         return
     now = {each.address: each.after for each in differences(draft.base.content.spec, draft.content.spec)}
-    earlier = draft.cluster.changes.filter(revision__number__lte=draft.base.number).order_by("-revision__number")
-    for change in earlier[:REVISIONS_SEARCHED]:
-        edited = dict.fromkeys(each.at for each in change.edits if isinstance(each, SetValue | UnsetValue))
-        if undone := [subject(at) for at in edited if at in now and change.base.content.spec.text_at(at) == now[at]]:
+    for (newer, after), (_, before) in islice(pairwise(_history(draft.base)), REVISIONS_SEARCHED):
+        published = (each for each in differences(before.spec, after.spec) if each.address in now)
+        if undone := [wording.subject(each.address) for each in published if each.before == now[each.address]]:
             yield (
-                f"This puts {listing(undone)} back to how it was before {change.revision}. If the file is an older "
+                f"This puts {listing(undone)} back to how it was before {newer}. If the file is an older "
                 "copy, discard this draft and upload it again with the revision that it started from."
             )
             return
