@@ -18,10 +18,18 @@ from queueconf.web.refusals import ReadOnly
 
 def role_of(user: User, cluster: Cluster) -> Role | None:
     """On an archived cluster everyone is a viewer, so that no page offers what `locked` would refuse."""
-    if not user.is_active:
-        return None
-    highest = Role.ADMIN if user.is_site_admin else _highest_grant(user, cluster)
-    return Role.VIEWER if highest and cluster.archived_at else highest
+    role = _granted_role(user, cluster)
+    return Role.VIEWER if role and cluster.archived_at else role
+
+
+def may_revoke(user: User, cluster: Cluster) -> bool:
+    """An admin can take a role or an ownership away even on an archived cluster, which can still be read."""
+    return _granted_role(user, cluster) == Role.ADMIN
+
+
+def require_may_revoke(user: User, cluster: Cluster) -> None:
+    if not may_revoke(user, cluster):
+        raise _lacking(cluster, Role.ADMIN)
 
 
 def has_role(user: User, cluster: Cluster, needed: Role) -> bool:
@@ -102,12 +110,20 @@ class Visit:
     def is_admin(self) -> bool:
         return self.role >= Role.ADMIN
 
+    @cached_property
+    def may_revoke(self) -> bool:
+        return may_revoke(self.user, self.cluster) if self.cluster.archived_at else self.is_admin
+
 
 def _grants_of(user: User) -> QuerySet[Grant]:
     return Grant.objects.filter(Q(user=user) | Q(group__members=user))
 
 
-def _highest_grant(user: User, cluster: Cluster) -> Role | None:
+def _granted_role(user: User, cluster: Cluster) -> Role | None:
+    if not user.is_active:
+        return None
+    if user.is_site_admin:
+        return Role.ADMIN
     highest = _grants_of(user).filter(cluster=cluster).aggregate(role=Max("role"))["role"]
     return Role(highest) if highest else None
 

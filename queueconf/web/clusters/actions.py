@@ -11,7 +11,7 @@ from queueconf.web.accounts.actions.users import invite, lock_site
 from queueconf.web.accounts.models import Group, User
 from queueconf.web.audit.models import record
 from queueconf.web.audit.values import values_between
-from queueconf.web.clusters.access import require_role, require_writable
+from queueconf.web.clusters.access import require_may_revoke, require_role, require_writable
 from queueconf.web.clusters.content import Content, content_of
 from queueconf.web.clusters.models import Cluster, Deletion, FormerName, Grant, Revision, Role
 from queueconf.web.refusals import ReadOnly, Refused
@@ -33,6 +33,12 @@ def locked(cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
 def lock_cluster(actor: User, cluster: Cluster, needed: Role) -> Cluster:
     cluster = locked(cluster)
     require_role(User.objects.get(pk=actor.pk), cluster, needed)
+    return cluster
+
+
+def lock_to_revoke(actor: User, cluster: Cluster) -> Cluster:
+    cluster = locked(cluster, even_if_archived=True)
+    require_may_revoke(User.objects.get(pk=actor.pk), cluster)
     return cluster
 
 
@@ -108,7 +114,7 @@ def grant_role(actor: User, cluster: Cluster, holder: User | Group, role: Role) 
 
 @transaction.atomic
 def revoke_role(actor: User, grant: Grant) -> None:
-    cluster = lock_cluster(actor, grant.cluster, Role.ADMIN)
+    cluster = lock_to_revoke(actor, grant.cluster)
     cluster.grants.filter(pk=grant.pk).delete()
     record(actor, "revoke-role", f"took the {grant.get_role_display()} role from {grant.holder}", cluster=cluster)
 

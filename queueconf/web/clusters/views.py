@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from queueconf.web.accounts.access import require_site_admin, signed_in
 from queueconf.web.accounts.links import show_link
 from queueconf.web.clusters import actions
-from queueconf.web.clusters.access import Visit, has_role
+from queueconf.web.clusters.access import Visit, may_revoke, require_may_revoke
 from queueconf.web.clusters.forms import ColleagueForm, GrantForm
 from queueconf.web.clusters.import_form import ImportForm, NewClusterForm
 from queueconf.web.clusters.models import Role
@@ -40,7 +40,8 @@ def new_cluster(request: HttpRequest) -> HttpResponse:
 
 
 def access(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.ADMIN)
+    visit = Visit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
+    require_may_revoke(visit.user, visit.cluster)
     form = GrantForm(posted(request))
     if form.is_valid():
         holder, role = form.cleaned_data["holder"], Role(form.cleaned_data["role"])
@@ -68,7 +69,8 @@ def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
-    visit = Visit(request, name, Role.ADMIN)
+    visit = Visit(request, name)
+    require_may_revoke(visit.user, visit.cluster)
     grant = get_object_or_404(visit.cluster.grants, pk=pk)
     what = f"the {grant.get_role_display()} role on {visit.cluster} from {grant.holder}"
     text = "Any role that they have in another way, such as through a group, stays."
@@ -88,5 +90,5 @@ def _access_page(request: HttpRequest, visit: Visit, grant: GrantForm, colleague
 
 
 def _back_to_access(visit: Visit) -> HttpResponse:
-    still_admin = has_role(visit.user, visit.cluster, Role.ADMIN)
+    still_admin = may_revoke(visit.user, visit.cluster)
     return redirect("access", visit.cluster.name) if still_admin else redirect("clusters")

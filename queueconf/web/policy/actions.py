@@ -7,7 +7,7 @@ from queueconf.web.accounts.models import Group, User
 from queueconf.web.audit.models import record
 from queueconf.web.changes.actions.steps import settle
 from queueconf.web.changes.models import UNDER_REVIEW
-from queueconf.web.clusters.actions import lock_cluster, user_or_group
+from queueconf.web.clusters.actions import lock_cluster, lock_to_revoke, user_or_group
 from queueconf.web.clusters.models import Cluster, Ownership, Role
 from queueconf.web.refusals import Refused
 
@@ -42,7 +42,7 @@ def add_owner(actor: User, cluster: Cluster, path: str, holder: User | Group) ->
 
 @transaction.atomic
 def remove_owner(actor: User, ownership: Ownership) -> None:
-    cluster = lock_cluster(actor, ownership.cluster, Role.ADMIN)
+    cluster = lock_to_revoke(actor, ownership.cluster)
     if current := cluster.ownerships.filter(pk=ownership.pk).first():
         current.delete()
         _altered(actor, cluster, "remove-owner", f"removed {current.holder} as an owner of {current.path}")

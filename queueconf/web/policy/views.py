@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from queueconf.core.words import listing
-from queueconf.web.clusters.access import Visit, users_with
+from queueconf.web.clusters.access import Visit, require_may_revoke, users_with
 from queueconf.web.clusters.models import Ownership, Role
 from queueconf.web.forms import render_form
 from queueconf.web.policy import actions
@@ -20,7 +20,7 @@ SUGGESTED_PATHS = 1000
 
 
 @dataclass
-class Owned:
+class OwnedSubtree:
     path: str
     exists: bool
     # Each with whether anybody in it has the approver role.
@@ -43,9 +43,9 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
             return redirect("policy", name)
     approvers = set(users_with(cluster, Role.APPROVER))
     tree = cluster.latest.content.tree
-    subtrees: dict[str, Owned] = {}
+    subtrees: dict[str, OwnedSubtree] = {}
     for each in cluster.ownerships.with_members():
-        subtree = subtrees.setdefault(each.path, Owned(each.path, tree.find(each.path) is not None))
+        subtree = subtrees.setdefault(each.path, OwnedSubtree(each.path, tree.find(each.path) is not None))
         subtree.owners.append((each, not approvers.isdisjoint(each.members)))
     context = {
         "visit": visit,
@@ -64,7 +64,8 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def remove_owner(request: HttpRequest, name: str, pk: int) -> HttpResponse:
-    visit = Visit(request, name, Role.ADMIN)
+    visit = Visit(request, name)
+    require_may_revoke(visit.user, visit.cluster)
     ownership = get_object_or_404(visit.cluster.ownerships, pk=pk)
     others = [each.holder for each in visit.cluster.ownerships.filter(path=ownership.path).exclude(pk=pk)]
     if others:

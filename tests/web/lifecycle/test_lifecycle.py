@@ -6,19 +6,22 @@ from django.db import transaction
 from django.urls import reverse
 
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
+from queueconf.web.accounts.actions.groups import delete_group
 from queueconf.web.audit.models import Event
+from queueconf.web.changes import tasks
 from queueconf.web.clusters.actions import load_example
 from queueconf.web.clusters.models import Cluster
 from queueconf.web.inbox.items import trays_of
 from queueconf.web.lifecycle import actions, purging
 from queueconf.web.live.checking import check_all
 from queueconf.web.live.models import State
+from queueconf.web.policy.actions import add_owner
 from queueconf.web.refusals import Refused
 from tests.web.api.calling import change_for, described, make
 from tests.web.api.rules import OPERATIONS
 from tests.web.api.support import Program, error_of
 from tests.web.backup.databases import every_table
-from tests.web.cast import afresh
+from tests.web.cast import afresh, client_of
 from tests.web.html import answer, parsed, press, text_of
 from tests.web.live.support import connected
 from tests.web.samples import setting, xml
@@ -27,6 +30,7 @@ from tests.web.test_routes import RULES
 
 MANAGE = "/clusters/alpha/manage/"
 FOR_THE_WHOLE = ("release-name", "archive-cluster", "restore-cluster", "delete-cluster")
+REVOKING = ("revoke-role", "remove-owner")
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +87,7 @@ def test_no_page_changes_an_archived_cluster(cast, site_admin):
     answer(site_admin, press(site_admin, site_admin.get(MANAGE), "Archive…"), "Archive")
     before = content()
     for route, rule in RULES.items():
-        if "cluster" in rule.arguments and not rule.scheduler and route not in FOR_THE_WHOLE:
+        if "cluster" in rule.arguments and not rule.scheduler and route not in FOR_THE_WHOLE + REVOKING:
             url = reverse(route, args=[known[name] for name in rule.arguments])
             if rule.post:
                 response = site_admin.post(url, {"seen": change.digest, **(rule.data or {})})
@@ -93,6 +97,28 @@ def test_no_page_changes_an_archived_cluster(cast, site_admin):
     assert "alpha is archived" in text_of(page)
     assert not parsed(site_admin.get(change.get_absolute_url())).xpath("//main//textarea")
     assert site_admin.get("/clusters/alpha/latest/download/bundle/").status_code == 200
+
+
+@pytest.mark.parametrize("admin", ["site_admin", "cluster_admin"])
+def test_access_to_an_archived_cluster_can_be_taken_away(cast, admin, editor):
+    add_owner(cast.cluster_admin, cast.cluster, "root.prod", cast.group)
+    actions.archive(cast.site_admin, cast.cluster)
+    client, viewer = client_of(getattr(cast, admin)), client_of(cast.viewer)
+    access, policy = (reverse(route, args=["alpha"]) for route in ("access", "policy"))
+    revoke = reverse("revoke-role", args=["alpha", cast.viewer.grants.get().pk])
+    disown = reverse("remove-owner", args=["alpha", cast.cluster.ownerships.get().pk])
+    assert [each.status_code for each in (editor.get(access), editor.post(revoke), editor.post(disown))] == [403] * 3
+
+    assert parsed(client.get(policy)).xpath("//main//form/@action") == [disown]
+    assert parsed(client.get(policy)).xpath(f"//a[@href='{access}']")
+    offered = parsed(client.get(access)).xpath("//main//form/@action")
+    assert (revoke in offered, len(offered)) == (True, cast.cluster.grants.count())
+    assert viewer.get(policy).status_code == 200
+    answer(client, client.post(revoke), "Remove role")
+    assert viewer.get(policy).status_code == 404
+    answer(client, client.post(disown), "Remove owner")
+    delete_group(cast.site_admin, cast.group)
+    assert not cast.cluster.ownerships.exists()
 
 
 def test_no_operation_changes_an_archived_cluster(cast):
@@ -146,6 +172,15 @@ def test_deleting_takes_the_typed_name(cast, site_admin):
     assert "deleted the cluster alpha for good" in text_of(site_admin.get(reverse("site-audit")))
     with pytest.raises(Refused, match="alpha has been deleted"):
         actions.archive(cast.site_admin, change.cluster)
+
+
+def test_a_waiting_rebase_passes_over_a_deleted_cluster_and_hides_no_other_failure(cast, monkeypatch):
+    arguments = cast.in_review().pk, cast.latest.pk
+    monkeypatch.setattr(tasks, "rebase_unattended", lambda *_: Cluster.objects.get(name="missing"))
+    with pytest.raises(Cluster.DoesNotExist):
+        tasks.rebase_in_review.call(*arguments)
+    actions.delete(cast.site_admin, cast.cluster, "alpha")
+    tasks.rebase_in_review.call(*arguments)
 
 
 def test_an_example_does_not_come_back(cast):
