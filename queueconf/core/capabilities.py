@@ -35,6 +35,13 @@ class RunsJobs(Protocol):
 
 
 @runtime_checkable
+class KnowsSecretKeys(Protocol):
+    """Its files may hold keys of any name, beside those that it reads."""
+
+    def is_secret_key(self, key: str, text: str) -> bool: ...
+
+
+@runtime_checkable
 class Rehearses(Protocol):
     what_if: WhatIf
 

@@ -56,6 +56,8 @@ class InputFile:
     data: bytes
     # It came with all the files of its folder, so one that did not come is not there.
     with_folder: bool = False
+    # It is the export of what is stored, and so is not searched for secrets.
+    is_stored: bool = False
 
     def __post_init__(self) -> None:
         if len(self.data) > MAX_FILE_BYTES:

@@ -8,13 +8,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from queueconf.core.expressions import Path
-from queueconf.core.inputs import InputError
+from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.layers import dotted, keys_in, leaves
-from queueconf.core.secret_text import LEFT_OUT, has_secret_word, holds_secret, is_secret, secret_spans
-from queueconf.core.spec import Layer, Node, Spec
+from queueconf.core.secret_text import (
+    LEFT_OUT,
+    MAX_HINTS,
+    has_secret_word,
+    has_too_many_hints,
+    holds_secret,
+    is_secret,
+    secret_spans,
+)
+from queueconf.core.spec import Layer
 from queueconf.core.words import listing
 
-_NOT_STORED = "Revisions are permanent, so it is not stored."
 # The stack pillar's key for how to merge.
 _STRATEGY = "__"
 
@@ -66,43 +73,26 @@ def left_out_notice(places: Sequence[str]) -> str:
     return f"Left out what looks like a secret, since revisions are permanent: {listing(places, 20)}."
 
 
-def kept_secrets_notices(spec: Spec) -> Iterator[str]:
-    """A queues.yaml or a bundle can bring some, since those must open whole."""
-    places = [dotted(path) for layer in spec.layers for path in secrets_in(layer.values)]
-    places += [key for key, text in spec.other.items() if is_secret(key, text)]
-    places += [file.name for file in spec.files if any(secret_spans(file.text, is_prose=True))]
-    if places:
-        yield f"Kept as it is, though it may hold a secret: {listing(places, 20)}. If so, take that out first."
+def refusal_of(place: str, *, file: str = "", line: int | None = None) -> InputError:
+    cause = f"There seems to be a password, a key or a token in {place}."
+    return InputError(f"{cause} It would be kept for good, so nothing was stored. Take it out.", file=file, line=line)
 
 
-def refusal_of(name: str) -> InputError:
-    return InputError(f"{name} may be a secret. {_NOT_STORED} Remove it.")
-
-
-def refuse_secret_variable(path: Path, value: Node) -> None:
-    refuse_secrets_in(path, "The name")
-    if paths := secrets_in(value, path):
-        raise refusal_of(dotted(paths[0]))
-
-
-def refuse_secrets_in(value: Any, name: str = "This") -> None:
-    """By shape alone, for values that cannot be left out."""
-    if isinstance(value, str) and holds_secret(value):
-        raise InputError(f"{name} seems to hold a password, a key or a token. {_NOT_STORED} Take that out.")
-    if isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            refuse_secrets_in(item, name)
-
-
-def refuse_secret_file(name: str, text: str) -> None:
-    """For a file that is kept whole, once all that can be left out of it has been."""
+def refuse_secret_text(place: str, text: str, *, file: str = "") -> None:
+    """By shape alone, for text that must stay as it is: a value that the scheduler reads, or a person's words."""
     if span := min(secret_spans(text), default=None):
-        cause = f"This seems to hold a password, a key or a token, and not in a comment. {_NOT_STORED}"
-        raise InputError(f"{cause} Take that out.", file=name, line=text.count("\n", 0, span[0]) + 1)
+        raise refusal_of(place, file=file, line=text.count("\n", 0, span[0]) + 1 if file else None)
 
 
-def refuse_stored_secrets(layers: Iterable[Layer]) -> None:
-    """No version stored these, so they were written into the file by hand."""
+def check_searchable(files: Iterable[InputFile]) -> None:
+    for file in files:
+        if has_too_many_hints(file.data):
+            cause = f"This is past the limit of {MAX_HINTS:,} words such as key, pass and token."
+            raise InputError(cause, file=file.name)
+
+
+def vet_stored_layers(layers: Iterable[Layer]) -> None:
+    """By the narrow test. No version stored these, so they were written into the file by hand."""
     for path, value in (leaf for layer in layers for leaf in leaves(layer.values)):
-        if any(map(has_secret_word, [".".join(path), *keys_in(value)])):
-            refuse_secret_variable(path, value)
+        if any(map(has_secret_word, [".".join(path), *keys_in(value)])) and (found := secrets_in(value, path)):
+            raise refusal_of(dotted(found[0]))

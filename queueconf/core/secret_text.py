@@ -5,9 +5,15 @@ The text may be a 50 MB file, so every pattern starts with a fixed string and lo
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import islice
 
 # Stands where a secret was. It is plain text in XML, in an XML comment and in YAML.
 LEFT_OUT = "(secret left out)"
+
+# In one file. Each takes some microseconds to judge.
+MAX_HINTS = 200_000
 
 Span = tuple[int, int]
 
@@ -25,17 +31,25 @@ _KEY = re.compile(
     r"(?<![a-z])((app|auth|client|consumer|deploy|encrypt|encryption|hmac|licen[cs]e|master|priv|shared|sign|signing"
     r"|ssh|ssl|storage|tls)[._-]?key|(access|api|auth|bearer|refresh|vault)?token|creds)s?$|\.sas\."
 )
+_EVERYDAY_WORDS = {"pass", "token", "tokens", "secret", "secrets", "credential", "credentials"}
 # As often a setting, such as sort_key or auth: kerberos. Its value decides.
 _PERHAPS = re.compile(r"(?<![a-z])(key|auth|salt|seed|pin|psk|cookie)$")
 
 # A placeholder or a mask, or a switch or an amount such as a scheduler takes.
 _HARMLESS = re.compile(
-    r"|true|false|yes|no|on|off|none|null|-?[0-9]{1,3}(\.[0-9]{1,9})?[%w]?|[*.…]+|xxx+"
+    r"|true|false|yes|no|on|off|none|null|-?[0-9]{1,3}(\.[0-9]{1,9})?[%w]?|[0-9]{1,12}[KMGTP]i|[*.…]+|xxx+"
     r"|\$\{[^{}]*\}|\{\{[^{}]*\}\}|%\(\w+\)s|<[\w .-]+>|&lt;[\w .-]+&gt;",
     re.I,
 )
 _SHELL_VARIABLE = re.compile(r"\$[A-Z_]+|\$\(.*|\{\{.*")
 _RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?!/|root\.)[^\s,]{7,}")
+_GENERATED = re.compile(r"(?=.*[0-9][A-Za-z+/]+[0-9])[\w+/=-]{16,}")
+_AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?([A-Za-z]{1,3}|%)?")
+# An amount, a ticket, a date or a version, the name of a setting or a queue, or a setting with its value.
+_EVERYDAY = re.compile(
+    rf"{_AMOUNT.pattern}|[A-Z][A-Z0-9]+-[0-9]+|\[?[\w.-]+=[^=]+"
+    r"|([a-z]+[0-9]{0,4}|[0-9]+[a-z]?)([-._/]([a-z]+[0-9]{0,4}|[0-9]+[a-z]?))+"
+)
 # What may follow "password is" or "password:" in a sentence that gives none.
 _PLAIN_WORD = re.compile(
     r"[a-z]+(ed|ing|ory|able|ive|al)|empty|blank|unset|set|secret|unknown|here|there|elsewhere|below|above|wrong"
@@ -75,9 +89,11 @@ _SHAPES = [
         *_TOKENS,
     )
 ]
-# A name with one of these in it may be a secret's. They are looked for in lower case.
-_HINT = re.compile(r"p(?:ass|s?w|sk)|secret|token|key|cred|auth(?![a-z])")
-_NAME = re.compile(r"[\w.-]{0,100}")
+# The end of a name that may be a secret's, with the sign that a value follows. It is looked for in lower case.
+_HINT = r"(?:p(?:ass|s?w|sk)|secret|token|key|cred|auth(?![a-z]))[\w.-]{0,40}+"
+_HINT_IN_VALUE = re.compile(rf"{_HINT}(?=[= ]\S)")
+_HINT_IN_PROSE = re.compile(rf"""{_HINT}(?=[=:>"'<\s])""")
+_NAME = re.compile(r"[\w.-]{0,140}")
 _ASSIGNED = re.compile(rf"={_VALUE}")
 _OF_OPTION = re.compile(rf" (?!-){_VALUE}")
 _IN_PROPERTY = re.compile(
@@ -88,6 +104,19 @@ _IN_ELEMENT = re.compile(r">([^<\n]{1,500})</")
 _STATED = re.compile(rf"""["']?(?: (?:for|of|to|on) [^\n:=]{{1,60}}?)?(?: is:? | was | ?[:=] +|:(?=["'])){_VALUE}""")
 _BESIDE = re.compile(rf"[ :]{_VALUE}")
 _ENDS_CLAUSE = re.compile(r"[ \t]{0,200}(?:[\r\n,;.)<(]|\Z)")
+
+
+class _Kind(Enum):
+    """What a name says of its value."""
+
+    # It may be anything, even a plain word.
+    PASSWORD = auto()
+    # Such as api_key. It may be anything but an amount, since queues share licences and tokens.
+    SECRET = auto()
+    # One of _EVERYDAY_WORDS. It may be anything but what admins write every day.
+    WORD = auto()
+    # Such as "key". In text, only what a program generated counts.
+    PERHAPS = auto()
 
 
 def has_secret_word(name: str) -> bool:
@@ -101,10 +130,10 @@ def is_secret(name: str, text: str) -> bool:
 
 
 def is_named_secret(name: str, text: str) -> bool:
-    forms = _spellings(name)
-    if has_secret_word(name) or any(_PASSWORD.search(form) or _KEY.search(form) for form in forms):
-        return not _is_harmless(text)
-    return any(map(_PERHAPS.search, forms)) and bool(_RANDOM.fullmatch(text.strip())) and not _is_harmless(text)
+    if not (kind := _kind_of(name)) or _is_harmless(text):
+        return False
+    text = text.strip()
+    return kind is not _Kind.PERHAPS or (bool(_RANDOM.fullmatch(text)) and not _EVERYDAY.fullmatch(text))
 
 
 def _is_harmless(text: str) -> bool:
@@ -124,15 +153,19 @@ def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
                 yield found.span(found.lastindex or 0)
     # Only ASCII, since lowering other letters can change the length.
     lowered = text.encode("ascii", "replace").decode().lower()
-    end = 0
-    for hint in _HINT.finditer(lowered):
-        if hint.start() >= end:
-            before = _NAME.match(text[max(hint.start() - 100, 0) : hint.start()][::-1])
-            after = _NAME.match(text, hint.start())
-            assert before and after  # noqa: PT018
-            start, end = hint.start() - before.end(), after.end()
-            if span := _value_after(text, start, end, is_prose):
-                yield span
+    for hint in (_HINT_IN_PROSE if is_prose else _HINT_IN_VALUE).finditer(lowered):
+        end = hint.end()
+        name = _NAME.match(text[max(end - 140, 0) : end][::-1])
+        assert name
+        if span := _value_after(text, end - name.end(), end, is_prose):
+            yield span
+
+
+def has_too_many_hints(data: bytes) -> bool:
+    """Whether it would take too long to search. Queues' paths, such as root.credit.cards, cost little."""
+    # The null bytes are those of UTF-16.
+    lowered = re.sub(rb"root\.[\w.-]*\.", b"", data.replace(b"\0", b"").lower()).decode("latin-1")
+    return any(islice(_HINT_IN_PROSE.finditer(lowered), MAX_HINTS, None))
 
 
 def masked(text: str, *, is_prose: bool = True) -> str:
@@ -159,15 +192,17 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
     full_name = text[start:end]
     # The names of queues and host groups are anyone's choice, so root.secret.state is no secret.
     name = full_name.rpartition(".")[2] if full_name.startswith(("yarn.scheduler.", "root.")) else full_name
-    if text[start - 1 : start] == "@" or not _HINT.search(name.lower()):
+    if text[start - 1 : start] == "@" or not (kind := _kind_of(name)):
         return None
-    is_password = any(map(_PASSWORD.search, _spellings(name)))
-    # With whether an ordinary word can be the secret there.
-    forms = [(_ASSIGNED, is_password or is_prose)]
+    is_password = kind is _Kind.PASSWORD
+    # With whether a plain word can be the secret there.
+    forms = [(_ASSIGNED, is_password or is_prose or name.lower() == "pass")]
     if full_name.startswith("--"):
         forms.append((_OF_OPTION, is_password))
     if is_prose:
-        forms += [(_IN_PROPERTY, True), (_IN_ELEMENT, is_password), (_STATED, is_password), (_BESIDE, False)]
+        forms += [(_IN_PROPERTY, True), (_IN_ELEMENT, is_password), (_STATED, is_password)]
+        if is_password:
+            forms.append((_BESIDE, False))
     for form, takes_words in forms:
         if not (found := form.match(text, end)) or not found.lastindex:
             continue
@@ -176,13 +211,27 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
         if is_bare:
             # Amounts come in lists, such as token=10,gpu=1.
             value = (value if is_password else value.partition(",")[0]).rstrip(".,;)") or value
-        if _stands_for_one(value) or not is_named_secret(name, value):
+        if _stands_for_one(value) or (kind is _Kind.PERHAPS and not _GENERATED.fullmatch(value)):
+            return None
+        if not is_password and (_AMOUNT if kind is _Kind.SECRET else _EVERYDAY).fullmatch(value):
             return None
         span = found.start(found.lastindex), found.start(found.lastindex) + len(value)
         if form is _STATED and is_bare:
             if _PLAIN_WORD.fullmatch(value):
                 return None
             takes_words = takes_words and (not value.isalpha() or bool(_ENDS_CLAUSE.match(text, span[1])))
-        if takes_words or (_RANDOM.fullmatch(value) and (form is not _BESIDE or is_password)):
+        if takes_words or _RANDOM.fullmatch(value):
             return span
     return None
+
+
+@lru_cache(maxsize=4096)
+def _kind_of(name: str) -> _Kind | None:
+    forms = _spellings(name)
+    if name.lower() in _EVERYDAY_WORDS:
+        return _Kind.WORD
+    if any(map(_PASSWORD.search, forms)):
+        return _Kind.PASSWORD
+    if has_secret_word(name) or any(map(_KEY.search, forms)):
+        return _Kind.SECRET
+    return _Kind.PERHAPS if any(map(_PERHAPS.search, forms)) else None

@@ -19,7 +19,8 @@ from queueconf.core.capabilities import (
 from queueconf.core.edits import SetNodes
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.secrecy import kept_secrets_notices, refuse_stored_secrets
+from queueconf.core.secrecy import check_searchable, vet_stored_layers
+from queueconf.core.secret_edits import kept_secrets_notices
 from queueconf.core.spec import NodeGroup, Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.registry import scheduler_for, scheduler_of
@@ -45,6 +46,7 @@ def import_spec(
     The files' keys are laid on top of `over`, unless they are a queues.yaml or a bundle, which is whole.
     Files of another scheduler than the `expected` one are refused.
     """
+    check_searchable([*files, *site])
     try:
         spec = stored_spec(files) or _native_spec(files, over, expected)
     except InputError as error:
@@ -73,7 +75,8 @@ def import_notices(files: Sequence[InputFile], spec: Spec, site: Sequence[InputF
     damaged = [notice for file in files if bundle.is_zip(file) and (notice := _damage(file))]
     scheduler = scheduler_for(spec)
     about_site = require(scheduler, HasSite).site_notices(site, spec) if site else []
-    return list(dict.fromkeys([*damaged, *scheduler.notices(files, spec), *about_site, *kept_secrets_notices(spec)]))
+    kept = kept_secrets_notices(scheduler, spec)
+    return list(dict.fromkeys([*damaged, *scheduler.notices(files, spec), *about_site, *kept]))
 
 
 def with_version(spec: Spec, version: str) -> Spec:
@@ -142,7 +145,7 @@ def stored_spec(files: Sequence[InputFile]) -> Spec | None:
     # People need not write it, and cannot choose it.
     spec = spec.model_copy(update={"separator": scheduler.separator})
     _refuse_what_it_lacks(scheduler, spec)
-    refuse_stored_secrets(spec.layers)
+    vet_stored_layers(spec.layers)
     scheduler.vet(spec)
     if isinstance(scheduler, HasShorthand):
         spec = scheduler.spec_in_full(spec)
@@ -160,6 +163,7 @@ def _spec_in(file: InputFile, *, alone: bool) -> Spec | None:
         if not alone and not bundle.is_bundle(file):
             return None
         file, expected = bundle.spec_file_in(file), True
+        check_searchable([file])
     elif not (expected or _NAMES_A_SCHEDULER.search(file.data)):
         return None
     try:

@@ -10,7 +10,7 @@ from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.proposals import Proposal, proposal
 from queueconf.core.reconcile import Reconciled, with_content_of, with_keys_of
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.secrecy import kept_secrets_notices
+from queueconf.core.secrecy import check_searchable
 from queueconf.core.spec import Section, Site, Spec
 from queueconf.schedulers.importing import has_queues, refuse_foreign, stored_spec
 from queueconf.schedulers.registry import scheduler_for
@@ -18,12 +18,11 @@ from queueconf.schedulers.registry import scheduler_for
 
 def proposal_from(files: Sequence[InputFile], base: Spec, moves: Mapping[str, str] | None = None) -> Proposal:
     scheduler = scheduler_for(base)
+    check_searchable(files)
     if not (stored := stored_spec(files)):
         wanted, layout = _from_native(files, base)
         return proposal(scheduler, base, wanted, moves or {}, layout=layout)
-    notes = list(kept_secrets_notices(stored))
-    if _site_files(scheduler, files):
-        notes += scheduler.notices(files, stored)
+    notes = scheduler.notices(files, stored) if _site_files(scheduler, files) else []
     if any(map(bundle.is_zip, files)):
         notes.append("Of a bundle only the queues.yaml is read, and its approvals do not count.")
     wanted = Reconciled(with_content_of(scheduler, base, stored), notes)
@@ -69,7 +68,7 @@ def _completed(files: Sequence[InputFile], base: Spec) -> list[InputFile]:
     of_site = _site_files(scheduler, files)
     if not scheduler.main_file or (len(base.files) < 2 and given != of_site):
         return list(files)
-    main, *others = (InputFile(name, data) for name, data in scheduler.write(base).items())
+    main, *others = (InputFile(name, data, is_stored=True) for name, data in scheduler.write(base).items())
     found = [*files, main] if given <= {*of_site, *(file.name for file in others)} else list(files)
     waiting = [file for file in others if file.name not in given]
     while named := [each for each in waiting if any(each.name.encode() in file.data for file in found)]:

@@ -33,6 +33,10 @@ SENTENCES = [
     '{"api_key": "hunter2"}',
     "<password>hunter2</password>",
     "bindpw: hunter2 (rotate it)",
+    "user: admin, pass: hunter2",
+    "The token is hunter2.",
+    "client_secret=hunter2",
+    "https://h/x?user=a&pass=hunter2",
 ]
 INNOCENT = [
     "The password is required.",
@@ -46,6 +50,45 @@ INNOCENT = [
     "complex_values token=10,license_key=2,[@secret=staff]",
     "jobs pass through root.team12, and the key is root.team12",
 ]
+ADMINS_COMMENTS = """\
+Jira key: OPS-12345
+The key is user-limit-factor=2
+Wrong key: maximum-allocation-mb=8192
+The key is auto-queue-creation-v2.enabled, not this one.
+key: maximum-am-resource-percent=0.2
+Old key was yarn.scheduler.capacity.root.etl2.capacity
+Sort key: team2024
+Partition key=dt20240101
+Cost centre key: CC10442
+Key contact: amy2@example.com
+This key is ignored by 3.3.6
+Keys: capacity=40, maximum-capacity=80
+Renamed the key to max-parallel-apps in v3.4.1
+project_key=DATA-77
+First pass: fine.
+Second pass: OK
+Third pass: 2024-05-01
+First pass was 8192MB, which starved etl
+Last pass: v2-weights
+Tuning pass for Q3: CHG-20931
+Smoke tests pass on 3.4.1
+tokens=16000Mi
+tokens=16000, vcores=32
+Licence tokens: 4000
+license_key=2000
+The delegation token is renewed every 24h
+Token lifetime was 604800000
+See the token: HADOOP-14556
+Secret: project-x2 must not be named in mail
+Credentials: kerberos
+The credentials are in the vault
+auth: JIRA-1234
+Auth is kerberos5 here
+keytab=/etc/security/keytabs/rm.service.keytab
+No password is needed
+Password reset is tracked in SEC-4411
+Bypass approved by ops on 2024-03-02
+""".splitlines()
 
 
 @pytest.mark.parametrize("name", SECRET_NAMES.split())
@@ -71,7 +114,22 @@ def test_only_the_secret_is_masked_and_only_once(sentence):
     assert masked(sentence) == sentence.replace("hunter2", LEFT_OUT) == masked(masked(sentence))
 
 
-@pytest.mark.parametrize("sentence", INNOCENT)
+@pytest.mark.parametrize(
+    ("words", "secret"),
+    [
+        ("key: ", "9f8e7d6c5b4a3928"),
+        ("The key is ", "q7Zk2+Vw9xLp4/Tb8A=="),
+        ("token: ", "3f2b8c1e-77aa-4c0d-9e51-0b6d2f4a8c3e"),
+        ("api_key=", "correct-horse-battery"),
+        ("secret=", "swordfish"),
+        ("password: ", "OPS-12345"),
+    ],
+)
+def test_a_secret_after_an_everyday_word_is_still_found(words, secret):
+    assert masked(words + secret) == words + LEFT_OUT
+
+
+@pytest.mark.parametrize("sentence", INNOCENT + ADMINS_COMMENTS)
 def test_talk_of_secrets_is_left_alone(sentence):
     assert masked(sentence) == sentence
 

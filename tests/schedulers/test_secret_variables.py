@@ -1,13 +1,13 @@
 import pytest
 
 from queueconf.core import specfile
-from queueconf.core.capabilities import prepare_typed
 from queueconf.core.edits import AddLayer, SetPresetValue, SetValue, SetVariable, Waive, apply_edits
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.layers import Variables
 from queueconf.core.salt.importing import read_pillar
 from queueconf.core.salt.reading import Choices
 from queueconf.core.salt.tree import tree_of
+from queueconf.core.secret_edits import refuse_new_secrets
 from queueconf.core.secret_text import LEFT_OUT
 from queueconf.core.spec import Address, Section, Waiver
 from queueconf.schedulers.importing import import_notices, import_spec
@@ -17,6 +17,9 @@ URL = "ldap://a:hunter2@b"
 TYPED = [
     SetVariable(layer="x", path=("grid", "db_pass"), value="hunter2"),
     SetVariable(layer="x", path=("grid",), value=[{"url": URL}]),
+    SetVariable(layer="x", path=("dbs",), value=[{"password": "x"}]),
+    SetVariable(layer="x", path=("db", "password"), value="x"),
+    SetVariable(layer="x", path=(URL, "port"), value="1"),
     SetPresetValue(preset="p", name="owner", value=URL),
     Waive(waiver=Waiver(code="c", reason=f"See {URL}")),
 ]
@@ -37,8 +40,8 @@ def pillar_of(**files):
 def test_no_scheduler_takes_an_edit_with_a_secret(name):
     spec = SCHEDULERS[name].example()
     for edit in TYPED:
-        with pytest.raises(InputError, match="Revisions are permanent") as refusal:
-            prepare_typed(SCHEDULERS[name], spec, [AddLayer(layer="x"), edit])
+        with pytest.raises(InputError, match="nothing was stored") as refusal:
+            refuse_new_secrets(SCHEDULERS[name], spec, [edit])
         assert "hunter2" not in str(refusal.value)
 
 
@@ -51,7 +54,7 @@ def test_what_could_be_stored_still_opens_whole_with_a_warning():
 
 
 def test_what_could_never_be_stored_is_refused_unless_its_value_is_left_out():
-    with pytest.raises(InputError, match="db_password may be a secret"):
+    with pytest.raises(InputError, match=r"token in grid\.db_password"):
         import_spec(written_with("db_password", "hunter2")[1])
     spec, files = written_with("db_password", LEFT_OUT)
     assert (import_spec(files), import_notices(files, spec)) == (spec, [])
@@ -74,15 +77,15 @@ def test_grid_engine_masks_a_comment_and_refuses_a_value():
     spec = import_spec(files)
     assert spec.files[0].text == f"# root password: {LEFT_OUT}\ngroup_name @a\nhostlist n1\n"
     assert "a comment in hosts" in import_notices(files, spec)[0]
-    with pytest.raises(InputError, match="line 2: This seems to hold a password"):
+    with pytest.raises(InputError, match="line 2: There seems to be a password"):
         import_spec([InputFile("q", b"qname a.q\nprolog /bin/x --password=hunter2\n")])
 
 
-@pytest.mark.parametrize("section", [Section.OTHER, Section.SETTINGS])
+@pytest.mark.parametrize("section", [Section.OTHER, Section.SETTINGS, Section.SITE])
 def test_a_typed_key_with_a_secrets_name_is_refused(section):
     edit = SetValue(at=Address(section=section, name="ldap.bindpw"), value="hunter2")
-    with pytest.raises(InputError, match="bindpw may be a secret"):
-        prepare_typed(DEFAULT_SCHEDULER, DEFAULT_SCHEDULER.example(), [edit])
+    with pytest.raises(InputError, match=r"token in ldap\.bindpw"):
+        refuse_new_secrets(DEFAULT_SCHEDULER, DEFAULT_SCHEDULER.example(), [edit])
 
 
 def test_a_pillar_loses_its_secrets_and_what_is_made_from_them_and_nothing_else():

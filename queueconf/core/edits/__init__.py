@@ -15,7 +15,6 @@ from queueconf.core.edits.values import SetValue, UnsetValue, is_missing
 from queueconf.core.expressions import statement_in
 from queueconf.core.inputs import InputError
 from queueconf.core.layers import show_node
-from queueconf.core.secrecy import refuse_secret_variable, refuse_secrets_in
 from queueconf.core.spec import Spec
 
 __all__ = [
@@ -94,10 +93,6 @@ def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterab
     """Has a scheduler prepare each edit on the result of those before it."""
     prepared = []
     for edit in edits:
-        if isinstance(edit, SetVariable):
-            refuse_secret_variable(edit.path, edit.value)
-        elif isinstance(edit, SetValue | SetPresetValue | SetFile | SetSalt | SetScenario | Waive):
-            refuse_secrets_in(edit.model_dump(exclude={"main"}))
         if isinstance(edit, SetValue | SetPresetValue | SetVariable) and (said := statement_in(show_node(edit.value))):
             raise InputError(said)
         for each in (*_listing(spec, edit), edit):

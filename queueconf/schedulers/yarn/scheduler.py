@@ -13,7 +13,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS, example_spec
-from queueconf.schedulers.yarn.files import applications, live, notices, prepare, read, secrets, site, stock, vet, write
+from queueconf.schedulers.yarn.files import applications, daemons, live, notices, prepare, read, site, stock, vet, write
 from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote.connector import YarnConnector
@@ -102,9 +102,10 @@ class Yarn:
         vet.vet(spec)
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        prepared = prepare.prepare(spec, edit)
-        secrets.refuse_in_edit(spec, prepared)
-        return prepared
+        return prepare.prepare(spec, edit)
+
+    def is_secret_key(self, key: str, text: str) -> bool:
+        return daemons.is_secret_key(key, text)
 
     def resolve(self, spec: Spec) -> CheckedTree:
         return running(spec)

@@ -10,6 +10,7 @@ from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits.values import typed_at
 from queueconf.core.inputs import LONGEST_VALUE, InputError
 from queueconf.core.scheduler import Scheduler
+from queueconf.core.secret_edits import refuse_new_secrets
 from queueconf.core.spec import MAX_PRESETS_OF_QUEUE, MAX_VARIABLE_DEPTH, Address, Section, Spec
 from queueconf.core.words import suggestion
 from queueconf.web.api.errors import ApiError
@@ -174,6 +175,7 @@ def worked_out(content: Content, wishes: Sequence[Wish]) -> tuple[list[edits.Edi
         try:
             plan = wish.plan(scheduler, spec)
             spec, prepared = edits.prepare_all(scheduler.prepare, spec, plan.edits)
+            refuse_new_secrets(scheduler, content.spec, prepared)  # Here too, to name the edit.
         except InputError as error:
             raise ApiError.invalid({"field": f"edits.{index}", "message": str(error)}) from None
         step += prepared

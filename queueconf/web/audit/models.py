@@ -1,12 +1,10 @@
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from django.db import connection, models
 
 from queueconf.core.impact.excerpts import excerpts
-from queueconf.core.secret_text import masked, secret_spans
-from queueconf.web.audit.values import HIDDEN, LoggedValue
+from queueconf.web.audit.values import LoggedValue
 
 if TYPE_CHECKING:
     from queueconf.web.accounts.models import User
@@ -110,13 +108,6 @@ def record(
     edits: str = "",
     values: Sequence[LoggedValue] = (),
 ) -> None:
-    if any(HIDDEN in (each.before, each.after) for each in values):
-        # Both quote the values.
-        summary, edits = re.sub("“.*”", HIDDEN, summary, flags=re.DOTALL), ""
-    # An edit can hold a whole file, whose line breaks JSON has escaped.
-    if any(secret_spans(edits.replace("\\r", "").replace("\\n", "\n"), is_prose=True)):
-        edits = ""
-    comment = masked(comment)
     event = _add(actor, action, summary, cluster=cluster, change_number=change_number, comment=comment, edits=edits)
     Value.objects.bulk_create((Value(event=event, **each._asdict()) for each in values), batch_size=2000)
 

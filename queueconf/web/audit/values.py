@@ -10,7 +10,7 @@ from queueconf.core.capabilities import ListsChildren
 from queueconf.core.compose import Composition
 from queueconf.core.diff import differences
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.secret_text import is_named_secret, masked
+from queueconf.core.secret_text import is_secret, secret_spans
 from queueconf.core.spec import Section, Spec
 from queueconf.schedulers.registry import scheduler_for
 
@@ -41,8 +41,9 @@ def as_values(scheduler: Scheduler, found: Iterable[Authored], *, is_derived: bo
     # Thousands of queues have few distinct values.
     storable = cache(_storable)
     for each in found:
-        key, name = _key(scheduler, each), _name(each)
-        yield LoggedValue(each.subject, key, storable(name, each.before), storable(name, each.after), is_derived)
+        name, is_file = _name(each), each.subject.startswith(wording.file_named(""))
+        before, after = (storable(name, text, is_file) for text in (each.before, each.after))
+        yield LoggedValue(each.subject, _key(scheduler, each), before, after, is_derived)
 
 
 def _key(scheduler: Scheduler, difference: Authored) -> str:
@@ -53,11 +54,11 @@ def _key(scheduler: Scheduler, difference: Authored) -> str:
     return ""
 
 
-def _storable(name: str, text: str | None) -> str | None:
+def _storable(name: str, text: str | None, is_file: bool) -> str | None:
     """New input has no secrets, but an old revision may have one, and a rollback sets it again."""
     if text is None:
         return None
-    if is_named_secret(name, text) or masked(text) != text:
+    if any(secret_spans(text, is_prose=True)) if is_file else is_secret(name, text):
         return HIDDEN
     # YAML can spell a null character, which PostgreSQL cannot store.
     return text.replace("\0", "\\0")

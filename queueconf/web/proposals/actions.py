@@ -55,4 +55,5 @@ def roll_back(actor: User, cluster: Cluster, revision: Revision, *, seen: str) -
     edits = edits_with_moves(now, then.model_copy(update=observed), {new: old for old, new in since.items()})
     if not edits and seen == latest.digest:
         raise Refused(f"The cluster's configuration is already that of {revision}, so there is nothing to roll back.")
-    return start_draft(actor, cluster, edits, seen=seen, prepared=True, title=f"Roll back to {revision}")
+    title = f"Roll back to {revision}"
+    return start_draft(actor, cluster, edits, seen=seen, prepared=True, title=title, is_rollback=True)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from queueconf.core import presets, specfile
 from queueconf.core.capabilities import prepare_typed
-from queueconf.core.edits import SetPresetValue, SetVariable, apply_edits
+from queueconf.core.edits import SetPresetValue, apply_edits
 from queueconf.core.inputs import InputError
 from queueconf.core.provenance import Source
 from queueconf.schedulers.importing import import_spec
@@ -124,9 +124,7 @@ def test_a_key_that_a_kind_never_reads_is_told(path, name, why):
     [
         (SetPresetValue(preset="base", name="queues", value="a"), "cannot set"),
         (SetPresetValue(preset="base", name="bi.capacity", value="1"), "cannot set"),
-        (SetVariable(layer="site", path=("dbs",), value=[{"password": "x"}]), "may be a secret"),
         (SetPresetValue(preset="base", name="state", value="\x01"), "XML cannot carry"),
-        (SetVariable(layer="site", path=("db", "password"), value="x"), "may be a secret"),
     ],
 )
 def test_what_cannot_be_stored_is_refused(edit, cause):

@@ -2,6 +2,7 @@ import pytest
 
 from queueconf.core.edits import SetChildren, SetSite, SetValue, UnsetValue
 from queueconf.core.inputs import InputError
+from queueconf.core.secret_edits import refuse_new_secrets
 from queueconf.core.spec import Address, Section, Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.oracle.yarn.case import MAIN, Case
@@ -13,10 +14,9 @@ def setting(section, name):
     return SetValue(at=Address(section=section, name=name), value="100")
 
 
-@pytest.mark.parametrize("section", [Section.SITE, Section.OTHER])
-def test_a_password_is_not_stored(section):
+def test_a_site_key_that_the_scheduler_does_not_use_is_not_stored():
     with pytest.raises(InputError, match="not stored"):
-        YARN.prepare(Case(ONE).spec(), setting(section, "ssl.server.keystore.password"))
+        YARN.prepare(Case(ONE).spec(), setting(Section.SITE, "ssl.server.keystore.password"))
 
 
 @pytest.mark.parametrize("name", ["share", "yarn.acl.enable"])
@@ -34,8 +34,8 @@ def test_a_stray_key_can_be_cleared_on_the_queue_that_came_to_own_it():
 def test_a_secret_is_not_stored_even_where_a_value_uses_it():
     spec = Case(ONE | {"root.a.capacity": "${db.password}"}).spec()
     for edit in (setting(Section.SITE, "db.password"), SetSite(site=Site(set={"db.password": "x"}))):
-        with pytest.raises(InputError, match="may be a secret"):
-            YARN.prepare(spec, edit)
+        with pytest.raises(InputError, match=r"token in db\.password"):
+            refuse_new_secrets(YARN, spec, [edit])
 
 
 def on(queue, name):

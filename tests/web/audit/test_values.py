@@ -17,7 +17,6 @@ from queueconf.web.accounts.actions.users import deactivate
 from queueconf.web.audit.models import Event, Value
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.actions.rebasing import rebase
-from queueconf.web.changes.actions.reviewing import comment
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.actions import import_cluster
 from queueconf.web.clusters.models import Role
@@ -142,6 +141,13 @@ def test_a_long_value_is_cut_to_where_it_differs_and_is_a_click_away(cast):
     assert shown(viewer.get(link_to(page, "In full")))[0].endswith(f"{users} → {users},amy")
 
 
+def test_an_everyday_value_is_not_hidden(cast):
+    cast.draft([edits.AddLayer(layer="site"), edits.SetVariable(layer="site", path=("note",), value="password: ask")])
+    event = cast.cluster.events.latest("pk")
+    assert "password: ask" in event.edits
+    assert event.set_values.filter(after="password: ask").exists()
+
+
 def test_a_secret_in_an_old_revision_stays_out_of_the_log(cast):
     spec = spec_of(xml())
     notes = NativeFile(name="notes.xml", text="<!--\npassword: hunter2x\n-->")
@@ -152,7 +158,6 @@ def test_a_secret_in_an_old_revision_stays_out_of_the_log(cast):
     first = cast.latest
     publish_directly(cast, [edits.RemoveLayer(layer="site"), edits.RemoveFile(name="notes.xml")])
     change = roll_back(cast.site_admin, cast.cluster, first, seen=cast.latest.digest)
-    comment(cast.site_admin, change, "It binds to ldap://amy:hunter2x@example.com")
     publish_directly(cast, setting("3"))
     change = rebase(cast.site_admin, change, seen=change.digest, onto=3, choices={})
     drafting.undo(cast.site_admin, change, seen=change.digest)

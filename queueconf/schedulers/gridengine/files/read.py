@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import MAX_QUEUES, InputError, InputFile
-from queueconf.core.secrecy import left_out_notice, refuse_secret_file
+from queueconf.core.secrecy import left_out_notice, refuse_secret_text
 from queueconf.core.secret_text import masked
 from queueconf.core.spec import NativeFile, QueueSpec, Spec
 from queueconf.core.words import listing
@@ -82,8 +82,10 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
 def _natives(files: Sequence[InputFile]) -> Iterator[NativeFile]:
     for file in filter(holds_objects, files):
         name = re.sub(r"^\.|[\\\x00-\x1f]", "_", file.name.rpartition("/")[2])[:200] or "pasted"
-        text = _COMMENT.sub(lambda comment: masked(comment[0]), re.sub(r"\r\n?", "\n", file.text()))
-        refuse_secret_file(name, text)
+        text = re.sub(r"\r\n?", "\n", file.text())
+        if not file.is_stored:
+            text = _COMMENT.sub(lambda comment: masked(comment[0]), text)
+            refuse_secret_text("a value", text, file=name)
         yield NativeFile(name=name, text=text)
 
 

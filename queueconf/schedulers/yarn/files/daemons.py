@@ -24,7 +24,10 @@ def matters(key: str) -> bool:
 
 
 def is_never_stored(key: str) -> bool:
-    """By no version, whatever its value. A queue may have any name, so the keys that matter never are."""
+    """Whether the name alone marks a secret, such as db.password. No version of queueconf has stored such a key.
+
+    The keys that the scheduler reads are exempt, since they include queues' names, and a queue may be called "secret".
+    """
     return not matters(key) and has_secret_word(key)
 
 
@@ -40,12 +43,12 @@ def secrets_among(values: Mapping[str, str]) -> list[str]:
     return [key for key, text in values.items() if is_secret_key(key, text) or holds_secret(text)]
 
 
-def refuse_secret_variables(values: Mapping[str, str]) -> None:
+def refuse_secret_variables(values: Mapping[str, str], stored: Collection[str] = ()) -> None:
     """Of the scheduler's own file. An export without a variable that it uses would mean something else."""
     texts = [text for key, text in values.items() if "${" in text and matters(key) and not is_secret_key(key, text)]
     texts += [values[name] for name in variables_used(texts, values)]
     for name in (name for text in texts for name in VARIABLE.findall(text)):
-        if name in values and is_secret_key(name, values[name]):
+        if name in values and name not in stored and is_secret_key(name, values[name]):
             raise InputError(
                 f"{name} may be a secret, and cannot be left out, since the scheduler's keys use it. "
                 "If it is none, give it another name. Otherwise define it in yarn-site.xml."

@@ -8,7 +8,6 @@ from queueconf.core.edits import (
     SetFile,
     SetNodes,
     SetPresetValue,
-    SetSite,
     SetValue,
     SetVariable,
     SetVersion,
@@ -21,14 +20,7 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, limits
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
-from queueconf.schedulers.yarn.files.vet import (
-    vet_no_secret,
-    vet_nodes,
-    vet_preset_value,
-    vet_size,
-    vet_text,
-    vet_variable,
-)
+from queueconf.schedulers.yarn.files.vet import vet_nodes, vet_preset_value, vet_size, vet_text, vet_variable
 from queueconf.schedulers.yarn.files.write import BLANK
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.config import Config
@@ -45,8 +37,6 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
         vet_size(after)
     if isinstance(edit, SetVersion) and edit.version not in RELEASES:
         raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
-    if isinstance(edit, SetSite) and edit.site:
-        vet_no_secret([*edit.site.set, *edit.site.shadowed])
     if isinstance(edit, TreeEdit):
         _vet_shape(spec, edit)
     if isinstance(edit, SetPresetValue) and edit.value is not None:
@@ -65,8 +55,6 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
     if at.section is not Section.SITE:
         # People paste whole keys, and a descendant's key can be typed on its ancestor.
         at = keys.address_of(at.name if at.name.startswith("yarn.") else keys.key_of(at), spec)
-    if isinstance(edit, SetValue) and at.section in (Section.SITE, Section.OTHER):
-        vet_no_secret([at.name])
     if isinstance(edit, SetValue) and spec.text_at(at) is None and not _may_be_stored(at, spec):
         raise InputError(f"The scheduler does not use {at.name}. Revisions are permanent, so such keys are not stored.")
     if at.section is Section.QUEUE and at.name == "queues" and spec.text_at(at) is None:

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError, InputFile, check_value
-from queueconf.core.secrecy import refuse_secret_file
+from queueconf.core.secrecy import refuse_secret_text
 from queueconf.core.spec import NativeFile, QueueSpec, Section, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import limits, site, site_order, source, write, xmlfile
@@ -44,7 +44,8 @@ def _with_companions(spec: Spec, found: source.Source, named: Mapping[str, Input
         spec = spec.model_copy(update={"site": site_order.updated(spec.site, parts, Config(spec).own.values())})
     if others and (name := file_name(YarnTree(spec))) in others and not xmlfile.is_xml(others[name]):
         rules = NativeFile.checked({"name": name, "text": others[name].text()}, file=name)
-        refuse_secret_file(name, rules.text)
+        if not others[name].is_stored:
+            refuse_secret_text("the rules", rules.text, file=name)
         kept = [file for file in spec.files or (write.BLANK,) if file.name != name]
         spec = spec.model_copy(update={"files": (*kept, rules)})
     return spec

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from queueconf.core.expressions import literal
-from queueconf.core.secrecy import refuse_secrets_in
+from queueconf.core.secrecy import refuse_secret_text
 from queueconf.core.spec import Site
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons
@@ -37,7 +37,7 @@ def updated(site: Site | None, given: Sequence[SitePart], scheduler_texts: Itera
     for part in given:
         values = {key: literal(text) for key, text in part.values.items()}
         for key in filter(daemons.matters, values):
-            refuse_secrets_in(values[key], key)
+            refuse_secret_text(key, values[key])
         parts[part.file].add(SitePart(part.file, values, part.finals))
     # A secret's key goes from every file, or another file's value would seem to be in force.
     kept = (kept | _needed(parts, scheduler_texts)) - secret_keys(given)

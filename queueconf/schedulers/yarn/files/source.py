@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.secrecy import refuse_secrets_in
+from queueconf.core.secrecy import refuse_secret_text
 from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import conf_reply, daemons, foreign, search, secrets, source_code, xmlfile
@@ -95,7 +95,8 @@ def _read_xml(file: InputFile, named: Mapping[str, InputFile]) -> Source:
     blank = not found.by_key and base_name(file.name) == keys.MAIN_FILE
     if not (blank or found.missing or any(key.startswith((keys.PREFIX, keys.HADOOP_1_PREFIX)) for key in found.by_key)):
         raise foreign.no_queues(file, found.by_key)
-    files, places = secrets.without_secrets(files)
+    stored = {name for name, each in {**named, keys.MAIN_FILE: file}.items() if each.is_stored}
+    files, places = secrets.strip_secrets_from_files(files, stored)
     return Source(file.name, definitions_in(files).values(), files=files, secrets=places)
 
 
@@ -106,5 +107,5 @@ def _extracted(file: InputFile, groups: Sequence[search.Group]) -> Source:
     left_out = [key for key, text in found.values.items() if daemons.is_secret_key(key, text)]
     values = {key: text for key, text in found.values.items() if key not in left_out}
     for key, text in values.items():
-        refuse_secrets_in(text, key)
+        refuse_secret_text(key, text)
     return Source(file.name, values, found.emptied, found.site, secrets=left_out)

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Iterable
 
 from queueconf.core.expressions import Path
 from queueconf.core.inputs import NOT_XML, InputError, check_value
@@ -27,7 +26,9 @@ def vet(spec: Spec) -> None:
         vet_variable(variable, value)
     _vet_files(spec)
     site = spec.site or Site()
-    vet_no_secret([*site.set, *site.shadowed, *spec.other, *definitions_in(spec.files).by_key])
+    for key in (*site.set, *site.shadowed, *spec.other, *definitions_in(spec.files).by_key):
+        if daemons.is_never_stored(key):
+            raise refusal_of(key)
     for queue in spec.live or ():
         live.vet_state(queue)
     for path in spec.queues.keys() - {keys.ROOT}:
@@ -72,11 +73,6 @@ def vet_variable(path: Path, value: Node) -> None:
 
 def vet_size(spec: Spec) -> None:
     limits.check_tree(YarnTree(spec))
-
-
-def vet_no_secret(names: Iterable[str]) -> None:
-    if name := next(filter(daemons.is_never_stored, names), None):
-        raise refusal_of(name)
 
 
 def vet_text(key: str, text: str) -> None:

@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape, quoteattr
 from queueconf.core.compose import Composition
 from queueconf.core.spec import NativeFile, Spec
 from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.files import xmlfile
 from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of
 from queueconf.schedulers.yarn.files.rewording import WORD, laid_out_like, reworded, text_of
 from queueconf.schedulers.yarn.files.xmlfile import Definition
@@ -16,7 +17,6 @@ from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 BLANK = NativeFile(
     name=keys.MAIN_FILE, text='<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n</configuration>\n'
 )
-_TAG = re.compile(rb"""<([^\s/>]*)(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _ATTRIBUTE = re.compile(rb"""([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?:<!--(?:(?!-->)[^\n])*-->[ \t]*)*(?=\r?\n)")
 _EMPTY_REST_OF_LINE = re.compile(rb"[ \t]*\r?\n")
@@ -85,20 +85,22 @@ class _Patcher:
 
     def change(self, definition: Definition, text: str) -> None:
         if definition.value_tags and text:
-            tag = self._tag(definition.value_tags[0])
+            tag = xmlfile.tag_at(self.data, definition.value_tags[0])
             if tag[0].endswith(b"/>"):
                 name = tag[1].decode()
                 self.patches.add(_Patch(*tag.span(), f"<{name}>{self._escape(text)}</{name}>"))
             else:
                 self.patches.add(_Patch(tag.end(), definition.value_tags[1], self._escape(text)))
             return
-        tag = self._tag(definition.tags[0])
+        tag = xmlfile.tag_at(self.data, definition.tags[0])
         old = self._attribute(tag, b"value")
         start, end = old.span(2) if old else (tag.end(1), tag.end(1))
         self.patches.add(_Patch(start, end, quoteattr(text) if old else f" value={quoteattr(text)}"))
         if definition.value_tags:
             # Only an attribute can hold an empty value, and the element would override it.
-            self.patches.add(_Patch(definition.value_tags[0], self._end(definition.value_tags), ""))
+            self.patches.add(
+                _Patch(definition.value_tags[0], xmlfile.element_end(self.data, definition.value_tags), "")
+            )
 
     def reword(self, definition: Definition, text: str) -> None:
         """For a value that names a queue which moved. The rest of it keeps its bytes."""
@@ -114,11 +116,11 @@ class _Patcher:
             padded = text_of(content.text) or ""
             name = padded.replace(java.trim(padded), definition.key, 1)
             self.patches.add(content._replace(text=reworded(content.text, name, self._escape)))
-        elif old := self._attribute(self._tag(definition.tags[0]), b"name"):
+        elif old := self._attribute(xmlfile.tag_at(self.data, definition.tags[0]), b"name"):
             self.patches.add(_Patch(old.start(2) + 1, old.end(2) - 1, escape(definition.key, _IN_ATTRIBUTE)))
 
     def remove(self, definition: Definition) -> None:
-        start, end = definition.tags[0], self._end(definition.tags)
+        start, end = definition.tags[0], xmlfile.element_end(self.data, definition.tags)
         indent, rest = self._indent(start), _EMPTY_REST_OF_LINE.match(self.data, end)
         if indent is not None and rest:
             start, end = start - len(indent), rest.end()
@@ -126,14 +128,14 @@ class _Patcher:
 
     def add(self, key: str, text: str, neighbour: Definition | None, root_tags: tuple[int, int]) -> None:
         if neighbour:
-            end = self._end(neighbour.tags)
+            end = xmlfile.element_end(self.data, neighbour.tags)
             at = rest.end() if (rest := _REST_OF_LINE.match(self.data, end)) else end
             outer = self._indent(neighbour.tags[0]) or ""
             inner = self._indent(neighbour.value_tags[0]) if neighbour.value_tags else None
             element = self.newline + self._property(key, text, outer, inner or outer + "  ")
         else:
             element = self._property(key, text, "  ", "    ") + self.newline
-            root = self._tag(root_tags[0])
+            root = xmlfile.tag_at(self.data, root_tags[0])
             at = root_tags[1] - len(self._indent(root_tags[1]) or "")
             if root[0].endswith(b"/>"):
                 self.patches.add(_Patch(root.end() - 2, root.end(), ">" + self.newline))
@@ -150,7 +152,7 @@ class _Patcher:
 
     def _content(self, tags: tuple[int, int]) -> _Patch | None:
         """What stands between the tags. None for an element such as <value/>."""
-        opening = self._tag(tags[0])
+        opening = xmlfile.tag_at(self.data, tags[0])
         if opening[0].endswith(b"/>"):
             return None
         return _Patch(opening.end(), tags[1], self.data[opening.end() : tags[1]].decode())
@@ -166,15 +168,6 @@ class _Patcher:
 
     def _escape(self, text: str) -> str:
         return escape(text, {"\r": "&#13;"}).replace("\n", self.newline)
-
-    def _tag(self, start: int) -> re.Match[bytes]:
-        tag = _TAG.match(self.data, start)
-        assert tag
-        return tag
-
-    def _end(self, tags: tuple[int, int]) -> int:
-        opening = self._tag(tags[0])
-        return opening.end() if opening[0].endswith(b"/>") else self._tag(tags[1]).end()
 
     def _indent(self, start: int) -> str | None:
         """None if something else comes first on the line."""

@@ -11,6 +11,7 @@ from queueconf.core.spec import NativeFile
 from queueconf.schedulers.yarn import java
 
 _NO_DOCTYPE = "queueconf does not read XML with a DTD. Remove the DOCTYPE, and write out any entities that it defines."
+_TAG = re.compile(rb"""<([^\s/>]*)(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _BYTE_ORDERS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 
@@ -39,6 +40,18 @@ class Include(NamedTuple):
 class Scanned(NamedTuple):
     items: list[Definition | Include]
     root_tags: tuple[int, int]
+
+
+def tag_at(data: bytes, start: int) -> re.Match[bytes]:
+    """Its first group is the element's name."""
+    tag = _TAG.match(data, start)
+    assert tag
+    return tag
+
+
+def element_end(data: bytes, tags: tuple[int, int]) -> int:
+    opening = tag_at(data, tags[0])
+    return opening.end() if opening[0].endswith(b"/>") else tag_at(data, tags[1]).end()
 
 
 def is_xml(file: InputFile) -> bool:

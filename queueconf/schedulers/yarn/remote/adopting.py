@@ -8,7 +8,7 @@ from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Spec
 from queueconf.core.words import listing
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import vet
+from queueconf.schedulers.yarn.files import daemons, vet
 from queueconf.schedulers.yarn.files.read import spec_from, with_values
 from queueconf.schedulers.yarn.remote import drift, shown
 from queueconf.schedulers.yarn.resolve.config import Config
@@ -24,7 +24,13 @@ _DERIVED = ("default-application-lifetime", "intra-queue-preemption.disable_pree
 
 def adopted(scheduler: Scheduler, spec: Spec, reading: Reading) -> Reconciled:
     if reading.keys is not None:
-        return with_keys(scheduler, spec, reading.keys)
+        # A reading leaves secrets out, so it cannot tell that a stored one is gone.
+        own = Config(spec).own
+        unseen = {key: own[key] for key in daemons.secrets_among(own) if key not in reading.keys}
+        result, notes = with_keys(scheduler, spec, {**reading.keys, **unseen})
+        if unseen:
+            notes.append(f"Left as it is, since what may be a secret is never read back: {listing(list(unseen))}.")
+        return Reconciled(result, notes)
     result, notes = with_keys(scheduler, spec, _inferred(spec, reading))
     if left := [each.subject for each in drift.by_values(drift.as_on_cluster(result, reading), reading)]:
         notes.append(f"No key was found that gives the cluster's {listing(left)}.")

@@ -17,6 +17,8 @@ from queueconf.core.edits import (
 )
 from queueconf.core.inputs import InputError
 from queueconf.core.retracing import content_edits
+from queueconf.core.secrecy import refuse_secret_text
+from queueconf.core.secret_edits import refuse_new_secrets
 from queueconf.core.spec import Spec
 from queueconf.core.wording import describe, working_title
 from queueconf.web.accounts.models import User
@@ -41,6 +43,7 @@ def start_draft(
     title: str = "",
     base: Revision | None = None,
     may_join: bool = False,
+    is_rollback: bool = False,
 ) -> Change:
     """On the latest revision, unless another `base` is given. `seen` is the digest of that one.
 
@@ -53,7 +56,8 @@ def start_draft(
             f"Revision {base.number} was published after you loaded the page, so nothing was saved. "
             "You now see that revision: look again, and repeat if you still mean it."
         )
-    step, spec = _worked_out(base.content, edits, prepared)
+    refuse_secret_text("the title", title)
+    step, spec = _worked_out(base.content, edits, prepared, is_rollback=is_rollback)
     if can_ask() and (draft := own_draft(actor, cluster)):
         if draft.base == base and draft.steps[-1:] == [step]:
             return draft  # The same request, sent again.
@@ -134,18 +138,23 @@ def retitle(actor: User, change: Change, title: str) -> Change:
     if title != change.title:
         if not change.awaits_request:
             raise Refused("Reviewers have seen the title, and it becomes the revision's, so it stays.")
+        refuse_secret_text("the title", title)
         change.title = title
         change.save()
         record_on(change, actor, "retitle", f"named it “{title}”")
     return change
 
 
-def _worked_out(content: Content, edits: Sequence[Edit], is_prepared: bool) -> tuple[list[Edit], Spec]:
-    """The edits in the form to store, and their result."""
+def _worked_out(
+    content: Content, edits: Sequence[Edit], is_prepared: bool, *, is_rollback: bool = False
+) -> tuple[list[Edit], Spec]:
+    """The edits in the form to store, and their result. A rollback may bring back a stored secret."""
     if is_prepared:
         spec, step = apply_edits(content.spec, edits), list(edits)
     else:
         spec, step = prepare_typed(content.scheduler, content.spec, edits)
+    if not is_rollback:
+        refuse_new_secrets(content.scheduler, content.spec, step)
     if not differ(content.spec, spec):
         raise Unchanged("That is how it stands already, so there is nothing to save.")
     return step, spec

@@ -1,11 +1,15 @@
 """What the actions on a change have in common."""
 
+import re
 from collections.abc import Sequence
 
+from queueconf.core.edits import edits_from_json
+from queueconf.core.secrecy import refuse_secret_text
+from queueconf.core.secret_edits import secrets_in_edits
 from queueconf.core.words import listing
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
-from queueconf.web.audit.values import LoggedValue, values_between
+from queueconf.web.audit.values import HIDDEN, LoggedValue, values_between
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import lock_cluster
@@ -60,6 +64,11 @@ def record_on(
     edits: str = "",
     values: Sequence[LoggedValue] = (),
 ) -> None:
+    """Every comment and reason passes here, within its action's transaction, so a refusal stores nothing."""
+    refuse_secret_text("what you wrote", comment)
+    if edits and secrets_in_edits(change.content.scheduler, edits_from_json(edits)):
+        # As when a rollback sets an old secret again. The summary quotes values too.
+        summary, edits = re.sub("“.*”", HIDDEN, summary, flags=re.DOTALL), ""
     cluster, number = change.cluster, change.number
     record(actor, action, summary, cluster=cluster, change_number=number, comment=comment, edits=edits, values=values)
 

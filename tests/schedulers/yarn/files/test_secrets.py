@@ -2,9 +2,11 @@ import pytest
 
 from queueconf.core.inputs import InputError
 from queueconf.core.live import Reading
+from queueconf.core.secret_text import MAX_HINTS, has_too_many_hints
 from queueconf.schedulers.importing import import_notices
 from queueconf.schedulers.yarn.files.daemons import is_secret_key
 from queueconf.schedulers.yarn.keys import PREFIX
+from queueconf.schedulers.yarn.remote.adopting import adopted
 from queueconf.schedulers.yarn.remote.drift import drift
 from queueconf.schedulers.yarn.remote.procedure import procedure
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
@@ -119,7 +121,7 @@ def test_only_the_secret_goes_from_a_file_and_the_user_is_told(written):
 
 @pytest.mark.parametrize("written", [xml, lines])
 def test_a_secret_that_the_scheduler_would_read_is_refused_and_not_quoted(written):
-    with pytest.raises(InputError, match="seems to hold a password") as refusal:
+    with pytest.raises(InputError, match="seems to be a password") as refusal:
         imported(written(full(TWO_QUEUES | {"root.bi.acl_submit_applications": "ldap://a:hunter2@b"})))
     assert "hunter2" not in str(refusal.value)
 
@@ -131,3 +133,19 @@ def test_a_secret_in_an_old_revision_is_no_drift_and_is_not_applied():
     assert (found.differences, found.not_compared) == ((), ("db_pass",))
     with pytest.raises(InputError, match="db_pass may be a secret"):
         procedure(YARN, old, old, reading)
+
+
+def test_adopting_drift_keeps_a_stored_secret_that_no_reading_shows():
+    old = imported(xml(full(TWO_QUEUES))).model_copy(update={"other": {"db_pass": "hunter2", "gone": "1"}})
+    reading = Reading(address="rm", release="3.4.1", queues=(), keys=full(TWO_QUEUES | {"root.bi.priority": "3"}))
+    spec, (note,) = adopted(YARN, old, reading)
+    assert (spec.other, spec.queues["root.bi"].set["priority"]) == ({"db_pass": "hunter2"}, "3")
+    assert note.endswith("never read back: db_pass.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_that_would_take_too_long_to_search_is_refused(encoding):
+    text = xml(full(TWO_QUEUES), f"<!-- {'key=' * (MAX_HINTS + 1)} -->")
+    with pytest.raises(InputError, match="past the limit of 200,000 words"):
+        imported(text.encode(encoding))
+    assert not has_too_many_hints(("<name>root.credit.a.capacity</name>" * (MAX_HINTS + 1)).encode(encoding))

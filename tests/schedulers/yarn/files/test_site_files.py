@@ -102,7 +102,7 @@ def test_a_file_that_hadoop_cannot_parse_is_not_passed_over(name):
 
 def test_a_stored_spec_cannot_hide_a_secret_among_the_shadowed_values():
     site = Site(shadowed={"db.password": {CORE_FILE: "hunter2"}})
-    with pytest.raises(InputError, match="may be a secret"):
+    with pytest.raises(InputError, match="seems to be a password"):
         imported(specfile.dump(YARN.stock().model_copy(update={"site": site})), "queues.yaml")
 
 
