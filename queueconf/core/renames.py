@@ -29,7 +29,7 @@ class Renamed(Document):
         }
         keys = {old: move.key_now(now) for old, now in self.properties.items() if move.has_place_for_key(now)}
         keys |= {old: name for name in staying if names.key_now(old := names.key_in_files(name)) == name}
-        return _shortest(queues, keys, paths)
+        return shortest(queues, keys, paths)
 
     def with_key(self, name: str, to: str, paths: Paths) -> "Renamed":
         """After one key was renamed."""
@@ -37,7 +37,7 @@ class Renamed(Document):
         keys = {old: now for old, now in self.properties.items() if now != to}
         if names.key_now(old := names.key_in_files(name)) == name:
             keys[old] = to
-        return _shortest(self.queues, keys, paths)
+        return shortest(self.queues, keys, paths)
 
 
 class RenameLookup:
@@ -86,7 +86,7 @@ class RenameLookup:
         return self._followed(parent, entries) + name.removeprefix(parent)
 
 
-def _shortest(queues: Mapping[str, str], keys: Mapping[str, str], paths: Paths) -> Renamed:
+def shortest(queues: Mapping[str, str], keys: Mapping[str, str], paths: Paths) -> Renamed:
     """In one form whatever led there, so that renaming back restores the digest."""
     names = RenameLookup(queues, keys, paths)
     return Renamed(

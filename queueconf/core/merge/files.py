@@ -5,11 +5,13 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 
 from queueconf.core import wording
+from queueconf.core.diff import differences
 from queueconf.core.inputs import InputError, InputFile
 from queueconf.core.kept_files import files_of_keys, with_layout_of
 from queueconf.core.merge.conflicts import Referee, Side, Three
 from queueconf.core.merge.named import History
 from queueconf.core.merge.queues import Queues
+from queueconf.core.renames import shortest
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Spec
 
@@ -22,13 +24,13 @@ def with_merged_layout(
     """`merged` has all but its files of keys."""
 
     def laid_out_as(history: History, identities: dict[str, str]) -> Spec:
-        went = {path: queues.paths[each] for path, each in identities.items() if each in queues.paths}
-        return with_layout_of(scheduler, merged, history.spec, went)
+        new_paths = {path: queues.paths[each] for path, each in identities.items() if each in queues.paths}
+        return with_layout_of(scheduler, merged, history.spec, new_paths)
 
     specs = Three(*map(laid_out_as, histories, queues.identities))
     files = histories.map(lambda history: files_of_keys(scheduler, history.spec))
-    if side := files.winner:
-        return _with_renamed_keys(specs, side)
+    if (side := files.winner) and files.of(side.other) == files.base:
+        return _with_renamed_keys(specs, side, histories.of(side).spec)
     # With the same keys on all sides, only what is not a value is left to differ.
     exports = specs.map(scheduler.write)
     if side := exports.winner:
@@ -36,12 +38,29 @@ def with_merged_layout(
     return _line_by_line(referee, scheduler, specs, exports)
 
 
-def _with_renamed_keys(specs: Three[Spec], side: Side) -> Spec:
-    """One side's spec, in whose files the keys that the other side renamed keep their places too."""
-    spec, keys = specs.of(side), specs.map(lambda each: each.renamed.properties)
-    others = {old: now for old, now in keys.of(side.other).items() if keys.base.get(old) != now}
-    renamed = spec.renamed.model_copy(update={"properties": dict(sorted((others | keys.of(side)).items()))})
+def _with_renamed_keys(specs: Three[Spec], side: Side, unmerged: Spec) -> Spec:
+    """One side's spec, in whose files the keys that the other side renamed keep their places too.
+
+    The other side has the base's files, which may spell a key otherwise than this side's do. `unmerged` is this
+    side as it was, which tells whether it still had the key.
+    """
+    spec, lookups = specs.of(side), specs.map(lambda each: each.renamed.lookup(each.paths))
+    if specs.of(side.other).renamed.properties == specs.base.renamed.properties:
+        return spec
+    own, keys = lookups.of(side), dict(spec.renamed.properties)
+    had, then = _key_names(unmerged), unmerged.renamed.lookup(unmerged.paths)
+    for in_base in specs.base.renamed.properties | specs.of(side.other).renamed.properties:
+        was, now = lookups.base.key_now(in_base), lookups.of(side.other).key_now(in_base)
+        in_files = own.key_in_files(was)
+        if was != now and own.key_now(in_files) == was and then.key_now(in_files) in had:
+            keys[in_files] = now
+    renamed = shortest(spec.renamed.queues, keys, spec.paths)
     return spec.model_copy(update={"renamed": renamed})
+
+
+def _key_names(spec: Spec) -> set[str]:
+    nothing = spec.model_copy(update={"queues": {}, "settings": {}, "other": {}})
+    return {each.address.full_name(spec.paths) for each in differences(nothing, spec)}
 
 
 def _line_by_line(referee: Referee, scheduler: Scheduler, specs: Three[Spec], exports: Three[dict[str, bytes]]) -> Spec:
@@ -54,7 +73,7 @@ def _line_by_line(referee: Referee, scheduler: Scheduler, specs: Three[Spec], ex
     texts = {name: b"".join(x.of(x.winner or side or Side.THEIRS) for x in found) for name, found in hunks.items()}
     texts = {name: data for name, data in texts.items() if data}
     with suppress(InputError):
-        read = scheduler.read([InputFile(name, data) for name, data in texts.items()])
+        read = scheduler.read([InputFile(name, data, is_stored=True) for name, data in texts.items()])
         spec = with_layout_of(scheduler, specs.theirs, read, {})
         if scheduler.write(spec) == texts:
             return spec

@@ -14,7 +14,7 @@ from queueconf.core.merge.queues import Queues
 from queueconf.core.paths import Paths
 from queueconf.core.retracing import content_edits, edits_with_moves
 from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Section, Spec
+from queueconf.core.spec import Address, Section, Spec
 
 # Each with the indexes of the change's own steps that it stands for.
 Steps = list[tuple[list[Edit], Sequence[int]]]
@@ -106,6 +106,9 @@ class Replay:
             parent, name = self._style.split(old)
             return self._style.join(path(parent), name) if parent else old
 
+        def address(old: Address) -> Address:
+            return old.model_copy(update={"queue": path(old.queue)}) if old.queue else old
+
         def mention(old: str) -> str:
             with suppress(InputError):
                 return path(old)
@@ -116,8 +119,10 @@ class Replay:
             if identity in theirs.items and ours.place(identity) != forest.places.get(identity):
                 raise InputError(f"The other side decides where {edit.queue} is.")
         match edit:
-            case edits.SetValue() | edits.UnsetValue() if edit.at.queue:
-                return edit.model_copy(update={"at": edit.at.model_copy(update={"queue": path(edit.at.queue)})})
+            case edits.SetValue():
+                return edit.model_copy(update={"at": address(edit.at)})
+            case edits.UnsetValue():
+                return edits.UnsetValue(at=address(edit.at), renamed_to=edit.renamed_to and address(edit.renamed_to))
             case edits.MoveQueue() | edits.CopyQueue():
                 return edit.model_copy(update={"queue": path(edit.queue), "to": new_path(edit.to)})
             case edits.AddQueue():
