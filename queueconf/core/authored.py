@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,19 +34,14 @@ class Authored:
 
 def authored_differences(old: Spec, new: Spec, edits: Sequence[Edit] = ()) -> list[Authored]:
     """Given the edits that lead from old to new, a move is one difference, and not one for each of its keys."""
-    moved = _moved(old, new, edits)
+    moved = moved_queues(old, new, edits)
     tops = [
-        of_queue(f"the path of {path}", now, path, now)
+        of_move(path, now)
         for path, now in moved.items()
         if now != old.paths.join(moved.get(old.paths.parent(path), ""), old.paths.name(path))
         or old.paths.parent(path) not in moved
     ]
-    if moved:
-        taken = set(moved.values())
-        queues = {
-            moved.get(path, path): each for path, each in old.queues.items() if path in moved or path not in taken
-        }
-        old = old.model_copy(update={"queues": queues})
+    old = with_new_paths(old, moved)
     return tops + _differing(_wholes(old), _wholes(new)) + [of_key(each) for each in differences(old, new)]
 
 
@@ -54,10 +49,20 @@ def differ(old: Spec, new: Spec) -> bool:
     return any(differences(old, new)) or bool(_differing(_wholes(old), _wholes(new)))
 
 
-def _moved(old: Spec, new: Spec, edits: Sequence[Edit]) -> dict[str, str]:
+def moved_queues(old: Spec, new: Spec, edits: Sequence[Edit]) -> dict[str, str]:
+    """The new path of each queue that the edits moved or renamed, or that went along with one."""
     if not any(isinstance(each, MoveQueue) for each in edits):
         return {}
     return {path: now for path, now in Moves(edits, old.paths).survivors(old, new).items() if now != path}
+
+
+def with_new_paths(spec: Spec, moved: Mapping[str, str]) -> Spec:
+    """Only to compare with the spec after the moves."""
+    if not moved:
+        return spec
+    taken = set(moved.values())
+    queues = {moved.get(path, path): each for path, each in spec.queues.items() if path in moved or path not in taken}
+    return spec.model_copy(update={"queues": queues})
 
 
 def premise_differences(old: Spec, new: Spec) -> list[Authored]:
@@ -69,6 +74,10 @@ def premise_differences(old: Spec, new: Spec) -> list[Authored]:
 
 def of_key(difference: Difference) -> Authored:
     return Authored(wording.subject(difference.address), difference.before, difference.after, difference.address)
+
+
+def of_move(path: str, now: str) -> Authored:
+    return of_queue(f"the path of {path}", now, path, now)
 
 
 def of_variable(layer: str, path: tuple[str, ...], before: str | None, after: str | None) -> Authored:

@@ -1,11 +1,11 @@
 """Lists the values that an action set, by comparing the content before and after it, so no route can leave one out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from queueconf.core import wording
-from queueconf.core.authored import Authored, authored_differences, of_key
+from queueconf.core.authored import Authored, authored_differences, of_key, of_move, with_new_paths
 from queueconf.core.capabilities import ListsChildren
 from queueconf.core.compose import Composition
 from queueconf.core.diff import differences
@@ -27,13 +27,20 @@ class LoggedValue(NamedTuple):
     is_derived: bool = False
 
 
-def values_between(old: Composition | None, new: Composition) -> list[LoggedValue]:
-    """What was written, then the keys that presets and variables set because of it. `old` is None for an import."""
+def values_between(
+    old: Composition | None, new: Composition, moved: Mapping[str, str] | None = None
+) -> list[LoggedValue]:
+    """What was written, then the keys that presets and variables set because of it. `old` is None for an import.
+
+    `moved` gives the new path of each queue that moved. Its values go with it, and nobody has set them anew.
+    """
     scheduler, spec = scheduler_for(new.spec), new.spec
     old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version, separator=spec.separator))
-    written = authored_differences(old.spec, spec)
+    moved = moved or {}
+    written = [*map(of_move, moved, moved.values()), *authored_differences(with_new_paths(old.spec, moved), spec)]
     known = set(written)
-    derived = [each for each in map(of_key, differences(old.plain, new.plain)) if each not in known]
+    in_effect = map(of_key, differences(with_new_paths(old.plain, moved), new.plain))
+    derived = [each for each in in_effect if each not in known]
     return [*as_values(scheduler, written), *as_values(scheduler, derived, is_derived=True)]
 
 

@@ -2,7 +2,10 @@
 
 import gzip
 import json
+from io import BytesIO
 from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import pytest
 from django.core.management import call_command
@@ -18,8 +21,9 @@ from queueconf.web.audit.models import Event, Value
 from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.actions.rebasing import rebase
 from queueconf.web.changes.models import Change
+from queueconf.web.changes.objections import is_as_objected_to
 from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.clusters.models import Role
+from queueconf.web.clusters.models import Revision, Role
 from queueconf.web.proposals.actions import roll_back, upload
 from tests.races.conftest import connected
 from tests.web.api import support
@@ -111,6 +115,23 @@ def test_a_value_is_found_with_who_set_it(cast, route):
     assert "→ 77" in newest
 
 
+def test_a_rename_is_a_move_and_sets_no_value(cast):
+    publish_directly(cast, PRESET)
+    change = cast.draft([edits.MoveQueue(queue="root.prod", to="root.live")])
+    change = drafting.undo(cast.editor, change, seen=change.digest)
+    change = drafting.redo(cast.editor, change, seen=change.digest)
+    publish_directly(cast, setting("77", name="max-parallel-apps"))
+    change = rebase(cast.editor, change, seen=change.digest, onto=3, choices={})
+    drafting.revert(cast.editor, change, 1, seen=change.digest)
+    there = [(f"root.prod{rest}", f"root.live{rest}") for rest in ("", ".etl", ".streaming")]
+    back = [pair[::-1] for pair in there]
+    for text in (ETL, "root.live.etl"):
+        found = exported(client_of(cast.viewer), find=text, change=change.number)
+        listed = {event["action"]: [(x["before"], x["after"]) for x in event["values"]] for event in found}
+        assert listed == {"edit": there, "undo": back, "redo": there, "revert": back}
+    assert not cast.cluster.events.get(action="rebase").set_values.exists()
+
+
 def test_an_import_lists_its_values_and_other_words_find_none(cast):
     viewer = client_of(cast.viewer)
     assert shown(viewer.get(LOG, {"find": f"{PREFIX}{ETL}.capacity"})) == [f"{PREFIX}{ETL}.capacity → 70"]
@@ -196,5 +217,17 @@ def test_old_events_get_their_values_and_old_steps_their_authors(tmp_path, djang
         for event, edit in made:
             key = f"{PREFIX}{edit['at']['queue']}.{edit['at']['name']}"
             assert event.set_values.filter(key=key, after=edit["value"]).exists()
-        assert Value.objects.filter(event__action="import-cluster", key=f"{PREFIX}root.prod.capacity").exists()
+        # The migration runs today's code, so what it gives is held against the files that 0.1.0 exported.
+        with ZipFile(BytesIO(Revision.objects.get(cluster__name="yarn", number=1).bundle)) as bundle:
+            written = ElementTree.fromstring(bundle.read("capacity-scheduler.xml"))
+        imported = Value.objects.filter(event__action="import-cluster", event__cluster__name="yarn")
+        # Where a key has an expression, what that comes to is listed after it.
+        listed = {each.key: each.after for each in imported.filter(key__startswith=PREFIX).order_by("pk")}
+        listed |= {key: text.replace(", ", ",") for key, text in listed.items() if key.endswith(".queues")}
+        assert listed == {each.findtext("name"): each.findtext("value") for each in written}
+        assert not imported.exclude(before=None).exists()
+        assert imported.filter(subject="limits.cap in the layer site").get().after == "20"
+        assert imported.filter(key__endswith=".maximum-capacity", after="10", is_derived=True).exists()
+        for change in Change.objects.filter(state="changes-requested"):
+            assert [is_as_objected_to(change, name) for name in change.objected_edits] == [True]
         assert all(each.step_authors[: len(each.step_sizes)] for each in Change.objects.exclude(step_sizes=[]))

@@ -8,7 +8,7 @@ from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from queueconf.core import edits, wording
-from queueconf.core.authored import Authored, of_key, of_preset, of_queue, of_variable
+from queueconf.core.authored import Authored, of_key, of_move, of_preset, of_queue, of_variable
 from queueconf.core.compose import Composition
 from queueconf.core.diff import Difference
 from queueconf.core.layers import leaves, show_node
@@ -39,6 +39,8 @@ def _set_by(edit: edits.Edit) -> Iterator[Authored]:
             yield of_key(Difference(edit.at, None, edit.value))
         case edits.UnsetValue():
             yield of_key(Difference(edit.at, None, None))
+        case edits.MoveQueue():
+            yield of_move(edit.queue, edit.to)
         case edits.SetChildren():
             yield of_queue(wording.children_of(edit.queue), edit.queue, None, ", ".join(edit.children) or None)
         case edits.SetSite() if edit.site:

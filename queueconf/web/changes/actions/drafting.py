@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
-from queueconf.core.authored import differ
+from queueconf.core.authored import differ, moved_queues
 from queueconf.core.capabilities import prepare_typed
 from queueconf.core.edits import (
     Edit,
@@ -22,7 +22,8 @@ from queueconf.core.secret_edits import refuse_new_secrets
 from queueconf.core.spec import Spec
 from queueconf.core.wording import describe, working_title
 from queueconf.web.accounts.models import User
-from queueconf.web.changes.actions.steps import lock_change, record_on, values_since, void_approvals
+from queueconf.web.audit.values import values_between
+from queueconf.web.changes.actions.steps import lock_change, record_on, void_approvals
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.own_draft import ask_to_join, confirm_second_draft, own_draft
 from queueconf.web.clusters.actions import lock_cluster
@@ -189,7 +190,12 @@ def _store(
         change.note_step_by(actor)
     change.save()
     change.editors.add(actor)
-    record_on(change, actor, action, summary + voided, edits=edits_to_json(step), values=values_since(before, change))
+    if action == "undo":
+        moved = {now: path for path, now in moved_queues(spec, before.spec, step).items()}
+    else:
+        moved = moved_queues(before.spec, spec, step)
+    values = values_between(before.tree.composition, change.content.tree.composition, moved)
+    record_on(change, actor, action, summary + voided, edits=edits_to_json(step), values=values)
 
 
 def _leave_review(actor: User, change: Change) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from queueconf.core.authored import moved_queues
 from queueconf.core.edits import edits_to_json
 from queueconf.core.edits.moves import Moves
 from queueconf.core.merge import Merge, Side, merge
 from queueconf.core.words import counted, listing
 from queueconf.web.accounts.models import User
-from queueconf.web.audit.values import HIDDEN, LoggedValue
-from queueconf.web.changes.actions.steps import lock_change, record_on, settle, values_since, void_approvals
+from queueconf.web.audit.values import HIDDEN, LoggedValue, values_between
+from queueconf.web.changes.actions.steps import lock_change, record_on, settle, void_approvals
 from queueconf.web.changes.audience import tell_all, tell_participants
 from queueconf.web.changes.lineage import published_between
 from queueconf.web.changes.models import UNDER_REVIEW, Change, State
@@ -103,7 +104,7 @@ def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
 
 def _move(change: Change, result: Merge) -> list[LoggedValue]:
     """Returns the values that the change sets now and did not before, such as those of a queue that was renamed."""
-    known = set(values_since(change.base.content, change))
+    known = set(_values_set_by(change))
     moves = Moves(published_between(change.base, change.cluster.latest), result.spec.paths)
     for comment in change.comments.exclude(queue=""):
         comment.queue = moves.survivor(comment.queue) or comment.queue
@@ -116,6 +117,11 @@ def _move(change: Change, result: Merge) -> list[LoggedValue]:
     change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
     change.step_sizes = [len(step) for step in result.steps]
     change.digest = content_of(result.spec).digest
-    values = values_since(change.base.content, change)
+    values = _values_set_by(change)
     # A hidden one is always listed, so that the event leaves out the edits that hold it.
     return [each for each in values if each not in known or each.after == HIDDEN]
+
+
+def _values_set_by(change: Change) -> list[LoggedValue]:
+    old, new = change.base.content, change.content
+    return values_between(old.tree.composition, new.tree.composition, moved_queues(old.spec, new.spec, change.edits))
