@@ -87,7 +87,7 @@ def refuse_secret_text(place: str, text: str, *, file: str = "") -> None:
 def check_searchable(files: Iterable[InputFile]) -> None:
     for file in files:
         if has_too_many_hints(file.data):
-            cause = f"This is past the limit of {MAX_HINTS:,} words such as key, pass and token."
+            cause = f"This is past the limit of {MAX_HINTS:,} URLs and words such as key, pass and token."
             raise InputError(cause, file=file.name)
 
 

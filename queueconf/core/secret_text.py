@@ -12,7 +12,7 @@ from itertools import islice
 # Stands where a secret was. It is plain text in XML, in an XML comment and in YAML.
 LEFT_OUT = "(secret left out)"
 
-# In one file. Each takes some microseconds to judge.
+# Of URLs and telling words in one file. Each takes some microseconds to judge.
 MAX_HINTS = 200_000
 
 Span = tuple[int, int]
@@ -43,7 +43,7 @@ _HARMLESS = re.compile(
 )
 _SHELL_VARIABLE = re.compile(r"\$[A-Z_]+|\$\(.*|\{\{.*")
 _RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?!/|root\.)[^\s,]{7,}")
-_GENERATED = re.compile(r"(?=.*[0-9][A-Za-z+/]+[0-9])[\w+/=-]{16,}")
+_GENERATED = re.compile(r"(?=[\w+/=-]{16})[\w+/-]*?[0-9][A-Za-z+/]+[0-9]")
 _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?([A-Za-z]{1,3}|%)?")
 # An amount, a ticket, a date or a version, the name of a setting or a queue, or a setting with its value.
 _EVERYDAY = re.compile(
@@ -165,7 +165,8 @@ def has_too_many_hints(data: bytes) -> bool:
     """Whether it would take too long to search. Queues' paths, such as root.credit.cards, cost little."""
     # The null bytes are those of UTF-16.
     lowered = re.sub(rb"root\.[\w.-]*\.", b"", data.replace(b"\0", b"").lower()).decode("latin-1")
-    return any(islice(_HINT_IN_PROSE.finditer(lowered), MAX_HINTS, None))
+    words_allowed = MAX_HINTS - lowered.count("://") - lowered.count("curl ")
+    return words_allowed < 0 or any(islice(_HINT_IN_PROSE.finditer(lowered), words_allowed, None))
 
 
 def masked(text: str, *, is_prose: bool = True) -> str:
@@ -211,7 +212,7 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
         if is_bare:
             # Amounts come in lists, such as token=10,gpu=1.
             value = (value if is_password else value.partition(",")[0]).rstrip(".,;)") or value
-        if _stands_for_one(value) or (kind is _Kind.PERHAPS and not _GENERATED.fullmatch(value)):
+        if (kind is _Kind.PERHAPS and not _GENERATED.match(value, 0, 100)) or _stands_for_one(value):
             return None
         if not is_password and (_AMOUNT if kind is _Kind.SECRET else _EVERYDAY).fullmatch(value):
             return None

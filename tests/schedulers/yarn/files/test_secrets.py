@@ -143,9 +143,9 @@ def test_adopting_drift_keeps_a_stored_secret_that_no_reading_shows():
     assert note.endswith("never read back: db_pass.")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_file_that_would_take_too_long_to_search_is_refused(encoding):
-    text = xml(full(TWO_QUEUES), f"<!-- {'key=' * (MAX_HINTS + 1)} -->")
-    with pytest.raises(InputError, match="past the limit of 200,000 words"):
+@pytest.mark.parametrize(("hint", "encoding"), [("key=", "utf-8"), ("key=", "utf-16"), ("://a:", "utf-8")])
+def test_a_file_that_would_take_too_long_to_search_is_refused(hint, encoding):
+    text = xml(full(TWO_QUEUES), f"<!-- {hint * (MAX_HINTS + 1)} -->")
+    with pytest.raises(InputError, match="past the limit of 200,000 URLs and words"):
         imported(text.encode(encoding))
     assert not has_too_many_hints(("<name>root.credit.a.capacity</name>" * (MAX_HINTS + 1)).encode(encoding))
