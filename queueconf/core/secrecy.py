@@ -64,13 +64,23 @@ def secrets_in(value: Any, path: Path = ()) -> list[Path]:
 def left_out_in(value: Any, path: Path = ()) -> Iterator[Path]:
     if path and LEFT_OUT in (value, path[-1]):
         yield path
-    elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+    elif isinstance(value, dict):
+        for key, item in value.items():
             yield from left_out_in(item, (*path, str(key)))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from left_out_in(item, (*path, _Index(index)))
+
+
+class _Index(str):
+    """A list's item in a path. `dotted` writes it as [0], where a mapping's key would be ['0']."""
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def left_out_notice(places: Sequence[str]) -> str:
-    return f"Left out what looks like a secret, since revisions are permanent: {listing(places, 20)}."
+    return f"Left out what looks like a secret: {listing(places, 20)}."
 
 
 def refusal_of(place: str, *, file: str = "", line: int | None = None) -> InputError:

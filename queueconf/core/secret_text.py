@@ -85,6 +85,10 @@ _SHAPES = [
         r"jdbc:oracle:\w{1,10}:[^\s/@:]{1,200}+/([^\s@<]{1,200}+)@",
         r"Authorization: ?(?:Basic|Bearer|[Tt]oken) ([\w+/=.~-]{8,9000})",
         r"curl [^\n]{0,200}?(?<= )(?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}:([^\s\"'<]{1,200})",
+        r"Bearer (?=[A-Za-z_.-]{0,100}+[0-9])([\w+/=.~-]{16,9000})",
+        r"mysql\w{0,10} [^\n]{0,200}?(?<= )-p[\"']?([^\s\"'<]{1,200})",
+        # With a capital, a small letter and a digit, unlike in "login node1 / node2".
+        r"login:? [\w.@-]{1,60}+ ?/ ?(?=\S{0,60}[A-Z])(?=\S{0,60}[a-z])(?=\S{0,60}[0-9])([^\s\"'</]{8,200})",
         r"sig=(?<=[?&;]sig=)([\w%+/=]{20,500})",
         *_TOKENS,
     )
@@ -102,7 +106,10 @@ _IN_PROPERTY = re.compile(
 )
 _IN_ELEMENT = re.compile(r">([^<\n]{1,500})</")
 _STATED = re.compile(rf"""["']?(?: (?:for|of|to|on) [^\n:=]{{1,60}}?)?(?: is:? | was | ?[:=] +|:(?=["'])){_VALUE}""")
+_ON_NEXT_LINE = re.compile(rf":[ \t]{{0,20}}\r?\n\s{{0,200}}+{_VALUE}")
 _BESIDE = re.compile(rf"[ :]{_VALUE}")
+# Before "pass", it makes that a round of work.
+_ORDINAL = re.compile(r"\b(first|second|third|fourth|last|final|next|[0-9]+(st|nd|rd|th)) $", re.I)
 _ENDS_CLAUSE = re.compile(r"[ \t]{0,200}(?:[\r\n,;.)<(]|\Z)")
 
 
@@ -165,7 +172,7 @@ def has_too_many_hints(data: bytes) -> bool:
     """Whether it would take too long to search. Queues' paths, such as root.credit.cards, cost little."""
     # The null bytes are those of UTF-16.
     lowered = re.sub(rb"root\.[\w.-]*\.", b"", data.replace(b"\0", b"").lower()).decode("latin-1")
-    words_allowed = MAX_HINTS - lowered.count("://") - lowered.count("curl ")
+    words_allowed = MAX_HINTS - sum(map(lowered.count, ("://", "curl ", "mysql", "login", "bearer ")))
     return words_allowed < 0 or any(islice(_HINT_IN_PROSE.finditer(lowered), words_allowed, None))
 
 
@@ -195,6 +202,8 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
     name = full_name.rpartition(".")[2] if full_name.startswith(("yarn.scheduler.", "root.")) else full_name
     if text[start - 1 : start] == "@" or not (kind := _kind_of(name)):
         return None
+    if name.lower() == "pass" and _ORDINAL.search(text, max(start - 10, 0), start):
+        return None
     is_password = kind is _Kind.PASSWORD
     # With whether a plain word can be the secret there.
     forms = [(_ASSIGNED, is_password or is_prose or name.lower() == "pass")]
@@ -203,7 +212,7 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
     if is_prose:
         forms += [(_IN_PROPERTY, True), (_IN_ELEMENT, is_password), (_STATED, is_password)]
         if is_password:
-            forms.append((_BESIDE, False))
+            forms += [(_ON_NEXT_LINE, False), (_BESIDE, False)]
     for form, takes_words in forms:
         if not (found := form.match(text, end)) or not found.lastindex:
             continue

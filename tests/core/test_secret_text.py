@@ -1,6 +1,7 @@
 import pytest
 
-from queueconf.core.secrecy import without_secrets
+from queueconf.core.layers import dotted
+from queueconf.core.secrecy import secrets_in, without_secrets
 from queueconf.core.secret_text import LEFT_OUT, is_secret, masked
 
 # In pieces, so that no scanner takes this file for a leak.
@@ -36,6 +37,8 @@ SENTENCES = [
     "user: admin, pass: hunter2",
     "The token is hunter2.",
     "client_secret=hunter2",
+    "password:\n   hunter2 ",
+    "mysql -uroot -phunter2 hive",
     "https://h/x?user=a&pass=hunter2",
 ]
 INNOCENT = [
@@ -67,6 +70,11 @@ Renamed the key to max-parallel-apps in v3.4.1
 project_key=DATA-77
 First pass: fine.
 Second pass: OK
+First pass: nightly-etl, second pass: reports2
+sort key: user_id2
+Users login node01 / node02 only
+mysql -u hive -p asks for it
+Bearer tokens-are-not-accepted here
 Third pass: 2024-05-01
 First pass was 8192MB, which starved etl
 Last pass: v2-weights
@@ -122,6 +130,8 @@ def test_only_the_secret_is_masked_and_only_once(sentence):
         ("token: ", "3f2b8c1e-77aa-4c0d-9e51-0b6d2f4a8c3e"),
         ("api_key=", "correct-horse-battery"),
         ("secret=", "swordfish"),
+        ("auth: Bearer ", "abc15xabcdefghijklmnop"),
+        ("ambari login admin / ", "Xk29fjq77Lm"),
         ("password: ", "OPS-12345"),
     ],
 )
@@ -137,6 +147,11 @@ def test_talk_of_secrets_is_left_alone(sentence):
 @pytest.mark.parametrize("parsed", [{"!hunter2": None}, {"!hunter2": "x"}, {"hunter2": None}])
 def test_a_password_that_yaml_reads_as_a_mapping_goes_too(parsed):
     assert without_secrets({"db_pass": parsed, "other": parsed}) == {"db_pass": LEFT_OUT, "other": parsed}
+
+
+def test_an_item_of_a_list_is_named_by_its_index():
+    layer = {"users": [{"passwd": "x"}], "by_id": {"0": {"passwd": "x"}}}
+    assert [dotted(path) for path in secrets_in(layer)] == ["users[0].passwd", "by_id['0'].passwd"]
 
 
 def test_a_layer_loses_only_its_secret_values():

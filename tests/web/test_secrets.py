@@ -68,7 +68,7 @@ def test_a_layer_with_a_secret_from_before_can_still_be_edited(cast, site_admin)
     cluster = import_cluster(cast.site_admin, "old", apply_edits(spec_of(xml()), edits))
     typed = specfile.to_yaml({"app": old | {"bindpw": "hunter2", "share": "2"}})
     page = site_admin.get("/clusters/old/latest/variables/?layer=site")
-    assert "are permanent: app.bindpw." in text_of(press(site_admin, page, "Save layer", {"layer-text": typed}))
+    assert "like a secret: app.bindpw." in text_of(press(site_admin, page, "Save layer", {"layer-text": typed}))
     stored = cluster.changes.get().content.spec.layer("site").values
     assert stored == {"app": {"db_pass": "older", "bindpw": LEFT_OUT, "share": "2"}}
 

@@ -66,7 +66,7 @@ def test_a_layer_is_saved_as_the_variables_that_differ(change, editor):
 def test_a_typed_layer_is_saved_without_its_secrets_and_says_so(change, editor):
     typed = {"layer-text": "db: {host: h, db_pass: hunter2, url: 'x://a:hunter2@b'}"}
     page = press(editor, editor.get(f"{PAGE}?layer=site"), "Save layer", typed)
-    assert "since revisions are permanent: db.db_pass, db.url." in text_of(page)
+    assert "like a secret: db.db_pass, db.url." in text_of(page)
     stored = afresh(change)
     assert stored.content.spec.layer("site").values == {"db": {"host": "h", "db_pass": LEFT_OUT, "url": LEFT_OUT}}
     assert "hunter2" not in page.text + stored.edits_json + repr(list(stored.cluster.events.values()))
