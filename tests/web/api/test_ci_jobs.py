@@ -118,3 +118,13 @@ def test_the_jobs_propose_from_git_and_fetch_what_was_approved(tmp_path):
         (checkout / f"{FILE}.revision").write_text("4\n")
         caught_up = file_of(5).replace(">25<", ">30<")
         assert (propose(caught_up).returncode, file_of(6)) == (0, caught_up)
+        publish(6)
+
+        renamed = propose(caught_up.replace("streaming", "realtime"))
+        assert renamed.returncode == 0, renamed.stderr
+        assert "owners do not follow" not in renamed.stdout
+        assert "the path of root.prod.streaming" in session.get(f"{alpha}/changes/7/edits").text
+        replaced = run(
+            "sh", "-c", SCRIPTS["propose.sh"], "propose.sh", FILE, QC_TOKEN=tokens["propose.sh"], QC_MOVES="no"
+        )
+        assert "owners do not follow" in replaced.stdout, replaced.stderr
