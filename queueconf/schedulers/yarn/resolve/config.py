@@ -20,9 +20,9 @@ VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 
 NO_SITE = Assumption("site", f"No whole {keys.SITE_FILE} was given, so Hadoop's defaults are assumed for missing keys.")
 NO_RESOURCE_TYPES = Assumption(
-    "site",
+    "resource-types",
     f"No {keys.RESOURCE_TYPES_FILE} was given, so it is assumed to list only the resources that queues need. "
-    "The default calculator does not start with any. If the cluster has no such file, give an empty one.",
+    "The default calculator does not start with any. Give it with the site, empty if there is none.",
 )
 NO_ENVIRONMENT = Assumption(
     "environment",
