@@ -26,6 +26,8 @@ from tests.core.test_format_1 import stored_edits
 
 # No edit alters these.
 FIXED = {"format", "scheduler", "separator"}
+# It only records moves, and a review lists those.
+FOLLOWING = {"renamed"}
 BASE = Spec(
     format=1,
     scheduler="yarn",
@@ -115,7 +117,7 @@ CHANGED = [(name, BASE.model_copy(update={name: value})) for name, values in CHA
 
 
 def test_every_field_of_a_spec_has_a_case():
-    assert Spec.model_fields.keys() == CHANGES.keys() | FIXED
+    assert Spec.model_fields.keys() == CHANGES.keys() | FIXED | FOLLOWING
 
 
 @pytest.mark.parametrize(("field", "spec"), CHANGED, ids=[name for name, _ in CHANGED])

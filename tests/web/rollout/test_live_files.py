@@ -67,7 +67,7 @@ def test_a_bad_file_is_refused_and_what_was_pasted_stays(viewer, pasted, saved_r
 
 def test_each_user_keeps_their_last_three(cast, viewer, editor):
     upload(editor, xml())
-    first, *_ = [upload(viewer, xml()).redirect_chain[0][0] for _ in range(4)]
+    first, *_ = [upload(viewer, xml({"root.default.priority": n})).redirect_chain[0][0] for n in "1234"]
     assert [LiveFile.objects.filter(uploaded_by=user).count() for user in (cast.editor, cast.viewer)] == [1, 3]
     assert "no longer kept" in ends(viewer.get(first))
 

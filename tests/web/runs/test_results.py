@@ -135,7 +135,7 @@ def test_a_download_can_be_saved_as_a_list_again(cast, editor):
     draft = cast.draft(setting("STOPPED", name="state"))
     jobs = 'user,groups,application\nu1,Domain Users,-x\netl-bot,"a,b c",=load\n'
     download = editor.get(saved(editor, jobs, draft.at) + "&csv=yes").getvalue().decode()
-    page = editor.post("/clusters/alpha/latest/simulate/many/", {"pasted": download}, follow=True)
+    page = editor.post("/clusters/alpha/latest/simulate/many/", {"name": "again", "pasted": download}, follow=True)
     again, first = cast.cluster.job_lists.all()
     assert again.jobs == first.jobs
     assert "“outcome”" in text_of(page)
