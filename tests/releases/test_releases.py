@@ -86,4 +86,6 @@ def test_its_database_is_migrated_and_work_goes_on(kept, tmp_path, django_db_blo
 def test_its_backup_restores(kept, into, tmp_path, django_db_blocker):
     with empty_database(into, tmp_path) as url, connected(url, django_db_blocker):
         restore(kept / "backup.gz")
+        # Approvals count only once the hold has ended.
+        User.objects.update(is_on_hold=False)
         assert_it_says_the_same(kept)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from queueconf.core.edits import apply_edits
+from queueconf.core.edits import SetFiles, apply_edits
 from queueconf.core.inputs import InputFile
 from queueconf.core.merge import Side, merge
 from queueconf.schedulers.gridengine.scheduler import GridEngine
@@ -94,3 +94,14 @@ def test_the_files_of_two_grid_engine_queues_are_both_kept():
     own, published = (proposal_from([InputFile("pasted", data)], base).edits for data in wanted.values())
     result = merge(engine, base, [own], apply_edits(base, published), published, {})
     assert (result.conflicts, engine.write(result.spec)) == ([], files | wanted)
+
+
+def test_a_stored_comment_is_not_judged_for_secrets_again():
+    def stored(text):
+        main = BASE.files[0].model_copy(update={"text": text + "<!-- password: hunter2 -->\n"})
+        return [SetFiles(files=(main,))]
+
+    base = apply_edits(BASE, stored(TEXT))
+    result = merged([stored(described(TEXT))], stored(reworded(TEXT)), base=base)
+    wanted = reworded(described(TEXT)) + "<!-- password: hunter2 -->\n"
+    assert (result.conflicts, exported(result.spec).decode()) == ([], wanted)

@@ -9,11 +9,10 @@ from queueconf.core.secret_edits import secrets_in_edits
 from queueconf.core.words import listing
 from queueconf.web.accounts.models import User
 from queueconf.web.audit.models import record
-from queueconf.web.audit.values import HIDDEN, LoggedValue, values_between
+from queueconf.web.audit.values import HIDDEN, LoggedValue
 from queueconf.web.changes.models import Change, State
 from queueconf.web.changes.standing import Standing
 from queueconf.web.clusters.actions import lock_cluster
-from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Role
 from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused, Stale
@@ -71,7 +70,3 @@ def record_on(
         summary, edits = re.sub("“.*”", HIDDEN, summary, flags=re.DOTALL), ""
     cluster, number = change.cluster, change.number
     record(actor, action, summary, cluster=cluster, change_number=number, comment=comment, edits=edits, values=values)
-
-
-def values_since(before: Content, change: Change) -> list[LoggedValue]:
-    return values_between(before.tree.composition, change.content.tree.composition)
