@@ -3,7 +3,7 @@
 import pytest
 
 from queueconf.core import edits
-from queueconf.web.changes.actions import drafting, reviewing
+from queueconf.web.changes.actions import drafting, publishing, reviewing
 from queueconf.web.changes.models import Change
 from tests.web.api.support import Program
 from tests.web.cast import afresh
@@ -95,3 +95,21 @@ def test_publishing_saves_the_comment_or_keeps_it_and_names_the_approvals_at_sta
     assert (text_of(refused, "//textarea[@name='comment']"), change.comments.count()) == ("Tonight.", 0)
     press(editor, page, "Publish", {"comment": "Tonight."})
     assert (afresh(change).state, change.comments.get().text) == ("published", "Tonight.")
+
+
+@pytest.mark.parametrize("is_overtaken", [False, True])
+def test_an_edit_to_a_published_change_goes_into_a_draft_on_what_it_became(cast, editor, is_overtaken):
+    change = cast.approved()
+    old = editor.get(IN_CHANGE)
+    publishing.publish(cast.editor, change, seen=change.digest)
+    if is_overtaken:
+        cast.published(setting("1", name="priority"))
+    asked = press(editor, old, "Save to draft", {"value-text": "7"})
+    cancelled = answer(editor, asked, "Cancel")
+    assert parsed(cancelled).xpath("//input[@name='value-text']/@value") == ["7"]
+    assert "out of review" not in text_of(cancelled)
+    for _ in range(2):
+        answer(editor, asked, "Save in a draft")
+    draft = Change.objects.get(state="draft")
+    assert (draft.base.number, draft.is_behind, len(draft.steps)) == (2, is_overtaken, 1)
+    assert draft.content.spec.queues["root.prod.etl"].set["priority"] == "7"

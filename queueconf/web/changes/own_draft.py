@@ -26,6 +26,9 @@ def confirm_second_draft(draft: Change, why: str, *, button: str = SECOND) -> No
 
 def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edit] | None:
     """The edits that bring a step on `base` into the draft, or None if the person wants a second draft."""
+    if draft.base.number > base.number:
+        confirm_second_draft(draft, f"This edit is on {base}, so it cannot be added to it.")
+        return None
     if draft.base != base:
         confirm_second_draft(draft, f"It must be rebased on {base} before this can be added to it.")
         return None

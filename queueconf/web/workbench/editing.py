@@ -14,6 +14,7 @@ from queueconf.web.changes.actions import drafting
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.content import Content
 from queueconf.web.clusters.models import Role
+from queueconf.web.questions import confirm
 from queueconf.web.refusals import Refused, refusal_on
 from queueconf.web.workbench.forms import EditForm, KeyForm, ValueForm
 from queueconf.web.workbench.scope import LATEST, Scope
@@ -66,6 +67,12 @@ def submit(
 
 
 def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
+    if scope.change and (published := scope.change.revision):
+        text = f"It takes no more edits. This one can go into a draft on {published}, which it became."
+        confirm(f"Change {scope.change.number} has been published", text, button="Save in a draft")
+        return drafting.start_draft(
+            scope.user, scope.cluster, edits, seen=seen, prepared=prepared, base=published, may_join=True
+        )
     if scope.change:
         return drafting.edit(scope.user, scope.change, edits, seen=seen, prepared=prepared)
     if scope.at != LATEST:
