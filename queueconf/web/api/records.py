@@ -17,6 +17,8 @@ from queueconf.web.clusters.access import role_of
 from queueconf.web.clusters.models import Cluster, Revision, Role
 from queueconf.web.rollout.deployed import deployed_revision
 
+_REVIEWING = ("request-review", "approve", "request-changes")
+
 
 def cluster_json(request: HttpRequest, cluster: Cluster) -> shapes.Cluster:
     deployed = deployed_revision(cluster)
@@ -74,11 +76,13 @@ def change_detail(request: HttpRequest, change: Change) -> shapes.ChangeDetail:
         approvals = standing.approvals
         required, advised = [*gates.on_content(change), gates.approved(standing)], list(advice(change))
     objection = Discussion(change).objection
+    reviews = change.cluster.events.filter(change_number=change.number, action__in=_REVIEWING).order_by("pk")
     return {
         **change_json(request, change),
         "editors": [each.username for each in change.editors.all()],
         "approvals": [{"user": each.user.username, "at": each.at, "digest": each.digest} for each in approvals],
         "objection": {"user": objection.actor, "comment": objection.comment} if objection else None,
+        "reviews": [{"user": x.actor, "action": x.action, "comment": x.comment, "at": x.at} for x in reviews],
         "checks": [{"status": each.status, "text": each.text} for each in (*required, *advised)],
         "publishable": change.is_open and all(each.is_open for each in required),
     }

@@ -189,12 +189,22 @@ class Objection(TypedDict):
     comment: str
 
 
+class Review(TypedDict):
+    """A request for review or a reviewer's decision, with what was typed. It stays when it no longer counts."""
+
+    user: str
+    action: str
+    comment: str
+    at: datetime
+
+
 class ChangeDetail(Change):
     """None of its editors may approve it. A finished change has no checks."""
 
     editors: list[str]
     approvals: list[Approval]
     objection: Objection | None
+    reviews: list[Review]
     checks: list[Check]
     publishable: bool
 

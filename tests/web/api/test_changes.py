@@ -186,3 +186,16 @@ def test_the_filter_goes_by_the_state_that_is_shown(cast, ci, editor):
     cast.group.members.clear()
     assert (listed("approved"), listed("in-review")) == ([], [(1, "in-review")])
     assert "1 change under review" in editor.get("/").text
+
+
+def test_what_reviewers_typed_stays_with_the_change(cast, ci, reviewer):
+    digest = cast.draft().digest
+    said = [
+        ("editor1", "request-review", "For the nightly load."),
+        ("approver1", "request-changes", "Why so much?"),
+        ("editor1", "request-review", ""),
+        ("approver1", "approve", "Agreed."),
+    ]
+    for user, action, comment in said:
+        (ci if user == "editor1" else reviewer).send(f"{FIRST_CHANGE}/{action}", digest=digest, comment=comment)
+    assert [(x["user"], x["action"], x["comment"]) for x in ci.read(FIRST_CHANGE)["reviews"]] == said
