@@ -30,20 +30,23 @@ class Question(Exception):
     # The labels of the buttons, the likeliest first.
     answers: Sequence[str]
     danger: bool = False
+    # Listed below the text.
+    items: Sequence[str] = ()
 
     @property
     def field(self) -> str:
         """Named after the words, so that an answer counts only for the question that was read."""
-        return "answer-" + hashlib.sha256(f"{self.heading}\n{self.text}".encode()).hexdigest()[:16]
+        words = "\n".join([self.heading, self.text, *self.items])
+        return "answer-" + hashlib.sha256(words.encode()).hexdigest()[:16]
 
 
 def can_ask() -> bool:
     return _page_request.get() is not None
 
 
-def choose(heading: str, text: str, answers: Sequence[str], *, danger: bool = False) -> str:
+def choose(heading: str, text: str, answers: Sequence[str], *, danger: bool = False, items: Sequence[str] = ()) -> str:
     """Returns the answer that was chosen, or the first where nobody can be asked."""
-    request, question = _page_request.get(), Question(heading, text, answers, danger)
+    request, question = _page_request.get(), Question(heading, text, answers, danger, items)
     if request is None:
         return answers[0]
     answer = request.POST.get(question.field, "")

@@ -1,11 +1,9 @@
 """Asks whether the subtrees that a configuration removes and adds were moved."""
 
 from queueconf.core.proposals import in_words
-from queueconf.core.words import listing
 from queueconf.web import questions
 
 MOVE, MOVE_ALL, EACH, REPLACE = "Treat it as a move", "Treat them all as moves", "Decide one by one", "Remove and add"
-_MOST_NAMED = 20
 _FOLLOWS = "With a move, owners, presets, waivers and scenarios follow. The exported file is the same either way."
 
 
@@ -14,8 +12,9 @@ def ask_about_moves(matches: dict[str, str]) -> dict[str, str]:
     if not questions.can_ask():
         return {}
     if len(matches) > 1:
-        text = f"What is removed matches what is added: {listing(in_words(matches), _MOST_NAMED)}. {_FOLLOWS}"
-        answer = questions.choose(f"Were {len(matches):,} subtrees moved or renamed?", text, [MOVE_ALL, EACH, REPLACE])
+        heading = f"Were {len(matches):,} subtrees moved or renamed?"
+        text = f"What is removed matches what is added. {_FOLLOWS}"
+        answer = questions.choose(heading, text, [MOVE_ALL, EACH, REPLACE], items=in_words(matches))
         if answer != EACH:
             return matches if answer == MOVE_ALL else {}
     return {path: now for path, now in matches.items() if _was_moved(path, now)}
