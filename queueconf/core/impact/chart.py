@@ -113,8 +113,7 @@ def _bar(parts: Sequence[Slice], whole: float, *, is_after: bool) -> Iterator[Bl
     for share in parts:
         before, after = share.drawn
         if fraction := after if is_after else before:
-            # One that is left with nothing has no block after, so its loss shows before.
-            trend, width = _trend(share) if is_after or not after else "same", fraction / whole
+            trend, width = _trend(share), fraction / whole
             label = _fitted(_MARKS[trend] + share.name, percent(fraction), int(width / _WIDTH_OF_A_LETTER) - 1)
             description = f"{share.path or share.name}: {_in_words(share)}"
             yield Block(round(x * 100, 2), round(width * 100, 2), label, description, trend, share.path)

@@ -77,7 +77,9 @@ def test_a_removed_queue_is_red_and_narrow_ones_keep_their_place():
         f"root.{x}.capacity": f"{w}w" for x, w in zip("abcde", (1, 90, 1, 20, 90), strict=True)
     }
     chart = chart_of(impact_after(edits.RemoveQueue(queue="root.d"), base=spec_of(xml(keys=weights))), "")
-    assert [(each.path, each.trend) for each in chart.before if each.trend != "same"] == [("root.d", "less")]
+    trends = {each.path: each.trend for each in chart.after}
+    assert set(trends.values()) == {"more"}
+    assert {each.path: each.trend for each in chart.before} == {**trends, "root.d": "less"}
     assert ([each.path[-1] for each in chart.after], chart.gathered) == (list("abce"), 0)
 
 

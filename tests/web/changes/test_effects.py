@@ -55,3 +55,9 @@ def test_a_queue_beyond_the_first_page_can_be_found(cast, site_admin):
     first = site_admin.get(change.get_absolute_url())
     assert not row(first, "root.q119")
     assert "capacity of root.q0" in row(site_admin.get(change.get_absolute_url(), {"queue": "q119"}), "root.q119")
+
+
+def test_the_page_and_the_bar_count_edits_alike(cast, editor):
+    change = cast.draft([*setting("50", "root.prod", "capacity"), *setting("20", "root.default", "capacity")])
+    assert "Differences 2 from revision 1, made in 1 edit " in text_of(editor.get(PAGE), with_class("tiles"))
+    assert "1 edit on revision 1" in text_of(editor.get(str(change.page("queues"))))
