@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 from queueconf.core.layers import Variable
 from queueconf.core.spec import Address
 
+# The note on a number that stands for none.
+NO_LIMIT = "no limit"
+
 
 class Source(StrEnum):
     OWN = "set here"

@@ -38,6 +38,8 @@ class Effect(NamedTuple):
     doubt: str = ""
     # What a loss amounts to, where that is more than a tighter limit.
     harm: Harm | None = None
+    # Whether the number before, and the one after, stands for no limit.
+    unlimited: tuple[bool, bool] = (False, False)
 
 
 class Loss(NamedTuple):

@@ -10,7 +10,7 @@ from queueconf.core.impact.causes import Causes, Tracer
 from queueconf.core.impact.keys import ChangedKeys, Key
 from queueconf.core.impact.model import NO_LOSS, Effect, Loss, Row
 from queueconf.core.impact.pairing import Pair, Pairing
-from queueconf.core.provenance import Resolved, Standing, percent, plain
+from queueconf.core.provenance import NO_LIMIT, Resolved, Standing, percent, plain
 from queueconf.core.resources import MEMORY, Resources, format_amount
 from queueconf.core.scheduler import Queue
 from queueconf.core.sizing import KnownShare, Sizing
@@ -189,7 +189,9 @@ def _effect(
     if texts[0] == texts[1] and values[0] != values[1]:
         texts = _exact(values[0]), _exact(values[1])
     note = _fault(after, key) if key and after else ""
-    return Effect(name, *texts, values, direction, bool(key), causes or (key.causes if key else ()), note)
+    causes = causes or (key.causes if key else ())
+    unlimited = bool(before and before.note == NO_LIMIT), bool(after and after.note == NO_LIMIT)
+    return Effect(name, *texts, values, direction, bool(key), causes, note, unlimited=unlimited)
 
 
 def _exact(value: object) -> str:

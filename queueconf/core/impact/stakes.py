@@ -9,6 +9,7 @@ from queueconf.core.editors.properties import Direction, Harm, Reroute
 from queueconf.core.impact.model import Concern, Effect, JobMove, Move, Row, RuleChange, Stake
 from queueconf.core.impact.pairing import Pairing
 from queueconf.core.impact.rows import OPENED, PATH, QUEUE
+from queueconf.core.provenance import NO_LIMIT
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Scenario
 from queueconf.core.words import listing
@@ -190,7 +191,8 @@ def _why(concern: Concern, effect: Effect, whose: str = "") -> str:
 
 
 def _change(effect: Effect) -> str:
-    before, after = (text or "none" for text in (effect.before, effect.after))
+    sides = zip((effect.before, effect.after), effect.unlimited, strict=True)
+    before, after = (NO_LIMIT if is_unlimited else text or "none" for text, is_unlimited in sides)
     if max(len(before), len(after)) > _LONGEST_VALUE:
         return f"{effect.name} changed"
     return f"{effect.name} changed from {before} to {after}"

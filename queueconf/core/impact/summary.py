@@ -16,6 +16,10 @@ def gravest_first(stakes: Iterable[Stake]) -> list[Stake]:
 
 
 def summary_of(stakes: Iterable[Stake]) -> str:
+    return "; ".join(summary_parts(stakes))
+
+
+def summary_parts(stakes: Iterable[Stake]) -> list[str]:
     """The gravest of each kind, so that ten removals cannot hide a stop, and then how many more there are."""
     ordered = gravest_first(stakes)
     gravest: dict[Concern, Stake] = {}
@@ -25,7 +29,7 @@ def summary_of(stakes: Iterable[Stake]) -> str:
     parts = [each.sentence for each in gravest.values()][:MOST_NAMED]
     if more := len(ordered) - len(parts):
         parts.append(f"and {counted(more, 'more effect')}")
-    return "; ".join(parts)
+    return parts
 
 
 def _gravity(stake: Stake) -> tuple[int, float, int, str]:

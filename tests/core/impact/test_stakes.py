@@ -180,3 +180,8 @@ def test_no_queue_loses_a_job_unasked():
     found = {seed: lost_jobs(seed) for seed in (1017, 1039, 1043, 1075, 1079, 1084, 1116, 1171, 1220, 1251)}
     assert all(losers for losers, _ in found.values())
     assert {seed: losers - asked for seed, (losers, asked) in found.items() if losers - asked} == {}
+
+
+def test_a_number_that_stands_for_no_limit_is_called_that():
+    stakes = impact_after(*setting("0", "root.a", "max-parallel-apps"), base=flat()).stakes
+    assert "(max-parallel-apps changed from no limit to 0)" in summary_of(stakes)
