@@ -6,6 +6,7 @@ queue's owners a say over another.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import product
 
 from queueconf.core.compose import Composition
 from queueconf.core.edits.values import is_missing
@@ -32,7 +33,7 @@ def matching_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, 
         return {}
     before, after = _Subtrees(old), _Subtrees(new)
     for _ in range(_MOST_ROUNDS):
-        best = _best_pairs(before, after, *unpaired(old, new, moves))
+        best = _best_pairs(before, after, destinations(old, new, moves), *unpaired(old, new, moves))
         targets = set(best.values())
         outermost = {
             path: now
@@ -83,7 +84,7 @@ class _Subtrees:
     def __init__(self, spec: Spec) -> None:
         self.paths, self._queues = spec.paths, Composition(spec).plain.queues
         self._children = spec.children()
-        self._traits: dict[str, frozenset[_Trait]] = {}
+        self._traits: dict[tuple[str, bool], frozenset[_Trait]] = {}
         counts = Counter(item for queue in self._queues.values() for item in queue.set.items())
         self.usual = {item for item, n in counts.items() if n >= _FEWEST_FOR_USUAL and 2 * n > len(self._queues)}
         self.position = {
@@ -99,38 +100,54 @@ class _Subtrees:
         known = set(among)
         return [path for path in among if self.paths.parent(path) not in known]
 
-    def traits(self, path: str) -> frozenset[_Trait]:
-        if path not in self._traits:
+    def traits(self, path: str, *, by_place: bool = False) -> frozenset[_Trait]:
+        """`by_place` calls each child by its place in the list, for where the children were renamed too."""
+        if (path, by_place) not in self._traits:
             found = {("", key, text) for key, text in self._queues[path].set.items()}
-            for name in self._children.get(path, ()):
-                found.add((name, "", ""))
-                for below, key, text in self.traits(self.paths.join(path, name)):
-                    found.add((self.paths.join(name, below) if below else name, key, text))
-            self._traits[path] = frozenset(found)
-        return self._traits[path]
+            for at, name in enumerate(self._children.get(path, ())):
+                called = str(at) if by_place else name
+                if not by_place:
+                    found.add((name, "", ""))
+                for below, key, text in self.traits(self.paths.join(path, name), by_place=by_place):
+                    found.add((self.paths.join(called, below) if below else called, key, text))
+            self._traits[path, by_place] = frozenset(found)
+        return self._traits[path, by_place]
 
 
-def _best_pairs(before: _Subtrees, after: _Subtrees, removed: list[str], added: list[str]) -> dict[str, str]:
+def _likeness(
+    before: _Subtrees, after: _Subtrees, removed: list[str], added: list[str], *, by_place: bool
+) -> dict[tuple[str, str], float]:
+    """Of each pair, from 0 to 1."""
+    old, new = (
+        {path: side.traits(path, by_place=by_place) for path in paths}
+        for side, paths in ((before, removed), (after, added))
+    )
+    telling = {path: {each for each in traits if each[1:] not in before.usual} for path, traits in (old | new).items()}
+    found = {}
+    for path, now in product(removed, added):
+        had, has = telling[path], telling[now]
+        # The name counts as one more trait of each.
+        shared = len(had & has) + (1 if before.paths.name(path) == after.paths.name(now) else 0)
+        found[path, now] = 1.0 if old[path] == new[now] else 2 * shared / (len(had) + len(has) + 2)
+    return found
+
+
+def _best_pairs(
+    before: _Subtrees, after: _Subtrees, new_paths: Mapping[str, str], removed: list[str], added: list[str]
+) -> dict[str, str]:
     """Those in which each is more like the other than like any third."""
     if len(removed) * len(added) > _MOST_PAIRS:
         removed, added = before.tops(removed), after.tops(added)
     if len(removed) * len(added) > _MOST_PAIRS:
         return _identical_pairs(before, after, removed, added)
-    telling = [
-        {path: {each for each in side.traits(path) if each[1:] not in before.usual} for path in paths}
-        for side, paths in ((before, removed), (after, added))
-    ]
-    ranks: dict[tuple[str, str], tuple[float, bool, bool, bool]] = {}
-    for path, had in telling[0].items():
-        parent, name = before.paths.split(path)
-        for now, has in telling[1].items():
-            new_parent, new_name = after.paths.split(now)
-            # The name counts as one more trait of each.
-            shared = len(had & has) + (1 if name == new_name else 0)
-            likeness = 1.0 if before.traits(path) == after.traits(now) else 2 * shared / (len(had) + len(has) + 2)
-            if likeness >= _ALIKE_ENOUGH:
-                is_in_place = parent == new_parent and before.position[path] == after.position[now]
-                ranks[path, now] = likeness, name == new_name, parent == new_parent, is_in_place
+    by_name, by_place = (_likeness(before, after, removed, added, by_place=each) for each in (False, True))
+    ranks: dict[tuple[str, str], tuple[float, float, bool, bool, bool]] = {}
+    for path, now in by_name:
+        if (likeness := max(by_name[path, now], by_place[path, now])) >= _ALIKE_ENOUGH:
+            (parent, name), (new_parent, new_name) = before.paths.split(path), after.paths.split(now)
+            keeps_parent = new_paths.get(parent, parent) == new_parent
+            is_in_place = keeps_parent and before.position[path] == after.position[now]
+            ranks[path, now] = likeness, by_name[path, now], name == new_name, keeps_parent, is_in_place
     best_of: dict[str, list[tuple[str, str]]] = {}
     for pair in sorted(ranks, key=ranks.__getitem__, reverse=True):
         for end in pair:

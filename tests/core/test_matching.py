@@ -23,6 +23,11 @@ CASES = {
     "moved under a new parent": ("a:40", "p:40 p.a:100", {"a": "p.a"}),
     "moved out of a removed parent": ("p:9 p.a:1:ops p.b:2", "a:1:ops", {"p.a": "a"}),
     "renamed inside a renamed one": ("a:1:u a.x:2 a.y:3", "n:1:u n.x:2 n.z:3", {"a": "n", "a.y": "n.z"}),
+    "renamed with all its children": (
+        "a:1 a.ax:2 a.ay:2 a.az:3",
+        "n:1 n.nx:2 n.ny:2 n.nz:3",
+        {"a": "n", "a.ax": "n.nx", "a.ay": "n.ny", "a.az": "n.nz"},
+    ),
     "twins keep their places": ("a:1 b:1", "m:1 n:1", {"a": "m", "b": "n"}),
     "either twin could be it": ("a:1 b:1 c:5", "c:5 c.n:1", {}),
     "unlike": ("a:1:ops", "n:2:dev", {}),
