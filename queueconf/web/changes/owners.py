@@ -6,7 +6,7 @@ from functools import cached_property
 
 from queueconf.core.edits.moves import Moves
 from queueconf.core.impact import Concern, Stake
-from queueconf.core.impact.summary import gravest_first, summary_of
+from queueconf.core.impact.summary import gravest_first, summary_of, summary_parts
 from queueconf.core.scheduler import Tree, lineage
 from queueconf.core.words import listing
 from queueconf.web.accounts.models import User
@@ -28,6 +28,10 @@ class Subtree:
     def summary(self) -> str:
         return summary_of(self.stakes)
 
+    @property
+    def parts(self) -> list[str]:
+        return summary_parts(self.stakes)
+
 
 class OwnerSummary:
     """All that a change does to the subtrees of one owner."""
@@ -35,8 +39,9 @@ class OwnerSummary:
     def __init__(self, subtrees: Sequence[Subtree]) -> None:
         self.needs_approval = any(each.needs_approval for each in subtrees)
         self.stakes = gravest_first(stake for each in subtrees for stake in each.stakes)
-        paths = listing([each.path for each in subtrees])
-        self.sentence = f"You own {paths}. With this change, {summary_of(self.stakes)}."
+        self.opening = f"You own {listing([each.path for each in subtrees])}. With this change,"
+        self.parts = summary_parts(self.stakes)
+        self.sentence = f"{self.opening} {summary_of(self.stakes)}."
 
 
 def touched_subtrees(change: Change) -> list[Subtree]:

@@ -2,7 +2,7 @@ from queueconf.core.edits import MoveQueue, RemoveQueue
 from queueconf.web.api.records import change_detail
 from queueconf.web.inbox.items import Tray, trays_of
 from tests.web.cast import client_of
-from tests.web.html import text_of
+from tests.web.html import parsed, text_of
 from tests.web.notices.told import told
 from tests.web.samples import setting
 
@@ -19,11 +19,16 @@ EDITS = [
 REMOVED = "root.prod.streaming is removed, and loses guaranteed share (18% → 0%)"
 
 
-def test_an_owner_reads_the_same_above_approve_in_the_inbox_and_in_email(cast, told):
+def listed(page, path):
+    return "; ".join(each.text_content() for each in parsed(page).xpath(f"{path}/li"))
+
+
+def test_an_owner_reads_the_same_on_the_page_in_the_inbox_and_in_email(cast, told):
     owner = cast.owner("owner1", "root.default", "root.prod", "root.users")
     change = cast.in_review(EDITS)
     page = client_of(owner).get(change.get_absolute_url())
-    summary = text_of(page, "//*[@id='owned']/p")
+    summary = text_of(page, "//*[@id='owned']/p") + " " + listed(page, "//*[@id='owned']/ul") + "."
+    assert "is removed" not in text_of(page, "//*[@id='approvals']")
     assert summary.startswith(
         f"You own root.default, root.prod, root.users. With this change, {REMOVED}; root.users is stopped"
     )
@@ -40,6 +45,6 @@ def test_everyone_else_reads_the_same_of_one_subtree(cast, editor, rf):
     request = rf.get("/")
     request.user = cast.editor
     summary = f"{REMOVED}; root.prod loses guaranteed share (60% → 59%); and 1 more effect"
-    assert summary in text_of(editor.get(change.get_absolute_url()), "//*[@id='approvals']")
+    assert summary == listed(editor.get(change.get_absolute_url()), "//*[@id='approvals']//li//ul")
     assert summary in text_of(editor.get("/inbox/"))
     assert any(summary in each["text"] for each in change_detail(request, change)["checks"])
