@@ -139,11 +139,13 @@ def test_where_nothing_says_who_has_left_an_admin_does(cast, file, tmp_path):
     page = admin.get(link_to(admin.get("/people/"), "Confirm who still belongs"))
     assert "approver on alpha through approvers" in text_of(page, "//tr[contains(., 'approver1')]")
     belonging = list(User.objects.exclude(username="viewer1").values_list("pk", flat=True))
-    question = press(admin, page, "End the hold", {"belongs": belonging})
-    assert "This deactivates viewer1." in text_of(question)
-    assert "5 let in, 1 deactivated" in text_of(answer(admin, question, "End the hold"))
+    assert "Tick those who still belong first" in text_of(press(admin, page, "Let the ticked in"))
+    all_ticked = admin.get("/people/on-hold/" + link_to(page, "Tick all"))
+    assert "Let 6 accounts in?" in text_of(press(admin, all_ticked, "Let the ticked in"))
+    question = press(admin, page, "Let the ticked in", {"belongs": belonging})
+    assert "5 let in, 1 still on hold" in text_of(answer(admin, question, "Let them in"))
     assert (sign_in("editor1").status_code, through_proxy("analyst1").username) == (302, "analyst1")
-    assert "do not match" in text_of(sign_in("viewer1"))
+    assert "Your account is on hold" in text_of(sign_in("viewer1"))
     assert "revoked" in error_of(program.get("token"), 401, "unauthenticated")
 
 

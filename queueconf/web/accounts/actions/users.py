@@ -79,14 +79,11 @@ def reactivate(actor: User, user: User) -> str | None:
 
 
 @transaction.atomic
-def end_hold(actor: User, *, belonging: Collection[User], gone: Collection[User]) -> None:
+def end_hold(actor: User, belonging: Collection[User]) -> None:
     """After a restore. Those who belong get back the password or single sign-on that the backup had."""
     lock_site(actor)
-    for user in gone:
-        deactivate(actor, user)
-    if belonging:
-        User.objects.filter(pk__in=[user.pk for user in belonging]).update(is_on_hold=False)
-        record(actor, "end-hold", f"confirmed {', '.join(map(str, belonging))} after a restore")
+    User.objects.filter(pk__in=[user.pk for user in belonging]).update(is_on_hold=False)
+    record(actor, "end-hold", f"confirmed {', '.join(map(str, belonging))} after a restore")
 
 
 @transaction.atomic

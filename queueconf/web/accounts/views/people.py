@@ -17,7 +17,7 @@ from queueconf.web.accounts.models import Group, User
 from queueconf.web.clusters.models import Grant
 from queueconf.web.forms import posted, render_form
 from queueconf.web.questions import confirm
-from queueconf.web.refusals import refusal_as_message, refusal_on
+from queueconf.web.refusals import Refused, refusal_as_message, refusal_on
 
 
 def people(request: HttpRequest) -> HttpResponse:
@@ -45,13 +45,14 @@ def on_hold(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         ticked = request.POST.getlist("belongs")
         belonging = [user for user in held if str(user.pk) in ticked]
-        gone = [user for user in held if user not in belonging]
         with refusal_as_message(request):
-            leaving = f"This deactivates {listing(list(map(str, gone)), 20)}." if gone else "Nobody is deactivated."
-            text = f"They can sign in again, with the passwords and rights of the backup. {leaving}"
-            confirm(f"Let {counted(len(belonging), 'account')} in?", text, button="End the hold")
-            users.end_hold(actor, belonging=belonging, gone=gone)
-            messages.success(request, f"The hold is over: {len(belonging):,} let in, {len(gone):,} deactivated.")
+            if not belonging:
+                raise Refused("Tick those who still belong first.")
+            names = listing(list(map(str, belonging)), 20)
+            text = f"{names} can then sign in again, with the passwords and rights of the backup."
+            confirm(f"Let {counted(len(belonging), 'account')} in?", text, button="Let them in")
+            users.end_hold(actor, belonging)
+            messages.success(request, f"{len(belonging):,} let in, {len(held) - len(belonging):,} still on hold.")
             return redirect("people")
     rows = [(user, _grants_of(user)) for user in held]
     return render(request, "accounts/on_hold.html", {"held": rows})
