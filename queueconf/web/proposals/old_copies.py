@@ -38,7 +38,9 @@ def refuse_if_it_may_undo(latest: Revision, edits: Sequence[Edit]) -> None:
         distances[older.number] = _distance(before.plain, uploaded.plain)
         published = {} if doubt else _touched(before, after)
         if both := [each for each in touched if each in published]:
-            doubt = f"This may undo {newer}, “{newer.title}”: both change {listing(both)}."
+            # A change that nobody named is called after what it edits.
+            title = "" if newer.title.startswith(tuple(both)) else f" “{newer.title}”,"
+            doubt = f"This may undo {newer},{title} which also changed {listing(both)}."
     if not doubt and latest.number <= REVISIONS_COMPARED:
         return
     doubt = doubt or "There are too many revisions to tell whether this would undo one."

@@ -68,7 +68,8 @@ def test_without_a_base_nothing_published_is_undone(editor, cast, published, tex
     page = press(editor, form, "Open a draft", {"pasted": text})
     assert (page.status_code, cast.cluster.changes.count()) == (422, 2)
     complaint = text_of(page, "//*[@id='id_base_error']")
-    assert ("This may undo revision 2" in complaint, named in complaint.partition("both change")[2]) == (True, True)
+    assert ("This may undo revision 2" in complaint, named in complaint.partition("also changed")[2]) == (True, True)
+    assert complaint.count("the comments and layout") <= 1
     assert "closest to those of revision 1." in complaint
     press(editor, page, "Open a draft", {"pasted": text, "base": "1"})
     assert cast.cluster.changes.get(number=3).base.number == 1
