@@ -119,10 +119,20 @@ document.addEventListener("htmx:afterSwap", () => {
   afterSwap = null;
 }, true);
 
+// The table's ticks are work too, until an edit has used them.
+const TICKS = ".sheet-form :is([name=queue], #all)";
+let hasTicked = false;
+document.addEventListener("change", ({ target }) => (hasTicked ||= target.matches(TICKS)));
+document.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (detail.target === document.body && first(".notice.success")) hasTicked = false;
+});
+const hasUnusedTicks = () => hasTicked && Boolean(first(`${TICKS}:checked`));
+const hasWork = () => unsavedForms().length > 0 || hasUnusedTicks();
+
 // Back and Forward have changed the address already, so staying puts it back.
 let isLeaving = false;
 document.addEventListener("htmx:historyCacheMiss", (event) => {
-  isLeaving = mayDrop(unsavedForms());
+  isLeaving = mayDrop(unsavedForms()) && (!hasUnusedTicks() || confirm("Leave this page and drop your ticks?"));
   if (isLeaving) return;
   event.preventDefault();
   history.pushState({ htmx: true }, "", shownAddress);
@@ -130,11 +140,11 @@ document.addEventListener("htmx:historyCacheMiss", (event) => {
 document.addEventListener("htmx:historyRestore", () => (isLeaving = false));
 
 addEventListener("beforeunload", (event) => {
-  if (!isLeaving && unsavedForms().length) event.preventDefault();
+  if (!isLeaving && hasWork()) event.preventDefault();
 });
 
 // The browser would ask before a download too, which drops nothing.
 document.addEventListener("click", ({ target }) => {
   const link = target.closest("a:not([href^='#'])");
-  if (link?.closest("[hx-boost=false]") && unsavedForms().length) link.target = "_blank";
+  if (link?.closest("[hx-boost=false]") && hasWork()) link.target = "_blank";
 });

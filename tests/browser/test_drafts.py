@@ -105,5 +105,16 @@ def test_a_double_click_acts_once_and_undo_and_ticks_keep_their_queues(admin):
     expect(page.locator("#sheet tbody tr")).to_have_count(1)
     expect(page.locator("#other-ticks label")).to_have_count(2)
     page.get_by_label("root.q50", exact=True).check()
+    expect(page.locator("#bulk-clear")).to_contain_text("Remove the key from")
     page.locator("#bulk-set").click()
     expect(page.locator(".notice.success")).to_contain_text("3 queues")
+
+    follow(page, "Table")
+    page.get_by_label("root.q1", exact=True).check()
+    page.get_by_label("Filter by path").fill("q50")
+    expect(page.locator("#other-ticks label")).to_have_count(1)
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.evaluate("history.back()")
+    assert "drop your ticks" in asked.value.message
+    expect(page.get_by_label("root.q1", exact=True)).to_be_checked()
