@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from queueconf.core.inputs import MAX_DEPTH, InputError
-from queueconf.core.provenance import Input, Resolved, Source
+from queueconf.core.provenance import NO_LIMIT, Input, Resolved, Source
 from queueconf.core.scheduler import Field, Highlight, Share
 from queueconf.core.spec import Address
 from queueconf.schedulers.yarn import keys
@@ -318,5 +318,5 @@ def _resolve(queue: YarnQueue, name: str) -> Resolved:
     row, variant = queue.row(name)
     resolved = (row.rule or lookup.look_up)(queue, row, variant)
     if row.unlimited and resolved.value in row.unlimited and not resolved.note:
-        return replace(resolved, note="no limit")
+        return replace(resolved, note=NO_LIMIT)
     return resolved
