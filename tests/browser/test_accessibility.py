@@ -61,6 +61,8 @@ def test_every_page_passes_axe_in_both_themes_and_fits_1024_pixels(admin, compla
     # This leaves the first change behind, with a conflict.
     page.goto("/clusters/alpha/latest/queues/?queue=root.prod")
     steps.set_value(page, "capacity", "60.0")
+    inspect()
+    steps.answer(page, "Start a second draft")
     follow(page, "Review changes")
     page.get_by_text("Publish without the approvals").click()
     page.get_by_label("Why it cannot wait").fill("An outage")
