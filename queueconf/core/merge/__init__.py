@@ -14,7 +14,7 @@ from queueconf.core.merge.steps import Replay
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Spec
 
-__all__ = ["Conflict", "Merge", "Side", "merge"]
+__all__ = ["Conflict", "Merge", "Side", "merge", "merge_overwriting"]
 
 
 @dataclass(frozen=True)
@@ -52,3 +52,15 @@ def merge(
     found, spec = Replay(scheduler, latest, merged, queues, preset_forest, layer_forest).steps(steps)
     found = [(step, sources) for step, sources in found if step]
     return Merge(list(referee.conflicts.values()), [step for step, _ in found], [each for _, each in found], spec)
+
+
+def merge_overwriting(
+    scheduler: Scheduler, base: Spec, step: Sequence[Edit], latest: Spec, published: Sequence[Edit]
+) -> Merge:
+    """The step wins every conflict. Settling one can bring up another."""
+    choices: dict[str, Side] = {}
+    while True:
+        merged = merge(scheduler, base, [step], latest, published, choices)
+        if all(each.id in choices for each in merged.conflicts):
+            return merged
+        choices |= {each.id: Side.OURS for each in merged.conflicts}

@@ -6,7 +6,7 @@ The change keeps the edits that each reviewer saw, and a rebase carries them alo
 from queueconf.core import wording
 from queueconf.core.authored import authored_differences
 from queueconf.core.edits import apply_edits, edits_from_json, edits_to_json
-from queueconf.core.merge import Side, merge
+from queueconf.core.merge import merge_overwriting
 from queueconf.web.changes.lineage import published_between
 from queueconf.web.changes.models import Change
 from queueconf.web.clusters.models import Revision
@@ -20,12 +20,6 @@ def is_as_objected_to(change: Change, reviewer: str) -> bool:
 
 def rebased_edits(edits_json: str, base: Revision, onto: Revision) -> str:
     """They win every conflict, so that they still do what they did."""
-    steps, published = [edits_from_json(edits_json)], published_between(base, onto)
-    choices: dict[str, Side] = {}
-    while True:
-        result = merge(onto.content.scheduler, base.content.spec, steps, onto.content.spec, published, choices)
-        undecided = {each.id: Side.OURS for each in result.conflicts if each.id not in choices}
-        if not undecided:
-            return edits_to_json(edit for step in result.steps for edit in step)
-        # One choice can bring up another conflict.
-        choices |= undecided
+    edits, published = edits_from_json(edits_json), published_between(base, onto)
+    merged = merge_overwriting(onto.content.scheduler, base.content.spec, edits, onto.content.spec, published)
+    return edits_to_json(edit for step in merged.steps for edit in step)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from queueconf.core.edits import Edit
-from queueconf.core.merge import Merge, Side, merge
+from queueconf.core.merge import merge_overwriting
 from queueconf.core.words import counted, listing
 from queueconf.web.accounts.models import User
 from queueconf.web.changes.models import Change, State
@@ -32,7 +32,7 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
     if draft.base != base:
         confirm_second_draft(draft, f"It must be rebased on {base} before this can be added to it.")
         return None
-    merged = _laid_over(draft, step)
+    merged = merge_overwriting(base.content.scheduler, base.content.spec, step, draft.content.spec, draft.edits)
     edits = [edit for each in merged.steps for edit in each]
     if not edits:
         outcome = "It has this already."
@@ -41,16 +41,6 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
     else:
         outcome = "Adding this keeps all that is in it."
     return edits if choose(HEADING, f"{_about(draft)} {outcome}", [JOIN, SECOND]) == JOIN else None
-
-
-def _laid_over(draft: Change, step: Sequence[Edit]) -> Merge:
-    """The step wins every conflict. Settling one can bring up another."""
-    base, choices = draft.base.content, dict[str, Side]()
-    while True:
-        merged = merge(base.scheduler, base.spec, [step], draft.content.spec, draft.edits, choices)
-        if all(each.id in choices for each in merged.conflicts):
-            return merged
-        choices |= {each.id: Side.OURS for each in merged.conflicts}
 
 
 def _about(draft: Change) -> str:
