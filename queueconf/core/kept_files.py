@@ -4,7 +4,7 @@ A file of keys gives the export its comments, layout and final marks, and the sp
 as one of placement rules, is exported whole.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from queueconf.core.edits import Edit, SetFile
@@ -24,6 +24,14 @@ def whole_files(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
     return tuple(file for file in spec.files[1:] if supplying(scheduler, spec, file))
 
 
+def with_whole_files(scheduler: Scheduler, spec: Spec, files: Iterable[NativeFile]) -> Spec:
+    """Adds those that the spec has a use for."""
+    for file in files:
+        if edit := supplying(scheduler, spec, file):
+            spec = edit.apply(spec)
+    return spec
+
+
 def files_of_keys(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
     whole = whole_files(scheduler, spec)
     return tuple(file for file in spec.files if file not in whole)
@@ -38,7 +46,4 @@ def with_layout_of(scheduler: Scheduler, spec: Spec, other: Spec, new_paths: Map
     if of_keys and any(path != now for path, now in new_paths.items()):
         renamed = renamed.moved(new_paths, spec.paths)
     result = spec.model_copy(update={"files": of_keys, "renamed": renamed})
-    for file in whole_files(scheduler, spec):
-        if edit := supplying(scheduler, result, file):
-            result = edit.apply(result)
-    return result
+    return with_whole_files(scheduler, result, whole_files(scheduler, spec))

@@ -7,7 +7,7 @@ from queueconf.core import wording
 from queueconf.core.compose import Composition
 from queueconf.core.expressions import literal
 from queueconf.core.inputs import InputError
-from queueconf.core.kept_files import supplying, whole_files
+from queueconf.core.kept_files import supplying, whole_files, with_whole_files
 from queueconf.core.scheduler import Scheduler
 from queueconf.core.spec import Address, QueueSpec, Section, Site, Spec
 from queueconf.core.words import listing
@@ -117,7 +117,4 @@ class _Keys:
 def _with_whole_files_of(scheduler: Scheduler, base: Spec, spec: Spec, given: Spec) -> Spec:
     unused = [file for file in whole_files(scheduler, base) if not supplying(scheduler, spec, file)]
     spec = spec.model_copy(update={"files": tuple(each for each in spec.files if each not in unused)})
-    for file in given.files[1:]:
-        if edit := supplying(scheduler, spec, file):
-            spec = edit.apply(spec)
-    return spec
+    return with_whole_files(scheduler, spec, given.files[1:])
