@@ -14,6 +14,17 @@ from queueconf.schedulers.yarn.warn import concern, limits, unmodelled
 
 DOCS = Path(__file__).parents[2] / "docs"
 NOTICE = "<!-- `make reference` writes this page from the tables in queueconf/schedulers/yarn. -->"
+PROPERTY_EXAMPLE = """```console
+$ queueconf explain queueconf/schedulers/yarn/example root.default maximum-applications
+root.default maximum-applications = 500  (derived: 10,000 scheduler-wide × 5% absolute capacity)
+…
+```"""
+FINDING_EXAMPLE = """```console
+$ queueconf check queueconf/schedulers/yarn/example
+… warning [unread-key] YARN never reads user-limit-facter. The real name is user-limit-factor; …
+…
+YARN 3.4 would accept this: 0 errors, 1 warning.
+```"""
 
 
 def table(heads, rows):
@@ -68,13 +79,14 @@ def properties_page():
     global_heads = ["Name", "Type", "Default", "Versions", "Meaning"]
     yield "# YARN properties"
     yield NOTICE
+    yield "To see how one of these properties gets its value on a queue:"
+    yield PROPERTY_EXAMPLE
     yield f"In class names, `…` stands for `{RM}`"
     yield "## Queue properties"
     yield (
         f"A queue's key is `{keys.PREFIX}PATH.NAME`, where PATH starts with `root`. A per-label property also\n"
         f"exists as `{keys.labelled('LABEL', 'NAME')}`. *Lookup* lists where YARN looks, in order, before it takes\n"
-        "the default. A derived value has no key. For a dynamic queue, templates count as its own keys.\n"
-        "`queueconf explain FILE QUEUE NAME` shows the whole chain of one value."
+        "the default. A derived value has no key. For a dynamic queue, templates count as its own keys."
     )
     yield from by_group(PROPERTIES, ["Name", "Type", "Default", "Lookup", "Queues", "Versions", "Meaning"], queue_row)
     yield "## Scheduler-wide keys"
@@ -100,6 +112,8 @@ def codes(severity):
 def findings_page():
     yield "# YARN findings"
     yield NOTICE
+    yield "`queueconf check` prints each finding's code in brackets:"
+    yield FINDING_EXAMPLE
     yield (
         "An error is something that the ResourceManager would refuse. A warning is something that it would accept,\n"
         "and someone would regret. A code is never renamed or given another meaning."
@@ -129,7 +143,7 @@ def findings_page():
         f"offered once those are dealt with. No fix edits {SITE}."
     )
     yield "## Thresholds"
-    yield "No warning rests on an assumption alone, so some appear only once the nodes or the site file are given."
+    yield "Some warnings appear only once you supply the nodes or the site files."
     yield table(
         ["Code", "Appears when"],
         [
