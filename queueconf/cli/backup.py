@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 
 
 @click.command()
@@ -19,13 +19,13 @@ def backup(file: Path) -> None:
     The server may keep running. Run this with the same QUEUECONF_DATA_DIR and DATABASE_URL.
     An earlier backup at FILE is replaced, and no other file is.
     """
-    from queueconf.web import startup
+    from queueconf.web.config import startup
 
     with _explained(file, "No backup was made."):
         startup.load()
         startup.require_database()
 
-        from queueconf.web.backup.saving import save
+        from queueconf.web.apps.backup.saving import save
 
         save(file)
     output.say(f"Wrote {file}, {file.stat().st_size:,} bytes.")
@@ -46,14 +46,15 @@ def restore(file: Path, replace: bool, check: bool, keep_access: bool) -> None:
     API tokens are revoked. With --replace, whoever has lost access since the backup does not get it back.
     In an empty database nothing says who that is, so every account is on hold until a site admin confirms it.
     """
-    from queueconf.web import schema, startup
+    from queueconf.web.common import schema
+    from queueconf.web.config import startup
 
     with _explained(file, "Nothing was changed."):
         if not file.is_file():
             raise InputError(f"{file} is read twice, so it must be a file and not a pipe.")
         startup.load()
 
-        from queueconf.web.backup import restoring
+        from queueconf.web.apps.backup import restoring
 
         head = restoring.restorable(file)
         which = f"backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC"
@@ -69,7 +70,7 @@ def restore(file: Path, replace: bool, check: bool, keep_access: bool) -> None:
 
 
 def _next_steps() -> Iterator[str]:
-    from queueconf.web.accounts.models import User
+    from queueconf.web.apps.accounts.models import User
 
     if not User.objects.able_to_sign_in().filter(is_site_admin=True).exists():
         yield "No site admin can sign in yet. For a link that lets you in, run: queueconf recover-admin YOUR-USERNAME"
@@ -82,7 +83,7 @@ def _explained(file: Path, outcome: str) -> Iterator[None]:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import Error as DatabaseError
 
-    from queueconf.web.refusals import Refused
+    from queueconf.web.common.refusals import Refused
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a half-written file is removed.
     try:

@@ -6,12 +6,12 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, previous_option, takes_file
-from queueconf.core import scenarios
 from queueconf.core.answers.checks import finding_json, verdict_json
 from queueconf.core.answers.values import verdict_fields
-from queueconf.core.capabilities import KeepsPlans, Refreshes
-from queueconf.core.findings import Finding
-from queueconf.core.verdicts import Verdict
+from queueconf.core.protocols.capabilities import KeepsPlans, Refreshes
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.verdicts import Verdict
+from queueconf.core.simulation import scenarios
 
 
 @click.command()

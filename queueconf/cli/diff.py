@@ -6,11 +6,11 @@ import click
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
 from queueconf.core.answers.diffs import diff_json
-from queueconf.core.capabilities import TakesUpdates
-from queueconf.core.impact import impact_of
-from queueconf.core.impact.markdown import Markdown
-from queueconf.core.impact.text import Text
-from queueconf.core.refresh import with_shared_site
+from queueconf.core.changes.impact import impact_of
+from queueconf.core.changes.impact.markdown import Markdown
+from queueconf.core.changes.impact.text import Text
+from queueconf.core.protocols.capabilities import TakesUpdates
+from queueconf.core.protocols.refresh import with_shared_site
 
 
 @click.command()

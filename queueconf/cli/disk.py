@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 
 overwrite_option = click.option("--overwrite", is_flag=True, help="Write even over a file that this command reads.")
 

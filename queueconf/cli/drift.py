@@ -6,10 +6,10 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.installation import as_usage_errors, start_existing
-from queueconf.core.words import counted, listing
+from queueconf.core.text.words import counted, listing
 
 if TYPE_CHECKING:
-    from queueconf.web.live.checking import Check
+    from queueconf.web.apps.live.checking import Check
 
 # The first that any cluster has is the exit status, so that a doubt about one hides no drift on another.
 _STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 2}
@@ -29,7 +29,7 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
     """
     start_existing()
 
-    from queueconf.web.live.checking import check_all
+    from queueconf.web.apps.live.checking import check_all
 
     with as_usage_errors():
         checks = check_all(names, author)

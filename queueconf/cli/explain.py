@@ -6,10 +6,10 @@ import click
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, find_queue, json_option, takes_file
 from queueconf.core.answers.values import explanation_json
-from queueconf.core.inputs import InputError
-from queueconf.core.provenance import Candidate, Recipe, Resolved, Standing
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.words import suggestion
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.results.provenance import Candidate, Recipe, Resolved, Standing
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import suggestion
 
 
 @click.command()

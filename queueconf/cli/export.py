@@ -6,13 +6,14 @@ import click
 from queueconf.cli import output
 from queueconf.cli.disk import overwrite_option, write_files
 from queueconf.cli.loading import EXISTING, Loaded, takes_file
-from queueconf.core import bundle, specfile
-from queueconf.core.impact import impact_of
-from queueconf.core.impact.report import html_report
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import SaltState, Spec
-from queueconf.core.words import counted, listing
+from queueconf.core import bundle
+from queueconf.core.changes.impact import impact_of
+from queueconf.core.changes.impact.report import html_report
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import SaltState, Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted, listing
 
 
 @click.command()

@@ -11,7 +11,7 @@ def as_usage_errors() -> Iterator[None]:
     """A wrong setting or a refused action ends the command with its message and status 2."""
     from django.core.exceptions import ImproperlyConfigured
 
-    from queueconf.web.refusals import Refused
+    from queueconf.web.common.refusals import Refused
 
     try:
         yield
@@ -21,7 +21,7 @@ def as_usage_errors() -> Iterator[None]:
 
 def start_existing() -> None:
     """Models can be imported after this."""
-    from queueconf.web import startup
+    from queueconf.web.config import startup
 
     with as_usage_errors():
         startup.require_installation()

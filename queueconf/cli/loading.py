@@ -11,15 +11,15 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.disk import read_file
-from queueconf.core.capabilities import HasSite, ReadsUsage, Refreshes, TakesFragments, require
-from queueconf.core.findings import Finding
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.node_text import node_group
-from queueconf.core.refresh import why_no_verdict
-from queueconf.core.scheduler import Queue, Scheduler, Tree
-from queueconf.core.spec import Spec
-from queueconf.core.specfile import SPEC_FILE
-from queueconf.core.words import suggestion
+from queueconf.core.protocols.capabilities import HasSite, ReadsUsage, Refreshes, TakesFragments, require
+from queueconf.core.protocols.refresh import why_no_verdict
+from queueconf.core.protocols.scheduler import Queue, Scheduler, Tree
+from queueconf.core.results.findings import Finding
+from queueconf.core.spec.model import Spec
+from queueconf.core.spec.node_text import node_group
+from queueconf.core.spec.specfile import SPEC_FILE
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import suggestion
 from queueconf.schedulers.importing import import_notices, import_spec, stored_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, scheduler_for
 

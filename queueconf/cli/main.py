@@ -21,7 +21,7 @@ from queueconf.cli.simulate import simulate
 from queueconf.cli.upgrade import upgrade
 from queueconf.cli.verify import verify
 from queueconf.cli.worker import worker
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 
 
 class _Commands(click.Group):

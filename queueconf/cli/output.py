@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from queueconf.core.diff import all_values
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Tree, Values
-from queueconf.core.verdicts import MOST_STATED, Verdict
-from queueconf.core.words import counted
+from queueconf.core.changes.diff import all_values
+from queueconf.core.protocols.scheduler import Tree, Values
+from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.results.provenance import Resolved
+from queueconf.core.results.verdicts import MOST_STATED, Verdict
+from queueconf.core.text.words import counted
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live", "usage")}
 

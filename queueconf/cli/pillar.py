@@ -8,15 +8,15 @@ import click
 from queueconf.cli import output
 from queueconf.cli.disk import note_input, overwrite_option, read_file, write_files
 from queueconf.cli.loading import EXISTING, import_with_notes, json_option, read_files
-from queueconf.core import specfile
-from queueconf.core.inputs import InputError
-from queueconf.core.layers import Variables, leaves
-from queueconf.core.salt.importing import ASSUMED, Pillar, read_pillar
-from queueconf.core.salt.reading import Choices
-from queueconf.core.salt.tree import Reader, Tree, tree_of
-from queueconf.core.secrecy import without_secrets
-from queueconf.core.spec import Layer, Spec
-from queueconf.core.words import counted, suggestion
+from queueconf.core.secrets.secrecy import without_secrets
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Layer, Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted, suggestion
+from queueconf.core.variables.layers import Variables, leaves
+from queueconf.integrations.salt.importing import ASSUMED, Pillar, read_pillar
+from queueconf.integrations.salt.reading import Choices
+from queueconf.integrations.salt.tree import Reader, Tree, tree_of
 from queueconf.schedulers.importing import stored_spec
 from queueconf.schedulers.registry import scheduler_for
 

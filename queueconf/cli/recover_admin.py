@@ -17,8 +17,8 @@ def recover_admin(username: str | None, port: int) -> None:
     """
     start_existing()
 
-    from queueconf.web.accounts.actions import passwords
-    from queueconf.web.accounts.links import link_url
+    from queueconf.web.apps.people import passwords
+    from queueconf.web.pages.admin.accounts.links import link_url
 
     with as_usage_errors():
         user, token = passwords.recover_admin(username)

@@ -27,8 +27,9 @@ def serve(port: int, host: str, example: bool, processes: int) -> None:
 
     The data is kept under QUEUECONF_DATA_DIR, or where DATABASE_URL says.
     """
-    from queueconf.web import environment, schema, server, startup
-    from queueconf.web.background.supervisor import Supervisor
+    from queueconf.web.apps.background.supervisor import Supervisor
+    from queueconf.web.common import environment, schema
+    from queueconf.web.config import server, startup
 
     if host not in LOOPBACK and not os.environ.get("QUEUECONF_URL"):
         raise click.UsageError(f"To listen on {host}, set QUEUECONF_URL to the address that people will open.")
@@ -52,9 +53,9 @@ def serve(port: int, host: str, example: bool, processes: int) -> None:
 
 def _prepare_first_visit(origin: str, *, example: bool) -> None:
     from queueconf.schedulers.registry import SCHEDULERS
-    from queueconf.web.accounts.actions.passwords import offer_first_admin
-    from queueconf.web.accounts.links import link_url
-    from queueconf.web.clusters.actions import load_example
+    from queueconf.web.apps.clusters.actions import load_example
+    from queueconf.web.apps.people.passwords import offer_first_admin
+    from queueconf.web.pages.admin.accounts.links import link_url
 
     if example:
         for scheduler in SCHEDULERS.values():

@@ -9,14 +9,14 @@ from queueconf.cli.disk import read_file
 from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
 from queueconf.cli.what_if import rehearse
 from queueconf.core.answers.simulations import simulation_json
-from queueconf.core.capabilities import Rehearses, RunsJobs, require
-from queueconf.core.jobs import Ending, Job, Replay
-from queueconf.core.replaying import play, read_jobs
-from queueconf.core.scheduler import Simulation, Tree
-from queueconf.core.simulation import CANNOT_TELL, JobStatus, Outcome, Passage
-from queueconf.core.submissions import notes_on_spaces, submission_from
-from queueconf.core.user_groups import PRIMARY_ASSUMPTION, UserGroups, read_user_groups
-from queueconf.core.words import listing
+from queueconf.core.protocols.capabilities import Rehearses, RunsJobs, require
+from queueconf.core.protocols.scheduler import Simulation, Tree
+from queueconf.core.results.traces import CANNOT_TELL, JobStatus, Outcome, Passage
+from queueconf.core.simulation.replaying import play, read_jobs
+from queueconf.core.text.words import listing
+from queueconf.core.workloads.jobs import Ending, Job, Replay
+from queueconf.core.workloads.submissions import notes_on_spaces, submission_from
+from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups, read_user_groups
 
 
 @click.command()

@@ -5,13 +5,13 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, takes_file
-from queueconf.core import diff
 from queueconf.core.answers.checks import finding_json
 from queueconf.core.answers.values import assumptions_json, verdict_fields
-from queueconf.core.findings import Finding
-from queueconf.core.provenance import plain
-from queueconf.core.scheduler import Tree
-from queueconf.core.words import counted
+from queueconf.core.changes import diff
+from queueconf.core.protocols.scheduler import Tree
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.provenance import plain
+from queueconf.core.text.words import counted
 from queueconf.schedulers.importing import with_version
 
 

@@ -8,8 +8,8 @@ import click
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, json_option
 from queueconf.core.bundle import verifying
-from queueconf.core.inputs import InputError
-from queueconf.core.words import counted
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted
 
 
 @click.command()

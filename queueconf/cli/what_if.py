@@ -7,7 +7,7 @@ import click
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded
 from queueconf.core.answers.simulations import rehearsal_json
-from queueconf.core.what_if import WhatIf
+from queueconf.core.protocols.what_if import WhatIf
 
 
 def rehearse(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:

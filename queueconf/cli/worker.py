@@ -18,7 +18,7 @@ def worker(origin: str | None) -> None:
     """
     from django.conf import settings
 
-    from queueconf.web import startup
+    from queueconf.web.config import startup
 
     with as_usage_errors():
         if origin:
@@ -27,11 +27,11 @@ def worker(origin: str | None) -> None:
             start_existing()
             startup.agree_on_key()
 
-    from queueconf.web.background.supervisor import when_abandoned
-    from queueconf.web.background.upkeep import prune_tasks
-    from queueconf.web.background.worker import Worker
-    from queueconf.web.lifecycle import purging
-    from queueconf.web.notices.actions import prune_notices
+    from queueconf.web.apps.background.supervisor import when_abandoned
+    from queueconf.web.apps.background.upkeep import prune_tasks
+    from queueconf.web.apps.background.worker import Worker
+    from queueconf.web.apps.lifecycle import purging
+    from queueconf.web.apps.notices.actions import prune_notices
 
     running = Worker(chores=[prune_tasks, prune_notices, purging.finish])
     signal.signal(signal.SIGTERM, signal.default_int_handler)

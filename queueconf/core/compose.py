@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.expressions import has_expression, literal, statement_in
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError
-from queueconf.core.layers import Evaluation, Variables, show_node
-from queueconf.core.provenance import Recipe
-from queueconf.core.spec import Address, QueueSpec, Section, Spec
+from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.results.provenance import Recipe
+from queueconf.core.spec.model import Address, QueueSpec, Section, Spec
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError
+from queueconf.core.variables.expressions import has_expression, literal, statement_in
+from queueconf.core.variables.layers import Evaluation, Variables, show_node
 
 ERRORS = {
     "bad-expression": "An expression in double braces cannot be worked out.",

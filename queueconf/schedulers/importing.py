@@ -4,9 +4,10 @@ import io
 import re
 from collections.abc import Sequence
 
-from queueconf.core import bundle, specfile, yamltext
+from queueconf.core import bundle
 from queueconf.core.bundle.verifying import verify_zip
-from queueconf.core.capabilities import (
+from queueconf.core.edits import SetNodes
+from queueconf.core.protocols.capabilities import (
     HasShorthand,
     HasSite,
     ReadsUsage,
@@ -16,13 +17,14 @@ from queueconf.core.capabilities import (
     TakesUpdates,
     require,
 )
-from queueconf.core.edits import SetNodes
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.secrecy import check_searchable, vet_stored_layers
-from queueconf.core.secret_edits import kept_secrets_notices
-from queueconf.core.spec import NodeGroup, Spec
-from queueconf.core.words import listing
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.secrets.secrecy import check_searchable, vet_stored_layers
+from queueconf.core.secrets.secret_edits import kept_secrets_notices
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import NodeGroup, Spec
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import listing
 from queueconf.schedulers.registry import scheduler_for, scheduler_of
 from queueconf.schedulers.unrecognised import terminal_mistake
 

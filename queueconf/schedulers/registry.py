@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.mesos.scheduler import Mesos
 from queueconf.schedulers.yarn.scheduler import Yarn

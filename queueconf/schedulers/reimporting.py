@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from queueconf.core import bundle
-from queueconf.core.capabilities import HasSite, NeedsResets, TakesFragments, TakesUpdates
+from queueconf.core.changes.proposals import Proposal, proposal
+from queueconf.core.changes.reconcile import Reconciled, with_content_of, with_keys_of
 from queueconf.core.compose import Composition
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.proposals import Proposal, proposal
-from queueconf.core.reconcile import Reconciled, with_content_of, with_keys_of
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.secrecy import check_searchable
-from queueconf.core.spec import Section, Site, Spec
+from queueconf.core.protocols.capabilities import HasSite, NeedsResets, TakesFragments, TakesUpdates
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.secrets.secrecy import check_searchable
+from queueconf.core.spec.model import Section, Site, Spec
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.importing import has_queues, refuse_foreign, stored_spec
 from queueconf.schedulers.registry import scheduler_for
 

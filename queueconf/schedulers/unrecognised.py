@@ -2,7 +2,7 @@
 
 import re
 
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.text.inputs import InputError, InputFile
 
 _PROMPT = re.compile(
     r"\s*+(?:[^\n<{#][^\n<{]{0,200}?)?[$#%>\u276f] +(?:sudo +)?(?:curl|wget|http|cat|ssh|kubectl|gcloud|aws|qconf)\s"

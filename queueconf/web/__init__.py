@@ -1,1 +1,1 @@
-"""The Django project: settings, and one small app for each subject."""
+"""The Django project. Imports run from `config` down through `api`, `pages` and `apps` to `common`."""

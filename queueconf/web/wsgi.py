@@ -2,7 +2,7 @@
 
 from django.core.wsgi import get_wsgi_application
 
-from queueconf.web.startup import agree_on_key_when_asked, configure
+from queueconf.web.config.startup import agree_on_key_when_asked, configure
 
 configure()
 application = get_wsgi_application()

@@ -5,8 +5,8 @@ from uuid import uuid4
 
 from queueconf.cli.loading import collect_less_often
 from queueconf.core import bundle
-from queueconf.core.impact import impact_of
-from queueconf.core.inputs import InputFile
+from queueconf.core.changes.impact import impact_of
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.files.definitions import definitions_in

@@ -2,16 +2,16 @@
 
 import sys
 
-from queueconf.web import startup
+from queueconf.web.config import startup
 
 USER = "admin"
 
 
 def seed(names):
     startup.start()
-    from queueconf.web.accounts.models import User
-    from queueconf.web.changes.actions import drafting, publishing
-    from queueconf.web.clusters.actions import import_cluster
+    from queueconf.web.apps.accounts.models import User
+    from queueconf.web.apps.changes.actions import drafting, publishing
+    from queueconf.web.apps.clusters.actions import import_cluster
     from tests.bench import trees
     from tests.web.samples import PASSWORD, setting
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from queueconf.core.events import Submission
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.registry import scheduler_for
 from tests.bench.costs import time_growth
 from tests.oracle.yarn.case import Case

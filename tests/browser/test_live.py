@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.inspection import NARROW, faults_of
 from tests.browser.steps import follow, paste_cluster, press
-from tests.web.live.standin import standing_in
+from tests.web.apps.live.standin import standing_in
 from tests.web.samples import KEYS, xml
 
 pytestmark = pytest.mark.needs("chromium")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.inspection import faults_of
 from tests.browser.steps import follow, press, set_value, settle
-from tests.web.runs.samples import apps_reply
+from tests.web.pages.preview.job_replay.samples import apps_reply
 
 pytestmark = pytest.mark.needs("chromium")
 

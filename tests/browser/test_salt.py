@@ -1,16 +1,16 @@
 import io
 import shutil
 import zipfile
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.inspection import faults_of
 from tests.browser.steps import downloaded, follow, press, settle
+from tests.paths import DOCS
 
 pytestmark = pytest.mark.needs("chromium")
-EXAMPLE = Path(__file__).parents[2] / "docs" / "pillar"
+EXAMPLE = DOCS / "pillar"
 
 
 def test_from_a_pillar_tree_to_a_bundle_with_a_state(admin, tmp_path):

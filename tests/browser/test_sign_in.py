@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from tests.browser.inspection import faults_of
 from tests.browser.steps import answer, follow, press
+from tests.web.apps.signin.provider import openid_provider
 from tests.web.samples import PASSWORD
 from tests.web.serving import serving
-from tests.web.signin.provider import openid_provider
 
 pytestmark = pytest.mark.needs("chromium")
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from queueconf.core import specfile
 from queueconf.core.edits import Waive
-from queueconf.core.spec import Waiver
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Waiver
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, imported, xml
 
 TYPO = "yarn.scheduler.capacity.root.bi.user-limit-factr"

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.conftest import FILES
+from tests.paths import CHECKOUT
 from tests.schedulers.yarn.files.samples import full, xml
 
 
@@ -80,6 +81,6 @@ def test_bad_input_or_usage(run, line):
 
 
 def test_a_file_without_its_folders_site_keys_loses_nothing(run):
-    folder = Path(__file__).parents[2] / "queueconf/schedulers/yarn/example"
+    folder = CHECKOUT / "queueconf/schedulers/yarn/example"
     result = run(f"diff {folder} {folder}/capacity-scheduler.xml")
     assert (result.exit_code, result.stdout[:9], "taken to be unchanged" in result.stderr) == (0, "No effect", True)

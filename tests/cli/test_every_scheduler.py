@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from queueconf.core import specfile
-from queueconf.core.capabilities import ReadsUsage
+from queueconf.core.protocols.capabilities import ReadsUsage
+from queueconf.core.spec import specfile
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
 
 OTHERS = [each for each in SCHEDULERS.values() if each is not DEFAULT_SCHEDULER]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from queueconf.core.inputs import MAX_FILE_BYTES
+from queueconf.core.text.inputs import MAX_FILE_BYTES
 from tests.schedulers.yarn.files.samples import xml
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from queueconf.core.specfile import to_yaml
+from queueconf.core.spec.specfile import to_yaml
 from tests.schedulers.gridengine.samples import groups, queue
 from tests.schedulers.yarn.files.samples import MAIN_FILE, TWO_QUEUES, full, xml
 

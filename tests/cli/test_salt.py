@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "docs" / "pillar"
+from tests.paths import DOCS
+
+EXAMPLE = DOCS / "pillar"
 IMPORT = "pillar tree --minion rm1.prod"
 
 

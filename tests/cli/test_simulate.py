@@ -5,7 +5,7 @@ import pytest
 
 from tests.cli.conftest import FILES
 from tests.schedulers.yarn.files.samples import full, xml
-from tests.web.runs.samples import AN_IDLE_HOUR, EXPIRING_SITE, apps_reply
+from tests.web.pages.preview.job_replay.samples import AN_IDLE_HOUR, EXPIRING_SITE, apps_reply
 from tests.web.samples import site_xml
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from queueconf.core.bundle import pack
 from queueconf.core.bundle.verifying import MAX_UNPACKED_BYTES
+from tests.paths import FORMAT_1
 
 MAIN = "capacity-scheduler.xml"
 
@@ -46,7 +47,7 @@ def test_a_zip_and_its_unpacked_folder_are_intact_and_that_proves_no_approval(ru
 
 
 def test_a_bundle_of_format_1_is_intact(run):
-    result = run(["verify", str(Path(__file__).parents[1] / "core/format-1/bundle.zip")])
+    result = run(["verify", str(FORMAT_1 / "bundle.zip")])
     assert (result.exit_code, "approved by approver" in result.stdout) == (0, True)
 
 

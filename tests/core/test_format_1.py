@@ -1,19 +1,19 @@
 """What the database holds. The files and digests stand for stored content, so never regenerate them: add new ones."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import get_args
 
 import pytest
 
-from queueconf.core import specfile, yamltext
-from queueconf.core.document import Document
 from queueconf.core.edits import Edit, apply_edits, edits_from_json
-from queueconf.core.inputs import InputFile
-from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.spec import specfile
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import Address, Section, Spec
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputFile
+from tests.paths import FORMAT_1
 from tests.schedulers.yarn.files.samples import imported
 
-FORMAT_1 = Path(__file__).parent / "format-1"
 DIGESTS = {
     "spec-bare.json": "6dbeb60b484b964f4b231f07da6eea511d7b489aa97994503d50649f472d3186",
     "spec-composed.json": "c77744c7cc21714efc67e8b97d68dc76d17306f87b26271d93a978210f1ab750",

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from queueconf.core.inputs import MAX_DEPTH, MAX_FILE_BYTES, MAX_QUEUES
+from queueconf.core.text.inputs import MAX_DEPTH, MAX_FILE_BYTES, MAX_QUEUES
 from tests.oracle.gridengine.texts import SUGGESTED
 
 PREFIX = "yarn.scheduler.capacity."

@@ -7,22 +7,25 @@ import tarfile
 from contextlib import suppress
 from pathlib import Path
 
-from queueconf.core import bundle, scenarios, specfile, yamltext
+from queueconf.core import bundle
 from queueconf.core.bundle.verifying import verify_zip
-from queueconf.core.capabilities import RunsJobs
-from queueconf.core.diff import all_values
+from queueconf.core.changes.diff import all_values
+from queueconf.core.changes.impact import impact_of
 from queueconf.core.edits import SetValue, prepare_all
-from queueconf.core.events import Submission
-from queueconf.core.impact import impact_of
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.layers import Variables
-from queueconf.core.node_text import node_group
-from queueconf.core.salt.importing import read_pillar
-from queueconf.core.salt.reading import Choices
-from queueconf.core.salt.tree import tree_of
-from queueconf.core.spec import Address, Layer, Section, Spec
-from queueconf.core.submissions import read_submissions
-from queueconf.core.user_groups import read_user_groups
+from queueconf.core.protocols.capabilities import RunsJobs
+from queueconf.core.simulation import scenarios
+from queueconf.core.spec import specfile
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Address, Layer, Section, Spec
+from queueconf.core.spec.node_text import node_group
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.variables.layers import Variables
+from queueconf.core.workloads.submissions import read_submissions
+from queueconf.core.workloads.user_groups import read_user_groups
+from queueconf.integrations.salt.importing import read_pillar
+from queueconf.integrations.salt.reading import Choices
+from queueconf.integrations.salt.tree import tree_of
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import SCHEDULERS, scheduler_for
 from queueconf.schedulers.reimporting import proposal_from
@@ -33,7 +36,7 @@ from tests.schedulers.mesos import samples as mesos
 from tests.schedulers.yarn.files.samples import AWKWARD
 from tests.schedulers.yarn.files.test_documents import DOCUMENTS, as_text
 from tests.schedulers.yarn.files.test_vendors import CONF_JSON, CONF_XML
-from tests.web.runs.samples import AN_IDLE_HOUR
+from tests.web.pages.preview.job_replay.samples import AN_IDLE_HOUR
 from tests.web.samples import reply, site_xml, spec_of, xml
 
 TESTS = Path(__file__).parents[1]

@@ -3,8 +3,8 @@
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.inputs import LONGEST_PATH, InputError
-from queueconf.core.spec import NodeGroup
+from queueconf.core.spec.model import NodeGroup
+from queueconf.core.text.inputs import LONGEST_PATH, InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.web.samples import spec_of, wide_xml
 

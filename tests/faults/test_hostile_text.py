@@ -15,13 +15,13 @@ from django.urls import resolve
 from lxml import etree, html
 
 from queueconf.core import edits
-from queueconf.core.inputs import InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.accounts.models import User
-from queueconf.web.changes.actions import drafting, publishing, reviewing
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.rollout.deployed import mark_deployed
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.rollout.deployed import mark_deployed
 from tests.web.cast import Cast, client_of
 from tests.web.html import parsed
 from tests.web.samples import setting

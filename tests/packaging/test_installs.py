@@ -11,10 +11,10 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from tests.paths import CHECKOUT
 from tests.web.samples import xml
 from tests.web.serving import run, serving
 
-CHECKOUT = Path(__file__).parents[2]
 SOURCES = ("pyproject.toml", "README.md", ".gitignore", "queueconf", "static", "templates")
 
 

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 
-from queueconf.web.clusters.models import Role
+from queueconf.web.apps.clusters.models import Role
 from tests.races.editors import Cut, Editor
 from tests.races.stage import IS_FULL
 from tests.races.team import own_key

@@ -7,10 +7,10 @@ import zipfile
 from lxml import etree
 
 from queueconf.core.edits import apply_edits, edits_from_json
-from queueconf.core.spec import Spec
-from queueconf.web.audit.models import Event
-from queueconf.web.changes.models import Change
-from queueconf.web.clusters.models import Revision
+from queueconf.core.spec.model import Spec
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.changes.models import Change
+from queueconf.web.apps.clusters.models import Revision
 
 VOIDING = ("edit", "request-changes")
 

@@ -11,8 +11,8 @@ from django.core.exceptions import PermissionDenied
 from django.db import connection, connections
 from django.db.utils import load_backend
 
-from queueconf.web import environment
-from queueconf.web.refusals import Refused
+from queueconf.web.common import environment
+from queueconf.web.common.refusals import Refused
 
 PATIENCE_SECONDS = 120
 # A rival that has spent this long in one statement is taken to wait for a lock. A wrong guess makes a round milder.

@@ -5,11 +5,11 @@ from itertools import count
 
 from django.db import transaction
 
-from queueconf.web.accounts.models import Group, User
-from queueconf.web.audit.models import Event
-from queueconf.web.changes.actions import drafting, publishing, reviewing
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.clusters.models import Cluster, Role
+from queueconf.web.apps.accounts.models import Group, User
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.clusters.models import Cluster, Role
 from tests.web.samples import setting, spec_of, xml
 
 SPEC = spec_of(xml())

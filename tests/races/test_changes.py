@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 
-from queueconf.web.changes.actions import closing, drafting, publishing, rebasing, reviewing
-from queueconf.web.policy.actions import set_approvals_needed
-from queueconf.web.refusals import Refused
+from queueconf.web.apps.changes.actions import closing, drafting, publishing, rebasing, reviewing
+from queueconf.web.apps.policy.actions import set_approvals_needed
+from queueconf.web.common.refusals import Refused
 from tests.races.ledger import check, exported_keys, keys_set_by, manifest_of
 from tests.races.team import Team, own_key
 from tests.web.cast import afresh

@@ -3,8 +3,8 @@
 import time
 from functools import partial
 
-from queueconf.web.changes.actions import drafting, publishing, rebasing, reviewing
-from queueconf.web.refusals import Refused, Stale
+from queueconf.web.apps.changes.actions import drafting, publishing, rebasing, reviewing
+from queueconf.web.common.refusals import Refused, Stale
 from tests.races.ledger import check, exported_keys, keys_set_by
 from tests.races.racer import Hold
 from tests.races.stage import IS_FULL

@@ -14,18 +14,18 @@ from django.db.migrations.recorder import MigrationRecorder
 from django_tasks_db.models import DBTaskResult
 
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.accounts.models import PasswordLink
-from queueconf.web.background.models import STARTING, Heartbeat, SigningKey
-from queueconf.web.backup.saving import save
-from queueconf.web.clusters.models import Cluster
+from queueconf.web.apps.accounts.models import PasswordLink
+from queueconf.web.apps.background.models import STARTING, Heartbeat, SigningKey
+from queueconf.web.apps.backup.saving import save
+from queueconf.web.apps.clusters.models import Cluster
 from tests.races.conftest import connected
 from tests.races.crowd import Crowd
 from tests.races.editors import Editor
 from tests.races.ledger import check, exported_keys, keys_set_by
 from tests.races.stage import IS_FULL
 from tests.races.team import Team
-from tests.web.backup.databases import KINDS, empty_database, restore
-from tests.web.notices.servers import SECRET, webhook_receiver
+from tests.web.apps.backup.databases import KINDS, empty_database, restore
+from tests.web.apps.notices.servers import SECRET, webhook_receiver
 from tests.web.serving import QUEUECONF, environment, serving
 from tests.web.tasks import eventually
 from tests.web.visitor import Visitor

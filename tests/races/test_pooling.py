@@ -4,8 +4,8 @@ import json
 
 from django.db import connection
 
-from queueconf.web.audit.export import as_json_lines
-from queueconf.web.audit.models import Event
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.pages.review.audit.export import as_json_lines
 
 
 def test_an_audit_export_survives_a_change_of_connection(stage):

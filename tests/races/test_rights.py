@@ -5,14 +5,14 @@ from functools import partial
 import pytest
 from django.db import connection
 
-from queueconf.web.accounts.actions import groups, users
-from queueconf.web.audit.models import Event
-from queueconf.web.clusters.actions import invite_to_cluster, revoke_role
-from queueconf.web.clusters.models import Role
-from queueconf.web.policy.actions import add_owner, remove_owner, set_approvals_needed
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.clusters.actions import invite_to_cluster, revoke_role
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.people import groups, users
+from queueconf.web.apps.policy.actions import add_owner, remove_owner, set_approvals_needed
 from tests.races.ledger import check
 from tests.races.team import Team, last_actions
-from tests.web.audit.test_append_only import assert_database_refuses
+from tests.web.apps.audit.test_append_only import assert_database_refuses
 
 
 def role_revoked(team):

@@ -7,4 +7,4 @@ import django
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.web.settings"
 django.setup()
-importlib.import_module("queueconf.web.urls")
+importlib.import_module("queueconf.web.config.urls")

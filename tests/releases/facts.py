@@ -3,12 +3,12 @@
 import hashlib
 
 from queueconf.core.edits import apply_edits, edits_from_json
-from queueconf.core.spec import Spec
-from queueconf.web.accounts.models import User
-from queueconf.web.audit.models import Event
-from queueconf.web.changes.standing import Standing
-from queueconf.web.clusters.access import role_of
-from queueconf.web.clusters.models import Cluster
+from queueconf.core.spec.model import Spec
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.clusters.access import role_of
+from queueconf.web.apps.clusters.models import Cluster
 
 
 def facts():

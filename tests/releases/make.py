@@ -9,16 +9,16 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from queueconf.web import startup
+from queueconf.web.config import startup
 
 
 def keep(folder, scratch):
     from django.apps import apps
     from django.db import connection
 
-    from queueconf.core import specfile
-    from queueconf.web.backup.saving import LEFT_OUT, save
-    from queueconf.web.clusters.models import Cluster
+    from queueconf.core.spec import specfile
+    from queueconf.web.apps.backup.saving import LEFT_OUT, save
+    from queueconf.web.apps.clusters.models import Cluster
     from tests.releases.facts import facts
     from tests.releases.population import populate
 

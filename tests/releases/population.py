@@ -3,23 +3,23 @@
 from django.test import override_settings
 
 from queueconf.core.edits import SetValue
-from queueconf.core.jobs import Job
-from queueconf.core.live import Endpoint, Move, Procedure
-from queueconf.core.rollout import Kind
-from queueconf.core.user_groups import UserGroups
+from queueconf.core.protocols.live import Endpoint, Move, Procedure
+from queueconf.core.results.rollout import Kind
+from queueconf.core.workloads.jobs import Job
+from queueconf.core.workloads.user_groups import UserGroups
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.accounts.actions import groups, passwords, users
-from queueconf.web.api.actions import create_token, revoke_token
-from queueconf.web.changes.actions import closing, drafting, publishing, reviewing
-from queueconf.web.clusters.actions import grant_role, import_cluster
-from queueconf.web.clusters.models import Cluster, Role
-from queueconf.web.live.connecting import connect
-from queueconf.web.live.models import State
-from queueconf.web.notices.environment import Webhook
-from queueconf.web.policy.actions import add_owner
-from queueconf.web.rollout.deployed import mark_deployed
-from queueconf.web.rollout.live_files import add_live_file
-from queueconf.web.runs.actions import add_job_list, delete_job_list, replace_groups
+from queueconf.web.apps.changes.actions import closing, drafting, publishing, reviewing
+from queueconf.web.apps.clusters.actions import grant_role, import_cluster
+from queueconf.web.apps.clusters.models import Cluster, Role
+from queueconf.web.apps.job_replay.actions import add_job_list, delete_job_list, replace_groups
+from queueconf.web.apps.live.connecting import connect
+from queueconf.web.apps.live.models import State
+from queueconf.web.apps.notices.environment import Webhook
+from queueconf.web.apps.people import groups, passwords, users
+from queueconf.web.apps.policy.actions import add_owner
+from queueconf.web.apps.rollout.deployed import mark_deployed
+from queueconf.web.apps.rollout.live_files import add_live_file
+from queueconf.web.apps.tokens.actions import create_token, revoke_token
 from tests.web.samples import PASSWORD, at
 
 # By scheduler: two keys that take any small whole number, and that leave each other's effects alone.

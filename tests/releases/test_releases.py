@@ -10,15 +10,16 @@ import pytest
 from django.core.management import call_command
 
 from queueconf.core.bundle.verifying import verify_zip
-from queueconf.core.inputs import InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
-from queueconf.web.accounts.models import User
-from queueconf.web.changes.actions import publishing
-from queueconf.web.changes.models import Change, State
-from queueconf.web.clusters.models import Cluster
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.changes.actions import publishing
+from queueconf.web.apps.changes.models import Change, State
+from queueconf.web.apps.clusters.models import Cluster
+from tests.paths import CHECKOUT
 from tests.races.conftest import connected
 from tests.releases.facts import facts
-from tests.web.backup.databases import empty_database, restore
+from tests.web.apps.backup.databases import empty_database, restore
 from tests.web.cast import client_of, manifest_of
 from tests.web.samples import PASSWORD
 
@@ -48,7 +49,7 @@ def test_it_holds_no_path_of_the_machine_that_made_it(kept):
     for file in kept.iterdir():
         data = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
         assert not re.findall(rb"/tmp/tmp\w+|/(?:home|Users|var/folders)/\w+|site-packages|\.py\b", data), file.name
-        assert bytes(Path(__file__).parents[2]) + b"/tests" not in data, file.name
+        assert bytes(CHECKOUT) + b"/tests" not in data, file.name
 
 
 @every_set

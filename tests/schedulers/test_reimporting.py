@@ -5,14 +5,15 @@ from random import Random
 
 import pytest
 
-from queueconf.core import edits, specfile
+from queueconf.core import edits
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import LiveQueue, QueueSpec, Spec
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import LiveQueue, QueueSpec, Spec
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.reimporting import proposal_from
 from queueconf.schedulers.yarn.keys import MAIN_FILE, PREFIX, SITE_FILE, native_values
-from tests.core.merge.samples import BASE, put, random_edits, scenario
+from tests.core.changes.merge.samples import BASE, put, random_edits, scenario
 from tests.corpus import corpus_files
 from tests.schedulers.yarn.files.samples import (
     AWKWARD,

@@ -1,15 +1,15 @@
 import pytest
 
-from queueconf.core import specfile
 from queueconf.core.edits import AddLayer, SetPresetValue, SetValue, SetVariable, Waive, apply_edits
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.layers import Variables
-from queueconf.core.salt.importing import read_pillar
-from queueconf.core.salt.reading import Choices
-from queueconf.core.salt.tree import tree_of
-from queueconf.core.secret_edits import refuse_new_secrets
-from queueconf.core.secret_text import LEFT_OUT
-from queueconf.core.spec import Address, Section, Waiver
+from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Address, Section, Waiver
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.secret_text import LEFT_OUT
+from queueconf.core.variables.layers import Variables
+from queueconf.integrations.salt.importing import read_pillar
+from queueconf.integrations.salt.reading import Choices
+from queueconf.integrations.salt.tree import tree_of
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
 

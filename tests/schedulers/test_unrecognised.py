@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import import_spec
 
 ROLES = '{"roles": [{"name": "ops", "weight": 2.0}]}\n'

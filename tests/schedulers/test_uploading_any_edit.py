@@ -9,11 +9,11 @@ from random import Random
 import pytest
 
 from queueconf.core import edits
+from queueconf.core.changes.merge import merge
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.merge import merge
-from queueconf.core.presets import extraction
-from queueconf.core.spec import Address, Section
+from queueconf.core.edits.preset_moves import extraction
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.reimporting import proposal_from
 from queueconf.schedulers.yarn.keys import PREFIX
 from tests.corpus import corpus_files

@@ -6,11 +6,11 @@ import zipfile
 
 from django.test import Client
 
-from queueconf.web.accounts.models import Group, User
-from queueconf.web.changes.actions import drafting, publishing, reviewing
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.clusters.models import Cluster, Role
-from queueconf.web.policy.actions import add_owner
+from queueconf.web.apps.accounts.models import Group, User
+from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.clusters.models import Cluster, Role
+from queueconf.web.apps.policy.actions import add_owner
 from tests.web.samples import PASSWORD, setting, spec_of, xml
 
 

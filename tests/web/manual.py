@@ -2,13 +2,12 @@
 
 import re
 import shlex
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.paths import CHECKOUT
 
 
 def example_under(page, heading, language):
-    section = (ROOT / "docs" / page).read_text().split(f"# {heading}\n")[1]
+    section = (CHECKOUT / "docs" / page).read_text().split(f"# {heading}\n")[1]
     return re.search(rf"```{language}\n(.*?)```", section, re.DOTALL)[1]
 
 

@@ -4,8 +4,8 @@ import json
 from xml.sax.saxutils import escape
 
 from queueconf.core.edits import SetValue
-from queueconf.core.inputs import InputFile
-from queueconf.core.spec import Address, Section
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 
 PASSWORD = "a long enough phrase"

@@ -10,8 +10,8 @@ _folder = tempfile.mkdtemp(prefix="queueconf-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 with mock.patch.dict(os.environ, {"QUEUECONF_DATA_DIR": _folder, "QUEUECONF_SECRET_KEY": "tests " * 10}, clear=True):
-    from queueconf.web.settings import *  # noqa: F403
-    from queueconf.web.settings import DATABASES
+    from queueconf.web.config.settings import *  # noqa: F403
+    from queueconf.web.config.settings import DATABASES
 
 # A file, so that threads have their own connections and really wait for each other.
 DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}

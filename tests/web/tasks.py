@@ -5,7 +5,7 @@ import time
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.background.queues import QUEUES, run_next
+from queueconf.web.apps.background.queues import QUEUES, run_next
 
 
 def run_tasks():

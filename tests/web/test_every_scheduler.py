@@ -7,13 +7,13 @@ import pytest
 from django.urls import resolve, reverse
 
 from queueconf.core import edits
-from queueconf.core.spec import Address, Section
+from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
-from queueconf.web.changes.actions import drafting, publishing
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.clusters.offering import LIVE_ROUTES, absent_routes
+from queueconf.web.apps.changes.actions import drafting, publishing
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.clusters.offering import LIVE_ROUTES, absent_routes
+from tests.web.apps.live.rules import LIVE
 from tests.web.html import parsed, press, text_of
-from tests.web.live.rules import LIVE
 
 OTHERS = [each for each in SCHEDULERS.values() if each is not DEFAULT_SCHEDULER]
 OF_YARN = re.compile(

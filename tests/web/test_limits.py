@@ -1,6 +1,5 @@
-from pathlib import Path
-
-from queueconf.core.inputs import (
+from queueconf.core.spec.model import MAX_EVENTS
+from queueconf.core.text.inputs import (
     JSON_PIECES,
     LINES,
     LONGEST_PATH,
@@ -11,13 +10,13 @@ from queueconf.core.inputs import (
     TABLE_PIECES,
     XML_PIECES,
 )
-from queueconf.core.spec import MAX_EVENTS
 from queueconf.schedulers.yarn.files.limits import MAX_SHARES, MAX_SUBSTITUTED
-from queueconf.web.simulator.sequence import LONGEST_WORD
+from queueconf.web.pages.preview.simulator.sequence import LONGEST_WORD
+from tests.paths import DOCS
 
 
 def test_the_documented_limits_are_the_real_ones(settings):
-    docs = Path(__file__).parents[2] / "docs"
+    docs = DOCS
     page = "".join((docs / name).read_text(encoding="utf-8") for name in ("running.md", "importing.md"))
     for words in (
         f"| One file, or the `queues.yaml` in a bundle | {MAX_FILE_BYTES >> 20} MB |",

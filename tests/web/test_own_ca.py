@@ -6,15 +6,15 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
-from queueconf.web.accounts.models import User
-from queueconf.web.notices.announce import announce
-from queueconf.web.notices.environment import MailServer, Webhook
-from queueconf.web.notices.models import Delivery
-from queueconf.web.signin.environment import Provider
-from tests.web.live.certificates import issued
-from tests.web.notices.servers import SENDER, mail_server, webhook_receiver
-from tests.web.signin.provider import openid_provider
-from tests.web.signin.steps import CALLBACK, ORIGIN, refusal, sign_in, who
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.notices.announce import announce
+from queueconf.web.apps.notices.environment import MailServer, Webhook
+from queueconf.web.apps.notices.models import Delivery
+from queueconf.web.apps.signin.environment import Provider
+from tests.web.apps.live.certificates import issued
+from tests.web.apps.notices.servers import SENDER, mail_server, webhook_receiver
+from tests.web.apps.signin.provider import openid_provider
+from tests.web.apps.signin.steps import CALLBACK, ORIGIN, refusal, sign_in, who
 from tests.web.tasks import end_pauses, run_tasks
 
 pytestmark = pytest.mark.needs("openssl")

@@ -5,16 +5,16 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.accounts.actions.users import invite
-from queueconf.web.api.models import TokenScope
-from queueconf.web.audit.models import Event
-from queueconf.web.clusters.actions import import_cluster
-from tests.web.accounts.rules import ACCOUNTS
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.people.users import invite
+from queueconf.web.apps.tokens.models import TokenScope
 from tests.web.api.calling import change_for, described, make
 from tests.web.api.rules import OPERATIONS, TOKEN_PAGES
 from tests.web.api.support import Program, error_of
+from tests.web.apps.accounts.rules import ACCOUNTS
+from tests.web.apps.live.rules import LIVE
 from tests.web.cast import client_of
-from tests.web.live.rules import LIVE
 from tests.web.rules import AT, CHANGE, CLUSTER, ROLES, Rule
 
 RULES = {

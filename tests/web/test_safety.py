@@ -2,9 +2,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from queueconf.core.edits import SetLive, Waive
-from queueconf.core.spec import LiveQueue, Waiver
-from queueconf.web.accounts.actions.groups import save_group
-from queueconf.web.changes.actions import drafting, reviewing
+from queueconf.core.spec.model import LiveQueue, Waiver
+from queueconf.web.apps.changes.actions import drafting, reviewing
+from queueconf.web.apps.people.groups import save_group
 from tests.web.cast import client_of
 from tests.web.html import parsed, text_of
 from tests.web.samples import setting, xml
@@ -91,7 +91,7 @@ def test_an_unknown_host_is_told_of_the_setting(editor):
 
 
 def test_a_fault_is_logged_and_not_shown(cast, monkeypatch, caplog):
-    monkeypatch.setattr("queueconf.web.clusters.listing.visible_clusters", lambda user: 1 / 0)
+    monkeypatch.setattr("queueconf.web.pages.admin.clusters.listing.visible_clusters", lambda user: 1 / 0)
     response = client_of(cast.editor, raise_request_exception=False).get("/")
     assert (response.status_code, text_of(response, "//h1")) == (500, "Something went wrong")
     assert "ZeroDivisionError" in caplog.text

@@ -2,7 +2,6 @@
 
 import pytest
 
-from queueconf.core import specfile
 from queueconf.core.edits import (
     AddLayer,
     AddPreset,
@@ -13,16 +12,17 @@ from queueconf.core.edits import (
     SetVariable,
     apply_edits,
 )
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.secret_text import LEFT_OUT
-from queueconf.core.spec import Address, Section
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.secret_text import LEFT_OUT
 from queueconf.schedulers.importing import import_notices, import_spec
-from queueconf.web.changes.actions import drafting, publishing, reviewing
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.clusters.models import Cluster
-from queueconf.web.proposals.actions import upload
+from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.clusters.models import Cluster
+from queueconf.web.apps.uploads.actions import upload
 from tests.web.api.support import Program, file
-from tests.web.backup.databases import every_table
+from tests.web.apps.backup.databases import every_table
 from tests.web.html import press, text_of
 from tests.web.samples import at, setting, site_xml, spec_of, xml
 

@@ -9,9 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import NoReverseMatch, get_resolver, resolve, reverse
 
-from queueconf.web.audit.models import Event
-from queueconf.web.changes.models import Approval, Change
-from queueconf.web.clusters.models import Revision
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.changes.models import Approval, Change
+from queueconf.web.apps.clusters.models import Revision
 from tests.web.html import fields_sent_by, parsed
 
 # A page is visited once for each part that its address can have, and for each value of these.

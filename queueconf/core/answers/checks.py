@@ -6,9 +6,9 @@ from queueconf.core.answers import shapes
 from queueconf.core.answers.simulations import trace_json
 from queueconf.core.answers.values import assumptions_json, verdict_fields
 from queueconf.core.edits import Edit, SetValue, UnsetValue
-from queueconf.core.findings import Finding
-from queueconf.core.scenarios import Result
-from queueconf.core.scheduler import Scheduler, Tree
+from queueconf.core.protocols.scheduler import Scheduler, Tree
+from queueconf.core.results.findings import Finding
+from queueconf.core.simulation.scenarios import Result
 
 
 def verdict_json(scheduler: Scheduler, tree: Tree, results: Iterable[Result]) -> shapes.Verdict:

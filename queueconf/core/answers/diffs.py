@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from queueconf.core.answers import shapes
 from queueconf.core.answers.values import assumptions_json
-from queueconf.core.authored import Authored
-from queueconf.core.impact import Impact
-from queueconf.core.impact.model import Effect, JobMove, Row
-from queueconf.core.rollout import Plan
+from queueconf.core.changes.authored import Authored
+from queueconf.core.changes.impact import Impact
+from queueconf.core.changes.impact.model import Effect, JobMove, Row
+from queueconf.core.results.rollout import Plan
 
 
 def diff_json(impact: Impact, plan: Plan, way_back: Plan) -> shapes.Diff:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from queueconf.core.answers import shapes
 from queueconf.core.answers.values import assumptions_json, resources_json, values_json, verdict_fields
-from queueconf.core.jobs import Job, Replay
-from queueconf.core.replaying import play
-from queueconf.core.scheduler import Simulation, Tree
-from queueconf.core.simulation import Outcome, Passage, Step
-from queueconf.core.what_if import Rehearsal
+from queueconf.core.protocols.scheduler import Simulation, Tree
+from queueconf.core.protocols.what_if import Rehearsal
+from queueconf.core.results.traces import Outcome, Passage, Step
+from queueconf.core.simulation.replaying import play
+from queueconf.core.workloads.jobs import Job, Replay
 
 Groups = Mapping[str, tuple[str, ...]]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import cast
 
 from queueconf.core.answers import shapes
-from queueconf.core.diff import all_values
-from queueconf.core.provenance import Assumption, Candidate, Recipe, Resolved, plain
-from queueconf.core.scheduler import Queue, Tree, Values
-from queueconf.core.verdicts import Verdict
+from queueconf.core.changes.diff import all_values
+from queueconf.core.protocols.scheduler import Queue, Tree, Values
+from queueconf.core.results.provenance import Assumption, Candidate, Recipe, Resolved, plain
+from queueconf.core.results.verdicts import Verdict
 
 
 def value_json(resolved: Resolved) -> shapes.Value:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO
 
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
-from queueconf.core.specfile import SPEC_FILE
+from queueconf.core.spec.specfile import SPEC_FILE
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 
 MANIFEST = "manifest.json"
 SUMS = "SHA256SUMS"

@@ -5,16 +5,16 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
-from queueconf.core import specfile
 from queueconf.core.bundle.archive import MANIFEST, SUMS, pack
 from queueconf.core.bundle.record import Carried, Record
+from queueconf.core.bundle.salt_state import state_members
 from queueconf.core.bundle.steps import placed, rollout_members
-from queueconf.core.capabilities import written
-from queueconf.core.inputs import InputError
-from queueconf.core.rollout import Plan
-from queueconf.core.salt.state import state_members
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
+from queueconf.core.protocols.capabilities import written
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.results.rollout import Plan
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
 
 UNAPPROVED = "UNAPPROVED.txt"
 _REPORT, _FORWARD, _BACK = "report.html", "rollout", "rollback"

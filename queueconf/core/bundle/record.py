@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.rollout import NO_STEPS, Plan, Step
-from queueconf.core.scheduler import Scheduler
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.results.rollout import NO_STEPS, Plan, Step
 
 INSTRUCTIONS = "STEPS.txt"
 _ABANDONING = (

@@ -9,10 +9,11 @@ from typing import IO, Literal, NamedTuple, cast
 
 from pydantic import BaseModel, ValidationError
 
-from queueconf.core import specfile, yamltext
 from queueconf.core.bundle.archive import MANIFEST, SUMS, member, opened
 from queueconf.core.bundle.record import Approval, Bypass, Carried, Record
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
+from queueconf.core.spec import specfile
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 
 MAX_MEMBERS = 10_000
 MAX_UNPACKED_BYTES = 20 * MAX_FILE_BYTES

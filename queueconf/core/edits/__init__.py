@@ -12,10 +12,10 @@ from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, 
 from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
 from queueconf.core.edits.values import SetValue, UnsetValue, is_missing
-from queueconf.core.expressions import statement_in
-from queueconf.core.inputs import InputError
-from queueconf.core.layers import show_node
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.variables.expressions import statement_in
+from queueconf.core.variables.layers import show_node
 
 __all__ = [
     "AddLayer",

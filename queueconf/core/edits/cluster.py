@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from queueconf.core.document import Document
-from queueconf.core.spec import LiveQueue, NodeGroup, SaltState, Site, Spec, Waiver
-from queueconf.core.usage import Usage
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import LiveQueue, NodeGroup, SaltState, Site, Spec, Waiver
+from queueconf.core.spec.usage import Usage
 
 
 class SetNodes(Document):

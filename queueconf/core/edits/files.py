@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from queueconf.core.document import Document
-from queueconf.core.inputs import InputError
-from queueconf.core.renames import Renamed
-from queueconf.core.spec import NativeFile, Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import NativeFile, Spec
+from queueconf.core.spec.renames import Renamed
+from queueconf.core.text.inputs import InputError
 
 
 class SetFile(Document):

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from queueconf.core.document import Document
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import MAX_LAYERS, Layer, Name, Node, Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import MAX_LAYERS, Layer, Name, Node, Spec
+from queueconf.core.text.inputs import InputError
 
 
 class AddLayer(Document):

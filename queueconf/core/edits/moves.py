@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue
-from queueconf.core.paths import Paths
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
+from queueconf.core.spec.paths import Paths
 
 
 class Moves:

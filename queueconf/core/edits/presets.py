@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from queueconf.core.document import Document
 from queueconf.core.edits.values import require_queue
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import MAX_PRESETS_OF_QUEUE, Name, QueueSpec, Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import MAX_PRESETS_OF_QUEUE, Name, QueueSpec, Spec
+from queueconf.core.text.inputs import InputError
 
 
 class AddPreset(Document):

@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from queueconf.core.document import Document
 from queueconf.core.edits.values import home, queues_with, require_queue
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, QueueSpec, Section, Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import Address, QueueSpec, Section, Spec
+from queueconf.core.text.inputs import InputError
 
 
 class SetChildren(Document):

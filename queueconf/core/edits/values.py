@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from queueconf.core.document import Document
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, QueueSpec, Section, Site, Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import Address, QueueSpec, Section, Site, Spec
+from queueconf.core.text.inputs import InputError
 
 
 class SetValue(Document):

@@ -1,6 +1,6 @@
 """The example cluster: an invented research institute."""
 
-from queueconf.core.spec import Layer, QueueSpec, Spec
+from queueconf.core.spec.model import Layer, QueueSpec, Spec
 from queueconf.schedulers.gridengine.files.read import empty
 
 _LAYERS = (

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from queueconf.core.edits import Edit, SetPresetValue, SetValue, UnsetValue
-from queueconf.core.spec import Address, Section
+from queueconf.core.spec.model import Address, Section
 
 HOSTLIST = "hostlist"
 NONE = "NONE"

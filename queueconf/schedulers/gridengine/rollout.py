@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from shlex import join
 
-from queueconf.core.rollout import Kind, Plan, Step
-from queueconf.core.spec import Spec
-from queueconf.core.words import counted, listing
+from queueconf.core.results.rollout import Kind, Plan, Step
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import counted, listing
 from queueconf.schedulers.gridengine.check.tree import CheckedTree
 from queueconf.schedulers.gridengine.files.scripts import LOAD, REMOVE, remove_script
 from queueconf.schedulers.gridengine.files.write import write

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from queueconf.core.edits import Edit
-from queueconf.core.inputs import InputFile
-from queueconf.core.rollout import Plan
-from queueconf.core.spec import Address, Spec
-from queueconf.core.what_if import WhatIf
+from queueconf.core.protocols.what_if import WhatIf
+from queueconf.core.results.rollout import Plan
+from queueconf.core.spec.model import Address, Spec
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.gridengine import keys, rollout
 from queueconf.schedulers.gridengine.check.tree import CheckedTree
 from queueconf.schedulers.gridengine.editors import EDITORS

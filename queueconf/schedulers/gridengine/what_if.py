@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from queueconf.core.diff import same_value
+from queueconf.core.changes.diff import same_value
 from queueconf.core.edits import Edit, SetValue, apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Field, Tree
-from queueconf.core.simulation import Step, StepResult
-from queueconf.core.spec import Spec
-from queueconf.core.what_if import Rehearsal
-from queueconf.core.words import counted, listing
+from queueconf.core.protocols.scheduler import Field, Tree
+from queueconf.core.protocols.what_if import Rehearsal
+from queueconf.core.results.traces import Step, StepResult
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted, listing
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check.fault import declaration, suggestion
 from queueconf.schedulers.gridengine.check.tree import CheckedTree

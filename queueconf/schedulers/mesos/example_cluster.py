@@ -3,9 +3,9 @@
 from importlib.resources import files
 
 from queueconf.core import edits
-from queueconf.core.inputs import InputFile
-from queueconf.core.presets import extraction
-from queueconf.core.spec import Layer, Spec
+from queueconf.core.edits.preset_moves import extraction
+from queueconf.core.spec.model import Layer, Spec
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.mesos.files.read import read
 
 _LAYERS = (

@@ -5,7 +5,7 @@ import re
 import sys
 from decimal import Decimal
 
-from queueconf.core.spec import Address, Section
+from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, Number, fixed
 

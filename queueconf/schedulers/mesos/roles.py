@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError
+from queueconf.core.text.inputs import MAX_DEPTH, MAX_QUEUES, InputError
 
 SEPARATOR = "/"
 DEFAULT_ROLE = "*"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from queueconf.core.compose import Composition
-from queueconf.core.rollout import Kind, Plan, Step
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.results.rollout import Kind, Plan, Step
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import listing
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.check.refusals import BELOW_CONSUMPTION, exceeded
 from queueconf.schedulers.mesos.check.tree import CheckedTree

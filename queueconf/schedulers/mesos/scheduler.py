@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from queueconf.core.edits import Edit
-from queueconf.core.findings import Finding
-from queueconf.core.inputs import InputFile
-from queueconf.core.rollout import Plan
-from queueconf.core.spec import Address, Spec
-from queueconf.core.usage import Usage
-from queueconf.core.what_if import WhatIf
+from queueconf.core.protocols.what_if import WhatIf
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.rollout import Plan
+from queueconf.core.spec.model import Address, Spec
+from queueconf.core.spec.usage import Usage
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.mesos import keys, roles, rollout
 from queueconf.schedulers.mesos.check.calls import refused_calls
 from queueconf.schedulers.mesos.check.tree import CheckedTree

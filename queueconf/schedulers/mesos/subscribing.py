@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Field, Tree
-from queueconf.core.simulation import Step, StepResult
-from queueconf.core.spec import Spec
-from queueconf.core.what_if import Rehearsal
-from queueconf.core.words import listing
+from queueconf.core.protocols.scheduler import Field, Tree
+from queueconf.core.protocols.what_if import Rehearsal
+from queueconf.core.results.traces import Step, StepResult
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import listing
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import UNKNOWN
 from queueconf.schedulers.mesos.check.tree import CheckedTree

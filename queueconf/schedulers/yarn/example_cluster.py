@@ -3,10 +3,10 @@
 from importlib.resources import files
 
 from queueconf.core import edits
-from queueconf.core.events import Submission
-from queueconf.core.inputs import InputFile
-from queueconf.core.presets import extraction
-from queueconf.core.spec import Expectation, Layer, NodeGroup, Scenario, Spec
+from queueconf.core.edits.preset_moves import extraction
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Expectation, Layer, NodeGroup, Scenario, Spec
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.yarn.files.read import read
 
 EXAMPLE_SUBMISSIONS = (

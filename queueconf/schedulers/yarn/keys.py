@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from queueconf.core.spec import Address, QueueSpec, Section, Spec
+from queueconf.core.spec.model import Address, QueueSpec, Section, Spec
 from queueconf.schedulers.yarn import java
 
 PREFIX = "yarn.scheduler.capacity."

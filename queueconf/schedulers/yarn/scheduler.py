@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.capabilities import Reload
 from queueconf.core.edits import Edit
-from queueconf.core.events import Submission
-from queueconf.core.inputs import InputFile
-from queueconf.core.jobs import Job
-from queueconf.core.rollout import Plan
-from queueconf.core.spec import Address, LiveQueue, SaltState, Site, Spec
+from queueconf.core.protocols.capabilities import Reload
+from queueconf.core.results.rollout import Plan
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Address, LiveQueue, SaltState, Site, Spec
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.workloads.jobs import Job
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS, example_spec
 from queueconf.schedulers.yarn.files import applications, daemons, live, notices, prepare, read, site, stock, vet, write

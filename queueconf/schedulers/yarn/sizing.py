@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from queueconf.core.provenance import Resolved, Source
-from queueconf.core.resources import Resources
-from queueconf.core.scheduler import Queue
-from queueconf.core.sizing import KnownShare
+from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.protocols.sizing import KnownShare
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.results.provenance import Resolved, Source
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import amounts_asked

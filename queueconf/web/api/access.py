@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
-from queueconf.web.accounts.access import require_site_admin
-from queueconf.web.accounts.models import User
-from queueconf.web.api.actions import note_use
 from queueconf.web.api.errors import ApiError
-from queueconf.web.api.models import Token, TokenScope
-from queueconf.web.changes.models import Change
-from queueconf.web.clusters.access import Visit
-from queueconf.web.clusters.models import Role
-from queueconf.web.rollout.deployed import deployed_revision
-from queueconf.web.workbench.scope import LATEST, Scope
+from queueconf.web.apps.accounts.access import require_site_admin
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.changes.models import Change
+from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.tokens.actions import note_use
+from queueconf.web.apps.tokens.models import Token, TokenScope
+from queueconf.web.pages.workbench.scope import LATEST, Scope
 
 DEPLOYED = "deployed"
 

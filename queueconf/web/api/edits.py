@@ -6,17 +6,17 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from queueconf.core import edits
-from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits.values import typed_at
-from queueconf.core.inputs import LONGEST_VALUE, InputError
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.secret_edits import refuse_new_secrets
-from queueconf.core.spec import MAX_PRESETS_OF_QUEUE, MAX_VARIABLE_DEPTH, Address, Section, Spec
-from queueconf.core.words import suggestion
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.spec.model import MAX_PRESETS_OF_QUEUE, MAX_VARIABLE_DEPTH, Address, Section, Spec
+from queueconf.core.text.inputs import LONGEST_VALUE, InputError
+from queueconf.core.text.words import suggestion
+from queueconf.evaluation.content import Content
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.parsing import Body
-from queueconf.web.clusters.content import Content
-from queueconf.web.workbench.editing import displaced
+from queueconf.web.pages.workbench.editing import displaced
 
 MOST_EDITS = 200
 Name = Annotated[str, Field(min_length=1, max_length=1000)]

@@ -8,10 +8,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.web.api.shapes import ErrorReply, Fault
-from queueconf.web.middleware import Handler
-from queueconf.web.refusals import Refused, Stale, Unchanged
+from queueconf.web.common.middleware import Handler
+from queueconf.web.common.refusals import Refused, Stale, Unchanged
 
 JSON = "application/json"
 MOST_FAULTS = 20

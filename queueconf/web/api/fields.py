@@ -6,8 +6,8 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.parsing import Body
-from queueconf.web.changes.forms import LONGEST_COMMENT
-from queueconf.web.clusters.models import Cluster, Revision
+from queueconf.web.apps.clusters.models import Cluster, Revision
+from queueconf.web.pages.review.changes.forms import LONGEST_COMMENT
 
 
 def _one_line(text: str) -> str:

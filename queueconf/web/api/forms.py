@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.html import format_html
 
-from queueconf.web.accounts.models import User
-from queueconf.web.api.actions import LONGEST_LIFE_IN_DAYS
-from queueconf.web.api.models import TokenScope
-from queueconf.web.clusters.access import visible_clusters
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.clusters.access import visible_clusters
+from queueconf.web.apps.tokens.actions import LONGEST_LIFE_IN_DAYS
+from queueconf.web.apps.tokens.models import TokenScope
 
 
 class TokenForm(forms.Form):

@@ -12,7 +12,7 @@ from ninja.parser import Parser
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import from_json
 
-from queueconf.core.inputs import MAX_FILE_BYTES, InputFile
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputFile
 from queueconf.web.api.errors import JSON, ApiError
 
 MAX_JSON_BYTES = 2 * 1024 * 1024

@@ -5,17 +5,17 @@ import hashlib
 from django.http import HttpRequest
 from django.urls import reverse
 
-from queueconf.web.accounts.access import signed_in
-from queueconf.web.addresses import origin_of
 from queueconf.web.api import shapes
-from queueconf.web.changes import gates
-from queueconf.web.changes.advice import advice
-from queueconf.web.changes.discussion import Discussion
-from queueconf.web.changes.models import Change
-from queueconf.web.changes.standing import Standing, state_now
-from queueconf.web.clusters.access import role_of
-from queueconf.web.clusters.models import Cluster, Revision, Role
-from queueconf.web.rollout.deployed import deployed_revision
+from queueconf.web.apps.accounts.access import signed_in
+from queueconf.web.apps.changes import gates
+from queueconf.web.apps.changes.models import Change
+from queueconf.web.apps.changes.standing import Standing, state_now
+from queueconf.web.apps.clusters.access import role_of
+from queueconf.web.apps.clusters.models import Cluster, Revision, Role
+from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.common.addresses import origin_of
+from queueconf.web.pages.review.changes.advice import advice
+from queueconf.web.pages.review.changes.discussion import Discussion
 
 _REVIEWING = ("request-review", "approve", "request-changes")
 

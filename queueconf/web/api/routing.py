@@ -10,12 +10,12 @@ from ninja.errors import HttpError, ValidationError
 from ninja.operation import Operation
 from ninja.utils import contribute_operation_callback
 
-from queueconf.core.words import suggestion
+from queueconf.core.text.words import suggestion
 from queueconf.web.api import errors
 from queueconf.web.api.access import Bearer
-from queueconf.web.api.models import TokenScope
 from queueconf.web.api.parsing import StrictParser
-from queueconf.web.clusters.models import Role
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.tokens.models import TokenScope
 
 View = TypeVar("View", bound=Callable[..., Any])
 

@@ -10,16 +10,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from queueconf.web.accounts.access import require_site_admin, signed_in
-from queueconf.web.addresses import next_page, origin_of
-from queueconf.web.api import actions
 from queueconf.web.api.forms import TokenForm
-from queueconf.web.api.models import Token, still_good
 from queueconf.web.api.openapi import document
 from queueconf.web.api.reference import sections
-from queueconf.web.forms import posted, render_form
-from queueconf.web.questions import confirm
-from queueconf.web.refusals import refusal_as_message, refusal_on
+from queueconf.web.apps.accounts.access import require_site_admin, signed_in
+from queueconf.web.apps.tokens import actions
+from queueconf.web.apps.tokens.models import Token, still_good
+from queueconf.web.common.addresses import next_page, origin_of
+from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.questions import confirm
+from queueconf.web.common.refusals import refusal_as_message, refusal_on
 
 
 def tokens(request: HttpRequest) -> HttpResponse:

@@ -5,9 +5,9 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 
-from queueconf.core.inputs import InputFile
-from queueconf.core.provenance import Source
-from queueconf.core.verdicts import Answer, Verdict
+from queueconf.core.results.provenance import Source
+from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
 from tests.oracle.gridengine.faults import FAULTS, setup_of

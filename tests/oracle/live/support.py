@@ -1,13 +1,13 @@
-from queueconf.core.inputs import InputFile
-from queueconf.core.live import Endpoint, Move
-from queueconf.core.rollout import Kind
+from queueconf.core.protocols.live import Endpoint, Move
+from queueconf.core.results.rollout import Kind
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.rollout import payloads
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.rollout.deployed import mark_deployed
-from tests.web.live.support import connected
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.rollout.deployed import mark_deployed
+from tests.web.apps.live.support import connected
 from tests.web.samples import KEYS, xml
 
 CONNECTOR = DEFAULT_SCHEDULER.connector

@@ -5,14 +5,14 @@ from contextlib import closing
 import pytest
 from lxml import etree
 
-from queueconf.core.live import Unreachable
+from queueconf.core.protocols.live import Unreachable
 from queueconf.schedulers.yarn.remote.transport import exchange
-from queueconf.web.live import applying
+from queueconf.web.apps.live import applying
 from tests.oracle.live.served import NODES, Served, at_full_size, needs_java, start_pair
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, conf, endpoint_of
+from tests.web.apps.live.support import WITHOUT_STREAMING, pulled, started, worked_on
 from tests.web.cast import Cast, client_of
 from tests.web.html import link_to
-from tests.web.live.support import WITHOUT_STREAMING, pulled, started, worked_on
 from tests.web.samples import setting
 
 pytestmark = [needs_java, at_full_size]

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from queueconf.core.live import Declined, Endpoint, Unreachable
+from queueconf.core.protocols.live import Declined, Endpoint, Unreachable
 from tests.oracle.live import kdc
 from tests.oracle.live.served import RM, Served, at_full_size, needs_java
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, conf
 from tests.schedulers.yarn.files.samples import xml
+from tests.web.apps.live.certificates import issued, openssl
+from tests.web.apps.live.support import WITHOUT_STREAMING, pulled, started, worked_on
 from tests.web.cast import Cast
-from tests.web.live.certificates import issued, openssl
-from tests.web.live.support import WITHOUT_STREAMING, pulled, started, worked_on
 
 pytestmark = [needs_java, at_full_size, pytest.mark.needs("openssl", *kdc.PROGRAMS)]
 HTTP, YARN = f"HTTP/127.0.0.1@{kdc.REALM}", f"yarn/127.0.0.1@{kdc.REALM}"

@@ -12,17 +12,17 @@ from django.conf import settings
 from django.utils import timezone
 
 from queueconf.core import edits
-from queueconf.core.inputs import InputError
-from queueconf.core.live import Declined, Unreachable
+from queueconf.core.protocols.live import Declined, Unreachable
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.remote.transport import exchange
-from queueconf.web.background.models import SILENCE, Heartbeat
-from queueconf.web.live import adopting, applying
-from queueconf.web.rollout.deployed import deployed_revision
+from queueconf.web.apps.background.models import SILENCE, Heartbeat
+from queueconf.web.apps.live import adopting, applying
+from queueconf.web.apps.rollout.deployed import deployed_revision
 from tests.oracle.live.served import RM, VERSIONS, Served, at_full_size, needs_java
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, change_by_hand, conf, endpoint_of, payload
+from tests.web.apps.live.standin import standing_in
+from tests.web.apps.live.support import WITHOUT_STREAMING, connected, pulled, started, worked_on
 from tests.web.cast import Cast, afresh
-from tests.web.live.standin import standing_in
-from tests.web.live.support import WITHOUT_STREAMING, connected, pulled, started, worked_on
 from tests.web.samples import setting
 from tests.web.serving import QUEUECONF, environment
 from tests.web.tasks import eventually

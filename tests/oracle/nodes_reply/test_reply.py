@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from queueconf.core.inputs import InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
 from tests.oracle.nodes_reply.record import RECORDINGS, record
 from tests.oracle.yarn.resourcemanager import PROGRAMS, RELEASES

@@ -7,8 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.paths import CHECKOUT
+
 VERSION = "3008.4"
-BUILD = Path(__file__).parents[3] / "build" / "salt-oracle"
+BUILD = CHECKOUT / "build" / "salt-oracle"
 HOME = BUILD / f"{VERSION}-python{sys.version_info.major}.{sys.version_info.minor}"
 
 

@@ -3,20 +3,20 @@
 import json
 import os
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
-from queueconf.core.inputs import InputFile
-from queueconf.core.layers import Variables
-from queueconf.core.salt import comparing, importing, merging, stack
-from queueconf.core.salt.importing import read_pillar
-from queueconf.core.salt.reading import Choices
-from queueconf.core.salt.remarks import Kind
-from queueconf.core.salt.tree import tree_of
-from tests.core.salt.samples import pillar_of
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.variables.layers import Variables
+from queueconf.integrations.salt import comparing, importing, merging, stack
+from queueconf.integrations.salt.importing import read_pillar
+from queueconf.integrations.salt.reading import Choices
+from queueconf.integrations.salt.remarks import Kind
+from queueconf.integrations.salt.tree import tree_of
+from tests.integrations.salt.samples import pillar_of
 from tests.oracle.salt.generate import GRAINS, MATCHING, UNDECIDED, case
 from tests.oracle.salt.minion import batch, salt_call, write_tree
+from tests.paths import DOCS
 
 COUNT = 200 if os.environ.get("QUEUECONF_ORACLES") == "full" else 6
 FIRST = int(os.environ.get("QUEUECONF_SALT_SEED", 0))
@@ -24,7 +24,7 @@ TAME = ["top", "stack", "both"]
 WILD = ["wild-top", "wild-stack", "wild-both", "references", "wild-references"]
 # Removing 1 from a list also removes true; the keys 1 and '1' are two; the test of a conditional fails.
 ONCE_WRONG = {"both": [50132], "wild-top": [50169], "wild-both": [190, 50169]}
-EXAMPLE = Path(__file__).parents[3] / "docs" / "pillar"
+EXAMPLE = DOCS / "pillar"
 ABSENT = object()
 
 

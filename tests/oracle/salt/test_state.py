@@ -7,10 +7,10 @@ import zipfile
 import pytest
 
 from queueconf.core import bundle
-from queueconf.core.spec import SaltState, Site
+from queueconf.core.spec.model import SaltState, Site
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.schedulers.yarn.resourcemanagers import HA, STORE
-from tests.core.salt.samples import REMOVAL, TRICKY, YARN, enclosures, with_state
+from tests.integrations.salt.samples import REMOVAL, TRICKY, YARN, enclosures, with_state
 from tests.oracle.salt.minion import batch, salt_call, write_tree
 from tests.oracle.yarn.case import MAIN, xml
 

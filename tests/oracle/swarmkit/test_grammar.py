@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.generic_resources import parse_record, parse_terms, write_record
-from queueconf.core.inputs import InputError
+from queueconf.core.resources.generic import parse_record, parse_terms, write_record
+from queueconf.core.text.inputs import InputError
 from tests.oracle.swarmkit.cases import AGREED, STRICTER, generated
 from tests.oracle.swarmkit.swarmkit import RECORDING, ask, fresh_recording
 

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
-from queueconf.core.inputs import InputFile
-from queueconf.core.spec import NodeGroup, Site
+from queueconf.core.spec.model import NodeGroup, Site
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.yarn.resolve.config import Config
 

@@ -2,12 +2,12 @@
 
 import math
 
-from queueconf.core.events import Submission
-from queueconf.core.findings import Severity
-from queueconf.core.provenance import plain
-from queueconf.core.resources import MEMORY, Resources
-from queueconf.core.simulation import StepResult
-from queueconf.core.spec import LiveQueue
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.results.findings import Severity
+from queueconf.core.results.provenance import plain
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.java import f32

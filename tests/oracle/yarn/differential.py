@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from queueconf.core.findings import Severity
+from queueconf.core.results.findings import Severity
 from queueconf.schedulers.yarn.check.codes import CODES, OF_THE_SPEC
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE

@@ -12,7 +12,7 @@ from collections import Counter
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
-from queueconf.core.rollout import Kind
+from queueconf.core.results.rollout import Kind
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.rollout import commands
 from tests.oracle.yarn.case import MAIN

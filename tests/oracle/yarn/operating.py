@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from queueconf.core.paths import DOTTED
-from queueconf.core.rollout import Kind
-from queueconf.core.spec import LiveQueue
+from queueconf.core.results.rollout import Kind
+from queueconf.core.spec.model import LiveQueue
+from queueconf.core.spec.paths import DOTTED
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import same_text
 from tests.oracle.yarn.case import MAIN, xml

@@ -2,7 +2,7 @@
 
 import random
 
-from queueconf.core.spec import Site
+from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES
 

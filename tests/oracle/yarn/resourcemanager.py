@@ -16,6 +16,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from tests.paths import CHECKOUT
+
 RELEASES = {"3.3": "3.3.6", "3.4": "3.4.2", "3.5": "3.5.0"}
 PROGRAMS = ("java", "javac", "mvn")
 # Hadoop's own scripts open java.lang too, for JAXB.
@@ -23,7 +25,7 @@ JAVA_OPTIONS = ("-Xmx2g", "-XX:+UseSerialGC", "--add-opens=java.base/java.lang=A
 # Short runs end sooner without the optimising compiler.
 QUICK_START = ("-XX:TieredStopAtLevel=1",)
 DRIVER = Path(__file__).with_name("driver")
-BUILD = Path(__file__).parents[3] / "build" / "yarn-oracle"
+BUILD = CHECKOUT / "build" / "yarn-oracle"
 
 
 def build(version):

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
-from queueconf.core.rollout import Kind
+from queueconf.core.results.rollout import Kind
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn import shortcuts, situations
 from tests.oracle.yarn.endings import unlike_a_start

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from tests.corpus import corpus_files
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.compare import differences

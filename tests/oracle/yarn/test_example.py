@@ -1,4 +1,4 @@
-from queueconf.core import scenarios
+from queueconf.core.simulation import scenarios
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS
 from queueconf.schedulers.yarn.scheduler import Yarn

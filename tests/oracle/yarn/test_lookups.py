@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from queueconf.core.events import Submission
-from queueconf.core.growth import Kind, grow
-from queueconf.core.lookups import Reach
-from queueconf.core.resources import Resources
+from queueconf.core.protocols.lookups import Reach
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.simulation.growth import Kind, grow
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import rules

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import NodeGroup, Site
+from queueconf.core.spec.model import NodeGroup, Site
+from queueconf.core.text.inputs import InputError
 from tests.corpus import corpus_files
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.compare import differences, stage_of

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.rollout import Kind
+from queueconf.core.results.rollout import Kind
 from queueconf.schedulers.yarn.rollout import departures, payloads, restart, route, search
 from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal
 from tests.oracle.yarn import rollouts

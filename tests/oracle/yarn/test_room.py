@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.lookups import Demand, Fate
-from queueconf.core.resources import Resources
+from queueconf.core.protocols.lookups import Demand, Fate
+from queueconf.core.resources.amounts import Resources
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.demands import SITE, USER, Question, question
 from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager

@@ -7,9 +7,9 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.editors.rules import Clauses, Then, Who
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError
+from queueconf.core.protocols.editors.rules import Clauses, Then, Who
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.generate import jobs

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from queueconf.core.resources import Resources
+from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn.java import truncate
 from queueconf.schedulers.yarn.resolve import derived, properties, shares, templates, vectors
 from queueconf.schedulers.yarn.resolve.table import Step

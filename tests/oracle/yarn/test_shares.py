@@ -9,8 +9,8 @@ from itertools import pairwise
 import pytest
 
 from queueconf.core.edits import SetValue, apply_edits
-from queueconf.core.resources import Resources
-from queueconf.core.spec import LiveQueue
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.spec.model import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import MAIN, Case
 

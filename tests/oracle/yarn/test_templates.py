@@ -2,7 +2,7 @@
 
 import pytest
 
-from queueconf.core.simulation import StepResult
+from queueconf.core.results.traces import StepResult
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.compare import differences, our_queues, our_stages

@@ -9,11 +9,11 @@ import random
 import sys
 from collections import Counter
 
-from queueconf.core.events import Finish, Submission, Wait
-from queueconf.core.replaying import play
-from queueconf.core.resources import MEMORY
-from queueconf.core.simulation import JobStatus, Outcome
-from queueconf.core.spec import Site
+from queueconf.core.resources.amounts import MEMORY
+from queueconf.core.results.traces import JobStatus, Outcome
+from queueconf.core.simulation.replaying import play
+from queueconf.core.spec.events import Finish, Submission, Wait
+from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.simulate.applications import ROOM_TO_SPARE

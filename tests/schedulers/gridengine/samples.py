@@ -1,4 +1,4 @@
-from queueconf.core.inputs import InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.gridengine.resolve.declared import KINDS
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.importing import import_spec

@@ -1,12 +1,12 @@
 import pytest
 
-from queueconf.core.editors.properties import Direction
+from queueconf.core.changes.impact import impact_of
+from queueconf.core.changes.impact.description import headline
 from queueconf.core.edits import SetValue, UnsetValue, apply_edits
-from queueconf.core.impact import impact_of
-from queueconf.core.impact.description import headline
-from queueconf.core.inputs import InputError
-from queueconf.core.presets import extraction, likenesses, shared_values
-from queueconf.core.spec import Spec
+from queueconf.core.edits.preset_moves import extraction, likenesses, shared_values
+from queueconf.core.protocols.editors.properties import Direction
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine.keys import at
 from tests.schedulers.gridengine.samples import ENGINE, NEAR_IDENTICAL, near_identical, queue, spec_of
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from queueconf.core import specfile
 from queueconf.core.edits import AddQueue, SetPresetValue, SetValue, SetVariable, apply_edits
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import Layer
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Layer
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.importing import import_notices, import_spec

@@ -1,7 +1,6 @@
 """Whether qmaster refuses or takes these is shown in tests/oracle/gridengine."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,6 +8,7 @@ from queueconf.core.edits import AddPreset, SetPresetValue, UsePresets, apply_ed
 from queueconf.schedulers.gridengine.check.codes import MEANINGS as ERRORS
 from queueconf.schedulers.gridengine.warn.codes import MEANINGS as WARNINGS
 from tests.oracle.gridengine.faults import FAULTS
+from tests.paths import DOCS
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, queue, spec_of, tree_of
 
 # Each with its code, and some words of its message.
@@ -128,5 +128,5 @@ def test_every_code_is_provoked_and_documented():
     assert {fault.code for fault in FAULTS.values()} == ERRORS.keys()
     others = {"two-spellings", "unread-key", "hidden-override", "not-supplied", "unchecked-attribute"}
     assert {code for code, _, _ in REGRETS} | others == WARNINGS.keys()
-    page = (Path(__file__).parents[3] / "docs/gridengine.md").read_text()
+    page = (DOCS / "gridengine.md").read_text()
     assert dict(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning) \| (.*) \|$", page, re.M)) == ERRORS | WARNINGS

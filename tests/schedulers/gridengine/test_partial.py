@@ -3,8 +3,8 @@
 import pytest
 
 from queueconf.core.edits import AddQueue, RemoveQueue, SetValue, apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.verdicts import Answer, Verdict
+from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.importing import import_spec
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, pasted, queue, spec_of

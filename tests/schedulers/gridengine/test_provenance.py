@@ -1,8 +1,8 @@
 import pytest
 
 from queueconf.core.edits import AddPreset, SetPresetValue, SetValue, UnsetValue, UsePresets, apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.provenance import Source, Standing, plain
+from queueconf.core.results.provenance import Source, Standing, plain
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.importing import import_spec
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, pasted, queue, spec_of, tree_of

@@ -1,9 +1,9 @@
 import pytest
 
-from queueconf.core import specfile
-from queueconf.core.capabilities import prepare_typed
 from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, SetVariable, UsePresets
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.protocols.capabilities import prepare_typed
+from queueconf.core.spec import specfile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.importing import import_spec
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, queue, spec_of

@@ -1,7 +1,7 @@
 """Queues of Univa's and Altair's Grid Engine. Their attributes are those of Univa's configuration API."""
 
 from queueconf.core.edits import SetValue, apply_edits
-from queueconf.core.verdicts import Answer
+from queueconf.core.results.verdicts import Answer
 from queueconf.schedulers.gridengine import keys
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, pasted, queue, spec_of
 

@@ -3,8 +3,8 @@
 import json
 
 from queueconf.core import edits
-from queueconf.core.inputs import InputFile
-from queueconf.core.provenance import plain
+from queueconf.core.results.provenance import plain
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.scheduler import Mesos

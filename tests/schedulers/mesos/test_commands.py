@@ -5,10 +5,10 @@ import re
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import pytest
 
+from tests.paths import DOCS
 from tests.schedulers.mesos.samples import MESOS, config, imported, quota, weights
 
 pytestmark = pytest.mark.needs("curl")
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.needs("curl")
 SPEC = imported(weights({"a": 2}), quota(config("a", limits={"cpus": 8})))
 CALLS = MESOS.write(SPEC)
 QUOTA, WEIGHTS = CALLS["update-quota.json"], CALLS["update-weights.json"]
-MANUAL = re.findall(r"^curl .*", (Path(__file__).parents[3] / "docs/mesos.md").read_text(), re.M)
+MANUAL = re.findall(r"^curl .*", (DOCS / "mesos.md").read_text(), re.M)
 (STEP,) = MESOS.plan(MESOS.empty("1.11"), SPEC).steps
 # Each with the bodies that it must deliver.
 COMMANDS = [

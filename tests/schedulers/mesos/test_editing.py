@@ -1,10 +1,10 @@
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.diff import edits_between
-from queueconf.core.expressions import literal
-from queueconf.core.impact import impact_of
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.changes.diff import edits_between
+from queueconf.core.changes.impact import impact_of
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.reimporting import proposal_from
 from tests.schedulers.mesos.samples import (
     MESOS,

@@ -2,7 +2,7 @@ import json
 import random
 
 from queueconf.core import edits
-from queueconf.core.inputs import InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from tests.schedulers.mesos.samples import (
     MESOS,

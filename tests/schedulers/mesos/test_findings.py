@@ -1,12 +1,12 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.spec import QueueSpec
-from queueconf.core.verdicts import Answer, Verdict
+from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.spec.model import QueueSpec
 from queueconf.schedulers.mesos.check.codes import ERRORS, WARNINGS
+from tests.paths import DOCS
 from tests.schedulers.mesos.samples import (
     MESOS,
     agent,
@@ -75,7 +75,7 @@ def test_a_plan_that_does_not_fit_is_never_an_error(changes):
 
 def test_every_code_has_a_case_and_is_in_the_manual():
     assert {*CASES, "plan-does-not-fit", "quota-on-nested-role"} == {*ERRORS, *WARNINGS}
-    manual = (Path(__file__).parents[3] / "docs/mesos.md").read_text()
+    manual = (DOCS / "mesos.md").read_text()
     assert (ERRORS | WARNINGS).items() <= dict(re.findall(r"^\| `([a-z-]+)` \| (.*) \|$", manual, re.M)).items()
 
 

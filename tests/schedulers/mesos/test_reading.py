@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from queueconf.core import specfile
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.spec import specfile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import import_notices, import_spec
 from tests.corpus import corpus_files
 from tests.schedulers.mesos.samples import (

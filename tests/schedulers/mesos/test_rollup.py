@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from queueconf.core.provenance import Standing, plain
+from queueconf.core.results.provenance import Standing, plain
 from queueconf.schedulers.mesos import roles
 from tests.corpus import corpus_files
 from tests.schedulers.mesos import naive

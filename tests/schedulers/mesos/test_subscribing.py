@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from tests.schedulers.mesos.samples import MESOS, edited, put
 
 EXAMPLE = MESOS.example()

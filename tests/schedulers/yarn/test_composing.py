@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queueconf.core import presets, specfile
-from queueconf.core.capabilities import prepare_typed
-from queueconf.core.edits import SetPresetValue, apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.provenance import Source
+from queueconf.core.edits import SetPresetValue, apply_edits, preset_moves
+from queueconf.core.protocols.capabilities import prepare_typed
+from queueconf.core.results.provenance import Source
+from queueconf.core.spec import specfile
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.yarn.scheduler import Yarn
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, exported, file, full, imported, lines, xml
@@ -147,14 +147,14 @@ def test_extracting_and_dissolving_presets_leaves_the_export_as_it_is(original, 
         paths = data.draw(st.lists(st.sampled_from(list(spec.queues)), min_size=1, max_size=2, unique=True))
         names = [
             name
-            for name in presets.shared_values(spec, paths, YARN.editors.properties.fits_preset)
+            for name in preset_moves.shared_values(spec, paths, YARN.editors.properties.fits_preset)
             if data.draw(st.booleans())
         ]
-        spec = apply_edits(spec, presets.extraction(spec, preset, paths, names))
+        spec = apply_edits(spec, preset_moves.extraction(spec, preset, paths, names))
         assert all(name not in spec.queues[path].set for path in paths for name in names)
         assert exported(spec) == before
     gone = data.draw(st.sampled_from(list(spec.presets)))
-    assert exported(apply_edits(spec, presets.dissolution(spec, gone))) == before
+    assert exported(apply_edits(spec, preset_moves.dissolution(spec, gone))) == before
 
 
 def test_braces_in_a_queue_s_name_are_only_its_name():

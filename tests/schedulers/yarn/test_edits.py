@@ -1,9 +1,9 @@
 import pytest
 
 from queueconf.core.edits import SetChildren, SetSite, SetValue, UnsetValue
-from queueconf.core.inputs import InputError
-from queueconf.core.secret_edits import refuse_new_secrets
-from queueconf.core.spec import Address, Section, Site
+from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.spec.model import Address, Section, Site
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.oracle.yarn.case import MAIN, Case
 

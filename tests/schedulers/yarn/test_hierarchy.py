@@ -5,8 +5,8 @@ import json
 import pytest
 
 from queueconf.core.edits import AddLayer, SetValue, SetVariable, Waive, apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, Section, Waiver
+from queueconf.core.spec.model import Address, Section, Waiver
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.oracle.yarn.case import MAIN, PREFIX, Case
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.scheduler import Yarn
 from tests.oracle.yarn.case import NODES, Case
 

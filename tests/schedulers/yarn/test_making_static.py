@@ -1,8 +1,8 @@
 import pytest
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.events import Submission
-from queueconf.core.inputs import InputError
+from queueconf.core.spec.events import Submission
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.oracle.yarn.case import MAIN, Case
 

@@ -3,9 +3,9 @@
 import pytest
 
 from queueconf.core.edits import SetValue, apply_edits
-from queueconf.core.resources import Resources
-from queueconf.core.spec import Address, LiveQueue, NodeGroup, Section, Site
-from queueconf.core.verdicts import Answer
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.results.verdicts import Answer
+from queueconf.core.spec.model import Address, LiveQueue, NodeGroup, Section, Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.config import NO_RESOURCE_TYPES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import RESERVATIONS

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from queueconf.core.edits import SetValue
-from queueconf.core.events import Submission
-from queueconf.core.inputs import InputFile
-from queueconf.core.provenance import Source, Standing
+from queueconf.core.results.provenance import Source, Standing
+from queueconf.core.spec.events import Submission
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

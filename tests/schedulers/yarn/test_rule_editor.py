@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queueconf.core.editors.rules import Clauses, Then, Who
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Layer, Site
+from queueconf.core.protocols.editors.rules import Clauses, Then, Who
+from queueconf.core.spec.model import Layer, Site
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import scheduler_for
 from tests.web.samples import KEYS, spec_of, xml
 

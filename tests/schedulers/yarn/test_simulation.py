@@ -2,9 +2,9 @@
 
 import pytest
 
-from queueconf.core.events import LONGEST_WAIT, Submission
-from queueconf.core.simulation import JobStatus, StepResult
-from queueconf.core.spec import LiveQueue, Section
+from queueconf.core.results.traces import JobStatus, StepResult
+from queueconf.core.spec.events import LONGEST_WAIT, Submission
+from queueconf.core.spec.model import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.scheduler_wide import POLICIES
 from queueconf.schedulers.yarn.simulate.monitors import V1_POLICY

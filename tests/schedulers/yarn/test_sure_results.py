@@ -2,8 +2,8 @@
 
 import pytest
 
-from queueconf.core.events import Submission
-from queueconf.core.spec import Site
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_MAY_BORROW, APP_NAME_RULES, RULE_CLASSES
 from tests.oracle.yarn import withheld

@@ -3,8 +3,8 @@
 import pytest
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.findings import Severity
-from queueconf.core.spec import LiveQueue, Waiver
+from queueconf.core.results.findings import Severity
+from queueconf.core.spec.model import LiveQueue, Waiver
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.oracle.yarn.case import PREFIX, Case
 

@@ -3,8 +3,8 @@
 from queueconf.core.edits import AddLayer
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.api.openapi import document
-from queueconf.web.changes.actions import closing, drafting
-from queueconf.web.clusters.actions import import_cluster
+from queueconf.web.apps.changes.actions import closing, drafting
+from queueconf.web.apps.clusters.actions import import_cluster
 from tests.web.api.support import file
 from tests.web.samples import setting
 

@@ -5,8 +5,8 @@ import itertools
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from queueconf.web.api.actions import create_token
-from queueconf.web.api.models import TokenScope
+from queueconf.web.apps.tokens.actions import create_token
+from queueconf.web.apps.tokens.models import TokenScope
 
 ALPHA = "clusters/alpha"
 LATEST, FIRST_CHANGE = f"{ALPHA}/revisions/latest", f"{ALPHA}/changes/1"

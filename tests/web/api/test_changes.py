@@ -2,8 +2,8 @@ import pytest
 
 from queueconf.core import edits
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.changes.models import Change
-from queueconf.web.clusters.actions import import_cluster
+from queueconf.web.apps.changes.models import Change
+from queueconf.web.apps.clusters.actions import import_cluster
 from tests.web import samples
 from tests.web.api.support import ALPHA, FIRST_CHANGE, LATEST, error_of, ok, setting
 from tests.web.samples import xml

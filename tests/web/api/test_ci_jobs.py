@@ -4,19 +4,19 @@ import os
 import re
 import subprocess
 import zipfile
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 import requests
 
+from tests.paths import DOCS
 from tests.web.api.support import setting
 from tests.web.samples import xml
 from tests.web.serving import serving
 from tests.web.visitor import Visitor
 
 pytestmark = pytest.mark.needs("curl", "git", "jq", "sha256sum")
-PAGE = (Path(__file__).parents[3] / "docs" / "api.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "api.md").read_text(encoding="utf-8")
 SCRIPTS = {name: text for text, name in re.findall(r"```sh\n(#!/bin/sh\n# (\S+).*?)```", PAGE, re.S)}
 FILE = "capacity-scheduler.xml"
 SUBJECT = 'Let "etl" use $(more); @night'

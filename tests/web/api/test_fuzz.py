@@ -7,11 +7,12 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from queueconf.core import edits, specfile
+from queueconf.core import edits
+from queueconf.core.spec import specfile
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.api.errors import STATUSES
-from queueconf.web.changes.actions import drafting, reviewing
-from queueconf.web.clusters.actions import import_cluster
+from queueconf.web.apps.changes.actions import drafting, reviewing
+from queueconf.web.apps.clusters.actions import import_cluster
 from tests.web.api.calling import described
 from tests.web.api.fuzzing import Fuzzer
 from tests.web.api.support import Program, error_of, ok

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from queueconf.cli.main import main
 from queueconf.core import edits
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.changes.actions import drafting, publishing
-from queueconf.web.clusters.actions import import_cluster
-from queueconf.web.runs.models import GroupTable
+from queueconf.web.apps.changes.actions import drafting, publishing
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.job_replay.models import GroupTable
 from tests.web import samples
 from tests.web.api.support import ALPHA, FIRST_CHANGE, LATEST, error_of, file, ok, setting
 from tests.web.samples import reply, site_xml, wide_xml, xml

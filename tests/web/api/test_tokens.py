@@ -6,10 +6,10 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from queueconf.web.accounts.actions.users import deactivate, reactivate
-from queueconf.web.api.actions import create_token
-from queueconf.web.api.models import Token
-from queueconf.web.audit.models import Event
+from queueconf.web.apps.audit.models import Event
+from queueconf.web.apps.people.users import deactivate, reactivate
+from queueconf.web.apps.tokens.actions import create_token
+from queueconf.web.apps.tokens.models import Token
 from tests.web.api.support import ALPHA, FIRST_CHANGE, Program, error_of, ok, setting
 from tests.web.cast import afresh, client_of
 from tests.web.html import answer, parsed, text_of

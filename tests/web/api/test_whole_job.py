@@ -10,8 +10,8 @@ import pytest
 
 from queueconf.core.bundle.verifying import verify_zip
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.clusters.actions import grant_role
-from queueconf.web.clusters.models import Cluster, Role
+from queueconf.web.apps.clusters.actions import grant_role
+from queueconf.web.apps.clusters.models import Cluster, Role
 from tests.web.api.support import ALPHA, FIRST_CHANGE, LATEST, Program, error_of, ok, setting
 from tests.web.samples import xml
 

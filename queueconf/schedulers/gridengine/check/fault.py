@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue
-from queueconf.core.expressions import literal
-from queueconf.core.findings import Fix
+from queueconf.core.results.findings import Fix
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import CELL, KINDS, PARTIAL

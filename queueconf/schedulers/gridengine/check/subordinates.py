@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.gridengine.check.fault import Fault, advice, assuming, respelling
 from queueconf.schedulers.gridengine.resolve.attributes import nearest
 from queueconf.schedulers.gridengine.resolve.config import Config

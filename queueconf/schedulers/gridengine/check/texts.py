@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from queueconf.core.findings import Fix
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Fix
+from queueconf.core.text.words import listing
 from queueconf.schedulers.gridengine.check.fault import Fault, put, removing, renaming, rewriting, suggestion
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import MEMORY, TIME, nearest

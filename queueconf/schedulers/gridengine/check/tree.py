@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.edits import SetValue
-from queueconf.core.expressions import literal
-from queueconf.core.findings import Finding, Fix, Severity, in_order
-from queueconf.core.verdicts import Verdict
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Finding, Fix, Severity, in_order
+from queueconf.core.results.verdicts import Verdict
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check import references, subordinates, texts, unknowns
 from queueconf.schedulers.gridengine.check.fault import Fault

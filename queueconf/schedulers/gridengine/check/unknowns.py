@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.gridengine.check.fault import Fault, suggestion
 from queueconf.schedulers.gridengine.keys import is_group, show_command
 from queueconf.schedulers.gridengine.resolve import univa

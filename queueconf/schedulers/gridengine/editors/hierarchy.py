@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from queueconf.core.compose import Composition
-from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue, SetValue
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Queue
-from queueconf.core.spec import Spec
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine.editors.references import following
 from queueconf.schedulers.gridengine.files.vet import prepare
 from queueconf.schedulers.gridengine.keys import at, is_group

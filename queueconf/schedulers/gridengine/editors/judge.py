@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from queueconf.core.editors.properties import Direction, Placement, Reroute, Sides
-from queueconf.core.provenance import Resolved, Standing
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.spec import Address
+from queueconf.core.protocols.editors.properties import Direction, Placement, Reroute, Sides
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.results.provenance import Resolved, Standing
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST
 from queueconf.schedulers.gridengine.resolve.entries import is_known

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Field, Queue, Tree
+from queueconf.core.protocols.scheduler import Field, Queue, Tree
+from queueconf.core.results.provenance import Resolved
 from queueconf.schedulers.gridengine.editors.judge import GridJudge, own, value_of
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, PER_HOST

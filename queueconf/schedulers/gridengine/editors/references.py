@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import Edit, apply_edits
-from queueconf.core.expressions import has_expression
-from queueconf.core.spec import Spec
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.spec.model import Spec
+from queueconf.core.variables.expressions import has_expression
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, edit_of, is_group
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.entries import parts_of

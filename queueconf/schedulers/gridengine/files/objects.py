@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.inputs import Pieces
-from queueconf.core.renames import Renamed, RenameLookup
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
+from queueconf.core.spec.renames import Renamed, RenameLookup
+from queueconf.core.text.inputs import Pieces
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.gridengine.resolve.entries import parts_of

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import MAX_QUEUES, InputError, InputFile
-from queueconf.core.secrecy import left_out_notice, refuse_secret_text
-from queueconf.core.secret_text import masked
-from queueconf.core.spec import NativeFile, QueueSpec, Spec
-from queueconf.core.words import listing
+from queueconf.core.secrets.secrecy import left_out_notice, refuse_secret_text
+from queueconf.core.spec.model import NativeFile, QueueSpec, Spec
+from queueconf.core.text.inputs import MAX_QUEUES, InputError, InputFile
+from queueconf.core.text.secret_text import masked
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, Original, contents
 from queueconf.schedulers.gridengine.files.vet import vet, vet_path
 from queueconf.schedulers.gridengine.keys import is_group

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from queueconf.core.edits import Edit, SetPresetValue, SetValue
-from queueconf.core.expressions import EXPRESSION
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Section, Spec
+from queueconf.core.spec.model import Section, Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.variables.expressions import EXPRESSION
 from queueconf.schedulers.gridengine.keys import Key, edit_of, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST
 from queueconf.schedulers.gridengine.resolve.entries import parts_of

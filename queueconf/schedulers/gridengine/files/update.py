@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import chain, count
 
 from queueconf.core.compose import Composition
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputFile
-from queueconf.core.renames import Renamed
-from queueconf.core.spec import NativeFile, QueueSpec, Spec
-from queueconf.core.words import listing
+from queueconf.core.spec.model import NativeFile, QueueSpec, Spec
+from queueconf.core.spec.renames import Renamed
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.gridengine.files.objects import contents, originals
 from queueconf.schedulers.gridengine.files.read import notices, read
 from queueconf.schedulers.gridengine.files.vet import vet

@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from queueconf.core import edits
 from queueconf.core.edits import Edit
-from queueconf.core.inputs import NOT_XML, InputError, check_value
-from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.spec.model import Address, Section, Spec
+from queueconf.core.text.inputs import NOT_XML, InputError, check_value
 from queueconf.schedulers.gridengine.files.objects import NAMING, without_comment
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import nearest

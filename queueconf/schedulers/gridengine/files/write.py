@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, QUEUE_NAME, Line, Original, originals
 from queueconf.schedulers.gridengine.files.scripts import LOAD, load_script
 from queueconf.schedulers.gridengine.keys import Key, is_group

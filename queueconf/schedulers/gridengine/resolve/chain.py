@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
-from queueconf.core.words import listing
+from queueconf.core.results.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.files.objects import Original, originals
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group, is_none

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from queueconf.core.compose import Composition
-from queueconf.core.expressions import has_expression
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
+from queueconf.core.variables.expressions import has_expression
 from queueconf.schedulers.gridengine.keys import HOSTLIST, at, is_group, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots

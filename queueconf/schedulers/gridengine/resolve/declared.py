@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from queueconf.core.compose import Composition
-from queueconf.core.provenance import Candidate, Origin, Resolved, Source, Standing
-from queueconf.core.scheduler import Field
-from queueconf.core.spec import Address
+from queueconf.core.protocols.scheduler import Field
+from queueconf.core.results.provenance import Candidate, Origin, Resolved, Source, Standing
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, declared_complex
 from queueconf.schedulers.gridengine.values.words import items

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.gridengine.keys import HOSTLIST, is_group, is_none
 from queueconf.schedulers.gridengine.resolve.declared import Declared
 from queueconf.schedulers.gridengine.resolve.graphs import reached

@@ -1,6 +1,6 @@
 """Where a queue's groups and hosts are drawn. Groups overlap, so this is a choice that no value depends on."""
 
-from queueconf.core.inputs import MAX_DEPTH
+from queueconf.core.text.inputs import MAX_DEPTH
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.config import Config
 

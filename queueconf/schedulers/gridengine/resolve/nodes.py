@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Input, Resolved, Source
-from queueconf.core.scheduler import Field, Highlight, Share
-from queueconf.core.spec import Address
-from queueconf.core.words import counted, listing
+from queueconf.core.protocols.scheduler import Field, Highlight, Share
+from queueconf.core.results.provenance import Input, Resolved, Source
+from queueconf.core.spec.model import Address
+from queueconf.core.text.words import counted, listing
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve import univa

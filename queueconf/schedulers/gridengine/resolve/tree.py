@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from queueconf.core.provenance import Assumption
-from queueconf.core.resources import Resources
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.results.provenance import Assumption
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import listing
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.chain import Chains
 from queueconf.schedulers.gridengine.resolve.config import Config

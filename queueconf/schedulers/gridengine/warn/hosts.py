@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
-from queueconf.core.expressions import literal
-from queueconf.core.findings import Fix
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Fix
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check.fault import Fault, removing, suggestion
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.inputs import InputFile
+from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.files.documents import Kind, documents_in
 from queueconf.schedulers.mesos.files.read import all_statements

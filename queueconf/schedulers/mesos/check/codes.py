@@ -1,8 +1,8 @@
 """The codes of the findings, what each means, and how one is made."""
 
 from queueconf.core.edits import SetValue, UnsetValue
-from queueconf.core.findings import Finding, Fix, Severity
-from queueconf.core.spec import Address
+from queueconf.core.results.findings import Finding, Fix, Severity
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.text.words import listing
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNKNOWN, Quantities
 from queueconf.schedulers.mesos.resolve.role import Role

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from queueconf.core.findings import Finding, Fix
-from queueconf.core.provenance import Candidate
-from queueconf.core.spec import Address
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Finding, Fix
+from queueconf.core.results.provenance import Candidate
+from queueconf.core.spec.model import Address
+from queueconf.core.text.words import listing
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, UNKNOWN, UNLIMITED, Number, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.findings import Finding, in_order
-from queueconf.core.verdicts import Verdict
+from queueconf.core.results.findings import Finding, in_order
+from queueconf.core.results.verdicts import Verdict
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.check.conditions import conditions
 from queueconf.schedulers.mesos.check.refusals import refusals

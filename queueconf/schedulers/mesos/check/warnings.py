@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.spec import Address
-from queueconf.core.words import suggestion
+from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.spec.model import Address
+from queueconf.core.text.words import suggestion
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding

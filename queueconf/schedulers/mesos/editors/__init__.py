@@ -1,6 +1,6 @@
 """What Mesos knows about editing."""
 
-from queueconf.core.editors import Editors
+from queueconf.core.protocols.editors import Editors
 from queueconf.schedulers.mesos.editors.hierarchy import RoleHierarchy
 from queueconf.schedulers.mesos.editors.properties import RoleProperties
 

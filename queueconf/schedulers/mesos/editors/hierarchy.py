@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core import edits
-from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import Edit, prepare_all
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Field, Queue
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.protocols.scheduler import Field, Queue
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import listing
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.vet import prepare
 from queueconf.schedulers.mesos.resolve.properties import WEIGHT

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from queueconf.core.editors.properties import Direction, Placement, Reroute, Sides
-from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.spec import Address
+from queueconf.core.protocols.editors.properties import Direction, Placement, Reroute, Sides
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.results.provenance import Resolved
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import UNLIMITED
 from queueconf.schedulers.mesos.resolve.properties import HEADROOM, IN_FORCE, RELATIVE_WEIGHT, USAGE

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import inf
 
-from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Field, Queue, Tree
+from queueconf.core.protocols.scheduler import Field, Queue, Tree
+from queueconf.core.results.provenance import Resolved
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNLIMITED, USUAL_RESOURCES, Quantities
 from queueconf.schedulers.mesos.editors.judge import RoleJudge, value_of

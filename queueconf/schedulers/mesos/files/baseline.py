@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-from queueconf.core.document import Document
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import NativeFile, Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import NativeFile, Spec
+from queueconf.core.text.inputs import InputError
 
 FILE = "imported-roles.json"
 

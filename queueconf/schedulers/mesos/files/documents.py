@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from queueconf.core.inputs import JSON_PIECES, InputError, InputFile
+from queueconf.core.text.inputs import JSON_PIECES, InputError, InputFile
 from queueconf.schedulers.mesos.roles import UNSTORABLE
 
 ACCEPTS = (

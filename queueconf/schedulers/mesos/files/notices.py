@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.words import listing
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import listing
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.files.documents import Found, Kind, documents_in, objects, strays
 from queueconf.schedulers.mesos.files.read import all_statements

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputFile
-from queueconf.core.spec import QueueSpec, Spec
+from queueconf.core.spec.model import QueueSpec, Spec
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.baseline import with_baseline
 from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, documents_in, reading

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import Quantities, fixed
 from queueconf.schedulers.mesos.files.documents import as_object, objects, text_in

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.usage import Usage
+from queueconf.core.spec.usage import Usage
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import Quantities
 from queueconf.schedulers.mesos.files import resources

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files import resources
 from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, objects, text_in

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from queueconf.core.compose import Composition
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputFile
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.documents import Kind, documents_in
 from queueconf.schedulers.mesos.files.notices import left_out

@@ -4,8 +4,8 @@ import re
 
 from queueconf.core import edits
 from queueconf.core.edits import Edit
-from queueconf.core.inputs import MAX_QUEUES, NOT_XML, InputError
-from queueconf.core.spec import Section, Spec
+from queueconf.core.spec.model import Section, Spec
+from queueconf.core.text.inputs import MAX_QUEUES, NOT_XML, InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.baseline import baseline_of
 

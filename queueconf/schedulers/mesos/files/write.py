@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from queueconf.core.compose import Composition
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import Number, in_usual_order
 from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from queueconf.core.compose import Composition
-from queueconf.core.provenance import Candidate, Origin, Resolved, Source, Standing, show
-from queueconf.core.spec import Address
+from queueconf.core.results.provenance import Candidate, Origin, Resolved, Source, Standing, show
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.mesos import keys
 
 

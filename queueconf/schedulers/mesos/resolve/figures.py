@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.provenance import Assumption, Candidate, Input, Resolved, Source, Standing
-from queueconf.core.usage import Holding, Reported, Usage
-from queueconf.core.words import counted
+from queueconf.core.results.provenance import Assumption, Candidate, Input, Resolved, Source, Standing
+from queueconf.core.spec.usage import Holding, Reported, Usage
+from queueconf.core.text.words import counted
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import UNKNOWN, Quantities
 from queueconf.schedulers.mesos.resolve.rollup import ALLOCATED, CONSUMED, RESERVED, UNUSED, Balance, RollUp

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import percent
-from queueconf.core.scheduler import Highlight
+from queueconf.core.protocols.scheduler import Highlight
+from queueconf.core.results.provenance import percent
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNKNOWN, in_usual_order, spelled
 from queueconf.schedulers.mesos.resolve.properties import RELATIVE_WEIGHT

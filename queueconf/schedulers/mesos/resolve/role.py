@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Input, Percentage, Resolved, Source
-from queueconf.core.scheduler import Field, Highlight, Share
-from queueconf.core.spec import Address, Section
-from queueconf.core.words import counted
+from queueconf.core.protocols.scheduler import Field, Highlight, Share
+from queueconf.core.results.provenance import Input, Percentage, Resolved, Source
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.words import counted
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import NO_PLAN, UNKNOWN, UNLIMITED, Number, Quantities
 from queueconf.schedulers.mesos.resolve import highlights

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from queueconf.core.usage import Holding, Usage
+from queueconf.core.spec.usage import Holding, Usage
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import Quantities
 

@@ -5,10 +5,10 @@ from decimal import Decimal
 from functools import cached_property
 
 from queueconf.core.compose import Composition
-from queueconf.core.provenance import Assumption, Resolved
-from queueconf.core.resources import Resources
-from queueconf.core.scheduler import Field
-from queueconf.core.spec import Address, Spec
+from queueconf.core.protocols.scheduler import Field
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.results.provenance import Assumption, Resolved
+from queueconf.core.spec.model import Address, Spec
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, NoNumber, in_usual_order
 from queueconf.schedulers.mesos.resolve.chain import authored

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding
-from queueconf.core.resources import MEMORY, VCORES, format_amount
+from queueconf.core.resources.amounts import MEMORY, VCORES, format_amount
+from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import about, finding
 from queueconf.schedulers.yarn.resolve.config import NO_SITE

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding
-from queueconf.core.spec import Section
+from queueconf.core.results.findings import Finding
+from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.check.parsing import unparsable

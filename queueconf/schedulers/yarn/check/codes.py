@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from queueconf.core import compose, scenarios
-from queueconf.core.findings import Finding, Fix, Severity
+from queueconf.core import compose
+from queueconf.core.results.findings import Finding, Fix, Severity
+from queueconf.core.simulation import scenarios
 from queueconf.schedulers.yarn.check.gaps import why_unsure
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

@@ -2,7 +2,7 @@
 
 import re
 
-from queueconf.core.resources import Resources
+from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve import resource_types
 from queueconf.schedulers.yarn.resolve.config import Config

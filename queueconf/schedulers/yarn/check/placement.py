@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from queueconf.core.findings import Finding
+from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.check.parsing import unparsable

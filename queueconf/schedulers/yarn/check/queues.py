@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from queueconf.core.findings import Finding
-from queueconf.core.provenance import percent, show
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.provenance import percent, show
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import allocations, cluster, parsing
 from queueconf.schedulers.yarn.check.codes import about, finding

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
-from queueconf.core.findings import Finding, Fix
-from queueconf.core.provenance import percent
-from queueconf.core.words import counted
+from queueconf.core.results.findings import Finding, Fix
+from queueconf.core.results.provenance import percent
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import cluster, queues, siblings
 from queueconf.schedulers.yarn.check.allocations import Shrinking, shrinks

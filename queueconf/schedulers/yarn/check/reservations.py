@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding
+from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn.check.codes import about
 from queueconf.schedulers.yarn.check.parsing import unparsable
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

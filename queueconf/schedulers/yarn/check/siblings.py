@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from queueconf.core.findings import Finding
-from queueconf.core.provenance import show
-from queueconf.core.spec import Section
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.provenance import show
+from queueconf.core.spec.model import Section
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import finding, on_label
 from queueconf.schedulers.yarn.check.gaps import size_decides

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding
+from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn.check import (
     allocations,
     cluster,

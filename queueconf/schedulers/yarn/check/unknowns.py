@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from queueconf.core.findings import Finding
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Finding
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import gaps
 from queueconf.schedulers.yarn.check.codes import finding

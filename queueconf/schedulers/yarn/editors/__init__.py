@@ -1,6 +1,6 @@
 """Works out the edits for what an admin means to do."""
 
-from queueconf.core.editors import Editors
+from queueconf.core.protocols.editors import Editors
 from queueconf.schedulers.yarn.editors.hierarchy import YarnHierarchy
 from queueconf.schedulers.yarn.editors.labels import YarnLabels
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
 
-from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 
 _MOST_PLACES = 8
 _EXACT = Context(prec=60)

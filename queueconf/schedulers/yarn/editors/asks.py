@@ -6,8 +6,8 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from queueconf.core.editors.shares import Slot
-from queueconf.core.resources import Resources
+from queueconf.core.protocols.editors.shares import Slot
+from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.gaps import why_unsure
 from queueconf.schedulers.yarn.resolve.claims import NOTHING

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from queueconf.core.editors.shares import Balance
-from queueconf.core.inputs import InputError
-from queueconf.core.resources import Resources, format_amount
-from queueconf.core.words import counted
+from queueconf.core.protocols.editors.shares import Balance
+from queueconf.core.resources.amounts import Resources, format_amount
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn.editors.apportion import amounts_text, decimal_parts, decimal_text, resource_parts
 from queueconf.schedulers.yarn.editors.asks import Ask, Form, asks_of, forms_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

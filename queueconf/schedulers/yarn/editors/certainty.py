@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.diff import same_value
-from queueconf.core.editors.properties import Sides
-from queueconf.core.provenance import Resolved, Source, Standing, percent
+from queueconf.core.changes.diff import same_value
+from queueconf.core.protocols.editors.properties import Sides
+from queueconf.core.results.provenance import Resolved, Source, Standing, percent
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.gaps import why_unsure
 from queueconf.schedulers.yarn.editors.directions import split_label

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from queueconf.core.editors.shares import Conversion, Rewrite
 from queueconf.core.edits import apply_edits
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.protocols.editors.shares import Conversion, Rewrite
+from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import siblings
 from queueconf.schedulers.yarn.editors import apportion

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from queueconf.core.editors.properties import Direction
-from queueconf.core.provenance import Resolved, Source, plain
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.protocols.editors.properties import Direction
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.results.provenance import Resolved, Source, plain
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import in_effect
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -2,8 +2,8 @@
 
 import math
 
-from queueconf.core.editors.shares import Drift
-from queueconf.core.resources import Resources, format_amount
+from queueconf.core.protocols.editors.shares import Drift
+from queueconf.core.resources.amounts import Resources, format_amount
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 

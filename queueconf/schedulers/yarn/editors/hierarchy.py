@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core import edits
-from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import Edit, prepare_all
-from queueconf.core.inputs import InputError
-from queueconf.core.resources import Resources
-from queueconf.core.scheduler import Queue
-from queueconf.core.spec import Address, Section, Spec
-from queueconf.core.words import counted
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.spec.model import Address, Section, Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.apportion import amounts_text
 from queueconf.schedulers.yarn.editors.making_static import made_static

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from queueconf.core.provenance import Input, Resolved
+from queueconf.core.results.provenance import Input, Resolved
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.chain import derived

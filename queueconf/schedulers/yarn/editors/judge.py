@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from queueconf.core.diff import same_value
-from queueconf.core.editors.properties import Direction, Harm, Placement, Reroute, Sides
-from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.spec import Address, Section
+from queueconf.core.changes.diff import same_value
+from queueconf.core.protocols.editors.properties import Direction, Harm, Placement, Reroute, Sides
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.results.provenance import Resolved
+from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import directions, in_effect
 from queueconf.schedulers.yarn.editors.certainty import Certainty

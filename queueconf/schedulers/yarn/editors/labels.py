@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.editors.labels import Access, Fault, Switch
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.words import listing
+from queueconf.core.protocols.editors.labels import Access, Fault, Switch
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.editors.asks import why_shares_unsure
 from queueconf.schedulers.yarn.editors.balancing import root_needs_key
 from queueconf.schedulers.yarn.editors.relabelling import ANY, DEFAULT, Relabelling, labels_in, may_use

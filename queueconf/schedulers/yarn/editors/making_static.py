@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.diff import all_values, same_value
-from queueconf.core.editors.hierarchy import Plan
+from queueconf.core.changes.diff import all_values, same_value
 from queueconf.core.edits import AddQueue, Edit, SetValue, UnsetValue, apply_edits
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputError
-from queueconf.core.provenance import Source
-from queueconf.core.spec import Address, Section, Spec
-from queueconf.core.words import listing
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.results.provenance import Source
+from queueconf.core.spec.model import Address, Section, Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.references import References
 from queueconf.schedulers.yarn.files.prepare import prepare

@@ -5,14 +5,14 @@ from collections import Counter
 
 from lxml import etree
 
-from queueconf.core import yamltext
-from queueconf.core.docker import DAEMON_KEY, read_daemon_resources
-from queueconf.core.editors.nodes import NodesRead
-from queueconf.core.generic_resources import write_record
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.resources import MEMORY, VCORES
-from queueconf.core.spec import Node, NodeGroup
-from queueconf.core.words import counted, listing
+from queueconf.core.protocols.editors.nodes import NodesRead
+from queueconf.core.resources.amounts import MEMORY, VCORES
+from queueconf.core.resources.generic import write_record
+from queueconf.core.spec.model import Node, NodeGroup
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import counted, listing
+from queueconf.integrations.docker import DAEMON_KEY, read_daemon_resources
 from queueconf.schedulers.yarn.files import xmlfile
 
 _DRAINING = "YARN still counts as much of a DECOMMISSIONING node as its containers use, until they finish."

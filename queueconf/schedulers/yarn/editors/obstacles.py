@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.editors.shares import Conversion
-from queueconf.core.resources import MEMORY
-from queueconf.core.words import listing
+from queueconf.core.protocols.editors.shares import Conversion
+from queueconf.core.resources.amounts import MEMORY
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.editors.asks import Form, asks_of, forms_of, why_shares_unsure
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.provenance import Resolved
-from queueconf.core.resources import MEMORY, VCORES
-from queueconf.core.scheduler import Field, Queue, Tree
+from queueconf.core.protocols.scheduler import Field, Queue, Tree
+from queueconf.core.resources.amounts import MEMORY, VCORES
+from queueconf.core.results.provenance import Resolved
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.in_effect import field_value
 from queueconf.schedulers.yarn.editors.judge import YarnJudge

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from queueconf.core import edits
-from queueconf.core.editors.hierarchy import Plan
 from queueconf.core.edits import Edit
-from queueconf.core.expressions import literal
-from queueconf.core.paths import DOTTED
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.spec.model import Spec
+from queueconf.core.spec.paths import DOTTED
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES

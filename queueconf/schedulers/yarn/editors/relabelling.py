@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from queueconf.core.edits import SetValue, UnsetValue
-from queueconf.core.expressions import literal
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import chain, islice
 
-from queueconf.core.editors.properties import Reroute
-from queueconf.core.events import Submission
-from queueconf.core.simulation import StepResult
-from queueconf.core.spec import Address
+from queueconf.core.protocols.editors.properties import Reroute
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn.editors.in_effect import SUBMITTERS, InEffect
 from queueconf.schedulers.yarn.editors.rule_reach import RuleTargets, Submitter
 from queueconf.schedulers.yarn.keys import AUTHORIZER

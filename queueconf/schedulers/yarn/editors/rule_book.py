@@ -2,7 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from queueconf.core.editors.rules import Entry, Note, Offer, Override, Rulebook, RuleList, Sentence, Then, Who, Words
+from queueconf.core.protocols.editors.rules import (
+    Entry,
+    Note,
+    Offer,
+    Override,
+    Rulebook,
+    RuleList,
+    Sentence,
+    Then,
+    Who,
+    Words,
+)
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.editors.rule_clauses import clauses_in, has_other_members
 from queueconf.schedulers.yarn.editors.rule_notes import GENERAL, notes_by_number

@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from queueconf.core.editors.rules import Clauses, Then, Who
-from queueconf.core.inputs import InputError
+from queueconf.core.protocols.editors.rules import Clauses, Then, Who
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.editors.rule_text import JsonObject, fields_in, from_json, masked, to_json
 from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.rules import JSON_RULES, LEGACY_KEYS, MAPPINGS, Action, Rule

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue, apply_edits
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.rule_clauses import clauses_in, json_text
 from queueconf.schedulers.yarn.editors.rule_sheets import FORMAT, Item, Sheet, own_address, read_sheets, written

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from queueconf.core.editors.rules import Note
-from queueconf.core.findings import Severity
+from queueconf.core.protocols.editors.rules import Note
+from queueconf.core.results.findings import Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import placement as errors
 from queueconf.schedulers.yarn.editors.rule_sheets import FORMAT

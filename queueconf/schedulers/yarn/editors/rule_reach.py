@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.events import Submission
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn.resolve.rules import VARIABLES, Action, Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from queueconf.core.editors.rules import Words
+from queueconf.core.protocols.editors.rules import Words
 from queueconf.schedulers.yarn.releases import Release
 from queueconf.schedulers.yarn.resolve.rules import VARIABLES, Action, Rule
 from queueconf.schedulers.yarn.warn.rule_slips import filled_parts

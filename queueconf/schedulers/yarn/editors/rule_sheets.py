@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue
-from queueconf.core.spec import Address
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.editors.rule_text import Pieces, json_rules_in, mappings_in
 from queueconf.schedulers.yarn.resolve import rules

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from queueconf.core.editors.rules import Clauses, Step, Who
 from queueconf.core.edits import Edit, SetValue, apply_edits
-from queueconf.core.inputs import InputError
+from queueconf.core.protocols.editors.rules import Clauses, Step, Who
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.editors import rule_clauses
 from queueconf.schedulers.yarn.editors.rule_book import offer_for, open_sheets
 from queueconf.schedulers.yarn.editors.rule_sentences import target_words

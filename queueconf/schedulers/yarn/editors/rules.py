@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from queueconf.core.editors.rules import Clauses, Rulebook, Step
 from queueconf.core.edits import SetValue
-from queueconf.core.inputs import InputError
-from queueconf.core.scheduler import Tree
+from queueconf.core.protocols.editors.rules import Clauses, Rulebook, Step
+from queueconf.core.protocols.scheduler import Tree
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.editors import rule_conversion, rule_writing
 from queueconf.schedulers.yarn.editors.rule_book import rulebook
 from queueconf.schedulers.yarn.editors.rule_sheets import own_address, read_sheets, stored, why_locked

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from queueconf.core.editors.shares import Balance, Conversion, Drift, Sibling
 from queueconf.core.edits import SetValue
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.scheduler import Queue
+from queueconf.core.protocols.editors.shares import Balance, Conversion, Drift, Sibling
+from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.results.findings import Finding, Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.check.codes import finding

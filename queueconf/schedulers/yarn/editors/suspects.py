@@ -3,7 +3,7 @@
 from collections import defaultdict
 from enum import Flag, auto
 
-from queueconf.core.spec import Section
+from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import in_effect
 from queueconf.schedulers.yarn.editors.directions import split_label

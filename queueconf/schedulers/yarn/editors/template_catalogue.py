@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from queueconf.core.editors.templates import Key, Parent, Template
 from queueconf.core.edits import Edit, SetValue, UnsetValue
-from queueconf.core.inputs import LONGEST_PATH, MAX_DEPTH, InputError
-from queueconf.core.scheduler import Field
+from queueconf.core.protocols.editors.templates import Key, Parent, Template
+from queueconf.core.protocols.scheduler import Field
+from queueconf.core.text.inputs import LONGEST_PATH, MAX_DEPTH, InputError
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors import template_kinds
 from queueconf.schedulers.yarn.editors.template_kinds import KINDS, LIMITS, PARTS, SWITCHES, V1, V2

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.editors.templates import Kind, Mode
-from queueconf.core.scheduler import Field
+from queueconf.core.protocols.editors.templates import Kind, Mode
+from queueconf.core.protocols.scheduler import Field
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.table import On, Property, field_for
 from queueconf.schedulers.yarn.resolve.templates import DEPTH

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from queueconf.core.editors.templates import Preview
-from queueconf.core.scheduler import Tree
-from queueconf.core.simulation import StepResult
-from queueconf.core.spec import Spec
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.core.protocols.editors.templates import Preview
+from queueconf.core.protocols.scheduler import Tree
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.model import Spec
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.editors.template_catalogue import YarnCatalogue
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

@@ -7,10 +7,10 @@ from typing import Any
 from lxml import etree
 from pydantic import Field
 
-from queueconf.core.document import Document
-from queueconf.core.inputs import JSON_PIECES, InputError, InputFile
-from queueconf.core.jobs import Job
-from queueconf.core.submissions import MAX_SUBMISSIONS
+from queueconf.core.spec.document import Document
+from queueconf.core.text.inputs import JSON_PIECES, InputError, InputFile
+from queueconf.core.workloads.jobs import Job
+from queueconf.core.workloads.submissions import MAX_SUBMISSIONS
 from queueconf.schedulers.yarn.files import xmlfile
 
 SOURCE = "/ws/v1/cluster/apps"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from queueconf.core import yamltext
-from queueconf.core.inputs import InputFile
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons, xmlfile
 from queueconf.schedulers.yarn.files.search import TARGET_OF_FILE, Group

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from queueconf.core.inputs import InputError
-from queueconf.core.secret_text import has_secret_word, holds_secret, is_named_secret, is_secret
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.secret_text import has_secret_word, holds_secret, is_named_secret, is_secret
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError, InputFile
-from queueconf.core.renames import Renamed
-from queueconf.core.spec import NativeFile, Section, Spec
+from queueconf.core.spec.model import NativeFile, Section, Spec
+from queueconf.core.spec.renames import Renamed
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import xmlfile
 from queueconf.schedulers.yarn.files.xmlfile import Definition, Include

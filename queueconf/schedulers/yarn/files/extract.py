@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.search import ROOT_QUEUES, Group, Target

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from lxml import etree
 
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import conf_reply, source_code, xmlfile
 

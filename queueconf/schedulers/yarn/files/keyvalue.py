@@ -6,7 +6,7 @@ This is not Java's properties format, which drops the spaces that start a value:
 import re
 from collections.abc import Iterator
 
-from queueconf.core.inputs import LINES, InputError
+from queueconf.core.text.inputs import LINES, InputError
 
 _ENTRY = re.compile(r"\s*(?:export\s+)?([^\s=]+)(?:\s+= ?|=)(.*)", re.S)
 _YARN_ENTRY = re.compile(r"(?:^|\r)(?:export +)?(?:[\w.-]+[:_])?yarn[._][^\s=:]+[ \t]*=", re.M)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from queueconf.core.inputs import LONGEST_PATH, MAX_DEPTH, MAX_QUEUES, InputError
+from queueconf.core.text.inputs import LONGEST_PATH, MAX_DEPTH, MAX_QUEUES, InputError
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import BadValue
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
-from queueconf.core import yamltext
-from queueconf.core.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
-from queueconf.core.spec import LiveQueue, Node
+from queueconf.core.spec.model import LiveQueue, Node
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
 from queueconf.schedulers.yarn.files import xmlfile
 
 SOURCE = "/ws/v1/cluster/scheduler"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from queueconf.core import bundle
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.secrecy import left_out_notice
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.secrets.secrecy import left_out_notice
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import site, source, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes

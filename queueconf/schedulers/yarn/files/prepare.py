@@ -14,8 +14,8 @@ from queueconf.core.edits import (
     TreeEdit,
     UnsetValue,
 )
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, Section, Spec
+from queueconf.core.spec.model import Address, Section, Spec
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, limits
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in

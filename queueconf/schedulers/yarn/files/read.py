@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputError, InputFile, check_value
-from queueconf.core.secrecy import refuse_secret_text
-from queueconf.core.spec import NativeFile, QueueSpec, Section, Spec
+from queueconf.core.secrets.secrecy import refuse_secret_text
+from queueconf.core.spec.model import NativeFile, QueueSpec, Section, Spec
+from queueconf.core.text.inputs import InputError, InputFile, check_value
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import limits, site, site_order, source, write, xmlfile
 from queueconf.schedulers.yarn.files.definitions import definitions_in

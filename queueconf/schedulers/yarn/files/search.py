@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from queueconf.core import yamltext
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import NativeFile, Node
+from queueconf.core.spec.model import NativeFile, Node
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import cloudera, daemons, keyvalue, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in

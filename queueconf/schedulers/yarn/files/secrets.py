@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container, Iterator
 
-from queueconf.core.secrecy import refusal_of, refuse_secret_text
-from queueconf.core.secret_text import LEFT_OUT, masked, secret_spans
-from queueconf.core.spec import NativeFile
+from queueconf.core.secrets.secrecy import refusal_of, refuse_secret_text
+from queueconf.core.spec.model import NativeFile
+from queueconf.core.text.secret_text import LEFT_OUT, masked, secret_spans
 from queueconf.schedulers.yarn.files import daemons, xmlfile
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.files.xmlfile import Definition, Include

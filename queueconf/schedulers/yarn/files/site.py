@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import Site, Spec
-from queueconf.core.words import listing
+from queueconf.core.spec.model import Site, Spec
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import (
     conf_reply,

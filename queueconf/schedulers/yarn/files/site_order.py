@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from queueconf.core.expressions import literal
-from queueconf.core.secrecy import refuse_secret_text
-from queueconf.core.spec import Site
+from queueconf.core.secrets.secrecy import refuse_secret_text
+from queueconf.core.spec.model import Site
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from queueconf.core.inputs import InputFile
-from queueconf.core.words import listing
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import cloudera, conf_reply, daemons
 from queueconf.schedulers.yarn.files.site_order import SitePart

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.secrecy import refuse_secret_text
-from queueconf.core.spec import NativeFile
+from queueconf.core.secrets.secrecy import refuse_secret_text
+from queueconf.core.spec.model import NativeFile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import conf_reply, daemons, foreign, search, secrets, source_code, xmlfile
 from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn.files import xmlfile
 
 _SEARCHED_BYTES = 500_000

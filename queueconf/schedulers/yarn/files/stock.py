@@ -1,6 +1,6 @@
 """What the capacity-scheduler.xml that ships with Hadoop sets: one queue, open to all, with the whole cluster."""
 
-from queueconf.core.spec import QueueSpec, Spec
+from queueconf.core.spec.model import QueueSpec, Spec
 
 _SETTINGS = {
     "maximum-applications": "10000",

@@ -3,12 +3,12 @@
 import codecs
 import re
 
-from queueconf.core.expressions import Path
-from queueconf.core.inputs import NOT_XML, InputError, check_value
-from queueconf.core.layers import dotted, leaves, show_node
-from queueconf.core.resources import MEMORY
-from queueconf.core.secrecy import refusal_of
-from queueconf.core.spec import Node, Section, Site, Spec
+from queueconf.core.resources.amounts import MEMORY
+from queueconf.core.secrets.secrecy import refusal_of
+from queueconf.core.spec.model import Node, Section, Site, Spec
+from queueconf.core.text.inputs import NOT_XML, InputError, check_value
+from queueconf.core.variables.expressions import Path
+from queueconf.core.variables.layers import dotted, leaves, show_node
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons, limits, live
 from queueconf.schedulers.yarn.files.definitions import definitions_in

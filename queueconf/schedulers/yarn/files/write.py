@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from queueconf.core.compose import Composition
-from queueconf.core.spec import NativeFile, Spec
+from queueconf.core.spec.model import NativeFile, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import xmlfile
 from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of

@@ -6,8 +6,8 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from queueconf.core.inputs import MAX_DEPTH, XML_PIECES, InputError, InputFile
-from queueconf.core.spec import NativeFile
+from queueconf.core.spec.model import NativeFile
+from queueconf.core.text.inputs import MAX_DEPTH, XML_PIECES, InputError, InputFile
 from queueconf.schedulers.yarn import java
 
 _NO_DOCTYPE = "queueconf does not read XML with a DTD. Remove the DOCTYPE, and write out any entities that it defines."

@@ -1,9 +1,9 @@
 """Where a user may submit, and how many applications a leaf can run."""
 
-from queueconf.core.events import Submission
-from queueconf.core.lookups import Access, Demand, Guarantee, Lookups, Room
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.sizing import Sizing
+from queueconf.core.protocols.lookups import Access, Demand, Guarantee, Lookups, Room
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.protocols.sizing import Sizing
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn.lookups.doors import access_of
 from queueconf.schedulers.yarn.lookups.guarantee import guarantee_of
 from queueconf.schedulers.yarn.lookups.room import ASSUMPTIONS, room_in

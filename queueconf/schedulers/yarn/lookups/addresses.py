@@ -1,6 +1,6 @@
 """Where to go to change a value."""
 
-from queueconf.core.spec import Address
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 

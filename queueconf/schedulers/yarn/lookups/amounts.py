@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.lookups import Demand, Fate, Limit
+from queueconf.core.protocols.lookups import Demand, Fate, Limit
 from queueconf.schedulers.yarn.java import INT_MAX, f32
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.lookups import sizes

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.inputs import InputError
-from queueconf.core.lookups import Fate, Limit
+from queueconf.core.protocols.lookups import Fate, Limit
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from queueconf.core.events import Submission
-from queueconf.core.lookups import MOST_TRIED, Access, Door, Reach
-from queueconf.core.simulation import JobStatus, Outcome, Step, StepResult, cause_in
-from queueconf.core.spec import Spec
+from queueconf.core.protocols.lookups import MOST_TRIED, Access, Door, Reach
+from queueconf.core.results.traces import JobStatus, Outcome, Step, StepResult, cause_in
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind

@@ -1,8 +1,8 @@
 """What a leaf's jobs can count on, and why that may be nothing."""
 
-from queueconf.core.lookups import Guarantee
-from queueconf.core.resources import MEMORY
-from queueconf.core.simulation import Step, StepResult
+from queueconf.core.protocols.lookups import Guarantee
+from queueconf.core.resources.amounts import MEMORY
+from queueconf.core.results.traces import Step, StepResult
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.lookups import Demand, Fate, Limit
-from queueconf.core.resources import MEMORY, Resources
-from queueconf.core.spec import Address
+from queueconf.core.protocols.lookups import Demand, Fate, Limit
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.lookups.addresses import setting_of
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

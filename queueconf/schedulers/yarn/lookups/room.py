@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from queueconf.core.inputs import InputError
-from queueconf.core.lookups import Demand, Room
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.protocols.lookups import Demand, Room
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.lookups import amounts, counts, refusals, sizes
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -1,7 +1,7 @@
 """Arithmetic on containers, over the resources that the calculator counts."""
 
-from queueconf.core.lookups import Demand
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.protocols.lookups import Demand
+from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.schedulers.yarn.java import INT_MAX
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 

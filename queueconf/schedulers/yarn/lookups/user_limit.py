@@ -4,9 +4,9 @@ import bisect
 import math
 from collections.abc import Callable
 
-from queueconf.core.lookups import Demand, Fate, Limit
-from queueconf.core.provenance import show
-from queueconf.core.resources import Resources
+from queueconf.core.protocols.lookups import Demand, Fate, Limit
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.results.provenance import show
 from queueconf.schedulers.yarn.java import INT_MAX, f32
 from queueconf.schedulers.yarn.lookups import sizes
 from queueconf.schedulers.yarn.lookups.addresses import setting_of

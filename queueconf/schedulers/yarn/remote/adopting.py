@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from queueconf.core.live import Difference, Reading
-from queueconf.core.reconcile import Reconciled, with_keys_of
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.changes.reconcile import Reconciled, with_keys_of
+from queueconf.core.protocols.live import Difference, Reading
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemons, vet
 from queueconf.schedulers.yarn.files.read import spec_from, with_values

@@ -10,8 +10,8 @@ from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from queueconf.core.inputs import InputError
-from queueconf.core.live import ClusterError, Declined, Endpoint, Member, Reading, Unreachable
+from queueconf.core.protocols.live import ClusterError, Declined, Endpoint, Member, Reading, Unreachable
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import resourcemanagers
 from queueconf.schedulers.yarn.remote import replies
 from queueconf.schedulers.yarn.remote.transport import Reply, exchange

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from queueconf.core.live import Difference, Drift, Endpoint, Move, Procedure, Reading
-from queueconf.core.reconcile import Reconciled
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Spec
+from queueconf.core.changes.reconcile import Reconciled
+from queueconf.core.protocols.live import Difference, Drift, Endpoint, Move, Procedure, Reading
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn.remote import adopting, drift, procedure
 
 

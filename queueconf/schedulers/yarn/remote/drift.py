@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from queueconf.core.live import Difference, Drift, Reading, RunningQueue
-from queueconf.core.provenance import Source
-from queueconf.core.spec import Section, Spec
-from queueconf.core.words import listing
+from queueconf.core.protocols.live import Difference, Drift, Reading, RunningQueue
+from queueconf.core.results.provenance import Source
+from queueconf.core.spec.model import Section, Spec
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.files.read import spec_from

@@ -1,7 +1,7 @@
 """What /scheduler would show of a queue that was configured by a spec, spelt as in shown.py."""
 
-from queueconf.core.provenance import Source
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.results.provenance import Source
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.remote import shown
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

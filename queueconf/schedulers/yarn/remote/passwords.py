@@ -7,7 +7,7 @@ and nothing that is typed on a page can send one elsewhere.
 import tomllib
 from pathlib import Path
 
-from queueconf.core.live import Declined
+from queueconf.core.protocols.live import Declined
 
 
 def password_for(address: str, file: Path) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.expressions import literal
-from queueconf.core.inputs import InputError
-from queueconf.core.live import Move, Procedure, Reading
-from queueconf.core.refresh import with_shared_site
-from queueconf.core.rollout import Plan, Step
-from queueconf.core.scheduler import Scheduler
-from queueconf.core.spec import Site, Spec
-from queueconf.core.words import counted, listing
+from queueconf.core.protocols.live import Move, Procedure, Reading
+from queueconf.core.protocols.refresh import with_shared_site
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.results.rollout import Plan, Step
+from queueconf.core.spec.model import Site, Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.words import counted, listing
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn.files import daemons
 from queueconf.schedulers.yarn.remote.adopting import with_keys
 from queueconf.schedulers.yarn.remote.drift import line_of

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.live import Load, Member, Reading, RunningQueue
-from queueconf.core.spec import NodeGroup
-from queueconf.core.words import counted
+from queueconf.core.protocols.live import Load, Member, Reading, RunningQueue
+from queueconf.core.spec.model import NodeGroup
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn import resourcemanagers
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
 from queueconf.schedulers.yarn.files import daemons, live, xmlfile

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
-from queueconf.core.resources import MEMORY, VCORES
+from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.values.acl import Acl
 

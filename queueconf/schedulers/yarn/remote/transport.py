@@ -20,9 +20,9 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from queueconf.core.live import Declined, Endpoint, Unreachable
+from queueconf.core.protocols.live import Declined, Endpoint, Unreachable
+from queueconf.integrations.tls import OwnCaAdapter
 from queueconf.schedulers.yarn.remote.passwords import password_for
-from queueconf.tls import OwnCaAdapter
 
 # /scheduler takes about 13 kB for each queue.
 MAX_REPLY_BYTES = 200 << 20

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from queueconf.core.provenance import Candidate, Resolved, Source, Standing
-from queueconf.core.words import listing
+from queueconf.core.results.provenance import Candidate, Resolved, Source, Standing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.lookup import look_up
 from queueconf.schedulers.yarn.resolve.table import Property

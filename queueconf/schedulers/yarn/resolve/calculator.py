@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn.java import INT_MAX, divide, f32, truncate
 from queueconf.schedulers.yarn.values.units import UNITS, WrittenAmounts
 

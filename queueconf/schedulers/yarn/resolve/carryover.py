@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Resolved, Source
+from queueconf.core.results.provenance import Resolved, Source
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve.chain import overruled
 from queueconf.schedulers.yarn.resolve.lookup import look_up

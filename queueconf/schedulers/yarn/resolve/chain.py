@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from queueconf.core.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
+from queueconf.core.results.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, Config, Variables
 from queueconf.schedulers.yarn.values.types import BadValue, Ignored, Reading, ValueType
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from queueconf.core.resources import Resources
+from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from functools import cached_property
 
 from queueconf.core.compose import Composition
-from queueconf.core.provenance import Assumption, Candidate, Origin, Standing
-from queueconf.core.spec import Address, Section, Site, Spec
+from queueconf.core.results.provenance import Assumption, Candidate, Origin, Standing
+from queueconf.core.spec.model import Address, Section, Site, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of
 from queueconf.schedulers.yarn.releases import RELEASES

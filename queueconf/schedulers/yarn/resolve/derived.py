@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Input, Percentage, Resolved, percent, show
-from queueconf.core.resources import MEMORY, Resources, format_amount
+from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
+from queueconf.core.results.provenance import Input, Percentage, Resolved, percent, show
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.java import f32
 from queueconf.schedulers.yarn.keys import labelled

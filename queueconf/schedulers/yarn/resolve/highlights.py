@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import percent, show
-from queueconf.core.resources import MEMORY, Resources, format_amount
-from queueconf.core.scheduler import Highlight
-from queueconf.core.words import counted
+from queueconf.core.protocols.scheduler import Highlight
+from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
+from queueconf.core.results.provenance import percent, show
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON, SUBMIT
 
 if TYPE_CHECKING:

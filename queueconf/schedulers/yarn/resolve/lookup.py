@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Resolved, Source
+from queueconf.core.results.provenance import Resolved, Source
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.chain import Chain, Place
 from queueconf.schedulers.yarn.resolve.table import Property, Step

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from queueconf.core.inputs import MAX_DEPTH, InputError
-from queueconf.core.provenance import NO_LIMIT, Input, Resolved, Source
-from queueconf.core.scheduler import Field, Highlight, Share
-from queueconf.core.spec import Address
+from queueconf.core.protocols.scheduler import Field, Highlight, Share
+from queueconf.core.results.provenance import NO_LIMIT, Input, Resolved, Source
+from queueconf.core.spec.model import Address
+from queueconf.core.text.inputs import MAX_DEPTH, InputError
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import carryover, highlights, lookup, managed, shape, shares, templates, vectors
 from queueconf.schedulers.yarn.resolve.chain import Place

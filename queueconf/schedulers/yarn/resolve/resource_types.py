@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from queueconf.core.resources import MEMORY, VCORES
+from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from queueconf.core.provenance import Resolved, Source
-from queueconf.core.scheduler import Field
-from queueconf.core.spec import Address
+from queueconf.core.protocols.scheduler import Field
+from queueconf.core.results.provenance import Resolved, Source
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.chain import Chain, Place, overruled

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from queueconf.core.resources import Resources
+from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn.java import f32, f32_sum, truncate
 from queueconf.schedulers.yarn.resolve.calculator import times
 from queueconf.schedulers.yarn.resolve.claims import NOTHING, Style, styles_of

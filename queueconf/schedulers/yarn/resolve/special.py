@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Input, Resolved, Source, Standing
-from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
+from queueconf.core.results.provenance import Input, Resolved, Source, Standing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import managed
 from queueconf.schedulers.yarn.resolve.chain import Chain, derived, overruled

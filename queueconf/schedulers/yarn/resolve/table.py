@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from queueconf.core.provenance import Resolved
-from queueconf.core.scheduler import Field
+from queueconf.core.protocols.scheduler import Field
+from queueconf.core.results.provenance import Resolved
 from queueconf.schedulers.yarn.releases import EVERY_VERSION
 from queueconf.schedulers.yarn.values.types import TEXT, ValueType
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.provenance import Source
+from queueconf.core.results.provenance import Source
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.config import Config, Variables

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from queueconf.core.provenance import Assumption, Input, Resolved
-from queueconf.core.resources import MEMORY, VCORES, Resources
-from queueconf.core.spec import Spec
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
+from queueconf.core.results.provenance import Assumption, Input, Resolved
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve import calculator, resource_types

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.java import divide, f32, rounded, truncate
 from queueconf.schedulers.yarn.resolve import managed

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
-from queueconf.core.spec import Spec
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.read import with_values
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, STOPPED

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from queueconf.core.rollout import Kind, Step
+from queueconf.core.results.rollout import Kind, Step
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

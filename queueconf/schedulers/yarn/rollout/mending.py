@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from queueconf.core.findings import Finding
+from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.placement import why_refused
 from queueconf.schedulers.yarn.resolve import rules, targets

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.rollout import Step
-from queueconf.core.spec import Spec
-from queueconf.core.words import listing
+from queueconf.core.results.rollout import Step
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.tree import after_refresh
 from queueconf.schedulers.yarn.check.unknowns import twins
+from queueconf.schedulers.yarn.checked_tree import after_refresh
 from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve.claims import Style
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

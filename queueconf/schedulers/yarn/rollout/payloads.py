@@ -7,7 +7,7 @@ regex and so takes root.a_b along with root.a.b, nor add-queue, which appends to
 from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape
 
-from queueconf.core.spec import Section
+from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.changes import Changes

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from queueconf.core.rollout import Plan, Step
-from queueconf.core.spec import Spec
-from queueconf.core.verdicts import Answer, Verdict
-from queueconf.core.words import counted
+from queueconf.core.results.rollout import Plan, Step
+from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn.check.unknowns import default_calculator
 from queueconf.schedulers.yarn.resolve.live import with_live_queues
 from queueconf.schedulers.yarn.resolve.shares import child_styles

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from queueconf.core.findings import Finding
-from queueconf.core.rollout import Kind, Step
-from queueconf.core.spec import Spec
-from queueconf.schedulers.yarn.check.tree import CheckedTree, after_refresh
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.rollout import Kind, Step
+from queueconf.core.spec.model import Spec
+from queueconf.schedulers.yarn.checked_tree import CheckedTree, after_refresh
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import commands, wording

@@ -1,7 +1,7 @@
 """How a Salt state has YARN take up new files. What the site does not tell is checked on the minion."""
 
-from queueconf.core.capabilities import Reload
-from queueconf.core.spec import SaltState, Spec
+from queueconf.core.protocols.capabilities import Reload
+from queueconf.core.spec.model import SaltState, Spec
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resourcemanagers import HA, STORE, deployment

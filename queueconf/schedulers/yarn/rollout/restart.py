@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.provenance import show
-from queueconf.core.rollout import Kind, Step
-from queueconf.core.words import listing
+from queueconf.core.results.provenance import show
+from queueconf.core.results.rollout import Kind, Step
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys, resourcemanagers
 from queueconf.schedulers.yarn.check.gaps import READ_AT_START, unsure_keys
 from queueconf.schedulers.yarn.resolve import table

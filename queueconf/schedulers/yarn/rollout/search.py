@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding
+from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn.check.placement import why_refused
-from queueconf.schedulers.yarn.check.tree import after_refresh
+from queueconf.schedulers.yarn.checked_tree import after_refresh
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.shares import weight_share, weight_sum
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

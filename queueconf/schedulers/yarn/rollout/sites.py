@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.spec import Site, Spec
-from queueconf.core.words import listing
+from queueconf.core.spec.model import Site, Spec
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.rollout import payloads

@@ -4,8 +4,8 @@ A standby builds its queues when it starts or steps down, and hears of no refres
 from those queues to the present configuration, before any node has registered. If that is refused, it stays a standby.
 """
 
-from queueconf.core.spec import Spec
-from queueconf.schedulers.yarn.check.tree import failover_errors
+from queueconf.core.spec.model import Spec
+from queueconf.schedulers.yarn.checked_tree import failover_errors
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

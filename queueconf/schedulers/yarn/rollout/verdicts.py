@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.findings import Finding, Severity
+from queueconf.core.results.findings import Finding, Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.check.codes import CODES
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 

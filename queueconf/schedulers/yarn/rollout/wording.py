@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from queueconf.core.verdicts import MOST_STATED, Verdict
-from queueconf.core.words import counted, listing
+from queueconf.core.results.verdicts import MOST_STATED, Verdict
+from queueconf.core.text.words import counted, listing
 from queueconf.schedulers.yarn.rollout.departures import Why
 
 _ONE_REFRESH = " One refresh does it."

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from queueconf.core.events import Submission
-from queueconf.core.simulation import StepResult
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve import targets, templates
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from queueconf.core.provenance import Source
-from queueconf.core.simulation import JobStatus, StepResult
-from queueconf.core.words import counted
+from queueconf.core.results.provenance import Source
+from queueconf.core.results.traces import JobStatus, StepResult
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.resource_types import named_in

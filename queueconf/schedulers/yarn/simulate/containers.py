@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.events import Submission
-from queueconf.core.provenance import show
-from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount, kinds_in
-from queueconf.core.simulation import StepResult
-from queueconf.core.spec import Address
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources, format_amount, kinds_in
+from queueconf.core.results.provenance import show
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.events import Submission
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from copy import deepcopy
 from typing import NamedTuple
 
-from queueconf.core.findings import Finding, Severity
-from queueconf.core.inputs import MAX_DEPTH
-from queueconf.core.provenance import Standing, percent
-from queueconf.core.resources import format_amount
-from queueconf.core.simulation import StepResult
+from queueconf.core.resources.amounts import format_amount
+from queueconf.core.results.findings import Finding, Severity
+from queueconf.core.results.provenance import Standing, percent
+from queueconf.core.results.traces import StepResult
+from queueconf.core.text.inputs import MAX_DEPTH
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import allocations, cluster, queues, siblings
 from queueconf.schedulers.yarn.check.codes import about

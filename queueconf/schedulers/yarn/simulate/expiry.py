@@ -7,8 +7,8 @@ again and had no submission for longer than that time, and unmarks the rest.
 import heapq
 from collections.abc import Iterable
 
-from queueconf.core.simulation import StepResult
-from queueconf.core.words import counted
+from queueconf.core.results.traces import StepResult
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.settings import key_for

@@ -2,8 +2,8 @@
 
 import heapq
 
-from queueconf.core.spec import Address
-from queueconf.core.words import counted, listing
+from queueconf.core.spec.model import Address
+from queueconf.core.text.words import counted, listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.scheduler_wide import POLICIES
 from queueconf.schedulers.yarn.resolve.special import MONITOR

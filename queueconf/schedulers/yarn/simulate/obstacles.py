@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -1,7 +1,7 @@
 """Placement before Hadoop 3.4: the first mapping that names the user decides, and there is no fallback."""
 
-from queueconf.core.events import Submission
-from queueconf.core.simulation import StepResult
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import MAPPINGS, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES

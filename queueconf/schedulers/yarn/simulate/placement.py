@@ -1,7 +1,7 @@
 """Runs the placement rules for one submission."""
 
-from queueconf.core.events import Submission
-from queueconf.core.simulation import StepResult
+from queueconf.core.results.traces import StepResult
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import Action, Rule

@@ -1,8 +1,8 @@
 """A ResourceManager that has been up for a while: it has dynamic queues, and may have been refreshed."""
 
-from queueconf.core.refresh import with_shared_site
-from queueconf.core.spec import Spec
-from queueconf.schedulers.yarn.check.tree import CheckedTree, after_refresh
+from queueconf.core.protocols.refresh import with_shared_site
+from queueconf.core.spec.model import Spec
+from queueconf.schedulers.yarn.checked_tree import CheckedTree, after_refresh
 from queueconf.schedulers.yarn.resolve.live import with_live_queues, with_live_states
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 

@@ -3,12 +3,12 @@
 import contextlib
 from dataclasses import replace
 
-from queueconf.core.events import Submission
-from queueconf.core.findings import Finding
-from queueconf.core.simulation import JobResult, JobStatus, Outcome, Passage, StepResult
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.traces import JobResult, JobStatus, Outcome, Passage, StepResult
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import gaps
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE

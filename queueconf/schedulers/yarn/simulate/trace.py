@@ -2,9 +2,9 @@
 
 from typing import NoReturn
 
-from queueconf.core.findings import Finding
-from queueconf.core.simulation import Step, StepResult
-from queueconf.core.spec import Address, Section
+from queueconf.core.results.findings import Finding
+from queueconf.core.results.traces import Step, StepResult
+from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

@@ -6,8 +6,8 @@ Most jobs end the same whether they find their queue or create it. This puts the
 
 from collections import defaultdict
 
-from queueconf.core.events import Submission
-from queueconf.core.simulation import JobStatus
+from queueconf.core.results.traces import JobStatus
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.table import Kind

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache
 
-from queueconf.core.provenance import plain, show
-from queueconf.core.resources import MEMORY, VCORES, Resources
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
+from queueconf.core.results.provenance import plain, show
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.values.types import BadValue, Reading, ValueType, number, quoted
 from queueconf.schedulers.yarn.values.units import UNITS, WrittenAmounts, convert

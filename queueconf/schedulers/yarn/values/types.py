@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from queueconf.core.resources import MEMORY, Resources
+from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.releases import RELEASES, Release
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from queueconf.core.resources import Resources
+from queueconf.core.resources.amounts import Resources
 
 UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
     unit + "i": Fraction(1024) ** power for power, unit in enumerate("KMGTP", 1)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.findings import Fix
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Fix
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON, ADMINISTER, SUBMIT

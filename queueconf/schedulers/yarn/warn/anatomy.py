@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from queueconf.core.inputs import MAX_DEPTH
+from queueconf.core.text.inputs import MAX_DEPTH
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from queueconf.core.findings import Fix
-from queueconf.core.spec import Waiver
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Fix
+from queueconf.core.spec.model import Waiver
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn.keys import PREFIX
 
 MOST_REPEATS = 3

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue
-from queueconf.core.expressions import literal
-from queueconf.core.findings import Fix
-from queueconf.core.inputs import MAX_DEPTH
-from queueconf.core.spec import Address, Section
+from queueconf.core.results.findings import Fix
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.inputs import MAX_DEPTH
+from queueconf.core.variables.expressions import literal
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

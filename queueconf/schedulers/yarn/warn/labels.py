@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.words import counted, suggestion
+from queueconf.core.text.words import counted, suggestion
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.warn.concern import Concern
 from queueconf.schedulers.yarn.warn.survey import Survey

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from queueconf.core.provenance import show
-from queueconf.core.resources import MEMORY, VCORES, Resources, format_amount
-from queueconf.core.words import counted
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources, format_amount
+from queueconf.core.results.provenance import show
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn.keys import labelled
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.simulate.obstacles import if_smallest_is_default

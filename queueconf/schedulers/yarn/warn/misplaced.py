@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.provenance import show
-from queueconf.core.words import listing
+from queueconf.core.results.provenance import show
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.lookup import parsed_default
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.findings import Fix
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Fix
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import (

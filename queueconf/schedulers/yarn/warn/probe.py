@@ -3,9 +3,9 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from queueconf.core.events import Submission
-from queueconf.core.provenance import Source
-from queueconf.core.simulation import JobStatus, Step
+from queueconf.core.results.provenance import Source
+from queueconf.core.results.traces import JobStatus, Step
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.access import ACLS_ON, ADMINISTER, SUBMIT

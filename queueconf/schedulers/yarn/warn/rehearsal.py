@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 
-from queueconf.core.findings import Fix
-from queueconf.core.simulation import Step, StepResult
+from queueconf.core.results.findings import Fix
+from queueconf.core.results.traces import Step, StepResult
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES

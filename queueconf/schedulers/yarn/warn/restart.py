@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
-from queueconf.core.findings import Finding, Fix
-from queueconf.core.provenance import percent, show
+from queueconf.core.results.findings import Finding, Fix
+from queueconf.core.results.provenance import percent, show
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import finding
 from queueconf.schedulers.yarn.check.gaps import unsure_keys

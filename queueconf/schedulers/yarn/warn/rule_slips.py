@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.findings import Fix
-from queueconf.core.words import listing
+from queueconf.core.results.findings import Fix
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn.releases import Release
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, VARIABLES, Action, Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

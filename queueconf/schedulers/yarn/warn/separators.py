@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.values import types

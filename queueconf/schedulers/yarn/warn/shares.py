@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from queueconf.core.provenance import percent, show
-from queueconf.core.resources import MEMORY, VCORES, format_amount
-from queueconf.core.words import listing
+from queueconf.core.resources.amounts import MEMORY, VCORES, format_amount
+from queueconf.core.results.provenance import percent, show
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.keys import labelled

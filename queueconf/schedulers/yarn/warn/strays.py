@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from queueconf.core.words import counted, listing
+from queueconf.core.text.words import counted, listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.warn import fixes, spelling
 from queueconf.schedulers.yarn.warn.anatomy import Entry

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from queueconf.core.verdicts import Verdict
+from queueconf.core.results.verdicts import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.check.gaps import why_unsure

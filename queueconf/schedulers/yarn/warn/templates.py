@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.chain import Place
 from queueconf.schedulers.yarn.resolve.table import Kind, On

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from queueconf.core.resources import MEMORY, VCORES
-from queueconf.core.words import listing, suggestion
+from queueconf.core.resources.amounts import MEMORY, VCORES
+from queueconf.core.text.words import listing, suggestion
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED
 from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS

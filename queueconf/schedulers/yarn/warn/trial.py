@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue, apply_edits
-from queueconf.core.findings import Fix, Severity
-from queueconf.core.inputs import InputError
+from queueconf.core.results.findings import Fix, Severity
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import start
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from queueconf.core.provenance import show
-from queueconf.core.resources import MEMORY, VCORES, format_amount
-from queueconf.core.words import counted
+from queueconf.core.resources.amounts import MEMORY, VCORES, format_amount
+from queueconf.core.results.provenance import show
+from queueconf.core.text.words import counted
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.resource_types import type_key

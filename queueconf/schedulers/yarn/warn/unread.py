@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.words import listing
+from queueconf.core.text.words import listing
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import cluster
 from queueconf.schedulers.yarn.values.types import is_foreign_class, quoted

@@ -4,24 +4,24 @@ from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
 from queueconf.core.answers.diffs import moves_json
-from queueconf.core.merge import Side
+from queueconf.core.changes.merge import Side
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.edits import Wishes, worked_out
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.fields import Number, Seen, Title, base_revision
-from queueconf.web.api.models import TokenScope
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.parsing import Body, input_file
 from queueconf.web.api.records import change_detail, change_json
 from queueconf.web.api.routing import CHANGE, CLUSTER, operation
-from queueconf.web.changes.actions import closing, drafting, rebasing
-from queueconf.web.changes.models import FINISHED, State
-from queueconf.web.changes.standing import in_state
-from queueconf.web.clusters.models import Role
-from queueconf.web.proposals.actions import upload
-from queueconf.web.proposals.old_copies import BaseNeeded
-from queueconf.web.refusals import Stale
+from queueconf.web.apps.changes.actions import closing, drafting, rebasing
+from queueconf.web.apps.changes.models import FINISHED, State
+from queueconf.web.apps.changes.standing import in_state
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.tokens.models import TokenScope
+from queueconf.web.apps.uploads.actions import upload
+from queueconf.web.apps.uploads.old_copies import BaseNeeded
+from queueconf.web.common.refusals import Stale
 
 PROPOSE = TokenScope.PROPOSE
 ALL_MOVES = "all"

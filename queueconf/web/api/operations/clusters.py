@@ -1,20 +1,20 @@
 from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
-from queueconf.core.capabilities import TakesFragments, require
-from queueconf.core.inputs import InputError
-from queueconf.core.node_text import node_group
+from queueconf.core.protocols.capabilities import TakesFragments, require
+from queueconf.core.spec.node_text import node_group
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import has_queues, import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
-from queueconf.web.api.models import TokenScope
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.parsing import input_file
 from queueconf.web.api.records import cluster_json
 from queueconf.web.api.routing import CLUSTER, SITE, operation
-from queueconf.web.clusters.access import visible_clusters
-from queueconf.web.clusters.actions import import_cluster
+from queueconf.web.apps.clusters.access import visible_clusters
+from queueconf.web.apps.clusters.actions import import_cluster
+from queueconf.web.apps.tokens.models import TokenScope
 
 
 class Import(BaseModel):

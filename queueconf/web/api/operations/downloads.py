@@ -9,7 +9,7 @@ from queueconf.web.api.access import Call
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.workbench import downloading
+from queueconf.web.pages.workbench import downloading
 
 
 class OneFile(BaseModel):

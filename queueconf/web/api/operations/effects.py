@@ -4,18 +4,18 @@ from ninja import Query
 from pydantic import BaseModel, Field
 
 from queueconf.core.answers.diffs import diff_json, difference_json, effect_json, effects_of
-from queueconf.core.authored import authored_differences
+from queueconf.core.changes.authored import authored_differences
 from queueconf.core.edits import Edit
+from queueconf.evaluation.comparison import impact_between
+from queueconf.evaluation.content import Content
+from queueconf.evaluation.plans import plan_between
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.fields import Number, base_revision
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.changes.comparison import impact_between
-from queueconf.web.clusters.content import Content
-from queueconf.web.history.between import moves_between
-from queueconf.web.rollout.plans import plan_between
-from queueconf.web.workbench.scope import Scope
+from queueconf.web.apps.history.between import moves_between
+from queueconf.web.pages.workbench.scope import Scope
 
 
 class Against(BaseModel):

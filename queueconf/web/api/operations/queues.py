@@ -4,15 +4,15 @@ from pydantic import BaseModel, Field
 from queueconf.core.answers.checks import finding_json, verdict_json
 from queueconf.core.answers.shapes import Explanation
 from queueconf.core.answers.values import assumptions_json, explanation_json, queue_json, values_json, verdict_fields
-from queueconf.core.scheduler import Queue, Tree
-from queueconf.core.words import suggestion
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.text.words import suggestion
+from queueconf.evaluation.checks import Refresh
+from queueconf.evaluation.content import Content
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.clusters.checks import Refresh
-from queueconf.web.clusters.content import Content
 
 
 class OneQueue(BaseModel):

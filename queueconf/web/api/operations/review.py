@@ -4,15 +4,15 @@ from pydantic import Field
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.fields import Number, Remark, Seen, Title
-from queueconf.web.api.models import TokenScope
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.parsing import Body
 from queueconf.web.api.records import change_detail, revision_detail
 from queueconf.web.api.routing import CHANGE, operation
-from queueconf.web.changes.actions import publishing, reviewing
-from queueconf.web.changes.bundles import warm_up
-from queueconf.web.changes.models import Comment
-from queueconf.web.clusters.models import Role
+from queueconf.web.apps.changes.actions import publishing, reviewing
+from queueconf.web.apps.changes.bundles import warm_up
+from queueconf.web.apps.changes.models import Comment
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.tokens.models import TokenScope
 
 
 class ReviewRequest(Seen):

@@ -2,12 +2,12 @@ from ninja import Query
 
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
-from queueconf.web.api.models import TokenScope
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.records import revision_detail, revision_json
 from queueconf.web.api.routing import CLUSTER, REVISION, operation
-from queueconf.web.clusters.models import Revision, Role
-from queueconf.web.rollout import deployed
+from queueconf.web.apps.clusters.models import Revision, Role
+from queueconf.web.apps.rollout import deployed
+from queueconf.web.apps.tokens.models import TokenScope
 
 
 @operation("GET revisions", CLUSTER)

@@ -4,16 +4,16 @@ from pydantic import Field
 
 from queueconf.core.answers.shapes import Rehearsal, Simulation
 from queueconf.core.answers.simulations import rehearsal_json, simulation_json
-from queueconf.core.capabilities import Rehearses, require
-from queueconf.core.events import Submission
-from queueconf.core.inputs import InputError
-from queueconf.core.jobs import Job, Replay
-from queueconf.core.submissions import submission_from
+from queueconf.core.protocols.capabilities import Rehearses, require
+from queueconf.core.spec.events import Submission
+from queueconf.core.text.inputs import InputError
+from queueconf.core.workloads.jobs import Job, Replay
+from queueconf.core.workloads.submissions import submission_from
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.parsing import Body
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.runs.directory import part_for, table_of
+from queueconf.web.apps.job_replay.directory import part_for, table_of
 
 MOST_SUBMISSIONS = 500
 

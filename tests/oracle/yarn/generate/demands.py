@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from queueconf.core.events import Submission
-from queueconf.core.lookups import Demand
-from queueconf.core.resources import Resources
+from queueconf.core.protocols.lookups import Demand
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.spec.events import Submission
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.draft import Draft

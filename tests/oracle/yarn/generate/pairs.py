@@ -3,7 +3,7 @@
 import copy
 import random
 
-from queueconf.core.paths import DOTTED
+from queueconf.core.spec.paths import DOTTED
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import jobs, properties, refreshes, rules

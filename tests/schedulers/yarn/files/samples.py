@@ -1,6 +1,6 @@
 """Small files, and the short ways that the tests read them."""
 
-from queueconf.core.inputs import InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.keys import MAIN_FILE, PREFIX, native_values

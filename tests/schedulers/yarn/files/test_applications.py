@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.jobs import Job
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.workloads.jobs import Job
 from queueconf.schedulers.yarn.files.applications import read_applications
 
 APP = {

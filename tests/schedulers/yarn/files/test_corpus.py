@@ -5,10 +5,11 @@ import difflib
 
 import pytest
 
-from queueconf.core import bundle, specfile
+from queueconf.core import bundle
 from queueconf.core.edits import SetValue
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, LiveQueue, Section
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Address, LiveQueue, Section
+from queueconf.core.text.inputs import InputError
 from tests.corpus import corpus_files
 from tests.schedulers.yarn.files.samples import YARN, exported, file, imported, keys_of
 

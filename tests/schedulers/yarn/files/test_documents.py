@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from tests.schedulers.yarn.files.samples import (
     TWO_QUEUES,
     exported,

@@ -3,8 +3,9 @@ import zipfile
 
 import pytest
 
-from queueconf.core import bundle, specfile
-from queueconf.core.inputs import InputError
+from queueconf.core import bundle
+from queueconf.core.spec import specfile
+from queueconf.core.text.inputs import InputError
 from tests.schedulers.yarn.files.samples import (
     AWKWARD,
     MAIN_FILE,

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import LiveQueue
+from queueconf.core.spec.model import LiveQueue
+from queueconf.core.text.inputs import InputError
 from tests.schedulers.yarn.files.samples import YARN, file
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from queueconf.core.inputs import InputError, InputFile
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
 
 NODE = {"id": "n1:8041", "state": "RUNNING", "totalResource": {"memory": 2048, "vCores": 2}}

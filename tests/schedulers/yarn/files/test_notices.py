@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.core import specfile
+from queueconf.core.spec import specfile
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, SITE_FILE
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, lines, properties, xml

@@ -6,9 +6,10 @@ from collections import Counter
 import pytest
 from lxml import etree
 
-from queueconf.core import bundle, specfile
+from queueconf.core import bundle
 from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, SetValue, apply_edits, edits_from_json, edits_to_json
-from queueconf.core.inputs import InputError
+from queueconf.core.spec import specfile
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.keys import PREFIX, native_values, same_text
 from tests.corpus import corpus_files
 from tests.schedulers.yarn.files.samples import MAIN_FILE, YARN, exported, full, imported, imported_folder, xml

@@ -1,8 +1,8 @@
 import pytest
 
-from queueconf.core.inputs import InputError
-from queueconf.core.live import Reading
-from queueconf.core.secret_text import MAX_HINTS, has_too_many_hints
+from queueconf.core.protocols.live import Reading
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.secret_text import MAX_HINTS, has_too_many_hints
 from queueconf.schedulers.importing import import_notices
 from queueconf.schedulers.yarn.files.daemons import is_secret_key
 from queueconf.schedulers.yarn.keys import PREFIX

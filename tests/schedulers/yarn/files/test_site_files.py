@@ -2,10 +2,10 @@
 
 import pytest
 
-from queueconf.core import specfile
 from queueconf.core.edits import apply_edits
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Site
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Site
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.reimporting import proposal_from
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, RESOURCE_TYPES_FILE, SITE_FILE
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, imported_folder, xml

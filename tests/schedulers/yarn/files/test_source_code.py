@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import import_notices
 from tests.schedulers.yarn.files.samples import MAIN_FILE, TWO_QUEUES, exported, file, full, imported, properties, xml
 

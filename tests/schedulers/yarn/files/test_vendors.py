@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from queueconf.core.inputs import InputError
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import import_notices
 from queueconf.schedulers.yarn.keys import CORE_FILE, RESOURCE_TYPES_FILE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER

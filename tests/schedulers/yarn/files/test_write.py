@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queueconf.core import specfile
 from queueconf.core.edits import SetChildren, SetValue, SetVersion, UnsetValue
-from queueconf.core.inputs import InputError
-from queueconf.core.spec import Address, Section
+from queueconf.core.spec import specfile
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.files.definitions import definitions_in
 from queueconf.schedulers.yarn.keys import native_values, same_text
 from tests.schedulers.yarn.files.samples import (

@@ -1,7 +1,8 @@
 import pytest
 
-from queueconf.core import bundle, specfile
-from queueconf.core.inputs import MAX_FILE_BYTES, InputError
+from queueconf.core import bundle
+from queueconf.core.spec import specfile
+from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError
 from tests.schedulers.yarn.files.samples import (
     AWKWARD,
     MAIN_FILE,

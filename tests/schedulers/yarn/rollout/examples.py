@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from queueconf.core.spec import LiveQueue
+from queueconf.core.spec.model import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.generate.words import DOMINANT, V1, V2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from queueconf.core.spec import Site
+from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resourcemanagers import HA, IDS, RECOVERY, STORE, WORK_PRESERVING
 from queueconf.schedulers.yarn.rollout import commands

@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from queueconf.core.spec import Site
+from queueconf.core.spec.model import Site
 from queueconf.schedulers.yarn.rollout.planner import plan
 from tests.oracle.yarn.case import PREFIX, Case
 from tests.schedulers.yarn.rollout.examples import EXAMPLES, TWO

@@ -1,8 +1,8 @@
 import pytest
 
-from queueconf.core.rollout import Kind, Plan
-from queueconf.core.spec import LiveQueue
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.core.results.rollout import Kind, Plan
+from queueconf.core.spec.model import LiveQueue
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.planner import plan
 from tests.oracle.yarn.case import MAIN, Case, xml

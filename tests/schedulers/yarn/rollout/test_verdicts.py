@@ -4,8 +4,8 @@ import copy
 import random
 from collections import Counter
 
-from queueconf.core.inputs import InputError
-from queueconf.schedulers.yarn.check.tree import CheckedTree
+from queueconf.core.text.inputs import InputError
+from queueconf.schedulers.yarn.checked_tree import CheckedTree
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.verdicts import starts_too
 from tests.oracle.yarn.case import Case

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.findings import Severity
+from queueconf.core.results.findings import Severity
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import NODES, Case
 

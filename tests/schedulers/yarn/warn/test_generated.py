@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from queueconf.core.spec import Site
+from queueconf.core.spec.model import Site
 from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.releases import EVERY_VERSION
 from queueconf.schedulers.yarn.resolve.tree import YarnTree

@@ -2,8 +2,8 @@
 
 import pytest
 
-from queueconf.core.inputs import InputError, InputFile
-from queueconf.core.spec import NodeGroup, Site
+from queueconf.core.spec.model import NodeGroup, Site
+from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.yarn.scheduler import Yarn
 from tests.corpus import corpus_files

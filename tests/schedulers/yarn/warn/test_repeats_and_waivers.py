@@ -1,6 +1,6 @@
 from queueconf.core.edits import Waive
-from queueconf.core.spec import Waiver
-from queueconf.core.verdicts import Verdict
+from queueconf.core.results.verdicts import Verdict
+from queueconf.core.spec.model import Waiver
 from queueconf.schedulers.yarn.warn import trial
 from tests.schedulers.yarn.warn.support import check_fix, findings, spec_of, warnings
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from queueconf.core.spec import Site
+from queueconf.core.spec.model import Site
 from tests.oracle.yarn.generate.words import DOMINANT, GPU
 from tests.schedulers.yarn.warn.support import spec_of, warnings
 

@@ -1,0 +1,48 @@
+"""Which queues may use which partitions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from queueconf.core.edits import SetValue, UnsetValue
+from queueconf.core.protocols.scheduler import Queue, Tree
+from queueconf.core.results.provenance import Resolved
+
+
+class Fault(StrEnum):
+    NO_ACCESS = "capacity without access"
+    NO_GUARANTEE = "nothing guaranteed"
+
+
+@dataclass(frozen=True)
+class Access:
+    """How one queue stands to one partition."""
+
+    allowed: bool
+    # The value that decides. None for the default partition, which is open to all.
+    decided_by: Resolved | None
+    is_switchable: bool
+    is_default: bool
+    fault: Fault | None
+    # The names of the queue's values, for links.
+    access_name: str
+    capacity_name: str
+    default_name: str
+
+
+@dataclass(frozen=True)
+class Switch:
+    edits: Sequence[SetValue | UnsetValue]
+    # Sentences on what else the edits do, and on what they leave to be done.
+    notes: Sequence[str]
+
+
+class LabelsEditor(Protocol):
+    def labels(self, tree: Tree) -> Sequence[str]:
+        """Those that nodes have or that keys name, without the default partition."""
+
+    def access(self, queue: Queue, label: str) -> Access: ...
+
+    def switch(self, queue: Queue, label: str, *, allowed: bool) -> Switch:
+        """Raises InputError where that cannot be done, or where the scheduler would refuse the result."""

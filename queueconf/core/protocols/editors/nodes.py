@@ -1,0 +1,26 @@
+"""Reading a cluster's nodes."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from queueconf.core.spec.model import NodeGroup
+from queueconf.core.text.inputs import InputFile
+
+
+@dataclass(frozen=True)
+class NodesRead:
+    groups: tuple[NodeGroup, ...]
+    # What was read, in a sentence.
+    summary: str
+    # What was left out, or is still to be supplied.
+    notes: tuple[str, ...] = ()
+
+
+class NodesEditor(Protocol):
+    # Where the running scheduler lists its nodes.
+    source: str
+    # What to do about a resource that the nodes have and the scheduler does not count.
+    how_to_count: str
+
+    def read(self, file: InputFile) -> NodesRead:
+        """From a saved reply of `source`, or from Docker's daemon.json. Raises InputError for anything else."""

@@ -1,0 +1,1 @@
+"""Amounts of memory, cores and other resources, and the ways in which people write them."""

@@ -1,0 +1,102 @@
+"""Amounts of memory, cores and whatever else a cluster counts."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from queueconf.core.resources.generic import Kinds, parse_record
+from queueconf.core.text.inputs import InputError
+
+MEMORY = "memory-mb"
+VCORES = "vcores"
+MAX_AMOUNT = 10**15 - 1
+UNLIMITED = 2**63 - 1
+
+_PLAIN_COUNT = re.compile(r"\s*[\w./-]+\s*=\s*[0-9]+\s*")
+_HOW_TO_WRITE = {MEMORY: "of MiB, such as memory-mb=32768", VCORES: "of cores, such as vcores=32"}
+
+
+class Resources(Mapping[str, int]):
+    """Whole amounts by name. A name that is absent counts as 0."""
+
+    __slots__ = ("_amounts",)
+
+    def __init__(self, amounts: Mapping[str, int] | None = None) -> None:
+        self._amounts = {name: amount for name, amount in (amounts or {}).items() if amount}
+
+    @classmethod
+    def parse(cls, text: str) -> "Resources":
+        """Named devices count as one each."""
+        return cls({kind: len(has) if isinstance(has, tuple) else has for kind, has in kinds_in(text).items()})
+
+    @classmethod
+    def validate(cls, text: str) -> str:
+        """For a stored document's field, which wants a ValueError."""
+        try:
+            cls.parse(text)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return text
+
+    @classmethod
+    def total(cls, parts: Iterable["Resources"]) -> "Resources":
+        amounts: dict[str, int] = {}
+        for part in parts:
+            for name, amount in part._amounts.items():
+                amounts[name] = amounts.get(name, 0) + amount
+        return cls(amounts)
+
+    def __getitem__(self, name: str) -> int:
+        return self._amounts.get(name, 0)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._amounts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._amounts)
+
+    def __len__(self) -> int:
+        return len(self._amounts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Resources) and self._amounts == other._amounts
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._amounts.items()))
+
+    def __repr__(self) -> str:
+        return f"Resources({self._amounts})"
+
+    def __str__(self) -> str:
+        return ", ".join(self.parts())
+
+    def parts(self) -> list[str]:
+        """Memory first, then each other resource that is present."""
+        others = sorted(self._amounts.keys() - {MEMORY}, key=lambda name: (name != VCORES, name))
+        return [format_amount(name, self[name]) for name in (MEMORY, *others)]
+
+    def plain(self) -> dict[str, int]:
+        return {MEMORY: 0, VCORES: 0} | self._amounts
+
+
+def kinds_in(text: str) -> Kinds:
+    """The resources of one node, with the ids of its devices."""
+    # SwarmKit takes one line only, but a stored spec may have plain counts on several.
+    is_plain = all(_PLAIN_COUNT.fullmatch(term) for term in text.split(","))
+    kinds = parse_record("".join(text.split()) if is_plain else text)
+    for kind, has in kinds.items():
+        if isinstance(has, tuple) and kind in _HOW_TO_WRITE:
+            raise InputError(f"“{kind}={has[0]}” would name one device. Give a whole number {_HOW_TO_WRITE[kind]}.")
+        if isinstance(has, int) and has > MAX_AMOUNT:
+            raise InputError(f"The amount of {kind} is past the limit of 15 digits.")
+    return kinds
+
+
+def format_amount(name: str, amount: int) -> str:
+    if amount == UNLIMITED:
+        return f"any amount of {name}"
+    if name != MEMORY:
+        return f"{amount:,} {'vcore' if name == VCORES and amount == 1 else name}"
+    for unit, size in (("PiB", 1024**3), ("TiB", 1024**2), ("GiB", 1024)):
+        if abs(amount) >= size:
+            return f"{amount / size:,.2f}".rstrip("0").rstrip(".") + f" {unit}"
+    return f"{amount} MiB"

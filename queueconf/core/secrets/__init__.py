@@ -1,0 +1,1 @@
+"""Keeps passwords and other secrets out of specs and edits, since revisions are permanent."""

@@ -1,0 +1,1 @@
+"""Plays jobs and saved scenarios to any scheduler's simulator."""

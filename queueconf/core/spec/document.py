@@ -1,0 +1,36 @@
+"""The base of all that is stored."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from queueconf.core.text.inputs import InputError
+
+# Pydantic lists all errors or none, and each takes about a kilobyte.
+_MOST_LISTED = 200_000
+
+
+class Document(BaseModel):
+    """Stored data. Later fields need defaults, which are left out, so that old content keeps its digest."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def checked(cls, data: object, *, file: str = "") -> Self:
+        """Build from what a user supplied."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            if error.error_count() > _MOST_LISTED:
+                raise InputError(f"{error.error_count():,} parts of this are wrong or missing.", file=file) from None
+            raise InputError("; ".join(map(_told, error.errors()[:5])), file=file) from None
+
+
+def _told(problem: ErrorDetails) -> str:
+    cause = problem["msg"].replace("Value error, ", "")
+    if problem["type"] == "string_type" and isinstance(problem["input"], list):
+        cause = "Write one text, as the scheduler's own file has it, and not a list"
+    elif problem["type"] == "too_long":
+        cause = f"This is past the limit of {problem['ctx']['max_length']:,} entries"
+    return ": ".join(filter(None, [" › ".join(map(str, problem["loc"])), cause]))

@@ -1,0 +1,73 @@
+"""Files as users hand them over, the limits on them, and the error for one that cannot be read."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from queueconf.core.text.secret_text import masked
+
+# The bundle of 10,000 queues with eight keys each is about 24 MB, and must open again.
+MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_QUEUES = 50_000
+MAX_DEPTH = 64
+LONGEST_PATH = 1000
+LONGEST_VALUE = 1_000_000
+# The characters that no XML file can hold.
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message is written for the person who supplied it."""
+
+    def __init__(self, cause: str, *, file: str = "", line: int | None = None) -> None:
+        cause = masked(cause, is_prose=False)  # It may quote the input.
+        self.cause, self.line = cause, line
+        place = ", ".join(filter(None, [file, f"line {line}" if line else ""]))
+        super().__init__(f"{place}: {cause}" if place else cause)
+
+
+def check_value(key: str, text: str) -> None:
+    if len(text) > LONGEST_VALUE:
+        raise InputError(f"The value of {key[:200]} is past the limit of {LONGEST_VALUE:,} characters.")
+
+
+class Pieces(NamedTuple):
+    """A parser takes far more memory for a piece than its bytes, so they are counted first, by the signs between."""
+
+    name: str
+    signs: str
+    most: int
+
+    def check(self, text: str | bytes, file: str) -> None:
+        counts = map(text.count, self.signs) if isinstance(text, str) else map(text.count, self.signs.encode())
+        if sum(counts) > self.most:
+            raise InputError(f"This is past the limit of {self.most:,} {self.name}.", file=file)
+
+
+XML_PIECES = Pieces("tags and attributes", "<=", 2_500_000)
+JSON_PIECES = Pieces("commas and opening brackets", ",[{", 3_000_000)
+TABLE_PIECES = Pieces("cells and lines", ",;\t|\n\r", 3_000_000)
+LINES = Pieces("line ends", "\n\r", 1_000_000)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str
+    data: bytes
+    # It came with all the files of its folder, so one that did not come is not there.
+    with_folder: bool = False
+    # It is the export of what is stored, and so is not searched for secrets.
+    is_stored: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.data) > MAX_FILE_BYTES:
+            raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES >> 20} MB.", file=self.name)
+
+    def text(self) -> str:
+        if self.data.lstrip().startswith(b"```"):
+            raise InputError("This is inside a Markdown code fence. Remove the ``` lines.", file=self.name)
+        try:
+            return self.data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = self.data.count(b"\n", 0, error.start) + 1
+            raise InputError("This is not UTF-8 text. Save the file as UTF-8.", file=self.name, line=line) from None

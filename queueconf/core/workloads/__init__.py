@@ -1,0 +1,1 @@
+"""Reads lists of jobs, and of users with their groups."""

@@ -1,0 +1,82 @@
+"""A bounded store, in this process, for what is costly to work out and never changes."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet, WeakValueDictionary
+
+from queueconf.core.variables import expressions
+
+Value = TypeVar("Value")
+
+# Saving an edit needs a draft, its base and what it becomes, however large they are.
+ALWAYS_KEPT = 3
+
+
+class Cache(Generic[Value]):
+    """Forgets the least recently used values once their weights add up to more than `capacity`."""
+
+    def __init__(self, *, capacity: int, weigh: Callable[[Value], int]) -> None:
+        self._capacity = capacity
+        self._weigh = weigh
+        self._values: OrderedDict[Hashable, Value] = OrderedDict()
+        self._lock = threading.Lock()
+        self._making: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
+        self._threads_with_a_turn: set[int] = set()
+        _every.add(self)
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._values
+
+    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        thread = threading.get_ident()
+        # A value may be made from another with the same key, or from one whose maker is waiting for it.
+        if thread in self._threads_with_a_turn:
+            return self._find_or_make(key, make)
+        with self._lock:
+            turn = self._making.setdefault(key, threading.Semaphore())
+        # Requests for this key wait for the first one's result. Those for other keys do not wait.
+        with turn:
+            self._threads_with_a_turn.add(thread)
+            try:
+                return self._find_or_make(key, make)
+            finally:
+                self._threads_with_a_turn.remove(thread)
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+
+    def _find_or_make(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        with self._lock:
+            if key in self._values:
+                self._values.move_to_end(key)
+                return self._values[key]
+        value = make()
+        self._keep(key, value)
+        return value
+
+    def _keep(self, key: Hashable, value: Value) -> None:
+        with self._lock:
+            self._values[key] = value
+            while len(self._values) > ALWAYS_KEPT and sum(map(self._weigh, self._values.values())) > self._capacity:
+                self._values.popitem(last=False)
+
+
+_every: WeakSet[Cache[Any]] = WeakSet()
+_generation = 0
+
+
+def clear_all() -> None:
+    expressions.forget_parsed()
+    for each in list(_every):
+        each.clear()
+
+
+def clear_if_generation_changed(generation: int) -> None:
+    """Clears every cache of this process, if the number differs from that of the last call."""
+    global _generation
+    if generation != _generation:
+        _generation = generation
+        clear_all()

@@ -1,0 +1,45 @@
+"""What a change does to the queues and to the files. Both can be slow, so both are cached."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from queueconf.core.changes.impact import Impact, impact_of
+from queueconf.core.changes.impact.files import exported_texts
+from queueconf.core.changes.impact.pairing import reshaping
+from queueconf.core.edits import Edit
+from queueconf.evaluation.cache import Cache
+from queueconf.evaluation.content import Content
+
+
+class DiffLine(NamedTuple):
+    # "file", "hunk", "added", "removed" or "same".
+    kind: str
+    text: str
+
+
+_impacts: Cache[Impact] = Cache(capacity=30_000, weigh=lambda each: max(200, len(each.rows)))
+_file_diffs: Cache[list[DiffLine]] = Cache(capacity=200_000, weigh=lambda lines: max(5000, len(lines)))
+_KINDS = {"@": "hunk", "+": "added", "-": "removed", " ": "same"}
+
+
+def impact_between(old: Content, new: Content, edits: Sequence[Edit] = ()) -> Impact:
+    key = old.digest, new.digest, reshaping(edits)
+    return _impacts.get(key, lambda: impact_of(new.scheduler, old.spec, new.spec, edits))
+
+
+def file_diff(old: Content, new: Content) -> list[DiffLine]:
+    return _file_diffs.get((old.digest, new.digest), lambda: list(_compare_files(old, new)))
+
+
+def _compare_files(old: Content, new: Content) -> Iterator[DiffLine]:
+    before, after = _lines(old), _lines(new)
+    for name in after | before:
+        # The first two lines name the files.
+        if lines := list(difflib.unified_diff(before.get(name, []), after.get(name, [])))[2:]:
+            yield DiffLine("file", name)
+            yield from (DiffLine(_KINDS[line[0]], line.rstrip("\r\n")) for line in lines)
+
+
+def _lines(content: Content) -> dict[str, list[str]]:
+    return {name: text.split("\n") for name, text in exported_texts(content.scheduler, content.spec).items()}

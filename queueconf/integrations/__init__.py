@@ -1,0 +1,3 @@
+"""Support for outside systems that are not schedulers: Salt pillars, Docker's daemon.json, and a site's TLS
+certificates.
+"""

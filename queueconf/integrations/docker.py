@@ -1,0 +1,25 @@
+"""Reads a node's generic resources from Docker's daemon.json. Nothing else of the file is kept."""
+
+from queueconf.core.protocols.editors.nodes import NodesRead
+from queueconf.core.resources.amounts import MEMORY, kinds_in
+from queueconf.core.resources.generic import parse_record, parse_terms, write_record
+from queueconf.core.spec.model import Node, NodeGroup
+from queueconf.core.text.inputs import InputError
+
+DAEMON_KEY = "node-generic-resources"
+
+
+def read_daemon_resources(listed: Node) -> NodesRead:
+    """`listed` is the value of DAEMON_KEY."""
+    if not listed:
+        raise InputError(f"{DAEMON_KEY} is empty, so there is nothing to read.")
+    if isinstance(listed, str):
+        # Docker took one string in the days of the old spelling, which has a message of its own.
+        parse_record(listed)
+    terms = [each for each in listed if isinstance(each, str)]
+    if terms != listed:
+        raise InputError(f'{DAEMON_KEY} should be a list of texts, such as ["gpu=ID1", "gpu=ID2", "ssd=3"].')
+    resources = write_record(parse_terms(terms))
+    missing = "how many nodes use it" + ("" if MEMORY in kinds_in(resources) else ", nor their memory and vcores")
+    note = f"daemon.json does not say {missing}. Complete the last row."
+    return NodesRead((NodeGroup(resources=resources),), "Read the generic resources of one node.", (note,))

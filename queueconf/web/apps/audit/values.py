@@ -1,0 +1,79 @@
+"""Lists the values that an action set, by comparing the content before and after it, so no route can leave one out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from queueconf.core.changes.authored import Authored, authored_differences, of_key, of_move, with_new_paths
+from queueconf.core.changes.diff import differences
+from queueconf.core.compose import Composition
+from queueconf.core.edits import wording
+from queueconf.core.protocols.capabilities import ListsChildren
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.spec.model import Section, Spec
+from queueconf.core.text.secret_text import is_secret, secret_spans
+from queueconf.schedulers.registry import scheduler_for
+
+HIDDEN = "(hidden: it may be a secret)"
+
+
+class LoggedValue(NamedTuple):
+    """The fields of a `Value`."""
+
+    subject: str
+    key: str
+    before: str | None
+    after: str | None
+    is_derived: bool = False
+
+
+def values_between(
+    old: Composition | None, new: Composition, moved: Mapping[str, str] | None = None
+) -> list[LoggedValue]:
+    """What was written, then the keys that presets and variables set because of it. `old` is None for an import.
+
+    `moved` gives the new path of each queue that moved. Its values go with it, and nobody has set them anew.
+    """
+    scheduler, spec = scheduler_for(new.spec), new.spec
+    old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version, separator=spec.separator))
+    moved = moved or {}
+    written = [*map(of_move, moved, moved.values()), *authored_differences(with_new_paths(old.spec, moved), spec)]
+    known = set(written)
+    in_effect = map(of_key, differences(with_new_paths(old.plain, moved), new.plain))
+    derived = [each for each in in_effect if each not in known]
+    return [*as_values(scheduler, written), *as_values(scheduler, derived, is_derived=True)]
+
+
+def as_values(scheduler: Scheduler, found: Iterable[Authored], *, is_derived: bool = False) -> Iterator[LoggedValue]:
+    # Thousands of queues have few distinct values.
+    storable = cache(_storable)
+    for each in found:
+        name, is_file = _name(each), each.subject.startswith(wording.file_named(""))
+        before, after = (storable(name, text, is_file) for text in (each.before, each.after))
+        yield LoggedValue(each.subject, _key(scheduler, each), before, after, is_derived)
+
+
+def _key(scheduler: Scheduler, difference: Authored) -> str:
+    if difference.address:
+        return scheduler.key(difference.address)
+    if difference.subject == wording.children_of(difference.queue) and isinstance(scheduler, ListsChildren):
+        return scheduler.children_key(difference.queue)
+    return ""
+
+
+def _storable(name: str, text: str | None, is_file: bool) -> str | None:
+    """New input has no secrets, but an old revision may have one, and a rollback sets it again."""
+    if text is None:
+        return None
+    if any(secret_spans(text, is_prose=True)) if is_file else is_secret(name, text):
+        return HIDDEN
+    # YAML can spell a null character, which PostgreSQL cannot store.
+    return text.replace("\0", "\\0")
+
+
+def _name(difference: Authored) -> str:
+    """Without the name of a queue, a label or a user, which may well be "secret"."""
+    if (address := difference.address) is None:
+        name, is_named, _ = difference.subject.partition(" in the ")
+        return name if is_named else ""
+    return address.name if address.section in (Section.SITE, Section.OTHER) else address.name.rpartition(".")[2]

@@ -1,0 +1,56 @@
+"""Whether the worker keeps up."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Case, Count, F, Max, Min, When
+from django.utils import timezone
+from django_tasks_db.models import DBTaskResult, get_date_max
+
+from queueconf.web.apps.background.models import SILENCE, STARTING, Heartbeat
+
+LATE = timedelta(minutes=2)
+FAILURES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class FailedTask:
+    name: str
+    at: datetime | None
+    error: str
+
+
+@dataclass(frozen=True)
+class Health:
+    last_beat: datetime | None
+    waiting: int
+    waiting_since: datetime | None
+    failures: list[FailedTask]
+
+    @property
+    def is_running(self) -> bool:
+        return self.last_beat is not None and timezone.now() - self.last_beat < SILENCE
+
+    @property
+    def is_behind(self) -> bool:
+        return self.waiting_since is not None and timezone.now() - self.waiting_since > LATE
+
+
+def health() -> Health:
+    # django-tasks-db writes the latest date that there is for “at once”.
+    due_at = Case(When(run_after=get_date_max(), then=F("enqueued_at")), default=F("run_after"))
+    due = DBTaskResult.objects.ready().aggregate(count=Count("pk"), since=Min(due_at))
+    failures = [
+        FailedTask(
+            row.task_path.rpartition(".")[2], row.finished_at, _error_in(row.traceback, row.exception_class_path)
+        )
+        for row in DBTaskResult.objects.failed().order_by("-finished_at")[:FAILURES_SHOWN]
+    ]
+    last_beat = Heartbeat.objects.exclude(worker_id=STARTING).aggregate(last=Max("at"))["last"]
+    return Health(last_beat, due["count"], due["since"], failures)
+
+
+def _error_in(traceback: str, class_path: str) -> str:
+    name = class_path.rpartition(".")[2]
+    _, found, message = traceback.rpartition(f"{name}: ")
+    return f"{name}: {message.strip()}" if found else name

@@ -1,0 +1,34 @@
+"""Has all instances on one PostgreSQL sign with one key. With two, each would sign out the other's visitors."""
+
+import os
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+from django.utils.crypto import salted_hmac
+
+from queueconf.web.apps.background.models import SILENCE, STARTING, Heartbeat, SigningKey
+from queueconf.web.apps.background.upkeep import beat
+from queueconf.web.common import schema
+
+
+def agree_on_key() -> None:
+    """QUEUECONF_SECRET_KEY is never stored. Without it, the key that the first instance generated serves them all."""
+    if connection.vendor != "postgresql":
+        return
+    with schema.lock():
+        agreed = SigningKey.objects.first() or SigningKey()
+        is_given = bool(os.environ.get("QUEUECONF_SECRET_KEY"))
+        key = settings.SECRET_KEY if is_given else agreed.generated or settings.SECRET_KEY
+        mark = salted_hmac("queueconf.signing", "mark", secret=key, algorithm="sha256").hexdigest()
+        if agreed.mark not in ("", mark) and Heartbeat.live().exists():
+            raise ImproperlyConfigured(
+                "Another server or worker on this database has a different secret key, so people would keep being "
+                "signed out. Give all of them the same QUEUECONF_SECRET_KEY, or none. To change the key, stop them "
+                f"all first. One that was killed counts for {SILENCE.seconds} seconds more."
+            )
+        if agreed.mark != mark:
+            agreed.generated, agreed.mark = "" if is_given else key, mark
+            agreed.save()
+        beat(STARTING)
+    settings.SECRET_KEY = key

@@ -1,0 +1,126 @@
+"""Rows as plain values that mean the same in SQLite and PostgreSQL."""
+
+import base64
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db import DataError, connection, models, transaction
+from django.db.migrations.state import ProjectState
+from django.db.models.functions import Cast, Length
+
+from queueconf.web.apps.backup.archive import Heading, Row
+from queueconf.web.common.batches import rows_in_batches
+from queueconf.web.common.refusals import Refused
+
+# Rows move in batches, and one row can hold a whole bundle.
+BATCH_ROWS = 500
+BATCH_BYTES = 2**20
+
+
+class Table:
+    def __init__(self, model: type[models.Model]) -> None:
+        self.name = model._meta.db_table
+        self.label = model._meta.label_lower
+        self._key = model._meta.auto_field
+        self._fields = {
+            field.column: field
+            for field in model._meta.local_fields
+            if field.column and not isinstance(field, models.GeneratedField)
+        }
+        # Past the model's own managers, which may hide rows or refuse to delete them.
+        self._all: models.QuerySet[Any] = models.QuerySet(model)
+
+    def heading(self) -> Heading:
+        return Heading(table=self.name, columns=list(self._fields), counter=self._counter())
+
+    def has_columns(self, columns: Sequence[str]) -> bool:
+        return sorted(columns) == sorted(self._fields)
+
+    def rows(self) -> Iterator[Row]:
+        size = min(BATCH_ROWS, 1 + BATCH_BYTES // self._widest_row())
+        for row in rows_in_batches(self._all, map(_selected, self._fields.values()), size):
+            yield [base64.b64encode(each).decode() if isinstance(each, bytes | memoryview) else each for each in row]
+
+    def fill(self, heading: Heading, rows: Iterable[Row]) -> None:
+        with connection.cursor() as cursor:
+            if self._all.exists():  # A migration put them there, and the backup has them as they are now.
+                cursor.execute(f"DELETE FROM {connection.ops.quote_name(self.name)}")
+        for batch in _batches(rows):
+            self._insert(heading.columns, batch)
+        if heading.counter:
+            self._set_counter(heading.counter)
+
+    def _insert(self, columns: Sequence[str], rows: Sequence[Row]) -> None:
+        """Not with the ORM, which would stamp the rows with today's date."""
+        quoted = connection.ops.quote_name
+        names, places = ", ".join(map(quoted, columns)), ", ".join(["%s"] * len(columns))
+        values = [[_stored(self._fields[name], each) for name, each in zip(columns, row, strict=True)] for row in rows]
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.executemany(f"INSERT INTO {quoted(self.name)} ({names}) VALUES ({places})", values)
+        except DataError as error:
+            if len(rows) == 1:
+                which, why = f"{columns[0]} {rows[0][0]}", str(error).splitlines()[0]
+                raise Refused(f"This database cannot hold the row of {self.name} with {which}: {why}.") from None
+            for row in rows:
+                self._insert(columns, [row])
+
+    def _widest_row(self) -> int:
+        unbounded = (models.TextField, models.BinaryField, models.JSONField)
+        lengths = {
+            f"longest_{column}": models.Max(Length(_selected(field)))
+            for column, field in self._fields.items()
+            if isinstance(field, unbounded)
+        }
+        return 1 + sum(filter(None, self._all.aggregate(**lengths).values()))
+
+    def _counter(self) -> int | None:
+        if self._key is None:
+            return None
+        with connection.cursor() as cursor:
+            if connection.vendor == "sqlite":
+                cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [self.name])
+            else:
+                cursor.execute("SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))", self._sequence())
+            return cursor.fetchone()[0] or None
+
+    def _set_counter(self, counter: int) -> None:
+        with connection.cursor() as cursor:
+            if connection.vendor == "sqlite":
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [self.name])
+                cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [self.name, counter])
+            else:
+                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [*self._sequence(), counter])
+
+    def _sequence(self) -> list[str]:
+        assert self._key and self._key.column  # noqa: PT018
+        return [connection.ops.quote_name(self.name), self._key.column]
+
+
+def tables_of(state: ProjectState) -> dict[str, Table]:
+    every = state.apps.get_models(include_auto_created=True)
+    tables = (Table(model) for model in every if model._meta.managed and not model._meta.proxy)
+    return {table.name: table for table in sorted(tables, key=lambda table: table.name)}
+
+
+def _selected(field: "models.Field[Any, Any]") -> models.F | Cast:
+    """JSON as its text, since Python has one None for SQL's NULL and for JSON's."""
+    return Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else models.F(field.attname)
+
+
+def _stored(field: "models.Field[Any, Any]", value: object) -> Any:
+    if value is None or isinstance(field, models.JSONField):
+        return value
+    return field.get_db_prep_save(field.to_python(value), connection)
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += sum(len(each) for each in row if isinstance(each, str))
+        if len(batch) == BATCH_ROWS or size > BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,54 @@
+"""Giving up a change, and taking it up again."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.changes.actions.steps import lock_change, record_on, void_approvals
+from queueconf.web.apps.changes.audience import tell_participants
+from queueconf.web.apps.changes.models import Change, State
+from queueconf.web.apps.changes.own_draft import confirm_second_draft, own_draft
+from queueconf.web.apps.clusters.access import has_role
+from queueconf.web.apps.clusters.actions import lock_cluster
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.common.questions import confirm
+from queueconf.web.common.refusals import Refused
+
+
+@transaction.atomic
+def discard(actor: User, change: Change, *, seen: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    _require_say(actor, change)
+    was_draft, change.state = change.state == State.DRAFT, State.CLOSED
+    why = f"Change {change.number} is closed without being published. It can be reopened as a draft."
+    if not void_approvals(change, why):
+        verb = "Discard" if was_draft else "Close"
+        confirm(f"{verb} this change?", why, button=verb)
+    change.save()
+    record_on(change, actor, "discard", "closed it")
+    if not was_draft:
+        tell_participants(change, actor, "discard", "closed it")
+    return change
+
+
+@transaction.atomic
+def reopen(actor: User, change: Change) -> Change:
+    change = lock_cluster(actor, change.cluster, Role.EDITOR).changes.get(pk=change.pk)
+    _require_say(actor, change)
+    if change.state != State.CLOSED:
+        raise Refused(f"Change {change.number} is not closed.")
+    if actor == change.author and (draft := own_draft(actor, change.cluster)):
+        confirm_second_draft(draft, f"Reopening change {change.number} gives you a second one.", button="Reopen it")
+    change.state = State.DRAFT
+    change.save()
+    record_on(change, actor, "reopen", "reopened it as a draft")
+    return change
+
+
+def may_close(user: User, change: Change) -> bool:
+    return has_role(user, change.cluster, Role.EDITOR if change.author_id == user.pk else Role.ADMIN)
+
+
+def _require_say(actor: User, change: Change) -> None:
+    if not may_close(actor, change):
+        raise PermissionDenied("Only the author of a change or an admin of the cluster may close or reopen it.")

@@ -1,0 +1,210 @@
+"""The actions that shape a change."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Max
+
+from queueconf.core.changes.authored import differ, moved_queues
+from queueconf.core.changes.retracing import content_edits
+from queueconf.core.edits import (
+    Edit,
+    MoveQueue,
+    apply_edits,
+    apply_elsewhere,
+    edits_from_json,
+    edits_to_json,
+)
+from queueconf.core.edits.wording import describe, working_title
+from queueconf.core.protocols.capabilities import prepare_typed
+from queueconf.core.secrets.secrecy import refuse_secret_text
+from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.evaluation.content import Content, content_of
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.values import values_between
+from queueconf.web.apps.changes.actions.steps import lock_change, record_on, void_approvals
+from queueconf.web.apps.changes.models import Change, State
+from queueconf.web.apps.changes.own_draft import ask_to_join, confirm_second_draft, own_draft
+from queueconf.web.apps.clusters.actions import lock_cluster
+from queueconf.web.apps.clusters.models import Cluster, Revision, Role
+from queueconf.web.common.questions import can_ask, confirm
+from queueconf.web.common.refusals import Refused, Stale, Unchanged
+
+
+@transaction.atomic
+def start_draft(
+    actor: User,
+    cluster: Cluster,
+    edits: Sequence[Edit],
+    *,
+    seen: str,
+    prepared: bool = False,
+    title: str = "",
+    base: Revision | None = None,
+    may_join: bool = False,
+    is_rollback: bool = False,
+) -> Change:
+    """On the latest revision, unless another `base` is given. `seen` is the digest of that one.
+
+    On a page, someone who has a draft is asked first, and with `may_join` can add the edits to that one instead.
+    """
+    cluster = lock_cluster(actor, cluster, Role.EDITOR)
+    base = cluster.revisions.get(pk=base.pk) if base else cluster.latest
+    if seen != base.digest:
+        raise Stale(
+            f"Revision {base.number} was published after you loaded the page, so nothing was saved. "
+            "You now see that revision: look again, and repeat if you still mean it."
+        )
+    refuse_secret_text("the title", title)
+    step, spec = _worked_out(base.content, edits, prepared, is_rollback=is_rollback)
+    if can_ask() and (draft := own_draft(actor, cluster)):
+        if draft.base == base and draft.steps[-1:] == [step]:
+            return draft  # The same request, sent again.
+        if not may_join:
+            confirm_second_draft(draft, "This stands for a whole configuration, so it needs a draft of its own.")
+        elif (joining := ask_to_join(draft, base, step)) is not None:
+            return edit(actor, draft, joining, seen=draft.digest, prepared=True) if joining else draft
+    number = (cluster.changes.aggregate(last=Max("number"))["last"] or 0) + 1
+    change = cluster.changes.create(number=number, title=title, author=actor, base=base, digest=base.digest)
+    _add_step(actor, change, step, spec)
+    return change
+
+
+@transaction.atomic
+def edit(actor: User, change: Change, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
+    """`prepared` edits come from the scheduler, in the form to store. Preparing them again could move a key."""
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    _add_step(actor, change, *_worked_out(change.content, edits, prepared))
+    return change
+
+
+@transaction.atomic
+def undo(actor: User, change: Change, *, seen: str, number: int = 0) -> Change:
+    """`number` is the step that is meant, since a draft can have the same content after several."""
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    if number and number != len(change.step_sizes):
+        raise Stale(f"Edit {number} is no longer the last one, so nothing was undone.")
+    if not change.step_sizes:
+        raise Refused("There is nothing to undo.")
+    edits, size = change.edits, change.step_sizes.pop()
+    kept, undone = edits[:-size], edits[-size:]
+    change.undone.append(edits_to_json(undone))
+    summary = f"undid: {describe(undone)}"
+    _store(actor, change, kept, apply_edits(change.base.content.spec, kept), "undo", summary, undone)
+    return change
+
+
+@transaction.atomic
+def redo(actor: User, change: Change, *, seen: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    if not change.undone:
+        raise Refused("There is nothing to redo.")
+    step = edits_from_json(change.undone.pop())
+    change.step_sizes.append(len(step))
+    spec = apply_edits(change.content.spec, step)
+    _store(actor, change, [*change.edits, *step], spec, "redo", f"redid: {describe(step)}", step)
+    return change
+
+
+@transaction.atomic
+def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
+    """Adds a step that makes the content what it would be without step `number`, so this too can be undone."""
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    steps = dict(enumerate(change.steps, 1))
+    if number not in steps:
+        raise Refused("There is no such edit.")
+    reverted = steps[number]
+    spec = apply_edits(change.base.content.spec, change.edits[: sum(change.step_sizes[: number - 1])])
+    original = apply_edits(spec, reverted)
+    for later, step in list(steps.items())[number:]:
+        try:
+            spec, original = apply_elsewhere(spec, step, original), apply_edits(original, step)
+        except InputError:
+            raise Refused(f"Edit {later} builds on edit {number}: it {describe(step)}. Undo back to there.") from None
+    current = change.content.spec
+    step = _taking_back(reverted, current, spec)
+    if not differ(current, spec := apply_edits(current, step)):
+        raise Refused(f"Edit {number} has no effect any more, since a later edit replaced or reverted it.")
+    change.step_sizes.append(len(step))
+    change.undone = []
+    _store(actor, change, [*change.edits, *step], spec, "revert", f"reverted: {describe(reverted)}", step)
+    return change
+
+
+@transaction.atomic
+def retitle(actor: User, change: Change, title: str) -> Change:
+    change = lock_change(actor, change, Role.EDITOR, seen=None)
+    if title != change.title:
+        if not change.awaits_request:
+            raise Refused("Reviewers have seen the title, and it becomes the revision's, so it stays.")
+        refuse_secret_text("the title", title)
+        change.title = title
+        change.save()
+        record_on(change, actor, "retitle", f"named it “{title}”")
+    return change
+
+
+def _worked_out(
+    content: Content, edits: Sequence[Edit], is_prepared: bool, *, is_rollback: bool = False
+) -> tuple[list[Edit], Spec]:
+    """The edits in the form to store, and their result. A rollback may bring back a stored secret."""
+    if is_prepared:
+        spec, step = apply_edits(content.spec, edits), list(edits)
+    else:
+        spec, step = prepare_typed(content.scheduler, content.spec, edits)
+    if not is_rollback:
+        refuse_new_secrets(content.scheduler, content.spec, step)
+    if not differ(content.spec, spec):
+        raise Unchanged("That is how it stands already, so there is nothing to save.")
+    return step, spec
+
+
+def _add_step(actor: User, change: Change, step: Sequence[Edit], spec: Spec) -> None:
+    change.step_sizes.append(len(step))
+    change.undone = []
+    _store(actor, change, [*change.edits, *step], spec, "edit", describe(step), step)
+
+
+def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:
+    """A move is taken back as a move, so that the queue is still known for the same one."""
+    moves: list[Edit] = [MoveQueue(queue=each.to, to=each.queue) for each in step if isinstance(each, MoveQueue)]
+    try:
+        return moves + content_edits(apply_edits(current, moves), wanted)
+    except InputError:
+        return content_edits(current, wanted)
+
+
+def _store(
+    actor: User, change: Change, edits: Sequence[Edit], spec: Spec, action: str, summary: str, step: Sequence[Edit]
+) -> None:
+    """Besides a rebase, the only way that a change's content alters, so no approval outlives an edit."""
+    before = change.content
+    voided = "" if change.awaits_request else _leave_review(actor, change)
+    if change.title in ("", working_title(change.edits)):
+        change.title = working_title(edits)
+    change.edits_json = edits_to_json(edits)
+    change.digest = content_of(spec).digest
+    if action in ("edit", "revert"):
+        change.note_step_by(actor)
+    change.save()
+    change.editors.add(actor)
+    if action == "undo":
+        moved = {now: path for path, now in moved_queues(spec, before.spec, step).items()}
+    else:
+        moved = moved_queues(before.spec, spec, step)
+    values = values_between(before.tree.composition, change.content.tree.composition, moved)
+    record_on(change, actor, action, summary + voided, edits=edits_to_json(step), values=values)
+
+
+def _leave_review(actor: User, change: Change) -> str:
+    """Makes it a draft again, once the actor agrees. Returns a clause for the record."""
+    why = f"Editing change {change.number} makes it a draft again, and review must be requested anew."
+    if actor == change.author and (draft := own_draft(actor, change.cluster)):
+        why += f" You then have two drafts, with change {draft.number}."
+    voided = void_approvals(change, why)
+    if not voided:
+        confirm("Take it out of review?", why, button="Take it out of review")
+    change.state = State.DRAFT
+    return voided

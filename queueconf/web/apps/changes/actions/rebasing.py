@@ -1,0 +1,127 @@
+"""Moves a change to the latest revision."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from queueconf.core.changes.authored import moved_queues
+from queueconf.core.changes.merge import Merge, Side, merge
+from queueconf.core.edits import edits_to_json
+from queueconf.core.edits.moves import Moves
+from queueconf.core.text.words import counted, listing
+from queueconf.evaluation.content import content_of
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.values import HIDDEN, LoggedValue, values_between
+from queueconf.web.apps.changes.actions.steps import lock_change, record_on, settle, void_approvals
+from queueconf.web.apps.changes.audience import tell_all, tell_participants
+from queueconf.web.apps.changes.lineage import published_between
+from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, State
+from queueconf.web.apps.changes.objections import rebased_edits
+from queueconf.web.apps.changes.sameness import consequences_of
+from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.clusters.actions import locked
+from queueconf.web.apps.clusters.models import Revision, Role
+from queueconf.web.common.refusals import Refused, Stale
+
+
+def merged(change: Change, choices: Mapping[str, Side]) -> Merge:
+    base, latest = change.base, change.cluster.latest
+    published = published_between(base, latest)
+    return merge(latest.content.scheduler, base.content.spec, change.steps, latest.content.spec, published, choices)
+
+
+@transaction.atomic
+def rebase(actor: User, change: Change, *, seen: str, onto: int, choices: Mapping[str, Side]) -> Change:
+    """`onto` is the revision whose conflicts the actor was shown."""
+    change = lock_change(actor, change, Role.EDITOR, seen=seen)
+    latest = change.cluster.latest
+    if not change.is_behind:
+        raise Refused("This change is already on the latest revision.")
+    if onto != latest.number:
+        raise Stale(f"Revision {latest.number} was published after you loaded the page. Look again.")
+    result = merged(change, choices)
+    if undecided := [each.subject for each in result.conflicts if each.id not in choices]:
+        raise Refused(f"Choose a side for {listing(undecided)}.")
+    if result.conflicts:
+        _resolve(actor, change, result, choices)
+    else:
+        _carry_over(actor, change, result)
+    return change
+
+
+@transaction.atomic
+def rebase_unattended(change: Change, onto: Revision) -> None:
+    """Does nothing if the change or the cluster has moved on since."""
+    change = locked(change.cluster).changes.get(pk=change.pk)
+    if change.state not in UNDER_REVIEW or not change.is_behind or change.cluster.latest != onto:
+        return
+    result = merged(change, {})
+    if result.conflicts:
+        summary = f"could not rebase it on {onto}: an editor must settle {counted(len(result.conflicts), 'conflict')}"
+        record_on(change, None, "rebase", summary)
+        tell_participants(change, None, "rebase", summary)
+    else:
+        _carry_over(None, change, result)
+
+
+def _resolve(actor: User, change: Change, result: Merge, choices: Mapping[str, Side]) -> None:
+    """Choosing is editing."""
+    values = _move(change, result)
+    if not change.awaits_request:
+        change.state = State.DRAFT
+    change.save()
+    change.editors.add(actor)
+    summary = f"rebased it on {change.base}"
+    for side, words in ((Side.OURS, "overwriting"), (Side.THEIRS, "keeping as published")):
+        if subjects := [each.subject for each in result.conflicts if choices[each.id] is side]:
+            summary += f", {words} {listing(subjects, 20)}"
+    voided = void_approvals(change, "Choosing a side is an edit, so the change needs a new review.")
+    record_on(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
+    if voided:
+        tell_participants(change, actor, "rebase", summary + voided)
+
+
+def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
+    """Nobody chose anything, so nobody becomes an editor."""
+    given = change.approvals.filter(voided=False)
+    approved = consequences_of(change) if given.exists() else None
+    values = _move(change, result)
+    summary = f"rebased it on {change.base}"
+    are_void = approved is not None and approved != consequences_of(change)
+    if are_void:
+        voided = void_approvals(change, f"On {change.base}, its effects are not those that were approved.")
+        summary += f". Its effects are no longer the same{voided}"
+    elif approved:
+        summary += ". Its effects are the same, so its approvals stand"
+        given.update(rebased_to=change.digest)
+        given.filter(digest=change.digest).update(rebased_to="")
+    change.save()
+    standing = settle(change) if change.state in UNDER_REVIEW else Standing(change)
+    record_on(change, actor, "rebase", summary, edits=change.edits_json, values=values)
+    if are_void:
+        tell_all(standing, actor, "rebase", summary)
+
+
+def _move(change: Change, result: Merge) -> list[LoggedValue]:
+    """Returns the values that the change sets now and did not before, such as those of a queue that was renamed."""
+    known = set(_values_set_by(change))
+    moves = Moves(published_between(change.base, change.cluster.latest), result.spec.paths)
+    for comment in change.comments.exclude(queue=""):
+        comment.queue = moves.survivor(comment.queue) or comment.queue
+        comment.save()
+    authors = [sorted({change.author_of_step(index) for index in sources}) for sources in result.sources]
+    change.step_authors = [" or ".join(names) for names in authors]
+    for reviewer, edits in change.objected_edits.items():
+        change.objected_edits[reviewer] = rebased_edits(edits, change.base, change.cluster.latest)
+    change.base, change.undone = change.cluster.latest, []
+    change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
+    change.step_sizes = [len(step) for step in result.steps]
+    change.digest = content_of(result.spec).digest
+    values = _values_set_by(change)
+    # A hidden one is always listed, so that the event leaves out the edits that hold it.
+    return [each for each in values if each not in known or each.after == HIDDEN]
+
+
+def _values_set_by(change: Change) -> list[LoggedValue]:
+    old, new = change.base.content, change.content
+    return values_between(old.tree.composition, new.tree.composition, moved_queues(old.spec, new.spec, change.edits))

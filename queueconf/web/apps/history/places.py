@@ -1,0 +1,108 @@
+"""Where a text is authored, in a form that edits can be matched against."""
+
+from collections.abc import Iterable, Iterator
+
+from queueconf.core import edits
+from queueconf.core.spec.model import Address, Node, Section, Spec
+from queueconf.core.spec.paths import Paths
+from queueconf.core.variables.layers import Variable
+
+# A kind, then a path. A queue's key is split like a path, since it passes to a child that is given its name.
+Place = tuple[str, ...]
+MISSING = object()
+
+
+def of_key(address: Address, paths: Paths) -> Place:
+    if address.section is Section.QUEUE:
+        return _of_queue(paths.join(address.queue, address.name), paths)
+    return address.section.value, address.name
+
+
+def of_preset(preset: str, name: str) -> Place:
+    return "preset", preset, name
+
+
+def of_variable(variable: Variable) -> Place:
+    return "layer", variable.layer, *variable.path
+
+
+def _of_queue(path: str, paths: Paths) -> Place:
+    return Section.QUEUE.value, *path.split(paths.separator)
+
+
+def text_at(spec: Spec, place: Place) -> object:
+    """MISSING where nothing is written, since a variable can be null."""
+    match place:
+        case ("preset", preset, name):
+            return spec.presets.get(preset, {}).get(name, MISSING)
+        case ("layer", name, *path):
+            layer = spec.layer(name)
+            return _within(layer.values, path) if layer else MISSING
+        case (Section.QUEUE, *parts):
+            joined = spec.separator.join
+            splits = ((joined(parts[:end]), joined(parts[end:])) for end in range(len(parts)))
+            found = (spec.values_in(Section.QUEUE, queue).get(name) for queue, name in splits)
+            return next((text for text in found if text is not None), MISSING)
+    return spec.values_in(Section(place[0])).get(place[1], MISSING)
+
+
+def _within(node: Node, path: Iterable[str]) -> object:
+    for key in path:
+        if not isinstance(node, dict) or key not in node:
+            return MISSING
+        node = node[key]
+    return node
+
+
+class Reach:
+    """Where a list of edits may have put a text, and what it renamed."""
+
+    def __init__(self, made: Iterable[edits.Edit], paths: Paths) -> None:
+        self._renamings: list[tuple[Place, Place]] = []
+        # Each stands for all that is below it too.
+        self._written: set[Place] = set()
+        for edit in made:
+            self._written.update(_written_by(edit, paths))
+            self._renamings += _renamed_by(edit, paths)
+        self._written.update(new for _, new in self._renamings)
+
+    def covers(self, place: Place) -> bool:
+        return any(place[:length] in self._written for length in range(1, len(place) + 1))
+
+    def before(self, place: Place) -> Place | None:
+        """None for a place that came to be after something else had left it."""
+        for old, new in reversed(self._renamings):
+            if _is_below(place, new):
+                place = old + place[len(new) :]
+            elif _is_below(place, old):
+                return None
+        return place
+
+
+def _is_below(place: Place, top: Place) -> bool:
+    """A queue's key may have the name of one of its children, and does not move with that child."""
+    return len(place) > len(top) and place[: len(top)] == top
+
+
+def _written_by(edit: edits.Edit, paths: Paths) -> Iterator[Place]:
+    match edit:
+        case edits.SetValue():
+            yield of_key(edit.at, paths)
+        case edits.CopyQueue():
+            yield _of_queue(edit.to, paths)
+        case edits.SetSite():
+            yield (Section.SITE.value,)
+        case edits.SetPresetValue():
+            yield of_preset(edit.preset, edit.name)
+        case edits.SetVariable():
+            yield "layer", edit.layer, *edit.path
+
+
+def _renamed_by(edit: edits.Edit, paths: Paths) -> Iterator[tuple[Place, Place]]:
+    match edit:
+        case edits.MoveQueue():
+            yield _of_queue(edit.queue, paths), _of_queue(edit.to, paths)
+        case edits.RenamePreset():
+            yield ("preset", edit.preset), ("preset", edit.to)
+        case edits.RenameLayer():
+            yield ("layer", edit.layer), ("layer", edit.to)

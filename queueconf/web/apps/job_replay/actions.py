@@ -1,0 +1,72 @@
+"""Every write to job lists and tables of groups."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from queueconf.core.text.words import counted
+from queueconf.core.workloads.jobs import Job
+from queueconf.core.workloads.user_groups import UserGroups
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.clusters.actions import lock_cluster
+from queueconf.web.apps.clusters.models import Cluster, Role
+from queueconf.web.apps.job_replay.directory import table_of
+from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, pack
+from queueconf.web.common.refusals import Stale
+
+
+@transaction.atomic
+def add_job_list(actor: User, cluster: Cluster, name: str, jobs: Sequence[Job]) -> JobList:
+    cluster = lock_cluster(actor, cluster, Role.EDITOR)
+    packed = pack(jobs)
+    digest = hashlib.sha256(packed).hexdigest()
+    if same := cluster.job_lists.filter(name=name, digest=digest).first():
+        return same
+    record(actor, "add-job-list", f"added the list “{name}” of {counted(len(jobs), 'job')}", cluster=cluster)
+    return cluster.job_lists.create(
+        name=name,
+        size=len(jobs),
+        is_recorded=any(job.recorded_queue for job in jobs),
+        packed=packed,
+        digest=digest,
+        added_by=actor,
+    )
+
+
+@transaction.atomic
+def delete_job_list(actor: User, cluster: Cluster, number: int) -> None:
+    cluster = lock_cluster(actor, cluster, Role.EDITOR)
+    if not (job_list := cluster.job_lists.filter(pk=number).first()):
+        raise Stale("That list has already been deleted.")
+    job_list.delete()
+    record(actor, "delete-job-list", f"deleted the list “{job_list}”", cluster=cluster)
+
+
+@transaction.atomic
+def replace_groups(actor: User, cluster: Cluster, found: UserGroups, *, seen: str) -> None:
+    _remove_table(actor, cluster, seen)
+    digest = hashlib.sha256(json.dumps([found.groups, sorted(found.assumed)]).encode()).hexdigest()
+    table = GroupTable.objects.create(cluster=cluster, digest=digest, imported_by=actor)
+    members = (
+        Member(table=table, user=user, group_lines="\n".join(groups), primary_is_assumed=user in found.assumed)
+        for user, groups in found.groups.items()
+    )
+    Member.objects.bulk_create(members, batch_size=1000)
+    record(actor, "replace-groups", f"imported the groups of {counted(len(found.groups), 'user')}", cluster=cluster)
+
+
+@transaction.atomic
+def clear_groups(actor: User, cluster: Cluster, *, seen: str) -> None:
+    _remove_table(actor, cluster, seen)
+    record(actor, "clear-groups", "cleared the table of users' groups", cluster=cluster)
+
+
+def _remove_table(actor: User, cluster: Cluster, seen: str) -> None:
+    table = table_of(lock_cluster(actor, cluster, Role.EDITOR))
+    if seen != (table.digest if table else ""):
+        raise Stale("The table has changed since you loaded the page, so nothing was done. Look, then try again.")
+    if table:
+        table.delete()

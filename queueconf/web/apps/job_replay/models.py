@@ -1,0 +1,90 @@
+import json
+import sys
+import zlib
+from collections.abc import Sequence
+
+from django.db import models
+
+from queueconf.core.workloads.jobs import Job
+from queueconf.evaluation.cache import Cache
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.clusters.models import Cluster
+
+_lists: Cache[list[Job]] = Cache(capacity=200_000, weigh=len)
+
+
+class JobListManager(models.Manager["JobList"]):
+    def get_queryset(self) -> "models.QuerySet[JobList]":
+        return super().get_queryset().defer("packed")
+
+
+class JobList(models.Model):
+    """It is never altered."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="job_lists")
+    name = models.CharField(max_length=100)
+    size = models.PositiveIntegerField()
+    # From a scheduler's reply, so that its jobs have a recorded queue.
+    is_recorded = models.BooleanField()
+    packed = models.BinaryField()
+    digest = models.CharField(max_length=64)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    added_at = models.DateTimeField(auto_now_add=True)
+
+    objects = JobListManager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def jobs(self) -> list[Job]:
+        return _lists.get(self.digest, lambda: _unpack(bytes(self.packed)))
+
+
+def pack(jobs: Sequence[Job]) -> bytes:
+    return zlib.compress("\n".join(map(json.dumps, jobs)).encode())
+
+
+def _unpack(packed: bytes) -> list[Job]:
+    return [Job._make(map(_shared, json.loads(line))) for line in zlib.decompress(packed).splitlines()]
+
+
+def _shared(value: object) -> object:
+    """Most names are in a list many times, and need be in memory only once."""
+    if isinstance(value, list):
+        return tuple(map(_shared, value))
+    return sys.intern(value) if isinstance(value, str) else value
+
+
+class GroupTable(models.Model):
+    """A cluster's users and their groups. An import replaces it whole."""
+
+    cluster = models.OneToOneField(Cluster, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64)
+    imported_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    imported_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"the groups of {self.cluster}"
+
+
+class Member(models.Model):
+    table = models.ForeignKey(GroupTable, models.CASCADE, related_name="members")
+    user = models.CharField(max_length=256)
+    # One to a line, the primary group first.
+    group_lines = models.TextField(blank=True)
+    primary_is_assumed = models.BooleanField()
+
+    class Meta:
+        ordering = ["user"]
+        constraints = [models.UniqueConstraint(fields=["table", "user"], name="one_row_per_user")]
+
+    def __str__(self) -> str:
+        return self.user
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(self.group_lines.splitlines())

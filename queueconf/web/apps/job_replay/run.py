@@ -1,0 +1,69 @@
+"""A list on its way through a simulation. There is no worker: each request takes it a little further."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from queueconf.core.protocols.capabilities import RunsJobs, require
+from queueconf.core.protocols.scheduler import Simulation
+from queueconf.core.simulation.replaying import play
+from queueconf.core.spec.events import Event
+from queueconf.core.workloads.jobs import Replay
+from queueconf.evaluation.cache import Cache
+from queueconf.evaluation.content import Content
+from queueconf.web.apps.job_replay import directory
+from queueconf.web.apps.job_replay.models import GroupTable, JobList
+from queueconf.web.apps.job_replay.results import Results
+
+
+class Run:
+    """Its results may be read without the lock once it is done, since they no longer change."""
+
+    def __init__(self, content: Content, job_list: JobList, table: GroupTable | None, replay: Replay) -> None:
+        self.jobs = job_list.jobs
+        self.replay = replay
+        needed = {job.user for job in self.jobs if not job.groups}
+        self.known = directory.part_for(table, needed)
+        self.unknown_users = dict.fromkeys(sorted(needed - self.known.groups.keys()))
+        self.results = Results()
+        self.is_done = False
+        # In jobs. A queue of the simulated tree takes about as much memory as ten.
+        self.weight = max(5000, len(self.jobs) + 10 * content.size)
+        self._scheduler, self._spec = content.scheduler, content.spec
+        self._under_way: tuple[Simulation, Iterator[Event]] | None = None
+        self._lock = threading.Lock()
+
+    def advance(self, deadline: float) -> None:
+        """By at least one event, unless another request is at it until the deadline."""
+        if not self._lock.acquire(timeout=max(0, deadline - time.monotonic())):
+            return
+        try:
+            if not self.is_done:
+                self._advance(deadline)
+        finally:
+            self._lock.release()
+
+    def _advance(self, deadline: float) -> None:
+        # It is put back only after a whole slice, so a run that failed starts again and never passes for done.
+        under_way, self._under_way = self._under_way, None
+        if under_way is None:
+            self.results = Results()
+            under_way = (
+                require(self._scheduler, RunsJobs).simulate(self._spec),
+                self.replay.events(self.jobs, self.known.groups),
+            )
+        simulation, events = under_way
+        for event in events:
+            self.results.add(event, play(simulation, event))
+            if time.monotonic() >= deadline:
+                self._under_way = under_way
+                return
+        self.is_done = True
+
+
+_runs: Cache[Run] = Cache(capacity=450_000, weigh=lambda run: run.weight)
+
+
+def run_of(content: Content, job_list: JobList, table: GroupTable | None, replay: Replay) -> Run:
+    key = (content.digest, job_list.digest, table and table.digest, replay)
+    return _runs.get(key, lambda: Run(content, job_list, table, replay))

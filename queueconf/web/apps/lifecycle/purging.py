@@ -1,0 +1,92 @@
+"""Removes a cluster's text from the tables, and then from what the database and this process keep besides."""
+
+import logging
+from typing import Any
+
+from django.contrib.messages.storage.session import SessionStorage
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db import DatabaseError, connection, models
+from django_tasks import TaskResultStatus
+from django_tasks_db.models import DBTaskResult
+
+from queueconf.web.apps.changes.tasks import rebase_in_review
+from queueconf.web.apps.clusters.access import forget_deleted
+from queueconf.web.apps.clusters.models import Cluster, Deletion
+from queueconf.web.apps.live.turns import take_turn
+from queueconf.web.apps.notices.models import Delivery, Notice
+from queueconf.web.apps.notices.tasks import deliver, schedule_emails
+
+logger = logging.getLogger(__name__)
+
+
+def delete_content(cluster: Cluster) -> None:
+    """A part of deleting it, once its events are gone from the audit log."""
+    _delete_tasks(cluster)
+    _drop_unread_messages()
+    _delete_with_dependents(Cluster.objects.filter(pk=cluster.pk))
+
+
+def finish() -> bool:
+    """Outside a transaction. Returns whether nothing is left to do."""
+    forget_deleted()
+    waiting = list(Deletion.objects.filter(is_compacted=False).values_list("pk", flat=True))
+    try:
+        if waiting and not _compact():
+            return False
+    except DatabaseError as error:
+        logger.error("The database's files may still hold a deleted cluster, and could not be compacted: %s", error)
+        return False
+    Deletion.objects.filter(pk__in=waiting).update(is_compacted=True)
+    return True
+
+
+def subjects_of_tasks(cluster: Cluster) -> dict[str, "models.QuerySet[Any]"]:
+    """For each task, the cluster's rows that its first argument may name."""
+    return {
+        rebase_in_review.module_path: cluster.changes.all(),
+        take_turn.module_path: cluster.applies.all(),
+        schedule_emails.module_path: Notice.objects.filter(cluster=cluster),
+        deliver.module_path: Delivery.objects.filter(notice__cluster=cluster),
+    }
+
+
+def _delete_tasks(cluster: Cluster) -> None:
+    """A failed one's traceback may quote the cluster. A running one holds only ids, and its worker needs the row."""
+    for path, subjects in subjects_of_tasks(cluster).items():
+        ids = set(map(str, subjects.values_list("pk", flat=True)))
+        tasks = DBTaskResult.objects.filter(task_path=path).exclude(status=TaskResultStatus.RUNNING)
+        for pk, arguments in tasks.values_list("pk", "args_kwargs"):
+            if str(arguments["args"][0]) in ids:
+                DBTaskResult.objects.filter(pk=pk).delete()
+
+
+def _drop_unread_messages() -> None:
+    """They wait in sessions for the next page, and do not say which cluster they are about."""
+    for session in Session.objects.all():
+        data = session.get_decoded()
+        if data.pop(SessionStorage.session_key, None):
+            Session.objects.filter(pk=session.pk).update(session_data=SessionStore().encode(data))
+
+
+def _delete_with_dependents(rows: "models.QuerySet[Any]") -> None:
+    """Follows every foreign key, so that a new table needs no code here. Most protect their rows from a cascade."""
+    for relation in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel):
+            dependents = models.QuerySet[Any](relation.field.model).filter(**{f"{relation.field.name}__in": rows})
+            if dependents.exists():
+                _delete_with_dependents(dependents)
+    rows.only("pk").delete()
+
+
+def _compact() -> bool:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # The planner's statistics hold samples of the values.
+            cursor.execute("VACUUM (ANALYZE)")
+            return True
+        # Free pages keep old rows, and so does the write-ahead log, which cannot be emptied while a backup reads it.
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        is_busy = cursor.fetchone()[0]
+        return not is_busy

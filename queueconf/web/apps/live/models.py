@@ -1,0 +1,195 @@
+from datetime import timedelta
+from functools import cached_property
+from pathlib import Path
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django_tasks import default_task_backend
+from django_tasks.exceptions import TaskResultDoesNotExist
+
+from queueconf.core.protocols.capabilities import Connects, require
+from queueconf.core.protocols.live import Connector, Endpoint, Move, Procedure, Reading
+from queueconf.evaluation.cache import Cache
+from queueconf.schedulers.registry import SCHEDULERS
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.changes.models import Change
+from queueconf.web.apps.clusters.models import Cluster, Revision
+from queueconf.web.common.environment import data_dir
+
+# An apply is planned, and drift adopted, only from a reading that is younger, since dynamic queues come and go.
+FRESH = timedelta(minutes=10)
+
+_readings: Cache[Reading] = Cache(capacity=20_000, weigh=lambda reading: max(1000, len(reading.queues)))
+
+
+def connector_of(cluster: Cluster) -> Connector:
+    return require(SCHEDULERS[cluster.scheduler], Connects).connector
+
+
+def passwords_file() -> Path:
+    return data_dir() / "cluster-passwords.toml"
+
+
+class Connection(models.Model):
+    """How to reach a cluster, and what it last answered. It holds no secret."""
+
+    cluster = models.OneToOneField(Cluster, models.CASCADE, related_name="+")
+    # One a line.
+    addresses = models.TextField()
+    kerberos = models.BooleanField()
+    basic = models.BooleanField(default=False)
+    user = models.CharField(max_length=150, blank=True)
+    authorities = models.TextField(blank=True)
+    timeout = models.PositiveSmallIntegerField()
+
+    reading_json = models.TextField(blank=True)
+    reading_digest = models.CharField(max_length=64, blank=True)
+    read_at = models.DateTimeField(null=True)
+    # Why the last attempt failed, if it did.
+    problem = models.TextField(blank=True)
+    tried_at = models.DateTimeField(null=True)
+    # A digest of the last outcome in the audit log, which an unattended reading does not repeat.
+    audited = models.CharField(max_length=64, blank=True)
+    # The change that took up the drift, and the digest of that drift.
+    adoption = models.ForeignKey(Change, models.SET_NULL, null=True, related_name="+")
+    adopted = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return " and ".join(self.endpoint.addresses)
+
+    @classmethod
+    def of(cls, cluster: Cluster) -> "Connection | None":
+        return cls.objects.filter(cluster=cluster).select_related("cluster").first()
+
+    @property
+    def endpoint(self) -> Endpoint:
+        addresses, passwords = tuple(self.addresses.split()), passwords_file() if self.basic else None
+        return Endpoint(addresses, self.user, self.kerberos, self.authorities, self.timeout, passwords)
+
+    @property
+    def reading(self) -> Reading | None:
+        if not self.reading_json:
+            return None
+        return _readings.get(self.reading_digest, lambda: Reading.model_validate_json(self.reading_json))
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.read_at is not None and not self.problem and timezone.now() - self.read_at < FRESH
+
+
+class State(models.TextChoices):
+    RUNNING = "running"
+    # Asked to stop while a step was on its way, which is still to be read back.
+    STOPPING = "stopping"
+    PAUSED = "paused"
+    STOPPED = "stopped"
+    DONE = "done"
+
+
+OPEN = (State.RUNNING, State.STOPPING, State.PAUSED)
+AT_WORK = (State.RUNNING, State.STOPPING)
+
+
+class Sending(models.TextChoices):
+    """How far the current step has got. It is stored before the request, so that a worker can die at any point."""
+
+    NOT_YET = "not-yet"
+    UNANSWERED = "unanswered"
+    ACCEPTED = "accepted"
+    # It is in force, and waits for the standbys.
+    READ_BACK = "read-back"
+
+
+class ApplyManager(models.Manager["Apply"]):
+    def get_queryset(self) -> "models.QuerySet[Apply]":
+        return super().get_queryset().defer("procedure_json")
+
+
+class Apply(models.Model):
+    """One attempt to take a cluster to a revision."""
+
+    cluster = models.ForeignKey(Cluster, models.PROTECT, related_name="applies")
+    number = models.PositiveIntegerField()
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    procedure_json = models.TextField()
+    started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    started_at = models.DateTimeField(auto_now_add=True)
+    # Whoever started or last resumed it. It goes on only while they are an admin of the cluster.
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
+    steps_done = models.PositiveIntegerField(default=0)
+    sending = models.CharField(max_length=20, choices=Sending, default=Sending.NOT_YET)
+    # While the step waits for the standbys: when each had started, and whether an admin says that they were restarted.
+    standby_starts = models.JSONField(null=True)
+    is_vouched_for = models.BooleanField(default=False)
+    # What it waits for, or why it paused or stopped.
+    remark = models.TextField(blank=True)
+    step_since = models.DateTimeField(default=timezone.now)
+    unreachable_since = models.DateTimeField(null=True)
+    # Only the task that was given this turn may act, so that none which runs twice or late does any harm.
+    turn = models.PositiveIntegerField(default=0)
+    task_id = models.CharField(max_length=64, blank=True)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    objects = ApplyManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["cluster", "number"], name="apply_number"),
+            models.UniqueConstraint(fields=["cluster"], condition=Q(state__in=OPEN), name="one_apply_at_a_time"),
+        ]
+
+    def __str__(self) -> str:
+        return f"apply {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('live-progress', args=[self.cluster.name])}?apply={self.number}"
+
+    @classmethod
+    def open_on(cls, cluster: Cluster) -> "Apply | None":
+        return cls.objects.filter(cluster=cluster, state__in=OPEN).first()
+
+    @cached_property
+    def procedure(self) -> Procedure:
+        return Procedure.model_validate_json(self.procedure_json)
+
+    @property
+    def step(self) -> int:
+        """The number of the one that is under way."""
+        return self.steps_done + 1
+
+    @property
+    def awaits_standbys(self) -> bool:
+        return self.is_open and self.sending == Sending.READ_BACK
+
+    @property
+    def unfinished_move(self) -> Move | None:
+        """The step after which the standbys may still be behind."""
+        if self.steps_done == len(self.procedure.moves):
+            return None
+        move = self.procedure.moves[self.steps_done]
+        is_begun = self.sending != Sending.NOT_YET or not move.payload
+        return move if move.standbys and is_begun else None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+    @property
+    def is_at_work(self) -> bool:
+        return self.state in AT_WORK
+
+    @property
+    def is_stalled(self) -> bool:
+        """No task will go on with it, as when one failed, or killed its worker too often."""
+        try:
+            return self.is_at_work and default_task_backend.get_result(self.task_id).status == "FAILED"
+        except TaskResultDoesNotExist:
+            return True
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.is_at_work and not self.is_stalled

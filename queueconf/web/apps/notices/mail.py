@@ -1,0 +1,107 @@
+"""A notice as an email, in plain text."""
+
+import smtplib
+from email.utils import format_datetime, parseaddr
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from queueconf.integrations.tls import system_context
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.clusters.access import users_with
+from queueconf.web.apps.clusters.models import Cluster, Role
+from queueconf.web.apps.notices.environment import MailServer
+from queueconf.web.apps.notices.models import Delivery, Notice
+from queueconf.web.apps.notices.sending import Undelivered, Unwanted, cause_of, in_time, link
+
+
+def reachable(cluster: Cluster | None) -> QuerySet[User]:
+    """Who may be sent mail about a cluster, or without one a test that they asked for."""
+    users = users_with(cluster, Role.VIEWER).filter(wants_mail=True) if cluster else User.objects.filter(is_active=True)
+    return users.exclude(email="").exclude(is_on_hold=True)
+
+
+def send(delivery: Delivery) -> None:
+    server: MailServer | None = settings.MAIL_SERVER
+    if server is None:
+        raise Undelivered("The worker was started without QUEUECONF_SMTP_URL.")
+    user = reachable(delivery.notice.cluster).filter(pk=delivery.user_id or 0).first()
+    if user is None:
+        raise Unwanted("They no longer get mail about this cluster.")
+    message = _message(delivery, server.sender, user.email)
+    try:
+        in_time(lambda timeout: _backend(server, timeout).send_messages([message]))
+    except smtplib.SMTPRecipientsRefused as refusal:
+        ((code, reply),) = refusal.recipients.values()
+        raise Undelivered(f"The mail server refused {user.email}: {code} {_text(reply)}", final=code >= 500) from None
+    except smtplib.SMTPResponseException as error:
+        raise Undelivered(f"The mail server answered {error.smtp_code} {_text(error.smtp_error)}") from None
+    except (OSError, ValueError) as error:
+        raise Undelivered(f"The mail server could not be used: {cause_of(error)}") from None
+
+
+def _backend(server: MailServer, timeout: float) -> EmailBackend:
+    backend = EmailBackend(
+        host=server.host,
+        port=server.port,
+        username=server.username,
+        password=server.password,
+        use_tls=server.scheme == "smtp+starttls",
+        use_ssl=server.scheme == "smtps",
+        timeout=timeout,
+    )
+    backend.ssl_context = system_context()  # type: ignore[attr-defined]
+    return backend
+
+
+def _message(delivery: Delivery, sender: str, address: str) -> EmailMessage:
+    notice = delivery.notice
+    domain = parseaddr(sender)[1].rpartition("@")[2]
+    headers = {
+        "Date": format_datetime(notice.at),
+        # The same for each attempt, so that a mailbox can drop a repeat.
+        "Message-ID": f"<{delivery.pk}@{domain}>",
+        "Auto-Submitted": "auto-generated",
+    }
+    if notice.cluster:
+        headers["References"] = f"<{notice.cluster.name}.change-{notice.change_number}@{domain}>"
+    return EmailMessage(_subject(notice), _body(delivery), sender, [address], headers=headers)
+
+
+def _subject(notice: Notice) -> str:
+    if notice.cluster is None:
+        return "A test from queueconf"
+    # A mail program would decode =?utf-8?...?= in a title, line breaks and all.
+    title = _one_line(notice.title).replace("=?", "= ?")
+    return f"[{notice.cluster}] {notice.get_kind_display()}: {title} (change {notice.change_number})"
+
+
+def _body(delivery: Delivery) -> str:
+    notice = delivery.notice
+    about = f"Change {notice.change_number} of {notice.cluster}: {_one_line(notice.title)}" if notice.cluster else ""
+    paragraphs = (
+        about,
+        _sentence(str(notice)),
+        # Quoted, so that a comment cannot pass for queueconf's own words.
+        "\n".join(f"> {line}" for line in notice.comment.splitlines()),
+        _sentence(delivery.note),
+        link(notice.change_path or "/"),
+        f"-- \nTo change your address or turn these emails off: {link(reverse('own-email'))}",
+    )
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _sentence(text: str) -> str:
+    line = _one_line(text)
+    return line if not line or line.endswith((".", "?", "!")) else f"{line}."
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+
+
+def _text(reply: bytes | str) -> str:
+    return reply.decode(errors="replace") if isinstance(reply, bytes) else reply

@@ -1,0 +1,103 @@
+"""A notice as a signed HTTP request, after Standard Webhooks 1.0.0."""
+
+import base64
+import hmac
+import json
+import time
+import urllib.request
+from http import HTTPStatus
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError, URLError
+
+from django.conf import settings
+
+from queueconf.integrations.tls import system_context
+from queueconf.web.apps.notices.environment import Webhook
+from queueconf.web.apps.notices.models import Delivery, Kind, Notice
+from queueconf.web.apps.notices.sending import Undelivered, cause_of, in_time, link
+
+TYPES: dict[str, str] = {
+    Kind.REQUEST_REVIEW: "change.review_requested",
+    Kind.APPROVE: "change.approved",
+    Kind.REQUEST_CHANGES: "change.changes_requested",
+    Kind.COMMENT: "change.commented",
+    Kind.REBASE: "change.rebased",
+    Kind.PUBLISH: "change.published",
+    Kind.BYPASS: "change.approvals_bypassed",
+    Kind.DISCARD: "change.closed",
+    Kind.TEST: "webhook.test",
+}
+# The convention asks for payloads under 20 kB.
+LONGEST_TEXT = 1000
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    def redirect_request(self, *arguments: Any, **options: Any) -> None:
+        return None
+
+
+def send(delivery: Delivery) -> None:
+    webhook: Webhook | None = settings.WEBHOOK
+    if webhook is None:
+        raise Undelivered("The worker was started without QUEUECONF_WEBHOOK_URL.")
+    body = json.dumps(_payload(delivery), ensure_ascii=False, separators=(",", ":")).encode()
+    timestamp = int(time.time())
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": "queueconf",
+        "webhook-id": str(delivery.pk),
+        "webhook-timestamp": str(timestamp),
+        "webhook-signature": signature(webhook.key, str(delivery.pk), timestamp, body),
+    }
+    request = urllib.request.Request(webhook.url, body, headers)
+    opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=system_context()))
+    try:
+        in_time(lambda timeout: opener.open(request, timeout=timeout).close())
+    except HTTPError as answer:
+        answer.close()
+        advice = " Redirects are not followed." if 300 <= answer.code < 400 else ""
+        raise Undelivered(
+            f"The receiver answered {answer.code}.{advice}", final=answer.code == HTTPStatus.GONE
+        ) from None
+    except (OSError, HTTPException, ValueError) as error:
+        cause = cause_of(error.reason if isinstance(error, URLError) else error)
+        raise Undelivered(f"The receiver could not be reached: {cause}") from None
+
+
+def signature(key: bytes, delivery_id: str, timestamp: int, body: bytes) -> str:
+    signed = f"{delivery_id}.{timestamp}.".encode() + body
+    return f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
+
+
+def _payload(delivery: Delivery) -> dict[str, Any]:
+    notice = delivery.notice
+    return {
+        "id": str(delivery.pk),
+        "type": TYPES[notice.kind],
+        "timestamp": notice.at.isoformat(timespec="microseconds").replace("+00:00", "Z"),
+        "data": {
+            "actor": notice.actor or None,
+            "text": _shortened(str(notice)),
+            "comment": _shortened(notice.comment),
+            "cluster": notice.cluster.name if notice.cluster else None,
+            "change": _change(notice) if notice.cluster else None,
+        },
+    }
+
+
+def _change(notice: Notice) -> dict[str, Any]:
+    return {
+        "number": notice.change_number,
+        "title": notice.title,
+        "author": notice.author,
+        "state": notice.state,
+        "digest": notice.digest,
+        "base": notice.base_number,
+        "revision": notice.revision_number,
+        "url": link(notice.change_path),
+    }
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else f"{text[: LONGEST_TEXT - 1]}…"

@@ -1,0 +1,127 @@
+"""One-time links and passwords. A link's token is returned once, and only its hash is stored."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from queueconf.core.text.words import counted
+from queueconf.web.apps.accounts import throttle
+from queueconf.web.apps.accounts.models import PasswordLink, User
+from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.people.access_events import record_membership
+from queueconf.web.common.refusals import Refused
+
+LINK_LIFETIME = timedelta(days=3)
+
+
+def issue_link(user: User | None) -> str:
+    """A part of other actions. It replaces the user's earlier link."""
+    token = secrets.token_urlsafe(32)
+    PasswordLink.objects.filter(user=user).delete()
+    expires_at = timezone.now() + LINK_LIFETIME
+    PasswordLink.objects.create(user=user, token_hash=PasswordLink.hash(token), expires_at=expires_at)
+    return token
+
+
+def create_user(username: str, *, is_site_admin: bool) -> User:
+    """A part of other actions. The user has no password yet."""
+    if User.objects.filter(username__iexact=username).exists():
+        raise Refused(f"There is already a user named {username}.")
+    user = User(username=username, is_site_admin=is_site_admin, password=make_password(None))
+    try:
+        user.clean_fields()
+    except ValidationError as error:
+        raise Refused(" ".join(error.messages)) from None
+    user.save()
+    return user
+
+
+def lock_unless_reset(actor: User) -> User:
+    """A part of other actions, so that none undoes a reset or a deactivation since the actor gave their password."""
+    user = User.objects.select_for_update(no_key=True).filter(pk=actor.pk, password=actor.password).first()
+    if user is None:
+        raise Refused("Your password was reset in the meantime.")
+    return user
+
+
+def disconnect(user: User) -> None:
+    """Before `revoke_credentials`. No sign-in will refresh what the provider gave, so that goes."""
+    if user.issuer:
+        for group in user.groups.exclude(provider_name=""):
+            user.groups.remove(group)
+            record_membership(None, group, joined=[], left=[user])
+        user.is_site_admin = user.is_site_admin and not user.follows_admin_group
+        user.issuer, user.subject, user.provider_groups, user.vouched_at = "", "", [], None
+
+
+def revoke_credentials(user: User) -> str:
+    """A part of other actions. Saves the user with no password, session, link or API token, and so with no hold.
+
+    Returns a clause about the tokens for the record, or "" if there were none.
+    """
+    user.set_unusable_password()  # A new one each time, which is what ends sessions.
+    user.is_on_hold = False
+    user.save()
+    PasswordLink.objects.filter(user=user).delete()
+    now = timezone.now()
+    count = user.tokens.filter(revoked_at=None, expires_at__gt=now).update(revoked_at=now)
+    return f", which revoked {counted(count, 'API token')}" if count else ""
+
+
+@transaction.atomic
+def offer_first_admin() -> str | None:
+    """For a command run on the server. None once there is an admin."""
+    if _has_admin():
+        return None
+    record(None, "offer-first-admin", "made a link that creates the first admin")
+    return issue_link(None)
+
+
+@transaction.atomic
+def recover_admin(username: str | None) -> tuple[User, str]:
+    """For a command run on the server, whose user could change the database anyway."""
+    if username is None:
+        admins = list(User.objects.filter(is_site_admin=True, is_active=True).values_list("username", flat=True))
+        if len(admins) != 1:
+            known = f"The admins are {', '.join(admins)}." if admins else "There is no admin yet."
+            raise Refused(f"{known} Name the user to recover or create.")
+        username = admins[0]
+    user = User.objects.select_for_update(no_key=True).filter(username__iexact=username).first()
+    user = user or create_user(username, is_site_admin=True)
+    disconnect(user)
+    user.is_active = user.is_site_admin = True
+    revoked = revoke_credentials(user)
+    throttle.lift(user.username)
+    record(None, "recover-admin", f"recovered {user} as a site admin{revoked}")
+    return user, issue_link(user)
+
+
+@transaction.atomic
+def redeem_link(token: str, *, password: str, username: str = "") -> User:
+    """`username` names the first admin. Any other link knows its user."""
+    link = PasswordLink.live(token).select_for_update().first()
+    if link is None or (link.user is None and _has_admin()):
+        raise Refused("This link has been used or has expired.")
+    user = link.user or create_user(username, is_site_admin=True)
+    link.delete()
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    record(user, "redeem-link", "chose a password")
+    return user
+
+
+@transaction.atomic
+def change_password(actor: User, password: str) -> None:
+    lock_unless_reset(actor)
+    actor.set_password(password)
+    actor.save(update_fields=["password"])
+    PasswordLink.objects.filter(user=actor).delete()
+    record(actor, "change-password", "changed their password")
+
+
+def _has_admin() -> bool:
+    return User.objects.able_to_sign_in().filter(is_site_admin=True).exists()

@@ -1,0 +1,54 @@
+"""Every write to a cluster's policy. Each checks permission, locks, changes and audits in one transaction."""
+
+from django.db import transaction
+
+from queueconf.core.text.words import counted
+from queueconf.web.apps.accounts.models import Group, User
+from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.changes.actions.steps import settle
+from queueconf.web.apps.changes.models import UNDER_REVIEW
+from queueconf.web.apps.clusters.actions import lock_cluster, lock_to_revoke, user_or_group
+from queueconf.web.apps.clusters.models import Cluster, Ownership, Role
+from queueconf.web.common.refusals import Refused
+
+MOST_APPROVALS = 10
+
+
+@transaction.atomic
+def set_approvals_needed(actor: User, cluster: Cluster, needed: int) -> None:
+    cluster = lock_cluster(actor, cluster, Role.ADMIN)
+    if not 1 <= needed <= MOST_APPROVALS:
+        raise Refused(f"A change needs from 1 to {MOST_APPROVALS} approvals.")
+    if needed != cluster.approvals_needed:
+        summary = f"made changes need {counted(needed, 'approval')}, in place of {cluster.approvals_needed}"
+        cluster.approvals_needed = needed
+        cluster.save()
+        _altered(actor, cluster, "set-policy", summary)
+
+
+@transaction.atomic
+def add_owner(actor: User, cluster: Cluster, path: str, holder: User | Group) -> None:
+    cluster = lock_cluster(actor, cluster, Role.ADMIN)
+    queue = cluster.latest.content.tree.find(path)
+    if queue is None or queue.dynamic:
+        noun = cluster.latest.content.scheduler.noun
+        raise Refused(f"{str(cluster.latest).capitalize()} lists no {noun} {path}. Give its full path.")
+    user, group = user_or_group(holder)
+    ownership, is_new = cluster.ownerships.get_or_create(path=path, user=user, group=group)
+    if not is_new:
+        raise Refused(f"{path} is owned by {ownership.holder} already.")
+    _altered(actor, cluster, "add-owner", f"made {ownership.holder} an owner of {path}")
+
+
+@transaction.atomic
+def remove_owner(actor: User, ownership: Ownership) -> None:
+    cluster = lock_to_revoke(actor, ownership.cluster)
+    if current := cluster.ownerships.filter(pk=ownership.pk).first():
+        current.delete()
+        _altered(actor, cluster, "remove-owner", f"removed {current.holder} as an owner of {current.path}")
+
+
+def _altered(actor: User, cluster: Cluster, action: str, summary: str) -> None:
+    record(actor, action, summary, cluster=cluster)
+    for change in cluster.changes.filter(state__in=UNDER_REVIEW, base=cluster.latest):
+        settle(change)

@@ -1,0 +1,62 @@
+"""Which revision a cluster runs."""
+
+from django.db import transaction
+
+from queueconf.core.bundle import Carried
+from queueconf.core.results.rollout import Plan
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.clusters.actions import lock_cluster
+from queueconf.web.apps.clusters.models import Cluster, Revision, Role
+from queueconf.web.apps.live.models import Apply
+from queueconf.web.apps.rollout.models import Deployment
+from queueconf.web.common.refusals import Refused, Stale
+
+
+def deployed_revision(cluster: Cluster) -> Revision | None:
+    return cluster.revisions.filter(deployment__isnull=False).first()
+
+
+def deployed_before(revision: Revision) -> Revision | None:
+    """The revision that had the mark before this one, which has it now."""
+    deployment = Deployment.objects.filter(revision=revision).first()
+    return deployment.previous if deployment else None
+
+
+def carried_after(start: Revision, last: int, plan: Plan) -> Carried:
+    """What a rollout brings along, when it sets out before the revision `last` that its target rests on."""
+    between = Revision.objects.filter(cluster=start.cluster_id, number__gt=start.number, number__lte=last)
+    bypassed = between.exclude(bypass_reason="").order_by("number").values_list("number", flat=True)
+    return Carried(range(start.number + 1, last + 1), tuple(bypassed), has_steps=bool(plan.steps or plan.impossible))
+
+
+@transaction.atomic
+def mark_deployed(actor: User, revision: Revision) -> None:
+    cluster = lock_cluster(actor, revision.cluster, Role.ADMIN)
+    former = deployed_revision(cluster)
+    if former != revision:
+        _refuse_during_apply(cluster)
+        fields = {"revision": revision, "previous": former, "marked_by": actor}
+        Deployment.objects.update_or_create(cluster=cluster, defaults=fields)
+        instead = f", in place of {former}" if former else ""
+        record(actor, "mark-deployed", f"marked {revision} as deployed{instead}", cluster=cluster)
+
+
+@transaction.atomic
+def clear_deployed(actor: User, cluster: Cluster, *, seen: int) -> None:
+    """`seen` is the number of the revision that the actor takes to have the mark."""
+    cluster = lock_cluster(actor, cluster, Role.ADMIN)
+    if former := deployed_revision(cluster):
+        if former.number != seen:
+            raise Stale(f"The mark has moved to {former} since you loaded the page, so it was not cleared.")
+        _refuse_during_apply(cluster)
+        Deployment.objects.filter(cluster=cluster).delete()
+        record(actor, "clear-deployed", f"took the deployed mark from {former}", cluster=cluster)
+
+
+def _refuse_during_apply(cluster: Cluster) -> None:
+    if apply := Apply.open_on(cluster):
+        raise Refused(
+            f"{str(apply).capitalize()} is not over, and will mark {apply.revision} as deployed when it is. "
+            "To move the mark yourself, stop it on the Live page."
+        )

@@ -1,0 +1,66 @@
+"""From what a provider says of someone to an identity."""
+
+import re
+import unicodedata
+from typing import Any
+
+from queueconf.web.apps.accounts.identity import LONGEST_SUBJECT, LONGEST_USERNAME, Identity, group_names
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.signin.environment import Provider
+from queueconf.web.apps.signin.failures import ProviderFault
+from queueconf.web.pages.admin.accounts.forms import EmailForm
+
+
+def are_complete(claims: dict[str, Any], provider: Provider) -> bool:
+    return all(_find(claims, name) is not None for name in (provider.username_claim, provider.groups_claim, "email"))
+
+
+def are_enough(claims: dict[str, Any], provider: Provider) -> bool:
+    """Whether the sign-in can do without the user info. Groups that could not be read are not taken away."""
+    if _find(claims, provider.username_claim) is None:
+        return False
+    account = User.objects.filter(issuer=provider.issuer, subject=claims["sub"]).first()
+    return _find(claims, provider.groups_claim) is not None or not (account and account.provider_groups)
+
+
+def identity(claims: dict[str, Any], provider: Provider) -> Identity:
+    subject = claims["sub"]
+    if len(subject) > LONGEST_SUBJECT or not subject.isprintable():
+        raise ProviderFault("The subject of its token is too long, or has control characters.")
+    return Identity(provider.issuer, subject, _username(claims, provider), _groups(claims, provider), _email(claims))
+
+
+def _username(claims: dict[str, Any], provider: Provider) -> str:
+    given = _find(claims, provider.username_claim)
+    letters = unicodedata.normalize("NFKD", given if isinstance(given, str) else "")
+    unaccented = "".join(each for each in letters if not unicodedata.combining(each))
+    if name := re.sub(r"[^A-Za-z0-9@.+_-]+", "-", unaccented).strip("-"):
+        return name[:LONGEST_USERNAME]
+    raise ProviderFault(
+        f"It sent no “{provider.username_claim}” that can be a username. "
+        f"Set QUEUECONF_OIDC_USERNAME_CLAIM to one that it sent: {', '.join(sorted(claims))}."
+    )
+
+
+def _groups(claims: dict[str, Any], provider: Provider) -> list[str]:
+    given = _find(claims, provider.groups_claim)
+    if given is None and _find(claims.get("_claim_names"), provider.groups_claim):
+        raise ProviderFault("It sent a link in place of your groups. Have it send only those that queueconf needs.")
+    names = [] if given is None else given if isinstance(given, list) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise ProviderFault(f"Its “{provider.groups_claim}” is not a list of names. See QUEUECONF_OIDC_GROUPS_CLAIM.")
+    return group_names(names)
+
+
+def _email(claims: dict[str, Any]) -> str:
+    form = EmailForm({"email": claims.get("email")})
+    is_doubted = claims.get("email_verified") in (False, "false")
+    return form.cleaned_data["email"] if form.is_valid() and not is_doubted else ""
+
+
+def _find(claims: Any, name: str) -> Any:
+    """A dot leads into a nested claim, unless a claim has that whole name, as those named by a URL do."""
+    if not isinstance(claims, dict):
+        return None
+    first, dot, rest = name.partition(".")
+    return _find(claims.get(first), rest) if dot and name not in claims else claims.get(name)

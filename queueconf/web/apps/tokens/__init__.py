@@ -1,0 +1,1 @@
+"""API tokens, and the actions that make and revoke them."""

@@ -1,0 +1,71 @@
+"""Every write to tokens."""
+
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.clusters.access import require_role
+from queueconf.web.apps.clusters.models import Cluster, Role
+from queueconf.web.apps.people.passwords import lock_unless_reset
+from queueconf.web.apps.people.users import lock_site
+from queueconf.web.apps.tokens.models import Token, TokenScope
+from queueconf.web.common.refusals import Refused
+
+LONGEST_LIFE_IN_DAYS = 365
+PREFIX = "qct_"
+HINT_LENGTH = len(PREFIX) + 8
+USE_IS_NOTED_EVERY = timedelta(minutes=1)
+
+
+@transaction.atomic
+def create_token(
+    actor: User, name: str, scopes: Collection[str], *, days: int, cluster: Cluster | None = None
+) -> tuple[Token, str]:
+    """Also gives the secret, which cannot be had again."""
+    # Locked, so that neither a deactivation nor a reset can miss the new token.
+    if not User.objects.select_for_update(no_key=True).get(pk=actor.pk).is_active:
+        raise PermissionDenied("Your account has been deactivated.")
+    lock_unless_reset(actor)
+    if cluster:
+        require_role(actor, cluster, Role.VIEWER)
+    if not 1 <= days <= LONGEST_LIFE_IN_DAYS:
+        raise Refused(f"A token lasts from 1 to {LONGEST_LIFE_IN_DAYS} days.")
+    if cluster and TokenScope.IMPORT in scopes:
+        raise Refused("A token for one cluster cannot create others. Leave out import, or choose all clusters.")
+    if Token.objects.live().filter(user=actor, name=name).exists():
+        raise Refused(f"You already have a token named {name}. Choose another name, or revoke that one.")
+    secret = PREFIX + secrets.token_hex(32)
+    token = Token.objects.create(
+        user=actor,
+        name=name,
+        secret_hash=Token.hash(secret),
+        hint=secret[:HINT_LENGTH],
+        scopes=[each for each in TokenScope.values if each in scopes or each == TokenScope.READ],
+        cluster=cluster,
+        expires_at=timezone.now() + timedelta(days=days),
+    )
+    reach = f"{', '.join(token.scopes)} on {cluster or 'all their clusters'}"
+    record(actor, "create-token", f"made the token {token}, to {reach} until {token.expires_at:%Y-%m-%d}")
+    return token, secret
+
+
+@transaction.atomic
+def revoke_token(actor: User, token: Token) -> None:
+    """Its owner or a site admin. It does nothing the second time."""
+    if token.user != actor:
+        lock_site(actor)
+    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        record(actor, "revoke-token", f"revoked the token {token}" + f" of {token.user}" * (token.user != actor))
+
+
+def note_use(token: Token) -> None:
+    """Not every time, so that reading seldom waits for a writer."""
+    now = timezone.now()
+    if token.used_at is None or now - token.used_at > USE_IS_NOTED_EVERY:
+        Token.objects.filter(pk=token.pk).update(used_at=now)

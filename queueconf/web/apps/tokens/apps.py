@@ -1,0 +1,9 @@
+"""Django's configuration of this app."""
+
+from django.apps import AppConfig
+
+
+class TokensConfig(AppConfig):
+    name = "queueconf.web.apps.tokens"
+    # The label is stored: it names the tables and the migrations.
+    label = "api"

@@ -1,0 +1,1 @@
+"""Helpers that apps and pages share. They know no model."""

@@ -1,0 +1,45 @@
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
+from django_htmx.middleware import HtmxDetails
+
+from queueconf.web.common import errors
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def handle_no_permission(  # type: ignore[override]
+        self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]
+    ) -> HttpResponseBase:
+        # htmx would follow a redirect and put the sign-in page in place of what was typed.
+        if HtmxDetails(request):
+            return HttpResponse(status=HTTPStatus.UNAUTHORIZED)
+        return super().handle_no_permission(request, view_func)
+
+
+def refuse_large_requests(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
+            return errors.too_large(request)
+        return get_response(request)
+
+    return middleware
+
+
+def page_headers(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        add_never_cache_headers(response)
+        patch_vary_headers(response, ["HX-Request", "HX-Target"])
+        if HtmxDetails(request) and request.method == "POST" and "Location" not in response:
+            response["HX-Push-Url"] = "false"  # The address of a form's action may not answer a reload.
+        return response
+
+    return middleware

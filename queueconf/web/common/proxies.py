@@ -1,0 +1,61 @@
+"""Takes the client's address and scheme from the proxies that QUEUECONF_TRUSTED_PROXIES names."""
+
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from queueconf.web.common.environment import Network
+from queueconf.web.common.middleware import Handler
+
+# No header can set it, since those start with HTTP_.
+PEER = "queueconf.peer"
+
+
+def believe_proxies(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.META[PEER] = request.META.get("REMOTE_ADDR", "")
+        if trusted := _is_trusted(parse_address(request.META[PEER])):
+            request.META["REMOTE_ADDR"] = _client(request)
+        if settings.SECURE_SSL_REDIRECT:
+            # Believed from anyone, and assumed of a silent proxy: a wrong guess would redirect for ever, while a
+            # client that lies only spares itself the redirect.
+            said = request.headers.get("X-Forwarded-Proto", "https" if trusted else "http")
+            request.META["wsgi.url_scheme"] = "https" if said.lower().startswith("https") else "http"
+        return get_response(request)
+
+    return middleware
+
+
+def is_among(address: IPv4Address | IPv6Address | None, networks: list[Network]) -> bool:
+    return address is not None and any(address in network for network in networks)
+
+
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    """Some load balancers add the port."""
+    text = text.strip()
+    if text.startswith("["):
+        text = text[1:].partition("]")[0]
+    elif text.count(":") == 1:
+        text = text.partition(":")[0]
+    try:
+        address = ip_address(text.partition("%")[0])
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def _client(request: HttpRequest) -> str:
+    """Each proxy appends whom it heard from. What stands left of the last stranger may be its invention."""
+    client: str = request.META[PEER]
+    for hop in map(parse_address, reversed(request.headers.get("X-Forwarded-For", "").split(","))):
+        if hop is None:
+            break
+        client = str(hop)
+        if not _is_trusted(hop):
+            break
+    return client
+
+
+def _is_trusted(address: IPv4Address | IPv6Address | None) -> bool:
+    return is_among(address, settings.TRUSTED_PROXIES)

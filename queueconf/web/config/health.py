@@ -1,0 +1,31 @@
+"""`/healthz`. As the first middleware, it answers any Host header, over HTTP, and to anyone."""
+
+import logging
+from http import HTTPStatus
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.common.middleware import Handler
+
+logger = logging.getLogger(__name__)
+
+
+def answer_health_checks(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info not in ("/healthz", "/healthz/"):
+            return get_response(request)
+        try:
+            User.objects.exists()  # SQLite answers SELECT 1 without opening its file.
+        except Error as error:
+            logger.error("The health check cannot use the database: %s", error)
+            return _plain("The database cannot be used.", HTTPStatus.SERVICE_UNAVAILABLE)
+        return _plain("ok", HTTPStatus.OK)
+
+    return middleware
+
+
+def _plain(text: str, status: HTTPStatus) -> HttpResponse:
+    headers = {"Cache-Control": "no-store", "Content-Length": str(len(text) + 1)}
+    return HttpResponse(f"{text}\n", content_type="text/plain", status=status, headers=headers)

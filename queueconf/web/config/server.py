@@ -1,0 +1,49 @@
+"""Runs the app under gunicorn."""
+
+import socket
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
+from gunicorn.app.base import BaseApplication
+
+from queueconf.web.apps.background.supervisor import Supervisor
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Binding here, and not in gunicorn, reports a busy port at once and before anything is changed."""
+    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    # Gunicorn sets this too late for a connection that is made during the start, whose every reply would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, listener: socket.socket, background: Supervisor, processes: int) -> None:
+        self._processes = processes
+        self._background = background
+        self._descriptor = listener.detach()
+        connections.close_all()  # A connection must not cross the fork.
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self._descriptor}",
+            # Threads of one process share the cache of resolved trees.
+            "workers": self._processes,
+            "threads": 8,
+            "timeout": 120,
+            "graceful_timeout": 5,
+            "limit_request_line": 8190,
+            "loglevel": "warning",
+            "preload_app": True,
+            # From a process that serves pages, since gunicorn's master takes any child for one of its own.
+            "post_worker_init": lambda _worker: self._background.start(),
+            "worker_exit": lambda _master, _worker: self._background.stop(),
+        }
+        if "control_socket_disable" in self.cfg.settings:
+            options["control_socket_disable"] = True  # It would be opened in the home folder.
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIHandler:
+        return WSGIHandler()

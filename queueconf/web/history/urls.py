@@ -1,8 +1,0 @@
-from django.urls import path
-
-from queueconf.web.history.views import compare, revisions
-
-urlpatterns = [
-    path("revisions/", revisions.history, name="history"),
-    path("revisions/compare/", compare.compare, name="compare-revisions"),
-]

@@ -1,0 +1,1 @@
+"""The pages for signing in, and for managing accounts, clusters and who may do what."""

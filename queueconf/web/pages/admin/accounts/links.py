@@ -1,0 +1,27 @@
+"""Shows a one-time link to the admin who made it."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.people.passwords import LINK_LIFETIME
+from queueconf.web.common.addresses import origin_of
+
+
+def link_url(origin: str, token: str) -> str:
+    return (settings.PUBLIC_URL or origin) + reverse("welcome", args=[token])
+
+
+def show_link(request: HttpRequest, user: User, token: str, *, back: str) -> HttpResponse:
+    """Answers the POST itself: a redirect would have to store the token."""
+    link = link_url(origin_of(request), token)
+    context = {
+        "person": user,
+        "link": link,
+        "days": LINK_LIFETIME.days,
+        "back": back,
+        "is_local": not settings.PUBLIC_URL,
+    }
+    return render(request, "admin/accounts/link.html", context)

@@ -1,0 +1,94 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from queueconf.web.apps.accounts.access import require_site_admin, signed_in
+from queueconf.web.apps.clusters import actions
+from queueconf.web.apps.clusters.access import Visit, may_revoke, require_may_revoke
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.questions import confirm
+from queueconf.web.common.refusals import refusal_as_message, refusal_on
+from queueconf.web.pages.admin.accounts.links import show_link
+from queueconf.web.pages.admin.clusters.forms import ColleagueForm, GrantForm
+from queueconf.web.pages.common.import_form import ImportForm, NewClusterForm
+
+
+def import_cluster(request: HttpRequest) -> HttpResponse:
+    actor = require_site_admin(signed_in(request))
+    form = ImportForm(posted(request), request.FILES)
+    if form.is_valid() and not form.may_be_fragment:
+        with refusal_on(form, "name"):
+            cluster = actions.import_cluster(actor, form.cleaned_data["name"], form.spec)
+            messages.success(request, f"Imported {cluster} as revision 1.")
+            for notice in form.notices:
+                messages.warning(request, notice)
+            return redirect("queues", cluster.name, "latest")
+    return render_form(request, "admin/clusters/import.html", {"form": form})
+
+
+def new_cluster(request: HttpRequest) -> HttpResponse:
+    actor = require_site_admin(signed_in(request))
+    form = NewClusterForm(posted(request))
+    if form.is_valid():
+        with refusal_on(form, "name"):
+            cluster = actions.start_cluster(actor, form.cleaned_data["name"], form.spec)
+            return redirect("queues", cluster.name, "latest")
+    return render_form(request, "admin/clusters/new.html", {"form": form})
+
+
+def access(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
+    require_may_revoke(visit.user, visit.cluster)
+    form = GrantForm(posted(request))
+    if form.is_valid():
+        holder, role = form.cleaned_data["holder"], Role(form.cleaned_data["role"])
+        with refusal_on(form):
+            if (held := holder.grants.filter(cluster=visit.cluster).first()) and held.role != role:
+                text = f"It takes the place of the {held.get_role_display()} role on {visit.cluster}."
+                confirm(f"Give {held.holder} the {role.label} role?", text, button="Change role")
+            actions.grant_role(visit.user, visit.cluster, holder, role)
+            messages.success(request, f"{holder} now has the {role.label} role on {visit.cluster}.")
+            return _back_to_access(visit)
+    return _access_page(request, visit, form, ColleagueForm())
+
+
+@require_POST
+def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name, Role.ADMIN)
+    require_site_admin(visit.user)
+    form = ColleagueForm(request.POST)
+    if form.is_valid():
+        with refusal_on(form, "username"):
+            user, token = actions.invite_to_cluster(visit.user, visit.cluster, **form.cleaned_data)
+            return show_link(request, user, token, back=reverse("changes", args=[name]))
+    return _access_page(request, visit, GrantForm(None), form)
+
+
+@require_POST
+def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
+    visit = Visit(request, name)
+    require_may_revoke(visit.user, visit.cluster)
+    grant = get_object_or_404(visit.cluster.grants, pk=pk)
+    what = f"the {grant.get_role_display()} role on {visit.cluster} from {grant.holder}"
+    text = "Any role that they have in another way, such as through a group, stays."
+    if grant.role >= Role.APPROVER:
+        text += " Without one that may approve, their approvals of open changes stop counting."
+    with refusal_as_message(request):
+        confirm(f"Take {what}?", text, button="Remove role", danger=True)
+        actions.revoke_role(visit.user, grant)
+        messages.success(request, f"Took {what}.")
+    return _back_to_access(visit)
+
+
+def _access_page(request: HttpRequest, visit: Visit, grant: GrantForm, colleague: ColleagueForm) -> HttpResponse:
+    grants = visit.cluster.grants.select_related("user", "group").order_by("-role", "user__username", "group__name")
+    context = {"visit": visit, "grants": grants, "form": grant, "colleague_form": colleague, "section": "access"}
+    return render_form(request, "admin/clusters/access.html", context)
+
+
+def _back_to_access(visit: Visit) -> HttpResponse:
+    still_admin = may_revoke(visit.user, visit.cluster)
+    return redirect("access", visit.cluster.name) if still_admin else redirect("clusters")

@@ -1,0 +1,115 @@
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_post_parameters
+
+from queueconf.web.apps.accounts.identity import Identity
+from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.people import identities
+from queueconf.web.apps.signin import proxy
+from queueconf.web.apps.signin.failures import explained
+from queueconf.web.common.addresses import origin_of, own_path
+from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.refusals import refusal_on
+from queueconf.web.pages.admin.accounts.forms import SignInForm
+
+# Groups are refreshed only at a sign-in, so this is how long someone keeps what the provider has taken away.
+SESSION_LIFETIME = timedelta(hours=12)
+TIME_TO_CONNECT = timedelta(minutes=15)
+WAITING = "identity_to_connect"
+
+
+class SignIn(LoginView):
+    template_name = "admin/accounts/sign_in.html"
+    form_class = SignInForm
+
+    def get(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
+        # Without `next`, someone has just signed out or has come for the form.
+        if "next" in request.GET and proxy.named_user(request):
+            return redirect(f"{reverse('proxy-sign-in')}?{urlencode({'next': request.GET['next']})}")
+        return super().get(request, *arguments, **options)
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context, proxy_user=proxy.named_user(self.request))
+
+
+@login_not_required
+@explained
+def oidc_sign_in(request: HttpRequest) -> HttpResponse:
+    if not settings.SIGN_IN_PROVIDER:
+        return redirect("sign-in")
+    from queueconf.web.apps.signin import oidc
+
+    request.session.clear_expired()  # Anyone can come here, and each who does is given a session.
+    return oidc.begin(request, settings.SIGN_IN_PROVIDER, _callback(request))
+
+
+@login_not_required
+@explained
+def oidc_callback(request: HttpRequest) -> HttpResponse:
+    if not settings.SIGN_IN_PROVIDER:
+        return redirect("sign-in")
+    from queueconf.web.apps.signin import oidc
+
+    identity = oidc.finish(request, settings.SIGN_IN_PROVIDER, _callback(request))
+    return _arrive(request, identity, request.session.get("oidc_login_next") or "")
+
+
+@login_not_required
+@explained
+def proxy_sign_in(request: HttpRequest) -> HttpResponse:
+    if not settings.SIGN_IN_PROXY:
+        return redirect("sign-in")
+    return _arrive(request, proxy.identity(request, settings.SIGN_IN_PROXY), request.GET.get("next", ""))
+
+
+@login_not_required
+@sensitive_post_parameters()
+def connect(request: HttpRequest) -> HttpResponse:
+    """Someone whom the provider has vouched for proves, by its password, that an account is theirs."""
+    waiting = request.session.get(WAITING)
+    if not waiting or waiting["until"] < timezone.now().timestamp():
+        messages.error(request, "No single sign-on is waiting for an account. Start again.")
+        return redirect("sign-in")
+    identity = Identity(**waiting["identity"])
+    form = SignInForm(request, posted(request), initial={"username": request.user.get_username() or identity.username})
+    if form.is_valid():
+        with refusal_on(form):
+            user = form.get_user()
+            assert isinstance(user, User)
+            response = _enter(request, identities.connect(user, identity), waiting["next"])
+            messages.success(request, f"{user} now uses single sign-on, and has no password.")
+            return response
+    return render_form(request, "admin/accounts/connect.html", {"form": form, "identity": identity})
+
+
+def _arrive(request: HttpRequest, identity: Identity, wanted: str) -> HttpResponse:
+    # Whoever is here with a password is not to end up with a second account, which could approve the first one's work.
+    has_password = isinstance(request.user, User) and not request.user.issuer
+    if user := identities.admit(identity, may_create=not has_password):
+        return _enter(request, user, wanted)
+    until = (timezone.now() + TIME_TO_CONNECT).timestamp()
+    request.session[WAITING] = {"identity": asdict(identity), "next": wanted, "until": until}
+    return redirect("connect-account")
+
+
+def _enter(request: HttpRequest, user: User, wanted: str) -> HttpResponse:
+    request.session.pop(WAITING, None)
+    login(request, user, settings.ACCOUNT_BACKEND)
+    request.session.set_expiry(SESSION_LIFETIME)
+    return redirect(own_path(wanted, reverse("clusters")))
+
+
+def _callback(request: HttpRequest) -> str:
+    return origin_of(request) + reverse("oidc-callback")

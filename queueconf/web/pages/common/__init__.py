@@ -1,0 +1,1 @@
+"""Template filters, downloads and forms that several groups of pages use."""

@@ -1,0 +1,1 @@
+"""The pages that edit a cluster's queues in a draft."""

@@ -1,0 +1,69 @@
+"""The table of node groups, and the file that can fill it."""
+
+from typing import Any
+
+from django import forms
+
+from queueconf.core.protocols.editors.nodes import NodesEditor, NodesRead
+from queueconf.core.spec.model import NodeGroup
+from queueconf.core.text.inputs import InputError
+from queueconf.web.common.forms import PASTED, PastedField, UploadField, about_pasted, uploaded_or_pasted
+from queueconf.web.pages.common.node_forms import form_with, node_groups_form, row_of
+
+
+class GroupsForm(forms.Form):
+    """Adding, removing and reading change only the rows on screen."""
+
+    def __init__(self, data: Any, stored: tuple[NodeGroup, ...]) -> None:
+        super().__init__(data)
+        self.stored = stored
+        self.nodes = node_groups_form(data, stored, blank_rows=0 if stored else 1)
+
+    def groups(self) -> tuple[NodeGroup, ...] | None:
+        """None while a row has a mistake."""
+        if not self.is_bound:
+            return self.stored
+        return self.nodes.groups(self.stored) if self.nodes.is_valid() else None
+
+    def add_row(self) -> None:
+        self.nodes = form_with([*self.nodes.rows(), {}])
+        self._focus(-1)
+
+    def remove_row(self, number: int) -> None:
+        self.nodes = form_with([row for at, row in enumerate(self.nodes.rows(), 1) if at != number] or [{}])
+        self._focus(min(max(number, 1), len(self.nodes.forms)) - 1)
+
+    def take_in(self, groups: tuple[NodeGroup, ...], *, replace: bool) -> None:
+        kept = [] if replace else [row for row in self.nodes.rows() if any(row.values())]
+        self.nodes = form_with([*kept, *map(row_of, groups)])
+        self._focus(len(kept))
+
+    def _focus(self, row: int) -> None:
+        self.nodes.forms[row].fields["count"].widget.attrs["autofocus"] = True
+
+
+class FileForm(forms.Form):
+    prefix = "file"
+
+    upload = UploadField(label="Upload the file", required=False)
+    pasted = PastedField(label="Or paste it", rows=4)
+
+    def __init__(self, data: Any = None, files: Any = None, *, initial: Any = None) -> None:
+        super().__init__(data, files, initial=initial)
+        if initial is None:
+            # A file that stayed chosen after it was read would be read again.
+            del self.fields["upload"].widget.attrs["hx-preserve"]
+
+    def read(self, editor: NodesEditor) -> NodesRead | None:
+        """None if the form now has the reason."""
+        if not self.is_valid():
+            return None
+        upload = self.cleaned_data["upload"]
+        try:
+            [file] = uploaded_or_pasted([upload] if upload else [], self.cleaned_data["pasted"], PASTED)
+            return editor.read(file)
+        except forms.ValidationError as error:
+            self.add_error(None, error)
+        except InputError as error:
+            self.add_error(None, str(error) if upload else about_pasted(error, file))
+        return None

@@ -1,0 +1,1 @@
+"""The pages that try a configuration out: simulated jobs, look-ups, and another scheduler version."""

@@ -1,0 +1,41 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.history.between import moves_between
+from queueconf.web.common.addresses import Location, whole_number
+from queueconf.web.pages.review.changes.review import review_context
+from queueconf.web.pages.workbench.scope import Scope
+
+BETWEEN_IN_A_PAGE = 10
+
+
+@require_safe
+def compare(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name)
+    revisions, latest = visit.cluster.revisions, visit.cluster.latest.number
+    here = Location.of(request, "from", "to", "tab")
+    here.state["to"] = here["to"] or str(latest)
+    here.state["from"] = here["from"] or str(max(1, whole_number(here["to"]) - 1))
+    here.state["tab"] = here["tab"] if here["tab"] in ("edits", "file") else ""
+    old, new = (revisions.filter(number=whole_number(here[side])).first() for side in ("from", "to"))
+    context = {"section": "history", "visit": visit, "compared": here, "old": old, "new": new}
+    if old is None or new is None:
+        return render(request, "review/history/compare.html", context)
+
+    scope = Scope(request, name, new.at)
+    first, last = sorted((old.number, new.number))
+    between = revisions.filter(number__gt=first, number__lte=last)
+    listed = between.select_related("change__author").defer("change__edits_json", "change__undone").order_by("-number")
+    page = Paginator(listed, BETWEEN_IN_A_PAGE).get_page(request.GET.get("between"))
+    context |= review_context(scope, old.content, new.content, moves_between(old, new), here, request)
+    context |= {
+        "scope": scope,
+        "against": old,
+        "between": page,
+        "later_between": here.to(between=str(page.number - 1)),
+        "earlier_between": here.to(between=str(page.number + 1)),
+    }
+    return render(request, "review/history/compare.html", context)

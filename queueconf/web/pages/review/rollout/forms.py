@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+
+from queueconf.core.protocols.capabilities import Refreshes, require
+from queueconf.core.spec.model import Spec
+from queueconf.core.text.inputs import InputError
+from queueconf.evaluation.content import Content
+from queueconf.schedulers.importing import import_notices, import_spec
+from queueconf.schedulers.registry import scheduler_for
+from queueconf.web.common.forms import PASTED, PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
+from queueconf.web.common.refusals import refusal_on
+
+
+class LiveFileForm(forms.Form):
+    uploads = UploadsField(required=False)
+    pasted = PastedField(label="Or paste it", rows=3)
+    reply = UploadField(required=False, help_text="Optional. It tells which queues are dynamic, and which are busy.")
+
+    name: str
+    spec: Spec
+    notices: list[str]
+
+    def __init__(self, data: Any, files: Any, target: Content) -> None:
+        super().__init__(data, files if data is not None else None)
+        self.target = target
+        scheduler = target.scheduler
+        self.fields["uploads"].label = f"What {scheduler.title} runs now"
+        self.fields["uploads"].help_text = scheduler.accepts
+        if isinstance(scheduler, Refreshes):
+            self.fields["reply"].label = f"Saved reply of {scheduler.live_source}"
+        else:
+            del self.fields["reply"]
+
+    def clean(self) -> None:
+        if not self.errors:
+            self._read_file()
+        if not self.errors and (reply := self.cleaned_data.get("reply")):
+            with refusal_on(self, "reply"):
+                self.spec = self.spec.model_copy(
+                    update={"live": require(self.target.scheduler, Refreshes).read_live(reply)}
+                )
+
+    def _read_file(self) -> None:
+        uploads, scheduler = self.cleaned_data["uploads"], self.target.scheduler
+        try:
+            files = uploaded_or_pasted(uploads, self.cleaned_data["pasted"], scheduler.main_file or PASTED)
+            self.spec = import_spec(files, version=self.target.spec.version, expected=scheduler)
+            # Some limits are only met when a spec is resolved.
+            scheduler_for(self.spec).resolve(self.spec)
+        except forms.ValidationError as error:
+            self.add_error("uploads", error)
+        except InputError as error:
+            self.add_error(*(("uploads", str(error)) if uploads else ("pasted", about_pasted(error, files[0]))))
+        else:
+            self.name, self.notices = files[0].name, import_notices(files, self.spec)

@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.utils.text import Truncator
+
+from queueconf.core.protocols.capabilities import TakesUpdates
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.web.apps.clusters.models import Cluster, Revision
+from queueconf.web.common.forms import PASTED, PastedField, UploadsField, about_pasted, uploaded_or_pasted
+
+LONGEST_TITLE = 60
+
+
+def _revisions(cluster: Cluster) -> Iterator[tuple[int, str]]:
+    for number, title, deployment in cluster.revisions.order_by("-number").values_list("number", "title", "deployment"):
+        marks = ["latest"] if number == cluster.latest.number else []
+        if deployment:
+            marks.append("deployed")
+        name = f"Revision {number} ({', '.join(marks)})" if marks else f"Revision {number}"
+        yield number, f"{name}: {Truncator(title).chars(LONGEST_TITLE)}"
+
+
+class UploadForm(forms.Form):
+    uploads = UploadsField(label="Upload files", required=False)
+    pasted = PastedField(label="Or paste the file", rows=8)
+    base = forms.TypedChoiceField(
+        label="The file started as a copy of",
+        coerce=int,
+        required=False,
+        empty_value=None,
+        help_text="Only what differs from that revision is taken, so an old copy undoes nothing that came after it.",
+    )
+
+    given: list[InputFile]
+
+    def __init__(self, data: Any, files: Any, cluster: Cluster, initial_base: int | None) -> None:
+        super().__init__(data, files if data is not None else None, initial={"base": initial_base})
+        scheduler = cluster.latest.content.scheduler
+        self._cluster, self._main_file = cluster, scheduler.main_file or PASTED
+        self.fields["uploads"].help_text = f"{scheduler.accepts} A queues.yaml or a bundle will do too."
+        self.is_update = isinstance(scheduler, TakesUpdates)
+        base = self.fields["base"]
+        assert isinstance(base, forms.ChoiceField)
+        base.choices = [("", "I don't know"), *_revisions(cluster)]
+
+    def clean(self) -> None:
+        if not self.errors.keys() & {"uploads", "pasted"}:
+            try:
+                self.given = uploaded_or_pasted(
+                    self.cleaned_data["uploads"], self.cleaned_data["pasted"], self._main_file
+                )
+            except forms.ValidationError as error:
+                self.add_error("uploads", error)
+
+    @property
+    def revision(self) -> Revision | None:
+        return self._cluster.revisions.filter(number=self.cleaned_data["base"]).first()
+
+    def refuse(self, error: InputError) -> None:
+        if self.cleaned_data["uploads"]:
+            self.add_error("uploads", str(error))
+        else:
+            self.add_error("pasted", about_pasted(error, self.given[0]))

@@ -1,0 +1,51 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from queueconf.core.text.inputs import InputError
+from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.rollout.deployed import deployed_revision
+from queueconf.web.apps.uploads import actions
+from queueconf.web.apps.uploads.old_copies import BaseNeeded
+from queueconf.web.common.addresses import whole_number
+from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.refusals import Refused, Unchanged, refusal_as_message
+from queueconf.web.pages.review.uploads.forms import UploadForm
+
+
+def upload(request: HttpRequest, name: str) -> HttpResponse:
+    visit = Visit(request, name, Role.EDITOR)
+    base = whole_number(request.GET.get("from", "")) or None
+    form = UploadForm(posted(request), request.FILES, visit.cluster, base)
+    context: dict[str, object] = {"visit": visit, "form": form, "section": "changes"}
+    if form.is_valid():
+        try:
+            change, proposal = actions.upload(visit.user, visit.cluster, form.given, form.revision)
+        except InputError as error:
+            form.refuse(error)
+        except BaseNeeded as refusal:
+            form.add_error("base", str(refusal))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            revision = form.revision or visit.cluster.latest
+            if isinstance(refusal, Unchanged) and revision != deployed_revision(visit.cluster):
+                context["to_mark"] = revision
+        else:
+            messages.success(request, f"This draft holds what differs from {change.base}.")
+            for note in proposal.notes:
+                messages.warning(request, note)
+            return redirect(change)
+    return render_form(request, "review/uploads/upload.html", context)
+
+
+@require_POST
+def roll_back(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    visit = Visit(request, name, Role.EDITOR)
+    revision = get_object_or_404(visit.cluster.revisions, number=number)
+    with refusal_as_message(request):
+        change = actions.roll_back(visit.user, visit.cluster, revision, seen=request.POST.get("seen", ""))
+        messages.success(request, f"This draft brings back {revision}. It is reviewed and published like any other.")
+        return redirect(change)
+    return redirect("history", name)

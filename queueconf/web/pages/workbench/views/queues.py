@@ -1,0 +1,74 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from queueconf.core.protocols.scheduler import lineage
+from queueconf.core.spec.model import Section
+from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.common.addresses import Location
+from queueconf.web.common.forms import render_form
+from queueconf.web.pages.workbench import editing
+from queueconf.web.pages.workbench.chart import Chart
+from queueconf.web.pages.workbench.outline import Outline, wants_only_outline
+from queueconf.web.pages.workbench.panel import problems_of, tiles
+from queueconf.web.pages.workbench.scope import Scope
+from queueconf.web.pages.workbench.shaping import ADD_AT_TOP, actions_on, shape_form
+from queueconf.web.pages.workbench.table import Table, key_rows, value_rows
+from queueconf.web.pages.workbench.tags import working_at
+
+
+@require_safe
+def cluster(request: HttpRequest, name: str) -> HttpResponse:
+    return redirect("queues", name, working_at(Visit(request, name)))
+
+
+def queues(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    here = Location.of(request, "queue", "partition", "find", "show", "open")
+    tree = scope.content.tree
+    path = here["queue"] or next((root.path for root in tree.roots), "")
+    # Keys can be authored under a path that is no queue, such as a wildcard or a queue that its parent does not list.
+    queue = tree.find(path)
+    if queue is None and (queue := tree.find(scope.moves.after(path))):
+        # From an older link or another tab. A form that comes back is then about the queue that was meant.
+        here.state["queue"] = path = queue.path
+    if wants_only_outline(request) and request.method == "GET":
+        outline = Outline(request, scope, here, tree, queue)
+        return render(request, "workbench/outline.html#outline", {"scope": scope, "here": here, "outline": outline})
+
+    before = scope.on_base(path) if queue else None
+    values = list(value_rows(scope, queue, before, authored=not queue.dynamic)) if queue else []
+    table = Table(scope, here, [*values, *key_rows(scope, Section.QUEUE, path, values, here["open"])])
+    forms = editing.table_forms(request, scope, here, table, path)
+    if queue and queue.dynamic:
+        forms.pop("key_form", None)
+    do = request.GET.get("do", "")
+    shaping = editing.posted_to(request, "shape")
+    may_shape = shaping is not None or (scope.can_edit and (do == ADD_AT_TOP or (queue and not queue.dynamic)))
+    if may_shape and (form := shape_form(do, shaping, path, scope.content)) and (form.title or form.is_bound):
+        forms["shape_form"] = form
+    if request.method == "POST" and (saved := editing.submit(request, scope, "queues", here, forms)):
+        return saved
+
+    outline = Outline(request, scope, here, tree, queue)
+    context = {
+        "section": "queues",
+        "visit": scope,
+        "scope": scope,
+        "here": here,
+        "values_page": Location(here.path, here.without("show", "find")),
+        "outline": outline,
+        "chart": Chart(tree, queue, outline.partition, here) if tree.partitions else None,
+        "actions": actions_on(scope.content, path) if scope.can_edit else (),
+        "path": path,
+        "queue": queue,
+        "do": do,
+        "former_path": former if (former := scope.moves.before(path)) != path else "",
+        "queue_presets": scope.content.spec.presets_of(path),
+        "ancestors": lineage(queue)[:-1],
+        "tiles": tiles(scope, queue, outline.partition, before) if queue else (),
+        "queue_problems": problems_of(scope, path),
+        "table": table,
+        **forms,
+    }
+    return render_form(request, "workbench/queues.html", context)

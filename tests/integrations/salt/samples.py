@@ -1,0 +1,35 @@
+from queueconf.core import bundle
+from queueconf.core.spec.model import SaltState
+from queueconf.core.text.inputs import InputFile
+from queueconf.core.variables.layers import Variables
+from queueconf.integrations.salt.importing import read_pillar
+from queueconf.integrations.salt.reading import Choices
+from queueconf.integrations.salt.tree import tree_of
+from queueconf.schedulers.registry import SCHEDULERS
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, imported, xml
+
+YARN = SCHEDULERS["yarn"]
+_COMMENT = "<!-- {{ 1 }} {% if x %} ${user} é\t -->\r\n</configuration>"
+TRICKY = imported(xml(full(TWO_QUEUES)).replace("</configuration>", _COMMENT))
+REMOVAL = imported(xml(full({"root.queues": "etl", "root.etl.capacity": "100"})))
+
+
+def with_state(spec, **settings):
+    return spec.model_copy(update={"salt": SaltState(**settings)})
+
+
+def enclosures(old, new):
+    return bundle.Enclosures(b"", YARN.plan(old, new), YARN.plan(new, old), "before", old.digest())
+
+
+def top(*names, target="*"):
+    return f"base:\n  '{target}':\n" + "".join(f"    - {name}\n" for name in names)
+
+
+def pillar_of(files, minion="rm1", **choices):
+    given = [InputFile(name, text.encode()) for name, text in files.items()]
+    return read_pillar(tree_of(given), Choices(minion, **choices))
+
+
+def merged(pillar):
+    return Variables(pillar.layers).as_mapping()

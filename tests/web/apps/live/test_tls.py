@@ -1,0 +1,50 @@
+import ssl
+from types import SimpleNamespace
+
+import pytest
+
+from queueconf.core.protocols.live import Unreachable
+from tests.web.apps.live.certificates import issued
+from tests.web.apps.live.standin import standing_in
+from tests.web.apps.live.test_client import read
+
+pytestmark = pytest.mark.needs("openssl")
+
+
+def serving(folder):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(folder / "server.pem", folder / "server.key")
+    return standing_in(tls=context)
+
+
+def test_only_the_bundles_authorities_are_trusted(tmp_path, monkeypatch):
+    ours, other = issued(tmp_path / "ours"), issued(tmp_path / "other")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "ours" / "ca.pem"))
+    with serving(tmp_path / "ours") as standin:
+        for authorities in ("", other):
+            with pytest.raises(Unreachable, match="is not trusted: unable to get local issuer certificate"):
+                read(standin.address, authorities=authorities)
+        assert standin.requests == []
+        assert read(standin.address, authorities=other + ours).release == "3.4.2"
+
+
+def test_the_certificate_must_be_of_that_host(tmp_path):
+    authority = issued(tmp_path / "ours", "DNS:rm1.example.com")
+    with serving(tmp_path / "ours") as standin, pytest.raises(Unreachable, match="is not trusted: IP address mismatch"):
+        read(standin.address, authorities=authority)
+
+
+def test_http_to_a_port_that_speaks_https(tmp_path):
+    issued(tmp_path / "ours")
+    with serving(tmp_path / "ours") as standin, pytest.raises(Unreachable, match="Check the port, and http or https"):
+        read(standin.address.replace("https", "http"))
+
+
+def test_an_authority_without_a_key_usage_is_trusted_on_every_python(tmp_path, monkeypatch):
+    # urllib3 goes by the version when it turns on the strict checks.
+    monkeypatch.setattr("urllib3.util.ssl_.sys", SimpleNamespace(version_info=(3, 13)))
+    plain, other = issued(tmp_path / "plain", usage=""), issued(tmp_path / "other", usage="")
+    with serving(tmp_path / "plain") as standin:
+        assert read(standin.address, authorities=plain).release == "3.4.2"
+        with pytest.raises(Unreachable, match="is not trusted"):
+            read(standin.address, authorities=other)
