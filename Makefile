@@ -22,7 +22,7 @@ lint: .venv/installed-test .venv/installed-lint
 oracles: .venv/installed-test .venv/installed-kerberos
 	QUEUECONF_REQUIRE_PROGRAMS=1 QUEUECONF_ORACLES=full $(BIN)/pytest $(PARALLEL) --dist worksteal -raP tests/oracle
 
-# The table of docs/speed.md. Fails where a target is missed.
+# The table of docs/development/speed.md. Fails where a target is missed.
 bench: .venv/installed-test
 	$(BIN)/python -m tests.bench
 

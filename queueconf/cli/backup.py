@@ -56,14 +56,14 @@ def restore(file: Path, replace: bool, check: bool, keep_access: bool) -> None:
 
         from queueconf.web.apps.backup import restoring
 
-        head = restoring.restorable(file)
+        head = restoring.check_restorable(file)
         which = f"backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC"
         if check:
             output.say(f"{file} is a whole {which}, made by queueconf {head.version}.")
             return
         startup.configure()
         said = restoring.restore(file, head, replace=replace, keep_access=keep_access)
-    output.say(f"Restored the {which} into {schema.place()}.")
+    output.say(f"Restored the {which} into {schema.database_name()}.")
     output.say("Everyone must sign in again. Background work that was waiting then will not be done.")
     for line in [*said, *_next_steps()]:
         output.say(line)

@@ -5,11 +5,11 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
-from queueconf.core.answers.diffs import diff_json
-from queueconf.core.changes.impact import impact_of
-from queueconf.core.changes.impact.markdown import Markdown
-from queueconf.core.changes.impact.text import Text
-from queueconf.core.protocols.capabilities import TakesUpdates
+from queueconf.core.changes.impact import compute_impact
+from queueconf.core.changes.impact.markdown_report import MarkdownReport
+from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.json_output.diffs import diff_json
+from queueconf.core.protocols.capabilities import ReadsUpdates
 from queueconf.core.protocols.refresh import with_shared_site
 
 
@@ -27,15 +27,17 @@ def diff(loaded: Loaded, old: Path, as_json: bool, markdown: bool) -> None:
     if loaded.native and (shared[0].site, shared[1].site) != (before.site, after.site):
         output.say("Note: site keys that only one side has are taken to be unchanged.", err=True)
         before, after = shared
-    is_whole = isinstance(scheduler, TakesUpdates) and not loaded.is_laid_over
+    is_whole = isinstance(scheduler, ReadsUpdates) and not loaded.is_laid_over
     if is_whole and before.queues.keys() - after.queues.keys() and loaded.native:
         note = f"Note: {loaded.file} is read as the whole configuration. If it is only a part, add --over {old}."
         output.say(note, err=True)
-    impact = impact_of(scheduler, before, after)
+    impact = compute_impact(scheduler, before, after)
     plan, way_back = scheduler.plan(before, after), scheduler.plan(after, before)
     if as_json:
         output.print_json(diff_json(impact, plan, way_back))
     else:
-        for line in (Markdown() if markdown else Text()).lines(impact, {"Rollout": plan, "The way back": way_back}):
+        for line in (MarkdownReport() if markdown else TextReport()).lines(
+            impact, {"Rollout": plan, "The way back": way_back}
+        ):
             output.say(line)
     sys.exit(0 if impact.is_empty else 1)

@@ -6,10 +6,10 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.installation import as_usage_errors, start_existing
-from queueconf.core.text.words import counted, listing
+from queueconf.core.text.words import format_count, format_list
 
 if TYPE_CHECKING:
-    from queueconf.web.apps.live.checking import Check
+    from queueconf.web.apps.live.drift_check import DriftCheck
 
 # The first that any cluster has is the exit status, so that a doubt about one hides no drift on another.
 _STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 2}
@@ -29,10 +29,10 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
     """
     start_existing()
 
-    from queueconf.web.apps.live.checking import check_all
+    from queueconf.web.apps.live.drift_check import check_clusters
 
     with as_usage_errors():
-        checks = check_all(names, author)
+        checks = check_clusters(names, author)
     for check in checks:
         if check.problem:
             output.say(f"{check.cluster}: {check.problem}", err=True)
@@ -46,18 +46,18 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
     raise SystemExit(next((status for verdict, status in _STATUSES.items() if verdict in verdicts), 0))
 
 
-def _print(check: "Check") -> None:
+def _print(check: "DriftCheck") -> None:
     if check.verdict == "applying":
         output.say(f"{check.cluster}: an apply is under way.")
     if found := check.drift:
         how = "by keys" if found.by_keys else "by the values that it shows"
-        summary = f"{counted(len(found.differences), 'difference')} from revision {check.revision}, {how}."
+        summary = f"{format_count(len(found.differences), 'difference')} from revision {check.revision}, {how}."
         if check.verdict == "cannot-tell":
             summary = f"cannot tell. {summary}"
         output.say(f"{check.cluster}: {summary}")
         output.print_table([(x.subject, f"{_shown(x.expected)} → {_shown(x.found)}") for x in found.differences])
         if found.not_compared:
-            output.say(f"  Set by the revision and not compared: {listing(found.not_compared, most=10)}.")
+            output.say(f"  Set by the revision and not compared: {format_list(found.not_compared, most=10)}.")
     for note in check.notes:
         output.say(f"  {note}")
     if check.change:
@@ -68,7 +68,7 @@ def _shown(text: str | None) -> str:
     return "not there" if text is None else f"“{text}”"
 
 
-def _json(check: "Check") -> dict[str, object]:
+def _json(check: "DriftCheck") -> dict[str, object]:
     differences = check.drift.differences if check.drift else ()
     return {
         "cluster": check.cluster,

@@ -5,11 +5,11 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, find_queue, json_option, takes_file
-from queueconf.core.answers.values import explanation_json
-from queueconf.core.protocols.scheduler import Queue, Tree
-from queueconf.core.results.provenance import Candidate, Recipe, Resolved, Standing
+from queueconf.core.json_output.values import explanation_json
+from queueconf.core.protocols.tree import Queue, Tree
+from queueconf.core.results.provenance import Candidate, CandidateStatus, Recipe, Resolved
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import suggestion
+from queueconf.core.text.words import did_you_mean
 
 
 @click.command()
@@ -41,10 +41,12 @@ def _value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
         if name in wide and queue.parent is None:
             return "", tree.settings.value(name)
         meant = (
-            f" For the scheduler-wide one, ask {tree.roots[0].path}." if name in wide else suggestion(name, own + wide)
+            f" For the scheduler-wide one, ask {tree.roots[0].path}."
+            if name in wide
+            else did_you_mean(name, own + wide)
         )
         raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{meant}") from None
-    if name not in own and not resolved.source.is_own and (meant := suggestion(name, own)):
+    if name not in own and not resolved.source.is_own and (meant := did_you_mean(name, own)):
         output.say(f"Note: {name} is none of the values that {queue.path} lists.{meant}", err=True)
     return queue.path, resolved
 
@@ -62,10 +64,12 @@ def _print(queue: str, name: str, resolved: Resolved, indent: str, seen: set[tup
 def _rows(candidate: Candidate) -> Iterator[tuple[str, ...]]:
     origin = candidate.origin
     place = f"{origin.file}:{origin.line}" if origin and origin.line else ""
-    text = "" if candidate.standing is Standing.UNSET else f'"{candidate.text}"' if origin else candidate.text or ""
-    yield candidate.standing, candidate.where, text, "  ".join(filter(None, [place, candidate.why]))
+    text = (
+        "" if candidate.status is CandidateStatus.UNSET else f'"{candidate.text}"' if origin else candidate.text or ""
+    )
+    yield candidate.status, candidate.where, text, "  ".join(filter(None, [place, candidate.why]))
     recipe = origin.recipe if origin else Recipe()
     if recipe.preset or recipe.expression:
         yield "", f"← preset {recipe.preset}" if recipe.preset else "← written as", recipe.expression, ""
-    for each in recipe.every_variable():
+    for each in recipe.all_variables():
         yield "", f"← variable {each.name}", each.text, f"← layer {each.layer}  {each.expression}"

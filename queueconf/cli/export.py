@@ -7,13 +7,13 @@ from queueconf.cli import output
 from queueconf.cli.disk import overwrite_option, write_files
 from queueconf.cli.loading import EXISTING, Loaded, takes_file
 from queueconf.core import bundle
-from queueconf.core.changes.impact import impact_of
-from queueconf.core.changes.impact.report import html_report
+from queueconf.core.changes.impact import compute_impact
+from queueconf.core.changes.impact.html_report import render_html_report
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import SaltState, Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import counted, listing
+from queueconf.core.text.words import format_count, format_list
 
 
 @click.command()
@@ -37,7 +37,7 @@ def export(
     if salt or given:
         if form == "native":
             raise click.UsageError("Only a bundle holds a Salt state, and queues.yaml its settings.")
-        state = SaltState.checked(dict(loaded.spec.salt or {}) | given)
+        state = SaltState.from_input(dict(loaded.spec.salt or {}) | given)
         loaded = replace(loaded, spec=loaded.spec.model_copy(update={"salt": state}))
     scheduler, spec = loaded.scheduler, loaded.spec
     tree = loaded.tree()
@@ -50,19 +50,21 @@ def export(
     else:
         files = {"bundle.zip": _bundle(scheduler, loaded.load(previous) if previous else None, spec)}
     if len(files) > 1 and not path.is_dir():
-        raise InputError(f"This exports as {listing(list(files))}, so give -o a folder that exists.")
+        raise InputError(f"This exports as {format_list(list(files))}, so give -o a folder that exists.")
     write_files({path / name if path.is_dir() else path: data for name, data in files.items()}, overwrite=overwrite)
     if errors := tree.errors():
-        count = counted(len(errors), "error")
+        count = format_count(len(errors), "error")
         output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)
     output.print_if_unsure(tree.verdict(), scheduler.title)
 
 
 def _bundle(scheduler: Scheduler, old: Spec | None, new: Spec) -> bytes:
     if old is None:
-        return bundle.build(scheduler, new, bundle.Record())
+        return bundle.build(scheduler, new, bundle.ApprovalRecord())
     plan, way_back = scheduler.plan(old, new), scheduler.plan(new, old)
-    facts = [("Not approved", bundle.Record().caveat), ("From", old.digest()), ("Content", new.digest())]
-    report = html_report(impact_of(scheduler, old, new), title="A change", facts=facts, plan=plan, way_back=way_back)
-    enclosures = bundle.Enclosures(report, plan, way_back, "the previous configuration", old.digest())
-    return bundle.build(scheduler, new, bundle.Record(), enclosures, earlier=scheduler.write(old))
+    facts = [("Not approved", bundle.ApprovalRecord().caveat), ("From", old.digest()), ("Content", new.digest())]
+    report = render_html_report(
+        compute_impact(scheduler, old, new), title="A change", facts=facts, plan=plan, way_back=way_back
+    )
+    enclosures = bundle.RolloutAttachments(report, plan, way_back, "the previous configuration", old.digest())
+    return bundle.build(scheduler, new, bundle.ApprovalRecord(), enclosures, earlier=scheduler.write(old))

@@ -11,16 +11,17 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.disk import read_file
-from queueconf.core.protocols.capabilities import HasSite, ReadsUsage, Refreshes, TakesFragments, require
+from queueconf.core.protocols.capabilities import HasSite, MergesFragments, ReadsUsage, Refreshes, require
 from queueconf.core.protocols.refresh import why_no_verdict
-from queueconf.core.protocols.scheduler import Queue, Scheduler, Tree
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.results.findings import Finding
 from queueconf.core.spec.model import Spec
-from queueconf.core.spec.node_text import node_group
+from queueconf.core.spec.node_text import parse_node_group
 from queueconf.core.spec.specfile import SPEC_FILE
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import suggestion
-from queueconf.schedulers.importing import import_notices, import_spec, stored_spec
+from queueconf.core.text.words import did_you_mean
+from queueconf.schedulers.importing import import_notices, import_spec, read_stored_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, scheduler_for
 
 MAX_FOLDER_FILES = 200
@@ -44,7 +45,7 @@ class Loaded:
     @property
     def native(self) -> Sequence[InputFile]:
         """The scheduler's own files. A queues.yaml or a bundle has none."""
-        return () if stored_spec(self.given) else self.given
+        return () if read_stored_spec(self.given) else self.given
 
     @functools.cached_property
     def paths(self) -> dict[str, Path]:
@@ -117,7 +118,7 @@ def _site_files(path: Path) -> list[InputFile]:
 
 def _base(over: str) -> Spec:
     if over == "stock":
-        return require(DEFAULT_SCHEDULER, TakesFragments).stock()
+        return require(DEFAULT_SCHEDULER, MergesFragments).stock()
     return import_with_notes(read_files(Path(over)))
 
 
@@ -165,7 +166,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
             site=[file for path in site for file in _site_files(path)],
             live=read_file(live) if live else None,
             usage=read_files(usage) if usage else (),
-            nodes=[node_group(text, "--nodes") for text in nodes],
+            nodes=[parse_node_group(text, "--nodes") for text in nodes],
             version=scheduler_version,
             over=_base(over) if over else None,
         )
@@ -190,4 +191,4 @@ def find_queue(tree: Tree, name: str) -> Queue:
     if matches:
         raise InputError(f"{name} could be {' or '.join(queue.path for queue in matches[:5])}.")
     noun = scheduler_for(tree.composition.spec).noun
-    raise InputError(f"There is no {noun} {name}.{suggestion(name, [queue.path for queue in tree.walk()])}")
+    raise InputError(f"There is no {noun} {name}.{did_you_mean(name, [queue.path for queue in tree.walk()])}")

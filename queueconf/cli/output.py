@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 import click
 
 from queueconf.core.changes.diff import all_values
-from queueconf.core.protocols.scheduler import Tree, Values
+from queueconf.core.protocols.tree import Tree, Values
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import Resolved
-from queueconf.core.results.verdicts import MOST_STATED, Verdict
-from queueconf.core.text.words import counted
+from queueconf.core.results.verdicts import MAX_STATED_CONDITIONS, Verdict
+from queueconf.core.text.words import format_count
 
 _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes", "site", "live", "usage")}
 
@@ -48,7 +48,7 @@ def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
         if each.key:
             say(f"    {each.key}", err=err)
         for step in each.trace:
-            say(f"    {step.verdict:8}  {step.in_one_line}", err=err)
+            say(f"    {step.result:8}  {step.in_one_line}", err=err)
         if each.waived:
             say(f"    Reason: {each.waived}", err=err)
         elif each.fix:
@@ -58,7 +58,7 @@ def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
 def print_if_unsure(verdict: Verdict, scheduler: str) -> None:
     """On standard error, for a command that does not list the warnings: a verdict's conditions or doubts."""
     if verdict.doubts or verdict.conditions:
-        say(" ".join([f"{verdict.sentence(scheduler)}.", *verdict.doubts[:MOST_STATED]]), err=True)
+        say(" ".join([f"{verdict.sentence(scheduler)}.", *verdict.doubts[:MAX_STATED_CONDITIONS]]), err=True)
 
 
 def print_assumptions(tree: Tree) -> None:
@@ -69,7 +69,7 @@ def print_assumptions(tree: Tree) -> None:
 def tally(findings: Sequence[Finding]) -> str:
     errors = sum(each.severity is Severity.ERROR for each in findings)
     waived = sum(bool(each.waived) for each in findings)
-    counts = f"{counted(errors, 'error')}, {counted(len(findings) - errors - waived, 'warning')}"
+    counts = f"{format_count(errors, 'error')}, {format_count(len(findings) - errors - waived, 'warning')}"
     return counts + f", {waived:,} waived" * bool(waived)
 
 

@@ -8,16 +8,16 @@ import click
 from queueconf.cli import output
 from queueconf.cli.disk import note_input, overwrite_option, read_file, write_files
 from queueconf.cli.loading import EXISTING, import_with_notes, json_option, read_files
-from queueconf.core.secrets.secrecy import without_secrets
+from queueconf.core.secrets.redaction import redact
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Layer, Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import counted, suggestion
-from queueconf.core.variables.layers import Variables, leaves
+from queueconf.core.text.words import did_you_mean, format_count
+from queueconf.core.variables.layers import Variables, walk_leaves
 from queueconf.integrations.salt.importing import ASSUMED, Pillar, read_pillar
 from queueconf.integrations.salt.reading import Choices
 from queueconf.integrations.salt.tree import Reader, Tree, tree_of
-from queueconf.schedulers.importing import stored_spec
+from queueconf.schedulers.importing import read_stored_spec
 from queueconf.schedulers.registry import scheduler_for
 
 
@@ -63,7 +63,7 @@ def pillar(
         (matches, found.undecided, "undecided target"),
     ):
         if stray := [each for each in given if each not in known]:
-            raise InputError(f"The minion has no {what} {stray[0]}.{suggestion(stray[0], known)}")
+            raise InputError(f"The minion has no {what} {stray[0]}.{did_you_mean(stray[0], known)}")
     layers = found.layers
     if into and path:
         result = _write(found, into, path / specfile.SPEC_FILE if path.is_dir() else path, overwrite)
@@ -96,10 +96,10 @@ def _write(found: Pillar, into: Path, path: Path, overwrite: bool) -> Spec:
     files = read_files(into)
     before = import_with_notes(files)
     spec = found.laid_into(before)
-    scheduler_for(spec).vet(spec)
+    scheduler_for(spec).validate_spec(spec)
     # To name one queues.yaml on both sides is to ask for it to be updated.
     source = into / specfile.SPEC_FILE if into.is_dir() else into
-    is_update = source.exists() and source.resolve() == path.resolve() and stored_spec(files) is not None
+    is_update = source.exists() and source.resolve() == path.resolve() and read_stored_spec(files) is not None
     write_files({path: specfile.dump(spec)}, overwrite=overwrite or is_update)
     for name in found.gone_from(before):
         output.say(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
@@ -115,14 +115,17 @@ def _print(found: Pillar) -> None:
     if found.layers:
         output.say("Layers, of which a later one wins")
         output.print_table(
-            [(x.name, counted(len(list(leaves(x.values))), "variable"), found.files[x.name]) for x in found.layers]
+            [
+                (x.name, format_count(len(list(walk_leaves(x.values))), "variable"), found.files[x.name])
+                for x in found.layers
+            ]
         )
     for label, remarks in (("secret", found.secrets), ("warning", found.warnings), ("note", found.notes)):
         for each in remarks:
             output.say(f"{output.place(each.file, each.line)}{label}: {each.text}")
     output.say(f"Assumed: {ASSUMED}")
     advice = "" if kept else " Pillars hold secrets and revisions are permanent, so choose keys with --keep."
-    output.say(f"{counted(len(found.layers), 'layer')}, {counted(len(found.warnings), 'warning')}.{advice}")
+    output.say(f"{format_count(len(found.layers), 'layer')}, {format_count(len(found.warnings), 'warning')}.{advice}")
 
 
 def _print_json(found: Pillar, layers: Sequence[Layer]) -> None:
@@ -134,7 +137,7 @@ def _print_json(found: Pillar, layers: Sequence[Layer]) -> None:
         {
             "keys": found.keys,
             "layers": [{"name": x.name, "file": found.files[x.name], "values": x.values} for x in found.layers],
-            "merged": without_secrets(Variables(layers).as_mapping()),
+            "merged": redact(Variables(layers).as_mapping()),
             "undecided": found.undecided,
             "secrets": secrets,
             "warnings": warnings,

@@ -18,10 +18,10 @@ def recover_admin(username: str | None, port: int) -> None:
     start_existing()
 
     from queueconf.web.apps.people import passwords
-    from queueconf.web.pages.admin.accounts.links import link_url
+    from queueconf.web.pages.admin.accounts.links import password_link_url
 
     with as_usage_errors():
         user, token = passwords.recover_admin(username)
-    link = link_url(f"http://127.0.0.1:{port}", token)
+    link = password_link_url(f"http://127.0.0.1:{port}", token)
     click.echo(f"{user} is a site admin. Any password, session or API token that they had no longer works.")
     click.echo(f"This link sets their password, and works once:\n\n  {link}")

@@ -5,7 +5,7 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, find_queue, json_option, previous_option, takes_file
-from queueconf.core.answers.values import assumptions_json, queue_json, verdict_fields
+from queueconf.core.json_output.values import assumptions_json, queue_json, verdict_fields
 
 
 @click.command()

@@ -45,7 +45,9 @@ def serve(port: int, host: str, example: bool, processes: int) -> None:
             startup.agree_on_key()
         origin = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         click.echo(f"queueconf is at {environment.public_url() or origin}/")
-        click.echo(f"Its data is in {schema.place() if os.environ.get('DATABASE_URL') else environment.data_dir()}")
+        click.echo(
+            f"Its data is in {schema.database_name() if os.environ.get('DATABASE_URL') else environment.data_dir()}"
+        )
         with schema.lock():
             _prepare_first_visit(origin, example=example)
         server.Server(listener, Supervisor(command_for_server(origin)), processes).run()
@@ -54,12 +56,14 @@ def serve(port: int, host: str, example: bool, processes: int) -> None:
 def _prepare_first_visit(origin: str, *, example: bool) -> None:
     from queueconf.schedulers.registry import SCHEDULERS
     from queueconf.web.apps.clusters.actions import load_example
-    from queueconf.web.apps.people.passwords import offer_first_admin
-    from queueconf.web.pages.admin.accounts.links import link_url
+    from queueconf.web.apps.people.passwords import issue_first_admin_link
+    from queueconf.web.pages.admin.accounts.links import password_link_url
 
     if example:
         for scheduler in SCHEDULERS.values():
             load_example(scheduler)
-    if token := offer_first_admin():
-        click.echo(f"\nThere is no admin yet. This link creates one, and works once:\n\n  {link_url(origin, token)}\n")
+    if token := issue_first_admin_link():
+        click.echo(
+            f"\nThere is no admin yet. This link creates one, and works once:\n\n  {password_link_url(origin, token)}\n"
+        )
     click.echo("Press Ctrl-C to stop.")

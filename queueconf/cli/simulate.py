@@ -7,15 +7,15 @@ import click
 from queueconf.cli import output
 from queueconf.cli.disk import read_file
 from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
-from queueconf.cli.what_if import rehearse
-from queueconf.core.answers.simulations import simulation_json
-from queueconf.core.protocols.capabilities import Rehearses, RunsJobs, require
-from queueconf.core.protocols.scheduler import Simulation, Tree
-from queueconf.core.results.traces import CANNOT_TELL, JobStatus, Outcome, Passage
-from queueconf.core.simulation.replaying import play, read_jobs
-from queueconf.core.text.words import listing
-from queueconf.core.workloads.jobs import Ending, Job, Replay
-from queueconf.core.workloads.submissions import notes_on_spaces, submission_from
+from queueconf.cli.what_if import try_out
+from queueconf.core.json_output.simulations import simulation_json
+from queueconf.core.protocols.capabilities import AnswersWhatIf, SimulatesJobs, require
+from queueconf.core.protocols.tree import Simulation, Tree
+from queueconf.core.results.traces import CANNOT_TELL, EventOutcome, JobOutcome, JobStatus
+from queueconf.core.simulation.job_replay import play_event, read_jobs
+from queueconf.core.text.words import format_list
+from queueconf.core.workloads.jobs import Job, JobEnding, JobReplay
+from queueconf.core.workloads.submissions import notes_on_spaced_groups, parse_submission
 from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups, read_user_groups
 
 
@@ -37,8 +37,8 @@ from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups,
 @click.option("--recorded-queue", is_flag=True, help="Each job of a saved reply asks for the queue where it landed.")
 @click.option(
     "--finish",
-    type=click.Choice([each.value for each in Ending]),
-    default=Ending.RECORDED.value,
+    type=click.Choice([each.value for each in JobEnding]),
+    default=JobEnding.RECORDED.value,
     help="When jobs finish. By default at the times in a saved reply, and otherwise never.",
 )
 @click.option("--user-groups", type=EXISTING, metavar="FILE", help="CSV or getent text, for jobs that name no groups.")
@@ -58,18 +58,18 @@ def simulate(
 
     Grid Engine and Mesos each have one question instead, whose parts go with --given.
     """
-    if given or not isinstance(loaded.scheduler, RunsJobs):
-        what_if = require(loaded.scheduler, Rehearses).what_if
+    if given or not isinstance(loaded.scheduler, SimulatesJobs):
+        what_if = require(loaded.scheduler, AnswersWhatIf).what_if
         if submissions or user_groups or any(single.values()):
             raise click.UsageError(f"queueconf simulates no jobs for {loaded.scheduler.title}. Use --given alone.")
-        sys.exit(rehearse(loaded, what_if, given, as_json=as_json))
+        sys.exit(try_out(loaded, what_if, given, as_json=as_json))
     if any(single.values()) if submissions else not single["user"]:
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
     if submissions:
         jobs, notes = read_jobs(loaded.scheduler, read_file(submissions))
     else:
-        jobs = [Job.of(submission_from(single))]
-        notes = notes_on_spaces([jobs[0].groups])
+        jobs = [Job.from_submission(parse_submission(single))]
+        notes = notes_on_spaced_groups([jobs[0].groups])
     if recorded_queue and not jobs[0].recorded_queue:
         raise click.UsageError("--recorded-queue needs a saved reply as --submissions.")
     known = read_user_groups(read_file(user_groups)) if user_groups else UserGroups({})
@@ -79,7 +79,7 @@ def simulate(
         _note_gaps(jobs, known)
 
     simulation = loaded.scheduler.simulate(loaded.spec)
-    replay, errors = Replay(recorded_queue, Ending(finish)), loaded.located(simulation.tree.errors())
+    replay, errors = JobReplay(recorded_queue, JobEnding(finish)), loaded.located(simulation.tree.errors())
     if as_json:
         document = simulation_json(simulation, jobs, replay, known.groups)
         output.print_json(document)
@@ -102,19 +102,21 @@ def simulate(
 def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:
     needed = {job.user for job in jobs if not job.groups}
     if unknown := sorted(needed - known.groups.keys()):
-        output.say(f"Unknown users, run with no groups: {listing(unknown)}. Give them with --user-groups.", err=True)
+        output.say(
+            f"Unknown users, run with no groups: {format_list(unknown)}. Give them with --user-groups.", err=True
+        )
     if assumed := sorted(needed & known.assumed):
-        output.say(f"Assumed for {listing(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
+        output.say(f"Assumed for {format_list(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
     if untimed := sum(1 for job in jobs if job.lacks_times):
         output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first.", err=True)
 
 
-def _tell(simulation: Simulation, jobs: Sequence[Job], replay: Replay, known: UserGroups) -> set[str]:
+def _tell(simulation: Simulation, jobs: Sequence[Job], replay: JobReplay, known: UserGroups) -> set[str]:
     """Returns the codes of the jobs' results."""
     outcomes, to_come = set(), iter(jobs)
     for event in replay.events(jobs, known.groups):
-        news = play(simulation, event)
-        if not isinstance(news, Passage):
+        news = play_event(simulation, event)
+        if not isinstance(news, EventOutcome):
             outcomes.add(news.result.code)
             _print(simulation.tree, news, next(to_come), with_values=len(jobs) == 1)
         elif news.removed:
@@ -124,10 +126,10 @@ def _tell(simulation: Simulation, jobs: Sequence[Job], replay: Replay, known: Us
     return outcomes
 
 
-def _print(tree: Tree, outcome: Outcome, job: Job, *, with_values: bool) -> None:
-    recorded = f" (recorded in {job.recorded_queue})" * job.strays_in(outcome.placed)
+def _print(tree: Tree, outcome: JobOutcome, job: Job, *, with_values: bool) -> None:
+    recorded = f" (recorded in {job.recorded_queue})" * job.differs_from_record(outcome.placed)
     output.say(f"{job.user} → {outcome.result}{recorded}")
-    output.print_table([(step.verdict, step.in_one_line) for step in outcome.trace])
+    output.print_table([(step.result, step.in_one_line) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
         output.say()
         output.say(f"What {queue.path} gets")

@@ -5,13 +5,13 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, takes_file
-from queueconf.core.answers.checks import finding_json
-from queueconf.core.answers.values import assumptions_json, verdict_fields
 from queueconf.core.changes import diff
-from queueconf.core.protocols.scheduler import Tree
+from queueconf.core.json_output.checks import finding_json
+from queueconf.core.json_output.values import assumptions_json, verdict_fields
+from queueconf.core.protocols.tree import Tree
 from queueconf.core.results.findings import Finding
-from queueconf.core.results.provenance import plain
-from queueconf.core.text.words import counted
+from queueconf.core.results.provenance import to_json_value
+from queueconf.core.text.words import format_count
 from queueconf.schedulers.importing import with_version
 
 
@@ -25,7 +25,7 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
     old, new = scheduler.resolve(old_spec), scheduler.resolve(new_spec)
     before, after = loaded.located(old.findings()), loaded.located(new.findings())
     appear, vanish = _only_in(after, before), _only_in(before, after)
-    effects = list(diff.effects(old_spec, old, new_spec, new))
+    effects = list(diff.value_differences(old_spec, old, new_spec, new))
     verdict = new.verdict()
     if as_json:
         output.print_json(
@@ -62,19 +62,19 @@ def _only_in(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Fin
     return [each for each in findings if (each.subject, each.severity) not in known]
 
 
-def _effect_json(effect: diff.Effect) -> dict[str, object]:
-    before, after = (each and plain(each.value) for each in (effect.before, effect.after))
+def _effect_json(effect: diff.ValueDifference) -> dict[str, object]:
+    before, after = (each and to_json_value(each.value) for each in (effect.before, effect.after))
     return {"queue": effect.queue, "name": effect.name, "before": before, "after": after, "edited": effect.edited}
 
 
-def _print_effects(effects: Sequence[diff.Effect], trees: dict[str, Tree]) -> None:
+def _print_effects(effects: Sequence[diff.ValueDifference], trees: dict[str, Tree]) -> None:
     old, new = ({field.name for queue in tree.walk() for field in queue.fields()} for tree in trees.values())
     rows = [
         (each.queue, each.name, *(value.text if value else "-" for value in (each.before, each.after)))
         for each in effects
         if each.name in old and each.name in new
     ]
-    output.say(f"{counted(len(rows), 'value')} would change.")
+    output.say(f"{format_count(len(rows), 'value')} would change.")
     if rows:
         output.print_table([("queue", "value", *trees), *rows])
     # A value that one version lacks altogether differs on every queue, so it is named once.

@@ -7,9 +7,9 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, json_option
-from queueconf.core.bundle import verifying
+from queueconf.core.bundle import verification
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 
 
 @click.command()
@@ -29,26 +29,26 @@ def verify(bundle: Path, as_json: bool) -> None:
             output.say(f"{fault.file} {fault.message}.")
         output.say("This bundle is not intact. Do not deploy it.")
     else:
-        output.say(f"Intact: {counted(len(manifest.files), 'file')} match the manifest, which says:")
+        output.say(f"Intact: {format_count(len(manifest.files), 'file')} match the manifest, which says:")
         for line in _claims(manifest):
             output.say(f"  {line}")
         output.say("Anyone can write a manifest. For proof of approval, compare with the bundle on the server.")
     sys.exit(1 if faults else 0)
 
 
-def _verified(path: Path) -> verifying.Verification:
+def _verified(path: Path) -> verification.Verification:
     try:
         if not path.is_dir():
             with path.open("rb") as stream:
-                return verifying.verify_zip(stream, str(path))
-        files = islice((each for each in path.rglob("*") if each.is_file()), verifying.MAX_MEMBERS + 1)
+                return verification.verify_zip(stream, str(path))
+        files = islice((each for each in path.rglob("*") if each.is_file()), verification.MAX_MEMBERS + 1)
         sizes = sorted((each.relative_to(path).as_posix(), each.stat().st_size) for each in files)
-        return verifying.verify(sizes, lambda name: (path / name).open("rb"), str(path))
+        return verification.verify(sizes, lambda name: (path / name).open("rb"), str(path))
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(error.filename)) from None
 
 
-def _claims(manifest: verifying.Manifest) -> Iterator[str]:
+def _claims(manifest: verification.Manifest) -> Iterator[str]:
     place = {"cluster": manifest.cluster, "revision": manifest.revision, "change": manifest.change}
     yield ", ".join(f"{name} {value}" for name, value in place.items() if value) or "exported from a file"
     yield f"content {manifest.content}"

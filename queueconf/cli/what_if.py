@@ -6,11 +6,11 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import Loaded
-from queueconf.core.answers.simulations import rehearsal_json
+from queueconf.core.json_output.simulations import rehearsal_json
 from queueconf.core.protocols.what_if import WhatIf
 
 
-def rehearse(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
+def try_out(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
     """Returns the exit status, which is 0 if the scheduler would take both the configuration and what is asked."""
     before = loaded.tree()
     names = [each.name for each in what_if.fields(before)]
@@ -18,12 +18,12 @@ def rehearse(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: 
     if not given or given.keys() - set(names):
         options = " ".join(f"--given {name}={name.upper()}" for name in names)
         raise click.UsageError(f"For {loaded.scheduler.title}, the question is: {what_if.question} Say {options}.")
-    rehearsal = what_if.rehearse(loaded.spec, dict.fromkeys(names, "") | given)
+    rehearsal = what_if.try_out(loaded.spec, dict.fromkeys(names, "") | given)
     tree, errors = rehearsal.tree, loaded.located(before.errors())
     if as_json:
         output.print_json(rehearsal_json(before, rehearsal))
     else:
-        output.print_table([(step.verdict, step.in_one_line) for step in rehearsal.trace], indent="")
+        output.print_table([(step.result, step.in_one_line) for step in rehearsal.trace], indent="")
         for queue in rehearsal.queues:
             output.say()
             output.say(f"What {queue.path} gets")

@@ -27,18 +27,18 @@ def worker(origin: str | None) -> None:
             start_existing()
             startup.agree_on_key()
 
-    from queueconf.web.apps.background.supervisor import when_abandoned
+    from queueconf.web.apps.background.supervisor import call_when_parent_exits
     from queueconf.web.apps.background.upkeep import prune_tasks
     from queueconf.web.apps.background.worker import Worker
     from queueconf.web.apps.lifecycle import purging
     from queueconf.web.apps.notices.actions import prune_notices
 
-    running = Worker(chores=[prune_tasks, prune_notices, purging.finish])
+    running = Worker(chores=[prune_tasks, prune_notices, purging.compact_after_deletions])
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         if origin:
             settings.LOCAL_URL = origin
-            when_abandoned(running.stop)
+            call_when_parent_exits(running.stop)
         else:
             click.echo("The worker is running. Press Ctrl-C to stop.")
         running.run()

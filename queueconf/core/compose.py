@@ -8,8 +8,8 @@ from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import Recipe
 from queueconf.core.spec.model import Address, QueueSpec, Section, Spec
 from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError
-from queueconf.core.variables.expressions import has_expression, literal, statement_in
-from queueconf.core.variables.layers import Evaluation, Variables, show_node
+from queueconf.core.variables.expressions import escape_jinja, has_expression, statement_warning
+from queueconf.core.variables.layers import Evaluation, Variables, format_yaml_value
 
 ERRORS = {
     "bad-expression": "An expression in double braces cannot be worked out.",
@@ -19,7 +19,7 @@ WARNINGS = {"jinja-statement": "A value holds a Jinja statement or comment, whic
 _SIZE_OF_A_KEY = 50
 
 
-class Offer(NamedTuple):
+class ExpandedText(NamedTuple):
     """One of the texts that are authored for a key."""
 
     text: str
@@ -42,25 +42,25 @@ class Composition:
         # What the scheduler is given. An expression that has an error stays as it was written.
         self.plain = spec.model_copy(update={"layers": (), "presets": {}, "site": site, "queues": queues, **sections})
 
-    def offers(self, address: Address) -> list[Offer]:
+    def texts_for(self, address: Address) -> list[ExpandedText]:
         """The winner first: the value's own text, then the presets from the last one listed."""
         texts = [("", self.spec.text_at(address))]
         for preset in reversed(self.spec.presets_of(address.queue)):
             texts.append((preset, self.spec.presets.get(preset, {}).get(address.name)))
-        return [self.offer(text, preset) for preset, text in texts if text is not None]
+        return [self.expand(text, preset) for preset, text in texts if text is not None]
 
-    def offer(self, text: str, preset: str = "") -> Offer:
+    def expand(self, text: str, preset: str = "") -> ExpandedText:
         if not has_expression(text):
-            return Offer(text, Recipe(preset))
+            return ExpandedText(text, Recipe(preset))
         evaluation = self.variables.evaluate(text)
-        expression = "" if literal(evaluation.text) == text else text
-        return Offer(evaluation.text, Recipe(preset, expression, evaluation.reads, evaluation.error))
+        expression = "" if escape_jinja(evaluation.text) == text else text
+        return ExpandedText(evaluation.text, Recipe(preset, expression, evaluation.reads, evaluation.error))
 
     def recipe(self, address: Address) -> Recipe:
-        return next((each.recipe for each in self.offers(address)), Recipe())
+        return next((each.recipe for each in self.texts_for(address)), Recipe())
 
     @cached_property
-    def users(self) -> dict[str, list[str]]:
+    def queues_by_preset(self) -> dict[str, list[str]]:
         """The queues that list each preset."""
         users: dict[str, list[str]] = {name: [] for name in self.spec.presets}
         for path, queue in self.spec.queues.items():
@@ -73,34 +73,34 @@ class Composition:
         return ((address, self.variables.evaluate(text)) for address, text in self._own_texts(has_expression))
 
     def errors(self) -> Iterator[Finding]:
-        for variable in self.variables.every:
+        for variable in self.variables.definitions:
             if variable.error:
                 message = f"{variable.name} in the layer {variable.layer} has no value. {variable.error}"
                 yield Finding("bad-expression", Severity.ERROR, message, layer=variable.layer)
         for preset, values in self.spec.presets.items():
             for name, text in values.items():
-                if error := self.offer(text).recipe.error:
+                if error := self.expand(text).recipe.error:
                     message = f"{name} in the preset {preset} has no value. {error}"
                     yield Finding("bad-expression", Severity.ERROR, message, preset=preset)
         for address, evaluation in self.own_expressions():
             if evaluation.error:
                 message = f"{_named(address)} has no value. {evaluation.error}"
                 yield Finding("bad-expression", Severity.ERROR, message, address.queue, address=address)
-        for preset in sorted(self.users.keys() - self.spec.presets.keys()):
-            for path in self.users[preset]:
+        for preset in sorted(self.queues_by_preset.keys() - self.spec.presets.keys()):
+            for path in self.queues_by_preset[preset]:
                 yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
 
-    def doubts(self) -> Iterator[Finding]:
+    def warnings(self) -> Iterator[Finding]:
         """A Jinja statement is exported as text, which is seldom what its writer meant."""
-        for variable in self.variables.every:
-            if said := statement_in(show_node(variable.written)):
+        for variable in self.variables.definitions:
+            if said := statement_warning(format_yaml_value(variable.written)):
                 yield _statement(f"{variable.name} in the layer {variable.layer}", said, layer=variable.layer)
         for preset, values in self.spec.presets.items():
             for name, text in values.items():
-                if said := statement_in(text):
+                if said := statement_warning(text):
                     yield _statement(f"{name} in the preset {preset}", said, preset=preset)
-        for address, text in self._own_texts(statement_in):
-            yield _statement(_named(address), statement_in(text), address)
+        for address, text in self._own_texts(statement_warning):
+            yield _statement(_named(address), statement_warning(text), address)
 
     def _own_texts(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[Address, str]]:
         places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
@@ -112,7 +112,7 @@ class Composition:
     def _plain(self, values: dict[str, str]) -> dict[str, str]:
         if not any(map(has_expression, values.values())):
             return values
-        return self._counted({name: self.offer(text).text for name, text in values.items()})
+        return self._counted({name: self.expand(text).text for name, text in values.items()})
 
     def _plain_queue(self, queue: QueueSpec) -> QueueSpec:
         own = self._plain(queue.set)

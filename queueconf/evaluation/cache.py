@@ -24,7 +24,7 @@ class Cache(Generic[Value]):
         self._lock = threading.Lock()
         self._making: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
         self._threads_with_a_turn: set[int] = set()
-        _every.add(self)
+        _all_caches.add(self)
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._values
@@ -64,13 +64,13 @@ class Cache(Generic[Value]):
                 self._values.popitem(last=False)
 
 
-_every: WeakSet[Cache[Any]] = WeakSet()
+_all_caches: WeakSet[Cache[Any]] = WeakSet()
 _generation = 0
 
 
 def clear_all() -> None:
-    expressions.forget_parsed()
-    for each in list(_every):
+    expressions.clear_parse_cache()
+    for each in list(_all_caches):
         each.clear()
 
 

@@ -4,12 +4,12 @@ import difflib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from queueconf.core.changes.impact import Impact, impact_of
-from queueconf.core.changes.impact.files import exported_texts
-from queueconf.core.changes.impact.pairing import reshaping
+from queueconf.core.changes.impact import Impact, compute_impact
+from queueconf.core.changes.impact.file_changes import exported_texts
+from queueconf.core.changes.impact.pairing import identity_edits
 from queueconf.core.edits import Edit
 from queueconf.evaluation.cache import Cache
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
 
 class DiffLine(NamedTuple):
@@ -23,16 +23,16 @@ _file_diffs: Cache[list[DiffLine]] = Cache(capacity=200_000, weigh=lambda lines:
 _KINDS = {"@": "hunk", "+": "added", "-": "removed", " ": "same"}
 
 
-def impact_between(old: Content, new: Content, edits: Sequence[Edit] = ()) -> Impact:
-    key = old.digest, new.digest, reshaping(edits)
-    return _impacts.get(key, lambda: impact_of(new.scheduler, old.spec, new.spec, edits))
+def impact_between(old: EvaluatedSpec, new: EvaluatedSpec, edits: Sequence[Edit] = ()) -> Impact:
+    key = old.digest, new.digest, identity_edits(edits)
+    return _impacts.get(key, lambda: compute_impact(new.scheduler, old.spec, new.spec, edits))
 
 
-def file_diff(old: Content, new: Content) -> list[DiffLine]:
+def file_diff(old: EvaluatedSpec, new: EvaluatedSpec) -> list[DiffLine]:
     return _file_diffs.get((old.digest, new.digest), lambda: list(_compare_files(old, new)))
 
 
-def _compare_files(old: Content, new: Content) -> Iterator[DiffLine]:
+def _compare_files(old: EvaluatedSpec, new: EvaluatedSpec) -> Iterator[DiffLine]:
     before, after = _lines(old), _lines(new)
     for name in after | before:
         # The first two lines name the files.
@@ -41,5 +41,5 @@ def _compare_files(old: Content, new: Content) -> Iterator[DiffLine]:
             yield from (DiffLine(_KINDS[line[0]], line.rstrip("\r\n")) for line in lines)
 
 
-def _lines(content: Content) -> dict[str, list[str]]:
+def _lines(content: EvaluatedSpec) -> dict[str, list[str]]:
     return {name: text.split("\n") for name, text in exported_texts(content.scheduler, content.spec).items()}

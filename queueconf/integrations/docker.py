@@ -1,15 +1,15 @@
 """Reads a node's generic resources from Docker's daemon.json. Nothing else of the file is kept."""
 
-from queueconf.core.protocols.editors.nodes import NodesRead
-from queueconf.core.resources.amounts import MEMORY, kinds_in
+from queueconf.core.protocols.editors.nodes import ImportedNodes
+from queueconf.core.resources.amounts import MEMORY, parse_node_resources
 from queueconf.core.resources.generic import parse_record, parse_terms, write_record
-from queueconf.core.spec.model import Node, NodeGroup
+from queueconf.core.spec.model import NodeGroup, YamlValue
 from queueconf.core.text.inputs import InputError
 
 DAEMON_KEY = "node-generic-resources"
 
 
-def read_daemon_resources(listed: Node) -> NodesRead:
+def read_daemon_resources(listed: YamlValue) -> ImportedNodes:
     """`listed` is the value of DAEMON_KEY."""
     if not listed:
         raise InputError(f"{DAEMON_KEY} is empty, so there is nothing to read.")
@@ -20,6 +20,8 @@ def read_daemon_resources(listed: Node) -> NodesRead:
     if terms != listed:
         raise InputError(f'{DAEMON_KEY} should be a list of texts, such as ["gpu=ID1", "gpu=ID2", "ssd=3"].')
     resources = write_record(parse_terms(terms))
-    missing = "how many nodes use it" + ("" if MEMORY in kinds_in(resources) else ", nor their memory and vcores")
+    missing = "how many nodes use it" + (
+        "" if MEMORY in parse_node_resources(resources) else ", nor their memory and vcores"
+    )
     note = f"daemon.json does not say {missing}. Complete the last row."
-    return NodesRead((NodeGroup(resources=resources),), "Read the generic resources of one node.", (note,))
+    return ImportedNodes((NodeGroup(resources=resources),), "Read the generic resources of one node.", (note,))

@@ -5,28 +5,28 @@ import re
 from collections.abc import Sequence
 
 from queueconf.core import bundle
-from queueconf.core.bundle.verifying import verify_zip
+from queueconf.core.bundle.verification import verify_zip
 from queueconf.core.edits import SetNodes
 from queueconf.core.protocols.capabilities import (
     HasShorthand,
     HasSite,
+    MergesFragments,
+    ReadsUpdates,
     ReadsUsage,
     Refreshes,
-    RunsJobs,
-    TakesFragments,
-    TakesUpdates,
+    SimulatesJobs,
     require,
 )
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.secrets.secrecy import check_searchable, vet_stored_layers
-from queueconf.core.secrets.secret_edits import kept_secrets_notices
+from queueconf.core.secrets.redaction import check_searchable, check_stored_layers
+from queueconf.core.secrets.secret_search import kept_secrets_notices
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import NodeGroup, Spec
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import listing
-from queueconf.schedulers.registry import scheduler_for, scheduler_of
-from queueconf.schedulers.unrecognised import terminal_mistake
+from queueconf.core.text.words import format_list
+from queueconf.schedulers.registry import detect_scheduler, scheduler_for
+from queueconf.schedulers.terminal_text import diagnose_terminal_text
 
 _NAMES_A_SCHEDULER = re.compile(rb"""scheduler(?<!\wscheduler)["']?\s*:\s*["']?\w""")
 _STARTS_A_SPEC = re.compile(rb"""^(\xef\xbb\xbf)?["']?(format|scheduler)["']? *: *["']?\w""", re.M)
@@ -50,9 +50,9 @@ def import_spec(
     """
     check_searchable([*files, *site])
     try:
-        spec = stored_spec(files) or _native_spec(files, over, expected)
+        spec = read_stored_spec(files) or _native_spec(files, over, expected)
     except InputError as error:
-        raise (terminal_mistake(files[0]) if len(files) == 1 else None) or error from None
+        raise (diagnose_terminal_text(files[0]) if len(files) == 1 else None) or error from None
     if expected:
         _must_be_of(expected, scheduler_for(spec))
     if version:
@@ -94,20 +94,20 @@ def has_queues(scheduler: Scheduler, spec: Spec) -> bool:
     return any(root.children or not spec.paths.is_fixed(root.path) for root in scheduler.resolve(spec).roots)
 
 
-def refuse_foreign(scheduler: Scheduler, files: Sequence[InputFile]) -> None:
-    _must_be_of(scheduler, scheduler_of(files, scheduler))
+def refuse_other_schedulers_files(scheduler: Scheduler, files: Sequence[InputFile]) -> None:
+    _must_be_of(scheduler, detect_scheduler(files, scheduler))
 
 
 def _native_spec(files: Sequence[InputFile], over: Spec | None, expected: Scheduler | None) -> Spec:
-    scheduler = scheduler_for(over) if over else expected or scheduler_of(files)
+    scheduler = scheduler_for(over) if over else expected or detect_scheduler(files)
     if over or expected:
-        refuse_foreign(scheduler, files)
+        refuse_other_schedulers_files(scheduler, files)
     if not over:
         return scheduler.read(files)
-    if isinstance(scheduler, TakesUpdates):
+    if isinstance(scheduler, ReadsUpdates):
         spec, _ = scheduler.read_update(over, files)
         return spec.model_copy(update={"usage": spec.usage or over.usage})
-    return require(scheduler, TakesFragments).lay_over(over, files)
+    return require(scheduler, MergesFragments).merge_fragment(over, files)
 
 
 def _must_be_of(expected: Scheduler, found: Scheduler) -> None:
@@ -117,7 +117,7 @@ def _must_be_of(expected: Scheduler, found: Scheduler) -> None:
 
 def _refuse_what_it_lacks(scheduler: Scheduler, spec: Spec) -> None:
     is_offered = {
-        "scenarios": isinstance(scheduler, RunsJobs),
+        "scenarios": isinstance(scheduler, SimulatesJobs),
         "live": isinstance(scheduler, Refreshes),
         "site": isinstance(scheduler, HasSite),
         "usage": isinstance(scheduler, ReadsUsage),
@@ -132,11 +132,11 @@ def _damage(file: InputFile) -> str:
         faults = verify_zip(io.BytesIO(file.data), file.name).faults
     except InputError:
         return ""  # Without a manifest it is only a zip, and claims nothing.
-    found = listing([f"{each.file} {each.message}" for each in faults])
+    found = format_list([f"{each.file} {each.message}" for each in faults])
     return f"{file.name} does not match its manifest: {found}. Only its {specfile.SPEC_FILE} was read." * bool(faults)
 
 
-def stored_spec(files: Sequence[InputFile]) -> Spec | None:
+def read_stored_spec(files: Sequence[InputFile]) -> Spec | None:
     stored = [(file.name, spec) for file in files if (spec := _spec_in(file, alone=len(files) == 1))]
     if not stored:
         return None
@@ -147,10 +147,10 @@ def stored_spec(files: Sequence[InputFile]) -> Spec | None:
     # People need not write it, and cannot choose it.
     spec = spec.model_copy(update={"separator": scheduler.separator})
     _refuse_what_it_lacks(scheduler, spec)
-    vet_stored_layers(spec.layers)
-    scheduler.vet(spec)
+    check_stored_layers(spec.layers)
+    scheduler.validate_spec(spec)
     if isinstance(scheduler, HasShorthand):
-        spec = scheduler.spec_in_full(spec)
+        spec = scheduler.expand_spec(spec)
     # An unpacked bundle holds both forms, and either may have been edited since.
     exported = scheduler.write(spec) if len(files) > 1 and not bundle.is_unedited(files) else {}
     for file in files:
@@ -164,7 +164,7 @@ def _spec_in(file: InputFile, *, alone: bool) -> Spec | None:
     if bundle.is_zip(file):
         if not alone and not bundle.is_bundle(file):
             return None
-        file, expected = bundle.spec_file_in(file), True
+        file, expected = bundle.extract_spec_file(file), True
         check_searchable([file])
     elif not (expected or _NAMES_A_SCHEDULER.search(file.data)):
         return None

@@ -18,9 +18,9 @@ _EVERY: list[Scheduler] = [
 SCHEDULERS = {scheduler.name: scheduler for scheduler in _EVERY}
 
 
-def scheduler_of(files: Sequence[InputFile], otherwise: Scheduler = DEFAULT_SCHEDULER) -> Scheduler:
+def detect_scheduler(files: Sequence[InputFile], otherwise: Scheduler = DEFAULT_SCHEDULER) -> Scheduler:
     """The one whose files these are. If none knows them, `otherwise` gets to say what is wrong with them."""
-    found = [each for each in SCHEDULERS.values() if each.recognises(files)]
+    found = [each for each in SCHEDULERS.values() if each.can_read(files)]
     return found[0] if found and otherwise not in found else otherwise
 
 

@@ -5,11 +5,11 @@ from uuid import uuid4
 
 from queueconf.cli.loading import collect_less_often
 from queueconf.core import bundle
-from queueconf.core.changes.impact import impact_of
+from queueconf.core.changes.impact import compute_impact
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.files.definitions import definitions_in
+from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
 from tests.bench import trees
 from tests.bench.costs import memory_growth, time_growth
 
@@ -24,7 +24,7 @@ def _pair(shape, size):
 def _read(shape, size):
     """As a command has them once it has read its files."""
     for spec in (pair := _pair(shape, size)):
-        definitions_in(spec.files)
+        read_definitions(spec.files)
     return pair
 
 
@@ -44,14 +44,14 @@ def diffing(shape, size):
     old, new = _read(shape, size)
 
     def work():
-        assert impact_of(YARN, old, new).rows
+        assert compute_impact(YARN, old, new).rows
         assert len(YARN.plan(old, new).steps) == 1
 
     return work
 
 
 def exporting(shape, size):
-    return partial(bundle.build, YARN, _read(shape, size)[1], bundle.Record())
+    return partial(bundle.build, YARN, _read(shape, size)[1], bundle.ApprovalRecord())
 
 
 JOBS = {"Import": importing, "Check": checking, "Diff and plan": diffing, "Export": exporting}

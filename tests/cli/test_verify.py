@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from queueconf.core.bundle import pack
-from queueconf.core.bundle.verifying import MAX_UNPACKED_BYTES
+from queueconf.core.bundle.verification import MAX_UNPACKED_BYTES
 from tests.paths import FORMAT_1
 
 MAIN = "capacity-scheduler.xml"

@@ -3,7 +3,7 @@
 from itertools import groupby
 from pathlib import Path
 
-from queueconf.core.results.findings import Severity
+from queueconf.core.findings import Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.releases import EVERY_VERSION

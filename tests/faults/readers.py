@@ -8,16 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from queueconf.core import bundle
-from queueconf.core.bundle.verifying import verify_zip
+from queueconf.core.bundle.verification import verify_zip
 from queueconf.core.changes.diff import all_values
-from queueconf.core.changes.impact import impact_of
+from queueconf.core.changes.impact import compute_impact
 from queueconf.core.edits import SetValue, prepare_all
-from queueconf.core.protocols.capabilities import RunsJobs
+from queueconf.core.protocols.capabilities import SimulatesJobs
 from queueconf.core.simulation import scenarios
 from queueconf.core.spec import specfile
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, Layer, Section, Spec
-from queueconf.core.spec.node_text import node_group
+from queueconf.core.spec.node_text import parse_node_group
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.variables.layers import Variables
@@ -28,7 +28,7 @@ from queueconf.integrations.salt.reading import Choices
 from queueconf.integrations.salt.tree import tree_of
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import SCHEDULERS, scheduler_for
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from tests.faults.cases import zipped
 from tests.faults.spoiling import spoilt, spoilt_text
 from tests.schedulers.gridengine import samples as gridengine
@@ -84,21 +84,21 @@ def use(spec, base):
         for partition in tree.partitions or [""]:
             queue.highlights(partition)
     with suppress(InputError):
-        bundle.build(scheduler, spec, bundle.Record())
+        bundle.build(scheduler, spec, bundle.ApprovalRecord())
     if scheduler.editors.rules:
         scheduler.editors.rules.read(tree)
-    if isinstance(scheduler, RunsJobs) and not tree.errors():
+    if isinstance(scheduler, SimulatesJobs) and not tree.errors():
         scheduler.simulate(spec).submit(Submission(user="u1", groups=("g1",)))
-        scenarios.run_all(scheduler, spec)
+        scenarios.run_scenarios(scheduler, spec)
     if base.scheduler == spec.scheduler:
-        impact_of(scheduler, base, spec)
+        compute_impact(scheduler, base, spec)
         scheduler.plan(base, spec)
 
 
 def _configuration(base):
     def read(file):
         with suppress(InputError):
-            prepare_all(scheduler_for(base).prepare, base, proposal_from([file], base).edits)
+            prepare_all(scheduler_for(base).prepare, base, proposal_from_files([file], base).edits)
         spec = import_spec([file])
         import_notices([file], spec)
         scheduler_for(spec).resolve(spec)
@@ -200,7 +200,7 @@ OLD_QUOTA = {"infos": [{"role": "a", "guarantee": mesos.resources(cpus=1)}]}
 MESOS_FILES += map(json.dumps, [*CALLS, ROLES, OLD_QUOTA])
 SPECS = [_text_of("core", "format-1", f"spec-{each}.json") for each in ("full", "composed", "scenarios", "salt-full")]
 SPECS += [_text_of("core", "format-1", "spec-usage.json"), *map(_as_json, BASES.values())]
-BUNDLE = bundle.build(SCHEDULERS["mesos"], BASES["mesos"], bundle.Record())
+BUNDLE = bundle.build(SCHEDULERS["mesos"], BASES["mesos"], bundle.ApprovalRecord())
 SITE = {"yarn.scheduler.minimum-allocation-mb": "512", "yarn.resource-types": "gpu", "yarn.acl.enable": "true"}
 NODES = [_text_of("oracle", "nodes_reply", "recordings", name) for name in ("3.4.json", "3.4.xml")]
 NODES += [json.dumps({"node-generic-resources": ["gpu=A", "gpu=B", "ssd=2"]})]
@@ -231,7 +231,9 @@ READERS = {
     "pillar files": _pillar_files,
     "pillar archives": _files(lambda file: _pillar([file]), [zipped(PILLAR), _tar(), gzip.compress(_tar(), mtime=0)]),
     "nodes": _files(_only(YARN.editors.nodes.read), NODES),
-    "node text": _files(_only(lambda file: node_group(file.text(), "")), ['l:memory-mb=8,vcores=2,gpu=A,"gpu=B,C"']),
+    "node text": _files(
+        _only(lambda file: parse_node_group(file.text(), "")), ['l:memory-mb=8,vcores=2,gpu=A,"gpu=B,C"']
+    ),
     "submissions": _files(_only(lambda file: list(read_submissions(file))), JOBS),
     "applications": _files(_only(YARN.read_applications), APPS),
     "user groups": _files(_only(lambda file: read_user_groups(file).groups), GROUPS),

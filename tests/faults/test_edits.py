@@ -4,7 +4,7 @@ import pytest
 
 from queueconf.core import edits
 from queueconf.core.spec.model import NodeGroup
-from queueconf.core.text.inputs import LONGEST_PATH, InputError
+from queueconf.core.text.inputs import MAX_PATH_LENGTH, InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.web.samples import spec_of, wide_xml
 
@@ -14,8 +14,8 @@ LABELS = tuple(NodeGroup(label=f"l{number}", resources="memory-mb=1") for number
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (edits.MoveQueue(queue="root.q1", to="root." + "x" * LONGEST_PATH), "1,000 characters"),
-        (edits.AddQueue(queue="root." + "x" * LONGEST_PATH), "1,000 characters"),
+        (edits.MoveQueue(queue="root.q1", to="root." + "x" * MAX_PATH_LENGTH), "1,000 characters"),
+        (edits.AddQueue(queue="root." + "x" * MAX_PATH_LENGTH), "1,000 characters"),
         (edits.SetNodes(nodes=LABELS), "3,001 partitions"),
     ],
 )

@@ -54,7 +54,7 @@ def see_through(team, change):
         try:
             if change.is_behind:
                 rebasing.rebase(team.editor, change, seen=change.digest, onto=change.cluster.latest.number, choices={})
-            elif change.awaits_request:
+            elif change.needs_review_request:
                 reviewing.request_review(team.editor, change, seen=change.digest)
             elif change.state == "in-review":
                 reviewing.approve(team.approver, change, seen=change.digest)

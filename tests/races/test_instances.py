@@ -15,7 +15,7 @@ from django_tasks_db.models import DBTaskResult
 
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.accounts.models import PasswordLink
-from queueconf.web.apps.background.models import STARTING, Heartbeat, SigningKey
+from queueconf.web.apps.background.models import STARTING_WORKER_ID, Heartbeat, SigningKey
 from queueconf.web.apps.backup.saving import save
 from queueconf.web.apps.clusters.models import Cluster
 from tests.races.conftest import connected
@@ -73,7 +73,7 @@ def _on_its_database(site, django_db_blocker, settings):
 
 
 def workers():
-    return Heartbeat.live().exclude(worker_id=STARTING).count()
+    return Heartbeat.live().exclude(worker_id=STARTING_WORKER_ID).count()
 
 
 @on_postgresql

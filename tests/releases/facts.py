@@ -6,7 +6,7 @@ from queueconf.core.edits import apply_edits, edits_from_json
 from queueconf.core.spec.model import Spec
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import Event
-from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.clusters.access import role_of
 from queueconf.web.apps.clusters.models import Cluster
 
@@ -31,7 +31,7 @@ def facts():
                 # Worked out afresh, since the cache goes by the stored digest.
                 "content": apply_edits(Spec.from_json(change.base.spec_json), change.edits).digest(),
                 "undone": [len(edits_from_json(step)) for step in change.undone],
-                "approved_by": [user.username for user in Standing(change).approved_by] if change.is_open else [],
+                "approved_by": [user.username for user in ApprovalStatus(change).approved_by] if change.is_open else [],
                 "comments": [each.text for each in change.comments.order_by("pk")],
             }
         for job_list in cluster.job_lists.all():

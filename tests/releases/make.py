@@ -17,7 +17,7 @@ def keep(folder, scratch):
     from django.db import connection
 
     from queueconf.core.spec import specfile
-    from queueconf.web.apps.backup.saving import LEFT_OUT, save
+    from queueconf.web.apps.backup.saving import EXCLUDED_MODELS, save
     from queueconf.web.apps.clusters.models import Cluster
     from tests.releases.facts import facts
     from tests.releases.population import populate
@@ -34,7 +34,7 @@ def keep(folder, scratch):
         (folder / f"{cluster}-bundle.zip").write_bytes(revision.bundle)
     (folder / "facts.json").write_text(json.dumps(facts(), indent=1) + "\n")
     for model in apps.get_models():
-        is_kept = model.__module__.startswith("queueconf.") and model._meta.label_lower not in LEFT_OUT
+        is_kept = model.__module__.startswith("queueconf.") and model._meta.label_lower not in EXCLUDED_MODELS
         if is_kept and not model._base_manager.exists():
             print(f"There is no {model._meta.label} in it. Add one in population.py.")
 

@@ -3,8 +3,8 @@
 from django.test import override_settings
 
 from queueconf.core.edits import SetValue
-from queueconf.core.protocols.live import Endpoint, Move, Procedure
-from queueconf.core.results.rollout import Kind
+from queueconf.core.protocols.live import Endpoint, Procedure, ProcedureStep
+from queueconf.core.results.rollout import StepKind
 from queueconf.core.workloads.jobs import Job
 from queueconf.core.workloads.user_groups import UserGroups
 from queueconf.schedulers.registry import SCHEDULERS
@@ -12,8 +12,8 @@ from queueconf.web.apps.changes.actions import closing, drafting, publishing, re
 from queueconf.web.apps.clusters.actions import grant_role, import_cluster
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.job_replay.actions import add_job_list, delete_job_list, replace_groups
-from queueconf.web.apps.live.connecting import connect
-from queueconf.web.apps.live.models import State
+from queueconf.web.apps.live.connection_actions import connect
+from queueconf.web.apps.live.models import ApplyState
 from queueconf.web.apps.notices.environment import Webhook
 from queueconf.web.apps.people import groups, passwords, users
 from queueconf.web.apps.policy.actions import add_owner
@@ -32,7 +32,7 @@ AWKWARD = "Größe 容量 🙂 \\ \" ' %s </textarea>\ttab\r\nline\u2028end "
 
 
 def populate():
-    admin = passwords.redeem_link(passwords.offer_first_admin(), password=PASSWORD, username="admin1")
+    admin = passwords.redeem_link(passwords.issue_first_admin_link(), password=PASSWORD, username="admin1")
     editor, approver, _invited = (users.invite(admin, name)[0] for name in ("editor1", "approver1", "viewer1"))
     group = groups.save_group(admin, None, name="approvers", members=[approver])
     # Nothing is sent, since no worker runs. It leaves deliveries and tasks waiting.
@@ -75,9 +75,9 @@ def _changes(cluster, admin, editor, approver):
 def _what_only_yarn_has(cluster, admin):
     connect(admin, cluster, Endpoint(("https://unused.invalid:8090",), "yarn"))
     # Starting one would take a ResourceManager.
-    move = Move(kind=Kind.APPLY, text=AWKWARD, payload="<sched-conf/>", changes={"a": None})
+    move = ProcedureStep(kind=StepKind.APPLY, text=AWKWARD, payload="<sched-conf/>", changes={"a": None})
     procedure = Procedure(keys={"a": "1"}, moves=(move,)).model_dump_json(exclude_defaults=True)
-    done = {"state": State.DONE, "steps_done": 1, "started_by": admin, "actor": admin}
+    done = {"state": ApplyState.DONE, "steps_done": 1, "started_by": admin, "actor": admin}
     cluster.applies.create(number=1, revision=cluster.latest, procedure_json=procedure, **done)
     revoke_token(admin, create_token(admin, "nightly", ["read", "propose"], days=30, cluster=cluster)[0])
     add_live_file(admin, cluster, "capacity-scheduler.xml", cluster.latest.content.spec)

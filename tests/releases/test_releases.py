@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from queueconf.core.bundle.verifying import verify_zip
+from queueconf.core.bundle.verification import verify_zip
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions import publishing
-from queueconf.web.apps.changes.models import Change, State
+from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.clusters.models import Cluster
 from tests.paths import CHECKOUT
 from tests.races.conftest import connected
@@ -77,7 +77,7 @@ def test_its_database_is_migrated_and_work_goes_on(kept, tmp_path, django_db_blo
         pages = [f"/clusters/{each}/{page}" for each in Cluster.objects.all() for page in ("", "revisions/", "audit/")]
         for page in [*pages, *(change.get_absolute_url() for change in Change.objects.all())]:
             assert client.get(page, follow=True).status_code == 200, page
-        for change in Change.objects.filter(state=State.APPROVED):
+        for change in Change.objects.filter(state=ChangeState.APPROVED):
             revision = publishing.publish(change.author, change, seen=change.digest)
             assert [each["user"] for each in manifest_of(revision)["approvals"]] == ["approver1"]
 

@@ -11,7 +11,7 @@ from queueconf.core.spec import specfile
 from queueconf.core.spec.model import LiveQueue, QueueSpec, Spec
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import import_spec
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from queueconf.schedulers.yarn.keys import MAIN_FILE, PREFIX, SITE_FILE, native_values
 from tests.core.changes.merge.samples import BASE, put, random_edits, scenario
 from tests.corpus import corpus_files
@@ -28,7 +28,7 @@ from tests.schedulers.yarn.files.samples import (
     xml,
 )
 
-COMPOSED = Spec.checked(
+COMPOSED = Spec.from_input(
     {
         "format": 1,
         "scheduler": "yarn",
@@ -58,7 +58,7 @@ def export_of(spec):
 
 
 def proposed(files, base):
-    found, notes, _ = proposal_from(files, base)
+    found, notes, _ = proposal_from_files(files, base)
     return apply_edits(base, found), " ".join(notes)
 
 
@@ -69,19 +69,19 @@ def edited(changes, base=COMPOSED):
 
 
 def test_only_the_differences_are_taken():
-    proposal = proposal_from([file(exported(COMPOSED).replace(b">40<", b">41<"))], COMPOSED)
+    proposal = proposal_from_files([file(exported(COMPOSED).replace(b">40<", b">41<"))], COMPOSED)
     assert proposal == ([put("root.bi", "capacity", "41")], [], {})
 
 
 def test_the_same_keys_in_a_form_that_is_not_kept_are_no_edit():
     values = dict(reversed(keys_in(export_of(COMPOSED)).items()))
-    assert proposal_from([file(lines(values), "copy")], COMPOSED) == NOTHING
+    assert proposal_from_files([file(lines(values), "copy")], COMPOSED) == NOTHING
 
 
 def test_a_list_of_queues_that_is_an_expression_stays():
     queues = {"root": QueueSpec(set={"queues": "{{ 'a' }}", "a.capacity": "100"})}
     base = COMPOSED.model_copy(update={"queues": queues})
-    assert proposal_from(export_of(base), base) == NOTHING
+    assert proposal_from_files(export_of(base), base) == NOTHING
 
 
 def test_a_value_can_override_a_preset_or_replace_an_expression():
@@ -115,7 +115,7 @@ def test_a_new_path_is_not_taken_for_a_move():
 
 def test_a_fragment_is_refused():
     with pytest.raises(InputError, match="would remove them all"):
-        proposal_from([file(lines(full({"maximum-applications": "7"})))], COMPOSED)
+        proposal_from_files([file(lines(full({"maximum-applications": "7"})))], COMPOSED)
 
 
 def test_a_site_file_replaces_the_site_and_other_site_keys_go_on_top():
@@ -130,14 +130,14 @@ def test_a_queues_yaml_brings_everything_but_leaves_a_saved_reply():
     changed = [edits.SetVersion(version="3.4"), edits.SetPresetValue(preset="fair", name="priority", value="1")]
     changed.append(scenario("one"))
     text = specfile.dump(apply_edits(COMPOSED, changed))
-    assert proposal_from([file(text, "edited.yaml")], base) == (changed, [], {})
+    assert proposal_from_files([file(text, "edited.yaml")], base) == (changed, [], {})
 
 
 def test_a_queues_yaml_brings_its_file_if_it_has_one():
     base, other = imported(AWKWARD), imported(AWKWARD.replace("raised", "lowered"))
     assert exported(proposed([file(specfile.dump(other), "queues.yaml")], base)[0]) == exported(other)
     bare = specfile.dump(other.model_copy(update={"files": ()}))
-    assert proposal_from([file(bare, "queues.yaml")], base) == NOTHING
+    assert proposal_from_files([file(bare, "queues.yaml")], base) == NOTHING
 
 
 def test_a_vendors_document_with_a_file_of_rules_leaves_the_clusters_file():
@@ -155,11 +155,11 @@ class TestSeveralFiles:
         return imported_folder({MAIN_FILE: self.MAIN, "shares.xml": self.SHARES})
 
     def test_an_included_file_that_is_not_brought_keeps_its_keys(self, base):
-        assert proposal_from([file(self.MAIN, "copy.xml")], base) == NOTHING
+        assert proposal_from_files([file(self.MAIN, "copy.xml")], base) == NOTHING
 
     def test_an_included_file_can_be_brought_alone(self, base):
         shares = file(self.SHARES.replace("60", "61"), "shares.xml")
-        assert proposal_from([shares], base) == ([put("root.etl", "capacity", "61")], [], {})
+        assert proposal_from_files([shares], base) == ([put("root.etl", "capacity", "61")], [], {})
 
     def test_an_included_file_keeps_its_comments(self, base):
         noted = f"{self.SHARES}<!-- By the board -->".encode()
@@ -170,13 +170,13 @@ class TestSeveralFiles:
 
     def test_a_file_of_rules_is_replaced_kept_or_removed(self):
         base = imported_folder({MAIN_FILE: xml(RULES), "rules.json": '{"rules": []}'})
-        assert proposal_from([file(xml(RULES))], base) == NOTHING
+        assert proposal_from_files([file(xml(RULES))], base) == NOTHING
         assert YARN.write(proposed([file("{}", "rules.json")], base)[0]) == YARN.write(base) | {"rules.json": b"{}"}
         assert list(YARN.write(proposed([file(xml(full(TWO_QUEUES)))], base)[0])) == [MAIN_FILE]
 
     def test_a_file_of_rules_can_join_a_spec_without_files(self):
         spec, _ = proposed([file(xml(RULES)), file("{}", "rules.json"), file("x", "other.txt")], COMPOSED)
-        YARN.vet(spec)
+        YARN.validate_spec(spec)
         assert list(YARN.write(spec)) == [MAIN_FILE, "rules.json"]
 
 
@@ -191,9 +191,9 @@ def test_any_file_is_exported_as_it_is_whatever_the_spec_was():
         kept = {key: text for key, text in values.items() if key.endswith("root.queues") or random.random() < 0.85}
         files = [file(xml({key: text.replace("&", "&amp;") for key, text in kept.items()}))]
         spec, _ = proposed(files, base)
-        YARN.vet(spec)
+        YARN.validate_spec(spec)
         assert export_of(spec)[0].data == files[0].data, seed
-        assert proposal_from(files, spec).edits == [], seed
+        assert proposal_from_files(files, spec).edits == [], seed
         assert (spec.layers, spec.presets, spec.scenarios) == (base.layers, base.presets, base.scenarios), seed
 
 
@@ -204,9 +204,9 @@ def test_the_export_has_exactly_the_keys_of_a_real_file(path):
         read = import_spec(files)
     if read is None or not YARN.resolve(read).roots[0].children:
         with pytest.raises(InputError):
-            proposal_from(files, COMPOSED)
+            proposal_from_files(files, COMPOSED)
         return
-    assert proposal_from(files, read).edits == []
+    assert proposal_from_files(files, read).edits == []
     for base in (COMPOSED, imported(AWKWARD)):
         spec, _ = proposed(files, base)
         assert keys_in(export_of(spec)) == native_values(read)

@@ -1,11 +1,11 @@
 import pytest
 
 from queueconf.core.edits import AddLayer, SetPresetValue, SetValue, SetVariable, Waive, apply_edits
-from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.secrets.secret_search import refuse_new_secrets
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, Section, Waiver
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.secret_text import LEFT_OUT
+from queueconf.core.text.secret_text import REDACTED
 from queueconf.core.variables.layers import Variables
 from queueconf.integrations.salt.importing import read_pillar
 from queueconf.integrations.salt.reading import Choices
@@ -56,26 +56,26 @@ def test_what_could_be_stored_still_opens_whole_with_a_warning():
 def test_what_could_never_be_stored_is_refused_unless_its_value_is_left_out():
     with pytest.raises(InputError, match=r"token in grid\.db_password"):
         import_spec(written_with("db_password", "hunter2")[1])
-    spec, files = written_with("db_password", LEFT_OUT)
+    spec, files = written_with("db_password", REDACTED)
     assert (import_spec(files), import_notices(files, spec)) == (spec, [])
 
 
 def test_the_default_of_an_include_brings_no_secret():
     pillar = pillar_of(a_sls="include:\n- b: {defaults: {db_pass: hunter2}}", b_sls="line: x{{ db_pass }}")
     assert "hunter2" not in repr(pillar)
-    assert pillar.layers[0].values == {"line": LEFT_OUT}
+    assert pillar.layers[0].values == {"line": REDACTED}
 
 
 def test_a_key_that_is_an_expression_is_judged_by_its_result():
     pillar = pillar_of(a_sls="app:\n  {{ 'db_' ~ 'pass' }}: hunter2", b_sls="line: x{{ pillar.app.db_pass }}")
-    assert [each.values for each in pillar.layers] == [{"app": {"db_pass": LEFT_OUT}}, {"line": LEFT_OUT}]
+    assert [each.values for each in pillar.layers] == [{"app": {"db_pass": REDACTED}}, {"line": REDACTED}]
     assert "hunter2" not in repr(pillar)
 
 
 def test_grid_engine_masks_a_comment_and_refuses_a_value():
     files = [InputFile("hosts", b"# root password: hunter2\ngroup_name @a\nhostlist n1\n")]
     spec = import_spec(files)
-    assert spec.files[0].text == f"# root password: {LEFT_OUT}\ngroup_name @a\nhostlist n1\n"
+    assert spec.files[0].text == f"# root password: {REDACTED}\ngroup_name @a\nhostlist n1\n"
     assert "a comment in hosts" in import_notices(files, spec)[0]
     with pytest.raises(InputError, match="line 2: There seems to be a password"):
         import_spec([InputFile("q", b"qname a.q\nprolog /bin/x --password=hunter2\n")])
@@ -103,7 +103,7 @@ def test_a_pillar_loses_its_secrets_and_what_is_made_from_them_and_nothing_else(
         ("b.yml", 4),
     ]
     variables = Variables(pillar.layers)
-    assert not [each for each in variables.every if each.error]
+    assert not [each for each in variables.definitions if each.error]
     assert variables.evaluate("{{ app.share }}").text == "40"
     # Neither the earlier layer's value nor a default passes for what Salt has.
     for source in ("app.url", "app.db_pass | default(1)", "salt['pillar.get']('app:line', 1)"):

@@ -11,10 +11,10 @@ import pytest
 from queueconf.core import edits
 from queueconf.core.changes.merge import merge
 from queueconf.core.edits import apply_edits
-from queueconf.core.edits.preset_moves import extraction
+from queueconf.core.edits.preset_refactoring import extract_preset
 from queueconf.core.spec.model import Address, Section
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from queueconf.schedulers.yarn.keys import PREFIX
 from tests.corpus import corpus_files
 from tests.schedulers.yarn.files.samples import AWKWARD, YARN, exported, file, imported
@@ -125,7 +125,7 @@ def composed(spec):
         steps += [edits.SetValue(at=at, value=f"{{{{ v{number} }}}}")]
     counts = Counter(each[1:] for each in sorted(plain) if "." not in each[1] and each[1] not in ("capacity", "queues"))
     for (name, text), _ in counts.most_common(1):
-        steps += extraction(spec, "usual", sorted(each[0] for each in plain if each[1:] == (name, text)), [name])
+        steps += extract_preset(spec, "usual", sorted(each[0] for each in plain if each[1:] == (name, text)), [name])
     return apply_edits(spec, steps)
 
 
@@ -152,14 +152,14 @@ def check(data, seeds):
         read = imported(edited)
         if not read.children():
             continue
-        matches = proposal_from([file(edited)], base).possible_moves
+        matches = proposal_from_files([file(edited)], base).possible_moves
         moved += bool(matches)
         for moves in [{}, matches] if matches else [{}]:
-            found = proposal_from([file(edited)], base, moves).edits
+            found = proposal_from_files([file(edited)], base, moves).edits
             spec = apply_edits(base, edits.edits_from_json(edits.edits_to_json(found)))
-            YARN.vet(spec)
+            YARN.validate_spec(spec)
             assert exported(spec) == edited, seed
-            assert proposal_from([file(edited)], spec).edits == [], seed
+            assert proposal_from_files([file(edited)], spec).edits == [], seed
             assert_kept_where_they_agree(base, spec, read, moves)
         # What was published meanwhile leaves the file as it was, so the rebased export is still the upload.
         published = [edits.AddPreset(preset="later")]
@@ -188,10 +188,10 @@ def test_any_two_edits_of_one_file_can_be_rebased_on_each_other():
     for seed in range(SEEDS or 30):
         random = Random(seed)
         texts = [Editor(TEAMS, list(base.queues)[1:], random).edit() for _ in range(2)]
-        own, published = (proposal_from([file(text)], base).edits for text in texts)
+        own, published = (proposal_from_files([file(text)], base).edits for text in texts)
         result = merge(YARN, base, [own], apply_edits(base, published), published, {})
         assert result.spec.digest() == apply_edits(base, [*published, *chain(*result.steps)]).digest(), seed
-        YARN.vet(result.spec)
+        YARN.validate_spec(result.spec)
         if not result.conflicts:
             clean += 1
             notes = re.findall(r"<!-- Note .*?-->", "".join(texts))

@@ -5,13 +5,13 @@ import time
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.apps.background.queues import QUEUES, run_next
+from queueconf.web.apps.background.queues import QUEUES, run_next_task
 
 
 def run_tasks():
     """Runs every task that is due, and those that they add. Returns how many ran, and fails where one raises."""
     count = 0
-    while row := run_next(QUEUES, "tests"):
+    while row := run_next_task(QUEUES, "tests"):
         assert row.status == "SUCCESSFUL", row.traceback
         count += 1
     return count

@@ -11,7 +11,7 @@ from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
 from queueconf.web.apps.changes.actions import drafting, publishing
 from queueconf.web.apps.clusters.actions import import_cluster
-from queueconf.web.apps.clusters.offering import LIVE_ROUTES, absent_routes
+from queueconf.web.apps.clusters.routes import LIVE_ROUTES, unavailable_routes
 from tests.web.apps.live.rules import LIVE
 from tests.web.html import parsed, press, text_of
 
@@ -62,8 +62,8 @@ def test_every_link_leads_to_a_page_in_the_schedulers_own_words(cast, site_admin
 
 
 def test_a_page_that_makes_no_sense_is_absent(site_admin, scheduler, cluster):
-    assert absent_routes(scheduler) >= {"simulate", "nodes", "placement", "templates", "shares", "labels"}
-    for route in absent_routes(scheduler):
+    assert unavailable_routes(scheduler) >= {"simulate", "nodes", "placement", "templates", "shares", "labels"}
+    for route in unavailable_routes(scheduler):
         url = reverse(route, args=["other"] if route in ("groups", *LIVE_ROUTES) else ["other", "latest"])
         is_posted = route in LIVE_ROUTES and not LIVE[route].get
         assert (site_admin.post if is_posted else site_admin.get)(url).status_code == 404, route

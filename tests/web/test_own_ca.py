@@ -10,7 +10,7 @@ from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.notices.announce import announce
 from queueconf.web.apps.notices.environment import MailServer, Webhook
 from queueconf.web.apps.notices.models import Delivery
-from queueconf.web.apps.signin.environment import Provider
+from queueconf.web.apps.signin.environment import OidcProvider
 from tests.web.apps.live.certificates import issued
 from tests.web.apps.notices.servers import SENDER, mail_server, webhook_receiver
 from tests.web.apps.signin.provider import openid_provider
@@ -64,8 +64,8 @@ def test_the_sign_in_provider(db, tls, tmp_path, settings):
         provider.describe("subject-1", preferred_username="analyst1")
         registered = provider.issuer, *provider.register(CALLBACK)
         for bundle in ("", str(tmp_path / "other/ca.pem")):
-            settings.SIGN_IN_PROVIDER = Provider(*registered, ca_bundle=bundle)
+            settings.SIGN_IN_PROVIDER = OidcProvider(*registered, ca_bundle=bundle)
             assert "QUEUECONF_OIDC_CA_BUNDLE" in refusal(Client().get("/sign-in/oidc/"), 502)
-        settings.SIGN_IN_PROVIDER = Provider(*registered, ca_bundle=provider.verify)
+        settings.SIGN_IN_PROVIDER = OidcProvider(*registered, ca_bundle=provider.verify)
         assert who(sign_in(Client(), provider, "subject-1")) == "analyst1"
         assert "/userinfo" in provider.replies

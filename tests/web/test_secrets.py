@@ -6,7 +6,7 @@ from queueconf.core.edits import (
     AddLayer,
     AddPreset,
     MoveQueue,
-    SetFiles,
+    SetLayout,
     SetPresetValue,
     SetValue,
     SetVariable,
@@ -15,7 +15,7 @@ from queueconf.core.edits import (
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, Section
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.secret_text import LEFT_OUT
+from queueconf.core.text.secret_text import REDACTED
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
 from queueconf.web.apps.clusters.actions import import_cluster
@@ -28,7 +28,7 @@ from tests.web.samples import at, setting, site_xml, spec_of, xml
 
 MAIN = "capacity-scheduler.xml"
 SECRETS = "<!-- password: hunter2 --><property><name>db_pass</name><value>hunter2</value></property>"
-KEPT = f"<!-- password: {LEFT_OUT} --><!-- db_pass {LEFT_OUT} -->"
+KEPT = f"<!-- password: {REDACTED} --><!-- db_pass {REDACTED} -->"
 
 
 def edited(beside):
@@ -70,7 +70,7 @@ def test_a_layer_with_a_secret_from_before_can_still_be_edited(cast, site_admin)
     page = site_admin.get("/clusters/old/latest/variables/?layer=site")
     assert "like a secret: app.bindpw." in text_of(press(site_admin, page, "Save layer", {"layer-text": typed}))
     stored = cluster.changes.get().content.spec.layer("site").values
-    assert stored == {"app": {"db_pass": "older", "bindpw": LEFT_OUT, "share": "2"}}
+    assert stored == {"app": {"db_pass": "older", "bindpw": REDACTED, "share": "2"}}
 
 
 URL = "ldap://amy:hunter2@example.com"
@@ -86,7 +86,7 @@ PLANTED = {
     "bindpw": [SetValue(at=Address(section=Section.SETTINGS, name="bindpw"), value="hunter2")],
     "ldap.bindpw": [SetValue(at=Address(section=Section.OTHER, name="ldap.bindpw"), value="hunter2")],
     "store.url": [SetValue(at=Address(section=Section.SITE, name="store.url"), value=URL)],
-    MAIN: [SetFiles(files=(WITH_COMMENT,))],
+    MAIN: [SetLayout(files=(WITH_COMMENT,))],
 }
 
 

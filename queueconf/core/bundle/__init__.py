@@ -1,22 +1,22 @@
 """The deterministic archive that a spec exports to. docs/formats.md describes it."""
 
-from queueconf.core.bundle.archive import is_bundle, is_unedited, is_zip, pack, spec_file_in, top_files
-from queueconf.core.bundle.building import Enclosures, build
-from queueconf.core.bundle.record import Approval, Bypass, Carried, Record
-from queueconf.core.bundle.steps import rollout_members
+from queueconf.core.bundle.approvals import Approval, ApprovalRecord, Bypass, IntermediateRevisions
+from queueconf.core.bundle.archive import extract_spec_file, is_bundle, is_unedited, is_zip, pack, top_level_files
+from queueconf.core.bundle.builder import RolloutAttachments, build
+from queueconf.core.bundle.rollout_files import rollout_members
 
 __all__ = [
     "Approval",
+    "ApprovalRecord",
     "Bypass",
-    "Carried",
-    "Enclosures",
-    "Record",
+    "IntermediateRevisions",
+    "RolloutAttachments",
     "build",
+    "extract_spec_file",
     "is_bundle",
     "is_unedited",
     "is_zip",
     "pack",
     "rollout_members",
-    "spec_file_in",
-    "top_files",
+    "top_level_files",
 ]

@@ -31,7 +31,7 @@ def pack(members: Mapping[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
-def top_files(packed: bytes) -> dict[str, bytes]:
+def top_level_files(packed: bytes) -> dict[str, bytes]:
     """Those in no folder, of a bundle that queueconf made itself."""
     with zipfile.ZipFile(io.BytesIO(packed)) as zipped:
         return {name: zipped.read(name) for name in zipped.namelist() if "/" not in name}
@@ -51,23 +51,23 @@ def is_zip(file: InputFile) -> bool:
 
 def is_bundle(file: InputFile) -> bool:
     try:
-        spec_file_in(file)
+        extract_spec_file(file)
     except InputError:
         return False
     return True
 
 
-def spec_file_in(bundle: InputFile) -> InputFile:
-    with opened(io.BytesIO(bundle.data), bundle.name) as zipped:
+def extract_spec_file(bundle: InputFile) -> InputFile:
+    with open_zip(io.BytesIO(bundle.data), bundle.name) as zipped:
         if SPEC_FILE not in zipped.namelist():
             cause = f"This zip is not a queueconf bundle: it has no {SPEC_FILE}. Unpack it and bring its files."
             raise InputError(cause, file=bundle.name)
-        with member(zipped, SPEC_FILE) as stream:
+        with open_zip_member(zipped, SPEC_FILE) as stream:
             return InputFile(f"{SPEC_FILE} in {bundle.name}", stream.read(MAX_FILE_BYTES + 1))
 
 
 @contextmanager
-def opened(stream: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
+def open_zip(stream: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
     try:
         # zipfile reads every entry of the directory as it opens.
         if sum(chunk.count(b"PK\x01\x02") for chunk in iter(lambda: stream.read(1 << 20), b"")) > _MOST_ENTRIES:
@@ -78,7 +78,7 @@ def opened(stream: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
         raise InputError(f"This zip cannot be read: {error}.", file=name) from None
 
 
-def member(zipped: zipfile.ZipFile, name: str) -> IO[bytes]:
+def open_zip_member(zipped: zipfile.ZipFile, name: str) -> IO[bytes]:
     # zipfile bounds what it unpacks for these two methods only.
     if zipped.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("it is compressed with a method other than deflate")

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from queueconf.core.protocols.capabilities import Reload, Reloads, ReloadsByCluster, require, written
+from queueconf.core.protocols.capabilities import ReloadPlan, ReloadsByCluster, ReloadsByCommand, require, write_export
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.results.rollout import Kind, Plan
+from queueconf.core.results.rollout import RolloutPlan, StepKind
 from queueconf.core.spec.model import SaltState, Spec
 from queueconf.core.spec.specfile import to_yaml
 
@@ -39,22 +39,22 @@ echo The old files are back in place."""
 
 
 def state_members(
-    scheduler: Scheduler, spec: Spec, plan: Plan | None, earlier: Mapping[str, bytes] | None = None
+    scheduler: Scheduler, spec: Spec, plan: RolloutPlan | None, earlier: Mapping[str, bytes] | None = None
 ) -> dict[str, bytes]:
     if spec.salt is None:
         return {}
-    usual, name = require(scheduler, Reloads), spec.salt.name
+    usual, name = require(scheduler, ReloadsByCommand), spec.salt.name
     # The last step's files also undo what only the earlier configuration had.
-    files = written(scheduler, (plan.steps[-1].spec if plan and plan.steps else None) or spec, earlier)
-    reload = Reload(spec.salt.command or usual.reload_command)
+    files = write_export(scheduler, (plan.steps[-1].spec if plan and plan.steps else None) or spec, earlier)
+    reload = ReloadPlan(spec.salt.command or usual.reload_command)
     if isinstance(scheduler, ReloadsByCluster):
         reload = scheduler.reload(spec, spec.salt)
-    delivery = _Delivery(spec.salt, posixpath.normpath(spec.salt.folder or usual.usual_folder), reload, files)
+    delivery = _Delivery(spec.salt, posixpath.normpath(spec.salt.folder or usual.default_folder), reload, files)
     members = _states(delivery, plan) | {source: files[each] for each, source in delivery.sources.items()}
     return {f"salt/{name}/{each}": data for each, data in members.items()}
 
 
-def _states(delivery: "_Delivery", plan: Plan | None) -> dict[str, bytes]:
+def _states(delivery: "_Delivery", plan: RolloutPlan | None) -> dict[str, bytes]:
     reload, name = delivery.reload, delivery.settings.name
     hosts = [f"The scheduler runs on: {', '.join(reload.hosts)}."] if reload.hosts else []
     waiting = "Changes nothing until the files are in place."
@@ -76,14 +76,14 @@ def _states(delivery: "_Delivery", plan: Plan | None) -> dict[str, bytes]:
     return members
 
 
-def _obstacle(plan: Plan | None, reload: Reload) -> str:
+def _obstacle(plan: RolloutPlan | None, reload: ReloadPlan) -> str:
     """Why one reload will not do, and what to do first."""
     if plan is None:
         return "" if reload.command else f"{reload.obstacle} Send the change through the scheduler's API"
     if not plan.steps:
         return ""
     step, *later = plan.steps
-    if later or step.spec is None or step.kind is Kind.RESTART:
+    if later or step.spec is None or step.kind is StepKind.RESTART:
         why = f"One refresh will not do. This rollout's steps are: {', '.join(each.kind for each in plan.steps)}."
     elif step.edits_site:
         why = "This rollout also changes a file that the bundle does not hold."
@@ -98,7 +98,7 @@ def _obstacle(plan: Plan | None, reload: Reload) -> str:
 class _Delivery:
     settings: SaltState
     folder: str
-    reload: Reload
+    reload: ReloadPlan
     files: Mapping[str, bytes]
 
     @property

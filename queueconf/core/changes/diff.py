@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from queueconf.core import edits
 from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
-from queueconf.core.protocols.scheduler import Queue, Tree, Values
-from queueconf.core.results.provenance import Resolved, Source, plain
+from queueconf.core.protocols.tree import Queue, Tree, Values
+from queueconf.core.results.provenance import Resolved, Source, to_json_value
 from queueconf.core.spec.model import Address, Section, Site, Spec
 
 
 @dataclass(frozen=True)
-class Difference:
+class KeyDifference:
     """An authored value that differs. None means that it is not set."""
 
     address: Address
@@ -21,7 +21,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Effect:
+class ValueDifference:
     """A resolved value that differs. None means that the queue has no such value."""
 
     queue: str
@@ -31,7 +31,7 @@ class Effect:
     edited: bool
 
 
-def differences(old: Spec, new: Spec) -> Iterator[Difference]:
+def key_differences(old: Spec, new: Spec) -> Iterator[KeyDifference]:
     places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
     # An edit leaves the other queues the same objects.
     touched = [path for path in old.queues | new.queues if old.queues.get(path) is not new.queues.get(path)]
@@ -39,7 +39,7 @@ def differences(old: Spec, new: Spec) -> Iterator[Difference]:
         before, after = old.values_in(section, queue), new.values_in(section, queue)
         for name in before | after if before != after else ():
             if before.get(name) != after.get(name):
-                yield Difference(Address(section=section, queue=queue, name=name), before.get(name), after.get(name))
+                yield KeyDifference(Address(section=section, queue=queue, name=name), before.get(name), after.get(name))
 
 
 def _without_values(site: Site | None) -> Site | None:
@@ -60,7 +60,7 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
     reshaped = edits.apply_edits(old, reshaping)
     found += [*_layer_edits(old, new), *reshaping, *_preset_edits(reshaped, new)]
     # Reshaping drops some values and moves others, so they are compared after it.
-    for each in differences(reshaped, new):
+    for each in key_differences(reshaped, new):
         at = each.address
         if not (whole_site and at.section is Section.SITE):
             found.append(edits.UnsetValue(at=at) if each.after is None else edits.SetValue(at=at, value=each.after))
@@ -117,14 +117,14 @@ def _preset_edits(old: Spec, new: Spec) -> Iterator[Edit]:
             yield edits.UsePresets(queue=path, presets=new.presets_of(path))
 
 
-def effects(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[Effect]:
+def value_differences(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[ValueDifference]:
     """Resolves every value of every queue in both trees."""
-    edited = {(each.address.queue, each.address.name) for each in differences(old_spec, new_spec)}
+    edited = {(each.address.queue, each.address.name) for each in key_differences(old_spec, new_spec)}
     for path in dict.fromkeys(queue.path for tree in (new, old) for queue in tree.walk()):
         before, after = _values(old.find(path)), _values(new.find(path))
         for name in after | before:
             if not same_value(before.get(name), after.get(name)):
-                yield Effect(path, name, before.get(name), after.get(name), (path, name) in edited)
+                yield ValueDifference(path, name, before.get(name), after.get(name), (path, name) in edited)
 
 
 def same_value(first: Resolved | None, second: Resolved | None) -> bool:
@@ -137,7 +137,7 @@ def _meaning(resolved: Resolved) -> object:
     """A value that keeps its spelling, such as 4G or 4096M, has a `meaning` to compare."""
     if resolved.source is Source.INVALID:
         return Source.INVALID, resolved.text
-    return getattr(resolved.value, "meaning", plain(resolved.value))
+    return getattr(resolved.value, "meaning", to_json_value(resolved.value))
 
 
 def all_values(holder: Values) -> dict[str, Resolved]:

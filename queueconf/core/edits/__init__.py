@@ -6,16 +6,16 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from queueconf.core.edits.cluster import SetLive, SetNodes, SetSalt, SetSite, SetUsage, SetVersion, Unwaive, Waive
-from queueconf.core.edits.files import RemoveFile, SetFile, SetFiles
+from queueconf.core.edits.files import RemoveFile, SetFile, SetLayout
 from queueconf.core.edits.layers import AddLayer, PlaceLayer, RemoveLayer, RenameLayer, SetVariable, UnsetVariable
 from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, SetPresetValue, UsePresets
 from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
-from queueconf.core.edits.values import SetValue, UnsetValue, is_missing
+from queueconf.core.edits.values import SetValue, UnsetValue, is_queue_missing
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.core.variables.expressions import statement_in
-from queueconf.core.variables.layers import show_node
+from queueconf.core.variables.expressions import statement_warning
+from queueconf.core.variables.layers import format_yaml_value
 
 __all__ = [
     "AddLayer",
@@ -38,7 +38,7 @@ __all__ = [
     "RenamePreset",
     "SetChildren",
     "SetFile",
-    "SetFiles",
+    "SetLayout",
     "SetLive",
     "SetNodes",
     "SetPresetValue",
@@ -56,7 +56,7 @@ __all__ = [
     "UsePresets",
     "Waive",
     "apply_edits",
-    "apply_elsewhere",
+    "apply_to_other_base",
     "edits_from_json",
     "edits_to_json",
     "prepare_all",
@@ -76,7 +76,7 @@ Edit = Annotated[
     | SetScenario
     | RemoveScenario
     | SetFile
-    | SetFiles
+    | SetLayout
     | RemoveFile,
     Field(discriminator="op"),
 ]
@@ -93,7 +93,9 @@ def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterab
     """Has a scheduler prepare each edit on the result of those before it."""
     prepared = []
     for edit in edits:
-        if isinstance(edit, SetValue | SetPresetValue | SetVariable) and (said := statement_in(show_node(edit.value))):
+        if isinstance(edit, SetValue | SetPresetValue | SetVariable) and (
+            said := statement_warning(format_yaml_value(edit.value))
+        ):
             raise InputError(said)
         for each in (*_listing(spec, edit), edit):
             prepared.append(prepare(spec, each))
@@ -104,16 +106,16 @@ def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterab
 def _listing(spec: Spec, edit: Edit) -> list[AddQueue]:
     """A queue that only the usage snapshot has is listed when it is first configured."""
     path = edit.at.queue if isinstance(edit, SetValue) else edit.queue if isinstance(edit, UsePresets) else ""
-    if not (is_missing(spec, path) and spec.is_observed(path)):
+    if not (is_queue_missing(spec, path) and spec.is_in_usage_snapshot(path)):
         return []
-    return [AddQueue(queue=each) for each in spec.paths.upward(path) if is_missing(spec, each)][::-1]
+    return [AddQueue(queue=each) for each in spec.paths.upward(path) if is_queue_missing(spec, each)][::-1]
 
 
 def _misses(edit: Edit, spec: Spec) -> bool:
     """Whether it would apply without complaint, though what it names is not there."""
     match edit:
         case UnsetValue():
-            return is_missing(spec, edit.at.queue)
+            return is_queue_missing(spec, edit.at.queue)
         case UsePresets():
             return any(name not in spec.presets for name in edit.presets)
         case RemovePreset():
@@ -123,7 +125,7 @@ def _misses(edit: Edit, spec: Spec) -> bool:
     return False
 
 
-def apply_elsewhere(spec: Spec, edits: Iterable[Edit], made_on: Spec) -> Spec:
+def apply_to_other_base(spec: Spec, edits: Iterable[Edit], made_on: Spec) -> Spec:
     """For edits that were made on another spec. Raises InputError rather than let one of them come to nothing."""
     for edit in edits:
         if _misses(edit, spec) and not _misses(edit, made_on):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from queueconf.core.spec.document import Document
 from queueconf.core.spec.model import NativeFile, Spec
-from queueconf.core.spec.renames import Renamed
+from queueconf.core.spec.renames import Renames
 from queueconf.core.text.inputs import InputError
 
 
@@ -33,23 +33,23 @@ class RemoveFile(Document):
         return spec.model_copy(update={"files": (*spec.files[:1], *kept)})
 
 
-class SetFiles(Document):
+class SetLayout(Document):
     """Replaces them all, and so the export's comments, layout and final marks. No value changes."""
 
     op: Literal["set-files"] = "set-files"
     # None where they stay, and only what they call the queues and keys is set.
     files: tuple[NativeFile, ...] | None = None
-    renamed: Renamed = Renamed()
+    renamed: Renames = Renames()
 
     def apply(self, spec: Spec) -> Spec:
         files = spec.files if self.files is None else self.files
         return spec.model_copy(update={"files": files, "renamed": self.renamed})
 
 
-def file_edits(old: Spec, new: Spec) -> list[SetFile | RemoveFile | SetFiles]:
+def file_edits(old: Spec, new: Spec) -> list[SetFile | RemoveFile | SetLayout]:
     """File by file where that will do, since each edit is stored with its text."""
     wanted = {each.name for each in new.files}
-    found: list[SetFile | RemoveFile | SetFiles] = []
+    found: list[SetFile | RemoveFile | SetLayout] = []
     found += [RemoveFile(name=each.name) for each in old.files[1:] if each.name not in wanted]
     main = old.files[:1] or new.files[:1]
     if main == new.files[:1]:
@@ -59,5 +59,5 @@ def file_edits(old: Spec, new: Spec) -> list[SetFile | RemoveFile | SetFiles]:
     for edit in found:
         edited = edit.apply(edited)
     if edited.files != new.files:
-        return [SetFiles(files=new.files, renamed=new.renamed)]
-    return found if old.renamed == new.renamed else [*found, SetFiles(renamed=new.renamed)]
+        return [SetLayout(files=new.files, renamed=new.renamed)]
+    return found if old.renamed == new.renamed else [*found, SetLayout(renamed=new.renamed)]

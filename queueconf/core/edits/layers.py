@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from queueconf.core.spec.document import Document
-from queueconf.core.spec.model import MAX_LAYERS, Layer, Name, Node, Spec
+from queueconf.core.spec.model import MAX_LAYERS, Layer, Name, Spec, YamlValue
 from queueconf.core.text.inputs import InputError
 
 
@@ -62,12 +62,12 @@ class SetVariable(Document):
     op: Literal["set-variable"] = "set-variable"
     layer: str
     path: tuple[str, ...] = Field(min_length=1)
-    value: Node
+    value: YamlValue
 
     def apply(self, spec: Spec) -> Spec:
         layer = _required(spec, self.layer)
         # Only this variable is checked, since a layer can have thousands.
-        Layer.checked({"name": self.layer, "values": _with_variable({}, self.path, self.value)})
+        Layer.from_input({"name": self.layer, "values": _with_variable({}, self.path, self.value)})
         values = _with_variable(layer.values, self.path, self.value)
         return _replaced(spec, self.layer, layer.model_copy(update={"values": values}))
 
@@ -85,7 +85,7 @@ class UnsetVariable(Document):
 
 
 def variable_edits(
-    layer: str, old: dict[str, Node], new: dict[str, Node], above: tuple[str, ...] = ()
+    layer: str, old: dict[str, YamlValue], new: dict[str, YamlValue], above: tuple[str, ...] = ()
 ) -> Iterator[SetVariable | UnsetVariable]:
     """One for each variable that differs, so that other people's edits of the layer are left alone."""
     for key in old | new:
@@ -98,14 +98,14 @@ def variable_edits(
             yield SetVariable(layer=layer, path=path, value=after)
 
 
-def _with_variable(values: Node, path: Sequence[str], value: Node) -> Node:
+def _with_variable(values: YamlValue, path: Sequence[str], value: YamlValue) -> YamlValue:
     if not path:
         return value
     holder = values if isinstance(values, dict) else {}
     return holder | {path[0]: _with_variable(holder.get(path[0]), path[1:], value)}
 
 
-def _without_variable(values: dict[str, Node], path: Sequence[str]) -> dict[str, Node]:
+def _without_variable(values: dict[str, YamlValue], path: Sequence[str]) -> dict[str, YamlValue]:
     if len(path) == 1:
         kept = dict(values)
         kept.pop(path[0], None)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue
 from queueconf.core.spec.model import Spec
-from queueconf.core.spec.paths import Paths
+from queueconf.core.spec.paths import PathStyle
 
 
-class Moves:
-    def __init__(self, edits: Iterable[object], paths: Paths) -> None:
+class QueueMoves:
+    def __init__(self, edits: Iterable[object], paths: PathStyle) -> None:
         self._paths = paths
         self._edits: list[AddQueue | CopyQueue | MoveQueue] = []
         for edit in edits:
@@ -33,11 +33,11 @@ class Moves:
             path = self._paths.rebased(path, edit.queue, edit.to) if isinstance(edit, MoveQueue) else path
         return path
 
-    def survivor(self, path: str) -> str:
+    def surviving_path(self, path: str) -> str:
         """As `after`, but "" where the queue there is another one, which took the place of this one."""
         now = self.after(path)
         return now if self.before(now) == path else ""
 
-    def survivors(self, old: Spec, new: Spec) -> dict[str, str]:
+    def surviving_paths(self, old: Spec, new: Spec) -> dict[str, str]:
         """The path in `new` of each queue of `old` that is still there."""
-        return {path: now for path in old.queues if (now := self.survivor(path)) in new.queues}
+        return {path: now for path in old.queues if (now := self.surviving_path(path)) in new.queues}

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from queueconf.core.edits.values import home, queues_with, require_queue
+from queueconf.core.edits.values import canonical_address, queues_with, require_queue
 from queueconf.core.spec.document import Document
 from queueconf.core.spec.model import Address, QueueSpec, Section, Spec
 from queueconf.core.text.inputs import InputError
@@ -28,7 +28,7 @@ class SetChildren(Document):
         strays: dict[str, dict[str, str]] = {name: {} for name in self.children if prefix + name not in spec.queues}
         for key, text in spec.values_in(Section.QUEUE, self.queue).items():
             name, dot, rest = key.partition(".")
-            if dot and name in strays and paths.run_into_keys:
+            if dot and name in strays and paths.has_flat_keys:
                 strays[name][rest] = text
             else:
                 own[key] = text
@@ -115,7 +115,7 @@ class MoveQueue(Document):
         taken = []
         for key in _strays_naming(spec, parent, name):
             own = Address(section=Section.QUEUE, queue=self.queue, name=key.removeprefix(f"{name}."))
-            if spec.text_at(home(spec, own)) is None:
+            if spec.text_at(canonical_address(spec, own)) is None:
                 taken.append(spec.paths.join(parent, key))
         return taken
 
@@ -147,7 +147,7 @@ def _subtree_at(spec: Spec, path: str, to: str) -> dict[str, QueueSpec]:
 
 
 def _strays_naming(spec: Spec, parent: str, child: str) -> dict[str, str]:
-    keys = spec.values_in(Section.QUEUE, parent) if spec.paths.run_into_keys else {}
+    keys = spec.values_in(Section.QUEUE, parent) if spec.paths.has_flat_keys else {}
     return {key: text for key, text in keys.items() if key.startswith(f"{child}.")}
 
 
@@ -163,7 +163,7 @@ def _grafted(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
     end = max((at for at, (path, _) in enumerate(listed, 1) if paths.is_within(path, parent)), default=len(listed))
     spec = spec.model_copy(update={"queues": dict([*listed[:end], *subtree.items(), *listed[end:]])})
     for key, text in strays.items():
-        at = home(spec, Address(section=Section.QUEUE, queue=parent, name=key))
+        at = canonical_address(spec, Address(section=Section.QUEUE, queue=parent, name=key))
         own = {at.name: text} | spec.values_in(Section.QUEUE, at.queue)
         spec = spec.model_copy(update={"queues": queues_with(spec, at.queue, own)})
     return spec

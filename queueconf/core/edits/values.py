@@ -14,7 +14,7 @@ class SetValue(Document):
 
     def apply(self, spec: Spec) -> Spec:
         require_queue(spec, self.at.queue, f"set {self.at.name} on")
-        at = home(spec, self.at)
+        at = canonical_address(spec, self.at)
         return _with_values(spec, at, spec.values_in(at.section, at.queue) | {at.name: self.value})
 
 
@@ -25,7 +25,7 @@ class UnsetValue(Document):
     renamed_to: Address | None = None
 
     def apply(self, spec: Spec) -> Spec:
-        at, paths = home(spec, self.at), spec.paths
+        at, paths = canonical_address(spec, self.at), spec.paths
         values = dict(spec.values_in(at.section, at.queue))
         if values.pop(at.name, None) is None:
             return spec
@@ -35,24 +35,24 @@ class UnsetValue(Document):
         return _with_values(spec, at, values)
 
 
-def typed_at(at: Address, text: str) -> SetValue | UnsetValue:
+def edit_from_input(at: Address, text: str) -> SetValue | UnsetValue:
     """An emptied value removes its key, wherever it is typed. A space is a value: as an ACL it lets nobody in."""
     return SetValue(at=at, value=text) if text else UnsetValue(at=at)
 
 
 def require_queue(spec: Spec, path: str, action: str) -> None:
     """Only a fixed root may go unlisted. Edits are replayed on later revisions, which may have dropped their queue."""
-    if is_missing(spec, path):
+    if is_queue_missing(spec, path):
         raise InputError(f"An edit would {action} {path}, but that queue is no longer there.")
 
 
-def is_missing(spec: Spec, path: str) -> bool:
+def is_queue_missing(spec: Spec, path: str) -> bool:
     return path not in spec.queues and not spec.paths.is_fixed(path)
 
 
-def home(spec: Spec, at: Address) -> Address:
+def canonical_address(spec: Spec, at: Address) -> Address:
     """A key that was a stray when the edit was made may name a queue that a later revision has."""
-    while at.section is Section.QUEUE and spec.paths.run_into_keys:
+    while at.section is Section.QUEUE and spec.paths.has_flat_keys:
         child, dot, name = at.name.partition(".")
         if not dot or (path := f"{at.queue}.{child}") not in spec.queues:
             break

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
 from queueconf.core.edits import Edit, prepare_all
-from queueconf.core.protocols.scheduler import Scheduler, Simulation, Tree
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.protocols.tree import Simulation, Tree
 from queueconf.core.protocols.what_if import WhatIf
 from queueconf.core.results.findings import Finding
 from queueconf.core.spec.events import Submission
@@ -21,7 +22,7 @@ T = TypeVar("T")
 
 
 @runtime_checkable
-class RunsJobs(Protocol):
+class SimulatesJobs(Protocol):
     # Where to get a saved reply that lists applications.
     applications_source: str
     # To try on the example cluster.
@@ -42,11 +43,11 @@ class KnowsSecretKeys(Protocol):
 
 
 @runtime_checkable
-class Rehearses(Protocol):
+class AnswersWhatIf(Protocol):
     what_if: WhatIf
 
 
-class Refreshed(Tree, Protocol):
+class RefreshedTree(Tree, Protocol):
     def findings_without_advice(self) -> Sequence[Finding]:
         """Leaves out the warnings about the file itself, for a caller that has them from a start."""
 
@@ -60,7 +61,7 @@ class Refreshes(Protocol):
 
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]: ...
 
-    def refresh(self, old: Spec, new: Spec) -> Refreshed:
+    def refresh(self, old: Spec, new: Spec) -> RefreshedTree:
         """The tree after a scheduler that runs `old` has read `new`. Its findings are the verdict on that."""
 
 
@@ -81,11 +82,11 @@ class HasSite(Protocol):
 
 
 @runtime_checkable
-class TakesFragments(Protocol):
+class MergesFragments(Protocol):
     def stock(self) -> Spec:
         """The configuration that the scheduler ships with."""
 
-    def lay_over(self, base: Spec, files: Sequence[InputFile]) -> Spec:
+    def merge_fragment(self, base: Spec, files: Sequence[InputFile]) -> Spec:
         """`base` with the keys of a fragment on top."""
 
 
@@ -98,7 +99,7 @@ class ReadsUsage(Protocol):
 
 
 @runtime_checkable
-class TakesUpdates(Protocol):
+class ReadsUpdates(Protocol):
     """Its files are calls that change a part of the configuration, and leave the rest."""
 
     def read_update(self, base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
@@ -131,23 +132,23 @@ class ListsChildren(Protocol):
 class HasShorthand(Protocol):
     """In its own notation, one text can stand for several keys."""
 
-    def edits_in_full(self, spec: Spec, edit: Edit) -> list[Edit]:
+    def expand_edit(self, spec: Spec, edit: Edit) -> list[Edit]:
         """What an edit that was typed comes to, key by key."""
 
-    def spec_in_full(self, spec: Spec) -> Spec:
+    def expand_spec(self, spec: Spec) -> Spec:
         """Of one that was written by hand, and is vetted."""
 
 
 @runtime_checkable
-class Reloads(Protocol):
+class ReloadsByCommand(Protocol):
     """One command on its host makes it take up the files that were put there."""
 
-    usual_folder: str
+    default_folder: str
     # For a shell in that folder. It fails if the scheduler refuses the files.
     reload_command: str
 
 
-class Reload(NamedTuple):
+class ReloadPlan(NamedTuple):
     # Empty where no command makes this cluster take up files. `obstacle` then says why.
     command: str
     obstacle: str = ""
@@ -162,7 +163,7 @@ class Reload(NamedTuple):
 class ReloadsByCluster(Protocol):
     """How it takes up its files depends on how the cluster is set up."""
 
-    def reload(self, spec: Spec, state: SaltState) -> Reload: ...
+    def reload(self, spec: Spec, state: SaltState) -> ReloadPlan: ...
 
 
 @runtime_checkable
@@ -174,13 +175,13 @@ class Connects(Protocol):
 
 _LACKS: dict[object, str] = {
     Connects: "connect to a cluster",
-    RunsJobs: "simulate jobs",
-    Rehearses: "answer a what-if",
+    SimulatesJobs: "simulate jobs",
+    AnswersWhatIf: "answer a what-if",
     Refreshes: "judge a refresh, or read a saved reply of the running queues,",
     HasSite: "read a site file",
     ReadsUsage: "read a usage snapshot",
-    Reloads: "write a Salt state",
-    TakesFragments: "lay a fragment over a configuration",
+    ReloadsByCommand: "write a Salt state",
+    MergesFragments: "lay a fragment over a configuration",
 }
 
 
@@ -191,23 +192,23 @@ def require(scheduler: Scheduler, capability: Callable[..., T]) -> T:
     return cast(T, scheduler)
 
 
-def prepare_typed(scheduler: Scheduler, spec: Spec, edits: Iterable[Edit]) -> tuple[Spec, list[Edit]]:
+def prepare_user_edits(scheduler: Scheduler, spec: Spec, edits: Iterable[Edit]) -> tuple[Spec, list[Edit]]:
     """The result of a user's edits, and those edits in the form to store."""
     prepared = []
     for edit in edits:
-        in_full = scheduler.edits_in_full(spec, edit) if isinstance(scheduler, HasShorthand) else [edit]
+        in_full = scheduler.expand_edit(spec, edit) if isinstance(scheduler, HasShorthand) else [edit]
         spec, more = prepare_all(scheduler.prepare, spec, in_full)
         prepared += more
     return spec, prepared
 
 
-def written(scheduler: Scheduler, spec: Spec, earlier: Mapping[str, bytes] | None) -> dict[str, bytes]:
+def write_export(scheduler: Scheduler, spec: Spec, earlier: Mapping[str, bytes] | None) -> dict[str, bytes]:
     """`earlier` holds the native files of the configuration that this one follows."""
     if earlier and isinstance(scheduler, NeedsResets):
         return scheduler.write_after(spec, earlier)
     return scheduler.write(spec)
 
 
-def taking(scheduler: Scheduler) -> str:
+def verdict_verb(scheduler: Scheduler) -> str:
     """The verb of a verdict: "YARN would not start with this", "Mesos would not accept this"."""
     return "start with" if isinstance(scheduler, Refreshes) else "accept"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
-from queueconf.core.changes.reconcile import Reconciled
-from queueconf.core.results.rollout import Kind
+from queueconf.core.changes.reimport import ReimportedSpec
+from queueconf.core.results.rollout import StepKind
 from queueconf.core.spec.document import Document
 from queueconf.core.spec.model import LiveQueue, NodeGroup, Spec
 
@@ -15,11 +15,11 @@ class ClusterError(Exception):
     """The message is written for an admin of the cluster."""
 
 
-class Unreachable(ClusterError):
+class ClusterUnreachable(ClusterError):
     """It may pass by itself, as a failover does. A request that was under way may have taken effect."""
 
 
-class Declined(ClusterError):
+class RequestDeclined(ClusterError):
     """Asking again will not help, and the request changed nothing."""
 
 
@@ -38,7 +38,7 @@ class Endpoint:
     passwords: Path | None = None
 
 
-class Load(Document):
+class QueueLoad(Document):
     """Amounts by resource, on one partition."""
 
     used: dict[str, int] = {}
@@ -53,12 +53,12 @@ class RunningQueue(Document):
     state: str = ""
     # In its whole subtree.
     applications: int = 0
-    loads: dict[str, Load] = {}
+    loads: dict[str, QueueLoad] = {}
     # Its resolved values by name, as a key would spell them. Only where the cluster does not tell its keys.
     values: dict[str, str] = {}
 
 
-class Member(Document):
+class DaemonStatus(Document):
     """What one of the cluster's addresses says of itself."""
 
     address: str
@@ -68,7 +68,7 @@ class Member(Document):
     started: int = 0
 
 
-class Reading(Document):
+class ClusterReading(Document):
     """All that was pulled at one time."""
 
     address: str
@@ -79,18 +79,18 @@ class Reading(Document):
     queues: tuple[RunningQueue, ...]
     nodes: tuple[NodeGroup, ...] = ()
     live: tuple[LiveQueue, ...] = ()
-    members: tuple[Member, ...] = ()
+    members: tuple[DaemonStatus, ...] = ()
     # The site keys that say which daemons there are and where they keep the queues, as far as the cluster tells them.
     site: dict[str, str] = {}
     # What was left out.
     notes: tuple[str, ...] = ()
 
-    def around(self, spec: Spec) -> Spec:
+    def with_cluster_state(self, spec: Spec) -> Spec:
         """`spec` on this cluster's nodes, with its dynamic and busy queues."""
         return spec.model_copy(update={"nodes": self.nodes or spec.nodes, "live": self.live})
 
 
-class Difference(NamedTuple):
+class DriftDifference(NamedTuple):
     # "" for a key of no queue.
     queue: str
     # "" where the whole queue is on one side only.
@@ -106,7 +106,7 @@ class Difference(NamedTuple):
 @dataclass(frozen=True)
 class Drift:
     by_keys: bool
-    differences: tuple[Difference, ...]
+    differences: tuple[DriftDifference, ...]
     # What the comparison could not see, and what else to know about it.
     notes: tuple[str, ...] = ()
     # What the spec sets and the cluster does not show.
@@ -118,10 +118,10 @@ class Drift:
         return self.by_keys and not self.not_compared
 
 
-class Move(Document):
+class ProcedureStep(Document):
     """A step of a rollout plan, as queueconf carries it out."""
 
-    kind: Kind
+    kind: StepKind
     text: str
     # For a move without a payload, the queues to wait for.
     queues: tuple[str, ...] = ()
@@ -137,7 +137,7 @@ class Procedure(Document):
     """It is stored when an apply starts, so that what was confirmed is what is sent."""
 
     keys: dict[str, str]
-    moves: tuple[Move, ...] = ()
+    moves: tuple[ProcedureStep, ...] = ()
     notes: tuple[str, ...] = ()
     # The daemons, active and standby, as far as their names are known.
     hosts: tuple[str, ...] = ()
@@ -156,25 +156,25 @@ class Connector(Protocol):
     daemon: str
     example_address: str
 
-    def read(self, endpoint: Endpoint) -> Reading:
+    def read(self, endpoint: Endpoint) -> ClusterReading:
         """Raises ClusterError."""
 
-    def send(self, endpoint: Endpoint, address: str, move: Move) -> None:
+    def send(self, endpoint: Endpoint, address: str, move: ProcedureStep) -> None:
         """To that one address, which has just been read. A move may be sent twice. Raises ClusterError."""
 
-    def drift(self, spec: Spec, reading: Reading) -> Drift: ...
+    def drift(self, spec: Spec, reading: ClusterReading) -> Drift: ...
 
-    def between(self, expected: Mapping[str, str], found: Mapping[str, str]) -> list[Difference]:
+    def compare_keys(self, expected: Mapping[str, str], found: Mapping[str, str]) -> list[DriftDifference]:
         """Of two sets of a cluster's keys."""
 
-    def adopted(self, spec: Spec, reading: Reading) -> Reconciled:
+    def adopt_reading(self, spec: Spec, reading: ClusterReading) -> ReimportedSpec:
         """`spec` with the cluster's configuration, as far as the reading tells it."""
 
     def with_keys(self, spec: Spec, keys: Mapping[str, str]) -> Spec:
         """`spec` with just these keys of a cluster."""
 
-    def procedure(self, deployed: Spec, target: Spec, reading: Reading) -> Procedure:
+    def procedure(self, deployed: Spec, target: Spec, reading: ClusterReading) -> Procedure:
         """From what the cluster really runs. Raises InputError where that cannot be done from afar."""
 
-    def awaited(self, move: Move, reading: Reading) -> str:
+    def describe_wait(self, move: ProcedureStep, reading: ClusterReading) -> str:
         """What a move without a payload still waits for, or "" when it is over."""

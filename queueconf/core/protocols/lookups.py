@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from queueconf.core.protocols.scheduler import Queue, Tree
-from queueconf.core.protocols.sizing import Sizing
+from queueconf.core.protocols.assumed_size import Sizing
+from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import Assumption
-from queueconf.core.results.traces import Outcome, Step
+from queueconf.core.results.traces import JobOutcome, TraceStep
 from queueconf.core.spec.model import Address
 
 # Trying a job resolves much of a queue, which is too slow for every queue of a large tree.
 MOST_TRIED = 1000
 
 
-class Reach(StrEnum):
+class AccessStatus(StrEnum):
     OPEN = "open"  # A job that asks for the queue is accepted there.
     BY_RULE = "by rule"  # Asking does not work, but a job that names no queue is sent there.
     NEVER_STARTS = "never starts"  # A job that asks for the queue is accepted there, and cannot run.
@@ -27,33 +27,33 @@ class Reach(StrEnum):
 
 
 @dataclass(frozen=True)
-class Door:
+class QueueAccess:
     """A leaf, or a parent under which a leaf could be created."""
 
     path: str
     creates: bool
-    reach: Reach
+    status: AccessStatus
     # What the access lists say.
-    permission: Step
-    obstacle: Step | None = None
+    permission: TraceStep
+    obstacle: TraceStep | None = None
 
     @property
     def is_usable(self) -> bool:
-        return self.reach in (Reach.OPEN, Reach.BY_RULE)
+        return self.status in (AccessStatus.OPEN, AccessStatus.BY_RULE)
 
 
 @dataclass(frozen=True)
-class Access:
-    doors: Sequence[Door]
+class UserAccess:
+    queue_accesses: Sequence[QueueAccess]
     # Of a job that names no queue.
-    landing: Outcome
+    default_outcome: JobOutcome
     # Says so if access lists are off.
-    unguarded: Step | None = None
+    acls_off: TraceStep | None = None
     assumed: frozenset[Assumption] = frozenset()
 
 
 @dataclass(frozen=True)
-class Demand:
+class AppDemand:
     """One application: a master and `count` equal containers. An empty size is the smallest."""
 
     master: Resources = field(default_factory=Resources)
@@ -65,7 +65,7 @@ class Demand:
     user: str = ""
 
 
-class Fate(StrEnum):
+class LimitOutcome(StrEnum):
     """What becomes of the first application past a limit."""
 
     REJECTED = "is refused"
@@ -75,68 +75,68 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Limit:
+class AppLimit:
     name: str
     value: str
     # How many applications it allows. None is any number.
     one_user: int | None
     all_users: int | None
-    fate: Fate
+    outcome: LimitOutcome
     # With none, it follows from the nodes.
     address: Address | None
     detail: str = ""
     assumed: frozenset[Assumption] = frozenset()
 
 
-class Bound(NamedTuple):
+class BindingLimit(NamedTuple):
     applications: int
-    limit: Limit
+    limit: AppLimit
 
 
 @dataclass(frozen=True)
-class Room:
+class AppCapacity:
     queue: str
     # As the scheduler rounds it, with the label that applies.
-    demand: Demand
+    demand: AppDemand
     # In the order that an application meets them. At least one has a number in each column.
-    limits: Sequence[Limit]
+    limits: Sequence[AppLimit]
     # What holds for this answer alone.
     notes: Sequence[str] = ()
 
     @property
-    def one_user(self) -> Bound:
-        return _first([Bound(each.one_user, each) for each in self.limits if each.one_user is not None])
+    def one_user(self) -> BindingLimit:
+        return _first([BindingLimit(each.one_user, each) for each in self.limits if each.one_user is not None])
 
     @property
-    def all_users(self) -> Bound:
+    def all_users(self) -> BindingLimit:
         """Each application has a user of its own."""
-        return _first([Bound(each.all_users, each) for each in self.limits if each.all_users is not None])
+        return _first([BindingLimit(each.all_users, each) for each in self.limits if each.all_users is not None])
 
 
-def _first(bounds: list[Bound]) -> Bound:
+def _first(bounds: list[BindingLimit]) -> BindingLimit:
     return min(bounds, key=lambda each: each.applications)
 
 
-class Guarantee(NamedTuple):
+class LeafGuarantee(NamedTuple):
     """Of a leaf, in the partition that its jobs go to."""
 
     amounts: Resources
     label: str
     # Why it has no memory, if so.
-    lack: Step | None
+    why_empty: TraceStep | None
 
 
 class Lookups(Protocol):
     """None of these changes the tree."""
 
     # What every `room` takes for granted, as sentences.
-    room_assumptions: tuple[str, ...]
+    capacity_assumptions: tuple[str, ...]
     sizing: Sizing
 
-    def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
+    def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> UserAccess:
         """Tries MOST_TRIED queues, first those with `prefer` in their lower-case path."""
 
-    def room(self, tree: Tree, path: str, demand: Demand) -> Room:
+    def app_capacity(self, tree: Tree, path: str, demand: AppDemand) -> AppCapacity:
         """Of a leaf that exists or could be created. Raises InputError for any other path, or an unknown resource."""
 
-    def guarantee(self, leaf: Queue) -> Guarantee: ...
+    def guarantee(self, leaf: Queue) -> LeafGuarantee: ...

@@ -1,6 +1,7 @@
 """When a refresh has a verdict at all, and what its two sides share."""
 
-from queueconf.core.protocols.scheduler import Scheduler, Tree
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.protocols.tree import Tree
 from queueconf.core.spec.model import Spec
 
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from queueconf.core.edits import Edit
-from queueconf.core.results.traces import Step
+from queueconf.core.results.traces import TraceStep
 from queueconf.core.spec.model import Spec
 
 if TYPE_CHECKING:
-    from queueconf.core.protocols.scheduler import Field, Queue, Tree
+    from queueconf.core.protocols.tree import Field, Queue, Tree
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class WhatIfResult:
     # As it would be afterwards.
     tree: "Tree"
-    trace: tuple[Step, ...]
+    trace: tuple[TraceStep, ...]
     is_accepted: bool
     # The paths that appear, parents first, and those that were there and whose values move.
     created: tuple[str, ...] = ()
@@ -43,5 +43,5 @@ class WhatIf(Protocol):
     def fields(self, tree: "Tree") -> Sequence["Field"]:
         """What must be said. Each name is a parameter of the page, and goes with the command's --given."""
 
-    def rehearse(self, spec: Spec, given: Mapping[str, str]) -> Rehearsal:
+    def try_out(self, spec: Spec, given: Mapping[str, str]) -> WhatIfResult:
         """Raises InputError where `given` makes no sense."""

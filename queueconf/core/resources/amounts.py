@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from queueconf.core.resources.generic import Kinds, parse_record
+from queueconf.core.resources.generic import NodeResources, parse_record
 from queueconf.core.text.inputs import InputError
 
 MEMORY = "memory-mb"
@@ -26,7 +26,9 @@ class Resources(Mapping[str, int]):
     @classmethod
     def parse(cls, text: str) -> "Resources":
         """Named devices count as one each."""
-        return cls({kind: len(has) if isinstance(has, tuple) else has for kind, has in kinds_in(text).items()})
+        return cls(
+            {kind: len(has) if isinstance(has, tuple) else has for kind, has in parse_node_resources(text).items()}
+        )
 
     @classmethod
     def validate(cls, text: str) -> str:
@@ -78,7 +80,7 @@ class Resources(Mapping[str, int]):
         return {MEMORY: 0, VCORES: 0} | self._amounts
 
 
-def kinds_in(text: str) -> Kinds:
+def parse_node_resources(text: str) -> NodeResources:
     """The resources of one node, with the ids of its devices."""
     # SwarmKit takes one line only, but a stored spec may have plain counts on several.
     is_plain = all(_PLAIN_COUNT.fullmatch(term) for term in text.split(","))

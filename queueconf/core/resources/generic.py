@@ -1,6 +1,6 @@
 """SwarmKit's grammar for what a node has: counts such as ssd=3, and named devices such as gpu=a,gpu=b.
 
-What SwarmKit refuses is refused here. So are the slips that it takes for something else; docs/nodes.md lists them.
+What SwarmKit refuses is refused here. So are the slips that it takes for something else; docs/importing.md lists them.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from queueconf.core.text.inputs import InputError
 
 # For each kind, a count or the ids of its devices.
-Kinds = Mapping[str, int | tuple[str, ...]]
+NodeResources = Mapping[str, int | tuple[str, ...]]
 
 # What Go trims, which is a little less than Python does.
 _SPACES = (
@@ -23,7 +23,7 @@ _OLD_LIST = re.compile(r"([^,;={}]++)=\s*\{([^{}]*)\}")
 _EXAMPLE = "Write resources as memory-mb=32768,vcores=32, and devices as gpu=ID1,gpu=ID2."
 
 
-def parse_record(text: str) -> Kinds:
+def parse_record(text: str) -> NodeResources:
     """One CSV record of terms, as SwarmKit's ParseCmd takes."""
     _refuse_old_spelling(text)
     if "\n" in text:
@@ -37,7 +37,7 @@ def parse_record(text: str) -> Kinds:
     raise InputError('Quotes go around a whole term, with no space outside them: "gpu=a,b",ssd=3.')
 
 
-def parse_terms(terms: Sequence[str]) -> Kinds:
+def parse_terms(terms: Sequence[str]) -> NodeResources:
     """One term an item, as in Docker's daemon.json and SwarmKit's Parse."""
     _refuse_old_spelling(",".join(terms))
     values: dict[str, list[str]] = {}
@@ -51,7 +51,7 @@ def parse_terms(terms: Sequence[str]) -> Kinds:
     return {kind: _count_or_ids(kind, each) for kind, each in values.items()}
 
 
-def write_record(kinds: Kinds) -> str:
+def write_record(kinds: NodeResources) -> str:
     terms = (f"{kind}={each}" for kind, has in kinds.items() for each in (has if isinstance(has, tuple) else [has]))
     return ",".join('"' + term.replace('"', '""') + '"' if re.search('[",]', term) else term for term in terms)
 

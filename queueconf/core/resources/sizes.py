@@ -10,7 +10,7 @@ _MEMORY = re.compile(rf"({_NUMBER}(?:\.[0-9]{{1,3}})?) *(?:([MGT])(?:i?B)?)?", r
 _CORES = re.compile(rf"({_NUMBER}) *v?cores?", re.I)
 
 
-def as_record(size: str) -> str:
+def normalize_size(size: str) -> str:
     """In the grammar of node groups, which it takes too."""
     terms = [_named(term.strip()) for term in size.split(",") if term.strip()]
     names = [term.partition("=")[0].strip() for term in terms]

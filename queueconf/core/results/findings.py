@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from queueconf.core.edits import Edit
-from queueconf.core.results.traces import Step
+from queueconf.core.results.traces import TraceStep
 from queueconf.core.spec.model import Address, Waiver
 
 
@@ -42,7 +42,7 @@ class Finding:
     unbalanced: str | None = None
     # For a broken scenario, which is an error but not the scheduler's: its name, and what became of its job.
     scenario: str = ""
-    trace: tuple[Step, ...] = ()
+    trace: tuple[TraceStep, ...] = ()
     # For a warning that would be an error unless something that was not supplied allows it: a clause that follows
     # "provided that", such as "yarn-site.xml allows containers of 32 GiB".
     condition: str = ""
@@ -62,7 +62,7 @@ class Finding:
         return self.code, self.queue, self.key or self.scenario
 
 
-def in_order(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Finding]:
+def waive_and_sort(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Finding]:
     """Errors, the warnings that bear on the verdict, the others, and those waived. An error cannot be waived."""
     reasons = {waiver.subject: waiver.reason for waiver in waivers}
     marked = (

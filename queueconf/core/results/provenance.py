@@ -33,7 +33,7 @@ class Source(StrEnum):
         return self in (Source.OWN, Source.PRESET)
 
 
-class Standing(StrEnum):
+class CandidateStatus(StrEnum):
     WINS = "wins"
     LOSES = "loses"
     UNSET = "not set"
@@ -52,7 +52,7 @@ class Recipe(NamedTuple):
     # Why the expression has no value.
     error: str = ""
 
-    def every_variable(self) -> list[Variable]:
+    def all_variables(self) -> list[Variable]:
         """Those that it reads, then those that they read, each once."""
         found = list(self.variables)
         seen = set(found)
@@ -77,12 +77,12 @@ class Candidate(NamedTuple):
 
     where: str
     text: str | None
-    standing: Standing
+    status: CandidateStatus
     why: str = ""
     origin: Origin | None = None
 
 
-class Input(NamedTuple):
+class FormulaInput(NamedTuple):
     """A value that a formula used. `queue` is "" for a scheduler-wide one."""
 
     queue: str
@@ -104,7 +104,7 @@ class Resolved:
     # In a few words: the ancestor or template that won, or the formula with its figures.
     note: str = ""
     candidates: tuple[Candidate, ...] = ()
-    inputs: tuple[Input, ...] = ()
+    inputs: tuple[FormulaInput, ...] = ()
     assumed: frozenset[Assumption] = frozenset()
     # For people, where the scheduler has its own way to write the value, or the text is invalid.
     spelling: str = ""
@@ -118,11 +118,11 @@ class Resolved:
 
     @property
     def text(self) -> str:
-        return self.spelling or show(self.value)
+        return self.spelling or format_value(self.value)
 
     @property
     def winner(self) -> Candidate | None:
-        return next((each for each in self.candidates if each.standing is Standing.WINS), None)
+        return next((each for each in self.candidates if each.status is CandidateStatus.WINS), None)
 
     @property
     def recipe(self) -> Recipe:
@@ -145,21 +145,21 @@ class Percentage(float):
     """Exact for programs, and rounded for people."""
 
     def __str__(self) -> str:
-        return percent(self / 100)
+        return format_percent(self / 100)
 
 
-def plain(value: object) -> object:
+def to_json_value(value: object) -> object:
     """The value as JSON would hold it."""
     if isinstance(value, float) and not math.isfinite(value):
-        return show(value)
+        return format_value(value)
     if hasattr(value, "plain"):
         return value.plain()
     if isinstance(value, tuple):
-        return [plain(item) for item in value]
+        return [to_json_value(item) for item in value]
     return value
 
 
-def show(value: object) -> str:
+def format_value(value: object) -> str:
     match value:
         case None | ():
             return "none"
@@ -170,15 +170,15 @@ def show(value: object) -> str:
         case float():
             return repr(value).removesuffix(".0").replace("nan", "NaN").replace("inf", "Infinity")
         case tuple():
-            return ", ".join(map(show, value))
+            return ", ".join(map(format_value, value))
         case _:
             return str(value)
 
 
-def percent(fraction: float) -> str:
+def format_percent(fraction: float) -> str:
     """To two decimals, but never 0% for a share that is merely small."""
     if not math.isfinite(fraction):
-        return show(fraction)
+        return format_value(fraction)
     if 0 < fraction < 0.00005:
         return "<0.01%"
     return f"{fraction * 100:.2f}".rstrip("0").rstrip(".") + "%"

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.spec.model import Spec
 
 NO_STEPS = "There is nothing to roll out: nothing that the scheduler acts on differs."
-_SURE = Verdict(Answer.ACCEPTS)
+_SURE = Verdict(VerdictAnswer.ACCEPTS)
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     STOP = "stop"
     DRAIN = "drain"
     APPLY = "apply"
@@ -20,8 +20,8 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Step:
-    kind: Kind
+class RolloutStep:
+    kind: StepKind
     # What to do and why. Each further line is one thing to do, in order, and may end in a command.
     text: str
     # The queues that it stops, waits for or starts.
@@ -48,10 +48,10 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RolloutPlan:
     """It has no steps where the scheduler's files stay as they are, or where there is no way."""
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[RolloutStep, ...] = ()
     # Why only a restart will do.
     restart: str = ""
     # Why there is no way at all, as when the scheduler would not start with the target.
@@ -64,13 +64,13 @@ class Plan:
     verdict: Verdict = _SURE
 
     @property
-    def halfway(self) -> dict[int, Spec]:
+    def intermediate_specs(self) -> dict[int, Spec]:
         """By a step's number, what it puts in place short of the end. To abandon the plan is to plan from there."""
         specs = {number: step.spec for number, step in enumerate(self.steps, 1) if step.spec}
         return {number: spec for number, spec in specs.items() if spec != specs[max(specs)]}
 
 
-def pieces(step: Step, line: str) -> list[tuple[str, bool]]:
+def split_commands(step: RolloutStep, line: str) -> list[tuple[str, bool]]:
     """A line of its text, cut into prose and commands. Each comes with whether it is a command."""
     pattern = "|".join(map(re.escape, sorted(step.commands, key=len, reverse=True)))
     cut = re.split(f"({pattern})", line) if pattern else [line]

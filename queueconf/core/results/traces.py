@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from queueconf.core.edits.moves import Moves
+from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address
 
@@ -25,8 +25,8 @@ class StepResult(StrEnum):
 
 
 @dataclass(frozen=True)
-class Step:
-    verdict: StepResult
+class TraceStep:
+    result: StepResult
     text: str
     detail: str = ""
     # The setting that decided this step.
@@ -37,9 +37,9 @@ class Step:
         return self.text + f" ({self.detail})" * bool(self.detail)
 
 
-def cause_in(trace: Sequence[Step]) -> Step:
+def deciding_step(trace: Sequence[TraceStep]) -> TraceStep:
     """Why a job's result cannot be told, or else why it ends as it does."""
-    return next((step for step in trace if step.verdict is StepResult.UNKNOWN), trace[-1])
+    return next((step for step in trace if step.result is StepResult.UNKNOWN), trace[-1])
 
 
 class JobStatus(StrEnum):
@@ -95,21 +95,21 @@ class JobResult(NamedTuple):
     def surely_fails(self) -> bool:
         return self.is_sure and self.status.is_failure
 
-    def differs_from(self, before: "JobResult", moves: Moves) -> bool:
+    def differs_from(self, before: "JobResult", moves: QueueMoves) -> bool:
         """A job that follows its queue through a rename or a move ends as it did."""
         if before.queue:
-            before = before._replace(queue=moves.survivor(before.queue) or before.queue)
+            before = before._replace(queue=moves.surviving_path(before.queue) or before.queue)
         return self != before
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobOutcome:
     submission: Submission
     result: JobResult
     # Parents first. A rejected submission can leave queues behind too.
     created: tuple[str, ...]
     # The last step is the acceptance or the rejection, with its cause.
-    trace: tuple[Step, ...]
+    trace: tuple[TraceStep, ...]
     # A limit on parallel applications holds it back, for now or for good.
     waits: bool = False
     # For a result that is not sure: every way that the job could end, or None if it could be any.
@@ -124,14 +124,14 @@ class Outcome:
         return self.result.status is JobStatus.FATAL
 
     @property
-    def cause(self) -> Step:
-        return cause_in(self.trace)
+    def cause(self) -> TraceStep:
+        return deciding_step(self.trace)
 
 
 @dataclass(frozen=True)
-class Passage:
+class EventOutcome:
     """What followed from an application finishing, or from time passing."""
 
     # The dynamic queues that expired, children first.
     removed: tuple[str, ...]
-    trace: tuple[Step, ...]
+    trace: tuple[TraceStep, ...]

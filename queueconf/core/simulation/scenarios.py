@@ -3,26 +3,29 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from queueconf.core.protocols.capabilities import RunsJobs, require
-from queueconf.core.protocols.scheduler import Scheduler, Simulation, Tree
-from queueconf.core.protocols.sizing import Sizing
+from queueconf.core.protocols.assumed_size import Sizing
+from queueconf.core.protocols.capabilities import SimulatesJobs, require
+from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.protocols.tree import Simulation, Tree
 from queueconf.core.resources.amounts import Resources, format_amount
 from queueconf.core.results.findings import Finding, Severity
-from queueconf.core.results.provenance import percent
-from queueconf.core.results.traces import JobResult, JobStatus, Outcome
-from queueconf.core.simulation.replaying import play
+from queueconf.core.results.provenance import format_percent
+from queueconf.core.results.traces import JobOutcome, JobResult, JobStatus
+from queueconf.core.simulation.job_replay import play_event
 from queueconf.core.spec.model import Expectation, Scenario, Spec
 
-BROKEN = "broken-scenario"
-MEANING = "A saved submission does not end as its scenario expects. The scheduler itself would take the configuration."
+BROKEN_CODE = "broken-scenario"
+BROKEN_MEANING = (
+    "A saved submission does not end as its scenario expects. The scheduler itself would take the configuration."
+)
 # Shares are 32-bit floats, so an exact 10% can be a hair less.
 _SLACK = 1e-6
 
 
 @dataclass(frozen=True)
-class Result:
+class ScenarioResult:
     scenario: Scenario
-    outcome: Outcome
+    outcome: JobOutcome
     # Why it is broken, in a sentence.
     fault: str = ""
     # Why it cannot be told whether it holds. A scenario that holds has neither.
@@ -35,47 +38,51 @@ class Result:
     @property
     def finding(self) -> Finding:
         message = f"The scenario “{self.scenario.name}” is broken. {self.fault}"
-        return Finding(BROKEN, Severity.ERROR, message, scenario=self.scenario.name, trace=self.outcome.trace)
+        return Finding(BROKEN_CODE, Severity.ERROR, message, scenario=self.scenario.name, trace=self.outcome.trace)
 
 
-def start(scheduler: Scheduler, spec: Spec, *, with_reply: bool) -> Simulation:
-    return require(scheduler, RunsJobs).simulate(spec if with_reply else spec.model_copy(update={"live": None}))
+def start_simulation(scheduler: Scheduler, spec: Spec, *, with_reply: bool) -> Simulation:
+    return require(scheduler, SimulatesJobs).simulate(spec if with_reply else spec.model_copy(update={"live": None}))
 
 
-def run_all(scheduler: Scheduler, spec: Spec) -> list[Result]:
+def run_scenarios(scheduler: Scheduler, spec: Spec) -> list[ScenarioResult]:
     """Only for a spec that the scheduler would start with. Each scenario has a scheduler of its own."""
-    return [run(scheduler, spec, scenario) for scenario in spec.scenarios]
+    return [run_scenario(scheduler, spec, scenario) for scenario in spec.scenarios]
 
 
-def broken(results: Iterable[Result]) -> Iterator[Finding]:
+def broken_findings(results: Iterable[ScenarioResult]) -> Iterator[Finding]:
     return (each.finding for each in results if each.fault)
 
 
-def run(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Result:
-    simulation = start(scheduler, spec, with_reply=scenario.with_reply)
-    earlier = [play(simulation, event) for event in scenario.before]
+def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> ScenarioResult:
+    simulation = start_simulation(scheduler, spec, with_reply=scenario.with_reply)
+    earlier = [play_event(simulation, event) for event in scenario.before]
     outcome = simulation.submit(scenario.submit)
-    crashes = [each for each in (*earlier, outcome) if isinstance(each, Outcome) and each.is_fatal]
+    crashes = [each for each in (*earlier, outcome) if isinstance(each, JobOutcome) and each.is_fatal]
     if crash := next((each for each in crashes if each.result.is_sure), None):
-        return Result(scenario, crash, f"The job of {crash.submission.user} would bring {scheduler.title} down.")
+        return ScenarioResult(
+            scenario, crash, f"The job of {crash.submission.user} would bring {scheduler.title} down."
+        )
     expect = scenario.expect
     possibilities = (outcome.result,) if outcome.result.is_sure else outcome.possibilities
     if possibilities and not any(_meets(each, expect) for each in possibilities):
-        return Result(scenario, outcome, _mismatch(expect, outcome))
-    result = Result(scenario, outcome)
+        return ScenarioResult(scenario, outcome, _mismatch(expect, outcome))
+    result = ScenarioResult(scenario, outcome)
     if expect.guaranteed:
         # An earlier job may or may not have created a queue that takes a part of the guarantee.
-        if doubted := next((each for each in earlier if isinstance(each, Outcome) and not each.result.is_sure), None):
-            return Result(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
-        result = _with_guarantee(scenario, outcome, simulation.tree, require(scheduler, RunsJobs).lookups.sizing)
+        if doubted := next(
+            (each for each in earlier if isinstance(each, JobOutcome) and not each.result.is_sure), None
+        ):
+            return ScenarioResult(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
+        result = _with_guarantee(scenario, outcome, simulation.tree, require(scheduler, SimulatesJobs).lookups.sizing)
     unsure = next((each for each in (outcome, *crashes) if not each.result.is_sure), None)
     # A guarantee that falls short settles it, as long as the job can get no other queue.
     if unsure and not (result.fault and possibilities):
-        return Result(scenario, outcome, doubt=f"{unsure.cause.in_one_line}.")
+        return ScenarioResult(scenario, outcome, doubt=f"{unsure.cause.in_one_line}.")
     return result
 
 
-def in_words(expect: Expectation) -> str:
+def describe_expectation(expect: Expectation) -> str:
     """Completes "The job …"."""
     if expect.rejected:
         return "is rejected"
@@ -95,7 +102,7 @@ def _meets(result: JobResult, expect: Expectation) -> bool:
     return result.status is status and expect.placed in ("", result.queue)
 
 
-def _mismatch(expect: Expectation, outcome: Outcome) -> str:
+def _mismatch(expect: Expectation, outcome: JobOutcome) -> str:
     result, cause = outcome.result, outcome.trace[-1]
     wanted = "be rejected" if expect.rejected else f"land in {expect.placed}" if expect.placed else "be accepted"
     if expect.waits:
@@ -111,31 +118,37 @@ def _mismatch(expect: Expectation, outcome: Outcome) -> str:
     return f"The job of {outcome.submission.user} should {wanted}, but {found}."
 
 
-def _with_guarantee(scenario: Scenario, outcome: Outcome, tree: Tree, sizing: Sizing) -> Result:
+def _with_guarantee(scenario: Scenario, outcome: JobOutcome, tree: Tree, sizing: Sizing) -> ScenarioResult:
     expect, path, label = scenario.expect, outcome.placed or "", outcome.result.partition
     queue = tree.find(path)
     if queue is None or label not in tree.partitions:
-        return Result(scenario, outcome, f"There is no label {label} for {path} to be guaranteed any of.")
+        return ScenarioResult(scenario, outcome, f"There is no label {label} for {path} to be guaranteed any of.")
     fraction, amounts = sizing.share(queue, label)
     if expect.fraction is not None and fraction is not None:
         shortfall = _fraction_short(fraction, expect.fraction, expect.guaranteed)
     elif expect.fraction is None and amounts is not None:
         shortfall = _amounts_short(amounts, Resources.parse(expect.guaranteed))
     else:
-        return Result(scenario, outcome, doubt=f"No nodes were given to tell what the share of {path} comes to.")
+        return ScenarioResult(
+            scenario, outcome, doubt=f"No nodes were given to tell what the share of {path} comes to."
+        )
     if shortfall:
         (wanted, has), where = shortfall, f" of the label {label}" if label else ""
-        return Result(scenario, outcome, f"{path} should be guaranteed at least {wanted}{where}, but has {has}.")
+        return ScenarioResult(
+            scenario, outcome, f"{path} should be guaranteed at least {wanted}{where}, but has {has}."
+        )
     if fraction is None:
-        return Result(scenario, outcome, doubt=f"No nodes were given to tell whether {path} gets what it asks for.")
-    return Result(scenario, outcome)
+        return ScenarioResult(
+            scenario, outcome, doubt=f"No nodes were given to tell whether {path} gets what it asks for."
+        )
+    return ScenarioResult(scenario, outcome)
 
 
 def _fraction_short(fraction: float, least: float, wanted: str) -> tuple[str, str] | None:
     """What is wanted and what there is, in words, if that is too little."""
     if fraction >= least * (1 - _SLACK):
         return None
-    return wanted, f"{fraction * 100:.6g}%" if percent(fraction) == wanted else percent(fraction)
+    return wanted, f"{fraction * 100:.6g}%" if format_percent(fraction) == wanted else format_percent(fraction)
 
 
 def _amounts_short(amounts: Resources, least: Resources) -> tuple[str, str] | None:

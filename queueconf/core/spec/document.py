@@ -17,7 +17,7 @@ class Document(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @classmethod
-    def checked(cls, data: object, *, file: str = "") -> Self:
+    def from_input(cls, data: object, *, file: str = "") -> Self:
         """Build from what a user supplied."""
         try:
             return cls.model_validate(data)

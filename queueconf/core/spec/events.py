@@ -5,7 +5,7 @@ from pydantic import Field, field_validator
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.spec.document import Document
 
-LONGEST_WAIT = 10 * 365 * 86400
+MAX_WAIT = 10 * 365 * 86400
 
 
 class Submission(Document):
@@ -34,7 +34,7 @@ class Finish(Document):
 class Wait(Document):
     """Lets this many seconds pass."""
 
-    wait: int = Field(ge=1, le=LONGEST_WAIT)
+    wait: int = Field(ge=1, le=MAX_WAIT)
 
 
 Event = Submission | Finish | Wait

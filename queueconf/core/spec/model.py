@@ -11,8 +11,8 @@ from typing_extensions import TypeAliasType
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.spec.document import Document
 from queueconf.core.spec.events import Event, Finish, Submission
-from queueconf.core.spec.paths import BY_SEPARATOR, Paths
-from queueconf.core.spec.renames import Renamed
+from queueconf.core.spec.paths import BY_SEPARATOR, PathStyle
+from queueconf.core.spec.renames import Renames
 from queueconf.core.spec.usage import Usage
 from queueconf.core.text.inputs import MAX_QUEUES
 
@@ -26,10 +26,10 @@ MAX_WAIVERS = 100_000
 MAX_VARIABLES = 200_000
 
 # YAML or JSON, with every scalar kept as text.
-Node = TypeAliasType("Node", "str | list[Node] | dict[str, Node] | None")
+YamlValue = TypeAliasType("YamlValue", "str | list[YamlValue] | dict[str, YamlValue] | None")
 
 
-def must_be_name(text: str) -> str:
+def validate_name(text: str) -> str:
     if not re.fullmatch(r"\w[\w./-]{0,99}", text):
         raise ValueError(
             "A name starts with a letter or digit, and has up to 100 of those, hyphens, underscores, dots and slashes"
@@ -38,7 +38,7 @@ def must_be_name(text: str) -> str:
 
 
 # Of a preset or a layer.
-Name = Annotated[str, AfterValidator(must_be_name)]
+Name = Annotated[str, AfterValidator(validate_name)]
 
 
 class NodeGroup(Document):
@@ -52,12 +52,12 @@ class NodeGroup(Document):
         return Resources.validate(text)
 
     @property
-    def each(self) -> Resources:
+    def per_node(self) -> Resources:
         return Resources.parse(self.resources)
 
     @property
     def total(self) -> Resources:
-        return Resources({name: amount * self.count for name, amount in self.each.items()})
+        return Resources({name: amount * self.count for name, amount in self.per_node.items()})
 
 
 class Site(Document):
@@ -76,9 +76,9 @@ class Site(Document):
 
     def completed_from(self, other: "Site | None") -> "Site":
         """A key that is unknown here is taken to be as `other` has it."""
-        return self if self.whole or other is None else other.overlaid(self)
+        return self if self.whole or other is None else other.overlaid_with(self)
 
-    def overlaid(self, over: "Site") -> "Site":
+    def overlaid_with(self, over: "Site") -> "Site":
         return Site(
             set=self.set | over.set,
             final=tuple(dict.fromkeys(self.final + over.final)),
@@ -91,14 +91,14 @@ class Site(Document):
 
 class Layer(Document):
     name: Name
-    values: dict[str, Node] = {}
+    values: dict[str, YamlValue] = {}
     # Alike for the layers of one Salt pillar tree, so that importing it again can drop those that it lost.
     tree: str = Field(default="", max_length=200)
 
     @field_validator("values")
     @classmethod
-    def _must_be_within_limits(cls, values: dict[str, Node]) -> dict[str, Node]:
-        level: list[Node] = [values]
+    def _must_be_within_limits(cls, values: dict[str, YamlValue]) -> dict[str, YamlValue]:
+        level: list[YamlValue] = [values]
         count = 0
         for _ in range(MAX_VARIABLE_DEPTH + 1):
             holders = [
@@ -229,7 +229,7 @@ class Address(Document):
     queue: str = ""
     name: str
 
-    def full_name(self, paths: Paths) -> str:
+    def full_name(self, paths: PathStyle) -> str:
         """The same whichever queue holds it as a stray."""
         if self.section in (Section.QUEUE, Section.SETTINGS):
             return paths.join(self.queue, self.name)
@@ -262,7 +262,7 @@ class Spec(Document):
     # The main file first.
     files: tuple[NativeFile, ...] = ()
     # It belongs to those files, and is replaced with them.
-    renamed: Renamed = Renamed()
+    renamed: Renames = Renames()
 
     @model_validator(mode="after")
     def _names_must_differ(self) -> Self:
@@ -272,7 +272,7 @@ class Spec(Document):
         return self
 
     @property
-    def paths(self) -> Paths:
+    def paths(self) -> PathStyle:
         return BY_SEPARATOR[self.separator]
 
     def to_json(self) -> str:
@@ -309,7 +309,7 @@ class Spec(Document):
     def scenario(self, name: str) -> Scenario | None:
         return next((each for each in self.scenarios if each.name == name), None)
 
-    def is_observed(self, path: str) -> bool:
+    def is_in_usage_snapshot(self, path: str) -> bool:
         """Whether the usage snapshot has this queue, or one below it."""
         return self.usage is not None and any(self.paths.is_within(each, path) for each in self.usage.paths())
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 
-class Paths(NamedTuple):
+class PathStyle(NamedTuple):
     separator: str
     separator_name: str
     # Where a full key is a path and a name run together, as in root.a.capacity, the root is fixed and may go
     # unlisted, and a parent can hold stray keys that name a child which it does not have.
-    run_into_keys: bool
+    has_flat_keys: bool
 
     def split(self, path: str) -> tuple[str, str]:
         parent, _, name = path.rpartition(self.separator)
@@ -35,7 +35,7 @@ class Paths(NamedTuple):
 
     def is_fixed(self, path: str) -> bool:
         """Whether it is there without being listed, and so is never added, moved or removed."""
-        return not path or (self.run_into_keys and self.separator not in path)
+        return not path or (self.has_flat_keys and self.separator not in path)
 
     def is_within(self, path: str, top: str) -> bool:
         return path == top or path.startswith(top + self.separator)
@@ -45,6 +45,6 @@ class Paths(NamedTuple):
         return new + path.removeprefix(old) if self.is_within(path, old) else path
 
 
-DOTTED = Paths(".", "dot", run_into_keys=True)
-SLASHED = Paths("/", "slash", run_into_keys=False)
-BY_SEPARATOR = {each.separator: each for each in (DOTTED, SLASHED)}
+DOTTED_KEYS = PathStyle(".", "dot", has_flat_keys=True)
+SLASHED = PathStyle("/", "slash", has_flat_keys=False)
+BY_SEPARATOR = {each.separator: each for each in (DOTTED_KEYS, SLASHED)}

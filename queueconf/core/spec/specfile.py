@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from queueconf.core.spec.model import Node, Spec
+from queueconf.core.spec.model import Spec, YamlValue
 from queueconf.core.text.inputs import InputError
 
 SPEC_FILE = "queues.yaml"
@@ -51,17 +51,17 @@ def to_yaml(document: object) -> str:
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
 
 
-def is_spec(document: Node) -> bool:
+def is_spec(document: YamlValue) -> bool:
     if not isinstance(document, dict) or not isinstance(document.get("scheduler"), str):
         return False
     return document.get("kind") != MANIFEST_KIND and ("queues" in document or "format" in document)
 
 
-def resembles_spec(document: Node) -> bool:
+def resembles_spec(document: YamlValue) -> bool:
     return isinstance(document, dict) and not document.keys().isdisjoint(Spec.model_fields)
 
 
-def from_document(document: Node, file_name: str) -> Spec:
+def from_document(document: YamlValue, file_name: str) -> Spec:
     assert isinstance(document, dict)
     if document.get("format") != "1":
         raise InputError(
@@ -78,16 +78,16 @@ def from_document(document: Node, file_name: str) -> Spec:
         fields["layers"] = [_without_empty(layer) for layer in layers]
     if isinstance(files := fields.get("files"), list):
         fields["files"] = [_with_text(file, file_name) for file in files]
-    return Spec.checked(fields, file=file_name)
+    return Spec.from_input(fields, file=file_name)
 
 
-def _without_empty(entry: Node) -> Node:
+def _without_empty(entry: YamlValue) -> YamlValue:
     if isinstance(entry, dict):
         return {name: value for name, value in entry.items() if value is not None}
     return {} if entry is None else entry
 
 
-def _with_text(file: Node, file_name: str) -> Node:
+def _with_text(file: YamlValue, file_name: str) -> YamlValue:
     if not isinstance(file, dict) or not isinstance(lines := file.get("lines"), list):
         return file
     texts = []

@@ -26,7 +26,7 @@ class Holding(Document):
     amounts: Amounts
 
 
-class Reported(Document):
+class ReportedQueue(Document):
     """What the scheduler itself said of a queue."""
 
     path: str
@@ -47,7 +47,7 @@ class Usage(Document):
     tells_reserved_use: bool = True
     # A host lists a shared volume once, however many clients it counts against.
     has_shared_volumes: bool = False
-    reported: tuple[Reported, ...] = Field(default=(), max_length=MAX_QUEUES, fail_fast=True)
+    reported: tuple[ReportedQueue, ...] = Field(default=(), max_length=MAX_QUEUES, fail_fast=True)
 
     def paths(self) -> set[str]:
         """The queues that it names."""

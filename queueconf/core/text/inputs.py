@@ -4,34 +4,34 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from queueconf.core.text.secret_text import masked
+from queueconf.core.text.secret_text import mask_secrets
 
 # The bundle of 10,000 queues with eight keys each is about 24 MB, and must open again.
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_QUEUES = 50_000
 MAX_DEPTH = 64
-LONGEST_PATH = 1000
-LONGEST_VALUE = 1_000_000
+MAX_PATH_LENGTH = 1000
+MAX_VALUE_LENGTH = 1_000_000
 # The characters that no XML file can hold.
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+INVALID_XML_CHARS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class InputError(Exception):
     """Input that cannot be used. The message is written for the person who supplied it."""
 
     def __init__(self, cause: str, *, file: str = "", line: int | None = None) -> None:
-        cause = masked(cause, is_prose=False)  # It may quote the input.
+        cause = mask_secrets(cause, is_prose=False)  # It may quote the input.
         self.cause, self.line = cause, line
         place = ", ".join(filter(None, [file, f"line {line}" if line else ""]))
         super().__init__(f"{place}: {cause}" if place else cause)
 
 
-def check_value(key: str, text: str) -> None:
-    if len(text) > LONGEST_VALUE:
-        raise InputError(f"The value of {key[:200]} is past the limit of {LONGEST_VALUE:,} characters.")
+def check_value_length(key: str, text: str) -> None:
+    if len(text) > MAX_VALUE_LENGTH:
+        raise InputError(f"The value of {key[:200]} is past the limit of {MAX_VALUE_LENGTH:,} characters.")
 
 
-class Pieces(NamedTuple):
+class TokenLimit(NamedTuple):
     """A parser takes far more memory for a piece than its bytes, so they are counted first, by the signs between."""
 
     name: str
@@ -44,10 +44,10 @@ class Pieces(NamedTuple):
             raise InputError(f"This is past the limit of {self.most:,} {self.name}.", file=file)
 
 
-XML_PIECES = Pieces("tags and attributes", "<=", 2_500_000)
-JSON_PIECES = Pieces("commas and opening brackets", ",[{", 3_000_000)
-TABLE_PIECES = Pieces("cells and lines", ",;\t|\n\r", 3_000_000)
-LINES = Pieces("line ends", "\n\r", 1_000_000)
+XML_LIMIT = TokenLimit("tags and attributes", "<=", 2_500_000)
+JSON_LIMIT = TokenLimit("commas and opening brackets", ",[{", 3_000_000)
+CSV_LIMIT = TokenLimit("cells and lines", ",;\t|\n\r", 3_000_000)
+LINE_LIMIT = TokenLimit("line ends", "\n\r", 1_000_000)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 
 # Stands where a secret was. It is plain text in XML, in an XML comment and in YAML.
-LEFT_OUT = "(secret left out)"
+REDACTED = "(secret left out)"
 
 # Of URLs and telling words in one file. Each takes some microseconds to judge.
 MAX_HINTS = 200_000
@@ -133,10 +133,10 @@ def has_secret_word(name: str) -> bool:
 
 def is_secret(name: str, text: str) -> bool:
     """The wide test, for new input."""
-    return is_named_secret(name, text) or holds_secret(text)
+    return is_secret_by_name(name, text) or contains_secret(text)
 
 
-def is_named_secret(name: str, text: str) -> bool:
+def is_secret_by_name(name: str, text: str) -> bool:
     if not (kind := _kind_of(name)) or _is_harmless(text):
         return False
     text = text.strip()
@@ -144,10 +144,10 @@ def is_named_secret(name: str, text: str) -> bool:
 
 
 def _is_harmless(text: str) -> bool:
-    return text == LEFT_OUT or bool(_HARMLESS.fullmatch(text.strip()))
+    return text == REDACTED or bool(_HARMLESS.fullmatch(text.strip()))
 
 
-def holds_secret(value: str) -> bool:
+def contains_secret(value: str) -> bool:
     """By shape alone, such as a URL with a password. No queue, user or rule is mistaken for one."""
     return any(secret_spans(value))
 
@@ -176,12 +176,12 @@ def has_too_many_hints(data: bytes) -> bool:
     return words_allowed < 0 or any(islice(_HINT_IN_PROSE.finditer(lowered), words_allowed, None))
 
 
-def masked(text: str, *, is_prose: bool = True) -> str:
+def mask_secrets(text: str, *, is_prose: bool = True) -> str:
     """Every line keeps its number."""
     pieces, position = [], 0
     for start, end in sorted(secret_spans(text, is_prose=is_prose)):
         if start >= position:
-            pieces += [text[position:start], LEFT_OUT]
+            pieces += [text[position:start], REDACTED]
         pieces += re.findall(r"\r\n?|\n", text[max(start, position) : end])
         position = max(position, end)
     return "".join([*pieces, text[position:]])
@@ -192,7 +192,7 @@ def _spellings(name: str) -> tuple[str, ...]:
 
 
 def _stands_for_one(text: str) -> bool:
-    return text.startswith(LEFT_OUT.split()[0]) or _is_harmless(text) or bool(_SHELL_VARIABLE.fullmatch(text))
+    return text.startswith(REDACTED.split()[0]) or _is_harmless(text) or bool(_SHELL_VARIABLE.fullmatch(text))
 
 
 def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None:

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 import yaml
 
-from queueconf.core.spec.model import Node
-from queueconf.core.text.inputs import JSON_PIECES, InputError, InputFile
+from queueconf.core.spec.model import YamlValue
+from queueconf.core.text.inputs import JSON_LIMIT, InputError, InputFile
 
 MAX_NESTING = 100
 MAX_NODES = 3_000_000
@@ -22,17 +22,17 @@ _ENTRY_WITH_NO_BREAK_SPACE = re.compile(r"(-|\S+:)\xa0")
 _QUOTE_IT = " Put quotes around a value that starts with {{."
 
 
-def load(file: InputFile, *, repeated_keys: bool = False) -> Node:
+def load(file: InputFile, *, repeated_keys: bool = False) -> YamlValue:
     documents = load_all(file, repeated_keys=repeated_keys)
     if len(documents) > 1:
         raise InputError("This holds several YAML documents, where it should hold one.", file=file.name)
     return documents[0] if documents else None
 
 
-def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[Node]:
+def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[YamlValue]:
     """With `repeated_keys`, the last of them wins. A tagged value, such as `!Ref x`, becomes {"!Ref": "x"}."""
     text = file.text()
-    JSON_PIECES.check(file.data, file.name)
+    JSON_LIMIT.check(file.data, file.name)
     # YAML 1.1 is not quite a superset of JSON, and its parser is far slower. It words the errors for both.
     try:
         pairs = json.loads(text, strict=False, object_pairs_hook=tuple, parse_int=str, parse_float=str)
@@ -43,7 +43,7 @@ def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[Node]:
     except (ValueError, RecursionError):
         pass
     try:
-        return Builder(file, yaml.parse(text, Loader=yaml.CBaseLoader), repeated_keys).documents()
+        return ValueBuilder(file, yaml.parse(text, Loader=yaml.CBaseLoader), repeated_keys).documents()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         cause = f"This is not valid YAML or JSON: {error.problem}.{_likely_cause(text, line or 0)}"
@@ -71,7 +71,7 @@ def _is_joined_by_no_break_space(key: yaml.Event, value: yaml.Event) -> bool:
     return bool(key.end_mark and value.start_mark and value.start_mark.line > key.end_mark.line)
 
 
-def _from_json(value: object, depth: int, repeated_keys: bool) -> Node:
+def _from_json(value: object, depth: int, repeated_keys: bool) -> YamlValue:
     if depth > MAX_NESTING:
         raise RecursionError
     if isinstance(value, tuple):
@@ -91,20 +91,20 @@ def _whole(text: str) -> str:
     return text.encode().decode()
 
 
-class Builder:
+class ValueBuilder:
     def __init__(self, file: InputFile, events: Iterator[yaml.Event], repeated_keys: bool) -> None:
         self.file = file
         self.events = events
         self.repeated_keys = repeated_keys
         # With the size and the height of each.
-        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        self.anchors: dict[str, tuple[YamlValue, int, int]] = {}
         self.size = self.deepest = 0
 
-    def documents(self) -> list[Node]:
+    def documents(self) -> list[YamlValue]:
         starts = (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
         return [node for _ in starts if (node := self.node(next(self.events), 0)) is not None]
 
-    def node(self, event: yaml.Event, depth: int) -> Node:
+    def node(self, event: yaml.Event, depth: int) -> YamlValue:
         assert isinstance(event, yaml.NodeEvent)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
@@ -134,9 +134,9 @@ class Builder:
         self.deepest = max(self.deepest, deepest_before)
         return node
 
-    def mapping(self, depth: int) -> dict[str, Node]:
-        entries: dict[str, Node] = {}
-        merged: dict[str, Node] = {}
+    def mapping(self, depth: int) -> dict[str, YamlValue]:
+        entries: dict[str, YamlValue] = {}
+        merged: dict[str, YamlValue] = {}
         for event in self.until(yaml.MappingEndEvent):
             key = self.node(event, depth + 1)
             if not isinstance(key, str):

@@ -15,8 +15,8 @@ from typing import NamedTuple, TypeAlias
 import jinja2
 from jinja2 import nodes
 
-from queueconf.core.text.inputs import NOT_XML
-from queueconf.core.variables import references
+from queueconf.core.text.inputs import INVALID_XML_CHARS
+from queueconf.core.variables import salt_syntax
 
 MAX_SOURCE = 1000
 MAX_DEPTH = 50
@@ -24,10 +24,10 @@ MAX_TEXT = 100_000
 MAX_NUMBER = 10**19
 PLACES = 9
 
-Path: TypeAlias = tuple[str, ...]
-Value: TypeAlias = "str | Decimal | Sequence[Value] | Mapping[str, Value] | None"
+VariablePath: TypeAlias = tuple[str, ...]
+ExpressionValue: TypeAlias = "str | Decimal | Sequence[ExpressionValue] | Mapping[str, ExpressionValue] | None"
 # Gives a variable's value, or raises Undefined.
-Lookup: TypeAlias = Callable[[Path], Value]
+Lookup: TypeAlias = Callable[[VariablePath], ExpressionValue]
 
 _OPENING = "{{"
 # How Jinja's statements and comments open. Other text with these characters, such as {%user}, is only text.
@@ -52,7 +52,7 @@ def has_expression(text: str) -> bool:
     return _OPENING in text
 
 
-def statement_in(text: str) -> str:
+def statement_warning(text: str) -> str:
     """A sentence on the first Jinja statement or comment that is not escaped, or "". It renders as text."""
     position = 0
     while opening := _ANY_OPENING.search(text, position):
@@ -68,7 +68,7 @@ def statement_in(text: str) -> str:
     return ""
 
 
-def literal(text: str) -> str:
+def escape_jinja(text: str) -> str:
     """The spelling that gives exactly `text`."""
     return _ANY_OPENING.sub(r"{{ '\g<0>' }}", text)
 
@@ -87,7 +87,7 @@ def render(text: str, lookup: Lookup) -> str:
     return "".join(pieces)
 
 
-def whole_value(source: str, lookup: Lookup) -> Value:
+def evaluate_source(source: str, lookup: Lookup) -> ExpressionValue:
     """Of what stands between one pair of braces. Unlike a value's text, it may be a list or a mapping."""
     with decimal.localcontext(_ARITHMETIC):
         return _evaluate(_parsed(source), lookup, 0)
@@ -103,14 +103,14 @@ def _pieces(text: str) -> Iterator[str | nodes.Expr]:
         yield text[position:start]
         inside = _inside(text, start)
         if inside is None:
-            advice = f"For the braces themselves, write {literal(_OPENING)}."
+            advice = f"For the braces themselves, write {escape_jinja(_OPENING)}."
             raise ExpressionError(f"A {{{{ has no }}}} within {MAX_SOURCE:,} characters. {advice}")
         yield _parsed(inside[1])
         position = inside.end()
     yield text[position:]
 
 
-def forget_parsed() -> None:
+def clear_parse_cache() -> None:
     _parsed.cache_clear()
 
 
@@ -132,11 +132,11 @@ def _parsed(source: str) -> nodes.Expr:
     raise ExpressionError(f"“{source.strip()[:60]}” is too involved. Split it among variables.")
 
 
-def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> Value:
+def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> ExpressionValue:
     if depth > MAX_DEPTH:
         raise ExpressionError(f"This has more than {MAX_DEPTH} levels of operations. Split it among variables.")
 
-    def value(inner: nodes.Expr) -> Value:
+    def value(inner: nodes.Expr) -> ExpressionValue:
         return _evaluate(inner, lookup, depth + 1)
 
     match node:
@@ -145,7 +145,7 @@ def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> Value:
         case nodes.Const(value=int() | float() as number):
             return _bounded(Decimal(repr(number)))
         case nodes.Const(value=str() as text):
-            if NOT_XML.search(text):
+            if INVALID_XML_CHARS.search(text):
                 raise ExpressionError("Quoted text may not hold a control character.")
             return text
         case nodes.Const():
@@ -156,7 +156,7 @@ def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> Value:
             return {}
         case nodes.Name() | nodes.Getattr() | nodes.Getitem():
             return lookup(_path(node, value))
-        case nodes.Call() if getter := references.getter(node):
+        case nodes.Call() if getter := salt_syntax.parse_getter(node):
             try:
                 return lookup(_path(node, value))
             except Undefined:
@@ -176,13 +176,13 @@ def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> Value:
     raise ExpressionError("An expression takes only variables, numbers, quoted text, arithmetic, ~ and filters.")
 
 
-def _path(node: nodes.Expr, value: Callable[[nodes.Expr], Value]) -> Path:
+def _path(node: nodes.Expr, value: Callable[[nodes.Expr], ExpressionValue]) -> VariablePath:
     parts: list[str] = []
     while not isinstance(node, nodes.Name):
         if isinstance(node, nodes.Getattr | nodes.Getitem):
             parts.append(node.attr if isinstance(node, nodes.Getattr) else _text(value(node.arg)))
             node = node.node
-        elif (getter := references.getter(node)) and not (parts and getter.has_default_with_keys):
+        elif (getter := salt_syntax.parse_getter(node)) and not (parts and getter.has_default_with_keys):
             key = _text(value(getter.key))
             parts += reversed(key.split(getter.delimiter) if getter.delimiter else [key])
             node = getter.holder
@@ -233,7 +233,7 @@ def _bounded(number: Decimal) -> Decimal:
     return number
 
 
-def _number(value: Value) -> Decimal:
+def _number(value: ExpressionValue) -> Decimal:
     if isinstance(value, Decimal):
         return value
     if isinstance(value, str) and _NUMBER.fullmatch(value):
@@ -241,7 +241,7 @@ def _number(value: Value) -> Decimal:
     raise ExpressionError(f"“{_text(value)[:60]}” is not a number. To put text together, use ~.")
 
 
-def _text(value: Value) -> str:
+def _text(value: ExpressionValue) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, Decimal):
@@ -258,25 +258,25 @@ def _limit(size: int) -> None:
         raise ExpressionError(f"This comes to more than {MAX_TEXT:,} characters.")
 
 
-def _items(value: Value) -> Sequence[Value]:
+def _items(value: ExpressionValue) -> Sequence[ExpressionValue]:
     if isinstance(value, str) or not isinstance(value, Sequence):
         raise ExpressionError("This filter takes a list, as in [a, b] | min.")
     return value
 
 
-def _numbers(value: Value) -> list[Decimal]:
+def _numbers(value: ExpressionValue) -> list[Decimal]:
     if not _items(value):
         raise ExpressionError("The list is empty.")
     return [_number(item) for item in _items(value)]
 
 
-def _joined(value: Value, separator: Value = "") -> str:
+def _joined(value: ExpressionValue, separator: ExpressionValue = "") -> str:
     texts, between = [_text(item) for item in _items(value)], _text(separator)
     _limit(sum(map(len, texts)) + len(between) * (len(texts) - 1))
     return between.join(texts)
 
 
-def _rounded(value: Value, places: Value = "0", method: Value = "common") -> Decimal:
+def _rounded(value: ExpressionValue, places: ExpressionValue = "0", method: ExpressionValue = "common") -> Decimal:
     """Halves go to the even digit, as in Jinja."""
     rounding = {"common": decimal.ROUND_HALF_EVEN, "floor": decimal.ROUND_FLOOR, "ceil": decimal.ROUND_CEILING}
     if _text(method) not in rounding or _number(places) not in range(PLACES + 1):
@@ -285,7 +285,7 @@ def _rounded(value: Value, places: Value = "0", method: Value = "common") -> Dec
 
 
 class _Filter(NamedTuple):
-    work: Callable[..., Value]
+    work: Callable[..., ExpressionValue]
     most_arguments: int = 0
 
 
@@ -301,7 +301,7 @@ FILTERS = {
 }
 
 
-def _filtered(node: nodes.Filter, value: Callable[[nodes.Expr], Value]) -> Value:
+def _filtered(node: nodes.Filter, value: Callable[[nodes.Expr], ExpressionValue]) -> ExpressionValue:
     assert node.node
     is_default = node.name in ("default", "d")
     if not is_default and node.name not in FILTERS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from queueconf.core.spec.events import LONGEST_WAIT, Event, Finish, Submission, Wait
+from queueconf.core.spec.events import MAX_WAIT, Event, Finish, Submission, Wait
 
 
 class Job(NamedTuple):
@@ -26,28 +26,28 @@ class Job(NamedTuple):
     finished: int = 0
 
     @classmethod
-    def of(cls, submission: Submission) -> "Job":
+    def from_submission(cls, submission: Submission) -> "Job":
         return cls(**dict(submission))
 
     @property
     def lacks_times(self) -> bool:
         return bool(self.recorded_queue) and not self.started
 
-    def strays_in(self, path: str | None) -> bool:
+    def differs_from_record(self, path: str | None) -> bool:
         """Whether that is not its recorded queue. A record may have only the end of the path."""
         return bool(self.recorded_queue) and not f".{path or ''}".endswith(f".{self.recorded_queue}")
 
 
-class Ending(StrEnum):
+class JobEnding(StrEnum):
     RECORDED = "recorded"
     NEVER = "never"
     AT_ONCE = "at-once"
 
 
 @dataclass(frozen=True)
-class Replay:
+class JobReplay:
     asks_for_recorded_queue: bool = False
-    ending: Ending = Ending.RECORDED
+    ending: JobEnding = JobEnding.RECORDED
 
     def submission(self, job: Job, groups: Mapping[str, tuple[str, ...]]) -> Submission:
         return Submission(
@@ -66,7 +66,7 @@ class Replay:
         for time, event in self._timed(jobs, groups):
             # Whole seconds of the clock, so that rounding does not add up.
             if clock and time // 1000 > clock:
-                yield Wait(wait=min(time // 1000 - clock, LONGEST_WAIT))
+                yield Wait(wait=min(time // 1000 - clock, MAX_WAIT))
             clock = max(clock, time // 1000)
             yield event
 
@@ -83,9 +83,9 @@ class Replay:
             yield time, Finish(finish=due)
 
     def _end(self, job: Job) -> int | None:
-        if self.ending is Ending.NEVER:
+        if self.ending is JobEnding.NEVER:
             return None
         # A record without times would otherwise fill the limits for good.
-        if self.ending is Ending.AT_ONCE or job.lacks_times:
+        if self.ending is JobEnding.AT_ONCE or job.lacks_times:
             return job.started
         return job.finished or None

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from queueconf.core.resources.sizes import as_record
+from queueconf.core.resources.sizes import normalize_size
 from queueconf.core.spec.events import Submission
-from queueconf.core.spec.model import Node
+from queueconf.core.spec.model import YamlValue
 from queueconf.core.text import yamltext
-from queueconf.core.text.columns import Columns, table_rows
+from queueconf.core.text.csv_tables import ColumnMatcher, read_csv_rows
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 
 MAX_SUBMISSIONS = 100_000
 COLUMNS = tuple(Submission.model_fields)
@@ -21,36 +21,36 @@ def split_names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in re.split(r"[,;|]", text) if name.strip())
 
 
-def notes_on_spaces(lists_of_groups: Iterable[Sequence[str]]) -> list[str]:
+def notes_on_spaced_groups(lists_of_groups: Iterable[Sequence[str]]) -> list[str]:
     """A lone name with spaces may have been meant as several, as `id -Gn` prints them."""
     names = dict.fromkeys(f"“{groups[0]}”" for groups in lists_of_groups if len(groups) == 1 and " " in groups[0])
     if not names:
         return []
-    subject = f"{listing(list(names))} {'is' if len(names) == 1 else 'are each'}"
+    subject = f"{format_list(list(names))} {'is' if len(names) == 1 else 'are each'}"
     return [f"{subject} read as one group. Put commas between several."]
 
 
-def read_submissions(file: InputFile, columns: Columns | None = None) -> Iterator[Submission]:
+def read_submissions(file: InputFile, columns: ColumnMatcher | None = None) -> Iterator[Submission]:
     """One at a time, since a long list of them takes much memory. `columns` learns which are ignored."""
-    columns = columns or Columns(COLUMNS)
+    columns = columns or ColumnMatcher(COLUMNS)
     text = file.text()
     if not text.strip():
         raise InputError("The file is empty.", file=file.name)
     structured = re.match(r"(?:\s*+#.*+\n)*+\s*([\[{]|//|-\s|---|(submissions|user)\s*:)", text)
     count = 0
-    rows = _structured_rows(file, columns) if structured else table_rows(file, columns)
+    rows = _structured_rows(file, columns) if structured else read_csv_rows(file, columns)
     for count, (line, row) in enumerate(rows, 1):
         if count > MAX_SUBMISSIONS:
             raise InputError(f"The list is longer than the limit of {MAX_SUBMISSIONS:,} submissions.", file=file.name)
         try:
-            yield submission_from(row)
+            yield parse_submission(row)
         except InputError as error:
             raise InputError(error.cause, file=file.name if line else f"{file.name}, item {count}", line=line) from None
     if not count:
         raise InputError("The list holds no submissions.", file=file.name)
 
 
-def submission_from(row: Mapping[str, Node], place: str = "") -> Submission:
+def parse_submission(row: Mapping[str, YamlValue], place: str = "") -> Submission:
     """From the fields as a person gave them, in a list or alone."""
     fields: dict[str, object] = {}
     for name, value in row.items():
@@ -64,21 +64,23 @@ def submission_from(row: Mapping[str, Node], place: str = "") -> Submission:
         raise InputError("The submission has no user.", file=place)
     if isinstance(size := fields.get("container"), str):
         try:
-            fields["container"] = as_record(size)
+            fields["container"] = normalize_size(size)
         except InputError as error:
             raise InputError(error.cause, file=place) from None
-    submission = Submission.checked(fields, file=place)
-    must_be_visible((submission.user, submission.queue, submission.label, *submission.groups, *submission.tags), place)
+    submission = Submission.from_input(fields, file=place)
+    require_printable(
+        (submission.user, submission.queue, submission.label, *submission.groups, *submission.tags), place
+    )
     return submission
 
 
-def must_be_visible(names: Iterable[str], file: str, line: int | None = None) -> None:
+def require_printable(names: Iterable[str], file: str, line: int | None = None) -> None:
     for name in names:
         if not name.isprintable():
             raise InputError(f"{name!r} holds a line break or an invisible character.", file=file, line=line)
 
 
-def _structured_rows(file: InputFile, columns: Columns) -> Iterator[tuple[None, Mapping[str, Node]]]:
+def _structured_rows(file: InputFile, columns: ColumnMatcher) -> Iterator[tuple[None, Mapping[str, YamlValue]]]:
     document = yamltext.load(file)
     if isinstance(document, dict):
         document = document.get("submissions", [document])

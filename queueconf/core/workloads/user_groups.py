@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from queueconf.core.text.columns import Columns, table_rows
+from queueconf.core.text.csv_tables import ColumnMatcher, read_csv_rows
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.workloads.submissions import must_be_visible, notes_on_spaces, split_names
+from queueconf.core.workloads.submissions import notes_on_spaced_groups, require_printable, split_names
 
 MAX_USERS = 100_000
 LONGEST_NAME = 256
@@ -42,8 +42,8 @@ def read_user_groups(file: InputFile) -> UserGroups:
 def _from_table(file: InputFile) -> UserGroups:
     """A user may have several rows."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
-    columns = Columns(COLUMNS)
-    for line, row in table_rows(file, columns):
+    columns = ColumnMatcher(COLUMNS)
+    for line, row in read_csv_rows(file, columns):
         if "user" not in row:
             raise InputError("This row has no user.", file=file.name, line=line)
         user, names = row["user"].strip(), split_names(row.get("groups", ""))
@@ -52,7 +52,7 @@ def _from_table(file: InputFile) -> UserGroups:
     if columns.ignored and not any(groups.values()):
         cause = f"No user has a group. If they are under “{next(iter(columns.ignored))}”, name that column groups."
         raise InputError(cause, file=file.name)
-    notes = (*columns.notes, *notes_on_spaces(groups.values()))
+    notes = (*columns.notes, *notes_on_spaced_groups(groups.values()))
     return UserGroups({user: tuple(dict.fromkeys(names)) for user, names in groups.items()}, notes=notes)
 
 
@@ -86,6 +86,6 @@ def _from_getent(file: InputFile) -> UserGroups:
 def _vet(names: list[str], file: InputFile, line: int, users_so_far: int) -> None:
     if max(map(len, names)) > LONGEST_NAME:
         raise InputError(f"A name is longer than the limit of {LONGEST_NAME} characters.", file=file.name, line=line)
-    must_be_visible(names, file.name, line)
+    require_printable(names, file.name, line)
     if users_so_far > MAX_USERS:
         raise InputError(f"The table is longer than the limit of {MAX_USERS:,} users.", file=file.name, line=line)

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from queueconf.core.secrets.secrecy import left_out_in, without_secrets
-from queueconf.core.spec.model import Layer, Node
-from queueconf.core.text.secret_text import LEFT_OUT
-from queueconf.core.variables.expressions import Path
-from queueconf.core.variables.layers import Variable, Variables, dotted, show_node
+from queueconf.core.secrets.redaction import redact, redacted_paths
+from queueconf.core.spec.model import Layer, YamlValue
+from queueconf.core.text.secret_text import REDACTED
+from queueconf.core.variables.expressions import VariablePath
+from queueconf.core.variables.layers import Variable, Variables, format_yaml_value, variable_name
 from queueconf.integrations.salt.remarks import Kind, Remark
 from queueconf.integrations.salt.sheets import Sheet, cells_in
 from queueconf.integrations.salt.typed import FAILED, UNKNOWN, as_text, without_marks
@@ -19,12 +19,12 @@ _OF_KEYS = "Salt reads a key such as on or 010 as another, unless it is in quote
 _OF_ALIASES = "Salt also applies an override to every alias of a mapping."
 
 
-def same(ours: Node, salts: Any) -> bool:
+def same(ours: YamlValue, salts: Any) -> bool:
     if isinstance(ours, dict) and isinstance(salts, dict):
         return not any(_differing(ours, salts, ()))
     if isinstance(ours, list) and isinstance(salts, list):
         return len(ours) == len(salts) and all(map(same, ours, salts))
-    if _is_marked(salts) or ours == LEFT_OUT:
+    if _is_marked(salts) or ours == REDACTED:
         return True
     if ours is _ABSENT or salts is _ABSENT or isinstance(salts, dict | list):
         return False
@@ -36,7 +36,9 @@ def _is_marked(value: Any) -> bool:
     return isinstance(value, str) and (UNKNOWN in value or FAILED in value)
 
 
-def _differing(ours: dict[str, Node], salts: dict[Any, Any], at: Path) -> Iterator[tuple[Path, Any, Any]]:
+def _differing(
+    ours: dict[str, YamlValue], salts: dict[Any, Any], at: VariablePath
+) -> Iterator[tuple[VariablePath, Any, Any]]:
     theirs = [(_key(key), value) for key, value in salts.items()]
     known = {key for key, _ in theirs}
     for key, value in [*theirs, *((key, _ABSENT) for key in ours if key not in known)]:
@@ -52,7 +54,7 @@ def differences(layers: Sequence[Layer], sheets: Mapping[str, Sheet], salts: dic
     yield from _secrets(sheets)
     variables = Variables(layers)
     winners = {each.path: each for each in variables.merged()}
-    for variable in (each for each in variables.every if each.error):
+    for variable in (each for each in variables.definitions if each.error):
         sheet = sheets[variable.layer]
         text = f"{variable.name} has no value here, which blocks publishing. {variable.error}"
         if any(cell.reads_left_out for cell in cells_in(_at(sheet, variable.path)[1])):
@@ -61,28 +63,28 @@ def differences(layers: Sequence[Layer], sheets: Mapping[str, Sheet], salts: dic
     for path, ours, theirs in _differing(variables.as_mapping(), salts, ()):
         if not ((winner := winners.get(path)) and winner.error):
             yield _difference(path, ours, theirs, winner, sheets)
-    yield from _unknown(salts, (), sheets, {each.path for each in variables.every if each.error})
+    yield from _unknown(salts, (), sheets, {each.path for each in variables.definitions if each.error})
     yield from _replaced_lists(variables, sheets)
 
 
 def _secrets(sheets: Mapping[str, Sheet]) -> Iterator[Remark]:
     for sheet in sheets.values():
-        for path in left_out_in(sheet.values):
-            text = f"{dotted(path)} looks like a secret, so its value is left out."
+        for path in redacted_paths(sheet.values):
+            text = f"{variable_name(path)} looks like a secret, so its value is left out."
             yield Remark(Kind.SECRET, text, sheet.file, _at(sheet, path)[0], path)
 
 
-def _unknown(salts: Any, path: Path, sheets: Mapping[str, Sheet], told: set[Path]) -> Iterator[Remark]:
+def _unknown(salts: Any, path: VariablePath, sheets: Mapping[str, Sheet], told: set[VariablePath]) -> Iterator[Remark]:
     if isinstance(salts, dict):
         for key, value in salts.items():
             yield from _unknown(value, (*path, _key(key)), sheets, told)
     elif UNKNOWN in str(salts) and path not in told:
         sheet = _last_to_set(path, sheets)
-        text = f"{dotted(path)} may be something else in Salt, since it rests on what queueconf cannot work out."
+        text = f"{variable_name(path)} may be something else in Salt, since it rests on what queueconf cannot work out."
         yield Remark(Kind.UNKNOWN, text, sheet.file if sheet else "", _at(sheet, path)[0] if sheet else None, path)
 
 
-def _last_to_set(path: Path, sheets: Mapping[str, Sheet]) -> Sheet | None:
+def _last_to_set(path: VariablePath, sheets: Mapping[str, Sheet]) -> Sheet | None:
     return next((each for each in reversed(list(sheets.values())) if _at(each, path)[1] is not _ABSENT), None)
 
 
@@ -90,15 +92,17 @@ def _key(key: Any) -> str:
     return "null" if key is None else as_text(key) or ""
 
 
-def _difference(path: Path, ours: Any, theirs: Any, winner: Variable | None, sheets: Mapping[str, Sheet]) -> Remark:
+def _difference(
+    path: VariablePath, ours: Any, theirs: Any, winner: Variable | None, sheets: Mapping[str, Sheet]
+) -> Remark:
     sheet = sheets[winner.layer] if winner else _last_to_set(path, sheets)
     line, value = _at(sheet, path) if sheet else (None, None)
     cells = list(cells_in(value))
-    here = "is not set here" if ours is _ABSENT else f"is {_cut(show_node(ours))} here"
-    there = "not set" if theirs is _ABSENT else _cut(_shown(without_secrets(theirs, path)))
+    here = "is not set here" if ours is _ABSENT else f"is {_cut(format_yaml_value(ours))} here"
+    there = "not set" if theirs is _ABSENT else _cut(_shown(redact(theirs, path)))
     if any(cell.reads_left_out for cell in cells):
         there, why = "something else", "It rests on a key that is not kept."
-    elif LEFT_OUT in cells:
+    elif REDACTED in cells:
         there, why = "something else", "It holds a secret."
     elif sheet and any(cell.expression for cell in cells) and theirs is not _ABSENT:
         why = (
@@ -112,13 +116,13 @@ def _difference(path: Path, ours: Any, theirs: Any, winner: Variable | None, she
         why = f"It rests on how Salt reads another value. {_OF_ALIASES}"
     else:
         why = "A layer keeps the text that was written. In quotes, Salt keeps it too."
-    text = f"{dotted(path)} {here}, and {there} in Salt. {why}"
+    text = f"{variable_name(path)} {here}, and {there} in Salt. {why}"
     return Remark(Kind.DIFFERS, text, sheet.file if sheet else "", line, path)
 
 
 def _replaced_lists(variables: Variables, sheets: Mapping[str, Sheet]) -> Iterator[Remark]:
-    earlier: dict[Path, Variable] = {}
-    for variable in (each for each in variables.every if isinstance(each.value, list)):
+    earlier: dict[VariablePath, Variable] = {}
+    for variable in (each for each in variables.definitions if isinstance(each.value, list)):
         before, sheet = earlier.get(variable.path), sheets[variable.layer]
         if before and before.value != variable.value and not sheet.is_stack:
             text = f"{variable.name} replaces the list of {before.layer}. With pillar_merge_lists, Salt joins the two."
@@ -126,7 +130,7 @@ def _replaced_lists(variables: Variables, sheets: Mapping[str, Sheet]) -> Iterat
         earlier[variable.path] = variable
 
 
-def _at(sheet: Sheet, path: Path) -> tuple[int | None, Any]:
+def _at(sheet: Sheet, path: VariablePath) -> tuple[int | None, Any]:
     """The line and the value."""
     value: Any = sheet.values
     for part in path:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from queueconf.core.secrets.secrecy import without_secrets
+from queueconf.core.secrets.redaction import redact
 from queueconf.core.spec.model import MAX_LAYERS, Layer, Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import listing
-from queueconf.core.variables.layers import Variables, show_node
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.layers import Variables, format_yaml_value
 from queueconf.integrations.salt import typed
 from queueconf.integrations.salt.comparing import differences
 from queueconf.integrations.salt.ordinary import Ordinary
@@ -86,7 +86,7 @@ class Pillar:
             if own.error or (found and found.value == own.value):
                 continue
             if found and found.layer not in self.files:
-                shown = show_node(without_secrets(found.value, found.path))
+                shown = format_yaml_value(redact(found.value, found.path))
                 why = f"The layer {found.layer} is not from this tree, and makes it “{shown[:80]}”."
             else:
                 why = "A layer that is not from this tree changes it."
@@ -101,7 +101,7 @@ def read_pillar(tree: Tree, choices: Choices) -> Pillar:
     reading = Reading(tree, choices)
     top, cfg = _start(reading, choices.top, "top.sls"), _start(reading, choices.stack, "stack.cfg")
     if tree.links:
-        reading.say(Kind.UNKNOWN, f"Salt follows links, and these are not followed: {listing(tree.links)}.")
+        reading.say(Kind.UNKNOWN, f"Salt follows links, and these are not followed: {format_list(tree.links)}.")
     root = Root(reading, posixpath.dirname(top))
     ordinary = Ordinary(reading, root)
     if top and not choices.minion:
@@ -121,7 +121,7 @@ def read_pillar(tree: Tree, choices: Choices) -> Pillar:
 
 def _finished(reading: Reading, sheets: dict[str, Sheet], salts: dict[Any, Any]) -> Pillar:
     layers = tuple(
-        Layer.checked({"name": name, "values": as_written(x.values)}, file=x.file) for name, x in sheets.items()
+        Layer.from_input({"name": name, "values": as_written(x.values)}, file=x.file) for name, x in sheets.items()
     )
     kept = {key: value for key, value in salts.items() if reading.keeps(typed.as_text(key) or "")}
     remarks = sorted(dict.fromkeys([*reading.remarks, *differences(layers, sheets, kept)]), key=_rank)
@@ -141,7 +141,7 @@ def _start(reading: Reading, given: str, usual: str) -> str:
     found = [name for name in found if "pillar" in name] or found
     found = [name for name in found if name.count("/") == min(each.count("/") for each in found)]
     if len(found) > 1:
-        raise InputError(f"The tree has {listing(found)}. Say which one to start from.")
+        raise InputError(f"The tree has {format_list(found)}. Say which one to start from.")
     if given and not found:
         raise InputError(f"There is no {given} in the tree.")
     return found[0] if found and not reading.skips(found[0]) else ""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from queueconf.core.secrets.secrecy import without_secrets
-from queueconf.core.spec.model import MAX_VARIABLE_DEPTH, Node
+from queueconf.core.secrets.redaction import redact
+from queueconf.core.spec.model import MAX_VARIABLE_DEPTH, YamlValue
 from queueconf.core.text.inputs import InputError
 from queueconf.integrations.salt import typed
 from queueconf.integrations.salt.merging import copied, merge_into
@@ -24,7 +24,7 @@ class _File(NamedTuple):
     """Without its includes."""
 
     template: Template
-    written: dict[str, Node]
+    written: dict[str, YamlValue]
     salts: dict[Any, Any]
     facts: Renderer
 
@@ -102,7 +102,7 @@ class Ordinary:
         salts = salts if isinstance(salts, dict) else {}
         written.pop("include", None)
         includes = list(self._includes(template, include, salts.pop("include", [])))
-        facts = Renderer(without_secrets(names), self._reading.choices.minion, is_stack=False)
+        facts = Renderer(redact(names), self._reading.choices.minion, is_stack=False)
         return _File(template, written, salts, facts), includes
 
     def _includes(self, template: Template, holder: _Include, items: Any) -> Iterator[_Include]:

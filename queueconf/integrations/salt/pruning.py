@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from queueconf.core.variables.expressions import Path
+from queueconf.core.variables.expressions import VariablePath
 from queueconf.integrations.salt.merging import copied, merge_into
 from queueconf.integrations.salt.sheets import Cell, Sheet, cells_in
 
 
-def prune(sheets: Sequence[Sheet], paths: Collection[Path], readers: Sequence[Sheet]) -> list[Cell]:
+def prune(sheets: Sequence[Sheet], paths: Collection[VariablePath], readers: Sequence[Sheet]) -> list[Cell]:
     """Gives the readers' cells that read one of the paths. They hold their values from now on."""
     for sheet in sheets:
         _drop(sheet.values, (), paths, {path[:length] for path in paths for length in range(len(path))})
@@ -24,7 +24,9 @@ def prune(sheets: Sequence[Sheet], paths: Collection[Path], readers: Sequence[Sh
     return settled
 
 
-def _drop(values: dict[Any, Any], at: Path, paths: Collection[Path], above: Collection[Path]) -> None:
+def _drop(
+    values: dict[Any, Any], at: VariablePath, paths: Collection[VariablePath], above: Collection[VariablePath]
+) -> None:
     for key, value in list(values.items()):
         if (*at, key) in paths:
             del values[key]
@@ -51,7 +53,9 @@ def prune_replaced(sheets: Sequence[Sheet], first: int) -> bool:
     return pruned
 
 
-def _replaced(values: dict[Any, Any], merged: dict[Any, Any], earlier: dict[Any, Any], at: Path) -> Iterator[Path]:
+def _replaced(
+    values: dict[Any, Any], merged: dict[Any, Any], earlier: dict[Any, Any], at: VariablePath
+) -> Iterator[VariablePath]:
     for key, value in values.items():
         if isinstance(merged.get(key), dict) and isinstance(earlier.get(key), dict):
             if isinstance(value, dict):

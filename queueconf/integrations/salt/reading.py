@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.secret_text import is_named_secret, masked
+from queueconf.core.text.secret_text import is_secret_by_name, mask_secrets
 from queueconf.integrations.salt import typed
 from queueconf.integrations.salt.remarks import Budget, Kind, Remark
 from queueconf.integrations.salt.rendering import Renderer, Unknown
@@ -48,7 +48,7 @@ class Reading:
     undecided: list[str] = field(default_factory=list)
 
     def say(self, kind: Kind, text: str, file: str = "", line: int | None = None) -> None:
-        self.remarks.append(Remark(kind, masked(typed.without_marks(text), is_prose=False), file, line))
+        self.remarks.append(Remark(kind, mask_secrets(typed.without_marks(text), is_prose=False), file, line))
 
     def keeps(self, key: str) -> bool:
         return self.choices.keep is None or key in self.choices.keep
@@ -124,7 +124,7 @@ class Reading:
 def _may_hold_secret(template: Template, expression: Expression) -> bool:
     """As a default does: db_pass: {{ salt['vault.read']('db') | default('x') }}."""
     words = re.findall(r"[\w.-]+", f"{template.keys_by_line.get(expression.line, '')} {expression.source}")
-    return any(is_named_secret(word, expression.source) for word in words)
+    return any(is_secret_by_name(word, expression.source) for word in words)
 
 
 def _advice(source: str, is_stack: bool) -> str:

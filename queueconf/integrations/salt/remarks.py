@@ -6,7 +6,7 @@ from typing import Any
 
 from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
 from queueconf.core.text.inputs import InputError
-from queueconf.core.variables.expressions import Path
+from queueconf.core.variables.expressions import VariablePath
 
 MAX_FILES = 300
 MAX_VALUES = 20_000
@@ -33,7 +33,7 @@ class Remark:
     file: str = ""
     line: int | None = None
     # The variable that it is about. None may be any.
-    path: Path | None = None
+    path: VariablePath | None = None
 
     @property
     def place(self) -> str:

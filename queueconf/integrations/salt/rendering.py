@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 import jinja2
 from jinja2 import nodes
 
-from queueconf.core.text.inputs import NOT_XML
-from queueconf.core.variables import references
+from queueconf.core.text.inputs import INVALID_XML_CHARS
+from queueconf.core.variables import salt_syntax
 from queueconf.core.variables.expressions import FILTERS, MAX_NUMBER, MAX_SOURCE, MAX_TEXT
 from queueconf.integrations.salt.typed import FAILED, UNKNOWN, SaltFails
 
@@ -56,7 +56,7 @@ class Renderer:
             raise SaltFails((error.message or "").rstrip(".")) from None
         except (TypeError, ValueError, ArithmeticError, SyntaxError) as error:
             raise SaltFails(f"it raises a {type(error).__name__}") from None
-        if NOT_XML.search(text):
+        if INVALID_XML_CHARS.search(text):
             raise Unknown("a control character")
         return text
 
@@ -69,7 +69,7 @@ class Renderer:
         return value
 
     def _unchecked(self, node: nodes.Expr) -> Any:
-        spelling = references.spelled(node)
+        spelling = salt_syntax.dotted_name(node)
         if spelling in _ID_SPELLINGS and spelling.startswith("__") == self._is_stack:
             return self._minion
         match node:
@@ -104,13 +104,13 @@ class Renderer:
         if name in self._names:
             return self._names[name]
         # Salt's own names, such as grains and sls, are many. A stack file has only those in underscores.
-        is_salts = name.startswith("__") or name == "ymlpath" if self._is_stack else name not in references.ROOTS
+        is_salts = name.startswith("__") or name == "ymlpath" if self._is_stack else name not in salt_syntax.ROOT_NAMES
         if is_salts:
             raise Unknown("the minion's grains" if "grains" in name else f"“{name}”, which is not in the tree")
         return self._jinja.undefined(name=name)
 
     def _called(self, node: nodes.Call) -> Any:
-        function, getter = references.spelled(node.node), references.getter(node)
+        function, getter = salt_syntax.dotted_name(node.node), salt_syntax.parse_getter(node)
         if function == "salt.grains.get" and not self._is_stack:
             if node.args and self._value(node.args[0]) == "id":
                 return self._minion

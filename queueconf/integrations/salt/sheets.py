@@ -9,14 +9,14 @@ from typing import Any
 
 import yaml
 
-from queueconf.core.secrets.secrecy import without_secrets
-from queueconf.core.spec.model import Node
+from queueconf.core.secrets.redaction import redact
+from queueconf.core.spec.model import YamlValue
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.secret_text import LEFT_OUT, holds_secret
-from queueconf.core.variables import expressions, references
-from queueconf.core.variables.expressions import ExpressionError, Path, Value, literal
-from queueconf.core.variables.layers import dotted, inside
+from queueconf.core.text.secret_text import REDACTED, contains_secret
+from queueconf.core.variables import expressions, salt_syntax
+from queueconf.core.variables.expressions import ExpressionError, ExpressionValue, VariablePath, escape_jinja
+from queueconf.core.variables.layers import value_at, variable_name
 from queueconf.integrations.salt.merging import STRATEGY
 from queueconf.integrations.salt.reading import Reading
 from queueconf.integrations.salt.remarks import Kind
@@ -37,7 +37,7 @@ class Cell(str):
     is_plain = False
     # As the layer will hold it, where that is an expression.
     expression = ""
-    reads: tuple[Path, ...] = ()
+    reads: tuple[VariablePath, ...] = ()
     has_error = False
     # It rests on a key that is not kept, which may be a secret.
     reads_left_out = False
@@ -57,7 +57,7 @@ class Sheet:
     values: dict[Any, Any]
     is_stack: bool = False
     # The keys that an include puts it under.
-    under: Path = ()
+    under: VariablePath = ()
 
 
 def cells_in(value: Any) -> Iterator[Cell]:
@@ -67,16 +67,16 @@ def cells_in(value: Any) -> Iterator[Cell]:
         yield from cells_in(item)
 
 
-def as_written(value: Any) -> Node:
+def as_written(value: Any) -> YamlValue:
     if isinstance(value, dict):
         return {str(key): as_written(item) for key, item in value.items()}
     if isinstance(value, list):
         return [as_written(item) for item in value]
-    return None if value is None else getattr(value, "expression", "") or literal(str(value))
+    return None if value is None else getattr(value, "expression", "") or escape_jinja(str(value))
 
 
-class _Builder(yamltext.Builder):
-    def node(self, event: yaml.Event, depth: int) -> Node:
+class _Builder(yamltext.ValueBuilder):
+    def node(self, event: yaml.Event, depth: int) -> YamlValue:
         node = super().node(event, depth)
         if isinstance(event, yaml.ScalarEvent) and isinstance(node, str) and event.start_mark:
             node = Cell(node)
@@ -84,7 +84,7 @@ class _Builder(yamltext.Builder):
         return node
 
 
-def parsed(reading: Reading, template: Template) -> Node:
+def parsed(reading: Reading, template: Template) -> YamlValue:
     """With stand-ins for the expressions."""
     file = InputFile(template.file, template.masked.encode())
     try:
@@ -104,7 +104,7 @@ class Worker:
     def __init__(self, reading: Reading, template: Template, seen: dict[str, Any], facts: Renderer) -> None:
         self._reading, self._template, self._seen, self._facts = reading, template, seen, facts
 
-    def kept(self, values: dict[str, Node], *, is_stack: bool = False) -> dict[Any, Any]:
+    def kept(self, values: dict[str, YamlValue], *, is_stack: bool = False) -> dict[Any, Any]:
         found = {}
         for written, value in values.items():
             key = self._key(written)
@@ -112,10 +112,10 @@ class Worker:
                 self._reading.keys.setdefault(str(key), []).append(self._template.file)
             if is_strategy or self._reading.keeps(key):
                 # Twice, since a key that is an expression shows its name only once it is worked out.
-                found[key] = without_secrets(self._worked(without_secrets(value, (key,))), (key,))
+                found[key] = redact(self._worked(redact(value, (key,))), (key,))
         return found
 
-    def _worked(self, node: Node) -> Any:
+    def _worked(self, node: YamlValue) -> Any:
         if isinstance(node, dict):
             return {self._key(key): self._worked(item) for key, item in node.items()}
         if isinstance(node, list):
@@ -139,8 +139,8 @@ class Worker:
 
     def _cell(self, pieces: list[str | Expression], like: str) -> Cell:
         settled = [self._settled(each) if isinstance(each, Expression) else each for each in pieces]
-        written = "".join(literal(x) if isinstance(x, str) else "{{ " + x.source + " }}" for x in settled)
-        reads: dict[Path, Any] = {}
+        written = "".join(escape_jinja(x) if isinstance(x, str) else "{{ " + x.source + " }}" for x in settled)
+        reads: dict[VariablePath, Any] = {}
         try:
             cell = Cell(expressions.render(written, lambda path: self._look_up(path, reads)))
         except ExpressionError:
@@ -148,8 +148,8 @@ class Worker:
             cell.has_error = True
         cell.expression = written * any(isinstance(each, Expression) for each in settled)
         # What is made from a secret is one too.
-        if any(LEFT_OUT in each for each in (*cells_in(list(reads.values())), written, cell)) or holds_secret(cell):
-            cell = Cell(LEFT_OUT)
+        if any(REDACTED in each for each in (*cells_in(list(reads.values())), written, cell)) or contains_secret(cell):
+            cell = Cell(REDACTED)
         cell.is_plain = getattr(like, "is_plain", False)
         cell.file, line = self._template.file, getattr(like, "line", None)
         cell.line, cell.reads = line and self._template.line_of(line), tuple(reads)
@@ -161,15 +161,15 @@ class Worker:
 
     def _settled(self, expression: Expression) -> str | Expression:
         """A layer knows no minion, so what rests on the id alone is written out."""
-        if not re.search(rf"\b({'|'.join(references.ROOTS)})\b", expression.source):
+        if not re.search(rf"\b({'|'.join(salt_syntax.ROOT_NAMES)})\b", expression.source):
             with suppress(Unknown, SaltFails):
                 return self._facts.text(expression.source) or expression
         return expression
 
-    def _look_up(self, path: Path, reads: dict[Path, Any]) -> Value:
-        path = references.without_root(path, self._seen)
+    def _look_up(self, path: VariablePath, reads: dict[VariablePath, Any]) -> ExpressionValue:
+        path = salt_syntax.without_root(path, self._seen)
         reads[path] = None
-        reads[path] = value = inside(self._seen, path, 0)
+        reads[path] = value = value_at(self._seen, path, 0)
         work = len(value or "") + sum(_WORK_OF_CELL for _ in cells_in(value))
         self._reading.budget.spend("characters", work, self._template.file)
         if getattr(value, "has_error", False):
@@ -178,26 +178,26 @@ class Worker:
 
     def _holder(self, expression: Expression, like: str) -> Any:
         """An expression gives one scalar, so a whole list or mapping becomes a reference to each of its items."""
-        reads: dict[Path, Any] = {}
+        reads: dict[VariablePath, Any] = {}
         try:
-            value = expressions.whole_value(expression.source, lambda path: self._look_up(path, reads))
+            value = expressions.evaluate_source(expression.source, lambda path: self._look_up(path, reads))
         except ExpressionError:
             return None
         if not isinstance(value, dict | list):
             return None
         path = next((path for path, each in reads.items() if each is value), None)
         if path:
-            text = f"{dotted(path)} is read item by item, so an item that is added to it later does not arrive here."
+            text = f"{variable_name(path)} is read item by item, so an item that is added to it later does not arrive here."
             self._reading.say(Kind.NOTE, text, self._template.file, expression.line)
         self._reading.budget.count(value, self._template.file, "expressions")
 
-        def spread(item: Any, at: Path | None) -> Any:
+        def spread(item: Any, at: VariablePath | None) -> Any:
             if isinstance(item, dict):
                 return {key: spread(each, at and (*at, key)) for key, each in item.items()}
             if isinstance(item, list):
                 return [spread(each, at and (*at, str(index))) for index, each in enumerate(item)]
             if item is None:
                 return None
-            return self._cell([expression._replace(source=dotted(("pillar", *at))) if at else str(item)], like)
+            return self._cell([expression._replace(source=variable_name(("pillar", *at))) if at else str(item)], like)
 
         return spread(value, path)

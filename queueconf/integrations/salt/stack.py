@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import listing
-from queueconf.core.variables.expressions import Path
-from queueconf.core.variables.layers import dotted
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.expressions import VariablePath
+from queueconf.core.variables.layers import variable_name
 from queueconf.integrations.salt import typed
 from queueconf.integrations.salt.merging import copied, merge_into, stacked
 from queueconf.integrations.salt.pruning import prune, prune_replaced
@@ -86,7 +86,7 @@ class Stack:
             self._salts = stacked(self._salts, salts) if isinstance(salts, dict) else self._salts
         except typed.SaltFails as error:
             raise InputError(f"This cannot be merged: {typed.without_marks(str(error))}.", file=path) from None
-        removed: set[Path] = set()
+        removed: set[VariablePath] = set()
         sheet = Sheet(name, path, {}, is_stack=True)
         sheet.values = self._changes(sheet, before, self._merged, own, (), removed)
         reading.budget.count(sheet.values, path, "values in layers")
@@ -94,7 +94,9 @@ class Stack:
             self._remove(sheet, removed)
         self.sheets.append(sheet)
 
-    def _changes(self, sheet: Sheet, old: Any, new: Any, own: Any, at: Path, removed: set[Path]) -> dict[Any, Any]:
+    def _changes(
+        self, sheet: Sheet, old: Any, new: Any, own: Any, at: VariablePath, removed: set[VariablePath]
+    ) -> dict[Any, Any]:
         removed.update((*at, key) for key in old if key not in new)
         changes = {}
         for key in (key for key in own if key in new):
@@ -113,11 +115,11 @@ class Stack:
             changes[key] = _settled(value, own_cells)
         return changes
 
-    def _note(self, sheet: Sheet, key: Cell, path: Path, text: str) -> None:
-        self._reading.remarks.append(Remark(Kind.NOTE, f"{dotted(path)} {text}", sheet.file, key.line, path))
+    def _note(self, sheet: Sheet, key: Cell, path: VariablePath, text: str) -> None:
+        self._reading.remarks.append(Remark(Kind.NOTE, f"{variable_name(path)} {text}", sheet.file, key.line, path))
 
-    def _remove(self, sheet: Sheet, paths: set[Path]) -> None:
-        earlier, names = self.sheets[self._first :], listing(sorted(map(dotted, paths)))
+    def _remove(self, sheet: Sheet, paths: set[VariablePath]) -> None:
+        earlier, names = self.sheets[self._first :], format_list(sorted(map(variable_name, paths)))
         self._reading.say(
             Kind.NOTE, f"Its strategy takes away {names}, which the earlier layers go without.", sheet.file
         )

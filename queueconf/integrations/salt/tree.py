@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from queueconf.core.bundle.archive import is_zip, member, opened
+from queueconf.core.bundle.archive import is_zip, open_zip, open_zip_member
 from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 
 MAX_ENTRIES = 10_000
@@ -99,14 +99,14 @@ def _zipped(file: InputFile) -> Iterator[tuple[str, Reader]]:
     def reader(name: str) -> Reader:
         def read(size: int) -> bytes:
             try:
-                with member(zipped, name) as stream:
+                with open_zip_member(zipped, name) as stream:
                     return stream.read(size)
             except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
                 raise InputError(f"{name} cannot be read: {error}.", file=file.name) from None
 
         return read
 
-    with opened(io.BytesIO(file.data), file.name) as listed:
+    with open_zip(io.BytesIO(file.data), file.name) as listed:
         entries = [each for each in listed.infolist() if not each.filename.endswith(("/", "\\"))]
     # It stays open for the readers, and holds nothing but memory.
     zipped = zipfile.ZipFile(io.BytesIO(file.data))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from shlex import join
 
-from queueconf.core.results.rollout import Kind, Plan, Step
+from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
 from queueconf.core.spec.model import Spec
-from queueconf.core.text.words import counted, listing
-from queueconf.schedulers.gridengine.check.tree import CheckedTree
+from queueconf.core.text.words import format_count, format_list
+from queueconf.schedulers.gridengine.check.tree import CheckedGridTree
 from queueconf.schedulers.gridengine.files.scripts import LOAD, REMOVE, remove_script
 from queueconf.schedulers.gridengine.files.write import write
 from queueconf.schedulers.gridengine.keys import is_group
@@ -15,12 +15,14 @@ from queueconf.schedulers.gridengine.resolve.config import Config
 _JOBS, _ENABLE = "qstat -f -u '*'", "qmod -e"
 
 
-def plan(old: Spec, new: Spec) -> Plan:
-    tree, before = CheckedTree(new), Config(old)
+def plan(old: Spec, new: Spec) -> RolloutPlan:
+    tree, before = CheckedGridTree(new), Config(old)
     if errors := tree.errors():
-        return Plan(impossible=f"qmaster would refuse this, with {counted(len(errors), 'error')}. {errors[0].message}")
+        return RolloutPlan(
+            impossible=f"qmaster would refuse this, with {format_count(len(errors), 'error')}. {errors[0].message}"
+        )
     if write(old) == write(new):
-        return Plan()
+        return RolloutPlan()
     after = tree.config
     gone = [
         path for path in old.queues if path not in new.queues and not (is_group(path) and after.groups.exists(path))
@@ -31,27 +33,27 @@ def plan(old: Spec, new: Spec) -> Plan:
         disable = f"Disable what is about to go, so that no job starts there: {command}"
         wait = f"Wait until {_JOBS} shows no job there. To abandon the rollout here, enable them again: {_ENABLE}"
         steps += [
-            Step(Kind.STOP, disable, leaving, commands=(command,)),
-            Step(Kind.DRAIN, wait, leaving, commands=(_JOBS, _ENABLE)),
+            RolloutStep(StepKind.STOP, disable, leaving, commands=(command,)),
+            RolloutStep(StepKind.DRAIN, wait, leaving, commands=(_JOBS, _ENABLE)),
         ]
     text = f"Run sh {LOAD} as a Grid Engine manager. It adds or replaces each host group, then each queue."
-    steps.append(Step(Kind.APPLY, text, spec=new, commands=(f"sh {LOAD}",)))
+    steps.append(RolloutStep(StepKind.APPLY, text, spec=new, commands=(f"sh {LOAD}",)))
     if unsure := tuple(each for each in leaving if _may_stay(before, after, each)):
         text = (
             "Some host groups were not supplied, so a host that was disabled may still be in its queue. "
             f"Enable each of those that {_JOBS} still lists, unless it was disabled before: {_ENABLE}"
         )
-        steps.append(Step(Kind.START, text, unsure, commands=(_JOBS, _ENABLE)))
+        steps.append(RolloutStep(StepKind.START, text, unsure, commands=(_JOBS, _ENABLE)))
     if gone:
         script = (REMOVE, remove_script(before, gone).encode())
-        text = f"Run sh {REMOVE}. It removes {listing(gone)}."
-        steps.append(Step(Kind.APPLY, text, commands=(f"sh {REMOVE}",), scripts=(script,)))
+        text = f"Run sh {REMOVE}. It removes {format_list(gone)}."
+        steps.append(RolloutStep(StepKind.APPLY, text, commands=(f"sh {REMOVE}",), scripts=(script,)))
     notes = (
         "qmaster takes one object at a time. If it refuses one, the script stops, and what came before stays loaded.",
         *(each.message for each in tree.findings() if each.condition or each.prevents_verdict),
         *(each.text for each in tree.assumptions),
     )
-    return Plan(tuple(steps), notes=notes)
+    return RolloutPlan(tuple(steps), notes=notes)
 
 
 def _leaving(before: Config, after: Config) -> Iterator[str]:

@@ -4,34 +4,34 @@ from collections.abc import Sequence
 
 from queueconf.core.edits import Edit
 from queueconf.core.protocols.what_if import WhatIf
-from queueconf.core.results.rollout import Plan
+from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.model import Address, Spec
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.gridengine import keys, rollout
-from queueconf.schedulers.gridengine.check.tree import CheckedTree
+from queueconf.schedulers.gridengine.check.tree import CheckedGridTree
 from queueconf.schedulers.gridengine.editors import EDITORS
 from queueconf.schedulers.gridengine.example_cluster import example
-from queueconf.schedulers.gridengine.files import read, scripts, shorthand, update, vet, write
+from queueconf.schedulers.gridengine.files import read, scripts, shorthand, update, validation, write
 from queueconf.schedulers.gridengine.what_if import HostJoins
 
 
 class GridEngine:
     name = read.NAME
     title = "Grid Engine"
-    versions: tuple[str, ...] = vet.VERSIONS
-    default_version = vet.VERSIONS[0]
+    versions: tuple[str, ...] = validation.VERSIONS
+    default_version = validation.VERSIONS[0]
     separator = "/"
     noun = "queue"
-    caveat = ""
-    accepts = "What qconf -sq QUEUE and qconf -shgrp @GROUP print, as a file for each or all in one."
+    accuracy_note = ""
+    input_help = "What qconf -sq QUEUE and qconf -shgrp @GROUP print, as a file for each or all in one."
     main_file = ""
     example_name = "institute"
     editors = EDITORS
     what_if: WhatIf = HostJoins()
-    usual_folder = "/etc/gridengine/queues"
+    default_folder = "/etc/gridengine/queues"
     reload_command = f"sh {scripts.LOAD}"
 
-    def recognises(self, files: Sequence[InputFile]) -> bool:
+    def can_read(self, files: Sequence[InputFile]) -> bool:
         return any(map(read.holds_objects, files))
 
     def read(self, files: Sequence[InputFile]) -> Spec:
@@ -55,20 +55,20 @@ class GridEngine:
     def key(self, address: Address) -> str:
         return keys.key_of(address)
 
-    def vet(self, spec: Spec) -> None:
-        vet.vet(spec)
+    def validate_spec(self, spec: Spec) -> None:
+        validation.validate_spec(spec)
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        return vet.prepare(spec, edit)
+        return validation.prepare(spec, edit)
 
-    def edits_in_full(self, spec: Spec, edit: Edit) -> list[Edit]:
-        return shorthand.edits_in_full(spec, edit)
+    def expand_edit(self, spec: Spec, edit: Edit) -> list[Edit]:
+        return shorthand.expand_edit(spec, edit)
 
-    def spec_in_full(self, spec: Spec) -> Spec:
-        return shorthand.spec_in_full(spec)
+    def expand_spec(self, spec: Spec) -> Spec:
+        return shorthand.expand_spec(spec)
 
-    def resolve(self, spec: Spec) -> CheckedTree:
-        return CheckedTree(spec)
+    def resolve(self, spec: Spec) -> CheckedGridTree:
+        return CheckedGridTree(spec)
 
-    def plan(self, old: Spec, new: Spec) -> Plan:
+    def plan(self, old: Spec, new: Spec) -> RolloutPlan:
         return rollout.plan(old, new)

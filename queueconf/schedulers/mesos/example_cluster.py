@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from queueconf.core import edits
-from queueconf.core.edits.preset_moves import extraction
+from queueconf.core.edits.preset_refactoring import extract_preset
 from queueconf.core.spec.model import Layer, Spec
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.mesos.files.read import read
@@ -19,7 +19,7 @@ def example(version: str) -> Spec:
     spec = read([InputFile(each.name, each.read_bytes()) for each in folder.iterdir()], version)
     # These show presets and variables at work, and leave the export as it is.
     composing = [
-        *extraction(spec, "small-team", ["research", "sandbox"], ["limits.cpus", "limits.mem"]),
+        *extract_preset(spec, "small-team", ["research", "sandbox"], ["limits.cpus", "limits.mem"]),
         edits.SetPresetValue(preset="small-team", name="limits.cpus", value="{{ team.cpus }}"),
         edits.SetPresetValue(preset="small-team", name="limits.mem", value="{{ team.mem }}"),
     ]

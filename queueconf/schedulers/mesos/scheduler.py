@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from queueconf.core.edits import Edit
 from queueconf.core.protocols.what_if import WhatIf
 from queueconf.core.results.findings import Finding
-from queueconf.core.results.rollout import Plan
+from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.model import Address, Spec
 from queueconf.core.spec.usage import Usage
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.mesos import keys, roles, rollout
 from queueconf.schedulers.mesos.check.calls import refused_calls
-from queueconf.schedulers.mesos.check.tree import CheckedTree
+from queueconf.schedulers.mesos.check.tree import CheckedRoleTree
 from queueconf.schedulers.mesos.editors import EDITORS
 from queueconf.schedulers.mesos.example_cluster import example
-from queueconf.schedulers.mesos.files import documents, notices, read, snapshot, updating, vet, write
+from queueconf.schedulers.mesos.files import documents, notices, read, snapshot, updating, validation, write
 from queueconf.schedulers.mesos.subscribing import Subscribing
 
 
@@ -25,27 +25,27 @@ class Mesos:
     default_version = keys.VERSIONS[-1]
     separator = roles.SEPARATOR
     noun = "role"
-    caveat = "Answers for Mesos are checked against its source and its examples, not against a live master."
-    accepts = documents.ACCEPTS
+    accuracy_note = "Answers for Mesos are checked against its source and its examples, not against a live master."
+    input_help = documents.ACCEPTS
     main_file = ""
     example_name = "mesos-example"
     usage_source = snapshot.SOURCE
-    usual_folder = "/etc/mesos/queueconf"
+    default_folder = "/etc/mesos/queueconf"
     reload_command = write.SEND_BOTH
     editors = EDITORS
     what_if: WhatIf = Subscribing()
 
-    def recognises(self, files: Sequence[InputFile]) -> bool:
-        return documents.recognises(files)
+    def can_read(self, files: Sequence[InputFile]) -> bool:
+        return documents.can_read(files)
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)
-        vet.vet(spec)
+        validation.validate_spec(spec)
         return spec
 
     def read_update(self, base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
         spec, notes = updating.read_update(base, files)
-        vet.vet(spec)
+        validation.validate_spec(spec)
         return spec, notes
 
     def refusals_as_sent(self, files: Sequence[InputFile]) -> Iterable[Finding]:
@@ -72,14 +72,14 @@ class Mesos:
     def key(self, address: Address) -> str:
         return keys.key_of(address)
 
-    def vet(self, spec: Spec) -> None:
-        vet.vet(spec)
+    def validate_spec(self, spec: Spec) -> None:
+        validation.validate_spec(spec)
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        return vet.prepare(spec, edit)
+        return validation.prepare(spec, edit)
 
-    def resolve(self, spec: Spec) -> CheckedTree:
-        return CheckedTree(spec)
+    def resolve(self, spec: Spec) -> CheckedRoleTree:
+        return CheckedRoleTree(spec)
 
-    def plan(self, old: Spec, new: Spec) -> Plan:
+    def plan(self, old: Spec, new: Spec) -> RolloutPlan:
         return rollout.plan(old, new)

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from queueconf.core import edits
-from queueconf.core.edits.preset_moves import extraction
+from queueconf.core.edits.preset_refactoring import extract_preset
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Expectation, Layer, NodeGroup, Scenario, Spec
 from queueconf.core.text.inputs import InputFile
@@ -40,8 +40,8 @@ def example_spec(version: str) -> Spec:
     spec = read([InputFile(file.name, file.read_bytes(), with_folder=True) for file in folder.iterdir()], version)
     # These show presets and variables at work, and leave the export as it is.
     composing = [
-        *extraction(spec, "interactive", ["root.analytics.bi", "root.analytics.adhoc"], ["ordering-policy"]),
-        *extraction(spec, "capped", ["root.platform", "root.default"], ["maximum-capacity"]),
+        *extract_preset(spec, "interactive", ["root.analytics.bi", "root.analytics.adhoc"], ["ordering-policy"]),
+        *extract_preset(spec, "capped", ["root.platform", "root.default"], ["maximum-capacity"]),
         edits.SetPresetValue(preset="capped", name="maximum-capacity", value="{{ limits.cap }}"),
     ]
     return edits.apply_edits(spec, composing).model_copy(

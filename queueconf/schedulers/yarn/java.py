@@ -29,7 +29,7 @@ def f32_sum(numbers: Iterable[float], total: float = 0.0) -> float:
     return total
 
 
-def shortest(single: float) -> float:
+def shortest_decimal(single: float) -> float:
     """The shortest decimal for a 32-bit float: 0.1, not 0.10000000149. `f32` gives the float back."""
     for digits in (6, 7, 8):
         if f32(decimal := float(f"{single:.{digits}g}")) == single:
@@ -48,7 +48,7 @@ def truncate(number: float, limit: int = LONG_MAX) -> int:
     return 0 if math.isnan(number) else int(max(-limit - 1, min(limit, number)))
 
 
-def rounded(number: float) -> int:
+def round_half_up(number: float) -> int:
     """Half up. Adding 0.5 first would also round up the double just below a half."""
     return truncate(math.floor(number) + (number % 1 >= 0.5) if math.isfinite(number) else number)
 
@@ -65,7 +65,7 @@ def parse_float(text: str) -> float | None:
     return None
 
 
-def parse_whole(text: str, limit: int = INT_MAX, *, base: int = 10) -> int | None:
+def parse_integer(text: str, limit: int = INT_MAX, *, base: int = 10) -> int | None:
     if not re.fullmatch(r"[+-]?\d{1,99}" if base == 10 else r"[+-]?[0-9a-fA-F]{1,99}", text):
         return None
     number = int(text, base)
@@ -86,7 +86,7 @@ def tokens(text: str, separator: str) -> list[str]:
     return [part for part in text.split(separator) if part]
 
 
-def entries(text: str) -> list[str]:
+def trimmed_list(text: str) -> list[str]:
     """Hadoop's loose list: split at commas and line ends, trimmed, without repeats."""
     return list(dict.fromkeys(entry for part in re.split(r"[,\n]", text) if (entry := trim(part))))
 

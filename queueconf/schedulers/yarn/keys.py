@@ -27,7 +27,7 @@ def queue_key(path: str, name: str) -> str:
     return f"{PREFIX}{path}.{name}"
 
 
-def labelled(label: str, name: str) -> str:
+def with_label(label: str, name: str) -> str:
     return f"{LABELS}.{label}.{name}" if label else name
 
 
@@ -37,7 +37,7 @@ def key_of(address: Address) -> str:
     return PREFIX + address.name if address.section is Section.SETTINGS else address.name
 
 
-def place_of(key: str, paths: Container[str]) -> tuple[Section, str, str]:
+def locate_key(key: str, paths: Container[str]) -> tuple[Section, str, str]:
     """A key belongs to the deepest listed queue that it starts with, so strays and wildcards go to an ancestor."""
     if not key.startswith(PREFIX):
         return Section.OTHER, "", key
@@ -49,7 +49,7 @@ def place_of(key: str, paths: Container[str]) -> tuple[Section, str, str]:
 
 
 def address_of(key: str, spec: Spec) -> Address:
-    section, queue, name = place_of(key, spec.queues)
+    section, queue, name = locate_key(key, spec.queues)
     return Address(section=section, queue=queue, name=name)
 
 

@@ -21,7 +21,7 @@ class Release:
     # Root has a key for every label that any key names, and a key is checked even if no queue reads it.
     indexes_labels: bool = True
     # A queue works out its own share and limits. Before, its parent did, and only for the parent's labels.
-    queues_share_themselves: bool = True
+    queues_compute_own_share: bool = True
     # A v1 leaf sees the whole configuration, and is not held to its application limits. Before, only its template.
     has_full_v1_leaves: bool = True
     # A user limit factor of -1 is no limit, and in a leaf with no guarantee no factor limits resources.
@@ -45,7 +45,7 @@ class Release:
     # A leaf may become a parent that is stopped in any way, not only by STOPPED in its own key.
     converts_by_resolved_state: bool = True
     # A placed application is known by its queue's full path, and a path that it asks for can be created.
-    goes_by_path: bool = True
+    identifies_queues_by_path: bool = True
     # Root's default lifetime is neither checked against its maximum nor replaced by it.
     exempts_root_lifetime: bool = True
     # A user's name in a weight key may hold more than letters, digits and underscores.
@@ -57,7 +57,7 @@ class Release:
     # Amounts with no memory still make a queue absolute, and still form a vector.
     keeps_zero_amounts: bool = False
     # A missing queue is created before the scheduler's other checks, to look up its lifetime.
-    creates_early: bool = False
+    creates_queue_before_checks: bool = False
 
 
 _3_4 = Release("3.4")
@@ -68,7 +68,7 @@ RELEASES = {
         has_rule_engine=False,
         has_lenient_sums=False,
         indexes_labels=False,
-        queues_share_themselves=False,
+        queues_compute_own_share=False,
         has_full_v1_leaves=False,
         has_unlimited_factor=False,
         caps_limit_for_each_queue=False,
@@ -80,12 +80,12 @@ RELEASES = {
         keeps_user_records=False,
         templates_reach_reservations=False,
         converts_by_resolved_state=False,
-        goes_by_path=False,
+        identifies_queues_by_path=False,
         exempts_root_lifetime=False,
         weighs_any_user=False,
         plan_beats_v1=True,
         v1_tolerance=0.0001,
     ),
     "3.4": _3_4,
-    "3.5": replace(_3_4, version="3.5", keeps_zero_amounts=True, creates_early=True),
+    "3.5": replace(_3_4, version="3.5", keeps_zero_amounts=True, creates_queue_before_checks=True),
 }

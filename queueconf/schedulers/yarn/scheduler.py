@@ -3,23 +3,34 @@
 from collections.abc import Sequence
 
 from queueconf.core.edits import Edit
-from queueconf.core.protocols.capabilities import Reload
-from queueconf.core.results.rollout import Plan
+from queueconf.core.protocols.capabilities import ReloadPlan
+from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, LiveQueue, SaltState, Site, Spec
 from queueconf.core.text.inputs import InputFile
 from queueconf.core.workloads.jobs import Job
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.checked_tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.editors import EDITORS
 from queueconf.schedulers.yarn.example_cluster import EXAMPLE_SUBMISSIONS, example_spec
-from queueconf.schedulers.yarn.files import applications, daemons, live, notices, prepare, read, site, stock, vet, write
+from queueconf.schedulers.yarn.files import (
+    apps_reply,
+    daemon_files,
+    edit_validation,
+    notices,
+    read,
+    scheduler_reply,
+    site,
+    stock,
+    validation,
+    write,
+)
 from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote.connector import YarnConnector
-from queueconf.schedulers.yarn.rollout import commands, reloading
+from queueconf.schedulers.yarn.rollout import commands, salt_reload
 from queueconf.schedulers.yarn.rollout.planner import plan
-from queueconf.schedulers.yarn.simulate.running import busy, refreshed, running
+from queueconf.schedulers.yarn.running_trees import busy_tree, refreshed_tree, running_tree
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
 
 
@@ -30,8 +41,8 @@ class Yarn:
     default_version = "3.4"
     separator = "."
     noun = "queue"
-    caveat = ""
-    accepts = (
+    accuracy_note = ""
+    input_help = (
         f"{keys.MAIN_FILE} and any files that it refers to; Ambari's key=value text; a /scheduler-conf reply; "
         "or JSON or YAML that holds the keys (Ambari, EMR, Dataproc, Cloudera)."
     )
@@ -39,9 +50,9 @@ class Yarn:
     example_jobs: tuple[Submission, ...] = EXAMPLE_SUBMISSIONS
     main_file = keys.MAIN_FILE
     site_file = keys.SITE_FILE
-    live_source = live.SOURCE
-    applications_source = applications.SOURCE
-    usual_folder = "/etc/hadoop/conf"
+    live_source = scheduler_reply.SOURCE
+    applications_source = apps_reply.SOURCE
+    default_folder = "/etc/hadoop/conf"
     reload_command = commands.REFRESH
     editors = EDITORS
     lookups = LOOKUPS
@@ -49,16 +60,16 @@ class Yarn:
     def __init__(self) -> None:
         self.connector = YarnConnector(self)
 
-    def recognises(self, files: Sequence[InputFile]) -> bool:
+    def can_read(self, files: Sequence[InputFile]) -> bool:
         return any(b"yarn.scheduler.capacity." in file.data for file in files)
 
     def read(self, files: Sequence[InputFile]) -> Spec:
         spec = read.read(files, self.default_version)
-        vet.vet_keys(spec)
+        validation.validate_keys(spec)
         return spec
 
     def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
-        return notices.notices(files, spec)
+        return notices.import_notices(files, spec)
 
     def read_site(self, files: Sequence[InputFile], spec: Spec) -> Site:
         return site.read_site(files, spec)
@@ -70,23 +81,23 @@ class Yarn:
         return site.site_files_among(files)
 
     def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
-        return live.read_live(file)
+        return scheduler_reply.read_live(file)
 
     def read_applications(self, file: InputFile) -> list[Job] | None:
-        return applications.read_applications(file)
+        return apps_reply.read_applications(file)
 
     def empty(self, version: str) -> Spec:
-        return read.spec_from({}, version)
+        return read.spec_from_keys({}, version)
 
     def example(self) -> Spec:
         return example_spec(self.default_version)
 
     def stock(self) -> Spec:
-        return stock.stock(self.default_version)
+        return stock.stock_spec(self.default_version)
 
-    def lay_over(self, base: Spec, files: Sequence[InputFile]) -> Spec:
-        spec = read.lay_over(base, files)
-        vet.vet_keys(spec)
+    def merge_fragment(self, base: Spec, files: Sequence[InputFile]) -> Spec:
+        spec = read.merge_fragment(base, files)
+        validation.validate_keys(spec)
         return spec
 
     def write(self, spec: Spec) -> dict[str, bytes]:
@@ -98,26 +109,26 @@ class Yarn:
     def children_key(self, path: str) -> str:
         return keys.queue_key(path, "queues")
 
-    def vet(self, spec: Spec) -> None:
-        vet.vet(spec)
+    def validate_spec(self, spec: Spec) -> None:
+        validation.validate_spec(spec)
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        return prepare.prepare(spec, edit)
+        return edit_validation.prepare_edit(spec, edit)
 
     def is_secret_key(self, key: str, text: str) -> bool:
-        return daemons.is_secret_key(key, text)
+        return daemon_files.is_secret_key(key, text)
 
-    def resolve(self, spec: Spec) -> CheckedTree:
-        return running(spec)
+    def resolve(self, spec: Spec) -> CheckedYarnTree:
+        return running_tree(spec)
 
-    def refresh(self, old: Spec, new: Spec) -> CheckedTree:
-        return refreshed(old, new)
+    def refresh(self, old: Spec, new: Spec) -> CheckedYarnTree:
+        return refreshed_tree(old, new)
 
-    def plan(self, old: Spec, new: Spec) -> Plan:
+    def plan(self, old: Spec, new: Spec) -> RolloutPlan:
         return plan(old, new)
 
-    def reload(self, spec: Spec, state: SaltState) -> Reload:
-        return reloading.reload(spec, state)
+    def reload(self, spec: Spec, state: SaltState) -> ReloadPlan:
+        return salt_reload.reload(spec, state)
 
     def simulate(self, spec: Spec) -> YarnSimulation:
-        return YarnSimulation(busy(spec))
+        return YarnSimulation(busy_tree(spec))

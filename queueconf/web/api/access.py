@@ -10,10 +10,10 @@ from queueconf.web.api.errors import ApiError
 from queueconf.web.apps.accounts.access import require_site_admin
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.rollout.deployed import deployed_revision
-from queueconf.web.apps.tokens.actions import note_use
+from queueconf.web.apps.tokens.actions import record_token_use
 from queueconf.web.apps.tokens.models import Token, TokenScope
 from queueconf.web.pages.workbench.scope import LATEST, Scope
 
@@ -58,7 +58,7 @@ class Bearer(HttpBearer):
         found = _live_token(token.strip())
         found.user.through_token = str(found)
         request.user = found.user
-        note_use(found)
+        record_token_use(found)
         scope = self._scope(request, found)
         if self.needs == TokenScope.IMPORT:
             require_site_admin(found.user)
@@ -73,7 +73,7 @@ class Bearer(HttpBearer):
         if "cluster" not in named:
             return None
         cluster = named["cluster"]
-        if token.cluster and not token.cluster.answers_to(cluster):
+        if token.cluster and not token.cluster.has_or_had_name(cluster):
             raise Http404
         at = f"changes/{named['change']}" if "change" in named else _at(request, cluster, named.get("revision", LATEST))
         return Scope(request, cluster, at, self.role)
@@ -83,8 +83,8 @@ def _live_token(secret: str) -> Token:
     token = Token.objects.select_related("user", "cluster").filter(secret_hash=Token.hash(secret)).first()
     if token is None:
         raise ApiError("unauthenticated", "This server has no such token.")
-    if token.ending:
-        raise ApiError("unauthenticated", f"This token is {token.ending}. Make a new one under API tokens.")
+    if token.inactive_reason:
+        raise ApiError("unauthenticated", f"This token is {token.inactive_reason}. Make a new one under API tokens.")
     if token.user.lapse_reason:
         revival = f"It works again once {token.user} signs in to queueconf in a browser."
         raise ApiError("unauthenticated", f"This token has lapsed, since {token.user.lapse_reason}. {revival}")
@@ -95,7 +95,7 @@ def _at(request: HttpRequest, cluster: str, revision: str) -> str:
     if revision == LATEST:
         return LATEST
     if revision == DEPLOYED:
-        if deployed := deployed_revision(Visit(request, cluster).cluster):
+        if deployed := deployed_revision(ClusterVisit(request, cluster).cluster):
             return deployed.at
         raise ApiError("not-found", "No revision is marked as deployed.")
     if re.fullmatch("[0-9]{1,9}", revision):

@@ -6,22 +6,24 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from queueconf.core import edits
-from queueconf.core.edits.values import typed_at
-from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.edits.values import edit_from_input
+from queueconf.core.protocols.editors.hierarchy import HierarchyPlan
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.secrets.secret_search import refuse_new_secrets
 from queueconf.core.spec.model import MAX_PRESETS_OF_QUEUE, MAX_VARIABLE_DEPTH, Address, Section, Spec
-from queueconf.core.text.inputs import LONGEST_VALUE, InputError
-from queueconf.core.text.words import suggestion
-from queueconf.evaluation.content import Content
+from queueconf.core.text.inputs import MAX_VALUE_LENGTH, InputError
+from queueconf.core.text.words import did_you_mean
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.parsing import Body
-from queueconf.web.pages.workbench.editing import displaced
+from queueconf.web.pages.workbench.saving import override_warnings
 
 MOST_EDITS = 200
 Name = Annotated[str, Field(min_length=1, max_length=1000)]
 Path = Annotated[str, Field(min_length=1, max_length=4000)]
-Text = Annotated[str, Field(max_length=LONGEST_VALUE, description="Always a string, as the scheduler's file has it.")]
+Text = Annotated[
+    str, Field(max_length=MAX_VALUE_LENGTH, description="Always a string, as the scheduler's file has it.")
+]
 
 
 class At(Body):
@@ -55,17 +57,17 @@ class Set(KeyEdit):
     op: Literal["set"]
     value: Text
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
-        return Plan([typed_at(self.at.address(scheduler, spec), self.value)])
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
+        return HierarchyPlan([edit_from_input(self.at.address(scheduler, spec), self.value)])
 
 
 class Unset(KeyEdit):
     op: Literal["unset"]
     renamed_to: At | None = Field(None, description="The key that takes its place, and its description, in the file.")
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         successor = self.renamed_to.address(scheduler, spec) if self.renamed_to else None
-        return Plan([edits.UnsetValue(at=self.at.address(scheduler, spec), renamed_to=successor)])
+        return HierarchyPlan([edits.UnsetValue(at=self.at.address(scheduler, spec), renamed_to=successor)])
 
 
 class AddQueue(Body):
@@ -73,7 +75,7 @@ class AddQueue(Body):
     queue: Path
     share: str = Field("", max_length=1000, description="Its capacity or weight. By default, one to suit its siblings.")
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         editor, (parent, name) = scheduler.editors.hierarchy, spec.paths.split(self.queue)
         if self.share and not editor.share:
             raise InputError(f"A {scheduler.noun} of {scheduler.title} has no share.")
@@ -98,7 +100,7 @@ class MoveQueue(Reshaping):
     op: Literal["move-queue"]
     to: Path
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         self.vet(scheduler, spec)
         _require_whole_path(scheduler, spec, self.to)
         return scheduler.editors.hierarchy.move(spec, self.queue, self.to)
@@ -108,7 +110,7 @@ class CopyQueue(Reshaping):
     op: Literal["copy-queue"]
     to: Path
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         self.vet(scheduler, spec)
         _require_whole_path(scheduler, spec, self.to)
         return scheduler.editors.hierarchy.copy(spec, self.queue, self.to)
@@ -117,7 +119,7 @@ class CopyQueue(Reshaping):
 class RemoveQueue(Reshaping):
     op: Literal["remove-queue"]
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         self.vet(scheduler, spec)
         return scheduler.editors.hierarchy.remove(spec, self.queue)
 
@@ -129,13 +131,13 @@ class UsePresets(Body):
     queue: Path
     presets: list[Name] = Field(max_length=MAX_PRESETS_OF_QUEUE)
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         is_root = spec.paths.is_fixed(self.queue) and scheduler.resolve(spec).find(self.queue)
-        if not (is_root or spec.is_observed(self.queue)):
+        if not (is_root or spec.is_in_usage_snapshot(self.queue)):
             _require(self.queue, list(spec.queues), scheduler.noun)
         for name in self.presets:
             _require(name, list(spec.presets), "preset")
-        return Plan([edits.UsePresets(queue=self.queue, presets=tuple(dict.fromkeys(self.presets)))])
+        return HierarchyPlan([edits.UsePresets(queue=self.queue, presets=tuple(dict.fromkeys(self.presets)))])
 
 
 class SetPresetValue(Body):
@@ -146,9 +148,9 @@ class SetPresetValue(Body):
     name: Name
     value: Text | None
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         _require(self.preset, list(spec.presets), "preset")
-        return Plan([edits.SetPresetValue(preset=self.preset, name=self.name, value=self.value or None)])
+        return HierarchyPlan([edits.SetPresetValue(preset=self.preset, name=self.name, value=self.value or None)])
 
 
 class SetVariable(Body):
@@ -157,16 +159,16 @@ class SetVariable(Body):
     path: list[Name] = Field(min_length=1, max_length=MAX_VARIABLE_DEPTH, description='Such as ["limits", "burst"].')
     value: Text
 
-    def plan(self, scheduler: Scheduler, spec: Spec) -> Plan:
+    def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         _require(self.layer, [each.name for each in spec.layers], "layer")
-        return Plan([edits.SetVariable(layer=self.layer, path=tuple(self.path), value=self.value)])
+        return HierarchyPlan([edits.SetVariable(layer=self.layer, path=tuple(self.path), value=self.value)])
 
 
 Wish = Set | Unset | AddQueue | MoveQueue | CopyQueue | RemoveQueue | UsePresets | SetPresetValue | SetVariable
 Wishes = Annotated[list[Annotated[Wish, Field(discriminator="op")]], Field(min_length=1, max_length=MOST_EDITS)]
 
 
-def worked_out(content: Content, wishes: Sequence[Wish]) -> tuple[list[edits.Edit], list[str]]:
+def worked_out(content: EvaluatedSpec, wishes: Sequence[Wish]) -> tuple[list[edits.Edit], list[str]]:
     """The edits in the form to store, each on the result of those before it, and what to tell of them."""
     scheduler, spec = content.scheduler, content.spec
     step: list[edits.Edit] = []
@@ -180,12 +182,12 @@ def worked_out(content: Content, wishes: Sequence[Wish]) -> tuple[list[edits.Edi
             raise ApiError.invalid({"field": f"edits.{index}", "message": str(error)}) from None
         step += prepared
         notes += [*plan.followed, *plan.flagged]
-    return step, [*notes, *displaced(content, step)]
+    return step, [*notes, *override_warnings(content, step)]
 
 
 def _require(name: str, known: Sequence[str], noun: str) -> None:
     if name not in known:
-        raise InputError(f"There is no {noun} {name}.{suggestion(name, known)}")
+        raise InputError(f"There is no {noun} {name}.{did_you_mean(name, known)}")
 
 
 def _require_whole_path(scheduler: Scheduler, spec: Spec, path: str) -> None:

@@ -27,7 +27,7 @@ def operation_routes() -> list[URLPattern]:
 
 
 @cache
-def document() -> dict[str, Any]:
+def openapi_document() -> dict[str, Any]:
     made = dict(api.get_openapi_schema(path_prefix="/api/v1/"))
     error = TypeAdapter(ErrorReply).json_schema(ref_template="#/components/schemas/{model}")
     schemas = made["components"]["schemas"]

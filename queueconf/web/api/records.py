@@ -6,16 +6,16 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from queueconf.web.api import shapes
-from queueconf.web.apps.accounts.access import signed_in
-from queueconf.web.apps.changes import gates
+from queueconf.web.apps.accounts.access import current_user
+from queueconf.web.apps.changes import publish_checks
+from queueconf.web.apps.changes.approval_status import ApprovalStatus, current_state
+from queueconf.web.apps.changes.discussion import Discussion
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.changes.standing import Standing, state_now
 from queueconf.web.apps.clusters.access import role_of
 from queueconf.web.apps.clusters.models import Cluster, Revision, Role
 from queueconf.web.apps.rollout.deployed import deployed_revision
-from queueconf.web.common.addresses import origin_of
-from queueconf.web.pages.review.changes.advice import advice
-from queueconf.web.pages.review.changes.discussion import Discussion
+from queueconf.web.common.locations import site_origin
+from queueconf.web.pages.review.changes.advice import advisory_checks
 
 _REVIEWING = ("request-review", "approve", "request-changes")
 
@@ -26,11 +26,11 @@ def cluster_json(request: HttpRequest, cluster: Cluster) -> shapes.Cluster:
         "name": cluster.name,
         "archived": cluster.archived_at is not None,
         "scheduler": cluster.scheduler,
-        "role": (role_of(signed_in(request), cluster) or Role.VIEWER).label,
+        "role": (role_of(current_user(request), cluster) or Role.VIEWER).label,
         "approvals_needed": cluster.approvals_needed,
         "latest": cluster.latest.number,
         "deployed": deployed.number if deployed else None,
-        "url": origin_of(request) + reverse("cluster", args=[cluster.name]),
+        "url": site_origin(request) + reverse("cluster", args=[cluster.name]),
     }
 
 
@@ -57,14 +57,14 @@ def change_json(request: HttpRequest, change: Change) -> shapes.Change:
     return {
         "number": change.number,
         "title": change.title,
-        "state": state_now(change),
+        "state": current_state(change),
         "digest": change.digest,
         "author": change.author.username,
         "base": change.base.number,
         "behind": change.is_behind,
         "revision": change.revision.number if change.revision else None,
         "updated_at": change.updated_at,
-        "url": origin_of(request) + change.get_absolute_url(),
+        "url": site_origin(request) + change.get_absolute_url(),
     }
 
 
@@ -72,9 +72,12 @@ def change_detail(request: HttpRequest, change: Change) -> shapes.ChangeDetail:
     approvals = list(change.approvals.filter(voided=False).select_related("user").order_by("pk"))
     required, advised = [], []
     if change.is_open:
-        standing = Standing(change)
+        standing = ApprovalStatus(change)
         approvals = standing.approvals
-        required, advised = [*gates.on_content(change), gates.approved(standing)], list(advice(change))
+        required, advised = (
+            [*publish_checks.content_checks(change), publish_checks.check_approved(standing)],
+            list(advisory_checks(change)),
+        )
     objection = Discussion(change).objection
     reviews = change.cluster.events.filter(change_number=change.number, action__in=_REVIEWING).order_by("pk")
     return {

@@ -10,7 +10,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.operation import Operation
 from ninja.utils import contribute_operation_callback
 
-from queueconf.core.text.words import suggestion
+from queueconf.core.text.words import did_you_mean
 from queueconf.web.api import errors
 from queueconf.web.api.access import Bearer
 from queueconf.web.api.parsing import StrictParser
@@ -105,7 +105,7 @@ def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]
     def checked(request: HttpRequest, **arguments: Any) -> Any:
         for source, given in (("query", request.GET), ("form", request.POST), ("file", request.FILES)):
             if name := next((each[:200] for each in given if each not in known[source]), None):
-                message = f"This operation has no such {source} parameter.{suggestion(name, known[source])}"
+                message = f"This operation has no such {source} parameter.{did_you_mean(name, known[source])}"
                 raise errors.ApiError.invalid({"field": name, "message": message})
         return view(request, **arguments)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from typing_extensions import TypedDict
 
-from queueconf.core.answers import shapes
+from queueconf.core.json_output import schemas
 
 
 class Fault(TypedDict):
@@ -92,27 +92,27 @@ class RevisionDetail(Revision):
     bundle_sha256: str
 
 
-class Queue(shapes.ResolvedQueue):
+class Queue(schemas.ResolvedQueue):
     path: str
     parent: str | None
     dynamic: bool
 
 
-class QueuePage(Paged, OfContent, shapes.Validity):
-    assumptions: list[shapes.Assumption]
+class QueuePage(Paged, OfContent, schemas.Validity):
+    assumptions: list[schemas.Assumption]
     items: list[Queue]
 
 
 class QueueDetail(Queue, OfContent):
     children: list[str]
-    assumptions: list[shapes.Assumption]
+    assumptions: list[schemas.Assumption]
 
 
 class Settings(OfContent):
-    values: dict[str, shapes.Value]
+    values: dict[str, schemas.Value]
 
 
-class ListedFinding(shapes.Finding):
+class ListedFinding(schemas.Finding):
     """With on_refresh, a refresh from the change's base has it and a start does not."""
 
     on_refresh: bool
@@ -127,7 +127,7 @@ class Refresh(TypedDict):
     assumed: bool
 
 
-class FindingPage(Paged, OfContent, shapes.Verdict):
+class FindingPage(Paged, OfContent, schemas.Verdict):
     refresh: Refresh | None
     items: list[ListedFinding]
 
@@ -216,7 +216,7 @@ class EditedChange(ChangeDetail):
 
 
 class UploadedChange(EditedChange):
-    possible_moves: list[shapes.PossibleMove]
+    possible_moves: list[schemas.PossibleMove]
 
 
 class Comment(TypedDict):
@@ -250,12 +250,12 @@ class Compared(OfContent):
 
 
 class EffectPage(Paged, Compared):
-    items: list[shapes.Effect]
+    items: list[schemas.Effect]
 
 
 class DifferencePage(Paged, Compared):
-    items: list[shapes.Difference]
+    items: list[schemas.Difference]
 
 
-class Comparison(Compared, shapes.Diff):
+class Comparison(Compared, schemas.Diff):
     pass

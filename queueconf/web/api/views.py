@@ -11,37 +11,39 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.web.api.forms import TokenForm
-from queueconf.web.api.openapi import document
+from queueconf.web.api.openapi import openapi_document
 from queueconf.web.api.reference import sections
-from queueconf.web.apps.accounts.access import require_site_admin, signed_in
+from queueconf.web.apps.accounts.access import current_user, require_site_admin
 from queueconf.web.apps.tokens import actions
-from queueconf.web.apps.tokens.models import Token, still_good
-from queueconf.web.common.addresses import next_page, origin_of
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.apps.tokens.models import Token, usable_token_filter
+from queueconf.web.common.forms import post_data, render_form
+from queueconf.web.common.locations import next_url, site_origin
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
 
 
 def tokens(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    form = TokenForm(posted(request), user)
+    user = current_user(request)
+    form = TokenForm(post_data(request), user)
     if form.is_valid():
         with refusal_on(form):
             token, secret = actions.create_token(user, **form.cleaned_data)
             # Answers the POST itself: a redirect would have to store the secret.
-            return render(request, "api/secret.html", {"token": token, "secret": secret, "origin": origin_of(request)})
+            return render(
+                request, "api/secret.html", {"token": token, "secret": secret, "origin": site_origin(request)}
+            )
     return render_form(request, "api/tokens.html", {"form": form, "page": _page(request, user.tokens.all())})
 
 
 @require_safe
 def all_tokens(request: HttpRequest) -> HttpResponse:
-    require_site_admin(signed_in(request))
+    require_site_admin(current_user(request))
     return render(request, "api/tokens.html", {"of_everyone": True, "page": _page(request, Token.objects.all())})
 
 
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, token = signed_in(request), get_object_or_404(Token, pk=pk)
+    actor, token = current_user(request), get_object_or_404(Token, pk=pk)
     if token.user != actor:
         require_site_admin(actor)
     with refusal_as_message(request):
@@ -49,22 +51,22 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
         confirm(f"Revoke {token.name}?", text, button="Revoke", danger=True)
         actions.revoke_token(actor, token)
         messages.success(request, f"The token {token} no longer works.")
-    return redirect(next_page(request, reverse("tokens")))
+    return redirect(next_url(request, reverse("tokens")))
 
 
 @login_not_required
 @require_safe
 def openapi(request: HttpRequest) -> HttpResponse:
     """Open to all, for programs that generate clients. It is the same on every server."""
-    return JsonResponse(document())
+    return JsonResponse(openapi_document())
 
 
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/reference.html", sections(document()))
+    return render(request, "api/reference.html", sections(openapi_document()))
 
 
 def _page(request: HttpRequest, listed: QuerySet[Token]) -> Page[Token]:
-    has_ended = Case(When(still_good(timezone.now()), then=0), default=1)
+    has_ended = Case(When(usable_token_filter(timezone.now()), then=0), default=1)
     ordered = listed.select_related("user", "cluster").order_by(has_ended, "user__username", "-pk")
     return Paginator(ordered, 100).get_page(request.GET.get("page"))

@@ -10,16 +10,16 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
-from queueconf.core.spec.model import must_be_name
+from queueconf.core.spec.model import validate_name
 from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
-from queueconf.core.text.secret_text import masked
+from queueconf.core.text.secret_text import mask_secrets
 
 LONGEST_QUOTED_LINE = 200
-PASTED = "Pasted text"
-CODE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code"}
+PASTED_FILE_NAME = "Pasted text"
+CODE_ATTRS = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none", "class": "code"}
 
 
-class Renderer(TemplatesSetting):
+class FormRenderer(TemplatesSetting):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
 
@@ -35,7 +35,7 @@ class ExactTextField(forms.CharField):
 
 
 def code_input(**attributes: str | bool) -> forms.TextInput:
-    return forms.TextInput(CODE | attributes)
+    return forms.TextInput(CODE_ATTRS | attributes)
 
 
 def code_field(label: str, longest: int = 1024, placeholder: str = "none") -> forms.CharField:
@@ -54,7 +54,7 @@ class NameField(forms.CharField):
         super().validate(value)
         try:
             if value:
-                must_be_name(value)
+                validate_name(value)
         except ValueError as error:
             raise forms.ValidationError(f"{error}.") from None
 
@@ -97,7 +97,7 @@ class UploadsField(UploadField):
         return [UploadField.clean(self, each) for each in data or ()]
 
 
-def uploaded_or_pasted(uploads: list[InputFile], pasted: str, name: str) -> list[InputFile]:
+def uploaded_or_pasted_files(uploads: list[InputFile], pasted: str, name: str) -> list[InputFile]:
     """`name` is what pasted text is called."""
     if bool(uploads) == bool(pasted.strip()):
         raise forms.ValidationError("Upload or paste, not both." if uploads else "Choose a file, or paste one below.")
@@ -107,17 +107,17 @@ def uploaded_or_pasted(uploads: list[InputFile], pasted: str, name: str) -> list
         raise forms.ValidationError(str(error)) from None
 
 
-def about_pasted(error: InputError, pasted: InputFile) -> str:
+def describe_paste_error(error: InputError, pasted: InputFile) -> str:
     """Quotes the line, since a text box has no line numbers, and drops the file name that nobody gave."""
     if not error.line or not str(error).startswith(f"{pasted.name}, line "):
         # Any line number here counts within a document that the text embeds.
         return str(error).removeprefix(pasted.name).lstrip(",: ")
     line = b"".join(pasted.data.split(b"\n")[error.line - 1 : error.line]).decode().strip()
-    quoted = f" That line reads: {masked(line)}" if 0 < len(line) <= LONGEST_QUOTED_LINE else ""
+    quoted = f" That line reads: {mask_secrets(line)}" if 0 < len(line) <= LONGEST_QUOTED_LINE else ""
     return f"At line {error.line}: {error.cause}{quoted}"
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
+def post_data(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 

@@ -8,7 +8,7 @@ from django.http.response import HttpResponseBase
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django_htmx.middleware import HtmxDetails
 
-from queueconf.web.common import errors
+from queueconf.web.common import error_pages
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -27,7 +27,7 @@ def refuse_large_requests(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
-            return errors.too_large(request)
+            return error_pages.too_large(request)
         return get_response(request)
 
     return middleware

@@ -21,7 +21,7 @@ FIRST = ("clusters", "0001_initial")
 ADVISORY_LOCK = int.from_bytes(b"queuecnf")
 
 
-def place() -> str:
+def database_name() -> str:
     """For messages, so without the password."""
     name = connection.settings_dict["NAME"]
     return str(name) if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"

@@ -39,7 +39,7 @@ SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS, SECURE_HSTS_PRELOAD = envir
 # Browsers share cookies among all ports of a host, and other Django apps use the default names.
 SESSION_COOKIE_NAME = "queueconf_session"
 CSRF_COOKIE_NAME = "queueconf_csrf"
-CSRF_FAILURE_VIEW = "queueconf.web.common.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "queueconf.web.common.error_pages.csrf_failure"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -147,8 +147,8 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "template_partials.templatetags.partials",
-                "queueconf.web.pages.common.display",
-                "queueconf.web.pages.workbench.tags",
+                "queueconf.web.pages.common.template_filters",
+                "queueconf.web.pages.workbench.template_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -159,7 +159,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "queueconf.web.common.forms.Renderer"
+FORM_RENDERER = "queueconf.web.common.forms.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets("static")]
 WHITENOISE_USE_FINDERS = True

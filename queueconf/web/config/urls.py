@@ -34,7 +34,7 @@ urlpatterns = [
     path("clusters/<slug:name>/", include("queueconf.web.pages.preview.upgrade.urls")),
 ]
 
-handler400 = "queueconf.web.common.errors.bad_request"
-handler403 = "queueconf.web.common.errors.forbidden"
-handler404 = "queueconf.web.common.errors.not_found"
-handler500 = "queueconf.web.common.errors.server_error"
+handler400 = "queueconf.web.common.error_pages.bad_request"
+handler403 = "queueconf.web.common.error_pages.forbidden"
+handler404 = "queueconf.web.common.error_pages.not_found"
+handler500 = "queueconf.web.common.error_pages.server_error"

@@ -15,7 +15,7 @@ from tests.schedulers.yarn.files.samples import AWKWARD, MAIN_FILE, YARN, export
 # Written once by format 1. Never regenerate them: they stand for the files that users have kept.
 SPEC = imported(AWKWARD)
 APPROVAL = bundle.Approval("approver", "2026-01-02T03:04:05Z", SPEC.digest())
-APPROVED = bundle.Record(cluster="prod", revision=2, base=1, change=7, approvals=(APPROVAL,))
+APPROVED = bundle.ApprovalRecord(cluster="prod", revision=2, base=1, change=7, approvals=(APPROVAL,))
 
 
 def opened(data):
@@ -36,7 +36,7 @@ def test_the_same_content_gives_the_same_bytes():
     assert {(each.date_time, each.compress_type) for each in opened(data).infolist()} == {((1980, 1, 1, 0, 0, 0), 0)}
 
 
-@pytest.mark.parametrize(("record", "approved"), [(APPROVED, True), (bundle.Record(), False)])
+@pytest.mark.parametrize(("record", "approved"), [(APPROVED, True), (bundle.ApprovalRecord(), False)])
 def test_a_bundle_says_whether_it_was_approved(record, approved):
     archive = opened(bundle.build(YARN, SPEC, record))
     manifest = json.loads(archive.read("manifest.json"))

@@ -7,12 +7,12 @@ import yaml
 
 from queueconf.core import bundle
 from queueconf.core.bundle.salt_state import state_members
-from queueconf.core.bundle.verifying import verify_zip
-from queueconf.core.results.rollout import Kind, Plan, Step
+from queueconf.core.bundle.verification import verify_zip
+from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
 from queueconf.core.spec.model import SaltState, Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.schedulers.yarn.resourcemanagers import HA, IDS, STORE
+from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, RM_IDS, STORE
 from tests.integrations.salt.samples import TRICKY, YARN, with_state
 
 SPEC = with_state(TRICKY)
@@ -21,8 +21,8 @@ SPEC = with_state(TRICKY)
 @pytest.mark.parametrize("scheduler", SCHEDULERS.values(), ids=SCHEDULERS)
 def test_a_bundle_with_a_state_is_deterministic_and_intact(scheduler, tmp_path):
     spec = with_state(scheduler.example())
-    data = bundle.build(scheduler, spec, bundle.Record())
-    assert data == bundle.build(scheduler, spec.from_json(spec.to_json()), bundle.Record())
+    data = bundle.build(scheduler, spec, bundle.ApprovalRecord())
+    assert data == bundle.build(scheduler, spec.from_json(spec.to_json()), bundle.ApprovalRecord())
     assert verify_zip(io.BytesIO(data), "bundle.zip").faults == []
     zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path)
     assert "salt/queueconf/init.sls: OK" in subprocess.check_output(
@@ -46,13 +46,25 @@ def test_users_text_stays_text():
 @pytest.mark.parametrize(
     ("plan", "states", "delivers"),
     [
-        (Plan(), ["init.sls", "standby.sls"], True),
-        (Plan((Step(Kind.APPLY, "", spec=SPEC),)), ["init.sls", "standby.sls"], True),
-        (Plan((Step(Kind.APPLY, "", spec=SPEC, standbys="Restart them."),)), ["init.sls", "finish.sls"], False),
-        (Plan((Step(Kind.APPLY, "", spec=SPEC, edits_site=True),)), ["init.sls", "finish.sls"], False),
-        (Plan((Step(Kind.APPLY, "", spec=SPEC),) * 2), ["init.sls", "finish.sls"], False),
-        (Plan((Step(Kind.RESTART, "", spec=SPEC),), restart="why"), ["init.sls", "finish.sls"], False),
-        (Plan(impossible="why"), ["init.sls"], False),
+        (RolloutPlan(), ["init.sls", "standby.sls"], True),
+        (RolloutPlan((RolloutStep(StepKind.APPLY, "", spec=SPEC),)), ["init.sls", "standby.sls"], True),
+        (
+            RolloutPlan((RolloutStep(StepKind.APPLY, "", spec=SPEC, standbys="Restart them."),)),
+            ["init.sls", "finish.sls"],
+            False,
+        ),
+        (
+            RolloutPlan((RolloutStep(StepKind.APPLY, "", spec=SPEC, edits_site=True),)),
+            ["init.sls", "finish.sls"],
+            False,
+        ),
+        (RolloutPlan((RolloutStep(StepKind.APPLY, "", spec=SPEC),) * 2), ["init.sls", "finish.sls"], False),
+        (
+            RolloutPlan((RolloutStep(StepKind.RESTART, "", spec=SPEC),), restart="why"),
+            ["init.sls", "finish.sls"],
+            False,
+        ),
+        (RolloutPlan(impossible="why"), ["init.sls"], False),
     ],
 )
 def test_only_a_rollout_of_one_refresh_is_delivered_at_once(plan, states, delivers):
@@ -67,16 +79,18 @@ def states_on(site, plan=None, **settings):
     return {name.rpartition("/")[2]: data.decode() for name, data in members.items() if name.endswith(".sls")}
 
 
-@pytest.mark.parametrize("plan", [None, Plan(), Plan((Step(Kind.APPLY, "", spec=SPEC),))])
+@pytest.mark.parametrize("plan", [None, RolloutPlan(), RolloutPlan((RolloutStep(StepKind.APPLY, "", spec=SPEC),))])
 @pytest.mark.parametrize("command", ["", "/opt/yarn rmadmin -refreshQueues"])
 def test_a_cluster_with_a_store_is_never_refreshed(plan, command):
     states = states_on({STORE: "zk"}, plan, command=command)
     assert not [text for text in states.values() if "refreshQueues" in text]
-    assert ("keeps its queues in a store" in " ".join(states["init.sls"].split())) == (plan != Plan())
+    assert ("keeps its queues in a store" in " ".join(states["init.sls"].split())) == (plan != RolloutPlan())
 
 
 def test_every_resourcemanager_is_named_and_its_name_stays_text():
-    states = states_on({HA: "true", IDS: "rm1,rm2\revil: 1", "yarn.resourcemanager.hostname.rm1": "one.example"})
+    states = states_on(
+        {HA_ENABLED: "true", RM_IDS: "rm1,rm2\revil: 1", "yarn.resourcemanager.hostname.rm1": "one.example"}
+    )
     assert list(states) == ["init.sls", "standby.sls"]
     for text in states.values():
         assert "rm1 (one.example), rm2" in text
@@ -92,4 +106,4 @@ def test_a_lone_resourcemanager_needs_no_check():
 @pytest.mark.parametrize("settings", [{"folder": "conf"}, {"command": "a\nb"}, {"name": "a.b"}, {"name": "../a"}])
 def test_settings_that_are_refused(settings):
     with pytest.raises(InputError):
-        SaltState.checked(settings)
+        SaltState.from_input(settings)

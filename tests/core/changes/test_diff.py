@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queueconf.core.changes.diff import edits_between, effects
+from queueconf.core.changes.diff import edits_between, value_differences
 from queueconf.core.edits import SetValue, apply_edits
 from queueconf.core.spec.model import Address, Layer, LiveQueue, NodeGroup, QueueSpec, Section, Site, Spec, Waiver
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, full, imported, lines
@@ -54,7 +54,9 @@ def test_one_changed_value_is_one_edit_and_has_effects_beyond_it():
     old, new = (imported(lines(full(TWO_QUEUES | {"root.bi.capacity": share}))) for share in ("30", "40"))
     at = Address(section=Section.QUEUE, queue="root.bi", name="capacity")
     assert edits_between(old, new) == [SetValue(at=at, value="40")]
-    found = {(each.queue, each.name): each for each in effects(old, YARN.resolve(old), new, YARN.resolve(new))}
+    found = {
+        (each.queue, each.name): each for each in value_differences(old, YARN.resolve(old), new, YARN.resolve(new))
+    }
     limit = found["root.bi", "maximum-applications"]
     assert found["root.bi", "capacity"].edited
     assert (limit.before.value, limit.after.value, limit.edited) == (3000, 4000, False)

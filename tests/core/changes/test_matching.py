@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.core.changes.matching import matching_moves, vet_moves
+from queueconf.core.changes.move_detection import detect_moves, validate_moves
 from queueconf.core.spec.model import QueueSpec, Spec
 from queueconf.core.text.inputs import InputError
 
@@ -38,7 +38,7 @@ CASES = {
 
 @pytest.mark.parametrize(("old", "new", "moves"), CASES.values(), ids=CASES)
 def test_what_matches(old, new, moves):
-    assert matching_moves(tree(old), tree(new), {}) == {f"root.{a}": f"root.{b}" for a, b in moves.items()}
+    assert detect_moves(tree(old), tree(new), {}) == {f"root.{a}": f"root.{b}" for a, b in moves.items()}
 
 
 @pytest.mark.parametrize(("top", "count"), [("", 300), ("top.", 1)])
@@ -46,7 +46,7 @@ def test_hundreds_are_matched(top, count):
     old, new = (" ".join(f"{top}{name}{at}:{at}" for at in range(300)) for name in ("a", "a" if top else "n"))
     if top:
         old, new = f"top {old}", f"top {new}".replace("top", "new")
-    assert len(matching_moves(tree(old), tree(new), {})) == count
+    assert len(detect_moves(tree(old), tree(new), {})) == count
 
 
 @pytest.mark.parametrize(
@@ -59,4 +59,4 @@ def test_hundreds_are_matched(top, count):
 )
 def test_a_move_is_from_what_is_removed_to_what_is_added(moves, complaint):
     with pytest.raises(InputError, match=complaint):
-        vet_moves(tree("a b c"), tree("c n"), moves)
+        validate_moves(tree("a b c"), tree("c n"), moves)

@@ -53,7 +53,9 @@ def test_what_is_missing_leaves_a_result_unsure_and_breaks_no_scenario(spec, job
     outcome = submit(spec, **job)
     assert outcome.result.code == "cannot-tell"
     assert cause in outcome.cause.text
-    result = scenarios.run(YARN, spec, Scenario(name="s", submit=outcome.submission, expect=Expectation(rejected=True)))
+    result = scenarios.run_scenario(
+        YARN, spec, Scenario(name="s", submit=outcome.submission, expect=Expectation(rejected=True))
+    )
     assert (result.holds, result.fault) == (False, "")
     assert cause in result.doubt
 
@@ -80,7 +82,7 @@ def test_a_result_is_sure_where_what_is_missing_cannot_change_it(spec, job, code
 
 
 @pytest.mark.parametrize(
-    ("spec", "reach"),
+    ("spec", "status"),
     [
         (spec_of(CLOSED), "unsure"),
         (spec_of(CLOSED, Site(set={"yarn.acl.enable": "true"})), "denied"),
@@ -88,8 +90,8 @@ def test_a_result_is_sure_where_what_is_missing_cannot_change_it(spec, job, code
         (spec_of({"root.max-parallel-apps": 0}), "never starts"),
     ],
 )
-def test_a_users_queues_are_no_surer_than_their_jobs(spec, reach):
-    assert {door.reach for door in YARN.lookups.access(YARN.resolve(spec), "u1", ()).doors} == {reach}
+def test_a_users_queues_are_no_surer_than_their_jobs(spec, status):
+    assert {door.status for door in YARN.lookups.access(YARN.resolve(spec), "u1", ()).queue_accesses} == {status}
 
 
 def test_a_limit_that_an_unsure_job_may_have_filled_is_unsure_until_it_finishes():
@@ -119,7 +121,7 @@ def test_a_limit_that_an_unsure_job_may_have_filled_is_unsure_until_it_finishes(
 )
 def test_a_scenario_is_broken_only_if_it_is_whatever_is_missing(conf, expect, answer):
     scenario = Scenario(name="s", submit=Submission(user="u1", queue="a"), expect=Expectation(**expect))
-    result = scenarios.run(YARN, spec_of(conf), scenario)
+    result = scenarios.run_scenario(YARN, spec_of(conf), scenario)
     assert ("broken" if result.fault else "cannot tell" if result.doubt else "holds") == answer
 
 
@@ -127,7 +129,7 @@ def test_a_queue_that_an_unsure_job_created_breaks_no_guarantee():
     conf = {"root.a.capacity": "1w", "root.b.capacity": "1w", "root.auto-queue-creation-v2.enabled": "true"}
     spec = spec_of(conf | CLOSED | {"root.a.acl_submit_applications": "u1"})
     job, expect = Submission(user="u1", queue="a"), Expectation(guaranteed="50%")
-    assert scenarios.run(YARN, spec, Scenario(name="s", submit=job, expect=expect)).holds
+    assert scenarios.run_scenario(YARN, spec, Scenario(name="s", submit=job, expect=expect)).holds
     before = (Submission(user="u2", queue="root.new"),)
-    result = scenarios.run(YARN, spec, Scenario(name="s", before=before, submit=job, expect=expect))
+    result = scenarios.run_scenario(YARN, spec, Scenario(name="s", before=before, submit=job, expect=expect))
     assert (result.fault, result.doubt.split(".")[0]) == ("", "An earlier job is in doubt")

@@ -44,7 +44,7 @@ def spec_with(scenario):
     ],
 )
 def test_a_scenario_holds_or_says_why_not(scenario, fault):
-    [result] = scenarios.run_all(YARN, spec_with(scenario))
+    [result] = scenarios.run_scenarios(YARN, spec_with(scenario))
     assert fault in result.fault
     assert bool(result.fault) == bool(fault)
 
@@ -71,7 +71,7 @@ def test_what_is_expected_follows_a_renamed_queue_and_what_is_asked_for_does_not
     spec = spec_with(f"submit: {U1}, expect: {{placed: root.users.u1}}}}\n- {{name: t, submit: {ETL}")
     for old, new in (("root.users", "root.people"), ("root.etl", "root.batch")):
         spec = apply_edits(spec, YARN.editors.hierarchy.move(spec, old, new).edits)
-    assert [bool(each.fault) for each in scenarios.run_all(YARN, spec)] == [False, True]
+    assert [bool(each.fault) for each in scenarios.run_scenarios(YARN, spec)] == [False, True]
 
 
 def test_a_broken_scenario_fails_the_check_and_leaves_the_verdict(run, tmp_path):  # noqa: F811

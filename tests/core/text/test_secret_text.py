@@ -1,8 +1,8 @@
 import pytest
 
-from queueconf.core.secrets.secrecy import secrets_in, without_secrets
-from queueconf.core.text.secret_text import LEFT_OUT, is_secret, masked
-from queueconf.core.variables.layers import dotted
+from queueconf.core.secrets.redaction import redact, secret_paths
+from queueconf.core.text.secret_text import REDACTED, is_secret, mask_secrets
+from queueconf.core.variables.layers import variable_name
 
 # In pieces, so that no scanner takes this file for a leak.
 TOKENS = [
@@ -103,7 +103,7 @@ Bypass approved by ops on 2024-03-02
 def test_a_secret_is_known_by_its_name_unless_it_is_an_amount_or_a_switch(name):
     assert is_secret(name, "swordfish")
     assert is_secret(name, "123456")
-    assert not any(is_secret(name, text) for text in ("40", "2.5w", "false", "", "${other}", LEFT_OUT))
+    assert not any(is_secret(name, text) for text in ("40", "2.5w", "false", "", "${other}", REDACTED))
 
 
 @pytest.mark.parametrize("name", OTHER_NAMES.split())
@@ -114,12 +114,12 @@ def test_a_name_that_only_resembles_one_is_no_secret(name):
 @pytest.mark.parametrize("token", TOKENS)
 def test_a_token_is_known_under_any_name(token):
     assert is_secret("note", token)
-    assert masked(f"Use {token} here") == f"Use {LEFT_OUT} here"
+    assert mask_secrets(f"Use {token} here") == f"Use {REDACTED} here"
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)
 def test_only_the_secret_is_masked_and_only_once(sentence):
-    assert masked(sentence) == sentence.replace("hunter2", LEFT_OUT) == masked(masked(sentence))
+    assert mask_secrets(sentence) == sentence.replace("hunter2", REDACTED) == mask_secrets(mask_secrets(sentence))
 
 
 @pytest.mark.parametrize(
@@ -136,27 +136,27 @@ def test_only_the_secret_is_masked_and_only_once(sentence):
     ],
 )
 def test_a_secret_after_an_everyday_word_is_still_found(words, secret):
-    assert masked(words + secret) == words + LEFT_OUT
+    assert mask_secrets(words + secret) == words + REDACTED
 
 
 @pytest.mark.parametrize("sentence", INNOCENT + ADMINS_COMMENTS)
 def test_talk_of_secrets_is_left_alone(sentence):
-    assert masked(sentence) == sentence
+    assert mask_secrets(sentence) == sentence
 
 
 @pytest.mark.parametrize("parsed", [{"!hunter2": None}, {"!hunter2": "x"}, {"hunter2": None}])
 def test_a_password_that_yaml_reads_as_a_mapping_goes_too(parsed):
-    assert without_secrets({"db_pass": parsed, "other": parsed}) == {"db_pass": LEFT_OUT, "other": parsed}
+    assert redact({"db_pass": parsed, "other": parsed}) == {"db_pass": REDACTED, "other": parsed}
 
 
 def test_an_item_of_a_list_is_named_by_its_index():
     layer = {"users": [{"passwd": "x"}], "by_id": {"0": {"passwd": "x"}}}
-    assert [dotted(path) for path in secrets_in(layer)] == ["users[0].passwd", "by_id['0'].passwd"]
+    assert [variable_name(path) for path in secret_paths(layer)] == ["users[0].passwd", "by_id['0'].passwd"]
 
 
 def test_a_layer_loses_only_its_secret_values():
     layer = {"db": {"host": "h", "pass": "x"}, "env": [{"name": "DB_PASS", "value": "x"}, "x://a:b@c", "y"]}
-    assert without_secrets(layer) == {
-        "db": {"host": "h", "pass": LEFT_OUT},
-        "env": [{"name": "DB_PASS", "value": LEFT_OUT}, LEFT_OUT, "y"],
+    assert redact(layer) == {
+        "db": {"host": "h", "pass": REDACTED},
+        "env": [{"name": "DB_PASS", "value": REDACTED}, REDACTED, "y"],
     }

@@ -8,7 +8,7 @@ from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, 
 from queueconf.core.spec.model import Address, Layer, Section
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.variables.expressions import literal
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.core.variables.layers import Variables
 from queueconf.schedulers.registry import SCHEDULERS
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, exported, full, imported, xml
@@ -120,13 +120,13 @@ def test_whole_numbers_come_out_as_in_jinja(source):
 
 @given(st.text("{}'\"\\ $%#a\n", max_size=12))
 def test_any_text_can_be_spelt_as_a_literal(text):
-    assert evaluated(literal(text))[::2] == (text, "")
+    assert evaluated(escape_jinja(text))[::2] == (text, "")
 
 
 @pytest.mark.parametrize("key", ["plain", "yarn-limits", "9 lives", "a.b", "it's", "none", "not", "if", "é"])
 def test_every_variable_has_a_spelling_that_reads_it(key):
     variables = Variables([Layer(name="site", values={key: {key: "7"}})])
-    [variable] = variables.every
+    [variable] = variables.definitions
     assert variables.evaluate("{{ " + variable.spelling + " }}")[::2] == ("7", "")
 
 
@@ -139,7 +139,7 @@ ACL = Address(section=Section.QUEUE, queue="root.etl", name="acl_submit_applicat
 def test_a_statement_leaves_no_verdict_wherever_it_is_written_unless_it_is_escaped(name, text):
     scheduler = SCHEDULERS[name]
     spec = apply_edits(scheduler.empty(scheduler.default_version), [AddLayer(layer="x")])
-    for written, doubts in ((text, 1), (literal(text), 0)):
+    for written, doubts in ((text, 1), (escape_jinja(text), 0)):
         tree = scheduler.resolve(SetVariable(layer="x", path=("team",), value=[written]).apply(spec))
         assert [each.code for each in tree.findings() if each.prevents_verdict] == ["jinja-statement"] * doubts
         places = [SetValue(at=ACL, value=written), AddPreset(preset="ops")]

@@ -47,7 +47,7 @@ def test_a_reference_is_worked_out_in_its_own_layer_and_does_not_follow_an_overr
 )
 def test_reading_a_later_or_unknown_variable_is_an_error_that_names_it(layers, cause):
     variables = layered(*layers)
-    assert cause in variables.every[0].error
+    assert cause in variables.definitions[0].error
     assert "a, which has an error in the layer layer0" in variables.evaluate("{{ a | default(1) }}").error
 
 
@@ -64,9 +64,9 @@ def test_each_layer_is_evaluated_once(monkeypatch):
 
 def test_doubling_from_layer_to_layer_stops():
     variables = layered({"a": "xx"}, *[{"a": "{{ a ~ a }}"}] * 60)
-    assert "100,000 characters" in next(each.error for each in variables.every if each.error)
+    assert "100,000 characters" in next(each.error for each in variables.definitions if each.error)
 
 
 def test_many_large_results_stop():
     variables = layered({"a": "x" * 90_000}, {f"b{n}": f"{n}{{{{ a }}}}" for n in range(1000)})
-    assert "All expressions together" in variables.every[-1].error
+    assert "All expressions together" in variables.definitions[-1].error

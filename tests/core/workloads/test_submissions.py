@@ -1,6 +1,6 @@
 import pytest
 
-from queueconf.core.simulation.replaying import read_jobs
+from queueconf.core.simulation.job_replay import read_jobs
 from queueconf.core.spec.events import Submission
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.workloads.submissions import read_submissions

@@ -19,7 +19,7 @@ def with_state(spec, **settings):
 
 
 def enclosures(old, new):
-    return bundle.Enclosures(b"", YARN.plan(old, new), YARN.plan(new, old), "before", old.digest())
+    return bundle.RolloutAttachments(b"", YARN.plan(old, new), YARN.plan(new, old), "before", old.digest())
 
 
 def top(*names, target="*"):

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from queueconf.core.results.provenance import Source
-from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
@@ -89,7 +89,7 @@ def compare(master, setup, report):
     if bool(codes) != bool(refused):
         yield f"errors {[each.message for each in tree.errors()]}, and qmaster says {refused!r}"
         return
-    if tree.verdict() != Verdict(Answer.REFUSES if refused else Answer.ACCEPTS):
+    if tree.verdict() != Verdict(VerdictAnswer.REFUSES if refused else VerdictAnswer.ACCEPTS):
         yield f"the verdict on a whole cell is {tree.verdict()}"
     if refused and not (setup.fault and re.search(FAULTS[setup.fault].message, refused)):
         yield f"refused for another reason than {setup.fault!r}: {refused!r}"

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from queueconf.core.bundle.steps import files_of
+from queueconf.core.bundle.rollout_files import step_files
 from queueconf.core.edits import apply_edits
 from queueconf.schedulers.gridengine.files import scripts
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -36,7 +36,7 @@ def load(master, spec):
 def roll_out(master, old, new):
     """Each script twice."""
     for step in ENGINE.plan(old, new).steps:
-        files = files_of(ENGINE, step)
+        files = step_files(ENGINE, step)
         for name in [name for name in files if name.endswith(".sh")] * 2:
             reply = master.script(files, name)
             assert reply.status == 0, reply.text
@@ -99,7 +99,7 @@ def test_the_printed_commands_fail_where_they_do_nothing(master):
     disable, _, _, removal = ENGINE.plan(old, new).steps
     assert master.run("sh", "-c", disable.commands[0]).status == 1
     load(master, samples.spec_of(queue("low"), queue("unknown.q", subordinate_list="low")))
-    reply = master.script(files_of(ENGINE, removal), "remove.sh")
+    reply = master.script(step_files(ENGINE, removal), "remove.sh")
     assert (reply.status, "Deletion denied" in reply.text) == (1, True)
 
 
@@ -117,7 +117,7 @@ def test_a_host_that_joins_gets_what_was_rehearsed(master):
     old = samples.spec_of(queue(slots="1,[@fast=4],[@big=6]"), queue("big.q", hostlist="@big"))
     load(master, old)
     before = master.state()
-    rehearsal = ENGINE.what_if.rehearse(old, {"host": "n1", "group": "@big"})
+    rehearsal = ENGINE.what_if.try_out(old, {"host": "n1", "group": "@big"})
     assert master.run("qconf", "-aattr", "hostgroup", "hostlist", "n1", "@big").is_stored
     after = master.state()
     assert after.instances.keys() - before.instances.keys() == set(rehearsal.created) == {"big.q@n1"}

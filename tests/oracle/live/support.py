@@ -1,5 +1,5 @@
-from queueconf.core.protocols.live import Endpoint, Move
-from queueconf.core.results.rollout import Kind
+from queueconf.core.protocols.live import Endpoint, ProcedureStep
+from queueconf.core.results.rollout import StepKind
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
@@ -44,4 +44,6 @@ def payload(changes):
 
 
 def change_by_hand(endpoint, changes):
-    CONNECTOR.send(endpoint, endpoint.addresses[0], Move(kind=Kind.APPLY, text="", payload=payload(changes).decode()))
+    CONNECTOR.send(
+        endpoint, endpoint.addresses[0], ProcedureStep(kind=StepKind.APPLY, text="", payload=payload(changes).decode())
+    )

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 from lxml import etree
 
-from queueconf.core.protocols.live import Unreachable
-from queueconf.schedulers.yarn.remote.transport import exchange
-from queueconf.web.apps.live import applying
+from queueconf.core.protocols.live import ClusterUnreachable
+from queueconf.schedulers.yarn.remote.transport import send_request
+from queueconf.web.apps.live import apply_actions
 from tests.oracle.live.served import NODES, Served, at_full_size, needs_java, start_pair
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, conf, endpoint_of
 from tests.web.apps.live.support import WITHOUT_STREAMING, pulled, started, worked_on
@@ -29,7 +29,7 @@ def test_an_apply_goes_on_after_a_failover(db, version, monkeypatch):
         start_pair(first, second, conf(version))
         second.do("active")
         second.do("nodes", nodes=NODES)
-        with pytest.raises(Unreachable, match=r"is a standby\. It points to http://\S+, which is not among the"):
+        with pytest.raises(ClusterUnreachable, match=r"is a standby\. It points to http://\S+, which is not among the"):
             CONNECTOR.read(endpoint_of(first))
         cast, send = Cast(), CONNECTOR.send
         adopt_cluster(cast, version, first.address, second.address)
@@ -72,7 +72,7 @@ def test_a_failover_after_a_lower_maximum_allocation_needs_the_restarts_that_app
             if restarts:
                 standby.restart(file_of_step(cast, apply))
             else:
-                applying.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=apply.step)
+                apply_actions.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=apply.step)
             apply = worked_on(apply)
         assert (apply.state, waits) == ("done", sum(bool(each.standbys) for each in apply.procedure.moves))
 
@@ -88,6 +88,6 @@ def test_a_failover_after_a_lower_maximum_allocation_needs_the_restarts_that_app
             target,
             (),
         )
-        reply = etree.fromstring(exchange(endpoint_of(standby), standby.address, "/ws/v1/cluster/scheduler").body)
+        reply = etree.fromstring(send_request(endpoint_of(standby), standby.address, "/ws/v1/cluster/scheduler").body)
         (queue,) = reply.xpath("//queue[queuePath='root.default']")
         assert (queue.findtext("maximumAllocation/memory"), queue.findtext("state")) == ("2048", "RUNNING")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from queueconf.core.protocols.live import Declined, Endpoint, Unreachable
+from queueconf.core.protocols.live import ClusterUnreachable, Endpoint, RequestDeclined
 from tests.oracle.live import kdc
 from tests.oracle.live.served import RM, Served, at_full_size, needs_java
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, conf
@@ -20,7 +20,7 @@ HTTP, YARN = f"HTTP/127.0.0.1@{kdc.REALM}", f"yarn/127.0.0.1@{kdc.REALM}"
 
 @pytest.fixture
 def sign_in(tmp_path, monkeypatch):
-    """Sets the process's variables as docs/live.md says."""
+    """Sets the process's variables as docs/rollout.md says."""
 
     def as_principal(name):
         monkeypatch.setenv("KRB5_CLIENT_KTNAME", str(tmp_path / f"{name}.keytab"))
@@ -63,15 +63,15 @@ def test_an_apply_with_kerberos_over_https(db, version, sign_in, tmp_path):
         authority = start_secure(served, tmp_path)
         endpoint = Endpoint((served.secure_address,), kerberos=True, authorities=authority, timeout=120)
         sign_in("nobody")
-        with pytest.raises(Unreachable, match="There is no Kerberos ticket for"):
+        with pytest.raises(ClusterUnreachable, match="There is no Kerberos ticket for"):
             CONNECTOR.read(endpoint)
         sign_in("guest")
-        with pytest.raises(Declined, match="forbids /scheduler-conf to the server's Kerberos principal"):
+        with pytest.raises(RequestDeclined, match="forbids /scheduler-conf to the server's Kerberos principal"):
             CONNECTOR.read(endpoint)
         sign_in("queueconf")
-        with pytest.raises(Unreachable, match="is not trusted"):
+        with pytest.raises(ClusterUnreachable, match="is not trusted"):
             CONNECTOR.read(replace(endpoint, authorities=""))
-        with pytest.raises(Declined, match="It probably needs Kerberos"):
+        with pytest.raises(RequestDeclined, match="It probably needs Kerberos"):
             CONNECTOR.read(replace(endpoint, kerberos=False, user="queueconf"))
 
         cast = Cast()

@@ -12,11 +12,11 @@ from django.conf import settings
 from django.utils import timezone
 
 from queueconf.core import edits
-from queueconf.core.protocols.live import Declined, Unreachable
+from queueconf.core.protocols.live import ClusterUnreachable, RequestDeclined
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn.remote.transport import exchange
-from queueconf.web.apps.background.models import SILENCE, Heartbeat
-from queueconf.web.apps.live import adopting, applying
+from queueconf.schedulers.yarn.remote.transport import send_request
+from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
+from queueconf.web.apps.live import adoption_actions, apply_actions
 from queueconf.web.apps.rollout.deployed import deployed_revision
 from tests.oracle.live.served import RM, VERSIONS, Served, at_full_size, needs_java
 from tests.oracle.live.support import CONNECTOR, adopt_cluster, change_by_hand, conf, endpoint_of, payload
@@ -68,7 +68,7 @@ def test_pull_and_drift_by_keys(served, cast):
 
     change_by_hand(endpoint_of(served), BY_HAND)
     assert list(pulled(cast).drift.differences) == DIFFERENCES
-    change, _ = adopting.adopt(cast.editor, cast.cluster)
+    change, _ = adoption_actions.adopt_drift(cast.editor, cast.cluster)
     assert CONNECTOR.drift(change.content.spec, pulled(cast).reading).differences == ()
 
 
@@ -86,7 +86,7 @@ def test_drift_by_values_on_the_file_store(served, cast):
 
     served.refresh(conf(served.version, BY_HAND))
     assert [each for each in pulled(cast).drift.differences if each.name != "maximum-applications"] == DIFFERENCES
-    change, _ = adopting.adopt(cast.editor, cast.cluster)
+    change, _ = adoption_actions.adopt_drift(cast.editor, cast.cluster)
     assert sorted((each.at.queue, each.at.name, each.value) for each in change.edits) == [
         (queue, name, found) for queue, name, _, found in DIFFERENCES
     ]
@@ -118,7 +118,7 @@ def test_an_apply_is_interrupted_and_resumed(served, cast, monkeypatch):
     apply = worked_on(apply)
     assert (apply.state, apply.step, "root.prod.streaming" in paths(pulled(cast))) == ("paused", 2, True)
     change_by_hand(endpoint_of(served), {"root.default.priority": None})
-    assert worked_on(applying.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
+    assert worked_on(apply_actions.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
 
     standing = pulled(cast)
     assert (standing.deployed, standing.drift.differences) == (target, ())
@@ -143,9 +143,11 @@ def test_a_refusal_pauses_it_with_yarns_reason(served, cast):
 def test_someone_who_is_no_admin_of_yarn_is_told_so(served):
     served.start(conf(served.version), {"yarn.acl.enable": "true", "yarn.admin.acl": f"yarn,{getpass.getuser()}"})
     assert CONNECTOR.read(endpoint_of(served)).queues
-    with pytest.raises(Declined, match=r"forbids /scheduler-conf to the user guest: Only admins .* yarn\.admin\.acl"):
+    with pytest.raises(
+        RequestDeclined, match=r"forbids /scheduler-conf to the user guest: Only admins .* yarn\.admin\.acl"
+    ):
         CONNECTOR.read(endpoint_of(served, user="guest"))
-    with served.frozen(), pytest.raises(Unreachable, match="did not answer within the time-out of 1 s"):
+    with served.frozen(), pytest.raises(ClusterUnreachable, match="did not answer within the time-out of 1 s"):
         CONNECTOR.read(endpoint_of(served, timeout=1))
 
 
@@ -154,7 +156,7 @@ def test_a_lone_standby_is_named_as_one(served):
     # The other is this same process, so that no address is called which the test does not own.
     alone |= {f"{key}.{name}": address for name in ("rm1", "rm2") for key, address in served.listeners.items()}
     served.start(conf(served.version), alone | {f"{RM}ha.id": "rm1", f"{RM}cluster-id": "tests"}, nodes=())
-    with pytest.raises(Unreachable, match="is a standby, and knows of no active ResourceManager"):
+    with pytest.raises(ClusterUnreachable, match="is a standby, and knows of no active ResourceManager"):
         CONNECTOR.read(endpoint_of(served))
 
 
@@ -180,7 +182,7 @@ def test_a_worker_is_killed_between_a_step_and_its_answer(served, transactional_
 
     def relay(handler):
         path, body = handler.path.partition("?")[0], handler.body if handler.command == "PUT" else None
-        reply = exchange(endpoint_of(served), served.address, path, body)
+        reply = send_request(endpoint_of(served), served.address, path, body)
         if body and len(workers) == 1:
             workers[0].kill()
         handler.answer(reply.status, reply.body.decode())
@@ -203,7 +205,7 @@ def test_a_worker_is_killed_between_a_step_and_its_answer(served, transactional_
             start_worker()
             workers[0].wait(300)
             assert (afresh(apply).step, afresh(apply).sending, between.puts) == (1, "unanswered", 1)
-            Heartbeat.objects.update(at=timezone.now() - SILENCE)
+            Heartbeat.objects.update(at=timezone.now() - HEARTBEAT_TIMEOUT)
             start_worker()
             eventually(lambda: afresh(apply).state != "running")
         finally:

@@ -65,7 +65,7 @@ def reading_of(case, driver):
     if "refusal" in answer:
         return None
     info = f"<clusterInfo><resourceManagerVersion>{case.version}.0</resourceManagerVersion></clusterInfo>".encode()
-    return replies.reading_from(
+    return replies.parse_reading(
         "", info=info, scheduler=answer["scheduler"].encode(), conf=None, nodes=answer["nodes"].encode()
     )
 
@@ -79,8 +79,10 @@ def test_a_cluster_that_runs_the_revision_shows_no_drift(driver):
             loaded += 1
             if case.steps and "conf" in case.steps[-1]:
                 before = reading_of(replace(case, steps=case.steps[:-1]), driver)
-                tree = YARN.refresh(before.around(case.spec()), before.around(case.spec(case.steps[-1])))
-                differences = list(drift.by_values(tree, reading))
+                tree = YARN.refresh(
+                    before.with_cluster_state(case.spec()), before.with_cluster_state(case.spec(case.steps[-1]))
+                )
+                differences = list(drift.compare_values(tree, reading))
             else:
                 differences = CONNECTOR.drift(case.spec(), reading).differences
             invented |= {seed: differences[:2]} if differences else {}
@@ -98,7 +100,7 @@ def test_an_edit_is_seen_and_adopted_as_its_keys(driver, edit):
     base, edited = (Case(each, SITE, version=driver.version) for each in (BASE, keys))
     reading = reading_of(edited, driver)
     assert CONNECTOR.drift(base.spec(), reading).differences
-    adopted, notes = CONNECTOR.adopted(base.spec(), reading)
+    adopted, notes = CONNECTOR.adopt_reading(base.spec(), reading)
     assert (adopted.queues, notes[1:]) == (edited.spec().queues, [])
 
 
@@ -110,4 +112,4 @@ def test_a_hidden_maximum_is_seen_by_its_amount(driver):
     reading = reading_of(edited, driver)
     differences = CONNECTOR.drift(base.spec(), reading).differences
     assert differences == (("root.a", "maximum-resources", "102400 MiB", "51200 MiB"),)
-    assert "No key was found" in CONNECTOR.adopted(base.spec(), reading).notes[-1]
+    assert "No key was found" in CONNECTOR.adopt_reading(base.spec(), reading).notes[-1]

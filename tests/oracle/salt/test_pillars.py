@@ -92,7 +92,7 @@ def misjudged(pairs, tally):
         real = set(differing(variables.as_mapping(), salts))
         warned = {remark.path for remark in pillar.warnings if remark.kind is Kind.DIFFERS}
         unknown = {remark.path for remark in pillar.warnings if remark.kind is Kind.UNKNOWN}
-        without_value = {variable.path for variable in variables.every if variable.error}
+        without_value = {variable.path for variable in variables.definitions if variable.error}
         tally["trees compared"] += 1
         tally["differences"] += len(real)
         if real - warned - unknown or warned - real - without_value:

@@ -9,7 +9,7 @@ import pytest
 from queueconf.core import bundle
 from queueconf.core.spec.model import SaltState, Site
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.schedulers.yarn.resourcemanagers import HA, STORE
+from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, STORE
 from tests.integrations.salt.samples import REMOVAL, TRICKY, YARN, enclosures, with_state
 from tests.oracle.salt.minion import batch, salt_call, write_tree
 from tests.oracle.yarn.case import MAIN, xml
@@ -35,7 +35,7 @@ def host(tmp_path):
 
 
 def unpack(host, scheduler, spec, enclosed=None):
-    archive = zipfile.ZipFile(io.BytesIO(bundle.build(scheduler, spec, bundle.Record(), enclosed)))
+    archive = zipfile.ZipFile(io.BytesIO(bundle.build(scheduler, spec, bundle.ApprovalRecord(), enclosed)))
     archive.extractall(host)
     return {name: archive.read(name) for name in scheduler.write(spec)}
 
@@ -89,8 +89,8 @@ def test_what_the_spec_does_not_tell_is_read_on_the_minion(host):
     """With a store, on a standby, and on the active one, where the store's key is only a comment."""
     sites = {
         "store": xml({STORE: "zk"}),
-        "standby": xml({HA: "true"}),
-        "active": xml({HA: "true"}).replace(
+        "standby": xml({HA_ENABLED: "true"}),
+        "active": xml({HA_ENABLED: "true"}).replace(
             b"</conf", b"<!-- <name>%s</name><value>zk</value> --></conf" % STORE.encode()
         ),
     }

@@ -35,7 +35,7 @@ def recorded(request):
 
 
 def is_a_slip(kinds):
-    """Whether SwarmKit's own answer has something that docs/nodes.md says is refused."""
+    """Whether SwarmKit's own answer has something that docs/importing.md says is refused."""
     lists = [has for has in kinds.values() if isinstance(has, list)]
     words = [*kinds, *(each for ids in lists for each in ids)]
     repeats = any(len(set(ids)) < len(ids) for ids in lists)

@@ -62,7 +62,7 @@ class Case:
         """The driver's JVM defines no variable. To say so, each is defined as itself, which Hadoop leaves as it is."""
         spec = self.spec(refresh)
         undefined = {name: f"${{{name}}}" for name in Config(spec).unresolved.values()}
-        return spec.model_copy(update={"site": spec.site.overlaid(Site(set=undefined))}) if undefined else spec
+        return spec.model_copy(update={"site": spec.site.overlaid_with(Site(set=undefined))}) if undefined else spec
 
     def ask(self, resource_manager):
         nodes = [{"label": label, "resources": total} for label, total in self.nodes.items()]

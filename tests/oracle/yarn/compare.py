@@ -4,14 +4,14 @@ import math
 
 from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.core.results.findings import Severity
-from queueconf.core.results.provenance import plain
+from queueconf.core.results.provenance import to_json_value
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import LiveQueue
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.java import f32
-from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.values.capacity import Capacity
 from tests.oracle.yarn.case import PREFIX
 from tests.oracle.yarn.refusals import explaining
@@ -58,7 +58,7 @@ def our_stages(case, *, with_rows=True):
 def _submitted(simulation, step):
     outcome = simulation.submit(Submission(**step))
     last = outcome.trace[-1]
-    if last.verdict is StepResult.FATAL:
+    if last.result is StepResult.FATAL:
         return {"crash": last.detail}
     stage = {"placed": outcome.placed, "created": outcome.created, "rejection": f"{last.text}: {last.detail}"}
     if outcome.placed:
@@ -136,10 +136,10 @@ def _kept_by_hadoop(queue):
 def _as_driver_has_it(queue, name):
     resolved = queue.value(name)
     value = resolved.value
-    if name.endswith(READ_WHEN_NEEDED) and is_broken(resolved):
+    if name.endswith(READ_WHEN_NEEDED) and has_invalid_value(resolved):
         return None
     if type(value) in (int, bool, float):
-        return plain(value)
+        return to_json_value(value)
     if (
         isinstance(value, Capacity)
         and not queue.tree.is_legacy
@@ -158,7 +158,7 @@ def _as_driver_has_it(queue, name):
         return sorted({f"{g.acl.plain()}:{g.maximum}:{'' if g.default is None else g.default}" for g in value})
     if name == "multi-node-sorting.policy" and value is not None:
         return queue.tree.text(f"{PREFIX}{name}.{value}.class").strip()
-    return plain(value)
+    return to_json_value(value)
 
 
 def differences(case, real_stages, stages=None, *, with_causes=False):
@@ -216,7 +216,7 @@ def same(real, ours):
     if isinstance(real, dict) and isinstance(ours, dict):
         return real.keys() == ours.keys() and all(same(real[name], ours[name]) for name in real)
     if isinstance(ours, float) and not math.isfinite(ours):
-        return real == plain(ours)
+        return real == to_json_value(ours)
     if isinstance(real, float) and isinstance(ours, int | float) and not isinstance(ours, bool):
         return f32(real) == f32(ours)
     return real == ours and isinstance(real, bool) == isinstance(ours, bool)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import yaml
 
 from queueconf.core.results.findings import Severity
-from queueconf.schedulers.yarn.check.codes import CODES, OF_THE_SPEC
+from queueconf.schedulers.yarn.check.codes import CODES, SPEC_ERRORS
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from tests.oracle.yarn.compare import differences, our_stages
@@ -39,7 +39,7 @@ class Report:
         once a file that loads has set it. A refusal counts once Hadoop and queueconf both gave it."""
         rows = {("queue", row.name, row.on) for row in PROPERTIES if self.version in row.versions}
         rows |= {("scheduler-wide", name) for name, row in SCHEDULER_WIDE.items() if self.version in row.versions}
-        refusals = {name for name, code in CODES.items() if code.severity is Severity.ERROR} - OF_THE_SPEC.keys()
+        refusals = {name for name, code in CODES.items() if code.severity is Severity.ERROR} - SPEC_ERRORS.keys()
         return rows | {("refusal", name) for name in refusals - NOT_REFUSED.get(self.version, set())}
 
     def unreached(self):

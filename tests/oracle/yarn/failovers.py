@@ -12,7 +12,7 @@ from collections import Counter
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
-from queueconf.core.results.rollout import Kind
+from queueconf.core.results.rollout import StepKind
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.rollout import commands
 from tests.oracle.yarn.case import MAIN
@@ -80,12 +80,12 @@ class Pair:
     def follow(self, plan, *, with_failovers=False):
         """`with_failovers` has one after every refresh, at the worst moment: before the standby is restarted."""
         for step in plan.steps:
-            if step.kind is Kind.DRAIN:
+            if step.kind is StepKind.DRAIN:
                 self.active.drain(step)
                 continue
             for line in step.text.splitlines()[1:]:
                 self._put_files(line, files_of(step.spec))
-                if step.kind is Kind.RESTART:
+                if step.kind is StepKind.RESTART:
                     self._restart(line)
                 elif "restart each standby" in line:
                     self.standby.run(line)

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from queueconf.core.results.rollout import Kind
+from queueconf.core.results.rollout import StepKind
 from queueconf.core.spec.model import LiveQueue
-from queueconf.core.spec.paths import DOTTED
+from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import same_text
 from tests.oracle.yarn.case import MAIN, xml
@@ -93,7 +93,7 @@ class Operator:
         return {path for path, each in self.queues.items() if each["made"] in ("v1", "v2")}
 
     def below(self, tops):
-        return [each for path, each in self.queues.items() if any(DOTTED.is_within(path, top) for top in tops)]
+        return [each for path, each in self.queues.items() if any(DOTTED_KEYS.is_within(path, top) for top in tops)]
 
     def applications_in(self, queues):
         objects = {each["object"] for each in queues}
@@ -103,10 +103,10 @@ class Operator:
         """Gives how many applications were waited for."""
         waited, drained = 0, []
         for step in plan.steps:
-            if step.kind is Kind.DRAIN:
+            if step.kind is StepKind.DRAIN:
                 drained += self.below(step.queues)
                 waited += self.drain(step)
-            elif step.kind is Kind.RESTART:
+            elif step.kind is StepKind.RESTART:
                 self._restart(step, [each for each in drained if each["leaf"]])
                 return waited
             else:
@@ -141,7 +141,7 @@ class Operator:
                 raise Broken(f"the store differs from the step's file in {other}")
         if "-refreshClusterMaxPriority" in step.text:
             self.do("priority")
-        if step.kind is Kind.START:
+        if step.kind is StepKind.START:
             self._expect("RUNNING", [self.queues[path] for path in step.queues if path in self.queues])
         if orphans := self.applications.keys() - set(self.applications_in(self.queues.values())):
             raise Broken(f"the applications {sorted(orphans)} have lost their queues")

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
-from queueconf.core.results.rollout import Kind
+from queueconf.core.results.rollout import StepKind
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn import shortcuts, situations
 from tests.oracle.yarn.endings import unlike_a_start
@@ -88,7 +88,7 @@ def _plan(start, end, reply):
     plan = scheduler_for(end).plan(start, end)
     if plan.impossible or not plan.steps or plan.steps[-1].spec != end:
         raise Broken(f"the plan does not end in the target: {plan.impossible}")
-    if bool(plan.restart) != any(step.kind is Kind.RESTART for step in plan.steps):
+    if bool(plan.restart) != any(step.kind is StepKind.RESTART for step in plan.steps):
         raise Broken("a restart and its reason must come together")
     return plan
 
@@ -100,7 +100,7 @@ def _outcomes(driver, start, end):
 def _must_need_stopping(driver, start, end, plan, counts):
     """Also shows that the shortcuts can work, where no restart is needed."""
     outcomes = _outcomes(driver, start, end)
-    if ("one refresh", shortcuts.WORKS) in outcomes and any(step.kind is Kind.STOP for step in plan.steps):
+    if ("one refresh", shortcuts.WORKS) in outcomes and any(step.kind is StepKind.STOP for step in plan.steps):
         raise Broken("one refresh works, though the plan stops a queue")
     counts.update(f"several steps: {route} {outcome}" for route, outcome in outcomes)
 

@@ -35,7 +35,7 @@ def test_the_plan_from_a_steps_file_ends_as_the_start_was(driver, name):
         return operator
 
     plan = YARN.plan(old.spec(), new.spec().model_copy(update={"live": started().reply() or None}))
-    for number, spec in plan.halfway.items():
+    for number, spec in plan.intermediate_specs.items():
         operator = started()
         with suppress(Broken):  # It objects to a drain of queues that are still there.
             operator.follow(replace(plan, steps=plan.steps[:number]))

@@ -23,4 +23,4 @@ def test_the_example_s_presets_leave_its_file_as_it_is_and_its_scenarios_hold():
     spec = Yarn().example()
     scheduler = scheduler_for(spec)
     assert scheduler.write(spec)[MAIN].decode() == spec.files[0].text
-    assert [each.fault for each in scenarios.run_all(scheduler, spec)] == ["", ""]
+    assert [each.fault for each in scenarios.run_scenarios(scheduler, spec)] == ["", ""]

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from queueconf.core.protocols.lookups import Reach
+from queueconf.core.protocols.lookups import AccessStatus
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.simulation.growth import Kind, grow
+from queueconf.core.simulation.user_growth import ThresholdKind, simulate_growth
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
@@ -53,23 +53,23 @@ def test_a_queue_is_open_exactly_if_a_job_that_asks_for_it_lands_there(resource_
             return replace(case, steps=[job | {"queue": queue}]).ask(resource_manager(version))
 
         start, unnamed = real("")
-        assert access.landing.placed == unnamed.get("placed"), seed
+        assert access.default_outcome.placed == unnamed.get("placed"), seed
         leaves = {path for path, queue in start["queues"].items() if queue["kind"] == "leaf"}
-        assert {door.path for door in access.doors if not door.creates} == leaves, seed
-        for door in access.doors:
+        assert {door.path for door in access.queue_accesses if not door.creates} == leaves, seed
+        for door in access.queue_accesses:
             wanted = f"{door.path}.fresh" if door.creates else door.path
             answer = real(wanted)[1]
-            reached[door.reach] += 1
+            reached[door.status] += 1
             is_open = answer.get("placed") == wanted
             # A rule that sends the job elsewhere has another queue's ACLs checked.
             is_denied = "does not have permission to submit" in answer.get("rejection", "") and not door.obstacle
-            if is_open != (door.reach in (Reach.OPEN, Reach.NEVER_STARTS)) or (
-                is_denied and door.reach is not Reach.DENIED
+            if is_open != (door.status in (AccessStatus.OPEN, AccessStatus.NEVER_STARTS)) or (
+                is_denied and door.status is not AccessStatus.DENIED
             ):
                 disagreements.append((seed, door, {name: answer[name] for name in answer.keys() - {"queues"}}))
     print(f"{version}: {COUNTS[version]} configurations, {reached.total()} queues: {reached}")
     assert disagreements == []
-    assert set(reached) >= {Reach.OPEN, Reach.BLOCKED, Reach.DENIED}
+    assert set(reached) >= {AccessStatus.OPEN, AccessStatus.BLOCKED, AccessStatus.DENIED}
 
 
 TREE = {"root.queues": "default,users", "root.default.capacity": "40", "root.users.capacity": "60"}
@@ -85,7 +85,7 @@ CROWDS = {
 def test_each_users_guarantee_and_the_first_limit(resource_manager, crowd):
     case = Case(CROWDS[crowd], steps=[{"user": f"user{number}", "groups": ["staff"]} for number in range(1, 10)])
     stages, spec = case.ask(resource_manager())[1:], case.spec()
-    growth = grow(scheduler_for(spec), spec, Submission(user="anyone", groups=("staff",)), len(stages))
+    growth = simulate_growth(scheduler_for(spec), spec, Submission(user="anyone", groups=("staff",)), len(stages))
 
     def part(users, of):
         if path := stages[of - 1]["placed"]:
@@ -97,5 +97,5 @@ def test_each_users_guarantee_and_the_first_limit(resource_manager, crowd):
     numbers = range(1, len(stages) + 1)
     assert [(each.newest, each.first) for each in growth.points] == [(part(n, n), part(n, 1)) for n in numbers]
     first = next(n for n in numbers if not part(n, n))
-    kind = Kind.REJECTED if part(first, first) is None else Kind.NOTHING
-    assert (growth.bites[0].user, growth.bites[0].kind) == (first, kind)
+    kind = ThresholdKind.REJECTED if part(first, first) is None else ThresholdKind.NOTHING
+    assert (growth.thresholds[0].user, growth.thresholds[0].kind) == (first, kind)

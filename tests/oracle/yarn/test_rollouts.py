@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.results.rollout import Kind
-from queueconf.schedulers.yarn.rollout import departures, payloads, restart, route, search
-from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal
+from queueconf.core.results.rollout import StepKind
+from queueconf.schedulers.yarn.rollout import payloads, refresh_steps, removals, restart, search
+from queueconf.schedulers.yarn.rollout.dry_run import DryRun
 from tests.oracle.yarn import rollouts
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.words import V1
@@ -23,7 +23,7 @@ FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
 FIRST_SEEDS, BATCH = (range(0, 500, 125), 125) if FULL else ([0], 6)
 # What each full batch must meet, on the way there and again on the way back.
 EACH_WAY = {
-    *(f"{kind} step" for kind in Kind),
+    *(f"{kind} step" for kind in StepKind),
     "removal",
     "removal of a queue with a label's share",
     "rename or move",
@@ -137,7 +137,7 @@ def _nothing(*_):
 
 # What is replaced and by what, the example that must then fail, and how.
 SABOTAGE = {
-    "no wait for the drain": (Rehearsal, "drain", _no_wait, "a removal", "refresh was refused"),
+    "no wait for the drain": (DryRun, "drain", _no_wait, "a removal", "refresh was refused"),
     # Its regex takes root.a_b's capacity too, which leaves root's children with half.
     "remove-queue": (payloads, "body", _by_remove_queue, "root.a.b goes and root.a_b stays", "sum of 0.5 .* root "),
     "payloads unset nothing": (payloads, "body", _keeping_keys, "a removal", "the store differs"),
@@ -148,10 +148,10 @@ SABOTAGE = {
         "weights become percentages",
         "after a start",
     ),
-    "one refresh for 0w": (route, "_zeroed", _nothing, "a weight becomes 0", "after a start"),
+    "one refresh for 0w": (refresh_steps, "_zeroed", _nothing, "a weight becomes 0", "after a start"),
     "no restart": (restart, "causes", _nothing, "another calculator", "after a start"),
     "a needless restart": (restart, "causes", lambda *_: ["No reason."], "a removal", "first works"),
-    "a needless drain": (departures, "departs", lambda *_: True, "other shares", "one refresh works"),
+    "a needless drain": (removals, "departs", lambda *_: True, "other shares", "one refresh works"),
 }
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from queueconf.core.protocols.lookups import Demand, Fate
+from queueconf.core.protocols.lookups import AppDemand, LimitOutcome
 from queueconf.core.resources.amounts import Resources
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.demands import SITE, USER, Question, question
@@ -15,7 +15,12 @@ FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
 COUNTS = {"3.4": 220, "3.3": 60, "3.5": 60} if FULL else {"3.4": 37}
 # The driver stops after this many.
 MOST = 40
-FATES = {Fate.REJECTED: "rejected", Fate.HELD: "held", Fate.INACTIVE: "inactive", Fate.SHORT: "short"}
+FATES = {
+    LimitOutcome.REJECTED: "rejected",
+    LimitOutcome.HELD: "held",
+    LimitOutcome.INACTIVE: "inactive",
+    LimitOutcome.SHORT: "short",
+}
 
 
 def filled(filler, asked):
@@ -31,7 +36,7 @@ def filled(filler, asked):
 def as_answer(bound):
     if bound.applications >= MOST:
         return {"running": MOST, "next": ""}
-    return {"running": bound.applications, "next": FATES[bound.limit.fate]}
+    return {"running": bound.applications, "next": FATES[bound.limit.outcome]}
 
 
 @pytest.mark.needs(*PROGRAMS)
@@ -59,7 +64,7 @@ def test_the_largest_container_of_the_cluster_is_the_one_in_the_site_file(versio
     filler = ResourceManager(version, main="Filler")
     request.addfinalizer(filler.close)
     key, tree = "yarn.scheduler.maximum-allocation-mb", {"root.queues": "a", "root.a.capacity": 100}
-    demand, fates = Demand(Resources({"memory-mb": 6144}), Resources(), 0, "", USER), set()
+    demand, fates = AppDemand(Resources({"memory-mb": 6144}), Resources(), 0, "", USER), set()
     for in_site, in_main in (4096, 8192), (8192, 4096), (8192, 16384):
         asked = Question(Case(tree | {key: in_main}, SITE | {key: in_site}, version=version), "root.a", False, demand)
         room, real = asked.room(), filled(filler, asked)

@@ -6,8 +6,8 @@ import pytest
 
 from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn.java import truncate
-from queueconf.schedulers.yarn.resolve import derived, properties, shares, templates, vectors
-from queueconf.schedulers.yarn.resolve.table import Step
+from queueconf.schedulers.yarn.resolve import derived_values, legacy_shares, properties, templates, vector_shares
+from queueconf.schedulers.yarn.resolve.property_row import LookupStep
 from tests.oracle.yarn import recorded
 from tests.oracle.yarn.compare import differences
 
@@ -44,17 +44,19 @@ def _times_rounded(total, fraction):
 
 
 SABOTAGE = {
-    "a lifetime is not inherited": _lookup("maximum-application-lifetime", Step.OWN),
-    "the user limit factor skips the scheduler-wide key": _lookup("user-limit-factor", Step.OWN),
-    "priority is inherited": _lookup("priority", Step.OWN, Step.PARENT),
-    "a label's AM percentage skips the queue's": _lookup("maximum-am-resource-percent", Step.OWN, Step.GLOBAL),
-    "a wildcard beats an exact path": _reversed(templates, "wildcard_forms"),
-    "a general template beats a typed one": _reversed(templates, "_v2_templates"),
-    "a v1 leaf's own key beats its template": _reversed(templates, "v1_places"),
-    "shares are 64-bit": _replaced(shares, "f32", float),
-    "application limits are 64-bit": _replaced(derived, "f32", float),
-    "amounts are rounded, not truncated": _replaced(shares, "times", _times_rounded),
-    "vectors are rounded, not floored": _replaced(vectors, "_floor", lambda number: number and round(number, 0)),
+    "a lifetime is not inherited": _lookup("maximum-application-lifetime", LookupStep.OWN),
+    "the user limit factor skips the scheduler-wide key": _lookup("user-limit-factor", LookupStep.OWN),
+    "priority is inherited": _lookup("priority", LookupStep.OWN, LookupStep.PARENT),
+    "a label's AM percentage skips the queue's": _lookup(
+        "maximum-am-resource-percent", LookupStep.OWN, LookupStep.GLOBAL
+    ),
+    "a wildcard beats an exact path": _reversed(templates, "wildcard_paths"),
+    "a general template beats a typed one": _reversed(templates, "_v2_template_keys"),
+    "a v1 leaf's own key beats its template": _reversed(templates, "v1_candidate_keys"),
+    "shares are 64-bit": _replaced(legacy_shares, "f32", float),
+    "application limits are 64-bit": _replaced(derived_values, "f32", float),
+    "amounts are rounded, not truncated": _replaced(legacy_shares, "multiply", _times_rounded),
+    "vectors are rounded, not floored": _replaced(vector_shares, "_floor", lambda number: number and round(number, 0)),
 }
 
 

@@ -69,7 +69,7 @@ def test_a_preview_equals_what_is_created(resource_manager, conf, version, leaf)
     real, spec = case.ask(resource_manager(version)), case.spec()
     preview = editor_of(spec).preview(spec, leaf)
     assert real[1]["placed"] == leaf
-    assert preview.verdict is StepResult.CREATED
+    assert preview.result is StepResult.CREATED
     assert differences(case, real, [next(our_stages(case)), {"placed": leaf, "queues": our_queues(preview.tree)}]) == []
 
 
@@ -84,7 +84,7 @@ def test_a_preview_equals_what_is_created(resource_manager, conf, version, leaf)
 def test_a_preview_fails_as_creation_does(resource_manager, conf, verdict, end):
     case = Case(TREE | conf, steps=[job_for(leaf := "root.users.<parent>.<leaf>")])
     assert case.ask(resource_manager())[1][end]
-    assert editor_of(case.spec()).preview(case.spec(), leaf).verdict is verdict
+    assert editor_of(case.spec()).preview(case.spec(), leaf).result is verdict
 
 
 # A leaf at every depth, one deeper than each parent allows.
@@ -122,6 +122,6 @@ def test_a_template_reaches_the_parents_whose_children_take_it(resource_manager,
     ours = catalogue.template(template.removeprefix(V2), path)
     assert len(real) == count
     assert sorted(ours.reaches) == sorted(real)
-    assert bool(ours.why_none) == (not real)
+    assert bool(ours.why_unused) == (not real)
     parents = {each.rpartition(".")[0] for each, values in queues.items() if values["dynamic"]}
     assert {each for each in parents if ours in catalogue.parent(each).templates} == real

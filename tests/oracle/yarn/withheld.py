@@ -10,15 +10,15 @@ import sys
 from collections import Counter
 
 from queueconf.core.resources.amounts import MEMORY
-from queueconf.core.results.traces import JobStatus, Outcome
-from queueconf.core.simulation.replaying import play
+from queueconf.core.results.traces import JobOutcome, JobStatus
+from queueconf.core.simulation.job_replay import play_event
 from queueconf.core.spec.events import Finish, Submission, Wait
 from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.keys import PREFIX
-from queueconf.schedulers.yarn.simulate.applications import ROOM_TO_SPARE
-from queueconf.schedulers.yarn.simulate.obstacles import SMALL_CLUSTER
-from queueconf.schedulers.yarn.sizing import is_fraction_known
+from queueconf.schedulers.yarn.resolve.sizing import is_fraction_known
+from queueconf.schedulers.yarn.simulate.applications import SIZE_MARGIN
+from queueconf.schedulers.yarn.simulate.container_fit import SMALL_CLUSTER
 from tests.oracle.yarn.generate import generate
 from tests.oracle.yarn.generate.sequences import sequence
 
@@ -40,7 +40,7 @@ def _is_of_ordinary_size(tree, assumed):
     if any(total[name] < least for total in totals.values() for name, least in SMALL_CLUSTER.items()):
         return False
     has_amounts = not all(is_fraction_known(queue, "") for queue in assumed.walk())
-    return not has_amounts or tree.total("")[MEMORY] <= ROOM_TO_SPARE * assumed.total("")[MEMORY]
+    return not has_amounts or tree.total("")[MEMORY] <= SIZE_MARGIN * assumed.total("")[MEMORY]
 
 
 def outcomes(spec, steps):
@@ -50,7 +50,7 @@ def outcomes(spec, steps):
         if "conf" in step:
             return
         kind = Submission if "user" in step else Finish if "finish" in step else Wait
-        if isinstance(news := play(simulation, kind(**step)), Outcome):
+        if isinstance(news := play_event(simulation, kind(**step)), JobOutcome):
             yield news
             if news.result.status is JobStatus.FATAL:
                 return

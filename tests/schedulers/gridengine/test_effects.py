@@ -1,10 +1,10 @@
 import pytest
 
-from queueconf.core.changes.impact import impact_of
-from queueconf.core.changes.impact.description import headline
+from queueconf.core.changes.impact import compute_impact
+from queueconf.core.changes.impact.presentation import headline
 from queueconf.core.edits import SetValue, UnsetValue, apply_edits
-from queueconf.core.edits.preset_moves import extraction, likenesses, shared_values
-from queueconf.core.protocols.editors.properties import Direction
+from queueconf.core.edits.preset_refactoring import extract_preset, shared_values, suggest_presets
+from queueconf.core.protocols.editors.comparer import Direction
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine.keys import at
@@ -16,19 +16,19 @@ HIERARCHY, FITS = ENGINE.editors.hierarchy, ENGINE.editors.properties.fits_prese
 def effects(old, new, edits=()):
     return {
         (row.path, each.name): (each.before, each.after, each.direction, [cause.subject for cause in each.causes])
-        for row in impact_of(ENGINE, old, new, edits).rows
+        for row in compute_impact(ENGINE, old, new, edits).rows
         for each in row.effects
     }
 
 
 def folded(spec: Spec) -> Spec:
     paths = list(NEAR_IDENTICAL)
-    return apply_edits(spec, extraction(spec, "base", paths, shared_values(spec, paths, FITS)))
+    return apply_edits(spec, extract_preset(spec, "base", paths, shared_values(spec, paths, FITS)))
 
 
 def test_four_queue_files_fold_into_one_preset_with_no_effect():
     spec = near_identical()
-    assert likenesses(spec, FITS)[0].paths == tuple(NEAR_IDENTICAL)
+    assert suggest_presets(spec, FITS)[0].paths == tuple(NEAR_IDENTICAL)
     after = folded(spec)
     assert len(after.presets["base"]) == 46
     assert after.queues["dedicated.q"].set == {
@@ -38,7 +38,7 @@ def test_four_queue_files_fold_into_one_preset_with_no_effect():
         "rerun": "FALSE",
         "terminate_method": "/opt/stop $job_pid",
     }
-    assert impact_of(ENGINE, spec, after).is_empty
+    assert compute_impact(ENGINE, spec, after).is_empty
     assert ENGINE.write(after) == ENGINE.write(spec)
 
 
@@ -95,14 +95,14 @@ def test_directions(name, before, after, direction):
 
 def test_a_host_joins_a_group():
     spec = spec_of(queue(slots="1,[@fast=4],[@big=6]"), queue("big.q", hostlist="@big"), queue("far", hostlist="n4"))
-    new = ENGINE.what_if.rehearse(spec, {"host": "N9", "group": "big"})
+    new = ENGINE.what_if.try_out(spec, {"host": "N9", "group": "big"})
     assert (new.is_accepted, new.created, new.altered) == (True, ("q@n9", "big.q@n9"), ())
     assert new.tree.find("q@n9").value("slots").value == 6
     assert new.edits == (SetValue(at=at("@big", "hostlist"), value="n2 n3 n9"),)
-    old = ENGINE.what_if.rehearse(spec, {"host": "n1", "group": "@big"})
+    old = ENGINE.what_if.try_out(spec, {"host": "n1", "group": "@big"})
     assert (old.created, old.altered) == (("big.q@n1",), ("q@n1",))
     assert "q@n1 takes no jobs, since slots is ambiguous" in [step.text for step in old.trace]
-    assert ENGINE.what_if.rehearse(spec, {"host": "n2", "group": "@big"}).edits == ()
+    assert ENGINE.what_if.try_out(spec, {"host": "n2", "group": "@big"}).edits == ()
 
 
 def test_a_joining_that_qmaster_would_refuse():
@@ -110,13 +110,13 @@ def test_a_joining_that_qmaster_would_refuse():
         queue(a, hostlist=hosts, subordinate_list=f"slots=2({b})")
         for a, b, hosts in (("a", "b", "n1"), ("b", "a", "@big"))
     ]
-    assert not ENGINE.what_if.rehearse(spec_of(*loop), {"host": "n1", "group": "@big"}).is_accepted
+    assert not ENGINE.what_if.try_out(spec_of(*loop), {"host": "n1", "group": "@big"}).is_accepted
 
 
 @pytest.mark.parametrize(("host", "group"), [("a b", "@big"), ("@fast", "@big"), ("n1", "@bigg"), ("", "")])
 def test_a_what_if_that_makes_no_sense(host, group):
     with pytest.raises(InputError):
-        ENGINE.what_if.rehearse(spec_of(queue()), {"host": host, "group": group})
+        ENGINE.what_if.try_out(spec_of(queue()), {"host": host, "group": group})
 
 
 def test_references_follow_a_renamed_group_or_queue():
@@ -175,5 +175,5 @@ def test_which_way_a_value_moves(name, before, after, direction):
 
 def test_instances_are_not_counted_as_queues():
     spec = near_identical()
-    impact = impact_of(ENGINE, spec, SetValue(at=at("dedicated.q", "slots[n4]"), value="100").apply(spec))
+    impact = compute_impact(ENGINE, spec, SetValue(at=at("dedicated.q", "slots[n4]"), value="100").apply(spec))
     assert headline(impact) == "This affects 1 queue and 1 queue instance."

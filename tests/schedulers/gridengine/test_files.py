@@ -9,7 +9,7 @@ from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.importing import import_notices, import_spec
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from tests.corpus import corpus_files
 from tests.oracle.gridengine.differential import printed
 from tests.schedulers.gridengine.samples import ENGINE, exported, groups, pasted, queue, spec_of
@@ -128,9 +128,9 @@ def test_edits_that_are_refused(edit, message):
 
 def test_one_edited_file_changes_only_what_it_changes():
     base = ENGINE.example()
-    assert proposal_from(exported(base), base).edits == []
+    assert proposal_from_files(exported(base), base).edits == []
     data = ENGINE.write(base)["long.q.queue"].replace(b"[node04=4]", b"[node04=6]")
-    edits, notes, _ = proposal_from([InputFile("long.q", data)], base)
+    edits, notes, _ = proposal_from_files([InputFile("long.q", data)], base)
     assert edits == [SetValue(at=at("long.q", "slots[node04]"), value="6")]
     assert "stays as it is: short.q" in notes[0]
 
@@ -146,7 +146,7 @@ def test_an_uploaded_queue_is_exported_as_it_is_and_the_others_stay(name):
     rest = wanted[file].splitlines(keepends=True)[1:]
     for remark in (b"# Once\n", b"# Twice\n"):
         wanted[file] = b"".join([remark, rest[0], *reversed(rest[1:])]).replace(b"tmpdir     ", b"tmpdir")
-        spec = apply_edits(spec, proposal_from([InputFile("pasted", wanted[file])], spec).edits)
+        spec = apply_edits(spec, proposal_from_files([InputFile("pasted", wanted[file])], spec).edits)
         assert ENGINE.write(spec) == wanted
 
 

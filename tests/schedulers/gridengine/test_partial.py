@@ -3,7 +3,7 @@
 import pytest
 
 from queueconf.core.edits import AddQueue, RemoveQueue, SetValue, apply_edits
-from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.importing import import_spec
@@ -31,7 +31,7 @@ def test_a_group_or_a_queue_that_was_not_supplied_is_a_condition(text, missing, 
     [finding] = findings_in(tree)
     assert (finding.code, finding.condition) == ("not-supplied", f"the cell has the {missing}")
     assert f"Add what qconf {command} prints" in finding.message
-    assert (tree.verdict().answer, tree.verdict().conditions[0]) == (Answer.ACCEPTS, finding.condition)
+    assert (tree.verdict().answer, tree.verdict().conditions[0]) == (VerdictAnswer.ACCEPTS, finding.condition)
 
 
 @pytest.mark.parametrize(
@@ -48,10 +48,10 @@ def test_a_group_or_a_queue_that_was_not_supplied_is_a_condition(text, missing, 
 )
 def test_any_other_object_is_a_condition_until_its_kind_is_declared(attribute, text, setting, condition):
     spec = part(queue(**{"hostlist": "NONE", attribute: text}))
-    assert ENGINE.resolve(spec).verdict() == Verdict(Answer.ACCEPTS, (condition,))
+    assert ENGINE.resolve(spec).verdict() == Verdict(VerdictAnswer.ACCEPTS, (condition,))
     [finding] = [each for each in ENGINE.resolve(spec).findings() if each.condition]
-    assert ENGINE.resolve(apply_edits(spec, finding.fix.edits)).verdict().is_plain_yes
-    for declared, answer in (("x", Answer.ACCEPTS), ("NONE", Answer.REFUSES)):
+    assert ENGINE.resolve(apply_edits(spec, finding.fix.edits)).verdict().accepts_unconditionally
+    for declared, answer in (("x", VerdictAnswer.ACCEPTS), ("NONE", VerdictAnswer.REFUSES)):
         assert ENGINE.resolve(SetValue(at=keys.setting(setting), value=declared).apply(spec)).verdict() == Verdict(
             answer
         )
@@ -62,11 +62,11 @@ def test_a_whole_cell_has_an_error_for_it_until_it_is_said_to_be_partial(values)
     spec = part(groups(), queue("other"), queue(**values))
     [error] = ENGINE.resolve(spec).errors()
     assert "If the cell does have it, add what qconf" in error.message
-    assert ENGINE.resolve(apply_edits(spec, error.fix.edits)).verdict().answer is Answer.ACCEPTS
+    assert ENGINE.resolve(apply_edits(spec, error.fix.edits)).verdict().answer is VerdictAnswer.ACCEPTS
 
 
 def test_the_example_is_accepted_on_no_condition():
-    assert ENGINE.resolve(ENGINE.example()).verdict().is_plain_yes
+    assert ENGINE.resolve(ENGINE.example()).verdict().accepts_unconditionally
 
 
 def test_a_lone_queue_can_be_said_to_be_the_whole_cell():

@@ -1,7 +1,7 @@
 import pytest
 
 from queueconf.core.edits import AddPreset, SetPresetValue, SetValue, UnsetValue, UsePresets, apply_edits
-from queueconf.core.results.provenance import Source, Standing, plain
+from queueconf.core.results.provenance import CandidateStatus, Source, to_json_value
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine.keys import at
 from queueconf.schedulers.importing import import_spec
@@ -39,12 +39,12 @@ def test_a_group_outside_the_hostlist_is_shown_for_its_overrides():
 def test_a_chain_runs_host_group_queue_preset_default():
     tree = ENGINE.resolve(with_preset(spec_of(queue(slots="2,[@fast=4],[n1=8]")), slots="3"))
     chain = tree.find("q@n1").value("slots")
-    assert [(each.where, each.text, each.standing) for each in chain.candidates] == [
-        ("host n1", "8", Standing.WINS),
-        ("host group @fast", "4", Standing.LOSES),
-        ("queue q", "2", Standing.LOSES),
-        ("preset base", "3", Standing.LOSES),
-        ("default", "1", Standing.LOSES),
+    assert [(each.where, each.text, each.status) for each in chain.candidates] == [
+        ("host n1", "8", CandidateStatus.WINS),
+        ("host group @fast", "4", CandidateStatus.LOSES),
+        ("queue q", "2", CandidateStatus.LOSES),
+        ("preset base", "3", CandidateStatus.LOSES),
+        ("default", "1", CandidateStatus.LOSES),
     ]
     assert (chain.source, chain.winner.origin.file, chain.winner.origin.line) == (Source.OWN, "pasted", 11)
     assert [tree.find(f"q@{host}").value("slots").trail for host in ("n2", "n3")] == ["@fast", "q"]
@@ -79,7 +79,7 @@ def test_a_key_of_its_own_replaces_an_override_within_a_presets_text():
 def test_values_are_typed():
     instance = tree_of(queue(slots="010", rerun="y", pe_list="smp,mpi", h_vmem="4g", priority="05")).find("q@n1")
     names = ("slots", "rerun", "pe_list", "h_vmem", "priority")
-    assert [plain(instance.value(name).value) for name in names] == [10, True, ["smp", "mpi"], "4g", 5]
+    assert [to_json_value(instance.value(name).value) for name in names] == [10, True, ["smp", "mpi"], "4g", 5]
     assert instance.value("h_vmem").value.amount == 4e9
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, SetVariable, UsePresets
-from queueconf.core.protocols.capabilities import prepare_typed
+from queueconf.core.protocols.capabilities import prepare_user_edits
 from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.gridengine.keys import at
@@ -20,7 +20,7 @@ queues:
 
 
 def typed(text, *edits):
-    return prepare_typed(ENGINE, spec_of(queue(slots=text)), edits)[0]
+    return prepare_user_edits(ENGINE, spec_of(queue(slots=text)), edits)[0]
 
 
 def slots(spec):

@@ -1,7 +1,7 @@
 """Queues of Univa's and Altair's Grid Engine. Their attributes are those of Univa's configuration API."""
 
 from queueconf.core.edits import SetValue, apply_edits
-from queueconf.core.results.verdicts import Answer
+from queueconf.core.results.verdicts import VerdictAnswer
 from queueconf.schedulers.gridengine import keys
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, pasted, queue, spec_of
 
@@ -16,7 +16,7 @@ def exported(spec, name="q"):
 def test_there_is_no_verdict_and_no_fix_strips_them():
     tree = ENGINE.resolve(spec_of(TEXT))
     assert [(each.code, each.fix) for each in findings_in(tree)] == [("unchecked-attribute", None)]
-    assert tree.verdict().answer is Answer.CANNOT_TELL
+    assert tree.verdict().answer is VerdictAnswer.CANNOT_TELL
 
 
 def test_an_export_has_them_and_gains_no_processors():

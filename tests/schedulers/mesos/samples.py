@@ -3,7 +3,7 @@
 import json
 
 from queueconf.core import edits
-from queueconf.core.results.provenance import plain
+from queueconf.core.results.provenance import to_json_value
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.mesos import keys
@@ -74,7 +74,7 @@ def edited(spec, *changes):
 
 
 def value(spec, role, name):
-    return plain(MESOS.resolve(spec).find(role).value(name).value)
+    return to_json_value(MESOS.resolve(spec).find(role).value(name).value)
 
 
 def exported(spec):

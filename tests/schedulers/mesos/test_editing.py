@@ -2,10 +2,10 @@ import pytest
 
 from queueconf.core import edits
 from queueconf.core.changes.diff import edits_between
-from queueconf.core.changes.impact import impact_of
+from queueconf.core.changes.impact import compute_impact
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.variables.expressions import literal
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.core.variables.expressions import escape_jinja
+from queueconf.schedulers.reimporting import proposal_from_files
 from tests.schedulers.mesos.samples import (
     MESOS,
     ODD,
@@ -29,12 +29,12 @@ BASE = imported(weights({"a": 3, "a/b": 2, "z": 1}), quota(config("a", limits={"
 
 def effects(old, *changes):
     new, prepared = edits.prepare_all(MESOS.prepare, old, changes)
-    rows = impact_of(MESOS, old, new, prepared).rows
+    rows = compute_impact(MESOS, old, new, prepared).rows
     return {(row.path, each.name): each for row in rows for each in row.effects}
 
 
 def uploaded(base, *documents):
-    proposal = proposal_from(files(*documents), base)
+    proposal = proposal_from_files(files(*documents), base)
     return edits.apply_edits(base, proposal.edits), proposal.notes
 
 
@@ -102,9 +102,9 @@ def test_a_higher_weight_is_a_loss_for_the_siblings_alone():
 
 def test_a_newer_snapshot_is_a_premise_and_costs_nobody_anything():
     newer = edited(BASE, edits.SetUsage(usage=imported(slaves(agent(used=resources("other", cpus=1)))).usage))
-    impact = impact_of(MESOS, BASE, newer)
+    impact = compute_impact(MESOS, BASE, newer)
     assert [each.subject for each in impact.premises] == ["the usage snapshot"]
-    assert (impact.rows, impact.stakes) == ((), ())
+    assert (impact.rows, impact.concerns) == ((), ())
     assert edits.apply_edits(BASE, edits_between(BASE, newer)) == newer
 
 
@@ -124,11 +124,11 @@ def test_an_uploaded_reply_tells_of_every_role_but_not_of_plans():
 
 
 def test_an_upload_does_not_take_the_braces_in_a_listed_role_for_an_expression():
-    base = edited(imported(weights({"a": 2})), put("", "roles", literal("a,b{{1}}")))
+    base = edited(imported(weights({"a": 2})), put("", "roles", escape_jinja("a,b{{1}}")))
     spec, _ = uploaded(base, weights({"a": 3}))
     assert (value(spec, "a", "weight"), spec.settings) == (3, base.settings)
 
 
 def test_uploading_the_export_changes_nothing():
     base = edited(MESOS.example(), edits.RemoveQueue(queue="analytics"), put("eng", "weight", "3.0"))
-    assert proposal_from([InputFile(*each) for each in MESOS.write(base).items()], base) == ([], [], {})
+    assert proposal_from_files([InputFile(*each) for each in MESOS.write(base).items()], base) == ([], [], {})

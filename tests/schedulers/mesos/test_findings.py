@@ -3,7 +3,7 @@ import re
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.results.verdicts import Answer, Verdict
+from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.spec.model import QueueSpec
 from queueconf.schedulers.mesos.check.codes import ERRORS, WARNINGS
 from tests.paths import DOCS
@@ -121,7 +121,7 @@ def test_amounts_are_compared_after_rounding():
 def test_force_changes_what_a_low_limit_means():
     low = CASES["limit-below-consumption"]
     refused, forced = MESOS.resolve(low), MESOS.resolve(edited(low, put("", "force", "true")))
-    assert (refused.verdict(), forced.verdict()) == (Verdict(Answer.REFUSES), Verdict(Answer.ACCEPTS))
+    assert (refused.verdict(), forced.verdict()) == (Verdict(VerdictAnswer.REFUSES), Verdict(VerdictAnswer.ACCEPTS))
     assert "consumes 13" in refused.findings()[0].message
     assert "stops no task" in forced.findings()[0].message
 
@@ -135,7 +135,7 @@ def test_force_changes_what_a_low_limit_means():
 )
 def test_without_a_snapshot_a_refusal_is_a_condition_which_force_lifts(code, condition):
     spec = edited(CASES[code], edits.SetUsage(usage=None))
-    assert MESOS.resolve(spec).verdict() == Verdict(Answer.ACCEPTS, (condition,))
+    assert MESOS.resolve(spec).verdict() == Verdict(VerdictAnswer.ACCEPTS, (condition,))
     assert codes(edited(spec, put("", "force", "true"))) == []
 
 

@@ -159,4 +159,4 @@ def test_the_documented_call_is_exported_as_it_came(path):
 
 @pytest.mark.parametrize("path", corpus_files("yarn", "**/*"))
 def test_no_file_of_yarn_is_taken_for_one_of_mesos(path):
-    assert not MESOS.recognises([InputFile(path.name, path.read_bytes())])
+    assert not MESOS.can_read([InputFile(path.name, path.read_bytes())])

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from queueconf.core.results.provenance import Standing, plain
+from queueconf.core.results.provenance import CandidateStatus, to_json_value
 from queueconf.schedulers.mesos import roles
 from tests.corpus import corpus_files
 from tests.schedulers.mesos import naive
@@ -22,7 +22,7 @@ SHARED = slaves(
 
 
 def figures(tree, role):
-    return {name: plain(tree.find(role).value(name).value) for name in FIGURES}
+    return {name: to_json_value(tree.find(role).value(name).value) for name in FIGURES}
 
 
 def as_the_master_says(path):
@@ -89,8 +89,11 @@ def test_a_figure_is_explained_by_its_parts():
     ]
     (child,) = allocated.inputs
     assert child[:2] == ("eng/web", "allocated")
-    parts = [(x.text, x.standing, x.why) for x in child.resolved.candidates]
-    assert parts == [("cpus 4", Standing.ADDS, "reserved for eng"), ("cpus 3", Standing.ADDS, "not reserved")]
+    parts = [(x.text, x.status, x.why) for x in child.resolved.candidates]
+    assert parts == [
+        ("cpus 4", CandidateStatus.ADDS, "reserved for eng"),
+        ("cpus 3", CandidateStatus.ADDS, "not reserved"),
+    ]
 
 
 def test_the_parts_of_many_agents_are_cut_short_and_still_add_up():
@@ -102,7 +105,7 @@ def test_the_parts_of_many_agents_are_cut_short_and_still_add_up():
 def test_a_different_figure_of_the_master_is_shown_as_the_loser():
     said = {"roles": [{"name": "eng", "quota": {"consumed": {"cpus": 12}}}]}
     consumed = MESOS.resolve(imported(SHARED, said)).find("eng").value("consumed")
-    assert (consumed.text, consumed.candidates[0][:3]) == ("cpus 13", ("/roles", "cpus 12", Standing.LOSES))
+    assert (consumed.text, consumed.candidates[0][:3]) == ("cpus 13", ("/roles", "cpus 12", CandidateStatus.LOSES))
 
 
 def test_what_is_left_is_unknown_where_the_reply_lacks_the_top_level_role():

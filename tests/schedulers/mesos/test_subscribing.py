@@ -7,7 +7,7 @@ EXAMPLE = MESOS.example()
 
 
 def rehearsed(role, spec=EXAMPLE):
-    rehearsal = MESOS.what_if.rehearse(spec, {"role": role})
+    rehearsal = MESOS.what_if.try_out(spec, {"role": role})
     return rehearsal, "\n".join(step.in_one_line for step in rehearsal.trace)
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queueconf.core.edits import SetPresetValue, apply_edits, preset_moves
-from queueconf.core.protocols.capabilities import prepare_typed
+from queueconf.core.edits import SetPresetValue, apply_edits, preset_refactoring
+from queueconf.core.protocols.capabilities import prepare_user_edits
 from queueconf.core.results.provenance import Source
 from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError
@@ -48,12 +48,12 @@ def test_the_resource_manager_gets_what_the_presets_and_variables_give(resource_
 def test_a_chain_has_the_presets_that_lose():
     resolved = YARN.resolve(composed()).find("root.analytics.bi").value("user-limit-factor")
     assert (resolved.source, resolved.trail) == (Source.PRESET, "interactive ← variable limits.bi ← layer warehouse")
-    assert [(each.name, each.layer) for each in resolved.recipe.every_variable()] == [
+    assert [(each.name, each.layer) for each in resolved.recipe.all_variables()] == [
         ("limits.bi", "warehouse"),
         ("limits.burst", "site"),
     ]
     loser = resolved.candidates[1]
-    assert (loser.text, loser.standing, loser.origin.recipe.preset) == ("1.5", "loses", "base")
+    assert (loser.text, loser.status, loser.origin.recipe.preset) == ("1.5", "loses", "base")
 
 
 def test_provenance_goes_on_through_inheritance():
@@ -129,7 +129,7 @@ def test_a_key_that_a_kind_never_reads_is_told(path, name, why):
 )
 def test_what_cannot_be_stored_is_refused(edit, cause):
     with pytest.raises(InputError, match=cause):
-        prepare_typed(YARN, composed(), [edit])
+        prepare_user_edits(YARN, composed(), [edit])
 
 
 def test_a_small_file_that_expands_past_the_limit_is_refused():
@@ -147,14 +147,14 @@ def test_extracting_and_dissolving_presets_leaves_the_export_as_it_is(original, 
         paths = data.draw(st.lists(st.sampled_from(list(spec.queues)), min_size=1, max_size=2, unique=True))
         names = [
             name
-            for name in preset_moves.shared_values(spec, paths, YARN.editors.properties.fits_preset)
+            for name in preset_refactoring.shared_values(spec, paths, YARN.editors.properties.fits_preset)
             if data.draw(st.booleans())
         ]
-        spec = apply_edits(spec, preset_moves.extraction(spec, preset, paths, names))
+        spec = apply_edits(spec, preset_refactoring.extract_preset(spec, preset, paths, names))
         assert all(name not in spec.queues[path].set for path in paths for name in names)
         assert exported(spec) == before
     gone = data.draw(st.sampled_from(list(spec.presets)))
-    assert exported(apply_edits(spec, preset_moves.dissolution(spec, gone))) == before
+    assert exported(apply_edits(spec, preset_refactoring.inline_preset(spec, gone))) == before
 
 
 def test_braces_in_a_queue_s_name_are_only_its_name():

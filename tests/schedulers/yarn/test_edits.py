@@ -1,7 +1,7 @@
 import pytest
 
 from queueconf.core.edits import SetChildren, SetSite, SetValue, UnsetValue
-from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.secrets.secret_search import refuse_new_secrets
 from queueconf.core.spec.model import Address, Section, Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN

@@ -43,7 +43,7 @@ JOBS = [
 def after(spec, plan):
     for edit in plan.edits:
         spec = YARN.prepare(spec, edit).apply(spec)
-    YARN.vet(spec)
+    YARN.validate_spec(spec)
     return spec
 
 

@@ -35,7 +35,7 @@ def made_static(conf, user):
 
 def test_the_static_queue_has_the_values_that_the_real_dynamic_one_had(resource_manager):
     spec, plan = made_static(CONF, "u1")
-    YARN.vet(spec)
+    YARN.validate_spec(spec)
     dynamic = Case(CONF, steps=[{"user": "u1", "groups": ["g"]}]).ask(resource_manager())[-1]["queues"]
     started, next_job = Case(YARN.write(spec)[MAIN], steps=[{"user": "u2", "groups": ["g"]}]).ask(resource_manager())
     for path in ("root.users.g", "root.users.g.u1"):

@@ -4,7 +4,7 @@ import pytest
 
 from queueconf.core.edits import SetValue, apply_edits
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.results.verdicts import Answer
+from queueconf.core.results.verdicts import VerdictAnswer
 from queueconf.core.spec.model import Address, LiveQueue, NodeGroup, Section, Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn.resolve.config import NO_RESOURCE_TYPES
@@ -40,8 +40,8 @@ def verdict(conf, site=None):
     ],
 )
 def test_an_unknown_site_key_gives_a_condition_and_a_whole_file_an_error(conf, site, condition):
-    assert (verdict(conf, site).answer, verdict(conf, site).conditions) == (Answer.ACCEPTS, (condition,))
-    assert verdict(conf, WHOLE.overlaid(site or Site())).refuses
+    assert (verdict(conf, site).answer, verdict(conf, site).conditions) == (VerdictAnswer.ACCEPTS, (condition,))
+    assert verdict(conf, WHOLE.overlaid_with(site or Site())).refuses
 
 
 def test_yarn_site_alone_says_what_it_assumes_of_the_resource_types():
@@ -58,7 +58,7 @@ def test_the_default_calculator_is_a_condition_where_the_cluster_may_have_furthe
     assert YARN.resolve(with_gpus).verdict().conditions == condition
     assert YARN.refresh(dominant, default).verdict().conditions == condition
     assert YARN.plan(dominant, default).verdict.conditions == condition
-    assert YARN.refresh(default, default).verdict().is_plain_yes
+    assert YARN.refresh(default, default).verdict().accepts_unconditionally
     listed = Site(set={"yarn.resource-types": "yarn.io/gpu"})
     assert YARN.resolve(with_gpus.model_copy(update={"site": listed})).verdict().refuses
 
@@ -67,7 +67,7 @@ def test_a_plans_bad_number_is_a_condition_until_the_reservation_system_is_known
     plan = TWO | {"root.a.reservable": "true", "root.a.average-capacity": "x"}
     assert verdict(plan).conditions == (f"{RESERVATIONS} is off",)
     assert verdict(plan, Site(set={RESERVATIONS: "true"})).refuses
-    assert verdict(plan, WHOLE).is_plain_yes
+    assert verdict(plan, WHOLE).accepts_unconditionally
 
 
 def test_a_vector_is_not_taken_for_a_weight_while_the_resources_are_unknown():
@@ -78,7 +78,7 @@ def test_a_vector_is_not_taken_for_a_weight_while_the_resources_are_unknown():
 
 
 def test_a_typed_key_settles_itself():
-    assert verdict(LARGE, Site(set={MOST: "32768"})).is_plain_yes
+    assert verdict(LARGE, Site(set={MOST: "32768"})).accepts_unconditionally
     assert verdict(LARGE, Site(set={MOST: "16384"})).refuses
 
 
@@ -154,7 +154,7 @@ def test_files_that_the_resource_manager_reads_in_two_orders_have_no_verdict(sit
 def test_a_variable_of_core_site_is_warned_of_and_fails_a_refresh():
     folder = Case(TWO | {"root.a.maximum-applications": "${most}"}, beside={"core-site.xml": {"/most": 7}}).spec()
     started = YARN.resolve(folder)
-    assert (started.verdict().is_plain_yes, started.find("root.a").get("maximum-applications")) == (True, 7)
+    assert (started.verdict().accepts_unconditionally, started.find("root.a").get("maximum-applications")) == (True, 7)
     assert "lost-on-refresh" in [each.code for each in started.findings()]
     assert "does not read the variables of core-site.xml" in YARN.refresh(folder, folder).errors()[0].message
 
@@ -190,13 +190,13 @@ def test_a_refresh_that_goes_by_the_nodes_has_no_verdict_without_them():
         YARN.refresh(spec(conf, nodes=nodes), spec(conf, nodes=nodes)).verdict().answer
         for nodes in ((), *((NodeGroup(resources=f"memory-mb=8192,vcores={cores}"),) for cores in (4, 4000)))
     ]
-    assert answers == [Answer.CANNOT_TELL, Answer.REFUSES, Answer.ACCEPTS]
+    assert answers == [VerdictAnswer.CANNOT_TELL, VerdictAnswer.REFUSES, VerdictAnswer.ACCEPTS]
 
 
 def test_a_refresh_takes_the_site_keys_that_one_side_lacks_from_the_others_whole_file():
     old, new = spec(LARGE, None), spec(LARGE, Site(set={MOST: "32768", "yarn.acl.enable": "true"}, whole=True))
     tree = YARN.refresh(old, new)
-    assert tree.verdict().is_plain_yes
+    assert tree.verdict().accepts_unconditionally
     assert "refresh-differs" not in [each.code for each in tree.findings()]
 
 

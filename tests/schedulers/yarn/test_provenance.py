@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from queueconf.core.edits import SetValue
-from queueconf.core.results.provenance import Source, Standing
+from queueconf.core.results.provenance import CandidateStatus, Source
 from queueconf.core.spec.events import Submission
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.importing import import_spec
@@ -32,17 +32,17 @@ def value(conf, path, name, **options):
 
 
 def chain(resolved):
-    return [(each.where, each.text, each.standing) for each in resolved.candidates]
+    return [(each.where, each.text, each.status) for each in resolved.candidates]
 
 
 def test_an_inherited_value_names_the_ancestor_its_line_and_the_losers():
     resolved = value(NESTED, "root.a.x", LIFETIME)
     assert (resolved.source, resolved.note, resolved.winner.origin.line) == (Source.INHERITED, "root.a", 5)
     assert chain(resolved) == [
-        ("root.a.x", None, Standing.UNSET),
-        ("root.a", "14400", Standing.WINS),
-        ("root", "86400", Standing.LOSES),
-        ("YARN default", "-1", Standing.LOSES),
+        ("root.a.x", None, CandidateStatus.UNSET),
+        ("root.a", "14400", CandidateStatus.WINS),
+        ("root", "86400", CandidateStatus.LOSES),
+        ("YARN default", "-1", CandidateStatus.LOSES),
     ]
 
 
@@ -65,7 +65,7 @@ def test_a_derived_value_has_its_formula_and_inputs():
 
 def test_a_value_that_does_not_parse_is_marked_and_the_rest_resolves():
     resolved = value(NESTED | {f"root.a.x.{LIFETIME}": "4h"}, "root.a.x", LIFETIME)
-    assert (resolved.value, resolved.candidates[0].standing) == (14400, Standing.INVALID)
+    assert (resolved.value, resolved.candidates[0].status) == (14400, CandidateStatus.INVALID)
 
 
 def test_site_keys_appear_in_the_chain():
@@ -78,7 +78,7 @@ def test_a_switch_in_the_site_overrules_a_key_and_says_so():
     resolved = value(NESTED | {"root.a.disable_preemption": "false"}, "root.a", "disable_preemption")
     assert resolved.value is True
     assert [each.name for each in resolved.inputs] == ["yarn.resourcemanager.scheduler.monitor.enable"]
-    assert chain(resolved)[0] == ("root.a", "false", Standing.LOSES)
+    assert chain(resolved)[0] == ("root.a", "false", CandidateStatus.LOSES)
 
 
 @pytest.mark.parametrize(
@@ -106,10 +106,10 @@ def test_a_dynamic_queue_shows_the_templates_that_won_and_lost():
     simulation = YARN.simulate(Case(conf).spec())
     simulation.submit(Submission(user="u1", queue="root.p.x"))
     assert chain(simulation.tree.find("root.p.x").value("capacity")) == [
-        ("root.p.x", None, Standing.UNSET),
-        ("leaf-template on root.*", "2w", Standing.WINS),
-        ("template on root.p", "5w", Standing.LOSES),
-        ("dynamic queue default", "1w", Standing.LOSES),
+        ("root.p.x", None, CandidateStatus.UNSET),
+        ("leaf-template on root.*", "2w", CandidateStatus.WINS),
+        ("template on root.p", "5w", CandidateStatus.LOSES),
+        ("dynamic queue default", "1w", CandidateStatus.LOSES),
     ]
 
 
@@ -132,7 +132,7 @@ def test_threads_that_share_a_tree_get_the_same_queues(monkeypatch):
 
     monkeypatch.setattr(YarnQueue, "_make_children", slowly)
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(lambda _: tree.root.listed[0], range(2))
+        first, second = pool.map(lambda _: tree.root.child_queues[0], range(2))
     assert first is second
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.protocols.editors.rules import Clauses, Then, Who
+from queueconf.core.protocols.editors.rules import Clauses, RuleAction, RuleSubject
 from queueconf.core.spec.model import Layer, Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import scheduler_for
@@ -41,7 +41,7 @@ def changed(spec, position, **fields):
 
 
 def test_the_first_rule_is_json_where_there_is_json():
-    rule = Clauses(Who.ANYONE, queue="root.users.%user")
+    rule = Clauses(RuleSubject.ANYONE, queue="root.users.%user")
     settings = after(BARE, "put", None, rule).settings
     assert settings["mapping-rule-format"] == "json"
     assert json.loads(settings["mapping-rule-json"]) == {
@@ -65,21 +65,21 @@ def test_an_edit_keeps_every_other_character():
     assert book(spec).entries[0].clauses.name == '{{ bot | default("x") }}'
     assert "etl-bot" in book(spec).entries[0].sentences[0].text
     assert changed(spec, 0) == changed(spec, 1) == spec
-    assert changed(spec, 0, who=Who.GROUP).settings["mapping-rule-json"] == text.replace('"user"', '"group"')
+    assert changed(spec, 0, who=RuleSubject.GROUP).settings["mapping-rule-json"] == text.replace('"user"', '"group"')
     assert changed(spec, 1, name="g").settings["mapping-rule-json"] == text.replace(": 7", ': "g"')
     assert after(spec, "move", 0, 1) == modern(f' {{"by": "ops", "rules" : [\n\t{second} ,\n\t{first}\n]}} trailing')
 
 
 @given(st.text('a1 "\\\n\t,:}]$%*é😀<', min_size=2).filter(str.strip))
 def test_any_name_stays_text_in_json(name):
-    spec = after(BARE, "put", None, Clauses(Who.GROUP, name, Then.REJECT))
+    spec = after(BARE, "put", None, Clauses(RuleSubject.GROUP, name, RuleAction.REJECT))
     assert json.loads(spec.settings["mapping-rule-json"])["rules"][0]["matches"] == name
     assert book(spec).entries[0].clauses.name == name
 
 
 @pytest.mark.parametrize("text", ['{"rules": [\n  %s\n]}', '{"rules": [ %s]}'])
 def test_an_emptied_list_takes_rules_again(text):
-    spec = after(after(modern(text % REJECT), "remove", 0), "put", None, Clauses(name="x", then=Then.REJECT))
+    spec = after(after(modern(text % REJECT), "remove", 0), "put", None, Clauses(name="x", then=RuleAction.REJECT))
     assert json.loads(spec.settings["mapping-rule-json"]) == json.loads(text % REJECT)
 
 
@@ -129,9 +129,9 @@ def test_what_is_unreadable_shows_and_can_be_repaired_or_removed(spec, repair):
         ("3.4", Clauses(name="*", queue="etl"), "no wildcards"),
         ("3.4", Clauses(name="z", queue="etl"), "already"),
         ("3.4", Clauses(name="a", queue="root.users.u_%user"), "would not fill in %user"),
-        ("3.4", Clauses(name="a", then=Then.REJECT), "cannot be written"),
+        ("3.4", Clauses(name="a", then=RuleAction.REJECT), "cannot be written"),
         ("3.3", Clauses(name="a", queue="root.users.%user"), "would not fill in %user"),
-        ("3.3", Clauses(Who.APPLICATION, "a", queue="etl"), "cannot be written"),
+        ("3.3", Clauses(RuleSubject.APPLICATION, "a", queue="etl"), "cannot be written"),
     ],
 )
 def test_what_a_legacy_rule_cannot_say_is_refused(version, rule, reason):
@@ -143,7 +143,7 @@ def test_a_rule_goes_to_its_number_and_to_its_own_list():
     spec = legacy("u:a:etl,u:b:etl,u:c:etl")
     assert after(spec, "put", 0, book(spec).entries[0].clauses, 3) == legacy("u:b:etl,u:c:etl,u:a:etl")
     assert after(spec, "put", 2, book(spec).entries[2].clauses, 2) == legacy("u:a:etl,u:c:etl,u:b:etl")
-    assert changed(spec, 1, who=Who.APPLICATION) == legacy("u:a:etl,u:c:etl", other={APP_NAME: "b:etl"})
+    assert changed(spec, 1, who=RuleSubject.APPLICATION) == legacy("u:a:etl,u:c:etl", other={APP_NAME: "b:etl"})
 
 
 def test_each_rule_has_its_own_findings():

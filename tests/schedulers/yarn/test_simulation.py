@@ -3,11 +3,11 @@
 import pytest
 
 from queueconf.core.results.traces import JobStatus, StepResult
-from queueconf.core.spec.events import LONGEST_WAIT, Submission
+from queueconf.core.spec.events import MAX_WAIT, Submission
 from queueconf.core.spec.model import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.resolve.scheduler_wide import POLICIES
-from queueconf.schedulers.yarn.simulate.monitors import V1_POLICY
+from queueconf.schedulers.yarn.resolve.scheduler_wide import MONITOR_POLICIES
+from queueconf.schedulers.yarn.simulate.time_caveats import V1_POLICY
 from tests.oracle.yarn.case import PREFIX, Case
 from tests.oracle.yarn.generate.words import EXPIRING, V1, V2
 
@@ -50,7 +50,7 @@ def key_of(step):
 )
 def test_a_refused_container_links_to_the_setting(conf, job, words, key):
     last = submit(started(conf), **job).trace[-1]
-    assert (last.verdict, key_of(last)) == (StepResult.REJECTED, key)
+    assert (last.result, key_of(last)) == (StepResult.REJECTED, key)
     assert words in last.detail
 
 
@@ -88,7 +88,7 @@ def test_finishing_says_why_there_is_nothing_to_finish():
     simulation = started()
     submit(simulation)
     submit(simulation, "nowhere")
-    assert simulation.finish(1).trace[0].verdict is StepResult.FINISHED
+    assert simulation.finish(1).trace[0].result is StepResult.FINISHED
     reasons = [simulation.finish(number).trace[0].detail for number in (1, 2, 3)]
     assert reasons == ["it has finished already", "it was rejected", "it has not been made"]
 
@@ -97,7 +97,7 @@ def test_finishing_says_why_there_is_nothing_to_finish():
     ("changes", "words", "key"),
     [
         ({"site": {}, "conf": {MONITOR: "true"}}, "is not on", MONITOR),
-        ({"site": {MONITOR: "true"}}, "does not list", POLICIES),
+        ({"site": {MONITOR: "true"}}, "does not list", MONITOR_POLICIES),
     ],
 )
 def test_a_wait_links_to_the_site_key_that_keeps_queues_from_expiring(changes, words, key):
@@ -122,14 +122,14 @@ def test_ten_years_of_sweeps_every_second_remove_children_first():
     submit(simulation, "root.g.a")
     submit(simulation, "root.busy")
     simulation.finish(1)
-    passage = simulation.wait(LONGEST_WAIT)
+    passage = simulation.wait(MAX_WAIT)
     assert passage.removed == ("root.g.a", "root.g")
     assert "the name a now means root.a" in step_about(passage, "root.g.a expires").detail
 
 
 def test_a_wait_says_what_is_not_modelled():
     conf = {f"root.a.{V1}enabled": "true", "queue-mappings": "u:%user:a.%user", "root.maximum-application-lifetime": 60}
-    simulation = started(conf, EXPIRING | {POLICIES: V1_POLICY})
+    simulation = started(conf, EXPIRING | {MONITOR_POLICIES: V1_POLICY})
     assert submit(simulation, "").placed == "root.a.u1"
     assert "not modelled" in step_about(simulation.wait(59), "v1 leaf").detail
     assert "submission 1" in step_about(simulation.wait(1), "killed 1 application").detail
@@ -170,4 +170,4 @@ def test_a_reported_state_holds_unless_a_key_changes_it(reported, written, place
 
 def test_only_the_empty_queues_of_a_saved_reply_expire():
     live = (LiveQueue(path="root.idle", dynamic=True), LiveQueue(path="root.busy", dynamic=True, applications=1))
-    assert started(live=live).wait(LONGEST_WAIT).removed == ("root.idle",)
+    assert started(live=live).wait(MAX_WAIT).removed == ("root.idle",)

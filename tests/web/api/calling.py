@@ -2,7 +2,7 @@
 
 from queueconf.core.edits import AddLayer
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.api.openapi import document
+from queueconf.web.api.openapi import openapi_document
 from queueconf.web.apps.changes.actions import closing, drafting
 from queueconf.web.apps.clusters.actions import import_cluster
 from tests.web.api.support import file
@@ -11,7 +11,7 @@ from tests.web.samples import setting
 
 def described():
     """The address, method and description of each operation, by its id."""
-    paths = document()["paths"].items()
+    paths = openapi_document()["paths"].items()
     return {each["operationId"]: (path, method, each) for path, methods in paths for method, each in methods.items()}
 
 

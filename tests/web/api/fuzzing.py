@@ -3,7 +3,7 @@
 import json
 from urllib.parse import quote, urlencode
 
-from queueconf.web.api.openapi import document
+from queueconf.web.api.openapi import openapi_document
 
 ODD_TEXTS = [
     *("", " ", "\n", "\x01", "²", "é\u202e", "\U0001f600", "\uffff", "<b>&'\"", "%s{0}", "x" * 300, "9" * 400),
@@ -49,7 +49,7 @@ class Fuzzer:
         if self.chance(0.025):
             return self.pick(MISFITS)
         if "$ref" in schema:
-            schema = document()["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+            schema = openapi_document()["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
         if choices := schema.get("anyOf") or schema.get("oneOf"):
             return self.value(self.pick(choices), name)
         if "const" in schema or "enum" in schema:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from queueconf.web.api.openapi import document
+from queueconf.web.api.openapi import openapi_document
 from tests.web.api.calling import described
 
 PROMISED = Path(__file__).with_name("promised.txt")
@@ -38,7 +38,7 @@ def offered():
         yield from [f"  query {fields(query)}"] * bool(query)
         for label, part in (("takes", each.get("requestBody", {})), (f"gives {status}", reply)):
             yield from (f"  {label} {kind} {outline(x['schema'])}" for kind, x in part.get("content", {}).items())
-    for name, schema in sorted(document()["components"]["schemas"].items()):
+    for name, schema in sorted(openapi_document()["components"]["schemas"].items()):
         yield f"{name} = {outline(schema)}"
 
 

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from queueconf.core.bundle.verifying import verify_zip
+from queueconf.core.bundle.verification import verify_zip
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.clusters.actions import grant_role
 from queueconf.web.apps.clusters.models import Cluster, Role

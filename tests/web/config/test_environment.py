@@ -10,7 +10,8 @@ from django.core.exceptions import ImproperlyConfigured
 from queueconf.web.common import environment
 from queueconf.web.config import startup
 from tests.web import serving
-from tests.web.manual import ROOT, variables_under
+from tests.paths import CHECKOUT
+from tests.web.manual import variables_under
 
 
 def settings_under(variables, expression):
@@ -79,18 +80,18 @@ def test_the_source_and_the_manual_have_the_variables_that_are_known():
     def named_in(*files):
         return {name for file in files for name in re.findall(r"QUEUECONF_([A-Z][A-Z_]*[A-Z])\b", file.read_text())}
 
-    assert named_in(*ROOT.glob("queueconf/web/**/environment.py"), ROOT / "queueconf/web/settings.py") == set(
+    assert named_in(*CHECKOUT.glob("queueconf/web/**/environment.py"), ROOT / "queueconf/web/settings.py") == set(
         environment.VARIABLES
     )
-    assert set(environment.VARIABLES) <= named_in(*ROOT.glob("docs/*.md"))
+    assert set(environment.VARIABLES) <= named_in(*CHECKOUT.glob("docs/*.md"))
 
 
 def check_deploy(tmp_path, variables):
-    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    command = [sys.executable, CHECKOUT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     return subprocess.run(command, env=serving.environment(tmp_path) | variables, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("sign_ins", [(), ("OpenID Connect", "On a proxy's word")])
+@pytest.mark.parametrize("sign_ins", [(), ("OpenID Connect", "Sign-in through a proxy")])
 def test_the_documented_settings_pass_the_deployment_check(tmp_path, sign_ins):
     variables = variables_under("running.md", "Behind a proxy, with HTTPS")
     for heading in sign_ins:

@@ -9,9 +9,9 @@ import pytest
 from lxml import html
 
 from queueconf.core import edits
-from queueconf.core.changes.impact import impact_of
-from queueconf.core.changes.impact.markdown import Markdown
-from queueconf.core.changes.impact.text import Text
+from queueconf.core.changes.impact import compute_impact
+from queueconf.core.changes.impact.markdown_report import MarkdownReport
+from queueconf.core.changes.impact.text_report import TextReport
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import NodeGroup
 from queueconf.schedulers.registry import scheduler_for
@@ -19,7 +19,7 @@ from queueconf.schedulers.yarn.resolve.tree import NO_NODES
 from queueconf.web.apps.changes.actions.publishing import publish
 from queueconf.web.apps.changes.actions.reviewing import approve
 from queueconf.web.apps.notices.models import Notice
-from queueconf.web.pages.preview.simulator import sequence
+from queueconf.web.pages.preview.simulator import url_encoding
 from tests.web.apps.notices.told import told  # noqa: F401
 from tests.web.cast import client_of
 from tests.web.html import parsed, text_of
@@ -45,7 +45,7 @@ STARTS = [
     "queues/?queue=root.prod.etl&open=user-am-resource-limit&show=all",
     "queues/?queue=root.default&partition=gpu",
     "table/?columns=guaranteed-resources,am-resource-limit",
-    "simulate/?jobs=" + sequence.encode([Submission(user="u1"), Submission(user="u2")]),
+    "simulate/?jobs=" + url_encoding.encode([Submission(user="u1"), Submission(user="u2")]),
     "simulate/growth/?count=3&groups=staff",
     "simulate/room/?queue=root.default&count=1",
     "simulate/user/?user=u1",
@@ -133,7 +133,7 @@ AMOUNTS = PERCENT | {"root.a.capacity": "[memory=40960,vcores=4]", "root.b.capac
 LESS = {"root.a.capacity": "30", "root.b.capacity": "70"}
 
 
-@pytest.mark.parametrize("text", [Text(), Markdown()], ids=["text", "markdown"])
+@pytest.mark.parametrize("text", [TextReport(), MarkdownReport()], ids=["text", "markdown"])
 @pytest.mark.parametrize(
     ("old", "changes", "loss", "figures"),
     [
@@ -146,7 +146,7 @@ LESS = {"root.a.capacity": "30", "root.b.capacity": "70"}
 )
 def test_a_diff_gives_a_share_as_it_is_written(text, old, changes, loss, figures):
     before, after = spec_of(xml(keys=old)), spec_of(xml(changes, keys=old))
-    impact = impact_of(scheduler_for(before), before, after)
+    impact = compute_impact(scheduler_for(before), before, after)
     said = "\n".join(text.lines(impact, {})).replace("`", "")
     assert f"Largest loss: {loss} (root.a)" in said
     assert figures_in(said) == figures
@@ -157,13 +157,13 @@ def test_a_diff_gives_a_share_as_it_is_written(text, old, changes, loss, figures
 def test_giving_the_nodes_takes_nothing_from_any_queue():
     before = spec_of(xml(keys=PERCENT))
     after = before.model_copy(update={"nodes": (NodeGroup(resources="memory-mb=10240,vcores=10"),)})
-    assert not impact_of(scheduler_for(before), before, after).rows
+    assert not compute_impact(scheduler_for(before), before, after).rows
 
 
 def test_a_percentage_beside_an_amount_that_grows_is_not_passed_over():
     old = AMOUNTS | {"legacy-queue-mode.enabled": "false", "root.b.capacity": "100"}
     before, after = spec_of(xml(keys=old)), spec_of(xml({"root.a.capacity": "[memory=51200,vcores=4]"}, keys=old))
-    impact = impact_of(scheduler_for(before), before, after)
+    impact = compute_impact(scheduler_for(before), before, after)
     [effect] = next(row for row in impact.rows if row.path == "root.b").effects
     assert (effect.before, effect.after) == ("100% (after 40 GiB, 4 vcores)", "100% (after 50 GiB, 4 vcores)")
-    assert [each.kind for each in impact.stakes if each.after == "root.b"] == ["may-lose"]
+    assert [each.kind for each in impact.concerns if each.after == "root.b"] == ["may-lose"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from queueconf.core.changes.impact.model import Impact, Slice
-from queueconf.core.changes.impact.shares import has_moved
-from queueconf.core.results.provenance import percent
+from queueconf.core.changes.impact.model import Impact, ShareChange
+from queueconf.core.changes.impact.share_changes import has_moved
+from queueconf.core.results.provenance import format_percent
 
 MOST_SLICES = 14
 MOST_NAMED = 3
@@ -14,10 +14,10 @@ _NARROWEST, _WIDTH_OF_A_LETTER, _LOST_AMONG_THE_REST = 0.02, 0.0085, 0.12
 _MARKS = {"less": "▼ ", "more": "▲ ", "same": ""}
 _TURNS = {None: "", "before": ", now divided among its children", "after": ", no longer divided among children"}
 
-Shares = Mapping[str, Sequence[Slice]]
+Shares = Mapping[str, Sequence[ShareChange]]
 
 
-class Block(NamedTuple):
+class BarSegment(NamedTuple):
     # In percent of the bar's width.
     x: float
     width: float
@@ -29,16 +29,16 @@ class Block(NamedTuple):
     path: str
 
 
-class Chart(NamedTuple):
+class ShareChart(NamedTuple):
     partition: str
     # The queue whose share the bars divide, or "" for the whole partition.
     top: str
     # Whether those that keep their share are left out, to make room.
     is_cropped: bool
-    before: list[Block]
-    after: list[Block]
+    before: list[BarSegment]
+    after: list[BarSegment]
     # The largest losses and gains, each with its two shares in words.
-    named: list[Block]
+    named: list[BarSegment]
     # How many narrow ones are drawn together at the end of the bars.
     gathered: int
 
@@ -48,41 +48,41 @@ class Chart(NamedTuple):
         return f"Guaranteed share{within}{label}"
 
 
-def chart_of(impact: Impact, partition: str, under: str = "") -> Chart:
+def build_chart(impact: Impact, partition: str, under: str = "") -> ShareChart:
     shares = impact.shares[partition]
     top = _where_it_moves(shares, under if under in shares else "")
     slices = [each for each in _opened(shares, list(shares[top])) if any(each.drawn)]
-    moved = [each for each in slices if has_moved(each) or each.childless]
+    moved = [each for each in slices if has_moved(each) or each.leaf_side]
     is_cropped = 0 < _width(moved) < _width(slices) * _LOST_AMONG_THE_REST
     slices = moved if is_cropped else slices
     whole, by_change = _width(slices) or 1, sorted(moved, key=lambda each: each.after - each.before)
     losers, gainers = ([each for each in by_change if _trend(each) == trend] for trend in ("less", "more"))
-    turned = [each for each in moved if each.childless]
+    turned = [each for each in moved if each.leaf_side]
     named = dict.fromkeys([*turned[:MOST_NAMED], *losers[:MOST_NAMED], *gainers[::-1][:MOST_NAMED]])
     parts = list(_merged(slices, whole, {*turned, *losers[:1], *gainers[-1:]}))
-    return Chart(
+    return ShareChart(
         partition,
         "" if [each.path for each in shares[""]] == [top] else top,
         is_cropped,
         list(_bar(parts, whole, is_after=False)),
         list(_bar(parts, whole, is_after=True)),
-        [Block(0, 0, _MARKS[_trend(each)], _in_words(each), _trend(each), each.path) for each in named],
+        [BarSegment(0, 0, _MARKS[_trend(each)], _in_words(each), _trend(each), each.path) for each in named],
         len(slices) - sum(bool(each.path) for each in parts),
     )
 
 
 def _where_it_moves(shares: Shares, top: str) -> str:
     while len(active := [each for each in shares[top] if each.path in shares or has_moved(each)]) == 1:
-        if active[0].path not in shares or has_moved(active[0]) or active[0].childless:
+        if active[0].path not in shares or has_moved(active[0]) or active[0].leaf_side:
             break
         top = active[0].path
     return top
 
 
-def _opened(shares: Shares, slices: list[Slice]) -> list[Slice]:
+def _opened(shares: Shares, slices: list[ShareChange]) -> list[ShareChange]:
     """Children take their parent's place while there is room, and first where most has moved."""
     tried, narrowest = set[str](), _width(slices) * _NARROWEST
-    while closed := [each for each in slices if each.path in shares and each.path not in tried and not each.childless]:
+    while closed := [each for each in slices if each.path in shares and each.path not in tried and not each.leaf_side]:
         parent = max(closed, key=lambda each: sum(abs(x.after - x.before) for x in shares[each.path]))
         tried.add(parent.path)
         children = shares[parent.path]
@@ -95,9 +95,9 @@ def _opened(shares: Shares, slices: list[Slice]) -> list[Slice]:
     return slices
 
 
-def _merged(slices: Sequence[Slice], whole: float, kept: set[Slice]) -> Iterator[Slice]:
+def _merged(slices: Sequence[ShareChange], whole: float, kept: set[ShareChange]) -> Iterator[ShareChange]:
     """Each keeps its place, unless there are many. Then the narrow ones are drawn together."""
-    narrow: dict[str, list[Slice]] = {trend: [] for trend in _MARKS}
+    narrow: dict[str, list[ShareChange]] = {trend: [] for trend in _MARKS}
     for each in slices if len(slices) > 2 * MOST_SLICES else ():
         if each not in kept and _width([each]) < whole * _NARROWEST:
             narrow[_trend(each)].append(each)
@@ -105,18 +105,18 @@ def _merged(slices: Sequence[Slice], whole: float, kept: set[Slice]) -> Iterator
     gathered = {each for group in groups for each in group}
     yield from (each for each in slices if each not in gathered)
     for group in groups:
-        yield Slice("", f"{len(group):,} others", sum(x.before for x in group), sum(x.after for x in group))
+        yield ShareChange("", f"{len(group):,} others", sum(x.before for x in group), sum(x.after for x in group))
 
 
-def _bar(parts: Sequence[Slice], whole: float, *, is_after: bool) -> Iterator[Block]:
+def _bar(parts: Sequence[ShareChange], whole: float, *, is_after: bool) -> Iterator[BarSegment]:
     x = 0.0
     for share in parts:
         before, after = share.drawn
         if fraction := after if is_after else before:
             trend, width = _trend(share), fraction / whole
-            label = _fitted(_MARKS[trend] + share.name, percent(fraction), int(width / _WIDTH_OF_A_LETTER) - 1)
+            label = _fitted(_MARKS[trend] + share.name, format_percent(fraction), int(width / _WIDTH_OF_A_LETTER) - 1)
             description = f"{share.path or share.name}: {_in_words(share)}"
-            yield Block(round(x * 100, 2), round(width * 100, 2), label, description, trend, share.path)
+            yield BarSegment(round(x * 100, 2), round(width * 100, 2), label, description, trend, share.path)
             x += width
 
 
@@ -130,16 +130,16 @@ def _fitted(name: str, figure: str, room: int) -> str:
     return next((mark.strip() for mark in _MARKS.values() if room >= 1 and name.startswith(mark)), "")
 
 
-def _width(slices: Sequence[Slice]) -> float:
+def _width(slices: Sequence[ShareChange]) -> float:
     return max(sum(each.drawn[0] for each in slices), sum(each.drawn[1] for each in slices))
 
 
-def _trend(share: Slice) -> str:
+def _trend(share: ShareChange) -> str:
     return "same" if not has_moved(share) else "less" if share.after < share.before else "more"
 
 
-def _in_words(share: Slice) -> str:
-    before, after = percent(share.before), percent(share.after)
+def _in_words(share: ShareChange) -> str:
+    before, after = format_percent(share.before), format_percent(share.after)
     if has_moved(share) and before == after:
         before, after = f"{share.before * 100:.5g}%", f"{share.after * 100:.5g}%"
-    return (f"{before} → {after}" if has_moved(share) else after) + _TURNS[share.childless]
+    return (f"{before} → {after}" if has_moved(share) else after) + _TURNS[share.leaf_side]

@@ -9,8 +9,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from queueconf.core.changes.authored import Authored
-from queueconf.core.protocols.editors.properties import Direction, Harm, Reroute
+from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.protocols.editors.comparer import Direction, Harm, Reroute
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.results.traces import JobResult
 from queueconf.core.spec.events import Submission
@@ -28,7 +28,7 @@ class Effect(NamedTuple):
     # Whether the key of this name differs, be it through a preset or a variable.
     edited: bool = False
     # The first few. None where it could not be traced.
-    causes: tuple[Authored, ...] = ()
+    causes: tuple[SpecDifference, ...] = ()
     note: str = ""
     # It follows from the others, and need not be shown at first.
     minor: bool = False
@@ -42,7 +42,7 @@ class Effect(NamedTuple):
     unlimited: tuple[bool, bool] = (False, False)
 
 
-class Loss(NamedTuple):
+class GuaranteeLoss(NamedTuple):
     """Of a guarantee."""
 
     # Of all that the cluster had of that resource.
@@ -54,10 +54,10 @@ class Loss(NamedTuple):
     partition: str = ""
 
 
-NO_LOSS = Loss()
+NO_LOSS = GuaranteeLoss()
 
 
-class Group(StrEnum):
+class ImpactGroup(StrEnum):
     """In display order."""
 
     LOSES = "loses"
@@ -68,7 +68,7 @@ class Group(StrEnum):
     SLIGHT = "slight"
 
 
-class Move(StrEnum):
+class MoveKind(StrEnum):
     RENAMED = "renamed"
     MOVED = "moved"
     # Its path changes only because an ancestor's does.
@@ -76,20 +76,20 @@ class Move(StrEnum):
 
 
 @dataclass(frozen=True)
-class Row:
+class QueueImpact:
     """One queue. Its path and kind are "" on a side that has no such queue."""
 
     before: str
     after: str
-    was: str
-    becomes: str
+    kind_before: str
+    kind_after: str
     effects: tuple[Effect, ...]
     edited: bool = False
     dynamic: bool = False
     # For a queue that is yet to be created, the listed one that it would be created under, before and after.
     creator: tuple[str, str] | None = None
-    loss: Loss = NO_LOSS
-    move: Move | None = None
+    loss: GuaranteeLoss = NO_LOSS
+    move: MoveKind | None = None
     # That it is stopped and drained on the way, in a sentence.
     interruption: str = ""
 
@@ -106,14 +106,14 @@ class Row:
         return min((each for each in self.effects if each.doubt), key=lambda each: each.minor, default=None)
 
     @cached_property
-    def group(self) -> Group:
+    def group(self) -> ImpactGroup:
         if self.first(Direction.LOSS):
-            return Group.LOSES
+            return ImpactGroup.LOSES
         if self.edited:
-            return Group.EDITED
+            return ImpactGroup.EDITED
         if self.first(Direction.UNCLEAR):
-            return Group.UNCLEAR
-        return Group.GAINS if self.first(Direction.GAIN) else Group.SLIGHT
+            return ImpactGroup.UNCLEAR
+        return ImpactGroup.GAINS if self.first(Direction.GAIN) else ImpactGroup.SLIGHT
 
 
 class RuleChange(NamedTuple):
@@ -138,7 +138,7 @@ class LayoutChange(NamedTuple):
         return [line for line in self.lines if line.startswith(("+", "-"))]
 
 
-class JobMove(NamedTuple):
+class MovedJob(NamedTuple):
     scenario: str
     # Among the scenario's submissions, from 1.
     number: int
@@ -148,18 +148,18 @@ class JobMove(NamedTuple):
     why: str
 
 
-class Jobs(NamedTuple):
+class JobImpact(NamedTuple):
     total: int = 0
-    moved: tuple[JobMove, ...] = ()
+    moved: tuple[MovedJob, ...] = ()
     # Why they could not be run.
-    untold: str = ""
+    why_not_run: str = ""
     # Whether the scheduler has a simulator for them.
     are_modelled: bool = True
     # How many of the others cannot be told to end as before.
     unsure: int = 0
 
 
-class Slice(NamedTuple):
+class ShareChange(NamedTuple):
     """A queue's guaranteed fraction of a partition."""
 
     path: str
@@ -167,15 +167,15 @@ class Slice(NamedTuple):
     before: float
     after: float
     # For a queue that is listed among its own children, since it has them on one side only: the other side.
-    childless: Literal["before", "after"] | None = None
+    leaf_side: Literal["before", "after"] | None = None
 
     @property
     def drawn(self) -> tuple[float, float]:
         """Before and after. On a side where it has children, they take its place."""
-        return 0 if self.childless == "after" else self.before, 0 if self.childless == "before" else self.after
+        return 0 if self.leaf_side == "after" else self.before, 0 if self.leaf_side == "before" else self.after
 
 
-class Concern(StrEnum):
+class ConcernKind(StrEnum):
     """The gravest first. All but a gain need an owner's approval."""
 
     REMOVED = "removed"
@@ -184,7 +184,7 @@ class Concern(StrEnum):
     LOSES_JOBS = "loses-jobs"
     MOVED = "moved"
     # Some of its guarantee.
-    LOSES = "loses"
+    LOSES_GUARANTEE = "loses"
     LIMITED = "limited"
     OPENED = "opened"
     # It cannot be told whether it loses.
@@ -195,12 +195,12 @@ class Concern(StrEnum):
     GAINS = "gains"
 
 
-class Stake(NamedTuple):
+class QueueConcern(NamedTuple):
     """Why those who look after a queue should know of the change. A path is "" on a side with no such queue."""
 
     before: str
     after: str
-    kind: Concern
+    kind: ConcernKind
     # Completes "The queue …".
     why: str
     # The part of the cluster that the queue loses.
@@ -219,15 +219,15 @@ class Stake(NamedTuple):
 class Impact:
     # The scheduler's word for a queue.
     noun: str
-    counted_apart: tuple[str, ...]
+    non_queue_kinds: tuple[str, ...]
     has_shares: bool
     # Differences in version, nodes, site keys, saved reply, scenarios and waivers.
-    premises: tuple[Authored, ...]
+    premises: tuple[SpecDifference, ...]
     # The scheduler-wide values and keys.
     settings: tuple[Effect, ...]
     # The properties that only the old version has, and those that only the new one has.
-    retired: tuple[str, ...]
-    introduced: tuple[str, ...]
+    old_only_properties: tuple[str, ...]
+    new_only_properties: tuple[str, ...]
     # What differs in the files beside the main one, apart from keys.
     files: tuple[Effect, ...]
     # It has no effect on the scheduler, and is approved all the same.
@@ -236,14 +236,14 @@ class Impact:
     possible_moves: Mapping[str, str]
     rules: tuple[RuleChange, ...]
     reroutes: tuple[Reroute, ...]
-    jobs: Jobs
+    jobs: JobImpact
     # Where only one thing was authored differently.
-    sole_cause: tuple[Authored, ...]
+    sole_cause: tuple[SpecDifference, ...]
     # By group, and the largest loss first.
-    rows: tuple[Row, ...]
-    stakes: tuple[Stake, ...]
+    rows: tuple[QueueImpact, ...]
+    concerns: tuple[QueueConcern, ...]
     # By partition and then by parent, for each parent with a share that moves somewhere below it. "" holds the roots.
-    shares: Mapping[str, Mapping[str, tuple[Slice, ...]]]
+    shares: Mapping[str, Mapping[str, tuple[ShareChange, ...]]]
     assumptions: tuple[Assumption, ...]
 
     @property
@@ -251,19 +251,19 @@ class Impact:
         return not (self.premises or self.settings or self.files or self.rules or self.jobs.moved or self.rows)
 
     @cached_property
-    def queues(self) -> tuple[Row, ...]:
+    def queues(self) -> tuple[QueueImpact, ...]:
         """Without those that are yet to be created."""
         return tuple(row for row in self.rows if not row.creator)
 
     @cached_property
     def counts(self) -> dict[str, int]:
         """Of `queues`, by the word for each."""
-        kinds = (row.becomes or row.was for row in self.queues)
-        found = Counter(kind if kind in self.counted_apart else self.noun for kind in kinds)
-        return {word: found[word] for word in (self.noun, *self.counted_apart) if found[word]}
+        kinds = (row.kind_after or row.kind_before for row in self.queues)
+        found = Counter(kind if kind in self.non_queue_kinds else self.noun for kind in kinds)
+        return {word: found[word] for word in (self.noun, *self.non_queue_kinds) if found[word]}
 
     @cached_property
-    def largest_loss(self) -> Row | None:
+    def largest_loss(self) -> QueueImpact | None:
         """Where a parent loses just what one queue below it does, that queue."""
         losers = [row for row in self.queues if row.loss.figure]
         return max(losers, key=lambda row: (row.loss.part, len(row.before)), default=None)
@@ -277,12 +277,12 @@ class Impact:
             _told(self.settings),
             _told(self.files),
             [(each.file, each.changed) for each in self.layout],
-            [self.retired, self.introduced],
+            [self.old_only_properties, self.new_only_properties],
             [(each.is_added, each.text, each.queue) for each in self.rules],
             [each for each in self.reroutes if not each.doubt],
-            self.jobs.untold,
+            self.jobs.why_not_run,
             sorted((each.scenario, each.number, f"{each.before} → {each.after}") for each in self.jobs.moved),
-            [(row.before, row.after, row.was, row.becomes, _told(row.effects)) for row in rows],
+            [(row.before, row.after, row.kind_before, row.kind_after, _told(row.effects)) for row in rows],
         ]
         return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from queueconf.core.variables.layers import show_node
+from queueconf.core.variables.layers import format_yaml_value
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -34,7 +34,7 @@ class Conflict:
     ours: str | None
 
 
-class Three(NamedTuple, Generic[T]):
+class ThreeWay(NamedTuple, Generic[T]):
     base: T
     theirs: T
     ours: T
@@ -42,8 +42,8 @@ class Three(NamedTuple, Generic[T]):
     def of(self, side: Side) -> T:
         return self.ours if side is Side.OURS else self.theirs
 
-    def map(self, function: Callable[[T], U]) -> "Three[U]":
-        return Three(function(self.base), function(self.theirs), function(self.ours))
+    def map(self, function: Callable[[T], U]) -> "ThreeWay[U]":
+        return ThreeWay(function(self.base), function(self.theirs), function(self.ours))
 
     @property
     def winner(self) -> Side | None:
@@ -53,27 +53,27 @@ class Three(NamedTuple, Generic[T]):
         return Side.OURS if self.theirs == self.base else None
 
 
-class Referee:
+class ConflictResolver:
     """Notes each conflict, and answers with the side that was chosen for it."""
 
     def __init__(self, choices: Mapping[str, Side]) -> None:
         self._choices = choices
         self.conflicts: dict[str, Conflict] = {}
 
-    def ask(self, key: Iterable[str], subject: str, texts: Three[str | None]) -> Side:
+    def ask(self, key: Iterable[str], subject: str, texts: ThreeWay[str | None]) -> Side:
         name = f"conflict-{fingerprint(list(key))}"
         self.conflicts.setdefault(name, Conflict(name, subject, *texts))
         return Side(self._choices.get(name, Side.THEIRS))
 
-    def pick(self, key: Iterable[str], subject: str, values: Three[T], show: Callable[[T], str | None]) -> T:
+    def pick(self, key: Iterable[str], subject: str, values: ThreeWay[T], show: Callable[[T], str | None]) -> T:
         return values.of(values.winner or self.ask(key, subject, values.map(show)))
 
     def mapping(
         self,
         key: tuple[str, ...],
         subject: Callable[[tuple[str, ...]], str],
-        values: Three[dict[str, T]],
-        show: Callable[[Any], str] = show_node,
+        values: ThreeWay[dict[str, T]],
+        show: Callable[[Any], str] = format_yaml_value,
         above: tuple[str, ...] = (),
     ) -> dict[str, T]:
         """Key by key, and so too where both sides have a mapping under a key."""
@@ -81,7 +81,7 @@ class Referee:
             return values.of(side)
         merged: dict[str, Any] = {}
         for name in values.theirs | values.ours:
-            path, entry = (*above, name), Three[Any](*(each.get(name, _ABSENT) for each in values))
+            path, entry = (*above, name), ThreeWay[Any](*(each.get(name, _ABSENT) for each in values))
             if isinstance(entry.theirs, dict) and isinstance(entry.ours, dict):
                 below = entry._replace(base=entry.base if isinstance(entry.base, dict) else {})
                 merged[name] = self.mapping(key, subject, below, show, path)

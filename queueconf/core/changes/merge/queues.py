@@ -3,28 +3,28 @@
 from collections.abc import Iterator
 from functools import partial
 
-from queueconf.core.changes.merge.conflicts import Referee, Side, Three, fingerprint
-from queueconf.core.changes.merge.forest import Forest, Item, Place, Version
-from queueconf.core.changes.merge.named import History
-from queueconf.core.edits import wording
-from queueconf.core.edits.values import home
+from queueconf.core.changes.merge.conflicts import ConflictResolver, Side, ThreeWay, fingerprint
+from queueconf.core.changes.merge.presets_and_layers import Branch
+from queueconf.core.changes.merge.tree_merge import Place, TreeItem, TreeMerge, TreeVersion
+from queueconf.core.edits import phrases
+from queueconf.core.edits.values import canonical_address
 from queueconf.core.spec.model import Address, QueueSpec, Section
-from queueconf.core.spec.paths import Paths
+from queueconf.core.spec.paths import PathStyle
 
 _BLANK = QueueSpec()
 
 
-class Queues:
-    def __init__(self, referee: Referee, histories: Three[History], presets: Forest) -> None:
+class QueueMerge:
+    def __init__(self, referee: ConflictResolver, histories: ThreeWay[Branch], presets: TreeMerge) -> None:
         self._referee, self._histories, self._presets = referee, histories, presets
         self._style = style = histories.base.spec.paths
         # A fixed root may go unlisted, and is there all the same.
         tops = (path.partition(style.separator)[0] for each in histories for path in each.spec.queues)
         self._roots = dict.fromkeys(filter(style.is_fixed, tops))
         self.identities = histories.map(self._identities)
-        self._held = Three(*map(self._contents, histories, self.identities, presets.versions))
-        self.forest = Forest(
-            referee, "queue", Three(*map(partial(_version, style), self.identities, self._held)), style.separator
+        self._held = ThreeWay(*map(self._contents, histories, self.identities, presets.versions))
+        self.forest = TreeMerge(
+            referee, "queue", ThreeWay(*map(partial(_version, style), self.identities, self._held)), style.separator
         )
         self._children: dict[str, dict[str, None]] = {}
         for identity, place in self.forest.places.items():
@@ -32,7 +32,7 @@ class Queues:
         # By identity, parents first and siblings in order.
         self.paths = {x: path for top in self._roots or [""] for x, path in self._walk(top, top) if path}
         self.merged = {path: self._merged(identity, path) for identity, path in self.paths.items()}
-        if style.run_into_keys:
+        if style.has_flat_keys:
             self._rehome_strays()
 
     def follow(self, path: str, identities: dict[str, str]) -> str:
@@ -40,7 +40,7 @@ class Queues:
         top = next((each for each in self._style.upward(path) if each in identities), "")
         return self.paths.get(identities[top], top) + path.removeprefix(top) if top else path
 
-    def _identities(self, history: History) -> dict[str, str]:
+    def _identities(self, history: Branch) -> dict[str, str]:
         """What both sides added at one place with the same keys is one and the same."""
         found = {root: root for root in self._roots} | history.origins
         queues = history.spec.queues
@@ -50,7 +50,7 @@ class Queues:
             found[path] = f"+{fingerprint((found.get(parent, ''), name, *held))}"
         return {path: found[path] for path in self._roots | dict.fromkeys(queues)}
 
-    def _contents(self, history: History, identities: dict[str, str], presets: Version) -> dict[str, QueueSpec]:
+    def _contents(self, history: Branch, identities: dict[str, str], presets: TreeVersion) -> dict[str, QueueSpec]:
         """By identity, and with the presets under the names that they have after the merge."""
         base, merged = self._histories.base.spec, self._presets.places
         known = {item.path: identity for identity, item in presets.items.items()}
@@ -83,7 +83,7 @@ class Queues:
     def _walk(self, identity: str, path: str) -> Iterator[tuple[str, str]]:
         yield identity, path
         if children := self._children.get(identity):
-            for child in self.forest.order(identity, children, f"the order of {wording.children_of(path)}"):
+            for child in self.forest.order(identity, children, f"the order of {phrases.children_of(path)}"):
                 yield from self._walk(child, self._style.join(path, self.forest.places[child].name))
 
     def _merged(self, identity: str, path: str) -> QueueSpec:
@@ -94,8 +94,8 @@ class Queues:
             return held.of(side)
         lists, values = held.map(lambda each: each.presets), held.map(lambda each: each.set)
         return QueueSpec(
-            presets=self._referee.pick(("presets", identity), wording.presets_of(path), lists, _listed),
-            set=self._referee.mapping(("key", identity), lambda key: wording.subject(_at(path, key[0])), values),
+            presets=self._referee.pick(("presets", identity), phrases.presets_of(path), lists, _listed),
+            set=self._referee.mapping(("key", identity), lambda key: phrases.key_named(_at(path, key[0])), values),
         )
 
     def _rehome_strays(self) -> None:
@@ -105,11 +105,11 @@ class Queues:
             for name, text in self.merged[path].set.items():
                 if f"{path}.{name.partition('.')[0]}" not in self.merged or "." not in name:
                     continue
-                at = home(spec, _at(path, name))
+                at = canonical_address(spec, _at(path, name))
                 there = self.merged[at.queue].set.get(at.name, text)
                 side = Side.OURS if self._held.ours.get(identity, _BLANK).set.get(name) == text else Side.THEIRS
-                texts = Three[str | None](None, there, text) if side is Side.OURS else Three(None, text, there)
-                if there != text and self._referee.ask(("stray", identity, name), wording.subject(at), texts) is side:
+                texts = ThreeWay[str | None](None, there, text) if side is Side.OURS else ThreeWay(None, text, there)
+                if there != text and self._referee.ask(("stray", identity, name), phrases.key_named(at), texts) is side:
                     there = text
                 self._put(path, {key: each for key, each in self.merged[path].set.items() if key != name})
                 self._put(at.queue, self.merged[at.queue].set | {at.name: there})
@@ -118,13 +118,13 @@ class Queues:
         self.merged[path] = self.merged[path].model_copy(update={"set": values})
 
 
-def _version(style: Paths, identities: dict[str, str], held: dict[str, QueueSpec]) -> Version:
+def _version(style: PathStyle, identities: dict[str, str], held: dict[str, QueueSpec]) -> TreeVersion:
     items = {}
     for path, identity in identities.items():
         parent, name = style.split(path)
         queue = held[identity]
-        items[identity] = Item(Place(identities.get(parent, ""), name), path, queue, partial(_lines, queue))
-    return Version(items)
+        items[identity] = TreeItem(Place(identities.get(parent, ""), name), path, queue, partial(_lines, queue))
+    return TreeVersion(items)
 
 
 def _lines(queue: QueueSpec) -> list[str]:

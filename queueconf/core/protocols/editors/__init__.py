@@ -27,7 +27,7 @@ class Editors:
     templates: TemplatesEditor | None = None
 
 
-def offered(editor: T | None) -> T:
+def require_editor(editor: T | None) -> T:
     if editor is None:
         raise InputError("This scheduler has nothing of that kind to edit.")
     return editor

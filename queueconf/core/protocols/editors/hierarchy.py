@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from queueconf.core.edits import Edit
-from queueconf.core.protocols.scheduler import Field, Queue
+from queueconf.core.protocols.tree import Field, Queue
 from queueconf.core.spec.model import Spec
 
 
-class Plan(NamedTuple):
+class HierarchyPlan(NamedTuple):
     edits: Sequence[Edit]
     # In sentences: what else was changed to keep its meaning, and what could not be and wants a look.
     followed: Sequence[str] = ()
@@ -23,11 +23,11 @@ class HierarchyEditor(Protocol):
         """The value that gives a queue its part of its parent, if there is one."""
 
     @property
-    def naming(self) -> str:
+    def naming_help(self) -> str:
         """A sentence for the form that adds queues, where a name decides what is added."""
 
     @property
-    def moving(self) -> str:
+    def moving_help(self) -> str:
         """A sentence for the forms that rename and move, on what becomes of the things that name the queue."""
 
     def can_add(self, parent: Queue | None) -> bool:
@@ -36,26 +36,26 @@ class HierarchyEditor(Protocol):
     def can_reshape(self, queue: Queue) -> bool:
         """Whether it can be renamed, moved, copied and removed."""
 
-    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> Plan:
+    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> HierarchyPlan:
         """With no `share`, each gets one that suits its siblings."""
 
-    def move(self, spec: Spec, path: str, to: str) -> Plan: ...
+    def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan: ...
 
-    def copy(self, spec: Spec, path: str, to: str) -> Plan: ...
+    def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan: ...
 
-    def remove(self, spec: Spec, path: str) -> Plan: ...
+    def remove(self, spec: Spec, path: str) -> HierarchyPlan: ...
 
 
 @runtime_checkable
 class StopsQueues(Protocol):
-    def stop(self, spec: Spec, path: str) -> Plan: ...
+    def stop(self, spec: Spec, path: str) -> HierarchyPlan: ...
 
-    def start(self, spec: Spec, path: str) -> Plan: ...
+    def start(self, spec: Spec, path: str) -> HierarchyPlan: ...
 
 
 @runtime_checkable
 class MakesStatic(Protocol):
-    def make_static(self, spec: Spec, queue: Queue) -> Plan:
+    def make_static(self, spec: Spec, queue: Queue) -> HierarchyPlan:
         """`queue` is a dynamic one, from a simulation of `spec`."""
 
     def can_make_static(self, queue: Queue) -> bool: ...

@@ -8,7 +8,7 @@ from queueconf.core.text.inputs import InputFile
 
 
 @dataclass(frozen=True)
-class NodesRead:
+class ImportedNodes:
     groups: tuple[NodeGroup, ...]
     # What was read, in a sentence.
     summary: str
@@ -22,5 +22,5 @@ class NodesEditor(Protocol):
     # What to do about a resource that the nodes have and the scheduler does not count.
     how_to_count: str
 
-    def read(self, file: InputFile) -> NodesRead:
+    def read(self, file: InputFile) -> ImportedNodes:
         """From a saved reply of `source`, or from Docker's daemon.json. Raises InputError for anything else."""

@@ -6,11 +6,11 @@ from enum import StrEnum
 from typing import Literal, NamedTuple, Protocol
 
 from queueconf.core.edits import Edit
-from queueconf.core.protocols.scheduler import Tree
+from queueconf.core.protocols.tree import Tree
 from queueconf.core.spec.model import Address
 
 
-class Who(StrEnum):
+class RuleSubject(StrEnum):
     ANYONE = "anyone"
     USER = "user"
     GROUP = "group"
@@ -19,10 +19,10 @@ class Who(StrEnum):
 
     @property
     def has_name(self) -> bool:
-        return self not in (Who.ANYONE, Who.ANY_APPLICATION)
+        return self not in (RuleSubject.ANYONE, RuleSubject.ANY_APPLICATION)
 
 
-class Then(StrEnum):
+class RuleAction(StrEnum):
     PLACE = "place"
     REQUESTED = "requested"
     DEFAULT = "default"
@@ -31,16 +31,16 @@ class Then(StrEnum):
 
     @property
     def has_queue(self) -> bool:
-        return self in (Then.PLACE, Then.SET_DEFAULT)
+        return self in (RuleAction.PLACE, RuleAction.SET_DEFAULT)
 
 
 @dataclass(frozen=True)
 class Clauses:
     """One rule as a form holds it. The texts are as written, with their expressions."""
 
-    who: Who = Who.USER
+    who: RuleSubject = RuleSubject.USER
     name: str = ""
-    then: Then = Then.PLACE
+    then: RuleAction = RuleAction.PLACE
     queue: str = ""
     may_create: bool = True
     # A key of `Offer.fallbacks`. "" is the format's own.
@@ -48,11 +48,11 @@ class Clauses:
 
 
 @dataclass(frozen=True)
-class Offer:
+class RuleOptions:
     """What a rule can say in the format and version at hand. The mappings give each choice its words."""
 
-    who: Mapping[Who, str]
-    then: Mapping[Then, str]
+    who: Mapping[RuleSubject, str]
+    then: Mapping[RuleAction, str]
     # Empty where a rule can choose neither its fallback nor whether it creates queues.
     fallbacks: Mapping[str, str]
     queue_help: str
@@ -62,22 +62,22 @@ class Offer:
     side_effect: str = ""
 
 
-class Words(NamedTuple):
+class Phrase(NamedTuple):
     text: str
     # A slot is filled in for each job. An aside is much the same from rule to rule.
     kind: Literal["plain", "name", "slot", "aside"] = "plain"
 
 
-class Note(NamedTuple):
+class RuleNote(NamedTuple):
     text: str
     kind: Literal["error", "warning", "waived", ""] = ""
     address: Address | None = None
 
 
-class Sentence(NamedTuple):
+class RuleSentence(NamedTuple):
     number: int
-    words: Sequence[Words]
-    notes: Sequence[Note]
+    words: Sequence[Phrase]
+    notes: Sequence[RuleNote]
 
     @property
     def text(self) -> str:
@@ -85,13 +85,13 @@ class Sentence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class RuleEntry:
     """One item of a list as written. It is one rule, unless it repeats another or an expression gives several."""
 
     # Among the entries of all lists, from 0.
     position: int
     text: str
-    sentences: Sequence[Sentence]
+    sentences: Sequence[RuleSentence]
     # None where it can be edited only as text.
     clauses: Clauses | None
     # The sentences alone do not tell what is written.
@@ -102,7 +102,7 @@ class Entry:
 class RuleList:
     title: str
     address: Address
-    entries: Sequence[Entry]
+    entries: Sequence[RuleEntry]
     # Why the entries cannot be edited here.
     locked: str = ""
     # The label of the offer to copy them to where they can.
@@ -129,18 +129,18 @@ class Rulebook:
     order: str
     undecided: str
     override: Override
-    notes: Sequence[Note]
+    notes: Sequence[RuleNote]
     # None where no rule can be added.
-    offer: Offer | None
+    options: RuleOptions | None
     # The format that the rules may be converted to, if any.
     converts_to: str = ""
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RuleEntry]:
         return [entry for each in self.lists for entry in each.entries]
 
 
-class Step(NamedTuple):
+class RuleEdits(NamedTuple):
     edits: Sequence[Edit]
     # Of the entry that it is about, afterwards.
     position: int = 0
@@ -154,17 +154,17 @@ class RulesEditor(Protocol):
     def suggest(self, tree: Tree, typed: str) -> Sequence[str]:
         """A few texts for `Clauses.queue` that hold what was typed."""
 
-    def put(self, tree: Tree, position: int | None, rule: Clauses | str, number: int | None = None) -> Step:
+    def put(self, tree: Tree, position: int | None, rule: Clauses | str, number: int | None = None) -> RuleEdits:
         """Replaces an entry, or with None adds one. It becomes rule `number`, or as near as its list allows."""
 
-    def move(self, tree: Tree, position: int, by: int) -> Step: ...
+    def move(self, tree: Tree, position: int, by: int) -> RuleEdits: ...
 
-    def remove(self, tree: Tree, position: int) -> Step: ...
+    def remove(self, tree: Tree, position: int) -> RuleEdits: ...
 
-    def set_override(self, tree: Tree, is_on: bool) -> Step: ...
+    def set_override(self, tree: Tree, is_on: bool) -> RuleEdits: ...
 
-    def inline(self, tree: Tree) -> Step:
+    def inline(self, tree: Tree) -> RuleEdits:
         """Copies the rules that other files hold into the main one."""
 
-    def convert(self, tree: Tree) -> Step:
+    def convert(self, tree: Tree) -> RuleEdits:
         """To `Rulebook.converts_to`. Every job is placed as before."""

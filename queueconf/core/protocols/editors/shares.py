@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from queueconf.core.edits import Edit, SetValue
-from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.results.findings import Finding
 from queueconf.core.spec.model import Address
 
 
-class Slot(NamedTuple):
+class ShareField(NamedTuple):
     """Where one figure of a queue is typed."""
 
     address: Address
@@ -21,15 +21,15 @@ class Slot(NamedTuple):
     origin: str = ""
 
 
-class Sibling(NamedTuple):
+class SiblingShares(NamedTuple):
     path: str
-    capacity: Slot
-    maximum: Slot
+    capacity: ShareField
+    maximum: ShareField
     may_use_partition: bool
 
 
 @dataclass(frozen=True)
-class Balance:
+class ShareBalance:
     """What a parent's children ask for together, in words."""
 
     total: str
@@ -44,14 +44,14 @@ class Balance:
     unknown: Collection[str] = ()
 
 
-class Rewrite(NamedTuple):
-    slot: Slot
+class ShareRewrite(NamedTuple):
+    slot: ShareField
     text: str
 
 
 @dataclass
 class Conversion:
-    rewrites: list[Rewrite] = field(default_factory=list)
+    rewrites: list[ShareRewrite] = field(default_factory=list)
     # Why it cannot be done. There are no rewrites then.
     obstacles: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Conversion:
         return [SetValue(at=slot.address, value=text) for slot, text in self.rewrites]
 
 
-class Drift(NamedTuple):
+class ConversionDrift(NamedTuple):
     """A resolved value that a conversion moves."""
 
     queue: str
@@ -84,13 +84,13 @@ class SharesEditor(Protocol):
     def partitions(self, parent: Queue) -> Sequence[str]:
         """Those that its children have or could have a share of, the default one first."""
 
-    def siblings(self, parent: Queue, partition: str) -> Sequence[Sibling]:
+    def siblings(self, parent: Queue, partition: str) -> Sequence[SiblingShares]:
         """The static children."""
 
     def prerequisites(self, parent: Queue, partition: str) -> Sequence[SetValue]:
         """What must be saved along with its children's shares, for those to count."""
 
-    def balance(self, parent: Queue, partition: str) -> Balance: ...
+    def balance(self, parent: Queue, partition: str) -> ShareBalance: ...
 
     def fill(self, parent: Queue, partition: str, locked: Collection[str], *, equally: bool) -> dict[str, str]:
         """By path, the capacities that must change for an exact sum. Raises InputError where none can."""
@@ -104,5 +104,5 @@ class SharesEditor(Protocol):
     def convert(self, top: Queue, style: str) -> Conversion:
         """Writes every capacity below `top` in one style, keeping what each queue gets as far as the style can."""
 
-    def drift(self, before: Queue, after: Queue) -> Sequence[Drift]:
+    def drift(self, before: Queue, after: Queue) -> Sequence[ConversionDrift]:
         """In the resources and derived limits of a subtree, the largest first."""

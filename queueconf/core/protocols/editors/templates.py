@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from queueconf.core.edits import Edit
 from queueconf.core.results.provenance import Origin
-from queueconf.core.results.traces import Step, StepResult
+from queueconf.core.results.traces import StepResult, TraceStep
 from queueconf.core.spec.model import Address, Spec
 
 if TYPE_CHECKING:
-    from queueconf.core.protocols.scheduler import Field, Tree
+    from queueconf.core.protocols.tree import Field, Tree
 
 
-class Mode(NamedTuple):
+class CreationMode(NamedTuple):
     """A way of creating queues."""
 
     name: str
     help: str
 
 
-class Kind(NamedTuple):
+class TemplateKind(NamedTuple):
     """A kind of template."""
 
     name: str
@@ -32,7 +32,7 @@ class Kind(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Key:
+class TemplateKey:
     field: "Field"
     # Where an edit goes.
     address: Address
@@ -43,13 +43,13 @@ class Key:
 
 @dataclass(frozen=True)
 class Template:
-    kind: Kind
+    kind: TemplateKind
     path: str
-    keys: tuple[Key, ...]
+    keys: tuple[TemplateKey, ...]
     # The parents whose new children it applies to. They may be dynamic themselves.
     reaches: tuple[str, ...]
     # Completes "It reaches no parent, since …".
-    why_none: str = ""
+    why_unused: str = ""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -57,7 +57,7 @@ class Template:
 
 
 @dataclass(frozen=True)
-class Parent:
+class TemplateParent:
     """A path that queues are, or could be, created under."""
 
     path: str
@@ -69,33 +69,33 @@ class Parent:
     # Where a template for it goes: its path, with a wildcard for each name that is left open.
     template_path: str
     # The keys that switch creation on, and those that limit it.
-    switches: tuple[Key, ...]
-    limits: tuple[Key, ...]
+    switches: tuple[TemplateKey, ...]
+    limits: tuple[TemplateKey, ...]
     # The paths of a new leaf in it, and of a new parent and its leaf where there is room for those.
     leaf: str
     nested: tuple[str, str] | None
 
 
 @dataclass(frozen=True)
-class Preview:
+class CreationPreview:
     # A tree of its own, with whatever was created.
     tree: "Tree"
-    steps: tuple[Step, ...]
+    steps: tuple[TraceStep, ...]
     # CREATED, REJECTED or FATAL.
-    verdict: StepResult
+    result: StepResult
     # For a leaf that is created and runs no job: why not, as a sentence.
-    runs_nothing: str = ""
+    why_no_jobs: str = ""
 
 
-class Catalogue(Protocol):
+class TemplateCatalogue(Protocol):
     """The templates of one tree. Making it reads every key, so keep it."""
 
     # Those that this version has.
     @property
-    def modes(self) -> Sequence[Mode]: ...
+    def modes(self) -> Sequence[CreationMode]: ...
 
     @property
-    def kinds(self) -> Sequence[Kind]: ...
+    def kinds(self) -> Sequence[TemplateKind]: ...
 
     @property
     def path_help(self) -> str:
@@ -114,10 +114,10 @@ class Catalogue(Protocol):
     def suggestions(self, kind: str, containing: str) -> Iterator[Template]:
         """On paths that reach a parent."""
 
-    def offered(self, template: Template) -> Sequence[Key]:
+    def settable_keys(self, template: Template) -> Sequence[TemplateKey]:
         """The keys that such a template can have."""
 
-    def parent(self, path: str) -> Parent:
+    def parent(self, path: str) -> TemplateParent:
         """Raises InputError for a path that no queue could have."""
 
     def switch(self, path: str, mode: str) -> list[Edit]:
@@ -125,10 +125,10 @@ class Catalogue(Protocol):
 
 
 class TemplatesEditor(Protocol):
-    def catalogue(self, tree: "Tree") -> Catalogue: ...
+    def catalogue(self, tree: "Tree") -> TemplateCatalogue: ...
 
-    def preview(self, spec: Spec, leaf: str) -> Preview:
+    def preview(self, spec: Spec, leaf: str) -> CreationPreview:
         """Creates a leaf as a submission would, with any parents that it lacks, and tries a job in it."""
 
-    def trial(self, tree: "Tree", leaf: str) -> AbstractContextManager[Preview]:
+    def trial(self, tree: "Tree", leaf: str) -> AbstractContextManager[CreationPreview]:
         """Only creates it, in a tree that nothing else is using. What was created is taken out again afterwards."""

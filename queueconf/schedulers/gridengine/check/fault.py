@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.results.findings import Fix
-from queueconf.core.variables.expressions import literal
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import CELL, KINDS, PARTIAL
@@ -33,10 +33,10 @@ def put(config: Config, path: str, name: str, text: str | None, like: str = "") 
 
 def rewriting(config: Config, path: str, entry: Entry, label: str, change: Callable[[str], str]) -> Fix | None:
     """None where the entry is only part of its key, or comes from an expression."""
-    offer = config.composition.offers(keys.at(path, entry.name))[0]
+    offer = config.composition.texts_for(keys.at(path, entry.name))[0]
     if offer.recipe.expression or offer.text.strip() != entry.text.strip() or change(entry.text) == entry.text:
         return None
-    return Fix(label, (put(config, path, entry.name, literal(change(entry.text))),))
+    return Fix(label, (put(config, path, entry.name, escape_jinja(change(entry.text))),))
 
 
 def respelling(config: Config, path: str, entry: Entry, wrong: str, right: str) -> Fix | None:
@@ -53,8 +53,8 @@ def renaming(config: Config, path: str, name: str, to: str) -> Fix | None:
     """Gives a key's text to another key, unless that has one."""
     if config.composition.plain.queues[path].set.get(to):
         return None
-    offer = config.composition.offers(keys.at(path, name))[0]
-    text = offer.recipe.expression or literal(offer.text)
+    offer = config.composition.texts_for(keys.at(path, name))[0]
+    text = offer.recipe.expression or escape_jinja(offer.text)
     removal = put(config, path, name, None)
     if isinstance(removal, UnsetValue):
         removal = UnsetValue(at=removal.at, renamed_to=keys.at(path, to))
@@ -63,7 +63,7 @@ def renaming(config: Config, path: str, name: str, to: str) -> Fix | None:
 
 def declaration(config: Config, kind: str, name: str) -> SetValue:
     listed = config.spec.settings[kind] if config.declared.lists[kind] else ""
-    return SetValue(at=keys.setting(kind), value=f"{listed} {literal(name)}".strip())
+    return SetValue(at=keys.setting(kind), value=f"{listed} {escape_jinja(name)}".strip())
 
 
 def declaring(config: Config, kind: str, name: str) -> Fix | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.check.fault import (
     Fault,
     advice,
@@ -45,7 +45,7 @@ def hostlists(config: Config) -> Iterator[Fault]:
 
 def cycles(config: Config) -> Iterator[Fault]:
     for loop in map(sorted, loops(config.groups.nesting)):
-        message = f"{listing(loop)} contain each other." if loop[1:] else f"{loop[0]} contains itself."
+        message = f"{format_list(loop)} contain each other." if loop[1:] else f"{loop[0]} contains itself."
         yield Fault("group-cycle", message, loop[0], HOSTLIST)
 
 
@@ -87,9 +87,9 @@ def complex_values(config: Config) -> Iterator[Fault]:
 
 def _unknown_hosts(config: Config, path: str, names: list[str]) -> Fault:
     if odd := [name for name in names if not HOST_NAME.fullmatch(name) or is_none(name)]:
-        message = f"The hostlist of {path} has {listing(odd)}, which no host can be called. Is it a stand-in?"
+        message = f"The hostlist of {path} has {format_list(odd)}, which no host can be called. Is it a stand-in?"
         return Fault("unknown-host", message, path, HOSTLIST)
-    message = f"The hostlist of {path} has {listing(names)}, and qmaster is not declared to resolve that."
+    message = f"The hostlist of {path} has {format_list(names)}, and qmaster is not declared to resolve that."
     return Fault("unknown-host", message, path, HOSTLIST, declaring(config, HOSTS, names[0]))
 
 

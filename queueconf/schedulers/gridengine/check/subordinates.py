@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.check.fault import Fault, advice, assuming, respelling
 from queueconf.schedulers.gridengine.resolve.attributes import nearest
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -35,7 +35,7 @@ def named_queues(config: Config) -> Iterator[Fault]:
 
 def slot_wise_loops(config: Config) -> Iterator[Fault]:
     for loop in loops_on_hosts(config, slot_wise=True):
-        message = f"{listing(loop.queues)} are slot-wise subordinates of each other on {loop.host}."
+        message = f"{format_list(loop.queues)} are slot-wise subordinates of each other on {loop.host}."
         yield Fault("subordinate-loop", message, loop.queues[0], loop.key(config))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from queueconf.core.results.findings import Fix
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.check.fault import Fault, put, removing, renaming, rewriting, suggestion
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, name_fault
 from queueconf.schedulers.gridengine.resolve.attributes import MEMORY, TIME, nearest
@@ -54,7 +54,9 @@ def values(config: Config) -> Iterator[Fault]:
 
 
 def _missing(config: Config, path: str, entries: list[Entry]) -> Fault:
-    message = f"{path} has no value for {listing([each.name for each in entries])}. qmaster requires every attribute."
+    message = (
+        f"{path} has no value for {format_list([each.name for each in entries])}. qmaster requires every attribute."
+    )
     own = [each for each in entries if config.composition.plain.queues[path].set[each.name] == ""]
     edits = tuple(put(config, path, each.name, None) for each in own)
     label = f"Use the default, {own[0].row.default}" if len(own) == 1 else "Use the defaults"

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from queueconf.core.edits import SetValue
-from queueconf.core.results.findings import Finding, Fix, Severity, in_order
+from queueconf.core.results.findings import Finding, Fix, Severity, waive_and_sort
 from queueconf.core.results.verdicts import Verdict
-from queueconf.core.text.words import listing
-from queueconf.core.variables.expressions import literal
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check import references, subordinates, texts, unknowns
 from queueconf.schedulers.gridengine.check.fault import Fault
@@ -48,7 +48,7 @@ _CONCERNS: list[Check] = [
 ]
 
 
-class CheckedTree(GridTree):
+class CheckedGridTree(GridTree):
     def errors(self) -> Sequence[Finding]:
         return self._errors
 
@@ -56,27 +56,27 @@ class CheckedTree(GridTree):
         return self._findings
 
     def verdict(self) -> Verdict:
-        return Verdict.of(self._findings)
+        return Verdict.from_findings(self._findings)
 
     def _undeclared(self) -> Iterator[Finding]:
         """One for each kind of object, since a cell names many."""
         for kind, names in self.undeclared.items():
             if kind == HOSTS:
-                condition = f"qmaster can resolve {listing(names)}"
+                condition = f"qmaster can resolve {format_list(names)}"
             else:
-                condition = f"the cell has the {KINDS[kind].noun}{'s' if len(names) > 1 else ''} {listing(names)}"
+                condition = f"the cell has the {KINDS[kind].noun}{'s' if len(names) > 1 else ''} {format_list(names)}"
             message, at = undeclared_text(kind, names), keys.setting(kind)
-            fix = Fix(f"Declare {listing(names)}", (SetValue(at=at, value=literal(" ".join(names))),))
+            fix = Fix(f"Declare {format_list(names)}", (SetValue(at=at, value=escape_jinja(" ".join(names))),))
             yield Finding("not-supplied", Severity.WARNING, message, key=kind, address=at, fix=fix, condition=condition)
 
     @cached_property
     def _errors(self) -> list[Finding]:
-        return in_order([*self.composition.errors(), *self._run(_REFUSALS, Severity.ERROR)], ())
+        return waive_and_sort([*self.composition.errors(), *self._run(_REFUSALS, Severity.ERROR)], ())
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        remarks = [*self.composition.doubts(), *self._run(_CONCERNS, Severity.WARNING), *self._undeclared()]
-        return in_order([*self._errors, *remarks], self.config.spec.waivers)
+        remarks = [*self.composition.warnings(), *self._run(_CONCERNS, Severity.WARNING), *self._undeclared()]
+        return waive_and_sort([*self._errors, *remarks], self.config.spec.waivers)
 
     def _run(self, checks: Iterable[Check], severity: Severity) -> list[Finding]:
         return [self._located(fault, severity) for check in checks for fault in check(self.config)]

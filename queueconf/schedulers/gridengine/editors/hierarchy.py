@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from queueconf.core.compose import Composition
 from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue, SetValue
-from queueconf.core.protocols.editors.hierarchy import Plan
-from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.protocols.editors.hierarchy import HierarchyPlan
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.gridengine.editors.references import following
-from queueconf.schedulers.gridengine.files.vet import prepare
+from queueconf.schedulers.gridengine.files.validation import prepare
 from queueconf.schedulers.gridengine.keys import at, is_group
 from queueconf.schedulers.gridengine.resolve import univa
 
 
 class GridHierarchy:
     share = None
-    naming = "A name that starts with @ makes a host group."
-    moving = "Hostlists, overrides and subordinate lists that name it follow."
+    naming_help = "A name that starts with @ makes a host group."
+    moving_help = "Hostlists, overrides and subordinate lists that name it follow."
 
     def can_add(self, parent: Queue | None) -> bool:
         return parent is None
@@ -25,7 +25,7 @@ class GridHierarchy:
     def can_reshape(self, queue: Queue) -> bool:
         return queue.parent is None
 
-    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> Plan:
+    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> HierarchyPlan:
         if parent:
             raise InputError("What is below a queue follows from its hostlist. Edit that instead.")
         for name in names:
@@ -35,27 +35,27 @@ class GridHierarchy:
         theirs = univa.attributes_in({key for each in Composition(spec).plain.queues.values() for key in each.set})
         for name in (name for name in names if not is_group(name)):
             edits += [SetValue(at=at(name, key), value=univa.DEFAULTS[key]) for key in theirs]
-        return Plan(edits, flagged=[f"{name} has no hosts until you set its hostlist." for name in names])
+        return HierarchyPlan(edits, flagged=[f"{name} has no hosts until you set its hostlist." for name in names])
 
-    def move(self, spec: Spec, path: str, to: str) -> Plan:
+    def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
         _must_be_listed(spec, path)
         _must_be_free(spec, to, besides=path)
         edit = prepare(spec, MoveQueue(queue=path, to=to))
         edits, followed, flagged = following(edit.apply(spec), path, to)
         note = f"qmaster cannot rename: it gets {to}, and {path} is removed. Jobs that ask for {path} must follow."
-        return Plan([edit, *edits], followed, [*flagged, note])
+        return HierarchyPlan([edit, *edits], followed, [*flagged, note])
 
-    def copy(self, spec: Spec, path: str, to: str) -> Plan:
+    def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
         _must_be_listed(spec, path)
         _must_be_free(spec, to)
         note = f"{to} is on the same hosts as {path}, so their slots add up there."
-        return Plan([prepare(spec, CopyQueue(queue=path, to=to))], flagged=[note] * (not is_group(path)))
+        return HierarchyPlan([prepare(spec, CopyQueue(queue=path, to=to))], flagged=[note] * (not is_group(path)))
 
-    def remove(self, spec: Spec, path: str) -> Plan:
+    def remove(self, spec: Spec, path: str) -> HierarchyPlan:
         _must_be_listed(spec, path)
         edit = RemoveQueue(queue=path)
         edits, followed, flagged = following(edit.apply(spec), path, "")
-        return Plan([edit, *edits], followed, flagged)
+        return HierarchyPlan([edit, *edits], followed, flagged)
 
 
 def _must_be_listed(spec: Spec, path: str) -> None:

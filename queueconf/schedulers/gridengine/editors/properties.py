@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.protocols.scheduler import Field, Queue, Tree
+from queueconf.core.protocols.tree import Field, Queue, Tree
 from queueconf.core.results.provenance import Resolved
-from queueconf.schedulers.gridengine.editors.judge import GridJudge, own, value_of
+from queueconf.schedulers.gridengine.editors.comparer import GridComparer, own, value_of
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, PER_HOST
 from queueconf.schedulers.gridengine.resolve.entries import is_known
@@ -14,9 +14,9 @@ from queueconf.schedulers.gridengine.values.numbers import Quantity
 
 
 class GridProperties:
-    usual = ("slots", "seq_no", "h_rt", "h_vmem", "pe_list", "user_lists")
+    default_columns = ("slots", "seq_no", "h_rt", "h_vmem", "pe_list", "user_lists")
 
-    def offered(self, tree: Tree) -> Sequence[Field]:
+    def all_fields(self, tree: Tree) -> Sequence[Field]:
         assert isinstance(tree, GridTree)
         overrides = sorted({label for queue in tree.queues.values() for label in queue.overrides})
         return [
@@ -42,7 +42,7 @@ class GridProperties:
         key = Key.parse(name)
         return is_known("", key) and not key.repeat
 
-    def judge(self, old: Tree, new: Tree) -> GridJudge:
+    def tree_comparer(self, old: Tree, new: Tree) -> GridComparer:
         assert isinstance(old, GridTree)
         assert isinstance(new, GridTree)
-        return GridJudge(old, new)
+        return GridComparer(old, new)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from queueconf.core.edits import Edit, apply_edits
-from queueconf.core.protocols.editors.hierarchy import Plan
+from queueconf.core.protocols.editors.hierarchy import HierarchyPlan
 from queueconf.core.spec.model import Spec
 from queueconf.core.variables.expressions import has_expression
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, edit_of, is_group
@@ -16,7 +16,7 @@ from queueconf.schedulers.gridengine.values.subordinates import subordinates
 from queueconf.schedulers.gridengine.values.words import items
 
 
-def following(spec: Spec, old: str, new: str) -> Plan:
+def following(spec: Spec, old: str, new: str) -> HierarchyPlan:
     """`spec` no longer has `old`. `new` is "" if it was removed."""
     edits, followed = list[Edit](), []
     holders = [(path, "", queue.set) for path, queue in spec.queues.items()]
@@ -29,7 +29,7 @@ def following(spec: Spec, old: str, new: str) -> Plan:
             edits += [edit_of(*after, path=path, preset=preset)] if after else []
             outcome = f"now names {new}" if new else f"no longer names {old}" if after else "is removed"
             followed.append(f"{name} of {path or f'the preset {preset}'} {outcome}.")
-    return Plan(edits, followed, list(_left(Config(apply_edits(spec, edits)), old, new)))
+    return HierarchyPlan(edits, followed, list(_left(Config(apply_edits(spec, edits)), old, new)))
 
 
 def _followed(key: Key, text: str, old: str, new: str) -> tuple[str, str] | None:

@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from queueconf.core.spec.model import Spec
-from queueconf.core.spec.renames import Renamed, RenameLookup
-from queueconf.core.text.inputs import Pieces
+from queueconf.core.spec.renames import RenameLookup, Renames
+from queueconf.core.text.inputs import TokenLimit
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
 from queueconf.schedulers.gridengine.resolve.entries import parts_of
 
 # A queue takes 50.
-_LINES = Pieces("lines", "\n", 300_000)
+_LINES = TokenLimit("lines", "\n", 300_000)
 QUEUE_NAME, GROUP_NAME = NAMING = ("qname", "group_name")
 _ATTRIBUTE = re.compile(r"\s*([A-Za-z_][^\s\[\]#]*)(?:\s+(.*))?", re.S)
 _WORD = re.compile(r"[^\s,=:()\[\]\\]+")
@@ -113,13 +113,13 @@ def originals(spec: Spec) -> dict[str, Original]:
     """By the name that each has now, and with the spec's renames made in its lines."""
     every = (each for file in spec.files for each in contents(file.name, file.text).objects)
     found = {each.naming.text: each for each in every if each.naming and not each.is_instance}
-    if spec.renamed == Renamed():
+    if spec.renamed == Renames():
         return found
     names = spec.renamed.lookup(spec.paths)
     return {
         names.queue_now(path): replace(each, every_line=[_renamed(line, path, spec, names) for line in each.every_line])
         for path, each in found.items()
-        if names.has_place_for_queue(path)
+        if names.can_rename_queue(path)
     }
 
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.secrets.secrecy import left_out_notice, refuse_secret_text
+from queueconf.core.secrets.redaction import redaction_notice, refuse_secret_text
 from queueconf.core.spec.model import NativeFile, QueueSpec, Spec
 from queueconf.core.text.inputs import MAX_QUEUES, InputError, InputFile
-from queueconf.core.text.secret_text import masked
-from queueconf.core.text.words import listing
-from queueconf.core.variables.expressions import literal
+from queueconf.core.text.secret_text import mask_secrets
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, Original, contents
-from queueconf.schedulers.gridengine.files.vet import vet, vet_path
+from queueconf.schedulers.gridengine.files.validation import validate_spec, vet_path
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve import univa
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -53,7 +53,7 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
         raise InputError(f"{what}. Bring what qconf -sq QUEUE and qconf -shgrp @GROUP print.")
     queues = {name: QueueSpec(set=_values(name, found[name])) for name in sorted(found, key=is_group)}
     spec = empty(version).model_copy(update={"queues": queues, "files": tuple(kept)})
-    vet(spec)
+    validate_spec(spec)
     # This is stored, so that adding a queue or a group later does not turn what is assumed into errors.
     return spec.model_copy(update={"settings": {CELL: PARTIAL}}) if _is_part_of_cell(Config(spec)) else spec
 
@@ -63,20 +63,22 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
     if not (read := list(filter(holds_objects, files))):
         return
     if others := [file.name for file in files if file not in read and not file.data.startswith(b"#!")]:
-        yield f"Left out, as no queue or host group is there: {listing(others)}."
+        yield f"Left out, as no queue or host group is there: {format_list(others)}."
     if names := [file.name for file in read if b"\r" in file.data]:
-        yield f"qconf would read the carriage returns in {listing(names)} as part of each value. An export has none."
-    if names := [file.name for file in read if any(masked(each) != each for each in _COMMENT.findall(file.text()))]:
-        yield left_out_notice([f"a comment in {name}" for name in names])
+        yield f"qconf would read the carriage returns in {format_list(names)} as part of each value. An export has none."
+    if names := [
+        file.name for file in read if any(mask_secrets(each) != each for each in _COMMENT.findall(file.text()))
+    ]:
+        yield redaction_notice([f"a comment in {name}" for name in names])
     instances = []
     for native in _natives(read):
         objects, skipped = contents(native.name, native.text)
         instances += [native.name for each in objects if each.is_instance]
         if skipped:
-            lines = listing([f"line {line.number} (“{masked(line.raw.strip())[:40]}”)" for line in skipped])
+            lines = format_list([f"line {line.number} (“{mask_secrets(line.raw.strip())[:40]}”)" for line in skipped])
             yield f"Left out of {native.name}, as no attribute is there: {lines}."
     if instances:
-        yield f"Left out of {listing(list(dict.fromkeys(instances)))}: the output of {_INSTANCE}."
+        yield f"Left out of {format_list(list(dict.fromkeys(instances)))}: the output of {_INSTANCE}."
 
 
 def _natives(files: Sequence[InputFile]) -> Iterator[NativeFile]:
@@ -84,7 +86,7 @@ def _natives(files: Sequence[InputFile]) -> Iterator[NativeFile]:
         name = re.sub(r"^\.|[\\\x00-\x1f]", "_", file.name.rpartition("/")[2])[:200] or "pasted"
         text = re.sub(r"\r\n?", "\n", file.text())
         if not file.is_stored:
-            text = _COMMENT.sub(lambda comment: masked(comment[0]), text)
+            text = _COMMENT.sub(lambda comment: mask_secrets(comment[0]), text)
             refuse_secret_text("a value", text, file=name)
         yield NativeFile(name=name, text=text)
 
@@ -106,7 +108,7 @@ def _values(path: str, original: Original) -> dict[str, str]:
     """qmaster requires every attribute. One that is missing is kept as empty, so that no default hides it."""
     given = original.values
     missing = {name: "" for name in table_of(path) if name not in given and not univa.lacks(given, name)}
-    return {name: literal(text) for name, text in given.items()} | missing
+    return {name: escape_jinja(text) for name, text in given.items()} | missing
 
 
 def _is_part_of_cell(config: Config) -> bool:

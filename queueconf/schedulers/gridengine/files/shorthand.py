@@ -15,7 +15,7 @@ from queueconf.schedulers.gridengine.resolve.entries import parts_of
 _MASK = "\0"
 
 
-def edits_in_full(spec: Spec, edit: Edit) -> list[Edit]:
+def expand_edit(spec: Spec, edit: Edit) -> list[Edit]:
     """The overrides that a value leaves out stay, since its editor does not show them."""
     match edit:
         case SetValue(at=place) if place.section is Section.QUEUE and "@" not in place.queue:
@@ -27,7 +27,7 @@ def edits_in_full(spec: Spec, edit: Edit) -> list[Edit]:
     return [edit]
 
 
-def spec_in_full(spec: Spec) -> Spec:
+def expand_spec(spec: Spec) -> Spec:
     queues = {
         path: queue if is_group(path) else queue.model_copy(update={"set": _values(queue.set)})
         for path, queue in spec.queues.items()

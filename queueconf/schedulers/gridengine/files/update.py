@@ -5,13 +5,13 @@ from itertools import chain, count
 
 from queueconf.core.compose import Composition
 from queueconf.core.spec.model import NativeFile, QueueSpec, Spec
-from queueconf.core.spec.renames import Renamed
+from queueconf.core.spec.renames import Renames
 from queueconf.core.text.inputs import InputFile
-from queueconf.core.text.words import listing
-from queueconf.core.variables.expressions import literal
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine.files.objects import contents, originals
 from queueconf.schedulers.gridengine.files.read import notices, read
-from queueconf.schedulers.gridengine.files.vet import vet
+from queueconf.schedulers.gridengine.files.validation import validate_spec
 from queueconf.schedulers.gridengine.files.write import file_names, write
 from queueconf.schedulers.gridengine.keys import Key
 
@@ -31,19 +31,19 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
         "files": _files_after(base, given, exported),
     }
     spec = given.model_copy(update=content | {"settings": _literal(plain.settings)})
-    vet(spec)
+    validate_spec(spec)
     notes = list(notices(files, spec))
     if kept := [path for path in base.queues if path not in given.queues]:
-        notes.append(f"What the files do not hold stays as it is: {listing(kept)}. Remove any on the Queues page.")
+        notes.append(f"What the files do not hold stays as it is: {format_list(kept)}. Remove any on the Queues page.")
     return spec, notes
 
 
 def _files_after(base: Spec, given: Spec, exported: dict[str, bytes]) -> tuple[NativeFile, ...]:
     """The given files come last, so that they win. One of the base's stays while it is all that some object has."""
-    if base.renamed != Renamed():
+    if base.renamed != Renames():
         # They know some queues by former names, and the given files by the present ones.
         earlier = tuple(NativeFile(name=name, text=exported[name].decode()) for name in file_names(base).values())
-        base = base.model_copy(update={"files": earlier, "renamed": Renamed()})
+        base = base.model_copy(update={"files": earlier, "renamed": Renames()})
     needed = {each.file for path, each in originals(base).items() if path not in given.queues}
     files = [file for file in base.files if file.name in needed]
     for file in given.files:
@@ -62,4 +62,4 @@ def _changed(held: dict[str, str], exported: dict[str, str], given: dict[str, st
 
 
 def _literal(values: dict[str, str]) -> dict[str, str]:
-    return {name: literal(text) for name, text in values.items()}
+    return {name: escape_jinja(text) for name, text in values.items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from queueconf.core.protocols.scheduler import Field
+from queueconf.core.protocols.tree import Field
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE
 from queueconf.schedulers.gridengine.values import numbers, words
 from queueconf.schedulers.gridengine.values.subordinates import subordinates

@@ -4,8 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.results.provenance import Assumption, Candidate, Input, Origin, Resolved, Source, Standing
-from queueconf.core.text.words import listing
+from queueconf.core.results.provenance import (
+    Assumption,
+    Candidate,
+    CandidateStatus,
+    FormulaInput,
+    Origin,
+    Resolved,
+    Source,
+)
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.files.objects import Original, originals
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group, is_none
@@ -30,14 +38,16 @@ class Chains:
         groups = list(dict.fromkeys(group for path in paths for group in self._config.unseen_groups(path)))
         if not groups:
             return frozenset()
-        text = f"The hosts of {listing(groups)} are not known, and are left out."
+        text = f"The hosts of {format_list(groups)} are not known, and are left out."
         return frozenset([Assumption("groups", text)])
 
     def unchecked(self, path: str, name: str) -> Resolved:
         """An attribute that is only kept as text."""
         origin, text = self.origin(path, name), self._config.composition.plain.queues[path].set[name]
         preset = origin.recipe.preset
-        candidate = Candidate(f"preset {preset}" if preset else f"queue {path}", text, Standing.WINS, origin=origin)
+        candidate = Candidate(
+            f"preset {preset}" if preset else f"queue {path}", text, CandidateStatus.WINS, origin=origin
+        )
         return Resolved(text, Source.PRESET if preset else Source.OWN, preset, (candidate,))
 
     def _resolved(self, path: str, attribute: str, member: str) -> Resolved:
@@ -58,19 +68,19 @@ class Chains:
 
     def override(self, path: str, entry: Entry) -> Resolved:
         """As the queue holds it, whatever host it reaches."""
-        candidates = tuple(self._offers(path, entry, path, Standing.WINS))
+        candidates = tuple(self._offers(path, entry, path, CandidateStatus.WINS))
         preset = self.origin(path, entry.name).recipe.preset
         value = entry.text if entry.refusal else entry.value
         return _spelt(Resolved(value, Source.PRESET if preset else Source.OWN, preset, candidates))
 
-    def hostlists(self, paths: list[str], member: str = "") -> tuple[Input, ...]:
+    def hostlists(self, paths: list[str], member: str = "") -> tuple[FormulaInput, ...]:
         """Those that put a member into these queues or groups, or without one all that they take hosts from."""
         found = dict.fromkeys(each for path in paths for each in self._config.groups.between(path, member))
-        return tuple(Input(each, HOSTLIST, self.resolve(each, HOSTLIST)) for each in found if each != member)
+        return tuple(FormulaInput(each, HOSTLIST, self.resolve(each, HOSTLIST)) for each in found if each != member)
 
     def origin(self, path: str, name: str) -> Origin:
         address = keys.at(path, name)
-        offers, original = self._config.composition.offers(address), self._originals.get(path)
+        offers, original = self._config.composition.texts_for(address), self._originals.get(path)
         origin = Origin(address, keys.key_of(address))
         if offers and original and name in original.lines and original.values[name] == offers[0].text:
             origin = origin._replace(file=original.file, line=original.lines[name])
@@ -82,37 +92,41 @@ class Chains:
         for target in dict.fromkeys([member, *claims] if member else []):
             where = f"{'host group' if is_group(target) else 'host'} {target}"
             if not (entry := entries.overrides.get(target)):
-                yield Candidate(where, None, Standing.UNSET)
+                yield Candidate(where, None, CandidateStatus.UNSET)
                 continue
             others = [each for each in rivals if each != target]
             why = f"ambiguous with {', '.join(others)}" if others else "the host's own value comes first"
-            yield from self._offers(path, entry, where, Standing.WINS if entry is winner else Standing.LOSES, why)
+            yield from self._offers(
+                path, entry, where, CandidateStatus.WINS if entry is winner else CandidateStatus.LOSES, why
+            )
             if replaced := entries.replaced.get(target):
                 why = f"written within {attribute}, which {Key(attribute, target)} replaces"
-                yield Candidate(where, replaced.text, Standing.LOSES, why, self.origin(path, replaced.name))
+                yield Candidate(where, replaced.text, CandidateStatus.LOSES, why, self.origin(path, replaced.name))
         where = path if is_group(path) else f"queue {path}"
         if entries.default:
-            standing = Standing.WINS if entries.default is winner else Standing.LOSES
+            standing = CandidateStatus.WINS if entries.default is winner else CandidateStatus.LOSES
             yield from self._offers(path, entries.default, where, standing, "an override comes first")
         else:
-            yield Candidate(where, None, Standing.UNSET)
-        standing = Standing.WINS if winner is SUGGESTED[attribute] else Standing.LOSES
+            yield Candidate(where, None, CandidateStatus.UNSET)
+        standing = CandidateStatus.WINS if winner is SUGGESTED[attribute] else CandidateStatus.LOSES
         yield Candidate("default", winner.row.default, standing)
 
-    def _offers(self, path: str, entry: Entry, where: str, standing: Standing, why: str = "") -> Iterator[Candidate]:
+    def _offers(
+        self, path: str, entry: Entry, where: str, standing: CandidateStatus, why: str = ""
+    ) -> Iterator[Candidate]:
         """The text in force for one key, then those of the presets that it hides."""
         origin = self.origin(path, entry.name)
         if entry.refusal:
-            standing, why = Standing.INVALID, str(entry.refusal)
-        for number, offer in enumerate(self._config.composition.offers(origin.address)):
+            standing, why = CandidateStatus.INVALID, str(entry.refusal)
+        for number, offer in enumerate(self._config.composition.texts_for(origin.address)):
             place = f"preset {offer.recipe.preset}" if offer.recipe.preset else where
             if offer.recipe.preset and entry.target:
                 place += f", for {entry.target}"
             if number == 0:
-                yield Candidate(place, entry.text, standing, why * (standing is not Standing.WINS), origin)
+                yield Candidate(place, entry.text, standing, why * (standing is not CandidateStatus.WINS), origin)
             else:
                 hidden = Origin(origin.address, origin.key, recipe=offer.recipe)
-                yield Candidate(place, offer.text, Standing.LOSES, "overridden on the queue", hidden)
+                yield Candidate(place, offer.text, CandidateStatus.LOSES, "overridden on the queue", hidden)
 
     @cached_property
     def _originals(self) -> dict[str, Original]:
@@ -121,8 +135,8 @@ class Chains:
 
 def _spelt(resolved: Resolved) -> Resolved:
     """In qconf's words. A text that qmaster refuses is shown itself, and not the one that stands in for it."""
-    first = next(each for each in resolved.candidates if each.standing in (Standing.WINS, Standing.INVALID))
-    if first.standing is Standing.INVALID and resolved.source is not Source.AMBIGUOUS:
+    first = next(each for each in resolved.candidates if each.status in (CandidateStatus.WINS, CandidateStatus.INVALID))
+    if first.status is CandidateStatus.INVALID and resolved.source is not Source.AMBIGUOUS:
         return replace(resolved, source=Source.INVALID, note="", inputs=(), spelling=first.text or "empty")
     if isinstance(resolved.value, bool):
         return replace(resolved, spelling=str(resolved.value).upper())

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from queueconf.core.compose import Composition
-from queueconf.core.protocols.scheduler import Field
-from queueconf.core.results.provenance import Candidate, Origin, Resolved, Source, Standing
+from queueconf.core.protocols.tree import Field
+from queueconf.core.results.provenance import Candidate, CandidateStatus, Origin, Resolved, Source
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, declared_complex
@@ -69,9 +69,9 @@ class Declared:
             return Resolved("not declared", Source.DEFAULT, "whole, unless it has no host group or only one queue")
         if name in KINDS and name not in self.lists:
             return Resolved("not declared", Source.DEFAULT, "any is assumed to exist")
-        offer = self._composition.offers(self.address(name))[0]
+        offer = self._composition.texts_for(self.address(name))[0]
         origin = Origin(self.address(name), name, recipe=offer.recipe)
-        candidate = Candidate("settings", offer.text, Standing.WINS, origin=origin)
+        candidate = Candidate("settings", offer.text, CandidateStatus.WINS, origin=origin)
         return Resolved(self.lists.get(name, self.cell), Source.OWN, candidates=(candidate,))
 
     def address(self, name: str) -> Address:

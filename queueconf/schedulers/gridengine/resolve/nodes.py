@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from queueconf.core.protocols.scheduler import Field, Highlight, Share
-from queueconf.core.results.provenance import Input, Resolved, Source
+from queueconf.core.protocols.tree import Field, Highlight, Share
+from queueconf.core.results.provenance import FormulaInput, Resolved, Source
 from queueconf.core.spec.model import Address
-from queueconf.core.text.words import counted, listing
+from queueconf.core.text.words import format_count, format_list
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve import univa
@@ -63,10 +63,10 @@ class Node:
 
     @property
     def summary(self) -> str:
-        known = counted(len(self.hosts), "host")
+        known = format_count(len(self.hosts), "host")
         if not (unseen := self._unseen_groups):
             return known
-        return f"{known} and those of {listing(unseen)}" if self.hosts else f"the hosts of {listing(unseen)}"
+        return f"{known} and those of {format_list(unseen)}" if self.hosts else f"the hosts of {format_list(unseen)}"
 
     @property
     def _unseen_groups(self) -> list[str]:
@@ -83,7 +83,7 @@ class Node:
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
         assumed = self.tree.chains.unseen([self.member or self.owner])
-        return [Highlight("Hosts", self._count(len(self.hosts)), listing(sorted(self.hosts)), assumed)]
+        return [Highlight("Hosts", self._count(len(self.hosts)), format_list(sorted(self.hosts)), assumed)]
 
     def fields(self) -> Sequence[Field]:
         return [*_PER_HOST, *(DERIVED[name] for name in self.derived)]
@@ -120,11 +120,11 @@ class Node:
     def _working(self) -> str:
         kinds = self.config.kinds_of_host(self.owner)
         stuck = sum(len(hosts) for hosts in kinds if self.config.is_stuck(self.owner, hosts[0]))
-        return counted(len(self.hosts) - stuck, "host") + f", without {stuck:,} in state c" * bool(stuck)
+        return format_count(len(self.hosts) - stuck, "host") + f", without {stuck:,} in state c" * bool(stuck)
 
     def _hostname(self) -> Resolved:
         inputs = self.tree.chains.hostlists([self.owner], self.member)
-        return Resolved(self.member, Source.DERIVED, f"through {listing([x.queue for x in inputs])}", inputs=inputs)
+        return Resolved(self.member, Source.DERIVED, f"through {format_list([x.queue for x in inputs])}", inputs=inputs)
 
     def _hosts(self) -> Resolved:
         inputs = self.tree.chains.hostlists([self.member or self.owner])
@@ -135,7 +135,7 @@ class Node:
 
     def _total_slots(self) -> Resolved:
         names = [HOSTS, "slots", *(x.label for x in self.config.entries(self.owner)["slots"].overrides.values())]
-        inputs = tuple(Input(self.path, name, self.value(name)) for name in names)
+        inputs = tuple(FormulaInput(self.path, name, self.value(name)) for name in names)
         assumed = self.tree.chains.unseen([self.owner, *self.config.targets(self.owner)])
         spelling = self._count(self._slots) if self._unseen_groups else ""
         note = f"over {self._working}"
@@ -143,7 +143,7 @@ class Node:
 
     def _ambiguous(self) -> Resolved:
         names = self.config.ambiguous(self.owner, self.member)
-        inputs = tuple(Input(self.path, name, self.value(name)) for name in names)
+        inputs = tuple(FormulaInput(self.path, name, self.value(name)) for name in names)
         assumed = self.tree.chains.unseen(self.config.targets(self.owner))
         return Resolved(names, Source.AMBIGUOUS if names else Source.DERIVED, inputs=inputs, assumed=assumed)
 
@@ -158,7 +158,7 @@ class HostGroup(Node):
     def highlights(self, partition: str) -> Sequence[Highlight]:
         config = self.config
         users = [x for x in config.queues if self.path in (*config.groups.within(x), *config.targets(x))]
-        return [*super().highlights(partition), Highlight("Queues that use it", f"{len(users):,}", listing(users))]
+        return [*super().highlights(partition), Highlight("Queues that use it", f"{len(users):,}", format_list(users))]
 
 
 class Instance(Node):
@@ -167,7 +167,7 @@ class Instance(Node):
 
     @property
     def summary(self) -> str:
-        slots = counted(self.config.value(self.owner, "slots", self.member), "slot")
+        slots = format_count(self.config.value(self.owner, "slots", self.member), "slot")
         return slots + ", ambiguous" * bool(self.config.ambiguous(self.owner, self.member))
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
@@ -184,7 +184,7 @@ class Instance(Node):
         ]
         if self.config.is_stuck(self.owner, self.member):
             names = self.config.ambiguous(self.owner, self.member)
-            found.append(Highlight("State", "Takes no jobs", f"ambiguous {listing(names)}"))
+            found.append(Highlight("State", "Takes no jobs", f"ambiguous {format_list(names)}"))
         return found
 
 
@@ -229,7 +229,7 @@ class ClusterQueue(Node):
     def summary(self) -> str:
         if self._unseen_groups:
             return super().summary
-        return f"{super().summary}, {counted(self._slots, 'slot')}"
+        return f"{super().summary}, {format_count(self._slots, 'slot')}"
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
         kinds = self.config.kinds_of_host(self.owner)
@@ -238,8 +238,8 @@ class ClusterQueue(Node):
         return [
             *super().highlights(partition),
             Highlight("Slots", self._count(self._slots), f"on {where}", self.value(TOTAL_SLOTS).assumed),
-            Highlight("Overrides", f"{len(self.overrides):,}", listing(self.config.targets(self.owner))),
-            *[Highlight("Ambiguous on", counted(len(stuck), "host"), listing(stuck))] * bool(stuck),
+            Highlight("Overrides", f"{len(self.overrides):,}", format_list(self.config.targets(self.owner))),
+            *[Highlight("Ambiguous on", format_count(len(stuck), "host"), format_list(stuck))] * bool(stuck),
         ]
 
     def fields(self) -> Sequence[Field]:

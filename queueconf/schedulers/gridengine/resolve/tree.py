@@ -6,7 +6,7 @@ from functools import cached_property
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.spec.model import Spec
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.chain import Chains
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -66,7 +66,7 @@ class GridTree:
 def undeclared_text(kind: str, names: list[str]) -> str:
     verb = "resolve, each as a host of its own" if kind == HOSTS else "exist"
     return (
-        f"No {KINDS[kind].noun}s are declared, so these are assumed to {verb}: {listing(names)}. "
+        f"No {KINDS[kind].noun}s are declared, so these are assumed to {verb}: {format_list(names)}. "
         f"The setting {kind} takes the names from qconf {KINDS[kind].option}."
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from queueconf.core.protocols.scheduler import Field
+from queueconf.core.protocols.tree import Field
 
 # Each with its value in a new queue.
 DEFAULTS = {"jc_list": "NO_JC,ANY_JC", "rerun_limit": "0", "rerun_limit_action": "NONE", "d_rt": "INFINITY"}

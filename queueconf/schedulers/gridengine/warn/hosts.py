@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from queueconf.core.edits import SetValue
 from queueconf.core.results.findings import Fix
-from queueconf.core.text.words import listing
-from queueconf.core.variables.expressions import literal
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check.fault import Fault, removing, suggestion
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
@@ -27,9 +27,9 @@ def ambiguity(config: Config) -> Iterator[Fault]:
         for (name, *rivals), hosts in found.items():
             overrides = config.entries(queue)[name].overrides
             stuck = [host for host in hosts if config.is_flagged(queue, name, host)]
-            outcome = "takes no jobs" + f" on {listing(stuck)}" * (stuck != hosts)
+            outcome = "takes no jobs" + f" on {format_list(stuck)}" * (stuck != hosts)
             message = (
-                f"{name} of {queue} is ambiguous on {listing(hosts)}, since {' and '.join(rivals)} each set it. "
+                f"{name} of {queue} is ambiguous on {format_list(hosts)}, since {' and '.join(rivals)} each set it. "
                 f"There the queue gets its default, {config.winner(queue, name).text}, and "
                 f"{outcome if stuck else 'qstat does not show it'}."
             )
@@ -70,12 +70,14 @@ def hidden_overrides(config: Config) -> Iterator[Fault]:
     for queue in config.queues:
         for name, entries in config.entries(queue).items():
             lost = [each.target or "" for each in entries.replaced.values()]
-            for offer in config.composition.offers(keys.at(queue, name))[1:] if config.spec.presets_of(queue) else ():
+            for offer in (
+                config.composition.texts_for(keys.at(queue, name))[1:] if config.spec.presets_of(queue) else ()
+            ):
                 targets = (target for target, _ in parts_of(name, offer.text)[1])
                 lost += [each for each in targets if config.groups.canonical(each) not in entries.overrides]
             if lost:
                 message = (
-                    f"{name} of {queue} does not get what one text says for {listing(lost)}, since another key takes "
+                    f"{name} of {queue} does not get what one text says for {format_list(lost)}, since another key takes "
                     f"its place. Give each override a key of its own, such as {Key(name, lost[0])}."
                 )
                 yield Fault("hidden-override", message, queue, name)
@@ -111,5 +113,5 @@ def _settling(config: Config, queue: str, name: str, rivals: list[str], hosts: l
     if not meant or len(hosts) > _MOST_HOSTS_FIXED:
         return None
     text = overrides[meant[0]].text
-    edits = tuple(SetValue(at=keys.at(queue, str(Key(name, host))), value=literal(text)) for host in hosts)
-    return Fix(f"Set {text} for {listing(hosts)}", edits)
+    edits = tuple(SetValue(at=keys.at(queue, str(Key(name, host))), value=escape_jinja(text)) for host in hosts)
+    return Fix(f"Set {text} for {format_list(hosts)}", edits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.check.fault import Fault
 from queueconf.schedulers.gridengine.check.subordinates import loops_on_hosts
 from queueconf.schedulers.gridengine.resolve.attributes import LIMITS
@@ -29,7 +29,7 @@ def access(config: Config) -> Iterator[Fault]:
             for allowed, barred, where in _meetings(config, queue, name, f"x{name}"):
                 if both := [each for each in allowed.value if each in barred.value]:
                     message = (
-                        f"{queue} has {listing(both)} in both {allowed.label} and {barred.label}{where}. "
+                        f"{queue} has {format_list(both)} in both {allowed.label} and {barred.label}{where}. "
                         "Being kept out wins."
                     )
                     yield Fault("allowed-and-barred", message, queue, (allowed if allowed.target else barred).name)
@@ -40,7 +40,7 @@ def mutual_suspension(config: Config) -> Iterator[Fault]:
     for loop in loops_on_hosts(config, slot_wise=False):
         if loop.queues not in refused:
             message = (
-                f"{listing(loop.queues)} are subordinates of each other on {loop.host}, so each suspends the rest."
+                f"{format_list(loop.queues)} are subordinates of each other on {loop.host}, so each suspends the rest."
             )
             if any(config.value(each, "subordinate_list", loop.host).slots for each in loop.queues):
                 message += " qmaster refuses a change to a queue-wise list that closes a loop of slot-wise ones."
@@ -54,4 +54,4 @@ def _meetings(config: Config, queue: str, first: str, second: str) -> Iterator[t
         pair = config.winner(queue, first, hosts[0]), config.winner(queue, second, hosts[0])
         found.setdefault(pair, []).extend(hosts)
     for (one, other), hosts in found.items():
-        yield one, other, f", on {listing(hosts)}" * (len(found) > 1)
+        yield one, other, f", on {format_list(hosts)}" * (len(found) > 1)

@@ -40,7 +40,7 @@ def each_value(config: Config) -> Iterator[Fault]:
 def unlisted_presets(config: Config) -> Iterator[Fault]:
     """In a preset that is listed, such a key is an error of the queue."""
     for preset, values in config.spec.presets.items():
-        for name in () if config.composition.users[preset] else values:
+        for name in () if config.composition.queues_by_preset[preset] else values:
             if not is_known("", key := Key.parse(name)) and not is_unchecked("", name):
                 message = f"The preset {preset} has {name}, which is no attribute.{suggestion(nearest(key.attribute))}"
                 yield Fault("unread-key", message, preset=preset)

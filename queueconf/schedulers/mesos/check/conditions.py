@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from queueconf.core.results.findings import Finding, Severity
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNKNOWN, Quantities
 from queueconf.schedulers.mesos.resolve.role import Role
@@ -18,9 +18,9 @@ def conditions(tree: RoleTree) -> Iterator[Finding]:
         yield Finding(
             "unchecked-limits",
             Severity.WARNING,
-            f"The master refuses a limit that is below consumption, and that of {listing(limited)} is not known. "
+            f"The master refuses a limit that is below consumption, and that of {format_list(limited)} is not known. "
             "Bring a saved reply of /roles as the usage snapshot.",
-            condition=f"the consumption of {listing(limited)} is within the limits",
+            condition=f"the consumption of {format_list(limited)} is within the limits",
         )
     guaranteed = Quantities.total(role.guarantees for role in tree.roots)
     if guaranteed and (tree.spec.usage is None or tree.spec.usage.capacity is None):

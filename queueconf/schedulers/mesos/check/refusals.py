@@ -7,7 +7,7 @@ from decimal import Decimal
 from queueconf.core.results.findings import Finding, Fix
 from queueconf.core.results.provenance import Candidate
 from queueconf.core.spec.model import Address
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, UNKNOWN, UNLIMITED, Number, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding
@@ -108,7 +108,7 @@ def overcommitments(tree: RoleTree) -> Iterator[tuple[Address, str]]:
     capacity, total = Quantities(tree.spec.usage.capacity), Quantities.total(each.guarantees for each in tree.roots)
     for resource in total.less(capacity):
         holders = sorted((x for x in tree.roots if resource in x.guarantees), key=lambda x: -x.guarantees[resource])
-        names = listing([each.path for each in holders])
+        names = format_list([each.path for each in holders])
         yield (
             holders[0].address(f"{keys.GUARANTEES}.{resource}"),
             f"The guarantees of {names} come to {spelled(resource, total[resource])} "

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.results.findings import Finding, in_order
+from queueconf.core.results.findings import Finding, waive_and_sort
 from queueconf.core.results.verdicts import Verdict
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.check.conditions import conditions
@@ -13,7 +13,7 @@ from queueconf.schedulers.mesos.check.warnings import uncovered_plans, warnings
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 
-class CheckedTree(RoleTree):
+class CheckedRoleTree(RoleTree):
     def errors(self) -> Sequence[Finding]:
         return self._errors
 
@@ -21,16 +21,16 @@ class CheckedTree(RoleTree):
         return self._findings
 
     def verdict(self) -> Verdict:
-        return Verdict.of(self._findings)
+        return Verdict.from_findings(self._findings)
 
     @cached_property
     def _errors(self) -> list[Finding]:
-        return in_order([*_with_keys(self.composition.errors()), *refusals(self)], ())
+        return waive_and_sort([*_with_keys(self.composition.errors()), *refusals(self)], ())
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        remarks = [*_with_keys(self.composition.doubts()), *conditions(self), *warnings(self), *uncovered_plans(self)]
-        return in_order([*self._errors, *remarks], self.spec.waivers)
+        remarks = [*_with_keys(self.composition.warnings()), *conditions(self), *warnings(self), *uncovered_plans(self)]
+        return waive_and_sort([*self._errors, *remarks], self.spec.waivers)
 
 
 def _with_keys(findings: Iterable[Finding]) -> list[Finding]:

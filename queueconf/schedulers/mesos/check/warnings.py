@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.spec.model import Address
-from queueconf.core.text.words import suggestion
+from queueconf.core.text.words import did_you_mean
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding
@@ -37,7 +37,7 @@ def warnings(tree: RoleTree) -> Iterator[Finding]:
 
 
 def _unread(tree: RoleTree, at: Address, real: list[str]) -> Finding:
-    message = f"Mesos has no {at.name}, so it is not exported.{suggestion(at.name.lower(), real)}"
+    message = f"Mesos has no {at.name}, so it is not exported.{did_you_mean(at.name.lower(), real)}"
     return finding(tree, "unread-key", message, at, change(tree, "Remove it", at, None))
 
 
@@ -51,7 +51,7 @@ def _of_key(role: Role, name: str) -> Iterator[Finding]:
     real = [*USUAL_RESOURCES, *(capacity or ())]
     if key[1] == "ports":
         yield finding(tree, "unknown-resource", f"{role.path} has quota on ports, and only scalars are supported.", at)
-    elif key[1] not in real and ((hint := suggestion(key[1].lower(), real)) or capacity):
+    elif key[1] not in real and ((hint := did_you_mean(key[1].lower(), real)) or capacity):
         lack = "no agent of the snapshot has" if capacity else "is none of the usual resources"
         yield finding(tree, "unknown-resource", f"{role.path} has quota on {key[1]}, which {lack}.{hint}", at)
     value = role.value(name)

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from queueconf.core import edits
 from queueconf.core.edits import Edit, prepare_all
-from queueconf.core.protocols.editors.hierarchy import Plan
-from queueconf.core.protocols.scheduler import Field, Queue
+from queueconf.core.protocols.editors.hierarchy import HierarchyPlan
+from queueconf.core.protocols.tree import Field, Queue
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.files.vet import prepare
+from queueconf.schedulers.mesos.files.validation import prepare
 from queueconf.schedulers.mesos.resolve.properties import WEIGHT
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 
 class RoleHierarchy:
-    naming = "A name with slashes brings its ancestors."
-    moving = "Frameworks and reservations keep the old name."
+    naming_help = "A name with slashes brings its ancestors."
+    moving_help = "Frameworks and reservations keep the old name."
     share: Field | None = WEIGHT
 
     def can_add(self, parent: Queue | None) -> bool:
@@ -28,28 +28,30 @@ class RoleHierarchy:
         assert isinstance(queue, Role)
         return queue.path in queue.tree.spec.queues
 
-    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> Plan:
+    def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> HierarchyPlan:
         """A name may have slashes, and brings its ancestors with it."""
         paths = [_vacant(spec, f"{parent}{roles.SEPARATOR}{name}" if parent else name) for name in names]
         planned = _listing(spec, paths)
         planned += [edits.SetValue(at=keys.at(path, keys.WEIGHT), value=share) for path in paths if share]
         after = RoleTree(prepare_all(prepare, spec, planned)[0])
         unsent = [path for path in paths if path not in after.known]
-        note = f"The master learns of {listing(unsent)} only through a weight, a quota, a framework or a reservation."
-        return Plan(planned, [note] * bool(unsent))
+        note = (
+            f"The master learns of {format_list(unsent)} only through a weight, a quota, a framework or a reservation."
+        )
+        return HierarchyPlan(planned, [note] * bool(unsent))
 
-    def move(self, spec: Spec, path: str, to: str) -> Plan:
+    def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
         if to == path:
             raise InputError("That is where it is already.")
         plan = _placing(spec, edits.MoveQueue(queue=path, to=to))
         return plan._replace(flagged=[*plan.flagged, *_left_behind(spec, path)])
 
-    def copy(self, spec: Spec, path: str, to: str) -> Plan:
+    def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
         return _placing(spec, edits.CopyQueue(queue=path, to=to))
 
-    def remove(self, spec: Spec, path: str) -> Plan:
+    def remove(self, spec: Spec, path: str) -> HierarchyPlan:
         edit = edits.RemoveQueue(queue=_listed(spec, path))
-        return Plan([edit], flagged=list(_left_behind(spec, path)))
+        return HierarchyPlan([edit], flagged=list(_left_behind(spec, path)))
 
 
 def _listed(spec: Spec, path: str) -> str:
@@ -71,7 +73,7 @@ def _listing(spec: Spec, paths: Sequence[str]) -> list[Edit]:
     return [edits.AddQueue(queue=path) for path in wanted if path not in spec.queues]
 
 
-def _placing(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> Plan:
+def _placing(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> HierarchyPlan:
     was = RoleTree(spec).role(_listed(spec, edit.queue))
     planned = [*_listing(spec, [roles.parent_of(_vacant(spec, edit.to))]), edit]
     now = RoleTree(prepare_all(prepare, spec, planned)[0]).role(edit.to)
@@ -85,7 +87,7 @@ def _placing(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> Plan:
         flagged.append(f"The quota of {now.path} is {fate}.")
     if now.is_nested and now.top.limits and now.top.path != was.top.path:
         flagged.append(f"{now.path} comes under the limits of {now.top.path}: {now.top.limits}.")
-    return Plan(planned, flagged=flagged)
+    return HierarchyPlan(planned, flagged=flagged)
 
 
 def _left_behind(spec: Spec, path: str) -> Iterator[str]:

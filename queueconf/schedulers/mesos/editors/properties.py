@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import inf
 
-from queueconf.core.protocols.scheduler import Field, Queue, Tree
+from queueconf.core.protocols.tree import Field, Queue, Tree
 from queueconf.core.results.provenance import Resolved
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNLIMITED, USUAL_RESOURCES, Quantities
-from queueconf.schedulers.mesos.editors.judge import RoleJudge, value_of
+from queueconf.schedulers.mesos.editors.comparer import RoleComparer, value_of
 from queueconf.schedulers.mesos.resolve.properties import HEADROOM, RELATIVE_WEIGHT
 from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 
 class RoleProperties:
-    usual = (keys.WEIGHT, RELATIVE_WEIGHT, "limits.cpus", "limits.mem", CONSUMED, HEADROOM)
+    default_columns = (keys.WEIGHT, RELATIVE_WEIGHT, "limits.cpus", "limits.mem", CONSUMED, HEADROOM)
 
-    def offered(self, tree: Tree) -> Sequence[Field]:
+    def all_fields(self, tree: Tree) -> Sequence[Field]:
         assert isinstance(tree, RoleTree)
         return [*tree.fields(is_nested=False).values()]
 
@@ -37,7 +37,7 @@ class RoleProperties:
     def fits_preset(self, name: str) -> bool:
         return keys.is_role_key(name)
 
-    def judge(self, old: Tree, new: Tree) -> RoleJudge:
+    def tree_comparer(self, old: Tree, new: Tree) -> RoleComparer:
         assert isinstance(old, RoleTree)
         assert isinstance(new, RoleTree)
-        return RoleJudge(old, new)
+        return RoleComparer(old, new)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from queueconf.core.text.inputs import JSON_PIECES, InputError, InputFile
+from queueconf.core.text.inputs import JSON_LIMIT, InputError, InputFile
 from queueconf.schedulers.mesos.roles import UNSTORABLE
 
 ACCEPTS = (
@@ -66,7 +66,7 @@ _TELLING_KEYS = {
 }
 
 
-def recognises(files: Sequence[InputFile]) -> bool:
+def can_read(files: Sequence[InputFile]) -> bool:
     return any(_STARTS_AS_JSON.match(file.data) and _SIGNS.search(file.data) for file in files)
 
 
@@ -97,7 +97,7 @@ def reading(file: str) -> Iterator[None]:
 
 
 def _parsed(file: InputFile) -> Iterator[object]:
-    JSON_PIECES.check(file.data, file.name)
+    JSON_LIMIT.check(file.data, file.name)
     text = file.text()
     if text.lstrip().startswith("HTTP/"):
         raise InputError("This starts with HTTP headers. Save only the body of the reply.")

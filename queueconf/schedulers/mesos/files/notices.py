@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.files.documents import Found, Kind, documents_in, objects, strays
 from queueconf.schedulers.mesos.files.read import all_statements
@@ -31,11 +31,11 @@ def _of_statements(documents: Sequence[Found]) -> Iterator[str]:
             replaced.setdefault(found.file, []).append(f"the {each.subject} of {each.role}")
         said[each.role, each.subject] = each.values
     for file, subjects in replaced.items():
-        yield f"Several values were given for {listing(subjects)}. The last in {file} is used."
+        yield f"Several values were given for {format_list(subjects)}. The last in {file} is used."
     if nested := [
         role for (role, subject), values in said.items() if subject == QUOTA and values and roles.is_nested(role)
     ]:
-        yield f"The master refuses quota on a nested role, so that of {listing(nested)} is kept only as a plan."
+        yield f"The master refuses quota on a nested role, so that of {format_list(nested)} is kept only as a plan."
 
 
 def _of_kinds(documents: Sequence[Found]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from queueconf.core.spec.model import QueueSpec, Spec
 from queueconf.core.text.inputs import InputFile
-from queueconf.core.variables.expressions import literal
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.baseline import with_baseline
 from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, documents_in, reading
@@ -44,11 +44,11 @@ def settings_in(documents: Sequence[Found]) -> dict[str, str]:
         with reading(found.file):
             flags = as_object(found.body.get("flags", {}), "“flags”") if found.kind is Kind.STATE else {}
         if isinstance(listed := flags.get(keys.WHITELIST), str) and listed:
-            settings[keys.WHITELIST] = literal(listed)
+            settings[keys.WHITELIST] = escape_jinja(listed)
         if found.kind in (Kind.QUOTA_CALL, Kind.OLD_QUOTA_CALL) and found.body.get(keys.FORCE) in (True, "true"):
             settings[keys.FORCE] = "true"
     return settings
 
 
 def queue_specs(values: dict[str, dict[str, str]]) -> dict[str, QueueSpec]:
-    return {path: QueueSpec(set={name: literal(x) for name, x in texts.items()}) for path, texts in values.items()}
+    return {path: QueueSpec(set={name: escape_jinja(x) for name, x in texts.items()}) for path, texts in values.items()}

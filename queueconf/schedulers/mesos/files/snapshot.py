@@ -45,7 +45,7 @@ def usage_in(documents: Sequence[Found]) -> Usage | None:
         with reading(of_roles.file):
             reported = {each["path"]: each for each in map(_reported, objects(of_roles.body, "roles"))}
             fields["reported"] = [reported[path] for path in roles.in_tree_order(reported)]
-    return Usage.checked(fields) if sources else None
+    return Usage.from_input(fields) if sources else None
 
 
 def _only(documents: Sequence[Found], kind: Kind) -> Found | None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from queueconf.core.compose import Composition
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputFile
-from queueconf.core.text.words import listing
-from queueconf.core.variables.expressions import literal
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.documents import Kind, documents_in
 from queueconf.schedulers.mesos.files.notices import left_out
@@ -38,7 +38,7 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
     rank = {path: number for number, path in enumerate(paths)}
     ordered = sorted(paths, key=lambda path: [rank[each] for each in roles.lineage(path)])
     settings = {
-        name: literal(text)
+        name: escape_jinja(text)
         for name, text in plain.settings.items()
         if name != keys.FORCE or Kind.QUOTA_CALL not in kinds
     }
@@ -52,7 +52,7 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
         for role, subject in unnamed
         if _CALLS[subject] in kinds and (role, subject) not in said
     ]
-    note = f"A call changes only the roles that it names, so this keeps {listing(left)}. To remove one, reset it."
+    note = f"A call changes only the roles that it names, so this keeps {format_list(left)}. To remove one, reset it."
     return plain.model_copy(update=fields), [*left_out(files), *[note] * bool(left)]
 
 

@@ -3,21 +3,26 @@
 from collections.abc import Callable
 
 from queueconf.core.compose import Composition
-from queueconf.core.results.provenance import Candidate, Origin, Resolved, Source, Standing, show
+from queueconf.core.results.provenance import Candidate, CandidateStatus, Origin, Resolved, Source, format_value
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.mesos import keys
 
 
 def authored(composition: Composition, at: Address, parse: Callable[[str], object], default: object) -> Resolved:
-    here, offers = at.queue or "settings", composition.offers(at)
+    here, offers = at.queue or "settings", composition.texts_for(at)
     if not offers:
-        unset = Candidate(here, None, Standing.UNSET)
-        return Resolved(default, Source.DEFAULT, "", (unset, Candidate("Mesos default", show(default), Standing.WINS)))
+        unset = Candidate(here, None, CandidateStatus.UNSET)
+        return Resolved(
+            default,
+            Source.DEFAULT,
+            "",
+            (unset, Candidate("Mesos default", format_value(default), CandidateStatus.WINS)),
+        )
     first, *others = (
         Candidate(
             f"preset {recipe.preset}" if recipe.preset else here,
             text,
-            Standing.LOSES,
+            CandidateStatus.LOSES,
             origin=Origin(at, keys.key_of(at), recipe=recipe),
         )
         for text, recipe in offers
@@ -29,15 +34,17 @@ def authored(composition: Composition, at: Address, parse: Callable[[str], objec
     except keys.BadValue as error:
         value, fault = default, str(error)
     if fault:
-        stand_in = Candidate("Mesos default", show(default), Standing.WINS, "stands in for the value above")
-        invalid = first._replace(standing=Standing.INVALID, why=fault)
+        stand_in = Candidate(
+            "Mesos default", format_value(default), CandidateStatus.WINS, "stands in for the value above"
+        )
+        invalid = first._replace(status=CandidateStatus.INVALID, why=fault)
         return Resolved(default, Source.INVALID, "", (invalid, *others, stand_in), spelling=text or "empty")
-    beaten = Candidate("Mesos default", show(default), Standing.LOSES, f"{first.where} comes first")
-    chain = (first._replace(standing=Standing.WINS), *others, beaten)
+    beaten = Candidate("Mesos default", format_value(default), CandidateStatus.LOSES, f"{first.where} comes first")
+    chain = (first._replace(status=CandidateStatus.WINS), *others, beaten)
     return Resolved(value, Source.PRESET if recipe.preset else Source.OWN, recipe.preset, chain)
 
 
 def fault_of(resolved: Resolved) -> Candidate | None:
     """Leaves out an expression that has no value, since composing reports that."""
     first = resolved.candidates[0]
-    return first if first.standing is Standing.INVALID and first.origin and not first.origin.recipe.error else None
+    return first if first.status is CandidateStatus.INVALID and first.origin and not first.origin.recipe.error else None

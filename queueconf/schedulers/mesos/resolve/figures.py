@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from queueconf.core.results.provenance import Assumption, Candidate, Input, Resolved, Source, Standing
-from queueconf.core.spec.usage import Holding, Reported, Usage
-from queueconf.core.text.words import counted
+from queueconf.core.results.provenance import Assumption, Candidate, CandidateStatus, FormulaInput, Resolved, Source
+from queueconf.core.spec.usage import Holding, ReportedQueue, Usage
+from queueconf.core.text.words import format_count
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import UNKNOWN, Quantities
 from queueconf.schedulers.mesos.resolve.rollup import ALLOCATED, CONSUMED, RESERVED, UNUSED, Balance, RollUp
@@ -42,7 +42,7 @@ class Figures:
         return RollUp(self._usage or Usage())
 
     @cached_property
-    def reported(self) -> dict[str, Reported]:
+    def reported(self) -> dict[str, ReportedQueue]:
         return {each.path: each for each in self._usage.reported} if self._usage else {}
 
     @cached_property
@@ -77,12 +77,14 @@ class Figures:
                 return summed
             if not may_be_short:
                 why = "the master's own figure, perhaps of another moment"
-                other = Candidate("/roles", str(said), Standing.LOSES, why)
+                other = Candidate("/roles", str(said), CandidateStatus.LOSES, why)
                 return replace(summed, candidates=(*summed.candidates, other))
         if said is not None:
-            return Resolved(said, Source.DERIVED, "as /roles gave it", (Candidate("/roles", str(said), Standing.WINS),))
+            return Resolved(
+                said, Source.DERIVED, "as /roles gave it", (Candidate("/roles", str(said), CandidateStatus.WINS),)
+            )
         if figure == UNUSED and all(self._said(each, role) is not None for each in (CONSUMED, ALLOCATED)):
-            consumed, allocated = (Input(role, each, self.of(each, role)) for each in (CONSUMED, ALLOCATED))
+            consumed, allocated = (FormulaInput(role, each, self.of(each, role)) for each in (CONSUMED, ALLOCATED))
             unused = consumed.resolved.value.less(allocated.resolved.value)
             return Resolved(unused, Source.DERIVED, "consumed − allocated", inputs=(consumed, allocated))
         note = "the snapshot does not tell" if usage else "no usage snapshot"
@@ -103,17 +105,17 @@ class Figures:
     def _summed(self, figure: str, role: str) -> Resolved:
         total = self.roll_up.total(figure, role)
         if figure == CONSUMED:
-            inputs = tuple(Input(role, each, self.of(each, role)) for each in (ALLOCATED, UNUSED))
+            inputs = tuple(FormulaInput(role, each, self.of(each, role)) for each in (ALLOCATED, UNUSED))
             return Resolved(total, Source.DERIVED, "allocated + unused reservations", inputs=inputs)
         if figure == UNUSED:
             balances = [(host, each) for host, each in self.roll_up.balances(role).items() if each.unused]
             parts = _listed([(host, each.unused, _subtraction(each)) for host, each in balances])
-            note = f"reserved − in use, on {counted(len(balances), 'agent')}" if balances else _NONE
+            note = f"reserved − in use, on {format_count(len(balances), 'agent')}" if balances else _NONE
             return Resolved(total, Source.DERIVED, note, parts)
         own = [each for each in self.roll_up.own(figure, role) if each.amounts]
-        below = [Input(child, figure, self.of(figure, child)) for child in self.roll_up.children(role)]
+        below = [FormulaInput(child, figure, self.of(figure, child)) for child in self.roll_up.children(role)]
         inputs = tuple(each for each in below if each.resolved.value)
-        terms = ["its own"] * bool(own) + [f"that of {counted(len(inputs), 'role')} below it"] * bool(inputs)
+        terms = ["its own"] * bool(own) + [f"that of {format_count(len(inputs), 'role')} below it"] * bool(inputs)
         parts = _listed([(each.host or "its frameworks", Quantities(each.amounts), self._origin(each)) for each in own])
         return Resolved(total, Source.DERIVED, " + ".join(terms) or _NONE, parts, inputs)
 
@@ -133,4 +135,4 @@ def _listed(parts: Sequence[tuple[str, Quantities, str]]) -> tuple[Candidate, ..
     if len(ranked) > _MOST_PARTS:
         rest = ranked[_MOST_PARTS - 1 :]
         ranked[_MOST_PARTS - 1 :] = [(f"{len(rest):,} more", Quantities.total(each[1] for each in rest), "")]
-    return tuple(Candidate(where, str(amounts), Standing.ADDS, why) for where, amounts, why in ranked)
+    return tuple(Candidate(where, str(amounts), CandidateStatus.ADDS, why) for where, amounts, why in ranked)

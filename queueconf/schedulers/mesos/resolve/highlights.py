@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from queueconf.core.protocols.scheduler import Highlight
-from queueconf.core.results.provenance import percent
+from queueconf.core.protocols.tree import Highlight
+from queueconf.core.results.provenance import format_percent
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNKNOWN, in_usual_order, spelled
 from queueconf.schedulers.mesos.resolve.properties import RELATIVE_WEIGHT
@@ -52,6 +52,6 @@ def _consumption(role: "Role") -> Iterator[Highlight]:
         elif (whole := of_top.of(resource)) > limit:
             detail = f"{top.path} is {spelled(resource, whole - limit)} over its limit"
         else:
-            part = f"{percent(float(amount / limit))} of " if limit else "at "
+            part = f"{format_percent(float(amount / limit))} of " if limit else "at "
             detail = f"{part}{whose}, {spelled(resource, limit - whole)} left"
         yield Highlight(label, f"{spelled('', amount)} of {spelled(resource, limit)}", detail)

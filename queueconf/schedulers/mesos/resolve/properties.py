@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from queueconf.core.protocols.scheduler import Field
+from queueconf.core.protocols.tree import Field
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import IN_MEGABYTES
 from queueconf.schedulers.mesos.resolve.rollup import ALLOCATED, CONSUMED, OFFERED, RESERVED, UNUSED

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from queueconf.core.protocols.scheduler import Field, Highlight, Share
-from queueconf.core.results.provenance import Input, Percentage, Resolved, Source
+from queueconf.core.protocols.tree import Field, Highlight, Share
+from queueconf.core.results.provenance import FormulaInput, Percentage, Resolved, Source
 from queueconf.core.spec.model import Address, Section
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import NO_PLAN, UNKNOWN, UNLIMITED, Number, Quantities
 from queueconf.schedulers.mesos.resolve import highlights
@@ -77,8 +77,8 @@ class Role:
             self._values[name] = self._resolved(name)
         return self._values[name]
 
-    def input(self, name: str) -> Input:
-        return Input(self.path, name, self.value(name))
+    def input(self, name: str) -> FormulaInput:
+        return FormulaInput(self.path, name, self.value(name))
 
     @cached_property
     def limits(self) -> Quantities:
@@ -112,7 +112,7 @@ class Role:
         count, total = self.tree.weights_below(roles.parent_of(self.path))
         if self.path not in self.tree.known:
             count, total = count + 1, total + own
-        note = f"{own} ÷ {Number(total)}, its weight and that of {counted(count - 1, 'sibling')}"
+        note = f"{own} ÷ {Number(total)}, its weight and that of {format_count(count - 1, 'sibling')}"
         note = note if count > 1 else "the master knows no sibling of it"
         return Resolved(Percentage(own / total * 100), Source.DERIVED, note, inputs=(self.input(keys.WEIGHT),))
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from queueconf.core.compose import Composition
-from queueconf.core.protocols.scheduler import Field
+from queueconf.core.protocols.tree import Field
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import Assumption, Resolved
 from queueconf.core.spec.model import Address, Spec

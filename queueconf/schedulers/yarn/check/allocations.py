@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from queueconf.core.resources.amounts import MEMORY, VCORES, format_amount
 from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.codes import about, finding
+from queueconf.schedulers.yarn.check.codes import make_finding, queue_finding
 from queueconf.schedulers.yarn.resolve.config import NO_SITE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
-WHOLE = "maximum-allocation"
+MAXIMUM_ALLOCATION = "maximum-allocation"
 _PART_FOR = {resource: name for name, resource in ALLOCATION_PARTS.items()}
 
 
-def _allows(resource: str, amount: int) -> str:
+def _site_condition(resource: str, amount: int) -> str:
     return f"{keys.SITE_FILE} allows containers of {format_amount(resource, amount)}"
 
 
-def cluster_range(tree: YarnTree) -> Iterator[Finding]:
+def check_cluster_range(tree: YarnTree) -> Iterator[Finding]:
     for resource, unit in ((MEMORY, "mb"), (VCORES, "vcores")):
         name = f"yarn.scheduler.minimum-allocation-{unit}"
         least = tree.settings.as_scheduler_sees(name)
@@ -28,22 +28,22 @@ def cluster_range(tree: YarnTree) -> Iterator[Finding]:
             continue
         condition = ""
         if least.value > 0 and NO_SITE in most.assumed:
-            condition = _allows(resource, least.value)
+            condition = _site_condition(resource, least.value)
         elif most.value > 0 and NO_SITE in least.assumed:
-            condition = _allows(resource, most.value)
+            condition = _site_condition(resource, most.value)
         key = name if name in tree.config.raw else name.replace("minimum", "maximum")
         message = (
             f"The minimum allocation, {least.value} {unit}, must be above 0 and at most the maximum, {most.value}."
         )
         if condition:
             message += f" One of the two is Hadoop's default, assumed since no whole {keys.SITE_FILE} was given."
-        yield finding(tree, "allocation-range", message, key=key, condition=condition)
+        yield make_finding(tree, "allocation-range", message, key=key, condition=condition)
 
 
-def above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str, int]]:
+def amounts_above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str, int]]:
     """The name, resource and amount of each own value above a cluster maximum that is assumed, or that is known."""
-    if queue.has_own(WHOLE):
-        asked = [(WHOLE, resource, amount) for resource, amount in queue.get(WHOLE).items()]
+    if queue.has_own(MAXIMUM_ALLOCATION):
+        asked = [(MAXIMUM_ALLOCATION, resource, amount) for resource, amount in queue.get(MAXIMUM_ALLOCATION).items()]
     else:
         asked = [(name, part, queue.get(name)) for name, part in ALLOCATION_PARTS.items() if queue.has_own(name)]
     for name, resource, amount in asked:
@@ -52,20 +52,20 @@ def above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str
             yield name, resource, amount
 
 
-def within_cluster(queue: YarnQueue) -> Iterator[Finding]:
-    for name, resource, amount in above_cluster(queue, assumed=False):
+def check_within_cluster(queue: YarnQueue) -> Iterator[Finding]:
+    for name, resource, amount in amounts_above_cluster(queue, assumed=False):
         most = format_amount(resource, queue.tree.cluster_maximum(resource).value)
         message = f"{queue.path} allows containers of {format_amount(resource, amount)}, above the cluster's {most}."
-        yield about(queue, "allocation-above-cluster", name, message)
+        yield queue_finding(queue, "allocation-above-cluster", name, message)
 
 
-def needed_of_the_site(tree: YarnTree) -> Iterator[Finding]:
+def check_against_unknown_maximum(tree: YarnTree) -> Iterator[Finding]:
     """While the cluster's maximum is unknown, one condition for each resource: that of the queue that needs most."""
-    if tree.config.site.whole or not any(WHOLE in key for key in tree.config.raw):
+    if tree.config.site.whole or not any(MAXIMUM_ALLOCATION in key for key in tree.config.raw):
         return
     largest: dict[str, tuple[int, YarnQueue, str]] = {}
     for queue in tree.walk():
-        for name, resource, amount in above_cluster(queue, assumed=True):
+        for name, resource, amount in amounts_above_cluster(queue, assumed=True):
             if resource not in largest or amount > largest[resource][0]:
                 largest[resource] = amount, queue, name
     for resource, (amount, queue, name) in largest.items():
@@ -74,14 +74,16 @@ def needed_of_the_site(tree: YarnTree) -> Iterator[Finding]:
             f"{queue.path} allows containers of {format_amount(resource, amount)}. YARN refuses that unless "
             f"{keys.SITE_FILE} raises the cluster's maximum, which is {default} by default. Bring that file to be sure."
         )
-        yield about(queue, "allocation-above-cluster", name, message, condition=_allows(resource, amount))
+        yield queue_finding(
+            queue, "allocation-above-cluster", name, message, condition=_site_condition(resource, amount)
+        )
 
 
-class Shrinking:
+class ShrinkDetector:
     """Compares leaves' largest containers. Most changes alter no key for those, and are spared working them out."""
 
     def __init__(self, *trees: YarnTree) -> None:
-        old, new = ({key: tree.text(key) for key in tree.config.raw if WHOLE in key} for tree in trees)
+        old, new = ({key: tree.text(key) for key in tree.config.raw if MAXIMUM_ALLOCATION in key} for tree in trees)
         self._has_same_keys = old == new
 
     def resource(self, old: YarnQueue, new: YarnQueue) -> str | None:
@@ -89,7 +91,7 @@ class Shrinking:
         has_same_ancestors = [each.name for each in old.lineage()] == [each.name for each in new.lineage()]
         if self._has_same_keys and has_same_ancestors and not old.dynamic:
             return None
-        before, after = old.get(WHOLE), new.get(WHOLE)
+        before, after = old.get(MAXIMUM_ALLOCATION), new.get(MAXIMUM_ALLOCATION)
         known = [name for name in before if not _is_unknown(new, name)]
         shrinking = [name for name in known if _is_unknown(old, name) or after[name] < before[name]]
         return min(shrinking, key=lambda name: _is_unknown(old, name), default=None)
@@ -100,17 +102,19 @@ def _is_unknown(queue: YarnQueue, resource: str) -> bool:
     return resource in _PART_FOR and NO_SITE in queue.value(_PART_FOR[resource]).assumed
 
 
-def shrinks(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
-    before, after = (format_amount(resource, each.get(WHOLE)[resource]) for each in (old, leaf))
-    name = WHOLE if leaf.has_own(WHOLE) else _PART_FOR.get(resource, WHOLE)
+def shrink_finding(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
+    before, after = (format_amount(resource, each.get(MAXIMUM_ALLOCATION)[resource]) for each in (old, leaf))
+    name = MAXIMUM_ALLOCATION if leaf.has_own(MAXIMUM_ALLOCATION) else _PART_FOR.get(resource, MAXIMUM_ALLOCATION)
     if _is_unknown(old, resource):
         message = (
             f"The largest container of {leaf.path} would shrink from the cluster's maximum to {after}, "
             "which a refresh refuses."
         )
-        return about(leaf, "refresh-shrinks-allocation", name, message, unsure=f"no whole {keys.SITE_FILE} was given")
+        return queue_finding(
+            leaf, "refresh-shrinks-allocation", name, message, unsure=f"no whole {keys.SITE_FILE} was given"
+        )
     message = (
         f"The largest container of {leaf.path} would shrink from {before} to {after}. "
         "Remove the queue and add it again, or restart."
     )
-    return about(leaf, "refresh-shrinks-allocation", name, message)
+    return queue_finding(leaf, "refresh-shrinks-allocation", name, message)

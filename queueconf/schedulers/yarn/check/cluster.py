@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from queueconf.core.results.findings import Finding
 from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.check.parsing import unparsable
+from queueconf.schedulers.yarn.check.codes import make_finding
+from queueconf.schedulers.yarn.check.parsing import check_parses
+from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, Property, QueueScope
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED, NAME, type_key
-from queueconf.schedulers.yarn.resolve.rules import fields_of
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED, VALID_NAME, type_key
+from queueconf.schedulers.yarn.resolve.rules import split_mapping
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.table import RM, On, Property
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 from queueconf.schedulers.yarn.values.units import UNITS
 
 SORTING = "multi-node-sorting.policy"
-_SORTING_CLASS = RM + "scheduler.placement.ResourceUsageMultiNodeLookupPolicy"
-_SORTING_TYPE = types.plug_in("a node sorting policy", {_SORTING_CLASS: _SORTING_CLASS})
+_SORTING_CLASS = RM_PACKAGE + "scheduler.placement.ResourceUsageMultiNodeLookupPolicy"
+_SORTING_TYPE = types.class_choice("a node sorting policy", {_SORTING_CLASS: _SORTING_CLASS})
 _APPLICATION_LIMITS = ("maximum-applications", "global-queue-max-application")
 # The ResourceManager reads these from yarn-site.xml alone, and the scheduler again with its own file on top.
 _READ_BY_BOTH = (
@@ -29,25 +29,25 @@ _READ_BY_BOTH = (
 )
 
 
-def scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
+def check_scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
     for row in SCHEDULER_WIDE.values():
         key = key_for(row.name)
         if key in tree.config.raw and tree.spec.version in row.versions and _is_read(tree, row):
             if row.site_only or (key in _READ_BY_BOTH and not (tree.running and "priority" in key)):
-                yield from unparsable(tree, "", key, row.type, tree.reading, site=True)
+                yield from check_parses(tree, "", key, row.type, tree.parse_context, site=True)
             if not row.site_only or key in _READ_BY_BOTH:
-                yield from unparsable(tree, "", key, row.type, tree.reading)
-    for name in tree.reading.resource_names:
+                yield from check_parses(tree, "", key, row.type, tree.parse_context)
+    for name in tree.parse_context.resource_names:
         for end in ("minimum", "maximum"):
-            yield from unparsable(tree, "", type_key(name, f"{end}-allocation"), types.LONG, tree.reading)
+            yield from check_parses(tree, "", type_key(name, f"{end}-allocation"), types.LONG, tree.parse_context)
 
 
-def read_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
+def check_defaults_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
     """A key that only some kinds of queue read passes a start without them, and fails once one is created."""
     tree = queue.tree
     for row in () if queue.sees_template_only else SCHEDULER_WIDE.values():
-        if row.parsed_on and tree.spec.version in row.versions and queue.is_one_of(row.parsed_on):
-            yield from unparsable(tree, "", key_for(row.name), row.type, tree.reading)
+        if row.parsed_on and tree.spec.version in row.versions and queue.is_in_scope(row.parsed_on):
+            yield from check_parses(tree, "", key_for(row.name), row.type, tree.parse_context)
 
 
 def _is_read(tree: YarnTree, row: Property) -> bool:
@@ -60,23 +60,23 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
         is_overridden = row.name == "maximum-applications" and tree.get("global-queue-max-application") > 0
         return not is_overridden and any(q.is_leaf and not q.has_own("maximum-applications") for q in tree.walk())
     return row.parsed_on is None or (
-        row.parsed_on is not On.NONE and any(q.is_one_of(row.parsed_on) for q in tree.walk())
+        row.parsed_on is not QueueScope.NONE and any(q.is_in_scope(row.parsed_on) for q in tree.walk())
     )
 
 
-def resource_types(tree: YarnTree) -> Iterator[Finding]:
+def check_resource_types(tree: YarnTree) -> Iterator[Finding]:
     names = tree.get(LISTED) or ()
     for message, key in _resource_type_faults(tree):
-        yield finding(tree, "resource-types", message, key=key, site=True)
+        yield make_finding(tree, "resource-types", message, key=key, site=True)
     if names and tree.get("resource-calculator").endswith(".DefaultResourceCalculator"):
         message = f"The default calculator counts only memory. With {', '.join(names)}, use DominantResourceCalculator."
-        yield finding(tree, "resource-types", message, key=keys.PREFIX + "resource-calculator")
+        yield make_finding(tree, "resource-types", message, key=keys.PREFIX + "resource-calculator")
 
 
 def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
     written = [java.trim(each) for each in tree.text(LISTED).split(",")]
     for name in tree.get(LISTED) or ():
-        if name in BUILT_IN or not NAME.fullmatch(name):
+        if name in BUILT_IN or not VALID_NAME.fullmatch(name):
             yield f"{types.quoted(name)} cannot be the name of a further resource type.", LISTED
         if written.count(name) > 1:
             yield f"{name} is listed twice.", LISTED
@@ -95,43 +95,45 @@ def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
             )
 
 
-def label_keys(tree: YarnTree) -> Iterator[Finding]:
+def check_label_keys(tree: YarnTree) -> Iterator[Finding]:
     for key in tree.config.label_keys:
         path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
         is_seen = tree.release.indexes_labels or tree.find(path.removesuffix(".").removesuffix("." + keys.V1_TEMPLATE))
         if is_seen and (not path or "." not in rest):
             message = f"A key with {keys.LABELS} needs a queue before it, and a label and a property after it."
             address = keys.address_of(key, tree.spec)
-            yield finding(tree, "bad-label-key", message, address.queue * (address.section is Section.QUEUE), key)
+            yield make_finding(tree, "bad-label-key", message, address.queue * (address.section is Section.QUEUE), key)
 
 
-def workflow_priorities(tree: YarnTree) -> Iterator[Finding]:
+def check_workflow_priorities(tree: YarnTree) -> Iterator[Finding]:
     for entry in tree.get("workflow-priority-mappings") or ():
-        fields = fields_of(entry)
-        if len(fields) != 3 or java.parse_whole(fields[2]) is None:
+        fields = split_mapping(entry)
+        if len(fields) != 3 or java.parse_integer(fields[2]) is None:
             message = f"{types.quoted(entry)} is not workflow:queue:priority, with a whole number last."
-            yield finding(tree, "bad-value", message, key=key_for("workflow-priority-mappings"))
+            yield make_finding(tree, "bad-value", message, key=key_for("workflow-priority-mappings"))
 
 
-def sorting_policies(tree: YarnTree) -> Iterator[Finding]:
+def check_sorting_policies(tree: YarnTree) -> Iterator[Finding]:
     for name in tree.get(SORTING + ".names") or ():
         if name != "default" or key_for(f"{SORTING}.default.class") in tree.config.raw:
-            yield from _sorting_class(tree, name, "", key_for(SORTING + ".names"))
+            yield from _check_sorting_class(tree, name, "", key_for(SORTING + ".names"))
         interval = key_for(f"{SORTING}.{name}.sorting-interval.ms")
-        yield from unparsable(tree, "", interval, types.LONG, tree.reading)
+        yield from check_parses(tree, "", interval, types.LONG, tree.parse_context)
         if re.fullmatch(r"-0*[1-9]\d*", java.trim(tree.text(interval))):
-            yield finding(tree, "bad-value", "A sorting interval cannot be negative.", key=interval)
+            yield make_finding(tree, "bad-value", "A sorting interval cannot be negative.", key=interval)
 
 
-def queue_sorting_policy(queue: YarnQueue) -> Iterator[Finding]:
-    place = queue.place_in_force(SORTING)
+def check_queue_sorting_policy(queue: YarnQueue) -> Iterator[Finding]:
+    place = queue.own_key_in_force(SORTING)
     key = place.key if place else key_for(SORTING)
     if key in queue.tree.config.raw and (name := queue.get(SORTING)) is not None:
-        yield from _sorting_class(queue.tree, name, queue.path if place else "", key)
+        yield from _check_sorting_class(queue.tree, name, queue.path if place else "", key)
 
 
-def _sorting_class(tree: YarnTree, name: str, queue: str, named_by: str) -> Iterator[Finding]:
+def _check_sorting_class(tree: YarnTree, name: str, queue: str, named_by: str) -> Iterator[Finding]:
     key = key_for(f"{SORTING}.{name}.class")
     if not tree.text(key):
-        yield finding(tree, "unknown-policy", f"The policy {types.quoted(name)} needs the key {key}.", queue, named_by)
-    yield from unparsable(tree, "", key, _SORTING_TYPE, tree.reading)
+        yield make_finding(
+            tree, "unknown-policy", f"The policy {types.quoted(name)} needs the key {key}.", queue, named_by
+        )
+    yield from check_parses(tree, "", key, _SORTING_TYPE, tree.parse_context)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from queueconf.core import compose
 from queueconf.core.results.findings import Finding, Fix, Severity
 from queueconf.core.simulation import scenarios
-from queueconf.schedulers.yarn.check.gaps import why_unsure
+from queueconf.schedulers.yarn.check.uncertainty import why_unsure
+from queueconf.schedulers.yarn.check.warning_codes import MEANINGS
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.warn.codes import MEANINGS
 
 
-class Code(NamedTuple):
+class CodeInfo(NamedTuple):
     severity: Severity
     meaning: str
 
@@ -59,14 +59,16 @@ _WARNINGS = {
 # Unless they come with a condition.
 _WITHOUT_VERDICT = ("not-modelled", "not-supplied", "unknown-variable", "conflicting-files")
 # These are queueconf's own. YARN never sees what they are about.
-OF_THE_SPEC = compose.ERRORS | {scenarios.BROKEN: scenarios.MEANING}
+SPEC_ERRORS = compose.ERRORS | {scenarios.BROKEN_CODE: scenarios.BROKEN_MEANING}
 CODES = {
-    **{name: Code(Severity.ERROR, meaning) for name, meaning in (_ERRORS | OF_THE_SPEC).items()},
-    **{name: Code(Severity.WARNING, meaning) for name, meaning in (MEANINGS | _WARNINGS | compose.WARNINGS).items()},
+    **{name: CodeInfo(Severity.ERROR, meaning) for name, meaning in (_ERRORS | SPEC_ERRORS).items()},
+    **{
+        name: CodeInfo(Severity.WARNING, meaning) for name, meaning in (MEANINGS | _WARNINGS | compose.WARNINGS).items()
+    },
 }
 
 
-def finding(
+def make_finding(
     tree: YarnTree,
     code: str,
     message: str,
@@ -91,9 +93,13 @@ def finding(
     return replace(found, prevents_verdict=True) if code in _WITHOUT_VERDICT else found
 
 
-def about(queue: YarnQueue, code: str, name: str, message: str, *, condition: str = "", unsure: str = "") -> Finding:
+def queue_finding(
+    queue: YarnQueue, code: str, name: str, message: str, *, condition: str = "", unsure: str = ""
+) -> Finding:
     """A finding about one value of a queue."""
-    return finding(queue.tree, code, message, queue.path, queue.deciding_key(name), condition=condition, unsure=unsure)
+    return make_finding(
+        queue.tree, code, message, queue.path, queue.deciding_key(name), condition=condition, unsure=unsure
+    )
 
 
 def on_label(label: str) -> str:

@@ -4,46 +4,46 @@ from collections.abc import Iterator
 
 from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.codes import finding
-from queueconf.schedulers.yarn.check.unknowns import unknown_variable
-from queueconf.schedulers.yarn.resolve.config import Variables
-from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, name_for
+from queueconf.schedulers.yarn.check.caveats import unknown_variable_finding
+from queueconf.schedulers.yarn.check.codes import make_finding
+from queueconf.schedulers.yarn.resolve.config import VariableScope
+from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, variant_name
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 
-_AUTHORED = [row for row in PROPERTIES if row.lookup]
+_SETTABLE = [row for row in PROPERTIES if row.lookup]
 
 
-def unparsable(
+def check_parses(
     tree: YarnTree,
     queue: str,
     key: str,
     kind: types.ValueType,
-    reading: types.Reading,
+    parse_context: types.ParseContext,
     *,
     site: bool = False,
-    variables: Variables = Variables.ALL,
+    variables: VariableScope = VariableScope.ALL,
 ) -> Iterator[Finding]:
     config = tree.config
     raw = (config.site.set if site else config.raw).get(key)
     if raw is None:
         return
     try:
-        value = kind.parse(config.expand(raw, variables), reading)
-    except types.Ignored:
+        value = kind.parse(config.expand(raw, variables), parse_context)
+    except types.IgnoredValue:
         return
     except types.BadValue as error:
-        if key in config.unresolved and variables is Variables.ALL:
-            yield unknown_variable(tree, key, site=site)
+        if key in config.unresolved and variables is VariableScope.ALL:
+            yield unknown_variable_finding(tree, key, site=site)
         else:
-            yield finding(tree, error.code, f"{error}{_advice(tree, raw, error)}", queue, key, site=site)
+            yield make_finding(tree, error.code, f"{error}{_advice(tree, raw, error)}", queue, key, site=site)
         return
-    if kind.names_class and isinstance(value, str) and types.is_foreign_class(value):
+    if kind.names_class and isinstance(value, str) and types.is_custom_class(value):
         message = f"{value} is not part of Hadoop. queueconf cannot tell whether it loads, or what it does."
-        yield finding(tree, "not-modelled", message, queue, key, site=site)
+        yield make_finding(tree, "not-modelled", message, queue, key, site=site)
 
 
 def _advice(tree: YarnTree, raw: str, error: types.BadValue) -> str:
@@ -54,18 +54,20 @@ def _advice(tree: YarnTree, raw: str, error: types.BadValue) -> str:
     return ""
 
 
-def own_values(queue: YarnQueue) -> Iterator[Finding]:
+def check_own_values(queue: YarnQueue) -> Iterator[Finding]:
     users = queue.own_weighted_users
     raw, prefix, is_plain = queue.tree.config.raw, queue.key(""), not (queue.dynamic or users or queue.labels[1:])
     # Most queues have a few of the keys, and only in their own name.
-    for row in [each for each in _AUTHORED if prefix + each.name in raw] if is_plain else _AUTHORED:
+    for row in [each for each in _SETTABLE if prefix + each.name in raw] if is_plain else _SETTABLE:
         for variant in users if row.name == USER_WEIGHT else queue.labels if row.per_label else ("",):
-            place = queue.place_in_force(name_for(row, variant))
-            if place is None or place.text or not queue.is_one_of(row.parsed_on or row.on):
+            place = queue.own_key_in_force(variant_name(row, variant))
+            if place is None or place.text or not queue.is_in_scope(row.parsed_on or row.on):
                 continue
             if queue.tree.spec.version not in row.versions:
                 continue
             if row.name in ALLOCATION_PARTS and queue.has_own("maximum-allocation"):
                 continue
-            reading = queue.reading(variant if row.per_label else "")
-            yield from unparsable(queue.tree, queue.path, place.key, row.type, reading, variables=place.variables)
+            parse_context = queue.parse_context(variant if row.per_label else "")
+            yield from check_parses(
+                queue.tree, queue.path, place.key, row.type, parse_context, variables=place.variables
+            )

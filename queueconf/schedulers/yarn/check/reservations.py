@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from queueconf.core.results.findings import Finding
-from queueconf.schedulers.yarn.check.codes import about
-from queueconf.schedulers.yarn.check.parsing import unparsable
+from queueconf.schedulers.yarn.check.codes import queue_finding
+from queueconf.schedulers.yarn.check.parsing import check_parses
+from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import RESERVATIONS
-from queueconf.schedulers.yarn.resolve.special import is_broken
-from queueconf.schedulers.yarn.resolve.table import RM, Kind
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 
 # The numbers that each of Hadoop's own classes reads, by the key that chooses the class.
 _READ_BY: dict[str, dict[str, tuple[str, ...]]] = {
@@ -21,20 +21,22 @@ _READ_BY: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-def plan_values(queue: YarnQueue) -> Iterator[Finding]:
+def check_plan_queue(queue: YarnQueue) -> Iterator[Finding]:
     tree = queue.tree
     is_known = tree.config.knows(RESERVATIONS)
-    if queue.kind is not Kind.PLAN or tree.running or (is_known and not tree.get(RESERVATIONS)):
+    if queue.kind is not QueueKind.PLAN or tree.running or (is_known and not tree.get(RESERVATIONS)):
         return
     condition = "" if is_known else f"{RESERVATIONS} is off"
     for choice, classes in _READ_BY.items():
-        names = classes.get(queue.get(choice).removeprefix(RM + "reservation."))
+        names = classes.get(queue.get(choice).removeprefix(RM_PACKAGE + "reservation."))
         if names is None:
             message = f"queueconf cannot tell whether the reservation system can load {queue.get(choice)}."
-            yield about(queue, "not-modelled", choice, message, condition=condition)
+            yield queue_finding(queue, "not-modelled", choice, message, condition=condition)
         for name in names or ():
             if is_known:
-                yield from unparsable(tree, queue.path, queue.key(name), queue.row(name)[0].type, queue.reading(""))
-            elif is_broken(queue.value(name)):
+                yield from check_parses(
+                    tree, queue.path, queue.key(name), queue.row(name)[0].type, queue.parse_context("")
+                )
+            elif has_invalid_value(queue.value(name)):
                 message = f"{name} of {queue.path} is no number, so YARN would not start with the reservation system."
-                yield about(queue, "bad-value", name, message, condition=condition)
+                yield queue_finding(queue, "bad-value", name, message, condition=condition)

@@ -1,13 +1,13 @@
 """Works out the edits for what an admin means to do."""
 
 from queueconf.core.protocols.editors import Editors
-from queueconf.schedulers.yarn.editors.hierarchy import YarnHierarchy
-from queueconf.schedulers.yarn.editors.labels import YarnLabels
+from queueconf.schedulers.yarn.editors.capacities.editor import YarnShares
+from queueconf.schedulers.yarn.editors.node_labels.editor import YarnLabels
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
+from queueconf.schedulers.yarn.editors.placement.editor import YarnRules
 from queueconf.schedulers.yarn.editors.properties import YarnProperties
-from queueconf.schedulers.yarn.editors.rules import YarnRules
-from queueconf.schedulers.yarn.editors.shares import YarnShares
-from queueconf.schedulers.yarn.editors.templates import YarnTemplates
+from queueconf.schedulers.yarn.editors.queue_templates.editor import YarnTemplates
+from queueconf.schedulers.yarn.editors.queues.editor import YarnHierarchy
 
 EDITORS = Editors(
     hierarchy=YarnHierarchy(),

@@ -5,15 +5,15 @@ from collections import Counter
 
 from lxml import etree
 
-from queueconf.core.protocols.editors.nodes import NodesRead
+from queueconf.core.protocols.editors.nodes import ImportedNodes
 from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.core.resources.generic import write_record
-from queueconf.core.spec.model import Node, NodeGroup
+from queueconf.core.spec.model import NodeGroup, YamlValue
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import counted, listing
+from queueconf.core.text.words import format_count, format_list
 from queueconf.integrations.docker import DAEMON_KEY, read_daemon_resources
-from queueconf.schedulers.yarn.files import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 _DRAINING = "YARN still counts as much of a DECOMMISSIONING node as its containers use, until they finish."
 
@@ -22,7 +22,7 @@ class YarnNodes:
     source = "/ws/v1/cluster/nodes"
     how_to_count = "YARN counts a resource only if yarn.resource-types lists it, under the same name."
 
-    def read(self, file: InputFile) -> NodesRead:
+    def read(self, file: InputFile) -> ImportedNodes:
         document = _load(file)
         try:
             if isinstance(document, dict) and "nodes" in document:
@@ -35,7 +35,7 @@ class YarnNodes:
         raise InputError(cause, file=file.name)
 
 
-def _read_reply(nodes: list[Node]) -> NodesRead:
+def _read_reply(nodes: list[YamlValue]) -> ImportedNodes:
     left_out = Counter(state for node in nodes if (state := _text(node, "state")) != "RUNNING")
     if "" in left_out:
         raise InputError("A node of the reply has no state. Save the reply whole, as the ResourceManager gives it.")
@@ -45,7 +45,7 @@ def _read_reply(nodes: list[Node]) -> NodesRead:
         notes.append(f"Only RUNNING nodes count. Left out: {states}.")
     running = [node for node in nodes if _text(node, "state") == "RUNNING"]
     if unclear := [_text(node, "id") for node in running if len(_labels(node)) > 1]:
-        notes.append(f"YARN allows a node one label. Left out, with several labels: {listing(unclear)}.")
+        notes.append(f"YARN allows a node one label. Left out, with several labels: {format_list(unclear)}.")
         running = [node for node in running if len(_labels(node)) <= 1]
     if not running:
         raise InputError(" ".join(["The reply has no running nodes that can be counted.", *notes]))
@@ -55,20 +55,20 @@ def _read_reply(nodes: list[Node]) -> NodesRead:
     notes += [f"The amounts of {name} are in units of {unit}, as in the reply." for name, unit in sorted(units) if unit]
     alike = Counter(("".join(_labels(node)), _resources(node)) for node in running)
     groups = tuple(
-        NodeGroup.checked({"count": count, "label": label, "resources": resources})
+        NodeGroup.from_input({"count": count, "label": label, "resources": resources})
         for (label, resources), count in sorted(alike.items(), key=lambda item: (item[0][0], -item[1], item[0][1]))
     )
-    return NodesRead(
-        groups, f"Read {counted(len(running), 'node')} into {counted(len(groups), 'group')}.", tuple(notes)
+    return ImportedNodes(
+        groups, f"Read {format_count(len(running), 'node')} into {format_count(len(groups), 'group')}.", tuple(notes)
     )
 
 
-def _labels(node: Node) -> list[str]:
+def _labels(node: YamlValue) -> list[str]:
     return [each.strip() for each in _items(node, "nodeLabels") if isinstance(each, str)]
 
 
-def _resources(node: Node) -> str:
-    def amount(holder: Node, *path: str) -> int:
+def _resources(node: YamlValue) -> str:
+    def amount(holder: YamlValue, *path: str) -> int:
         if not re.fullmatch(r"-?[0-9]{1,15}", text := _text(holder, *path)):
             raise InputError(f"The node {_text(node, 'id')} has no whole number as its {' › '.join(path)}.")
         return int(text)
@@ -84,19 +84,19 @@ def _resources(node: Node) -> str:
     return write_record({name: amounts[name] for name in (MEMORY, VCORES, *others)})
 
 
-def _parts_of_total(node: Node) -> tuple[str, ...]:
+def _parts_of_total(node: YamlValue) -> tuple[str, ...]:
     """Hadoop 3.1 gives no total. What is available there is negative on a node that was shrunk while in use."""
     if _items(node, "availableResource") and not _items(node, "totalResource"):
         return ("usedResource", "availableResource")
     return ("totalResource",)
 
 
-def _other_resources(node: Node) -> list[Node]:
+def _other_resources(node: YamlValue) -> list[YamlValue]:
     paths = [(part, "resourceInformations", "resourceInformation") for part in _parts_of_total(node)]
     return [each for path in paths for each in _items(node, *path) if _text(each, "name") not in (MEMORY, VCORES)]
 
 
-def _items(holder: Node, *path: str) -> list[Node]:
+def _items(holder: YamlValue, *path: str) -> list[YamlValue]:
     """All that lies at the end of the path. XML, and some JSON writers, give a list of one as the item itself."""
     found = [holder]
     for name in path:
@@ -105,11 +105,11 @@ def _items(holder: Node, *path: str) -> list[Node]:
     return found
 
 
-def _text(holder: Node, *path: str) -> str:
+def _text(holder: YamlValue, *path: str) -> str:
     return next((each.strip() for each in _items(holder, *path) if isinstance(each, str)), "")
 
 
-def _load(file: InputFile) -> Node:
+def _load(file: InputFile) -> YamlValue:
     if not xmlfile.is_xml(file):
         return yamltext.load(file)
     root = xmlfile.parse(file)
@@ -119,9 +119,9 @@ def _load(file: InputFile) -> Node:
     return _from_xml(root)
 
 
-def _from_xml(*elements: etree._Element) -> Node:
+def _from_xml(*elements: etree._Element) -> YamlValue:
     """The shape of the JSON form."""
-    entries: dict[str, list[Node]] = {}
+    entries: dict[str, list[YamlValue]] = {}
     for element in elements:
         value = _from_xml(*element.iterchildren(etree.Element)) if len(element) else element.text
         entries.setdefault(str(element.tag).rpartition("}")[2], []).append(value)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import daemons, xmlfile
-from queueconf.schedulers.yarn.files.search import TARGET_OF_FILE, Group
+from queueconf.schedulers.yarn.files import daemon_files
+from queueconf.schedulers.yarn.files.key_search import DESTINATION_BY_NAME, KeyGroup
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 _SIGN = re.compile(rb'(<source>|"resource"\s{0,9}:\s{0,9}")yarn-default\.xml')
 
@@ -17,10 +18,10 @@ def is_reply(file: InputFile) -> bool:
     return bool(_SIGN.search(file.data)) and (b"<configuration" in file.data or b'"properties"' in file.data)
 
 
-def groups_in(file: InputFile) -> list[Group]:
-    groups = {name: Group("", target, whole=True) for name, target in TARGET_OF_FILE.items()}
+def read_groups(file: InputFile) -> list[KeyGroup]:
+    groups = {name: KeyGroup("", target, whole=True) for name, target in DESTINATION_BY_NAME.items()}
     for key, value, final, source in _from_xml(file) if xmlfile.is_xml(file) else _from_json(file):
-        group = groups[daemons.site_file_named(source) or keys.SITE_FILE]
+        group = groups[daemon_files.site_file_named(source) or keys.SITE_FILE]
         group.values[key] = value
         if final == "true":
             group.finals += (key,)

@@ -6,7 +6,7 @@ This is not Java's properties format, which drops the spaces that start a value:
 import re
 from collections.abc import Iterator
 
-from queueconf.core.text.inputs import LINES, InputError
+from queueconf.core.text.inputs import LINE_LIMIT, InputError
 
 _ENTRY = re.compile(r"\s*(?:export\s+)?([^\s=]+)(?:\s+= ?|=)(.*)", re.S)
 _YARN_ENTRY = re.compile(r"(?:^|\r)(?:export +)?(?:[\w.-]+[:_])?yarn[._][^\s=:]+[ \t]*=", re.M)
@@ -17,7 +17,7 @@ def is_key_value(text: str) -> bool:
     return bool(_YARN_ENTRY.search(re.sub(r"\A(?:\s*+#.*+)*+\s*+", "", text)))
 
 
-def entry(line: str) -> tuple[str, str] | None:
+def parse_line(line: str) -> tuple[str, str] | None:
     if not (found := _ENTRY.fullmatch(line)):
         return None
     quoted = re.fullmatch(r"""(["'])([^"']*)\1\s*""", found[2])
@@ -25,10 +25,10 @@ def entry(line: str) -> tuple[str, str] | None:
     return found[1], quoted[2] if quoted else re.sub(r"\\([:= ])", r"\1", found[2])
 
 
-def entries(text: str, file: str) -> Iterator[tuple[str, str]]:
-    LINES.check(text, file)
-    for number, line in _lines(text):
-        if found := entry(line):
+def parse_lines(text: str, file: str) -> Iterator[tuple[str, str]]:
+    LINE_LIMIT.check(text, file)
+    for number, line in _logical_lines(text):
+        if found := parse_line(line):
             if "yarn." in found[0] and re.search(r"\s#(\s|$)", found[1]):
                 cause = "Ambari would take this comment as part of the value. Move it to a line of its own."
                 raise InputError(cause, file=file, line=number)
@@ -39,7 +39,7 @@ def entries(text: str, file: str) -> Iterator[tuple[str, str]]:
             raise InputError(cause, file=file, line=number)
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
     lines = enumerate(re.split(r"\r*\n|\r", text), 1)
     for number, line in lines:
         if line.strip() and not line.lstrip().startswith(("#", "!", ";")):

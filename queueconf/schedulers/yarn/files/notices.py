@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from queueconf.core import bundle
-from queueconf.core.secrets.secrecy import left_out_notice
+from queueconf.core.secrets.redaction import redaction_notice
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import site, source, xmlfile
-from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
-from queueconf.schedulers.yarn.files.search import ROOT_QUEUES
-from queueconf.schedulers.yarn.files.site_order import SitePart, secret_keys
-from queueconf.schedulers.yarn.files.skipped import skipped_files, skipped_keys
+from queueconf.schedulers.yarn.files import main_source, site
+from queueconf.schedulers.yarn.files.key_search import ROOT_QUEUES
+from queueconf.schedulers.yarn.files.site_merging import SitePart, secret_keys
+from queueconf.schedulers.yarn.files.skipped_input import skipped_files, skipped_keys
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, file_with_includes, read_definitions
 from queueconf.schedulers.yarn.resolve.config import VARIABLE, Config
 
 _FRAGMENT = (
@@ -28,19 +29,23 @@ _STORED_HEAD = 10_000
 _MOST_VARIABLES = 20
 
 
-def notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
+def import_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
     config = Config(spec)
     if stored := next(filter(_is_stored_spec, files), None):
-        about_files = list(_beside_stored_spec(stored, files))
+        about_files = list(_unread_site_files_notice(stored, files))
     else:
-        about_files = [*_left_out(files, config), *_fragment(config), *_placeholders(config)]
+        about_files = [*_skipped_input_notices(files, config), *_fragment_notice(config), *_placeholder_notice(config)]
     return [*about_files, *_missing_includes(spec)]
 
 
 def site_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
     config = Config(spec)
-    parts = site.parts_given(files)
-    return [*skipped_keys(parts), *_core_includes(source.by_name(files), config), *_secret_variables(parts, config)]
+    parts = site.read_site_parts(files)
+    return [
+        *skipped_keys(parts),
+        *_core_include_notice(main_source.index_by_name(files), config),
+        *_secret_variable_notices(parts, config),
+    ]
 
 
 def _is_stored_spec(file: InputFile) -> bool:
@@ -48,21 +53,21 @@ def _is_stored_spec(file: InputFile) -> bool:
     return bundle.is_bundle(file) if bundle.is_zip(file) else bool(_STORED.search(file.data[:_STORED_HEAD]))
 
 
-def _beside_stored_spec(stored: InputFile, files: Sequence[InputFile]) -> Iterator[str]:
+def _unread_site_files_notice(stored: InputFile, files: Sequence[InputFile]) -> Iterator[str]:
     if unread := [file.name for file in files if file.name in keys.SITE_FILES]:
-        yield f"Not read, since {stored.name} is the whole configuration: {listing(unread)}. Give that as the site."
+        yield f"Not read, since {stored.name} is the whole configuration: {format_list(unread)}. Give that as the site."
 
 
-def _left_out(files: Sequence[InputFile], config: Config) -> Iterator[str]:
+def _skipped_input_notices(files: Sequence[InputFile], config: Config) -> Iterator[str]:
     spec = config.spec
     # This spares the usual imports a second reading.
     if len(files) == 1 and spec.files and files[0].data == spec.files[0].text.encode(spec.files[0].encoding):
         return
     try:
-        named = source.by_name(files)
-        found = source.find_source(named)
+        named = main_source.index_by_name(files)
+        found = main_source.find_main_source(named)
         others = {name: file for name, file in named.items() if file.name != found.name}
-        parts = [*found.site, *site.parts_among(others)]
+        parts = [*found.site, *site.read_site_parts_in_folder(others)]
     except InputError:
         # The spec was a stored one after all.
         return
@@ -73,50 +78,50 @@ def _left_out(files: Sequence[InputFile], config: Config) -> Iterator[str]:
         )
     read = {base_name(file.name) for file in site.site_files_among(list(others.values()))}
     read |= {base_name(found.name), *(file.name for file in (*found.files[1:], *spec.files[1:]))}
-    yield from skipped_files(named, read, _undefined(config)[:_MOST_VARIABLES])
+    yield from skipped_files(named, read, _undefined_variables(config)[:_MOST_VARIABLES])
     yield from skipped_keys(parts)
-    yield from _core_includes(others, config)
+    yield from _core_include_notice(others, config)
     if found.secrets:
-        yield left_out_notice(found.secrets)
-    yield from _secret_variables(parts, config)
+        yield redaction_notice(found.secrets)
+    yield from _secret_variable_notices(parts, config)
 
 
-def _fragment(config: Config) -> Iterator[str]:
+def _fragment_notice(config: Config) -> Iterator[str]:
     if ROOT_QUEUES not in config.raw and any(key.startswith(keys.PREFIX) for key in config.own):
         yield _FRAGMENT
 
 
-def _placeholders(config: Config) -> Iterator[str]:
+def _placeholder_notice(config: Config) -> Iterator[str]:
     unfilled = [key for key, text in config.own.items() if _PLACEHOLDER.search(key + text)]
     unfilled += [key for file in config.spec.files for key in _ELEMENT_AS_VALUE.findall(file.text)]
     if unfilled:
         yield (
-            f"This may be a template for another tool: it has a placeholder in {listing(unfilled)}. "
+            f"This may be a template for another tool: it has a placeholder in {format_list(unfilled)}. "
             "If so, bring the file that it produces, from the ResourceManager's configuration folder."
         )
 
 
 def _missing_includes(spec: Spec) -> Iterator[str]:
-    if missing := definitions_in(spec.files).missing:
-        names = listing(list(dict.fromkeys(each.href for each in missing)))
+    if missing := read_definitions(spec.files).missing:
+        names = format_list(list(dict.fromkeys(each.href for each in missing)))
         yield f"The keys in {names} are left out, since what is included has to be brought too."
 
 
-def _core_includes(named: Mapping[str, InputFile], config: Config) -> Iterator[str]:
-    core, undefined = named.get(keys.CORE_FILE), _undefined(config)
+def _core_include_notice(named: Mapping[str, InputFile], config: Config) -> Iterator[str]:
+    core, undefined = named.get(keys.CORE_FILE), _undefined_variables(config)
     if not (core and undefined and xmlfile.is_document(core)):
         return
-    if missing := definitions_in(with_includes(core, keys.CORE_FILE, named)).missing:
+    if missing := read_definitions(file_with_includes(core, keys.CORE_FILE, named)).missing:
         yield f"{keys.CORE_FILE} includes {missing[0].href}, which may define ${{{undefined[0]}}}. Bring that file too."
 
 
-def _secret_variables(parts: Sequence[SitePart], config: Config) -> Iterator[str]:
+def _secret_variable_notices(parts: Sequence[SitePart], config: Config) -> Iterator[str]:
     secret = secret_keys(parts)
-    for name in _undefined(config):
+    for name in _undefined_variables(config):
         if name in secret:
             yield f"${{{name}}} is left undefined: it looks like a secret, so no value is stored for it."
 
 
-def _undefined(config: Config) -> list[str]:
+def _undefined_variables(config: Config) -> list[str]:
     used = dict.fromkeys(name for text in config.raw.values() for name in VARIABLE.findall(text))
     return [name for name in used if name not in config.raw]

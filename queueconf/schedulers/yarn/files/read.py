@@ -2,64 +2,65 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from queueconf.core.secrets.secrecy import refuse_secret_text
+from queueconf.core.secrets.redaction import refuse_secret_text
 from queueconf.core.spec.model import NativeFile, QueueSpec, Section, Spec
-from queueconf.core.text.inputs import InputError, InputFile, check_value
-from queueconf.core.variables.expressions import literal
+from queueconf.core.text.inputs import InputError, InputFile, check_value_length
+from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import limits, site, site_order, source, write, xmlfile
-from queueconf.schedulers.yarn.files.definitions import definitions_in
+from queueconf.schedulers.yarn.files import main_source, site, site_merging, size_limits, write
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
 from queueconf.schedulers.yarn.resolve.config import Config
-from queueconf.schedulers.yarn.resolve.rules import file_name
+from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def read(files: Sequence[InputFile], version: str) -> Spec:
-    named = source.by_name(files)
-    found = source.find_source(named)
-    spec = spec_from(found.values, version).model_copy(update={"files": found.files})
-    return _with_companions(spec, found, named)
+    named = main_source.index_by_name(files)
+    found = main_source.find_main_source(named)
+    spec = spec_from_keys(found.values, version).model_copy(update={"files": found.files})
+    return _add_site_and_rules_files(spec, found, named)
 
 
-def lay_over(base: Spec, files: Sequence[InputFile]) -> Spec:
+def merge_fragment(base: Spec, files: Sequence[InputFile]) -> Spec:
     """Keeps the base's files, so that an export changes only the lines of the fragment's keys."""
-    named = source.by_name(files)
-    found = source.find_source(named)
-    if found.files != base.files and (missing := definitions_in(found.files).missing):
+    named = main_source.index_by_name(files)
+    found = main_source.find_main_source(named)
+    if found.files != base.files and (missing := read_definitions(found.files).missing):
         raise InputError(f"This includes {missing[0].href}. Bring that file too.", file=found.name)
     values = {key: text for key, text in keys.native_values(base).items() if key not in found.emptied}
-    merged = spec_from(values | found.values, base.version, authored=values.keys() - found.values.keys())
+    merged = spec_from_keys(values | found.values, base.version, authored=values.keys() - found.values.keys())
     queues = {
         path: base.queues.get(path, queue).model_copy(update={"set": queue.set})
         for path, queue in merged.queues.items()
     }
     update: dict[str, object] = {"settings": merged.settings, "other": merged.other, "queues": queues}
-    return _with_companions(base.model_copy(update=update), found, named)
+    return _add_site_and_rules_files(base.model_copy(update=update), found, named)
 
 
-def _with_companions(spec: Spec, found: source.Source, named: Mapping[str, InputFile]) -> Spec:
+def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, named: Mapping[str, InputFile]) -> Spec:
     """Of the other files only what the configuration reaches is kept: such a folder also holds passwords."""
     others = {name: file for name, file in named.items() if file.name != found.name}
-    if parts := [*found.site, *site.parts_among(others)]:
-        spec = spec.model_copy(update={"site": site_order.updated(spec.site, parts, Config(spec).own.values())})
-    if others and (name := file_name(YarnTree(spec))) in others and not xmlfile.is_xml(others[name]):
-        rules = NativeFile.checked({"name": name, "text": others[name].text()}, file=name)
+    if parts := [*found.site, *site.read_site_parts_in_folder(others)]:
+        spec = spec.model_copy(update={"site": site_merging.merge_site(spec.site, parts, Config(spec).own.values())})
+    if others and (name := rules_file_name(YarnTree(spec))) in others and not xmlfile.is_xml(others[name]):
+        rules = NativeFile.from_input({"name": name, "text": others[name].text()}, file=name)
         if not others[name].is_stored:
             refuse_secret_text("the rules", rules.text, file=name)
-        kept = [file for file in spec.files or (write.BLANK,) if file.name != name]
+        kept = [file for file in spec.files or (write.BLANK_FILE,) if file.name != name]
         spec = spec.model_copy(update={"files": (*kept, rules)})
     return spec
 
 
-def spec_from(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:
+def spec_from_keys(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:
     """In a file, double braces are only text. The `authored` keys come from a spec, and may hold expressions."""
     queues, plain_lists = _listed_queues(values)
     sections: dict[Section, dict[str, str]] = {Section.SETTINGS: {}, Section.OTHER: {}}
     for key, text in values.items():
         if key not in plain_lists:
-            section, path, name = keys.place_of(key, queues)
+            section, path, name = keys.locate_key(key, queues)
             (queues[path] if section is Section.QUEUE else sections[section])[name] = (
-                text if key in authored else literal(text)
+                text if key in authored else escape_jinja(text)
             )
     return Spec(
         format=1,
@@ -73,7 +74,7 @@ def spec_from(values: Mapping[str, str], version: str, authored: Container[str] 
 
 def with_values(spec: Spec, values: Mapping[str, str]) -> Spec:
     """With just these keys. It keeps its files, so that writing it patches the user's own."""
-    flat = spec_from(values, spec.version)
+    flat = spec_from_keys(values, spec.version)
     return spec.model_copy(update={"settings": flat.settings, "other": flat.other, "queues": flat.queues})
 
 
@@ -85,9 +86,9 @@ def _listed_queues(values: Mapping[str, str]) -> tuple[dict[str, dict[str, str]]
     while waiting:
         path = waiting.pop()
         queues[path] = {}
-        limits.check_queue(path, len(queues))
+        size_limits.check_queue(path, len(queues))
         key = keys.queue_key(path, "queues")
-        check_value(key, values.get(key, ""))
+        check_value_length(key, values.get(key, ""))
         names = keys.child_names(values.get(key, ""))
         ordinary = [name for name in dict.fromkeys(names) if is_ordinary_name(name)]
         if names and ordinary == names:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Container, Iterator
 
-from queueconf.core.secrets.secrecy import refusal_of, refuse_secret_text
+from queueconf.core.secrets.redaction import refuse_secret_text, secret_error
 from queueconf.core.spec.model import NativeFile
-from queueconf.core.text.secret_text import LEFT_OUT, masked, secret_spans
-from queueconf.schedulers.yarn.files import daemons, xmlfile
-from queueconf.schedulers.yarn.files.definitions import definitions_in
-from queueconf.schedulers.yarn.files.xmlfile import Definition, Include
+from queueconf.core.text.secret_text import REDACTED, mask_secrets, secret_spans
+from queueconf.schedulers.yarn.files import daemon_files
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
+from queueconf.schedulers.yarn.hadoop_xml.xmlfile import Definition, Include
 
 # A comment, an instruction, or the text that follows a tag. A key and its value are passed over.
 _PROSE = re.compile(
@@ -25,9 +26,9 @@ def strip_secrets_from_files(
 
     The files whose names are `stored` are left as they are.
     """
-    found = definitions_in(files)
+    found = read_definitions(files)
     values = found.values()
-    daemons.refuse_secret_variables(values, {key for key, each in found.winners.items() if each.file in stored})
+    daemon_files.refuse_secret_variables(values, {key for key, each in found.winners.items() if each.file in stored})
     has_secret_keys = any(_is_secret(each) for every in found.by_key.values() for each in every)
     cleaned, places = [], []
     for file in files:
@@ -37,7 +38,7 @@ def strip_secrets_from_files(
         text = file.text
         # What a fallback holds is not among the definitions, unless it is in force.
         if has_secret_keys or "fallback" in text:
-            secret = list(filter(_is_secret, _every_definition(xmlfile.scan(file).items)))
+            secret = list(filter(_is_secret, _all_definitions(xmlfile.scan(file).items)))
             places += [each.key for each in secret]
             text = _without_properties(text, secret)
         if any(secret_spans(text, is_prose=True)):
@@ -45,23 +46,23 @@ def strip_secrets_from_files(
             places += [f"line {line} of {file.name}" for line in lines]
             refuse_secret_text("a value", text, file=file.name)
         cleaned.append(file if text == file.text else file.model_copy(update={"text": text}))
-    for key, text in definitions_in(tuple(cleaned)).values().items() if places else ():
+    for key, text in read_definitions(tuple(cleaned)).values().items() if places else ():
         # As when a comment splits a value, whose second part then passes for prose.
-        if LEFT_OUT in text and text != values.get(key):
-            raise refusal_of(key)
+        if REDACTED in text and text != values.get(key):
+            raise secret_error(key)
     return tuple(cleaned), list(dict.fromkeys(places))
 
 
 def _is_secret(definition: Definition) -> bool:
-    return daemons.is_secret_key(definition.key, definition.text or "")
+    return daemon_files.is_secret_key(definition.key, definition.text or "")
 
 
-def _every_definition(items: list[Definition | Include]) -> Iterator[Definition]:
+def _all_definitions(items: list[Definition | Include]) -> Iterator[Definition]:
     for item in items:
         if isinstance(item, Definition):
             yield item
         else:
-            yield from _every_definition(item.fallback)
+            yield from _all_definitions(item.fallback)
 
 
 def _without_properties(text: str, definitions: list[Definition]) -> str:
@@ -71,7 +72,7 @@ def _without_properties(text: str, definitions: list[Definition]) -> str:
         start, end = definition.tags[0], xmlfile.element_end(data, definition.tags)
         name = re.sub(r"-(?=-)|\s", " ", definition.key)
         line_ends = b"".join(re.findall(rb"\r\n?|\n", data[start:end]))
-        pieces += [data[position:start], f"<!-- {name} {LEFT_OUT} -->".encode(), line_ends]
+        pieces += [data[position:start], f"<!-- {name} {REDACTED} -->".encode(), line_ends]
         position = max(position, end)
     return b"".join([*pieces, data[position:]]).decode()
 
@@ -81,8 +82,8 @@ def _with_prose_masked(text: str) -> tuple[str, list[int]]:
         if not piece.lastindex or piece[0].isspace():
             return piece[0]
         start, end = piece.span(piece.lastindex)
-        return text[piece.start() : start] + masked(text[start:end]) + text[end : piece.end()]
+        return text[piece.start() : start] + mask_secrets(text[start:end]) + text[end : piece.end()]
 
     result = _PROSE.sub(mask, text)
     pairs = enumerate(zip(text.split("\n"), result.split("\n"), strict=True), 1)
-    return result, [number for number, (old, new) in pairs if old != new and LEFT_OUT in new]
+    return result, [number for number, (old, new) in pairs if old != new and REDACTED in new]

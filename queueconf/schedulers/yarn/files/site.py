@@ -5,22 +5,22 @@ from collections.abc import Collection, Mapping, Sequence
 
 from queueconf.core.spec.model import Site, Spec
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import (
     conf_reply,
-    daemons,
-    extract,
-    foreign,
-    search,
-    site_order,
-    source,
+    daemon_files,
+    extraction,
+    key_search,
+    main_source,
+    site_merging,
     source_code,
-    xmlfile,
+    wrong_files,
 )
-from queueconf.schedulers.yarn.files.definitions import base_name, definitions_in, with_includes
-from queueconf.schedulers.yarn.files.search import Target
-from queueconf.schedulers.yarn.files.site_order import SitePart
+from queueconf.schedulers.yarn.files.key_search import DestinationFile
+from queueconf.schedulers.yarn.files.site_merging import SitePart
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, file_with_includes, read_definitions
 from queueconf.schedulers.yarn.resolve.config import Config
 
 # These have keys that start with "yarn." too, and must not pass for a whole yarn-site.xml.
@@ -29,30 +29,30 @@ _OTHER_FILE = re.compile(r"(hdfs|mapred|hive|tez|hbase)-site\.xml|(node|dynamic)
 
 def read_site(files: Sequence[InputFile], spec: Spec) -> Site:
     """For files that were given as the site's, and so may be others by mistake."""
-    return site_order.updated(spec.site, parts_given(files), Config(spec).own.values()) or Site()
+    return site_merging.merge_site(spec.site, read_site_parts(files), Config(spec).own.values()) or Site()
 
 
-def parts_given(files: Sequence[InputFile]) -> list[SitePart]:
-    named = source.by_name(files)
+def read_site_parts(files: Sequence[InputFile]) -> list[SitePart]:
+    named = main_source.index_by_name(files)
     included = {name for file in named.values() for name in _included_by(file, named)}
-    parts = [part for name, file in named.items() if name not in included for part in _parts_in(file, named)]
+    parts = [part for name, file in named.items() if name not in included for part in _read_parts(file, named)]
     if not parts:
         raise InputError("These files only include one another.")
     return parts + _absent_from_folder(named)
 
 
 def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
-    named = source.by_name(files)
+    named = main_source.index_by_name(files)
     own = [name for name in keys.SITE_FILES if name in named]
     included = [each for name in own for each in _included_by(named[name], named)]
     return [named[name] for name in dict.fromkeys(own + included)]
 
 
-def parts_among(named: Mapping[str, InputFile]) -> list[SitePart]:
+def read_site_parts_in_folder(named: Mapping[str, InputFile]) -> list[SitePart]:
     """In a folder, Hadoop goes by the exact names."""
-    return [_xml_part(named[name], name, named) for name in keys.SITE_FILES if name in named] + _absent_from_folder(
-        named
-    )
+    return [
+        _read_xml_part(named[name], name, named) for name in keys.SITE_FILES if name in named
+    ] + _absent_from_folder(named)
 
 
 def _absent_from_folder(named: Mapping[str, InputFile]) -> list[SitePart]:
@@ -66,31 +66,35 @@ def _absent_from_folder(named: Mapping[str, InputFile]) -> list[SitePart]:
 def _included_by(file: InputFile, named: Mapping[str, InputFile]) -> list[str]:
     if len(named) == 1 or not xmlfile.is_document(file):
         return []
-    with source_code.explained(file):
-        return [each.name for each in with_includes(file, base_name(file.name), named)[1:]]
+    with source_code.explain_parse_errors(file):
+        return [each.name for each in file_with_includes(file, base_name(file.name), named)[1:]]
 
 
-def _parts_in(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]:
-    foreign.must_not_be_empty(file)
+def _read_parts(file: InputFile, named: Mapping[str, InputFile]) -> list[SitePart]:
+    wrong_files.require_not_empty(file)
     name = base_name(file.name)
     if _OTHER_FILE.fullmatch(name):
-        raise InputError(f"This is none of {listing(keys.SITE_FILES)}. Leave it out.", file=file.name)
+        raise InputError(f"This is none of {format_list(keys.SITE_FILES)}. Leave it out.", file=file.name)
     if conf_reply.is_reply(file):
-        parts = extract.site_parts(conf_reply.groups_in(file), file.name)
+        parts = extraction.site_parts(conf_reply.read_groups(file), file.name)
     elif xmlfile.is_document(file):
-        parts = [_xml_part(file, daemons.site_file_named(name), named)]
+        parts = [_read_xml_part(file, daemon_files.site_file_named(name), named)]
     else:
-        with source_code.explained(file):
-            groups = [group for group in search.groups_in(file) if group.site_file or group.target is Target.UNKNOWN]
-        if not (parts := extract.site_parts(groups, file.name)):
+        with source_code.explain_parse_errors(file):
+            groups = [
+                group
+                for group in key_search.find_key_groups(file)
+                if group.site_file or group.target is DestinationFile.UNKNOWN
+            ]
+        if not (parts := extraction.site_parts(groups, file.name)):
             cause = f"This holds none of the keys of {keys.SITE_FILE}."
-            raise source_code.refusal(file) or InputError(cause, file=file.name)
-    _must_be_of_site([key for part in parts if part.file == keys.SITE_FILE for key in part.values], file)
+            raise source_code.source_code_error(file) or InputError(cause, file=file.name)
+    _require_site_keys([key for part in parts if part.file == keys.SITE_FILE for key in part.values], file)
     return parts
 
 
-def _must_be_of_site(names: Collection[str], file: InputFile) -> None:
-    is_named, has_queues = base_name(file.name) == keys.SITE_FILE, search.ROOT_QUEUES in names
+def _require_site_keys(names: Collection[str], file: InputFile) -> None:
+    is_named, has_queues = base_name(file.name) == keys.SITE_FILE, key_search.ROOT_QUEUES in names
     if not names or (is_named and not has_queues):
         return
     if not any(key.startswith("yarn.") for key in names):
@@ -99,11 +103,11 @@ def _must_be_of_site(names: Collection[str], file: InputFile) -> None:
         raise InputError(f"This holds the queues, so it is {keys.MAIN_FILE}, not {keys.SITE_FILE}.", file=file.name)
 
 
-def _xml_part(file: InputFile, name: str | None, named: Mapping[str, InputFile]) -> SitePart:
+def _read_xml_part(file: InputFile, name: str | None, named: Mapping[str, InputFile]) -> SitePart:
     """`name` is Hadoop's for this file, if that is known."""
     expected = name or keys.SITE_FILE
-    foreign.must_be_configuration(file, expected)
-    found = definitions_in(with_includes(file, expected, named))
+    wrong_files.require_configuration(file, expected)
+    found = read_definitions(file_with_includes(file, expected, named))
     # What core-site.xml includes is most often a mount table, from another folder.
     if found.missing and name != keys.CORE_FILE:
         cause = f"This includes {found.missing[0].href}. Bring that file too, in one folder or upload with the others."

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.schedulers.yarn.files import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 _SEARCHED_BYTES = 500_000
 _DEPLOYED = "the file that it produces, from the ResourceManager's configuration folder"
@@ -49,22 +49,22 @@ _STATEMENT = re.compile(r"\{%|\{\{|%\{[~ ]*(if|for)\b")
 
 
 @contextmanager
-def explained(file: InputFile) -> Iterator[None]:
+def explain_parse_errors(file: InputFile) -> Iterator[None]:
     """If the file cannot be parsed because it is source code, says so. Where that is a guess, the complaint stays."""
     try:
         yield
     except InputError as error:
-        if language := _by_name(file):
-            raise _refusal(file, language) from None
-        if language := _by_content(file):
+        if language := _language_by_name(file):
+            raise _error_for(file, language) from None
+        if language := _language_by_content(file):
             hint = f"Perhaps this is {language.what}, which queueconf does not run. If so, bring {language.bring}."
             raise InputError(f"{error.cause} {hint}", file=file.name, line=error.line) from None
         raise
 
 
-def refusal(file: InputFile) -> InputError | None:
+def source_code_error(file: InputFile) -> InputError | None:
     language = _language_of(file)
-    return _refusal(file, language) if language else None
+    return _error_for(file, language) if language else None
 
 
 def refuse_xml_template(file: InputFile) -> None:
@@ -74,20 +74,20 @@ def refuse_xml_template(file: InputFile) -> None:
         elements = [root, *root.iterfind("property")]
         between = [text for each in elements for text in (each.text, *(child.tail for child in each)) if text]
         if any(map(_STATEMENT.search, between)):
-            raise _refusal(file, _language_of(file) or _PLACEHOLDERS)
+            raise _error_for(file, _language_of(file) or _PLACEHOLDERS)
 
 
 def _language_of(file: InputFile) -> _Language | None:
-    return _by_name(file) or _by_content(file)
+    return _language_by_name(file) or _language_by_content(file)
 
 
-def _by_name(file: InputFile) -> _Language | None:
+def _language_by_name(file: InputFile) -> _Language | None:
     return next((each for each in _LANGUAGES if file.name.lower().endswith(each.suffixes)), None)
 
 
-def _by_content(file: InputFile) -> _Language | None:
+def _language_by_content(file: InputFile) -> _Language | None:
     return next((each for each in _LANGUAGES if re.search(each.sign, file.data[:_SEARCHED_BYTES], re.M)), None)
 
 
-def _refusal(file: InputFile, language: _Language) -> InputError:
+def _error_for(file: InputFile, language: _Language) -> InputError:
     return InputError(f"This is {language.what}, which queueconf does not run. Bring {language.bring}.", file=file.name)

@@ -26,6 +26,6 @@ _DEFAULT_QUEUE = {
 }
 
 
-def stock(version: str) -> Spec:
+def stock_spec(version: str) -> Spec:
     queues = {"root": QueueSpec(), "root.default": QueueSpec(set=_DEFAULT_QUEUE)}
     return Spec(format=1, scheduler="yarn", version=version, settings=_SETTINGS, queues=queues)

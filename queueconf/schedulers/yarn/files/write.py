@@ -8,13 +8,13 @@ from xml.sax.saxutils import escape, quoteattr
 from queueconf.core.compose import Composition
 from queueconf.core.spec.model import NativeFile, Spec
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import xmlfile
-from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of
-from queueconf.schedulers.yarn.files.rewording import WORD, laid_out_like, reworded, text_of
-from queueconf.schedulers.yarn.files.xmlfile import Definition
+from queueconf.schedulers.yarn.files.text_patching import WORD, copy_list_layout, element_text, patch_text
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
+from queueconf.schedulers.yarn.hadoop_xml.xmlfile import Definition
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 
-BLANK = NativeFile(
+BLANK_FILE = NativeFile(
     name=keys.MAIN_FILE, text='<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n</configuration>\n'
 )
 _ATTRIBUTE = re.compile(rb"""([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
@@ -31,8 +31,8 @@ class _Patch(NamedTuple):
 
 
 def write(spec: Spec) -> dict[str, bytes]:
-    files = spec.files or (BLANK,)
-    found = definitions_of(spec if spec.files else spec.model_copy(update={"files": files}))
+    files = spec.files or (BLANK_FILE,)
+    found = current_definitions(spec if spec.files else spec.model_copy(update={"files": files}))
     patchers = {file.name: _Patcher(file) for file in files}
     wanted = keys.native_values(Composition(spec).plain)
     unwanted = found.winners.keys() - wanted.keys()
@@ -54,20 +54,20 @@ def write(spec: Spec) -> dict[str, bytes]:
             patchers[current.file].change(current, text)
         else:
             patchers[current.file].reword(current, text)
-    for key, neighbour in _neighbours(added, found, spec, set(wanted)):
+    for key, neighbour in _insertion_points(added, found, spec, set(wanted)):
         patchers[files[0].name].add(key, added[key], neighbour, found.root_tags[files[0].name])
     return {name: patcher.result() for name, patcher in patchers.items()}
 
 
-def _neighbours(
+def _insertion_points(
     added: dict[str, str], found: Definitions, spec: Spec, wanted: set[str]
 ) -> Iterator[tuple[str, Definition | None]]:
     """A new key goes after the last one of its own queue, or failing that at the end."""
     last: dict[tuple[str, str], Definition] = {}
     for key, each in found.winners.items() if added else ():
         if each.file == keys.MAIN_FILE and not each.in_fallback and key in wanted:
-            last[keys.place_of(key, spec.queues)[:2]] = each
-    places = {key: keys.place_of(key, spec.queues) for key in added}
+            last[keys.locate_key(key, spec.queues)[:2]] = each
+    places = {key: keys.locate_key(key, spec.queues) for key in added}
     # The order does not depend on how the keys were authored, so that moving one into a preset changes no byte.
     holders = {holder: index for index, holder in enumerate(dict.fromkeys(place[:2] for place in places.values()))}
     for key in sorted(added, key=lambda key: (holders[places[key][:2]], _RANKS.get(places[key][2], len(_RANKS)), key)):
@@ -108,14 +108,14 @@ class _Patcher:
             self.change(definition, text)
             return
         if definition.key.endswith(".queues"):
-            text = laid_out_like(definition.text or "", text)
-        self.patches.add(content._replace(text=reworded(content.text, text, self._escape)))
+            text = copy_list_layout(definition.text or "", text)
+        self.patches.add(content._replace(text=patch_text(content.text, text, self._escape)))
 
     def rename(self, definition: Definition) -> None:
         if definition.name_tags and (content := self._content(definition.name_tags)):
-            padded = text_of(content.text) or ""
+            padded = element_text(content.text) or ""
             name = padded.replace(java.trim(padded), definition.key, 1)
-            self.patches.add(content._replace(text=reworded(content.text, name, self._escape)))
+            self.patches.add(content._replace(text=patch_text(content.text, name, self._escape)))
         elif old := self._attribute(xmlfile.tag_at(self.data, definition.tags[0]), b"name"):
             self.patches.add(_Patch(old.start(2) + 1, old.end(2) - 1, escape(definition.key, _IN_ATTRIBUTE)))
 

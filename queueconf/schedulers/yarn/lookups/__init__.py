@@ -1,30 +1,30 @@
 """Where a user may submit, and how many applications a leaf can run."""
 
-from queueconf.core.protocols.lookups import Access, Demand, Guarantee, Lookups, Room
-from queueconf.core.protocols.scheduler import Queue, Tree
-from queueconf.core.protocols.sizing import Sizing
+from queueconf.core.protocols.assumed_size import Sizing
+from queueconf.core.protocols.lookups import AppCapacity, AppDemand, LeafGuarantee, Lookups, UserAccess
+from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.spec.events import Submission
-from queueconf.schedulers.yarn.lookups.doors import access_of
+from queueconf.schedulers.yarn.lookups.app_capacity import ASSUMPTIONS, app_capacity_of
 from queueconf.schedulers.yarn.lookups.guarantee import guarantee_of
-from queueconf.schedulers.yarn.lookups.room import ASSUMPTIONS, room_in
+from queueconf.schedulers.yarn.lookups.queue_access import find_queue_access
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.sizing import YarnSizing
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.sizing import YarnSizing
 
 
 class YarnLookups:
-    room_assumptions: tuple[str, ...] = ASSUMPTIONS
+    capacity_assumptions: tuple[str, ...] = ASSUMPTIONS
     sizing: Sizing = YarnSizing()
 
-    def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> Access:
+    def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> UserAccess:
         assert isinstance(tree, YarnTree)
-        return access_of(tree, Submission(user=user, groups=groups), prefer)
+        return find_queue_access(tree, Submission(user=user, groups=groups), prefer)
 
-    def room(self, tree: Tree, path: str, demand: Demand) -> Room:
+    def app_capacity(self, tree: Tree, path: str, demand: AppDemand) -> AppCapacity:
         assert isinstance(tree, YarnTree)
-        return room_in(tree, path, demand)
+        return app_capacity_of(tree, path, demand)
 
-    def guarantee(self, leaf: Queue) -> Guarantee:
+    def guarantee(self, leaf: Queue) -> LeafGuarantee:
         assert isinstance(leaf, YarnQueue)
         return guarantee_of(leaf)
 

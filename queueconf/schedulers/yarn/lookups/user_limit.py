@@ -4,33 +4,35 @@ import bisect
 import math
 from collections.abc import Callable
 
-from queueconf.core.protocols.lookups import Demand, Fate, Limit
+from queueconf.core.protocols.lookups import AppDemand, AppLimit, LimitOutcome
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.results.provenance import show
+from queueconf.core.results.provenance import format_value
 from queueconf.schedulers.yarn.java import INT_MAX, f32
-from queueconf.schedulers.yarn.lookups import sizes
-from queueconf.schedulers.yarn.lookups.addresses import setting_of
-from queueconf.schedulers.yarn.resolve.calculator import times
+from queueconf.schedulers.yarn.lookups import container_sizes
+from queueconf.schedulers.yarn.lookups.addresses import address_to_edit
+from queueconf.schedulers.yarn.resolve.calculator import multiply
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 FACTOR = "user-limit-factor"
 MOST_TRIED = 1000
 
 
-def weight_of(leaf: YarnQueue, user: str) -> float:
+def user_weight(leaf: YarnQueue, user: str) -> float:
     return f32(leaf.get(f"user-settings.{user}.weight")) if user in leaf.weighted_users else 1.0
 
 
-def is_unlimited(leaf: YarnQueue) -> bool:
+def has_unlimited_factor(leaf: YarnQueue) -> bool:
     return bool(leaf.get(FACTOR) == -1 and leaf.tree.release.has_unlimited_factor)
 
 
-def user_limit(leaf: YarnQueue, demand: Demand) -> Limit:
-    tree, rule, weight = leaf.tree, _Rule(leaf, demand.label), weight_of(leaf, demand.user)
-    whole = tree.calculator.ratio(sizes.used(demand, 1, demand.count), rule.total, rule.total)
+def user_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
+    tree, rule, weight = leaf.tree, _Rule(leaf, demand.label), user_weight(leaf, demand.user)
+    whole = tree.calculator.ratio(container_sizes.total_size(demand, 1, demand.count), rule.total, rule.total)
 
     def before_last_container(count: int) -> Resources:
-        return sizes.used(demand, *((count, count * demand.count - 1) if demand.count else (count - 1, 0)))
+        return container_sizes.total_size(
+            demand, *((count, count * demand.count - 1) if demand.count else (count - 1, 0))
+        )
 
     one = _allowed(lambda count: rule.refuses(before_last_container(count), weight, others=0))
     if tree.calculator.dominant and (stalled := _first_to_stall(rule, demand, weight, one)):
@@ -38,10 +40,13 @@ def user_limit(leaf: YarnQueue, demand: Demand) -> Limit:
     everyone = _allowed(lambda count: rule.refuses(before_last_container(1), 1, others=(count - 1) * whole))
     detail = rule.formula
     if weight != 1:
-        detail += f" × weight {show(leaf.get(f'user-settings.{demand.user}.weight'))}"
+        detail += f" × weight {format_value(leaf.get(f'user-settings.{demand.user}.weight'))}"
     detail += "; the last container may go past it"
-    value, address = sizes.text(tree, rule.weighted(rule.ceiling, weight)), setting_of(leaf, FACTOR)
-    return Limit("User limit", value, one, everyone, Fate.SHORT, address, detail, tree.size_assumed)
+    value, address = (
+        container_sizes.format_size(tree, rule.weighted(rule.ceiling, weight)),
+        address_to_edit(leaf, FACTOR),
+    )
+    return AppLimit("User limit", value, one, everyone, LimitOutcome.SHORT, address, detail, tree.size_assumed)
 
 
 def _allowed(is_refused: Callable[[int], bool]) -> int | None:
@@ -50,11 +55,11 @@ def _allowed(is_refused: Callable[[int], bool]) -> int | None:
     return bisect.bisect_left(range(1, INT_MAX), True, key=is_refused) if is_refused(INT_MAX) else None
 
 
-def _first_to_stall(rule: "_Rule", demand: Demand, weight: float, most: int | None) -> int | None:
+def _first_to_stall(rule: "_Rule", demand: AppDemand, weight: float, most: int | None) -> int | None:
     """With several resources the limit can refuse a smaller holding and allow a larger one, so each is tried."""
     containers = MOST_TRIED if most is None else min(most * demand.count, MOST_TRIED)
     for held in range(containers if demand.count else 0):
-        if rule.refuses(sizes.used(demand, held // demand.count + 1, held), weight, others=0):
+        if rule.refuses(container_sizes.total_size(demand, held // demand.count + 1, held), weight, others=0):
             return held // demand.count + 1
     return None
 
@@ -63,14 +68,14 @@ class _Rule:
     def __init__(self, leaf: YarnQueue, label: str) -> None:
         self._tree = tree = leaf.tree
         self.total = tree.total(label)
-        own, factor, step = leaf.allotment(label), leaf.get(FACTOR), tree.minimum_allocation
+        own, factor, step = leaf.effective_share(label), leaf.get(FACTOR), tree.minimum_allocation
         self._capacity = self._larger(own.guaranteed, step)
         self._percent = f32(leaf.get("minimum-user-limit-percent"))
-        if is_unlimited(leaf) or (not own.guaranteed and tree.release.has_unlimited_factor):
+        if has_unlimited_factor(leaf) or (not own.guaranteed and tree.release.has_unlimited_factor):
             self.ceiling, self.formula = tree.calculator.round_down(own.maximum, step), "the queue's maximum"
         else:
-            self.ceiling = times(self._capacity, f32(factor))
-            self.formula = f"factor {show(factor)} × {sizes.text(tree, self._capacity)}"
+            self.ceiling = multiply(self._capacity, f32(factor))
+            self.formula = f"factor {format_value(factor)} × {container_sizes.format_size(tree, self._capacity)}"
 
     def refuses(self, held: Resources, weight: float, *, others: float) -> bool:
         """A user gets a container unless already past the limit. `others` is the other users' share of the partition.
@@ -84,13 +89,15 @@ class _Rule:
         is_within = calculator.exceeds(self._capacity, consumed, self.total)
         current = self._capacity if is_within else Resources.total([consumed, step])
         own = _divided(Resources.total([held, step]), weight)
-        wanted = self._larger(own, _divided(times(current, self._percent), 100))
+        wanted = self._larger(own, _divided(multiply(current, self._percent), 100))
         limit = self.weighted(calculator.smaller(wanted, self.ceiling, self.total), weight)
         return calculator.exceeds(held, limit, tree.whole_cluster)
 
     def weighted(self, limit: Resources, weight: float) -> Resources:
         tree = self._tree
-        return tree.calculator.round_down(times(sizes.rounded_up(tree, limit), weight), tree.minimum_allocation)
+        return tree.calculator.round_down(
+            multiply(container_sizes.round_up(tree, limit), weight), tree.minimum_allocation
+        )
 
     def _larger(self, first: Resources, second: Resources) -> Resources:
         return second if self._tree.calculator.exceeds(second, first, self.total) else first

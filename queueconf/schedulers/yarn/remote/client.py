@@ -10,11 +10,18 @@ from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from queueconf.core.protocols.live import ClusterError, Declined, Endpoint, Member, Reading, Unreachable
+from queueconf.core.protocols.live import (
+    ClusterError,
+    ClusterReading,
+    ClusterUnreachable,
+    DaemonStatus,
+    Endpoint,
+    RequestDeclined,
+)
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn import resourcemanagers
 from queueconf.schedulers.yarn.remote import replies
-from queueconf.schedulers.yarn.remote.transport import Reply, exchange
+from queueconf.schedulers.yarn.remote.transport import Reply, send_request
+from queueconf.schedulers.yarn.resolve import resourcemanagers
 
 _CONF = "scheduler-conf"
 _LONGEST_QUOTE = 600
@@ -22,7 +29,7 @@ _LONGEST_QUOTE = 600
 _LONGEST_WAIT_FOR_STANDBY = 10
 
 
-def read(endpoint: Endpoint) -> Reading:
+def read(endpoint: Endpoint) -> ClusterReading:
     """Asks each address in turn. That is also how a standby's redirect is followed, and why no other can be."""
     errors: list[ClusterError] = []
     for address in endpoint.addresses:
@@ -30,20 +37,20 @@ def read(endpoint: Endpoint) -> Reading:
             return _read(endpoint, address)
         except ClusterError as error:
             errors.append(error)
-    kind = Declined if any(isinstance(each, Declined) for each in errors) else Unreachable
+    kind = RequestDeclined if any(isinstance(each, RequestDeclined) for each in errors) else ClusterUnreachable
     raise kind(" ".join(dict.fromkeys(map(str, errors))))
 
 
 def put(endpoint: Endpoint, address: str, payload: str) -> None:
-    reply = exchange(endpoint, address, _path(address, _CONF), payload.encode())
+    reply = send_request(endpoint, address, _path(address, _CONF), payload.encode())
     if reply.status == HTTPStatus.BAD_REQUEST:
-        raise Declined(f"The ResourceManager refused it: {_quoted(reply)}")
+        raise RequestDeclined(f"The ResourceManager refused it: {_quoted(reply)}")
     _body(reply, endpoint, address, _CONF)
 
 
-def _read(endpoint: Endpoint, address: str) -> Reading:
+def _read(endpoint: Endpoint, address: str) -> ClusterReading:
     def get(name: str) -> Reply:
-        return exchange(endpoint, address, _path(address, name))
+        return send_request(endpoint, address, _path(address, name))
 
     scheduler = _body(get("scheduler"), endpoint, address, "scheduler")
     conf, nodes = get(_CONF), get("nodes")
@@ -52,26 +59,26 @@ def _read(endpoint: Endpoint, address: str) -> Reading:
         keys = None if has_no_store else _body(conf, endpoint, address, _CONF)
         listed = None if nodes.status >= 500 else _body(nodes, endpoint, address, "nodes")
         info = _body(get("info"), endpoint, address, "info")
-        reading = replies.reading_from(address, scheduler=scheduler, conf=keys, nodes=listed, info=info)
+        reading = replies.parse_reading(address, scheduler=scheduler, conf=keys, nodes=listed, info=info)
     except InputError as error:
-        raise Declined(f"What {address} answered cannot be used. {error}") from None
+        raise RequestDeclined(f"What {address} answered cannot be used. {error}") from None
     members = tuple(
-        replies.member_from(each, info) if each == address else _member(endpoint, each) for each in endpoint.addresses
+        replies.parse_member(each, info) if each == address else _member(endpoint, each) for each in endpoint.addresses
     )
     site = {} if has_no_store else _deployment_keys(endpoint, address)
     if replies.has_elector(info) or any(each.role == "standby" for each in members):
-        site[resourcemanagers.HA] = "true"
+        site[resourcemanagers.HA_ENABLED] = "true"
     return reading.model_copy(update={"members": members, "site": site})
 
 
-def _member(endpoint: Endpoint, address: str) -> Member:
+def _member(endpoint: Endpoint, address: str) -> DaemonStatus:
     """/info is the one call that a standby answers itself."""
     brief = replace(endpoint, timeout=min(endpoint.timeout, _LONGEST_WAIT_FOR_STANDBY))
     try:
-        reply = exchange(brief, address, _path(address, "info"))
-        return replies.member_from(address, _body(reply, endpoint, address, "info"))
+        reply = send_request(brief, address, _path(address, "info"))
+        return replies.parse_member(address, _body(reply, endpoint, address, "info"))
     except (ClusterError, InputError):
-        return Member(address=address)
+        return DaemonStatus(address=address)
 
 
 def _deployment_keys(endpoint: Endpoint, address: str) -> dict[str, str]:
@@ -79,7 +86,7 @@ def _deployment_keys(endpoint: Endpoint, address: str) -> dict[str, str]:
     if _is_api_only(address):
         return {}
     try:
-        return replies.deployment_keys(_body(exchange(endpoint, address, "/conf"), endpoint, address, "conf"))
+        return replies.deployment_keys(_body(send_request(endpoint, address, "/conf"), endpoint, address, "conf"))
     except (ClusterError, InputError):
         return {}
 
@@ -99,26 +106,28 @@ def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
         case HTTPStatus.OK:
             return reply.body
         case HTTPStatus.TEMPORARY_REDIRECT if not reply.location:
-            raise Unreachable(f"{address} is a standby, and knows of no active ResourceManager.")
+            raise ClusterUnreachable(f"{address} is a standby, and knows of no active ResourceManager.")
         case HTTPStatus.TEMPORARY_REDIRECT if b"standby" in reply.body:
             active = _origin(reply.location)
             is_known = active in map(_origin, endpoint.addresses)
             unknown = "" if is_known else ", which is not among the cluster's addresses"
-            raise Unreachable(f"{address} is a standby. It points to {active}{unknown}.")
+            raise ClusterUnreachable(f"{address} is a standby. It points to {active}{unknown}.")
         case status if 300 <= status < 400:
-            raise Declined(f"{address} redirects to {_origin(reply.location)}. That is not followed.")
+            raise RequestDeclined(f"{address} redirects to {_origin(reply.location)}. That is not followed.")
         case HTTPStatus.UNAUTHORIZED if endpoint.passwords:
-            raise Declined(f"{address} did not accept the password of {endpoint.user}.")
+            raise RequestDeclined(f"{address} did not accept the password of {endpoint.user}.")
         case HTTPStatus.UNAUTHORIZED if not endpoint.kerberos:
-            raise Declined(f"{address} does not take simple authentication. It probably needs Kerberos, or a password.")
+            raise RequestDeclined(
+                f"{address} does not take simple authentication. It probably needs Kerberos, or a password."
+            )
         case HTTPStatus.UNAUTHORIZED:
-            raise Declined(f"{address} did not accept the Kerberos ticket: {_quoted(reply)}")
+            raise RequestDeclined(f"{address} did not accept the Kerberos ticket: {_quoted(reply)}")
         case HTTPStatus.FORBIDDEN:
             advice = " That call needs a member of yarn.admin.acl." * (name == _CONF)
-            raise Declined(f"{address} forbids /{name} to {who}: {_quoted(reply)}{advice}")
+            raise RequestDeclined(f"{address} forbids /{name} to {who}: {_quoted(reply)}{advice}")
         case status if status >= 500:
-            raise Unreachable(f"{address} failed with status {status} on /{name}: {_quoted(reply)}")
-    raise Declined(
+            raise ClusterUnreachable(f"{address} failed with status {status} on /{name}: {_quoted(reply)}")
+    raise RequestDeclined(
         f"{address} answered {reply.status} on {_path(address, name)}. Check that it is a ResourceManager's web "
         "address. At Knox, that ends in /gateway/TOPOLOGY/resourcemanager."
     )

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from queueconf.core.changes.reconcile import Reconciled
-from queueconf.core.protocols.live import Difference, Drift, Endpoint, Move, Procedure, Reading
+from queueconf.core.changes.reimport import ReimportedSpec
+from queueconf.core.protocols.live import ClusterReading, Drift, DriftDifference, Endpoint, Procedure, ProcedureStep
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
-from queueconf.schedulers.yarn.remote import adopting, drift, procedure
+from queueconf.schedulers.yarn.remote import adoption, api_rollout, drift
 
 
 class YarnConnector:
@@ -16,31 +16,31 @@ class YarnConnector:
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
 
-    def read(self, endpoint: Endpoint) -> Reading:
+    def read(self, endpoint: Endpoint) -> ClusterReading:
         # Not at the top, or every command would wait for requests to load.
         from queueconf.schedulers.yarn.remote import client
 
         return client.read(endpoint)
 
-    def send(self, endpoint: Endpoint, address: str, move: Move) -> None:
+    def send(self, endpoint: Endpoint, address: str, move: ProcedureStep) -> None:
         from queueconf.schedulers.yarn.remote import client
 
         client.put(endpoint, address, move.payload)
 
-    def drift(self, spec: Spec, reading: Reading) -> Drift:
-        return drift.drift(spec, reading)
+    def drift(self, spec: Spec, reading: ClusterReading) -> Drift:
+        return drift.find_drift(spec, reading)
 
-    def between(self, expected: Mapping[str, str], found: Mapping[str, str]) -> list[Difference]:
-        return drift.between(expected, found)
+    def compare_keys(self, expected: Mapping[str, str], found: Mapping[str, str]) -> list[DriftDifference]:
+        return drift.compare_keys(expected, found)
 
-    def adopted(self, spec: Spec, reading: Reading) -> Reconciled:
-        return adopting.adopted(self._scheduler, spec, reading)
+    def adopt_reading(self, spec: Spec, reading: ClusterReading) -> ReimportedSpec:
+        return adoption.adopt_reading(self._scheduler, spec, reading)
 
     def with_keys(self, spec: Spec, keys: Mapping[str, str]) -> Spec:
-        return adopting.with_keys(self._scheduler, spec, keys).spec
+        return adoption.with_keys(self._scheduler, spec, keys).spec
 
-    def procedure(self, deployed: Spec, target: Spec, reading: Reading) -> Procedure:
-        return procedure.procedure(self._scheduler, deployed, target, reading)
+    def procedure(self, deployed: Spec, target: Spec, reading: ClusterReading) -> Procedure:
+        return api_rollout.plan_requests(self._scheduler, deployed, target, reading)
 
-    def awaited(self, move: Move, reading: Reading) -> str:
-        return procedure.awaited(move, reading)
+    def describe_wait(self, move: ProcedureStep, reading: ClusterReading) -> str:
+        return api_rollout.describe_wait(move, reading)

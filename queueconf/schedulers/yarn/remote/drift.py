@@ -5,19 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from queueconf.core.protocols.live import Difference, Drift, Reading, RunningQueue
+from queueconf.core.protocols.live import ClusterReading, Drift, DriftDifference, RunningQueue
 from queueconf.core.results.provenance import Source
 from queueconf.core.spec.model import Section, Spec
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import daemons
-from queueconf.schedulers.yarn.files.read import spec_from
+from queueconf.schedulers.yarn.files import daemon_files
+from queueconf.schedulers.yarn.files.read import spec_from_keys
 from queueconf.schedulers.yarn.releases import RELEASES
-from queueconf.schedulers.yarn.remote import expected, shown
+from queueconf.schedulers.yarn.remote import expected_values, reported_values
 from queueconf.schedulers.yarn.resolve import rules
-from queueconf.schedulers.yarn.resolve.live import with_live_queues
+from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 LEAF, PARENT = "a leaf", "a parent"
@@ -32,30 +32,34 @@ _UNSEEN_WITHOUT_SITE = (
     f"The revision has no whole {keys.SITE_FILE}. So preemption and the largest container are mostly not compared, "
     "and a scheduler's key in that file shows as drift."
 )
-_TEMPLATES = tuple(f"{keys.V2}{kind}." for kind in shown.TEMPLATES)
+_TEMPLATES = tuple(f"{keys.V2}{kind}." for kind in reported_values.TEMPLATES)
 _FLOATS = ("maximum-am-resource-percent", "minimum-user-limit-percent", "user-limit-factor")
 _DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
 _AMOUNTS = re.compile(r"([0-9]{1,19}) MiB ([0-9]{1,19}) MiB")
 
 
-def drift(spec: Spec, reading: Reading) -> Drift:
+def find_drift(spec: Spec, reading: ClusterReading) -> Drift:
     notes = list(_on_release(spec, reading))
     if reading.keys is not None:
         tree = YarnTree(spec)
         # An old revision may hold a secret, and a reading never does.
-        secrets = daemons.secrets_among(tree.config.own)
-        differences = between({key: text for key, text in tree.config.own.items() if key not in secrets}, reading.keys)
+        secrets = daemon_files.secrets_among(tree.config.own)
+        differences = compare_keys(
+            {key: text for key, text in tree.config.own.items() if key not in secrets}, reading.keys
+        )
         return Drift(True, tuple(differences), (*notes, _NOT_IN_STORE), (*secrets, *_in_other_files(tree)))
-    tree = as_on_cluster(spec, reading)
+    tree = resolve_on_cluster(spec, reading)
     notes.append(_UNSEEN)
     if not tree.release.has_weights:
         notes.append(_UNSEEN_IN_3_3)
     if parents := [each.rstrip(".") for each in _parents_of_twins(reading)]:
-        notes.append(f"The cluster has a queue twice in {listing(parents)}, so limits that follow shares are left out.")
+        notes.append(
+            f"The cluster has a queue twice in {format_list(parents)}, so limits that follow shares are left out."
+        )
     if not tree.config.site.whole:
         notes.append(_UNSEEN_WITHOUT_SITE)
     not_compared = (*_not_shown(tree, reading), *_in_other_files(tree))
-    return Drift(False, tuple(by_values(tree, reading)), tuple(notes), not_compared)
+    return Drift(False, tuple(compare_values(tree, reading)), tuple(notes), not_compared)
 
 
 def _in_other_files(tree: YarnTree) -> Iterator[str]:
@@ -67,51 +71,53 @@ def _in_other_files(tree: YarnTree) -> Iterator[str]:
             yield f"{key} in {keys.SITE_FILE}"
 
 
-def _not_shown(tree: YarnTree, reading: Reading) -> Iterator[str]:
+def _not_shown(tree: YarnTree, reading: ClusterReading) -> Iterator[str]:
     """The keys of the file that no compared value stands for."""
     running = {each.path: each for each in reading.queues}
     for key in tree.config.own:
-        section, path, name = keys.place_of(key, tree.spec.queues)
+        section, path, name = keys.locate_key(key, tree.spec.queues)
         if section is not Section.QUEUE:
             yield name
         elif name != "queues" and (queue := tree.find(path)) and path in running:
             is_shown = name in running[path].values
-            if not is_shown or not (name.startswith(_TEMPLATES) or expected.expected(queue, name) is not None):
+            if not is_shown or not (
+                name.startswith(_TEMPLATES) or expected_values.expected_value(queue, name) is not None
+            ):
                 yield f"{name} of {path}"
 
 
-def between(wanted: Mapping[str, str], found: Mapping[str, str]) -> list[Difference]:
+def compare_keys(wanted: Mapping[str, str], found: Mapping[str, str]) -> list[DriftDifference]:
     unlike = [key for key in {*wanted, *found} if not keys.same_text(key, wanted.get(key), found.get(key))]
-    paths = {path for each in (wanted, found) if unlike for path in spec_from(each, "").queues}
-    places = {key: keys.place_of(key, paths) for key in unlike}
+    paths = {path for each in (wanted, found) if unlike for path in spec_from_keys(each, "").queues}
+    places = {key: keys.locate_key(key, paths) for key in unlike}
     differences = [
-        Difference(path, name if section is Section.QUEUE else key, wanted.get(key), found.get(key))
+        DriftDifference(path, name if section is Section.QUEUE else key, wanted.get(key), found.get(key))
         for key, (section, path, name) in places.items()
     ]
     return sorted(differences, key=lambda each: (each.queue, each.name))
 
 
-def as_on_cluster(spec: Spec, reading: Reading) -> YarnTree:
-    version = line_of(reading) or spec.version
-    return with_live_queues(YarnTree(reading.around(spec).model_copy(update={"version": version})))
+def resolve_on_cluster(spec: Spec, reading: ClusterReading) -> YarnTree:
+    version = release_line(reading) or spec.version
+    return with_live_queues(YarnTree(reading.with_cluster_state(spec).model_copy(update={"version": version})))
 
 
-def line_of(reading: Reading) -> str | None:
+def release_line(reading: ClusterReading) -> str | None:
     return next((line for line in RELEASES if reading.release.startswith(f"{line}.")), None)
 
 
-def by_values(tree: YarnTree, reading: Reading) -> Iterator[Difference]:
+def compare_values(tree: YarnTree, reading: ClusterReading) -> Iterator[DriftDifference]:
     """Of the static queues. A dynamic one keeps what the templates said when it was made."""
     running, beside_twins = {each.path: each for each in reading.queues}, _parents_of_twins(reading)
     for queue in tree.walk():
         if not queue.dynamic and (queue.path not in running or _is_only_dynamic(queue, running[queue.path])):
-            yield Difference(queue.path, "", _kind(queue.is_leaf), None)
+            yield DriftDifference(queue.path, "", _kind(queue.is_leaf), None)
     for found in reading.queues:
         listed = tree.find(found.path)
         if found.dynamic or (listed and listed.is_reservation) or _is_reservation(tree, found):
             continue
         if listed is None or listed.is_leaf != found.leaf:
-            yield Difference(found.path, "", _kind(listed.is_leaf) if listed else None, _kind(found.leaf))
+            yield DriftDifference(found.path, "", _kind(listed.is_leaf) if listed else None, _kind(found.leaf))
         if listed:
             unlike = [each for each in _values_of(listed, found) if reading.nodes or not _is_amount(each.name)]
             is_share_known = not found.path.startswith(beside_twins)
@@ -120,40 +126,40 @@ def by_values(tree: YarnTree, reading: Reading) -> Iterator[Difference]:
 
 def _is_only_dynamic(listed: YarnQueue, found: RunningQueue) -> bool:
     """Hadoop 3.3 does not say how a queue was made, so all below a v1 parent look dynamic, listed or not."""
-    is_told = listed.tree.release.has_weights or not any(each.kind is Kind.MANAGED for each in listed.lineage())
+    is_told = listed.tree.release.has_weights or not any(each.kind is QueueKind.MANAGED for each in listed.lineage())
     return found.dynamic and is_told
 
 
-def _parents_of_twins(reading: Reading) -> tuple[str, ...]:
+def _parents_of_twins(reading: ClusterReading) -> tuple[str, ...]:
     """YARN can hold two queues of one path, and each takes a share."""
     counts = Counter(each.path for each in reading.queues)
     return tuple(path[: path.rindex(".") + 1] for path, count in counts.items() if count > 1)
 
 
-def _follows_share(queue: YarnQueue, difference: Difference) -> bool:
+def _follows_share(queue: YarnQueue, difference: DriftDifference) -> bool:
     name = difference.name
     return _is_amount(name) or (name == "maximum-applications" and queue.value(name).source is Source.DERIVED)
 
 
-def _values_of(queue: YarnQueue, found: RunningQueue) -> Iterator[Difference]:
+def _values_of(queue: YarnQueue, found: RunningQueue) -> Iterator[DriftDifference]:
     for name, text in found.values.items():
-        wanted = None if name.startswith(_TEMPLATES) else expected.expected(queue, name)
+        wanted = None if name.startswith(_TEMPLATES) else expected_values.expected_value(queue, name)
         if wanted is not None and not _is_same(name, wanted, text):
-            yield Difference(queue.path, name, wanted, text)
+            yield DriftDifference(queue.path, name, wanted, text)
     if queue.has_v2 and found.values.get(keys.V2 + "enabled") == "true":
-        templates = expected.templates(queue)
+        templates = expected_values.expected_templates(queue)
         for name in sorted({*templates, *(each for each in found.values if each.startswith(_TEMPLATES))}):
             if templates.get(name) != found.values.get(name):
-                yield Difference(queue.path, name, templates.get(name), found.values.get(name))
+                yield DriftDifference(queue.path, name, templates.get(name), found.values.get(name))
 
 
 def _is_reservation(tree: YarnTree, found: RunningQueue) -> bool:
     parent = tree.find(found.path.rpartition(".")[0])
-    return parent is not None and parent.kind is Kind.PLAN
+    return parent is not None and parent.kind is QueueKind.PLAN
 
 
 def _is_amount(name: str) -> bool:
-    return name.endswith(shown.MAXIMUM_RESOURCES)
+    return name.endswith(reported_values.MAXIMUM_RESOURCES)
 
 
 def _is_same(name: str, wanted: str, found: str) -> bool:
@@ -171,8 +177,8 @@ def _kind(is_leaf: bool) -> str:
     return LEAF if is_leaf else PARENT
 
 
-def _on_release(spec: Spec, reading: Reading) -> Iterator[str]:
-    if line_of(reading) is None:
+def _on_release(spec: Spec, reading: ClusterReading) -> Iterator[str]:
+    if release_line(reading) is None:
         yield f"The cluster runs Hadoop {reading.release}, which is not modelled. It is taken to be {spec.version}."
-    elif line_of(reading) != spec.version:
+    elif release_line(reading) != spec.version:
         yield f"The cluster runs Hadoop {reading.release}, and the revision is for {spec.version}."

@@ -6,27 +6,30 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from queueconf.core.protocols.live import Load, Member, Reading, RunningQueue
+from queueconf.core.protocols.live import ClusterReading, DaemonStatus, QueueLoad, RunningQueue
 from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.words import counted
-from queueconf.schedulers.yarn import resourcemanagers
+from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
-from queueconf.schedulers.yarn.files import daemons, live, xmlfile
-from queueconf.schedulers.yarn.remote import shown
-from queueconf.schedulers.yarn.remote.shown import Element, amounts_in
+from queueconf.schedulers.yarn.files import daemon_files, scheduler_reply
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.remote import reported_values
+from queueconf.schedulers.yarn.remote.reported_values import Element, read_amounts
+from queueconf.schedulers.yarn.resolve import resourcemanagers
 
 _UNREAD = ("users", "health", "amUsed", "amLimit", "userAmLimit", "reserved", "pending", "capacityVectorEntries")
 
 
-def reading_from(address: str, *, info: bytes, scheduler: bytes, conf: bytes | None, nodes: bytes | None) -> Reading:
+def parse_reading(
+    address: str, *, info: bytes, scheduler: bytes, conf: bytes | None, nodes: bytes | None
+) -> ClusterReading:
     """Raises InputError for a reply that is not what its address should give."""
     root = _without_bulk(scheduler)
-    live_queues = live.read_live(InputFile(live.SOURCE, etree.tostring(root)))
+    live_queues = scheduler_reply.read_live(InputFile(scheduler_reply.SOURCE, etree.tostring(root)))
     dynamic = {each.path for each in live_queues if each.dynamic}
     keys, on_keys = (None, []) if conf is None else _keys(conf)
     groups, on_nodes = _nodes(nodes)
-    return Reading(
+    return ClusterReading(
         address=address,
         release=xmlfile.parse(InputFile("/info", info)).findtext("resourceManagerVersion", ""),
         keys=keys,
@@ -37,13 +40,13 @@ def reading_from(address: str, *, info: bytes, scheduler: bytes, conf: bytes | N
     )
 
 
-def member_from(address: str, info: bytes) -> Member:
+def parse_member(address: str, info: bytes) -> DaemonStatus:
     """A ResourceManager without HA calls itself active too."""
     root = xmlfile.parse(InputFile("/info", info))
     state, started = root.findtext("haState", ""), root.findtext("startedOn", "")
     if state not in ("ACTIVE", "STANDBY") or not re.fullmatch(r"[0-9]{1,18}", started):
-        return Member(address=address)
-    return Member(address=address, role="active" if state == "ACTIVE" else "standby", started=int(started))
+        return DaemonStatus(address=address)
+    return DaemonStatus(address=address, role="active" if state == "ACTIVE" else "standby", started=int(started))
 
 
 def has_elector(info: bytes) -> bool:
@@ -60,7 +63,7 @@ def deployment_keys(conf: bytes) -> dict[str, str]:
 def _is_deployment_key(key: str) -> bool:
     """Whether it says which ResourceManagers there are, or where they keep the queues."""
     is_address = resourcemanagers.ADDRESS_KEY.fullmatch(key) is not None
-    return is_address or key in (resourcemanagers.HA, resourcemanagers.IDS, resourcemanagers.STORE)
+    return is_address or key in (resourcemanagers.HA_ENABLED, resourcemanagers.RM_IDS, resourcemanagers.STORE)
 
 
 def _properties(root: Element) -> dict[str, str]:
@@ -80,10 +83,10 @@ def _without_bulk(data: bytes) -> Element:
             element.clear()
             element.text = ",".join(pairs) if element.tag == "resourceInformations" else None
     except etree.XMLSyntaxError as error:
-        raise InputError(f"This is not well-formed XML: {error.msg}.", file=live.SOURCE) from None
+        raise InputError(f"This is not well-formed XML: {error.msg}.", file=scheduler_reply.SOURCE) from None
     root = events.root
     if root is None or root.tag != "scheduler" or not len(root):
-        raise InputError("This is not the reply of a ResourceManager.", file=live.SOURCE)
+        raise InputError("This is not the reply of a ResourceManager.", file=scheduler_reply.SOURCE)
     return root
 
 
@@ -100,32 +103,32 @@ def _queues(element: Element, path: str, dynamic: set[str], *, with_values: bool
             parts = [each[0].loads[label].used for each in below if label in each[0].loads]
             used = {name: sum(part.get(name, 0) for part in parts) for part in parts for name in part}
             loads[label] = load.model_copy(update={"used": used})
-    yield RunningQueue.checked(
+    yield RunningQueue.from_input(
         {
             "path": path,
-            "leaf": shown.is_leaf(element),
+            "leaf": reported_values.is_leaf(element),
             "dynamic": path in dynamic,
             "state": element.findtext("state", ""),
             "applications": element.findtext("numApplications") or sum(each[0].applications for each in below),
             "loads": loads,
-            "values": shown.values_in(element) if with_values and path not in dynamic else {},
+            "values": reported_values.read_values(element) if with_values and path not in dynamic else {},
         },
-        file=f"{live.SOURCE}, {path}",
+        file=f"{scheduler_reply.SOURCE}, {path}",
     )
     for subtree in below:
         yield from subtree
 
 
-def _loads(element: Element) -> dict[str, Load]:
+def _loads(element: Element) -> dict[str, QueueLoad]:
     used = {
-        each.findtext("partitionName", ""): amounts_in(each.find("used"))
+        each.findtext("partitionName", ""): read_amounts(each.find("used"))
         for each in element.iterfind("resources/resourceUsagesByPartition")
     }
     return {
-        (label := each.findtext("partitionName", "")): Load(
+        (label := each.findtext("partitionName", "")): QueueLoad(
             used=used.get(label, {}),
-            guaranteed=amounts_in(each.find("effectiveMinResource")),
-            maximum=amounts_in(each.find("effectiveMaxResource")),
+            guaranteed=read_amounts(each.find("effectiveMinResource")),
+            maximum=read_amounts(each.find("effectiveMaxResource")),
         )
         for each in element.iterfind("capacities/queueCapacitiesByPartition")
     }
@@ -136,9 +139,11 @@ def _keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
     if root.tag != "configuration":
         raise InputError("This is not a configuration.", file="/scheduler-conf")
     every = _properties(root)
-    secrets = daemons.secrets_among(every)
+    secrets = daemon_files.secrets_among(every)
     keys = {key: every[key] for key in sorted(every.keys() - secrets)}
-    return keys, [f"Neither kept nor compared: {counted(len(secrets), 'key')} that may be secret."] if secrets else []
+    return keys, [
+        f"Neither kept nor compared: {format_count(len(secrets), 'key')} that may be secret."
+    ] if secrets else []
 
 
 def _nodes(nodes: bytes | None) -> tuple[tuple[NodeGroup, ...], list[str]]:

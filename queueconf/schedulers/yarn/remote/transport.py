@@ -20,7 +20,7 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from queueconf.core.protocols.live import Declined, Endpoint, Unreachable
+from queueconf.core.protocols.live import ClusterUnreachable, Endpoint, RequestDeclined
 from queueconf.integrations.tls import OwnCaAdapter
 from queueconf.schedulers.yarn.remote.passwords import password_for
 
@@ -36,7 +36,7 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None = None) -> Reply:
+def send_request(endpoint: Endpoint, address: str, path: str, body: bytes | None = None) -> Reply:
     """A PUT if there is a body. A socket's time-out bounds neither a name's look-up nor a reply that trickles."""
     result: Future[Reply] = Future()
 
@@ -77,7 +77,9 @@ def _exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None) -
             while chunk := response.raw.read1(_CHUNK_BYTES):
                 data += chunk
                 if len(data) > MAX_REPLY_BYTES:
-                    raise Declined(f"The reply of {address}{path} is past the limit of {MAX_REPLY_BYTES >> 20} MB.")
+                    raise RequestDeclined(
+                        f"The reply of {address}{path} is past the limit of {MAX_REPLY_BYTES >> 20} MB."
+                    )
                 if time.monotonic() > deadline:
                     raise TimeoutError
     if not response.ok:
@@ -99,30 +101,32 @@ def _add_ticket(request: requests.PreparedRequest, address: str) -> None:
     try:
         from requests_gssapi import HTTPSPNEGOAuth
     except ImportError:
-        raise Declined("Kerberos needs an extra that this server lacks: pip install 'queueconf[kerberos]'") from None
+        raise RequestDeclined(
+            "Kerberos needs an extra that this server lacks: pip install 'queueconf[kerberos]'"
+        ) from None
     try:
         # Its opportunistic mode would only log why there is no ticket, and send the request without one.
         ticket = HTTPSPNEGOAuth().generate_request_header(None, urlsplit(address).hostname, is_preemptive=True)
     except requests.RequestException as error:
-        raise Unreachable(
+        raise ClusterUnreachable(
             f"There is no Kerberos ticket for {address}. Check the server's KRB5_CLIENT_KTNAME, and that the "
             f"address has the host name of the HTTP principal. Kerberos says: {error}"
         ) from None
     request.headers["Authorization"] = ticket
 
 
-def _explained(error: BaseException, endpoint: Endpoint, address: str) -> Unreachable:
+def _explained(error: BaseException, endpoint: Endpoint, address: str) -> ClusterUnreachable:
     while earlier := error.__cause__ or error.__context__:
         error = earlier
     if isinstance(error, TimeoutError):
-        return Unreachable(f"{address} did not answer within the time-out of {endpoint.timeout:g} s.")
+        return ClusterUnreachable(f"{address} did not answer within the time-out of {endpoint.timeout:g} s.")
     if isinstance(error, ssl.SSLCertVerificationError):
-        return Unreachable(
+        return ClusterUnreachable(
             f"The certificate of {address} is not trusted: {error.verify_message.rstrip('.')}. "
             "Check the address and the CA bundle."
         )
     if isinstance(error, ssl.SSLError):
-        return Unreachable(f"TLS with {address} failed ({error.reason}). Check that this port speaks https.")
+        return ClusterUnreachable(f"TLS with {address} failed ({error.reason}). Check that this port speaks https.")
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionResetError):
-        return Unreachable(f"{address} cannot be reached: {error.strerror}.")
-    return Unreachable(f"{address} broke off, or does not speak HTTP. Check the port, and http or https.")
+        return ClusterUnreachable(f"{address} cannot be reached: {error.strerror}.")
+    return ClusterUnreachable(f"{address} broke off, or does not speak HTTP. Check the port, and http or https.")

@@ -7,23 +7,23 @@ from fractions import Fraction
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn.java import INT_MAX, divide, f32, truncate
-from queueconf.schedulers.yarn.values.units import UNITS, WrittenAmounts
+from queueconf.schedulers.yarn.values.units import UNITS, AmountsWithUnits
 
 DEFAULT = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
 DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 
 
-def times(resources: Resources, fraction: float) -> Resources:
-    return _held({name: truncate(amount * fraction) for name, amount in resources.items()})
+def multiply(resources: Resources, fraction: float) -> Resources:
+    return _clamp_vcores({name: truncate(amount * fraction) for name, amount in resources.items()})
 
 
-def _held(amounts: dict[str, int]) -> Resources:
+def _clamp_vcores(amounts: dict[str, int]) -> Resources:
     """Most of Hadoop's arithmetic keeps cores in an int."""
     return Resources(amounts | {VCORES: min(amounts[VCORES], INT_MAX)} if VCORES in amounts else amounts)
 
 
 @dataclass(frozen=True)
-class Calculator:
+class ResourceCalculator:
     dominant: bool
     names: Sequence[str]
     # Of each custom resource that has one.
@@ -31,7 +31,7 @@ class Calculator:
 
     def unit_of(self, amounts: Resources, name: str) -> str:
         own = self.units.get(name, "")
-        return amounts.units.get(name, own) if isinstance(amounts, WrittenAmounts) else own
+        return amounts.units.get(name, own) if isinstance(amounts, AmountsWithUnits) else own
 
     def exceeds(self, first: Resources, second: Resources, cluster: Resources) -> bool:
         if not self.dominant:
@@ -56,12 +56,14 @@ class Calculator:
         return f32(divide(f32(part[MEMORY]), f32(whole[MEMORY]))) if part[MEMORY] or whole[MEMORY] else 0.0
 
     def round_down(self, resources: Resources, step: Resources) -> Resources:
-        return _held(self._counted({name: _multiple(resources[name], step[name]) for name in self.names}))
+        return _clamp_vcores(
+            self._counted({name: _round_down_to_multiple(resources[name], step[name]) for name in self.names})
+        )
 
     def times_rounded_up(self, resources: Resources, fraction: float, step: Resources) -> Resources:
         exact = {name: resources[name] * fraction for name in self.names}
         whole = {name: _ceiling(f32(x)) if self.dominant else truncate(x + 0.5) for name, x in exact.items()}
-        rounded = {name: _multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()}
+        rounded = {name: _round_down_to_multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()}
         return Resources(self._counted(rounded))
 
     def _exact(self, amounts: Resources, name: str) -> Fraction | int:
@@ -79,6 +81,6 @@ def _ceiling(number: float) -> int:
     return truncate(math.ceil(number) if math.isfinite(number) else number)
 
 
-def _multiple(amount: int, step: int) -> int:
+def _round_down_to_multiple(amount: int, step: int) -> int:
     """Towards zero, as Java divides."""
     return amount if step <= 0 else abs(amount) // step * step * (1 if amount >= 0 else -1)

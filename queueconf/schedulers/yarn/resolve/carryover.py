@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from queueconf.core.results.provenance import Resolved, Source
 from queueconf.schedulers.yarn import java
-from queueconf.schedulers.yarn.resolve.chain import overruled
 from queueconf.schedulers.yarn.resolve.lookup import look_up
-from queueconf.schedulers.yarn.resolve.table import Kind, Property
+from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind
+from queueconf.schedulers.yarn.resolve.value_chain import overrule
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -14,57 +14,70 @@ if TYPE_CHECKING:
 RUNNING, STOPPED = "RUNNING", "STOPPED"
 
 
-def predecessor(queue: "YarnQueue") -> "YarnQueue | None":
+def find_queue_before_refresh(queue: "YarnQueue") -> "YarnQueue | None":
     """A queue that turns from leaf to parent, or back, is made anew along with all below it."""
     tree = queue.tree
-    if tree.parsed is None or tree.running is None or (queue.parent and queue.parent.before is None):
+    if tree.parsed is None or tree.running is None or (queue.parent and queue.parent.before_refresh is None):
         return None
     old = tree.running.find(queue.path)
     return old if old and old.is_leaf == queue.is_leaf else None
 
 
-def merged_children(parent: "YarnQueue", before: "YarnQueue", listed: list["YarnQueue"]) -> list["YarnQueue"]:
-    new = {child.path: child for child in listed}
-    old = {child.path: child for child in before.listed}
+def merge_children(
+    parent: "YarnQueue", before_refresh: "YarnQueue", child_queues: list["YarnQueue"]
+) -> list["YarnQueue"]:
+    new = {child.path: child for child in child_queues}
+    old = {child.path: child for child in before_refresh.child_queues}
     # YARN merges them in a hash map, and its order decides float sums and who is cut short.
-    order = [*old | new] if parent.kind is Kind.MANAGED else java.hash_order(old | dict.fromkeys(java.hash_order(new)))
+    order = (
+        [*old | new] if parent.kind is QueueKind.MANAGED else java.hash_order(old | dict.fromkeys(java.hash_order(new)))
+    )
     return [
-        new.get(path) or type(parent)(parent.tree, parent, old[path].name, old[path].made)
+        new.get(path) or type(parent)(parent.tree, parent, old[path].name, old[path].creation_method)
         for path in order
         if path in new or (old[path].dynamic and not old[path].is_reservation)
     ]
 
 
-def state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+def resolve_state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     looked_up, tree = look_up(queue, row), queue.tree
     if queue.live_state:
-        return overruled(looked_up, Resolved(queue.live_state, Source.DERIVED, "as the ResourceManager reported it"))
-    if queue.before is None:
+        return overrule(looked_up, Resolved(queue.live_state, Source.DERIVED, "as the ResourceManager reported it"))
+    if queue.before_refresh is None:
         new = tree.parsed and tree.parsed.find(queue.path)
         return new.value(row.name) if new else looked_up
-    found = state_when_read(queue)
+    found = state_before_own_key(queue)
     if queue.has_own(row.name) and looked_up.value == RUNNING:
         return looked_up
     if queue.has_own(row.name) and found == RUNNING:
-        found = _on_stopping(queue)
+        found = _state_after_stopping(queue)
     if found == looked_up.value:
         return looked_up
     why = "it still has applications" if found == "DRAINING" else "a refresh changes a state only where a key says so"
-    return overruled(looked_up, Resolved(found, Source.DERIVED, why))
+    return overrule(looked_up, Resolved(found, Source.DERIVED, why))
 
 
-def state_when_read(queue: "YarnQueue") -> str:
+def state_before_own_key(queue: "YarnQueue") -> str:
     """The state of a surviving queue just before the refresh reads its own key."""
-    assert queue.before
-    return _on_stopping(queue) if queue.parent and _is_being_stopped(queue.parent) else str(queue.before.get("state"))
+    assert queue.before_refresh
+    return (
+        _state_after_stopping(queue)
+        if queue.parent and _is_being_stopped(queue.parent)
+        else str(queue.before_refresh.get("state"))
+    )
 
 
 def _is_being_stopped(queue: "YarnQueue") -> bool:
     """Stopping a running parent stops all below it. Starting one starts nothing."""
     if queue.parent and _is_being_stopped(queue.parent):
         return True
-    return queue.before is not None and not queue.before.stopped and queue.has_own("state") and queue.stopped
+    return (
+        queue.before_refresh is not None
+        and not queue.before_refresh.stopped
+        and queue.has_own("state")
+        and queue.stopped
+    )
 
 
-def _on_stopping(queue: "YarnQueue") -> str:
+def _state_after_stopping(queue: "YarnQueue") -> str:
     return "DRAINING" if queue.applications else STOPPED

@@ -7,10 +7,10 @@ from enum import Enum, auto
 from functools import cached_property
 
 from queueconf.core.compose import Composition
-from queueconf.core.results.provenance import Assumption, Candidate, Origin, Standing
+from queueconf.core.results.provenance import Assumption, Candidate, CandidateStatus, Origin
 from queueconf.core.spec.model import Address, Section, Site, Spec
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files.definitions import Definitions, definitions_of
+from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.values.types import BadValue
 
@@ -30,7 +30,7 @@ NO_ENVIRONMENT = Assumption(
 )
 
 
-class Variables(Enum):
+class VariableScope(Enum):
     """Which ${variables} YARN expands in a value. It reads some templates apart from the configuration."""
 
     ALL = auto()
@@ -66,20 +66,24 @@ class Config:
 
     @cached_property
     def imported(self) -> Definitions:
-        return definitions_of(self.spec)
+        return current_definitions(self.spec)
 
     def text(self, key: str) -> str | None:
         raw = self.raw.get(key)
         return raw if raw is None or "${" not in raw else self.expand(raw)
 
-    def expand(self, raw: str, scope: Variables = Variables.ALL) -> str:
+    def expand(self, raw: str, scope: VariableScope = VariableScope.ALL) -> str:
         text = raw
-        if scope is Variables.NONE:
+        if scope is VariableScope.NONE:
             return raw
         for _ in range(MAX_SUBSTITUTIONS):
             match = VARIABLE.search(text)
             value = match and self._variable(match[1])
-            if match is None or value is None or (scope is Variables.ENVIRONMENT and not match[1].startswith("env.")):
+            if (
+                match is None
+                or value is None
+                or (scope is VariableScope.ENVIRONMENT and not match[1].startswith("env."))
+            ):
                 return text
             if match[0] in value:
                 return raw
@@ -152,7 +156,7 @@ class Config:
         """Other definitions of the same key, which have no effect."""
         if key in self.own and key in self.site.final:
             why = f"{self.site_file_of(key)} makes this key final"
-            yield Candidate(keys.MAIN_FILE, self.own[key], Standing.LOSES, why, self._own_origin(key))
+            yield Candidate(keys.MAIN_FILE, self.own[key], CandidateStatus.LOSES, why, self._own_origin(key))
         if self.spec.presets:
             yield from self._overridden_presets(key)
         # Unsetting a key removes every definition of it from the export.
@@ -166,19 +170,19 @@ class Config:
             else:
                 why = "a later definition replaces it"
             origin = Origin(keys.address_of(key, self.spec), key, each.file, each.line)
-            yield Candidate("another definition", each.text or "", Standing.LOSES, why, origin)
+            yield Candidate("another definition", each.text or "", CandidateStatus.LOSES, why, origin)
         if key in self.site.set and not self.from_site(key):
             why = f"{keys.MAIN_FILE} is read after it"
             origin = self.origin(key, site=True)
-            yield Candidate(origin.file, self.site.set[key], Standing.LOSES, why, origin)
+            yield Candidate(origin.file, self.site.set[key], CandidateStatus.LOSES, why, origin)
 
     def _overridden_presets(self, key: str) -> Iterator[Candidate]:
         address = keys.address_of(key, self.spec)
-        offers = self.composition.offers(address)
+        offers = self.composition.texts_for(address)
         for text, recipe in offers[1:]:
             later = offers[0].recipe.preset
             why = f"the preset {later} is listed after it" if later else "the queue's own value beats its presets"
-            yield Candidate(address.queue, text, Standing.LOSES, why, Origin(address, key, recipe=recipe))
+            yield Candidate(address.queue, text, CandidateStatus.LOSES, why, Origin(address, key, recipe=recipe))
 
     @cached_property
     def label_keys(self) -> list[str]:

@@ -2,48 +2,48 @@
 
 from typing import TYPE_CHECKING
 
-from queueconf.core.protocols.scheduler import Highlight
+from queueconf.core.protocols.tree import Highlight
 from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
-from queueconf.core.results.provenance import percent, show
-from queueconf.core.text.words import counted
-from queueconf.schedulers.yarn.resolve.access import ACLS_ON, SUBMIT
+from queueconf.core.results.provenance import format_percent, format_value
+from queueconf.core.text.words import format_count
+from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE, SUBMIT
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 
-def of(queue: "YarnQueue", label: str) -> list[Highlight]:
-    own = queue.allotment(label)
+def queue_highlights(queue: "YarnQueue", label: str) -> list[Highlight]:
+    own = queue.effective_share(label)
     return [
-        _amounts(queue, "Guaranteed", own.guaranteed, own.fraction),
-        _amounts(queue, "May grow to", own.maximum, own.maximum_fraction),
-        _one_user(queue, label) if queue.is_leaf else _children(queue),
-        _submitters(queue),
+        _resources_highlight(queue, "Guaranteed", own.guaranteed, own.fraction),
+        _resources_highlight(queue, "May grow to", own.maximum, own.maximum_fraction),
+        _user_limit_highlight(queue, label) if queue.is_leaf else _children_highlight(queue),
+        _submitters_highlight(queue),
     ]
 
 
-def _amounts(queue: "YarnQueue", title: str, amounts: Resources, fraction: float) -> Highlight:
+def _resources_highlight(queue: "YarnQueue", title: str, amounts: Resources, fraction: float) -> Highlight:
     memory, *others = amounts.parts()
-    return Highlight(title, memory, " · ".join([*others, percent(fraction)]), queue.tree.size_assumed)
+    return Highlight(title, memory, " · ".join([*others, format_percent(fraction)]), queue.tree.size_assumed)
 
 
-def _one_user(queue: "YarnQueue", label: str) -> Highlight:
+def _user_limit_highlight(queue: "YarnQueue", label: str) -> Highlight:
     """Before rounding up to whole containers, which depends on what the user asks for."""
-    own, factor = queue.allotment(label), queue.get("user-limit-factor")
+    own, factor = queue.effective_share(label), queue.get("user-limit-factor")
     memory, detail = own.maximum[MEMORY], "the whole maximum"
     is_unlimited = queue.tree.release.has_unlimited_factor and (factor == -1 or not own.guaranteed)
     if not is_unlimited and (by_factor := own.guaranteed[MEMORY] * factor) < memory:
-        memory, detail = int(max(by_factor, 0)), f"{show(factor)} × guaranteed"
+        memory, detail = int(max(by_factor, 0)), f"{format_value(factor)} × guaranteed"
     return Highlight("One user may take about", format_amount(MEMORY, memory), detail, queue.tree.size_assumed)
 
 
-def _children(queue: "YarnQueue") -> Highlight:
+def _children_highlight(queue: "YarnQueue") -> Highlight:
     return Highlight("Children", f"{len(queue.children):,}", "more are created on demand" * queue.creates_queues)
 
 
-def _submitters(queue: "YarnQueue") -> Highlight:
+def _submitters_highlight(queue: "YarnQueue") -> Highlight:
     title, access = "Who may submit", queue.value(SUBMIT).effective
-    switch = queue.tree.settings.value(ACLS_ON)
+    switch = queue.tree.settings.value(ACL_ENABLE)
     if access.value.everyone and not access.spelling:
         return Highlight(title, "Everyone", access.note)
     if not switch.value:
@@ -51,5 +51,5 @@ def _submitters(queue: "YarnQueue") -> Highlight:
     if access.spelling:
         return Highlight(title, "Cannot tell", "another authorizer decides")
     users, groups = access.value.users, access.value.groups
-    counts = [counted(len(names), word) for word, names in (("user", users), ("group", groups)) if names]
+    counts = [format_count(len(names), word) for word, names in (("user", users), ("group", groups)) if names]
     return Highlight(title, ", ".join(counts) or "Nobody", ", ".join(users + groups))

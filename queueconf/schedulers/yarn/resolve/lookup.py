@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from queueconf.core.results.provenance import Resolved, Source
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.chain import Chain, Place
-from queueconf.schedulers.yarn.resolve.table import Property, Step
+from queueconf.schedulers.yarn.resolve.property_row import LookupStep, Property
 from queueconf.schedulers.yarn.resolve.templates import TEMPLATE_ONLY
-from queueconf.schedulers.yarn.values.types import Ignored, Reading
+from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey, ValueChain
+from queueconf.schedulers.yarn.values.types import IgnoredValue, ParseContext
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -15,36 +15,36 @@ if TYPE_CHECKING:
 USER_WEIGHT = "user-settings.<user>.weight"
 
 
-def name_for(row: Property, variant: str) -> str:
+def variant_name(row: Property, variant: str) -> str:
     """`variant` is the label of a per-label row, or the user of a weight."""
-    return row.name.replace("<user>", variant) if row.name == USER_WEIGHT else keys.labelled(variant, row.name)
+    return row.name.replace("<user>", variant) if row.name == USER_WEIGHT else keys.with_label(variant, row.name)
 
 
-def own_chain(queue: "YarnQueue", row: Property, variant: str = "") -> Chain:
-    chain = Chain(queue.tree.config, row.type, queue.reading(variant if row.per_label else ""))
-    chain.look_at_first(queue.places(name_for(row, variant)))
+def own_chain(queue: "YarnQueue", row: Property, variant: str = "") -> ValueChain:
+    chain = ValueChain(queue.tree.config, row.type, queue.parse_context(variant if row.per_label else ""))
+    chain.look_at_first(queue.places(variant_name(row, variant)))
     return chain
 
 
 def look_up(queue: "YarnQueue", row: Property, variant: str = "", *, parent_blocked: str = "") -> Resolved:
     chain = own_chain(queue, row, variant)
-    if Step.UNLABELLED in row.lookup and variant:
+    if LookupStep.UNLABELLED in row.lookup and variant:
         chain.look_at_first(each._replace(where=f"{each.where}, for all labels") for each in queue.places(row.name))
-    if Step.GLOBAL in row.lookup:
+    if LookupStep.GLOBAL in row.lookup:
         blocked = TEMPLATE_ONLY * queue.sees_template_only
         chain.look(
-            Place("scheduler-wide", keys.PREFIX + row.name, Source.GLOBAL, blocked=blocked, type=row.global_type)
+            CandidateKey("scheduler-wide", keys.PREFIX + row.name, Source.GLOBAL, blocked=blocked, type=row.global_type)
         )
-    if Step.PARENT in row.lookup and queue.parent:
+    if LookupStep.PARENT in row.lookup and queue.parent:
         chain.inherit(queue.parent.path, queue.parent.inheritable(row, variant), parent_blocked)
         if chain.decided:
             return chain.result()
     default = row.default if queue.parent or row.root_default is None else row.root_default
-    return chain.default(parsed_default(row, default, queue.tree.reading))
+    return chain.default(parsed_default(row, default, queue.tree.parse_context))
 
 
-def parsed_default(row: Property, default: str | None, reading: Reading) -> object:
+def parsed_default(row: Property, default: str | None, parse_context: ParseContext) -> object:
     try:
-        return None if default is None else row.type.parse(default, reading)
-    except Ignored:
+        return None if default is None else row.type.parse(default, parse_context)
+    except IgnoredValue:
         return -1  # What YARN holds for a number that nobody set.

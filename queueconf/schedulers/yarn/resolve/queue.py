@@ -6,18 +6,27 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from queueconf.core.protocols.scheduler import Field, Highlight, Share
-from queueconf.core.results.provenance import NO_LIMIT, Input, Resolved, Source
+from queueconf.core.protocols.tree import Field, Highlight, Share
+from queueconf.core.results.provenance import NO_LIMIT, FormulaInput, Resolved, Source
 from queueconf.core.spec.model import Address
 from queueconf.core.text.inputs import MAX_DEPTH, InputError
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve import carryover, highlights, lookup, managed, shape, shares, templates, vectors
-from queueconf.schedulers.yarn.resolve.chain import Place
-from queueconf.schedulers.yarn.resolve.claims import Claim, claim_of, is_absolute_on
+from queueconf.schedulers.yarn.resolve import (
+    carryover,
+    highlights,
+    legacy_shares,
+    lookup,
+    queue_kinds,
+    templates,
+    v1_parents,
+    vector_shares,
+)
+from queueconf.schedulers.yarn.resolve.configured_shares import ConfiguredShare, is_absolute_on, read_configured_share
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
-from queueconf.schedulers.yarn.resolve.shape import Made
-from queueconf.schedulers.yarn.resolve.table import Kind, On, Property, field_for
-from queueconf.schedulers.yarn.values.types import Reading
+from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind, QueueScope, field_for
+from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
+from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
+from queueconf.schedulers.yarn.values.types import ParseContext
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -26,64 +35,74 @@ T = TypeVar("T")
 
 
 class YarnQueue:
-    def __init__(self, tree: "YarnTree", parent: "YarnQueue | None", name: str, made: Made = Made.LISTED) -> None:
+    def __init__(
+        self,
+        tree: "YarnTree",
+        parent: "YarnQueue | None",
+        name: str,
+        creation_method: CreationMethod = CreationMethod.LISTED,
+    ) -> None:
         self.tree = tree
         self.parent = parent
         self.name = name
-        self.made = made
+        self.creation_method = creation_method
         self.path: str = f"{parent.path}.{name}" if parent else name
         self.depth: int = parent.depth + 1 if parent else 1
         if self.depth > MAX_DEPTH:
             raise InputError(f"{self.path} is deeper than the limit of {MAX_DEPTH} levels.")
-        self.is_v2_child: bool = made in (Made.V2_LEAF, Made.V2_PARENT)
-        self.is_v1_leaf: bool = made is Made.V1_LEAF
-        self.is_reservation: bool = made is Made.RESERVATION
-        self.dynamic: bool = made is not Made.LISTED
+        self.is_v2_child: bool = creation_method in (CreationMethod.V2_LEAF, CreationMethod.V2_PARENT)
+        self.is_v1_leaf: bool = creation_method is CreationMethod.V1_LEAF
+        self.is_reservation: bool = creation_method is CreationMethod.RESERVATION
+        self.dynamic: bool = creation_method is not CreationMethod.LISTED
         self.sees_template_only: bool = self.is_v1_leaf and not tree.release.has_full_v1_leaves
-        self.child_names = keys.child_names(tree.text(self.key("queues"))) if made is Made.LISTED else []
+        self.child_names = (
+            keys.child_names(tree.text(self.key("queues"))) if creation_method is CreationMethod.LISTED else []
+        )
         # Whether v2 creation is on. A v1 parent may have it too, though v1 wins.
-        self.has_v2: bool = made is Made.V2_PARENT or (
+        self.has_v2: bool = creation_method is CreationMethod.V2_PARENT or (
             not self.dynamic and keys.V2 + "enabled" in tree.rows and tree.is_true(self.key(keys.V2 + "enabled"))
         )
-        self.kind: Kind = shape.kind_of(self)
-        self.is_leaf: bool = self.kind is Kind.LEAF
+        self.kind: QueueKind = queue_kinds.kind_of(self)
+        self.is_leaf: bool = self.kind is QueueKind.LEAF
         # Set where a v2 queue of the other kind is or was at this path.
         self.has_unlike_twin = False
         # The same queue before a refresh, where YARN updates it in place.
-        self.before: YarnQueue | None = carryover.predecessor(self)
+        self.before_refresh: YarnQueue | None = carryover.find_queue_before_refresh(self)
         # The labels that it has keys for, "" first.
-        self.labels = shape.labels_of(self)
+        self.labels = queue_kinds.labels_of(self)
         # Those, and the others on which YARN keeps figures for it.
-        self.partitions: frozenset[str] = frozenset(self.labels).union(self.before.partitions if self.before else ())
+        self.partitions: frozenset[str] = frozenset(self.labels).union(
+            self.before_refresh.partitions if self.before_refresh else ()
+        )
         if parent and self.dynamic and not self.is_reservation:
             self.partitions |= parent.partitions
         # What only a running scheduler knows.
         self.live_state = ""
-        self.applications: int = self.before.applications if self.before else 0
-        self.held_back: int = self.before.held_back if self.before else 0
+        self.applications: int = self.before_refresh.applications if self.before_refresh else 0
+        self.held_back: int = self.before_refresh.held_back if self.before_refresh else 0
         self._listed: list[YarnQueue] | None = None
         self._values: dict[str, Resolved] = {}
-        self._claims: dict[str, Claim] = {}
+        self._claims: dict[str, ConfiguredShare] = {}
         self._changing: dict[tuple[object, str], Any] = {}
         self._generation = tree.generation
         self._tallies: dict[tuple[object, str], tuple[object, int, Any]] = {}
 
     @cached_property
-    def ledger(self) -> managed.Ledger:
-        return managed.Ledger()
+    def ledger(self) -> v1_parents.CapacityLedger:
+        return v1_parents.CapacityLedger()
 
     @property
-    def is_registered(self) -> bool:
+    def has_registered_acls(self) -> bool:
         """YARN hands ACLs to its authorizer only when it reads the configuration."""
-        return not self.dynamic or self.is_reservation or self.before is not None
+        return not self.dynamic or self.is_reservation or self.before_refresh is not None
 
     @property
-    def idle_on(self) -> Container[str]:
+    def unfunded_labels(self) -> Container[str]:
         """The labels on which a v1 parent had no room left for this leaf."""
         return self.parent.ledger.idle.get(self.name, ()) if self.parent else ()
 
     @property
-    def listed(self) -> list["YarnQueue"]:
+    def child_queues(self) -> list["YarnQueue"]:
         """The children as YARN counts them: a name that is listed twice gets its share twice."""
         if self._listed is None:
             # Pages share a tree between threads, and results are kept by queue object, so each is made once.
@@ -93,20 +112,22 @@ class YarnQueue:
         return self._listed
 
     def _make_children(self) -> list["YarnQueue"]:
-        if self.kind is Kind.PLAN:
-            listed = [YarnQueue(self.tree, self, f"{self.name}-default", Made.RESERVATION)]
+        if self.kind is QueueKind.PLAN:
+            child_queues = [YarnQueue(self.tree, self, f"{self.name}-default", CreationMethod.RESERVATION)]
         else:
             by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
-            listed = [by_name[name] for name in self.child_names]
-        return carryover.merged_children(self, self.before, listed) if self.before else listed
+            child_queues = [by_name[name] for name in self.child_names]
+        return (
+            carryover.merge_children(self, self.before_refresh, child_queues) if self.before_refresh else child_queues
+        )
 
     @property
     def children(self) -> Sequence["YarnQueue"]:
-        return list(dict.fromkeys(self.listed))
+        return list(dict.fromkeys(self.child_queues))
 
     @property
     def has_children(self) -> bool:
-        return bool(self.child_names or self.listed)
+        return bool(self.child_names or self.child_queues)
 
     def lineage(self) -> Iterator["YarnQueue"]:
         """This queue, then its ancestors up to root."""
@@ -138,7 +159,7 @@ class YarnQueue:
 
     @property
     def creates_queues(self) -> bool:
-        return self.kind is Kind.MANAGED or self.is_one_of(On.V2_PARENTS)
+        return self.kind is QueueKind.MANAGED or self.is_in_scope(QueueScope.V2_PARENTS)
 
     @property
     def stopped(self) -> bool:
@@ -148,8 +169,8 @@ class YarnQueue:
     def is_absolute(self) -> bool:
         return is_absolute_on(self, "")
 
-    def is_one_of(self, on: On) -> bool:
-        return shape.MEMBERSHIP[on](self)
+    def is_in_scope(self, on: QueueScope) -> bool:
+        return queue_kinds.SCOPE_TESTS[on](self)
 
     def key(self, name: str) -> str:
         return keys.queue_key(self.path, name)
@@ -157,26 +178,30 @@ class YarnQueue:
     def address(self, name: str) -> Address:
         return keys.address_of(self.key(name), self.tree.config.spec)
 
-    def reading(self, label: str) -> Reading:
-        usual = self.tree.reading._replace(reads_amounts=False) if self.sees_template_only else self.tree.reading
+    def parse_context(self, label: str) -> ParseContext:
+        usual = (
+            self.tree.parse_context._replace(reads_amounts=False)
+            if self.sees_template_only
+            else self.tree.parse_context
+        )
         return usual._replace(root=self.parent is None, label=label) if label or self.parent is None else usual
 
-    def places(self, name: str) -> list[Place]:
+    def places(self, name: str) -> list[CandidateKey]:
         # A reservation queue gets its ACLs as a v1 leaf does, and all else as a v2 leaf does.
         is_templated = self.is_reservation and self.tree.release.templates_reach_reservations
         if self.parent and (self.is_v1_leaf or (is_templated and name in templates.ACL_NAMES)):
-            return templates.v1_places(self.parent.path, self.path, name, template_only=self.sees_template_only)
+            return templates.v1_candidate_keys(self.parent.path, self.path, name, template_only=self.sees_template_only)
         # YARN reads this one key again with every update, and so finds what was written for a twin.
         written = self.tree.templated.get(self.path, []) if name == "maximum-applications" else []
         if self.parent and (self.is_v2_child or is_templated or written):
             config, above = self.tree.config, self.parent.path
-            leaf = written[-1] is Made.V2_LEAF if written else self.is_leaf
+            leaf = written[-1] is CreationMethod.V2_LEAF if written else self.is_leaf
             has_both = self.has_unlike_twin or len(written) > 1
-            left = templates.left_by_twin(config, above, name, leaf=leaf) if has_both else []
-            return [*templates.v2_places(config, above, self.path, name, leaf=leaf), *left]
-        return [Place(self.path, self.key(name), Source.OWN)]
+            left = templates.leftover_template_keys(config, above, name, leaf=leaf) if has_both else []
+            return [*templates.v2_candidate_keys(config, above, self.path, name, leaf=leaf), *left]
+        return [CandidateKey(self.path, self.key(name), Source.OWN)]
 
-    def place_in_force(self, name: str) -> Place | None:
+    def own_key_in_force(self, name: str) -> CandidateKey | None:
         """The place that YARN reads as this queue's own key."""
         raw = self.tree.config.raw
         if not self.dynamic and self.key(name) not in raw:
@@ -184,7 +209,7 @@ class YarnQueue:
         return next((each for each in self.places(name) if not each.blocked and (each.text or each.key in raw)), None)
 
     def has_own(self, name: str) -> bool:
-        return self.place_in_force(name) is not None and lookup.own_chain(self, *self.row(name)).decided
+        return self.own_key_in_force(name) is not None and lookup.own_chain(self, *self.row(name)).decided
 
     @property
     def weighted_users(self) -> list[str]:
@@ -197,21 +222,21 @@ class YarnQueue:
         return self.tree.config.weighted_users_by_path.get(path, ())
 
     def fields(self) -> Sequence[Field]:
-        rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_one_of(row.on)]
+        rows = [row for row in PROPERTIES if self.tree.spec.version in row.versions and self.is_in_scope(row.on)]
         return [
             *(
-                field_for(row, lookup.name_for(row, user))
+                field_for(row, lookup.variant_name(row, user))
                 for row in rows
                 for user in (self.weighted_users if row.name == lookup.USER_WEIGHT else [""])
             ),
             *(
-                field_for(row, keys.labelled(label, row.name), label)
+                field_for(row, keys.with_label(label, row.name), label)
                 for label in self.labels[1:]
                 for row in rows
                 if row.per_label
             ),
             *(
-                field_for(self.tree.rows["capacity"][0], keys.labelled(label, "capacity"), label)
+                field_for(self.tree.rows["capacity"][0], keys.with_label(label, "capacity"), label)
                 for label in self._labels_that_root_lacks()
             ),
         ]
@@ -226,16 +251,16 @@ class YarnQueue:
     def value(self, name: str) -> Resolved:
         if resolved := self._values.get(name):
             return resolved
-        if self.row(name)[0].follows_shares:
-            return self.changing(_resolve, name)
+        if self.row(name)[0].depends_on_shares:
+            return self.cached(_resolve, name)
         resolved = self._values[name] = _resolve(self, name)
         return resolved
 
     def get(self, name: str) -> Any:
         return self.value(name).value
 
-    def input(self, name: str) -> Input:
-        return Input(self.path, name, self.value(name))
+    def input(self, name: str) -> FormulaInput:
+        return FormulaInput(self.path, name, self.value(name))
 
     def as_written(self, name: str) -> Resolved:
         """What the keys say, also on a kind of queue that the property does nothing for."""
@@ -243,10 +268,10 @@ class YarnQueue:
 
     def deciding_key(self, name: str) -> str:
         """The key to change for another value: an ancestor's or a template's, or else this queue's own."""
-        if place := self.place_in_force(name):
+        if place := self.own_key_in_force(name):
             return place.key or self.key(name)
         winner = (
-            self.value(name).winner if name in self.tree.rows and self.is_one_of(self.tree.rows[name][0].on) else None
+            self.value(name).winner if name in self.tree.rows and self.is_in_scope(self.tree.rows[name][0].on) else None
         )
         return winner.origin.key if winner and winner.origin else self.key(name)
 
@@ -254,7 +279,7 @@ class YarnQueue:
         """Children inherit the preemption keys as written, not what a cluster-wide switch makes of them."""
         if row.name.endswith("disable_preemption"):
             return lookup.look_up(self, row)
-        return self.value(lookup.name_for(row, variant))
+        return self.value(lookup.variant_name(row, variant))
 
     def row(self, name: str) -> tuple[Property, str]:
         """The table's row for a name, and the label or user in that name."""
@@ -264,11 +289,11 @@ class YarnQueue:
         elif name.startswith(keys.LABELS + "."):
             variant, _, name = name.removeprefix(keys.LABELS + ".").partition(".")
         for row in self.tree.rows.get(name, ()):
-            if self.is_one_of(row.on) and (row.per_label or not variant or name == lookup.USER_WEIGHT):
+            if self.is_in_scope(row.on) and (row.per_label or not variant or name == lookup.USER_WEIGHT):
                 return row, variant
         raise KeyError(name)
 
-    def changing(self, work: Callable[["YarnQueue", str], T], argument: str) -> T:
+    def cached(self, work: Callable[["YarnQueue", str], T], argument: str) -> T:
         """Remembers a result until the tree gains or loses a queue, which can change any share."""
         if self._generation != self.tree.generation:
             self._changing, self._generation = {}, self.tree.generation
@@ -277,40 +302,46 @@ class YarnQueue:
         result: T = self._changing[work, argument]
         return result
 
-    def tally(
+    def fold_children(
         self, extend: Callable[[T, Sequence["YarnQueue"], str], T], start: T, label: str, *, while_same: object = None
     ) -> T:
         """A result over the children in order, which is only extended by those that are new since it was last read."""
-        basis = self.tree.upheavals, while_same
+        basis = self.tree.structure_version, while_same
         kept_basis, count, result = self._tallies.get((extend, label), (None, 0, start))
         if kept_basis != basis:
             count, result = 0, start
-        extended: T = extend(result, self.listed[count:], label)
-        self._tallies[extend, label] = basis, len(self.listed), extended
+        extended: T = extend(result, self.child_queues[count:], label)
+        self._tallies[extend, label] = basis, len(self.child_queues), extended
         return extended
 
-    def claim(self, label: str) -> Claim:
+    def configured_share(self, label: str) -> ConfiguredShare:
         if label not in self._claims:
-            self._claims[label] = claim_of(self, label)
-        claim = self._claims[label]
-        return managed.granted(self, label, claim) if self.is_v1_leaf else claim
+            self._claims[label] = read_configured_share(self, label)
+        configured_share = self._claims[label]
+        return v1_parents.granted_share(self, label, configured_share) if self.is_v1_leaf else configured_share
 
-    def allotment(self, label: str) -> shares.Allotment:
-        return self.changing(shares.allot if self.tree.is_legacy else vectors.allot, label)
+    def effective_share(self, label: str) -> legacy_shares.EffectiveShare:
+        return self.cached(legacy_shares.compute_share if self.tree.is_legacy else vector_shares.compute_share, label)
 
     def share(self, partition: str) -> Share:
-        own = self.allotment(partition)
+        own = self.effective_share(partition)
         configured = ""
         if partition in self.labels:
-            configured = str(self.get(keys.labelled(partition, "capacity")))
+            configured = str(self.get(keys.with_label(partition, "capacity")))
             configured += "%" * configured[-1].isdigit()
-        return Share(configured, _drawable(own.fraction), _drawable(own.maximum_fraction), own.guaranteed, own.maximum)
+        return Share(
+            configured,
+            _clamp_fraction(own.fraction),
+            _clamp_fraction(own.maximum_fraction),
+            own.guaranteed,
+            own.maximum,
+        )
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
-        return highlights.of(self, partition)
+        return highlights.queue_highlights(self, partition)
 
 
-def _drawable(fraction: float) -> float:
+def _clamp_fraction(fraction: float) -> float:
     return 0.0 if math.isnan(fraction) else min(max(fraction, 0.0), 1.0)
 
 

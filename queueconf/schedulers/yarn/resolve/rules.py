@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files.definitions import base_name
+from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.values.types import BadValue, quoted
 
@@ -20,7 +20,7 @@ LEGACY_KEYS = (MAPPINGS, APP_NAME_RULES)
 BUILT_IN = ("user-group", "app-name")
 VARIABLES = ("%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default")
 
-UNDER_PARENT = {
+POLICY_TARGETS = {
     "user": "%user",
     "applicationName": "%application",
     "primaryGroup": "%primary_group",
@@ -30,12 +30,12 @@ UNDER_PARENT = {
 }
 _CHOICES = {
     "type": ("user", "group", "application"),
-    "policy": (*UNDER_PARENT, "specified", "custom", "defaultQueue", "setDefaultQueue", "reject"),
+    "policy": (*POLICY_TARGETS, "specified", "custom", "defaultQueue", "setDefaultQueue", "reject"),
     "fallbackResult": ("skip", "reject", "placeDefault"),
 }
 
 
-class Action(Enum):
+class PlacementAction(Enum):
     PLACE = auto()
     SET_DEFAULT = auto()
     REJECT = auto()
@@ -49,7 +49,7 @@ class Rule:
     subject: str
     # None matches everyone.
     matches: str | None
-    action: Action
+    action: PlacementAction
     target: str = ""
     may_create: bool = True
     fallback: str = "placeDefault"
@@ -57,12 +57,16 @@ class Rule:
     def __str__(self) -> str:
         who = "anyone" if self.matches is None else f"{self.subject} {self.matches}"
         target = {"%specified": "the requested queue", "%default": "the default queue"}.get(self.target, self.target)
-        what = {Action.PLACE: target, Action.SET_DEFAULT: f"make {target} the default queue", Action.REJECT: "reject"}
+        what = {
+            PlacementAction.PLACE: target,
+            PlacementAction.SET_DEFAULT: f"make {target} the default queue",
+            PlacementAction.REJECT: "reject",
+        }
         return f"Rule {self.number}: {who} → {what[self.action]}"
 
 
 @dataclass
-class Rules:
+class RuleSet:
     rules: list[Rule] = field(default_factory=list)
     # The key, and why YARN cannot read a rule in it.
     problems: list[tuple[str, str]] = field(default_factory=list)
@@ -73,14 +77,14 @@ class Rules:
         return len(self.rules) + len(self.problems) + 1
 
 
-def read_rules(tree: "YarnTree") -> Rules:
-    found = Rules()
+def read_rules(tree: "YarnTree") -> RuleSet:
+    found = RuleSet()
     for key in keys_in_force(tree):
-        text = file_text(tree) if key == JSON_FILE else tree.text(key)
+        text = rules_file_text(tree) if key == JSON_FILE else tree.text(key)
         if text is None:
             found.missing_file = tree.text(key)
         elif text or key == JSON_FILE:
-            for each in rules_in(key, text, found.next_number):
+            for each in parse_rules(key, text, found.next_number):
                 if isinstance(each, Rule):
                     found.rules.append(each)
                 else:
@@ -100,40 +104,42 @@ def keys_in_force(tree: "YarnTree") -> list[str]:
     return [key for name, key in zip(BUILT_IN, LEGACY_KEYS, strict=True) if name in in_use]
 
 
-def file_name(tree: "YarnTree") -> str:
+def rules_file_name(tree: "YarnTree") -> str:
     """The name under which a spec keeps the file of JSON rules."""
     return base_name(java.trim(tree.text(JSON_FILE)))
 
 
-def file_text(tree: "YarnTree") -> str | None:
+def rules_file_text(tree: "YarnTree") -> str | None:
     """None if the file of JSON rules was not supplied."""
-    name = file_name(tree)
+    name = rules_file_name(tree)
     return next((file.text for file in tree.spec.files if file.name == name), None)
 
 
-def rules_in(key: str, text: str, first_number: int) -> list[Rule | str]:
+def parse_rules(key: str, text: str, first_number: int) -> list[Rule | str]:
     """Each rule, or why YARN cannot read it."""
     if key in LEGACY_KEYS:
-        return [legacy_rule(number, key, entry) for number, entry in enumerate(java.entries(text), first_number)]
+        return [
+            parse_legacy_rule(number, key, entry) for number, entry in enumerate(java.trimmed_list(text), first_number)
+        ]
     return _read_json(text, key, first_number)
 
 
-def fields_of(entry: str) -> list[str]:
+def split_mapping(entry: str) -> list[str]:
     return [part for part in map(java.trim, entry.split(":")) if part]
 
 
-def legacy_rule(number: int, key: str, entry: str) -> Rule | str:
-    match fields_of(entry):
+def parse_legacy_rule(number: int, key: str, entry: str) -> Rule | str:
+    match split_mapping(entry):
         case ["u", name, target] if key == MAPPINGS:
-            return Rule(number, key, "user", None if name == "%user" else name, Action.PLACE, target)
+            return Rule(number, key, "user", None if name == "%user" else name, PlacementAction.PLACE, target)
         case ["g", name, target] if key == MAPPINGS:
-            return Rule(number, key, "group", name, Action.PLACE, target)
+            return Rule(number, key, "group", name, PlacementAction.PLACE, target)
         case [name, target] if key == APP_NAME_RULES:
-            return Rule(number, key, "application", name, Action.PLACE, target)
+            return Rule(number, key, "application", name, PlacementAction.PLACE, target)
     return f"{quoted(entry)} is {'neither u:name:queue nor g:name:queue' if key == MAPPINGS else 'not name:queue'}."
 
 
-class _Whole(str):
+class _JsonInteger(str):
     """A JSON integer. Jackson takes one as text, or as a boolean."""
 
 
@@ -141,7 +147,7 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not JSON")
 
 
-DECODER = json.JSONDecoder(parse_int=_Whole, parse_float=str, parse_constant=_refuse_constant)
+DECODER = json.JSONDecoder(parse_int=_JsonInteger, parse_float=str, parse_constant=_refuse_constant)
 
 
 def _read_json(text: str, key: str, first_number: int) -> list[Rule | str]:
@@ -156,16 +162,18 @@ def _read_json(text: str, key: str, first_number: int) -> list[Rule | str]:
     found: list[Rule | str] = []
     for number, entry in enumerate(entries, first_number):
         try:
-            found.append(json_rule(number, key, entry))
+            found.append(parse_json_rule(number, key, entry))
         except BadValue as error:
             found.append(f"Rule {number} {error}")
     return found
 
 
-def json_rule(number: int, key: str, entry: Any) -> Rule:
+def parse_json_rule(number: int, key: str, entry: Any) -> Rule:
     if not isinstance(entry, dict):
         raise BadValue("is not a JSON object.")
-    given = {name: _text(entry, name) for name in (*_CHOICES, "matches", "parentQueue", "value", "customPlacement")}
+    given = {
+        name: _text_field(entry, name) for name in (*_CHOICES, "matches", "parentQueue", "value", "customPlacement")
+    }
 
     def required(name: str) -> str:
         if (text := given[name]) is None or (name == "matches" and not text):
@@ -175,22 +183,22 @@ def json_rule(number: int, key: str, entry: Any) -> Rule:
     subject, matches, policy = required("type"), required("matches"), required("policy")
     if (subject, matches) == ("group", "*"):
         raise BadValue('matches the group "*". Only a user rule can match everyone.')
-    action, target = Action.PLACE, {"specified": "%specified", "defaultQueue": "%default"}.get(policy, "")
-    if policy in UNDER_PARENT:
-        target = ("" if given["parentQueue"] is None else f"{given['parentQueue']}.") + UNDER_PARENT[policy]
+    action, target = PlacementAction.PLACE, {"specified": "%specified", "defaultQueue": "%default"}.get(policy, "")
+    if policy in POLICY_TARGETS:
+        target = ("" if given["parentQueue"] is None else f"{given['parentQueue']}.") + POLICY_TARGETS[policy]
     elif policy == "custom":
         target = required("customPlacement")
     elif policy == "setDefaultQueue":
-        action, target = Action.SET_DEFAULT, required("value")
+        action, target = PlacementAction.SET_DEFAULT, required("value")
     elif policy == "reject":
-        action = Action.REJECT
+        action = PlacementAction.REJECT
     may_create = allows_creation(entry.get("create")) and policy != "defaultQueue"
     everyone = (subject, matches) == ("user", "*")
     fallback = given["fallbackResult"] or "skip"
     return Rule(number, key, subject, None if everyone else matches, action, target, may_create, fallback)
 
 
-def _text(entry: dict[str, Any], name: str) -> str | None:
+def _text_field(entry: dict[str, Any], name: str) -> str | None:
     value = entry.get(name)
     if isinstance(value, list | dict):
         raise BadValue(f"has a list or object as its {name}.")
@@ -203,7 +211,7 @@ def _text(entry: dict[str, Any], name: str) -> str | None:
 
 
 def allows_creation(value: object) -> bool:
-    if isinstance(value, _Whole):
+    if isinstance(value, _JsonInteger):
         return value.strip("-0") != ""
     word = java.trim(value) if isinstance(value, str) else value
     if word in (None, True, "", "null", "true", "True", "TRUE"):

@@ -6,14 +6,16 @@ from queueconf.schedulers.yarn.keys import AUTHORIZER, RESOURCE_TYPES, V2
 from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
-from queueconf.schedulers.yarn.resolve.special import INTRA_QUEUE, MONITOR
-from queueconf.schedulers.yarn.resolve.table import RM, On, Property, Step
+from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, LookupStep, Property, QueueScope
+from queueconf.schedulers.yarn.resolve.special_lookups import INTRA_QUEUE_PREEMPTION, MONITOR_ENABLE
 from queueconf.schedulers.yarn.values import acl, types
 
-CALCULATOR = types.plug_in("a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)})
-CAPACITY_SCHEDULER = RM + "scheduler.capacity.CapacityScheduler"
+CALCULATOR = types.class_choice(
+    "a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)}
+)
+CAPACITY_SCHEDULER = RM_PACKAGE + "scheduler.capacity.CapacityScheduler"
 SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
-POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
+MONITOR_POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
 RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
 APP_NAME_RULES = RULE_CLASSES + ".app-name"
 TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
@@ -31,18 +33,18 @@ _ROWS = (
     Property("resource-calculator", "Capacity", "Whether memory alone counts, or every resource.",
              CALCULATOR, calculator.DEFAULT, start_only=True),
     Property("maximum-applications", "Limits", "Applications in the whole cluster. Queues get their share of it.",
-             types.WHOLE, "10000", parsed_on=On.LEAVES),
+             types.INTEGER, "10000", parsed_on=QueueScope.LEAVES),
     Property("global-queue-max-application", "Limits", "Applications in each queue, in place of a share of the total.",
-             types.WHOLE, "-1", parsed_on=On.LEAVES),
+             types.INTEGER, "-1", parsed_on=QueueScope.LEAVES),
     Property("user.max-parallel-apps", "Limits", "Applications that one user runs at once, in all queues.",
-             types.WHOLE, "2147483647", parsed_on=On.NONE),
+             types.INTEGER, "2147483647", parsed_on=QueueScope.NONE),
 
     *(replace(row, group="Defaults for every queue", parsed_on=row.parsed_on or row.on,
               type=row.global_type or row.type)
-      for row in PROPERTIES if Step.GLOBAL in row.lookup),
+      for row in PROPERTIES if LookupStep.GLOBAL in row.lookup),
 
     Property("mapping-rule-format", "Placement", "Which of the two kinds of placement rule are read.",
-             types.one_of("legacy", "json"), "legacy", parsed_on=On.NONE, versions=SINCE_3_4),
+             types.one_of("legacy", "json"), "legacy", parsed_on=QueueScope.NONE, versions=SINCE_3_4),
     Property("queue-mappings", "Placement", "Legacy rules: u:name:queue or g:name:queue, with commas between."),
     Property(APP_NAME_RULES, "Placement", "Legacy rules by application name: name:queue, with commas between."),
     Property("mapping-rule-json", "Placement", "JSON rules: an object with a list named rules.", versions=SINCE_3_4),
@@ -51,24 +53,24 @@ _ROWS = (
     Property("queue-mappings-override.enable", "Placement", "Runs the rules even when a queue was asked for.",
              types.BOOLEAN, "false"),
     Property(V2 + "queue-expiration-time", "Placement", "How long a dynamic v2 queue may be idle before removal.",
-             types.SECONDS, "300", parsed_on=On.NONE, versions=SINCE_3_4),
+             types.SECONDS, "300", parsed_on=QueueScope.NONE, versions=SINCE_3_4),
     Property("workflow-priority-mappings", "Placement", "Priorities by workflow tag: id:queue:priority.",
              types.NAMES),
     Property("workflow-priority-mappings-override.enable", "Placement", "Applies those priorities.",
              types.BOOLEAN, "false"),
 
     Property("node-locality-delay", "Tuning", "Missed chances before a container may go elsewhere in its rack.",
-             types.WHOLE, "40", parsed_on=On.LEAVES),
+             types.INTEGER, "40", parsed_on=QueueScope.LEAVES),
     Property("rack-locality-additional-delay", "Tuning", "Further missed chances before it may go to any rack.",
-             types.WHOLE, "-1", parsed_on=On.LEAVES),
+             types.INTEGER, "-1", parsed_on=QueueScope.LEAVES),
     Property("rack-locality-full-reset", "Tuning", "Restarts that count after a rack-local container.",
              types.BOOLEAN, "true"),
     Property("per-node-heartbeat.multiple-assignments-enabled", "Tuning", "Several containers a heartbeat.",
              types.BOOLEAN, "true"),
     Property("per-node-heartbeat.maximum-container-assignments", "Tuning", "At most this many; -1 is no limit.",
-             types.WHOLE, "100"),
+             types.INTEGER, "100"),
     Property("per-node-heartbeat.maximum-offswitch-assignments", "Tuning", "At most this many far from their data.",
-             types.WHOLE, "1"),
+             types.INTEGER, "1"),
     Property("multi-node-placement-enabled", "Tuning", "Looks at all nodes for each container.",
              types.BOOLEAN, "false", start_only=True),
     Property("multi-node-sorting.policy.names", "Tuning", "The node sorting policies that queues may name.",
@@ -83,11 +85,11 @@ _ROWS = (
     Property("yarn.scheduler.minimum-allocation-mb", SITE, "Containers come in multiples of this much memory.",
              types.MEBIBYTES, "1024", site_only=True),
     Property("yarn.scheduler.minimum-allocation-vcores", SITE, "Containers come in multiples of this many cores.",
-             types.WHOLE, "1", site_only=True),
+             types.INTEGER, "1", site_only=True),
     Property("yarn.scheduler.maximum-allocation-mb", SITE, "The memory of the largest container in any queue.",
              types.MEBIBYTES, "8192"),
     Property("yarn.scheduler.maximum-allocation-vcores", SITE, "The cores of the largest container in any queue.",
-             types.WHOLE, "4"),
+             types.INTEGER, "4"),
     Property(RESOURCE_TYPES, SITE, "Resources besides memory and cores, such as yarn.io/gpu.",
              types.NAMES, site_only=True),
     Property("yarn.node-labels.enabled", SITE, "Whether nodes can have labels.",
@@ -103,12 +105,12 @@ _ROWS = (
     Property(PREPROCESSOR, SITE, "Changes a job's queue, label and tags by the host that submits it.",
              types.BOOLEAN, "false", site_only=True),
     Property("yarn.cluster.max-application-priority", SITE, "The highest priority that an application can have.",
-             types.WHOLE, "0"),
-    Property(MONITOR, SITE, "Runs the monitors, which preempt containers and remove idle dynamic queues.",
+             types.INTEGER, "0"),
+    Property(MONITOR_ENABLE, SITE, "Runs the monitors, which preempt containers and remove idle dynamic queues.",
              types.BOOLEAN, "false"),
-    Property(POLICIES, SITE, "The classes of the monitors to run.",
-             types.NAMES, RM + "monitor.capacity.ProportionalCapacityPreemptionPolicy", site_only=True),
-    Property(INTRA_QUEUE, SITE, "Preempts between the applications of one queue.",
+    Property(MONITOR_POLICIES, SITE, "The classes of the monitors to run.",
+             types.NAMES, RM_PACKAGE + "monitor.capacity.ProportionalCapacityPreemptionPolicy", site_only=True),
+    Property(INTRA_QUEUE_PREEMPTION, SITE, "Preempts between the applications of one queue.",
              types.BOOLEAN, "false"),
     Property(RULE_CLASSES, SITE, "The kinds of placement rule in use: user-group, app-name or class names.",
              types.EXACT_NAMES, "user-group"),

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from queueconf.core.protocols.scheduler import Field
+from queueconf.core.protocols.tree import Field
 from queueconf.core.results.provenance import Resolved, Source
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import calculator
-from queueconf.schedulers.yarn.resolve.chain import Chain, Place, overruled
 from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.lookup import parsed_default
+from queueconf.schedulers.yarn.resolve.property_row import Property, field_for
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
-from queueconf.schedulers.yarn.resolve.table import Property, field_for
-from queueconf.schedulers.yarn.values.types import Reading
+from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey, ValueChain, overrule
+from queueconf.schedulers.yarn.values.types import ParseContext
 
 
 def key_for(name: str) -> str:
@@ -44,7 +44,7 @@ class Settings:
                 and (old := self._at_start.value(name)).value != self._values[name].value
             ):
                 kept = Resolved(old.value, Source.DERIVED, "a refresh keeps the value from the start")
-                self._values[name] = overruled(self._values[name], kept)
+                self._values[name] = overrule(self._values[name], kept)
         return self._values[name]
 
     def as_scheduler_sees(self, name: str) -> Resolved:
@@ -66,18 +66,18 @@ class Settings:
 
     def resolve(self, row: Property) -> Resolved:
         config, key = self._config, key_for(row.name)
-        chain = Chain(config, row.type, Reading())
+        chain = ValueChain(config, row.type, ParseContext())
         if row.site_only and key in config.own:
             blocked = f"the ResourceManager reads this key from {SITE} only"
-            chain.look(Place(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
+            chain.look(CandidateKey(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
         in_site = row.site_only or (row.group == SITE and key not in config.own)
         lacking = f"Hadoop {config.spec.version} does not have this key" * (config.spec.version not in row.versions)
         chain.look(
-            Place(config.site_file_of(key) if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking),
+            CandidateKey(config.site_file_of(key) if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking),
             site_only=in_site,
         )
         assumed = [NO_SITE] if row.group == SITE and not config.knows(key) else []
-        resolved = chain.default(parsed_default(row, row.default, Reading()), *assumed)
+        resolved = chain.default(parsed_default(row, row.default, ParseContext()), *assumed)
         if resolved.value == calculator.DEFAULT:
             return replace(resolved, note="this calculator counts only memory, and not cores")
         return resolved

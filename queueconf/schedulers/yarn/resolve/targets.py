@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
-class Unusable(Exception):
+class UnusableTarget(Exception):
     """The message completes "the target cannot be used, since …"."""
 
 
@@ -20,7 +20,7 @@ class Target(NamedTuple):
 
     @classmethod
     def of(cls, path: str) -> "Target":
-        parent, _, leaf = tidied(path).rpartition(".")
+        parent, _, leaf = trim_path(path).rpartition(".")
         return cls(parent, leaf)
 
     @property
@@ -28,14 +28,14 @@ class Target(NamedTuple):
         return f"{self.parent}.{self.leaf}" if self.parent else self.leaf
 
 
-def tidied(path: str) -> str:
+def trim_path(path: str) -> str:
     """Hadoop trims the two sides of the last dot."""
     parent, dot, leaf = path.rpartition(".")
     return f"{java.trim(parent)}.{java.trim(leaf)}" if dot else path
 
 
 def has_empty_part(path: str) -> bool:
-    return "" in tidied(path).split(".")
+    return "" in trim_path(path).split(".")
 
 
 def full_path(tree: "YarnTree", path: str) -> str:
@@ -43,11 +43,11 @@ def full_path(tree: "YarnTree", path: str) -> str:
     first, *rest = java.split(path, ".") or [""]
     start = tree.named(first)
     if start is None:
-        raise Unusable(missing(tree, first))
+        raise UnusableTarget(why_not_found(tree, first))
     return ".".join([start.path, *rest])
 
 
-def missing(tree: "YarnTree", name: str) -> str:
+def why_not_found(tree: "YarnTree", name: str) -> str:
     if tree.is_ambiguous(name):
         return f"{name} could be {' or '.join(tree.paths_by_name[name][:4])}"
     return f"there is no queue {name}"
@@ -56,11 +56,11 @@ def missing(tree: "YarnTree", name: str) -> str:
 def usable_leaf(tree: "YarnTree", target: str, *, may_create: bool) -> str:
     """The full path of a leaf that exists, or that a rule can create along with at most one parent."""
     if has_empty_part(target):
-        raise Unusable("part of it is empty" if target else "it is empty")
-    path = full_path(tree, tidied(target))
+        raise UnusableTarget("part of it is empty" if target else "it is empty")
+    path = full_path(tree, trim_path(target))
     if queue := tree.find(path):
         if not queue.is_leaf:
-            raise Unusable(f"{path} is not a leaf")
+            raise UnusableTarget(f"{path} is not a leaf")
         return path
     parent_path = path.rpartition(".")[0]
     if parent := tree.find(parent_path):
@@ -70,7 +70,7 @@ def usable_leaf(tree: "YarnTree", target: str, *, may_create: bool) -> str:
         creatable = above is not None and above.has_v2
     if not creatable:
         where = f"{parent_path} does not create queues" if parent else f"no rule can create {parent_path}"
-        raise Unusable(f"{path} does not exist, and {where}")
+        raise UnusableTarget(f"{path} does not exist, and {where}")
     if not may_create:
-        raise Unusable(f"{path} does not exist, and this rule may not create it")
+        raise UnusableTarget(f"{path} does not exist, and this rule may not create it")
     return path

@@ -4,50 +4,50 @@ from collections.abc import Iterator
 
 from queueconf.core.results.provenance import Source
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.chain import Place
-from queueconf.schedulers.yarn.resolve.config import Config, Variables
-from queueconf.schedulers.yarn.values.types import BadValue, whole
+from queueconf.schedulers.yarn.resolve.config import Config, VariableScope
+from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
+from queueconf.schedulers.yarn.values.types import BadValue, parse_int
 
 ACL_NAMES = ("acl_submit_applications", "acl_administer_queue")
-DEPTH = keys.V2 + "maximum-queue-depth"
+MAX_QUEUE_DEPTH = keys.V2 + "maximum-queue-depth"
 DEFAULT_DEPTH = 2
 TEMPLATE_ONLY = "in this Hadoop version a v1 leaf sees nothing but its template"
 _ACLS_FROM_TEMPLATES = "a dynamic queue's ACLs come from templates alone"
 _V2_LEAF_DEFAULTS = {"user-limit-factor": "-1", "maximum-am-resource-percent": "1"}
 
 
-def v1_places(parent_path: str, path: str, name: str, *, template_only: bool = False) -> list[Place]:
-    own = Place(path, keys.queue_key(path, name), Source.OWN, weaker="a v1 template beats the queue's own key")
+def v1_candidate_keys(parent_path: str, path: str, name: str, *, template_only: bool = False) -> list[CandidateKey]:
+    own = CandidateKey(path, keys.queue_key(path, name), Source.OWN, weaker="a v1 template beats the queue's own key")
     key = keys.queue_key(parent_path, f"{keys.V1_TEMPLATE}.{name}")
-    template = _template(f"leaf-queue-template on {parent_path}", key, name)
+    template = _template_key(f"leaf-queue-template on {parent_path}", key, name)
     if template_only:
-        return [template._replace(blocked="", variables=Variables.ENVIRONMENT), own._replace(blocked=TEMPLATE_ONLY)]
+        return [template._replace(blocked="", variables=VariableScope.ENVIRONMENT), own._replace(blocked=TEMPLATE_ONLY)]
     return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES * (name in ACL_NAMES))]
 
 
-def v2_places(config: Config, parent_path: str, path: str, name: str, *, leaf: bool) -> list[Place]:
-    own = Place(path, keys.queue_key(path, name), Source.OWN)
-    templates = list(_v2_templates(config, parent_path, name, leaf=leaf))
+def v2_candidate_keys(config: Config, parent_path: str, path: str, name: str, *, leaf: bool) -> list[CandidateKey]:
+    own = CandidateKey(path, keys.queue_key(path, name), Source.OWN)
+    templates = list(_v2_template_keys(config, parent_path, name, leaf=leaf))
     if name in ACL_NAMES:
         own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
-        return [own, *(each._replace(variables=Variables.NONE) for each in templates)]
+        return [own, *(each._replace(variables=VariableScope.NONE) for each in templates)]
     if not leaf or name not in _V2_LEAF_DEFAULTS:
         return [own, *templates]
     if own.key in config.raw:
         templates = [each._replace(blocked=f"the key on {path} keeps templates out") for each in templates]
     own = own._replace(blocked="YARN overwrites this key on a dynamic leaf")
-    return [own, *templates, Place("dynamic leaf default", "", Source.DYNAMIC_DEFAULT, _V2_LEAF_DEFAULTS[name])]
+    return [own, *templates, CandidateKey("dynamic leaf default", "", Source.DYNAMIC_DEFAULT, _V2_LEAF_DEFAULTS[name])]
 
 
-def left_by_twin(config: Config, parent_path: str, name: str, *, leaf: bool) -> list[Place]:
+def leftover_template_keys(config: Config, parent_path: str, name: str, *, leaf: bool) -> list[CandidateKey]:
     """What the templates wrote for a queue of the other kind at the same path, which stays in that path's keys."""
     if name in ACL_NAMES or name in _V2_LEAF_DEFAULTS:
         return []
-    places = _v2_templates(config, parent_path, name, leaf=not leaf)
+    places = _v2_template_keys(config, parent_path, name, leaf=not leaf)
     return [each for each in places if f"{keys.V2}template." not in each.key]
 
 
-def wildcard_forms(config: Config, parent_path: str) -> list[str]:
+def wildcard_paths(config: Config, parent_path: str) -> list[str]:
     """The paths whose templates reach the children of this parent, strongest first."""
     parts = parent_path.split(".")
     if len(parts) == 1 and parent_path != keys.ROOT:
@@ -59,25 +59,25 @@ def wildcard_forms(config: Config, parent_path: str) -> list[str]:
 def _wildcard_depth(config: Config, parent_path: str) -> int:
     """Read before templates are applied to the parent itself, so they cannot raise it."""
     try:
-        text = config.text(keys.queue_key(parent_path, DEPTH)) or config.text(keys.PREFIX + DEPTH)
-        return whole(text) if text else DEFAULT_DEPTH
+        text = config.text(keys.queue_key(parent_path, MAX_QUEUE_DEPTH)) or config.text(keys.PREFIX + MAX_QUEUE_DEPTH)
+        return parse_int(text) if text else DEFAULT_DEPTH
     except BadValue:
         return DEFAULT_DEPTH
 
 
-def _v2_templates(config: Config, parent_path: str, name: str, *, leaf: bool) -> Iterator[Place]:
+def _v2_template_keys(config: Config, parent_path: str, name: str, *, leaf: bool) -> Iterator[CandidateKey]:
     typed = "leaf-template" if leaf else "parent-template"
     reasons = {
         typed: "the queue's own key or a more exact path comes first",
         "template": f"an own key, a {typed} (even on a wildcard) or a more exact path comes first",
     }
     for template, weaker in reasons.items():
-        for form in wildcard_forms(config, parent_path):
+        for form in wildcard_paths(config, parent_path):
             key = keys.queue_key(form, f"{keys.V2}{template}.{name}")
             if key in config.raw:
-                yield _template(f"{template} on {form}", key, name)._replace(weaker=weaker)
+                yield _template_key(f"{template} on {form}", key, name)._replace(weaker=weaker)
 
 
-def _template(where: str, key: str, name: str) -> Place:
+def _template_key(where: str, key: str, name: str) -> CandidateKey:
     blocked = "YARN does not take user weights from templates" if name.startswith("user-settings.") else ""
-    return Place(where, key, Source.TEMPLATE, blocked=blocked)
+    return CandidateKey(where, key, Source.TEMPLATE, blocked=blocked)

@@ -7,19 +7,19 @@ from functools import cached_property
 from typing import Any
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
-from queueconf.core.results.provenance import Assumption, Input, Resolved
+from queueconf.core.results.provenance import Assumption, FormulaInput, Resolved
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve import calculator, resource_types
-from queueconf.schedulers.yarn.resolve.claims import NOTHING
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_RESOURCE_TYPES, NO_SITE, Config
+from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES
 from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.rules import Rules, read_rules
+from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
+from queueconf.schedulers.yarn.resolve.rules import RuleSet, read_rules
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import Settings
-from queueconf.schedulers.yarn.resolve.shape import Made
 from queueconf.schedulers.yarn.values import types
 
 ASSUMED_PARTITION = Resources({MEMORY: 1024 * 1024, VCORES: 256})
@@ -55,15 +55,17 @@ class YarnTree:
         # Counts the changes to the tree, so that each queue knows when its shares are stale.
         self.generation: int = 0
         # Counts those that were more than a new queue, after which sums over children start again.
-        self.upheavals: int = 0
+        self.structure_version: int = 0
         self.is_legacy: bool = self.get("legacy-queue-mode.enabled")
         is_dominant = self.get("resource-calculator") == calculator.DOMINANT
         # By name, a key that needs the resource. Only the dominant calculator starts with further resources.
-        self.assumed_resources = resource_types.assumed(self.config, self.is_legacy) if is_dominant else {}
+        self.assumed_resources = resource_types.assumed_resources(self.config, self.is_legacy) if is_dominant else {}
         names = dict.fromkeys([MEMORY, VCORES, *(self.get(resource_types.LISTED) or ()), *self.assumed_resources])
-        self.reading = types.Reading(tuple(names), release=self.release)
-        units = running.calculator.units if running else resource_types.units(self.config, [*names][2:])
-        self.calculator: calculator.Calculator = calculator.Calculator(is_dominant, self.reading.resource_names, units)
+        self.parse_context = types.ParseContext(tuple(names), release=self.release)
+        units = running.calculator.units if running else resource_types.configured_units(self.config, [*names][2:])
+        self.calculator: calculator.ResourceCalculator = calculator.ResourceCalculator(
+            is_dominant, self.parse_context.resource_names, units
+        )
         self.size_assumed = frozenset([] if spec.nodes else [NO_NODES])
         self.root = YarnQueue(self, None, keys.ROOT)
         self.roots = [self.root]
@@ -72,13 +74,13 @@ class YarnTree:
         # By path, the queue that YARN no longer finds, since it made a second one there.
         self.hidden: dict[str, YarnQueue] = {}
         # By path, the kinds of queue that templates wrote keys for, the latest last. The keys outlast the queue.
-        self.templated: dict[str, list[Made]] = {}
+        self.templated: dict[str, list[CreationMethod]] = {}
 
     def get(self, name: str) -> Any:
         return self.settings.value(name).value
 
-    def input(self, name: str) -> Input:
-        return Input("", name, self.settings.value(name))
+    def input(self, name: str) -> FormulaInput:
+        return FormulaInput("", name, self.settings.value(name))
 
     def text(self, key: str) -> str:
         """Empty where the key is not set or cannot be expanded."""
@@ -95,7 +97,7 @@ class YarnTree:
             # A listed name may itself hold dots, so this opens every prefix that turns out to be a queue.
             for end in (index for index, character in enumerate(path) if character == "."):
                 if (above := self._by_path.get(path[:end])) and above.path not in self._opened:
-                    self._by_path |= {child.path: child for child in above.listed}
+                    self._by_path |= {child.path: child for child in above.child_queues}
                     self._opened.add(above.path)
         return self._by_path.get(path)
 
@@ -120,9 +122,13 @@ class YarnTree:
 
     def note_templates(self, queue: YarnQueue) -> None:
         if queue.is_v2_child:
-            others = [made for made in self.templated.get(queue.path, ()) if made is not queue.made]
+            others = [
+                creation_method
+                for creation_method in self.templated.get(queue.path, ())
+                if creation_method is not queue.creation_method
+            ]
             queue.has_unlike_twin = bool(others)
-            self.templated[queue.path] = [*others, queue.made]
+            self.templated[queue.path] = [*others, queue.creation_method]
 
     def adopt(self, queue: YarnQueue) -> None:
         assert queue.parent
@@ -134,7 +140,7 @@ class YarnTree:
                 self.find(each.path)
         elif "paths_by_name" in vars(self) and queue.name != keys.ROOT:
             self.paths_by_name.setdefault(queue.name, []).append(queue.path)
-        queue.parent.listed.append(queue)
+        queue.parent.child_queues.append(queue)
         self._by_path[queue.path] = queue
         self.generation += 1
 
@@ -142,16 +148,16 @@ class YarnTree:
         assert queue.parent
         if queue.name != keys.ROOT:
             self.paths_by_name[queue.name].remove(queue.path)
-        queue.parent.listed.remove(queue)
+        queue.parent.child_queues.remove(queue)
         del self._by_path[queue.path]
-        self.forget_shares()
+        self.invalidate_shares()
 
-    def forget_shares(self) -> None:
+    def invalidate_shares(self) -> None:
         self.generation += 1
-        self.upheavals += 1
+        self.structure_version += 1
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> RuleSet:
         return read_rules(self)
 
     @cached_property
@@ -160,21 +166,21 @@ class YarnTree:
             return {label: self._assumed_total(label) for label in self.root.labels}
         given = self.spec.partitions()
         return {
-            label: Resources({name: given.get(label, NOTHING)[name] for name in self.reading.resource_names})
+            label: Resources({name: given.get(label, NO_RESOURCES)[name] for name in self.parse_context.resource_names})
             for label in sorted({*given, *self.root.labels})
         }
 
     def _assumed_total(self, label: str) -> Resources:
-        listed = [child for child in self.root.listed if not child.dynamic]
-        return Resources.total(child.claim(label).amounts for child in listed) or ASSUMED_PARTITION
+        child_queues = [child for child in self.root.child_queues if not child.dynamic]
+        return Resources.total(child.configured_share(label).amounts for child in child_queues) or ASSUMED_PARTITION
 
     @property
     def nodes_while_parsing(self) -> Resources:
         """At start no node has registered yet."""
-        return self.whole_cluster if self.running else NOTHING
+        return self.whole_cluster if self.running else NO_RESOURCES
 
     def total(self, label: str) -> Resources:
-        return self.partitions.get(label, NOTHING)
+        return self.partitions.get(label, NO_RESOURCES)
 
     @cached_property
     def whole_cluster(self) -> Resources:
@@ -184,11 +190,11 @@ class YarnTree:
     def minimum_allocation(self) -> Resources:
         if self.running:
             return self.running.minimum_allocation
-        return Resources({name: self._allocation(name, "minimum").value for name in self.reading.resource_names})
+        return Resources({name: self._allocation(name, "minimum").value for name in self.parse_context.resource_names})
 
     @cached_property
     def maximum_allocation(self) -> Resources:
-        return Resources({name: self.cluster_maximum(name).value for name in self.reading.resource_names})
+        return Resources({name: self.cluster_maximum(name).value for name in self.parse_context.resource_names})
 
     def cluster_maximum(self, resource: str, *, site_only: bool = False) -> Resolved:
         """Queues inherit what the scheduler sees of these keys, but containers are held to the site's values too."""

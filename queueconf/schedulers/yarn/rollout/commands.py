@@ -26,7 +26,7 @@ def restart(store: str | None) -> str:
     return RESTART_EMPTIED if store == "leveldb" else RESTART
 
 
-def put(urls: Sequence[str]) -> str:
+def put_payload(urls: Sequence[str]) -> str:
     """To each in turn, since one may be down. Given a file that is missing, curl itself would send an empty body.
 
     A standby redirects, and answers 200 too once it has given up on finding an active one. So the text decides.
@@ -39,5 +39,5 @@ def put(urls: Sequence[str]) -> str:
     )
 
 
-def status(path: str) -> str:
+def queue_status(path: str) -> str:
     return f"yarn queue -status {shlex.quote(path)}"

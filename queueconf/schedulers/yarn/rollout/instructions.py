@@ -5,12 +5,18 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from queueconf.core.results.rollout import Kind, Step
+from queueconf.core.results.rollout import RolloutStep, StepKind
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import rules
+from queueconf.schedulers.yarn.resolve.resourcemanagers import (
+    LOCAL_STORES,
+    RECOVERY,
+    STORE,
+    Deployment,
+    read_deployment,
+)
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resourcemanagers import LOCAL_STORES, RECOVERY, STORE, Deployment, deployment
-from queueconf.schedulers.yarn.rollout import commands, payloads, sites, standbys
+from queueconf.schedulers.yarn.rollout import commands, payloads, site_edits, standbys
 
 NO_PAYLOADS = "There are no payloads for the mutation API"
 STORE_ASSUMED = f"The payloads assume that the store holds just the old configuration. Compare GET {payloads.ENDPOINT}."
@@ -29,38 +35,38 @@ class _Line(NamedTuple):
         return f"{self.prose}: {self.command}" if self.command else f"{self.prose}."
 
 
-def with_instructions(steps: Sequence[Step], old: YarnTree) -> tuple[tuple[Step, ...], list[str]]:
+def with_instructions(steps: Sequence[RolloutStep], old: YarnTree) -> tuple[tuple[RolloutStep, ...], list[str]]:
     """Also gives the notes on the payloads. Half a set of them would mislead, so there are all or none."""
     trees = [old, *(YarnTree(step.spec) for step in steps if step.spec)]
-    refreshes = list(pairwise(trees[:-1] if steps[-1].kind is Kind.RESTART else trees))
-    differences = [payloads.difference(before.config.own, after.config.own) for before, after in refreshes]
-    obstacle = next((why for changes in differences for why in payloads.obstacles(changes, *trees)), "")
+    refreshes = list(pairwise(trees[:-1] if steps[-1].kind is StepKind.RESTART else trees))
+    differences = [payloads.diff_keys(before.config.own, after.config.own) for before, after in refreshes]
+    obstacle = next((why for changes in differences for why in payloads.api_obstacles(changes, *trees)), "")
     done, number = [], 0
     for step in steps:
         if step.spec is None:
             done.append(step)
             continue
         before, after = trees[number : number + 2]
-        if step.kind is not Kind.RESTART and not obstacle:
+        if step.kind is not StepKind.RESTART and not obstacle:
             body = payloads.body(differences[number], {*before.spec.queues, *after.spec.queues})
             step = replace(step, endpoint=f"PUT {payloads.ENDPOINT}", payloads=((payloads.FILE, body),))
         done.append(_instructed(step, before, after))
         number += 1
     if obstacle:
         return tuple(done), [f"{NO_PAYLOADS}, since {obstacle}."]
-    return tuple(done), [STORE_ASSUMED] if refreshes and deployment(old.config).has_store else []
+    return tuple(done), [STORE_ASSUMED] if refreshes and read_deployment(old.config).has_store else []
 
 
-def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
+def _instructed(step: RolloutStep, before: YarnTree, after: YarnTree) -> RolloutStep:
     for_standbys = None
-    if step.kind is Kind.RESTART:
-        sides = deployment(before.config), deployment(after.config)
+    if step.kind is StepKind.RESTART:
+        sides = read_deployment(before.config), read_deployment(after.config)
         lines = [_applications(*sides), *_other_files(before, after), *_restart(*sides)]
     else:
         lines = [*_other_files(before, after), *_refresh(before, after, has_payload=bool(step.payloads))]
         if for_standbys := _standbys(before, after):
             lines += [_Line("See which ResourceManager is active", commands.SHOW_STATES), for_standbys]
-        elif (cluster := deployment(before.config)).has_store:
+        elif (cluster := read_deployment(before.config)).has_store:
             # Since 3.4 a start takes from the file every key that the store lacks, and so revives a removed one.
             lines.append(_Line(f"A start may read the file too, so put the file in place{_on_each(cluster)}"))
     return replace(
@@ -70,22 +76,22 @@ def _instructed(step: Step, before: YarnTree, after: YarnTree) -> Step:
         aim=step.text,
         standbys=f"{for_standbys.prose}:" if for_standbys else "",
         standbys_command=for_standbys.command if for_standbys else "",
-        is_files_only=deployment(before.config).store == "file",
-        edits_site=any(sites.edits(before.config, after.config)),
+        is_files_only=read_deployment(before.config).store == "file",
+        edits_site=any(site_edits.describe_edits(before.config, after.config)),
     )
 
 
 def rules_file(tree: YarnTree) -> str | None:
-    return rules.file_text(tree) if tree.text(rules.JSON_FILE) else None
+    return rules.rules_file_text(tree) if tree.text(rules.JSON_FILE) else None
 
 
-def other_files(before: YarnTree, after: YarnTree) -> Iterator[str]:
+def other_file_edits(before: YarnTree, after: YarnTree) -> Iterator[str]:
     return map(str, _other_files(before, after))
 
 
 def _other_files(before: YarnTree, after: YarnTree) -> Iterator[_Line]:
-    where = _on_each(deployment(before.config), deployment(after.config))
-    for file, edits in sites.edits(before.config, after.config):
+    where = _on_each(read_deployment(before.config), read_deployment(after.config))
+    for file, edits in site_edits.describe_edits(before.config, after.config):
         yield _Line(f"First, in {file}{where}: {edits}")
     text, path = rules_file(after), after.text(rules.JSON_FILE)
     if text is not None and (text, path) != (rules_file(before), before.text(rules.JSON_FILE)):
@@ -102,7 +108,7 @@ def _on_each(*sides: Deployment) -> str:
 
 
 def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterator[_Line]:
-    cluster = deployment(before.config)
+    cluster = read_deployment(before.config)
     then = ""
     if before.config.site.set.get(_PRIORITY) != after.config.site.set.get(_PRIORITY) or (
         before.settings.site_value(_PRIORITY) != after.settings.site_value(_PRIORITY)
@@ -115,13 +121,13 @@ def _refresh(before: YarnTree, after: YarnTree, *, has_payload: bool) -> Iterato
         yield _Line("This cluster keeps its queues in a store: see the notes")
     else:
         urls = [each.url for each in cluster.members if each.url]
-        yield _Line(_SEND, commands.put(urls) + then)
+        yield _Line(_SEND, commands.put_payload(urls) + then)
 
 
 def _standbys(before: YarnTree, after: YarnTree) -> _Line | None:
-    cluster = deployment(before.config)
+    cluster = read_deployment(before.config)
     is_local = cluster.store in LOCAL_STORES
-    if not cluster.may_have_standbys or not (is_local or standbys.falls_behind(before, after)):
+    if not cluster.may_have_standbys or not (is_local or standbys.must_be_restarted(before, after)):
         return None
     opening = "Before you go on," if cluster.has_standbys else "If the cluster has standby ResourceManagers,"
     if cluster.has_store:
@@ -162,14 +168,14 @@ def _restart(before: Deployment, after: Deployment) -> Iterator[_Line]:
         yield _Line("Check that one of them is active", commands.SHOW_STATES)
 
 
-def about_the_cluster(steps: Sequence[Step], old: YarnTree) -> Iterator[str]:
-    cluster = deployment(old.config)
+def cluster_notes(steps: Sequence[RolloutStep], old: YarnTree) -> Iterator[str]:
+    cluster = read_deployment(old.config)
     if cluster.store is None:
         yield (
             f"It is not known whether {STORE} names a store. If it does, YARN refuses -refreshQueues, and a start "
             f"ignores the file: supply {keys.SITE_FILE} and plan again."
         )
-    if not cluster.has_store and any(step.spec and step.kind is not Kind.RESTART for step in steps):
+    if not cluster.has_store and any(step.spec and step.kind is not StepKind.RESTART for step in steps):
         yield (
             f"If YARN refuses a refresh, put the file from before that step back{_on_each(cluster)}. "
             "The next restart or failover would read the refused one."

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.results.rollout import Step
+from queueconf.core.results.rollout import RolloutStep
 from queueconf.core.spec.model import Spec
-from queueconf.core.text.words import listing
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check.unknowns import twins
+from queueconf.schedulers.yarn.check.caveats import check_duplicate_paths
 from queueconf.schedulers.yarn.checked_tree import after_refresh
 from queueconf.schedulers.yarn.releases import SINCE_3_4
-from queueconf.schedulers.yarn.resolve.claims import Style
+from queueconf.schedulers.yarn.resolve.configured_shares import CapacityType
+from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.resourcemanagers import Deployment, read_deployment
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.shares import child_styles
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resourcemanagers import Deployment, deployment
-from queueconf.schedulers.yarn.rollout import payloads, sites, standbys
-from queueconf.schedulers.yarn.rollout.departures import Why
-from queueconf.schedulers.yarn.rollout.route import Detours
-from queueconf.schedulers.yarn.warn.restart import NOTICEABLE
+from queueconf.schedulers.yarn.rollout import payloads, site_edits, standbys
+from queueconf.schedulers.yarn.rollout.refresh_steps import Workarounds
+from queueconf.schedulers.yarn.rollout.removals import RecreateReason
+from queueconf.schedulers.yarn.warn.refresh_differences import NOTICEABLE_SHARE
 
 FROM_SAVED_REPLY = "Dynamic queues are taken from the saved reply. If it is old, save a new one and plan again."
 NEVER_ACTIVE = "With HA, no ResourceManager would become active with the target, since that takes a refresh."
@@ -29,7 +29,7 @@ _KNOWN = {key_for(name) for name in SCHEDULER_WIDE}
 _KNOWN_ENDINGS = (".max-parallel-apps", ".maximum-allocation", ".minimum-allocation")
 
 
-def assumed(running: YarnTree, target: YarnTree) -> Iterator[str]:
+def assumptions(running: YarnTree, target: YarnTree) -> Iterator[str]:
     if running.spec.live is None:
         dynamic = " and to have no dynamic queue in the way" * any(queue.creates_queues for queue in running.walk())
         yield (
@@ -38,22 +38,22 @@ def assumed(running: YarnTree, target: YarnTree) -> Iterator[str]:
         )
     elif any(queue.creates_queues for queue in running.walk()):
         yield FROM_SAVED_REPLY
-    yield from (finding.message for finding in twins(running))
+    yield from (finding.message for finding in check_duplicate_paths(running))
     if missing := target.rules.missing_file or running.rules.missing_file:
         yield f"The rules in {missing} were not supplied. YARN refuses any step in which they name a missing queue."
 
 
-def about_site(old: Spec, new: Spec) -> Iterator[str]:
-    if names := sites.taken_as_running(old, new):
+def site_assumption(old: Spec, new: Spec) -> Iterator[str]:
+    if names := site_edits.taken_as_running(old, new):
         yield (
             f"Only the target comes with a whole {keys.SITE_FILE}, so the cluster is taken to run with it already: "
-            f"{listing(names, most=20)}. If you changed one of those, supply the old file too, and plan again."
+            f"{format_list(names, most=20)}. If you changed one of those, supply the old file too, and plan again."
         )
 
 
-def failover_gaps(steps: Sequence[Step], old: YarnTree) -> Iterator[str]:
+def failover_gaps(steps: Sequence[RolloutStep], old: YarnTree) -> Iterator[str]:
     """Where even a standby that was brought along cannot take over, until its next restart."""
-    if not deployment(old.config).has_standbys:
+    if not read_deployment(old.config).has_standbys:
         return
     loaded = old.spec
     for number, step in enumerate(steps, 1):
@@ -63,14 +63,14 @@ def failover_gaps(steps: Sequence[Step], old: YarnTree) -> Iterator[str]:
             loaded = step.spec
 
 
-def if_there_are_standbys(target: YarnTree) -> Iterator[str]:
-    is_unknown = deployment(target.config).has_standbys is None
+def standby_warning(target: YarnTree) -> Iterator[str]:
+    is_unknown = read_deployment(target.config).has_standbys is None
     if is_unknown and (refusal := standbys.failover_refusal(target.spec, target.spec)):
         yield f"Do not go ahead if the cluster has standbys. {NEVER_ACTIVE} {refusal}"
 
 
-def unmodelled(running: YarnTree, target: YarnTree) -> Iterator[str]:
-    changes = payloads.difference(running.config.raw, target.config.raw)
+def unmodelled_changes(running: YarnTree, target: YarnTree) -> Iterator[str]:
+    changes = payloads.diff_keys(running.config.raw, target.config.raw)
     unknown = [
         key
         for key in changes
@@ -79,73 +79,80 @@ def unmodelled(running: YarnTree, target: YarnTree) -> Iterator[str]:
         and not (key in _KNOWN or key.endswith(_KNOWN_ENDINGS))
     ]
     if unknown:
-        yield f"Whether a refresh applies {listing(unknown)} is not modelled. It may take a restart."
+        yield f"Whether a refresh applies {format_list(unknown)} is not modelled. It may take a restart."
 
 
-def alternatives(detours: Detours, cluster: Deployment) -> Iterator[str]:
+def alternatives(detours: Workarounds, cluster: Deployment) -> Iterator[str]:
     if (anew := sorted(detours.anew)) and False not in (cluster.recovers, cluster.keeps_containers):
         yield (
-            f"Making {listing(anew)} anew takes a drain. A restart with the new configuration is the alternative: "
+            f"Making {format_list(anew)} anew takes a drain. A restart with the new configuration is the alternative: "
             "with recovery on, the applications of a leaf that keeps its path run on."
         )
     if detours.evicted:
         yield (
-            f"The target could keep {listing(sorted(detours.evicted))}, but YARN refuses to refresh with "
+            f"The target could keep {format_list(sorted(detours.evicted))}, but YARN refuses to refresh with "
             "these dynamic queues. Where idle ones expire, you can wait for that instead."
         )
 
 
-def unknown_maximum(detours: Detours, running: YarnTree) -> Iterator[str]:
-    shrinking = [running.find(path) for path, why in detours.anew.items() if why is Why.ALLOCATION]
+def unknown_maximum(detours: Workarounds, running: YarnTree) -> Iterator[str]:
+    shrinking = [running.find(path) for path, why in detours.anew.items() if why is RecreateReason.ALLOCATION]
     unsure = [leaf.path for leaf in shrinking if leaf and any(leaf.value(name).assumed for name in ALLOCATION_PARTS)]
     if unsure:
         yield (
-            f"The cluster's maximum allocation is not known, so that of {listing(unsure)} is taken to shrink. "
+            f"The cluster's maximum allocation is not known, so that of {format_list(unsure)} is taken to shrink. "
             f"Supplying {keys.SITE_FILE} may spare you that drain."
         )
 
 
-def left_over(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
+def differences_from_restart(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
     """What the refreshes leave in the ResourceManager that a restart would not."""
     unweighted, falling, reordered, rounded = [], [], [], []
-    for parent in (queue for queue in reached.walk() if queue.before and not queue.is_leaf and queue.child_names):
+    for parent in (
+        queue for queue in reached.walk() if queue.before_refresh and not queue.is_leaf and queue.child_names
+    ):
         old = running.find(parent.path)
-        if reached.is_legacy and old and Style.WEIGHT in child_styles(old) and child_styles(parent) == {Style.PERCENT}:
+        if (
+            reached.is_legacy
+            and old
+            and CapacityType.WEIGHT in child_capacity_types(old)
+            and child_capacity_types(parent) == {CapacityType.PERCENT}
+        ):
             unweighted.append(parent.path)
         elif reached.is_legacy and reached.spec.version in SINCE_3_4 and _has_falling_percentage(parent, running):
             falling.append(parent.path)
         gap = 0 if reached.is_legacy else _widest_gap(parent, goal)
-        if gap > NOTICEABLE:
+        if gap > NOTICEABLE_SHARE:
             reordered.append(parent.path)
         elif gap and reached.spec.nodes:
             rounded.append(parent)
     if unweighted:
         yield (
-            f"Until its next restart, YARN remembers the last weights under {listing(unweighted)}, "
+            f"Until its next restart, YARN remembers the last weights under {format_list(unweighted)}, "
             "and a later change cannot take a percentage there below what the weight gave."
         )
     if falling:
         yield (
-            f"A percentage falls under {listing(falling)}. If the queues there had weights at any time since the "
+            f"A percentage falls under {format_list(falling)}. If the queues there had weights at any time since the "
             "ResourceManager started, it does not fall below what the last weight gave until a restart."
         )
     if reordered:
         yield (
-            f"The children of {listing(reordered)} ask for more than there is. After any refresh YARN serves them in "
+            f"The children of {format_list(reordered)} ask for more than there is. After any refresh YARN serves them in "
             "another order than after a start, so others are cut short."
         )
     if rounded:
         refreshed = after_refresh(goal, goal.spec)
         if paths := [parent.path for parent in rounded if _widest_gap(parent, refreshed)]:
             yield (
-                f"After these steps YARN serves the children of {listing(paths, most=20)} in another order than after "
+                f"After these steps YARN serves the children of {format_list(paths, most=20)} in another order than after "
                 "a start. Their shares then round differently, by a few MB."
             )
 
 
 def _has_falling_percentage(parent: YarnQueue, running: YarnTree) -> bool:
-    return child_styles(parent) == {Style.PERCENT} and any(
-        child.claim(label).fraction < old.claim(label).fraction
+    return child_capacity_types(parent) == {CapacityType.PERCENT} and any(
+        child.configured_share(label).fraction < old.configured_share(label).fraction
         for child in parent.children
         if not child.dynamic and (old := running.find(child.path))
         for label in child.labels
@@ -155,7 +162,7 @@ def _has_falling_percentage(parent: YarnQueue, running: YarnTree) -> bool:
 def _widest_gap(parent: YarnQueue, goal: YarnTree) -> float:
     """Between a child's share here and in the goal."""
     gaps = (
-        abs(child.allotment(label).fraction - wanted.allotment(label).fraction)
+        abs(child.effective_share(label).fraction - wanted.effective_share(label).fraction)
         for child in parent.children
         if (wanted := goal.find(child.path))
         for label in child.labels

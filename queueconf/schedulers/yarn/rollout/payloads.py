@@ -10,18 +10,18 @@ from xml.sax.saxutils import escape
 from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout.changes import Changes
+from queueconf.schedulers.yarn.rollout.step_keys import KeyChanges
 
 ENDPOINT = "/ws/v1/cluster/scheduler-conf"
 FILE = "sched-conf.xml"
 
 
-def difference(before: Mapping[str, str], after: Mapping[str, str]) -> Changes:
-    removed: Changes = dict.fromkeys(key for key in before if key not in after)
+def diff_keys(before: Mapping[str, str], after: Mapping[str, str]) -> KeyChanges:
+    removed: KeyChanges = dict.fromkeys(key for key in before if key not in after)
     return {key: text for key, text in after.items() if before.get(key) != text} | removed
 
 
-def obstacles(changes: Changes, *trees: YarnTree) -> Iterator[str]:
+def api_obstacles(changes: KeyChanges, *trees: YarnTree) -> Iterator[str]:
     """Why a store would not end up as the file does."""
     for key, text in changes.items():
         if text == "":
@@ -34,10 +34,10 @@ def obstacles(changes: Changes, *trees: YarnTree) -> Iterator[str]:
                 yield f"{keys.SITE_FILE} makes {key} final, which holds against the file but not against a store"
 
 
-def body(changes: Changes, paths: set[str]) -> bytes:
-    by_queue: dict[str, Changes] = {}
+def body(changes: KeyChanges, paths: set[str]) -> bytes:
+    by_queue: dict[str, KeyChanges] = {}
     for key in sorted(changes):
-        section, path, name = keys.place_of(key, paths)
+        section, path, name = keys.locate_key(key, paths)
         by_queue.setdefault(path, {})[name if section is Section.QUEUE else key] = changes[key]
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<sched-conf>"]
     for path in sorted(by_queue.keys() - {""}):
@@ -48,7 +48,7 @@ def body(changes: Changes, paths: set[str]) -> bytes:
     return "\n".join([*lines, "</sched-conf>", ""]).encode()
 
 
-def _entries(changes: Changes) -> Iterator[str]:
+def _entries(changes: KeyChanges) -> Iterator[str]:
     """Only an entry without a value removes a scheduler-wide key. An empty value would be set."""
     for key, text in changes.items():
         value = "" if text is None else f"<value>{_text(text)}</value>"

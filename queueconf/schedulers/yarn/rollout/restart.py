@@ -2,36 +2,36 @@
 
 from collections.abc import Iterator
 
-from queueconf.core.results.provenance import show
-from queueconf.core.results.rollout import Kind, Step
-from queueconf.core.text.words import listing
-from queueconf.schedulers.yarn import keys, resourcemanagers
-from queueconf.schedulers.yarn.check.gaps import READ_AT_START, unsure_keys
-from queueconf.schedulers.yarn.resolve import table
+from queueconf.core.results.provenance import format_value
+from queueconf.core.results.rollout import RolloutStep, StepKind
+from queueconf.core.text.words import format_list
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.uncertainty import READ_AT_START, unverifiable_site_changes
+from queueconf.schedulers.yarn.resolve import property_row, resourcemanagers
 from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import payloads, wording
-from queueconf.schedulers.yarn.rollout.departures import ZERO_SUM, departing
-from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal, StepRefused
+from queueconf.schedulers.yarn.rollout import payloads, step_texts
+from queueconf.schedulers.yarn.rollout.dry_run import DryRun, StepRefused
+from queueconf.schedulers.yarn.rollout.removals import ZERO_SUM, subtrees_to_remove
 
 
 def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
     if running.spec.version != target.spec.version:
         yield f"Hadoop {running.spec.version} is replaced by {target.spec.version}."
         return
-    unsure = unsure_keys(running.config, target.config)
+    unsure = unverifiable_site_changes(running.config, target.config)
     if unsure:
         yield (
-            f"It is not known whether this changes {listing(unsure, most=len(unsure))} on the cluster, and such a "
+            f"It is not known whether this changes {format_list(unsure, most=len(unsure))} on the cluster, and such a "
             f"change may take a restart. If its {keys.SITE_FILE} stays as it is, supply that file and plan again."
         )
-    for key in payloads.difference(running.config.site.set, target.config.site.set):
+    for key in payloads.diff_keys(running.config.site.set, target.config.site.set):
         if resourcemanagers.ADDRESS_KEY.fullmatch(key) and key not in unsure:
             yield f"YARN reads {key} only at start."
     for name in READ_AT_START:
         if name not in unsure and (before := running.get(name)) != (after := target.get(name)):
             yield f"YARN reads {name} only at start, and it goes from {_short(before)} to {_short(after)}."
-    for name in running.reading.resource_names:
+    for name in running.parse_context.resource_names:
         key = type_key(name, "minimum-allocation")
         differs = running.minimum_allocation[name] != target.minimum_allocation[name]
         if differs and key not in unsure and running.text(key) != target.text(key):
@@ -42,7 +42,7 @@ def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
 
 
 def _short(value: object) -> str:
-    text = show(value)
+    text = format_value(value)
     return text.rpartition(".")[2] if text.startswith("org.apache.") else text
 
 
@@ -51,19 +51,24 @@ def _about_root(running: YarnTree, target: YarnTree) -> Iterator[str]:
     old, new = running.root, target.root
     if old.kind is not new.kind:
         yield f"No refresh switches {keys.V1}enabled on root, and root cannot be removed and added again."
-    elif old.kind is table.Kind.MANAGED and (running.release.has_full_v1_leaves or old.child_names or new.child_names):
+    elif old.kind is property_row.QueueKind.MANAGED and (
+        running.release.has_full_v1_leaves or old.child_names or new.child_names
+    ):
         yield "Root is a v1 parent, and YARN carries out no refresh of such a tree."
     elif ZERO_SUM in target.rows and old.get(ZERO_SUM) != new.get(ZERO_SUM):
         yield f"YARN reads root's {ZERO_SUM} only at start."
 
 
-def steps(old: YarnTree, target: YarnTree) -> list[Step]:
+def restart_steps(old: YarnTree, target: YarnTree) -> list[RolloutStep]:
     """Recovery kills an application whose queue is gone or no longer a leaf, so those queues are drained first."""
-    rehearsal = Rehearsal(old)
-    tops = departing(rehearsal.tree, target)
+    rehearsal = DryRun(old)
+    tops = subtrees_to_remove(rehearsal.tree, target)
     try:
         rehearsal.empty(tops)
     except StepRefused:
         paths = [top.path for top in tops]
         rehearsal.drain_unstopped(paths)
-    return [*rehearsal.steps, Step(Kind.RESTART, wording.restart(after_drain=bool(rehearsal.steps)), spec=target.spec)]
+    return [
+        *rehearsal.steps,
+        RolloutStep(StepKind.RESTART, step_texts.restart(after_drain=bool(rehearsal.steps)), spec=target.spec),
+    ]

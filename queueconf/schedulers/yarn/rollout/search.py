@@ -5,29 +5,29 @@ from collections.abc import Iterator
 from queueconf.core.results.findings import Finding
 from queueconf.schedulers.yarn.check.placement import why_refused
 from queueconf.schedulers.yarn.checked_tree import after_refresh
+from queueconf.schedulers.yarn.resolve.legacy_shares import weight_share, weight_sum
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.shares import weight_share, weight_sum
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout.departures import Why, has_listed_v1_children, to_make_anew
-from queueconf.schedulers.yarn.rollout.rehearsal import Rehearsal, StepRefused
-from queueconf.schedulers.yarn.rollout.route import Detours, rehearse
+from queueconf.schedulers.yarn.rollout.dry_run import DryRun, StepRefused
+from queueconf.schedulers.yarn.rollout.refresh_steps import Workarounds, draft_steps
+from queueconf.schedulers.yarn.rollout.removals import RecreateReason, has_listed_v1_children, queues_to_recreate
 
 _ABOUT_CHILDREN = ("mixed-capacity", "capacity-sum", "absolute-sum")
 _ROUNDING = 0.001
 
 
-class NoRoute(Exception):
+class NoRefreshSequence(Exception):
     """The message is what YARN would still hold against the last route that was tried."""
 
 
-def search(by_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[Rehearsal, YarnTree, Detours]:
+def find_refresh_steps(by_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[DryRun, YarnTree, Workarounds]:
     """It ends, since each round has to add a detour and there are only so many queues."""
-    detours = Detours(anew=to_make_anew(running, target))
+    detours = Workarounds(anew=queues_to_recreate(running, target))
     detours.unstoppable = {queue.path for queue in running.walk() if has_listed_v1_children(queue)}
     while True:
         size = len(detours)
         try:
-            rehearsal, goal = rehearse(by_file, target, detours)
+            rehearsal, goal = draft_steps(by_file, target, detours)
         except StepRefused as refusal:
             _avoid_refusal(refusal, target, detours)
             obstacle = refusal.errors[0].message
@@ -36,7 +36,7 @@ def search(by_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[Rehe
                 return rehearsal, goal, detours
             obstacle = f"{astray[0].path} would not end up as it does after a restart."
         if len(detours) == size:
-            raise NoRoute(_against_the_target_itself(target) or obstacle)
+            raise NoRefreshSequence(_against_the_target_itself(target) or obstacle)
 
 
 def _against_the_target_itself(target: YarnTree) -> str:
@@ -46,7 +46,7 @@ def _against_the_target_itself(target: YarnTree) -> str:
     return ""
 
 
-def _avoid_refusal(refusal: StepRefused, target: YarnTree, detours: Detours) -> None:
+def _avoid_refusal(refusal: StepRefused, target: YarnTree, detours: Workarounds) -> None:
     culprits = dict.fromkeys(queue for error in refusal.errors for queue in _culprits(error, refusal.tree))
     if refusal.is_early:
         listed = (next(each for each in queue.lineage() if not each.dynamic) for queue in culprits)
@@ -72,7 +72,7 @@ def _in_the_way_of_rules(tree: YarnTree) -> Iterator[YarnQueue]:
         yield from (queue for path in paths if (queue := tree.find(path)) and queue.dynamic)
 
 
-def _replace(culprits: list[YarnQueue], target: YarnTree, detours: Detours) -> None:
+def _replace(culprits: list[YarnQueue], target: YarnTree, detours: Workarounds) -> None:
     """Each is removed. Where that was tried already, so is its parent."""
     tried = detours.anew.keys() | detours.evicted
     for culprit in culprits:
@@ -81,11 +81,11 @@ def _replace(culprits: list[YarnQueue], target: YarnTree, detours: Detours) -> N
                 detours.evicted.add(queue.path)
                 break
             if not queue.dynamic and target.find(queue.path):
-                detours.anew[queue.path] = Why.REFUSED
+                detours.anew[queue.path] = RecreateReason.REFUSED
                 break
 
 
-def _avoid_straying(reached: YarnTree, goal: YarnTree, detours: Detours) -> list[YarnQueue]:
+def _avoid_straying(reached: YarnTree, goal: YarnTree, detours: Workarounds) -> list[YarnQueue]:
     """The queues that every refresh accepted, and that still are not what a start makes of them."""
     astray, unlike = [], []
     reweighed = {path: set(labels) for path, labels in detours.reweighed.items()}
@@ -95,7 +95,7 @@ def _avoid_straying(reached: YarnTree, goal: YarnTree, detours: Detours) -> list
             unlike.append(queue)
         elif queue.is_reservation:
             # Outside legacy mode it never gets more of its plan queue than it had before the refresh.
-            unlike += [queue] * (queue.allotment("").relative < wanted.allotment("").relative - _ROUNDING)
+            unlike += [queue] * (queue.effective_share("").relative < wanted.effective_share("").relative - _ROUNDING)
         elif queue.parent and (labels := _with_stale_weight(queue)):
             if labels <= reweighed.get(queue.parent.path, set()):
                 unlike.append(queue)
@@ -108,11 +108,11 @@ def _avoid_straying(reached: YarnTree, goal: YarnTree, detours: Detours) -> list
 
 def _with_stale_weight(queue: YarnQueue) -> set[str]:
     """The labels on which it would keep the share that its old weight gave it."""
-    if not (queue.tree.is_legacy and queue.before and queue.parent) or queue.is_absolute or queue.is_v1_leaf:
+    if not (queue.tree.is_legacy and queue.before_refresh and queue.parent) or queue.is_absolute or queue.is_v1_leaf:
         return set()
     return {
         label
         for label in queue.labels
-        if queue.changing(weight_share, label) > queue.claim(label).fraction
-        and not queue.parent.changing(weight_sum, label) > 1e-6
+        if queue.cached(weight_share, label) > queue.configured_share(label).fraction
+        and not queue.parent.cached(weight_sum, label) > 1e-6
     }

@@ -6,8 +6,8 @@ from those queues to the present configuration, before any node has registered. 
 
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn.checked_tree import failover_errors
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
@@ -17,7 +17,7 @@ def failover_refusal(loaded: Spec, present: Spec) -> str:
     return errors[0].message if errors else ""
 
 
-def falls_behind(before: YarnTree, after: YarnTree) -> bool:
+def must_be_restarted(before: YarnTree, after: YarnTree) -> bool:
     """Whether the change touches what a refresh carries over from the running queues, or judges by them.
 
     It is not enough that a failover works right now. A standby that missed the stop of a queue takes over well, until
@@ -34,8 +34,11 @@ def falls_behind(before: YarnTree, after: YarnTree) -> bool:
 
 def _carried_over(queue: YarnQueue) -> tuple[object, ...]:
     """A leaf's maximum allocation is not among them, since a plan lowers one only by removing the leaf."""
-    claims = {label: queue.claim(label) for label in queue.labels}
-    styles = {label: (claim.weight is None, claim.weight == 0, bool(claim.amounts)) for label, claim in claims.items()}
+    claims = {label: queue.configured_share(label) for label in queue.labels}
+    styles = {
+        label: (configured_share.weight is None, configured_share.weight == 0, bool(configured_share.amounts))
+        for label, configured_share in claims.items()
+    }
     # Outside legacy mode the order of the children decides who is cut short, and a refresh keeps the one it finds.
     children = None if queue.tree.is_legacy else queue.child_names
-    return queue.kind, queue.stopped, styles, children, claims if queue.kind is Kind.PLAN else None
+    return queue.kind, queue.stopped, styles, children, claims if queue.kind is QueueKind.PLAN else None

@@ -9,22 +9,22 @@ from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve import targets, templates
-from queueconf.schedulers.yarn.resolve.access import ACLS_ON
-from queueconf.schedulers.yarn.resolve.chain import Place
-from queueconf.schedulers.yarn.resolve.config import Variables
+from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
+from queueconf.schedulers.yarn.resolve.config import VariableScope
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
-from queueconf.schedulers.yarn.simulate.creation import CannotCreate, route_to
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, assumed_off
+from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
+from queueconf.schedulers.yarn.simulate.queue_creation import CannotCreate, find_creation_path
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, why_assumed_off
 from queueconf.schedulers.yarn.values.acl import Acl
 
 PRIORITIES = "acl_application_max_priority"
 HIGHEST_PRIORITY = "yarn.cluster.max-application-priority"
 
 
-class Gate(NamedTuple):
+class QueueAcl(NamedTuple):
     path: str
     name: str
     acl: Acl
@@ -32,9 +32,9 @@ class Gate(NamedTuple):
 
 
 def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
-    if not (queue.is_leaf and queue.is_registered and queue.get(PRIORITIES)):
+    if not (queue.is_leaf and queue.has_registered_acls and queue.get(PRIORITIES)):
         return
-    enabled = queue.tree.settings.as_scheduler_sees(ACLS_ON)
+    enabled = queue.tree.settings.as_scheduler_sees(ACL_ENABLE)
     if enabled.value:
         _check_priority(queue, job, trace)
     elif enabled.assumed:
@@ -47,9 +47,9 @@ def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Tra
     with suppress(Rejected):
         check(with_acls)
     if doubts := with_acls.open_doubts or with_acls.possible_rejections:
-        trace.may_reject("It may be rejected if ACLs are on", doubts[0].text, ACLS_ON)
-    elif with_acls.steps and with_acls.steps[-1].verdict is StepResult.REJECTED:
-        trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, ACLS_ON)
+        trace.may_reject("It may be rejected if ACLs are on", doubts[0].text, ACL_ENABLE)
+    elif with_acls.steps and with_acls.steps[-1].result is StepResult.REJECTED:
+        trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, ACL_ENABLE)
 
 
 def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
@@ -70,15 +70,15 @@ def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
 
 
 def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
-    enabled = tree.settings.value(ACLS_ON)
+    enabled = tree.settings.value(ACL_ENABLE)
     if enabled.value:
         _check_acls(tree, name, job, trace)
     elif enabled.assumed:
-        why = assumed_off(tree, ACLS_ON)
-        trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACLS_ON)
+        why = why_assumed_off(tree, ACL_ENABLE)
+        trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACL_ENABLE)
         _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
     else:
-        trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{ACLS_ON} is off", ACLS_ON)
+        trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{ACL_ENABLE} is off", ACL_ENABLE)
 
 
 def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
@@ -86,7 +86,7 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
         trace.doubt(effect, "that is not modelled", AUTHORIZER)
     queue = tree.named(name)
     try:
-        gates = [*([] if queue else _future_gates(tree, name)), *existing_gates(tree, queue.path if queue else name)]
+        gates = [*([] if queue else _template_acls(tree, name)), *existing_acls(tree, queue.path if queue else name)]
     except CannotCreate:
         return  # The scheduler rejects it, and says why.
     for gate in gates:
@@ -96,7 +96,7 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
             )
             return
     detail = "neither ACL admits them, on the queue or any ancestor"
-    if queue and not queue.is_registered:
+    if queue and not queue.has_registered_acls:
         detail += "; once a dynamic queue exists, YARN leaves out its own ACLs until the next refresh"
     if unknown := next((gate for gate in gates if gate.key in tree.config.unresolved), None):
         variable = f"${{{tree.config.unresolved[unknown.key]}}}"
@@ -106,37 +106,37 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
 
 
 def admits_without_templates(tree: YarnTree, path: str, job: Submission) -> bool:
-    enabled = tree.settings.value(ACLS_ON)
+    enabled = tree.settings.value(ACL_ENABLE)
     if not (enabled.value or enabled.assumed):
         return True
-    return any(gate.acl.admits(job.user, job.groups) for gate in existing_gates(tree, path))
+    return any(gate.acl.admits(job.user, job.groups) for gate in existing_acls(tree, path))
 
 
-def existing_gates(tree: YarnTree, path: str) -> Iterator[Gate]:
+def existing_acls(tree: YarnTree, path: str) -> Iterator[QueueAcl]:
     """YARN climbs the path as it is spelt, so a partial path meets no ancestor."""
     while path:
-        if (queue := tree.hidden.get(path) or tree.find(path)) and queue.is_registered:
-            yield from (Gate(path, name, queue.get(name), queue.deciding_key(name)) for name in templates.ACL_NAMES)
+        if (queue := tree.hidden.get(path) or tree.find(path)) and queue.has_registered_acls:
+            yield from (QueueAcl(path, name, queue.get(name), queue.deciding_key(name)) for name in templates.ACL_NAMES)
         path = path.rpartition(".")[0]
 
 
-def _future_gates(tree: YarnTree, name: str) -> Iterator[Gate]:
+def _template_acls(tree: YarnTree, name: str) -> Iterator[QueueAcl]:
     """The ACLs that templates would give the queue and its missing parents."""
-    path = targets.tidied(name)
+    path = targets.trim_path(name)
     parent_path = path.rpartition(".")[0]
     if not parent_path:
         raise CannotCreate("it has no parent")
     parent = tree.find(parent_path)
-    for each in [path, *([] if parent else reversed(route_to(tree, parent_path).missing))]:
+    for each in [path, *([] if parent else reversed(find_creation_path(tree, parent_path).missing))]:
         above = each.rpartition(".")[0]
         for acl_name in templates.ACL_NAMES:
-            if parent and parent.kind is Kind.MANAGED:
-                places = templates.v1_places(above, each, acl_name)
+            if parent and parent.kind is QueueKind.MANAGED:
+                places = templates.v1_candidate_keys(above, each, acl_name)
             else:
-                places = templates.v2_places(tree.config, above, each, acl_name, leaf=each == path)
+                places = templates.v2_candidate_keys(tree.config, above, each, acl_name, leaf=each == path)
             if place := next((p for p in places if not p.blocked and p.key in tree.config.raw), None):
-                yield Gate(f"the new {each}", acl_name, Acl.parse(_text(tree, place)), place.key)
+                yield QueueAcl(f"the new {each}", acl_name, Acl.parse(_acl_text(tree, place)), place.key)
 
 
-def _text(tree: YarnTree, place: Place) -> str:
-    return tree.config.raw[place.key] if place.variables is Variables.NONE else tree.text(place.key)
+def _acl_text(tree: YarnTree, place: CandidateKey) -> str:
+    return tree.config.raw[place.key] if place.variables is VariableScope.NONE else tree.text(place.key)

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 
 from queueconf.core.results.provenance import Source
 from queueconf.core.results.traces import JobStatus, StepResult
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import named_in
+from queueconf.schedulers.yarn.resolve.resource_types import custom_resources_in
 from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.special import is_broken
+from queueconf.schedulers.yarn.resolve.sizing import is_fraction_known
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import Container
 from queueconf.schedulers.yarn.simulate.trace import Trace, with_ancestors
-from queueconf.schedulers.yarn.sizing import is_fraction_known
 
-LIMIT, USER_LIMIT = "maximum-applications", "maximum-applications-per-user"
+MAX_APPS, MAX_APPS_PER_USER = "maximum-applications", "maximum-applications-per-user"
 # While no nodes are given, the cluster is taken to be at most so many times the size that is assumed.
-ROOM_TO_SPARE = 10
+SIZE_MARGIN = 10
 
 # What can have a limit on parallel applications: a queue, or a user by name.
-Holder = YarnQueue | str
+LimitScope = YarnQueue | str
 
 
 @dataclass(eq=False)
@@ -37,30 +37,32 @@ class Application:
     status: JobStatus = JobStatus.ACCEPTED
 
     @property
-    def holders(self) -> list[Holder]:
+    def holders(self) -> list[LimitScope]:
         return [self.user, *self.leaf.lineage()]
 
 
-def _named(holder: Holder) -> tuple[str, str]:
+def _scope_key(holder: LimitScope) -> tuple[str, str]:
     return ("user", holder) if isinstance(holder, str) else ("queue", holder.path)
 
 
-def parallel_limit_of(tree: YarnTree, user: str) -> tuple[int | None, str]:
+def user_parallel_limit(tree: YarnTree, user: str) -> tuple[int | None, str]:
     """With its key. None where the text does not parse."""
     if user and (key := f"{keys.PREFIX}user.{user}.max-parallel-apps") in tree.config.raw:
-        return java.parse_whole(tree.text(key)), key
+        return java.parse_integer(tree.text(key)), key
     for_all = tree.settings.value("user.max-parallel-apps")
-    return None if is_broken(for_all) else for_all.value, key_for("user.max-parallel-apps")
+    return None if has_invalid_value(for_all) else for_all.value, key_for("user.max-parallel-apps")
 
 
-class Applications:
+class ApplicationTracker:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         # Those that capacities name, and that the cluster may or may not count.
-        self._unknown_resources = [] if tree.config.knows_resource_types else [*named_in(tree.config, "capacity")]
+        self._unknown_resources = (
+            [] if tree.config.knows_resource_types else [*custom_resources_in(tree.config, "capacity")]
+        )
         self.unfinished: dict[int, Application] = {}
         # A saved reply does not say whose applications it counts. A queue's count has its descendants' in it.
-        self._of_unknown_users: Counter[Holder] = Counter()
+        self._of_unknown_users: Counter[LimitScope] = Counter()
         for leaf in filter(None, (tree.find(each.path) for each in tree.spec.live or ())):
             if leaf.is_leaf:
                 self._of_unknown_users.update(dict.fromkeys(leaf.lineage(), max(leaf.applications - leaf.held_back, 0)))
@@ -70,33 +72,33 @@ class Applications:
         # They are kept by name, since such a job's queue may not exist here.
         self._unsure: Counter[tuple[str, str]] = Counter()
         self._holders_of_unsure: dict[int, list[tuple[str, str]]] = {}
-        self._waiting: defaultdict[Holder, dict[int, Application]] = defaultdict(dict)
+        self._waiting: defaultdict[LimitScope, dict[int, Application]] = defaultdict(dict)
 
     def check_room(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
         if leaf.is_v1_leaf and self._tree.release.has_full_v1_leaves:
             return
-        limit = leaf.value(LIMIT)
+        limit = leaf.value(MAX_APPS)
         self.doubt_count(leaf, leaf.applications, limit.value, trace)
         if leaf.applications >= (most := limit.value):
-            self._doubt_share(leaf, LIMIT, trace)
+            self._doubt_share(leaf, MAX_APPS, trace)
             detail = f"it allows {most:,} applications" + f": {limit.note}" * (limit.source is Source.DERIVED)
-            trace.reject(f"{leaf.path} is full", detail, leaf.key(LIMIT))
-        own, most = self._running_by_user[leaf, user], leaf.get(USER_LIMIT)
+            trace.reject(f"{leaf.path} is full", detail, leaf.key(MAX_APPS))
+        own, most = self._running_by_user[leaf, user], leaf.get(MAX_APPS_PER_USER)
         self.doubt_count(leaf, own, most, trace)
         if own + self._of_unknown_users[leaf] >= most:
             detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")
             if own >= most:
-                self._doubt_share(leaf, USER_LIMIT, trace)
+                self._doubt_share(leaf, MAX_APPS_PER_USER, trace)
                 trace.reject(f"{leaf.path} is full for {user}", detail, key)
             trace.may_reject(f"{leaf.path} may be full for {user}", f"{detail}; {self._whose(leaf)}", key)
-        for name, count in ((LIMIT, leaf.applications), (USER_LIMIT, own)):
-            if count >= leaf.get(name) // ROOM_TO_SPARE and (why := self._why_share_decides(leaf, name)):
-                trace.may_reject(f"The {name} of {leaf.path} may be lower", why, leaf.key(LIMIT))
+        for name, count in ((MAX_APPS, leaf.applications), (MAX_APPS_PER_USER, own)):
+            if count >= leaf.get(name) // SIZE_MARGIN and (why := self._why_share_decides(leaf, name)):
+                trace.may_reject(f"The {name} of {leaf.path} may be lower", why, leaf.key(MAX_APPS))
                 break
 
     def add(self, application: Application, trace: Trace) -> None:
         user, leaf, root = application.user, application.leaf, self._tree.root
-        most, key = parallel_limit_of(self._tree, user)
+        most, key = user_parallel_limit(self._tree, user)
         if most is None:
             trace.crash("The user's max-parallel-apps is not a whole number.", key)
         full = self._first_full(application)
@@ -117,7 +119,7 @@ class Applications:
         application.status, why, key = self._status(application, full)
         trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}", why, key)
 
-    def _status(self, application: Application, full: Holder | None) -> tuple[JobStatus, str, str]:
+    def _status(self, application: Application, full: LimitScope | None) -> tuple[JobStatus, str, str]:
         """With its cause, and the key to change."""
         if obstacle := application.container.obstacle:
             return JobStatus.NEVER_STARTS, f"it never starts, since {obstacle.cause}", obstacle.key
@@ -126,7 +128,7 @@ class Applications:
         closed = next(filter(self._allows_none, application.holders), None)
         holder = closed or full
         if isinstance(holder, str):
-            most, key = parallel_limit_of(self._tree, holder)
+            most, key = user_parallel_limit(self._tree, holder)
             why = f"{holder} may run {most:,} at once"
         else:
             why = f"{holder.path} runs {holder.get('max-parallel-apps'):,} at once"
@@ -137,17 +139,17 @@ class Applications:
 
     def note_unsure(self, number: int, user: str, path: str) -> None:
         self.forget_unsure(number)
-        self._holders_of_unsure[number] = [_named(user), *(("queue", each) for each in with_ancestors(path))]
+        self._holders_of_unsure[number] = [_scope_key(user), *(("queue", each) for each in with_ancestors(path))]
         self._unsure.update(self._holders_of_unsure[number])
 
     def forget_unsure(self, number: int) -> None:
         self._unsure.subtract(self._holders_of_unsure.pop(number, ()))
 
-    def doubt_count(self, holder: Holder, count: int, most: int | None, trace: Trace) -> None:
+    def doubt_count(self, holder: LimitScope, count: int, most: int | None, trace: Trace) -> None:
         """Says so where earlier jobs, whose results are not sure, decide whether a limit is reached."""
-        unsure = self._unsure[_named(holder)]
+        unsure = self._unsure[_scope_key(holder)]
         if unsure and most is not None and most > 0 and count - unsure < most <= count + unsure:
-            _, name = _named(holder)
+            _, name = _scope_key(holder)
             detail = f"whether {name} has reached {most:,} depends on earlier jobs whose results are not sure"
             trace.doubt("A limit on applications may be reached", detail)
 
@@ -181,7 +183,7 @@ class Applications:
             self._stop_waiting(each)
         return started
 
-    def _in_line(self, holder: Holder) -> Iterator[Application]:
+    def _in_line(self, holder: LimitScope) -> Iterator[Application]:
         for application in self._waiting[holder].values():
             if self._is_full(holder):
                 return
@@ -198,22 +200,24 @@ class Applications:
             self._running[holder] += change
         self._running_by_user[application.leaf, application.user] += change
 
-    def _first_full(self, application: Application) -> Holder | None:
+    def _first_full(self, application: Application) -> LimitScope | None:
         return next(filter(self._is_full, application.holders), None)
 
-    def _is_full(self, holder: Holder) -> bool:
+    def _is_full(self, holder: LimitScope) -> bool:
         most = self._parallel_limit(holder)
         return most is not None and self._running[holder] >= most
 
-    def _allows_none(self, holder: Holder) -> bool:
+    def _allows_none(self, holder: LimitScope) -> bool:
         most = self._parallel_limit(holder)
         return most is not None and most <= 0
 
-    def _parallel_limit(self, holder: Holder) -> int | None:
-        return parallel_limit_of(self._tree, holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
+    def _parallel_limit(self, holder: LimitScope) -> int | None:
+        return (
+            user_parallel_limit(self._tree, holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
+        )
 
     def _whose(self, queue: YarnQueue) -> str:
-        count = counted(self._of_unknown_users[queue], "application")
+        count = format_count(self._of_unknown_users[queue], "application")
         return f"the saved reply has {count} in {queue.path} and names no user, so none is counted as theirs"
 
     def _why_share_decides(self, leaf: YarnQueue, name: str) -> str:
@@ -221,7 +225,7 @@ class Applications:
         limit = leaf.value(name)
         if limit.assumed & self._tree.size_assumed and not is_fraction_known(leaf, ""):
             return "it follows from the cluster's size, which is assumed"
-        if self._unknown_resources and not leaf.has_own(LIMIT):
+        if self._unknown_resources and not leaf.has_own(MAX_APPS):
             return f"its share may follow from {self._unknown_resources[0]}, and the resource types were not given"
         return ""
 

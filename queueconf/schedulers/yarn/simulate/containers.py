@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.resources.amounts import MEMORY, VCORES, Resources, format_amount, kinds_in
-from queueconf.core.results.provenance import show
+from queueconf.core.resources.amounts import MEMORY, VCORES, Resources, format_amount, parse_node_resources
+from queueconf.core.results.provenance import format_value
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address
@@ -13,22 +13,22 @@ from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.resource_types import LISTED, type_key
 from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL, AM_MAY_BORROW
-from queueconf.schedulers.yarn.resolve.special import ALLOCATION_PARTS
+from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.obstacles import (
-    NoRoom,
+from queueconf.schedulers.yarn.simulate.container_fit import (
+    ContainerObstacle,
+    default_minimum_condition,
+    find_obstacle,
     fits_a_small_cluster,
-    if_smallest_is_default,
-    no_room,
     unknown_minimums,
 )
-from queueconf.schedulers.yarn.simulate.trace import Trace, in_site
+from queueconf.schedulers.yarn.simulate.trace import Trace, site_address
 
-LABELS_ON = "yarn.node-labels.enabled"
+LABELS_ENABLED = "yarn.node-labels.enabled"
 DEFAULT_LABEL = "default-node-label-expression"
 SMALLEST = {MEMORY: 1, VCORES: 1}
 # Where they were not given, the minimum allocation is taken to be at most this, and the maximum at least this.
-ORDINARY = {MEMORY: 4096, VCORES: 2}
+ORDINARY_SIZE = {MEMORY: 4096, VCORES: 2}
 _PARTS = {resource: name for name, resource in ALLOCATION_PARTS.items()}
 
 
@@ -38,10 +38,10 @@ class Container(NamedTuple):
     asked: Resources
     # Rounded up.
     size: Resources
-    obstacle: NoRoom | None = None
+    obstacle: ContainerObstacle | None = None
 
 
-class Containers:
+class ContainerChecker:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self._labels = {group.label for group in tree.spec.nodes} - {""}
@@ -49,7 +49,7 @@ class Containers:
         self._nodes: dict[str, set[Resources]] = {}
         for group in tree.spec.nodes:
             if group.count:
-                self._nodes.setdefault(group.label, set()).add(group.each)
+                self._nodes.setdefault(group.label, set()).add(group.per_node)
 
     def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
         """In the ResourceManager's order. `queue` is None if it has yet to be created."""
@@ -57,7 +57,7 @@ class Containers:
         asked, key = (job.label, "") if job.label else (tree.get(AM_LABEL), AM_LABEL)
         label = java.trim(asked) if asked else None
         if label and not self._labels_are_on:
-            trace.reject(f"The label {label} cannot be used", "node labels are off", LABELS_ON)
+            trace.reject(f"The label {label} cannot be used", "node labels are off", LABELS_ENABLED)
         size = self._size(job.container, trace)
         for resource, amount in size.items():
             self._check_amount(queue, resource, amount, trace)
@@ -68,16 +68,16 @@ class Containers:
             trace.reject(text, "a container can ask for only one label", key)
         if label and queue:
             if inaccessible_labels(queue, label):
-                detail = f"{queue.path} has no access to it; its labels are {show(queue.get(keys.LABELS))}"
+                detail = f"{queue.path} has no access to it; its labels are {format_value(queue.get(keys.LABELS))}"
                 trace.reject(text, detail, queue.deciding_key(keys.LABELS))
             if not self._labels_are_on:
-                trace.reject(text, "node labels are off", LABELS_ON)
+                trace.reject(text, "node labels are off", LABELS_ENABLED)
             if label not in self._labels:
                 is_named = label in (*tree.root.labels, *queue.get(keys.LABELS), queue.get(DEFAULT_LABEL))
                 if self._labels or (tree.spec.nodes and not is_named):
                     trace.reject(text, "the cluster has no such label, going by its groups of nodes", key)
                 detail = "no node that was given has it"
-                if tree.settings.value(LABELS_ON).assumed:
+                if tree.settings.value(LABELS_ENABLED).assumed:
                     detail += ", and node labels may be off"
                 trace.may_reject(f"It is rejected if the cluster has no label {label}", detail, key)
         elif label and not self._labels:
@@ -103,7 +103,7 @@ class Containers:
     def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
         """Up to a multiple of the minimum allocation, in the resources that the calculator counts."""
         tree, rounded = self._tree, {}
-        for resource in tree.reading.resource_names if tree.calculator.dominant else [MEMORY]:
+        for resource in tree.parse_context.resource_names if tree.calculator.dominant else [MEMORY]:
             amount, step = size[resource], tree.minimum_allocation[resource]
             amount = -(-max(amount, step) // step) * step if step > 0 else amount
             rounded[resource] = min(amount, self._most(queue, resource))
@@ -113,24 +113,24 @@ class Containers:
         most = self._largest[resource]
         return min(most, queue.get("maximum-allocation")[resource]) if queue and queue.is_leaf else most
 
-    def _obstacle(self, container: Container, leaf: YarnQueue, trace: Trace) -> NoRoom | None:
+    def _obstacle(self, container: Container, leaf: YarnQueue, trace: Trace) -> ContainerObstacle | None:
         tree, label, asked, size = self._tree, container.label or "", container.asked, container.size
         nodes, unknown = self._nodes.get(label, set()), self._unknown_minimums
-        if obstacle := no_room(leaf, label, size, nodes):
+        if obstacle := find_obstacle(leaf, label, size, nodes):
             unrounded = Resources({**size, **{name: max(asked[name], 1) for name in unknown}})
-            if unknown and not no_room(leaf, label, unrounded, nodes):
-                obstacle = obstacle._replace(condition=if_smallest_is_default(tree))
+            if unknown and not find_obstacle(leaf, label, unrounded, nodes):
+                obstacle = obstacle._replace(condition=default_minimum_condition(tree))
             if not label and tree.get(AM_MAY_BORROW) and leaf.get(keys.LABELS):
                 obstacle = obstacle._replace(condition=f"{obstacle.condition}, unless it can borrow a label's nodes")
             if obstacle.condition:
                 trace.doubt(f"It never starts{obstacle.condition}", obstacle.cause, obstacle.key)
             return obstacle
-        most = {name: min(max(asked[name], 1) + ORDINARY[name] - 1, self._largest[name]) for name in unknown}
+        most = {name: min(max(asked[name], 1) + ORDINARY_SIZE[name] - 1, self._largest[name]) for name in unknown}
         if tree.size_assumed and not fits_a_small_cluster(leaf, label, size):
             detail = f"its container needs {size}, and no nodes were given to tell how much {leaf.path} may use"
-            key = leaf.deciding_key(keys.labelled(label, "maximum-capacity"))
+            key = leaf.deciding_key(keys.with_label(label, "maximum-capacity"))
             trace.doubt("It never starts if the cluster is too small", detail, key)
-        elif unknown and (possible := no_room(leaf, label, Resources({**size, **most}), nodes)):
+        elif unknown and (possible := find_obstacle(leaf, label, Resources({**size, **most}), nodes)):
             text = f"It may never start if {keys.SITE_FILE} raises the minimum allocation"
             trace.doubt(text, f"YARN rounds its container up to that, and {leaf.path} has little room", possible.key)
         return None
@@ -141,14 +141,14 @@ class Containers:
 
     @cached_property
     def _labels_are_on(self) -> bool:
-        enabled = self._tree.settings.value(LABELS_ON)
+        enabled = self._tree.settings.value(LABELS_ENABLED)
         return bool(enabled.value or enabled.assumed or self._labels)
 
     def _size(self, text: str, trace: Trace) -> Resources:
         if not text:
             return Resources(SMALLEST)
-        known, given = self._tree.reading.resource_names, Resources.parse(text)
-        size = SMALLEST | {name: given[name] for name in kinds_in(text)}
+        known, given = self._tree.parse_context.resource_names, Resources.parse(text)
+        size = SMALLEST | {name: given[name] for name in parse_node_resources(text)}
         if unknown := [name for name in size if name not in known]:
             detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
             if not self._tree.config.knows_resource_types:
@@ -181,7 +181,7 @@ class Containers:
     def _doubt_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
         """An amount within the limits may be above one that was not supplied."""
         tree = self._tree
-        if amount <= ORDINARY.get(resource, 0):
+        if amount <= ORDINARY_SIZE.get(resource, 0):
             return
         wanted = format_amount(resource, amount)
         # YARN would not have started with a listed leaf's own maximum above the cluster's.
@@ -190,7 +190,7 @@ class Containers:
             address = cluster_maximum_address(tree, resource)
             text = f"It is rejected if {keys.SITE_FILE} allows no container of {wanted}"
             trace.may_reject(text, f"{address.name} was not given", address)
-        elif not self._nodes and resource not in ORDINARY:
+        elif not self._nodes and resource not in ORDINARY_SIZE:
             trace.may_reject(f"It is rejected if no node has {wanted}", "no nodes were given")
 
     def _check_supplied_limits(
@@ -211,8 +211,8 @@ class Containers:
 
 def largest_in_cluster(tree: YarnTree) -> Resources:
     """From ten seconds after its start, YARN holds the maximum allocation to what some node has."""
-    largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.reading.resource_names}
-    nodes = [group.each for group in tree.spec.nodes if group.count]
+    largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.parse_context.resource_names}
+    nodes = [group.per_node for group in tree.spec.nodes if group.count]
     for resource in largest if nodes else ():
         on_a_node = max(node[resource] for node in nodes)
         # A node cannot be without memory or cores, so those were just not given.
@@ -225,7 +225,7 @@ def cluster_maximum_address(tree: YarnTree, resource: str) -> Address:
     key = type_key(resource, "maximum-allocation")
     if resource in _PARTS and key not in tree.config.site.set:
         key = f"yarn.scheduler.{_PARTS[resource]}"
-    return in_site(key)
+    return site_address(key)
 
 
 def _is_limit_known(leaf: YarnQueue, resource: str) -> bool:

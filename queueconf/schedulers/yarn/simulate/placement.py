@@ -4,7 +4,7 @@ from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.rules import Action, Rule
+from queueconf.schedulers.yarn.resolve.rules import PlacementAction, Rule
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Trace
@@ -23,24 +23,24 @@ def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | Non
             StepResult.SKIPPED, "No rule runs", f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE)
         )
         return None
-    variables = _Variables(tree, job)
+    variables = _RuleVariables(tree, job)
     for rule in tree.rules.rules:
         if why := variables.mismatch(rule):
             trace.add(StepResult.SKIPPED, str(rule), why, rule.key)
-        elif rule.action is Action.REJECT:
+        elif rule.action is PlacementAction.REJECT:
             trace.reject(str(rule), key=rule.key)
-        elif rule.action is Action.SET_DEFAULT:
+        elif rule.action is PlacementAction.SET_DEFAULT:
             variables.values["%default"] = variables.in_text(rule.target)
             trace.add(StepResult.MATCHED, str(rule), f"the default is now {variables.values['%default']}", rule.key)
-        elif path := _target(tree, rule, variables, trace):
+        elif path := _apply_rule(tree, rule, variables, trace):
             return targets.Target.of(path)
     return None
 
 
-def _target(tree: YarnTree, rule: Rule, variables: "_Variables", trace: Trace) -> str | None:
+def _apply_rule(tree: YarnTree, rule: Rule, variables: "_RuleVariables", trace: Trace) -> str | None:
     try:
         path = targets.usable_leaf(tree, variables.in_path(rule.target), may_create=rule.may_create)
-    except targets.Unusable as reason:
+    except targets.UnusableTarget as reason:
         why = variables.why_empty(rule.target) or str(reason)
     else:
         trace.add(StepResult.MATCHED, str(rule), f"gives {path}" * (path != rule.target), rule.key)
@@ -52,28 +52,28 @@ def _target(tree: YarnTree, rule: Rule, variables: "_Variables", trace: Trace) -
         trace.reject(str(rule), f"{why}; its fallback is to reject", rule.key)
     try:
         path = targets.usable_leaf(tree, variables.in_path("%default"), may_create=False)
-    except targets.Unusable as reason:
+    except targets.UnusableTarget as reason:
         trace.reject(str(rule), f"{why}; its fallback is the default queue, but {reason}", rule.key)
     trace.add(StepResult.MATCHED, str(rule), f"{why}; its fallback is the default queue, {path}", rule.key)
     return path
 
 
-def _undotted(name: str) -> str:
+def _escape_dots(name: str) -> str:
     return name.replace(".", "_dot_")
 
 
-class _Variables:
+class _RuleVariables:
     def __init__(self, tree: YarnTree, job: Submission) -> None:
         self.tree = tree
         self.job = job
         self.values = {
-            "%user": _undotted(job.user),
+            "%user": _escape_dots(job.user),
             "%specified": "" if job.queue == DEFAULT_QUEUE else job.queue,
             "%application": job.application or UNNAMED_APPLICATION,
             "%default": "root.default",
         }
         # For a user with no groups, both group variables stay as they are written.
-        groups = [_undotted(group) for group in dict.fromkeys(job.groups)]
+        groups = [_escape_dots(group) for group in dict.fromkeys(job.groups)]
         self.other_groups = groups[1:]
         if groups:
             self.values["%primary_group"] = groups[0]

@@ -4,52 +4,58 @@ import contextlib
 from dataclasses import replace
 
 from queueconf.core.results.findings import Finding
-from queueconf.core.results.traces import JobResult, JobStatus, Outcome, Passage, StepResult
+from queueconf.core.results.traces import EventOutcome, JobOutcome, JobResult, JobStatus, StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check import gaps
-from queueconf.schedulers.yarn.checked_tree import CheckedTree
+from queueconf.schedulers.yarn.check import uncertainty
+from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES, TAG_PLACEMENT
 from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.special import is_broken
-from queueconf.schedulers.yarn.resolve.table import Kind
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
-from queueconf.schedulers.yarn.simulate import access, creation, old_mappings, placement
-from queueconf.schedulers.yarn.simulate.applications import LIMIT, ROOM_TO_SPARE, USER_LIMIT, Application, Applications
-from queueconf.schedulers.yarn.simulate.containers import Container, Containers
-from queueconf.schedulers.yarn.simulate.expiry import Expiry, IdleLeaves
-from queueconf.schedulers.yarn.simulate.monitors import Omissions
+from queueconf.schedulers.yarn.simulate import access, placement, placement_3_3, queue_creation
+from queueconf.schedulers.yarn.simulate.applications import (
+    MAX_APPS,
+    MAX_APPS_PER_USER,
+    SIZE_MARGIN,
+    Application,
+    ApplicationTracker,
+)
+from queueconf.schedulers.yarn.simulate.containers import Container, ContainerChecker
+from queueconf.schedulers.yarn.simulate.queue_expiry import ExpiryMonitor, IdleLeafTracker
+from queueconf.schedulers.yarn.simulate.time_caveats import TimeCaveats
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, with_ancestors
+from queueconf.schedulers.yarn.simulate.unknown_variables import UnknownVariables
 from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
-from queueconf.schedulers.yarn.simulate.variables import UnknownVariables
-from queueconf.schedulers.yarn.values.types import is_foreign_class
+from queueconf.schedulers.yarn.values.types import is_custom_class
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
-    return (placement.place if tree.release.has_rule_engine else old_mappings.place)(tree, job, trace)
+    return (placement.place if tree.release.has_rule_engine else placement_3_3.place)(tree, job, trace)
 
 
-def _full_path(tree: YarnTree, name: str, target: Target | None) -> str:
+def _destination_path(tree: YarnTree, name: str, target: Target | None) -> str:
     """Of the queue that a job is bound for. Empty where not even its start exists."""
     if queue := tree.named(name):
         return queue.path
     try:
-        return targets.full_path(tree, targets.tidied(target.path if target else name))
-    except targets.Unusable:
+        return targets.full_path(tree, targets.trim_path(target.path if target else name))
+    except targets.UnusableTarget:
         return ""
 
 
-def _doubt_what_is_not_modelled(tree: YarnTree, job: Submission, trace: Trace) -> None:
+def _doubt_unmodelled_settings(tree: YarnTree, job: Submission, trace: Trace) -> None:
     for key, effect in unmodelled_keys(tree).items():
         # An authorizer is asked only where ACLs are checked.
         if key != keys.AUTHORIZER:
             trace.doubt(effect, "that is not modelled", key)
-    for name in filter(is_foreign_class, tree.get(RULE_CLASSES)):
+    for name in filter(is_custom_class, tree.get(RULE_CLASSES)):
         trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
     if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
         trace.doubt("The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
@@ -76,33 +82,33 @@ def _doubt_tag_placement(tree: YarnTree, job: Submission, trace: Trace) -> None:
         trace.doubt("The rules may run for the user in its userid= tag", detail, unknown)
 
 
-def _result(application: Application | None, trace: Trace) -> JobResult:
+def _job_result(application: Application | None, trace: Trace) -> JobResult:
     if application:
         return JobResult(application.status, application.leaf.path, application.container.label or "")
-    return JobResult(JobStatus.FATAL if trace.steps[-1].verdict is StepResult.FATAL else JobStatus.REJECTED)
+    return JobResult(JobStatus.FATAL if trace.steps[-1].result is StepResult.FATAL else JobStatus.REJECTED)
 
 
 class YarnSimulation:
-    def __init__(self, tree: CheckedTree) -> None:
+    def __init__(self, tree: CheckedYarnTree) -> None:
         self.tree = tree
-        self._gap = gaps.why_unsure(tree, "")
+        self._gap = uncertainty.why_unsure(tree, "")
         self._groups: dict[str, tuple[str, ...]] = {}
-        self.applications = Applications(tree)
-        self._containers = Containers(tree)
-        self._expiry = Expiry(tree)
+        self.applications = ApplicationTracker(tree)
+        self._containers = ContainerChecker(tree)
+        self._expiry = ExpiryMonitor(tree)
         self._variables = UnknownVariables(tree)
         self._unsure_queues = UnsureQueues(tree)
-        self._idle_leaves = IdleLeaves(tree, self._unsure_queues)
+        self._idle_leaves = IdleLeafTracker(tree, self._unsure_queues)
         # By path, what may have kept YARN from building a queue. That puts each job in it in doubt.
         self._possible_refusals: dict[str, list[Finding]] = {}
-        self._omissions = Omissions(tree, self.applications)
+        self._omissions = TimeCaveats(tree, self.applications)
         # For each submission so far.
         self._was_accepted: list[bool] = []
         self._now = 0
         # Whether it does depends on which applications the AM limit holds back, and that is not worked out.
         self.may_crash = False
 
-    def submit(self, submission: Submission) -> Outcome:
+    def submit(self, submission: Submission) -> JobOutcome:
         self._groups[submission.user] = submission.groups
         trace, accepted = Trace(self.tree), None
         with contextlib.suppress(Rejected):
@@ -111,7 +117,7 @@ class YarnSimulation:
         self._expiry.watch(trace.made)
         if deciding := self._unsure_queues.that_decides(submission, trace.destination, accepted):
             trace.doubt_ending(f"It depends on whether {deciding[0]} exists", deciding[1])
-        result = _result(accepted, trace)
+        result = _job_result(accepted, trace)
         possibilities = None
         if trace.possible_rejections and not trace.open_doubts:
             possibilities = (result, JobResult(JobStatus.REJECTED))
@@ -121,7 +127,7 @@ class YarnSimulation:
                 trace.steps[-1] = replace(trace.steps[-1], text=f"On these assumptions it lands in {result.queue}")
         self._remember(submission, result, trace)
         waits = accepted is not None and accepted.waits
-        return Outcome(submission, result, tuple(trace.created), tuple(trace.steps), waits, possibilities)
+        return JobOutcome(submission, result, tuple(trace.created), tuple(trace.steps), waits, possibilities)
 
     def _remember(self, job: Submission, result: JobResult, trace: Trace) -> None:
         """What this job leaves sure or unsure for later ones."""
@@ -144,7 +150,7 @@ class YarnSimulation:
                 trace.made[-1].path, f"submission {number} may have been rejected before creating it"
             )
 
-    def finish(self, number: int) -> Passage:
+    def finish(self, number: int) -> EventOutcome:
         trace = Trace(self.tree)
         self.applications.forget_unsure(number)
         if application := self.applications.unfinished.get(number):
@@ -164,29 +170,29 @@ class YarnSimulation:
             if 0 < number <= len(self._was_accepted):
                 why = "it has finished already" if self._was_accepted[number - 1] else "it was rejected"
             trace.add(StepResult.SKIPPED, f"Submission {number} has no application to finish", why)
-        return Passage((), tuple(trace.steps))
+        return EventOutcome((), tuple(trace.steps))
 
-    def wait(self, seconds: int) -> Passage:
+    def wait(self, seconds: int) -> EventOutcome:
         trace, start = Trace(self.tree), self._now
         self._now += seconds
         trace.add(StepResult.NOTED, f"Time passes from second {start:,} to second {self._now:,}")
         removed = self._expiry.run(start, self._now, trace)
         self._idle_leaves.pass_until(self._now)
         self._omissions.note(self._now, trace)
-        return Passage(tuple(removed), tuple(trace.steps))
+        return EventOutcome(tuple(removed), tuple(trace.steps))
 
-    def note_unknowns(self, job: Submission, trace: Trace) -> None:
+    def note_placement_doubts(self, job: Submission, trace: Trace) -> None:
         """Those that put in doubt even where the rules send the job."""
         if self._gap:
             trace.doubt(f"These steps may not hold, since {self._gap}")
         else:
             self._variables.note("", trace)
-        _doubt_what_is_not_modelled(self.tree, job, trace)
+        _doubt_unmodelled_settings(self.tree, job, trace)
 
     def _submit(self, job: Submission, trace: Trace) -> Application:
-        tree, by_path = self.tree, self.tree.release.goes_by_path
+        tree, by_path = self.tree, self.tree.release.identifies_queues_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
-        self.note_unknowns(job, trace)
+        self.note_placement_doubts(job, trace)
         target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
             trace.add(
@@ -197,7 +203,7 @@ class YarnSimulation:
         if target and target.leaf.lower() != requested.lower():
             carried = target.path if by_path else target.leaf
         name = target.path if target and by_path else carried
-        trace.destination = _full_path(tree, name, target)
+        trace.destination = _destination_path(tree, name, target)
         for path in with_ancestors(trace.destination) if trace.destination else ():
             self._variables.note(path, trace)
         checked = tree.named(carried)
@@ -208,25 +214,25 @@ class YarnSimulation:
             access.check_acls(tree, name, job, trace)
         elif guard := checked or (tree.named(target.parent) if target else None):
             access.check_acls(tree, guard.path, job, trace)
-        if not tree.release.creates_early:
+        if not tree.release.creates_queue_before_checks:
             self._check_room(trace)
         self._unsure_queues.note_room(trace.destination, trace)
         leaf = self._leaf(name, target, trace)
         for queue in leaf.lineage():
             for refusal in () if queue in trace.made else self._possible_refusals.get(queue.path, ()):
-                creation.doubt_building(refusal, trace)
+                queue_creation.note_possible_refusal(refusal, trace)
         self._check_room(trace)
         application = self._admit(leaf, name, job.user, container, trace)
         if container.label is None and tree.named(name) is None:
             # To get its default label YARN looks the queue up again, by the name that the application carries.
             self.applications.remove(application)
             trace.steps.pop()
-            why = targets.missing(tree, name) if tree.is_ambiguous(name) else f"only {leaf.path} names it"
+            why = targets.why_not_found(tree, name) if tree.is_ambiguous(name) else f"only {leaf.path} names it"
             trace.reject(f"YARN does not find {name} after creating it", why)
         return application
 
     def _check_room(self, trace: Trace) -> None:
-        if is_broken(self.tree.settings.value("maximum-applications")):
+        if has_invalid_value(self.tree.settings.value("maximum-applications")):
             trace.crash("The scheduler-wide maximum-applications is not a number.", key_for("maximum-applications"))
         root, most = self.tree.root, self.tree.get("maximum-applications")
         self.applications.doubt_count(root, root.applications, most, trace)
@@ -254,7 +260,7 @@ class YarnSimulation:
         except Rejected:
             trace.reject(text, f"a rule rejects that user: {rehearsal.steps[-1].text}")
         path = target.path if target else ""
-        gates = (gate for gate in access.existing_gates(tree, path) if gate.name == "acl_submit_applications")
+        gates = (gate for gate in access.existing_acls(tree, path) if gate.name == "acl_submit_applications")
         if not any(gate.acl.admits(job.user, job.groups) for gate in gates):
             why = f"{job.user} may not submit to {path}" if path else "no rule places that user"
             trace.add(StepResult.SKIPPED, text, why, TAG_PLACEMENT + "enable")
@@ -265,7 +271,7 @@ class YarnSimulation:
 
     def _leaf(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
         tree = self.tree
-        if (queue := tree.named(name)) and queue.kind is Kind.PLAN:
+        if (queue := tree.named(name)) and queue.kind is QueueKind.PLAN:
             name += "-default"
             queue = tree.named(name)
         if queue is None:
@@ -284,13 +290,13 @@ class YarnSimulation:
 
     def _created(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
         tree = self.tree
-        if target is None and tree.release.goes_by_path and not targets.has_empty_part(name):
+        if target is None and tree.release.identifies_queues_by_path and not targets.has_empty_part(name):
             target = Target.of(name)
         if target is None or not target.parent:
-            trace.reject("No queue can take it", targets.missing(tree, name))
-        queue = creation.create(tree, target, trace)
-        if tree.named(name) is None and tree.release.creates_early:
-            queue = creation.create(tree, target, trace)
+            trace.reject("No queue can take it", targets.why_not_found(tree, name))
+        queue = queue_creation.create_queue(tree, target, trace)
+        if tree.named(name) is None and tree.release.creates_queue_before_checks:
+            queue = queue_creation.create_queue(tree, target, trace)
         return queue
 
     def _admit(self, leaf: YarnQueue, name: str, user: str, container: Container, trace: Trace) -> Application:
@@ -303,7 +309,7 @@ class YarnSimulation:
                 detail = "as the saved reply has it" * bool(queue.live_state)
                 trace.reject(f"{queue.path} is stopped", detail, queue.deciding_key("state"))
             if queue is leaf:
-                if leaf.applications >= leaf.get(USER_LIMIT) // ROOM_TO_SPARE and not leaf.has_own(LIMIT):
+                if leaf.applications >= leaf.get(MAX_APPS_PER_USER) // SIZE_MARGIN and not leaf.has_own(MAX_APPS):
                     self._unsure_queues.note_shares(leaf, trace)
                 self.applications.check_room(leaf, user, trace)
         application = Application(len(self._was_accepted) + 1, user, leaf, self._containers.fit(container, leaf, trace))

@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from queueconf.core.results.findings import Finding
-from queueconf.core.results.traces import Step, StepResult
+from queueconf.core.results.traces import StepResult, TraceStep
 from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -16,12 +16,12 @@ def with_ancestors(path: str) -> list[str]:
     return [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
 
 
-def in_site(key: str) -> Address:
+def site_address(key: str) -> Address:
     """For a key that counts only there, even if capacity-scheduler.xml has it too."""
     return Address(section=Section.SITE, name=key)
 
 
-def assumed_off(tree: YarnTree, key: str) -> str:
+def why_assumed_off(tree: YarnTree, key: str) -> str:
     if variable := tree.config.unresolved.get(key):
         return f"{key} is assumed off, since no given file defines ${{{variable}}}"
     return f"{key} is assumed off, since no whole {keys.SITE_FILE} was given"
@@ -34,7 +34,7 @@ class Rejected(Exception):
 class Trace:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
-        self.steps: list[Step] = []
+        self.steps: list[TraceStep] = []
         # The paths that are new, and the queues, of which one may have the path of an older one.
         self.created: list[str] = []
         self.made: list[YarnQueue] = []
@@ -43,8 +43,8 @@ class Trace:
         # What may keep YARN from building the new queues, depending on something that was not supplied.
         self.possible_refusals: list[Finding] = []
         # The doubts that could only turn an acceptance into a rejection, and those that could change anything.
-        self.possible_rejections: list[Step] = []
-        self.open_doubts: list[Step] = []
+        self.possible_rejections: list[TraceStep] = []
+        self.open_doubts: list[TraceStep] = []
         # It is rejected for sure, but perhaps at an earlier step.
         self.may_end_earlier = False
 
@@ -53,7 +53,7 @@ class Trace:
         if key and isinstance(key, str):
             is_site_key = key in self._tree.settings.site_keys
             address = self._tree.settings.address(key) if is_site_key else self._tree.config.origin(key).address
-        self.steps.append(Step(verdict, text, detail, address))
+        self.steps.append(TraceStep(verdict, text, detail, address))
 
     def doubt(self, text: str, detail: str = "", key: str | Address = "") -> None:
         """Something that was not supplied, or is not modelled, could make the job end in another way."""
@@ -81,7 +81,7 @@ class Trace:
 
     def fail_creation(self, cause: str, key: str = "") -> NoReturn:
         """An unchecked exception while a queue is made."""
-        if self._tree.release.creates_early:
+        if self._tree.release.creates_queue_before_checks:
             self.reject("The application would hang in NEW, since its queue cannot be built", cause, key)
         self.crash(cause, key)
 

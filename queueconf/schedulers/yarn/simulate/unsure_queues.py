@@ -9,13 +9,13 @@ from collections import defaultdict
 from queueconf.core.results.traces import JobStatus
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.table import Kind
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate import access
 from queueconf.schedulers.yarn.simulate.applications import Application
-from queueconf.schedulers.yarn.simulate.creation import STRICT
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE
+from queueconf.schedulers.yarn.simulate.queue_creation import FAIL_ON_EXCEEDING
 from queueconf.schedulers.yarn.simulate.trace import Trace, with_ancestors
 
 
@@ -63,12 +63,14 @@ class UnsureQueues:
                 self._note_room_in(parent, path, trace)
 
     def _note_room_in(self, parent: YarnQueue, path: str, trace: Trace) -> None:
-        unsure, is_v1 = self._by_parent[parent.path], parent.kind is Kind.MANAGED
+        unsure, is_v1 = self._by_parent[parent.path], parent.kind is QueueKind.MANAGED
         limit = (keys.V1 if is_v1 else keys.V2) + "max-queues"
         most, exists = parent.get(limit), self._tree.find(path) is not None
-        count = len(parent.listed) - int(exists)
-        if is_v1 and parent.get(STRICT) and (others := unsure - {path}):
-            trace.doubt(f"{parent.path} may have no capacity left", self._why[min(others)], parent.key(STRICT))
+        count = len(parent.child_queues) - int(exists)
+        if is_v1 and parent.get(FAIL_ON_EXCEEDING) and (others := unsure - {path}):
+            trace.doubt(
+                f"{parent.path} may have no capacity left", self._why[min(others)], parent.key(FAIL_ON_EXCEEDING)
+            )
         if count + len(unsure) < most or not (others := unsure - {path}):
             return
         present = sum(1 for each in others if self._tree.find(each))

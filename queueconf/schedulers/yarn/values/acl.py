@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from queueconf.schedulers.yarn import java
-from queueconf.schedulers.yarn.values.types import BadValue, Reading, ValueType, quoted
+from queueconf.schedulers.yarn.values.types import BadValue, ParseContext, ValueType, quoted
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Acl:
         users, _, groups = text.partition(" ")
         if "*" in (java.trim(users), java.trim(groups)):
             return cls(everyone=True)
-        return cls(users=tuple(sorted(java.entries(users))), groups=tuple(sorted(java.entries(groups))))
+        return cls(users=tuple(sorted(java.trimmed_list(users))), groups=tuple(sorted(java.trimmed_list(groups))))
 
     @classmethod
     def union(cls, acls: Collection["Acl"]) -> "Acl":
@@ -58,11 +58,11 @@ class PriorityGrant:
         return f"{self.acl} up to {self.maximum}" + ("" if self.default is None else f" ({self.default} by default)")
 
 
-def _grants(text: str, _: Reading) -> tuple[PriorityGrant, ...]:
-    return tuple(_grant(inside) for inside in re.findall(r"\[([^\]]+)", text) if java.trim(inside))
+def _parse_grants(text: str, _: ParseContext) -> tuple[PriorityGrant, ...]:
+    return tuple(_parse_grant(inside) for inside in re.findall(r"\[([^\]]+)", text) if java.trim(inside))
 
 
-def _grant(inside: str) -> PriorityGrant:
+def _parse_grant(inside: str) -> PriorityGrant:
     names: list[str] = []
     priorities: dict[str, int] = {}
     for parts in (java.split(term, "=") for term in java.trim(inside).split(" ")):
@@ -71,7 +71,7 @@ def _grant(inside: str) -> PriorityGrant:
         field = java.trim(parts[0]).lower()
         if field in ("user", "group"):
             names.append(java.trim(parts[1]))
-        elif field in ("max_priority", "default_priority") and (level := java.parse_whole(parts[1])) is not None:
+        elif field in ("max_priority", "default_priority") and (level := java.parse_integer(parts[1])) is not None:
             priorities[field] = level
         else:
             cause = "is not user=, group=, or max_priority= or default_priority= with a whole number"
@@ -85,4 +85,4 @@ def _grant(inside: str) -> PriorityGrant:
 
 
 ACL = ValueType(lambda text, _: Acl.parse(text), "users, a space, then groups; * for everyone, one space for nobody")
-PRIORITY_ACL = ValueType(_grants, "[user=u group=g max_priority=5 default_priority=2], repeated")
+PRIORITY_ACL = ValueType(_parse_grants, "[user=u group=g max_priority=5 default_priority=2], repeated")

@@ -11,10 +11,10 @@ from enum import Enum
 from functools import lru_cache
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
-from queueconf.core.results.provenance import plain, show
+from queueconf.core.results.provenance import format_value, to_json_value
 from queueconf.schedulers.yarn import java
-from queueconf.schedulers.yarn.values.types import BadValue, Reading, ValueType, number, quoted
-from queueconf.schedulers.yarn.values.units import UNITS, WrittenAmounts, convert
+from queueconf.schedulers.yarn.values.types import BadValue, ParseContext, ValueType, parse_number, quoted
+from queueconf.schedulers.yarn.values.units import UNITS, AmountsWithUnits, convert
 
 MAX_WEIGHT = 10_000
 
@@ -49,61 +49,63 @@ class Capacity:
         return java.f32(java.f32(self.percent) / 100)
 
     def plain(self) -> object:
-        return str(self) if self.brackets or self.weight is not None else plain(self.percent)
+        return str(self) if self.brackets or self.weight is not None else to_json_value(self.percent)
 
     def __str__(self) -> str:
-        return self.brackets or (show(self.percent) if self.weight is None else f"{show(self.weight)}w")
+        return self.brackets or (format_value(self.percent) if self.weight is None else f"{format_value(self.weight)}w")
 
 
 @lru_cache(maxsize=4096)
-def parse_capacity(text: str, reading: Reading) -> Capacity:
-    if not reading.release.has_weights:
-        return _without_weights(text, reading, 100.0 if reading.root else 0.0, is_free=reading.root)
-    vector = _vector(text, reading)
-    weight = _weight(text)
+def parse_capacity(text: str, parse_context: ParseContext) -> Capacity:
+    if not parse_context.release.has_weights:
+        return _parse_before_3_4(text, parse_context, 100.0 if parse_context.root else 0.0, is_free=parse_context.root)
+    vector = _parse_vector(text, parse_context)
+    weight = _parse_weight(text)
     weights = {amount if mode is Mode.WEIGHT else None for mode, amount in vector.values()}
     if len(weights) == 1 and None not in weights:
-        weight = java.shortest(weights.pop() or 0.0)
-    if reading.root:
+        weight = java.shortest_decimal(weights.pop() or 0.0)
+    if parse_context.root:
         percent = 100.0
     elif text.endswith("w") or _in_brackets(text):
         percent = 0.0
     elif java.parse_float(text) is None and not re.search("[%,]", text):
         raise BadValue(f"{quoted(text)} is not {CAPACITY.hint}.")
     else:
-        percent = _in_range(number(text))
-    return _with_amounts(text, reading, percent, weight, vector)
+        percent = _check_percent(parse_number(text))
+    return _build_capacity(text, parse_context, percent, weight, vector)
 
 
 @lru_cache(maxsize=4096)
-def parse_maximum(text: str, reading: Reading) -> Capacity:
-    if not reading.release.has_weights and (reading.label or _in_brackets(text)):
-        return _without_weights(text, reading, 100.0, is_free=reading.root and bool(reading.label))
-    if _in_brackets(text) or (reading.label and (reading.root or text.endswith("w"))):
+def parse_maximum(text: str, parse_context: ParseContext) -> Capacity:
+    if not parse_context.release.has_weights and (parse_context.label or _in_brackets(text)):
+        return _parse_before_3_4(text, parse_context, 100.0, is_free=parse_context.root and bool(parse_context.label))
+    if _in_brackets(text) or (parse_context.label and (parse_context.root or text.endswith("w"))):
         percent = 100.0
     elif text.endswith("w"):
         raise BadValue(f"{quoted(text)} is a weight, and a maximum cannot be one.")
-    elif reading.label:
-        percent = _in_range(number(text))
+    elif parse_context.label:
+        percent = _check_percent(parse_number(text))
     else:
-        percent = 100.0 if number(text) == -1 else number(text)
-    return _with_amounts(text, reading, percent, None, _vector(text, reading))
+        percent = 100.0 if parse_number(text) == -1 else parse_number(text)
+    return _build_capacity(text, parse_context, percent, None, _parse_vector(text, parse_context))
 
 
-def _without_weights(text: str, reading: Reading, percent: float, *, is_free: bool) -> Capacity:
+def _parse_before_3_4(text: str, parse_context: ParseContext, percent: float, *, is_free: bool) -> Capacity:
     """`is_free` where YARN does not look at the percentage at all."""
     if not (is_free or _AMOUNTS.fullmatch(text)):
         if text.endswith("w") or _in_brackets(text):
             raise BadValue(
-                f"Hadoop {reading.release.version} has no weights or vectors, so {quoted(text)} is no number."
+                f"Hadoop {parse_context.release.version} has no weights or vectors, so {quoted(text)} is no number."
             )
-        percent = _in_range(number(text))
-    return _with_amounts(text, reading, percent, None, {})
+        percent = _check_percent(parse_number(text))
+    return _build_capacity(text, parse_context, percent, None, {})
 
 
-def _with_amounts(text: str, reading: Reading, percent: float, weight: float | None, vector: Vector) -> Capacity:
+def _build_capacity(
+    text: str, parse_context: ParseContext, percent: float, weight: float | None, vector: Vector
+) -> Capacity:
     match = _AMOUNTS.fullmatch(text)
-    amounts = _amounts(match[1], reading) if match and reading.reads_amounts else Resources()
+    amounts = _parse_amounts(match[1], parse_context) if match and parse_context.reads_amounts else Resources()
     return Capacity(percent, weight, amounts, bool(match), text.strip() if _in_brackets(text) else "", vector)
 
 
@@ -111,22 +113,22 @@ def _in_brackets(text: str) -> bool:
     return bool(_AMOUNTS.fullmatch(text) or _VECTOR.fullmatch(text.replace(" ", "")))
 
 
-def _in_range(percent: float) -> float:
+def _check_percent(percent: float) -> float:
     if percent < 0 or percent > 100:
-        raise BadValue(f"{show(percent)} is not a percentage from 0 to 100.", "out-of-range")
+        raise BadValue(f"{format_value(percent)} is not a percentage from 0 to 100.", "out-of-range")
     return percent
 
 
-def _weight(text: str) -> float | None:
+def _parse_weight(text: str) -> float | None:
     if not text.endswith("w"):
         return None
-    weight = number(text.partition("w")[0])
+    weight = parse_number(text.partition("w")[0])
     if weight != -1 and (weight < 0 or weight > MAX_WEIGHT):
         raise BadValue(f"{quoted(text)} is not a weight from 0w to {MAX_WEIGHT}w.", "out-of-range")
     return weight if weight >= 0 else None
 
 
-def _pairs(inside: str) -> list[tuple[str, str]]:
+def _split_pairs(inside: str) -> list[tuple[str, str]]:
     return [(parts[0], parts[1]) for term in java.trim(inside).split(",") if len(parts := java.split(term, "=")) > 1]
 
 
@@ -134,47 +136,49 @@ def _to_mebi(amount: int, unit: str) -> int:
     return convert(amount, unit, "Mi") if unit else amount
 
 
-def _amounts(inside: str, reading: Reading) -> Resources:
+def _parse_amounts(inside: str, parse_context: ParseContext) -> Resources:
     amounts, units = {}, {}
-    for name, text in _pairs(inside):
+    for name, text in _split_pairs(inside):
         name = MEMORY if java.trim(name) == "memory" else java.trim(name)
         digits = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
         unit = text[len(digits) :]
-        if name in reading.resource_names and unit not in UNITS and not reading.release.has_weights:
+        if name in parse_context.resource_names and unit not in UNITS and not parse_context.release.has_weights:
             raise BadValue(f"{quoted(unit)} is not a unit. YARN has Mi, Gi and Ti, and the decimal M, G and T.")
-        if name in reading.resource_names and unit in UNITS:
-            amount = java.parse_whole(digits, java.LONG_MAX)
+        if name in parse_context.resource_names and unit in UNITS:
+            amount = java.parse_integer(digits, java.LONG_MAX)
             if amount is None:
                 raise BadValue(f"{quoted(text)} is not a whole amount of {name}. No spaces may stand around it.")
             amounts[name] = _to_mebi(amount, unit)
             if name not in (MEMORY, VCORES):
                 units[name] = unit
-    return WrittenAmounts(amounts, units) if amounts.get(MEMORY) else Resources()
+    return AmountsWithUnits(amounts, units) if amounts.get(MEMORY) else Resources()
 
 
-def uniform(mode: Mode, amount: float, reading: Reading) -> Vector:
-    return dict.fromkeys(reading.resource_names or (MEMORY, VCORES), (mode, amount))
+def uniform_vector(mode: Mode, amount: float, parse_context: ParseContext) -> Vector:
+    return dict.fromkeys(parse_context.resource_names or (MEMORY, VCORES), (mode, amount))
 
 
-def _vector(text: str, reading: Reading) -> Vector:
-    if not reading.reads_vector:
+def _parse_vector(text: str, parse_context: ParseContext) -> Vector:
+    if not parse_context.reads_vector:
         return {}
-    if reading.root:
-        return uniform(Mode.PERCENT, 100, reading)
+    if parse_context.root:
+        return uniform_vector(Mode.PERCENT, 100, parse_context)
     text = text.replace(" ", "")
     if match := re.match(r"([0-9.]+)(w?)(?:[\r\n]|$)", text):
-        return uniform(Mode.WEIGHT if match[2] else Mode.PERCENT, java.f32(number(match[1])), reading)
+        return uniform_vector(
+            Mode.WEIGHT if match[2] else Mode.PERCENT, java.f32(parse_number(match[1])), parse_context
+        )
     if not (match := _VECTOR.fullmatch(text)):
         return {}
-    vector = dict(uniform(Mode.ABSOLUTE, 0, reading))
-    for name, amount_text in _pairs(match[1]):
+    vector = dict(uniform_vector(Mode.ABSOLUTE, 0, parse_context))
+    for name, amount_text in _split_pairs(match[1]):
         suffix = re.sub(r"[0-9.]", "", amount_text)
         if amount_text.endswith(suffix):
-            amount = java.f32(number(amount_text.removesuffix(suffix)))
+            amount = java.f32(parse_number(amount_text.removesuffix(suffix)))
             if suffix and suffix in UNITS:
                 amount = java.f32(_to_mebi(java.truncate(amount), suffix))
             vector[MEMORY if name == "memory" else name] = (Mode(suffix if suffix in ("%", "w") else ""), amount)
-    return vector if vector[MEMORY][1] or reading.release.keeps_zero_amounts else {}
+    return vector if vector[MEMORY][1] or parse_context.release.keeps_zero_amounts else {}
 
 
 CAPACITY = ValueType(parse_capacity, "a percentage (12.5), a weight (3w) or amounts ([memory=4096,vcores=4])")

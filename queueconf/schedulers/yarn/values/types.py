@@ -21,11 +21,11 @@ class BadValue(Exception):
         self.code = code
 
 
-class Ignored(Exception):
+class IgnoredValue(Exception):
     """Hadoop reads this text and then carries on as if the key were not set."""
 
 
-class Reading(NamedTuple):
+class ParseContext(NamedTuple):
     """What a parser may need besides the text."""
 
     resource_names: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class ValueType:
-    parse: Callable[[str, Reading], object]
+    parse: Callable[[str, ParseContext], object]
     hint: str
     choices: tuple[str, ...] = ()
     unit: str = ""
@@ -51,77 +51,77 @@ def quoted(text: str) -> str:
     return f"“{text if len(text) <= 80 else text[:80] + '…'}”"
 
 
-def whole(text: str, limit: int = java.INT_MAX) -> int:
+def parse_int(text: str, limit: int = java.INT_MAX) -> int:
     digits = java.trim(text)
     if hexadecimal := re.fullmatch(r"(-?)0[xX](.*)", digits):
-        number = java.parse_whole(hexadecimal[1] + hexadecimal[2], limit, base=16)
+        number = java.parse_integer(hexadecimal[1] + hexadecimal[2], limit, base=16)
     else:
-        number = java.parse_whole(digits, limit)
+        number = java.parse_integer(digits, limit)
     if number is None:
         raise BadValue(f"{quoted(text)} is not a whole number of at most {limit:,}.")
     return number
 
 
-def number(text: str) -> float:
+def parse_number(text: str) -> float:
     single = java.parse_float(text)
     if single is None:
         advice = " Leave out the % sign." if "%" in text else " Use a decimal point." if "," in text else ""
         raise BadValue(f"{quoted(text)} is not a number.{advice}")
-    return java.shortest(single)
+    return java.shortest_decimal(single)
 
 
-def _bare_whole(text: str, _: Reading) -> int:
-    if (parsed := java.parse_whole(text)) is None:
+def _parse_untrimmed_int(text: str, _: ParseContext) -> int:
+    if (parsed := java.parse_integer(text)) is None:
         raise BadValue(f"{quoted(text)} is not a whole number. Not even spaces may stand around this one.")
     return parsed
 
 
-def _unless_negative(limit: int) -> Callable[[str, Reading], int]:
-    def parse(text: str, reading: Reading) -> int:
-        if (parsed := whole(text, limit)) < 0 and (parsed == -1 or not reading.root):
-            raise Ignored("a negative number means not set")
+def _parser_ignoring_negatives(limit: int) -> Callable[[str, ParseContext], int]:
+    def parse(text: str, parse_context: ParseContext) -> int:
+        if (parsed := parse_int(text, limit)) < 0 and (parsed == -1 or not parse_context.root):
+            raise IgnoredValue("a negative number means not set")
         return parsed
 
     return parse
 
 
-def _unless_minus_one(text: str, _: Reading) -> int:
-    if (parsed := whole(text)) == -1:
-        raise Ignored("-1 means not set")
+def _parse_int_ignoring_minus_one(text: str, _: ParseContext) -> int:
+    if (parsed := parse_int(text)) == -1:
+        raise IgnoredValue("-1 means not set")
     return parsed
 
 
-def _boolean(text: str, _: Reading) -> bool:
+def _parse_boolean(text: str, _: ParseContext) -> bool:
     word = java.trim(text).lower()
     if word not in ("true", "false"):
-        raise Ignored("neither true nor false, so YARN ignores it")
+        raise IgnoredValue("neither true nor false, so YARN ignores it")
     return word == "true"
 
 
-def _state(text: str, _: Reading) -> str:
+def _parse_state(text: str, _: ParseContext) -> str:
     if text.upper() not in ("RUNNING", "STOPPED"):
         raise BadValue(f"{quoted(text)} is neither RUNNING nor STOPPED. No spaces may stand around it.", "bad-state")
     return text.upper()
 
 
-def _labels(text: str, reading: Reading) -> tuple[str, ...]:
-    if reading.root:
-        raise Ignored("root can always use every label")
+def _parse_labels(text: str, parse_context: ParseContext) -> tuple[str, ...]:
+    if parse_context.root:
+        raise IgnoredValue("root can always use every label")
     labels = {java.trim(label) for label in text.split(",")} - {""}
     return ("*",) if "*" in labels else tuple(sorted(labels))
 
 
-def _allocation(text: str, reading: Reading) -> Resources:
+def _parse_allocation(text: str, parse_context: ParseContext) -> Resources:
     if not text:
-        raise Ignored("empty")
+        raise IgnoredValue("empty")
     amounts = {}
     for term in java.split(java.trim(text), ","):
         match = re.fullmatch(r"([^=]+)=([0-9]{1,18})\s?([MmGg]?)", java.trim(term), re.A)
         if not match:
             raise BadValue(f"{quoted(term)} is not a name and an amount, as in memory-mb=4096,vcores=2 or memory=4G.")
         name = RESOURCE_ALIASES.get(match[1], match[1])
-        if name not in reading.resource_names:
-            known = ", ".join(reading.resource_names)
+        if name not in parse_context.resource_names:
+            known = ", ".join(parse_context.resource_names)
             raise BadValue(f"The cluster has no resource {quoted(name)}, only {known}.", "unknown-resource")
         amounts[name] = int(match[2]) * (1024 if name == MEMORY and match[3] in ("G", "g") else 1)
         if match[1] == "memory" and not match[3]:
@@ -129,18 +129,18 @@ def _allocation(text: str, reading: Reading) -> Resources:
     return Resources(amounts)
 
 
-def is_foreign_class(name: str) -> bool:
+def is_custom_class(name: str) -> bool:
     """A site's own plug-in. We cannot know whether it is on the ResourceManager's class path."""
     return bool(re.fullmatch(r"[\w$]+(\.[\w$]+)+", name)) and not name.startswith("org.apache.hadoop.")
 
 
-def plug_in(what: str, built_in: Mapping[str, str], *, trimmed: bool = True) -> ValueType:
+def class_choice(what: str, built_in: Mapping[str, str], *, trimmed: bool = True) -> ValueType:
     """One of Hadoop's classes, by any of the names in `built_in`, or a class of the site's own."""
     choices = tuple(dict.fromkeys(built_in.values()))
 
-    def parse(text: str, _: Reading) -> str:
+    def parse(text: str, _: ParseContext) -> str:
         name = java.trim(text) if trimmed or (java.trim(text) in choices and "." not in text) else text
-        if name in built_in or name in choices or is_foreign_class(name):
+        if name in built_in or name in choices or is_custom_class(name):
             return built_in.get(name, name)
         raise BadValue(f"{quoted(text)} is not {what}. YARN has {', '.join(choices)}.", "unknown-policy")
 
@@ -148,7 +148,7 @@ def plug_in(what: str, built_in: Mapping[str, str], *, trimmed: bool = True) -> 
 
 
 def one_of(*choices: str) -> ValueType:
-    def parse(text: str, _: Reading) -> str:
+    def parse(text: str, _: ParseContext) -> str:
         if text not in choices:
             raise BadValue(f"{quoted(text)} is not one of {', '.join(choices)}. Case and spaces count.")
         return text
@@ -156,22 +156,22 @@ def one_of(*choices: str) -> ValueType:
     return ValueType(parse, " or ".join(choices), choices)
 
 
-BOOLEAN = ValueType(_boolean, "true or false", ("true", "false"))
+BOOLEAN = ValueType(_parse_boolean, "true or false", ("true", "false"))
 EXACT_BOOLEAN = ValueType(lambda text, _: text.lower() == "true", "true or false", ("true", "false"))
-NUMBER = ValueType(lambda text, _: number(text), "a number")
-WHOLE = ValueType(lambda text, _: whole(text), "a whole number")
-LONG = ValueType(lambda text, _: whole(text, java.LONG_MAX), "a whole number")
-BARE_WHOLE = ValueType(_bare_whole, "a whole number")
-COUNT = ValueType(_unless_negative(java.INT_MAX), "a whole number; -1 is not set")
-LIFETIME = ValueType(_unless_negative(java.LONG_MAX), "seconds; 0 is no limit, -1 is not set", unit="seconds")
+NUMBER = ValueType(lambda text, _: parse_number(text), "a number")
+INTEGER = ValueType(lambda text, _: parse_int(text), "a whole number")
+LONG = ValueType(lambda text, _: parse_int(text, java.LONG_MAX), "a whole number")
+UNTRIMMED_INTEGER = ValueType(_parse_untrimmed_int, "a whole number")
+COUNT = ValueType(_parser_ignoring_negatives(java.INT_MAX), "a whole number; -1 is not set")
+LIFETIME = ValueType(_parser_ignoring_negatives(java.LONG_MAX), "seconds; 0 is no limit, -1 is not set", unit="seconds")
 SECONDS = ValueType(LONG.parse, "seconds", unit="seconds")
-MEBIBYTES = ValueType(WHOLE.parse, "MiB", unit="MiB")
-OPTIONAL_MEBIBYTES = ValueType(_unless_minus_one, "MiB; -1 is not set", unit="MiB")
-OPTIONAL_WHOLE = ValueType(_unless_minus_one, "a whole number; -1 is not set")
+MEBIBYTES = ValueType(INTEGER.parse, "MiB", unit="MiB")
+OPTIONAL_MEBIBYTES = ValueType(_parse_int_ignoring_minus_one, "MiB; -1 is not set", unit="MiB")
+OPTIONAL_INTEGER = ValueType(_parse_int_ignoring_minus_one, "a whole number; -1 is not set")
 TEXT = ValueType(lambda text, _: text, "text")
 NAME = ValueType(lambda text, _: java.trim(text), "a name")
-NAMES = ValueType(lambda text, _: tuple(java.entries(text)), "names, with commas between")
+NAMES = ValueType(lambda text, _: tuple(java.trimmed_list(text)), "names, with commas between")
 EXACT_NAMES = ValueType(lambda text, _: tuple(java.tokens(text, ",")), "names, with commas and no spaces between")
-STATE = ValueType(_state, "RUNNING or STOPPED", ("RUNNING", "STOPPED"))
-LABEL_SET = ValueType(_labels, "labels with commas between, * for all, or one space for none")
-ALLOCATION = ValueType(_allocation, "memory-mb=4096,vcores=2; a resource left out becomes 0")
+STATE = ValueType(_parse_state, "RUNNING or STOPPED", ("RUNNING", "STOPPED"))
+LABEL_SET = ValueType(_parse_labels, "labels with commas between, * for all, or one space for none")
+ALLOCATION = ValueType(_parse_allocation, "memory-mb=4096,vcores=2; a resource left out becomes 0")

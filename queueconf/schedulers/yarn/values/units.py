@@ -14,7 +14,7 @@ def convert(amount: int, unit: str, into: str) -> int:
     return int(amount * UNITS[unit] / UNITS[into])
 
 
-class WrittenAmounts(Resources):
+class AmountsWithUnits(Resources):
     """Amounts from a capacity. Hadoop converts each to Mi, yet labels a custom resource's with the unit as written."""
 
     __slots__ = ("units",)

@@ -3,8 +3,8 @@ from typing import Annotated, Literal
 from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
-from queueconf.core.answers.diffs import moves_json
 from queueconf.core.changes.merge import Side
+from queueconf.core.json_output.diffs import moves_json
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.edits import Wishes, worked_out
@@ -15,12 +15,12 @@ from queueconf.web.api.parsing import Body, input_file
 from queueconf.web.api.records import change_detail, change_json
 from queueconf.web.api.routing import CHANGE, CLUSTER, operation
 from queueconf.web.apps.changes.actions import closing, drafting, rebasing
-from queueconf.web.apps.changes.models import FINISHED, State
-from queueconf.web.apps.changes.standing import in_state
+from queueconf.web.apps.changes.approval_status import filter_by_current_state
+from queueconf.web.apps.changes.models import FINISHED, ChangeState
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.tokens.models import TokenScope
 from queueconf.web.apps.uploads.actions import upload
-from queueconf.web.apps.uploads.old_copies import BaseNeeded
+from queueconf.web.apps.uploads.outdated_uploads import BaseNeeded
 from queueconf.web.common.refusals import Stale
 
 PROPOSE = TokenScope.PROPOSE
@@ -28,7 +28,9 @@ ALL_MOVES = "all"
 
 
 class Filter(Paging):
-    state: State | Literal["open"] | None = Field(None, description="open stands for all but published and closed.")
+    state: ChangeState | Literal["open"] | None = Field(
+        None, description="open stands for all but published and closed."
+    )
     author: str = Field("", max_length=150)
 
 
@@ -74,7 +76,11 @@ def list_changes(request: Call, query: Query[Filter]) -> shapes.ChangePage:
     """The changes, newest first."""
     listed = request.auth.scope.cluster.changes.select_related("author").prefetch_related("base", "revision")
     if query.state:
-        listed = listed.exclude(state__in=FINISHED) if query.state == "open" else in_state(listed, query.state)
+        listed = (
+            listed.exclude(state__in=FINISHED)
+            if query.state == "open"
+            else filter_by_current_state(listed, query.state)
+        )
     if query.author:
         listed = listed.filter(author__username__iexact=query.author)
     changes, paged = query.cut(request, listed.defer("edits_json", "undone").order_by("-number"))
@@ -132,7 +138,7 @@ def edit_change(request: Call, body: MoreEdits) -> shapes.EditedChange:
 def list_conflicts(request: Call, paging: Query[Paging]) -> shapes.ConflictPage:
     """What must be settled to rebase it on the latest revision."""
     change = request.auth.change
-    conflicts, paged = paging.cut(request, rebasing.merged(change, {}).conflicts if change.is_behind else [])
+    conflicts, paged = paging.cut(request, rebasing.merge_onto_latest(change, {}).conflicts if change.is_behind else [])
     items: list[shapes.Conflict] = [
         {"id": x.id, "subject": x.subject, "base": x.base, "ours": x.ours, "theirs": x.theirs} for x in conflicts
     ]

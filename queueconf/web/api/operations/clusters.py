@@ -1,8 +1,8 @@
 from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
-from queueconf.core.protocols.capabilities import TakesFragments, require
-from queueconf.core.spec.node_text import node_group
+from queueconf.core.protocols.capabilities import MergesFragments, require
+from queueconf.core.spec.node_text import parse_node_group
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import has_queues, import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
@@ -64,12 +64,12 @@ def create_cluster(
         given,
         site=site_files,
         live=input_file(live) if live else None,
-        nodes=[node_group(text, "nodes") for text in form.nodes],
+        nodes=[parse_node_group(text, "nodes") for text in form.nodes],
         version=form.version,
-        over=require(DEFAULT_SCHEDULER, TakesFragments).stock() if form.over_stock else None,
+        over=require(DEFAULT_SCHEDULER, MergesFragments).stock() if form.over_stock else None,
     )
     scheduler = scheduler_for(spec)
-    if isinstance(scheduler, TakesFragments) and not has_queues(scheduler, spec):
+    if isinstance(scheduler, MergesFragments) and not has_queues(scheduler, spec):
         raise InputError(f"This defines no {scheduler.noun}s. If it is a fragment, send over_stock=true.")
     cluster = import_cluster(request.auth.user, form.name, spec)
     return {**cluster_json(request, cluster), "notes": import_notices(given, spec, site_files)}

@@ -9,7 +9,7 @@ from queueconf.web.api.access import Call
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.pages.workbench import downloading
+from queueconf.web.pages.workbench import download_files
 
 
 class OneFile(BaseModel):
@@ -22,20 +22,20 @@ def download_content_bundle(request: Call) -> HttpResponse:
 
     A revision's has the bytes that were stored at publishing. That of an unpublished change is marked as unapproved.
     """
-    return downloading.bundle_download(request.auth.scope)
+    return download_files.bundle_download(request.auth.scope)
 
 
 @operation("GET queues.yaml", REVISION, CHANGE)
 def download_content_spec(request: Call) -> HttpResponse:
     """All that is authored, as queues.yaml."""
-    return downloading.spec_download(request.auth.scope)
+    return download_files.spec_download(request.auth.scope)
 
 
 @operation("GET files", REVISION, CHANGE)
 def list_content_files(request: Call, paging: Query[Paging]) -> shapes.FilePage:
     """The scheduler's own files, the main one first."""
     scope = request.auth.scope
-    files, paged = paging.cut(request, list(downloading.native_files(scope).items()))
+    files, paged = paging.cut(request, list(download_files.native_files(scope).items()))
     items: list[shapes.File] = [
         {"name": name, "size": len(data), "sha256": hashlib.sha256(data).hexdigest()} for name, data in files
     ]
@@ -46,6 +46,6 @@ def list_content_files(request: Call, paging: Query[Paging]) -> shapes.FilePage:
 def download_content_file(request: Call, query: Query[OneFile]) -> HttpResponse:
     """One of the scheduler's own files."""
     try:
-        return downloading.native_download(request.auth.scope, query.name)
+        return download_files.native_download(request.auth.scope, query.name)
     except KeyError:
         raise ApiError("not-found", f"There is no file {query.name}.") from None

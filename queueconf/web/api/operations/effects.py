@@ -3,11 +3,11 @@ from typing import NamedTuple
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from queueconf.core.answers.diffs import diff_json, difference_json, effect_json, effects_of
-from queueconf.core.changes.authored import authored_differences
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import Edit
+from queueconf.core.json_output.diffs import diff_json, difference_json, effect_json, effects_with_queues
 from queueconf.evaluation.comparison import impact_between
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.evaluation.plans import plan_between
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
@@ -29,8 +29,8 @@ class PagedAgainst(Against, Paging):
 
 
 class Ends(NamedTuple):
-    old: Content
-    new: Content
+    old: EvaluatedSpec
+    new: EvaluatedSpec
     # They tell which queue is which.
     edits: list[Edit]
     named: shapes.Compared
@@ -47,7 +47,7 @@ class Ends(NamedTuple):
 def list_content_edits(request: Call, query: Query[PagedAgainst]) -> shapes.DifferencePage:
     """What is written differently."""
     old, new, edits, named = Ends.of(request.auth.scope, query.base)
-    differences, paged = query.cut(request, authored_differences(old.spec, new.spec, edits))
+    differences, paged = query.cut(request, spec_differences(old.spec, new.spec, edits))
     return {**paged, **named, "items": [difference_json(each) for each in differences]}
 
 
@@ -55,7 +55,7 @@ def list_content_edits(request: Call, query: Query[PagedAgainst]) -> shapes.Diff
 def list_content_effects(request: Call, query: Query[PagedAgainst]) -> shapes.EffectPage:
     """The resolved values that differ, with their causes."""
     old, new, edits, named = Ends.of(request.auth.scope, query.base)
-    effects, paged = query.cut(request, effects_of(impact_between(old, new, edits)))
+    effects, paged = query.cut(request, effects_with_queues(impact_between(old, new, edits)))
     return {**paged, **named, "items": [effect_json(*each) for each in effects]}
 
 

@@ -1,13 +1,19 @@
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from queueconf.core.answers.checks import finding_json, verdict_json
-from queueconf.core.answers.shapes import Explanation
-from queueconf.core.answers.values import assumptions_json, explanation_json, queue_json, values_json, verdict_fields
-from queueconf.core.protocols.scheduler import Queue, Tree
-from queueconf.core.text.words import suggestion
-from queueconf.evaluation.checks import Refresh
-from queueconf.evaluation.content import Content
+from queueconf.core.json_output.checks import finding_json, verdict_json
+from queueconf.core.json_output.schemas import Explanation
+from queueconf.core.json_output.values import (
+    assumptions_json,
+    explanation_json,
+    queue_json,
+    values_json,
+    verdict_fields,
+)
+from queueconf.core.protocols.tree import Queue, Tree
+from queueconf.core.text.words import did_you_mean
+from queueconf.evaluation.checks import RefreshCheck
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.errors import ApiError
@@ -68,7 +74,7 @@ def explain_content_value(request: Call, query: Query[OneValue]) -> Explanation:
         resolved = values.value(query.name)
     except KeyError:
         names = [each.name for each in values.fields()]
-        raise ApiError("not-found", f"There is no value {query.name} here.{suggestion(query.name, names)}") from None
+        raise ApiError("not-found", f"There is no value {query.name} here.{did_you_mean(query.name, names)}") from None
     return explanation_json(query.queue, query.name, resolved)
 
 
@@ -87,10 +93,10 @@ def list_content_findings(request: Call, paging: Query[Paging]) -> shapes.Findin
     }
 
 
-def _find(content: Content, path: str) -> Queue:
+def _find(content: EvaluatedSpec, path: str) -> Queue:
     if queue := content.tree.find(path):
         return queue
-    message = f"There is no {content.scheduler.noun} {path}.{suggestion(path, list(content.spec.queues))}"
+    message = f"There is no {content.scheduler.noun} {path}.{did_you_mean(path, list(content.spec.queues))}"
     raise ApiError("not-found", message)
 
 
@@ -99,11 +105,11 @@ def _queue_json(tree: Tree, queue: Queue) -> shapes.Queue:
     return {"path": queue.path, "parent": parent, "dynamic": queue.dynamic, **queue_json(tree, queue)}
 
 
-def _refresh_json(refresh: Refresh) -> shapes.Refresh:
+def _refresh_json(refresh: RefreshCheck) -> shapes.Refresh:
     verdict = refresh.verdict
     return {
         "accepted": None if verdict.cannot_tell else verdict.accepts,
-        "no_verdict": refresh.moot or " ".join(verdict.doubts) or None,
+        "no_verdict": refresh.no_verdict_reason or " ".join(verdict.doubts) or None,
         "conditions": list(verdict.conditions),
         "assumed": refresh.assumed,
     }

@@ -9,7 +9,7 @@ from queueconf.web.api.parsing import Body
 from queueconf.web.api.records import change_detail, revision_detail
 from queueconf.web.api.routing import CHANGE, operation
 from queueconf.web.apps.changes.actions import publishing, reviewing
-from queueconf.web.apps.changes.bundles import warm_up
+from queueconf.web.apps.changes.bundles import warm_publish_caches
 from queueconf.web.apps.changes.models import Comment
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.tokens.models import TokenScope
@@ -63,7 +63,7 @@ def request_changes(request: Call, body: Dissent) -> shapes.ChangeDetail:
 @operation("POST publish", CHANGE, needs=TokenScope.PUBLISH, role=Role.EDITOR, status=201)
 def publish_change(request: Call, body: Seen) -> shapes.RevisionDetail:
     """Makes an approved change the next revision."""
-    warm_up(request.auth.change)
+    warm_publish_caches(request.auth.change)
     return revision_detail(publishing.publish(request.auth.user, request.auth.change, seen=body.digest))
 
 

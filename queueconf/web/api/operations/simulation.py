@@ -2,18 +2,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from queueconf.core.answers.shapes import Rehearsal, Simulation
-from queueconf.core.answers.simulations import rehearsal_json, simulation_json
-from queueconf.core.protocols.capabilities import Rehearses, require
+from queueconf.core.json_output.schemas import Rehearsal, Simulation
+from queueconf.core.json_output.simulations import rehearsal_json, simulation_json
+from queueconf.core.protocols.capabilities import AnswersWhatIf, require
 from queueconf.core.spec.events import Submission
 from queueconf.core.text.inputs import InputError
-from queueconf.core.workloads.jobs import Job, Replay
-from queueconf.core.workloads.submissions import submission_from
+from queueconf.core.workloads.jobs import Job, JobReplay
+from queueconf.core.workloads.submissions import parse_submission
 from queueconf.web.api import shapes
 from queueconf.web.api.access import Call
 from queueconf.web.api.parsing import Body
 from queueconf.web.api.routing import CHANGE, REVISION, operation
-from queueconf.web.apps.job_replay.directory import part_for, table_of
+from queueconf.web.apps.job_replay.group_lookup import group_table_of, groups_of_users
 
 MOST_SUBMISSIONS = 500
 
@@ -35,20 +35,20 @@ def simulate_content(request: Call, body: Jobs) -> Simulation:
     They are submitted in order, and nothing is stored. One without groups gets those of the cluster's table.
     """
     scope = request.auth.scope
-    simulation = scope.content.runner.simulate(scope.content.spec)
+    simulation = scope.content.job_simulator.simulate(scope.content.spec)
     jobs = [
-        Job.of(submission_from(each.model_dump(mode="json"), f"submissions.{index}"))
+        Job.from_submission(parse_submission(each.model_dump(mode="json"), f"submissions.{index}"))
         for index, each in enumerate(body.submissions)
     ]
-    known = part_for(table_of(scope.cluster), {job.user for job in jobs})
-    return simulation_json(simulation, jobs, Replay(), known.groups)
+    known = groups_of_users(group_table_of(scope.cluster), {job.user for job in jobs})
+    return simulation_json(simulation, jobs, JobReplay(), known.groups)
 
 
 @operation("GET what-if", REVISION, CHANGE)
 def get_content_question(request: Call) -> shapes.Question:
     """The what-if question of a scheduler that has no simulation, and its parts."""
     content = request.auth.scope.content
-    what_if = require(content.scheduler, Rehearses).what_if
+    what_if = require(content.scheduler, AnswersWhatIf).what_if
     parts = what_if.fields(content.tree)
     return {"question": what_if.question, "parts": [{"name": each.name, "help": each.help} for each in parts]}
 
@@ -57,9 +57,9 @@ def get_content_question(request: Call) -> shapes.Question:
 def rehearse_content(request: Call, body: Supposition) -> Rehearsal:
     """Answers the what-if question. Nothing is stored."""
     content = request.auth.scope.content
-    what_if = require(content.scheduler, Rehearses).what_if
+    what_if = require(content.scheduler, AnswersWhatIf).what_if
     blank = {each.name: "" for each in what_if.fields(content.tree)}
     if not body.given or body.given.keys() - blank.keys():
         raise InputError(f"The question is: {what_if.question} Its parts are {', '.join(blank)}.")
     given = {name: text.strip() for name, text in body.given.items()}
-    return rehearsal_json(content.tree, what_if.rehearse(content.spec, blank | given))
+    return rehearsal_json(content.tree, what_if.try_out(content.spec, blank | given))

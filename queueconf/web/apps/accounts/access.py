@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from queueconf.web.apps.accounts.models import User
 
 
-def signed_in(request: HttpRequest) -> User:
+def current_user(request: HttpRequest) -> User:
     """The middleware lets nobody else reach a view that asks."""
     assert isinstance(request.user, User)
     return request.user

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.conf import settings
 
 # The issuer of those whom the proxy names. A provider's is a URL.
-PROXY = "proxy"
+PROXY_ISSUER = "proxy"
 LONGEST_SUBJECT = 255
 LONGEST_USERNAME = 150
 
@@ -27,7 +27,7 @@ def group_names(given: Iterable[str]) -> list[str]:
     return sorted({name for name in given if name and name.isprintable()})
 
 
-def is_among(name: str, groups: Collection[str]) -> bool:
+def is_in_group(name: str, groups: Collection[str]) -> bool:
     """Keycloak names every group by its path. There admins stands for /admins, and never for /ops/admins."""
     if name in groups:
         return True
@@ -36,4 +36,4 @@ def is_among(name: str, groups: Collection[str]) -> bool:
 
 def issuers_in_use() -> list[str]:
     provider = settings.SIGN_IN_PROVIDER
-    return ([provider.issuer] if provider else []) + ([PROXY] if settings.SIGN_IN_PROXY else [])
+    return ([provider.issuer] if provider else []) + ([PROXY_ISSUER] if settings.SIGN_IN_PROXY else [])

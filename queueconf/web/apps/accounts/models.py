@@ -9,10 +9,10 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.identity import LONGEST_SUBJECT, LONGEST_USERNAME, issuers_in_use
 
-ON_HOLD = (
+ON_HOLD_MESSAGE = (
     "Your account is on hold, since queueconf was restored from a backup. A site admin can confirm it under People. "
     "If you are the site admin, run “queueconf recover-admin” with your username on the server."
 )
@@ -83,7 +83,7 @@ class User(AbstractBaseUser):
         if self.lapses_at is None:
             return f"single sign-on turned {self} away"
         if self.lapses_at <= timezone.now():
-            return f"{self} has not used single sign-on for {counted(settings.LAPSE_DAYS, 'day')}"
+            return f"{self} has not used single sign-on for {format_count(settings.LAPSE_DAYS, 'day')}"
         return ""
 
 

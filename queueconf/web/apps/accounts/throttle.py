@@ -9,7 +9,7 @@ from axes.utils import reset
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from queueconf.web.common import errors
+from queueconf.web.common import error_pages
 from queueconf.web.common.proxies import parse_address
 
 
@@ -32,7 +32,7 @@ def refusal(request: HttpRequest, response: HttpResponse, credentials: Mapping[s
         f"No password is tried for it until {seconds // 60} minutes after the last of them. "
         "If you have forgotten yours, a site admin can give you a link, which works at once."
     )
-    page = errors.sign_in_failed(HTTPStatus.TOO_MANY_REQUESTS, "Too many wrong passwords", explanation)
+    page = error_pages.sign_in_failed(HTTPStatus.TOO_MANY_REQUESTS, "Too many wrong passwords", explanation)
     page["Retry-After"] = str(seconds)
     return page
 

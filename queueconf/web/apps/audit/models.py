@@ -97,7 +97,7 @@ class Value(AppendOnly):
         return _cut(before, 200), _cut(after, 200)
 
 
-def record(
+def record_event(
     actor: "User | None",
     action: str,
     summary: str,
@@ -112,7 +112,7 @@ def record(
     Value.objects.bulk_create((Value(event=event, **each._asdict()) for each in values), batch_size=2000)
 
 
-def purge(actor: "User | None", cluster: "Cluster", summary: str) -> None:
+def purge_cluster_events(actor: "User | None", cluster: "Cluster", summary: str) -> None:
     """A part of deleting a cluster for good. Its events go, and one in the site's log says so."""
     _add(actor, "delete-cluster", summary, purged_cluster=cluster.pk)
     with connection.cursor() as cursor:

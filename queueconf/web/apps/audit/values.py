@@ -4,10 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from queueconf.core.changes.authored import Authored, authored_differences, of_key, of_move, with_new_paths
-from queueconf.core.changes.diff import differences
+from queueconf.core.changes.diff import key_differences
+from queueconf.core.changes.readable_diff import (
+    SpecDifference,
+    key_change,
+    move_change,
+    spec_differences,
+    with_new_paths,
+)
 from queueconf.core.compose import Composition
-from queueconf.core.edits import wording
+from queueconf.core.edits import phrases
 from queueconf.core.protocols.capabilities import ListsChildren
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Section, Spec
@@ -37,26 +43,28 @@ def values_between(
     scheduler, spec = scheduler_for(new.spec), new.spec
     old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version, separator=spec.separator))
     moved = moved or {}
-    written = [*map(of_move, moved, moved.values()), *authored_differences(with_new_paths(old.spec, moved), spec)]
+    written = [*map(move_change, moved, moved.values()), *spec_differences(with_new_paths(old.spec, moved), spec)]
     known = set(written)
-    in_effect = map(of_key, differences(with_new_paths(old.plain, moved), new.plain))
+    in_effect = map(key_change, key_differences(with_new_paths(old.plain, moved), new.plain))
     derived = [each for each in in_effect if each not in known]
     return [*as_values(scheduler, written), *as_values(scheduler, derived, is_derived=True)]
 
 
-def as_values(scheduler: Scheduler, found: Iterable[Authored], *, is_derived: bool = False) -> Iterator[LoggedValue]:
+def as_values(
+    scheduler: Scheduler, found: Iterable[SpecDifference], *, is_derived: bool = False
+) -> Iterator[LoggedValue]:
     # Thousands of queues have few distinct values.
     storable = cache(_storable)
     for each in found:
-        name, is_file = _name(each), each.subject.startswith(wording.file_named(""))
+        name, is_file = _name(each), each.subject.startswith(phrases.file_named(""))
         before, after = (storable(name, text, is_file) for text in (each.before, each.after))
         yield LoggedValue(each.subject, _key(scheduler, each), before, after, is_derived)
 
 
-def _key(scheduler: Scheduler, difference: Authored) -> str:
+def _key(scheduler: Scheduler, difference: SpecDifference) -> str:
     if difference.address:
         return scheduler.key(difference.address)
-    if difference.subject == wording.children_of(difference.queue) and isinstance(scheduler, ListsChildren):
+    if difference.subject == phrases.children_of(difference.queue) and isinstance(scheduler, ListsChildren):
         return scheduler.children_key(difference.queue)
     return ""
 
@@ -71,7 +79,7 @@ def _storable(name: str, text: str | None, is_file: bool) -> str | None:
     return text.replace("\0", "\\0")
 
 
-def _name(difference: Authored) -> str:
+def _name(difference: SpecDifference) -> str:
     """Without the name of a queue, a label or a user, which may well be "secret"."""
     if (address := difference.address) is None:
         name, is_named, _ = difference.subject.partition(" in the ")

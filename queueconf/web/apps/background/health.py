@@ -7,7 +7,7 @@ from django.db.models import Case, Count, F, Max, Min, When
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult, get_date_max
 
-from queueconf.web.apps.background.models import SILENCE, STARTING, Heartbeat
+from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, STARTING_WORKER_ID, Heartbeat
 
 LATE = timedelta(minutes=2)
 FAILURES_SHOWN = 20
@@ -21,7 +21,7 @@ class FailedTask:
 
 
 @dataclass(frozen=True)
-class Health:
+class WorkerHealth:
     last_beat: datetime | None
     waiting: int
     waiting_since: datetime | None
@@ -29,14 +29,14 @@ class Health:
 
     @property
     def is_running(self) -> bool:
-        return self.last_beat is not None and timezone.now() - self.last_beat < SILENCE
+        return self.last_beat is not None and timezone.now() - self.last_beat < HEARTBEAT_TIMEOUT
 
     @property
     def is_behind(self) -> bool:
         return self.waiting_since is not None and timezone.now() - self.waiting_since > LATE
 
 
-def health() -> Health:
+def worker_health() -> WorkerHealth:
     # django-tasks-db writes the latest date that there is for “at once”.
     due_at = Case(When(run_after=get_date_max(), then=F("enqueued_at")), default=F("run_after"))
     due = DBTaskResult.objects.ready().aggregate(count=Count("pk"), since=Min(due_at))
@@ -46,8 +46,8 @@ def health() -> Health:
         )
         for row in DBTaskResult.objects.failed().order_by("-finished_at")[:FAILURES_SHOWN]
     ]
-    last_beat = Heartbeat.objects.exclude(worker_id=STARTING).aggregate(last=Max("at"))["last"]
-    return Health(last_beat, due["count"], due["since"], failures)
+    last_beat = Heartbeat.objects.exclude(worker_id=STARTING_WORKER_ID).aggregate(last=Max("at"))["last"]
+    return WorkerHealth(last_beat, due["count"], due["since"], failures)
 
 
 def _error_in(traceback: str, class_path: str) -> str:

@@ -3,12 +3,12 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-BEAT = timedelta(seconds=20)
+HEARTBEAT_INTERVAL = timedelta(seconds=20)
 # Long enough for a beat that waits for SQLite's write lock, and then for another.
-SILENCE = timedelta(seconds=90)
+HEARTBEAT_TIMEOUT = timedelta(seconds=90)
 
 # Stands in for the worker of an instance that is starting, until any worker has beaten.
-STARTING = "starting"
+STARTING_WORKER_ID = "starting"
 
 
 class Heartbeat(models.Model):
@@ -22,7 +22,7 @@ class Heartbeat(models.Model):
 
     @classmethod
     def live(cls) -> "models.QuerySet[Heartbeat]":
-        return cls.objects.filter(at__gt=timezone.now() - SILENCE)
+        return cls.objects.filter(at__gt=timezone.now() - HEARTBEAT_TIMEOUT)
 
 
 class SigningKey(models.Model):

@@ -15,7 +15,7 @@ Row = DBTaskResult[Any, Any]
 QUEUES: Sequence[str] = settings.TASKS["default"]["QUEUES"]
 
 
-def run_next(queues: Sequence[str], worker_id: str) -> Row | None:
+def run_next_task(queues: Sequence[str], worker_id: str) -> Row | None:
     """Runs one task that is due, if there is any. Finding none costs one read."""
     due = DBTaskResult.objects.ready().filter(queue_name__in=queues)
     if not due.exists():

@@ -7,8 +7,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from django.utils.crypto import salted_hmac
 
-from queueconf.web.apps.background.models import SILENCE, STARTING, Heartbeat, SigningKey
-from queueconf.web.apps.background.upkeep import beat
+from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, STARTING_WORKER_ID, Heartbeat, SigningKey
+from queueconf.web.apps.background.upkeep import record_heartbeat
 from queueconf.web.common import schema
 
 
@@ -25,10 +25,10 @@ def agree_on_key() -> None:
             raise ImproperlyConfigured(
                 "Another server or worker on this database has a different secret key, so people would keep being "
                 "signed out. Give all of them the same QUEUECONF_SECRET_KEY, or none. To change the key, stop them "
-                f"all first. One that was killed counts for {SILENCE.seconds} seconds more."
+                f"all first. One that was killed counts for {HEARTBEAT_TIMEOUT.seconds} seconds more."
             )
         if agreed.mark != mark:
             agreed.generated, agreed.mark = "" if is_given else key, mark
             agreed.save()
-        beat(STARTING)
+        record_heartbeat(STARTING_WORKER_ID)
     settings.SECRET_KEY = key

@@ -74,7 +74,7 @@ class Supervisor:
         return f"ended with status {self._child.wait()}"
 
 
-def when_abandoned(stop: Callable[[], None]) -> None:
+def call_when_parent_exits(stop: Callable[[], None]) -> None:
     """The child's half."""
 
     def watch() -> None:

@@ -21,17 +21,17 @@ class CutShort(Exception):
     pass
 
 
-def beat(worker_id: str) -> None:
+def record_heartbeat(worker_id: str) -> None:
     if not Heartbeat.objects.filter(worker_id=worker_id).update(at=timezone.now()):
         Heartbeat.objects.create(worker_id=worker_id, at=timezone.now())
 
 
-def sign_off(worker_id: str) -> None:
+def delete_heartbeat(worker_id: str) -> None:
     """Lets the next worker take over at once whatever this one has not finished."""
     Heartbeat.objects.filter(worker_id=worker_id).delete()
 
 
-def recover() -> None:
+def requeue_interrupted_tasks() -> None:
     # In this order, since a worker beats before it claims.
     running = list(DBTaskResult.objects.running())
     live = set(Heartbeat.live().values_list("worker_id", flat=True))

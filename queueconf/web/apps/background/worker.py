@@ -11,8 +11,8 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 
 from queueconf.web.apps.background import upkeep
-from queueconf.web.apps.background.models import BEAT, STARTING
-from queueconf.web.apps.background.queues import QUEUES, run_next
+from queueconf.web.apps.background.models import HEARTBEAT_INTERVAL, STARTING_WORKER_ID
+from queueconf.web.apps.background.queues import QUEUES, run_next_task
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +32,8 @@ class Worker:
 
     def run(self) -> None:
         """Until `stop`, or KeyboardInterrupt."""
-        upkeep.beat(self._id)
-        upkeep.sign_off(STARTING)
+        upkeep.record_heartbeat(self._id)
+        upkeep.delete_heartbeat(STARTING_WORKER_ID)
         threads = [threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in QUEUES]
         try:
             for thread in threads:
@@ -45,7 +45,7 @@ class Worker:
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join(deadline - time.monotonic())
             with _riding_out():
-                upkeep.sign_off(self._id)
+                upkeep.delete_heartbeat(self._id)
             connection.close()
 
     def stop(self) -> None:
@@ -55,13 +55,13 @@ class Worker:
         chores_due = time.monotonic()
         while not self._stopping.is_set():
             with _riding_out():
-                upkeep.beat(self._id)
-                upkeep.recover()
+                upkeep.record_heartbeat(self._id)
+                upkeep.requeue_interrupted_tasks()
                 if time.monotonic() >= chores_due:
                     chores_due = time.monotonic() + CHORES_SECONDS
                     for chore in self._chores:
                         chore()
-            self._stopping.wait(BEAT.total_seconds())
+            self._stopping.wait(HEARTBEAT_INTERVAL.total_seconds())
 
     def _serve(self, queue: str) -> None:
         troubled, pause = False, 0.0
@@ -70,7 +70,7 @@ class Worker:
             with _riding_out():
                 if was_troubled:
                     upkeep.release(queue, self._id)
-                pause = 0 if run_next([queue], self._id) else IDLE_SECONDS
+                pause = 0 if run_next_task([queue], self._id) else IDLE_SECONDS
                 troubled = False
         connection.close()
 

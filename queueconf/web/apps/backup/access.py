@@ -14,12 +14,12 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.models import Group, PasswordLink, User
-from queueconf.web.apps.audit.models import Event, record
+from queueconf.web.apps.audit.models import Event, record_event
 from queueconf.web.apps.clusters.models import Cluster, Grant, Ownership, Role
 from queueconf.web.apps.people.access_events import record_membership, record_on_clusters
-from queueconf.web.apps.people.passwords import disconnect, revoke_credentials
+from queueconf.web.apps.people.passwords import disconnect_identity, revoke_credentials
 from queueconf.web.apps.tokens.models import Token
 
 # The backup's last event is the last before its time, but for actions that were under way then.
@@ -73,14 +73,14 @@ def limit_access(replaced: Access | None) -> list[str]:
     """Once the backup's rows are in. Says what it did, in sentences."""
     tokens = Token.objects.live().update(revoked_at=timezone.now())
     links, _ = PasswordLink.objects.all().delete()
-    said = [f"Revoked {counted(tokens, 'API token')} and {counted(links, 'one-time link')}."]
+    said = [f"Revoked {format_count(tokens, 'API token')} and {format_count(links, 'one-time link')}."]
     if replaced and _continues_the_backup(replaced):
         for limit in (_limit_users, _limit_groups, _limit_roles, _limit_owners):
             said += limit(replaced)
         for cluster in Cluster.objects.filter(pk__in=replaced.deleted_clusters):
             said.append(f"The deleted cluster {cluster} is back, with all that it held. Only site admins see it.")
     elif held := User.objects.filter(is_active=True).update(is_on_hold=True):
-        said.append(f"Put {counted(held, 'account')} on hold, since nothing here says who has lost access since.")
+        said.append(f"Put {format_count(held, 'account')} on hold, since nothing here says who has lost access since.")
     return said
 
 
@@ -105,7 +105,7 @@ def _limit_users(replaced: Access) -> Iterator[str]:
             record_on_clusters(None, user, "deactivate", f"kept {user} deactivated", is_lost=True)
             yield f"{user} stays deactivated."
         elif user.is_active and _signs_in_otherwise(user, later):
-            disconnect(user)
+            disconnect_identity(user)
             revoke_credentials(user)
             yield f"{user} needs a new link, since their password or single sign-on has changed."
         user.save()
@@ -154,5 +154,5 @@ def _limit_owners(replaced: Access) -> Iterator[str]:
 
 def _on(cluster: Cluster, outcome: str) -> str:
     """Also tells the cluster's log, which has lost the event that it repeats."""
-    record(None, "restore", f"restored a backup, after which {outcome}", cluster=cluster)
+    record_event(None, "restore", f"restored a backup, after which {outcome}", cluster=cluster)
     return f"On {cluster}, {outcome}."

@@ -23,10 +23,10 @@ OPENING = b'{"kind":"%s",' % KIND.encode()
 # SQLite and PostgreSQL both end at 1 GB for a value.
 LONGEST_LINE = 2**30
 
-Row = list[Any]
+TableRow = list[Any]
 
 
-class Head(BaseModel):
+class BackupHeader(BaseModel):
     kind: str = KIND
     format: int = FORMAT
     version: str
@@ -35,14 +35,14 @@ class Head(BaseModel):
     migrations: list[tuple[str, str]]
 
 
-class Heading(BaseModel):
+class TableHeader(BaseModel):
     table: str
     columns: list[str]
     # The last key that the table gave out, which may be a deleted row's.
     counter: int | None
 
 
-def write(path: Path, head: Head, entries: Iterable[Heading | Row]) -> None:
+def write(path: Path, head: BackupHeader, entries: Iterable[TableHeader | TableRow]) -> None:
     """Nothing is at `path` until all of it is on the disk."""
     path = path.resolve()
     if path.exists() and not _may_be_replaced(path):
@@ -64,14 +64,14 @@ def write(path: Path, head: Head, entries: Iterable[Heading | Row]) -> None:
     _sync(path.parent)
 
 
-def verified_head(path: Path) -> Head:
+def verified_head(path: Path) -> BackupHeader:
     """Reads the file to its end."""
     lines = _lines(path)
     try:
         fields = json.loads(next(lines))
         if fields.get("format") != FORMAT:
             raise too_new(path, fields.get("version"))
-        head = Head.model_validate(fields)
+        head = BackupHeader.model_validate(fields)
     except (ValueError, StopIteration):
         raise damaged(path, "its first line cannot be read") from None
     for _ in lines:
@@ -79,12 +79,12 @@ def verified_head(path: Path) -> Head:
     return head
 
 
-def entries(path: Path) -> Generator[Heading | Row, None, None]:
+def read_entries(path: Path) -> Generator[TableHeader | TableRow, None, None]:
     with closing(_lines(path)) as lines:
         next(lines)
         for number, line in enumerate(lines, 2):
             try:
-                yield json.loads(line) if line.startswith(b"[") else Heading.model_validate_json(line)
+                yield json.loads(line) if line.startswith(b"[") else TableHeader.model_validate_json(line)
             except ValueError:
                 raise damaged(path, f"line {number} cannot be read") from None
 

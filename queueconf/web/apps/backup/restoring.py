@@ -9,13 +9,13 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from queueconf.web.apps.audit.models import record
-from queueconf.web.apps.background.models import SILENCE, Heartbeat
+from queueconf.web.apps.audit.models import record_event
+from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
 from queueconf.web.apps.backup import archive
 from queueconf.web.apps.backup.access import limit_access, read_access
 from queueconf.web.apps.backup.tables import Table, tables_of
-from queueconf.web.apps.live.models import AT_WORK, Apply, State
-from queueconf.web.apps.notices.models import Delivery, Outcome
+from queueconf.web.apps.live.models import AT_WORK, Apply, ApplyState
+from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome
 from queueconf.web.common import schema
 from queueconf.web.common.refusals import Refused
 
@@ -24,7 +24,7 @@ NOT_APPLIED = "It was under way when a backup was made. That backup was restored
 ACCESS_KEPT = "Passwords, roles, API tokens and one-time links are as they were then."
 
 
-def restorable(path: Path) -> archive.Head:
+def check_restorable(path: Path) -> archive.BackupHeader:
     """It does not touch the database."""
     head = archive.verified_head(path)
     if schema.unknown(head.migrations):
@@ -32,7 +32,7 @@ def restorable(path: Path) -> archive.Head:
     return head
 
 
-def restore(path: Path, head: archive.Head, *, replace: bool, keep_access: bool = False) -> list[str]:
+def restore(path: Path, head: archive.BackupHeader, *, replace: bool, keep_access: bool = False) -> list[str]:
     """All of it or nothing. Says, in sentences, where people have less access than the backup gave them."""
     # SQLite can alter tables within a transaction only if its checks were put off before that began.
     with schema.lock(), connection.constraint_checks_disabled(), transaction.atomic():
@@ -41,9 +41,11 @@ def restore(path: Path, head: archive.Head, *, replace: bool, keep_access: bool 
         _migrate(head.migrations)
         _fill(path, tables_of(schema.state_after(head.migrations)))
         _migrate(schema.known())
-        _call_off_waiting_work()
+        _cancel_pending_work()
         said = [ACCESS_KEPT] if keep_access else limit_access(replaced)
-        record(None, "restore", f"restored the backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC", comment="\n".join(said))
+        record_event(
+            None, "restore", f"restored the backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC", comment="\n".join(said)
+        )
     return said
 
 
@@ -52,13 +54,15 @@ def _make_room(*, replace: bool) -> None:
     if not present:
         return
     if schema.FIRST not in migrations:
-        raise Refused(f"The tables in {schema.place()} are not queueconf's. Restore into an empty database.")
+        raise Refused(f"The tables in {schema.database_name()} are not queueconf's. Restore into an empty database.")
     if not replace:
-        raise Refused(f"There is an installation in {schema.place()}. To delete all that it holds, add --replace.")
+        raise Refused(
+            f"There is an installation in {schema.database_name()}. To delete all that it holds, add --replace."
+        )
     if Heartbeat._meta.db_table in present and Heartbeat.live().exists():
         raise Refused(
             "A server or a worker is using the database. Stop them all first. "
-            f"One that was killed counts for {SILENCE.seconds} seconds more."
+            f"One that was killed counts for {HEARTBEAT_TIMEOUT.seconds} seconds more."
         )
     ours = {"django_migrations", *connection.introspection.django_table_names()}
     # By their prefix too, since this may be the way back from a later version, which has more tables.
@@ -81,7 +85,7 @@ def _migrate(wanted: Collection[schema.Migration]) -> None:
 
 
 def _fill(path: Path, tables: dict[str, Table]) -> None:
-    with closing(archive.entries(path)) as entries:
+    with closing(archive.read_entries(path)) as entries:
         try:
             for heading, rows in _by_table(entries):
                 if heading.table not in tables or not tables[heading.table].has_columns(heading.columns):
@@ -93,13 +97,13 @@ def _fill(path: Path, tables: dict[str, Table]) -> None:
 
 
 def _by_table(
-    entries: Iterator[archive.Heading | archive.Row],
-) -> Iterator[tuple[archive.Heading, Iterator[archive.Row]]]:
+    entries: Iterator[archive.TableHeader | archive.TableRow],
+) -> Iterator[tuple[archive.TableHeader, Iterator[archive.TableRow]]]:
     heading = None
 
-    def latest_heading(entry: archive.Heading | archive.Row) -> archive.Heading | None:
+    def latest_heading(entry: archive.TableHeader | archive.TableRow) -> archive.TableHeader | None:
         nonlocal heading
-        heading = entry if isinstance(entry, archive.Heading) else heading
+        heading = entry if isinstance(entry, archive.TableHeader) else heading
         return heading
 
     for each, group in groupby(entries, latest_heading):
@@ -108,7 +112,9 @@ def _by_table(
         yield each, (entry for entry in group if isinstance(entry, list))
 
 
-def _call_off_waiting_work() -> None:
+def _cancel_pending_work() -> None:
     """Its tasks are not in the backup, since the original may have done them since."""
-    Delivery.objects.filter(outcome=Outcome.WAITING).update(outcome=Outcome.DROPPED, retry_at=None, problem=NOT_SENT)
-    Apply.objects.filter(state__in=AT_WORK).update(state=State.PAUSED, remark=NOT_APPLIED)
+    Delivery.objects.filter(outcome=DeliveryOutcome.WAITING).update(
+        outcome=DeliveryOutcome.DROPPED, retry_at=None, problem=NOT_SENT
+    )
+    Apply.objects.filter(state__in=AT_WORK).update(state=ApplyState.PAUSED, remark=NOT_APPLIED)

@@ -14,7 +14,12 @@ from queueconf.web.common import schema
 from queueconf.web.common.refusals import Refused
 
 # Every other model is saved. These would let the file's reader sign in, or have a restored copy act by itself.
-LEFT_OUT = {"sessions.session", "background.signingkey", "background.heartbeat", "django_tasks_database.dbtaskresult"}
+EXCLUDED_MODELS = {
+    "sessions.session",
+    "background.signingkey",
+    "background.heartbeat",
+    "django_tasks_database.dbtaskresult",
+}
 
 
 def save(path: Path) -> None:
@@ -23,16 +28,18 @@ def save(path: Path) -> None:
             until_written.enter_context(_snapshot())
             migrations = schema.applied()
             if schema.FIRST not in migrations:
-                raise Refused(f"There is no installation in {schema.place()}, so there is nothing to back up.")
+                raise Refused(f"There is no installation in {schema.database_name()}, so there is nothing to back up.")
             if schema.unknown(migrations):
                 raise Refused("The database belongs to a later queueconf. Make the backup with that version.")
-            tables = [each for each in tables_of(schema.state_after(migrations)).values() if each.label not in LEFT_OUT]
+            tables = [
+                each for each in tables_of(schema.state_after(migrations)).values() if each.label not in EXCLUDED_MODELS
+            ]
             _keep_in_shape(tables)
-        head = archive.Head(version=version("queueconf"), made_at=timezone.now(), migrations=sorted(migrations))
+        head = archive.BackupHeader(version=version("queueconf"), made_at=timezone.now(), migrations=sorted(migrations))
         archive.write(path, head, _entries(tables))
 
 
-def _entries(tables: Iterable[Table]) -> Iterator[archive.Heading | archive.Row]:
+def _entries(tables: Iterable[Table]) -> Iterator[archive.TableHeader | archive.TableRow]:
     for table in tables:
         yield table.heading()
         yield from table.rows()

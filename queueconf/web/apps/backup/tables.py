@@ -8,7 +8,7 @@ from django.db import DataError, connection, models, transaction
 from django.db.migrations.state import ProjectState
 from django.db.models.functions import Cast, Length
 
-from queueconf.web.apps.backup.archive import Heading, Row
+from queueconf.web.apps.backup.archive import TableHeader, TableRow
 from queueconf.web.common.batches import rows_in_batches
 from queueconf.web.common.refusals import Refused
 
@@ -30,18 +30,18 @@ class Table:
         # Past the model's own managers, which may hide rows or refuse to delete them.
         self._all: models.QuerySet[Any] = models.QuerySet(model)
 
-    def heading(self) -> Heading:
-        return Heading(table=self.name, columns=list(self._fields), counter=self._counter())
+    def heading(self) -> TableHeader:
+        return TableHeader(table=self.name, columns=list(self._fields), counter=self._counter())
 
     def has_columns(self, columns: Sequence[str]) -> bool:
         return sorted(columns) == sorted(self._fields)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TableRow]:
         size = min(BATCH_ROWS, 1 + BATCH_BYTES // self._widest_row())
         for row in rows_in_batches(self._all, map(_selected, self._fields.values()), size):
             yield [base64.b64encode(each).decode() if isinstance(each, bytes | memoryview) else each for each in row]
 
-    def fill(self, heading: Heading, rows: Iterable[Row]) -> None:
+    def fill(self, heading: TableHeader, rows: Iterable[TableRow]) -> None:
         with connection.cursor() as cursor:
             if self._all.exists():  # A migration put them there, and the backup has them as they are now.
                 cursor.execute(f"DELETE FROM {connection.ops.quote_name(self.name)}")
@@ -50,7 +50,7 @@ class Table:
         if heading.counter:
             self._set_counter(heading.counter)
 
-    def _insert(self, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    def _insert(self, columns: Sequence[str], rows: Sequence[TableRow]) -> None:
         """Not with the ORM, which would stamp the rows with today's date."""
         quoted = connection.ops.quote_name
         names, places = ", ".join(map(quoted, columns)), ", ".join(["%s"] * len(columns))
@@ -114,7 +114,7 @@ def _stored(field: "models.Field[Any, Any]", value: object) -> Any:
     return field.get_db_prep_save(field.to_python(value), connection)
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def _batches(rows: Iterable[TableRow]) -> Iterator[list[TableRow]]:
     batch, size = [], 0
     for row in rows:
         batch.append(row)

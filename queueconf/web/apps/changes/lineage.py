@@ -5,7 +5,7 @@ from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Revision
 
 
-def published_between(older: Revision, newer: Revision) -> list[Edit]:
+def edits_published_between(older: Revision, newer: Revision) -> list[Edit]:
     """The edits that turn the one into the other. Each published change rests on the revision before its own."""
     changes = Change.objects.filter(
         cluster=newer.cluster_id, revision__number__gt=older.number, revision__number__lte=newer.number

@@ -6,13 +6,13 @@ from django.urls import reverse
 from queueconf.core.changes.impact import Impact
 from queueconf.core.edits import Edit, apply_edits, edits_from_json
 from queueconf.evaluation.comparison import impact_between
-from queueconf.evaluation.content import Content, content_for
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_by_digest
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster, Revision
-from queueconf.web.common.addresses import Location
+from queueconf.web.common.locations import Location
 
 
-class State(models.TextChoices):
+class ChangeState(models.TextChoices):
     DRAFT = "draft", "draft"
     IN_REVIEW = "in-review", "in review"
     CHANGES_REQUESTED = "changes-requested", "changes requested"
@@ -21,8 +21,8 @@ class State(models.TextChoices):
     CLOSED = "closed", "closed"
 
 
-FINISHED = (State.PUBLISHED, State.CLOSED)
-UNDER_REVIEW = (State.IN_REVIEW, State.APPROVED)
+FINISHED = (ChangeState.PUBLISHED, ChangeState.CLOSED)
+UNDER_REVIEW = (ChangeState.IN_REVIEW, ChangeState.APPROVED)
 
 
 class Change(models.Model):
@@ -32,7 +32,7 @@ class Change(models.Model):
     # Counted within the cluster, so that it says nothing about other clusters.
     number = models.PositiveIntegerField()
     title = models.CharField(max_length=200)
-    state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
+    state = models.CharField(max_length=20, choices=ChangeState, default=ChangeState.DRAFT)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     # The author and everyone else who ever altered the content, even if that was undone. None may approve.
     editors = models.ManyToManyField(User, related_name="+")
@@ -90,8 +90,8 @@ class Change(models.Model):
         return " or ".join(sorted(map(str, self.editors.all())))
 
     @property
-    def content(self) -> Content:
-        return content_for(self.digest, lambda: apply_edits(self.base.content.spec, self.edits))
+    def content(self) -> EvaluatedSpec:
+        return evaluate_by_digest(self.digest, lambda: apply_edits(self.base.content.spec, self.edits))
 
     @property
     def impact(self) -> Impact:
@@ -102,8 +102,8 @@ class Change(models.Model):
         return self.state not in FINISHED
 
     @property
-    def awaits_request(self) -> bool:
-        return self.state in (State.DRAFT, State.CHANGES_REQUESTED)
+    def needs_review_request(self) -> bool:
+        return self.state in (ChangeState.DRAFT, ChangeState.CHANGES_REQUESTED)
 
     @property
     def is_behind(self) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from queueconf.core.changes.merge import merge_overwriting
 from queueconf.core.edits import Edit
-from queueconf.core.text.words import counted, listing
+from queueconf.core.text.words import format_count, format_list
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes.models import Change, State
+from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.common.questions import choose, confirm
 
@@ -15,8 +15,8 @@ JOIN = "Add to that draft"
 SECOND = "Start a second draft"
 
 
-def own_draft(user: User, cluster: Cluster) -> Change | None:
-    drafts = cluster.changes.filter(author=user, state__in=(State.DRAFT, State.CHANGES_REQUESTED))
+def find_own_draft(user: User, cluster: Cluster) -> Change | None:
+    drafts = cluster.changes.filter(author=user, state__in=(ChangeState.DRAFT, ChangeState.CHANGES_REQUESTED))
     return drafts.order_by("-updated_at").first()
 
 
@@ -37,7 +37,7 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
     if not edits:
         outcome = "It has this already."
     elif merged.conflicts:
-        outcome = f"Adding this replaces what it has for {listing([each.subject for each in merged.conflicts])}."
+        outcome = f"Adding this replaces what it has for {format_list([each.subject for each in merged.conflicts])}."
     else:
         outcome = "Adding this keeps all that is in it."
     return edits if choose(HEADING, f"{_about(draft)} {outcome}", [JOIN, SECOND]) == JOIN else None
@@ -45,4 +45,4 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
 
 def _about(draft: Change) -> str:
     title = f", “{draft.title}”," if draft.title else ""
-    return f"Change {draft.number}{title} has {counted(len(draft.step_sizes), 'edit')} on {draft.base}."
+    return f"Change {draft.number}{title} has {format_count(len(draft.step_sizes), 'edit')} on {draft.base}."

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from queueconf.core.changes.impact import Concern, Stake
-from queueconf.core.changes.impact.summary import gravest_first, summary_of, summary_parts
-from queueconf.core.edits.moves import Moves
-from queueconf.core.protocols.scheduler import Tree, lineage
-from queueconf.core.text.words import listing
+from queueconf.core.changes.impact import ConcernKind, QueueConcern
+from queueconf.core.changes.impact.owner_summary import most_serious_first, summarize, summary_parts
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.protocols.tree import Tree, lineage
+from queueconf.core.text.words import format_list
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.models import Change
 
@@ -18,19 +18,19 @@ class Subtree:
     path: str
     holders: list[str] = field(default_factory=list)
     owners: set[User] = field(default_factory=set)
-    stakes: list[Stake] = field(default_factory=list)
+    concerns: list[QueueConcern] = field(default_factory=list)
 
     @property
     def needs_approval(self) -> bool:
-        return any(each.kind is not Concern.GAINS for each in self.stakes)
+        return any(each.kind is not ConcernKind.GAINS for each in self.concerns)
 
     @cached_property
     def summary(self) -> str:
-        return summary_of(self.stakes)
+        return summarize(self.concerns)
 
     @property
     def parts(self) -> list[str]:
-        return summary_parts(self.stakes)
+        return summary_parts(self.concerns)
 
 
 class OwnerSummary:
@@ -38,10 +38,10 @@ class OwnerSummary:
 
     def __init__(self, subtrees: Sequence[Subtree]) -> None:
         self.needs_approval = any(each.needs_approval for each in subtrees)
-        self.stakes = gravest_first(stake for each in subtrees for stake in each.stakes)
-        self.opening = f"You own {listing([each.path for each in subtrees])}. With this change,"
-        self.parts = summary_parts(self.stakes)
-        self.sentence = f"{self.opening} {summary_of(self.stakes)}."
+        self.concerns = most_serious_first(stake for each in subtrees for stake in each.concerns)
+        self.opening = f"You own {format_list([each.path for each in subtrees])}. With this change,"
+        self.parts = summary_parts(self.concerns)
+        self.sentence = f"{self.opening} {summarize(self.concerns)}."
 
 
 def touched_subtrees(change: Change) -> list[Subtree]:
@@ -54,23 +54,23 @@ def touched_subtrees(change: Change) -> list[Subtree]:
     if not subtrees:
         return []
     old, new = change.base.content.tree, change.content.tree
-    moves = Moves(change.edits, change.content.spec.paths)
-    moved_to = {now: path for path in subtrees if (now := moves.survivor(path))}
-    for stake in change.impact.stakes:
+    moves = QueueMoves(change.edits, change.content.spec.paths)
+    moved_to = {now: path for path in subtrees if (now := moves.surviving_path(path))}
+    for stake in change.impact.concerns:
         places = {*_lineage(old, stake.before), *_lineage(new, stake.after)}
         places.update(moved_to[path] for path in _lineage(new, stake.after) if path in moved_to)
         for path in places & subtrees.keys():
-            subtrees[path].stakes.append(stake)
-    return sorted((each for each in subtrees.values() if each.stakes), key=lambda each: not each.needs_approval)
+            subtrees[path].concerns.append(stake)
+    return sorted((each for each in subtrees.values() if each.concerns), key=lambda each: not each.needs_approval)
 
 
 def follow_moves(change: Change) -> Sequence[str]:
     """A part of publishing. Says what became of owners, as clauses."""
-    moves = Moves(change.edits, change.content.spec.paths)
+    moves = QueueMoves(change.edits, change.content.spec.paths)
     old, new = change.base.content.spec.queues, change.content.spec.queues
     said = []
     for each in change.cluster.ownerships.select_related("user", "group"):
-        now = moves.survivor(each.path) if each.path in old else ""
+        now = moves.surviving_path(each.path) if each.path in old else ""
         if now in new and now != each.path:
             said.append(f"kept {each.holder} as an owner of {each.path}, which is now {now}")
             each.path = now

@@ -9,10 +9,10 @@ from django.http import Http404, HttpRequest
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.evaluation import cache
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.apps.accounts.access import signed_in
+from queueconf.web.apps.accounts.access import current_user
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster, Clusters, Deletion, Grant, Role
-from queueconf.web.apps.clusters.offering import absent_routes
+from queueconf.web.apps.clusters.routes import unavailable_routes
 from queueconf.web.common.refusals import ReadOnly
 
 
@@ -46,7 +46,7 @@ def require_writable(cluster: Cluster) -> None:
         raise _archived(cluster)
 
 
-def needed_for(request: HttpRequest) -> Role:
+def role_needed_for(request: HttpRequest) -> Role:
     """On a page that viewers read and editors post to."""
     return Role.EDITOR if request.method == "POST" else Role.VIEWER
 
@@ -62,7 +62,7 @@ def readable_clusters(user: User) -> Clusters:
     return Cluster.objects.filter(pk__in=_grants_of(user).values("cluster"))
 
 
-def users_with(cluster: Cluster, needed: Role) -> QuerySet[User]:
+def users_with_role(cluster: Cluster, needed: Role) -> QuerySet[User]:
     grants = cluster.grants.filter(role__gte=needed)
     holders = Q(is_site_admin=True) | Q(grants__in=grants) | Q(groups__grants__in=grants)
     return User.objects.filter(holders, is_active=True).distinct()
@@ -73,11 +73,11 @@ def forget_deleted() -> None:
     cache.clear_if_generation_changed(Deletion.objects.count())
 
 
-class Visit:
+class ClusterVisit:
     """A signed-in user on a cluster's page. To someone with no role, the cluster is as missing as one that is."""
 
     def __init__(self, request: HttpRequest, name: str, needed: Role = Role.VIEWER) -> None:
-        self.user = signed_in(request)
+        self.user = current_user(request)
         forget_deleted()
         cluster = readable_clusters(self.user).named(name).first()
         role = role_of(self.user, cluster) if cluster else None
@@ -85,7 +85,7 @@ class Visit:
             raise Http404
         self.cluster = cluster
         self.role = role
-        if request.resolver_match and request.resolver_match.url_name in self.absent:
+        if request.resolver_match and request.resolver_match.url_name in self.unavailable_routes:
             raise Http404
         self.require(needed)
 
@@ -98,9 +98,9 @@ class Visit:
         return SCHEDULERS[self.cluster.scheduler]
 
     @cached_property
-    def absent(self) -> frozenset[str]:
+    def unavailable_routes(self) -> frozenset[str]:
         """The routes of the pages that make no sense for the cluster's scheduler."""
-        return absent_routes(self.scheduler)
+        return unavailable_routes(self.scheduler)
 
     @property
     def is_editor(self) -> bool:

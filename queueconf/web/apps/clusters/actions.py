@@ -6,14 +6,14 @@ from queueconf.core import bundle
 from queueconf.core.protocols.capabilities import NeedsResets
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
-from queueconf.evaluation.content import Content, content_of
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.web.apps.accounts.models import Group, User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.audit.values import values_between
 from queueconf.web.apps.clusters.access import require_may_revoke, require_role, require_writable
 from queueconf.web.apps.clusters.models import Cluster, Deletion, FormerName, Grant, Revision, Role
-from queueconf.web.apps.people.users import invite, lock_site
+from queueconf.web.apps.people.users import invite, lock_as_site_admin
 from queueconf.web.common.refusals import ReadOnly, Refused
 
 
@@ -54,17 +54,17 @@ def user_or_group(holder: User | Group) -> tuple[User | None, Group | None]:
 def earlier_files(scheduler: Scheduler, cluster: Cluster, base: int | None) -> dict[str, bytes] | None:
     """The native files of the revision that a bundle follows, if the scheduler has a use for them."""
     if base and isinstance(scheduler, NeedsResets):
-        return bundle.top_files(bytes(cluster.revisions.get(number=base).bundle))
+        return bundle.top_level_files(bytes(cluster.revisions.get(number=base).bundle))
     return None
 
 
 def add_revision(
     actor: User | None,
     cluster: Cluster,
-    content: Content,
+    content: EvaluatedSpec,
     title: str,
-    place: bundle.Record,
-    enclosures: bundle.Enclosures | None = None,
+    place: bundle.ApprovalRecord,
+    enclosures: bundle.RolloutAttachments | None = None,
 ) -> Revision:
     """A part of importing and publishing."""
     assert place.revision is not None
@@ -89,7 +89,7 @@ def import_cluster(actor: User, name: str, spec: Spec) -> Cluster:
 
 
 @transaction.atomic
-def start_cluster(actor: User, name: str, empty: Spec) -> Cluster:
+def create_empty_cluster(actor: User, name: str, empty: Spec) -> Cluster:
     return _create(actor, _unused(actor, name), empty, "An empty tree", "started")
 
 
@@ -109,14 +109,14 @@ def grant_role(actor: User, cluster: Cluster, holder: User | Group, role: Role) 
     cluster = lock_cluster(actor, cluster, Role.ADMIN)
     user, group = user_or_group(holder)
     grant, _ = cluster.grants.update_or_create(user=user, group=group, defaults={"role": role})
-    record(actor, "grant-role", f"gave {grant.holder} the {role.label} role", cluster=cluster)
+    record_event(actor, "grant-role", f"gave {grant.holder} the {role.label} role", cluster=cluster)
 
 
 @transaction.atomic
 def revoke_role(actor: User, grant: Grant) -> None:
     cluster = lock_to_revoke(actor, grant.cluster)
     cluster.grants.filter(pk=grant.pk).delete()
-    record(actor, "revoke-role", f"took the {grant.get_role_display()} role from {grant.holder}", cluster=cluster)
+    record_event(actor, "revoke-role", f"took the {grant.get_role_display()} role from {grant.holder}", cluster=cluster)
 
 
 @transaction.atomic
@@ -142,7 +142,7 @@ def _holder_of(name: str) -> Cluster | None:
 
 
 def _unused(actor: User, name: str) -> Cluster:
-    lock_site(actor)
+    lock_as_site_admin(actor)
     require_unused(name)
     return Cluster(name=name)
 
@@ -150,8 +150,8 @@ def _unused(actor: User, name: str) -> Cluster:
 def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, deed: str) -> Cluster:
     cluster.scheduler = spec.scheduler
     cluster.save()
-    content = content_of(spec)
-    add_revision(actor, cluster, content, title, bundle.Record(cluster=cluster.name, revision=1))
+    content = evaluate_spec(spec)
+    add_revision(actor, cluster, content, title, bundle.ApprovalRecord(cluster=cluster.name, revision=1))
     values = values_between(None, content.tree.composition)
-    record(actor, "import-cluster", f"{deed} revision 1", cluster=cluster, values=values)
+    record_event(actor, "import-cluster", f"{deed} revision 1", cluster=cluster, values=values)
     return cluster

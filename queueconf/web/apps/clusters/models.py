@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 
 from queueconf.core.spec.model import Spec
-from queueconf.evaluation.content import Content, content_for
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_by_digest
 from queueconf.web.apps.accounts.models import Group, User
 
 
@@ -47,7 +47,7 @@ class Cluster(models.Model):
     def latest(self) -> "Revision":
         return self.revisions.latest("number")
 
-    def answers_to(self, name: str) -> bool:
+    def has_or_had_name(self, name: str) -> bool:
         return name == self.name or self.former_names.filter(name=name).exists()
 
 
@@ -186,5 +186,5 @@ class Revision(models.Model):
         return f"revisions/{self.number}"
 
     @property
-    def content(self) -> Content:
-        return content_for(self.digest, lambda: Spec.from_json(self.spec_json))
+    def content(self) -> EvaluatedSpec:
+        return evaluate_by_digest(self.digest, lambda: Spec.from_json(self.spec_json))

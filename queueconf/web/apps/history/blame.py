@@ -15,14 +15,14 @@ from django.db.models.functions import Coalesce
 
 from queueconf.core.edits import apply_edits, edits_from_json
 from queueconf.core.spec.model import Spec
-from queueconf.core.spec.paths import Paths
+from queueconf.core.spec.paths import PathStyle
 from queueconf.evaluation.cache import Cache
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.apps.history.places import Place, Reach, text_at
 
 
-class Credit(NamedTuple):
+class Attribution(NamedTuple):
     # None for a change that is not published.
     revision: int | None
     # None for the first revision.
@@ -46,10 +46,10 @@ class _Write(NamedTuple):
 
 
 _ledgers: Cache[dict[int, Reach]] = Cache(capacity=20_000, weigh=lambda reaches: max(200, len(reaches)))
-_answers: Cache[dict[Place, Credit]] = Cache(capacity=50_000, weigh=lambda credits: max(100, len(credits)))
+_answers: Cache[dict[Place, Attribution]] = Cache(capacity=50_000, weigh=lambda credits: max(100, len(credits)))
 
 
-def in_revision(revision: Revision, places: Collection[Place]) -> dict[Place, Credit]:
+def blame_in_revision(revision: Revision, places: Collection[Place]) -> dict[Place, Attribution]:
     """For places that hold a text there."""
     if not places:
         return {}
@@ -57,17 +57,20 @@ def in_revision(revision: Revision, places: Collection[Place]) -> dict[Place, Cr
     return _answers.get(key, lambda: _credits(revision.cluster, list(_walk_back(revision, places))))
 
 
-def in_change(change: Change, places: Collection[Place]) -> dict[Place, Credit]:
+def blame_in_change(change: Change, places: Collection[Place]) -> dict[Place, Attribution]:
     if change.revision:
-        return in_revision(change.revision, places)
+        return blame_in_revision(change.revision, places)
     spec, base = change.content.spec, change.base.content.spec
     reach = Reach(change.edits, spec.paths)
     kept = {
         place: was for place in places if (was := reach.before(place)) and text_at(base, was) == text_at(spec, place)
     }
-    earlier = in_revision(change.base, set(kept.values()))
+    earlier = blame_in_revision(change.base, set(kept.values()))
     setters = _setters(change, [place for place in places if place not in kept])
-    own = {place: Credit(None, change.number, change.title, name, change.updated_at) for place, name in setters.items()}
+    own = {
+        place: Attribution(None, change.number, change.title, name, change.updated_at)
+        for place, name in setters.items()
+    }
     return own | {place: earlier[was] for place, was in kept.items()}
 
 
@@ -117,7 +120,7 @@ def _stored_spec(cluster: Cluster, number: int) -> Spec:
     return Spec.from_json(cluster.revisions.values_list("spec_json", flat=True).get(number=number))
 
 
-def _ledger(cluster: Cluster, paths: Paths) -> dict[int, Reach]:
+def _ledger(cluster: Cluster, paths: PathStyle) -> dict[int, Reach]:
     """By revision. It reads no column that follows a spec in its row, since SQLite would read through the spec."""
     latest = cluster.revisions.latest("number")
     rows = cluster.changes.filter(revision__isnull=False).values_list("revision__number", "edits_json")
@@ -127,13 +130,13 @@ def _ledger(cluster: Cluster, paths: Paths) -> dict[int, Reach]:
     )
 
 
-def _credits(cluster: Cluster, writes: Sequence[_Write]) -> dict[Place, Credit]:
+def _credits(cluster: Cluster, writes: Sequence[_Write]) -> dict[Place, Attribution]:
     author = Coalesce("change__author__username", "published_by__username", Value(""))
     revisions = cluster.revisions.filter(number__in={each.number for each in writes})
     columns = "number", "change__number", "title", author, "published_at"
-    credits: dict[Place, Credit] = {}
+    credits: dict[Place, Attribution] = {}
     for *fields, editors in revisions.values_list(*columns, Count("change__editors")):
-        credit = Credit(*fields)
+        credit = Attribution(*fields)
         own = [each for each in writes if each.number == credit.revision]
         setters = {}
         if editors > 1:

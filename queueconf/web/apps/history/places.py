@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from queueconf.core import edits
-from queueconf.core.spec.model import Address, Node, Section, Spec
-from queueconf.core.spec.paths import Paths
+from queueconf.core.spec.model import Address, Section, Spec, YamlValue
+from queueconf.core.spec.paths import PathStyle
 from queueconf.core.variables.layers import Variable
 
 # A kind, then a path. A queue's key is split like a path, since it passes to a child that is given its name.
@@ -12,21 +12,21 @@ Place = tuple[str, ...]
 MISSING = object()
 
 
-def of_key(address: Address, paths: Paths) -> Place:
+def key_place(address: Address, paths: PathStyle) -> Place:
     if address.section is Section.QUEUE:
         return _of_queue(paths.join(address.queue, address.name), paths)
     return address.section.value, address.name
 
 
-def of_preset(preset: str, name: str) -> Place:
+def preset_place(preset: str, name: str) -> Place:
     return "preset", preset, name
 
 
-def of_variable(variable: Variable) -> Place:
+def variable_place(variable: Variable) -> Place:
     return "layer", variable.layer, *variable.path
 
 
-def _of_queue(path: str, paths: Paths) -> Place:
+def _of_queue(path: str, paths: PathStyle) -> Place:
     return Section.QUEUE.value, *path.split(paths.separator)
 
 
@@ -46,7 +46,7 @@ def text_at(spec: Spec, place: Place) -> object:
     return spec.values_in(Section(place[0])).get(place[1], MISSING)
 
 
-def _within(node: Node, path: Iterable[str]) -> object:
+def _within(node: YamlValue, path: Iterable[str]) -> object:
     for key in path:
         if not isinstance(node, dict) or key not in node:
             return MISSING
@@ -57,7 +57,7 @@ def _within(node: Node, path: Iterable[str]) -> object:
 class Reach:
     """Where a list of edits may have put a text, and what it renamed."""
 
-    def __init__(self, made: Iterable[edits.Edit], paths: Paths) -> None:
+    def __init__(self, made: Iterable[edits.Edit], paths: PathStyle) -> None:
         self._renamings: list[tuple[Place, Place]] = []
         # Each stands for all that is below it too.
         self._written: set[Place] = set()
@@ -84,21 +84,21 @@ def _is_below(place: Place, top: Place) -> bool:
     return len(place) > len(top) and place[: len(top)] == top
 
 
-def _written_by(edit: edits.Edit, paths: Paths) -> Iterator[Place]:
+def _written_by(edit: edits.Edit, paths: PathStyle) -> Iterator[Place]:
     match edit:
         case edits.SetValue():
-            yield of_key(edit.at, paths)
+            yield key_place(edit.at, paths)
         case edits.CopyQueue():
             yield _of_queue(edit.to, paths)
         case edits.SetSite():
             yield (Section.SITE.value,)
         case edits.SetPresetValue():
-            yield of_preset(edit.preset, edit.name)
+            yield preset_place(edit.preset, edit.name)
         case edits.SetVariable():
             yield "layer", edit.layer, *edit.path
 
 
-def _renamed_by(edit: edits.Edit, paths: Paths) -> Iterator[tuple[Place, Place]]:
+def _renamed_by(edit: edits.Edit, paths: PathStyle) -> Iterator[tuple[Place, Place]]:
     match edit:
         case edits.MoveQueue():
             yield _of_queue(edit.queue, paths), _of_queue(edit.to, paths)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.core.workloads.jobs import Job
 from queueconf.core.workloads.user_groups import UserGroups
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Role
-from queueconf.web.apps.job_replay.directory import table_of
+from queueconf.web.apps.job_replay.group_lookup import group_table_of
 from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, pack
 from queueconf.web.common.refusals import Stale
 
@@ -25,7 +25,7 @@ def add_job_list(actor: User, cluster: Cluster, name: str, jobs: Sequence[Job]) 
     digest = hashlib.sha256(packed).hexdigest()
     if same := cluster.job_lists.filter(name=name, digest=digest).first():
         return same
-    record(actor, "add-job-list", f"added the list “{name}” of {counted(len(jobs), 'job')}", cluster=cluster)
+    record_event(actor, "add-job-list", f"added the list “{name}” of {format_count(len(jobs), 'job')}", cluster=cluster)
     return cluster.job_lists.create(
         name=name,
         size=len(jobs),
@@ -42,7 +42,7 @@ def delete_job_list(actor: User, cluster: Cluster, number: int) -> None:
     if not (job_list := cluster.job_lists.filter(pk=number).first()):
         raise Stale("That list has already been deleted.")
     job_list.delete()
-    record(actor, "delete-job-list", f"deleted the list “{job_list}”", cluster=cluster)
+    record_event(actor, "delete-job-list", f"deleted the list “{job_list}”", cluster=cluster)
 
 
 @transaction.atomic
@@ -55,17 +55,19 @@ def replace_groups(actor: User, cluster: Cluster, found: UserGroups, *, seen: st
         for user, groups in found.groups.items()
     )
     Member.objects.bulk_create(members, batch_size=1000)
-    record(actor, "replace-groups", f"imported the groups of {counted(len(found.groups), 'user')}", cluster=cluster)
+    record_event(
+        actor, "replace-groups", f"imported the groups of {format_count(len(found.groups), 'user')}", cluster=cluster
+    )
 
 
 @transaction.atomic
 def clear_groups(actor: User, cluster: Cluster, *, seen: str) -> None:
     _remove_table(actor, cluster, seen)
-    record(actor, "clear-groups", "cleared the table of users' groups", cluster=cluster)
+    record_event(actor, "clear-groups", "cleared the table of users' groups", cluster=cluster)
 
 
 def _remove_table(actor: User, cluster: Cluster, seen: str) -> None:
-    table = table_of(lock_cluster(actor, cluster, Role.EDITOR))
+    table = group_table_of(lock_cluster(actor, cluster, Role.EDITOR))
     if seen != (table.digest if table else ""):
         raise Stale("The table has changed since you loaded the page, so nothing was done. Look, then try again.")
     if table:

@@ -8,11 +8,19 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from queueconf.core.results.traces import CANNOT_TELL, JobResult, Outcome, Passage, Step, StepResult, cause_in
+from queueconf.core.results.traces import (
+    CANNOT_TELL,
+    EventOutcome,
+    JobOutcome,
+    JobResult,
+    StepResult,
+    TraceStep,
+    deciding_step,
+)
 from queueconf.core.spec.events import Event, Wait
 
 TRACES_IN_A_BLOCK = 200
-_TRACES = TypeAdapter(list[tuple[Step, ...]])
+_TRACES = TypeAdapter(list[tuple[TraceStep, ...]])
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -25,7 +33,7 @@ class Entry(NamedTuple):
     created: int
 
 
-class Results:
+class ReplayResults:
     """Jobs are numbered from 1. Their traces are kept compressed, a block at a time."""
 
     def __init__(self) -> None:
@@ -36,19 +44,19 @@ class Results:
         self.created: Counter[str] = Counter()
         self.expired: Counter[str] = Counter()
         # What the scheduler does about idle queues, as the first wait tells it.
-        self.on_expiry: Step | None = None
+        self.on_expiry: TraceStep | None = None
         # Most jobs end alike, and can share one value.
         self._results: dict[JobResult, JobResult] = {}
         self._causes: dict[Hashable, int] = {}
         self._blocks: list[bytes] = []
-        self._latest: list[tuple[Step, ...]] = []
+        self._latest: list[tuple[TraceStep, ...]] = []
 
-    def add(self, event: Event, news: Outcome | Passage) -> None:
-        if isinstance(news, Passage):
+    def add(self, event: Event, news: JobOutcome | EventOutcome) -> None:
+        if isinstance(news, EventOutcome):
             self.expired.update(news.removed)
             if isinstance(event, Wait) and not self.on_expiry:
                 self.on_expiry = next(
-                    (step for step in news.trace if step.verdict is StepResult.NOTED and step.address), None
+                    (step for step in news.trace if step.result is StepResult.NOTED and step.address), None
                 )
             return
         result, cause = self._results.setdefault(news.result, news.result), 0
@@ -69,28 +77,28 @@ class Results:
     def unsure(self) -> int:
         return self.by_code[CANNOT_TELL]
 
-    def block(self, index: int) -> list[tuple[Step, ...]]:
+    def block(self, index: int) -> list[tuple[TraceStep, ...]]:
         return (
             _TRACES.validate_json(zlib.decompress(self._blocks[index])) if index < len(self._blocks) else self._latest
         )
 
 
-class Traces:
+class TraceReader:
     """Unpacks a block once for all of its jobs, if they are asked for in order."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: ReplayResults) -> None:
         self._results = results
         self._index = -1
-        self._block: list[tuple[Step, ...]] = []
+        self._block: list[tuple[TraceStep, ...]] = []
 
-    def of(self, number: int) -> tuple[Step, ...]:
+    def of(self, number: int) -> tuple[TraceStep, ...]:
         index, offset = divmod(number - 1, TRACES_IN_A_BLOCK)
         if index != self._index:
             self._index, self._block = index, self._results.block(index)
         return self._block[offset]
 
 
-def _cause_of(outcome: Outcome) -> Hashable:
+def _cause_of(outcome: JobOutcome) -> Hashable:
     """Without the user's name, so that one limit that turns away a thousand users is one cause."""
-    last, own = cause_in(outcome.trace), set(_WORD.findall(outcome.submission.user))
+    last, own = deciding_step(outcome.trace), set(_WORD.findall(outcome.submission.user))
     return last.address, hash(tuple(word for word in _WORD.findall(f"{last.text} {last.detail}") if word not in own))

@@ -4,28 +4,28 @@ import threading
 import time
 from collections.abc import Iterator
 
-from queueconf.core.protocols.capabilities import RunsJobs, require
-from queueconf.core.protocols.scheduler import Simulation
-from queueconf.core.simulation.replaying import play
+from queueconf.core.protocols.capabilities import SimulatesJobs, require
+from queueconf.core.protocols.tree import Simulation
+from queueconf.core.simulation.job_replay import play_event
 from queueconf.core.spec.events import Event
-from queueconf.core.workloads.jobs import Replay
+from queueconf.core.workloads.jobs import JobReplay
 from queueconf.evaluation.cache import Cache
-from queueconf.evaluation.content import Content
-from queueconf.web.apps.job_replay import directory
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.web.apps.job_replay import group_lookup
 from queueconf.web.apps.job_replay.models import GroupTable, JobList
-from queueconf.web.apps.job_replay.results import Results
+from queueconf.web.apps.job_replay.results import ReplayResults
 
 
-class Run:
+class ReplayRun:
     """Its results may be read without the lock once it is done, since they no longer change."""
 
-    def __init__(self, content: Content, job_list: JobList, table: GroupTable | None, replay: Replay) -> None:
+    def __init__(self, content: EvaluatedSpec, job_list: JobList, table: GroupTable | None, replay: JobReplay) -> None:
         self.jobs = job_list.jobs
         self.replay = replay
         needed = {job.user for job in self.jobs if not job.groups}
-        self.known = directory.part_for(table, needed)
+        self.known = group_lookup.groups_of_users(table, needed)
         self.unknown_users = dict.fromkeys(sorted(needed - self.known.groups.keys()))
-        self.results = Results()
+        self.results = ReplayResults()
         self.is_done = False
         # In jobs. A queue of the simulated tree takes about as much memory as ten.
         self.weight = max(5000, len(self.jobs) + 10 * content.size)
@@ -47,23 +47,25 @@ class Run:
         # It is put back only after a whole slice, so a run that failed starts again and never passes for done.
         under_way, self._under_way = self._under_way, None
         if under_way is None:
-            self.results = Results()
+            self.results = ReplayResults()
             under_way = (
-                require(self._scheduler, RunsJobs).simulate(self._spec),
+                require(self._scheduler, SimulatesJobs).simulate(self._spec),
                 self.replay.events(self.jobs, self.known.groups),
             )
         simulation, events = under_way
         for event in events:
-            self.results.add(event, play(simulation, event))
+            self.results.add(event, play_event(simulation, event))
             if time.monotonic() >= deadline:
                 self._under_way = under_way
                 return
         self.is_done = True
 
 
-_runs: Cache[Run] = Cache(capacity=450_000, weigh=lambda run: run.weight)
+_runs: Cache[ReplayRun] = Cache(capacity=450_000, weigh=lambda run: run.weight)
 
 
-def run_of(content: Content, job_list: JobList, table: GroupTable | None, replay: Replay) -> Run:
+def get_or_start_run(
+    content: EvaluatedSpec, job_list: JobList, table: GroupTable | None, replay: JobReplay
+) -> ReplayRun:
     key = (content.digest, job_list.digest, table and table.digest, replay)
-    return _runs.get(key, lambda: Run(content, job_list, table, replay))
+    return _runs.get(key, lambda: ReplayRun(content, job_list, table, replay))

@@ -13,7 +13,7 @@ from django_tasks_db.models import DBTaskResult
 from queueconf.web.apps.changes.tasks import rebase_in_review
 from queueconf.web.apps.clusters.access import forget_deleted
 from queueconf.web.apps.clusters.models import Cluster, Deletion
-from queueconf.web.apps.live.turns import take_turn
+from queueconf.web.apps.live.apply_worker import advance_apply
 from queueconf.web.apps.notices.models import Delivery, Notice
 from queueconf.web.apps.notices.tasks import deliver, schedule_emails
 
@@ -27,7 +27,7 @@ def delete_content(cluster: Cluster) -> None:
     _delete_with_dependents(Cluster.objects.filter(pk=cluster.pk))
 
 
-def finish() -> bool:
+def compact_after_deletions() -> bool:
     """Outside a transaction. Returns whether nothing is left to do."""
     forget_deleted()
     waiting = list(Deletion.objects.filter(is_compacted=False).values_list("pk", flat=True))
@@ -41,11 +41,11 @@ def finish() -> bool:
     return True
 
 
-def subjects_of_tasks(cluster: Cluster) -> dict[str, "models.QuerySet[Any]"]:
+def rows_by_task_path(cluster: Cluster) -> dict[str, "models.QuerySet[Any]"]:
     """For each task, the cluster's rows that its first argument may name."""
     return {
         rebase_in_review.module_path: cluster.changes.all(),
-        take_turn.module_path: cluster.applies.all(),
+        advance_apply.module_path: cluster.applies.all(),
         schedule_emails.module_path: Notice.objects.filter(cluster=cluster),
         deliver.module_path: Delivery.objects.filter(notice__cluster=cluster),
     }
@@ -53,7 +53,7 @@ def subjects_of_tasks(cluster: Cluster) -> dict[str, "models.QuerySet[Any]"]:
 
 def _delete_tasks(cluster: Cluster) -> None:
     """A failed one's traceback may quote the cluster. A running one holds only ids, and its worker needs the row."""
-    for path, subjects in subjects_of_tasks(cluster).items():
+    for path, subjects in rows_by_task_path(cluster).items():
         ids = set(map(str, subjects.values_list("pk", flat=True)))
         tasks = DBTaskResult.objects.filter(task_path=path).exclude(status=TaskResultStatus.RUNNING)
         for pk, arguments in tasks.values_list("pk", "args_kwargs"):

@@ -10,7 +10,7 @@ from django_tasks import default_task_backend
 from django_tasks.exceptions import TaskResultDoesNotExist
 
 from queueconf.core.protocols.capabilities import Connects, require
-from queueconf.core.protocols.live import Connector, Endpoint, Move, Procedure, Reading
+from queueconf.core.protocols.live import ClusterReading, Connector, Endpoint, Procedure, ProcedureStep
 from queueconf.evaluation.cache import Cache
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.accounts.models import User
@@ -19,9 +19,9 @@ from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.common.environment import data_dir
 
 # An apply is planned, and drift adopted, only from a reading that is younger, since dynamic queues come and go.
-FRESH = timedelta(minutes=10)
+MAX_READING_AGE = timedelta(minutes=10)
 
-_readings: Cache[Reading] = Cache(capacity=20_000, weigh=lambda reading: max(1000, len(reading.queues)))
+_readings: Cache[ClusterReading] = Cache(capacity=20_000, weigh=lambda reading: max(1000, len(reading.queues)))
 
 
 def connector_of(cluster: Cluster) -> Connector:
@@ -69,17 +69,17 @@ class Connection(models.Model):
         return Endpoint(addresses, self.user, self.kerberos, self.authorities, self.timeout, passwords)
 
     @property
-    def reading(self) -> Reading | None:
+    def reading(self) -> ClusterReading | None:
         if not self.reading_json:
             return None
-        return _readings.get(self.reading_digest, lambda: Reading.model_validate_json(self.reading_json))
+        return _readings.get(self.reading_digest, lambda: ClusterReading.model_validate_json(self.reading_json))
 
     @property
     def is_fresh(self) -> bool:
-        return self.read_at is not None and not self.problem and timezone.now() - self.read_at < FRESH
+        return self.read_at is not None and not self.problem and timezone.now() - self.read_at < MAX_READING_AGE
 
 
-class State(models.TextChoices):
+class ApplyState(models.TextChoices):
     RUNNING = "running"
     # Asked to stop while a step was on its way, which is still to be read back.
     STOPPING = "stopping"
@@ -88,11 +88,11 @@ class State(models.TextChoices):
     DONE = "done"
 
 
-OPEN = (State.RUNNING, State.STOPPING, State.PAUSED)
-AT_WORK = (State.RUNNING, State.STOPPING)
+OPEN = (ApplyState.RUNNING, ApplyState.STOPPING, ApplyState.PAUSED)
+AT_WORK = (ApplyState.RUNNING, ApplyState.STOPPING)
 
 
-class Sending(models.TextChoices):
+class StepProgress(models.TextChoices):
     """How far the current step has got. It is stored before the request, so that a worker can die at any point."""
 
     NOT_YET = "not-yet"
@@ -119,9 +119,9 @@ class Apply(models.Model):
     # Whoever started or last resumed it. It goes on only while they are an admin of the cluster.
     actor = models.ForeignKey(User, models.PROTECT, related_name="+")
 
-    state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
+    state = models.CharField(max_length=20, choices=ApplyState, default=ApplyState.RUNNING)
     steps_done = models.PositiveIntegerField(default=0)
-    sending = models.CharField(max_length=20, choices=Sending, default=Sending.NOT_YET)
+    sending = models.CharField(max_length=20, choices=StepProgress, default=StepProgress.NOT_YET)
     # While the step waits for the standbys: when each had started, and whether an admin says that they were restarted.
     standby_starts = models.JSONField(null=True)
     is_vouched_for = models.BooleanField(default=False)
@@ -163,15 +163,15 @@ class Apply(models.Model):
 
     @property
     def awaits_standbys(self) -> bool:
-        return self.is_open and self.sending == Sending.READ_BACK
+        return self.is_open and self.sending == StepProgress.READ_BACK
 
     @property
-    def unfinished_move(self) -> Move | None:
+    def unfinished_move(self) -> ProcedureStep | None:
         """The step after which the standbys may still be behind."""
         if self.steps_done == len(self.procedure.moves):
             return None
         move = self.procedure.moves[self.steps_done]
-        is_begun = self.sending != Sending.NOT_YET or not move.payload
+        is_begun = self.sending != StepProgress.NOT_YET or not move.payload
         return move if move.standbys and is_begun else None
 
     @property
@@ -179,17 +179,17 @@ class Apply(models.Model):
         return self.state in OPEN
 
     @property
-    def is_at_work(self) -> bool:
+    def is_active(self) -> bool:
         return self.state in AT_WORK
 
     @property
     def is_stalled(self) -> bool:
         """No task will go on with it, as when one failed, or killed its worker too often."""
         try:
-            return self.is_at_work and default_task_backend.get_result(self.task_id).status == "FAILED"
+            return self.is_active and default_task_backend.get_result(self.task_id).status == "FAILED"
         except TaskResultDoesNotExist:
             return True
 
     @property
     def is_under_way(self) -> bool:
-        return self.is_at_work and not self.is_stalled
+        return self.is_active and not self.is_stalled

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from queueconf.core.protocols.live import Procedure, Reading
-from queueconf.core.text.words import listing
+from queueconf.core.protocols.live import ClusterReading, Procedure
+from queueconf.core.text.words import format_list
 
 
-def start_times(reading: Reading) -> dict[str, int]:
+def start_times(reading: ClusterReading) -> dict[str, int]:
     """By each standby's address. One that does not answer must start later than now."""
     now = int(timezone.now().timestamp() * 1000)
     others = (each for each in reading.members if each.address != reading.address and each.role != "active")
@@ -20,14 +20,14 @@ def start_times(reading: Reading) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
-class Restarts:
+class StandbyRestarts:
     # The standbys that still run as they did.
     due: tuple[str, ...]
     # A sentence for each that queueconf cannot see. An admin's word settles those.
     doubts: tuple[str, ...]
 
     @classmethod
-    def since(cls, times: Mapping[str, int], reading: Reading, procedure: Procedure) -> "Restarts":
+    def since(cls, times: Mapping[str, int], reading: ClusterReading, procedure: Procedure) -> "StandbyRestarts":
         members = {each.address: each for each in reading.members}
         due, doubts = [], []
         for address, started in times.items():
@@ -49,5 +49,5 @@ class Restarts:
         return not self.due and not self.doubts
 
     def __str__(self) -> str:
-        waiting = [f"Waiting for a restart of {listing(self.due)}."] if self.due else []
+        waiting = [f"Waiting for a restart of {format_list(self.due)}."] if self.due else []
         return " ".join([*waiting, *self.doubts])

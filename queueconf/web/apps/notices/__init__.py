@@ -1,1 +1,1 @@
-"""Email and the webhook. docs/notices.md is their contract."""
+"""Email and the webhook. docs/running.md is their contract."""

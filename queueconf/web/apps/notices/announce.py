@@ -7,8 +7,8 @@ from django.conf import settings
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.notices import tasks
-from queueconf.web.apps.notices.mail import reachable
-from queueconf.web.apps.notices.models import Delivery, Kind, Notice
+from queueconf.web.apps.notices.mail import mailable_users
+from queueconf.web.apps.notices.models import Delivery, Notice, NoticeKind
 
 if TYPE_CHECKING:
     from queueconf.web.apps.changes.models import Change
@@ -25,9 +25,11 @@ def announce(
     notes: Mapping[int, str] = {},
 ) -> None:
     """`summary` completes a sentence that starts with the actor. `notes` say, by user id, why someone is told."""
-    kind = Kind(event)
+    kind = NoticeKind(event)
     wanted = {user.pk for user in recipients} if settings.MAIL_SERVER else set()
-    readers = [pk for pk in reachable(change.cluster).values_list("pk", flat=True) if pk in wanted] if wanted else []
+    readers = (
+        [pk for pk in mailable_users(change.cluster).values_list("pk", flat=True) if pk in wanted] if wanted else []
+    )
     if not readers and not settings.WEBHOOK:
         return
     notice = Notice.objects.create(

@@ -11,24 +11,28 @@ from django.urls import reverse
 
 from queueconf.integrations.tls import system_context
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.clusters.access import users_with
+from queueconf.web.apps.clusters.access import users_with_role
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.notices.environment import MailServer
 from queueconf.web.apps.notices.models import Delivery, Notice
-from queueconf.web.apps.notices.sending import Undelivered, Unwanted, cause_of, in_time, link
+from queueconf.web.apps.notices.sending import DeliveryFailed, Unwanted, cause_of, in_time, link
 
 
-def reachable(cluster: Cluster | None) -> QuerySet[User]:
+def mailable_users(cluster: Cluster | None) -> QuerySet[User]:
     """Who may be sent mail about a cluster, or without one a test that they asked for."""
-    users = users_with(cluster, Role.VIEWER).filter(wants_mail=True) if cluster else User.objects.filter(is_active=True)
+    users = (
+        users_with_role(cluster, Role.VIEWER).filter(wants_mail=True)
+        if cluster
+        else User.objects.filter(is_active=True)
+    )
     return users.exclude(email="").exclude(is_on_hold=True)
 
 
 def send(delivery: Delivery) -> None:
     server: MailServer | None = settings.MAIL_SERVER
     if server is None:
-        raise Undelivered("The worker was started without QUEUECONF_SMTP_URL.")
-    user = reachable(delivery.notice.cluster).filter(pk=delivery.user_id or 0).first()
+        raise DeliveryFailed("The worker was started without QUEUECONF_SMTP_URL.")
+    user = mailable_users(delivery.notice.cluster).filter(pk=delivery.user_id or 0).first()
     if user is None:
         raise Unwanted("They no longer get mail about this cluster.")
     message = _message(delivery, server.sender, user.email)
@@ -36,11 +40,13 @@ def send(delivery: Delivery) -> None:
         in_time(lambda timeout: _backend(server, timeout).send_messages([message]))
     except smtplib.SMTPRecipientsRefused as refusal:
         ((code, reply),) = refusal.recipients.values()
-        raise Undelivered(f"The mail server refused {user.email}: {code} {_text(reply)}", final=code >= 500) from None
+        raise DeliveryFailed(
+            f"The mail server refused {user.email}: {code} {_text(reply)}", final=code >= 500
+        ) from None
     except smtplib.SMTPResponseException as error:
-        raise Undelivered(f"The mail server answered {error.smtp_code} {_text(error.smtp_error)}") from None
+        raise DeliveryFailed(f"The mail server answered {error.smtp_code} {_text(error.smtp_error)}") from None
     except (OSError, ValueError) as error:
-        raise Undelivered(f"The mail server could not be used: {cause_of(error)}") from None
+        raise DeliveryFailed(f"The mail server could not be used: {cause_of(error)}") from None
 
 
 def _backend(server: MailServer, timeout: float) -> EmailBackend:

@@ -8,7 +8,7 @@ from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster
 
 
-class Kind(models.TextChoices):
+class NoticeKind(models.TextChoices):
     """What happened, named as the action that did it."""
 
     REQUEST_REVIEW = "request-review", "Review requested"
@@ -26,7 +26,7 @@ class Notice(models.Model):
     """Something to tell, with the change as it stood then, since telling may take a day. A test has no change."""
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=NoticeKind)
     # "" is queueconf itself.
     actor = models.CharField(max_length=150, blank=True)
     # Completes a sentence that starts with the actor.
@@ -49,7 +49,7 @@ class Notice(models.Model):
         return reverse("change", args=[self.cluster.name, self.change_number]) if self.cluster else ""
 
 
-class Outcome(models.TextChoices):
+class DeliveryOutcome(models.TextChoices):
     WAITING = "waiting"
     SENT = "sent"
     FAILED = "failed"
@@ -65,7 +65,7 @@ class Delivery(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     # Why this user is told.
     note = models.TextField(blank=True)
-    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.WAITING)
+    outcome = models.CharField(max_length=10, choices=DeliveryOutcome, default=DeliveryOutcome.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     tried_at = models.DateTimeField(null=True)
     retry_at = models.DateTimeField(null=True)
@@ -76,9 +76,9 @@ class Delivery(models.Model):
         return f"Email to {self.user}" if self.user else "Webhook"
 
     @classmethod
-    def troubled(cls) -> "models.QuerySet[Delivery]":
-        return cls.objects.filter(outcome__in=[Outcome.WAITING, Outcome.FAILED], attempts__gt=0)
+    def with_failed_attempts(cls) -> "models.QuerySet[Delivery]":
+        return cls.objects.filter(outcome__in=[DeliveryOutcome.WAITING, DeliveryOutcome.FAILED], attempts__gt=0)
 
     @property
     def is_due(self) -> bool:
-        return self.outcome == Outcome.WAITING and (self.retry_at is None or self.retry_at <= timezone.now())
+        return self.outcome == DeliveryOutcome.WAITING and (self.retry_at is None or self.retry_at <= timezone.now())

@@ -10,7 +10,7 @@ from django.conf import settings
 TIMEOUT_SECONDS = 15.0
 
 
-class Undelivered(Exception):
+class DeliveryFailed(Exception):
     """The message is written for a site admin. `final` means that another attempt would fare no better."""
 
     def __init__(self, message: str, *, final: bool = False) -> None:

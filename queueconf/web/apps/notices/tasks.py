@@ -9,8 +9,8 @@ from django.utils import timezone
 from django_tasks import task
 
 from queueconf.web.apps.notices import mail, webhook
-from queueconf.web.apps.notices.models import Delivery, Kind, Outcome
-from queueconf.web.apps.notices.sending import Undelivered, Unwanted
+from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome, NoticeKind
+from queueconf.web.apps.notices.sending import DeliveryFailed, Unwanted
 
 logger = logging.getLogger(__name__)
 
@@ -41,10 +41,10 @@ def deliver(delivery_id: str, attempts: int) -> None:
     delivery.attempts, delivery.tried_at, delivery.retry_at = attempts + 1, timezone.now(), None
     try:
         (mail.send if delivery.user_id else webhook.send)(delivery)
-        delivery.outcome, delivery.problem = Outcome.SENT, ""
+        delivery.outcome, delivery.problem = DeliveryOutcome.SENT, ""
     except Unwanted as reason:
-        delivery.outcome, delivery.problem = Outcome.DROPPED, str(reason)
-    except Undelivered as failure:
+        delivery.outcome, delivery.problem = DeliveryOutcome.DROPPED, str(reason)
+    except DeliveryFailed as failure:
         _note_failure(delivery, failure)
     with transaction.atomic():
         # Not `save`, which would bring the row back if its cluster was deleted meanwhile.
@@ -59,10 +59,10 @@ def deliver(delivery_id: str, attempts: int) -> None:
             schedule(delivery)
 
 
-def _note_failure(delivery: Delivery, failure: Undelivered) -> None:
+def _note_failure(delivery: Delivery, failure: DeliveryFailed) -> None:
     delivery.problem = "".join(each if each.isprintable() else " " for each in str(failure)[:LONGEST_PROBLEM])
-    if failure.final or delivery.attempts > len(PAUSES) or delivery.notice.kind == Kind.TEST:
-        delivery.outcome = Outcome.FAILED
+    if failure.final or delivery.attempts > len(PAUSES) or delivery.notice.kind == NoticeKind.TEST:
+        delivery.outcome = DeliveryOutcome.FAILED
         logger.error("%s was given up: %s", delivery, delivery.problem)
     else:
         # Spread out, so that a server which has just come back does not get them all at once.

@@ -14,19 +14,19 @@ from django.conf import settings
 
 from queueconf.integrations.tls import system_context
 from queueconf.web.apps.notices.environment import Webhook
-from queueconf.web.apps.notices.models import Delivery, Kind, Notice
-from queueconf.web.apps.notices.sending import Undelivered, cause_of, in_time, link
+from queueconf.web.apps.notices.models import Delivery, Notice, NoticeKind
+from queueconf.web.apps.notices.sending import DeliveryFailed, cause_of, in_time, link
 
 TYPES: dict[str, str] = {
-    Kind.REQUEST_REVIEW: "change.review_requested",
-    Kind.APPROVE: "change.approved",
-    Kind.REQUEST_CHANGES: "change.changes_requested",
-    Kind.COMMENT: "change.commented",
-    Kind.REBASE: "change.rebased",
-    Kind.PUBLISH: "change.published",
-    Kind.BYPASS: "change.approvals_bypassed",
-    Kind.DISCARD: "change.closed",
-    Kind.TEST: "webhook.test",
+    NoticeKind.REQUEST_REVIEW: "change.review_requested",
+    NoticeKind.APPROVE: "change.approved",
+    NoticeKind.REQUEST_CHANGES: "change.changes_requested",
+    NoticeKind.COMMENT: "change.commented",
+    NoticeKind.REBASE: "change.rebased",
+    NoticeKind.PUBLISH: "change.published",
+    NoticeKind.BYPASS: "change.approvals_bypassed",
+    NoticeKind.DISCARD: "change.closed",
+    NoticeKind.TEST: "webhook.test",
 }
 # The convention asks for payloads under 20 kB.
 LONGEST_TEXT = 1000
@@ -40,7 +40,7 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 def send(delivery: Delivery) -> None:
     webhook: Webhook | None = settings.WEBHOOK
     if webhook is None:
-        raise Undelivered("The worker was started without QUEUECONF_WEBHOOK_URL.")
+        raise DeliveryFailed("The worker was started without QUEUECONF_WEBHOOK_URL.")
     body = json.dumps(_payload(delivery), ensure_ascii=False, separators=(",", ":")).encode()
     timestamp = int(time.time())
     headers = {
@@ -57,12 +57,12 @@ def send(delivery: Delivery) -> None:
     except HTTPError as answer:
         answer.close()
         advice = " Redirects are not followed." if 300 <= answer.code < 400 else ""
-        raise Undelivered(
+        raise DeliveryFailed(
             f"The receiver answered {answer.code}.{advice}", final=answer.code == HTTPStatus.GONE
         ) from None
     except (OSError, HTTPException, ValueError) as error:
         cause = cause_of(error.reason if isinstance(error, URLError) else error)
-        raise Undelivered(f"The receiver could not be reached: {cause}") from None
+        raise DeliveryFailed(f"The receiver could not be reached: {cause}") from None
 
 
 def signature(key: bytes, delivery_id: str, timestamp: int, body: bytes) -> str:

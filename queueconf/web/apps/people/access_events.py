@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import Q
 
 from queueconf.web.apps.accounts.models import Group, User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.models import Cluster, Grant, Ownership
 
 
@@ -22,7 +22,7 @@ def record_on_clusters(
         held.setdefault(ownership.cluster, []).append(f"{owns} {ownership.path}")
     which = "which" if isinstance(holder, Group) else "who"
     for cluster, parts in held.items():
-        record(actor, action, f"{deed}, {which} {' and '.join(dict.fromkeys(parts))}", cluster=cluster)
+        record_event(actor, action, f"{deed}, {which} {' and '.join(dict.fromkeys(parts))}", cluster=cluster)
 
 
 def record_membership(actor: User | None, group: Group, *, joined: Collection[User], left: Collection[User]) -> None:

@@ -2,7 +2,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.people.users import lock_user
 
 
@@ -15,7 +15,7 @@ def set_own_email(actor: User, address: str, *, wants_mail: bool) -> None:
     if wants_mail != user.wants_mail:
         user.wants_mail = wants_mail
         user.save(update_fields=["wants_mail"])
-        record(actor, "set-email", f"turned their emails {'on' if wants_mail else 'off'}")
+        record_event(actor, "set-email", f"turned their emails {'on' if wants_mail else 'off'}")
 
 
 @transaction.atomic
@@ -28,4 +28,4 @@ def _set_address(actor: User, user: User, address: str, whose: str) -> None:
     if address != user.email:
         user.email = address
         user.save(update_fields=["email"])
-        record(actor, "set-email", f"set {whose} to {address}" if address else f"removed {whose}")
+        record_event(actor, "set-email", f"set {whose} to {address}" if address else f"removed {whose}")

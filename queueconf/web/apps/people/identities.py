@@ -4,16 +4,16 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from queueconf.web.apps.accounts.identity import Identity, is_among
-from queueconf.web.apps.accounts.models import ON_HOLD, Group, PasswordLink, User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.accounts.identity import Identity, is_in_group
+from queueconf.web.apps.accounts.models import ON_HOLD_MESSAGE, Group, PasswordLink, User
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.people.access_events import record_membership
 from queueconf.web.apps.people.passwords import create_user, lock_unless_reset
 from queueconf.web.apps.people.users import lock_admins, lock_every_cluster
 from queueconf.web.common.refusals import Refused
 
 
-def admit(identity: Identity, *, may_create: bool = True) -> User | None:
+def sign_in_identity(identity: Identity, *, may_create: bool = True) -> User | None:
     """Their account, with its groups refreshed. None where they must first prove which account is theirs."""
     with transaction.atomic():
         lock_admins()
@@ -21,7 +21,7 @@ def admit(identity: Identity, *, may_create: bool = True) -> User | None:
         if user and not user.is_active:
             raise Refused(f"The account {user} is deactivated. A site admin can reactivate it.")
         if user and user.is_on_hold:
-            raise Refused(ON_HOLD)
+            raise Refused(ON_HOLD_MESSAGE)
         if user is None and may_create and _is_welcome(identity):
             user = _create(identity)
         if user:
@@ -33,18 +33,18 @@ def admit(identity: Identity, *, may_create: bool = True) -> User | None:
 
 
 @transaction.atomic
-def connect(actor: User, identity: Identity) -> User:
+def connect_identity(actor: User, identity: Identity) -> User:
     """The actor has just given their password, which this takes away."""
     lock_admins()
     user = lock_unless_reset(actor)
     if other := _account_of(identity):
         raise Refused(f"You have the account {other} by now. Sign in again.")
-    if user.is_site_admin and settings.ADMIN_GROUP and not is_among(settings.ADMIN_GROUP, identity.groups):
+    if user.is_site_admin and settings.ADMIN_GROUP and not is_in_group(settings.ADMIN_GROUP, identity.groups):
         raise Refused(f"{user} would no longer be a site admin, since you are not in {settings.ADMIN_GROUP}.")
     user.issuer, user.subject, user.email = identity.issuer, identity.subject, user.email or identity.email
     user.set_unusable_password()
     PasswordLink.objects.filter(user=user).delete()
-    record(user, "connect-account", f"gave up their password, to sign in as {_described(identity)}")
+    record_event(user, "connect-account", f"gave up their password, to sign in as {_described(identity)}")
     _refresh(user, identity)
     return user
 
@@ -55,7 +55,7 @@ def _account_of(identity: Identity) -> User | None:
 
 def _is_welcome(identity: Identity) -> bool:
     admitted = (settings.REQUIRED_GROUP, settings.ADMIN_GROUP)
-    return not settings.REQUIRED_GROUP or any(is_among(name, identity.groups) for name in admitted)
+    return not settings.REQUIRED_GROUP or any(is_in_group(name, identity.groups) for name in admitted)
 
 
 def _create(identity: Identity) -> User | None:
@@ -63,15 +63,15 @@ def _create(identity: Identity) -> User | None:
         return None
     user = create_user(identity.username, is_site_admin=False)
     user.issuer, user.subject, user.email = identity.issuer, identity.subject, identity.email
-    record(user, "first-sign-in", f"got an account by signing in as {_described(identity)}")
+    record_event(user, "first-sign-in", f"got an account by signing in as {_described(identity)}")
     return user
 
 
 def _refresh(user: User, identity: Identity) -> None:
     mapped = Group.objects.exclude(provider_name="")
-    due = {group for group in mapped if is_among(group.provider_name, identity.groups)}
+    due = {group for group in mapped if is_in_group(group.provider_name, identity.groups)}
     held = set(mapped.filter(members=user))
-    is_site_admin = is_among(settings.ADMIN_GROUP, identity.groups) if settings.ADMIN_GROUP else user.is_site_admin
+    is_site_admin = is_in_group(settings.ADMIN_GROUP, identity.groups) if settings.ADMIN_GROUP else user.is_site_admin
     if held - due or is_site_admin < user.is_site_admin or not _is_welcome(identity):
         lock_every_cluster()
     user.groups.add(*due - held)
@@ -82,10 +82,12 @@ def _refresh(user: User, identity: Identity) -> None:
         record_membership(None, group, joined=[], left=[user])
     for verb, groups in (("joined", due - held), ("left", held - due)):
         if groups:
-            record(user, "refresh-groups", f"{verb} {', '.join(sorted(map(str, groups)))}, as single sign-on said")
+            record_event(
+                user, "refresh-groups", f"{verb} {', '.join(sorted(map(str, groups)))}, as single sign-on said"
+            )
     if is_site_admin != user.is_site_admin:
         became = "a site admin" if is_site_admin else "an ordinary user"
-        record(user, "set-site-admin", f"became {became}, as single sign-on said")
+        record_event(user, "set-site-admin", f"became {became}, as single sign-on said")
     if _is_welcome(identity):
         user.vouched_at = timezone.now()
     else:

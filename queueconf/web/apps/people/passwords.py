@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts import throttle
 from queueconf.web.apps.accounts.models import PasswordLink, User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.people.access_events import record_membership
 from queueconf.web.common.refusals import Refused
 
@@ -48,7 +48,7 @@ def lock_unless_reset(actor: User) -> User:
     return user
 
 
-def disconnect(user: User) -> None:
+def disconnect_identity(user: User) -> None:
     """Before `revoke_credentials`. No sign-in will refresh what the provider gave, so that goes."""
     if user.issuer:
         for group in user.groups.exclude(provider_name=""):
@@ -69,15 +69,15 @@ def revoke_credentials(user: User) -> str:
     PasswordLink.objects.filter(user=user).delete()
     now = timezone.now()
     count = user.tokens.filter(revoked_at=None, expires_at__gt=now).update(revoked_at=now)
-    return f", which revoked {counted(count, 'API token')}" if count else ""
+    return f", which revoked {format_count(count, 'API token')}" if count else ""
 
 
 @transaction.atomic
-def offer_first_admin() -> str | None:
+def issue_first_admin_link() -> str | None:
     """For a command run on the server. None once there is an admin."""
     if _has_admin():
         return None
-    record(None, "offer-first-admin", "made a link that creates the first admin")
+    record_event(None, "offer-first-admin", "made a link that creates the first admin")
     return issue_link(None)
 
 
@@ -92,11 +92,11 @@ def recover_admin(username: str | None) -> tuple[User, str]:
         username = admins[0]
     user = User.objects.select_for_update(no_key=True).filter(username__iexact=username).first()
     user = user or create_user(username, is_site_admin=True)
-    disconnect(user)
+    disconnect_identity(user)
     user.is_active = user.is_site_admin = True
     revoked = revoke_credentials(user)
     throttle.lift(user.username)
-    record(None, "recover-admin", f"recovered {user} as a site admin{revoked}")
+    record_event(None, "recover-admin", f"recovered {user} as a site admin{revoked}")
     return user, issue_link(user)
 
 
@@ -110,7 +110,7 @@ def redeem_link(token: str, *, password: str, username: str = "") -> User:
     link.delete()
     user.set_password(password)
     user.save(update_fields=["password"])
-    record(user, "redeem-link", "chose a password")
+    record_event(user, "redeem-link", "chose a password")
     return user
 
 
@@ -120,7 +120,7 @@ def change_password(actor: User, password: str) -> None:
     actor.set_password(password)
     actor.save(update_fields=["password"])
     PasswordLink.objects.filter(user=actor).delete()
-    record(actor, "change-password", "changed their password")
+    record_event(actor, "change-password", "changed their password")
 
 
 def _has_admin() -> bool:

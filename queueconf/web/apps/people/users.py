@@ -7,14 +7,14 @@ from django.db import transaction
 
 from queueconf.web.apps.accounts.access import require_site_admin
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.models import Cluster
 from queueconf.web.apps.people.access_events import record_on_clusters
-from queueconf.web.apps.people.passwords import create_user, disconnect, issue_link, revoke_credentials
+from queueconf.web.apps.people.passwords import create_user, disconnect_identity, issue_link, revoke_credentials
 from queueconf.web.common.refusals import Refused
 
 
-def lock_site(actor: User) -> None:
+def lock_as_site_admin(actor: User) -> None:
     """Makes site admins act one at a time, so that two cannot lock each other out."""
     require_site_admin(next((admin for admin in lock_admins() if admin == actor), User()))
 
@@ -25,15 +25,15 @@ def lock_admins() -> list[User]:
 
 
 def lock_every_cluster() -> None:
-    """After `lock_site`, before rights are taken away: no action that has checked them is then still under way."""
+    """After `lock_as_site_admin`, before rights are taken away: no action that has checked them is then still under way."""
     list(Cluster.objects.select_for_update().order_by("pk").values_list("pk"))
 
 
 @transaction.atomic
 def invite(actor: User, username: str, *, is_site_admin: bool = False) -> tuple[User, str]:
-    lock_site(actor)
+    lock_as_site_admin(actor)
     user = create_user(username, is_site_admin=is_site_admin)
-    record(actor, "invite", f"invited {user}{' as a site admin' if is_site_admin else ''}")
+    record_event(actor, "invite", f"invited {user}{' as a site admin' if is_site_admin else ''}")
     return user, issue_link(user)
 
 
@@ -48,9 +48,9 @@ def reset_password(actor: User, user: User) -> str:
     summary = f"took {user} off single sign-on" if user.issuer else f"reset the password of {user}"
     if user.issuer:
         lock_every_cluster()
-    disconnect(user)
+    disconnect_identity(user)
     revoked = revoke_credentials(user)
-    record(actor, "reset-password", summary + revoked)
+    record_event(actor, "reset-password", summary + revoked)
     return issue_link(user)
 
 
@@ -62,7 +62,7 @@ def deactivate(actor: User, user: User) -> None:
     user.is_active = False
     revoked = revoke_credentials(user)  # Otherwise they would come back with the account.
     record_on_clusters(actor, user, "deactivate", f"deactivated {user}", is_lost=True)
-    record(actor, "deactivate", f"deactivated {user}{revoked}")
+    record_event(actor, "deactivate", f"deactivated {user}{revoked}")
 
 
 @transaction.atomic
@@ -74,16 +74,16 @@ def reactivate(actor: User, user: User) -> str | None:
     user.is_active = True
     user.save()
     record_on_clusters(actor, user, "reactivate", f"reactivated {user}")
-    record(actor, "reactivate", f"reactivated {user}")
+    record_event(actor, "reactivate", f"reactivated {user}")
     return None if user.issuer else issue_link(user)
 
 
 @transaction.atomic
 def end_hold(actor: User, belonging: Collection[User]) -> None:
     """After a restore. Those who belong get back the password or single sign-on that the backup had."""
-    lock_site(actor)
+    lock_as_site_admin(actor)
     User.objects.filter(pk__in=[user.pk for user in belonging]).update(is_on_hold=False)
-    record(actor, "end-hold", f"confirmed {', '.join(map(str, belonging))} after a restore")
+    record_event(actor, "end-hold", f"confirmed {', '.join(map(str, belonging))} after a restore")
 
 
 @transaction.atomic
@@ -96,11 +96,11 @@ def set_site_admin(actor: User, user: User, *, is_site_admin: bool) -> None:
         lock_every_cluster()
     user.is_site_admin = is_site_admin
     user.save()
-    record(actor, "set-site-admin", f"made {user} {'a site admin' if is_site_admin else 'an ordinary user'}")
+    record_event(actor, "set-site-admin", f"made {user} {'a site admin' if is_site_admin else 'an ordinary user'}")
 
 
 def lock_user(actor: User, user: User) -> User:
-    lock_site(actor)
+    lock_as_site_admin(actor)
     return User.objects.select_for_update(no_key=True).get(pk=user.pk)
 
 

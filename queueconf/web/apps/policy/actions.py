@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.models import Group, User
-from queueconf.web.apps.audit.models import record
-from queueconf.web.apps.changes.actions.steps import settle
+from queueconf.web.apps.audit.models import record_event
+from queueconf.web.apps.changes.actions.shared import update_approval_state
 from queueconf.web.apps.changes.models import UNDER_REVIEW
 from queueconf.web.apps.clusters.actions import lock_cluster, lock_to_revoke, user_or_group
 from queueconf.web.apps.clusters.models import Cluster, Ownership, Role
@@ -20,7 +20,7 @@ def set_approvals_needed(actor: User, cluster: Cluster, needed: int) -> None:
     if not 1 <= needed <= MOST_APPROVALS:
         raise Refused(f"A change needs from 1 to {MOST_APPROVALS} approvals.")
     if needed != cluster.approvals_needed:
-        summary = f"made changes need {counted(needed, 'approval')}, in place of {cluster.approvals_needed}"
+        summary = f"made changes need {format_count(needed, 'approval')}, in place of {cluster.approvals_needed}"
         cluster.approvals_needed = needed
         cluster.save()
         _altered(actor, cluster, "set-policy", summary)
@@ -49,6 +49,6 @@ def remove_owner(actor: User, ownership: Ownership) -> None:
 
 
 def _altered(actor: User, cluster: Cluster, action: str, summary: str) -> None:
-    record(actor, action, summary, cluster=cluster)
+    record_event(actor, action, summary, cluster=cluster)
     for change in cluster.changes.filter(state__in=UNDER_REVIEW, base=cluster.latest):
-        settle(change)
+        update_approval_state(change)

@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from queueconf.core.bundle import Carried
-from queueconf.core.results.rollout import Plan
+from queueconf.core.bundle import IntermediateRevisions
+from queueconf.core.results.rollout import RolloutPlan
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Revision, Role
 from queueconf.web.apps.live.models import Apply
@@ -17,17 +17,19 @@ def deployed_revision(cluster: Cluster) -> Revision | None:
     return cluster.revisions.filter(deployment__isnull=False).first()
 
 
-def deployed_before(revision: Revision) -> Revision | None:
+def previously_deployed(revision: Revision) -> Revision | None:
     """The revision that had the mark before this one, which has it now."""
     deployment = Deployment.objects.filter(revision=revision).first()
     return deployment.previous if deployment else None
 
 
-def carried_after(start: Revision, last: int, plan: Plan) -> Carried:
+def carried_revisions(start: Revision, last: int, plan: RolloutPlan) -> IntermediateRevisions:
     """What a rollout brings along, when it sets out before the revision `last` that its target rests on."""
     between = Revision.objects.filter(cluster=start.cluster_id, number__gt=start.number, number__lte=last)
     bypassed = between.exclude(bypass_reason="").order_by("number").values_list("number", flat=True)
-    return Carried(range(start.number + 1, last + 1), tuple(bypassed), has_steps=bool(plan.steps or plan.impossible))
+    return IntermediateRevisions(
+        range(start.number + 1, last + 1), tuple(bypassed), has_steps=bool(plan.steps or plan.impossible)
+    )
 
 
 @transaction.atomic
@@ -39,7 +41,7 @@ def mark_deployed(actor: User, revision: Revision) -> None:
         fields = {"revision": revision, "previous": former, "marked_by": actor}
         Deployment.objects.update_or_create(cluster=cluster, defaults=fields)
         instead = f", in place of {former}" if former else ""
-        record(actor, "mark-deployed", f"marked {revision} as deployed{instead}", cluster=cluster)
+        record_event(actor, "mark-deployed", f"marked {revision} as deployed{instead}", cluster=cluster)
 
 
 @transaction.atomic
@@ -51,7 +53,7 @@ def clear_deployed(actor: User, cluster: Cluster, *, seen: int) -> None:
             raise Stale(f"The mark has moved to {former} since you loaded the page, so it was not cleared.")
         _refuse_during_apply(cluster)
         Deployment.objects.filter(cluster=cluster).delete()
-        record(actor, "clear-deployed", f"took the deployed mark from {former}", cluster=cluster)
+        record_event(actor, "clear-deployed", f"took the deployed mark from {former}", cluster=cluster)
 
 
 def _refuse_during_apply(cluster: Cluster) -> None:

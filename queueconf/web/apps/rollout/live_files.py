@@ -5,7 +5,7 @@ from django.db import transaction
 
 from queueconf.core.spec.model import Spec
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.access import has_role
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Role
@@ -25,7 +25,7 @@ def add_live_file(actor: User, cluster: Cluster, name: str, spec: Spec) -> LiveF
     file = cluster.live_files.create(name=name, spec_json=spec_json, has_reply=spec.live is not None, uploaded_by=actor)
     own = cluster.live_files.filter(uploaded_by=actor).order_by("-pk").values_list("pk", flat=True)
     cluster.live_files.filter(pk__in=list(own[KEPT_FOR_EACH_USER:])).delete()
-    record(actor, "add-live-file", f"uploaded the live file “{name}” to plan a rollout from", cluster=cluster)
+    record_event(actor, "add-live-file", f"uploaded the live file “{name}” to plan a rollout from", cluster=cluster)
     return file
 
 
@@ -41,4 +41,4 @@ def delete_live_file(actor: User, file: LiveFile) -> None:
     confirm(f"Delete the live file “{file}”?", "No plan can start from it any more.", button="Delete", danger=True)
     deleted, _ = cluster.live_files.filter(pk=file.pk).delete()
     if deleted:
-        record(actor, "delete-live-file", f"deleted the live file “{file}”", cluster=cluster)
+        record_event(actor, "delete-live-file", f"deleted the live file “{file}”", cluster=cluster)

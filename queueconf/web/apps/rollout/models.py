@@ -1,8 +1,8 @@
 from django.db import models
 
 from queueconf.core.spec.model import Spec
-from queueconf.core.variables.expressions import literal
-from queueconf.evaluation.content import Content, content_of
+from queueconf.core.variables.expressions import escape_jinja
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster, Revision
 
@@ -42,10 +42,10 @@ class LiveFile(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def content_beside(self, target: Content) -> Content:
+    def evaluate_like(self, target: EvaluatedSpec) -> EvaluatedSpec:
         """A scheduler's file says nothing of its version, nodes and site, so those are the target's."""
         site = target.tree.composition.plain.site
         if site:
-            site = site.model_copy(update={"set": {name: literal(text) for name, text in site.set.items()}})
+            site = site.model_copy(update={"set": {name: escape_jinja(text) for name, text in site.set.items()}})
         shared = {"version": target.spec.version, "nodes": target.spec.nodes, "site": site}
-        return content_of(Spec.from_json(self.spec_json).model_copy(update=shared))
+        return evaluate_spec(Spec.from_json(self.spec_json).model_copy(update=shared))

@@ -6,16 +6,16 @@ from typing import Any
 
 from queueconf.web.apps.accounts.identity import LONGEST_SUBJECT, LONGEST_USERNAME, Identity, group_names
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.signin.environment import Provider
+from queueconf.web.apps.signin.environment import OidcProvider
 from queueconf.web.apps.signin.failures import ProviderFault
 from queueconf.web.pages.admin.accounts.forms import EmailForm
 
 
-def are_complete(claims: dict[str, Any], provider: Provider) -> bool:
+def are_complete(claims: dict[str, Any], provider: OidcProvider) -> bool:
     return all(_find(claims, name) is not None for name in (provider.username_claim, provider.groups_claim, "email"))
 
 
-def are_enough(claims: dict[str, Any], provider: Provider) -> bool:
+def are_enough(claims: dict[str, Any], provider: OidcProvider) -> bool:
     """Whether the sign-in can do without the user info. Groups that could not be read are not taken away."""
     if _find(claims, provider.username_claim) is None:
         return False
@@ -23,14 +23,14 @@ def are_enough(claims: dict[str, Any], provider: Provider) -> bool:
     return _find(claims, provider.groups_claim) is not None or not (account and account.provider_groups)
 
 
-def identity(claims: dict[str, Any], provider: Provider) -> Identity:
+def identity(claims: dict[str, Any], provider: OidcProvider) -> Identity:
     subject = claims["sub"]
     if len(subject) > LONGEST_SUBJECT or not subject.isprintable():
         raise ProviderFault("The subject of its token is too long, or has control characters.")
     return Identity(provider.issuer, subject, _username(claims, provider), _groups(claims, provider), _email(claims))
 
 
-def _username(claims: dict[str, Any], provider: Provider) -> str:
+def _username(claims: dict[str, Any], provider: OidcProvider) -> str:
     given = _find(claims, provider.username_claim)
     letters = unicodedata.normalize("NFKD", given if isinstance(given, str) else "")
     unaccented = "".join(each for each in letters if not unicodedata.combining(each))
@@ -42,7 +42,7 @@ def _username(claims: dict[str, Any], provider: Provider) -> str:
     )
 
 
-def _groups(claims: dict[str, Any], provider: Provider) -> list[str]:
+def _groups(claims: dict[str, Any], provider: OidcProvider) -> list[str]:
     given = _find(claims, provider.groups_claim)
     if given is None and _find(claims.get("_claim_names"), provider.groups_claim):
         raise ProviderFault("It sent a link in place of your groups. Have it send only those that queueconf needs.")

@@ -19,7 +19,7 @@ LONGEST_LAPSE_DAYS = 365
 
 
 @dataclass(frozen=True)
-class Provider:
+class OidcProvider:
     issuer: str
     client_id: str
     client_secret: str = field(repr=False)
@@ -30,14 +30,14 @@ class Provider:
 
 
 @dataclass(frozen=True)
-class Proxy:
+class SignInProxy:
     addresses: list[Network]
     user_header: str
     groups_headers: tuple[str, ...]
     secret: str = field(repr=False)
 
 
-def provider() -> Provider | None:
+def provider() -> OidcProvider | None:
     given = _given(
         required={
             "issuer": "QUEUECONF_OIDC_ISSUER",
@@ -53,7 +53,7 @@ def provider() -> Provider | None:
     )
     if not given:
         return None
-    found = Provider(**given)
+    found = OidcProvider(**given)
     if not is_safe_address(found.issuer) or re.search(r"[?#@]|/\.well-known/", found.issuer):
         raise ImproperlyConfigured(
             "QUEUECONF_OIDC_ISSUER must look like https://sso.example.com/realms/staff, "
@@ -70,7 +70,7 @@ def provider() -> Provider | None:
     return found
 
 
-def proxy() -> Proxy | None:
+def proxy() -> SignInProxy | None:
     given = _given(
         required={"addresses": "QUEUECONF_PROXY_SIGN_IN_FROM", "user": "QUEUECONF_PROXY_USER_HEADER"},
         optional={"groups": "QUEUECONF_PROXY_GROUPS_HEADERS", "secret": "QUEUECONF_PROXY_SECRET"},
@@ -78,7 +78,7 @@ def proxy() -> Proxy | None:
     if not given:
         return None
     groups = given.get("groups", "").replace(",", " ").split()
-    return Proxy(
+    return SignInProxy(
         networks("QUEUECONF_PROXY_SIGN_IN_FROM"),
         _header("QUEUECONF_PROXY_USER_HEADER", given["user"]),
         tuple(_header("QUEUECONF_PROXY_GROUPS_HEADERS", each) for each in groups),

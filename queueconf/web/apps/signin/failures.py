@@ -8,7 +8,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 
 from queueconf.web.apps.signin import log
-from queueconf.web.common import errors
+from queueconf.web.common import error_pages
 from queueconf.web.common.refusals import Refused
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -18,19 +18,19 @@ class ProviderFault(Exception):
     """Not the user's doing. The message calls the provider "it", and holds no code, token or secret."""
 
 
-def explained(view: View) -> View:
+def explain_sign_in_failures(view: View) -> View:
     @wraps(view)
     def explaining(request: HttpRequest) -> HttpResponse:
         try:
             return view(request)
         except Refused as refusal:
             log.failed(request, str(refusal))
-            return errors.sign_in_failed(HTTPStatus.FORBIDDEN, "You were not signed in", str(refusal))
+            return error_pages.sign_in_failed(HTTPStatus.FORBIDDEN, "You were not signed in", str(refusal))
         except ProviderFault as fault:
             why = f"The sign-in provider cannot be used. {fault}"
             log.failed(request, why)
             advice = "If this goes on, tell whoever runs queueconf."
-            return errors.sign_in_failed(HTTPStatus.BAD_GATEWAY, "Single sign-on failed", f"{why} {advice}")
+            return error_pages.sign_in_failed(HTTPStatus.BAD_GATEWAY, "Single sign-on failed", f"{why} {advice}")
 
     return explaining
 

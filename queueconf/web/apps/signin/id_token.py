@@ -4,7 +4,7 @@ from typing import Any
 
 import jwt
 
-from queueconf.web.apps.signin.environment import Provider
+from queueconf.web.apps.signin.environment import OidcProvider
 from queueconf.web.apps.signin.failures import ProviderFault
 
 # None with a shared secret, and not "none".
@@ -19,7 +19,7 @@ FAULTS: dict[type[Exception], str] = {
 }
 
 
-def decode(token: str, keys: jwt.PyJWKSet, provider: Provider) -> dict[str, Any]:
+def decode(token: str, keys: jwt.PyJWKSet, provider: OidcProvider) -> dict[str, Any]:
     try:
         return jwt.decode(
             token,
@@ -35,7 +35,7 @@ def decode(token: str, keys: jwt.PyJWKSet, provider: Provider) -> dict[str, Any]
         raise ProviderFault(f"Its token {FAULTS.get(type(error), 'cannot be read')}.") from None
 
 
-def check(claims: dict[str, Any], provider: Provider, nonce: str) -> None:
+def check(claims: dict[str, Any], provider: OidcProvider, nonce: str) -> None:
     """What an ID token must have beyond any other signed reply."""
     for name in ("sub", "exp", "iat"):
         if not claims.get(name):

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 from queueconf.integrations.tls import OwnCaAdapter
 from queueconf.web.apps.accounts.identity import Identity
 from queueconf.web.apps.signin import claims, id_token
-from queueconf.web.apps.signin.environment import Provider, is_safe_address
+from queueconf.web.apps.signin.environment import OidcProvider, is_safe_address
 from queueconf.web.apps.signin.failures import ProviderFault, error_code
 from queueconf.web.apps.signin.log import logger
 from queueconf.web.common.refusals import Refused
@@ -40,7 +40,7 @@ class Tokens(BaseModel):
     access_token: str
 
 
-def begin(request: HttpRequest, provider: Provider, callback: str) -> HttpResponse:
+def begin(request: HttpRequest, provider: OidcProvider, callback: str) -> HttpResponse:
     """Keeps a state, a nonce and a PKCE verifier in the session, and sends the browser to the provider."""
     endpoint, _, query = _discover(provider).authorization_endpoint.partition("?")
     options = {
@@ -55,7 +55,7 @@ def begin(request: HttpRequest, provider: Provider, callback: str) -> HttpRespon
     return response
 
 
-def finish(request: HttpRequest, provider: Provider, callback: str) -> Identity:
+def finish(request: HttpRequest, provider: OidcProvider, callback: str) -> Identity:
     started = request.session.get("oidc_states", {}).pop(request.GET.get("state"), None)
     if started:
         request.session.save()  # A state works once, whatever happens next.
@@ -87,7 +87,7 @@ class _Start(OIDCAuthenticationRequestView):  # type: ignore[misc]
 
 
 class _Client:
-    def __init__(self, provider: Provider, metadata: Metadata) -> None:
+    def __init__(self, provider: OidcProvider, metadata: Metadata) -> None:
         self.provider, self.metadata = provider, metadata
 
     def redeem(self, code: str, verifier: str, callback: str) -> Tokens:
@@ -133,7 +133,7 @@ class _Client:
         return info
 
 
-def _discover(provider: Provider) -> Metadata:
+def _discover(provider: OidcProvider) -> Metadata:
     with _asking("its configuration"):
         address = f"{provider.issuer.rstrip('/')}/.well-known/openid-configuration"
         found = Metadata.model_validate(_get(address, provider))
@@ -145,14 +145,14 @@ def _discover(provider: Provider) -> Metadata:
     return found
 
 
-def _request(method: str, address: str, provider: Provider, **options: Any) -> requests.Response:
+def _request(method: str, address: str, provider: OidcProvider, **options: Any) -> requests.Response:
     with requests.Session() as session:
         if provider.ca_bundle:
             session.mount("https://", OwnCaAdapter())
         return session.request(method, address, timeout=TIMEOUT_SECONDS, verify=provider.ca_bundle or True, **options)
 
 
-def _get(address: str, provider: Provider) -> dict[str, Any]:
+def _get(address: str, provider: OidcProvider) -> dict[str, Any]:
     response = _request("GET", address, provider)
     response.raise_for_status()
     found = response.json()

@@ -7,24 +7,24 @@ from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 
-from queueconf.web.apps.accounts.identity import LONGEST_USERNAME, PROXY, Identity, group_names
+from queueconf.web.apps.accounts.identity import LONGEST_USERNAME, PROXY_ISSUER, Identity, group_names
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.signin.environment import SECRET_HEADER, Proxy
+from queueconf.web.apps.signin.environment import SECRET_HEADER, SignInProxy
 from queueconf.web.common.middleware import Handler
 from queueconf.web.common.proxies import PEER, is_among, parse_address
 from queueconf.web.common.refusals import Refused
 
 
-def named_user(request: HttpRequest) -> str:
+def username_from_headers(request: HttpRequest) -> str:
     """Empty unless the proxy is believed."""
-    proxy: Proxy | None = settings.SIGN_IN_PROXY
+    proxy: SignInProxy | None = settings.SIGN_IN_PROXY
     return request.headers.get(proxy.user_header, "") if proxy and not _doubt(request, proxy) else ""
 
 
-def identity(request: HttpRequest, proxy: Proxy) -> Identity:
+def identity_from_headers(request: HttpRequest, proxy: SignInProxy) -> Identity:
     if doubt := _doubt(request, proxy):
         raise Refused(doubt)
-    name = named_user(request)
+    name = username_from_headers(request)
     if not name:
         raise Refused(f"The proxy did not say who you are: it sent no {proxy.user_header}.")
     # A comma is two headers joined, of which one is the client's. Apache sends "(null)" for nobody.
@@ -33,22 +33,22 @@ def identity(request: HttpRequest, proxy: Proxy) -> Identity:
     listed = ",".join(request.headers.get(header, "") for header in proxy.groups_headers)
     # WSGI reads every header as Latin-1.
     groups = listed.encode("latin-1").decode(errors="replace").split(",")
-    return Identity(PROXY, name, name, group_names(each.strip() for each in groups))
+    return Identity(PROXY_ISSUER, name, name, group_names(each.strip() for each in groups))
 
 
 def follow_proxy(get_response: Handler) -> Handler:
     """Ends the session once the proxy names someone else, as after another kinit on a shared machine."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        name, user = named_user(request), request.user
-        if name and isinstance(user, User) and user.issuer == PROXY and user.subject != name:
+        name, user = username_from_headers(request), request.user
+        if name and isinstance(user, User) and user.issuer == PROXY_ISSUER and user.subject != name:
             logout(request)
         return get_response(request)
 
     return middleware
 
 
-def _doubt(request: HttpRequest, proxy: Proxy) -> str:
+def _doubt(request: HttpRequest, proxy: SignInProxy) -> str:
     peer = request.META[PEER]
     if not is_among(parse_address(peer), proxy.addresses):
         return f"This request came from {peer}, which is not in QUEUECONF_PROXY_SIGN_IN_FROM. Go through the proxy."

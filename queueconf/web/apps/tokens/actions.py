@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.access import require_role
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.people.passwords import lock_unless_reset
-from queueconf.web.apps.people.users import lock_site
+from queueconf.web.apps.people.users import lock_as_site_admin
 from queueconf.web.apps.tokens.models import Token, TokenScope
 from queueconf.web.common.refusals import Refused
 
@@ -51,7 +51,7 @@ def create_token(
         expires_at=timezone.now() + timedelta(days=days),
     )
     reach = f"{', '.join(token.scopes)} on {cluster or 'all their clusters'}"
-    record(actor, "create-token", f"made the token {token}, to {reach} until {token.expires_at:%Y-%m-%d}")
+    record_event(actor, "create-token", f"made the token {token}, to {reach} until {token.expires_at:%Y-%m-%d}")
     return token, secret
 
 
@@ -59,12 +59,12 @@ def create_token(
 def revoke_token(actor: User, token: Token) -> None:
     """Its owner or a site admin. It does nothing the second time."""
     if token.user != actor:
-        lock_site(actor)
+        lock_as_site_admin(actor)
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        record(actor, "revoke-token", f"revoked the token {token}" + f" of {token.user}" * (token.user != actor))
+        record_event(actor, "revoke-token", f"revoked the token {token}" + f" of {token.user}" * (token.user != actor))
 
 
-def note_use(token: Token) -> None:
+def record_token_use(token: Token) -> None:
     """Not every time, so that reading seldom waits for a writer."""
     now = timezone.now()
     if token.used_at is None or now - token.used_at > USE_IS_NOTED_EVERY:

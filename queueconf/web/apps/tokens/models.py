@@ -21,13 +21,13 @@ class TokenScope(models.TextChoices):
     IMPORT = "import", "create clusters"
 
 
-def still_good(now: datetime) -> Q:
+def usable_token_filter(now: datetime) -> Q:
     return Q(revoked_at=None, expires_at__gt=now, user__is_active=True)
 
 
 class TokenManager(models.Manager["Token"]):
     def live(self) -> "models.QuerySet[Token]":
-        return self.filter(still_good(timezone.now()))
+        return self.filter(usable_token_filter(timezone.now()))
 
 
 class Token(models.Model):
@@ -57,7 +57,7 @@ class Token(models.Model):
         return hashlib.sha256(secret.encode()).hexdigest()
 
     @property
-    def ending(self) -> str:
+    def inactive_reason(self) -> str:
         """Why it no longer works, in a word. "" while it does."""
         if self.revoked_at or not self.user.is_active:
             return "revoked"

@@ -1,9 +1,14 @@
 """Asks whether the subtrees that a configuration removes and adds were moved."""
 
-from queueconf.core.changes.proposals import in_words
+from queueconf.core.changes.uploads import describe_moves
 from queueconf.web.common import questions
 
-MOVE, MOVE_ALL, EACH, REPLACE = "Treat it as a move", "Treat them all as moves", "Decide one by one", "Remove and add"
+MOVE, MOVE_ALL, ONE_BY_ONE, REPLACE = (
+    "Treat it as a move",
+    "Treat them all as moves",
+    "Decide one by one",
+    "Remove and add",
+)
 _FOLLOWS = "With a move, owners, presets, waivers and scenarios follow. The exported file is the same either way."
 
 
@@ -14,8 +19,8 @@ def ask_about_moves(matches: dict[str, str]) -> dict[str, str]:
     if len(matches) > 1:
         heading = f"Were {len(matches):,} subtrees moved or renamed?"
         text = f"What is removed matches what is added. {_FOLLOWS}"
-        answer = questions.choose(heading, text, [MOVE_ALL, EACH, REPLACE], items=in_words(matches))
-        if answer != EACH:
+        answer = questions.choose(heading, text, [MOVE_ALL, ONE_BY_ONE, REPLACE], items=describe_moves(matches))
+        if answer != ONE_BY_ONE:
             return matches if answer == MOVE_ALL else {}
     return {path: now for path, now in matches.items() if _was_moved(path, now)}
 

@@ -5,7 +5,7 @@ from django.utils.http import content_disposition_header
 
 from queueconf.web.apps.clusters.models import Revision
 
-UNAPPROVED = "unapproved-"
+UNAPPROVED_PREFIX = "unapproved-"
 
 
 def is_unapproved(revision: Revision | None) -> bool:

@@ -4,13 +4,20 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.protocols.capabilities import HasSite, Refreshes, TakesFragments, require
+from queueconf.core.protocols.capabilities import HasSite, MergesFragments, Refreshes, require
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.importing import has_queues, import_notices, import_spec
-from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, scheduler_for, scheduler_of
-from queueconf.web.common.forms import PASTED, PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, detect_scheduler, scheduler_for
+from queueconf.web.common.forms import (
+    PASTED_FILE_NAME,
+    PastedField,
+    UploadField,
+    UploadsField,
+    describe_paste_error,
+    uploaded_or_pasted_files,
+)
 from queueconf.web.pages.common.node_forms import node_groups_form
 
 SITE_HELP = (
@@ -19,7 +26,7 @@ SITE_HELP = (
 )
 
 
-class NamedForm(forms.Form):
+class ClusterNameForm(forms.Form):
     name = forms.SlugField(
         label="Cluster name",
         max_length=60,
@@ -37,7 +44,7 @@ _RELEASES = {_release(each, version): (each, version) for each in SCHEDULERS.val
 _CHOICES = [(key, f"{scheduler.title} {version}") for key, (scheduler, version) in _RELEASES.items()]
 
 
-class NewClusterForm(NamedForm):
+class NewClusterForm(ClusterNameForm):
     version = forms.ChoiceField(label="Scheduler", choices=_CHOICES, initial=DEFAULT_SCHEDULER.default_version)
 
     @property
@@ -46,7 +53,7 @@ class NewClusterForm(NamedForm):
         return scheduler.empty(version)
 
 
-class ImportForm(NamedForm):
+class ImportForm(ClusterNameForm):
     schedulers = tuple(SCHEDULERS.values())
 
     uploads = UploadsField(label="Upload files", required=False)
@@ -87,10 +94,10 @@ class ImportForm(NamedForm):
             return
         uploads, pasted = self.cleaned_data["uploads"], self.cleaned_data["pasted"]
         try:
-            files = uploaded_or_pasted(uploads, pasted, PASTED)
+            files = uploaded_or_pasted_files(uploads, pasted, PASTED_FILE_NAME)
             if not uploads:
                 expected, _ = _RELEASES.get(self.cleaned_data["version"], (None, None))
-                files = [InputFile((expected or scheduler_of(files)).main_file or PASTED, files[0].data)]
+                files = [InputFile((expected or detect_scheduler(files)).main_file or PASTED_FILE_NAME, files[0].data)]
         except forms.ValidationError as error:
             self.add_error("uploads", error)
         else:
@@ -100,7 +107,7 @@ class ImportForm(NamedForm):
         given, answer = self.cleaned_data, self.data.get("fragment")
         expected, version = _RELEASES.get(given["version"], (None, None))
         is_fragment = given["over_stock"] or answer == "over-stock"
-        over = require(DEFAULT_SCHEDULER, TakesFragments).stock() if is_fragment else None
+        over = require(DEFAULT_SCHEDULER, MergesFragments).stock() if is_fragment else None
         extras = {
             "site": given["site"],
             "live": given["live"],
@@ -111,13 +118,13 @@ class ImportForm(NamedForm):
             try:
                 self.spec = import_spec(files, version=version, over=over, expected=expected, **parts)
             except InputError as error:
-                return about_pasted(error, files[0]) if files_field == "pasted" and not parts else str(error)
+                return describe_paste_error(error, files[0]) if files_field == "pasted" and not parts else str(error)
             return None
 
         if not attempt(**extras):
             self.notices = import_notices(files, self.spec, given["site"])
             scheduler = scheduler_for(self.spec)
-            is_settled = over or answer or not isinstance(scheduler, TakesFragments)
+            is_settled = over or answer or not isinstance(scheduler, MergesFragments)
             self.may_be_fragment = not (has_queues(scheduler, self.spec) or is_settled)
         # An error does not say which part it is about, so try each by itself.
         elif error := attempt():

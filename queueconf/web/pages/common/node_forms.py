@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.resources.amounts import MEMORY, VCORES, kinds_in
+from queueconf.core.resources.amounts import MEMORY, VCORES, parse_node_resources
 from queueconf.core.resources.generic import write_record
 from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError
@@ -35,7 +35,7 @@ class NodeGroupForm(forms.Form):
     def clean_others(self) -> str:
         others: str = self.cleaned_data["others"]
         try:
-            kinds = kinds_in(others) if others else {}
+            kinds = parse_node_resources(others) if others else {}
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
         if own := kinds.keys() & {MEMORY, VCORES}:
@@ -86,7 +86,7 @@ def form_with(rows: Sequence[Row]) -> BaseNodeGroups:
 
 
 def row_of(group: NodeGroup) -> Row:
-    each, kinds = group.each, kinds_in(group.resources)
+    each, kinds = group.per_node, parse_node_resources(group.resources)
     return {
         "count": group.count,
         "memory": Decimal(each[MEMORY]) / 1024 if MEMORY in kinds else "",
@@ -97,4 +97,8 @@ def row_of(group: NodeGroup) -> Row:
 
 
 def _meaning(group: NodeGroup) -> tuple[object, ...]:
-    return group.count, group.label, frozenset(each for each in kinds_in(group.resources).items() if each[1])
+    return (
+        group.count,
+        group.label,
+        frozenset(each for each in parse_node_resources(group.resources).items() if each[1]),
+    )

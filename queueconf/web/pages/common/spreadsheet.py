@@ -6,19 +6,19 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.results.provenance import Percentage, Resolved, show
-from queueconf.evaluation.content import Content
-from queueconf.web.pages.configure.tables.cells import granted_by, invalid_in, value_of
-from queueconf.web.pages.configure.tables.choosing import NUMBER
+from queueconf.core.results.provenance import Percentage, Resolved, format_value
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.web.pages.configure.tables.cells import effective_value, granted_by, invalid_candidate
+from queueconf.web.pages.configure.tables.queue_filter import NUMBER
 
 # Where commas mark decimals, a spreadsheet starts a new cell at each semicolon.
 _BEFORE_FORMULA = re.compile(r'(?:\A|(?<=;))(?=[\s"]*+[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
-def as_csv(content: Content, queues: Sequence[Queue], names: Sequence[str]) -> bytes:
-    values = {name: [value_of(content, queue, name) for queue in queues] for name in names}
+def as_csv(content: EvaluatedSpec, queues: Sequence[Queue], names: Sequence[str]) -> bytes:
+    values = {name: [effective_value(content, queue, name) for queue in queues] for name in names}
     columns = [["queue", *(queue.path for queue in queues)], ["kind", *(queue.kind for queue in queues)]]
     for name in names:
         columns += _columns(name, values[name])
@@ -34,7 +34,7 @@ def as_csv(content: Content, queues: Sequence[Queue], names: Sequence[str]) -> b
 
 def csv_lines(rows: Iterable[Iterable[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(inert, row) for row in rows)
+    csv.writer(text).writerows(map(escape_formula, row) for row in rows)
     return text.getvalue().encode()
 
 
@@ -50,12 +50,12 @@ def _columns(name: str, values: Sequence[Resolved | None]) -> Iterator[list[str]
 def _text(resolved: Resolved | None, resource: str) -> str:
     if resolved is None:
         return ""
-    if invalid := invalid_in(resolved):
+    if invalid := invalid_candidate(resolved):
         return f"invalid: {invalid.text}"
     if isinstance(resolved.value, Resources):
         return str(resolved.value[resource])
-    return show(float(resolved.value)) if isinstance(resolved.value, Percentage) else resolved.text
+    return format_value(float(resolved.value)) if isinstance(resolved.value, Percentage) else resolved.text
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     return text if NUMBER.fullmatch(text) else _BEFORE_FORMULA.sub("'", text)

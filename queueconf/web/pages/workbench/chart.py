@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from queueconf.core.protocols.scheduler import Queue, Tree, lineage
-from queueconf.core.results.provenance import percent
-from queueconf.web.common.addresses import Location
+from queueconf.core.protocols.tree import Queue, Tree, lineage
+from queueconf.core.results.provenance import format_percent
+from queueconf.web.common.locations import Location
 
 LEVELS = 4
 ROW_HEIGHT = 24
@@ -60,14 +60,16 @@ class Chart:
                 narrow.append(fraction)
                 continue
             kind = "selected" if queue.path == self._selected else "dynamic" if queue.dynamic else "queue"
-            url = self._here.to(queue=queue.path, open="")
-            yield Slice(round(x, 2), round(own, 2), y, queue.name, f"{queue.path}: {percent(fraction)}", kind, url)
+            url = self._here.with_query(queue=queue.path, open="")
+            yield Slice(
+                round(x, 2), round(own, 2), y, queue.name, f"{queue.path}: {format_percent(fraction)}", kind, url
+            )
             if level + 1 < LEVELS:
                 yield from self._level(queue.children, fraction, x, own, level + 1)
             x += own
         if narrow:
             name, rest = f"{len(narrow):,} small", sum(narrow)
-            yield Slice(round(x, 2), round(width * rest / whole, 2), y, name, f"{name}: {percent(rest)}", "rest")
+            yield Slice(round(x, 2), round(width * rest / whole, 2), y, name, f"{name}: {format_percent(rest)}", "rest")
 
     def _fraction(self, queue: Queue) -> float:
         return queue.share(self._partition).fraction

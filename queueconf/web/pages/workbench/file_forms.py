@@ -8,11 +8,17 @@ from django.http import HttpRequest
 
 from queueconf.core.changes.diff import edits_between
 from queueconf.core.edits import Edit, SetLive, SetSite, SetUsage
-from queueconf.core.protocols.capabilities import HasSite, ReadsUsage, Refreshes, TakesFragments, require
+from queueconf.core.protocols.capabilities import HasSite, MergesFragments, ReadsUsage, Refreshes, require
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.evaluation.content import Content
-from queueconf.web.common.addresses import Location
-from queueconf.web.common.forms import PASTED, PastedField, UploadField, UploadsField, uploaded_or_pasted
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.web.common.forms import (
+    PASTED_FILE_NAME,
+    PastedField,
+    UploadField,
+    UploadsField,
+    uploaded_or_pasted_files,
+)
+from queueconf.web.common.locations import Location
 from queueconf.web.pages.common.import_form import SITE_HELP
 from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import Scope
@@ -30,7 +36,7 @@ class SiteForm(EditForm):
             raise forms.ValidationError("Choose a file.")
         return list(self.cleaned_data["file"])
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         scheduler, files = require(content.scheduler, HasSite), self.cleaned_data["file"]
         edit = SetSite(site=scheduler.read_site(files, content.spec))
         self.notices = scheduler.site_notices(files, edit.apply(content.spec))
@@ -50,7 +56,7 @@ class RemovableForm(EditForm):
         super().__init__(data, None if data and "remove" in data else files)
 
 
-class LiveForm(RemovableForm):
+class SnapshotForm(RemovableForm):
     prefix = "live"
 
     upload = UploadField(label="Upload the reply", required=False)
@@ -61,9 +67,11 @@ class LiveForm(RemovableForm):
     def clean(self) -> None:
         if not self.errors and "remove" not in self.data:
             upload = self.cleaned_data["upload"]
-            [self.file] = uploaded_or_pasted([upload] if upload else [], self.cleaned_data["pasted"], PASTED)
+            [self.file] = uploaded_or_pasted_files(
+                [upload] if upload else [], self.cleaned_data["pasted"], PASTED_FILE_NAME
+            )
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         return [SetLive(live=require(content.scheduler, Refreshes).read_live(self.file) if self.file else None)]
 
 
@@ -77,13 +85,15 @@ class UsageForm(RemovableForm):
 
     def clean(self) -> None:
         if not self.errors and "remove" not in self.data:
-            self.given = uploaded_or_pasted(self.cleaned_data["uploads"], self.cleaned_data["pasted"], PASTED)
+            self.given = uploaded_or_pasted_files(
+                self.cleaned_data["uploads"], self.cleaned_data["pasted"], PASTED_FILE_NAME
+            )
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         return [SetUsage(usage=require(content.scheduler, ReadsUsage).read_usage(self.given) if self.given else None)]
 
 
-class FragmentForm(EditForm):
+class MergeSettingsForm(EditForm):
     prefix = "fragment"
     is_prepared = True
 
@@ -94,10 +104,12 @@ class FragmentForm(EditForm):
 
     def clean(self) -> None:
         if not self.errors:
-            self.given = uploaded_or_pasted(self.cleaned_data["uploads"], self.cleaned_data["pasted"], PASTED)
+            self.given = uploaded_or_pasted_files(
+                self.cleaned_data["uploads"], self.cleaned_data["pasted"], PASTED_FILE_NAME
+            )
 
-    def edits(self, content: Content) -> list[Edit]:
-        laid = require(content.scheduler, TakesFragments).lay_over(content.spec, self.given)
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
+        laid = require(content.scheduler, MergesFragments).merge_fragment(content.spec, self.given)
         if added := [file.name for file in laid.files if file not in content.spec.files]:
             raise InputError(f"A draft changes keys, and cannot take in {added[-1]} as a file. Leave it out.")
         return edits_between(content.spec, laid)
@@ -107,4 +119,4 @@ class FragmentForm(EditForm):
         messages.success(request, "The fragment is in the draft, as one step.")
         for notice in draft.content.scheduler.notices(self.given, draft.content.spec):
             messages.warning(request, notice)
-        return Location(draft.change.get_absolute_url(), {}).to(tab="edits")
+        return Location(draft.change.get_absolute_url(), {}).with_query(tab="edits")

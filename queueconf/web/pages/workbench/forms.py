@@ -5,16 +5,16 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from queueconf.core.edits import Edit, SetValue, UnsetValue, wording
-from queueconf.core.edits.values import typed_at
+from queueconf.core.edits import Edit, SetValue, UnsetValue, phrases
+from queueconf.core.edits.values import edit_from_input
 from queueconf.core.results.provenance import Resolved
 from queueconf.core.spec.model import Address, Section
-from queueconf.core.text.inputs import LONGEST_VALUE
-from queueconf.evaluation.content import Content
-from queueconf.web.common.forms import CODE, ExactTextField, code_input
-from queueconf.web.pages.workbench.replacing import ask_before_replacing
+from queueconf.core.text.inputs import MAX_VALUE_LENGTH
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.web.common.forms import CODE_ATTRS, ExactTextField, code_input
+from queueconf.web.pages.workbench.confirmations import ask_before_replacing
 from queueconf.web.pages.workbench.scope import Scope
-from queueconf.web.pages.workbench.table import Row, value_or_none
+from queueconf.web.pages.workbench.value_table import ValueRow, value_or_none
 
 LONGEST_ONE_LINE_VALUE = 80
 NO_VALUE = "Type a value first."
@@ -25,7 +25,7 @@ def value_widget(text: str, **attributes: str | bool) -> forms.Widget:
     attributes |= {"data-shows-spaces": True}
     if "\n" in text or "\r" in text or len(text) > LONGEST_ONE_LINE_VALUE:
         attributes.pop("list", None)
-        return forms.Textarea(CODE | attributes | {"rows": min(16, text.count("\n") + 3)})
+        return forms.Textarea(CODE_ATTRS | attributes | {"rows": min(16, text.count("\n") + 3)})
     return code_input(**attributes)
 
 
@@ -33,7 +33,7 @@ class EditForm(forms.Form):
     # The scheduler has worked the edits out itself, so they are stored as they are.
     is_prepared = False
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         raise NotImplementedError
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
@@ -44,9 +44,9 @@ class EditForm(forms.Form):
 class ValueForm(EditForm):
     prefix = "value"
 
-    text = ExactTextField(required=False, max_length=LONGEST_VALUE)
+    text = ExactTextField(required=False, max_length=MAX_VALUE_LENGTH)
 
-    def __init__(self, data: Any, row: Row, scope: Scope, queue: str | None) -> None:
+    def __init__(self, data: Any, row: ValueRow, scope: Scope, queue: str | None) -> None:
         super().__init__(data, initial={"text": row.authored})
         assert row.address
         self.row, self.address, self.content, self.queue = row, row.address, scope.content, queue
@@ -63,13 +63,13 @@ class ValueForm(EditForm):
         values = tree.settings if self.queue is None else tree.find(self.queue)
         return value_or_none(values, self.row.field.name) if values else None
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         if "restore" in self.data and self.on_base is not None:
             return [SetValue(at=self.address, value=self.on_base)]
         if "clear" in self.data or "restore" in self.data:
             return [UnsetValue(at=self.address)]
-        edit = typed_at(self.address, self.data.get("choice", self.cleaned_data["text"]))
-        ask_before_replacing(content, [edit], shown=[wording.subject(self.address)])
+        edit = edit_from_input(self.address, self.data.get("choice", self.cleaned_data["text"]))
+        ask_before_replacing(content, [edit], shown=[phrases.key_named(self.address)])
         return [edit]
 
     def clean_text(self) -> str:
@@ -94,7 +94,7 @@ class KeyForm(EditForm):
     )
     name = forms.CharField(label="Key", max_length=1000, widget=code_input())
     text = ExactTextField(
-        label="Value", max_length=LONGEST_VALUE, widget=value_widget(""), error_messages={"required": NO_VALUE}
+        label="Value", max_length=MAX_VALUE_LENGTH, widget=value_widget(""), error_messages={"required": NO_VALUE}
     )
 
     def __init__(self, data: Any, queue: str | None, initial: dict[str, str]) -> None:
@@ -103,7 +103,7 @@ class KeyForm(EditForm):
         if queue is not None:
             del self.fields["section"]
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         given = self.cleaned_data
         address = Address(section=given.get("section", Section.QUEUE), queue=self.queue or "", name=given["name"])
         edit = SetValue(at=address, value=given["text"])

@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, urlencode
 
 from django.http import HttpRequest
 
-from queueconf.core.protocols.scheduler import Queue, Share, Tree, lineage
+from queueconf.core.protocols.tree import Queue, Share, Tree, lineage
 from queueconf.core.results.findings import Severity
-from queueconf.core.results.provenance import percent
-from queueconf.core.results.traces import Outcome
-from queueconf.web.common.addresses import Location, whole_number
+from queueconf.core.results.provenance import format_percent
+from queueconf.core.results.traces import JobOutcome
+from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.pages.workbench.scope import Scope
 
 CHILDREN_PER_PAGE = 50
@@ -41,7 +41,7 @@ class QueueRow:
 
 
 @dataclass(frozen=True)
-class MoreRow:
+class PagingRow:
     """Leads to another page of a parent's children."""
 
     parent: str
@@ -51,9 +51,9 @@ class MoreRow:
     label: str
 
 
-class Simulated(Protocol):
+class SimulatedRun(Protocol):
     @property
-    def outcomes(self) -> Sequence[Outcome]: ...
+    def outcomes(self) -> Sequence[JobOutcome]: ...
 
     @property
     def tree_before(self) -> Tree:
@@ -72,7 +72,7 @@ class Outline:
         here: Location,
         tree: Tree,
         selected: Queue | None,
-        simulated: Simulated | None = None,
+        simulated: SimulatedRun | None = None,
     ) -> None:
         self._scope, self._here, self._tree = scope, here, tree
         self._simulated = simulated
@@ -107,9 +107,9 @@ class Outline:
     ) -> dict[str, int]:
         sent = request.headers.get(BRANCHES_HEADER)
         if sent is None:
-            branches = _first_branches(self._tree) | ({selected.path: 0} if selected else {})
+            branches = _initially_open_branches(self._tree) | ({selected.path: 0} if selected else {})
         else:
-            branches = {path: whole_number(first) for path, first in parse_qsl(sent)}
+            branches = {path: parse_whole_number(first) for path, first in parse_qsl(sent)}
         if not wants_only_outline(request):
             branches = {above.path: 0 for queue in created for above in lineage(queue)[:-1]} | branches
             for queue in lineage(selected):
@@ -118,18 +118,18 @@ class Outline:
                 branches[queue.parent.path if queue.parent else ""] = index - index % CHILDREN_PER_PAGE
         return branches
 
-    def _matches(self) -> list[QueueRow | MoreRow]:
+    def _matches(self) -> list[QueueRow | PagingRow]:
         found = (queue for queue in self._tree.walk() if self.search in queue.path.lower())
         return [self._row(queue, 0, expanded=False) for queue in islice(found, MOST_MATCHES)]
 
-    def _branch(self, parent: Queue | None, children: Sequence[Queue], depth: int) -> Iterator[QueueRow | MoreRow]:
+    def _branch(self, parent: Queue | None, children: Sequence[Queue], depth: int) -> Iterator[QueueRow | PagingRow]:
         path, indent = parent.path if parent else "", min(depth, DEEPEST_INDENT)
         first = self._open.get(path, 0)
         first = first if first < len(children) else 0
         end = first + CHILDREN_PER_PAGE
 
-        def more(start: int, label: str) -> MoreRow:
-            return MoreRow(path, indent, self._url(children[start]), start, label)
+        def more(start: int, label: str) -> PagingRow:
+            return PagingRow(path, indent, self._url(children[start]), start, label)
 
         if first:
             yield more(max(0, first - CHILDREN_PER_PAGE), f"{first:,} earlier")
@@ -149,13 +149,13 @@ class Outline:
         before = earlier.find(path if self._simulated else former) if earlier else None
         is_new = earlier is not None and before is None and bool(self._simulated or not queue.dynamic)
         before = before if earlier and self.partition in earlier.partitions else None
-        was = percent(before.share(self.partition).fraction) if before else ""
+        was = format_percent(before.share(self.partition).fraction) if before else ""
         return QueueRow(
             queue=queue,
             indent=indent,
             url=self._url(queue),
             share=share,
-            was=was if share and was != percent(share.fraction) else "",
+            was=was if share and was != format_percent(share.fraction) else "",
             expanded=expanded,
             selected=path == self._selected,
             edited=base is not None and base.spec.queues.get(former) != self._scope.content.spec.queues.get(path),
@@ -166,10 +166,10 @@ class Outline:
         )
 
     def _url(self, queue: Queue) -> str:
-        return self._here.to(queue=queue.path, open="")
+        return self._here.with_query(queue=queue.path, open="")
 
 
-def _first_branches(tree: Tree) -> dict[str, int]:
+def _initially_open_branches(tree: Tree) -> dict[str, int]:
     """Opens whole levels while the rows last. A lone root is always open."""
     branches: dict[str, int] = {}
     level, rows = tree.roots, len(tree.roots)

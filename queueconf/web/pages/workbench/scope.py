@@ -7,16 +7,16 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from queueconf.core.edits import SetValue, UnsetValue
-from queueconf.core.edits.moves import Moves
-from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.spec.model import Address, Section
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.apps.changes.actions.closing import may_close
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.changes.own_draft import own_draft
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.changes.own_draft import find_own_draft
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.common.addresses import Location
+from queueconf.web.common.locations import Location
 from queueconf.web.pages.workbench.problems import Problems
 
 LATEST = "latest"
@@ -32,13 +32,13 @@ class AtConverter:
         return value
 
 
-class Scope(Visit):
+class Scope(ClusterVisit):
     def __init__(self, request: HttpRequest, name: str, at: str, needed: Role = Role.VIEWER) -> None:
         super().__init__(request, name, needed)
         self.at = at
         self.change: Change | None = None
         # What the content is compared with: a change's base.
-        self.base: Content | None = None
+        self.base: EvaluatedSpec | None = None
         kind, _, number = at.partition("/")
         if kind == "changes":
             self.change = get_object_or_404(self.cluster.changes, number=number)
@@ -61,14 +61,14 @@ class Scope(Visit):
         return self.change is not None and self.change.is_open and may_close(self.user, self.change)
 
     @property
-    def running_base(self) -> Content | None:
+    def runnable_base(self) -> EvaluatedSpec | None:
         """The base, if a scheduler could run it."""
         return self.base if self.base and not self.base.checks.errors else None
 
     @cached_property
-    def waiting_draft(self) -> Change | None:
+    def own_draft_elsewhere(self) -> Change | None:
         """The user's draft, when they are looking at something else."""
-        return None if self.change else own_draft(self.user, self.cluster)
+        return None if self.change else find_own_draft(self.user, self.cluster)
 
     @cached_property
     def problems(self) -> Problems:
@@ -95,8 +95,8 @@ class Scope(Visit):
         return self.page("findings")
 
     @cached_property
-    def moves(self) -> Moves:
-        return Moves(self.change.edits if self.change else (), self.content.spec.paths)
+    def moves(self) -> QueueMoves:
+        return QueueMoves(self.change.edits if self.change else (), self.content.spec.paths)
 
     def on_base(self, path: str) -> Queue | None:
         return self.base.tree.find(self.moves.before(path)) if self.base else None
@@ -128,10 +128,10 @@ class Scope(Visit):
         if queue and queue.creates_queues and self.scheduler.editors.templates:
             written = self.content.tree.composition.plain.values_in(address.section, address.queue)
             if address.name not in written and all(field.name != address.name for field in queue.fields()):
-                return self.page("templates").to(parent=queue.path)
+                return self.page("templates").with_query(parent=queue.path)
         return self.address_url(address)
 
     def address_url(self, address: Address) -> str:
         if address.section is Section.QUEUE:
-            return self.queues.to(queue=address.queue, open=address.name)
-        return self.settings.to(section=address.section, open=address.name)
+            return self.queues.with_query(queue=address.queue, open=address.name)
+        return self.settings.with_query(section=address.section, open=address.name)

@@ -1,4 +1,4 @@
-from queueconf.core.changes.impact import description, impact_of
+from queueconf.core.changes.impact import compute_impact, presentation
 from queueconf.core.edits import apply_edits
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from tests.web.samples import spec_of, xml
@@ -7,11 +7,11 @@ BASE = spec_of(xml())
 
 
 def impact_after(*edits, base=BASE):
-    return impact_of(YARN, base, apply_edits(base, edits), edits)
+    return compute_impact(YARN, base, apply_edits(base, edits), edits)
 
 
 def entry(impact, subject):
-    [found] = [each for each in description.entries(impact) if each.subject == subject]
+    [found] = [each for each in presentation.report_entries(impact) if each.subject == subject]
     return found
 
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.changes.impact import Concern, description, impact_of
-from queueconf.core.changes.impact.description import Heading
+from queueconf.core.changes.impact import ConcernKind, compute_impact, presentation
 from queueconf.core.changes.impact.excerpts import excerpts
-from queueconf.core.changes.impact.rows import NOT_MODELLED
+from queueconf.core.changes.impact.presentation import Heading
+from queueconf.core.changes.impact.queue_comparison import NOT_MODELLED
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, NativeFile, NodeGroup, Scenario, Section, Site, Waiver
 from queueconf.core.text.inputs import InputFile
@@ -54,7 +54,7 @@ def test_a_leaf_becomes_a_parent_because_of_its_new_child():
 
 def test_the_end_of_creation_is_traced_among_other_edits():
     impact = impact_after(*setting("false", "root.users", "auto-queue-creation-v2.enabled"), *setting("3"))
-    futures = [each for each in description.entries(impact) if each.heading is Heading.FUTURE]
+    futures = [each for each in presentation.report_entries(impact) if each.heading is Heading.FUTURE]
     assert {each.because for each in futures} == {"auto-queue-creation-v2.enabled of root.users"}
 
 
@@ -68,7 +68,7 @@ def test_access_moves_below_an_edited_acl():
 
 def test_a_template_shows_in_the_queues_that_it_would_make():
     impact = impact_after(*setting("9", "root.users", "auto-queue-creation-v2.leaf-template.maximum-applications"))
-    [future] = [each for each in description.entries(impact) if each.heading is Heading.FUTURE]
+    [future] = [each for each in presentation.report_entries(impact) if each.heading is Heading.FUTURE]
     assert moved(future)["maximum-applications"] == ("25", "9")
 
 
@@ -86,7 +86,7 @@ def test_a_saved_job_moves_even_if_the_change_removes_its_scenario():
     ],
 )
 def test_a_key_that_is_not_modelled_is_an_effect(address):
-    [found] = description.entries(impact_after(edits.SetValue(at=address, value="1")))
+    [found] = presentation.report_entries(impact_after(edits.SetValue(at=address, value="1")))
     assert [(each.name, each.after, each.note) for each in found.effects] == [(address.name, "1", NOT_MODELLED)]
 
 
@@ -105,7 +105,7 @@ def test_a_key_that_is_not_modelled_is_an_effect(address):
 def test_what_the_checks_rest_on_is_never_no_effect(edit):
     impact = impact_after(edit)
     assert len(impact.premises) == 1
-    assert description.headline(impact).endswith("what the checks rest on.")
+    assert presentation.headline(impact).endswith("what the checks rest on.")
 
 
 def test_moving_a_value_into_a_preset_has_no_effect():
@@ -115,7 +115,7 @@ def test_moving_a_value_into_a_preset_has_no_effect():
         edits.UsePresets(queue="root.prod.etl", presets=("p",)),
         edits.UnsetValue(at=at("root.prod.etl", "user-limit-factor")),
     )
-    assert description.headline(impact) == description.NO_EFFECT
+    assert presentation.headline(impact) == presentation.NO_EFFECT
 
 
 def test_a_renamed_queue_carries_its_children():
@@ -126,24 +126,24 @@ def test_a_renamed_queue_carries_its_children():
 
 def test_a_tree_with_several_roots_and_no_shares_is_told_in_its_own_words():
     mesos, move = SCHEDULERS["mesos"], edits.MoveQueue(queue="analytics", to="data.science")
-    impact = impact_of(mesos, mesos.example(), move.apply(mesos.example()), [move])
-    assert [each.label for each in description.tiles(impact)] == ["Roles affected", "Roles that lose"]
+    impact = compute_impact(mesos, mesos.example(), move.apply(mesos.example()), [move])
+    assert [each.label for each in presentation.summary_tiles(impact)] == ["Roles affected", "Roles that lose"]
     assert entry(impact, "data.science").tags == ["renamed"]
     # A framework keeps a role under the old name alive, which takes a part from every other.
-    assert {each.because for each in description.entries(impact)} == {"moving analytics to data.science"}
+    assert {each.because for each in presentation.report_entries(impact)} == {"moving analytics to data.science"}
 
 
 def test_a_node_that_nobody_lists_goes_because_of_a_key():
     grid = SCHEDULERS["gridengine"]
     step = [*setting("NONE", "short.q", "hostlist"), *setting("7", "short.q", "seq_no")]
-    found = entry(impact_of(grid, grid.example(), edits.apply_edits(grid.example(), step)), "short.q@node01")
+    found = entry(compute_impact(grid, grid.example(), edits.apply_edits(grid.example(), step)), "short.q@node01")
     assert (found.tags, found.row.edited, found.because) == (["removed"], False, "hostlist of short.q")
 
 
 def test_a_changed_rules_file_shows_with_its_rules_and_jobs():
     base = edits.apply_edits(spec_of(xml(JSON_RULES)), [rules_file("root.prod.etl"), NIGHTLY])
     impact = impact_after(rules_file("root.default"), base=base)
-    found = description.entries(impact)
+    found = presentation.report_entries(impact)
     assert [each.heading for each in found] == [Heading.FILES, Heading.RULES, Heading.RULES, Heading.JOBS]
     assert {each.because for each in found[1:]} == {"the file rules.json"}
 
@@ -152,7 +152,7 @@ def test_a_side_file_shows_even_if_nothing_modelled_moves():
     base = rules_file("root.default").apply(spec_of(xml(JSON_RULES)))
     impacts = [impact_after(rules_file("root.default", indent=indent), base=base) for indent in (1, 2)]
     assert [each.name for each in impacts[0].files] == ["rules.json"]
-    assert [(each.after, each.kind) for each in impacts[0].stakes] == [("root", Concern.AFFECTED)]
+    assert [(each.after, each.kind) for each in impacts[0].concerns] == [("root", ConcernKind.AFFECTED)]
     assert impacts[0].fingerprint != impacts[1].fingerprint
 
 
@@ -162,7 +162,7 @@ def test_a_key_in_an_included_file_is_told_once():
     old, new = (
         import_spec([main, InputFile("more.xml", xml(keys={"root.default.priority": text}).encode())]) for text in "12"
     )
-    impact = impact_of(YARN, old, new)
+    impact = compute_impact(YARN, old, new)
     assert (moved(entry(impact, "root.default"))["priority"], impact.files) == (("1", "2"), ())
 
 

@@ -4,10 +4,10 @@ import lxml.html
 import pytest
 
 from queueconf.core import bundle, edits
-from queueconf.core.changes.impact.markdown import Markdown
-from queueconf.core.changes.impact.report import html_report
-from queueconf.core.changes.impact.text import Text
-from queueconf.core.results.rollout import Plan, pieces
+from queueconf.core.changes.impact.html_report import render_html_report
+from queueconf.core.changes.impact.markdown_report import MarkdownReport
+from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.results.rollout import RolloutPlan, split_commands
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.schedulers.yarn.rollout.commands import RESTART, SHOW_STATES
 from tests.core.changes.impact.samples import BASE, YARN, impact_after
@@ -25,9 +25,9 @@ def plan():
 
 def test_markdown_and_the_report_set_each_command_as_code(plan):
     impact = impact_after(*REMOVAL)
-    assert f": `{REFRESH}`" in "\n".join(Markdown().lines(impact, {"Rollout": plan}))
-    assert f"  Step 1, stop: {plan.steps[0].aim}" in "\n".join(Text().lines(impact, {"Rollout": plan}))
-    page = lxml.html.fromstring(html_report(impact, title="", facts=[], plan=plan, way_back=Plan()))
+    assert f": `{REFRESH}`" in "\n".join(MarkdownReport().lines(impact, {"Rollout": plan}))
+    assert f"  Step 1, stop: {plan.steps[0].aim}" in "\n".join(TextReport().lines(impact, {"Rollout": plan}))
+    page = lxml.html.fromstring(render_html_report(impact, title="", facts=[], plan=plan, way_back=RolloutPlan()))
     one_step = [REFRESH, SHOW_STATES, RESTART]
     assert page.xpath("//code[@class='command']/text()") == [*one_step, STATUS, *one_step]
 
@@ -37,7 +37,7 @@ def test_no_command_is_left_in_the_prose():
     plans = [YARN.plan(*(case.spec() for case in each.cases())) for each in EXAMPLES.values()]
     plans.append(grid.plan(grid.example(), edits.RemoveQueue(queue="short.q").apply(grid.example())))
     prose = " ".join(
-        text for plan in plans for step in plan.steps for text, typed in pieces(step, step.text) if not typed
+        text for plan in plans for step in plan.steps for text, typed in split_commands(step, step.text) if not typed
     )
     assert not [word for word in ("yarn ", "curl ", "qmod", "qstat", " sh ") if word in prose]
 

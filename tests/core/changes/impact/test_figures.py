@@ -3,11 +3,11 @@
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.changes.impact import description, impact_of
-from queueconf.core.changes.impact.chart import chart_of
-from queueconf.core.changes.impact.markdown import Markdown
-from queueconf.core.changes.impact.text import Text
-from queueconf.core.edits.wording import working_title
+from queueconf.core.changes.impact import compute_impact, presentation
+from queueconf.core.changes.impact.chart import build_chart
+from queueconf.core.changes.impact.markdown_report import MarkdownReport
+from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.edits.phrases import working_title
 from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.registry import SCHEDULERS
 from tests.core.changes.impact.samples import BASE, YARN, entry, impact_after
@@ -19,13 +19,13 @@ REMAPPED = edits.SetValue(at=Address(section=Section.SETTINGS, name="queue-mappi
 
 def test_no_row_loses_more_than_the_largest_loss():
     impact = impact_after(*setting("50", "root.prod", "capacity"), *setting("20", "root.default", "capacity"))
-    assert description.tiles(impact)[1].path == description.entries(impact)[0].subject == "root.prod"
+    assert presentation.summary_tiles(impact)[1].path == presentation.report_entries(impact)[0].subject == "root.prod"
 
 
 def test_no_more_queues_lose_than_are_affected():
     impact = impact_after(*setting("3600", "root", "maximum-application-lifetime"))
-    affected, losing, _ = description.tiles(impact)
-    listed = [each for each in description.entries(impact) if each.heading is description.Heading.LOSES]
+    affected, losing, _ = presentation.summary_tiles(impact)
+    listed = [each for each in presentation.report_entries(impact) if each.heading is presentation.Heading.LOSES]
     assert len(impact.rows) > len(impact.queues)
     assert int(affected.figure) >= int(losing.figure) == len(listed)
 
@@ -45,13 +45,13 @@ def test_the_effects_name_what_the_rollout_stops(step):
     plan = YARN.plan(BASE, new)
     assert plan.steps
     stopped = [each.queues for each in plan.steps if each.kind == "stop"]
-    told = [each.row.before for each in description.entries(impact_after(*step)) if "drain" in each.text]
+    told = [each.row.before for each in presentation.report_entries(impact_after(*step)) if "drain" in each.text]
     assert told == [path for paths in stopped for path in paths]
 
 
 def test_a_rename_does_not_pass_for_harmless():
     impact = impact_after(RENAME)
-    assert description.tiles(impact)[1][:3] == ("Stopped and drained", "1", "root.prod")
+    assert presentation.summary_tiles(impact)[1][:3] == ("Stopped and drained", "1", "root.prod")
     assert "stops root.prod and every queue below it" in entry(impact, "root.main").text
     assert working_title([RENAME]) == "Renamed root.prod to root.main"
 
@@ -59,13 +59,13 @@ def test_a_rename_does_not_pass_for_harmless():
 def test_grid_engine_tells_of_a_queue_that_is_opened_or_emptied():
     grid = SCHEDULERS["gridengine"]
     closed, opened = (edits.apply_edits(grid.example(), setting(x, "short.q", "user_lists")) for x in ("a", "NONE"))
-    assert any(each.opens for row in impact_of(grid, closed, opened).rows for each in row.effects)
-    assert not any(each.opens for row in impact_of(grid, opened, closed).rows for each in row.effects)
-    gone = impact_of(grid, closed, edits.RemoveQueue(queue="short.q").apply(closed))
+    assert any(each.opens for row in compute_impact(grid, closed, opened).rows for each in row.effects)
+    assert not any(each.opens for row in compute_impact(grid, opened, closed).rows for each in row.effects)
+    gone = compute_impact(grid, closed, edits.RemoveQueue(queue="short.q").apply(closed))
     assert [row.before for row in gone.rows if row.interruption] == ["short.q"]
 
 
-@pytest.mark.parametrize("form", [Text, Markdown])
+@pytest.mark.parametrize("form", [TextReport, MarkdownReport])
 def test_a_refusal_comes_first(form):
     step = setting("99", name="capacity")
     plans = {"Rollout": YARN.plan(BASE, edits.apply_edits(BASE, step))}
@@ -76,7 +76,7 @@ def test_a_removed_queue_is_red_and_narrow_ones_keep_their_place():
     weights = {"root.queues": "a,b,c,d,e"} | {
         f"root.{x}.capacity": f"{w}w" for x, w in zip("abcde", (1, 90, 1, 20, 90), strict=True)
     }
-    chart = chart_of(impact_after(edits.RemoveQueue(queue="root.d"), base=spec_of(xml(keys=weights))), "")
+    chart = build_chart(impact_after(edits.RemoveQueue(queue="root.d"), base=spec_of(xml(keys=weights))), "")
     trends = {each.path: each.trend for each in chart.after}
     assert set(trends.values()) == {"more"}
     assert {each.path: each.trend for each in chart.before} == {**trends, "root.d": "less"}
@@ -89,7 +89,7 @@ def test_the_chart_has_a_queue_that_gains_or_loses_its_children(is_split, share,
     split = {"root.default.queues": "x,y", "root.default.x.capacity": "50", "root.default.y.capacity": "50"}
     moved = {"root.default.capacity": share, "root.users.capacity": rest}
     old, new = ({}, split | moved) if is_split else (split, moved)
-    chart = chart_of(impact_of(YARN, spec_of(xml(old)), spec_of(xml(new))), "")
+    chart = build_chart(compute_impact(YARN, spec_of(xml(old)), spec_of(xml(new))), "")
     whole, divided = (chart.before, chart.after) if is_split else (chart.after, chart.before)
     assert [sum(each.width for each in bar) for bar in (whole, divided)] == pytest.approx([100, 100], abs=0.1)
     assert [each.path for each in whole if "default" in each.path] == ["root.default"]
@@ -98,5 +98,5 @@ def test_the_chart_has_a_queue_that_gains_or_loses_its_children(is_split, share,
 
 
 def test_the_chart_counts_what_it_draws_together():
-    chart = chart_of(impact_after(*setting("90w", "root.q0", "capacity"), base=spec_of(wide_xml(60))), "")
+    chart = build_chart(impact_after(*setting("90w", "root.q0", "capacity"), base=spec_of(wide_xml(60))), "")
     assert (chart.gathered, chart.after[-1].description.split(":")[0]) == (58, "58 others")

@@ -5,10 +5,10 @@ import random
 import pytest
 from hypothesis import given
 
-from queueconf.core.changes.diff import all_values, effects
-from queueconf.core.changes.impact import Concern, impact_of
+from queueconf.core.changes.diff import all_values, value_differences
+from queueconf.core.changes.impact import ConcernKind, compute_impact
 from queueconf.core.edits import SetNodes, SetValue, SetVersion, UnsetValue
-from queueconf.core.results.provenance import plain
+from queueconf.core.results.provenance import to_json_value
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.model import NodeGroup
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
@@ -47,11 +47,11 @@ def exported(spec):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_value_that_differs_is_missed_and_none_is_made_up(seed):
     old, new = pair(seed)
-    impact, before, after = impact_of(YARN, old, new), YARN.resolve(old), YARN.resolve(new)
+    impact, before, after = compute_impact(YARN, old, new), YARN.resolve(old), YARN.resolve(new)
     told = {(row.path, each.name): each.plain for row in impact.queues for each in row.effects}
-    differing = list(effects(old, before, new, after))
+    differing = list(value_differences(old, before, new, after))
     expected = {
-        (each.queue, each.name): (plain(each.before.value), plain(each.after.value))
+        (each.queue, each.name): (to_json_value(each.before.value), to_json_value(each.after.value))
         for each in differing
         if each.before and each.after
     }
@@ -62,18 +62,20 @@ def test_no_value_that_differs_is_missed_and_none_is_made_up(seed):
         expected[place] = tuple(said if said == "unknown" or "${" in str(said) else value for said, value in ends)
     assert {place: told.get(place) for place in expected} == expected
     assert all(first != second for first, second in told.values())
-    reshaped = {row.path for row in impact.queues if row.was != row.becomes}
+    reshaped = {row.path for row in impact.queues if row.kind_before != row.kind_after}
     for each in differing:
         assert (
-            (each.queue, each.name) in told or each.queue in reshaped or each.name in impact.retired + impact.introduced
+            (each.queue, each.name) in told
+            or each.queue in reshaped
+            or each.name in impact.old_only_properties + impact.new_only_properties
         )
-    assert impact_of(YARN, new, new).is_empty
+    assert compute_impact(YARN, new, new).is_empty
 
 
 def newcomer(tree, path):
     with YARN.editors.templates.trial(tree, path) as preview:
-        if preview.verdict is StepResult.CREATED:
-            return {name: plain(each.value) for name, each in all_values(preview.tree.find(path)).items()}
+        if preview.result is StepResult.CREATED:
+            return {name: to_json_value(each.value) for name, each in all_values(preview.tree.find(path)).items()}
     return None
 
 
@@ -81,7 +83,7 @@ def newcomer(tree, path):
 def test_nothing_that_a_future_queue_would_get_is_missed(seed):
     old, new = pair(seed)
     before, after = YARN.resolve(old), YARN.resolve(new)
-    told = {row.path: {each.name for each in row.effects} for row in impact_of(YARN, old, new).rows if row.creator}
+    told = {row.path: {each.name for each in row.effects} for row in compute_impact(YARN, old, new).rows if row.creator}
     catalogue = YARN.editors.templates.catalogue(after)
     for path in (catalogue.parent(x).leaf for x, mode in catalogue.mode_by_path.items() if mode and before.find(x)):
         was, now = newcomer(before, path), newcomer(after, path)
@@ -94,7 +96,7 @@ def test_nothing_that_a_future_queue_would_get_is_missed(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_whoever_is_guaranteed_less_has_a_say(seed):
     old, new = pair(seed)
-    asked = {each.before for each in impact_of(YARN, old, new).stakes if each.kind is not Concern.GAINS}
+    asked = {each.before for each in compute_impact(YARN, old, new).concerns if each.kind is not ConcernKind.GAINS}
     before, after = YARN.resolve(old), YARN.resolve(new)
     for queue in (each for each in before.walk() if not each.dynamic):
         now = after.find(queue.path)
@@ -106,7 +108,7 @@ def test_whoever_is_guaranteed_less_has_a_say(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_change_to_the_exported_keys_of_a_real_file_shows(seed):
     old, new = pair(seed)
-    impact = impact_of(YARN, old, new)
+    impact = compute_impact(YARN, old, new)
     names = {keys.queue_key(row.path, each.name) for row in impact.queues for each in row.effects if each.edited}
     names |= {key for each in impact.settings if each.edited for key in (each.name, keys.PREFIX + each.name)}
     differing = {key for key, _ in exported(old).items() ^ exported(new).items()}
@@ -117,4 +119,4 @@ def test_any_change_to_the_exported_keys_of_a_real_file_shows(seed):
 @given(specs(), specs())
 def test_any_change_to_the_exported_keys_shows_however_they_are_authored(old, new):
     new = old.model_copy(update={name: getattr(new, name) for name in ("presets", "queues", "layers")})
-    assert impact_of(YARN, old, new).is_empty == (exported(old) == exported(new))
+    assert compute_impact(YARN, old, new).is_empty == (exported(old) == exported(new))

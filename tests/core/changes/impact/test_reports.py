@@ -4,16 +4,16 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from queueconf.core import edits
-from queueconf.core.changes.impact.markdown import CUT_SHORT, Markdown
-from queueconf.core.changes.impact.report import html_report
-from queueconf.core.results.rollout import Kind, Plan, Step
+from queueconf.core.changes.impact.html_report import render_html_report
+from queueconf.core.changes.impact.markdown_report import CUT_SHORT, MarkdownReport
+from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Scenario
 from tests.core.changes.impact.samples import impact_after
 from tests.web.samples import setting, spec_of, wide_xml
 
 MARKUP = "<script>x</script> [a](http://example.com) ![b](c) `` ` *d* _e_ ~~f~~ | @team #1 &amp; www.example.com \\"
-PLAN = Plan((Step(Kind.STOP, MARKUP, (MARKUP,)),), notes=(MARKUP,))
+PLAN = RolloutPlan((RolloutStep(StepKind.STOP, MARKUP, (MARKUP,)),), notes=(MARKUP,))
 
 
 def marked_up():
@@ -27,7 +27,9 @@ def marked_up():
 
 
 def report():
-    return html_report(marked_up(), title=MARKUP, facts=[("By", MARKUP)], plan=PLAN, way_back=Plan(restart="Only so."))
+    return render_html_report(
+        marked_up(), title=MARKUP, facts=[("By", MARKUP)], plan=PLAN, way_back=RolloutPlan(restart="Only so.")
+    )
 
 
 def test_the_report_needs_nothing_else_and_keeps_text_as_text():
@@ -41,7 +43,7 @@ def test_the_report_needs_nothing_else_and_keeps_text_as_text():
 
 
 def test_markdown_keeps_text_as_text():
-    source = "\n".join(Markdown().lines(marked_up(), {"Rollout": PLAN}))
+    source = "\n".join(MarkdownReport().lines(marked_up(), {"Rollout": PLAN}))
     page = html.fromstring(MarkdownIt().enable(["table", "strikethrough"]).render(source))
     assert {each.tag for each in page.iterdescendants()} == {"p", "h3", "ul", "li", "pre", "code"}
     assert MARKUP in page.xpath("//code/text()")
@@ -51,6 +53,6 @@ def test_markdown_keeps_text_as_text():
 
 def test_markdown_fits_in_a_comment_and_keeps_its_rollout():
     impact = impact_after(*setting("90w", "root.q0", "capacity"), base=spec_of(wide_xml(400)))
-    lines = Markdown().lines(impact, {"Rollout": PLAN})
+    lines = MarkdownReport().lines(impact, {"Rollout": PLAN})
     assert len("\n".join(lines)) < 65_536
     assert lines.index(CUT_SHORT) < lines.index("### Rollout")

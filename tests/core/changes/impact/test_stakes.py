@@ -5,13 +5,13 @@ import random
 
 import pytest
 
-from queueconf.core.changes.impact import Concern, impact_of
-from queueconf.core.changes.impact.summary import summary_of
+from queueconf.core.changes.impact import ConcernKind, compute_impact
+from queueconf.core.changes.impact.owner_summary import summarize
 from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, SetValue, apply_edits
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, NodeGroup, Section, Site
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.schedulers.yarn.editors import reroutes
+from queueconf.schedulers.yarn.editors.comparison import rerouted_jobs
 from tests.core.changes.impact.samples import YARN, impact_after
 from tests.web.samples import setting, spec_of, xml
 
@@ -57,33 +57,35 @@ def test_the_gravest_losses_come_first(first):
     open_to_all = {f"root.{name}.acl_submit_applications": "*" for name in [*NAMES, "default"]}
     base = flat({"root.acl_submit_applications": " ", "root.acl_administer_queue": " ", **open_to_all})
     made = [edit for edits, _ in reversed(LOSSES[first:]) for edit in edits]
-    stakes = impact_after(*made, base=base).stakes
+    concerns = impact_after(*made, base=base).concerns
     named = [words for _, words in LOSSES[first : first + 3]]
-    assert summary_of(stakes).split("; ")[: len(named)] == named
-    if len(stakes) > 3:
-        assert summary_of(stakes).split("; ")[3].startswith(f"and {len(stakes) - 3} more effect")
+    assert summarize(concerns).split("; ")[: len(named)] == named
+    if len(concerns) > 3:
+        assert summarize(concerns).split("; ")[3].startswith(f"and {len(concerns) - 3} more effect")
 
 
 def test_the_largest_loss_speaks_for_the_others():
-    stakes = impact_after(*shares(a=15, b=6, c=14, default=17), base=flat()).stakes
-    owned = [each for each in stakes if each.path != "root.default"]
-    assert summary_of(owned) == "root.b loses 100 GiB of its guarantee; and 2 more effects"
+    concerns = impact_after(*shares(a=15, b=6, c=14, default=17), base=flat()).concerns
+    owned = [each for each in concerns if each.path != "root.default"]
+    assert summarize(owned) == "root.b loses 100 GiB of its guarantee; and 2 more effects"
 
 
 def test_one_queues_losses_do_not_hide_each_other():
     made = [*shares(a=15, b=17), *setting("STOPPED", "root.a", "state"), MoveQueue(queue="root.a", to="root.z")]
-    kinds = {each.kind for each in impact_after(*made, base=flat()).stakes if each.before == "root.a"}
-    assert kinds == {Concern.STOPPED, Concern.MOVED, Concern.LOSES}
+    kinds = {each.kind for each in impact_after(*made, base=flat()).concerns if each.before == "root.a"}
+    assert kinds == {ConcernKind.STOPPED, ConcernKind.MOVED, ConcernKind.LOSES_GUARANTEE}
 
 
 def test_grid_engine_tells_of_lost_access():
     grid = SCHEDULERS["gridengine"]
     closed = apply_edits(grid.example(), setting("a", "short.q", "user_lists"))
-    assert summary_of(impact_of(grid, grid.example(), closed).stakes).startswith("short.q has its access narrowed")
+    assert summarize(compute_impact(grid, grid.example(), closed).concerns).startswith(
+        "short.q has its access narrowed"
+    )
 
 
 def unsure(impact):
-    return {each.before: each.why for each in impact.stakes if each.kind is Concern.MAY_LOSE}
+    return {each.before: each.why for each in impact.concerns if each.kind is ConcernKind.MAY_LOSE}
 
 
 def mapped(text):
@@ -129,20 +131,20 @@ def test_a_queue_that_is_closed_to_the_user_cannot_lose_their_jobs():
 @pytest.mark.parametrize("cap", [3, 4], ids=["no job is tried", "one is"])
 @pytest.mark.parametrize(("override", "asked"), [("false", "b c default"), ("true", "b c d e f default")])
 def test_past_the_cap_all_who_might_lose_are_asked(monkeypatch, cap, override, asked):
-    monkeypatch.setattr(reroutes, "MOST_WORK", cap)
+    monkeypatch.setattr(rerouted_jobs, "MOST_WORK", cap)
     rules = "u:amy:a,u:bo:b,u:cy:c"
     impact = impact_after(mapped(f"u:%user:a,{rules}"), base=flat({"queue-mappings": rules, OVERRIDE: override}))
-    losers = {each.before for each in impact.stakes if each.kind in (Concern.MAY_LOSE, Concern.LOSES_JOBS)}
+    losers = {each.before for each in impact.concerns if each.kind in (ConcernKind.MAY_LOSE, ConcernKind.LOSES_JOBS)}
     assert losers >= {f"root.{name}" for name in asked.split()}
     assert "cannot tell" in unsure(impact)["root.c"]
     assert ("root.f" in losers) == (override == "true")
 
 
 def test_rules_that_follow_a_rename_are_no_reason_to_ask_others(monkeypatch):
-    monkeypatch.setattr(reroutes, "MOST_WORK", 20)
+    monkeypatch.setattr(rerouted_jobs, "MOST_WORK", 20)
     base = flat({"queue-mappings": "g:w:a,g:x:b,g:y:c,g:z:a", OVERRIDE: "true"})
     impact = impact_after(MoveQueue(queue="root.a", to="root.n"), mapped("g:w:n,g:x:b,g:y:c,g:z:n"), base=base)
-    assert {each.before for each in impact.stakes} == {"root", "root.a"}
+    assert {each.before for each in impact.concerns} == {"root", "root.a"}
 
 
 def random_rule(chance):
@@ -173,7 +175,9 @@ def lost_jobs(seed):
         was, now = (each.submit(job).placed for each in simulations)
         if was and was != now:
             losers.add(was)
-    return losers, {each.before for each in impact_of(YARN, old, new).stakes if each.kind is not Concern.GAINS}
+    return losers, {
+        each.before for each in compute_impact(YARN, old, new).concerns if each.kind is not ConcernKind.GAINS
+    }
 
 
 def test_no_queue_loses_a_job_unasked():
@@ -183,5 +187,5 @@ def test_no_queue_loses_a_job_unasked():
 
 
 def test_a_number_that_stands_for_no_limit_is_called_that():
-    stakes = impact_after(*setting("0", "root.a", "max-parallel-apps"), base=flat()).stakes
-    assert "(max-parallel-apps changed from no limit to 0)" in summary_of(stakes)
+    concerns = impact_after(*setting("0", "root.a", "max-parallel-apps"), base=flat()).concerns
+    assert "(max-parallel-apps changed from no limit to 0)" in summarize(concerns)

@@ -11,7 +11,7 @@ from queueconf.core.spec.model import Address, Expectation, NativeFile, NodeGrou
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 
-BASE = Spec.checked(
+BASE = Spec.from_input(
     {
         "format": 1,
         "scheduler": "yarn",
@@ -73,7 +73,7 @@ def random_edit(random, spec):
     pick = random.choice
     paths = spec.paths
     path, name, text = pick(list(spec.queues) or NAMES), pick(NAMES), str(random.randrange(10**6))
-    parents = list(spec.queues) + [""] * (not paths.run_into_keys)
+    parents = list(spec.queues) + [""] * (not paths.has_flat_keys)
     target = paths.join(pick(parents), name)
     preset, layer = pick([*spec.presets] or NAMES), pick([each.name for each in spec.layers] or NAMES)
     variable = tuple(random.choices(["limits", "a", "b"], k=pick([1, 2])))
@@ -86,7 +86,7 @@ def random_edit(random, spec):
         edits.RemoveQueue(queue=path),
         edits.PlaceQueue(queue=path, position=pick([0, 1, 2])),
         edits.SetChildren(
-            queue=path if paths.run_into_keys else pick(parents), children=tuple(random.sample(NAMES, pick([1, 2, 3])))
+            queue=path if paths.has_flat_keys else pick(parents), children=tuple(random.sample(NAMES, pick([1, 2, 3])))
         ),
     ]
     keys = [put(path, pick(KEYS), text), edits.UnsetValue(at=put(path, pick(KEYS), "").at)]
@@ -117,7 +117,7 @@ def random_edit(random, spec):
 
 
 def random_edits(random, spec, most=8):
-    found, prepare = [], YARN.prepare if spec.paths.run_into_keys else lambda _, edit: edit
+    found, prepare = [], YARN.prepare if spec.paths.has_flat_keys else lambda _, edit: edit
     for _ in range(random.randint(1, most)):
         with suppress(InputError):
             spec, prepared = prepare_all(prepare, spec, [random_edit(random, spec)])

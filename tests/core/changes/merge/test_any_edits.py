@@ -8,12 +8,12 @@ from random import Random
 
 import pytest
 
-from queueconf.core.changes.authored import authored_differences
+from queueconf.core.changes.derived_edits import edits_with_moves
 from queueconf.core.changes.merge import Side
-from queueconf.core.changes.retracing import edits_with_moves
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits
-from queueconf.core.edits.moves import Moves
-from queueconf.core.edits.values import is_missing
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.edits.values import is_queue_missing
 from tests.core.changes.merge.samples import BASE, SLASHED_BASE, YARN, merged, put, random_edits, settled
 
 CASES = int(os.environ.get("QUEUECONF_MERGES", "300"))
@@ -44,9 +44,9 @@ def test_any_choices_give_a_sound_spec(cases):
     conflicts = 0
     for seed, random, base, ours, theirs in cases:
         result = settled(steps(ours), theirs, partial(random.choice, list(Side)), base)
-        if base.paths.run_into_keys:
-            YARN.vet(result.spec)
-        assert not any(is_missing(result.spec, base.paths.parent(path)) for path in result.spec.queues), seed
+        if base.paths.has_flat_keys:
+            YARN.validate_spec(result.spec)
+        assert not any(is_queue_missing(result.spec, base.paths.parent(path)) for path in result.spec.queues), seed
         assert all(result.steps), seed
         assert all(each.ours != each.theirs for each in result.conflicts), seed
         conflicts += bool(result.conflicts)
@@ -57,14 +57,14 @@ def test_a_side_with_no_edits_leaves_the_other_as_it_is(cases):
     for seed, _, base, ours, _ in cases:
         for result in (merged(steps(ours), [], base=base), merged([], ours, base=base)):
             assert not result.conflicts, seed
-            assert not authored_differences(result.spec, apply_edits(base, ours)), seed
+            assert not spec_differences(result.spec, apply_edits(base, ours)), seed
 
 
 def test_the_same_edits_on_both_sides_leave_nothing_to_do(cases):
     for seed, _, base, ours, _ in cases:
         result = merged(steps(ours), ours, base=base)
         assert not result.conflicts, seed
-        assert not authored_differences(result.spec, apply_edits(base, ours)), seed
+        assert not spec_differences(result.spec, apply_edits(base, ours)), seed
         assert not result.steps, seed
 
 
@@ -93,11 +93,11 @@ def test_a_queue_is_still_known_for_itself_after_the_merge(cases):
         marked = apply_edits(base, marks)
         result = settled(steps(ours), theirs, partial(random.choice, list(Side)), marked)
         latest = apply_edits(marked, theirs)
-        for path, now in Moves(chain(*result.steps), base.paths).survivors(latest, result.spec).items():
-            was = Moves(theirs, base.paths).before(path)
+        for path, now in QueueMoves(chain(*result.steps), base.paths).surviving_paths(latest, result.spec).items():
+            was = QueueMoves(theirs, base.paths).before(path)
             if (
-                was in Moves(ours, base.paths).survivors(marked, apply_edits(marked, ours))
-                and Moves(theirs, base.paths).after(was) == path
+                was in QueueMoves(ours, base.paths).surviving_paths(marked, apply_edits(marked, ours))
+                and QueueMoves(theirs, base.paths).after(was) == path
             ):
                 assert result.spec.queues[now].set.get("mark") in (was, None), seed
 
@@ -105,7 +105,7 @@ def test_a_queue_is_still_known_for_itself_after_the_merge(cases):
 def test_any_edits_can_be_retraced_with_moves(cases):
     for seed, _, base, ours, _ in cases:
         later = apply_edits(base, ours)
-        new_paths = {now: path for path, now in Moves(ours, base.paths).survivors(base, later).items()}
+        new_paths = {now: path for path, now in QueueMoves(ours, base.paths).surviving_paths(base, later).items()}
         back = edits_with_moves(later, base, new_paths)
-        assert not authored_differences(apply_edits(later, back), base), seed
-        assert {path: Moves(back, base.paths).survivor(path) for path in new_paths} == new_paths, seed
+        assert not spec_differences(apply_edits(later, back), base), seed
+        assert {path: QueueMoves(back, base.paths).surviving_path(path) for path in new_paths} == new_paths, seed

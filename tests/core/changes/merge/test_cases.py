@@ -5,8 +5,8 @@ import re
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.changes.authored import authored_differences
 from queueconf.core.changes.merge import Side
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits
 from queueconf.core.spec.model import MAX_SCENARIOS, Address, LiveQueue, NodeGroup, SaltState, Section, Site, Waiver
 from queueconf.core.spec.usage import Usage
@@ -144,7 +144,7 @@ def test_the_chosen_side_wins_and_other_edits_stay(subject, side, swap):
     result = merged([[mine], ours], [*theirs, other], {conflict.id: side})
     assert result.conflicts == [conflict]
     expected = apply_edits(BASE, [mine, other, *(ours if side is Side.OURS else theirs)])
-    assert authored_differences(result.spec, expected) == []
+    assert spec_differences(result.spec, expected) == []
     if side is Side.THEIRS:
         assert result.steps == merged([[mine], ours], [*theirs, other]).steps == [[mine]]
 

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 from queueconf.core.compose import Composition
 from queueconf.core.edits import RemoveQueue, SetValue, UnsetValue, apply_edits, edits_from_json, edits_to_json
-from queueconf.core.protocols.capabilities import prepare_typed
+from queueconf.core.protocols.capabilities import prepare_user_edits
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import scheduler_for
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from queueconf.schedulers.yarn.keys import native_values
 from tests.core.changes.merge.samples import merged, move
 from tests.schedulers.yarn.files.samples import exported, file, imported
@@ -49,7 +49,7 @@ def respelt(spec, queue):
 def commented(spec, comment, place):
     pieces = exported(spec).decode().split("  <property>")
     pieces[place % (len(pieces) - 1)] += f"  <!-- {comment} -->\n"
-    return proposal_from([file("  <property>".join(pieces))], spec).edits
+    return proposal_from_files([file("  <property>".join(pieces))], spec).edits
 
 
 def random_steps(random, side):
@@ -60,7 +60,7 @@ def random_steps(random, side):
             if kind < 0.35:
                 parent = random.choice([spec.paths.parent(queue)] * 2 + list(spec.queues))
                 to = f"{parent}.{random.choice([side, 'a', 'x', 'm'])}"
-                step = prepare_typed(scheduler_for(spec), spec, [move(queue, to)])[1]
+                step = prepare_user_edits(scheduler_for(spec), spec, [move(queue, to)])[1]
             elif kind < 0.45:
                 step = [RemoveQueue(queue=queue)]
             elif kind < 0.75:

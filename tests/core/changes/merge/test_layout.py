@@ -3,10 +3,10 @@
 import pytest
 
 from queueconf.core.changes.merge import Side, merge
-from queueconf.core.edits import SetFiles, apply_edits
+from queueconf.core.edits import SetLayout, apply_edits
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.gridengine.scheduler import GridEngine
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from tests.core.changes.merge.samples import merged, move, put
 from tests.schedulers.yarn.files.samples import exported, file, imported
 from tests.web.samples import xml
@@ -39,7 +39,7 @@ def etl_renamed(text):
 
 
 def upload(text):
-    return proposal_from([file(text)], BASE, proposal_from([file(text)], BASE).possible_moves).edits
+    return proposal_from_files([file(text)], BASE, proposal_from_files([file(text)], BASE).possible_moves).edits
 
 
 CASES = {
@@ -91,7 +91,7 @@ def test_the_files_of_two_grid_engine_queues_are_both_kept():
     base = engine.example()
     files = engine.write(base)
     wanted = {name: b"# Edited by hand\n" + files[name] for name in ("long.q.queue", "short.q.queue")}
-    own, published = (proposal_from([InputFile("pasted", data)], base).edits for data in wanted.values())
+    own, published = (proposal_from_files([InputFile("pasted", data)], base).edits for data in wanted.values())
     result = merge(engine, base, [own], apply_edits(base, published), published, {})
     assert (result.conflicts, engine.write(result.spec)) == ([], files | wanted)
 
@@ -99,7 +99,7 @@ def test_the_files_of_two_grid_engine_queues_are_both_kept():
 def test_a_stored_comment_is_not_judged_for_secrets_again():
     def stored(text):
         main = BASE.files[0].model_copy(update={"text": text + "<!-- password: hunter2 -->\n"})
-        return [SetFiles(files=(main,))]
+        return [SetLayout(files=(main,))]
 
     base = apply_edits(BASE, stored(TEXT))
     result = merged([stored(described(TEXT))], stored(reworded(TEXT)), base=base)

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from queueconf.core.protocols.lookups import Demand
+from queueconf.core.protocols.lookups import AppDemand
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.registry import scheduler_for
@@ -25,12 +25,12 @@ class Question:
     case: Case
     queue: str
     is_new: bool
-    demand: Demand
+    demand: AppDemand
 
     def room(self):
         spec = self.case.spec()
         scheduler = scheduler_for(spec)
-        return scheduler.lookups.room(scheduler.resolve(spec), self.queue, self.demand)
+        return scheduler.lookups.app_capacity(scheduler.resolve(spec), self.queue, self.demand)
 
 
 def question(seed, version):
@@ -99,4 +99,4 @@ def _demand(draft, leaf):
         return Resources(amounts | ({GPU: 1} if draft.gpus and draft.chance(0.3) else {}))
 
     master, container = size(draft.pick(0.01, 0.02, 0.05, 0.2)), size(draft.pick(0.1, 0.2, 0.5) / max(count, 1))
-    return Demand(master, container, count, label, USER)
+    return AppDemand(master, container, count, label, USER)

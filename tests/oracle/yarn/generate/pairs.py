@@ -3,7 +3,7 @@
 import copy
 import random
 
-from queueconf.core.spec.paths import DOTTED
+from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import jobs, properties, refreshes, rules
@@ -80,7 +80,7 @@ def _below_root(draft, *kinds):
 def _forget(draft, path, *, keep=()):
     for key in [key for key in draft.conf if key.startswith(path + ".") and key not in keep]:
         del draft.conf[key]
-    draft.kinds = {each: kind for each, kind in draft.kinds.items() if not DOTTED.is_within(each, path)}
+    draft.kinds = {each: kind for each, kind in draft.kinds.items() if not DOTTED_KEYS.is_within(each, path)}
 
 
 def _share_keys(draft, path):
@@ -117,7 +117,9 @@ def _remove(draft, path=None):
 
 def _copy(draft, path, to):
     draft.conf |= {to + key[len(path) :]: text for key, text in draft.conf.items() if key.startswith(path + ".")}
-    draft.kinds |= {to + each[len(path) :]: kind for each, kind in draft.kinds.items() if DOTTED.is_within(each, path)}
+    draft.kinds |= {
+        to + each[len(path) :]: kind for each, kind in draft.kinds.items() if DOTTED_KEYS.is_within(each, path)
+    }
 
 
 def _rename(draft):
@@ -133,7 +135,7 @@ def _rename(draft):
 def _move(draft):
     path, to = _below_root(draft), draft.pick(*draft.paths("parent", "v2", "leaf") or ["root"])
     names = refreshes.children(draft, to)
-    if path and not DOTTED.is_within(to, path) and (name := path.rpartition(".")[2]) not in names:
+    if path and not DOTTED_KEYS.is_within(to, path) and (name := path.rpartition(".")[2]) not in names:
         _copy(draft, path, f"{to}.{name}")
         _relist(draft, to, [*names, name], refreshes.style_of(draft, to))
         draft.kinds[to] = "parent" if draft.kinds[to] == "leaf" else draft.kinds[to]

@@ -4,7 +4,7 @@ import pytest
 
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.workloads.jobs import Job
-from queueconf.schedulers.yarn.files.applications import read_applications
+from queueconf.schedulers.yarn.files.apps_reply import read_applications
 
 APP = {
     "id": "application_1790000000000_0007",
@@ -83,6 +83,6 @@ def test_a_mistake_gets_its_cause(document, cause):
 
 
 def test_a_reply_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("queueconf.schedulers.yarn.files.applications.MAX_SUBMISSIONS", 1)
+    monkeypatch.setattr("queueconf.schedulers.yarn.files.apps_reply.MAX_SUBMISSIONS", 1)
     with pytest.raises(InputError, match="limit of 1 applications"):
         read({"apps": {"app": [APP, APP]}})

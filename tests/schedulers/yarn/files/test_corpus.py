@@ -78,7 +78,7 @@ def test_export_gives_the_same_bytes_by_every_way(path):
     spec = imported(path.read_bytes(), path.name)
     assert exported(spec) == path.read_bytes()
     assert exported(imported(specfile.dump(spec), "queues.yaml")) == path.read_bytes()
-    assert exported(imported(bundle.build(YARN, spec, bundle.Record()), "bundle.zip")) == path.read_bytes()
+    assert exported(imported(bundle.build(YARN, spec, bundle.ApprovalRecord()), "bundle.zip")) == path.read_bytes()
 
 
 @pytest.mark.parametrize("path", files_where(is_own_xml))

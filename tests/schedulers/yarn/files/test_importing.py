@@ -68,7 +68,7 @@ def test_no_choice_between_files_is_made_silently(files, cause):
 
 def test_an_unpacked_bundle_imports():
     spec = imported(AWKWARD, version="3.5")
-    with zipfile.ZipFile(io.BytesIO(bundle.build(YARN, spec, bundle.Record()))) as zipped:
+    with zipfile.ZipFile(io.BytesIO(bundle.build(YARN, spec, bundle.ApprovalRecord()))) as zipped:
         assert imported_folder({name: zipped.read(name) for name in zipped.namelist()}) == spec
 
 

@@ -171,7 +171,7 @@ def test_it_holds_through_queues_yaml_and_a_bundle():
         "renamed:\n  queues:\n    root.etl: root.loads\n    root.ops: root.loads.ops\n" in specfile.dump(spec).decode()
     )
     assert texts(imported(specfile.dump(spec), specfile.SPEC_FILE)) == texts(spec)
-    assert texts(imported(bundle.build(YARN, spec, bundle.Record()), "bundle.zip")) == texts(spec)
+    assert texts(imported(bundle.build(YARN, spec, bundle.ApprovalRecord()), "bundle.zip")) == texts(spec)
 
 
 def test_a_rename_can_be_written_by_hand():

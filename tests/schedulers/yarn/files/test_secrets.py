@@ -1,14 +1,14 @@
 import pytest
 
-from queueconf.core.protocols.live import Reading
+from queueconf.core.protocols.live import ClusterReading
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.secret_text import MAX_HINTS, has_too_many_hints
 from queueconf.schedulers.importing import import_notices
-from queueconf.schedulers.yarn.files.daemons import is_secret_key
+from queueconf.schedulers.yarn.files.daemon_files import is_secret_key
 from queueconf.schedulers.yarn.keys import PREFIX
-from queueconf.schedulers.yarn.remote.adopting import adopted
-from queueconf.schedulers.yarn.remote.drift import drift
-from queueconf.schedulers.yarn.remote.procedure import procedure
+from queueconf.schedulers.yarn.remote.adoption import adopt_reading
+from queueconf.schedulers.yarn.remote.api_rollout import plan_requests
+from queueconf.schedulers.yarn.remote.drift import find_drift
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, exported, file, full, imported, lines, xml
@@ -128,17 +128,19 @@ def test_a_secret_that_the_scheduler_would_read_is_refused_and_not_quoted(writte
 
 def test_a_secret_in_an_old_revision_is_no_drift_and_is_not_applied():
     old = imported(xml(full(TWO_QUEUES))).model_copy(update={"other": {"db_pass": "hunter2"}})
-    reading = Reading(address="rm", release="3.4.1", queues=(), keys=full(TWO_QUEUES))
-    found = drift(old, reading)
+    reading = ClusterReading(address="rm", release="3.4.1", queues=(), keys=full(TWO_QUEUES))
+    found = find_drift(old, reading)
     assert (found.differences, found.not_compared) == ((), ("db_pass",))
     with pytest.raises(InputError, match="db_pass may be a secret"):
-        procedure(YARN, old, old, reading)
+        plan_requests(YARN, old, old, reading)
 
 
 def test_adopting_drift_keeps_a_stored_secret_that_no_reading_shows():
     old = imported(xml(full(TWO_QUEUES))).model_copy(update={"other": {"db_pass": "hunter2", "gone": "1"}})
-    reading = Reading(address="rm", release="3.4.1", queues=(), keys=full(TWO_QUEUES | {"root.bi.priority": "3"}))
-    spec, (note,) = adopted(YARN, old, reading)
+    reading = ClusterReading(
+        address="rm", release="3.4.1", queues=(), keys=full(TWO_QUEUES | {"root.bi.priority": "3"})
+    )
+    spec, (note,) = adopt_reading(YARN, old, reading)
     assert (spec.other, spec.queues["root.bi"].set["priority"]) == ({"db_pass": "hunter2"}, "3")
     assert note.endswith("never read back: db_pass.")
 

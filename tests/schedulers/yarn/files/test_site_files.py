@@ -6,7 +6,7 @@ from queueconf.core.edits import apply_edits
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.reimporting import proposal_from
+from queueconf.schedulers.reimporting import proposal_from_files
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, RESOURCE_TYPES_FILE, SITE_FILE
 from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, imported_folder, xml
 from tests.schedulers.yarn.files.test_xml import include
@@ -29,7 +29,7 @@ def read_as_site(spec, contents):
 
 
 def uploaded_as_change(spec, contents):
-    return apply_edits(spec, proposal_from(files(contents), spec).edits).site
+    return apply_edits(spec, proposal_from_files(files(contents), spec).edits).site
 
 
 def test_a_folder_gives_the_keys_of_all_three_files_and_says_where_each_is():
@@ -122,5 +122,5 @@ def test_another_of_hadoops_files_does_not_pass_for_a_whole_yarn_site(name, valu
 
 def test_a_change_says_that_a_site_file_beside_a_stored_spec_is_not_read():
     base = imported_folder(FOLDER)
-    [note] = proposal_from(files({"queues.yaml": specfile.dump(base), SITE_FILE: xml({})}), base).notes
+    [note] = proposal_from_files(files({"queues.yaml": specfile.dump(base), SITE_FILE: xml({})}), base).notes
     assert "queues.yaml is the whole configuration: yarn-site.xml" in note

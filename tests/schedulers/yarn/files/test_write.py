@@ -6,7 +6,7 @@ from queueconf.core.edits import SetChildren, SetValue, SetVersion, UnsetValue
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, Section
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn.files.definitions import definitions_in
+from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
 from queueconf.schedulers.yarn.keys import native_values, same_text
 from tests.schedulers.yarn.files.samples import (
     AWKWARD,
@@ -113,7 +113,7 @@ def test_any_edits_written_and_read_again_give_the_same_keys(spec, edits):
             spec = edited(spec, edit)
         except InputError:
             continue
-    wanted, read = native_values(spec), definitions_in(imported(exported(spec)).files).values()
+    wanted, read = native_values(spec), read_definitions(imported(exported(spec)).files).values()
     assert read.keys() == wanted.keys()
     assert [key for key in wanted if not same_text(key, wanted[key], read[key])] == []
     assert imported(specfile.dump(spec), "queues.yaml") == spec

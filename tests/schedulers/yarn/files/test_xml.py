@@ -56,7 +56,7 @@ def test_export_gives_the_same_bytes_by_every_way(saved):
     spec = imported(SAVED[saved])
     assert exported(spec) == SAVED[saved]
     assert exported(imported(specfile.dump(spec), "queues.yaml")) == SAVED[saved]
-    assert exported(imported(bundle.build(YARN, spec, bundle.Record()), "bundle.zip")) == SAVED[saved]
+    assert exported(imported(bundle.build(YARN, spec, bundle.ApprovalRecord()), "bundle.zip")) == SAVED[saved]
 
 
 def include(href, fallback=None):

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from queueconf.schedulers.yarn.resourcemanagers import STORE
+from queueconf.schedulers.yarn.resolve.resourcemanagers import STORE
 from queueconf.schedulers.yarn.rollout import commands
 from queueconf.schedulers.yarn.rollout.planner import plan
 from tests.oracle.yarn.case import Case
@@ -71,7 +71,7 @@ def test_a_standbys_redirect_is_followed_with_the_payload(serve, tmp_path):
 @pytest.mark.needs("curl")
 def test_the_next_resourcemanager_is_tried_and_a_missing_payload_is_not_sent(serve, tmp_path):
     servers = serve(503, "Down"), serve(*APPLIED), serve(*APPLIED)
-    command = commands.put([f"http://127.0.0.1:{each.server_port}" for each in servers])
+    command = commands.put_payload([f"http://127.0.0.1:{each.server_port}" for each in servers])
     assert shell(command, tmp_path).returncode
     (tmp_path / "sched-conf.xml").write_bytes(b"payload")
     assert shell(command, tmp_path).returncode == 0

@@ -4,7 +4,7 @@ import pytest
 
 from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.resourcemanagers import HA, IDS, RECOVERY, STORE, WORK_PRESERVING
+from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, RECOVERY, RM_IDS, STORE, WORK_PRESERVING
 from queueconf.schedulers.yarn.rollout import commands
 from queueconf.schedulers.yarn.rollout.planner import plan
 from tests.oracle.yarn.case import Case
@@ -15,8 +15,8 @@ ONE, OTHER_SHARES = children("root", a=100), children("root", a=30, b=70)
 RESTARTED = TWO | {"resource-calculator": DOMINANT}
 ACLS = "yarn.acl.enable"
 PAIR = {
-    HA: "true",
-    IDS: "rm1, rm2",
+    HA_ENABLED: "true",
+    RM_IDS: "rm1, rm2",
     "yarn.resourcemanager.hostname.rm1": "one.example",
     "yarn.resourcemanager.webapp.address.rm2": "two.example:9000",
 }
@@ -53,7 +53,7 @@ def test_standbys_are_restarted_unless_there_are_known_to_be_none(site, opening)
     assert not planned(OTHER_SHARES, site).steps[-1].standbys
 
 
-@pytest.mark.parametrize("site", [whole(), whole({IDS: "rm1,rm2"}), Site(set={HA: "false"})])
+@pytest.mark.parametrize("site", [whole(), whole({RM_IDS: "rm1,rm2"}), Site(set={HA_ENABLED: "false"})])
 def test_a_lone_resourcemanager_hears_nothing_of_standbys(site):
     found = planned(ONE, site)
     assert "standby" not in " ".join([*(step.text for step in found.steps), *found.notes])
@@ -64,7 +64,7 @@ def test_a_lone_resourcemanager_hears_nothing_of_standbys(site):
     [
         (PAIR, "http://one.example:8088"),
         (PAIR | {"yarn.http.policy": "HTTPS_ONLY"}, "https://one.example:8090"),
-        (PAIR | {IDS: "rm2"}, "http://two.example:9000"),
+        (PAIR | {RM_IDS: "rm2"}, "http://two.example:9000"),
         ({"yarn.resourcemanager.hostname": "h", "yarn.resourcemanager.webapp.address": "0.0.0.0:81"}, "http://h:81"),
         ({"yarn.resourcemanager.hostname": 'h"; reboot; "'}, "http://RESOURCEMANAGER:8088"),
     ],
@@ -100,7 +100,7 @@ def test_a_target_that_never_becomes_active():
     assert planned(target, None).notes[0].startswith("Do not go ahead if the cluster has standbys.")
 
 
-@pytest.mark.parametrize("before", [None, Site(set={HA: "false"})])
+@pytest.mark.parametrize("before", [None, Site(set={HA_ENABLED: "false"})])
 @pytest.mark.parametrize(
     ("key", "text", "kind"),
     [
@@ -112,7 +112,7 @@ def test_a_target_that_never_becomes_active():
     ],
 )
 def test_a_typed_key_whose_running_value_is_unknown_is_named(before, key, text, kind):
-    old, new = spec(TWO, before), spec(OTHER_SHARES, (before or Site()).overlaid(Site(set={key: text})))
+    old, new = spec(TWO, before), spec(OTHER_SHARES, (before or Site()).overlaid_with(Site(set={key: text})))
     there, back = plan(old, new), plan(new, old)
     assert [step.kind for step in (*there.steps, *back.steps)] == [kind, kind]
     assert f"set {key} to “{text}”" in there.steps[0].text
@@ -123,9 +123,9 @@ def test_a_typed_key_whose_running_value_is_unknown_is_named(before, key, text, 
     assert (commands.REFRESH_PRIORITY in there.steps[0].text) == (kind == "apply")
 
 
-@pytest.mark.parametrize("before", [None, Site(set={HA: "false"})])
+@pytest.mark.parametrize("before", [None, Site(set={HA_ENABLED: "false"})])
 def test_a_whole_file_that_is_supplied_for_the_first_time_describes_the_cluster(before):
-    found = plan(spec(TWO, before), spec(OTHER_SHARES, whole({HA: "false", ACLS: "true"})))
+    found = plan(spec(TWO, before), spec(OTHER_SHARES, whole({HA_ENABLED: "false", ACLS: "true"})))
     assert [step.kind for step in found.steps] == ["apply"]
     assert any("taken to run with it already" in note and ACLS in note for note in found.notes)
 
@@ -140,13 +140,13 @@ def test_a_whole_file_that_is_supplied_for_the_first_time_describes_the_cluster(
 def test_a_plan_is_no_surer_than_its_verdict(new, site, opening):
     found = planned(new, site)
     (step,) = found.steps
-    assert not found.verdict.is_plain_yes
+    assert not found.verdict.accepts_unconditionally
     assert step.aim.startswith(opening)
     assert "One refresh does it" not in step.text
 
 
 def test_a_whole_file_alone_has_no_steps_but_its_keys_are_named():
-    found = plan(spec(TWO, Site(set={HA: "false"})), spec(TWO, whole({HA: "false", ACLS: "true"})))
+    found = plan(spec(TWO, Site(set={HA_ENABLED: "false"})), spec(TWO, whole({HA_ENABLED: "false", ACLS: "true"})))
     assert not found.steps
     assert ACLS in found.notes[0]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from queueconf.core.results.rollout import Kind, Plan
+from queueconf.core.results.rollout import RolloutPlan, StepKind
 from queueconf.core.spec.model import LiveQueue
-from queueconf.schedulers.yarn.checked_tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.planner import plan
 from tests.oracle.yarn.case import MAIN, Case, xml
@@ -34,16 +34,16 @@ def test_the_steps_there_and_back(name):
 def test_each_step_is_a_whole_file_that_starts_and_the_last_is_the_target(name):
     example = EXAMPLES[name]
     for found, target in zip(example.plans(), reversed(example.cases()), strict=True):
-        files = [files_of(step.spec) for step in found.steps if step.kind is not Kind.DRAIN]
+        files = [files_of(step.spec) for step in found.steps if step.kind is not StepKind.DRAIN]
         assert files[-1][MAIN] == target.files()[MAIN]
         for each in files:
             again = Case(each[MAIN], each["yarn-site.xml"], example.nodes, version=example.version).spec()
-            assert CheckedTree(again).errors() == []
-        assert bool(found.restart) == (found.steps[-1].kind is Kind.RESTART)
+            assert CheckedYarnTree(again).errors() == []
+        assert bool(found.restart) == (found.steps[-1].kind is StepKind.RESTART)
 
 
 def test_the_same_keys_need_no_step():
-    assert planned(TWO, dict(reversed(TWO.items()))) == Plan()
+    assert planned(TWO, dict(reversed(TWO.items()))) == RolloutPlan()
 
 
 def test_a_target_that_would_not_start_has_no_plan():
@@ -126,7 +126,7 @@ def test_two_queues_at_one_path_are_warned_of():
 
 def test_a_wildcard_template_counts_as_modelled():
     found = planned(TWO, TWO | {"*.*.auto-queue-creation-v2.template.user-limit-factor": 2})
-    assert found.verdict.is_plain_yes
+    assert found.verdict.accepts_unconditionally
 
 
 def test_a_key_that_is_not_modelled_is_named():

@@ -5,9 +5,9 @@ import random
 from collections import Counter
 
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn.checked_tree import CheckedTree
+from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout.verdicts import starts_too
+from queueconf.schedulers.yarn.rollout.step_checks import also_starts
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import faults
 from tests.oracle.yarn.generate.draft import Draft
@@ -20,7 +20,7 @@ def spec_of(draft):
 def verdicts(seeds):
     for seed in seeds:
         draft = Draft(random.Random(seed), ("3.4", "3.4", "3.3")[seed % 3])
-        if CheckedTree(valid := spec_of(draft)).errors():
+        if CheckedYarnTree(valid := spec_of(draft)).errors():
             continue
         for _ in range(4):
             other = copy.deepcopy(draft, {id(draft.rng): draft.rng})
@@ -32,7 +32,7 @@ def verdicts(seeds):
                 spec = spec_of(other)
             except InputError:
                 continue
-            yield starts_too(YarnTree(spec), YarnTree(valid)), not CheckedTree(spec).errors()
+            yield also_starts(YarnTree(spec), YarnTree(valid)), not CheckedYarnTree(spec).errors()
 
 
 def test_both_checks_agree_on_edited_and_broken_files():

@@ -50,7 +50,7 @@ def subject(finding):
 
 def check_fix(spec, warning):
     fixed = apply_edits(spec, warning.fix.edits)
-    scheduler_for(fixed).vet(fixed)
+    scheduler_for(fixed).validate_spec(fixed)
     assert subject(warning) not in map(subject, findings(fixed)), warning
     assert errors(fixed) <= errors(spec), warning
     return fixed

@@ -1,7 +1,7 @@
 import pytest
 
+from queueconf.schedulers.yarn.check.warning_codes import MEANINGS
 from queueconf.schedulers.yarn.keys import native_values
-from queueconf.schedulers.yarn.warn.codes import MEANINGS
 from tests.oracle.yarn.case import full_key
 from tests.schedulers.yarn.warn.examples import EXAMPLES
 from tests.schedulers.yarn.warn.slips import SLIPS

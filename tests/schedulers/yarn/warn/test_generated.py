@@ -9,9 +9,9 @@ from queueconf.core.spec.model import Site
 from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.releases import EVERY_VERSION
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.warn import rehearsal
-from queueconf.schedulers.yarn.warn.everything import CHECKS
-from queueconf.schedulers.yarn.warn.survey import Survey
+from queueconf.schedulers.yarn.warn import failing_first_jobs
+from queueconf.schedulers.yarn.warn.all_warnings import CHECKS
+from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
 from tests.oracle.yarn.generate import generate
 from tests.schedulers.yarn.warn.support import check_fix, errors, subject, warnings
 
@@ -50,8 +50,8 @@ def test_warnings_are_distinct_and_each_fix_removes_its_own(make, version):
 
 def claims_about(spec):
     """By subject, before merging changes that. A leaf that runs nothing may do so for another cause first."""
-    survey = Survey(YarnTree(spec))
-    failures, ends = rehearsal.rehearse(survey)
+    survey = TreeFacts(YarnTree(spec))
+    failures, ends = failing_first_jobs.try_first_jobs(survey)
     claims = {each.subject: each.message for check in CHECKS[1:] for each in check(survey)}
     claims |= {each.queue: each.message for each in failures}
     return claims | {survey.queue_of(each.leaf): each.concern.message for each in ends}

@@ -10,11 +10,11 @@ from queueconf.core.edits import apply_edits
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import MAIN_FILE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.creation import created_for_now
-from queueconf.schedulers.yarn.warn.dead_ends import labels_to_try
-from queueconf.schedulers.yarn.warn.reach import NEW_LEAF
-from queueconf.schedulers.yarn.warn.rehearsal import rehearse
-from queueconf.schedulers.yarn.warn.survey import Survey
+from queueconf.schedulers.yarn.simulate.queue_creation import temporary_queue
+from queueconf.schedulers.yarn.warn.common.template_parents import NEW_LEAF
+from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.failing_first_jobs import try_first_jobs
+from queueconf.schedulers.yarn.warn.unusable_leaves import labels_to_try
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.demands import SITE
 from tests.oracle.yarn.generate.draft import Draft
@@ -95,7 +95,7 @@ def question(seed, version):
             continue
         tree = YarnTree(spec)
         if is_new:
-            with created_for_now(tree, f"{path}.{NEW_LEAF}") as (leaf, _):
+            with temporary_queue(tree, f"{path}.{NEW_LEAF}") as (leaf, _):
                 labels = labels_in(leaf, case)
         else:
             labels = labels_in(leaf := tree.find(path), case)
@@ -115,7 +115,9 @@ def test_a_leaf_is_warned_of_just_when_it_runs_nothing(filler, version):
     disagreements, fates = {}, Counter()
     for seed in range(COUNTS[version]):
         case, path, labels = question(seed, version)
-        ends = {end.label: end.concern for end in rehearse(Survey(YarnTree(case.spec())))[1] if end.leaf == path}
+        ends = {
+            end.label: end.concern for end in try_first_jobs(TreeFacts(YarnTree(case.spec())))[1] if end.leaf == path
+        }
         # What stops a job with no label is said once, though it may stop those with a label too.
         for label in [each for each in labels if each in ends or "" not in ends]:
             real = first_job(filler, case, path, label, create=path.endswith(NEW_LEAF))

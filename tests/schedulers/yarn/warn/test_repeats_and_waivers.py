@@ -1,7 +1,7 @@
 from queueconf.core.edits import Waive
 from queueconf.core.results.verdicts import Verdict
 from queueconf.core.spec.model import Waiver
-from queueconf.schedulers.yarn.warn import trial
+from queueconf.schedulers.yarn.warn.common import safe_fixes
 from tests.schedulers.yarn.warn.support import check_fix, findings, spec_of, warnings
 
 
@@ -60,12 +60,12 @@ def test_a_merged_warning_is_waived_whole():
 def test_an_error_cannot_be_waived():
     spec = spec_of({"root.batch.capacity": "40"})
     waived = findings(waiving(findings(spec)[0]).apply(spec))
-    assert Verdict.of(waived).refuses
+    assert Verdict.from_findings(waived).refuses
     assert not waived[0].waived
 
 
 def test_a_fix_that_there_was_no_time_to_try_is_not_offered(monkeypatch):
-    monkeypatch.setattr(trial, "KEYS_TO_READ", 0)
+    monkeypatch.setattr(safe_fixes, "KEYS_TO_READ", 0)
     assert [bool(each.fix) for each in warnings(with_typos(2))] == [True, False]
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
-from queueconf.web.apps.audit.models import Event, Value, purge, record
+from queueconf.web.apps.audit.models import Event, Value, purge_cluster_events, record_event
 from tests.web.samples import xml
 
 BY_THE_MODEL = {
@@ -44,14 +44,14 @@ def test_the_database_refuses(cast):
 
 def test_a_purge_takes_one_clusters_events_and_values_and_says_so(cast):
     kept = Value.objects.count()
-    purge(cast.site_admin, cast.other_cluster(xml()), "deleted beta")
+    purge_cluster_events(cast.site_admin, cast.other_cluster(xml()), "deleted beta")
     assert (summaries(), Value.objects.count()) == (["imported revision 1", "deleted beta"], kept)
     assert_it_is_guarded()
 
 
 def test_emptying_the_whole_database_leaves_the_log_guarded(transactional_db):
-    record(None, "test", "did the first thing")
+    record_event(None, "test", "did the first thing")
     call_command("flush", interactive=False)
-    record(None, "test", "did the second thing")
+    record_event(None, "test", "did the second thing")
     assert_database_refuses("DELETE FROM audit_event")
     assert summaries() == ["did the second thing"]

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from queueconf.web.apps.audit.models import record
+from queueconf.web.apps.audit.models import record_event
 from tests.web.cast import client_of
 from tests.web.html import link_to, parsed, text_of, with_class
 from tests.web.samples import xml
@@ -20,7 +20,7 @@ LOG = "/clusters/alpha/audit/"
 def viewer(cast):
     def on(day, hour, *arguments, **options):
         with mock.patch("django.utils.timezone.now", return_value=datetime(2020, 3, day, hour, 59, 59, tzinfo=UTC)):
-            record(*arguments, cluster=cast.cluster, **options)
+            record_event(*arguments, cluster=cast.cluster, **options)
 
     on(1, 23, cast.editor, "edit", "did one", change_number=1, edits='[{"op":"add-queue","queue":"root.bi"}]')
     on(2, 0, cast.cluster_admin, "bypass", "did two", change_number=1, comment='=1+1,"<b>\n100% down')
@@ -101,7 +101,7 @@ def test_json_lines_hold_the_edits_as_json(viewer):
 
 def test_only_the_sites_log_has_other_clusters_and_accounts(cast, viewer, site_admin):
     cast.other_cluster(xml())
-    record(cast.site_admin, "invite", "invited stranger1")
+    record_event(cast.site_admin, "invite", "invited stranger1")
     assert {row["cluster"] for row in exported(viewer, cluster="beta")} == {"alpha"}
     assert "invite" not in viewer.get(LOG).text
     assert listed(site_admin.get("/audit/"))[:3] == ["stranger1", "1", "four"]
@@ -113,7 +113,7 @@ def test_a_long_log_is_paged_with_its_filter_in_the_same_number_of_queries(cast,
         viewer.get(LOG, {"actor": "editor1"})
     expected = len(few)
     for number in range(100):
-        record(cast.editor, "edit", f"did {number}", cluster=cast.cluster, change_number=number + 1)
+        record_event(cast.editor, "edit", f"did {number}", cluster=cast.cluster, change_number=number + 1)
     with django_assert_num_queries(expected):
         response = viewer.get(LOG, {"actor": "editor1"})
     assert listed(viewer.get(LOG + link_to(response, "Next"))) == ["four", "one"]

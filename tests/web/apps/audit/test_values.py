@@ -18,7 +18,7 @@ from queueconf.web.apps.audit.models import Event, Value
 from queueconf.web.apps.changes.actions import drafting
 from queueconf.web.apps.changes.actions.rebasing import rebase
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.changes.objections import is_as_objected_to
+from queueconf.web.apps.changes.objections import is_unchanged_since_objection
 from queueconf.web.apps.clusters.actions import import_cluster
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.apps.people.groups import delete_group, save_group
@@ -229,5 +229,5 @@ def test_old_events_get_their_values_and_old_steps_their_authors(tmp_path, djang
         assert imported.filter(subject="limits.cap in the layer site").get().after == "20"
         assert imported.filter(key__endswith=".maximum-capacity", after="10", is_derived=True).exists()
         for change in Change.objects.filter(state="changes-requested"):
-            assert [is_as_objected_to(change, name) for name in change.objected_edits] == [True]
+            assert [is_unchanged_since_objection(change, name) for name in change.objected_edits] == [True]
         assert all(each.step_authors[: len(each.step_sizes)] for each in Change.objects.exclude(step_sizes=[]))

@@ -7,9 +7,9 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from queueconf.web.apps.background import upkeep
-from queueconf.web.apps.background.health import health
-from queueconf.web.apps.background.models import SILENCE, Heartbeat
-from queueconf.web.apps.background.queues import QUEUES, run_next
+from queueconf.web.apps.background.health import worker_health
+from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
+from queueconf.web.apps.background.queues import QUEUES, run_next_task
 from tests.web.apps.background.samples import fail, note
 from tests.web.tasks import run_tasks
 
@@ -17,18 +17,18 @@ from tests.web.tasks import run_tasks
 def test_looking_for_work_takes_no_lock(db):
     note.using(run_after=timezone.now() + timedelta(hours=1)).enqueue("later")
     with CaptureQueriesContext(connection) as queries:
-        assert run_next(QUEUES, "one") is None
+        assert run_next_task(QUEUES, "one") is None
     (query,) = queries
     assert query["sql"].startswith("SELECT 1 ")
 
 
 def test_a_task_is_taken_from_its_worker_only_once_that_has_fallen_silent(db, done):
-    upkeep.beat("one")
+    upkeep.record_heartbeat("one")
     note.enqueue("once").db_result.claim("one")
-    upkeep.recover()
+    upkeep.requeue_interrupted_tasks()
     assert run_tasks() == 0
-    Heartbeat.objects.update(at=timezone.now() - SILENCE)
-    upkeep.recover()
+    Heartbeat.objects.update(at=timezone.now() - HEARTBEAT_TIMEOUT)
+    upkeep.requeue_interrupted_tasks()
     run_tasks()
     assert done == ["once"]
 
@@ -37,9 +37,9 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up_and_shown(db):
     note.enqueue("never")
     for worker_id in ("one", "two", "three"):
         DBTaskResult.objects.ready().get().claim(worker_id)
-        upkeep.recover()
+        upkeep.requeue_interrupted_tasks()
     assert run_tasks() == 0
-    (failure,) = health().failures
+    (failure,) = worker_health().failures
     assert (failure.name, failure.error) == ("note", "CutShort: Its worker stopped while it ran, 3 times.")
 
 
@@ -47,8 +47,8 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up_and_shown(db):
 def test_only_a_task_that_lost_the_database_is_repeated(db, done, for_the_database, starts):
     fail.enqueue(for_the_database)
     for _ in range(5):
-        run_next(QUEUES, "one")
-        upkeep.recover()
+        run_next_task(QUEUES, "one")
+        upkeep.requeue_interrupted_tasks()
     assert done == ["tried"] * starts
 
 

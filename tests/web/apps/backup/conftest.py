@@ -7,8 +7,8 @@ from django.db import connection
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.background import signing
-from queueconf.web.apps.background.models import STARTING
-from queueconf.web.apps.background.upkeep import sign_off
+from queueconf.web.apps.background.models import STARTING_WORKER_ID
+from queueconf.web.apps.background.upkeep import delete_heartbeat
 from queueconf.web.apps.backup.saving import save
 from queueconf.web.apps.changes.bundles import draft_bundle
 from queueconf.web.apps.changes.models import Change
@@ -38,7 +38,7 @@ def source(request, tmp_path_factory, django_db_blocker):
             signing.agree_on_key()
             save(folder / "backup.gz")
             made = Source(url, folder / "backup.gz", every_table(), draft_bundle(Change.objects.latest("pk")))
-            sign_off(STARTING)
+            delete_heartbeat(STARTING_WORKER_ID)
         yield made
 
 

@@ -22,7 +22,7 @@ def empty_database(kind, folder):
 
 
 def restore(path, *, replace=False, **options):
-    return restoring.restore(path, restoring.restorable(path), replace=replace, **options)
+    return restoring.restore(path, restoring.check_restorable(path), replace=replace, **options)
 
 
 def every_table():

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from queueconf.web.apps.accounts.identity import PROXY, Identity
+from queueconf.web.apps.accounts.identity import PROXY_ISSUER, Identity
 from queueconf.web.apps.accounts.models import Group, PasswordLink, User
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.backup.saving import save
@@ -15,7 +15,7 @@ from queueconf.web.apps.clusters.access import role_of
 from queueconf.web.apps.clusters.actions import grant_role, revoke_role
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.lifecycle import actions as lifecycle
-from queueconf.web.apps.notices.mail import reachable
+from queueconf.web.apps.notices.mail import mailable_users
 from queueconf.web.apps.people import groups, identities, passwords, users
 from queueconf.web.apps.policy.actions import remove_owner
 from queueconf.web.common.refusals import Refused
@@ -29,7 +29,7 @@ on_sqlite = pytest.mark.parametrize("target", ["sqlite"], indirect=True)
 
 
 def through_proxy(name, *named_groups):
-    return identities.admit(Identity(PROXY, name, name, list(named_groups)))
+    return identities.sign_in_identity(Identity(PROXY_ISSUER, name, name, list(named_groups)))
 
 
 def sign_in(name, password=PASSWORD):
@@ -133,7 +133,7 @@ def test_where_nothing_says_who_has_left_an_admin_does(cast, file, tmp_path):
         assert "Your account is on hold" in text_of(sign_in(name))
     with pytest.raises(Refused, match="on hold"):
         through_proxy("analyst1")
-    assert not reachable(cast.cluster).exists()
+    assert not mailable_users(cast.cluster).exists()
 
     admin = client_of(passwords.redeem_link(passwords.recover_admin(None)[1], password=PASSWORD))
     page = admin.get(link_to(admin.get("/people/"), "Confirm who still belongs"))

@@ -11,8 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from queueconf.web.apps.audit.models import Event, record
-from queueconf.web.apps.background.upkeep import beat, sign_off
+from queueconf.web.apps.audit.models import Event, record_event
+from queueconf.web.apps.background.upkeep import delete_heartbeat, record_heartbeat
 from queueconf.web.apps.backup import restoring, saving
 from queueconf.web.apps.backup.tables import Table
 from queueconf.web.common.refusals import Refused
@@ -68,7 +68,7 @@ FAULTS = {
 def test_a_faulty_file_is_refused_before_the_database_is_opened(source, tmp_path, fault):
     change, cause = FAULTS[fault]
     with pytest.raises(Refused, match=cause):
-        restoring.restorable(altered(source, tmp_path, change))
+        restoring.check_restorable(altered(source, tmp_path, change))
 
 
 @from_sqlite
@@ -77,23 +77,23 @@ def test_no_flipped_bit_goes_unnoticed(source, tmp_path):
     for place in range(10, len(data), len(data) // 60):  # The first ten are gzip's own, and hold no data.
         flipped = data[:place] + bytes([data[place] ^ 4]) + data[place + 1 :]
         with pytest.raises(Refused, match="damaged"):
-            restoring.restorable(altered(source, tmp_path, lambda _, flipped=flipped: flipped))
+            restoring.check_restorable(altered(source, tmp_path, lambda _, flipped=flipped: flipped))
 
 
 @from_sqlite
 def test_what_is_there_is_replaced_only_when_asked_and_only_by_a_whole_backup(source, target, tmp_path):
     restore(source.backup)
-    record(None, "mark", "came after the backup")
+    record_event(None, "mark", "came after the backup")
     with connection.cursor() as cursor:
         cursor.execute("CREATE TABLE clusters_of_a_later_version (id integer)")
         cursor.execute("CREATE TABLE unrelated (id integer)")
     before = every_table()
     with pytest.raises(Refused, match="add --replace"):
         restore(source.backup)
-    beat("worker1")
+    record_heartbeat("worker1")
     with pytest.raises(Refused, match="Stop them all first"):
         restore(source.backup, replace=True)
-    sign_off("worker1")
+    delete_heartbeat("worker1")
     without_its_author = resealed(b'\n[2,"!', b'\n[99,"!')
     with pytest.raises(Refused, match="do not fit"):
         restore(altered(source, tmp_path, without_its_author), replace=True)

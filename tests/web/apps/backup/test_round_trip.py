@@ -99,7 +99,7 @@ def test_a_backup_of_older_tables_ends_up_as_an_upgrade_would_leave_them(target,
         saving.save(tmp_path / "backup.gz")
         call_command("migrate", verbosity=0)
         upgraded = every_table()
-    headings = [each for each in archive.entries(tmp_path / "backup.gz") if isinstance(each, archive.Heading)]
+    headings = [each for each in archive.read_entries(tmp_path / "backup.gz") if isinstance(each, archive.TableHeader)]
     assert "rebased_to" not in {each.table: each.columns for each in headings}["changes_approval"]
     restore(tmp_path / "backup.gz", keep_access=True)
     restored = every_table()

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from queueconf.core import edits
-from queueconf.core.changes.authored import authored_differences
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits
 from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError
@@ -102,10 +102,10 @@ def test_reverting_one_step_gives_what_the_others_would_have(cast, data):
         earlier, later = (list(chain(*steps)) for steps in (change.steps[: number - 1], change.steps[number:]))
         spec = apply_edits(change.base.content.spec, earlier)
         try:
-            expected = edits.apply_elsewhere(spec, later, apply_edits(spec, change.steps[number - 1]))
+            expected = edits.apply_to_other_base(spec, later, apply_edits(spec, change.steps[number - 1]))
         except InputError:
             expected = None
-        if expected is None or not authored_differences(change.content.spec, expected):
+        if expected is None or not spec_differences(change.content.spec, expected):
             with pytest.raises(Refused, match="builds on" if expected is None else "no effect"):
                 drafting.revert(cast.editor, change, number, seen=change.digest)
         else:

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from queueconf.web.apps.changes.actions.drafting import edit, undo
 from queueconf.web.apps.changes.actions.reviewing import approve, request_review
-from queueconf.web.apps.changes.models import State
+from queueconf.web.apps.changes.models import ChangeState
 from queueconf.web.common.refusals import Refused
 from tests.web.cast import client_of
 from tests.web.html import parsed, press, text_of
@@ -13,7 +13,7 @@ from tests.web.samples import setting
 def test_it_records_who_approved_which_content(cast):
     change = cast.approved()
     approval = change.approvals.get()
-    assert (change.state, approval.user, approval.digest) == (State.APPROVED, cast.approver, change.digest)
+    assert (change.state, approval.user, approval.digest) == (ChangeState.APPROVED, cast.approver, change.digest)
 
 
 @pytest.mark.parametrize("who", ["approver", "site_admin"])

@@ -4,9 +4,9 @@ from typing import get_args
 
 import pytest
 
-from queueconf.core.changes.authored import authored_differences
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import Edit
-from queueconf.core.edits.wording import describe, working_title
+from queueconf.core.edits.phrases import describe_step, working_title
 from queueconf.core.spec.events import Submission, Wait
 from queueconf.core.spec.model import (
     Expectation,
@@ -21,7 +21,7 @@ from queueconf.core.spec.model import (
     Spec,
     Waiver,
 )
-from queueconf.core.spec.usage import Reported, Usage
+from queueconf.core.spec.usage import ReportedQueue, Usage
 from tests.core.test_format_1 import stored_edits
 
 # No edit alters these.
@@ -99,7 +99,7 @@ CHANGES = {
             holdings=(),
             tells_reserved_use=False,
             has_shared_volumes=True,
-            reported=(Reported(path="a"),),
+            reported=(ReportedQueue(path="a"),),
         ),
     ],
     "live": [
@@ -122,7 +122,7 @@ def test_every_field_of_a_spec_has_a_case():
 
 @pytest.mark.parametrize(("field", "spec"), CHANGED, ids=[name for name, _ in CHANGED])
 def test_a_changed_field_shows_in_the_review(field, spec):
-    shown = authored_differences(BASE, spec)
+    shown = spec_differences(BASE, spec)
     assert shown, field
     assert all(each.before != each.after for each in shown)
 
@@ -130,5 +130,5 @@ def test_a_changed_field_shows_in_the_review(field, spec):
 def test_every_kind_of_edit_has_words_of_its_own():
     edits = {type(edit): edit for edit in stored_edits()}
     assert edits.keys() == set(get_args(get_args(Edit)[0]))
-    assert len({describe([edit]) for edit in edits.values()}) == len(edits)
+    assert len({describe_step([edit]) for edit in edits.values()}) == len(edits)
     assert all(working_title([edit]) for edit in edits.values())

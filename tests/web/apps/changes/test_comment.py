@@ -1,4 +1,4 @@
-from queueconf.web.apps.changes.models import State
+from queueconf.web.apps.changes.models import ChangeState
 from tests.web.cast import afresh, client_of
 from tests.web.html import parsed, press, text_of
 
@@ -10,7 +10,7 @@ def test_a_viewer_comments_on_the_change_and_its_approval_stands(cast):
     page = press(client, client.get(change.get_absolute_url()), "Comment", {"comment": "<i>When</i> does it go out?"})
     assert "viewer1 commented" in text_of(page, DISCUSSION)
     assert "<i>When</i> does it go out?" in text_of(page, DISCUSSION)
-    assert afresh(change).state == State.APPROVED
+    assert afresh(change).state == ChangeState.APPROVED
 
 
 def test_one_on_a_queue_shows_in_its_row_too(cast, editor):

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from queueconf.web.apps.changes.actions.closing import discard
 from queueconf.web.apps.changes.actions.publishing import publish
-from queueconf.web.apps.changes.models import State
+from queueconf.web.apps.changes.models import ChangeState
 from queueconf.web.common.refusals import Refused
 from tests.web.cast import afresh
 from tests.web.html import press
@@ -12,7 +12,7 @@ from tests.web.html import press
 @pytest.mark.parametrize("who", ["editor", "cluster_admin"])
 def test_the_author_or_an_admin_discards(cast, who):
     change = cast.approved()
-    assert discard(getattr(cast, who), change, seen=change.digest).state == State.CLOSED
+    assert discard(getattr(cast, who), change, seen=change.digest).state == ChangeState.CLOSED
     with pytest.raises(Refused, match="has been closed"):
         publish(cast.editor, change, seen=change.digest)
 
@@ -35,4 +35,8 @@ def test_it_reopens_as_a_draft_with_its_edits_and_no_approval(cast, editor):
     discard(cast.editor, change, seen=change.digest)
     press(editor, editor.get(change.get_absolute_url()), "Reopen as a draft")
     reopened = afresh(change)
-    assert (reopened.state, reopened.digest, reopened.approvals.get().voided) == (State.DRAFT, change.digest, True)
+    assert (reopened.state, reopened.digest, reopened.approvals.get().voided) == (
+        ChangeState.DRAFT,
+        change.digest,
+        True,
+    )

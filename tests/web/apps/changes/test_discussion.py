@@ -6,9 +6,9 @@ from queueconf.core.changes.merge import Side
 from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, UnsetValue
 from queueconf.web.apps.changes.actions.closing import discard, reopen
 from queueconf.web.apps.changes.actions.drafting import edit, redo, revert, undo
-from queueconf.web.apps.changes.actions.rebasing import merged, rebase
+from queueconf.web.apps.changes.actions.rebasing import merge_onto_latest, rebase
 from queueconf.web.apps.changes.actions.reviewing import approve, request_changes, request_review
-from queueconf.web.pages.review.changes.discussion import Discussion
+from queueconf.web.apps.changes.discussion import Discussion
 from tests.web.cast import afresh
 from tests.web.html import text_of, with_class
 from tests.web.pages.review.history.support import publish_directly
@@ -77,7 +77,7 @@ def test_only_other_values_answer_an_objection(cast, editor, steps, stands):
 
     def rebase_past(edits):
         onto = publish_directly(cast, edits).number
-        choices = {each.id: Side.OURS for each in merged(afresh(change), {}).conflicts}
+        choices = {each.id: Side.OURS for each in merge_onto_latest(afresh(change), {}).conflicts}
         rebase(cast.editor, change, seen=afresh(change).digest, onto=onto, choices=choices)
 
     actions = {

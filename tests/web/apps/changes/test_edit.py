@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.changes.actions.drafting import edit, retitle, start_draft
-from queueconf.web.apps.changes.models import Change, State
+from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.common.refusals import Refused, Stale
 from tests.web.cast import afresh
 from tests.web.samples import at, setting
@@ -21,7 +21,7 @@ def test_a_draft_holds_the_edit_and_the_revision_does_not(cast):
 
 def test_a_draft_is_rebuilt_from_its_edits_in_another_process(cast, monkeypatch):
     change = cast.draft()
-    monkeypatch.setattr("queueconf.evaluation.content._contents.get", lambda key, make: make())
+    monkeypatch.setattr("queueconf.evaluation.evaluated_spec._contents.get", lambda key, make: make())
     assert afresh(change).content.spec.digest() == change.digest
 
 
@@ -58,7 +58,7 @@ def test_a_refused_first_edit_leaves_no_draft(cast, value, refusal):
 def test_an_edit_voids_the_approval(cast):
     change = cast.approved()
     change = edit(cast.editor, change, setting("4"), seen=change.digest)
-    assert (change.state, change.approvals.get().voided) == (State.DRAFT, True)
+    assert (change.state, change.approvals.get().voided) == (ChangeState.DRAFT, True)
 
 
 def test_a_published_change_is_not_edited(cast):

@@ -21,7 +21,7 @@ def test_every_later_bundle_resets_a_role_that_was_published_and_removed(cast):
 
     publish(edits.AddQueue(queue="ml"), put("ml", "weight", "5"), put("ml", "limits.cpus", "8"))
     for revision, of_eng in ((publish(edits.RemoveQueue(queue="ml")), 2), (publish(put("eng", "weight", "3")), 3)):
-        files = bundle.top_files(bytes(revision.bundle))
+        files = bundle.top_level_files(bytes(revision.bundle))
         assert json.loads(files["update-quota.json"])["update_quota"]["quota_configs"] == [{"role": "ml"}]
         sent = json.loads(files["update-weights.json"])["update_weights"]["weight_infos"]
         assert sent == weights({"eng": of_eng, "ml": 1})

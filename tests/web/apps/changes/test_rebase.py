@@ -5,7 +5,7 @@ from queueconf.core.spec.model import Address, Section
 from queueconf.web.apps.changes.actions.publishing import publish
 from queueconf.web.apps.changes.actions.rebasing import rebase
 from queueconf.web.apps.changes.actions.reviewing import approve, comment, request_review
-from queueconf.web.apps.changes.models import State
+from queueconf.web.apps.changes.models import ChangeState
 from queueconf.web.common.refusals import Refused, Stale
 from tests.web.cast import afresh, client_of, manifest_of
 from tests.web.html import answer, parsed, press, text_of
@@ -26,7 +26,7 @@ def test_an_approval_outlives_an_unrelated_change_and_the_manifest_has_both_hash
     cast.published(UNRELATED)
     run_tasks()
     change = afresh(approved)
-    assert (change.base.number, change.state) == (2, State.APPROVED)
+    assert (change.base.number, change.state) == (2, ChangeState.APPROVED)
     revision = publish(cast.editor, change, seen=change.digest)
     queues = revision.content.spec.queues
     assert [queues[path].set["user-limit-factor"] for path in ("root.default", "root.prod.etl")] == ["7", "3"]
@@ -39,7 +39,7 @@ def test_it_does_not_outlive_one_that_alters_its_effects(cast, editor):
     cast.published(BIGGER_PARENT)
     run_tasks()
     change = afresh(change)
-    assert (change.base.number, change.state) == (2, State.IN_REVIEW)
+    assert (change.base.number, change.state) == (2, ChangeState.IN_REVIEW)
     assert "effects are no longer the same" in text_of(editor.get(change.get_absolute_url()))
     with pytest.raises(Refused, match="needs 1 approval"):
         publish(cast.editor, change, seen=change.digest)
@@ -64,7 +64,7 @@ def test_an_approved_rule_must_still_do_the_same_to_its_jobs(cast, editor, publi
     cast.published(published)
     run_tasks()
     change = afresh(change)
-    assert (change.base.number, change.state) == (2, State.APPROVED if stands else State.IN_REVIEW)
+    assert (change.base.number, change.state) == (2, ChangeState.APPROVED if stands else ChangeState.IN_REVIEW)
     assert ("Its effects are the same" in text_of(editor.get(change.get_absolute_url()))) == stands
 
 
@@ -85,14 +85,14 @@ def test_a_draft_waits_for_its_editor(cast, editor):
     page = editor.get(change.get_absolute_url())
     assert "Nothing conflicts" in text_of(page)
     press(editor, page, "Rebase on revision 2")
-    assert (afresh(change).base.number, afresh(change).state) == (2, State.DRAFT)
+    assert (afresh(change).base.number, afresh(change).state) == (2, ChangeState.DRAFT)
 
 
 def test_an_approver_who_rebases_without_choosing_may_still_approve(cast):
     change = cast.in_review()
     cast.published(UNRELATED)
     change = rebase(cast.approver, change, seen=change.digest, onto=2, choices={})
-    assert approve(cast.approver, change, seen=change.digest).state == State.APPROVED
+    assert approve(cast.approver, change, seen=change.digest).state == ChangeState.APPROVED
 
 
 @pytest.mark.parametrize(("side", "value"), [("ours", "3"), ("theirs", "5")])
@@ -111,7 +111,7 @@ def test_a_conflict_is_shown_side_by_side_and_choosing_is_editing(cast, side, va
     answer(client, press(client, page, "Rebase on revision 2", choosing(page, side)), "Void it and go on")
     change = afresh(change)
     assert change.content.spec.queues["root.prod.etl"].set["user-limit-factor"] == value
-    assert (change.state, change.approvals.get().voided) == (State.DRAFT, True)
+    assert (change.state, change.approvals.get().voided) == (ChangeState.DRAFT, True)
     assert change.editors.contains(cast.cluster_admin)
 
 

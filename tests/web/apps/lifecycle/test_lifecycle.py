@@ -8,12 +8,12 @@ from django.urls import reverse
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.changes import tasks
-from queueconf.web.apps.changes.inbox import trays_of
+from queueconf.web.apps.changes.inbox import inbox_sections
 from queueconf.web.apps.clusters.actions import load_example
 from queueconf.web.apps.clusters.models import Cluster
 from queueconf.web.apps.lifecycle import actions, purging
-from queueconf.web.apps.live.checking import check_all
-from queueconf.web.apps.live.models import State
+from queueconf.web.apps.live.drift_check import check_clusters
+from queueconf.web.apps.live.models import ApplyState
 from queueconf.web.apps.people.groups import delete_group
 from queueconf.web.apps.policy.actions import add_owner
 from queueconf.web.common.refusals import Refused
@@ -58,7 +58,7 @@ def test_a_former_name_leads_to_its_cluster_until_it_is_released(cast, site_admi
     assert "Renamed alpha to omega" in text_of(page)
     assert "omega" in text_of(editor.get("/clusters/alpha/latest/queues/"))
     assert program.read("clusters/alpha")["name"] == program.read("clusters/omega")["name"] == "omega"
-    assert [each.cluster for each in check_all(["alpha", "omega"], None)] == ["omega"]
+    assert [each.cluster for each in check_clusters(["alpha", "omega"], None)] == ["omega"]
     with pytest.raises(Refused, match="ALPHA is a former name of omega"):
         cast.other_cluster(xml(), "ALPHA")
 
@@ -141,21 +141,21 @@ def test_an_archived_cluster_is_out_of_the_way_until_it_is_restored(cast, site_a
 
     assert run_tasks()
     assert afresh(waiting).is_behind
-    assert (trays_of(cast.editor), program.every("clusters")) == ({}, [])
+    assert (inbox_sections(cast.editor), program.every("clusters")) == ({}, [])
     assert program.read("clusters/alpha")["archived"]
     assert "No cluster is in use. 1 archived cluster alpha" in text_of(editor.get("/"))
     with pytest.raises(Refused, match="No cluster is connected"):
-        check_all([], None)
-    assert "alpha is archived" in check_all(["alpha"], None)[0].problem
+        check_clusters([], None)
+    assert "alpha is archived" in check_clusters(["alpha"], None)[0].problem
 
     press(site_admin, site_admin.get(MANAGE), "Restore")
-    assert trays_of(cast.editor)
+    assert inbox_sections(cast.editor)
     assert program.every("clusters")[0]["role"] == "editor"
 
 
 def test_nothing_is_archived_or_deleted_during_an_apply(cast):
     by = {"started_by": cast.site_admin, "actor": cast.site_admin}
-    cast.cluster.applies.create(number=1, revision=cast.latest, state=State.PAUSED, **by)
+    cast.cluster.applies.create(number=1, revision=cast.latest, state=ApplyState.PAUSED, **by)
     for action, *arguments in ((actions.archive,), (actions.delete, "alpha")):
         with pytest.raises(Refused, match="Apply 1 is not over"):
             action(cast.site_admin, cast.cluster, *arguments)

@@ -49,7 +49,7 @@ def rows_of_others(cluster):
 
 def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_path):
     admin, cluster = User.objects.get(username="admin1"), Cluster.objects.get(name="yarn")
-    subjects = purging.subjects_of_tasks(cluster)
+    subjects = purging.rows_by_task_path(cluster)
     own = {str(pk) for pk in subjects["queueconf.web.apps.notices.tasks.deliver"].values_list("pk", flat=True)}
     tasks = [each.pk for each in DBTaskResult.objects.all() if each.args_kwargs["args"][0] in own]
     DBTaskResult.objects.filter(pk__in=tasks).update(status="FAILED", traceback="KeyError: hunter2")
@@ -61,7 +61,7 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
     words = WORDS + [each if connection.vendor == "sqlite" else each.hex().encode() for each in packed]
     others, digest, before = rows_of_others(cluster), cluster.latest.content.digest, stored_bytes(url, tmp_path)
     assert [word for word in words if word not in before] == []
-    assert any(digest in each for each in cache._every)
+    assert any(digest in each for each in cache._all_caches)
     task_count = DBTaskResult.objects.count()
 
     if connection.vendor == "sqlite":
@@ -70,7 +70,7 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
         with closing(sqlite3.connect(tmp_path / "queueconf.sqlite3")) as reader:
             reader.execute("BEGIN").execute("SELECT * FROM audit_event").fetchall()
             assert not actions.delete(admin, cluster, "yarn")
-        assert purging.finish()
+        assert purging.compact_after_deletions()
     else:
         assert actions.delete(admin, cluster, "yarn")
 
@@ -79,7 +79,7 @@ def test_nothing_of_a_deleted_cluster_is_left_and_all_of_the_others_is(url, tmp_
     backup = gzip.decompress((tmp_path / "backup.gz").read_bytes())
     assert [word for word in words if word in after + backup] == []
     assert not [row for rows in every_table().values() for row in rows if row.get("cluster_id") == cluster.pk]
-    assert not any(digest in each for each in cache._every)
+    assert not any(digest in each for each in cache._all_caches)
     assert dict(SessionStore(session.session_key).items()) == {"other": 1}
     assert 0 < DBTaskResult.objects.count() <= task_count - len(tasks)
     assert set(DBTaskResult.objects.values_list("task_path", flat=True)) <= subjects.keys()

@@ -1,7 +1,7 @@
 from queueconf.core import edits
 from queueconf.core.protocols.live import Endpoint
-from queueconf.web.apps.live import applying, connecting, pulling
-from queueconf.web.apps.live.standing import Standing
+from queueconf.web.apps.live import apply_actions, connection_actions, reading_actions
+from queueconf.web.apps.live.drift_status import DriftStatus
 from tests.web.cast import afresh
 from tests.web.samples import setting
 from tests.web.tasks import end_pauses, run_tasks
@@ -13,19 +13,19 @@ WITHOUT_STREAMING = [edits.RemoveQueue(queue="root.prod.streaming"), *setting("1
 
 def connected(cast, *addresses, cluster=None, **options):
     endpoint = Endpoint(addresses, **{"user": "yarn", "timeout": 120} | options)
-    return connecting.connect(cast.site_admin, cluster or cast.cluster, endpoint)
+    return connection_actions.connect(cast.site_admin, cluster or cast.cluster, endpoint)
 
 
 def pulled(cast, cluster=None):
-    connection = pulling.pull(cast.site_admin, afresh(cluster or cast.cluster))
+    connection = reading_actions.pull_reading(cast.site_admin, afresh(cluster or cast.cluster))
     assert not connection.problem
-    return Standing.required(connection)
+    return DriftStatus.required(connection)
 
 
 def started(cast, revision, **options):
     pulled(cast, revision.cluster)
-    seen = applying.mark_of(*applying.proposed(afresh(revision.cluster), revision))
-    return applying.start(cast.cluster_admin, afresh(revision), seen=seen, **options)
+    seen = apply_actions.confirmation_digest(*apply_actions.plan_apply(afresh(revision.cluster), revision))
+    return apply_actions.start(cast.cluster_admin, afresh(revision), seen=seen, **options)
 
 
 def worked_on(apply):

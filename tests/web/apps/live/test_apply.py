@@ -8,8 +8,8 @@ from queueconf.core import edits
 from queueconf.core.spec.model import Address, Section, Site
 from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.backup import restoring
-from queueconf.web.apps.live import applying, connecting, turns
-from queueconf.web.apps.live.models import FRESH, Apply, Connection
+from queueconf.web.apps.live import apply_actions, apply_worker, connection_actions
+from queueconf.web.apps.live.models import MAX_READING_AGE, Apply, Connection
 from queueconf.web.apps.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
 from queueconf.web.common.refusals import Refused, Stale
 from tests.web.apps.live.standin import answering
@@ -58,9 +58,9 @@ def test_drift_during_a_drain_pauses_it_until_that_is_undone(cast, standin, drai
     standin.keys["root.default.priority"] = "1"
     standin.applications.clear()
     assert (worked_on(draining).state, standin.puts) == ("paused", 1)
-    assert worked_on(applying.resume(cast.cluster_admin, cast.cluster, 1)).state == "paused"
+    assert worked_on(apply_actions.resume(cast.cluster_admin, cast.cluster, 1)).state == "paused"
     del standin.keys["root.default.priority"]
-    assert worked_on(applying.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
+    assert worked_on(apply_actions.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
 
 
 def test_a_step_that_does_not_read_back_is_not_counted(cast, standin, target):
@@ -94,20 +94,20 @@ def test_keys_that_show_before_the_answer_prove_nothing(cast, standin, is_taken_
 def test_it_pauses_when_the_cluster_stays_away(standin, draining):
     standin.instead["GET", "scheduler"] = answering(503, "Starting")
     assert worked_on(draining).remark.endswith("on /scheduler: Starting. Trying again.")
-    Apply.objects.update(unreachable_since=timezone.now() - turns.PATIENCE)
+    Apply.objects.update(unreachable_since=timezone.now() - apply_worker.UNREACHABLE_TIMEOUT)
     assert worked_on(draining).state == "paused"
     assert not DBTaskResult.objects.filter(status="READY").exists()
 
 
 def test_a_task_that_runs_twice_does_nothing(standin, draining):
     standin.requests.clear()
-    turns.take_turn.call(draining.pk, draining.turn - 1)
+    apply_worker.advance_apply.call(draining.pk, draining.turn - 1)
     assert standin.requests == []
 
 
 def test_one_whose_task_is_lost_can_be_resumed(standin, draining, admin, cast):
     with pytest.raises(Refused, match="under way"):
-        applying.resume(cast.cluster_admin, cast.cluster, 1)
+        apply_actions.resume(cast.cluster_admin, cast.cluster, 1)
     DBTaskResult.objects.all().delete()
     standin.applications.clear()
     page = admin.get(draining.get_absolute_url())
@@ -136,7 +136,7 @@ def test_a_step_that_is_on_its_way_is_read_back_before_it_stops(cast, standin, t
     send = connector.send
 
     def send_late(*arguments):
-        assert applying.stop(cast.cluster_admin, cast.cluster, 1).state == "stopping"
+        assert apply_actions.stop(cast.cluster_admin, cast.cluster, 1).state == "stopping"
         send(*arguments)
 
     monkeypatch.setattr(connector, "send", send_late)
@@ -149,10 +149,10 @@ def test_it_goes_on_only_for_an_admin(cast, standin, draining):
     standin.applications.clear()
     assert worked_on(draining).remark.startswith("clusteradmin1 is no longer an admin")
     assert standin.puts == 1
-    for action in (applying.resume, applying.stop):
+    for action in (apply_actions.resume, apply_actions.stop):
         with pytest.raises(PermissionDenied):
             action(cast.cluster_admin, cast.cluster, 1)
-    assert worked_on(applying.resume(cast.site_admin, cast.cluster, 1)).state == "done"
+    assert worked_on(apply_actions.resume(cast.site_admin, cast.cluster, 1)).state == "done"
 
 
 def test_there_is_one_at_a_time(cast, standin, target, draining):
@@ -163,18 +163,18 @@ def test_there_is_one_at_a_time(cast, standin, target, draining):
     with pytest.raises(Refused, match="under way"):
         connected(cast, standin.address)
     with pytest.raises(Refused, match="not over"):
-        connecting.disconnect(cast.site_admin, cast.cluster)
+        connection_actions.disconnect(cast.site_admin, cast.cluster)
 
 
 def test_only_what_was_on_the_screen_is_started(cast, standin, target):
     pulled(cast)
-    seen = applying.mark_of(*applying.proposed(afresh(cast.cluster), target))
+    seen = apply_actions.confirmation_digest(*apply_actions.plan_apply(afresh(cast.cluster), target))
     with pytest.raises(PermissionDenied):
-        applying.start(cast.approver, target, seen=seen)
+        apply_actions.start(cast.approver, target, seen=seen)
     standin.keys["root.default.priority"] = "1"
     pulled(cast)
     with pytest.raises(Stale):
-        applying.start(cast.cluster_admin, target, seen=seen, overwrite=True)
+        apply_actions.start(cast.cluster_admin, target, seen=seen, overwrite=True)
     assert not Apply.objects.exists()
 
 
@@ -184,7 +184,7 @@ def test_the_page_says_what_is_missing(cast, standin, target, admin):
 
     assert "has not been read yet" in says()
     pulled(cast)
-    Connection.objects.update(read_at=timezone.now() - FRESH)
+    Connection.objects.update(read_at=timezone.now() - MAX_READING_AGE)
     assert "read it again first" in says()
     pulled(cast)
     clear_deployed(cast.cluster_admin, cast.cluster, seen=1)
@@ -213,10 +213,10 @@ def test_a_revision_that_the_cluster_runs_is_not_sent(cast, standin):
 
 
 def test_a_restore_pauses_it_until_an_admin_resumes(cast, standin, draining):
-    restoring._call_off_waiting_work()
+    restoring._cancel_pending_work()
     assert (afresh(draining).state, afresh(draining).remark) == ("paused", restoring.NOT_APPLIED)
     standin.applications.clear()
-    assert worked_on(applying.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
+    assert worked_on(apply_actions.resume(cast.cluster_admin, cast.cluster, 1)).state == "done"
 
 
 def test_the_mark_stays_until_it_is_over(cast, target, draining, admin):
@@ -225,7 +225,7 @@ def test_the_mark_stays_until_it_is_over(cast, target, draining, admin):
     with pytest.raises(Refused, match="Apply 1 is not over"):
         clear_deployed(cast.cluster_admin, cast.cluster, seen=1)
     assert deployed_revision(cast.cluster).number == 1
-    applying.stop(cast.cluster_admin, cast.cluster, 1)
+    apply_actions.stop(cast.cluster_admin, cast.cluster, 1)
     mark_deployed(cast.cluster_admin, target)
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from queueconf.core.protocols.live import Declined, Endpoint, Unreachable
+from queueconf.core.protocols.live import ClusterUnreachable, Endpoint, RequestDeclined
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.schedulers.yarn.remote import transport
 from tests.web.apps.live.standin import answering, standing_in
@@ -34,7 +34,7 @@ def other():
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
 def test_a_redirect_to_an_address_that_was_not_given_is_not_followed(one, other, status):
     one.instead[SCHEDULER] = answering(status, "This is standby RM.", Location=f"{other.address}/ws/v1/cluster/info")
-    with pytest.raises((Declined, Unreachable), match=other.address):
+    with pytest.raises((RequestDeclined, ClusterUnreachable), match=other.address):
         read(one.address)
     assert other.requests == []
 
@@ -66,7 +66,7 @@ def test_an_endless_reply_is_cut_off(one, monkeypatch):
 
     monkeypatch.setattr(transport, "MAX_REPLY_BYTES", 1 << 20)
     one.instead[SCHEDULER] = flood
-    with pytest.raises(Declined, match="past the limit of 1 MB"):
+    with pytest.raises(RequestDeclined, match="past the limit of 1 MB"):
         read(one.address)
 
 
@@ -78,7 +78,7 @@ def test_a_reply_that_trickles_times_out(one):
             time.sleep(0.02)
 
     one.instead[SCHEDULER] = trickle
-    with pytest.raises(Unreachable, match=r"did not answer within the time-out of 0\.5 s"):
+    with pytest.raises(ClusterUnreachable, match=r"did not answer within the time-out of 0\.5 s"):
         read(one.address, timeout=0.5)
 
 
@@ -86,7 +86,7 @@ def test_each_address_tells_what_is_wrong_with_it(one):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         closed = f"http://127.0.0.1:{unused.getsockname()[1]}"
-        with pytest.raises(Unreachable) as raised:
+        with pytest.raises(ClusterUnreachable) as raised:
             read(closed, one.address.replace("http", "https"))
     assert f"{closed} cannot be reached: Connection refused." in str(raised.value)
     assert "Check that this port speaks https." in str(raised.value)
@@ -107,7 +107,7 @@ def test_each_address_tells_what_is_wrong_with_it(one):
 )
 def test_what_is_no_resource_manager_is_declined(one, name, answer, message):
     one.instead["GET", name] = answer
-    with pytest.raises(Declined, match=message):
+    with pytest.raises(RequestDeclined, match=message):
         read(one.address)
 
 
@@ -115,7 +115,7 @@ def test_an_entity_reads_no_file(one, tmp_path):
     (tmp_path / "secret").write_text("hidden")
     declared = f'<!DOCTYPE scheduler [<!ENTITY x SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
     one.instead[SCHEDULER] = answering(200, declared + one.get("scheduler").replace(">etl<", ">&x;<"))
-    with pytest.raises(Declined) as raised:
+    with pytest.raises(RequestDeclined) as raised:
         read(one.address)
     assert "hidden" not in str(raised.value)
 
@@ -137,6 +137,6 @@ def test_a_secret_in_the_store_is_not_kept(one):
 
 def test_kerberos_without_its_extra_says_how_to_get_it(one, monkeypatch):
     monkeypatch.setitem(sys.modules, "requests_gssapi", None)
-    with pytest.raises(Declined, match=r"queueconf\[kerberos\]"):
+    with pytest.raises(RequestDeclined, match=r"queueconf\[kerberos\]"):
         read(one.address, kerberos=True)
     assert one.requests == []

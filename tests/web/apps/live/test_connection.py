@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from queueconf.core.protocols.live import Endpoint
-from queueconf.web.apps.live import connecting
+from queueconf.web.apps.live import connection_actions
 from queueconf.web.apps.live.models import Connection, connector_of
 from queueconf.web.pages.review.live.forms import ConnectionForm
 from tests.web.apps.live.standin import standing_in
@@ -32,9 +32,9 @@ def test_saving_reads_the_cluster_and_is_audited(cast, site_admin):
 
 def test_an_admin_of_the_cluster_may_not(cast):
     with pytest.raises(PermissionDenied):
-        connecting.connect(cast.cluster_admin, cast.cluster, Endpoint(("http://rm1.example.com",)))
+        connection_actions.connect(cast.cluster_admin, cast.cluster, Endpoint(("http://rm1.example.com",)))
     with pytest.raises(PermissionDenied):
-        connecting.disconnect(cast.cluster_admin, cast.cluster)
+        connection_actions.disconnect(cast.cluster_admin, cast.cluster)
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 from django.apps import apps
 
 from queueconf.core import edits
-from queueconf.core.protocols.live import Declined
+from queueconf.core.protocols.live import RequestDeclined
 from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn.resourcemanagers import STORE
+from queueconf.schedulers.yarn.resolve.resourcemanagers import STORE
 from queueconf.web.apps.live.models import passwords_file
 from queueconf.web.apps.rollout.deployed import mark_deployed
 from tests.web.apps.live.certificates import issued
@@ -87,14 +87,14 @@ def test_it_is_never_sent_over_http(cast, site_admin, knox):
     with standing_in() as plain:
         passwords_file().write_text(f'"{plain.address}" = "secret"')
         assert "would send the password unencrypted" in text_of(save(site_admin, knox, plain.address))
-        with pytest.raises(Declined, match="unencrypted"):
+        with pytest.raises(RequestDeclined, match="unencrypted"):
             read(plain.address, passwords=passwords_file())
         assert plain.requests == []
 
 
 def test_a_wrong_password_is_tried_once(knox):
     knox.instead["GET", "scheduler"] = answering(401)
-    with pytest.raises(Declined, match="did not accept the password of yarn"):
+    with pytest.raises(RequestDeclined, match="did not accept the password of yarn"):
         read_from(knox)
     assert len(knox.requests) == 1
 
@@ -105,7 +105,7 @@ def test_a_wrong_password_is_tried_once(knox):
 )
 def test_a_bad_file_is_named_and_not_quoted(knox, content, message):
     passwords_file().write_bytes(content)
-    with pytest.raises(Declined, match=message) as raised:
+    with pytest.raises(RequestDeclined, match=message) as raised:
         read_from(knox)
     assert "hunter2" not in str(raised.value)
 

@@ -7,8 +7,8 @@ import pytest
 from queueconf.core import edits
 from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn.resourcemanagers import HA, IDS, STORE
-from queueconf.web.apps.live import applying, checking
+from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, RM_IDS, STORE
+from queueconf.web.apps.live import apply_actions, drift_check
 from queueconf.web.apps.live.models import Connection
 from queueconf.web.apps.rollout.deployed import deployed_revision, mark_deployed
 from queueconf.web.common.refusals import Stale
@@ -18,7 +18,7 @@ from tests.web.html import link_to, press, text_of
 from tests.web.pages.review.rollout.support import downloaded
 from tests.web.samples import setting, spec_of, xml
 
-PAIR = {HA: "true", IDS: "rm1,rm2", "yarn.resourcemanager.hostname.rm2": "b.example.com"}
+PAIR = {HA_ENABLED: "true", RM_IDS: "rm1,rm2", "yarn.resourcemanager.hostname.rm2": "b.example.com"}
 STOPPED = setting("STOPPED", name="state")
 CONFIRM = "Confirm and go on"
 
@@ -69,11 +69,11 @@ def test_the_pages_name_every_resource_manager(cast, standby, admin):
 
 
 def test_no_word_counts_against_what_is_seen(cast, standby, waiting):
-    assert worked_on(applying.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=1)).state == "running"
+    assert worked_on(apply_actions.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=1)).state == "running"
     standby.instead["GET", "info"] = answering(503)
     assert worked_on(waiting).remark == f"{standby.address} does not answer."
     with pytest.raises(Stale):
-        applying.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=2)
+        apply_actions.confirm_standbys(cast.cluster_admin, cast.cluster, 1, step=2)
 
 
 def test_a_failover_is_not_taken_for_a_restart(standin, standby, waiting):
@@ -102,7 +102,7 @@ def test_a_standby_that_cannot_be_seen_takes_an_admins_word(cast, standin, admin
 
 
 def test_a_third_that_is_not_connected_is_not_forgotten(cast, standin, standby):
-    standin.site[IDS] = "rm1,rm2,rm3"
+    standin.site[RM_IDS] = "rm1,rm2,rm3"
     apply = worked_on(started(cast, cast.published(STOPPED).revision))
     standby.started += 1
     assert "no address that leads to every standby" in worked_on(apply).remark
@@ -114,17 +114,17 @@ def test_drift_during_the_wait_pauses_it(standin, waiting):
 
 
 def test_a_stop_leaves_a_warning_until_the_restart(cast, standby, waiting, admin):
-    assert "a failover may fail" in applying.stop(cast.cluster_admin, cast.cluster, 1).remark
+    assert "a failover may fail" in apply_actions.stop(cast.cluster_admin, cast.cluster, 1).remark
     mark_deployed(cast.cluster_admin, cast.latest)
-    assert [each.verdict for each in checking.check_all([], None)] == ["cannot-tell"]
+    assert [each.verdict for each in drift_check.check_clusters([], None)] == ["cannot-tell"]
     assert "A failover may fail." in text_of(admin.get(LIVE))
     standby.started += 1
-    assert [each.verdict for each in checking.check_all([], None)] == ["no-drift"]
+    assert [each.verdict for each in drift_check.check_clusters([], None)] == ["no-drift"]
     assert "A failover may fail." not in text_of(admin.get(LIVE))
 
 
 def test_the_apply_after_a_stop_begins_with_the_restart(cast, standin, standby, waiting):
-    applying.stop(cast.cluster_admin, cast.cluster, 1)
+    apply_actions.stop(cast.cluster_admin, cast.cluster, 1)
     again = worked_on(started(cast, cast.latest, overwrite=True))
     assert (again.state, [each.kind for each in again.procedure.moves]) == ("running", ["restart"])
     standby.started += 1

@@ -25,14 +25,14 @@ def test_what_a_broken_server_missed_arrives_once_it_is_back(
         hook_to(f"http://127.0.0.1:{hook_port}/")
         announce(change, cast.editor, "request-review", "requested review", [cast.approver])
         run_tasks()
-    assert [each.problem.endswith(cause) for each in Delivery.troubled()] == [True, True]
+    assert [each.problem.endswith(cause) for each in Delivery.with_failed_attempts()] == [True, True]
     mail_to(f"smtp://127.0.0.1:{mailbox.port}")
     hook_to(receiver.url)
     assert run_tasks() == 0
     end_pauses()
     run_tasks()
     assert (mailbox.recipients, len(receiver.calls)) == (["approver1@example.com"], 1)
-    assert not Delivery.troubled().exists()
+    assert not Delivery.with_failed_attempts().exists()
 
 
 def test_the_pauses_grow_outlast_a_weekend_and_end(change, receiver):
@@ -51,7 +51,7 @@ def test_the_pauses_grow_outlast_a_weekend_and_end(change, receiver):
 def test_a_delivery_that_is_purged_while_it_is_sent_stays_gone(change, receiver, monkeypatch):
     def purge_and_fail(delivery):
         Notice.objects.all().delete()
-        raise sending.Undelivered("Connection refused")
+        raise sending.DeliveryFailed("Connection refused")
 
     monkeypatch.setattr(webhook, "send", purge_and_fail)
     announce(change, None, "rebase", "rebased it", [])

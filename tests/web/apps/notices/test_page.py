@@ -9,7 +9,7 @@ from django_tasks_db.models import DBTaskResult
 
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.background.models import Heartbeat
-from queueconf.web.apps.background.upkeep import beat
+from queueconf.web.apps.background.upkeep import record_heartbeat
 from queueconf.web.apps.notices import actions
 from queueconf.web.apps.notices.announce import announce
 from queueconf.web.apps.notices.models import Delivery
@@ -72,7 +72,7 @@ def test_what_failed_can_be_tried_again_and_arrives_once(site_admin, change, rec
 
 def test_it_says_whether_the_worker_keeps_up(site_admin, change, receiver):
     assert "not running" in part(site_admin, "worker")
-    beat("one")
+    record_heartbeat("one")
     announce(change, None, "rebase", "rebased it", [])
     assert "keeping up 1 task is waiting" in part(site_admin, "worker")
     long_ago = timezone.now() - timedelta(minutes=5)

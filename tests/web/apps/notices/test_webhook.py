@@ -6,12 +6,12 @@ import pytest
 from standardwebhooks import Webhook
 
 from queueconf.web.apps.notices.announce import announce
-from queueconf.web.apps.notices.models import Delivery, Kind
+from queueconf.web.apps.notices.models import Delivery, NoticeKind
 from tests.paths import DOCS
 from tests.web.apps.notices.servers import SECRET
 from tests.web.tasks import end_pauses, run_tasks
 
-MANUAL = (DOCS / "notices.md").read_text()
+MANUAL = (DOCS / "running.md").read_text()
 
 
 def example(language):
@@ -70,7 +70,7 @@ def test_the_manuals_recipe_accepts_it_and_nothing_altered_or_old(call, monkeypa
 
 
 def test_every_event_has_a_type_of_its_own_in_the_manual(change, receiver):
-    for event in Kind.values:
+    for event in NoticeKind.values:
         announce(change, None, event, "did it", [])
     run_tasks()
     documented = re.findall(r"`(\w+\.\w+)`", re.search(r"\| `type` \|.*", MANUAL)[0])

@@ -5,8 +5,8 @@ from django.urls import reverse
 from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue
 from queueconf.web.apps.changes.actions.publishing import publish
 from queueconf.web.apps.changes.actions.reviewing import approve
-from queueconf.web.apps.changes.models import State
-from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.models import ChangeState
 from queueconf.web.apps.policy.actions import add_owner, remove_owner, set_approvals_needed
 from queueconf.web.common.refusals import Refused
 from tests.web.cast import afresh, client_of, manifest_of
@@ -31,8 +31,8 @@ def weights(cast):
     return cast
 
 
-def says(change):
-    return {each.subtree.path: each.subtree.needs_approval for each in Standing(change).says}
+def subtree_approvals(change):
+    return {each.subtree.path: each.subtree.needs_approval for each in ApprovalStatus(change).subtree_approvals}
 
 
 def through(cast, edits, *approvers):
@@ -49,10 +49,10 @@ def owners(cast):
 def test_a_loss_through_a_siblings_edit_needs_the_owner(weights):
     owner = weights.owner("owner1", "root.a.x")
     change = weights.approved(setting("3w", "root.b", "capacity"))
-    assert change.state == State.IN_REVIEW
+    assert change.state == ChangeState.IN_REVIEW
     with pytest.raises(Refused, match=r"An owner of root\.a\.x must approve, since root\.a\.x loses"):
         publish(weights.editor, change, seen=change.digest)
-    assert approve(owner, change, seen=change.digest).state == State.APPROVED
+    assert approve(owner, change, seen=change.digest).state == ChangeState.APPROVED
     approvals = manifest_of(publish(weights.editor, change, seen=change.digest))["approvals"]
     assert [(each["user"], each.get("owns")) for each in approvals] == [("approver1", None), ("owner1", ["root.a.x"])]
 
@@ -60,18 +60,18 @@ def test_a_loss_through_a_siblings_edit_needs_the_owner(weights):
 def test_a_mere_gain_does_not(weights):
     weights.owner("owner1", "root.a")
     change = weights.approved(setting("0.5w", "root.b", "capacity"))
-    assert (says(change), change.state) == ({"root.a": False}, State.APPROVED)
+    assert (subtree_approvals(change), change.state) == ({"root.a": False}, ChangeState.APPROVED)
 
 
 def test_an_edit_does_even_if_it_is_a_gain_and_so_does_each_enclosing_subtree(weights):
     weights.owner("owner1", "root.a", "root.a.x", "root.b")
-    assert says(weights.draft(setting("9", "root.a.x"))) == {"root.a": True, "root.a.x": True}
+    assert subtree_approvals(weights.draft(setting("9", "root.a.x"))) == {"root.a": True, "root.a.x": True}
 
 
 def test_one_owner_of_a_group_is_enough(weights):
     weights.group.members.add(weights.user("approver2"))
     add_owner(weights.cluster_admin, weights.cluster, "root.a", weights.group)
-    assert weights.approved(setting("9", "root.a.x")).state == State.APPROVED
+    assert weights.approved(setting("9", "root.a.x")).state == ChangeState.APPROVED
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_one_owner_of_a_group_is_enough(weights):
 )
 def test_a_change_cannot_get_round_the_owners_by_reshaping(weights, edits):
     weights.owner("owner1", "root.a")
-    assert says(weights.draft(edits)) == {"root.a": True}
+    assert subtree_approvals(weights.draft(edits)) == {"root.a": True}
 
 
 def test_owners_follow_a_moved_queue_and_its_subtree(weights):
@@ -112,7 +112,9 @@ def test_they_do_not_inherit_a_queue_that_takes_the_path_of_theirs(weights):
 def test_they_judge_a_change_that_brings_their_queue_back(weights):
     owner = weights.owner("owner1", "root.b")
     through(weights, [RemoveQueue(queue="root.b")], owner)
-    assert says(weights.draft([AddQueue(queue="root.b"), *setting("1w", "root.b", "capacity")])) == {"root.b": True}
+    assert subtree_approvals(weights.draft([AddQueue(queue="root.b"), *setting("1w", "root.b", "capacity")])) == {
+        "root.b": True
+    }
 
 
 def test_an_owner_does_not_approve_their_own_change(weights):
@@ -137,7 +139,7 @@ def test_ownership_is_checked_again_at_publishing(weights):
 def test_the_number_counts_people_and_holds_for_open_changes(cast):
     change = cast.approved()
     set_approvals_needed(cast.cluster_admin, cast.cluster, 2)
-    assert afresh(change).state == State.IN_REVIEW
+    assert afresh(change).state == ChangeState.IN_REVIEW
     with pytest.raises(Refused, match="already"):
         approve(cast.approver, change, seen=change.digest)
     with pytest.raises(Refused, match=r"needs 2 approvals .* and has 1"):

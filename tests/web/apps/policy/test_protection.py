@@ -7,7 +7,7 @@ import pytest
 from queueconf.core.edits import RemoveScenario, SetScenario, SetValue
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, Expectation, Scenario, Section
-from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from tests.web.html import parsed, text_of
 from tests.web.samples import setting, xml
 
@@ -36,7 +36,11 @@ def closed(cast):
 
 def asked(cast, edits):
     cast.owner("owner1", *OWNED)
-    return {each.subtree.path: each.subtree.summary for each in Standing(cast.draft(edits)).says if each.is_waiting}
+    return {
+        each.subtree.path: each.subtree.summary
+        for each in ApprovalStatus(cast.draft(edits)).subtree_approvals
+        if each.is_waiting
+    }
 
 
 def scheduler_wide(name, value):
@@ -102,7 +106,9 @@ def guard(queue="", **expect):
 def test_a_scenario_guards_its_queue(cast, before, edit, concerned):
     cast.published([before])
     cast.owner("owner1", "root.prod", "root.users")
-    assert {each.subtree.path for each in Standing(cast.draft([edit])).says if each.is_waiting} == concerned
+    assert {
+        each.subtree.path for each in ApprovalStatus(cast.draft([edit])).subtree_approvals if each.is_waiting
+    } == concerned
 
 
 def test_the_policy_page_warns_while_root_has_no_owner(cast, editor):

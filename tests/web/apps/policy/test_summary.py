@@ -1,6 +1,6 @@
 from queueconf.core.edits import MoveQueue, RemoveQueue
 from queueconf.web.api.records import change_detail
-from queueconf.web.apps.changes.inbox import Tray, trays_of
+from queueconf.web.apps.changes.inbox import InboxSection, inbox_sections
 from tests.web.apps.notices.told import told
 from tests.web.cast import client_of
 from tests.web.html import parsed, text_of
@@ -34,7 +34,7 @@ def test_an_owner_reads_the_same_on_the_page_in_the_inbox_and_in_email(cast, tol
     )
     assert summary.endswith("more effects.")
     assert "root.default is renamed to root.other" in text_of(page, "//*[@id='owned']/details")
-    assert [item.why for item in trays_of(owner)[Tray.REVIEW]] == [summary]
+    assert [item.why for item in inbox_sections(owner)[InboxSection.REVIEW]] == [summary]
     assert summary in text_of(client_of(owner).get("/inbox/"))
     assert ("request-review", "owner1", f"{summary} Please review it.") in told()
 

@@ -3,7 +3,7 @@ import logging
 import pytest
 from django.test import Client
 
-from queueconf.web.apps.signin.environment import Provider
+from queueconf.web.apps.signin.environment import OidcProvider
 from tests.web.apps.signin.provider import openid_provider
 from tests.web.apps.signin.steps import CALLBACK, ORIGIN, sign_in
 
@@ -20,7 +20,7 @@ def provider(running_provider, cast, settings, caplog):
     caplog.handler.setLevel(logging.INFO)
     running_provider.spoilers.clear()
     settings.PUBLIC_URL = ORIGIN
-    settings.SIGN_IN_PROVIDER = Provider(running_provider.issuer, *running_provider.register(CALLBACK))
+    settings.SIGN_IN_PROVIDER = OidcProvider(running_provider.issuer, *running_provider.register(CALLBACK))
     return running_provider
 
 

@@ -101,9 +101,9 @@ def test_an_admin_counts_as_one_only_while_their_provider_is_in_use(arrive, cast
     arrive()
     users.set_site_admin(cast.site_admin, analyst(), is_site_admin=True)
     users.deactivate(analyst(), cast.site_admin)
-    assert passwords.offer_first_admin() is None
+    assert passwords.issue_first_admin_link() is None
     settings.SIGN_IN_PROVIDER = None
-    assert passwords.offer_first_admin()
+    assert passwords.issue_first_admin_link()
     assert "provider not in use" in text_of(client_of(analyst()).get("/people/"))
 
 

@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from queueconf.web.apps.accounts.identity import PROXY, Identity
+from queueconf.web.apps.accounts.identity import PROXY_ISSUER, Identity
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions import publishing, reviewing
-from queueconf.web.apps.changes.actions.steps import settle
+from queueconf.web.apps.changes.actions.shared import update_approval_state
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.people.identities import admit
+from queueconf.web.apps.people.identities import sign_in_identity
 from queueconf.web.apps.people.users import end_hold
 from queueconf.web.apps.policy.actions import set_approvals_needed
 from queueconf.web.common.refusals import Refused
@@ -22,7 +22,7 @@ ABSENT = "analyst1 has not used single sign-on for 30 days"
 
 
 def through_proxy(groups=("staff",)):
-    return admit(Identity(PROXY, "analyst1", "analyst1", list(groups)))
+    return sign_in_identity(Identity(PROXY_ISSUER, "analyst1", "analyst1", list(groups)))
 
 
 def let_pass(**time):
@@ -71,7 +71,7 @@ def test_an_approval_lapses_and_a_sign_in_revives_it(cast, analyst, sign_in, edi
     assert (shown["state"], shown["approvals"], why in str(shown)) == ("in-review", [], True)
     with pytest.raises(Refused, match="has lapsed"):
         publishing.publish(cast.editor, change, seen=change.digest)
-    settle(afresh(change))
+    update_approval_state(afresh(change))
     sign_in()
     assert program.read(FIRST_CHANGE)["state"] == "approved"
     revision = publishing.publish(cast.editor, change, seen=change.digest)

@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.signin.environment import Provider
+from queueconf.web.apps.signin.environment import OidcProvider
 from tests.web.apps.signin.provider import DISCOVERY, KEYS, TOKEN, USER_INFO, new_key
 from tests.web.apps.signin.steps import CALLBACK, refusal, way_back, who
 from tests.web.html import link_to
@@ -62,7 +62,9 @@ def test_the_verifier_matches_the_challenge_and_the_endpoints_query_is_kept(prov
     ],
 )
 def test_the_secret_goes_as_the_client_was_registered(provider, arrive, settings, registered, offered, is_let_in):
-    settings.SIGN_IN_PROVIDER = Provider(provider.issuer, *provider.register(CALLBACK, f"client_secret_{registered}"))
+    settings.SIGN_IN_PROVIDER = OidcProvider(
+        provider.issuer, *provider.register(CALLBACK, f"client_secret_{registered}")
+    )
     methods = {"token_endpoint_auth_methods_supported": [f"client_secret_{each}" for each in offered]}
     provider.spoilers[DISCOVERY] = lambda reply: reply | methods
     if is_let_in:
@@ -185,7 +187,7 @@ def test_a_provider_that_is_away_or_silent(db, client, settings, monkeypatch):
     monkeypatch.setattr("queueconf.web.apps.signin.oidc.TIMEOUT_SECONDS", 0.5)
     with socket.socket() as port:
         port.bind(("127.0.0.1", 0))
-        settings.SIGN_IN_PROVIDER = Provider(f"http://127.0.0.1:{port.getsockname()[1]}", "id", "secret")
+        settings.SIGN_IN_PROVIDER = OidcProvider(f"http://127.0.0.1:{port.getsockname()[1]}", "id", "secret")
         assert "it could not be reached" in refusal(client.get("/sign-in/oidc/"), 502)
         port.listen()
         assert "it did not answer in" in refusal(client.get("/sign-in/oidc/"), 502)

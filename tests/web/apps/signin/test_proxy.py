@@ -6,7 +6,7 @@ from django.test import Client
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.people.groups import save_group
 from queueconf.web.apps.people.users import deactivate
-from queueconf.web.apps.signin.environment import Proxy
+from queueconf.web.apps.signin.environment import SignInProxy
 from tests.web.apps.signin.steps import refusal, who
 from tests.web.html import link_to, press
 from tests.web.samples import PASSWORD
@@ -18,7 +18,7 @@ SECRET = "s3" * 16
 @pytest.fixture
 def proxy(cast, settings):
     settings.TRUSTED_PROXIES = [ip_network("10.1.0.0/16")]
-    settings.SIGN_IN_PROXY = Proxy([ip_network("10.1.0.9")], "X-User", ("X-Groups-1", "X-Groups-2"), SECRET)
+    settings.SIGN_IN_PROXY = SignInProxy([ip_network("10.1.0.9")], "X-User", ("X-Groups-1", "X-Groups-2"), SECRET)
 
 
 def browser(name=NAME, peer="10.1.0.9", **headers):

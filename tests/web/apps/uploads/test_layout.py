@@ -2,7 +2,7 @@
 
 from queueconf.core.text.inputs import InputFile
 from queueconf.web.apps.changes.actions import drafting, publishing, rebasing, reviewing
-from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.uploads import actions
 from tests.schedulers.yarn.files.samples import exported
 from tests.web.cast import afresh
@@ -48,9 +48,9 @@ def test_an_approval_outlasts_a_published_value_and_not_other_lines(cast):
     cast.published(setting("3"))
     change = rebased(cast, change)
     assert exported(change.content.spec).decode() == NOTED.replace("<value>2<", "<value>3<")
-    assert Standing(change).approved_by == [cast.approver]
+    assert ApprovalStatus(change).approved_by == [cast.approver]
     cast.published([*setting("55", "root.prod", "capacity"), *setting("15", "root.default", "capacity")])
-    assert Standing(rebased(cast, change)).approved_by == []
+    assert ApprovalStatus(rebased(cast, change)).approved_by == []
 
 
 def test_rolling_back_and_reverting_bring_the_earlier_file_back(cast):

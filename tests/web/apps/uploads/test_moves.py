@@ -49,7 +49,7 @@ def test_owners_presets_waivers_and_scenarios_follow_only_a_move(cast, editor, l
 def test_several_can_be_decided_one_by_one(cast, editor):
     asked = upload(editor, RENAMED.replace("streaming", "live"), 1)
     assert text_of(asked, "//*[@id='question-text']//li[2]") == "root.prod.streaming → root.prod.live"
-    page = answer(editor, asked, moves.EACH)
+    page = answer(editor, asked, moves.ONE_BY_ONE)
     answer(editor, answer(editor, page, moves.REPLACE), moves.MOVE)
     moved = [each.to for each in cast.cluster.changes.get().edits if isinstance(each, edits.MoveQueue)]
     assert moved == ["root.prod.live"]

@@ -4,10 +4,10 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from queueconf.core import edits
-from queueconf.core.changes.authored import authored_differences
-from queueconf.core.changes.retracing import edits_with_moves
+from queueconf.core.changes.derived_edits import edits_with_moves
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits
-from queueconf.core.edits.moves import Moves
+from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.spec.model import LiveQueue, SaltState
 from queueconf.web.apps.uploads import actions
 from tests.core.changes.merge.samples import move, random_edits
@@ -87,6 +87,6 @@ def test_any_edits_are_rolled_back_byte_for_byte():
         then = apply_edits(start, random_edits(random, start, 12))
         since = random_edits(random, then, 12)
         now = apply_edits(then, since)
-        new_paths = {new: old for old, new in Moves(since, now.paths).survivors(then, now).items()}
+        new_paths = {new: old for old, new in QueueMoves(since, now.paths).surviving_paths(then, now).items()}
         back = apply_edits(now, edits_with_moves(now, then, new_paths))
-        assert (YARN.write(back), authored_differences(back, then)) == (YARN.write(then), []), seed
+        assert (YARN.write(back), spec_differences(back, then)) == (YARN.write(then), []), seed

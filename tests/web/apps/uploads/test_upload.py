@@ -6,8 +6,8 @@ from queueconf.core import edits
 from queueconf.core.edits import SetValue
 from queueconf.core.spec.model import Address, Section
 from queueconf.core.text.inputs import InputFile
-from queueconf.web.apps.changes.models import State
-from queueconf.web.apps.uploads import actions, old_copies
+from queueconf.web.apps.changes.models import ChangeState
+from queueconf.web.apps.uploads import actions, outdated_uploads
 from tests.schedulers.yarn.files.samples import exported
 from tests.web.html import parsed, press, text_of
 from tests.web.samples import at, setting, spec_of, xml
@@ -25,7 +25,7 @@ def send(editor):
 def test_a_file_opens_a_draft_with_its_differences(send, cast):
     page = send({"uploads": SimpleUploadedFile("mine.xml", EDITED.encode())})
     change = cast.cluster.changes.get()
-    assert (change.steps, change.author, change.state) == ([[EDIT]], cast.editor, State.DRAFT)
+    assert (change.steps, change.author, change.state) == ([[EDIT]], cast.editor, ChangeState.DRAFT)
     assert page.redirect_chain[-1][0] == change.get_absolute_url()
 
 
@@ -56,7 +56,7 @@ PUBLISHED = {
     "a rename": ([edits.MoveQueue(queue="root.prod.streaming", to="root.prod.live")], EDITED, "root.prod.live"),
     "an order": ([edits.PlaceQueue(queue="root.default", position=0)], EDITED, "the order of the children of root"),
     "a preset": ([*PRESET, edits.UsePresets(queue="root.prod", presets=("p",))], EDITED, "state of root.prod"),
-    "a comment": ([edits.SetFiles(files=spec_of(xml() + "<!-- New -->").files)], EDITED, "the comments and layout"),
+    "a comment": ([edits.SetLayout(files=spec_of(xml() + "<!-- New -->").files)], EDITED, "the comments and layout"),
 }
 
 
@@ -83,7 +83,7 @@ def test_a_fresh_copy_needs_no_base(send, cast):
 
 
 def test_past_the_revisions_that_are_searched_a_base_is_needed(send, cast, monkeypatch):
-    monkeypatch.setattr(old_copies, "REVISIONS_COMPARED", 2)
+    monkeypatch.setattr(outdated_uploads, "REVISIONS_COMPARED", 2)
     for name in ("one", "two"):
         cast.published([edits.AddPreset(preset=name)])
     assert "too many revisions to tell" in text_of(send({"pasted": EDITED}))
@@ -94,7 +94,7 @@ def test_a_bundles_approvals_do_not_count(send, cast):
     cast.published([SetValue(at=EDIT.at, value="3")])
     page = send({"uploads": SimpleUploadedFile("alpha.zip", bytes(approved.bundle)), "base": "3"})
     change = cast.cluster.changes.latest("number")
-    assert (change.digest, change.state, change.approvals.count()) == (approved.digest, State.DRAFT, 0)
+    assert (change.digest, change.state, change.approvals.count()) == (approved.digest, ChangeState.DRAFT, 0)
     assert "its approvals do not count" in text_of(page)
 
 

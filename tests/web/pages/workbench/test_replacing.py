@@ -3,7 +3,7 @@
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.changes.authored import authored_differences
+from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.actions import import_cluster
 from tests.schedulers.gridengine import samples as grid
@@ -47,7 +47,7 @@ def visit(cast, site_admin):
 
 def saved():
     change = Change.objects.get()
-    return {each.subject: each.after for each in authored_differences(change.base.content.spec, change.content.spec)}
+    return {each.subject: each.after for each in spec_differences(change.base.content.spec, change.content.spec)}
 
 
 def test_an_override_that_is_appended_leaves_the_others(site_admin, visit):

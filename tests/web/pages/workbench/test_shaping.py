@@ -126,5 +126,5 @@ def test_a_value_typed_for_a_queue_that_another_tab_renamed_reaches_that_queue(c
 
 def test_a_renamed_subtree_is_one_refusal_of_a_refresh(editor):
     page = press(editor, editor.get(f"{QUEUES}?queue=root.prod&do=rename"), "Rename", {"shape-new_name": "live"})
-    [error] = [each.finding for each in page.context["scope"].problems.standing if each.is_error]
+    [error] = [each.finding for each in page.context["scope"].problems.unwaived if each.is_error]
     assert error.message.startswith("root.prod and 2 queues below it are not stopped")

@@ -1,4 +1,4 @@
-from queueconf.web.pages.common.display import literal
+from queueconf.web.pages.common.template_filters import literal
 from tests.web.html import link_to, text_of
 from tests.web.samples import setting
 

@@ -7,12 +7,12 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from queueconf.core.edits import wording
+from queueconf.core.edits import phrases
 from queueconf.core import edits
-from queueconf.core.changes.authored import Authored, of_key, of_move, of_preset, of_queue, of_variable
+from queueconf.core.changes.readable_diff import SpecDifference, key_change, move_change, preset_change, queue_change, variable_change
 from queueconf.core.compose import Composition
-from queueconf.core.changes.diff import Difference
-from queueconf.core.variables.layers import leaves, show_node
+from queueconf.core.changes.diff import KeyDifference
+from queueconf.core.variables.layers import walk_leaves, format_yaml_value
 from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.schedulers.registry import scheduler_for
 from queueconf.web.apps.audit.values import as_values, values_between
@@ -34,24 +34,24 @@ def _list_values(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
             value.objects.bulk_create((value(event_id=pk, **each._asdict()) for each in found), batch_size=2000)
 
 
-def _set_by(edit: edits.Edit) -> Iterator[Authored]:
+def _set_by(edit: edits.Edit) -> Iterator[SpecDifference]:
     match edit:
         case edits.SetValue():
-            yield of_key(Difference(edit.at, None, edit.value))
+            yield key_change(KeyDifference(edit.at, None, edit.value))
         case edits.UnsetValue():
-            yield of_key(Difference(edit.at, None, None))
+            yield key_change(KeyDifference(edit.at, None, None))
         case edits.MoveQueue():
-            yield of_move(edit.queue, edit.to)
+            yield move_change(edit.queue, edit.to)
         case edits.SetChildren():
-            yield of_queue(wording.children_of(edit.queue), edit.queue, None, ", ".join(edit.children) or None)
+            yield queue_change(phrases.children_of(edit.queue), edit.queue, None, ", ".join(edit.children) or None)
         case edits.SetSite() if edit.site:
             for name, text in edit.site.set.items():
-                yield of_key(Difference(Address(section=Section.SITE, name=name), None, text))
+                yield key_change(KeyDifference(Address(section=Section.SITE, name=name), None, text))
         case edits.SetPresetValue():
-            yield of_preset(edit.preset, edit.name, None, edit.value)
+            yield preset_change(edit.preset, edit.name, None, edit.value)
         case edits.SetVariable():
-            for path, node in leaves({edit.path[-1]: edit.value}):
-                yield of_variable(edit.layer, (*edit.path[:-1], *path), None, show_node(node))
+            for path, node in walk_leaves({edit.path[-1]: edit.value}):
+                yield variable_change(edit.layer, (*edit.path[:-1], *path), None, format_yaml_value(node))
 
 
 class Migration(migrations.Migration):

@@ -4,10 +4,10 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes.actions.steps import lock_change, record_on, void_approvals
-from queueconf.web.apps.changes.audience import tell_participants
-from queueconf.web.apps.changes.models import Change, State
-from queueconf.web.apps.changes.own_draft import confirm_second_draft, own_draft
+from queueconf.web.apps.changes.actions.shared import lock_change, record_change_event, void_approvals
+from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.own_draft import confirm_second_draft, find_own_draft
+from queueconf.web.apps.changes.recipients import tell_participants
 from queueconf.web.apps.clusters.access import has_role
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
@@ -19,13 +19,13 @@ from queueconf.web.common.refusals import Refused
 def discard(actor: User, change: Change, *, seen: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     _require_say(actor, change)
-    was_draft, change.state = change.state == State.DRAFT, State.CLOSED
+    was_draft, change.state = change.state == ChangeState.DRAFT, ChangeState.CLOSED
     why = f"Change {change.number} is closed without being published. It can be reopened as a draft."
     if not void_approvals(change, why):
         verb = "Discard" if was_draft else "Close"
         confirm(f"{verb} this change?", why, button=verb)
     change.save()
-    record_on(change, actor, "discard", "closed it")
+    record_change_event(change, actor, "discard", "closed it")
     if not was_draft:
         tell_participants(change, actor, "discard", "closed it")
     return change
@@ -35,13 +35,13 @@ def discard(actor: User, change: Change, *, seen: str) -> Change:
 def reopen(actor: User, change: Change) -> Change:
     change = lock_cluster(actor, change.cluster, Role.EDITOR).changes.get(pk=change.pk)
     _require_say(actor, change)
-    if change.state != State.CLOSED:
+    if change.state != ChangeState.CLOSED:
         raise Refused(f"Change {change.number} is not closed.")
-    if actor == change.author and (draft := own_draft(actor, change.cluster)):
+    if actor == change.author and (draft := find_own_draft(actor, change.cluster)):
         confirm_second_draft(draft, f"Reopening change {change.number} gives you a second one.", button="Reopen it")
-    change.state = State.DRAFT
+    change.state = ChangeState.DRAFT
     change.save()
-    record_on(change, actor, "reopen", "reopened it as a draft")
+    record_change_event(change, actor, "reopen", "reopened it as a draft")
     return change
 
 

@@ -5,28 +5,28 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
-from queueconf.core.changes.authored import differ, moved_queues
-from queueconf.core.changes.retracing import content_edits
+from queueconf.core.changes.derived_edits import content_edits
+from queueconf.core.changes.readable_diff import moved_queues, specs_differ
 from queueconf.core.edits import (
     Edit,
     MoveQueue,
     apply_edits,
-    apply_elsewhere,
+    apply_to_other_base,
     edits_from_json,
     edits_to_json,
 )
-from queueconf.core.edits.wording import describe, working_title
-from queueconf.core.protocols.capabilities import prepare_typed
-from queueconf.core.secrets.secrecy import refuse_secret_text
-from queueconf.core.secrets.secret_edits import refuse_new_secrets
+from queueconf.core.edits.phrases import describe_step, working_title
+from queueconf.core.protocols.capabilities import prepare_user_edits
+from queueconf.core.secrets.redaction import refuse_secret_text
+from queueconf.core.secrets.secret_search import refuse_new_secrets
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.evaluation.content import Content, content_of
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.values import values_between
-from queueconf.web.apps.changes.actions.steps import lock_change, record_on, void_approvals
-from queueconf.web.apps.changes.models import Change, State
-from queueconf.web.apps.changes.own_draft import ask_to_join, confirm_second_draft, own_draft
+from queueconf.web.apps.changes.actions.shared import lock_change, record_change_event, void_approvals
+from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.own_draft import ask_to_join, confirm_second_draft, find_own_draft
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Revision, Role
 from queueconf.web.common.questions import can_ask, confirm
@@ -59,7 +59,7 @@ def start_draft(
         )
     refuse_secret_text("the title", title)
     step, spec = _worked_out(base.content, edits, prepared, is_rollback=is_rollback)
-    if can_ask() and (draft := own_draft(actor, cluster)):
+    if can_ask() and (draft := find_own_draft(actor, cluster)):
         if draft.base == base and draft.steps[-1:] == [step]:
             return draft  # The same request, sent again.
         if not may_join:
@@ -91,7 +91,7 @@ def undo(actor: User, change: Change, *, seen: str, number: int = 0) -> Change:
     edits, size = change.edits, change.step_sizes.pop()
     kept, undone = edits[:-size], edits[-size:]
     change.undone.append(edits_to_json(undone))
-    summary = f"undid: {describe(undone)}"
+    summary = f"undid: {describe_step(undone)}"
     _store(actor, change, kept, apply_edits(change.base.content.spec, kept), "undo", summary, undone)
     return change
 
@@ -104,7 +104,7 @@ def redo(actor: User, change: Change, *, seen: str) -> Change:
     step = edits_from_json(change.undone.pop())
     change.step_sizes.append(len(step))
     spec = apply_edits(change.content.spec, step)
-    _store(actor, change, [*change.edits, *step], spec, "redo", f"redid: {describe(step)}", step)
+    _store(actor, change, [*change.edits, *step], spec, "redo", f"redid: {describe_step(step)}", step)
     return change
 
 
@@ -120,16 +120,18 @@ def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
     original = apply_edits(spec, reverted)
     for later, step in list(steps.items())[number:]:
         try:
-            spec, original = apply_elsewhere(spec, step, original), apply_edits(original, step)
+            spec, original = apply_to_other_base(spec, step, original), apply_edits(original, step)
         except InputError:
-            raise Refused(f"Edit {later} builds on edit {number}: it {describe(step)}. Undo back to there.") from None
+            raise Refused(
+                f"Edit {later} builds on edit {number}: it {describe_step(step)}. Undo back to there."
+            ) from None
     current = change.content.spec
     step = _taking_back(reverted, current, spec)
-    if not differ(current, spec := apply_edits(current, step)):
+    if not specs_differ(current, spec := apply_edits(current, step)):
         raise Refused(f"Edit {number} has no effect any more, since a later edit replaced or reverted it.")
     change.step_sizes.append(len(step))
     change.undone = []
-    _store(actor, change, [*change.edits, *step], spec, "revert", f"reverted: {describe(reverted)}", step)
+    _store(actor, change, [*change.edits, *step], spec, "revert", f"reverted: {describe_step(reverted)}", step)
     return change
 
 
@@ -137,26 +139,26 @@ def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
 def retitle(actor: User, change: Change, title: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=None)
     if title != change.title:
-        if not change.awaits_request:
+        if not change.needs_review_request:
             raise Refused("Reviewers have seen the title, and it becomes the revision's, so it stays.")
         refuse_secret_text("the title", title)
         change.title = title
         change.save()
-        record_on(change, actor, "retitle", f"named it “{title}”")
+        record_change_event(change, actor, "retitle", f"named it “{title}”")
     return change
 
 
 def _worked_out(
-    content: Content, edits: Sequence[Edit], is_prepared: bool, *, is_rollback: bool = False
+    content: EvaluatedSpec, edits: Sequence[Edit], is_prepared: bool, *, is_rollback: bool = False
 ) -> tuple[list[Edit], Spec]:
     """The edits in the form to store, and their result. A rollback may bring back a stored secret."""
     if is_prepared:
         spec, step = apply_edits(content.spec, edits), list(edits)
     else:
-        spec, step = prepare_typed(content.scheduler, content.spec, edits)
+        spec, step = prepare_user_edits(content.scheduler, content.spec, edits)
     if not is_rollback:
         refuse_new_secrets(content.scheduler, content.spec, step)
-    if not differ(content.spec, spec):
+    if not specs_differ(content.spec, spec):
         raise Unchanged("That is how it stands already, so there is nothing to save.")
     return step, spec
 
@@ -164,7 +166,7 @@ def _worked_out(
 def _add_step(actor: User, change: Change, step: Sequence[Edit], spec: Spec) -> None:
     change.step_sizes.append(len(step))
     change.undone = []
-    _store(actor, change, [*change.edits, *step], spec, "edit", describe(step), step)
+    _store(actor, change, [*change.edits, *step], spec, "edit", describe_step(step), step)
 
 
 def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:
@@ -181,11 +183,11 @@ def _store(
 ) -> None:
     """Besides a rebase, the only way that a change's content alters, so no approval outlives an edit."""
     before = change.content
-    voided = "" if change.awaits_request else _leave_review(actor, change)
+    voided = "" if change.needs_review_request else _leave_review(actor, change)
     if change.title in ("", working_title(change.edits)):
         change.title = working_title(edits)
     change.edits_json = edits_to_json(edits)
-    change.digest = content_of(spec).digest
+    change.digest = evaluate_spec(spec).digest
     if action in ("edit", "revert"):
         change.note_step_by(actor)
     change.save()
@@ -195,16 +197,16 @@ def _store(
     else:
         moved = moved_queues(before.spec, spec, step)
     values = values_between(before.tree.composition, change.content.tree.composition, moved)
-    record_on(change, actor, action, summary + voided, edits=edits_to_json(step), values=values)
+    record_change_event(change, actor, action, summary + voided, edits=edits_to_json(step), values=values)
 
 
 def _leave_review(actor: User, change: Change) -> str:
     """Makes it a draft again, once the actor agrees. Returns a clause for the record."""
     why = f"Editing change {change.number} makes it a draft again, and review must be requested anew."
-    if actor == change.author and (draft := own_draft(actor, change.cluster)):
+    if actor == change.author and (draft := find_own_draft(actor, change.cluster)):
         why += f" You then have two drafts, with change {draft.number}."
     voided = void_approvals(change, why)
     if not voided:
         confirm("Take it out of review?", why, button="Take it out of review")
-    change.state = State.DRAFT
+    change.state = ChangeState.DRAFT
     return voided

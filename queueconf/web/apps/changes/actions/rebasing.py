@@ -4,29 +4,34 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
-from queueconf.core.changes.authored import moved_queues
-from queueconf.core.changes.merge import Merge, Side, merge
+from queueconf.core.changes.merge import MergeResult, Side, merge
+from queueconf.core.changes.readable_diff import moved_queues
 from queueconf.core.edits import edits_to_json
-from queueconf.core.edits.moves import Moves
-from queueconf.core.text.words import counted, listing
-from queueconf.evaluation.content import content_of
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.text.words import format_count, format_list
+from queueconf.evaluation.evaluated_spec import evaluate_spec
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.values import HIDDEN, LoggedValue, values_between
-from queueconf.web.apps.changes.actions.steps import lock_change, record_on, settle, void_approvals
-from queueconf.web.apps.changes.audience import tell_all, tell_participants
-from queueconf.web.apps.changes.lineage import published_between
-from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, State
+from queueconf.web.apps.changes.actions.shared import (
+    lock_change,
+    record_change_event,
+    update_approval_state,
+    void_approvals,
+)
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.consequences import consequences_of
+from queueconf.web.apps.changes.lineage import edits_published_between
+from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
 from queueconf.web.apps.changes.objections import rebased_edits
-from queueconf.web.apps.changes.sameness import consequences_of
-from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.changes.recipients import tell_all, tell_participants
 from queueconf.web.apps.clusters.actions import locked
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.refusals import Refused, Stale
 
 
-def merged(change: Change, choices: Mapping[str, Side]) -> Merge:
+def merge_onto_latest(change: Change, choices: Mapping[str, Side]) -> MergeResult:
     base, latest = change.base, change.cluster.latest
-    published = published_between(base, latest)
+    published = edits_published_between(base, latest)
     return merge(latest.content.scheduler, base.content.spec, change.steps, latest.content.spec, published, choices)
 
 
@@ -39,9 +44,9 @@ def rebase(actor: User, change: Change, *, seen: str, onto: int, choices: Mappin
         raise Refused("This change is already on the latest revision.")
     if onto != latest.number:
         raise Stale(f"Revision {latest.number} was published after you loaded the page. Look again.")
-    result = merged(change, choices)
+    result = merge_onto_latest(change, choices)
     if undecided := [each.subject for each in result.conflicts if each.id not in choices]:
-        raise Refused(f"Choose a side for {listing(undecided)}.")
+        raise Refused(f"Choose a side for {format_list(undecided)}.")
     if result.conflicts:
         _resolve(actor, change, result, choices)
     else:
@@ -55,33 +60,35 @@ def rebase_unattended(change: Change, onto: Revision) -> None:
     change = locked(change.cluster).changes.get(pk=change.pk)
     if change.state not in UNDER_REVIEW or not change.is_behind or change.cluster.latest != onto:
         return
-    result = merged(change, {})
+    result = merge_onto_latest(change, {})
     if result.conflicts:
-        summary = f"could not rebase it on {onto}: an editor must settle {counted(len(result.conflicts), 'conflict')}"
-        record_on(change, None, "rebase", summary)
+        summary = (
+            f"could not rebase it on {onto}: an editor must settle {format_count(len(result.conflicts), 'conflict')}"
+        )
+        record_change_event(change, None, "rebase", summary)
         tell_participants(change, None, "rebase", summary)
     else:
         _carry_over(None, change, result)
 
 
-def _resolve(actor: User, change: Change, result: Merge, choices: Mapping[str, Side]) -> None:
+def _resolve(actor: User, change: Change, result: MergeResult, choices: Mapping[str, Side]) -> None:
     """Choosing is editing."""
     values = _move(change, result)
-    if not change.awaits_request:
-        change.state = State.DRAFT
+    if not change.needs_review_request:
+        change.state = ChangeState.DRAFT
     change.save()
     change.editors.add(actor)
     summary = f"rebased it on {change.base}"
     for side, words in ((Side.OURS, "overwriting"), (Side.THEIRS, "keeping as published")):
         if subjects := [each.subject for each in result.conflicts if choices[each.id] is side]:
-            summary += f", {words} {listing(subjects, 20)}"
+            summary += f", {words} {format_list(subjects, 20)}"
     voided = void_approvals(change, "Choosing a side is an edit, so the change needs a new review.")
-    record_on(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
+    record_change_event(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
     if voided:
         tell_participants(change, actor, "rebase", summary + voided)
 
 
-def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
+def _carry_over(actor: User | None, change: Change, result: MergeResult) -> None:
     """Nobody chose anything, so nobody becomes an editor."""
     given = change.approvals.filter(voided=False)
     approved = consequences_of(change) if given.exists() else None
@@ -96,18 +103,18 @@ def _carry_over(actor: User | None, change: Change, result: Merge) -> None:
         given.update(rebased_to=change.digest)
         given.filter(digest=change.digest).update(rebased_to="")
     change.save()
-    standing = settle(change) if change.state in UNDER_REVIEW else Standing(change)
-    record_on(change, actor, "rebase", summary, edits=change.edits_json, values=values)
+    standing = update_approval_state(change) if change.state in UNDER_REVIEW else ApprovalStatus(change)
+    record_change_event(change, actor, "rebase", summary, edits=change.edits_json, values=values)
     if are_void:
         tell_all(standing, actor, "rebase", summary)
 
 
-def _move(change: Change, result: Merge) -> list[LoggedValue]:
+def _move(change: Change, result: MergeResult) -> list[LoggedValue]:
     """Returns the values that the change sets now and did not before, such as those of a queue that was renamed."""
     known = set(_values_set_by(change))
-    moves = Moves(published_between(change.base, change.cluster.latest), result.spec.paths)
+    moves = QueueMoves(edits_published_between(change.base, change.cluster.latest), result.spec.paths)
     for comment in change.comments.exclude(queue=""):
-        comment.queue = moves.survivor(comment.queue) or comment.queue
+        comment.queue = moves.surviving_path(comment.queue) or comment.queue
         comment.save()
     authors = [sorted({change.author_of_step(index) for index in sources}) for sources in result.sources]
     change.step_authors = [" or ".join(names) for names in authors]
@@ -116,7 +123,7 @@ def _move(change: Change, result: Merge) -> list[LoggedValue]:
     change.base, change.undone = change.cluster.latest, []
     change.edits_json = edits_to_json(edit for step in result.steps for edit in step)
     change.step_sizes = [len(step) for step in result.steps]
-    change.digest = content_of(result.spec).digest
+    change.digest = evaluate_spec(result.spec).digest
     values = _values_set_by(change)
     # A hidden one is always listed, so that the event leaves out the edits that hold it.
     return [each for each in values if each not in known or each.after == HIDDEN]

@@ -6,13 +6,18 @@ from django.db import transaction
 from django.utils import timezone
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes import gates
+from queueconf.web.apps.changes import publish_checks
 from queueconf.web.apps.changes.actions.drafting import retitle
-from queueconf.web.apps.changes.actions.steps import lock_change, record_on, settle, void_approvals
-from queueconf.web.apps.changes.audience import tell_all, tell_participants
-from queueconf.web.apps.changes.models import Change, State
-from queueconf.web.apps.changes.objections import is_as_objected_to
-from queueconf.web.apps.changes.standing import Standing
+from queueconf.web.apps.changes.actions.shared import (
+    lock_change,
+    record_change_event,
+    update_approval_state,
+    void_approvals,
+)
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.objections import is_unchanged_since_objection
+from queueconf.web.apps.changes.recipients import tell_all, tell_participants
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.refusals import Refused, Stale
@@ -24,15 +29,17 @@ RESEND_TIME = timedelta(minutes=5)
 @transaction.atomic
 def request_review(actor: User, change: Change, *, seen: str, title: str = "", comment: str = "") -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
-    if not change.awaits_request:
+    if not change.needs_review_request:
         raise Refused("Review has already been requested.")
-    gates.require(gates.differs(change), gates.up_to_date(change))
+    publish_checks.require_passing(publish_checks.check_differs(change), publish_checks.check_up_to_date(change))
     change = retitle(actor, change, title or change.title)
-    change.state = State.IN_REVIEW
-    change.answered_reviewers = [name for name in change.objected_edits if not is_as_objected_to(change, name)]
+    change.state = ChangeState.IN_REVIEW
+    change.answered_reviewers = [
+        name for name in change.objected_edits if not is_unchanged_since_objection(change, name)
+    ]
     change.save()
-    record_on(change, actor, "request-review", "requested review", comment=comment)
-    tell_all(Standing(change), actor, "request-review", "requested review", comment)
+    record_change_event(change, actor, "request-review", "requested review", comment=comment)
+    tell_all(ApprovalStatus(change), actor, "request-review", "requested review", comment)
     return change
 
 
@@ -40,17 +47,19 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
 def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_base: int | None = None) -> Change:
     """`seen_base` is the revision that the effects on screen were measured from."""
     change = _lock_for_decision(actor, change, seen)
-    gates.require(gates.up_to_date(change))
+    publish_checks.require_passing(publish_checks.check_up_to_date(change))
     if seen_base not in (None, change.base.number):
         raise Stale(f"This change was rebased on {change.base} after you loaded the page. Look at its effects again.")
-    if actor in Standing(change).given:
+    if actor in ApprovalStatus(change).given:
         raise Refused("You have approved this change already.")
     change.approvals.create(user=actor, digest=seen)
-    standing = settle(change)
-    owned = standing.owned_by(actor)
+    standing = update_approval_state(change)
+    owned = standing.paths_owned_by(actor)
     summary = f"approved content {seen[:12]}" + f", as an owner of {', '.join(owned)}" * bool(owned)
-    record_on(change, actor, "approve", summary, comment=comment)
-    tell_participants(change, actor, "approve", summary + ", so it can be published" * (not standing.lacking), comment)
+    record_change_event(change, actor, "approve", summary, comment=comment)
+    tell_participants(
+        change, actor, "approve", summary + ", so it can be published" * (not standing.unmet_requirements), comment
+    )
     return change
 
 
@@ -59,12 +68,12 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
     change = _lock_for_decision(actor, change, seen)
     if not comment.strip():
         raise Refused("Say in the comment what should change.")
-    change.state = State.CHANGES_REQUESTED
+    change.state = ChangeState.CHANGES_REQUESTED
     change.objected_edits[actor.username] = change.edits_json
     change.answered_reviewers = [name for name in change.answered_reviewers if name != actor.username]
     change.save()
     summary = "requested changes" + void_approvals(change, "Requesting changes sends it back to its author.")
-    record_on(change, actor, "request-changes", summary, comment=comment)
+    record_change_event(change, actor, "request-changes", summary, comment=comment)
     tell_participants(change, actor, "request-changes", summary, comment)
     return change
 
@@ -82,7 +91,7 @@ def comment(actor: User, change: Change, text: str, queue: str = "") -> Change:
         return change
     change.comments.create(author=actor, queue=queue, text=text)
     summary = f"commented on {queue}" if queue else "commented"
-    record_on(change, actor, "comment", summary, comment=text)
+    record_change_event(change, actor, "comment", summary, comment=text)
     tell_participants(change, actor, "comment", summary, text)
     return change
 
@@ -91,6 +100,6 @@ def _lock_for_decision(actor: User, change: Change, seen: str) -> Change:
     change = lock_change(actor, change, Role.APPROVER, seen=seen)
     if change.editors.contains(actor):
         raise Refused("You wrote or edited this change, so someone else must review it.")
-    if change.awaits_request:
+    if change.needs_review_request:
         raise Refused("Review of this change has not been requested.")
     return change

@@ -6,7 +6,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import ASCIIUsernameValidator
 
 from queueconf.web.apps.accounts.identity import LONGEST_USERNAME
-from queueconf.web.apps.accounts.models import ON_HOLD, User
+from queueconf.web.apps.accounts.models import ON_HOLD_MESSAGE, User
 from queueconf.web.common.forms import code_input
 
 
@@ -29,7 +29,7 @@ class SignInForm(AuthenticationForm):
     def confirm_login_allowed(self, user: User) -> None:
         super().confirm_login_allowed(user)
         if user.is_on_hold:
-            raise forms.ValidationError(ON_HOLD)
+            raise forms.ValidationError(ON_HOLD_MESSAGE)
 
 
 class NewPasswordForm(forms.Form):

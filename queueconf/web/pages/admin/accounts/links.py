@@ -7,16 +7,16 @@ from django.urls import reverse
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.people.passwords import LINK_LIFETIME
-from queueconf.web.common.addresses import origin_of
+from queueconf.web.common.locations import site_origin
 
 
-def link_url(origin: str, token: str) -> str:
+def password_link_url(origin: str, token: str) -> str:
     return (settings.PUBLIC_URL or origin) + reverse("welcome", args=[token])
 
 
-def show_link(request: HttpRequest, user: User, token: str, *, back: str) -> HttpResponse:
+def render_password_link(request: HttpRequest, user: User, token: str, *, back: str) -> HttpResponse:
     """Answers the POST itself: a redirect would have to store the token."""
-    link = link_url(origin_of(request), token)
+    link = password_link_url(site_origin(request), token)
     context = {
         "person": user,
         "link": link,

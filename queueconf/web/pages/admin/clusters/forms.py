@@ -13,7 +13,7 @@ def _role_field(initial: Role) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(choices=Role.choices, coerce=lambda text: Role(int(text)), initial=initial)
 
 
-class HolderForm(forms.Form):
+class UserOrGroupForm(forms.Form):
     offers_site_admins = False
 
     holder = forms.ChoiceField(label="User or group")
@@ -31,7 +31,7 @@ class HolderForm(forms.Form):
         return self.holders[self.cleaned_data["holder"]]
 
 
-class GrantForm(HolderForm):
+class GrantForm(UserOrGroupForm):
     role = _role_field(Role.VIEWER)
 
 

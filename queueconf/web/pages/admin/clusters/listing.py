@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from queueconf.web.apps.accounts.access import signed_in
-from queueconf.web.apps.changes.inbox import trays_of, waiting_in
+from queueconf.web.apps.accounts.access import current_user
+from queueconf.web.apps.changes.inbox import count_actionable, inbox_sections
 from queueconf.web.apps.changes.models import UNDER_REVIEW
 from queueconf.web.apps.clusters.access import readable_clusters, visible_clusters
 from queueconf.web.apps.clusters.models import Revision
@@ -14,7 +14,7 @@ from queueconf.web.apps.clusters.models import Revision
 
 @require_safe
 def clusters(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
     latest = visible_clusters(user).annotate(newest=Subquery(newest)).values("newest")
     revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
@@ -23,6 +23,6 @@ def clusters(request: HttpRequest) -> HttpResponse:
     context = {
         "revisions": revisions.annotate(under_review=under_review).order_by("cluster__name"),
         "archived": readable_clusters(user).exclude(archived_at=None),
-        "waiting": waiting_in(trays_of(user)),
+        "waiting": count_actionable(inbox_sections(user)),
     }
     return render(request, "admin/clusters/list.html", context)

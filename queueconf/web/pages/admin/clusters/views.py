@@ -4,21 +4,21 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from queueconf.web.apps.accounts.access import require_site_admin, signed_in
+from queueconf.web.apps.accounts.access import current_user, require_site_admin
 from queueconf.web.apps.clusters import actions
-from queueconf.web.apps.clusters.access import Visit, may_revoke, require_may_revoke
+from queueconf.web.apps.clusters.access import ClusterVisit, may_revoke, require_may_revoke
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
-from queueconf.web.pages.admin.accounts.links import show_link
+from queueconf.web.pages.admin.accounts.links import render_password_link
 from queueconf.web.pages.admin.clusters.forms import ColleagueForm, GrantForm
 from queueconf.web.pages.common.import_form import ImportForm, NewClusterForm
 
 
 def import_cluster(request: HttpRequest) -> HttpResponse:
-    actor = require_site_admin(signed_in(request))
-    form = ImportForm(posted(request), request.FILES)
+    actor = require_site_admin(current_user(request))
+    form = ImportForm(post_data(request), request.FILES)
     if form.is_valid() and not form.may_be_fragment:
         with refusal_on(form, "name"):
             cluster = actions.import_cluster(actor, form.cleaned_data["name"], form.spec)
@@ -30,19 +30,19 @@ def import_cluster(request: HttpRequest) -> HttpResponse:
 
 
 def new_cluster(request: HttpRequest) -> HttpResponse:
-    actor = require_site_admin(signed_in(request))
-    form = NewClusterForm(posted(request))
+    actor = require_site_admin(current_user(request))
+    form = NewClusterForm(post_data(request))
     if form.is_valid():
         with refusal_on(form, "name"):
-            cluster = actions.start_cluster(actor, form.cleaned_data["name"], form.spec)
+            cluster = actions.create_empty_cluster(actor, form.cleaned_data["name"], form.spec)
             return redirect("queues", cluster.name, "latest")
     return render_form(request, "admin/clusters/new.html", {"form": form})
 
 
 def access(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
+    visit = ClusterVisit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
     require_may_revoke(visit.user, visit.cluster)
-    form = GrantForm(posted(request))
+    form = GrantForm(post_data(request))
     if form.is_valid():
         holder, role = form.cleaned_data["holder"], Role(form.cleaned_data["role"])
         with refusal_on(form):
@@ -57,19 +57,19 @@ def access(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.ADMIN)
+    visit = ClusterVisit(request, name, Role.ADMIN)
     require_site_admin(visit.user)
     form = ColleagueForm(request.POST)
     if form.is_valid():
         with refusal_on(form, "username"):
             user, token = actions.invite_to_cluster(visit.user, visit.cluster, **form.cleaned_data)
-            return show_link(request, user, token, back=reverse("changes", args=[name]))
+            return render_password_link(request, user, token, back=reverse("changes", args=[name]))
     return _access_page(request, visit, GrantForm(None), form)
 
 
 @require_POST
 def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     require_may_revoke(visit.user, visit.cluster)
     grant = get_object_or_404(visit.cluster.grants, pk=pk)
     what = f"the {grant.get_role_display()} role on {visit.cluster} from {grant.holder}"
@@ -83,12 +83,12 @@ def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     return _back_to_access(visit)
 
 
-def _access_page(request: HttpRequest, visit: Visit, grant: GrantForm, colleague: ColleagueForm) -> HttpResponse:
+def _access_page(request: HttpRequest, visit: ClusterVisit, grant: GrantForm, colleague: ColleagueForm) -> HttpResponse:
     grants = visit.cluster.grants.select_related("user", "group").order_by("-role", "user__username", "group__name")
     context = {"visit": visit, "grants": grants, "form": grant, "colleague_form": colleague, "section": "access"}
     return render_form(request, "admin/clusters/access.html", context)
 
 
-def _back_to_access(visit: Visit) -> HttpResponse:
+def _back_to_access(visit: ClusterVisit) -> HttpResponse:
     still_admin = may_revoke(visit.user, visit.cluster)
     return redirect("access", visit.cluster.name) if still_admin else redirect("clusters")

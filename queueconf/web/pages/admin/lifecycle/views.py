@@ -5,12 +5,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from queueconf.web.apps.accounts.access import require_site_admin
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.lifecycle import actions
-from queueconf.web.common.forms import code_input, posted, render_form
+from queueconf.web.common.forms import code_input, post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
-from queueconf.web.pages.common.import_form import NamedForm
+from queueconf.web.pages.common.import_form import ClusterNameForm
 
 
 class DeleteForm(forms.Form):
@@ -19,7 +19,7 @@ class DeleteForm(forms.Form):
 
 def manage(request: HttpRequest, name: str) -> HttpResponse:
     visit = _site_admins_visit(request, name)
-    form = NamedForm(posted(request), initial={"name": visit.cluster.name})
+    form = ClusterNameForm(post_data(request), initial={"name": visit.cluster.name})
     if form.is_valid():
         with refusal_on(form, "name"):
             renamed = actions.rename(visit.user, visit.cluster, form.cleaned_data["name"])
@@ -69,15 +69,17 @@ def delete(request: HttpRequest, name: str) -> HttpResponse:
                 why = "The database is busy or its disk is full, so its files still hold the deleted rows."
                 messages.warning(request, f"{why} The worker tries again each hour.")
             return redirect("clusters")
-    return _page(request, visit, NamedForm(initial={"name": visit.cluster.name}), form)
+    return _page(request, visit, ClusterNameForm(initial={"name": visit.cluster.name}), form)
 
 
-def _site_admins_visit(request: HttpRequest, name: str) -> Visit:
-    visit = Visit(request, name)
+def _site_admins_visit(request: HttpRequest, name: str) -> ClusterVisit:
+    visit = ClusterVisit(request, name)
     require_site_admin(visit.user)
     return visit
 
 
-def _page(request: HttpRequest, visit: Visit, name_form: NamedForm, delete_form: DeleteForm) -> HttpResponse:
+def _page(
+    request: HttpRequest, visit: ClusterVisit, name_form: ClusterNameForm, delete_form: DeleteForm
+) -> HttpResponse:
     context = {"visit": visit, "cluster": visit.cluster, "name_form": name_form, "delete_form": delete_form}
     return render_form(request, "admin/lifecycle/manage.html", context)

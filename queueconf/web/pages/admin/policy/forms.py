@@ -4,7 +4,7 @@ from django import forms
 
 from queueconf.web.apps.policy.actions import MOST_APPROVALS
 from queueconf.web.common.forms import code_input
-from queueconf.web.pages.admin.clusters.forms import HolderForm
+from queueconf.web.pages.admin.clusters.forms import UserOrGroupForm
 
 
 class ApprovalsForm(forms.Form):
@@ -13,7 +13,7 @@ class ApprovalsForm(forms.Form):
     needed = forms.IntegerField(label="Approvals that every change needs", min_value=1, max_value=MOST_APPROVALS)
 
 
-class OwnerForm(HolderForm):
+class OwnerForm(UserOrGroupForm):
     prefix = "owner"
     offers_site_admins = True
 

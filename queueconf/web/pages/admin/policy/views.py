@@ -6,15 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from queueconf.core.text.words import listing
-from queueconf.web.apps.clusters.access import Visit, require_may_revoke, users_with
+from queueconf.core.text.words import format_list
+from queueconf.web.apps.clusters.access import ClusterVisit, require_may_revoke, users_with_role
 from queueconf.web.apps.clusters.models import Ownership, Role
 from queueconf.web.apps.policy import actions
 from queueconf.web.common.forms import render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.admin.policy.forms import ApprovalsForm, OwnerForm
-from queueconf.web.pages.workbench.editing import posted_to
+from queueconf.web.pages.workbench.saving import data_posted_to
 
 SUGGESTED_PATHS = 1000
 
@@ -28,10 +28,10 @@ class OwnedSubtree:
 
 
 def policy(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
+    visit = ClusterVisit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
     cluster = visit.cluster
-    approvals = ApprovalsForm(posted_to(request, "approvals"), initial={"needed": cluster.approvals_needed})
-    owner = OwnerForm(posted_to(request, "owner"), visit.scheduler.noun, request.GET.get("queue", ""))
+    approvals = ApprovalsForm(data_posted_to(request, "approvals"), initial={"needed": cluster.approvals_needed})
+    owner = OwnerForm(data_posted_to(request, "owner"), visit.scheduler.noun, request.GET.get("queue", ""))
     if approvals.is_valid():
         actions.set_approvals_needed(visit.user, cluster, approvals.cleaned_data["needed"])
         messages.success(request, "Saved. It holds for open changes too.")
@@ -41,7 +41,7 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
             actions.add_owner(visit.user, cluster, **owner.cleaned_data)
             messages.success(request, f"{owner.cleaned_data['holder']} now owns {owner.cleaned_data['path']}.")
             return redirect("policy", name)
-    approvers = set(users_with(cluster, Role.APPROVER))
+    approvers = set(users_with_role(cluster, Role.APPROVER))
     tree = cluster.latest.content.tree
     subtrees: dict[str, OwnedSubtree] = {}
     for each in cluster.ownerships.with_members():
@@ -64,12 +64,12 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def remove_owner(request: HttpRequest, name: str, pk: int) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     require_may_revoke(visit.user, visit.cluster)
     ownership = get_object_or_404(visit.cluster.ownerships, pk=pk)
     others = [each.holder for each in visit.cluster.ownerships.filter(path=ownership.path).exclude(pk=pk)]
     if others:
-        text = f"It is then owned by {listing(others)}."
+        text = f"It is then owned by {format_list(others)}."
     else:
         text = "It then has no owner of its own. That holds for open changes too, which may need fewer approvals."
     with refusal_as_message(request):

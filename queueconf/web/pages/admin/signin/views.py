@@ -18,9 +18,9 @@ from queueconf.web.apps.accounts.identity import Identity
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.people import identities
 from queueconf.web.apps.signin import proxy
-from queueconf.web.apps.signin.failures import explained
-from queueconf.web.common.addresses import origin_of, own_path
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.apps.signin.failures import explain_sign_in_failures
+from queueconf.web.common.forms import post_data, render_form
+from queueconf.web.common.locations import safe_redirect_path, site_origin
 from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.admin.accounts.forms import SignInForm
 
@@ -36,16 +36,16 @@ class SignIn(LoginView):
 
     def get(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
         # Without `next`, someone has just signed out or has come for the form.
-        if "next" in request.GET and proxy.named_user(request):
+        if "next" in request.GET and proxy.username_from_headers(request):
             return redirect(f"{reverse('proxy-sign-in')}?{urlencode({'next': request.GET['next']})}")
         return super().get(request, *arguments, **options)
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**context, proxy_user=proxy.named_user(self.request))
+        return super().get_context_data(**context, proxy_user=proxy.username_from_headers(self.request))
 
 
 @login_not_required
-@explained
+@explain_sign_in_failures
 def oidc_sign_in(request: HttpRequest) -> HttpResponse:
     if not settings.SIGN_IN_PROVIDER:
         return redirect("sign-in")
@@ -56,7 +56,7 @@ def oidc_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-@explained
+@explain_sign_in_failures
 def oidc_callback(request: HttpRequest) -> HttpResponse:
     if not settings.SIGN_IN_PROVIDER:
         return redirect("sign-in")
@@ -67,11 +67,11 @@ def oidc_callback(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-@explained
+@explain_sign_in_failures
 def proxy_sign_in(request: HttpRequest) -> HttpResponse:
     if not settings.SIGN_IN_PROXY:
         return redirect("sign-in")
-    return _arrive(request, proxy.identity(request, settings.SIGN_IN_PROXY), request.GET.get("next", ""))
+    return _arrive(request, proxy.identity_from_headers(request, settings.SIGN_IN_PROXY), request.GET.get("next", ""))
 
 
 @login_not_required
@@ -83,12 +83,14 @@ def connect(request: HttpRequest) -> HttpResponse:
         messages.error(request, "No single sign-on is waiting for an account. Start again.")
         return redirect("sign-in")
     identity = Identity(**waiting["identity"])
-    form = SignInForm(request, posted(request), initial={"username": request.user.get_username() or identity.username})
+    form = SignInForm(
+        request, post_data(request), initial={"username": request.user.get_username() or identity.username}
+    )
     if form.is_valid():
         with refusal_on(form):
             user = form.get_user()
             assert isinstance(user, User)
-            response = _enter(request, identities.connect(user, identity), waiting["next"])
+            response = _enter(request, identities.connect_identity(user, identity), waiting["next"])
             messages.success(request, f"{user} now uses single sign-on, and has no password.")
             return response
     return render_form(request, "admin/accounts/connect.html", {"form": form, "identity": identity})
@@ -97,7 +99,7 @@ def connect(request: HttpRequest) -> HttpResponse:
 def _arrive(request: HttpRequest, identity: Identity, wanted: str) -> HttpResponse:
     # Whoever is here with a password is not to end up with a second account, which could approve the first one's work.
     has_password = isinstance(request.user, User) and not request.user.issuer
-    if user := identities.admit(identity, may_create=not has_password):
+    if user := identities.sign_in_identity(identity, may_create=not has_password):
         return _enter(request, user, wanted)
     until = (timezone.now() + TIME_TO_CONNECT).timestamp()
     request.session[WAITING] = {"identity": asdict(identity), "next": wanted, "until": until}
@@ -108,8 +110,8 @@ def _enter(request: HttpRequest, user: User, wanted: str) -> HttpResponse:
     request.session.pop(WAITING, None)
     login(request, user, settings.ACCOUNT_BACKEND)
     request.session.set_expiry(SESSION_LIFETIME)
-    return redirect(own_path(wanted, reverse("clusters")))
+    return redirect(safe_redirect_path(wanted, reverse("clusters")))
 
 
 def _callback(request: HttpRequest) -> str:
-    return origin_of(request) + reverse("oidc-callback")
+    return site_origin(request) + reverse("oidc-callback")

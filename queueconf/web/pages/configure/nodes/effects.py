@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from queueconf.core.edits import SetNodes
-from queueconf.core.protocols.scheduler import Tree
-from queueconf.core.resources.amounts import Resources, kinds_in
+from queueconf.core.protocols.tree import Tree
+from queueconf.core.resources.amounts import Resources, parse_node_resources
 from queueconf.core.spec.model import NodeGroup
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
 _LIKE_AN_AMOUNT = re.compile(r"[-+]?[0-9][0-9._, ]*+([kmgtp]i?b?)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Line:
+class ResourceChange:
     """A partition's total, or a queue's guarantee in it. None stands for a size that was not supplied."""
 
     label: str
@@ -29,17 +29,17 @@ class Line:
         return (self.before, self.nodes_before) != (self.after, self.nodes_after)
 
 
-class Effects:
-    def __init__(self, content: Content, before: tuple[NodeGroup, ...], after: tuple[NodeGroup, ...]) -> None:
+class NodeEffects:
+    def __init__(self, content: EvaluatedSpec, before: tuple[NodeGroup, ...], after: tuple[NodeGroup, ...]) -> None:
         self.before, self.after = before, after
         self.changed = before != after
         self._new = _tree_with(content, after)
         self._old = _tree_with(content, before) if self.changed else self._new
         self._labels = sorted({group.label for group in (*before, *after)})
 
-    def totals(self) -> list[Line]:
+    def totals(self) -> list[ResourceChange]:
         return [
-            Line(
+            ResourceChange(
                 label,
                 before=self._old.partitions.get(label, Resources()) if self.before else None,
                 after=self._new.partitions.get(label, Resources()) if self.after else None,
@@ -50,7 +50,7 @@ class Effects:
         ]
 
     @cached_property
-    def guarantees(self) -> list[Line]:
+    def guarantees(self) -> list[ResourceChange]:
         """Of the top-level queues, where they have any."""
         lines = []
         for label in self._labels:
@@ -59,7 +59,7 @@ class Effects:
             for path in (new or {}) | (old or {}):
                 before, after = (None if each is None else each.get(path, Resources()) for each in (old, new))
                 if before or after:
-                    lines.append(Line(label, before, after, path))
+                    lines.append(ResourceChange(label, before, after, path))
         return lines
 
     def uncounted(self) -> list[str]:
@@ -69,12 +69,12 @@ class Effects:
 
     def doubtful_ids(self) -> list[str]:
         """Terms such as disk=100G, which name one device."""
-        kinds = (each for group in self.after for each in kinds_in(group.resources).items())
+        kinds = (each for group in self.after for each in parse_node_resources(group.resources).items())
         lone = ((kind, has[0]) for kind, has in kinds if isinstance(has, tuple) and len(has) == 1)
         return sorted({f"{kind}={name}" for kind, name in lone if _LIKE_AN_AMOUNT.fullmatch(name)})
 
 
-def _tree_with(content: Content, nodes: tuple[NodeGroup, ...]) -> Tree:
+def _tree_with(content: EvaluatedSpec, nodes: tuple[NodeGroup, ...]) -> Tree:
     if nodes == content.spec.nodes:
         return content.tree
     return content.scheduler.resolve(SetNodes(nodes=nodes).apply(content.spec))

@@ -4,14 +4,20 @@ from typing import Any
 
 from django import forms
 
-from queueconf.core.protocols.editors.nodes import NodesEditor, NodesRead
+from queueconf.core.protocols.editors.nodes import ImportedNodes, NodesEditor
 from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError
-from queueconf.web.common.forms import PASTED, PastedField, UploadField, about_pasted, uploaded_or_pasted
+from queueconf.web.common.forms import (
+    PASTED_FILE_NAME,
+    PastedField,
+    UploadField,
+    describe_paste_error,
+    uploaded_or_pasted_files,
+)
 from queueconf.web.pages.common.node_forms import form_with, node_groups_form, row_of
 
 
-class GroupsForm(forms.Form):
+class NodeTableForm(forms.Form):
     """Adding, removing and reading change only the rows on screen."""
 
     def __init__(self, data: Any, stored: tuple[NodeGroup, ...]) -> None:
@@ -33,7 +39,7 @@ class GroupsForm(forms.Form):
         self.nodes = form_with([row for at, row in enumerate(self.nodes.rows(), 1) if at != number] or [{}])
         self._focus(min(max(number, 1), len(self.nodes.forms)) - 1)
 
-    def take_in(self, groups: tuple[NodeGroup, ...], *, replace: bool) -> None:
+    def add_groups(self, groups: tuple[NodeGroup, ...], *, replace: bool) -> None:
         kept = [] if replace else [row for row in self.nodes.rows() if any(row.values())]
         self.nodes = form_with([*kept, *map(row_of, groups)])
         self._focus(len(kept))
@@ -42,7 +48,7 @@ class GroupsForm(forms.Form):
         self.nodes.forms[row].fields["count"].widget.attrs["autofocus"] = True
 
 
-class FileForm(forms.Form):
+class NodesFileForm(forms.Form):
     prefix = "file"
 
     upload = UploadField(label="Upload the file", required=False)
@@ -54,16 +60,16 @@ class FileForm(forms.Form):
             # A file that stayed chosen after it was read would be read again.
             del self.fields["upload"].widget.attrs["hx-preserve"]
 
-    def read(self, editor: NodesEditor) -> NodesRead | None:
+    def read(self, editor: NodesEditor) -> ImportedNodes | None:
         """None if the form now has the reason."""
         if not self.is_valid():
             return None
         upload = self.cleaned_data["upload"]
         try:
-            [file] = uploaded_or_pasted([upload] if upload else [], self.cleaned_data["pasted"], PASTED)
+            [file] = uploaded_or_pasted_files([upload] if upload else [], self.cleaned_data["pasted"], PASTED_FILE_NAME)
             return editor.read(file)
         except forms.ValidationError as error:
             self.add_error(None, error)
         except InputError as error:
-            self.add_error(None, str(error) if upload else about_pasted(error, file))
+            self.add_error(None, str(error) if upload else describe_paste_error(error, file))
         return None

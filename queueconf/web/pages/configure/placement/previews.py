@@ -3,20 +3,20 @@
 from typing import Any
 
 from queueconf.core.edits import SetValue, UnsetValue, apply_edits
-from queueconf.core.protocols.editors import offered
-from queueconf.core.protocols.editors.rules import Rulebook, Step
+from queueconf.core.protocols.editors import require_editor
+from queueconf.core.protocols.editors.rules import Rulebook, RuleEdits
 from queueconf.core.text.inputs import InputError
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.pages.configure.placement.forms import RuleForm
 
 
-def book_after(content: Content, step: Step) -> Rulebook:
-    return offered(content.scheduler.editors.rules).read(
+def book_after(content: EvaluatedSpec, step: RuleEdits) -> Rulebook:
+    return require_editor(content.scheduler.editors.rules).read(
         content.scheduler.resolve(apply_edits(content.spec, step.edits))
     )
 
 
-def rule_preview(content: Content, form: RuleForm | None) -> dict[str, Any]:
+def rule_preview(content: EvaluatedSpec, form: RuleForm | None) -> dict[str, Any]:
     if form is None or not form.is_valid():
         return {}
     try:
@@ -27,9 +27,9 @@ def rule_preview(content: Content, form: RuleForm | None) -> dict[str, Any]:
     return {"previewed": next((each for each in entries if each.position == step.position), None)}
 
 
-def conversion_preview(content: Content, book: Rulebook) -> dict[str, Any]:
+def conversion_preview(content: EvaluatedSpec, book: Rulebook) -> dict[str, Any]:
     try:
-        step = offered(content.scheduler.editors.rules).convert(content.tree)
+        step = require_editor(content.scheduler.editors.rules).convert(content.tree)
     except InputError as error:
         return {"why_not": str(error)}
     values = [

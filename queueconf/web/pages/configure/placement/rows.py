@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from queueconf.core.protocols.editors.rules import Entry, Rulebook, RuleList
-from queueconf.web.pages.common.display import html_id
+from queueconf.core.protocols.editors.rules import Rulebook, RuleEntry, RuleList
+from queueconf.web.pages.common.template_filters import html_id
 
 
 @dataclass
-class Row:
-    entry: Entry
+class RuleRow:
+    entry: RuleEntry
     list: RuleList
     # "new", "edited" or "moved".
     change: str = ""
-    old: Entry | None = None
+    old: RuleEntry | None = None
 
     @property
     def number(self) -> int | None:
@@ -44,9 +44,9 @@ class Row:
         return self.old is not None and _meaning(self.old) == _meaning(self.entry)
 
 
-def compared(book: Rulebook, base: Rulebook | None) -> tuple[list[Row], list[Entry]]:
+def compare_with_base(book: Rulebook, base: Rulebook | None) -> tuple[list[RuleRow], list[RuleEntry]]:
     """The rows, and the base's entries that are gone."""
-    rows = [Row(entry, each) for each in book.lists for entry in each.entries]
+    rows = [RuleRow(entry, each) for each in book.lists for entry in each.entries]
     if base is None:
         return rows, []
     old = base.entries
@@ -60,7 +60,7 @@ def compared(book: Rulebook, base: Rulebook | None) -> tuple[list[Row], list[Ent
                 if entry.text != row.entry.text and entry.text and (entry.shows_text or row.entry.shows_text):
                     row.change, row.old = "edited", entry
 
-    left: dict[str, list[Entry]] = {}
+    left: dict[str, list[RuleEntry]] = {}
     for entry in (entry for entries, _ in stretches for entry in entries):
         left.setdefault(_meaning(entry), []).append(entry)
     for row in (row for _, own in stretches for row in own):
@@ -72,7 +72,7 @@ def compared(book: Rulebook, base: Rulebook | None) -> tuple[list[Row], list[Ent
         if earlier := by_subject.pop(_subject(row.entry), None):
             row.change, row.old = "edited", earlier
     moved = {row.old.position for row in rows if row.old}
-    removed: list[Entry] = []
+    removed: list[RuleEntry] = []
     for entries, own in stretches:
         gone, new = [each for each in entries if each.position not in moved], [row for row in own if not row.old]
         for entry, row in zip(gone, new, strict=False):
@@ -81,9 +81,9 @@ def compared(book: Rulebook, base: Rulebook | None) -> tuple[list[Row], list[Ent
     return rows, removed
 
 
-def _meaning(entry: Entry) -> str:
+def _meaning(entry: RuleEntry) -> str:
     return " ".join(each.text for each in entry.sentences) or entry.text
 
 
-def _subject(entry: Entry) -> tuple[str, str] | None:
+def _subject(entry: RuleEntry) -> tuple[str, str] | None:
     return (entry.clauses.who, entry.clauses.name) if entry.clauses else None

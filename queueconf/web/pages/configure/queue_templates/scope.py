@@ -6,8 +6,8 @@ from django.http import HttpRequest
 
 from queueconf.core.protocols.editors.templates import Template
 from queueconf.core.spec.model import Address
-from queueconf.web.apps.clusters.access import needed_for
-from queueconf.web.common.addresses import Location
+from queueconf.web.apps.clusters.access import role_needed_for
+from queueconf.web.common.locations import Location
 from queueconf.web.pages.workbench.scope import Scope
 
 # What the lists show, which stays as it is while one looks at their items.
@@ -17,9 +17,9 @@ _DETAIL = ("new", "kind", "on", "key", "reached", "parent", "child", "queue", "p
 
 class TemplatesScope(Scope):
     def __init__(self, request: HttpRequest, name: str, at: str) -> None:
-        super().__init__(request, name, at, needed_for(request))
-        self.here = Location.of(request, *_LISTS, *_DETAIL)
-        self.lists = Location.of(request, *_LISTS)
+        super().__init__(request, name, at, role_needed_for(request))
+        self.here = Location.from_request(request, *_LISTS, *_DETAIL)
+        self.lists = Location.from_request(request, *_LISTS)
         self.catalogue = self.content.catalogue
         self.base_catalogue = (self.base or self.content).catalogue
 
@@ -38,4 +38,4 @@ class TemplatesScope(Scope):
             return super().address_url(address)
         template, name = self.holders[address]
         kept = {part: self.here[part] for part in ("parent", "child")}
-        return self.lists.to(kind=template.kind.name, on=template.path, key=name, **kept)
+        return self.lists.with_query(kind=template.kind.name, on=template.path, key=name, **kept)

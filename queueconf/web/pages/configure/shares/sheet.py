@@ -7,9 +7,9 @@ from django.http import QueryDict
 from pydantic import BaseModel, ValidationError
 
 from queueconf.core.edits import SetValue, UnsetValue
-from queueconf.core.edits.values import typed_at
-from queueconf.core.protocols.editors.shares import Sibling, Slot
-from queueconf.web.pages.common.display import html_id
+from queueconf.core.edits.values import edit_from_input
+from queueconf.core.protocols.editors.shares import ShareField, SiblingShares
+from queueconf.web.pages.common.template_filters import html_id
 
 LONGEST_TEXT = 2000
 
@@ -17,7 +17,7 @@ Column = Literal["capacity", "maximum"]
 COLUMNS: tuple[Column, ...] = ("capacity", "maximum")
 
 
-def slot_in(sibling: Sibling, column: Column) -> Slot:
+def slot_in(sibling: SiblingShares, column: Column) -> ShareField:
     return sibling.capacity if column == "capacity" else sibling.maximum
 
 
@@ -25,7 +25,7 @@ def field_name(path: str, column: str) -> str:
     return f"{column}-{html_id(path)}"
 
 
-def one_line(text: str) -> str:
+def without_line_breaks(text: str) -> str:
     """What a browser sends back for a text that was left alone."""
     return text.replace("\r", "").replace("\n", "")
 
@@ -52,23 +52,23 @@ class Sheet(BaseModel):
                     sheet.typed.setdefault(path, {})[column] = text
         return sheet
 
-    def to_show(self, siblings: Sequence[Sibling]) -> str:
+    def to_show(self, siblings: Sequence[SiblingShares]) -> str:
         shown = {each.path: {column: self.text(each, column) for column in COLUMNS} for each in siblings}
         return self.model_copy(update={"shown": shown}).model_dump_json()
 
-    def text(self, sibling: Sibling, column: Column) -> str:
-        return self.typed.get(sibling.path, {}).get(column, one_line(slot_in(sibling, column).text))
+    def text(self, sibling: SiblingShares, column: Column) -> str:
+        return self.typed.get(sibling.path, {}).get(column, without_line_breaks(slot_in(sibling, column).text))
 
-    def is_changed(self, sibling: Sibling, column: Column) -> bool:
-        return self.text(sibling, column) != one_line(slot_in(sibling, column).text)
+    def is_changed(self, sibling: SiblingShares, column: Column) -> bool:
+        return self.text(sibling, column) != without_line_breaks(slot_in(sibling, column).text)
 
-    def is_locked(self, sibling: Sibling) -> bool:
+    def is_locked(self, sibling: SiblingShares) -> bool:
         return self.locks.get(sibling.path, bool(sibling.capacity.origin) or not sibling.may_use_partition)
 
     def fill(self, capacities: Mapping[str, str]) -> None:
         for path, text in capacities.items():
             self.typed.setdefault(path, {})["capacity"] = text
 
-    def edits(self, siblings: Sequence[Sibling]) -> list[SetValue | UnsetValue]:
+    def edits(self, siblings: Sequence[SiblingShares]) -> list[SetValue | UnsetValue]:
         changed = [(each, column) for each in siblings for column in COLUMNS if self.is_changed(each, column)]
-        return [typed_at(slot_in(each, column).address, self.text(each, column)) for each, column in changed]
+        return [edit_from_input(slot_in(each, column).address, self.text(each, column)) for each, column in changed]

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from queueconf.web.pages.configure.shares import balancing, converting
+from queueconf.web.pages.configure.shares import balance_page, convert_page
 
 urlpatterns = [
-    path("<at:at>/shares/", balancing.shares, name="shares"),
-    path("<at:at>/convert/", converting.convert, name="convert"),
+    path("<at:at>/shares/", balance_page.shares, name="shares"),
+    path("<at:at>/convert/", convert_page.convert, name="convert"),
 ]

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from queueconf.core.changes.diff import same_value
 from queueconf.core.protocols.editors.properties import PropertiesEditor
-from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.results.provenance import Candidate, Resolved, Source, Standing
-from queueconf.evaluation.content import Content
+from queueconf.core.results.provenance import Candidate, CandidateStatus, Resolved, Source
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.pages.workbench.scope import Scope
 
 
 @dataclass(frozen=True)
-class Cell:
+class ValueCell:
     resolved: Resolved | None
     url: str
     # Why the key does nothing on this queue.
@@ -24,7 +24,7 @@ class Cell:
 
     @property
     def text(self) -> str | None:
-        return text_of(self.resolved)
+        return displayed_text(self.resolved)
 
     @property
     def granted_by(self) -> str:
@@ -32,59 +32,59 @@ class Cell:
 
     @property
     def invalid(self) -> Candidate | None:
-        return invalid_in(self.resolved)
+        return invalid_candidate(self.resolved)
 
     @property
     def is_resources(self) -> bool:
         return self.resolved is not None and isinstance(self.resolved.value, Resources) and not self.invalid
 
 
-def properties_of(content: Content) -> PropertiesEditor:
+def properties_of(content: EvaluatedSpec) -> PropertiesEditor:
     return content.scheduler.editors.properties
 
 
-def value_of(content: Content, queue: Queue, name: str) -> Resolved | None:
+def effective_value(content: EvaluatedSpec, queue: Queue, name: str) -> Resolved | None:
     """The resolved value, or else the text of a key with that name."""
     if resolved := properties_of(content).value(queue, name):
         return resolved.effective
-    for text, recipe in content.tree.composition.offers(queue.address(name)):
+    for text, recipe in content.tree.composition.texts_for(queue.address(name)):
         note = " ← ".join(filter(None, [recipe.preset, recipe.expression]))
-        refused = (Candidate(queue.path, text, Standing.INVALID, recipe.error),) if recipe.error else ()
+        refused = (Candidate(queue.path, text, CandidateStatus.INVALID, recipe.error),) if recipe.error else ()
         return Resolved(text, Source.PRESET if recipe.preset else Source.OWN, note, refused)
     return None
 
 
-def invalid_in(resolved: Resolved | None) -> Candidate | None:
+def invalid_candidate(resolved: Resolved | None) -> Candidate | None:
     """The text that would win if the scheduler could read it. The resolved value then only stands in."""
     candidates = resolved.candidates if resolved else ()
-    first = next((each for each in candidates if each.standing in (Standing.WINS, Standing.INVALID)), None)
-    return first if first and first.standing is Standing.INVALID else None
+    first = next((each for each in candidates if each.status in (CandidateStatus.WINS, CandidateStatus.INVALID)), None)
+    return first if first and first.status is CandidateStatus.INVALID else None
 
 
 def granted_by(resolved: Resolved | None) -> str:
     """For a value that others add to, such as an ACL: the note that names them."""
-    is_added_to = resolved and any(each.standing is Standing.ADDS for each in resolved.candidates)
+    is_added_to = resolved and any(each.status is CandidateStatus.ADDS for each in resolved.candidates)
     return resolved.note if resolved and is_added_to and resolved.source is not Source.DERIVED else ""
 
 
-def text_of(resolved: Resolved | None) -> str | None:
-    return invalid.text if (invalid := invalid_in(resolved)) else resolved.text if resolved else None
+def displayed_text(resolved: Resolved | None) -> str | None:
+    return invalid.text if (invalid := invalid_candidate(resolved)) else resolved.text if resolved else None
 
 
 def differ(first: Resolved | None, second: Resolved | None) -> bool:
-    if invalid_in(first) or invalid_in(second):
-        return text_of(first) != text_of(second)
+    if invalid_candidate(first) or invalid_candidate(second):
+        return displayed_text(first) != displayed_text(second)
     return not same_value(first, second)
 
 
-def cell_of(scope: Scope, queue: Queue, name: str) -> Cell:
-    now, old_queue = value_of(scope.content, queue, name), scope.on_base(queue.path)
-    then = value_of(scope.base, old_queue, name) if scope.base and old_queue else now
-    return Cell(
+def make_cell(scope: Scope, queue: Queue, name: str) -> ValueCell:
+    now, old_queue = effective_value(scope.content, queue, name), scope.on_base(queue.path)
+    then = effective_value(scope.base, old_queue, name) if scope.base and old_queue else now
+    return ValueCell(
         resolved=now,
-        url=scope.queues.to(queue=queue.path, open=name),
+        url=scope.queues.with_query(queue=queue.path, open=name),
         unread=properties_of(scope.content).why_unread(queue, name),
         changed=differ(then, now),
-        before=text_of(then),
+        before=displayed_text(then),
         source_before=then.source if then and now and then.source is not now.source else "",
     )

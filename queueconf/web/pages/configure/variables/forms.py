@@ -8,19 +8,19 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from queueconf.core import edits
-from queueconf.core.edits import Edit, wording
+from queueconf.core.edits import Edit, phrases
 from queueconf.core.edits.layers import variable_edits
-from queueconf.core.secrets.secrecy import left_out_notice, secrets_in, without_secrets
+from queueconf.core.secrets.redaction import redact, redaction_notice, secret_paths
 from queueconf.core.spec import specfile
-from queueconf.core.spec.model import Layer, Node, Spec
+from queueconf.core.spec.model import Layer, Spec, YamlValue
 from queueconf.core.text import yamltext
-from queueconf.core.text.inputs import LONGEST_VALUE, InputError, InputFile
-from queueconf.core.text.secret_text import LEFT_OUT
-from queueconf.core.variables.layers import Variable, dotted
-from queueconf.evaluation.content import Content
-from queueconf.web.common.forms import ExactTextField, NameField, about_pasted
+from queueconf.core.text.inputs import MAX_VALUE_LENGTH, InputError, InputFile
+from queueconf.core.text.secret_text import REDACTED
+from queueconf.core.variables.layers import Variable, variable_name
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.web.common.forms import ExactTextField, NameField, describe_paste_error
+from queueconf.web.pages.workbench.confirmations import ask_before_replacing
 from queueconf.web.pages.workbench.forms import EditForm, value_widget
-from queueconf.web.pages.workbench.replacing import ask_before_replacing
 from queueconf.web.pages.workbench.scope import Scope
 
 LONGEST_LAYER = 200_000
@@ -31,15 +31,15 @@ class NewForm(EditForm):
 
     name = NameField(label="New layer")
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         return [edits.AddLayer(layer=self.cleaned_data["name"])]
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
-        return draft.page("variables").to(layer=self.cleaned_data["name"])
+        return draft.page("variables").with_query(layer=self.cleaned_data["name"])
 
 
 class OrderForm(EditForm):
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         names = [layer.name for layer in content.spec.layers]
         name = self.data.get("up") or self.data.get("down")
         if name not in names:
@@ -65,13 +65,13 @@ class LayerForm(EditForm):
         attributes = {"class": "code", "spellcheck": "false", "rows": rows, "placeholder": "limits:\n  burst: 2"}
         self.fields["text"].widget = forms.Textarea(attributes | {"autofocus": not self.values})
 
-    def clean_text(self) -> dict[str, Node]:
+    def clean_text(self) -> dict[str, YamlValue]:
         return self._parsed("text")
 
-    def clean_shown(self) -> dict[str, Node]:
+    def clean_shown(self) -> dict[str, YamlValue]:
         return self._parsed("shown")
 
-    def _parsed(self, field: str) -> dict[str, Node]:
+    def _parsed(self, field: str) -> dict[str, YamlValue]:
         if "remove" in self.data:
             return {}
         pasted = InputFile("The layer", self.cleaned_data[field].encode())
@@ -79,11 +79,11 @@ class LayerForm(EditForm):
             values = yamltext.load(pasted)
             if not isinstance(values, dict | None):
                 raise InputError("A layer is a mapping: write each variable as “name: value”.")
-            return Layer.checked({"name": "layer", "values": values or {}}).values
+            return Layer.from_input({"name": "layer", "values": values or {}}).values
         except InputError as error:
-            raise forms.ValidationError(about_pasted(error, pasted)) from None
+            raise forms.ValidationError(describe_paste_error(error, pasted)) from None
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         old, new = self.layer_name, self.cleaned_data["name"]
         if "remove" in self.data:
             return [edits.RemoveLayer(layer=old)]
@@ -92,14 +92,14 @@ class LayerForm(EditForm):
         found += self._edits_without_secrets({} if found else self.cleaned_data["shown"], self.cleaned_data["text"])
         return found + [edits.RenameLayer(layer=old, to=new)] * (new != old)
 
-    def _edits_without_secrets(self, shown: dict[str, Node], typed: dict[str, Node]) -> Iterator[Edit]:
+    def _edits_without_secrets(self, shown: dict[str, YamlValue], typed: dict[str, YamlValue]) -> Iterator[Edit]:
         """Only what was changed is judged, since the scheduler may rest on a value that was stored before."""
         changed = [edit.path for edit in variable_edits(self.layer_name, shown, typed)]
         touched = {path[:length] for path in changed for length in range(1, len(path) + 1)}
-        old_secrets = set(secrets_in(shown)) - touched
-        self.left_out = [dotted(path) for path in secrets_in(typed) if path not in old_secrets]
-        for edit in variable_edits(self.layer_name, shown, without_secrets(typed)):
-            if edit.path in touched or LEFT_OUT in edit.path:
+        old_secrets = set(secret_paths(shown)) - touched
+        self.left_out = [variable_name(path) for path in secret_paths(typed) if path not in old_secrets]
+        for edit in variable_edits(self.layer_name, shown, redact(typed)):
+            if edit.path in touched or REDACTED in edit.path:
                 yield edit
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
@@ -107,14 +107,14 @@ class LayerForm(EditForm):
             messages.success(request, f"Removed the layer {self.layer_name}.")
             return str(draft.page("variables"))
         if self.left_out:
-            messages.warning(request, left_out_notice(self.left_out))
-        return draft.page("variables").to(layer=self.cleaned_data["name"])
+            messages.warning(request, redaction_notice(self.left_out))
+        return draft.page("variables").with_query(layer=self.cleaned_data["name"])
 
 
 class VariableForm(EditForm):
     prefix = "variable"
 
-    text = ExactTextField(label="Value", required=False, max_length=LONGEST_VALUE)
+    text = ExactTextField(label="Value", required=False, max_length=MAX_VALUE_LENGTH)
 
     def __init__(self, data: Any, variable: Variable, spec: Spec) -> None:
         super().__init__(data, initial={"text": variable.written, "layer": variable.layer})
@@ -122,10 +122,10 @@ class VariableForm(EditForm):
         self.fields["text"].widget = value_widget(self["text"].value() or "")
         self.fields["layer"] = forms.ChoiceField(label="In the layer", choices=[(x.name, x.name) for x in spec.layers])
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         layer, text = self.cleaned_data["layer"], self.cleaned_data["text"]
         edit: Edit = edits.UnsetVariable(layer=layer, path=self.path)
         if text:
             edit = edits.SetVariable(layer=layer, path=self.path, value=text)
-        ask_before_replacing(content, [edit], shown=[wording.layer_named(self.initial["layer"], self.path)])
+        ask_before_replacing(content, [edit], shown=[phrases.layer_named(self.initial["layer"], self.path)])
         return [edit]

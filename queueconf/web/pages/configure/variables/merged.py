@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from queueconf.core.compose import Composition
-from queueconf.core.edits.preset_moves import in_force
+from queueconf.core.edits.preset_refactoring import values_in_force
 from queueconf.core.results.provenance import Recipe
 from queueconf.core.spec.model import Address, Section
 from queueconf.core.variables.layers import Variable
 from queueconf.web.pages.workbench.scope import Scope
 
 
-class Reader(NamedTuple):
+class VariableUse(NamedTuple):
     # None for a preset's value that no queue takes.
     address: Address | None
     preset: str
@@ -20,14 +20,14 @@ class Reader(NamedTuple):
 
 
 @dataclass
-class Row:
+class VariableRow:
     name: str
     # None where a later layer replaced what held it, or the draft removed it.
     winner: Variable | None
     # The winner first.
     definitions: list[Variable] = field(default_factory=list)
     # Also through other variables.
-    readers: list[Reader] = field(default_factory=list)
+    readers: list[VariableUse] = field(default_factory=list)
     read_by: list[Variable] = field(default_factory=list)
     changed: bool = False
     before: str | None = None
@@ -37,42 +37,46 @@ class Row:
         return list(dict.fromkeys(each.address.queue for each in self.readers if each.address and each.address.queue))
 
 
-def merged_rows(scope: Scope) -> list[Row]:
+def merged_rows(scope: Scope) -> list[VariableRow]:
     composition = scope.content.tree.composition
-    rows = {each.name: Row(each.name, each) for each in composition.variables.merged()}
-    for variable in reversed(composition.variables.every):
+    rows = {each.name: VariableRow(each.name, each) for each in composition.variables.merged()}
+    for variable in reversed(composition.variables.definitions):
         if variable.written != {}:
-            rows.setdefault(variable.name, Row(variable.name, None)).definitions.append(variable)
+            rows.setdefault(variable.name, VariableRow(variable.name, None)).definitions.append(variable)
         for read in variable.reads:
-            rows.setdefault(read.name, Row(read.name, None)).read_by.append(variable)
-    for recipe, readers in _readers(composition).items():
-        for name in {each.name for each in recipe.every_variable()}:
+            rows.setdefault(read.name, VariableRow(read.name, None)).read_by.append(variable)
+    for recipe, readers in _uses_by_recipe(composition).items():
+        for name in {each.name for each in recipe.all_variables()}:
             rows[name].readers += readers
     if scope.base:
         before = {each.name: each.text for each in scope.base.tree.composition.variables.merged()}
         for name in rows | before:
-            row = rows.setdefault(name, Row(name, None))
+            row = rows.setdefault(name, VariableRow(name, None))
             row.before = before.get(name)
             row.changed = row.before != (row.winner.text if row.winner else None)
     return list(rows.values())
 
 
-def _readers(composition: Composition) -> dict[Recipe, list[Reader]]:
-    readers: dict[Recipe, list[Reader]] = {}
+def _uses_by_recipe(composition: Composition) -> dict[Recipe, list[VariableUse]]:
+    readers: dict[Recipe, list[VariableUse]] = {}
     for address, evaluation in composition.own_expressions():
-        readers.setdefault(Recipe(variables=evaluation.reads), []).append(Reader(address, "", address.name))
+        readers.setdefault(Recipe(variables=evaluation.reads), []).append(VariableUse(address, "", address.name))
     for preset in composition.spec.presets:
-        for recipe, reader in _through_preset(composition, preset):
+        for recipe, reader in _uses_in_preset(composition, preset):
             readers.setdefault(recipe, []).append(reader)
     return readers
 
 
-def _through_preset(composition: Composition, preset: str) -> Iterator[tuple[Recipe, Reader]]:
-    recipes = {name: composition.offer(text).recipe for name, text in composition.spec.presets[preset].items()}
+def _uses_in_preset(composition: Composition, preset: str) -> Iterator[tuple[Recipe, VariableUse]]:
+    recipes = {name: composition.expand(text).recipe for name, text in composition.spec.presets[preset].items()}
     recipes = {name: recipe for name, recipe in recipes.items() if recipe.variables}
-    taken = {path: in_force(composition.spec, path, preset) for path in composition.users[preset] if recipes}
+    taken = {
+        path: values_in_force(composition.spec, path, preset)
+        for path in composition.queues_by_preset[preset]
+        if recipes
+    }
     for name, recipe in recipes.items():
         addresses = [Address(section=Section.QUEUE, queue=path, name=name) for path in taken if name in taken[path]]
-        yield from ((recipe, Reader(address, preset, name)) for address in addresses)
+        yield from ((recipe, VariableUse(address, preset, name)) for address in addresses)
         if not addresses:
-            yield recipe, Reader(None, preset, name)
+            yield recipe, VariableUse(None, preset, name)

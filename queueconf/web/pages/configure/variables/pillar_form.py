@@ -9,12 +9,12 @@ from django.http import HttpRequest
 
 from queueconf.core.changes.diff import edits_between
 from queueconf.core.edits import Edit, prepare_all
-from queueconf.core.secrets.secrecy import left_out_notice, without_secrets
+from queueconf.core.secrets.redaction import redact, redaction_notice
 from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError
-from queueconf.core.text.words import counted
-from queueconf.core.variables.layers import Variable, Variables, dotted
-from queueconf.evaluation.content import Content
+from queueconf.core.text.words import format_count
+from queueconf.core.variables.layers import Variable, Variables, variable_name
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.integrations.salt.importing import MAX_ID, Pillar, read_pillar
 from queueconf.integrations.salt.reading import Choices
 from queueconf.integrations.salt.tree import tree_of
@@ -45,7 +45,7 @@ class PillarForm(EditForm):
     # Of the layers and warnings on the screen. Only what was previewed is saved.
     fingerprint = ""
 
-    def __init__(self, data: Any, files: Any, content: Content) -> None:
+    def __init__(self, data: Any, files: Any, content: EvaluatedSpec) -> None:
         super().__init__(data, files if data is not None else None)
         self._content = content
         self._edits: list[Edit] = []
@@ -97,16 +97,18 @@ class PillarForm(EditForm):
 
     def variables(self) -> list[Variable]:
         """The draft's other layers may hold a secret from before, and a preview shows none."""
-        return [replace(x, value=without_secrets(x.value, x.path)) for x in Variables(self._layers).merged()]
+        return [replace(x, value=redact(x.value, x.path)) for x in Variables(self._layers).merged()]
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         if self.data.get("previewed") != self.fingerprint:
             raise InputError("This is not what the preview showed, so nothing was saved. Look again, then repeat.")
         return self._edits
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         assert self.pillar
-        messages.success(request, f"Imported {counted(len(self.pillar.layers), 'layer')} into the draft, as one step.")
-        if names := [dotted(each.path) for each in self.pillar.secrets if each.path]:
-            messages.warning(request, left_out_notice(list(dict.fromkeys(names))))
+        messages.success(
+            request, f"Imported {format_count(len(self.pillar.layers), 'layer')} into the draft, as one step."
+        )
+        if names := [variable_name(each.path) for each in self.pillar.secrets if each.path]:
+            messages.warning(request, redaction_notice(list(dict.fromkeys(names))))
         return str(draft.page("variables"))

@@ -6,7 +6,7 @@ from itertools import islice
 
 from queueconf.core.results.traces import JobStatus
 from queueconf.web.pages.common.spreadsheet import csv_lines
-from queueconf.web.pages.preview.job_replay.report import Report, Row, Side
+from queueconf.web.pages.preview.job_replay.report import JobOutcome, JobRow, Report
 
 ROWS_IN_A_PIECE = 500
 
@@ -20,7 +20,7 @@ def as_csv(report: Report) -> Iterator[bytes]:
         yield csv_lines(_cells(row).values() for row in piece)
 
 
-def _cells(row: Row) -> dict[str, str]:
+def _cells(row: JobRow) -> dict[str, str]:
     cells = {"job": str(row.number)}
     cells |= {name: value if isinstance(value, str) else ",".join(value) for name, value in row.submission}
     cells["unknown user"] = "yes" * row.is_unknown
@@ -32,7 +32,7 @@ def _cells(row: Row) -> dict[str, str]:
     return cells
 
 
-def _outcome(side: Side, suffix: str) -> dict[str, str]:
+def _outcome(side: JobOutcome, suffix: str) -> dict[str, str]:
     cause = ""
     if side.result.code != JobStatus.ACCEPTED:
         cause = ": ".join(filter(None, [side.cause.text, side.cause.detail]))

@@ -4,7 +4,7 @@ from typing import TypeVar
 from django import forms
 
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.web.common.forms import PastedField, UploadField, about_pasted, uploaded_or_pasted
+from queueconf.web.common.forms import PastedField, UploadField, describe_paste_error, uploaded_or_pasted_files
 
 Read = TypeVar("Read")
 PASTED = "Pasted list"
@@ -20,7 +20,7 @@ class FileForm(forms.Form):
     def clean(self) -> None:
         if not self.errors:
             upload = self.cleaned_data["upload"]
-            [self.file] = uploaded_or_pasted([upload] if upload else [], self.cleaned_data["pasted"], PASTED)
+            [self.file] = uploaded_or_pasted_files([upload] if upload else [], self.cleaned_data["pasted"], PASTED)
 
     def read(self, reader: Callable[[InputFile], Read]) -> Read | None:
         """None if the form has an error, or gets one."""
@@ -30,7 +30,7 @@ class FileForm(forms.Form):
             if self.cleaned_data["upload"]:
                 self.add_error("upload", str(error))
             else:
-                self.add_error("pasted", about_pasted(error, self.file))
+                self.add_error("pasted", describe_paste_error(error, self.file))
             return None
 
 

@@ -8,42 +8,42 @@ from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
-from queueconf.core.edits.moves import Moves
-from queueconf.core.results.traces import CANNOT_TELL, JobResult, JobStatus, Step, cause_in
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.results.traces import CANNOT_TELL, JobResult, JobStatus, TraceStep, deciding_step
 from queueconf.core.spec.events import Submission
 from queueconf.core.workloads.jobs import Job
-from queueconf.web.apps.job_replay.results import Traces
-from queueconf.web.apps.job_replay.run import Run
-from queueconf.web.common.addresses import Location, whole_number
+from queueconf.web.apps.job_replay.results import TraceReader
+from queueconf.web.apps.job_replay.run import ReplayRun
+from queueconf.web.common.locations import Location, parse_whole_number
 
-STATE = ("show", "cause", "queue", "find", "page", "job", "causes", "queues", "made")
+URL_PARAMETERS = ("show", "cause", "queue", "find", "page", "job", "causes", "queues", "made")
 JOBS_ON_A_PAGE = 50
 _RANKS = {status: rank for rank, status in enumerate(JobStatus)}
 
 
 @dataclass(frozen=True)
-class Side:
+class JobOutcome:
     result: JobResult
     created: int
-    trace: tuple[Step, ...]
+    trace: tuple[TraceStep, ...]
 
     @property
-    def cause(self) -> Step:
-        return cause_in(self.trace)
+    def cause(self) -> TraceStep:
+        return deciding_step(self.trace)
 
 
 @dataclass(frozen=True)
-class Row:
+class JobRow:
     number: int
     job: Job
     submission: Submission
     is_unknown: bool
-    now: Side
-    on_base: Side | None
+    now: JobOutcome
+    on_base: JobOutcome | None
     moves: bool
 
     @property
-    def other_steps_on_base(self) -> tuple[Step, ...]:
+    def other_steps_on_base(self) -> tuple[TraceStep, ...]:
         """From the first that differs."""
         before = self.on_base.trace if self.on_base else ()
         pairs = enumerate(zip(before, self.now.trace, strict=False))
@@ -51,35 +51,35 @@ class Row:
 
     @property
     def strays(self) -> bool:
-        return self.job.strays_in(self.now.result.queue)
+        return self.job.differs_from_record(self.now.result.queue)
 
     @property
     def started_at(self) -> datetime | None:
         return datetime.fromtimestamp(self.job.started // 1000, UTC) if self.job.started else None
 
 
-class Kind(NamedTuple):
+class JobFilter(NamedTuple):
     label: str
     # Takes a job's index.
     holds: Callable[[int], object]
 
 
 class Report:
-    def __init__(self, run: Run, base: Run | None, moves: Moves, here: Location) -> None:
+    def __init__(self, run: ReplayRun, base: ReplayRun | None, moves: QueueMoves, here: Location) -> None:
         self.run, self.base, self.here, self._moves = run, base, here, moves
         self.results = run.results
         jobs, each = run.jobs, run.results.each
         # A job that is not sure, here or on the base, is not known to move.
         self.moving = "May move" if self._has_unsure_moves() else "Would move"
         self._kinds = {
-            "": Kind("All", lambda at: True),
-            "moved": Kind(self.moving, self._has_moved),
-            "rejected": Kind("Rejected", lambda at: each[at].result.code in (JobStatus.REJECTED, JobStatus.FATAL)),
-            "never-starts": Kind("Never start", lambda at: each[at].result.code == JobStatus.NEVER_STARTS),
-            "waiting": Kind("Waiting", lambda at: each[at].result.code == JobStatus.WAITING),
-            CANNOT_TELL: Kind("Cannot tell", lambda at: not each[at].result.is_sure),
-            "strayed": Kind("Not as recorded", lambda at: jobs[at].strays_in(each[at].result.queue)),
-            "unknown": Kind("Unknown user", lambda at: self._is_unknown(jobs[at])),
+            "": JobFilter("All", lambda at: True),
+            "moved": JobFilter(self.moving, self._has_moved),
+            "rejected": JobFilter("Rejected", lambda at: each[at].result.code in (JobStatus.REJECTED, JobStatus.FATAL)),
+            "never-starts": JobFilter("Never start", lambda at: each[at].result.code == JobStatus.NEVER_STARTS),
+            "waiting": JobFilter("Waiting", lambda at: each[at].result.code == JobStatus.WAITING),
+            CANNOT_TELL: JobFilter("Cannot tell", lambda at: not each[at].result.is_sure),
+            "strayed": JobFilter("Not as recorded", lambda at: jobs[at].differs_from_record(each[at].result.queue)),
+            "unknown": JobFilter("Unknown user", lambda at: self._is_unknown(jobs[at])),
         }
         self.shown = here["show"] if here["show"] in self._kinds else ""
 
@@ -113,7 +113,7 @@ class Report:
         """Of the jobs that are asked for, the worst first."""
         jobs, each = self.run.jobs, self.results.each
         found = list(filter(self._kinds[self.shown].holds, range(len(jobs))))
-        if cause := whole_number(self.here["cause"]):
+        if cause := parse_whole_number(self.here["cause"]):
             found = [at for at in found if each[at].cause == cause]
         if queue := self.here["queue"]:
             before = self.base.results.each if self.base else each
@@ -127,22 +127,22 @@ class Report:
         names = (job.user, *groups, job.application, job.queue, job.recorded_queue, result.queue or "")
         return "\n".join(names).casefold()
 
-    def rows(self, numbers: Sequence[int]) -> Iterator[Row]:
-        runs = [(run.results, Traces(run.results)) for run in (self.run, self.base) if run]
+    def rows(self, numbers: Sequence[int]) -> Iterator[JobRow]:
+        runs = [(run.results, TraceReader(run.results)) for run in (self.run, self.base) if run]
         for number in numbers:
             job = self.run.jobs[number - 1]
             entries = [(results.each[number - 1], traces.of(number)) for results, traces in runs]
-            now, *before = (Side(entry.result, entry.created, trace) for entry, trace in entries)
+            now, *before = (JobOutcome(entry.result, entry.created, trace) for entry, trace in entries)
             submission = self.run.replay.submission(job, self.run.known.groups)
             on_base = before[0] if before else None
-            yield Row(number, job, submission, self._is_unknown(job), now, on_base, self._has_moved(number - 1))
+            yield JobRow(number, job, submission, self._is_unknown(job), now, on_base, self._has_moved(number - 1))
 
     @cached_property
     def page(self) -> Page[int]:
         return Paginator(self.numbers, JOBS_ON_A_PAGE).get_page(self.here["page"])
 
     @property
-    def page_rows(self) -> list[Row]:
+    def page_rows(self) -> list[JobRow]:
         return list(self.rows(self.page))
 
     @cached_property

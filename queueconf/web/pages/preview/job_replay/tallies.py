@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
-from queueconf.core.results.traces import JobStatus, Step, cause_in
-from queueconf.web.apps.job_replay.results import Results, Traces
+from queueconf.core.results.traces import JobStatus, TraceStep, deciding_step
+from queueconf.web.apps.job_replay.results import ReplayResults, TraceReader
 from queueconf.web.pages.preview.job_replay.report import Report
 
 CAUSES_ON_A_PAGE = 6
 QUEUES_ON_A_PAGE = 20
-FIGURES: dict[str, Callable[[Results], int]] = {
+FIGURES: dict[str, Callable[[ReplayResults], int]] = {
     "Accepted": lambda results: results.by_code[JobStatus.ACCEPTED] + results.by_code[JobStatus.WAITING],
     "Rejected": lambda results: results.by_code[JobStatus.REJECTED] + results.by_code[JobStatus.FATAL],
     "Never start": lambda results: results.by_code[JobStatus.NEVER_STARTS],
@@ -26,7 +26,7 @@ ONLY_IF_ANY = ("Never start", "Cannot tell")
 class CauseCount(NamedTuple):
     id: str
     # In the words of its first job.
-    step: Step
+    step: TraceStep
     jobs: int
     other_users: int
 
@@ -55,13 +55,13 @@ class Tallies:
 
     @property
     def causes(self) -> list[CauseCount]:
-        traces = Traces(self._now)
+        traces = TraceReader(self._now)
         users: dict[int, set[str]] = {first: set() for first, _ in self.cause_page}
         for job, entry in zip(self._jobs, self._now.each, strict=True):
             if entry.cause in users:
                 users[entry.cause].add(job.user)
         return [
-            CauseCount(str(first), cause_in(traces.of(first)), jobs, len(users[first]) - 1)
+            CauseCount(str(first), deciding_step(traces.of(first)), jobs, len(users[first]) - 1)
             for first, jobs in self.cause_page
         ]
 

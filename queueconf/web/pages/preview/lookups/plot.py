@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from queueconf.core.resources.amounts import MEMORY, format_amount
-from queueconf.core.simulation.growth import Bite, Point
+from queueconf.core.simulation.user_growth import GrowthPoint, Threshold
 
 # Past this ratio of the largest figure to the smallest, an even scale would flatten most of the curve.
 _WIDEST_EVEN_RANGE = 20
@@ -30,17 +30,19 @@ class Line(NamedTuple):
     dots: list[Dot]
 
 
-class Mark(NamedTuple):
+class ThresholdMark(NamedTuple):
     x: int
     y: int
     text: str
     anchor: str
 
 
-class Plot:
+class GrowthPlot:
     width, height, left, right, bottom = 1100, 380, 92, 1076, 330
 
-    def __init__(self, points: Sequence[Point], earlier: Sequence[Point], bites: Sequence[Bite]) -> None:
+    def __init__(
+        self, points: Sequence[GrowthPoint], earlier: Sequence[GrowthPoint], bites: Sequence[Threshold]
+    ) -> None:
         self.top = 18 + _MARK_SPACING * len(bites)
         self._count = points[-1].users
         memory = [each.newest[MEMORY] for each in (*points, *earlier) if each.newest is not None]
@@ -66,21 +68,21 @@ class Plot:
             part = 1 - below_top / (len(levels) - 1)
         return round(self.bottom - (self.bottom - self.top) * part)
 
-    def _line(self, points: Sequence[Point]) -> Line:
+    def _line(self, points: Sequence[GrowthPoint]) -> Line:
         """Rejected users leave a gap."""
         runs = [[self._dot(each) for each in run] for placed, run in groupby(points, lambda x: bool(x.queue)) if placed]
         path = " ".join("M" + " L".join(f"{dot.x} {dot.y}" for dot in run) for run in runs)
         return Line(path, [dot for run in runs for dot in run])
 
-    def _dot(self, point: Point) -> Dot:
+    def _dot(self, point: GrowthPoint) -> Dot:
         assert point.newest is not None
         return Dot(self._x(point.users), self._y(point.newest[MEMORY]), f"user{point.users}: {point.newest}")
 
-    def _mark(self, bite: Bite, place: int) -> Mark:
+    def _mark(self, bite: Threshold, place: int) -> ThresholdMark:
         """Later marks are lower, so that no line crosses an earlier one's words."""
         x = self._x(bite.user)
         anchor = "end" if x > self.right - 220 else "start"
-        return Mark(x, 16 + _MARK_SPACING * place, f"user{bite.user} {bite.kind}", anchor)
+        return ThresholdMark(x, 16 + _MARK_SPACING * place, f"user{bite.user} {bite.kind}", anchor)
 
 
 def _multiples(most: int) -> list[int]:

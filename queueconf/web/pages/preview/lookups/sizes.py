@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.resources.sizes import as_record
+from queueconf.core.resources.sizes import normalize_size
 from queueconf.core.text.inputs import InputError
 from queueconf.web.common.forms import code_input
 
@@ -18,7 +18,7 @@ class SizeField(forms.CharField):
 
     def clean(self, value: Any) -> Resources:
         try:
-            record = as_record(super().clean(value))
+            record = normalize_size(super().clean(value))
             return Resources.parse(record) if record else Resources()
         except InputError as error:
             raise forms.ValidationError(str(error)) from None

@@ -2,9 +2,9 @@
 
 from django import forms
 
-from queueconf.core.spec.events import LONGEST_WAIT, Event, Finish, Submission, Wait
+from queueconf.core.spec.events import MAX_WAIT, Event, Finish, Submission, Wait
 from queueconf.core.text.inputs import InputError
-from queueconf.core.workloads.submissions import submission_from
+from queueconf.core.workloads.submissions import parse_submission
 from queueconf.web.common.forms import code_field
 
 SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400}
@@ -37,7 +37,7 @@ class SubmissionForm(EventForm):
         return any(self[name].value() for name in ("tags", "label", "container"))
 
     def event(self) -> Event:
-        return submission_from(self.cleaned_data)
+        return parse_submission(self.cleaned_data)
 
 
 class FinishForm(EventForm):
@@ -66,6 +66,6 @@ class WaitForm(EventForm):
 
     def event(self) -> Event:
         seconds = self.cleaned_data["amount"] * SECONDS[self.cleaned_data["unit"]]
-        if seconds > LONGEST_WAIT:
-            raise InputError(f"At most {LONGEST_WAIT // SECONDS['d']:,} days can pass in one step.")
+        if seconds > MAX_WAIT:
+            raise InputError(f"At most {MAX_WAIT // SECONDS['d']:,} days can pass in one step.")
         return Wait(wait=seconds)

@@ -4,31 +4,31 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from queueconf.core.protocols.scheduler import Tree
-from queueconf.core.protocols.sizing import KnownShare
-from queueconf.core.results.traces import Outcome, Passage
+from queueconf.core.protocols.assumed_size import KnownShare
+from queueconf.core.protocols.tree import Tree
+from queueconf.core.results.traces import EventOutcome, JobOutcome
 from queueconf.core.simulation import scenarios
-from queueconf.core.simulation.replaying import play
+from queueconf.core.simulation.job_replay import play_event
 from queueconf.core.spec.events import Event, Finish, Submission
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
 
-class Played(NamedTuple):
+class PlayedEvent(NamedTuple):
     event: Event
-    result: Outcome | Passage
+    result: JobOutcome | EventOutcome
     # Of a submission, or of the one that is finished.
     number: int
 
     @property
-    def outcome(self) -> Outcome | None:
-        return self.result if isinstance(self.result, Outcome) else None
+    def outcome(self) -> JobOutcome | None:
+        return self.result if isinstance(self.result, JobOutcome) else None
 
     @property
-    def came_or_went(self) -> Sequence[str]:
-        return self.result.created if isinstance(self.result, Outcome) else self.result.removed
+    def created_or_expired(self) -> Sequence[str]:
+        return self.result.created if isinstance(self.result, JobOutcome) else self.result.removed
 
 
-class Shift(NamedTuple):
+class ShareChange(NamedTuple):
     path: str
     before: KnownShare
     after: KnownShare
@@ -39,24 +39,24 @@ class Shift(NamedTuple):
 
 
 class Playback:
-    def __init__(self, content: Content, events: Sequence[Event], *, with_reply: bool) -> None:
+    def __init__(self, content: EvaluatedSpec, events: Sequence[Event], *, with_reply: bool) -> None:
         self._content, self._events, self.with_reply = content, events, with_reply
-        simulation = scenarios.start(content.scheduler, content.spec, with_reply=with_reply)
-        self.sizing = content.runner.lookups.sizing
-        self.played: list[Played] = []
+        simulation = scenarios.start_simulation(content.scheduler, content.spec, with_reply=with_reply)
+        self.sizing = content.job_simulator.lookups.sizing
+        self.played: list[PlayedEvent] = []
         submitted = 0
         for event in events:
             submitted += isinstance(event, Submission)
             number = event.finish if isinstance(event, Finish) else submitted
-            self.played.append(Played(event, play(simulation, event), number))
+            self.played.append(PlayedEvent(event, play_event(simulation, event), number))
         self.tree = simulation.tree
 
     @property
-    def last(self) -> Played | None:
+    def last(self) -> PlayedEvent | None:
         return self.played[-1] if self.played else None
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[JobOutcome]:
         return [each.outcome for each in self.played if each.outcome]
 
     @property
@@ -73,15 +73,15 @@ class Playback:
     @cached_property
     def tree_before(self) -> Tree:
         """Played again, so that a step costs nothing for its side effects until it is shown."""
-        if not (self.last and self.last.came_or_went):
+        if not (self.last and self.last.created_or_expired):
             return self.tree
         return Playback(self._content, self._events[:-1], with_reply=self.with_reply).tree
 
-    def shifts(self, partition: str) -> list[Shift]:
+    def shifts(self, partition: str) -> list[ShareChange]:
         """The siblings of the queues that came or went, those that moved most first."""
-        parents = dict.fromkeys(path.rpartition(".")[0] for path in self.last.came_or_went) if self.last else ()
+        parents = dict.fromkeys(path.rpartition(".")[0] for path in self.last.created_or_expired) if self.last else ()
         shifts = [
-            Shift(old.path, self.sizing.share(old, partition), self.sizing.share(new, partition))
+            ShareChange(old.path, self.sizing.share(old, partition), self.sizing.share(new, partition))
             for path in parents
             if (parent := self.tree_before.find(path))
             for old in parent.children

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from queueconf.core.changes.impact.model import Row
-from queueconf.core.changes.impact.rows import QUEUE
+from queueconf.core.changes.impact.model import QueueImpact
+from queueconf.core.changes.impact.queue_comparison import QUEUE
 
 
-class Shift(NamedTuple):
+class ValueChange(NamedTuple):
     """The queues on which a property goes from one value to another."""
 
     before: str | None
@@ -18,20 +18,20 @@ class Shift(NamedTuple):
 class ChangedProperty(NamedTuple):
     name: str
     # The commonest first.
-    shifts: list[Shift]
+    shifts: list[ValueChange]
 
 
-def by_property(rows: Iterable[Row]) -> list[ChangedProperty]:
+def group_by_property(rows: Iterable[QueueImpact]) -> list[ChangedProperty]:
     properties: dict[str, dict[tuple[str | None, str | None], list[str]]] = {}
     # A queue that comes, goes or changes its kind is told apart.
-    for row in (each for each in rows if each.was and each.becomes):
+    for row in (each for each in rows if each.kind_before and each.kind_after):
         for effect in (each for each in row.effects if each.name != QUEUE):
             properties.setdefault(effect.name, {}).setdefault((effect.before, effect.after), []).append(row.path)
     return [
-        ChangedProperty(name, sorted((Shift(*ends, paths) for ends, paths in shifts.items()), key=_commonest))
+        ChangedProperty(name, sorted((ValueChange(*ends, paths) for ends, paths in shifts.items()), key=_commonest))
         for name, shifts in properties.items()
     ]
 
 
-def _commonest(shift: Shift) -> int:
+def _commonest(shift: ValueChange) -> int:
     return -len(shift.paths)

@@ -6,11 +6,11 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from queueconf.core.edits import Edit
-from queueconf.core.edits.wording import describe
-from queueconf.core.protocols.scheduler import Field
-from queueconf.core.protocols.what_if import Rehearsal
+from queueconf.core.edits.phrases import describe_step
+from queueconf.core.protocols.tree import Field
+from queueconf.core.protocols.what_if import WhatIfResult
 from queueconf.core.text.inputs import InputError
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.forms import code_input
 from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import Scope
@@ -31,17 +31,17 @@ class QuestionForm(forms.Form):
             )
 
 
-class MakeItSoForm(EditForm):
-    def __init__(self, data: Any, rehearsal: Rehearsal | None) -> None:
+class ApplyForm(EditForm):
+    def __init__(self, data: Any, rehearsal: WhatIfResult | None) -> None:
         super().__init__(data)
         self._edits = list(rehearsal.edits) if rehearsal else []
 
-    def edits(self, content: Content) -> list[Edit]:
+    def edits(self, content: EvaluatedSpec) -> list[Edit]:
         if not self._edits:
             raise InputError("There is nothing left to change for that, so nothing was saved.")
         return self._edits
 
     def done(self, request: HttpRequest, draft: Scope) -> str:
         assert draft.change
-        messages.success(request, f"Done in the draft: {describe(self._edits)}.")
+        messages.success(request, f"Done in the draft: {describe_step(self._edits)}.")
         return draft.change.get_absolute_url()

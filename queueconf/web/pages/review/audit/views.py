@@ -9,10 +9,10 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from queueconf.web.apps.accounts.access import require_site_admin, signed_in
+from queueconf.web.apps.accounts.access import current_user, require_site_admin
 from queueconf.web.apps.audit.models import Event, Value
-from queueconf.web.apps.clusters.access import Visit
-from queueconf.web.common.addresses import Location
+from queueconf.web.apps.clusters.access import ClusterVisit
+from queueconf.web.common.locations import Location
 from queueconf.web.pages.review.audit.export import FORMATS
 from queueconf.web.pages.review.audit.forms import NO_ACTOR, FilterForm
 
@@ -21,17 +21,17 @@ FIRST_VALUES = 5
 
 @require_safe
 def cluster_log(request: HttpRequest, name: str) -> HttpResponseBase:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     return _log(request, visit.cluster.events.all(), visit)
 
 
 @require_safe
 def site_log(request: HttpRequest) -> HttpResponseBase:
-    require_site_admin(signed_in(request))
+    require_site_admin(current_user(request))
     return _log(request, Event.objects.all(), None)
 
 
-def _log(request: HttpRequest, events: QuerySet[Event], visit: Visit | None) -> HttpResponseBase:
+def _log(request: HttpRequest, events: QuerySet[Event], visit: ClusterVisit | None) -> HttpResponseBase:
     form = FilterForm(request.GET, events, whole_site=visit is None)
     matching = form.matching()
     kind = request.GET.get("export", "")
@@ -47,7 +47,7 @@ def _log(request: HttpRequest, events: QuerySet[Event], visit: Visit | None) -> 
         "visit": visit,
         "frame": "cluster.html" if visit else "base.html",
         "form": form,
-        "here": Location.of(request, *form.fields),
+        "here": Location.from_request(request, *form.fields),
         "no_actor": NO_ACTOR,
         "events": page,
     }

@@ -8,21 +8,21 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from queueconf.core.changes.merge import Side
-from queueconf.core.edits.wording import describe
-from queueconf.web.apps.changes import gates
+from queueconf.core.edits.phrases import describe_step
+from queueconf.web.apps.changes import publish_checks
 from queueconf.web.apps.changes.actions.closing import may_close
-from queueconf.web.apps.changes.actions.rebasing import merged
-from queueconf.web.apps.changes.bundles import warm_up
-from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, Comment, State
-from queueconf.web.apps.changes.standing import Standing
-from queueconf.web.common.addresses import Location
+from queueconf.web.apps.changes.actions.rebasing import merge_onto_latest
+from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.bundles import warm_publish_caches
+from queueconf.web.apps.changes.discussion import Discussion
+from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState, Comment
 from queueconf.web.common.forms import render_form
-from queueconf.web.pages.review.changes.advice import advice
-from queueconf.web.pages.review.changes.discussion import Discussion
+from queueconf.web.common.locations import Location
+from queueconf.web.pages.review.changes.advice import advisory_checks
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
 from queueconf.web.pages.review.changes.review import review_context
 from queueconf.web.pages.review.rollout.page import Rollout
-from queueconf.web.pages.workbench.problems import only_in
+from queueconf.web.pages.workbench.problems import problems_only_in
 from queueconf.web.pages.workbench.scope import Scope
 
 TABS = ("edits", "file", "steps", "rollout")
@@ -43,10 +43,10 @@ def change_page(
     here = Location(change.get_absolute_url(), {"tab": tab if tab in TABS else ""})
     context = review_context(scope, change.base.content, scope.content, change.edits, here, request)
     if tab == "steps":
-        steps = list(enumerate(map(describe, change.steps), 1))[::-1]
+        steps = list(enumerate(map(describe_step, change.steps), 1))[::-1]
         context["page"] = Paginator(steps, 200).get_page(request.GET.get("page"))
     elif tab == "rollout":
-        warm_up(change)  # So that the checks beside the plan know of it.
+        warm_publish_caches(change)  # So that the checks beside the plan know of it.
         context["rollout"] = Rollout(request, scope)
     comments: dict[str, list[Comment]] = {}
     for each in change.comments.select_related("author").order_by("pk"):
@@ -59,7 +59,7 @@ def change_page(
         "against": change.base,
         "form": form or ReviewForm(initial={"title": change.title}),
         "bypass_form": bypass_form or BypassForm(),
-        "comments": {"on": comments, "back": context["here"].to(page=request.GET.get("page", ""))},
+        "comments": {"on": comments, "back": context["here"].with_query(page=request.GET.get("page", ""))},
         "discussion": Discussion(change),
         **(_while_open(scope, change) if change.is_open else _once_finished(scope, change)),
         **(_while_behind(change, choices or {}) if change.is_behind else {}),
@@ -68,7 +68,7 @@ def change_page(
 
 
 def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
-    standing, required = Standing(change), gates.on_content(change)
+    standing, required = ApprovalStatus(change), publish_checks.content_checks(change)
     is_sound = all(gate.is_open for gate in required)
     can_decide = change.state in UNDER_REVIEW and scope.user in standing.approvers
     others = change.cluster.changes.filter(state__in=UNDER_REVIEW, approvals__voided=False).exclude(pk=change.pk)
@@ -77,10 +77,12 @@ def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
     return {
         "standing": standing,
         "owned": standing.owned(scope.user),
-        "gates": [*shown, *advice(change)],
-        "new_errors": [each for each in only_in(scope.content, change.base.content) if each.is_error][:SHOWN_ERRORS],
+        "gates": [*shown, *advisory_checks(change)],
+        "new_errors": [each for each in problems_only_in(scope.content, change.base.content) if each.is_error][
+            :SHOWN_ERRORS
+        ],
         "is_sound": is_sound,
-        "can_publish": is_sound and not standing.lacking,
+        "can_publish": is_sound and not standing.unmet_requirements,
         "approved_others": list(others.order_by("number").distinct().defer("edits_json", "undone")),
         "can_decide": can_decide,
         "is_own": change.editors.contains(scope.user),
@@ -91,13 +93,13 @@ def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
 def _once_finished(scope: Scope, change: Change) -> dict[str, Any]:
     return {
         "approvals": change.approvals.filter(voided=False).select_related("user").order_by("pk"),
-        "can_reopen": change.state == State.CLOSED and may_close(scope.user, change),
+        "can_reopen": change.state == ChangeState.CLOSED and may_close(scope.user, change),
     }
 
 
 def _while_behind(change: Change, choices: Mapping[str, Side]) -> dict[str, Any]:
     ends = {"from": str(change.base.number), "to": str(change.cluster.latest.number)}
     return {
-        "conflicts": [(each, choices.get(each.id)) for each in merged(change, {}).conflicts],
+        "conflicts": [(each, choices.get(each.id)) for each in merge_onto_latest(change, {}).conflicts],
         "published_since": Location(reverse("compare-revisions", args=[change.cluster.name]), ends),
     }

@@ -7,7 +7,7 @@ from django import forms
 
 from queueconf.core.protocols.live import Connector, Endpoint
 from queueconf.web.apps.live.models import passwords_file
-from queueconf.web.common.forms import CODE, code_input
+from queueconf.web.common.forms import CODE_ATTRS, code_input
 
 MOST_ADDRESSES = 3
 LONGEST_TIMEOUT = 120
@@ -47,7 +47,7 @@ class ConnectionForm(forms.Form):
         label="CA bundle",
         required=False,
         max_length=1_000_000,
-        widget=forms.Textarea(CODE | {"rows": 4, "placeholder": "-----BEGIN CERTIFICATE-----"}),
+        widget=forms.Textarea(CODE_ATTRS | {"rows": 4, "placeholder": "-----BEGIN CERTIFICATE-----"}),
         help_text="Optional, for https: certificates as PEM. Without any, the public authorities are trusted.",
     )
 
@@ -59,7 +59,7 @@ class ConnectionForm(forms.Form):
         self._example = connector.example_address
         addresses = self.fields["addresses"]
         addresses.label = f"{connector.daemon} addresses"
-        addresses.widget = forms.Textarea(CODE | {"rows": 2, "placeholder": self._example})
+        addresses.widget = forms.Textarea(CODE_ATTRS | {"rows": 2, "placeholder": self._example})
         addresses.help_text = "One a line. For high availability give them all: no other address is ever called."
 
     def clean_addresses(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from queueconf.core.protocols.live import Load, Reading, RunningQueue
+from queueconf.core.protocols.live import ClusterReading, QueueLoad, RunningQueue
 from queueconf.core.resources.amounts import MEMORY, Resources
 
 
@@ -35,11 +35,11 @@ class Row:
         return {name: f"{100 * part / whole:.2f}" for name, part in parts.items()}
 
 
-def partitions(reading: Reading) -> list[str]:
+def partitions(reading: ClusterReading) -> list[str]:
     return sorted({"", *(label for queue in reading.queues for label in queue.loads)})
 
 
-def rows(reading: Reading, partition: str, wanted: str) -> list[Row]:
+def rows(reading: ClusterReading, partition: str, wanted: str) -> list[Row]:
     return [
         _row(queue, queue.loads[partition])
         for queue in reading.queues
@@ -47,5 +47,5 @@ def rows(reading: Reading, partition: str, wanted: str) -> list[Row]:
     ]
 
 
-def _row(queue: RunningQueue, load: Load) -> Row:
+def _row(queue: RunningQueue, load: QueueLoad) -> Row:
     return Row(queue, Resources(load.used), Resources(load.guaranteed), Resources(load.maximum))

@@ -5,10 +5,17 @@ from django import forms
 from queueconf.core.protocols.capabilities import Refreshes, require
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.registry import scheduler_for
-from queueconf.web.common.forms import PASTED, PastedField, UploadField, UploadsField, about_pasted, uploaded_or_pasted
+from queueconf.web.common.forms import (
+    PASTED_FILE_NAME,
+    PastedField,
+    UploadField,
+    UploadsField,
+    describe_paste_error,
+    uploaded_or_pasted_files,
+)
 from queueconf.web.common.refusals import refusal_on
 
 
@@ -21,12 +28,12 @@ class LiveFileForm(forms.Form):
     spec: Spec
     notices: list[str]
 
-    def __init__(self, data: Any, files: Any, target: Content) -> None:
+    def __init__(self, data: Any, files: Any, target: EvaluatedSpec) -> None:
         super().__init__(data, files if data is not None else None)
         self.target = target
         scheduler = target.scheduler
         self.fields["uploads"].label = f"What {scheduler.title} runs now"
-        self.fields["uploads"].help_text = scheduler.accepts
+        self.fields["uploads"].help_text = scheduler.input_help
         if isinstance(scheduler, Refreshes):
             self.fields["reply"].label = f"Saved reply of {scheduler.live_source}"
         else:
@@ -44,13 +51,15 @@ class LiveFileForm(forms.Form):
     def _read_file(self) -> None:
         uploads, scheduler = self.cleaned_data["uploads"], self.target.scheduler
         try:
-            files = uploaded_or_pasted(uploads, self.cleaned_data["pasted"], scheduler.main_file or PASTED)
+            files = uploaded_or_pasted_files(
+                uploads, self.cleaned_data["pasted"], scheduler.main_file or PASTED_FILE_NAME
+            )
             self.spec = import_spec(files, version=self.target.spec.version, expected=scheduler)
             # Some limits are only met when a spec is resolved.
             scheduler_for(self.spec).resolve(self.spec)
         except forms.ValidationError as error:
             self.add_error("uploads", error)
         except InputError as error:
-            self.add_error(*(("uploads", str(error)) if uploads else ("pasted", about_pasted(error, files[0]))))
+            self.add_error(*(("uploads", str(error)) if uploads else ("pasted", describe_paste_error(error, files[0]))))
         else:
             self.name, self.notices = files[0].name, import_notices(files, self.spec)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 
-from queueconf.core.bundle import Carried
-from queueconf.core.results.rollout import Plan, Step, pieces
-from queueconf.evaluation.alterations import Alteration, alterations_by_step, have_same_keys
-from queueconf.evaluation.content import content_of
+from queueconf.core.bundle import IntermediateRevisions
+from queueconf.core.results.rollout import RolloutPlan, RolloutStep, split_commands
+from queueconf.evaluation.evaluated_spec import evaluate_spec
+from queueconf.evaluation.key_changes import KeyChange, have_same_keys, key_changes_by_step
 from queueconf.evaluation.plans import plan_between
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.apps.live.models import Connection
-from queueconf.web.apps.rollout.deployed import carried_after, deployed_revision
-from queueconf.web.common.addresses import Location, whole_number
+from queueconf.web.apps.rollout.deployed import carried_revisions, deployed_revision
+from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.pages.common.downloads import is_unapproved
 from queueconf.web.pages.review.rollout.start import Start, chosen_start, earlier_start, usual_start
 from queueconf.web.pages.workbench.scope import Scope
@@ -26,8 +26,8 @@ LONGEST_VALUE = 200
 
 class ShownStep(NamedTuple):
     number: int
-    step: Step
-    alterations: list[Alteration]
+    step: RolloutStep
+    alterations: list[KeyChange]
     can_be_abandoned: bool
 
     @property
@@ -42,7 +42,7 @@ class ShownStep(NamedTuple):
     @property
     def lines(self) -> list[list[tuple[str, bool]]]:
         """Its aim, and then each thing to do."""
-        return [pieces(self.step, line) for line in self.step.text.splitlines() if line]
+        return [split_commands(self.step, line) for line in self.step.text.splitlines() if line]
 
 
 class Way:
@@ -54,13 +54,13 @@ class Way:
         target, live = scope.content, start.content.spec.live
         if start.file and live is not None and live != target.spec.live:
             # A plan goes by the target's saved reply, but one that came with the file is the fresher.
-            target = content_of(target.spec.model_copy(update={"live": live}))
+            target = evaluate_spec(target.spec.model_copy(update={"live": live}))
         if start.file and (usage := start.content.spec.usage):
-            target = content_of(target.spec.model_copy(update={"usage": usage}))
-        halfway = plan_between(start.content, target).halfway.get(after) if self.is_back and after else None
+            target = evaluate_spec(target.spec.model_copy(update={"usage": usage}))
+        halfway = plan_between(start.content, target).intermediate_specs.get(after) if self.is_back and after else None
         self.after = after if halfway else 0
         if halfway:
-            target = content_of(halfway)
+            target = evaluate_spec(halfway)
         self._ends = (target, start.content) if self.is_back else (start.content, target)
         # A download must be of the plan that was on the screen, though a draft may have been edited since.
         self.mark = hashlib.sha256(f"{start.content.digest} {scope.content.digest}".encode()).hexdigest()[:16]
@@ -68,20 +68,20 @@ class Way:
         self.downloads = Location(scope.page("rollout-download").path, state)
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> RolloutPlan:
         return plan_between(*self._ends)
 
     @cached_property
     def steps(self) -> list[ShownStep]:
-        pairs = zip(self.plan.steps, alterations_by_step(*self._ends), strict=True)
-        halfway = {} if self.is_back else self.plan.halfway
+        pairs = zip(self.plan.steps, key_changes_by_step(*self._ends), strict=True)
+        halfway = {} if self.is_back else self.plan.intermediate_specs
         return [ShownStep(number, *pair, number in halfway) for number, pair in enumerate(pairs, 1)]
 
 
 class Rollout:
     def __init__(self, request: HttpRequest, scope: Scope) -> None:
         # Always the rollout page's own address, so that links from a change's page lead there.
-        state = Location.of(request, "from", "file", "way", "after").state
+        state = Location.from_request(request, "from", "file", "way", "after").state
         self.here = here = Location(scope.page("rollout").path, state)
         self.target = scope.change or scope.revision
         self.revision = scope.change.revision if scope.change else scope.revision
@@ -94,7 +94,7 @@ class Rollout:
         # Once a revision is deployed nothing is left of the way there, but the way back still has an end.
         self.origin = earlier_start(self.deployed) if self.deployed and self.is_over else start
         self.start = start = self.origin if here["way"] == BACK else start
-        self.way = Way(scope, start, here["way"], whole_number(here["after"])) if start else None
+        self.way = Way(scope, start, here["way"], parse_whole_number(here["after"])) if start else None
         self.way_back = Way(scope, self.origin, BACK) if self.origin and here["way"] != BACK else None
         reached = self.revision or scope.revision
         self.undoes_later = bool(start and start.revision and start.revision.number > reached.number)
@@ -111,15 +111,15 @@ class Rollout:
         return self.start.revision if self.start else None
 
     @cached_property
-    def carried(self) -> Carried | None:
+    def carried(self) -> IntermediateRevisions | None:
         if not (self.start and self.start.revision and self.way) or self.way.is_back:
             return None
         scope = self._scope
         last = scope.change.base.number if scope.change else scope.revision.number - 1
-        return carried_after(self.start.revision, last, self.way.plan)
+        return carried_revisions(self.start.revision, last, self.way.plan)
 
     @cached_property
-    def to_mark(self) -> Revision | None:
+    def revision_to_mark(self) -> Revision | None:
         """The revision that the live file shows the cluster to run, where the mark says otherwise."""
         if not (self.start and self.start.file):
             return None

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from queueconf.evaluation.content import Content
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.apps.clusters.models import Revision
-from queueconf.web.apps.rollout.deployed import deployed_before
+from queueconf.web.apps.rollout.deployed import previously_deployed
 from queueconf.web.apps.rollout.models import LiveFile
-from queueconf.web.common.addresses import Location, whole_number
+from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.pages.workbench.scope import Scope
 
 
 @dataclass(frozen=True)
 class Start:
-    content: Content
+    content: EvaluatedSpec
     # One of these two.
     revision: Revision | None = None
     file: LiveFile | None = None
@@ -34,9 +34,9 @@ class Start:
 def chosen_start(scope: Scope, here: Location) -> Start | None:
     """None if the address names nothing that exists."""
     if here["file"]:
-        file = scope.cluster.live_files.filter(pk=whole_number(here["file"])).first()
-        return Start(file.content_beside(scope.content), file=file) if file else None
-    revision = scope.cluster.revisions.filter(number=whole_number(here["from"])).first()
+        file = scope.cluster.live_files.filter(pk=parse_whole_number(here["file"])).first()
+        return Start(file.evaluate_like(scope.content), file=file) if file else None
+    revision = scope.cluster.revisions.filter(number=parse_whole_number(here["from"])).first()
     return Start(revision.content, revision) if revision else None
 
 
@@ -51,7 +51,7 @@ def usual_start(scope: Scope, deployed: Revision | None) -> Start | None:
 
 def earlier_start(deployed: Revision) -> Start | None:
     """What the cluster ran before the deployed revision."""
-    if previous := deployed_before(deployed):
+    if previous := previously_deployed(deployed):
         return Start(previous.content, previous)
     return _revision_before(deployed)
 

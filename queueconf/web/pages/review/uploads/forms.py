@@ -4,10 +4,16 @@ from typing import Any
 from django import forms
 from django.utils.text import Truncator
 
-from queueconf.core.protocols.capabilities import TakesUpdates
+from queueconf.core.protocols.capabilities import ReadsUpdates
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.web.apps.clusters.models import Cluster, Revision
-from queueconf.web.common.forms import PASTED, PastedField, UploadsField, about_pasted, uploaded_or_pasted
+from queueconf.web.common.forms import (
+    PASTED_FILE_NAME,
+    PastedField,
+    UploadsField,
+    describe_paste_error,
+    uploaded_or_pasted_files,
+)
 
 LONGEST_TITLE = 60
 
@@ -37,9 +43,9 @@ class UploadForm(forms.Form):
     def __init__(self, data: Any, files: Any, cluster: Cluster, initial_base: int | None) -> None:
         super().__init__(data, files if data is not None else None, initial={"base": initial_base})
         scheduler = cluster.latest.content.scheduler
-        self._cluster, self._main_file = cluster, scheduler.main_file or PASTED
-        self.fields["uploads"].help_text = f"{scheduler.accepts} A queues.yaml or a bundle will do too."
-        self.is_update = isinstance(scheduler, TakesUpdates)
+        self._cluster, self._main_file = cluster, scheduler.main_file or PASTED_FILE_NAME
+        self.fields["uploads"].help_text = f"{scheduler.input_help} A queues.yaml or a bundle will do too."
+        self.is_update = isinstance(scheduler, ReadsUpdates)
         base = self.fields["base"]
         assert isinstance(base, forms.ChoiceField)
         base.choices = [("", "I don't know"), *_revisions(cluster)]
@@ -47,7 +53,7 @@ class UploadForm(forms.Form):
     def clean(self) -> None:
         if not self.errors.keys() & {"uploads", "pasted"}:
             try:
-                self.given = uploaded_or_pasted(
+                self.given = uploaded_or_pasted_files(
                     self.cleaned_data["uploads"], self.cleaned_data["pasted"], self._main_file
                 )
             except forms.ValidationError as error:
@@ -61,4 +67,4 @@ class UploadForm(forms.Form):
         if self.cleaned_data["uploads"]:
             self.add_error("uploads", str(error))
         else:
-            self.add_error("pasted", about_pasted(error, self.given[0]))
+            self.add_error("pasted", describe_paste_error(error, self.given[0]))

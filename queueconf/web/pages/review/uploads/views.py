@@ -4,21 +4,21 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from queueconf.core.text.inputs import InputError
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.rollout.deployed import deployed_revision
 from queueconf.web.apps.uploads import actions
-from queueconf.web.apps.uploads.old_copies import BaseNeeded
-from queueconf.web.common.addresses import whole_number
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.apps.uploads.outdated_uploads import BaseNeeded
+from queueconf.web.common.forms import post_data, render_form
+from queueconf.web.common.locations import parse_whole_number
 from queueconf.web.common.refusals import Refused, Unchanged, refusal_as_message
 from queueconf.web.pages.review.uploads.forms import UploadForm
 
 
 def upload(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.EDITOR)
-    base = whole_number(request.GET.get("from", "")) or None
-    form = UploadForm(posted(request), request.FILES, visit.cluster, base)
+    visit = ClusterVisit(request, name, Role.EDITOR)
+    base = parse_whole_number(request.GET.get("from", "")) or None
+    form = UploadForm(post_data(request), request.FILES, visit.cluster, base)
     context: dict[str, object] = {"visit": visit, "form": form, "section": "changes"}
     if form.is_valid():
         try:
@@ -42,7 +42,7 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def roll_back(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    visit = Visit(request, name, Role.EDITOR)
+    visit = ClusterVisit(request, name, Role.EDITOR)
     revision = get_object_or_404(visit.cluster.revisions, number=number)
     with refusal_as_message(request):
         change = actions.roll_back(visit.user, visit.cluster, revision, seen=request.POST.get("seen", ""))

@@ -1,7 +1,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from queueconf.web.pages.workbench.downloading import bundle_download, native_download, spec_download
+from queueconf.web.pages.workbench.download_files import bundle_download, native_download, spec_download
 from queueconf.web.pages.workbench.scope import Scope
 
 

@@ -6,11 +6,11 @@ from django_htmx.http import trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.common.addresses import Location
+from queueconf.web.common.locations import Location
 from queueconf.web.common.refusals import Stale, refusal_as_message
-from queueconf.web.pages.workbench import editing
-from queueconf.web.pages.workbench.listing import STATE, Listing, back_to_list
-from queueconf.web.pages.workbench.replacing import ask_before_removing_expressions
+from queueconf.web.pages.workbench import saving
+from queueconf.web.pages.workbench.confirmations import ask_before_removing_expressions
+from queueconf.web.pages.workbench.problem_list import URL_PARAMETERS, ProblemList, problem_list_url
 from queueconf.web.pages.workbench.scope import Scope
 
 
@@ -23,8 +23,8 @@ def findings(request: HttpRequest, name: str, at: str) -> HttpResponse:
         return trigger_client_event(render(request, "workbench/verdict.html", context), "checked", after="swap")
     if request.headers.get("HX-Target") == "problems":
         return render(request, "workbench/problems.html#contents", context)
-    here = Location.of(request, *STATE)
-    listing = Listing(scope.problems, here)
+    here = Location.from_request(request, *URL_PARAMETERS)
+    listing = ProblemList(scope.problems, here)
     return render(request, "workbench/findings.html", context | {"here": here, "listing": listing})
 
 
@@ -37,15 +37,15 @@ def apply_fix(request: HttpRequest, name: str, at: str) -> HttpResponse:
         if fix is None or seen != scope.content.digest:
             raise Stale("The problems have changed since you loaded the page, so nothing was done. Look again.")
         ask_before_removing_expressions(scope.content, fix.edits)
-        change = editing.save(scope, fix.edits, seen=seen, prepared=True)
+        change = saving.save(scope, fix.edits, seen=seen, prepared=True)
         messages.success(request, f"Done in the draft: {fix.label}")
-        for text in editing.displaced(scope.content, fix.edits):
+        for text in saving.override_warnings(scope.content, fix.edits):
             messages.warning(request, text)
         # A page that edits one subject shows the result itself.
         page = (HtmxDetails(request).current_url_abs_path or "").removeprefix(f"/clusters/{name}/{at}/")
         if page.startswith(("templates/", "placement/")):
             return redirect(f"/clusters/{name}/{change.at}/{page}")
         return redirect(
-            back_to_list(request, name, change.at) if in_list else Scope(request, name, change.at).last_step_url
+            problem_list_url(request, name, change.at) if in_list else Scope(request, name, change.at).last_step_url
         )
-    return redirect(back_to_list(request, name, at) if in_list else str(scope.queues))
+    return redirect(problem_list_url(request, name, at) if in_list else str(scope.queues))

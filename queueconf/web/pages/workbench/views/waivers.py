@@ -5,13 +5,13 @@ from django.views.decorators.http import require_POST
 
 from queueconf.core.edits import Unwaive, Waive
 from queueconf.core.spec.model import Waiver
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.refusals import Stale, refusal_as_message, refusal_on
-from queueconf.web.pages.workbench import editing
+from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.forms import WaiverForm
-from queueconf.web.pages.workbench.listing import back_to_list
+from queueconf.web.pages.workbench.problem_list import problem_list_url
 from queueconf.web.pages.workbench.scope import Scope
 
 
@@ -19,23 +19,23 @@ def waive(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at, Role.EDITOR)
     subject = request.GET.get("warning")
     warnings = [each for each in scope.problems.all if not each.is_error and each.subject == subject]
-    form = WaiverForm(posted(request), initial={"reason": warnings[0].finding.waived if warnings else ""})
+    form = WaiverForm(post_data(request), initial={"reason": warnings[0].finding.waived if warnings else ""})
     if form.is_valid():
         with refusal_on(form):
             if not warnings:
                 raise Stale("That warning has gone since you loaded the page, so nothing was saved.")
             finding = warnings[0].finding
             waiver = Waiver(code=finding.code, queue=finding.queue, key=finding.key, **form.cleaned_data)
-            change = editing.save(scope, [Waive(waiver=waiver)], seen=request.POST.get("seen", ""))
+            change = saving.save(scope, [Waive(waiver=waiver)], seen=request.POST.get("seen", ""))
             messages.success(request, f"Waived in the draft: {finding.code}")
-            return redirect(back_to_list(request, name, change.at))
+            return redirect(problem_list_url(request, name, change.at))
     context = {
         "section": "queues",
         "visit": scope,
         "scope": scope,
         "warnings": warnings,
         "form": form,
-        "back": back_to_list(request, name, at),
+        "back": problem_list_url(request, name, at),
     }
     return render_form(request, "workbench/waive.html", context)
 
@@ -49,6 +49,6 @@ def unwaive(request: HttpRequest, name: str, at: str) -> HttpResponse:
         if not chosen:
             raise Stale("The waivers have changed since you loaded the page, so nothing was done. Look again.")
         edits = [Unwaive(waiver=each.waiver) for each in chosen]
-        at = editing.save(scope, edits, seen=request.POST.get("seen", "")).at
-        messages.success(request, f"Took back {counted(len(chosen), 'waiver')} in the draft.")
-    return redirect(back_to_list(request, name, at))
+        at = saving.save(scope, edits, seen=request.POST.get("seen", "")).at
+        messages.success(request, f"Took back {format_count(len(chosen), 'waiver')} in the draft.")
+    return redirect(problem_list_url(request, name, at))

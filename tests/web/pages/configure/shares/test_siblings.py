@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from queueconf.core.edits import AddPreset, SetPresetValue, UnsetValue, UsePresets
 from queueconf.core.spec.model import LiveQueue, NodeGroup
-from queueconf.schedulers.yarn.editors.apportion import decimal_parts, decimal_text
+from queueconf.schedulers.yarn.editors.capacities.rounding import format_decimal, split_decimal
 from queueconf.web.apps.changes.actions import drafting
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.pages.configure.shares.sheet import field_name
@@ -46,8 +46,8 @@ def saved():
 
 @given(st.decimals(0, 100, places=5), st.lists(st.integers(0, 10**7), min_size=1, max_size=40).filter(any))
 def test_parts_add_up_exactly_as_written_and_keep_their_proportions(total, proportions):
-    parts = decimal_parts(Fraction(total), list(map(Fraction, proportions)), 4)
-    assert sum(Decimal(decimal_text(each)) for each in parts) == total
+    parts = split_decimal(Fraction(total), list(map(Fraction, proportions)), 4)
+    assert sum(Decimal(format_decimal(each)) for each in parts) == total
     for part, proportion in zip(parts, proportions, strict=True):
         assert abs(part - Fraction(total) * proportion / sum(proportions)) < Fraction(1, 100)
         assert proportion or not part

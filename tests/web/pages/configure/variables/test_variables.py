@@ -1,7 +1,7 @@
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.text.secret_text import LEFT_OUT
+from queueconf.core.text.secret_text import REDACTED
 from queueconf.web.apps.changes.actions import drafting
 from tests.web.cast import afresh
 from tests.web.html import link_to, parsed, press, text_of, with_class
@@ -68,7 +68,7 @@ def test_a_typed_layer_is_saved_without_its_secrets_and_says_so(change, editor):
     page = press(editor, editor.get(f"{PAGE}?layer=site"), "Save layer", typed)
     assert "like a secret: db.db_pass, db.url." in text_of(page)
     stored = afresh(change)
-    assert stored.content.spec.layer("site").values == {"db": {"host": "h", "db_pass": LEFT_OUT, "url": LEFT_OUT}}
+    assert stored.content.spec.layer("site").values == {"db": {"host": "h", "db_pass": REDACTED, "url": REDACTED}}
     assert "hunter2" not in page.text + stored.edits_json + repr(list(stored.cluster.events.values()))
 
 

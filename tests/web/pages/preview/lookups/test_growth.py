@@ -1,8 +1,8 @@
 import pytest
 
 from queueconf.core.resources.amounts import MEMORY, Resources
-from queueconf.core.simulation.growth import Point
-from queueconf.web.pages.preview.lookups.plot import Plot
+from queueconf.core.simulation.user_growth import GrowthPoint
+from queueconf.web.pages.preview.lookups.plot import GrowthPlot
 from tests.web.html import parsed, text_of
 from tests.web.samples import setting
 
@@ -42,8 +42,8 @@ def test_with_nobody_accepted_there_is_a_cause_and_no_plot(example):
 
 @pytest.mark.parametrize("memory", [[0], [1], [4096, 2048, 1000], [2**20, 2**10, 3, 0], [10**14, 1]])
 def test_less_memory_is_drawn_lower_and_within_the_axes(memory):
-    points = [Point(n, n, "q", Resources({MEMORY: amount}), None) for n, amount in enumerate(memory, 1)]
-    plot = Plot(points, [], [])
+    points = [GrowthPoint(n, n, "q", Resources({MEMORY: amount}), None) for n, amount in enumerate(memory, 1)]
+    plot = GrowthPlot(points, [], [])
     heights = [dot.y for dot in plot.line.dots]
     assert heights == sorted(set(heights))
     assert (plot.y_ticks[0].at, plot.y_ticks[-1].at) == (plot.bottom, plot.top)

@@ -60,7 +60,7 @@ def test_many_queues_are_paged_and_filtered(cast, site_admin):
 
 
 def test_past_the_limit_a_queue_is_tried_once_it_is_filtered_for(cast, site_admin, monkeypatch):
-    monkeypatch.setattr("queueconf.schedulers.yarn.lookups.doors.MOST_TRIED", 5)
+    monkeypatch.setattr("queueconf.schedulers.yarn.lookups.queue_access.MOST_TRIED", 5)
     monkeypatch.setattr("queueconf.web.pages.preview.lookups.views.user_queues.MOST_TRIED", 5)
     cast.other_cluster(wide_xml(8))
     url = "/clusters/beta/latest/simulate/user/?user=u1"

@@ -7,7 +7,7 @@ import pytest
 from queueconf.core.spec.events import Submission
 from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.clusters.actions import load_example
-from queueconf.web.pages.preview.simulator import sequence
+from queueconf.web.pages.preview.simulator import url_encoding
 from tests.web.cast import client_of
 from tests.web.html import link_to, parsed, press, text_of, with_class
 from tests.web.samples import setting, xml
@@ -85,15 +85,15 @@ def test_a_cut_link_says_so(editor):
 
 def test_a_sequence_stops_growing_before_its_link_is_too_long():
     submissions = [Submission(user=hashlib.sha256(bytes([number])).hexdigest()) for number in range(100)]
-    assert sequence.decode(sequence.encode(submissions[:30])) == submissions[:30]
+    assert url_encoding.decode(url_encoding.encode(submissions[:30])) == submissions[:30]
     with pytest.raises(InputError, match="no longer fit"):
-        sequence.encode(submissions)
+        url_encoding.encode(submissions)
 
 
 def test_a_link_that_unpacks_to_too_much_is_refused():
     bomb = base64.urlsafe_b64encode(zlib.compress(b"[" + b'{"user":"u"},' * 100_000 + b'{"user":"u"}]')).decode()
     with pytest.raises(InputError):
-        sequence.decode(bomb)
+        url_encoding.decode(bomb)
 
 
 def test_a_crash_is_not_shown_as_a_mere_rejection(cast, site_admin):

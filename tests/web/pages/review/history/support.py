@@ -1,5 +1,5 @@
 from queueconf.core.edits import apply_edits, edits_to_json
-from queueconf.web.apps.changes.models import State
+from queueconf.web.apps.changes.models import ChangeState
 
 
 def publish_directly(cast, edits, title="A change"):
@@ -12,7 +12,7 @@ def publish_directly(cast, edits, title="A change"):
     )
     cast.cluster.changes.create(
         number=cast.cluster.changes.count() + 1,
-        state=State.PUBLISHED,
+        state=ChangeState.PUBLISHED,
         author=cast.editor,
         base=base,
         revision=revision,

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue
-from queueconf.core.edits.moves import Moves
-from queueconf.core.spec.paths import DOTTED
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.core.text.inputs import InputError
-from queueconf.web.apps.history.between import backwards
+from queueconf.web.apps.history.between import reversed_moves
 from tests.web.samples import spec_of, xml
 
 
@@ -27,6 +27,6 @@ def test_backwards_pairs_the_same_queues_as_forwards(seed):
                 made.append(edit)
         except InputError:
             continue
-    forwards, reverse = Moves(made, DOTTED), Moves(backwards(made), DOTTED)
+    forwards, reverse = QueueMoves(made, DOTTED_KEYS), QueueMoves(reversed_moves(made), DOTTED_KEYS)
     pairs = {(was, path) for path in new.queues if (was := forwards.before(path)) in old.queues}
     assert {(path, now) for path in old.queues if (now := reverse.before(path)) in new.queues} == pairs

@@ -4,9 +4,9 @@ from unittest import mock
 import pytest
 
 from queueconf.core import edits
-from queueconf.core.edits.moves import Moves
+from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.spec.model import Address, Section, Site, Spec
-from queueconf.core.spec.paths import DOTTED
+from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.changes.actions import drafting
 from queueconf.web.apps.changes.actions.publishing import bypass
@@ -149,10 +149,10 @@ def test_a_long_history_is_not_read(cast, django_assert_max_num_queries):
     publish_directly(cast, setting("3"))
     for number in range(100):
         latest = publish_directly(cast, setting(str(number), "root.default"))
-    wanted = [places.of_key(at(ETL, FACTOR), DOTTED), places.of_key(at(ETL, "capacity"), DOTTED)]
+    wanted = [places.key_place(at(ETL, FACTOR), DOTTED_KEYS), places.key_place(at(ETL, "capacity"), DOTTED_KEYS)]
     assert latest.content
     with django_assert_max_num_queries(4), mock.patch.object(Spec, "from_json", wraps=Spec.from_json) as reading:
-        found = blame.in_revision(latest, wanted)
+        found = blame.blame_in_revision(latest, wanted)
     assert ([found[place].revision for place in wanted], reading.call_count) == ([2, 1], 1)
 
 
@@ -179,12 +179,12 @@ def test_it_agrees_with_going_forward_through_every_revision(cast, seed):
             except InputError:
                 continue
             made.append(edit)
-        revision, moves = publish_directly(cast, made), Moves(made, DOTTED)
+        revision, moves = publish_directly(cast, made), QueueMoves(made, DOTTED_KEYS)
         earlier = {(moves.after(path), name): credit for (path, name), credit in credited.items()}
         credited = {
             (path, name): old if (old := earlier.get((path, name))) and old[0] == text else (text, revision.number)
             for path, queue in spec.queues.items()
             for name, text in queue.set.items()
         }
-        expected = {places.of_key(at(*key), DOTTED): number for key, (_, number) in credited.items()}
-        assert {place: each.revision for place, each in blame.in_revision(revision, expected).items()} == expected
+        expected = {places.key_place(at(*key), DOTTED_KEYS): number for key, (_, number) in credited.items()}
+        assert {place: each.revision for place, each in blame.blame_in_revision(revision, expected).items()} == expected

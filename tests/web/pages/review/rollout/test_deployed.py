@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from queueconf.core.bundle.verifying import verify_zip
+from queueconf.core.bundle.verification import verify_zip
 from queueconf.web.apps.rollout.deployed import clear_deployed, deployed_revision, mark_deployed
 from tests.web.cast import client_of
 from tests.web.html import link_to, press, text_of

@@ -32,7 +32,7 @@ def test_it_is_read_with_the_targets_version_nodes_and_site(cast, viewer):
     draft = cast.draft([SetVersion(version="3.3"), SetSite(site=site), nodes, *setting("3")])
     page = upload(viewer, xml())
     assert "Nothing to roll out" in text_of(page)
-    spec = LiveFile.objects.get().content_beside(draft.content).spec
+    spec = LiveFile.objects.get().evaluate_like(draft.content).spec
     assert (spec.version, spec.site, spec.nodes) == ("3.3", site, nodes.nodes)
 
 

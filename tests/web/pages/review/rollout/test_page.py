@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from queueconf.core.bundle.verifying import verify_zip
+from queueconf.core.bundle.verification import verify_zip
 from queueconf.core.edits import AddLayer, SetVersion
 from queueconf.web.apps.changes.actions import drafting, publishing
 from queueconf.web.apps.rollout.deployed import deployed_revision, mark_deployed

@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 
-from queueconf.web.apps.accounts.access import signed_in
+from queueconf.web.apps.accounts.access import current_user
 from queueconf.web.apps.accounts.models import PasswordLink
 from queueconf.web.apps.people import passwords
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.admin.accounts.forms import ChangePasswordForm, FirstAdminForm, NewPasswordForm
 
@@ -25,7 +25,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     link = PasswordLink.live(token).first()
     if link is None:
         return render(request, "admin/accounts/link_gone.html", status=HTTPStatus.GONE)
-    form = (NewPasswordForm if link.user else FirstAdminForm)(posted(request), link.user)
+    form = (NewPasswordForm if link.user else FirstAdminForm)(post_data(request), link.user)
     if form.is_valid():
         with refusal_on(form):
             chosen = form.cleaned_data
@@ -37,10 +37,10 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     if user.issuer:
         raise PermissionDenied("You use single sign-on, so queueconf has no password of yours.")
-    form = ChangePasswordForm(posted(request), user)
+    form = ChangePasswordForm(post_data(request), user)
     if form.is_valid():
         with refusal_on(form):
             passwords.change_password(user, form.cleaned_data["password"])

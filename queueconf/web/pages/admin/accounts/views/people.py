@@ -7,25 +7,25 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from queueconf.core.text.words import counted, listing
-from queueconf.web.apps.accounts.access import require_site_admin, signed_in
+from queueconf.core.text.words import format_count, format_list
+from queueconf.web.apps.accounts.access import current_user, require_site_admin
 from queueconf.web.apps.accounts.identity import issuers_in_use
 from queueconf.web.apps.accounts.models import Group, User
 from queueconf.web.apps.clusters.models import Grant
 from queueconf.web.apps.people import groups, users
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused, refusal_as_message, refusal_on
 from queueconf.web.pages.admin.accounts.forms import GroupForm, InviteForm
-from queueconf.web.pages.admin.accounts.links import show_link
+from queueconf.web.pages.admin.accounts.links import render_password_link
 
 
 def people(request: HttpRequest) -> HttpResponse:
-    actor = require_site_admin(signed_in(request))
-    form = InviteForm(posted(request))
+    actor = require_site_admin(current_user(request))
+    form = InviteForm(post_data(request))
     if form.is_valid():
         with refusal_on(form, "username"):
-            return show_link(request, *users.invite(actor, **form.cleaned_data), back=reverse("people"))
+            return render_password_link(request, *users.invite(actor, **form.cleaned_data), back=reverse("people"))
     everyone = User.objects.select_related("link").prefetch_related("groups")
     context = {
         "form": form,
@@ -38,7 +38,7 @@ def people(request: HttpRequest) -> HttpResponse:
 
 
 def on_hold(request: HttpRequest) -> HttpResponse:
-    actor = require_site_admin(signed_in(request))
+    actor = require_site_admin(current_user(request))
     held = User.objects.filter(is_on_hold=True).prefetch_related("grants__cluster", "groups__grants__cluster")
     if not held:
         return redirect("people")
@@ -48,9 +48,9 @@ def on_hold(request: HttpRequest) -> HttpResponse:
         with refusal_as_message(request):
             if not belonging:
                 raise Refused("Tick those who still belong first.")
-            names = listing(list(map(str, belonging)), 20)
+            names = format_list(list(map(str, belonging)), 20)
             text = f"{names} can then sign in again, with the passwords and rights of the backup."
-            confirm(f"Let {counted(len(belonging), 'account')} in?", text, button="Let them in")
+            confirm(f"Let {format_count(len(belonging), 'account')} in?", text, button="Let them in")
             users.end_hold(actor, belonging)
             messages.success(request, f"{len(belonging):,} let in, {len(held) - len(belonging):,} still on hold.")
             return redirect("people")
@@ -72,7 +72,7 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
             confirm(f"Let {user} in?", "The link ends their hold, with the rights of the backup.", button="New link")
         link = users.reset_password(actor, user)
         messages.success(request, f"Only this link lets {user} in now. They have no session and no API token.")
-        return show_link(request, user, link, back=reverse("people"))
+        return render_password_link(request, user, link, back=reverse("people"))
     return redirect("people")
 
 
@@ -95,7 +95,7 @@ def reactivate(request: HttpRequest, pk: int) -> HttpResponse:
         confirm(f"Reactivate {user}?", f"They {rights}. Their old API tokens stay revoked.", button="Reactivate")
         if token := users.reactivate(actor, user):
             messages.success(request, f"{user} is active again.")
-            return show_link(request, user, token, back=reverse("people"))
+            return render_password_link(request, user, token, back=reverse("people"))
         messages.success(request, f"{user} can use single sign-on again.")
     return redirect("people")
 
@@ -121,15 +121,15 @@ def set_site_admin(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def edit_group(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    actor = require_site_admin(signed_in(request))
+    actor = require_site_admin(current_user(request))
     group = None if pk is None else get_object_or_404(Group, pk=pk)
-    form = GroupForm(posted(request), initial=model_to_dict(group) if group else {})
+    form = GroupForm(post_data(request), initial=model_to_dict(group) if group else {})
     if not (issuers_in_use() or (group and group.provider_name)):
         del form.fields["provider_name"]
     if form.is_valid():
         with refusal_on(form, "name"):
             saved = groups.save_group(actor, group, **form.cleaned_data)
-            messages.success(request, f"Saved the group {saved}, with {counted(saved.members.count(), 'member')}.")
+            messages.success(request, f"Saved the group {saved}, with {format_count(saved.members.count(), 'member')}.")
             return redirect("people")
     seen = sorted({name for names in User.objects.values_list("provider_groups", flat=True) for name in names})
     return render_form(request, "admin/accounts/group.html", {"form": form, "group": group, "provider_groups": seen})
@@ -137,7 +137,7 @@ def edit_group(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def delete_group(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, group = require_site_admin(signed_in(request)), get_object_or_404(Group, pk=pk)
+    actor, group = require_site_admin(current_user(request)), get_object_or_404(Group, pk=pk)
     with refusal_as_message(request):
         groups.delete_group(actor, group)
         messages.success(request, f"The group {group} is deleted.")
@@ -146,7 +146,7 @@ def delete_group(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _actor_and_user(request: HttpRequest, pk: int) -> tuple[User, User]:
-    return require_site_admin(signed_in(request)), get_object_or_404(User, pk=pk)
+    return require_site_admin(current_user(request)), get_object_or_404(User, pk=pk)
 
 
 def _grants_of(user: User) -> list[Grant]:
@@ -155,5 +155,5 @@ def _grants_of(user: User) -> list[Grant]:
 
 def _signed_out(user: User) -> str:
     if tokens := [token.name for token in user.tokens.live()]:
-        return f"They are signed out at once, and their API tokens are revoked for good: {listing(tokens, 10)}."
+        return f"They are signed out at once, and their API tokens are revoked for good: {format_list(tokens, 10)}."
     return "They are signed out at once."

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from queueconf.web.common.addresses import Location
-from queueconf.web.pages.configure.tables.comparison import FILTERS, pairs, suggestions
+from queueconf.web.common.locations import Location
+from queueconf.web.pages.configure.tables.comparison import FILTERS, compare_queues, suggest_paths
 from queueconf.web.pages.workbench.scope import Scope
 
 SIDES = ("left", "right")
@@ -16,20 +16,20 @@ PER_PAGE = 200
 @require_safe
 def compare(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at)
-    here = Location.of(request, *SIDES, "show")
+    here = Location.from_request(request, *SIDES, "show")
     for side in SIDES:
         if request.headers.get("HX-Target") == f"{side}-paths":
-            paths = suggestions(scope.content.tree, here[side])
+            paths = suggest_paths(scope.content.tree, here[side])
             return render(request, "configure/tables/compare.html#paths", {"paths": paths})
 
     left, right = sides = [_side(scope, here, side) for side in SIDES]
     context: dict[str, object] = {"section": "table", "visit": scope, "scope": scope, "here": here, "sides": sides}
     if left["queue"] and right["queue"]:
-        every = list(pairs(scope, left["queue"], right["queue"]))
+        every = list(compare_queues(scope, left["queue"], right["queue"]))
         shown = here["show"] if here["show"] in FILTERS else ""
         context |= {
             "filters": [
-                {"label": label, "url": here.to(show=key), "count": sum(map(keeps, every)), "on": key == shown}
+                {"label": label, "url": here.with_query(show=key), "count": sum(map(keeps, every)), "on": key == shown}
                 for key, (label, keeps) in FILTERS.items()
             ],
             "page": Paginator(list(filter(FILTERS[shown][1], every)), PER_PAGE).get_page(request.GET.get("page")),
@@ -40,7 +40,7 @@ def compare(request: HttpRequest, name: str, at: str) -> HttpResponse:
 def _side(scope: Scope, here: Location, side: str) -> dict[str, Any]:
     tree, typed = scope.content.tree, here[side].strip()
     queue = tree.find(typed)
-    paths = suggestions(tree, queue.parent.path if queue and queue.parent else typed)
+    paths = suggest_paths(tree, queue.parent.path if queue and queue.parent else typed)
     presets = scope.content.spec.presets_of(typed)
     before = scope.base.spec.presets_of(scope.moves.before(typed)) if scope.base else presets
     return {
@@ -48,7 +48,7 @@ def _side(scope: Scope, here: Location, side: str) -> dict[str, Any]:
         "typed": typed,
         "queue": queue,
         "paths": paths,
-        "meant": [(path, here.to(**{side: path})) for path in paths] if typed and not queue else [],
+        "meant": [(path, here.with_query(**{side: path})) for path in paths] if typed and not queue else [],
         "presets": ", ".join(presets) or "none",
         "presets_before": "" if before == presets else ", ".join(before) or "none",
     }

@@ -4,12 +4,12 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from queueconf.core.text.words import counted
+from queueconf.core.text.words import format_count
 from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, read_user_groups
-from queueconf.web.apps.clusters.access import Visit, needed_for
-from queueconf.web.apps.job_replay import actions, directory
+from queueconf.web.apps.clusters.access import ClusterVisit, role_needed_for
+from queueconf.web.apps.job_replay import actions, group_lookup
 from queueconf.web.apps.job_replay.models import Member
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.preview.job_replay.forms import FileForm
@@ -18,7 +18,7 @@ USERS_ON_A_PAGE = 50
 
 
 def groups(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, needed_for(request))
+    visit = ClusterVisit(request, name, role_needed_for(request))
     seen = request.POST.get("seen", "")
     if "clear" in request.POST:
         with refusal_as_message(request):
@@ -26,13 +26,13 @@ def groups(request: HttpRequest, name: str) -> HttpResponse:
             actions.clear_groups(visit.user, visit.cluster, seen=seen)
             messages.success(request, "The table is cleared.")
         return redirect(request.path)
-    table = directory.table_of(visit.cluster)
+    table = group_lookup.group_table_of(visit.cluster)
     # A chosen file outlives the page for as long as its field keeps its id.
-    form = FileForm(posted(request), request.FILES or None, auto_id=f"groups-{table.digest[:8] if table else ''}-%s")
+    form = FileForm(post_data(request), request.FILES or None, auto_id=f"groups-{table.digest[:8] if table else ''}-%s")
     if found := form.read(read_user_groups):
         with refusal_on(form):
             actions.replace_groups(visit.user, visit.cluster, found, seen=seen)
-            messages.success(request, f"The table now has {counted(len(found.groups), 'user')}.")
+            messages.success(request, f"The table now has {format_count(len(found.groups), 'user')}.")
             for note in found.notes:
                 messages.warning(request, note)
             return redirect(request.path)

@@ -6,13 +6,13 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from queueconf.core.workloads.jobs import Ending, Replay
-from queueconf.web.apps.job_replay import directory
+from queueconf.core.workloads.jobs import JobEnding, JobReplay
+from queueconf.web.apps.job_replay import group_lookup
 from queueconf.web.apps.job_replay.models import JobList
-from queueconf.web.apps.job_replay.run import run_of
-from queueconf.web.common.addresses import Location
+from queueconf.web.apps.job_replay.run import get_or_start_run
+from queueconf.web.common.locations import Location
 from queueconf.web.pages.preview.job_replay.download import as_csv
-from queueconf.web.pages.preview.job_replay.report import STATE, Report
+from queueconf.web.pages.preview.job_replay.report import URL_PARAMETERS, Report
 from queueconf.web.pages.preview.job_replay.tallies import Tallies
 from queueconf.web.pages.workbench.scope import Scope
 
@@ -24,13 +24,13 @@ LONG_SLICE = 15.0
 def results(request: HttpRequest, scope: Scope, job_list: JobList, context: dict[str, object]) -> HttpResponseBase:
     if scope.content.checks.errors:
         return render(request, "preview/simulator/would_not_start.html", context)
-    here = Location.of(request, "list", "ask", "finish", *STATE)
-    endings = list(Ending) if job_list.is_recorded else [Ending.NEVER, Ending.AT_ONCE]
+    here = Location.from_request(request, "list", "ask", "finish", *URL_PARAMETERS)
+    endings = list(JobEnding) if job_list.is_recorded else [JobEnding.NEVER, JobEnding.AT_ONCE]
     ending = next((each for each in endings if each == here["finish"]), endings[0])
-    replay = Replay(job_list.is_recorded and here["ask"] == "recorded", ending)
-    table = directory.table_of(scope.cluster)
-    run = run_of(scope.content, job_list, table, replay)
-    base = run_of(scope.running_base, job_list, table, replay) if scope.running_base else None
+    replay = JobReplay(job_list.is_recorded and here["ask"] == "recorded", ending)
+    table = group_lookup.group_table_of(scope.cluster)
+    run = get_or_start_run(scope.content, job_list, table, replay)
+    base = get_or_start_run(scope.runnable_base, job_list, table, replay) if scope.runnable_base else None
 
     runs = [run, base] if base else [run]
     wants_csv = "csv" in request.GET
@@ -47,7 +47,7 @@ def results(request: HttpRequest, scope: Scope, job_list: JobList, context: dict
         return redirect(str(here))
     context |= {
         "here": here,
-        "start": Location(here.path, here.without(*STATE)),
+        "start": Location(here.path, here.without(*URL_PARAMETERS)),
         "job_list": job_list,
         "replay": replay,
         "endings": endings,

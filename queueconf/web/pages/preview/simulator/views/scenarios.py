@@ -1,17 +1,17 @@
 from django.http import HttpRequest, HttpResponse
 
-from queueconf.core.simulation.scenarios import in_words
-from queueconf.web.common.addresses import Location
-from queueconf.web.common.forms import posted, render_form
-from queueconf.web.pages.preview.simulator.keeping import RemoveScenarioForm
-from queueconf.web.pages.workbench import editing
+from queueconf.core.simulation.scenarios import describe_expectation
+from queueconf.web.common.forms import post_data, render_form
+from queueconf.web.common.locations import Location
+from queueconf.web.pages.preview.simulator.draft_forms import RemoveScenarioForm
+from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.scope import Scope
 
 
 def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope, form = Scope(request, name, at), RemoveScenarioForm(posted(request))
+    scope, form = Scope(request, name, at), RemoveScenarioForm(post_data(request))
     if request.method == "POST" and (
-        saved := editing.submit(request, scope, "scenarios", Location.of(request), {"": form})
+        saved := saving.submit(request, scope, "scenarios", Location.from_request(request), {"": form})
     ):
         return saved
     spec, base = scope.content.spec, scope.base.spec if scope.base else scope.content.spec
@@ -20,7 +20,7 @@ def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
     rows = [
         {
             "scenario": each,
-            "expected": in_words(each.expect),
+            "expected": describe_expectation(each.expect),
             "result": results.get(each.name),
             "held_before": each.name in held_before,
             "change": "" if each in base.scenarios else "edited" if base.scenario(each.name) else "new",

@@ -6,37 +6,39 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from queueconf.core.protocols.editors.hierarchy import MakesStatic
-from queueconf.core.protocols.scheduler import Queue
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.spec.events import Event, Submission, Wait
 from queueconf.core.spec.model import Scenario
 from queueconf.core.text.inputs import InputError
-from queueconf.web.apps.clusters.access import needed_for
-from queueconf.web.apps.job_replay.directory import groups_of
-from queueconf.web.common.addresses import Location, whole_number
+from queueconf.web.apps.clusters.access import role_needed_for
+from queueconf.web.apps.job_replay.group_lookup import groups_of
 from queueconf.web.common.forms import render_form
+from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.common.refusals import refusal_on
-from queueconf.web.pages.preview.simulator import sequence
+from queueconf.web.pages.preview.simulator import url_encoding
+from queueconf.web.pages.preview.simulator.draft_forms import MakeStaticForm, ScenarioForm
 from queueconf.web.pages.preview.simulator.forms import EventForm, FinishForm, SubmissionForm, WaitForm
 from queueconf.web.pages.preview.simulator.groups import with_groups
-from queueconf.web.pages.preview.simulator.keeping import ScenarioForm, StaticForm
 from queueconf.web.pages.preview.simulator.playback import Playback
-from queueconf.web.pages.workbench import editing
+from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.chart import Chart
 from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.outline import Outline, wants_only_outline
-from queueconf.web.pages.workbench.panel import tiles
 from queueconf.web.pages.workbench.scope import Scope
-from queueconf.web.pages.workbench.table import Table, value_rows
+from queueconf.web.pages.workbench.tiles import queue_tiles
+from queueconf.web.pages.workbench.value_table import ValueTable, value_rows
 
 STATIC_TREE = "static"
 
 
 def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, needed_for(request))
+    scope = Scope(request, name, at, role_needed_for(request))
     context: dict[str, Any] = {"section": "simulate", "view": "simulate", "visit": scope, "scope": scope}
     if scope.content.checks.errors:
         return render_form(request, "preview/simulator/would_not_start.html", context)
-    here = Location.of(request, "jobs", "scenario", "start", "step", "queue", "partition", "find", "show", "open")
+    here = Location.from_request(
+        request, "jobs", "scenario", "start", "step", "queue", "partition", "find", "show", "open"
+    )
     saved, has_reply = scope.content.spec.scenario(here["scenario"]), scope.content.spec.live is not None
     with_reply = has_reply and (saved.with_reply if saved else here["start"] != STATIC_TREE)
     start = Location(here.path, {"start": STATIC_TREE * (has_reply and not with_reply)})
@@ -46,14 +48,14 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         messages.error(request, str(error))
         return redirect(str(start))
 
-    step = min(whole_number(here["step"]) or len(events), len(events))
+    step = min(parse_whole_number(here["step"]) or len(events), len(events))
     playback = Playback(scope.content, events[:step], with_reply=with_reply)
     adding = _event_forms(request, scope, playback)
     if (form := next((each for each in adding.values() if each.is_bound), None)) and form.is_valid():
         with refusal_on(form):
             event = form.event()
             event = with_groups(request, scope.cluster, event) if isinstance(event, Submission) else event
-            return redirect(start.to(jobs=sequence.encode([*events, event])))
+            return redirect(start.with_query(jobs=url_encoding.encode([*events, event])))
 
     outcome = playback.last.outcome if playback.last else None
     path = here["queue"] or (outcome and (outcome.placed or next(reversed(outcome.created), "")))
@@ -64,8 +66,8 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
     if wants_only_outline(request):
         return render(request, "workbench/outline.html#outline", {"scope": scope, "here": here, "outline": outline})
 
-    keeping = _keeping_forms(request, scope, playback, queue, saved)
-    if request.method == "POST" and (response := editing.submit(request, scope, "simulate", here, keeping)):
+    keeping = _draft_forms(request, scope, playback, queue, saved)
+    if request.method == "POST" and (response := saving.submit(request, scope, "simulate", here, keeping)):
         return response
 
     context |= {
@@ -85,7 +87,7 @@ def simulate(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "outline": outline,
         "chart": Chart(playback.tree, queue, outline.partition, here),
     }
-    if outcome and (base := scope.running_base):
+    if outcome and (base := scope.runnable_base):
         on_base = Playback(base, events[:step], with_reply=with_reply).outcomes[-1].result
         context |= {"on_base": on_base, "differs_from_base": outcome.result.differs_from(on_base, scope.moves)}
     return render_form(request, "preview/simulator/simulate.html", context)
@@ -96,7 +98,7 @@ def _events(here: Location, saved: Scenario | None) -> list[Event]:
         return [*saved.before, saved.submit]
     if here["scenario"]:
         raise InputError(f"There is no scenario “{here['scenario']}” here.")
-    return sequence.decode(here["jobs"])
+    return url_encoding.decode(here["jobs"])
 
 
 def _event_forms(request: HttpRequest, scope: Scope, playback: Playback) -> dict[str, EventForm]:
@@ -112,24 +114,27 @@ def _event_forms(request: HttpRequest, scope: Scope, playback: Playback) -> dict
     }
 
 
-def _keeping_forms(
+def _draft_forms(
     request: HttpRequest, scope: Scope, playback: Playback, queue: Queue | None, saved: Scenario | None
 ) -> dict[str, EditForm]:
     forms: dict[str, EditForm] = {}
-    outcome, posted_scenario = playback.last.outcome if playback.last else None, editing.posted_to(request, "scenario")
+    outcome, posted_scenario = (
+        playback.last.outcome if playback.last else None,
+        saving.data_posted_to(request, "scenario"),
+    )
     if outcome and (request.GET.get("do") == "save" or posted_scenario):
         forms["scenario_form"] = ScenarioForm(posted_scenario, playback, outcome, saved)
     editor = scope.content.scheduler.editors.hierarchy
     if queue and isinstance(editor, MakesStatic) and editor.can_make_static(queue):
-        forms["static_form"] = StaticForm(editing.posted_to(request, "static"), queue)
+        forms["static_form"] = MakeStaticForm(saving.data_posted_to(request, "static"), queue)
     return forms
 
 
 def _panel(scope: Scope, here: Location, queue: Queue, partition: str) -> dict[str, object]:
     return {
         "queue": queue,
-        "tiles": tiles(scope, queue, partition, None),
-        "table": Table(scope, here, value_rows(scope, queue, None, authored=not queue.dynamic), compared=False),
+        "tiles": queue_tiles(scope, queue, partition, None),
+        "table": ValueTable(scope, here, value_rows(scope, queue, None, authored=not queue.dynamic), compared=False),
         "values_page": here,
         "read_only": True,
     }
@@ -137,13 +142,13 @@ def _panel(scope: Scope, here: Location, queue: Queue, partition: str) -> dict[s
 
 def _links(scope: Scope, start: Location, events: Sequence[Event]) -> dict[str, str]:
     links = {
-        "example": start.to(jobs=sequence.encode(scope.content.runner.example_jobs), step="1")
+        "example": start.with_query(jobs=url_encoding.encode(scope.content.job_simulator.example_jobs), step="1")
         * scope.cluster.is_example
     }
     try:
-        jobs, one_fewer = sequence.encode(events), sequence.encode(events[:-1])
+        jobs, one_fewer = url_encoding.encode(events), url_encoding.encode(events[:-1])
     except InputError:
         # A scenario from a file may be longer than a link can be.
         return links
-    other_start = start.to(jobs=jobs, start="" if start["start"] else STATIC_TREE)
-    return links | {"one_fewer": start.to(jobs=one_fewer), "other_start": other_start}
+    other_start = start.with_query(jobs=jobs, start="" if start["start"] else STATIC_TREE)
+    return links | {"one_fewer": start.with_query(jobs=one_fewer), "other_start": other_start}

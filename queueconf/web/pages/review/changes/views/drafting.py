@@ -7,15 +7,15 @@ from django.views.decorators.http import require_POST
 
 from queueconf.core.changes.merge import Side
 from queueconf.core.edits import edits_from_json
-from queueconf.core.edits.moves import Moves
-from queueconf.core.edits.wording import describe
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.edits.phrases import describe_step
 from queueconf.web.apps.changes.actions import closing, drafting, rebasing
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.common.addresses import next_page, whole_number
+from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import refusal_as_message
-from queueconf.web.pages.review.changes.landing import following_queues
 from queueconf.web.pages.review.changes.page import change_page
+from queueconf.web.pages.review.changes.redirects import follow_queue_moves
 from queueconf.web.pages.review.changes.views.fetching import fetch, seen
 from queueconf.web.pages.workbench.scope import Scope
 
@@ -27,9 +27,9 @@ def undo(request: HttpRequest, name: str, number: int) -> HttpResponse:
         now = drafting.undo(scope.user, change, seen=seen(request), number=_step_number(request))
         step = edits_from_json(now.undone[-1])
         # The step may have been on another queue or page, where nobody sees it go.
-        messages.success(request, f"Undone: {describe(step)}.")
-        return _back(request, scope, now, Moves(step, scope.content.spec.paths).before)
-    return redirect(next_page(request, change.get_absolute_url()))
+        messages.success(request, f"Undone: {describe_step(step)}.")
+        return _back(request, scope, now, QueueMoves(step, scope.content.spec.paths).before)
+    return redirect(next_url(request, change.get_absolute_url()))
 
 
 @require_POST
@@ -37,9 +37,9 @@ def redo(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.EDITOR)
     with refusal_as_message(request):
         now = drafting.redo(scope.user, change, seen=seen(request))
-        messages.success(request, f"Redone: {describe(now.steps[-1])}.")
-        return _back(request, scope, now, Moves(now.steps[-1], scope.content.spec.paths).after)
-    return redirect(next_page(request, change.get_absolute_url()))
+        messages.success(request, f"Redone: {describe_step(now.steps[-1])}.")
+        return _back(request, scope, now, QueueMoves(now.steps[-1], scope.content.spec.paths).after)
+    return redirect(next_url(request, change.get_absolute_url()))
 
 
 @require_POST
@@ -48,8 +48,8 @@ def revert(request: HttpRequest, name: str, number: int) -> HttpResponse:
     step = _step_number(request)
     with refusal_as_message(request):
         steps = drafting.revert(scope.user, change, step, seen=seen(request)).steps
-        messages.success(request, f"Reverted: {describe(steps[step - 1])}.")
-    return redirect(next_page(request, change.get_absolute_url()))
+        messages.success(request, f"Reverted: {describe_step(steps[step - 1])}.")
+    return redirect(next_url(request, change.get_absolute_url()))
 
 
 @require_POST
@@ -78,7 +78,7 @@ def rebase(request: HttpRequest, name: str, number: int) -> HttpResponse:
         return redirect(change)
     choices = {key.removeprefix("take-"): side for key in request.POST for side in Side if request.POST[key] == side}
     with refusal_as_message(request):
-        onto = whole_number(request.POST.get("onto", ""))
+        onto = parse_whole_number(request.POST.get("onto", ""))
         change = rebasing.rebase(scope.user, change, seen=seen(request), onto=onto, choices=choices)
         messages.success(request, f"It is now based on {change.base}.")
         return redirect(change)
@@ -86,8 +86,8 @@ def rebase(request: HttpRequest, name: str, number: int) -> HttpResponse:
 
 
 def _step_number(request: HttpRequest) -> int:
-    return whole_number(request.POST.get("step", ""))
+    return parse_whole_number(request.POST.get("step", ""))
 
 
 def _back(request: HttpRequest, scope: Scope, now: Change, moved: Callable[[str], str]) -> HttpResponse:
-    return redirect(following_queues(next_page(request, now.get_absolute_url()), scope.content, now.content, moved))
+    return redirect(follow_queue_moves(next_url(request, now.get_absolute_url()), scope.content, now.content, moved))

@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from queueconf.web.apps.changes.models import FINISHED
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.pages.review.changes.page import change_page
 from queueconf.web.pages.review.changes.views.fetching import fetch
@@ -12,7 +12,7 @@ from queueconf.web.pages.review.changes.views.fetching import fetch
 
 @require_safe
 def changes(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     finished = request.GET.get("show") == "finished"
     everything = (
         visit.cluster.changes.select_related("author", "revision")

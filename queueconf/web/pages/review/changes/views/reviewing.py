@@ -6,10 +6,10 @@ from django.views.decorators.http import require_POST
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions import drafting, publishing, reviewing
-from queueconf.web.apps.changes.bundles import warm_up
+from queueconf.web.apps.changes.bundles import warm_publish_caches
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.common.addresses import next_page, whole_number
+from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import Refused, refusal_on
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
 from queueconf.web.pages.review.changes.page import change_page
@@ -36,7 +36,7 @@ def decide(request: HttpRequest, name: str, number: int) -> HttpResponse:
         with refusal_on(form):
             if request.POST.get("decision") != "approve":
                 return redirect(reviewing.request_changes(scope.user, change, seen=digest, comment=text))
-            base = whole_number(request.POST.get("seen-base", "")) or None
+            base = parse_whole_number(request.POST.get("seen-base", "")) or None
             return redirect(reviewing.approve(scope.user, change, seen=digest, comment=text, seen_base=base))
     return change_page(request, scope, change, form)
 
@@ -50,7 +50,7 @@ def comment(request: HttpRequest, name: str, number: int) -> HttpResponse:
             if not form.cleaned_data["title"] and not form.cleaned_data["comment"].strip():
                 raise Refused("Write a comment first.")
             _save_typed(scope.user, change, form)
-            return redirect(next_page(request, change.get_absolute_url()))
+            return redirect(next_url(request, change.get_absolute_url()))
     return change_page(request, scope, change, form)
 
 
@@ -59,7 +59,7 @@ def publish(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.EDITOR)
     form = ReviewForm(request.POST)
     if form.is_valid():
-        warm_up(change)
+        warm_publish_caches(change)
         with refusal_on(form), transaction.atomic():
             _save_typed(scope.user, change, form)
             messages.success(request, f"Published as {publishing.publish(scope.user, change, seen=seen(request))}.")
@@ -72,7 +72,7 @@ def bypass(request: HttpRequest, name: str, number: int) -> HttpResponse:
     scope, change = fetch(request, name, number, Role.ADMIN)
     form, bypass_form = ReviewForm(request.POST), BypassForm(request.POST)
     if form.is_valid() and bypass_form.is_valid():
-        warm_up(change)
+        warm_publish_caches(change)
         with refusal_on(bypass_form), transaction.atomic():
             _save_typed(scope.user, change, form)
             revision = publishing.bypass(scope.user, change, seen=seen(request), **bypass_form.cleaned_data)

@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.history.between import moves_between
-from queueconf.web.common.addresses import Location, whole_number
+from queueconf.web.common.locations import Location, parse_whole_number
 from queueconf.web.pages.review.changes.review import review_context
 from queueconf.web.pages.workbench.scope import Scope
 
@@ -14,13 +14,13 @@ BETWEEN_IN_A_PAGE = 10
 
 @require_safe
 def compare(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     revisions, latest = visit.cluster.revisions, visit.cluster.latest.number
-    here = Location.of(request, "from", "to", "tab")
+    here = Location.from_request(request, "from", "to", "tab")
     here.state["to"] = here["to"] or str(latest)
-    here.state["from"] = here["from"] or str(max(1, whole_number(here["to"]) - 1))
+    here.state["from"] = here["from"] or str(max(1, parse_whole_number(here["to"]) - 1))
     here.state["tab"] = here["tab"] if here["tab"] in ("edits", "file") else ""
-    old, new = (revisions.filter(number=whole_number(here[side])).first() for side in ("from", "to"))
+    old, new = (revisions.filter(number=parse_whole_number(here[side])).first() for side in ("from", "to"))
     context = {"section": "history", "visit": visit, "compared": here, "old": old, "new": new}
     if old is None or new is None:
         return render(request, "review/history/compare.html", context)
@@ -35,7 +35,7 @@ def compare(request: HttpRequest, name: str) -> HttpResponse:
         "scope": scope,
         "against": old,
         "between": page,
-        "later_between": here.to(between=str(page.number - 1)),
-        "earlier_between": here.to(between=str(page.number + 1)),
+        "later_between": here.with_query(between=str(page.number - 1)),
+        "earlier_between": here.with_query(between=str(page.number + 1)),
     }
     return render(request, "review/history/compare.html", context)

@@ -5,13 +5,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from queueconf.web.apps.changes.models import Approval
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.rollout.models import Deployment
 
 
 @require_safe
 def history(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     approvals = Approval.objects.filter(voided=False).select_related("user").order_by("pk")
     revisions = (
         visit.cluster.revisions.select_related("published_by", "change__author")

@@ -6,12 +6,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.core.resources.amounts import Resources
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.live import adopting, pulling
+from queueconf.web.apps.live import adoption_actions, reading_actions
+from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import Apply, Connection, connector_of
-from queueconf.web.apps.live.standing import Standing
-from queueconf.web.common.addresses import Location, next_page
+from queueconf.web.common.locations import Location, next_url
 from queueconf.web.common.refusals import refusal_as_message
 from queueconf.web.pages.review.live import usage
 from queueconf.web.pages.review.rollout.start import earlier_start
@@ -23,7 +23,7 @@ APPLIES_SHOWN = 5
 
 @require_safe
 def overview(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     connection = Connection.of(visit.cluster)
     applies = Apply.objects.filter(cluster=visit.cluster).order_by("-number")
     context: dict[str, object] = {
@@ -34,13 +34,13 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
         "open_apply": Apply.open_on(visit.cluster),
         "applies": applies.select_related("revision", "started_by")[:APPLIES_SHOWN],
     }
-    if standing := Standing.of(connection):
+    if standing := DriftStatus.of(connection):
         context |= _of_reading(request, standing)
     return render(request, "review/live/overview.html", context)
 
 
-def _of_reading(request: HttpRequest, standing: Standing) -> dict[str, object]:
-    here, reading = Location.of(request, "partition", "find", "show"), standing.reading
+def _of_reading(request: HttpRequest, standing: DriftStatus) -> dict[str, object]:
+    here, reading = Location.from_request(request, "partition", "find", "show"), standing.reading
     partitions = usage.partitions(reading)
     partition = here["partition"] if here["partition"] in partitions else ""
     rows = usage.rows(reading, partition, here["find"].strip())
@@ -55,25 +55,25 @@ def _of_reading(request: HttpRequest, standing: Standing) -> dict[str, object]:
         "node_total": str(Resources.total(group.total for group in reading.nodes)),
         "dynamic_count": sum(queue.dynamic for queue in reading.queues),
         "has_way_back": standing.deployed is not None and earlier_start(standing.deployed) is not None,
-        "has_news": bool(adopting.news(standing)),
+        "has_news": bool(adoption_actions.snapshot_edits(standing)),
     }
 
 
 @require_POST
 def read(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.EDITOR)
+    visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
-        if pulling.pull(visit.user, visit.cluster).problem:
+        if reading_actions.pull_reading(visit.user, visit.cluster).problem:
             return redirect("live", name)
-    return redirect(next_page(request, reverse("live", args=[name])))
+    return redirect(next_url(request, reverse("live", args=[name])))
 
 
 @require_POST
 def adopt(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.EDITOR)
+    visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
-        pulling.pull(visit.user, visit.cluster)
-        change, notes = adopting.adopt(visit.user, visit.cluster)
+        reading_actions.pull_reading(visit.user, visit.cluster)
+        change, notes = adoption_actions.adopt_drift(visit.user, visit.cluster)
         messages.success(request, f"This holds what the cluster has and {change.base} lacks. Review it as any other.")
         for note in notes:
             messages.warning(request, note)
@@ -83,7 +83,7 @@ def adopt(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def take_news(request: HttpRequest, name: str) -> HttpResponse:
-    visit = Visit(request, name, Role.EDITOR)
+    visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
-        return redirect(adopting.take_news(visit.user, visit.cluster))
+        return redirect(adoption_actions.draft_snapshot_update(visit.user, visit.cluster))
     return redirect("live", name)

@@ -5,10 +5,10 @@ from django.utils.text import capfirst
 from django.views.decorators.http import require_safe
 
 from queueconf.core import bundle
-from queueconf.core.bundle.steps import files_of
-from queueconf.core.results.rollout import Step
-from queueconf.web.common.addresses import whole_number
-from queueconf.web.pages.common.downloads import UNAPPROVED, attachment
+from queueconf.core.bundle.rollout_files import step_files
+from queueconf.core.results.rollout import RolloutStep
+from queueconf.web.common.locations import parse_whole_number
+from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment
 from queueconf.web.pages.review.rollout.page import Rollout
 from queueconf.web.pages.workbench.scope import Scope
 
@@ -22,7 +22,7 @@ def download(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
     if way is None or request.GET.get("plan", way.mark) != way.mark:
         messages.error(request, "That plan is out of date, so nothing was downloaded. Check this page first.")
         return redirect(str(rollout.here))
-    mark, folder = UNAPPROVED * rollout.is_unapproved, "rollback" if way.is_back else "rollout"
+    mark, folder = UNAPPROVED_PREFIX * rollout.is_unapproved, "rollback" if way.is_back else "rollout"
     if "step" not in request.GET:
         if not way.plan.steps:
             raise Http404
@@ -31,7 +31,7 @@ def download(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
         members = bundle.rollout_members(scope.content.scheduler, way.plan, mark + folder, heading)
         return attachment(f"{mark}{name}-{str(rollout.target).replace(' ', '-')}-{folder}.zip", bundle.pack(members))
 
-    number = whole_number(request.GET["step"])
+    number = parse_whole_number(request.GET["step"])
     if not 1 <= number <= len(way.plan.steps):
         raise Http404
     kind = "payloads" if request.GET.get("kind") == "payloads" else "files"
@@ -44,7 +44,7 @@ def download(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
     raise Http404
 
 
-def _members(scope: Scope, step: Step, kind: str) -> dict[str, bytes]:
+def _members(scope: Scope, step: RolloutStep, kind: str) -> dict[str, bytes]:
     if kind == "payloads":
         return dict(step.payloads)
-    return files_of(scope.content.scheduler, step)
+    return step_files(scope.content.scheduler, step)

@@ -5,10 +5,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from queueconf.web.apps.clusters.access import Visit
+from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.rollout import live_files
-from queueconf.web.common.addresses import next_page, whole_number
-from queueconf.web.common.forms import posted, render_form
+from queueconf.web.common.forms import post_data, render_form
+from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import refusal_as_message
 from queueconf.web.pages.review.rollout.forms import LiveFileForm
 from queueconf.web.pages.review.rollout.page import Rollout
@@ -19,12 +19,12 @@ LATEST_FILES = 5
 
 def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at)
-    form = LiveFileForm(posted(request), request.FILES, scope.content)
+    form = LiveFileForm(post_data(request), request.FILES, scope.content)
     if form.is_valid():
         file = live_files.add_live_file(scope.user, scope.cluster, form.name, form.spec)
         for notice in form.notices:
             messages.warning(request, notice)
-        return redirect(scope.page("rollout").to(file=str(file.pk)))
+        return redirect(scope.page("rollout").with_query(file=str(file.pk)))
 
     shown = Rollout(request, scope)
     files = scope.cluster.live_files.select_related("uploaded_by").order_by("-pk")[:LATEST_FILES]
@@ -36,7 +36,7 @@ def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
         "form": form,
         "files": files,
     }
-    number = whole_number(request.GET.get("step", ""))
+    number = parse_whole_number(request.GET.get("step", ""))
     if opened := next((each for each in (shown.way.steps if shown.way else ()) if each.number == number), None):
         page = Paginator(opened.alterations, 200).get_page(request.GET.get("page"))
         return render_form(request, "review/rollout/step.html", context | {"shown": opened, "page": page})
@@ -45,9 +45,9 @@ def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
 
 @require_POST
 def delete_live_file(request: HttpRequest, name: str, pk: int) -> HttpResponse:
-    visit = Visit(request, name)
+    visit = ClusterVisit(request, name)
     with refusal_as_message(request):
         if file := visit.cluster.live_files.filter(pk=pk).first():
             live_files.delete_live_file(visit.user, file)
         messages.success(request, "The live file is deleted.")
-    return redirect(next_page(request, reverse("rollout", args=[name, "latest"])))
+    return redirect(next_url(request, reverse("rollout", args=[name, "latest"])))

@@ -1,0 +1,56 @@
+"""Edits between two specs that move queues instead of replacing them, so that each is still known for itself."""
+
+from collections.abc import Mapping
+
+from queueconf.core.changes.diff import edits_between
+from queueconf.core.edits import AddQueue, Edit, MoveQueue, RemoveQueue, apply_edits
+from queueconf.core.edits.files import file_edits
+from queueconf.core.edits.moves import QueueMoves
+from queueconf.core.spec.model import Spec
+
+
+def content_edits(old: Spec, new: Spec) -> list[Edit]:
+    """The edits that turn `old` into `new`, including its kept files. A moved queue is removed and added again."""
+    return [*edits_between(old, new), *file_edits(old, new)]
+
+
+def edits_with_moves(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]:
+    """The edits that turn `old` into `new`, with a move for each queue that `new_paths` sends elsewhere."""
+    found = move_edits(old, new, new_paths)
+    return found + content_edits(apply_edits(old, found), new)
+
+
+def move_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]:
+    """The edits that move each queue of `old` to the path that `new_paths` gives it in `new`. They set no values.
+
+    A missing parent is added. A queue that is in the way is moved aside if it is still needed, and otherwise removed.
+    """
+    sources = {now: path for path, now in new_paths.items()}
+    paths = old.paths
+    needed = {each for now in sources for each in paths.upward(now) if not paths.is_fixed(each)}
+    spec, moves = old, QueueMoves((), paths)
+    found: list[Edit] = []
+
+    def do(edit: Edit) -> None:
+        nonlocal spec
+        spec = edit.apply(spec)
+        moves.add(edit)
+        found.append(edit)
+
+    def clear(path: str) -> None:
+        if any(moves.before(each) in new_paths for each in spec.subtree(path)):
+            aside = f"{path}-moving"
+            while aside in spec.queues or aside in new.queues:
+                aside += "-"
+            do(MoveQueue(queue=path, to=aside))
+        else:
+            do(RemoveQueue(queue=path))
+
+    # Parents first, so a queue's new parent is in its final place by the time that it moves.
+    for path in sorted(needed, key=lambda each: (paths.depth(each), each)):
+        if path in sources and moves.after(sources[path]) == path:
+            continue
+        if path in spec.queues:
+            clear(path)
+        do(MoveQueue(queue=moves.after(sources[path]), to=path) if path in sources else AddQueue(queue=path))
+    return found

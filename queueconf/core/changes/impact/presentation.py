@@ -1,0 +1,238 @@
+"""An impact in the order and the words that the page, the command and the report all show."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from queueconf.core.changes.impact.causes import MOST_CAUSES, first_few
+from queueconf.core.changes.impact.excerpts import excerpts
+from queueconf.core.changes.impact.model import Effect, Impact, ImpactGroup, MoveKind, QueueImpact
+from queueconf.core.changes.impact.queue_comparison import PATH, QUEUE, text_effect
+from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.protocols.editors.comparer import Direction
+from queueconf.core.text.words import format_count, format_list
+
+NO_EFFECT = "No effect: the scheduler would be given the same keys, and the checks rest on the same things."
+PREMISES = "This changes what the checks rest on"
+IF_IT_WERE_TAKEN = "What follows is what the files ask for. None of it can come about until that is mended."
+POSSIBLE_MOVES = "These look like renames or moves, but count as removed and added"
+UNTRACED = "not traced to one edit"
+MARKS = {Direction.LOSS: "▼", Direction.GAIN: "▲"}
+
+
+class Heading(StrEnum):
+    """In display order."""
+
+    LOSES = "{noun}s that lose"
+    EDITED = "Edited {noun}s"
+    FUTURE = "Future dynamic {noun}s"
+    SETTINGS = "Scheduler-wide"
+    FILES = "Other files"
+    RULES = "Placement rules"
+    JOBS = "Saved jobs"
+    UNCLEAR = "Other changes"
+    GAINS = "{noun}s that gain"
+    CARRIED = "Moved with a parent"
+    SLIGHT = "Order or rounding"
+
+    def text_for(self, noun: str) -> str:
+        return self.value.format(noun=noun).capitalize()
+
+
+class SummaryTile(NamedTuple):
+    label: str
+    figure: str
+    detail: str
+    is_loss: bool = False
+    # What it counts: one queue, or the entries under one heading.
+    path: str = ""
+    heading: Heading | None = None
+
+
+@dataclass(frozen=True)
+class ReportEntry:
+    heading: Heading
+    subject: str
+    effects: Sequence[Effect] = ()
+    tags: Sequence[str] = ()
+    # Before the effects, or in their place.
+    text: str = ""
+    # The queues that it is about.
+    paths: Sequence[str] = ()
+    row: QueueImpact | None = None
+    scenario: str = ""
+    # For one that has no effects to trace.
+    known_causes: Sequence[SpecDifference] = ()
+
+    @property
+    def main(self) -> list[Effect]:
+        return [_shortened(each) for each in self.effects if not each.minor]
+
+    @property
+    def minor(self) -> list[Effect]:
+        return [_shortened(each) for each in self.effects if each.minor]
+
+    @property
+    def is_one_sided(self) -> bool:
+        """Whether it comes or goes as a whole, so that each value has only one end."""
+        if self.heading is Heading.FILES:
+            return None in self.effects[0].plain
+        return bool(self.row and not (self.row.before and self.row.after))
+
+    @property
+    def causes(self) -> Sequence[SpecDifference]:
+        return self._causes[: MOST_CAUSES - 1]
+
+    @property
+    def remainder(self) -> str:
+        """What `causes` leaves untold."""
+        if len(self._causes) == MOST_CAUSES:
+            return "and other edits"
+        untraced = [each.name for each in self.effects if not (each.causes or each.edited or each.name == PATH)]
+        if not untraced or self.heading is Heading.JOBS:
+            return ""
+        return f"{format_list(untraced, 2)}: " * (bool(self._causes) and all(untraced)) + UNTRACED
+
+    @property
+    def because(self) -> str:
+        return "; ".join(filter(None, [*(each.subject for each in self.causes), self.remainder]))
+
+    @property
+    def _causes(self) -> Sequence[SpecDifference]:
+        """Without the plain edits that the entry itself shows."""
+        edited = (each for each in self.effects if each.edited)
+        shown = {x.subject for each in edited for x in each.causes if x.address and x.address.name == each.name}
+        traced = (cause for each in self.effects for cause in each.causes if cause.subject not in shown)
+        return self.known_causes or first_few(traced)
+
+
+def _shortened(effect: Effect) -> Effect:
+    before, after = excerpts(effect.before, effect.after)
+    return effect._replace(before=before, after=after)
+
+
+def shortened_premises(impact: Impact) -> list[SpecDifference]:
+    shortened = ((each, excerpts(each.before, each.after)) for each in impact.premises)
+    return [replace(each, before=before, after=after) for each, (before, after) in shortened]
+
+
+def summary_tiles(impact: Impact) -> list[SummaryTile]:
+    unedited, future = sum(not row.edited for row in impact.queues), len(impact.rows) - len(impact.queues)
+    detail = f"{unedited:,} without being edited" + f", and {future:,} yet to be created" * bool(future)
+    title = f"{impact.noun.capitalize()}s affected"
+    if impact.counts.keys() - {impact.noun}:
+        title, detail = (
+            "Affected",
+            ", ".join(format_count(n, word) for word, n in impact.counts.items()) + f"; {detail}",
+        )
+    affected = SummaryTile(title, f"{len(impact.queues):,}", detail)
+    return [affected, _loss_tile(impact), *([_jobs_tile(impact)] if impact.jobs.are_modelled else [])]
+
+
+def _loss_tile(impact: Impact) -> SummaryTile:
+    unsure = [(row.path, effect.doubt) for row in impact.rows if (effect := row.doubtful)]
+    caveat = f"; cannot tell for {format_count(len(unsure), impact.noun)}" if unsure else ""
+    if row := impact.largest_loss:
+        where = row.path + f", on {row.loss.partition}" * bool(row.loss.partition)
+        return SummaryTile("Largest loss", row.loss.figure, where + caveat, is_loss=True, path=row.path)
+    losers = [row for row in impact.rows if row.group is ImpactGroup.LOSES]
+    if losers := [row for row in losers if not row.creator] or losers:
+        effect, path = losers[0].first(Direction.LOSS), losers[0].path
+        first = f"{effect.name} of {path}" if effect and effect.name != QUEUE else path
+        detail = first + ", and others" * (len(losers) > 1) + (caveat or "; no guarantee shrinks" * impact.has_shares)
+        label = Heading.LOSES.text_for(f"future dynamic {impact.noun}" if losers[0].creator else impact.noun)
+        return SummaryTile(label, f"{len(losers):,}", detail, is_loss=True, path=path)
+    if stopped := [row.before for row in impact.rows if row.interruption]:
+        detail = format_list(stopped, 1) + caveat
+        return SummaryTile("Stopped and drained", f"{len(stopped):,}", detail, is_loss=True, path=stopped[0])
+    if unsure:
+        path, doubt = unsure[0]
+        return SummaryTile("Largest loss", "Cannot tell", doubt, path=path if len(unsure) == 1 else "")
+    return SummaryTile(
+        "Largest loss", "None", "no guarantee shrinks" if impact.has_shares else "no limit is known to tighten"
+    )
+
+
+def _jobs_tile(impact: Impact) -> SummaryTile:
+    jobs, label = impact.jobs, "Jobs that would move"
+    if jobs.why_not_run:
+        return SummaryTile(label, "Unknown", jobs.why_not_run)
+    if not jobs.total:
+        return SummaryTile(label, "–", "no scenarios are saved")
+    moved = sum(each.before.is_sure and each.after.is_sure for each in jobs.moved)
+    unsure, heading = jobs.unsure + len(jobs.moved) - moved, Heading.JOBS if jobs.moved else None
+    if jobs.moved and unsure == jobs.total:
+        return SummaryTile(
+            label, "Cannot tell", f"for {format_count(unsure, 'job')} in saved scenarios", heading=heading
+        )
+    detail = f"in saved scenarios; cannot tell for {unsure:,}" if unsure else "in saved scenarios"
+    return SummaryTile(label, f"{moved:,} of {jobs.total:,}", detail, is_loss=bool(moved), heading=heading)
+
+
+def report_entries(impact: Impact) -> list[ReportEntry]:
+    found = [*map(_of_row, impact.rows), *_of_cluster(impact)]
+    ranks = {heading: rank for rank, heading in enumerate(Heading)}
+    return sorted(found, key=lambda each: ranks[each.heading])
+
+
+def _of_row(row: QueueImpact) -> ReportEntry:
+    effects = [each for each in row.effects if each.name != QUEUE or (each.before and each.after) or row.dynamic]
+    heading = Heading[row.group.name]
+    if row.creator:
+        heading = Heading.FUTURE
+    elif row.move is MoveKind.CARRIED and [each.name for each in effects] == [PATH]:
+        heading = Heading.CARRIED
+    paths = [*filter(None, (row.before, row.after))]
+    return ReportEntry(heading, row.path, effects, _tags(row, heading), row.interruption, paths, row)
+
+
+def _tags(row: QueueImpact, heading: Heading) -> list[str]:
+    tags = ["dynamic"] * (row.dynamic and not row.creator)
+    if row.creator:
+        return tags
+    if not (row.before and row.after):
+        return [*tags, f"new {row.kind_after}".strip() if row.after else "removed"]
+    if row.before != row.after:
+        return [*tags, "renamed" if row.move is MoveKind.RENAMED else "moved"]
+    return tags + ["edited"] * (row.edited and heading is not Heading.EDITED)
+
+
+def _of_cluster(impact: Impact) -> Iterator[ReportEntry]:
+    for each in impact.settings:
+        yield ReportEntry(Heading.SETTINGS, each.name, [each], ["edited"] * each.edited)
+    for subject, names in (
+        ("Only in the old version", impact.old_only_properties),
+        ("Only in the new version", impact.new_only_properties),
+    ):
+        if names:
+            yield ReportEntry(Heading.SETTINGS, subject, text=", ".join(names))
+    for each in impact.files:
+        tag = "new" if each.before is None else "removed" if each.after is None else "edited"
+        yield ReportEntry(Heading.FILES, each.name, [each], [tag])
+    causes = impact.sole_cause
+    for rule in impact.rules:
+        subject, tag = f"Rule {rule.number}", "new" if rule.is_added else "removed"
+        yield ReportEntry(Heading.RULES, subject, tags=[tag], text=rule.text, paths=[rule.queue], known_causes=causes)
+    for job in impact.jobs.moved:
+        direction = Direction.LOSS if job.after.surely_fails else Direction.UNCLEAR
+        effect = text_effect("", str(job.before), str(job.after), direction, causes)
+        subject = f"{job.user}, job {job.number} of “{job.scenario}”"
+        paths = [job.before.queue or "", job.after.queue or ""]
+        yield ReportEntry(Heading.JOBS, subject, [effect._replace(note=job.why)], paths=paths, scenario=job.scenario)
+
+
+def headline(impact: Impact) -> str:
+    if impact.is_empty:
+        return f"{NO_EFFECT} Only comments, layout or final marks differ." if impact.layout else NO_EFFECT
+    counts = {
+        **impact.counts,
+        f"future dynamic {impact.noun}": len(impact.rows) - len(impact.queues),
+        "scheduler-wide value": len(impact.settings),
+        "other file": len(impact.files),
+        "placement rule": len({each.number for each in impact.rules}),
+        "saved job": len(impact.jobs.moved),
+    }
+    parts = [format_count(count, noun) for noun, count in counts.items() if count]
+    *others, last = parts + ["what the checks rest on"] * bool(impact.premises)
+    return f"This affects {', '.join(others)}{' and ' * bool(others)}{last}."

@@ -1,0 +1,83 @@
+"""Moving values between queues and presets, in ways that leave the export as it is."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from queueconf.core import edits
+from queueconf.core.edits import Edit
+from queueconf.core.spec.model import MAX_PRESETS_OF_QUEUE, Address, Section, Spec
+from queueconf.core.text.inputs import InputError
+
+# Finding what a group shares reads each of its queues, so only the commonest values start a group.
+_MOST_GROUPS_TRIED = 50
+
+# Whether a preset can hold a key.
+Fits = Callable[[str], bool]
+
+
+class PresetSuggestion(NamedTuple):
+    """Queues that each set the same values themselves."""
+
+    paths: Sequence[str]
+    values: dict[str, str]
+
+
+def shared_values(spec: Spec, paths: Sequence[str], fits: Fits) -> dict[str, str]:
+    owns = [spec.values_in(Section.QUEUE, path) for path in paths]
+    first = owns[0] if owns else {}
+    return {name: text for name, text in first.items() if fits(name) and all(o.get(name) == text for o in owns)}
+
+
+def suggest_presets(spec: Spec, fits: Fits) -> list[PresetSuggestion]:
+    """Those that would save the most keys come first."""
+    holders: dict[tuple[str, str], list[str]] = {}
+    for path, queue in spec.queues.items():
+        for item in queue.set.items():
+            holders.setdefault(item, []).append(path)
+    groups = sorted(dict.fromkeys(tuple(paths) for paths in holders.values() if len(paths) > 1), key=len, reverse=True)
+    found = [PresetSuggestion(paths, shared_values(spec, paths, fits)) for paths in groups[:_MOST_GROUPS_TRIED]]
+    kept: list[PresetSuggestion] = []
+    for each in sorted(found, key=lambda each: (len(each.paths) - 1) * len(each.values), reverse=True):
+        # Part of a group that is offered already would only repeat it.
+        if len(each.values) > 1 and not any(other.values.items() <= each.values.items() for other in kept):
+            kept.append(each)
+    return kept
+
+
+def extract_preset(spec: Spec, preset: str, paths: Sequence[str], names: Collection[str]) -> Iterator[Edit]:
+    """The new preset is listed last, so it beats the others as the queues' own values did."""
+    shared = shared_values(spec, paths, names.__contains__)
+    if unshared := [name for name in names if name not in shared]:
+        raise InputError(f"These queues do not all set {unshared[0]} to the same value.")
+    yield edits.AddPreset(preset=preset)
+    yield from (edits.SetPresetValue(preset=preset, name=name, value=shared[name]) for name in names)
+    for path in paths:
+        yield attach_preset(spec, path, preset)
+        yield from (edits.UnsetValue(at=Address(section=Section.QUEUE, queue=path, name=name)) for name in names)
+
+
+def attach_preset(spec: Spec, path: str, preset: str) -> edits.UsePresets:
+    """Puts the preset last on a queue."""
+    others = [name for name in spec.presets_of(path) if name != preset]
+    if len(others) >= MAX_PRESETS_OF_QUEUE:
+        raise InputError(f"{path} already lists {MAX_PRESETS_OF_QUEUE} presets, which is the limit.")
+    return edits.UsePresets(queue=path, presets=(*others, preset))
+
+
+def detach_preset(spec: Spec, path: str, preset: str) -> edits.UsePresets:
+    return edits.UsePresets(queue=path, presets=tuple(name for name in spec.presets_of(path) if name != preset))
+
+
+def values_in_force(spec: Spec, path: str, preset: str) -> dict[str, str]:
+    """The preset's values that neither the queue nor a later preset overrides."""
+    listed = spec.presets_of(path)[::-1]
+    stronger = [spec.values_in(Section.QUEUE, path), *(spec.presets.get(x, {}) for x in listed[: listed.index(preset)])]
+    return {name: text for name, text in spec.presets[preset].items() if all(name not in each for each in stronger)}
+
+
+def inline_preset(spec: Spec, preset: str) -> Iterator[Edit]:
+    """Removes a preset, and writes its values into the queues that took them."""
+    yield edits.RemovePreset(preset=preset)
+    for path, queue in spec.queues.items():
+        for name, text in values_in_force(spec, path, preset).items() if preset in queue.presets else ():
+            yield edits.SetValue(at=Address(section=Section.QUEUE, queue=path, name=name), value=text)

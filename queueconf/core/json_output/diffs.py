@@ -1,0 +1,80 @@
+"""What going from one configuration to another does, and how it is rolled out."""
+
+from collections.abc import Mapping
+
+from queueconf.core.changes.impact import Impact
+from queueconf.core.changes.impact.model import Effect, MovedJob, QueueImpact
+from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.json_output import schemas
+from queueconf.core.json_output.values import assumptions_json
+from queueconf.core.results.rollout import RolloutPlan
+
+
+def diff_json(impact: Impact, plan: RolloutPlan, way_back: RolloutPlan) -> schemas.Diff:
+    return {
+        "has_effect": not impact.is_empty,
+        "premises": [difference_json(each) for each in impact.premises],
+        "effects": [effect_json(*each) for each in effects_with_queues(impact)],
+        "only_before": list(impact.old_only_properties),
+        "only_after": list(impact.new_only_properties),
+        "files": [{"name": each.name, "before": each.before, "after": each.after} for each in impact.files],
+        "layout_differs_in": [each.file for each in impact.layout],
+        "possible_moves": moves_json(impact.possible_moves),
+        "rules": [{"added": each.is_added, "number": each.number, "text": each.text} for each in impact.rules],
+        "jobs": {
+            "total": impact.jobs.total,
+            "not_run": impact.jobs.why_not_run or None,
+            "cannot_tell": impact.jobs.unsure,
+            "moved": [_moved_job_json(each) for each in impact.jobs.moved],
+        },
+        "shares": {
+            partition: {x.path: {"before": x.before, "after": x.after} for group in groups.values() for x in group}
+            for partition, groups in impact.shares.items()
+        },
+        "assumptions": assumptions_json(impact.assumptions),
+        **_plan_json(plan),
+        "way_back": _plan_json(way_back),
+    }
+
+
+def effects_with_queues(impact: Impact) -> list[tuple[Effect, QueueImpact | None]]:
+    """The scheduler-wide ones come last, and have no row."""
+    return [*((each, row) for row in impact.rows for each in row.effects), *((each, None) for each in impact.settings)]
+
+
+def effect_json(effect: Effect, row: QueueImpact | None) -> schemas.Effect:
+    return {
+        "queue": row.path if row else None,
+        "name": effect.name,
+        "before": effect.plain[0],
+        "after": effect.plain[1],
+        "edited": effect.edited,
+        "direction": effect.direction,
+        "future": bool(row and row.creator),
+        "causes": [difference_json(each) for each in effect.causes],
+        "note": effect.note or None,
+    }
+
+
+def difference_json(authored: SpecDifference) -> schemas.Difference:
+    return {"subject": authored.subject, "before": authored.before, "after": authored.after}
+
+
+def moves_json(moves: Mapping[str, str]) -> list[schemas.PossibleMove]:
+    return [{"queue": path, "to": now} for path, now in moves.items()]
+
+
+def _moved_job_json(job: MovedJob) -> schemas.MovedJob:
+    before, after = str(job.before), str(job.after)
+    return {"scenario": job.scenario, "number": job.number, "user": job.user, "before": before, "after": after}
+
+
+def _plan_json(plan: RolloutPlan) -> schemas.Plan:
+    return {
+        "steps": [{"kind": each.kind, "text": each.text, "queues": list(each.queues)} for each in plan.steps],
+        "restart": plan.restart or None,
+        "impossible": plan.impossible or None,
+        "step_doubts": list(plan.verdict.doubts),
+        "step_conditions": list(plan.verdict.conditions),
+        "notes": list(plan.notes),
+    }

@@ -1,0 +1,138 @@
+"""A spec with what follows from it, shared among requests by digest."""
+
+import gc
+from collections.abc import Callable
+from functools import cached_property
+
+from queueconf.core.protocols.assumed_size import size_assumptions
+from queueconf.core.protocols.capabilities import Refreshes, SimulatesJobs, require, verdict_verb
+from queueconf.core.protocols.editors import require_editor
+from queueconf.core.protocols.editors.hierarchy import StopsQueues
+from queueconf.core.protocols.editors.rules import Rulebook
+from queueconf.core.protocols.editors.templates import TemplateCatalogue
+from queueconf.core.protocols.refresh import why_no_verdict
+from queueconf.core.results.provenance import Assumption
+from queueconf.core.simulation import scenarios
+from queueconf.core.simulation.scenarios import ScenarioResult
+from queueconf.core.spec.model import Spec
+from queueconf.evaluation.cache import Cache
+from queueconf.evaluation.checks import CheckResults, RefreshCheck
+from queueconf.schedulers.registry import scheduler_for
+
+# Above this many queues a page does not wait for the whole tree to be checked.
+CHECKED_AT_ONCE = 300
+
+
+class EvaluatedSpec:
+    def __init__(self, spec: Spec, digest: str) -> None:
+        self.spec = spec
+        self.digest = digest
+        self.scheduler = scheduler_for(spec)
+        self.tree = self.scheduler.resolve(spec)
+        self._checks: CheckResults | None = None
+        # By the digest of what it is compared with.
+        self._refreshes: dict[str, RefreshCheck] = {}
+        self._dropped: dict[str, list[ScenarioResult]] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self.spec.queues) + len(self.spec.live or ())
+
+    @property
+    def scheduler_title(self) -> str:
+        return f"{self.scheduler.title} {self.spec.version}"
+
+    @property
+    def size_assumed(self) -> frozenset[Assumption]:
+        return size_assumptions(self.tree)
+
+    @property
+    def job_simulator(self) -> SimulatesJobs:
+        return require(self.scheduler, SimulatesJobs)
+
+    @property
+    def stops_queues(self) -> bool:
+        return isinstance(self.scheduler.editors.hierarchy, StopsQueues)
+
+    @property
+    def verdict_verb(self) -> str:
+        return verdict_verb(self.scheduler)
+
+    @property
+    def verdict_sentence(self) -> str:
+        return self.checks.verdict.sentence(self.scheduler.title, self.verdict_verb)
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return require_editor(self.scheduler.editors.rules).read(self.tree)
+
+    @cached_property
+    def catalogue(self) -> TemplateCatalogue:
+        return require_editor(self.scheduler.editors.templates).catalogue(self.tree)
+
+    @cached_property
+    def scenarios(self) -> list[ScenarioResult]:
+        """None are run if the scheduler would not start."""
+        return (
+            scenarios.run_scenarios(self.scheduler, self.spec) if self.spec.scenarios and not self.tree.errors() else []
+        )
+
+    def run_dropped_scenarios(self, old: "EvaluatedSpec") -> list[ScenarioResult]:
+        """Those that `old` has and this has not, run on this."""
+        if old.digest not in self._dropped:
+            dropped = [each for each in old.spec.scenarios if each not in self.spec.scenarios]
+            self._dropped[old.digest] = [scenarios.run_scenario(self.scheduler, self.spec, each) for each in dropped]
+        return self._dropped[old.digest]
+
+    @property
+    def checks(self) -> CheckResults:
+        if self._checks is None:
+            findings = [*scenarios.broken_findings(self.scenarios), *self.tree.findings()]
+            self._checks = CheckResults.of(self.tree.verdict(), findings)
+            self._free_walked_trees()
+        return self._checks
+
+    @property
+    def checks_if_quick(self) -> CheckResults | None:
+        return self.checks if self.size <= CHECKED_AT_ONCE else self._checks
+
+    def refresh_from(self, old: "EvaluatedSpec") -> RefreshCheck | None:
+        """None for a scheduler that has no such thing."""
+        if not isinstance(self.scheduler, Refreshes):
+            return None
+        if old.digest not in self._refreshes:
+            self._refreshes[old.digest] = self._refresh(old)
+        return self._refreshes[old.digest]
+
+    def is_quick_to_refresh_from(self, old: "EvaluatedSpec") -> bool:
+        is_known = old.digest in self._refreshes or not isinstance(self.scheduler, Refreshes)
+        return is_known or max(self.size, old.size) <= CHECKED_AT_ONCE
+
+    def _refresh(self, old: "EvaluatedSpec") -> RefreshCheck:
+        if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
+            return RefreshCheck.without_verdict(why)
+        start = self.checks
+        findings = require(self.scheduler, Refreshes).refresh(old.spec, self.spec).findings_without_advice()
+        self._free_walked_trees()
+        return RefreshCheck.of(findings, start, assumed=self.spec.live is None and old.spec.live is None)
+
+    def _free_walked_trees(self) -> None:
+        """They are cycles. Left to itself, Python would let several pile up, and then pause some quick request."""
+        if self.size > CHECKED_AT_ONCE:
+            gc.collect()
+
+
+def _weight(content: EvaluatedSpec) -> int:
+    """In queues. Even a small spec counts for something, and a large file counts whatever it holds."""
+    return max(500, content.size, sum(len(file.text) for file in content.spec.files) // 1000)
+
+
+_contents: Cache[EvaluatedSpec] = Cache(capacity=20_000, weigh=_weight)
+
+
+def evaluate_by_digest(digest: str, load: Callable[[], Spec]) -> EvaluatedSpec:
+    return _contents.get(digest, lambda: EvaluatedSpec(load(), digest))
+
+
+def evaluate_spec(spec: Spec) -> EvaluatedSpec:
+    return evaluate_by_digest(spec.digest(), lambda: spec)

@@ -1,0 +1,98 @@
+"""Compares a role with its former self."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from queueconf.core.protocols.editors.comparer import ComparedValue, Direction, PlacementSummary, Reroute
+from queueconf.core.protocols.tree import Queue, Tree
+from queueconf.core.results.provenance import Resolved
+from queueconf.core.spec.model import Address
+from queueconf.schedulers.mesos import keys, roles
+from queueconf.schedulers.mesos.amounts import UNLIMITED
+from queueconf.schedulers.mesos.resolve.properties import HEADROOM, IN_FORCE, RELATIVE_WEIGHT, USAGE
+from queueconf.schedulers.mesos.resolve.role import Role
+from queueconf.schedulers.mesos.resolve.tree import RoleTree
+
+_OBSERVED = frozenset(each.name for each in USAGE)
+_ENDLESS = Decimal("Infinity")
+
+
+def value_of(queue: Queue, name: str) -> Resolved | None:
+    assert isinstance(queue, Role)
+    return queue.value(name) if name in queue.tree.fields(is_nested=queue.is_nested) else None
+
+
+class RoleComparer:
+    non_queue_kinds = ()
+    headline_values = (keys.WEIGHT, IN_FORCE)
+
+    def __init__(self, old: RoleTree, new: RoleTree) -> None:
+        self._old, self._new = old, new
+        self._names = [*(old.fields(is_nested=False) | new.fields(is_nested=False))]
+        self._has_one_snapshot = old.spec.usage is not None and old.spec.usage == new.spec.usage
+        self._reweighed: dict[tuple[str, str], bool] = {}
+
+    def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
+        """A newer snapshot is a premise. What it shows is no effect of the change."""
+        assert isinstance(old, Role)
+        assert isinstance(new, Role)
+        wanted = {*old.texts, *new.texts}
+        if old.top.limits != new.top.limits:
+            wanted |= {IN_FORCE, HEADROOM} if self._has_one_snapshot else {IN_FORCE}
+        wanted |= {RELATIVE_WEIGHT} if self._is_reweighed(old.path, new.path) else set()
+        return [name for name in self._names if name in wanted]
+
+    def _is_reweighed(self, old: str, new: str) -> bool:
+        """Whether anyone's weight among the siblings was edited. Roles at the default come and go unasked."""
+        parents = roles.parent_of(old), roles.parent_of(new)
+        if parents not in self._reweighed:
+            before, after = (
+                {each.name: weight for each in tree.below(parent) if (weight := each.value(keys.WEIGHT).value) != 1}
+                for tree, parent in zip((self._old, self._new), parents, strict=True)
+            )
+            self._reweighed[parents] = parents[0] != parents[1] or before != after
+        return self._reweighed[parents]
+
+    def may_differ_below(self, old: Queue, new: Queue) -> bool:
+        return False
+
+    def value(self, queue: Queue, name: str) -> Resolved | None:
+        """A resource that only the other side names has its defaults on this one."""
+        return queue.value(name) if keys.quota_key(name) else value_of(queue, name)
+
+    def sides(self, old: Queue | None, new: Queue | None, name: str) -> ComparedValue:
+        return ComparedValue(self.value(old, name) if old else None, self.value(new, name) if new else None)
+
+    def direction(self, old: Queue, new: Queue, name: str) -> Direction:
+        assert isinstance(old, Role)
+        assert isinstance(new, Role)
+        if name in _OBSERVED or (keys.quota_key(name) and (old.is_nested or new.is_nested)):
+            return Direction.NONE
+        if name == IN_FORCE:
+            before, after = old.top.limits, new.top.limits
+            is_lower = any(amount < before.get(resource, _ENDLESS) for resource, amount in after.items())
+        else:
+            was, now = (_ENDLESS if (x := each.value(name).value) is UNLIMITED else x for each in (old, new))
+            is_lower = now < was
+        return Direction.LOSS if is_lower else Direction.GAIN
+
+    def is_access(self, name: str) -> bool:
+        return False
+
+    def is_minor(self, name: str) -> bool:
+        return name in _OBSERVED
+
+    def competing_property(self, old: Queue, new: Queue, name: str) -> str:
+        return keys.WEIGHT if name == RELATIVE_WEIGHT else ""
+
+    def explain_key(self, address: Address) -> str:
+        return "Mesos has no such key, so it is not exported"
+
+    def placements(self, tree: Tree) -> Sequence[PlacementSummary]:
+        return ()
+
+    def reroutes(self) -> Sequence[Reroute]:
+        return ()
+
+    def interruption(self, old: Queue, new: Queue | None) -> str:
+        return ""

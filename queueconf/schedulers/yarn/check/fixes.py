@@ -1,0 +1,90 @@
+"""Builds the edits that a warning offers."""
+
+from collections.abc import Iterable, Mapping
+
+from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue
+from queueconf.core.results.findings import Fix
+from queueconf.core.spec.model import Address, Section
+from queueconf.core.text.inputs import MAX_DEPTH
+from queueconf.core.variables.expressions import escape_jinja
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files.read import is_ordinary_name
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values.types import quoted
+
+
+def change_keys(
+    tree: YarnTree,
+    label: str,
+    *,
+    put: Mapping[str, str] = {},
+    remove: Iterable[str] = (),
+    renamed: Mapping[str, str] = {},
+) -> Fix | None:
+    """None where it would have to touch yarn-site.xml, which is not exported, or a list of queues.
+
+    Nor does it move or remove what a preset or an expression gives, which would cut that link.
+    `renamed` gives the key that takes a removed one's place in the file.
+    """
+    edits: list[Edit] = []
+    for key in remove:
+        if key in tree.config.site.set or any(tree.config.origin(key).recipe):
+            return None
+        successor = keys.address_of(renamed[key], tree.spec) if key in renamed else None
+        edits.append(UnsetValue(at=keys.address_of(key, tree.spec), renamed_to=successor))
+    for key, text in put.items():
+        at = keys.address_of(key, tree.spec)
+        if key in tree.config.site.final or _is_list(at):
+            return None
+        edits.append(SetValue(at=at, value=escape_jinja(text)))
+    return Fix(label, tuple(edits))
+
+
+def correct_value(tree: YarnTree, key: str, text: str, label: str = "") -> Fix | None:
+    """Corrects a value where it is written. None where it is written elsewhere, and would only be overridden."""
+    config = tree.config
+    if config.from_site(key) or any(config.origin(key).recipe) or config.raw[key] != tree.text(key):
+        return None
+    if text == config.raw[key]:
+        return None
+    return change_keys(tree, label or f"Write {quoted(text)}", put={key: text})
+
+
+def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], *, remove: str = "") -> Fix | None:
+    """Each new child takes the keys that were written for it, and so do those that its own `queues` key lists."""
+    key = keys.queue_key(parent, "queues")
+    removal = change_keys(tree, label, remove=[remove] if remove else [], renamed={remove: key})
+    if key in tree.config.site.set or removal is None:
+        return None
+    edits = list(removal.edits)
+    waiting = [(parent, list(dict.fromkeys(names)))]
+    while waiting:
+        path, children = waiting.pop()
+        if not all(map(is_ordinary_name, children)) or path.count(".") + 2 > MAX_DEPTH:
+            return None
+        if keys.queue_key(path, "queues") in tree.config.own and (path not in tree.spec.queues or _is_odd(tree, path)):
+            edits.append(UnsetValue(at=Address(section=Section.QUEUE, queue=path, name="queues")))
+        edits.append(SetChildren(queue=path, children=tuple(children)))
+        for child in (f"{path}.{name}" for name in children):
+            if child not in tree.spec.queues and (listed := tree.config.own.get(keys.queue_key(child, "queues"))):
+                waiting.append((child, list(dict.fromkeys(keys.child_names(listed)))))
+    return Fix(label, tuple(edits))
+
+
+def _is_odd(tree: YarnTree, path: str) -> bool:
+    """Whether its list of children is kept as a key, since the tree cannot say all about it."""
+    return "queues" in tree.spec.queues[path].set
+
+
+def rename_keys(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None:
+    """Where the real key is set too, only its author knows which value is right, unless they are the same."""
+    raw = tree.config.raw
+    if any(raw.get(new, raw[old]) != raw[old] for old, new in renamed.items()):
+        return None
+    free = {old: new for old, new in renamed.items() if new not in raw}
+    put = {new: raw[old] for old, new in free.items()}
+    return change_keys(tree, label if put else "Remove it", put=put, remove=renamed, renamed=free)
+
+
+def _is_list(at: Address) -> bool:
+    return at.section is Section.QUEUE and at.name.rpartition(".")[2] == "queues"

@@ -1,0 +1,73 @@
+"""What holds for a queue once its ancestors and siblings are counted, which no single key of YARN tells."""
+
+from bisect import bisect_right
+
+from queueconf.core.results.provenance import FormulaInput, Resolved
+from queueconf.schedulers.yarn.keys import AUTHORIZER
+from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
+from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.value_chain import derived_value
+from queueconf.schedulers.yarn.values.acl import Acl
+
+SUBMITTERS, ADMINISTRATORS = "who-may-submit", "who-may-administer"
+EFFECTIVE_PARALLEL_APPS, PRIORITY_RANK = "max-parallel-apps-with-ancestors", "siblings-served-first"
+NAMES = (SUBMITTERS, ADMINISTRATORS, EFFECTIVE_PARALLEL_APPS, PRIORITY_RANK)
+
+
+def field_value(queue: YarnQueue, name: str) -> Resolved | None:
+    try:
+        row, variant = queue.row(name)
+    except KeyError:
+        return None
+    return queue.value(name) if variant in (queue.weighted_users if row.name == USER_WEIGHT else queue.labels) else None
+
+
+class EffectiveValues:
+    def __init__(self, *, heeds_switch: bool) -> None:
+        """Unless told to heed the switch, it takes ACLs to be checked: one that is off today may be on tomorrow."""
+        self._heeds_switch = heeds_switch
+        self._values: dict[tuple[YarnQueue, str], Resolved] = {}
+
+    def value(self, queue: YarnQueue, name: str) -> Resolved:
+        if (queue, name) not in self._values:
+            self._values[queue, name] = self._work_out(queue, name)
+        return self._values[queue, name]
+
+    def _work_out(self, queue: YarnQueue, name: str) -> Resolved:
+        if name == PRIORITY_RANK:
+            return _rank(queue)
+        if name == EFFECTIVE_PARALLEL_APPS:
+            inputs = [queue.input("max-parallel-apps")]
+            if queue.parent:
+                inputs.append(FormulaInput(queue.parent.path, name, self.value(queue.parent, name)))
+            return derived_value(min(each.resolved.value for each in inputs), "with its ancestors", *inputs)
+        return self._access(queue, name)
+
+    def _access(self, queue: YarnQueue, name: str) -> Resolved:
+        switch = queue.tree.input(ACL_ENABLE)
+        if self._heeds_switch and not switch.resolved.value:
+            return derived_value(Acl(everyone=True), "ACLs are not checked", switch)
+        own = ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:]
+        effective = queue.value(own[0]).effective
+        # A dynamic queue's own lists count only from the next refresh, so its row leaves them out.
+        later = [each.get(acl) for each in queue.lineage() if not each.has_registered_acls for acl in own]
+        inputs = [*map(queue.input, own), *(each for each in effective.inputs if each.name == AUTHORIZER)]
+        if queue.parent:
+            inputs.append(FormulaInput(queue.parent.path, name, self.value(queue.parent, name)))
+        return derived_value(Acl.union([effective.value, *later]), "with its ancestors", *inputs)
+
+
+def _rank(queue: YarnQueue) -> Resolved:
+    if queue.parent is None:
+        return derived_value(0, "root has no siblings")
+    policy = queue.parent.input("ordering-policy")
+    if policy.resolved.value != "priority-utilization":
+        return derived_value(0, "its parent does not go by priority", policy)
+    own, every = queue.input("priority"), queue.parent.cached(_priorities, "")
+    return derived_value(len(every) - bisect_right(every, own.resolved.value), "those of higher priority", policy, own)
+
+
+def _priorities(parent: YarnQueue, _: str) -> list[int]:
+    return sorted(child.get("priority") for child in parent.children)

@@ -1,0 +1,133 @@
+"""Between the clauses of a form and the text of one rule, in either format."""
+
+import json
+from dataclasses import replace
+
+from queueconf.core.protocols.editors.rules import Clauses, RuleAction, RuleSubject
+from queueconf.core.text.inputs import InputError
+from queueconf.schedulers.yarn.editors.placement.splitting import (
+    JsonObject,
+    from_json,
+    mask_expressions,
+    split_fields,
+    to_json,
+)
+from queueconf.schedulers.yarn.resolve import rules
+from queueconf.schedulers.yarn.resolve.rules import JSON_RULES, LEGACY_KEYS, MAPPINGS, PlacementAction, Rule
+from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES
+from queueconf.schedulers.yarn.values.types import BadValue
+
+_PLACING = ("policy", "parentQueue", "customPlacement", "value")
+_KNOWN = ("type", "matches", *_PLACING, "create", "fallbackResult")
+_TARGETS = {RuleAction.REQUESTED: "%specified", RuleAction.DEFAULT: "%default"}
+_POLICIES = {RuleAction.REQUESTED: "specified", RuleAction.DEFAULT: "defaultQueue", RuleAction.REJECT: "reject"}
+
+
+def parse_clauses(key: str, text: str) -> Clauses | None:
+    """None where an expression stands for more than a name or a queue."""
+    if key in LEGACY_KEYS:
+        fields = split_fields(text).items
+        rule = rules.parse_legacy_rule(0, key, ":".join("…" if ":" in each else each for each in fields))
+        if isinstance(rule, str):
+            return None
+        return _clauses(replace(rule, matches=rule.matches and fields[-2], target=fields[-1]))
+    if not mask_expressions(text).startswith("{"):
+        return None
+    try:
+        values = JsonObject(text).values
+        return _clauses(
+            rules.parse_json_rule(0, key, {name: from_json(values[name]) for name in _KNOWN if name in values})
+        )
+    except (ValueError, BadValue):
+        return None
+
+
+def has_other_members(key: str, text: str) -> bool:
+    """For a text that has clauses."""
+    return key == JSON_RULES and any(name not in _KNOWN for name in JsonObject(text).values)
+
+
+def _clauses(rule: Rule) -> Clauses:
+    who = RuleSubject.ANYONE if rule.matches is None else RuleSubject(rule.subject)
+    if (rule.subject, rule.matches) == ("application", "%application"):
+        who = RuleSubject.ANY_APPLICATION
+    then = {
+        PlacementAction.PLACE: RuleAction.PLACE,
+        PlacementAction.SET_DEFAULT: RuleAction.SET_DEFAULT,
+        PlacementAction.REJECT: RuleAction.REJECT,
+    }[rule.action]
+    if then is RuleAction.PLACE and rule.target == "%specified":
+        then = RuleAction.REQUESTED
+    if then is RuleAction.PLACE and rule.target == "%default" and not rule.may_create:
+        then = RuleAction.DEFAULT
+    name = (rule.matches or "") * who.has_name
+    return Clauses(who, name, then, rule.target * then.has_queue, rule.may_create, rule.fallback)
+
+
+def rule_from_clauses(clauses: Clauses) -> Rule:
+    """Whom it is for and where it sends them, with expressions masked."""
+    action = {RuleAction.SET_DEFAULT: PlacementAction.SET_DEFAULT, RuleAction.REJECT: PlacementAction.REJECT}.get(
+        clauses.then, PlacementAction.PLACE
+    )
+    subject, name = _matcher(clauses, "")
+    return Rule(0, "", subject, name or None, action, mask_expressions(_TARGETS.get(clauses.then, clauses.queue)))
+
+
+def _matcher(clauses: Clauses, anyone: str) -> tuple[str, str]:
+    unnamed = {RuleSubject.ANYONE: ("user", anyone), RuleSubject.ANY_APPLICATION: ("application", "%application")}
+    return unnamed.get(clauses.who, (clauses.who.value, clauses.name))
+
+
+def legacy_key(clauses: Clauses) -> str:
+    return APP_NAME_RULES if clauses.who in (RuleSubject.APPLICATION, RuleSubject.ANY_APPLICATION) else MAPPINGS
+
+
+def legacy_text(clauses: Clauses) -> str:
+    subject, name = _matcher(clauses, "%user")
+    fields = [name, _TARGETS.get(clauses.then, clauses.queue)]
+    for text in fields:
+        for mark, word in ((",", "comma"), (":", "colon"), ("\n", "line break")):
+            if mark in mask_expressions(text):
+                raise InputError(
+                    f"A legacy rule cannot hold “{text}”, since YARN would split it at the {word}. "
+                    "A rule takes one name and one queue."
+                )
+    return ":".join(fields if subject == "application" else [subject[0], *fields])
+
+
+def json_text(clauses: Clauses, old_text: str = "{}") -> str:
+    """Rewrites only the members whose meaning changes."""
+    rule, old = JsonObject(old_text), parse_clauses(JSON_RULES, old_text)
+    wanted, before = _members(clauses), _members(old) if old else {}
+    changed = {name for name in wanted if wanted[name] != before.get(name)}
+    if changed & set(_PLACING):
+        changed |= set(_PLACING)
+    values = {name: None if text is None else to_json(text) for name, text in wanted.items() if name in changed}
+    creates = rules.allows_creation(from_json(rule.values.get("create", "null")))
+    if clauses.then in (RuleAction.PLACE, RuleAction.REQUESTED) and clauses.may_create != creates:
+        values["create"] = json.dumps(clauses.may_create)
+    fallback = clauses.fallback or "skip"
+    if clauses.then not in (RuleAction.SET_DEFAULT, RuleAction.REJECT) and fallback != (
+        old.fallback if old else "skip"
+    ):
+        values["fallbackResult"] = to_json(fallback)
+    return rule.changed(values)
+
+
+def _members(clauses: Clauses) -> dict[str, str | None]:
+    subject, name = _matcher(clauses, "*")
+    return {"type": subject, "matches": name, **dict.fromkeys(_PLACING), **_placing(clauses)}
+
+
+def _placing(clauses: Clauses) -> dict[str, str]:
+    queue = clauses.queue
+    if clauses.then in _POLICIES:
+        return {"policy": _POLICIES[clauses.then]}
+    if clauses.then is RuleAction.SET_DEFAULT:
+        return {"policy": "setDefaultQueue", "value": queue}
+    for policy, ending in sorted(rules.POLICY_TARGETS.items(), key=lambda pair: -len(pair[1])):
+        if queue == ending:
+            return {"policy": policy}
+        if queue.endswith(f".{ending}"):
+            return {"policy": policy, "parentQueue": queue.removesuffix(f".{ending}")}
+    return {"policy": "custom", "customPlacement": queue}

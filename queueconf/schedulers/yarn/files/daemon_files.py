@@ -1,0 +1,92 @@
+"""The daemons' own files, such as yarn-site.xml: how to tell one, and the few keys that are kept from it."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from queueconf.core.text.inputs import InputError
+from queueconf.core.text.secret_text import contains_secret, has_secret_word, is_secret, is_secret_by_name
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve import resourcemanagers
+from queueconf.schedulers.yarn.resolve.config import VARIABLE
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+
+# A few such keys stray into real capacity-scheduler.xml files, which must still export unchanged.
+MAX_STRAY_KEYS = 4
+
+_DAEMON_KEY = re.compile(
+    r"yarn\.(resourcemanager|nodemanager|timeline-service|log)|(fs|dfs|hadoop|ha|io|ipc|ssl|mapreduce|hive|hbase)\."
+)
+
+
+def affects_scheduler(key: str) -> bool:
+    if key.startswith((keys.PREFIX, "yarn.resource-types.")) or resourcemanagers.ADDRESS_KEY.fullmatch(key):
+        return True
+    return key.startswith("yarn.") and key in SCHEDULER_WIDE
+
+
+def is_never_stored(key: str) -> bool:
+    """Whether the name alone marks a secret, such as db.password. No version of queueconf has stored such a key.
+
+    The keys that the scheduler reads are exempt, since they include queues' names, and a queue may be called "secret".
+    """
+    return not affects_scheduler(key) and has_secret_word(key)
+
+
+def is_secret_key(key: str, text: str) -> bool:
+    """Whether new input goes without it. Never so for a key that the scheduler reads."""
+    if key.startswith(keys.PREFIX):
+        return is_secret_by_name(key.rpartition(".")[2], text)
+    return is_never_stored(key) or (not affects_scheduler(key) and is_secret(key, text))
+
+
+def secrets_among(values: Mapping[str, str]) -> list[str]:
+    """The keys that a reading of a running cluster goes without, whether or not the scheduler reads them."""
+    return [key for key, text in values.items() if is_secret_key(key, text) or contains_secret(text)]
+
+
+def refuse_secret_variables(values: Mapping[str, str], stored: Collection[str] = ()) -> None:
+    """Of the scheduler's own file. An export without a variable that it uses would mean something else."""
+    texts = [
+        text for key, text in values.items() if "${" in text and affects_scheduler(key) and not is_secret_key(key, text)
+    ]
+    texts += [values[name] for name in variables_used(texts, values)]
+    for name in (name for text in texts for name in VARIABLE.findall(text)):
+        if name in values and name not in stored and is_secret_key(name, values[name]):
+            raise InputError(
+                f"{name} may be a secret, and cannot be left out, since the scheduler's keys use it. "
+                "If it is none, give it another name. Otherwise define it in yarn-site.xml."
+            )
+
+
+def why_daemon_file(name: str, names: Collection[str]) -> str | None:
+    """What shows, if anything, that a file with these keys is more than the scheduler's, and is not to be stored."""
+    if name.lower().endswith("-site.xml"):
+        return "its name ends in -site.xml"
+    foreign = [key for key in names if not affects_scheduler(key)]
+    has_site_keys = any(key.startswith("yarn.") and not key.startswith(keys.PREFIX) for key in names)
+    if has_site_keys and (secret := next(filter(is_never_stored, names), None)):
+        return f"it has keys of {keys.SITE_FILE}, and {secret} may be a secret"
+    strays = sum(bool(_DAEMON_KEY.match(key)) for key in foreign)
+    if keys.queue_key(keys.ROOT, "queues") in names:
+        of_daemon = strays > MAX_STRAY_KEYS
+    else:
+        of_daemon = strays > 0 or "yarn.resourcemanager.scheduler.class" in names
+    return "it has keys of Hadoop's daemons" if of_daemon else None
+
+
+def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
+    """The keys of `values` that the texts reach as ${variables}. A secret is never followed."""
+    used: set[str] = set()
+    waiting = list(texts)
+    while waiting:
+        for variable in VARIABLE.findall(waiting.pop()):
+            if variable in values and variable not in used and not is_secret_key(variable, values[variable]):
+                used.add(variable)
+                waiting.append(values[variable])
+    return used
+
+
+def site_file_named(label: str) -> str | None:
+    """Which of the site's files a name stands for, such as that of a copy: core-site (1).xml."""
+    plain = re.sub(r"[\W_]", "", label.lower())
+    return next((name for name in keys.SITE_FILES if name.removesuffix(".xml").replace("-", "") in plain), None)

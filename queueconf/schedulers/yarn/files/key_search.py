@@ -1,0 +1,214 @@
+"""Finds Hadoop's keys anywhere in a document, whichever vendor's it is.
+
+Keys stand together in a mapping, in a list of names and values, or in a string that holds XML, JSON or key=value lines.
+The names around such a group often say which of Hadoop's files it is meant for.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from queueconf.core.spec.model import NativeFile, YamlValue
+from queueconf.core.text import yamltext
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.files import cloudera, daemon_files, keyvalue
+from queueconf.schedulers.yarn.hadoop_xml import xmlfile
+from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, read_definitions
+
+ROOT_QUEUES = keys.queue_key(keys.ROOT, "queues")
+
+
+class DestinationFile(Enum):
+    UNKNOWN = auto()
+    SCHEDULER = auto()
+    SITE = auto()
+    CORE = auto()
+    RESOURCE_TYPES = auto()
+    ELSEWHERE = auto()
+
+
+DESTINATION_BY_NAME = {
+    keys.CORE_FILE: DestinationFile.CORE,
+    keys.SITE_FILE: DestinationFile.SITE,
+    keys.RESOURCE_TYPES_FILE: DestinationFile.RESOURCE_TYPES,
+}
+_DESTINATION_PATTERNS = (
+    (DestinationFile.SCHEDULER, re.compile(r"capacity[-_]?scheduler", re.I)),
+    (
+        DestinationFile.SITE,
+        re.compile(r"yarn[-_]?site|^yarn:$|(resourcemanager|yarn_service)_config_safety_valve", re.I),
+    ),
+    (DestinationFile.CORE, re.compile(r"core[-_]?site|^core:$", re.I)),
+    (DestinationFile.RESOURCE_TYPES, re.compile(r"^resource[-_]?types", re.I)),
+    (
+        DestinationFile.ELSEWHERE,
+        re.compile(r"(hdfs|mapred|hive|tez|spark\d?)[-_](site|defaults)|safety_valve|:$", re.I),
+    ),
+)
+# Dataproc writes "yarn:KEY", and Hadoop's container images "YARN-SITE.XML_KEY".
+_PREFIXED = re.compile(r"([\w-]+:|[\w-]+[._]xml_)(\w+\..+)", re.I)
+_DIRECTIVE = re.compile(r"\s*%\{[~\s]*(if|for|else|endif|endfor)\b[^}]*\}\s*")
+_LABEL_FIELDS = ("classification", "type", "name")
+
+
+@dataclass
+class KeyGroup:
+    # The way to it in the document, for messages.
+    place: str
+    target: DestinationFile
+    values: dict[str, YamlValue] = field(default_factory=dict)
+    finals: tuple[str, ...] = ()
+    # It has all the keys of its file, and not only someone's overrides.
+    whole: bool = False
+
+    @property
+    def site_file(self) -> str | None:
+        return next((name for name, target in DESTINATION_BY_NAME.items() if target is self.target), None)
+
+
+def find_key_groups(file: InputFile) -> list[KeyGroup]:
+    search = _GroupFinder(file.name)
+    text = file.text()
+    if xmlfile.is_bare_properties(file):
+        return [xml_group(text, file.name)]
+    if keyvalue.is_key_value(text):
+        return list(search.entries(keyvalue.parse_lines(text, file.name), (), DestinationFile.UNKNOWN))
+    documents = yamltext.load_all(_without_directives(text, file.name), repeated_keys=True)
+    return list(search.node(documents[0] if len(documents) == 1 else documents, (), DestinationFile.UNKNOWN))
+
+
+def _without_directives(text: str, file: str) -> InputFile:
+    """Terraform's %{ if } and %{ for } lines can go, as long as they decide nothing that matters here."""
+    lines, depth = text.split("\n"), 0
+    for index, line in enumerate(lines):
+        if directive := _DIRECTIVE.fullmatch(line):
+            depth += {"if": 1, "for": 1, "else": 0}.get(directive[1], -1)
+            lines[index] = ""
+        elif depth and any(map(daemon_files.affects_scheduler, re.findall(r"yarn\.[\w./-]+", line))):
+            cause = "This key depends on a template's %{ if } or %{ for }. Bring the file as Terraform renders it."
+            raise InputError(cause, file=file, line=index + 1)
+    return InputFile(file, "\n".join(lines).encode())
+
+
+def xml_group(text: str, file: str, place: str = "", target: DestinationFile = DestinationFile.UNKNOWN) -> KeyGroup:
+    """From a whole configuration, or from <property> elements with nothing around them."""
+    body = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+    try:
+        found = read_definitions((NativeFile(name="XML", text=f"<configuration>{body}</configuration>"),))
+    except InputError as error:
+        raise InputError(error.cause, file=", ".join(filter(None, [file, place])), line=error.line) from None
+    if found.missing:
+        raise InputError(f"This includes {found.missing[0].href}. Bring the XML files themselves.", file=file)
+    return KeyGroup(place, target, dict(found.values()), tuple(found.finals))
+
+
+class _GroupFinder:
+    def __init__(self, file: str) -> None:
+        self.file = file
+
+    def node(self, node: YamlValue, path: tuple[str, ...], target: DestinationFile) -> Iterator[KeyGroup]:
+        if len(path) > yamltext.MAX_NESTING:
+            raise InputError(f"This is nested deeper than the limit of {yamltext.MAX_NESTING} levels.", file=self.file)
+        if isinstance(node, dict):
+            for name, value in node.items():
+                if name.lower() in _LABEL_FIELDS and isinstance(value, str):
+                    target = _guess_destination(value, target)
+            for group in self.entries(node.items(), path, target):
+                group.whole |= _is_ambari_version(node, group)
+                yield group
+        elif isinstance(node, list):
+            listed = (_list_item_as_entry(item) or (f"item {number}", item) for number, item in enumerate(node, 1))
+            yield from self.entries(listed, path, target)
+        elif node and target is DestinationFile.CORE:
+            # It is read only for its variables, and is often a template.
+            with suppress(InputError):
+                yield from self.embedded(node, path, target)
+        elif node and "yarn." in node and target is not DestinationFile.ELSEWHERE:
+            yield from self.embedded(node, path, target)
+
+    def embedded(self, text: str, path: tuple[str, ...], target: DestinationFile) -> Iterator[KeyGroup]:
+        place = " › ".join(path)
+        if text.lstrip().startswith("<") and "<property" in text:
+            group = xml_group(text, self.file, place, target)
+            # As in a ConfigMap. A safety valve is laid over a file that Cloudera Manager writes.
+            group.whole = "<configuration" in text and bool(path) and base_name(path[-1]) in keys.SITE_FILES
+            yield group
+        elif text.lstrip().startswith(("{", "[")) and keys.PREFIX in text:
+            inner = InputFile(f"{self.file}, {place}", text.encode())
+            yield from self.node(yamltext.load(inner, repeated_keys=True), (*path, "JSON"), target)
+        elif keyvalue.is_key_value(text) and (keys.PREFIX in text or target is DestinationFile.SITE):
+            yield from self.entries(keyvalue.parse_lines(text, f"{self.file}, {place}"), path, target)
+
+    def entries(
+        self, entries: Iterable[tuple[str, YamlValue]], path: tuple[str, ...], target: DestinationFile
+    ) -> Iterator[KeyGroup]:
+        groups: dict[DestinationFile, KeyGroup] = {}
+        for name, value in entries:
+            key, own_target = _normalise_key(name.strip(), target)
+            if own_target not in groups:
+                groups[own_target] = KeyGroup(" › ".join(path), own_target)
+            values = groups[own_target].values
+            if isinstance(value, dict) and "value" in value and value.keys() <= {"value", "final", "description"}:
+                # Salt's hadoop-formula writes each property this way.
+                if str(value.get("final")).lower() == "true":
+                    groups[own_target].finals += (key,)
+                value = value["value"]
+            if key == ROOT_QUEUES and values.get(key, value) != value:
+                cause = f"{key} is set twice, differently, so this may be two configurations. Keep one."
+                raise InputError(cause, file=self.file)
+            values[key] = value
+            # Ambari repeats keys under properties_attributes, with flags for values.
+            if not key.startswith("yarn.") and name != "properties_attributes":
+                yield from self.node(value, (*path, name), _guess_destination(name, own_target))
+        yield from filter(_may_matter, groups.values())
+
+
+def _may_matter(group: KeyGroup) -> bool:
+    if group.target is DestinationFile.CORE:
+        return True
+    return any(key.startswith("yarn.") or cloudera.may_matter(key) for key in group.values)
+
+
+def _is_ambari_version(holder: dict[str, YamlValue], group: KeyGroup) -> bool:
+    """Ambari writes a file from one tagged version alone. A host group's overrides have a tag too, and few keys."""
+    if "tag" not in holder or f"{holder.get('type')}.xml" != group.site_file:
+        return False
+    return group.target is not DestinationFile.SITE or "yarn.resourcemanager.scheduler.class" in group.values
+
+
+def _list_item_as_entry(item: YamlValue) -> tuple[str, YamlValue] | None:
+    """The key and value that an item of a list stands for."""
+    if isinstance(item, str):
+        return None if "\n" in item else keyvalue.parse_line(item)
+    if not isinstance(item, dict):
+        return None
+    fields = {name.lower(): value for name, value in item.items()}
+    name = fields.get("name", fields.get("key"))
+    if isinstance(name, str) and ("value" in fields or name.startswith(keys.PREFIX)):
+        return name, fields.get("value")
+    if isinstance(name, str) and "relatedname" in fields:
+        # Cloudera Manager's full view also lists what is left at its default.
+        return name, fields.get("default")
+    if isinstance(name, str) and "variable" in fields:
+        return f"{name} (a variable of the template)", fields["variable"]
+    return next(iter(item.items())) if len(item) == 1 and next(iter(item)).startswith("yarn.") else None
+
+
+def _normalise_key(name: str, target: DestinationFile) -> tuple[str, DestinationFile]:
+    if name.startswith("YARN_CONF_"):
+        # Other images spell -, _ and . as three, two and one underscores.
+        return re.sub(
+            "_{1,3}", lambda run: "._-"[len(run[0]) - 1], name.removeprefix("YARN_CONF_")
+        ), DestinationFile.SITE
+    if name in cloudera.KEY_BY_NAME and target is not DestinationFile.ELSEWHERE:
+        return cloudera.KEY_BY_NAME[name], DestinationFile.SITE
+    if prefixed := _PREFIXED.fullmatch(name):
+        return prefixed[2], _guess_destination(prefixed[1], DestinationFile.ELSEWHERE)
+    return name, target
+
+
+def _guess_destination(label: str, otherwise: DestinationFile) -> DestinationFile:
+    return next((target for target, pattern in _DESTINATION_PATTERNS if pattern.search(label)), otherwise)

@@ -1,0 +1,39 @@
+"""How large a tree may be. A small file can multiply by variables, dotted names and labels."""
+
+from contextlib import suppress
+
+from queueconf.core.text.inputs import MAX_DEPTH, MAX_PATH_LENGTH, MAX_QUEUES, InputError
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values.types import BadValue
+
+# A queue has one for each partition.
+MAX_SHARES = 250_000
+MAX_SUBSTITUTED = 20_000_000
+
+
+def check_tree(tree: YarnTree) -> None:
+    _check_variables(tree)
+    labelled = (label for each in tree.config.labels_by_path.values() for label in each)
+    partitions = len({"", *labelled, *(group.label for group in tree.spec.nodes)})
+    for count, queue in enumerate(tree.walk(), 1):
+        check_queue(queue.path, count)
+        if count * partitions > MAX_SHARES:
+            raise InputError(f"With {partitions:,} partitions, the limit is {MAX_SHARES // partitions:,} queues.")
+
+
+def check_queue(path: str, count: int) -> None:
+    if count > MAX_QUEUES:
+        raise InputError(f"The tree is past the limit of {MAX_QUEUES:,} queues.")
+    if path.count(".") >= MAX_DEPTH:
+        raise InputError(f"The path {path[:60]}… is past the limit of {MAX_DEPTH} levels.")
+    if len(path) > MAX_PATH_LENGTH:
+        raise InputError(f"The path {path[:60]}… is past the limit of {MAX_PATH_LENGTH:,} characters.")
+
+
+def _check_variables(tree: YarnTree) -> None:
+    total = 0
+    for text in (each for each in tree.config.raw.values() if "${" in each):
+        with suppress(BadValue):
+            total += len(tree.config.expand(text))
+        if total > MAX_SUBSTITUTED:
+            raise InputError(f"The values with ${{…}} expand past the limit of {MAX_SUBSTITUTED:,} characters.")

@@ -1,0 +1,69 @@
+"""How many equal applications a leaf runs at once, when they arrive one after another on an idle cluster."""
+
+from dataclasses import replace
+
+from queueconf.core.protocols.lookups import AppCapacity, AppDemand
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.text.inputs import InputError
+from queueconf.schedulers.yarn.lookups import container_sizes, count_limits, rejections, resource_limits
+from queueconf.schedulers.yarn.resolve import targets
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.running_trees import running_tree
+from queueconf.schedulers.yarn.simulate.queue_creation import try_to_create
+
+ASSUMPTIONS = (
+    "The cluster is idle: there are no other applications, not even those of a saved reply.",
+    "Applications arrive one after another, and each gets all its containers before the next. "
+    "If they arrive together, more may start and fewer get all that they ask for.",
+    "No room is lost between nodes: a partition counts as one pool, though each container must fit on some node.",
+    "Labels are exclusive, so nothing is borrowed from another partition.",
+    "The master has the same label as its containers, and no default label for masters moves it.",
+    "The users may submit to the queue, and no placement rule sends them elsewhere.",
+    "For all users, each application has a user of its own, with no weight or limit under their name.",
+)
+
+
+def app_capacity_of(tree: YarnTree, path: str, demand: AppDemand) -> AppCapacity:
+    existing = tree.named(path)
+    leaf = existing or _created(tree, path)
+    if not leaf.is_leaf:
+        hint = f" For a queue that it would create, try {leaf.path}.new." * leaf.creates_queues
+        raise InputError(f"{leaf.path} is not a leaf, and only leaves run applications.{hint}")
+    known = tree.parse_context.resource_names
+    if unknown := [name for name in (*demand.master, *demand.container) if name not in known]:
+        raise InputError(f"This cluster has no resource {unknown[0]}. It has {', '.join(known)}.")
+    asked = replace(demand, label=demand.label or leaf.get("default-node-label-expression") or "")
+    largest = rejections.largest_container(leaf)
+    given = replace(
+        asked, master=_rounded(tree, asked.master, largest), container=_rounded(tree, asked.container, largest)
+    )
+    limits = [
+        *rejections.limits(leaf, asked),
+        *count_limits.limits(leaf, given.user),
+        *resource_limits.limits(leaf, given),
+    ]
+    notes = []
+    if not existing:
+        notes.append(f"{leaf.path} does not exist yet. These figures hold once it does, until more queues are created.")
+    if not tree.calculator.dominant:
+        notes.append("The resource calculator counts memory alone. Cores matter only for the largest container.")
+    return AppCapacity(leaf.path, given, limits, notes)
+
+
+def _created(shared: YarnTree, path: str) -> YarnQueue:
+    if "." not in path or targets.has_empty_part(path):
+        raise InputError(f"Give a leaf's path: {targets.why_not_found(shared, path)}.")
+    leaf, trace = try_to_create(running_tree(shared.spec), path)
+    if leaf is None:
+        raise InputError(f"{trace.steps[-1].text}: {trace.steps[-1].detail.removesuffix('.')}.")
+    return leaf
+
+
+def _rounded(tree: YarnTree, size: Resources, largest: Resources) -> Resources:
+    """Up to a multiple of the smallest container, but not past the largest unless it asks for more."""
+    step = tree.minimum_allocation
+    whole = container_sizes.round_up(
+        tree, Resources({name: max(size[name], step[name]) for name in (*size, *step, MEMORY)})
+    )
+    return Resources({name: min(amount, max(largest[name], size[name])) or amount for name, amount in whole.items()})

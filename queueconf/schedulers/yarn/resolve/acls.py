@@ -1,0 +1,97 @@
+"""Who may use a queue: anyone whom its own ACL or an ancestor's admits. Whoever may administer may also submit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from queueconf.core.results.provenance import Candidate, CandidateStatus, Resolved, Source
+from queueconf.core.text.words import format_list
+from queueconf.schedulers.yarn.keys import AUTHORIZER
+from queueconf.schedulers.yarn.resolve.lookup import look_up
+from queueconf.schedulers.yarn.resolve.property_row import Property
+from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.values.acl import Acl
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+ACL_ENABLE = "yarn.acl.enable"
+SUBMIT, ADMINISTER = ACL_NAMES
+_ONLY_AT_CREATION = "admits the job that creates the queue; YARN then leaves it out until the next refresh"
+
+
+class _Grant(NamedTuple):
+    path: str
+    name: str
+    acl: Resolved
+
+
+def resolve_acl(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    """The queue's own list, as YARN holds it, with the combined one beside it."""
+    own = look_up(queue, row)
+    grants = [*_other_grants(queue, row.name)]
+    if queue.has_registered_acls and own.value != Acl():
+        grants.insert(0, _Grant(queue.path, row.name, own))
+    return replace(own, combined=_apply_site_settings(queue, _combine_grants(queue, row.name, own, grants)))
+
+
+def _other_grants(queue: "YarnQueue", name: str) -> Iterator[_Grant]:
+    """Nearest first, and only the lists that admit someone."""
+    for each in queue.lineage():
+        for other in ACL_NAMES if name == SUBMIT else [ADMINISTER]:
+            if each.has_registered_acls and (each, other) != (queue, name) and each.get(other) != Acl():
+                yield _Grant(each.path, other, each.value(other))
+
+
+def _combine_grants(queue: "YarnQueue", name: str, own: Resolved, grants: list[_Grant]) -> Resolved:
+    deciding = [each for each in grants if each.acl.value.everyone][:1] or grants
+    ancestors = list(dict.fromkeys(each.path for each in deciding if each.path != queue.path))
+    is_own = any(each.acl is own for each in deciding)
+    if is_own or not deciding:
+        source, note = own.source, f"with {format_list(ancestors)}" if ancestors else own.note
+    else:
+        is_default = all(each.acl.source is Source.DEFAULT for each in deciding)
+        source = Source.DEFAULT if is_default else Source.INHERITED
+        note = f"through {format_list(ancestors)}" if ancestors else f"through its {ADMINISTER}"
+    chain = [
+        *_own_candidates(queue, own, is_alone=not grants or is_own),
+        *(_grant_as_candidate(x, name) for x in grants if x.acl is not own),
+    ]
+    assumed = own.assumed.union(*(each.acl.assumed for each in grants))
+    return Resolved(Acl.union([each.acl.value for each in grants]), source, note, tuple(chain), assumed=assumed)
+
+
+def _own_candidates(queue: "YarnQueue", own: Resolved, *, is_alone: bool) -> Iterator[Candidate]:
+    for each in own.candidates:
+        if each.status is not CandidateStatus.WINS or (is_alone and queue.has_registered_acls):
+            yield each
+        elif each.origin and queue.has_registered_acls:
+            yield each._replace(status=CandidateStatus.ADDS, why="an ACL only adds to the others, and restricts nobody")
+        elif each.origin:
+            yield each._replace(status=CandidateStatus.LOSES, why=_ONLY_AT_CREATION)
+
+
+def _grant_as_candidate(grant: _Grant, name: str) -> Candidate:
+    winner = grant.acl.winner
+    assert winner
+    why = f"admits {grant.acl.value}" + ("" if winner.origin else ", by default")
+    if grant.name != name:
+        why += f", in {ADMINISTER}"
+    return Candidate(
+        grant.path, winner.text if winner.origin else grant.acl.value.plain(), CandidateStatus.ADDS, why, winner.origin
+    )
+
+
+def _apply_site_settings(queue: "YarnQueue", listed: Resolved) -> Resolved:
+    switch, authorizer = queue.tree.input(ACL_ENABLE), queue.tree.input(AUTHORIZER)
+    if switch.resolved.value and not authorizer.resolved.value.endswith(".ConfiguredYarnAuthorizer"):
+        return replace(listed, spelling=f"cannot tell (the ACLs admit {listed.value})", inputs=(authorizer,))
+    if switch.resolved.value or listed.value.everyone:
+        return listed
+    state = "assumed off" if switch.resolved.assumed else "off"
+    return replace(
+        listed,
+        spelling=f"everyone (ACLs are {state}; otherwise {listed.value})",
+        inputs=(switch,),
+        assumed=listed.assumed | switch.resolved.assumed,
+    )

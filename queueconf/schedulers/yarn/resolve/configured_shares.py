@@ -1,0 +1,91 @@
+"""What a queue asks for on one partition, and in which style its siblings ask."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from queueconf.core.resources.amounts import Resources
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+NO_RESOURCES = Resources()
+
+
+class ConfiguredShare(NamedTuple):
+    # Of the parent's guarantee and of the parent's maximum.
+    fraction: float = 0.0
+    maximum_fraction: float = 0.0
+    weight: float | None = None
+    amounts: Resources = NO_RESOURCES
+    maximum_amounts: Resources = NO_RESOURCES
+
+
+class CapacityType(StrEnum):
+    PERCENT = "percentages"
+    WEIGHT = "weights"
+    ABSOLUTE = "absolute amounts"
+
+
+def read_configured_share(queue: "YarnQueue", label: str) -> ConfiguredShare:
+    parent = queue.parent
+    if queue.is_reservation:
+        return ConfiguredShare() if label else reservation_share(queue)
+    if label not in queue.labels:
+        # YARN gives a v2 child a weight on each of its parent's partitions, even one that it gets nothing of.
+        return ConfiguredShare(weight=1.0 if queue.is_v2_child and parent and label in parent.partitions else None)
+    capacity: Capacity = queue.get(keys.with_label(label, "capacity"))
+    maximum: Capacity = queue.get(keys.with_label(label, "maximum-capacity"))
+    weight = None if capacity.weight is None else java.f32(capacity.weight)
+    most = maximum.amounts
+    if capacity.amounts and not most and parent:
+        most = parent.configured_share(label).maximum_amounts
+    return ConfiguredShare(capacity.fraction, maximum.fraction, weight, capacity.amounts, most)
+
+
+def reservation_share(queue: "YarnQueue") -> ConfiguredShare:
+    """All of its plan queue. Outside legacy mode, a refresh turns what it last got into what it asks for."""
+    if queue.before_refresh is None or queue.tree.is_legacy:
+        return ConfiguredShare(1.0, 1.0)
+    return ConfiguredShare(
+        queue.before_refresh.effective_share("").relative, queue.before_refresh.effective_share("").reach
+    )
+
+
+def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
+    capacity: Capacity = queue.get(keys.with_label(label, "capacity"))
+    if not queue.tree.release.absolute_by_spelling:
+        return bool(capacity.amounts) and queue.parent is not None and not queue.is_v1_leaf
+    if queue.tree.is_legacy:
+        return capacity.looks_absolute
+    return {mode for mode, _ in capacity.vector.values()} == {Mode.ABSOLUTE} and queue.kind is not QueueKind.PLAN
+
+
+def capacity_types_of(
+    queues: Iterable["YarnQueue"], labels: Iterable[str], earlier: Iterable[CapacityType] = ()
+) -> set[CapacityType]:
+    """More than one is a mix that YARN refuses.
+
+    As in Hadoop, 0% is no style at all, and absolute amounts hide the percentages that came before them.
+    """
+    styles = set(earlier)
+    labels = java.hash_order(sorted(labels))
+    for queue in queues:
+        for label in labels:
+            configured_share = queue.configured_share(label)
+            if configured_share.fraction > 0:
+                styles.add(CapacityType.PERCENT)
+            if configured_share.weight is not None:
+                styles.add(CapacityType.WEIGHT)
+            if is_absolute_on(queue, label) if queue.tree.release.keeps_zero_amounts else configured_share.amounts:
+                styles = styles - {CapacityType.PERCENT} | {CapacityType.ABSOLUTE}
+    return styles
+
+
+def main_capacity_type(styles: set[CapacityType]) -> CapacityType:
+    return next(
+        (style for style in (CapacityType.WEIGHT, CapacityType.ABSOLUTE) if style in styles), CapacityType.PERCENT
+    )

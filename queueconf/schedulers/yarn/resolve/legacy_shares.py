@@ -1,0 +1,178 @@
+"""How legacy queue mode divides a partition. Every fraction is a 32-bit float, and amounts are truncated."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from queueconf.core.resources.amounts import Resources
+from queueconf.schedulers.yarn.java import f32, f32_sum, truncate
+from queueconf.schedulers.yarn.resolve.calculator import multiply
+from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES, CapacityType, capacity_types_of
+from queueconf.schedulers.yarn.values.units import convert
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+
+class EffectiveShare(NamedTuple):
+    """What a queue gets of a partition."""
+
+    fraction: float = 0.0
+    maximum_fraction: float = 0.0
+    guaranteed: Resources = NO_RESOURCES
+    maximum: Resources = NO_RESOURCES
+    # Of the parent's guarantee.
+    relative: float = 0.0
+    # Whether the fractions follow from the amounts, and not the other way round.
+    from_amounts: bool = False
+    # What decided the guarantee, where that is more than the plain formula.
+    remark: str = ""
+    # Of the parent's maximum. Kept only outside legacy mode.
+    reach: float = 0.0
+
+
+def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
+    parent, release = queue.parent, queue.tree.release
+    if parent is None:
+        return whole_partition(queue, label)
+    is_divided = label in (queue.labels if release.queues_compute_own_share or queue.is_v1_leaf else parent.labels)
+    if queue.is_absolute and is_divided:
+        return _share_from_amounts(queue, parent, label)
+    configured_share, above, weighted = (
+        queue.configured_share(label),
+        parent.effective_share(label),
+        queue.cached(weight_share, label),
+    )
+    relative, remark = max(configured_share.fraction, weighted), _no_capacity_remark(queue, label)
+    fraction = scale_fraction(relative, above.fraction) if relative > 0 else fractions_at_parse(queue, label)[0]
+    maximum_fraction = scale_fraction(configured_share.maximum_fraction, above.maximum_fraction)
+    if queue.is_v1_leaf and math.isnan(configured_share.maximum_fraction):
+        # The leaf copies this from its template, and only a maximum above zero would replace it.
+        maximum_fraction = math.nan
+    if not release.queues_compute_own_share and not queue.is_v1_leaf:
+        fraction, maximum_fraction = fractions_at_parse(queue, label)
+    if queue.before_refresh and (
+        (relative > configured_share.fraction and configured_share.weight is None) or fraction > 0 >= relative
+    ):
+        remark = "the refresh leaves it the share that its old weight gave it"
+    total = queue.tree.total(label) if is_divided else NO_RESOURCES
+    return EffectiveShare(
+        fraction,
+        maximum_fraction,
+        multiply(total, fraction),
+        multiply(total, maximum_fraction),
+        relative,
+        remark=remark,
+    )
+
+
+def whole_partition(root: "YarnQueue", label: str) -> EffectiveShare:
+    total = root.tree.total(label)
+    return (
+        EffectiveShare(1.0, max(root.configured_share(label).maximum_fraction, 0), total, total, 1.0)
+        if label in root.labels
+        else EffectiveShare()
+    )
+
+
+def weight_share(queue: "YarnQueue", label: str) -> float:
+    """Its weight against its siblings'. YARN works this out only while they have weights, and never clears it."""
+    parent = queue.parent
+    if parent and label in queue.partitions and (siblings := parent.cached(weight_sum, label)) > 1e-6:
+        return f32((queue.configured_share(label).weight or 0) / siblings)
+    return _old_weight_share(queue, label)
+
+
+def _old_weight_share(queue: "YarnQueue", label: str) -> float:
+    return queue.before_refresh.cached(weight_share, label) if queue.before_refresh and queue.tree.is_legacy else 0.0
+
+
+def _no_capacity_remark(queue: "YarnQueue", label: str) -> str:
+    return "its parent's capacity had all been handed out" if label in queue.unfunded_labels else ""
+
+
+def scale_fraction(own: float, above: float) -> float:
+    return f32(own * above) if own > 0 else 0.0
+
+
+def fractions_at_parse(queue: "YarnQueue", label: str) -> tuple[float, float]:
+    """The fraction and maximum that YARN has on reading the file, before it counts weights and nodes."""
+    fraction, maximum = queue.parent.cached(fractions_at_parse, label) if queue.parent else (1.0, 1.0)
+    if queue.parent and queue.dynamic and queue.before_refresh is None and not queue.is_reservation:
+        fraction, maximum = queue.parent.effective_share(label)[:2]
+    configured_share = queue.configured_share(label)
+    own = (
+        0.0
+        if queue.is_v1_leaf and queue.before_refresh
+        else max(configured_share.fraction, _old_weight_share(queue, label))
+    )
+    return scale_fraction(own, fraction), scale_fraction(configured_share.maximum_fraction, maximum)
+
+
+def child_capacity_types(parent: "YarnQueue", _: str = "") -> set[CapacityType]:
+    return parent.fold_children(_add_capacity_types, set[CapacityType](), "")
+
+
+def _add_capacity_types(styles: set[CapacityType], children: Sequence["YarnQueue"], _: str) -> set[CapacityType]:
+    return (
+        capacity_types_of(children, children[0].parent.partitions, styles)
+        if children and children[0].parent
+        else styles
+    )
+
+
+def weight_sum(parent: "YarnQueue", label: str) -> float:
+    return parent.fold_children(_add_weights, 0.0, label) if label in parent.partitions else 0.0
+
+
+def _add_weights(total: float, children: Sequence["YarnQueue"], label: str) -> float:
+    return f32_sum((child.configured_share(label).weight or 0.0 for child in children), total)
+
+
+def children_amounts(parent: "YarnQueue", label: str) -> Resources:
+    return parent.fold_children(_add_amounts, NO_RESOURCES, label)
+
+
+def _add_amounts(total: Resources, children: Sequence["YarnQueue"], label: str) -> Resources:
+    return Resources.total([total, *(child.configured_share(label).amounts for child in children)])
+
+
+def _share_from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> EffectiveShare:
+    tree, configured_share, above = queue.tree, queue.configured_share(label), parent.effective_share(label)
+    guaranteed, remark = configured_share.amounts, _no_capacity_remark(queue, label)
+    asked = parent.cached(children_amounts, label)
+    # Without nodes, root leaves its children's amounts as they are.
+    if tree.calculator.exceeds(asked, above.guaranteed, tree.whole_cluster) and (parent.parent or above.guaranteed):
+        wanted = _in_parents_units(parent, label, asked)
+        ratios = {name: f32(f32(above.guaranteed[name]) / f32(amount)) for name, amount in wanted.items()}
+        guaranteed = Resources({name: truncate(f32(f32(x) * ratios.get(name, 1))) for name, x in guaranteed.items()})
+        remark = f"scaled, since {parent.path} has {above.guaranteed} and its children ask for {asked}"
+    maximum = parent.configured_share(label).maximum_amounts or above.maximum
+    if not tree.release.queues_compute_own_share:
+        # The parent's own effective maximum is passed over for the grandparent's.
+        over = parent.parent
+        maximum = (
+            (parent.configured_share(label).maximum_amounts or over.effective_share(label).maximum)
+            if over
+            else above.maximum
+        )
+    if configured_share.maximum_amounts:
+        maximum = tree.calculator.smaller(configured_share.maximum_amounts, maximum, tree.total(label))
+    relative = tree.calculator.ratio(guaranteed, above.guaranteed, tree.whole_cluster)
+    relative_maximum = tree.calculator.ratio(maximum, above.maximum, tree.whole_cluster)
+    if tree.release.queues_compute_own_share:
+        relative, relative_maximum = zero_if_infinite(relative), zero_if_infinite(relative_maximum)
+    fractions = f32(relative * above.fraction), f32(relative_maximum * above.maximum_fraction)
+    return EffectiveShare(*fractions, guaranteed, maximum, relative, from_amounts=True, remark=remark)
+
+
+def _in_parents_units(parent: "YarnQueue", label: str, asked: Resources) -> Resources:
+    """The children's sum has each resource's own unit, and their parent's guarantee the one that it was written in."""
+    unit_of = parent.tree.calculator.unit_of
+    own = parent.configured_share(label).amounts if parent.effective_share(label).from_amounts else NO_RESOURCES
+    return Resources({name: convert(x, unit_of(asked, name), unit_of(own, name)) for name, x in asked.items()})
+
+
+def zero_if_infinite(ratio: float) -> float:
+    """Hadoop replaces infinity, and lets NaN through."""
+    return 0.0 if math.isinf(ratio) else ratio

@@ -1,0 +1,93 @@
+"""The shape of a row in the property tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from queueconf.core.protocols.tree import Field
+from queueconf.core.results.provenance import Resolved
+from queueconf.schedulers.yarn.releases import EVERY_VERSION
+from queueconf.schedulers.yarn.values.types import TEXT, ValueType
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+RM_PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager."
+
+
+class QueueKind(StrEnum):
+    LEAF = "leaf"
+    PARENT = "parent"
+    MANAGED = "managed-parent"
+    PLAN = "plan"
+
+
+class QueueScope(StrEnum):
+    """The queues that a property applies to."""
+
+    ALL = "every queue"
+    LEAVES = "leaves"
+    PARENTS = "parents"
+    STATIC = "static queues"
+    MAY_CREATE = "static queues and dynamic parents"
+    FAIR_LEAVES = "leaves with fair ordering"
+    V1_PARENTS = "v1 parents"
+    V2_PARENTS = "v2 parents"
+    V2_CHILDREN = "dynamic v2 queues"
+    PLANS = "plan queues"
+    LEAVES_AND_PLANS = "leaves and plan queues"
+    NONE = "no queue"
+
+
+class LookupStep(StrEnum):
+    OWN = "own key"
+    UNLABELLED = "the key without a label"
+    PARENT = "the parent's value"
+    GLOBAL = "scheduler-wide key"
+
+
+@dataclass(frozen=True, eq=False)
+class Property:
+    name: str
+    group: str
+    help: str
+    type: ValueType = TEXT
+    # As a file would have it.
+    default: str | None = None
+    root_default: str | None = None
+    # Empty for a derived value, which has no key.
+    lookup: tuple[LookupStep, ...] = (LookupStep.OWN,)
+    on: QueueScope = QueueScope.ALL
+    versions: tuple[str, ...] = EVERY_VERSION
+    # Where text that does not parse stops a queue from being built, if that differs from `on`.
+    parsed_on: QueueScope | None = None
+    # Where YARN reads the scheduler-wide key in another way.
+    global_type: ValueType | None = None
+    # The values that mean no limit.
+    unlimited: tuple[int, ...] = ()
+    per_label: bool = False
+    # For what the steps alone cannot say. It gets the queue, this row and the label or user.
+    rule: Callable[["YarnQueue", "Property", str], Resolved] | None = None
+    # For scheduler-wide rows: read by the ResourceManager itself, which never sees capacity-scheduler.xml.
+    site_only: bool = False
+    # For scheduler-wide rows: read by the scheduler, but only at start.
+    start_only: bool = False
+
+    @property
+    def needs_restart(self) -> bool:
+        return self.site_only or self.start_only
+
+    @property
+    def depends_on_shares(self) -> bool:
+        """Whether a new dynamic queue elsewhere can change the value."""
+        return not self.lookup or self.name == "maximum-applications"
+
+
+@lru_cache(maxsize=4096)
+def field_for(row: Property, name: str, label: str = "") -> Field:
+    group = f"Label {label}" if label else row.group
+    if not row.lookup:
+        return Field(name, group, row.help, editable=False, partition=label)
+    return Field(name, group, row.help, row.type.hint, row.type.choices, row.type.unit, partition=label)

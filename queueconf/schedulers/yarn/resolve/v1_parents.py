@@ -1,0 +1,167 @@
+"""How a v1 parent hands out capacity: each new leaf gets all that the template asks for, or nothing."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn.resolve.config import VariableScope
+from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES, ConfiguredShare
+from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse, scale_fraction
+from queueconf.schedulers.yarn.values.capacity import Capacity, Vector, parse_capacity, parse_maximum
+from queueconf.schedulers.yarn.values.types import BadValue, ParseContext
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+
+@dataclass
+class CapacityLedger:
+    """What a v1 parent has handed out, as fractions of each partition, and which leaves got nothing."""
+
+    handed_out: dict[str, float] = field(default_factory=dict)
+    idle: dict[str, set[str]] = field(default_factory=dict)
+    # A refresh takes everything back. These leaves got none of it again.
+    zeroed: set[str] = field(default_factory=set)
+    # The template's fraction of the default partition. YARN works it out only as it adds a leaf.
+    last_template_fraction: float | None = None
+    # By leaf and label, the guaranteed and the maximum fraction that it was created with.
+    first_fractions: dict[tuple[str, str], tuple[float, float]] = field(default_factory=dict)
+
+
+def tolerance(queue: "YarnQueue") -> float:
+    return f32(queue.tree.release.v1_tolerance)
+
+
+def template_labels(parent: "YarnQueue") -> list[str]:
+    return sorted(parent.tree.config.labels_by_path.get(f"{parent.path}.{keys.V1_TEMPLATE}", {""}))
+
+
+def template_key(parent: "YarnQueue", label: str, name: str) -> str:
+    return parent.key(f"{keys.V1_TEMPLATE}.{keys.with_label(label, name)}")
+
+
+def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capacity]:
+    tree = parent.tree
+    parse_context = tree.parse_context._replace(label=label, reads_amounts=tree.release.has_full_v1_leaves)
+
+    def parsed(parse: Callable[[str, ParseContext], Capacity], name: str, default: str) -> Capacity:
+        try:
+            return parse(tree.text(template_key(parent, label, name)) or default, parse_context)
+        except BadValue:
+            return parse(default, parse_context)
+
+    return parsed(parse_capacity, "capacity", "0"), parsed(parse_maximum, "maximum-capacity", "100")
+
+
+def template_vectors(parent: "YarnQueue", label: str) -> tuple[Vector, Vector]:
+    """YARN reads these from the template's keys alone, where no file's ${variable} has a value."""
+    config = parent.tree.config
+
+    def vector(capacity: Capacity, name: str) -> Vector:
+        raw = config.raw.get(template_key(parent, label, name), "")
+        with suppress(BadValue):
+            if "${" not in config.expand(raw, VariableScope.ENVIRONMENT):
+                return capacity.vector
+        return {}
+
+    capacity, maximum = template_capacities(parent, label)
+    return vector(capacity, "capacity"), vector(maximum, "maximum-capacity")
+
+
+def template_share(parent: "YarnQueue", label: str) -> ConfiguredShare:
+    """Under an absolute parent, YARN turns the template's amounts into fractions of the parent's."""
+    tree = parent.tree
+    capacity, maximum = template_capacities(parent, label)
+    if not (parent.is_absolute and tree.release.has_full_v1_leaves):
+        return ConfiguredShare(capacity.fraction, maximum.fraction, amounts=capacity.amounts)
+    own, cluster = parent.configured_share(label), tree.whole_cluster
+    most = tree.calculator.smaller(maximum.amounts or own.maximum_amounts, own.maximum_amounts, cluster)
+    fraction = tree.calculator.ratio(capacity.amounts, own.amounts, cluster)
+    return ConfiguredShare(
+        fraction, tree.calculator.ratio(most, own.maximum_amounts, cluster), amounts=capacity.amounts
+    )
+
+
+def template_fractions_at_parse(parent: "YarnQueue", label: str) -> tuple[float, float]:
+    configured_share, (fraction, maximum) = parent.cached(template_share, label), fractions_at_parse(parent, label)
+    if parent.before_refresh and not parent.tree.release.has_full_v1_leaves:
+        # The template is read before its parent is brought up to date.
+        fraction, maximum = parent.before_refresh.effective_share(label)[:2]
+    return scale_fraction(configured_share.fraction, fraction), scale_fraction(
+        configured_share.maximum_fraction, maximum
+    )
+
+
+def template_fraction(parent: "YarnQueue", label: str) -> float:
+    """Of the whole partition."""
+    if not parent.tree.release.has_full_v1_leaves:
+        return template_fractions_at_parse(parent, label)[0]
+    return scale_fraction(parent.cached(template_share, label).fraction, parent.effective_share(label).fraction)
+
+
+def next_leaf_fraction(parent: "YarnQueue") -> float:
+    """What a strict parent takes the next leaf to need."""
+    if not parent.tree.release.has_full_v1_leaves:
+        return template_fraction(parent, "")
+    if parent.ledger.last_template_fraction is not None:
+        return parent.ledger.last_template_fraction
+    # The file is read before there are nodes, and a dominant share of no nodes is NaN.
+    return math.nan if parent.is_absolute and parent.tree.calculator.dominant else 0.0
+
+
+def grant_capacity(parent: "YarnQueue", name: str) -> None:
+    ledger = parent.ledger
+    ledger.last_template_fraction = template_fraction(parent, "")
+    for label in template_labels(parent):
+        each, taken = template_fraction(parent, label), ledger.handed_out.get(label, 0.0)
+        if f32(f32(parent.effective_share(label).fraction - taken) + tolerance(parent)) >= each:
+            ledger.handed_out[label] = f32(taken + each)
+            most = parent.cached(template_share, label).maximum_fraction
+            ledger.first_fractions[name, label] = (
+                each,
+                scale_fraction(most, parent.effective_share(label).maximum_fraction),
+            )
+        else:
+            ledger.idle.setdefault(name, set()).add(label)
+
+
+def regrant_capacity(parent: "YarnQueue") -> None:
+    """After a refresh, to the leaves that have applications, for as long as it lasts."""
+    leaves = [child for child in parent.child_queues if child.is_v1_leaf]
+    busy = [leaf.name for leaf in leaves if leaf.applications > leaf.held_back]
+    parent.ledger.zeroed = {leaf.name for leaf in leaves}
+    for label in template_labels(parent):
+        each, room = (
+            template_fractions_at_parse(parent, label)[0],
+            f32(fractions_at_parse(parent, label)[0] + tolerance(parent)),
+        )
+        served = set(busy[: java.truncate(f32(room / each))] if each > 0 else ())
+        parent.ledger.zeroed -= served
+        for leaf in leaves:
+            if leaf.name not in served:
+                parent.ledger.idle.setdefault(leaf.name, set()).add(label)
+
+
+def granted_share(leaf: "YarnQueue", label: str, asked: ConfiguredShare) -> ConfiguredShare:
+    """The template decides a leaf's fractions, whatever the leaf's own keys ask for."""
+    parent = leaf.parent
+    assert parent
+    if leaf.sees_template_only:
+        asked = asked._replace(amounts=NO_RESOURCES, maximum_amounts=NO_RESOURCES)
+    if label not in template_labels(parent):
+        return asked._replace(fraction=0.0) if label in parent.partitions else asked
+    template = parent.cached(template_share, label)
+    if label not in leaf.unfunded_labels:
+        return asked._replace(fraction=template.fraction, maximum_fraction=template.maximum_fraction)
+    if leaf.before_refresh is None:
+        return asked._replace(fraction=0.0, maximum_fraction=template.maximum_fraction, amounts=NO_RESOURCES)
+    if label:
+        return asked._replace(fraction=0.0)
+    # Zeroing a leaf writes each label's maximum into the default partition's, so the last one stays there.
+    last = java.hash_order(sorted(parent.partitions))[-1]
+    most = parent.cached(template_share, last).maximum_fraction if last in template_labels(parent) else 0.0
+    return asked._replace(fraction=0.0, maximum_fraction=most)

@@ -1,0 +1,271 @@
+"""How a partition is divided with legacy queue mode off: resource by resource, in 64-bit floats.
+
+Absolute amounts are served first, percentages apply to what they leave, and weights share the rest. Dynamic
+siblings in a row that ask for the same are served as one part, so a thousand of them cost what one does.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
+from typing import TYPE_CHECKING
+
+from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.java import divide, f32, round_half_up, truncate
+from queueconf.schedulers.yarn.resolve import v1_parents
+from queueconf.schedulers.yarn.resolve.calculator import multiply
+from queueconf.schedulers.yarn.resolve.legacy_shares import (
+    EffectiveShare,
+    fractions_at_parse,
+    whole_partition,
+    zero_if_infinite,
+)
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.values.capacity import Mode, Vector, uniform_vector
+from queueconf.schedulers.yarn.values.units import convert
+
+if TYPE_CHECKING:
+    from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+_CUT_SHORT = "cut short, since earlier siblings left too little"
+
+
+@dataclass
+class _Portion:
+    asked: Vector
+    most: Vector
+    guaranteed: dict[str, int]
+    maximum: dict[str, int]
+    remarks: list[str] = field(default_factory=list)
+    # How many queues it stands for.
+    count: int = 1
+
+    def split_off(self, count: int) -> "_Portion":
+        self.count -= count
+        return replace(
+            self, guaranteed=dict(self.guaranteed), maximum=dict(self.maximum), remarks=[*self.remarks], count=count
+        )
+
+
+@dataclass
+class _SiblingRuns:
+    """A parent's children, as runs of those that ask for the same. A run goes by its first queue."""
+
+    in_order: list["YarnQueue"] = field(default_factory=list)
+    lengths: dict["YarnQueue", int] = field(default_factory=dict)
+    # Each child's run, and its place in it.
+    places: dict["YarnQueue", tuple["YarnQueue", int]] = field(default_factory=dict)
+
+
+def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
+    """The guarantee and the maximum. A maximum of 0 stands for the parent's."""
+    parse_context = queue.tree.parse_context
+    if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
+        is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
+        if queue.name in queue.parent.ledger.zeroed or not is_applied:
+            configured_share = queue.configured_share(label)
+            return uniform_vector(Mode.PERCENT, 0, parse_context), uniform_vector(
+                Mode.PERCENT, f32(configured_share.maximum_fraction * 100), parse_context
+            )
+        return v1_parents.template_vectors(queue.parent, label)
+    if queue.kind is QueueKind.PLAN or queue.is_reservation:
+        configured_share = queue.configured_share(label)
+        return uniform_vector(Mode.PERCENT, f32(configured_share.fraction * 100), parse_context), uniform_vector(
+            Mode.PERCENT, f32(configured_share.maximum_fraction * 100), parse_context
+        )
+    most = queue.get(keys.with_label(label, "maximum-capacity")).vector or uniform_vector(
+        Mode.ABSOLUTE, 0, parse_context
+    )
+    return queue.get(keys.with_label(label, "capacity")).vector, most
+
+
+def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
+    if queue.parent is None:
+        return whole_partition(queue, label)
+    if label not in queue.labels:
+        return EffectiveShare()
+    tree, above = queue.tree, queue.parent.effective_share(label)
+    part = _find_portion(queue, queue.parent, label) or _initial_portion(queue, label)
+    guaranteed, maximum = Resources(part.guaranteed), Resources(part.maximum)
+    if not tree.total(label) and (queue.kind is QueueKind.PLAN or queue.is_reservation):
+        configured_share = queue.configured_share(label)
+        return EffectiveShare(
+            *fractions_at_parse(queue, label),
+            relative=configured_share.fraction,
+            reach=configured_share.maximum_fraction,
+        )
+    relative = zero_if_infinite(tree.calculator.ratio(guaranteed, above.guaranteed, tree.total(label)))
+    reach = zero_if_infinite(tree.calculator.ratio(maximum, above.maximum, tree.total(label)))
+    maximum_fraction = f32(reach * above.maximum_fraction) if reach > 0 else _initial_maximum(queue, label)
+    remark = "; ".join(dict.fromkeys(part.remarks)) or "it asks for nothing that YARN can divide"
+    return EffectiveShare(
+        f32(relative * above.fraction), maximum_fraction, guaranteed, maximum, relative, True, remark, reach
+    )
+
+
+def _initial_maximum(queue: "YarnQueue", label: str) -> float:
+    """A v1 leaf that got nothing starts at zero. Dividing the default partition restores its other labels'."""
+    if (
+        queue.is_v1_leaf
+        and queue.before_refresh
+        and not label
+        and math.isnan(queue.configured_share(label).maximum_fraction)
+    ):
+        return math.nan  # Copied from the template, and only a maximum above zero would replace it.
+    return (
+        0.0
+        if queue.before_refresh is None and not label and label in queue.unfunded_labels
+        else fractions_at_parse(queue, label)[1]
+    )
+
+
+def _initial_portion(queue: "YarnQueue", label: str) -> _Portion:
+    """The amounts from before a refresh, or from a v1 leaf's creation, stay until they are worked out again."""
+    guaranteed = maximum = Resources()
+    if queue.before_refresh:
+        old = queue.before_refresh.effective_share(label)
+        guaranteed, maximum = old.guaranteed, old.maximum
+    elif queue.parent and queue.is_v1_leaf:
+        fractions = queue.parent.ledger.first_fractions.get((queue.name, label), (0.0, 0.0))
+        guaranteed, maximum = (multiply(queue.tree.total(label), fraction) for fraction in fractions)
+    return _Portion(*vectors_of(queue, label), dict(guaranteed), dict(maximum))
+
+
+def _find_portion(queue: "YarnQueue", parent: "YarnQueue", label: str) -> _Portion | None:
+    first, place = parent.fold_children(_add_to_runs, _SiblingRuns(), label).places.get(queue, (queue, 0))
+    for part in parent.cached(_divide, label).get(first, ()):
+        if place < part.count:
+            return part
+        place -= part.count
+    return None
+
+
+def _add_to_runs(runs: _SiblingRuns, children: Sequence["YarnQueue"], label: str) -> _SiblingRuns:
+    for child in (each for each in children if label in each.labels):
+        last = runs.in_order[-1] if runs.in_order else None
+        if (
+            last
+            and _can_join_run(last)
+            and _can_join_run(child)
+            and _initial_portion(last, label) == _initial_portion(child, label)
+        ):
+            runs.places[child] = last, runs.lengths[last]
+            runs.lengths[last] += 1
+        else:
+            runs.in_order.append(child)
+            runs.places[child], runs.lengths[child] = (child, 0), 1
+    return runs
+
+
+def _can_join_run(queue: "YarnQueue") -> bool:
+    return queue.before_refresh is None and (queue.is_v2_child or (queue.is_v1_leaf and not queue.is_absolute))
+
+
+def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", list[_Portion]]:
+    """By run. A run falls into several parts where a resource runs out within it."""
+    if label not in parent.labels:
+        return {}
+    runs = parent.fold_children(_add_to_runs, _SiblingRuns(), label)
+    parts = {first: [replace(_initial_portion(first, label), count=length)] for first, length in runs.lengths.items()}
+    in_order = [parts[first] for first in runs.in_order]
+    sharing = [run[0] for first, run in parts.items() if _shares_its_guarantee(first, label)]
+    for part in sharing:
+        part.guaranteed = sharing[0].guaranteed
+    scales = _absolute_scale_factors(parent, label, [run[0] for run in in_order])
+    for resource in parent.tree.parse_context.resource_names:
+        pot = _ResourcePool(parent, label, resource, scales.get(resource, 0.0) if scales else 1.0)
+        asking = [run for run in in_order if resource in run[0].asked]
+        for mode in Mode:
+            pot.serve(mode, [run for run in asking if run[0].asked[resource][0] is mode])
+    for part in sharing[:-1] if sharing and _CUT_SHORT in sharing[-1].remarks else ():
+        part.remarks.append("YARN keeps one guarantee for these leaves, and nothing was left for the last")
+    return parts
+
+
+def _absolute_scale_factors(parent: "YarnQueue", label: str, parts: Sequence[_Portion]) -> dict[str, float]:
+    """By resource, the factor that makes absolute amounts fit. Once one resource has a factor, one without gets 0.
+
+    Hadoop converts the children's sum as if it had no unit, which is wrong for a custom resource that has one.
+    """
+    scales: dict[str, float] = {}
+    tree = parent.tree
+    for resource in () if parent.kind is QueueKind.MANAGED else tree.parse_context.resource_names:
+        asked = ((*part.asked[resource], part.count) for part in parts if resource in part.asked)
+        whole = truncate(sum(truncate(amount) * count for mode, amount, count in asked if mode is Mode.ABSOLUTE))
+        if converted := convert(whole, "", tree.calculator.units.get(resource, "")):
+            scales[resource] = f32(f32(min(parent.effective_share(label).guaranteed[resource], whole)) / f32(converted))
+    return scales
+
+
+def _shares_its_guarantee(queue: "YarnQueue", label: str) -> bool:
+    """The leaves that got an absolute template's amounts all hold one Java object, so the last one served decides."""
+    parent = queue.parent
+    if not (parent and queue.is_v1_leaf and queue.is_absolute and label in v1_parents.template_labels(parent)):
+        return False
+    return label not in queue.unfunded_labels and v1_parents.template_fraction(parent, label) > 0
+
+
+class _ResourcePool:
+    """One resource of one parent. Hadoop goes through shares of the partition and back, which rounding can show."""
+
+    def __init__(self, parent: "YarnQueue", label: str, resource: str, scale: float) -> None:
+        self.parent = parent
+        self.scale = scale
+        self.resource = resource
+        self.total = parent.tree.total(label)[resource]
+        self.own = parent.effective_share(label).guaranteed[resource]
+        self.own_maximum = parent.effective_share(label).maximum[resource]
+        self.left = float(self.own)
+
+    def serve(self, mode: Mode, runs: list[list[_Portion]]) -> None:
+        offered = self.left
+        asked = [(run[0].asked[self.resource][1], sum(part.count for part in run)) for run in runs]
+        scale = self.scale if mode is Mode.ABSOLUTE else sum(chain(*(repeat(*each) for each in asked)))
+        for run, (amount, _) in zip(runs, asked, strict=True):
+            share = self._share(mode, amount, scale, offered)
+            for part in run:
+                part.remarks.append(self._formula(mode, scale))
+            run[:] = [piece for part in run for piece in self._grant(part, share)]
+
+    def _formula(self, mode: Mode, scale: float) -> str:
+        if mode is Mode.ABSOLUTE:
+            return "the amounts asked for" if scale == 1 else f"amounts scaled down to fit {self.parent.path}"
+        if mode is Mode.PERCENT:
+            return f"a percentage of what absolute siblings leave of {self.parent.path}"
+        return f"by weight, of what other siblings leave of {self.parent.path}"
+
+    def _share(self, mode: Mode, amount: float, scale: float, offered: float) -> float:
+        still_there = divide(offered, self.own)
+        if mode is Mode.ABSOLUTE:
+            return _floor(scale * still_there * amount)
+        of_partition = divide(self.own, self.total) * still_there
+        if mode is Mode.PERCENT:
+            return _floor(self.total * (of_partition * amount / 100))
+        weight = divide(amount, scale)
+        return round_half_up(offered if weight == 1 else self.total * (of_partition * weight))
+
+    def _grant(self, part: _Portion, amount: float) -> Iterator[_Portion]:
+        mode, most = part.most.get(self.resource, (Mode.ABSOLUTE, 0))
+        if mode is Mode.PERCENT:
+            most = self.total * (divide(self.own_maximum, self.total) * most / 100)
+        most = self.own_maximum if _floor(most) == 0 else min(_floor(most), self.own_maximum)
+        if self.resource != MEMORY and not part.guaranteed.get(MEMORY):
+            amount = 0
+        if most < amount:
+            amount = most
+            part.remarks.append("cut to its maximum")
+        while True:
+            is_short = amount > self.left
+            given = (0 if self.parent.kind is QueueKind.MANAGED else self.left) if is_short else amount
+            piece = part.split_off(int(self.left // given)) if given * part.count > self.left else part
+            piece.remarks += [_CUT_SHORT] * is_short
+            self.left -= given * piece.count
+            piece.guaranteed[self.resource], piece.maximum[self.resource] = truncate(given), truncate(most)
+            yield piece
+            if piece is part:
+                return
+
+
+def _floor(number: float) -> float:
+    return math.floor(number) if math.isfinite(number) else number

@@ -1,0 +1,72 @@
+"""Which running queues cannot be updated in place, and why."""
+
+from collections.abc import Callable, Container, Iterator
+from enum import StrEnum
+
+from queueconf.schedulers.yarn.check.allocations import ShrinkDetector
+from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+
+ZERO_SUM = "allow-zero-capacity-sum"
+
+
+class RecreateReason(StrEnum):
+    """Each completes "YARN has to make the queue anew, since …"."""
+
+    KIND = "a refresh cannot give a queue this new kind"
+    GHOSTS = "a parent that turns straight into a leaf leaves its dynamic queues behind, where jobs still find them"
+    ALLOCATION = "a refresh cannot shrink a leaf's maximum allocation"
+    READ_ONCE = f"YARN reads {ZERO_SUM} only when it makes a queue"
+    LISTED_UNDER_V1 = "no refresh gets past a v1 parent with listed children"
+    REFUSED = "a refresh would trip over what the running queue holds"
+
+
+def topmost_matching(tree: YarnTree, is_chosen: Callable[[YarnQueue], bool]) -> Iterator[YarnQueue]:
+    """The chosen queues below root that have no chosen ancestor."""
+    waiting = list(reversed(tree.root.children))
+    while waiting:
+        if is_chosen(queue := waiting.pop()):
+            yield queue
+        else:
+            waiting += reversed(queue.children)
+
+
+def subtrees_to_remove(running: YarnTree, target: YarnTree, also: Container[str] = ()) -> list[YarnQueue]:
+    """The subtrees whose applications would be left without their queue."""
+    return list(topmost_matching(running, lambda queue: queue.path in also or departs(queue, target)))
+
+
+def departs(queue: YarnQueue, target: YarnTree) -> bool:
+    if queue.is_reservation:
+        return False
+    if new := target.find(queue.path):
+        return new.kind is not queue.kind
+    if not (queue.dynamic and queue.parent):
+        return True
+    # A parent that the target does not list is a dynamic one that stays.
+    parent = target.find(queue.parent.path)
+    return parent is not None and not (parent.creates_queues and parent.kind is queue.parent.kind)
+
+
+def queues_to_recreate(running: YarnTree, target: YarnTree) -> dict[str, RecreateReason]:
+    """The queues that have to be gone for one refresh, though both sides have them."""
+    pairs = ((queue, target.find(queue.path)) for queue in running.walk() if not queue.is_reservation)
+    shrinking = ShrinkDetector(running, target)
+    return {old.path: why for old, new in pairs if new and (why := _why_anew(old, new, shrinking))}
+
+
+def _why_anew(old: YarnQueue, new: YarnQueue, shrinking: ShrinkDetector) -> RecreateReason | None:
+    if old.is_leaf:
+        return RecreateReason.ALLOCATION if new.is_leaf and shrinking.resource(old, new) else None
+    if new.is_leaf and old.kind is not QueueKind.MANAGED:
+        return RecreateReason.GHOSTS if old.creates_queues and not old.dynamic else None
+    if old.kind is not new.kind:
+        return RecreateReason.KIND
+    if has_listed_v1_children(old) or has_listed_v1_children(new):
+        return RecreateReason.LISTED_UNDER_V1
+    return RecreateReason.READ_ONCE if ZERO_SUM in new.tree.rows and old.get(ZERO_SUM) != new.get(ZERO_SUM) else None
+
+
+def has_listed_v1_children(queue: YarnQueue) -> bool:
+    return queue.kind is QueueKind.MANAGED and bool(queue.child_names)

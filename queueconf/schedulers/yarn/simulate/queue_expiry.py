@@ -1,0 +1,139 @@
+"""Removes idle v2 queues, as AutoCreatedQueueDeletionPolicy does.
+
+It sweeps once in each expiration time. A sweep marks the empty queues. The next one removes those that are empty
+again and had no submission for longer than that time, and unmarks the rest.
+"""
+
+import heapq
+from collections.abc import Iterable
+
+from queueconf.core.results.traces import StepResult
+from queueconf.core.text.words import format_count
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.time_caveats import may_run, why_not_running
+from queueconf.schedulers.yarn.simulate.trace import Trace
+from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
+
+DELETION_POLICY = RM_PACKAGE + "scheduler.capacity.AutoCreatedQueueDeletionPolicy"
+EXPIRATION_TIME = keys.V2 + "queue-expiration-time"
+AUTO_REMOVAL = keys.V2 + "queue-auto-removal.enable"
+
+
+class ExpiryMonitor:
+    def __init__(self, tree: YarnTree) -> None:
+        self._tree = tree
+        # The queues that may be empty. A sweep looks at no others, so quiet time costs nothing.
+        self._watched: dict[YarnQueue, None] = {}
+        self._marked: set[str] = set()
+        self.last_submission: dict[YarnQueue, int] = {}
+        self.watch(tree.find(each.path) for each in tree.spec.live or ())
+
+    def watch(self, queues: Iterable[YarnQueue | None]) -> None:
+        self._watched |= {queue: None for queue in queues if queue and queue.is_v2_child}
+
+    def run(self, start: int, end: int, trace: Trace) -> list[str]:
+        """The sweeps after `start` and up to `end`. Returns the paths that are gone."""
+        if AUTO_REMOVAL not in self._tree.rows:
+            return []
+        period = self._tree.settings.value(EXPIRATION_TIME)
+        if obstacle := why_not_running(self._tree, DELETION_POLICY):
+            trace.add(StepResult.NOTED, "Idle dynamic queues are not removed", *obstacle)
+            return []
+        if has_invalid_value(period) or period.value <= 0:
+            detail = "the ResourceManager would not start, since the expiration time is no whole number above 0"
+            trace.add(StepResult.NOTED, "Idle dynamic queues are not removed", detail, key_for(EXPIRATION_TIME))
+            return []
+        text = f"YARN looks for idle dynamic queues every {format_count(period.value, 'second')}"
+        detail = "it is assumed to have looked at second 0; a queue goes once it was empty twice in a row"
+        trace.add(StepResult.NOTED, text, detail, key_for(EXPIRATION_TIME))
+        removed = []
+        for now in range(start - start % period.value + period.value, end + 1, period.value):
+            if not self._watched:
+                break
+            removed += self._sweep(now, period.value, trace)
+        return removed
+
+    def _sweep(self, now: int, period: int, trace: Trace) -> list[str]:
+        empty = [each for each in self._watched if not (each.applications or each.child_queues)]
+        self._watched = {each: None for each in empty if self._may_go(each, trace)}
+        due = [each for each in self._watched if each.path in self._marked]
+        self._marked = {each.path for each in self._watched} - self._marked
+        removed = []
+        for queue in due:
+            if queue not in self.last_submission or now - self.last_submission[queue] > period:
+                removed += self._remove(queue, now, trace)
+        return removed
+
+    def _may_go(self, queue: YarnQueue, trace: Trace) -> bool:
+        if self._tree.find(queue.path) is not queue:
+            return False  # YARN has made a second queue at this path, and sweeps only that one.
+        if not queue.get(AUTO_REMOVAL):
+            trace.add(
+                StepResult.NOTED,
+                f"{queue.path} is empty, but stays",
+                "its removal is off",
+                queue.deciding_key(AUTO_REMOVAL),
+            )
+        return bool(queue.get(AUTO_REMOVAL))
+
+    def _remove(self, queue: YarnQueue, now: int, trace: Trace) -> list[str]:
+        tree, detail = self._tree, f"at second {now:,}, having no {'applications' if queue.is_leaf else 'children'}"
+        del self._watched[queue]
+        self.last_submission.pop(queue, None)
+        tree.remove(queue)
+        self.watch([queue.parent])
+        if len(namesakes := tree.paths_by_name.get(queue.name, [])) == 1:
+            detail += f"; the name {queue.name} now means {namesakes[0]}"
+        if is_left := queue.path in tree.hidden:
+            detail += "; an older queue with this path keeps its share, though no job can reach it"
+        trace.add(StepResult.REMOVED, f"{queue.path} expires", detail, key_for(EXPIRATION_TIME))
+        return [] if is_left else [queue.path]
+
+
+class IdleLeafTracker:
+    """A real sweep comes at any point of its period, so for a while an idle leaf may be there or not."""
+
+    def __init__(self, tree: YarnTree, unsure: UnsureQueues) -> None:
+        self._tree = tree
+        self._unsure = unsure
+        self._period = 0
+        if AUTO_REMOVAL in tree.rows and may_run(tree, DELETION_POLICY):
+            self._period = tree.get(EXPIRATION_TIME)
+        self._obstacle = why_not_running(tree, DELETION_POLICY)
+        self._idle_since: dict[str, int] = {}
+        # When each may be gone, and when it surely is: the second, which of the two, the path, and its `_idle_since`.
+        self._turns: list[tuple[int, bool, str, int]] = []
+        for each in tree.spec.live or ():
+            self.watch(tree.find(each.path), 0, idle_for=self._period)
+
+    def watch(self, queue: YarnQueue | None, now: int, *, idle_for: int = 0) -> None:
+        if self._period <= 0 or not (queue and queue.is_v2_child and queue.get(AUTO_REMOVAL)):
+            return
+        if queue.applications or queue.child_queues:
+            return
+        self._idle_since[queue.path] = now
+        heapq.heappush(self._turns, (now + self._period - idle_for, False, queue.path, now))
+        if not self._obstacle:
+            # One sweep may be lost to an old mark, and each level takes one to be marked and one to go.
+            sweeps = 1 + 2 * sum(1 for each in queue.lineage() if each.is_v2_child)
+            heapq.heappush(self._turns, (now + sweeps * self._period, True, queue.path, now))
+
+    def used(self, path: str) -> None:
+        self._idle_since.pop(path, None)
+
+    def pass_until(self, now: int) -> None:
+        while self._turns and self._turns[0][0] <= now:
+            _, is_gone, path, since = heapq.heappop(self._turns)
+            if self._idle_since.get(path) != since:
+                continue
+            if is_gone:
+                self._unsure.settle_as_gone(path)
+            elif self._obstacle:
+                self._unsure.add(path, f"{path} may have expired: {self._obstacle[0]}")
+            else:
+                self._unsure.add(path, f"whether {path} has expired yet depends on when YARN looks for idle queues")

@@ -1,0 +1,152 @@
+"""Puts the smallest job that there is into an idle leaf, with the simulator's code, and says what stops it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from queueconf.core.results.provenance import Source
+from queueconf.core.results.traces import JobStatus, TraceStep
+from queueconf.core.spec.events import Submission
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.keys import AUTHORIZER
+from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE, ADMINISTER, SUBMIT
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
+from queueconf.schedulers.yarn.simulate.applications import Application, ApplicationTracker, user_parallel_limit
+from queueconf.schedulers.yarn.simulate.container_fit import ContainerObstacle, missing_label_obstacle
+from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Container, ContainerChecker
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.values.acl import Acl
+
+APPLICATIONS, PARALLEL = "maximum-applications", "max-parallel-apps"
+
+
+class JobStage(Enum):
+    """Where a job stops, in the order in which it meets them."""
+
+    REQUEST = auto()
+    ACCESS = auto()
+    APPLICATION_LIMIT = auto()
+    PARALLEL_LIMIT = auto()
+    ALLOCATION = auto()
+
+
+class JobObstacle(NamedTuple):
+    stage: JobStage
+    # A clause, and the key to change.
+    cause: str
+    key: str
+    # The partition that the job was bound for.
+    label: str = ""
+    # A clause with its comma, where it rests on a site key that was not supplied.
+    condition: str = ""
+    # For a limit on applications: it is that of each user, and not the leaf's.
+    is_per_user: bool = False
+
+
+class JobProbe:
+    def __init__(self, tree: YarnTree) -> None:
+        self._tree = tree
+        self._containers = ContainerChecker(tree)
+        self._applications = ApplicationTracker(tree)
+        self._job = Submission(user=_least_limited_user(tree))
+        self._labels_on_nodes = {group.label for group in tree.spec.nodes if group.count}
+        unmodelled = unmodelled_keys(tree)
+        self._checks_acls = tree.get(ACL_ENABLE) and AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
+        self._knows_labels = unmodelled.keys() <= {AUTHORIZER}
+
+    def obstacle(self, leaf: YarnQueue, label: str = "") -> JobObstacle | None:
+        """A job with no label gets the leaf's default one. Whether the leaf is stopped is not looked at."""
+        trace = Trace(self._tree)
+        if label and self._tree.spec.nodes and label not in self._labels_on_nodes:
+            # Its nodes may only have been left out, but a key that is missing is missing on any nodes.
+            return _missing_key(leaf, label)
+        job = self._job.model_copy(update={"label": label}) if label else self._job
+        try:
+            container = self._containers.check(leaf, job, trace)
+        except Rejected:
+            step = trace.steps[-1]
+            cause = f"{step.text[0].lower()}{step.text[1:]} ({step.detail})"
+            return JobObstacle(JobStage.REQUEST, cause, _key_of(step), label or leaf.get(DEFAULT_LABEL) or "")
+        if self._checks_acls and not _admits_someone(leaf):
+            cause = "no ACL, on the queue or above it, lets anyone submit"
+            condition = ""
+            if not self._tree.config.knows(AUTHORIZER):
+                condition = f", if {keys.SITE_FILE} names no other authorizer"
+            return JobObstacle(JobStage.ACCESS, cause, leaf.key(SUBMIT), condition=condition)
+        return self._application_limit(leaf, trace) or self._after_acceptance(leaf, container, trace)
+
+    def _application_limit(self, leaf: YarnQueue, trace: Trace) -> JobObstacle | None:
+        if (most := self._tree.get(APPLICATIONS)) <= 0:
+            cause = f"the cluster's application limit is {most}"
+            return JobObstacle(JobStage.APPLICATION_LIMIT, cause, key_for(APPLICATIONS))
+        try:
+            self._applications.check_room(leaf, self._job.user, trace)
+        except Rejected:
+            # The limit may follow from the assumed size of the cluster.
+            if trace.open_doubts and one_users_fraction(leaf) > 0:
+                return None
+            whose, limit = "its", leaf.value(APPLICATIONS)
+            if is_per_user := limit.value > 0:
+                whose, limit = "each user's", leaf.value(APPLICATIONS + "-per-user")
+            cause = f"{whose} application limit is {limit.value}"
+            if limit.source is Source.DERIVED:
+                cause = f"{whose} application limit comes to {limit.value} ({limit.note})"
+            return JobObstacle(JobStage.APPLICATION_LIMIT, cause, leaf.key(APPLICATIONS), is_per_user=is_per_user)
+        return None
+
+    def _after_acceptance(self, leaf: YarnQueue, asked: Container, trace: Trace) -> JobObstacle | None:
+        container = self._containers.fit(asked, leaf, trace)
+        application = Application(1, self._job.user, leaf, container)
+        try:
+            self._applications.add(application, trace)
+        except Rejected:
+            cause = f"a user's {PARALLEL} is not a whole number, so the first job brings the ResourceManager down"
+            return JobObstacle(JobStage.PARALLEL_LIMIT, cause, _key_of(trace.steps[-1]))
+        self._applications.remove(application)
+        if container.obstacle:
+            # A site key may send the job to another partition than the one that it asks for.
+            return (
+                _in_allocation(container.obstacle, container.label or "") if asked.label or self._knows_labels else None
+            )
+        if application.status is JobStatus.NEVER_STARTS:
+            key = _key_of(trace.steps[-1])
+            cause = f"{key.removeprefix(keys.PREFIX)} is {self._tree.text(key).strip()}, so each waits for ever"
+            return JobObstacle(JobStage.PARALLEL_LIMIT, cause, key)
+        return None
+
+
+def one_users_fraction(leaf: YarnQueue) -> float:
+    """Of the leaf's application limit."""
+    factor = leaf.get("user-limit-factor")
+    if factor == -1 and leaf.tree.release.has_unlimited_factor:
+        return 1
+    return float(min(leaf.get("minimum-user-limit-percent") / 100 * factor, 1))
+
+
+def _least_limited_user(tree: YarnTree) -> str:
+    """Where the limit for all users lets none run, those with a limit of their own still may."""
+    head, tail = keys.PREFIX + "user.", "." + PARALLEL
+    named = (key[len(head) : -len(tail)] for key in tree.config.raw if key.startswith(head) and key.endswith(tail))
+    return max(["anyone", *filter(None, named)], key=lambda user: user_parallel_limit(tree, user)[0] or 0)
+
+
+def _admits_someone(leaf: YarnQueue) -> bool:
+    """The ACLs of new queues count too, since they admit the job that creates them."""
+    at_creation = [queue.get(name) for queue in leaf.lineage() if queue.dynamic for name in (SUBMIT, ADMINISTER)]
+    return any(acl != Acl() for acl in (leaf.value(SUBMIT).effective.value, *at_creation))
+
+
+def _key_of(step: TraceStep) -> str:
+    return keys.key_of(step.address) if step.address else ""
+
+
+def _missing_key(leaf: YarnQueue, label: str) -> JobObstacle | None:
+    lacking = [queue for queue in leaf.lineage() if label not in queue.labels]
+    is_closed = leaf.tree.is_legacy and not leaf.effective_share(label).maximum_fraction
+    return _in_allocation(missing_label_obstacle(lacking[-1], label), label) if lacking and is_closed else None
+
+
+def _in_allocation(found: ContainerObstacle, label: str) -> JobObstacle:
+    return JobObstacle(JobStage.ALLOCATION, found.cause, found.key, label, found.condition)

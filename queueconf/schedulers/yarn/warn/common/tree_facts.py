@@ -1,0 +1,143 @@
+"""What several warnings need to know about a tree, worked out once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from queueconf.core.results.verdicts import Verdict
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import startup
+from queueconf.schedulers.yarn.check.uncertainty import why_unsure
+from queueconf.schedulers.yarn.resolve.config import VARIABLE
+from queueconf.schedulers.yarn.resolve.key_parser import TEMPLATES, ParsedKey, parse_key
+from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
+from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.values.types import BadValue, IgnoredValue
+from queueconf.schedulers.yarn.warn.common.job_probe import JobProbe
+
+_NEVER_IN_A_PATH = {keys.LABELS, keys.V1[:-1], keys.V2[:-1], "user-settings", "*", "", *TEMPLATES}
+_SHARES = ("capacity", "maximum-capacity", "maximum-am-resource-percent")
+_LIMITS = ("user-limit-factor", "minimum-user-limit-percent", "maximum-applications")
+
+
+class TreeFacts:
+    def __init__(self, tree: YarnTree) -> None:
+        self.tree = tree
+        self.raw = tree.config.raw
+        # The listed queues, parents first.
+        self.queues = {queue.path: queue for queue in tree.walk() if not queue.dynamic}
+        self.variables = {name for text in self.raw.values() if "${" in text for name in VARIABLE.findall(text)}
+        self.entries: list[ParsedKey] = []
+        # The scheduler's keys that end in no real property.
+        self.unknown: list[str] = []
+        for key in self.raw:
+            if key.startswith(keys.PREFIX) and key not in self.variables:
+                if entry := parse_key(key, self.queues):
+                    self.entries.append(entry)
+                else:
+                    self.unknown.append(key)
+        self._refused: dict[str, bool] = {}
+        self._settings: dict[tuple[str, str | None], Any] = {}
+
+    @cached_property
+    def running_leaves(self) -> list[YarnQueue]:
+        return [queue for queue in self.queues.values() if queue.is_leaf and not self.is_stopped(queue)]
+
+    @cached_property
+    def probe(self) -> JobProbe:
+        return JobProbe(self.tree)
+
+    @cached_property
+    def in_use(self) -> list[ParsedKey]:
+        """The entries that this version has, without those of queues that cannot exist."""
+        known = (each for each in self.entries if each.row_in(self.tree.spec.version))
+        return [each for each in known if not each.path or each.template or self.may_exist(each.path)]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[ParsedKey]]:
+        """Those entries and the site's keys that count, by the name of their row."""
+        entries: dict[str, list[ParsedKey]] = {}
+        for entry in self.in_use:
+            entries.setdefault(entry.rows[0].name, []).append(entry)
+        for key, row in SCHEDULER_WIDE.items():
+            is_read = self.tree.config.from_site(key) or not row.site_only
+            if key.startswith("yarn.") and key in self.raw and is_read:
+                entries[key] = [ParsedKey(key, "", "", key, "", (row,))]
+        return entries
+
+    @cached_property
+    def templates(self) -> list[ParsedKey]:
+        return [each for each in self.in_use if each.template]
+
+    def is_stopped(self, queue: YarnQueue) -> bool:
+        return any(each.key("state") in self.raw for each in queue.lineage()) and queue.stopped
+
+    def nearest(self, path: str) -> YarnQueue | None:
+        """The listed queue at this path, or else the nearest above it."""
+        while path and path not in self.queues:
+            path = path.rpartition(".")[0]
+        return self.queues.get(path)
+
+    def queue_of(self, path: str) -> str:
+        return queue.path if (queue := self.nearest(path)) else ""
+
+    def levels_created(self, queue: YarnQueue) -> int:
+        if queue.kind is QueueKind.MANAGED:
+            return 1
+        return int(queue.as_written(MAX_QUEUE_DEPTH).value) if queue.creates_queues else 0
+
+    def may_exist(self, path: str) -> bool:
+        above = self.nearest(path)
+        if above is None or path == above.path:
+            return above is not None
+        below = path[len(above.path) + 1 :].split(".")
+        return len(below) <= self.levels_created(above) and _NEVER_IN_A_PATH.isdisjoint(below)
+
+    def setting(self, leaf: YarnQueue, name: str) -> Any:
+        """A value that no parent hands down. Leaves with the same text have the same value, so few are resolved."""
+        text = name, self.raw.get(leaf.key(name))
+        if text not in self._settings:
+            self._settings[text] = leaf.get(name)
+        return self._settings[text]
+
+    def parsed(self, key: str, row: Property, label: str = "") -> Any:
+        """None where YARN refuses or ignores the text."""
+        try:
+            return row.type.parse(self.tree.text(key), self.tree.parse_context._replace(label=label))
+        except (BadValue, IgnoredValue):
+            return None
+
+    def value_of(self, entry: ParsedKey) -> Any:
+        row = entry.row_in(self.tree.spec.version)
+        return self.parsed(entry.key, row, entry.label) if row else None
+
+    def is_unknown(self, key: str) -> bool:
+        """Whether the value depends on the ResourceManager's environment."""
+        text = self.raw.get(key, "")
+        return "${" in text and bool(self.tree.config.unknown_variables(text))
+
+    def is_refused(self, queue: YarnQueue) -> bool:
+        """Whether there is an error about this queue or its children's shares, which a warning would only echo."""
+        if queue.is_leaf:
+            # There are many leaves, and of their errors only a number that does not parse falsifies other figures.
+            names = (*_LIMITS, *(keys.with_label(label, name) for label in queue.labels for name in _SHARES))
+            return any(queue.key(name) in self.raw and has_invalid_value(queue.value(name)) for name in names)
+        if queue.path not in self._refused:
+            self._refused[queue.path] = Verdict.from_findings(startup.queue_findings(queue)).refuses
+        return self._refused[queue.path]
+
+    def is_sound(self, queue: YarnQueue) -> bool:
+        """Whether its figures can be believed: nothing about it is refused, or rests on a file that is missing."""
+        return not any(map(self.is_refused, queue.lineage())) and not why_unsure(self.tree, queue.path)
+
+
+def static_subtree(top: YarnQueue) -> Iterator[YarnQueue]:
+    waiting = [top]
+    while waiting:
+        yield (queue := waiting.pop())
+        if not queue.is_leaf:
+            waiting += (child for child in reversed(queue.children) if not child.dynamic)

@@ -1,0 +1,134 @@
+"""Placement rules that YARN accepts, and that do something else than they seem to say."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from queueconf.core.results.findings import Fix
+from queueconf.core.text.words import format_list
+from queueconf.schedulers.yarn.check import fixes
+from queueconf.schedulers.yarn.releases import Release
+from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, VARIABLES, PlacementAction, Rule
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.placement_3_3 import GROUP_VARIABLES
+from queueconf.schedulers.yarn.values.types import quoted
+from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
+from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.unfilled_placeholders import (
+    PLACEHOLDER_PATTERN,
+    find_template_tag,
+    is_from_environment,
+)
+
+SEPARATOR, PLACEHOLDER = "mistaken-separator", "mistaken-placeholder"
+# By the letters of what was written.
+_MEANT = {
+    **{re.sub("[%_]", "", variable): variable for variable in VARIABLES},
+    **dict.fromkeys(("u", "username"), "%user"),
+    **dict.fromkeys(("g", "group", "groupname", "primary"), "%primary_group"),
+    **dict.fromkeys(("app", "appname", "applicationname"), "%application"),
+}
+
+
+class RuleTypo(NamedTuple):
+    code: str
+    # A sentence.
+    reading: str
+    # A text in the rule, and what to write in its place.
+    correction: tuple[str, str] | None = None
+
+
+def find_typos(tree: YarnTree, rule: Rule) -> list[RuleTypo]:
+    slips = [slip for slip in (_in_match(rule), _in_target(tree, rule)) if slip]
+    # An expression that fails stays as it was written, and is an error already.
+    return [] if slips and tree.config.origin(rule.key).recipe.error else slips
+
+
+def substituted_parts(rule: Rule, release: Release) -> range:
+    """Where in its target a variable works. Before Hadoop 3.4, each does only in some kinds of rule."""
+    parts = rule.target.split(".")
+    if release.has_rule_engine:
+        return range(len(parts))
+    if rule.subject == "application":
+        usable = ["%application"] if rule.matches == "%application" else []
+    elif rule.subject == "group":
+        usable = ["%user"]
+    elif rule.matches is not None:
+        usable = [*GROUP_VARIABLES]
+    elif parts[1:] == ["%user"] and parts[0] in GROUP_VARIABLES:
+        return range(2)
+    else:
+        usable = [*GROUP_VARIABLES, "%user"]
+    return range(len(parts) - 1, len(parts)) if parts[-1] in usable else range(0)
+
+
+def _unfilled(text: str) -> str:
+    """The first placeholder that is not YARN's own."""
+    marks = (
+        mark for mark in PLACEHOLDER_PATTERN.findall(text) if mark not in VARIABLES and not is_from_environment(mark)
+    )
+    return find_template_tag(text) or next(marks, "")
+
+
+def _in_match(rule: Rule) -> RuleTypo | None:
+    name, subject = rule.matches, rule.subject
+    if name is None:
+        return None
+    only = f"so it matches only the {subject} whose name is exactly {quoted(name)}"
+    if mark := _unfilled(name):
+        return RuleTypo(PLACEHOLDER, f"YARN does not fill in {mark} with anything of the job's, {only}.")
+    if "*" in name:
+        anyone = {"user": " A rule for anyone has %user.", "application": " A rule for any has %application."}
+        return RuleTypo(
+            PLACEHOLDER, f"A * is no wildcard here, {only}.{anyone.get(subject, '') if name == '*' else ''}"
+        )
+    # An application may be called anything, and a directory's group may hold spaces, or be CN=a,OU=b.
+    separators = {"user": r"[,;|\s]", "group": r"^[^=]*[,;|][^=]*$"}
+    if subject in separators and re.search(separators[subject], name):
+        return RuleTypo(SEPARATOR, f"A rule takes one name, {only}. Give each {subject} a rule.")
+    return None
+
+
+def _in_target(tree: YarnTree, rule: Rule) -> RuleTypo | None:
+    if mark := _unfilled(rule.target):
+        meant = _MEANT.get(re.sub("[^a-z]", "", mark.lower()))
+        reading = f"YARN does not fill in {mark} with anything of the job's, so all its jobs get the same queue name."
+        if meant and mark in rule.target.split("."):
+            return RuleTypo(PLACEHOLDER, f"{reading} Did you mean {meant}?", (mark, meant))
+        return RuleTypo(PLACEHOLDER, reading)
+    for index, part in enumerate(rule.target.split(".") if rule.action is PlacementAction.PLACE else ()):
+        if part in VARIABLES and index not in substituted_parts(rule, tree.release):
+            return RuleTypo(PLACEHOLDER, f"Hadoop {tree.spec.version} does not fill in {part} there.")
+        if re.search("[/,;]", part) and part not in tree.paths_by_name:
+            return RuleTypo(
+                SEPARATOR, f"A target is one path with dots in it, so YARN takes {quoted(part)} as one name."
+            )
+        if part not in VARIABLES and (inside := [each for each in VARIABLES if each in part]):
+            reading = f"YARN fills in {inside[0]} only as a whole part of a path, and leaves {quoted(part)} as it is."
+            return RuleTypo(PLACEHOLDER, reading)
+        if "*" in part:
+            return RuleTypo(PLACEHOLDER, f"A * is no wildcard here, so YARN takes {quoted(part)} as a queue's name.")
+    return None
+
+
+def mistaken_rules(survey: TreeFacts) -> Iterator[DraftWarning]:
+    tree = survey.tree
+    found: dict[tuple[str, str], list[tuple[Rule, RuleTypo]]] = {}
+    for rule in tree.rules.rules:
+        for slip in find_typos(tree, rule):
+            found.setdefault((slip.code, rule.key), []).append((rule, slip))
+    for (code, key), pairs in found.items():
+        rule, slip = pairs[0]
+        message = f"“{rule}” does not do what it says. {slip.reading}"
+        if others := [str(each.number) for each, _ in pairs if each is not rule]:
+            message += f" See rule {format_list(list(dict.fromkeys(others)), 8)} too."
+        corrections = [each.correction for _, each in pairs if each.correction]
+        fix = None
+        if len(corrections) == len(pairs) and key != JSON_FILE:
+            fix = _corrected(tree, key, dict(corrections))
+        yield DraftWarning(code, message, key=key, fix=fix)
+
+
+def _corrected(tree: YarnTree, key: str, meant: dict[str, str]) -> Fix | None:
+    text = PLACEHOLDER_PATTERN.sub(lambda mark: meant.get(mark[0], mark[0]), tree.config.raw[key])
+    return fixes.correct_value(tree, key, text, f"Write {format_list(sorted(set(meant.values())))}")

@@ -1,0 +1,188 @@
+"""Numbers that make sense only in another unit than the one that YARN reads them in."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from queueconf.core.resources.amounts import MEMORY, VCORES, format_amount
+from queueconf.core.results.provenance import format_value
+from queueconf.core.text.words import format_count
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check import fixes
+from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
+from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.resource_types import type_key
+from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES, quoted
+from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
+from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+MIB = 2**20
+# No JVM starts in less, and it is more than most nodes have in GiB.
+LEAST_USEFUL_MIB = 128
+
+
+class Mistake(NamedTuple):
+    # Completes "YARN reads it as …".
+    parse_context: str
+    # None where there is more than one likely meaning.
+    meant: float | None = None
+
+
+def _duration(seconds: float) -> str:
+    for size, noun in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute")):
+        if seconds >= size:
+            return ("about " if seconds % size else "") + format_count(round(seconds / size), noun)
+    return "1 second" if seconds == 1 else f"{format_value(seconds)} seconds"
+
+
+def _percentage_for_fraction(number: float) -> Mistake | None:
+    if not 1 < number < float("inf"):
+        return None
+    # Just above 1 it is as likely to be a way of saying "no limit".
+    meant = number / 100 if 2 < number <= 100 else None
+    return Mistake(f"a fraction from 0 to 1, so this is {number * 100:,.0f}%", meant)
+
+
+def _fraction_for_percentage(number: float) -> Mistake | None:
+    if not 0 < number < 1:
+        return None
+    return Mistake(f"a percentage, so this is {format_value(number)}%", number * 100)
+
+
+def _part_of_plan(number: float) -> Mistake | None:
+    """Hadoop's own manual says that 1 is all of it."""
+    return Mistake("a percentage, so this is 1%", 100) if number == 1 else _fraction_for_percentage(number)
+
+
+def _milliseconds_for_seconds(number: float) -> Mistake | None:
+    """Round in milliseconds, as a multiple of five minutes, and in seconds an odd or a very long time."""
+    if number > 0 and number % (5 * MINUTE * 1000) == 0 and number <= 365 * DAY * 1000:
+        return Mistake(f"seconds, so this is {_duration(number)}, not {_duration(number / 1000)}", number / 1000)
+    return None
+
+
+def _lifetime(number: float) -> Mistake | None:
+    if 0 < number < MINUTE:
+        return Mistake(f"seconds, so applications are killed after {_duration(number)}")
+    return _milliseconds_for_seconds(number)
+
+
+def _seconds_for_milliseconds(number: float) -> Mistake | None:
+    if 0 < number < 100 or (0 < number <= 31 * DAY and number % HOUR == 0 and number % 1000):
+        return Mistake(f"milliseconds, so this is {_duration(number / 1000)}, not {_duration(number)}", number * 1000)
+    return None
+
+
+def _bytes_for_mebibytes(number: float) -> Mistake | None:
+    if number >= 512 * MIB and number % (256 * MIB) == 0:
+        return Mistake(f"MiB, not bytes, so this is {format_amount(MEMORY, int(number))}", number / MIB)
+    return None
+
+
+def _container_memory(number: float) -> Mistake | None:
+    if 0 < number <= LEAST_USEFUL_MIB:
+        return Mistake(f"MiB, not GiB, so no container may have more than {format_value(number)} MiB", number * 1024)
+    return _bytes_for_mebibytes(number)
+
+
+def _queue_memory(number: float) -> Mistake | None:
+    # 1 is a common way to give a queue next to nothing, and clusters do reach a few PiB.
+    if 1 < number <= LEAST_USEFUL_MIB:
+        return Mistake(f"MiB, not GiB, so this is {format_value(number)} MiB", number * 1024)
+    return _bytes_for_mebibytes(number) if number >= 4096 * MIB else None
+
+
+_MISTAKES: dict[str, Callable[[float], Mistake | None]] = {
+    "maximum-am-resource-percent": _percentage_for_fraction,
+    "minimum-user-limit-percent": _fraction_for_percentage,
+    "average-capacity": _part_of_plan,
+    "instantaneous-max-capacity": _part_of_plan,
+    "maximum-application-lifetime": _lifetime,
+    "default-application-lifetime": _lifetime,
+    keys.V2 + "queue-expiration-time": _milliseconds_for_seconds,
+    "reservation-window": _seconds_for_milliseconds,
+    "reservation-enforcement-window": _seconds_for_milliseconds,
+    "queue.auto.refresh.monitoring-interval": _seconds_for_milliseconds,
+    "maximum-allocation-mb": _container_memory,
+    "yarn.scheduler.maximum-allocation-mb": _container_memory,
+    "yarn.scheduler.minimum-allocation-mb": _bytes_for_mebibytes,
+}
+# For the memory in a list of amounts, where it has no unit.
+_IN_AMOUNTS = {"capacity": _queue_memory, "maximum-capacity": _queue_memory, "maximum-allocation": _container_memory}
+_BARE_MEMORY = re.compile(r"\bmemory(?:-mb)?=([0-9]{1,18})\s*(?=[],]|$)")
+_WITH_UNIT = re.compile(r"(?<![\w./-])(([\w./-]+)=([0-9]{1,18}) ?([kmMgGKTP]i?))\s*(?=[],]|$)")
+
+
+def mistaken_units(survey: TreeFacts) -> Iterator[DraftWarning]:
+    for name, judge in _MISTAKES.items():
+        for entry in survey.by_name.get(name, ()):
+            text = java.trim(survey.tree.text(entry.key))
+            if re.fullmatch(r"[0-9]{0,18}\.?[0-9]{1,18}", text) and (mistake := judge(float(text))):
+                yield from _concern(survey, entry, mistake, "", "")
+    for name, judge in _IN_AMOUNTS.items():
+        for entry in survey.by_name.get(name, ()):
+            text = survey.tree.text(entry.key)
+            # In a maximum allocation, and only there, a bare number after memory= is bytes.
+            found = None if name == "maximum-allocation" and "memory=" in text else _BARE_MEMORY.search(text)
+            if found and (mistake := judge(int(found[1]))):
+                yield from _concern(survey, entry, mistake, text[: found.start(1)], text[found.end(1) :])
+
+
+def _concern(survey: TreeFacts, entry: ParsedKey, mistake: Mistake, before: str, after: str) -> Iterator[DraftWarning]:
+    """`before` and `after` are the text around the number."""
+    if survey.value_of(entry) is None:
+        return
+    name, text = entry.rows[0].name, survey.tree.text(entry.key)
+    message = (
+        f"{name} is {quoted(text.strip())}. YARN reads {'its memory' if before else 'it'} as {mistake.parse_context}."
+    )
+    fix = None
+    if mistake.meant is not None:
+        fix = fixes.correct_value(survey.tree, entry.key, f"{before}{_plain(mistake.meant)}{after}")
+    yield DraftWarning("mistaken-unit", message, survey.queue_of(entry.path), entry.key, fix, name)
+
+
+def units_on_counts(survey: TreeFacts) -> Iterator[DraftWarning]:
+    """In a capacity YARN turns any amount with a unit into Mi, and in a maximum allocation it drops the unit."""
+    tree = survey.tree
+    for entry in (each for name in _IN_AMOUNTS for each in survey.by_name.get(name, ())):
+        for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
+            resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
+            is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
+            if not is_counted and (resource in ("memory", MEMORY) or not tree.config.knows(type_key(name, "units"))):
+                continue
+            own_unit, value = tree.text(type_key(resource, "units")), survey.value_of(entry)
+            amounts = value if is_allocation or value is None else value.amounts
+            is_right = own_unit.startswith(unit.upper()) if is_allocation else own_unit == "Mi"
+            if amounts and resource in tree.parse_context.resource_names and not is_right and int(number):
+                read = f"{amounts[resource]:,} {own_unit}".strip()
+                message = f"YARN reads {term} as {read}, since it converts units rightly only for memory. Use none."
+                yield DraftWarning("mistaken-unit", message, survey.queue_of(entry.path), entry.key, cause=name)
+
+
+def _plain(number: float) -> str:
+    return f"{number:.6f}".rstrip("0").removesuffix(".")
+
+
+def fractions_for_capacities(survey: TreeFacts) -> Iterator[DraftWarning]:
+    """Legacy queue mode refuses such a sum."""
+    if survey.tree.is_legacy:
+        return
+    for parent in survey.queues.values():
+        for label in parent.labels if parent.child_names else ():
+            yield from _children_sum_to_one(survey, parent, keys.with_label(label, "capacity"))
+
+
+def _children_sum_to_one(survey: TreeFacts, parent: YarnQueue, name: str) -> Iterator[DraftWarning]:
+    written = [child.key(name) for child in parent.children if child.key(name) in survey.raw]
+    numbers = {key: java.parse_float(survey.tree.text(key)) for key in written}
+    shares = {key: number for key, number in numbers.items() if number is not None}
+    if len(shares) == len(written) > 1 and abs(sum(shares.values()) - 1) < 0.001:
+        message = (
+            f"The capacities below {parent.path} add up to 1. YARN reads them as percentages, "
+            "so together these queues are guaranteed 1% of it."
+        )
+        put = {key: _plain(round(share * 100, 4)) for key, share in shares.items()}
+        fix = fixes.change_keys(survey.tree, "Multiply them by 100", put=put)
+        yield DraftWarning("mistaken-unit", message, parent.path, written[0], fix, "capacities")

@@ -1,0 +1,50 @@
+"""A page's state is its address, so that any view can be pasted into a ticket."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
+
+
+@dataclass(frozen=True)
+class Location:
+    path: str
+    state: dict[str, str]
+
+    @classmethod
+    def from_request(cls, request: HttpRequest, *names: str) -> "Location":
+        return cls(request.path, {name: request.GET.get(name, "") for name in names})
+
+    def __getitem__(self, name: str) -> str:
+        return self.state[name]
+
+    def __str__(self) -> str:
+        return self.with_query()
+
+    def with_query(self, **changes: str) -> str:
+        """The same page with some of its state replaced. "" leaves a part out."""
+        query = urlencode({name: value for name, value in (self.state | changes).items() if value})
+        return f"{self.path}?{query}" if query else self.path
+
+    def without(self, *names: str) -> dict[str, str]:
+        return {name: value for name, value in self.state.items() if value and name not in names}
+
+
+def site_origin(request: HttpRequest) -> str:
+    """For a link that is followed from elsewhere."""
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+
+
+def safe_redirect_path(wanted: str, default: str) -> str:
+    """A redirect must not lead to another site."""
+    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else default
+
+
+def next_url(request: HttpRequest, default: str) -> str:
+    return safe_redirect_path(request.POST.get("next", ""), default)
+
+
+def parse_whole_number(text: str, default: int = 0) -> int:
+    return int(text) if text.isdecimal() and len(text) < 10 else default

@@ -1,0 +1,125 @@
+"""Template filters for values, times and ids."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from django import template
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from queueconf.core.protocols.tree import Queue
+from queueconf.core.resources.amounts import Resources
+from queueconf.core.results import provenance
+from queueconf.core.simulation import scenarios
+from queueconf.core.text.words import format_list
+from queueconf.core.variables.layers import Variable
+from queueconf.web.apps.changes.approval_status import current_state
+
+register = template.Library()
+register.filter("percent", provenance.format_percent)
+register.filter("expected", scenarios.describe_expectation)
+register.filter(current_state)
+
+_SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'
+_BRIEF = 80
+_KEPT_END = 5
+_LONGEST_UNBROKEN = 24
+_BREAK = re.compile(r"[.,](?=[A-Za-z])|[a-z](?=[A-Z][a-z])")
+_NAME_OF_AMOUNT = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
+_EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
+
+
+@register.filter
+def literal(text: str | None, limit: int = 2000) -> SafeString:
+    """A value as it was written. Emptiness and spaces at the ends are drawn, since they change its meaning."""
+    if not text:
+        return format_html('<span class="absent">{}</span>', "not set" if text is None else "empty")
+    shown = escape(text if len(text) <= limit else text[:limit] + "…")
+    if len(text) > _LONGEST_UNBROKEN:
+        shown = mark_safe(_BREAK.sub(r"\g<0><wbr>", shown))
+    return mark_safe(f'<code class="literal">{_EDGE_SPACE.sub(lambda run: _SPACE * len(run[0]), shown)}</code>')
+
+
+@register.filter
+def breakable(name: str) -> SafeString:
+    """Lets a long dotted name wrap after its dots and underscores."""
+    return mark_safe(re.sub(r"(?<![0-9])\.|\.(?![0-9])|_", r"\g<0><wbr>", escape(name)))
+
+
+@register.filter
+def path_prefix(queue: Queue) -> str:
+    """A path need not be its parent's with a dot and a name."""
+    return queue.path.removesuffix(queue.name)
+
+
+@register.filter
+def cut_in_middle(name: str) -> str:
+    """Lets a long name be cut in the middle, since siblings often differ only at the end."""
+    if len(name) <= 2 * _KEPT_END:
+        return name
+    return format_html(
+        '<span class="visually-hidden">{}</span><span class="start" aria-hidden="true">{}</span>'
+        '<span aria-hidden="true">{}</span>',
+        name,
+        name[:-_KEPT_END],
+        name[-_KEPT_END:],
+    )
+
+
+@register.filter
+def short_literal(text: str | None) -> SafeString:
+    """A value for a narrow cell."""
+    return literal(text and re.sub(r"\s*\n\s*", " ", text[: 10 * _BRIEF]), _BRIEF)
+
+
+@register.filter
+def without_resource_names(share: str) -> str:
+    """[memory=50%,vcores=2w] as [50%,2w], for a column that would otherwise show only the first name."""
+    return _NAME_OF_AMOUNT.sub("", share)
+
+
+@register.filter
+def wrap_only_at(text: str, separator: str) -> SafeString:
+    """Wraps only at the separator, so that a figure stays with its unit."""
+    *leading, last = text.split(separator)
+    parts = [*(part + separator.rstrip() for part in leading), last]
+    return format_html_join(" ", '<span class="part">{}</span>', ((part,) for part in parts))
+
+
+@register.filter
+def short_list(names: Iterable[object], most: int = 3) -> str:
+    return format_list(list(map(str, names)), most)
+
+
+@register.filter
+def recipe_of(variable: Variable) -> provenance.Recipe:
+    return provenance.Recipe(expression=variable.expression, variables=variable.reads)
+
+
+@register.filter
+def is_long(text: str | None) -> bool:
+    return len(text or "") > _BRIEF
+
+
+@register.filter
+def first_amount(resources: Resources) -> str:
+    return resources.parts()[0]
+
+
+@register.filter
+def duration(seconds: int) -> str:
+    unit, size = next(each for each in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)) if seconds % each[1] == 0)
+    return f"{seconds // size:,} {unit}"
+
+
+@register.filter
+def timestamp(time: datetime) -> SafeString:
+    return format_html('<time datetime="{}">{}</time>', time.isoformat(), f"{time.day} {time:%b %Y, %H:%M} UTC")
+
+
+@register.filter
+def html_id(text: str) -> str:
+    """A stable id for any text. htmx gives the focus back to the element with the same id."""
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
