@@ -3,14 +3,16 @@
 from itertools import groupby
 from pathlib import Path
 
-from queueconf.core.findings import Severity
+from queueconf.core.results.findings import Severity
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.releases import EVERY_VERSION
+from queueconf.schedulers.yarn.resolve import unmodelled_properties
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
+from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
-from queueconf.schedulers.yarn.resolve.table import RM
-from queueconf.schedulers.yarn.warn import concern, limits, unmodelled
+from queueconf.schedulers.yarn.warn import tight_limits
+from queueconf.schedulers.yarn.warn.common import draft_warning
 
 DOCS = Path(__file__).parents[2] / "docs"
 NOTICE = "<!-- `make reference` writes this page from the tables in queueconf/schedulers/yarn. -->"
@@ -40,7 +42,7 @@ def cell(text):
 
 
 def shown(text):
-    return "nobody" if text == " " else f"`{text.replace(RM, '…')}`"
+    return "nobody" if text == " " else f"`{text.replace(RM_PACKAGE, '…')}`"
 
 
 def default(row):
@@ -81,11 +83,11 @@ def properties_page():
     yield NOTICE
     yield "To see how one of these properties gets its value on a queue:"
     yield PROPERTY_EXAMPLE
-    yield f"In class names, `…` stands for `{RM}`"
+    yield f"In class names, `…` stands for `{RM_PACKAGE}`"
     yield "## Queue properties"
     yield (
         f"A queue's key is `{keys.PREFIX}PATH.NAME`, where PATH starts with `root`. A per-label property also\n"
-        f"exists as `{keys.labelled('LABEL', 'NAME')}`. *Lookup* lists where YARN looks, in order, before it takes\n"
+        f"exists as `{keys.with_label('LABEL', 'NAME')}`. *Lookup* lists where YARN looks, in order, before it takes\n"
         "the default. A derived value has no key. For a dynamic queue, templates count as its own keys."
     )
     yield from by_group(PROPERTIES, ["Name", "Type", "Default", "Lookup", "Queues", "Versions", "Meaning"], queue_row)
@@ -98,8 +100,8 @@ def properties_page():
     yield "## Other keys that Hadoop reads"
     yield "queueconf keeps and exports these, and never calls them unread, but does not resolve them."
     rows = [
-        *((row, row.on) for row in unmodelled.ON_QUEUES),
-        *((row, "scheduler-wide") for row in unmodelled.SCHEDULER_WIDE),
+        *((row, row.on) for row in unmodelled_properties.ON_QUEUES),
+        *((row, "scheduler-wide") for row in unmodelled_properties.SCHEDULER_WIDE),
     ]
     yield table(["Name", "Set on", "Versions", "Meaning"], ([f"`{x.name}`", on, versions(x), x.help] for x, on in rows))
 
@@ -129,10 +131,10 @@ def findings_page():
     )
     yield (
         "```yaml\nwaivers:\n  - code: user-limit-strands\n    queue: root.adhoc\n"
-        f"    key: {keys.queue_key('root.adhoc', limits.FACTOR)}\n    reason: Dozens of analysts share it.\n```"
+        f"    key: {keys.queue_key('root.adhoc', tight_limits.FACTOR)}\n    reason: Dozens of analysts share it.\n```"
     )
     yield (
-        f"More than {concern.MOST_REPEATS} warnings with one cause become a single warning, "
+        f"More than {draft_warning.MOST_REPEATS} warnings with one cause become a single warning, "
         "with the first one's key and the queue above them\nall. "
         "Its fix and its waiver cover every one of them, for as long as that key stays first."
     )
@@ -150,8 +152,8 @@ def findings_page():
             [
                 "`user-limit-strands`",
                 "Guarantee × `user-limit-factor` × the users that `minimum-user-limit-percent` plans for (4 at 25) is "
-                f"below {limits.REACH_OF_OWN_MAXIMUM:.0%} of the leaf's maximum, or below "
-                f"{limits.REACH_OF_DEFAULT_MAXIMUM:.0%} if the leaf has no `maximum-capacity` of its own.",
+                f"below {tight_limits.REACH_OF_OWN_MAXIMUM:.0%} of the leaf's maximum, or below "
+                f"{tight_limits.REACH_OF_DEFAULT_MAXIMUM:.0%} if the leaf has no `maximum-capacity` of its own.",
             ],
             [
                 "`tight-am-limit`",
