@@ -1,1 +1,1 @@
-"""The Capacity Scheduler of Hadoop YARN."""
+"""Models the Capacity Scheduler of Hadoop YARN: reads its files, resolves and checks queues, and simulates jobs."""

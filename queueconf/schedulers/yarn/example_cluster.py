@@ -1,4 +1,4 @@
-"""The example cluster: an invented data warehouse."""
+"""Builds the example cluster, an invented data warehouse, from the files in example/."""
 
 from importlib.resources import files
 

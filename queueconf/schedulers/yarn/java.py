@@ -1,4 +1,4 @@
-"""Java's numbers and strings, where they differ from Python's and the difference reaches a result."""
+"""Copies Java's arithmetic and string handling, where it differs from Python's in a way that changes a result."""
 
 import math
 import re
@@ -15,7 +15,7 @@ _HEXADECIMAL = re.compile(r"([+-]?0x(?:[0-9a-f]+(?:\.[0-9a-f]*)?|\.[0-9a-f]+)p[+
 
 
 def f32(number: float) -> float:
-    """Round to a 32-bit float, as Java does after every operation on floats."""
+    """Rounds to a 32-bit float, as Java does after every operation on floats."""
     try:
         return float(_SINGLE.unpack(_SINGLE.pack(number))[0])
     except OverflowError:
@@ -23,14 +23,14 @@ def f32(number: float) -> float:
 
 
 def f32_sum(numbers: Iterable[float], total: float = 0.0) -> float:
-    """Rounded after each addition, so the order matters."""
+    """Adds 32-bit floats. Each addition is rounded, so the order matters."""
     for number in numbers:
         total = f32(total + number)
     return total
 
 
 def shortest_decimal(single: float) -> float:
-    """The shortest decimal for a 32-bit float: 0.1, not 0.10000000149. `f32` gives the float back."""
+    """Returns the shortest decimal for a 32-bit float: 0.1, not 0.10000000149. `f32` gives the float back."""
     for digits in (6, 7, 8):
         if f32(decimal := float(f"{single:.{digits}g}")) == single:
             return decimal
@@ -38,22 +38,24 @@ def shortest_decimal(single: float) -> float:
 
 
 def divide(dividend: float, divisor: float) -> float:
+    """Divides as Java divides floats: a divisor of 0 gives infinity or NaN."""
     if divisor:
         return dividend / divisor
     return math.copysign(math.inf, dividend) if dividend and not math.isnan(dividend) else math.nan
 
 
 def truncate(number: float, limit: int = LONG_MAX) -> int:
-    """A cast to long, or with INT_MAX to int."""
+    """Casts to a long, or to an int if `limit` is INT_MAX."""
     return 0 if math.isnan(number) else int(max(-limit - 1, min(limit, number)))
 
 
 def round_half_up(number: float) -> int:
-    """Half up. Adding 0.5 first would also round up the double just below a half."""
+    """Rounds as Math.round does. Adding 0.5 first would also round up the double just below a half."""
     return truncate(math.floor(number) + (number % 1 >= 0.5) if math.isfinite(number) else number)
 
 
 def parse_float(text: str) -> float | None:
+    """Parses as Float.parseFloat does. Returns None where that throws."""
     text = trim(text)
     if match := _DECIMAL.fullmatch(text):
         return f32(float(match[1] or match[2]))
@@ -66,6 +68,7 @@ def parse_float(text: str) -> float | None:
 
 
 def parse_integer(text: str, limit: int = INT_MAX, *, base: int = 10) -> int | None:
+    """Parses as Integer.parseInt does, or as Long.parseLong with LONG_MAX. Returns None where that throws."""
     if not re.fullmatch(r"[+-]?\d{1,99}" if base == 10 else r"[+-]?[0-9a-fA-F]{1,99}", text):
         return None
     number = int(text, base)
@@ -73,26 +76,27 @@ def parse_integer(text: str, limit: int = INT_MAX, *, base: int = 10) -> int | N
 
 
 def trim(text: str) -> str:
-    """Leaves no-break and other Unicode spaces in place."""
+    """Trims as String.trim does, which leaves no-break and other Unicode spaces in place."""
     return text.strip(_BLANKS)
 
 
 def split(text: str, separator: str) -> list[str]:
-    """Drops empty parts at the end only."""
+    """Splits as String.split does, which drops empty parts at the end only."""
     return kept.split(separator) if (kept := text.rstrip(separator)) else ([] if text else [""])
 
 
 def tokens(text: str, separator: str) -> list[str]:
+    """Splits as StringTokenizer does, which drops every empty part."""
     return [part for part in text.split(separator) if part]
 
 
 def trimmed_list(text: str) -> list[str]:
-    """Hadoop's loose list: split at commas and line ends, trimmed, without repeats."""
+    """Reads a list as Hadoop's getTrimmedStringCollection does: split at commas and line ends, without repeats."""
     return list(dict.fromkeys(entry for part in re.split(r"[,\n]", text) if (entry := trim(part))))
 
 
 def hash_order(texts: Iterable[str]) -> list[str]:
-    """The order of a HashMap filled in this order. A few of Hadoop's results depend on it."""
+    """Sorts texts as a HashMap filled in this order would iterate them. A few of Hadoop's results depend on that."""
     texts = list(texts)
     buckets = 16
     while len(texts) > buckets * 0.75:

@@ -1,4 +1,4 @@
-"""How the Hadoop versions differ, apart from the properties that each has, which the tables say."""
+"""Lists how the Hadoop versions differ in behaviour. The property tables say which properties each version has."""
 
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,7 @@ EVERY_VERSION = ONLY_3_3 + SINCE_3_4
 
 @dataclass(frozen=True, eq=False)
 class Release:
-    """The defaults are 3.4's."""
+    """One Hadoop version's behaviour, as flags. The defaults are those of 3.4, and "before" means 3.3."""
 
     version: str
     # Capacities may be weights or vectors, and an unknown unit voids an amount instead of being refused.

@@ -1,4 +1,4 @@
-"""A ResourceManager that has been up for a while: it has dynamic queues, and may have been refreshed."""
+"""Builds the tree of a ResourceManager that is already running, with its dynamic queues and after a refresh."""
 
 from queueconf.core.protocols.refresh import with_shared_site
 from queueconf.core.spec.model import Spec
@@ -8,25 +8,27 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def running_tree(spec: Spec) -> CheckedYarnTree:
+    """Returns the spec's tree with the dynamic queues of its scheduler snapshot."""
     return with_live_queues(CheckedYarnTree(spec))
 
 
 def busy_tree(spec: Spec) -> CheckedYarnTree:
-    """With the applications and states of the saved reply too."""
+    """Like `running_tree`, with the snapshot's applications and queue states too."""
     return with_live_states(running_tree(spec), as_edited=True)
 
 
 def refreshed_tree(old: Spec, new: Spec) -> CheckedYarnTree:
+    """Returns the tree of a ResourceManager that ran `old` and was refreshed to `new`."""
     old, new = with_current_cluster(old, new)
     return after_refresh(reported_tree(old.model_copy(update={"version": new.version})), new)
 
 
 def with_current_cluster(old: Spec, new: Spec) -> tuple[Spec, Spec]:
-    """The nodes and the live queues are facts about now, so both sides get the newer spec's."""
+    """Gives both specs the same nodes and live queues, preferably those of `new`, and fills in each one's site keys."""
     now = {"nodes": new.nodes or old.nodes, "live": old.live if new.live is None else new.live}
     return with_shared_site(old.model_copy(update=now), new.model_copy(update=now))
 
 
 def reported_tree(spec: Spec) -> YarnTree:
-    """Where the saved reply and the file differ on a state, the reply is believed."""
+    """Like `busy_tree`, but unchecked, and the snapshot wins where it and the file differ on a queue's state."""
     return with_live_states(with_live_queues(YarnTree(spec)))

@@ -7,8 +7,8 @@ from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.verdicts import VerdictAnswer
 from queueconf.core.spec.model import Address, LiveQueue, NodeGroup, Section, Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import NO_RESOURCE_TYPES
-from queueconf.schedulers.yarn.resolve.scheduler_wide import RESERVATIONS
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.words import DOMINANT, RM
 
@@ -65,8 +65,8 @@ def test_the_default_calculator_is_a_condition_where_the_cluster_may_have_furthe
 
 def test_a_plans_bad_number_is_a_condition_until_the_reservation_system_is_known():
     plan = TWO | {"root.a.reservable": "true", "root.a.average-capacity": "x"}
-    assert verdict(plan).conditions == (f"{RESERVATIONS} is off",)
-    assert verdict(plan, Site(set={RESERVATIONS: "true"})).refuses
+    assert verdict(plan).conditions == (f"{keys.RESERVATIONS} is off",)
+    assert verdict(plan, Site(set={keys.RESERVATIONS: "true"})).refuses
     assert verdict(plan, WHOLE).accepts_unconditionally
 
 

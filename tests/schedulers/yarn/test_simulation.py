@@ -6,7 +6,7 @@ from queueconf.core.results.traces import JobStatus, StepResult
 from queueconf.core.spec.events import MAX_WAIT, Submission
 from queueconf.core.spec.model import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.resolve.scheduler_wide import MONITOR_POLICIES
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.simulate.time_caveats import V1_POLICY
 from tests.oracle.yarn.case import PREFIX, Case
 from tests.oracle.yarn.generate.words import EXPIRING, V1, V2
@@ -97,7 +97,7 @@ def test_finishing_says_why_there_is_nothing_to_finish():
     ("changes", "words", "key"),
     [
         ({"site": {}, "conf": {MONITOR: "true"}}, "is not on", MONITOR),
-        ({"site": {MONITOR: "true"}}, "does not list", MONITOR_POLICIES),
+        ({"site": {MONITOR: "true"}}, "does not list", keys.MONITOR_POLICIES),
     ],
 )
 def test_a_wait_links_to_the_site_key_that_keeps_queues_from_expiring(changes, words, key):
@@ -129,7 +129,7 @@ def test_ten_years_of_sweeps_every_second_remove_children_first():
 
 def test_a_wait_says_what_is_not_modelled():
     conf = {f"root.a.{V1}enabled": "true", "queue-mappings": "u:%user:a.%user", "root.maximum-application-lifetime": 60}
-    simulation = started(conf, EXPIRING | {MONITOR_POLICIES: V1_POLICY})
+    simulation = started(conf, EXPIRING | {keys.MONITOR_POLICIES: V1_POLICY})
     assert submit(simulation, "").placed == "root.a.u1"
     assert "not modelled" in step_about(simulation.wait(59), "v1 leaf").detail
     assert "submission 1" in step_about(simulation.wait(1), "killed 1 application").detail

@@ -5,7 +5,7 @@ import pytest
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Site
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_MAY_BORROW, APP_NAME_RULES, RULE_CLASSES
+from queueconf.schedulers.yarn.keys import AM_MAY_BORROW, APP_NAME_RULES, RULE_CLASSES
 from tests.oracle.yarn import withheld
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.generate.words import EXPIRING, V2

@@ -1,1 +1,4 @@
-"""Why the ResourceManager would refuse a configuration."""
+"""Finds the errors for which the ResourceManager would refuse to start with a configuration, or to refresh to it.
+
+startup.py and refresh.py run the checks, and codes.py lists what they can report.
+"""

@@ -1,4 +1,4 @@
-"""The sizes of containers: the cluster's range, each queue's largest, and what a refresh allows of those."""
+"""Checks container sizes: the cluster's minimum and maximum allocation, each queue's maximum, and changes to those."""
 
 from collections.abc import Iterator
 
@@ -8,11 +8,10 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import make_finding, queue_finding
 from queueconf.schedulers.yarn.resolve.config import NO_SITE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 MAXIMUM_ALLOCATION = "maximum-allocation"
-_PART_FOR = {resource: name for name, resource in ALLOCATION_PARTS.items()}
+_PART_FOR = {resource: name for name, resource in keys.ALLOCATION_PARTS.items()}
 
 
 def _site_condition(resource: str, amount: int) -> str:
@@ -41,11 +40,14 @@ def check_cluster_range(tree: YarnTree) -> Iterator[Finding]:
 
 
 def amounts_above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[str, str, int]]:
-    """The name, resource and amount of each own value above a cluster maximum that is assumed, or that is known."""
+    """Yields the property, resource and amount of each of the queue's own maximums that is above the cluster's.
+
+    `assumed` picks which cluster maximums to compare with: those that are only assumed, or those that were supplied.
+    """
     if queue.has_own(MAXIMUM_ALLOCATION):
         asked = [(MAXIMUM_ALLOCATION, resource, amount) for resource, amount in queue.get(MAXIMUM_ALLOCATION).items()]
     else:
-        asked = [(name, part, queue.get(name)) for name, part in ALLOCATION_PARTS.items() if queue.has_own(name)]
+        asked = [(name, part, queue.get(name)) for name, part in keys.ALLOCATION_PARTS.items() if queue.has_own(name)]
     for name, resource, amount in asked:
         most = queue.tree.cluster_maximum(resource)
         if amount > most.value and (NO_SITE in most.assumed) == assumed:
@@ -60,7 +62,7 @@ def check_within_cluster(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def check_against_unknown_maximum(tree: YarnTree) -> Iterator[Finding]:
-    """While the cluster's maximum is unknown, one condition for each resource: that of the queue that needs most."""
+    """If the cluster's maximum was not supplied, states for each resource how large the queues need it to be."""
     if tree.config.site.whole or not any(MAXIMUM_ALLOCATION in key for key in tree.config.raw):
         return
     largest: dict[str, tuple[int, YarnQueue, str]] = {}
@@ -80,14 +82,17 @@ def check_against_unknown_maximum(tree: YarnTree) -> Iterator[Finding]:
 
 
 class ShrinkDetector:
-    """Compares leaves' largest containers. Most changes alter no key for those, and are spared working them out."""
+    """Finds leaves whose maximum allocation a refresh would lower. It skips the work where no such key changed."""
 
     def __init__(self, *trees: YarnTree) -> None:
         old, new = ({key: tree.text(key) for key in tree.config.raw if MAXIMUM_ALLOCATION in key} for tree in trees)
         self._has_same_keys = old == new
 
     def resource(self, old: YarnQueue, new: YarnQueue) -> str | None:
-        """One that shrinks, or that may: a cluster maximum that is unknown is at least every queue's own."""
+        """Returns a resource whose maximum shrinks or may shrink, or None.
+
+        A cluster maximum that was not supplied counts as at least every queue's own.
+        """
         has_same_ancestors = [each.name for each in old.lineage()] == [each.name for each in new.lineage()]
         if self._has_same_keys and has_same_ancestors and not old.dynamic:
             return None
@@ -98,7 +103,7 @@ class ShrinkDetector:
 
 
 def _is_unknown(queue: YarnQueue, resource: str) -> bool:
-    """Whether it inherits the cluster's maximum, and that was not supplied."""
+    """Whether the queue inherits the cluster's maximum, and that was not supplied."""
     return resource in _PART_FOR and NO_SITE in queue.value(_PART_FOR[resource]).assumed
 
 

@@ -1,4 +1,4 @@
-"""Says where an answer is incomplete, so that queueconf never guesses in silence."""
+"""Warns where the verdict is incomplete, because input is missing or something is not modelled."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,9 +10,8 @@ from queueconf.schedulers.yarn.check import uncertainty
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
-from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED, custom_resources_in
-from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_CLASS
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, custom_resources_in
+from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 
@@ -26,7 +25,7 @@ def check_missing_input(tree: YarnTree) -> Iterator[Finding]:
         yield replace(make_finding(tree, "not-supplied", message), file=each.file, line=each.line)
     for key in tree.config.unresolved:
         # Any text is a valid ACL.
-        if uncertainty.can_cause_error(key) or (key.startswith(keys.PREFIX) and not key.endswith(ACL_NAMES)):
+        if uncertainty.can_cause_error(key) or (key.startswith(keys.PREFIX) and not key.endswith(keys.ACL_NAMES)):
             yield unknown_variable_finding(tree, key)
 
 
@@ -42,11 +41,13 @@ def check_assumed_resources(tree: YarnTree) -> Iterator[Finding]:
     for name, key in tree.assumed_resources.items():
         message = f"This needs the resource {name}. Bring {keys.RESOURCE_TYPES_FILE} to check that the cluster has it."
         queue = keys.address_of(key, tree.spec).queue
-        yield make_finding(tree, "unknown-resource", message, queue, key, condition=f"{LISTED} lists {name}")
+        yield make_finding(
+            tree, "unknown-resource", message, queue, key, condition=f"{keys.RESOURCE_TYPES} lists {name}"
+        )
 
 
 def check_default_calculator(tree: YarnTree, before: YarnTree | None = None) -> Iterator[Finding]:
-    """It starts only without further resources. That is a condition where something given hints at one."""
+    """Adds a condition if the cluster may have custom resources, with which the default calculator does not start."""
     if tree.config.knows_resource_types or tree.settings.as_scheduler_sees(_CALCULATOR).value != calculator.DEFAULT:
         return
     before = before or tree.running
@@ -58,14 +59,14 @@ def check_default_calculator(tree: YarnTree, before: YarnTree | None = None) -> 
     else:
         return
     message = f"{hint}. YARN would not start with those and the default one. Bring {keys.RESOURCE_TYPES_FILE}."
-    condition = f"{LISTED} lists no further resource at the next start"
+    condition = f"{keys.RESOURCE_TYPES} lists no further resource at the next start"
     yield make_finding(tree, "resource-types", message, key=keys.PREFIX + _CALCULATOR, condition=condition)
 
 
 def check_unmodelled_settings(tree: YarnTree) -> Iterator[Finding]:
-    if (scheduler := tree.get(SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
+    if (scheduler := tree.get(keys.SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
         message = f"The ResourceManager runs {scheduler}, and queueconf models only the Capacity Scheduler."
-        yield make_finding(tree, "not-modelled", message, key=SCHEDULER_CLASS, site=True)
+        yield make_finding(tree, "not-modelled", message, key=keys.SCHEDULER_CLASS, site=True)
     for key, effect in unmodelled_keys(tree).items():
         yield make_finding(
             tree, "jobs-not-modelled", f"{effect}. queueconf does not work that out.", key=key, site=True
@@ -79,11 +80,12 @@ def check_unlisted_resources(tree: YarnTree) -> Iterator[Finding]:
     given = {name for total in tree.spec.partitions().values() for name in total}
     lacks = "does not list" if tree.config.knows_resource_types else "is assumed not to list"
     for resource in sorted(given.difference(tree.parse_context.resource_names)):
-        message = f"The nodes have {resource}, but {LISTED} {lacks} it, so it is left out."
-        yield make_finding(tree, "unlisted-resource", message, key=LISTED, site=True)
+        message = f"The nodes have {resource}, but {keys.RESOURCE_TYPES} {lacks} it, so it is left out."
+        yield make_finding(tree, "unlisted-resource", message, key=keys.RESOURCE_TYPES, site=True)
 
 
 def check_core_site_keys(tree: YarnTree) -> Iterator[Finding]:
+    """Warns of keys that the queues need and that only core-site.xml sets, since a refresh does not read that file."""
     config = tree.config.at_start
     if not (in_core := set(config.from_core_site()) - config.site.shadowed.keys()):
         return
@@ -98,13 +100,14 @@ def check_core_site_keys(tree: YarnTree) -> Iterator[Finding]:
 
 
 def check_live_queues(tree: YarnTree, code: str = "stale-reply") -> Iterator[Finding]:
+    """Warns if the scheduler snapshot has dynamic queues that this configuration would not create."""
     if lost := [each.path for each in tree.spec.live or () if each.dynamic and not tree.find(each.path)]:
         message = f"The saved reply has {format_list(lost, 1)}, which this configuration would not create."
         yield make_finding(tree, code, f"{message} Shares leave that out.")
 
 
 def refresh_caveats(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
-    """What keeps queueconf from knowing the tree that runs, or what a refresh makes of it."""
+    """Yields what keeps queueconf from knowing the running tree, or what a refresh makes of it."""
     yield from check_duplicate_paths(running)
     yield from check_live_queues(running, "not-modelled")
     if (why := uncertainty.why_unsure(running, "")) and not uncertainty.why_unsure(merged, ""):
@@ -114,7 +117,7 @@ def refresh_caveats(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
         yield make_finding(merged, "not-supplied", message, key=key, site=True)
     if running.assumed_resources.keys() != merged.assumed_resources.keys():
         message = f"The two configurations need different resource types. Bring {keys.RESOURCE_TYPES_FILE}."
-        yield make_finding(merged, "not-supplied", message, key=LISTED, site=True)
+        yield make_finding(merged, "not-supplied", message, key=keys.RESOURCE_TYPES, site=True)
     if running.is_legacy != merged.is_legacy:
         message = (
             "A refresh switches legacy queue mode only in part, so its shares may differ from these. Restart instead."
@@ -123,7 +126,9 @@ def refresh_caveats(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
 
 
 def check_duplicate_paths(running: YarnTree) -> Iterator[Finding]:
-    """A job that asks by a partial path can make YARN create a second queue with the path of one that exists."""
+    """Warns if the snapshot has two queues with one path. A job that asks by a partial path can make
+    YARN create one.
+    """
     seen = set()
     for each in running.spec.live or ():
         if each.dynamic and (each.path in seen or ((queue := running.find(each.path)) and not queue.dynamic)):

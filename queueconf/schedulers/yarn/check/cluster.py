@@ -1,4 +1,4 @@
-"""Refusals that concern the scheduler as a whole."""
+"""Checks the settings that belong to no queue: scheduler-wide values, resource types, monitors and node sorting."""
 
 import re
 from collections.abc import Iterator
@@ -10,10 +10,9 @@ from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.check.parsing import check_parses
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, Property, QueueScope
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED, VALID_NAME, type_key
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, VALID_NAME
 from queueconf.schedulers.yarn.resolve.rules import split_mapping
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 from queueconf.schedulers.yarn.values.units import UNITS
@@ -31,7 +30,7 @@ _READ_BY_BOTH = (
 
 def check_scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
     for row in SCHEDULER_WIDE.values():
-        key = key_for(row.name)
+        key = keys.key_for(row.name)
         if key in tree.config.raw and tree.spec.version in row.versions and _is_read(tree, row):
             if row.site_only or (key in _READ_BY_BOTH and not (tree.running and "priority" in key)):
                 yield from check_parses(tree, "", key, row.type, tree.parse_context, site=True)
@@ -39,18 +38,21 @@ def check_scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
                 yield from check_parses(tree, "", key, row.type, tree.parse_context)
     for name in tree.parse_context.resource_names:
         for end in ("minimum", "maximum"):
-            yield from check_parses(tree, "", type_key(name, f"{end}-allocation"), types.LONG, tree.parse_context)
+            yield from check_parses(
+                tree, "", keys.resource_type_key(name, f"{end}-allocation"), types.LONG, tree.parse_context
+            )
 
 
 def check_defaults_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
-    """A key that only some kinds of queue read passes a start without them, and fails once one is created."""
+    """Checks the scheduler-wide keys that a new dynamic queue reads. A start skips those that no listed queue reads."""
     tree = queue.tree
     for row in () if queue.sees_template_only else SCHEDULER_WIDE.values():
         if row.parsed_on and tree.spec.version in row.versions and queue.is_in_scope(row.parsed_on):
-            yield from check_parses(tree, "", key_for(row.name), row.type, tree.parse_context)
+            yield from check_parses(tree, "", keys.key_for(row.name), row.type, tree.parse_context)
 
 
 def _is_read(tree: YarnTree, row: Property) -> bool:
+    """Whether this start or refresh parses the scheduler-wide key at all."""
     if tree.running and row.needs_restart and row.name not in _READ_BY_BOTH:
         return False
     if row.name == "max-parallel-apps" and tree.release.reads_parallel_limit_lazily:
@@ -65,7 +67,7 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
 
 
 def check_resource_types(tree: YarnTree) -> Iterator[Finding]:
-    names = tree.get(LISTED) or ()
+    names = tree.get(keys.RESOURCE_TYPES) or ()
     for message, key in _resource_type_faults(tree):
         yield make_finding(tree, "resource-types", message, key=key, site=True)
     if names and tree.get("resource-calculator").endswith(".DefaultResourceCalculator"):
@@ -74,24 +76,24 @@ def check_resource_types(tree: YarnTree) -> Iterator[Finding]:
 
 
 def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
-    written = [java.trim(each) for each in tree.text(LISTED).split(",")]
-    for name in tree.get(LISTED) or ():
+    written = [java.trim(each) for each in tree.text(keys.RESOURCE_TYPES).split(",")]
+    for name in tree.get(keys.RESOURCE_TYPES) or ():
         if name in BUILT_IN or not VALID_NAME.fullmatch(name):
-            yield f"{types.quoted(name)} cannot be the name of a further resource type.", LISTED
+            yield f"{types.quoted(name)} cannot be the name of a further resource type.", keys.RESOURCE_TYPES
         if written.count(name) > 1:
-            yield f"{name} is listed twice.", LISTED
-        unit, kind = (tree.text(type_key(name, option)) for option in ("units", "type"))
+            yield f"{name} is listed twice.", keys.RESOURCE_TYPES
+        unit, kind = (tree.text(keys.resource_type_key(name, option)) for option in ("units", "type"))
         if unit not in UNITS:
             yield (
                 f"{types.quoted(unit)} is not a unit. YARN has {', '.join(filter(None, UNITS))}.",
-                type_key(name, "units"),
+                keys.resource_type_key(name, "units"),
             )
         elif unit and name in types.RESOURCE_ALIASES.values():
-            yield f"YARN counts {name} in devices, and allows it no unit.", type_key(name, "units")
+            yield f"YARN counts {name} in devices, and allows it no unit.", keys.resource_type_key(name, "units")
         if kind not in ("", "COUNTABLE"):
             yield (
                 f"The only type of resource is COUNTABLE, in capitals, not {types.quoted(kind)}.",
-                type_key(name, "type"),
+                keys.resource_type_key(name, "type"),
             )
 
 
@@ -110,14 +112,14 @@ def check_workflow_priorities(tree: YarnTree) -> Iterator[Finding]:
         fields = split_mapping(entry)
         if len(fields) != 3 or java.parse_integer(fields[2]) is None:
             message = f"{types.quoted(entry)} is not workflow:queue:priority, with a whole number last."
-            yield make_finding(tree, "bad-value", message, key=key_for("workflow-priority-mappings"))
+            yield make_finding(tree, "bad-value", message, key=keys.key_for("workflow-priority-mappings"))
 
 
 def check_sorting_policies(tree: YarnTree) -> Iterator[Finding]:
     for name in tree.get(SORTING + ".names") or ():
-        if name != "default" or key_for(f"{SORTING}.default.class") in tree.config.raw:
-            yield from _check_sorting_class(tree, name, "", key_for(SORTING + ".names"))
-        interval = key_for(f"{SORTING}.{name}.sorting-interval.ms")
+        if name != "default" or keys.key_for(f"{SORTING}.default.class") in tree.config.raw:
+            yield from _check_sorting_class(tree, name, "", keys.key_for(SORTING + ".names"))
+        interval = keys.key_for(f"{SORTING}.{name}.sorting-interval.ms")
         yield from check_parses(tree, "", interval, types.LONG, tree.parse_context)
         if re.fullmatch(r"-0*[1-9]\d*", java.trim(tree.text(interval))):
             yield make_finding(tree, "bad-value", "A sorting interval cannot be negative.", key=interval)
@@ -125,13 +127,13 @@ def check_sorting_policies(tree: YarnTree) -> Iterator[Finding]:
 
 def check_queue_sorting_policy(queue: YarnQueue) -> Iterator[Finding]:
     place = queue.own_key_in_force(SORTING)
-    key = place.key if place else key_for(SORTING)
+    key = place.key if place else keys.key_for(SORTING)
     if key in queue.tree.config.raw and (name := queue.get(SORTING)) is not None:
         yield from _check_sorting_class(queue.tree, name, queue.path if place else "", key)
 
 
 def _check_sorting_class(tree: YarnTree, name: str, queue: str, named_by: str) -> Iterator[Finding]:
-    key = key_for(f"{SORTING}.{name}.class")
+    key = keys.key_for(f"{SORTING}.{name}.class")
     if not tree.text(key):
         yield make_finding(
             tree, "unknown-policy", f"The policy {types.quoted(name)} needs the key {key}.", queue, named_by

@@ -1,4 +1,4 @@
-"""Every finding's code. Programs rely on these, so a code is never renamed or given another meaning."""
+"""Lists the code of every finding, and makes findings. Programs rely on the codes, so never rename or reuse one."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -80,7 +80,10 @@ def make_finding(
     condition: str = "",
     unsure: str = "",
 ) -> Finding:
-    """An error becomes a warning if it has a `condition`, or if there is a reason to be `unsure` of it."""
+    """Makes a finding that points at the file and line of `key`.
+
+    An error becomes a warning if it holds only under a `condition`, or if there is a reason to be `unsure` of it.
+    """
     found = Finding(code, CODES[code].severity, message, queue, key, fix=fix)
     if key:
         origin = tree.config.origin(key, site=site)
@@ -96,12 +99,12 @@ def make_finding(
 def queue_finding(
     queue: YarnQueue, code: str, name: str, message: str, *, condition: str = "", unsure: str = ""
 ) -> Finding:
-    """A finding about one value of a queue."""
+    """Makes a finding about one property of a queue, which points at the key that decides its value."""
     return make_finding(
         queue.tree, code, message, queue.path, queue.deciding_key(name), condition=condition, unsure=unsure
     )
 
 
 def on_label(label: str) -> str:
-    """For a message. The default partition goes without saying."""
+    """Returns " on the label X" for a message, or "" for the default partition."""
     return f" on the label {label}" if label else ""

@@ -1,4 +1,4 @@
-"""Builds the edits that a warning offers."""
+"""Builds the one-click fixes that errors and warnings offer. Each function returns None if no safe fix exists."""
 
 from collections.abc import Iterable, Mapping
 
@@ -21,10 +21,10 @@ def change_keys(
     remove: Iterable[str] = (),
     renamed: Mapping[str, str] = {},
 ) -> Fix | None:
-    """None where it would have to touch yarn-site.xml, which is not exported, or a list of queues.
+    """Builds a fix that sets and removes keys. `renamed` gives the key that takes a removed one's place in the file.
 
-    Nor does it move or remove what a preset or an expression gives, which would cut that link.
-    `renamed` gives the key that takes a removed one's place in the file.
+    It does not touch yarn-site.xml, which is not exported, nor a list of queues. Nor does it remove what a preset or an
+    expression gives, which would cut that link.
     """
     edits: list[Edit] = []
     for key in remove:
@@ -41,7 +41,7 @@ def change_keys(
 
 
 def correct_value(tree: YarnTree, key: str, text: str, label: str = "") -> Fix | None:
-    """Corrects a value where it is written. None where it is written elsewhere, and would only be overridden."""
+    """Builds a fix that corrects a value, unless that comes from the site, a preset, an expression or a variable."""
     config = tree.config
     if config.from_site(key) or any(config.origin(key).recipe) or config.raw[key] != tree.text(key):
         return None
@@ -51,7 +51,10 @@ def correct_value(tree: YarnTree, key: str, text: str, label: str = "") -> Fix |
 
 
 def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], *, remove: str = "") -> Fix | None:
-    """Each new child takes the keys that were written for it, and so do those that its own `queues` key lists."""
+    """Builds a fix that sets a parent's children.
+
+    Each new child takes the keys that were written for it, and so do the queues that its own `queues` key lists.
+    """
     key = keys.queue_key(parent, "queues")
     removal = change_keys(tree, label, remove=[remove] if remove else [], renamed={remove: key})
     if key in tree.config.site.set or removal is None:
@@ -72,12 +75,14 @@ def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], 
 
 
 def _is_odd(tree: YarnTree, path: str) -> bool:
-    """Whether its list of children is kept as a key, since the tree cannot say all about it."""
+    """Whether the queue's list of children is stored as a key, because the tree cannot stand for it."""
     return "queues" in tree.spec.queues[path].set
 
 
 def rename_keys(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None:
-    """Where the real key is set too, only its author knows which value is right, unless they are the same."""
+    """Builds a fix that renames keys, unless a new key already has another value: only its author knows
+    which is right.
+    """
     raw = tree.config.raw
     if any(raw.get(new, raw[old]) != raw[old] for old, new in renamed.items()):
         return None

@@ -1,4 +1,4 @@
-"""Values that YARN reads while building a queue, and that do not parse."""
+"""Reports the values that YARN would fail to parse."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,9 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.caveats import unknown_variable_finding
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.resolve.config import VariableScope
-from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, variant_name
+from queueconf.schedulers.yarn.resolve.lookup import variant_name
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 
@@ -27,6 +26,7 @@ def check_parses(
     site: bool = False,
     variables: VariableScope = VariableScope.ALL,
 ) -> Iterator[Finding]:
+    """Reports a key whose value does not parse as `value_type`, or names a class from outside Hadoop."""
     config = tree.config
     raw = (config.site.set if site else config.raw).get(key)
     if raw is None:
@@ -55,17 +55,18 @@ def _advice(tree: YarnTree, raw: str, error: types.BadValue) -> str:
 
 
 def check_own_values(queue: YarnQueue) -> Iterator[Finding]:
+    """Checks each key of the queue, or of its templates, that YARN parses while it builds the queue."""
     users = queue.own_weighted_users
     raw, prefix, is_plain = queue.tree.config.raw, queue.key(""), not (queue.dynamic or users or queue.labels[1:])
     # Most queues have a few of the keys, and only in their own name.
     for row in [each for each in _SETTABLE if prefix + each.name in raw] if is_plain else _SETTABLE:
-        for variant in users if row.name == USER_WEIGHT else queue.labels if row.per_label else ("",):
+        for variant in users if row.name == keys.USER_WEIGHT else queue.labels if row.per_label else ("",):
             place = queue.own_key_in_force(variant_name(row, variant))
             if place is None or place.text or not queue.is_in_scope(row.parsed_on or row.on):
                 continue
             if queue.tree.spec.version not in row.versions:
                 continue
-            if row.name in ALLOCATION_PARTS and queue.has_own("maximum-allocation"):
+            if row.name in keys.ALLOCATION_PARTS and queue.has_own("maximum-allocation"):
                 continue
             parse_context = queue.parse_context(variant if row.per_label else "")
             yield from check_parses(

@@ -1,35 +1,34 @@
-"""Placement rules that YARN refuses at start."""
+"""Checks the placement rules for what YARN refuses at a start or a refresh."""
 
 from collections.abc import Iterator
 from itertools import takewhile
 
 from queueconf.core.results.findings import Finding
-from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.check.parsing import check_parses
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
-from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, JSON_FILE, VARIABLES, PlacementAction, Rule
-from queueconf.schedulers.yarn.resolve.scheduler_wide import RULE_CLASSES, SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, VARIABLES, PlacementAction, Rule
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import is_custom_class, quoted
 
 
 def check_rule_classes(tree: YarnTree) -> Iterator[Finding]:
-    names = tree.get(RULE_CLASSES)
+    names = tree.get(keys.RULE_CLASSES)
     for index, name in enumerate(names):
         if name in names[:index]:
-            yield make_finding(tree, "bad-rule", f"{quoted(name)} is listed twice.", key=RULE_CLASSES)
+            yield make_finding(tree, "bad-rule", f"{quoted(name)} is listed twice.", key=keys.RULE_CLASSES)
         elif is_custom_class(name):
             message = f"{name} is not part of Hadoop. queueconf cannot tell whether it loads, or where it puts jobs."
-            yield make_finding(tree, "not-modelled", message, key=RULE_CLASSES)
+            yield make_finding(tree, "not-modelled", message, key=keys.RULE_CLASSES)
         elif name not in BUILT_IN:
             message = f"{quoted(name)} is not user-group, app-name or a class of your own. Spaces count."
-            yield make_finding(tree, "bad-rule", message, key=RULE_CLASSES)
+            yield make_finding(tree, "bad-rule", message, key=keys.RULE_CLASSES)
     if set(names or BUILT_IN) & set(BUILT_IN) and tree.release.has_rule_engine:
         row = SCHEDULER_WIDE["mapping-rule-format"]
-        yield from check_parses(tree, "", key_for(row.name), row.type, tree.parse_context)
+        yield from check_parses(tree, "", keys.key_for(row.name), row.type, tree.parse_context)
 
 
 def check_rules(tree: YarnTree) -> Iterator[Finding]:
@@ -40,14 +39,14 @@ def check_rules(tree: YarnTree) -> Iterator[Finding]:
             f"The rules are in {tree.rules.missing_file}. Import it too; until then no rule is checked or simulated."
         )
         condition = f"the rules in {tree.rules.missing_file} are valid"
-        yield make_finding(tree, "not-supplied", message, key=JSON_FILE, condition=condition)
+        yield make_finding(tree, "not-supplied", message, key=keys.JSON_FILE, condition=condition)
     for rule in tree.rules.rules:
         if reason := why_refused(tree, rule):
             yield make_finding(tree, "bad-rule-target", f"{rule} cannot work, since {reason}.", key=rule.key)
 
 
 def why_refused(tree: YarnTree, rule: Rule) -> str:
-    """Empty for a rule whose target YARN accepts."""
+    """Returns why YARN refuses the rule's target, or "" if it accepts it."""
     try:
         if not tree.release.has_rule_engine:
             _validate_3_3_mapping(tree, rule)
@@ -59,13 +58,13 @@ def why_refused(tree: YarnTree, rule: Rule) -> str:
 
 
 def _is_left_over(tree: YarnTree, target: str) -> bool:
-    """After a refresh YARN still finds a dynamic leaf, even where its parent has become a leaf."""
+    """Whether the target is a dynamic leaf that YARN still finds after a refresh, though its parent became a leaf."""
     old = tree.running.find(target) if tree.running else None
     return old is not None and old.is_v2_child and old.is_leaf and not tree.find(target)
 
 
 def _validate_target(tree: YarnTree, target: str) -> None:
-    """YARN can only judge the part before the first variable."""
+    """Raises UnusableTarget for a bad target. Like YARN, it judges only the part before the first variable."""
     parts = java.split(target, ".")
     fixed = list(takewhile(lambda part: part not in VARIABLES, parts))
     if "" in fixed:
@@ -82,7 +81,7 @@ def _validate_target(tree: YarnTree, target: str) -> None:
 
 
 def _validate_3_3_mapping(tree: YarnTree, rule: Rule) -> None:
-    """A parent in a mapping must be a v1 parent, unless the whole target is a listed leaf."""
+    """The same for Hadoop 3.3, where a mapping's parent must be a v1 parent unless the target is a listed leaf."""
     target = targets.trim_path(rule.target)
     parent_name, dot, leaf = target.rpartition(".")
     is_fixed = not any(variable in leaf for variable in ("%user", "%primary_group", "%secondary_group"))

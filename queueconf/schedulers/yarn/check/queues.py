@@ -1,4 +1,4 @@
-"""Refusals that concern one queue. They stop a start, and they stop the creation of a dynamic queue."""
+"""Checks one queue at a time. These errors stop a start, and also stop the creation of a dynamic queue."""
 
 import re
 from collections.abc import Iterator
@@ -31,6 +31,7 @@ def check_labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def check_structure(queue: YarnQueue) -> Iterator[Finding]:
+    """Checks that root has children, and that no parent is reservable."""
     if (
         queue.parent is None
         and not queue.child_names
@@ -49,7 +50,7 @@ def check_structure(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def check_name_as_regex(queue: YarnQueue) -> Iterator[Finding]:
-    """Before 3.4, YARN looks for user weights with a regular expression that has the queue's path in it."""
+    """Checks that the name is a valid regular expression. Before 3.4, YARN puts it in one to find user weights."""
     if queue.tree.release.weighs_any_user or not queue.parent or not re.search(r"[][(){*+?\\]", queue.name):
         return
     with suppress(re.error):
@@ -102,7 +103,7 @@ def check_share_within_maximum(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def check_vectors(queue: YarnQueue) -> Iterator[Finding]:
-    """Dividing a partition outside legacy mode trips over these."""
+    """Checks the capacity vectors for what would make YARN throw as it divides a partition outside legacy mode."""
     if queue.tree.is_legacy or queue.parent is None:
         return
     for label in queue.labels:
@@ -137,7 +138,7 @@ def check_one_capacity_type(queue: YarnQueue) -> Iterator[Finding]:
 
 
 def _is_new_to_parent(queue: YarnQueue, label: str) -> bool:
-    """Only dividing the partition trips over this, and a refresh divides only the merged tree."""
+    """Whether YARN divides a label that the parent lacks. In a refresh it divides only the merged tree."""
     is_divided = queue.tree.running is None or queue.tree.parsed is not None
     return is_divided and queue.parent is not None and label not in queue.parent.partitions
 
@@ -226,6 +227,7 @@ _CHECKS = (
 
 
 def check_construction(queue: YarnQueue) -> Iterator[Finding]:
+    """Runs the checks that YARN makes while it constructs the queue, in YARN's order."""
     for check in _CHECKS:
         yield from check(queue)
 

@@ -1,4 +1,4 @@
-"""What a refresh refuses besides what a start refuses."""
+"""Checks what a refresh (`yarn rmadmin -refreshQueues`) refuses, besides what a start refuses."""
 
 from collections.abc import Iterator
 
@@ -15,12 +15,12 @@ from queueconf.schedulers.yarn.java import f32_sum
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, STOPPED, state_before_own_key
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
 
 
 def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
+    """Takes the tree that runs, the new file's tree as parsed, and the result of merging the two."""
     # By the topmost queue that goes, so that a subtree is one refusal.
     gone: dict[YarnQueue, list[YarnQueue]] = {}
     for old in running.walk():
@@ -38,11 +38,11 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
         yield from queues.check_one_capacity_type(queue)
     if any(each.held_back for each in merged.spec.live or ()):
         # Only then does a refresh look whether the applications that wait may run now.
-        yield from check_parses(merged, "", key_for("user.max-parallel-apps"), types.INTEGER, merged.parse_context)
+        yield from check_parses(merged, "", keys.key_for("user.max-parallel-apps"), types.INTEGER, merged.parse_context)
 
 
 def may_refuse_unchanged(tree: YarnTree) -> bool:
-    """A quick look for what a refresh checks and a start does not. Most trees have none of it."""
+    """A quick test of whether refreshing this tree to itself could fail. For most trees it cannot."""
     return bool(tree.config.from_core_site()) or any(
         queue.kind is QueueKind.MANAGED
         or (not (queue.is_leaf or queue.child_names) and (queue.is_absolute or queue.labels[1:]))
@@ -121,5 +121,6 @@ def _check_v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
 
 
 def _stored_fraction(queue: YarnQueue) -> float:
+    """Returns the queue's `capacity` field in YARN, which is a fraction of its parent."""
     own = queue.effective_share("")
     return own.relative if own.from_amounts else queue.configured_share("").fraction

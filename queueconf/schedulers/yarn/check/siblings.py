@@ -1,4 +1,4 @@
-"""What legacy queue mode demands of a parent's children together."""
+"""Checks that a parent's children have one capacity type and add up correctly, as legacy queue mode demands."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -101,7 +101,7 @@ def mixed_capacity_finding(parent: YarnQueue) -> Finding:
 
 
 def _has_unparsable_capacity(parent: YarnQueue) -> bool:
-    """That is reported already, and would make any sum wrong."""
+    """Such a capacity has its own error, and would make any sum wrong."""
     queues = (parent, *parent.child_queues)
     return any(
         has_invalid_value(each.value(keys.with_label(label, "capacity"))) for each in queues for label in each.labels
@@ -142,7 +142,10 @@ def _check_percent_sum(parent: YarnQueue, label: str, own_style: CapacityType) -
 
 
 def _unshared_label_finding(root: YarnQueue, label: str, start: str) -> Finding:
-    """Any key that names a label gives root all of it, whatever its value. Old files have such keys set to -1."""
+    """Reports a label that root has and its children do not share out.
+
+    Any key that names a label gives root all of it, whatever the key's value. Old files have such keys set to -1.
+    """
     tree = root.tree
     naming = [key for key in tree.config.label_keys if f".{keys.LABELS}.{label}." in key]
     named = format_list([f"{key.removeprefix(keys.PREFIX)}={tree.text(key)}" for key in naming])
@@ -178,7 +181,9 @@ def _children_finding(parent: YarnQueue, code: str, message: str, label: str = "
 
 
 def _likeliest_key(parent: YarnQueue, label: str) -> str:
-    """A capacity that is misspelt or missing, or else the last one that is set."""
+    """Returns the key to blame for a wrong sum: a capacity that is misspelt or missing, or else the last
+    that is set.
+    """
     raw, name = parent.tree.config.raw, keys.with_label(label, "capacity")
     static = [child for child in parent.child_queues if not child.dynamic]
     lacking = [child for child in static if child.key(name) not in raw]

@@ -1,4 +1,4 @@
-"""Guesses what was meant. A wrong guess is worse than none, so only near misses count."""
+"""Guesses what a misspelt key or queue name meant. A wrong guess is worse than none, so only near misses count."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -61,12 +61,12 @@ def _word(text: str) -> str | None:
 
 
 def _unnumbered(text: str) -> str:
-    """Generated names differ only in their numbers, and so can share one answer. The only real number is v2's."""
+    """Replaces every number with 2, so that generated names share one cache entry. The only real number is v2's."""
     return re.sub(r"\d+", "2", text)
 
 
 def corrections(name: str, *, on_queue: bool) -> Iterator[str]:
-    """Other spellings of what follows a listed queue's path, likeliest first. The caller keeps one that is real."""
+    """Yields other spellings of a key's name, likeliest first. The caller picks one that is a real property."""
     parts = name.split(".")
     if len(parts) > MOST_SEGMENTS:
         return
@@ -87,7 +87,10 @@ def is_near_miss(text: str, word: str) -> bool:
 
 
 class SimilarNames:
-    """Finds the name that is one slip away, without comparing to each: two such names share a shortened form."""
+    """Finds the queue name that is one typo away from another.
+
+    Two such names are equal once a letter is dropped from either or both, so an index of those forms finds them fast.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         self._by_form: dict[str, list[str]] = {}
@@ -101,7 +104,10 @@ class SimilarNames:
 
 
 def _forms(name: str) -> set[str]:
-    """team1 and team2 are two queues, and so are bi and ci, so digits and short names are never slips."""
+    """Returns the name, and the name without each letter in turn.
+
+    team1 and team2 are two queues, and so are bi and ci, so digits and short names are never taken for typos.
+    """
     plain = _plain(name)
     letters = [index for index, each in enumerate(plain) if not each.isdigit()] if 3 < len(plain) < 60 else []
     return {plain, *(plain[:index] + plain[index + 1 :] for index in letters)}

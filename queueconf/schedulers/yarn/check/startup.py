@@ -1,4 +1,4 @@
-"""Every check that a start makes. YARN stops at its first refusal; these report them all."""
+"""Runs every check that a starting ResourceManager makes. YARN stops at its first error; this reports them all."""
 
 from collections.abc import Iterator
 
@@ -39,7 +39,10 @@ _START_ONLY_CHECKS = (
 
 
 def scheduler_findings(tree: YarnTree) -> Iterator[Finding]:
-    """A refresh repeats only some of them on the tree that it parses, and judges the rules on the merged one."""
+    """Runs the checks that concern no single queue.
+
+    A refresh repeats only some of them on the tree that it parses, and checks the rules on the merged tree.
+    """
     for check in _SCHEDULER_CHECKS + (() if tree.running else _START_ONLY_CHECKS):
         yield from check(tree)
 

@@ -1,4 +1,4 @@
-"""Which refusals could rest on something that was not supplied, and so are no errors."""
+"""Decides whether an error depends on input that was not supplied. If it does, it is reported as a warning."""
 
 import re
 
@@ -6,12 +6,7 @@ from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import resource_types, resourcemanagers
 from queueconf.schedulers.yarn.resolve.config import Config
-from queueconf.schedulers.yarn.resolve.scheduler_wide import (
-    CAPACITY_SCHEDULER,
-    MONITOR_POLICIES,
-    SCHEDULER_CLASS,
-    SCHEDULER_WIDE,
-)
+from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER, SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _AMOUNT_ERRORS = ("absolute-sum", "guarantee-above-maximum", "maximum-above-parent")
@@ -28,14 +23,14 @@ _ERRORS_BY_KEY_ENDING: dict[str, tuple[str, ...] | None] = {
     r"queue-mappings|rule-json|rule-format|placement-rules(\.app-name)?": ("bad-rule", "bad-rule-target"),
 }
 # A refresh starts and stops the monitors by the site's new list.
-READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != MONITOR_POLICIES]
+READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != keys.MONITOR_POLICIES]
 _WEIGHT_VECTOR = re.compile(r"=[\d.]+w\s*\]")
 # A largest container may shrink from the unknown one, which a refresh refuses.
 _ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
 
 
 def can_cause_error(key: str, code: str = "") -> bool:
-    """Whether this refusal, or without a code any, depends on the key's value. Any other value only has to parse."""
+    """Whether the key's value can cause the error `code`, or without a code any error, other than by not parsing."""
     return any(
         re.search(f"({ending})$", key) and (not code or codes is None or code in codes)
         for ending, codes in _ERRORS_BY_KEY_ENDING.items()
@@ -43,7 +38,10 @@ def can_cause_error(key: str, code: str = "") -> bool:
 
 
 def conflicting_site_keys(tree: YarnTree) -> dict[str, str]:
-    """By key, why parts of the ResourceManager see different values. Each reads the site's files in its own order."""
+    """Maps each key that parts of the ResourceManager see differently to the reason.
+
+    Those parts read the site files in different orders.
+    """
     site, found = tree.config.at_start.site, {}
     for key in site.set.keys() & {*site.sources, *site.shadowed}:
         texts = {tree.config.site_file_of(key): site.set[key], **site.shadowed.get(key, {})}
@@ -55,9 +53,9 @@ def conflicting_site_keys(tree: YarnTree) -> dict[str, str]:
 
 
 def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> str:
-    """A clause, or "" if a refusal about this queue rests only on what was supplied."""
+    """Returns why an error about this queue may be wrong, as a clause, or "" if it rests only on what was supplied."""
     config, paths = tree.config, tree.spec.paths
-    if tree.get(SCHEDULER_CLASS) != CAPACITY_SCHEDULER:
+    if tree.get(keys.SCHEDULER_CLASS) != CAPACITY_SCHEDULER:
         return "the ResourceManager runs another scheduler"
     if config.imported.missing:
         return f"{config.imported.missing[0].href} was not given"
@@ -77,7 +75,10 @@ def why_unsure(tree: YarnTree, queue: str, code: str = "", at_key: str = "") -> 
 
 
 def why_size_decides(tree: YarnTree, first: Resources, second: Resources) -> str:
-    """A clause, or "". A refresh compares dominant shares of the nodes, so each amount may be the larger one."""
+    """Returns a clause if which amount is larger depends on the cluster's unknown size, and otherwise "".
+
+    That is so in a refresh, which compares dominant shares of the nodes.
+    """
     if not (tree.running and tree.size_assumed and tree.calculator.dominant):
         return ""
     if tree.calculator.fits(first, second) or tree.calculator.fits(second, first):
@@ -86,7 +87,7 @@ def why_size_decides(tree: YarnTree, first: Resources, second: Resources) -> str
 
 
 def unverifiable_site_changes(before: Config, after: Config) -> list[str]:
-    """The site keys that only one side knows, and whose change may take a restart."""
+    """Returns the site keys that only one of the two configurations supplies, and whose change may take a restart."""
     return [
         key
         for key in before.site.set | after.site.set

@@ -1,4 +1,4 @@
-"""The codes of the warnings, and what each means."""
+"""Lists the codes of the warnings that the warn package gives, and what each means."""
 
 MEANINGS = {
     "unread-key": "Nothing reads this key. A near miss comes with the real name.",

@@ -1,4 +1,4 @@
-"""Reads a saved reply of /ws/v1/cluster/apps. The fields are those of Hadoop's AppInfo."""
+"""Reads the jobs from a saved reply of /ws/v1/cluster/apps, in JSON or XML."""
 
 import json
 import re
@@ -19,6 +19,8 @@ _YEAR_3000 = 32_503_680_000_000
 
 
 class _App(Document):
+    """The fields of Hadoop's AppInfo that a replay needs."""
+
     id: str = ""
     user: str = Field(min_length=1, max_length=256)
     name: str = ""
@@ -34,6 +36,7 @@ _FIELDS = {field.alias or name for name, field in _App.model_fields.items()}
 
 
 def read_applications(file: InputFile) -> list[Job] | None:
+    """Returns the jobs in the order that they started, or None if the file is neither XML nor such a JSON reply."""
     if xmlfile.is_xml(file):
         entries = _from_xml(file)
     elif re.match(r'\s*\{\s*"apps?"\s*:', text := file.text()):
@@ -96,5 +99,5 @@ def _from_json(file: InputFile, text: str) -> list[Any]:
 
 
 def _keep_used_fields(entry: dict[str, Any]) -> dict[str, Any]:
-    """Drops the rest while the file is being parsed, since that is most of it."""
+    """Drops the other fields while the file is being parsed, since they take most of the memory."""
     return {name: value for name, value in entry.items() if name in ("apps", "app") or (name in _FIELDS and value)}

@@ -1,4 +1,4 @@
-"""Cloudera Manager's own names for Hadoop's keys, such as yarn_acl_enable."""
+"""Maps Cloudera Manager's own setting names, such as yarn_acl_enable, to Hadoop's keys."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Reads a reply of /conf: all that the ResourceManager loaded at its start, apart from the scheduler's own file."""
+"""Reads a saved reply of /conf, which has every key that the ResourceManager loaded except the scheduler's own file."""
 
 import re
 from collections.abc import Iterator
@@ -14,11 +14,12 @@ _SIGN = re.compile(rb'(<source>|"resource"\s{0,9}:\s{0,9}")yarn-default\.xml')
 
 
 def is_reply(file: InputFile) -> bool:
-    """The reply to /conf?name=KEY has one property, and settles no other."""
+    """Whether this is a whole reply of /conf. One of /conf?name=KEY does not count: it says nothing of other keys."""
     return bool(_SIGN.search(file.data)) and (b"<configuration" in file.data or b'"properties"' in file.data)
 
 
 def read_groups(file: InputFile) -> list[KeyGroup]:
+    """Returns the reply's keys, grouped by the site file that each came from."""
     groups = {name: KeyGroup("", target, whole=True) for name, target in DESTINATION_BY_NAME.items()}
     for key, value, final, source in _from_xml(file) if xmlfile.is_xml(file) else _from_json(file):
         group = groups[daemon_files.site_file_named(source) or keys.SITE_FILE]

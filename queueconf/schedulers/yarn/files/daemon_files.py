@@ -1,4 +1,7 @@
-"""The daemons' own files, such as yarn-site.xml: how to tell one, and the few keys that are kept from it."""
+"""Decides which keys to keep from the daemons' files, such as yarn-site.xml, and recognises such files.
+
+They often hold passwords, so queueconf stores only the keys that affect the scheduler, and never a secret.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -19,6 +22,7 @@ _DAEMON_KEY = re.compile(
 
 
 def affects_scheduler(key: str) -> bool:
+    """Whether the key is the scheduler's own, or a site key that queueconf uses."""
     if key.startswith((keys.PREFIX, "yarn.resource-types.")) or resourcemanagers.ADDRESS_KEY.fullmatch(key):
         return True
     return key.startswith("yarn.") and key in SCHEDULER_WIDE
@@ -33,19 +37,23 @@ def is_never_stored(key: str) -> bool:
 
 
 def is_secret_key(key: str, text: str) -> bool:
-    """Whether new input goes without it. Never so for a key that the scheduler reads."""
+    """Whether an import leaves this key out as a secret. That is never so for a key that the scheduler reads."""
     if key.startswith(keys.PREFIX):
         return is_secret_by_name(key.rpartition(".")[2], text)
     return is_never_stored(key) or (not affects_scheduler(key) and is_secret(key, text))
 
 
 def secrets_among(values: Mapping[str, str]) -> list[str]:
-    """The keys that a reading of a running cluster goes without, whether or not the scheduler reads them."""
+    """Returns the keys to leave out of a running cluster's configuration, even if the scheduler reads them."""
     return [key for key, text in values.items() if is_secret_key(key, text) or contains_secret(text)]
 
 
 def refuse_secret_variables(values: Mapping[str, str], stored: Collection[str] = ()) -> None:
-    """Of the scheduler's own file. An export without a variable that it uses would mean something else."""
+    """Raises InputError if the scheduler's file uses a secret of its own as a ${variable}, unless it is `stored`
+    already.
+
+    The secret cannot be kept, and an export without it would mean something else.
+    """
     texts = [
         text for key, text in values.items() if "${" in text and affects_scheduler(key) and not is_secret_key(key, text)
     ]
@@ -59,7 +67,7 @@ def refuse_secret_variables(values: Mapping[str, str], stored: Collection[str] =
 
 
 def why_daemon_file(name: str, names: Collection[str]) -> str | None:
-    """What shows, if anything, that a file with these keys is more than the scheduler's, and is not to be stored."""
+    """Returns why a file with these keys looks like a daemon's file, which must not be stored whole, or None."""
     if name.lower().endswith("-site.xml"):
         return "its name ends in -site.xml"
     foreign = [key for key in names if not affects_scheduler(key)]
@@ -75,7 +83,7 @@ def why_daemon_file(name: str, names: Collection[str]) -> str | None:
 
 
 def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
-    """The keys of `values` that the texts reach as ${variables}. A secret is never followed."""
+    """Returns the keys of `values` that the texts use as ${variables}, at any depth. Secrets are left out."""
     used: set[str] = set()
     waiting = list(texts)
     while waiting:
@@ -87,6 +95,6 @@ def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:
 
 
 def site_file_named(label: str) -> str | None:
-    """Which of the site's files a name stands for, such as that of a copy: core-site (1).xml."""
+    """Returns the site file that a name stands for, such as core-site.xml for "core-site (1).xml", or None."""
     plain = re.sub(r"[\W_]", "", label.lower())
     return next((name for name in keys.SITE_FILES if name.removesuffix(".xml").replace("-", "") in plain), None)

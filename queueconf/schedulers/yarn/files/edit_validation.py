@@ -1,4 +1,7 @@
-"""Puts a user's edit into the form to store, and refuses one that would leave a spec that vetting refuses."""
+"""Checks a user's edit before it is stored, and puts its key into the standard form.
+
+It refuses any edit that would leave a spec which validation.py refuses.
+"""
 
 from queueconf.core.edits import (
     CopyQueue,
@@ -30,7 +33,7 @@ from queueconf.schedulers.yarn.files.write import BLANK_FILE
 from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, read_definitions
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.config import Config
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, rules_file_name
+from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
@@ -75,10 +78,11 @@ def _validate_rules_file(spec: Spec, name: str) -> None:
     found = read_definitions(spec.files)
     of_keys = {keys.MAIN_FILE, keys.SITE_FILE, *found.root_tags, *(base_name(each.href) for each in found.missing)}
     if name in of_keys or name != rules_file_name(YarnTree(spec)):
-        raise InputError(f"{name} is not the file that {JSON_FILE.removeprefix(keys.PREFIX)} names.")
+        raise InputError(f"{name} is not the file that {keys.JSON_FILE.removeprefix(keys.PREFIX)} names.")
 
 
 def _may_be_stored(at: Address, spec: Spec) -> bool:
+    """A site key is stored only if it affects the scheduler, or if a value uses it as a variable."""
     if at.section is not Section.SITE or daemon_files.affects_scheduler(at.name):
         return True
     config = Config(spec)

@@ -1,4 +1,4 @@
-"""Takes from a document's groups of keys the scheduler's own and the site's. All else may be passwords."""
+"""Sorts the keys found in a vendor's document into the scheduler's and the site's."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -18,6 +18,7 @@ class ExtractedKeys(NamedTuple):
 
 
 def extract_keys(groups: Sequence[KeyGroup], file: str) -> ExtractedKeys:
+    """Returns the scheduler's keys, with the variables that they use, and the site's. The rest may be passwords."""
     groups = [group for group in groups if group.target is not DestinationFile.ELSEWHERE]
     holders = [group for group in groups if not group.site_file and _own_keys(group)]
     holders = holders or [group for group in groups if ROOT_QUEUES in group.values]
@@ -46,7 +47,10 @@ def extract_keys(groups: Sequence[KeyGroup], file: str) -> ExtractedKeys:
 def site_parts(
     groups: Sequence[KeyGroup], file: str, taken: Sequence[KeyGroup] = (), moved: Collection[str] = ()
 ) -> list[SitePart]:
-    """In the `taken` groups, the scheduler's own keys and the variables that `moved` with them are not the site's."""
+    """Turns groups of keys into parts of the site files.
+
+    In the `taken` groups it skips the scheduler's own keys, and the variables that were `moved` along with them.
+    """
     parts = []
     first: dict[tuple[str, str], tuple[str, KeyGroup]] = {}
     taken_ids = set(map(id, taken))
@@ -66,7 +70,9 @@ def site_parts(
 
 
 def _own_keys(group: KeyGroup) -> list[str]:
-    """A site key that is plainly meant for the scheduler's file stays there, where YARN may well not read it."""
+    """Returns the keys that go into capacity-scheduler.xml. A site key put there stays there, even if
+    YARN ignores it.
+    """
     if group.target is DestinationFile.SCHEDULER:
         return list(filter(daemon_files.affects_scheduler, group.values))
     return [key for key in group.values if key.startswith(keys.PREFIX)]

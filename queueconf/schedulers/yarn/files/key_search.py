@@ -1,6 +1,6 @@
 """Finds Hadoop's keys anywhere in a document, whichever vendor's it is.
 
-Keys stand together in a mapping, in a list of names and values, or in a string that holds XML, JSON or key=value lines.
+Keys come in groups: a mapping, a list of names and values, or a string that holds XML, JSON or key=value lines.
 The names around such a group often say which of Hadoop's files it is meant for.
 """
 
@@ -22,6 +22,8 @@ ROOT_QUEUES = keys.queue_key(keys.ROOT, "queues")
 
 
 class DestinationFile(Enum):
+    """The file of Hadoop's that a group of keys is meant for."""
+
     UNKNOWN = auto()
     SCHEDULER = auto()
     SITE = auto()
@@ -56,6 +58,8 @@ _LABEL_FIELDS = ("classification", "type", "name")
 
 @dataclass
 class KeyGroup:
+    """Keys that stand together in a document."""
+
     # The way to it in the document, for messages.
     place: str
     target: DestinationFile
@@ -81,7 +85,7 @@ def find_key_groups(file: InputFile) -> list[KeyGroup]:
 
 
 def _without_directives(text: str, file: str) -> InputFile:
-    """Terraform's %{ if } and %{ for } lines can go, as long as they decide nothing that matters here."""
+    """Blanks Terraform's %{ if } and %{ for } lines. Raises InputError if a key that we need is inside one."""
     lines, depth = text.split("\n"), 0
     for index, line in enumerate(lines):
         if directive := _DIRECTIVE.fullmatch(line):
@@ -94,7 +98,7 @@ def _without_directives(text: str, file: str) -> InputFile:
 
 
 def xml_group(text: str, file: str, place: str = "", target: DestinationFile = DestinationFile.UNKNOWN) -> KeyGroup:
-    """From a whole configuration, or from <property> elements with nothing around them."""
+    """Reads a group from a whole XML configuration, or from <property> elements with no root element."""
     body = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     try:
         found = read_definitions((NativeFile(name="XML", text=f"<configuration>{body}</configuration>"),))
@@ -106,6 +110,8 @@ def xml_group(text: str, file: str, place: str = "", target: DestinationFile = D
 
 
 class _GroupFinder:
+    """Walks a parsed document, and the documents that are embedded in its strings."""
+
     def __init__(self, file: str) -> None:
         self.file = file
 
@@ -173,14 +179,17 @@ def _may_matter(group: KeyGroup) -> bool:
 
 
 def _is_ambari_version(holder: dict[str, YamlValue], group: KeyGroup) -> bool:
-    """Ambari writes a file from one tagged version alone. A host group's overrides have a tag too, and few keys."""
+    """Whether the group is a tagged Ambari version, from which alone Ambari writes the whole file.
+
+    A host group's overrides have a tag too, but few keys.
+    """
     if "tag" not in holder or f"{holder.get('type')}.xml" != group.site_file:
         return False
     return group.target is not DestinationFile.SITE or "yarn.resourcemanager.scheduler.class" in group.values
 
 
 def _list_item_as_entry(item: YamlValue) -> tuple[str, YamlValue] | None:
-    """The key and value that an item of a list stands for."""
+    """Returns the key and value that an item of a list stands for, or None."""
     if isinstance(item, str):
         return None if "\n" in item else keyvalue.parse_line(item)
     if not isinstance(item, dict):
@@ -198,6 +207,7 @@ def _list_item_as_entry(item: YamlValue) -> tuple[str, YamlValue] | None:
 
 
 def _normalise_key(name: str, target: DestinationFile) -> tuple[str, DestinationFile]:
+    """Turns a vendor's spelling of a key into Hadoop's, and returns the file that the spelling points to."""
     if name.startswith("YARN_CONF_"):
         # Other images spell -, _ and . as three, two and one underscores.
         return re.sub(

@@ -13,7 +13,7 @@ _YARN_ENTRY = re.compile(r"(?:^|\r)(?:export +)?(?:[\w.-]+[:_])?yarn[._][^\s=:]+
 
 
 def is_key_value(text: str) -> bool:
-    """An indented entry counts only on the first line: further down it may be inside a YAML string."""
+    """Whether a line sets a YARN key. Only the first may be indented: further down it could be in a YAML string."""
     return bool(_YARN_ENTRY.search(re.sub(r"\A(?:\s*+#.*+)*+\s*+", "", text)))
 
 
@@ -40,6 +40,7 @@ def parse_lines(text: str, file: str) -> Iterator[tuple[str, str]]:
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yields the numbered lines without comments, joining those that end in a backslash."""
     lines = enumerate(re.split(r"\r*\n|\r", text), 1)
     for number, line in lines:
         if line.strip() and not line.lstrip().startswith(("#", "!", ";")):

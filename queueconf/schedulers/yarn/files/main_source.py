@@ -1,4 +1,4 @@
-"""Picks, from the files given, the one that holds the queues, and reads its keys."""
+"""Picks the file that holds the queues from those that the user gave, and reads its keys."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, file_wit
 
 
 class MainSource(NamedTuple):
+    """The file that holds the queues, and what was read from it."""
+
     name: str
     values: dict[str, str]
     emptied: frozenset[str] = frozenset()
@@ -28,6 +30,7 @@ class MainSource(NamedTuple):
 
 
 def index_by_name(files: Sequence[InputFile]) -> dict[str, InputFile]:
+    """Maps the files by their names without folders. Raises InputError if two different files share a name."""
     named: dict[str, InputFile] = {}
     for file in files:
         if named.setdefault(name := base_name(file.name), file).data != file.data:

@@ -1,4 +1,4 @@
-"""Tells the user what an import left out."""
+"""Writes the notices that tell the user which files and keys an import left out, and why that may matter."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -49,7 +49,7 @@ def site_notices(files: Sequence[InputFile], spec: Spec) -> list[str]:
 
 
 def _is_stored_spec(file: InputFile) -> bool:
-    """By a quick look, since to parse a large one takes seconds."""
+    """Whether the file is a bundle or a queues.yaml. It only takes a quick look, since parsing may take seconds."""
     return bundle.is_bundle(file) if bundle.is_zip(file) else bool(_STORED.search(file.data[:_STORED_HEAD]))
 
 

@@ -1,4 +1,4 @@
-"""Turns the files that a user brings into a spec."""
+"""Reads the files that a user brings into a spec."""
 
 from collections.abc import Container, Mapping, Sequence
 
@@ -23,7 +23,7 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
 
 
 def merge_fragment(base: Spec, files: Sequence[InputFile]) -> Spec:
-    """Keeps the base's files, so that an export changes only the lines of the fragment's keys."""
+    """Lays the files' keys over `base`. It keeps the base's files, so an export changes only those keys' lines."""
     named = main_source.index_by_name(files)
     found = main_source.find_main_source(named)
     if found.files != base.files and (missing := read_definitions(found.files).missing):
@@ -39,7 +39,9 @@ def merge_fragment(base: Spec, files: Sequence[InputFile]) -> Spec:
 
 
 def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, named: Mapping[str, InputFile]) -> Spec:
-    """Of the other files only what the configuration reaches is kept: such a folder also holds passwords."""
+    """Adds the site's keys and the JSON rules file. Other files are dropped, since such a folder also
+    holds passwords.
+    """
     others = {name: file for name, file in named.items() if file.name != found.name}
     if parts := [*found.site, *site.read_site_parts_in_folder(others)]:
         spec = spec.model_copy(update={"site": site_merging.merge_site(spec.site, parts, Config(spec).own.values())})
@@ -53,7 +55,9 @@ def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, named: 
 
 
 def spec_from_keys(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:
-    """In a file, double braces are only text. The `authored` keys come from a spec, and may hold expressions."""
+    """Builds a spec from flat keys. Double braces are plain text, except in the `authored` keys, which come from a
+    spec.
+    """
     queues, plain_lists = _listed_queues(values)
     sections: dict[Section, dict[str, str]] = {Section.SETTINGS: {}, Section.OTHER: {}}
     for key, text in values.items():
@@ -73,13 +77,16 @@ def spec_from_keys(values: Mapping[str, str], version: str, authored: Container[
 
 
 def with_values(spec: Spec, values: Mapping[str, str]) -> Spec:
-    """With just these keys. It keeps its files, so that writing it patches the user's own."""
+    """Replaces all of a spec's keys. It keeps its files, so that an export still patches the user's own."""
     flat = spec_from_keys(values, spec.version)
     return spec.model_copy(update={"settings": flat.settings, "other": flat.other, "queues": flat.queues})
 
 
 def _listed_queues(values: Mapping[str, str]) -> tuple[dict[str, dict[str, str]], set[str]]:
-    """The paths in order, and the `queues` keys that this order says all about. Odd lists stay keys."""
+    """Returns the queue paths in order, and the `queues` keys that the tree can stand for.
+
+    A list with a repeated, dotted or variable name cannot be rebuilt from the tree, so it stays an ordinary key.
+    """
     queues: dict[str, dict[str, str]] = {}
     plain_lists = set()
     waiting = [keys.ROOT]
@@ -98,4 +105,5 @@ def _listed_queues(values: Mapping[str, str]) -> tuple[dict[str, dict[str, str]]
 
 
 def is_ordinary_name(name: str) -> bool:
+    """Whether a spec's tree can hold a queue of this name: it has no dot, comma, variable or outer space."""
     return keys.child_names(name) == [name] and "." not in name and "${" not in name

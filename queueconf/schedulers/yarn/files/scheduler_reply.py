@@ -1,4 +1,4 @@
-"""Reads a saved reply of /ws/v1/cluster/scheduler for what no configuration says."""
+"""Reads a scheduler snapshot, a saved reply of /ws/v1/cluster/scheduler, for what no configuration file shows."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,6 +15,7 @@ _STATES = ("RUNNING", "STOPPED", "DRAINING")
 
 
 def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
+    """Returns the queues that are dynamic, are not running, or have applications."""
     root: YamlValue = _from_xml(xmlfile.parse(file)) if xmlfile.is_xml(file) else yamltext.load(file)
     for wrapper in ("scheduler", "schedulerInfo"):
         root = root.get(wrapper, root) if isinstance(root, dict) else root
@@ -36,7 +37,7 @@ def validate_state(queue: LiveQueue, file: str = "") -> None:
 
 
 def _from_xml(element: etree._Element) -> dict[str, YamlValue]:
-    """The shape of the JSON form, as far as it is read here."""
+    """Converts the XML reply to the shape of the JSON one, as far as it is read here."""
     entry: dict[str, YamlValue] = {}
     for child in element.iterchildren(etree.Element):
         name = etree.QName(child).localname
@@ -82,7 +83,7 @@ def _is_v1_parent(entry: dict[str, YamlValue]) -> bool:
 
 
 def _count_non_runnable(entry: Mapping[str, object]) -> int:
-    """The reply counts them only in the total."""
+    """Counts the applications that max-parallel-apps holds back, which the reply has only in its total."""
     counts = [str(entry.get(name)) for name in ("numApplications", "numActiveApplications", "numPendingApplications")]
     if not all(re.fullmatch(r"[0-9]{1,9}", count) for count in counts):
         return 0

@@ -1,4 +1,4 @@
-"""Takes the secrets out of XML files that are kept whole."""
+"""Removes secrets from the XML files that a spec stores whole."""
 
 import re
 from collections.abc import Container, Iterator
@@ -22,9 +22,9 @@ _PROSE = re.compile(
 def strip_secrets_from_files(
     files: tuple[NativeFile, ...], stored: Container[str]
 ) -> tuple[tuple[NativeFile, ...], list[str]]:
-    """Every other byte stays, and every line keeps its number. Also gives the keys and lines that lost something.
+    """Returns the files without their secrets, and the keys and lines that lost something.
 
-    The files whose names are `stored` are left as they are.
+    Every other byte stays, and every line keeps its number. Files whose names are in `stored` are left as they are.
     """
     found = read_definitions(files)
     values = found.values()
@@ -66,7 +66,7 @@ def _all_definitions(items: list[Definition | Include]) -> Iterator[Definition]:
 
 
 def _without_properties(text: str, definitions: list[Definition]) -> str:
-    """A comment takes the place of each."""
+    """Replaces each of the definitions with a comment."""
     data, pieces, position = text.encode(), [], 0
     for definition in sorted(definitions, key=lambda each: each.tags):
         start, end = definition.tags[0], xmlfile.element_end(data, definition.tags)
@@ -78,6 +78,8 @@ def _without_properties(text: str, definitions: list[Definition]) -> str:
 
 
 def _with_prose_masked(text: str) -> tuple[str, list[int]]:
+    """Masks secrets in comments and descriptions. Returns the text, and the numbers of the lines that changed."""
+
     def mask(piece: re.Match[str]) -> str:
         if not piece.lastindex or piece[0].isspace():
             return piece[0]

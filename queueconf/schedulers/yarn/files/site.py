@@ -1,4 +1,4 @@
-"""Reads yarn-site.xml and the files that Hadoop loads with it, or a document that holds their keys."""
+"""Reads the site files (yarn-site.xml, core-site.xml, resource-types.xml), or a document that holds their keys."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -28,11 +28,12 @@ _OTHER_FILE = re.compile(r"(hdfs|mapred|hive|tez|hbase)-site\.xml|(node|dynamic)
 
 
 def read_site(files: Sequence[InputFile], spec: Spec) -> Site:
-    """For files that were given as the site's, and so may be others by mistake."""
+    """Returns the spec's site updated with these files, which the user gave as site files."""
     return site_merging.merge_site(spec.site, read_site_parts(files), Config(spec).own.values()) or Site()
 
 
 def read_site_parts(files: Sequence[InputFile]) -> list[SitePart]:
+    """Reads files of any name that the user gave as site files. Raises InputError for one that is something else."""
     named = main_source.index_by_name(files)
     included = {name for file in named.values() for name in _included_by(file, named)}
     parts = [part for name, file in named.items() if name not in included for part in _read_parts(file, named)]
@@ -42,6 +43,7 @@ def read_site_parts(files: Sequence[InputFile]) -> list[SitePart]:
 
 
 def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
+    """Returns the files that have a site file's exact name, and those that they include."""
     named = main_source.index_by_name(files)
     own = [name for name in keys.SITE_FILES if name in named]
     included = [each for name in own for each in _included_by(named[name], named)]
@@ -49,14 +51,14 @@ def site_files_among(files: Sequence[InputFile]) -> list[InputFile]:
 
 
 def read_site_parts_in_folder(named: Mapping[str, InputFile]) -> list[SitePart]:
-    """In a folder, Hadoop goes by the exact names."""
+    """Reads the site files that lie beside the main file. Like Hadoop, it goes by their exact names."""
     return [
         _read_xml_part(named[name], name, named) for name in keys.SITE_FILES if name in named
     ] + _absent_from_folder(named)
 
 
 def _absent_from_folder(named: Mapping[str, InputFile]) -> list[SitePart]:
-    """To Hadoop, a missing resource-types.xml is an empty one."""
+    """Returns an empty resource-types.xml if a whole folder has none, since Hadoop treats it so."""
     is_folder = keys.SITE_FILE in named and named[keys.SITE_FILE].with_folder
     return (
         [SitePart(keys.RESOURCE_TYPES_FILE, whole=True)] if is_folder and keys.RESOURCE_TYPES_FILE not in named else []
@@ -104,7 +106,7 @@ def _require_site_keys(names: Collection[str], file: InputFile) -> None:
 
 
 def _read_xml_part(file: InputFile, name: str | None, named: Mapping[str, InputFile]) -> SitePart:
-    """`name` is Hadoop's for this file, if that is known."""
+    """Reads one site file with its includes. `name` says which site file it is, if that is known."""
     expected = name or keys.SITE_FILE
     wrong_files.require_configuration(file, expected)
     found = read_definitions(file_with_includes(file, expected, named))

@@ -1,4 +1,4 @@
-"""Lays yarn-site.xml, core-site.xml and resource-types.xml over one another, as a starting ResourceManager does."""
+"""Merges yarn-site.xml, core-site.xml and resource-types.xml in the order that a starting ResourceManager does."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ _LOAD_ORDER = (*keys.SITE_FILES, keys.CORE_FILE, keys.SITE_FILE)
 
 @dataclass
 class SitePart:
-    """Keys of one of the three files. It may hold passwords."""
+    """Some or all keys of one of the three site files. They may include passwords."""
 
     file: str
     values: dict[str, str] = field(default_factory=dict)
@@ -29,7 +29,10 @@ class SitePart:
 
 
 def merge_site(site: Site | None, given: Sequence[SitePart], scheduler_texts: Iterable[str]) -> Site | None:
-    """A whole file replaces what `site` has from that file, and overrides go on top of it."""
+    """Returns `site` with the given parts merged in, keeping only the keys that are needed.
+
+    A whole file replaces what `site` has from that file, and overrides go on top of it.
+    """
     parts = _split_by_file(site or Site())
     replaced = {part.file for part in given if part.whole}
     parts |= {file: SitePart(file) for file in replaced}
@@ -68,7 +71,9 @@ def _split_by_file(site: Site) -> dict[str, SitePart]:
 
 
 def _needed_keys(parts: Mapping[str, SitePart], scheduler_texts: Iterable[str]) -> set[str]:
-    """The keys that matter, and those that their values or the scheduler's use as ${variables}."""
+    """Returns the keys that affect the scheduler, and those that their values or the scheduler's use as
+    ${variables}.
+    """
     # A refresh reads the files in another order, so every value of a key counts.
     texts: dict[str, str] = {}
     for part in parts.values():

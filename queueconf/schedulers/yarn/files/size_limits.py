@@ -1,4 +1,6 @@
-"""How large a tree may be. A small file can multiply by variables, dotted names and labels."""
+"""Refuses a tree that is too large to work on. Variables, dotted names and labels can make a small file
+expand a lot.
+"""
 
 from contextlib import suppress
 

@@ -44,7 +44,9 @@ def skipped_keys(parts: Iterable[SitePart]) -> Iterator[str]:
 
 
 def skipped_files(named: Mapping[str, InputFile], read: Collection[str], undefined: Collection[str]) -> Iterator[str]:
-    """`undefined` are the ${variables} that the files which were `read` use and do not define."""
+    """Yields a notice for each unread file that may matter. `undefined` are the ${variables} that no
+    read file defines.
+    """
     for name, file in named.items():
         if name not in read and (why := _why_it_matters(name, file, read, undefined)):
             yield f"{name} was not read. {why}"
@@ -68,6 +70,6 @@ def _why_it_matters(name: str, file: InputFile, read: Collection[str], undefined
 
 
 def _defines(file: InputFile, variable: str) -> bool:
-    """As yarn-env.sh does: in the environment, or as a system property of the JVM."""
+    """Whether the file sets the variable as yarn-env.sh would: in the environment, or as a JVM system property."""
     assignment = f"{variable.removeprefix('env.')}=" if variable.startswith("env.") else f"-D{variable}="
     return assignment.encode() in file.data

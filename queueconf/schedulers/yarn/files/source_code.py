@@ -50,7 +50,7 @@ _STATEMENT = re.compile(r"\{%|\{\{|%\{[~ ]*(if|for)\b")
 
 @contextmanager
 def explain_parse_errors(file: InputFile) -> Iterator[None]:
-    """If the file cannot be parsed because it is source code, says so. Where that is a guess, the complaint stays."""
+    """Rewords an InputError if the file's name shows that it is source code, and adds a hint if its content does."""
     try:
         yield
     except InputError as error:
@@ -63,12 +63,15 @@ def explain_parse_errors(file: InputFile) -> Iterator[None]:
 
 
 def source_code_error(file: InputFile) -> InputError | None:
+    """Returns the error for a file that is source code or a template, or None."""
     language = _language_of(file)
     return _error_for(file, language) if language else None
 
 
 def refuse_xml_template(file: InputFile) -> None:
-    """A loop or a condition between the elements leaves the XML well-formed, with every branch in force."""
+    """Refuses XML with a template's loops or conditions between its elements. It would parse with every branch in
+    force.
+    """
     if any(sign in file.data for sign in (b"{%", b"{{", b"%{")):
         root = xmlfile.parse(file)
         elements = [root, *root.iterfind("property")]

@@ -1,4 +1,6 @@
-"""What the capacity-scheduler.xml that ships with Hadoop sets: one queue, open to all, with the whole cluster."""
+"""Builds the spec of the capacity-scheduler.xml that ships with Hadoop: one queue, open to all, with the
+whole cluster.
+"""
 
 from queueconf.core.spec.model import QueueSpec, Spec
 

@@ -1,4 +1,4 @@
-"""Changes some words of an element's text, and keeps the layout, comments, entities and CDATA around them."""
+"""Changes some words of an XML element's text, and keeps the layout, comments, entities and CDATA around them."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,6 +17,8 @@ _MOST_COMPARED = 4000
 
 
 class _Piece(NamedTuple):
+    """One character, entity, comment or CDATA delimiter, as the file spells it."""
+
     raw: str
     # False for a comment, and for the ends of a CDATA section.
     is_character: bool
@@ -24,7 +26,7 @@ class _Piece(NamedTuple):
 
 
 def copy_list_layout(old: str, new: str) -> str:
-    """The list of queues `new`, with the spaces and line breaks of `old`."""
+    """Returns the list of queues `new`, with the spaces and line breaks of `old`."""
     parts, names = _LISTED_NAME.split(old), keys.child_names(new)
     listed, gaps = parts[1::2], parts[2:-1:2]
     if not (listed and names):
@@ -39,7 +41,7 @@ def copy_list_layout(old: str, new: str) -> str:
 
 
 def element_text(content: str) -> str | None:
-    """What XML reads between two tags. None unless that is text alone."""
+    """Returns the text that XML reads from `content`, or None if it is malformed or has child elements."""
     try:
         element = ElementTree.fromstring(f"<text>{content}</text>")
     except ElementTree.ParseError:
@@ -48,7 +50,7 @@ def element_text(content: str) -> str | None:
 
 
 def patch_text(content: str, text: str, escape: Callable[[str], str]) -> str:
-    """`content` stands between two tags. The result reads as `text`."""
+    """Changes `content`, the XML between two tags, as little as possible so that it reads as `text`."""
     if not re.search("[<&]", content) or not (old := element_text(content)):
         return escape(text)
     pieces = list(_split_into_pieces(content))
@@ -78,7 +80,7 @@ def _split_into_pieces(content: str) -> Iterator[_Piece]:
 
 
 def _replacements(old: str, new: str) -> Iterator[tuple[int, int, str]]:
-    """Where each stretch of `old` that differs starts and ends, and what takes its place."""
+    """Yields the start and end of each stretch of `old` that differs from `new`, and its replacement."""
     # A rename keeps the commas, so the items between them can be compared one by one.
     is_parallel = old.count(",") == new.count(",")
     start = 0

@@ -1,4 +1,7 @@
-"""Refuses specs that no capacity-scheduler.xml could hold, or that must not be stored."""
+"""Refuses a spec that could not be exported as a capacity-scheduler.xml, or that must not be stored.
+
+Whether YARN would accept the export is a separate question, which the check package answers.
+"""
 
 import codecs
 import re
@@ -61,7 +64,7 @@ def validate_preset_value(name: str, text: str) -> None:
 
 
 def is_own_key(name: str) -> bool:
-    """Any other dotted name would be a key of a child."""
+    """Whether the name is a key of the queue itself, and neither its list of children nor a child's key."""
     first, dot, _ = name.partition(".")
     is_list = name.rpartition(".")[2] == "queues"
     return bool(name) and java.trim(name) == name and not is_list and (not dot or first in KEY_FAMILIES)

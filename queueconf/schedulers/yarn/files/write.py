@@ -1,4 +1,4 @@
-"""Exports a spec by patching the files that it was imported from, so that all else keeps its bytes."""
+"""Exports a spec by patching the XML files that it was imported from, so that everything unchanged keeps its bytes."""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +62,9 @@ def write(spec: Spec) -> dict[str, bytes]:
 def _insertion_points(
     added: dict[str, str], found: Definitions, spec: Spec, wanted: set[str]
 ) -> Iterator[tuple[str, Definition | None]]:
-    """A new key goes after the last one of its own queue, or failing that at the end."""
+    """Yields each new key with the definition to put it after: its queue's last one, or None for the end
+    of the file.
+    """
     last: dict[tuple[str, str], Definition] = {}
     for key, each in found.winners.items() if added else ():
         if each.file == keys.MAIN_FILE and not each.in_fallback and key in wanted:
@@ -75,6 +77,8 @@ def _insertion_points(
 
 
 class _Patcher:
+    """Collects the changes to one XML file as byte ranges, and applies them all in `result`."""
+
     def __init__(self, file: NativeFile) -> None:
         self.encoding = file.encoding
         self.data = file.text.encode()
@@ -103,7 +107,7 @@ class _Patcher:
             )
 
     def reword(self, definition: Definition, text: str) -> None:
-        """For a value that names a queue which moved. The rest of it keeps its bytes."""
+        """Changes a value that names a renamed or moved queue. The rest of the value keeps its bytes."""
         if not (definition.value_tags and text and (content := self._content(definition.value_tags))):
             self.change(definition, text)
             return
@@ -151,7 +155,7 @@ class _Patcher:
         return "".join([*pieces, self.data[position:].decode()]).encode(self.encoding, "xmlcharrefreplace")
 
     def _content(self, tags: tuple[int, int]) -> _Patch | None:
-        """What stands between the tags. None for an element such as <value/>."""
+        """Returns the range and text between two tags, or None for an empty element such as <value/>."""
         opening = xmlfile.tag_at(self.data, tags[0])
         if opening[0].endswith(b"/>"):
             return None
@@ -170,6 +174,6 @@ class _Patcher:
         return escape(text, {"\r": "&#13;"}).replace("\n", self.newline)
 
     def _indent(self, start: int) -> str | None:
-        """None if something else comes first on the line."""
+        """Returns the indentation before `start`, or None if something else comes first on its line."""
         before = self.data[self.data.rfind(b"\n", 0, start) + 1 : start]
         return None if before.strip(b" \t") else before.decode()

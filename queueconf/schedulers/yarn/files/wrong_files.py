@@ -1,4 +1,4 @@
-"""Says what a file is that holds no queues, and what to bring instead."""
+"""Recognises files that are brought by mistake, and tells the user what each one is and what to bring instead."""
 
 import re
 from collections.abc import Collection
@@ -38,7 +38,7 @@ _KINDS = (
 
 
 def require_configuration(file: InputFile, name: str) -> None:
-    """`name` is that of the file of Hadoop's that this one stands for."""
+    """Raises InputError unless the file is a Hadoop <configuration>. `name` is the file that it should be."""
     with source_code.explain_parse_errors(file):
         root = etree.QName(xmlfile.parse(file)).localname
     if root != "configuration":
@@ -52,6 +52,7 @@ def require_not_empty(file: InputFile) -> None:
 
 
 def wrong_file_error(file: InputFile) -> InputError | None:
+    """Returns the error for a file of a known wrong kind, such as a web page or a Fair Scheduler file, or None."""
     if keys.PREFIX.encode() in file.data and not re.match(rb"(?i)\s*(HTTP/|<(!doctype )?html)", file.data):
         return None
     start = file.data[:20_000]
@@ -59,7 +60,7 @@ def wrong_file_error(file: InputFile) -> InputError | None:
 
 
 def no_queues_error(file: InputFile, names: Collection[str]) -> InputError:
-    """For a readable file that sets the keys `names`."""
+    """Returns the error for a readable file that sets the keys `names`, and no queues."""
     if not names and (refusal := source_code.source_code_error(file)):
         return refusal
     if conf_reply.is_reply(file):

@@ -1,4 +1,4 @@
-"""Which of the definitions in a set of imported files is in force for each key."""
+"""Works out which definition of each key is in force, across includes, duplicates and final keys."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,6 +20,8 @@ _OTHER = f"{Section.OTHER}:"
 
 @dataclass
 class Definitions:
+    """Every <property> of a main file and its includes, and which of them are in force."""
+
     # In reading order, with included files spliced in.
     by_key: dict[str, list[Definition]] = field(default_factory=dict)
     winners: dict[str, Definition] = field(default_factory=dict)
@@ -47,16 +49,19 @@ class Definitions:
         return {key: definition.text or "" for key, definition in self.winners.items()}
 
     def losers(self, key: str) -> list[Definition]:
+        """Returns the definitions of a key that are not in force."""
         return [each for each in self.by_key.get(key, ()) if each != self.winners.get(key)]
 
 
 def base_name(path: str) -> str:
-    """Files are matched by name alone, since no path on the ResourceManager's host means anything here."""
+    """Strips the folders. Files are matched by name alone, since paths on the ResourceManager's host
+    mean nothing here.
+    """
     return path.replace("\\", "/").rpartition("/")[2]
 
 
 def file_with_includes(main: InputFile, name: str, by_name: Mapping[str, InputFile]) -> tuple[NativeFile, ...]:
-    """`main`, under `name`, and those of the given files that it reaches."""
+    """Returns `main`, renamed to `name`, followed by the files of `by_name` that it includes at any depth."""
     kept = {name: xmlfile.to_native_file(main, name)}
 
     def reach(items: list[Definition | Include]) -> None:
@@ -79,7 +84,7 @@ _cache: WeakKeyDictionary[NativeFile, tuple[tuple[NativeFile, ...], Definitions]
 
 
 def read_definitions(files: tuple[NativeFile, ...]) -> Definitions:
-    """Starts from the first file. The result is shared, so callers must not change it."""
+    """Reads the first file, and the others where it includes them. The result is cached, so do not change it."""
     if not files:
         return Definitions()
     known = _cache.get(files[0])
@@ -89,7 +94,7 @@ def read_definitions(files: tuple[NativeFile, ...]) -> Definitions:
 
 
 def current_definitions(spec: Spec) -> Definitions:
-    """Those of its files, under the keys that they have since its renames and moves."""
+    """Returns the definitions in a spec's files, under the keys that they have after the spec's renames and moves."""
     written = read_definitions(spec.files)
     if spec.renamed == Renames():
         return written

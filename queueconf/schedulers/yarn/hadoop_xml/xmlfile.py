@@ -1,4 +1,4 @@
-"""Reads Hadoop's XML as Hadoop does, and notes where each definition stands so that it can be patched."""
+"""Parses one XML file as Hadoop does, and notes the byte offsets of each <property> so that an export can patch it."""
 
 import re
 from typing import NamedTuple
@@ -16,6 +16,8 @@ _BYTE_ORDERS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 
 class Definition(NamedTuple):
+    """One <property> element, and where it is in its file."""
+
     key: str
     # None for an empty or missing <value>, which defines nothing.
     text: str | None
@@ -31,6 +33,8 @@ class Definition(NamedTuple):
 
 
 class Include(NamedTuple):
+    """One <xi:include> element, with the contents of its <xi:fallback>."""
+
     href: str
     file: str
     line: int
@@ -43,7 +47,7 @@ class ScannedFile(NamedTuple):
 
 
 def tag_at(data: bytes, start: int) -> re.Match[bytes]:
-    """Its first group is the element's name."""
+    """Matches the tag that begins at `start`. The first group is the element's name."""
     tag = _TAG.match(data, start)
     assert tag
     return tag
@@ -59,7 +63,7 @@ def is_xml(file: InputFile) -> bool:
 
 
 def is_bare_properties(file: InputFile) -> bool:
-    """<property> elements with nothing around them, as in a Cloudera safety valve."""
+    """Whether the file has <property> elements with no root element, as a Cloudera safety valve does."""
     return bool(re.match(rb"(\xef\xbb\xbf)?(\s|<!--(?:(?!-->).)*+-->)*+<property[\s>]", file.data, re.S))
 
 
@@ -68,6 +72,7 @@ def is_document(file: InputFile) -> bool:
 
 
 def parse(file: InputFile) -> etree._Element:
+    """Parses any XML with lxml. Raises InputError if it is malformed or defines entities."""
     XML_LIMIT.check(file.data, file.name)
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
@@ -85,6 +90,7 @@ def parse(file: InputFile) -> etree._Element:
 
 
 def to_native_file(file: InputFile, name: str) -> NativeFile:
+    """Decodes an XML file for storing in a spec. Refuses an encoding that would not give the same bytes back."""
     root = parse(file)
     # Python's plain "utf-16" would write every file back in one byte order.
     encoding = _BYTE_ORDERS.get(file.data[:2]) or (root.getroottree().docinfo.encoding or "utf-8").lower()
@@ -108,7 +114,10 @@ def scan(file: NativeFile) -> ScannedFile:
 
 
 class _Scanner:
-    """Like Hadoop, goes by local names at any depth, and takes text from inside unknown elements too."""
+    """Collects properties and includes. Like Hadoop, it matches tags at any depth and ignores their namespaces.
+
+    It also takes text from inside unknown elements, as Hadoop does.
+    """
 
     def __init__(self, file: str) -> None:
         self.file = file

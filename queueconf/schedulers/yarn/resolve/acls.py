@@ -1,4 +1,4 @@
-"""Who may use a queue: anyone whom its own ACL or an ancestor's admits. Whoever may administer may also submit."""
+"""Resolves who may use a queue: anyone in its own ACL or an ancestor's. Whoever may administer may also submit."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,28 +6,27 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.core.results.provenance import Candidate, CandidateStatus, Resolved, Source
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.yarn.keys import AUTHORIZER
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.lookup import look_up
 from queueconf.schedulers.yarn.resolve.property_row import Property
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.values.acl import Acl
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
-ACL_ENABLE = "yarn.acl.enable"
-SUBMIT, ADMINISTER = ACL_NAMES
 _ONLY_AT_CREATION = "admits the job that creates the queue; YARN then leaves it out until the next refresh"
 
 
 class _Grant(NamedTuple):
+    """An ACL, of this queue or an ancestor, that admits someone."""
+
     path: str
     name: str
     acl: Resolved
 
 
 def resolve_acl(queue: "YarnQueue", row: Property, _: str) -> Resolved:
-    """The queue's own list, as YARN holds it, with the combined one beside it."""
+    """Returns the queue's own ACL. Its `combined` field has everyone who gets in, through ancestors too."""
     own = look_up(queue, row)
     grants = [*_other_grants(queue, row.name)]
     if queue.has_registered_acls and own.value != Acl():
@@ -36,9 +35,9 @@ def resolve_acl(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def _other_grants(queue: "YarnQueue", name: str) -> Iterator[_Grant]:
-    """Nearest first, and only the lists that admit someone."""
+    """Yields the other ACLs that admit someone to the queue, nearest first."""
     for each in queue.lineage():
-        for other in ACL_NAMES if name == SUBMIT else [ADMINISTER]:
+        for other in keys.ACL_NAMES if name == keys.SUBMIT_ACL else [keys.ADMINISTER_ACL]:
             if each.has_registered_acls and (each, other) != (queue, name) and each.get(other) != Acl():
                 yield _Grant(each.path, other, each.value(other))
 
@@ -52,7 +51,7 @@ def _combine_grants(queue: "YarnQueue", name: str, own: Resolved, grants: list[_
     else:
         is_default = all(each.acl.source is Source.DEFAULT for each in deciding)
         source = Source.DEFAULT if is_default else Source.INHERITED
-        note = f"through {format_list(ancestors)}" if ancestors else f"through its {ADMINISTER}"
+        note = f"through {format_list(ancestors)}" if ancestors else f"through its {keys.ADMINISTER_ACL}"
     chain = [
         *_own_candidates(queue, own, is_alone=not grants or is_own),
         *(_grant_as_candidate(x, name) for x in grants if x.acl is not own),
@@ -76,14 +75,15 @@ def _grant_as_candidate(grant: _Grant, name: str) -> Candidate:
     assert winner
     why = f"admits {grant.acl.value}" + ("" if winner.origin else ", by default")
     if grant.name != name:
-        why += f", in {ADMINISTER}"
+        why += f", in {keys.ADMINISTER_ACL}"
     return Candidate(
         grant.path, winner.text if winner.origin else grant.acl.value.plain(), CandidateStatus.ADDS, why, winner.origin
     )
 
 
 def _apply_site_settings(queue: "YarnQueue", listed: Resolved) -> Resolved:
-    switch, authorizer = queue.tree.input(ACL_ENABLE), queue.tree.input(AUTHORIZER)
+    """Rewords the result where ACLs are switched off, or where another authorizer decides."""
+    switch, authorizer = queue.tree.input(keys.ACL_ENABLE), queue.tree.input(keys.AUTHORIZER)
     if switch.resolved.value and not authorizer.resolved.value.endswith(".ConfiguredYarnAuthorizer"):
         return replace(listed, spelling=f"cannot tell (the ACLs admit {listed.value})", inputs=(authorizer,))
     if switch.resolved.value or listed.value.everyone:
@@ -95,3 +95,10 @@ def _apply_site_settings(queue: "YarnQueue", listed: Resolved) -> Resolved:
         inputs=(switch,),
         assumed=listed.assumed | switch.resolved.assumed,
     )
+
+
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+ACL_ENABLE = _k.ACL_ENABLE  # ALIAS
+SUBMIT = _k.SUBMIT_ACL  # ALIAS
+ADMINISTER = _k.ADMINISTER_ACL  # ALIAS

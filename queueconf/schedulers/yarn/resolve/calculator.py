@@ -1,4 +1,4 @@
-"""Hadoop's two ways to compare and round resources: by memory alone, or by the dominant share."""
+"""Compares and rounds resources as Hadoop's two calculators do: by memory alone, or by the dominant share."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -18,12 +18,14 @@ def multiply(resources: Resources, fraction: float) -> Resources:
 
 
 def _clamp_vcores(amounts: dict[str, int]) -> Resources:
-    """Most of Hadoop's arithmetic keeps cores in an int."""
+    """Caps vcores, which most of Hadoop's arithmetic keeps in an int."""
     return Resources(amounts | {VCORES: min(amounts[VCORES], INT_MAX)} if VCORES in amounts else amounts)
 
 
 @dataclass(frozen=True)
 class ResourceCalculator:
+    """Hadoop's DominantResourceCalculator if `dominant`, and otherwise its DefaultResourceCalculator."""
+
     dominant: bool
     names: Sequence[str]
     # Of each custom resource that has one.
@@ -73,7 +75,7 @@ class ResourceCalculator:
         return sorted((resources[name] / cluster[name] for name in self.names if cluster[name]), reverse=True)
 
     def _counted(self, amounts: dict[str, int]) -> dict[str, int]:
-        """The default calculator reports one nominal core beside any memory."""
+        """Keeps the resources that count. The default calculator reports one nominal core beside any memory."""
         return amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)}
 
 
@@ -82,5 +84,5 @@ def _ceiling(number: float) -> int:
 
 
 def _round_down_to_multiple(amount: int, step: int) -> int:
-    """Towards zero, as Java divides."""
+    """Rounds towards zero, as Java's integer division does."""
     return amount if step <= 0 else abs(amount) // step * step * (1 if amount >= 0 else -1)

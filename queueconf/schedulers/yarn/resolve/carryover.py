@@ -1,4 +1,4 @@
-"""What a refresh keeps of the running queues: their objects, their dynamic children and their states."""
+"""Works out what a refresh keeps of the running queues: their objects, their dynamic children and their states."""
 
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,10 @@ RUNNING, STOPPED = "RUNNING", "STOPPED"
 
 
 def find_queue_before_refresh(queue: "YarnQueue") -> "YarnQueue | None":
-    """A queue that turns from leaf to parent, or back, is made anew along with all below it."""
+    """Returns the running queue that a refresh updates in place to become this one, or None if YARN makes a new one.
+
+    A queue that turns from leaf to parent, or back, is made anew along with all below it.
+    """
     tree = queue.tree
     if tree.parsed is None or tree.running is None or (queue.parent and queue.parent.before_refresh is None):
         return None
@@ -26,6 +29,7 @@ def find_queue_before_refresh(queue: "YarnQueue") -> "YarnQueue | None":
 def merge_children(
     parent: "YarnQueue", before_refresh: "YarnQueue", child_queues: list["YarnQueue"]
 ) -> list["YarnQueue"]:
+    """Returns a parent's children after a refresh: those in the new file, and the dynamic ones that it had."""
     new = {child.path: child for child in child_queues}
     old = {child.path: child for child in before_refresh.child_queues}
     # YARN merges them in a hash map, and its order decides float sums and who is cut short.
@@ -40,6 +44,7 @@ def merge_children(
 
 
 def resolve_state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    """Resolves `state`, which a scheduler snapshot or a refresh can make differ from what the keys say."""
     looked_up, tree = look_up(queue, row), queue.tree
     if queue.live_state:
         return overrule(looked_up, Resolved(queue.live_state, Source.DERIVED, "as the ResourceManager reported it"))
@@ -58,7 +63,7 @@ def resolve_state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def state_before_own_key(queue: "YarnQueue") -> str:
-    """The state of a surviving queue just before the refresh reads its own key."""
+    """Returns the state that a surviving queue has just before the refresh reads its own `state` key."""
     assert queue.before_refresh
     return (
         _state_after_stopping(queue)
@@ -68,7 +73,9 @@ def state_before_own_key(queue: "YarnQueue") -> str:
 
 
 def _is_being_stopped(queue: "YarnQueue") -> bool:
-    """Stopping a running parent stops all below it. Starting one starts nothing."""
+    """Whether the refresh stops this queue or an ancestor. Stopping a parent stops all below it;
+    starting one does not.
+    """
     if queue.parent and _is_being_stopped(queue.parent):
         return True
     return (

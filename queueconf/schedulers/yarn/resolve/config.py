@@ -1,4 +1,7 @@
-"""The flat keys that the ResourceManager would hold: capacity-scheduler.xml laid over yarn-site.xml."""
+"""Holds the flat keys as the ResourceManager sees them, with capacity-scheduler.xml laid over yarn-site.xml.
+
+It also expands ${variables}, and knows the file and line of each key.
+"""
 
 import re
 from collections.abc import Container, Iterator
@@ -39,6 +42,8 @@ class VariableScope(Enum):
 
 
 class Config:
+    """A spec's keys: `site` has those of the site files, `own` those of capacity-scheduler.xml, and `raw` both."""
+
     def __init__(self, spec: Spec, *, on_refresh: bool = False) -> None:
         self.spec = spec
         self.composition = Composition(spec)
@@ -56,9 +61,11 @@ class Config:
 
     @cached_property
     def at_start(self) -> "Config":
+        """The same spec as a start reads it, which unlike a refresh includes core-site.xml."""
         return Config(self.spec) if self.core_site_keys else self
 
     def from_core_site(self) -> list[str]:
+        """Returns the keys whose value comes from core-site.xml."""
         return [key for key in self.site.set if self.site.sources.get(key) == keys.CORE_FILE]
 
     def site_file_of(self, key: str) -> str:
@@ -66,13 +73,16 @@ class Config:
 
     @cached_property
     def imported(self) -> Definitions:
+        """The definitions in the XML files that the spec was imported from."""
         return current_definitions(self.spec)
 
     def text(self, key: str) -> str | None:
+        """Returns a key's value with its variables expanded, or None if it is not set."""
         raw = self.raw.get(key)
         return raw if raw is None or "${" not in raw else self.expand(raw)
 
     def expand(self, raw: str, scope: VariableScope = VariableScope.ALL) -> str:
+        """Substitutes ${variables} as Hadoop does, which stops at the first one that is not defined."""
         text = raw
         if scope is VariableScope.NONE:
             return raw
@@ -93,13 +103,14 @@ class Config:
         raise BadValue(f"This needs {MAX_SUBSTITUTIONS} or more ${{…}} substitutions, so Hadoop gives up on it.")
 
     def _variable(self, name: str) -> str | None:
-        """The user supplies an environment variable as a key named env.NAME."""
+        """Returns a variable's value. The user supplies an environment variable as a key named env.NAME."""
         if with_default := re.fullmatch(r"(env\..*?)(:?)-(.*)", name, re.S):
             given = self.raw.get(with_default[1])
             return with_default[3] if given is None or (with_default[2] and not given) else given
         return self.raw.get(name)
 
     def unknown_variables(self, raw: str) -> list[str]:
+        """Returns the undefined variables that a value uses, directly or through other variables."""
         found: list[str] = []
         waiting = [raw]
         while waiting:
@@ -112,7 +123,7 @@ class Config:
 
     @cached_property
     def unresolved(self) -> dict[str, str]:
-        """By key, a variable in its value that no file defines and that has no default."""
+        """Maps each key to a variable in its value that no file defines and that has no default."""
         found = {}
         for key, raw in self.raw.items():
             with suppress(BadValue):
@@ -122,19 +133,26 @@ class Config:
         return found
 
     def knows(self, key: str) -> bool:
-        """Whether what the site's files say of this key was supplied, even if that is nothing."""
+        """Whether we know what the site sets this key to. A whole yarn-site.xml also shows that a key is not set."""
         return self.site.whole or key in self.site.set or key in self.site.final
 
     @property
     def knows_resource_types(self) -> bool:
-        """They are as often in resource-types.xml, so yarn-site.xml alone does not show that there are none."""
+        """Whether we know the resource types. They may be in resource-types.xml, so yarn-site.xml is not enough."""
         return keys.RESOURCE_TYPES in self.site.set or (self.site.whole and self.site.with_resource_types)
 
+    def why_assumed_off(self, key: str) -> str:
+        """Says why a site switch is only assumed to be off."""
+        if variable := self.unresolved.get(key):
+            return f"{key} is assumed off, since no given file defines ${{{variable}}}"
+        return f"{key} is assumed off, since no whole {keys.SITE_FILE} was given"
+
     def from_site(self, key: str) -> bool:
+        """Whether the value in force comes from a site file, and not from capacity-scheduler.xml."""
         return key in self.site.set and (key in self.site.final or key not in self.own)
 
     def origin(self, key: str, *, site: bool = False) -> Origin:
-        """Where the text in force is authored, or where it would go."""
+        """Returns where the value in force is written, or where it would be written if the key is not set."""
         if site or self.from_site(key):
             address = Address(section=Section.SITE, name=key)
             return Origin(address, key, self.site_file_of(key), recipe=self.composition.recipe(address))
@@ -149,11 +167,12 @@ class Config:
         return Origin(address, key, recipe=recipe)
 
     def may_shadow(self, key: str) -> bool:
+        """A quick test of whether `shadowed` could yield anything."""
         in_presets = bool(self.spec.presets) and key in self.own
         return in_presets or key in self.site.set or key in self.site.final or key in self.imported.by_key
 
     def shadowed(self, key: str) -> Iterator[Candidate]:
-        """Other definitions of the same key, which have no effect."""
+        """Yields the other definitions of a key, which have no effect, each with the reason."""
         if key in self.own and key in self.site.final:
             why = f"{self.site_file_of(key)} makes this key final"
             yield Candidate(keys.MAIN_FILE, self.own[key], CandidateStatus.LOSES, why, self._own_origin(key))
@@ -191,7 +210,7 @@ class Config:
 
     @cached_property
     def labels_by_path(self) -> dict[str, set[str]]:
-        """A label is configured on a path by any key that names it there, read or not."""
+        """Maps each queue path to the labels that any of its keys names, whether or not YARN reads that key."""
         labels: dict[str, set[str]] = {}
         for key in self.label_keys:
             path, _, rest = key.removeprefix(keys.PREFIX).partition(keys.LABELS + ".")
@@ -211,7 +230,7 @@ class Config:
 
 
 def _without_core_site(site: Site, lost: Container[str]) -> Site:
-    """Where another file has the key too, its value takes over."""
+    """Drops the values from core-site.xml. Where another site file has the key too, its value takes over."""
     values = {key: text for key, text in site.set.items() if key not in lost}
     values |= {key: text for key, others in site.shadowed.items() if key in lost for text in others.values()}
     return site.model_copy(update={"set": values, "final": tuple(key for key in site.final if key not in lost)})

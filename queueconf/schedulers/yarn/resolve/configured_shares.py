@@ -1,4 +1,4 @@
-"""What a queue asks for on one partition, and in which style its siblings ask."""
+"""Reads what a queue is configured to get of one partition, and whether that is a percentage, weight or amount."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -16,6 +16,8 @@ NO_RESOURCES = Resources()
 
 
 class ConfiguredShare(NamedTuple):
+    """A queue's capacity and maximum-capacity on one partition, before YARN weighs them against its siblings'."""
+
     # Of the parent's guarantee and of the parent's maximum.
     fraction: float = 0.0
     maximum_fraction: float = 0.0
@@ -47,7 +49,10 @@ def read_configured_share(queue: "YarnQueue", label: str) -> ConfiguredShare:
 
 
 def reservation_share(queue: "YarnQueue") -> ConfiguredShare:
-    """All of its plan queue. Outside legacy mode, a refresh turns what it last got into what it asks for."""
+    """Returns the share of a plan queue's default child, which is all of the plan queue.
+
+    Outside legacy mode, a refresh turns what the child last got into what it is configured to get.
+    """
     if queue.before_refresh is None or queue.tree.is_legacy:
         return ConfiguredShare(1.0, 1.0)
     return ConfiguredShare(
@@ -56,6 +61,7 @@ def reservation_share(queue: "YarnQueue") -> ConfiguredShare:
 
 
 def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
+    """Whether YARN treats the queue's capacity on this label as absolute amounts."""
     capacity: Capacity = queue.get(keys.with_label(label, "capacity"))
     if not queue.tree.release.absolute_by_spelling:
         return bool(capacity.amounts) and queue.parent is not None and not queue.is_v1_leaf
@@ -67,9 +73,9 @@ def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
 def capacity_types_of(
     queues: Iterable["YarnQueue"], labels: Iterable[str], earlier: Iterable[CapacityType] = ()
 ) -> set[CapacityType]:
-    """More than one is a mix that YARN refuses.
+    """Returns the capacity types that the queues use, added to `earlier`. YARN refuses siblings with more than one.
 
-    As in Hadoop, 0% is no style at all, and absolute amounts hide the percentages that came before them.
+    As in Hadoop, 0% has no type, and absolute amounts hide the percentages that came before them.
     """
     styles = set(earlier)
     labels = java.hash_order(sorted(labels))
@@ -86,6 +92,7 @@ def capacity_types_of(
 
 
 def main_capacity_type(styles: set[CapacityType]) -> CapacityType:
+    """Returns the type that YARN goes by: weights before amounts, and percentages if there is neither."""
     return next(
         (style for style in (CapacityType.WEIGHT, CapacityType.ABSOLUTE) if style in styles), CapacityType.PERCENT
     )

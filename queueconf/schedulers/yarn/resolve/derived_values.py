@@ -1,12 +1,14 @@
-"""Shares and limits that YARN works out, each with its formula and inputs."""
+"""Resolves the shares and limits that YARN calculates, and gives each its formula and inputs.
+
+Each public function here is the `rule` of a row in properties.py.
+"""
 
 from typing import TYPE_CHECKING
 
 from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.results.provenance import FormulaInput, Percentage, Resolved, format_percent, format_value
-from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.java import f32
-from queueconf.schedulers.yarn.keys import with_label
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES
 from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse, scale_fraction, weight_sum
@@ -24,14 +26,14 @@ def _as_percent(fraction: float) -> float:
 
 def _parent_inputs(queue: "YarnQueue", label: str, name: str) -> list[FormulaInput]:
     parent = queue.parent
-    return [parent.input(with_label(label, name))] if parent and label in parent.labels else []
+    return [parent.input(keys.with_label(label, name))] if parent and label in parent.labels else []
 
 
 def absolute_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     own, parent = queue.effective_share(label), queue.parent
     if parent is None:
         return derived_value(_as_percent(own.fraction), "root is the whole partition")
-    inputs = [queue.input(with_label(label, "guaranteed-resources" if own.from_amounts else "capacity"))]
+    inputs = [queue.input(keys.with_label(label, "guaranteed-resources" if own.from_amounts else "capacity"))]
     share = format_percent(own.relative)
     if not own.from_amounts and (weight := queue.configured_share(label).weight) is not None:
         weights = format_value(java.shortest_decimal(parent.cached(weight_sum, label)))
@@ -58,7 +60,7 @@ def absolute_maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> 
             f"{format_percent(queue.configured_share(label).maximum_fraction)} × {above}",
             "maximum-capacity",
         )
-    inputs = queue.input(with_label(label, source)), *_parent_inputs(queue, label, row.name)
+    inputs = queue.input(keys.with_label(label, source)), *_parent_inputs(queue, label, row.name)
     return derived_value(_as_percent(own.maximum_fraction), formula, *inputs)
 
 
@@ -66,7 +68,7 @@ def guaranteed_resources(queue: "YarnQueue", row: Property, label: str) -> Resol
     own = queue.effective_share(label)
     if not own.from_amounts:
         return _part_of_partition(queue, label, own.guaranteed, own.fraction, "absolute-capacity")
-    inputs = queue.input(with_label(label, "capacity")), *_parent_inputs(queue, label, row.name)
+    inputs = queue.input(keys.with_label(label, "capacity")), *_parent_inputs(queue, label, row.name)
     return derived_value(
         own.guaranteed, own.remark or "the amounts asked for", *inputs, assumed=queue.tree.size_assumed
     )
@@ -76,7 +78,7 @@ def maximum_resources(queue: "YarnQueue", row: Property, label: str) -> Resolved
     own = queue.effective_share(label)
     if not own.from_amounts:
         return _part_of_partition(queue, label, own.maximum, own.maximum_fraction, "absolute-maximum-capacity")
-    inputs = queue.input(with_label(label, "maximum-capacity")), *_parent_inputs(queue, label, row.name)
+    inputs = queue.input(keys.with_label(label, "maximum-capacity")), *_parent_inputs(queue, label, row.name)
     return derived_value(own.maximum, "its own maximum, within its parent's", *inputs, assumed=queue.tree.size_assumed)
 
 
@@ -85,7 +87,7 @@ def _part_of_partition(queue: "YarnQueue", label: str, amounts: Resources, fract
     if queue.parent is None:
         return derived_value(amounts, "all nodes of the partition", assumed=tree.size_assumed)
     formula = f"{format_percent(fraction)} of {tree.total(label)}, rounded down"
-    return derived_value(amounts, formula, queue.input(with_label(label, name)), assumed=tree.size_assumed)
+    return derived_value(amounts, formula, queue.input(keys.with_label(label, name)), assumed=tree.size_assumed)
 
 
 def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
@@ -110,7 +112,7 @@ def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
             f"{base:,} scheduler-wide × {format_percent(fractions[best])} absolute capacity"
             + f" on {best}" * bool(best)
         )
-        inputs.append(queue.input(with_label(best, "absolute-capacity")))
+        inputs.append(queue.input(keys.with_label(best, "absolute-capacity")))
         computed = derived_value(max(counts[best], -1), formula, *inputs)
     chain = own_chain(queue, row)
     chain.offer("derived by YARN", computed)
@@ -118,7 +120,7 @@ def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def _fractions_for_applications(queue: "YarnQueue") -> dict[str, float]:
-    """The largest of these decides."""
+    """Returns, by label, the absolute capacities whose largest scales maximum-applications."""
     if queue.tree.release.queues_compute_own_share or queue.parent is None:
         return {label: queue.effective_share(label).fraction for label in queue.labels}
     if queue.is_v1_leaf:
@@ -146,7 +148,7 @@ def maximum_applications_per_user(queue: "YarnQueue", row: Property, _: str) -> 
 
 
 def _maximum_on_idle_cluster(queue: "YarnQueue", _: str = "") -> Resources:
-    """The maximum on the default partition, cut to each ancestor's and to whole containers."""
+    """Returns the maximum on the default partition, cut to each ancestor's maximum and to whole containers."""
     tree = queue.tree
     above = queue.parent.cached(_maximum_on_idle_cluster, "") if queue.parent else tree.whole_cluster
     maximum = queue.effective_share("").maximum
@@ -162,7 +164,7 @@ def _maximum_on_idle_cluster(queue: "YarnQueue", _: str = "") -> Resources:
 
 def am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     tree = queue.tree
-    fraction = queue.input(with_label(label, "maximum-am-resource-percent"))
+    fraction = queue.input(keys.with_label(label, "maximum-am-resource-percent"))
     base, name = queue.effective_share(label).guaranteed, "guaranteed-resources"
     room = NO_RESOURCES if label else _maximum_on_idle_cluster(queue)
     if tree.calculator.fits(base, room):
@@ -173,13 +175,13 @@ def am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Resolved
         f"{'guaranteed' if name == 'guaranteed-resources' else 'maximum, on an idle cluster'}, in whole containers"
     )
     step = tree.input("yarn.scheduler.minimum-allocation-mb")
-    return derived_value(limit, formula, fraction, queue.input(with_label(label, name)), step)
+    return derived_value(limit, formula, fraction, queue.input(keys.with_label(label, name)), step)
 
 
 def user_am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     tree = queue.tree
     names = ("guaranteed-resources", "maximum-am-resource-percent", "am-resource-limit")
-    inputs = [*(queue.input(with_label(label, name)) for name in names), queue.input("user-limit-factor")]
+    inputs = [*(queue.input(keys.with_label(label, name)) for name in names), queue.input("user-limit-factor")]
     guaranteed, fraction, most, factor = (each.resolved.value for each in inputs)
     formula = f"{format_value(fraction)} × {format_amount(MEMORY, guaranteed[MEMORY])} guaranteed"
     fraction = f32(fraction)

@@ -1,4 +1,4 @@
-"""The four figures at the top of a queue's page."""
+"""Works out the four figures at the top of a queue's page."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ from queueconf.core.protocols.tree import Highlight
 from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.results.provenance import format_percent, format_value
 from queueconf.core.text.words import format_count
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE, SUBMIT
+from queueconf.schedulers.yarn import keys
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -28,7 +28,7 @@ def _resources_highlight(queue: "YarnQueue", title: str, amounts: Resources, fra
 
 
 def _user_limit_highlight(queue: "YarnQueue", label: str) -> Highlight:
-    """Before rounding up to whole containers, which depends on what the user asks for."""
+    """Gives the user limit before YARN rounds it up to whole containers, which depends on what the user asks for."""
     own, factor = queue.effective_share(label), queue.get("user-limit-factor")
     memory, detail = own.maximum[MEMORY], "the whole maximum"
     is_unlimited = queue.tree.release.has_unlimited_factor and (factor == -1 or not own.guaranteed)
@@ -42,8 +42,8 @@ def _children_highlight(queue: "YarnQueue") -> Highlight:
 
 
 def _submitters_highlight(queue: "YarnQueue") -> Highlight:
-    title, access = "Who may submit", queue.value(SUBMIT).effective
-    switch = queue.tree.settings.value(ACL_ENABLE)
+    title, access = "Who may submit", queue.value(keys.SUBMIT_ACL).effective
+    switch = queue.tree.settings.value(keys.ACL_ENABLE)
     if access.value.everyone and not access.spelling:
         return Highlight(title, "Everyone", access.note)
     if not switch.value:

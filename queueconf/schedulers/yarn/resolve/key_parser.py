@@ -1,4 +1,4 @@
-"""Takes a key apart into queue path, template, label and property, whether or not that queue exists."""
+"""Splits a key into queue path, template, label and property, whether or not that queue exists."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
@@ -21,7 +21,7 @@ Rows = tuple[Property, ...]
 
 
 class PropertyIndex:
-    """A table's rows by name. In a name, <…> stands for any text."""
+    """Finds a property table's rows by name. In a row's name, <…> stands for any text."""
 
     def __init__(self, rows: Iterable[Property]) -> None:
         self.exact: dict[str, Rows] = {}
@@ -47,7 +47,7 @@ GLOBAL_PROPERTIES = PropertyIndex(
 
 
 class ParsedKey(NamedTuple):
-    """A key that ends in a real property. `path` is "" for a scheduler-wide one."""
+    """The parts of a key that ends in a real property. `path` is "" for a scheduler-wide key."""
 
     key: str
     path: str
@@ -71,7 +71,7 @@ _V2_VERSIONS = QUEUE_PROPERTIES.exact[keys.V2 + "enabled"][0].versions
 
 @lru_cache(maxsize=4096)
 def find_queue_property(name: str) -> tuple[str, Rows]:
-    """The label that a name holds, and its rows."""
+    """Returns the label in a property's name, and the table's rows for that property."""
     if name.startswith(keys.LABELS + "."):
         label, _, rest = name.removeprefix(keys.LABELS + ".").partition(".")
         return label, tuple(row for row in QUEUE_PROPERTIES.rows(rest) if row.per_label and label)
@@ -79,7 +79,10 @@ def find_queue_property(name: str) -> tuple[str, Rows]:
 
 
 def parse_key(key: str, paths: Container[str]) -> ParsedKey | None:
-    """A queue may be named like a property, so a split that gives a listed queue beats one with a longer name."""
+    """Returns a key's parts, or None if it ends in no known property.
+
+    A queue may be named like a property, so a split whose queue is among `paths` beats one with a longer property name.
+    """
     rest = key.removeprefix(keys.PREFIX)
     path, _, name = rest.rpartition(".")
     if path in paths and (rows := QUEUE_PROPERTIES.exact.get(name)):

@@ -1,4 +1,6 @@
-"""How legacy queue mode divides a partition. Every fraction is a 32-bit float, and amounts are truncated."""
+"""Divides a partition among queues as legacy queue mode does. Fractions are 32-bit floats, and amounts
+are truncated.
+"""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class EffectiveShare(NamedTuple):
-    """What a queue gets of a partition."""
+    """What a queue really gets of a partition, in either queue mode."""
 
     fraction: float = 0.0
     maximum_fraction: float = 0.0
@@ -76,7 +78,10 @@ def whole_partition(root: "YarnQueue", label: str) -> EffectiveShare:
 
 
 def weight_share(queue: "YarnQueue", label: str) -> float:
-    """Its weight against its siblings'. YARN works this out only while they have weights, and never clears it."""
+    """Returns the queue's weight as a fraction of its siblings' total.
+
+    YARN works this out only while they have weights and never clears it, so an old one can outlive a refresh.
+    """
     parent = queue.parent
     if parent and label in queue.partitions and (siblings := parent.cached(weight_sum, label)) > 1e-6:
         return f32((queue.configured_share(label).weight or 0) / siblings)
@@ -96,7 +101,9 @@ def scale_fraction(own: float, above: float) -> float:
 
 
 def fractions_at_parse(queue: "YarnQueue", label: str) -> tuple[float, float]:
-    """The fraction and maximum that YARN has on reading the file, before it counts weights and nodes."""
+    """Returns the absolute capacity and maximum that YARN has on reading the file, before it counts
+    weights and nodes.
+    """
     fraction, maximum = queue.parent.cached(fractions_at_parse, label) if queue.parent else (1.0, 1.0)
     if queue.parent and queue.dynamic and queue.before_refresh is None and not queue.is_reservation:
         fraction, maximum = queue.parent.effective_share(label)[:2]
@@ -130,6 +137,7 @@ def _add_weights(total: float, children: Sequence["YarnQueue"], label: str) -> f
 
 
 def children_amounts(parent: "YarnQueue", label: str) -> Resources:
+    """Returns the sum of the absolute amounts that the children are configured with."""
     return parent.fold_children(_add_amounts, NO_RESOURCES, label)
 
 
@@ -167,12 +175,14 @@ def _share_from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> 
 
 
 def _in_parents_units(parent: "YarnQueue", label: str, asked: Resources) -> Resources:
-    """The children's sum has each resource's own unit, and their parent's guarantee the one that it was written in."""
+    """Converts the children's sum from each resource's own unit to the one that the parent's guarantee
+    is written in.
+    """
     unit_of = parent.tree.calculator.unit_of
     own = parent.configured_share(label).amounts if parent.effective_share(label).from_amounts else NO_RESOURCES
     return Resources({name: convert(x, unit_of(asked, name), unit_of(own, name)) for name, x in asked.items()})
 
 
 def zero_if_infinite(ratio: float) -> float:
-    """Hadoop replaces infinity, and lets NaN through."""
+    """Replaces infinity as Hadoop does, and like it lets NaN through."""
     return 0.0 if math.isinf(ratio) else ratio

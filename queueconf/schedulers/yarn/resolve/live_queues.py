@@ -1,21 +1,20 @@
-"""Puts the queues of a running ResourceManager into a tree."""
+"""Adds what a scheduler snapshot shows to a tree: dynamic queues, queue states and counts of applications."""
 
 from typing import TypeVar
 
-from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 Tree = TypeVar("Tree", bound=YarnTree)
 
 
 def with_live_queues(tree: Tree) -> Tree:
-    """Adds the spec's dynamic queues, as far as their parents still create queues."""
+    """Adds the snapshot's dynamic queues, except those whose parents no longer create queues."""
     for each in tree.spec.live or ():
         parent_path, _, name = each.path.rpartition(".")
         # Hadoop 3.3 leaves the dots of a user's name in the name of their queue.
@@ -34,9 +33,9 @@ def with_live_queues(tree: Tree) -> Tree:
 
 
 def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
-    """Only a refresh and a simulation need these. Elsewhere they would hide what an edit of `state` does.
+    """Adds the snapshot's states and counts, for a refresh or a simulation. Elsewhere they would hide edits of `state`.
 
-    With `as_edited` the file may be newer than the reply, so its keys stop and start queues as a refresh would.
+    With `as_edited` the file may be newer than the snapshot, so its keys stop and start queues as a refresh would.
     """
     for each in tree.spec.live or ():
         if queue := tree.find(each.path):
@@ -53,7 +52,7 @@ def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
 
 
 def _am_label(queue: YarnQueue) -> str:
-    of_site = queue.tree.get(AM_LABEL)
+    of_site = queue.tree.get(keys.AM_LABEL)
     return java.trim(of_site) if of_site else queue.get("default-node-label-expression") or ""
 
 

@@ -1,4 +1,4 @@
-"""Follows a property's lookup steps for one queue."""
+"""Looks a property up for one queue by the steps of its table row: own key, scheduler-wide key, parent, default."""
 
 from typing import TYPE_CHECKING
 
@@ -12,21 +12,21 @@ from queueconf.schedulers.yarn.values.types import IgnoredValue, ParseContext
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
-USER_WEIGHT = "user-settings.<user>.weight"
-
 
 def variant_name(row: Property, variant: str) -> str:
-    """`variant` is the label of a per-label row, or the user of a weight."""
-    return row.name.replace("<user>", variant) if row.name == USER_WEIGHT else keys.with_label(variant, row.name)
+    """Returns a row's name with the `variant` filled in: the label of a per-label row, or the user of a weight."""
+    return row.name.replace("<user>", variant) if row.name == keys.USER_WEIGHT else keys.with_label(variant, row.name)
 
 
 def own_chain(queue: "YarnQueue", row: Property, variant: str = "") -> ValueChain:
+    """Starts a chain with the queue's own key, or with the templates that stand in for it on a dynamic queue."""
     chain = ValueChain(queue.tree.config, row.type, queue.parse_context(variant if row.per_label else ""))
     chain.look_at_first(queue.places(variant_name(row, variant)))
     return chain
 
 
 def look_up(queue: "YarnQueue", row: Property, variant: str = "", *, parent_blocked: str = "") -> Resolved:
+    """Resolves a property by all its steps. `parent_blocked` says why the parent's value is not inherited, if so."""
     chain = own_chain(queue, row, variant)
     if LookupStep.UNLABELLED in row.lookup and variant:
         chain.look_at_first(each._replace(where=f"{each.where}, for all labels") for each in queue.places(row.name))
@@ -48,3 +48,8 @@ def parsed_default(row: Property, default: str | None, parse_context: ParseConte
         return None if default is None else row.type.parse(default, parse_context)
     except IgnoredValue:
         return -1  # What YARN holds for a number that nobody set.
+
+
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+USER_WEIGHT = _k.USER_WEIGHT  # ALIAS

@@ -1,12 +1,11 @@
-"""Every per-queue property. This table drives resolving, checking, the pages and the reference in docs/."""
+"""Lists every per-queue property. This table drives resolving, checking, the pages and the reference in docs/."""
 
 from queueconf.schedulers.yarn.java import INT_MAX
-from queueconf.schedulers.yarn.keys import LABELS, V1, V1_TEMPLATE, V2
+from queueconf.schedulers.yarn.keys import LABELS, MAX_QUEUE_DEPTH, USER_WEIGHT, V1, V1_TEMPLATE, V2
 from queueconf.schedulers.yarn.releases import EVERY_VERSION, ONLY_3_3, SINCE_3_4
 from queueconf.schedulers.yarn.resolve import acls, carryover, derived_values, special_lookups
-from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, LookupStep, Property, QueueScope
-from queueconf.schedulers.yarn.resolve.templates import DEFAULT_DEPTH, MAX_QUEUE_DEPTH
+from queueconf.schedulers.yarn.resolve.templates import DEFAULT_DEPTH
 from queueconf.schedulers.yarn.values import acl, capacity, types
 
 INHERITED = (LookupStep.OWN, LookupStep.PARENT)

@@ -1,4 +1,4 @@
-"""The shape of a row in the property tables."""
+"""Defines Property, a row of the tables in properties.py and scheduler_wide.py, and the enums of its columns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -50,6 +50,8 @@ class LookupStep(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Property:
+    """One configuration key or derived value: its type, its default, where it applies and how YARN looks it up."""
+
     name: str
     group: str
     help: str
@@ -87,6 +89,7 @@ class Property:
 
 @lru_cache(maxsize=4096)
 def field_for(row: Property, name: str, label: str = "") -> Field:
+    """Describes a row to the pages, under `name`, which includes any label or user."""
     group = f"Label {label}" if label else row.group
     if not row.lookup:
         return Field(name, group, row.help, editable=False, partition=label)

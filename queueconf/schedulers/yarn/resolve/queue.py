@@ -1,4 +1,4 @@
-"""One queue of a resolved tree. It works out a value when asked, and once."""
+"""Defines YarnQueue, one queue of a resolved tree. It resolves each value on first use, and caches it."""
 
 import math
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -93,17 +93,17 @@ class YarnQueue:
 
     @property
     def has_registered_acls(self) -> bool:
-        """YARN hands ACLs to its authorizer only when it reads the configuration."""
+        """Whether its own ACLs count. YARN hands ACLs to its authorizer only at a start or a refresh."""
         return not self.dynamic or self.is_reservation or self.before_refresh is not None
 
     @property
     def unfunded_labels(self) -> Container[str]:
-        """The labels on which a v1 parent had no room left for this leaf."""
+        """The labels on which its v1 parent had no capacity left for this leaf."""
         return self.parent.ledger.idle.get(self.name, ()) if self.parent else ()
 
     @property
     def child_queues(self) -> list["YarnQueue"]:
-        """The children as YARN counts them: a name that is listed twice gets its share twice."""
+        """The children as YARN counts them: a name that is listed twice is here twice, and gets its share twice."""
         if self._listed is None:
             # Pages share a tree between threads, and results are kept by queue object, so each is made once.
             with self.tree.lock:
@@ -130,21 +130,21 @@ class YarnQueue:
         return bool(self.child_names or self.child_queues)
 
     def lineage(self) -> Iterator["YarnQueue"]:
-        """This queue, then its ancestors up to root."""
+        """Yields this queue, then its ancestors up to root."""
         queue: YarnQueue | None = self
         while queue:
             yield queue
             queue = queue.parent
 
     def subtree(self) -> Iterator["YarnQueue"]:
-        """This queue, then all below it, parents before their children."""
+        """Yields this queue, then all below it, parents before their children."""
         waiting = [self]
         while waiting:
             yield (queue := waiting.pop())
             waiting += reversed(queue.children)
 
     def drain(self) -> None:
-        """Every application in it ends."""
+        """Ends every application in this queue and below it, so that a draining queue becomes stopped."""
         for holder in [*self.lineage()][1:]:
             holder.applications -= self.applications
         for queue in self.subtree():
@@ -187,9 +187,10 @@ class YarnQueue:
         return usual._replace(root=self.parent is None, label=label) if label or self.parent is None else usual
 
     def places(self, name: str) -> list[CandidateKey]:
+        """Returns the keys that may hold the queue's own value, strongest first. Dynamic queues have templates too."""
         # A reservation queue gets its ACLs as a v1 leaf does, and all else as a v2 leaf does.
         is_templated = self.is_reservation and self.tree.release.templates_reach_reservations
-        if self.parent and (self.is_v1_leaf or (is_templated and name in templates.ACL_NAMES)):
+        if self.parent and (self.is_v1_leaf or (is_templated and name in keys.ACL_NAMES)):
             return templates.v1_candidate_keys(self.parent.path, self.path, name, template_only=self.sees_template_only)
         # YARN reads this one key again with every update, and so finds what was written for a twin.
         written = self.tree.templated.get(self.path, []) if name == "maximum-applications" else []
@@ -202,13 +203,14 @@ class YarnQueue:
         return [CandidateKey(self.path, self.key(name), Source.OWN)]
 
     def own_key_in_force(self, name: str) -> CandidateKey | None:
-        """The place that YARN reads as this queue's own key."""
+        """Returns the first of those keys that is set and that YARN reads, if any."""
         raw = self.tree.config.raw
         if not self.dynamic and self.key(name) not in raw:
             return None
         return next((each for each in self.places(name) if not each.blocked and (each.text or each.key in raw)), None)
 
     def has_own(self, name: str) -> bool:
+        """Whether the queue's own key, or a template, gives the property a usable value."""
         return self.own_key_in_force(name) is not None and lookup.own_chain(self, *self.row(name)).decided
 
     @property
@@ -227,7 +229,7 @@ class YarnQueue:
             *(
                 field_for(row, lookup.variant_name(row, user))
                 for row in rows
-                for user in (self.weighted_users if row.name == lookup.USER_WEIGHT else [""])
+                for user in (self.weighted_users if row.name == keys.USER_WEIGHT else [""])
             ),
             *(
                 field_for(row, keys.with_label(label, row.name), label)
@@ -242,7 +244,7 @@ class YarnQueue:
         ]
 
     def _labels_that_root_lacks(self) -> list[str]:
-        """Where root gets a label only by a key of its own, that key is offered for every label in use."""
+        """Before 3.4 root has a label only by a key of its own, so the page offers that key for every label in use."""
         if self.parent or self.tree.release.indexes_labels:
             return []
         in_use = {group.label for group in self.tree.spec.nodes}.union(*self.tree.config.labels_by_path.values())
@@ -260,14 +262,15 @@ class YarnQueue:
         return self.value(name).value
 
     def input(self, name: str) -> FormulaInput:
+        """Returns a value with its queue and name, to cite as an input of a formula."""
         return FormulaInput(self.path, name, self.value(name))
 
     def as_written(self, name: str) -> Resolved:
-        """What the keys say, also on a kind of queue that the property does nothing for."""
+        """Returns what the keys say, even on a kind of queue for which the property does nothing."""
         return lookup.look_up(self, self.tree.rows[name][0])
 
     def deciding_key(self, name: str) -> str:
-        """The key to change for another value: an ancestor's or a template's, or else this queue's own."""
+        """Returns the key to edit in order to change a value: the one in force, or else this queue's own."""
         if place := self.own_key_in_force(name):
             return place.key or self.key(name)
         winner = (
@@ -276,25 +279,27 @@ class YarnQueue:
         return winner.origin.key if winner and winner.origin else self.key(name)
 
     def inheritable(self, row: Property, variant: str) -> Resolved:
-        """Children inherit the preemption keys as written, not what a cluster-wide switch makes of them."""
+        """Returns what a child inherits. For the preemption keys that is the written value, without the site's
+        switches.
+        """
         if row.name.endswith("disable_preemption"):
             return lookup.look_up(self, row)
         return self.value(lookup.variant_name(row, variant))
 
     def row(self, name: str) -> tuple[Property, str]:
-        """The table's row for a name, and the label or user in that name."""
+        """Returns the property table's row for a name, and the label or user in that name."""
         variant = ""
         if name.startswith("user-settings.") and name.endswith(".weight"):
-            name, variant = lookup.USER_WEIGHT, name.removeprefix("user-settings.").removesuffix(".weight")
+            name, variant = keys.USER_WEIGHT, name.removeprefix("user-settings.").removesuffix(".weight")
         elif name.startswith(keys.LABELS + "."):
             variant, _, name = name.removeprefix(keys.LABELS + ".").partition(".")
         for row in self.tree.rows.get(name, ()):
-            if self.is_in_scope(row.on) and (row.per_label or not variant or name == lookup.USER_WEIGHT):
+            if self.is_in_scope(row.on) and (row.per_label or not variant or name == keys.USER_WEIGHT):
                 return row, variant
         raise KeyError(name)
 
     def cached(self, work: Callable[["YarnQueue", str], T], argument: str) -> T:
-        """Remembers a result until the tree gains or loses a queue, which can change any share."""
+        """Returns `work(self, argument)`, cached until the tree gains or loses a queue, which can change any share."""
         if self._generation != self.tree.generation:
             self._changing, self._generation = {}, self.tree.generation
         if (work, argument) not in self._changing:
@@ -305,7 +310,11 @@ class YarnQueue:
     def fold_children(
         self, extend: Callable[[T, Sequence["YarnQueue"], str], T], start: T, label: str, *, while_same: object = None
     ) -> T:
-        """A result over the children in order, which is only extended by those that are new since it was last read."""
+        """Folds `extend` over the children in order. A later call adds only the new children, which keeps creation
+        fast.
+
+        The fold starts again when a queue is removed, or when `while_same` changes.
+        """
         basis = self.tree.structure_version, while_same
         kept_basis, count, result = self._tallies.get((extend, label), (None, 0, start))
         if kept_basis != basis:

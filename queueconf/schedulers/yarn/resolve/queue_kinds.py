@@ -1,4 +1,4 @@
-"""What sort of queue a path is, and which labels and properties it has."""
+"""Classifies a queue: how it was created, what kind it is, and which labels and properties apply to it."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -39,6 +39,7 @@ def kind_of(queue: "YarnQueue") -> QueueKind:
 
 
 def labels_of(queue: "YarnQueue") -> tuple[str, ...]:
+    """Returns the labels that the queue, or its template, has keys for. The default partition, "", comes first."""
     by_path, release = queue.tree.config.labels_by_path, queue.tree.release
     own = by_path.get(queue.path, {""})
     if queue.parent is None and release.indexes_labels:

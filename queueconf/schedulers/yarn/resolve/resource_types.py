@@ -1,4 +1,4 @@
-"""The cluster's resources besides memory and cores."""
+"""Finds the cluster's custom resource types, those besides memory and vcores, and their units."""
 
 import re
 from collections.abc import Iterable
@@ -9,18 +9,13 @@ from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES
 from queueconf.schedulers.yarn.values.units import UNITS
 
-LISTED = keys.RESOURCE_TYPES
 VALID_NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
 BUILT_IN = ("memory", MEMORY, VCORES)
 _ALLOCATION = ".maximum-allocation"
 
 
-def type_key(name: str, option: str) -> str:
-    return f"{LISTED}.{name}.{option}"
-
-
 def custom_resources_in(config: Config, ending: str) -> dict[str, str]:
-    """By name, the first key with that ending whose value has a custom resource."""
+    """Maps each custom resource that a key with this ending names to the first such key."""
     found: dict[str, str] = {}
     for key, text in config.own.items():
         for written in re.findall(r"([^\s,=\[]+)=", text) if key.endswith(ending) else ():
@@ -31,13 +26,19 @@ def custom_resources_in(config: Config, ending: str) -> dict[str, str]:
 
 
 def assumed_resources(config: Config, is_legacy: bool) -> dict[str, str]:
-    """While the list is unknown, a resource that YARN would have to know is taken to be on it."""
+    """Returns the resources that the queues need, by name and key. They are assumed to exist if the list is unknown."""
     if config.knows_resource_types:
         return {}
     return ({} if is_legacy else custom_resources_in(config, ".capacity")) | custom_resources_in(config, _ALLOCATION)
 
 
 def configured_units(config: Config, names: Iterable[str]) -> dict[str, str]:
-    """One that YARN does not have is an error, and counts as none here."""
-    written = {name: config.site.set.get(type_key(name, "units"), "") for name in names}
+    """Returns each resource's unit. An invalid one is left out here, and reported by a check."""
+    written = {name: config.site.set.get(keys.resource_type_key(name, "units"), "") for name in names}
     return {name: unit for name, unit in written.items() if unit and unit in UNITS}
+
+
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+LISTED = _k.RESOURCE_TYPES  # ALIAS
+type_key = _k.resource_type_key  # ALIAS

@@ -1,4 +1,4 @@
-"""What yarn-site.xml says of the cluster's ResourceManagers."""
+"""Reads from yarn-site.xml how the ResourceManagers are deployed: their addresses, HA, store and recovery."""
 
 import re
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class ResourceManager:
 
 @dataclass(frozen=True)
 class Deployment:
-    """None stands for a key that was not supplied."""
+    """The cluster's ResourceManagers. A field is None if its site key was not supplied."""
 
     members: tuple[ResourceManager, ...]
     has_standbys: bool | None
@@ -81,7 +81,7 @@ def _read_resource_manager(config: Config, rm_id: str) -> ResourceManager:
 
 
 def _host_and_port(config: Config, key: str) -> tuple[str, str]:
-    """The host and the port. The host is empty where the key names none that a client could call."""
+    """Splits an address. The host is empty if the key names none that a client could call."""
     match = _HOST_AND_PORT.fullmatch(_site_text(config, key))
     if not match:
         return "", ""

@@ -1,4 +1,4 @@
-"""Reads the placement rules, in either format, into one shape."""
+"""Parses the placement rules, from legacy queue mappings or from JSON, into one Rule class."""
 
 import json
 from dataclasses import dataclass, field
@@ -7,16 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.values.types import BadValue, quoted
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
-MAPPINGS = keys.PREFIX + "queue-mappings"
-JSON_RULES = keys.PREFIX + "mapping-rule-json"
-JSON_FILE = JSON_RULES + "-file"
-LEGACY_KEYS = (MAPPINGS, APP_NAME_RULES)
+LEGACY_KEYS = (keys.MAPPINGS, keys.APP_NAME_RULES)
 BUILT_IN = ("user-group", "app-name")
 VARIABLES = ("%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default")
 
@@ -43,6 +39,8 @@ class PlacementAction(Enum):
 
 @dataclass(frozen=True)
 class Rule:
+    """One placement rule, whichever format it was written in."""
+
     number: int
     key: str
     # "user", "group" or "application".
@@ -67,6 +65,8 @@ class Rule:
 
 @dataclass
 class RuleSet:
+    """The rules that YARN can parse, the reasons why it cannot parse others, and any rules file that we lack."""
+
     rules: list[Rule] = field(default_factory=list)
     # The key, and why YARN cannot read a rule in it.
     problems: list[tuple[str, str]] = field(default_factory=list)
@@ -80,10 +80,10 @@ class RuleSet:
 def read_rules(tree: "YarnTree") -> RuleSet:
     found = RuleSet()
     for key in keys_in_force(tree):
-        text = rules_file_text(tree) if key == JSON_FILE else tree.text(key)
+        text = rules_file_text(tree) if key == keys.JSON_FILE else tree.text(key)
         if text is None:
             found.missing_file = tree.text(key)
-        elif text or key == JSON_FILE:
+        elif text or key == keys.JSON_FILE:
             for each in parse_rules(key, text, found.next_number):
                 if isinstance(each, Rule):
                     found.rules.append(each)
@@ -93,30 +93,30 @@ def read_rules(tree: "YarnTree") -> RuleSet:
 
 
 def keys_in_force(tree: "YarnTree") -> list[str]:
-    """Those that YARN reads rules from, set or not."""
-    classes = tree.get(RULE_CLASSES)
+    """Returns the keys that YARN reads rules from, whether or not they are set."""
+    classes = tree.get(keys.RULE_CLASSES)
     if not set(classes or BUILT_IN) & set(BUILT_IN):
         return []
     if tree.get("mapping-rule-format") != "legacy":
-        return [JSON_FILE if tree.text(JSON_FILE) and not tree.text(JSON_RULES) else JSON_RULES]
+        return [keys.JSON_FILE if tree.text(keys.JSON_FILE) and not tree.text(keys.JSON_RULES) else keys.JSON_RULES]
     # Without the rule engine, each list is read only if its own class is in use.
     in_use = BUILT_IN if tree.release.has_rule_engine else classes or ["user-group"]
     return [key for name, key in zip(BUILT_IN, LEGACY_KEYS, strict=True) if name in in_use]
 
 
 def rules_file_name(tree: "YarnTree") -> str:
-    """The name under which a spec keeps the file of JSON rules."""
-    return base_name(java.trim(tree.text(JSON_FILE)))
+    """Returns the name under which a spec keeps the file of JSON rules."""
+    return base_name(java.trim(tree.text(keys.JSON_FILE)))
 
 
 def rules_file_text(tree: "YarnTree") -> str | None:
-    """None if the file of JSON rules was not supplied."""
+    """Returns the text of the file of JSON rules, or None if it was not supplied."""
     name = rules_file_name(tree)
     return next((file.text for file in tree.spec.files if file.name == name), None)
 
 
 def parse_rules(key: str, text: str, first_number: int) -> list[Rule | str]:
-    """Each rule, or why YARN cannot read it."""
+    """Returns, for each rule in a key's text, the Rule or the reason why YARN cannot parse it."""
     if key in LEGACY_KEYS:
         return [
             parse_legacy_rule(number, key, entry) for number, entry in enumerate(java.trimmed_list(text), first_number)
@@ -130,13 +130,15 @@ def split_mapping(entry: str) -> list[str]:
 
 def parse_legacy_rule(number: int, key: str, entry: str) -> Rule | str:
     match split_mapping(entry):
-        case ["u", name, target] if key == MAPPINGS:
+        case ["u", name, target] if key == keys.MAPPINGS:
             return Rule(number, key, "user", None if name == "%user" else name, PlacementAction.PLACE, target)
-        case ["g", name, target] if key == MAPPINGS:
+        case ["g", name, target] if key == keys.MAPPINGS:
             return Rule(number, key, "group", name, PlacementAction.PLACE, target)
-        case [name, target] if key == APP_NAME_RULES:
+        case [name, target] if key == keys.APP_NAME_RULES:
             return Rule(number, key, "application", name, PlacementAction.PLACE, target)
-    return f"{quoted(entry)} is {'neither u:name:queue nor g:name:queue' if key == MAPPINGS else 'not name:queue'}."
+    return (
+        f"{quoted(entry)} is {'neither u:name:queue nor g:name:queue' if key == keys.MAPPINGS else 'not name:queue'}."
+    )
 
 
 class _JsonInteger(str):
@@ -211,6 +213,7 @@ def _text_field(entry: dict[str, Any], name: str) -> str | None:
 
 
 def allows_creation(value: object) -> bool:
+    """Reads a JSON rule's `create` field as Jackson reads a boolean. A missing one is true."""
     if isinstance(value, _JsonInteger):
         return value.strip("-0") != ""
     word = java.trim(value) if isinstance(value, str) else value
@@ -219,3 +222,10 @@ def allows_creation(value: object) -> bool:
     if word in (False, "false", "False", "FALSE"):
         return False
     raise BadValue("has a create that is neither true nor false.")
+
+
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+MAPPINGS = _k.MAPPINGS  # ALIAS
+JSON_RULES = _k.JSON_RULES  # ALIAS
+JSON_FILE = _k.JSON_FILE  # ALIAS

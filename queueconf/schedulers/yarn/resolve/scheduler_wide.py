@@ -1,30 +1,38 @@
-"""The keys that belong to no queue: those of capacity-scheduler.xml by suffix, those of yarn-site.xml in full."""
+"""Lists the properties that belong to no queue.
+
+Those of capacity-scheduler.xml are named without the prefix, and those of yarn-site.xml by their full key.
+"""
 
 from dataclasses import replace
 
-from queueconf.schedulers.yarn.keys import AUTHORIZER, RESOURCE_TYPES, V2
+from queueconf.schedulers.yarn.keys import (
+    AM_LABEL,
+    AM_MAY_BORROW,
+    APP_NAME_RULES,
+    AUTHORIZER,
+    ENFORCED_LABELS,
+    INTRA_QUEUE_PREEMPTION,
+    MONITOR_ENABLE,
+    MONITOR_POLICIES,
+    PREPROCESSOR,
+    RESERVATIONS,
+    RESOURCE_TYPES,
+    RULE_CLASSES,
+    SCHEDULER_CLASS,
+    SITE_FILE,
+    TAG_PLACEMENT,
+    V2,
+)
 from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve import calculator
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, LookupStep, Property, QueueScope
-from queueconf.schedulers.yarn.resolve.special_lookups import INTRA_QUEUE_PREEMPTION, MONITOR_ENABLE
 from queueconf.schedulers.yarn.values import acl, types
 
 CALCULATOR = types.class_choice(
     "a resource calculator", {name: name for name in (calculator.DEFAULT, calculator.DOMINANT)}
 )
 CAPACITY_SCHEDULER = RM_PACKAGE + "scheduler.capacity.CapacityScheduler"
-SCHEDULER_CLASS = "yarn.resourcemanager.scheduler.class"
-MONITOR_POLICIES = "yarn.resourcemanager.scheduler.monitor.policies"
-RULE_CLASSES = "yarn.scheduler.queue-placement-rules"
-APP_NAME_RULES = RULE_CLASSES + ".app-name"
-TAG_PLACEMENT = "yarn.resourcemanager.application-tag-based-placement."
-SITE = "yarn-site.xml"
-PREPROCESSOR = "yarn.resourcemanager.submission-preprocessor.enabled"
-RESERVATIONS = "yarn.resourcemanager.reservation-system.enable"
-AM_LABEL = "yarn.resourcemanager.node-labels.am.default-node-label-expression"
-AM_MAY_BORROW = "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation"
-ENFORCED_LABELS = "yarn.node-labels.exclusive-enforced-partitions"
 
 # fmt: off
 _ROWS = (
@@ -76,63 +84,76 @@ _ROWS = (
     Property("multi-node-sorting.policy.names", "Tuning", "The node sorting policies that queues may name.",
              types.NAMES),
 
-    Property("yarn.acl.enable", SITE, "Whether any ACL is checked.",
+    Property("yarn.acl.enable", SITE_FILE, "Whether any ACL is checked.",
              types.BOOLEAN, "false", site_only=True),
-    Property("yarn.admin.acl", SITE, "Who may run admin commands, and kill any application.",
+    Property("yarn.admin.acl", SITE_FILE, "Who may run admin commands, and kill any application.",
              acl.ACL, "*", site_only=True),
-    Property(AUTHORIZER, SITE, "The class that decides who may use a queue. Ranger has its own.",
+    Property(AUTHORIZER, SITE_FILE, "The class that decides who may use a queue. Ranger has its own.",
              types.NAME, "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer", site_only=True),
-    Property("yarn.scheduler.minimum-allocation-mb", SITE, "Containers come in multiples of this much memory.",
+    Property("yarn.scheduler.minimum-allocation-mb", SITE_FILE, "Containers come in multiples of this much memory.",
              types.MEBIBYTES, "1024", site_only=True),
-    Property("yarn.scheduler.minimum-allocation-vcores", SITE, "Containers come in multiples of this many cores.",
+    Property("yarn.scheduler.minimum-allocation-vcores", SITE_FILE, "Containers come in multiples of this many cores.",
              types.INTEGER, "1", site_only=True),
-    Property("yarn.scheduler.maximum-allocation-mb", SITE, "The memory of the largest container in any queue.",
+    Property("yarn.scheduler.maximum-allocation-mb", SITE_FILE, "The memory of the largest container in any queue.",
              types.MEBIBYTES, "8192"),
-    Property("yarn.scheduler.maximum-allocation-vcores", SITE, "The cores of the largest container in any queue.",
+    Property("yarn.scheduler.maximum-allocation-vcores", SITE_FILE, "The cores of the largest container in any queue.",
              types.INTEGER, "4"),
-    Property(RESOURCE_TYPES, SITE, "Resources besides memory and cores, such as yarn.io/gpu.",
+    Property(RESOURCE_TYPES, SITE_FILE, "Resources besides memory and cores, such as yarn.io/gpu.",
              types.NAMES, site_only=True),
-    Property("yarn.node-labels.enabled", SITE, "Whether nodes can have labels.",
+    Property("yarn.node-labels.enabled", SITE_FILE, "Whether nodes can have labels.",
              types.BOOLEAN, "false", site_only=True),
-    Property(AM_LABEL, SITE, "The label for application masters that ask for none.",
+    Property(AM_LABEL, SITE_FILE, "The label for application masters that ask for none.",
              site_only=True, versions=SINCE_3_4),
-    Property(AM_MAY_BORROW, SITE, "Lets an application master borrow the nodes of a label that is not exclusive.",
+    Property(AM_MAY_BORROW, SITE_FILE, "Lets an application master borrow the nodes of a label that is not exclusive.",
              types.BOOLEAN, "false", site_only=True, versions=SINCE_3_4),
-    Property(ENFORCED_LABELS, SITE, "The labels that an application keeps to with all its containers.",
+    Property(ENFORCED_LABELS, SITE_FILE, "The labels that an application keeps to with all its containers.",
              types.NAMES, site_only=True),
-    Property(RESERVATIONS, SITE, "Runs the reservation system, which reads the keys of plan queues.",
+    Property(RESERVATIONS, SITE_FILE, "Runs the reservation system, which reads the keys of plan queues.",
              types.BOOLEAN, "false", site_only=True),
-    Property(PREPROCESSOR, SITE, "Changes a job's queue, label and tags by the host that submits it.",
+    Property(PREPROCESSOR, SITE_FILE, "Changes a job's queue, label and tags by the host that submits it.",
              types.BOOLEAN, "false", site_only=True),
-    Property("yarn.cluster.max-application-priority", SITE, "The highest priority that an application can have.",
+    Property("yarn.cluster.max-application-priority", SITE_FILE, "The highest priority that an application can have.",
              types.INTEGER, "0"),
-    Property(MONITOR_ENABLE, SITE, "Runs the monitors, which preempt containers and remove idle dynamic queues.",
+    Property(MONITOR_ENABLE, SITE_FILE, "Runs the monitors, which preempt containers and remove idle dynamic queues.",
              types.BOOLEAN, "false"),
-    Property(MONITOR_POLICIES, SITE, "The classes of the monitors to run.",
+    Property(MONITOR_POLICIES, SITE_FILE, "The classes of the monitors to run.",
              types.NAMES, RM_PACKAGE + "monitor.capacity.ProportionalCapacityPreemptionPolicy", site_only=True),
-    Property(INTRA_QUEUE_PREEMPTION, SITE, "Preempts between the applications of one queue.",
+    Property(INTRA_QUEUE_PREEMPTION, SITE_FILE, "Preempts between the applications of one queue.",
              types.BOOLEAN, "false"),
-    Property(RULE_CLASSES, SITE, "The kinds of placement rule in use: user-group, app-name or class names.",
+    Property(RULE_CLASSES, SITE_FILE, "The kinds of placement rule in use: user-group, app-name or class names.",
              types.EXACT_NAMES, "user-group"),
-    Property(TAG_PLACEMENT + "enable", SITE, "Lets listed users have a job placed as the user in its userid= tag.",
+    Property(TAG_PLACEMENT + "enable", SITE_FILE, "Lets listed users have a job placed as the user in its userid= tag.",
              types.BOOLEAN, "false", site_only=True),
-    Property(TAG_PLACEMENT + "username.whitelist", SITE, "Those users.",
+    Property(TAG_PLACEMENT + "username.whitelist", SITE_FILE, "Those users.",
              types.EXACT_NAMES, site_only=True),
-    Property(TAG_PLACEMENT + "force-lowercase", SITE, "Turns tags into lower case.",
+    Property(TAG_PLACEMENT + "force-lowercase", SITE_FILE, "Turns tags into lower case.",
              types.BOOLEAN, "true", site_only=True, versions=SINCE_3_4),
-    Property("yarn.scheduler.configuration.store.class", SITE, "Where the queue configuration is kept.",
+    Property("yarn.scheduler.configuration.store.class", SITE_FILE, "Where the queue configuration is kept.",
              types.one_of("file", "memory", "leveldb", "zk", "fs"), "file", site_only=True),
-    Property(SCHEDULER_CLASS, SITE, "The scheduler that the ResourceManager runs.",
+    Property(SCHEDULER_CLASS, SITE_FILE, "The scheduler that the ResourceManager runs.",
              types.NAME, CAPACITY_SCHEDULER, site_only=True),
-    Property("yarn.resourcemanager.ha.enabled", SITE, "Whether a standby ResourceManager can take over.",
+    Property("yarn.resourcemanager.ha.enabled", SITE_FILE, "Whether a standby ResourceManager can take over.",
              types.BOOLEAN, "false", site_only=True),
-    Property("yarn.resourcemanager.ha.rm-ids", SITE, "The ids of the active and standby ResourceManagers.",
+    Property("yarn.resourcemanager.ha.rm-ids", SITE_FILE, "The ids of the active and standby ResourceManagers.",
              types.NAMES, site_only=True),
-    Property("yarn.resourcemanager.recovery.enabled", SITE, "Whether applications outlive a restart or a failover.",
+    Property("yarn.resourcemanager.recovery.enabled", SITE_FILE, "Whether applications outlive a restart or a failover.",
              types.BOOLEAN, "false", site_only=True),
-    Property("yarn.resourcemanager.work-preserving-recovery.enabled", SITE,
+    Property("yarn.resourcemanager.work-preserving-recovery.enabled", SITE_FILE,
              "Whether recovered applications keep their containers.", types.BOOLEAN, "true", site_only=True),
 )
 # fmt: on
 
 SCHEDULER_WIDE = {row.name: row for row in _ROWS}
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+SITE = _k.SITE_FILE  # ALIAS
+SCHEDULER_CLASS = _k.SCHEDULER_CLASS  # ALIAS
+MONITOR_POLICIES = _k.MONITOR_POLICIES  # ALIAS
+RULE_CLASSES = _k.RULE_CLASSES  # ALIAS
+APP_NAME_RULES = _k.APP_NAME_RULES  # ALIAS
+TAG_PLACEMENT = _k.TAG_PLACEMENT  # ALIAS
+PREPROCESSOR = _k.PREPROCESSOR  # ALIAS
+RESERVATIONS = _k.RESERVATIONS  # ALIAS
+AM_LABEL = _k.AM_LABEL  # ALIAS
+AM_MAY_BORROW = _k.AM_MAY_BORROW  # ALIAS
+ENFORCED_LABELS = _k.ENFORCED_LABELS  # ALIAS

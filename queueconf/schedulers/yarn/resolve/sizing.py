@@ -1,4 +1,7 @@
-"""Without nodes, a share is known only as it is written: a percentage as a fraction, and amounts as amounts."""
+"""Says what is known of a queue's share when no nodes were given, so that pages show no figure from a guessed size.
+
+A percentage is then known only as a fraction, and absolute amounts only as amounts.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,14 +50,17 @@ class YarnSizing:
 
 
 def is_fraction_known(queue: YarnQueue, label: str) -> bool:
-    """Amounts, on the queue or beside it or above it, are a part of the cluster that depends on its size."""
+    """Whether the queue's fraction of the cluster is known without nodes.
+
+    It is not if the queue, a sibling, an ancestor or an ancestor's sibling has absolute amounts.
+    """
     if not queue.tree.size_assumed:
         return True
     return not any(each.parent.fold_children(_has_amounts, False, label) for each in queue.lineage() if each.parent)
 
 
 def _describe_share(queue: YarnQueue, label: str) -> str:
-    """Outside legacy mode, a percentage or a weight takes its part of what the amounts beside it leave."""
+    """Puts a share into words. Outside legacy mode, a percentage or weight applies to what absolute siblings leave."""
     parts = []
     for each in queue.lineage():
         if each.parent is None:

@@ -1,9 +1,12 @@
-"""Properties whose lookup has a twist that the table's steps cannot say."""
+"""Resolves the properties that YARN looks up in a way of their own, which the table's lookup steps cannot express.
+
+Each public function here is the `rule` of a row in properties.py.
+"""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
+from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import CandidateStatus, FormulaInput, Resolved, Source
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import v1_parents
@@ -16,10 +19,6 @@ from queueconf.schedulers.yarn.values.capacity import Capacity, Mode, parse_capa
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-
-MONITOR_ENABLE = "yarn.resourcemanager.scheduler.monitor.enable"
-INTRA_QUEUE_PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled"
-ALLOCATION_PARTS = {"maximum-allocation-mb": MEMORY, "maximum-allocation-vcores": VCORES}
 
 
 def _part_of_plan(fraction: float) -> Resolved:
@@ -44,7 +43,7 @@ def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
 
 
 def _dynamic_capacity(queue: "YarnQueue", chain: ValueChain, label: str) -> Resolved:
-    """YARN gives a v2 child the weight 1 where it finds none, and keeps any percentage beside it."""
+    """Resolves a v2 child's capacity. YARN gives it the weight 1 if it has none, and keeps any percentage beside it."""
     one = parse_capacity("1w", queue.tree.parse_context)
     chain.offer("dynamic queue default", Resolved(one, Source.DYNAMIC_DEFAULT))
     looked_up = chain.result()
@@ -78,6 +77,7 @@ def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
 
 
 def _from_template_only(queue: "YarnQueue", row: Property, label: str, looked_up: Resolved) -> Resolved:
+    """Overrules a v1 leaf's own capacity key, since only the template counts."""
     if not (queue.is_v1_leaf and queue.parent and looked_up.source.is_own and looked_up.value.weight is None):
         return looked_up
     if label not in v1_parents.template_labels(queue.parent):
@@ -93,25 +93,26 @@ def default_label(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def allocation_part(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    """Resolves maximum-allocation-mb or -vcores, which give way to the queue's maximum-allocation."""
     chain = own_chain(queue, row)
     if queue.parent:
         chain.inherit(queue.parent.path, queue.parent.value(row.name))
     else:
-        chain.inherit("the cluster", queue.tree.cluster_maximum(ALLOCATION_PARTS[row.name]))
+        chain.inherit("the cluster", queue.tree.cluster_maximum(keys.ALLOCATION_PARTS[row.name]))
     whole = queue.value("maximum-allocation") if queue.has_own("maximum-allocation") else None
     if whole is None:
         return chain.result()
     source = FormulaInput(queue.path, "maximum-allocation", whole)
-    part = derived_value(whole.value[ALLOCATION_PARTS[row.name]], "maximum-allocation is set, and decides", source)
+    part = derived_value(whole.value[keys.ALLOCATION_PARTS[row.name]], "maximum-allocation is set, and decides", source)
     return overrule(chain.result(), part)
 
 
 def allocation(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     chain = own_chain(queue, row)
     if not chain.decided:
-        parts = [queue.input(name) for name in ALLOCATION_PARTS]
+        parts = [queue.input(name) for name in keys.ALLOCATION_PARTS]
         others = queue.parent.get(row.name) if queue.parent else queue.tree.maximum_allocation
-        amounts = Resources({**others, **{ALLOCATION_PARTS[part.name]: part.resolved.value for part in parts}})
+        amounts = Resources({**others, **{keys.ALLOCATION_PARTS[part.name]: part.resolved.value for part in parts}})
         chain.offer("derived by YARN", derived_value(amounts, "memory and cores are looked up separately", *parts))
     return chain.result()
 
@@ -136,7 +137,7 @@ def default_lifetime(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def preemption_disabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:
-    monitor = queue.tree.input(MONITOR_ENABLE)
+    monitor = queue.tree.input(keys.MONITOR_ENABLE)
     if monitor.resolved.value:
         return look_up(queue, row)
     return overrule(
@@ -146,7 +147,7 @@ def preemption_disabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 def intra_queue_preemption_disabled(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     looked_up = look_up(queue, row)
-    enabled, disabled = queue.tree.input(INTRA_QUEUE_PREEMPTION), queue.input("disable_preemption")
+    enabled, disabled = queue.tree.input(keys.INTRA_QUEUE_PREEMPTION), queue.input("disable_preemption")
     if not enabled.resolved.value:
         return overrule(looked_up, derived_value(True, "preemption within queues is off for the cluster", enabled))
     if disabled.resolved.value:
@@ -178,7 +179,7 @@ def sorting_policy(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def without_variables(queue: "YarnQueue", row: Property, _: str) -> Resolved:
-    """YARN hands an ordering policy its options as they are written."""
+    """Resolves an ordering policy's option. YARN passes those on as written, without expanding variables."""
     chain = ValueChain(queue.tree.config, row.type, queue.tree.parse_context)
     chain.look_at_first(place._replace(variables=VariableScope.NONE) for place in queue.places(row.name))
     return chain.default(parsed_default(row, row.default, queue.tree.parse_context))
@@ -199,10 +200,19 @@ def am_fraction(queue: "YarnQueue", row: Property, label: str) -> Resolved:
 
 
 def from_plan_queue(queue: "YarnQueue", row: Property, _: str) -> Resolved:
+    """Resolves a limit that a reservation queue takes from its plan queue."""
     if not (queue.is_reservation and queue.parent):
         return look_up(queue, row)
     return replace(look_up(queue.parent, row), source=Source.INHERITED, note=queue.parent.path)
 
 
 def has_invalid_value(resolved: Resolved) -> bool:
+    """Whether any key in the value's chain has text that does not parse."""
     return any(each.status is CandidateStatus.INVALID for each in resolved.candidates)
+
+
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+ALLOCATION_PARTS = _k.ALLOCATION_PARTS  # ALIAS
+MONITOR_ENABLE = _k.MONITOR_ENABLE  # ALIAS
+INTRA_QUEUE_PREEMPTION = _k.INTRA_QUEUE_PREEMPTION  # ALIAS

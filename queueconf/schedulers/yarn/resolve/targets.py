@@ -1,4 +1,4 @@
-"""Whether a placement rule may name a path. Start-up and submission ask the same question."""
+"""Decides whether a placement rule's target is a usable leaf. Both the start-up checks and the simulator ask this."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class UnusableTarget(Exception):
-    """The message completes "the target cannot be used, since …"."""
+    """A rule's target cannot be used. The message says why, as a clause that follows "since"."""
 
 
 class Target(NamedTuple):
@@ -29,7 +29,7 @@ class Target(NamedTuple):
 
 
 def trim_path(path: str) -> str:
-    """Hadoop trims the two sides of the last dot."""
+    """Trims the spaces on both sides of the last dot, as Hadoop does."""
     parent, dot, leaf = path.rpartition(".")
     return f"{java.trim(parent)}.{java.trim(leaf)}" if dot else path
 
@@ -39,7 +39,7 @@ def has_empty_part(path: str) -> bool:
 
 
 def full_path(tree: "YarnTree", path: str) -> str:
-    """The first segment may be any queue's unique short name."""
+    """Expands a path whose first segment is any queue's unique short name."""
     first, *rest = java.split(path, ".") or [""]
     start = tree.named(first)
     if start is None:
@@ -54,7 +54,7 @@ def why_not_found(tree: "YarnTree", name: str) -> str:
 
 
 def usable_leaf(tree: "YarnTree", target: str, *, may_create: bool) -> str:
-    """The full path of a leaf that exists, or that a rule can create along with at most one parent."""
+    """Returns the full path of a leaf that exists, or that a rule can create along with at most one parent."""
     if has_empty_part(target):
         raise UnusableTarget("part of it is empty" if target else "it is empty")
     path = full_path(tree, trim_path(target))

@@ -1,4 +1,7 @@
-"""Where a dynamic queue's own values come from. YARN copies templates into the new queue's keys."""
+"""Lists the keys, strongest first, that a dynamic queue takes a value from: its own and its parent's templates'.
+
+YARN copies the templates into the new queue's own keys when it creates the queue.
+"""
 
 from collections.abc import Iterator
 
@@ -8,8 +11,6 @@ from queueconf.schedulers.yarn.resolve.config import Config, VariableScope
 from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
 from queueconf.schedulers.yarn.values.types import BadValue, parse_int
 
-ACL_NAMES = ("acl_submit_applications", "acl_administer_queue")
-MAX_QUEUE_DEPTH = keys.V2 + "maximum-queue-depth"
 DEFAULT_DEPTH = 2
 TEMPLATE_ONLY = "in this Hadoop version a v1 leaf sees nothing but its template"
 _ACLS_FROM_TEMPLATES = "a dynamic queue's ACLs come from templates alone"
@@ -22,13 +23,13 @@ def v1_candidate_keys(parent_path: str, path: str, name: str, *, template_only: 
     template = _template_key(f"leaf-queue-template on {parent_path}", key, name)
     if template_only:
         return [template._replace(blocked="", variables=VariableScope.ENVIRONMENT), own._replace(blocked=TEMPLATE_ONLY)]
-    return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES * (name in ACL_NAMES))]
+    return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES * (name in keys.ACL_NAMES))]
 
 
 def v2_candidate_keys(config: Config, parent_path: str, path: str, name: str, *, leaf: bool) -> list[CandidateKey]:
     own = CandidateKey(path, keys.queue_key(path, name), Source.OWN)
     templates = list(_v2_template_keys(config, parent_path, name, leaf=leaf))
-    if name in ACL_NAMES:
+    if name in keys.ACL_NAMES:
         own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
         return [own, *(each._replace(variables=VariableScope.NONE) for each in templates)]
     if not leaf or name not in _V2_LEAF_DEFAULTS:
@@ -40,15 +41,18 @@ def v2_candidate_keys(config: Config, parent_path: str, path: str, name: str, *,
 
 
 def leftover_template_keys(config: Config, parent_path: str, name: str, *, leaf: bool) -> list[CandidateKey]:
-    """What the templates wrote for a queue of the other kind at the same path, which stays in that path's keys."""
-    if name in ACL_NAMES or name in _V2_LEAF_DEFAULTS:
+    """Returns the template keys of the other kind (leaf or parent), for a path at which such a queue was once created.
+
+    What YARN copied for that queue stays in the path's keys.
+    """
+    if name in keys.ACL_NAMES or name in _V2_LEAF_DEFAULTS:
         return []
     places = _v2_template_keys(config, parent_path, name, leaf=not leaf)
     return [each for each in places if f"{keys.V2}template." not in each.key]
 
 
 def wildcard_paths(config: Config, parent_path: str) -> list[str]:
-    """The paths whose templates reach the children of this parent, strongest first."""
+    """Returns the paths, with and without *, whose templates apply to this parent's children, strongest first."""
     parts = parent_path.split(".")
     if len(parts) == 1 and parent_path != keys.ROOT:
         return []
@@ -57,9 +61,13 @@ def wildcard_paths(config: Config, parent_path: str) -> list[str]:
 
 
 def _wildcard_depth(config: Config, parent_path: str) -> int:
-    """Read before templates are applied to the parent itself, so they cannot raise it."""
+    """Returns how many segments may be *. YARN reads this before the parent's templates apply, so they
+    cannot raise it.
+    """
     try:
-        text = config.text(keys.queue_key(parent_path, MAX_QUEUE_DEPTH)) or config.text(keys.PREFIX + MAX_QUEUE_DEPTH)
+        text = config.text(keys.queue_key(parent_path, keys.MAX_QUEUE_DEPTH)) or config.text(
+            keys.PREFIX + keys.MAX_QUEUE_DEPTH
+        )
         return parse_int(text) if text else DEFAULT_DEPTH
     except BadValue:
         return DEFAULT_DEPTH
@@ -81,3 +89,9 @@ def _v2_template_keys(config: Config, parent_path: str, name: str, *, leaf: bool
 def _template_key(where: str, key: str, name: str) -> CandidateKey:
     blocked = "YARN does not take user weights from templates" if name.startswith("user-settings.") else ""
     return CandidateKey(where, key, Source.TEMPLATE, blocked=blocked)
+
+
+from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
+
+ACL_NAMES = _k.ACL_NAMES  # ALIAS
+MAX_QUEUE_DEPTH = _k.MAX_QUEUE_DEPTH  # ALIAS

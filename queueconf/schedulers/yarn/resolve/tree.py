@@ -1,4 +1,4 @@
-"""A spec as the ResourceManager would hold it just after starting."""
+"""Defines YarnTree: a spec's queues and settings, as the ResourceManager holds them after a start or a refresh."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,10 +37,11 @@ class YarnTree:
     def __init__(
         self, source: Spec | Config, running: "YarnTree | None" = None, parsed: "YarnTree | None" = None
     ) -> None:
-        """A refresh has two stages. YARN parses the file into a tree of its own, and merges that into the running one.
+        """Builds the tree after a start, or with `running` one of the two stages of a refresh.
 
-        With `running` alone this is the first stage's tree. Given that as `parsed` too, it is the merged tree.
-        Trees of one spec can share its flat keys, by being given another's `config`.
+        In a refresh YARN first parses the file into a tree of its own: pass `running` alone. It then merges that tree
+        into the running one: pass it as `parsed` too. Trees of one spec can share its keys: pass another's `config` as
+        `source`.
         """
         self.config = source if isinstance(source, Config) else Config(source, on_refresh=running is not None)
         self.spec = spec = self.config.spec
@@ -60,7 +61,7 @@ class YarnTree:
         is_dominant = self.get("resource-calculator") == calculator.DOMINANT
         # By name, a key that needs the resource. Only the dominant calculator starts with further resources.
         self.assumed_resources = resource_types.assumed_resources(self.config, self.is_legacy) if is_dominant else {}
-        names = dict.fromkeys([MEMORY, VCORES, *(self.get(resource_types.LISTED) or ()), *self.assumed_resources])
+        names = dict.fromkeys([MEMORY, VCORES, *(self.get(keys.RESOURCE_TYPES) or ()), *self.assumed_resources])
         self.parse_context = types.ParseContext(tuple(names), release=self.release)
         units = running.calculator.units if running else resource_types.configured_units(self.config, [*names][2:])
         self.calculator: calculator.ResourceCalculator = calculator.ResourceCalculator(
@@ -83,7 +84,7 @@ class YarnTree:
         return FormulaInput("", name, self.settings.value(name))
 
     def text(self, key: str) -> str:
-        """Empty where the key is not set or cannot be expanded."""
+        """Returns a key's expanded value, or "" if it is not set or cannot be expanded."""
         try:
             return self.config.text(key) or ""
         except types.BadValue:
@@ -113,7 +114,7 @@ class YarnTree:
         return paths
 
     def named(self, name: str) -> YarnQueue | None:
-        """By full path, or by a short name that only one queue has."""
+        """Finds a queue by its full path, or by a short name that only one queue has."""
         paths = () if name.startswith(keys.ROOT + ".") else self.paths_by_name.get(name, ())
         return self.find(paths[0] if len(paths) == 1 else name)
 
@@ -121,6 +122,7 @@ class YarnTree:
         return len(self.paths_by_name.get(name, ())) > 1
 
     def note_templates(self, queue: YarnQueue) -> None:
+        """Records that YARN has copied the leaf or parent templates into the keys of this queue's path."""
         if queue.is_v2_child:
             others = [
                 creation_method
@@ -131,6 +133,7 @@ class YarnTree:
             self.templated[queue.path] = [*others, queue.creation_method]
 
     def adopt(self, queue: YarnQueue) -> None:
+        """Adds a dynamic queue. If its path is taken, the older queue stays in the tree but can no longer be found."""
         assert queue.parent
         self.note_templates(queue)
         if twin := self.find(queue.path):
@@ -176,7 +179,7 @@ class YarnTree:
 
     @property
     def nodes_while_parsing(self) -> Resources:
-        """At start no node has registered yet."""
+        """The cluster's resources while YARN reads the file. At a start no node has registered yet."""
         return self.whole_cluster if self.running else NO_RESOURCES
 
     def total(self, label: str) -> Resources:
@@ -197,15 +200,20 @@ class YarnTree:
         return Resources({name: self.cluster_maximum(name).value for name in self.parse_context.resource_names})
 
     def cluster_maximum(self, resource: str, *, site_only: bool = False) -> Resolved:
-        """Queues inherit what the scheduler sees of these keys, but containers are held to the site's values too."""
+        """Resolves the cluster's maximum allocation of one resource.
+
+        Queues inherit the scheduler's view of it, but containers are also held to the site's, which `site_only` gives.
+        """
         return self._allocation(resource, "maximum", site_only=site_only)
 
     def _allocation(self, resource: str, end: str, *, site_only: bool = False) -> Resolved:
-        """A resource type's own key beats the two older ones."""
+        """Resolves the "minimum" or "maximum" allocation. A resource type's own key beats the older -mb and -vcores
+        keys.
+        """
         older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
         row = replace(
             SCHEDULER_WIDE[older.get(resource, older[VCORES])],
-            name=resource_types.type_key(resource, f"{end}-allocation"),
+            name=keys.resource_type_key(resource, f"{end}-allocation"),
             type=types.LONG,
             default="-1" if resource in older else "0" if end == "minimum" else str(java.LONG_MAX),
         )

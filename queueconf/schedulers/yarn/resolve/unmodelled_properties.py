@@ -1,4 +1,4 @@
-"""Keys that Hadoop reads and the property tables leave out, since they change nothing that queueconf works out."""
+"""Lists the keys that Hadoop reads but that change nothing queueconf works out, so that none is reported as a typo."""
 
 from queueconf.schedulers.yarn.releases import SINCE_3_4
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueScope

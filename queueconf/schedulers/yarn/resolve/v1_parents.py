@@ -1,4 +1,7 @@
-"""How a v1 parent hands out capacity: each new leaf gets all that the template asks for, or nothing."""
+"""Models how a v1 parent (Hadoop's ManagedParentQueue) hands out capacity to the leaves that it creates.
+
+Each new leaf gets all that the leaf-queue-template asks for, or nothing.
+"""
 
 import math
 from collections.abc import Callable
@@ -45,6 +48,7 @@ def template_key(parent: "YarnQueue", label: str, name: str) -> str:
 
 
 def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capacity]:
+    """Returns the template's capacity and maximum-capacity. The default stands in for one that does not parse."""
     tree = parent.tree
     parse_context = tree.parse_context._replace(label=label, reads_amounts=tree.release.has_full_v1_leaves)
 
@@ -58,7 +62,7 @@ def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capa
 
 
 def template_vectors(parent: "YarnQueue", label: str) -> tuple[Vector, Vector]:
-    """YARN reads these from the template's keys alone, where no file's ${variable} has a value."""
+    """Returns the same as vectors. YARN reads these from the template alone, so the files' ${variables} are not set."""
     config = parent.tree.config
 
     def vector(capacity: Capacity, name: str) -> Vector:
@@ -73,7 +77,7 @@ def template_vectors(parent: "YarnQueue", label: str) -> tuple[Vector, Vector]:
 
 
 def template_share(parent: "YarnQueue", label: str) -> ConfiguredShare:
-    """Under an absolute parent, YARN turns the template's amounts into fractions of the parent's."""
+    """Returns what the template gives a leaf. Under an absolute parent, amounts become fractions of the parent's."""
     tree = parent.tree
     capacity, maximum = template_capacities(parent, label)
     if not (parent.is_absolute and tree.release.has_full_v1_leaves):
@@ -87,6 +91,7 @@ def template_share(parent: "YarnQueue", label: str) -> ConfiguredShare:
 
 
 def template_fractions_at_parse(parent: "YarnQueue", label: str) -> tuple[float, float]:
+    """Returns the template's guarantee and maximum, as fractions of the partition, when YARN reads the file."""
     configured_share, (fraction, maximum) = parent.cached(template_share, label), fractions_at_parse(parent, label)
     if parent.before_refresh and not parent.tree.release.has_full_v1_leaves:
         # The template is read before its parent is brought up to date.
@@ -97,14 +102,14 @@ def template_fractions_at_parse(parent: "YarnQueue", label: str) -> tuple[float,
 
 
 def template_fraction(parent: "YarnQueue", label: str) -> float:
-    """Of the whole partition."""
+    """Returns the fraction of the whole partition that the template guarantees a leaf."""
     if not parent.tree.release.has_full_v1_leaves:
         return template_fractions_at_parse(parent, label)[0]
     return scale_fraction(parent.cached(template_share, label).fraction, parent.effective_share(label).fraction)
 
 
 def next_leaf_fraction(parent: "YarnQueue") -> float:
-    """What a strict parent takes the next leaf to need."""
+    """Returns the fraction that fail-on-exceeding-parent-capacity takes the next leaf to need."""
     if not parent.tree.release.has_full_v1_leaves:
         return template_fraction(parent, "")
     if parent.ledger.last_template_fraction is not None:
@@ -114,6 +119,7 @@ def next_leaf_fraction(parent: "YarnQueue") -> float:
 
 
 def grant_capacity(parent: "YarnQueue", name: str) -> None:
+    """Gives a new leaf the template's capacity on each label, or notes that too little was left."""
     ledger = parent.ledger
     ledger.last_template_fraction = template_fraction(parent, "")
     for label in template_labels(parent):
@@ -130,7 +136,7 @@ def grant_capacity(parent: "YarnQueue", name: str) -> None:
 
 
 def regrant_capacity(parent: "YarnQueue") -> None:
-    """After a refresh, to the leaves that have applications, for as long as it lasts."""
+    """Hands the capacity out again after a refresh, to the leaves that have applications, until it runs out."""
     leaves = [child for child in parent.child_queues if child.is_v1_leaf]
     busy = [leaf.name for leaf in leaves if leaf.applications > leaf.held_back]
     parent.ledger.zeroed = {leaf.name for leaf in leaves}
@@ -147,7 +153,7 @@ def regrant_capacity(parent: "YarnQueue") -> None:
 
 
 def granted_share(leaf: "YarnQueue", label: str, asked: ConfiguredShare) -> ConfiguredShare:
-    """The template decides a leaf's fractions, whatever the leaf's own keys ask for."""
+    """Returns the share that a v1 leaf gets. The template decides it, whatever the leaf's own keys ask for."""
     parent = leaf.parent
     assert parent
     if leaf.sees_template_only:

@@ -1,4 +1,4 @@
-"""Builds a resolved value from the places that YARN looks, in order. The first usable one wins."""
+"""Resolves one value by trying the keys that YARN tries, in order, and records why each one won or lost."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,7 +18,7 @@ from queueconf.schedulers.yarn.values.types import BadValue, IgnoredValue, Parse
 
 
 class CandidateKey(NamedTuple):
-    """A key that may hold a queue's own value, or with `text` a value that YARN writes there itself."""
+    """A key that may hold a queue's own value. With `text`, it is a value that YARN fills in itself."""
 
     where: str
     key: str
@@ -33,6 +33,8 @@ class CandidateKey(NamedTuple):
 
 
 class ValueChain:
+    """Collects the candidates for one value, strongest first. The first usable one wins."""
+
     def __init__(self, config: Config, kind: ValueType, parse_context: ParseContext) -> None:
         self._config = config
         self._kind = kind
@@ -48,6 +50,7 @@ class ValueChain:
         return self._winner is not None
 
     def look(self, place: CandidateKey, *, site_only: bool = False) -> None:
+        """Adds one key as a candidate, followed by its duplicate definitions."""
         config = self._config
         raw = place.text or (config.site.set if site_only else config.raw).get(place.key)
         origin = None if place.text or raw is None else config.origin(place.key, site=site_only)
@@ -61,7 +64,7 @@ class ValueChain:
             self._candidates += config.shadowed(place.key)
 
     def look_at_first(self, places: Iterable[CandidateKey]) -> None:
-        """These compete for one key, so the first that is set hides the others even if YARN then ignores it."""
+        """Adds keys that YARN copies into one. The first that is set hides the rest, even if YARN then ignores it."""
         hidden = ""
         for place in places:
             self.look(place._replace(blocked=place.blocked or place.weaker or hidden) if hidden else place)
@@ -71,6 +74,7 @@ class ValueChain:
     def _weigh(
         self, place: CandidateKey, raw: str, site_only: bool, origin: Origin | None
     ) -> tuple[CandidateStatus, str]:
+        """Parses a key that is set, and returns whether it wins and why."""
         if origin and origin.recipe.error:
             return CandidateStatus.INVALID, origin.recipe.error
         has_variables = "${" in raw
@@ -102,6 +106,7 @@ class ValueChain:
         return CandidateStatus.WINS, f"expands to {text}" if text != raw else ""
 
     def inherit(self, parent_path: str, inherited: Resolved, blocked: str = "") -> None:
+        """Adds the parent's value and its candidates. `blocked` says why it cannot be inherited, if it cannot."""
         if self.decided or blocked:
             why = "overridden by a nearer setting" if self.decided else blocked
             self._candidates += [
@@ -115,7 +120,7 @@ class ValueChain:
         self._win(parent_path, inherited)
 
     def offer(self, where: str, resolved: Resolved) -> None:
-        """A value that no key holds: a default or the result of a formula."""
+        """Adds a value that no key holds: a default, or the result of a formula."""
         if self.decided:
             self._candidates.append(
                 Candidate(where, resolved.text, CandidateStatus.LOSES, f"{self._winner_where} comes first")
@@ -125,6 +130,7 @@ class ValueChain:
             self._win(where, resolved)
 
     def default(self, value: object, *assumed: Assumption) -> Resolved:
+        """Adds YARN's default as the last candidate, and returns the result."""
         self.offer("YARN default", Resolved(value, Source.DEFAULT, assumed=frozenset(assumed)))
         return self.result()
 
@@ -147,12 +153,13 @@ class ValueChain:
 def derived_value(
     value: object, formula: str, *inputs: FormulaInput, assumed: frozenset[Assumption] = frozenset()
 ) -> Resolved:
+    """Returns a value that a formula gives. It rests on all the assumptions of its inputs."""
     assumed = assumed.union(*(each.resolved.assumed for each in inputs))
     return Resolved(value, Source.DERIVED, formula, inputs=inputs, assumed=assumed)
 
 
 def overrule(looked_up: Resolved, by: Resolved) -> Resolved:
-    """`by` is in force whatever the keys say. They stay in its chain, as losers."""
+    """Returns `by`, which is in force whatever the keys say. The keys stay in its chain as losers."""
     if looked_up.value == by.value and looked_up.source.is_own:
         return replace(looked_up, inputs=by.inputs)
     losers = [

@@ -1,7 +1,7 @@
-"""How a partition is divided with legacy queue mode off: resource by resource, in 64-bit floats.
+"""Divides a partition among queues with legacy queue mode off: resource by resource, in 64-bit floats.
 
-Absolute amounts are served first, percentages apply to what they leave, and weights share the rest. Dynamic
-siblings in a row that ask for the same are served as one part, so a thousand of them cost what one does.
+Absolute amounts are served first, percentages apply to what they leave, and weights share the rest. Consecutive dynamic
+siblings that ask for the same form a "run" and are served together, so a thousand cost what one does.
 """
 
 import math
@@ -33,6 +33,8 @@ _CUT_SHORT = "cut short, since earlier siblings left too little"
 
 @dataclass
 class _Portion:
+    """What each of `count` consecutive siblings asks for, and what it has been given so far."""
+
     asked: Vector
     most: Vector
     guaranteed: dict[str, int]
@@ -50,7 +52,7 @@ class _Portion:
 
 @dataclass
 class _SiblingRuns:
-    """A parent's children, as runs of those that ask for the same. A run goes by its first queue."""
+    """A parent's children, grouped into runs that ask for the same. A run is identified by its first queue."""
 
     in_order: list["YarnQueue"] = field(default_factory=list)
     lengths: dict["YarnQueue", int] = field(default_factory=dict)
@@ -59,7 +61,7 @@ class _SiblingRuns:
 
 
 def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
-    """The guarantee and the maximum. A maximum of 0 stands for the parent's."""
+    """Returns the queue's capacity and maximum-capacity vectors. A maximum of 0 stands for the parent's."""
     parse_context = queue.tree.parse_context
     if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
         is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
@@ -105,7 +107,10 @@ def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
 
 
 def _initial_maximum(queue: "YarnQueue", label: str) -> float:
-    """A v1 leaf that got nothing starts at zero. Dividing the default partition restores its other labels'."""
+    """Returns the maximum fraction that stays when dividing gives none above zero.
+
+    A v1 leaf that got nothing starts at zero. Dividing the default partition restores its other labels' maximums.
+    """
     if (
         queue.is_v1_leaf
         and queue.before_refresh
@@ -121,7 +126,9 @@ def _initial_maximum(queue: "YarnQueue", label: str) -> float:
 
 
 def _initial_portion(queue: "YarnQueue", label: str) -> _Portion:
-    """The amounts from before a refresh, or from a v1 leaf's creation, stay until they are worked out again."""
+    """Returns a queue's portion before dividing. It keeps its amounts from before a refresh, or from its
+    v1 creation.
+    """
     guaranteed = maximum = Resources()
     if queue.before_refresh:
         old = queue.before_refresh.effective_share(label)
@@ -163,7 +170,7 @@ def _can_join_run(queue: "YarnQueue") -> bool:
 
 
 def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", list[_Portion]]:
-    """By run. A run falls into several parts where a resource runs out within it."""
+    """Divides a parent's share, and returns each run's portions. A run splits where a resource runs out within it."""
     if label not in parent.labels:
         return {}
     runs = parent.fold_children(_add_to_runs, _SiblingRuns(), label)
@@ -184,7 +191,7 @@ def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", list[_Portion]
 
 
 def _absolute_scale_factors(parent: "YarnQueue", label: str, parts: Sequence[_Portion]) -> dict[str, float]:
-    """By resource, the factor that makes absolute amounts fit. Once one resource has a factor, one without gets 0.
+    """Returns, by resource, the factor that makes absolute amounts fit. If any resource has one, those without get 0.
 
     Hadoop converts the children's sum as if it had no unit, which is wrong for a custom resource that has one.
     """
@@ -199,7 +206,10 @@ def _absolute_scale_factors(parent: "YarnQueue", label: str, parts: Sequence[_Po
 
 
 def _shares_its_guarantee(queue: "YarnQueue", label: str) -> bool:
-    """The leaves that got an absolute template's amounts all hold one Java object, so the last one served decides."""
+    """Whether this v1 leaf got an absolute template's amounts.
+
+    All such leaves hold one Java object for their guarantee, so the last one served decides for all.
+    """
     parent = queue.parent
     if not (parent and queue.is_v1_leaf and queue.is_absolute and label in v1_parents.template_labels(parent)):
         return False
@@ -207,7 +217,10 @@ def _shares_its_guarantee(queue: "YarnQueue", label: str) -> bool:
 
 
 class _ResourcePool:
-    """One resource of one parent. Hadoop goes through shares of the partition and back, which rounding can show."""
+    """One resource of one parent, as it is handed out to the children.
+
+    Hadoop converts amounts to shares of the partition and back. That shows in the rounding, so it is copied here.
+    """
 
     def __init__(self, parent: "YarnQueue", label: str, resource: str, scale: float) -> None:
         self.parent = parent

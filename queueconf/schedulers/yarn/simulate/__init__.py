@@ -1,1 +1,1 @@
-"""What the ResourceManager does with a submitted application."""
+"""Simulates what the ResourceManager does with submitted applications. Start with simulation.py."""

@@ -1,4 +1,4 @@
-"""The checks that the ResourceManager makes before the scheduler sees an application."""
+"""Checks a submission against the queue ACLs and the priority ACL, before the scheduler sees it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
-from queueconf.schedulers.yarn.keys import AUTHORIZER
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import targets, templates
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
 from queueconf.schedulers.yarn.resolve.config import VariableScope
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -17,7 +16,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
 from queueconf.schedulers.yarn.simulate.queue_creation import CannotCreate, find_creation_path
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, why_assumed_off
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 from queueconf.schedulers.yarn.values.acl import Acl
 
 PRIORITIES = "acl_application_max_priority"
@@ -25,6 +24,8 @@ HIGHEST_PRIORITY = "yarn.cluster.max-application-priority"
 
 
 class QueueAcl(NamedTuple):
+    """One ACL on the way to a queue, and the key that sets it."""
+
     path: str
     name: str
     acl: Acl
@@ -34,7 +35,7 @@ class QueueAcl(NamedTuple):
 def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
     if not (queue.is_leaf and queue.has_registered_acls and queue.get(PRIORITIES)):
         return
-    enabled = queue.tree.settings.as_scheduler_sees(ACL_ENABLE)
+    enabled = queue.tree.settings.as_scheduler_sees(keys.ACL_ENABLE)
     if enabled.value:
         _check_priority(queue, job, trace)
     elif enabled.assumed:
@@ -42,14 +43,14 @@ def check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
 
 
 def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Trace) -> None:
-    """That ACLs are only assumed to be off matters to the jobs that they would turn away."""
+    """Runs a check as if ACLs were on, and notes if it rejects the job. This is for when they are only assumed off."""
     with_acls = Trace(tree)
     with suppress(Rejected):
         check(with_acls)
     if doubts := with_acls.open_doubts or with_acls.possible_rejections:
-        trace.may_reject("It may be rejected if ACLs are on", doubts[0].text, ACL_ENABLE)
+        trace.may_reject("It may be rejected if ACLs are on", doubts[0].text, keys.ACL_ENABLE)
     elif with_acls.steps and with_acls.steps[-1].result is StepResult.REJECTED:
-        trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, ACL_ENABLE)
+        trace.may_reject("It is rejected if ACLs are on", with_acls.steps[-1].text, keys.ACL_ENABLE)
 
 
 def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
@@ -70,20 +71,20 @@ def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
 
 
 def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
-    enabled = tree.settings.value(ACL_ENABLE)
+    enabled = tree.settings.value(keys.ACL_ENABLE)
     if enabled.value:
         _check_acls(tree, name, job, trace)
     elif enabled.assumed:
-        why = why_assumed_off(tree, ACL_ENABLE)
-        trace.add(StepResult.ALLOWED, "ACLs are not checked", why, ACL_ENABLE)
+        why = tree.config.why_assumed_off(keys.ACL_ENABLE)
+        trace.add(StepResult.ALLOWED, "ACLs are not checked", why, keys.ACL_ENABLE)
         _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
     else:
-        trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{ACL_ENABLE} is off", ACL_ENABLE)
+        trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{keys.ACL_ENABLE} is off", keys.ACL_ENABLE)
 
 
 def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
-    if effect := unmodelled_keys(tree).get(AUTHORIZER):
-        trace.doubt(effect, "that is not modelled", AUTHORIZER)
+    if effect := unmodelled_keys(tree).get(keys.AUTHORIZER):
+        trace.doubt(effect, "that is not modelled", keys.AUTHORIZER)
     queue = tree.named(name)
     try:
         gates = [*([] if queue else _template_acls(tree, name)), *existing_acls(tree, queue.path if queue else name)]
@@ -106,22 +107,25 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
 
 
 def admits_without_templates(tree: YarnTree, path: str, job: Submission) -> bool:
-    enabled = tree.settings.value(ACL_ENABLE)
+    """Whether the job would get in without the ACLs that templates give a new queue."""
+    enabled = tree.settings.value(keys.ACL_ENABLE)
     if not (enabled.value or enabled.assumed):
         return True
     return any(gate.acl.admits(job.user, job.groups) for gate in existing_acls(tree, path))
 
 
 def existing_acls(tree: YarnTree, path: str) -> Iterator[QueueAcl]:
-    """YARN climbs the path as it is spelt, so a partial path meets no ancestor."""
+    """Yields the ACLs of a queue and its ancestors. YARN climbs the path as spelt, so a partial one
+    meets no ancestor.
+    """
     while path:
         if (queue := tree.hidden.get(path) or tree.find(path)) and queue.has_registered_acls:
-            yield from (QueueAcl(path, name, queue.get(name), queue.deciding_key(name)) for name in templates.ACL_NAMES)
+            yield from (QueueAcl(path, name, queue.get(name), queue.deciding_key(name)) for name in keys.ACL_NAMES)
         path = path.rpartition(".")[0]
 
 
 def _template_acls(tree: YarnTree, name: str) -> Iterator[QueueAcl]:
-    """The ACLs that templates would give the queue and its missing parents."""
+    """Yields the ACLs that templates would give a queue that does not exist yet, and its missing parents."""
     path = targets.trim_path(name)
     parent_path = path.rpartition(".")[0]
     if not parent_path:
@@ -129,7 +133,7 @@ def _template_acls(tree: YarnTree, name: str) -> Iterator[QueueAcl]:
     parent = tree.find(parent_path)
     for each in [path, *([] if parent else reversed(find_creation_path(tree, parent_path).missing))]:
         above = each.rpartition(".")[0]
-        for acl_name in templates.ACL_NAMES:
+        for acl_name in keys.ACL_NAMES:
             if parent and parent.kind is QueueKind.MANAGED:
                 places = templates.v1_candidate_keys(above, each, acl_name)
             else:

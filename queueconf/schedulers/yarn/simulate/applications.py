@@ -1,4 +1,4 @@
-"""The applications that a ResourceManager holds: the limits that they fill, and which of them wait."""
+"""Tracks the applications in a simulation, and applies the limits on how many may be submitted and run at once."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -11,7 +11,6 @@ from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.resource_types import custom_resources_in
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.sizing import is_fraction_known
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -28,6 +27,8 @@ LimitScope = YarnQueue | str
 
 @dataclass(eq=False)
 class Application:
+    """An accepted submission. `waits` is true while a max-parallel-apps limit keeps it from running."""
+
     number: int
     user: str
     leaf: YarnQueue
@@ -46,14 +47,16 @@ def _scope_key(holder: LimitScope) -> tuple[str, str]:
 
 
 def user_parallel_limit(tree: YarnTree, user: str) -> tuple[int | None, str]:
-    """With its key. None where the text does not parse."""
+    """Returns a user's max-parallel-apps, or None if it does not parse, and the key that sets it."""
     if user and (key := f"{keys.PREFIX}user.{user}.max-parallel-apps") in tree.config.raw:
         return java.parse_integer(tree.text(key)), key
     for_all = tree.settings.value("user.max-parallel-apps")
-    return None if has_invalid_value(for_all) else for_all.value, key_for("user.max-parallel-apps")
+    return None if has_invalid_value(for_all) else for_all.value, keys.key_for("user.max-parallel-apps")
 
 
 class ApplicationTracker:
+    """Counts the unfinished applications of each queue and user, and starts waiting ones as others finish."""
+
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         # Those that capacities name, and that the cluster may or may not count.
@@ -75,6 +78,7 @@ class ApplicationTracker:
         self._waiting: defaultdict[LimitScope, dict[int, Application]] = defaultdict(dict)
 
     def check_room(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
+        """Rejects the job if the leaf has reached maximum-applications, in all or for this user."""
         if leaf.is_v1_leaf and self._tree.release.has_full_v1_leaves:
             return
         limit = leaf.value(MAX_APPS)
@@ -120,7 +124,7 @@ class ApplicationTracker:
         trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}", why, key)
 
     def _status(self, application: Application, full: LimitScope | None) -> tuple[JobStatus, str, str]:
-        """With its cause, and the key to change."""
+        """Returns whether the application runs, waits or never starts, with the reason and the key to change."""
         if obstacle := application.container.obstacle:
             return JobStatus.NEVER_STARTS, f"it never starts, since {obstacle.cause}", obstacle.key
         if full is None:
@@ -138,6 +142,7 @@ class ApplicationTracker:
         return JobStatus.WAITING, f"it waits, since {why}", key
 
     def note_unsure(self, number: int, user: str, path: str) -> None:
+        """Records a job whose result is not sure, and which therefore may or may not count towards limits."""
         self.forget_unsure(number)
         self._holders_of_unsure[number] = [_scope_key(user), *(("queue", each) for each in with_ancestors(path))]
         self._unsure.update(self._holders_of_unsure[number])
@@ -146,7 +151,7 @@ class ApplicationTracker:
         self._unsure.subtract(self._holders_of_unsure.pop(number, ()))
 
     def doubt_count(self, holder: LimitScope, count: int, most: int | None, trace: Trace) -> None:
-        """Says so where earlier jobs, whose results are not sure, decide whether a limit is reached."""
+        """Adds a doubt if earlier jobs, whose results are not sure, decide whether a limit is reached."""
         unsure = self._unsure[_scope_key(holder)]
         if unsure and most is not None and most > 0 and count - unsure < most <= count + unsure:
             _, name = _scope_key(holder)
@@ -154,18 +159,18 @@ class ApplicationTracker:
             trace.doubt("A limit on applications may be reached", detail)
 
     def upsets_user_record(self, application: Application) -> bool:
-        """Whether ending it makes YARN count one application too few for a user who has others in the leaf."""
+        """Whether finishing it makes YARN count one application too few for a user who has others in the leaf."""
         has_others = self._running_by_user[application.leaf, application.user] > 0
         return application.waits and has_others and not self._tree.release.keeps_user_records
 
     def finish(self, application: Application) -> list[Application]:
-        """YARN takes one that still waits off its user's count too, though it never added it."""
+        """Like `remove`, but as in YARN a waiting application lowers its user's count, though it never raised it."""
         if application.waits:
             self._running_by_user[application.leaf, application.user] -= 1
         return self.remove(application)
 
     def remove(self, application: Application) -> list[Application]:
-        """Returns the waiting applications that now run, which YARN takes oldest first."""
+        """Removes an application, and returns the waiting ones that now run. YARN starts the oldest first."""
         del self.unfinished[application.number]
         for queue in application.leaf.lineage():
             queue.applications -= 1
@@ -221,7 +226,7 @@ class ApplicationTracker:
         return f"the saved reply has {count} in {queue.path} and names no user, so none is counted as theirs"
 
     def _why_share_decides(self, leaf: YarnQueue, name: str) -> str:
-        """A limit on applications may follow from the leaf's share. Why that is not known, or "" if it is."""
+        """Returns why a limit that follows from the leaf's share is not known for sure, or "" if it is."""
         limit = leaf.value(name)
         if limit.assumed & self._tree.size_assumed and not is_fraction_known(leaf, ""):
             return "it follows from the cluster's size, which is assumed"

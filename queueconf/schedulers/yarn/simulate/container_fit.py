@@ -1,4 +1,4 @@
-"""Why a container that YARN has accepted could never be allocated."""
+"""Finds why a container that YARN has accepted could never be allocated."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,6 @@ from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 # While no nodes are given, a partition is taken to have at least this much.
@@ -23,7 +22,10 @@ class ContainerObstacle(NamedTuple):
 
 
 def find_obstacle(leaf: YarnQueue, label: str, size: Resources, nodes: set[Resources]) -> ContainerObstacle | None:
-    """`nodes` are the sizes of the label's. Blames the highest queue with no room, since those below have no more."""
+    """Returns why the container can never start in the leaf, or None. `nodes` are the sizes of the label's nodes.
+
+    It blames the highest queue that has no room, since the queues below it have no more.
+    """
     tree, partition = leaf.tree, f"the label {label}" if label else "the default partition"
     if inaccessible_labels(leaf, label):
         return ContainerObstacle(f"{leaf.path} has no access to {partition}", leaf.deciding_key(keys.LABELS))
@@ -62,6 +64,7 @@ def missing_label_obstacle(queue: YarnQueue, label: str) -> ContainerObstacle:
 
 
 def fits_a_small_cluster(leaf: YarnQueue, label: str, size: Resources) -> bool:
+    """Whether the container fits the leaf even on a small cluster, so that the unknown size does not matter."""
     own, fits = leaf.effective_share(label), leaf.tree.calculator.fits
     if any(queue.configured_share(label).maximum_amounts for queue in leaf.lineage()) or not own.maximum_fraction < 1:
         return fits(size, own.maximum)
@@ -70,14 +73,18 @@ def fits_a_small_cluster(leaf: YarnQueue, label: str, size: Resources) -> bool:
 
 
 def unknown_minimums(tree: YarnTree) -> list[str]:
-    """The resources that the calculator counts, and whose minimum allocation was not supplied."""
+    """Returns the resources that the calculator counts, and whose minimum allocation was not supplied."""
     counted = (MEMORY, VCORES) if tree.calculator.dominant else (MEMORY,)
     knows = tree.config.knows
-    return [name for name in counted if not (knows(_MINIMUM_KEYS[name]) or knows(type_key(name, "minimum-allocation")))]
+    return [
+        name
+        for name in counted
+        if not (knows(_MINIMUM_KEYS[name]) or knows(keys.resource_type_key(name, "minimum-allocation")))
+    ]
 
 
 def default_minimum_condition(tree: YarnTree) -> str:
-    """A clause for a sentence that rests on the minimum allocation. Empty where that was supplied."""
+    """Returns an "if" clause for a sentence that assumes the minimum allocation, or "" if that was supplied."""
     if not unknown_minimums(tree):
         return ""
     return f", if {keys.SITE_FILE} leaves the minimum allocation at Hadoop's default"

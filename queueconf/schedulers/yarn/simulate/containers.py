@@ -1,4 +1,7 @@
-"""The label and size of an application's first container: what YARN refuses, and what it takes but cannot serve."""
+"""Checks the label and size of an application's first container, which holds its application master.
+
+YARN rejects some containers at once. Others it accepts but can never allocate, so that the application never starts.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -11,9 +14,6 @@ from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import LISTED, type_key
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AM_LABEL, AM_MAY_BORROW
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.container_fit import (
     ContainerObstacle,
@@ -22,14 +22,14 @@ from queueconf.schedulers.yarn.simulate.container_fit import (
     fits_a_small_cluster,
     unknown_minimums,
 )
-from queueconf.schedulers.yarn.simulate.trace import Trace, site_address
+from queueconf.schedulers.yarn.simulate.trace import Trace
 
 LABELS_ENABLED = "yarn.node-labels.enabled"
 DEFAULT_LABEL = "default-node-label-expression"
 SMALLEST = {MEMORY: 1, VCORES: 1}
 # Where they were not given, the minimum allocation is taken to be at most this, and the maximum at least this.
 ORDINARY_SIZE = {MEMORY: 4096, VCORES: 2}
-_PARTS = {resource: name for name, resource in ALLOCATION_PARTS.items()}
+_PARTS = {resource: name for name, resource in keys.ALLOCATION_PARTS.items()}
 
 
 class Container(NamedTuple):
@@ -52,9 +52,11 @@ class ContainerChecker:
                 self._nodes.setdefault(group.label, set()).add(group.per_node)
 
     def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
-        """In the ResourceManager's order. `queue` is None if it has yet to be created."""
+        """Rejects a bad request, checking in the ResourceManager's order. `queue` is None if it is yet
+        to be created.
+        """
         tree = self._tree
-        asked, key = (job.label, "") if job.label else (tree.get(AM_LABEL), AM_LABEL)
+        asked, key = (job.label, "") if job.label else (tree.get(keys.AM_LABEL), keys.AM_LABEL)
         label = java.trim(asked) if asked else None
         if label and not self._labels_are_on:
             trace.reject(f"The label {label} cannot be used", "node labels are off", LABELS_ENABLED)
@@ -87,7 +89,7 @@ class ContainerChecker:
         return Container(label, size, self._rounded(size, queue))
 
     def fit(self, container: Container, leaf: YarnQueue, trace: Trace) -> Container:
-        """What the scheduler makes of it. It rounds the size up once more, and checks nothing again."""
+        """Returns the container as the scheduler takes it in a leaf: rounded up once more, and not checked again."""
         label = (leaf.get(DEFAULT_LABEL) or "") if container.label is None else container.label
         for resource, amount in container.size.items():
             if amount > (most := leaf.get("maximum-allocation")[resource]):
@@ -101,7 +103,7 @@ class ContainerChecker:
         return fitted._replace(obstacle=self._obstacle(fitted, leaf, trace))
 
     def _rounded(self, size: Resources, queue: YarnQueue | None) -> Resources:
-        """Up to a multiple of the minimum allocation, in the resources that the calculator counts."""
+        """Rounds up to a multiple of the minimum allocation, in the resources that the calculator counts."""
         tree, rounded = self._tree, {}
         for resource in tree.parse_context.resource_names if tree.calculator.dominant else [MEMORY]:
             amount, step = size[resource], tree.minimum_allocation[resource]
@@ -120,7 +122,7 @@ class ContainerChecker:
             unrounded = Resources({**size, **{name: max(asked[name], 1) for name in unknown}})
             if unknown and not find_obstacle(leaf, label, unrounded, nodes):
                 obstacle = obstacle._replace(condition=default_minimum_condition(tree))
-            if not label and tree.get(AM_MAY_BORROW) and leaf.get(keys.LABELS):
+            if not label and tree.get(keys.AM_MAY_BORROW) and leaf.get(keys.LABELS):
                 obstacle = obstacle._replace(condition=f"{obstacle.condition}, unless it can borrow a label's nodes")
             if obstacle.condition:
                 trace.doubt(f"It never starts{obstacle.condition}", obstacle.cause, obstacle.key)
@@ -153,13 +155,17 @@ class ContainerChecker:
             detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
             if not self._tree.config.knows_resource_types:
                 detail = "the cluster's resource types were not given, so the request is left out"
-                trace.doubt(f"The cluster may count {', '.join(unknown)}", detail, LISTED)
+                trace.doubt(f"The cluster may count {', '.join(unknown)}", detail, keys.RESOURCE_TYPES)
             else:
-                trace.add(StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, LISTED)
+                trace.add(
+                    StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, keys.RESOURCE_TYPES
+                )
         return Resources({name: size.get(name, 0) for name in known})
 
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
-        """Names the lowest limit, and of two equal ones the wider, which the other usually inherits."""
+        """Rejects too large an amount. It blames the lowest limit, and of two equal ones the cluster's before the
+        queue's.
+        """
         tree = self._tree
         if amount <= (most := self._most(queue, resource)):
             self._doubt_amount(queue, resource, amount, trace)
@@ -179,7 +185,7 @@ class ContainerChecker:
         trace.reject(text, f"no node has more than {limit}")
 
     def _doubt_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
-        """An amount within the limits may be above one that was not supplied."""
+        """Notes that an amount within the known limits may be above one that was not supplied."""
         tree = self._tree
         if amount <= ORDINARY_SIZE.get(resource, 0):
             return
@@ -196,7 +202,7 @@ class ContainerChecker:
     def _check_supplied_limits(
         self, queue: YarnQueue | None, resource: str, amount: int, text: str, trace: Trace
     ) -> None:
-        """These reject the container whatever the cluster's maximum turns out to be."""
+        """Applies the queue's and the nodes' limits, which reject a container whatever the cluster's maximum is."""
         is_known = queue and queue.is_leaf and _is_limit_known(queue, resource)
         if queue and is_known and amount > (most := queue.get("maximum-allocation")[resource]):
             trace.reject(text, f"{queue.path} allows {format_amount(resource, most)}", _limiting_key(queue, resource))
@@ -210,7 +216,7 @@ class ContainerChecker:
 
 
 def largest_in_cluster(tree: YarnTree) -> Resources:
-    """From ten seconds after its start, YARN holds the maximum allocation to what some node has."""
+    """Returns the largest container. From ten seconds after its start, YARN caps the maximum at what some node has."""
     largest = {name: tree.cluster_maximum(name, site_only=True).value for name in tree.parse_context.resource_names}
     nodes = [group.per_node for group in tree.spec.nodes if group.count]
     for resource in largest if nodes else ():
@@ -222,21 +228,21 @@ def largest_in_cluster(tree: YarnTree) -> Resources:
 
 
 def cluster_maximum_address(tree: YarnTree, resource: str) -> Address:
-    key = type_key(resource, "maximum-allocation")
+    key = keys.resource_type_key(resource, "maximum-allocation")
     if resource in _PARTS and key not in tree.config.site.set:
         key = f"yarn.scheduler.{_PARTS[resource]}"
-    return site_address(key)
+    return keys.site_address(key)
 
 
 def _is_limit_known(leaf: YarnQueue, resource: str) -> bool:
-    """It is not where it is inherited from a cluster maximum that is assumed."""
+    """Whether the leaf's maximum allocation was supplied, and not inherited from an assumed cluster maximum."""
     if resource in _PARTS:
         return not leaf.value(_PARTS[resource]).assumed
     return _limiting_key(leaf, resource) in leaf.tree.config.raw or not leaf.tree.cluster_maximum(resource).assumed
 
 
 def _limiting_key(leaf: YarnQueue, resource: str) -> str:
-    """The nearest key that sets the largest container."""
+    """Returns the nearest key that sets the leaf's maximum allocation."""
     for queue in leaf.lineage():
         for name in ("maximum-allocation", _PARTS.get(resource)):
             if name and queue.has_own(name):

@@ -1,11 +1,10 @@
-"""Runs the placement rules for one submission."""
+"""Runs the placement rules for one submission, as Hadoop 3.4 and later do."""
 
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
-from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.rules import PlacementAction, Rule
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Trace
 
@@ -15,12 +14,12 @@ UNNAMED_APPLICATION = "N/A"
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | None:
-    """What a rule chose, or None if the requested name stands."""
+    """Returns the queue that a rule chose, or None if the job goes to the queue that it asked for."""
     if not tree.rules.rules:
         return None
     if job.queue not in ("", DEFAULT_QUEUE) and not tree.get(OVERRIDE):
         trace.add(
-            StepResult.SKIPPED, "No rule runs", f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE)
+            StepResult.SKIPPED, "No rule runs", f"a queue was requested, and {OVERRIDE} is off", keys.key_for(OVERRIDE)
         )
         return None
     variables = _RuleVariables(tree, job)
@@ -38,6 +37,7 @@ def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | Non
 
 
 def _apply_rule(tree: YarnTree, rule: Rule, variables: "_RuleVariables", trace: Trace) -> str | None:
+    """Returns the path that a matching rule or its fallback gives, or None to go on to the next rule."""
     try:
         path = targets.usable_leaf(tree, variables.in_path(rule.target), may_create=rule.may_create)
     except targets.UnusableTarget as reason:
@@ -63,6 +63,8 @@ def _escape_dots(name: str) -> str:
 
 
 class _RuleVariables:
+    """The values of %user, %primary_group and the other variables for one submission."""
+
     def __init__(self, tree: YarnTree, job: Submission) -> None:
         self.tree = tree
         self.job = job
@@ -81,7 +83,7 @@ class _RuleVariables:
             self.values["%secondary_group"] = ""
 
     def mismatch(self, rule: Rule) -> str:
-        """Why the rule is not for this submission, or "" if it is."""
+        """Returns why the rule does not match this submission, or "" if it does."""
         if rule.matches is None:
             return ""
         wanted = self.in_text(rule.matches)
@@ -102,7 +104,7 @@ class _RuleVariables:
         return text
 
     def in_path(self, pattern: str) -> str:
-        """Only a whole segment is a variable."""
+        """Substitutes variables in a queue path, where only a whole segment counts as one."""
         done: list[str] = []
         for part in java.split(pattern, "."):
             if part == "%secondary_group" and self.other_groups:

@@ -1,12 +1,11 @@
-"""Placement before Hadoop 3.4: the first mapping that names the user decides, and there is no fallback."""
+"""Places a submission as Hadoop 3.3 does: the first mapping that matches decides, and there is no fallback."""
 
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
-from queueconf.schedulers.yarn.resolve.rules import MAPPINGS, Rule
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
-from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE, UNNAMED_APPLICATION
@@ -16,15 +15,16 @@ GROUP_VARIABLES = ("%primary_group", "%secondary_group")
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
-    for kind in tree.get(RULE_CLASSES) or ["user-group"]:
-        key = {"user-group": MAPPINGS, "app-name": APP_NAME_RULES}.get(kind)
+    """Returns the queue that a mapping chose, or None if the job goes to the queue that it asked for."""
+    for kind in tree.get(keys.RULE_CLASSES) or ["user-group"]:
+        key = {"user-group": keys.MAPPINGS, "app-name": keys.APP_NAME_RULES}.get(kind)
         rule = next((each for each in tree.rules.rules if each.key == key and _matches(each, job, trace)), None)
         if rule is None:
             continue
         try:
             target = (
                 _application_target(tree, rule, job, trace)
-                if key == APP_NAME_RULES
+                if key == keys.APP_NAME_RULES
                 else _user_target(tree, rule, job, trace)
             )
         except targets.UnusableTarget as reason:
@@ -35,7 +35,9 @@ def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
                 trace.reject(str(rule), "no secondary group has a queue, and the application fails or hangs", rule.key)
             trace.add(StepResult.MATCHED, str(rule), f"gives {target.path}" * (target.path != rule.target), rule.key)
             return target
-        trace.add(StepResult.SKIPPED, str(rule), f"a queue was requested, and {OVERRIDE} is off", key_for(OVERRIDE))
+        trace.add(
+            StepResult.SKIPPED, str(rule), f"a queue was requested, and {OVERRIDE} is off", keys.key_for(OVERRIDE)
+        )
     return None
 
 

@@ -1,4 +1,4 @@
-"""Creates the dynamic queues that a submission needs."""
+"""Creates the dynamic queues that a submission needs, or rejects the job or crashes where YARN would."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +21,6 @@ from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
-from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 
@@ -37,7 +36,7 @@ class CannotCreate(Exception):
 
 
 class CreationPath(NamedTuple):
-    """From the nearest queue that exists down to a new v2 leaf."""
+    """The nearest existing ancestor of a new v2 leaf, and the parents to create between them."""
 
     start: YarnQueue
     # The parents to create, as the submission spells them.
@@ -58,10 +57,10 @@ def find_creation_path(tree: YarnTree, parent_name: str) -> CreationPath:
         raise CannotCreate(f"{start.path} is a leaf")
     if not start.has_v2:
         raise CannotCreate(f"{start.path} does not create such queues", start.key(keys.V2 + "enabled"))
-    levels, most = found.index(static) + 1, static.as_written(MAX_QUEUE_DEPTH)
+    levels, most = found.index(static) + 1, static.as_written(keys.MAX_QUEUE_DEPTH)
     if levels > most.value:
         reason = f"it would be {levels} levels below {static.path}, which allows {most.value}"
-        raise CannotCreate(reason, static.deciding_key(MAX_QUEUE_DEPTH))
+        raise CannotCreate(reason, static.deciding_key(keys.MAX_QUEUE_DEPTH))
     return CreationPath(start, names[: found.index(start)][::-1])
 
 
@@ -86,7 +85,7 @@ def create_queue(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQu
 
 
 def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
-    """A new leaf, or None and the reason."""
+    """Creates a leaf. Returns it, or None if that fails, and the trace, which has the reason."""
     trace = Trace(tree)
     try:
         return create_queue(tree, targets.Target.of(path), trace), trace
@@ -96,7 +95,7 @@ def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
 
 @contextmanager
 def temporary_queue(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | None, Trace]]:
-    """The same, but whatever was created is taken out again afterwards."""
+    """Like `try_to_create`, but removes whatever was created when the block ends."""
     parent = tree.find(targets.Target.of(path).parent)
     ledger = parent and deepcopy(parent.ledger)
     leaf, trace = try_to_create(tree, path)
@@ -139,7 +138,10 @@ def _create_v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
 
 
 def _children_fraction(parent: YarnQueue) -> float:
-    """A legacy percentage is the only share that a new sibling leaves as it is."""
+    """Returns the children's total absolute capacity.
+
+    The sum is reused only for legacy percentages, the one kind of share that a new sibling leaves unchanged.
+    """
     tree = parent.tree
     is_steady = (
         tree.is_legacy and not parent.is_absolute and parent.cached(child_capacity_types, "") <= {CapacityType.PERCENT}
@@ -154,6 +156,7 @@ def _add_fractions(total: float, children: Sequence[YarnQueue], label: str) -> f
 
 
 def _check_max_queues(parent: YarnQueue, limit: str, trace: Trace) -> str:
+    """Raises CannotCreate if the parent is full. Otherwise returns words such as "child 3 of at most 1,000"."""
     most = parent.value(limit)
     first = next(each for each in most.candidates if each.status in (CandidateStatus.WINS, CandidateStatus.INVALID))
     if first.status is CandidateStatus.INVALID:
@@ -189,7 +192,9 @@ def _build_queue(parent: YarnQueue, name: str, made: CreationMethod, trace: Trac
 
 
 def _check_vectors(queue: YarnQueue, trace: Trace) -> None:
-    """By then the new queue is in the tree, so every later division of its parent fails too."""
+    """Crashes on a bad vector. The new queue is in the tree by then, so every later division of its
+    parent fails too.
+    """
     for refusal in queues.check_vectors(queue):
         _note_if_unsure(refusal, trace)
         if refusal.severity is Severity.ERROR:

@@ -1,4 +1,4 @@
-"""Removes idle v2 queues, as AutoCreatedQueueDeletionPolicy does.
+"""Removes idle v2 queues, as Hadoop's AutoCreatedQueueDeletionPolicy does.
 
 It sweeps once in each expiration time. A sweep marks the empty queues. The next one removes those that are empty
 again and had no submission for longer than that time, and unmarks the rest.
@@ -10,21 +10,23 @@ from collections.abc import Iterable
 from queueconf.core.results.traces import StepResult
 from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
+from queueconf.schedulers.yarn.check.monitors import (
+    AUTO_REMOVAL,
+    DELETION_POLICY,
+    EXPIRATION_TIME,
+    may_run,
+    why_not_running,
+)
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.time_caveats import may_run, why_not_running
 from queueconf.schedulers.yarn.simulate.trace import Trace
 from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
 
-DELETION_POLICY = RM_PACKAGE + "scheduler.capacity.AutoCreatedQueueDeletionPolicy"
-EXPIRATION_TIME = keys.V2 + "queue-expiration-time"
-AUTO_REMOVAL = keys.V2 + "queue-auto-removal.enable"
-
 
 class ExpiryMonitor:
+    """Runs the sweeps, assuming that the first was at second 0."""
+
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         # The queues that may be empty. A sweep looks at no others, so quiet time costs nothing.
@@ -37,7 +39,7 @@ class ExpiryMonitor:
         self._watched |= {queue: None for queue in queues if queue and queue.is_v2_child}
 
     def run(self, start: int, end: int, trace: Trace) -> list[str]:
-        """The sweeps after `start` and up to `end`. Returns the paths that are gone."""
+        """Runs the sweeps after `start` and up to `end`. Returns the paths that are gone."""
         if AUTO_REMOVAL not in self._tree.rows:
             return []
         period = self._tree.settings.value(EXPIRATION_TIME)
@@ -46,11 +48,11 @@ class ExpiryMonitor:
             return []
         if has_invalid_value(period) or period.value <= 0:
             detail = "the ResourceManager would not start, since the expiration time is no whole number above 0"
-            trace.add(StepResult.NOTED, "Idle dynamic queues are not removed", detail, key_for(EXPIRATION_TIME))
+            trace.add(StepResult.NOTED, "Idle dynamic queues are not removed", detail, keys.key_for(EXPIRATION_TIME))
             return []
         text = f"YARN looks for idle dynamic queues every {format_count(period.value, 'second')}"
         detail = "it is assumed to have looked at second 0; a queue goes once it was empty twice in a row"
-        trace.add(StepResult.NOTED, text, detail, key_for(EXPIRATION_TIME))
+        trace.add(StepResult.NOTED, text, detail, keys.key_for(EXPIRATION_TIME))
         removed = []
         for now in range(start - start % period.value + period.value, end + 1, period.value):
             if not self._watched:
@@ -91,12 +93,15 @@ class ExpiryMonitor:
             detail += f"; the name {queue.name} now means {namesakes[0]}"
         if is_left := queue.path in tree.hidden:
             detail += "; an older queue with this path keeps its share, though no job can reach it"
-        trace.add(StepResult.REMOVED, f"{queue.path} expires", detail, key_for(EXPIRATION_TIME))
+        trace.add(StepResult.REMOVED, f"{queue.path} expires", detail, keys.key_for(EXPIRATION_TIME))
         return [] if is_left else [queue.path]
 
 
 class IdleLeafTracker:
-    """A real sweep comes at any point of its period, so for a while an idle leaf may be there or not."""
+    """Tracks when each idle leaf may have expired, and when it surely has.
+
+    A real sweep comes at any point of its period, so for a while the leaf may or may not exist.
+    """
 
     def __init__(self, tree: YarnTree, unsure: UnsureQueues) -> None:
         self._tree = tree

@@ -1,20 +1,20 @@
-"""A ResourceManager that takes events in order. An accepted application fills its limits until it is finished."""
+"""Simulates a ResourceManager that takes events in order: submissions, finished applications and passing time.
+
+An accepted application counts towards its limits until it is finished.
+"""
 
 import contextlib
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.traces import EventOutcome, JobOutcome, JobResult, JobStatus, StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import uncertainty
-from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES, TAG_PLACEMENT
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -35,13 +35,16 @@ from queueconf.schedulers.yarn.simulate.unknown_variables import UnknownVariable
 from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
 from queueconf.schedulers.yarn.values.types import is_custom_class
 
+Tree = TypeVar("Tree", bound=YarnTree)
+
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
+    """Runs the placement rules of the tree's Hadoop version. Returns None if no rule chose a queue."""
     return (placement.place if tree.release.has_rule_engine else placement_3_3.place)(tree, job, trace)
 
 
 def _destination_path(tree: YarnTree, name: str, target: Target | None) -> str:
-    """Of the queue that a job is bound for. Empty where not even its start exists."""
+    """Returns the full path of the queue that a job is heading for, or "" if not even its first segment exists."""
     if queue := tree.named(name):
         return queue.path
     try:
@@ -55,25 +58,31 @@ def _doubt_unmodelled_settings(tree: YarnTree, job: Submission, trace: Trace) ->
         # An authorizer is asked only where ACLs are checked.
         if key != keys.AUTHORIZER:
             trace.doubt(effect, "that is not modelled", key)
-    for name in filter(is_custom_class, tree.get(RULE_CLASSES)):
-        trace.doubt(f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", RULE_CLASSES)
+    for name in filter(is_custom_class, tree.get(keys.RULE_CLASSES)):
+        trace.doubt(
+            f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", keys.RULE_CLASSES
+        )
     if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
-        trace.doubt("The rules are unknown", f"{tree.rules.missing_file} was not imported", JSON_FILE)
+        trace.doubt("The rules are unknown", f"{tree.rules.missing_file} was not imported", keys.JSON_FILE)
     if _may_use_application_rules(tree, job):
-        detail = f"{RULE_CLASSES} was not given, and is assumed not to list app-name"
-        trace.doubt("The rules by application name may be in use", detail, RULE_CLASSES)
+        detail = f"{keys.RULE_CLASSES} was not given, and is assumed not to list app-name"
+        trace.doubt("The rules by application name may be in use", detail, keys.RULE_CLASSES)
 
 
 def _may_use_application_rules(tree: YarnTree, job: Submission) -> bool:
-    """Before 3.4 they count only if the site names their class."""
-    if tree.release.has_rule_engine or not (tree.text(APP_NAME_RULES) and tree.settings.value(RULE_CLASSES).assumed):
+    """Whether app-name rules might place the job. Before 3.4 they count only if the site lists their class."""
+    if tree.release.has_rule_engine or not (
+        tree.text(keys.APP_NAME_RULES) and tree.settings.value(keys.RULE_CLASSES).assumed
+    ):
         return False
     # A rule for a group rejects a user who has none, whatever they ask for.
     return not (job.queue.startswith(keys.ROOT + ".") and job.groups) or bool(tree.get(placement.OVERRIDE))
 
 
 def _doubt_tag_placement(tree: YarnTree, job: Submission, trace: Trace) -> None:
-    enable, listed, lowercase = (TAG_PLACEMENT + name for name in ("enable", "username.whitelist", "force-lowercase"))
+    enable, listed, lowercase = (
+        keys.TAG_PLACEMENT + name for name in ("enable", "username.whitelist", "force-lowercase")
+    )
     needed = [enable, listed] if tree.get(enable) else [enable]
     if tree.get(enable) and any(tag != tag.lower() for tag in job.tags):
         needed.append(lowercase)
@@ -88,8 +97,10 @@ def _job_result(application: Application | None, trace: Trace) -> JobResult:
     return JobResult(JobStatus.FATAL if trace.steps[-1].result is StepResult.FATAL else JobStatus.REJECTED)
 
 
-class YarnSimulation:
-    def __init__(self, tree: CheckedYarnTree) -> None:
+class YarnSimulation(Generic[Tree]):
+    """A simulation adds queues and applications to its `tree`, so never share that."""
+
+    def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._gap = uncertainty.why_unsure(tree, "")
         self._groups: dict[str, tuple[str, ...]] = {}
@@ -130,7 +141,7 @@ class YarnSimulation:
         return JobOutcome(submission, result, tuple(trace.created), tuple(trace.steps), waits, possibilities)
 
     def _remember(self, job: Submission, result: JobResult, trace: Trace) -> None:
-        """What this job leaves sure or unsure for later ones."""
+        """Records which queues and counts this job leaves sure or unsure for later ones."""
         number, path = len(self._was_accepted), result.queue or trace.destination
         self._possible_refusals |= {queue.path: trace.possible_refusals for queue in trace.made}
         if result.queue or not result.is_sure:
@@ -182,7 +193,7 @@ class YarnSimulation:
         return EventOutcome(tuple(removed), tuple(trace.steps))
 
     def note_placement_doubts(self, job: Submission, trace: Trace) -> None:
-        """Those that put in doubt even where the rules send the job."""
+        """Notes the missing input that puts in doubt even where the rules send the job."""
         if self._gap:
             trace.doubt(f"These steps may not hold, since {self._gap}")
         else:
@@ -190,6 +201,7 @@ class YarnSimulation:
         _doubt_unmodelled_settings(self.tree, job, trace)
 
     def _submit(self, job: Submission, trace: Trace) -> Application:
+        """Takes a job through the ResourceManager's steps in order. Raises Rejected at the step that turns it away."""
         tree, by_path = self.tree, self.tree.release.identifies_queues_by_path
         requested = job.queue or placement.DEFAULT_QUEUE
         self.note_placement_doubts(job, trace)
@@ -233,21 +245,25 @@ class YarnSimulation:
 
     def _check_room(self, trace: Trace) -> None:
         if has_invalid_value(self.tree.settings.value("maximum-applications")):
-            trace.crash("The scheduler-wide maximum-applications is not a number.", key_for("maximum-applications"))
+            trace.crash(
+                "The scheduler-wide maximum-applications is not a number.", keys.key_for("maximum-applications")
+            )
         root, most = self.tree.root, self.tree.get("maximum-applications")
         self.applications.doubt_count(root, root.applications, most, trace)
         if root.applications >= most:
-            trace.reject("The cluster is full", f"it allows {most:,} applications", key_for("maximum-applications"))
+            trace.reject(
+                "The cluster is full", f"it allows {most:,} applications", keys.key_for("maximum-applications")
+            )
 
     def _placed_as(self, job: Submission, trace: Trace) -> Submission:
-        """A trusted submitter's userid= tag has the rules run for that user."""
+        """Returns the submission that the rules see. A trusted submitter's userid= tag makes them run for that user."""
         tree = self.tree
-        enabled = tree.settings.value(TAG_PLACEMENT + "enable")
+        enabled = tree.settings.value(keys.TAG_PLACEMENT + "enable")
         if tree.rules.rules and any(tag.lower().startswith("userid=") for tag in job.tags):
             _doubt_tag_placement(tree, job, trace)
-        if not enabled.value or job.user not in (tree.get(TAG_PLACEMENT + "username.whitelist") or ()):
+        if not enabled.value or job.user not in (tree.get(keys.TAG_PLACEMENT + "username.whitelist") or ()):
             return job
-        tags = sorted(tag.lower() if tree.get(TAG_PLACEMENT + "force-lowercase") else tag for tag in job.tags)
+        tags = sorted(tag.lower() if tree.get(keys.TAG_PLACEMENT + "force-lowercase") else tag for tag in job.tags)
         user = next(
             (parts[1] for tag in tags if len(parts := java.split(tag, "=")) == 2 and parts[0] == "userid"), None
         )
@@ -263,10 +279,10 @@ class YarnSimulation:
         gates = (gate for gate in access.existing_acls(tree, path) if gate.name == "acl_submit_applications")
         if not any(gate.acl.admits(job.user, job.groups) for gate in gates):
             why = f"{job.user} may not submit to {path}" if path else "no rule places that user"
-            trace.add(StepResult.SKIPPED, text, why, TAG_PLACEMENT + "enable")
+            trace.add(StepResult.SKIPPED, text, why, keys.TAG_PLACEMENT + "enable")
             return job
         groups = "with the groups of their last submission" if user in self._groups else "assuming they have no groups"
-        trace.add(StepResult.MATCHED, text, f"the rules run for that user, {groups}", TAG_PLACEMENT + "enable")
+        trace.add(StepResult.MATCHED, text, f"the rules run for that user, {groups}", keys.TAG_PLACEMENT + "enable")
         return other
 
     def _leaf(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:

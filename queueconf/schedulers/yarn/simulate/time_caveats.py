@@ -1,43 +1,23 @@
-"""Which of the ResourceManager's monitors run, and what time would do that is not modelled."""
+"""Warns of what a real cluster does as time passes and the simulation does not.
+
+It would move capacity between v1 leaves, and kill applications at the end of their lifetime.
+"""
 
 import heapq
 
-from queueconf.core.spec.model import Address
 from queueconf.core.text.words import format_count, format_list
 from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check.monitors import why_not_running
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import MONITOR_POLICIES
-from queueconf.schedulers.yarn.resolve.special_lookups import MONITOR_ENABLE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.applications import Application, ApplicationTracker
-from queueconf.schedulers.yarn.simulate.trace import Trace, site_address, why_assumed_off
+from queueconf.schedulers.yarn.simulate.trace import Trace
 
 V1_POLICY = RM_PACKAGE + "scheduler.capacity.QueueManagementDynamicEditPolicy"
 LIFETIME = "default-application-lifetime"
 
 
-def why_not_running(tree: YarnTree, policy: str) -> tuple[str, Address] | None:
-    """The reason, and the key to change."""
-    switch, policies = tree.settings.in_site(MONITOR_ENABLE), tree.settings.value(MONITOR_POLICIES)
-    if not (switch.value or switch.assumed):
-        return f"{MONITOR_ENABLE} is not on in {keys.SITE_FILE}", site_address(MONITOR_ENABLE)
-    if not (policy in policies.value or policies.assumed):
-        return f"{MONITOR_POLICIES} does not list {policy}", site_address(MONITOR_POLICIES)
-    if not switch.value:
-        return why_assumed_off(tree, MONITOR_ENABLE), site_address(MONITOR_ENABLE)
-    if policy not in policies.value:
-        return f"{MONITOR_POLICIES} is not known, and is assumed not to list {policy}", site_address(MONITOR_POLICIES)
-    return None
-
-
-def may_run(tree: YarnTree, policy: str) -> bool:
-    switch, policies = tree.settings.in_site(MONITOR_ENABLE), tree.settings.value(MONITOR_POLICIES)
-    return bool((switch.value or switch.assumed) and (policy in policies.value or policies.assumed))
-
-
 class TimeCaveats:
-    """Tells the trace of a wait what a real cluster would have done besides."""
-
     def __init__(self, tree: YarnTree, applications: ApplicationTracker) -> None:
         self._tree = tree
         self._applications = applications
@@ -54,7 +34,7 @@ class TimeCaveats:
             detail = (
                 "QueueManagementDynamicEditPolicy would move it from idle leaves to busy ones, which is not modelled"
             )
-            trace.doubt("Each v1 leaf keeps the capacity that it has", detail, MONITOR_POLICIES)
+            trace.doubt("Each v1 leaf keeps the capacity that it has", detail, keys.MONITOR_POLICIES)
         overdue = []
         while self._deadlines and self._deadlines[0][0] <= now:
             if application := self._applications.unfinished.get(heapq.heappop(self._deadlines)[1]):

@@ -1,34 +1,22 @@
-"""The account of one event, as it is being written."""
+"""Records the steps of one simulated event, and the doubts about its result."""
 
 from typing import NoReturn
 
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.traces import StepResult, TraceStep
-from queueconf.core.spec.model import Address, Section
-from queueconf.schedulers.yarn import keys
+from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def with_ancestors(path: str) -> list[str]:
-    """Nearest first."""
+    """Returns a path followed by its ancestors' paths, nearest first."""
     parts = path.split(".")
     return [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
 
 
-def site_address(key: str) -> Address:
-    """For a key that counts only there, even if capacity-scheduler.xml has it too."""
-    return Address(section=Section.SITE, name=key)
-
-
-def why_assumed_off(tree: YarnTree, key: str) -> str:
-    if variable := tree.config.unresolved.get(key):
-        return f"{key} is assumed off, since no given file defines ${{{variable}}}"
-    return f"{key} is assumed off, since no whole {keys.SITE_FILE} was given"
-
-
 class Rejected(Exception):
-    """Ends a submission. The trace has the cause."""
+    """Ends a submission. The last step of the trace has the cause."""
 
 
 class Trace:
@@ -56,18 +44,18 @@ class Trace:
         self.steps.append(TraceStep(verdict, text, detail, address))
 
     def doubt(self, text: str, detail: str = "", key: str | Address = "") -> None:
-        """Something that was not supplied, or is not modelled, could make the job end in another way."""
+        """Notes that something which was not supplied, or is not modelled, could give the job another result."""
         self.add(StepResult.UNKNOWN, text, detail, key)
         self.open_doubts.append(self.steps[-1])
 
     def doubt_ending(self, text: str, detail: str = "", key: str | Address = "") -> None:
-        """The same, once the last step has been told."""
+        """Adds a doubt before the last step, which has the job's result."""
         last = self.steps.pop()
         self.doubt(text, detail, key)
         self.steps.append(last)
 
     def may_reject(self, text: str, detail: str = "", key: str | Address = "") -> None:
-        """Something that was not supplied could reject the job here. If not, it goes on as the trace does."""
+        """Notes that something which was not supplied could reject the job here, but could change nothing else."""
         self.add(StepResult.UNKNOWN, text, detail, key)
         self.possible_rejections.append(self.steps[-1])
 
@@ -80,12 +68,14 @@ class Trace:
         raise Rejected
 
     def fail_creation(self, cause: str, key: str = "") -> NoReturn:
-        """An unchecked exception while a queue is made."""
+        """Ends the job as an unchecked exception does that YARN throws while it creates a queue."""
         if self._tree.release.creates_queue_before_checks:
             self.reject("The application would hang in NEW, since its queue cannot be built", cause, key)
         self.crash(cause, key)
 
     def crash(self, cause: str, key: str = "") -> NoReturn:
-        """An unchecked exception in the scheduler's event loop."""
+        """Ends the job as an unchecked exception in the scheduler's event loop does, which stops the
+        ResourceManager.
+        """
         self.add(StepResult.FATAL, "This submission would bring the ResourceManager down", cause, key)
         raise Rejected

@@ -1,13 +1,10 @@
-"""Puts a job in doubt where a key that bears on it holds a ${variable} that no given file defines."""
+"""Puts a job in doubt if a key that affects it holds a ${variable} that no given file defines."""
 
 from collections import defaultdict
 
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.special_lookups import MONITOR_ENABLE
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.trace import Trace
 
@@ -15,7 +12,7 @@ from queueconf.schedulers.yarn.simulate.trace import Trace
 _GROUPS_WITHOUT_BEARING = ("Scheduling", "Reservations", "Tuning")
 _WITHOUT_BEARING = ("yarn.admin.acl", ".ha.", "recovery", "preemption", "store.class", "am-resource-percent")
 # These put in doubt only the jobs that an ACL would reject, or that come after a wait.
-_JUDGED_WHERE_READ = (ACL_ENABLE, *ACL_NAMES, MONITOR_ENABLE, "monitor.policies")
+_JUDGED_WHERE_READ = (keys.ACL_ENABLE, *keys.ACL_NAMES, keys.MONITOR_ENABLE, "monitor.policies")
 _BEARING = tuple(
     row.name.rpartition("<user>")[2]
     for row in (*PROPERTIES, *SCHEDULER_WIDE.values())

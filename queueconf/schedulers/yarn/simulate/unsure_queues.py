@@ -1,7 +1,7 @@
-"""The dynamic queues that a real ResourceManager may have where the simulation has none, or the other way round.
+"""Tracks the dynamic queues that may or may not exist on a real ResourceManager, and doubts the jobs that they affect.
 
-Such a queue was created, or not, for a job whose result is not sure, or it has been idle for long enough to expire.
-Most jobs end the same whether they find their queue or create it. This puts the others in doubt.
+A queue is unsure if the job that would create it has an unsure result, or if it has been idle long enough to expire.
+Most jobs end the same whether they find their queue or create it, and those stay sure.
 """
 
 from collections import defaultdict
@@ -30,7 +30,7 @@ class UnsureQueues:
         self._leaves: set[str] = set()
 
     def add(self, leaf: str, why: str) -> None:
-        """With each parent that would come or go with it."""
+        """Marks a leaf as unsure, along with each dynamic parent that would come or go with it."""
         self._leaves.add(leaf)
         for path in with_ancestors(leaf):
             queue = self._tree.find(path)
@@ -42,6 +42,7 @@ class UnsureQueues:
             self._by_name[name].add(path)
 
     def settle(self, path: str) -> None:
+        """Marks a queue as sure again."""
         if self._why.pop(path, None):
             parent, _, name = path.rpartition(".")
             self._by_parent[parent].remove(path)
@@ -54,7 +55,7 @@ class UnsureQueues:
                 self.settle(path)
 
     def note_room(self, destination: str, trace: Trace) -> None:
-        """Before the job's queue is found or created: whether its parents have room for it."""
+        """Adds a doubt if unsure siblings decide whether the job's queue fits under its parents."""
         for path in with_ancestors(destination) if self._why else ():
             if self._tree.find(path) and path not in self._why:
                 break
@@ -79,7 +80,7 @@ class UnsureQueues:
             trace.doubt(text, self._why[min(others)], parent.deciding_key(limit))
 
     def note_shares(self, leaf: YarnQueue, trace: Trace) -> None:
-        """For a limit that follows from the leaf's share, which its siblings and its ancestors' take from."""
+        """Adds a doubt if an unsure sibling of the leaf, or of an ancestor, would change the leaf's share."""
         for queue in leaf.lineage():
             if queue.parent and (others := self._by_parent.get(queue.parent.path, set()) - {queue.path}):
                 trace.doubt(f"The share of {leaf.path} may differ", self._why[min(others)])
@@ -88,7 +89,7 @@ class UnsureQueues:
     def that_decides(
         self, job: Submission, destination: str, application: Application | None
     ) -> tuple[str, str] | None:
-        """An unsure queue on which the job's result depends, and why it is not sure."""
+        """Returns an unsure queue on which the job's result depends, and why it is unsure, or None."""
         if not self._why:
             return None
         paths = [path for name in self._names_looked_up(job) for path in self._by_name.get(name, ())]
@@ -101,7 +102,7 @@ class UnsureQueues:
         return (min(paths), self._why[min(paths)]) if paths else None
 
     def _names_looked_up(self, job: Submission) -> set[str]:
-        """The short names by which a queue may be sought, or whose existence a rule may ask about."""
+        """Returns the short queue names that the job or a rule may look up."""
         tree = self._tree
         names = {(job.queue or DEFAULT_QUEUE).partition(".")[0]}
         if job.queue not in ("", DEFAULT_QUEUE) and not tree.get(OVERRIDE) and tree.release.has_rule_engine:
@@ -122,7 +123,10 @@ class UnsureQueues:
         return names
 
     def _ends_the_same(self, job: Submission, application: Application) -> bool:
-        """YARN checks label and size only in a queue that exists, and a template's ACL only in a new one."""
+        """Whether the job ends the same if its queue exists as if it is created.
+
+        YARN checks label and size only in a queue that exists, and a template's ACL only in a new one.
+        """
         leaf, container = application.leaf, application.container
         largest = leaf.get("maximum-allocation")
         return (

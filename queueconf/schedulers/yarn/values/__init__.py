@@ -1,1 +1,1 @@
-"""What Hadoop makes of the text of one value."""
+"""Parses the text of a single value as Hadoop does."""

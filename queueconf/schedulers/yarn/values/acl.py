@@ -1,4 +1,4 @@
-"""Access control lists: `users groups`, and the bracketed grants that limit application priority."""
+"""Parses access control lists (`users groups`), and the bracketed grants that limit application priority."""
 
 import re
 from collections.abc import Collection
@@ -29,7 +29,7 @@ class Acl:
         return cls(users=tuple(sorted(users)), groups=tuple(sorted(groups)))
 
     def admits(self, user: str, groups: Collection[str]) -> str | None:
-        """As whom the user gets in, if at all."""
+        """Returns why the user is admitted, such as "group ops", or None if they are not."""
         if self.everyone:
             return "everyone"
         if user in self.users:
@@ -37,6 +37,7 @@ class Acl:
         return next((f"group {group}" for group in groups if group in self.groups), None)
 
     def plain(self) -> str:
+        """Returns the list as a file would have it."""
         return "*" if self.everyone else f"{','.join(self.users)} {','.join(self.groups)}"
 
     def __str__(self) -> str:
@@ -47,6 +48,8 @@ class Acl:
 
 @dataclass(frozen=True)
 class PriorityGrant:
+    """One bracketed entry of acl_application_max_priority."""
+
     acl: Acl
     maximum: int
     default: int | None

@@ -1,7 +1,7 @@
-"""Capacities: a percentage, a weight, or amounts in brackets.
+"""Parses capacities: a percentage, a weight, or amounts in brackets.
 
-Hadoop has two readers. The older gives the percentage, weight or amounts that legacy queue mode
-uses, and the newer gives a vector. Both run in both modes, so either can refuse a value.
+Hadoop has two parsers. The older gives the percentage, weight or amounts that legacy queue mode
+uses, and the newer gives a capacity vector. Both run in both modes, so either can refuse a value.
 """
 
 import re
@@ -23,7 +23,7 @@ _VECTOR = re.compile(r"\[([\w.,%/-]+=(?:[\w.,%/-]{2,}=)*[\w.,%/-]+)\]\n?", re.A)
 
 
 class Mode(Enum):
-    """In the order that they take their part of a parent, outside legacy mode."""
+    """How one resource of a capacity vector is given. Outside legacy mode, YARN serves the modes in this order."""
 
     ABSOLUTE = ""
     PERCENT = "%"
@@ -35,6 +35,8 @@ Vector = Mapping[str, tuple[Mode, float]]
 
 @dataclass(frozen=True)
 class Capacity:
+    """What both of Hadoop's parsers make of one capacity or maximum-capacity."""
+
     percent: float
     weight: float | None = None
     # Empty unless they include memory.
@@ -91,7 +93,7 @@ def parse_maximum(text: str, parse_context: ParseContext) -> Capacity:
 
 
 def _parse_before_3_4(text: str, parse_context: ParseContext, percent: float, *, is_free: bool) -> Capacity:
-    """`is_free` where YARN does not look at the percentage at all."""
+    """Parses where there are no weights or vectors. With `ignore_percent`, YARN does not read the percentage at all."""
     if not (is_free or _AMOUNTS.fullmatch(text)):
         if text.endswith("w") or _in_brackets(text):
             raise BadValue(
@@ -155,6 +157,7 @@ def _parse_amounts(inside: str, parse_context: ParseContext) -> Resources:
 
 
 def uniform_vector(mode: Mode, amount: float, parse_context: ParseContext) -> Vector:
+    """Returns a vector with the same mode and amount for every resource."""
     return dict.fromkeys(parse_context.resource_names or (MEMORY, VCORES), (mode, amount))
 
 

@@ -1,4 +1,4 @@
-"""The types that the property tables use. Each reads text as Hadoop's getter for it does."""
+"""Defines the value types of the property tables. Each parses text as Hadoop's getter for that type does."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -26,7 +26,7 @@ class IgnoredValue(Exception):
 
 
 class ParseContext(NamedTuple):
-    """What a parser may need besides the text."""
+    """What a parser may need to know besides the text."""
 
     resource_names: tuple[str, ...] = ()
     root: bool = False
@@ -39,6 +39,8 @@ class ParseContext(NamedTuple):
 
 @dataclass(frozen=True)
 class ValueType:
+    """A parser, with what a form should show for it."""
+
     parse: Callable[[str, ParseContext], object]
     hint: str
     choices: tuple[str, ...] = ()
@@ -47,11 +49,13 @@ class ValueType:
 
 
 def quoted(text: str) -> str:
+    """Quotes a user's text for a message, on one line and cut to 80 characters."""
     text = re.sub(r"[\r\n\t]", lambda found: found[0].encode("unicode_escape").decode(), text)
     return f"“{text if len(text) <= 80 else text[:80] + '…'}”"
 
 
 def parse_int(text: str, limit: int = java.INT_MAX) -> int:
+    """Parses as Configuration.getInt does, which trims spaces and allows hexadecimal."""
     digits = java.trim(text)
     if hexadecimal := re.fullmatch(r"(-?)0[xX](.*)", digits):
         number = java.parse_integer(hexadecimal[1] + hexadecimal[2], limit, base=16)
@@ -130,12 +134,12 @@ def _parse_allocation(text: str, parse_context: ParseContext) -> Resources:
 
 
 def is_custom_class(name: str) -> bool:
-    """A site's own plug-in. We cannot know whether it is on the ResourceManager's class path."""
+    """Whether this names a class from outside Hadoop. We cannot know if it is on the ResourceManager's class path."""
     return bool(re.fullmatch(r"[\w$]+(\.[\w$]+)+", name)) and not name.startswith("org.apache.hadoop.")
 
 
 def class_choice(what: str, built_in: Mapping[str, str], *, trimmed: bool = True) -> ValueType:
-    """One of Hadoop's classes, by any of the names in `built_in`, or a class of the site's own."""
+    """Makes a type for a class name. `built_in` maps Hadoop's classes to their short names; custom classes pass too."""
     choices = tuple(dict.fromkeys(built_in.values()))
 
     def parse(text: str, _: ParseContext) -> str:

@@ -1,4 +1,4 @@
-"""Hadoop's units, and amounts that remember theirs."""
+"""Converts between Hadoop's resource units, such as Gi and M."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -15,7 +15,7 @@ def convert(amount: int, unit: str, into: str) -> int:
 
 
 class AmountsWithUnits(Resources):
-    """Amounts from a capacity. Hadoop converts each to Mi, yet labels a custom resource's with the unit as written."""
+    """The amounts of a capacity. Hadoop converts each to Mi, yet labels a custom resource with the unit as written."""
 
     __slots__ = ("units",)
 
