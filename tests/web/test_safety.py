@@ -91,7 +91,7 @@ def test_an_unknown_host_is_told_of_the_setting(editor):
 
 
 def test_a_fault_is_logged_and_not_shown(cast, monkeypatch, caplog):
-    monkeypatch.setattr("queueconf.web.pages.admin.clusters.listing.visible_clusters", lambda user: 1 / 0)
+    monkeypatch.setattr("queueconf.web.pages.admin.clusters.views.visible_clusters", lambda user: 1 / 0)
     response = client_of(cast.editor, raise_request_exception=False).get("/")
     assert (response.status_code, text_of(response, "//h1")) == (500, "Something went wrong")
     assert "ZeroDivisionError" in caplog.text

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from queueconf.core.text.inputs import InputError
-from queueconf.web.api.shapes import ErrorReply, Fault
+from queueconf.web.api.schemas import ErrorReply, Fault
 from queueconf.web.common.middleware import Handler
 from queueconf.web.common.refusals import Refused, Stale, Unchanged
 

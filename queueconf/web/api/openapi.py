@@ -6,11 +6,13 @@ from importlib import import_module
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern
+from django.views.decorators.http import require_safe
 from pydantic import TypeAdapter
 
 from queueconf.web.api.routing import api
-from queueconf.web.api.shapes import ErrorReply
+from queueconf.web.api.schemas import ErrorReply
 
 # Each is a module of operations, and a tag.
 SUBJECTS = ("clusters", "revisions", "queues", "simulation", "changes", "effects", "review", "downloads")
@@ -37,3 +39,10 @@ def openapi_document() -> dict[str, Any]:
     made["components"]["schemas"] = {name: each for name, each in schemas.items() if f'/schemas/{name}"' in text}
     made["info"]["description"] = "Later releases add operations and fields, and keep those that are here."
     return made | {"servers": [{"url": "/"}], "tags": [{"name": each} for each in SUBJECTS]}
+
+
+@login_not_required
+@require_safe
+def openapi(request: HttpRequest) -> HttpResponse:
+    """Open to all, for programs that generate clients. It is the same on every server."""
+    return JsonResponse(openapi_document())

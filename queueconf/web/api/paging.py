@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from pydantic import BaseModel, Field
 
-from queueconf.web.api.shapes import Paged
+from queueconf.web.api.schemas import Paged
 
 T = TypeVar("T")
 LONGEST_PAGE = 500

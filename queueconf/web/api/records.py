@@ -5,7 +5,7 @@ import hashlib
 from django.http import HttpRequest
 from django.urls import reverse
 
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.apps.accounts.access import current_user
 from queueconf.web.apps.changes import publish_checks
 from queueconf.web.apps.changes.approval_status import ApprovalStatus, current_state
@@ -20,7 +20,7 @@ from queueconf.web.pages.review.changes.advice import advisory_checks
 _REVIEWING = ("request-review", "approve", "request-changes")
 
 
-def cluster_json(request: HttpRequest, cluster: Cluster) -> shapes.Cluster:
+def cluster_json(request: HttpRequest, cluster: Cluster) -> schemas.Cluster:
     deployed = deployed_revision(cluster)
     return {
         "name": cluster.name,
@@ -34,7 +34,7 @@ def cluster_json(request: HttpRequest, cluster: Cluster) -> shapes.Cluster:
     }
 
 
-def revision_json(revision: Revision) -> shapes.Revision:
+def revision_json(revision: Revision) -> schemas.Revision:
     return {
         "number": revision.number,
         "title": revision.title,
@@ -48,12 +48,12 @@ def revision_json(revision: Revision) -> shapes.Revision:
     }
 
 
-def revision_detail(revision: Revision) -> shapes.RevisionDetail:
+def revision_detail(revision: Revision) -> schemas.RevisionDetail:
     version, checksum = revision.content.spec.version, hashlib.sha256(revision.bundle).hexdigest()
     return {**revision_json(revision), "version": version, "bundle_sha256": checksum}
 
 
-def change_json(request: HttpRequest, change: Change) -> shapes.Change:
+def change_json(request: HttpRequest, change: Change) -> schemas.Change:
     return {
         "number": change.number,
         "title": change.title,
@@ -68,7 +68,7 @@ def change_json(request: HttpRequest, change: Change) -> shapes.Change:
     }
 
 
-def change_detail(request: HttpRequest, change: Change) -> shapes.ChangeDetail:
+def change_detail(request: HttpRequest, change: Change) -> schemas.ChangeDetail:
     approvals = list(change.approvals.filter(voided=False).select_related("user").order_by("pk"))
     required, advised = [], []
     if change.is_open:

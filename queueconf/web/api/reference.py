@@ -5,7 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.html import format_html, format_html_join
+from django.views.decorators.http import require_safe
+
+from queueconf.web.api.openapi import openapi_document
 
 Schema = dict[str, Any]
 _LIMITS = {"minimum": "from", "maximum": "up to", "maxLength": "length up to", "maxItems": "items up to"}
@@ -92,3 +97,8 @@ def _type(schema: Schema) -> str:
     if isinstance(each := schema.get("additionalProperties"), dict):
         return format_html("{} by name", _type(each))
     return {"binary": "file", "date-time": "time"}.get(schema.get("format", ""), str(schema.get("type", "anything")))
+
+
+@require_safe
+def reference(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/reference.html", sections(openapi_document()))

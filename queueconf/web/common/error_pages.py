@@ -45,7 +45,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def sign_in_failed(status: HTTPStatus, heading: str, explanation: str) -> HttpResponse:
-    return _page(status, heading, explanation, "admin/accounts/sign_in_failed.html")
+    return _page(status, heading, explanation, "admin/signin/failed.html")
 
 
 def _page(status: HTTPStatus, heading: str, explanation: str, template: str = "error.html") -> HttpResponse:

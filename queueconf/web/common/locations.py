@@ -1,11 +1,17 @@
 """A page's state is its address, so that any view can be pasted into a ticket."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,3 +54,8 @@ def next_url(request: HttpRequest, default: str) -> str:
 
 def parse_whole_number(text: str, default: int = 0) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else default
+
+
+def requested_page(request: HttpRequest, items: "Sequence[T] | QuerySet[Any, T]", *, per_page: int) -> "Page[T]":
+    """Returns the page of `items` that the query parameter "page" asks for, as templates/pager.html expects it."""
+    return Paginator(items, per_page).get_page(request.GET.get("page"))

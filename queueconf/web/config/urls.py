@@ -7,6 +7,7 @@ register_converter(AtConverter, "at")
 urlpatterns = [
     path("", include("queueconf.web.pages.admin.accounts.urls")),
     path("", include("queueconf.web.api.urls")),
+    path("", include("queueconf.web.pages.admin.tokens.urls")),
     path("", include("queueconf.web.pages.admin.clusters.urls")),
     path("", include("queueconf.web.pages.review.inbox.urls")),
     path("", include("queueconf.web.pages.admin.notices.urls")),

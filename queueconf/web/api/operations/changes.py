@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from queueconf.core.changes.merge import Side
 from queueconf.core.json_output.diffs import moves_json
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.edits import Wishes, worked_out
 from queueconf.web.api.errors import ApiError
@@ -72,7 +72,7 @@ class Rebase(Seen):
 
 
 @operation("GET changes", CLUSTER)
-def list_changes(request: Call, query: Query[Filter]) -> shapes.ChangePage:
+def list_changes(request: Call, query: Query[Filter]) -> schemas.ChangePage:
     """The changes, newest first."""
     listed = request.auth.scope.cluster.changes.select_related("author").prefetch_related("base", "revision")
     if query.state:
@@ -88,7 +88,7 @@ def list_changes(request: Call, query: Query[Filter]) -> shapes.ChangePage:
 
 
 @operation("POST changes", CLUSTER, needs=PROPOSE, role=Role.EDITOR, status=201)
-def create_change(request: Call, body: NewChange) -> shapes.EditedChange:
+def create_change(request: Call, body: NewChange) -> schemas.EditedChange:
     """Opens a draft from a list of edits."""
     user, cluster = request.auth.user, request.auth.scope.cluster
     base = base_revision(cluster, body.base) if body.base else cluster.latest
@@ -98,7 +98,7 @@ def create_change(request: Call, body: NewChange) -> shapes.EditedChange:
 
 
 @operation("POST uploads", CLUSTER, needs=PROPOSE, role=Role.EDITOR, status=201)
-def upload_change(request: Call, form: Form[Upload], files: File[list[UploadedFile]]) -> shapes.UploadedChange:
+def upload_change(request: Call, form: Form[Upload], files: File[list[UploadedFile]]) -> schemas.UploadedChange:
     """Opens a draft from the files of a whole configuration.
 
     It holds what differs from the base. If nothing does, the error's code is unchanged.
@@ -115,13 +115,13 @@ def upload_change(request: Call, form: Form[Upload], files: File[list[UploadedFi
 
 
 @operation("GET", CHANGE)
-def get_change(request: Call) -> shapes.ChangeDetail:
+def get_change(request: Call) -> schemas.ChangeDetail:
     """One change, with its approvals and checks."""
     return change_detail(request, request.auth.change)
 
 
 @operation("POST edits", CHANGE, needs=PROPOSE, role=Role.EDITOR)
-def edit_change(request: Call, body: MoreEdits) -> shapes.EditedChange:
+def edit_change(request: Call, body: MoreEdits) -> schemas.EditedChange:
     """Adds edits, all or none.
 
     This voids its approvals, and makes a draft of a change under review.
@@ -135,30 +135,30 @@ def edit_change(request: Call, body: MoreEdits) -> shapes.EditedChange:
 
 
 @operation("GET conflicts", CHANGE)
-def list_conflicts(request: Call, paging: Query[Paging]) -> shapes.ConflictPage:
+def list_conflicts(request: Call, paging: Query[Paging]) -> schemas.ConflictPage:
     """What must be settled to rebase it on the latest revision."""
     change = request.auth.change
     conflicts, paged = paging.cut(request, rebasing.merge_onto_latest(change, {}).conflicts if change.is_behind else [])
-    items: list[shapes.Conflict] = [
+    items: list[schemas.Conflict] = [
         {"id": x.id, "subject": x.subject, "base": x.base, "ours": x.ours, "theirs": x.theirs} for x in conflicts
     ]
     return {**paged, "digest": change.digest, "onto": change.cluster.latest.number, "items": items}
 
 
 @operation("POST rebase", CHANGE, needs=PROPOSE, role=Role.EDITOR)
-def rebase_change(request: Call, body: Rebase) -> shapes.ChangeDetail:
+def rebase_change(request: Call, body: Rebase) -> schemas.ChangeDetail:
     """Moves it to the latest revision."""
     user, change = request.auth.user, request.auth.change
     return change_detail(request, rebasing.rebase(user, change, seen=body.digest, onto=body.onto, choices=body.choices))
 
 
 @operation("POST close", CHANGE, needs=PROPOSE, role=Role.EDITOR)
-def close_change(request: Call, body: Seen) -> shapes.ChangeDetail:
+def close_change(request: Call, body: Seen) -> schemas.ChangeDetail:
     """Gives it up. For its author, or an admin of the cluster."""
     return change_detail(request, closing.discard(request.auth.user, request.auth.change, seen=body.digest))
 
 
 @operation("POST reopen", CHANGE, needs=PROPOSE, role=Role.EDITOR)
-def reopen_change(request: Call) -> shapes.ChangeDetail:
+def reopen_change(request: Call) -> schemas.ChangeDetail:
     """Takes a closed change up again, as a draft. For its author, or an admin of the cluster."""
     return change_detail(request, closing.reopen(request.auth.user, request.auth.change))

@@ -6,7 +6,7 @@ from queueconf.core.spec.node_text import parse_node_group
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import has_queues, import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.parsing import input_file
@@ -25,7 +25,7 @@ class Import(BaseModel):
 
 
 @operation("GET token", SITE)
-def get_token(request: Call) -> shapes.Identity:
+def get_token(request: Call) -> schemas.Identity:
     """Whose token this is, and what it may do."""
     token = request.auth.token
     return {
@@ -39,7 +39,7 @@ def get_token(request: Call) -> shapes.Identity:
 
 
 @operation("GET clusters", SITE)
-def list_clusters(request: Call, paging: Query[Paging]) -> shapes.ClusterPage:
+def list_clusters(request: Call, paging: Query[Paging]) -> schemas.ClusterPage:
     """The clusters that the token sees, by name."""
     visible, only = visible_clusters(request.auth.user), request.auth.token.cluster_id
     clusters, paged = paging.cut(request, visible.filter(pk=only) if only else visible)
@@ -53,7 +53,7 @@ def create_cluster(
     files: File[list[UploadedFile]],
     site: File[list[UploadedFile] | None] = None,
     live: File[UploadedFile | None] = None,
-) -> shapes.NewCluster:
+) -> schemas.NewCluster:
     """Creates a cluster from files, as its revision 1.
 
     The files tell the scheduler. site is the daemon's own files, and live a saved reply that lists the queues.
@@ -76,6 +76,6 @@ def create_cluster(
 
 
 @operation("GET", CLUSTER)
-def get_cluster(request: Call) -> shapes.Cluster:
+def get_cluster(request: Call) -> schemas.Cluster:
     """One cluster."""
     return cluster_json(request, request.auth.scope.cluster)

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.paging import Paging
@@ -32,11 +32,11 @@ def download_content_spec(request: Call) -> HttpResponse:
 
 
 @operation("GET files", REVISION, CHANGE)
-def list_content_files(request: Call, paging: Query[Paging]) -> shapes.FilePage:
+def list_content_files(request: Call, paging: Query[Paging]) -> schemas.FilePage:
     """The scheduler's own files, the main one first."""
     scope = request.auth.scope
     files, paged = paging.cut(request, list(download_files.native_files(scope).items()))
-    items: list[shapes.File] = [
+    items: list[schemas.File] = [
         {"name": name, "size": len(data), "sha256": hashlib.sha256(data).hexdigest()} for name, data in files
     ]
     return {**paged, "digest": scope.content.digest, "items": items}

@@ -9,7 +9,7 @@ from queueconf.core.json_output.diffs import diff_json, difference_json, effect_
 from queueconf.evaluation.comparison import impact_between
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.evaluation.plans import plan_between
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.fields import Number, base_revision
 from queueconf.web.api.paging import Paging
@@ -33,7 +33,7 @@ class Ends(NamedTuple):
     new: EvaluatedSpec
     # They tell which queue is which.
     edits: list[Edit]
-    named: shapes.Compared
+    named: schemas.Compared
 
     @classmethod
     def of(cls, scope: Scope, number: int | None) -> "Ends":
@@ -44,7 +44,7 @@ class Ends(NamedTuple):
 
 
 @operation("GET edits", REVISION, CHANGE)
-def list_content_edits(request: Call, query: Query[PagedAgainst]) -> shapes.DifferencePage:
+def list_content_edits(request: Call, query: Query[PagedAgainst]) -> schemas.DifferencePage:
     """What is written differently."""
     old, new, edits, named = Ends.of(request.auth.scope, query.base)
     differences, paged = query.cut(request, spec_differences(old.spec, new.spec, edits))
@@ -52,7 +52,7 @@ def list_content_edits(request: Call, query: Query[PagedAgainst]) -> shapes.Diff
 
 
 @operation("GET effects", REVISION, CHANGE)
-def list_content_effects(request: Call, query: Query[PagedAgainst]) -> shapes.EffectPage:
+def list_content_effects(request: Call, query: Query[PagedAgainst]) -> schemas.EffectPage:
     """The resolved values that differ, with their causes."""
     old, new, edits, named = Ends.of(request.auth.scope, query.base)
     effects, paged = query.cut(request, effects_with_queues(impact_between(old, new, edits)))
@@ -60,7 +60,7 @@ def list_content_effects(request: Call, query: Query[PagedAgainst]) -> shapes.Ef
 
 
 @operation("GET diff", REVISION, CHANGE)
-def get_content_diff(request: Call, query: Query[Against]) -> shapes.Comparison:
+def get_content_diff(request: Call, query: Query[Against]) -> schemas.Comparison:
     """All that queueconf diff tells: effects, rules, moved jobs, shares, the rollout and the way back."""
     old, new, edits, named = Ends.of(request.auth.scope, query.base)
     return {**named, **diff_json(impact_between(old, new, edits), plan_between(old, new), plan_between(new, old))}

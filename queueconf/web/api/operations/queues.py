@@ -14,7 +14,7 @@ from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.text.words import did_you_mean
 from queueconf.evaluation.checks import RefreshCheck
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.errors import ApiError
 from queueconf.web.api.paging import Paging
@@ -31,7 +31,7 @@ class OneValue(BaseModel):
 
 
 @operation("GET queues", REVISION, CHANGE)
-def list_content_queues(request: Call, paging: Query[Paging]) -> shapes.QueuePage:
+def list_content_queues(request: Call, paging: Query[Paging]) -> schemas.QueuePage:
     """Every queue with its resolved values and their sources, parents first."""
     content = request.auth.scope.content
     tree = content.tree
@@ -46,7 +46,7 @@ def list_content_queues(request: Call, paging: Query[Paging]) -> shapes.QueuePag
 
 
 @operation("GET queue", REVISION, CHANGE)
-def get_content_queue(request: Call, query: Query[OneQueue]) -> shapes.QueueDetail:
+def get_content_queue(request: Call, query: Query[OneQueue]) -> schemas.QueueDetail:
     """One queue with its resolved values and their sources."""
     content = request.auth.scope.content
     queue = _find(content, query.path)
@@ -59,7 +59,7 @@ def get_content_queue(request: Call, query: Query[OneQueue]) -> shapes.QueueDeta
 
 
 @operation("GET settings", REVISION, CHANGE)
-def get_content_settings(request: Call) -> shapes.Settings:
+def get_content_settings(request: Call) -> schemas.Settings:
     """The scheduler-wide values and their sources."""
     content = request.auth.scope.content
     return {"digest": content.digest, "values": values_json(content.tree.settings)}
@@ -79,7 +79,7 @@ def explain_content_value(request: Call, query: Query[OneValue]) -> Explanation:
 
 
 @operation("GET findings", REVISION, CHANGE)
-def list_content_findings(request: Call, paging: Query[Paging]) -> shapes.FindingPage:
+def list_content_findings(request: Call, paging: Query[Paging]) -> schemas.FindingPage:
     """The verdict, and the errors and warnings, errors first."""
     scope = request.auth.scope
     content, refresh = scope.content, scope.problems.refresh
@@ -100,12 +100,12 @@ def _find(content: EvaluatedSpec, path: str) -> Queue:
     raise ApiError("not-found", message)
 
 
-def _queue_json(tree: Tree, queue: Queue) -> shapes.Queue:
+def _queue_json(tree: Tree, queue: Queue) -> schemas.Queue:
     parent = queue.parent.path if queue.parent else None
     return {"path": queue.path, "parent": parent, "dynamic": queue.dynamic, **queue_json(tree, queue)}
 
 
-def _refresh_json(refresh: RefreshCheck) -> shapes.Refresh:
+def _refresh_json(refresh: RefreshCheck) -> schemas.Refresh:
     verdict = refresh.verdict
     return {
         "accepted": None if verdict.cannot_tell else verdict.accepts,

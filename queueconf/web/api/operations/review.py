@@ -1,7 +1,7 @@
 from ninja import Query
 from pydantic import Field
 
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.fields import Number, Remark, Seen, Title
 from queueconf.web.api.paging import Paging
@@ -35,7 +35,7 @@ class NewComment(Body):
 
 
 @operation("POST request-review", CHANGE, needs=TokenScope.PROPOSE, role=Role.EDITOR)
-def request_review(request: Call, body: ReviewRequest) -> shapes.ChangeDetail:
+def request_review(request: Call, body: ReviewRequest) -> schemas.ChangeDetail:
     """Sends a draft for review."""
     user, change = request.auth.user, request.auth.change
     change = reviewing.request_review(user, change, seen=body.digest, title=body.title, comment=body.comment)
@@ -43,7 +43,7 @@ def request_review(request: Call, body: ReviewRequest) -> shapes.ChangeDetail:
 
 
 @operation("POST approve", CHANGE, needs=TokenScope.APPROVE, role=Role.APPROVER)
-def approve_change(request: Call, body: Consent) -> shapes.ChangeDetail:
+def approve_change(request: Call, body: Consent) -> schemas.ChangeDetail:
     """Approves exactly the content with this digest.
 
     The token counts as its owner, who must not have written or edited the change.
@@ -54,33 +54,33 @@ def approve_change(request: Call, body: Consent) -> shapes.ChangeDetail:
 
 
 @operation("POST request-changes", CHANGE, needs=TokenScope.APPROVE, role=Role.APPROVER)
-def request_changes(request: Call, body: Dissent) -> shapes.ChangeDetail:
+def request_changes(request: Call, body: Dissent) -> schemas.ChangeDetail:
     """Sends it back to its editors, and voids its approvals."""
     change = reviewing.request_changes(request.auth.user, request.auth.change, seen=body.digest, comment=body.comment)
     return change_detail(request, change)
 
 
 @operation("POST publish", CHANGE, needs=TokenScope.PUBLISH, role=Role.EDITOR, status=201)
-def publish_change(request: Call, body: Seen) -> shapes.RevisionDetail:
+def publish_change(request: Call, body: Seen) -> schemas.RevisionDetail:
     """Makes an approved change the next revision."""
     warm_publish_caches(request.auth.change)
     return revision_detail(publishing.publish(request.auth.user, request.auth.change, seen=body.digest))
 
 
 @operation("GET comments", CHANGE)
-def list_comments(request: Call, paging: Query[Paging]) -> shapes.CommentPage:
+def list_comments(request: Call, paging: Query[Paging]) -> schemas.CommentPage:
     """The comments, oldest first."""
     comments, paged = paging.cut(request, request.auth.change.comments.select_related("author").order_by("pk"))
     return {**paged, "items": [_comment_json(each) for each in comments]}
 
 
 @operation("POST comments", CHANGE, needs=TokenScope.COMMENT, status=201)
-def add_comment(request: Call, body: NewComment) -> shapes.Comment:
+def add_comment(request: Call, body: NewComment) -> schemas.Comment:
     """Comments on the change, or on one of its queues."""
     user = request.auth.user
     change = reviewing.comment(user, request.auth.change, body.text, body.queue)
     return _comment_json(change.comments.filter(author=user, text=body.text, queue=body.queue).latest("pk"))
 
 
-def _comment_json(comment: Comment) -> shapes.Comment:
+def _comment_json(comment: Comment) -> schemas.Comment:
     return {"author": comment.author.username, "queue": comment.queue or None, "text": comment.text, "at": comment.at}

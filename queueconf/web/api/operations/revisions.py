@@ -1,6 +1,6 @@
 from ninja import Query
 
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.paging import Paging
 from queueconf.web.api.records import revision_detail, revision_json
@@ -11,7 +11,7 @@ from queueconf.web.apps.tokens.models import TokenScope
 
 
 @operation("GET revisions", CLUSTER)
-def list_revisions(request: Call, paging: Query[Paging]) -> shapes.RevisionPage:
+def list_revisions(request: Call, paging: Query[Paging]) -> schemas.RevisionPage:
     """The revisions, newest first."""
     listed = request.auth.scope.cluster.revisions.select_related("published_by", "change", "deployment")
     revisions, paged = paging.cut(request, listed.defer("change__edits_json", "change__undone").order_by("-number"))
@@ -19,13 +19,13 @@ def list_revisions(request: Call, paging: Query[Paging]) -> shapes.RevisionPage:
 
 
 @operation("GET", REVISION)
-def get_revision(request: Call) -> shapes.RevisionDetail:
+def get_revision(request: Call) -> schemas.RevisionDetail:
     """One revision, with the checksum of its bundle."""
     return revision_detail(request.auth.scope.revision)
 
 
 @operation("POST mark-deployed", REVISION, needs=TokenScope.DEPLOY, role=Role.ADMIN)
-def mark_deployed(request: Call) -> shapes.RevisionDetail:
+def mark_deployed(request: Call) -> schemas.RevisionDetail:
     """Records that the cluster runs this revision.
 
     It sends nothing to the cluster. Rollout plans start from this revision from now on.

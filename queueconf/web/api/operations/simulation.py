@@ -9,7 +9,7 @@ from queueconf.core.spec.events import Submission
 from queueconf.core.text.inputs import InputError
 from queueconf.core.workloads.jobs import Job, JobReplay
 from queueconf.core.workloads.submissions import parse_submission
-from queueconf.web.api import shapes
+from queueconf.web.api import schemas
 from queueconf.web.api.access import Call
 from queueconf.web.api.parsing import Body
 from queueconf.web.api.routing import CHANGE, REVISION, operation
@@ -45,7 +45,7 @@ def simulate_content(request: Call, body: Jobs) -> Simulation:
 
 
 @operation("GET what-if", REVISION, CHANGE)
-def get_content_question(request: Call) -> shapes.Question:
+def get_content_question(request: Call) -> schemas.Question:
     """The what-if question of a scheduler that has no simulation, and its parts."""
     content = request.auth.scope.content
     what_if = require(content.scheduler, AnswersWhatIf).what_if

@@ -13,13 +13,14 @@ from queueconf.core.protocols.tree import Queue
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results import provenance
 from queueconf.core.simulation import scenarios
-from queueconf.core.text.words import format_list
+from queueconf.core.text.words import format_count, format_list
 from queueconf.core.variables.layers import Variable
 from queueconf.web.apps.changes.approval_status import current_state
 
 register = template.Library()
 register.filter("percent", provenance.format_percent)
 register.filter("expected", scenarios.describe_expectation)
+register.filter("counted", format_count)
 register.filter(current_state)
 
 _SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'

@@ -1,14 +1,14 @@
 from django.urls import path
 
-from queueconf.web.pages.admin.accounts.views import email, own, people
+from queueconf.web.pages.admin.accounts.views import own, people
 
 urlpatterns = [
     path("welcome/<slug:token>/", own.welcome, name="welcome"),
     path("password/", own.change_password, name="change-password"),
-    path("email/", email.own_email, name="own-email"),
+    path("email/", own.own_email, name="own-email"),
     path("people/", people.people, name="people"),
     path("people/on-hold/", people.on_hold, name="on-hold"),
-    path("people/<int:pk>/email/", email.user_email, name="user-email"),
+    path("people/<int:pk>/email/", people.user_email, name="user-email"),
     path("people/<int:pk>/reset/", people.reset_password, name="reset-password"),
     path("people/<int:pk>/deactivate/", people.deactivate, name="deactivate"),
     path("people/<int:pk>/reactivate/", people.reactivate, name="reactivate"),

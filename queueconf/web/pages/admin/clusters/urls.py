@@ -1,9 +1,9 @@
 from django.urls import path
 
-from queueconf.web.pages.admin.clusters import listing, views
+from queueconf.web.pages.admin.clusters import views
 
 urlpatterns = [
-    path("", listing.clusters, name="clusters"),
+    path("", views.clusters, name="clusters"),
     path("new/", views.new_cluster, name="new-cluster"),
     path("import/", views.import_cluster, name="import"),
     path("clusters/<slug:name>/access/", views.access, name="access"),

@@ -1,19 +1,44 @@
 from django.contrib import messages
+from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.web.apps.accounts.access import current_user, require_site_admin
+from queueconf.web.apps.changes.inbox import count_actionable, inbox_sections
+from queueconf.web.apps.changes.models import UNDER_REVIEW
 from queueconf.web.apps.clusters import actions
-from queueconf.web.apps.clusters.access import ClusterVisit, may_revoke, require_may_revoke
-from queueconf.web.apps.clusters.models import Role
+from queueconf.web.apps.clusters.access import (
+    ClusterVisit,
+    may_revoke,
+    readable_clusters,
+    require_may_revoke,
+    visible_clusters,
+)
+from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.admin.accounts.links import render_password_link
 from queueconf.web.pages.admin.clusters.forms import ColleagueForm, GrantForm
 from queueconf.web.pages.common.import_form import ImportForm, NewClusterForm
+
+
+@require_safe
+def clusters(request: HttpRequest) -> HttpResponse:
+    user = current_user(request)
+    newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
+    latest = visible_clusters(user).annotate(newest=Subquery(newest)).values("newest")
+    revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
+    # Approved ones count too, since telling whether an approval still stands takes the change's effects.
+    under_review = Count("cluster__changes", filter=Q(cluster__changes__state__in=UNDER_REVIEW))
+    context = {
+        "revisions": revisions.annotate(under_review=under_review).order_by("cluster__name"),
+        "archived": readable_clusters(user).exclude(archived_at=None),
+        "waiting": count_actionable(inbox_sections(user)),
+    }
+    return render(request, "admin/clusters/list.html", context)
 
 
 def import_cluster(request: HttpRequest) -> HttpResponse:

@@ -31,7 +31,7 @@ WAITING = "identity_to_connect"
 
 
 class SignIn(LoginView):
-    template_name = "admin/accounts/sign_in.html"
+    template_name = "admin/signin/sign_in.html"
     form_class = SignInForm
 
     def get(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
@@ -93,7 +93,7 @@ def connect(request: HttpRequest) -> HttpResponse:
             response = _enter(request, identities.connect_identity(user, identity), waiting["next"])
             messages.success(request, f"{user} now uses single sign-on, and has no password.")
             return response
-    return render_form(request, "admin/accounts/connect.html", {"form": form, "identity": identity})
+    return render_form(request, "admin/signin/connect.html", {"form": form, "identity": identity})
 
 
 def _arrive(request: HttpRequest, identity: Identity, wanted: str) -> HttpResponse:

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from queueconf.web.pages.review.history.views import compare, revisions
+from queueconf.web.pages.review.history import views
 
 urlpatterns = [
-    path("revisions/", revisions.history, name="history"),
-    path("revisions/compare/", compare.compare, name="compare-revisions"),
+    path("revisions/", views.history, name="history"),
+    path("revisions/compare/", views.compare, name="compare-revisions"),
 ]

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from queueconf.web.pages.review.rollout.views import downloads, marking, plan
+from queueconf.web.pages.review.rollout import views
 
 urlpatterns = [
-    path("<at:at>/rollout/", plan.rollout, name="rollout"),
-    path("<at:at>/rollout/download/", downloads.download, name="rollout-download"),
-    path("live-files/<int:pk>/delete/", plan.delete_live_file, name="delete-live-file"),
-    path("revisions/<int:number>/mark-deployed/", marking.mark_deployed, name="mark-deployed"),
-    path("revisions/clear-deployed/", marking.clear_deployed, name="clear-deployed"),
+    path("<at:at>/rollout/", views.rollout, name="rollout"),
+    path("<at:at>/rollout/download/", views.download, name="rollout-download"),
+    path("live-files/<int:pk>/delete/", views.delete_live_file, name="delete-live-file"),
+    path("revisions/<int:number>/mark-deployed/", views.mark_deployed, name="mark-deployed"),
+    path("revisions/clear-deployed/", views.clear_deployed, name="clear-deployed"),
 ]

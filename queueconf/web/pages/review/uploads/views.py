@@ -31,7 +31,7 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
             form.add_error(None, str(refusal))
             revision = form.revision or visit.cluster.latest
             if isinstance(refusal, Unchanged) and revision != deployed_revision(visit.cluster):
-                context["to_mark"] = revision
+                context["revision_to_mark"] = revision
         else:
             messages.success(request, f"This draft holds what differs from {change.base}.")
             for note in proposal.notes:

@@ -1,5 +1,3 @@
-"""What people do with their own account."""
-
 from http import HTTPStatus
 
 from django.conf import settings
@@ -14,9 +12,10 @@ from django.views.decorators.debug import sensitive_post_parameters
 from queueconf.web.apps.accounts.access import current_user
 from queueconf.web.apps.accounts.models import PasswordLink
 from queueconf.web.apps.people import passwords
+from queueconf.web.apps.people.email import set_own_email
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.refusals import refusal_on
-from queueconf.web.pages.admin.accounts.forms import ChangePasswordForm, FirstAdminForm, NewPasswordForm
+from queueconf.web.pages.admin.accounts.forms import ChangePasswordForm, FirstAdminForm, NewPasswordForm, OwnEmailForm
 
 
 @login_not_required
@@ -48,3 +47,14 @@ def change_password(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Your password is changed, and you are signed out everywhere else.")
             return redirect("clusters")
     return render_form(request, "admin/accounts/password.html", {"form": form})
+
+
+def own_email(request: HttpRequest) -> HttpResponse:
+    user = current_user(request)
+    form = OwnEmailForm(post_data(request), initial={"email": user.email, "wants_mail": user.wants_mail})
+    if form.is_valid():
+        address, wants_mail = form.cleaned_data["email"], form.cleaned_data["wants_mail"]
+        set_own_email(user, address, wants_mail=wants_mail)
+        messages.success(request, f"Your emails go to {address}." if address and wants_mail else "You get no emails.")
+        return redirect("own-email")
+    return render_form(request, "admin/accounts/email.html", {"form": form, "is_off": not settings.MAIL_SERVER})

@@ -1,5 +1,6 @@
 """The site admins' pages for users and groups."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -13,10 +14,11 @@ from queueconf.web.apps.accounts.identity import issuers_in_use
 from queueconf.web.apps.accounts.models import Group, User
 from queueconf.web.apps.clusters.models import Grant
 from queueconf.web.apps.people import groups, users
+from queueconf.web.apps.people.email import set_email
 from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused, refusal_as_message, refusal_on
-from queueconf.web.pages.admin.accounts.forms import GroupForm, InviteForm
+from queueconf.web.pages.admin.accounts.forms import EmailForm, GroupForm, InviteForm
 from queueconf.web.pages.admin.accounts.links import render_password_link
 
 
@@ -56,6 +58,16 @@ def on_hold(request: HttpRequest) -> HttpResponse:
             return redirect("people")
     rows = [(user, _grants_of(user)) for user in held]
     return render(request, "admin/accounts/on_hold.html", {"held": rows})
+
+
+def user_email(request: HttpRequest, pk: int) -> HttpResponse:
+    actor, user = require_site_admin(current_user(request)), get_object_or_404(User, pk=pk)
+    form = EmailForm(post_data(request), initial={"email": user.email})
+    if form.is_valid():
+        set_email(actor, user, form.cleaned_data["email"])
+        return redirect("people")
+    context = {"form": form, "person": user, "is_off": not settings.MAIL_SERVER}
+    return render_form(request, "admin/accounts/email.html", context)
 
 
 @require_POST

@@ -14,9 +14,8 @@ from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import refusal_as_message
-from queueconf.web.pages.review.changes.page import change_page
 from queueconf.web.pages.review.changes.redirects import follow_queue_moves
-from queueconf.web.pages.review.changes.views.fetching import fetch, seen
+from queueconf.web.pages.review.changes.views.reading import change_page, fetch, seen
 from queueconf.web.pages.workbench.scope import Scope
 
 

@@ -12,8 +12,7 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import Refused, refusal_on
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
-from queueconf.web.pages.review.changes.page import change_page
-from queueconf.web.pages.review.changes.views.fetching import fetch, seen
+from queueconf.web.pages.review.changes.views.reading import change_page, fetch, seen
 
 
 @require_POST
