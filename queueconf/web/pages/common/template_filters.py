@@ -116,6 +116,12 @@ def duration(seconds: int) -> str:
 
 
 @register.filter
+def blockquote(text: str) -> SafeString:
+    """Quotes what a person typed. Its white space is kept, so a template's own indentation must stay out of it."""
+    return format_html("<blockquote>{}</blockquote>", text)
+
+
+@register.filter
 def timestamp(time: datetime) -> SafeString:
     return format_html('<time datetime="{}">{}</time>', time.isoformat(), f"{time.day} {time:%b %Y, %H:%M} UTC")
 
