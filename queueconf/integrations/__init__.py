@@ -1,3 +1,1 @@
-"""Support for outside systems that are not schedulers: Salt pillars, Docker's daemon.json, and a site's TLS
-certificates.
-"""
+"""Supports outside systems that are not schedulers: Salt pillars, Docker's daemon.json and a site's own CA."""

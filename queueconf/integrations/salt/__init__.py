@@ -1,1 +1,4 @@
-"""Salt: a pillar tree comes in as layers, and a bundle goes out with a state. See docs/presets.md."""
+"""Imports a Salt pillar tree as layers of variables.
+Each file is read twice: into a layer, which keeps the text and expressions as written, and into the typed values that
+Salt would give. The two results are compared, and each difference becomes a warning. Start at importing.py.
+"""

@@ -1,64 +1,64 @@
-"""A layer cannot take a key away. So where Salt's merge does, the key is taken out of the earlier layers."""
+"""Removes keys from earlier layers wherever Salt's merge removes them, since a later layer cannot."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from queueconf.core.variables.expressions import VariablePath
-from queueconf.integrations.salt.merging import copied, merge_into
-from queueconf.integrations.salt.sheets import Cell, Sheet, cells_in
+from queueconf.integrations.salt.sheets import Cell, Sheet, cells_in, merge_drafts
 
 
 def prune(sheets: Sequence[Sheet], paths: Collection[VariablePath], readers: Sequence[Sheet]) -> list[Cell]:
-    """Gives the readers' cells that read one of the paths. They hold their values from now on."""
+    """Removes the paths from `drafts`.
+    An expression in `readers` that reads one of them is replaced by its result. Returns the scalars changed in that
+    way.
+    """
     for sheet in sheets:
         _drop(sheet.values, (), paths, {path[:length] for path in paths for length in range(len(path))})
-    settled = [
+    frozen = [
         cell
         for sheet in readers
         for cell in cells_in(sheet.values)
         if cell.expression and not cell.has_error
         if any(read[:length] in paths for read in cell.reads for length in range(1, len(read) + 1))
     ]
-    for cell in settled:
+    for cell in frozen:
         cell.expression = ""
-    return settled
+    return frozen
 
 
 def _drop(
-    values: dict[Any, Any], at: VariablePath, paths: Collection[VariablePath], above: Collection[VariablePath]
+    values: dict[Any, Any], at: VariablePath, paths: Collection[VariablePath], ancestors: Collection[VariablePath]
 ) -> None:
+    """Deletes the paths from `values`, which is the mapping at `at`. `ancestors` are the paths that lead to them."""
     for key, value in list(values.items()):
         if (*at, key) in paths:
             del values[key]
-        elif (*at, key) in above and isinstance(value, dict):
-            _drop(value, (*at, key), paths, above)
+        elif (*at, key) in ancestors and isinstance(value, dict):
+            _drop(value, (*at, key), paths, ancestors)
 
 
 def prune_replaced(sheets: Sequence[Sheet], first: int) -> bool:
-    """The sheets from `first` on are one group, which Salt merges before it meets the rest.
-
-    A scalar that the group itself replaces with a mapping then never clears a mapping of the earlier sheets.
+    """Removes each scalar that a later draft of its own group replaces with a mapping. Returns whether there was one.
+    The drafts from index `first` on are one group, such as a file with its includes, which Salt merges before it merges
+    the result into the rest. So in Salt that scalar never clears a mapping of the earlier drafts, as it would in
+    layers.
     """
-    earlier: dict[Any, Any] = {}
-    merged: dict[Any, Any] = {}
-    for sheet in sheets[:first]:
-        merge_into(earlier, copied(sheet.values))
-    for sheet in sheets[first:]:
-        merge_into(merged, copied(sheet.values))
+    earlier, merged = merge_drafts(sheets[:first]), merge_drafts(sheets[first:])
     pruned = False
     for index in range(first, len(sheets)):
-        if paths := set(_replaced(sheets[index].values, merged, earlier, ())):
+        if paths := set(_replaced_paths(sheets[index].values, merged, earlier, ())):
             prune(sheets[first : index + 1], paths, sheets[first:])
             pruned = True
     return pruned
 
 
-def _replaced(
+def _replaced_paths(
     values: dict[Any, Any], merged: dict[Any, Any], earlier: dict[Any, Any], at: VariablePath
 ) -> Iterator[VariablePath]:
+    """Yields the paths at which `values` has a scalar or a list, while `merged` and `earlier` both have a mapping."""
     for key, value in values.items():
         if isinstance(merged.get(key), dict) and isinstance(earlier.get(key), dict):
             if isinstance(value, dict):
-                yield from _replaced(value, merged[key], earlier[key], (*at, key))
+                yield from _replaced_paths(value, merged[key], earlier[key], (*at, key))
             else:
                 yield (*at, key)

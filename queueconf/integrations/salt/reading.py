@@ -1,43 +1,72 @@
-"""Reads one pillar file twice: as a layer, and as Salt would."""
+"""Holds the state of one pillar import, and reads and renders single files within its limits."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
+from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.secret_text import is_secret_by_name, mask_secrets
 from queueconf.integrations.salt import typed
-from queueconf.integrations.salt.remarks import Budget, Kind, Remark
+from queueconf.integrations.salt.remarks import Kind, Remark
 from queueconf.integrations.salt.rendering import Renderer, Unknown
 from queueconf.integrations.salt.template import Expression, Template, jinja_template, plain_template
 from queueconf.integrations.salt.tree import Tree
 
+MAX_FILES = 300
+MAX_VALUES = 20_000
+_LIMITS = {"files": MAX_FILES, "expressions": 5_000, "characters": 20_000_000}
 _SHEBANG = re.compile(r"#!(?!/)(.*)")
 _RENDERERS = re.compile(r"(jinja[|_])?(yaml|json)|(yaml|json)_jinja")
-_OF_ID = re.compile(r"minion_id|(grains|opts).{0,20}\bid\b")
-_OF_PILLAR = re.compile(r"\b(pillar|stack)\b")
+_READS_MINION_ID = re.compile(r"minion_id|(grains|opts).{0,20}\bid\b")
 
 
 @dataclass(frozen=True)
 class Choices:
+    """What the user asked for: whose pillar to read, and which parts of it."""
+
     minion: str = ""
     # The top-level keys to keep. None keeps them all.
     keep: Collection[str] | None = None
     # Patterns for files to leave out.
     skip: Collection[str] = ()
-    # Targets that the id does not decide, and that the user says match.
+    # Targets that need more than the minion's id, and that the user says match.
     matching: Collection[str] = ()
-    # Paths in the tree, where it has several or they have other names.
+    # The paths of top.sls and stack.cfg, if the tree has several or they have other names.
     top: str = ""
     stack: str = ""
 
 
 @dataclass
+class Budget:
+    """Limits the work of one import. An include, an alias or a reference counts again each time that it is used."""
+
+    _spent: Counter[str] = field(default_factory=Counter)
+
+    def spend(self, what: str, amount: int, file: str) -> None:
+        limit = _LIMITS.get(what, MAX_VALUES)
+        self._spent[what] += amount
+        if self._spent[what] > limit:
+            raise InputError(f"With this file, the minion's pillar is past the limit of {limit:,} {what}.", file=file)
+
+    def spend_on_value(self, value: Any, file: str, what: str = "values", depth: int = 0) -> None:
+        """Counts the value, all that is nested in it, and their characters."""
+        if depth > MAX_VARIABLE_DEPTH:
+            raise InputError(f"This is nested deeper than the limit of {MAX_VARIABLE_DEPTH} levels.", file=file)
+        self.spend(what, 1, file)
+        if isinstance(value, str):
+            self.spend("characters", len(value), file)
+        for item in typed.nested_values(value):
+            self.spend_on_value(item, file, what, depth + 1)
+
+
+@dataclass
 class Reading:
-    """What the steps of one import share."""
+    """The files, options, budget and messages that the steps of one import share."""
 
     tree: Tree
     choices: Choices
@@ -45,6 +74,7 @@ class Reading:
     remarks: list[Remark] = field(default_factory=list)
     # Every top-level key met so far, kept or not, with the files that set it.
     keys: dict[str, list[str]] = field(default_factory=dict)
+    # The top file's targets that the minion's id does not decide.
     undecided: list[str] = field(default_factory=list)
 
     def say(self, kind: Kind, text: str, file: str = "", line: int | None = None) -> None:
@@ -54,22 +84,22 @@ class Reading:
         return self.choices.keep is None or key in self.choices.keep
 
     def skips(self, *names: str) -> bool:
-        """`names` are those of one file, its path first."""
+        """Returns whether the user asked to leave a file out, and if so warns. `names` are its path and SLS name."""
         spellings = [*names, *(names[0][found.end() :] for found in re.finditer("/", names[0]))]
         is_skipped = any(fnmatchcase(name, pattern) for name in spellings for pattern in self.choices.skip)
         if is_skipped:
             self.say(Kind.UNKNOWN, "This is left out, as you asked. Salt may set variables from it.", names[0])
         return is_skipped
 
-    def file(self, name: str) -> InputFile:
+    def read_file(self, name: str) -> InputFile:
         self.budget.spend("files", 1, name)
         file = self.tree.file(name)
         self.budget.spend("characters", len(file.data), name)
         return file
 
-    def sls(self, name: str) -> tuple[Template, bool]:
-        """With whether it is JSON."""
-        file = self.file(name)
+    def read_sls(self, name: str) -> tuple[Template, bool]:
+        """Reads an SLS file, following its #! line. Returns its template, and whether it renders to JSON."""
+        file = self.read_file(name)
         shebang = _SHEBANG.match(file.text())
         renderers = re.sub(r"\s", "", shebang[1]) if shebang else "jinja|yaml"
         if not _RENDERERS.fullmatch(renderers):
@@ -80,22 +110,20 @@ class Reading:
         if re.match(r"(#!.*\n)?#jinja2:", file.text()):
             raise InputError("This changes Jinja's settings, which queueconf does not follow.", file=name, line=1)
         text = _SHEBANG.sub("", file.text(), count=1) if shebang else file.text()
-        template = (
-            jinja_template(InputFile(name, text.encode())) if "jinja" in renderers else plain_template(name, text)
-        )
+        template = jinja_template(name, text) if "jinja" in renderers else plain_template(name, text)
         return template, "json" in renderers
 
-    def rendered(self, template: Template, names: Mapping[str, Any], *, is_stack: bool) -> str:
-        """As Salt renders it, with a mark for each expression that has no known result."""
+    def render(self, template: Template, names: Mapping[str, Any], *, is_stack: bool) -> str:
+        """Renders the Jinja as Salt would. An expression without a known result becomes a placeholder."""
         renderer = Renderer(names, self.choices.minion, is_stack=is_stack)
         self.budget.spend("expressions", len(template.expressions), template.file)
 
         def fill(expression: Expression) -> str:
-            if not self.choices.minion and _OF_ID.search(expression.source):
+            if not self.choices.minion and _READS_MINION_ID.search(expression.source):
                 raise InputError("This depends on the minion. Give its id.", file=template.file, line=expression.line)
             quoted = "{{ … }}" if _may_hold_secret(template, expression) else "{{ " + expression.source[:200] + " }}"
             try:
-                text = renderer.text(expression.source)
+                text = renderer.render(expression.source)
             except Unknown as error:
                 self.say(Kind.UNKNOWN, f"What Salt makes of {quoted} rests on {error}.", template.file, expression.line)
                 return typed.UNKNOWN
@@ -108,8 +136,8 @@ class Reading:
 
         return template.filled(fill)
 
-    def salts(self, template: Template, text: str, *, is_json: bool = False) -> Any:
-        """The values that Salt takes from the rendered text. Where it fails, those that it would have taken."""
+    def load_values(self, template: Template, text: str, *, is_json: bool = False) -> Any:
+        """Returns the values that Salt loads from the rendered text. If it fails, warns, and loads what it can."""
         value = None
         try:
             value = typed.load(text, is_json=is_json) if text.strip() else None
@@ -117,19 +145,19 @@ class Reading:
             self.say(Kind.FAILS, f"Salt fails on this file: {error}.", template.file)
             with suppress(typed.SaltFails):
                 value = typed.load(template.filled(lambda _: typed.FAILED))
-        self.budget.count(value, template.file, "values as Salt reads them")
+        self.budget.spend_on_value(value, template.file, "values as Salt reads them")
         return value
 
 
 def _may_hold_secret(template: Template, expression: Expression) -> bool:
-    """As a default does: db_pass: {{ salt['vault.read']('db') | default('x') }}."""
+    """An expression can hold a secret as its default: db_pass: {{ salt['vault.read']('db') | default('x') }}."""
     words = re.findall(r"[\w.-]+", f"{template.keys_by_line.get(expression.line, '')} {expression.source}")
     return any(is_secret_by_name(word, expression.source) for word in words)
 
 
 def _advice(source: str, is_stack: bool) -> str:
-    if is_stack:
-        return " A stack file reads the earlier ones as stack[…]." * bool(re.search(r"\bsalt\b", source))
-    return " Its ordinary pillar files do not see each other, while a layer reads those before it." * bool(
-        _OF_PILLAR.search(source)
-    )
+    if is_stack and re.search(r"\bsalt\b", source):
+        return " A stack file reads the earlier ones as stack[…]."
+    if not is_stack and re.search(r"\b(pillar|stack)\b", source):
+        return " Its ordinary pillar files do not see each other, while a layer reads those before it."
+    return ""

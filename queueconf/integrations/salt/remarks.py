@@ -1,28 +1,23 @@
-"""What an import has to say, and the limits on its work."""
+"""Defines the warnings and notes that a pillar import reports."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
-from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.expressions import VariablePath
-
-MAX_FILES = 300
-MAX_VALUES = 20_000
-MAX_EXPRESSIONS = 5_000
-MAX_CHARACTERS = 20_000_000
 
 
 class Kind(StrEnum):
+    """The kinds of message, in the order in which they are listed."""
+
     # A value was left out, since it looks like a secret.
     SECRET = "secret"
     # Salt reports an error, and so gives no pillar to compare with.
     FAILS = "fails"
-    # Salt's result rests on something that is not in the tree.
+    # Salt's result depends on something that is not in the tree, such as grains.
     UNKNOWN = "unknown"
+    # The layers give another value than Salt does.
     DIFFERS = "differs"
-    # The result is Salt's.
+    # Worth knowing, although the result is the same as Salt's.
     NOTE = "note"
 
 
@@ -32,31 +27,9 @@ class Remark:
     text: str
     file: str = ""
     line: int | None = None
-    # The variable that it is about. None may be any.
+    # The variable that it is about, or None if it could affect any.
     path: VariablePath | None = None
 
     @property
     def place(self) -> str:
         return self.file + (f", line {self.line}" if self.line else "")
-
-
-@dataclass
-class Budget:
-    """An include, an alias or a reference repeats what it names, so each counts every time."""
-
-    _spent: dict[str, int] = field(default_factory=dict)
-
-    def spend(self, what: str, amount: int, file: str) -> None:
-        limit = {"files": MAX_FILES, "expressions": MAX_EXPRESSIONS, "characters": MAX_CHARACTERS}.get(what, MAX_VALUES)
-        self._spent[what] = self._spent.get(what, 0) + amount
-        if self._spent[what] > limit:
-            raise InputError(f"With this file, the minion's pillar is past the limit of {limit:,} {what}.", file=file)
-
-    def count(self, value: Any, file: str, what: str = "values", depth: int = 0) -> None:
-        if depth > MAX_VARIABLE_DEPTH:
-            raise InputError(f"This is nested deeper than the limit of {MAX_VARIABLE_DEPTH} levels.", file=file)
-        self.spend(what, 1, file)
-        if isinstance(value, str):
-            self.spend("characters", len(value), file)
-        for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-            self.count(item, file, what, depth + 1)

@@ -1,7 +1,9 @@
-"""A file on its way to being a layer. Its expressions are worked out as it is read, since merging may need them."""
+"""Turns one pillar file into the draft of a layer.
+Its expressions are evaluated as it is read, since merging may need their results.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,33 +19,35 @@ from queueconf.core.text.secret_text import REDACTED, contains_secret
 from queueconf.core.variables import expressions, salt_syntax
 from queueconf.core.variables.expressions import ExpressionError, ExpressionValue, VariablePath, escape_jinja
 from queueconf.core.variables.layers import value_at, variable_name
-from queueconf.integrations.salt.merging import STRATEGY
+from queueconf.integrations.salt.merging import STRATEGY, copied, merge_into
 from queueconf.integrations.salt.reading import Reading
 from queueconf.integrations.salt.remarks import Kind
 from queueconf.integrations.salt.rendering import SERIALISERS, Renderer, Unknown
 from queueconf.integrations.salt.template import Expression, Template
-from queueconf.integrations.salt.typed import SaltFails, load
+from queueconf.integrations.salt.typed import SaltFails, load, nested_values
 
-# Going through a list or mapping costs about this many characters for each item.
-_WORK_OF_CELL = 40
+# What reading one item of a list or a mapping costs, in characters of the budget.
+_COST_PER_ITEM = 40
 _SERIALISED = re.compile(rf"\|\s*({'|'.join(SERIALISERS)})(\(\))?$")
 
 
 class Cell(str):
-    """A scalar's value, which remembers how it came about."""
+    """A YAML scalar's text after its expressions are evaluated, with where it came from and what it read."""
 
     file = ""
     line: int | None = None
+    # It was written without quotes, so Salt may load it as a number or a boolean.
     is_plain = False
-    # As the layer will hold it, where that is an expression.
+    # The text that the layer will hold, if that has an expression.
     expression = ""
+    # The variables that the expression read.
     reads: tuple[VariablePath, ...] = ()
     has_error = False
-    # It rests on a key that is not kept, which may be a secret.
+    # It depends on a top-level key that the user does not keep, which may be a secret.
     reads_left_out = False
 
     @cached_property
-    def typed(self) -> Any:
+    def salt_value(self) -> Any:
         with suppress(SaltFails):
             if self.is_plain:
                 return load(str(self))
@@ -52,22 +56,32 @@ class Cell(str):
 
 @dataclass
 class Sheet:
+    """What one pillar file will put into its layer. `values` are nested dicts and lists of Scalars."""
+
     name: str
     file: str
     values: dict[Any, Any]
     is_stack: bool = False
-    # The keys that an include puts it under.
+    # The keys that an include's `key` option nests it under.
     under: VariablePath = ()
 
 
 def cells_in(value: Any) -> Iterator[Cell]:
     if isinstance(value, Cell):
         yield value
-    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+    for item in nested_values(value):
         yield from cells_in(item)
 
 
+def merge_drafts(sheets: Iterable[Sheet]) -> dict[Any, Any]:
+    merged: dict[Any, Any] = {}
+    for sheet in sheets:
+        merge_into(merged, copied(sheet.values))
+    return merged
+
+
 def as_written(value: Any) -> YamlValue:
+    """Returns a draft's values as a layer stores them, with the expressions in place of their results."""
     if isinstance(value, dict):
         return {str(key): as_written(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -75,7 +89,9 @@ def as_written(value: Any) -> YamlValue:
     return None if value is None else getattr(value, "expression", "") or escape_jinja(str(value))
 
 
-class _Builder(yamltext.ValueBuilder):
+class _ScalarBuilder(yamltext.ValueBuilder):
+    """Builds YAML values whose scalars know their line, and whether they had quotes."""
+
     def node(self, event: yaml.Event, depth: int) -> YamlValue:
         node = super().node(event, depth)
         if isinstance(event, yaml.ScalarEvent) and isinstance(node, str) and event.start_mark:
@@ -85,99 +101,110 @@ class _Builder(yamltext.ValueBuilder):
 
 
 def parsed(reading: Reading, template: Template) -> YamlValue:
-    """With stand-ins for the expressions."""
+    """Parses the file's YAML, with a word standing in for each expression."""
     file = InputFile(template.file, template.masked.encode())
     try:
         node = yamltext.load(file)
     except InputError as error:
         raise InputError(error.cause, file=file.name, line=error.line and template.line_of(error.line)) from None
-    # Some JSON is no YAML, and does without lines.
+    # This second parse adds line numbers. It fails on JSON that is not YAML, which then has none.
     with suppress(yaml.YAMLError, InputError):
-        [node] = _Builder(file, yaml.parse(template.masked, Loader=yaml.CBaseLoader), False).documents() or [None]
-    reading.budget.count(node, file.name)
+        [node] = _ScalarBuilder(file, yaml.parse(template.masked, Loader=yaml.CBaseLoader), False).documents() or [None]
+    reading.budget.spend_on_value(node, file.name)
     return node
 
 
 class Worker:
-    """Turns what `parsed` gives into cells. `seen` is the merge of the earlier sheets."""
+    """Evaluates the expressions in one parsed file, as a layer would.
+    `visible` is the merge of the earlier drafts, which an expression may read. `renderer` evaluates those that depend
+    only on the minion's id or on an include's defaults.
+    """
 
-    def __init__(self, reading: Reading, template: Template, seen: dict[str, Any], facts: Renderer) -> None:
-        self._reading, self._template, self._seen, self._facts = reading, template, seen, facts
+    def __init__(self, reading: Reading, template: Template, visible: dict[str, Any], renderer: Renderer) -> None:
+        self._reading, self._template, self._visible, self._renderer = reading, template, visible, renderer
 
-    def kept(self, values: dict[str, YamlValue], *, is_stack: bool = False) -> dict[Any, Any]:
+    def evaluate_kept_keys(self, values: dict[str, YamlValue], *, is_stack: bool = False) -> dict[Any, Any]:
+        """Evaluates the top-level keys that the user keeps, with secrets left out, and records the names of all."""
         found = {}
         for written, value in values.items():
-            key = self._key(written)
-            if not (is_strategy := is_stack and key == STRATEGY):
+            key = self._evaluate_key(written)
+            is_strategy = is_stack and key == STRATEGY
+            if not is_strategy:
                 self._reading.keys.setdefault(str(key), []).append(self._template.file)
             if is_strategy or self._reading.keeps(key):
-                # Twice, since a key that is an expression shows its name only once it is worked out.
-                found[key] = redact(self._worked(redact(value, (key,))), (key,))
+                # Redacted twice, since a key that is an expression shows its name only once it is evaluated.
+                found[key] = redact(self._evaluate(redact(value, (key,))), (key,))
         return found
 
-    def _worked(self, node: YamlValue) -> Any:
+    def _evaluate(self, node: YamlValue) -> Any:
         if isinstance(node, dict):
-            return {self._key(key): self._worked(item) for key, item in node.items()}
+            return {self._evaluate_key(key): self._evaluate(item) for key, item in node.items()}
         if isinstance(node, list):
-            return [self._worked(item) for item in node]
+            return [self._evaluate(item) for item in node]
         if node is None:
             return None
         pieces = self._template.pieces(node)
-        if getattr(node, "is_plain", False) and len(pieces) == 1 and isinstance(whole := pieces[0], Expression):
-            bare = whole._replace(source=_SERIALISED.sub("", whole.source).strip())
-            holder = self._holder(bare, node)
-            return self._cell([bare], node) if holder is None else holder
-        return self._cell(pieces, node)
+        if getattr(node, "is_plain", False) and len(pieces) == 1 and isinstance(pieces[0], Expression):
+            bare = pieces[0]._replace(source=_SERIALISED.sub("", pieces[0].source).strip())
+            collection = self._expand_collection(bare, node)
+            return self._evaluate_scalar([bare], node) if collection is None else collection
+        return self._evaluate_scalar(pieces, node)
 
-    def _key(self, key: str) -> Cell:
-        cell = self._cell(self._template.pieces(key), key)
+    def _evaluate_key(self, key: str) -> Cell:
+        cell = self._evaluate_scalar(self._template.pieces(key), key)
         if cell.has_error:
             raise InputError("The expression in this key has no value.", file=cell.file, line=cell.line)
         if cell.expression:
             self._reading.say(Kind.NOTE, f"A key cannot hold an expression, so this is {cell}.", cell.file, cell.line)
         return cell
 
-    def _cell(self, pieces: list[str | Expression], like: str) -> Cell:
-        settled = [self._settled(each) if isinstance(each, Expression) else each for each in pieces]
-        written = "".join(escape_jinja(x) if isinstance(x, str) else "{{ " + x.source + " }}" for x in settled)
+    def _evaluate_scalar(self, pieces: list[str | Expression], original: str) -> Cell:
+        """Evaluates and joins the pieces of one scalar. `original` is the parsed scalar, for its line and quoting."""
+        parts = [self._inline_constant(piece) if isinstance(piece, Expression) else piece for piece in pieces]
+        written = "".join(
+            escape_jinja(part) if isinstance(part, str) else "{{ " + part.source + " }}" for part in parts
+        )
         reads: dict[VariablePath, Any] = {}
         try:
             cell = Cell(expressions.render(written, lambda path: self._look_up(path, reads)))
         except ExpressionError:
             cell = Cell(written)
             cell.has_error = True
-        cell.expression = written * any(isinstance(each, Expression) for each in settled)
+        cell.expression = written if any(isinstance(part, Expression) for part in parts) else ""
         # What is made from a secret is one too.
-        if any(REDACTED in each for each in (*cells_in(list(reads.values())), written, cell)) or contains_secret(cell):
+        if any(REDACTED in text for text in (*cells_in(list(reads.values())), written, cell)) or contains_secret(cell):
             cell = Cell(REDACTED)
-        cell.is_plain = getattr(like, "is_plain", False)
-        cell.file, line = self._template.file, getattr(like, "line", None)
+        cell.is_plain = getattr(original, "is_plain", False)
+        cell.file, line = self._template.file, getattr(original, "line", None)
         cell.line, cell.reads = line and self._template.line_of(line), tuple(reads)
         cell.reads_left_out = any(not self._reading.keeps(path[0]) for path in reads) or any(
-            each.reads_left_out for each in cells_in(list(reads.values()))
+            read.reads_left_out for read in cells_in(list(reads.values()))
         )
         self._reading.budget.spend("characters", len(cell), cell.file)
         return cell
 
-    def _settled(self, expression: Expression) -> str | Expression:
-        """A layer knows no minion, so what rests on the id alone is written out."""
+    def _inline_constant(self, expression: Expression) -> str | Expression:
+        """Returns the result of an expression that reads no pillar data, since a layer knows no minion's id."""
         if not re.search(rf"\b({'|'.join(salt_syntax.ROOT_NAMES)})\b", expression.source):
             with suppress(Unknown, SaltFails):
-                return self._facts.text(expression.source) or expression
+                return self._renderer.render(expression.source) or expression
         return expression
 
     def _look_up(self, path: VariablePath, reads: dict[VariablePath, Any]) -> ExpressionValue:
-        path = salt_syntax.without_root(path, self._seen)
+        """Returns a variable's value for an expression, and records it in `reads`."""
+        path = salt_syntax.without_root(path, self._visible)
         reads[path] = None
-        reads[path] = value = value_at(self._seen, path, 0)
-        work = len(value or "") + sum(_WORK_OF_CELL for _ in cells_in(value))
+        reads[path] = value = value_at(self._visible, path, 0)
+        work = len(value or "") + sum(_COST_PER_ITEM for _ in cells_in(value))
         self._reading.budget.spend("characters", work, self._template.file)
         if getattr(value, "has_error", False):
             raise ExpressionError
         return value
 
-    def _holder(self, expression: Expression, like: str) -> Any:
-        """An expression gives one scalar, so a whole list or mapping becomes a reference to each of its items."""
+    def _expand_collection(self, expression: Expression, original: str) -> Any:
+        """If the expression gives a list or a mapping, returns one with a reference to each item, and else None.
+        That is because an expression in a layer can only give one scalar.
+        """
         reads: dict[VariablePath, Any] = {}
         try:
             value = expressions.evaluate_source(expression.source, lambda path: self._look_up(path, reads))
@@ -185,19 +212,21 @@ class Worker:
             return None
         if not isinstance(value, dict | list):
             return None
-        path = next((path for path, each in reads.items() if each is value), None)
+        path = next((path for path, read in reads.items() if read is value), None)
         if path:
             text = f"{variable_name(path)} is read item by item, so an item that is added to it later does not arrive here."
             self._reading.say(Kind.NOTE, text, self._template.file, expression.line)
-        self._reading.budget.count(value, self._template.file, "expressions")
+        self._reading.budget.spend_on_value(value, self._template.file, "expressions")
 
-        def spread(item: Any, at: VariablePath | None) -> Any:
+        def references(item: Any, at: VariablePath | None) -> Any:
             if isinstance(item, dict):
-                return {key: spread(each, at and (*at, key)) for key, each in item.items()}
+                return {key: references(child, at and (*at, key)) for key, child in item.items()}
             if isinstance(item, list):
-                return [spread(each, at and (*at, str(index))) for index, each in enumerate(item)]
+                return [references(child, at and (*at, str(index))) for index, child in enumerate(item)]
             if item is None:
                 return None
-            return self._cell([expression._replace(source=variable_name(("pillar", *at))) if at else str(item)], like)
+            return self._evaluate_scalar(
+                [expression._replace(source=variable_name(("pillar", *at))) if at else str(item)], original
+            )
 
-        return spread(value, path)
+        return references(value, path)

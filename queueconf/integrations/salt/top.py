@@ -1,4 +1,4 @@
-"""Which files a top file gives a minion, and the names that Salt knows files by."""
+"""Reads a top file, to find which SLS files a minion gets."""
 
 import posixpath
 from collections.abc import Iterator
@@ -12,19 +12,20 @@ from queueconf.integrations.salt.remarks import Kind
 from queueconf.integrations.salt.sheets import parsed
 from queueconf.integrations.salt.targets import Target, verdicts
 from queueconf.integrations.salt.template import Template
+from queueconf.integrations.salt.tree import Tree
 
 
 class Root:
-    """The folder of a top file."""
+    """A pillar root: the folder of the top file, in which the SLS name a.b means a/b.sls or a/b/init.sls."""
 
-    def __init__(self, reading: Reading, folder: str) -> None:
-        self._tree, self._prefix = reading.tree, folder + "/" * bool(folder)
-        paths = [x.removeprefix(self._prefix) for x in self._tree.names if x.startswith(self._prefix)]
-        bare = {x.removesuffix(".sls").removesuffix("/init") for x in paths if x.endswith(".sls")}
-        self.names = sorted({each.replace("/", ".") for each in bare})
+    def __init__(self, tree: Tree, folder: str) -> None:
+        self._tree, self._prefix = tree, f"{folder}/" if folder else ""
+        paths = [path.removeprefix(self._prefix) for path in tree.names if path.startswith(self._prefix)]
+        stems = {path.removesuffix(".sls").removesuffix("/init") for path in paths if path.endswith(".sls")}
+        self._sls_names = sorted({stem.replace("/", ".") for stem in stems})
 
-    def matching(self, pattern: str) -> list[str]:
-        return [name for name in self.names if fnmatchcase(name, pattern)]
+    def names_matching(self, pattern: str) -> list[str]:
+        return [name for name in self._sls_names if fnmatchcase(name, pattern)]
 
     def path_of(self, name: str) -> str | None:
         stem = self._prefix + name.replace(".", "/")
@@ -32,14 +33,17 @@ class Root:
 
 
 class Listed(NamedTuple):
+    """An SLS name, with the file and line of the top file or include that names it."""
+
     name: str
-    # Where it is named.
     file: str
     line: int | None
     may_be_missing: bool = False
 
 
-class _Entry(NamedTuple):
+class _TopEntry(NamedTuple):
+    """One target of a top file, with its SLS names and options."""
+
     target: Target
     names: list[str]
     order: int
@@ -47,28 +51,28 @@ class _Entry(NamedTuple):
     template: Template
 
 
-def line_with(template: Template, text: str) -> int | None:
-    lines = enumerate(template.masked.split("\n"), 1)
-    return next((template.line_of(n) for n, line in lines if text in line and line.lstrip()[:1] != "#"), None)
-
-
 def listed_in(reading: Reading, root: Root, top: str) -> list[Listed]:
-    entries = sorted(dict(_entries(reading, root, top)).values(), key=lambda entry: entry.order)
+    """Returns the SLS files that the top file at `top` gives the minion, in the order in which Salt merges them."""
+    # A target that an included top file repeats replaces the first.
+    by_target = {entry.target.text: entry for entry in _read_entries(reading, root, top)}
+    entries = sorted(by_target.values(), key=lambda entry: entry.order)
     optional = {name for entry in entries if entry.may_be_missing for name in entry.names}
+    results = verdicts([entry.target for entry in entries], reading.choices.minion, top)
     found: dict[str, Listed] = {}
-    for entry, verdict in zip(entries, verdicts([x.target for x in entries], reading.choices.minion, top), strict=True):
-        text, template = entry.target.text, entry.template
-        if verdict is None or typed.UNKNOWN in text:
-            verdict = _as_told(reading, entry)
-        for name in entry.names if verdict else ():
-            found.setdefault(name, Listed(name, template.file, line_with(template, f"- {name}"), name in optional))
-    return [each._replace(name=name) for each in found.values() for name in root.matching(each.name) or [each.name]]
+    for entry, matches in zip(entries, results, strict=True):
+        if matches is None or typed.UNKNOWN in entry.target.text:
+            matches = _user_says_it_matches(reading, entry)
+        for name in entry.names if matches else ():
+            line = entry.template.line_containing(f"- {name}")
+            found.setdefault(name, Listed(name, entry.template.file, line, name in optional))
+    return [sls._replace(name=name) for sls in found.values() for name in root.names_matching(sls.name) or [sls.name]]
 
 
-def _as_told(reading: Reading, entry: _Entry) -> bool:
+def _user_says_it_matches(reading: Reading, entry: _TopEntry) -> bool:
+    """Reports a target that the minion's id does not decide, and returns the user's answer to it."""
     text = typed.without_marks(entry.target.text)
     reading.undecided.append(text)
-    place = entry.template.file, line_with(entry.template, text)
+    place = entry.template.file, entry.template.line_containing(text)
     if text in reading.choices.matching:
         reading.say(Kind.NOTE, f"The target {text} is taken to match, as you said.", *place)
         return True
@@ -79,31 +83,31 @@ def _as_told(reading: Reading, entry: _Entry) -> bool:
     return False
 
 
-def _entries(reading: Reading, root: Root, top: str) -> Iterator[tuple[Any, _Entry]]:
-    """A target that is there again, in an included top file, replaces the first."""
-    tops = [_top_file(reading, top)]
+def _read_entries(reading: Reading, root: Root, top: str) -> Iterator[_TopEntry]:
+    """Yields the entries of the top file, and then those of the top files that it includes."""
+    tops = [_read_top_file(reading, top)]
     included = tops[0][1].pop("include", [])
     for name in dict.fromkeys(map(str, included if isinstance(included, list) else [included])):
         if (path := root.path_of(name)) is None:
             raise InputError(f"It includes {name}, which is not in the tree.", file=top)
-        tops.append(_top_file(reading, path))
+        tops.append(_read_top_file(reading, path))
     environments = list(dict.fromkeys(name for _, document in tops for name in document if name != "include"))
     chosen = environments[0] if len(environments) == 1 else "base"
-    for other in (each for each in environments if each != chosen):
+    for other in (name for name in environments if name != chosen):
         reading.say(Kind.UNKNOWN, f"Only the environment {chosen} is read. {other} has a root of its own.", top)
     for template, document in tops:
         targets = document.get(chosen, {})
-        if not isinstance(targets, dict) or not all(isinstance(each, list) for each in targets.values()):
+        if not isinstance(targets, dict) or not all(isinstance(items, list) for items in targets.values()):
             cause = f"Under {chosen}, a top file has targets, each with a list of names. This has something else."
-            raise InputError(cause, file=template.file, line=line_with(template, str(chosen)))
+            raise InputError(cause, file=template.file, line=template.line_containing(str(chosen)))
         for target, items in targets.items():
             if isinstance(target, str):
-                yield target, _entry(target, items, template)
+                yield _parse_entry(target, items, template)
             else:
                 reading.say(Kind.NOTE, f"To Salt, the target {target} is no text and matches nobody.", template.file)
 
 
-def _entry(target: str, items: list[Any], template: Template) -> _Entry:
+def _parse_entry(target: str, items: list[Any], template: Template) -> _TopEntry:
     options = {key: value for item in items if isinstance(item, dict) for key, value in item.items()}
     try:
         order = int(options.get("order", 0))
@@ -111,13 +115,13 @@ def _entry(target: str, items: list[Any], template: Template) -> _Entry:
         order = 0
     names = [item for item in items if isinstance(item, str)]
     matcher = str(options.get("match", "compound"))
-    return _Entry(Target(target, matcher), names, order, bool(options.get("ignore_missing")), template)
+    return _TopEntry(Target(target, matcher), names, order, bool(options.get("ignore_missing")), template)
 
 
-def _top_file(reading: Reading, path: str) -> tuple[Template, dict[Any, Any]]:
-    template, is_json = reading.sls(path)
-    parsed(reading, template)
-    document = reading.salts(template, reading.rendered(template, {"pillar": {}}, is_stack=False), is_json=is_json)
+def _read_top_file(reading: Reading, path: str) -> tuple[Template, dict[Any, Any]]:
+    template, is_json = reading.read_sls(path)
+    parsed(reading, template)  # Only to refuse broken YAML, with its line.
+    document = reading.load_values(template, reading.render(template, {"pillar": {}}, is_stack=False), is_json=is_json)
     if not isinstance(document, dict):
         cause = f"{posixpath.basename(path)} should map an environment, such as base, to its targets."
         raise InputError(cause, file=path)

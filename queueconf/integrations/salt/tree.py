@@ -1,4 +1,4 @@
-"""A pillar tree's files, from uploads or an archive. Nothing is ever unpacked to the disk."""
+"""Gives access to a pillar tree's files, from uploads or an archive. Nothing is ever unpacked to the disk."""
 
 import bz2
 import gzip
@@ -18,35 +18,37 @@ from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 MAX_ENTRIES = 10_000
 MAX_PILLAR_BYTES = 1024 * 1024
 MAX_TAR_BYTES = MAX_FILE_BYTES
-_MOST_XZ_STREAMS = 100
+_MAX_XZ_STREAMS = 100
 
-# Gives a file's first so many bytes. None stands for a link, which is not followed.
+# A function that returns up to that many bytes of a file. None stands for a link, which is not followed.
 Reader: TypeAlias = "Callable[[int], bytes] | None"
 
 
-def _from_xz(data: bytes, size: int) -> bytes:
-    """lzma.open takes no limit, and a header asks for a dictionary of any size. That of xz -9 has 64 MB."""
+def _decompress_xz(data: bytes, size: int) -> bytes:
+    """Decompresses up to `size` bytes, within a limit on memory.
+    lzma.open and tarfile have no such limit, although a header can ask for a dictionary of 4 GB. `xz -9` needs 64 MB.
+    """
     unpacked = b""
-    for _ in range(_MOST_XZ_STREAMS):
+    for _ in range(_MAX_XZ_STREAMS):
         stream = lzma.LZMADecompressor(memlimit=128 << 20)
         unpacked += stream.decompress(data, size - len(unpacked))
         if len(unpacked) < size and not stream.eof:
             raise EOFError("it is cut short")
         if len(unpacked) == size or not (data := stream.unused_data.lstrip(b"\0")):
             return unpacked
-    raise ValueError(f"it is past the limit of {_MOST_XZ_STREAMS} xz streams")
+    raise ValueError(f"it is past the limit of {_MAX_XZ_STREAMS} xz streams")
 
 
-# Each gives the first so many bytes.
-_COMPRESSIONS: dict[bytes, Callable[[bytes, int], bytes]] = {
+# Functions that decompress up to `size` bytes, by the magic bytes with which the format starts.
+_DECOMPRESSORS: dict[bytes, Callable[[bytes, int], bytes]] = {
     b"\x1f\x8b": lambda data, size: gzip.GzipFile(fileobj=io.BytesIO(data)).read(size),
     b"BZh": lambda data, size: bz2.BZ2File(io.BytesIO(data)).read(size),
-    b"\xfd7zXZ": _from_xz,
+    b"\xfd7zXZ": _decompress_xz,
 }
 
 
 class Tree:
-    """Only the files that the minion gets are read."""
+    """The files of a pillar tree, by path. Each is read only when it is asked for."""
 
     def __init__(self, entries: Iterable[tuple[str, Reader]]) -> None:
         self._readers: dict[str, Reader] = {}
@@ -73,6 +75,7 @@ class Tree:
 
 
 def within(folder: str, name: str) -> str:
+    """Joins the two into a normalised path, and refuses one that leaves the tree."""
     path = posixpath.normpath(posixpath.join(folder, name))
     if path.startswith(("/", "../")) or path == "..":
         raise InputError(f"“{name}” is outside the tree, so it is not read.")
@@ -80,22 +83,23 @@ def within(folder: str, name: str) -> str:
 
 
 def tree_of(files: Sequence[InputFile]) -> Tree:
+    """Makes a tree from one zip, one tar, or several plain files."""
     if not any(is_zip(file) or _is_tar(file) for file in files):
-        return Tree((file.name, _holding(file.data)) for file in files)
+        return Tree((file.name, _bytes_reader(file.data)) for file in files)
     if len(files) > 1:
         raise InputError("Bring one archive, or several plain files.")
-    return Tree(_zipped(files[0]) if is_zip(files[0]) else _tarred(files[0]))
+    return Tree(_zip_entries(files[0]) if is_zip(files[0]) else _tar_entries(files[0]))
 
 
-def _holding(data: bytes) -> Reader:
+def _bytes_reader(data: bytes) -> Reader:
     return lambda size: data[:size]
 
 
 def _is_tar(file: InputFile) -> bool:
-    return file.data.startswith(tuple(_COMPRESSIONS)) or file.data[257:262] == b"ustar"
+    return file.data.startswith(tuple(_DECOMPRESSORS)) or file.data[257:262] == b"ustar"
 
 
-def _zipped(file: InputFile) -> Iterator[tuple[str, Reader]]:
+def _zip_entries(file: InputFile) -> Iterator[tuple[str, Reader]]:
     def reader(name: str) -> Reader:
         def read(size: int) -> bytes:
             try:
@@ -107,15 +111,15 @@ def _zipped(file: InputFile) -> Iterator[tuple[str, Reader]]:
         return read
 
     with open_zip(io.BytesIO(file.data), file.name) as listed:
-        entries = [each for each in listed.infolist() if not each.filename.endswith(("/", "\\"))]
+        entries = [entry for entry in listed.infolist() if not entry.filename.endswith(("/", "\\"))]
     # It stays open for the readers, and holds nothing but memory.
     zipped = zipfile.ZipFile(io.BytesIO(file.data))
     for entry in entries:
         yield entry.filename, None if stat.S_ISLNK(entry.external_attr >> 16) else reader(entry.filename)
 
 
-def _tarred(file: InputFile) -> Iterator[tuple[str, Reader]]:
-    unpack = next((each for magic, each in _COMPRESSIONS.items() if file.data.startswith(magic)), None)
+def _tar_entries(file: InputFile) -> Iterator[tuple[str, Reader]]:
+    unpack = next((function for magic, function in _DECOMPRESSORS.items() if file.data.startswith(magic)), None)
     try:
         data = unpack(file.data, MAX_TAR_BYTES + 1) if unpack else file.data
         if len(data) > MAX_TAR_BYTES:
@@ -125,7 +129,7 @@ def _tarred(file: InputFile) -> Iterator[tuple[str, Reader]]:
                 if count > 2 * MAX_ENTRIES or entry.size < 0 or entry.issparse():
                     raise ValueError("it has too many entries, or one that is no ordinary file")
                 if entry.isfile():
-                    yield entry.name, _holding(data[entry.offset_data : entry.offset_data + entry.size])
+                    yield entry.name, _bytes_reader(data[entry.offset_data : entry.offset_data + entry.size])
                 elif not entry.isdir():
                     yield entry.name, None
     except (tarfile.TarError, OSError, EOFError, zlib.error, lzma.LZMAError, ValueError, RecursionError) as error:

@@ -1,6 +1,7 @@
-"""YAML as Salt reads it, where `on` is true and 010 is 10. The layers never hold this; they are compared with it."""
+"""Loads YAML as Salt does, where `on` is true and 010 is 10. Layers keep text, and are compared with this."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -8,17 +9,19 @@ import yaml
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 
-# Stand in Salt's values for what cannot be worked out, and for what it fails on.
+# Placeholders in Salt's values: for an expression that queueconf cannot evaluate, and for one that Salt fails on.
 UNKNOWN, FAILED = "queueconfUnknown", "queueconfFailed"
 _LONGEST_NUMBER = 100
 _MERGE = "tag:yaml.org,2002:merge"
 
 
 class SaltFails(Exception):
-    """The message says why, in a few words."""
+    """Salt itself would report an error here. The message says why, in a few words."""
 
 
 class _Loader(yaml.CSafeLoader):
+    """PyYAML's safe loader with Salt's changes: no repeated keys, no octal numbers and no dates."""
+
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
         own = [pair for pair in node.value if pair[0].tag != _MERGE]
         super().flatten_mapping(node)
@@ -31,20 +34,20 @@ class _Loader(yaml.CSafeLoader):
             raise SaltFails("it reads two keys of one mapping as the same")
         return mapping
 
-    def whole_number(self, node: yaml.ScalarNode) -> int | str:
+    def construct_integer(self, node: yaml.ScalarNode) -> int | str:
         if len(node.value) > _LONGEST_NUMBER:
             return UNKNOWN
         digits = node.value if node.value.startswith(("0b", "0x")) else node.value.lstrip("0") or "0"
         return self.construct_yaml_int(yaml.ScalarNode(node.tag, digits))
 
 
-_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.whole_number)
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_integer)
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
 def load(text: str, *, is_json: bool = False) -> Any:
     try:
-        # That reader has limits on depth and on aliases, and this one has none.
+        # Called only to enforce its limits on depth and on aliases, which PyYAML lacks.
         yamltext.load(InputFile("", text.encode()), repeated_keys=True)
         return json.loads(text) if is_json else yaml.load(text, _Loader)
     except (InputError, yaml.YAMLError, ValueError, LookupError, OverflowError):
@@ -59,3 +62,14 @@ def as_text(scalar: Any) -> str | None:
 
 def without_marks(text: str) -> str:
     return text.replace(UNKNOWN, "{{ … }}").replace(FAILED, "{{ … }}")
+
+
+def has_placeholder(value: Any) -> bool:
+    return isinstance(value, str) and (UNKNOWN in value or FAILED in value)
+
+
+def nested_values(value: Any) -> Iterable[Any]:
+    """Returns the values of a mapping or the items of a list. A scalar has none."""
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()

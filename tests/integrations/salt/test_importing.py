@@ -7,7 +7,8 @@ from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.layers import Variables
 from queueconf.integrations.salt import targets
-from queueconf.integrations.salt.remarks import MAX_FILES, Kind
+from queueconf.integrations.salt.reading import MAX_FILES
+from queueconf.integrations.salt.remarks import Kind
 from tests.integrations.salt.samples import TRICKY, merged, pillar_of, top
 
 BASE = "limits: {burst: 2, list: [a, b]}\nmy-app: {n: 3}\n"

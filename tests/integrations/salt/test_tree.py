@@ -76,7 +76,8 @@ def test_unpacking_stops_at_the_limits(monkeypatch):
 
 def test_an_xz_is_read_to_its_end():
     data = tar({"a.sls": b"a: b", "b.sls": b"a: c"})
-    streams = lzma.compress(data[:1024]) + lzma.compress(data[1024:])
-    assert tree_of([InputFile("a.txz", streams)]).names == ["a.sls", "b.sls"]
+    for padding in (b"", bytes(4)):
+        streams = lzma.compress(data[:1024]) + padding + lzma.compress(data[1024:])
+        assert tree_of([InputFile("a.txz", streams)]).names == ["a.sls", "b.sls"]
     with pytest.raises(InputError, match="cut short"):
         tree_of([InputFile("a.txz", lzma.compress(data)[:-20])])
