@@ -1,4 +1,4 @@
-"""Reading a cluster's nodes from a saved reply of /ws/v1/cluster/nodes."""
+"""Reads a cluster's nodes from a saved reply of /ws/v1/cluster/nodes, or from Docker's daemon.json."""
 
 import re
 from collections import Counter
@@ -14,8 +14,6 @@ from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import format_count, format_list
 from queueconf.integrations.docker import DAEMON_KEY, read_daemon_resources
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
-
-_DRAINING = "YARN still counts as much of a DECOMMISSIONING node as its containers use, until they finish."
 
 
 class YarnNodes:
@@ -50,8 +48,10 @@ def _read_reply(nodes: list[YamlValue]) -> ImportedNodes:
     if not running:
         raise InputError(" ".join(["The reply has no running nodes that can be counted.", *notes]))
     if "DECOMMISSIONING" in left_out:
-        notes.append(_DRAINING)
-    units = {(_text(each, "name"), _text(each, "units")) for node in running for each in _other_resources(node)}
+        notes.append("YARN still counts as much of a DECOMMISSIONING node as its containers use, until they finish.")
+    units = {
+        (_text(resource, "name"), _text(resource, "units")) for node in running for resource in _other_resources(node)
+    }
     notes += [f"The amounts of {name} are in units of {unit}, as in the reply." for name, unit in sorted(units) if unit]
     alike = Counter(("".join(_labels(node)), _resources(node)) for node in running)
     groups = tuple(
@@ -64,7 +64,7 @@ def _read_reply(nodes: list[YamlValue]) -> ImportedNodes:
 
 
 def _labels(node: YamlValue) -> list[str]:
-    return [each.strip() for each in _items(node, "nodeLabels") if isinstance(each, str)]
+    return [label.strip() for label in _items(node, "nodeLabels") if isinstance(label, str)]
 
 
 def _resources(node: YamlValue) -> str:
@@ -76,8 +76,8 @@ def _resources(node: YamlValue) -> str:
     amounts: Counter[str] = Counter()
     for part in _parts_of_total(node):
         amounts.update({MEMORY: amount(node, part, "memory"), VCORES: amount(node, part, "vCores")})
-    for each in _other_resources(node):
-        amounts[_text(each, "name")] += amount(each, "value")
+    for resource in _other_resources(node):
+        amounts[_text(resource, "name")] += amount(resource, "value")
     if min(amounts.values()) < 0:
         raise InputError(f"The node {_text(node, 'id')} has less than nothing of a resource.")
     others = sorted(name for name, count in amounts.items() if count and name not in (MEMORY, VCORES))
@@ -85,7 +85,10 @@ def _resources(node: YamlValue) -> str:
 
 
 def _parts_of_total(node: YamlValue) -> tuple[str, ...]:
-    """Hadoop 3.1 gives no total. What is available there is negative on a node that was shrunk while in use."""
+    """Names the fields that add up to a node's total. Hadoop 3.1 reports only what is used and available.
+
+    What is available is negative on a node that was shrunk while in use.
+    """
     if _items(node, "availableResource") and not _items(node, "totalResource"):
         return ("usedResource", "availableResource")
     return ("totalResource",)
@@ -93,20 +96,25 @@ def _parts_of_total(node: YamlValue) -> tuple[str, ...]:
 
 def _other_resources(node: YamlValue) -> list[YamlValue]:
     paths = [(part, "resourceInformations", "resourceInformation") for part in _parts_of_total(node)]
-    return [each for path in paths for each in _items(node, *path) if _text(each, "name") not in (MEMORY, VCORES)]
+    return [
+        resource
+        for path in paths
+        for resource in _items(node, *path)
+        if _text(resource, "name") not in (MEMORY, VCORES)
+    ]
 
 
 def _items(holder: YamlValue, *path: str) -> list[YamlValue]:
-    """All that lies at the end of the path. XML, and some JSON writers, give a list of one as the item itself."""
+    """Returns every value at the end of the path. XML and some JSON writers give a list of one as the item itself."""
     found = [holder]
     for name in path:
-        values = [each.get(name) for each in found if isinstance(each, dict)]
+        values = [entry.get(name) for entry in found if isinstance(entry, dict)]
         found = [item for value in values if value for item in (value if isinstance(value, list) else [value])]
     return found
 
 
 def _text(holder: YamlValue, *path: str) -> str:
-    return next((each.strip() for each in _items(holder, *path) if isinstance(each, str)), "")
+    return next((item.strip() for item in _items(holder, *path) if isinstance(item, str)), "")
 
 
 def _load(file: InputFile) -> YamlValue:
@@ -120,7 +128,7 @@ def _load(file: InputFile) -> YamlValue:
 
 
 def _from_xml(*elements: etree._Element) -> YamlValue:
-    """The shape of the JSON form."""
+    """Converts XML elements to the shape that the JSON reply has."""
     entries: dict[str, list[YamlValue]] = {}
     for element in elements:
         value = _from_xml(*element.iterchildren(etree.Element)) if len(element) else element.text

@@ -1,4 +1,4 @@
-"""One property across many queues."""
+"""Implements the editor that shows and sets one property across many queues."""
 
 from collections.abc import Sequence
 
@@ -50,7 +50,7 @@ class YarnProperties:
         assert isinstance(queue, YarnQueue)
         if name == keys.LABELS and not queue.parent:
             return "root can always use every label"
-        if template := next((each for each in TEMPLATES if name.startswith(f"{each}.")), None):
+        if template := next((part for part in TEMPLATES if name.startswith(f"{part}.")), None):
             readers = QueueScope.V1_PARENTS if template == keys.V1_TEMPLATE else QueueScope.V2_PARENTS
             return "" if queue.is_in_scope(readers) else f"YARN reads it only on {readers}"
         rows = queue.tree.rows.get(name.split(".", 2)[-1] if name.startswith(keys.LABELS + ".") else name, ())
@@ -60,7 +60,9 @@ class YarnProperties:
         return "" if is_handed_down else f"YARN reads it only on {rows[0].on}"
 
     def amount(self, value: object) -> tuple[float, ...] | None:
-        """Percentages, weights and amounts do not compare, so each kind keeps together."""
+        """Returns a sort key for a capacity. Percentages, weights and amounts do not compare, so each mode sorts
+        together.
+        """
         if not isinstance(value, Capacity):
             return None
         if value.amounts:

@@ -1,11 +1,12 @@
-"""How many equal applications a leaf runs at once, when they arrive one after another on an idle cluster."""
+"""Works out how many equal applications a leaf runs at once, when they arrive one by one on an idle cluster."""
 
 from dataclasses import replace
 
 from queueconf.core.protocols.lookups import AppCapacity, AppDemand
 from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn.lookups import container_sizes, count_limits, rejections, resource_limits
+from queueconf.schedulers.yarn.lookups import admission_limits, resource_limits
+from queueconf.schedulers.yarn.lookups.container_sizes import round_up
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -26,32 +27,35 @@ ASSUMPTIONS = (
 
 def app_capacity_of(tree: YarnTree, path: str, demand: AppDemand) -> AppCapacity:
     existing = tree.named(path)
-    leaf = existing or _created(tree, path)
+    leaf = existing or _create_leaf(tree, path)
     if not leaf.is_leaf:
-        hint = f" For a queue that it would create, try {leaf.path}.new." * leaf.creates_queues
+        hint = f" For a queue that it would create, try {leaf.path}.new." if leaf.creates_queues else ""
         raise InputError(f"{leaf.path} is not a leaf, and only leaves run applications.{hint}")
     known = tree.parse_context.resource_names
     if unknown := [name for name in (*demand.master, *demand.container) if name not in known]:
         raise InputError(f"This cluster has no resource {unknown[0]}. It has {', '.join(known)}.")
-    asked = replace(demand, label=demand.label or leaf.get("default-node-label-expression") or "")
-    largest = rejections.largest_container(leaf)
-    given = replace(
-        asked, master=_rounded(tree, asked.master, largest), container=_rounded(tree, asked.container, largest)
+    requested = replace(demand, label=demand.label or leaf.get("default-node-label-expression") or "")
+    largest = admission_limits.largest_container(leaf)
+    rounded = replace(
+        requested,
+        master=_normalize(tree, requested.master, largest),
+        container=_normalize(tree, requested.container, largest),
     )
     limits = [
-        *rejections.limits(leaf, asked),
-        *count_limits.limits(leaf, given.user),
-        *resource_limits.limits(leaf, given),
+        *admission_limits.rejecting_limits(leaf, requested),
+        *admission_limits.count_limits(leaf, rounded.user),
+        *resource_limits.limits(leaf, rounded),
     ]
     notes = []
     if not existing:
         notes.append(f"{leaf.path} does not exist yet. These figures hold once it does, until more queues are created.")
     if not tree.calculator.dominant:
         notes.append("The resource calculator counts memory alone. Cores matter only for the largest container.")
-    return AppCapacity(leaf.path, given, limits, notes)
+    return AppCapacity(leaf.path, rounded, limits, notes)
 
 
-def _created(shared: YarnTree, path: str) -> YarnQueue:
+def _create_leaf(shared: YarnTree, path: str) -> YarnQueue:
+    """Creates the leaf in a copy of the tree. Raises InputError if YARN would not create it."""
     if "." not in path or targets.has_empty_part(path):
         raise InputError(f"Give a leaf's path: {targets.why_not_found(shared, path)}.")
     leaf, trace = try_to_create(running_tree(shared.spec), path)
@@ -60,10 +64,8 @@ def _created(shared: YarnTree, path: str) -> YarnQueue:
     return leaf
 
 
-def _rounded(tree: YarnTree, size: Resources, largest: Resources) -> Resources:
-    """Up to a multiple of the smallest container, but not past the largest unless it asks for more."""
+def _normalize(tree: YarnTree, size: Resources, largest: Resources) -> Resources:
+    """Rounds up to a multiple of the minimum allocation, but not past the largest container unless it asks for more."""
     step = tree.minimum_allocation
-    whole = container_sizes.round_up(
-        tree, Resources({name: max(size[name], step[name]) for name in (*size, *step, MEMORY)})
-    )
+    whole = round_up(tree, Resources({name: max(size[name], step[name]) for name in (*size, *step, MEMORY)}))
     return Resources({name: min(amount, max(largest[name], size[name])) or amount for name, amount in whole.items()})

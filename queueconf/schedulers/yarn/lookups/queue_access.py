@@ -1,4 +1,4 @@
-"""Tries a user's job on every leaf, and under every parent that creates queues."""
+"""Finds where a user may submit, by trying a job in every leaf and under every parent that creates queues."""
 
 from dataclasses import replace
 
@@ -19,42 +19,44 @@ from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 ANY_NAME = "NAME"
 
 
-def find_queue_access(shared: YarnTree, job: Submission, prefer: str) -> UserAccess:
-    queue_accesses = {each.path: _by_acls(each, job) for each in shared.walk() if each.is_leaf or each.creates_queues}
-    admitted = [door for door in queue_accesses.values() if door.status is AccessStatus.UNTRIED]
-    chosen = sorted(admitted, key=lambda door: prefer not in door.path.lower())[:MOST_TRIED]
-    trial = _Trial(shared.spec)
+def find_queue_access(tree: YarnTree, job: Submission, prefer: str) -> UserAccess:
+    candidates = {
+        queue.path: _access_by_acls(queue, job) for queue in tree.walk() if queue.is_leaf or queue.creates_queues
+    }
+    admitted = [candidate for candidate in candidates.values() if candidate.status is AccessStatus.UNTRIED]
+    chosen = sorted(admitted, key=lambda candidate: prefer not in candidate.path.lower())[:MOST_TRIED]
+    trial = _TrialSimulation(tree.spec)
     default_outcome = trial.submit(job, keep=False)
     # A new queue shrinks its siblings and all below them, so the leaves go first, and then the deeper parents.
-    for door in sorted(chosen, key=lambda door: (door.creates, -len(door.path))):
-        queue_accesses[door.path] = trial.tried(door, job)
+    for candidate in sorted(chosen, key=lambda candidate: (candidate.creates, -len(candidate.path))):
+        candidates[candidate.path] = trial.try_queue(candidate, job)
     if default_outcome.placed and not default_outcome.result.surely_fails:
         path = default_outcome.created[0].rpartition(".")[0] if default_outcome.created else default_outcome.placed
-        if path in queue_accesses and queue_accesses[path].status in (AccessStatus.BLOCKED, AccessStatus.DENIED):
-            queue_accesses[path] = _by_rule(queue_accesses[path], default_outcome)
-    enabled = shared.settings.value(ACL_ENABLE)
-    acls_off = None if enabled.value else _permission(shared, shared.root.path, job)
-    return UserAccess(list(queue_accesses.values()), default_outcome, acls_off, enabled.assumed)
+        if path in candidates and candidates[path].status in (AccessStatus.BLOCKED, AccessStatus.DENIED):
+            candidates[path] = _access_by_rule(candidates[path], default_outcome)
+    enabled = tree.settings.value(ACL_ENABLE)
+    acls_off = None if enabled.value else _acl_verdict(tree, tree.root.path, job)
+    return UserAccess(list(candidates.values()), default_outcome, acls_off, enabled.assumed)
 
 
-def _by_acls(queue: YarnQueue, job: Submission) -> QueueAccess:
+def _access_by_acls(queue: YarnQueue, job: Submission) -> QueueAccess:
     creates = not queue.is_leaf
     path = f"{queue.path}.{ANY_NAME}" if creates and queue.tree.release.identifies_queues_by_path else queue.path
-    permission = _permission(queue.tree, path, job)
+    permission = _acl_verdict(queue.tree, path, job)
     status = AccessStatus.DENIED if permission.result is StepResult.REJECTED else AccessStatus.UNTRIED
     return QueueAccess(queue.path, creates, status, permission)
 
 
-def _by_rule(door: QueueAccess, default_outcome: JobOutcome) -> QueueAccess:
-    rule = next((step for step in reversed(default_outcome.trace) if step.result is StepResult.MATCHED), None)
-    permission = next((step for step in default_outcome.trace if step.result is StepResult.ALLOWED), door.permission)
-    detail = f"a job that names no queue goes to {default_outcome.placed}"
+def _access_by_rule(candidate: QueueAccess, outcome: JobOutcome) -> QueueAccess:
+    rule = next((step for step in reversed(outcome.trace) if step.result is StepResult.MATCHED), None)
+    permission = next((step for step in outcome.trace if step.result is StepResult.ALLOWED), candidate.permission)
+    detail = f"a job that names no queue goes to {outcome.placed}"
     obstacle = TraceStep(StepResult.NOTED, "Only through a rule", detail, rule.address if rule else None)
-    status = AccessStatus.BY_RULE if default_outcome.result.is_sure else AccessStatus.UNSURE
-    return replace(door, status=status, permission=permission, obstacle=obstacle)
+    status = AccessStatus.BY_RULE if outcome.result.is_sure else AccessStatus.UNSURE
+    return replace(candidate, status=status, permission=permission, obstacle=obstacle)
 
 
-def _permission(tree: YarnTree, path: str, job: Submission) -> TraceStep:
+def _acl_verdict(tree: YarnTree, path: str, job: Submission) -> TraceStep:
     trace = Trace(tree)
     try:
         access.check_acls(tree, path, job, trace)
@@ -63,7 +65,7 @@ def _permission(tree: YarnTree, path: str, job: Submission) -> TraceStep:
     return trace.steps[0] if trace.steps else TraceStep(StepResult.NOTED, "No ACL is reached")
 
 
-class _Trial:
+class _TrialSimulation:
     """One simulation serves every try, since each application is finished at once."""
 
     def __init__(self, spec: Spec) -> None:
@@ -85,14 +87,14 @@ class _Trial:
             self._simulation.finish(self._submitted)
         return outcome
 
-    def tried(self, door: QueueAccess, job: Submission) -> QueueAccess:
+    def try_queue(self, candidate: QueueAccess, job: Submission) -> QueueAccess:
         # Each new queue has a name of its own, so that no short name becomes ambiguous.
-        queue, name = self.tree.find(door.path), f"unnamed{self._submitted}queue"
+        queue, name = self.tree.find(candidate.path), f"unnamed{self._submitted}queue"
         assert queue
-        job = job.model_copy(update={"queue": f"{door.path}.{name}" if door.creates else door.path})
+        job = job.model_copy(update={"queue": f"{candidate.path}.{name}" if candidate.creates else candidate.path})
         status, obstacle = AccessStatus.BLOCKED, self._diversion(queue, job)
         if obstacle is None:
-            outcome = self.submit(job, keep=door.creates)
+            outcome = self.submit(job, keep=candidate.creates)
             result = outcome.result
             if not result.is_sure:
                 status = AccessStatus.UNSURE
@@ -100,17 +102,20 @@ class _Trial:
                 status = AccessStatus.NEVER_STARTS if result.status is JobStatus.NEVER_STARTS else AccessStatus.OPEN
             if status is not AccessStatus.OPEN or result.status is JobStatus.WAITING:
                 obstacle = outcome.cause
-        elif doubt := self._doubt(job):
+        elif doubt := self._first_doubt(job):
             status, obstacle = AccessStatus.UNSURE, doubt
-        return replace(door, status=status, obstacle=obstacle and _anonymous(obstacle, name))
+        return replace(candidate, status=status, obstacle=obstacle and _hide_trial_name(obstacle, name))
 
-    def _doubt(self, job: Submission) -> TraceStep | None:
+    def _first_doubt(self, job: Submission) -> TraceStep | None:
         trace = Trace(self.tree)
         self._simulation.note_placement_doubts(job, trace)
         return next(iter(trace.open_doubts), None)
 
     def _diversion(self, queue: YarnQueue, job: Submission) -> TraceStep | None:
-        """Asks the rules alone, since submitting would create the queue that they name."""
+        """Returns the step at which the rules keep the job from the queue, or None.
+
+        It runs only the rules, since submitting would create the queue that they name.
+        """
         tree, trace = self.tree, Trace(self.tree)
         try:
             target = place(tree, job, trace)
@@ -128,5 +133,5 @@ class _Trial:
         return replace(trace.steps[-1], text=f"A rule sends the job to {target.path}", detail=trace.steps[-1].text)
 
 
-def _anonymous(step: TraceStep, name: str) -> TraceStep:
+def _hide_trial_name(step: TraceStep, name: str) -> TraceStep:
     return replace(step, text=step.text.replace(name, ANY_NAME), detail=step.detail.replace(name, ANY_NAME))

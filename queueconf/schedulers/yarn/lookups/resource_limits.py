@@ -1,12 +1,14 @@
-"""The limits on resources: for application masters, for one user, and for the queue."""
+"""Works out a leaf's guarantee, and its limits on resources: the AM limits, the user limit and the queue maxima."""
 
 from collections.abc import Iterator
 
-from queueconf.core.protocols.lookups import AppDemand, AppLimit, LimitOutcome
+from queueconf.core.protocols.lookups import AppDemand, AppLimit, LeafGuarantee, LimitOutcome
+from queueconf.core.resources.amounts import MEMORY
+from queueconf.core.results.traces import StepResult, TraceStep
 from queueconf.schedulers.yarn.java import INT_MAX, f32
 from queueconf.schedulers.yarn.keys import with_label
-from queueconf.schedulers.yarn.lookups import container_sizes
 from queueconf.schedulers.yarn.lookups.addresses import address_to_edit
+from queueconf.schedulers.yarn.lookups.container_sizes import count_fitting, format_size, total_size
 from queueconf.schedulers.yarn.lookups.user_limit import FACTOR, has_unlimited_factor, user_limit, user_weight
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
@@ -14,20 +16,20 @@ AM_PERCENT = "maximum-am-resource-percent"
 
 
 def limits(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
-    yield _masters(leaf, demand)
-    yield _masters_of_user(leaf, demand)
+    yield _am_limit(leaf, demand)
+    yield _user_am_limit(leaf, demand)
     yield user_limit(leaf, demand)
-    yield from _maximums(leaf, demand)
+    yield from _queue_maxima(leaf, demand)
 
 
-def _masters(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
+def _am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     limit = leaf.value(with_label(demand.label, "am-resource-limit"))
-    fitting = container_sizes.count_fitting(demand.master, limit.value)
-    detail = limit.note + "; the first starts regardless" * (not fitting)
+    fitting = count_fitting(demand.master, limit.value)
+    detail = limit.note + ("" if fitting else "; the first starts regardless")
     address, count = address_to_edit(leaf, with_label(demand.label, AM_PERCENT)), max(fitting, 1)
     return AppLimit(
         "AM limit",
-        container_sizes.format_size(leaf.tree, limit.value),
+        format_size(leaf.tree, limit.value),
         count,
         count,
         LimitOutcome.INACTIVE,
@@ -37,8 +39,8 @@ def _masters(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     )
 
 
-def _masters_of_user(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
-    """Only the queue's first master starts regardless, not each user's."""
+def _user_am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
+    """YARN starts the queue's first master whatever the limit, but not each user's first."""
     tree, name = leaf.tree, with_label(demand.label, "user-am-resource-limit")
     usual = leaf.value(name)
     limit, detail = usual.value, usual.note
@@ -50,14 +52,16 @@ def _masters_of_user(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
         )
         most = leaf.get(with_label(demand.label, "am-resource-limit"))
         limit = tree.calculator.smaller(limit, most, tree.whole_cluster)
-        detail += f", with the weight of {demand.user}" * (share < 1)
-    fitting = container_sizes.count_fitting(demand.master, limit)
-    detail += "; only the queue's first starts regardless" * (not fitting)
-    everyone = None if container_sizes.count_fitting(demand.master, usual.value) else 1
+        if share < 1:
+            detail += f", with the weight of {demand.user}"
+    fitting = count_fitting(demand.master, limit)
+    if not fitting:
+        detail += "; only the queue's first starts regardless"
+    everyone = None if count_fitting(demand.master, usual.value) else 1
     address = address_to_edit(leaf, with_label(demand.label, AM_PERCENT) if leaf.dynamic else name)
     return AppLimit(
         "AM limit of one user",
-        container_sizes.format_size(tree, limit),
+        format_size(tree, limit),
         max(fitting, 1),
         everyone,
         LimitOutcome.INACTIVE,
@@ -67,29 +71,34 @@ def _masters_of_user(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     )
 
 
-def _maximums(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
-    """The leaf's own, and an ancestor's only where that is less."""
-    tree, label, size = leaf.tree, demand.label, container_sizes.total_size(demand, 1, demand.count)
+def _queue_maxima(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
+    """Yields the leaf's maximum, each ancestor's that fits fewer applications, and the node size if nothing fits."""
+    tree, label, size = leaf.tree, demand.label, total_size(demand, 1, demand.count)
     least = INT_MAX + 1
     for queue in leaf.lineage():
         maximum = queue.effective_share(label).maximum if queue.parent else tree.total(label)
-        count = container_sizes.count_fitting(size, tree.calculator.round_down(maximum, tree.minimum_allocation))
+        count = count_fitting(size, tree.calculator.round_down(maximum, tree.minimum_allocation))
         if queue is leaf or count < least:
-            name = "Maximum resources" + f" of {queue.path}" * (queue is not leaf)
+            name = "Maximum resources" if queue is leaf else f"Maximum resources of {queue.path}"
             address = address_to_edit(queue, with_label(label, "maximum-capacity")) if queue.parent else None
             yield AppLimit(
-                name,
-                container_sizes.format_size(tree, maximum),
-                count,
-                count,
-                LimitOutcome.SHORT,
-                address,
-                "",
-                tree.size_assumed,
+                name, format_size(tree, maximum), count, count, LimitOutcome.SHORT, address, "", tree.size_assumed
             )
             least = count
     nodes = [group.per_node for group in tree.spec.nodes if group.count and group.label == label]
-    for each in [demand.master, *[demand.container] * bool(demand.count)]:
-        if nodes and not any(container_sizes.count_fitting(each, node) for node in nodes):
-            yield AppLimit("Size of the nodes", f"none has room for {each}", 0, 0, LimitOutcome.SHORT, None)
+    for request in [demand.master, demand.container] if demand.count else [demand.master]:
+        if nodes and not any(count_fitting(request, node) for node in nodes):
+            yield AppLimit("Size of the nodes", f"none has room for {request}", 0, 0, LimitOutcome.SHORT, None)
             return
+
+
+def guarantee_of(leaf: YarnQueue) -> LeafGuarantee:
+    """If the guarantee has no memory, it names the highest ancestor that has none."""
+    label = leaf.get("default-node-label-expression") or ""
+    amounts = leaf.effective_share(label).guaranteed
+    if amounts[MEMORY]:
+        return LeafGuarantee(amounts, label, None)
+    highest = [queue for queue in leaf.lineage() if not queue.effective_share(label).guaranteed[MEMORY]][-1]
+    text, why = f"The capacity of {highest.path} comes to no memory", highest.effective_share(label).remark
+    address = address_to_edit(highest, with_label(label, "capacity"))
+    return LeafGuarantee(amounts, label, TraceStep(StepResult.NOTED, text, why, address))

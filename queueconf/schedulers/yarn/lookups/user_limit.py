@@ -1,4 +1,4 @@
-"""The most that one user may hold, as UsersManager works it out while that user alone is asking for more."""
+"""Works out the most that one user may hold, as Hadoop's UsersManager does while only that user asks for more."""
 
 import bisect
 import math
@@ -8,13 +8,13 @@ from queueconf.core.protocols.lookups import AppDemand, AppLimit, LimitOutcome
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import format_value
 from queueconf.schedulers.yarn.java import INT_MAX, f32
-from queueconf.schedulers.yarn.lookups import container_sizes
 from queueconf.schedulers.yarn.lookups.addresses import address_to_edit
+from queueconf.schedulers.yarn.lookups.container_sizes import format_size, round_up, total_size
 from queueconf.schedulers.yarn.resolve.calculator import multiply
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 FACTOR = "user-limit-factor"
-MOST_TRIED = 1000
+_MAX_CONTAINERS_TRIED = 1000
 
 
 def user_weight(leaf: YarnQueue, user: str) -> float:
@@ -26,45 +26,47 @@ def has_unlimited_factor(leaf: YarnQueue) -> bool:
 
 
 def user_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
-    tree, rule, weight = leaf.tree, _Rule(leaf, demand.label), user_weight(leaf, demand.user)
-    whole = tree.calculator.ratio(container_sizes.total_size(demand, 1, demand.count), rule.total, rule.total)
+    tree, formula, weight = leaf.tree, _UserLimitFormula(leaf, demand.label), user_weight(leaf, demand.user)
+    whole = tree.calculator.ratio(total_size(demand, 1, demand.count), formula.total, formula.total)
 
     def before_last_container(count: int) -> Resources:
-        return container_sizes.total_size(
-            demand, *((count, count * demand.count - 1) if demand.count else (count - 1, 0))
-        )
+        masters, containers = (count, count * demand.count - 1) if demand.count else (count - 1, 0)
+        return total_size(demand, masters, containers)
 
-    one = _allowed(lambda count: rule.refuses(before_last_container(count), weight, others=0))
-    if tree.calculator.dominant and (stalled := _first_to_stall(rule, demand, weight, one)):
+    one = _most_allowed(lambda count: formula.refuses(before_last_container(count), weight, others=0))
+    if tree.calculator.dominant and (stalled := _first_to_stall(formula, demand, weight, one)):
         one = stalled - 1
-    everyone = _allowed(lambda count: rule.refuses(before_last_container(1), 1, others=(count - 1) * whole))
-    detail = rule.formula
+    everyone = _most_allowed(lambda count: formula.refuses(before_last_container(1), 1, others=(count - 1) * whole))
+    detail = formula.description
     if weight != 1:
         detail += f" × weight {format_value(leaf.get(f'user-settings.{demand.user}.weight'))}"
     detail += "; the last container may go past it"
-    value, address = (
-        container_sizes.format_size(tree, rule.weighted(rule.ceiling, weight)),
-        address_to_edit(leaf, FACTOR),
-    )
+    value, address = (format_size(tree, formula.weighted(formula.ceiling, weight)), address_to_edit(leaf, FACTOR))
     return AppLimit("User limit", value, one, everyone, LimitOutcome.SHORT, address, detail, tree.size_assumed)
 
 
-def _allowed(is_refused: Callable[[int], bool]) -> int | None:
+def _most_allowed(is_refused: Callable[[int], bool]) -> int | None:
+    """Bisects for the highest number of applications that is not refused. None means any number."""
     if is_refused(1):
         return 0
     return bisect.bisect_left(range(1, INT_MAX), True, key=is_refused) if is_refused(INT_MAX) else None
 
 
-def _first_to_stall(rule: "_Rule", demand: AppDemand, weight: float, most: int | None) -> int | None:
-    """With several resources the limit can refuse a smaller holding and allow a larger one, so each is tried."""
-    containers = MOST_TRIED if most is None else min(most * demand.count, MOST_TRIED)
+def _first_to_stall(formula: "_UserLimitFormula", demand: AppDemand, weight: float, most: int | None) -> int | None:
+    """Returns the first application that is refused a container, or None.
+
+    With several resources the limit can refuse a smaller holding and allow a larger one, so each is tried.
+    """
+    containers = _MAX_CONTAINERS_TRIED if most is None else min(most * demand.count, _MAX_CONTAINERS_TRIED)
     for held in range(containers if demand.count else 0):
-        if rule.refuses(container_sizes.total_size(demand, held // demand.count + 1, held), weight, others=0):
+        if formula.refuses(total_size(demand, held // demand.count + 1, held), weight, others=0):
             return held // demand.count + 1
     return None
 
 
-class _Rule:
+class _UserLimitFormula:
+    """The user limit of one leaf on one label. `ceiling` is the most that it can come to."""
+
     def __init__(self, leaf: YarnQueue, label: str) -> None:
         self._tree = tree = leaf.tree
         self.total = tree.total(label)
@@ -72,10 +74,10 @@ class _Rule:
         self._capacity = self._larger(own.guaranteed, step)
         self._percent = f32(leaf.get("minimum-user-limit-percent"))
         if has_unlimited_factor(leaf) or (not own.guaranteed and tree.release.has_unlimited_factor):
-            self.ceiling, self.formula = tree.calculator.round_down(own.maximum, step), "the queue's maximum"
+            self.ceiling, self.description = tree.calculator.round_down(own.maximum, step), "the queue's maximum"
         else:
             self.ceiling = multiply(self._capacity, f32(factor))
-            self.formula = f"factor {format_value(factor)} × {container_sizes.format_size(tree, self._capacity)}"
+            self.description = f"factor {format_value(factor)} × {format_size(tree, self._capacity)}"
 
     def refuses(self, held: Resources, weight: float, *, others: float) -> bool:
         """A user gets a container unless already past the limit. `others` is the other users' share of the partition.
@@ -95,9 +97,7 @@ class _Rule:
 
     def weighted(self, limit: Resources, weight: float) -> Resources:
         tree = self._tree
-        return tree.calculator.round_down(
-            multiply(container_sizes.round_up(tree, limit), weight), tree.minimum_allocation
-        )
+        return tree.calculator.round_down(multiply(round_up(tree, limit), weight), tree.minimum_allocation)
 
     def _larger(self, first: Resources, second: Resources) -> Resources:
         return second if self._tree.calculator.exceeds(second, first, self.total) else first

@@ -1,1 +1,1 @@
-"""Talking to a running ResourceManager."""
+"""Talks to a running ResourceManager: reads its state, compares it with a spec, and sends it changes."""

@@ -1,4 +1,4 @@
-"""Brings a spec into line with a running ResourceManager."""
+"""Updates a spec to match what a running ResourceManager reports."""
 
 from collections.abc import Mapping
 
@@ -31,58 +31,66 @@ def adopt_reading(scheduler: Scheduler, spec: Spec, reading: ClusterReading) -> 
         if unseen:
             notes.append(f"Left as it is, since what may be a secret is never read back: {format_list(list(unseen))}.")
         return ReimportedSpec(result, notes)
-    result, notes = with_keys(scheduler, spec, _inferred(spec, reading))
-    if left := [each.subject for each in drift.compare_values(drift.resolve_on_cluster(result, reading), reading)]:
+    result, notes = with_keys(scheduler, spec, _infer_keys(spec, reading))
+    if left := [
+        difference.subject for difference in drift.compare_values(drift.resolve_on_cluster(result, reading), reading)
+    ]:
         notes.append(f"No key was found that gives the cluster's {format_list(left)}.")
     return ReimportedSpec(result, [_BY_VALUES, *notes])
 
 
 def with_keys(scheduler: Scheduler, spec: Spec, values: Mapping[str, str]) -> ReimportedSpec:
-    """Siblings keep the order of the cluster's lists, and keys that of the spec."""
+    """Returns the spec with exactly these keys. Siblings take the cluster's order, and keys keep the spec's."""
     ordered = {key: values[key] for key in Config(spec).own if key in values} | dict(values)
     read = spec_from_keys(ordered, spec.version)
     validation.validate_keys(read)
     return reimport_native_files(scheduler, spec, read, whole_site=False)
 
 
-def _inferred(spec: Spec, reading: ClusterReading) -> dict[str, str]:
-    """A level at a time, so that a value which a queue inherits is not set on it too."""
+def _infer_keys(spec: Spec, reading: ClusterReading) -> dict[str, str]:
+    """Finds keys that give the reported values. It goes level by level, so that an inherited value is not set again."""
     values = dict(Config(spec).own)
 
     def tree() -> YarnTree:
         return drift.resolve_on_cluster(with_values(spec, values), reading)
 
-    depths = range(1 + max(each.path.count(".") for each in reading.queues))
+    depths = range(1 + max(queue.path.count(".") for queue in reading.queues))
     rounds = [(depth, stage) for stage in ("shape", "kind", "given") for depth in depths]
     rounds += [(depth, name) for name in _DERIVED for depth in depths]
     current = tree()
     differences = list(drift.compare_values(current, reading))
     for depth, stage in rounds:
-        if due := [each for each in differences if each.queue.count(".") == depth and _stage(each) == stage]:
-            for each in due:
-                (_set if each.name else _reshape)(values, each, current)
+        if due := [
+            difference
+            for difference in differences
+            if difference.queue.count(".") == depth and _stage(difference) == stage
+        ]:
+            for difference in due:
+                if not difference.name:
+                    _add_or_remove_queue(values, difference, current)
+                elif difference.found is None:
+                    values.pop(keys.queue_key(difference.queue, difference.name), None)
+                else:
+                    values[keys.queue_key(difference.queue, difference.name)] = difference.found
             current = tree()
             differences = list(drift.compare_values(current, reading))
     return values
 
 
 def _stage(difference: DriftDifference) -> str:
+    """Names the round in which a difference is settled: the tree's shape, queue kinds, given values,
+    then derived ones.
+    """
     if difference.name.endswith(reported_values.MAXIMUM_RESOURCES):
         return "never"
     if difference.name in (keys.V1 + "enabled", keys.V2 + "enabled"):
         return "kind"  # It makes a leaf a parent, which has other defaults.
-    return difference.name if difference.name in _DERIVED else "given" if difference.name else "shape"
+    if not difference.name:
+        return "shape"
+    return difference.name if difference.name in _DERIVED else "given"
 
 
-def _set(values: dict[str, str], difference: DriftDifference, _: YarnTree) -> None:
-    key = keys.queue_key(difference.queue, difference.name)
-    if difference.found is None:
-        values.pop(key, None)
-    else:
-        values[key] = difference.found
-
-
-def _reshape(values: dict[str, str], difference: DriftDifference, tree: YarnTree) -> None:
+def _add_or_remove_queue(values: dict[str, str], difference: DriftDifference, tree: YarnTree) -> None:
     path, queue = difference.queue, tree.find(difference.queue)
     parent, _, name = path.rpartition(".")
     if queue and difference.found == drift.PARENT:
@@ -90,12 +98,12 @@ def _reshape(values: dict[str, str], difference: DriftDifference, tree: YarnTree
     list_key = keys.queue_key(parent, "queues")
     names = keys.child_names(values.get(list_key, ""))
     if difference.found is None:
-        names = [each for each in names if each != name]
+        names = [other for other in names if other != name]
         gone = [key for key in values if key.startswith(keys.queue_key(path, ""))]
     else:
         names = list(dict.fromkeys([*names, name]))
-        gone = [keys.queue_key(path, each) for each in ("queues", keys.V1 + "enabled", keys.V2 + "enabled") if queue]
+        gone = [keys.queue_key(path, part) for part in ("queues", keys.V1 + "enabled", keys.V2 + "enabled") if queue]
         gone += [key for child in (queue.children if queue else ()) for key in values if key.startswith(child.key(""))]
     values[list_key] = ",".join(names)
-    for key in gone + [list_key] * (not names):
+    for key in gone if names else [*gone, list_key]:
         values.pop(key, None)

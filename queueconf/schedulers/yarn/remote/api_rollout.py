@@ -1,4 +1,4 @@
-"""Turns a rollout plan into the requests that carry it out."""
+"""Turns a rollout plan into the mutation API requests that carry it out."""
 
 from collections.abc import Iterator
 
@@ -15,55 +15,49 @@ from queueconf.schedulers.yarn.remote.adoption import with_keys
 from queueconf.schedulers.yarn.remote.drift import release_line
 from queueconf.schedulers.yarn.resolve.resourcemanagers import LOCAL_STORES, STORE, Deployment, read_deployment
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import instructions, notes, payloads, step_texts
+from queueconf.schedulers.yarn.rollout import commands, instructions, payloads, planner
 
 _BY_HAND = "Follow the rollout steps by hand."
-_NO_STORE = (
-    "This ResourceManager keeps its queues in a file, and takes no changes through its API. Follow the rollout steps "
-    f"by hand, or set {STORE} to zk, fs or leveldb."
-)
-_FILE_UNSEEN = "Make sure that each standby had the step's file when it was restarted, which queueconf cannot see."
 _BEFORE_RESTART = "Put the revision's capacity-scheduler.xml on every ResourceManager before its next restart."
 
 
 def plan_requests(scheduler: Scheduler, deployed: Spec, target: Spec, reading: ClusterReading) -> Procedure:
+    """Raises InputError, with the reason, if the API alone cannot carry out the rollout."""
     if reading.keys is None:
-        raise InputError(_NO_STORE)
+        raise InputError(
+            "This ResourceManager keeps its queues in a file, and takes no changes through its API. "
+            f"Follow the rollout steps by hand, or set {STORE} to zk, fs or leveldb."
+        )
     if (release_line(reading) or deployed.version) != target.version:
         raise InputError(f"The cluster runs Hadoop {reading.release}, and the revision is for {target.version}.")
     if secrets := daemon_files.secrets_among(YarnTree(target).config.own):
         raise InputError(f"{secrets[0]} may be a secret, which is never read back. Remove it in a change. {_BY_HAND}")
     running = with_keys(scheduler, deployed, reading.keys).spec.model_copy(update={"version": target.version})
-    old, new = _as_deployed(reading.with_cluster_state(running), reading.with_cluster_state(target), reading)
-    plan, start = scheduler.plan(old, new), YarnTree(old)
+    old, new = _with_reported_site(reading.with_cluster_state(running), reading.with_cluster_state(target), reading)
+    plan, start = planner.plan(old, new, by_hand=False), YarnTree(old)
     cluster = read_deployment(start.config)
     if plan.impossible:
         raise InputError(plan.impossible)
     if plan.restart:
         raise InputError(f"Only a restart will do. {plan.restart} {_BY_HAND}")
-    if elsewhere := list(instructions.other_file_edits(start, YarnTree(new))):
+    if elsewhere := [str(edit) for edit in instructions.other_file_edits(start, YarnTree(new))]:
         raise InputError(f"The API cannot change the ResourceManager's files. {' '.join(elsewhere)} {_BY_HAND}")
     if any(step.spec and not step.payloads for step in plan.steps):
-        raise InputError(next(note for note in plan.notes if note.startswith(instructions.NO_PAYLOADS)))
+        raise InputError(
+            instructions.why_no_payloads([start, *(YarnTree(step.spec) for step in plan.steps if step.spec)])
+        )
     if plan.steps:
         _require_shared_store(cluster)
-    by_hand = {notes.FROM_SAVED_REPLY, instructions.STORE_ASSUMED}
-    if plan.steps and not cluster.has_store:
-        by_hand |= set(instructions.cluster_notes(plan.steps, start))
     moves = tuple(_moves(plan, start))
-    afterwards = _afterwards(cluster, removes_keys=not reading.keys.keys() <= YarnTree(new).config.own.keys())
+    afterwards = _advice_afterwards(cluster, removes_keys=not reading.keys.keys() <= YarnTree(new).config.own.keys())
     if any(move.standbys for move in moves):
-        afterwards = f"{afterwards} {_FILE_UNSEEN}".lstrip()
-    return Procedure(
-        keys=reading.keys,
-        moves=moves,
-        notes=tuple(note for note in plan.notes if note not in by_hand),
-        hosts=plan.hosts,
-        afterwards=afterwards,
-    )
+        afterwards += (
+            " Make sure that each standby had the step's file when it was restarted, which queueconf cannot see."
+        )
+    return Procedure(keys=reading.keys, moves=moves, notes=plan.notes, hosts=plan.hosts, afterwards=afterwards.lstrip())
 
 
-def _afterwards(cluster: Deployment, *, removes_keys: bool) -> str:
+def _advice_afterwards(cluster: Deployment, *, removes_keys: bool) -> str:
     if cluster.store == "memory":
         return f"{_BEFORE_RESTART} The store is in memory, so a restart goes back to that file."
     if removes_keys:
@@ -71,17 +65,17 @@ def _afterwards(cluster: Deployment, *, removes_keys: bool) -> str:
     return ""
 
 
-def _as_deployed(old: Spec, new: Spec, reading: ClusterReading) -> tuple[Spec, Spec]:
-    """What the cluster says of its ResourceManagers counts on both sides, unless the target changes it."""
+def _with_reported_site(old: Spec, new: Spec, reading: ClusterReading) -> tuple[Spec, Spec]:
+    """Lays the site keys that the cluster reports over both specs, except those that the target changes."""
     before, after = (spec.site or Site() for spec in with_shared_site(old, new))
-    told = {key: escape_jinja(text) for key, text in reading.site.items()}
+    reported = {key: escape_jinja(text) for key, text in reading.site.items()}
     # The cluster has shown that it has a store, so a target that names one describes it.
     if before.set.get(STORE, "file") == "file" and after.set.get(STORE, "file") != "file":
-        told.setdefault(STORE, after.set[STORE])
+        reported.setdefault(STORE, after.set[STORE])
     changed = payloads.diff_keys(before.set, after.set)
-    unchanged = {key: text for key, text in told.items() if key not in changed}
+    unchanged = {key: text for key, text in reported.items() if key not in changed}
     return (
-        old.model_copy(update={"site": before.overlaid_with(Site(set=told))}),
+        old.model_copy(update={"site": before.overlaid_with(Site(set=reported))}),
         new.model_copy(update={"site": after.overlaid_with(Site(set=unchanged))}),
     )
 
@@ -103,21 +97,29 @@ def _require_shared_store(cluster: Deployment) -> None:
 
 
 def describe_wait(move: ProcedureStep, reading: ClusterReading) -> str:
-    running = {each.path: each for each in reading.queues}
+    """Says which applications a drain still waits for, or returns "" if it is done."""
+    running = {queue.path: queue for queue in reading.queues}
     busy = [
-        each for path in move.queues if (each := running.get(path)) and (each.applications or each.state == "DRAINING")
+        queue
+        for path in move.queues
+        if (queue := running.get(path)) and (queue.applications or queue.state == "DRAINING")
     ]
     if not busy:
         return ""
-    count, still_open = sum(each.applications for each in busy), [each.path for each in busy if each.state == "RUNNING"]
-    text = f"Waiting for {format_count(count, 'application')} in {format_list([each.path for each in busy])}."
-    return text + f" New jobs still reach {format_list(still_open)}: keep them away by other means." * bool(still_open)
+    count, still_open = (
+        sum(queue.applications for queue in busy),
+        [queue.path for queue in busy if queue.state == "RUNNING"],
+    )
+    text = f"Waiting for {format_count(count, 'application')} in {format_list([queue.path for queue in busy])}."
+    return (
+        f"{text} New jobs still reach {format_list(still_open)}: keep them away by other means." if still_open else text
+    )
 
 
 def _moves(plan: RolloutPlan, before: YarnTree) -> Iterator[ProcedureStep]:
     for step in plan.steps:
         if step.spec is None:
-            yield ProcedureStep(kind=step.kind, text=_waiting(step), queues=step.queues)
+            yield ProcedureStep(kind=step.kind, text=_drain_text(step), queues=step.queues)
             continue
         after, ((_, payload),) = YarnTree(step.spec), step.payloads
         changes = payloads.diff_keys(before.config.own, after.config.own)
@@ -132,7 +134,7 @@ def _moves(plan: RolloutPlan, before: YarnTree) -> Iterator[ProcedureStep]:
         before = after
 
 
-def _waiting(step: RolloutStep) -> str:
-    if step.aim == step_texts.drain_unstopped(step.queues):
+def _drain_text(step: RolloutStep) -> str:
+    if commands.LIST_APPLICATIONS in step.commands:  # The queues could not be stopped, and the step says what to do.
         return step.aim
     return f"Wait until no application is left in {format_list(step.queues)}. None is killed."

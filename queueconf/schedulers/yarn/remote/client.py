@@ -1,7 +1,7 @@
-"""The six calls that queueconf makes of a ResourceManager.
+"""Makes the six HTTP calls that queueconf needs of a ResourceManager.
 
-There are no others. /scheduler-conf/format empties the store, even on a GET. /scheduler-conf/validate puts the proposed
-placement rules into force on the live scheduler, as tests/oracle/live shows.
+There are no others on purpose. /scheduler-conf/format empties the store, even on a GET. /scheduler-conf/validate puts
+the proposed placement rules into force on the live scheduler, as tests/oracle/live shows.
 """
 
 import html
@@ -30,69 +30,70 @@ _LONGEST_WAIT_FOR_STANDBY = 10
 
 
 def read(endpoint: Endpoint) -> ClusterReading:
-    """Asks each address in turn. That is also how a standby's redirect is followed, and why no other can be."""
+    """Asks each address in turn. That is how a standby's redirect is followed, and only to a known address."""
     errors: list[ClusterError] = []
     for address in endpoint.addresses:
         try:
             return _read(endpoint, address)
         except ClusterError as error:
             errors.append(error)
-    kind = RequestDeclined if any(isinstance(each, RequestDeclined) for each in errors) else ClusterUnreachable
+    kind = RequestDeclined if any(isinstance(error, RequestDeclined) for error in errors) else ClusterUnreachable
     raise kind(" ".join(dict.fromkeys(map(str, errors))))
 
 
 def put(endpoint: Endpoint, address: str, payload: str) -> None:
     reply = send_request(endpoint, address, _path(address, _CONF), payload.encode())
     if reply.status == HTTPStatus.BAD_REQUEST:
-        raise RequestDeclined(f"The ResourceManager refused it: {_quoted(reply)}")
-    _body(reply, endpoint, address, _CONF)
+        raise RequestDeclined(f"The ResourceManager refused it: {_error_text(reply)}")
+    _require_ok(reply, endpoint, address, _CONF)
 
 
 def _read(endpoint: Endpoint, address: str) -> ClusterReading:
     def get(name: str) -> Reply:
         return send_request(endpoint, address, _path(address, name))
 
-    scheduler = _body(get("scheduler"), endpoint, address, "scheduler")
+    scheduler = _require_ok(get("scheduler"), endpoint, address, "scheduler")
     conf, nodes = get(_CONF), get("nodes")
     has_no_store = conf.status == HTTPStatus.BAD_REQUEST and b"MutableConfScheduler" in conf.body
     try:
-        keys = None if has_no_store else _body(conf, endpoint, address, _CONF)
-        listed = None if nodes.status >= 500 else _body(nodes, endpoint, address, "nodes")
-        info = _body(get("info"), endpoint, address, "info")
+        keys = None if has_no_store else _require_ok(conf, endpoint, address, _CONF)
+        listed = None if nodes.status >= 500 else _require_ok(nodes, endpoint, address, "nodes")
+        info = _require_ok(get("info"), endpoint, address, "info")
         reading = replies.parse_reading(address, scheduler=scheduler, conf=keys, nodes=listed, info=info)
     except InputError as error:
         raise RequestDeclined(f"What {address} answered cannot be used. {error}") from None
     members = tuple(
-        replies.parse_member(each, info) if each == address else _member(endpoint, each) for each in endpoint.addresses
+        replies.parse_member(other, info) if other == address else _read_member(endpoint, other)
+        for other in endpoint.addresses
     )
-    site = {} if has_no_store else _deployment_keys(endpoint, address)
-    if replies.has_elector(info) or any(each.role == "standby" for each in members):
+    site = {} if has_no_store else _read_deployment_keys(endpoint, address)
+    if replies.has_elector(info) or any(member.role == "standby" for member in members):
         site[resourcemanagers.HA_ENABLED] = "true"
     return reading.model_copy(update={"members": members, "site": site})
 
 
-def _member(endpoint: Endpoint, address: str) -> DaemonStatus:
-    """/info is the one call that a standby answers itself."""
+def _read_member(endpoint: Endpoint, address: str) -> DaemonStatus:
+    """Asks one ResourceManager for its role. /info is the one call that a standby answers itself."""
     brief = replace(endpoint, timeout=min(endpoint.timeout, _LONGEST_WAIT_FOR_STANDBY))
     try:
         reply = send_request(brief, address, _path(address, "info"))
-        return replies.parse_member(address, _body(reply, endpoint, address, "info"))
+        return replies.parse_member(address, _require_ok(reply, endpoint, address, "info"))
     except (ClusterError, InputError):
         return DaemonStatus(address=address)
 
 
-def _deployment_keys(endpoint: Endpoint, address: str) -> dict[str, str]:
-    """Empty where /conf is forbidden or out of reach. The revision's site keys must then tell."""
+def _read_deployment_keys(endpoint: Endpoint, address: str) -> dict[str, str]:
+    """Returns {} if /conf is forbidden or out of reach. The revision's site keys then count instead."""
     if _is_api_only(address):
         return {}
     try:
-        return replies.deployment_keys(_body(send_request(endpoint, address, "/conf"), endpoint, address, "conf"))
+        return replies.deployment_keys(_require_ok(send_request(endpoint, address, "/conf"), endpoint, address, "conf"))
     except (ClusterError, InputError):
         return {}
 
 
 def _is_api_only(address: str) -> bool:
-    """Knox's RESOURCEMANAGER service puts its own name in the place of /ws."""
+    """Whether the address already stands for /ws, as Knox's RESOURCEMANAGER service does."""
     return urlsplit(address).path.endswith(("/resourcemanager", "/ws"))
 
 
@@ -100,7 +101,8 @@ def _path(address: str, name: str) -> str:
     return f"/v1/cluster/{name}" if _is_api_only(address) else f"/ws/v1/cluster/{name}"
 
 
-def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
+def _require_ok(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
+    """Returns the body of a 200. For any other status, raises an error that says what to do."""
     who = "the server's Kerberos principal" if endpoint.kerberos else f"the user {endpoint.user}"
     match reply.status:
         case HTTPStatus.OK:
@@ -121,12 +123,12 @@ def _body(reply: Reply, endpoint: Endpoint, address: str, name: str) -> bytes:
                 f"{address} does not take simple authentication. It probably needs Kerberos, or a password."
             )
         case HTTPStatus.UNAUTHORIZED:
-            raise RequestDeclined(f"{address} did not accept the Kerberos ticket: {_quoted(reply)}")
+            raise RequestDeclined(f"{address} did not accept the Kerberos ticket: {_error_text(reply)}")
         case HTTPStatus.FORBIDDEN:
-            advice = " That call needs a member of yarn.admin.acl." * (name == _CONF)
-            raise RequestDeclined(f"{address} forbids /{name} to {who}: {_quoted(reply)}{advice}")
+            advice = " That call needs a member of yarn.admin.acl." if name == _CONF else ""
+            raise RequestDeclined(f"{address} forbids /{name} to {who}: {_error_text(reply)}{advice}")
         case status if status >= 500:
-            raise ClusterUnreachable(f"{address} failed with status {status} on /{name}: {_quoted(reply)}")
+            raise ClusterUnreachable(f"{address} failed with status {status} on /{name}: {_error_text(reply)}")
     raise RequestDeclined(
         f"{address} answered {reply.status} on {_path(address, name)}. Check that it is a ResourceManager's web "
         "address. At Knox, that ends in /gateway/TOPOLOGY/resourcemanager."
@@ -141,8 +143,8 @@ def _origin(location: str) -> str:
     return _printable(f"{parts.scheme}://{parts.netloc}".lower()) if parts.netloc else "another of its pages"
 
 
-def _quoted(reply: Reply) -> str:
-    """Hadoop answers with plain text, a RemoteException, or Jetty's page."""
+def _error_text(reply: Reply) -> str:
+    """Extracts the message from plain text, a RemoteException, or Jetty's error page."""
     text = reply.body[:100_000].decode(errors="replace")
     if marked := re.search(r"<(?:message|title)>([^<]*)", text):
         text = html.unescape(marked[1])
@@ -151,5 +153,5 @@ def _quoted(reply: Reply) -> str:
 
 
 def _printable(text: str) -> str:
-    words = "".join(each if each.isprintable() else " " for each in text).split()
-    return line if len(line := " ".join(words)) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "…"
+    line = " ".join("".join(character if character.isprintable() else " " for character in text).split())
+    return line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "…"

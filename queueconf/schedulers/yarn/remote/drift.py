@@ -1,4 +1,7 @@
-"""How a running ResourceManager differs from a spec."""
+"""Finds how a running ResourceManager differs from a spec.
+
+A cluster with a configuration store is compared key by key. Any other is compared by the values that /scheduler shows.
+"""
 
 import math
 import re
@@ -21,16 +24,11 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 LEAF, PARENT = "a leaf", "a parent"
-_NOT_IN_STORE = f"The store holds neither {keys.SITE_FILE} nor a file of rules."
+
 _UNSEEN = (
     "Not visible here: placement rules and other scheduler-wide keys, except through a queue's values; user weights; "
     "priority ACLs; v1 templates; the number, depth and expiry of dynamic queues; reservations; ordering options; "
     "root's state and labels; and a key that gives the value which a queue would have anyway."
-)
-_UNSEEN_IN_3_3 = "Hadoop 3.3 also hides max-parallel-apps, whether a parent creates queues, and its default label."
-_UNSEEN_WITHOUT_SITE = (
-    f"The revision has no whole {keys.SITE_FILE}. So preemption and the largest container are mostly not compared, "
-    "and a scheduler's key in that file shows as drift."
 )
 _TEMPLATES = tuple(f"{keys.V2}{kind}." for kind in reported_values.TEMPLATES)
 _FLOATS = ("maximum-am-resource-percent", "minimum-user-limit-percent", "user-limit-factor")
@@ -39,7 +37,7 @@ _AMOUNTS = re.compile(r"([0-9]{1,19}) MiB ([0-9]{1,19}) MiB")
 
 
 def find_drift(spec: Spec, reading: ClusterReading) -> Drift:
-    notes = list(_on_release(spec, reading))
+    notes = list(_version_notes(spec, reading))
     if reading.keys is not None:
         tree = YarnTree(spec)
         # An old revision may hold a secret, and a reading never does.
@@ -47,23 +45,29 @@ def find_drift(spec: Spec, reading: ClusterReading) -> Drift:
         differences = compare_keys(
             {key: text for key, text in tree.config.own.items() if key not in secrets}, reading.keys
         )
-        return Drift(True, tuple(differences), (*notes, _NOT_IN_STORE), (*secrets, *_in_other_files(tree)))
+        notes.append(f"The store holds neither {keys.SITE_FILE} nor a file of rules.")
+        return Drift(True, tuple(differences), tuple(notes), (*secrets, *_in_other_files(tree)))
     tree = resolve_on_cluster(spec, reading)
     notes.append(_UNSEEN)
     if not tree.release.has_weights:
-        notes.append(_UNSEEN_IN_3_3)
-    if parents := [each.rstrip(".") for each in _parents_of_twins(reading)]:
+        notes.append("Hadoop 3.3 also hides max-parallel-apps, whether a parent creates queues, and its default label.")
+    if parents := [each.rstrip(".") for each in _parents_of_duplicates(reading)]:
         notes.append(
             f"The cluster has a queue twice in {format_list(parents)}, so limits that follow shares are left out."
         )
     if not tree.config.site.whole:
-        notes.append(_UNSEEN_WITHOUT_SITE)
-    not_compared = (*_not_shown(tree, reading), *_in_other_files(tree))
+        notes.append(
+            f"The revision has no whole {keys.SITE_FILE}. So preemption and the largest container are mostly not "
+            "compared, and a scheduler's key in that file shows as drift."
+        )
+    not_compared = (*_keys_not_shown(tree, reading), *_in_other_files(tree))
     return Drift(False, tuple(compare_values(tree, reading)), tuple(notes), not_compared)
 
 
 def _in_other_files(tree: YarnTree) -> Iterator[str]:
-    """Other site keys only describe the cluster. A revision does not deliver them, so they cannot drift from it."""
+    """Names what a revision delivers outside its main file. Other site keys only describe the cluster,
+    so cannot drift.
+    """
     if path := tree.text(rules.JSON_FILE):
         yield f"the rules in {path}"
     for key in tree.config.site.set:
@@ -71,8 +75,8 @@ def _in_other_files(tree: YarnTree) -> Iterator[str]:
             yield f"{key} in {keys.SITE_FILE}"
 
 
-def _not_shown(tree: YarnTree, reading: ClusterReading) -> Iterator[str]:
-    """The keys of the file that no compared value stands for."""
+def _keys_not_shown(tree: YarnTree, reading: ClusterReading) -> Iterator[str]:
+    """Names the file's keys that /scheduler shows no comparable value for."""
     running = {each.path: each for each in reading.queues}
     for key in tree.config.own:
         section, path, name = keys.locate_key(key, tree.spec.queues)
@@ -98,17 +102,19 @@ def compare_keys(wanted: Mapping[str, str], found: Mapping[str, str]) -> list[Dr
 
 
 def resolve_on_cluster(spec: Spec, reading: ClusterReading) -> YarnTree:
+    """Resolves the spec with the cluster's Hadoop version, nodes and dynamic queues."""
     version = release_line(reading) or spec.version
     return with_live_queues(YarnTree(reading.with_cluster_state(spec).model_copy(update={"version": version})))
 
 
 def release_line(reading: ClusterReading) -> str | None:
+    """Returns the modelled version, such as 3.4, that the cluster runs, or None."""
     return next((line for line in RELEASES if reading.release.startswith(f"{line}.")), None)
 
 
 def compare_values(tree: YarnTree, reading: ClusterReading) -> Iterator[DriftDifference]:
-    """Of the static queues. A dynamic one keeps what the templates said when it was made."""
-    running, beside_twins = {each.path: each for each in reading.queues}, _parents_of_twins(reading)
+    """Compares the static queues only. A dynamic one keeps what the templates said when it was created."""
+    running, beside_duplicates = {item.path: item for item in reading.queues}, _parents_of_duplicates(reading)
     for queue in tree.walk():
         if not queue.dynamic and (queue.path not in running or _is_only_dynamic(queue, running[queue.path])):
             yield DriftDifference(queue.path, "", _kind(queue.is_leaf), None)
@@ -119,9 +125,9 @@ def compare_values(tree: YarnTree, reading: ClusterReading) -> Iterator[DriftDif
         if listed is None or listed.is_leaf != found.leaf:
             yield DriftDifference(found.path, "", _kind(listed.is_leaf) if listed else None, _kind(found.leaf))
         if listed:
-            unlike = [each for each in _values_of(listed, found) if reading.nodes or not _is_amount(each.name)]
-            is_share_known = not found.path.startswith(beside_twins)
-            yield from (each for each in unlike if is_share_known or not _follows_share(listed, each))
+            unlike = [item for item in _compare_queue(listed, found) if reading.nodes or not _is_amount(item.name)]
+            is_share_known = not found.path.startswith(beside_duplicates)
+            yield from (item for item in unlike if is_share_known or not _follows_share(listed, item))
 
 
 def _is_only_dynamic(listed: YarnQueue, found: RunningQueue) -> bool:
@@ -130,8 +136,8 @@ def _is_only_dynamic(listed: YarnQueue, found: RunningQueue) -> bool:
     return found.dynamic and is_told
 
 
-def _parents_of_twins(reading: ClusterReading) -> tuple[str, ...]:
-    """YARN can hold two queues of one path, and each takes a share."""
+def _parents_of_duplicates(reading: ClusterReading) -> tuple[str, ...]:
+    """Returns the parents, with a trailing dot, under which YARN holds two queues of one path. Each takes a share."""
     counts = Counter(each.path for each in reading.queues)
     return tuple(path[: path.rindex(".") + 1] for path, count in counts.items() if count > 1)
 
@@ -141,7 +147,7 @@ def _follows_share(queue: YarnQueue, difference: DriftDifference) -> bool:
     return _is_amount(name) or (name == "maximum-applications" and queue.value(name).source is Source.DERIVED)
 
 
-def _values_of(queue: YarnQueue, found: RunningQueue) -> Iterator[DriftDifference]:
+def _compare_queue(queue: YarnQueue, found: RunningQueue) -> Iterator[DriftDifference]:
     for name, text in found.values.items():
         wanted = None if name.startswith(_TEMPLATES) else expected_values.expected_value(queue, name)
         if wanted is not None and not _is_same(name, wanted, text):
@@ -177,7 +183,7 @@ def _kind(is_leaf: bool) -> str:
     return LEAF if is_leaf else PARENT
 
 
-def _on_release(spec: Spec, reading: ClusterReading) -> Iterator[str]:
+def _version_notes(spec: Spec, reading: ClusterReading) -> Iterator[str]:
     if release_line(reading) is None:
         yield f"The cluster runs Hadoop {reading.release}, which is not modelled. It is taken to be {spec.version}."
     elif release_line(reading) != spec.version:

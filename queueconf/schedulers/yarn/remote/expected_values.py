@@ -1,4 +1,4 @@
-"""What /scheduler would show of a queue that was configured by a spec, spelt as in shown.py."""
+"""Predicts what /scheduler shows for a queue of a spec, in the same spelling as reported_values.py."""
 
 from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.core.results.provenance import Source
@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.values.capacity import Capacity
 
 
 def expected_value(queue: YarnQueue, name: str) -> str | None:
-    """None where the reply's figure says nothing sure of the configuration."""
+    """Returns None where the reported value says nothing sure about the configuration."""
     if name == "state":
         return "STOPPED" if queue.stopped else "RUNNING"
     if name == keys.V1 + "enabled":
@@ -29,17 +29,17 @@ def expected_value(queue: YarnQueue, name: str) -> str | None:
     if row.name == reported_values.MAXIMUM_RESOURCES:
         is_hidden = _maximum(queue, queue.get(keys.with_label(label, "maximum-capacity"))) is None
         return f"{resolved.value[MEMORY]} MiB" if is_hidden and label in queue.labels else None
-    if name == "maximum-applications" and resolved.source is Source.DERIVED and _follows_nodes(queue):
+    if name == "maximum-applications" and resolved.source is Source.DERIVED and _share_depends_on_nodes(queue):
         return None
     if row.name == "capacity":
         return _capacity(queue, resolved.value)
     if row.name == "maximum-capacity":
         return _maximum(queue, resolved.value)
-    return _spelt(resolved.value)
+    return _format_value(resolved.value)
 
 
 def expected_templates(queue: YarnQueue) -> dict[str, str]:
-    """Those of a v2 parent, with what wildcards add."""
+    """Returns the template keys of a v2 parent, including those that wildcard paths add."""
     config, found = queue.tree.config, dict[str, str]()
     for form in reversed(wildcard_paths(config, queue.path)):
         prefix = keys.queue_key(form, "")
@@ -48,7 +48,7 @@ def expected_templates(queue: YarnQueue) -> dict[str, str]:
     return found
 
 
-def _follows_nodes(queue: YarnQueue) -> bool:
+def _share_depends_on_nodes(queue: YarnQueue) -> bool:
     return not queue.tree.is_legacy or any(each.is_absolute for each in queue.lineage())
 
 
@@ -76,7 +76,7 @@ def _maximum(queue: YarnQueue, maximum: Capacity) -> str | None:
     return reported_values.format_number(maximum.percent if 0 < maximum.percent <= 100 else 100.0)
 
 
-def _spelt(value: object) -> str:
+def _format_value(value: object) -> str:
     match value:
         case bool():
             return str(value).lower()

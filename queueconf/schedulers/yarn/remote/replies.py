@@ -1,4 +1,4 @@
-"""Reads the ResourceManager's replies. They are asked for as XML, whose form is the same in every release."""
+"""Parses the ResourceManager's replies. They are requested as XML, whose form is the same in every release."""
 
 import io
 import re
@@ -24,11 +24,11 @@ def parse_reading(
     address: str, *, info: bytes, scheduler: bytes, conf: bytes | None, nodes: bytes | None
 ) -> ClusterReading:
     """Raises InputError for a reply that is not what its address should give."""
-    root = _without_bulk(scheduler)
+    root = _parse_scheduler_reply(scheduler)
     live_queues = scheduler_reply.read_live(InputFile(scheduler_reply.SOURCE, etree.tostring(root)))
     dynamic = {each.path for each in live_queues if each.dynamic}
-    keys, on_keys = (None, []) if conf is None else _keys(conf)
-    groups, on_nodes = _nodes(nodes)
+    keys, on_keys = (None, []) if conf is None else _parse_keys(conf)
+    groups, on_nodes = _parse_nodes(nodes)
     return ClusterReading(
         address=address,
         release=xmlfile.parse(InputFile("/info", info)).findtext("resourceManagerVersion", ""),
@@ -41,7 +41,7 @@ def parse_reading(
 
 
 def parse_member(address: str, info: bytes) -> DaemonStatus:
-    """A ResourceManager without HA calls itself active too."""
+    """Reads a ResourceManager's role from /info. One without HA calls itself active too."""
     root = xmlfile.parse(InputFile("/info", info))
     state, started = root.findtext("haState", ""), root.findtext("startedOn", "")
     if state not in ("ACTIVE", "STANDBY") or not re.fullmatch(r"[0-9]{1,18}", started):
@@ -50,28 +50,23 @@ def parse_member(address: str, info: bytes) -> DaemonStatus:
 
 
 def has_elector(info: bytes) -> bool:
-    """Only a ResourceManager with HA and automatic failover is connected to ZooKeeper for an election."""
+    """Whether it is connected to ZooKeeper for leader election, which means HA with automatic failover."""
     return "CONNECTED" in xmlfile.parse(InputFile("/info", info)).findtext("haZooKeeperConnectionState", "").upper()
 
 
 def deployment_keys(conf: bytes) -> dict[str, str]:
-    """Of all that /conf has, nothing else is kept."""
+    """Keeps only those keys of /conf that say which ResourceManagers there are, and where they store the queues."""
     every = _properties(xmlfile.parse(InputFile("/conf", conf)))
-    return {key: every[key] for key in sorted(every) if _is_deployment_key(key)}
-
-
-def _is_deployment_key(key: str) -> bool:
-    """Whether it says which ResourceManagers there are, or where they keep the queues."""
-    is_address = resourcemanagers.ADDRESS_KEY.fullmatch(key) is not None
-    return is_address or key in (resourcemanagers.HA_ENABLED, resourcemanagers.RM_IDS, resourcemanagers.STORE)
+    wanted = (resourcemanagers.HA_ENABLED, resourcemanagers.RM_IDS, resourcemanagers.STORE)
+    return {key: every[key] for key in sorted(every) if key in wanted or resourcemanagers.ADDRESS_KEY.fullmatch(key)}
 
 
 def _properties(root: Element) -> dict[str, str]:
     return {each.findtext("name", ""): each.findtext("value", "") for each in root.iter("property")}
 
 
-def _without_bulk(data: bytes) -> Element:
-    """Most of the reply is the same few facts about each resource type, so it is thinned out while it is read."""
+def _parse_scheduler_reply(data: bytes) -> Element:
+    """Most of the reply repeats a few facts about each resource type, so it is thinned out while it is parsed."""
     events = etree.iterparse(
         io.BytesIO(data), tag=("resourceInformations", *_UNREAD), resolve_entities=False, remove_comments=True
     )
@@ -111,7 +106,7 @@ def _queues(element: Element, path: str, dynamic: set[str], *, with_values: bool
             "state": element.findtext("state", ""),
             "applications": element.findtext("numApplications") or sum(each[0].applications for each in below),
             "loads": loads,
-            "values": reported_values.read_values(element) if with_values and path not in dynamic else {},
+            "values": dict(reported_values.read_values(element)) if with_values and path not in dynamic else {},
         },
         file=f"{scheduler_reply.SOURCE}, {path}",
     )
@@ -134,7 +129,8 @@ def _loads(element: Element) -> dict[str, QueueLoad]:
     }
 
 
-def _keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
+def _parse_keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
+    """Returns the store's keys without those that may be secret, and a note on those."""
     root = xmlfile.parse(InputFile("/scheduler-conf", conf))
     if root.tag != "configuration":
         raise InputError("This is not a configuration.", file="/scheduler-conf")
@@ -146,8 +142,8 @@ def _keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
     ] if secrets else []
 
 
-def _nodes(nodes: bytes | None) -> tuple[tuple[NodeGroup, ...], list[str]]:
-    """The queues can be read without them, as while no node has registered after a start."""
+def _parse_nodes(nodes: bytes | None) -> tuple[tuple[NodeGroup, ...], list[str]]:
+    """Returns the node groups and notes. A failure is only a note, since no node has registered just after a start."""
     if nodes is None:
         return (), ["The ResourceManager failed to list its nodes."]
     try:

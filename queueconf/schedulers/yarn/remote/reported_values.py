@@ -1,4 +1,4 @@
-"""The resolved values that /scheduler shows of a queue, spelt as their keys would be."""
+"""Reads the resolved values that /scheduler shows for a queue, and spells them as their keys would."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from queueconf.schedulers.yarn.values.acl import Acl
 
 Element = etree._Element
 
-# It stands in for a maximum capacity that YARN has overwritten with a figure of its own. No key sets it.
+# Compared in place of a maximum capacity that YARN has overwritten with a figure of its own. No key sets it.
 MAXIMUM_RESOURCES = "maximum-resources"
 _PLAIN = {
     "max-parallel-apps": "maxParallelApps",
@@ -48,7 +48,7 @@ def read_amounts(resource: Element | None) -> dict[str, int]:
 
 
 def format_number(amount: float) -> str:
-    """A percentage went through a 32-bit fraction, so 30 comes back as 30.000002."""
+    """Keeps six digits, since a percentage went through a 32-bit float and 30 comes back as 30.000002."""
     return f"{amount:.0f}" if amount.is_integer() else f"{amount:.6g}"
 
 
@@ -62,19 +62,17 @@ def format_allocation(amounts: Mapping[str, int]) -> str:
 
 
 def format_vector(entries: Mapping[str, tuple[float, str]]) -> str:
-    """By resource, the amount and its suffix."""
-    if len(alike := set(entries.values())) == 1 and (only := alike.pop())[1]:
-        return format_number(only[0]) + only[1].removesuffix("%")
+    """Formats a capacity from each resource's amount and suffix, as one figure if they are all alike."""
+    if len(distinct := set(entries.values())) == 1:
+        amount, suffix = distinct.pop()
+        if suffix:
+            return format_number(amount) + suffix.removesuffix("%")
     given = {name: format_number(amount) + suffix for name, (amount, suffix) in entries.items() if amount or suffix}
     return format_brackets(given) if given else "0"
 
 
-def read_values(queue: Element) -> dict[str, str]:
-    """Each comes before those that follow from it."""
-    return dict(_values(queue))
-
-
-def _values(queue: Element) -> Iterator[tuple[str, str]]:
+def read_values(queue: Element) -> Iterator[tuple[str, str]]:
+    """Yields each property's name and value, before those that are derived from it."""
     if (state := queue.findtext("state")) is not None:
         yield "state", "RUNNING" if state == "RUNNING" else "STOPPED"
         yield keys.LABELS, ",".join(sorted(each.text or "" for each in queue.iterfind("nodeLabels"))) or " "
@@ -96,7 +94,7 @@ def _values(queue: Element) -> Iterator[tuple[str, str]]:
         yield "maximum-allocation", format_allocation(read_amounts(largest))
     for name, tag in _PLAIN.items():
         if (text := queue.findtext(tag)) is not None:
-            yield name, _tidied(text)
+            yield name, _tidy_number(text)
 
 
 def _capacities(partition: Element) -> Iterator[tuple[str, str]]:
@@ -117,8 +115,8 @@ def _capacities(partition: Element) -> Iterator[tuple[str, str]]:
 
 def _amounts_or_percent(partition: Element, amounts_tag: str, percent_tag: str) -> str:
     amounts = read_amounts(partition.find(amounts_tag))
-    return format_brackets(amounts) if MEMORY in amounts else _tidied(partition.findtext(percent_tag, ""))
+    return format_brackets(amounts) if MEMORY in amounts else _tidy_number(partition.findtext(percent_tag, ""))
 
 
-def _tidied(text: str) -> str:
+def _tidy_number(text: str) -> str:
     return format_number(float(text)) if re.fullmatch(r"-?[0-9]+\.[0-9]+(E-?[0-9]+)?", text) else text

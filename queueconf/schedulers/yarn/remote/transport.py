@@ -1,4 +1,4 @@
-"""One HTTP request to one address.
+"""Sends one HTTP request to one address.
 
 It goes through requests' adapter and not a session, so no proxy, .netrc or CA bundle of the environment counts, no
 cookie is kept and no redirect is followed.
@@ -9,6 +9,7 @@ import ssl
 import tempfile
 import threading
 import time
+import tomllib
 from concurrent.futures import Future
 from contextlib import closing
 from http.client import HTTPException
@@ -22,7 +23,6 @@ from requests.adapters import HTTPAdapter
 
 from queueconf.core.protocols.live import ClusterUnreachable, Endpoint, RequestDeclined
 from queueconf.integrations.tls import OwnCaAdapter
-from queueconf.schedulers.yarn.remote.passwords import password_for
 
 # /scheduler takes about 13 kB for each queue.
 MAX_REPLY_BYTES = 200 << 20
@@ -37,12 +37,15 @@ class Reply(NamedTuple):
 
 
 def send_request(endpoint: Endpoint, address: str, path: str, body: bytes | None = None) -> Reply:
-    """A PUT if there is a body. A socket's time-out bounds neither a name's look-up nor a reply that trickles."""
+    """Sends a GET, or a PUT if there is a body.
+
+    It runs in a thread, since a socket's time-out bounds neither the name look-up nor a reply that trickles in.
+    """
     result: Future[Reply] = Future()
 
     def run() -> None:
         try:
-            result.set_result(_exchange(endpoint, address, path, body))
+            result.set_result(_send(endpoint, address, path, body))
         except Exception as error:
             result.set_exception(error)
 
@@ -50,10 +53,10 @@ def send_request(endpoint: Endpoint, address: str, path: str, body: bytes | None
     try:
         return result.result(endpoint.timeout)
     except (OSError, HTTPException, urllib3.exceptions.HTTPError) as error:
-        raise _explained(error, endpoint, address) from None
+        raise _explain_failure(error, endpoint, address) from None
 
 
-def _exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None) -> Reply:
+def _send(endpoint: Endpoint, address: str, path: str, body: bytes | None) -> Reply:
     deadline = time.monotonic() + endpoint.timeout
     request = requests.Request(
         "GET" if body is None else "PUT",
@@ -90,8 +93,11 @@ def _exchange(endpoint: Endpoint, address: str, path: str, body: bytes | None) -
 
 
 def _add_password(request: requests.PreparedRequest, user: str, address: str, file: Path) -> tuple[bytes, ...]:
-    """Gives the forms in which the password could come back. Knox reads it as UTF-8, and requests writes Latin-1."""
-    password = password_for(address, file).encode()
+    """Returns the forms in which a reply could repeat the password.
+
+    The header is built here since Knox reads it as UTF-8, and requests would write Latin-1.
+    """
+    password = _password_for(address, file).encode()
     token = base64.b64encode(f"{user}:".encode() + password)
     request.headers["Authorization"] = f"Basic {token.decode()}"
     return token, password
@@ -115,7 +121,7 @@ def _add_ticket(request: requests.PreparedRequest, address: str) -> None:
     request.headers["Authorization"] = ticket
 
 
-def _explained(error: BaseException, endpoint: Endpoint, address: str) -> ClusterUnreachable:
+def _explain_failure(error: BaseException, endpoint: Endpoint, address: str) -> ClusterUnreachable:
     while earlier := error.__cause__ or error.__context__:
         error = earlier
     if isinstance(error, TimeoutError):
@@ -130,3 +136,28 @@ def _explained(error: BaseException, endpoint: Endpoint, address: str) -> Cluste
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionResetError):
         return ClusterUnreachable(f"{address} cannot be reached: {error.strerror}.")
     return ClusterUnreachable(f"{address} broke off, or does not speak HTTP. Check the port, and http or https.")
+
+
+def _password_for(address: str, file: Path) -> str:
+    """Looks up the password for Basic authentication, as at a Knox gateway.
+
+    Passwords are in a file on the server, each under the whole address that it is for. So none is in the database or a
+    backup, and nothing that is typed on a page can send one elsewhere.
+    """
+    if not address.startswith("https://"):
+        raise RequestDeclined(f"{address} would get the password unencrypted. Use https.")
+    where = f"{file.name} in the server's data folder"
+    missing = f"There is no password for {address}. Add this line to {where}: \"{address}\" = 'PASSWORD'"
+    try:
+        entries = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        raise RequestDeclined(missing) from None
+    except OSError as error:
+        raise RequestDeclined(f"{where} cannot be read: {error.strerror}.") from None
+    except ValueError:
+        # The parser's own message may quote a part of a password.
+        raise RequestDeclined(f"{where} is not TOML in UTF-8. Write each line as \"ADDRESS\" = 'PASSWORD'") from None
+    password = {key.rstrip("/"): value for key, value in entries.items()}.get(address)
+    if not password or not isinstance(password, str):
+        raise RequestDeclined(missing)
+    return password

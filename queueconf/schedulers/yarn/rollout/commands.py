@@ -1,4 +1,4 @@
-"""What the steps tell an operator to type. Each command exits with an error unless it did its work."""
+"""Holds the shell commands that the steps tell an operator to run. Each exits with an error unless it did its work."""
 
 import shlex
 from collections.abc import Sequence
@@ -27,9 +27,10 @@ def restart(store: str | None) -> str:
 
 
 def put_payload(urls: Sequence[str]) -> str:
-    """To each in turn, since one may be down. Given a file that is missing, curl itself would send an empty body.
+    """Sends the payload to each ResourceManager in turn, since one may be down.
 
-    A standby redirects, and answers 200 too once it has given up on finding an active one. So the text decides.
+    The shell reads the file, since curl would send an empty body if it is missing. The reply's text decides success,
+    since a standby that finds no active ResourceManager also answers 200.
     """
     addresses = " ".join(map(shlex.quote, urls or ["http://RESOURCEMANAGER:8088"]))
     return (

@@ -1,46 +1,60 @@
-"""Takes the model of a running ResourceManager through the steps, as they are drafted."""
+"""Takes a model of the running ResourceManager through the steps while they are drafted, and checks each.
 
-from collections.abc import Mapping, Sequence
+YARN must accept every step's file both as a refresh and at a start.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from queueconf.core.results.findings import Finding
+from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.rollout import RolloutStep, StepKind
 from queueconf.core.spec.model import Spec
+from queueconf.core.text.words import format_count, format_list
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.check import startup
+from queueconf.schedulers.yarn.check.codes import CODES
 from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree, after_refresh
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import commands, step_texts
-from queueconf.schedulers.yarn.rollout.step_checks import StartedTree, also_starts, refresh_errors
+from queueconf.schedulers.yarn.rollout import commands
 from queueconf.schedulers.yarn.rollout.step_keys import KeyChanges, apply_changes, stop_queues
 from queueconf.schedulers.yarn.rollout.step_repairs import repair_step
 from queueconf.schedulers.yarn.running_trees import reported_tree
 
+_BY_A_REFRESH = {
+    name for name, code in CODES.items() if name.startswith("refresh-") and code.severity is Severity.ERROR
+}
+
 
 @dataclass
 class StepRefused(Exception):
+    """Raised when YARN would refuse a drafted step."""
+
     tree: YarnTree
     errors: Sequence[Finding]
-    # Whether the file was still the old one, but for the step's own keys.
+    # Whether the step's file was based on the old one, and not yet on the target.
     is_early: bool
 
 
 class DryRun:
+    """The steps so far, and the tree that they lead to. `by_file` is the old file, resolved without a snapshot."""
+
     def __init__(self, by_file: YarnTree) -> None:
         old = by_file.spec
-        # A drain alters the tree, but only one that has a saved reply's applications.
+        # A drain changes the tree only if it has a snapshot's applications, so only then is a new one needed.
         self.tree = reported_tree(old) if old.live else by_file
-        # The saved reply may be older or newer than the file, so a state counts as sure only where both agree.
+        # The snapshot may be older or newer than the file, so a state counts as sure only where both agree.
         self.by_file = by_file
         self.steps: list[RolloutStep] = []
-        # Why it cannot be told whether YARN takes them all.
+        # The reasons why it is unsure whether YARN accepts every step.
         self.doubts: list[str] = []
-        self._reported = {each.path: each for each in old.live or ()}
+        self._reported = {live.path: live for live in old.live or ()}
 
     def may_be_stopped(self, queue: YarnQueue) -> bool:
         return queue.stopped or self._is_stopped_by_file(queue)
 
     def _is_stopped_by_file(self, queue: YarnQueue) -> bool:
-        return next((listed.stopped for each in queue.lineage() if (listed := self.by_file.find(each.path))), False)
+        return next((listed.stopped for above in queue.lineage() if (listed := self.by_file.find(above.path))), False)
 
     def _is_surely_stopped(self, queue: YarnQueue) -> bool:
         if not (self.by_file.find(queue.path) or queue.dynamic):
@@ -48,16 +62,20 @@ class DryRun:
         is_reported = self.by_file.spec.live is None or queue.path in self._reported
         return queue.stopped and is_reported and self._is_stopped_by_file(queue)
 
-    def empty(self, tops: Sequence[YarnQueue]) -> None:
-        """Stops and drains them. Any running queue may get a job after the reply was saved, so all are drained."""
+    def stop_and_drain(self, tops: Sequence[YarnQueue]) -> None:
+        """Drains every queue that was running, since it may get a job after the snapshot was saved."""
         running = [top for top in tops if not all(map(self._is_surely_stopped, top.subtree()))]
         still_open = set(running)
         busy = [top.path for top in tops if top in still_open or self._may_be_draining(top)]
         if running:
             paths = [top.path for top in running]
-            self.detour(StepKind.STOP, step_texts.stop(paths), paths, stop_queues(running))
+            them = "it" if len(paths) == 1 else "them"
+            text = f"Stop {format_list(paths)}. New jobs for {them} are rejected from now on, and running ones go on."
+            self.apply_interim(StepKind.STOP, text, paths, stop_queues(running))
         if busy:
-            aim = step_texts.drain(busy, sum(top.applications for top in tops))
+            aim = f"Wait until the state of {format_list(busy)} is STOPPED, not DRAINING."
+            if applications := sum(top.applications for top in tops):
+                aim += f" The saved reply shows {format_count(applications, 'application')} there."
             check = "Check with" if len(busy) == 1 else "Check each of them, as with"
             self.drain(busy, aim, check, commands.queue_status(busy[0]))
 
@@ -67,7 +85,12 @@ class DryRun:
         return self.by_file.spec.live is None or top.applications > 0 or top.get("state") == "DRAINING"
 
     def drain_unstopped(self, paths: Sequence[str]) -> None:
-        self.drain(paths, step_texts.drain_unstopped(paths), "Check with", commands.LIST_APPLICATIONS)
+        """Adds a wait for queues that YARN would not let a refresh stop."""
+        aim = (
+            f"YARN would refuse the refresh that stops {format_list(paths)}. Keep new jobs away by other means, "
+            "and wait until none runs or waits there."
+        )
+        self.drain(paths, aim, "Check with", commands.LIST_APPLICATIONS)
 
     def drain(self, paths: Sequence[str], aim: str, check: str, command: str) -> None:
         for path in paths:
@@ -77,7 +100,7 @@ class DryRun:
             RolloutStep(StepKind.DRAIN, f"{aim}\n{check}: {command}", tuple(paths), commands=(command,), aim=aim)
         )
 
-    def detour(
+    def apply_interim(
         self,
         kind: StepKind,
         text: str,
@@ -87,28 +110,69 @@ class DryRun:
         base: Spec | None = None,
         stand_ins: Mapping[str, str] | None = None,
     ) -> None:
-        """A file on the way, made from `base` or else from the last one. YARN must be able to start with it too."""
+        """Adds a step with an intermediate file, made from `base` or else the last file. YARN must also
+        start with it.
+        """
         source = YarnTree(base or self.tree.spec)
         spec = apply_changes(source, changes)
-        tree, started, errors = self._tried(spec, source)
-        if errors and (mended := repair_step(errors, (tree, started), source, stand_ins or {})):
-            spec = apply_changes(started, mended)
-            tree, started, errors = self._tried(spec, source)
+        tree, started, errors = self._try_file(spec, source)
+        if errors and (repairs := repair_step(errors, (tree, started), source, stand_ins or {})):
+            spec = apply_changes(started, repairs)
+            tree, started, errors = self._try_file(spec, source)
         if errors:
             raise StepRefused(tree, errors, is_early=base is None)
-        self._take(tree, RolloutStep(kind, text, tuple(paths), spec))
+        self._record(tree, RolloutStep(kind, text, tuple(paths), spec))
 
-    def _take(self, tree: CheckedYarnTree, step: RolloutStep) -> None:
+    def _record(self, tree: CheckedYarnTree, step: RolloutStep) -> None:
         self.tree = tree
         self.steps.append(step)
         self.doubts += tree.verdict().doubts
 
-    def _tried(self, spec: Spec, valid: YarnTree) -> tuple[CheckedYarnTree, YarnTree, list[Finding]]:
+    def _try_file(self, spec: Spec, valid: YarnTree) -> tuple[CheckedYarnTree, YarnTree, list[Finding]]:
+        """Returns the file as a refresh sees it, as a start sees it, and the errors of both."""
         tree, started = after_refresh(self.tree, spec), StartedTree(spec)
         return tree, started, [*refresh_errors(tree), *(() if also_starts(started, valid) else started.errors())]
 
-    def arrive(self, target: Spec, text: str) -> None:
+    def apply_target(self, target: Spec, text: str) -> None:
         tree = after_refresh(self.tree, target)
         if errors := refresh_errors(tree):
             raise StepRefused(tree, errors, is_early=False)
-        self._take(tree, RolloutStep(StepKind.APPLY, text, spec=target))
+        self._record(tree, RolloutStep(StepKind.APPLY, text, spec=target))
+
+
+class StartedTree(CheckedYarnTree):
+    """A tree that never gets a dynamic queue, so that its checks can reuse the values that it has resolved."""
+
+    def _at_start(self) -> YarnTree:
+        return self
+
+
+def refresh_errors(refreshed: CheckedYarnTree) -> list[Finding]:
+    """Returns the errors of a refresh. Where the verdict is unsure, a likely refusal counts as one."""
+    if not refreshed.verdict().cannot_tell:
+        return list(refreshed.errors())
+    return [
+        finding
+        for finding in refreshed.findings_without_advice()
+        if finding.prevents_verdict and finding.code in _BY_A_REFRESH
+    ]
+
+
+def also_starts(tree: YarnTree, valid: YarnTree) -> bool:
+    """Whether YARN starts with `tree`, given that it starts with `valid`. Only the queues that differ are checked."""
+    findings = [*tree.composition.errors(), *startup.scheduler_findings(tree)]
+    findings += (finding for queue in _affected_queues(tree, valid) for finding in startup.queue_findings(queue))
+    return not any(finding.severity is Severity.ERROR for finding in findings)
+
+
+def _affected_queues(tree: YarnTree, other: YarnTree) -> Iterator[YarnQueue]:
+    """A queue's checks read its own keys, its ancestors', its children's and those of the whole scheduler."""
+    raw, other_raw = tree.config.raw, other.config.raw
+    changed = (key for key in raw | other_raw if raw.get(key) != other_raw.get(key) or "${" in raw.get(key, ""))
+    owners = {keys.locate_key(key, tree.spec.queues)[1] for key in changed}
+    environments = [(side.spec.version, side.config.site, side.root.labels) for side in (tree, other)]
+    is_all = "" in owners or environments[0] != environments[1]
+    for queue in tree.walk():
+        near = [*queue.lineage(), *queue.children]
+        if is_all or any(relative.path in owners or "." in relative.name for relative in near):
+            yield queue

@@ -1,9 +1,9 @@
-"""What a plan assumes, what it leaves as it is, and what could be done instead."""
+"""Words the notes of a plan: what it assumes, what it leaves as it is, and what could be done instead."""
 
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.results.rollout import RolloutStep
-from queueconf.core.spec.model import Spec
+from queueconf.core.spec.model import Site, Spec
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.caveats import check_duplicate_paths
@@ -17,34 +17,35 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import payloads, site_edits, standbys
+from queueconf.schedulers.yarn.rollout import payloads, standbys
 from queueconf.schedulers.yarn.rollout.refresh_steps import Workarounds
 from queueconf.schedulers.yarn.rollout.removals import RecreateReason
 from queueconf.schedulers.yarn.warn.refresh_differences import NOTICEABLE_SHARE
 
-FROM_SAVED_REPLY = "Dynamic queues are taken from the saved reply. If it is old, save a new one and plan again."
 NEVER_ACTIVE = "With HA, no ResourceManager would become active with the target, since that takes a refresh."
 _KNOWN = {key_for(name) for name in SCHEDULER_WIDE}
 # Keys that are known by their pattern, and that a refresh reads again.
 _KNOWN_ENDINGS = (".max-parallel-apps", ".maximum-allocation", ".minimum-allocation")
 
 
-def assumptions(running: YarnTree, target: YarnTree) -> Iterator[str]:
+def assumptions(running: YarnTree, target: YarnTree, *, by_hand: bool) -> Iterator[str]:
+    has_dynamic = any(queue.creates_queues for queue in running.walk())
     if running.spec.live is None:
-        dynamic = " and to have no dynamic queue in the way" * any(queue.creates_queues for queue in running.walk())
+        dynamic = " and to have no dynamic queue in the way" if has_dynamic else ""
         yield (
             "No saved reply of the ResourceManager was given. "
             f"Its queues are assumed to be in the states that the old file gives them{dynamic}."
         )
-    elif any(queue.creates_queues for queue in running.walk()):
-        yield FROM_SAVED_REPLY
+    elif has_dynamic and by_hand:
+        yield "Dynamic queues are taken from the saved reply. If it is old, save a new one and plan again."
     yield from (finding.message for finding in check_duplicate_paths(running))
     if missing := target.rules.missing_file or running.rules.missing_file:
         yield f"The rules in {missing} were not supplied. YARN refuses any step in which they name a missing queue."
 
 
 def site_assumption(old: Spec, new: Spec) -> Iterator[str]:
-    if names := site_edits.taken_as_running(old, new):
+    before, after = old.site or Site(), new.site or Site()
+    if after.whole and not before.whole and (names := [key for key in after.set if key not in before.set]):
         yield (
             f"Only the target comes with a whole {keys.SITE_FILE}, so the cluster is taken to run with it already: "
             f"{format_list(names, most=20)}. If you changed one of those, supply the old file too, and plan again."
@@ -52,7 +53,7 @@ def site_assumption(old: Spec, new: Spec) -> Iterator[str]:
 
 
 def failover_gaps(steps: Sequence[RolloutStep], old: YarnTree) -> Iterator[str]:
-    """Where even a standby that was brought along cannot take over, until its next restart."""
+    """Names the steps during which even a restarted standby could not take over."""
     if not read_deployment(old.config).has_standbys:
         return
     loaded = old.spec
@@ -82,21 +83,21 @@ def unmodelled_changes(running: YarnTree, target: YarnTree) -> Iterator[str]:
         yield f"Whether a refresh applies {format_list(unknown)} is not modelled. It may take a restart."
 
 
-def alternatives(detours: Workarounds, cluster: Deployment) -> Iterator[str]:
-    if (anew := sorted(detours.anew)) and False not in (cluster.recovers, cluster.keeps_containers):
+def alternatives(workarounds: Workarounds, cluster: Deployment) -> Iterator[str]:
+    if (recreated := sorted(workarounds.recreated)) and False not in (cluster.recovers, cluster.keeps_containers):
         yield (
-            f"Making {format_list(anew)} anew takes a drain. A restart with the new configuration is the alternative: "
-            "with recovery on, the applications of a leaf that keeps its path run on."
+            f"Making {format_list(recreated)} anew takes a drain. A restart with the new configuration is the "
+            "alternative: with recovery on, the applications of a leaf that keeps its path run on."
         )
-    if detours.evicted:
+    if workarounds.evicted:
         yield (
-            f"The target could keep {format_list(sorted(detours.evicted))}, but YARN refuses to refresh with "
+            f"The target could keep {format_list(sorted(workarounds.evicted))}, but YARN refuses to refresh with "
             "these dynamic queues. Where idle ones expire, you can wait for that instead."
         )
 
 
-def unknown_maximum(detours: Workarounds, running: YarnTree) -> Iterator[str]:
-    shrinking = [running.find(path) for path, why in detours.anew.items() if why is RecreateReason.ALLOCATION]
+def unknown_maximum(workarounds: Workarounds, running: YarnTree) -> Iterator[str]:
+    shrinking = [running.find(path) for path, why in workarounds.recreated.items() if why is RecreateReason.ALLOCATION]
     unsure = [leaf.path for leaf in shrinking if leaf and any(leaf.value(name).assumed for name in ALLOCATION_PARTS)]
     if unsure:
         yield (
@@ -106,7 +107,7 @@ def unknown_maximum(detours: Workarounds, running: YarnTree) -> Iterator[str]:
 
 
 def differences_from_restart(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
-    """What the refreshes leave in the ResourceManager that a restart would not."""
+    """Says what the refreshes leave in the ResourceManager that a restart would not."""
     unweighted, falling, reordered, rounded = [], [], [], []
     for parent in (
         queue for queue in reached.walk() if queue.before_refresh and not queue.is_leaf and queue.child_names
@@ -138,15 +139,15 @@ def differences_from_restart(running: YarnTree, reached: YarnTree, goal: YarnTre
         )
     if reordered:
         yield (
-            f"The children of {format_list(reordered)} ask for more than there is. After any refresh YARN serves them in "
-            "another order than after a start, so others are cut short."
+            f"The children of {format_list(reordered)} ask for more than there is. After any refresh YARN serves "
+            "them in another order than after a start, so others are cut short."
         )
     if rounded:
         refreshed = after_refresh(goal, goal.spec)
         if paths := [parent.path for parent in rounded if _widest_gap(parent, refreshed)]:
             yield (
-                f"After these steps YARN serves the children of {format_list(paths, most=20)} in another order than after "
-                "a start. Their shares then round differently, by a few MB."
+                f"After these steps YARN serves the children of {format_list(paths, most=20)} in another order "
+                "than after a start. Their shares then round differently, by a few MB."
             )
 
 
@@ -160,7 +161,7 @@ def _has_falling_percentage(parent: YarnQueue, running: YarnTree) -> bool:
 
 
 def _widest_gap(parent: YarnQueue, goal: YarnTree) -> float:
-    """Between a child's share here and in the goal."""
+    """Returns the largest difference between a child's share here and in the goal."""
     gaps = (
         abs(child.effective_share(label).fraction - wanted.effective_share(label).fraction)
         for child in parent.children

@@ -1,4 +1,4 @@
-"""Bodies for PUT /ws/v1/cluster/scheduler-conf.
+"""Builds the request bodies for the mutation API, PUT /ws/v1/cluster/scheduler-conf.
 
 They set and unset single keys, the lists of children too. They never use remove-queue, which deletes by an unescaped
 regex and so takes root.a_b along with root.a.b, nor add-queue, which appends to the list and clears an ordering policy.
@@ -22,7 +22,7 @@ def diff_keys(before: Mapping[str, str], after: Mapping[str, str]) -> KeyChanges
 
 
 def api_obstacles(changes: KeyChanges, *trees: YarnTree) -> Iterator[str]:
-    """Why a store would not end up as the file does."""
+    """Yields the reasons why a configuration store would not end up with the same keys as the file."""
     for key, text in changes.items():
         if text == "":
             yield f"{key} is set to an empty value, which the API takes as removing it"
@@ -41,7 +41,7 @@ def body(changes: KeyChanges, paths: set[str]) -> bytes:
         by_queue.setdefault(path, {})[name if section is Section.QUEUE else key] = changes[key]
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<sched-conf>"]
     for path in sorted(by_queue.keys() - {""}):
-        lines += ["  <update-queue>", f"    <queue-name>{_text(path)}</queue-name>", "    <params>"]
+        lines += ["  <update-queue>", f"    <queue-name>{_escape(path)}</queue-name>", "    <params>"]
         lines += [*(f"      {entry}" for entry in _entries(by_queue[path])), "    </params>", "  </update-queue>"]
     if "" in by_queue:
         lines += ["  <global-updates>", *(f"    {entry}" for entry in _entries(by_queue[""])), "  </global-updates>"]
@@ -51,10 +51,10 @@ def body(changes: KeyChanges, paths: set[str]) -> bytes:
 def _entries(changes: KeyChanges) -> Iterator[str]:
     """Only an entry without a value removes a scheduler-wide key. An empty value would be set."""
     for key, text in changes.items():
-        value = "" if text is None else f"<value>{_text(text)}</value>"
-        yield f"<entry><key>{_text(key)}</key>{value}</entry>"
+        value = "" if text is None else f"<value>{_escape(text)}</value>"
+        yield f"<entry><key>{_escape(key)}</key>{value}</entry>"
 
 
-def _text(text: str) -> str:
-    """Line breaks are references, so that they also survive `curl -d`."""
+def _escape(text: str) -> str:
+    """Escapes line breaks too, so that they survive `curl -d`."""
     return escape(text, {"\r": "&#13;", "\n": "&#10;"})

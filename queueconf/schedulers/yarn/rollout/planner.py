@@ -1,4 +1,4 @@
-"""Decides between no steps, refreshes and a restart."""
+"""Plans a rollout: decides between no steps, a series of refreshes, and a restart."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,28 +12,29 @@ from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types
 from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues
 from queueconf.schedulers.yarn.resolve.resourcemanagers import read_deployment
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import notes, restart, standbys, step_texts
+from queueconf.schedulers.yarn.rollout import notes, refresh_steps, restart, standbys
+from queueconf.schedulers.yarn.rollout.dry_run import StartedTree, also_starts
 from queueconf.schedulers.yarn.rollout.instructions import cluster_notes, rules_file, with_instructions
 from queueconf.schedulers.yarn.rollout.search import NoRefreshSequence, find_refresh_steps
-from queueconf.schedulers.yarn.rollout.step_checks import StartedTree, also_starts
 from queueconf.schedulers.yarn.running_trees import reported_tree, with_current_cluster
 
 
-def plan(old: Spec, new: Spec) -> RolloutPlan:
-    found = _plan(*_without_impossible_queues(*with_current_cluster(old, new)))
+def plan(old: Spec, new: Spec, *, by_hand: bool = True) -> RolloutPlan:
+    """Without `by_hand`, queueconf has just read the cluster and sends the steps itself, so fewer notes apply."""
+    found = _plan(*_without_impossible_queues(*with_current_cluster(old, new)), by_hand=by_hand)
     steps = (*found.steps[:-1], replace(found.steps[-1], spec=new)) if found.steps else ()
     return replace(found, steps=steps, notes=(*found.notes, *notes.site_assumption(old, new)))
 
 
-def _plan(old_now: Spec, new_now: Spec) -> RolloutPlan:
+def _plan(old_now: Spec, new_now: Spec, *, by_hand: bool) -> RolloutPlan:
     running, target = reported_tree(old_now), StartedTree(new_now)
-    if _read_by_yarn(running) == _read_by_yarn(target):
+    if _inputs_to_yarn(running) == _inputs_to_yarn(target):
         return RolloutPlan()
     if errors := target.errors():
-        more = f" There {'is' if len(errors) == 2 else 'are'} {format_count(len(errors) - 1, 'more error')}."
-        return RolloutPlan(
-            impossible=f"YARN would not start with the target. {errors[0].message}{more * (len(errors) > 1)}"
-        )
+        impossible = f"YARN would not start with the target. {errors[0].message}"
+        if len(errors) > 1:
+            impossible += f" There {'is' if len(errors) == 2 else 'are'} {format_count(len(errors) - 1, 'more error')}."
+        return RolloutPlan(impossible=impossible)
     if read_deployment(target.config).has_standbys and (refusal := standbys.failover_refusal(new_now, new_now)):
         return RolloutPlan(impossible=f"{notes.NEVER_ACTIVE} {refusal}")
     by_file = YarnTree(old_now) if old_now.live else running
@@ -44,63 +45,69 @@ def _plan(old_now: Spec, new_now: Spec) -> RolloutPlan:
         )
     elif not (cause := " ".join(restart.causes(running, target))):
         try:
-            rehearsal, goal, detours = find_refresh_steps(by_file, running, target)
+            dry_run, goal, workarounds = find_refresh_steps(by_file, running, target)
         except NoRefreshSequence as obstacle:
             cause = f"No sequence of refreshes was found that YARN would take. {obstacle}"
         else:
             remarks = [
-                *notes.alternatives(detours, read_deployment(running.config)),
-                *notes.differences_from_restart(running, rehearsal.tree, goal),
-                *notes.unknown_maximum(detours, running),
+                *notes.alternatives(workarounds, read_deployment(running.config)),
+                *notes.differences_from_restart(running, dry_run.tree, goal),
+                *notes.unknown_maximum(workarounds, running),
             ]
-            doubts = [*rehearsal.doubts, *notes.unmodelled_changes(running, target)]
-            return _finished(rehearsal.steps, by_file, running, target, remarks, doubts)
-    remarks = list(notes.standby_warning(target))
-    return replace(_finished(restart.restart_steps(by_file, target), by_file, running, target, remarks), restart=cause)
+            doubts = [*dry_run.doubts, *notes.unmodelled_changes(running, target)]
+            return _finish_plan(dry_run.steps, by_file, running, target, remarks, doubts, by_hand=by_hand)
+    steps, remarks = restart.restart_steps(by_file, target), list(notes.standby_warning(target))
+    return replace(_finish_plan(steps, by_file, running, target, remarks, by_hand=by_hand), restart=cause)
 
 
 def _without_impossible_queues(old: Spec, new: Spec) -> tuple[Spec, Spec]:
-    """A way back is planned from the reply of the way there, which removed the dynamic queues beside percentages."""
+    """Drops from the snapshot the dynamic queues that the old file cannot have, since their siblings are percentages.
+
+    A rollback is planned with the snapshot from before the change that removed them.
+    """
     if not old.live:
         return old, new
     tree = with_live_queues(YarnTree(old))
-    queues = (tree.find(each.path) for each in old.live if each.dynamic and tree.is_legacy)
+    queues = (tree.find(live.path) for live in old.live if live.dynamic and tree.is_legacy)
     parents = {queue.parent for queue in queues if queue and queue.parent and queue.is_v2_child}
     mixed = [parent for parent in parents if len(child_capacity_types(parent)) > 1]
-    gone = {each.path for parent in mixed for child in parent.children if child.dynamic for each in child.subtree()}
+    gone = {live.path for parent in mixed for child in parent.children if child.dynamic for live in child.subtree()}
     if not gone:
         return old, new
-    update = {"live": tuple(each for each in old.live if each.path not in gone)}
+    update = {"live": tuple(live for live in old.live if live.path not in gone)}
     return old.model_copy(update=update), new.model_copy(update=update)
 
 
-def _read_by_yarn(tree: YarnTree) -> tuple[object, ...]:
+def _inputs_to_yarn(tree: YarnTree) -> tuple[object, ...]:
     config = tree.config
     return tree.spec.version, config.own, config.site.set, set(config.site.final), rules_file(tree)
 
 
-def _finished(
+def _finish_plan(
     drafts: Sequence[RolloutStep],
     by_file: YarnTree,
     running: YarnTree,
     target: StartedTree,
     remarks: Iterable[str],
     doubts: Sequence[str] = (),
+    *,
+    by_hand: bool,
 ) -> RolloutPlan:
+    """Adds the verdict, the instructions and the notes to the drafted steps."""
     own = target.verdict()
-    conditions = (*own.conditions, *(each.condition for each in check_default_calculator(target, running)))
+    conditions = (*own.conditions, *(finding.condition for finding in check_default_calculator(target, running)))
     verdict = Verdict(
         VerdictAnswer.CANNOT_TELL if doubts else own.answer,
         tuple(dict.fromkeys(conditions)),
         tuple(dict.fromkeys([*own.doubts, *doubts])),
     )
-    first = replace(drafts[0], text=step_texts.with_caveat(drafts[0].text, verdict))
-    steps, on_payloads = with_instructions([first, *drafts[1:]], by_file)
+    first = replace(drafts[0], text=refresh_steps.with_caveat(drafts[0].text, verdict))
+    steps, no_payloads = with_instructions([first, *drafts[1:]], by_file)
     every_note = (
         *remarks,
         *notes.failover_gaps(steps, by_file),
-        *notes.assumptions(running, target),
-        *on_payloads,
-        *cluster_notes(steps, by_file),
+        *notes.assumptions(running, target, by_hand=by_hand),
+        *([no_payloads] if no_payloads else []),
+        *cluster_notes(steps, read_deployment(by_file.config), by_hand=by_hand),
     )
     return RolloutPlan(steps, notes=every_note, hosts=read_deployment(target.config).names, verdict=verdict)

@@ -1,23 +1,27 @@
-"""The refreshes from one file to another, given which detours to take. The order of the steps is fixed."""
+"""Drafts the refreshes from one file to another, with a given set of workarounds. The order of the steps is fixed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from queueconf.core.results.rollout import StepKind
+from queueconf.core.results.verdicts import MAX_STATED_CONDITIONS, Verdict
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout import step_keys, step_texts
+from queueconf.schedulers.yarn.rollout import step_keys
 from queueconf.schedulers.yarn.rollout.dry_run import DryRun
 from queueconf.schedulers.yarn.rollout.removals import RecreateReason, subtrees_to_remove, topmost_matching
+
+_ONE_REFRESH = " One refresh does it."
 
 
 @dataclass
 class Workarounds:
-    """What the plain way of stop, drain and apply would not get right. All go by path."""
+    """The queues, by path, that a plain stop, drain and apply would not get right."""
 
-    # Queues that are gone for one refresh.
-    anew: dict[str, RecreateReason] = field(default_factory=dict)
+    # Queues that are removed for one refresh, and then added again.
+    recreated: dict[str, RecreateReason] = field(default_factory=dict)
     # Dynamic v2 queues that the target could have, but that are in a refresh's way.
     evicted: set[str] = field(default_factory=set)
     # Parents whose children would keep the shares of their old weights, with the labels on which they would.
@@ -26,98 +30,107 @@ class Workarounds:
     unstoppable: set[str] = field(default_factory=set)
 
     def __len__(self) -> int:
-        return len(self.anew) + len(self.evicted) + len(self.unstoppable) + sum(map(len, self.reweighed.values()))
+        return len(self.recreated) + len(self.evicted) + len(self.unstoppable) + sum(map(len, self.reweighed.values()))
 
 
-def draft_steps(old: YarnTree, target: YarnTree, detours: Workarounds) -> tuple[DryRun, YarnTree]:
-    """Also gives the goal: a start with the target, and then the dynamic queues that stay. Raises StepRefused."""
-    rehearsal = DryRun(old)
-    gone = _take_out_unstoppable(rehearsal, target, detours)
-    tops = subtrees_to_remove(rehearsal.tree, target, detours.anew.keys() | detours.evicted)
+def draft_steps(old: YarnTree, target: YarnTree, workarounds: Workarounds) -> tuple[DryRun, YarnTree]:
+    """Returns the dry run and its goal, which is a start with the target plus the dynamic queues that stay.
+
+    Raises StepRefused.
+    """
+    dry_run = DryRun(old)
+    gone = _remove_unstoppable(dry_run, target, workarounds)
+    tops = subtrees_to_remove(dry_run.tree, target, workarounds.recreated.keys() | workarounds.evicted)
     gone |= {queue.path for top in tops for queue in top.subtree()}
     goal = _goal(target, gone)
-    rehearsal.empty(tops)
-    _prepare(rehearsal, [top.path for top in tops], goal, detours)
-    wrong = _in_wrong_state(rehearsal, goal, gone)
-    anew = list(topmost_matching(target, lambda queue: queue.path in detours.anew))
-    zeroed = _zeroed(rehearsal.tree, goal, gone)
-    if not (wrong or zeroed or any(rehearsal.tree.find(queue.path) for queue in anew)):
-        rehearsal.arrive(target.spec, step_texts.apply([top.path for top in tops], is_alone=not rehearsal.steps))
-        return rehearsal, goal
-    lists = step_keys.ChildLists(rehearsal.tree, target)
-    aside, stand_ins = step_keys.replace_with_stand_ins(anew, lists)
+    dry_run.stop_and_drain(tops)
+    _prepare_old_tree(dry_run, [top.path for top in tops], goal, workarounds)
+    wrong = _in_wrong_state(dry_run, goal, gone)
+    recreated = list(topmost_matching(target, lambda queue: queue.path in workarounds.recreated))
+    zeroed = _zeroed(dry_run.tree, goal, gone)
+    if not (wrong or zeroed or any(dry_run.tree.find(queue.path) for queue in recreated)):
+        dry_run.apply_target(target.spec, _describe_apply([top.path for top in tops], is_alone=not dry_run.steps))
+        return dry_run, goal
+    lists = step_keys.ChildLists(dry_run.tree, target)
+    stand_in_keys, stand_ins = step_keys.replace_with_stand_ins(recreated, lists)
     starts = [queue.path for queue in wrong if not queue.stopped]
-    rehearsal.detour(
-        StepKind.START if starts and not anew else StepKind.APPLY,
-        step_texts.apply_interim({path: detours.anew[path] for path in stand_ins}, starts, zeroed),
+    dry_run.apply_interim(
+        StepKind.START if starts and not recreated else StepKind.APPLY,
+        _describe_interim({path: workarounds.recreated[path] for path in stand_ins}, starts, zeroed),
         list(stand_ins) or starts,
-        aside | lists.changes() | step_keys.set_states(wrong, goal),
+        stand_in_keys | lists.changes() | step_keys.set_states(wrong, goal),
         base=target.spec,
         stand_ins=stand_ins,
     )
-    rehearsal.arrive(target.spec, step_texts.apply_final(list(stand_ins), drops_keys=bool(wrong)))
-    return rehearsal, goal
+    dry_run.apply_target(target.spec, _describe_final(list(stand_ins), drops_keys=bool(wrong)))
+    return dry_run, goal
 
 
 def _goal(target: YarnTree, gone: set[str]) -> YarnTree:
-    staying = tuple(each for each in target.spec.live or () if each.dynamic and each.path not in gone)
+    staying = tuple(queue for queue in target.spec.live or () if queue.dynamic and queue.path not in gone)
     return with_live_queues(YarnTree(target.spec.model_copy(update={"live": staying}))) if staying else target
 
 
-def _take_out_unstoppable(rehearsal: DryRun, target: YarnTree, detours: Workarounds) -> set[str]:
-    """YARN also removes a running queue that the new file calls STOPPED."""
-    if not detours.unstoppable:
+def _remove_unstoppable(dry_run: DryRun, target: YarnTree, workarounds: Workarounds) -> set[str]:
+    """Returns the removed paths. YARN lets a running queue go if the file that removes it also sets it to STOPPED."""
+    if not workarounds.unstoppable:
         return set()
-    tops = list(topmost_matching(rehearsal.tree, lambda queue: queue.path in detours.unstoppable))
-    paths, lists = [top.path for top in tops], step_keys.ChildLists(rehearsal.tree, target)
-    rehearsal.drain_unstopped(paths)
-    aside, stand_ins = step_keys.replace_with_stand_ins(tops, lists)
-    marked = aside | lists.changes() | step_keys.stop_queues(tops)
-    rehearsal.detour(StepKind.APPLY, step_texts.remove_unstoppable(paths), paths, marked, stand_ins=stand_ins)
+    tops = list(topmost_matching(dry_run.tree, lambda queue: queue.path in workarounds.unstoppable))
+    paths, lists = [top.path for top in tops], step_keys.ChildLists(dry_run.tree, target)
+    dry_run.drain_unstopped(paths)
+    stand_in_keys, stand_ins = step_keys.replace_with_stand_ins(tops, lists)
+    them = "it" if len(paths) == 1 else "them"
+    text = f"Take out {format_list(paths)}, since YARN refuses every refresh with {them}. A stopped leaf stands in."
+    marked = stand_in_keys | lists.changes() | step_keys.stop_queues(tops)
+    dry_run.apply_interim(StepKind.APPLY, text, paths, marked, stand_ins=stand_ins)
     return {queue.path for top in tops for queue in top.subtree()}
 
 
-def _prepare(rehearsal: DryRun, leaving: Sequence[str], goal: YarnTree, detours: Workarounds) -> None:
-    """What has to be done to the old tree, once nothing runs in the queues that leave."""
-    tree = rehearsal.tree
-    dynamic = [queue for path in leaving if (top := tree.find(path)) for queue in _to_list(top)]
-    parents = [parent for path in sorted(detours.reweighed) if (parent := tree.find(path))]
+def _prepare_old_tree(dry_run: DryRun, leaving: Sequence[str], goal: YarnTree, workarounds: Workarounds) -> None:
+    """Adds the step that makes dynamic queues static and sets interim weights, if either is needed."""
+    tree = dry_run.tree
+    dynamic = [queue for path in leaving if (top := tree.find(path)) for queue in _dynamic_to_make_static(top)]
+    parents = [parent for path in sorted(workarounds.reweighed) if (parent := tree.find(path))]
     if not (dynamic or parents):
         return
     lists = step_keys.ChildLists(tree, goal)
     prepared = step_keys.make_static(dynamic, lists)
     spares = []
     for parent in parents:
-        weights, spare = step_keys.set_interim_weights(parent, sorted(detours.reweighed[parent.path]), goal, lists)
+        weights, spare = step_keys.set_interim_weights(parent, sorted(workarounds.reweighed[parent.path]), goal, lists)
         prepared |= weights
         spares.append(spare)
     paths = [queue.path for queue in dynamic]
-    text = step_texts.prepare(paths, [parent.path for parent in parents], spares)
-    rehearsal.detour(StepKind.APPLY, text, paths or [parent.path for parent in parents], prepared | lists.changes())
+    text = _describe_preparation(paths, [parent.path for parent in parents], spares)
+    dry_run.apply_interim(
+        StepKind.APPLY, text, paths or [parent.path for parent in parents], prepared | lists.changes()
+    )
 
 
-def _to_list(top: YarnQueue) -> list[YarnQueue]:
-    """A static parent takes its dynamic children with it, but YARN may still find those further down."""
+def _dynamic_to_make_static(top: YarnQueue) -> list[YarnQueue]:
+    """Removing a static parent removes its dynamic children, but YARN may still find those further down."""
     dynamic = [queue for queue in top.subtree() if queue.is_v2_child]
     is_nested = any(queue.parent and queue.parent.dynamic for queue in dynamic)
     return dynamic if top.dynamic or is_nested else []
 
 
-def _in_wrong_state(rehearsal: DryRun, goal: YarnTree, gone: set[str]) -> list[YarnQueue]:
-    """The goal's queues that need a key to get their state, since a refresh changes it only where one says so."""
+def _in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> list[YarnQueue]:
+    """Returns the goal's queues that need a state key, since a refresh changes a state only where a key says so."""
     wrong = []
-    for queue in rehearsal.tree.walk():
+    for queue in dry_run.tree.walk():
         new = None if queue.path in gone else goal.find(queue.path)
         if new is None or new.has_own("state"):
             continue
         misses_the_stop = not queue.stopped and queue.parent is not None and queue.parent.stopped
-        if misses_the_stop if new.stopped else rehearsal.may_be_stopped(queue):
+        if (new.stopped and misses_the_stop) or (not new.stopped and dry_run.may_be_stopped(queue)):
             wrong.append(new)
     return wrong
 
 
 def _zeroed(running: YarnTree, goal: YarnTree, gone: set[str]) -> list[str]:
-    """The first refresh with 0w leaves a queue what its last weight gave it, however long ago that was."""
+    """Returns the queues whose weight becomes 0. The first refresh leaves them the share that their last
+    weight gave.
+    """
     return [
         new.path
         for new in (goal.walk() if goal.is_legacy else ())
@@ -126,3 +139,59 @@ def _zeroed(running: YarnTree, goal: YarnTree, gone: set[str]) -> list[str]:
         and (old := running.find(new.path))
         and any(old.configured_share(label).weight != 0 for label in zeroes)
     ]
+
+
+def _describe_preparation(dynamic: Sequence[str], reweighed: Sequence[str], spares: Sequence[str]) -> str:
+    sentences = []
+    if dynamic:
+        sentences.append(f"Make {format_list(dynamic)} static, since no refresh removes a dynamic queue.")
+    if reweighed:
+        sentences.append(
+            f"Set the weights under {format_list(reweighed)} to the new shares, since YARN never lets a queue fall "
+            f"below what its last weight gave it. The rest goes to {format_list(spares)}, "
+            "stopped and only for this step."
+        )
+    return " ".join(sentences)
+
+
+def _describe_apply(emptied: Sequence[str], *, is_alone: bool) -> str:
+    if is_alone:
+        return f"Apply the new configuration.{_ONE_REFRESH}"
+    return "Apply the new configuration." + (f" It removes or replaces {format_list(emptied)}." if emptied else "")
+
+
+def with_caveat(text: str, verdict: Verdict) -> str:
+    """Puts the verdict's doubts or conditions, if it has any, before the first step's text."""
+    if verdict.cannot_tell:
+        caveat = f"Cannot tell whether these steps will do. {' '.join(verdict.doubts[:MAX_STATED_CONDITIONS])}"
+    elif verdict.conditions:
+        caveat = f"YARN would take these steps{verdict.condition_clause}."
+    else:
+        return text
+    return f"{caveat} {text.removesuffix(_ONE_REFRESH)}"
+
+
+def _describe_interim(recreated: Mapping[str, RecreateReason], starts: Sequence[str], zeroed: Sequence[str]) -> str:
+    paths, sentences = list(recreated), []
+    if recreated:
+        reasons = ", and ".join(dict.fromkeys(recreated.values()))
+        sentences.append(
+            f"Apply the new configuration without {format_list(paths)}, since {reasons}. "
+            "A stopped leaf holds the share meanwhile, so do all of this step and the next without a pause."
+        )
+    if starts:
+        opening = "This also starts" if recreated else "Apply the new configuration, with RUNNING spelt out to start"
+        sentences.append(
+            f"{opening} {format_list(starts)}. A stopped queue stays stopped until its own key says RUNNING."
+        )
+    if zeroed and not sentences:
+        return f"Apply the new configuration. The weight 0 of {format_list(zeroed)} needs a second refresh."
+    return " ".join(sentences) or "Apply the new configuration, with STOPPED spelt out for queues that would run on."
+
+
+def _describe_final(recreated: Sequence[str], *, drops_keys: bool) -> str:
+    if recreated:
+        return f"Apply the new configuration as it is. This adds {format_list(recreated)} again."
+    if drops_keys:
+        return "Apply the new configuration as it is. This only drops the state keys of the step before."
+    return "Apply the same configuration once more."

@@ -1,4 +1,4 @@
-"""Which running queues cannot be updated in place, and why."""
+"""Finds the running queues that a refresh cannot update in place, and that must be removed or recreated."""
 
 from collections.abc import Callable, Container, Iterator
 from enum import StrEnum
@@ -12,10 +12,12 @@ ZERO_SUM = "allow-zero-capacity-sum"
 
 
 class RecreateReason(StrEnum):
-    """Each completes "YARN has to make the queue anew, since …"."""
+    """Each value completes "YARN has to recreate the queue, since …"."""
 
     KIND = "a refresh cannot give a queue this new kind"
-    GHOSTS = "a parent that turns straight into a leaf leaves its dynamic queues behind, where jobs still find them"
+    ORPHANED_CHILDREN = (
+        "a parent that turns straight into a leaf leaves its dynamic queues behind, where jobs still find them"
+    )
     ALLOCATION = "a refresh cannot shrink a leaf's maximum allocation"
     READ_ONCE = f"YARN reads {ZERO_SUM} only when it makes a queue"
     LISTED_UNDER_V1 = "no refresh gets past a v1 parent with listed children"
@@ -23,7 +25,7 @@ class RecreateReason(StrEnum):
 
 
 def topmost_matching(tree: YarnTree, is_chosen: Callable[[YarnQueue], bool]) -> Iterator[YarnQueue]:
-    """The chosen queues below root that have no chosen ancestor."""
+    """Yields the chosen queues below root that have no chosen ancestor."""
     waiting = list(reversed(tree.root.children))
     while waiting:
         if is_chosen(queue := waiting.pop()):
@@ -33,11 +35,12 @@ def topmost_matching(tree: YarnTree, is_chosen: Callable[[YarnQueue], bool]) -> 
 
 
 def subtrees_to_remove(running: YarnTree, target: YarnTree, also: Container[str] = ()) -> list[YarnQueue]:
-    """The subtrees whose applications would be left without their queue."""
+    """Returns the top of each subtree whose applications would lose their queue, or whose path is in `also`."""
     return list(topmost_matching(running, lambda queue: queue.path in also or departs(queue, target)))
 
 
 def departs(queue: YarnQueue, target: YarnTree) -> bool:
+    """Whether the running queue is gone from the target, or is another kind of queue there."""
     if queue.is_reservation:
         return False
     if new := target.find(queue.path):
@@ -50,17 +53,17 @@ def departs(queue: YarnQueue, target: YarnTree) -> bool:
 
 
 def queues_to_recreate(running: YarnTree, target: YarnTree) -> dict[str, RecreateReason]:
-    """The queues that have to be gone for one refresh, though both sides have them."""
+    """Returns the queues that both trees have, but that must be absent for one refresh, each with the reason."""
     pairs = ((queue, target.find(queue.path)) for queue in running.walk() if not queue.is_reservation)
     shrinking = ShrinkDetector(running, target)
-    return {old.path: why for old, new in pairs if new and (why := _why_anew(old, new, shrinking))}
+    return {old.path: why for old, new in pairs if new and (why := _recreate_reason(old, new, shrinking))}
 
 
-def _why_anew(old: YarnQueue, new: YarnQueue, shrinking: ShrinkDetector) -> RecreateReason | None:
+def _recreate_reason(old: YarnQueue, new: YarnQueue, shrinking: ShrinkDetector) -> RecreateReason | None:
     if old.is_leaf:
         return RecreateReason.ALLOCATION if new.is_leaf and shrinking.resource(old, new) else None
     if new.is_leaf and old.kind is not QueueKind.MANAGED:
-        return RecreateReason.GHOSTS if old.creates_queues and not old.dynamic else None
+        return RecreateReason.ORPHANED_CHILDREN if old.creates_queues and not old.dynamic else None
     if old.kind is not new.kind:
         return RecreateReason.KIND
     if has_listed_v1_children(old) or has_listed_v1_children(new):

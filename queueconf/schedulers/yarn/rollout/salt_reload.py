@@ -1,4 +1,4 @@
-"""How a Salt state has YARN take up new files. What the site does not tell is checked on the minion."""
+"""Tells a Salt state how to make YARN load new files. What the site keys do not tell is checked on the minion."""
 
 from queueconf.core.protocols.capabilities import ReloadPlan
 from queueconf.core.spec.model import SaltState, Spec
@@ -19,7 +19,9 @@ fi"""
 
 
 def reload(spec: Spec, state: SaltState) -> ReloadPlan:
-    """A command of the user's own may need a path or a ticket that the check for a standby would lack."""
+    """Skips the check for a standby if the user gave a command, which may need a path or a ticket that
+    the check lacks.
+    """
     cluster, command = read_deployment(Config(spec)), state.command or commands.REFRESH
     reads_the_file = "-refreshQueues" in command
     if cluster.has_store and reads_the_file:
@@ -32,13 +34,15 @@ def reload(spec: Spec, state: SaltState) -> ReloadPlan:
         for_standbys = f"Now apply {state.name}.standby on each standby{among}. Else a failover undoes this change."
         if not state.command:
             checks += [] if cluster.has_standbys else [f"site_sets {HA_ENABLED} true || exit 0"]
-            checks.append(_is_active_here(state.name))
+            checks.append(_active_host_check(state.name))
     check = "\n".join([_SITE_SETS, *checks]) if checks else ""
     return ReloadPlan(command, check=check, hosts=cluster.names, for_standbys=for_standbys)
 
 
-def _is_active_here(state_name: str) -> str:
-    """Run on a standby's host, a refresh has the active one read its own old file again, and succeeds."""
+def _active_host_check(state_name: str) -> str:
+    """Returns a script that fails on a standby's host. A refresh there would succeed, but reload the active one's old
+    file.
+    """
     return f"""active=$({commands.SHOW_STATES} | awk '$2 == "active" {{ sub(/:[0-9]+$/, "", $1); print $1 }}')
 for address in $(test -z "$active" || getent ahosts "$active" | awk '{{ print $1 }}'); do
   case "$address" in 127.*) exit 0;; esac

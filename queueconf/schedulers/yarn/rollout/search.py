@@ -1,4 +1,4 @@
-"""Rehearses the plainest route, and adds detours only for what went wrong."""
+"""Searches for refreshes that YARN accepts: tries the plainest steps, and adds a workaround for what goes wrong."""
 
 from collections.abc import Iterator
 
@@ -17,45 +17,45 @@ _ROUNDING = 0.001
 
 
 class NoRefreshSequence(Exception):
-    """The message is what YARN would still hold against the last route that was tried."""
+    """Raised with what YARN would still object to in the last steps that were tried."""
 
 
 def find_refresh_steps(by_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[DryRun, YarnTree, Workarounds]:
-    """It ends, since each round has to add a detour and there are only so many queues."""
-    detours = Workarounds(anew=queues_to_recreate(running, target))
-    detours.unstoppable = {queue.path for queue in running.walk() if has_listed_v1_children(queue)}
+    """Returns the dry run, its goal and the workarounds. It ends, since each round must add a workaround."""
+    workarounds = Workarounds(recreated=queues_to_recreate(running, target))
+    workarounds.unstoppable = {queue.path for queue in running.walk() if has_listed_v1_children(queue)}
     while True:
-        size = len(detours)
+        size = len(workarounds)
         try:
-            rehearsal, goal = draft_steps(by_file, target, detours)
+            dry_run, goal = draft_steps(by_file, target, workarounds)
         except StepRefused as refusal:
-            _avoid_refusal(refusal, target, detours)
+            _work_around_refusal(refusal, target, workarounds)
             obstacle = refusal.errors[0].message
         else:
-            if not (astray := _avoid_straying(rehearsal.tree, goal, detours)):
-                return rehearsal, goal, detours
+            if not (astray := _work_around_differences(dry_run.tree, goal, workarounds)):
+                return dry_run, goal, workarounds
             obstacle = f"{astray[0].path} would not end up as it does after a restart."
-        if len(detours) == size:
-            raise NoRefreshSequence(_against_the_target_itself(target) or obstacle)
+        if len(workarounds) == size:
+            raise NoRefreshSequence(_why_target_cannot_refresh(target) or obstacle)
 
 
-def _against_the_target_itself(target: YarnTree) -> str:
-    """A start checks amounts before any node has registered, and so lets through some that a refresh does not."""
+def _why_target_cannot_refresh(target: YarnTree) -> str:
+    """A start checks amounts before any node has registered, and so accepts some files that a refresh refuses."""
     if errors := after_refresh(target, target.spec).errors():
         return f"It starts with the target, but refuses even a refresh from that to itself. {errors[0].message}"
     return ""
 
 
-def _avoid_refusal(refusal: StepRefused, target: YarnTree, detours: Workarounds) -> None:
-    culprits = dict.fromkeys(queue for error in refusal.errors for queue in _culprits(error, refusal.tree))
+def _work_around_refusal(refusal: StepRefused, target: YarnTree, workarounds: Workarounds) -> None:
+    culprits = dict.fromkeys(queue for error in refusal.errors for queue in _queues_at_fault(error, refusal.tree))
     if refusal.is_early:
-        listed = (next(each for each in queue.lineage() if not each.dynamic) for queue in culprits)
-        detours.unstoppable |= {queue.path for queue in listed if queue.parent}
+        listed = (next(above for above in queue.lineage() if not above.dynamic) for queue in culprits)
+        workarounds.unstoppable |= {queue.path for queue in listed if queue.parent}
     else:
-        _replace(list(culprits), target, detours)
+        _mark_for_removal(list(culprits), target, workarounds)
 
 
-def _culprits(error: Finding, tree: YarnTree) -> Iterator[YarnQueue]:
+def _queues_at_fault(error: Finding, tree: YarnTree) -> Iterator[YarnQueue]:
     if error.code == "bad-rule-target":
         yield from _in_the_way_of_rules(tree)
     elif queue := tree.find(error.queue):
@@ -65,49 +65,50 @@ def _culprits(error: Finding, tree: YarnTree) -> Iterator[YarnQueue]:
 
 def _in_the_way_of_rules(tree: YarnTree) -> Iterator[YarnQueue]:
     """A dynamic queue can make a short name ambiguous, or be a parent where a rule needs a leaf, or the reverse."""
-    for rule in (each for each in tree.rules.rules if why_refused(tree, each)):
+    for rule in (rule for rule in tree.rules.rules if why_refused(tree, rule)):
         names = [name.strip() for name in rule.target.split(".")]
         paths = tree.paths_by_name.get(names[0], []) if tree.is_ambiguous(names[0]) else []
         paths = paths or [path for name in names for path in tree.paths_by_name.get(name, [])]
         yield from (queue for path in paths if (queue := tree.find(path)) and queue.dynamic)
 
 
-def _replace(culprits: list[YarnQueue], target: YarnTree, detours: Workarounds) -> None:
-    """Each is removed. Where that was tried already, so is its parent."""
-    tried = detours.anew.keys() | detours.evicted
+def _mark_for_removal(culprits: list[YarnQueue], target: YarnTree, workarounds: Workarounds) -> None:
+    """Marks each queue to be evicted or recreated. If that was tried already, marks its parent."""
+    tried = workarounds.recreated.keys() | workarounds.evicted
     for culprit in culprits:
-        for queue in (each for each in culprit.lineage() if each.parent and each.path not in tried):
+        for queue in (above for above in culprit.lineage() if above.parent and above.path not in tried):
             if queue.is_v2_child:
-                detours.evicted.add(queue.path)
+                workarounds.evicted.add(queue.path)
                 break
             if not queue.dynamic and target.find(queue.path):
-                detours.anew[queue.path] = RecreateReason.REFUSED
+                workarounds.recreated[queue.path] = RecreateReason.REFUSED
                 break
 
 
-def _avoid_straying(reached: YarnTree, goal: YarnTree, detours: Workarounds) -> list[YarnQueue]:
-    """The queues that every refresh accepted, and that still are not what a start makes of them."""
+def _work_around_differences(reached: YarnTree, goal: YarnTree, workarounds: Workarounds) -> list[YarnQueue]:
+    """Returns the queues that differ from the goal although every refresh was accepted, and adds workarounds."""
     astray, unlike = [], []
-    reweighed = {path: set(labels) for path, labels in detours.reweighed.items()}
+    reweighed = {path: set(labels) for path, labels in workarounds.reweighed.items()}
     for queue in reached.walk():
         wanted = goal.find(queue.path)
         if wanted is None or wanted.kind is not queue.kind or wanted.stopped != queue.stopped:
             unlike.append(queue)
         elif queue.is_reservation:
             # Outside legacy mode it never gets more of its plan queue than it had before the refresh.
-            unlike += [queue] * (queue.effective_share("").relative < wanted.effective_share("").relative - _ROUNDING)
+            if queue.effective_share("").relative < wanted.effective_share("").relative - _ROUNDING:
+                unlike.append(queue)
         elif queue.parent and (labels := _with_stale_weight(queue)):
             if labels <= reweighed.get(queue.parent.path, set()):
                 unlike.append(queue)
             else:
                 astray.append(queue)
-                detours.reweighed.setdefault(queue.parent.path, set()).update(labels)
-    _replace(unlike, goal, detours)
+                workarounds.reweighed.setdefault(queue.parent.path, set()).update(labels)
+    _mark_for_removal(unlike, goal, workarounds)
     return unlike + astray
 
 
 def _with_stale_weight(queue: YarnQueue) -> set[str]:
-    """The labels on which it would keep the share that its old weight gave it."""
+    """Returns the labels on which the queue would keep the share that its old weight gave it."""
     if not (queue.tree.is_legacy and queue.before_refresh and queue.parent) or queue.is_absolute or queue.is_v1_leaf:
         return set()
     return {

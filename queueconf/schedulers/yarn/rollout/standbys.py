@@ -1,7 +1,7 @@
-"""What a standby ResourceManager makes of a rollout.
+"""Works out whether a standby ResourceManager can still take over during and after a rollout.
 
-A standby builds its queues when it starts or steps down, and hears of no refresh. It becomes active by one refresh
-from those queues to the present configuration, before any node has registered. If that is refused, it stays a standby.
+A standby builds its queues when it starts or steps down, and hears of no refresh. It becomes active by one refresh from
+those queues to the present configuration, before any node has registered. If that is refused, it stays a standby.
 """
 
 from queueconf.core.spec.model import Spec
@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def failover_refusal(loaded: Spec, present: Spec) -> str:
-    """Why a standby that started with `loaded` would not become active, or nothing."""
+    """Returns why a standby that started with `loaded` would not become active, or ""."""
     errors = failover_errors(loaded, present)
     return errors[0].message if errors else ""
 
@@ -25,20 +25,14 @@ def must_be_restarted(before: YarnTree, after: YarnTree) -> bool:
     """
     if (before.config.site.set, before.config.site.final) != (after.config.site.set, after.config.site.final):
         return True
-    for old in before.walk():
-        new = after.find(old.path)
-        if new is None or _carried_over(old) != _carried_over(new):
-            return True
-    return False
+    pairs = ((old, after.find(old.path)) for old in before.walk())
+    return any(new is None or _carried_over(old) != _carried_over(new) for old, new in pairs)
 
 
 def _carried_over(queue: YarnQueue) -> tuple[object, ...]:
-    """A leaf's maximum allocation is not among them, since a plan lowers one only by removing the leaf."""
-    claims = {label: queue.configured_share(label) for label in queue.labels}
-    styles = {
-        label: (configured_share.weight is None, configured_share.weight == 0, bool(configured_share.amounts))
-        for label, configured_share in claims.items()
-    }
+    """What a refresh keeps of a running queue. The maximum allocation is left out: a plan lowers it only by removal."""
+    shares = {label: queue.configured_share(label) for label in queue.labels}
+    modes = {label: (share.weight is None, share.weight == 0, bool(share.amounts)) for label, share in shares.items()}
     # Outside legacy mode the order of the children decides who is cut short, and a refresh keeps the one it finds.
     children = None if queue.tree.is_legacy else queue.child_names
-    return queue.kind, queue.stopped, styles, children, claims if queue.kind is QueueKind.PLAN else None
+    return queue.kind, queue.stopped, modes, children, shares if queue.kind is QueueKind.PLAN else None

@@ -1,7 +1,7 @@
-"""The keys by which a step's file differs from the old file or from the target. None removes a key."""
+"""Builds the keys by which an intermediate step's file differs from the old file or from the target."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn import java, keys
@@ -11,8 +11,9 @@ from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
+# The new text of each key. None removes the key.
 KeyChanges = dict[str, str | None]
-# The spare's weight beyond what is left of 100. It keeps every float below the percentage that is to follow.
+# Added to the spare leaf's weight, so that float error cannot lift an interim share above the target's percentage.
 _MARGIN = 0.01
 
 
@@ -21,7 +22,9 @@ def apply_changes(tree: YarnTree, changes: KeyChanges) -> Spec:
 
 
 def stop_queues(tops: Iterable[YarnQueue]) -> KeyChanges:
-    """Every listed queue gets the key, since stopping a parent that is stopped already reaches no child."""
+    """Sets every static queue of the subtrees to STOPPED, since stopping a parent that is already stopped reaches no
+    child.
+    """
     changes: KeyChanges = {}
     for top in tops:
         for queue in top.subtree():
@@ -33,10 +36,10 @@ def stop_queues(tops: Iterable[YarnQueue]) -> KeyChanges:
 
 
 def set_states(queues: Sequence[YarnQueue], goal: YarnTree) -> KeyChanges:
-    """Templates reach the dynamic queues that no saved reply knows of."""
+    """Spells out the state of each queue. Templates get it too, to reach dynamic queues that no snapshot shows."""
     changes: KeyChanges = {_state_key(queue): STOPPED if queue.stopped else RUNNING for queue in queues}
     if not any(key.endswith("template.state") for key in goal.config.raw):
-        for parent in (each for each in queues if each.creates_queues and not (each.dynamic or each.stopped)):
+        for parent in (queue for queue in queues if queue.creates_queues and not (queue.dynamic or queue.stopped)):
             changes |= dict.fromkeys(_template_state_keys(parent), RUNNING)
     return changes
 
@@ -55,20 +58,22 @@ def _state_key(queue: YarnQueue) -> str:
 
 
 class ChildLists:
-    """Edits to the lists of children in one step, and names for the queues that exist only during the rollout."""
+    """Collects one step's edits to the lists of children, and names the queues that exist only during the rollout."""
 
     def __init__(self, *trees: YarnTree) -> None:
         self._taken = {name for tree in trees for name in tree.paths_by_name}
         self._names: dict[YarnQueue, dict[str, str]] = {}
 
-    def unused(self, stem: str) -> str:
-        name = next(each for number in count(1) if (each := stem + f"-{number}" * (number > 1)) not in self._taken)
+    def take_unused_name(self, stem: str) -> str:
+        numbered = (f"{stem}-{number}" for number in count(2))
+        name = next(name for name in chain([stem], numbered) if name not in self._taken)
         self._taken.add(name)
         return name
 
     def put(self, parent: YarnQueue, name: str, instead_of: str | None = None) -> str:
+        """Adds a child, or puts it in the place of another, and returns its path."""
         if parent not in self._names:
-            self._names[parent] = {each: each for each in parent.child_names}
+            self._names[parent] = {child: child for child in parent.child_names}
         self._names[parent][name if instead_of is None else instead_of] = name
         return f"{parent.path}.{name}"
 
@@ -77,19 +82,24 @@ class ChildLists:
 
 
 def replace_with_stand_ins(queues: Iterable[YarnQueue], lists: ChildLists) -> tuple[KeyChanges, dict[str, str]]:
-    """A stopped leaf holds each queue's share, so that its siblings keep theirs. Also gives those leaves by queue."""
+    """Replaces each queue by a stopped leaf with its share, so that its siblings keep theirs.
+
+    Also returns the path of each queue's stand-in.
+    """
     changes: KeyChanges = {}
     stand_ins = {}
     for queue in queues:
         assert queue.parent
-        name = lists.unused(queue.name.replace(".", "-") + "-rollout")
+        name = lists.take_unused_name(queue.name.replace(".", "-") + "-rollout")
         path = stand_ins[queue.path] = lists.put(queue.parent, name, instead_of=queue.name)
         changes[keys.queue_key(path, "state")] = STOPPED
         changes |= {keys.queue_key(path, name): text for name, text in _share_keys(queue)}
         if queue.parent.get("default-node-label-expression"):
             changes[keys.queue_key(path, "default-node-label-expression")] = " "
         # YARN would hold on to the dynamic leaves of a parent that still has this key.
-        changes |= {each.key(keys.V1 + "enabled"): None for each in queue.subtree() if each.kind is QueueKind.MANAGED}
+        changes |= {
+            below.key(keys.V1 + "enabled"): None for below in queue.subtree() if below.kind is QueueKind.MANAGED
+        }
     return changes, stand_ins
 
 
@@ -102,7 +112,7 @@ def _share_keys(queue: YarnQueue) -> Iterator[tuple[str, str]]:
 
 
 def make_static(queues: Iterable[YarnQueue], lists: ChildLists) -> KeyChanges:
-    """No refresh removes a dynamic v2 queue. Once listed it is a static one, which the next refresh can remove."""
+    """Lists dynamic v2 queues. No refresh removes a dynamic queue, but the next one can remove a listed one."""
     changes: KeyChanges = {}
     for queue in queues:
         assert queue.parent
@@ -118,18 +128,21 @@ def make_static(queues: Iterable[YarnQueue], lists: ChildLists) -> KeyChanges:
 def set_interim_weights(
     parent: YarnQueue, labels: Iterable[str], target: YarnTree, lists: ChildLists
 ) -> tuple[KeyChanges, str]:
-    """Weights a little below the target's shares. Weights always fill the parent, so a spare leaf takes the rest."""
-    spare = lists.put(parent, lists.unused("spare-rollout"))
+    """Sets the children's weights a little below the target's shares, and returns the path of a spare leaf too.
+
+    Weights always fill the parent, so the spare leaf takes the rest.
+    """
+    spare = lists.put(parent, lists.take_unused_name("spare-rollout"))
     changes: KeyChanges = {keys.queue_key(spare, "state"): STOPPED}
     for label in dict.fromkeys(["", *labels]):
         name = keys.with_label(label, "capacity")
-        weights = _coming_shares(parent, label, target)
+        weights = _target_percentages(parent, label, target)
         changes |= {child.key(name): f"{weight:g}w" for child, weight in weights.items() if label in child.labels}
         changes[keys.queue_key(spare, name)] = f"{max(100 - sum(weights.values()), 0) + _MARGIN:g}w"
     return changes, spare
 
 
-def _coming_shares(parent: YarnQueue, label: str, target: YarnTree) -> Mapping[YarnQueue, float]:
+def _target_percentages(parent: YarnQueue, label: str, target: YarnTree) -> Mapping[YarnQueue, float]:
     coming = ((child, target.find(child.path)) for child in parent.children)
     return {
         child: java.shortest_decimal(java.f32(new.effective_share(label).relative * 100)) if new else 0

@@ -1,4 +1,4 @@
-"""What a step on the way needs besides its own keys, for YARN to take it. The target itself is never mended."""
+"""Adds the keys that an intermediate step needs before YARN accepts it. The target itself is never changed."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -12,16 +12,17 @@ from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.step_keys import KeyChanges
 
-_STRICT = keys.V1 + "fail-on-exceeding-parent-capacity"
-
 
 def repair_step(
     errors: Sequence[Finding], trees: Sequence[YarnTree], base: YarnTree, stand_ins: Mapping[str, str]
 ) -> KeyChanges:
-    """`trees` are the step as a refresh and as a start see it. `base` is the file that it was made from."""
+    """Returns the keys that avoid `errors`.
+
+    `trees` are the step as a refresh and as a start see it, and `base` is the file that it was made from.
+    """
     changes: KeyChanges = {}
     for error in errors:
-        if error.code == "refresh-v1-parent" and error.key.endswith(_STRICT):
+        if error.code == "refresh-v1-parent" and error.key.endswith(keys.V1 + "fail-on-exceeding-parent-capacity"):
             changes[error.key] = "false"
         elif error.code == "running-under-stopped":
             changes[error.key] = None
@@ -30,18 +31,18 @@ def repair_step(
         elif error.code == "refresh-shrinks-allocation":
             changes |= _allocation_as_created(trees[0].find(error.queue))
     refused = [rule for rule in base.rules.rules if any(why_refused(tree, rule) for tree in trees)]
-    return changes | _rewritten(base, {rule.number: _safe_target(rule, base, stand_ins) for rule in refused})
+    return changes | _retarget_rules(base, {rule.number: _safe_target(rule, base, stand_ins) for rule in refused})
 
 
 def _allocation_as_created(leaf: YarnQueue | None) -> KeyChanges:
-    """A dynamic leaf that is listed in order to be removed loses what templates gave it and its parents."""
+    """Keeps the maximum allocation of a dynamic leaf that was made static, and so lost what templates gave it."""
     if not (leaf and leaf.before_refresh and leaf.before_refresh.dynamic and not leaf.dynamic):
         return {}
     return {leaf.key(name): str(leaf.before_refresh.get(name)) for name in ALLOCATION_PARTS}
 
 
 def _safe_target(rule: rules.Rule, base: YarnTree, stand_ins: Mapping[str, str]) -> str:
-    """A full path is never ambiguous, and a stopped stand-in rejects the jobs that would else land elsewhere."""
+    """Returns the full path, which is never ambiguous, or the stopped stand-in, which rejects the rule's jobs."""
     try:
         above = path = targets.full_path(base, targets.trim_path(rule.target))
     except targets.UnusableTarget:
@@ -51,7 +52,7 @@ def _safe_target(rule: rules.Rule, base: YarnTree, stand_ins: Mapping[str, str])
     return stand_ins.get(above, path)
 
 
-def _rewritten(base: YarnTree, new_targets: Mapping[int, str]) -> KeyChanges:
+def _retarget_rules(base: YarnTree, new_targets: Mapping[int, str]) -> KeyChanges:
     changes: KeyChanges = {}
     for key in dict.fromkeys(rule.key for rule in base.rules.rules if rule.number in new_targets):
         in_order = [new_targets.get(rule.number) for rule in base.rules.rules if rule.key == key]
@@ -63,11 +64,11 @@ def _rewritten(base: YarnTree, new_targets: Mapping[int, str]) -> KeyChanges:
         else:
             # The key beats the file, so the file of rules stays as it is.
             text = rules.rules_file_text(base) if key == rules.JSON_FILE else base.text(key)
-            changes[rules.JSON_RULES] = _rewritten_json(text or "", in_order)
+            changes[rules.JSON_RULES] = _retarget_json(text or "", in_order)
     return changes
 
 
-def _rewritten_json(text: str, new_targets: Sequence[str | None]) -> str:
+def _retarget_json(text: str, new_targets: Sequence[str | None]) -> str:
     document, _ = json.JSONDecoder().raw_decode(text.lstrip())
     for entry, target in zip(document["rules"], new_targets, strict=True):
         if target:

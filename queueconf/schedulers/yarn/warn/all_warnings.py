@@ -1,4 +1,4 @@
-"""Runs every warning."""
+"""Lists every check that can give a warning, and runs them on a tree."""
 
 from collections.abc import Iterator
 
@@ -16,14 +16,12 @@ from queueconf.schedulers.yarn.warn import (
     unfilled_placeholders,
     unread_keys,
     unusable_capacity,
-    unused_labels,
     unused_templates,
     wrong_separators,
     wrong_units,
 )
-from queueconf.schedulers.yarn.warn.common.draft_warning import merge_repeats
-from queueconf.schedulers.yarn.warn.common.safe_fixes import drop_unsafe_fixes
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import TreeFacts
+from queueconf.schedulers.yarn.warn.common.postprocessing import drop_unsafe_fixes, merge_repeats
 
 # The gravest first, then causes before the effects that they may have.
 CHECKS = (
@@ -54,7 +52,7 @@ CHECKS = (
     ineffective_rules.ambiguous_names,
     ineffective_rules.no_default_queue,
     ineffective_rules.unreached_v1_parents,
-    unused_labels.labels_without_capacity,
+    unusable_capacity.labels_without_capacity,
     unusable_capacity.zeroed_by_ancestor,
     unusable_capacity.zero_guarantees,
     unusable_capacity.capacities_above_maximum,
@@ -65,9 +63,16 @@ CHECKS = (
 
 
 def find_warnings(tree: YarnTree) -> Iterator[Finding]:
-    survey = TreeFacts(tree)
-    concerns = merge_repeats((each for check in CHECKS for each in check(survey)), tree.spec.waivers)
-    for each in drop_unsafe_fixes(tree, concerns):
+    facts = TreeFacts(tree)
+    drafts = merge_repeats((draft for check in CHECKS for draft in check(facts)), tree.spec.waivers)
+    for draft in drop_unsafe_fixes(tree, drafts):
         yield make_finding(
-            tree, each.code, each.message, each.queue, each.key, each.fix, site=each.site, condition=each.condition
+            tree,
+            draft.code,
+            draft.message,
+            draft.queue,
+            draft.key,
+            draft.fix,
+            site=draft.site,
+            condition=draft.condition,
         )

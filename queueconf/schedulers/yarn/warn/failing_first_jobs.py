@@ -1,125 +1,152 @@
-"""Gives every leaf a first job, and creates a first queue under each parent that can. YARN tries neither at start."""
+"""Warns of leaves in which no job can run, and of dynamic queues that cannot be created.
+
+YARN checks neither at start. So this tries a job in every leaf, and creates a first queue under each parent that can.
+"""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
 
 from queueconf.core.results.findings import Fix
 from queueconf.core.results.traces import StepResult, TraceStep
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
-from queueconf.schedulers.yarn.resolve.key_parser import PARENT_TEMPLATE
+from queueconf.schedulers.yarn.resolve.key_parser import LEAF_TEMPLATE, PARENT_TEMPLATE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL
 from queueconf.schedulers.yarn.simulate.queue_creation import temporary_queue
 from queueconf.schedulers.yarn.simulate.trace import Trace
-from queueconf.schedulers.yarn.warn import unusable_leaves
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.job_probe import JobProbe
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
+from queueconf.schedulers.yarn.warn.common.job_probe import (
+    APPLICATIONS,
+    PARALLEL,
+    JobObstacle,
+    JobProbe,
+    JobStage,
+    one_users_fraction,
+)
 from queueconf.schedulers.yarn.warn.common.template_parents import NEW_LEAF, NEW_PARENT, TemplateParents
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
-from queueconf.schedulers.yarn.warn.unusable_leaves import UnusableLeaf
+from queueconf.schedulers.yarn.warn.unusable_capacity import has_capacity, may_use_label
+
+SUGGESTED_APPLICATIONS = 100
 
 
-def first_job_failures(survey: TreeFacts) -> Iterator[DraftWarning]:
-    failures, ends = try_first_jobs(survey)
-    yield from failures
-    yield from unusable_leaves.merge_by_key(ends)
+class UnusableLeaf(NamedTuple):
+    """A leaf that cannot run the jobs of one label, with the warning about it."""
+
+    leaf: str
+    # The label whose jobs cannot run, or "" for the jobs that name no label.
+    label: str
+    warning: DraftWarning
 
 
-def try_first_jobs(survey: TreeFacts) -> tuple[list[DraftWarning], list[UnusableLeaf]]:
-    """The queues that cannot be created, and the leaves that run nothing."""
+def first_job_failures(facts: TreeFacts) -> Iterator[DraftWarning]:
+    failures, unusable = try_first_jobs(facts)
+    return chain(failures, _merge_by_key(unusable))
+
+
+def try_first_jobs(facts: TreeFacts) -> tuple[list[DraftWarning], list[UnusableLeaf]]:
+    """Returns the warnings about queues that cannot be created, and the leaves that run nothing."""
     failures: list[DraftWarning] = []
-    likeness = _likeness(survey)
-    ends = list(_in_listed_leaves(survey, likeness))
-    scratch = YarnTree(survey.tree.config)
+    signatures = _key_signatures(facts)
+    unusable = list(_check_static_leaves(facts, signatures))
+    scratch = YarnTree(facts.tree.config)
     probe = JobProbe(scratch)
-    for parent, paths in _leaves_to_try(survey, likeness).items():
+    for parent, paths in _leaves_to_try(facts, signatures).items():
         for path in paths:
             with temporary_queue(scratch, path) as (leaf, trace):
-                failures += _conditions(survey, parent, trace)
+                failures += _conditional_refusals(facts, parent, trace)
                 if leaf is None:
-                    failures += _failed_creation(survey, parent, path, trace.steps[-1])
+                    failures += _creation_failure(facts, parent, path, trace.steps[-1])
                     break
-                found = [] if leaf.stopped else list(unusable_leaves.check_leaf(survey, probe, leaf))
-            ends += found
+                found = [] if leaf.stopped else list(_check_leaf(facts, probe, leaf))
+            unusable += found
             # The other paths would only repeat it.
             if found:
                 break
-    return failures, ends
+    return failures, unusable
 
 
-def _likeness(survey: TreeFacts) -> dict[str, frozenset[tuple[str, object]]]:
-    """By path, what a queue's own keys say. Large trees are made of like siblings, and one speaks for the rest."""
+def _key_signatures(facts: TreeFacts) -> dict[str, frozenset[tuple[str, object]]]:
+    """By path, a summary of the queue's own keys. Siblings with equal ones behave alike, so only one is tried."""
     own_keys: dict[str, list[tuple[str, object]]] = {}
-    for entry in survey.in_use:
-        text = survey.raw[entry.key]
+    for entry in facts.in_use:
+        text = facts.raw[entry.key]
         # Whom an ACL names makes no difference, as long as it plainly names someone.
         is_open = entry.name in ACL_NAMES and text.lstrip()[:1].isalnum()
         own_keys.setdefault(entry.path, []).append((entry.name, is_open or text))
     return {path: frozenset(own) for path, own in own_keys.items()}
 
 
-def _in_listed_leaves(survey: TreeFacts, likeness: Mapping[str, Hashable]) -> Iterator[UnusableLeaf]:
+def _check_static_leaves(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> Iterator[UnusableLeaf]:
     running = set()
-    for leaf in survey.running_leaves:
-        kind = leaf.parent, likeness.get(leaf.path), leaf.labels
+    for leaf in facts.running_leaves:
+        kind = leaf.parent, signatures.get(leaf.path), leaf.labels
         if kind not in running:
-            ends = list(unusable_leaves.check_leaf(survey, survey.probe, leaf))
-            if not ends:
+            unusable = list(_check_leaf(facts, facts.probe, leaf))
+            if not unusable:
                 running.add(kind)
-            yield from ends
+            yield from unusable
 
 
-def _leaves_to_try(survey: TreeFacts, likeness: Mapping[str, Hashable]) -> dict[YarnQueue, dict[str, None]]:
-    """A direct child of each parent, a deeper one wherever a template waits for it, and each that keys name."""
-    planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in survey.queues.values() if queue.creates_queues}
-    reach = TemplateParents(survey)
-    for entry in {(each.path, each.template): each for each in survey.templates}.values():
-        for host in reach.hosts(entry.path, entry.template):
+def _leaves_to_try(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> dict[YarnQueue, dict[str, None]]:
+    """By static parent, the leaves to create: a child, a deeper one for each deeper template, and any
+    that keys name.
+    """
+    planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in facts.queues.values() if queue.creates_queues}
+    template_parents = TemplateParents(facts)
+    for entry in {(key.path, key.template): key for key in facts.templates}.values():
+        for parent in template_parents.parents_for(entry.path, entry.template):
             if entry.template != PARENT_TEMPLATE:
-                planned[host.child_queues][f"{host.path}.{NEW_LEAF}"] = None
-            if host.has_parents:
-                planned[host.child_queues][f"{host.path}.{NEW_PARENT}.{NEW_LEAF}"] = None
-    unlisted = [each for each in survey.in_use if each.path and each.path not in survey.queues]
-    parents = {each.path if each.template else each.path.rpartition(".")[0] for each in unlisted}
-    named = (each.path for each in reversed(unlisted) if each.path not in parents)
-    for path in {(path.rpartition(".")[0], likeness[path]): path for path in named}.values():
-        if above := survey.nearest(path):
+                planned[parent.static_queue][f"{parent.path}.{NEW_LEAF}"] = None
+            if parent.may_have_subparents:
+                planned[parent.static_queue][f"{parent.path}.{NEW_PARENT}.{NEW_LEAF}"] = None
+    unlisted = [key for key in facts.in_use if key.path and key.path not in facts.queues]
+    parents = {key.path if key.template else key.path.rpartition(".")[0] for key in unlisted}
+    named = (key.path for key in reversed(unlisted) if key.path not in parents)
+    for path in {(path.rpartition(".")[0], signatures[path]): path for path in named}.values():
+        if above := facts.nearest(path):
             planned[above][path] = None
     return planned
 
 
-def _conditions(survey: TreeFacts, parent: YarnQueue, trace: Trace) -> Iterator[DraftWarning]:
-    for each in trace.possible_refusals:
+def _conditional_refusals(facts: TreeFacts, parent: YarnQueue, trace: Trace) -> Iterator[DraftWarning]:
+    for refusal in trace.possible_refusals:
         # An unknown variable has a finding already.
-        if each.condition and not survey.is_unknown(each.key):
+        if refusal.condition and not facts.is_unknown(refusal.key):
             yield DraftWarning(
-                each.code, each.message, parent.path, each.key, cause=each.condition, condition=each.condition
+                refusal.code,
+                refusal.message,
+                parent.path,
+                refusal.key,
+                cause=refusal.condition,
+                condition=refusal.condition,
             )
 
 
-def _failed_creation(survey: TreeFacts, parent: YarnQueue, path: str, step: TraceStep) -> Iterator[DraftWarning]:
+def _creation_failure(facts: TreeFacts, parent: YarnQueue, path: str, step: TraceStep) -> list[DraftWarning]:
     key = keys.key_of(step.address) if step.address else ""
-    if not survey.is_unknown(key) and survey.is_sound(parent):
-        yield _concern(survey, parent, path, step, key)
-
-
-def _concern(survey: TreeFacts, parent: YarnQueue, path: str, step: TraceStep, key: str) -> DraftWarning:
+    if facts.is_unknown(key) or not facts.is_sound(parent):
+        return []
     cause = step.detail.rstrip(".")
     if step.result is StepResult.FATAL:
         message = (
             f"YARN starts with this, but the first job that needs {path} brings the ResourceManager down, "
             f"for every user. {cause}."
         )
-        return DraftWarning("creation-crashes", message, parent.path, key, cause=key.rpartition("template.")[2])
+        return [DraftWarning("creation-crashes", message, parent.path, key, cause=key.rpartition("template.")[2])]
     message = f"YARN starts with this, but cannot create {path}, and rejects every job that needs one: {cause}."
     blames_child = any(key == child.key("capacity") for child in parent.child_queues[:1])
-    fix = _to_weights(survey, parent) if blames_child else None
-    return DraftWarning("creation-fails", message, parent.path, key, fix, key.rpartition(".")[2])
+    fix = _weights_fix(facts, parent) if blames_child else None
+    return [DraftWarning("creation-fails", message, parent.path, key, fix, key.rpartition(".")[2])]
 
 
-def _to_weights(survey: TreeFacts, parent: YarnQueue) -> Fix | None:
-    """Percentages that add up to 100 give the same shares as weights."""
+def _weights_fix(facts: TreeFacts, parent: YarnQueue) -> Fix | None:
+    """Writes the children's percentages as weights, which gives the same shares since they add up to 100."""
     put = {}
     for child in (child for child in parent.child_queues if not child.dynamic):
         for label in child.labels:
@@ -127,4 +154,103 @@ def _to_weights(survey: TreeFacts, parent: YarnQueue) -> Fix | None:
             if capacity.brackets or capacity.weight is not None:
                 return None
             put[child.key(name)] = f"{capacity}w"
-    return fixes.change_keys(survey.tree, "Turn the percentages into weights", put=put)
+    return fixes.change_keys(facts.tree, "Turn the percentages into weights", put=put)
+
+
+def labels_to_try(leaf: YarnQueue) -> list[str]:
+    """Returns "" for no label, and each label that the leaf may use and has capacity on."""
+    return ["", *(label for label in leaf.labels[1:] if has_capacity(leaf, label) and may_use_label(leaf, label))]
+
+
+def _check_leaf(facts: TreeFacts, probe: JobProbe, leaf: YarnQueue) -> Iterator[UnusableLeaf]:
+    obstacles = {label: probe.obstacle(leaf, label) for label in labels_to_try(leaf)}
+    usable = [label for label, obstacle in obstacles.items() if obstacle is None]
+    for label, obstacle in obstacles.items():
+        if obstacle is None or (label and obstacle == obstacles[""]) or _is_doubtful(facts, leaf, obstacle):
+            continue
+        if obstacle.stage is JobStage.APPLICATION_LIMIT:
+            yield UnusableLeaf(leaf.path, label, _zero_applications_warning(facts, leaf, obstacle))
+        else:
+            yield UnusableLeaf(leaf.path, label, _runs_nothing_warning(facts, leaf, label, obstacle, usable))
+
+
+def _merge_by_key(leaves: list[UnusableLeaf]) -> Iterator[DraftWarning]:
+    """Yields one warning for each key, since a key on an ancestor can stop many leaves."""
+    by_subject: dict[tuple[str, str, str], list[UnusableLeaf]] = {}
+    for unusable in leaves:
+        by_subject.setdefault(unusable.warning.subject, []).append(unusable)
+    for first, *others in by_subject.values():
+        # zero-allocation reports this, and knows why the value is 0.
+        if "maximum-allocation" in first.warning.key:
+            continue
+        paths = list(dict.fromkeys(other.leaf for other in others if other.leaf != first.leaf))
+        likewise = f" Likewise for {format_list(paths)}." if paths else ""
+        yield first.warning._replace(message=first.warning.message + likewise)
+
+
+def _is_doubtful(facts: TreeFacts, leaf: YarnQueue, obstacle: JobObstacle) -> bool:
+    """Whether the obstacle follows from an error, or from a variable that was not supplied."""
+    listed = facts.nearest(leaf.path)
+    return facts.is_unknown(obstacle.key) or not (listed and facts.is_sound(listed))
+
+
+def _key_to_set(leaf: YarnQueue, name: str) -> str:
+    """Returns the key that sets the property for this leaf. For a leaf that is yet to be created, it is
+    a template's.
+    """
+    if (place := leaf.own_key_in_force(name)) and place.key:
+        return place.key
+    if leaf.parent is None or leaf.name != NEW_LEAF:
+        return leaf.key(name)
+    template = keys.V1_TEMPLATE if leaf.is_v1_leaf else LEAF_TEMPLATE
+    return keys.queue_key(leaf.parent.path.replace(NEW_PARENT, "*"), f"{template}.{name}")
+
+
+def _zero_applications_warning(facts: TreeFacts, leaf: YarnQueue, obstacle: JobObstacle) -> DraftWarning:
+    message = f"{leaf.path} rejects every job: {obstacle.cause}."
+    if obstacle.key == key_for(APPLICATIONS):
+        return DraftWarning("zero-applications", message, key=obstacle.key)
+    key, fix = _key_to_set(leaf, APPLICATIONS), None
+    if one_users_fraction(leaf) * SUGGESTED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):
+        put = {key: str(SUGGESTED_APPLICATIONS)}
+        fix = fixes.change_keys(facts.tree, f"Allow {SUGGESTED_APPLICATIONS} applications", put=put)
+    whose = "user" if obstacle.is_per_user else "leaf"
+    return DraftWarning("zero-applications", message, facts.queue_of(leaf.path), key, fix, whose)
+
+
+def _runs_nothing_warning(
+    facts: TreeFacts, leaf: YarnQueue, label: str, obstacle: JobObstacle, usable: list[str]
+) -> DraftWarning:
+    tree, key = facts.tree, obstacle.key
+    if key.startswith(leaf.key("")):
+        key = _key_to_set(leaf, key.removeprefix(leaf.key("")))
+    elif not key:
+        # The nodes are at fault, and the nearest thing to change is where the jobs go.
+        key = _key_to_set(leaf, keys.with_label(label, "capacity") if label else DEFAULT_LABEL)
+    key = key.replace(NEW_PARENT, "*")
+    holder = keys.locate_key(key, facts.queues)[1]
+    jobs = "No job"
+    if label:
+        jobs = f"No job that asks for {label}"
+    elif obstacle.label or usable:
+        jobs = "No job that names no label"
+    message = f"{jobs} can run in {leaf.path}{obstacle.condition}: {obstacle.cause}."
+    lacks_key = bool(obstacle.label) and key == keys.queue_key(holder, keys.with_label(obstacle.label, "capacity"))
+    code = "label-share-zeroed" if lacks_key and holder != facts.queue_of(leaf.path) else "runs-nothing"
+    fix = _suggest_fix(facts, leaf, obstacle, [] if label else usable)
+    cause = f"{obstacle.stage.name} {obstacle.label}"
+    return DraftWarning(code, message, holder, key, fix, cause, site=key in tree.settings.site_keys)
+
+
+def _suggest_fix(facts: TreeFacts, leaf: YarnQueue, obstacle: JobObstacle, usable: list[str]) -> Fix | None:
+    tree, key = facts.tree, obstacle.key
+    if obstacle.label and key == tree.root.key(keys.with_label(obstacle.label, "capacity")):
+        return fixes.change_keys(tree, f"Give {keys.ROOT} all of {obstacle.label}", put={key: "100"})
+    if key.endswith(PARALLEL) and tree.text(key).strip() == "-1":
+        return fixes.change_keys(tree, "Remove the limit", remove=[key])
+    is_its_own = not key or key == leaf.key("maximum-capacity")
+    if obstacle.stage is JobStage.ALLOCATION and is_its_own and len(usable) == 1 and not obstacle.label:
+        return fixes.change_keys(
+            tree, f"Make {usable[0]} its default label", put={_key_to_set(leaf, DEFAULT_LABEL): usable[0]}
+        )
+    return None

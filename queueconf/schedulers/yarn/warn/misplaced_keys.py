@@ -1,4 +1,4 @@
-"""Real keys in a place where they are not read: on the wrong kind of queue, in the wrong file or version."""
+"""Warns of real keys in a place where YARN does not read them: the wrong kind of queue, file or version."""
 
 from collections.abc import Iterator
 
@@ -12,97 +12,94 @@ from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind, 
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.values.types import is_custom_class, quoted
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts, static_subtree
-
-# A parent's count, copied to each leaf, would be another limit than the one that was meant.
-_NOT_FOR_EACH_LEAF = ("maximum-applications",)
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts, static_subtree
 
 
-def keys_of_other_versions(survey: TreeFacts) -> Iterator[DraftWarning]:
-    version = survey.tree.spec.version
-    for entry in survey.entries:
+def keys_of_other_versions(facts: TreeFacts) -> Iterator[DraftWarning]:
+    version = facts.tree.spec.version
+    for entry in facts.entries:
         if entry.row_in(version) is None:
             what = "v2 templates" if entry.template.startswith(keys.V2) else entry.rows[0].name
             what = what if entry.path else f"a scheduler-wide {what}"
             message = (
-                f"Hadoop {version} does not have {what}, so {quoted(survey.raw[entry.key])} has no effect. "
+                f"Hadoop {version} does not have {what}, so {quoted(facts.raw[entry.key])} has no effect. "
                 f"It is read by {' and '.join(entry.versions)}."
             )
             cause = keys.V2 if keys.V2 in entry.key else what
-            yield DraftWarning("not-in-this-version", message, survey.queue_of(entry.path), entry.key, cause=cause)
+            yield DraftWarning("not-in-this-version", message, facts.queue_of(entry.path), entry.key, cause=cause)
 
 
-def site_only_keys(survey: TreeFacts) -> Iterator[DraftWarning]:
-    tree = survey.tree
+def site_only_keys(facts: TreeFacts) -> Iterator[DraftWarning]:
+    tree = facts.tree
     for key, text in tree.spec.other.items():
         if (row := SCHEDULER_WIDE.get(key)) and row.site_only and key.startswith("yarn."):
             actual = tree.settings.value(key)
-            if key in survey.variables or (not actual.assumed and survey.parsed(key, row) == actual.value):
+            if key in facts.variables or (not actual.assumed and facts.parsed(key, row) == actual.value):
                 continue
             instead = "" if actual.assumed else f", and so uses {actual.text}, not {quoted(text)}"
             message = f"The ResourceManager takes {key} from {keys.SITE_FILE} only{instead}. Move it there."
             yield DraftWarning("site-only-key", message, key=key)
 
 
-def keys_on_wrong_kind_of_queue(survey: TreeFacts) -> Iterator[DraftWarning]:
-    version = survey.tree.spec.version
-    for entry in survey.entries:
-        queue = survey.queues.get(entry.path)
+def keys_on_wrong_kind_of_queue(facts: TreeFacts) -> Iterator[DraftWarning]:
+    version = facts.tree.spec.version
+    for entry in facts.entries:
+        queue = facts.queues.get(entry.path)
         if queue is None or entry.template or entry.rows[0].on is QueueScope.ALL:
             continue
         rows = [row for row in entry.rows if version in row.versions]
-        if not rows or any(_reads(queue, row) for row in rows) or _is_idle(survey, entry, rows[0]):
+        if not rows or any(_is_read_on(queue, row) for row in rows) or _needs_no_warning(facts, entry, rows[0]):
             continue
         if rows[0].on is QueueScope.LEAVES:
-            yield from _on_parent(survey, queue, entry)
+            yield from _leaf_key_on_parent(facts, queue, entry)
         else:
             message = (
                 f"YARN reads {entry.name} only on {rows[0].on}, "
-                f"so {quoted(survey.raw[entry.key])} does nothing for {queue.path}."
+                f"so {quoted(facts.raw[entry.key])} does nothing for {queue.path}."
             )
             if rows[0].on is QueueScope.V2_CHILDREN:
                 message += f" For the queues that it creates, set it under {keys.V2}template."
-            fix = None if queue.creates_queues else fixes.change_keys(survey.tree, "Remove it", remove=[entry.key])
+            fix = None if queue.creates_queues else fixes.change_keys(facts.tree, "Remove it", remove=[entry.key])
             yield DraftWarning("wrong-kind-of-queue", message, queue.path, entry.key, fix, entry.name)
 
 
-def _reads(queue: YarnQueue, row: Property) -> bool:
+def _is_read_on(queue: YarnQueue, row: Property) -> bool:
     if row.on is QueueScope.FAIR_LEAVES and queue.is_leaf and is_custom_class(queue.get("ordering-policy")):
         return True
     # A plan hands some of a leaf's keys to its reservations.
     return queue.is_in_scope(row.on) or (row.on is QueueScope.LEAVES and queue.kind is QueueKind.PLAN)
 
 
-def _is_idle(survey: TreeFacts, entry: ParsedKey, row: Property) -> bool:
-    """Generated files spell out defaults everywhere, which hurts nobody. A value that is refused is an error."""
-    value = survey.parsed(entry.key, row, entry.label)
+def _needs_no_warning(facts: TreeFacts, entry: ParsedKey, row: Property) -> bool:
+    """True for a default, which generated files spell out everywhere, and for a value that is an error already."""
+    value = facts.parsed(entry.key, row, entry.label)
     if value is None:
-        return bool(row.parsed_on and survey.queues[entry.path].is_in_scope(row.parsed_on)) or (
-            java.trim(survey.raw[entry.key]) == "-1"
+        return bool(row.parsed_on and facts.queues[entry.path].is_in_scope(row.parsed_on)) or (
+            java.trim(facts.raw[entry.key]) == "-1"
         )
-    if keys.PREFIX + row.name in survey.raw:
-        return bool(value == survey.parsed(keys.PREFIX + row.name, row))
-    return bool(value == parsed_default(row, row.default, survey.tree.parse_context))
+    if keys.PREFIX + row.name in facts.raw:
+        return bool(value == facts.parsed(keys.PREFIX + row.name, row))
+    return bool(value == parsed_default(row, row.default, facts.tree.parse_context))
 
 
-def _on_parent(survey: TreeFacts, parent: YarnQueue, entry: ParsedKey) -> Iterator[DraftWarning]:
+def _leaf_key_on_parent(facts: TreeFacts, parent: YarnQueue, entry: ParsedKey) -> Iterator[DraftWarning]:
     below = list(static_subtree(parent))
-    leaves = [queue for queue in below if queue.is_leaf and queue.key(entry.name) not in survey.raw]
+    leaves = [queue for queue in below if queue.is_leaf and queue.key(entry.name) not in facts.raw]
     creates = any(queue.creates_queues for queue in below)
     if not leaves and not creates:
         return
-    text = survey.raw[entry.key]
+    text = facts.raw[entry.key]
     message = f"YARN reads {entry.name} only on leaves, and they do not inherit {quoted(text)} from {parent.path}."
     fix = None
     if leaves:
-        message += f" That leaves out {format_list([each.path for each in leaves])}."
-        if entry.name in survey.tree.rows and not (first := leaves[0].value(entry.name)).assumed:
+        message += f" That leaves out {format_list([leaf.path for leaf in leaves])}."
+        if entry.name in facts.tree.rows and not (first := leaves[0].value(entry.name)).assumed:
             message += f" {'It' if len(leaves) == 1 else 'The first'} has {format_value(first.value)}."
     if creates:
         message += " Dynamic leaves take it from a template."
-    elif entry.name not in _NOT_FOR_EACH_LEAF and not entry.label:
+    elif entry.name != "maximum-applications" and not entry.label:
+        # A parent's application count is not moved, since a copy on each leaf would allow more in total.
         put = {leaf.key(entry.name): text for leaf in leaves}
         renamed = {entry.key: leaves[0].key(entry.name)} if leaves else {}
-        fix = fixes.change_keys(survey.tree, "Move it to the leaves", put=put, remove=[entry.key], renamed=renamed)
+        fix = fixes.change_keys(facts.tree, "Move it to the leaves", put=put, remove=[entry.key], renamed=renamed)
     yield DraftWarning("wrong-kind-of-queue", message, parent.path, entry.key, fix, entry.name)

@@ -1,4 +1,4 @@
-"""Values that YARN reads as something other than what they say."""
+"""Warns of values that YARN reads as something other than what they say."""
 
 import re
 import unicodedata
@@ -9,13 +9,11 @@ from queueconf.core.text.words import did_you_mean, format_list
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
-from queueconf.schedulers.yarn.resolve.property_row import Property
 from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED
 from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.values.types import BOOLEAN, EXACT_BOOLEAN, quoted
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
 _INVISIBLE = re.compile("[\u00a0\u2000-\u200d\u202f\u2060\u3000\ufeff]")
 _BOOLEAN_WORDS = {
@@ -24,12 +22,12 @@ _BOOLEAN_WORDS = {
 }
 
 
-def losing_duplicates(survey: TreeFacts) -> Iterator[DraftWarning]:
-    config = survey.tree.config
+def losing_duplicates(facts: TreeFacts) -> Iterator[DraftWarning]:
+    config = facts.tree.config
     repeated = [key for key, definitions in config.imported.by_key.items() if len(definitions) > 1]
     in_both = [key for key in (*config.site.set, *config.site.final) if key.startswith(keys.PREFIX)]
     for key in dict.fromkeys(key for key in repeated + in_both if key in config.own):
-        used = survey.raw.get(key)
+        used = facts.raw.get(key)
         for loser in config.shadowed(key):
             if loser.text and not (used is not None and _is_same(key, loser.text, used)):
                 origin = loser.origin
@@ -38,7 +36,7 @@ def losing_duplicates(survey: TreeFacts) -> Iterator[DraftWarning]:
                     f"{key.removeprefix(keys.PREFIX)} is {quoted(loser.text)} in {where}, but {loser.why}. "
                     f"YARN uses {'its default' if used is None else quoted(used)}."
                 )
-                yield DraftWarning("losing-duplicate", message, keys.locate_key(key, survey.queues)[1], key, cause="")
+                yield DraftWarning("losing-duplicate", message, keys.locate_key(key, facts.queues)[1], key, cause="")
                 break
 
 
@@ -50,30 +48,30 @@ def _is_same(key: str, first: str, second: str) -> bool:
     return keys.same_text(key, first.rstrip(), second.rstrip())
 
 
-def invalid_booleans(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for entries in survey.by_name.values():
+def invalid_booleans(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for entries in facts.by_name.values():
         for entry in entries if entries[0].rows[0].type in (BOOLEAN, EXACT_BOOLEAN) else ():
-            yield from _boolean(survey, entry.key, entry.rows[0], survey.queue_of(entry.path))
+            yield from _check_boolean(facts, entry)
 
 
-def _boolean(survey: TreeFacts, key: str, row: Property, path: str) -> Iterator[DraftWarning]:
-    text = survey.tree.text(key)
+def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    key, row, text = entry.key, entry.rows[0], facts.tree.text(entry.key)
     word = (text if row.type is EXACT_BOOLEAN else java.trim(text)).lower()
-    if word in ("true", "false", "") or survey.is_unknown(key):
+    if word in ("true", "false", "") or facts.is_unknown(key):
         return
     meant = _BOOLEAN_WORDS.get(word.strip("\"' \t\r\n"))
     if meant == "false" and row.type is EXACT_BOOLEAN:
         return
     outcome = "takes it as false" if row.type is EXACT_BOOLEAN else "goes on as if it were not set"
     message = f"{row.name} is {quoted(text)}, which is neither true nor false, so YARN {outcome}."
-    editable = meant and not survey.tree.config.from_site(key)
-    fix = fixes.change_keys(survey.tree, f"Set it to {meant}", put={key: meant}) if meant and editable else None
-    yield DraftWarning("not-a-boolean", message, path, key, fix, f"{row.name}={word}")
+    editable = meant and not facts.tree.config.from_site(key)
+    fix = fixes.change_keys(facts.tree, f"Set it to {meant}", put={key: meant}) if meant and editable else None
+    yield DraftWarning("not-a-boolean", message, facts.queue_of(entry.path), key, fix, f"{row.name}={word}")
 
 
-def invisible_characters(survey: TreeFacts) -> Iterator[DraftWarning]:
-    """They come with text pasted from a web page or a document, and YARN takes them as part of a name."""
-    for key, text in survey.tree.config.own.items():
+def invisible_characters(facts: TreeFacts) -> Iterator[DraftWarning]:
+    """Such characters come with text pasted from a web page or a document, and YARN keeps them in the name."""
+    for key, text in facts.tree.config.own.items():
         is_names = key.endswith((".queues", ".queue-mappings", keys.LABELS, *ACL_NAMES))
         if is_names and not text.isascii() and (found := _INVISIBLE.search(text)):
             character = f"{unicodedata.name(found[0]).lower()} (U+{ord(found[0]):04X})"
@@ -81,20 +79,21 @@ def invisible_characters(survey: TreeFacts) -> Iterator[DraftWarning]:
                 f"{key.removeprefix(keys.PREFIX)} holds a {character}. "
                 "YARN takes it as part of a name, which then matches nothing that people type."
             )
-            retyped = _INVISIBLE.sub(lambda each: " " * each[0].isspace(), text)
-            fix = None if key.endswith(".queues") else fixes.change_keys(survey.tree, "Retype it", put={key: retyped})
+            retyped = _INVISIBLE.sub(lambda match: " " if match[0].isspace() else "", text)
+            fix = None if key.endswith(".queues") else fixes.change_keys(facts.tree, "Retype it", put={key: retyped})
             yield DraftWarning(
-                "invisible-character", message, keys.locate_key(key, survey.queues)[1], key, fix, character
+                "invisible-character", message, keys.locate_key(key, facts.queues)[1], key, fix, character
             )
 
 
-def voided_capacities(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for entry in survey.in_use if survey.tree.is_legacy else ():
+def voided_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
+    """Finds capacities in brackets that legacy queue mode drops whole, since it finds no memory in them."""
+    for entry in facts.in_use if facts.tree.is_legacy else ():
         row = entry.rows[0]
         if row.name not in ("capacity", "maximum-capacity") or (entry.path == keys.ROOT and not entry.template):
             continue
-        text = survey.tree.text(entry.key)
-        value = survey.parsed(entry.key, row, entry.label) if "[" in text and re.search("[1-9]", text) else None
+        text = facts.tree.text(entry.key)
+        value = facts.parsed(entry.key, row, entry.label) if "[" in text and re.search("[1-9]", text) else None
         if value is None or value.amounts[MEMORY] or value.weight is not None:
             continue
         repaired = re.sub(r"(?<=\d)([KMGT])(i?B)?\b", lambda unit: unit[1].upper() + "i", text, flags=re.I)
@@ -108,17 +107,17 @@ def voided_capacities(survey: TreeFacts) -> Iterator[DraftWarning]:
         effect = "is guaranteed no memory" if row.name == "capacity" else "may grow as far as its parent"
         message = f"YARN drops {quoted(text)}, since {why}. So {whose} {effect}."
         fix = (
-            fixes.change_keys(survey.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
+            fixes.change_keys(facts.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
         )
-        yield DraftWarning("voided-capacity", message, survey.queue_of(entry.path), entry.key, fix, why)
+        yield DraftWarning("voided-capacity", message, facts.queue_of(entry.path), entry.key, fix, why)
 
 
-def unlisted_resources(survey: TreeFacts) -> Iterator[DraftWarning]:
-    tree = survey.tree
-    entries = [*survey.by_name.get("capacity", ()), *survey.by_name.get("maximum-capacity", ())]
+def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
+    tree = facts.tree
+    entries = [*facts.by_name.get("capacity", ()), *facts.by_name.get("maximum-capacity", ())]
     for entry in entries if tree.config.knows_resource_types else ():
         text = tree.text(entry.key)
-        named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not survey.is_unknown(entry.key) else []
+        named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not facts.is_unknown(entry.key) else []
         unlisted = [name for name in named if name not in (*BUILT_IN, *tree.parse_context.resource_names)]
         # Without memory the whole value is dropped, which has a warning of its own.
         if unlisted and {"memory", MEMORY} & set(named):
@@ -126,42 +125,42 @@ def unlisted_resources(survey: TreeFacts) -> Iterator[DraftWarning]:
                 f"{LISTED} does not list {format_list(unlisted)}, so YARN leaves that out of {quoted(text)}."
                 f"{did_you_mean(unlisted[0], tree.parse_context.resource_names)}"
             )
-            yield DraftWarning("unlisted-resource", message, survey.queue_of(entry.path), entry.key, cause=unlisted[0])
+            yield DraftWarning("unlisted-resource", message, facts.queue_of(entry.path), entry.key, cause=unlisted[0])
 
 
-def zero_allocations(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for entry in survey.by_name.get("maximum-allocation", ()):
-        yield from _allocation(survey, entry)
-    for entry in (each for name in ALLOCATION_PARTS for each in survey.by_name.get(name, ())):
-        is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in survey.raw
-        if not is_overruled and (most := survey.value_of(entry)) is not None and most <= 0:
-            message = f"{entry.name} is {most}, so no container fits {_where(entry)} and every job is rejected."
-            yield DraftWarning("zero-allocation", message, survey.queue_of(entry.path), entry.key, cause=entry.name)
+def zero_allocations(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for entry in facts.by_name.get("maximum-allocation", ()):
+        yield from _check_maximum_allocation(facts, entry)
+    for entry in (entry for name in ALLOCATION_PARTS for entry in facts.by_name.get(name, ())):
+        is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in facts.raw
+        if not is_overruled and (most := facts.value_of(entry)) is not None and most <= 0:
+            message = (
+                f"{entry.name} is {most}, so no container fits {_describe_queues(entry)} and every job is rejected."
+            )
+            yield DraftWarning("zero-allocation", message, facts.queue_of(entry.path), entry.key, cause=entry.name)
 
 
-def _allocation(survey: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
-    amounts, text = survey.parsed(entry.key, entry.rows[0]), survey.tree.text(entry.key)
+def _check_maximum_allocation(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
+    amounts, text = facts.parsed(entry.key, entry.rows[0]), facts.tree.text(entry.key)
     if amounts is None:
         return
     # An explicit 0 is the usual way to keep a queue off GPUs.
-    others = [
-        name for name in survey.tree.parse_context.resource_names[2:] if name.rpartition("/")[2] + "=" not in text
-    ]
+    others = [name for name in facts.tree.parse_context.resource_names[2:] if name.rpartition("/")[2] + "=" not in text]
     if not (missing := [name for name in (MEMORY, VCORES, *others) if not amounts[name]]):
         return
     victims = "every job" if missing[0] in (MEMORY, VCORES) else "every request for it"
-    message = f"{quoted(text)} leaves {' and '.join(missing)} at 0, so {victims} is rejected {_where(entry)}."
+    message = f"{quoted(text)} leaves {' and '.join(missing)} at 0, so {victims} is rejected {_describe_queues(entry)}."
     fix = None
     if MEMORY in missing and re.search(r"memory=[1-9]\d*\s*(,|$)", text):
         message += " After memory=, a bare number is bytes; write memory-mb=."
     elif amounts and set(amounts) <= {MEMORY, VCORES} and text.count("=") == len(amounts):
         head = entry.key.removesuffix(entry.name)
         put = {head + name: str(amounts[part]) for name, part in ALLOCATION_PARTS.items() if amounts[part]}
-        fix = fixes.change_keys(survey.tree, "Limit only what it names", put=put, remove=[entry.key])
-    yield DraftWarning("zero-allocation", message, survey.queue_of(entry.path), entry.key, fix, " ".join(missing))
+        fix = fixes.change_keys(facts.tree, "Limit only what it names", put=put, remove=[entry.key])
+    yield DraftWarning("zero-allocation", message, facts.queue_of(entry.path), entry.key, fix, " ".join(missing))
 
 
-def _where(entry: ParsedKey) -> str:
+def _describe_queues(entry: ParsedKey) -> str:
     if entry.template:
         return f"in the queues made from this template of {entry.path}"
     return f"in {entry.path} and any queue that inherits from it"

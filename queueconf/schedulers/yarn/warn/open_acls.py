@@ -1,4 +1,4 @@
-"""ACLs that keep nobody out. YARN admits whoever passes either ACL, on the queue or on any ancestor."""
+"""Warns of ACLs that keep nobody out. YARN admits whoever passes either ACL, on the queue or on any ancestor."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,15 +13,16 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.values.acl import Acl
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
 ADMIN_ACL = "yarn.admin.acl"
 NOBODY = " "
 
 
 class Restriction(NamedTuple):
-    # For a template, the listed queue that its queues are created under.
+    """An ACL that does not let everyone in."""
+
+    # For an ACL in a template, the static queue that its queues are created under.
     queue: YarnQueue
     name: str
     in_template: bool
@@ -30,86 +31,91 @@ class Restriction(NamedTuple):
         return f"the queues created under {self.queue.path}" if self.in_template else self.queue.path
 
 
-def ineffective_acls(survey: TreeFacts) -> Iterator[DraftWarning]:
-    restrictions = list(_restrictions(survey))
-    enabled = survey.tree.settings.value(ACL_ENABLE)
+def ineffective_acls(facts: TreeFacts) -> Iterator[DraftWarning]:
+    restrictions = list(_restrictions(facts))
+    enabled = facts.tree.settings.value(ACL_ENABLE)
     if restrictions and not enabled.value and not enabled.assumed:
         message = (
             f"{ACL_ENABLE} is not true in {keys.SITE_FILE}, so no ACL is checked. "
-            f"Anyone can submit, and kill anyone's jobs, in {_places(restrictions)}."
+            f"Anyone can submit, and kill anyone's jobs, in {_list_queues(restrictions)}."
         )
         yield DraftWarning("acls-off", message, key=ACL_ENABLE, site=True)
         return
-    if AUTHORIZER in unmodelled_keys(survey.tree):
+    if AUTHORIZER in unmodelled_keys(facts.tree):
         return
-    by_opener: dict[YarnQueue, list[Restriction]] = {}
-    for each in restrictions:
-        passes = ACL_NAMES if each.name == SUBMIT else (ADMINISTER,)
-        openers = [queue for queue in each.queue.lineage() if any(_is_open(queue, name) for name in passes)]
-        if openers:
-            by_opener.setdefault(openers[-1], []).append(each)
-    for opener, defeated in by_opener.items():
-        yield _opened(survey, opener, defeated)
+    by_open_queue: dict[YarnQueue, list[Restriction]] = {}
+    for restriction in restrictions:
+        passes = ACL_NAMES if restriction.name == SUBMIT else (ADMINISTER,)
+        open_queues = [
+            queue for queue in restriction.queue.lineage() if any(queue.get(name).everyone for name in passes)
+        ]
+        if open_queues:
+            by_open_queue.setdefault(open_queues[-1], []).append(restriction)
+    for open_queue, defeated in by_open_queue.items():
+        yield _open_queue_warning(facts, open_queue, defeated)
 
 
-def open_admin_acl(survey: TreeFacts) -> Iterator[DraftWarning]:
-    """YARN asks this ACL before a queue's when someone kills or moves an application."""
-    tree = survey.tree
+def open_admin_acl(facts: TreeFacts) -> Iterator[DraftWarning]:
+    """YARN checks yarn.admin.acl before a queue's ACL when someone kills or moves an application."""
+    tree = facts.tree
     admins = tree.settings.value(ADMIN_ACL)
     if not tree.get(ACL_ENABLE) or admins.assumed or not admins.value.everyone:
         return
-    if restrictions := list(_restrictions(survey)):
+    if restrictions := list(_restrictions(facts)):
         state = "lets everyone in" if ADMIN_ACL in tree.config.site.set else "is not set, and so lets everyone in"
         message = (
-            f"{ADMIN_ACL} {state}. In spite of the ACLs of {_places(restrictions)}, anyone can kill any job, and run "
-            f"admin commands. Name the cluster's admins there, in {keys.SITE_FILE}."
+            f"{ADMIN_ACL} {state}. In spite of the ACLs of {_list_queues(restrictions)}, anyone can kill any job, "
+            f"and run admin commands. Name the cluster's admins there, in {keys.SITE_FILE}."
         )
         yield DraftWarning("admin-acl-open", message, key=ADMIN_ACL, site=True)
 
 
-def _restrictions(survey: TreeFacts) -> Iterator[Restriction]:
-    for entry in survey.in_use:
-        if entry.name in ACL_NAMES and not survey.is_unknown(entry.key):
-            queue = survey.nearest(entry.path) if entry.template else survey.queues.get(entry.path)
+def _restrictions(facts: TreeFacts) -> Iterator[Restriction]:
+    for entry in facts.in_use:
+        if entry.name in ACL_NAMES and not facts.is_unknown(entry.key):
+            queue = facts.nearest(entry.path) if entry.template else facts.queues.get(entry.path)
             used = queue and (not entry.template or queue.creates_queues)
-            if queue and used and not Acl.parse(survey.tree.text(entry.key)).everyone:
+            if queue and used and not Acl.parse(facts.tree.text(entry.key)).everyone:
                 yield Restriction(queue, entry.name, bool(entry.template))
 
 
-def _is_open(queue: YarnQueue, name: str) -> bool:
-    return bool(queue.get(name).everyone)
-
-
-def _places(restrictions: list[Restriction]) -> str:
+def _list_queues(restrictions: list[Restriction]) -> str:
     return format_list(list(dict.fromkeys(map(str, restrictions))))
 
 
-def _opened(survey: TreeFacts, opener: YarnQueue, defeated: list[Restriction]) -> DraftWarning:
-    submit, administer = ([each for each in defeated if each.name == name] for name in ACL_NAMES)
-    names = [name for name in (ACL_NAMES if submit else (ADMINISTER,)) if _is_open(opener, name)]
-    default = ", which is the default there" * all(opener.key(name) not in survey.raw for name in names)
+def _open_queue_warning(facts: TreeFacts, open_queue: YarnQueue, defeated: list[Restriction]) -> DraftWarning:
+    """Words the warning for the highest queue that lets everyone in, and the restrictions below it that it defeats."""
+    submit, administer = ([restriction for restriction in defeated if restriction.name == name] for name in ACL_NAMES)
+    names = [name for name in (ACL_NAMES if submit else (ADMINISTER,)) if open_queue.get(name).everyone]
+    default = ", which is the default there" if all(open_queue.key(name) not in facts.raw for name in names) else ""
     harms = [
-        *([f"submit to {_places(submit)}"] if submit else []),
-        *([f"kill anyone's jobs in {_places(administer)}"] if administer else []),
+        *([f"submit to {_list_queues(submit)}"] if submit else []),
+        *([f"kill anyone's jobs in {_list_queues(administer)}"] if administer else []),
     ]
     message = (
-        f"{opener.path} lets everyone in by {' and '.join(names)}{default}. Passing one ACL on the way up is enough, "
-        f"so in spite of their ACLs anyone can {', and '.join(harms)}."
+        f"{open_queue.path} lets everyone in by {' and '.join(names)}{default}. Passing one ACL on the way up is "
+        f"enough, so in spite of their ACLs anyone can {', and '.join(harms)}."
     )
-    fix = _closing(survey, opener, names, submit)
-    return DraftWarning("acl-restricts-nobody", message, opener.path, opener.key(names[0]), fix, " ".join(names))
+    fix = _closing_fix(facts, open_queue, names, submit)
+    return DraftWarning(
+        "acl-restricts-nobody", message, open_queue.path, open_queue.key(names[0]), fix, " ".join(names)
+    )
 
 
-def _closing(survey: TreeFacts, opener: YarnQueue, names: list[str], restricted: list[Restriction]) -> Fix | None:
-    """Closes the opener, and opens the branches that relied on it, so that only the ACLs as written lock anyone out."""
-    put = {opener.key(name): NOBODY for name in names}
-    stays_open = not restricted and any(_is_open(each, SUBMIT) for each in opener.lineage())
-    closed = {each.queue for each in restricted if not each.in_template}
-    on_the_way = {above for each in restricted for above in each.queue.lineage()}
-    waiting = [] if stays_open else [opener]
+def _closing_fix(
+    facts: TreeFacts, open_queue: YarnQueue, names: list[str], restricted: list[Restriction]
+) -> Fix | None:
+    """Closes the open queue, and opens the branches that relied on it, so that only the written ACLs
+    lock anyone out.
+    """
+    put = {open_queue.key(name): NOBODY for name in names}
+    stays_open = not restricted and any(above.get(SUBMIT).everyone for above in open_queue.lineage())
+    closed = {restriction.queue for restriction in restricted if not restriction.in_template}
+    on_the_way = {above for restriction in restricted for above in restriction.queue.lineage()}
+    waiting = [] if stays_open else [open_queue]
     while waiting:
         queue = waiting.pop()
-        if queue in closed or (queue is not opener and _is_open(queue, SUBMIT)):
+        if queue in closed or (queue is not open_queue and queue.get(SUBMIT).everyone):
             continue
         if queue not in on_the_way:
             put[queue.key(SUBMIT)] = "*"
@@ -117,5 +123,5 @@ def _closing(survey: TreeFacts, opener: YarnQueue, names: list[str], restricted:
             return None
         else:
             waiting += queue.children
-    label = f"Close {opener.path}" + ", and keep the other queues open" * (len(put) > len(names))
-    return fixes.change_keys(survey.tree, label, put=put)
+    label = f"Close {open_queue.path}" + (", and keep the other queues open" if len(put) > len(names) else "")
+    return fixes.change_keys(facts.tree, label, put=put)

@@ -1,4 +1,4 @@
-"""Where a refresh ends up elsewhere than a restart with the same file."""
+"""Warns where a refresh gives another result than a restart with the same file would."""
 
 from collections.abc import Iterator
 
@@ -14,31 +14,38 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
-# Below this, a difference in share is the order of a float sum.
+# A smaller difference in share comes only from the order in which floats are added.
 NOTICEABLE_SHARE = 1e-5
 
 
-def differences_from_restart(merged: YarnTree) -> Iterator[Finding]:
-    restarted = with_live_queues(YarnTree(merged.config.at_start))
-    unsure = unverifiable_site_changes(merged.running.config.at_start, merged.config.at_start) if merged.running else []
+def differences_from_restart(refreshed: YarnTree) -> Iterator[Finding]:
+    restarted = with_live_queues(YarnTree(refreshed.config.at_start))
+    unsure = (
+        unverifiable_site_changes(refreshed.running.config.at_start, refreshed.config.at_start)
+        if refreshed.running
+        else []
+    )
     kept = [
-        name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and merged.get(name) != restarted.get(name)
+        name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and refreshed.get(name) != restarted.get(name)
     ]
-    for name in (each for each in kept if each not in unsure):
-        message = f"{name} stays {format_value(merged.get(name))} until a restart makes it {format_value(restarted.get(name))}."
-        yield make_finding(merged, "refresh-differs", message, key=key_for(name), site=SCHEDULER_WIDE[name].site_only)
-    waiting = [merged.root]
+    for name in (name for name in kept if name not in unsure):
+        now, later = format_value(refreshed.get(name)), format_value(restarted.get(name))
+        message = f"{name} stays {now} until a restart makes it {later}."
+        yield make_finding(
+            refreshed, "refresh-differs", message, key=key_for(name), site=SCHEDULER_WIDE[name].site_only
+        )
+    waiting = [refreshed.root]
     while waiting:
         queue = waiting.pop()
         other = restarted.find(queue.path)
         # Descendants of a queue that differs would only repeat it.
-        if other and not queue.dynamic and (found := _difference(queue, other, with_shares=not kept)):
+        if other and not queue.dynamic and (found := _first_difference(queue, other, with_shares=not kept)):
             yield found
         else:
             waiting += reversed(queue.children)
 
 
-def _difference(queue: YarnQueue, restarted: YarnQueue, *, with_shares: bool) -> Finding | None:
+def _first_difference(queue: YarnQueue, restarted: YarnQueue, *, with_shares: bool) -> Finding | None:
     def differs(name: str, after_refresh: str, after_restart: str, fix: Fix | None = None) -> Finding:
         message = f"{queue.path} {after_refresh} after a refresh, but {after_restart} after a restart."
         return make_finding(queue.tree, "refresh-differs", message, queue.path, queue.key(name), fix)
@@ -52,7 +59,7 @@ def _difference(queue: YarnQueue, restarted: YarnQueue, *, with_shares: bool) ->
     for label in queue.labels if with_shares else ():
         one, other = queue.effective_share(label).fraction, restarted.effective_share(label).fraction
         if abs(one - other) > NOTICEABLE_SHARE:
-            where = f" of {label}" * bool(label)
+            where = f" of {label}" if label else ""
             return differs(
                 keys.with_label(label, "capacity"), f"is guaranteed {format_percent(one)}{where}", format_percent(other)
             )

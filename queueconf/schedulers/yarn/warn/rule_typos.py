@@ -1,4 +1,4 @@
-"""Placement rules that YARN accepts, and that do something else than they seem to say."""
+"""Warns of placement rules that YARN accepts, but that do something other than they seem to say."""
 
 import re
 from collections.abc import Iterator
@@ -12,8 +12,7 @@ from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, VARIABLES, Placem
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement_3_3 import GROUP_VARIABLES
 from queueconf.schedulers.yarn.values.types import quoted
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 from queueconf.schedulers.yarn.warn.unfilled_placeholders import (
     PLACEHOLDER_PATTERN,
     find_template_tag,
@@ -21,7 +20,7 @@ from queueconf.schedulers.yarn.warn.unfilled_placeholders import (
 )
 
 SEPARATOR, PLACEHOLDER = "mistaken-separator", "mistaken-placeholder"
-# By the letters of what was written.
+# The variable that a placeholder was meant to be, by the placeholder's letters in lower case.
 _MEANT = {
     **{re.sub("[%_]", "", variable): variable for variable in VARIABLES},
     **dict.fromkeys(("u", "username"), "%user"),
@@ -31,21 +30,25 @@ _MEANT = {
 
 
 class RuleTypo(NamedTuple):
+    """One likely mistake in a rule."""
+
     code: str
-    # A sentence.
-    reading: str
+    # How YARN reads the rule, as a sentence.
+    explanation: str
     # A text in the rule, and what to write in its place.
     correction: tuple[str, str] | None = None
 
 
 def find_typos(tree: YarnTree, rule: Rule) -> list[RuleTypo]:
-    slips = [slip for slip in (_in_match(rule), _in_target(tree, rule)) if slip]
+    typos = [typo for typo in (_typo_in_matcher(rule), _typo_in_target(tree, rule)) if typo]
     # An expression that fails stays as it was written, and is an error already.
-    return [] if slips and tree.config.origin(rule.key).recipe.error else slips
+    return [] if typos and tree.config.origin(rule.key).recipe.error else typos
 
 
 def substituted_parts(rule: Rule, release: Release) -> range:
-    """Where in its target a variable works. Before Hadoop 3.4, each does only in some kinds of rule."""
+    """Returns the indexes of the target's parts in which YARN fills in a variable. Before 3.4 that
+    depends on the rule.
+    """
     parts = rule.target.split(".")
     if release.has_rule_engine:
         return range(len(parts))
@@ -62,20 +65,20 @@ def substituted_parts(rule: Rule, release: Release) -> range:
     return range(len(parts) - 1, len(parts)) if parts[-1] in usable else range(0)
 
 
-def _unfilled(text: str) -> str:
-    """The first placeholder that is not YARN's own."""
+def _foreign_placeholder(text: str) -> str:
+    """Returns the first placeholder that YARN does not fill in, or ""."""
     marks = (
         mark for mark in PLACEHOLDER_PATTERN.findall(text) if mark not in VARIABLES and not is_from_environment(mark)
     )
     return find_template_tag(text) or next(marks, "")
 
 
-def _in_match(rule: Rule) -> RuleTypo | None:
+def _typo_in_matcher(rule: Rule) -> RuleTypo | None:
     name, subject = rule.matches, rule.subject
     if name is None:
         return None
     only = f"so it matches only the {subject} whose name is exactly {quoted(name)}"
-    if mark := _unfilled(name):
+    if mark := _foreign_placeholder(name):
         return RuleTypo(PLACEHOLDER, f"YARN does not fill in {mark} with anything of the job's, {only}.")
     if "*" in name:
         anyone = {"user": " A rule for anyone has %user.", "application": " A rule for any has %application."}
@@ -89,13 +92,15 @@ def _in_match(rule: Rule) -> RuleTypo | None:
     return None
 
 
-def _in_target(tree: YarnTree, rule: Rule) -> RuleTypo | None:
-    if mark := _unfilled(rule.target):
+def _typo_in_target(tree: YarnTree, rule: Rule) -> RuleTypo | None:
+    if mark := _foreign_placeholder(rule.target):
         meant = _MEANT.get(re.sub("[^a-z]", "", mark.lower()))
-        reading = f"YARN does not fill in {mark} with anything of the job's, so all its jobs get the same queue name."
+        explanation = (
+            f"YARN does not fill in {mark} with anything of the job's, so all its jobs get the same queue name."
+        )
         if meant and mark in rule.target.split("."):
-            return RuleTypo(PLACEHOLDER, f"{reading} Did you mean {meant}?", (mark, meant))
-        return RuleTypo(PLACEHOLDER, reading)
+            return RuleTypo(PLACEHOLDER, f"{explanation} Did you mean {meant}?", (mark, meant))
+        return RuleTypo(PLACEHOLDER, explanation)
     for index, part in enumerate(rule.target.split(".") if rule.action is PlacementAction.PLACE else ()):
         if part in VARIABLES and index not in substituted_parts(rule, tree.release):
             return RuleTypo(PLACEHOLDER, f"Hadoop {tree.spec.version} does not fill in {part} there.")
@@ -103,32 +108,34 @@ def _in_target(tree: YarnTree, rule: Rule) -> RuleTypo | None:
             return RuleTypo(
                 SEPARATOR, f"A target is one path with dots in it, so YARN takes {quoted(part)} as one name."
             )
-        if part not in VARIABLES and (inside := [each for each in VARIABLES if each in part]):
-            reading = f"YARN fills in {inside[0]} only as a whole part of a path, and leaves {quoted(part)} as it is."
-            return RuleTypo(PLACEHOLDER, reading)
+        if part not in VARIABLES and (inside := [variable for variable in VARIABLES if variable in part]):
+            explanation = (
+                f"YARN fills in {inside[0]} only as a whole part of a path, and leaves {quoted(part)} as it is."
+            )
+            return RuleTypo(PLACEHOLDER, explanation)
         if "*" in part:
             return RuleTypo(PLACEHOLDER, f"A * is no wildcard here, so YARN takes {quoted(part)} as a queue's name.")
     return None
 
 
-def mistaken_rules(survey: TreeFacts) -> Iterator[DraftWarning]:
-    tree = survey.tree
+def mistaken_rules(facts: TreeFacts) -> Iterator[DraftWarning]:
+    tree = facts.tree
     found: dict[tuple[str, str], list[tuple[Rule, RuleTypo]]] = {}
     for rule in tree.rules.rules:
-        for slip in find_typos(tree, rule):
-            found.setdefault((slip.code, rule.key), []).append((rule, slip))
+        for typo in find_typos(tree, rule):
+            found.setdefault((typo.code, rule.key), []).append((rule, typo))
     for (code, key), pairs in found.items():
-        rule, slip = pairs[0]
-        message = f"“{rule}” does not do what it says. {slip.reading}"
-        if others := [str(each.number) for each, _ in pairs if each is not rule]:
+        rule, typo = pairs[0]
+        message = f"“{rule}” does not do what it says. {typo.explanation}"
+        if others := [str(other.number) for other, _ in pairs if other is not rule]:
             message += f" See rule {format_list(list(dict.fromkeys(others)), 8)} too."
-        corrections = [each.correction for _, each in pairs if each.correction]
+        corrections = [typo.correction for _, typo in pairs if typo.correction]
         fix = None
         if len(corrections) == len(pairs) and key != JSON_FILE:
-            fix = _corrected(tree, key, dict(corrections))
+            fix = _placeholder_fix(tree, key, dict(corrections))
         yield DraftWarning(code, message, key=key, fix=fix)
 
 
-def _corrected(tree: YarnTree, key: str, meant: dict[str, str]) -> Fix | None:
+def _placeholder_fix(tree: YarnTree, key: str, meant: dict[str, str]) -> Fix | None:
     text = PLACEHOLDER_PATTERN.sub(lambda mark: meant.get(mark[0], mark[0]), tree.config.raw[key])
     return fixes.correct_value(tree, key, text, f"Write {format_list(sorted(set(meant.values())))}")

@@ -1,11 +1,11 @@
-"""Capacity that a queue is given and cannot use."""
+"""Warns of capacity that cannot be used: zero guarantees, guarantees above the maximum, and labels without access."""
 
 import math
 from collections.abc import Iterator
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, format_amount
 from queueconf.core.results.provenance import format_percent, format_value
-from queueconf.core.text.words import format_list
+from queueconf.core.text.words import did_you_mean, format_count, format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.check.codes import on_label
@@ -14,23 +14,22 @@ from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.sizing import is_fraction_known
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
-# Floats and rounded percentages put a guarantee this little above its maximum without anyone meaning it.
+# Float error and rounded percentages can put a guarantee this far above its maximum by accident.
 _SLACK = 1.001
 
 
 def format_share(queue: YarnQueue, label: str, fraction: float) -> str:
-    """In memory where the nodes are known, and always as a share."""
+    """Formats a fraction of a partition as a percentage, and also as memory if the nodes are known."""
     share = f"{format_percent(fraction)} of {f'the label {label}' if label else 'the cluster'}"
     total = 0 if queue.tree.size_assumed else queue.tree.total(label)[MEMORY]
     return f"{format_amount(MEMORY, round(total * fraction))} ({share})" if total and 0 < fraction <= 1 else share
 
 
 def is_maximum_known(queue: YarnQueue, label: str) -> bool:
-    """As a fraction. Without nodes, a maximum in amounts is a part of the cluster that cannot be told."""
-    has_amounts = any(each.configured_share(label).maximum_amounts for each in queue.lineage())
+    """Whether the maximum is known as a fraction. A maximum in amounts is not, unless the nodes are given."""
+    has_amounts = any(ancestor.configured_share(label).maximum_amounts for ancestor in queue.lineage())
     return is_fraction_known(queue, label) and not (queue.tree.size_assumed and has_amounts)
 
 
@@ -39,33 +38,34 @@ def _has_brackets(queue: YarnQueue, label: str) -> bool:
     return any("[" in queue.tree.text(queue.key(name)) for name in names)
 
 
-def _any_brackets(parent: YarnQueue, label: str) -> bool:
+def _any_child_has_brackets(parent: YarnQueue, label: str) -> bool:
     return any(_has_brackets(child, label) for child in parent.child_queues)
 
 
 def has_capacity(queue: YarnQueue, label: str) -> bool:
+    """Whether the queue is configured with a capacity above 0 on the label."""
     if label not in queue.labels:
         return False
-    asked = queue.get(with_label(label, "capacity"))
-    in_vector = not queue.tree.is_legacy and any(amount for _, amount in asked.vector.values())
-    return bool(asked.percent > 0 or asked.weight or asked.amounts[MEMORY] or in_vector)
+    capacity = queue.get(with_label(label, "capacity"))
+    in_vector = not queue.tree.is_legacy and any(amount for _, amount in capacity.vector.values())
+    return bool(capacity.percent > 0 or capacity.weight or capacity.amounts[MEMORY] or in_vector)
 
 
-def zeroed_by_ancestor(survey: TreeFacts) -> Iterator[DraftWarning]:
-    victims: dict[tuple[YarnQueue, str], list[str]] = {}
-    for queue in survey.queues.values():
+def zeroed_by_ancestor(facts: TreeFacts) -> Iterator[DraftWarning]:
+    zeroed_paths: dict[tuple[YarnQueue, str], list[str]] = {}
+    for queue in facts.queues.values():
         for label in queue.labels if queue.parent else ():
             if (
                 queue.effective_share(label).fraction == 0
                 and has_capacity(queue, label)
-                and not survey.is_stopped(queue)
+                and not facts.is_stopped(queue)
             ):
-                empty = [each for each in queue.lineage() if each.parent and not has_capacity(each, label)]
+                empty = [above for above in queue.lineage() if above.parent and not has_capacity(above, label)]
                 if empty:
-                    victims.setdefault((empty[-1], label), []).append(queue.path)
-    for (ancestor, label), paths in victims.items():
+                    zeroed_paths.setdefault((empty[-1], label), []).append(queue.path)
+    for (ancestor, label), paths in zeroed_paths.items():
         name = with_label(label, "capacity")
-        if not survey.is_sound(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
+        if not facts.is_sound(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
             continue
         message = (
             f"{ancestor.path} has no capacity{on_label(label)}, so the shares below it are shares of nothing: "
@@ -79,27 +79,29 @@ def _uses_labels(queue: YarnQueue) -> bool:
     return any(has_capacity(queue, label) for label in queue.labels[1:])
 
 
-def zero_guarantees(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for queue in survey.queues.values():
-        if queue.parent is None or survey.is_stopped(queue):
+def zero_guarantees(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for queue in facts.queues.values():
+        if queue.parent is None or facts.is_stopped(queue):
             continue
-        if queue.key("capacity") not in survey.raw:
-            if not _uses_labels(queue) and survey.is_sound(queue):
+        if queue.key("capacity") not in facts.raw:
+            if not _uses_labels(queue) and facts.is_sound(queue):
                 message = (
                     f"{queue.path} has no capacity key, so it is guaranteed nothing and runs only on what others "
                     "leave. If that is meant, set it to 0."
                 )
                 yield DraftWarning("zero-guarantee", message, queue.path, queue.key("capacity"), cause="unset")
-        elif not survey.tree.size_assumed:
+        elif not facts.tree.size_assumed:
             for label in queue.labels:
-                yield from _rounded_away(survey, queue, queue.parent, label)
+                yield from _guarantee_rounds_to_zero(facts, queue, queue.parent, label)
 
 
-def _rounded_away(survey: TreeFacts, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[DraftWarning]:
+def _guarantee_rounds_to_zero(
+    facts: TreeFacts, queue: YarnQueue, parent: YarnQueue, label: str
+) -> Iterator[DraftWarning]:
     own, above = queue.effective_share(label), parent.effective_share(label)
-    counted = (MEMORY, VCORES) if survey.tree.calculator.dominant else (MEMORY,)
+    counted = (MEMORY, VCORES) if facts.tree.calculator.dominant else (MEMORY,)
     lacking = [name for name in counted if above.guaranteed[name] and not own.guaranteed[name]]
-    if lacking and has_capacity(queue, label) and survey.is_sound(queue):
+    if lacking and has_capacity(queue, label) and facts.is_sound(queue):
         name = with_label(label, "capacity")
         message = (
             f"{queue.path} has the capacity {queue.value(name).text}{on_label(label)}, which of its parent's "
@@ -109,32 +111,34 @@ def _rounded_away(survey: TreeFacts, queue: YarnQueue, parent: YarnQueue, label:
         yield DraftWarning("zero-guarantee", message, queue.path, queue.key(name), cause=lacking[0])
 
 
-def capacities_above_maximum(survey: TreeFacts) -> Iterator[DraftWarning]:
+def capacities_above_maximum(facts: TreeFacts) -> Iterator[DraftWarning]:
     # Without lenient sums, and on a plan queue, this is an error.
-    for queue in survey.queues.values() if survey.tree.release.has_lenient_sums else ():
+    for queue in facts.queues.values() if facts.tree.release.has_lenient_sums else ():
         for label in queue.labels if queue.kind is not QueueKind.PLAN else ():
-            if queue.parent and queue.key(with_label(label, "maximum-capacity")) in survey.raw:
-                yield from _above_maximum(survey, queue, queue.parent, label)
+            if queue.parent and queue.key(with_label(label, "maximum-capacity")) in facts.raw:
+                yield from _above_maximum(facts, queue, queue.parent, label)
 
 
-def _above_maximum(survey: TreeFacts, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[DraftWarning]:
+def _above_maximum(facts: TreeFacts, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[DraftWarning]:
     own, above, name = (
         queue.effective_share(label),
         parent.effective_share(label),
         with_label(label, "maximum-capacity"),
     )
     wanted = own.fraction
-    if not survey.tree.is_legacy and not parent.cached(_any_brackets, label):
+    if not facts.tree.is_legacy and not parent.cached(_any_child_has_brackets, label):
         # Here YARN has already cut the guarantee down to the maximum.
         wanted = max(wanted, queue.configured_share(label).fraction * above.fraction)
     if not math.isfinite(wanted) or not wanted > own.maximum_fraction * _SLACK or _has_brackets(queue, label):
         return
-    if not queue.configured_share(label).maximum_fraction < 1 or has_invalid_value(queue.value(name)):
-        return
-    if not is_maximum_known(queue, label):
+    if (
+        not queue.configured_share(label).maximum_fraction < 1
+        or has_invalid_value(queue.value(name))
+        or not is_maximum_known(queue, label)
+    ):
         return
     if (
-        not survey.tree.is_legacy
+        not facts.tree.is_legacy
         and wanted <= queue.configured_share(label).maximum_fraction * above.maximum_fraction * _SLACK
     ):
         return
@@ -149,33 +153,57 @@ def _above_maximum(survey: TreeFacts, queue: YarnQueue, parent: YarnQueue, label
             f" The maximum is a percentage, not a fraction, so {format_value(written)} is {format_value(written)}%."
         )
         meant = format_value(round(written * 100, 4))
-        fix = fixes.change_keys(survey.tree, f"Raise the maximum to {meant}", put={queue.key(name): meant})
+        fix = fixes.change_keys(facts.tree, f"Raise the maximum to {meant}", put={queue.key(name): meant})
     elif wanted <= above.maximum_fraction:
         enough = max(math.ceil(round(100 * wanted / above.maximum_fraction, 3)), 1)
-        fix = fixes.change_keys(survey.tree, f"Raise the maximum to {enough}", put={queue.key(name): str(enough)})
+        fix = fixes.change_keys(facts.tree, f"Raise the maximum to {enough}", put={queue.key(name): str(enough)})
     yield DraftWarning("capacity-above-maximum", message, queue.path, queue.key(name), fix, label)
 
 
-def inaccessible_labels(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for queue in survey.queues.values():
+def inaccessible_labels(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for queue in facts.queues.values():
         for label in queue.labels[1:]:
             parent = queue.parent
-            if not parent or not _is_wasted(queue, label) or _is_wasted(parent, label):
+            if not parent or not _is_inaccessible(queue, label) or _is_inaccessible(parent, label):
                 continue
             name, allowed = with_label(label, "capacity"), queue.get(keys.LABELS)
             fraction = queue.effective_share(label).fraction if is_fraction_known(queue, label) else 0
             share = (
                 format_share(queue, label, fraction) if fraction > 0 else f"{queue.value(name).text}{on_label(label)}"
             )
-            message = f"{queue.path} is given {share}, but its jobs cannot ask for it: its labels are {format_value(allowed)}."
+            message = (
+                f"{queue.path} is given {share}, but its jobs cannot ask for it: "
+                f"its labels are {format_value(allowed)}."
+            )
             put = {queue.key(keys.LABELS): ",".join([*allowed, label])}
-            fix = fixes.change_keys(survey.tree, f"Let it use {label}", put=put)
+            fix = fixes.change_keys(facts.tree, f"Let it use {label}", put=put)
             yield DraftWarning("label-not-accessible", message, queue.path, queue.key(name), fix, label)
 
 
-def _is_wasted(queue: YarnQueue, label: str) -> bool:
+def _is_inaccessible(queue: YarnQueue, label: str) -> bool:
+    """Whether the queue has capacity on a label that it may not use."""
     return has_capacity(queue, label) and not may_use_label(queue, label)
 
 
 def may_use_label(queue: YarnQueue, label: str) -> bool:
     return not {label, "*"}.isdisjoint(queue.get(keys.LABELS))
+
+
+def labels_without_capacity(facts: TreeFacts) -> Iterator[DraftWarning]:
+    """Access to a label is not enough: without a capacity key for the label, a queue's maximum on it is 0."""
+    tree = facts.tree
+    by_path = tree.config.labels_by_path
+    configured = {label for path, labels in by_path.items() if path != keys.ROOT for label in labels}
+    on_nodes = {group.label for group in tree.spec.nodes if group.count}
+    # New queues take their parent's labels, and root may be that parent.
+    if tree.root.creates_queues:
+        configured.update(tree.root.labels)
+    for label in sorted(on_nodes - configured - {""}):
+        count = sum(group.count for group in tree.spec.nodes if group.label == label)
+        message = (
+            f"The label {label} is on {format_count(count, 'node')}, but no queue has capacity on it, "
+            f"so no job that asks for it can run.{did_you_mean(label, sorted(configured - on_nodes - {''}))}"
+        )
+        yield DraftWarning(
+            "unused-label", message, keys.ROOT, tree.root.key(keys.with_label(label, "capacity")), cause=""
+        )

@@ -1,4 +1,4 @@
-"""Lists and ACLs that YARN splits in other places than their author meant."""
+"""Warns of lists and ACLs that YARN splits in other places than their author meant."""
 
 import re
 from collections.abc import Iterator
@@ -12,8 +12,7 @@ from queueconf.schedulers.yarn.values import types
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.values.types import quoted
 from queueconf.schedulers.yarn.warn import unfilled_placeholders
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
 _LISTS = (types.NAMES, types.EXACT_NAMES, types.LABEL_SET)
 _RESERVATION_ACLS = ("acl_submit_reservations", "acl_list_reservations", "acl_administer_reservations")
@@ -24,22 +23,22 @@ _QUOTES = re.compile(r"""["'“”\u2018\u2019\[\]]""")
 _BETWEEN_NAMES = re.compile(r"[ \t\r\n,;|]+")
 
 
-def mistaken_separators(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for name, entries in survey.by_name.items():
+def mistaken_separators(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for name, entries in facts.by_name.items():
         if name not in _ACLS and entries[0].rows[0].type not in _LISTS:
             continue
         for entry in entries:
-            text = survey.tree.text(entry.key)
-            slip = _in_acl(text) if name in _ACLS else _in_list(entry, text)
-            if slip and not unfilled_placeholders.find_template_tag(text) and "${" not in text:
-                reading, meant = slip
-                fix = None if meant is None else fixes.correct_value(survey.tree, entry.key, meant)
-                message = f"{name} is {quoted(text)}. {reading}"
-                yield DraftWarning("mistaken-separator", message, survey.queue_of(entry.path), entry.key, fix, name)
+            text = facts.tree.text(entry.key)
+            mistake = _mistake_in_acl(text) if name in _ACLS else _mistake_in_list(entry, text)
+            if mistake and not unfilled_placeholders.find_template_tag(text) and "${" not in text:
+                explanation, meant = mistake
+                fix = None if meant is None else fixes.correct_value(facts.tree, entry.key, meant)
+                message = f"{name} is {quoted(text)}. {explanation}"
+                yield DraftWarning("mistaken-separator", message, facts.queue_of(entry.path), entry.key, fix, name)
 
 
-def _in_list(entry: ParsedKey, text: str) -> tuple[str, str | None] | None:
-    """What YARN makes of it, and the text that was meant."""
+def _mistake_in_list(entry: ParsedKey, text: str) -> tuple[str, str | None] | None:
+    """Returns how YARN reads the list and the text that was meant, or None if the list is fine."""
     names = java.tokens(text, ",") if entry.rows[0].type is types.EXACT_NAMES else java.trimmed_list(text)
     odd = [name for name in names if name.strip() and (_BETWEEN_NAMES.search(name) or _QUOTES.search(name))]
     is_ignored = entry.name == keys.LABELS and entry.path == keys.ROOT and not entry.template
@@ -49,7 +48,8 @@ def _in_list(entry: ParsedKey, text: str) -> tuple[str, str | None] | None:
     return f"YARN splits it only at commas, and takes {quoted(odd[0])} as one name.", meant
 
 
-def _in_acl(text: str) -> tuple[str, str | None] | None:
+def _mistake_in_acl(text: str) -> tuple[str, str | None] | None:
+    """Returns how YARN reads the ACL and, if it is clear, the text that was meant. None if the ACL is fine."""
     if _PLAIN_ACL.fullmatch(text) or (acl := Acl.parse(text)).everyone:
         return None
     users = text.partition(" ")[0]
@@ -66,8 +66,8 @@ def _in_acl(text: str) -> tuple[str, str | None] | None:
     if acl.groups and users.endswith(","):
         meant = re.sub(", +", ",", text)
         groups = f"the group{'s' if len(acl.groups) > 1 else ''} {format_list(acl.groups)}"
-        reading = f"The first space ends the users, even after a comma, so YARN reads the rest as {groups}."
-        return reading, meant if _PLAIN_ACL.fullmatch(meant) else None
+        explanation = f"The first space ends the users, even after a comma, so YARN reads the rest as {groups}."
+        return explanation, meant if _PLAIN_ACL.fullmatch(meant) else None
     if acl.groups and users and not acl.users:
         return f"The first space ends the users, even in an indent, so YARN reads {acl} and no user.", None
     if odd := [name for name in acl.groups if _is_several_names(name)]:
@@ -76,34 +76,36 @@ def _in_acl(text: str) -> tuple[str, str | None] | None:
 
 
 def _is_several_names(group: str) -> bool:
-    """A directory's groups do have spaces, as in Domain Users, which some systems give in lower case."""
+    """Whether a group's name looks like several. Real groups can have spaces, as in Domain Users or domain users."""
     return " " in group and group.islower() and not group.startswith("domain ") and "\\" not in group
 
 
-def missing_commas_in_queue_lists(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for queue, glued in _glued_names(survey):
-        first = next(iter(glued))
+def missing_commas_in_queue_lists(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for queue, parts_by_name in _names_missing_commas(facts):
+        first = next(iter(parts_by_name))
         message = f"YARN splits {queue.path}.queues only at commas, and takes {quoted(first)} as one queue."
-        names = [part for name in queue.child_names for part in glued.get(name, [name])]
-        fix = fixes.set_children(survey.tree, "Put commas between them", queue.path, names)
+        names = [part for name in queue.child_names for part in parts_by_name.get(name, [name])]
+        fix = fixes.set_children(facts.tree, "Put commas between them", queue.path, names)
         yield DraftWarning("mistaken-separator", message, queue.path, queue.key("queues"), fix)
 
 
-def paths_missing_commas(survey: TreeFacts) -> list[str]:
-    """The paths that would exist if the lists had commas."""
-    found = _glued_names(survey)
-    return [f"{queue.path}.{part}" for queue, glued in found for parts in glued.values() for part in parts]
+def paths_missing_commas(facts: TreeFacts) -> list[str]:
+    """Returns the paths that would exist if the lists of children had commas."""
+    found = _names_missing_commas(facts)
+    return [
+        f"{queue.path}.{part}" for queue, parts_by_name in found for parts in parts_by_name.values() for part in parts
+    ]
 
 
-def _glued_names(survey: TreeFacts) -> Iterator[tuple[YarnQueue, dict[str, list[str]]]]:
-    """A name may hold a space, so it counts as several only where keys are set for a part and not for the whole."""
-    suspects = [queue for queue in survey.queues.values() if any(map(_BETWEEN_NAMES.search, queue.child_names))]
-    with_keys = {each.path for each in survey.entries} if suspects else set()
+def _names_missing_commas(facts: TreeFacts) -> Iterator[tuple[YarnQueue, dict[str, list[str]]]]:
+    """A name may hold a space, so it counts as several only if keys are set for a part of it and not for the whole."""
+    suspects = [queue for queue in facts.queues.values() if any(map(_BETWEEN_NAMES.search, queue.child_names))]
+    with_keys = {entry.path for entry in facts.entries} if suspects else set()
     for queue in suspects:
-        glued = {}
-        for name in (each for each in queue.child_names if f"{queue.path}.{each}" not in with_keys):
+        parts_by_name = {}
+        for name in (name for name in queue.child_names if f"{queue.path}.{name}" not in with_keys):
             parts = list(filter(None, _BETWEEN_NAMES.split(name)))
             if any(f"{queue.path}.{part}" in with_keys for part in parts):
-                glued[name] = parts
-        if glued:
-            yield queue, glued
+                parts_by_name[name] = parts
+        if parts_by_name:
+            yield queue, parts_by_name

@@ -1,4 +1,4 @@
-"""Numbers that make sense only in another unit than the one that YARN reads them in."""
+"""Warns of numbers that make sense only in another unit than the one in which YARN reads them."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,8 +13,7 @@ from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES, quoted
-from queueconf.schedulers.yarn.warn.common.draft_warning import DraftWarning
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 MIB = 2**20
@@ -23,13 +22,15 @@ LEAST_USEFUL_MIB = 128
 
 
 class Mistake(NamedTuple):
+    """A number that was probably written in the wrong unit."""
+
     # Completes "YARN reads it as …".
-    parse_context: str
-    # None where there is more than one likely meaning.
+    explanation: str
+    # The number that was meant, or None if there is more than one likely meaning.
     meant: float | None = None
 
 
-def _duration(seconds: float) -> str:
+def _format_duration(seconds: float) -> str:
     for size, noun in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute")):
         if seconds >= size:
             return ("about " if seconds % size else "") + format_count(round(seconds / size), noun)
@@ -50,27 +51,31 @@ def _fraction_for_percentage(number: float) -> Mistake | None:
     return Mistake(f"a percentage, so this is {format_value(number)}%", number * 100)
 
 
-def _part_of_plan(number: float) -> Mistake | None:
-    """Hadoop's own manual says that 1 is all of it."""
+def _fraction_for_plan_percentage(number: float) -> Mistake | None:
+    """Hadoop's own manual says that 1 is the whole plan, but YARN reads it as 1%."""
     return Mistake("a percentage, so this is 1%", 100) if number == 1 else _fraction_for_percentage(number)
 
 
 def _milliseconds_for_seconds(number: float) -> Mistake | None:
-    """Round in milliseconds, as a multiple of five minutes, and in seconds an odd or a very long time."""
+    """Suspects a multiple of five minutes in milliseconds, which in seconds is an odd or a very long time."""
     if number > 0 and number % (5 * MINUTE * 1000) == 0 and number <= 365 * DAY * 1000:
-        return Mistake(f"seconds, so this is {_duration(number)}, not {_duration(number / 1000)}", number / 1000)
+        return Mistake(
+            f"seconds, so this is {_format_duration(number)}, not {_format_duration(number / 1000)}", number / 1000
+        )
     return None
 
 
 def _lifetime(number: float) -> Mistake | None:
     if 0 < number < MINUTE:
-        return Mistake(f"seconds, so applications are killed after {_duration(number)}")
+        return Mistake(f"seconds, so applications are killed after {_format_duration(number)}")
     return _milliseconds_for_seconds(number)
 
 
 def _seconds_for_milliseconds(number: float) -> Mistake | None:
     if 0 < number < 100 or (0 < number <= 31 * DAY and number % HOUR == 0 and number % 1000):
-        return Mistake(f"milliseconds, so this is {_duration(number / 1000)}, not {_duration(number)}", number * 1000)
+        return Mistake(
+            f"milliseconds, so this is {_format_duration(number / 1000)}, not {_format_duration(number)}", number * 1000
+        )
     return None
 
 
@@ -93,11 +98,12 @@ def _queue_memory(number: float) -> Mistake | None:
     return _bytes_for_mebibytes(number) if number >= 4096 * MIB else None
 
 
-_MISTAKES: dict[str, Callable[[float], Mistake | None]] = {
+# By property, the function that recognises its usual mistake.
+_RECOGNISERS: dict[str, Callable[[float], Mistake | None]] = {
     "maximum-am-resource-percent": _percentage_for_fraction,
     "minimum-user-limit-percent": _fraction_for_percentage,
-    "average-capacity": _part_of_plan,
-    "instantaneous-max-capacity": _part_of_plan,
+    "average-capacity": _fraction_for_plan_percentage,
+    "instantaneous-max-capacity": _fraction_for_plan_percentage,
     "maximum-application-lifetime": _lifetime,
     "default-application-lifetime": _lifetime,
     keys.V2 + "queue-expiration-time": _milliseconds_for_seconds,
@@ -109,80 +115,86 @@ _MISTAKES: dict[str, Callable[[float], Mistake | None]] = {
     "yarn.scheduler.minimum-allocation-mb": _bytes_for_mebibytes,
 }
 # For the memory in a list of amounts, where it has no unit.
-_IN_AMOUNTS = {"capacity": _queue_memory, "maximum-capacity": _queue_memory, "maximum-allocation": _container_memory}
+_MEMORY_RECOGNISERS = {
+    "capacity": _queue_memory,
+    "maximum-capacity": _queue_memory,
+    "maximum-allocation": _container_memory,
+}
 _BARE_MEMORY = re.compile(r"\bmemory(?:-mb)?=([0-9]{1,18})\s*(?=[],]|$)")
 _WITH_UNIT = re.compile(r"(?<![\w./-])(([\w./-]+)=([0-9]{1,18}) ?([kmMgGKTP]i?))\s*(?=[],]|$)")
 
 
-def mistaken_units(survey: TreeFacts) -> Iterator[DraftWarning]:
-    for name, judge in _MISTAKES.items():
-        for entry in survey.by_name.get(name, ()):
-            text = java.trim(survey.tree.text(entry.key))
-            if re.fullmatch(r"[0-9]{0,18}\.?[0-9]{1,18}", text) and (mistake := judge(float(text))):
-                yield from _concern(survey, entry, mistake, "", "")
-    for name, judge in _IN_AMOUNTS.items():
-        for entry in survey.by_name.get(name, ()):
-            text = survey.tree.text(entry.key)
+def mistaken_units(facts: TreeFacts) -> Iterator[DraftWarning]:
+    for name, recognise in _RECOGNISERS.items():
+        for entry in facts.by_name.get(name, ()):
+            text = java.trim(facts.tree.text(entry.key))
+            if re.fullmatch(r"[0-9]{0,18}\.?[0-9]{1,18}", text) and (mistake := recognise(float(text))):
+                yield from _unit_warning(facts, entry, mistake, "", "")
+    for name, recognise in _MEMORY_RECOGNISERS.items():
+        for entry in facts.by_name.get(name, ()):
+            text = facts.tree.text(entry.key)
             # In a maximum allocation, and only there, a bare number after memory= is bytes.
             found = None if name == "maximum-allocation" and "memory=" in text else _BARE_MEMORY.search(text)
-            if found and (mistake := judge(int(found[1]))):
-                yield from _concern(survey, entry, mistake, text[: found.start(1)], text[found.end(1) :])
+            if found and (mistake := recognise(int(found[1]))):
+                yield from _unit_warning(facts, entry, mistake, text[: found.start(1)], text[found.end(1) :])
 
 
-def _concern(survey: TreeFacts, entry: ParsedKey, mistake: Mistake, before: str, after: str) -> Iterator[DraftWarning]:
+def _unit_warning(
+    facts: TreeFacts, entry: ParsedKey, mistake: Mistake, before: str, after: str
+) -> Iterator[DraftWarning]:
     """`before` and `after` are the text around the number."""
-    if survey.value_of(entry) is None:
+    if facts.value_of(entry) is None:
         return
-    name, text = entry.rows[0].name, survey.tree.text(entry.key)
+    name, text = entry.rows[0].name, facts.tree.text(entry.key)
     message = (
-        f"{name} is {quoted(text.strip())}. YARN reads {'its memory' if before else 'it'} as {mistake.parse_context}."
+        f"{name} is {quoted(text.strip())}. YARN reads {'its memory' if before else 'it'} as {mistake.explanation}."
     )
     fix = None
     if mistake.meant is not None:
-        fix = fixes.correct_value(survey.tree, entry.key, f"{before}{_plain(mistake.meant)}{after}")
-    yield DraftWarning("mistaken-unit", message, survey.queue_of(entry.path), entry.key, fix, name)
+        fix = fixes.correct_value(facts.tree, entry.key, f"{before}{_format_number(mistake.meant)}{after}")
+    yield DraftWarning("mistaken-unit", message, facts.queue_of(entry.path), entry.key, fix, name)
 
 
-def units_on_counts(survey: TreeFacts) -> Iterator[DraftWarning]:
+def units_on_counts(facts: TreeFacts) -> Iterator[DraftWarning]:
     """In a capacity YARN turns any amount with a unit into Mi, and in a maximum allocation it drops the unit."""
-    tree = survey.tree
-    for entry in (each for name in _IN_AMOUNTS for each in survey.by_name.get(name, ())):
+    tree = facts.tree
+    for entry in (entry for name in _MEMORY_RECOGNISERS for entry in facts.by_name.get(name, ())):
         for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
             resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
             is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
             if not is_counted and (resource in ("memory", MEMORY) or not tree.config.knows(type_key(name, "units"))):
                 continue
-            own_unit, value = tree.text(type_key(resource, "units")), survey.value_of(entry)
+            own_unit, value = tree.text(type_key(resource, "units")), facts.value_of(entry)
             amounts = value if is_allocation or value is None else value.amounts
             is_right = own_unit.startswith(unit.upper()) if is_allocation else own_unit == "Mi"
             if amounts and resource in tree.parse_context.resource_names and not is_right and int(number):
                 read = f"{amounts[resource]:,} {own_unit}".strip()
                 message = f"YARN reads {term} as {read}, since it converts units rightly only for memory. Use none."
-                yield DraftWarning("mistaken-unit", message, survey.queue_of(entry.path), entry.key, cause=name)
+                yield DraftWarning("mistaken-unit", message, facts.queue_of(entry.path), entry.key, cause=name)
 
 
-def _plain(number: float) -> str:
+def _format_number(number: float) -> str:
     return f"{number:.6f}".rstrip("0").removesuffix(".")
 
 
-def fractions_for_capacities(survey: TreeFacts) -> Iterator[DraftWarning]:
-    """Legacy queue mode refuses such a sum."""
-    if survey.tree.is_legacy:
+def fractions_for_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
+    """Finds siblings whose capacities add up to 1. In legacy queue mode such a sum is an error already."""
+    if facts.tree.is_legacy:
         return
-    for parent in survey.queues.values():
+    for parent in facts.queues.values():
         for label in parent.labels if parent.child_names else ():
-            yield from _children_sum_to_one(survey, parent, keys.with_label(label, "capacity"))
+            yield from _children_sum_to_one(facts, parent, keys.with_label(label, "capacity"))
 
 
-def _children_sum_to_one(survey: TreeFacts, parent: YarnQueue, name: str) -> Iterator[DraftWarning]:
-    written = [child.key(name) for child in parent.children if child.key(name) in survey.raw]
-    numbers = {key: java.parse_float(survey.tree.text(key)) for key in written}
+def _children_sum_to_one(facts: TreeFacts, parent: YarnQueue, name: str) -> Iterator[DraftWarning]:
+    written = [child.key(name) for child in parent.children if child.key(name) in facts.raw]
+    numbers = {key: java.parse_float(facts.tree.text(key)) for key in written}
     shares = {key: number for key, number in numbers.items() if number is not None}
     if len(shares) == len(written) > 1 and abs(sum(shares.values()) - 1) < 0.001:
         message = (
             f"The capacities below {parent.path} add up to 1. YARN reads them as percentages, "
             "so together these queues are guaranteed 1% of it."
         )
-        put = {key: _plain(round(share * 100, 4)) for key, share in shares.items()}
-        fix = fixes.change_keys(survey.tree, "Multiply them by 100", put=put)
+        put = {key: _format_number(round(share * 100, 4)) for key, share in shares.items()}
+        fix = fixes.change_keys(facts.tree, "Multiply them by 100", put=put)
         yield DraftWarning("mistaken-unit", message, parent.path, written[0], fix, "capacities")

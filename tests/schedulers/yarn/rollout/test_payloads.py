@@ -1,3 +1,5 @@
+"""The bodies that a plan gives for the mutation API."""
+
 from xml.etree import ElementTree
 
 from queueconf.core.spec.model import Site

@@ -1,3 +1,7 @@
+"""Which steps a plan has, and when it needs a restart or is impossible."""
+
+import re
+
 import pytest
 
 from queueconf.core.results.rollout import RolloutPlan, StepKind
@@ -64,7 +68,9 @@ def test_a_target_that_no_refresh_takes_is_named_as_the_cause():
 
 
 def test_another_version_is_a_restart():
-    assert plan(Case(TWO, version="3.3").spec(), Case(TWO).spec()).restart == "Hadoop 3.3 is replaced by 3.4."
+    found = plan(Case(TWO, version="3.3").spec(), Case(TWO).spec())
+    assert kinds(found) == "restart"
+    assert re.findall(r"3\.\d", found.restart) == ["3.3", "3.4"]
 
 
 def test_stopping_touches_only_what_goes_and_keeps_the_comments():

@@ -1,9 +1,13 @@
+"""Builds specs for the tests of warnings, and checks their fixes."""
+
+import random
 from dataclasses import dataclass, field
 
 from queueconf.core.edits import apply_edits
 from queueconf.core.results.findings import Severity
 from queueconf.schedulers.registry import scheduler_for
 from tests.oracle.yarn.case import NODES, Case
+from tests.oracle.yarn.generate import generate
 
 # Two leaves about which there is nothing to say.
 BASE = {"root.queues": "default,batch", "root.default.capacity": "50", "root.batch.capacity": "50"}
@@ -30,6 +34,15 @@ def case_of(conf, site=None, nodes=NODES, version="3.4"):
 def spec_of(conf, site=None, **options):
     spec = case_of(conf, site, **options).spec()
     return spec.model_copy(update={"site": None}) if site is None else spec
+
+
+def with_typos(seed, version):
+    """A generated case in which two keys have lost a character."""
+    case, rng = generate(seed, version), random.Random(seed)
+    for key in rng.sample(list(case.conf), min(2, len(case.conf))):
+        at = rng.randrange(len(key))
+        case.conf[key[:at] + key[at + 1 :]] = case.conf.pop(key)
+    return case
 
 
 def findings(spec):

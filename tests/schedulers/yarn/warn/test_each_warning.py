@@ -1,13 +1,15 @@
+"""Each warning on its examples: it is given, a near miss is quiet, and its fix changes the right keys."""
+
 import pytest
 
 from queueconf.schedulers.yarn.check.warning_codes import MEANINGS
 from queueconf.schedulers.yarn.keys import native_values
 from tests.oracle.yarn.case import full_key
 from tests.schedulers.yarn.warn.examples import EXAMPLES
-from tests.schedulers.yarn.warn.slips import SLIPS
+from tests.schedulers.yarn.warn.mistyped_values import MISTYPED
 from tests.schedulers.yarn.warn.support import check_fix, errors, warnings
 
-each_example = pytest.mark.parametrize("example", EXAMPLES + SLIPS, ids=lambda each: f"{each.code}: {each.name}")
+each_example = pytest.mark.parametrize("example", EXAMPLES + MISTYPED, ids=lambda each: f"{each.code}: {each.name}")
 
 
 @each_example
@@ -37,4 +39,4 @@ def test_the_fix_changes_just_what_it_should(example):
 
 def test_every_code_has_an_example():
     # Those about a refresh need two files, and are tested with the refresh.
-    assert {each.code for each in EXAMPLES + SLIPS} == MEANINGS.keys() - {"refresh-differs"}
+    assert {each.code for each in EXAMPLES + MISTYPED} == MEANINGS.keys() - {"refresh-differs"}

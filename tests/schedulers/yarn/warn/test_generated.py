@@ -1,6 +1,5 @@
 """Promises that hold for every warning, on seeded files that are realistic, odd or broken."""
 
-import random
 from dataclasses import replace
 
 import pytest
@@ -11,9 +10,9 @@ from queueconf.schedulers.yarn.releases import EVERY_VERSION
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn import failing_first_jobs
 from queueconf.schedulers.yarn.warn.all_warnings import CHECKS
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 from tests.oracle.yarn.generate import generate
-from tests.schedulers.yarn.warn.support import check_fix, errors, subject, warnings
+from tests.schedulers.yarn.warn.support import check_fix, errors, subject, warnings, with_typos
 
 UNLIKE_THE_DEFAULTS = {
     "yarn.scheduler.minimum-allocation-mb": "32",
@@ -23,17 +22,8 @@ UNLIKE_THE_DEFAULTS = {
 }
 
 
-def with_slips(seed, version):
-    """A generated case in which two keys have lost a character."""
-    case, rng = generate(seed, version), random.Random(seed)
-    for key in rng.sample(list(case.conf), min(2, len(case.conf))):
-        at = rng.randrange(len(key))
-        case.conf[key[:at] + key[at + 1 :]] = case.conf.pop(key)
-    return case
-
-
 @pytest.mark.parametrize("version", EVERY_VERSION)
-@pytest.mark.parametrize("make", [generate, with_slips])
+@pytest.mark.parametrize("make", [generate, with_typos])
 def test_warnings_are_distinct_and_each_fix_removes_its_own(make, version):
     fixed = 0
     for seed in range(12):
@@ -50,11 +40,11 @@ def test_warnings_are_distinct_and_each_fix_removes_its_own(make, version):
 
 def claims_about(spec):
     """By subject, before merging changes that. A leaf that runs nothing may do so for another cause first."""
-    survey = TreeFacts(YarnTree(spec))
-    failures, ends = failing_first_jobs.try_first_jobs(survey)
-    claims = {each.subject: each.message for check in CHECKS[1:] for each in check(survey)}
+    facts = TreeFacts(YarnTree(spec))
+    failures, unusable = failing_first_jobs.try_first_jobs(facts)
+    claims = {each.subject: each.message for check in CHECKS[1:] for each in check(facts)}
     claims |= {each.queue: each.message for each in failures}
-    return claims | {survey.queue_of(each.leaf): each.concern.message for each in ends}
+    return claims | {facts.queue_of(each.leaf): each.warning.message for each in unusable}
 
 
 @pytest.mark.parametrize("version", EVERY_VERSION)

@@ -9,8 +9,7 @@ from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import LABELS, MAIN_FILE, key_of
 from tests.oracle.yarn.case import full_key
 from tests.schedulers.yarn.warn.examples import CREATIONS, EXAMPLES
-from tests.schedulers.yarn.warn.support import UNREAD, case_of, errors, warnings
-from tests.schedulers.yarn.warn.test_generated import with_slips
+from tests.schedulers.yarn.warn.support import UNREAD, case_of, errors, warnings, with_typos
 
 
 def job(queue, user="zed"):
@@ -40,7 +39,7 @@ def called_unread(spec):
 
 @pytest.mark.parametrize(("version", "count"), [("3.3", 8), ("3.4", 16)])
 def test_removing_the_keys_called_unread_changes_nothing(resource_manager, version, count):
-    cases = (with_slips(seed, version) for seed in range(1000))
+    cases = (with_typos(seed, version) for seed in range(1000))
     loading = (case for case in cases if not errors(case.spec()) and called_unread(case.spec()))
     for case, _ in zip(loading, range(count), strict=False):
         unread = called_unread(case.spec())

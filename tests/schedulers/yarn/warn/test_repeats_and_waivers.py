@@ -1,7 +1,9 @@
+"""How repeated warnings are merged, and what a waiver covers."""
+
 from queueconf.core.edits import Waive
 from queueconf.core.results.verdicts import Verdict
 from queueconf.core.spec.model import Waiver
-from queueconf.schedulers.yarn.warn.common import safe_fixes
+from queueconf.schedulers.yarn.warn.common import postprocessing
 from tests.schedulers.yarn.warn.support import check_fix, findings, spec_of, warnings
 
 
@@ -65,7 +67,7 @@ def test_an_error_cannot_be_waived():
 
 
 def test_a_fix_that_there_was_no_time_to_try_is_not_offered(monkeypatch):
-    monkeypatch.setattr(safe_fixes, "KEYS_TO_READ", 0)
+    monkeypatch.setattr(postprocessing, "KEYS_TO_READ", 0)
     assert [bool(each.fix) for each in warnings(with_typos(2))] == [True, False]
 
 

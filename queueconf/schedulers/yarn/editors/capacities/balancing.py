@@ -1,4 +1,4 @@
-"""The sum of a parent's children, and the values that make it exact."""
+"""Adds up the capacities of a parent's children, and finds the values that make the sum exact."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -32,46 +32,46 @@ _MIXED = (
 
 
 def balance(parent: YarnQueue, label: str) -> ShareBalance:
-    asks = child_capacities(parent, label)
-    forms, notes = (
-        [each for each in modes_used(asks) if each is not CapacityMode.UNREADABLE],
-        list(_notes(parent, label, asks)),
-    )
-    if any(each.form is CapacityMode.UNREADABLE for each in asks):
+    """Sums up what the children are configured with on a label, and what is left over or too much."""
+    capacities = child_capacities(parent, label)
+    modes, notes = _readable_modes(capacities), list(_notes(parent, label, capacities))
+    if any(child.mode is CapacityMode.UNREADABLE for child in capacities):
         # Only a percentage in legacy mode does not depend on what its siblings ask for.
         known = (CapacityMode.NOTHING, CapacityMode.PERCENT) if parent.tree.is_legacy else (CapacityMode.NOTHING,)
-        unknown = {each.queue.path for each in asks if each.form not in known}
-        total = " + ".join([*(_total(form, asks) for form in forms), "unknown"])
+        unknown = {child.queue.path for child in capacities if child.mode not in known}
+        total = " + ".join([*(_format_sum(mode, capacities) for mode in modes), "unknown"])
         return ShareBalance(total, "Not every capacity can be read", has_target=False, notes=notes, unknown=unknown)
-    if len(forms) > 1 or forms == [CapacityMode.VECTOR]:
-        total = " + ".join(_total(form, asks) for form in forms)
+    if len(modes) > 1 or modes == [CapacityMode.VECTOR]:
+        total = " + ".join(_format_sum(mode, capacities) for mode in modes)
         if parent.tree.is_legacy:
             return ShareBalance(total, "Legacy queue mode allows one kind", has_target=False, notes=notes)
         room = parent.effective_share(label).guaranteed
-        given = Resources.total(child.effective_share(label).guaranteed for child in parent.child_queues)
-        return ShareBalance(total, f"of {room}", _beyond(room, given), notes=[*notes, _MIXED])
-    form = forms[0] if forms else _usual_form(parent)
-    total = _total(form, asks)
-    if form is CapacityMode.WEIGHT:
-        dynamic = sum(child.configured_share(label).weight or 0 for child in parent.child_queues if child.dynamic)
+        given = Resources.total(queue.effective_share(label).guaranteed for queue in parent.child_queues)
+        return ShareBalance(total, f"of {room}", _format_excess(room, given), notes=[*notes, _MIXED])
+    mode = modes[0] if modes else _default_mode(parent)
+    total = _format_sum(mode, capacities)
+    if mode is CapacityMode.WEIGHT:
+        dynamic = sum(queue.configured_share(label).weight or 0 for queue in parent.child_queues if queue.dynamic)
         beside = f"and {dynamic:g}w of dynamic queues" if dynamic else "Weights need no particular sum"
         return ShareBalance(total, beside, has_target=False, notes=notes)
-    if form is CapacityMode.PERCENT:
-        left = 100 - _sum(form, asks)
+    if mode is CapacityMode.PERCENT:
+        left = 100 - _sum(mode, capacities)
         rest = f"{format_decimal(abs(left))}%"
-        return ShareBalance(total, f"of {parent.name}", rest * (left > 0), rest * (left < 0), notes=notes)
-    if (amounts := _room(parent, label)) is None:
+        return ShareBalance(total, f"of {parent.name}", rest if left > 0 else "", rest if left < 0 else "", notes=notes)
+    if (amounts := _parent_amounts(parent, label)) is None:
         return ShareBalance(total, "in an assumed cluster", has_target=False, notes=[*notes, _NO_SIZE])
-    asked = Resources.total(each.amounts for each in asks)
-    return ShareBalance(total, f"of {amounts}", _beyond(amounts, asked), _beyond(asked, amounts), notes=notes)
+    asked = Resources.total(child.amounts for child in capacities)
+    return ShareBalance(
+        total, f"of {amounts}", _format_excess(amounts, asked), _format_excess(asked, amounts), notes=notes
+    )
 
 
 def root_lacks_label_capacity(parent: YarnQueue, label: str) -> bool:
-    """Before Hadoop 3.4, root has nothing of a label until a key of its own names it."""
+    """Before Hadoop 3.4, root gets none of a label unless it has a capacity key for that label."""
     return parent.parent is None and label not in parent.labels and not parent.tree.release.indexes_labels
 
 
-def _notes(parent: YarnQueue, label: str, asks: list[ConfiguredCapacity]) -> Iterator[str]:
+def _notes(parent: YarnQueue, label: str, capacities: list[ConfiguredCapacity]) -> Iterator[str]:
     if root_lacks_label_capacity(parent, label):
         yield (
             f"Hadoop {parent.tree.spec.version} gives no queue any of {label} until root has a capacity on it. "
@@ -83,115 +83,130 @@ def _notes(parent: YarnQueue, label: str, asks: list[ConfiguredCapacity]) -> Ite
         yield f"{parent.path} is guaranteed nothing of this partition, so it has nothing to hand down."
     if parent.kind is QueueKind.MANAGED:
         yield "Its leaves take their capacity from its leaf-queue-template."
-    elif parent.has_v2 and parent.tree.is_legacy and asks and CapacityMode.WEIGHT not in modes_used(asks) and not label:
+    elif (
+        parent.has_v2
+        and parent.tree.is_legacy
+        and capacities
+        and CapacityMode.WEIGHT not in modes_used(capacities)
+        and not label
+    ):
         yield "It is set to create queues, which it can do only while its children have weights."
 
 
-def _sum(form: CapacityMode, asks: list[ConfiguredCapacity]) -> Fraction:
-    return sum((each.number for each in asks if each.form is form), Fraction(0))
+def _readable_modes(capacities: list[ConfiguredCapacity]) -> list[CapacityMode]:
+    return [mode for mode in modes_used(capacities) if mode is not CapacityMode.UNREADABLE]
 
 
-def _total(form: CapacityMode, asks: list[ConfiguredCapacity]) -> str:
-    if form is CapacityMode.VECTOR:
-        return format_count(sum(each.form is form for each in asks), "vector")
-    if form is CapacityMode.ABSOLUTE:
-        return str(Resources.total(each.amounts for each in asks))
-    return format_decimal(_sum(form, asks)) + ("w" if form is CapacityMode.WEIGHT else "%")
+def _sum(mode: CapacityMode, capacities: list[ConfiguredCapacity]) -> Fraction:
+    return sum((child.number for child in capacities if child.mode is mode), Fraction(0))
 
 
-def _beyond(more: Resources, less: Resources) -> str:
+def _format_sum(mode: CapacityMode, capacities: list[ConfiguredCapacity]) -> str:
+    if mode is CapacityMode.VECTOR:
+        return format_count(sum(1 for child in capacities if child.mode is mode), "vector")
+    if mode is CapacityMode.ABSOLUTE:
+        return str(Resources.total(child.amounts for child in capacities))
+    return format_decimal(_sum(mode, capacities)) + ("w" if mode is CapacityMode.WEIGHT else "%")
+
+
+def _format_excess(more: Resources, less: Resources) -> str:
     return ", ".join(format_amount(name, more[name] - less[name]) for name in more if more[name] > less[name])
 
 
-def _room(parent: YarnQueue, label: str) -> Resources | None:
-    """What absolute children are measured against, unless that is only assumed."""
+def _parent_amounts(parent: YarnQueue, label: str) -> Resources | None:
+    """Returns the amounts that absolute children divide, or None if they depend on an assumed cluster size."""
     own = parent.configured_share(label).amounts if parent.parent else None
     if own and (parent.tree.is_legacy or parent.tree.size_assumed):
         return own
     return None if parent.tree.size_assumed else parent.effective_share(label).guaranteed
 
 
-def _usual_form(parent: YarnQueue) -> CapacityMode:
-    """For a partition on which no child asks for anything yet."""
-    elsewhere = (form for label in sorted(parent.partitions) for form in modes_used(child_capacities(parent, label)))
+def _default_mode(parent: YarnQueue) -> CapacityMode:
+    """Chooses the mode for a partition on which no child has a capacity yet."""
+    elsewhere = (mode for label in sorted(parent.partitions) for mode in modes_used(child_capacities(parent, label)))
     needed = CapacityMode.ABSOLUTE if parent.parent and parent.is_absolute else CapacityMode.PERCENT
-    writable = (each for each in elsewhere if each not in (CapacityMode.VECTOR, CapacityMode.UNREADABLE))
+    writable = (mode for mode in elsewhere if mode not in (CapacityMode.VECTOR, CapacityMode.UNREADABLE))
     return next(writable, CapacityMode.WEIGHT if parent.has_v2 else needed)
 
 
 def fill(parent: YarnQueue, label: str, locked: Collection[str], *, equally: bool) -> dict[str, str]:
-    asks = child_capacities(parent, label)
-    fixed, free = ([each for each in asks if (each.queue.path in locked) is wanted] for wanted in (True, False))
+    """Returns, by path, new capacities for the unlocked children that make the sum exact: equal ones, or scaled."""
+    capacities = child_capacities(parent, label)
+    kept = [child for child in capacities if child.queue.path in locked]
+    free = [child for child in capacities if child.queue.path not in locked]
     if not free:
         raise InputError("Every row is locked. Unlock those that may change.")
-    for each in fixed if equally else asks:
-        if each.form is CapacityMode.UNREADABLE:
-            raise InputError(f"The capacity of {each.queue.name} cannot be read. Correct it first.")
-    if (most := Counter(each.queue.name for each in free).most_common(1)[0])[1] > 1:
-        raise InputError(f"{most[0]} is listed more than once, and counts each time. Lock it, or list it once.")
-    form = _form_to_fill(parent, fixed, free, equally=equally)
-    if form is CapacityMode.WEIGHT and not equally:
+    for child in kept if equally else capacities:
+        if child.mode is CapacityMode.UNREADABLE:
+            raise InputError(f"The capacity of {child.queue.name} cannot be read. Correct it first.")
+    [(name, count)] = Counter(child.queue.name for child in free).most_common(1)
+    if count > 1:
+        raise InputError(f"{name} is listed more than once, and counts each time. Lock it, or list it once.")
+    mode = _mode_to_fill(parent, kept, free, equally=equally)
+    if mode is CapacityMode.WEIGHT and not equally:
         raise InputError("Weights fit whatever their sum, so there is nothing to scale.")
-    if not equally and not any(each.number or each.amounts for each in free):
+    if not equally and not any(child.number or child.amounts for child in free):
         raise InputError("The unlocked rows are all 0, so there is nothing to scale. Split equally instead.")
-    if form is CapacityMode.ABSOLUTE:
-        return _fill_amounts(parent, label, fixed, free, equally=equally)
-    total = 100 - _sum(form, fixed)
-    if form is CapacityMode.WEIGHT:
+    if mode is CapacityMode.ABSOLUTE:
+        return _fill_amounts(parent, label, kept, free, equally=equally)
+    total = 100 - _sum(mode, kept)
+    if mode is CapacityMode.WEIGHT:
         # Keeping their sum keeps the shares of the locked and the dynamic queues.
-        total = _sum(form, free) * bool(_sum(form, fixed) or parent.has_v2) or Fraction(len(free))
+        keeps_sum = _sum(mode, free) and (_sum(mode, kept) or parent.has_v2)
+        total = _sum(mode, free) if keeps_sum else Fraction(len(free))
     elif total < 0:
-        raise InputError(f"The locked rows alone add up to {_total(form, fixed)}. Lower one, or unlock it.")
-    parts = split_decimal(total, [Fraction(1) if equally else each.number for each in free], _DIGITS)
+        raise InputError(f"The locked rows alone add up to {_format_sum(mode, kept)}. Lower one, or unlock it.")
+    parts = split_decimal(total, [Fraction(1) if equally else child.number for child in free], _DIGITS)
     return {
-        each.queue.path: format_decimal(part) + "w" * (form is CapacityMode.WEIGHT)
-        for each, part in zip(free, parts, strict=True)
-        if part != each.number or each.form not in (form, CapacityMode.NOTHING)
+        child.queue.path: format_decimal(part) + ("w" if mode is CapacityMode.WEIGHT else "")
+        for child, part in zip(free, parts, strict=True)
+        if part != child.number or child.mode not in (mode, CapacityMode.NOTHING)
     }
 
 
-def _form_to_fill(
-    parent: YarnQueue, fixed: list[ConfiguredCapacity], free: list[ConfiguredCapacity], *, equally: bool
+def _mode_to_fill(
+    parent: YarnQueue, locked: list[ConfiguredCapacity], free: list[ConfiguredCapacity], *, equally: bool
 ) -> CapacityMode:
-    kept, own = modes_used(fixed), [each for each in modes_used(free) if each is not CapacityMode.UNREADABLE]
+    """Chooses the mode in which the unlocked children are written. Raises InputError if no one mode will do."""
+    locked_modes, free_modes = modes_used(locked), _readable_modes(free)
     if parent.tree.is_legacy:
         # An equal split reads nothing of the unlocked rows, so it can end a mix.
-        forms = (kept or own) if equally else modes_used([*fixed, *free])
-        if len(forms) > 1 or forms == [CapacityMode.VECTOR]:
+        modes = (locked_modes or free_modes) if equally else modes_used([*locked, *free])
+        if len(modes) > 1 or modes == [CapacityMode.VECTOR]:
             raise InputError(
                 "Legacy queue mode needs percentages, weights or absolute amounts alone. "
                 "Lock a row of the kind that you want, unlock the others, and split equally."
             )
-        return forms[0] if forms else _usual_form(parent)
-    if CapacityMode.VECTOR in own:
+        return modes[0] if modes else _default_mode(parent)
+    if CapacityMode.VECTOR in free_modes:
         raise InputError("A row with a share for each resource cannot be filled in. Lock it, or give it one figure.")
     served = [
-        form
-        for form in (CapacityMode.ABSOLUTE, CapacityMode.PERCENT, CapacityMode.VECTOR, CapacityMode.WEIGHT)
-        if form in (*kept, *own)
+        mode
+        for mode in (CapacityMode.ABSOLUTE, CapacityMode.PERCENT, CapacityMode.VECTOR, CapacityMode.WEIGHT)
+        if mode in (*locked_modes, *free_modes)
     ]
-    last = served[-1] if served else _usual_form(parent)
-    if last is CapacityMode.VECTOR or own not in ([], [last]):
+    last = served[-1] if served else _default_mode(parent)
+    if last is CapacityMode.VECTOR or free_modes not in ([], [last]):
         raise InputError(f"The unlocked rows cannot be balanced against {last}. Lock all but the kind served last.")
     return last
 
 
 def _fill_amounts(
-    parent: YarnQueue, label: str, fixed: list[ConfiguredCapacity], free: list[ConfiguredCapacity], *, equally: bool
+    parent: YarnQueue, label: str, locked: list[ConfiguredCapacity], free: list[ConfiguredCapacity], *, equally: bool
 ) -> dict[str, str]:
-    room, taken = _room(parent, label), Resources.total(each.amounts for each in fixed)
+    room, taken = _parent_amounts(parent, label), Resources.total(child.amounts for child in locked)
     if room is None:
         raise InputError(f"{_NO_SIZE} Give it on the Nodes page.")
     # A resource that the parent leaves open is no limit.
-    if excess := _beyond(Resources({name: taken[name] for name in room}), room):
+    if excess := _format_excess(Resources({name: taken[name] for name in room}), room):
         raise InputError(f"The locked rows alone ask for {excess} too much. Lower one, or unlock it.")
     left = Resources({name: room[name] - taken[name] for name in room})
-    parts = split_resources(left, [left if equally else each.amounts for each in free])
+    parts = split_resources(left, [left if equally else child.amounts for child in free])
     amounts = (
-        Resources({**each.amounts, **dict.fromkeys(room, 0), **part}) for each, part in zip(free, parts, strict=True)
+        Resources({**child.amounts, **dict.fromkeys(room, 0), **part}) for child, part in zip(free, parts, strict=True)
     )
     return {
-        each.queue.path: format_amounts(new)
-        for each, new in zip(free, amounts, strict=True)
-        if new != each.amounts or each.form not in (CapacityMode.ABSOLUTE, CapacityMode.NOTHING)
+        child.queue.path: format_amounts(new)
+        for child, new in zip(free, amounts, strict=True)
+        if new != child.amounts or child.mode not in (CapacityMode.ABSOLUTE, CapacityMode.NOTHING)
     }

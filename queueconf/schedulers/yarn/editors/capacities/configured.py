@@ -1,4 +1,4 @@
-"""What a static queue's capacity asks for, as it is written and without YARN's rounding."""
+"""Reads the capacities of static queues as they are configured, exactly and without YARN's float rounding."""
 
 import math
 import re
@@ -18,62 +18,66 @@ from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
 CAPACITY = "capacity"
 MAXIMUM = "maximum-capacity"
 
-_PLAIN = re.compile(r"\s*([0-9]{1,9}(?:\.[0-9]{1,20})?)w?\s*")
+_PLAIN_NUMBER = re.compile(r"\s*([0-9]{1,9}(?:\.[0-9]{1,20})?)w?\s*")
 
 
 class CapacityMode(StrEnum):
+    """How a capacity is written. The values are used in messages."""
+
     PERCENT = "percentages"
     WEIGHT = "weights"
     ABSOLUTE = "absolute amounts"
     VECTOR = "a share for each resource"
-    # Not set, or 0%, which may stand beside any other form.
+    # Not set, or 0%, which may stand beside any other mode.
     NOTHING = "nothing"
     UNREADABLE = "unreadable"
 
 
 class ConfiguredCapacity(NamedTuple):
+    """One queue's capacity on one label."""
+
     queue: YarnQueue
-    form: CapacityMode
+    mode: CapacityMode
     # The percentage or the weight.
     number: Fraction = Fraction(0)
     amounts: Resources = NO_RESOURCES
 
 
 def child_capacities(parent: YarnQueue, label: str) -> list[ConfiguredCapacity]:
-    """A child that is listed twice asks twice."""
-    return [_ask(child, label) for child in parent.child_queues if not child.dynamic]
+    """Returns the capacities of the static children. A child that is listed twice counts twice, as in YARN."""
+    return [_read_capacity(child, label) for child in parent.child_queues if not child.dynamic]
 
 
-def modes_used(asks: list[ConfiguredCapacity]) -> list[CapacityMode]:
+def modes_used(capacities: list[ConfiguredCapacity]) -> list[CapacityMode]:
     return [
-        form for form in CapacityMode if form is not CapacityMode.NOTHING and any(each.form is form for each in asks)
+        mode
+        for mode in CapacityMode
+        if mode is not CapacityMode.NOTHING and any(capacity.mode is mode for capacity in capacities)
     ]
 
 
-def _ask(queue: YarnQueue, label: str) -> ConfiguredCapacity:
+def _read_capacity(queue: YarnQueue, label: str) -> ConfiguredCapacity:
     name = keys.with_label(label, CAPACITY)
     capacity: Capacity = queue.get(name)
     number = capacity.percent if capacity.weight is None else capacity.weight
     if has_invalid_value(queue.value(name)) or not math.isfinite(number):
         return ConfiguredCapacity(queue, CapacityMode.UNREADABLE)
     if capacity.brackets:
-        is_absolute = capacity.looks_absolute and all(mode is Mode.ABSOLUTE for mode, _ in capacity.vector.values())
-        return (
-            ConfiguredCapacity(queue, CapacityMode.ABSOLUTE, amounts=capacity.amounts)
-            if is_absolute
-            else ConfiguredCapacity(queue, CapacityMode.VECTOR)
-        )
-    plain = _PLAIN.fullmatch(queue.tree.text(queue.key(name)))
-    form = (
-        CapacityMode.WEIGHT if capacity.weight is not None else CapacityMode.PERCENT if number else CapacityMode.NOTHING
-    )
-    return ConfiguredCapacity(queue, form, Fraction(plain[1] if plain else repr(number)))
+        if capacity.looks_absolute and all(unit is Mode.ABSOLUTE for unit, _ in capacity.vector.values()):
+            return ConfiguredCapacity(queue, CapacityMode.ABSOLUTE, amounts=capacity.amounts)
+        return ConfiguredCapacity(queue, CapacityMode.VECTOR)
+    plain = _PLAIN_NUMBER.fullmatch(queue.tree.text(queue.key(name)))
+    mode = CapacityMode.PERCENT if number else CapacityMode.NOTHING
+    if capacity.weight is not None:
+        mode = CapacityMode.WEIGHT
+    return ConfiguredCapacity(queue, mode, Fraction(plain[1] if plain else repr(number)))
 
 
-def slot_of(queue: YarnQueue, name: str, default: str = "") -> ShareField:
+def share_field(queue: YarnQueue, name: str, default: str = "") -> ShareField:
+    """Describes the form field for one of the queue's keys: its text, its fallback, and where its value comes from."""
     config, key, address = queue.tree.config, queue.key(name), queue.address(name)
     offers = config.composition.texts_for(address)
-    presets = (each.recipe.expression or each.text for each in offers if each.recipe.preset)
+    presets = (offer.recipe.expression or offer.text for offer in offers if offer.recipe.preset)
     origin = ""
     if config.from_site(key):
         origin = keys.SITE_FILE
@@ -89,5 +93,5 @@ def slot_of(queue: YarnQueue, name: str, default: str = "") -> ShareField:
 
 
 def why_shares_unsure(queue: YarnQueue) -> str:
-    """A clause, or "" if the shares at, above and below the queue rest only on what was supplied."""
+    """Returns which missing input the shares at, above or below the queue depend on, as a clause, or "" if none."""
     return why_unsure(queue.tree, queue.path, "capacity-sum")

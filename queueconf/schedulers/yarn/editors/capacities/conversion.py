@@ -1,4 +1,4 @@
-"""Writes the capacities of a subtree in another style, from what each queue gets now."""
+"""Rewrites the capacities of a subtree as percentages, weights or amounts, keeping what each queue gets now."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -16,9 +16,9 @@ from queueconf.schedulers.yarn.editors.capacities.configured import (
     ConfiguredCapacity,
     child_capacities,
     modes_used,
-    slot_of,
+    share_field,
 )
-from queueconf.schedulers.yarn.editors.capacities.conversion_obstacles import child_labels, find_obstacles, list_paths
+from queueconf.schedulers.yarn.editors.capacities.conversion_checks import child_labels, find_obstacles, list_paths
 from queueconf.schedulers.yarn.editors.capacities.rounding import format_amounts, format_decimal
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse
@@ -27,7 +27,7 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.capacity import Capacity
 
-# About as many as a 32-bit float holds.
+# About as many significant digits as a 32-bit float holds.
 _DIGITS = 6
 _ZERO_SUM = "allow-zero-capacity-sum"
 
@@ -47,138 +47,148 @@ def convert(top: YarnQueue, target: CapacityMode) -> Conversion:
 
 
 class _Converter:
+    """Collects the rewritten keys and the notes of one conversion."""
+
     def __init__(self, top: YarnQueue, target: CapacityMode) -> None:
         self.top, self.tree, self.target = top, top.tree, target
         self.rewrites: dict[str, ShareRewrite] = {}
         # The queues that each note is about.
-        self.noted: dict[str, list[str]] = defaultdict(list)
+        self.paths_by_note: dict[str, list[str]] = defaultdict(list)
         # The guarantee and the maximum that a queue is given in amounts, by path and label.
-        self.given: dict[tuple[str, str], tuple[Resources, Resources]] = {}
+        self.new_amounts: dict[tuple[str, str], tuple[Resources, Resources]] = {}
 
     def run(self) -> Conversion:
         static = [queue for queue in self.top.subtree() if not queue.dynamic]
         for queue in static:
             for label in child_labels(queue):
-                self._children(queue, label)
+                self._convert_children(queue, label)
             if queue.kind is QueueKind.MANAGED and queue is not self.top:
-                self._v1_template(queue)
+                self._convert_v1_template(queue)
         if self.target is CapacityMode.PERCENT and self.tree.is_legacy and self.rewrites:
             if self.tree.release.has_lenient_sums:
                 self._allow_zero_sums(static)
             else:
                 self._raise_maxima(static[1:])
-        notes = [note.format(list_paths(paths)) for note, paths in self.noted.items()]
+        notes = [note.format(list_paths(paths)) for note, paths in self.paths_by_note.items()]
         if self.target is not CapacityMode.WEIGHT and (
-            v2 := [each.path for each in static if self._keeps_weights(each)]
+            v2 := [parent.path for parent in static if self._keeps_weights(parent)]
         ):
             notes.insert(0, _KEEPS_WEIGHTS.format(list_paths(v2)))
         return Conversion(list(self.rewrites.values()), notes=notes)
 
     def _write(self, queue: YarnQueue, name: str, text: str) -> None:
         if self.tree.text(queue.key(name)) != text:
-            self.rewrites[queue.key(name)] = ShareRewrite(slot_of(queue, name), text)
+            self.rewrites[queue.key(name)] = ShareRewrite(share_field(queue, name), text)
 
     def _keeps_weights(self, parent: YarnQueue) -> bool:
-        asks = child_capacities(parent, "") if parent.has_v2 else None
-        return asks is not None and (not asks or CapacityMode.WEIGHT in modes_used(asks))
+        """Whether the parent creates v2 queues, so that its children must stay in weights."""
+        capacities = child_capacities(parent, "") if parent.has_v2 else None
+        return capacities is not None and (not capacities or CapacityMode.WEIGHT in modes_used(capacities))
 
-    def _children(self, parent: YarnQueue, label: str) -> None:
-        asks = [each for each in child_capacities(parent, label) if label in each.queue.labels]
+    def _convert_children(self, parent: YarnQueue, label: str) -> None:
+        capacities = [child for child in child_capacities(parent, label) if label in child.queue.labels]
         if self.target is not CapacityMode.WEIGHT and self._keeps_weights(parent):
             return
         if self.target is CapacityMode.ABSOLUTE:
-            self._to_amounts(parent, label, asks)
+            self._convert_to_amounts(parent, label, capacities)
             return
-        if modes_used(asks) == [self.target]:
+        if modes_used(capacities) == [self.target]:
             return
-        for each, number in zip(asks, self._numbers(parent, label, asks), strict=True):
+        for child, number in zip(capacities, self._new_numbers(parent, label, capacities), strict=True):
             name = keys.with_label(label, CAPACITY)
-            if number or each.queue.has_own(name):
-                self._write(each.queue, name, format_decimal(number) + "w" * (self.target is CapacityMode.WEIGHT))
-            if self.tree.is_legacy and each.queue.is_absolute:
-                self._percent_maximum(parent, each.queue, label)
+            if number or child.queue.has_own(name):
+                self._write(
+                    child.queue, name, format_decimal(number) + ("w" if self.target is CapacityMode.WEIGHT else "")
+                )
+            if self.tree.is_legacy and child.queue.is_absolute:
+                self._convert_maximum_to_percent(parent, child.queue, label)
         if parent.has_v2 and self.target is CapacityMode.WEIGHT:
-            self.noted[_NEW_WEIGHTS].append(parent.path)
+            self.paths_by_note[_NEW_WEIGHTS].append(parent.path)
 
-    def _numbers(self, parent: YarnQueue, label: str, asks: list[ConfiguredCapacity]) -> list[Fraction]:
-        forms, total, parts = modes_used(asks), Fraction(100), [each.number for each in asks]
-        if forms in ([], [CapacityMode.PERCENT]):
+    def _new_numbers(self, parent: YarnQueue, label: str, capacities: list[ConfiguredCapacity]) -> list[Fraction]:
+        """Returns the new percentage or weight of each child."""
+        modes, total, parts = modes_used(capacities), Fraction(100), [child.number for child in capacities]
+        if modes in ([], [CapacityMode.PERCENT]):
             return parts
-        if forms != [CapacityMode.WEIGHT]:
-            # What they ask for says more than what they get where there are no nodes.
-            got = [each.queue.effective_share(label).guaranteed[MEMORY] for each in asks]
-            parts = [Fraction(each) for each in (got if any(got) else [each.amounts[MEMORY] for each in asks])]
-            self.noted[_BY_MEMORY].append(parent.path)
-            if 0 < sum(got) < (room := parent.effective_share(label).guaranteed[MEMORY]) - len(asks):
+        if modes != [CapacityMode.WEIGHT]:
+            # Without nodes every child gets 0, so the configured amounts are used instead.
+            memory = [child.queue.effective_share(label).guaranteed[MEMORY] for child in capacities]
+            parts = list(map(Fraction, memory if any(memory) else [child.amounts[MEMORY] for child in capacities]))
+            self.paths_by_note[_BY_MEMORY].append(parent.path)
+            if 0 < sum(memory) < (room := parent.effective_share(label).guaranteed[MEMORY]) - len(capacities):
                 if self.target is CapacityMode.PERCENT and not self.tree.is_legacy:
-                    total = rounding.round_to_digits(Fraction(100 * sum(got), room), _DIGITS)
+                    total = rounding.round_to_digits(Fraction(100 * sum(memory), room), _DIGITS)
                 else:
-                    self.noted[_HANDS_OUT].append(parent.path)
+                    self.paths_by_note[_HANDS_OUT].append(parent.path)
         if not any(parts):
-            self.noted[_ALL_ZERO].append(parent.path)
+            self.paths_by_note[_ALL_ZERO].append(parent.path)
         return rounding.split_decimal(total, parts, _DIGITS)
 
-    def _percent_maximum(self, parent: YarnQueue, queue: YarnQueue, label: str) -> None:
+    def _convert_maximum_to_percent(self, parent: YarnQueue, queue: YarnQueue, label: str) -> None:
         """In legacy mode, a maximum counts only if it is of the same kind as the capacity."""
-        own, above = (each.effective_share(label).maximum[MEMORY] for each in (queue, parent))
-        name, wanted = keys.with_label(label, MAXIMUM), _percent(own / above if above else 1)
+        own, above = (member.effective_share(label).maximum[MEMORY] for member in (queue, parent))
+        name, wanted = keys.with_label(label, MAXIMUM), _format_percent(own / above if above else 1)
         written: Capacity = queue.get(name)
         if written.brackets or written.percent != float(wanted):
             self._write(queue, name, wanted)
 
-    def _to_amounts(self, parent: YarnQueue, label: str, asks: list[ConfiguredCapacity]) -> None:
+    def _convert_to_amounts(self, parent: YarnQueue, label: str, capacities: list[ConfiguredCapacity]) -> None:
         above = parent.effective_share(label)
-        room, ceiling = self.given.get((parent.path, label), (above.guaranteed, above.maximum))
-        got = [each.queue.effective_share(label).guaranteed for each in asks]
+        room, ceiling = self.new_amounts.get((parent.path, label), (above.guaranteed, above.maximum))
+        guarantees = [child.queue.effective_share(label).guaranteed for child in capacities]
         # Percentages may add up to a little over 100, and amounts may not.
-        fitted = Resources({name: min(amount, room[name]) for name, amount in Resources.total(got).items()})
-        for each, amounts in zip(asks, rounding.split_resources(fitted, got), strict=True):
-            queue, name = each.queue, keys.with_label(label, MAXIMUM)
-            had = queue.effective_share(label).maximum
-            most = Resources({part: max(amounts[part], min(had[part], ceiling[part])) for part in ceiling})
-            self.given[queue.path, label] = amounts, most
-            if each.form is CapacityMode.ABSOLUTE:
+        fitted = Resources({name: min(amount, room[name]) for name, amount in Resources.total(guarantees).items()})
+        for child, amounts in zip(capacities, rounding.split_resources(fitted, guarantees), strict=True):
+            queue, name = child.queue, keys.with_label(label, MAXIMUM)
+            old_maximum = queue.effective_share(label).maximum
+            maximum = Resources({part: max(amounts[part], min(old_maximum[part], ceiling[part])) for part in ceiling})
+            self.new_amounts[queue.path, label] = amounts, maximum
+            if child.mode is CapacityMode.ABSOLUTE:
                 continue
             self._write(queue, keys.with_label(label, CAPACITY), format_amounts(amounts))
             # The template of a v1 parent is measured against that parent's own maximum.
-            if self.tree.is_legacy and (most != ceiling or queue.get(name).brackets or queue.kind is QueueKind.MANAGED):
-                self._write(queue, name, format_amounts(most))
-                if any(most[part] > had[part] for part in most):
-                    self.noted[_RAISED].append(queue.path)
+            if self.tree.is_legacy and (
+                maximum != ceiling or queue.get(name).brackets or queue.kind is QueueKind.MANAGED
+            ):
+                self._write(queue, name, format_amounts(maximum))
+                if any(maximum[part] > old_maximum[part] for part in maximum):
+                    self.paths_by_note[_RAISED].append(queue.path)
 
-    def _v1_template(self, parent: YarnQueue) -> None:
+    def _convert_v1_template(self, parent: YarnQueue) -> None:
         for label in v1_parents.template_labels(parent):
             if parent.key(keys.with_label(label, CAPACITY)) not in self.rewrites:
                 continue
             claim, written = v1_parents.template_share(parent, label), v1_parents.template_capacities(parent, label)
             fractions = claim.fraction, claim.maximum_fraction
-            for index, name in enumerate((CAPACITY, MAXIMUM)[: 1 + self.tree.is_legacy]):
+            for index, name in enumerate((CAPACITY, MAXIMUM) if self.tree.is_legacy else (CAPACITY,)):
                 key = f"{keys.V1_TEMPLATE}.{keys.with_label(label, name)}"
                 if self.target is CapacityMode.ABSOLUTE:
-                    share, whole = Fraction(_percent(fractions[index])) / 100, self.given[parent.path, label][index]
-                    self._write(parent, key, format_amounts(Resources({x: int(whole[x] * share) for x in whole})))
+                    share = Fraction(_format_percent(fractions[index])) / 100
+                    whole = self.new_amounts[parent.path, label][index]
+                    amounts = Resources({part: int(whole[part] * share) for part in whole})
+                    self._write(parent, key, format_amounts(amounts))
                 elif parent.is_absolute and written[index].amounts:
-                    self._write(parent, key, _percent(fractions[index] or index))
+                    self._write(parent, key, _format_percent(fractions[index] or (1 if name == MAXIMUM else 0)))
                 else:
                     continue
-                self.noted[_V1_CONVERTED].append(parent.path)
+                self.paths_by_note[_V1_CONVERTED].append(parent.path)
             if self.target is CapacityMode.WEIGHT:
-                self.noted[_V1_KEPT].append(parent.path)
+                self.paths_by_note[_V1_KEPT].append(parent.path)
 
-    def _so_far(self) -> YarnTree:
+    def _converted_tree(self) -> YarnTree:
         return YarnTree(apply_edits(self.tree.spec, Conversion(list(self.rewrites.values())).edits))
 
     def _allow_zero_sums(self, parents: list[YarnQueue]) -> None:
-        """The new sums are exact, so a refusal is of children with nothing, or of a parent with nothing."""
-        before, after = YarnTree(self.tree.spec), self._so_far()
+        """Sets allow-zero-capacity-sum where needed. The new sums are exact, so only a zero can be refused."""
+        before, after = YarnTree(self.tree.spec), self._converted_tree()
         for parent in parents:
             if _sum_is_refused(after.find(parent.path)) and not _sum_is_refused(before.find(parent.path)):
                 self._write(parent, _ZERO_SUM, "true")
-                self.noted[_ALLOWS_ZERO].append(parent.path)
+                self.paths_by_note[_ALLOWS_ZERO].append(parent.path)
 
     def _raise_maxima(self, queues: list[YarnQueue]) -> None:
-        """The version without lenient sums has no tolerance here, so a step is added for its rounding."""
-        after = self._so_far()
+        """Raises each maximum that is below its guarantee, with a small margin, since Hadoop 3.3 has no tolerance."""
+        after = self._converted_tree()
         for queue in queues:
             for label in queue.labels:
                 new = after.find(queue.path)
@@ -186,14 +196,14 @@ class _Converter:
                 assert new.parent
                 (fraction, most), above = fractions_at_parse(new, label), fractions_at_parse(new.parent, label)[1]
                 if fraction > most and above:
-                    self._write(queue, keys.with_label(label, MAXIMUM), _percent(fraction / above * 1.00001))
-                    self.noted[_RAISED].append(queue.path)
+                    self._write(queue, keys.with_label(label, MAXIMUM), _format_percent(fraction / above * 1.00001))
+                    self.paths_by_note[_RAISED].append(queue.path)
 
 
 def _sum_is_refused(parent: YarnQueue | None) -> bool:
-    return parent is not None and any(each.code == "capacity-sum" for each in siblings.check_children(parent))
+    return parent is not None and any(error.code == "capacity-sum" for error in siblings.check_children(parent))
 
 
-def _percent(fraction: float) -> str:
+def _format_percent(fraction: float) -> str:
     within = min(fraction, 1) if fraction > 0 else 0
     return format_decimal(rounding.round_to_digits(Fraction(within) * 100, _DIGITS))

@@ -23,20 +23,22 @@ _READ_BY_NO_QUEUE = PropertyIndex(
 
 
 class Affects(Flag):
-    """What a difference can do to the queues at and below it."""
+    """What a changed key can affect in its queue and the queues below."""
 
     NOTHING = 0
-    # Their shares are worth a look, and so is all of a dynamic queue.
+    # Their shares, and every property of a dynamic queue.
     SHARES = auto()
     ACCESS = auto()
     EVERYTHING = auto()
 
 
 class ChangeFilter:
+    """Tells from the keys that differ which properties of a queue are worth comparing."""
+
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
-        is_same_ground = (old.spec.version, old.config.site) == (new.spec.version, new.config.site)
+        is_same_environment = (old.spec.version, old.config.site) == (new.spec.version, new.config.site)
         self._is_resized = old.partitions != new.partitions
-        self._everywhere = Affects.NOTHING if is_same_ground else Affects.EVERYTHING
+        self._everywhere = Affects.NOTHING if is_same_environment else Affects.EVERYTHING
         if self._is_resized or old.spec.live != new.spec.live:
             self._everywhere |= Affects.SHARES
         self._changed: dict[str, list[str]] = defaultdict(list)
@@ -48,44 +50,46 @@ class ChangeFilter:
             elif section is Section.OTHER or not _READ_BY_NO_QUEUE.rows(name):
                 self._everywhere |= Affects.EVERYTHING
         self._with_changed_child = {path.rpartition(".")[0] for path in self._changed}
-        self._reaches: dict[YarnQueue, Affects] = {}
-        self._moved: dict[YarnQueue, bool] = {}
+        self._affects_cache: dict[YarnQueue, Affects] = {}
+        self._share_changed_cache: dict[YarnQueue, bool] = {}
 
     def names(self, old: YarnQueue, new: YarnQueue) -> list[str]:
-        reach = self._reach(old, new)
-        if not reach:
+        """Returns the names of all the queue's values that differ, and perhaps of others."""
+        affects = self._affects(old, new)
+        if not affects:
             return []
-        if Affects.EVERYTHING in reach or new.dynamic or new.path in self._changed:
+        if Affects.EVERYTHING in affects or new.dynamic or new.path in self._changed:
             return [
-                *dict.fromkeys(each.name for queue in (new, old) for each in queue.fields()),
+                *dict.fromkeys(field.name for queue in (new, old) for field in queue.fields()),
                 *effective_values.NAMES,
             ]
-        names = _following_shares(new) if self._has_moved(old, new) else []
-        return [*names, *(effective_values.NAMES if Affects.ACCESS in reach else [effective_values.PRIORITY_RANK])]
+        names = _share_dependent_names(new) if self._share_changed(old, new) else []
+        return [*names, *(effective_values.NAMES if Affects.ACCESS in affects else [effective_values.PRIORITY_RANK])]
 
     def below(self, old: YarnQueue, new: YarnQueue) -> bool:
-        return bool(self._reach(old, new)) or new.path in self._with_changed_child
+        """Whether anything at or below the queue may differ."""
+        return bool(self._affects(old, new)) or new.path in self._with_changed_child
 
-    def _reach(self, old: YarnQueue, new: YarnQueue) -> Affects:
+    def _affects(self, old: YarnQueue, new: YarnQueue) -> Affects:
         if _shape(old) != _shape(new) or "." in new.name:
             return Affects.EVERYTHING
-        if new not in self._reaches:
-            reach = self._reach(old.parent, new.parent) if old.parent and new.parent else self._everywhere
+        if new not in self._affects_cache:
+            affects = self._affects(old.parent, new.parent) if old.parent and new.parent else self._everywhere
             if new.parent and new.parent.path in self._with_changed_child:
-                reach |= Affects.SHARES
+                affects |= Affects.SHARES
             for name in self._changed.get(new.path, ()):
-                reach |= _reach_of(name)
-            self._reaches[new] = reach
-        return self._reaches[new]
+                affects |= _affected_by(name)
+            self._affects_cache[new] = affects
+        return self._affects_cache[new]
 
-    def _has_moved(self, old: YarnQueue, new: YarnQueue) -> bool:
-        """Some limits look at the ancestors' shares too."""
-        if new not in self._moved:
-            above = self._has_moved(old.parent, new.parent) if old.parent and new.parent else self._is_resized
-            self._moved[new] = above or any(
+    def _share_changed(self, old: YarnQueue, new: YarnQueue) -> bool:
+        """Whether the share of the queue or of an ancestor changed. Some limits depend on the ancestors' shares too."""
+        if new not in self._share_changed_cache:
+            above = self._share_changed(old.parent, new.parent) if old.parent and new.parent else self._is_resized
+            self._share_changed_cache[new] = above or any(
                 old.effective_share(label) != new.effective_share(label) for label in new.labels
             )
-        return self._moved[new]
+        return self._share_changed_cache[new]
 
 
 def _differing_keys(old: YarnTree, new: YarnTree) -> set[str]:
@@ -98,7 +102,7 @@ def _shape(queue: YarnQueue) -> object:
     return queue.path, queue.kind, queue.creation_method, queue.labels
 
 
-def _reach_of(name: str) -> Affects:
+def _affected_by(name: str) -> Affects:
     if name in ACL_NAMES or name == "max-parallel-apps":
         return Affects.ACCESS
     if split_label(name)[1] in ("capacity", "maximum-capacity", "queues") or "template." in name:
@@ -106,6 +110,6 @@ def _reach_of(name: str) -> Affects:
     return Affects.EVERYTHING
 
 
-def _following_shares(queue: YarnQueue) -> list[str]:
+def _share_dependent_names(queue: YarnQueue) -> list[str]:
     rows = [row for row, *_ in queue.tree.rows.values() if row.depends_on_shares and queue.is_in_scope(row.on)]
     return [keys.with_label(label, row.name) for label in queue.labels for row in rows if row.per_label or not label]

@@ -1,4 +1,7 @@
-"""What holds for a queue once its ancestors and siblings are counted, which no single key of YARN tells."""
+"""Works out values that no single key holds, since they depend on a queue's ancestors or siblings.
+
+They are who may submit or administer, the tightest max-parallel-apps, and the queue's rank by priority.
+"""
 
 from bisect import bisect_right
 
@@ -17,6 +20,7 @@ NAMES = (SUBMITTERS, ADMINISTRATORS, EFFECTIVE_PARALLEL_APPS, PRIORITY_RANK)
 
 
 def field_value(queue: YarnQueue, name: str) -> Resolved | None:
+    """Returns the queue's resolved property, or None if the queue has no such property, label or user."""
     try:
         row, variant = queue.row(name)
     except KeyError:
@@ -25,48 +29,53 @@ def field_value(queue: YarnQueue, name: str) -> Resolved | None:
 
 
 class EffectiveValues:
+    """Computes and caches the values in NAMES."""
+
     def __init__(self, *, heeds_switch: bool) -> None:
-        """Unless told to heed the switch, it takes ACLs to be checked: one that is off today may be on tomorrow."""
+        """Unless `heeds_switch`, ACLs count even if yarn.acl.enable is off, since it may be turned on later."""
         self._heeds_switch = heeds_switch
         self._values: dict[tuple[YarnQueue, str], Resolved] = {}
 
     def value(self, queue: YarnQueue, name: str) -> Resolved:
         if (queue, name) not in self._values:
-            self._values[queue, name] = self._work_out(queue, name)
+            self._values[queue, name] = self._compute(queue, name)
         return self._values[queue, name]
 
-    def _work_out(self, queue: YarnQueue, name: str) -> Resolved:
+    def _compute(self, queue: YarnQueue, name: str) -> Resolved:
         if name == PRIORITY_RANK:
-            return _rank(queue)
+            return _priority_rank(queue)
         if name == EFFECTIVE_PARALLEL_APPS:
             inputs = [queue.input("max-parallel-apps")]
             if queue.parent:
                 inputs.append(FormulaInput(queue.parent.path, name, self.value(queue.parent, name)))
-            return derived_value(min(each.resolved.value for each in inputs), "with its ancestors", *inputs)
-        return self._access(queue, name)
+            return derived_value(min(source.resolved.value for source in inputs), "with its ancestors", *inputs)
+        return self._effective_acl(queue, name)
 
-    def _access(self, queue: YarnQueue, name: str) -> Resolved:
+    def _effective_acl(self, queue: YarnQueue, name: str) -> Resolved:
         switch = queue.tree.input(ACL_ENABLE)
         if self._heeds_switch and not switch.resolved.value:
             return derived_value(Acl(everyone=True), "ACLs are not checked", switch)
-        own = ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:]
-        effective = queue.value(own[0]).effective
+        acl_names = ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:]
+        effective = queue.value(acl_names[0]).effective
         # A dynamic queue's own lists count only from the next refresh, so its row leaves them out.
-        later = [each.get(acl) for each in queue.lineage() if not each.has_registered_acls for acl in own]
-        inputs = [*map(queue.input, own), *(each for each in effective.inputs if each.name == AUTHORIZER)]
+        later = [above.get(acl) for above in queue.lineage() if not above.has_registered_acls for acl in acl_names]
+        inputs = [*map(queue.input, acl_names), *(source for source in effective.inputs if source.name == AUTHORIZER)]
         if queue.parent:
             inputs.append(FormulaInput(queue.parent.path, name, self.value(queue.parent, name)))
         return derived_value(Acl.union([effective.value, *later]), "with its ancestors", *inputs)
 
 
-def _rank(queue: YarnQueue) -> Resolved:
+def _priority_rank(queue: YarnQueue) -> Resolved:
+    """Counts the siblings that are served before the queue because their priority is higher."""
     if queue.parent is None:
         return derived_value(0, "root has no siblings")
     policy = queue.parent.input("ordering-policy")
     if policy.resolved.value != "priority-utilization":
         return derived_value(0, "its parent does not go by priority", policy)
-    own, every = queue.input("priority"), queue.parent.cached(_priorities, "")
-    return derived_value(len(every) - bisect_right(every, own.resolved.value), "those of higher priority", policy, own)
+    own, priorities = queue.input("priority"), queue.parent.cached(_priorities, "")
+    return derived_value(
+        len(priorities) - bisect_right(priorities, own.resolved.value), "those of higher priority", policy, own
+    )
 
 
 def _priorities(parent: YarnQueue, _: str) -> list[int]:

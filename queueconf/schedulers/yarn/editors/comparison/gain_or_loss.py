@@ -1,6 +1,7 @@
-"""Which way of moving is a loss, for each property where that can be told."""
+"""Tells whether a changed value is a gain or a loss for the queue's users, or only float rounding."""
 
 import math
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -13,56 +14,53 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.values.capacity import Capacity
+from queueconf.schedulers.yarn.warn.common.job_probe import user_limit_factor
 
 # A 32-bit float has seven digits, and each level of the tree can spoil the last.
-_NOISE = 2e-6
+_FLOAT_NOISE = 2e-6
 _GUARANTEES, _MAXIMA = ("absolute-capacity", "guaranteed-resources"), ("absolute-maximum-capacity", "maximum-resources")
-SHARES = (*_GUARANTEES, *_MAXIMA)
 
 
-def _more(before: float, after: float) -> bool:
-    return after >= before
-
-
-def _more_of_each(before: Resources, after: Resources) -> bool:
+def _keeps_resources(before: Resources, after: Resources) -> bool:
     return all(after[name] >= amount for name, amount in before.items())
 
 
-def _asks_more(before: Capacity, after: Capacity) -> bool | None:
+def _keeps_capacity(before: Capacity, after: Capacity) -> bool | None:
     if before.brackets or after.brackets:
-        return _more_of_each(before.amounts, after.amounts) if before.amounts and after.amounts else None
+        return _keeps_resources(before.amounts, after.amounts) if before.amounts and after.amounts else None
     if (before.weight is None) != (after.weight is None):
         return None
     return (after.weight or 0) >= (before.weight or 0) and after.percent >= before.percent
 
 
-def _longer(before: int, after: int) -> bool:
+def _keeps_lifetime(before: int, after: int) -> bool:
     return after <= 0 or 0 < before <= after
 
 
-def _admits_all_of(before: Acl, after: Acl) -> bool:
+def _keeps_access(before: Acl, after: Acl) -> bool:
     is_within = {*before.users} <= {*after.users} and {*before.groups} <= {*after.groups}
     return after.everyone or (is_within and not before.everyone)
 
 
-# Whether the value after gives all that the value before did. None where the two cannot be compared.
+# By property, a test of (before, after): does the new value allow all that the old one did? None means "cannot tell".
 # fmt: off
 _KEEPS_ALL: dict[str, Callable[[Any, Any], bool | None]] = {
-    **dict.fromkeys(("capacity", "maximum-capacity"), _asks_more),
+    **dict.fromkeys(("capacity", "maximum-capacity"), _keeps_capacity),
     **dict.fromkeys((
         "absolute-capacity", "absolute-maximum-capacity", "user-limit-factor", "maximum-applications",
-        "maximum-applications-per-user", "max-parallel-apps", effective_values.EFFECTIVE_PARALLEL_APPS, "maximum-am-resource-percent",
-        "maximum-allocation-mb", "maximum-allocation-vcores", "priority", "disable_preemption", "average-capacity",
-        "instantaneous-max-capacity", keys.V2 + "enabled", keys.V2 + "max-queues", MAX_QUEUE_DEPTH, keys.V1 + "max-queues",
-    ), _more),
+        "maximum-applications-per-user", "max-parallel-apps", effective_values.EFFECTIVE_PARALLEL_APPS,
+        "maximum-am-resource-percent", "maximum-allocation-mb", "maximum-allocation-vcores", "priority",
+        "disable_preemption", "average-capacity", "instantaneous-max-capacity", keys.V2 + "enabled",
+        keys.V2 + "max-queues", MAX_QUEUE_DEPTH, keys.V1 + "max-queues",
+    ), operator.le),
     **dict.fromkeys((
         "guaranteed-resources", "maximum-resources", "am-resource-limit", "user-am-resource-limit",
         "maximum-allocation",
-    ), _more_of_each),
-    **dict.fromkeys(("maximum-application-lifetime", "default-application-lifetime"), _longer),
+    ), _keeps_resources),
+    **dict.fromkeys(("maximum-application-lifetime", "default-application-lifetime"), _keeps_lifetime),
     **dict.fromkeys((
         "acl_submit_applications", "acl_administer_queue", effective_values.SUBMITTERS, effective_values.ADMINISTRATORS,
-    ), _admits_all_of),
+    ), _keeps_access),
     effective_values.PRIORITY_RANK: lambda before, after: after <= before,
     "state": lambda _, after: after == "RUNNING",
     keys.LABELS: lambda before, after: "*" in after or {*before} <= {*after},
@@ -71,6 +69,7 @@ _KEEPS_ALL: dict[str, Callable[[Any, Any], bool | None]] = {
 
 
 def split_label(name: str) -> tuple[str, str]:
+    """Splits a property's name into its label, or "", and the name without it."""
     label, _, rest = name.removeprefix(keys.LABELS + ".").partition(".")
     return (label, rest) if name.startswith(keys.LABELS + ".") else ("", name)
 
@@ -85,46 +84,47 @@ def change_direction(
         return Direction.GAIN if after else Direction.LOSS
     if _is_rounding(old, new, name, before, after):
         return Direction.ROUNDING
-    ends = [_comparable(queue, bare, each.value) for queue, each in ((old, before), (new, after))]
+    ends = [before.value, after.value]
+    if bare == "user-limit-factor":
+        ends = [user_limit_factor(old.tree, before.value), user_limit_factor(new.tree, after.value)]
     keeps_all = _KEEPS_ALL[bare](*ends) if bare in _KEEPS_ALL else None
-    return Direction.UNCLEAR if keeps_all is None else Direction.GAIN if keeps_all else Direction.LOSS
-
-
-def _comparable(queue: YarnQueue, name: str, value: object) -> object:
-    is_unlimited = name == "user-limit-factor" and value == -1 and queue.tree.release.has_unlimited_factor
-    return math.inf if is_unlimited else value
+    if keeps_all is None:
+        return Direction.UNCLEAR
+    return Direction.GAIN if keeps_all else Direction.LOSS
 
 
 def _is_rounding(old: YarnQueue, new: YarnQueue, name: str, before: Resolved, after: Resolved) -> bool:
-    """A share that is the same but for its last digits, or a figure that nothing else has moved."""
+    """Whether a share differs only in its last digits, or a derived figure differs only because of such shares."""
     label, bare = split_label(name)
-    if bare in SHARES:
+    if bare in (*_GUARANTEES, *_MAXIMA):
         return _is_same_share(old, new, label, bare)
-    if not (before.source is after.source is Source.DERIVED and _footing(old) == _footing(new)):
+    if not (
+        before.source is after.source is Source.DERIVED and _calculation_settings(old) == _calculation_settings(new)
+    ):
         return False
-    if [each.name for each in before.inputs] != [each.name for each in after.inputs]:
+    if [source.name for source in before.inputs] != [source.name for source in after.inputs]:
         return False
     pairs = zip(before.inputs, after.inputs, strict=True)
-    moved = [(a, b) for a, b in pairs if to_json_value(a.resolved.value) != to_json_value(b.resolved.value)]
+    moved = [(was, now) for was, now in pairs if to_json_value(was.resolved.value) != to_json_value(now.resolved.value)]
     return bool(moved) and all(
-        b.queue == new.path and _is_rounding(old, new, b.name, a.resolved, b.resolved) for a, b in moved
+        now.queue == new.path and _is_rounding(old, new, now.name, was.resolved, now.resolved) for was, now in moved
     )
 
 
-def _footing(queue: YarnQueue) -> object:
+def _calculation_settings(queue: YarnQueue) -> object:
     return queue.tree.spec.version, queue.tree.calculator.dominant, queue.tree.minimum_allocation
 
 
 def _is_same_share(old: YarnQueue, new: YarnQueue, label: str, name: str) -> bool:
     before, after = old.effective_share(label), new.effective_share(label)
     is_guarantee, is_same_total = name in _GUARANTEES, old.tree.total(label) == new.tree.total(label)
-    fractions = [each.fraction if is_guarantee else each.maximum_fraction for each in (before, after)]
-    is_close = math.isclose(*fractions, rel_tol=_NOISE)
+    fractions = [side.fraction if is_guarantee else side.maximum_fraction for side in (before, after)]
+    is_close = math.isclose(*fractions, rel_tol=_FLOAT_NOISE)
     if is_close and name.startswith("absolute-"):
         return True
-    was, becomes = (each.guaranteed if is_guarantee else each.maximum for each in (before, after))
+    was, becomes = (side.guaranteed if is_guarantee else side.maximum for side in (before, after))
     if not (before.from_amounts or after.from_amounts):
         return is_close and is_same_total and bool(was) == bool(becomes)
     # Here the fractions follow from amounts, which are cut to whole MiB.
-    is_near = abs(was[MEMORY] - becomes[MEMORY]) <= min(max(1, _NOISE * was[MEMORY]), was[MEMORY] / 1000)
+    is_near = abs(was[MEMORY] - becomes[MEMORY]) <= min(max(1, _FLOAT_NOISE * was[MEMORY]), was[MEMORY] / 1000)
     return is_same_total and is_near and {**was, MEMORY: 0} == {**becomes, MEMORY: 0} and was != becomes

@@ -1,4 +1,4 @@
-"""Every queue that placement rules could send some kind of job to. It may name too many, but never too few."""
+"""Finds every queue that placement rules could send a submitter's jobs to. It may name too many, but never too few."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,7 +11,7 @@ from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE
 
 
 class Submitter(NamedTuple):
-    """Whom a rule is for. With no name, everyone."""
+    """The user, group or application that a rule matches. With no name, it is everyone."""
 
     # "user", "group" or "application".
     subject: str = ""
@@ -21,13 +21,14 @@ class Submitter(NamedTuple):
     def of(cls, rule: Rule) -> "Submitter":
         return cls(rule.subject, rule.matches) if rule.matches else cls()
 
-    def may_be(self, other: "Submitter") -> bool:
-        """A job has one user and one application, but its user has many groups."""
+    def may_overlap(self, other: "Submitter") -> bool:
+        """Whether one job can belong to both. A job has one user and one application, but its user has many groups."""
         return (
             self.subject != other.subject or self.subject == "group" or self == other or "%" in self.name + other.name
         )
 
     def job(self, queue: str = "") -> Submission:
+        """Returns an example job of this submitter."""
         named = {"user": "someone", "group": "some-group", "application": "", self.subject: self.name}
         return Submission.model_construct(
             user=named["user"], groups=(named["group"],), application=named["application"], queue=queue
@@ -35,33 +36,40 @@ class Submitter(NamedTuple):
 
     @property
     def jobs(self) -> str:
+        """The submitter's jobs, in words."""
         return f"the jobs of the {self.subject} {self.name}" if self.name else "jobs"
 
 
 class RuleTargets:
+    """Follows one tree's rules without a concrete job. A `position` is an index into those rules."""
+
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self._rules = tree.rules.rules
         self._matching: dict[str, list[tuple[str, str]]] = {}
 
     @cached_property
-    def everywhere(self) -> list[str]:
-        """A parent that creates queues stands for them."""
-        return [each.path for each in self._tree.walk() if each.is_leaf or each.creates_queues]
+    def all_destinations(self) -> list[str]:
+        """The paths of all leaves, and of the parents that create queues, which stand for their future children."""
+        return [queue.path for queue in self._tree.walk() if queue.is_leaf or queue.creates_queues]
 
     def is_reached(self, position: int, submitter: Submitter) -> bool:
-        return not any(self._settles(rule, submitter) for rule in self._rules[:position])
+        """Whether any of the submitter's jobs can get as far as the rule at `position`."""
+        return not any(self._decides_all_jobs(rule, submitter) for rule in self._rules[:position])
 
     def from_rule(self, position: int, submitter: Submitter) -> Iterator[tuple[str, Rule | None]]:
-        """Where the submitter's jobs may go from that rule on, each with the rule that sends them, if one does."""
+        """Yields where the submitter's jobs may go from `position` on, each path with the rule that
+        sends them, if any.
+        """
         for rule in self._rules[position:]:
-            if submitter.may_be(Submitter.of(rule)):
+            if submitter.may_overlap(Submitter.of(rule)):
                 yield from ((path, rule) for path in self.of_rule(rule, submitter))
-            if self._settles(rule, submitter):
+            if self._decides_all_jobs(rule, submitter):
                 return
         yield from ((path, None) for path in self._unplaced)
 
     def of_rule(self, rule: Rule, submitter: Submitter) -> list[str]:
+        """Returns where this one rule, or its fallback, may send the submitter's jobs."""
         if rule.action is PlacementAction.REJECT:
             return []
         if "%default" in rule.target:
@@ -79,10 +87,10 @@ class RuleTargets:
 
     @property
     def _unplaced(self) -> list[str]:
-        """Without override, a job that asks for a queue meets no rule."""
-        return self.everywhere if self._tree.get(OVERRIDE) else [DEFAULT_QUEUE]
+        """Where the jobs go that no rule places. With override off, only jobs that name no queue meet the rules."""
+        return self.all_destinations if self._tree.get(OVERRIDE) else [DEFAULT_QUEUE]
 
-    def _settles(self, rule: Rule, submitter: Submitter) -> bool:
+    def _decides_all_jobs(self, rule: Rule, submitter: Submitter) -> bool:
         """Whether none of the submitter's jobs gets past the rule."""
         if Submitter.of(rule) not in (Submitter(), submitter) or rule.action is PlacementAction.SET_DEFAULT:
             return False
@@ -99,18 +107,20 @@ class RuleTargets:
         if "%" not in rule.target:
             return [rule.target]
         if "%specified" in rule.target:
-            return self.everywhere if self._tree.get(OVERRIDE) else []
+            return self.all_destinations if self._tree.get(OVERRIDE) else []
         if rule.target not in self._matching:
-            self._matching[rule.target] = list(self._fitting(rule.target.split(".")))
-        users = {each.name.replace(".", "_dot_") for each in (submitter, Submitter.of(rule)) if each.subject == "user"}
+            self._matching[rule.target] = list(self._matching_queues(rule.target.split(".")))
+        users = {
+            party.name.replace(".", "_dot_") for party in (submitter, Submitter.of(rule)) if party.subject == "user"
+        }
         return [path for path, user in self._matching[rule.target] if not (user and users) or user in users]
 
-    def _fitting(self, pattern: list[str]) -> Iterator[tuple[str, str]]:
-        """Each queue whose path can end so, with the user that it takes, if it takes a certain one."""
+    def _matching_queues(self, pattern: list[str]) -> Iterator[tuple[str, str]]:
+        """Yields each queue whose path can end in the pattern, with the name that %user must have for it, or ""."""
         for queue in self._tree.walk():
             # None stands for a name that is yet to be created. A parent may create two levels at once.
-            unborn = [[]] if queue.is_leaf else [[None], [None, None]] if queue.creates_queues else []
-            for below in unborn:
+            creatable = [[None], [None, None]] if queue.creates_queues else []
+            for below in [[]] if queue.is_leaf else creatable:
                 names = [*queue.path.split("."), *below][-len(pattern) :]
                 parts = list(zip(pattern, names, strict=False))
                 fits = all(part in VARIABLES or name in (part, None) for part, name in parts)

@@ -1,4 +1,4 @@
-"""Says what a rule does."""
+"""Describes a placement rule in a plain sentence."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from queueconf.schedulers.yarn.releases import Release
 from queueconf.schedulers.yarn.resolve.rules import VARIABLES, PlacementAction, Rule
 from queueconf.schedulers.yarn.warn.rule_typos import substituted_parts
 
-_SLOTS = {name: name[1:].replace("_", " ") for name in VARIABLES} | {
+_VARIABLE_NAMES = {name: name[1:].replace("_", " ") for name in VARIABLES} | {
     "%specified": "requested queue",
     "%default": "default queue",
 }
@@ -22,7 +22,7 @@ _FALLBACKS = {
     "placeDefault": "if that fails, use the default queue",
     "reject": "if that fails, reject the job",
 }
-_ANYWHERE = re.compile(f"({'|'.join(name for name in VARIABLES if name != '%secondary_group')})")
+_INLINE_VARIABLE = re.compile(f"({'|'.join(name for name in VARIABLES if name != '%secondary_group')})")
 
 
 def describe_rule(rule: Rule, release: Release) -> list[Phrase]:
@@ -37,7 +37,7 @@ def _condition(rule: Rule, release: Release) -> Iterator[Phrase]:
         yield Phrase("For any application, ")
     else:
         yield Phrase(_CONDITIONS[rule.subject])
-        yield from _in_text(rule.matches) if release.has_rule_engine else [Phrase(rule.matches, "name")]
+        yield from _split_at_variables(rule.matches) if release.has_rule_engine else [Phrase(rule.matches, "name")]
         yield Phrase(" (that very name, not a wildcard), " if "*" in rule.matches else ", ")
 
 
@@ -55,28 +55,33 @@ def _action(rule: Rule, release: Release) -> Iterator[Phrase]:
     else:
         yield Phrase("place the job in ")
         is_named = rule.target in ("%specified", "%default")
-        yield from [Phrase(f"the {_SLOTS[rule.target]}")] if is_named else describe_target(rule, release)
+        yield from [Phrase(f"the {_VARIABLE_NAMES[rule.target]}")] if is_named else describe_target(rule, release)
         creation = ", creating it if needed" if rule.may_create else " if it exists"
         yield Phrase(f"{creation}; {_FALLBACKS[rule.fallback]}", "aside")
 
 
 def describe_target(rule: Rule, release: Release) -> list[Phrase]:
+    """Splits the target into literal names and the variables that this release fills in."""
     if rule.action is PlacementAction.SET_DEFAULT:
-        return _in_text(rule.target)
-    parts = rule.target.split(".")
+        return _split_at_variables(rule.target)
     filled = substituted_parts(rule, release)
     words: list[Phrase] = []
     plain = ""
-    for index, part in enumerate(parts):
-        plain += "." * bool(index)
-        if part in _SLOTS and index in filled:
-            words += [Phrase(plain, "name"), Phrase(_SLOTS[part], "slot")]
+    for index, part in enumerate(rule.target.split(".")):
+        plain += "." if index else ""
+        if part in _VARIABLE_NAMES and index in filled:
+            words += [Phrase(plain, "name"), Phrase(_VARIABLE_NAMES[part], "slot")]
             plain = ""
         else:
             plain += part
-    return [each for each in (*words, Phrase(plain, "name")) if each.text]
+    return [piece for piece in (*words, Phrase(plain, "name")) if piece.text]
 
 
-def _in_text(text: str) -> list[Phrase]:
-    parts = _ANYWHERE.split(text)
-    return [Phrase(_SLOTS[part], "slot") if at % 2 else Phrase(part, "name") for at, part in enumerate(parts) if part]
+def _split_at_variables(text: str) -> list[Phrase]:
+    """For a text in which YARN fills in variables anywhere, and not only as whole parts of a path."""
+    parts = _INLINE_VARIABLE.split(text)
+    return [
+        Phrase(_VARIABLE_NAMES[part], "slot") if index % 2 else Phrase(part, "name")
+        for index, part in enumerate(parts)
+        if part
+    ]

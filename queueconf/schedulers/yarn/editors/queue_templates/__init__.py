@@ -1,0 +1,1 @@
+"""Edits and previews the templates from which YARN creates dynamic queues."""

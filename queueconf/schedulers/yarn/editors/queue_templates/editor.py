@@ -1,4 +1,4 @@
-"""Templates for dynamic queues."""
+"""Implements the templates editor, and previews the queue that YARN would create at a path."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from queueconf.schedulers.yarn.running_trees import running_tree
 from queueconf.schedulers.yarn.simulate.queue_creation import temporary_queue, try_to_create
 from queueconf.schedulers.yarn.simulate.trace import Trace
 from queueconf.schedulers.yarn.warn.common.job_probe import JobProbe
-from queueconf.schedulers.yarn.warn.unusable_leaves import labels_to_try
+from queueconf.schedulers.yarn.warn.failing_first_jobs import labels_to_try
 
 
 class YarnTemplates:

@@ -1,5 +1,6 @@
-"""Puts the smallest job that there is into an idle leaf, with the simulator's code, and says what stops it."""
+"""Submits the smallest possible job to an idle leaf, with the simulator's code, and reports what stops it."""
 
+import math
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ APPLICATIONS, PARALLEL = "maximum-applications", "max-parallel-apps"
 
 
 class JobStage(Enum):
-    """Where a job stops, in the order in which it meets them."""
+    """The stages at which a job can be stopped, in the order in which it meets them."""
 
     REQUEST = auto()
     ACCESS = auto()
@@ -33,19 +34,23 @@ class JobStage(Enum):
 
 
 class JobObstacle(NamedTuple):
+    """What keeps every job from running in a leaf."""
+
     stage: JobStage
-    # A clause, and the key to change.
+    # Why the job stops, as a clause, and the key to change.
     cause: str
     key: str
     # The partition that the job was bound for.
     label: str = ""
-    # A clause with its comma, where it rests on a site key that was not supplied.
+    # A clause such as ", if …", when the obstacle depends on a site key that was not supplied.
     condition: str = ""
-    # For a limit on applications: it is that of each user, and not the leaf's.
+    # Whether an application limit is the one for each user, and not the leaf's own.
     is_per_user: bool = False
 
 
 class JobProbe:
+    """Tries jobs on one tree, and leaves no application behind."""
+
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self._containers = ContainerChecker(tree)
@@ -57,11 +62,13 @@ class JobProbe:
         self._knows_labels = unmodelled.keys() <= {AUTHORIZER}
 
     def obstacle(self, leaf: YarnQueue, label: str = "") -> JobObstacle | None:
-        """A job with no label gets the leaf's default one. Whether the leaf is stopped is not looked at."""
+        """Returns None if a job can run. A job with no label gets the leaf's default. A stopped leaf
+        counts as running.
+        """
         trace = Trace(self._tree)
         if label and self._tree.spec.nodes and label not in self._labels_on_nodes:
             # Its nodes may only have been left out, but a key that is missing is missing on any nodes.
-            return _missing_key(leaf, label)
+            return _missing_label_capacity(leaf, label)
         job = self._job.model_copy(update={"label": label}) if label else self._job
         try:
             container = self._containers.check(leaf, job, trace)
@@ -108,7 +115,9 @@ class JobProbe:
         if container.obstacle:
             # A site key may send the job to another partition than the one that it asks for.
             return (
-                _in_allocation(container.obstacle, container.label or "") if asked.label or self._knows_labels else None
+                _allocation_obstacle(container.obstacle, container.label or "")
+                if asked.label or self._knows_labels
+                else None
             )
         if application.status is JobStatus.NEVER_STARTS:
             key = _key_of(trace.steps[-1])
@@ -117,8 +126,13 @@ class JobProbe:
         return None
 
 
+def user_limit_factor(tree: YarnTree, factor: float) -> float:
+    """Returns infinity for -1, in the releases where that means no limit."""
+    return math.inf if factor == -1 and tree.release.has_unlimited_factor else factor
+
+
 def one_users_fraction(leaf: YarnQueue) -> float:
-    """Of the leaf's application limit."""
+    """Returns the fraction of the leaf's application limit that one user may take."""
     factor = leaf.get("user-limit-factor")
     if factor == -1 and leaf.tree.release.has_unlimited_factor:
         return 1
@@ -126,14 +140,16 @@ def one_users_fraction(leaf: YarnQueue) -> float:
 
 
 def _least_limited_user(tree: YarnTree) -> str:
-    """Where the limit for all users lets none run, those with a limit of their own still may."""
+    """Returns the user with the highest max-parallel-apps. A limit of their own beats a general limit of 0."""
     head, tail = keys.PREFIX + "user.", "." + PARALLEL
     named = (key[len(head) : -len(tail)] for key in tree.config.raw if key.startswith(head) and key.endswith(tail))
     return max(["anyone", *filter(None, named)], key=lambda user: user_parallel_limit(tree, user)[0] or 0)
 
 
 def _admits_someone(leaf: YarnQueue) -> bool:
-    """The ACLs of new queues count too, since they admit the job that creates them."""
+    """Whether any ACL lets anyone submit. A dynamic queue's own ACLs count, since they admit the job
+    that creates it.
+    """
     at_creation = [queue.get(name) for queue in leaf.lineage() if queue.dynamic for name in (SUBMIT, ADMINISTER)]
     return any(acl != Acl() for acl in (leaf.value(SUBMIT).effective.value, *at_creation))
 
@@ -142,11 +158,11 @@ def _key_of(step: TraceStep) -> str:
     return keys.key_of(step.address) if step.address else ""
 
 
-def _missing_key(leaf: YarnQueue, label: str) -> JobObstacle | None:
+def _missing_label_capacity(leaf: YarnQueue, label: str) -> JobObstacle | None:
     lacking = [queue for queue in leaf.lineage() if label not in queue.labels]
     is_closed = leaf.tree.is_legacy and not leaf.effective_share(label).maximum_fraction
-    return _in_allocation(missing_label_obstacle(lacking[-1], label), label) if lacking and is_closed else None
+    return _allocation_obstacle(missing_label_obstacle(lacking[-1], label), label) if lacking and is_closed else None
 
 
-def _in_allocation(found: ContainerObstacle, label: str) -> JobObstacle:
+def _allocation_obstacle(found: ContainerObstacle, label: str) -> JobObstacle:
     return JobObstacle(JobStage.ALLOCATION, found.cause, found.key, label, found.condition)

@@ -1,4 +1,4 @@
-"""Which parents, listed or yet to be created, a template applies under."""
+"""Finds the parents, static or yet to be created, whose new children a template applies to."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -8,57 +8,63 @@ from queueconf.schedulers.yarn.resolve.key_parser import PARENT_TEMPLATE
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, QueueScope
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.templates import wildcard_paths
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 
-# They stand for any name that no key mentions.
+# In a path, these stand for a dynamic queue with any name that no key mentions.
 NEW_PARENT, NEW_LEAF = "<parent>", "<leaf>"
 
 
 class CreatingParent(NamedTuple):
-    """A parent of dynamic queues, and the listed queue that it is, or is created under."""
+    """A parent of dynamic queues at `path`, and the static queue that it is, or that it would be created under."""
 
-    child_queues: YarnQueue
+    static_queue: YarnQueue
     path: str
-    # Whether its children can be parents too.
-    has_parents: bool
+    # Whether the depth limit lets its children be parents too.
+    may_have_subparents: bool
 
 
 class TemplateParents:
-    def __init__(self, survey: TreeFacts) -> None:
-        self._survey = survey
-        self._by_form: dict[str, list[CreatingParent]] = {}
+    """Looks up the parents for a template's path, which may end in wildcards."""
 
-    def hosts(self, path: str, template: str) -> list[CreatingParent]:
+    def __init__(self, facts: TreeFacts) -> None:
+        self._facts = facts
+        self._by_pattern: dict[str, list[CreatingParent]] = {}
+
+    def parents_for(self, path: str, template: str) -> list[CreatingParent]:
+        """Returns the parents that this kind of template at this path applies under."""
         if template == keys.V1_TEMPLATE:
-            queue = self._survey.queues.get(path)
+            queue = self._facts.queues.get(path)
             return [CreatingParent(queue, queue.path, False)] if queue and queue.kind is QueueKind.MANAGED else []
-        hosts = self.of_form(path)
-        return [each for each in hosts if each.has_parents] if template == PARENT_TEMPLATE else hosts
+        return [
+            parent for parent in self.v2_parents_at(path) if parent.may_have_subparents or template != PARENT_TEMPLATE
+        ]
 
-    def of_form(self, form: str) -> list[CreatingParent]:
-        if form not in self._by_form:
-            fixed = form.partition(".*")[0]
-            starts = self._v2_below.get(fixed, []) if fixed != form else []
+    def v2_parents_at(self, pattern: str) -> list[CreatingParent]:
+        """Returns the v2 parents that the path matches."""
+        if pattern not in self._by_pattern:
+            fixed = pattern.partition(".*")[0]
+            starts = self._v2_below.get(fixed, []) if fixed != pattern else []
             if (
-                (above := self._survey.nearest(fixed))
+                (above := self._facts.nearest(fixed))
                 and above.is_in_scope(QueueScope.V2_PARENTS)
                 and above not in starts[:1]
             ):
                 starts = [above, *starts]
-            self._by_form[form] = [host for start in starts if (host := self._host(start, form))]
-        return self._by_form[form]
+            self._by_pattern[pattern] = [parent for start in starts if (parent := self._match(start, pattern))]
+        return self._by_pattern[pattern]
 
     @cached_property
     def _v2_below(self) -> dict[str, list[YarnQueue]]:
+        """By path, the static v2 parents at or below it."""
         below: dict[str, list[YarnQueue]] = {}
-        for queue in self._survey.queues.values():
+        for queue in self._facts.queues.values():
             for above in queue.lineage() if queue.is_in_scope(QueueScope.V2_PARENTS) else ():
                 below.setdefault(above.path, []).append(queue)
         return below
 
-    def _host(self, start: YarnQueue, form: str) -> CreatingParent | None:
-        extra = [NEW_PARENT if part == "*" else part for part in form.split(".")[start.path.count(".") + 1 :]]
-        path, spare = ".".join([start.path, *extra]), self._survey.levels_created(start) - len(extra)
-        if spare < 1 or not self._survey.may_exist(path) or form not in wildcard_paths(start.tree.config, path):
+    def _match(self, start: YarnQueue, pattern: str) -> CreatingParent | None:
+        extra = [NEW_PARENT if part == "*" else part for part in pattern.split(".")[start.path.count(".") + 1 :]]
+        path, spare = ".".join([start.path, *extra]), self._facts.levels_created(start) - len(extra)
+        if spare < 1 or not self._facts.may_exist(path) or pattern not in wildcard_paths(start.tree.config, path):
             return None
         return CreatingParent(start, path, spare > 1)

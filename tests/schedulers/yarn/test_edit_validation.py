@@ -1,3 +1,5 @@
+"""Which edits YARN's specs take: site keys, secrets, and keys of queues that come and go."""
+
 import pytest
 
 from queueconf.core.edits import SetChildren, SetSite, SetValue, UnsetValue

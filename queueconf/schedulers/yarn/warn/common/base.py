@@ -1,9 +1,10 @@
-"""What several warnings need to know about a tree, worked out once."""
+"""Defines what every check takes and gives: the TreeFacts that it reads, and the DraftWarning that it yields."""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from queueconf.core.results.findings import Fix
 from queueconf.core.results.verdicts import Verdict
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import startup
@@ -12,6 +13,7 @@ from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.key_parser import TEMPLATES, ParsedKey, parse_key
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
@@ -24,15 +26,40 @@ _SHARES = ("capacity", "maximum-capacity", "maximum-am-resource-percent")
 _LIMITS = ("user-limit-factor", "minimum-user-limit-percent", "maximum-applications")
 
 
+class DraftWarning(NamedTuple):
+    """A warning before it is merged with its repeats and becomes a Finding."""
+
+    code: str
+    message: str
+    queue: str = ""
+    key: str = ""
+    fix: Fix | None = None
+    # Warnings with the same code and cause are merged. With None, this one never is.
+    cause: str | None = None
+    # Whether the key is in yarn-site.xml.
+    site: bool = False
+    # What must be true of a file that was not supplied. It completes "provided that …".
+    condition: str = ""
+    # The placement rule that the message opens with, if the rules page shows the warning beside it.
+    rule: Rule | None = None
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        """What a waiver names."""
+        return self.code, self.queue, self.key
+
+
 class TreeFacts:
+    """A tree with its keys parsed into `entries`, and cached answers about its queues."""
+
     def __init__(self, tree: YarnTree) -> None:
         self.tree = tree
         self.raw = tree.config.raw
-        # The listed queues, parents first.
+        # The static queues by path, parents first.
         self.queues = {queue.path: queue for queue in tree.walk() if not queue.dynamic}
         self.variables = {name for text in self.raw.values() if "${" in text for name in VARIABLE.findall(text)}
         self.entries: list[ParsedKey] = []
-        # The scheduler's keys that end in no real property.
+        # The keys with the scheduler's prefix that end in no real property.
         self.unknown: list[str] = []
         for key in self.raw:
             if key.startswith(keys.PREFIX) and key not in self.variables:
@@ -53,13 +80,13 @@ class TreeFacts:
 
     @cached_property
     def in_use(self) -> list[ParsedKey]:
-        """The entries that this version has, without those of queues that cannot exist."""
-        known = (each for each in self.entries if each.row_in(self.tree.spec.version))
-        return [each for each in known if not each.path or each.template or self.may_exist(each.path)]
+        """The entries that this Hadoop version reads, without those of queues that cannot exist."""
+        known = (entry for entry in self.entries if entry.row_in(self.tree.spec.version))
+        return [entry for entry in known if not entry.path or entry.template or self.may_exist(entry.path)]
 
     @cached_property
     def by_name(self) -> dict[str, list[ParsedKey]]:
-        """Those entries and the site's keys that count, by the name of their row."""
+        """The entries in use and the site keys that YARN reads, by property name."""
         entries: dict[str, list[ParsedKey]] = {}
         for entry in self.in_use:
             entries.setdefault(entry.rows[0].name, []).append(entry)
@@ -71,26 +98,30 @@ class TreeFacts:
 
     @cached_property
     def templates(self) -> list[ParsedKey]:
-        return [each for each in self.in_use if each.template]
+        return [entry for entry in self.in_use if entry.template]
 
     def is_stopped(self, queue: YarnQueue) -> bool:
-        return any(each.key("state") in self.raw for each in queue.lineage()) and queue.stopped
+        """A quick `queue.stopped`, which resolves nothing unless a state key is set."""
+        return any(ancestor.key("state") in self.raw for ancestor in queue.lineage()) and queue.stopped
 
     def nearest(self, path: str) -> YarnQueue | None:
-        """The listed queue at this path, or else the nearest above it."""
+        """Returns the static queue at this path, or else the nearest one above it."""
         while path and path not in self.queues:
             path = path.rpartition(".")[0]
         return self.queues.get(path)
 
     def queue_of(self, path: str) -> str:
+        """Returns the path of the static queue that a warning about `path` is shown on, or ""."""
         return queue.path if (queue := self.nearest(path)) else ""
 
     def levels_created(self, queue: YarnQueue) -> int:
+        """Returns how many levels of dynamic queues YARN may create below the queue."""
         if queue.kind is QueueKind.MANAGED:
             return 1
         return int(queue.as_written(MAX_QUEUE_DEPTH).value) if queue.creates_queues else 0
 
     def may_exist(self, path: str) -> bool:
+        """Whether a queue at this path is static or could be created."""
         above = self.nearest(path)
         if above is None or path == above.path:
             return above is not None
@@ -98,14 +129,14 @@ class TreeFacts:
         return len(below) <= self.levels_created(above) and _NEVER_IN_A_PATH.isdisjoint(below)
 
     def setting(self, leaf: YarnQueue, name: str) -> Any:
-        """A value that no parent hands down. Leaves with the same text have the same value, so few are resolved."""
+        """Returns a property that is not inherited. Leaves with the same text share one resolution, for speed."""
         text = name, self.raw.get(leaf.key(name))
         if text not in self._settings:
             self._settings[text] = leaf.get(name)
         return self._settings[text]
 
     def parsed(self, key: str, row: Property, label: str = "") -> Any:
-        """None where YARN refuses or ignores the text."""
+        """Returns the key's parsed value, or None if YARN refuses or ignores its text."""
         try:
             return row.type.parse(self.tree.text(key), self.tree.parse_context._replace(label=label))
         except (BadValue, IgnoredValue):
@@ -116,7 +147,7 @@ class TreeFacts:
         return self.parsed(entry.key, row, entry.label) if row else None
 
     def is_unknown(self, key: str) -> bool:
-        """Whether the value depends on the ResourceManager's environment."""
+        """Whether the value has a ${variable} that only the ResourceManager's environment can define."""
         text = self.raw.get(key, "")
         return "${" in text and bool(self.tree.config.unknown_variables(text))
 
@@ -131,11 +162,14 @@ class TreeFacts:
         return self._refused[queue.path]
 
     def is_sound(self, queue: YarnQueue) -> bool:
-        """Whether its figures can be believed: nothing about it is refused, or rests on a file that is missing."""
+        """Whether the queue's figures can be trusted: no error on it or above it, and no missing file
+        that they need.
+        """
         return not any(map(self.is_refused, queue.lineage())) and not why_unsure(self.tree, queue.path)
 
 
 def static_subtree(top: YarnQueue) -> Iterator[YarnQueue]:
+    """Yields the queue and its static descendants, parents first."""
     waiting = [top]
     while waiting:
         yield (queue := waiting.pop())

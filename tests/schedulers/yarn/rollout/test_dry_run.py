@@ -7,7 +7,7 @@ from collections import Counter
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout.step_checks import also_starts
+from queueconf.schedulers.yarn.rollout.dry_run import also_starts
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import faults
 from tests.oracle.yarn.generate.draft import Draft

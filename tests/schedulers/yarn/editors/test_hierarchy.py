@@ -118,15 +118,15 @@ def test_a_renamed_queue_keeps_its_place_and_a_waiver_follows():
 @pytest.mark.parametrize(
     ("more", "plan", "flag"),
     [
-        (LEGACY, ("remove", "root.dev"), "Rule 4: user etl → lab names a queue that is removed."),
+        (LEGACY, ("remove", "root.dev"), "etl → lab names a queue that is removed"),
         ({"queue-mappings": "u:x:${q}", "/q": "root.dev.lab"}, ("move", "root.dev", "root.x"), "from a ${variable}"),
-        ({}, ("add", "root.dev", ["default"], ""), "Several queues are now called default."),
+        ({}, ("add", "root.dev", ["default"], ""), "now called default"),
         ({}, ("remove", "root.default"), "Jobs that name no queue go to root.default"),
         ({"queue-mappings": "u:%user:%primary_group"}, ("move", "root.dev.lab", "root.dev.x"), "picks a queue by name"),
         (
             {"root.prod.*.auto-queue-creation-v2.template.priority": "1"},
             ("move", "root.prod.users", "root.dev.users"),
-            "The templates on root.prod.* no longer reach root.dev.users.",
+            "root.prod.* no longer reach root.dev.users",
         ),
         ({"root.new.state": "STOPPED"}, ("add", "root", ["new"], ""), "already had keys for root.new"),
     ],

@@ -1,3 +1,5 @@
+"""Making a dynamic queue static. The values that it must keep are the real ResourceManager's."""
+
 import pytest
 
 from queueconf.core.edits import apply_edits

@@ -1,3 +1,5 @@
+"""Granting and withdrawing access to a node label. What each queue may use is the real ResourceManager's answer."""
+
 import random
 
 import pytest
@@ -71,12 +73,10 @@ def test_each_switch_loads_in_the_resource_manager_and_changes_nothing_else(reso
 
 
 def test_allowing_says_which_ancestors_got_the_label_and_which_queues_were_kept_as_they_were():
-    notes = EDITOR.switch(tree_of(STARTS["closed"]).find("root.a.x.m"), "gpu", allowed=True).notes
-    assert notes == [
-        "A queue needs its ancestors to have the label, so it was added to root.a, root.a.x.",
-        "The labels of root.a.x.n, root.a.y stay as they were, and are now set there.",
-        "It has no capacity on gpu yet.",
-    ]
+    added, kept, to_do = EDITOR.switch(tree_of(STARTS["closed"]).find("root.a.x.m"), "gpu", allowed=True).notes
+    assert added.endswith("added to root.a, root.a.x.")
+    assert "of root.a.x.n, root.a.y stay" in kept
+    assert "no capacity on gpu" in to_do
 
 
 def test_withdrawing_names_the_capacity_and_the_templates_that_are_left():

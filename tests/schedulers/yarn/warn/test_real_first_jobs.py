@@ -11,10 +11,9 @@ from queueconf.schedulers.registry import scheduler_for
 from queueconf.schedulers.yarn.keys import MAIN_FILE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.queue_creation import temporary_queue
+from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 from queueconf.schedulers.yarn.warn.common.template_parents import NEW_LEAF
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
-from queueconf.schedulers.yarn.warn.failing_first_jobs import try_first_jobs
-from queueconf.schedulers.yarn.warn.unusable_leaves import labels_to_try
+from queueconf.schedulers.yarn.warn.failing_first_jobs import labels_to_try, try_first_jobs
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate.demands import SITE
 from tests.oracle.yarn.generate.draft import Draft
@@ -116,7 +115,7 @@ def test_a_leaf_is_warned_of_just_when_it_runs_nothing(filler, version):
     for seed in range(COUNTS[version]):
         case, path, labels = question(seed, version)
         ends = {
-            end.label: end.concern for end in try_first_jobs(TreeFacts(YarnTree(case.spec())))[1] if end.leaf == path
+            end.label: end.warning for end in try_first_jobs(TreeFacts(YarnTree(case.spec())))[1] if end.leaf == path
         }
         # What stops a job with no label is said once, though it may stop those with a label too.
         for label in [each for each in labels if each in ends or "" not in ends]:
@@ -125,8 +124,8 @@ def test_a_leaf_is_warned_of_just_when_it_runs_nothing(filler, version):
             if (label in ends) == bool(real["running"]):
                 disagreements[seed, path, label] = real, ends.get(label)
         codes = {each.code for each in warnings(case.spec())}
-        for concern in ends.values():
-            assert ("zero-allocation" if "maximum-allocation" in concern.key else concern.code) in codes, seed
+        for warning in ends.values():
+            assert ("zero-allocation" if "maximum-allocation" in warning.key else warning.code) in codes, seed
     print(f"{version}: {COUNTS[version]} files; the first jobs were {dict(fates)}")
     assert disagreements == {}
     assert set(fates) >= ({"running", "rejected", "short", "held"} if FULL else {"running", "rejected"})

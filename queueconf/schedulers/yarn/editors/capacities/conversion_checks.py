@@ -1,10 +1,12 @@
-"""Why a subtree cannot be written in another style."""
+"""Checks a conversion of capacities to another mode: what prevents it, and which resources and limits it changes."""
 
+import math
 from collections.abc import Iterator, Sequence
 
-from queueconf.core.protocols.editors.shares import Conversion
-from queueconf.core.resources.amounts import MEMORY
+from queueconf.core.protocols.editors.shares import Conversion, ConversionDrift
+from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.text.words import format_list
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.codes import on_label
 from queueconf.schedulers.yarn.editors.capacities.configured import (
     CapacityMode,
@@ -14,6 +16,10 @@ from queueconf.schedulers.yarn.editors.capacities.configured import (
 )
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+
+_RESOURCES = ("guaranteed-resources", "maximum-resources")
+_LEAF_RESOURCES = ("am-resource-limit", "user-am-resource-limit")
+_COUNTS = ("maximum-applications", "maximum-applications-per-user")
 
 
 def list_paths(paths: Sequence[str]) -> str:
@@ -25,6 +31,7 @@ def child_labels(parent: YarnQueue) -> list[str]:
 
 
 def find_obstacles(top: YarnQueue, target: CapacityMode) -> Conversion | None:
+    """Returns a Conversion that lists the obstacles, or None if there are none."""
     tree, found = top.tree, Conversion()
     static = [queue for queue in top.subtree() if not queue.dynamic]
     if target is CapacityMode.WEIGHT and not tree.release.has_weights:
@@ -37,7 +44,7 @@ def find_obstacles(top: YarnQueue, target: CapacityMode) -> Conversion | None:
         )
     # The assumed size follows the amounts of root's children, so converting those would move it.
     has_amounts = not top.parent and any(
-        each.amounts for label in child_labels(top) for each in child_capacities(top, label)
+        child.amounts for label in child_labels(top) for child in child_capacities(top, label)
     )
     if tree.size_assumed and (target is CapacityMode.ABSOLUTE or has_amounts):
         found.needs_nodes = True
@@ -49,16 +56,16 @@ def find_obstacles(top: YarnQueue, target: CapacityMode) -> Conversion | None:
             f"There are no nodes{on_label(label)}, so its shares come to no amounts." for label in sorted(empty)
         ]
     if target is CapacityMode.ABSOLUTE:
-        found.obstacles += _against_amounts(static)
-    found.obstacles += _unclear(static)
+        found.obstacles += _obstacles_to_amounts(static)
+    found.obstacles += _unknown_capacities(static)
     return found if found.obstacles else None
 
 
 def _lacks_nodes(parent: YarnQueue, label: str) -> bool:
-    return not parent.tree.total(label) and any(each.number for each in child_capacities(parent, label))
+    return not parent.tree.total(label) and any(child.number for child in child_capacities(parent, label))
 
 
-def _against_amounts(static: list[YarnQueue]) -> Iterator[str]:
+def _obstacles_to_amounts(static: list[YarnQueue]) -> Iterator[str]:
     tree = static[0].tree
     if tree.is_legacy and (v2 := [queue.path for queue in static if queue.has_v2 and queue.kind is QueueKind.PARENT]):
         yield (
@@ -74,14 +81,50 @@ def _against_amounts(static: list[YarnQueue]) -> Iterator[str]:
         queue.path for queue in others for label in queue.labels if not queue.effective_share(label).guaranteed[MEMORY]
     ]
     if zero and not tree.size_assumed:
-        yield f"Hadoop {version} does not count zero as an absolute amount, and that is what {list_paths(zero)} would have."
+        paths = list_paths(zero)
+        yield f"Hadoop {version} does not count zero as an absolute amount, and that is what {paths} would have."
 
 
-def _unclear(static: list[YarnQueue]) -> Iterator[str]:
+def _unknown_capacities(static: list[YarnQueue]) -> Iterator[str]:
     groups = [(queue, child_capacities(queue, label)) for queue in static for label in child_labels(queue)]
     if why := why_shares_unsure(static[0]):
         yield f"What these queues get is not known, since {why}."
-    elif broken := [each.queue.path for _, asks in groups for each in asks if each.form is CapacityMode.UNREADABLE]:
+    elif broken := [
+        child.queue.path for _, capacities in groups for child in capacities if child.mode is CapacityMode.UNREADABLE
+    ]:
         yield f"The capacity of {list_paths(broken)} cannot be read. Correct it first."
-    elif static[0].tree.is_legacy and (mixed := [queue.path for queue, asks in groups if len(modes_used(asks)) > 1]):
-        yield f"The children of {list_paths(mixed)} mix kinds that legacy queue mode cannot compare. Give them one kind."
+    elif static[0].tree.is_legacy and (
+        mixed := [queue.path for queue, capacities in groups if len(modes_used(capacities)) > 1]
+    ):
+        yield (
+            f"The children of {list_paths(mixed)} mix kinds that legacy queue mode cannot compare. Give them one kind."
+        )
+
+
+def measure_drift(before: YarnQueue, after: YarnQueue) -> list[ConversionDrift]:
+    """Returns the values that differ, the largest relative change first."""
+    found = []
+    for old in before.subtree():
+        if (new := after.tree.find(old.path)) is None:
+            found.append(
+                ConversionDrift(old.path, _RESOURCES[0], str(old.get(_RESOURCES[0])), "cannot be created", "", None)
+            )
+            continue
+        per_label = _RESOURCES + _LEAF_RESOURCES if old.is_leaf else _RESOURCES
+        names = [keys.with_label(label, name) for label in old.labels for name in per_label]
+        for name in [*names, *_COUNTS] if old.is_leaf else names:
+            if old.get(name) != new.get(name):
+                found.append(_describe_change(old.path, name, old.get(name), new.get(name)))
+    return sorted(found, key=lambda change: -(change.size or math.inf))
+
+
+def _describe_change(path: str, name: str, before: Resources | int, after: Resources | int) -> ConversionDrift:
+    old, new = (side if isinstance(side, Resources) else Resources({"": side}) for side in (before, after))
+    deltas = {
+        resource: new[resource] - old[resource] for resource in sorted({*old, *new}) if new[resource] != old[resource]
+    }
+    words = (
+        ("+" if delta > 0 else "−") + format_amount(resource, abs(delta)).strip() for resource, delta in deltas.items()
+    )
+    size = max(abs(delta / old[resource]) if old[resource] else math.inf for resource, delta in deltas.items())
+    return ConversionDrift(path, name, str(before), str(after), ", ".join(words), size if size < math.inf else None)
