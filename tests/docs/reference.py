@@ -12,7 +12,7 @@ from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
 from queueconf.schedulers.yarn.warn import tight_limits
-from queueconf.schedulers.yarn.warn.common import draft_warning
+from queueconf.schedulers.yarn.warn.common import postprocessing
 
 DOCS = Path(__file__).parents[2] / "docs"
 NOTICE = "<!-- `make reference` writes this page from the tables in queueconf/schedulers/yarn. -->"
@@ -134,7 +134,7 @@ def findings_page():
         f"    key: {keys.queue_key('root.adhoc', tight_limits.FACTOR)}\n    reason: Dozens of analysts share it.\n```"
     )
     yield (
-        f"More than {draft_warning.MOST_REPEATS} warnings with one cause become a single warning, "
+        f"More than {postprocessing.MOST_REPEATS} warnings with one cause become a single warning, "
         "with the first one's key and the queue above them\nall. "
         "Its fix and its waiver cover every one of them, for as long as that key stays first."
     )

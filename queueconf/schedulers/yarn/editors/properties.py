@@ -11,7 +11,7 @@ from queueconf.schedulers.yarn.editors.comparison.effective_values import field_
 from queueconf.schedulers.yarn.files.validation import is_own_key
 from queueconf.schedulers.yarn.resolve import special_lookups
 from queueconf.schedulers.yarn.resolve.key_parser import TEMPLATES
-from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT, variant_name
+from queueconf.schedulers.yarn.resolve.lookup import variant_name
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, QueueScope, field_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -37,7 +37,7 @@ class YarnProperties:
         plain = [
             field_for(row, variant_name(row, user))
             for row in rows
-            for user in (users if row.name == USER_WEIGHT else [""])
+            for user in (users if row.name == keys.USER_WEIGHT else [""])
         ]
         labelled = [(row, label) for label in tree.partitions if label for row in rows if row.per_label]
         return plain + [field_for(row, variant_name(row, label), label) for row, label in labelled]

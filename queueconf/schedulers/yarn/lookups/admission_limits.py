@@ -6,12 +6,11 @@ from queueconf.core.protocols.lookups import AppDemand, AppLimit, LimitOutcome
 from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.core.spec.model import Address
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.yarn import java
+from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.queues import inaccessible_labels
 from queueconf.schedulers.yarn.lookups.addresses import address_to_edit
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS, has_invalid_value
+from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.applications import user_parallel_limit
 from queueconf.schedulers.yarn.simulate.containers import LABELS_ENABLED, cluster_maximum_address, largest_in_cluster
@@ -58,10 +57,10 @@ def _size_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     if not largest[MEMORY]:
         over.append(MEMORY)
     resource = over[0] if over else MEMORY
-    key = next((key for key, name in ALLOCATION_PARTS.items() if name == resource), None)
+    key = next((key for key, name in keys.ALLOCATION_PARTS.items() if name == resource), None)
     name = key if key and not leaf.has_own("maximum-allocation") else "maximum-allocation"
     allowed = 0 if over else None
-    shown = Resources({name: largest[name] for name in {*ALLOCATION_PARTS.values(), *over}})
+    shown = Resources({name: largest[name] for name in {*keys.ALLOCATION_PARTS.values(), *over}})
     in_site = leaf.tree.cluster_maximum(resource, site_only=True)
     address: Address | None = address_to_edit(leaf, name)
     detail, assumed = "", leaf.value(name).assumed
@@ -120,7 +119,7 @@ def _leaf_limit(leaf: YarnQueue, title: str, name: str, *, for_each_user: bool) 
 
 def _user_parallel_limit(tree: YarnTree, user: str) -> AppLimit:
     usual, (most, key) = tree.settings.value(f"user.{PARALLEL}"), user_parallel_limit(tree, user)
-    is_own = key != key_for(f"user.{PARALLEL}")
+    is_own = key != keys.key_for(f"user.{PARALLEL}")
     if most is None or has_invalid_value(usual):
         raise InputError(f"A user's {PARALLEL} is not a whole number, so a submission would bring YARN down.")
     address = tree.config.origin(key).address

@@ -6,7 +6,7 @@ from queueconf.core.protocols.lookups import MOST_TRIED, AccessStatus, QueueAcce
 from queueconf.core.results.traces import JobOutcome, JobStatus, StepResult, TraceStep, deciding_step
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Spec
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -34,7 +34,7 @@ def find_queue_access(tree: YarnTree, job: Submission, prefer: str) -> UserAcces
         path = default_outcome.created[0].rpartition(".")[0] if default_outcome.created else default_outcome.placed
         if path in candidates and candidates[path].status in (AccessStatus.BLOCKED, AccessStatus.DENIED):
             candidates[path] = _access_by_rule(candidates[path], default_outcome)
-    enabled = tree.settings.value(ACL_ENABLE)
+    enabled = tree.settings.value(keys.ACL_ENABLE)
     acls_off = None if enabled.value else _acl_verdict(tree, tree.root.path, job)
     return UserAccess(list(candidates.values()), default_outcome, acls_off, enabled.assumed)
 

@@ -17,7 +17,6 @@ from queueconf.schedulers.yarn.files import daemon_files
 from queueconf.schedulers.yarn.files.read import spec_from_keys
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote import expected_values, reported_values
-from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -68,7 +67,7 @@ def _in_other_files(tree: YarnTree) -> Iterator[str]:
     """Names what a revision delivers outside its main file. Other site keys only describe the cluster,
     so cannot drift.
     """
-    if path := tree.text(rules.JSON_FILE):
+    if path := tree.text(keys.JSON_FILE):
         yield f"the rules in {path}"
     for key in tree.config.site.set:
         if key.startswith(keys.PREFIX) and key not in tree.config.own:

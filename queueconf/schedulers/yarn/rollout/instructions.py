@@ -95,7 +95,7 @@ def _add_instructions(step: RolloutStep, before: YarnTree, after: YarnTree, *, h
 
 
 def rules_file(tree: YarnTree) -> str | None:
-    return rules.rules_file_text(tree) if tree.text(rules.JSON_FILE) else None
+    return rules.rules_file_text(tree) if tree.text(keys.JSON_FILE) else None
 
 
 def other_file_edits(before: YarnTree, after: YarnTree) -> Iterator[Instruction]:
@@ -103,8 +103,8 @@ def other_file_edits(before: YarnTree, after: YarnTree) -> Iterator[Instruction]
     where = _on_which_hosts(read_deployment(before.config), read_deployment(after.config))
     for file, edits in _site_edits(before.config, after.config):
         yield Instruction(f"First, in {file}{where}: {edits}")
-    text, path = rules_file(after), after.text(rules.JSON_FILE)
-    if text is not None and (text, path) != (rules_file(before), before.text(rules.JSON_FILE)):
+    text, path = rules_file(after), after.text(keys.JSON_FILE)
+    if text is not None and (text, path) != (rules_file(before), before.text(keys.JSON_FILE)):
         yield Instruction(f"First put the file of rules at {path}{where}")
 
 
@@ -123,7 +123,7 @@ def _refresh_instructions(
 
     then = ""
     if before.config.site.set.get(_PRIORITY) != after.config.site.set.get(_PRIORITY) or (
-        before.settings.site_value(_PRIORITY) != after.settings.site_value(_PRIORITY)
+        before.settings.in_site(_PRIORITY).value != after.settings.in_site(_PRIORITY).value
     ):
         then = f" && {commands.REFRESH_PRIORITY}"
     if not cluster.has_store:

@@ -14,8 +14,6 @@ from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.resourcemanagers import Deployment, read_deployment
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import payloads, standbys
 from queueconf.schedulers.yarn.rollout.refresh_steps import Workarounds
@@ -23,7 +21,7 @@ from queueconf.schedulers.yarn.rollout.removals import RecreateReason
 from queueconf.schedulers.yarn.warn.refresh_differences import NOTICEABLE_SHARE
 
 NEVER_ACTIVE = "With HA, no ResourceManager would become active with the target, since that takes a refresh."
-_KNOWN = {key_for(name) for name in SCHEDULER_WIDE}
+_KNOWN = {keys.key_for(name) for name in SCHEDULER_WIDE}
 # Keys that are known by their pattern, and that a refresh reads again.
 _KNOWN_ENDINGS = (".max-parallel-apps", ".maximum-allocation", ".minimum-allocation")
 
@@ -98,7 +96,9 @@ def alternatives(workarounds: Workarounds, cluster: Deployment) -> Iterator[str]
 
 def unknown_maximum(workarounds: Workarounds, running: YarnTree) -> Iterator[str]:
     shrinking = [running.find(path) for path, why in workarounds.recreated.items() if why is RecreateReason.ALLOCATION]
-    unsure = [leaf.path for leaf in shrinking if leaf and any(leaf.value(name).assumed for name in ALLOCATION_PARTS)]
+    unsure = [
+        leaf.path for leaf in shrinking if leaf and any(leaf.value(name).assumed for name in keys.ALLOCATION_PARTS)
+    ]
     if unsure:
         yield (
             f"The cluster's maximum allocation is not known, so that of {format_list(unsure)} is taken to shrink. "

@@ -9,7 +9,6 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check.uncertainty import READ_AT_START, unverifiable_site_changes
 from queueconf.schedulers.yarn.resolve import resourcemanagers
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
-from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout import payloads
 from queueconf.schedulers.yarn.rollout.dry_run import DryRun, StepRefused
@@ -34,7 +33,7 @@ def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
         if name not in unsure and (before := running.get(name)) != (after := target.get(name)):
             yield f"YARN reads {name} only at start, and it goes from {_short_text(before)} to {_short_text(after)}."
     for name in running.parse_context.resource_names:
-        key = type_key(name, "minimum-allocation")
+        key = keys.resource_type_key(name, "minimum-allocation")
         differs = running.minimum_allocation[name] != target.minimum_allocation[name]
         if differs and key not in unsure and running.text(key) != target.text(key):
             yield f"YARN reads {key} only at start."

@@ -8,7 +8,6 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.placement import why_refused
 from queueconf.schedulers.yarn.resolve import rules, targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.step_keys import KeyChanges
 
@@ -38,7 +37,7 @@ def _allocation_as_created(leaf: YarnQueue | None) -> KeyChanges:
     """Keeps the maximum allocation of a dynamic leaf that was made static, and so lost what templates gave it."""
     if not (leaf and leaf.before_refresh and leaf.before_refresh.dynamic and not leaf.dynamic):
         return {}
-    return {leaf.key(name): str(leaf.before_refresh.get(name)) for name in ALLOCATION_PARTS}
+    return {leaf.key(name): str(leaf.before_refresh.get(name)) for name in keys.ALLOCATION_PARTS}
 
 
 def _safe_target(rule: rules.Rule, base: YarnTree, stand_ins: Mapping[str, str]) -> str:
@@ -63,8 +62,8 @@ def _retarget_rules(base: YarnTree, new_targets: Mapping[int, str]) -> KeyChange
             )
         else:
             # The key beats the file, so the file of rules stays as it is.
-            text = rules.rules_file_text(base) if key == rules.JSON_FILE else base.text(key)
-            changes[rules.JSON_RULES] = _retarget_json(text or "", in_order)
+            text = rules.rules_file_text(base) if key == keys.JSON_FILE else base.text(key)
+            changes[keys.JSON_RULES] = _retarget_json(text or "", in_order)
     return changes
 
 

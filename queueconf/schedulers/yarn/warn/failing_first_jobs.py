@@ -14,8 +14,6 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import LEAF_TEMPLATE, PARENT_TEMPLATE
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.settings import key_for
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL
 from queueconf.schedulers.yarn.simulate.queue_creation import temporary_queue
@@ -77,7 +75,7 @@ def _key_signatures(facts: TreeFacts) -> dict[str, frozenset[tuple[str, object]]
     for entry in facts.in_use:
         text = facts.raw[entry.key]
         # Whom an ACL names makes no difference, as long as it plainly names someone.
-        is_open = entry.name in ACL_NAMES and text.lstrip()[:1].isalnum()
+        is_open = entry.name in keys.ACL_NAMES and text.lstrip()[:1].isalnum()
         own_keys.setdefault(entry.path, []).append((entry.name, is_open or text))
     return {path: frozenset(own) for path, own in own_keys.items()}
 
@@ -208,7 +206,7 @@ def _key_to_set(leaf: YarnQueue, name: str) -> str:
 
 def _zero_applications_warning(facts: TreeFacts, leaf: YarnQueue, obstacle: JobObstacle) -> DraftWarning:
     message = f"{leaf.path} rejects every job: {obstacle.cause}."
-    if obstacle.key == key_for(APPLICATIONS):
+    if obstacle.key == keys.key_for(APPLICATIONS):
         return DraftWarning("zero-applications", message, key=obstacle.key)
     key, fix = _key_to_set(leaf, APPLICATIONS), None
     if one_users_fraction(leaf) * SUGGESTED_APPLICATIONS > 1.01 and not leaf.has_own(APPLICATIONS):

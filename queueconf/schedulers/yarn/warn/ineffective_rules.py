@@ -10,23 +10,19 @@ from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.rules import (
     BUILT_IN,
-    JSON_FILE,
-    JSON_RULES,
     LEGACY_KEYS,
-    MAPPINGS,
     VARIABLES,
     PlacementAction,
     Rule,
     keys_in_force,
 )
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, PREPROCESSOR, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
 FORMAT = "mapping-rule-format"
-_KEYS_BY_FORMAT = {"legacy": (MAPPINGS, APP_NAME_RULES), "json": (JSON_RULES, JSON_FILE)}
+_KEYS_BY_FORMAT = {"legacy": (keys.MAPPINGS, keys.APP_NAME_RULES), "json": (keys.JSON_RULES, keys.JSON_FILE)}
 _NAMED_BY = {"%user": "user", "%primary_group": "group", "%secondary_group": "group", "%application": "application"}
 
 
@@ -47,15 +43,15 @@ def unused_rules(facts: TreeFacts) -> Iterator[DraftWarning]:
         yield DraftWarning("unused-rules", message, key=key, fix=fix)
     if chosen == "json" and len(written["json"]) == 2:
         message = "mapping-rule-json is set too and comes first, so no job is placed by the rules in this file."
-        yield DraftWarning("unused-rules", message, key=JSON_FILE)
+        yield DraftWarning("unused-rules", message, key=keys.JSON_FILE)
 
 
 def _rules_without_class(tree: YarnTree) -> Iterator[DraftWarning]:
-    classes = tree.settings.value(RULE_CLASSES)
+    classes = tree.settings.value(keys.RULE_CLASSES)
     for name, key in zip(BUILT_IN, _KEYS_BY_FORMAT["legacy"], strict=True):
         if java.trim(tree.text(key)) and not classes.assumed and name not in (classes.value or BUILT_IN[:1]):
             message = (
-                f"{RULE_CLASSES} does not list {name}, so Hadoop {tree.spec.version} places no job by these rules."
+                f"{keys.RULE_CLASSES} does not list {name}, so Hadoop {tree.spec.version} places no job by these rules."
             )
             yield DraftWarning("unused-rules", message, key=key)
 
@@ -71,7 +67,7 @@ def unreachable_rules(facts: TreeFacts) -> Iterator[DraftWarning]:
         if others := [str(rule.number) for rule, _ in pairs[1:]]:
             message += f" No job reaches rule {format_list(others, 8)} either."
         yield DraftWarning(
-            "unreachable-rule", message, key=key, fix=_reordering_fix(facts) if key == MAPPINGS else None
+            "unreachable-rule", message, key=key, fix=_reordering_fix(facts) if key == keys.MAPPINGS else None
         )
 
 
@@ -110,26 +106,29 @@ def _always_decides(tree: YarnTree, rule: Rule) -> bool:
 
 def _reordering_fix(facts: TreeFacts) -> Fix | None:
     tree = facts.tree
-    entries, rules = java.trimmed_list(facts.raw[MAPPINGS]), [rule for rule in tree.rules.rules if rule.key == MAPPINGS]
-    if "${" in facts.raw[MAPPINGS] or len(entries) != len(rules):
+    entries, rules = (
+        java.trimmed_list(facts.raw[keys.MAPPINGS]),
+        [rule for rule in tree.rules.rules if rule.key == keys.MAPPINGS],
+    )
+    if "${" in facts.raw[keys.MAPPINGS] or len(entries) != len(rules):
         return None
     pairs = sorted(zip(entries, rules, strict=True), key=lambda pair: _audience(pair[1]) is None)
     if any(find_shadowed_rules(tree, [rule for _, rule in pairs])):
         return None
     return fixes.change_keys(
-        tree, "Put the rule for anyone last", put={MAPPINGS: ",".join(entry for entry, _ in pairs)}
+        tree, "Put the rule for anyone last", put={keys.MAPPINGS: ",".join(entry for entry, _ in pairs)}
     )
 
 
 def _are_all_rules_known(tree: YarnTree) -> bool:
     """Whether every rule could be read, and nothing else is known to place jobs."""
-    if tree.get(PREPROCESSOR) or set(tree.get(RULE_CLASSES)) - set(BUILT_IN):
+    if tree.get(keys.PREPROCESSOR) or set(tree.get(keys.RULE_CLASSES)) - set(BUILT_IN):
         return False
     return not (tree.rules.missing_file or tree.rules.problems)
 
 
 def _site_condition(tree: YarnTree) -> str:
-    if tree.config.knows(RULE_CLASSES) and tree.config.knows(PREPROCESSOR):
+    if tree.config.knows(keys.RULE_CLASSES) and tree.config.knows(keys.PREPROCESSOR):
         return ""
     return f", if {keys.SITE_FILE} adds no placement of its own"
 
@@ -162,7 +161,10 @@ def unreached_v1_parents(facts: TreeFacts) -> Iterator[DraftWarning]:
     if is_open or any("%" in name or "$" in name for name in parents) or not _are_all_rules_known(tree):
         return
     # Rules that are written and not read have a warning of their own, or depend on yarn-site.xml.
-    if any(java.trim(tree.text(key)) for key in {*LEGACY_KEYS, JSON_RULES, JSON_FILE}.difference(keys_in_force(tree))):
+    if any(
+        java.trim(tree.text(key))
+        for key in {*LEGACY_KEYS, keys.JSON_RULES, keys.JSON_FILE}.difference(keys_in_force(tree))
+    ):
         return
     for queue in facts.queues.values():
         is_unreached = queue.kind is QueueKind.MANAGED and queue.name not in parents

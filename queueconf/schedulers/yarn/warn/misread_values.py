@@ -9,9 +9,7 @@ from queueconf.core.text.words import did_you_mean, format_list
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
-from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, LISTED
-from queueconf.schedulers.yarn.resolve.special_lookups import ALLOCATION_PARTS
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN
 from queueconf.schedulers.yarn.values.types import BOOLEAN, EXACT_BOOLEAN, quoted
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
@@ -72,7 +70,7 @@ def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]
 def invisible_characters(facts: TreeFacts) -> Iterator[DraftWarning]:
     """Such characters come with text pasted from a web page or a document, and YARN keeps them in the name."""
     for key, text in facts.tree.config.own.items():
-        is_names = key.endswith((".queues", ".queue-mappings", keys.LABELS, *ACL_NAMES))
+        is_names = key.endswith((".queues", ".queue-mappings", keys.LABELS, *keys.ACL_NAMES))
         if is_names and not text.isascii() and (found := _INVISIBLE.search(text)):
             character = f"{unicodedata.name(found[0]).lower()} (U+{ord(found[0]):04X})"
             message = (
@@ -122,7 +120,8 @@ def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
         # Without memory the whole value is dropped, which has a warning of its own.
         if unlisted and {"memory", MEMORY} & set(named):
             message = (
-                f"{LISTED} does not list {format_list(unlisted)}, so YARN leaves that out of {quoted(text)}."
+                f"{keys.RESOURCE_TYPES} does not list {format_list(unlisted)}, "
+                f"so YARN leaves that out of {quoted(text)}."
                 f"{did_you_mean(unlisted[0], tree.parse_context.resource_names)}"
             )
             yield DraftWarning("unlisted-resource", message, facts.queue_of(entry.path), entry.key, cause=unlisted[0])
@@ -131,7 +130,7 @@ def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
 def zero_allocations(facts: TreeFacts) -> Iterator[DraftWarning]:
     for entry in facts.by_name.get("maximum-allocation", ()):
         yield from _check_maximum_allocation(facts, entry)
-    for entry in (entry for name in ALLOCATION_PARTS for entry in facts.by_name.get(name, ())):
+    for entry in (entry for name in keys.ALLOCATION_PARTS for entry in facts.by_name.get(name, ())):
         is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in facts.raw
         if not is_overruled and (most := facts.value_of(entry)) is not None and most <= 0:
             message = (
@@ -155,7 +154,7 @@ def _check_maximum_allocation(facts: TreeFacts, entry: ParsedKey) -> Iterator[Dr
         message += " After memory=, a bare number is bytes; write memory-mb=."
     elif amounts and set(amounts) <= {MEMORY, VCORES} and text.count("=") == len(amounts):
         head = entry.key.removesuffix(entry.name)
-        put = {head + name: str(amounts[part]) for name, part in ALLOCATION_PARTS.items() if amounts[part]}
+        put = {head + name: str(amounts[part]) for name, part in keys.ALLOCATION_PARTS.items() if amounts[part]}
         fix = fixes.change_keys(facts.tree, "Limit only what it names", put=put, remove=[entry.key])
     yield DraftWarning("zero-allocation", message, facts.queue_of(entry.path), entry.key, fix, " ".join(missing))
 

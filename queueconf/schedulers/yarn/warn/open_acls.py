@@ -8,9 +8,7 @@ from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.keys import AUTHORIZER
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE, ADMINISTER, SUBMIT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
@@ -33,19 +31,19 @@ class Restriction(NamedTuple):
 
 def ineffective_acls(facts: TreeFacts) -> Iterator[DraftWarning]:
     restrictions = list(_restrictions(facts))
-    enabled = facts.tree.settings.value(ACL_ENABLE)
+    enabled = facts.tree.settings.value(keys.ACL_ENABLE)
     if restrictions and not enabled.value and not enabled.assumed:
         message = (
-            f"{ACL_ENABLE} is not true in {keys.SITE_FILE}, so no ACL is checked. "
+            f"{keys.ACL_ENABLE} is not true in {keys.SITE_FILE}, so no ACL is checked. "
             f"Anyone can submit, and kill anyone's jobs, in {_list_queues(restrictions)}."
         )
-        yield DraftWarning("acls-off", message, key=ACL_ENABLE, site=True)
+        yield DraftWarning("acls-off", message, key=keys.ACL_ENABLE, site=True)
         return
     if AUTHORIZER in unmodelled_keys(facts.tree):
         return
     by_open_queue: dict[YarnQueue, list[Restriction]] = {}
     for restriction in restrictions:
-        passes = ACL_NAMES if restriction.name == SUBMIT else (ADMINISTER,)
+        passes = keys.ACL_NAMES if restriction.name == keys.SUBMIT_ACL else (keys.ADMINISTER_ACL,)
         open_queues = [
             queue for queue in restriction.queue.lineage() if any(queue.get(name).everyone for name in passes)
         ]
@@ -59,7 +57,7 @@ def open_admin_acl(facts: TreeFacts) -> Iterator[DraftWarning]:
     """YARN checks yarn.admin.acl before a queue's ACL when someone kills or moves an application."""
     tree = facts.tree
     admins = tree.settings.value(ADMIN_ACL)
-    if not tree.get(ACL_ENABLE) or admins.assumed or not admins.value.everyone:
+    if not tree.get(keys.ACL_ENABLE) or admins.assumed or not admins.value.everyone:
         return
     if restrictions := list(_restrictions(facts)):
         state = "lets everyone in" if ADMIN_ACL in tree.config.site.set else "is not set, and so lets everyone in"
@@ -72,7 +70,7 @@ def open_admin_acl(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def _restrictions(facts: TreeFacts) -> Iterator[Restriction]:
     for entry in facts.in_use:
-        if entry.name in ACL_NAMES and not facts.is_unknown(entry.key):
+        if entry.name in keys.ACL_NAMES and not facts.is_unknown(entry.key):
             queue = facts.nearest(entry.path) if entry.template else facts.queues.get(entry.path)
             used = queue and (not entry.template or queue.creates_queues)
             if queue and used and not Acl.parse(facts.tree.text(entry.key)).everyone:
@@ -85,8 +83,10 @@ def _list_queues(restrictions: list[Restriction]) -> str:
 
 def _open_queue_warning(facts: TreeFacts, open_queue: YarnQueue, defeated: list[Restriction]) -> DraftWarning:
     """Words the warning for the highest queue that lets everyone in, and the restrictions below it that it defeats."""
-    submit, administer = ([restriction for restriction in defeated if restriction.name == name] for name in ACL_NAMES)
-    names = [name for name in (ACL_NAMES if submit else (ADMINISTER,)) if open_queue.get(name).everyone]
+    submit, administer = (
+        [restriction for restriction in defeated if restriction.name == name] for name in keys.ACL_NAMES
+    )
+    names = [name for name in (keys.ACL_NAMES if submit else (keys.ADMINISTER_ACL,)) if open_queue.get(name).everyone]
     default = ", which is the default there" if all(open_queue.key(name) not in facts.raw for name in names) else ""
     harms = [
         *([f"submit to {_list_queues(submit)}"] if submit else []),
@@ -109,16 +109,16 @@ def _closing_fix(
     lock anyone out.
     """
     put = {open_queue.key(name): NOBODY for name in names}
-    stays_open = not restricted and any(above.get(SUBMIT).everyone for above in open_queue.lineage())
+    stays_open = not restricted and any(above.get(keys.SUBMIT_ACL).everyone for above in open_queue.lineage())
     closed = {restriction.queue for restriction in restricted if not restriction.in_template}
     on_the_way = {above for restriction in restricted for above in restriction.queue.lineage()}
     waiting = [] if stays_open else [open_queue]
     while waiting:
         queue = waiting.pop()
-        if queue in closed or (queue is not open_queue and queue.get(SUBMIT).everyone):
+        if queue in closed or (queue is not open_queue and queue.get(keys.SUBMIT_ACL).everyone):
             continue
         if queue not in on_the_way:
-            put[queue.key(SUBMIT)] = "*"
+            put[queue.key(keys.SUBMIT_ACL)] = "*"
         elif queue.creates_queues:
             return None
         else:

@@ -11,7 +11,6 @@ from queueconf.schedulers.yarn.check.uncertainty import unverifiable_site_change
 from queueconf.schedulers.yarn.resolve.live_queues import with_live_queues
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 # A smaller difference in share comes only from the order in which floats are added.
@@ -32,7 +31,7 @@ def differences_from_restart(refreshed: YarnTree) -> Iterator[Finding]:
         now, later = format_value(refreshed.get(name)), format_value(restarted.get(name))
         message = f"{name} stays {now} until a restart makes it {later}."
         yield make_finding(
-            refreshed, "refresh-differs", message, key=key_for(name), site=SCHEDULER_WIDE[name].site_only
+            refreshed, "refresh-differs", message, key=keys.key_for(name), site=SCHEDULER_WIDE[name].site_only
         )
     waiting = [refreshed.root]
     while waiting:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from queueconf.core.results.findings import Fix
 from queueconf.core.text.words import format_list
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.releases import Release
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, VARIABLES, PlacementAction, Rule
+from queueconf.schedulers.yarn.resolve.rules import VARIABLES, PlacementAction, Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement_3_3 import GROUP_VARIABLES
 from queueconf.schedulers.yarn.values.types import quoted
@@ -131,7 +132,7 @@ def mistaken_rules(facts: TreeFacts) -> Iterator[DraftWarning]:
             message += f" See rule {format_list(list(dict.fromkeys(others)), 8)} too."
         corrections = [typo.correction for _, typo in pairs if typo.correction]
         fix = None
-        if len(corrections) == len(pairs) and key != JSON_FILE:
+        if len(corrections) == len(pairs) and key != keys.JSON_FILE:
             fix = _placeholder_fix(tree, key, dict(corrections))
         yield DraftWarning(code, message, key=key, fix=fix)
 

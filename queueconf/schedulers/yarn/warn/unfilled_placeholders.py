@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.rules import JSON_RULES, LEGACY_KEYS
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
+from queueconf.schedulers.yarn.resolve.rules import LEGACY_KEYS
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.values.types import quoted
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
@@ -15,7 +14,7 @@ _TEMPLATE_TAG = re.compile(r"\{\{.{0,80}?\}\}|\{%.{0,80}?%\}|<%.{0,80}?%>|%\(\w+
 # The ways in which people write "the job's user", and the like.
 PLACEHOLDER_PATTERN = re.compile(r"[%$]?\{[\w. -]{1,40}\}|<[\w -]{1,40}>|%[A-Za-z_][\w-]*%?|(?<!\w)\$[A-Za-z_]\w*")
 _JOB_ATTRIBUTE = re.compile(r"user(\.?name)?|(primary_?|secondary_?)?group|queue", re.I)
-_PROPERTIES_NAMING_USERS = (*ACL_NAMES, "acl_application_max_priority", "yarn.admin.acl")
+_PROPERTIES_NAMING_USERS = (*keys.ACL_NAMES, "acl_application_max_priority", "yarn.admin.acl")
 
 
 def find_template_tag(text: str) -> str:
@@ -27,7 +26,7 @@ def mistaken_placeholders(facts: TreeFacts) -> Iterator[DraftWarning]:
     tree = facts.tree
     for name, entries in facts.by_name.items():
         for entry in entries:
-            if not re.search(r"[{<%$@*]", facts.raw[entry.key]) or entry.key in (*LEGACY_KEYS, JSON_RULES):
+            if not re.search(r"[{<%$@*]", facts.raw[entry.key]) or entry.key in (*LEGACY_KEYS, keys.JSON_RULES):
                 continue
             text = tree.text(entry.key)
             explanation = _explain_acl(text) if name in _PROPERTIES_NAMING_USERS else ""

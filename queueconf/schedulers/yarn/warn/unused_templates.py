@@ -7,7 +7,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import LEAF_TEMPLATE, PARENT_TEMPLATE, ParsedKey
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, QueueScope
-from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH, v1_candidate_keys, v2_candidate_keys
+from queueconf.schedulers.yarn.resolve.templates import v1_candidate_keys, v2_candidate_keys
 from queueconf.schedulers.yarn.values.types import quoted
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 from queueconf.schedulers.yarn.warn.common.template_parents import NEW_LEAF, NEW_PARENT, CreatingParent, TemplateParents
@@ -49,12 +49,12 @@ def why_unmatched(facts: TreeFacts, template_parents: TemplateParents, path: str
         other = "" if template == PARENT_TEMPLATE else keys.V1_TEMPLATE
         return f"queues are created there the v1 way, from {keys.V1_TEMPLATE}", other
     if template_parents.v2_parents_at(path):
-        return f"{MAX_QUEUE_DEPTH} leaves room only for leaves there", ""
+        return f"{keys.MAX_QUEUE_DEPTH} leaves room only for leaves there", ""
     if queue and not queue.creates_queues:
         return f"{keys.V2}enabled is not true there, and a template reaches direct children only", ""
     if "*" in parts and (parts[0] == "*" or set(parts[parts.index("*") :]) != {"*"}):
         return "a * can stand only for whole names at the end of a path that starts with root", ""
-    return f"no parent that creates queues can have that path within {MAX_QUEUE_DEPTH}", ""
+    return f"no parent that creates queues can have that path within {keys.MAX_QUEUE_DEPTH}", ""
 
 
 def _always_loses(facts: TreeFacts, entry: ParsedKey, parents: list[CreatingParent]) -> Iterator[DraftWarning]:

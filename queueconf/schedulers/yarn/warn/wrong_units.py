@@ -11,7 +11,6 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.resolve.key_parser import ParsedKey
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import type_key
 from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES, quoted
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
@@ -162,9 +161,11 @@ def units_on_counts(facts: TreeFacts) -> Iterator[DraftWarning]:
         for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
             resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
             is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
-            if not is_counted and (resource in ("memory", MEMORY) or not tree.config.knows(type_key(name, "units"))):
+            if not is_counted and (
+                resource in ("memory", MEMORY) or not tree.config.knows(keys.resource_type_key(name, "units"))
+            ):
                 continue
-            own_unit, value = tree.text(type_key(resource, "units")), facts.value_of(entry)
+            own_unit, value = tree.text(keys.resource_type_key(resource, "units")), facts.value_of(entry)
             amounts = value if is_allocation or value is None else value.amounts
             is_right = own_unit.startswith(unit.upper()) if is_allocation else own_unit == "Mi"
             if amounts and resource in tree.parse_context.resource_names and not is_right and int(number):

@@ -11,7 +11,6 @@ from queueconf.schedulers.yarn.resolve import unmodelled_properties
 from queueconf.schedulers.yarn.resolve.key_parser import PropertyIndex
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _READ_BY_NO_QUEUE = PropertyIndex(
@@ -103,7 +102,7 @@ def _shape(queue: YarnQueue) -> object:
 
 
 def _affected_by(name: str) -> Affects:
-    if name in ACL_NAMES or name == "max-parallel-apps":
+    if name in keys.ACL_NAMES or name == "max-parallel-apps":
         return Affects.ACCESS
     if split_label(name)[1] in ("capacity", "maximum-capacity", "queues") or "template." in name:
         return Affects.SHARES

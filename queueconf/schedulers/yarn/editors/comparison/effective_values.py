@@ -6,11 +6,8 @@ They are who may submit or administer, the tightest max-parallel-apps, and the q
 from bisect import bisect_right
 
 from queueconf.core.results.provenance import FormulaInput, Resolved
-from queueconf.schedulers.yarn.keys import AUTHORIZER
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
-from queueconf.schedulers.yarn.resolve.lookup import USER_WEIGHT
+from queueconf.schedulers.yarn.keys import ACL_ENABLE, ACL_NAMES, AUTHORIZER, USER_WEIGHT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.value_chain import derived_value
 from queueconf.schedulers.yarn.values.acl import Acl
 

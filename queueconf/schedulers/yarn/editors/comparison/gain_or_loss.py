@@ -11,7 +11,6 @@ from queueconf.core.results.provenance import Resolved, Source, to_json_value
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.comparison import effective_values
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.values.capacity import Capacity
 from queueconf.schedulers.yarn.warn.common.job_probe import user_limit_factor
@@ -51,7 +50,7 @@ _KEEPS_ALL: dict[str, Callable[[Any, Any], bool | None]] = {
         "maximum-applications-per-user", "max-parallel-apps", effective_values.EFFECTIVE_PARALLEL_APPS,
         "maximum-am-resource-percent", "maximum-allocation-mb", "maximum-allocation-vcores", "priority",
         "disable_preemption", "average-capacity", "instantaneous-max-capacity", keys.V2 + "enabled",
-        keys.V2 + "max-queues", MAX_QUEUE_DEPTH, keys.V1 + "max-queues",
+        keys.V2 + "max-queues", keys.MAX_QUEUE_DEPTH, keys.V1 + "max-queues",
     ), operator.le),
     **dict.fromkeys((
         "guaranteed-resources", "maximum-resources", "am-resource-limit", "user-am-resource-limit",

@@ -15,9 +15,8 @@ from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn.editors.comparison.effective_values import SUBMITTERS, EffectiveValues
 from queueconf.schedulers.yarn.editors.comparison.rule_targets import RuleTargets, Submitter
-from queueconf.schedulers.yarn.keys import AUTHORIZER
+from queueconf.schedulers.yarn.keys import APP_NAME_RULES, AUTHORIZER, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.rules import PlacementAction, Rule
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE

@@ -21,7 +21,7 @@ from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, LEGAC
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import quoted
-from queueconf.schedulers.yarn.warn.common.tree_facts import TreeFacts
+from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 
 
 def convert_to_json(tree: YarnTree) -> list[Edit]:

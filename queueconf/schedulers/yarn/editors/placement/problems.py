@@ -9,8 +9,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import placement as errors
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.editors.placement.written_rules import FORMAT_KEY
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, PlacementAction, keys_in_force
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
+from queueconf.schedulers.yarn.resolve.rules import PlacementAction, keys_in_force
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import OVERRIDE
 from queueconf.schedulers.yarn.values.types import BadValue
@@ -59,12 +58,14 @@ def notes_by_number(tree: YarnTree) -> dict[int, list[RuleNote]]:
 def _general_notes(tree: YarnTree) -> Iterator[RuleNote]:
     for found in errors.check_rule_classes(tree):
         yield RuleNote(found.message, "error" if found.severity is Severity.ERROR else "warning", found.address)
-    in_force, classes = keys_in_force(tree), tree.settings.address(RULE_CLASSES)
+    in_force, classes = keys_in_force(tree), tree.settings.address(keys.RULE_CLASSES)
     if not in_force:
-        yield RuleNote(f"{RULE_CLASSES} lists neither user-group nor app-name, so YARN reads no rule.", "", classes)
-    elif not tree.release.has_rule_engine and APP_NAME_RULES not in in_force:
-        yield RuleNote(f"To place jobs by application name, list app-name in {RULE_CLASSES}.", "", classes)
-    for key in (key for key in (FORMAT_KEY, *in_force) if key in tree.config.raw and key != JSON_FILE):
+        yield RuleNote(
+            f"{keys.RULE_CLASSES} lists neither user-group nor app-name, so YARN reads no rule.", "", classes
+        )
+    elif not tree.release.has_rule_engine and keys.APP_NAME_RULES not in in_force:
+        yield RuleNote(f"To place jobs by application name, list app-name in {keys.RULE_CLASSES}.", "", classes)
+    for key in (key for key in (FORMAT_KEY, *in_force) if key in tree.config.raw and key != keys.JSON_FILE):
         origin, name = tree.config.origin(key), key.removeprefix(keys.PREFIX)
         if origin.recipe.error:
             yield RuleNote(f"{name} has no value. {origin.recipe.error}", "error", origin.address)

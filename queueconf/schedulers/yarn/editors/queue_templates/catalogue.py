@@ -21,7 +21,7 @@ from queueconf.schedulers.yarn.resolve.key_parser import (
 )
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueScope, field_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH, wildcard_paths
+from queueconf.schedulers.yarn.resolve.templates import wildcard_paths
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 from queueconf.schedulers.yarn.warn.common.template_parents import NEW_LEAF, NEW_PARENT, TemplateParents
@@ -35,7 +35,7 @@ V2 = CreationMode(
 )
 ENABLE_PROPERTIES = {V2: keys.V2 + "enabled", V1: keys.V1 + "enabled"}
 LIMIT_PROPERTIES = {
-    V2.name: (keys.V2 + "max-queues", MAX_QUEUE_DEPTH),
+    V2.name: (keys.V2 + "max-queues", keys.MAX_QUEUE_DEPTH),
     V1.name: (keys.V1 + "max-queues", keys.V1 + "fail-on-exceeding-parent-capacity"),
 }
 

@@ -31,7 +31,6 @@ from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types
 from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES, PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind, field_for
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.common.base import static_subtree
 
@@ -182,7 +181,7 @@ def _plan_making_static(spec: Spec, queue: YarnQueue) -> HierarchyPlan:
         f"Its dynamic parent {member.path} is static now too, and still creates queues." for member in dynamic[:-1]
     ]
     flagged = [
-        f"{MAX_QUEUE_DEPTH} now counts from {member.path}, so it reaches deeper."
+        f"{keys.MAX_QUEUE_DEPTH} now counts from {member.path}, so it reaches deeper."
         for member in dynamic
         if not member.is_leaf
     ]

@@ -16,8 +16,7 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, MAPPINGS, VARIABLES
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES
+from queueconf.schedulers.yarn.resolve.rules import VARIABLES
 from queueconf.schedulers.yarn.resolve.templates import wildcard_paths
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -26,10 +25,10 @@ _WORKFLOW_PRIORITIES = keys.PREFIX + "workflow-priority-mappings"
 _FIELD = r"[^:,\n]*+"
 # By key, a pattern whose first group matches each queue name in the value.
 _TARGETS = {
-    MAPPINGS: re.compile(rf"(?:^|[,\n]){_FIELD}:+{_FIELD}:+ *({_FIELD})"),
-    APP_NAME_RULES: re.compile(rf"(?:^|[,\n]){_FIELD}:+ *({_FIELD})"),
+    keys.MAPPINGS: re.compile(rf"(?:^|[,\n]){_FIELD}:+{_FIELD}:+ *({_FIELD})"),
+    keys.APP_NAME_RULES: re.compile(rf"(?:^|[,\n]){_FIELD}:+ *({_FIELD})"),
     _WORKFLOW_PRIORITIES: re.compile(rf"(?:^|[,\n]){_FIELD}:+ *({_FIELD})"),
-    JSON_RULES: re.compile(r'"(?:parentQueue|customPlacement|value)"\s*:\s*("(?:[^"\\]|\\.)*+")'),
+    keys.JSON_RULES: re.compile(r'"(?:parentQueue|customPlacement|value)"\s*:\s*("(?:[^"\\]|\\.)*+")'),
 }
 
 
@@ -88,7 +87,7 @@ class ReferenceUpdater:
             return new
 
         if pattern := _TARGETS.get(key):
-            replace = _rewrite_json_string if key == JSON_RULES else _rewrite_list_field
+            replace = _rewrite_json_string if key == keys.JSON_RULES else _rewrite_list_field
             text = pattern.sub(lambda found: found[0].removesuffix(found[1]) + replace(found[1], update_target), text)
         if self.to and (variable := "${" + keys.queue_key(self.left, "")) in text:
             changes[f"${{…{self.left}…}} → ${{…{self.to}…}}"] = None
@@ -157,7 +156,7 @@ class ReferenceUpdater:
             if path and self._was_moved_or_removed(path):
                 if not self.to:
                     yield f"{rule} names a queue that is removed."
-                elif rule.key == JSON_FILE:
+                elif rule.key == keys.JSON_FILE:
                     yield f"{rule} is in a file of its own, which is not changed."
                 elif rule.target not in self.old.config.raw[rule.key] and "${" in self.old.config.raw[rule.key]:
                     yield f"{rule} takes its queue from a ${{variable}}, which is not changed."

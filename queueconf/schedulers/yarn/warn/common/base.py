@@ -16,7 +16,6 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
-from queueconf.schedulers.yarn.resolve.templates import MAX_QUEUE_DEPTH
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import BadValue, IgnoredValue
 from queueconf.schedulers.yarn.warn.common.job_probe import JobProbe
@@ -118,7 +117,7 @@ class TreeFacts:
         """Returns how many levels of dynamic queues YARN may create below the queue."""
         if queue.kind is QueueKind.MANAGED:
             return 1
-        return int(queue.as_written(MAX_QUEUE_DEPTH).value) if queue.creates_queues else 0
+        return int(queue.as_written(keys.MAX_QUEUE_DEPTH).value) if queue.creates_queues else 0
 
     def may_exist(self, path: str) -> bool:
         """Whether a queue at this path is static or could be created."""

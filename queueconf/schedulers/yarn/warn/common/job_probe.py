@@ -9,9 +9,7 @@ from queueconf.core.results.traces import JobStatus, TraceStep
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import AUTHORIZER
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE, ADMINISTER, SUBMIT
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.settings import key_for
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.applications import Application, ApplicationTracker, user_parallel_limit
@@ -58,7 +56,9 @@ class JobProbe:
         self._job = Submission(user=_least_limited_user(tree))
         self._labels_on_nodes = {group.label for group in tree.spec.nodes if group.count}
         unmodelled = unmodelled_keys(tree)
-        self._checks_acls = tree.get(ACL_ENABLE) and AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
+        self._checks_acls = (
+            tree.get(keys.ACL_ENABLE) and AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
+        )
         self._knows_labels = unmodelled.keys() <= {AUTHORIZER}
 
     def obstacle(self, leaf: YarnQueue, label: str = "") -> JobObstacle | None:
@@ -81,13 +81,13 @@ class JobProbe:
             condition = ""
             if not self._tree.config.knows(AUTHORIZER):
                 condition = f", if {keys.SITE_FILE} names no other authorizer"
-            return JobObstacle(JobStage.ACCESS, cause, leaf.key(SUBMIT), condition=condition)
+            return JobObstacle(JobStage.ACCESS, cause, leaf.key(keys.SUBMIT_ACL), condition=condition)
         return self._application_limit(leaf, trace) or self._after_acceptance(leaf, container, trace)
 
     def _application_limit(self, leaf: YarnQueue, trace: Trace) -> JobObstacle | None:
         if (most := self._tree.get(APPLICATIONS)) <= 0:
             cause = f"the cluster's application limit is {most}"
-            return JobObstacle(JobStage.APPLICATION_LIMIT, cause, key_for(APPLICATIONS))
+            return JobObstacle(JobStage.APPLICATION_LIMIT, cause, keys.key_for(APPLICATIONS))
         try:
             self._applications.check_room(leaf, self._job.user, trace)
         except Rejected:
@@ -150,8 +150,10 @@ def _admits_someone(leaf: YarnQueue) -> bool:
     """Whether any ACL lets anyone submit. A dynamic queue's own ACLs count, since they admit the job
     that creates it.
     """
-    at_creation = [queue.get(name) for queue in leaf.lineage() if queue.dynamic for name in (SUBMIT, ADMINISTER)]
-    return any(acl != Acl() for acl in (leaf.value(SUBMIT).effective.value, *at_creation))
+    at_creation = [
+        queue.get(name) for queue in leaf.lineage() if queue.dynamic for name in (keys.SUBMIT_ACL, keys.ADMINISTER_ACL)
+    ]
+    return any(acl != Acl() for acl in (leaf.value(keys.SUBMIT_ACL).effective.value, *at_creation))
 
 
 def _key_of(step: TraceStep) -> str:

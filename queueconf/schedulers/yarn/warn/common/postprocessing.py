@@ -13,7 +13,6 @@ from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import startup
 from queueconf.schedulers.yarn.keys import PREFIX
-from queueconf.schedulers.yarn.resolve.templates import ACL_NAMES
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, static_subtree
 
@@ -89,7 +88,9 @@ def _is_harmless(edit: Edit) -> bool:
         return False
     if edit.at.name == "maximum-applications":
         return java.parse_integer(edit.value) is not None
-    return edit.at.name in ACL_NAMES or (edit.at.name in _TAKE_ANY_NUMBER and java.parse_float(edit.value) is not None)
+    return edit.at.name in keys.ACL_NAMES or (
+        edit.at.name in _TAKE_ANY_NUMBER and java.parse_float(edit.value) is not None
+    )
 
 
 def _adds_errors(tree: YarnTree, fix: Fix) -> bool:
