@@ -3,20 +3,32 @@ PORT ?= 8000
 BIN := .venv/bin
 # Each process has ResourceManagers and a browser of its own, so memory sets the limit.
 PARALLEL ?= --numprocesses auto --maxprocesses 3
+# The tests start many Python processes. Without bytecode, each would compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint oracles bench recordings reference
+.PHONY: run test test-integration lint format oracles bench recordings reference
 
 run: .venv/installed-app
 	QUEUECONF_DATA_DIR=$${QUEUECONF_DATA_DIR:-data} $(BIN)/queueconf serve --port $(PORT) --example
 
+# The tests that need only Python.
 test: .venv/installed-test
-	$(BIN)/pytest $(PARALLEL) --dist loadfile
+	$(BIN)/pytest $(PARALLEL) --dist loadfile -m "not integration"
+
+# The rest: the real schedulers, the browser, PostgreSQL, installs and races.
+test-integration: .venv/installed-test
+	$(BIN)/pytest $(PARALLEL) --dist loadfile -m integration
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: .venv/installed-lint
+	$(BIN)/ruff format .
+	$(BIN)/djlint templates --reformat --quiet --warn
 
 # Every comparison with a real scheduler, at full size.
 oracles: .venv/installed-test .venv/installed-kerberos

@@ -1,3 +1,5 @@
+"""Sorts the tests into `make test` and `make test-integration`, and gives them the real schedulers."""
+
 import os
 import shutil
 
@@ -9,6 +11,26 @@ from tests.oracle.yarn.resourcemanager import PROGRAMS, ResourceManager
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+
+INTEGRATION_FOLDERS = ("tests/browser/", "tests/oracle/salt/", "tests/packaging/", "tests/races/")
+INTEGRATION_FIXTURES = {"resource_manager", "cell"}
+
+
+def is_integration(test):
+    parameters = test.callspec.params.values() if hasattr(test, "callspec") else ()
+    return (
+        test.nodeid.startswith(INTEGRATION_FOLDERS)
+        or test.get_closest_marker("needs")
+        or INTEGRATION_FIXTURES.intersection(test.fixturenames)
+        or any(isinstance(value, str) and value == "postgresql" for value in parameters)
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for test in items:
+        if is_integration(test):
+            test.add_marker("integration")
 
 
 def require(*programs):

@@ -53,9 +53,19 @@ def new_page(chromium, complaints):
         context.close()
 
 
+@pytest.fixture(scope="session")
+def example_data(tmp_path_factory):
+    """A data folder with the example clusters. Copying it is quicker than migrating and importing for each test."""
+    folder = tmp_path_factory.mktemp("example")
+    with serving(folder, "--example"):
+        pass
+    return folder / "data"
+
+
 @pytest.fixture
-def server(tmp_path):
-    with serving(tmp_path, "--example") as served:
+def server(tmp_path, example_data):
+    shutil.copytree(example_data, tmp_path / "data")
+    with serving(tmp_path) as served:
         yield served
 
 

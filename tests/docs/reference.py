@@ -10,7 +10,7 @@ from queueconf.schedulers.yarn.releases import EVERY_VERSION
 from queueconf.schedulers.yarn.resolve import unmodelled_properties
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
-from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE, SITE
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.warn import tight_limits
 from queueconf.schedulers.yarn.warn.common import postprocessing
 
@@ -93,10 +93,12 @@ def properties_page():
     yield from by_group(PROPERTIES, ["Name", "Type", "Default", "Lookup", "Queues", "Versions", "Meaning"], queue_row)
     yield "## Scheduler-wide keys"
     yield f"The key is `{keys.PREFIX}NAME`, unless the name starts with `yarn.`."
-    yield from by_group((row for row in SCHEDULER_WIDE.values() if row.group != SITE), global_heads, global_row)
-    yield f"## Keys of {SITE}"
+    yield from by_group(
+        (row for row in SCHEDULER_WIDE.values() if row.group != keys.SITE_FILE), global_heads, global_row
+    )
+    yield f"## Keys of {keys.SITE_FILE}"
     yield f"Those marked *site only* do not take effect from {keys.MAIN_FILE}."
-    yield table(global_heads, (global_row(row) for row in SCHEDULER_WIDE.values() if row.group == SITE))
+    yield table(global_heads, (global_row(row) for row in SCHEDULER_WIDE.values() if row.group == keys.SITE_FILE))
     yield "## Other keys that Hadoop reads"
     yield "queueconf keeps and exports these, and never calls them unread, but does not resolve them."
     rows = [
@@ -142,7 +144,7 @@ def findings_page():
     yield (
         "A warning offers a fix where one is plainly right. A fix that YARN might refuse is tried first,\n"
         "and left out if it would add an error. In a very large file only the first few are tried, and the others are\n"
-        f"offered once those are dealt with. No fix edits {SITE}."
+        f"offered once those are dealt with. No fix edits {keys.SITE_FILE}."
     )
     yield "## Thresholds"
     yield "Some warnings appear only once you supply the nodes or the site files."
@@ -167,7 +169,7 @@ def findings_page():
             ],
             ["`capacity-above-maximum`", "As shares of the whole partition, not as the two percentages written."],
             ["`wrong-kind-of-queue`", "The value is not the default, and some leaf below goes without it."],
-            ["`acls-off`", f"{SITE} was given, and some queue's ACL is not `*`."],
+            ["`acls-off`", f"{keys.SITE_FILE} was given, and some queue's ACL is not `*`."],
         ],
     )
     yield "Stopped queues get no warning about zero guarantees or their limits."

@@ -8,7 +8,10 @@ import pytest
 
 from tests.faults.cases import CASES
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+pytestmark = [
+    pytest.mark.integration,
+    pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap"),
+]
 # The page's own part is the same for every reader, so it gets the bombs and the cases that take the most memory.
 UPLOADED = "past the size|entities|aliases|bomb|entries|mistakes|variables|elements"
 

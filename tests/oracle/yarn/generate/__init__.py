@@ -2,7 +2,7 @@
 
 import random
 
-from queueconf.schedulers.yarn.resolve.scheduler_wide import RESERVATIONS
+from queueconf.schedulers.yarn import keys
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import faults, folders, jobs, refreshes, rules
 from tests.oracle.yarn.generate.draft import Draft
@@ -20,7 +20,7 @@ def generate(seed, version="3.4"):
         steps.append(refreshes.edit(draft))
     # What the reservation system does to jobs and refreshes is not modelled.
     if not steps and any(key.endswith(".reservable") for key in case.conf):
-        case.site[RESERVATIONS] = "true"
+        case.site[keys.RESERVATIONS] = "true"
     return case
 
 
