@@ -8,8 +8,7 @@ from queueconf.cli import output
 from queueconf.cli.loading import Loaded, json_option, previous_option, takes_file
 from queueconf.core.json_output.checks import finding_json, verdict_json
 from queueconf.core.json_output.values import verdict_fields
-from queueconf.core.protocols.capabilities import KeepsPlans, Refreshes
-from queueconf.core.results.findings import Finding
+from queueconf.core.protocols.capabilities import Refreshes
 from queueconf.core.results.verdicts import Verdict
 from queueconf.core.simulation import scenarios
 
@@ -21,7 +20,7 @@ from queueconf.core.simulation import scenarios
 def check(loaded: Loaded, previous: Path | None, as_json: bool) -> None:
     """Say whether the scheduler would start with FILE, or take it in a refresh, and run its scenarios."""
     tree = loaded.tree(previous)
-    unsendable = _refusals_as_sent(loaded)
+    unsendable = list(loaded.scheduler.refusals_as_sent(files)) if (files := loaded.native) else []
     verdict = Verdict.from_findings(unsendable) if unsendable else tree.verdict()
     starts = loaded.spec.scenarios and not (loaded.tree().verdict() if previous else verdict).refuses
     results = scenarios.run_scenarios(loaded.scheduler, loaded.spec) if starts else []
@@ -54,9 +53,3 @@ def _print_scenarios(results: Sequence[scenarios.ScenarioResult]) -> None:
         output.say(f"Cannot tell whether the scenario “{each.scenario.name}” holds. {each.doubt}")
     held, broken = sum(each.holds for each in results), sum(bool(each.fault) for each in results)
     output.say(f"Scenarios: {held} held, {broken} broken" + (f", {len(unsure)} cannot be told." if unsure else "."))
-
-
-def _refusals_as_sent(loaded: Loaded) -> list[Finding]:
-    if isinstance(loaded.scheduler, KeepsPlans) and (files := loaded.native):
-        return list(loaded.scheduler.refusals_as_sent(files))
-    return []

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from functools import cached_property
 
 from queueconf.core.protocols.assumed_size import size_assumptions
-from queueconf.core.protocols.capabilities import Refreshes, SimulatesJobs, require, verdict_verb
+from queueconf.core.protocols.capabilities import HasLookups, Refreshes, SimulatesJobs, require, verdict_verb
 from queueconf.core.protocols.editors import require_editor
 from queueconf.core.protocols.editors.hierarchy import StopsQueues
 from queueconf.core.protocols.editors.rules import Rulebook
 from queueconf.core.protocols.editors.templates import TemplateCatalogue
+from queueconf.core.protocols.lookups import Lookups
 from queueconf.core.protocols.refresh import why_no_verdict
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.simulation import scenarios
@@ -49,6 +50,10 @@ class EvaluatedSpec:
     @property
     def job_simulator(self) -> SimulatesJobs:
         return require(self.scheduler, SimulatesJobs)
+
+    @property
+    def lookups(self) -> Lookups:
+        return require(self.scheduler, HasLookups).lookups
 
     @property
     def stops_queues(self) -> bool:

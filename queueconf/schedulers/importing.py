@@ -8,7 +8,6 @@ from queueconf.core import bundle
 from queueconf.core.bundle.verification import verify_zip
 from queueconf.core.edits import SetNodes
 from queueconf.core.protocols.capabilities import (
-    HasShorthand,
     HasSite,
     MergesFragments,
     ReadsUpdates,
@@ -145,12 +144,11 @@ def read_stored_spec(files: Sequence[InputFile]) -> Spec | None:
         raise InputError(f"{name} and {others[0]} are each a whole configuration, and they differ. Bring one.")
     scheduler = scheduler_for(spec)
     # People need not write it, and cannot choose it.
-    spec = spec.model_copy(update={"separator": scheduler.separator})
+    spec = spec.with_paths(scheduler.paths)
     _refuse_what_it_lacks(scheduler, spec)
     check_stored_layers(spec.layers)
     scheduler.validate_spec(spec)
-    if isinstance(scheduler, HasShorthand):
-        spec = scheduler.expand_spec(spec)
+    spec = scheduler.expand_spec(spec)
     # An unpacked bundle holds both forms, and either may have been edited since.
     exported = scheduler.write(spec) if len(files) > 1 and not bundle.is_unedited(files) else {}
     for file in files:

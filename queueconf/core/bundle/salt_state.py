@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from queueconf.core.protocols.capabilities import ReloadPlan, ReloadsByCluster, ReloadsByCommand, require, write_export
+from queueconf.core.protocols.capabilities import ReloadPlan, ReloadsByCommand, require, write_export
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.results.rollout import RolloutPlan, StepKind
 from queueconf.core.spec.model import SaltState, Spec
@@ -46,9 +46,7 @@ def state_members(
     usual, name = require(scheduler, ReloadsByCommand), spec.salt.name
     # The last step's files also undo what only the earlier configuration had.
     files = write_export(scheduler, (plan.steps[-1].spec if plan and plan.steps else None) or spec, earlier)
-    reload = ReloadPlan(spec.salt.command or usual.reload_command)
-    if isinstance(scheduler, ReloadsByCluster):
-        reload = scheduler.reload(spec, spec.salt)
+    reload = usual.reload(spec, spec.salt)
     delivery = _Delivery(spec.salt, posixpath.normpath(spec.salt.folder or usual.default_folder), reload, files)
     members = _states(delivery, plan) | {source: files[each] for each, source in delivery.sources.items()}
     return {f"salt/{name}/{each}": data for each, data in members.items()}

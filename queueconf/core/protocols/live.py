@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
@@ -23,6 +24,16 @@ class RequestDeclined(ClusterError):
     """Asking again will not help, and the request changed nothing."""
 
 
+class Authentication(StrEnum):
+    """A way for queueconf to sign in to a cluster."""
+
+    NONE = "none"
+    # The request names a user, and the daemon believes it.
+    SIMPLE = "simple"
+    KERBEROS = "kerberos"
+    BASIC = "basic"
+
+
 @dataclass(frozen=True)
 class Endpoint:
     # Each is a scheme, a host, and perhaps a port and a path. Whichever of them is active answers.
@@ -36,6 +47,14 @@ class Endpoint:
     timeout: float = 30
     # For Basic authentication: the file that has each address's password. Only a request ever reads it.
     passwords: Path | None = None
+
+    @property
+    def authentication(self) -> Authentication:
+        if self.kerberos:
+            return Authentication.KERBEROS
+        if self.passwords:
+            return Authentication.BASIC
+        return Authentication.SIMPLE if self.user else Authentication.NONE
 
 
 class QueueLoad(Document):
@@ -155,6 +174,11 @@ class Connector(Protocol):
     # What it talks to, for sentences.
     daemon: str
     example_address: str
+    example_user: str
+    # The ways to sign in to the daemon, the default first.
+    authentication: tuple[Authentication, ...]
+    # A regular expression for what is left on an address that was copied from one of the daemon's pages or API calls.
+    page_paths: str
 
     def read(self, endpoint: Endpoint) -> ClusterReading:
         """Raises ClusterError."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from queueconf.core.protocols.assumed_size import Sizing
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import Assumption
@@ -131,7 +130,6 @@ class Lookups(Protocol):
 
     # What every `room` takes for granted, as sentences.
     capacity_assumptions: tuple[str, ...]
-    sizing: Sizing
 
     def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> UserAccess:
         """Tries MOST_TRIED queues, first those with `prefer` in their lower-case path."""

@@ -1,64 +1,98 @@
-"""What every scheduler package offers. Pages and commands use only this, and what is in capabilities.py."""
+"""Defines the interface that every scheduler implements. The optional parts are in `capabilities`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from queueconf.core.edits import Edit
+from queueconf.core.protocols.assumed_size import Sizing
+from queueconf.core.protocols.declarations import ResourceType, ValueType
 from queueconf.core.protocols.editors import Editors
 from queueconf.core.protocols.tree import Tree
+from queueconf.core.results.findings import Finding
 from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.model import Address, Spec
+from queueconf.core.spec.paths import PathStyle
 from queueconf.core.text.inputs import InputFile
 
 
 class Scheduler(Protocol):
+    """Reads, checks, resolves and writes the configuration of one kind of scheduler. It keeps no state."""
+
+    # What a spec's `scheduler` field holds, such as "yarn".
     name: str
     # For sentences such as "YARN would accept this".
     title: str
     versions: tuple[str, ...]
     default_version: str
-    # Between the names of a path, as in Spec.
-    separator: str
     # What it calls a node of its tree, such as "queue" or "role".
     noun: str
-    # A sentence on how far its answers can be trusted, where they are not checked against the real scheduler.
+    # A sentence on how far to trust the answers. Empty if they are tested against the real scheduler.
     accuracy_note: str
     # A sentence on the files that it reads.
     input_help: str
-    # The file that holds its configuration, or "" where there is a set of them.
+    # The file that holds its configuration, or "" if there is a set of them.
     main_file: str
-    # A name for its example cluster.
+    # The name of its example cluster.
     example_name: str
+    paths: PathStyle
+    # Pages measure a queue's usage by the first of these.
+    resource_types: tuple[ResourceType, ...]
+    # By key. Only the structured ones have to be listed.
+    value_types: Mapping[str, ValueType]
+    # Whether its files can hold a key that queueconf does not know. Pages then offer to add one.
+    takes_unknown_keys: bool
+    # Whether the order of siblings is part of its configuration. Pages then offer to change it.
+    orders_siblings: bool
     editors: Editors
+    sizing: Sizing
 
     def can_read(self, files: Sequence[InputFile]) -> bool:
-        """By a quick look at their content. Pasted text has no name of its own."""
+        """Tells from a quick look at their content whether the files are its own. Pasted text has no file name."""
 
     def read(self, files: Sequence[InputFile]) -> Spec:
-        """Raises InputError only for files that cannot be read. Broken ones give a spec with findings."""
+        """Raises InputError only for unreadable files. An invalid configuration gives a spec with findings."""
 
     def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
-        """What was left out when `files` were read as `spec`, where the user would not expect it."""
+        """Returns sentences on what was unexpectedly left out when `files` were read as `spec`."""
+
+    def refusals_as_sent(self, files: Sequence[InputFile]) -> Iterable[Finding]:
+        """Returns the errors that the files would get as they are, but that `read` tolerates.
+
+        Mesos refuses a quota on a nested role, for example, which an import keeps as a plan.
+        """
 
     def empty(self, version: str) -> Spec:
-        """What someone starts from who has no files."""
+        """Returns the spec of a new cluster that has no files."""
 
-    def example(self) -> Spec: ...
+    def example(self) -> Spec:
+        """Returns the spec of the example cluster."""
 
     def write(self, spec: Spec) -> dict[str, bytes]:
-        """The native files by name, the main one first."""
+        """Returns the scheduler's own files by name, the main one first."""
 
     def key(self, address: Address) -> str:
-        """The scheduler's full name for an authored value."""
+        """Returns the scheduler's full name for a value of the spec."""
+
+    def children_key(self, path: str) -> str:
+        """Returns the key that lists a queue's children, or "" if its files have no such key."""
+
+    def is_secret_key(self, key: str, text: str) -> bool:
+        """Tells whether the key's name marks its value as a secret, which must not be stored."""
 
     def validate_spec(self, spec: Spec) -> None:
-        """Raise InputError for a spec, written by hand, that could not be exported as it stands."""
+        """Raises InputError for a hand-written spec that could not be exported."""
+
+    def expand_spec(self, spec: Spec) -> Spec:
+        """Writes out the scheduler's shorthand, where one text stands for several keys, in a valid spec."""
+
+    def expand_edit(self, spec: Spec, edit: Edit) -> list[Edit]:
+        """Writes out the scheduler's shorthand in an edit that a user typed, as one edit for each key."""
 
     def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        """Put a user's edit into the form to store, or raise InputError for one that no file could hold."""
+        """Returns a user's edit in the form to store. Raises InputError for one that no file could hold."""
 
     def resolve(self, spec: Spec) -> Tree:
-        """Its findings are the verdict on a start. It has the spec's live queues, as far as they could be created."""
+        """Returns the tree that the scheduler would start with, and those of the spec's live queues that fit in it."""
 
     def plan(self, old: Spec, new: Spec) -> RolloutPlan:
-        """How to take a scheduler that runs `old` to `new`. The way back is the plan from `new` to `old`."""
+        """Returns the steps that take a scheduler from `old` to `new`. Swap the two for the way back."""

@@ -16,7 +16,6 @@ from queueconf.core.edits import (
     SetVariable,
     Waive,
 )
-from queueconf.core.protocols.capabilities import KnowsSecretKeys
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.secrets.redaction import secret_error, secret_paths
 from queueconf.core.spec.model import Address, NativeFile, Section, Site, Spec
@@ -57,7 +56,6 @@ def kept_secrets_notices(scheduler: Scheduler, spec: Spec) -> Iterator[str]:
 class _Finder:
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
-        self._by_name = scheduler if isinstance(scheduler, KnowsSecretKeys) else None
         # Thousands of queues have few distinct values.
         self._is_secret = cache(self._judge)
 
@@ -110,12 +108,13 @@ class _Finder:
                 yield Secret(f"{name} of {holder}" if holder else name, text, name)
 
     def _judge(self, section: Section, name: str, text: str) -> bool:
-        if self._by_name:
-            # A queue may have any name, so its path is left out of the key.
-            at = Address(section=Section.SETTINGS if section is Section.QUEUE else section, name=name)
-            if self._by_name.is_secret_key(self._scheduler.key(at), text):
-                return True
-        return contains_secret(name) or contains_secret(text)
+        # A queue may have any name, so its path is left out of the key.
+        at = Address(section=Section.SETTINGS if section is Section.QUEUE else section, name=name)
+        return (
+            self._scheduler.is_secret_key(self._scheduler.key(at), text)
+            or contains_secret(name)
+            or contains_secret(text)
+        )
 
 
 def _in_variable(above: VariablePath, values: Any) -> Iterator[Secret]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from queueconf.core.protocols.capabilities import SimulatesJobs, require
+from queueconf.core.protocols.capabilities import ReadsApplications
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Simulation
 from queueconf.core.results.traces import EventOutcome, JobOutcome
@@ -20,7 +20,7 @@ class JobFile(NamedTuple):
 
 
 def read_jobs(scheduler: Scheduler, file: InputFile) -> JobFile:
-    if recorded := require(scheduler, SimulatesJobs).read_applications(file):
+    if isinstance(scheduler, ReadsApplications) and (recorded := scheduler.read_applications(file)):
         return JobFile(recorded, [])
     columns = ColumnMatcher(COLUMNS)
     jobs = [Job.from_submission(each) for each in read_submissions(file, columns)]

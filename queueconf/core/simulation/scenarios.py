@@ -74,7 +74,7 @@ def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Scenar
             (each for each in earlier if isinstance(each, JobOutcome) and not each.result.is_sure), None
         ):
             return ScenarioResult(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
-        result = _with_guarantee(scenario, outcome, simulation.tree, require(scheduler, SimulatesJobs).lookups.sizing)
+        result = _with_guarantee(scenario, outcome, simulation.tree, scheduler.sizing)
     unsure = next((each for each in (outcome, *crashes) if not each.result.is_sure), None)
     # A guarantee that falls short settles it, as long as the job can get no other queue.
     if unsure and not (result.fault and possibilities):

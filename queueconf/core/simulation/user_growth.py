@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from queueconf.core.protocols.capabilities import SimulatesJobs, require
+from queueconf.core.protocols.capabilities import HasLookups, SimulatesJobs, require
 from queueconf.core.protocols.lookups import AppDemand, LimitOutcome
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.resources.amounts import MEMORY, Resources
@@ -77,8 +77,8 @@ def sample_user_counts(count: int, bites: Iterable[Threshold]) -> list[int]:
 
 class _Run:
     def __init__(self, scheduler: Scheduler, spec: Spec) -> None:
-        runner = require(scheduler, SimulatesJobs)
-        self._lookups, self._simulation = runner.lookups, runner.simulate(spec)
+        self._simulation = require(scheduler, SimulatesJobs).simulate(spec)
+        self._lookups = require(scheduler, HasLookups).lookups
         self._users: Counter[str] = Counter()
         self._first: str | None = None
         # How many of the smallest applications the shared leaf starts, and what stops the next.

@@ -11,7 +11,7 @@ from typing_extensions import TypeAliasType
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.spec.document import Document
 from queueconf.core.spec.events import Event, Finish, Submission
-from queueconf.core.spec.paths import BY_SEPARATOR, PathStyle
+from queueconf.core.spec.paths import BY_SEPARATOR, DOTTED_TREE, PathStyle
 from queueconf.core.spec.renames import Renames
 from queueconf.core.spec.usage import Usage
 from queueconf.core.text.inputs import MAX_QUEUES
@@ -242,6 +242,8 @@ class Spec(Document):
     version: str
     # Between the names of a path.
     separator: Literal[".", "/"] = "."
+    # True where the paths have dots, and yet the scheduler's file is nested, with no flat keys such as Hadoop's.
+    nested: bool = False
     # A later one wins, and each reads those before it.
     layers: tuple[Layer, ...] = Field(default=(), max_length=MAX_LAYERS, fail_fast=True)
     presets: dict[Name, dict[str, str]] = {}
@@ -273,7 +275,11 @@ class Spec(Document):
 
     @property
     def paths(self) -> PathStyle:
-        return BY_SEPARATOR[self.separator]
+        return DOTTED_TREE if self.nested else BY_SEPARATOR[self.separator]
+
+    def with_paths(self, paths: PathStyle) -> "Spec":
+        """Returns a copy that records this path style."""
+        return self.model_copy(update={"separator": paths.separator, "nested": paths == DOTTED_TREE})
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)

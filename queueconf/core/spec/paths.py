@@ -1,17 +1,26 @@
-"""How a scheduler's paths are put together. "" is the parent of the queues at the top."""
+"""Splits and joins queue paths, in each of the styles that a scheduler can declare.
+
+The path "" stands for the parent of the top-level queues.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 
 class PathStyle(NamedTuple):
+    """How a scheduler puts the names of its queues together."""
+
     separator: str
+    # For messages: "dot" or "slash".
     separator_name: str
-    # Where a full key is a path and a name run together, as in root.a.capacity, the root is fixed and may go
-    # unlisted, and a parent can hold stray keys that name a child which it does not have.
-    has_flat_keys: bool
+    # Whether there is always one queue at the top, such as root, which a spec need not list.
+    has_fixed_root: bool = False
+    # Whether a full key is a path and a property run together, as in Hadoop's root.a.capacity. A parent's key that
+    # starts with a child's name, such as a.capacity, then moves to that child when it is added.
+    has_flat_keys: bool = False
 
     def split(self, path: str) -> tuple[str, str]:
+        """Returns the parent's path and the queue's own name."""
         parent, _, name = path.rpartition(self.separator)
         return parent, name
 
@@ -25,26 +34,33 @@ class PathStyle(NamedTuple):
         return f"{parent}{self.separator}{name}" if parent else name
 
     def depth(self, path: str) -> int:
-        return path.count(self.separator) + bool(path)
+        """Returns the number of names in the path."""
+        return path.count(self.separator) + 1 if path else 0
 
     def upward(self, path: str) -> Iterator[str]:
-        """The path itself, then each ancestor's."""
+        """Yields the path itself, then each ancestor's."""
         while path:
             yield path
             path = self.parent(path)
 
     def is_fixed(self, path: str) -> bool:
-        """Whether it is there without being listed, and so is never added, moved or removed."""
-        return not path or (self.has_flat_keys and self.separator not in path)
+        """Tells whether the path exists without being listed, and so is never added, moved or removed."""
+        return not path or (self.has_fixed_root and self.separator not in path)
 
     def is_within(self, path: str, top: str) -> bool:
+        """Tells whether the path is `top` or below it."""
         return path == top or path.startswith(top + self.separator)
 
     def rebased(self, path: str, old: str, new: str) -> str:
-        """Where a path is after the subtree at `old` has moved to `new`."""
+        """Returns where a path is after the subtree at `old` has moved to `new`."""
         return new + path.removeprefix(old) if self.is_within(path, old) else path
 
 
-DOTTED_KEYS = PathStyle(".", "dot", has_flat_keys=True)
-SLASHED = PathStyle("/", "slash", has_flat_keys=False)
-BY_SEPARATOR = {each.separator: each for each in (DOTTED_KEYS, SLASHED)}
+# root.a.b, in a file of flat keys.
+DOTTED_KEYS = PathStyle(".", "dot", has_fixed_root=True, has_flat_keys=True)
+# root.a.b, in a nested file, where a key with dots in it belongs to its own queue.
+DOTTED_TREE = PathStyle(".", "dot", has_fixed_root=True)
+# a/b, with any number of queues at the top.
+SLASHED = PathStyle("/", "slash")
+# The style of a spec that gives only its separator.
+BY_SEPARATOR = {".": DOTTED_KEYS, "/": SLASHED}

@@ -1,14 +1,15 @@
-"""YARN behind the Scheduler protocol."""
+"""Implements the Scheduler protocol for YARN's Capacity Scheduler, by naming the function that does each part."""
 
 from collections.abc import Sequence
 
-from queueconf.core.edits import Edit
-from queueconf.core.protocols.capabilities import ReloadPlan
-from queueconf.core.results.rollout import RolloutPlan
+from queueconf.core.protocols.declarations import ResourceType
+from queueconf.core.protocols.tree import Simulation
+from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.core.spec.events import Submission
-from queueconf.core.spec.model import Address, LiveQueue, SaltState, Site, Spec
+from queueconf.core.spec.model import Spec
+from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.core.text.inputs import InputFile
-from queueconf.core.workloads.jobs import Job
+from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.checked_tree import CheckedYarnTree
 from queueconf.schedulers.yarn.editors import EDITORS
@@ -28,20 +29,25 @@ from queueconf.schedulers.yarn.files import (
 from queueconf.schedulers.yarn.lookups import LOOKUPS
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.remote.connector import YarnConnector
+from queueconf.schedulers.yarn.resolve.sizing import YarnSizing
 from queueconf.schedulers.yarn.rollout import commands, salt_reload
 from queueconf.schedulers.yarn.rollout.planner import plan
 from queueconf.schedulers.yarn.running_trees import busy_tree, refreshed_tree, running_tree
 from queueconf.schedulers.yarn.simulate.simulation import YarnSimulation
 
 
-class Yarn:
+class Yarn(BaseScheduler):
     name = "yarn"
     title = "YARN"
-    versions: tuple[str, ...] = tuple(RELEASES)
+    versions = tuple(RELEASES)
     default_version = "3.4"
-    separator = "."
-    noun = "queue"
-    accuracy_note = ""
+    paths = DOTTED_KEYS
+    resource_types = (
+        ResourceType(MEMORY, "memory", "GiB each", scale=1024),
+        ResourceType(VCORES, "vcores", "Vcores each"),
+    )
+    takes_unknown_keys = True
+    orders_siblings = True
     input_help = (
         f"{keys.MAIN_FILE} and any files that it refers to; Ambari's key=value text; a /scheduler-conf reply; "
         "or JSON or YAML that holds the keys (Ambari, EMR, Dataproc, Cloudera)."
@@ -56,6 +62,22 @@ class Yarn:
     reload_command = commands.REFRESH
     editors = EDITORS
     lookups = LOOKUPS
+    sizing = YarnSizing()
+
+    read_site = staticmethod(site.read_site)
+    site_notices = staticmethod(notices.site_notices)
+    site_files_among = staticmethod(site.site_files_among)
+    read_live = staticmethod(scheduler_reply.read_live)
+    read_applications = staticmethod(apps_reply.read_applications)
+    key = staticmethod(keys.key_of)
+    validate_spec = staticmethod(validation.validate_spec)
+    prepare = staticmethod(edit_validation.prepare_edit)
+    is_secret_key = staticmethod(daemon_files.is_secret_key)
+    refresh = staticmethod(refreshed_tree)
+    plan = staticmethod(plan)
+    reload = staticmethod(salt_reload.reload)
+    notices = staticmethod(notices.import_notices)
+    write = staticmethod(write.write)
 
     def __init__(self) -> None:
         self.connector = YarnConnector(self)
@@ -67,24 +89,6 @@ class Yarn:
         spec = read.read(files, self.default_version)
         validation.validate_keys(spec)
         return spec
-
-    def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
-        return notices.import_notices(files, spec)
-
-    def read_site(self, files: Sequence[InputFile], spec: Spec) -> Site:
-        return site.read_site(files, spec)
-
-    def site_notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
-        return notices.site_notices(files, spec)
-
-    def site_files_among(self, files: Sequence[InputFile]) -> list[InputFile]:
-        return site.site_files_among(files)
-
-    def read_live(self, file: InputFile) -> tuple[LiveQueue, ...]:
-        return scheduler_reply.read_live(file)
-
-    def read_applications(self, file: InputFile) -> list[Job] | None:
-        return apps_reply.read_applications(file)
 
     def empty(self, version: str) -> Spec:
         return read.spec_from_keys({}, version)
@@ -100,35 +104,11 @@ class Yarn:
         validation.validate_keys(spec)
         return spec
 
-    def write(self, spec: Spec) -> dict[str, bytes]:
-        return write.write(spec)
-
-    def key(self, address: Address) -> str:
-        return keys.key_of(address)
-
     def children_key(self, path: str) -> str:
         return keys.queue_key(path, "queues")
-
-    def validate_spec(self, spec: Spec) -> None:
-        validation.validate_spec(spec)
-
-    def prepare(self, spec: Spec, edit: Edit) -> Edit:
-        return edit_validation.prepare_edit(spec, edit)
-
-    def is_secret_key(self, key: str, text: str) -> bool:
-        return daemon_files.is_secret_key(key, text)
 
     def resolve(self, spec: Spec) -> CheckedYarnTree:
         return running_tree(spec)
 
-    def refresh(self, old: Spec, new: Spec) -> CheckedYarnTree:
-        return refreshed_tree(old, new)
-
-    def plan(self, old: Spec, new: Spec) -> RolloutPlan:
-        return plan(old, new)
-
-    def reload(self, spec: Spec, state: SaltState) -> ReloadPlan:
-        return salt_reload.reload(spec, state)
-
-    def simulate(self, spec: Spec) -> YarnSimulation:
+    def simulate(self, spec: Spec) -> Simulation:
         return YarnSimulation(busy_tree(spec))

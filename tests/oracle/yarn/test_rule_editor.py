@@ -8,9 +8,9 @@ from collections import Counter
 import pytest
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.protocols.editors.rules import Clauses, RuleAction, RuleSubject
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import scheduler_for
+from queueconf.schedulers.yarn.editors.placement.form_fields import Clauses, RuleAction, RuleSubject
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.generate import jobs
 from tests.oracle.yarn.generate.draft import Draft

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from queueconf.core.edits import apply_edits
-from queueconf.core.protocols.editors.rules import Clauses, RuleAction, RuleSubject
 from queueconf.core.spec.model import Layer, Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.registry import scheduler_for
+from queueconf.schedulers.yarn.editors.placement.form_fields import Clauses, RuleAction, RuleSubject
 from tests.web.samples import KEYS, spec_of, xml
 
 PREFIX = "yarn.scheduler.capacity."

@@ -18,7 +18,6 @@ from queueconf.core.changes.move_detection import detect_moves
 from queueconf.core.changes.readable_diff import SpecDifference, premise_differences
 from queueconf.core.edits import Edit, phrases
 from queueconf.core.protocols.assumed_size import size_assumptions
-from queueconf.core.protocols.capabilities import SimulatesJobs
 from queueconf.core.protocols.editors.comparer import TreeComparer
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Tree
@@ -40,9 +39,7 @@ def compute_impact(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[E
     )
     files = tuple(changed_files(scheduler, old, new))
     tracer = CauseFinder(scheduler, pairing, keys, tree_comparer, premises, [each.name for each in files])
-    sizing = None
-    if isinstance(scheduler, SimulatesJobs) and (size_assumptions(pairing.old) or size_assumptions(pairing.new)):
-        sizing = scheduler.lookups.sizing
+    sizing = scheduler.sizing if size_assumptions(pairing.old) or size_assumptions(pairing.new) else None
     comparer = QueueComparer(
         pairing, keys, tree_comparer, tracer, frozenset([*old_only_properties, *new_only_properties]), sizing
     )

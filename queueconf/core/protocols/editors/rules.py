@@ -1,117 +1,112 @@
-"""Editing the placement rules."""
+"""Defines the editor of placement rules, and the records in which it describes them to the Placement page.
+
+A rule's parts differ from one scheduler to the next. Each scheduler holds them in a dataclass of its own, called the
+rule's clauses, and declares a `RuleField` for each part that the form should show.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from queueconf.core.edits import Edit
 from queueconf.core.protocols.tree import Tree
 from queueconf.core.spec.model import Address
 
-
-class RuleSubject(StrEnum):
-    ANYONE = "anyone"
-    USER = "user"
-    GROUP = "group"
-    APPLICATION = "application"
-    ANY_APPLICATION = "any-application"
-
-    @property
-    def has_name(self) -> bool:
-        return self not in (RuleSubject.ANYONE, RuleSubject.ANY_APPLICATION)
+# An instance of the scheduler's own dataclass. Its texts are as written, with their expressions.
+AnyClauses = Any
 
 
-class RuleAction(StrEnum):
-    PLACE = "place"
-    REQUESTED = "requested"
-    DEFAULT = "default"
-    SET_DEFAULT = "set-default"
-    REJECT = "reject"
+class RuleField(NamedTuple):
+    """One field of the form that edits a rule."""
 
-    @property
-    def has_queue(self) -> bool:
-        return self in (RuleAction.PLACE, RuleAction.SET_DEFAULT)
-
-
-@dataclass(frozen=True)
-class Clauses:
-    """One rule as a form holds it. The texts are as written, with their expressions."""
-
-    who: RuleSubject = RuleSubject.USER
-    name: str = ""
-    then: RuleAction = RuleAction.PLACE
-    queue: str = ""
-    may_create: bool = True
-    # A key of `Offer.fallbacks`. "" is the format's own.
-    fallback: str = ""
+    # The attribute of the clauses that it edits.
+    name: str
+    label: str
+    # A "queue" is a text for which `RulesEditor.suggest` has suggestions.
+    kind: Literal["text", "queue", "choice", "checkbox"] = "text"
+    # For a choice: the label of each value.
+    choices: Mapping[Any, str] = {}
+    help: str = ""
+    required: bool = False
+    starts_line: bool = False
 
 
 @dataclass(frozen=True)
 class RuleOptions:
-    """What a rule can say in the format and version at hand. The mappings give each choice its words."""
+    """What a rule can say in the cluster's present format and version."""
 
-    who: Mapping[RuleSubject, str]
-    then: Mapping[RuleAction, str]
-    # Empty where a rule can choose neither its fallback nor whether it creates queues.
-    fallbacks: Mapping[str, str]
-    queue_help: str
-    # Where a new rule is not shut out by one that takes every job.
+    fields: Sequence[RuleField]
+    # What the form for a new rule starts with. It also supplies the parts that have no field.
+    blank: AnyClauses
+    # The default number of a new rule, which keeps it above any rule that takes every job.
     number: int
-    # What else saving a rule does.
+    # A sentence on what else saving a rule does.
     side_effect: str = ""
 
 
 class Phrase(NamedTuple):
+    """A piece of a rule's sentence, with the way to show it."""
+
     text: str
     # A slot is filled in for each job. An aside is much the same from rule to rule.
     kind: Literal["plain", "name", "slot", "aside"] = "plain"
 
+    def __str__(self) -> str:
+        return f"<{self.text}>" if self.kind == "slot" else self.text
+
 
 class RuleNote(NamedTuple):
+    """A remark or a finding to show beside a rule."""
+
     text: str
     kind: Literal["error", "warning", "waived", ""] = ""
     address: Address | None = None
 
 
 class RuleSentence(NamedTuple):
+    """One rule in plain words."""
+
     number: int
     words: Sequence[Phrase]
     notes: Sequence[RuleNote]
 
     @property
     def text(self) -> str:
-        return "".join(f"<{each.text}>" if each.kind == "slot" else each.text for each in self.words)
+        return "".join(map(str, self.words))
 
 
 @dataclass(frozen=True)
 class RuleEntry:
-    """One item of a list as written. It is one rule, unless it repeats another or an expression gives several."""
+    """One item of a list as it is written. It is one rule, unless it repeats another or an expression gives several."""
 
     # Among the entries of all lists, from 0.
     position: int
     text: str
     sentences: Sequence[RuleSentence]
-    # None where it can be edited only as text.
-    clauses: Clauses | None
-    # The sentences alone do not tell what is written.
+    # None if it can be edited only as text.
+    clauses: AnyClauses | None
+    # Whether the page must show the text too, because the sentences leave something out.
     shows_text: bool
+    # Identifies the jobs that it matches. A new rule with the same subject as a removed one counts as an edit of it.
+    subject: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class RuleList:
+    """The rules that one key holds."""
+
     title: str
     address: Address
     entries: Sequence[RuleEntry]
-    # Why the entries cannot be edited here.
+    # Why the entries cannot be edited here, or "" if they can.
     locked: str = ""
-    # The label of the offer to copy them to where they can.
+    # The label of the button that copies locked entries to where they can be edited, or "" for no button.
     inline: str = ""
 
 
 @dataclass(frozen=True)
 class Override:
-    """Whether the rules run for a job that asks for a queue."""
+    """The switch that decides whether the rules also run for a job that asks for a queue."""
 
     is_on: bool
     text: str
@@ -123,48 +118,57 @@ class Override:
 
 @dataclass(frozen=True)
 class Rulebook:
-    format: str
+    """All that the Placement page shows of one tree's rules."""
+
     # In the order that they are tried.
     lists: Sequence[RuleList]
+    # Sentences on how the rules are tried, and on what becomes of a job that no rule places.
     order: str
     undecided: str
-    override: Override
-    notes: Sequence[RuleNote]
-    # None where no rule can be added.
+    # None if no rule can be added.
     options: RuleOptions | None
-    # The format that the rules may be converted to, if any.
+    notes: Sequence[RuleNote] = ()
+    # None if the scheduler has no such switch.
+    override: Override | None = None
+    # For a scheduler with several rule formats: the one in use, and the one that the rules can be converted to.
+    format: str = ""
     converts_to: str = ""
 
     @property
     def entries(self) -> list[RuleEntry]:
-        return [entry for each in self.lists for entry in each.entries]
+        return [entry for rule_list in self.lists for entry in rule_list.entries]
 
 
 class RuleEdits(NamedTuple):
+    """The edits for one action on the rules."""
+
     edits: Sequence[Edit]
-    # Of the entry that it is about, afterwards.
+    # Where the entry that was acted on is afterwards.
     position: int = 0
 
 
 class RulesEditor(Protocol):
-    """What cannot be done raises InputError, with the reason."""
+    """Turns actions on placement rules into edits. An impossible action raises InputError with the reason."""
 
-    def read(self, tree: Tree) -> Rulebook: ...
+    def read(self, tree: Tree) -> Rulebook:
+        """Describes the tree's rules."""
 
     def suggest(self, tree: Tree, typed: str) -> Sequence[str]:
-        """A few texts for `Clauses.queue` that hold what was typed."""
+        """Returns a few values for a rule's queue field that contain what was typed."""
 
-    def put(self, tree: Tree, position: int | None, rule: Clauses | str, number: int | None = None) -> RuleEdits:
-        """Replaces an entry, or with None adds one. It becomes rule `number`, or as near as its list allows."""
+    def put(self, tree: Tree, position: int | None, rule: AnyClauses | str, number: int | None = None) -> RuleEdits:
+        """Replaces an entry, or adds one if `position` is None. It becomes rule `number`, or the nearest possible."""
 
-    def move(self, tree: Tree, position: int, by: int) -> RuleEdits: ...
+    def move(self, tree: Tree, position: int, by: int) -> RuleEdits:
+        """Moves an entry within its list: down for a positive `by`, and up for a negative one."""
 
     def remove(self, tree: Tree, position: int) -> RuleEdits: ...
 
-    def set_override(self, tree: Tree, is_on: bool) -> RuleEdits: ...
+    def set_override(self, tree: Tree, is_on: bool) -> RuleEdits:
+        """Switches `Rulebook.override`."""
 
     def inline(self, tree: Tree) -> RuleEdits:
         """Copies the rules that other files hold into the main one."""
 
     def convert(self, tree: Tree) -> RuleEdits:
-        """To `Rulebook.converts_to`. Every job is placed as before."""
+        """Rewrites the rules in the format `Rulebook.converts_to`. Every job is placed as before."""

@@ -1,6 +1,5 @@
 """Where a user may submit, and how many applications a leaf can run."""
 
-from queueconf.core.protocols.assumed_size import Sizing
 from queueconf.core.protocols.lookups import AppCapacity, AppDemand, LeafGuarantee, Lookups, UserAccess
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.spec.events import Submission
@@ -8,13 +7,11 @@ from queueconf.schedulers.yarn.lookups.app_capacity import ASSUMPTIONS, app_capa
 from queueconf.schedulers.yarn.lookups.guarantee import guarantee_of
 from queueconf.schedulers.yarn.lookups.queue_access import find_queue_access
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.sizing import YarnSizing
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 class YarnLookups:
     capacity_assumptions: tuple[str, ...] = ASSUMPTIONS
-    sizing: Sizing = YarnSizing()
 
     def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> UserAccess:
         assert isinstance(tree, YarnTree)

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 
 from queueconf.core.changes.reimport import ReimportedSpec
-from queueconf.core.protocols.live import ClusterReading, Drift, DriftDifference, Endpoint, Procedure, ProcedureStep
+from queueconf.core.protocols.live import (
+    Authentication,
+    ClusterReading,
+    Drift,
+    DriftDifference,
+    Endpoint,
+    Procedure,
+    ProcedureStep,
+)
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn.remote import adoption, api_rollout, drift
@@ -12,6 +20,9 @@ from queueconf.schedulers.yarn.remote import adoption, api_rollout, drift
 class YarnConnector:
     daemon = "ResourceManager"
     example_address = "https://rm1.example.com:8090"
+    example_user = "yarn"
+    authentication: tuple[Authentication, ...] = (Authentication.SIMPLE, Authentication.KERBEROS, Authentication.BASIC)
+    page_paths = r"^/(cluster|ui2)(/.*)?$|(/ws)?/v1(/cluster.*)?$"
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler

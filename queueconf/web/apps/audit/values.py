@@ -14,7 +14,6 @@ from queueconf.core.changes.readable_diff import (
 )
 from queueconf.core.compose import Composition
 from queueconf.core.edits import phrases
-from queueconf.core.protocols.capabilities import ListsChildren
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Section, Spec
 from queueconf.core.text.secret_text import is_secret, secret_spans
@@ -41,7 +40,7 @@ def values_between(
     `moved` gives the new path of each queue that moved. Its values go with it, and nobody has set them anew.
     """
     scheduler, spec = scheduler_for(new.spec), new.spec
-    old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version, separator=spec.separator))
+    old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version).with_paths(spec.paths))
     moved = moved or {}
     written = [*map(move_change, moved, moved.values()), *spec_differences(with_new_paths(old.spec, moved), spec)]
     known = set(written)
@@ -64,7 +63,7 @@ def as_values(
 def _key(scheduler: Scheduler, difference: SpecDifference) -> str:
     if difference.address:
         return scheduler.key(difference.address)
-    if difference.subject == phrases.children_of(difference.queue) and isinstance(scheduler, ListsChildren):
+    if difference.subject == phrases.children_of(difference.queue):
         return scheduler.children_key(difference.queue)
     return ""
 

@@ -1,25 +1,25 @@
-"""The pages that only some schedulers have."""
+"""Says which pages a cluster lacks, because its scheduler has no capability or editor for them."""
 
-from queueconf.core.protocols.capabilities import AnswersWhatIf, Connects, SimulatesJobs
+from queueconf.core.protocols.capabilities import AnswersWhatIf, Connects, HasLookups, SimulatesJobs
 from queueconf.core.protocols.scheduler import Scheduler
 
-_OF_LIVE = ("read", "adopt", "news", "connection", "disconnect", "apply", "progress", "stop", "resume")
-LIVE_ROUTES = ("live", *(f"live-{name}" for name in _OF_LIVE))
+_LIVE_ACTIONS = ("read", "adopt", "news", "connection", "disconnect", "apply", "progress", "stop", "resume")
+LIVE_ROUTES = ("live", *(f"live-{name}" for name in _LIVE_ACTIONS))
 
 
 def unavailable_routes(scheduler: Scheduler) -> frozenset[str]:
-    editors = scheduler.editors
-    needs = {
-        ("simulate", "scenarios", "runs", "groups", "growth", "user-queues", "room"): isinstance(
-            scheduler, SimulatesJobs
-        ),
+    """Returns the names of the URL patterns that answer 404 for this scheduler, and that no page links to."""
+    editors, simulates = scheduler.editors, isinstance(scheduler, SimulatesJobs)
+    is_available = {
+        ("simulate", "scenarios", "runs", "groups"): simulates,
+        ("growth", "user-queues", "room"): simulates and isinstance(scheduler, HasLookups),
         ("what-if",): isinstance(scheduler, AnswersWhatIf),
         LIVE_ROUTES: isinstance(scheduler, Connects),
-        ("labels",): editors.labels,
-        ("nodes",): editors.nodes,
-        ("placement",): editors.rules,
-        ("shares", "convert"): editors.shares,
-        ("templates",): editors.templates,
-        ("upgrade",): scheduler.versions[1:],
+        ("labels",): editors.labels is not None,
+        ("nodes",): editors.nodes is not None,
+        ("placement",): editors.rules is not None,
+        ("shares", "convert"): editors.shares is not None,
+        ("templates",): editors.templates is not None,
+        ("upgrade",): len(scheduler.versions) > 1,
     }
-    return frozenset(route for routes, has in needs.items() if not has for route in routes)
+    return frozenset(route for routes in is_available if not is_available[routes] for route in routes)

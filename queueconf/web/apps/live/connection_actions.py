@@ -39,7 +39,10 @@ def connect(actor: User, cluster: Cluster, endpoint: Endpoint) -> Connection:
         authorities=endpoint.authorities,
         timeout=int(endpoint.timeout),
     )
-    how = ["with Kerberos" if endpoint.kerberos else f"as {endpoint.user}", f"time-out {connection.timeout} s"]
+    how = [
+        "with Kerberos" if endpoint.kerberos else f"as {endpoint.user or 'nobody'}",
+        f"time-out {connection.timeout} s",
+    ]
     if connection.basic:
         how.append("Basic authentication")
     if endpoint.authorities:

@@ -85,7 +85,7 @@ class ImportForm(ClusterNameForm):
 
     def __init__(self, data: Any, files: Any) -> None:
         super().__init__(data, files if data is not None else None)
-        self.nodes = node_groups_form(data)
+        self.nodes = node_groups_form(DEFAULT_SCHEDULER.resource_types, data)
 
     def clean(self) -> None:
         if not self.nodes.is_valid():

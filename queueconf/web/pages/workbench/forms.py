@@ -21,9 +21,9 @@ NO_VALUE = "Type a value first."
 NO_REASON = "Give a reason, so that the next person knows why this was let stand."
 
 
-def value_widget(text: str, **attributes: str | bool) -> forms.Widget:
+def value_widget(text: str, *, is_structured: bool = False, **attributes: str | bool) -> forms.Widget:
     attributes |= {"data-shows-spaces": True}
-    if "\n" in text or "\r" in text or len(text) > LONGEST_ONE_LINE_VALUE:
+    if is_structured or "\n" in text or "\r" in text or len(text) > LONGEST_ONE_LINE_VALUE:
         attributes.pop("list", None)
         return forms.Textarea(CODE_ATTRS | attributes | {"rows": min(16, text.count("\n") + 3)})
     return code_input(**attributes)
@@ -52,7 +52,11 @@ class ValueForm(EditForm):
         self.row, self.address, self.content, self.queue = row, row.address, scope.content, queue
         self.key = scope.content.scheduler.key(row.address)
         self.on_base = scope.text_on_base(row.address)
-        self.fields["text"].widget = value_widget(self["text"].value() or "", **{"aria-describedby": "value-help"})
+        value_type = scope.scheduler.value_types.get(row.address.name)
+        is_structured = value_type is not None and value_type.is_structured
+        self.fields["text"].widget = value_widget(
+            self["text"].value() or "", is_structured=is_structured, **{"aria-describedby": "value-help"}
+        )
 
     @property
     def if_cleared(self) -> Resolved | None:

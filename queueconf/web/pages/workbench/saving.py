@@ -41,8 +41,7 @@ def table_forms(
         # The key went away in another tab. What was typed comes back in the form that adds it.
         missing["text"] = orphaned.get("value-text", "")
     forms: dict[str, EditForm] = {}
-    # Only a scheduler that reads a file of keys can be given one that queueconf does not know.
-    if scope.content.spec.paths.has_flat_keys:
+    if scope.scheduler.takes_unknown_keys:
         forms["key_form"] = KeyForm(adding, queue, missing)
     if table.open and table.open.address:
         forms["value_form"] = ValueForm(data_posted_to(request, "value"), table.open, scope, queue)

@@ -245,8 +245,7 @@ def available_actions(content: EvaluatedSpec, path: str) -> set[str]:
         "add": queue is None or editor.can_add(queue),
         "presets": queue is None or is_listed or spec.paths.is_fixed(path) or spec.is_in_usage_snapshot(path),
         "move": is_reshaped and allows_nesting(content),
-        # Only a parent whose keys list its children gives them an order.
-        "place": is_reshaped and is_listed and spec.paths.has_flat_keys,
+        "place": is_reshaped and is_listed and content.scheduler.orders_siblings,
         **dict.fromkeys(("stop", "start"), isinstance(editor, StopsQueues)),
         **dict.fromkeys(("rename", "copy", "remove"), is_reshaped),
     }

@@ -25,7 +25,7 @@ from queueconf.core.spec.usage import ReportedQueue, Usage
 from tests.core.test_format_1 import stored_edits
 
 # No edit alters these.
-FIXED = {"format", "scheduler", "separator"}
+FIXED = {"format", "scheduler", "separator", "nested"}
 # It only records moves, and a review lists those.
 FOLLOWING = {"renamed"}
 BASE = Spec(

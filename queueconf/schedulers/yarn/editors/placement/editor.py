@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from queueconf.core.edits import SetValue
-from queueconf.core.protocols.editors.rules import Clauses, Rulebook, RuleEdits
+from queueconf.core.protocols.editors.rules import Rulebook, RuleEdits
 from queueconf.core.protocols.tree import Tree
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.editors.placement import conversion, saving
+from queueconf.schedulers.yarn.editors.placement.form_fields import Clauses
 from queueconf.schedulers.yarn.editors.placement.overview import describe_rules
 from queueconf.schedulers.yarn.editors.placement.written_rules import (
     edit_to_store,

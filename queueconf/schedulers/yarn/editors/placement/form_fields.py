@@ -1,9 +1,9 @@
 """Between the clauses of a form and the text of one rule, in either format."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from queueconf.core.protocols.editors.rules import Clauses, RuleAction, RuleSubject
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.editors.placement.splitting import (
     JsonObject,
@@ -16,6 +16,48 @@ from queueconf.schedulers.yarn.resolve import rules
 from queueconf.schedulers.yarn.resolve.rules import JSON_RULES, LEGACY_KEYS, MAPPINGS, PlacementAction, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES
 from queueconf.schedulers.yarn.values.types import BadValue
+
+
+class RuleSubject(StrEnum):
+    """Whose jobs a rule matches."""
+
+    ANYONE = "anyone"
+    USER = "user"
+    GROUP = "group"
+    APPLICATION = "application"
+    ANY_APPLICATION = "any-application"
+
+    @property
+    def has_name(self) -> bool:
+        return self not in (RuleSubject.ANYONE, RuleSubject.ANY_APPLICATION)
+
+
+class RuleAction(StrEnum):
+    """What a rule does with a job that it matches, as the form offers it."""
+
+    PLACE = "place"
+    REQUESTED = "requested"
+    DEFAULT = "default"
+    SET_DEFAULT = "set-default"
+    REJECT = "reject"
+
+    @property
+    def has_queue(self) -> bool:
+        return self in (RuleAction.PLACE, RuleAction.SET_DEFAULT)
+
+
+@dataclass(frozen=True)
+class Clauses:
+    """One rule as the form holds it. The texts are as written, with their expressions."""
+
+    who: RuleSubject = RuleSubject.USER
+    name: str = ""
+    then: RuleAction = RuleAction.PLACE
+    queue: str = ""
+    may_create: bool = True
+    # A JSON rule's fallbackResult, or "" for the format's default.
+    fallback: str = ""
+
 
 _PLACING = ("policy", "parentQueue", "customPlacement", "value")
 _KNOWN = ("type", "matches", *_PLACING, "create", "fallbackResult")

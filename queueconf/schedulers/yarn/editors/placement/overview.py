@@ -5,17 +5,22 @@ from collections.abc import Mapping, Sequence
 from queueconf.core.protocols.editors.rules import (
     Override,
     Phrase,
-    RuleAction,
     Rulebook,
     RuleEntry,
+    RuleField,
     RuleList,
     RuleNote,
     RuleOptions,
     RuleSentence,
-    RuleSubject,
 )
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.editors.placement.form_fields import has_other_members, parse_clauses
+from queueconf.schedulers.yarn.editors.placement.form_fields import (
+    Clauses,
+    RuleAction,
+    RuleSubject,
+    has_other_members,
+    parse_clauses,
+)
 from queueconf.schedulers.yarn.editors.placement.problems import GENERAL, notes_by_number
 from queueconf.schedulers.yarn.editors.placement.sentences import describe_rule
 from queueconf.schedulers.yarn.editors.placement.splitting import mask_expressions, split_json_rules
@@ -101,7 +106,8 @@ def _entry(
     ]
     clauses = parse_clauses(sheet.key, item.text) if item.rule and sheet.pieces else None
     says_more = clauses is None or mask_expressions(item.text) != item.text or has_other_members(sheet.key, item.text)
-    return RuleEntry(position, item.text, sentences, clauses, says_more and bool(item.text))
+    subject = (clauses.who, clauses.name) if clauses else ()
+    return RuleEntry(position, item.text, sentences, clauses, says_more and bool(item.text), subject)
 
 
 def editable_lists(tree: YarnTree, sheets: Sequence[WrittenList]) -> list[WrittenList]:
@@ -131,11 +137,20 @@ def rule_options(tree: YarnTree, sheets: Sequence[WrittenList]) -> RuleOptions |
     then = _THEN if is_json else {each: _THEN[each] for each in (RuleAction.PLACE, *[RuleAction.REQUESTED] * is_modern)}
     for_all = (rule.number for rule in tree.rules.rules if _takes_every_job(rule))
     switches = is_json and sheets[0].key != JSON_RULES
+    fields = [
+        RuleField("who", "Whose jobs", "choice", who, required=True),
+        RuleField("name", "Name"),
+        RuleField("then", "What happens", "choice", then, required=True, starts_line=True),
+        RuleField("queue", "Queue", "queue", help=_QUEUE_HELP if is_modern else _OLD_QUEUE_HELP),
+    ]
+    if is_json:
+        fields += [
+            RuleField("fallback", "If the queue cannot be used", "choice", _FALLBACKS, starts_line=True),
+            RuleField("may_create", "Create the queue if needed", "checkbox"),
+        ]
     return RuleOptions(
-        who,
-        then,
-        _FALLBACKS if is_json else {},
-        _QUEUE_HELP if is_modern else _OLD_QUEUE_HELP,
+        fields,
+        Clauses(RuleSubject.USER if RuleSubject.USER in who else RuleSubject.APPLICATION),
         next(for_all, tree.rules.next_number),
         "Saving also sets mapping-rule-format to json." * switches,
     )

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from queueconf.core.edits import Edit, SetValue, apply_edits
-from queueconf.core.protocols.editors.rules import Clauses, RuleEdits, RuleSubject
+from queueconf.core.protocols.editors.rules import RuleEdits
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.editors.placement import form_fields
+from queueconf.schedulers.yarn.editors.placement.form_fields import Clauses, RuleSubject
 from queueconf.schedulers.yarn.editors.placement.overview import editable_lists, rule_options
 from queueconf.schedulers.yarn.editors.placement.sentences import describe_target
 from queueconf.schedulers.yarn.editors.placement.written_rules import (
@@ -63,7 +64,8 @@ def _written(
     tree: YarnTree, sheets: Sequence[WrittenList], clauses: Clauses, source: WrittenList | None, index: int
 ) -> tuple[WrittenList, str]:
     options = rule_options(tree, sheets)
-    if options is None or clauses.who not in options.who or clauses.then not in options.then:
+    choices = {field.name: field.choices for field in options.fields} if options else {}
+    if not choices or clauses.who not in choices["who"] or clauses.then not in choices["then"]:
         raise InputError("Such a rule cannot be written here.")
     old_text = source.items[index].text if source else "{}"
     old = form_fields.parse_clauses(source.key, old_text) if source and source.pieces else None

@@ -1,9 +1,11 @@
-"""The table of node groups, and the file that can fill it."""
+"""Defines the Nodes page's two forms: the table of node groups, and the file that can fill it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
+from queueconf.core.protocols.declarations import ResourceType
 from queueconf.core.protocols.editors.nodes import ImportedNodes, NodesEditor
 from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError
@@ -14,34 +16,36 @@ from queueconf.web.common.forms import (
     describe_paste_error,
     uploaded_or_pasted_files,
 )
-from queueconf.web.pages.common.node_forms import form_with, node_groups_form, row_of
+from queueconf.web.pages.common.node_forms import form_with_rows, node_groups_form, row_of
 
 
 class NodeTableForm(forms.Form):
-    """Adding, removing and reading change only the rows on screen."""
+    """The table of node groups. Adding, removing and reading rows changes only the page, until it is saved."""
 
-    def __init__(self, data: Any, stored: tuple[NodeGroup, ...]) -> None:
+    def __init__(self, data: Any, stored: tuple[NodeGroup, ...], resource_types: Sequence[ResourceType]) -> None:
         super().__init__(data)
-        self.stored = stored
-        self.nodes = node_groups_form(data, stored, blank_rows=0 if stored else 1)
+        self.stored, self._types = stored, resource_types
+        self.nodes = node_groups_form(resource_types, data, stored, blank_rows=0 if stored else 1)
 
     def groups(self) -> tuple[NodeGroup, ...] | None:
-        """None while a row has a mistake."""
+        """Returns the groups in the table, or None while a row has a mistake."""
         if not self.is_bound:
             return self.stored
         return self.nodes.groups(self.stored) if self.nodes.is_valid() else None
 
     def add_row(self) -> None:
-        self.nodes = form_with([*self.nodes.rows(), {}])
+        self.nodes = form_with_rows(self._types, [*self.nodes.rows(), {}])
         self._focus(-1)
 
     def remove_row(self, number: int) -> None:
-        self.nodes = form_with([row for at, row in enumerate(self.nodes.rows(), 1) if at != number] or [{}])
+        self.nodes = form_with_rows(
+            self._types, [row for position, row in enumerate(self.nodes.rows(), 1) if position != number] or [{}]
+        )
         self._focus(min(max(number, 1), len(self.nodes.forms)) - 1)
 
     def add_groups(self, groups: tuple[NodeGroup, ...], *, replace: bool) -> None:
         kept = [] if replace else [row for row in self.nodes.rows() if any(row.values())]
-        self.nodes = form_with([*kept, *map(row_of, groups)])
+        self.nodes = form_with_rows(self._types, [*kept, *(row_of(self._types, group) for group in groups)])
         self._focus(len(kept))
 
     def _focus(self, row: int) -> None:
@@ -49,6 +53,8 @@ class NodeTableForm(forms.Form):
 
 
 class NodesFileForm(forms.Form):
+    """Takes a file that lists nodes, uploaded or pasted."""
+
     prefix = "file"
 
     upload = UploadField(label="Upload the file", required=False)
@@ -61,7 +67,7 @@ class NodesFileForm(forms.Form):
             del self.fields["upload"].widget.attrs["hx-preserve"]
 
     def read(self, editor: NodesEditor) -> ImportedNodes | None:
-        """None if the form now has the reason."""
+        """Returns the nodes in the file. If it cannot be read, adds the reason to the form and returns None."""
         if not self.is_valid():
             return None
         upload = self.cleaned_data["upload"]

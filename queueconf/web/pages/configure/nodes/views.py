@@ -24,7 +24,7 @@ QUEUES_ON_A_PAGE = 50
 def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
     scope = Scope(request, name, at, role_needed_for(request))
     data = request.POST
-    form = NodeTableForm(post_data(request), scope.content.spec.nodes)
+    form = NodeTableForm(post_data(request), scope.content.spec.nodes, scope.scheduler.resource_types)
     if "preview" in data:
         return render(request, "configure/nodes/effects.html", _effects_context(request, scope, form))
 

@@ -67,9 +67,9 @@ def compare_with_base(book: Rulebook, base: Rulebook | None) -> tuple[list[RuleR
         same = left.get(_meaning(row.entry))
         row.change, row.old = ("moved", same.pop(0)) if same else ("new", None)
     # A rule that is for the same jobs as one that is gone is that rule, edited, wherever it now stands.
-    by_subject = {_subject(entry): entry for entries in left.values() for entry in entries if entry.clauses}
+    by_subject = {entry.subject: entry for entries in left.values() for entry in entries if entry.subject}
     for row in (row for _, own in stretches for row in own if not row.old):
-        if earlier := by_subject.pop(_subject(row.entry), None):
+        if earlier := by_subject.pop(row.entry.subject, None):
             row.change, row.old = "edited", earlier
     moved = {row.old.position for row in rows if row.old}
     removed: list[RuleEntry] = []
@@ -83,7 +83,3 @@ def compare_with_base(book: Rulebook, base: Rulebook | None) -> tuple[list[RuleR
 
 def _meaning(entry: RuleEntry) -> str:
     return " ".join(each.text for each in entry.sentences) or entry.text
-
-
-def _subject(entry: RuleEntry) -> tuple[str, str] | None:
-    return (entry.clauses.who, entry.clauses.name) if entry.clauses else None

@@ -39,7 +39,7 @@ def placement(request: HttpRequest, name: str, at: str) -> HttpResponse:
         opened, data = _find_edited_rule(rows, opened, data)
         here.state["rule"] = str(opened.number if opened else NEW)
     form = _rule_form(scope, here, book, opened, data)
-    queues = editor.suggest(content.tree, form["queue"].value() or "") if isinstance(form, RuleFieldsForm) else ()
+    queues = editor.suggest(content.tree, form.typed_queue) if isinstance(form, RuleFieldsForm) else ()
     if is_preview:
         return render(
             request, "configure/placement/preview.html", {"queues": queues, **previews.rule_preview(content, form)}

@@ -42,7 +42,7 @@ class Playback:
     def __init__(self, content: EvaluatedSpec, events: Sequence[Event], *, with_reply: bool) -> None:
         self._content, self._events, self.with_reply = content, events, with_reply
         simulation = scenarios.start_simulation(content.scheduler, content.spec, with_reply=with_reply)
-        self.sizing = content.job_simulator.lookups.sizing
+        self.sizing = content.scheduler.sizing
         self.played: list[PlayedEvent] = []
         submitted = 0
         for event in events:
@@ -79,7 +79,7 @@ class Playback:
 
     def shifts(self, partition: str) -> list[ShareChange]:
         """The siblings of the queues that came or went, those that moved most first."""
-        parents = dict.fromkeys(path.rpartition(".")[0] for path in self.last.created_or_expired) if self.last else ()
+        parents = dict.fromkeys(map(self._content.spec.paths.parent, self.last.created_or_expired)) if self.last else ()
         shifts = [
             ShareChange(old.path, self.sizing.share(old, partition), self.sizing.share(new, partition))
             for path in parents

@@ -1,3 +1,5 @@
+"""Defines the form that says how to reach a running cluster."""
+
 import re
 import ssl
 from typing import Any
@@ -5,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django import forms
 
-from queueconf.core.protocols.live import Connector, Endpoint
+from queueconf.core.protocols.live import Authentication, Connector, Endpoint
 from queueconf.web.apps.live.models import passwords_file
 from queueconf.web.common.forms import CODE_ATTRS, code_input
 
@@ -15,9 +17,18 @@ _ADDRESS = re.compile(
     r"(?P<origin>https?://(?:[\w-]{1,63}(?:\.[\w-]{1,63})*|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?)(?P<path>(?:/\w[\w.-]*)*)/?",
     re.ASCII | re.IGNORECASE,
 )
-# What is left on an address that was copied from a browser, or from a call.
-_PAGE_OR_CALL = re.compile(r"^/(cluster|ui2)(/.*)?$|(/ws)?/v1(/cluster.*)?$")
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----", re.A)
+_LABELS = {
+    Authentication.NONE: "None",
+    Authentication.SIMPLE: "Simple",
+    Authentication.KERBEROS: "Kerberos",
+    Authentication.BASIC: "Basic, as at a Knox gateway",
+}
+_HELP = {
+    Authentication.KERBEROS: "Kerberos uses the server's keytab.",
+    Authentication.BASIC: "Basic takes the password from cluster-passwords.toml in the server's data folder.",
+}
+_WITH_USER = (Authentication.SIMPLE, Authentication.BASIC)
 
 
 def _has_host_and_port(address: str) -> bool:
@@ -28,12 +39,10 @@ def _has_host_and_port(address: str) -> bool:
 
 
 class ConnectionForm(forms.Form):
+    """Offers the ways to sign in that the scheduler's connector declares."""
+
     addresses = forms.CharField(max_length=1000)
-    authentication = forms.ChoiceField(
-        choices=[("simple", "Simple"), ("kerberos", "Kerberos"), ("basic", "Basic, as at a Knox gateway")],
-        help_text="Kerberos uses the server's keytab. Basic takes the password from cluster-passwords.toml in the "
-        "server's data folder.",
-    )
+    authentication = forms.ChoiceField()
     user = forms.CharField(
         required=False,
         max_length=150,
@@ -52,14 +61,20 @@ class ConnectionForm(forms.Form):
     )
 
     def __init__(self, data: Any, connector: Connector, saved: Endpoint | None) -> None:
-        initial = vars(saved) | {"addresses": "\n".join(saved.addresses)} if saved else {}
-        if saved and (saved.kerberos or saved.passwords):
-            initial["authentication"] = "kerberos" if saved.kerberos else "basic"
-        super().__init__(data, initial={"authentication": "simple"} | initial)
-        self._example = connector.example_address
+        self._connector, methods = connector, connector.authentication
+        initial: dict[str, object] = {"authentication": methods[0]}
+        if saved:
+            initial = vars(saved) | {"addresses": "\n".join(saved.addresses), "authentication": saved.authentication}
+        super().__init__(data, initial=initial)
+        self.fields["authentication"] = forms.ChoiceField(
+            choices=[(method.value, _LABELS[method]) for method in methods],
+            help_text=" ".join(_HELP[method] for method in methods if method in _HELP),
+        )
+        if not any(method in _WITH_USER for method in methods):
+            del self.fields["user"]
         addresses = self.fields["addresses"]
         addresses.label = f"{connector.daemon} addresses"
-        addresses.widget = forms.Textarea(CODE_ATTRS | {"rows": 2, "placeholder": self._example})
+        addresses.widget = forms.Textarea(CODE_ATTRS | {"rows": 2, "placeholder": self._connector.example_address})
         addresses.help_text = "One a line. For high availability give them all: no other address is ever called."
 
     def clean_addresses(self) -> tuple[str, ...]:
@@ -70,10 +85,10 @@ class ConnectionForm(forms.Form):
             found = _ADDRESS.fullmatch(text)
             if not found or not _has_host_and_port(found["origin"]):
                 raise forms.ValidationError(
-                    f"“{text}” is not an address such as {self._example}. Give http or https, the host, the port "
-                    "and, behind a gateway, the path."
+                    f"“{text}” is not an address such as {self._connector.example_address}. "
+                    "Give http or https, the host, the port and, behind a gateway, the path."
                 )
-            if surplus := _PAGE_OR_CALL.search(found["path"]):
+            if surplus := re.search(self._connector.page_paths, found["path"]):
                 raise forms.ValidationError(f"“{text}” is the address of one page. Leave out {surplus[0]}.")
             addresses.append(found["origin"].lower() + found["path"])
         if not 0 < len(set(addresses)) <= MOST_ADDRESSES:
@@ -81,7 +96,7 @@ class ConnectionForm(forms.Form):
         return tuple(dict.fromkeys(addresses))
 
     def clean_authorities(self) -> str:
-        """Only the certificates are kept, since bundles often have comments in any encoding."""
+        """Keeps only the certificates, since bundles often have comments in any encoding."""
         text = self.cleaned_data["authorities"].replace("\r\n", "\n")
         if "PRIVATE KEY" in text:
             raise forms.ValidationError("This holds a private key, which must not be stored. Paste only certificates.")
@@ -97,11 +112,14 @@ class ConnectionForm(forms.Form):
 
     def clean(self) -> None:
         given = self.cleaned_data
-        authentication = given.get("authentication")
-        is_plain = any(each.startswith("http:") for each in given.get("addresses", ()))
-        if authentication in ("simple", "basic") and not re.fullmatch(r"[\w.@/$\\-]+", given.get("user", "x")):
-            self.add_error("user", f"{authentication.capitalize()} authentication needs a user's name, such as yarn.")
-        if authentication == "basic" and is_plain:
+        authentication = given.get("authentication", "")
+        is_plain = any(address.startswith("http:") for address in given.get("addresses", ()))
+        if authentication in _WITH_USER and not re.fullmatch(r"[\w.@/$\\-]+", given.get("user", "x")):
+            example = self._connector.example_user
+            self.add_error(
+                "user", f"{authentication.capitalize()} authentication needs a user's name, such as {example}."
+            )
+        if authentication == Authentication.BASIC and is_plain:
             self.add_error(
                 "addresses", "Basic authentication over http would send the password unencrypted. Use https."
             )
@@ -110,7 +128,12 @@ class ConnectionForm(forms.Form):
 
     @property
     def endpoint(self) -> Endpoint:
-        given, kerberos = self.cleaned_data, self.cleaned_data["authentication"] == "kerberos"
-        user = "" if kerberos else given["user"]
-        passwords = passwords_file() if given["authentication"] == "basic" else None
-        return Endpoint(given["addresses"], user, kerberos, given["authorities"], given["timeout"], passwords)
+        given, method = self.cleaned_data, self.cleaned_data["authentication"]
+        return Endpoint(
+            given["addresses"],
+            user=given["user"] if method in _WITH_USER else "",
+            kerberos=method == Authentication.KERBEROS,
+            authorities=given["authorities"],
+            timeout=given["timeout"],
+            passwords=passwords_file() if method == Authentication.BASIC else None,
+        )

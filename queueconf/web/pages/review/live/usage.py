@@ -1,51 +1,52 @@
-"""What each queue uses, beside what it is guaranteed."""
+"""Builds the rows of the Live page's usage table: what each queue uses, beside what it is guaranteed."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from queueconf.core.protocols.live import ClusterReading, QueueLoad, RunningQueue
-from queueconf.core.resources.amounts import MEMORY, Resources
+from queueconf.core.protocols.declarations import ResourceType
+from queueconf.core.protocols.live import ClusterReading, RunningQueue
+from queueconf.core.resources.amounts import Resources, format_amount
 
 
-@dataclass(frozen=True)
-class Row:
-    queue: RunningQueue
-    used: Resources
-    guaranteed: Resources
-    maximum: Resources
+class UsageRow:
+    """One queue on one partition. The bar and the percentage go by the scheduler's main resource, its first."""
+
+    def __init__(self, queue: RunningQueue, partition: str, resource_types: Sequence[ResourceType]) -> None:
+        load = queue.loads[partition]
+        self.queue, self._names = queue, [resource.name for resource in resource_types]
+        self._columns = [Resources(amounts) for amounts in (load.used, load.guaranteed, load.maximum)]
+        self._used, self._guaranteed, self._maximum = (column[self._names[0]] for column in self._columns)
+        self.is_idle = not self._columns[0]
+        self.is_over = self._used > self._guaranteed
+        self.of_guarantee = self._used / self._guaranteed if self._guaranteed else None
 
     @property
     def amounts(self) -> list[list[str]]:
-        return [each.parts() if each else [] for each in (self.used, self.guaranteed, self.maximum)]
-
-    @property
-    def of_guarantee(self) -> float | None:
-        """By memory."""
-        return self.used[MEMORY] / self.guaranteed[MEMORY] if self.guaranteed[MEMORY] else None
-
-    @property
-    def is_over(self) -> bool:
-        return self.used[MEMORY] > self.guaranteed[MEMORY]
+        """Returns the texts of the columns Used, Guaranteed and Maximum, with one for each resource."""
+        return [self._format(column) if column else [] for column in self._columns]
 
     @property
     def bar(self) -> dict[str, str]:
-        """Widths in percent of the queue's maximum."""
-        whole = max(self.maximum[MEMORY], self.guaranteed[MEMORY], self.used[MEMORY], 1)
-        used, guaranteed = self.used[MEMORY], self.guaranteed[MEMORY]
-        parts = {"used": used, "guaranteed": guaranteed, "borrowed": used - guaranteed}
+        """Returns the widths of the bar's parts, in percent of the queue's maximum."""
+        whole = max(self._maximum, self._guaranteed, self._used, 1)
+        parts = {"used": self._used, "guaranteed": self._guaranteed, "borrowed": self._used - self._guaranteed}
         return {name: f"{100 * part / whole:.2f}" for name, part in parts.items()}
 
+    def _format(self, amounts: Resources) -> list[str]:
+        """Lists the declared resources first, and the main one even if it is 0."""
+        names = dict.fromkeys([*self._names, *sorted(amounts)])
+        return [format_amount(name, amounts[name]) for name in names if name in amounts or name == self._names[0]]
 
-def partitions(reading: ClusterReading) -> list[str]:
+
+def partitions_of(reading: ClusterReading) -> list[str]:
     return sorted({"", *(label for queue in reading.queues for label in queue.loads)})
 
 
-def rows(reading: ClusterReading, partition: str, wanted: str) -> list[Row]:
+def usage_rows(
+    reading: ClusterReading, resource_types: Sequence[ResourceType], partition: str, search: str
+) -> list[UsageRow]:
+    """Returns a row for each queue of the partition that has `search` in its path."""
     return [
-        _row(queue, queue.loads[partition])
+        UsageRow(queue, partition, resource_types)
         for queue in reading.queues
-        if partition in queue.loads and wanted.casefold() in queue.path.casefold()
+        if partition in queue.loads and search.casefold() in queue.path.casefold()
     ]
-
-
-def _row(queue: RunningQueue, load: QueueLoad) -> Row:
-    return Row(queue, Resources(load.used), Resources(load.guaranteed), Resources(load.maximum))

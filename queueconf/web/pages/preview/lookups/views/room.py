@@ -43,11 +43,11 @@ def room(request: HttpRequest, scope: Scope) -> Context:
     swap = {"hx-target": "#leaves", "hx-select": "#leaves", "hx-swap": "outerHTML", "hx-vals": '{"suggest": "1"}'}
     form.fields["queue"].widget.attrs |= {"list": "leaves", "autocomplete": "off"} | suggest | swap
     content = scope.content
-    context: Context = {"form": form, "assumptions": content.job_simulator.lookups.capacity_assumptions}
+    context: Context = {"form": form, "assumptions": content.lookups.capacity_assumptions}
     if "suggest" not in request.GET and form.is_valid():
         path, demand = form.cleaned_data["queue"], form.demand()
         with refusal_on(form):
-            context |= _answer(scope, content.job_simulator.lookups.app_capacity(content.tree, path, demand), demand)
+            context |= _answer(scope, content.lookups.app_capacity(content.tree, path, demand), demand)
     typed = "" if "room" in context else request.GET.get("queue", "").strip().lower()
     leaves = (queue.path for queue in content.tree.walk() if not (queue.children or queue.creates_queues))
     return context | {"leaves": list(islice((path for path in leaves if typed in path.lower()), MOST_SUGGESTIONS))}
@@ -57,9 +57,7 @@ def _answer(scope: Scope, now: AppCapacity, demand: AppDemand) -> Context:
     before = None
     if base := scope.runnable_base:
         with contextlib.suppress(InputError):
-            before = base.job_simulator.lookups.app_capacity(
-                base.tree, scope.moves.before(now.queue) or now.queue, demand
-            )
+            before = base.lookups.app_capacity(base.tree, scope.moves.before(now.queue) or now.queue, demand)
     old = {limit.name: limit for limit in before.limits} if before else {}
     one, everyone = now.one_user, now.all_users
 

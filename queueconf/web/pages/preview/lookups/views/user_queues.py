@@ -84,7 +84,7 @@ def _access(content: EvaluatedSpec, job: Submission, search: str) -> UserAccess:
     prefer = search if content.size > MOST_TRIED else ""
     return _access_cache.get(
         (content.digest, job.user, job.groups, prefer),
-        lambda: content.job_simulator.lookups.access(content.tree, job.user, job.groups, prefer),
+        lambda: content.lookups.access(content.tree, job.user, job.groups, prefer),
     )
 
 

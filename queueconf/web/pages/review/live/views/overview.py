@@ -35,15 +35,15 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
         "applies": applies.select_related("revision", "started_by")[:APPLIES_SHOWN],
     }
     if standing := DriftStatus.of(connection):
-        context |= _of_reading(request, standing)
+        context |= _of_reading(request, visit, standing)
     return render(request, "review/live/overview.html", context)
 
 
-def _of_reading(request: HttpRequest, standing: DriftStatus) -> dict[str, object]:
+def _of_reading(request: HttpRequest, visit: ClusterVisit, standing: DriftStatus) -> dict[str, object]:
     here, reading = Location.from_request(request, "partition", "find", "show"), standing.reading
-    partitions = usage.partitions(reading)
+    partitions = usage.partitions_of(reading)
     partition = here["partition"] if here["partition"] in partitions else ""
-    rows = usage.rows(reading, partition, here["find"].strip())
+    rows = usage.usage_rows(reading, visit.scheduler.resource_types, partition, here["find"].strip())
     return {
         "standing": standing,
         "here": here,
