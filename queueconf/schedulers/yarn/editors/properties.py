@@ -21,6 +21,7 @@ _MODES = (Mode.PERCENT, Mode.WEIGHT, Mode.ABSOLUTE)
 
 
 class YarnProperties:
+    """YARN's properties editor. The protocol documents each method."""
     default_columns = (
         "capacity",
         "maximum-capacity",
@@ -60,9 +61,7 @@ class YarnProperties:
         return "" if is_handed_down else f"YARN reads it only on {rows[0].on}"
 
     def amount(self, value: object) -> tuple[float, ...] | None:
-        """Returns a sort key for a capacity. Percentages, weights and amounts do not compare, so each mode sorts
-        together.
-        """
+        """Returns a sort key for a capacity. Percentages, weights and amounts each sort among themselves."""
         if not isinstance(value, Capacity):
             return None
         if value.amounts:

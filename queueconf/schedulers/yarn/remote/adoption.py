@@ -78,9 +78,7 @@ def _infer_keys(spec: Spec, reading: ClusterReading) -> dict[str, str]:
 
 
 def _stage(difference: DriftDifference) -> str:
-    """Names the round in which a difference is settled: the tree's shape, queue kinds, given values,
-    then derived ones.
-    """
+    """Names the round that settles a difference: the tree's shape, queue kinds, given values, or a derived one."""
     if difference.name.endswith(reported_values.MAXIMUM_RESOURCES):
         return "never"
     if difference.name in (keys.V1 + "enabled", keys.V2 + "enabled"):

@@ -50,7 +50,7 @@ def find_drift(spec: Spec, reading: ClusterReading) -> Drift:
     notes.append(_UNSEEN)
     if not tree.release.has_weights:
         notes.append("Hadoop 3.3 also hides max-parallel-apps, whether a parent creates queues, and its default label.")
-    if parents := [each.rstrip(".") for each in _parents_of_duplicates(reading)]:
+    if parents := [parent.rstrip(".") for parent in _parents_of_duplicates(reading)]:
         notes.append(
             f"The cluster has a queue twice in {format_list(parents)}, so limits that follow shares are left out."
         )
@@ -64,8 +64,9 @@ def find_drift(spec: Spec, reading: ClusterReading) -> Drift:
 
 
 def _in_other_files(tree: YarnTree) -> Iterator[str]:
-    """Names what a revision delivers outside its main file. Other site keys only describe the cluster,
-    so cannot drift.
+    """Names what a revision delivers outside its main file.
+
+    Other site keys only describe the cluster, so they cannot drift from the revision.
     """
     if path := tree.text(keys.JSON_FILE):
         yield f"the rules in {path}"
@@ -76,7 +77,7 @@ def _in_other_files(tree: YarnTree) -> Iterator[str]:
 
 def _keys_not_shown(tree: YarnTree, reading: ClusterReading) -> Iterator[str]:
     """Names the file's keys that /scheduler shows no comparable value for."""
-    running = {each.path: each for each in reading.queues}
+    running = {reported.path: reported for reported in reading.queues}
     for key in tree.config.own:
         section, path, name = keys.locate_key(key, tree.spec.queues)
         if section is not Section.QUEUE:
@@ -90,14 +91,15 @@ def _keys_not_shown(tree: YarnTree, reading: ClusterReading) -> Iterator[str]:
 
 
 def compare_keys(wanted: Mapping[str, str], found: Mapping[str, str]) -> list[DriftDifference]:
+    """Returns the keys whose values differ, sorted by queue and name."""
     unlike = [key for key in {*wanted, *found} if not keys.same_text(key, wanted.get(key), found.get(key))]
-    paths = {path for each in (wanted, found) if unlike for path in spec_from_keys(each, "").queues}
+    paths = {path for item in (wanted, found) if unlike for path in spec_from_keys(item, "").queues}
     places = {key: keys.locate_key(key, paths) for key in unlike}
     differences = [
         DriftDifference(path, name if section is Section.QUEUE else key, wanted.get(key), found.get(key))
         for key, (section, path, name) in places.items()
     ]
-    return sorted(differences, key=lambda each: (each.queue, each.name))
+    return sorted(differences, key=lambda item: (item.queue, item.name))
 
 
 def resolve_on_cluster(spec: Spec, reading: ClusterReading) -> YarnTree:
@@ -113,31 +115,37 @@ def release_line(reading: ClusterReading) -> str | None:
 
 def compare_values(tree: YarnTree, reading: ClusterReading) -> Iterator[DriftDifference]:
     """Compares the static queues only. A dynamic one keeps what the templates said when it was created."""
-    running, beside_duplicates = {item.path: item for item in reading.queues}, _parents_of_duplicates(reading)
+    running, beside_duplicates = {queue.path: queue for queue in reading.queues}, _parents_of_duplicates(reading)
     for queue in tree.walk():
         if not queue.dynamic and (queue.path not in running or _is_only_dynamic(queue, running[queue.path])):
-            yield DriftDifference(queue.path, "", _kind(queue.is_leaf), None)
+            yield DriftDifference(queue.path, "", _describe_kind(queue.is_leaf), None)
     for found in reading.queues:
         listed = tree.find(found.path)
         if found.dynamic or (listed and listed.is_reservation) or _is_reservation(tree, found):
             continue
         if listed is None or listed.is_leaf != found.leaf:
-            yield DriftDifference(found.path, "", _kind(listed.is_leaf) if listed else None, _kind(found.leaf))
+            yield DriftDifference(
+                found.path, "", _describe_kind(listed.is_leaf) if listed else None, _describe_kind(found.leaf)
+            )
         if listed:
-            unlike = [item for item in _compare_queue(listed, found) if reading.nodes or not _is_amount(item.name)]
             is_share_known = not found.path.startswith(beside_duplicates)
-            yield from (item for item in unlike if is_share_known or not _follows_share(listed, item))
+            for difference in _compare_queue(listed, found):
+                is_measurable = reading.nodes or not _is_amount(difference.name)
+                if is_measurable and (is_share_known or not _follows_share(listed, difference)):
+                    yield difference
 
 
 def _is_only_dynamic(listed: YarnQueue, found: RunningQueue) -> bool:
     """Hadoop 3.3 does not say how a queue was made, so all below a v1 parent look dynamic, listed or not."""
-    is_told = listed.tree.release.has_weights or not any(each.kind is QueueKind.MANAGED for each in listed.lineage())
-    return found.dynamic and is_told
+    is_certain = listed.tree.release.has_weights or not any(
+        above.kind is QueueKind.MANAGED for above in listed.lineage()
+    )
+    return found.dynamic and is_certain
 
 
 def _parents_of_duplicates(reading: ClusterReading) -> tuple[str, ...]:
     """Returns the parents, with a trailing dot, under which YARN holds two queues of one path. Each takes a share."""
-    counts = Counter(each.path for each in reading.queues)
+    counts = Counter(queue.path for queue in reading.queues)
     return tuple(path[: path.rindex(".") + 1] for path, count in counts.items() if count > 1)
 
 
@@ -153,7 +161,7 @@ def _compare_queue(queue: YarnQueue, found: RunningQueue) -> Iterator[DriftDiffe
             yield DriftDifference(queue.path, name, wanted, text)
     if queue.has_v2 and found.values.get(keys.V2 + "enabled") == "true":
         templates = expected_values.expected_templates(queue)
-        for name in sorted({*templates, *(each for each in found.values if each.startswith(_TEMPLATES))}):
+        for name in sorted({*templates, *(key for key in found.values if key.startswith(_TEMPLATES))}):
             if templates.get(name) != found.values.get(name):
                 yield DriftDifference(queue.path, name, templates.get(name), found.values.get(name))
 
@@ -178,7 +186,7 @@ def _is_same(name: str, wanted: str, found: str) -> bool:
     return wanted == found
 
 
-def _kind(is_leaf: bool) -> str:
+def _describe_kind(is_leaf: bool) -> str:
     return LEAF if is_leaf else PARENT
 
 

@@ -49,7 +49,7 @@ def expected_templates(queue: YarnQueue) -> dict[str, str]:
 
 
 def _share_depends_on_nodes(queue: YarnQueue) -> bool:
-    return not queue.tree.is_legacy or any(each.is_absolute for each in queue.lineage())
+    return not queue.tree.is_legacy or any(above.is_absolute for above in queue.lineage())
 
 
 def _capacity(queue: YarnQueue, capacity: Capacity) -> str | None:

@@ -26,7 +26,7 @@ def parse_reading(
     """Raises InputError for a reply that is not what its address should give."""
     root = _parse_scheduler_reply(scheduler)
     live_queues = scheduler_reply.read_live(InputFile(scheduler_reply.SOURCE, etree.tostring(root)))
-    dynamic = {each.path for each in live_queues if each.dynamic}
+    dynamic = {queue.path for queue in live_queues if queue.dynamic}
     keys, on_keys = (None, []) if conf is None else _parse_keys(conf)
     groups, on_nodes = _parse_nodes(nodes)
     return ClusterReading(
@@ -62,7 +62,7 @@ def deployment_keys(conf: bytes) -> dict[str, str]:
 
 
 def _properties(root: Element) -> dict[str, str]:
-    return {each.findtext("name", ""): each.findtext("value", "") for each in root.iter("property")}
+    return {entry.findtext("name", ""): entry.findtext("value", "") for entry in root.iter("property")}
 
 
 def _parse_scheduler_reply(data: bytes) -> Element:
@@ -73,7 +73,8 @@ def _parse_scheduler_reply(data: bytes) -> Element:
     try:
         for _, element in events:
             pairs = [
-                f"{each.findtext('name')}={each.findtext('value')}" for each in element.iter("resourceInformation")
+                f"{resource.findtext('name')}={resource.findtext('value')}"
+                for resource in element.iter("resourceInformation")
             ]
             element.clear()
             element.text = ",".join(pairs) if element.tag == "resourceInformations" else None
@@ -86,7 +87,8 @@ def _parse_scheduler_reply(data: bytes) -> Element:
 
 
 def _queues(element: Element, path: str, dynamic: set[str], *, with_values: bool) -> Iterator[RunningQueue]:
-    children = sorted(element.iterfind("queues/queue"), key=lambda each: each.findtext("queueName", ""))
+    """Yields the queue and then all below it, each subtree in order of name."""
+    children = sorted(element.iterfind("queues/queue"), key=lambda child: child.findtext("queueName", ""))
     below = [
         list(_queues(child, f"{path}.{child.findtext('queueName')}", dynamic, with_values=with_values))
         for child in children
@@ -95,7 +97,7 @@ def _queues(element: Element, path: str, dynamic: set[str], *, with_values: bool
     if path == "root":
         # The reply has no usage for root.
         for label, load in loads.items():
-            parts = [each[0].loads[label].used for each in below if label in each[0].loads]
+            parts = [subtree[0].loads[label].used for subtree in below if label in subtree[0].loads]
             used = {name: sum(part.get(name, 0) for part in parts) for part in parts for name in part}
             loads[label] = load.model_copy(update={"used": used})
     yield RunningQueue.from_input(
@@ -104,7 +106,7 @@ def _queues(element: Element, path: str, dynamic: set[str], *, with_values: bool
             "leaf": reported_values.is_leaf(element),
             "dynamic": path in dynamic,
             "state": element.findtext("state", ""),
-            "applications": element.findtext("numApplications") or sum(each[0].applications for each in below),
+            "applications": element.findtext("numApplications") or sum(subtree[0].applications for subtree in below),
             "loads": loads,
             "values": dict(reported_values.read_values(element)) if with_values and path not in dynamic else {},
         },
@@ -116,16 +118,16 @@ def _queues(element: Element, path: str, dynamic: set[str], *, with_values: bool
 
 def _loads(element: Element) -> dict[str, QueueLoad]:
     used = {
-        each.findtext("partitionName", ""): read_amounts(each.find("used"))
-        for each in element.iterfind("resources/resourceUsagesByPartition")
+        partition.findtext("partitionName", ""): read_amounts(partition.find("used"))
+        for partition in element.iterfind("resources/resourceUsagesByPartition")
     }
     return {
-        (label := each.findtext("partitionName", "")): QueueLoad(
+        (label := partition.findtext("partitionName", "")): QueueLoad(
             used=used.get(label, {}),
-            guaranteed=read_amounts(each.find("effectiveMinResource")),
-            maximum=read_amounts(each.find("effectiveMaxResource")),
+            guaranteed=read_amounts(partition.find("effectiveMinResource")),
+            maximum=read_amounts(partition.find("effectiveMaxResource")),
         )
-        for each in element.iterfind("capacities/queueCapacitiesByPartition")
+        for partition in element.iterfind("capacities/queueCapacitiesByPartition")
     }
 
 

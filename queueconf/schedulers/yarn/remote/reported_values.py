@@ -75,7 +75,7 @@ def read_values(queue: Element) -> Iterator[tuple[str, str]]:
     """Yields each property's name and value, before those that are derived from it."""
     if (state := queue.findtext("state")) is not None:
         yield "state", "RUNNING" if state == "RUNNING" else "STOPPED"
-        yield keys.LABELS, ",".join(sorted(each.text or "" for each in queue.iterfind("nodeLabels"))) or " "
+        yield keys.LABELS, ",".join(sorted(element.text or "" for element in queue.iterfind("nodeLabels"))) or " "
         # Hadoop 3.3, which has no queueType, shows this of leaves only.
         if is_leaf(queue) or queue.find("queueType") is not None:
             yield "default-node-label-expression", queue.findtext("defaultNodeLabelExpression") or " "
@@ -85,11 +85,11 @@ def read_values(queue: Element) -> Iterator[tuple[str, str]]:
         yield keys.V1 + "enabled", str(creation == "legacy").lower()
         yield keys.V2 + "enabled", str(creation == "flexible").lower()
     for name, tag in TEMPLATES.items():
-        for each in queue.iterfind(f"{tag}/property") if creation == "flexible" else ():
-            yield f"{keys.V2}{name}.{each.findtext('name')}", each.findtext("value", "")
-    for each in queue.iterfind("queueAcls/queueAcl"):
-        if name := _ACLS.get(each.findtext("accessType", ""), ""):
-            yield name, Acl.parse(each.findtext("accessControlList", "")).plain()
+        for element in queue.iterfind(f"{tag}/property") if creation == "flexible" else ():
+            yield f"{keys.V2}{name}.{element.findtext('name')}", element.findtext("value", "")
+    for element in queue.iterfind("queueAcls/queueAcl"):
+        if name := _ACLS.get(element.findtext("accessType", ""), ""):
+            yield name, Acl.parse(element.findtext("accessControlList", "")).plain()
     if (largest := queue.find("maximumAllocation")) is not None:
         yield "maximum-allocation", format_allocation(read_amounts(largest))
     for name, tag in _PLAIN.items():

@@ -37,30 +37,30 @@ class StepRefused(Exception):
 
 
 class DryRun:
-    """The steps so far, and the tree that they lead to. `by_file` is the old file, resolved without a snapshot."""
+    """The steps so far, and the tree that they lead to. `old_file` is the old file, resolved without a snapshot."""
 
-    def __init__(self, by_file: YarnTree) -> None:
-        old = by_file.spec
+    def __init__(self, old_file: YarnTree) -> None:
+        old = old_file.spec
         # A drain changes the tree only if it has a snapshot's applications, so only then is a new one needed.
-        self.tree = reported_tree(old) if old.live else by_file
+        self.tree = reported_tree(old) if old.live else old_file
         # The snapshot may be older or newer than the file, so a state counts as sure only where both agree.
-        self.by_file = by_file
+        self.old_file = old_file
         self.steps: list[RolloutStep] = []
         # The reasons why it is unsure whether YARN accepts every step.
         self.doubts: list[str] = []
         self._reported = {live.path: live for live in old.live or ()}
 
     def may_be_stopped(self, queue: YarnQueue) -> bool:
-        return queue.stopped or self._is_stopped_by_file(queue)
+        return queue.stopped or self._is_stopped_in_file(queue)
 
-    def _is_stopped_by_file(self, queue: YarnQueue) -> bool:
-        return next((listed.stopped for above in queue.lineage() if (listed := self.by_file.find(above.path))), False)
+    def _is_stopped_in_file(self, queue: YarnQueue) -> bool:
+        return next((listed.stopped for above in queue.lineage() if (listed := self.old_file.find(above.path))), False)
 
     def _is_surely_stopped(self, queue: YarnQueue) -> bool:
-        if not (self.by_file.find(queue.path) or queue.dynamic):
+        if not (self.old_file.find(queue.path) or queue.dynamic):
             return True  # A stand-in.
-        is_reported = self.by_file.spec.live is None or queue.path in self._reported
-        return queue.stopped and is_reported and self._is_stopped_by_file(queue)
+        is_reported = self.old_file.spec.live is None or queue.path in self._reported
+        return queue.stopped and is_reported and self._is_stopped_in_file(queue)
 
     def stop_and_drain(self, tops: Sequence[YarnQueue]) -> None:
         """Drains every queue that was running, since it may get a job after the snapshot was saved."""
@@ -80,9 +80,9 @@ class DryRun:
             self.drain(busy, aim, check, commands.queue_status(busy[0]))
 
     def _may_be_draining(self, top: YarnQueue) -> bool:
-        if not (self.by_file.find(top.path) or top.dynamic):
+        if not (self.old_file.find(top.path) or top.dynamic):
             return False
-        return self.by_file.spec.live is None or top.applications > 0 or top.get("state") == "DRAINING"
+        return self.old_file.spec.live is None or top.applications > 0 or top.get("state") == "DRAINING"
 
     def drain_unstopped(self, paths: Sequence[str]) -> None:
         """Adds a wait for queues that YARN would not let a refresh stop."""
@@ -110,9 +110,7 @@ class DryRun:
         base: Spec | None = None,
         stand_ins: Mapping[str, str] | None = None,
     ) -> None:
-        """Adds a step with an intermediate file, made from `base` or else the last file. YARN must also
-        start with it.
-        """
+        """Adds a step with an intermediate file, which is `base`, or else the last file, with `changes`."""
         source = YarnTree(base or self.tree.spec)
         spec = apply_changes(source, changes)
         tree, started, errors = self._try_file(spec, source)

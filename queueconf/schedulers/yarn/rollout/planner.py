@@ -37,15 +37,15 @@ def _plan(old_now: Spec, new_now: Spec, *, by_hand: bool) -> RolloutPlan:
         return RolloutPlan(impossible=impossible)
     if read_deployment(target.config).has_standbys and (refusal := standbys.failover_refusal(new_now, new_now)):
         return RolloutPlan(impossible=f"{notes.NEVER_ACTIVE} {refusal}")
-    by_file = YarnTree(old_now) if old_now.live else running
-    if not also_starts(by_file, target) and (errors := StartedTree(old_now).errors()):
+    old_file = YarnTree(old_now) if old_now.live else running
+    if not also_starts(old_file, target) and (errors := StartedTree(old_now).errors()):
         cause = (
             "YARN would not have started with the old configuration, so it is unknown what a refresh would meet. "
             f"{errors[0].message} If a ResourceManager is up, plan from the file that it really runs."
         )
     elif not (cause := " ".join(restart.causes(running, target))):
         try:
-            dry_run, goal, workarounds = find_refresh_steps(by_file, running, target)
+            dry_run, goal, workarounds = find_refresh_steps(old_file, running, target)
         except NoRefreshSequence as obstacle:
             cause = f"No sequence of refreshes was found that YARN would take. {obstacle}"
         else:
@@ -55,9 +55,9 @@ def _plan(old_now: Spec, new_now: Spec, *, by_hand: bool) -> RolloutPlan:
                 *notes.unknown_maximum(workarounds, running),
             ]
             doubts = [*dry_run.doubts, *notes.unmodelled_changes(running, target)]
-            return _finish_plan(dry_run.steps, by_file, running, target, remarks, doubts, by_hand=by_hand)
-    steps, remarks = restart.restart_steps(by_file, target), list(notes.standby_warning(target))
-    return replace(_finish_plan(steps, by_file, running, target, remarks, by_hand=by_hand), restart=cause)
+            return _finish_plan(dry_run.steps, old_file, running, target, remarks, doubts, by_hand=by_hand)
+    steps, remarks = restart.restart_steps(old_file, target), list(notes.standby_warning(target))
+    return replace(_finish_plan(steps, old_file, running, target, remarks, by_hand=by_hand), restart=cause)
 
 
 def _without_impossible_queues(old: Spec, new: Spec) -> tuple[Spec, Spec]:
@@ -85,7 +85,7 @@ def _inputs_to_yarn(tree: YarnTree) -> tuple[object, ...]:
 
 def _finish_plan(
     drafts: Sequence[RolloutStep],
-    by_file: YarnTree,
+    old_file: YarnTree,
     running: YarnTree,
     target: StartedTree,
     remarks: Iterable[str],
@@ -102,12 +102,12 @@ def _finish_plan(
         tuple(dict.fromkeys([*own.doubts, *doubts])),
     )
     first = replace(drafts[0], text=refresh_steps.with_caveat(drafts[0].text, verdict))
-    steps, no_payloads = with_instructions([first, *drafts[1:]], by_file)
+    steps, no_payloads = with_instructions([first, *drafts[1:]], old_file)
     every_note = (
         *remarks,
-        *notes.failover_gaps(steps, by_file),
+        *notes.failover_gaps(steps, old_file),
         *notes.assumptions(running, target, by_hand=by_hand),
         *([no_payloads] if no_payloads else []),
-        *cluster_notes(steps, read_deployment(by_file.config), by_hand=by_hand),
+        *cluster_notes(steps, read_deployment(old_file.config), by_hand=by_hand),
     )
     return RolloutPlan(steps, notes=every_note, hosts=read_deployment(target.config).names, verdict=verdict)

@@ -128,9 +128,7 @@ def _in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> list[Yar
 
 
 def _zeroed(running: YarnTree, goal: YarnTree, gone: set[str]) -> list[str]:
-    """Returns the queues whose weight becomes 0. The first refresh leaves them the share that their last
-    weight gave.
-    """
+    """Returns the queues whose weight becomes 0. They keep their old share until a second refresh."""
     return [
         new.path
         for new in (goal.walk() if goal.is_legacy else ())

@@ -19,8 +19,10 @@ fi"""
 
 
 def reload(spec: Spec, state: SaltState) -> ReloadPlan:
-    """Skips the check for a standby if the user gave a command, which may need a path or a ticket that
-    the check lacks.
+    """Returns the command that loads the files, and the checks to run before it.
+
+    With a command of the user's own there is no check for a standby, which would lack the path or ticket that it may
+    need.
     """
     cluster, command = read_deployment(Config(spec)), state.command or commands.REFRESH
     reads_the_file = "-refreshQueues" in command
@@ -40,8 +42,9 @@ def reload(spec: Spec, state: SaltState) -> ReloadPlan:
 
 
 def _active_host_check(state_name: str) -> str:
-    """Returns a script that fails on a standby's host. A refresh there would succeed, but reload the active one's old
-    file.
+    """Returns a script that fails on a standby's host.
+
+    A refresh there would succeed, but only make the active ResourceManager read its own old file again.
     """
     return f"""active=$({commands.SHOW_STATES} | awk '$2 == "active" {{ sub(/:[0-9]+$/, "", $1); print $1 }}')
 for address in $(test -z "$active" || getent ahosts "$active" | awk '{{ print $1 }}'); do

@@ -20,14 +20,14 @@ class NoRefreshSequence(Exception):
     """Raised with what YARN would still object to in the last steps that were tried."""
 
 
-def find_refresh_steps(by_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[DryRun, YarnTree, Workarounds]:
+def find_refresh_steps(old_file: YarnTree, running: YarnTree, target: YarnTree) -> tuple[DryRun, YarnTree, Workarounds]:
     """Returns the dry run, its goal and the workarounds. It ends, since each round must add a workaround."""
     workarounds = Workarounds(recreated=queues_to_recreate(running, target))
     workarounds.unstoppable = {queue.path for queue in running.walk() if has_listed_v1_children(queue)}
     while True:
         size = len(workarounds)
         try:
-            dry_run, goal = draft_steps(by_file, target, workarounds)
+            dry_run, goal = draft_steps(old_file, target, workarounds)
         except StepRefused as refusal:
             _work_around_refusal(refusal, target, workarounds)
             obstacle = refusal.errors[0].message

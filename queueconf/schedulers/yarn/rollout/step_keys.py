@@ -22,8 +22,9 @@ def apply_changes(tree: YarnTree, changes: KeyChanges) -> Spec:
 
 
 def stop_queues(tops: Iterable[YarnQueue]) -> KeyChanges:
-    """Sets every static queue of the subtrees to STOPPED, since stopping a parent that is already stopped reaches no
-    child.
+    """Sets every static queue of the subtrees to STOPPED.
+
+    Setting only the top is not enough: stopping a parent that is already stopped reaches no child.
     """
     changes: KeyChanges = {}
     for top in tops:

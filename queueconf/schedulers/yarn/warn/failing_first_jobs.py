@@ -92,8 +92,9 @@ def _check_static_leaves(facts: TreeFacts, signatures: Mapping[str, Hashable]) -
 
 
 def _leaves_to_try(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> dict[YarnQueue, dict[str, None]]:
-    """By static parent, the leaves to create: a child, a deeper one for each deeper template, and any
-    that keys name.
+    """Returns the leaves to create, by static parent.
+
+    They are a direct child, a deeper one wherever a template applies there, and each that a key names.
     """
     planned = {queue: {f"{queue.path}.{NEW_LEAF}": None} for queue in facts.queues.values() if queue.creates_queues}
     template_parents = TemplateParents(facts)
@@ -107,7 +108,7 @@ def _leaves_to_try(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> dict
     parents = {key.path if key.template else key.path.rpartition(".")[0] for key in unlisted}
     named = (key.path for key in reversed(unlisted) if key.path not in parents)
     for path in {(path.rpartition(".")[0], signatures[path]): path for path in named}.values():
-        if above := facts.nearest(path):
+        if above := facts.nearest_static(path):
             planned[above][path] = None
     return planned
 
@@ -115,7 +116,7 @@ def _leaves_to_try(facts: TreeFacts, signatures: Mapping[str, Hashable]) -> dict
 def _conditional_refusals(facts: TreeFacts, parent: YarnQueue, trace: Trace) -> Iterator[DraftWarning]:
     for refusal in trace.possible_refusals:
         # An unknown variable has a finding already.
-        if refusal.condition and not facts.is_unknown(refusal.key):
+        if refusal.condition and not facts.needs_environment(refusal.key):
             yield DraftWarning(
                 refusal.code,
                 refusal.message,
@@ -128,7 +129,7 @@ def _conditional_refusals(facts: TreeFacts, parent: YarnQueue, trace: Trace) -> 
 
 def _creation_failure(facts: TreeFacts, parent: YarnQueue, path: str, step: TraceStep) -> list[DraftWarning]:
     key = keys.key_of(step.address) if step.address else ""
-    if facts.is_unknown(key) or not facts.is_sound(parent):
+    if facts.needs_environment(key) or not facts.is_reliable(parent):
         return []
     cause = step.detail.rstrip(".")
     if step.result is StepResult.FATAL:
@@ -188,14 +189,12 @@ def _merge_by_key(leaves: list[UnusableLeaf]) -> Iterator[DraftWarning]:
 
 def _is_doubtful(facts: TreeFacts, leaf: YarnQueue, obstacle: JobObstacle) -> bool:
     """Whether the obstacle follows from an error, or from a variable that was not supplied."""
-    listed = facts.nearest(leaf.path)
-    return facts.is_unknown(obstacle.key) or not (listed and facts.is_sound(listed))
+    listed = facts.nearest_static(leaf.path)
+    return facts.needs_environment(obstacle.key) or not (listed and facts.is_reliable(listed))
 
 
 def _key_to_set(leaf: YarnQueue, name: str) -> str:
-    """Returns the key that sets the property for this leaf. For a leaf that is yet to be created, it is
-    a template's.
-    """
+    """Returns the key that sets the property for this leaf, which is a template's if the leaf is yet to be created."""
     if (place := leaf.own_key_in_force(name)) and place.key:
         return place.key
     if leaf.parent is None or leaf.name != NEW_LEAF:
@@ -213,7 +212,7 @@ def _zero_applications_warning(facts: TreeFacts, leaf: YarnQueue, obstacle: JobO
         put = {key: str(SUGGESTED_APPLICATIONS)}
         fix = fixes.change_keys(facts.tree, f"Allow {SUGGESTED_APPLICATIONS} applications", put=put)
     whose = "user" if obstacle.is_per_user else "leaf"
-    return DraftWarning("zero-applications", message, facts.queue_of(leaf.path), key, fix, whose)
+    return DraftWarning("zero-applications", message, facts.static_path(leaf.path), key, fix, whose)
 
 
 def _runs_nothing_warning(
@@ -234,7 +233,7 @@ def _runs_nothing_warning(
         jobs = "No job that names no label"
     message = f"{jobs} can run in {leaf.path}{obstacle.condition}: {obstacle.cause}."
     lacks_key = bool(obstacle.label) and key == keys.queue_key(holder, keys.with_label(obstacle.label, "capacity"))
-    code = "label-share-zeroed" if lacks_key and holder != facts.queue_of(leaf.path) else "runs-nothing"
+    code = "label-share-zeroed" if lacks_key and holder != facts.static_path(leaf.path) else "runs-nothing"
     fix = _suggest_fix(facts, leaf, obstacle, [] if label else usable)
     cause = f"{obstacle.stage.name} {obstacle.label}"
     return DraftWarning(code, message, holder, key, fix, cause, site=key in tree.settings.site_keys)

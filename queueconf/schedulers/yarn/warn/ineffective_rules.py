@@ -142,7 +142,7 @@ def no_default_queue(facts: TreeFacts) -> Iterator[DraftWarning]:
         return
     if any(_audience(rule) is None and rule.target not in ("%specified", "%default") for rule in rules):
         return
-    if _are_all_rules_known(tree) and facts.is_sound(tree.root):
+    if _are_all_rules_known(tree) and facts.is_reliable(tree.root):
         job = "A job that names no queue and matches no rule" if rules else "A job that names no queue"
         cause = f"{default.path} is not a leaf" if default else f"there is no queue {DEFAULT_QUEUE}"
         remedy, path, key = "Add a leaf with that name, or", keys.ROOT, tree.root.key("queues")
@@ -168,7 +168,7 @@ def unreached_v1_parents(facts: TreeFacts) -> Iterator[DraftWarning]:
         return
     for queue in facts.queues.values():
         is_unreached = queue.kind is QueueKind.MANAGED and queue.name not in parents
-        if is_unreached and not facts.is_stopped(queue) and facts.is_sound(queue):
+        if is_unreached and not facts.is_stopped(queue) and facts.is_reliable(queue):
             message = (
                 f"No job can run below {queue.path}{_site_condition(tree)}: only a placement rule can send a job "
                 f"to a v1 leaf, and no rule has a target such as {queue.path}.%user."

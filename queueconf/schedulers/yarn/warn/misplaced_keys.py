@@ -26,7 +26,7 @@ def keys_of_other_versions(facts: TreeFacts) -> Iterator[DraftWarning]:
                 f"It is read by {' and '.join(entry.versions)}."
             )
             cause = keys.V2 if keys.V2 in entry.key else what
-            yield DraftWarning("not-in-this-version", message, facts.queue_of(entry.path), entry.key, cause=cause)
+            yield DraftWarning("not-in-this-version", message, facts.static_path(entry.path), entry.key, cause=cause)
 
 
 def site_only_keys(facts: TreeFacts) -> Iterator[DraftWarning]:

@@ -55,7 +55,7 @@ def invalid_booleans(facts: TreeFacts) -> Iterator[DraftWarning]:
 def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
     key, row, text = entry.key, entry.rows[0], facts.tree.text(entry.key)
     word = (text if row.type is EXACT_BOOLEAN else java.trim(text)).lower()
-    if word in ("true", "false", "") or facts.is_unknown(key):
+    if word in ("true", "false", "") or facts.needs_environment(key):
         return
     meant = _BOOLEAN_WORDS.get(word.strip("\"' \t\r\n"))
     if meant == "false" and row.type is EXACT_BOOLEAN:
@@ -64,7 +64,7 @@ def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]
     message = f"{row.name} is {quoted(text)}, which is neither true nor false, so YARN {outcome}."
     editable = meant and not facts.tree.config.from_site(key)
     fix = fixes.change_keys(facts.tree, f"Set it to {meant}", put={key: meant}) if meant and editable else None
-    yield DraftWarning("not-a-boolean", message, facts.queue_of(entry.path), key, fix, f"{row.name}={word}")
+    yield DraftWarning("not-a-boolean", message, facts.static_path(entry.path), key, fix, f"{row.name}={word}")
 
 
 def invisible_characters(facts: TreeFacts) -> Iterator[DraftWarning]:
@@ -107,7 +107,7 @@ def voided_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
         fix = (
             fixes.change_keys(facts.tree, f"Write {repaired}", put={entry.key: repaired}) if repaired != text else None
         )
-        yield DraftWarning("voided-capacity", message, facts.queue_of(entry.path), entry.key, fix, why)
+        yield DraftWarning("voided-capacity", message, facts.static_path(entry.path), entry.key, fix, why)
 
 
 def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
@@ -115,7 +115,7 @@ def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
     entries = [*facts.by_name.get("capacity", ()), *facts.by_name.get("maximum-capacity", ())]
     for entry in entries if tree.config.knows_resource_types else ():
         text = tree.text(entry.key)
-        named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not facts.is_unknown(entry.key) else []
+        named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not facts.needs_environment(entry.key) else []
         unlisted = [name for name in named if name not in (*BUILT_IN, *tree.parse_context.resource_names)]
         # Without memory the whole value is dropped, which has a warning of its own.
         if unlisted and {"memory", MEMORY} & set(named):
@@ -124,7 +124,9 @@ def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
                 f"so YARN leaves that out of {quoted(text)}."
                 f"{did_you_mean(unlisted[0], tree.parse_context.resource_names)}"
             )
-            yield DraftWarning("unlisted-resource", message, facts.queue_of(entry.path), entry.key, cause=unlisted[0])
+            yield DraftWarning(
+                "unlisted-resource", message, facts.static_path(entry.path), entry.key, cause=unlisted[0]
+            )
 
 
 def zero_allocations(facts: TreeFacts) -> Iterator[DraftWarning]:
@@ -136,7 +138,7 @@ def zero_allocations(facts: TreeFacts) -> Iterator[DraftWarning]:
             message = (
                 f"{entry.name} is {most}, so no container fits {_describe_queues(entry)} and every job is rejected."
             )
-            yield DraftWarning("zero-allocation", message, facts.queue_of(entry.path), entry.key, cause=entry.name)
+            yield DraftWarning("zero-allocation", message, facts.static_path(entry.path), entry.key, cause=entry.name)
 
 
 def _check_maximum_allocation(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
@@ -156,7 +158,7 @@ def _check_maximum_allocation(facts: TreeFacts, entry: ParsedKey) -> Iterator[Dr
         head = entry.key.removesuffix(entry.name)
         put = {head + name: str(amounts[part]) for name, part in keys.ALLOCATION_PARTS.items() if amounts[part]}
         fix = fixes.change_keys(facts.tree, "Limit only what it names", put=put, remove=[entry.key])
-    yield DraftWarning("zero-allocation", message, facts.queue_of(entry.path), entry.key, fix, " ".join(missing))
+    yield DraftWarning("zero-allocation", message, facts.static_path(entry.path), entry.key, fix, " ".join(missing))
 
 
 def _describe_queues(entry: ParsedKey) -> str:

@@ -70,8 +70,8 @@ def open_admin_acl(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def _restrictions(facts: TreeFacts) -> Iterator[Restriction]:
     for entry in facts.in_use:
-        if entry.name in keys.ACL_NAMES and not facts.is_unknown(entry.key):
-            queue = facts.nearest(entry.path) if entry.template else facts.queues.get(entry.path)
+        if entry.name in keys.ACL_NAMES and not facts.needs_environment(entry.key):
+            queue = facts.nearest_static(entry.path) if entry.template else facts.queues.get(entry.path)
             used = queue and (not entry.template or queue.creates_queues)
             if queue and used and not Acl.parse(facts.tree.text(entry.key)).everyone:
                 yield Restriction(queue, entry.name, bool(entry.template))
@@ -105,9 +105,7 @@ def _open_queue_warning(facts: TreeFacts, open_queue: YarnQueue, defeated: list[
 def _closing_fix(
     facts: TreeFacts, open_queue: YarnQueue, names: list[str], restricted: list[Restriction]
 ) -> Fix | None:
-    """Closes the open queue, and opens the branches that relied on it, so that only the written ACLs
-    lock anyone out.
-    """
+    """Closes the open queue, and opens the branches that relied on it, so that only their own ACLs restrict."""
     put = {open_queue.key(name): NOBODY for name in names}
     stays_open = not restricted and any(above.get(keys.SUBMIT_ACL).everyone for above in open_queue.lineage())
     closed = {restriction.queue for restriction in restricted if not restriction.in_template}

@@ -47,8 +47,9 @@ def find_typos(tree: YarnTree, rule: Rule) -> list[RuleTypo]:
 
 
 def substituted_parts(rule: Rule, release: Release) -> range:
-    """Returns the indexes of the target's parts in which YARN fills in a variable. Before 3.4 that
-    depends on the rule.
+    """Returns the indexes of the target's parts in which YARN fills in a variable.
+
+    Before Hadoop 3.4, each variable works only in some kinds of rule.
     """
     parts = rule.target.split(".")
     if release.has_rule_engine:

@@ -25,10 +25,10 @@ _MAX_SUGGESTED_AM_FRACTION = 0.5
 def tight_am_limits(facts: TreeFacts) -> Iterator[DraftWarning]:
     for leaf in facts.running_leaves:
         label = (leaf.get("default-node-label-expression") if len(leaf.labels) > 1 else "") or ""
-        if label not in leaf.labels or facts.setting(leaf, "max-parallel-apps") <= 1:
+        if label not in leaf.labels or facts.leaf_value(leaf, "max-parallel-apps") <= 1:
             continue
         name = with_label(label, AM_FRACTION)
-        fraction = leaf.get(name) if label else facts.setting(leaf, name)
+        fraction = leaf.get(name) if label else facts.leaf_value(leaf, name)
         if fraction <= 0 and not facts.probe.obstacle(leaf):
             message = (
                 f"{leaf.path} runs one application at a time, since its {AM_FRACTION} is {format_value(fraction)}."
@@ -46,7 +46,7 @@ def _count_smallest_containers(facts: TreeFacts, room: Resources) -> float:
 
 def _tight_am_limit(facts: TreeFacts, leaf: YarnQueue, label: str, fraction: float) -> Iterator[DraftWarning]:
     own, name = leaf.effective_share(label), with_label(label, AM_FRACTION)
-    factor = user_limit_factor(leaf.tree, facts.setting(leaf, FACTOR))
+    factor = user_limit_factor(leaf.tree, facts.leaf_value(leaf, FACTOR))
     guaranteed = _count_smallest_containers(facts, own.guaranteed)
     # The number of containers that the AM fraction applies to, for the queue's limit or the user's, whichever is lower.
     base = _count_smallest_containers(facts, own.guaranteed if label else own.maximum)
@@ -59,7 +59,7 @@ def _tight_am_limit(facts: TreeFacts, leaf: YarnQueue, label: str, fraction: flo
     if is_per_user:
         limit = leaf.value(with_label(label, "user-am-resource-limit"))
     who = f"Each user of {leaf.path}" if is_per_user else leaf.path
-    if _count_smallest_containers(facts, limit.value) >= 2 or not facts.is_sound(leaf) or facts.probe.obstacle(leaf):
+    if _count_smallest_containers(facts, limit.value) >= 2 or not facts.is_reliable(leaf) or facts.probe.obstacle(leaf):
         return
     step = facts.tree.minimum_allocation
     smallest = step if facts.tree.calculator.dominant else format_amount(MEMORY, step[MEMORY])
@@ -80,8 +80,8 @@ def tight_user_limits(facts: TreeFacts) -> Iterator[DraftWarning]:
     tree = facts.tree
     total = 0 if tree.size_assumed else tree.total("")[MEMORY]
     for leaf in facts.running_leaves:
-        own, share = leaf.effective_share(""), facts.setting(leaf, USER_SHARE)
-        factor = user_limit_factor(tree, facts.setting(leaf, FACTOR))
+        own, share = leaf.effective_share(""), facts.leaf_value(leaf, USER_SHARE)
+        factor = user_limit_factor(tree, facts.leaf_value(leaf, FACTOR))
         if not (own.fraction > 0 and 0 < factor < math.inf and share > 0):
             continue
         # YARN counts a guarantee as one container at least.
@@ -93,9 +93,9 @@ def tight_user_limits(facts: TreeFacts) -> Iterator[DraftWarning]:
         reach = REACH_OF_OWN_MAXIMUM if chosen else REACH_OF_DEFAULT_MAXIMUM
         if not guarantee * factor * users * 1.001 < most * reach:
             continue
-        if not is_maximum_known(leaf, "") or facts.is_unknown(leaf.key(FACTOR)):
+        if not is_maximum_known(leaf, "") or facts.needs_environment(leaf.key(FACTOR)):
             continue
-        if not facts.is_sound(leaf) or facts.probe.obstacle(leaf):
+        if not facts.is_reliable(leaf) or facts.probe.obstacle(leaf):
             continue
         condition = default_minimum_condition(tree) if guarantee > own.fraction else ""
         message = (

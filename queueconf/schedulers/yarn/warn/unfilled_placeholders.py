@@ -35,7 +35,9 @@ def mistaken_placeholders(facts: TreeFacts) -> Iterator[DraftWarning]:
             # A value that does not parse, or an expression that fails, is an error already.
             if explanation and facts.value_of(entry) is not None and not tree.config.origin(entry.key).recipe.error:
                 message = f"{name.removeprefix(keys.PREFIX)} is {quoted(text)}. {explanation}"
-                yield DraftWarning("mistaken-placeholder", message, facts.queue_of(entry.path), entry.key, cause=name)
+                yield DraftWarning(
+                    "mistaken-placeholder", message, facts.static_path(entry.path), entry.key, cause=name
+                )
 
 
 def is_from_environment(mark: str) -> bool:

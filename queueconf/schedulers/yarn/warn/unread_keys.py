@@ -25,7 +25,7 @@ def unread_scheduler_keys(facts: TreeFacts) -> Iterator[DraftWarning]:
     refused = {error.key for error in cluster.check_label_keys(facts.tree)}
     # The queues that a list names, though YARN does not read the list or splits it otherwise.
     orphans = set(wrong_separators.paths_missing_commas(facts))
-    for key in (key for key in facts.unknown if key not in refused):
+    for key in (key for key in facts.unparsed_keys if key not in refused):
         meant = _guess_key(facts, key) or _meant_queues_key(facts, key)
         if meant and (parent := _list_owner(facts, meant)):
             orphans.update(f"{parent}.{name}" for name in keys.child_names(facts.raw[key]))
@@ -74,7 +74,7 @@ def keys_without_prefix(facts: TreeFacts) -> Iterator[DraftWarning]:
         ):
             message = f"YARN never reads {key}, since a queue's keys start with {keys.PREFIX}{keys.ROOT}."
             fix = fixes.rename_keys(facts.tree, "Correct the prefix", {key: meant})
-            yield DraftWarning("incomplete-path", message, facts.queue_of(found + rest), key, fix, head)
+            yield DraftWarning("incomplete-path", message, facts.static_path(found + rest), key, fix, head)
 
 
 def _could_be_read(facts: TreeFacts, entry: ParsedKey | None) -> bool:
@@ -91,9 +91,7 @@ def _is_plain_path(path: str) -> bool:
 
 
 def _guess_key(facts: TreeFacts, key: str, *, listed_only: bool = False) -> str | None:
-    """Returns the real key that this one is a typo of, or None. With `listed_only`, it must not be a
-    dynamic queue's.
-    """
+    """Returns the real key that this one is a typo of, or None. `listed_only` rules out dynamic queues' keys."""
     _, path, name = keys.locate_key(key, facts.queues)
     for spelt in spelling.corrections(name, on_queue=bool(path)):
         entry = parse_key(key.removesuffix(name) + spelt, facts.queues)
@@ -151,7 +149,7 @@ def _describe_actual_value(facts: TreeFacts, key: str, meant: str) -> str:
 
 def _first_missing(facts: TreeFacts, path: str) -> str:
     """Returns the highest path on the way to `path` that is no static queue."""
-    above = facts.queue_of(path)
+    above = facts.static_path(path)
     return ".".join(path.split(".")[: above.count(".") + 2 if above else 1])
 
 
@@ -173,6 +171,8 @@ def _names_in_unread_lists(facts: TreeFacts) -> set[str]:
 
 
 class _QueueGuesser:
+    """Guesses which static queue a path that does not exist was meant to be."""
+
     def __init__(self, facts: TreeFacts) -> None:
         self._facts = facts
         self._children: dict[str, spelling.SimilarNames] = {}

@@ -65,7 +65,7 @@ def zeroed_by_ancestor(facts: TreeFacts) -> Iterator[DraftWarning]:
                     zeroed_paths.setdefault((empty[-1], label), []).append(queue.path)
     for (ancestor, label), paths in zeroed_paths.items():
         name = with_label(label, "capacity")
-        if not facts.is_sound(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
+        if not facts.is_reliable(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
             continue
         message = (
             f"{ancestor.path} has no capacity{on_label(label)}, so the shares below it are shares of nothing: "
@@ -84,7 +84,7 @@ def zero_guarantees(facts: TreeFacts) -> Iterator[DraftWarning]:
         if queue.parent is None or facts.is_stopped(queue):
             continue
         if queue.key("capacity") not in facts.raw:
-            if not _uses_labels(queue) and facts.is_sound(queue):
+            if not _uses_labels(queue) and facts.is_reliable(queue):
                 message = (
                     f"{queue.path} has no capacity key, so it is guaranteed nothing and runs only on what others "
                     "leave. If that is meant, set it to 0."
@@ -101,7 +101,7 @@ def _guarantee_rounds_to_zero(
     own, above = queue.effective_share(label), parent.effective_share(label)
     counted = (MEMORY, VCORES) if facts.tree.calculator.dominant else (MEMORY,)
     lacking = [name for name in counted if above.guaranteed[name] and not own.guaranteed[name]]
-    if lacking and has_capacity(queue, label) and facts.is_sound(queue):
+    if lacking and has_capacity(queue, label) and facts.is_reliable(queue):
         name = with_label(label, "capacity")
         message = (
             f"{queue.path} has the capacity {queue.value(name).text}{on_label(label)}, which of its parent's "

@@ -33,7 +33,7 @@ def ineffective_templates(facts: TreeFacts) -> Iterator[DraftWarning]:
         )
         renamed = {unused.key: keys.queue_key(path, f"{other}.{unused.name}") for unused in entries}
         fix = fixes.rename_keys(facts.tree, f"Move to {other}", renamed) if other else None
-        yield DraftWarning("template-matches-nothing", message, facts.queue_of(path), entries[0].key, fix, template)
+        yield DraftWarning("template-matches-nothing", message, facts.static_path(path), entries[0].key, fix, template)
 
 
 def why_unmatched(facts: TreeFacts, template_parents: TemplateParents, path: str, template: str) -> tuple[str, str]:
@@ -68,7 +68,7 @@ def _always_loses(facts: TreeFacts, entry: ParsedKey, parents: list[CreatingPare
     why, is_overridden = first_loss or ("", False)
     message = f"No queue ever gets {entry.name} {quoted(facts.raw[entry.key])} from this template, since {why}."
     fix = fixes.change_keys(facts.tree, "Remove it", remove=[entry.key]) if is_overridden else None
-    yield DraftWarning("template-always-loses", message, facts.queue_of(entry.path), entry.key, fix, entry.name)
+    yield DraftWarning("template-always-loses", message, facts.static_path(entry.path), entry.key, fix, entry.name)
 
 
 def _why_lost(facts: TreeFacts, entry: ParsedKey, parent: CreatingParent, *, leaf: bool) -> tuple[str, bool] | None:

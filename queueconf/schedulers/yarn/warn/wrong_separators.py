@@ -34,7 +34,7 @@ def mistaken_separators(facts: TreeFacts) -> Iterator[DraftWarning]:
                 explanation, meant = mistake
                 fix = None if meant is None else fixes.correct_value(facts.tree, entry.key, meant)
                 message = f"{name} is {quoted(text)}. {explanation}"
-                yield DraftWarning("mistaken-separator", message, facts.queue_of(entry.path), entry.key, fix, name)
+                yield DraftWarning("mistaken-separator", message, facts.static_path(entry.path), entry.key, fix, name)
 
 
 def _mistake_in_list(entry: ParsedKey, text: str) -> tuple[str, str | None] | None:

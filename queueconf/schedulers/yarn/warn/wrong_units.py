@@ -151,7 +151,7 @@ def _unit_warning(
     fix = None
     if mistake.meant is not None:
         fix = fixes.correct_value(facts.tree, entry.key, f"{before}{_format_number(mistake.meant)}{after}")
-    yield DraftWarning("mistaken-unit", message, facts.queue_of(entry.path), entry.key, fix, name)
+    yield DraftWarning("mistaken-unit", message, facts.static_path(entry.path), entry.key, fix, name)
 
 
 def units_on_counts(facts: TreeFacts) -> Iterator[DraftWarning]:
@@ -171,7 +171,7 @@ def units_on_counts(facts: TreeFacts) -> Iterator[DraftWarning]:
             if amounts and resource in tree.parse_context.resource_names and not is_right and int(number):
                 read = f"{amounts[resource]:,} {own_unit}".strip()
                 message = f"YARN reads {term} as {read}, since it converts units rightly only for memory. Use none."
-                yield DraftWarning("mistaken-unit", message, facts.queue_of(entry.path), entry.key, cause=name)
+                yield DraftWarning("mistaken-unit", message, facts.static_path(entry.path), entry.key, cause=name)
 
 
 def _format_number(number: float) -> str:

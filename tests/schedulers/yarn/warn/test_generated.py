@@ -44,7 +44,7 @@ def claims_about(spec):
     failures, unusable = failing_first_jobs.try_first_jobs(facts)
     claims = {each.subject: each.message for check in CHECKS[1:] for each in check(facts)}
     claims |= {each.queue: each.message for each in failures}
-    return claims | {facts.queue_of(each.leaf): each.warning.message for each in unusable}
+    return claims | {facts.static_path(each.leaf): each.warning.message for each in unusable}
 
 
 @pytest.mark.parametrize("version", EVERY_VERSION)

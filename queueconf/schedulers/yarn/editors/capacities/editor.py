@@ -27,6 +27,8 @@ _ABOUT_SUMS = ("capacity-sum", "absolute-sum", "mixed-capacity")
 
 
 class YarnShares:
+    """YARN's shares editor. The protocol documents each method."""
+
     styles: Mapping[str, str] = {name: mode.value for name, mode in _STYLES.items()}
 
     def partitions(self, parent: Queue) -> Sequence[str]:

@@ -152,8 +152,8 @@ class RerouteFinder:
                     yield path, submitter, _SUBMITTERS_UNKNOWN
 
     def _may_submit(self, submitter: Submitter, path: str) -> bool:
-        """Whether the ACLs may admit the submitter. Anyone may be in a group, and a dynamic queue may
-        have its own ACL.
+        """Whether the ACLs may admit the submitter. Any user may be in a group, and a new queue may have
+        its own ACL.
         """
         queue = self._old.find(path)
         if not (queue and queue.is_leaf and submitter.subject == "user"):

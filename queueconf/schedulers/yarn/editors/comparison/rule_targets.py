@@ -58,9 +58,7 @@ class RuleTargets:
         return not any(self._decides_all_jobs(rule, submitter) for rule in self._rules[:position])
 
     def from_rule(self, position: int, submitter: Submitter) -> Iterator[tuple[str, Rule | None]]:
-        """Yields where the submitter's jobs may go from `position` on, each path with the rule that
-        sends them, if any.
-        """
+        """Yields each path that the submitter's jobs may go to from `position` on, with the rule that sends them."""
         for rule in self._rules[position:]:
             if submitter.may_overlap(Submitter.of(rule)):
                 yield from ((path, rule) for path in self.of_rule(rule, submitter))

@@ -132,7 +132,7 @@ class YarnCatalogue:
         patterns: dict[str, None] = {}
         for path, mode in self.mode_by_path.items():
             if mode == _KINDS[part].mode:
-                levels = min(self._facts.levels_created(self._facts.queues[path]), 3)
+                levels = min(self._facts.creatable_levels(self._facts.queues[path]), 3)
                 patterns |= dict.fromkeys(path + ".*" * stars for stars in range(levels))
                 patterns |= dict.fromkeys(wildcard_paths(self._tree.config, path))
         # The shortest paths come first, since they match the most parents.
@@ -148,9 +148,9 @@ class YarnCatalogue:
     def parent(self, path: str) -> TemplateParent:
         if not (static := self._facts.queues.get(path)):
             _check_path(path)
-        above = self._facts.nearest(path)
+        above = self._facts.nearest_static(path)
         assert above
-        levels = self._facts.levels_created(above) - (path.count(".") - above.path.count("."))
+        levels = self._facts.creatable_levels(above) - (path.count(".") - above.path.count("."))
         if not static and (self.mode_by_path[above.path] != V2.name or not self._facts.may_exist(path)):
             raise InputError(f"There is no queue {path}, and none can be created there as a parent.")
         mode = self.mode_by_path[above.path]

@@ -20,6 +20,8 @@ from queueconf.schedulers.yarn.warn.failing_first_jobs import labels_to_try
 
 
 class YarnTemplates:
+    """YARN's templates editor. The protocol documents each method."""
+
     def catalogue(self, tree: Tree) -> YarnCatalogue:
         assert isinstance(tree, YarnTree)
         return YarnCatalogue(tree)

@@ -39,6 +39,8 @@ _RESERVED = KEY_FAMILIES | {keys.ROOT, "*"}
 
 
 class YarnHierarchy:
+    """YARN's hierarchy editor. Each action returns its edits, with those that keep references to the queue right."""
+
     naming_help = ""
     moving_help = "Rules that name it follow."
     share = field_for(PROPERTIES[0], "capacity")

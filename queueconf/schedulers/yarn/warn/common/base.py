@@ -59,15 +59,15 @@ class TreeFacts:
         self.variables = {name for text in self.raw.values() if "${" in text for name in VARIABLE.findall(text)}
         self.entries: list[ParsedKey] = []
         # The keys with the scheduler's prefix that end in no real property.
-        self.unknown: list[str] = []
+        self.unparsed_keys: list[str] = []
         for key in self.raw:
             if key.startswith(keys.PREFIX) and key not in self.variables:
                 if entry := parse_key(key, self.queues):
                     self.entries.append(entry)
                 else:
-                    self.unknown.append(key)
+                    self.unparsed_keys.append(key)
         self._refused: dict[str, bool] = {}
-        self._settings: dict[tuple[str, str | None], Any] = {}
+        self._leaf_values: dict[tuple[str, str | None], Any] = {}
 
     @cached_property
     def running_leaves(self) -> list[YarnQueue]:
@@ -103,17 +103,17 @@ class TreeFacts:
         """A quick `queue.stopped`, which resolves nothing unless a state key is set."""
         return any(ancestor.key("state") in self.raw for ancestor in queue.lineage()) and queue.stopped
 
-    def nearest(self, path: str) -> YarnQueue | None:
+    def nearest_static(self, path: str) -> YarnQueue | None:
         """Returns the static queue at this path, or else the nearest one above it."""
         while path and path not in self.queues:
             path = path.rpartition(".")[0]
         return self.queues.get(path)
 
-    def queue_of(self, path: str) -> str:
+    def static_path(self, path: str) -> str:
         """Returns the path of the static queue that a warning about `path` is shown on, or ""."""
-        return queue.path if (queue := self.nearest(path)) else ""
+        return queue.path if (queue := self.nearest_static(path)) else ""
 
-    def levels_created(self, queue: YarnQueue) -> int:
+    def creatable_levels(self, queue: YarnQueue) -> int:
         """Returns how many levels of dynamic queues YARN may create below the queue."""
         if queue.kind is QueueKind.MANAGED:
             return 1
@@ -121,18 +121,18 @@ class TreeFacts:
 
     def may_exist(self, path: str) -> bool:
         """Whether a queue at this path is static or could be created."""
-        above = self.nearest(path)
+        above = self.nearest_static(path)
         if above is None or path == above.path:
             return above is not None
         below = path[len(above.path) + 1 :].split(".")
-        return len(below) <= self.levels_created(above) and _NEVER_IN_A_PATH.isdisjoint(below)
+        return len(below) <= self.creatable_levels(above) and _NEVER_IN_A_PATH.isdisjoint(below)
 
-    def setting(self, leaf: YarnQueue, name: str) -> Any:
+    def leaf_value(self, leaf: YarnQueue, name: str) -> Any:
         """Returns a property that is not inherited. Leaves with the same text share one resolution, for speed."""
         text = name, self.raw.get(leaf.key(name))
-        if text not in self._settings:
-            self._settings[text] = leaf.get(name)
-        return self._settings[text]
+        if text not in self._leaf_values:
+            self._leaf_values[text] = leaf.get(name)
+        return self._leaf_values[text]
 
     def parsed(self, key: str, row: Property, label: str = "") -> Any:
         """Returns the key's parsed value, or None if YARN refuses or ignores its text."""
@@ -145,7 +145,7 @@ class TreeFacts:
         row = entry.row_in(self.tree.spec.version)
         return self.parsed(entry.key, row, entry.label) if row else None
 
-    def is_unknown(self, key: str) -> bool:
+    def needs_environment(self, key: str) -> bool:
         """Whether the value has a ${variable} that only the ResourceManager's environment can define."""
         text = self.raw.get(key, "")
         return "${" in text and bool(self.tree.config.unknown_variables(text))
@@ -160,10 +160,8 @@ class TreeFacts:
             self._refused[queue.path] = Verdict.from_findings(startup.queue_findings(queue)).refuses
         return self._refused[queue.path]
 
-    def is_sound(self, queue: YarnQueue) -> bool:
-        """Whether the queue's figures can be trusted: no error on it or above it, and no missing file
-        that they need.
-        """
+    def is_reliable(self, queue: YarnQueue) -> bool:
+        """Whether the queue's figures hold: there is no error on it or above it, and they need no missing file."""
         return not any(map(self.is_refused, queue.lineage())) and not why_unsure(self.tree, queue.path)
 
 

@@ -62,9 +62,7 @@ class JobProbe:
         self._knows_labels = unmodelled.keys() <= {AUTHORIZER}
 
     def obstacle(self, leaf: YarnQueue, label: str = "") -> JobObstacle | None:
-        """Returns None if a job can run. A job with no label gets the leaf's default. A stopped leaf
-        counts as running.
-        """
+        """Returns None if a job can run. With no label it gets the leaf's default. The leaf's state is ignored."""
         trace = Trace(self._tree)
         if label and self._tree.spec.nodes and label not in self._labels_on_nodes:
             # Its nodes may only have been left out, but a key that is missing is missing on any nodes.
@@ -147,9 +145,7 @@ def _least_limited_user(tree: YarnTree) -> str:
 
 
 def _admits_someone(leaf: YarnQueue) -> bool:
-    """Whether any ACL lets anyone submit. A dynamic queue's own ACLs count, since they admit the job
-    that creates it.
-    """
+    """Whether any ACL lets anyone submit. A dynamic queue's own count too: they admit the job that creates it."""
     at_creation = [
         queue.get(name) for queue in leaf.lineage() if queue.dynamic for name in (keys.SUBMIT_ACL, keys.ADMINISTER_ACL)
     ]

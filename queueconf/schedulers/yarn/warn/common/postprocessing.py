@@ -23,8 +23,9 @@ _TAKE_ANY_NUMBER = ("user-limit-factor", "maximum-am-resource-percent")
 
 
 def merge_repeats(drafts: Iterable[DraftWarning], waivers: Iterable[Waiver]) -> Iterator[DraftWarning]:
-    """Merges each large group with one cause. A waived warning stays apart, so its waiver neither lapses
-    nor spreads.
+    """Merges each large group of warnings that have one cause.
+
+    A warning that is waived by itself stays apart, so that its waiver neither lapses nor spreads.
     """
     waived = {waiver.subject for waiver in waivers}
     groups: dict[tuple[str, ...], dict[tuple[str, ...], DraftWarning]] = {}

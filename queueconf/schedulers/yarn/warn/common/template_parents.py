@@ -45,7 +45,7 @@ class TemplateParents:
             fixed = pattern.partition(".*")[0]
             starts = self._v2_below.get(fixed, []) if fixed != pattern else []
             if (
-                (above := self._facts.nearest(fixed))
+                (above := self._facts.nearest_static(fixed))
                 and above.is_in_scope(QueueScope.V2_PARENTS)
                 and above not in starts[:1]
             ):
@@ -64,7 +64,7 @@ class TemplateParents:
 
     def _match(self, start: YarnQueue, pattern: str) -> CreatingParent | None:
         extra = [NEW_PARENT if part == "*" else part for part in pattern.split(".")[start.path.count(".") + 1 :]]
-        path, spare = ".".join([start.path, *extra]), self._facts.levels_created(start) - len(extra)
+        path, spare = ".".join([start.path, *extra]), self._facts.creatable_levels(start) - len(extra)
         if spare < 1 or not self._facts.may_exist(path) or pattern not in wildcard_paths(start.tree.config, path):
             return None
         return CreatingParent(start, path, spare > 1)
