@@ -1,1 +1,1 @@
-"""Commands over files. Only those that need the database load Django."""
+"""Defines the `queueconf` commands, one to a module. Only those that need the database load Django."""

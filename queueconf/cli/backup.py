@@ -1,4 +1,4 @@
-"""`queueconf backup` and `queueconf restore`."""
+"""Defines `queueconf backup` and `queueconf restore`, which copy the whole database to a file and back."""
 
 import signal
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def backup(file: Path) -> None:
     """
     from queueconf.web.config import startup
 
-    with _explained(file, "No backup was made."):
+    with _as_input_errors(file, "No backup was made."):
         startup.load()
         startup.require_database()
 
@@ -49,23 +49,23 @@ def restore(file: Path, replace: bool, check: bool, keep_access: bool) -> None:
     from queueconf.web.common import schema
     from queueconf.web.config import startup
 
-    with _explained(file, "Nothing was changed."):
+    with _as_input_errors(file, "Nothing was changed."):
         if not file.is_file():
             raise InputError(f"{file} is read twice, so it must be a file and not a pipe.")
         startup.load()
 
         from queueconf.web.apps.backup import restoring
 
-        head = restoring.check_restorable(file)
-        which = f"backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC"
+        header = restoring.check_restorable(file)
+        which = f"backup of {header.made_at:%Y-%m-%d %H:%M:%S} UTC"
         if check:
-            output.say(f"{file} is a whole {which}, made by queueconf {head.version}.")
+            output.say(f"{file} is a whole {which}, made by queueconf {header.version}.")
             return
         startup.configure()
-        said = restoring.restore(file, head, replace=replace, keep_access=keep_access)
+        notes = restoring.restore(file, header, replace=replace, keep_access=keep_access)
     output.say(f"Restored the {which} into {schema.database_name()}.")
     output.say("Everyone must sign in again. Background work that was waiting then will not be done.")
-    for line in [*said, *_next_steps()]:
+    for line in [*notes, *_next_steps()]:
         output.say(line)
 
 
@@ -79,7 +79,8 @@ def _next_steps() -> Iterator[str]:
 
 
 @contextmanager
-def _explained(file: Path, outcome: str) -> Iterator[None]:
+def _as_input_errors(file: Path, outcome: str) -> Iterator[None]:
+    """Turns any expected failure into an InputError that ends with `outcome`."""
     from django.core.exceptions import ImproperlyConfigured
     from django.db import Error as DatabaseError
 

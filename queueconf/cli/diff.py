@@ -1,3 +1,5 @@
+"""Defines `queueconf diff`, which reports what a change does and how to roll it out."""
+
 import sys
 from pathlib import Path
 
@@ -5,12 +7,14 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
-from queueconf.core.changes.impact import compute_impact
 from queueconf.core.changes.impact.markdown_report import MarkdownReport
 from queueconf.core.changes.impact.text_report import TextReport
 from queueconf.core.json_output.diffs import diff_json
 from queueconf.core.protocols.capabilities import ReadsUpdates
 from queueconf.core.protocols.refresh import with_shared_site
+from queueconf.evaluation.comparison import impact_between
+from queueconf.evaluation.evaluated_spec import evaluate_spec
+from queueconf.evaluation.plans import plan_between
 
 
 @click.command()
@@ -31,13 +35,16 @@ def diff(loaded: Loaded, old: Path, as_json: bool, markdown: bool) -> None:
     if is_whole and before.queues.keys() - after.queues.keys() and loaded.native:
         note = f"Note: {loaded.file} is read as the whole configuration. If it is only a part, add --over {old}."
         output.say(note, err=True)
-    impact = compute_impact(scheduler, before, after)
-    plan, way_back = scheduler.plan(before, after), scheduler.plan(after, before)
+    current, proposed = evaluate_spec(before), evaluate_spec(after)
+    impact, plan, way_back = (
+        impact_between(current, proposed),
+        plan_between(current, proposed),
+        plan_between(proposed, current),
+    )
     if as_json:
         output.print_json(diff_json(impact, plan, way_back))
     else:
-        for line in (MarkdownReport() if markdown else TextReport()).lines(
-            impact, {"Rollout": plan, "The way back": way_back}
-        ):
+        report = MarkdownReport() if markdown else TextReport()
+        for line in report.lines(impact, {"Rollout": plan, "The way back": way_back}):
             output.say(line)
     sys.exit(0 if impact.is_empty else 1)

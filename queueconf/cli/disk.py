@@ -1,4 +1,4 @@
-"""Every command reads and writes files through this, so that none overwrites what it was given."""
+"""Reads and writes files for every command, and remembers what was read, so that no command overwrites its input."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +11,7 @@ overwrite_option = click.option("--overwrite", is_flag=True, help="Write even ov
 
 
 def note_input(path: Path) -> None:
-    """For a file that belongs to the input, whether or not it is read."""
+    """Protects a file from being overwritten, because it is part of the input, whether or not it is read."""
     _inputs().append(path)
 
 
@@ -25,7 +25,7 @@ def read_file(path: Path) -> InputFile:
 
 
 def write_files(files: Mapping[Path, bytes], *, overwrite: bool) -> None:
-    """Unless `overwrite` is set, it writes none of them if one is an input, under whatever name or link."""
+    """Writes the files. Without `overwrite`, it writes none if one is an input, under whatever name or link."""
     inputs = {} if overwrite else {_identity(path): path for path in _inputs() if path.is_file()}
     for path in files:
         if path.is_file() and (read := inputs.get(_identity(path))):
@@ -40,7 +40,7 @@ def write_files(files: Mapping[Path, bytes], *, overwrite: bool) -> None:
 
 
 def _inputs() -> list[Path]:
-    """Those of the command that is running."""
+    """Returns the list of the running command's input files, which is kept in click's context."""
     inputs: list[Path] = click.get_current_context().meta.setdefault(__name__, [])
     return inputs
 

@@ -1,4 +1,4 @@
-"""`queueconf drift`."""
+"""Defines `queueconf drift`, which compares live clusters with their deployed revisions."""
 
 from typing import TYPE_CHECKING
 
@@ -11,8 +11,8 @@ from queueconf.core.text.words import format_count, format_list
 if TYPE_CHECKING:
     from queueconf.web.apps.live.drift_check import DriftCheck
 
-# The first that any cluster has is the exit status, so that a doubt about one hides no drift on another.
-_STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 2}
+# The exit status is that of the first of these that any cluster has, so that a doubt about one hides no drift.
+_EXIT_STATUSES = {"no-verdict": 2, "drift": 1, "cannot-tell": 2}
 
 
 @click.command()
@@ -37,16 +37,16 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
         if check.problem:
             output.say(f"{check.cluster}: {check.problem}", err=True)
         if not as_json:
-            _print(check)
+            _print_check(check)
     if as_json:
-        output.print_json({"clusters": [_json(check) for check in checks]})
+        output.print_json({"clusters": [_check_json(check) for check in checks]})
     verdicts = {"no-verdict" if check.problem else check.verdict for check in checks}
     if allow_partial:
         verdicts.discard("cannot-tell")
-    raise SystemExit(next((status for verdict, status in _STATUSES.items() if verdict in verdicts), 0))
+    raise SystemExit(next((status for verdict, status in _EXIT_STATUSES.items() if verdict in verdicts), 0))
 
 
-def _print(check: "DriftCheck") -> None:
+def _print_check(check: "DriftCheck") -> None:
     if check.verdict == "applying":
         output.say(f"{check.cluster}: an apply is under way.")
     if found := check.drift:
@@ -55,7 +55,9 @@ def _print(check: "DriftCheck") -> None:
         if check.verdict == "cannot-tell":
             summary = f"cannot tell. {summary}"
         output.say(f"{check.cluster}: {summary}")
-        output.print_table([(x.subject, f"{_shown(x.expected)} → {_shown(x.found)}") for x in found.differences])
+        output.print_table(
+            [(item.subject, f"{_quote(item.expected)} → {_quote(item.found)}") for item in found.differences]
+        )
         if found.not_compared:
             output.say(f"  Set by the revision and not compared: {format_list(found.not_compared, most=10)}.")
     for note in check.notes:
@@ -64,11 +66,11 @@ def _print(check: "DriftCheck") -> None:
         output.say(f"  Change {check.change} has these differences.")
 
 
-def _shown(text: str | None) -> str:
+def _quote(text: str | None) -> str:
     return "not there" if text is None else f"“{text}”"
 
 
-def _json(check: "DriftCheck") -> dict[str, object]:
+def _check_json(check: "DriftCheck") -> dict[str, object]:
     differences = check.drift.differences if check.drift else ()
     return {
         "cluster": check.cluster,
@@ -77,7 +79,7 @@ def _json(check: "DriftCheck") -> dict[str, object]:
         "revision": check.revision,
         "compared": check.drift and ("keys" if check.drift.by_keys else "values"),
         "differences": [
-            each._asdict() | {"queue": each.queue or None, "name": each.name or None} for each in differences
+            item._asdict() | {"queue": item.queue or None, "name": item.name or None} for item in differences
         ],
         "not_compared": check.drift.not_compared if check.drift else (),
         "notes": check.notes,

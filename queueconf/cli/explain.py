@@ -1,3 +1,5 @@
+"""Defines `queueconf explain`, which prints where one value of one queue comes from."""
+
 import sys
 from collections.abc import Iterator
 
@@ -20,11 +22,11 @@ from queueconf.core.text.words import did_you_mean
 def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
     """Show why one value is what it is: every place that the scheduler looks, and the formula."""
     tree = loaded.tree()
-    path, resolved = _value(tree, find_queue(tree, queue), name)
+    path, resolved = _find_value(tree, find_queue(tree, queue), name)
     if as_json:
         output.print_json(explanation_json(path, name, resolved))
     else:
-        _print(path, name, resolved.effective, "", set())
+        _print_chain(path, name, resolved.effective, "", set())
         for assumption in sorted(resolved.effective.assumed):
             output.say(f"Assumed: {assumption.text}")
     if (verdict := tree.verdict()).cannot_tell:
@@ -32,44 +34,46 @@ def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
         sys.exit(verdict.exit_status)
 
 
-def _value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
-    """The queue's own value with its path, or for a root the scheduler-wide one with ""."""
-    own, wide = ([field.name for field in each.fields()] for each in (queue, tree.settings))
+def _find_value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
+    """Returns the queue's path and value. A root also answers for scheduler-wide settings, whose path is empty."""
+    own, wide = ([field.name for field in holder.fields()] for holder in (queue, tree.settings))
     try:
         resolved = queue.value(name)
     except KeyError:
         if name in wide and queue.parent is None:
             return "", tree.settings.value(name)
-        meant = (
+        hint = (
             f" For the scheduler-wide one, ask {tree.roots[0].path}."
             if name in wide
             else did_you_mean(name, own + wide)
         )
-        raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{meant}") from None
-    if name not in own and not resolved.source.is_own and (meant := did_you_mean(name, own)):
-        output.say(f"Note: {name} is none of the values that {queue.path} lists.{meant}", err=True)
+        raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{hint}") from None
+    if name not in own and not resolved.source.is_own and (hint := did_you_mean(name, own)):
+        output.say(f"Note: {name} is none of the values that {queue.path} lists.{hint}", err=True)
     return queue.path, resolved
 
 
-def _print(queue: str, name: str, resolved: Resolved, indent: str, seen: set[tuple[str, str]]) -> None:
+def _print_chain(queue: str, name: str, resolved: Resolved, indent: str, seen: set[tuple[str, str]]) -> None:
+    """Prints a value with its candidates, and then, indented, each input of its formula."""
     output.say(f"{indent}{queue or 'scheduler-wide'} {name} = {resolved.text}  ({output.summary(resolved)})")
     if (queue, name) in seen:
         return
     seen.add((queue, name))
-    output.print_table([row for each in resolved.candidates for row in _rows(each)], indent + "    ")
-    for each in resolved.inputs:
-        _print(*each, indent + "  ", seen)
+    output.print_table(
+        [row for candidate in resolved.candidates for row in _candidate_rows(candidate)], indent + "    "
+    )
+    for formula_input in resolved.inputs:
+        _print_chain(*formula_input, indent + "  ", seen)
 
 
-def _rows(candidate: Candidate) -> Iterator[tuple[str, ...]]:
+def _candidate_rows(candidate: Candidate) -> Iterator[tuple[str, ...]]:
     origin = candidate.origin
     place = f"{origin.file}:{origin.line}" if origin and origin.line else ""
-    text = (
-        "" if candidate.status is CandidateStatus.UNSET else f'"{candidate.text}"' if origin else candidate.text or ""
-    )
-    yield candidate.status, candidate.where, text, "  ".join(filter(None, [place, candidate.why]))
+    text = f'"{candidate.text}"' if origin else candidate.text or ""
+    is_unset = candidate.status is CandidateStatus.UNSET
+    yield candidate.status, candidate.where, "" if is_unset else text, "  ".join(filter(None, [place, candidate.why]))
     recipe = origin.recipe if origin else Recipe()
     if recipe.preset or recipe.expression:
         yield "", f"← preset {recipe.preset}" if recipe.preset else "← written as", recipe.expression, ""
-    for each in recipe.all_variables():
-        yield "", f"← variable {each.name}", each.text, f"← layer {each.layer}  {each.expression}"
+    for variable in recipe.all_variables():
+        yield "", f"← variable {variable.name}", variable.text, f"← layer {variable.layer}  {variable.expression}"

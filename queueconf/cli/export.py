@@ -1,3 +1,5 @@
+"""Defines `queueconf export`, which writes a configuration as native files, as queues.yaml or as a bundle."""
+
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,12 +30,18 @@ from queueconf.core.text.words import format_count, format_list
 @click.option("--salt-user", metavar="USER", help="Who runs that.")
 @click.option("--salt-name", metavar="NAME", help="The state's name, if not queueconf.")
 def export(
-    loaded: Loaded, form: str, path: Path, overwrite: bool, previous: Path | None, salt: bool, **of_salt: str | None
+    loaded: Loaded,
+    form: str,
+    path: Path,
+    overwrite: bool,
+    previous: Path | None,
+    salt: bool,
+    **salt_options: str | None,
 ) -> None:
     """Write FILE as the scheduler's own files, as queues.yaml, or as a bundle."""
     if previous and form != "bundle":
         raise click.UsageError("Only a bundle has a use for --previous.")
-    given = {option.removeprefix("salt_"): text for option, text in of_salt.items() if text is not None}
+    given = {option.removeprefix("salt_"): text for option, text in salt_options.items() if text is not None}
     if salt or given:
         if form == "native":
             raise click.UsageError("Only a bundle holds a Salt state, and queues.yaml its settings.")
@@ -48,7 +56,7 @@ def export(
     elif form == "yaml":
         files = {specfile.SPEC_FILE: specfile.dump(spec)}
     else:
-        files = {"bundle.zip": _bundle(scheduler, loaded.load(previous) if previous else None, spec)}
+        files = {"bundle.zip": _build_bundle(scheduler, loaded.load(previous) if previous else None, spec)}
     if len(files) > 1 and not path.is_dir():
         raise InputError(f"This exports as {format_list(list(files))}, so give -o a folder that exists.")
     write_files({path / name if path.is_dir() else path: data for name, data in files.items()}, overwrite=overwrite)
@@ -58,7 +66,7 @@ def export(
     output.print_if_unsure(tree.verdict(), scheduler.title)
 
 
-def _bundle(scheduler: Scheduler, old: Spec | None, new: Spec) -> bytes:
+def _build_bundle(scheduler: Scheduler, old: Spec | None, new: Spec) -> bytes:
     if old is None:
         return bundle.build(scheduler, new, bundle.ApprovalRecord())
     plan, way_back = scheduler.plan(old, new), scheduler.plan(new, old)
@@ -66,5 +74,5 @@ def _bundle(scheduler: Scheduler, old: Spec | None, new: Spec) -> bytes:
     report = render_html_report(
         compute_impact(scheduler, old, new), title="A change", facts=facts, plan=plan, way_back=way_back
     )
-    enclosures = bundle.RolloutAttachments(report, plan, way_back, "the previous configuration", old.digest())
-    return bundle.build(scheduler, new, bundle.ApprovalRecord(), enclosures, earlier=scheduler.write(old))
+    attachments = bundle.RolloutAttachments(report, plan, way_back, "the previous configuration", old.digest())
+    return bundle.build(scheduler, new, bundle.ApprovalRecord(), attachments, earlier=scheduler.write(old))

@@ -1,4 +1,4 @@
-"""For the commands that use the database. Django is imported only once one of them runs."""
+"""Starts Django for the commands that use the database. It is imported only once one of them runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ import click
 
 @contextmanager
 def as_usage_errors() -> Iterator[None]:
-    """A wrong setting or a refused action ends the command with its message and status 2."""
+    """Ends the command with status 2 and the error's message, if a setting is wrong or an action is refused."""
     from django.core.exceptions import ImproperlyConfigured
 
     from queueconf.web.common.refusals import Refused
@@ -20,7 +20,7 @@ def as_usage_errors() -> Iterator[None]:
 
 
 def start_existing() -> None:
-    """Models can be imported after this."""
+    """Starts Django on an installation that must already exist. Models can be imported after this."""
     from queueconf.web.config import startup
 
     with as_usage_errors():

@@ -1,4 +1,4 @@
-"""The FILE argument and the options that every command over files shares."""
+"""Loads the FILE argument into a spec, with the options that all commands on files share."""
 
 import functools
 import gc
@@ -34,22 +34,26 @@ previous_option = click.option(
 
 @dataclass(frozen=True)
 class Loaded:
+    """A command's FILE, read into a spec."""
+
     scheduler: Scheduler
     spec: Spec
     file: Path
     # Reads another configuration with the same options.
     load: Callable[[Path], Spec]
+    # FILE itself, or the files in it if it is a folder.
     given: Sequence[InputFile]
+    # With --over, FILE holds only some keys, which were merged into another configuration.
     is_laid_over: bool
 
     @property
     def native(self) -> Sequence[InputFile]:
-        """The scheduler's own files. A queues.yaml or a bundle has none."""
+        """The scheduler's own files among the input. A queues.yaml or a bundle has none."""
         return () if read_stored_spec(self.given) else self.given
 
     @functools.cached_property
     def paths(self) -> dict[str, Path]:
-        """Of the files on disk, by the names that the spec has for them. The main file may have had any name."""
+        """The path on disk of each of the spec's files. The main file may have had any name there."""
         by_content = {file.data: file.name for file in self.given}
         # A file from which a secret was left out has other bytes.
         own = [] if self.is_laid_over else [file.name for file in self.native]
@@ -61,14 +65,15 @@ class Loaded:
         return found
 
     def located(self, findings: Iterable[Finding]) -> list[Finding]:
-        """With the files named as the user's editor can find them."""
-        return [replace(each, file=str(self.paths.get(each.file, each.file))) for each in findings]
+        """Returns the findings with each file's path on disk, where the user's editor can find it."""
+        return [replace(finding, file=str(self.paths.get(finding.file, finding.file))) for finding in findings]
 
     def tree(self, previous: Path | None = None) -> Tree:
+        """Resolves FILE: as a start of the scheduler, or with `previous` as a refresh from that configuration."""
         if not previous:
             return self.scheduler.resolve(self.spec)
         if isinstance(self.scheduler, ReadsUsage):
-            # All that the running configuration adds to the verdict is who holds what.
+            # Such a scheduler has no refresh. The running configuration adds only its usage snapshot to the verdict.
             usage = self.load(previous).usage
             return self.scheduler.resolve(self.spec.model_copy(update={"usage": self.spec.usage or usage}))
         refresher, old = require(self.scheduler, Refreshes), self.load(previous)
@@ -83,18 +88,18 @@ class Loaded:
 def read_files(path: Path) -> list[InputFile]:
     if not path.is_dir():
         return [read_file(path)]
-    paths = sorted(each for each in path.iterdir() if each.is_file() and not each.name.startswith("."))
+    paths = sorted(entry for entry in path.iterdir() if entry.is_file() and not entry.name.startswith("."))
     if not 0 < len(paths) <= MAX_FOLDER_FILES:
         raise InputError(f"The folder should hold from 1 to {MAX_FOLDER_FILES} files.", file=str(path))
-    needed = {SPEC_FILE, *(each.main_file for each in SCHEDULERS.values())}
-    needed |= {each.site_file for each in SCHEDULERS.values() if isinstance(each, HasSite)}
+    needed = {SPEC_FILE, *(scheduler.main_file for scheduler in SCHEDULERS.values())}
+    needed |= {scheduler.site_file for scheduler in SCHEDULERS.values() if isinstance(scheduler, HasSite)}
     files = []
-    for each in paths:
+    for entry in paths:
         try:
-            files.append(read_file(each))
+            files.append(read_file(entry))
         except InputError as error:
             # A configuration folder often has a file that only root may read.
-            if each.name in needed:
+            if entry.name in needed:
                 raise
             output.say(f"Left out {error}", err=True)
     return [replace(file, with_folder=len(files) == len(paths)) for file in files]
@@ -116,19 +121,20 @@ def _site_files(path: Path) -> list[InputFile]:
     return files
 
 
-def _base(over: str) -> Spec:
+def _load_base(over: str) -> Spec:
+    """Loads the configuration that --over names."""
     if over == "stock":
         return require(DEFAULT_SCHEDULER, MergesFragments).stock()
     return import_with_notes(read_files(Path(over)))
 
 
 def collect_less_often() -> None:
-    """A tree is millions of small objects that live until the command ends. Looking for cycles took a fifth of it."""
+    """Makes garbage collection rare. It took a fifth of the time, and a tree's objects live until the end anyway."""
     gc.set_threshold(100_000, 20, 20)
 
 
 def takes_file(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command a Loaded as its first argument."""
+    """Adds FILE and the shared options to a command, which then gets a LoadedFile as its first argument."""
 
     @click.argument("file", type=EXISTING)
     @click.option(
@@ -168,7 +174,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
             usage=read_files(usage) if usage else (),
             nodes=[parse_node_group(text, "--nodes") for text in nodes],
             version=scheduler_version,
-            over=_base(over) if over else None,
+            over=_load_base(over) if over else None,
         )
         files = read_files(file)
         spec = read(files)
@@ -183,6 +189,7 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def find_queue(tree: Tree, name: str) -> Queue:
+    """Finds a queue by its full path, or by an end of it that only one queue has."""
     if queue := tree.find(name):
         return queue
     matches = [queue for queue in tree.walk() if queue.path.endswith(tree.composition.spec.separator + name)]

@@ -1,4 +1,4 @@
-"""The `queueconf` command. docs/commands.md is its contract."""
+"""Gathers the commands into `queueconf`. The manual's page on the commands is its contract."""
 
 import io
 import sys
@@ -25,6 +25,8 @@ from queueconf.core.text.inputs import InputError
 
 
 class _Commands(click.Group):
+    """Prints an InputError from any command as one line, and exits with status 2."""
+
     def invoke(self, ctx: click.Context) -> Any:
         # A terminal that is not UTF-8 gets a ? for an arrow or a quotation mark.
         if isinstance(sys.stdout, io.TextIOWrapper):

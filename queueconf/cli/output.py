@@ -1,4 +1,4 @@
-"""What the commands print: text for people, or JSON from core/answers."""
+"""Prints what several commands have in common: lines, tables, values, findings and JSON."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _HOW_TO_SUPPLY = {subject: f" Give it with --{subject}." for subject in ("nodes"
 
 
 def say(text: str = "", *, err: bool = False) -> None:
-    """Control characters from a file are shown, not sent to the terminal."""
+    """Prints a line. Control characters, which may come from a file, are escaped and never reach the terminal."""
     click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text), err=err)
 
 
@@ -32,46 +32,47 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "  ") -> None:
 
 
 def print_values(values: Values) -> None:
-    print_table([(name, each.effective.text, summary(each.effective)) for name, each in all_values(values).items()])
+    print_table([(name, value.effective.text, summary(value.effective)) for name, value in all_values(values).items()])
 
 
 def place(file: str, line: int | None) -> str:
-    """Starts a line as compilers do, so that editors can jump there."""
+    """Returns “file:line: ”, with which compilers start a message, so that editors can jump there."""
     where = ":".join(str(part) for part in (file, line) if part)
     return f"{where}: " if where else ""
 
 
 def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
-    for each in findings:
-        label = "waived" if each.waived else each.label
-        say(f"{place(each.file, each.line)}{label} [{each.code}] {each.message}", err=err)
-        if each.key:
-            say(f"    {each.key}", err=err)
-        for step in each.trace:
+    for finding in findings:
+        label = "waived" if finding.waived else finding.label
+        say(f"{place(finding.file, finding.line)}{label} [{finding.code}] {finding.message}", err=err)
+        if finding.key:
+            say(f"    {finding.key}", err=err)
+        for step in finding.trace:
             say(f"    {step.result:8}  {step.in_one_line}", err=err)
-        if each.waived:
-            say(f"    Reason: {each.waived}", err=err)
-        elif each.fix:
-            say(f"    Fix: {each.fix.label}", err=err)
+        if finding.waived:
+            say(f"    Reason: {finding.waived}", err=err)
+        elif finding.fix:
+            say(f"    Fix: {finding.fix.label}", err=err)
 
 
 def print_if_unsure(verdict: Verdict, scheduler: str) -> None:
-    """On standard error, for a command that does not list the warnings: a verdict's conditions or doubts."""
+    """Prints a verdict's conditions or doubts on standard error, for a command that does not list warnings."""
     if verdict.doubts or verdict.conditions:
         say(" ".join([f"{verdict.sentence(scheduler)}.", *verdict.doubts[:MAX_STATED_CONDITIONS]]), err=True)
 
 
 def print_assumptions(tree: Tree) -> None:
-    for each in tree.assumptions:
-        say(f"Assumed: {each.text}{_HOW_TO_SUPPLY.get(each.subject, '')}")
+    for assumption in tree.assumptions:
+        say(f"Assumed: {assumption.text}{_HOW_TO_SUPPLY.get(assumption.subject, '')}")
 
 
 def tally(findings: Sequence[Finding]) -> str:
-    errors = sum(each.severity is Severity.ERROR for each in findings)
-    waived = sum(bool(each.waived) for each in findings)
+    errors = sum(1 for finding in findings if finding.severity is Severity.ERROR)
+    waived = sum(1 for finding in findings if finding.waived)
     counts = f"{format_count(errors, 'error')}, {format_count(len(findings) - errors - waived, 'warning')}"
-    return counts + f", {waived:,} waived" * bool(waived)
+    return f"{counts}, {waived:,} waived" if waived else counts
 
 
 def summary(resolved: Resolved) -> str:
-    return f"{resolved.source}{': ' * bool(resolved.trail)}{resolved.trail}{' (assumed)' * bool(resolved.assumed)}"
+    text = f"{resolved.source}: {resolved.trail}" if resolved.trail else f"{resolved.source}"
+    return f"{text} (assumed)" if resolved.assumed else text

@@ -1,3 +1,5 @@
+"""Defines `queueconf pillar`, which imports a Salt pillar tree as layers."""
+
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,7 +18,7 @@ from queueconf.core.text.words import did_you_mean, format_count
 from queueconf.core.variables.layers import Variables, walk_leaves
 from queueconf.integrations.salt.importing import ASSUMED, Pillar, read_pillar
 from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.tree import Reader, Tree, tree_of
+from queueconf.integrations.salt.tree import FileReader, PillarTree, tree_of
 from queueconf.schedulers.importing import read_stored_spec
 from queueconf.schedulers.registry import scheduler_for
 
@@ -56,26 +58,26 @@ def pillar(
         raise click.UsageError("--into and -o go together.")
     if into and not (keep or keep_all):
         raise click.UsageError("Pillars hold secrets and revisions are permanent. Say which top-level keys to --keep.")
-    files = Tree(_entries(tree)) if tree.is_dir() else tree_of([read_file(tree)])
-    found = read_pillar(files, Choices(minion, None if keep_all else keep, skip, matches, top, stack))
+    files = PillarTree(_folder_entries(tree)) if tree.is_dir() else tree_of([read_file(tree)])
+    imported = read_pillar(files, Choices(minion, None if keep_all else keep, skip, matches, top, stack))
     for given, known, what in (
-        (keep, list(found.keys), "top-level key"),
-        (matches, found.undecided, "undecided target"),
+        (keep, list(imported.keys), "top-level key"),
+        (matches, imported.undecided, "undecided target"),
     ):
-        if stray := [each for each in given if each not in known]:
-            raise InputError(f"The minion has no {what} {stray[0]}.{did_you_mean(stray[0], known)}")
-    layers = found.layers
+        if unknown := [name for name in given if name not in known]:
+            raise InputError(f"The minion has no {what} {unknown[0]}.{did_you_mean(unknown[0], known)}")
+    layers = imported.layers
     if into and path:
-        result = _write(found, into, path / specfile.SPEC_FILE if path.is_dir() else path, overwrite)
-        found, layers = found.checked_in(result), result.layers
+        result = _write_spec(imported, into, path / specfile.SPEC_FILE if path.is_dir() else path, overwrite)
+        imported, layers = imported.checked_in(result), result.layers
     if as_json:
-        _print_json(found, layers)
+        _print_json(imported, layers)
     else:
-        _print(found)
+        _print_text(imported)
 
 
-def _entries(folder: Path) -> Iterator[tuple[str, Reader]]:
-    """A link is followed only to a file inside the folder."""
+def _folder_entries(folder: Path) -> Iterator[tuple[str, FileReader]]:
+    """Yields each file below the folder, with its reader. A link is followed only to a file inside the folder."""
     root = folder.resolve()
     for parent, folders, names in os.walk(root):
         folders[:] = [name for name in folders if name not in (".git", ".hg", ".svn")]
@@ -83,62 +85,78 @@ def _entries(folder: Path) -> Iterator[tuple[str, Reader]]:
         for path in (Path(parent, name) for name in names + links):
             note_input(path)
             is_inside = path.is_file() and path.resolve().is_relative_to(root)
-            yield path.relative_to(root).as_posix(), partial(_start_of, path) if is_inside else None
+            yield path.relative_to(root).as_posix(), partial(_read_start, path) if is_inside else None
 
 
-def _start_of(path: Path, size: int) -> bytes:
+def _read_start(path: Path, size: int) -> bytes:
     return read_file(path).data[:size]
 
 
-def _write(found: Pillar, into: Path, path: Path, overwrite: bool) -> Spec:
+def _write_spec(imported: Pillar, into: Path, path: Path, overwrite: bool) -> Spec:
+    """Writes the configuration at `into`, with the pillar's layers, to `path`. Returns the new spec."""
     if path.exists() and path.suffix not in (".yaml", ".yml") and not overwrite:
         raise InputError(f"This writes a {specfile.SPEC_FILE}, and would overwrite something else.", file=str(path))
     files = read_files(into)
     before = import_with_notes(files)
-    spec = found.laid_into(before)
+    spec = imported.laid_into(before)
     scheduler_for(spec).validate_spec(spec)
-    # To name one queues.yaml on both sides is to ask for it to be updated.
+    # Giving one queues.yaml as both --into and -o asks for it to be updated in place.
     source = into / specfile.SPEC_FILE if into.is_dir() else into
     is_update = source.exists() and source.resolve() == path.resolve() and read_stored_spec(files) is not None
     write_files({path: specfile.dump(spec)}, overwrite=overwrite or is_update)
-    for name in found.gone_from(before):
+    for name in imported.gone_from(before):
         output.say(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
     return spec
 
 
-def _print(found: Pillar) -> None:
-    kept = {key for layer in found.layers for key in layer.values}
+def _print_text(imported: Pillar) -> None:
+    kept = {key for layer in imported.layers for key in layer.values}
     output.say("Top-level keys")
     output.print_table(
-        [(key, "kept" if key in kept else "left out", ", ".join(x)) for key, x in found.keys.items()] or [("none",)]
+        [(key, "kept" if key in kept else "left out", ", ".join(files)) for key, files in imported.keys.items()]
+        or [("none",)]
     )
-    if found.layers:
+    if imported.layers:
         output.say("Layers, of which a later one wins")
         output.print_table(
             [
-                (x.name, format_count(len(list(walk_leaves(x.values))), "variable"), found.files[x.name])
-                for x in found.layers
+                (layer.name, format_count(len(list(walk_leaves(layer.values))), "variable"), imported.files[layer.name])
+                for layer in imported.layers
             ]
         )
-    for label, remarks in (("secret", found.secrets), ("warning", found.warnings), ("note", found.notes)):
-        for each in remarks:
-            output.say(f"{output.place(each.file, each.line)}{label}: {each.text}")
+    for label, messages in (("secret", imported.secrets), ("warning", imported.warnings), ("note", imported.notes)):
+        for message in messages:
+            output.say(f"{output.place(message.file, message.line)}{label}: {message.text}")
     output.say(f"Assumed: {ASSUMED}")
     advice = "" if kept else " Pillars hold secrets and revisions are permanent, so choose keys with --keep."
-    output.say(f"{format_count(len(found.layers), 'layer')}, {format_count(len(found.warnings), 'warning')}.{advice}")
+    output.say(
+        f"{format_count(len(imported.layers), 'layer')}, {format_count(len(imported.warnings), 'warning')}.{advice}"
+    )
 
 
-def _print_json(found: Pillar, layers: Sequence[Layer]) -> None:
+def _print_json(imported: Pillar, layers: Sequence[Layer]) -> None:
     secrets, warnings, notes = (
-        [{"kind": x.kind, "message": x.text, "file": x.file or None, "line": x.line, "path": x.path} for x in remarks]
-        for remarks in (found.secrets, found.warnings, found.notes)
+        [
+            {
+                "kind": message.kind,
+                "message": message.text,
+                "file": message.file or None,
+                "line": message.line,
+                "path": message.path,
+            }
+            for message in messages
+        ]
+        for messages in (imported.secrets, imported.warnings, imported.notes)
     )
     output.print_json(
         {
-            "keys": found.keys,
-            "layers": [{"name": x.name, "file": found.files[x.name], "values": x.values} for x in found.layers],
+            "keys": imported.keys,
+            "layers": [
+                {"name": layer.name, "file": imported.files[layer.name], "values": layer.values}
+                for layer in imported.layers
+            ],
             "merged": redact(Variables(layers).as_mapping()),
-            "undecided": found.undecided,
+            "undecided": imported.undecided,
             "secrets": secrets,
             "warnings": warnings,
             "notes": notes,

@@ -1,4 +1,4 @@
-"""`queueconf recover-admin`."""
+"""Defines `queueconf recover-admin`, which lets a site admin back in from the server's shell."""
 
 import click
 

@@ -1,3 +1,5 @@
+"""Defines `queueconf resolve`, which prints the effective values of queues."""
+
 import sys
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`queueconf serve`."""
+"""Defines `queueconf serve`, which runs the web app and its background worker."""
 
 import errno
 import os
@@ -43,7 +43,8 @@ def serve(port: int, host: str, example: bool, processes: int) -> None:
         with as_usage_errors():
             startup.start()
             startup.agree_on_key()
-        origin = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        url_host = f"[{host}]" if ":" in host else host
+        origin = f"http://{url_host}:{listener.getsockname()[1]}"
         click.echo(f"queueconf is at {environment.public_url() or origin}/")
         click.echo(
             f"Its data is in {schema.database_name() if os.environ.get('DATABASE_URL') else environment.data_dir()}"

@@ -1,3 +1,5 @@
+"""Defines `queueconf simulate`, which submits jobs to a simulated scheduler, or asks a scheduler's what-if question."""
+
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,10 +9,10 @@ import click
 from queueconf.cli import output
 from queueconf.cli.disk import read_file
 from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
-from queueconf.cli.what_if import try_out
-from queueconf.core.json_output.simulations import simulation_json
+from queueconf.core.json_output.simulations import rehearsal_json, simulation_json
 from queueconf.core.protocols.capabilities import AnswersWhatIf, SimulatesJobs, require
 from queueconf.core.protocols.tree import Simulation, Tree
+from queueconf.core.protocols.what_if import WhatIf
 from queueconf.core.results.traces import CANNOT_TELL, EventOutcome, JobOutcome, JobStatus
 from queueconf.core.simulation.job_replay import play_event, read_jobs
 from queueconf.core.text.words import format_list
@@ -37,7 +39,7 @@ from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups,
 @click.option("--recorded-queue", is_flag=True, help="Each job of a saved reply asks for the queue where it landed.")
 @click.option(
     "--finish",
-    type=click.Choice([each.value for each in JobEnding]),
+    type=click.Choice([ending.value for ending in JobEnding]),
     default=JobEnding.RECORDED.value,
     help="When jobs finish. By default at the times in a saved reply, and otherwise never.",
 )
@@ -52,7 +54,7 @@ def simulate(
     user_groups: Path | None,
     given: tuple[str, ...],
     as_json: bool,
-    **single: str,
+    **job_options: str,
 ) -> None:
     """Say where jobs would land, and which queues would be created for them.
 
@@ -60,32 +62,32 @@ def simulate(
     """
     if given or not isinstance(loaded.scheduler, SimulatesJobs):
         what_if = require(loaded.scheduler, AnswersWhatIf).what_if
-        if submissions or user_groups or any(single.values()):
+        if submissions or user_groups or any(job_options.values()):
             raise click.UsageError(f"queueconf simulates no jobs for {loaded.scheduler.title}. Use --given alone.")
-        sys.exit(try_out(loaded, what_if, given, as_json=as_json))
-    if any(single.values()) if submissions else not single["user"]:
+        sys.exit(_answer_what_if(loaded, what_if, given, as_json=as_json))
+    if (submissions and any(job_options.values())) or not (submissions or job_options["user"]):
         raise click.UsageError("Give either --user, with --groups and so on, or --submissions.")
     if submissions:
         jobs, notes = read_jobs(loaded.scheduler, read_file(submissions))
     else:
-        jobs = [Job.from_submission(parse_submission(single))]
+        jobs = [Job.from_submission(parse_submission(job_options))]
         notes = notes_on_spaced_groups([jobs[0].groups])
     if recorded_queue and not jobs[0].recorded_queue:
         raise click.UsageError("--recorded-queue needs a saved reply as --submissions.")
-    known = read_user_groups(read_file(user_groups)) if user_groups else UserGroups({})
-    for note in (*notes, *known.notes):
+    membership = read_user_groups(read_file(user_groups)) if user_groups else UserGroups({})
+    for note in (*notes, *membership.notes):
         output.say(f"Note: {note}", err=True)
     if user_groups or jobs[0].recorded_queue:
-        _note_gaps(jobs, known)
+        _warn_of_missing_data(jobs, membership)
 
     simulation = loaded.scheduler.simulate(loaded.spec)
     replay, errors = JobReplay(recorded_queue, JobEnding(finish)), loaded.located(simulation.tree.errors())
     if as_json:
-        document = simulation_json(simulation, jobs, replay, known.groups)
+        document = simulation_json(simulation, jobs, replay, membership.groups)
         output.print_json(document)
-        outcomes = {each["outcome"] for each in document["submissions"]}
+        outcomes = {submission["outcome"] for submission in document["submissions"]}
     else:
-        outcomes = _tell(simulation, jobs, replay, known)
+        outcomes = _run_and_print(simulation, jobs, replay, membership)
     if errors:
         output.print_findings(errors, err=True)
         output.say(f"{loaded.scheduler.title} would not start with this, so no job would get that far.", err=True)
@@ -99,35 +101,35 @@ def simulate(
     sys.exit(verdict.exit_status)
 
 
-def _note_gaps(jobs: Sequence[Job], known: UserGroups) -> None:
+def _warn_of_missing_data(jobs: Sequence[Job], membership: UserGroups) -> None:
     needed = {job.user for job in jobs if not job.groups}
-    if unknown := sorted(needed - known.groups.keys()):
+    if unknown := sorted(needed - membership.groups.keys()):
         output.say(
             f"Unknown users, run with no groups: {format_list(unknown)}. Give them with --user-groups.", err=True
         )
-    if assumed := sorted(needed & known.assumed):
+    if assumed := sorted(needed & membership.assumed):
         output.say(f"Assumed for {format_list(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
     if untimed := sum(1 for job in jobs if job.lacks_times):
         output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first.", err=True)
 
 
-def _tell(simulation: Simulation, jobs: Sequence[Job], replay: JobReplay, known: UserGroups) -> set[str]:
-    """Returns the codes of the jobs' results."""
-    outcomes, to_come = set(), iter(jobs)
-    for event in replay.events(jobs, known.groups):
-        news = play_event(simulation, event)
-        if not isinstance(news, EventOutcome):
-            outcomes.add(news.result.code)
-            _print(simulation.tree, news, next(to_come), with_values=len(jobs) == 1)
-        elif news.removed:
-            output.say(f"Expired: {', '.join(news.removed)}")
+def _run_and_print(simulation: Simulation, jobs: Sequence[Job], replay: JobReplay, membership: UserGroups) -> set[str]:
+    """Plays the jobs' events, prints each outcome, and returns the codes of the results."""
+    outcomes, remaining = set(), iter(jobs)
+    for event in replay.events(jobs, membership.groups):
+        outcome = play_event(simulation, event)
+        if not isinstance(outcome, EventOutcome):
+            outcomes.add(outcome.result.code)
+            _print_outcome(simulation.tree, outcome, next(remaining), with_values=len(jobs) == 1)
+        elif outcome.removed:
+            output.say(f"Expired: {', '.join(outcome.removed)}")
             output.say()
     output.print_assumptions(simulation.tree)
     return outcomes
 
 
-def _print(tree: Tree, outcome: JobOutcome, job: Job, *, with_values: bool) -> None:
-    recorded = f" (recorded in {job.recorded_queue})" * job.differs_from_record(outcome.placed)
+def _print_outcome(tree: Tree, outcome: JobOutcome, job: Job, *, with_values: bool) -> None:
+    recorded = f" (recorded in {job.recorded_queue})" if job.differs_from_record(outcome.placed) else ""
     output.say(f"{job.user} → {outcome.result}{recorded}")
     output.print_table([(step.result, step.in_one_line) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
@@ -135,3 +137,30 @@ def _print(tree: Tree, outcome: JobOutcome, job: Job, *, with_values: bool) -> N
         output.say(f"What {queue.path} gets")
         output.print_values(queue)
     output.say()
+
+
+def _answer_what_if(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
+    """Answers the one question of a scheduler that simulates no jobs, from the NAME=VALUE `pairs` of --given.
+    Returns the exit status, which is 0 if the scheduler would accept both the configuration and what is asked.
+    """
+    before = loaded.tree()
+    names = [field.name for field in what_if.fields(before)]
+    given = dict(pair.partition("=")[::2] for pair in pairs)
+    if not given or given.keys() - set(names):
+        options = " ".join(f"--given {name}={name.upper()}" for name in names)
+        raise click.UsageError(f"For {loaded.scheduler.title}, the question is: {what_if.question} Say {options}.")
+    result = what_if.try_out(loaded.spec, dict.fromkeys(names, "") | given)
+    tree, errors = result.tree, loaded.located(before.errors())
+    if as_json:
+        output.print_json(rehearsal_json(before, result))
+    else:
+        output.print_table([(step.result, step.in_one_line) for step in result.trace], indent="")
+        for queue in result.queues:
+            output.say()
+            output.say(f"What {queue.path} gets")
+            output.print_values(queue)
+        output.print_assumptions(tree)
+    output.print_findings(errors, err=True)
+    verdict = before.verdict()
+    output.print_if_unsure(verdict, loaded.scheduler.title)
+    return verdict.exit_status if result.is_accepted else 1

@@ -1,3 +1,5 @@
+"""Defines `queueconf upgrade`, which compares one configuration on two versions of its scheduler."""
+
 import sys
 from collections.abc import Sequence
 
@@ -34,9 +36,9 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
                 "to": new_spec.version,
                 **verdict_fields(verdict),
                 "valid_before": old.verdict().accepts,
-                "appear": [finding_json(each, scheduler) for each in appear],
-                "vanish": [finding_json(each, scheduler) for each in vanish],
-                "effects": [_effect_json(each) for each in effects],
+                "appear": [finding_json(finding, scheduler) for finding in appear],
+                "vanish": [finding_json(finding, scheduler) for finding in vanish],
+                "effects": [_effect_json(effect) for effect in effects],
                 "assumptions": assumptions_json(new.assumptions),
             }
         )
@@ -57,22 +59,22 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
 
 
 def _only_in(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:
-    """Not by message, which may name the version."""
-    known = {(each.subject, each.severity) for each in others}
-    return [each for each in findings if (each.subject, each.severity) not in known]
+    """Returns the findings that `others` lacks. Messages are not compared, since they may name the version."""
+    known = {(finding.subject, finding.severity) for finding in others}
+    return [finding for finding in findings if (finding.subject, finding.severity) not in known]
 
 
 def _effect_json(effect: diff.ValueDifference) -> dict[str, object]:
-    before, after = (each and to_json_value(each.value) for each in (effect.before, effect.after))
+    before, after = (side and to_json_value(side.value) for side in (effect.before, effect.after))
     return {"queue": effect.queue, "name": effect.name, "before": before, "after": after, "edited": effect.edited}
 
 
 def _print_effects(effects: Sequence[diff.ValueDifference], trees: dict[str, Tree]) -> None:
     old, new = ({field.name for queue in tree.walk() for field in queue.fields()} for tree in trees.values())
     rows = [
-        (each.queue, each.name, *(value.text if value else "-" for value in (each.before, each.after)))
-        for each in effects
-        if each.name in old and each.name in new
+        (effect.queue, effect.name, *(value.text if value else "-" for value in (effect.before, effect.after)))
+        for effect in effects
+        if effect.name in old and effect.name in new
     ]
     output.say(f"{format_count(len(rows), 'value')} would change.")
     if rows:

@@ -1,3 +1,5 @@
+"""Defines `queueconf verify`, which checks a bundle's files against its manifest."""
+
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -20,38 +22,38 @@ def verify(bundle: Path, as_json: bool) -> None:
 
     That alone does not prove approval, since anyone can write a manifest.
     """
-    manifest, faults = _verified(bundle)
+    manifest, faults = _verify_path(bundle)
     if as_json:
         claims = manifest.model_dump(mode="json", exclude={"kind", "format", "files"})
-        output.print_json({"intact": not faults, "faults": [each._asdict() for each in faults], "manifest": claims})
+        output.print_json({"intact": not faults, "faults": [fault._asdict() for fault in faults], "manifest": claims})
     elif faults:
         for fault in faults:
             output.say(f"{fault.file} {fault.message}.")
         output.say("This bundle is not intact. Do not deploy it.")
     else:
         output.say(f"Intact: {format_count(len(manifest.files), 'file')} match the manifest, which says:")
-        for line in _claims(manifest):
+        for line in _describe_manifest(manifest):
             output.say(f"  {line}")
         output.say("Anyone can write a manifest. For proof of approval, compare with the bundle on the server.")
     sys.exit(1 if faults else 0)
 
 
-def _verified(path: Path) -> verification.Verification:
+def _verify_path(path: Path) -> verification.Verification:
     try:
         if not path.is_dir():
             with path.open("rb") as stream:
                 return verification.verify_zip(stream, str(path))
-        files = islice((each for each in path.rglob("*") if each.is_file()), verification.MAX_MEMBERS + 1)
-        sizes = sorted((each.relative_to(path).as_posix(), each.stat().st_size) for each in files)
+        files = islice((file for file in path.rglob("*") if file.is_file()), verification.MAX_MEMBERS + 1)
+        sizes = sorted((file.relative_to(path).as_posix(), file.stat().st_size) for file in files)
         return verification.verify(sizes, lambda name: (path / name).open("rb"), str(path))
     except OSError as error:
         raise InputError(f"{error.strerror}.", file=str(error.filename)) from None
 
 
-def _claims(manifest: verification.Manifest) -> Iterator[str]:
+def _describe_manifest(manifest: verification.Manifest) -> Iterator[str]:
     place = {"cluster": manifest.cluster, "revision": manifest.revision, "change": manifest.change}
     yield ", ".join(f"{name} {value}" for name, value in place.items() if value) or "exported from a file"
     yield f"content {manifest.content}"
-    yield from (f"approved by {each.in_words}" for each in manifest.approvals)
+    yield from (f"approved by {approval.in_words}" for approval in manifest.approvals)
     yield from manifest.record.caveat.splitlines()
     yield from manifest.carried.in_words.splitlines()

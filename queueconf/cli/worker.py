@@ -1,4 +1,4 @@
-"""`queueconf worker`."""
+"""Defines `queueconf worker`, which runs background tasks. `serve` starts this module as a child process."""
 
 import signal
 import sys

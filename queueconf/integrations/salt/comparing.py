@@ -9,9 +9,9 @@ from queueconf.core.spec.model import Layer, YamlValue
 from queueconf.core.text.secret_text import REDACTED
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import Variable, Variables, format_yaml_value, variable_name
-from queueconf.integrations.salt.remarks import Kind, Remark
-from queueconf.integrations.salt.sheets import Sheet, cells_in
-from queueconf.integrations.salt.typed import UNKNOWN, as_text, has_placeholder, without_marks
+from queueconf.integrations.salt.layer_drafts import LayerDraft, scalars_in
+from queueconf.integrations.salt.remarks import Kind, PillarMessage
+from queueconf.integrations.salt.salt_yaml import UNKNOWN, as_text, has_placeholder, without_placeholders
 
 _MAX_QUOTE_LENGTH = 80
 _ABSENT: Any = object()
@@ -19,25 +19,25 @@ _KEYS_HINT = "Salt reads a key such as on or 010 as another, unless it is in quo
 _ALIASES_HINT = "Salt also applies an override to every alias of a mapping."
 
 
-def same(ours: YamlValue, salts: Any) -> bool:
+def same(ours: YamlValue, salt_values: Any) -> bool:
     """Returns whether a layer's text spells Salt's typed value, at any depth."""
-    if isinstance(ours, dict) and isinstance(salts, dict):
-        return not any(_differing_values(ours, salts, ()))
-    if isinstance(ours, list) and isinstance(salts, list):
-        return len(ours) == len(salts) and all(map(same, ours, salts))
+    if isinstance(ours, dict) and isinstance(salt_values, dict):
+        return not any(_differing_values(ours, salt_values, ()))
+    if isinstance(ours, list) and isinstance(salt_values, list):
+        return len(ours) == len(salt_values) and all(map(same, ours, salt_values))
     # Either has a warning of its own.
-    if has_placeholder(salts) or ours == REDACTED:
+    if has_placeholder(salt_values) or ours == REDACTED:
         return True
-    if ours is _ABSENT or salts is _ABSENT or isinstance(salts, dict | list):
+    if ours is _ABSENT or salt_values is _ABSENT or isinstance(salt_values, dict | list):
         return False
-    return (ours.lower() if isinstance(ours, str) and isinstance(salts, bool) else ours) == as_text(salts)
+    return (ours.lower() if isinstance(ours, str) and isinstance(salt_values, bool) else ours) == as_text(salt_values)
 
 
 def _differing_values(
-    ours: dict[str, YamlValue], salts: dict[Any, Any], at: VariablePath
+    ours: dict[str, YamlValue], salt_values: dict[Any, Any], at: VariablePath
 ) -> Iterator[tuple[VariablePath, Any, Any]]:
     """Yields the path, the layers' value and Salt's value of each difference below `at`."""
-    theirs = [(_key_text(key), value) for key, value in salts.items()]
+    theirs = [(_key_text(key), value) for key, value in salt_values.items()]
     known = {key for key, _ in theirs}
     for key, value in [*theirs, *((key, _ABSENT) for key in ours if key not in known)]:
         own = ours.get(key, _ABSENT)
@@ -47,51 +47,53 @@ def _differing_values(
             yield (*at, key), own, value
 
 
-def differences(layers: Sequence[Layer], sheets: Mapping[str, Sheet], salts: dict[Any, Any]) -> Iterator[Remark]:
+def compare_with_salt(
+    layers: Sequence[Layer], drafts: Mapping[str, LayerDraft], salt_values: dict[Any, Any]
+) -> Iterator[PillarMessage]:
     """Yields a message for each secret, difference and unknown value. `drafts` are by layer name."""
-    yield from _secret_messages(sheets)
+    yield from _secret_messages(drafts)
     variables = Variables(layers)
     winners = {variable.path: variable for variable in variables.merged()}
     broken = [variable for variable in variables.definitions if variable.error]
     for variable in broken:
-        sheet = sheets[variable.layer]
-        line, value = _line_and_value(sheet, variable.path)
+        draft = drafts[variable.layer]
+        line, value = _line_and_value(draft, variable.path)
         text = f"{variable.name} has no value here, which blocks publishing. {variable.error}"
-        if any(cell.reads_left_out for cell in cells_in(value)):
+        if any(scalar.reads_dropped_key for scalar in scalars_in(value)):
             text += " It rests on a key that is not kept."
-        yield Remark(Kind.DIFFERS, text, sheet.file, line, variable.path)
-    for path, ours, theirs in _differing_values(variables.as_mapping(), salts, ()):
+        yield PillarMessage(Kind.DIFFERS, text, draft.file, line, variable.path)
+    for path, ours, theirs in _differing_values(variables.as_mapping(), salt_values, ()):
         winner = winners.get(path)
         if not (winner and winner.error):
-            yield _explain_difference(path, ours, theirs, winner, sheets)
-    yield from _unknown_messages(salts, (), sheets, {variable.path for variable in broken})
-    yield from _replaced_list_notes(variables, sheets)
+            yield _explain_difference(path, ours, theirs, winner, drafts)
+    yield from _unknown_messages(salt_values, (), drafts, {variable.path for variable in broken})
+    yield from _replaced_list_notes(variables, drafts)
 
 
-def _secret_messages(sheets: Mapping[str, Sheet]) -> Iterator[Remark]:
-    for sheet in sheets.values():
-        for path in redacted_paths(sheet.values):
+def _secret_messages(drafts: Mapping[str, LayerDraft]) -> Iterator[PillarMessage]:
+    for draft in drafts.values():
+        for path in redacted_paths(draft.values):
             text = f"{variable_name(path)} looks like a secret, so its value is left out."
-            yield Remark(Kind.SECRET, text, sheet.file, _line_and_value(sheet, path)[0], path)
+            yield PillarMessage(Kind.SECRET, text, draft.file, _line_and_value(draft, path)[0], path)
 
 
 def _unknown_messages(
-    salts: Any, path: VariablePath, sheets: Mapping[str, Sheet], reported: set[VariablePath]
-) -> Iterator[Remark]:
-    if isinstance(salts, dict):
-        for key, value in salts.items():
-            yield from _unknown_messages(value, (*path, _key_text(key)), sheets, reported)
-    elif UNKNOWN in str(salts) and path not in reported:
-        sheet = _last_to_set(path, sheets)
+    salt_values: Any, path: VariablePath, drafts: Mapping[str, LayerDraft], reported: set[VariablePath]
+) -> Iterator[PillarMessage]:
+    if isinstance(salt_values, dict):
+        for key, value in salt_values.items():
+            yield from _unknown_messages(value, (*path, _key_text(key)), drafts, reported)
+    elif UNKNOWN in str(salt_values) and path not in reported:
+        draft = _last_to_set(path, drafts)
         text = f"{variable_name(path)} may be something else in Salt, since it rests on what queueconf cannot work out."
-        yield Remark(
-            Kind.UNKNOWN, text, sheet.file if sheet else "", _line_and_value(sheet, path)[0] if sheet else None, path
+        yield PillarMessage(
+            Kind.UNKNOWN, text, draft.file if draft else "", _line_and_value(draft, path)[0] if draft else None, path
         )
 
 
-def _last_to_set(path: VariablePath, sheets: Mapping[str, Sheet]) -> Sheet | None:
+def _last_to_set(path: VariablePath, drafts: Mapping[str, LayerDraft]) -> LayerDraft | None:
     return next(
-        (sheet for sheet in reversed(list(sheets.values())) if _line_and_value(sheet, path)[1] is not _ABSENT), None
+        (draft for draft in reversed(list(drafts.values())) if _line_and_value(draft, path)[1] is not _ABSENT), None
     )
 
 
@@ -100,21 +102,21 @@ def _key_text(key: Any) -> str:
 
 
 def _explain_difference(
-    path: VariablePath, ours: Any, theirs: Any, winner: Variable | None, sheets: Mapping[str, Sheet]
-) -> Remark:
-    sheet = sheets[winner.layer] if winner else _last_to_set(path, sheets)
-    line, value = _line_and_value(sheet, path) if sheet else (None, None)
-    cells = list(cells_in(value))
+    path: VariablePath, ours: Any, theirs: Any, winner: Variable | None, drafts: Mapping[str, LayerDraft]
+) -> PillarMessage:
+    draft = drafts[winner.layer] if winner else _last_to_set(path, drafts)
+    line, value = _line_and_value(draft, path) if draft else (None, None)
+    scalars = list(scalars_in(value))
     here = "is not set here" if ours is _ABSENT else f"is {_quote(format_yaml_value(ours))} here"
     there = "not set" if theirs is _ABSENT else _quote(_format_salt_value(redact(theirs, path)))
-    if any(cell.reads_left_out for cell in cells):
+    if any(scalar.reads_dropped_key for scalar in scalars):
         there, why = "something else", "It rests on a key that is not kept."
-    elif REDACTED in cells:
+    elif REDACTED in scalars:
         there, why = "something else", "It holds a secret."
-    elif sheet and any(cell.expression for cell in cells) and theirs is not _ABSENT:
+    elif draft and any(scalar.expression for scalar in scalars) and theirs is not _ABSENT:
         why = (
             "Jinja works with Python's numbers and types, and Salt reads the result as YAML."
-            if sheet.is_stack
+            if draft.is_stack
             else "Salt's ordinary pillar files do not see each other, while a layer reads those before it."
         )
     elif ours is _ABSENT or theirs is _ABSENT:
@@ -124,22 +126,22 @@ def _explain_difference(
     else:
         why = "A layer keeps the text that was written. In quotes, Salt keeps it too."
     text = f"{variable_name(path)} {here}, and {there} in Salt. {why}"
-    return Remark(Kind.DIFFERS, text, sheet.file if sheet else "", line, path)
+    return PillarMessage(Kind.DIFFERS, text, draft.file if draft else "", line, path)
 
 
-def _replaced_list_notes(variables: Variables, sheets: Mapping[str, Sheet]) -> Iterator[Remark]:
+def _replaced_list_notes(variables: Variables, drafts: Mapping[str, LayerDraft]) -> Iterator[PillarMessage]:
     earlier: dict[VariablePath, Variable] = {}
     for variable in (found for found in variables.definitions if isinstance(found.value, list)):
-        before, sheet = earlier.get(variable.path), sheets[variable.layer]
-        if before and before.value != variable.value and not sheet.is_stack:
+        before, draft = earlier.get(variable.path), drafts[variable.layer]
+        if before and before.value != variable.value and not draft.is_stack:
             text = f"{variable.name} replaces the list of {before.layer}. With pillar_merge_lists, Salt joins the two."
-            yield Remark(Kind.NOTE, text, sheet.file, _line_and_value(sheet, variable.path)[0], variable.path)
+            yield PillarMessage(Kind.NOTE, text, draft.file, _line_and_value(draft, variable.path)[0], variable.path)
         earlier[variable.path] = variable
 
 
-def _line_and_value(sheet: Sheet, path: VariablePath) -> tuple[int | None, Any]:
+def _line_and_value(draft: LayerDraft, path: VariablePath) -> tuple[int | None, Any]:
     """Returns the line and the value that a draft has at `path`, or None and _ABSENT."""
-    value: Any = sheet.values
+    value: Any = draft.values
     for part in path:
         if not isinstance(value, dict) or part not in value:
             return None, _ABSENT
@@ -152,7 +154,7 @@ def _format_salt_value(value: Any) -> str:
         return "{" + ", ".join(f"{as_text(key)}: {_format_salt_value(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(_format_salt_value, value))}]"
-    return without_marks(as_text(value) or json.dumps(value))
+    return without_placeholders(as_text(value) or json.dumps(value))
 
 
 def _quote(text: str) -> str:

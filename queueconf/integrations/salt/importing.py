@@ -12,15 +12,15 @@ from queueconf.core.spec.model import MAX_LAYERS, Layer, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.layers import Variables, format_yaml_value
-from queueconf.integrations.salt import typed
-from queueconf.integrations.salt.comparing import differences
-from queueconf.integrations.salt.ordinary import Ordinary
-from queueconf.integrations.salt.reading import Choices, Reading
-from queueconf.integrations.salt.remarks import Kind, Remark
-from queueconf.integrations.salt.sheets import Sheet, as_written, cells_in
-from queueconf.integrations.salt.stack import Stack
-from queueconf.integrations.salt.top import Listed, Root, listed_in
-from queueconf.integrations.salt.tree import Tree, within
+from queueconf.integrations.salt import salt_yaml
+from queueconf.integrations.salt.comparing import compare_with_salt
+from queueconf.integrations.salt.layer_drafts import LayerDraft, as_written, scalars_in
+from queueconf.integrations.salt.reading import Choices, ImportContext
+from queueconf.integrations.salt.remarks import Kind, PillarMessage
+from queueconf.integrations.salt.sls_pillar import SlsPillar
+from queueconf.integrations.salt.stack import StackPillar
+from queueconf.integrations.salt.top_file import PillarRoot, SlsReference, listed_in
+from queueconf.integrations.salt.tree import PillarTree, path_within
 
 MAX_ID = 255
 ASSUMED = "Salt is taken to merge as it does by default, and to have no other source of pillar data."
@@ -38,19 +38,19 @@ class Pillar:
     keys: dict[str, list[str]]
     # Targets that the minion's id does not decide.
     undecided: list[str]
-    remarks: list[Remark]
+    messages: list[PillarMessage]
 
     @property
-    def warnings(self) -> list[Remark]:
-        return [remark for remark in self.remarks if remark.kind not in (Kind.NOTE, Kind.SECRET)]
+    def warnings(self) -> list[PillarMessage]:
+        return [message for message in self.messages if message.kind not in (Kind.NOTE, Kind.SECRET)]
 
     @property
-    def secrets(self) -> list[Remark]:
-        return [remark for remark in self.remarks if remark.kind is Kind.SECRET]
+    def secrets(self) -> list[PillarMessage]:
+        return [message for message in self.messages if message.kind is Kind.SECRET]
 
     @property
-    def notes(self) -> list[Remark]:
-        return [remark for remark in self.remarks if remark.kind is Kind.NOTE]
+    def notes(self) -> list[PillarMessage]:
+        return [message for message in self.messages if message.kind is Kind.NOTE]
 
     def laid_into(self, spec: Spec) -> Spec:
         """Returns the spec with these layers, which take the places of those with the same names.
@@ -86,7 +86,7 @@ class Pillar:
     def checked_in(self, result: Spec) -> "Pillar":
         """Adds a warning for each variable whose value in the tree is changed by another layer of `result`."""
         after = {variable.path: variable for variable in Variables(result.layers).merged()}
-        remarks = []
+        messages = []
         for own in Variables(self.layers).merged():
             found = after.get(own.path)
             if own.error or (found and found.value == own.value):
@@ -97,59 +97,59 @@ class Pillar:
             else:
                 why = "A layer that is not from this tree changes it."
             text = f"{own.name} is “{own.text[:80]}” in the tree. {why}"
-            remarks.append(Remark(Kind.DIFFERS, text, self.files[own.layer], path=own.path))
-        return replace(self, remarks=sorted([*self.remarks, *remarks], key=_kind_order))
+            messages.append(PillarMessage(Kind.DIFFERS, text, self.files[own.layer], path=own.path))
+        return replace(self, messages=sorted([*self.messages, *messages], key=_kind_order))
 
 
-def read_pillar(tree: Tree, choices: Choices) -> Pillar:
-    if len(choices.minion) > MAX_ID:
+def read_pillar(tree: PillarTree, options: Choices) -> Pillar:
+    if len(options.minion) > MAX_ID:
         raise InputError(f"A minion's id has at most {MAX_ID} characters.")
-    reading = Reading(tree, choices)
-    top, cfg = _find_entry_file(reading, choices.top, "top.sls"), _find_entry_file(reading, choices.stack, "stack.cfg")
+    context = ImportContext(tree, options)
+    top, cfg = _find_entry_file(context, options.top, "top.sls"), _find_entry_file(context, options.stack, "stack.cfg")
     if tree.links:
-        reading.say(Kind.UNKNOWN, f"Salt follows links, and these are not followed: {format_list(tree.links)}.")
-    root = Root(tree, posixpath.dirname(top))
-    sls_pillar = Ordinary(reading, root)
-    if top and not choices.minion:
+        context.report(Kind.UNKNOWN, f"Salt follows links, and these are not followed: {format_list(tree.links)}.")
+    root = PillarRoot(tree, posixpath.dirname(top))
+    sls_pillar = SlsPillar(context, root)
+    if top and not options.minion:
         raise InputError("A top file gives each minion its own files. Give the minion's id.", file=top)
-    for listed in listed_in(reading, root, top) if top else ():
-        sls_pillar.add(listed)
+    for sls in listed_in(context, root, top) if top else ():
+        sls_pillar.add(sls)
     if not top and not cfg:
-        _add_files_by_name(reading, sls_pillar)
-    sheets, salts = sls_pillar.sheets, sls_pillar.salts
+        _add_files_by_name(context, sls_pillar)
+    drafts, salt_values = sls_pillar.drafts, sls_pillar.salt_values
     if cfg:
-        stack = Stack(reading, sheets, sls_pillar.visible, salts)
-        salts, sheets = stack.read(cfg), stack.sheets
-    if not reading.keys and not reading.undecided:
-        for_minion = f" for the minion {choices.minion}" if choices.minion else ""
+        stack = StackPillar(context, drafts, sls_pillar.visible, salt_values)
+        salt_values, drafts = stack.read(cfg), stack.drafts
+    if not context.keys and not context.undecided:
+        for_minion = f" for the minion {options.minion}" if options.minion else ""
         raise InputError(f"The tree sets no variable{for_minion}.")
     return _build_pillar(
-        reading, _assign_layer_names(_without_repeats([sheet for sheet in sheets if sheet.values])), salts
+        context, _assign_layer_names(_without_repeats([draft for draft in drafts if draft.values])), salt_values
     )
 
 
-def _build_pillar(reading: Reading, sheets: dict[str, Sheet], salts: dict[Any, Any]) -> Pillar:
+def _build_pillar(context: ImportContext, drafts: dict[str, LayerDraft], salt_values: dict[Any, Any]) -> Pillar:
     layers = tuple(
-        Layer.from_input({"name": name, "values": as_written(sheet.values)}, file=sheet.file)
-        for name, sheet in sheets.items()
+        Layer.from_input({"name": name, "values": as_written(draft.values)}, file=draft.file)
+        for name, draft in drafts.items()
     )
-    kept = {key: value for key, value in salts.items() if reading.keeps(typed.as_text(key) or "")}
-    remarks = sorted(dict.fromkeys([*reading.remarks, *differences(layers, sheets, kept)]), key=_kind_order)
-    keys = {key: list(dict.fromkeys(files)) for key, files in reading.keys.items()}
-    return Pillar(layers, {name: sheet.file for name, sheet in sheets.items()}, keys, reading.undecided, remarks)
+    kept = {key: value for key, value in salt_values.items() if context.keeps(salt_yaml.as_text(key) or "")}
+    messages = sorted(dict.fromkeys([*context.messages, *compare_with_salt(layers, drafts, kept)]), key=_kind_order)
+    keys = {key: list(dict.fromkeys(files)) for key, files in context.keys.items()}
+    return Pillar(layers, {name: draft.file for name, draft in drafts.items()}, keys, context.undecided, messages)
 
 
-def _kind_order(remark: Remark) -> int:
-    return list(Kind).index(remark.kind)
+def _kind_order(message: PillarMessage) -> int:
+    return list(Kind).index(message.kind)
 
 
-def _find_entry_file(reading: Reading, given: str, usual: str) -> str:
+def _find_entry_file(context: ImportContext, given: str, usual: str) -> str:
     """Finds top.sls or stack.cfg, or the path that the user gave in its place. Returns "" if there is none.
     A repository has a top file for its states too, so one with “pillar” in its path is preferred, and then the
     shallowest.
     """
-    names = reading.tree.names
-    wanted = within("", given) if given else usual
+    names = context.tree.names
+    wanted = path_within("", given) if given else usual
     found = [wanted] if wanted in names else [name for name in names if name.endswith(f"/{wanted}")]
     found = [name for name in found if "pillar" in name] or found
     found = [name for name in found if name.count("/") == min(other.count("/") for other in found)]
@@ -157,40 +157,42 @@ def _find_entry_file(reading: Reading, given: str, usual: str) -> str:
         raise InputError(f"The tree has {format_list(found)}. Say which one to start from.")
     if given and not found:
         raise InputError(f"There is no {given} in the tree.")
-    return found[0] if found and not reading.skips(found[0]) else ""
+    return found[0] if found and not context.skips(found[0]) else ""
 
 
-def _add_files_by_name(reading: Reading, sls_pillar: Ordinary) -> None:
-    paths = [name for name in reading.tree.names if name.lower().endswith((".sls", ".yml", ".yaml", ".json"))]
+def _add_files_by_name(context: ImportContext, sls_pillar: SlsPillar) -> None:
+    paths = [name for name in context.tree.names if name.lower().endswith((".sls", ".yml", ".yaml", ".json"))]
     paths = [path for path in paths if posixpath.basename(path) != "top.sls"]
     if not paths:
         raise InputError("There is no top.sls, stack.cfg, or .sls, .yml or .json file in this.")
     if len(paths) > 1:
-        reading.say(Kind.UNKNOWN, "There is no top.sls or stack.cfg, so the files are in the order of their names.")
+        context.report(Kind.UNKNOWN, "There is no top.sls or stack.cfg, so the files are in the order of their names.")
     for path in paths:
-        sls_pillar.add(Listed(posixpath.splitext(path)[0].removesuffix("/init").replace("/", "."), path, None), path)
+        sls_pillar.add(
+            SlsReference(posixpath.splitext(path)[0].removesuffix("/init").replace("/", "."), path, None), path
+        )
 
 
-def _without_repeats(sheets: Sequence[Sheet]) -> list[Sheet]:
+def _without_repeats(drafts: Sequence[LayerDraft]) -> list[LayerDraft]:
     """Keeps only the last draft of a file that is included again, unless an expression in between may read it."""
-    kept: list[Sheet] = []
-    later: list[Sheet] = []
-    for sheet in reversed(sheets):
-        if any(cell.expression for cell in cells_in(sheet.values)):
+    kept: list[LayerDraft] = []
+    later: list[LayerDraft] = []
+    for draft in reversed(drafts):
+        if any(scalar.expression for scalar in scalars_in(draft.values)):
             later = []
-        elif any((other.file, other.values) == (sheet.file, sheet.values) for other in later):
+        elif any((other.file, other.values) == (draft.file, draft.values) for other in later):
             continue
         else:
-            later.append(sheet)
-        kept.append(sheet)
+            later.append(draft)
+        kept.append(draft)
     return kept[::-1]
 
 
-def _assign_layer_names(sheets: Sequence[Sheet]) -> dict[str, Sheet]:
+def _assign_layer_names(drafts: Sequence[LayerDraft]) -> dict[str, LayerDraft]:
     """Gives each draft a valid layer name of its own."""
-    named: dict[str, Sheet] = {}
-    for sheet in sheets:
-        stem = re.sub(r"[^\w./-]", "-", sheet.name).lstrip("./-")[:_MAX_NAME_LENGTH] or "pillar"
+    named: dict[str, LayerDraft] = {}
+    for draft in drafts:
+        stem = re.sub(r"[^\w./-]", "-", draft.name).lstrip("./-")[:_MAX_NAME_LENGTH] or "pillar"
         names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        named[next(name for name in names if name not in named)] = sheet
+        named[next(name for name in names if name not in named)] = draft
     return named

@@ -5,17 +5,17 @@ Both alter the earlier mapping in place, as Salt does. That is how an override r
 
 from typing import Any
 
-from queueconf.integrations.salt.typed import SaltFails
+from queueconf.integrations.salt.salt_yaml import SaltFails
 
 STRATEGY = "__"
 STRATEGIES = ("merge-last", "merge-first", "overwrite", "remove")
 
 
-def copied(value: Any) -> Any:
+def copy_nested(value: Any) -> Any:
     """Copies the dicts and lists, so that YAML aliases no longer share them. The scalars stay the same objects."""
     if isinstance(value, dict):
-        return {key: copied(item) for key, item in value.items()}
-    return [copied(item) for item in value] if isinstance(value, list) else value
+        return {key: copy_nested(item) for key, item in value.items()}
+    return [copy_nested(item) for item in value] if isinstance(value, list) else value
 
 
 def merge_into(earlier: dict[Any, Any], later: dict[Any, Any]) -> dict[Any, Any]:
@@ -28,7 +28,7 @@ def merge_into(earlier: dict[Any, Any], later: dict[Any, Any]) -> dict[Any, Any]
     return earlier
 
 
-def stacked(earlier: Any, later: Any) -> Any:
+def merge_by_strategy(earlier: Any, later: Any) -> Any:
     """Merges as PillarStack does, where a `__` key may name a strategy."""
     if isinstance(earlier, list) and isinstance(later, list):
         return _stacked_lists(earlier, later)
@@ -43,9 +43,9 @@ def stacked(earlier: Any, later: Any) -> Any:
         elif key not in earlier:
             earlier[key] = _without_strategies(value)
         elif strategy == "merge-first":
-            earlier[key] = stacked(_without_strategies(value), earlier[key])
+            earlier[key] = merge_by_strategy(_without_strategies(value), earlier[key])
         else:
-            earlier[key] = stacked(earlier[key], value)
+            earlier[key] = merge_by_strategy(earlier[key], value)
     return earlier
 
 

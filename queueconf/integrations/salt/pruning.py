@@ -4,25 +4,25 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from queueconf.core.variables.expressions import VariablePath
-from queueconf.integrations.salt.sheets import Cell, Sheet, cells_in, merge_drafts
+from queueconf.integrations.salt.layer_drafts import LayerDraft, Scalar, merge_drafts, scalars_in
 
 
-def prune(sheets: Sequence[Sheet], paths: Collection[VariablePath], readers: Sequence[Sheet]) -> list[Cell]:
+def prune(drafts: Sequence[LayerDraft], paths: Collection[VariablePath], readers: Sequence[LayerDraft]) -> list[Scalar]:
     """Removes the paths from `drafts`.
     An expression in `readers` that reads one of them is replaced by its result. Returns the scalars changed in that
     way.
     """
-    for sheet in sheets:
-        _drop(sheet.values, (), paths, {path[:length] for path in paths for length in range(len(path))})
+    for draft in drafts:
+        _drop(draft.values, (), paths, {path[:length] for path in paths for length in range(len(path))})
     frozen = [
-        cell
-        for sheet in readers
-        for cell in cells_in(sheet.values)
-        if cell.expression and not cell.has_error
-        if any(read[:length] in paths for read in cell.reads for length in range(1, len(read) + 1))
+        scalar
+        for draft in readers
+        for scalar in scalars_in(draft.values)
+        if scalar.expression and not scalar.has_error
+        if any(read[:length] in paths for read in scalar.reads for length in range(1, len(read) + 1))
     ]
-    for cell in frozen:
-        cell.expression = ""
+    for scalar in frozen:
+        scalar.expression = ""
     return frozen
 
 
@@ -37,17 +37,17 @@ def _drop(
             _drop(value, (*at, key), paths, ancestors)
 
 
-def prune_replaced(sheets: Sequence[Sheet], first: int) -> bool:
+def prune_replaced(drafts: Sequence[LayerDraft], first: int) -> bool:
     """Removes each scalar that a later draft of its own group replaces with a mapping. Returns whether there was one.
     The drafts from index `first` on are one group, such as a file with its includes, which Salt merges before it merges
     the result into the rest. So in Salt that scalar never clears a mapping of the earlier drafts, as it would in
     layers.
     """
-    earlier, merged = merge_drafts(sheets[:first]), merge_drafts(sheets[first:])
+    earlier, merged = merge_drafts(drafts[:first]), merge_drafts(drafts[first:])
     pruned = False
-    for index in range(first, len(sheets)):
-        if paths := set(_replaced_paths(sheets[index].values, merged, earlier, ())):
-            prune(sheets[first : index + 1], paths, sheets[first:])
+    for index in range(first, len(drafts)):
+        if paths := set(_replaced_paths(drafts[index].values, merged, earlier, ())):
+            prune(drafts[first : index + 1], paths, drafts[first:])
             pruned = True
     return pruned
 

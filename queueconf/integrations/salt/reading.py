@@ -11,11 +11,11 @@ from typing import Any
 from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.secret_text import is_secret_by_name, mask_secrets
-from queueconf.integrations.salt import typed
-from queueconf.integrations.salt.remarks import Kind, Remark
-from queueconf.integrations.salt.rendering import Renderer, Unknown
-from queueconf.integrations.salt.template import Expression, Template, jinja_template, plain_template
-from queueconf.integrations.salt.tree import Tree
+from queueconf.integrations.salt import salt_yaml
+from queueconf.integrations.salt.jinja_renderer import CannotEvaluate, JinjaRenderer
+from queueconf.integrations.salt.remarks import Kind, PillarMessage
+from queueconf.integrations.salt.template import Expression, Template, parse_jinja, plain_template
+from queueconf.integrations.salt.tree import PillarTree
 
 MAX_FILES = 300
 MAX_VALUES = 20_000
@@ -60,35 +60,37 @@ class Budget:
         self.spend(what, 1, file)
         if isinstance(value, str):
             self.spend("characters", len(value), file)
-        for item in typed.nested_values(value):
+        for item in salt_yaml.nested_values(value):
             self.spend_on_value(item, file, what, depth + 1)
 
 
 @dataclass
-class Reading:
+class ImportContext:
     """The files, options, budget and messages that the steps of one import share."""
 
-    tree: Tree
-    choices: Choices
+    tree: PillarTree
+    options: Choices
     budget: Budget = field(default_factory=Budget)
-    remarks: list[Remark] = field(default_factory=list)
+    messages: list[PillarMessage] = field(default_factory=list)
     # Every top-level key met so far, kept or not, with the files that set it.
     keys: dict[str, list[str]] = field(default_factory=dict)
     # The top file's targets that the minion's id does not decide.
     undecided: list[str] = field(default_factory=list)
 
-    def say(self, kind: Kind, text: str, file: str = "", line: int | None = None) -> None:
-        self.remarks.append(Remark(kind, mask_secrets(typed.without_marks(text), is_prose=False), file, line))
+    def report(self, kind: Kind, text: str, file: str = "", line: int | None = None) -> None:
+        self.messages.append(
+            PillarMessage(kind, mask_secrets(salt_yaml.without_placeholders(text), is_prose=False), file, line)
+        )
 
     def keeps(self, key: str) -> bool:
-        return self.choices.keep is None or key in self.choices.keep
+        return self.options.keep is None or key in self.options.keep
 
     def skips(self, *names: str) -> bool:
         """Returns whether the user asked to leave a file out, and if so warns. `names` are its path and SLS name."""
         spellings = [*names, *(names[0][found.end() :] for found in re.finditer("/", names[0]))]
-        is_skipped = any(fnmatchcase(name, pattern) for name in spellings for pattern in self.choices.skip)
+        is_skipped = any(fnmatchcase(name, pattern) for name in spellings for pattern in self.options.skip)
         if is_skipped:
-            self.say(Kind.UNKNOWN, "This is left out, as you asked. Salt may set variables from it.", names[0])
+            self.report(Kind.UNKNOWN, "This is left out, as you asked. Salt may set variables from it.", names[0])
         return is_skipped
 
     def read_file(self, name: str) -> InputFile:
@@ -106,45 +108,47 @@ class Reading:
             cause = f"Only Jinja, YAML and JSON are read, and this asks for {renderers[:60]}. Leave the file out."
             raise InputError(cause, file=name, line=1)
         if shebang and file.data.startswith(b"\xef\xbb\xbf"):
-            self.say(Kind.UNKNOWN, "Salt overlooks this #! line, since a byte order mark comes before it.", name, 1)
+            self.report(Kind.UNKNOWN, "Salt overlooks this #! line, since a byte order mark comes before it.", name, 1)
         if re.match(r"(#!.*\n)?#jinja2:", file.text()):
             raise InputError("This changes Jinja's settings, which queueconf does not follow.", file=name, line=1)
         text = _SHEBANG.sub("", file.text(), count=1) if shebang else file.text()
-        template = jinja_template(name, text) if "jinja" in renderers else plain_template(name, text)
+        template = parse_jinja(name, text) if "jinja" in renderers else plain_template(name, text)
         return template, "json" in renderers
 
     def render(self, template: Template, names: Mapping[str, Any], *, is_stack: bool) -> str:
         """Renders the Jinja as Salt would. An expression without a known result becomes a placeholder."""
-        renderer = Renderer(names, self.choices.minion, is_stack=is_stack)
+        renderer = JinjaRenderer(names, self.options.minion, is_stack=is_stack)
         self.budget.spend("expressions", len(template.expressions), template.file)
 
         def fill(expression: Expression) -> str:
-            if not self.choices.minion and _READS_MINION_ID.search(expression.source):
+            if not self.options.minion and _READS_MINION_ID.search(expression.source):
                 raise InputError("This depends on the minion. Give its id.", file=template.file, line=expression.line)
             quoted = "{{ … }}" if _may_hold_secret(template, expression) else "{{ " + expression.source[:200] + " }}"
             try:
                 text = renderer.render(expression.source)
-            except Unknown as error:
-                self.say(Kind.UNKNOWN, f"What Salt makes of {quoted} rests on {error}.", template.file, expression.line)
-                return typed.UNKNOWN
-            except typed.SaltFails as error:
+            except CannotEvaluate as error:
+                self.report(
+                    Kind.UNKNOWN, f"What Salt makes of {quoted} rests on {error}.", template.file, expression.line
+                )
+                return salt_yaml.UNKNOWN
+            except salt_yaml.SaltFails as error:
                 cause = f"Salt fails on {quoted}: {error}.{_advice(expression.source, is_stack)}"
-                self.say(Kind.FAILS, cause, template.file, expression.line)
-                return typed.FAILED
+                self.report(Kind.FAILS, cause, template.file, expression.line)
+                return salt_yaml.FAILED
             self.budget.spend("characters", len(text), template.file)
             return text
 
-        return template.filled(fill)
+        return template.fill_in(fill)
 
     def load_values(self, template: Template, text: str, *, is_json: bool = False) -> Any:
         """Returns the values that Salt loads from the rendered text. If it fails, warns, and loads what it can."""
         value = None
         try:
-            value = typed.load(text, is_json=is_json) if text.strip() else None
-        except typed.SaltFails as error:
-            self.say(Kind.FAILS, f"Salt fails on this file: {error}.", template.file)
-            with suppress(typed.SaltFails):
-                value = typed.load(template.filled(lambda _: typed.FAILED))
+            value = salt_yaml.load(text, is_json=is_json) if text.strip() else None
+        except salt_yaml.SaltFails as error:
+            self.report(Kind.FAILS, f"Salt fails on this file: {error}.", template.file)
+            with suppress(salt_yaml.SaltFails):
+                value = salt_yaml.load(template.fill_in(lambda _: salt_yaml.FAILED))
         self.budget.spend_on_value(value, template.file, "values as Salt reads them")
         return value
 

@@ -22,7 +22,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Remark:
+class PillarMessage:
     kind: Kind
     text: str
     file: str = ""

@@ -13,23 +13,25 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import variable_name
-from queueconf.integrations.salt import typed
-from queueconf.integrations.salt.merging import copied, merge_into, stacked
+from queueconf.integrations.salt import salt_yaml
+from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
+from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, Scalar, parse_yaml, scalars_in
+from queueconf.integrations.salt.merging import copy_nested, merge_by_strategy, merge_into
 from queueconf.integrations.salt.pruning import prune, prune_replaced
-from queueconf.integrations.salt.reading import Reading
-from queueconf.integrations.salt.remarks import Kind, Remark
-from queueconf.integrations.salt.rendering import Renderer
-from queueconf.integrations.salt.sheets import Cell, Sheet, Worker, cells_in, parsed
-from queueconf.integrations.salt.template import jinja_template
-from queueconf.integrations.salt.tree import within
+from queueconf.integrations.salt.reading import ImportContext
+from queueconf.integrations.salt.remarks import Kind, PillarMessage
+from queueconf.integrations.salt.template import parse_jinja
+from queueconf.integrations.salt.tree import path_within
 
 
-class Stack:
+class StackPillar:
     """Continues from the SLS pillar, given its drafts, their merge, and Salt's values for it."""
 
-    def __init__(self, reading: Reading, sheets: list[Sheet], visible: dict[str, Any], pillar: dict[Any, Any]) -> None:
-        self._reading, self._sls_values, self._salt_pillar = reading, visible, pillar
-        self.sheets, self._first = list(sheets), len(sheets)
+    def __init__(
+        self, context: ImportContext, drafts: list[LayerDraft], visible: dict[str, Any], pillar: dict[Any, Any]
+    ) -> None:
+        self._context, self._sls_values, self._salt_pillar = context, visible, pillar
+        self.drafts, self._first = list(drafts), len(drafts)
         # The stack so far: as the layers have it, and as Salt has it.
         self._merged: dict[Any, Any] = {}
         self._salt_stack: dict[Any, Any] = {}
@@ -37,69 +39,73 @@ class Stack:
     def read(self, cfg: str) -> dict[Any, Any]:
         """Adds a draft for each file that the stack.cfg at `cfg` lists, and returns the whole pillar as Salt has it."""
         for name, path in self._listed_files(cfg):
-            if not self._reading.skips(path, name):
+            if not self._context.skips(path, name):
                 self._add_file(name, path)
-        prune_replaced(self.sheets, self._first)
+        prune_replaced(self.drafts, self._first)
         return merge_into(self._salt_pillar, self._salt_stack)
 
     @property
     def _jinja_names(self) -> dict[str, Any]:
-        minion = self._reading.choices.minion
+        minion = self._context.options.minion
         return {"stack": self._salt_stack, "pillar": self._salt_pillar, "minion_id": minion, "pillarenv": None}
 
     def _listed_files(self, cfg: str) -> Iterator[tuple[str, str]]:
         """Yields the layer name and the path of each file that stack.cfg lists."""
-        file, folder = self._reading.read_file(cfg), posixpath.dirname(cfg)
-        template = jinja_template(cfg, file.text(), keeps_last_newline=False)
+        file, folder = self._context.read_file(cfg), posixpath.dirname(cfg)
+        template = parse_jinja(cfg, file.text(), keeps_last_newline=False)
         if file.data.startswith(b"\xef\xbb\xbf"):
-            self._reading.say(Kind.UNKNOWN, "Salt takes the byte order mark for part of the first name.", cfg, 1)
-        text, items = self._reading.render(template, self._jinja_names, is_stack=True), None
-        with suppress(typed.SaltFails):
-            items = typed.load(text)
+            self._context.report(Kind.UNKNOWN, "Salt takes the byte order mark for part of the first name.", cfg, 1)
+        text, items = self._context.render(template, self._jinja_names, is_stack=True), None
+        with suppress(salt_yaml.SaltFails):
+            items = salt_yaml.load(text)
         for item in map(str, items) if isinstance(items, list) else text.splitlines():
-            if not item.strip() or item.startswith("#") or typed.has_placeholder(item):
+            if not item.strip() or item.startswith("#") or salt_yaml.has_placeholder(item):
                 continue
-            self._reading.budget.spend("files", 1, cfg)
+            self._context.budget.spend("files", 1, cfg)
             try:
-                pattern = within(folder, item)
+                pattern = path_within(folder, item)
             except InputError as error:
                 raise InputError(error.cause, file=cfg, line=template.line_containing(item)) from None
-            paths = [name for name in self._reading.tree.names if _matches_glob(name, pattern)]
+            paths = [name for name in self._context.tree.names if _matches_glob(name, pattern)]
             if not paths:
                 cause = f"There is no “{item}” in the tree, so it is skipped, as Salt skips it."
                 spaces = "" if item == item.strip() else " The spaces around a name are part of it."
-                self._reading.say(Kind.NOTE, cause + spaces, cfg, template.line_containing(item))
+                self._context.report(Kind.NOTE, cause + spaces, cfg, template.line_containing(item))
             for path in paths:
                 yield re.sub(r"\.\w+$", "", posixpath.relpath(f"/{path}", f"/{folder}")), path
 
     def _add_file(self, name: str, path: str) -> None:
-        reading = self._reading
-        template = jinja_template(path, reading.read_file(path).text(), keeps_last_newline=False)
-        written = parsed(reading, template)
+        context = self._context
+        template = parse_jinja(path, context.read_file(path).text(), keeps_last_newline=False)
+        written = parse_yaml(context, template)
         if not isinstance(written, dict):
             if written is not None:
-                reading.say(Kind.NOTE, "This is no mapping, so it is skipped, as Salt skips it.", path)
+                context.report(Kind.NOTE, "This is no mapping, so it is skipped, as Salt skips it.", path)
             return
-        visible = merge_into(copied(self._sls_values), copied(self._merged)) if template.expressions else {}
-        renderer = Renderer(self._jinja_names, reading.choices.minion, is_stack=True)
-        own = Worker(reading, template, visible, renderer).evaluate_kept_keys(written, is_stack=True)
-        salts = reading.load_values(template, reading.render(template, self._jinja_names, is_stack=True))
-        before = {key: copied(value) if key in own else value for key, value in self._merged.items()}
+        visible = merge_into(copy_nested(self._sls_values), copy_nested(self._merged)) if template.expressions else {}
+        renderer = JinjaRenderer(self._jinja_names, context.options.minion, is_stack=True)
+        own = LayerEvaluator(context, template, visible, renderer).evaluate_kept_keys(written, is_stack=True)
+        salt_values = context.load_values(template, context.render(template, self._jinja_names, is_stack=True))
+        before = {key: copy_nested(value) if key in own else value for key, value in self._merged.items()}
         try:
-            self._merged = stacked(self._merged, copied(own))
-            self._salt_stack = stacked(self._salt_stack, salts) if isinstance(salts, dict) else self._salt_stack
-        except typed.SaltFails as error:
-            raise InputError(f"This cannot be merged: {typed.without_marks(str(error))}.", file=path) from None
+            self._merged = merge_by_strategy(self._merged, copy_nested(own))
+            self._salt_stack = (
+                merge_by_strategy(self._salt_stack, salt_values) if isinstance(salt_values, dict) else self._salt_stack
+            )
+        except salt_yaml.SaltFails as error:
+            raise InputError(
+                f"This cannot be merged: {salt_yaml.without_placeholders(str(error))}.", file=path
+            ) from None
         removed: set[VariablePath] = set()
-        sheet = Sheet(name, path, {}, is_stack=True)
-        sheet.values = self._layer_values(sheet, before, self._merged, own, (), removed)
-        reading.budget.spend_on_value(sheet.values, path, "values in layers")
+        draft = LayerDraft(name, path, {}, is_stack=True)
+        draft.values = self._layer_values(draft, before, self._merged, own, (), removed)
+        context.budget.spend_on_value(draft.values, path, "values in layers")
         if removed:
-            self._prune_earlier(sheet, removed)
-        self.sheets.append(sheet)
+            self._prune_earlier(draft, removed)
+        self.drafts.append(draft)
 
     def _layer_values(
-        self, sheet: Sheet, old: Any, new: Any, own: Any, at: VariablePath, removed: set[VariablePath]
+        self, draft: LayerDraft, old: Any, new: Any, own: Any, at: VariablePath, removed: set[VariablePath]
     ) -> dict[Any, Any]:
         """Returns what a layer must hold at `at` to turn the stack from `old` into `new`.
         `own` is what the file itself has there. The paths that its strategies took away are added to `removed`.
@@ -109,30 +115,32 @@ class Stack:
         for key in (key for key in own if key in new):
             path, value = (*at, key), new[key]
             if all(isinstance(mapping.get(key), dict) for mapping in (old, new, own)):
-                if below := self._layer_values(sheet, old[key], value, own[key], path, removed):
+                if below := self._layer_values(draft, old[key], value, own[key], path, removed):
                     changes[key] = below
                 continue
-            own_ids = set(map(id, cells_in(own[key])))
-            is_borrowed = any(id(cell) not in own_ids for cell in cells_in(value))
+            own_ids = set(map(id, scalars_in(own[key])))
+            is_borrowed = any(id(scalar) not in own_ids for scalar in scalars_in(value))
             if is_borrowed and not isinstance(value, list):
-                self._note(sheet, key, path, "is left out of this layer, since merge-first keeps the earlier value.")
+                self._note(draft, key, path, "is left out of this layer, since merge-first keeps the earlier value.")
                 continue
             if is_borrowed:
-                self._note(sheet, key, path, "holds the whole list, with a copy of the earlier layers' items.")
+                self._note(draft, key, path, "holds the whole list, with a copy of the earlier layers' items.")
             changes[key] = _freeze_borrowed(value, own_ids)
         return changes
 
-    def _note(self, sheet: Sheet, key: Cell, path: VariablePath, text: str) -> None:
-        self._reading.remarks.append(Remark(Kind.NOTE, f"{variable_name(path)} {text}", sheet.file, key.line, path))
-
-    def _prune_earlier(self, sheet: Sheet, paths: set[VariablePath]) -> None:
-        earlier, names = self.sheets[self._first :], format_list(sorted(map(variable_name, paths)))
-        self._reading.say(
-            Kind.NOTE, f"Its strategy takes away {names}, which the earlier layers go without.", sheet.file
+    def _note(self, draft: LayerDraft, key: Scalar, path: VariablePath, text: str) -> None:
+        self._context.messages.append(
+            PillarMessage(Kind.NOTE, f"{variable_name(path)} {text}", draft.file, key.line, path)
         )
-        for cell in prune(earlier, paths, [*earlier, sheet]):
-            text = f"This holds its result, since {sheet.file} takes away what it reads."
-            self._reading.say(Kind.NOTE, text, cell.file, cell.line)
+
+    def _prune_earlier(self, draft: LayerDraft, paths: set[VariablePath]) -> None:
+        earlier, names = self.drafts[self._first :], format_list(sorted(map(variable_name, paths)))
+        self._context.report(
+            Kind.NOTE, f"Its strategy takes away {names}, which the earlier layers go without.", draft.file
+        )
+        for scalar in prune(earlier, paths, [*earlier, draft]):
+            text = f"This holds its result, since {draft.file} takes away what it reads."
+            self._context.report(Kind.NOTE, text, scalar.file, scalar.line)
 
 
 def _freeze_borrowed(value: Any, own_ids: set[int]) -> Any:
@@ -141,10 +149,10 @@ def _freeze_borrowed(value: Any, own_ids: set[int]) -> Any:
         return {key: _freeze_borrowed(item, own_ids) for key, item in value.items()}
     if isinstance(value, list):
         return [_freeze_borrowed(item, own_ids) for item in value]
-    if not isinstance(value, Cell) or id(value) in own_ids or value.has_error:
+    if not isinstance(value, Scalar) or id(value) in own_ids or value.has_error:
         return value
-    copy = Cell(value)
-    copy.reads_left_out = value.reads_left_out
+    copy = Scalar(value)
+    copy.reads_dropped_key = value.reads_dropped_key
     return copy
 
 

@@ -48,7 +48,7 @@ def _parse_term(word: str) -> Target:
     return Target(found[3], _MATCHER_OF_LETTER.get(found[1] or found[2], "other"))
 
 
-def verdicts(targets: Sequence[Target], minion: str, file: str) -> list[bool | None]:
+def match_targets(targets: Sequence[Target], minion: str, file: str) -> list[bool | None]:
     """Returns whether each target matches, or None for one that needs more than the id, such as grains."""
     if any(len(target.text) > _MAX_TARGET_LENGTH for target in targets):
         raise InputError(f"A target is past the limit of {_MAX_TARGET_LENGTH:,} characters.", file=file)

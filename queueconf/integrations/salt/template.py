@@ -57,7 +57,7 @@ class Template:
         lines = enumerate(self.masked.split("\n"), 1)
         return next((self.line_of(n) for n, line in lines if text in line and line.lstrip()[:1] != "#"), None)
 
-    def filled(self, fill: Callable[[Expression], str]) -> str:
+    def fill_in(self, fill: Callable[[Expression], str]) -> str:
         """Returns the file's text, with each expression replaced by what `fill` returns for it."""
         return "".join(piece if isinstance(piece, str) else fill(piece) for piece in self.pieces(self.masked))
 
@@ -66,7 +66,7 @@ def plain_template(name: str, text: str) -> Template:
     return Template(name, text, {}, list(range(1, text.count("\n") + 2)))
 
 
-def jinja_template(name: str, text: str, *, keeps_last_newline: bool = True) -> Template:
+def parse_jinja(name: str, text: str, *, keeps_last_newline: bool = True) -> Template:
     text = re.sub(r"\r\n?", "\n", text)
     masked, lines = [], [1]
     expressions: dict[str, Expression] = {}

@@ -21,7 +21,7 @@ MAX_TAR_BYTES = MAX_FILE_BYTES
 _MAX_XZ_STREAMS = 100
 
 # A function that returns up to that many bytes of a file. None stands for a link, which is not followed.
-Reader: TypeAlias = "Callable[[int], bytes] | None"
+FileReader: TypeAlias = "Callable[[int], bytes] | None"
 
 
 def _decompress_xz(data: bytes, size: int) -> bytes:
@@ -47,15 +47,15 @@ _DECOMPRESSORS: dict[bytes, Callable[[bytes, int], bytes]] = {
 }
 
 
-class Tree:
+class PillarTree:
     """The files of a pillar tree, by path. Each is read only when it is asked for."""
 
-    def __init__(self, entries: Iterable[tuple[str, Reader]]) -> None:
-        self._readers: dict[str, Reader] = {}
+    def __init__(self, entries: Iterable[tuple[str, FileReader]]) -> None:
+        self._readers: dict[str, FileReader] = {}
         for count, (written, reader) in enumerate(entries):
             if count == MAX_ENTRIES:
                 raise InputError(f"The tree is past the limit of {MAX_ENTRIES:,} files. Bring only its pillar folder.")
-            name = within("", written.replace("\\", "/").encode(errors="replace").decode())
+            name = path_within("", written.replace("\\", "/").encode(errors="replace").decode())
             if name in self._readers:
                 raise InputError("This is there twice. To keep their folders, bring a zip or a tar.", file=name)
             if not name.startswith("__MACOSX/") and not posixpath.basename(name).startswith("._"):
@@ -74,7 +74,7 @@ class Tree:
         return InputFile(name, data)
 
 
-def within(folder: str, name: str) -> str:
+def path_within(folder: str, name: str) -> str:
     """Joins the two into a normalised path, and refuses one that leaves the tree."""
     path = posixpath.normpath(posixpath.join(folder, name))
     if path.startswith(("/", "../")) or path == "..":
@@ -82,16 +82,16 @@ def within(folder: str, name: str) -> str:
     return path
 
 
-def tree_of(files: Sequence[InputFile]) -> Tree:
+def tree_of(files: Sequence[InputFile]) -> PillarTree:
     """Makes a tree from one zip, one tar, or several plain files."""
     if not any(is_zip(file) or _is_tar(file) for file in files):
-        return Tree((file.name, _bytes_reader(file.data)) for file in files)
+        return PillarTree((file.name, _bytes_reader(file.data)) for file in files)
     if len(files) > 1:
         raise InputError("Bring one archive, or several plain files.")
-    return Tree(_zip_entries(files[0]) if is_zip(files[0]) else _tar_entries(files[0]))
+    return PillarTree(_zip_entries(files[0]) if is_zip(files[0]) else _tar_entries(files[0]))
 
 
-def _bytes_reader(data: bytes) -> Reader:
+def _bytes_reader(data: bytes) -> FileReader:
     return lambda size: data[:size]
 
 
@@ -99,8 +99,8 @@ def _is_tar(file: InputFile) -> bool:
     return file.data.startswith(tuple(_DECOMPRESSORS)) or file.data[257:262] == b"ustar"
 
 
-def _zip_entries(file: InputFile) -> Iterator[tuple[str, Reader]]:
-    def reader(name: str) -> Reader:
+def _zip_entries(file: InputFile) -> Iterator[tuple[str, FileReader]]:
+    def reader(name: str) -> FileReader:
         def read(size: int) -> bytes:
             try:
                 with open_zip_member(zipped, name) as stream:
@@ -118,7 +118,7 @@ def _zip_entries(file: InputFile) -> Iterator[tuple[str, Reader]]:
         yield entry.filename, None if stat.S_ISLNK(entry.external_attr >> 16) else reader(entry.filename)
 
 
-def _tar_entries(file: InputFile) -> Iterator[tuple[str, Reader]]:
+def _tar_entries(file: InputFile) -> Iterator[tuple[str, FileReader]]:
     unpack = next((function for magic, function in _DECOMPRESSORS.items() if file.data.startswith(magic)), None)
     try:
         data = unpack(file.data, MAX_TAR_BYTES + 1) if unpack else file.data

@@ -32,7 +32,7 @@ def test_includes_come_first_and_each_file_is_a_layer():
     }
     pillar = pillar_of(files | {"top.sls": top("a", "c", "a")})
     assert ([each.name for each in pillar.layers], merged(pillar)) == (["a.b", "a", "c"], {"x": "1", "y": "2"})
-    assert pillar.remarks == []
+    assert pillar.messages == []
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,8 @@ def univa_attributes(config: Config) -> Iterator[Fault]:
     if queues := [queue for queue, names in held.items() if names]:
         names = univa.attributes_in({name for names in held.values() for name in names})
         message = (
-            f"Only Univa's and Altair's Grid Engine have {format_list(names, len(names))}, found in {format_list(queues)}. "
-            "queueconf keeps such attributes and does not check them. It models Son of Grid Engine, which refuses them."
+            f"Only Univa's and Altair's Grid Engine have {format_list(names, len(names))}, "
+            f"found in {format_list(queues)}. queueconf keeps such attributes and does not check them. "
+            "It models Son of Grid Engine, which refuses them."
         )
         yield Fault("unchecked-attribute", message, queues[0], held[queues[0]][0], prevents_verdict=True)

@@ -77,8 +77,8 @@ def hidden_overrides(config: Config) -> Iterator[Fault]:
                 lost += [each for each in targets if config.groups.canonical(each) not in entries.overrides]
             if lost:
                 message = (
-                    f"{name} of {queue} does not get what one text says for {format_list(lost)}, since another key takes "
-                    f"its place. Give each override a key of its own, such as {Key(name, lost[0])}."
+                    f"{name} of {queue} does not get what one text says for {format_list(lost)}, since another key "
+                    f"takes its place. Give each override a key of its own, such as {Key(name, lost[0])}."
                 )
                 yield Fault("hidden-override", message, queue, name)
 

@@ -60,7 +60,7 @@ def as_text(scalar: Any) -> str | None:
     return None if scalar is None else str(scalar)
 
 
-def without_marks(text: str) -> str:
+def without_placeholders(text: str) -> str:
     return text.replace(UNKNOWN, "{{ … }}").replace(FAILED, "{{ … }}")
 
 

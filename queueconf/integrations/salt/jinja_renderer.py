@@ -16,7 +16,7 @@ from jinja2 import nodes
 from queueconf.core.text.inputs import INVALID_XML_CHARS
 from queueconf.core.variables import salt_syntax
 from queueconf.core.variables.expressions import FILTERS, MAX_NUMBER, MAX_SOURCE, MAX_TEXT
-from queueconf.integrations.salt.typed import SaltFails, has_placeholder
+from queueconf.integrations.salt.salt_yaml import SaltFails, has_placeholder
 
 T = TypeVar("T")
 
@@ -34,11 +34,11 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 _ID_SPELLINGS = {f"{edge}{name}{edge}.id" for name in ("grains", "opts") for edge in ("", "__")}
 
 
-class Unknown(Exception):
+class CannotEvaluate(Exception):
     """queueconf cannot tell what Salt would give. The message names what the result depends on."""
 
 
-class Renderer:
+class JinjaRenderer:
     """Evaluates expressions against `names`, the variables that Salt gives an SLS file or a PillarStack file."""
 
     def __init__(self, names: Mapping[str, Any], minion: str, *, is_stack: bool) -> None:
@@ -48,26 +48,26 @@ class Renderer:
     def render(self, source: str) -> str:
         """Returns the expression's result as text. Raises CannotEvaluate or SaltFails."""
         if len(source) > MAX_SOURCE:
-            raise Unknown("an expression of this length")
+            raise CannotEvaluate("an expression of this length")
         try:
             [expression] = next(self._jinja.parse("{{ " + source + " }}").find_all(nodes.Output)).nodes
             text = _check_result(str(self._evaluate(expression)))
         except RecursionError:
-            raise Unknown("an expression of this depth") from None
+            raise CannotEvaluate("an expression of this depth") from None
         except jinja2.TemplateError as error:
             raise SaltFails((error.message or "").rstrip(".")) from None
         except (TypeError, ValueError, ArithmeticError, SyntaxError) as error:
             raise SaltFails(f"it raises a {type(error).__name__}") from None
         if INVALID_XML_CHARS.search(text):
-            raise Unknown("a control character")
+            raise CannotEvaluate("a control character")
         return text
 
     def _evaluate(self, node: nodes.Expr) -> Any:
         value = self._evaluate_node(node)
         if has_placeholder(value):
-            raise Unknown("a value that is itself unknown")
+            raise CannotEvaluate("a value that is itself unknown")
         if callable(value) and not isinstance(value, jinja2.Undefined):
-            raise Unknown("a name that Jinja takes for one of Python's methods")
+            raise CannotEvaluate("a name that Jinja takes for one of Python's methods")
         return value
 
     def _evaluate_node(self, node: nodes.Expr) -> Any:
@@ -103,7 +103,7 @@ class Renderer:
             # These are not supported. But Jinja evaluates their first operand in any case, so Salt may fail on that.
             case nodes.CondExpr(test=first) | nodes.Compare(expr=first) | nodes.BinExpr(left=first):
                 bool(self._evaluate(first))
-        raise Unknown("Jinja that queueconf does not work out")
+        raise CannotEvaluate("Jinja that queueconf does not work out")
 
     def _look_up(self, name: str) -> Any:
         if name in self._names:
@@ -113,7 +113,7 @@ class Renderer:
             name.startswith("__") or name == "ymlpath" if self._is_stack else name not in salt_syntax.ROOT_NAMES
         )
         if comes_from_salt:
-            raise Unknown("the minion's grains" if "grains" in name else f"“{name}”, which is not in the tree")
+            raise CannotEvaluate("the minion's grains" if "grains" in name else f"“{name}”, which is not in the tree")
         return self._jinja.undefined(name=name)
 
     def _call(self, node: nodes.Call) -> Any:
@@ -121,10 +121,10 @@ class Renderer:
         if function == "salt.grains.get" and not self._is_stack:
             if node.args and self._evaluate(node.args[0]) == "id":
                 return self._minion
-            raise Unknown("the minion's grains")
+            raise CannotEvaluate("the minion's grains")
         if getter is None or (function.endswith(".pillar.get") and (self._is_stack or function.startswith("__"))):
             str(self._evaluate(node.node))  # Salt fails first if the function's name is undefined.
-            raise Unknown("a function that only Salt can run")
+            raise CannotEvaluate("a function that only Salt can run")
         holder, key = self._evaluate(getter.holder), self._evaluate(getter.key)
         default = self._evaluate(getter.default) if getter.default else None
         if getter.delimiter:
@@ -137,29 +137,29 @@ class Renderer:
         if name in SERIALISERS:
             return _check_result(json.dumps(value))
         if name not in (*FILTERS, "default", "d"):
-            raise Unknown(f"the filter {name}")
+            raise CannotEvaluate(f"the filter {name}")
         is_long = (
             name == "join" and isinstance(value, str | list | dict) and len(value) * len(str(arguments)) > MAX_TEXT
         )
         if is_long or (name == "round" and arguments and abs(arguments[0]) > _MAX_EXPONENT):
-            raise Unknown("a value of this size")
+            raise CannotEvaluate("a value of this size")
         return self._jinja.call_filter(name, value, arguments)
 
 
 def _check_result(value: T) -> T:
     if len(str(value)) > MAX_TEXT:
-        raise Unknown("a value of this size")
+        raise CannotEvaluate("a value of this size")
     if has_placeholder(value):
-        raise Unknown("a value that is itself unknown")
+        raise CannotEvaluate("a value that is itself unknown")
     return value
 
 
 def _calculate(symbol: str, left: Any, right: Any) -> Any:
     if isinstance(left, int | float) and isinstance(right, int | float):
         if max(abs(left), abs(right)) > MAX_NUMBER or (symbol == "**" and abs(right) > _MAX_EXPONENT):
-            raise Unknown("a number of this size")
+            raise CannotEvaluate("a number of this size")
     elif symbol in ("*", "%") and (isinstance(left, str | list) or isinstance(right, str | list)):
-        raise Unknown(f"{symbol} on text or a list, which Jinja does not take for arithmetic")
+        raise CannotEvaluate(f"{symbol} on text or a list, which Jinja does not take for arithmetic")
     return _check_result(_OPERATORS[symbol](left, right))
 
 

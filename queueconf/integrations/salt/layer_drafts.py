@@ -19,19 +19,19 @@ from queueconf.core.text.secret_text import REDACTED, contains_secret
 from queueconf.core.variables import expressions, salt_syntax
 from queueconf.core.variables.expressions import ExpressionError, ExpressionValue, VariablePath, escape_jinja
 from queueconf.core.variables.layers import value_at, variable_name
-from queueconf.integrations.salt.merging import STRATEGY, copied, merge_into
-from queueconf.integrations.salt.reading import Reading
+from queueconf.integrations.salt.jinja_renderer import SERIALISERS, CannotEvaluate, JinjaRenderer
+from queueconf.integrations.salt.merging import STRATEGY, copy_nested, merge_into
+from queueconf.integrations.salt.reading import ImportContext
 from queueconf.integrations.salt.remarks import Kind
-from queueconf.integrations.salt.rendering import SERIALISERS, Renderer, Unknown
+from queueconf.integrations.salt.salt_yaml import SaltFails, load, nested_values
 from queueconf.integrations.salt.template import Expression, Template
-from queueconf.integrations.salt.typed import SaltFails, load, nested_values
 
 # What reading one item of a list or a mapping costs, in characters of the budget.
 _COST_PER_ITEM = 40
 _SERIALISED = re.compile(rf"\|\s*({'|'.join(SERIALISERS)})(\(\))?$")
 
 
-class Cell(str):
+class Scalar(str):
     """A YAML scalar's text after its expressions are evaluated, with where it came from and what it read."""
 
     file = ""
@@ -44,7 +44,7 @@ class Cell(str):
     reads: tuple[VariablePath, ...] = ()
     has_error = False
     # It depends on a top-level key that the user does not keep, which may be a secret.
-    reads_left_out = False
+    reads_dropped_key = False
 
     @cached_property
     def salt_value(self) -> Any:
@@ -55,7 +55,7 @@ class Cell(str):
 
 
 @dataclass
-class Sheet:
+class LayerDraft:
     """What one pillar file will put into its layer. `values` are nested dicts and lists of Scalars."""
 
     name: str
@@ -66,17 +66,17 @@ class Sheet:
     under: VariablePath = ()
 
 
-def cells_in(value: Any) -> Iterator[Cell]:
-    if isinstance(value, Cell):
+def scalars_in(value: Any) -> Iterator[Scalar]:
+    if isinstance(value, Scalar):
         yield value
     for item in nested_values(value):
-        yield from cells_in(item)
+        yield from scalars_in(item)
 
 
-def merge_drafts(sheets: Iterable[Sheet]) -> dict[Any, Any]:
+def merge_drafts(drafts: Iterable[LayerDraft]) -> dict[Any, Any]:
     merged: dict[Any, Any] = {}
-    for sheet in sheets:
-        merge_into(merged, copied(sheet.values))
+    for draft in drafts:
+        merge_into(merged, copy_nested(draft.values))
     return merged
 
 
@@ -95,12 +95,12 @@ class _ScalarBuilder(yamltext.ValueBuilder):
     def node(self, event: yaml.Event, depth: int) -> YamlValue:
         node = super().node(event, depth)
         if isinstance(event, yaml.ScalarEvent) and isinstance(node, str) and event.start_mark:
-            node = Cell(node)
+            node = Scalar(node)
             node.line, node.is_plain = event.start_mark.line + 1, not event.style
         return node
 
 
-def parsed(reading: Reading, template: Template) -> YamlValue:
+def parse_yaml(context: ImportContext, template: Template) -> YamlValue:
     """Parses the file's YAML, with a word standing in for each expression."""
     file = InputFile(template.file, template.masked.encode())
     try:
@@ -110,18 +110,20 @@ def parsed(reading: Reading, template: Template) -> YamlValue:
     # This second parse adds line numbers. It fails on JSON that is not YAML, which then has none.
     with suppress(yaml.YAMLError, InputError):
         [node] = _ScalarBuilder(file, yaml.parse(template.masked, Loader=yaml.CBaseLoader), False).documents() or [None]
-    reading.budget.spend_on_value(node, file.name)
+    context.budget.spend_on_value(node, file.name)
     return node
 
 
-class Worker:
+class LayerEvaluator:
     """Evaluates the expressions in one parsed file, as a layer would.
     `visible` is the merge of the earlier drafts, which an expression may read. `renderer` evaluates those that depend
     only on the minion's id or on an include's defaults.
     """
 
-    def __init__(self, reading: Reading, template: Template, visible: dict[str, Any], renderer: Renderer) -> None:
-        self._reading, self._template, self._visible, self._renderer = reading, template, visible, renderer
+    def __init__(
+        self, context: ImportContext, template: Template, visible: dict[str, Any], renderer: JinjaRenderer
+    ) -> None:
+        self._context, self._template, self._visible, self._renderer = context, template, visible, renderer
 
     def evaluate_kept_keys(self, values: dict[str, YamlValue], *, is_stack: bool = False) -> dict[Any, Any]:
         """Evaluates the top-level keys that the user keeps, with secrets left out, and records the names of all."""
@@ -130,8 +132,8 @@ class Worker:
             key = self._evaluate_key(written)
             is_strategy = is_stack and key == STRATEGY
             if not is_strategy:
-                self._reading.keys.setdefault(str(key), []).append(self._template.file)
-            if is_strategy or self._reading.keeps(key):
+                self._context.keys.setdefault(str(key), []).append(self._template.file)
+            if is_strategy or self._context.keeps(key):
                 # Redacted twice, since a key that is an expression shows its name only once it is evaluated.
                 found[key] = redact(self._evaluate(redact(value, (key,))), (key,))
         return found
@@ -150,15 +152,17 @@ class Worker:
             return self._evaluate_scalar([bare], node) if collection is None else collection
         return self._evaluate_scalar(pieces, node)
 
-    def _evaluate_key(self, key: str) -> Cell:
-        cell = self._evaluate_scalar(self._template.pieces(key), key)
-        if cell.has_error:
-            raise InputError("The expression in this key has no value.", file=cell.file, line=cell.line)
-        if cell.expression:
-            self._reading.say(Kind.NOTE, f"A key cannot hold an expression, so this is {cell}.", cell.file, cell.line)
-        return cell
+    def _evaluate_key(self, key: str) -> Scalar:
+        scalar = self._evaluate_scalar(self._template.pieces(key), key)
+        if scalar.has_error:
+            raise InputError("The expression in this key has no value.", file=scalar.file, line=scalar.line)
+        if scalar.expression:
+            self._context.report(
+                Kind.NOTE, f"A key cannot hold an expression, so this is {scalar}.", scalar.file, scalar.line
+            )
+        return scalar
 
-    def _evaluate_scalar(self, pieces: list[str | Expression], original: str) -> Cell:
+    def _evaluate_scalar(self, pieces: list[str | Expression], original: str) -> Scalar:
         """Evaluates and joins the pieces of one scalar. `original` is the parsed scalar, for its line and quoting."""
         parts = [self._inline_constant(piece) if isinstance(piece, Expression) else piece for piece in pieces]
         written = "".join(
@@ -166,27 +170,29 @@ class Worker:
         )
         reads: dict[VariablePath, Any] = {}
         try:
-            cell = Cell(expressions.render(written, lambda path: self._look_up(path, reads)))
+            scalar = Scalar(expressions.render(written, lambda path: self._look_up(path, reads)))
         except ExpressionError:
-            cell = Cell(written)
-            cell.has_error = True
-        cell.expression = written if any(isinstance(part, Expression) for part in parts) else ""
+            scalar = Scalar(written)
+            scalar.has_error = True
+        scalar.expression = written if any(isinstance(part, Expression) for part in parts) else ""
         # What is made from a secret is one too.
-        if any(REDACTED in text for text in (*cells_in(list(reads.values())), written, cell)) or contains_secret(cell):
-            cell = Cell(REDACTED)
-        cell.is_plain = getattr(original, "is_plain", False)
-        cell.file, line = self._template.file, getattr(original, "line", None)
-        cell.line, cell.reads = line and self._template.line_of(line), tuple(reads)
-        cell.reads_left_out = any(not self._reading.keeps(path[0]) for path in reads) or any(
-            read.reads_left_out for read in cells_in(list(reads.values()))
+        if any(REDACTED in text for text in (*scalars_in(list(reads.values())), written, scalar)) or contains_secret(
+            scalar
+        ):
+            scalar = Scalar(REDACTED)
+        scalar.is_plain = getattr(original, "is_plain", False)
+        scalar.file, line = self._template.file, getattr(original, "line", None)
+        scalar.line, scalar.reads = line and self._template.line_of(line), tuple(reads)
+        scalar.reads_dropped_key = any(not self._context.keeps(path[0]) for path in reads) or any(
+            read.reads_dropped_key for read in scalars_in(list(reads.values()))
         )
-        self._reading.budget.spend("characters", len(cell), cell.file)
-        return cell
+        self._context.budget.spend("characters", len(scalar), scalar.file)
+        return scalar
 
     def _inline_constant(self, expression: Expression) -> str | Expression:
         """Returns the result of an expression that reads no pillar data, since a layer knows no minion's id."""
         if not re.search(rf"\b({'|'.join(salt_syntax.ROOT_NAMES)})\b", expression.source):
-            with suppress(Unknown, SaltFails):
+            with suppress(CannotEvaluate, SaltFails):
                 return self._renderer.render(expression.source) or expression
         return expression
 
@@ -195,8 +201,8 @@ class Worker:
         path = salt_syntax.without_root(path, self._visible)
         reads[path] = None
         reads[path] = value = value_at(self._visible, path, 0)
-        work = len(value or "") + sum(_COST_PER_ITEM for _ in cells_in(value))
-        self._reading.budget.spend("characters", work, self._template.file)
+        work = len(value or "") + sum(_COST_PER_ITEM for _ in scalars_in(value))
+        self._context.budget.spend("characters", work, self._template.file)
         if getattr(value, "has_error", False):
             raise ExpressionError
         return value
@@ -214,9 +220,10 @@ class Worker:
             return None
         path = next((path for path, read in reads.items() if read is value), None)
         if path:
-            text = f"{variable_name(path)} is read item by item, so an item that is added to it later does not arrive here."
-            self._reading.say(Kind.NOTE, text, self._template.file, expression.line)
-        self._reading.budget.spend_on_value(value, self._template.file, "expressions")
+            name = variable_name(path)
+            text = f"{name} is read item by item, so an item that is added to it later does not arrive here."
+            self._context.report(Kind.NOTE, text, self._template.file, expression.line)
+        self._context.budget.spend_on_value(value, self._template.file, "expressions")
 
         def references(item: Any, at: VariablePath | None) -> Any:
             if isinstance(item, dict):

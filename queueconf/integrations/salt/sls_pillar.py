@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from queueconf.core.secrets.redaction import redact
 from queueconf.core.spec.model import MAX_VARIABLE_DEPTH, YamlValue
 from queueconf.core.text.inputs import InputError
-from queueconf.integrations.salt.merging import copied, merge_into
+from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
+from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, merge_drafts, parse_yaml
+from queueconf.integrations.salt.merging import copy_nested, merge_into
 from queueconf.integrations.salt.pruning import prune_replaced
-from queueconf.integrations.salt.reading import Reading
-from queueconf.integrations.salt.rendering import Renderer
-from queueconf.integrations.salt.sheets import Sheet, Worker, merge_drafts, parsed
+from queueconf.integrations.salt.reading import ImportContext
+from queueconf.integrations.salt.salt_yaml import has_placeholder
 from queueconf.integrations.salt.template import Template
-from queueconf.integrations.salt.top import Listed, Root
-from queueconf.integrations.salt.typed import has_placeholder
+from queueconf.integrations.salt.top_file import PillarRoot, SlsReference
 
 MAX_INCLUDE_DEPTH = 30
 
@@ -25,45 +25,47 @@ class _SlsFile(NamedTuple):
 
     template: Template
     written: dict[str, YamlValue]
-    salts: dict[Any, Any]
-    renderer: Renderer
+    salt_values: dict[Any, Any]
+    renderer: JinjaRenderer
 
 
 class _Include(NamedTuple):
     """An SLS file to read, with the keys to nest it under and the `defaults` that its Jinja gets."""
 
-    listed: Listed
+    sls: SlsReference
     under: tuple[str, ...]
     defaults: dict[str, Any]
 
 
-class Ordinary:
+class SlsPillar:
     """The pillar that comes from SLS files, as opposed to PillarStack's. `add` each file in the top file's order."""
 
-    def __init__(self, reading: Reading, root: Root) -> None:
-        self._reading, self._root = reading, root
+    def __init__(self, context: ImportContext, root: PillarRoot) -> None:
+        self._context, self._root = context, root
         self._files: dict[str, _SlsFile] = {}
-        self.sheets: list[Sheet] = []
+        self.drafts: list[LayerDraft] = []
         # The merge of the drafts so far, which the expressions of the next one may read.
         self.visible: dict[str, Any] = {}
         # The pillar as Salt has it.
-        self.salts: dict[Any, Any] = {}
+        self.salt_values: dict[Any, Any] = {}
 
-    def add(self, listed: Listed, path: str | None = None) -> None:
-        self.salts = merge_into(self.salts, copy.deepcopy(self._add_with_includes(_Include(listed, (), {}), 0, path)))
+    def add(self, sls: SlsReference, path: str | None = None) -> None:
+        self.salt_values = merge_into(
+            self.salt_values, copy.deepcopy(self._add_with_includes(_Include(sls, (), {}), 0, path))
+        )
 
     def _add_with_includes(self, include: _Include, depth: int, path: str | None = None) -> dict[Any, Any]:
         """Adds the drafts of a file and its includes, and returns what Salt makes of them together."""
-        listed, first = include.listed, len(self.sheets)
-        path = path or self._find_path(listed)
-        if path is None or self._reading.skips(path, listed.name):
+        sls, first = include.sls, len(self.drafts)
+        path = path or self._find_path(sls)
+        if path is None or self._context.skips(path, sls.name):
             return {}
         if depth > MAX_INCLUDE_DEPTH:
             raise InputError(f"Includes go deeper than the limit of {MAX_INCLUDE_DEPTH} levels.", file=path)
         parts = []
         # Salt renders a file for its first include only. A later one brings it without its own includes.
-        if depth == 0 or listed.name not in self._files:
-            self._files[listed.name], includes = self._read_file(path, include)
+        if depth == 0 or sls.name not in self._files:
+            self._files[sls.name], includes = self._read_file(path, include)
             parts = [
                 _nest_under(
                     inner.under, self._add_with_includes(inner._replace(under=include.under + inner.under), depth + 1)
@@ -71,45 +73,45 @@ class Ordinary:
                 for inner in includes
             ]
         else:
-            self._reading.budget.spend("inclusions", 1, path)
-        file = self._files[listed.name]
+            self._context.budget.spend("inclusions", 1, path)
+        file = self._files[sls.name]
         self._add_draft(include, file)
         if not any(parts):
-            return file.salts
-        if prune_replaced(self.sheets, first):
-            self.visible = merge_drafts(self.sheets)
+            return file.salt_values
+        if prune_replaced(self.drafts, first):
+            self.visible = merge_drafts(self.drafts)
         merged: dict[Any, Any] = {}
-        for part in (*parts, file.salts):
+        for part in (*parts, file.salt_values):
             merge_into(merged, copy.deepcopy(part))
         return merged
 
-    def _find_path(self, listed: Listed) -> str | None:
-        if path := self._root.path_of(listed.name):
+    def _find_path(self, sls: SlsReference) -> str | None:
+        if path := self._root.path_of(sls.name):
             return path
-        if listed.may_be_missing or has_placeholder(listed.name) or self._reading.skips(listed.name):
+        if sls.may_be_missing or has_placeholder(sls.name) or self._context.skips(sls.name):
             return None
-        stem = listed.name.replace(".", "/")
-        cause = f"It names {listed.name}, but the tree has neither {stem}.sls nor {stem}/init.sls."
+        stem = sls.name.replace(".", "/")
+        cause = f"It names {sls.name}, but the tree has neither {stem}.sls nor {stem}/init.sls."
         raise InputError(
             f"{cause} Bring the file, in an archive if it has a folder, or leave it out.",
-            file=listed.file,
-            line=listed.line,
+            file=sls.file,
+            line=sls.line,
         )
 
     def _read_file(self, path: str, include: _Include) -> tuple[_SlsFile, list[_Include]]:
-        template, is_json = self._reading.read_sls(path)
-        written = parsed(self._reading, template) or {}
+        template, is_json = self._context.read_sls(path)
+        written = parse_yaml(self._context, template) or {}
         if not isinstance(written, dict):
             raise InputError("A pillar file is a mapping, with lines such as “name: value”.", file=path)
-        names = {**include.defaults, "pillar": {}, "sls": include.listed.name}
-        salts = self._reading.load_values(
-            template, self._reading.render(template, names, is_stack=False), is_json=is_json
+        names = {**include.defaults, "pillar": {}, "sls": include.sls.name}
+        salt_values = self._context.load_values(
+            template, self._context.render(template, names, is_stack=False), is_json=is_json
         )
-        salts = salts if isinstance(salts, dict) else {}
+        salt_values = salt_values if isinstance(salt_values, dict) else {}
         written.pop("include", None)
-        includes = list(self._parse_includes(template, include, salts.pop("include", [])))
-        renderer = Renderer(redact(names), self._reading.choices.minion, is_stack=False)
-        return _SlsFile(template, written, salts, renderer), includes
+        includes = list(self._parse_includes(template, include, salt_values.pop("include", [])))
+        renderer = JinjaRenderer(redact(names), self._context.options.minion, is_stack=False)
+        return _SlsFile(template, written, salt_values, renderer), includes
 
     def _parse_includes(self, template: Template, including: _Include, items: Any) -> Iterator[_Include]:
         line, defaults = template.line_containing("include"), including.defaults
@@ -131,8 +133,8 @@ class Ordinary:
             keys = tuple(under.split(":")) if under else ()
             if len(including.under + keys) > MAX_VARIABLE_DEPTH:
                 raise InputError(f"Keys are nested past the limit of {MAX_VARIABLE_DEPTH} levels.", file=template.file)
-            for matched in self._expand_name(name, including.listed.name, template.file):
-                yield _Include(Listed(matched, template.file, line), keys, defaults)
+            for matched in self._expand_name(name, including.sls.name, template.file):
+                yield _Include(SlsReference(matched, template.file, line), keys, defaults)
 
     def _expand_name(self, name: str, including: str, path: str) -> list[str]:
         """Returns the SLS names that a name or pattern in an include list stands for.
@@ -147,16 +149,16 @@ class Ordinary:
     def _add_draft(self, include: _Include, file: _SlsFile) -> None:
         if not file.written:
             return
-        last = self.sheets[-1] if self.sheets else None
-        sheet = Sheet(include.listed.name, file.template.file, {}, under=include.under)
-        if last and replace(last, values={}) == sheet:
+        last = self.drafts[-1] if self.drafts else None
+        draft = LayerDraft(include.sls.name, file.template.file, {}, under=include.under)
+        if last and replace(last, values={}) == draft:
             return
-        self._reading.budget.spend_on_value(file.written, sheet.file, "values in layers")
-        sheet.values = Worker(self._reading, file.template, self.visible, file.renderer).evaluate_kept_keys(
-            _nest_under(sheet.under, file.written)
+        self._context.budget.spend_on_value(file.written, draft.file, "values in layers")
+        draft.values = LayerEvaluator(self._context, file.template, self.visible, file.renderer).evaluate_kept_keys(
+            _nest_under(draft.under, file.written)
         )
-        self.sheets.append(sheet)
-        merge_into(self.visible, copied(sheet.values))
+        self.drafts.append(draft)
+        merge_into(self.visible, copy_nested(draft.values))
 
 
 def _nest_under(keys: tuple[str, ...], values: dict[Any, Any]) -> dict[Any, Any]:
