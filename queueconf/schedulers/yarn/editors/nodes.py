@@ -18,6 +18,7 @@ from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 class YarnNodes:
     """YARN's nodes editor, which turns an uploaded file into groups of identical nodes."""
+
     source = "/ws/v1/cluster/nodes"
     how_to_count = "YARN counts a resource only if yarn.resource-types lists it, under the same name."
 

@@ -22,6 +22,7 @@ _MODES = (Mode.PERCENT, Mode.WEIGHT, Mode.ABSOLUTE)
 
 class YarnProperties:
     """YARN's properties editor. The protocol documents each method."""
+
     default_columns = (
         "capacity",
         "maximum-capacity",

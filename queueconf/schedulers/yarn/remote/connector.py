@@ -1,4 +1,4 @@
-"""YARN behind the Connector protocol."""
+"""Connects queueconf's live pages to a running ResourceManager, by implementing the Connector protocol."""
 
 from collections.abc import Mapping
 
@@ -6,15 +6,14 @@ from queueconf.core.changes.reimport import ReimportedSpec
 from queueconf.core.protocols.live import (
     Authentication,
     ClusterReading,
-    Drift,
-    DriftDifference,
     Endpoint,
     Procedure,
     ProcedureStep,
 )
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
-from queueconf.schedulers.yarn.remote import adoption, api_rollout, drift
+from queueconf.schedulers.yarn.remote import adoption, api_rollout
+from queueconf.schedulers.yarn.remote.drift import compare_keys, find_drift
 
 
 class YarnConnector:
@@ -23,6 +22,10 @@ class YarnConnector:
     example_user = "yarn"
     authentication: tuple[Authentication, ...] = (Authentication.SIMPLE, Authentication.KERBEROS, Authentication.BASIC)
     page_paths = r"^/(cluster|ui2)(/.*)?$|(/ws)?/v1(/cluster.*)?$"
+
+    drift = staticmethod(find_drift)
+    compare_keys = staticmethod(compare_keys)
+    describe_wait = staticmethod(api_rollout.describe_wait)
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
@@ -38,12 +41,6 @@ class YarnConnector:
 
         client.put(endpoint, address, move.payload)
 
-    def drift(self, spec: Spec, reading: ClusterReading) -> Drift:
-        return drift.find_drift(spec, reading)
-
-    def compare_keys(self, expected: Mapping[str, str], found: Mapping[str, str]) -> list[DriftDifference]:
-        return drift.compare_keys(expected, found)
-
     def adopt_reading(self, spec: Spec, reading: ClusterReading) -> ReimportedSpec:
         return adoption.adopt_reading(self._scheduler, spec, reading)
 
@@ -52,6 +49,3 @@ class YarnConnector:
 
     def procedure(self, deployed: Spec, target: Spec, reading: ClusterReading) -> Procedure:
         return api_rollout.plan_requests(self._scheduler, deployed, target, reading)
-
-    def describe_wait(self, move: ProcedureStep, reading: ClusterReading) -> str:
-        return api_rollout.describe_wait(move, reading)

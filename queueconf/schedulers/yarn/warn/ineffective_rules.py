@@ -122,9 +122,8 @@ def _reordering_fix(facts: TreeFacts) -> Fix | None:
 
 def _are_all_rules_known(tree: YarnTree) -> bool:
     """Whether every rule could be read, and nothing else is known to place jobs."""
-    if tree.get(keys.PREPROCESSOR) or set(tree.get(keys.RULE_CLASSES)) - set(BUILT_IN):
-        return False
-    return not (tree.rules.missing_file or tree.rules.problems)
+    has_other_placers = tree.get(keys.PREPROCESSOR) or set(tree.get(keys.RULE_CLASSES)) - set(BUILT_IN)
+    return not (has_other_placers or tree.rules.missing_file or tree.rules.problems)
 
 
 def _site_condition(tree: YarnTree) -> str:

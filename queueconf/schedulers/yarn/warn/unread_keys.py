@@ -1,7 +1,6 @@
 """Warns of keys that YARN never reads, for a typo or because their queue does not exist, and guesses what was meant."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from queueconf.core.text.words import format_count, format_list
 from queueconf.schedulers.yarn import keys
@@ -51,9 +50,8 @@ def _meant_queues_key(facts: TreeFacts, key: str) -> str | None:
     """Returns the missing `queues` key, if this key's value lists just the queues that have a capacity there."""
     _, path, _ = keys.locate_key(key, facts.queues)
     names, meant = keys.child_names(facts.raw[key]), keys.queue_key(path, "queues")
-    if path and names and meant not in facts.raw:
-        return meant if all(keys.queue_key(f"{path}.{name}", "capacity") in facts.raw for name in names) else None
-    return None
+    has_capacities = all(keys.queue_key(f"{path}.{name}", "capacity") in facts.raw for name in names)
+    return meant if path and names and meant not in facts.raw and has_capacities else None
 
 
 def _list_owner(facts: TreeFacts, key: str) -> str:
@@ -176,13 +174,9 @@ class _QueueGuesser:
     def __init__(self, facts: TreeFacts) -> None:
         self._facts = facts
         self._children: dict[str, spelling.SimilarNames] = {}
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
-        for queue in self._facts.queues.values():
-            paths.setdefault(queue.name, []).append(queue.path)
-        return paths
+        self._by_name: dict[str, list[str]] = {}
+        for queue in facts.queues.values():
+            self._by_name.setdefault(queue.name, []).append(queue.path)
 
     def queue_meant(self, path: str, entries: list[ParsedKey]) -> tuple[str, str] | None:
         """Returns a warning code and the likely queue. Keys that it has already are an old queue's, and not a typo."""

@@ -15,8 +15,14 @@ from queueconf.schedulers.yarn.warn import unfilled_placeholders
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
 _LISTS = (types.NAMES, types.EXACT_NAMES, types.LABEL_SET)
-_RESERVATION_ACLS = ("acl_submit_reservations", "acl_list_reservations", "acl_administer_reservations")
-_ACLS = ("acl_submit_applications", "acl_administer_queue", "yarn.admin.acl", *_RESERVATION_ACLS)
+_ACLS = (
+    "acl_submit_applications",
+    "acl_administer_queue",
+    "yarn.admin.acl",
+    "acl_submit_reservations",
+    "acl_list_reservations",
+    "acl_administer_reservations",
+)
 _ACL_FORM = "An ACL is users with commas between, one space, and groups with commas between."
 _PLAIN_ACL = re.compile(r"\*|(?:[\w.-]+(?:,[\w.-]+)*)?(?: (?:[\w.-]+(?:,[\w.-]+)*)?)?")
 _QUOTES = re.compile(r"""["'“”\u2018\u2019\[\]]""")
@@ -91,9 +97,11 @@ def missing_commas_in_queue_lists(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def paths_missing_commas(facts: TreeFacts) -> list[str]:
     """Returns the paths that would exist if the lists of children had commas."""
-    found = _names_missing_commas(facts)
     return [
-        f"{queue.path}.{part}" for queue, parts_by_name in found for parts in parts_by_name.values() for part in parts
+        f"{queue.path}.{part}"
+        for queue, parts_by_name in _names_missing_commas(facts)
+        for parts in parts_by_name.values()
+        for part in parts
     ]
 
 

@@ -18,7 +18,7 @@ from queueconf.schedulers.yarn.editors.capacities.configured import (
     modes_used,
     share_field,
 )
-from queueconf.schedulers.yarn.editors.capacities.conversion_checks import child_labels, find_obstacles, list_paths
+from queueconf.schedulers.yarn.editors.capacities.conversion_checks import child_labels, list_paths
 from queueconf.schedulers.yarn.editors.capacities.rounding import format_amounts, format_decimal
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse
@@ -42,11 +42,7 @@ _ALL_ZERO = "The children of {} add up to 0 on a partition, and get nothing ther
 _ALLOWS_ZERO = f"A zero sum in percentages needs {_ZERO_SUM}, so it is set on {{}}. YARN reads it only at a restart."
 
 
-def convert(top: YarnQueue, target: CapacityMode) -> Conversion:
-    return find_obstacles(top, target) or _Converter(top, target).run()
-
-
-class _Converter:
+class CapacityConverter:
     """Collects the rewritten keys and the notes of one conversion."""
 
     def __init__(self, top: YarnQueue, target: CapacityMode) -> None:

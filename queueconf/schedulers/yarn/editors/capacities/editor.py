@@ -76,7 +76,8 @@ class YarnShares:
         return found
 
     def convert(self, top: Queue, style: str) -> Conversion:
-        return conversion.convert(_as_yarn(top), _STYLES[style])
+        queue, mode = _as_yarn(top), _STYLES[style]
+        return conversion_checks.find_obstacles(queue, mode) or conversion.CapacityConverter(queue, mode).run()
 
     def drift(self, before: Queue, after: Queue) -> Sequence[ConversionDrift]:
         return conversion_checks.measure_drift(_as_yarn(before), _as_yarn(after))

@@ -127,11 +127,8 @@ def _is_surely_the_same(before: Resolved | None, after: Resolved | None) -> bool
 def _why_unknown(missing: MissingInputs, queue: YarnQueue | None, resolved: Resolved | None) -> str:
     if resolved and (name := _unreadable_variable(resolved)):
         return f"{name} is unknown"
-    return missing.affecting_share(queue) if resolved and _follows_shares(resolved) else missing.affecting_all
-
-
-def _follows_shares(resolved: Resolved) -> bool:
-    return any(source.name.endswith(("capacity", "-resources")) for source in resolved.inputs)
+    follows_shares = resolved and any(source.name.endswith(("capacity", "-resources")) for source in resolved.inputs)
+    return missing.affecting_share(queue) if follows_shares else missing.affecting_all
 
 
 def _unreadable_text(resolved: Resolved | None) -> str | None:

@@ -29,6 +29,7 @@ _NO_LABELS = " "
 
 class YarnLabels:
     """YARN's labels editor. The protocol documents each method."""
+
     def labels(self, tree: Tree) -> Sequence[str]:
         assert isinstance(tree, YarnTree)
         named = {label for _, labels in _keys_naming_labels(tree) for label in labels}

@@ -1,4 +1,7 @@
-"""Moves the rules to another key. The result is read back, and refused unless it gives the very same rules."""
+"""Moves placement rules to another key: from the legacy format to JSON, or from another file into the main one.
+
+The result is read back, and refused unless it gives exactly the same rules.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,11 +16,10 @@ from queueconf.schedulers.yarn.editors.placement.written_rules import (
     FORMAT_KEY,
     WrittenList,
     WrittenRule,
-    own_address,
     read_rule_lists,
     written_text,
 )
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, LEGACY_KEYS, rules_file_text
+from queueconf.schedulers.yarn.resolve.rules import LEGACY_KEYS, rules_file_text
 from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import quoted
@@ -27,31 +29,31 @@ from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 def convert_to_json(tree: YarnTree) -> list[Edit]:
     if not tree.release.has_rule_engine:
         raise InputError(f"Hadoop {tree.spec.version} has no JSON rules.")
-    sheets = [sheet for sheet in read_rule_lists(tree) if sheet.key in LEGACY_KEYS and sheet.items]
-    if not sheets:
+    rule_lists = [rule_list for rule_list in read_rule_lists(tree) if rule_list.key in LEGACY_KEYS and rule_list.items]
+    if not rule_lists:
         raise InputError("No legacy rules are in force.")
     if has_invalid_value(tree.settings.value(FORMAT_KEY.removeprefix(keys.PREFIX))):
         raise InputError("mapping-rule-format is neither legacy nor json, so YARN reads no rules. Correct it first.")
-    if tree.text(JSON_RULES).strip():
+    if tree.text(keys.JSON_RULES).strip():
         raise InputError("mapping-rule-json holds rules that are not in force, and they would be lost. Clear it first.")
-    texts = [text for sheet in sheets for item in sheet.items if (text := _converted(sheet, item))]
+    texts = [text for rule_list in rule_lists for item in rule_list.items if (text := _entry_as_json(rule_list, item))]
     document = split_json_rules("")
     assert document
-    edits = [_set(tree, JSON_RULES, document.joined(texts)), _set(tree, FORMAT_KEY, "json")]
-    return _verified(tree, [*edits, *_cleared(tree, [sheet.key for sheet in sheets])])
+    edits = [_set_key(tree, keys.JSON_RULES, document.joined(texts)), _set_key(tree, FORMAT_KEY, "json")]
+    return _require_same_rules(tree, [*edits, *_unset_keys(tree, [rule_list.key for rule_list in rule_lists])])
 
 
-def _converted(sheet: WrittenList, item: WrittenRule) -> str:
-    """Empty for a repeat, which YARN drops."""
-    if problem := next((each for each in item.readings if isinstance(each, str)), None):
+def _entry_as_json(rule_list: WrittenList, item: WrittenRule) -> str:
+    """Returns "" for a repeated entry, which YARN drops."""
+    if problem := next((parsed for parsed in item.parsed_rules if isinstance(parsed, str)), None):
         raise InputError(f"{problem} Repair or remove it first.")
-    if not item.readings:
-        if mask_expressions(item.text) == item.text or sheet.texts.count(item.text) > 1:
+    if not item.parsed_rules:
+        if mask_expressions(item.text) == item.text or rule_list.texts.count(item.text) > 1:
             return ""
         raise InputError(
             f"{quoted(item.text)} adds no rule with today's variables, but may with others. Remove it first."
         )
-    clauses = parse_clauses(sheet.key, item.text) if sheet.pieces else None
+    clauses = parse_clauses(rule_list.key, item.text) if rule_list.split_text else None
     if item.rule is None or clauses is None:
         raise InputError(
             f"In {quoted(item.text)}, an expression or variable stands for more than a name or a queue. "
@@ -67,32 +69,37 @@ def _converted(sheet: WrittenList, item: WrittenRule) -> str:
 
 
 def inline_rules(tree: YarnTree) -> list[Edit]:
+    """Returns the edits that copy the rules of the JSON file or of yarn-site.xml into capacity-scheduler.xml."""
     edits: list[Edit] = []
-    for sheet in (each for each in read_rule_lists(tree) if each.items):
-        if sheet.key == JSON_FILE:
+    for rule_list in (found for found in read_rule_lists(tree) if found.items):
+        if rule_list.key == keys.JSON_FILE:
             # Hadoop expands ${variables} in a key, but not in a file.
             text = (rules_file_text(tree) or "").replace("\r\n", "\n").replace("${", "\\u0024{").strip(" \t\r\n")
-            edits += [_set(tree, JSON_RULES, escape_jinja(text) or " "), *_cleared(tree, [JSON_FILE])]
-        elif tree.config.from_site(sheet.key) and sheet.key not in tree.config.site.final:
-            edits.append(_set(tree, sheet.key, written_text(tree, sheet.key)))
+            edits += [_set_key(tree, keys.JSON_RULES, escape_jinja(text) or " "), *_unset_keys(tree, [keys.JSON_FILE])]
+        elif tree.config.from_site(rule_list.key) and rule_list.key not in tree.config.site.final:
+            edits.append(_set_key(tree, rule_list.key, written_text(tree, rule_list.key)))
     if not edits:
         raise InputError("No other file holds rules that could be brought in.")
-    return _verified(tree, edits)
+    return _require_same_rules(tree, edits)
 
 
-def _set(tree: YarnTree, key: str, text: str) -> Edit:
+def _set_key(tree: YarnTree, key: str, text: str) -> Edit:
     if key in tree.config.site.final:
         raise InputError(f"{keys.SITE_FILE} makes {key} final, so it can be changed only there.")
-    return SetValue(at=own_address(tree, key), value=text)
+    return SetValue(at=keys.address_of(key, tree.spec), value=text)
 
 
-def _cleared(tree: YarnTree, old_keys: Sequence[str]) -> list[Edit]:
-    """A key that another reads as a ${variable} stays."""
+def _unset_keys(tree: YarnTree, old_keys: Sequence[str]) -> list[Edit]:
+    """Leaves a key in place if another value uses it as a ${variable}."""
     needed = TreeFacts(tree).variables
-    return [UnsetValue(at=own_address(tree, key)) for key in old_keys if key in tree.config.own and key not in needed]
+    return [
+        UnsetValue(at=keys.address_of(key, tree.spec))
+        for key in old_keys
+        if key in tree.config.own and key not in needed
+    ]
 
 
-def _verified(tree: YarnTree, edits: list[Edit]) -> list[Edit]:
+def _require_same_rules(tree: YarnTree, edits: list[Edit]) -> list[Edit]:
     after = YarnTree(apply_edits(tree.spec, edits)).rules
     kept = {replace(rule, key="") for rule in after.rules}
     for rule in tree.rules.rules:

@@ -1,10 +1,11 @@
-"""Between the clauses of a form and the text of one rule, in either format."""
+"""Converts between the fields of the rule form (its clauses) and the text of one rule, in either format."""
 
 import json
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from queueconf.core.text.inputs import InputError
+from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.placement.splitting import (
     JsonObject,
     from_json,
@@ -13,8 +14,7 @@ from queueconf.schedulers.yarn.editors.placement.splitting import (
     to_json,
 )
 from queueconf.schedulers.yarn.resolve import rules
-from queueconf.schedulers.yarn.resolve.rules import JSON_RULES, LEGACY_KEYS, MAPPINGS, PlacementAction, Rule
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES
+from queueconf.schedulers.yarn.resolve.rules import LEGACY_KEYS, PlacementAction, Rule
 from queueconf.schedulers.yarn.values.types import BadValue
 
 
@@ -59,37 +59,37 @@ class Clauses:
     fallback: str = ""
 
 
-_PLACING = ("policy", "parentQueue", "customPlacement", "value")
-_KNOWN = ("type", "matches", *_PLACING, "create", "fallbackResult")
+_POLICY_MEMBERS = ("policy", "parentQueue", "customPlacement", "value")
+_KNOWN_MEMBERS = ("type", "matches", *_POLICY_MEMBERS, "create", "fallbackResult")
 _TARGETS = {RuleAction.REQUESTED: "%specified", RuleAction.DEFAULT: "%default"}
 _POLICIES = {RuleAction.REQUESTED: "specified", RuleAction.DEFAULT: "defaultQueue", RuleAction.REJECT: "reject"}
 
 
 def parse_clauses(key: str, text: str) -> Clauses | None:
-    """None where an expression stands for more than a name or a queue."""
+    """Returns None if the rule is unreadable, or an expression in it stands for more than a name or a queue."""
     if key in LEGACY_KEYS:
         fields = split_fields(text).items
-        rule = rules.parse_legacy_rule(0, key, ":".join("…" if ":" in each else each for each in fields))
+        rule = rules.parse_legacy_rule(0, key, ":".join("…" if ":" in field else field for field in fields))
         if isinstance(rule, str):
             return None
-        return _clauses(replace(rule, matches=rule.matches and fields[-2], target=fields[-1]))
+        return _clauses_from_rule(replace(rule, matches=rule.matches and fields[-2], target=fields[-1]))
     if not mask_expressions(text).startswith("{"):
         return None
     try:
         values = JsonObject(text).values
-        return _clauses(
-            rules.parse_json_rule(0, key, {name: from_json(values[name]) for name in _KNOWN if name in values})
+        return _clauses_from_rule(
+            rules.parse_json_rule(0, key, {name: from_json(values[name]) for name in _KNOWN_MEMBERS if name in values})
         )
     except (ValueError, BadValue):
         return None
 
 
 def has_other_members(key: str, text: str) -> bool:
-    """For a text that has clauses."""
-    return key == JSON_RULES and any(name not in _KNOWN for name in JsonObject(text).values)
+    """Whether a JSON rule has members that the form does not show. The text must parse into clauses."""
+    return key == keys.JSON_RULES and any(name not in _KNOWN_MEMBERS for name in JsonObject(text).values)
 
 
-def _clauses(rule: Rule) -> Clauses:
+def _clauses_from_rule(rule: Rule) -> Clauses:
     who = RuleSubject.ANYONE if rule.matches is None else RuleSubject(rule.subject)
     if (rule.subject, rule.matches) == ("application", "%application"):
         who = RuleSubject.ANY_APPLICATION
@@ -102,12 +102,12 @@ def _clauses(rule: Rule) -> Clauses:
         then = RuleAction.REQUESTED
     if then is RuleAction.PLACE and rule.target == "%default" and not rule.may_create:
         then = RuleAction.DEFAULT
-    name = (rule.matches or "") * who.has_name
-    return Clauses(who, name, then, rule.target * then.has_queue, rule.may_create, rule.fallback)
+    name = rule.matches if rule.matches and who.has_name else ""
+    return Clauses(who, name, then, rule.target if then.has_queue else "", rule.may_create, rule.fallback)
 
 
 def rule_from_clauses(clauses: Clauses) -> Rule:
-    """Whom it is for and where it sends them, with expressions masked."""
+    """Builds a rule with only its matcher and target. Expressions in the target are masked."""
     action = {RuleAction.SET_DEFAULT: PlacementAction.SET_DEFAULT, RuleAction.REJECT: PlacementAction.REJECT}.get(
         clauses.then, PlacementAction.PLACE
     )
@@ -116,12 +116,9 @@ def rule_from_clauses(clauses: Clauses) -> Rule:
 
 
 def _matcher(clauses: Clauses, anyone: str) -> tuple[str, str]:
+    """Returns the rule's type and the name that it matches. `anyone` is how the format spells "any user"."""
     unnamed = {RuleSubject.ANYONE: ("user", anyone), RuleSubject.ANY_APPLICATION: ("application", "%application")}
     return unnamed.get(clauses.who, (clauses.who.value, clauses.name))
-
-
-def legacy_key(clauses: Clauses) -> str:
-    return APP_NAME_RULES if clauses.who in (RuleSubject.APPLICATION, RuleSubject.ANY_APPLICATION) else MAPPINGS
 
 
 def legacy_text(clauses: Clauses) -> str:
@@ -138,12 +135,12 @@ def legacy_text(clauses: Clauses) -> str:
 
 
 def json_text(clauses: Clauses, old_text: str = "{}") -> str:
-    """Rewrites only the members whose meaning changes."""
-    rule, old = JsonObject(old_text), parse_clauses(JSON_RULES, old_text)
-    wanted, before = _members(clauses), _members(old) if old else {}
+    """Returns the JSON of a rule. Of `old_text`, it rewrites only the members whose meaning changes."""
+    rule, old = JsonObject(old_text), parse_clauses(keys.JSON_RULES, old_text)
+    wanted, before = _json_members(clauses), _json_members(old) if old else {}
     changed = {name for name in wanted if wanted[name] != before.get(name)}
-    if changed & set(_PLACING):
-        changed |= set(_PLACING)
+    if changed & set(_POLICY_MEMBERS):
+        changed |= set(_POLICY_MEMBERS)
     values = {name: None if text is None else to_json(text) for name, text in wanted.items() if name in changed}
     creates = rules.allows_creation(from_json(rule.values.get("create", "null")))
     if clauses.then in (RuleAction.PLACE, RuleAction.REQUESTED) and clauses.may_create != creates:
@@ -156,12 +153,12 @@ def json_text(clauses: Clauses, old_text: str = "{}") -> str:
     return rule.changed(values)
 
 
-def _members(clauses: Clauses) -> dict[str, str | None]:
+def _json_members(clauses: Clauses) -> dict[str, str | None]:
     subject, name = _matcher(clauses, "*")
-    return {"type": subject, "matches": name, **dict.fromkeys(_PLACING), **_placing(clauses)}
+    return {"type": subject, "matches": name, **dict.fromkeys(_POLICY_MEMBERS), **_policy_members(clauses)}
 
 
-def _placing(clauses: Clauses) -> dict[str, str]:
+def _policy_members(clauses: Clauses) -> dict[str, str]:
     queue = clauses.queue
     if clauses.then in _POLICIES:
         return {"policy": _POLICIES[clauses.then]}

@@ -1,4 +1,4 @@
-"""Puts together all that the page shows of the rules."""
+"""Collects what the placement rules page shows: the rules in words, their problems, and the form's choices."""
 
 from collections.abc import Mapping, Sequence
 
@@ -33,13 +33,11 @@ from queueconf.schedulers.yarn.editors.placement.written_rules import (
     written_text,
 )
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, JSON_RULES, LEGACY_KEYS, MAPPINGS, PlacementAction, Rule
-from queueconf.schedulers.yarn.resolve.scheduler_wide import APP_NAME_RULES, RULE_CLASSES
-from queueconf.schedulers.yarn.resolve.settings import key_for
+from queueconf.schedulers.yarn.resolve.rules import LEGACY_KEYS, PlacementAction, Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE
 
-_TITLES = {MAPPINGS: "By user or group", APP_NAME_RULES: "By application name"}
+_TITLES = {keys.MAPPINGS: "By user or group", keys.APP_NAME_RULES: "By application name"}
 _BY_USER = {
     RuleSubject.ANYONE: "For anyone",
     RuleSubject.USER: "If the user is",
@@ -70,73 +68,81 @@ _OLD_ORDER = (
 
 
 def describe_rules(tree: YarnTree) -> Rulebook:
-    sheets, notes = read_rule_lists(tree), notes_by_number(tree)
-    lists = [_list(tree, sheet, notes) for sheet in sheets if sheet.items]
-    is_modern, is_legacy = tree.release.has_rule_engine, any(sheet.key in LEGACY_KEYS for sheet in sheets)
-    if not is_modern and tree.get(RULE_CLASSES)[:1] == ("app-name",):
-        lists.reverse()
+    rule_lists, notes = read_rule_lists(tree), notes_by_number(tree)
+    described = [_describe_list(tree, rule_list, notes) for rule_list in rule_lists if rule_list.items]
+    is_modern, is_legacy = tree.release.has_rule_engine, any(rule_list.key in LEGACY_KEYS for rule_list in rule_lists)
+    format_name = "legacy" if is_legacy else "JSON"
+    if not is_modern and tree.get(keys.RULE_CLASSES)[:1] == ("app-name",):
+        described.reverse()
     return Rulebook(
-        format=("legacy" if is_legacy else "JSON") if lists else "",
-        lists=lists,
+        format=format_name if described else "",
+        lists=described,
         order=_ORDER if is_modern else _OLD_ORDER,
-        undecided=_undecided(tree),
-        override=_override(tree),
+        undecided=_describe_unmatched(tree),
+        override=_describe_override(tree),
         notes=notes[GENERAL],
-        options=rule_options(tree, sheets),
-        converts_to="JSON" * (is_modern and is_legacy and bool(lists)),
+        options=rule_options(tree, rule_lists),
+        converts_to="JSON" if is_modern and is_legacy and described else "",
     )
 
 
-def _list(tree: YarnTree, sheet: WrittenList, notes: Mapping[int, Sequence[RuleNote]]) -> RuleList:
-    entries = [_entry(tree, sheet, at, item, notes) for at, item in enumerate(sheet.items, sheet.first_position)]
-    locked = why_locked(tree, sheet.key)
-    can_copy = locked and (JSON_RULES if sheet.key == JSON_FILE else sheet.key) not in tree.config.site.final
+def _describe_list(tree: YarnTree, rule_list: WrittenList, notes: Mapping[int, Sequence[RuleNote]]) -> RuleList:
+    entries = [
+        _describe_entry(tree, rule_list, position, item, notes)
+        for position, item in enumerate(rule_list.items, rule_list.first_position)
+    ]
+    locked = why_locked(tree, rule_list.key)
+    can_copy = (
+        locked and (keys.JSON_RULES if rule_list.key == keys.JSON_FILE else rule_list.key) not in tree.config.site.final
+    )
     inline = f"Bring them into {keys.MAIN_FILE}" if can_copy else ""
-    return RuleList(_TITLES.get(sheet.key, ""), tree.config.origin(sheet.key).address, entries, locked, inline)
+    return RuleList(_TITLES.get(rule_list.key, ""), tree.config.origin(rule_list.key).address, entries, locked, inline)
 
 
-def _entry(
-    tree: YarnTree, sheet: WrittenList, position: int, item: WrittenRule, notes: Mapping[int, Sequence[RuleNote]]
+def _describe_entry(
+    tree: YarnTree, rule_list: WrittenList, position: int, item: WrittenRule, notes: Mapping[int, Sequence[RuleNote]]
 ) -> RuleEntry:
     sentences = [
-        RuleSentence(number, describe_rule(each, tree.release), notes.get(number, ()))
-        if isinstance(each, Rule)
-        else RuleSentence(number, [Phrase("YARN cannot read this.")], [RuleNote(each, "error")])
-        for number, each in enumerate(item.readings, item.first_number)
+        RuleSentence(number, describe_rule(parsed, tree.release), notes.get(number, ()))
+        if isinstance(parsed, Rule)
+        else RuleSentence(number, [Phrase("YARN cannot read this.")], [RuleNote(parsed, "error")])
+        for number, parsed in enumerate(item.parsed_rules, item.first_number)
     ]
-    clauses = parse_clauses(sheet.key, item.text) if item.rule and sheet.pieces else None
-    says_more = clauses is None or mask_expressions(item.text) != item.text or has_other_members(sheet.key, item.text)
+    clauses = parse_clauses(rule_list.key, item.text) if item.rule and rule_list.split_text else None
+    says_more = (
+        clauses is None or mask_expressions(item.text) != item.text or has_other_members(rule_list.key, item.text)
+    )
     subject = (clauses.who, clauses.name) if clauses else ()
     return RuleEntry(position, item.text, sentences, clauses, says_more and bool(item.text), subject)
 
 
-def editable_lists(tree: YarnTree, sheets: Sequence[WrittenList]) -> list[WrittenList]:
-    """Those that can take a new rule. A first rule is JSON, unless that would wake or replace anything."""
-    is_unused = bool(sheets) and sheets[0].key in LEGACY_KEYS and not any(sheet.items for sheet in sheets)
-    is_free = not any(tree.text(key) for key in (JSON_RULES, JSON_FILE)) and written_text(tree, FORMAT_KEY) in (
-        "",
-        "legacy",
+def editable_lists(tree: YarnTree, rule_lists: Sequence[WrittenList]) -> list[WrittenList]:
+    """Returns the lists that can take a new rule.
+
+    The first rule of all is written as JSON, unless switching the format would activate or replace other rules.
+    """
+    is_legacy = bool(rule_lists) and rule_lists[0].key in LEGACY_KEYS
+    has_rules = (
+        any(rule_list.items for rule_list in rule_lists) or tree.text(keys.JSON_RULES) or tree.text(keys.JSON_FILE)
     )
-    if (
-        tree.release.has_rule_engine
-        and is_unused
-        and is_free
-        and not {FORMAT_KEY, JSON_RULES} & {*tree.config.site.final}
-    ):
-        return [WrittenList(JSON_RULES, [], split_json_rules(""))]
-    return [sheet for sheet in sheets if sheet.pieces and not why_locked(tree, sheet.key)]
+    is_final = not {FORMAT_KEY, keys.JSON_RULES}.isdisjoint(tree.config.site.final)
+    may_switch = written_text(tree, FORMAT_KEY) in ("", "legacy") and not is_final
+    if tree.release.has_rule_engine and is_legacy and may_switch and not has_rules:
+        return [WrittenList(keys.JSON_RULES, [], split_json_rules(""))]
+    return [rule_list for rule_list in rule_lists if rule_list.split_text and not why_locked(tree, rule_list.key)]
 
 
-def rule_options(tree: YarnTree, sheets: Sequence[WrittenList]) -> RuleOptions | None:
-    open_keys = {sheet.key for sheet in editable_lists(tree, sheets)}
+def rule_options(tree: YarnTree, rule_lists: Sequence[WrittenList]) -> RuleOptions | None:
+    """Returns the choices that the rule form offers, or None if no rule can be added."""
+    open_keys = {rule_list.key for rule_list in editable_lists(tree, rule_lists)}
     if not open_keys:
         return None
-    is_json, is_modern = JSON_RULES in open_keys, tree.release.has_rule_engine
-    who = _BY_USER if is_json or MAPPINGS in open_keys else {}
-    who = who | (_BY_APPLICATION if is_json or APP_NAME_RULES in open_keys else {})
-    then = _THEN if is_json else {each: _THEN[each] for each in (RuleAction.PLACE, *[RuleAction.REQUESTED] * is_modern)}
+    is_json, is_modern = keys.JSON_RULES in open_keys, tree.release.has_rule_engine
+    who = _BY_USER if is_json or keys.MAPPINGS in open_keys else {}
+    who = who | (_BY_APPLICATION if is_json or keys.APP_NAME_RULES in open_keys else {})
+    legacy_actions = (RuleAction.PLACE, RuleAction.REQUESTED) if is_modern else (RuleAction.PLACE,)
+    then = _THEN if is_json else {action: _THEN[action] for action in legacy_actions}
     for_all = (rule.number for rule in tree.rules.rules if _takes_every_job(rule))
-    switches = is_json and sheets[0].key != JSON_RULES
     fields = [
         RuleField("who", "Whose jobs", "choice", who, required=True),
         RuleField("name", "Name"),
@@ -152,7 +158,7 @@ def rule_options(tree: YarnTree, sheets: Sequence[WrittenList]) -> RuleOptions |
         fields,
         Clauses(RuleSubject.USER if RuleSubject.USER in who else RuleSubject.APPLICATION),
         next(for_all, tree.rules.next_number),
-        "Saving also sets mapping-rule-format to json." * switches,
+        "Saving also sets mapping-rule-format to json." if is_json and rule_lists[0].key != keys.JSON_RULES else "",
     )
 
 
@@ -160,20 +166,21 @@ def _takes_every_job(rule: Rule) -> bool:
     return rule.matches is None and rule.action is not PlacementAction.SET_DEFAULT and rule.target != "%specified"
 
 
-def _undecided(tree: YarnTree) -> str:
+def _describe_unmatched(tree: YarnTree) -> str:
+    """Says what happens to a job that no rule places or rejects."""
     queue = tree.named(DEFAULT_QUEUE)
-    if queue and queue.is_leaf:
-        fate = f"goes to {queue.path}"
+    if queue is None:
+        outcome = f"is rejected, since {targets.why_not_found(tree, DEFAULT_QUEUE)}"
     else:
-        fate = f"is rejected, since {f'{queue.path} is not a leaf' if queue else targets.why_not_found(tree, DEFAULT_QUEUE)}"
-    text = f"The job goes to the queue that it asked for. One that asked for none {fate}."
+        outcome = f"goes to {queue.path}" if queue.is_leaf else f"is rejected, since {queue.path} is not a leaf"
+    text = f"The job goes to the queue that it asked for. One that asked for none {outcome}."
     if tree.release.has_rule_engine and tree.rules.rules:
         text += " In a rule, the default queue is root.default, unless an earlier rule has changed it."
     return text
 
 
-def _override(tree: YarnTree) -> Override:
-    key, is_on = key_for(OVERRIDE), bool(tree.get(OVERRIDE))
+def _describe_override(tree: YarnTree) -> Override:
+    key, is_on = keys.key_for(OVERRIDE), bool(tree.get(OVERRIDE))
     text = "The rules still run, and may place the job elsewhere."
     if not is_on:
         text = f"No rule runs, and the job goes there. Asking for “{DEFAULT_QUEUE}” counts as asking for none."

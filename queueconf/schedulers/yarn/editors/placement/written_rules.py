@@ -1,15 +1,17 @@
-"""Lines up the rules as written with the rules that YARN reads."""
+"""Pairs the entries of each rule list, as the admin wrote them, with the rules that YARN reads from them.
+
+The two differ: an expression can expand to several rules, and YARN drops a repeated legacy entry.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue
-from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.editors.placement.splitting import SplitText, split_json_rules, split_mappings
 from queueconf.schedulers.yarn.resolve import rules
-from queueconf.schedulers.yarn.resolve.rules import JSON_FILE, LEGACY_KEYS, Rule
+from queueconf.schedulers.yarn.resolve.rules import LEGACY_KEYS, Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import BadValue
 
@@ -17,25 +19,30 @@ FORMAT_KEY = keys.PREFIX + "mapping-rule-format"
 
 
 class WrittenRule(NamedTuple):
+    """One entry of a list, with its expressions and variables still unexpanded."""
+
     text: str
     first_number: int
-    # Each rule that the text comes to, or why YARN cannot read it.
-    readings: Sequence[Rule | str]
+    # Each rule that the text expands to, or why YARN cannot read it.
+    parsed_rules: Sequence[Rule | str]
 
     @property
     def rule(self) -> Rule | None:
-        """If it is exactly one."""
-        return self.readings[0] if len(self.readings) == 1 and isinstance(self.readings[0], Rule) else None
+        """The entry's rule, or None unless it expands to exactly one."""
+        return self.parsed_rules[0] if len(self.parsed_rules) == 1 and isinstance(self.parsed_rules[0], Rule) else None
 
 
 @dataclass(frozen=True)
 class WrittenList:
-    """The rules of one key."""
+    """The entries of one key.
+
+    Across all lists, a number counts YARN's rules from 1, and a position counts the written entries from 0.
+    """
 
     key: str
     items: Sequence[WrittenRule]
-    # None where the text cannot be taken apart. It is then one item.
-    pieces: SplitText | None
+    # None if the text cannot be split into entries. The whole text is then one entry.
+    split_text: SplitText | None
     first_number: int = 1
     first_position: int = 0
 
@@ -45,39 +52,35 @@ class WrittenList:
 
 
 def written_text(tree: YarnTree, key: str) -> str:
-    """The text in force, with its expressions."""
+    """Returns the key's value in force, with its expressions unexpanded."""
     return (tree.spec.text_at(tree.config.origin(key).address) or "") if key in tree.config.raw else ""
 
 
-def own_address(tree: YarnTree, key: str) -> Address:
-    return keys.address_of(key, tree.spec)
-
-
 def read_rule_lists(tree: YarnTree) -> list[WrittenList]:
-    sheets, number, position = [], 1, 0
+    rule_lists, number, position = [], 1, 0
     for key in rules.keys_in_force(tree):
-        sheets.append(sheet := WrittenList(key, *_take_apart(tree, key, number), number, position))
-        number += sum(len(item.readings) for item in sheet.items)
-        position += len(sheet.items)
-    return sheets
+        rule_lists.append(rule_list := WrittenList(key, *_split_entries(tree, key, number), number, position))
+        number += sum(len(item.parsed_rules) for item in rule_list.items)
+        position += len(rule_list.items)
+    return rule_lists
 
 
-def _take_apart(tree: YarnTree, key: str, number: int) -> tuple[list[WrittenRule], SplitText | None]:
-    if key == JSON_FILE:
+def _split_entries(tree: YarnTree, key: str, number: int) -> tuple[list[WrittenRule], SplitText | None]:
+    if key == keys.JSON_FILE:
         text = rules.rules_file_text(tree)
-        readings = [] if text is None else rules.parse_rules(key, text, number)
-        return [WrittenRule("", at, [each]) for at, each in enumerate(readings, number)], None
+        parsed_rules = [] if text is None else rules.parse_rules(key, text, number)
+        return [WrittenRule("", at, [rule]) for at, rule in enumerate(parsed_rules, number)], None
     text = written_text(tree, key)
     whole = rules.parse_rules(key, tree.text(key), number) if tree.text(key) else []
-    if pieces := split_mappings(text) if key in LEGACY_KEYS else split_json_rules(text):
-        items = _items(tree, key, pieces.items, number)
+    if split_text := split_mappings(text) if key in LEGACY_KEYS else split_json_rules(text):
+        items = _parse_entries(tree, key, split_text.items, number)
         # An expression may reach across items, and Hadoop stops at the first ${variable} that it does not know.
-        if [each for item in items for each in item.readings] == whole:
-            return items, pieces
+        if [rule for item in items for rule in item.parsed_rules] == whole:
+            return items, split_text
     return [WrittenRule(text, number, whole)], None
 
 
-def _items(tree: YarnTree, key: str, texts: Sequence[str], number: int) -> list[WrittenRule]:
+def _parse_entries(tree: YarnTree, key: str, texts: Sequence[str], number: int) -> list[WrittenRule]:
     items: list[WrittenRule] = []
     seen: set[str] = set()
     for text in texts:
@@ -89,7 +92,7 @@ def _items(tree: YarnTree, key: str, texts: Sequence[str], number: int) -> list[
         else:
             plain = f'{{"rules": [{plain}]}}'
         items.append(WrittenRule(text, number, rules.parse_rules(key, plain, number)))
-        number += len(items[-1].readings)
+        number += len(items[-1].parsed_rules)
     return items
 
 
@@ -101,7 +104,8 @@ def _expanded(tree: YarnTree, text: str) -> str:
 
 
 def why_locked(tree: YarnTree, key: str) -> str:
-    if key == JSON_FILE:
+    """Returns why the rules in this key cannot be edited, or "" if they can."""
+    if key == keys.JSON_FILE:
         return f"These rules are in the file {java.trim(tree.text(key))}, which is not edited here."
     if key in tree.config.site.final:
         return f"{keys.SITE_FILE} makes this key final, so it can be changed only there."
@@ -110,12 +114,13 @@ def why_locked(tree: YarnTree, key: str) -> str:
     return ""
 
 
-def edit_to_store(tree: YarnTree, sheet: WrittenList, texts: Sequence[str]) -> Edit:
-    at = own_address(tree, sheet.key)
-    is_legacy = sheet.key in LEGACY_KEYS
-    if texts or (sheet.pieces and not is_legacy):
-        return SetValue(at=at, value=sheet.pieces.joined(texts) if sheet.pieces else texts[0])
-    # Without a value, the site's rules or the file's would come into force.
+def edit_to_store(tree: YarnTree, rule_list: WrittenList, texts: Sequence[str]) -> Edit:
+    """Returns the edit that replaces the list's entries with `texts`."""
+    at = keys.address_of(rule_list.key, tree.spec)
+    is_legacy = rule_list.key in LEGACY_KEYS
+    if texts or (rule_list.split_text and not is_legacy):
+        return SetValue(at=at, value=rule_list.split_text.joined(texts) if rule_list.split_text else texts[0])
+    # Unsetting the key would bring the rules of yarn-site.xml, or of the JSON file, into force.
     if not is_legacy:
         return SetValue(at=at, value='{"rules": []}')
-    return SetValue(at=at, value=",") if sheet.key in tree.config.site.set else UnsetValue(at=at)
+    return SetValue(at=at, value=",") if rule_list.key in tree.config.site.set else UnsetValue(at=at)

@@ -50,7 +50,7 @@ _KINDS = {
 }
 KEY_PARTS = {kind.name: part for part, kind in _KINDS.items()}
 
-V1_PATH_HELP = "The full path of the parent."
+
 V2_PATH_HELP = (
     "The full path of the parent, which may be dynamic itself. A template reaches direct children only. "
     "For v2, each * at the end stands for one name: root.users.* means every parent directly below root.users. "
@@ -103,7 +103,7 @@ class YarnCatalogue:
         self._tree, self._facts = tree, TreeFacts(tree)
         self.modes = [mode for mode, name in ENABLE_PROPERTIES.items() if name in tree.rows]
         self.kinds = [kind for kind in _KINDS.values() if any(kind.mode == mode.name for mode in self.modes)]
-        self.path_help = V2_PATH_HELP if V2 in self.modes else V1_PATH_HELP
+        self.path_help = V2_PATH_HELP if V2 in self.modes else "The full path of the parent."
         self.mode_by_path = {path: _creation_mode(queue) for path, queue in self._facts.queues.items()}
         found: dict[tuple[str, str], list[TemplateKey]] = {}
         for key in tree.config.own | tree.config.raw:

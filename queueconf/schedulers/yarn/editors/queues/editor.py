@@ -107,8 +107,33 @@ class YarnHierarchy:
         return isinstance(queue, YarnQueue) and queue.is_v2_child
 
     def make_static(self, spec: Spec, queue: Queue) -> HierarchyPlan:
+        """Lists the queue and its dynamic ancestors in the spec, each with the values that its templates gave it."""
         assert isinstance(queue, YarnQueue)
-        return _plan_making_static(spec, queue)
+        if not queue.dynamic:
+            raise InputError(f"{queue.path} is static already.")
+        if not queue.is_v2_child:
+            raise InputError(f"Only YARN makes the children of a {queue.parent.kind if queue.parent else ''}.")
+        dynamic = [member for member in queue.lineage() if member.dynamic][::-1]
+        edits: list[Edit] = []
+        for member in dynamic:
+            addition = prepare_edit(apply_edits(spec, edits), AddQueue(queue=member.path))
+            edits += [addition, *_edits_to_keep_values(member)]
+        static = YarnTree(apply_edits(spec, edits))
+        followed = [
+            f"Its dynamic parent {member.path} is static now too, and still creates queues." for member in dynamic[:-1]
+        ]
+        flagged = [
+            f"{keys.MAX_QUEUE_DEPTH} now counts from {member.path}, so it reaches deeper."
+            for member in dynamic
+            if not member.is_leaf
+        ]
+        flagged += [
+            f"{member.path} gets another {format_list(names)} than it had."
+            for member in dynamic
+            if (names := _changed_properties(member, static))
+        ]
+        plan = ReferenceUpdater(YarnTree(spec), static.spec).plan(edits)
+        return HierarchyPlan(plan.edits, [*followed, *plan.followed], [*flagged, *plan.flagged])
 
 
 def _apply_prepared(spec: Spec, planned: Sequence[Edit]) -> Spec:
@@ -165,35 +190,6 @@ def _static_queues_from(spec: Spec, path: str) -> Iterator[YarnQueue]:
 def _plan_state(state: str, top: YarnQueue, below: Sequence[YarnQueue]) -> HierarchyPlan:
     followed = [f"{state} is also set on {format_count(len(below), 'queue')} below it."] if below else []
     return HierarchyPlan([SetValue(at=queue.address("state"), value=state) for queue in (top, *below)], followed)
-
-
-def _plan_making_static(spec: Spec, queue: YarnQueue) -> HierarchyPlan:
-    """Lists the queue and its dynamic ancestors in the spec, each with the values that its templates gave it."""
-    if not queue.dynamic:
-        raise InputError(f"{queue.path} is static already.")
-    if not queue.is_v2_child:
-        raise InputError(f"Only YARN makes the children of a {queue.parent.kind if queue.parent else ''}.")
-    dynamic = [member for member in queue.lineage() if member.dynamic][::-1]
-    edits: list[Edit] = []
-    for member in dynamic:
-        addition = prepare_edit(apply_edits(spec, edits), AddQueue(queue=member.path))
-        edits += [addition, *_edits_to_keep_values(member)]
-    static = YarnTree(apply_edits(spec, edits))
-    followed = [
-        f"Its dynamic parent {member.path} is static now too, and still creates queues." for member in dynamic[:-1]
-    ]
-    flagged = [
-        f"{keys.MAX_QUEUE_DEPTH} now counts from {member.path}, so it reaches deeper."
-        for member in dynamic
-        if not member.is_leaf
-    ]
-    flagged += [
-        f"{member.path} gets another {format_list(names)} than it had."
-        for member in dynamic
-        if (names := _changed_properties(member, static))
-    ]
-    plan = ReferenceUpdater(YarnTree(spec), static.spec).plan(edits)
-    return HierarchyPlan(plan.edits, [*followed, *plan.followed], [*flagged, *plan.flagged])
 
 
 def _edits_to_keep_values(queue: YarnQueue) -> Iterator[Edit]:

@@ -1,3 +1,5 @@
+"""Editing placement rules: what is written, what is kept as it was, and what is refused."""
+
 import json
 
 import pytest
