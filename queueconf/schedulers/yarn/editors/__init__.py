@@ -1,8 +1,11 @@
-"""Works out the edits for what an admin means to do."""
+"""Turns what an admin means to do into edits of a YARN spec, and compares two trees.
+
+Each editor implements one protocol of core/protocols/editors, and has a module or a package here.
+"""
 
 from queueconf.core.protocols.editors import Editors
 from queueconf.schedulers.yarn.editors.capacities.editor import YarnShares
-from queueconf.schedulers.yarn.editors.node_labels.editor import YarnLabels
+from queueconf.schedulers.yarn.editors.node_labels import YarnLabels
 from queueconf.schedulers.yarn.editors.nodes import YarnNodes
 from queueconf.schedulers.yarn.editors.placement.editor import YarnRules
 from queueconf.schedulers.yarn.editors.properties import YarnProperties

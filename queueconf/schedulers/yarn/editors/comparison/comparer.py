@@ -1,4 +1,4 @@
-"""What only YARN knows about the differences between two trees."""
+"""Answers the questions that the change summary asks about two YARN trees, with the other modules of this package."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,7 +18,6 @@ from queueconf.schedulers.yarn.editors.comparison.rerouted_jobs import (
 )
 from queueconf.schedulers.yarn.editors.comparison.uncertainty import Uncertainty
 from queueconf.schedulers.yarn.editors.placement.sentences import describe_rule
-from queueconf.schedulers.yarn.resolve.acls import ACL_ENABLE
 from queueconf.schedulers.yarn.resolve.key_parser import parse_key
 from queueconf.schedulers.yarn.resolve.legacy_shares import weight_sum
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
@@ -28,7 +27,7 @@ from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.rollout.removals import departs
 
-# They repeat the amounts, unless there are no nodes to give amounts.
+# These fractions only repeat the amounts, so they are shown only when no nodes are known.
 _FRACTIONS = ("absolute-capacity", "absolute-maximum-capacity")
 _MINOR = {
     "maximum-applications-per-user",
@@ -51,48 +50,54 @@ _MODELLED = {*PROPERTIES, *SCHEDULER_WIDE.values()}
 
 
 class YarnComparer:
+    """YARN's tree comparer. The protocol documents each method."""
+
     non_queue_kinds = ()
 
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
-        self._suspects = ChangeFilter(old, new)
-        self._certainty = Uncertainty(old, new)
-        self._in_effect = effective_values.EffectiveValues(heeds_switch=old.get(ACL_ENABLE) != new.get(ACL_ENABLE))
+        self._filter = ChangeFilter(old, new)
+        self._uncertainty = Uncertainty(old, new)
+        self._effective_values = effective_values.EffectiveValues(
+            heeds_switch=old.get(keys.ACL_ENABLE) != new.get(keys.ACL_ENABLE)
+        )
         labels = new.partitions.keys() | old.partitions.keys()
         self._has_no_nodes = bool(old.size_assumed or new.size_assumed)
         amounts = ["guaranteed-resources", "maximum-resources", *(_FRACTIONS if self._has_no_nodes else ())]
         self.headline_values = [
-            *(keys.with_label(x, name) for x in sorted(labels) for name in amounts),
+            *(keys.with_label(label, name) for label in sorted(labels) for name in amounts),
             effective_values.SUBMITTERS,
         ]
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
-        names = self._suspects.names(_own(old), _own(new))
-        # Where no ancestor's limit is lower, the queue's own tells all.
+        names = self._filter.names(_as_yarn(old), _as_yarn(new))
+        # If no ancestor's limit is lower, the effective limit only repeats the queue's own.
         if effective_values.EFFECTIVE_PARALLEL_APPS in names and all(
-            same_value(self.value(each, effective_values.EFFECTIVE_PARALLEL_APPS), each.value("max-parallel-apps"))
-            for each in (old, new)
+            same_value(self.value(queue, effective_values.EFFECTIVE_PARALLEL_APPS), queue.value("max-parallel-apps"))
+            for queue in (old, new)
         ):
             names.remove(effective_values.EFFECTIVE_PARALLEL_APPS)
-        if self._certainty.comes_or_goes(_own(old), _own(new)):
+        if self._uncertainty.is_share_known_on_one_side(_as_yarn(old), _as_yarn(new)):
             names.append("guaranteed-resources")
         return names
 
     def may_differ_below(self, old: Queue, new: Queue) -> bool:
-        return self._suspects.below(_own(old), _own(new))
+        return self._filter.below(_as_yarn(old), _as_yarn(new))
 
     def value(self, queue: Queue, name: str) -> Resolved | None:
         if name in effective_values.NAMES:
-            return self._in_effect.value(_own(queue), name)
-        return effective_values.field_value(_own(queue), name)
+            return self._effective_values.value(_as_yarn(queue), name)
+        return effective_values.field_value(_as_yarn(queue), name)
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> ComparedValue:
         values = ComparedValue(self.value(old, name) if old else None, self.value(new, name) if new else None)
-        sides = self._certainty.sides(_own(old) if old else None, _own(new) if new else None, name, values)
+        sides = self._uncertainty.sides(_as_yarn(old) if old else None, _as_yarn(new) if new else None, name, values)
         return sides._replace(harm=_harm(name, sides.after))
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
-        return gain_or_loss.change_direction(_own(old), _own(new), name, self.value(old, name), self.value(new, name))
+        return gain_or_loss.change_direction(
+            _as_yarn(old), _as_yarn(new), name, self.value(old, name), self.value(new, name)
+        )
 
     def is_access(self, name: str) -> bool:
         return name in (effective_values.SUBMITTERS, effective_values.ADMINISTRATORS)
@@ -103,13 +108,13 @@ class YarnComparer:
 
     def competing_property(self, old: Queue, new: Queue, name: str) -> str:
         if name == effective_values.PRIORITY_RANK:
-            policies = [each.parent and each.parent.value("ordering-policy").value for each in (old, new)]
-            return "priority" * (policies == ["priority-utilization"] * 2)
+            policies = [queue.parent and queue.parent.value("ordering-policy").value for queue in (old, new)]
+            return "priority" if all(policy == "priority-utilization" for policy in policies) else ""
         label, bare = split_label(name)
         is_contested = bare in ("absolute-capacity", "guaranteed-resources") and (
-            _competition(_own(old), label, bare) != _competition(_own(new), label, bare)
+            _siblings_influence(_as_yarn(old), label, bare) != _siblings_influence(_as_yarn(new), label, bare)
         )
-        return keys.with_label(label, "capacity") * is_contested
+        return keys.with_label(label, "capacity") if is_contested else ""
 
     def explain_key(self, address: Address) -> str:
         key, tree = keys.key_of(address), self._new
@@ -125,20 +130,20 @@ class YarnComparer:
 
     def placements(self, tree: Tree) -> Sequence[PlacementSummary]:
         assert isinstance(tree, YarnTree)
-        return [_placement(tree, rule) for rule in tree.rules.rules]
+        return [_summarize_rule(tree, rule) for rule in tree.rules.rules]
 
     def reroutes(self) -> Iterable[Reroute]:
         return RerouteFinder(self._old, self._new)
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
-        gone = [each for each in _own(old).lineage() if each.parent and departs(each, self._new)]
+        gone = [above for above in _as_yarn(old).lineage() if above.parent and departs(above, self._new)]
         if gone != [old]:
             return ""
-        below = "" if _own(old).is_leaf else " and every queue below it"
+        below = "" if _as_yarn(old).is_leaf else " and every queue below it"
         return f"The rollout stops {old.path}{below}, and waits for the drain. New jobs are rejected meanwhile."
 
 
-def _own(queue: Queue) -> YarnQueue:
+def _as_yarn(queue: Queue) -> YarnQueue:
     assert isinstance(queue, YarnQueue)
     return queue
 
@@ -149,8 +154,8 @@ def _harm(name: str, after: Resolved | None) -> Harm | None:
     return _HARMS.get(split_label(name)[1])
 
 
-def _competition(queue: YarnQueue, label: str, name: str) -> object:
-    """What the siblings leave to the queue, as far as its own capacity does not tell."""
+def _siblings_influence(queue: YarnQueue, label: str, name: str) -> object:
+    """Returns a value that changes when the siblings move the queue's share, or None if they have no say in it."""
     own, parent = queue.effective_share(label), queue.parent
     if parent is None or own.from_amounts != (name == "guaranteed-resources"):
         return None
@@ -161,12 +166,8 @@ def _competition(queue: YarnQueue, label: str, name: str) -> object:
     return (own.remark or None) if weight is None else round(parent.cached(weight_sum, label) - weight, 3)
 
 
-def _spelt(text: str, kind: str) -> str:
-    return f"<{text}>" if kind == "slot" else text
-
-
-def _placement(tree: YarnTree, rule: Rule) -> PlacementSummary:
-    text = "".join(_spelt(*words) for words in describe_rule(rule, tree.release))
+def _summarize_rule(tree: YarnTree, rule: Rule) -> PlacementSummary:
+    text = "".join(map(str, describe_rule(rule, tree.release)))
     return PlacementSummary(
         text, nearest_existing_path(tree, rule.target.partition("%")[0].rstrip(".")), example_jobs(rule)
     )

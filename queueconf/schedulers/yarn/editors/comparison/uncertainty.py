@@ -57,7 +57,7 @@ class Uncertainty:
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = MissingInputs(old), MissingInputs(new)
 
-    def comes_or_goes(self, old: YarnQueue, new: YarnQueue) -> bool:
+    def is_share_known_on_one_side(self, old: YarnQueue, new: YarnQueue) -> bool:
         """Whether the share is known in just one of the trees. Its figures may then be equal only by chance."""
         return bool(old.parent) and bool(self._old.affecting_share(old)) != bool(self._new.affecting_share(new))
 
@@ -65,7 +65,9 @@ class Uncertainty:
         label, bare = split_label(name)
         before, after = known = _without_assumed_size(old, new, name, values)
         size_decides = bare == _GUARANTEE and _needs_cluster_size(old, new, label)
-        known_on_one_side = bare == _GUARANTEE and old is not None and new is not None and self.comes_or_goes(old, new)
+        known_on_one_side = (
+            bare == _GUARANTEE and old is not None and new is not None and self.is_share_known_on_one_side(old, new)
+        )
         if size_decides or known_on_one_side:
             before, after = (
                 _guarantee_or_fraction(old, name, values.before),
