@@ -51,7 +51,9 @@ def truncate(number: float, limit: int = LONG_MAX) -> int:
 
 def round_half_up(number: float) -> int:
     """Rounds as Math.round does. Adding 0.5 first would also round up the double just below a half."""
-    return truncate(math.floor(number) + (number % 1 >= 0.5) if math.isfinite(number) else number)
+    if not math.isfinite(number):
+        return truncate(number)
+    return truncate(math.ceil(number) if number % 1 >= 0.5 else math.floor(number))
 
 
 def parse_float(text: str) -> float | None:
@@ -82,7 +84,8 @@ def trim(text: str) -> str:
 
 def split(text: str, separator: str) -> list[str]:
     """Splits as String.split does, which drops empty parts at the end only."""
-    return kept.split(separator) if (kept := text.rstrip(separator)) else ([] if text else [""])
+    stripped = text.rstrip(separator)
+    return [] if text and not stripped else stripped.split(separator)
 
 
 def tokens(text: str, separator: str) -> list[str]:

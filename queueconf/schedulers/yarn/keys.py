@@ -1,4 +1,4 @@
-"""Converts between Hadoop's flat keys, such as yarn.scheduler.capacity.root.a.capacity, and their place in a spec."""
+"""Names Hadoop's flat keys, such as yarn.scheduler.capacity.root.a.capacity, and finds their place in a spec."""
 
 from collections.abc import Container
 
@@ -9,9 +9,11 @@ from queueconf.schedulers.yarn import java
 PREFIX = "yarn.scheduler.capacity."
 HADOOP_1_PREFIX = "mapred.capacity-scheduler."
 ROOT = "root"
+ROOT_QUEUES = PREFIX + "root.queues"
 
-# Names of a queue's properties, and the starts of some.
+# Names, and prefixes of names, of a queue's properties.
 LABELS = "accessible-node-labels"
+# Dynamic queues have two mechanisms. v1 (legacy auto-creation) makes only leaves; v2 (flexible) makes parents too.
 V1 = "auto-create-child-queue."
 V1_TEMPLATE = "leaf-queue-template"
 V2 = "auto-queue-creation-v2."
@@ -19,6 +21,7 @@ MAX_QUEUE_DEPTH = V2 + "maximum-queue-depth"
 USER_WEIGHT = "user-settings.<user>.weight"
 ACL_NAMES = SUBMIT_ACL, ADMINISTER_ACL = "acl_submit_applications", "acl_administer_queue"
 ALLOCATION_PARTS = {"maximum-allocation-mb": MEMORY, "maximum-allocation-vcores": VCORES}
+ALLOCATION_PART_FOR = {resource: name for name, resource in ALLOCATION_PARTS.items()}
 
 # Full keys that hold placement rules, or choose which kinds are in use.
 MAPPINGS = PREFIX + "queue-mappings"
@@ -104,8 +107,9 @@ def child_names(text: str) -> list[str]:
 
 
 def same_text(key: str, first: str | None, second: str | None) -> bool:
-    """Whether two values of a key are equal. Spaces in a `queues` list do not count, since a spec does
-    not keep them.
+    """Whether two values of a key are equal.
+
+    Spaces in a `queues` list do not count, since a spec does not keep them.
     """
     if first is None or second is None or not key.endswith(".queues"):
         return first == second

@@ -12,9 +12,9 @@ class Release:
     """One Hadoop version's behaviour, as flags. The defaults are those of 3.4, and "before" means 3.3."""
 
     version: str
-    # Capacities may be weights or vectors, and an unknown unit voids an amount instead of being refused.
+    # Capacities may be weights or vectors, and an amount with an unknown unit is ignored instead of refused.
     has_weights: bool = True
-    # One rule engine for all formats. Before it, each kind of mapping had a class with habits of its own.
+    # One rule engine runs all formats. Before, each kind of mapping had its own class, with its own behaviour.
     has_rule_engine: bool = True
     # A queue may be guaranteed more than its maximum, and siblings may add up to 0.
     has_lenient_sums: bool = True
@@ -22,7 +22,7 @@ class Release:
     indexes_labels: bool = True
     # A queue works out its own share and limits. Before, its parent did, and only for the parent's labels.
     queues_compute_own_share: bool = True
-    # A v1 leaf sees the whole configuration, and is not held to its application limits. Before, only its template.
+    # A v1 leaf sees the whole configuration, and is not held to its application limits. Before, it saw its template.
     has_full_v1_leaves: bool = True
     # A user limit factor of -1 is no limit, and in a leaf with no guarantee no factor limits resources.
     has_unlimited_factor: bool = True

@@ -118,7 +118,7 @@ def test_one_queue_does_not_build_its_cousins():
     tree = YARN.resolve(Case(conf).spec())
     leaf = tree.find("root.a.x")
     assert all(leaf.value(each.name) for each in leaf.fields())
-    assert tree.find("root.b")._listed is None
+    assert tree.find("root.b")._child_queues is None
 
 
 def test_threads_that_share_a_tree_get_the_same_queues(monkeypatch):

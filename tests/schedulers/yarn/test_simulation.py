@@ -7,7 +7,7 @@ from queueconf.core.spec.events import MAX_WAIT, Submission
 from queueconf.core.spec.model import LiveQueue, Section
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.simulate.time_caveats import V1_POLICY
+from queueconf.schedulers.yarn.simulate.caveats import V1_POLICY
 from tests.oracle.yarn.case import PREFIX, Case
 from tests.oracle.yarn.generate.words import EXPIRING, V1, V2
 

@@ -11,28 +11,27 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 MAXIMUM_ALLOCATION = "maximum-allocation"
-_PART_FOR = {resource: name for name, resource in keys.ALLOCATION_PARTS.items()}
 
 
-def _site_condition(resource: str, amount: int) -> str:
+def site_condition(resource: str, amount: int) -> str:
     return f"{keys.SITE_FILE} allows containers of {format_amount(resource, amount)}"
 
 
 def check_cluster_range(tree: YarnTree) -> Iterator[Finding]:
     for resource, unit in ((MEMORY, "mb"), (VCORES, "vcores")):
         name = f"yarn.scheduler.minimum-allocation-{unit}"
-        least = tree.settings.as_scheduler_sees(name)
-        most = tree.settings.value(f"yarn.scheduler.maximum-allocation-{unit}")
-        if 0 < least.value <= most.value:
+        minimum = tree.settings.as_scheduler_sees(name)
+        maximum = tree.settings.value(f"yarn.scheduler.maximum-allocation-{unit}")
+        if 0 < minimum.value <= maximum.value:
             continue
         condition = ""
-        if least.value > 0 and NO_SITE in most.assumed:
-            condition = _site_condition(resource, least.value)
-        elif most.value > 0 and NO_SITE in least.assumed:
-            condition = _site_condition(resource, most.value)
+        if minimum.value > 0 and NO_SITE in maximum.assumed:
+            condition = site_condition(resource, minimum.value)
+        elif maximum.value > 0 and NO_SITE in minimum.assumed:
+            condition = site_condition(resource, maximum.value)
         key = name if name in tree.config.raw else name.replace("minimum", "maximum")
         message = (
-            f"The minimum allocation, {least.value} {unit}, must be above 0 and at most the maximum, {most.value}."
+            f"The minimum allocation, {minimum.value} {unit}, must be above 0 and at most the maximum, {maximum.value}."
         )
         if condition:
             message += f" One of the two is Hadoop's default, assumed since no whole {keys.SITE_FILE} was given."
@@ -49,15 +48,15 @@ def amounts_above_cluster(queue: YarnQueue, *, assumed: bool) -> Iterator[tuple[
     else:
         asked = [(name, part, queue.get(name)) for name, part in keys.ALLOCATION_PARTS.items() if queue.has_own(name)]
     for name, resource, amount in asked:
-        most = queue.tree.cluster_maximum(resource)
-        if amount > most.value and (NO_SITE in most.assumed) == assumed:
+        maximum = queue.tree.cluster_maximum(resource)
+        if amount > maximum.value and (NO_SITE in maximum.assumed) == assumed:
             yield name, resource, amount
 
 
 def check_within_cluster(queue: YarnQueue) -> Iterator[Finding]:
     for name, resource, amount in amounts_above_cluster(queue, assumed=False):
-        most = format_amount(resource, queue.tree.cluster_maximum(resource).value)
-        message = f"{queue.path} allows containers of {format_amount(resource, amount)}, above the cluster's {most}."
+        maximum = format_amount(resource, queue.tree.cluster_maximum(resource).value)
+        message = f"{queue.path} allows containers of {format_amount(resource, amount)}, above the cluster's {maximum}."
         yield queue_finding(queue, "allocation-above-cluster", name, message)
 
 
@@ -77,7 +76,7 @@ def check_against_unknown_maximum(tree: YarnTree) -> Iterator[Finding]:
             f"{keys.SITE_FILE} raises the cluster's maximum, which is {default} by default. Bring that file to be sure."
         )
         yield queue_finding(
-            queue, "allocation-above-cluster", name, message, condition=_site_condition(resource, amount)
+            queue, "allocation-above-cluster", name, message, condition=site_condition(resource, amount)
         )
 
 
@@ -93,7 +92,7 @@ class ShrinkDetector:
 
         A cluster maximum that was not supplied counts as at least every queue's own.
         """
-        has_same_ancestors = [each.name for each in old.lineage()] == [each.name for each in new.lineage()]
+        has_same_ancestors = [queue.name for queue in old.lineage()] == [queue.name for queue in new.lineage()]
         if self._has_same_keys and has_same_ancestors and not old.dynamic:
             return None
         before, after = old.get(MAXIMUM_ALLOCATION), new.get(MAXIMUM_ALLOCATION)
@@ -104,12 +103,16 @@ class ShrinkDetector:
 
 def _is_unknown(queue: YarnQueue, resource: str) -> bool:
     """Whether the queue inherits the cluster's maximum, and that was not supplied."""
-    return resource in _PART_FOR and NO_SITE in queue.value(_PART_FOR[resource]).assumed
+    return resource in keys.ALLOCATION_PART_FOR and NO_SITE in queue.value(keys.ALLOCATION_PART_FOR[resource]).assumed
 
 
 def shrink_finding(leaf: YarnQueue, old: YarnQueue, resource: str) -> Finding:
-    before, after = (format_amount(resource, each.get(MAXIMUM_ALLOCATION)[resource]) for each in (old, leaf))
-    name = MAXIMUM_ALLOCATION if leaf.has_own(MAXIMUM_ALLOCATION) else _PART_FOR.get(resource, MAXIMUM_ALLOCATION)
+    before, after = (format_amount(resource, queue.get(MAXIMUM_ALLOCATION)[resource]) for queue in (old, leaf))
+    name = (
+        MAXIMUM_ALLOCATION
+        if leaf.has_own(MAXIMUM_ALLOCATION)
+        else keys.ALLOCATION_PART_FOR.get(resource, MAXIMUM_ALLOCATION)
+    )
     if _is_unknown(old, resource):
         message = (
             f"The largest container of {leaf.path} would shrink from the cluster's maximum to {after}, "

@@ -8,9 +8,8 @@ from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import uncertainty
 from queueconf.schedulers.yarn.check.codes import make_finding
-from queueconf.schedulers.yarn.resolve import calculator
+from queueconf.schedulers.yarn.resolve import calculator, resource_types
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
-from queueconf.schedulers.yarn.resolve.resource_types import BUILT_IN, custom_resources_in
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
@@ -19,10 +18,10 @@ _CALCULATOR = "resource-calculator"
 
 
 def check_missing_input(tree: YarnTree) -> Iterator[Finding]:
-    for each in tree.config.imported.missing:
-        meanwhile = "its fallback is used" if each.fallback else "it counts as empty"
-        message = f"{each.href} is included here, but was not imported. Until it is, {meanwhile}."
-        yield replace(make_finding(tree, "not-supplied", message), file=each.file, line=each.line)
+    for include in tree.config.imported.missing:
+        meanwhile = "its fallback is used" if include.fallback else "it counts as empty"
+        message = f"{include.href} is included here, but was not imported. Until it is, {meanwhile}."
+        yield replace(make_finding(tree, "not-supplied", message), file=include.file, line=include.line)
     for key in tree.config.unresolved:
         # Any text is a valid ACL.
         if uncertainty.can_cause_error(key) or (key.startswith(keys.PREFIX) and not key.endswith(keys.ACL_NAMES)):
@@ -51,8 +50,8 @@ def check_default_calculator(tree: YarnTree, before: YarnTree | None = None) -> 
     if tree.config.knows_resource_types or tree.settings.as_scheduler_sees(_CALCULATOR).value != calculator.DEFAULT:
         return
     before = before or tree.running
-    on_nodes = {name for total in tree.spec.partitions().values() for name in total}.difference(BUILT_IN)
-    if names := sorted(on_nodes.union(custom_resources_in(tree.config, "capacity"))):
+    on_nodes = {name for total in tree.spec.partitions().values() for name in total}.difference(resource_types.BUILT_IN)
+    if names := sorted(on_nodes.union(resource_types.custom_resources_in(tree.config, "capacity"))):
         hint = f"This cluster seems to have {format_list(names)}"
     elif before and before.calculator.dominant:
         hint = "This cluster may have further resources, since it ran with the dominant calculator"
@@ -101,7 +100,7 @@ def check_core_site_keys(tree: YarnTree) -> Iterator[Finding]:
 
 def check_live_queues(tree: YarnTree, code: str = "stale-reply") -> Iterator[Finding]:
     """Warns if the scheduler snapshot has dynamic queues that this configuration would not create."""
-    if lost := [each.path for each in tree.spec.live or () if each.dynamic and not tree.find(each.path)]:
+    if lost := [live.path for live in tree.spec.live or () if live.dynamic and not tree.find(live.path)]:
         message = f"The saved reply has {format_list(lost, 1)}, which this configuration would not create."
         yield make_finding(tree, code, f"{message} Shares leave that out.")
 
@@ -126,15 +125,16 @@ def refresh_caveats(running: YarnTree, merged: YarnTree) -> Iterator[Finding]:
 
 
 def check_duplicate_paths(running: YarnTree) -> Iterator[Finding]:
-    """Warns if the snapshot has two queues with one path. A job that asks by a partial path can make
-    YARN create one.
+    """Warns if the snapshot has two queues with one path.
+
+    A job that asks by a partial path can make YARN create one.
     """
     seen = set()
-    for each in running.spec.live or ():
-        if each.dynamic and (each.path in seen or ((queue := running.find(each.path)) and not queue.dynamic)):
+    for live in running.spec.live or ():
+        if live.dynamic and (live.path in seen or ((queue := running.find(live.path)) and not queue.dynamic)):
             message = (
-                f"The saved reply has a dynamic {each.path} beside another queue with that path. "
+                f"The saved reply has a dynamic {live.path} beside another queue with that path. "
                 "Unless the reply is out of date, a refresh may be refused or lose queues; restart instead."
             )
-            yield make_finding(running, "not-modelled", message, each.path)
-        seen.add(each.path)
+            yield make_finding(running, "not-modelled", message, live.path)
+        seen.add(live.path)

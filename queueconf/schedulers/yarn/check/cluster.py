@@ -1,10 +1,9 @@
-"""Checks the settings that belong to no queue: scheduler-wide values, resource types, monitors and node sorting."""
+"""Checks the settings that belong to no queue: scheduler-wide values, resource types and node sorting."""
 
 import re
 from collections.abc import Iterator
 
 from queueconf.core.results.findings import Finding
-from queueconf.core.spec.model import Section
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.check.parsing import check_parses
@@ -15,7 +14,6 @@ from queueconf.schedulers.yarn.resolve.rules import split_mapping
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values import types
-from queueconf.schedulers.yarn.values.units import UNITS
 
 SORTING = "multi-node-sorting.policy"
 _SORTING_CLASS = RM_PACKAGE + "scheduler.placement.ResourceUsageMultiNodeLookupPolicy"
@@ -46,9 +44,10 @@ def check_scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
 def check_defaults_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
     """Checks the scheduler-wide keys that a new dynamic queue reads. A start skips those that no listed queue reads."""
     tree = queue.tree
-    for row in () if queue.sees_template_only else SCHEDULER_WIDE.values():
-        if row.parsed_on and tree.spec.version in row.versions and queue.is_in_scope(row.parsed_on):
-            yield from check_parses(tree, "", keys.key_for(row.name), row.type, tree.parse_context)
+    if not queue.sees_template_only:
+        for row in SCHEDULER_WIDE.values():
+            if row.parsed_on and tree.spec.version in row.versions and queue.is_in_scope(row.parsed_on):
+                yield from check_parses(tree, "", keys.key_for(row.name), row.type, tree.parse_context)
 
 
 def _is_read(tree: YarnTree, row: Property) -> bool:
@@ -60,9 +59,11 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
         return not all(queue.has_own(row.name) for queue in tree.walk())
     if row.name in _APPLICATION_LIMITS and not tree.release.reads_application_limits_always:
         is_overridden = row.name == "maximum-applications" and tree.get("global-queue-max-application") > 0
-        return not is_overridden and any(q.is_leaf and not q.has_own("maximum-applications") for q in tree.walk())
+        return not is_overridden and any(
+            holder.is_leaf and not holder.has_own("maximum-applications") for holder in tree.walk()
+        )
     return row.parsed_on is None or (
-        row.parsed_on is not QueueScope.NONE and any(q.is_in_scope(row.parsed_on) for q in tree.walk())
+        row.parsed_on is not QueueScope.NONE and any(holder.is_in_scope(row.parsed_on) for holder in tree.walk())
     )
 
 
@@ -76,16 +77,16 @@ def check_resource_types(tree: YarnTree) -> Iterator[Finding]:
 
 
 def _resource_type_faults(tree: YarnTree) -> Iterator[tuple[str, str]]:
-    written = [java.trim(each) for each in tree.text(keys.RESOURCE_TYPES).split(",")]
+    written = [java.trim(entry) for entry in tree.text(keys.RESOURCE_TYPES).split(",")]
     for name in tree.get(keys.RESOURCE_TYPES) or ():
         if name in BUILT_IN or not VALID_NAME.fullmatch(name):
             yield f"{types.quoted(name)} cannot be the name of a further resource type.", keys.RESOURCE_TYPES
         if written.count(name) > 1:
             yield f"{name} is listed twice.", keys.RESOURCE_TYPES
         unit, kind = (tree.text(keys.resource_type_key(name, option)) for option in ("units", "type"))
-        if unit not in UNITS:
+        if unit not in types.UNITS:
             yield (
-                f"{types.quoted(unit)} is not a unit. YARN has {', '.join(filter(None, UNITS))}.",
+                f"{types.quoted(unit)} is not a unit. YARN has {', '.join(filter(None, types.UNITS))}.",
                 keys.resource_type_key(name, "units"),
             )
         elif unit and name in types.RESOURCE_ALIASES.values():
@@ -103,8 +104,7 @@ def check_label_keys(tree: YarnTree) -> Iterator[Finding]:
         is_seen = tree.release.indexes_labels or tree.find(path.removesuffix(".").removesuffix("." + keys.V1_TEMPLATE))
         if is_seen and (not path or "." not in rest):
             message = f"A key with {keys.LABELS} needs a queue before it, and a label and a property after it."
-            address = keys.address_of(key, tree.spec)
-            yield make_finding(tree, "bad-label-key", message, address.queue * (address.section is Section.QUEUE), key)
+            yield make_finding(tree, "bad-label-key", message, keys.address_of(key, tree.spec).queue, key)
 
 
 def check_workflow_priorities(tree: YarnTree) -> Iterator[Finding]:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from queueconf.core import compose
 from queueconf.core.results.findings import Finding, Fix, Severity
 from queueconf.core.simulation import scenarios
-from queueconf.schedulers.yarn.check.uncertainty import why_unsure
-from queueconf.schedulers.yarn.check.warning_codes import MEANINGS
+from queueconf.schedulers.yarn.check import uncertainty, warning_codes
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
@@ -56,14 +55,15 @@ _WARNINGS = {
     "unlisted-resource": "The nodes or a capacity have a resource that `yarn.resource-types` does not list.",
     "stale-reply": "The saved reply has a dynamic queue that this configuration would not create.",
 }
-# Unless they come with a condition.
+# These findings mean that queueconf cannot tell the verdict, unless they come with a condition.
 _WITHOUT_VERDICT = ("not-modelled", "not-supplied", "unknown-variable", "conflicting-files")
-# These are queueconf's own. YARN never sees what they are about.
+# Errors in what only queueconf reads: presets, expressions and scenarios.
 SPEC_ERRORS = compose.ERRORS | {scenarios.BROKEN_CODE: scenarios.BROKEN_MEANING}
 CODES = {
     **{name: CodeInfo(Severity.ERROR, meaning) for name, meaning in (_ERRORS | SPEC_ERRORS).items()},
     **{
-        name: CodeInfo(Severity.WARNING, meaning) for name, meaning in (MEANINGS | _WARNINGS | compose.WARNINGS).items()
+        name: CodeInfo(Severity.WARNING, meaning)
+        for name, meaning in (warning_codes.MEANINGS | _WARNINGS | compose.WARNINGS).items()
     },
 }
 
@@ -90,7 +90,7 @@ def make_finding(
         found = replace(found, address=origin.address, file=origin.file, line=origin.line, preset=origin.recipe.preset)
     if condition:
         return replace(found, severity=Severity.WARNING, condition=condition)
-    if found.severity is Severity.ERROR and (why := unsure or why_unsure(tree, queue, code, key)):
+    if found.severity is Severity.ERROR and (why := unsure or uncertainty.why_unsure(tree, queue, code, key)):
         message = f"{message} That is not sure, since {why}."
         return replace(found, severity=Severity.WARNING, message=message, prevents_verdict=True)
     return replace(found, prevents_verdict=True) if code in _WITHOUT_VERDICT else found

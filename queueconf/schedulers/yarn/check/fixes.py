@@ -80,9 +80,7 @@ def _is_odd(tree: YarnTree, path: str) -> bool:
 
 
 def rename_keys(tree: YarnTree, label: str, renamed: Mapping[str, str]) -> Fix | None:
-    """Builds a fix that renames keys, unless a new key already has another value: only its author knows
-    which is right.
-    """
+    """Builds a fix that renames keys, unless a new key has another value already: we cannot tell which is right."""
     raw = tree.config.raw
     if any(raw.get(new, raw[old]) != raw[old] for old, new in renamed.items()):
         return None

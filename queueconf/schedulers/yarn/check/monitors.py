@@ -26,8 +26,9 @@ def why_not_running(tree: YarnTree, policy: str) -> tuple[str, Address] | None:
     if not switch.value:
         return tree.config.why_assumed_off(keys.MONITOR_ENABLE), keys.site_address(keys.MONITOR_ENABLE)
     if policy not in policies.value:
-        return f"{keys.MONITOR_POLICIES} is not known, and is assumed not to list {policy}", keys.site_address(
-            keys.MONITOR_POLICIES
+        return (
+            f"{keys.MONITOR_POLICIES} is not known, and is assumed not to list {policy}",
+            keys.site_address(keys.MONITOR_POLICIES),
         )
     return None
 

@@ -20,8 +20,8 @@ def check_parses(
     tree: YarnTree,
     queue: str,
     key: str,
-    kind: types.ValueType,
-    parse_context: types.ParseContext,
+    value_type: types.ValueType,
+    context: types.ParseContext,
     *,
     site: bool = False,
     variables: VariableScope = VariableScope.ALL,
@@ -32,7 +32,7 @@ def check_parses(
     if raw is None:
         return
     try:
-        value = kind.parse(config.expand(raw, variables), parse_context)
+        value = value_type.parse(config.expand(raw, variables), context)
     except types.IgnoredValue:
         return
     except types.BadValue as error:
@@ -41,7 +41,7 @@ def check_parses(
         else:
             yield make_finding(tree, error.code, f"{error}{_advice(tree, raw, error)}", queue, key, site=site)
         return
-    if kind.names_class and isinstance(value, str) and types.is_custom_class(value):
+    if value_type.names_class and isinstance(value, str) and types.is_custom_class(value):
         message = f"{value} is not part of Hadoop. queueconf cannot tell whether it loads, or what it does."
         yield make_finding(tree, "not-modelled", message, queue, key, site=site)
 
@@ -58,17 +58,16 @@ def check_own_values(queue: YarnQueue) -> Iterator[Finding]:
     """Checks each key of the queue, or of its templates, that YARN parses while it builds the queue."""
     users = queue.own_weighted_users
     raw, prefix, is_plain = queue.tree.config.raw, queue.key(""), not (queue.dynamic or users or queue.labels[1:])
-    # Most queues have a few of the keys, and only in their own name.
-    for row in [each for each in _SETTABLE if prefix + each.name in raw] if is_plain else _SETTABLE:
-        for variant in users if row.name == keys.USER_WEIGHT else queue.labels if row.per_label else ("",):
-            place = queue.own_key_in_force(variant_name(row, variant))
-            if place is None or place.text or not queue.is_in_scope(row.parsed_on or row.on):
-                continue
-            if queue.tree.spec.version not in row.versions:
+    # Most queues have no templates, labels or user weights, so only the few keys that they set need a look.
+    for row in _SETTABLE:
+        if (is_plain and prefix + row.name not in raw) or queue.tree.spec.version not in row.versions:
+            continue
+        labels = queue.labels if row.per_label else ("",)
+        for variant in users if row.name == keys.USER_WEIGHT else labels:
+            own = queue.own_key_in_force(variant_name(row, variant))
+            if own is None or own.text or not queue.is_in_scope(row.parsed_on or row.on):
                 continue
             if row.name in keys.ALLOCATION_PARTS and queue.has_own("maximum-allocation"):
                 continue
-            parse_context = queue.parse_context(variant if row.per_label else "")
-            yield from check_parses(
-                queue.tree, queue.path, place.key, row.type, parse_context, variables=place.variables
-            )
+            context = queue.parse_context(variant if row.per_label else "")
+            yield from check_parses(queue.tree, queue.path, own.key, row.type, context, variables=own.variables)

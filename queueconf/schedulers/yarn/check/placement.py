@@ -8,7 +8,6 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check.codes import make_finding
 from queueconf.schedulers.yarn.check.parsing import check_parses
 from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.rules import BUILT_IN, VARIABLES, PlacementAction, Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -97,7 +96,7 @@ def _validate_3_3_mapping(tree: YarnTree, rule: Rule) -> None:
             )
     elif rule.subject == "application" or parent_name not in ("%primary_group", "%secondary_group"):
         parent = tree.named(parent_name)
-        if parent is None or parent.kind is not QueueKind.MANAGED:
+        if parent is None or not parent.is_v1_parent:
             raise targets.UnusableTarget(
                 f"{parent_name} does not create queues" if parent else targets.why_not_found(tree, parent_name)
             )

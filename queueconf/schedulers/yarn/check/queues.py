@@ -1,4 +1,4 @@
-"""Checks one queue at a time. These errors stop a start, and also stop the creation of a dynamic queue."""
+"""Checks one queue at a time. These errors stop a start, and most also stop the creation of a dynamic queue."""
 
 import re
 from collections.abc import Iterator
@@ -7,19 +7,30 @@ from contextlib import suppress
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.provenance import format_percent, format_value
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.check import allocations, cluster, parsing
+from queueconf.schedulers.yarn.check import allocations, cluster, parsing, uncertainty
 from queueconf.schedulers.yarn.check.codes import make_finding, queue_finding
-from queueconf.schedulers.yarn.check.uncertainty import why_size_decides
-from queueconf.schedulers.yarn.java import f32
-from queueconf.schedulers.yarn.resolve import v1_parents
-from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES, is_absolute_on
-from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse
-from queueconf.schedulers.yarn.resolve.lookup import own_chain
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.resolve import (
+    configured_shares,
+    legacy_shares,
+    lookup,
+    special_lookups,
+    v1_parents,
+    vector_shares,
+)
+from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE, QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.vector_shares import vectors_of
 from queueconf.schedulers.yarn.values.capacity import Mode, Vector
 from queueconf.schedulers.yarn.values.types import quoted
+
+# For each key that chooses a reservation class: Hadoop's own classes, and the numeric keys that each reads.
+_RESERVATION_CLASSES: dict[str, dict[str, tuple[str, ...]]] = {
+    "reservation-policy": {
+        "CapacityOverTimePolicy": ("average-capacity", "instantaneous-max-capacity", "reservation-window"),
+        "NoOverCommitPolicy": (),
+    },
+    "reservation-planner": {"planning.SimpleCapacityReplanner": ("reservation-enforcement-window",)},
+    "reservation-agent": {"planning.AlignedPlannerWithGreedy": (), "planning.GreedyReservationAgent": ()},
+}
 
 
 def check_labels_within_parent(queue: YarnQueue) -> Iterator[Finding]:
@@ -70,32 +81,34 @@ def check_state(queue: YarnQueue) -> Iterator[Finding]:
 def check_absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
     tree = queue.tree
     exceeds, nodes = tree.calculator.exceeds, tree.whole_cluster if queue.dynamic else tree.nodes_while_parsing
-    for label in () if queue.sees_template_only else queue.labels:
-        configured_share = queue.configured_share(label)
-        above = queue.parent.configured_share(label).maximum_amounts if queue.parent else NO_RESOURCES
-        unsure = why_size_decides(tree, configured_share.maximum_amounts, above)
-        if above and (unsure or exceeds(configured_share.maximum_amounts, above, nodes)):
-            message = (
-                f"{queue.path} may grow to {configured_share.maximum_amounts}, which is above its parent's {above}."
-            )
+    if queue.sees_template_only:
+        return
+    for label in queue.labels:
+        own = queue.configured_share(label)
+        parent_maximum = (
+            queue.parent.configured_share(label).maximum_amounts if queue.parent else configured_shares.NO_RESOURCES
+        )
+        unsure = uncertainty.why_size_decides(tree, own.maximum_amounts, parent_maximum)
+        if parent_maximum and (unsure or exceeds(own.maximum_amounts, parent_maximum, nodes)):
+            message = f"{queue.path} may grow to {own.maximum_amounts}, which is above its parent's {parent_maximum}."
             yield queue_finding(
                 queue, "maximum-above-parent", keys.with_label(label, "maximum-capacity"), message, unsure=unsure
             )
-        unsure = why_size_decides(tree, configured_share.amounts, configured_share.maximum_amounts)
-        if configured_share.maximum_amounts and (
-            unsure or exceeds(configured_share.amounts, configured_share.maximum_amounts, nodes)
-        ):
-            message = f"{queue.path} is guaranteed {configured_share.amounts}, which is above its maximum, {configured_share.maximum_amounts}."
+        unsure = uncertainty.why_size_decides(tree, own.amounts, own.maximum_amounts)
+        if own.maximum_amounts and (unsure or exceeds(own.amounts, own.maximum_amounts, nodes)):
+            message = f"{queue.path} is guaranteed {own.amounts}, which is above its maximum, {own.maximum_amounts}."
             yield queue_finding(
                 queue, "guarantee-above-maximum", keys.with_label(label, "capacity"), message, unsure=unsure
             )
 
 
 def check_share_within_maximum(queue: YarnQueue) -> Iterator[Finding]:
-    lenient = queue.tree.release.has_lenient_sums
-    for label in ([""] if queue.kind is QueueKind.PLAN else []) if lenient else queue.labels:
-        fraction, maximum = fractions_at_parse(queue, label)
-        if maximum < f32(fraction - v1_parents.tolerance(queue) * lenient):
+    labels, tolerance = queue.labels, 0.0
+    if queue.tree.release.has_lenient_sums:
+        labels, tolerance = ("",) if queue.is_plan else (), v1_parents.tolerance(queue)
+    for label in labels:
+        fraction, maximum = legacy_shares.fractions_at_parse(queue, label)
+        if maximum < java.f32(fraction - tolerance):
             message = (
                 f"{queue.path} is guaranteed {format_percent(fraction)}, above its maximum, {format_percent(maximum)}."
             )
@@ -107,16 +120,16 @@ def check_vectors(queue: YarnQueue) -> Iterator[Finding]:
     if queue.tree.is_legacy or queue.parent is None:
         return
     for label in queue.labels:
-        own, most = vectors_of(queue, label)
+        own, maximum = vector_shares.vectors_of(queue, label)
         name = keys.with_label(label, "maximum-capacity")
         if (
             own
             and label in queue.parent.labels
-            and not all(_can_be_maximum(most, each) for each in queue.tree.parse_context.resource_names)
+            and not all(_can_be_maximum(maximum, resource) for resource in queue.tree.parse_context.resource_names)
         ):
             message = "A maximum must be a plain percentage or amounts: no weight, and in a v1 template no ${variable}."
             yield queue_finding(queue, "bad-value", name, message)
-        unknown = [each for each in own if each not in queue.tree.parse_context.resource_names]
+        unknown = [resource for resource in own if resource not in queue.tree.parse_context.resource_names]
         if unknown and queue.kind is QueueKind.PARENT and queue.child_queues:
             message = f"The cluster has no resource {quoted(unknown[0])}."
             yield queue_finding(queue, "unknown-resource", keys.with_label(label, "capacity"), message)
@@ -127,9 +140,11 @@ def _can_be_maximum(vector: Vector, resource: str) -> bool:
 
 
 def check_one_capacity_type(queue: YarnQueue) -> Iterator[Finding]:
-    for label in queue.labels[1:] if queue.parent and queue.tree.is_legacy else ():
+    if queue.parent is None or not queue.tree.is_legacy:
+        return
+    for label in queue.labels[1:]:
         name = keys.with_label(label, "capacity")
-        if is_absolute_on(queue, label) != queue.is_absolute:
+        if configured_shares.is_absolute_on(queue, label) != queue.is_absolute:
             message = f"{queue.path} must have absolute amounts on all its labels or on none; {label} differs."
             yield queue_finding(queue, "mixed-capacity", name, message)
         elif queue.is_absolute and queue.tree.release.queues_compute_own_share and _is_new_to_parent(queue, label):
@@ -146,12 +161,12 @@ def _is_new_to_parent(queue: YarnQueue, label: str) -> bool:
 def check_lifetime(queue: YarnQueue) -> Iterator[Finding]:
     name = "default-application-lifetime"
     if (queue.parent or not queue.tree.release.exempts_root_lifetime) and queue.has_own(name):
-        default, most = (
-            own_chain(queue, queue.tree.rows[name][0]).result().value,
+        default, maximum = (
+            lookup.own_chain(queue, queue.tree.rows[name][0]).result().value,
             queue.get("maximum-application-lifetime"),
         )
-        if 0 < most < default:
-            message = f"The default lifetime of {queue.path}, {default:,} s, is above its maximum, {most:,} s."
+        if 0 < maximum < default:
+            message = f"The default lifetime of {queue.path}, {default:,} s, is above its maximum, {maximum:,} s."
             yield queue_finding(queue, "lifetime-above-maximum", name, message)
 
 
@@ -164,30 +179,38 @@ def inaccessible_labels(queue: YarnQueue, expression: str) -> list[str]:
 def check_default_label(queue: YarnQueue) -> Iterator[Finding]:
     name = "default-node-label-expression"
     if queue.is_leaf and (beyond := inaccessible_labels(queue, queue.get(name) or "")):
-        message = f"{queue.path} defaults to the label {beyond[0]}, but its labels are {format_value(queue.get(keys.LABELS))}."
+        message = (
+            f"{queue.path} defaults to the label {beyond[0]}, "
+            f"but its labels are {format_value(queue.get(keys.LABELS))}."
+        )
         yield queue_finding(queue, "default-label-inaccessible", name, message)
 
 
 def check_user_weights(queue: YarnQueue) -> Iterator[Finding]:
-    for user in queue.weighted_users if queue.is_leaf else ():
+    if not queue.is_leaf:
+        return
+    for user in queue.weighted_users:
         name, share = f"user-settings.{user}.weight", queue.get("minimum-user-limit-percent")
-        most = f32(java.divide(100, min(f32(share), 100)))
-        if (weight := queue.get(name)) < 0 or f32(weight) > most:
+        maximum = java.f32(java.divide(100, min(java.f32(share), 100)))
+        if (weight := queue.get(name)) < 0 or java.f32(weight) > maximum:
             message = (
                 f"In {queue.path}, {user} has the weight {format_value(weight)}. "
-                f"With a user limit of {format_value(share)}% it must be from 0 to {format_value(java.shortest_decimal(most))}."
+                f"With a user limit of {format_value(share)}% "
+                f"it must be from 0 to {format_value(java.shortest_decimal(maximum))}."
             )
             yield queue_finding(queue, "user-weight-range", name, message)
 
 
 def check_v1_template(queue: YarnQueue) -> Iterator[Finding]:
     tree = queue.tree
-    for label in v1_parents.template_labels(queue) if queue.kind is QueueKind.MANAGED else ():
+    if not queue.is_v1_parent:
+        return
+    for label in v1_parents.template_labels(queue):
         for name in ("capacity", "maximum-capacity", "maximum-am-resource-percent"):
             key = v1_parents.template_key(queue, label, name)
             reads_amounts = tree.release.has_full_v1_leaves and (name == "capacity" or queue.is_absolute)
-            parse_context = tree.parse_context._replace(label=label, reads_amounts=reads_amounts, reads_vector=False)
-            yield from parsing.check_parses(tree, queue.path, key, queue.tree.rows[name][0].type, parse_context)
+            context = tree.parse_context._replace(label=label, reads_amounts=reads_amounts, reads_vector=False)
+            yield from parsing.check_parses(tree, queue.path, key, queue.tree.rows[name][0].type, context)
         key = v1_parents.template_key(queue, label, "capacity")
         if (
             v1_parents.template_share(queue, label).amounts
@@ -196,9 +219,11 @@ def check_v1_template(queue: YarnQueue) -> Iterator[Finding]:
         ):
             message = f"The template has absolute amounts, but {queue.path} does not."
             yield make_finding(tree, "bad-v1-template", message, queue.path, key)
-        template = v1_parents.template_fractions_at_parse(queue, label)
-        if not tree.release.has_lenient_sums and template[0] > template[1]:
-            message = f"The template guarantees {format_percent(template[0])}, above its maximum, {format_percent(template[1])}."
+        guarantee, maximum = v1_parents.template_fractions_at_parse(queue, label)
+        if not tree.release.has_lenient_sums and guarantee > maximum:
+            message = (
+                f"The template guarantees {format_percent(guarantee)}, above its maximum, {format_percent(maximum)}."
+            )
             yield make_finding(tree, "bad-v1-template", message, queue.path, key)
         allowed = queue.get(keys.LABELS)
         if label and label not in (queue.labels if "*" in allowed else allowed):
@@ -207,7 +232,29 @@ def check_v1_template(queue: YarnQueue) -> Iterator[Finding]:
             yield make_finding(tree, "bad-v1-template", message, queue.path, key)
 
 
-# In the order that YARN makes them: for a dynamic queue, the first one decides what happens.
+def check_plan_queue(queue: YarnQueue) -> Iterator[Finding]:
+    """Checks the keys that the reservation system reads of a plan queue at a start. While it is off, nothing does."""
+    tree = queue.tree
+    is_known = tree.config.knows(keys.RESERVATIONS)
+    if not queue.is_plan or tree.running or (is_known and not tree.get(keys.RESERVATIONS)):
+        return
+    condition = "" if is_known else f"{keys.RESERVATIONS} is off"
+    for choice, classes in _RESERVATION_CLASSES.items():
+        names = classes.get(queue.get(choice).removeprefix(RM_PACKAGE + "reservation."))
+        if names is None:
+            message = f"queueconf cannot tell whether the reservation system can load {queue.get(choice)}."
+            yield queue_finding(queue, "not-modelled", choice, message, condition=condition)
+        for name in names or ():
+            if is_known:
+                yield from parsing.check_parses(
+                    tree, queue.path, queue.key(name), queue.row(name)[0].type, queue.parse_context("")
+                )
+            elif special_lookups.has_invalid_value(queue.value(name)):
+                message = f"{name} of {queue.path} is no number, so YARN would not start with the reservation system."
+                yield queue_finding(queue, "bad-value", name, message, condition=condition)
+
+
+# These are in the order that YARN checks. For a dynamic queue, the first that fails decides what happens.
 _CHECKS = (
     check_labels_within_parent,
     check_structure,

@@ -6,12 +6,9 @@ from queueconf.core.edits import SetValue
 from queueconf.core.results.findings import Finding, Fix
 from queueconf.core.results.provenance import format_percent
 from queueconf.core.text.words import format_count
-from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import cluster, queues, siblings
-from queueconf.schedulers.yarn.check.allocations import ShrinkDetector, shrink_finding
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check import allocations, cluster, parsing, queues, siblings
 from queueconf.schedulers.yarn.check.codes import make_finding, queue_finding
-from queueconf.schedulers.yarn.check.parsing import check_parses
-from queueconf.schedulers.yarn.java import f32_sum
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING, STOPPED, state_before_own_key
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -21,7 +18,7 @@ from queueconf.schedulers.yarn.values import types
 
 def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iterator[Finding]:
     """Takes the tree that runs, the new file's tree as parsed, and the result of merging the two."""
-    # By the topmost queue that goes, so that a subtree is one refusal.
+    # Removed queues are grouped under the topmost one, so that a whole subtree gives one error.
     gone: dict[YarnQueue, list[YarnQueue]] = {}
     for old in running.walk():
         if old.is_v1_leaf or old.is_reservation:
@@ -29,39 +26,38 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
         if new := parsed.find(old.path):
             yield from _check_kind_change(old, new)
         elif not (old.dynamic or STOPPED in (old.get("state"), parsed.text(old.key("state")))):
-            gone.setdefault(next((each for each in old.lineage() if each in gone), old), []).append(old)
+            gone.setdefault(next((ancestor for ancestor in old.lineage() if ancestor in gone), old), []).append(old)
     yield from (_removal_finding(removed, parsed) for removed in gone.values())
-    shrinking = ShrinkDetector(running, merged)
+    shrinking = allocations.ShrinkDetector(running, merged)
     for queue in merged.walk():
         if queue.before_refresh:
             yield from _check_surviving_queue(queue, queue.before_refresh, shrinking)
         yield from queues.check_one_capacity_type(queue)
-    if any(each.held_back for each in merged.spec.live or ()):
-        # Only then does a refresh look whether the applications that wait may run now.
-        yield from check_parses(merged, "", keys.key_for("user.max-parallel-apps"), types.INTEGER, merged.parse_context)
+    if any(live.held_back for live in merged.spec.live or ()):
+        # A refresh reads this key only if applications are waiting, to see whether they may run now.
+        yield from parsing.check_parses(
+            merged, "", keys.key_for("user.max-parallel-apps"), types.INTEGER, merged.parse_context
+        )
 
 
 def may_refuse_unchanged(tree: YarnTree) -> bool:
     """A quick test of whether refreshing this tree to itself could fail. For most trees it cannot."""
     return bool(tree.config.from_core_site()) or any(
-        queue.kind is QueueKind.MANAGED
-        or (not (queue.is_leaf or queue.child_names) and (queue.is_absolute or queue.labels[1:]))
+        queue.is_v1_parent or (not (queue.is_leaf or queue.child_names) and (queue.is_absolute or queue.labels[1:]))
         for queue in tree.walk()
     )
 
 
 def _removal_finding(removed: list[YarnQueue], parsed: YarnTree) -> Finding:
     top, *below = removed
-    standing = (
-        f"and {format_count(len(below), 'queue')} below it are not stopped" if below else f"is {top.get('state')}"
-    )
+    problem = f"and {format_count(len(below), 'queue')} below it are not stopped" if below else f"is {top.get('state')}"
     message = (
-        f"{top.path} {standing}, and a refresh removes, renames or moves only stopped queues. "
+        f"{top.path} {problem}, and a refresh removes, renames or moves only stopped queues. "
         "Stop it in an earlier change and let it drain, or restart."
     )
     fix = None
     if not top.applications and parsed.spec.live is not None:
-        marks = (SetValue(at=keys.address_of(each.key("state"), parsed.spec), value=STOPPED) for each in removed)
+        marks = (SetValue(at=keys.address_of(queue.key("state"), parsed.spec), value=STOPPED) for queue in removed)
         fix = Fix("Mark it STOPPED as it goes", tuple(marks))
     return make_finding(parsed, "refresh-removes-queue", message, top.path, top.key("state"), fix)
 
@@ -75,28 +71,30 @@ def _check_kind_change(old: YarnQueue, new: YarnQueue) -> Iterator[Finding]:
         becomes = new.get("state") if new.tree.release.converts_by_resolved_state else new.tree.text(new.key("state"))
         if not new.is_leaf and STOPPED not in (old.get("state"), becomes):
             yield refused(" unless it is stopped", "state")
-    elif (old.kind is QueueKind.MANAGED) != (new.kind is QueueKind.MANAGED):
+    elif (old.is_v1_parent) != (new.is_v1_parent):
         yield refused(". Remove it and add it again, or restart", keys.V1 + "enabled")
-    elif old.kind is QueueKind.PLAN and new.kind is QueueKind.PARENT:
+    elif old.is_plan and new.kind is QueueKind.PARENT:
         yield refused("", "reservable")
-    elif old.kind is QueueKind.PARENT and new.kind is QueueKind.PLAN:
+    elif old.kind is QueueKind.PARENT and new.is_plan:
         message = f"A refresh leaves {old.path} half a parent and half a plan queue. Restart instead."
         yield make_finding(new.tree, "not-modelled", message, old.path, new.key("reservable"))
 
 
-def _check_surviving_queue(queue: YarnQueue, old: YarnQueue, shrinking: ShrinkDetector) -> Iterator[Finding]:
+def _check_surviving_queue(
+    queue: YarnQueue, old: YarnQueue, shrinking: allocations.ShrinkDetector
+) -> Iterator[Finding]:
     is_started = queue.has_own("state") and not queue.stopped and state_before_own_key(queue) != RUNNING
     if is_started and queue.parent and queue.parent.stopped:
         message = f"{queue.path} is to start, but its parent stays stopped. Set RUNNING on the parent too."
         yield queue_finding(queue, "running-under-stopped", "state", message)
     if queue.dynamic:
         yield from cluster.check_defaults_for_new_queue(queue)
-        yield from (each for each in queues.check_queue(queue) if each.code != "running-under-stopped")
+        yield from (finding for finding in queues.check_queue(queue) if finding.code != "running-under-stopped")
     elif queue.is_leaf and (resource := shrinking.resource(old, queue)):
-        yield shrink_finding(queue, old, resource)
+        yield allocations.shrink_finding(queue, old, resource)
     if queue.kind is QueueKind.PARENT:
         yield from siblings.check_children(queue)
-    elif queue.kind is QueueKind.MANAGED and old.kind is QueueKind.MANAGED:
+    elif queue.is_v1_parent and old.is_v1_parent:
         yield from _check_v1_parent(queue, old)
 
 
@@ -111,11 +109,12 @@ def _check_v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
         message = f"A refresh does not attach listed children to the v1 parent {parent.path}. Restart instead."
         yield queue_finding(parent, "not-modelled", "queues", message)
     yield from queues.check_v1_template(parent)
-    strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", f32_sum(map(_stored_fraction, old.child_queues))
+    strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", java.f32_sum(map(_stored_fraction, old.child_queues))
     if parent.get(strict) and _stored_fraction(old) < total:
         message = (
             f"The leaves of {parent.path} hold {format_percent(total)} of it. "
-            f"YARN compares that with the {format_percent(_stored_fraction(old))} that it has of its own parent, and refuses."
+            f"YARN compares that with the {format_percent(_stored_fraction(old))} "
+            "that it has of its own parent, and refuses."
         )
         yield queue_finding(parent, "refresh-v1-parent", strict, message)
 

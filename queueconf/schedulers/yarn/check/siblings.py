@@ -7,33 +7,30 @@ from queueconf.core.results.findings import Finding
 from queueconf.core.results.provenance import format_value
 from queueconf.core.spec.model import Section
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import fixes, spelling
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check import fixes, spelling, uncertainty
 from queueconf.schedulers.yarn.check.codes import make_finding, on_label
-from queueconf.schedulers.yarn.check.uncertainty import why_size_decides
-from queueconf.schedulers.yarn.java import f32, f32_sum
+from queueconf.schedulers.yarn.resolve import legacy_shares, special_lookups
 from queueconf.schedulers.yarn.resolve.configured_shares import (
     NO_RESOURCES,
     CapacityType,
     capacity_types_of,
     main_capacity_type,
 )
-from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types, children_amounts
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 
-TOLERANCE = f32(0.0005)
+TOLERANCE = java.f32(0.0005)
 
 
 def check_children(parent: YarnQueue) -> Iterator[Finding]:
-    # At start a childless parent is not checked. A refresh checks it, and takes no children for weights.
+    # At start a childless parent is not checked. A refresh checks it, as if it had children with weights.
     is_checked = parent.child_queues or (parent.before_refresh and parent.kind is QueueKind.PARENT)
     if not (is_checked and parent.tree.is_legacy) or _has_unparsable_capacity(parent):
         return
     if not parent.tree.release.has_lenient_sums:
         yield from _check_sums_before_3_4(parent)
-    elif parent.kind is not QueueKind.PLAN:
+    elif not parent.is_plan:
         yield from _check_sums(parent)
 
 
@@ -41,10 +38,10 @@ def _check_sums_before_3_4(parent: YarnQueue) -> Iterator[Finding]:
     if parent.before_refresh or parent.dynamic:
         return
     if parent.parent and parent.is_absolute and (total := _children_fraction(parent, "")) > 0:
-        remedy = "Give it a percentage" if parent.kind is QueueKind.PLAN else "Give it a percentage, or them amounts"
+        remedy = "Give it a percentage" if parent.is_plan else "Give it a percentage, or them amounts"
         message = (
             f"{parent.path} has absolute amounts, which this version counts as 0%, "
-            f"but its children ask for {format_value(round(total * 100, 3))}%. {remedy}."
+            f"but its children ask for {_as_percent(total)}%. {remedy}."
         )
         yield make_finding(parent.tree, "capacity-sum", message, parent.path, parent.key("capacity"))
         return
@@ -56,22 +53,24 @@ def _check_sums_before_3_4(parent: YarnQueue) -> Iterator[Finding]:
     for label in parent.labels:
         total, own = _children_fraction(parent, label), parent.configured_share(label).fraction
         start = _describe_sum(parent, label, total)
-        if own > 0 and not children_amounts(parent, "") and abs(f32(1 - total)) > TOLERANCE:
+        if own > 0 and not legacy_shares.children_amounts(parent, "") and abs(java.f32(1 - total)) > TOLERANCE:
             yield _children_finding(
                 parent, "capacity-sum", f"{start}, not 100%: {_list_capacities(parent, label)}.", label
             )
-        elif own == 0 < total:
+        elif own == 0 and total > 0:
             yield _children_finding(parent, "capacity-sum", f"{start}, but it has 0% itself.", label)
         yield from _check_absolute_sum(parent, label)
 
 
 def _check_sums(parent: YarnQueue) -> Iterator[Finding]:
-    children = child_capacity_types(parent) if parent.child_queues else {CapacityType.WEIGHT}
+    children = legacy_shares.child_capacity_types(parent) if parent.child_queues else {CapacityType.WEIGHT}
     own = capacity_types_of([parent], parent.partitions)
     if len(children) > 1:
         yield mixed_capacity_finding(parent)
     elif len(own) > 1 and parent.parent:
-        message = f"{parent.path} has {_listing(own)} on different labels. Legacy queue mode allows one kind."
+        message = (
+            f"{parent.path} has {' and '.join(sorted(own))} on different labels. Legacy queue mode allows one kind."
+        )
         yield make_finding(parent.tree, "mixed-capacity", message, parent.path, parent.key("capacity"))
     elif parent.parent and (main_capacity_type(children) is CapacityType.ABSOLUTE) != (
         main_capacity_type(own) is CapacityType.ABSOLUTE
@@ -91,10 +90,13 @@ def _check_sums(parent: YarnQueue) -> Iterator[Finding]:
 
 def mixed_capacity_finding(parent: YarnQueue) -> Finding:
     examples = {
-        style: child.name for child in parent.child_queues for style in capacity_types_of([child], parent.partitions)
+        capacity_type: child.name
+        for child in parent.child_queues
+        for capacity_type in capacity_types_of([child], parent.partitions)
     }
     kinds = " and ".join(
-        f"{style} ({examples.get(style, 'on a label')})" for style in sorted(child_capacity_types(parent))
+        f"{capacity_type} ({examples.get(capacity_type, 'on a label')})"
+        for capacity_type in sorted(legacy_shares.child_capacity_types(parent))
     )
     message = f"The children of {parent.path} mix {kinds}. Legacy queue mode allows one kind."
     return _children_finding(parent, "mixed-capacity", message)
@@ -104,28 +106,30 @@ def _has_unparsable_capacity(parent: YarnQueue) -> bool:
     """Such a capacity has its own error, and would make any sum wrong."""
     queues = (parent, *parent.child_queues)
     return any(
-        has_invalid_value(each.value(keys.with_label(label, "capacity"))) for each in queues for label in each.labels
+        special_lookups.has_invalid_value(queue.value(keys.with_label(label, "capacity")))
+        for queue in queues
+        for label in queue.labels
     )
 
 
 def _check_absolute_sum(parent: YarnQueue, label: str) -> Iterator[Finding]:
-    own, asked = parent.configured_share(label).amounts, children_amounts(parent, label)
+    own, asked = parent.configured_share(label).amounts, legacy_shares.children_amounts(parent, label)
     tree = parent.tree
-    unsure = why_size_decides(tree, asked, own)
+    unsure = uncertainty.why_size_decides(tree, asked, own)
     if own and (unsure or tree.calculator.exceeds(asked, own, tree.total(label) if tree.running else NO_RESOURCES)):
         message = f"The children of {parent.path} are guaranteed {asked}{on_label(label)}, more than its own {own}."
         yield _children_finding(parent, "absolute-sum", message, label, unsure)
 
 
 def _children_fraction(parent: YarnQueue, label: str) -> float:
-    return f32_sum(child.configured_share(label).fraction for child in parent.child_queues)
+    return java.f32_sum(child.configured_share(label).fraction for child in parent.child_queues)
 
 
-def _check_percent_sum(parent: YarnQueue, label: str, own_style: CapacityType) -> Iterator[Finding]:
+def _check_percent_sum(parent: YarnQueue, label: str, own_type: CapacityType) -> Iterator[Finding]:
     total, own = _children_fraction(parent, label), parent.configured_share(label).fraction
-    strict = own_style is CapacityType.PERCENT and not parent.get("allow-zero-capacity-sum")
+    strict = own_type is CapacityType.PERCENT and not parent.get("allow-zero-capacity-sum")
     start = _describe_sum(parent, label, total)
-    if not abs(f32(1 - total)) > TOLERANCE:
+    if not abs(java.f32(1 - total)) > TOLERANCE:
         if strict and own <= 0:
             message = f"{start}, but it has 0% itself. Give it some, or set allow-zero-capacity-sum."
             yield make_finding(
@@ -160,19 +164,19 @@ def _unshared_label_finding(root: YarnQueue, label: str, start: str) -> Finding:
 
 
 def _describe_sum(parent: YarnQueue, label: str, total: float) -> str:
-    return (
-        f"The capacities of {parent.path}'s children add up to {format_value(round(total * 100, 3))}%{on_label(label)}"
-    )
+    return f"The capacities of {parent.path}'s children add up to {_as_percent(total)}%{on_label(label)}"
 
 
 def _list_capacities(parent: YarnQueue, label: str) -> str:
     name, parts = keys.with_label(label, "capacity"), []
     for child in parent.child_queues[:12]:
         is_unset = not (label or child.dynamic or child.has_own(name))
-        parts.append(
-            f"{child.name} {'not set' if is_unset else format_value(round(child.configured_share(label).fraction * 100, 3))}"
-        )
+        parts.append(f"{child.name} {'not set' if is_unset else _as_percent(child.configured_share(label).fraction)}")
     return ", ".join([*parts, "…"] if len(parent.child_queues) > 12 else parts)
+
+
+def _as_percent(fraction: float) -> str:
+    return format_value(round(fraction * 100, 3))
 
 
 def _children_finding(parent: YarnQueue, code: str, message: str, label: str = "", unsure: str = "") -> Finding:
@@ -181,20 +185,14 @@ def _children_finding(parent: YarnQueue, code: str, message: str, label: str = "
 
 
 def _likeliest_key(parent: YarnQueue, label: str) -> str:
-    """Returns the key to blame for a wrong sum: a capacity that is misspelt or missing, or else the last
-    that is set.
-    """
+    """Returns the key to blame for a wrong sum: a misspelt or missing capacity, or else the last one set."""
     raw, name = parent.tree.config.raw, keys.with_label(label, "capacity")
     static = [child for child in parent.child_queues if not child.dynamic]
     lacking = [child for child in static if child.key(name) not in raw]
     for child in lacking:
         own = parent.tree.spec.values_in(Section.QUEUE, child.path)
-        if misspelt := next((each for each in own if name in spelling.corrections(each, on_queue=True)), None):
+        if misspelt := next((written for written in own if name in spelling.corrections(written, on_queue=True)), None):
             return child.key(misspelt)
     if lacking and not label:
         return lacking[0].key(name)
     return next((child.key(name) for child in reversed(static) if child.key(name) in raw), parent.key("queues"))
-
-
-def _listing(styles: set[CapacityType]) -> str:
-    return " and ".join(sorted(styles))

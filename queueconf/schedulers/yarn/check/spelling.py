@@ -99,7 +99,7 @@ class SimilarNames:
                 self._by_form.setdefault(form, []).append(name)
 
     def near(self, name: str) -> str | None:
-        found = {each for form in _forms(name) for each in self._by_form.get(form, ())[:2]}
+        found = {other for form in _forms(name) for other in self._by_form.get(form, ())[:2]}
         return found.pop() if len(found) == 1 else None
 
 
@@ -109,5 +109,5 @@ def _forms(name: str) -> set[str]:
     team1 and team2 are two queues, and so are bi and ci, so digits and short names are never taken for typos.
     """
     plain = _plain(name)
-    letters = [index for index, each in enumerate(plain) if not each.isdigit()] if 3 < len(plain) < 60 else []
+    letters = [index for index, character in enumerate(plain) if not character.isdigit()] if 3 < len(plain) < 60 else []
     return {plain, *(plain[:index] + plain[index + 1 :] for index in letters)}

@@ -10,7 +10,6 @@ from queueconf.schedulers.yarn.check import (
     monitors,
     placement,
     queues,
-    reservations,
     siblings,
 )
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -50,7 +49,7 @@ def scheduler_findings(tree: YarnTree) -> Iterator[Finding]:
 def queue_findings(queue: YarnQueue) -> Iterator[Finding]:
     yield from queues.check_queue(queue)
     yield from siblings.check_children(queue)
-    yield from reservations.check_plan_queue(queue)
+    yield from queues.check_plan_queue(queue)
 
 
 def all_findings(tree: YarnTree) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _AMOUNT_ERRORS = ("absolute-sum", "guarantee-above-maximum", "maximum-above-parent")
 _V1_ERRORS = ("bad-v1-template", "refresh-v1-parent")
-# By how a key ends, the refusals that depend on its value. None stands for all, since the key shapes the tree.
+# Maps a key's ending to the errors that depend on its value. None means all, since such a key shapes the tree.
 _ERRORS_BY_KEY_ENDING: dict[str, tuple[str, ...] | None] = {
     r"\.queues|(creation-v2|child-queue|queue-mode)\.enabled|reservable|calculator|resource-types": None,
     r"capacity(-sum)?": (*_AMOUNT_ERRORS, *_V1_ERRORS, "capacity-sum", "mixed-capacity", "label-not-on-parent"),
@@ -22,10 +22,10 @@ _ERRORS_BY_KEY_ENDING: dict[str, tuple[str, ...] | None] = {
     r"limit-percent": ("user-weight-range",),
     r"queue-mappings|rule-json|rule-format|placement-rules(\.app-name)?": ("bad-rule", "bad-rule-target"),
 }
-# A refresh starts and stops the monitors by the site's new list.
+# The keys whose change takes a restart. The list of monitors is not one: a refresh starts and stops those.
 READ_AT_START = [name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and name != keys.MONITOR_POLICIES]
 _WEIGHT_VECTOR = re.compile(r"=[\d.]+w\s*\]")
-# A largest container may shrink from the unknown one, which a refresh refuses.
+# A change to these may lower a maximum allocation that we do not know, which a refresh refuses.
 _ALLOCATION = re.compile(r"\.(minimum|maximum)-allocation(-mb|-vcores)?$")
 
 

@@ -11,6 +11,7 @@ from queueconf.core.spec.document import Document
 from queueconf.core.text.inputs import JSON_LIMIT, InputError, InputFile
 from queueconf.core.workloads.jobs import Job
 from queueconf.core.workloads.submissions import MAX_SUBMISSIONS
+from queueconf.schedulers.yarn.files.scheduler_reply import as_list
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 SOURCE = "/ws/v1/cluster/apps"
@@ -27,7 +28,7 @@ class _App(Document):
     queue: str = Field(min_length=1, max_length=1024)
     tags: str = Field("", alias="applicationTags", max_length=100_000)
     label: str = Field("", alias="amNodeLabelExpression", max_length=256)
-    # Both are 0 where whoever asked may not view the application.
+    # Both times are 0 if the user who saved the reply may not view the application.
     started: int = Field(0, alias="startedTime", ge=0, le=_YEAR_3000)
     finished: int = Field(0, alias="finishedTime", ge=0, le=_YEAR_3000)
 
@@ -47,13 +48,12 @@ def read_applications(file: InputFile) -> list[Job] | None:
         raise InputError("The reply holds no applications.", file=file.name)
     if len(entries) > MAX_SUBMISSIONS:
         raise InputError(f"The reply is past the limit of {MAX_SUBMISSIONS:,} applications.", file=file.name)
-    # The ResourceManager lists them in no order. The number that ends an id has four digits or more.
-    ordered = sorted(
-        (app.started, len(app.id), app.id, number, _to_job(app))
-        for number, entry in enumerate(entries, 1)
-        for app in [_App.from_input(entry, file=f"{file.name}, application {number}")]
+    apps = (
+        _App.from_input(entry, file=f"{file.name}, application {number}") for number, entry in enumerate(entries, 1)
     )
-    return [each[-1] for each in ordered]
+    # The ResourceManager lists them in no order. The number that ends an id has four digits or more.
+    ordered = sorted((app.started, len(app.id), app.id, index, _to_job(app)) for index, app in enumerate(apps))
+    return [job for *_, job in ordered]
 
 
 def _to_job(app: _App) -> Job:
@@ -88,14 +88,16 @@ def _from_json(file: InputFile, text: str) -> list[Any]:
     try:
         found = json.loads(text, strict=False, object_hook=_keep_used_fields, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
-        cause = f"This is not valid JSON, or it was cut short: {error.msg.removesuffix(' at')}."
-        raise InputError(cause, file=file.name, line=error.lineno) from None
+        raise InputError(
+            f"This is not valid JSON, or it was cut short: {error.msg.removesuffix(' at')}.",
+            file=file.name,
+            line=error.lineno,
+        ) from None
     except RecursionError:
         raise InputError(f"This is nested too deeply for a reply of {SOURCE}.", file=file.name) from None
     for wrapper in ("apps", "app"):
         found = found.get(wrapper, found) if isinstance(found, dict) else found
-    # Some JSON writers give a list of one as the item itself.
-    return found if isinstance(found, list) else [found] if found else []
+    return as_list(found)
 
 
 def _keep_used_fields(entry: dict[str, Any]) -> dict[str, Any]:

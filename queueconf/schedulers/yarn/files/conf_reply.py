@@ -20,7 +20,7 @@ def is_reply(file: InputFile) -> bool:
 
 def read_groups(file: InputFile) -> list[KeyGroup]:
     """Returns the reply's keys, grouped by the site file that each came from."""
-    groups = {name: KeyGroup("", target, whole=True) for name, target in DESTINATION_BY_NAME.items()}
+    groups = {name: KeyGroup("", destination, whole=True) for name, destination in DESTINATION_BY_NAME.items()}
     for key, value, final, source in _from_xml(file) if xmlfile.is_xml(file) else _from_json(file):
         group = groups[daemon_files.site_file_named(source) or keys.SITE_FILE]
         group.values[key] = value

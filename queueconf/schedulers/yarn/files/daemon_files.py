@@ -49,10 +49,9 @@ def secrets_among(values: Mapping[str, str]) -> list[str]:
 
 
 def refuse_secret_variables(values: Mapping[str, str], stored: Collection[str] = ()) -> None:
-    """Raises InputError if the scheduler's file uses a secret of its own as a ${variable}, unless it is `stored`
-    already.
+    """Raises InputError if the scheduler's file defines a secret and uses it as a ${variable}.
 
-    The secret cannot be kept, and an export without it would mean something else.
+    The secret cannot be kept, and an export without it would mean something else. Keys that are `stored` already pass.
     """
     texts = [
         text for key, text in values.items() if "${" in text and affects_scheduler(key) and not is_secret_key(key, text)
@@ -74,12 +73,11 @@ def why_daemon_file(name: str, names: Collection[str]) -> str | None:
     has_site_keys = any(key.startswith("yarn.") and not key.startswith(keys.PREFIX) for key in names)
     if has_site_keys and (secret := next(filter(is_never_stored, names), None)):
         return f"it has keys of {keys.SITE_FILE}, and {secret} may be a secret"
-    strays = sum(bool(_DAEMON_KEY.match(key)) for key in foreign)
-    if keys.queue_key(keys.ROOT, "queues") in names:
-        of_daemon = strays > MAX_STRAY_KEYS
-    else:
-        of_daemon = strays > 0 or "yarn.resourcemanager.scheduler.class" in names
-    return "it has keys of Hadoop's daemons" if of_daemon else None
+    strays = sum(1 for key in foreign if _DAEMON_KEY.match(key))
+    reason = "it has keys of Hadoop's daemons"
+    if keys.ROOT_QUEUES in names:
+        return reason if strays > MAX_STRAY_KEYS else None
+    return reason if strays or keys.SCHEDULER_CLASS in names else None
 
 
 def variables_used(texts: Iterable[str], values: Mapping[str, str]) -> set[str]:

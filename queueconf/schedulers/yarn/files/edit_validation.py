@@ -20,16 +20,13 @@ from queueconf.core.edits import (
 from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import daemon_files, size_limits
-from queueconf.schedulers.yarn.files.read import is_ordinary_name
+from queueconf.schedulers.yarn.files import daemon_files, read, size_limits, write
 from queueconf.schedulers.yarn.files.validation import (
     validate_nodes,
     validate_preset_value,
-    validate_size,
     validate_text,
     validate_variable,
 )
-from queueconf.schedulers.yarn.files.write import BLANK_FILE
 from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, read_definitions
 from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.resolve.config import Config
@@ -40,10 +37,10 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 def prepare_edit(spec: Spec, edit: Edit) -> Edit:
     if isinstance(edit, SetFile):
         _validate_rules_file(spec, edit.file.name)
-        return SetFile(file=edit.file, main=None if spec.files else BLANK_FILE)
+        return SetFile(file=edit.file, main=None if spec.files else write.BLANK_FILE)
     if isinstance(edit, SetNodes):
         validate_nodes(after := edit.apply(spec))
-        validate_size(after)
+        size_limits.check_size(after)
     if isinstance(edit, SetVersion) and edit.version not in RELEASES:
         raise InputError(f"queueconf does not model YARN {edit.version}. It knows {', '.join(RELEASES)}.")
     if isinstance(edit, TreeEdit):
@@ -70,13 +67,18 @@ def prepare_edit(spec: Spec, edit: Edit) -> Edit:
         raise InputError("The list of queues follows from the tree. Add or remove a queue instead.")
     prepared = edit.model_copy(update={"at": at})
     if at.name.endswith("queues"):
-        validate_size(prepared.apply(spec))
+        size_limits.check_size(prepared.apply(spec))
     return prepared
 
 
 def _validate_rules_file(spec: Spec, name: str) -> None:
     found = read_definitions(spec.files)
-    of_keys = {keys.MAIN_FILE, keys.SITE_FILE, *found.root_tags, *(base_name(each.href) for each in found.missing)}
+    of_keys = {
+        keys.MAIN_FILE,
+        keys.SITE_FILE,
+        *found.root_tags,
+        *(base_name(include.href) for include in found.missing),
+    }
     if name in of_keys or name != rules_file_name(YarnTree(spec)):
         raise InputError(f"{name} is not the file that {keys.JSON_FILE.removeprefix(keys.PREFIX)} names.")
 
@@ -101,7 +103,7 @@ def _validate_tree_edit(spec: Spec, edit: TreeEdit) -> None:
         raise InputError(f"There is no queue {parent}.")
     for name in names:
         validate_text(name, "")
-        if not is_ordinary_name(name):
+        if not read.is_ordinary_name(name):
             raise InputError(f"“{name}” cannot name a queue: use no dot, comma, variable or outer space.")
     paths = edit.apply(spec).queues
     for path in paths:

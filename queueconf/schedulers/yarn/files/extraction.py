@@ -6,11 +6,13 @@ from typing import NamedTuple
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemon_files
-from queueconf.schedulers.yarn.files.key_search import ROOT_QUEUES, DestinationFile, KeyGroup
+from queueconf.schedulers.yarn.files.key_search import DestinationFile, KeyGroup
 from queueconf.schedulers.yarn.files.site_merging import SitePart
 
 
 class ExtractedKeys(NamedTuple):
+    """What a document gives for capacity-scheduler.xml, and for the site files."""
+
     values: dict[str, str]
     # Keys given with no value. The vendors write those as an empty <value>, which defines nothing.
     emptied: frozenset[str]
@@ -19,16 +21,16 @@ class ExtractedKeys(NamedTuple):
 
 def extract_keys(groups: Sequence[KeyGroup], file: str) -> ExtractedKeys:
     """Returns the scheduler's keys, with the variables that they use, and the site's. The rest may be passwords."""
-    groups = [group for group in groups if group.target is not DestinationFile.ELSEWHERE]
+    groups = [group for group in groups if group.destination is not DestinationFile.ELSEWHERE]
     holders = [group for group in groups if not group.site_file and _own_keys(group)]
-    holders = holders or [group for group in groups if ROOT_QUEUES in group.values]
+    holders = holders or [group for group in groups if keys.ROOT_QUEUES in group.values]
     sets = [_text_values(group, _own_keys(group), file) for group in holders]
     own = sets[0] if sets else {}
     for group, other in zip(holders, sets, strict=True):
         if other != own:
             raise InputError(
-                f"This holds different sets of scheduler keys, under {_describe_place(holders[0])} and under {_describe_place(group)}. "
-                "Remove all but the one that you mean.",
+                f"This holds different sets of scheduler keys, under {_describe_place(holders[0])} "
+                f"and under {_describe_place(group)}. Remove all but the one that you mean.",
                 file=file,
             )
     values = {key: text for key, text in own.items() if text}
@@ -63,17 +65,18 @@ def site_parts(
         for key in filter(daemon_files.affects_scheduler, values):
             text, earlier = first.setdefault((name, key), (values[key], group))
             if text != values[key]:
-                cause = f"{key} differs under {_describe_place(earlier)} and under {_describe_place(group)}. Remove one of them."
-                raise InputError(cause, file=file)
+                places = f"under {_describe_place(earlier)} and under {_describe_place(group)}"
+                raise InputError(f"{key} differs {places}. Remove one of them.", file=file)
         parts.append(SitePart(name, values, tuple(key for key in group.finals if key not in skipped), group.whole))
     return parts
 
 
 def _own_keys(group: KeyGroup) -> list[str]:
-    """Returns the keys that go into capacity-scheduler.xml. A site key put there stays there, even if
-    YARN ignores it.
+    """Returns the keys that go into capacity-scheduler.xml.
+
+    A site key put there stays there, even if YARN ignores it.
     """
-    if group.target is DestinationFile.SCHEDULER:
+    if group.destination is DestinationFile.SCHEDULER:
         return list(filter(daemon_files.affects_scheduler, group.values))
     return [key for key in group.values if key.startswith(keys.PREFIX)]
 
@@ -82,8 +85,9 @@ def _text_values(group: KeyGroup, wanted: Iterable[str], file: str) -> dict[str,
     texts = {}
     for key in wanted:
         if not isinstance(value := group.values[key], str | None):
-            cause = f"The value of {key} is a list or a reference, such as !Ref. Write it out as quoted text."
-            raise InputError(cause, file=file)
+            raise InputError(
+                f"The value of {key} is a list or a reference, such as !Ref. Write it out as quoted text.", file=file
+            )
         texts[key] = value or ""
     return texts
 

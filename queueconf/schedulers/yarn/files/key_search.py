@@ -14,11 +14,19 @@ from queueconf.core.spec.model import NativeFile, YamlValue
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import cloudera, daemon_files, keyvalue
-from queueconf.schedulers.yarn.hadoop_xml import xmlfile
-from queueconf.schedulers.yarn.hadoop_xml.definitions import base_name, read_definitions
+from queueconf.schedulers.yarn.files import daemon_files, keyvalue
+from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
+from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 
-ROOT_QUEUES = keys.queue_key(keys.ROOT, "queues")
+# Cloudera Manager has its own names for Hadoop's keys, such as yarn_acl_enable.
+_CLOUDERA_KEYS = (*(name for name in SCHEDULER_WIDE if name.startswith("yarn.")), keys.PREFIX + "resource-calculator")
+_CLOUDERA_NAMES = {re.sub(r"[.-]", "_", key): key for key in _CLOUDERA_KEYS}
+
+# The Fair Scheduler's settings are in most templates, and change nothing here.
+_CLOUDERA_SCHEDULER_SETTING = re.compile(
+    r"yarn_scheduler_(?!fair_|increment_)|yarn_(acl|admin_acl|node_labels?|resource_types)"
+    r"|(yarn_)?resourcemanager_(scheduler_|monitor_capacity|recovery_enabled|work_preserving|ha_)|resource_types$"
+)
 
 
 class DestinationFile(Enum):
@@ -60,9 +68,9 @@ _LABEL_FIELDS = ("classification", "type", "name")
 class KeyGroup:
     """Keys that stand together in a document."""
 
-    # The way to it in the document, for messages.
+    # Its path in the document, for messages.
     place: str
-    target: DestinationFile
+    destination: DestinationFile
     values: dict[str, YamlValue] = field(default_factory=dict)
     finals: tuple[str, ...] = ()
     # It has all the keys of its file, and not only someone's overrides.
@@ -70,7 +78,9 @@ class KeyGroup:
 
     @property
     def site_file(self) -> str | None:
-        return next((name for name, target in DESTINATION_BY_NAME.items() if target is self.target), None)
+        return next(
+            (name for name, destination in DESTINATION_BY_NAME.items() if destination is self.destination), None
+        )
 
 
 def find_key_groups(file: InputFile) -> list[KeyGroup]:
@@ -92,21 +102,26 @@ def _without_directives(text: str, file: str) -> InputFile:
             depth += {"if": 1, "for": 1, "else": 0}.get(directive[1], -1)
             lines[index] = ""
         elif depth and any(map(daemon_files.affects_scheduler, re.findall(r"yarn\.[\w./-]+", line))):
-            cause = "This key depends on a template's %{ if } or %{ for }. Bring the file as Terraform renders it."
-            raise InputError(cause, file=file, line=index + 1)
+            raise InputError(
+                "This key depends on a template's %{ if } or %{ for }. Bring the file as Terraform renders it.",
+                file=file,
+                line=index + 1,
+            )
     return InputFile(file, "\n".join(lines).encode())
 
 
-def xml_group(text: str, file: str, place: str = "", target: DestinationFile = DestinationFile.UNKNOWN) -> KeyGroup:
+def xml_group(
+    text: str, file: str, place: str = "", destination: DestinationFile = DestinationFile.UNKNOWN
+) -> KeyGroup:
     """Reads a group from a whole XML configuration, or from <property> elements with no root element."""
     body = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     try:
-        found = read_definitions((NativeFile(name="XML", text=f"<configuration>{body}</configuration>"),))
+        found = definitions.read_definitions((NativeFile(name="XML", text=f"<configuration>{body}</configuration>"),))
     except InputError as error:
         raise InputError(error.cause, file=", ".join(filter(None, [file, place])), line=error.line) from None
     if found.missing:
         raise InputError(f"This includes {found.missing[0].href}. Bring the XML files themselves.", file=file)
-    return KeyGroup(place, target, dict(found.values()), tuple(found.finals))
+    return KeyGroup(place, destination, dict(found.values()), tuple(found.finals))
 
 
 class _GroupFinder:
@@ -115,67 +130,68 @@ class _GroupFinder:
     def __init__(self, file: str) -> None:
         self.file = file
 
-    def node(self, node: YamlValue, path: tuple[str, ...], target: DestinationFile) -> Iterator[KeyGroup]:
+    def node(self, node: YamlValue, path: tuple[str, ...], destination: DestinationFile) -> Iterator[KeyGroup]:
         if len(path) > yamltext.MAX_NESTING:
             raise InputError(f"This is nested deeper than the limit of {yamltext.MAX_NESTING} levels.", file=self.file)
         if isinstance(node, dict):
             for name, value in node.items():
                 if name.lower() in _LABEL_FIELDS and isinstance(value, str):
-                    target = _guess_destination(value, target)
-            for group in self.entries(node.items(), path, target):
+                    destination = _guess_destination(value, destination)
+            for group in self.entries(node.items(), path, destination):
                 group.whole |= _is_ambari_version(node, group)
                 yield group
         elif isinstance(node, list):
             listed = (_list_item_as_entry(item) or (f"item {number}", item) for number, item in enumerate(node, 1))
-            yield from self.entries(listed, path, target)
-        elif node and target is DestinationFile.CORE:
-            # It is read only for its variables, and is often a template.
+            yield from self.entries(listed, path, destination)
+        elif node and destination is DestinationFile.CORE:
+            # core-site.xml is read only for its variables, and is often a template, so errors in it are ignored.
             with suppress(InputError):
-                yield from self.embedded(node, path, target)
-        elif node and "yarn." in node and target is not DestinationFile.ELSEWHERE:
-            yield from self.embedded(node, path, target)
+                yield from self.embedded(node, path, destination)
+        elif node and "yarn." in node and destination is not DestinationFile.ELSEWHERE:
+            yield from self.embedded(node, path, destination)
 
-    def embedded(self, text: str, path: tuple[str, ...], target: DestinationFile) -> Iterator[KeyGroup]:
+    def embedded(self, text: str, path: tuple[str, ...], destination: DestinationFile) -> Iterator[KeyGroup]:
         place = " › ".join(path)
         if text.lstrip().startswith("<") and "<property" in text:
-            group = xml_group(text, self.file, place, target)
-            # As in a ConfigMap. A safety valve is laid over a file that Cloudera Manager writes.
-            group.whole = "<configuration" in text and bool(path) and base_name(path[-1]) in keys.SITE_FILES
+            group = xml_group(text, self.file, place, destination)
+            # A ConfigMap holds a whole file. A Cloudera safety valve holds only overrides.
+            group.whole = "<configuration" in text and bool(path) and definitions.base_name(path[-1]) in keys.SITE_FILES
             yield group
         elif text.lstrip().startswith(("{", "[")) and keys.PREFIX in text:
             inner = InputFile(f"{self.file}, {place}", text.encode())
-            yield from self.node(yamltext.load(inner, repeated_keys=True), (*path, "JSON"), target)
-        elif keyvalue.is_key_value(text) and (keys.PREFIX in text or target is DestinationFile.SITE):
-            yield from self.entries(keyvalue.parse_lines(text, f"{self.file}, {place}"), path, target)
+            yield from self.node(yamltext.load(inner, repeated_keys=True), (*path, "JSON"), destination)
+        elif keyvalue.is_key_value(text) and (keys.PREFIX in text or destination is DestinationFile.SITE):
+            yield from self.entries(keyvalue.parse_lines(text, f"{self.file}, {place}"), path, destination)
 
     def entries(
-        self, entries: Iterable[tuple[str, YamlValue]], path: tuple[str, ...], target: DestinationFile
+        self, entries: Iterable[tuple[str, YamlValue]], path: tuple[str, ...], destination: DestinationFile
     ) -> Iterator[KeyGroup]:
         groups: dict[DestinationFile, KeyGroup] = {}
         for name, value in entries:
-            key, own_target = _normalise_key(name.strip(), target)
-            if own_target not in groups:
-                groups[own_target] = KeyGroup(" › ".join(path), own_target)
-            values = groups[own_target].values
+            key, own_destination = _normalise_key(name.strip(), destination)
+            if own_destination not in groups:
+                groups[own_destination] = KeyGroup(" › ".join(path), own_destination)
+            values = groups[own_destination].values
             if isinstance(value, dict) and "value" in value and value.keys() <= {"value", "final", "description"}:
                 # Salt's hadoop-formula writes each property this way.
                 if str(value.get("final")).lower() == "true":
-                    groups[own_target].finals += (key,)
+                    groups[own_destination].finals += (key,)
                 value = value["value"]
-            if key == ROOT_QUEUES and values.get(key, value) != value:
-                cause = f"{key} is set twice, differently, so this may be two configurations. Keep one."
-                raise InputError(cause, file=self.file)
+            if key == keys.ROOT_QUEUES and values.get(key, value) != value:
+                raise InputError(
+                    f"{key} is set twice, differently, so this may be two configurations. Keep one.", file=self.file
+                )
             values[key] = value
             # Ambari repeats keys under properties_attributes, with flags for values.
             if not key.startswith("yarn.") and name != "properties_attributes":
-                yield from self.node(value, (*path, name), _guess_destination(name, own_target))
+                yield from self.node(value, (*path, name), _guess_destination(name, own_destination))
         yield from filter(_may_matter, groups.values())
 
 
 def _may_matter(group: KeyGroup) -> bool:
-    if group.target is DestinationFile.CORE:
+    if group.destination is DestinationFile.CORE:
         return True
-    return any(key.startswith("yarn.") or cloudera.may_matter(key) for key in group.values)
+    return any(key.startswith("yarn.") or is_cloudera_scheduler_setting(key) for key in group.values)
 
 
 def _is_ambari_version(holder: dict[str, YamlValue], group: KeyGroup) -> bool:
@@ -185,7 +201,7 @@ def _is_ambari_version(holder: dict[str, YamlValue], group: KeyGroup) -> bool:
     """
     if "tag" not in holder or f"{holder.get('type')}.xml" != group.site_file:
         return False
-    return group.target is not DestinationFile.SITE or "yarn.resourcemanager.scheduler.class" in group.values
+    return group.destination is not DestinationFile.SITE or keys.SCHEDULER_CLASS in group.values
 
 
 def _list_item_as_entry(item: YamlValue) -> tuple[str, YamlValue] | None:
@@ -206,19 +222,24 @@ def _list_item_as_entry(item: YamlValue) -> tuple[str, YamlValue] | None:
     return next(iter(item.items())) if len(item) == 1 and next(iter(item)).startswith("yarn.") else None
 
 
-def _normalise_key(name: str, target: DestinationFile) -> tuple[str, DestinationFile]:
+def _normalise_key(name: str, destination: DestinationFile) -> tuple[str, DestinationFile]:
     """Turns a vendor's spelling of a key into Hadoop's, and returns the file that the spelling points to."""
     if name.startswith("YARN_CONF_"):
         # Other images spell -, _ and . as three, two and one underscores.
         return re.sub(
             "_{1,3}", lambda run: "._-"[len(run[0]) - 1], name.removeprefix("YARN_CONF_")
         ), DestinationFile.SITE
-    if name in cloudera.KEY_BY_NAME and target is not DestinationFile.ELSEWHERE:
-        return cloudera.KEY_BY_NAME[name], DestinationFile.SITE
+    if name in _CLOUDERA_NAMES and destination is not DestinationFile.ELSEWHERE:
+        return _CLOUDERA_NAMES[name], DestinationFile.SITE
     if prefixed := _PREFIXED.fullmatch(name):
         return prefixed[2], _guess_destination(prefixed[1], DestinationFile.ELSEWHERE)
-    return name, target
+    return name, destination
 
 
 def _guess_destination(label: str, otherwise: DestinationFile) -> DestinationFile:
-    return next((target for target, pattern in _DESTINATION_PATTERNS if pattern.search(label)), otherwise)
+    return next((destination for destination, pattern in _DESTINATION_PATTERNS if pattern.search(label)), otherwise)
+
+
+def is_cloudera_scheduler_setting(name: str) -> bool:
+    """Whether a name sounds like a setting of the scheduler."""
+    return bool(_CLOUDERA_SCHEDULER_SETTING.match(name))

@@ -30,13 +30,19 @@ def parse_lines(text: str, file: str) -> Iterator[tuple[str, str]]:
     for number, line in _logical_lines(text):
         if found := parse_line(line):
             if "yarn." in found[0] and re.search(r"\s#(\s|$)", found[1]):
-                cause = "Ambari would take this comment as part of the value. Move it to a line of its own."
-                raise InputError(cause, file=file, line=number)
+                raise InputError(
+                    "Ambari would take this comment as part of the value. Move it to a line of its own.",
+                    file=file,
+                    line=number,
+                )
             yield found
         elif not re.fullmatch(r"\s*\[[\w .-]+\]\s*", line):
             # The line is not quoted, since it could be a password.
-            cause = "This line is not key=value. Put each value on one line, and start a comment with #."
-            raise InputError(cause, file=file, line=number)
+            raise InputError(
+                "This line is not key=value. Put each value on one line, and start a comment with #.",
+                file=file,
+                line=number,
+            )
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:

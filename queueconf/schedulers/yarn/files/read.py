@@ -8,25 +8,24 @@ from queueconf.core.text.inputs import InputError, InputFile, check_value_length
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import main_source, site, site_merging, size_limits, write
-from queueconf.schedulers.yarn.hadoop_xml import xmlfile
-from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
+from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def read(files: Sequence[InputFile], version: str) -> Spec:
-    named = main_source.index_by_name(files)
-    found = main_source.find_main_source(named)
+    by_name = main_source.index_by_name(files)
+    found = main_source.find_main_source(by_name)
     spec = spec_from_keys(found.values, version).model_copy(update={"files": found.files})
-    return _add_site_and_rules_files(spec, found, named)
+    return _add_site_and_rules_files(spec, found, by_name)
 
 
 def merge_fragment(base: Spec, files: Sequence[InputFile]) -> Spec:
     """Lays the files' keys over `base`. It keeps the base's files, so an export changes only those keys' lines."""
-    named = main_source.index_by_name(files)
-    found = main_source.find_main_source(named)
-    if found.files != base.files and (missing := read_definitions(found.files).missing):
+    by_name = main_source.index_by_name(files)
+    found = main_source.find_main_source(by_name)
+    if found.files != base.files and (missing := definitions.read_definitions(found.files).missing):
         raise InputError(f"This includes {missing[0].href}. Bring that file too.", file=found.name)
     values = {key: text for key, text in keys.native_values(base).items() if key not in found.emptied}
     merged = spec_from_keys(values | found.values, base.version, authored=values.keys() - found.values.keys())
@@ -35,14 +34,15 @@ def merge_fragment(base: Spec, files: Sequence[InputFile]) -> Spec:
         for path, queue in merged.queues.items()
     }
     update: dict[str, object] = {"settings": merged.settings, "other": merged.other, "queues": queues}
-    return _add_site_and_rules_files(base.model_copy(update=update), found, named)
+    return _add_site_and_rules_files(base.model_copy(update=update), found, by_name)
 
 
-def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, named: Mapping[str, InputFile]) -> Spec:
-    """Adds the site's keys and the JSON rules file. Other files are dropped, since such a folder also
-    holds passwords.
+def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, by_name: Mapping[str, InputFile]) -> Spec:
+    """Adds the site's keys and the JSON rules file.
+
+    Other files are dropped, since such a folder also holds passwords.
     """
-    others = {name: file for name, file in named.items() if file.name != found.name}
+    others = {name: file for name, file in by_name.items() if file.name != found.name}
     if parts := [*found.site, *site.read_site_parts_in_folder(others)]:
         spec = spec.model_copy(update={"site": site_merging.merge_site(spec.site, parts, Config(spec).own.values())})
     if others and (name := rules_file_name(YarnTree(spec))) in others and not xmlfile.is_xml(others[name]):
@@ -55,8 +55,9 @@ def _add_site_and_rules_files(spec: Spec, found: main_source.MainSource, named: 
 
 
 def spec_from_keys(values: Mapping[str, str], version: str, authored: Container[str] = ()) -> Spec:
-    """Builds a spec from flat keys. Double braces are plain text, except in the `authored` keys, which come from a
-    spec.
+    """Builds a spec from flat keys.
+
+    Double braces are plain text, except in the `authored` keys, which come from a spec.
     """
     queues, plain_lists = _listed_queues(values)
     sections: dict[Section, dict[str, str]] = {Section.SETTINGS: {}, Section.OTHER: {}}

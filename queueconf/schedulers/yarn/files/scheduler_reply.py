@@ -22,8 +22,10 @@ def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
     if isinstance(root, dict) and ("rootQueue" in root or "qstate" in root):
         raise InputError("This ResourceManager does not run the Capacity Scheduler.", file=file.name)
     if not isinstance(root, dict) or root.get("queueName") != "root":
-        cause = f"This is not a reply of {SOURCE}. Save what the active ResourceManager answers there, as JSON or XML."
-        raise InputError(cause, file=file.name)
+        raise InputError(
+            f"This is not a reply of {SOURCE}. Save what the active ResourceManager answers there, as JSON or XML.",
+            file=file.name,
+        )
     found = tuple(_read_descendants(root, "root", file.name))
     if len(found) > MAX_QUEUES:
         raise InputError(f"The reply is past the limit of {MAX_QUEUES:,} queues.", file=file.name)
@@ -32,8 +34,9 @@ def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
 
 def validate_state(queue: LiveQueue, file: str = "") -> None:
     if queue.state and queue.state not in _STATES:
-        cause = f"The live state of {queue.path} is “{queue.state}”, not one of {', '.join(_STATES)}."
-        raise InputError(cause, file=file)
+        raise InputError(
+            f"The live state of {queue.path} is “{queue.state}”, not one of {', '.join(_STATES)}.", file=file
+        )
 
 
 def _from_xml(element: etree._Element) -> dict[str, YamlValue]:
@@ -42,7 +45,7 @@ def _from_xml(element: etree._Element) -> dict[str, YamlValue]:
     for child in element.iterchildren(etree.Element):
         name = etree.QName(child).localname
         if name == "queues":
-            entry[name] = {"queue": [_from_xml(each) for each in child.iterchildren("{*}queue")]}
+            entry[name] = {"queue": [_from_xml(queue) for queue in child.iterchildren("{*}queue")]}
         else:
             entry[name] = _from_xml(child) if name == "schedulerInfo" else (child.text or "").strip()
     return entry
@@ -55,7 +58,7 @@ def _read_descendants(parent: dict[str, YamlValue], parent_path: str, file: str)
         if not isinstance(entry, dict) or not isinstance(name := entry.get("queueName"), str):
             raise InputError(f"A queue under {parent_path} has no queueName.", file=file)
         path = f"{parent_path}.{name}"
-        # Hadoop 3.3 says neither what a queue is nor how it came to be.
+        # Hadoop 3.3 has neither queueType nor creationMethod, so both are inferred.
         kind = entry.get("queueType")
         leaf = kind == "leaf" or not (kind == "parent" or "queues" in entry or _is_v1_parent(entry))
         dynamic = entry["creationMethod"] != "static" if "creationMethod" in entry else _is_v1_parent(parent)
@@ -74,8 +77,14 @@ def _children(entry: dict[str, YamlValue]) -> list[YamlValue]:
     children = entry.get("queues")
     if isinstance(children, dict):
         children = children.get("queue")
-    # Some JSON writers give a list of one as the item itself.
-    return children if isinstance(children, list) else [children] if children else []
+    return as_list(children)
+
+
+def as_list(value: YamlValue) -> list[YamlValue]:
+    """Some of Hadoop's JSON writers give a list of one as the item itself."""
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
 
 
 def _is_v1_parent(entry: dict[str, YamlValue]) -> bool:

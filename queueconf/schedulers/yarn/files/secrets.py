@@ -9,7 +9,6 @@ from queueconf.core.text.secret_text import REDACTED, mask_secrets, secret_spans
 from queueconf.schedulers.yarn.files import daemon_files
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
-from queueconf.schedulers.yarn.hadoop_xml.xmlfile import Definition, Include
 
 # A comment, an instruction, or the text that follows a tag. A key and its value are passed over.
 _PROSE = re.compile(
@@ -28,18 +27,20 @@ def strip_secrets_from_files(
     """
     found = read_definitions(files)
     values = found.values()
-    daemon_files.refuse_secret_variables(values, {key for key, each in found.winners.items() if each.file in stored})
-    has_secret_keys = any(_is_secret(each) for every in found.by_key.values() for each in every)
+    daemon_files.refuse_secret_variables(
+        values, {key for key, definition in found.winners.items() if definition.file in stored}
+    )
+    has_secret_keys = any(map(_is_secret, found.in_order))
     cleaned, places = [], []
     for file in files:
         if file.name in stored:
             cleaned.append(file)
             continue
         text = file.text
-        # What a fallback holds is not among the definitions, unless it is in force.
+        # An <xi:fallback> that is not in force can hold secrets too, and `found` does not have those.
         if has_secret_keys or "fallback" in text:
             secret = list(filter(_is_secret, _all_definitions(xmlfile.scan(file).items)))
-            places += [each.key for each in secret]
+            places += [definition.key for definition in secret]
             text = _without_properties(text, secret)
         if any(secret_spans(text, is_prose=True)):
             text, lines = _with_prose_masked(text)
@@ -47,28 +48,28 @@ def strip_secrets_from_files(
             refuse_secret_text("a value", text, file=file.name)
         cleaned.append(file if text == file.text else file.model_copy(update={"text": text}))
     for key, text in read_definitions(tuple(cleaned)).values().items() if places else ():
-        # As when a comment splits a value, whose second part then passes for prose.
+        # Masking changed a value. That happens if a comment splits it, so that its second part looks like prose.
         if REDACTED in text and text != values.get(key):
             raise secret_error(key)
     return tuple(cleaned), list(dict.fromkeys(places))
 
 
-def _is_secret(definition: Definition) -> bool:
+def _is_secret(definition: xmlfile.Definition) -> bool:
     return daemon_files.is_secret_key(definition.key, definition.text or "")
 
 
-def _all_definitions(items: list[Definition | Include]) -> Iterator[Definition]:
+def _all_definitions(items: list[xmlfile.Definition | xmlfile.Include]) -> Iterator[xmlfile.Definition]:
     for item in items:
-        if isinstance(item, Definition):
+        if isinstance(item, xmlfile.Definition):
             yield item
         else:
             yield from _all_definitions(item.fallback)
 
 
-def _without_properties(text: str, definitions: list[Definition]) -> str:
+def _without_properties(text: str, definitions: list[xmlfile.Definition]) -> str:
     """Replaces each of the definitions with a comment."""
     data, pieces, position = text.encode(), [], 0
-    for definition in sorted(definitions, key=lambda each: each.tags):
+    for definition in sorted(definitions, key=lambda item: item.tags):
         start, end = definition.tags[0], xmlfile.element_end(data, definition.tags)
         name = re.sub(r"-(?=-)|\s", " ", definition.key)
         line_ends = b"".join(re.findall(rb"\r\n?|\n", data[start:end]))

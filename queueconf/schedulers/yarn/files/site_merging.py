@@ -23,10 +23,6 @@ class SitePart:
     # They are all of the file's keys, and not only someone's overrides.
     whole: bool = False
 
-    def add(self, other: "SitePart") -> None:
-        self.values |= other.values
-        self.finals += other.finals
-
 
 def merge_site(site: Site | None, given: Sequence[SitePart], scheduler_texts: Iterable[str]) -> Site | None:
     """Returns `site` with the given parts merged in, keeping only the keys that are needed.
@@ -41,7 +37,8 @@ def merge_site(site: Site | None, given: Sequence[SitePart], scheduler_texts: It
         values = {key: escape_jinja(text) for key, text in part.values.items()}
         for key in filter(daemon_files.affects_scheduler, values):
             refuse_secret_text(key, values[key])
-        parts[part.file].add(SitePart(part.file, values, part.finals))
+        parts[part.file].values |= values
+        parts[part.file].finals += part.finals
     # A secret's key goes from every file, or another file's value would seem to be in force.
     kept = (kept | _needed_keys(parts, scheduler_texts)) - secret_keys(given)
     whole = keys.SITE_FILE in replaced or bool(site and site.whole)
@@ -71,9 +68,7 @@ def _split_by_file(site: Site) -> dict[str, SitePart]:
 
 
 def _needed_keys(parts: Mapping[str, SitePart], scheduler_texts: Iterable[str]) -> set[str]:
-    """Returns the keys that affect the scheduler, and those that their values or the scheduler's use as
-    ${variables}.
-    """
+    """Returns the keys that affect the scheduler, and those that are used as ${variables}."""
     # A refresh reads the files in another order, so every value of a key counts.
     texts: dict[str, str] = {}
     for part in parts.values():

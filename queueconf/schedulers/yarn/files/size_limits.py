@@ -1,22 +1,25 @@
-"""Refuses a tree that is too large to work on. Variables, dotted names and labels can make a small file
-expand a lot.
+"""Refuses a tree that is too large to work on.
+
+Variables, dotted names and labels can make a small file expand a lot.
 """
 
 from contextlib import suppress
 
+from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import MAX_DEPTH, MAX_PATH_LENGTH, MAX_QUEUES, InputError
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import BadValue
 
-# A queue has one for each partition.
+# A queue has one share for each partition.
 MAX_SHARES = 250_000
 MAX_SUBSTITUTED = 20_000_000
 
 
-def check_tree(tree: YarnTree) -> None:
+def check_size(spec: Spec) -> None:
+    tree = YarnTree(spec)
     _check_variables(tree)
-    labelled = (label for each in tree.config.labels_by_path.values() for label in each)
-    partitions = len({"", *labelled, *(group.label for group in tree.spec.nodes)})
+    in_keys = (label for labels in tree.config.labels_by_path.values() for label in labels)
+    partitions = len({"", *in_keys, *(group.label for group in tree.spec.nodes)})
     for count, queue in enumerate(tree.walk(), 1):
         check_queue(queue.path, count)
         if count * partitions > MAX_SHARES:
@@ -34,7 +37,7 @@ def check_queue(path: str, count: int) -> None:
 
 def _check_variables(tree: YarnTree) -> None:
     total = 0
-    for text in (each for each in tree.config.raw.values() if "${" in each):
+    for text in (raw for raw in tree.config.raw.values() if "${" in raw):
         with suppress(BadValue):
             total += len(tree.config.expand(text))
         if total > MAX_SUBSTITUTED:

@@ -1,6 +1,4 @@
-"""Builds the spec of the capacity-scheduler.xml that ships with Hadoop: one queue, open to all, with the
-whole cluster.
-"""
+"""Builds the spec of Hadoop's stock capacity-scheduler.xml: one queue, open to all, with the whole cluster."""
 
 from queueconf.core.spec.model import QueueSpec, Spec
 

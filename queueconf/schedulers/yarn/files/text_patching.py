@@ -12,8 +12,8 @@ from queueconf.schedulers.yarn import keys
 WORD = re.compile(r'[^\s,.:"]+|.', re.S)
 _MARKUP = re.compile(r"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[(.*?)\]\]>|&[^;]+;|\r\n?|.", re.S)
 _LISTED_NAME = re.compile(r"([^\s,](?:[^,]*[^\s,])?)")
-# In words. Comparing takes quadratic time, so a longer text is replaced whole, and its comments follow it.
-_MOST_COMPARED = 4000
+# Comparing takes quadratic time, so a text with more words than this is replaced whole, and its comments follow it.
+_MAX_COMPARED_WORDS = 4000
 
 
 class _Piece(NamedTuple):
@@ -94,7 +94,7 @@ def _replacements(old: str, new: str) -> Iterator[tuple[int, int, str]]:
 
 def _word_diff(old: str, new: str) -> list[tuple[str, str]]:
     before, after = WORD.findall(old), WORD.findall(new)
-    if old == new or len(before) + len(after) > _MOST_COMPARED:
+    if old == new or len(before) + len(after) > _MAX_COMPARED_WORDS:
         return [(old, new)]
     opcodes = SequenceMatcher(None, before, after).get_opcodes()
     return [("".join(before[i:j]), "".join(after[k:m])) for _, i, j, k, m in opcodes]

@@ -13,12 +13,10 @@ from queueconf.core.text.inputs import INVALID_XML_CHARS, InputError, check_valu
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import format_yaml_value, variable_name, walk_leaves
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import daemon_files, scheduler_reply, size_limits
-from queueconf.schedulers.yarn.files.read import is_ordinary_name
+from queueconf.schedulers.yarn.files import daemon_files, read, scheduler_reply, size_limits
 from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
-from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 def validate_spec(spec: Spec) -> None:
@@ -36,7 +34,7 @@ def validate_spec(spec: Spec) -> None:
         scheduler_reply.validate_state(queue)
     for path in spec.queues.keys() - {keys.ROOT}:
         parent, _, name = path.rpartition(".")
-        if not path.startswith(keys.ROOT + ".") or not is_ordinary_name(name):
+        if not path.startswith(keys.ROOT + ".") or not read.is_ordinary_name(name):
             raise InputError(f"“{path}” is not a full queue path, such as root.analytics.bi.")
         if parent != keys.ROOT and parent not in spec.queues:
             raise InputError(f"{path} is listed, but its parent {parent} is not.")
@@ -52,7 +50,7 @@ def validate_spec(spec: Spec) -> None:
 def validate_keys(spec: Spec) -> None:
     for key, text in Config(spec).own.items():
         validate_text(key, text)
-    validate_size(spec)
+    size_limits.check_size(spec)
 
 
 def validate_preset_value(name: str, text: str) -> None:
@@ -72,10 +70,6 @@ def is_own_key(name: str) -> bool:
 
 def validate_variable(path: VariablePath, value: YamlValue) -> None:
     validate_text(variable_name(path), format_yaml_value(value))
-
-
-def validate_size(spec: Spec) -> None:
-    size_limits.check_tree(YarnTree(spec))
 
 
 def validate_text(key: str, text: str) -> None:

@@ -9,9 +9,7 @@ from queueconf.core.compose import Composition
 from queueconf.core.spec.model import NativeFile, Spec
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.files.text_patching import WORD, copy_list_layout, element_text, patch_text
-from queueconf.schedulers.yarn.hadoop_xml import xmlfile
-from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
-from queueconf.schedulers.yarn.hadoop_xml.xmlfile import Definition
+from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 
 BLANK_FILE = NativeFile(
@@ -32,12 +30,12 @@ class _Patch(NamedTuple):
 
 def write(spec: Spec) -> dict[str, bytes]:
     files = spec.files or (BLANK_FILE,)
-    found = current_definitions(spec if spec.files else spec.model_copy(update={"files": files}))
+    found = definitions.current_definitions(spec if spec.files else spec.model_copy(update={"files": files}))
     patchers = {file.name: _Patcher(file) for file in files}
     wanted = keys.native_values(Composition(spec).plain)
     unwanted = found.winners.keys() - wanted.keys()
-    # All of a key's definitions, or an earlier duplicate would come into force.
-    for definition in [*found.displaced, *(each for key in unwanted for each in found.by_key[key])]:
+    # Remove all of a key's definitions, or an earlier duplicate would come into force.
+    for definition in [*found.displaced, *(unset for key in unwanted for unset in found.by_key[key])]:
         patchers[definition.file].remove(definition)
     for definition in found.renamed:
         if definition.key not in unwanted:
@@ -60,15 +58,13 @@ def write(spec: Spec) -> dict[str, bytes]:
 
 
 def _insertion_points(
-    added: dict[str, str], found: Definitions, spec: Spec, wanted: set[str]
-) -> Iterator[tuple[str, Definition | None]]:
-    """Yields each new key with the definition to put it after: its queue's last one, or None for the end
-    of the file.
-    """
-    last: dict[tuple[str, str], Definition] = {}
-    for key, each in found.winners.items() if added else ():
-        if each.file == keys.MAIN_FILE and not each.in_fallback and key in wanted:
-            last[keys.locate_key(key, spec.queues)[:2]] = each
+    added: dict[str, str], found: definitions.Definitions, spec: Spec, wanted: set[str]
+) -> Iterator[tuple[str, xmlfile.Definition | None]]:
+    """Yields each new key with the definition to follow: its queue's last, or None for the end of the file."""
+    last: dict[tuple[str, str], xmlfile.Definition] = {}
+    for key, definition in found.winners.items() if added else ():
+        if definition.file == keys.MAIN_FILE and not definition.in_fallback and key in wanted:
+            last[keys.locate_key(key, spec.queues)[:2]] = definition
     places = {key: keys.locate_key(key, spec.queues) for key in added}
     # The order does not depend on how the keys were authored, so that moving one into a preset changes no byte.
     holders = {holder: index for index, holder in enumerate(dict.fromkeys(place[:2] for place in places.values()))}
@@ -87,7 +83,7 @@ class _Patcher:
         self.additions: dict[int, list[str]] = {}
         self.closing = ""
 
-    def change(self, definition: Definition, text: str) -> None:
+    def change(self, definition: xmlfile.Definition, text: str) -> None:
         if definition.value_tags and text:
             tag = xmlfile.tag_at(self.data, definition.value_tags[0])
             if tag[0].endswith(b"/>"):
@@ -106,7 +102,7 @@ class _Patcher:
                 _Patch(definition.value_tags[0], xmlfile.element_end(self.data, definition.value_tags), "")
             )
 
-    def reword(self, definition: Definition, text: str) -> None:
+    def reword(self, definition: xmlfile.Definition, text: str) -> None:
         """Changes a value that names a renamed or moved queue. The rest of the value keeps its bytes."""
         if not (definition.value_tags and text and (content := self._content(definition.value_tags))):
             self.change(definition, text)
@@ -115,7 +111,7 @@ class _Patcher:
             text = copy_list_layout(definition.text or "", text)
         self.patches.add(content._replace(text=patch_text(content.text, text, self._escape)))
 
-    def rename(self, definition: Definition) -> None:
+    def rename(self, definition: xmlfile.Definition) -> None:
         if definition.name_tags and (content := self._content(definition.name_tags)):
             padded = element_text(content.text) or ""
             name = padded.replace(java.trim(padded), definition.key, 1)
@@ -123,14 +119,14 @@ class _Patcher:
         elif old := self._attribute(xmlfile.tag_at(self.data, definition.tags[0]), b"name"):
             self.patches.add(_Patch(old.start(2) + 1, old.end(2) - 1, escape(definition.key, _IN_ATTRIBUTE)))
 
-    def remove(self, definition: Definition) -> None:
+    def remove(self, definition: xmlfile.Definition) -> None:
         start, end = definition.tags[0], xmlfile.element_end(self.data, definition.tags)
         indent, rest = self._indent(start), _EMPTY_REST_OF_LINE.match(self.data, end)
         if indent is not None and rest:
             start, end = start - len(indent), rest.end()
         self.patches.add(_Patch(start, end, ""))
 
-    def add(self, key: str, text: str, neighbour: Definition | None, root_tags: tuple[int, int]) -> None:
+    def add(self, key: str, text: str, neighbour: xmlfile.Definition | None, root_tags: tuple[int, int]) -> None:
         if neighbour:
             end = xmlfile.element_end(self.data, neighbour.tags)
             at = rest.end() if (rest := _REST_OF_LINE.match(self.data, end)) else end
@@ -162,7 +158,9 @@ class _Patcher:
         return _Patch(opening.end(), tags[1], self.data[opening.end() : tags[1]].decode())
 
     def _attribute(self, tag: re.Match[bytes], name: bytes) -> re.Match[bytes] | None:
-        return next((each for each in _ATTRIBUTE.finditer(self.data, tag.end(1), tag.end()) if each[1] == name), None)
+        return next(
+            (match for match in _ATTRIBUTE.finditer(self.data, tag.end(1), tag.end()) if match[1] == name), None
+        )
 
     def _property(self, key: str, text: str, outer: str, inner: str) -> str:
         if not text or not key or java.trim(key) != key:

@@ -1,13 +1,18 @@
-"""Recognises files that are brought by mistake, and tells the user what each one is and what to bring instead."""
+"""Recognises files that are brought by mistake, and tells the user what each one is and what to bring instead.
+
+These are other replies and files of Hadoop's, and source code or templates that only produce a configuration.
+"""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from lxml import etree
 
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files import conf_reply, source_code
+from queueconf.schedulers.yarn.files import conf_reply
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 _BRING = f"Bring {keys.MAIN_FILE}, from the ResourceManager's configuration folder"
@@ -16,8 +21,8 @@ _SITE = f"This holds the keys of {keys.SITE_FILE}, and no queues. {_BRING}, with
 _CONF = f"This is a reply of /conf, which has the site's keys and no queues. {_BRING}, with this as its site file."
 _NODES = f"{_BRING}, and give the nodes' total for each label as the cluster size."
 
-# By a sign near the start, which a broken or cut-off file has too.
-_KINDS = (
+# Each is recognised by a pattern near the start, which a broken or cut-off file has too.
+_WRONG_KINDS = (
     (rb"<allocations[\s>/]", _FAIR),
     (rb"(?i)<(!doctype )?html[\s>]", f"This is a web page. {_BRING}, or save the raw file instead of the page."),
     (
@@ -36,14 +41,17 @@ _KINDS = (
     (rb"\A\x1f\x8b", "This is compressed with gzip. Unpack it and bring its files."),
 )
 
+_SEARCHED_BYTES = 500_000
+_DEPLOYED = "the file that it produces, from the ResourceManager's configuration folder"
+
 
 def require_configuration(file: InputFile, name: str) -> None:
     """Raises InputError unless the file is a Hadoop <configuration>. `name` is the file that it should be."""
-    with source_code.explain_parse_errors(file):
+    with explain_parse_errors(file):
         root = etree.QName(xmlfile.parse(file)).localname
     if root != "configuration":
         raise InputError(f"The root element is <{root}>, where {name} has <configuration>.", file=file.name)
-    source_code.refuse_xml_template(file)
+    refuse_xml_template(file)
 
 
 def require_not_empty(file: InputFile) -> None:
@@ -56,12 +64,14 @@ def wrong_file_error(file: InputFile) -> InputError | None:
     if keys.PREFIX.encode() in file.data and not re.match(rb"(?i)\s*(HTTP/|<(!doctype )?html)", file.data):
         return None
     start = file.data[:20_000]
-    return next((InputError(cause, file=file.name) for sign, cause in _KINDS if re.search(sign, start)), None)
+    return next(
+        (InputError(cause, file=file.name) for pattern, cause in _WRONG_KINDS if re.search(pattern, start)), None
+    )
 
 
 def no_queues_error(file: InputFile, names: Collection[str]) -> InputError:
     """Returns the error for a readable file that sets the keys `names`, and no queues."""
-    if not names and (refusal := source_code.source_code_error(file)):
+    if not names and (refusal := source_code_error(file)):
         return refusal
     if conf_reply.is_reply(file):
         cause = _CONF
@@ -79,3 +89,90 @@ def no_queues_error(file: InputFile, names: Collection[str]) -> InputError:
     else:
         cause = f"No key in this file starts with “{keys.PREFIX}”. {_BRING}."
     return InputError(cause, file=file.name)
+
+
+class _Language(NamedTuple):
+    what: str
+    suffixes: tuple[str, ...]
+    pattern: bytes
+    bring: str = _DEPLOYED
+
+
+_PLACEHOLDERS = _Language("a template", (".tpl", ".tmpl", ".tftpl"), rb"(?<!\{)\{\{ *[\w.$]")
+# A script often holds a template, so programs come first.
+_LANGUAGES = (
+    _Language(
+        "Terraform source code",
+        (".tf", ".tfvars", ".hcl"),
+        rb'^((resource|module|variable|data)( +"[\w-]+"){1,2}|locals) *\{|= *(jsonencode\(|<<-?[A-Z]+\r?$)',
+        f"the JSON that it gives the cluster, such as what `aws emr describe-cluster` prints, or {_DEPLOYED}",
+    ),
+    _Language("Python source code", (".py",), rb"\A#!.*python|^(import [\w.]+\r?$|from [\w.]+ import |def \w+\()"),
+    _Language("a shell script or command", (".sh", ".bash"), rb"\A#!|^(aws emr|gcloud dataproc|cat [<>]|sed -i|echo )"),
+    _Language(
+        "source code",
+        (".java", ".scala", ".kt", ".groovy", ".go", ".js", ".ts", ".rb", ".pp", ".nix"),
+        rb"^(package [\w.]+;?\r?$|import .{1,200};\r?$|(require |default\[)['\"])",
+    ),
+    _Language("an ERB or EPP template, as Puppet and Chef use", (".erb", ".epp"), rb"<%[-=# ]"),
+    _Language("a Jinja template, as Ansible and Salt use", (".j2", ".jinja"), rb"\{%[-+]? *(if|for|set|macro)\b"),
+    _Language(
+        "a Go template, as Helm uses",
+        (".gotmpl",),
+        rb"\{\{-? *(\$?\.[A-Z]|(range|if|with|include|toYaml) )",
+        "what `helm template` prints, or the ConfigMap from the cluster",
+    ),
+    _PLACEHOLDERS,
+)
+_STATEMENT = re.compile(r"\{%|\{\{|%\{[~ ]*(if|for)\b")
+
+
+@contextmanager
+def explain_parse_errors(file: InputFile) -> Iterator[None]:
+    """Rewords an InputError if the file's name shows that it is source code, and adds a hint if its content does."""
+    try:
+        yield
+    except InputError as error:
+        if language := _language_by_name(file):
+            raise _error_for(file, language) from None
+        if language := _language_by_content(file):
+            hint = f"Perhaps this is {language.what}, which queueconf does not run. If so, bring {language.bring}."
+            raise InputError(f"{error.cause} {hint}", file=file.name, line=error.line) from None
+        raise
+
+
+def source_code_error(file: InputFile) -> InputError | None:
+    """Returns the error for a file that is source code or a template, or None."""
+    language = _language_of(file)
+    return _error_for(file, language) if language else None
+
+
+def refuse_xml_template(file: InputFile) -> None:
+    """Refuses XML with a template's loops or conditions between its elements.
+
+    It would parse with every branch in force.
+    """
+    if any(pattern in file.data for pattern in (b"{%", b"{{", b"%{")):
+        root = xmlfile.parse(file)
+        elements = [root, *root.iterfind("property")]
+        between = [text for element in elements for text in (element.text, *(child.tail for child in element)) if text]
+        if any(map(_STATEMENT.search, between)):
+            raise _error_for(file, _language_of(file) or _PLACEHOLDERS)
+
+
+def _language_of(file: InputFile) -> _Language | None:
+    return _language_by_name(file) or _language_by_content(file)
+
+
+def _language_by_name(file: InputFile) -> _Language | None:
+    return next((language for language in _LANGUAGES if file.name.lower().endswith(language.suffixes)), None)
+
+
+def _language_by_content(file: InputFile) -> _Language | None:
+    return next(
+        (language for language in _LANGUAGES if re.search(language.pattern, file.data[:_SEARCHED_BYTES], re.M)), None
+    )
+
+
+def _error_for(file: InputFile, language: _Language) -> InputError:
+    return InputError(f"This is {language.what}, which queueconf does not run. Bring {language.bring}.", file=file.name)

@@ -9,12 +9,11 @@ from queueconf.core.spec.renames import Renames
 from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
-from queueconf.schedulers.yarn.hadoop_xml.xmlfile import Definition, Include
 
 MAX_INCLUDES = 200
 # Twice the limit on a file, so that a large one included over and over cannot exhaust the memory.
 MAX_SPLICED = 2 * MAX_FILE_BYTES
-# Starts the full name of a key outside the scheduler's prefix.
+# In a spec's renames, this starts the name of a key that lacks the scheduler's prefix.
 _OTHER = f"{Section.OTHER}:"
 
 
@@ -23,20 +22,20 @@ class Definitions:
     """Every <property> of a main file and its includes, and which of them are in force."""
 
     # In reading order, with included files spliced in.
-    by_key: dict[str, list[Definition]] = field(default_factory=dict)
-    winners: dict[str, Definition] = field(default_factory=dict)
+    by_key: dict[str, list[xmlfile.Definition]] = field(default_factory=dict)
+    winners: dict[str, xmlfile.Definition] = field(default_factory=dict)
     # The first final definition of a key. Hadoop drops all later ones, even if this one has no value.
-    finals: dict[str, Definition] = field(default_factory=dict)
+    finals: dict[str, xmlfile.Definition] = field(default_factory=dict)
     root_tags: dict[str, tuple[int, int]] = field(default_factory=dict)
-    missing: list[Include] = field(default_factory=list)
-    every: list[Definition] = field(default_factory=list)
-    # Those whose key is not yet the one in the file's text.
-    renamed: list[Definition] = field(default_factory=list)
-    # Those whose key now belongs to another definition, as when a queue takes the name of one that was removed.
-    displaced: list[Definition] = field(default_factory=list)
+    missing: list[xmlfile.Include] = field(default_factory=list)
+    in_order: list[xmlfile.Definition] = field(default_factory=list)
+    # The definitions whose key has been renamed, but still has its old name in the file's text.
+    renamed: list[xmlfile.Definition] = field(default_factory=list)
+    # The definitions whose key was taken over, as when a queue is given the name of one that was removed.
+    displaced: list[xmlfile.Definition] = field(default_factory=list)
 
-    def add(self, definition: Definition) -> None:
-        self.every.append(definition)
+    def add(self, definition: xmlfile.Definition) -> None:
+        self.in_order.append(definition)
         self.by_key.setdefault(definition.key, []).append(definition)
         if definition.key in self.finals:
             return
@@ -48,14 +47,15 @@ class Definitions:
     def values(self) -> dict[str, str]:
         return {key: definition.text or "" for key, definition in self.winners.items()}
 
-    def losers(self, key: str) -> list[Definition]:
+    def losers(self, key: str) -> list[xmlfile.Definition]:
         """Returns the definitions of a key that are not in force."""
-        return [each for each in self.by_key.get(key, ()) if each != self.winners.get(key)]
+        return [definition for definition in self.by_key.get(key, ()) if definition != self.winners.get(key)]
 
 
 def base_name(path: str) -> str:
-    """Strips the folders. Files are matched by name alone, since paths on the ResourceManager's host
-    mean nothing here.
+    """Strips the folders.
+
+    Files are matched by name alone, since paths on the ResourceManager's host mean nothing here.
     """
     return path.replace("\\", "/").rpartition("/")[2]
 
@@ -64,22 +64,22 @@ def file_with_includes(main: InputFile, name: str, by_name: Mapping[str, InputFi
     """Returns `main`, renamed to `name`, followed by the files of `by_name` that it includes at any depth."""
     kept = {name: xmlfile.to_native_file(main, name)}
 
-    def reach(items: list[Definition | Include]) -> None:
+    def follow_includes(items: list[xmlfile.Definition | xmlfile.Include]) -> None:
         for item in items:
-            if not isinstance(item, Include) or (wanted := base_name(item.href)) in kept:
+            if not isinstance(item, xmlfile.Include) or (wanted := base_name(item.href)) in kept:
                 continue
             if wanted not in by_name:
-                reach(item.fallback)
+                follow_includes(item.fallback)
             elif len(kept) <= MAX_INCLUDES:
                 kept[wanted] = xmlfile.to_native_file(by_name[wanted], wanted)
-                reach(xmlfile.scan(kept[wanted]).items)
+                follow_includes(xmlfile.scan(kept[wanted]).items)
 
     if by_name and "include" in kept[name].text:
-        reach(xmlfile.scan(kept[name]).items)
+        follow_includes(xmlfile.scan(kept[name]).items)
     return tuple(kept.values())
 
 
-# By the main file, with the others that were read with it. An entry goes with its file, which may hold passwords.
+# Maps a main file to its companions and their definitions. It is weak, since a file may hold passwords.
 _cache: WeakKeyDictionary[NativeFile, tuple[tuple[NativeFile, ...], Definitions]] = WeakKeyDictionary()
 
 
@@ -99,17 +99,21 @@ def current_definitions(spec: Spec) -> Definitions:
     if spec.renamed == Renames():
         return written
     names, found = spec.renamed.lookup(spec.paths), Definitions(root_tags=written.root_tags, missing=written.missing)
-    for each in written.every:
-        name = each.key.removeprefix(keys.PREFIX) if each.key.startswith(keys.PREFIX) else _OTHER + each.key
+    for definition in written.in_order:
+        name = (
+            definition.key.removeprefix(keys.PREFIX)
+            if definition.key.startswith(keys.PREFIX)
+            else _OTHER + definition.key
+        )
         if not names.may_be_renamed(name):
-            found.add(each)
-        elif not names.can_rename_key(name) and (each.text is not None or each.final):
-            found.displaced.append(each)
-        elif (now := names.key_now(name)) == name:
-            found.add(each)
+            found.add(definition)
+        elif not names.can_rename_key(name) and (definition.text is not None or definition.final):
+            found.displaced.append(definition)
+        elif (new_name := names.key_now(name)) == name:
+            found.add(definition)
         else:
-            key = now.removeprefix(_OTHER) if now.startswith(_OTHER) else keys.PREFIX + now
-            found.renamed.append(each._replace(key=key))
+            key = new_name.removeprefix(_OTHER) if new_name.startswith(_OTHER) else keys.PREFIX + new_name
+            found.renamed.append(definition._replace(key=key))
             found.add(found.renamed[-1])
     return found
 
@@ -117,7 +121,7 @@ def current_definitions(spec: Spec) -> Definitions:
 def _read(files: tuple[NativeFile, ...]) -> Definitions:
     found = Definitions()
     by_name = {file.name: file for file in files}
-    followed: list[Include] = []
+    followed: list[xmlfile.Include] = []
     sizes: list[int] = []
 
     def splice(file: NativeFile, inside: tuple[str, ...]) -> None:
@@ -127,9 +131,9 @@ def _read(files: tuple[NativeFile, ...]) -> Definitions:
         items, found.root_tags[file.name] = xmlfile.scan(file)
         add(items, inside)
 
-    def add(items: list[Definition | Include], inside: tuple[str, ...]) -> None:
+    def add(items: list[xmlfile.Definition | xmlfile.Include], inside: tuple[str, ...]) -> None:
         for item in items:
-            if isinstance(item, Definition):
+            if isinstance(item, xmlfile.Definition):
                 found.add(item)
                 continue
             followed.append(item)

@@ -42,6 +42,8 @@ class Include(NamedTuple):
 
 
 class ScannedFile(NamedTuple):
+    """A file's properties and includes, and the offsets of its root element's start and end tags."""
+
     items: list[Definition | Include]
     root_tags: tuple[int, int]
 
@@ -125,7 +127,7 @@ class _Scanner:
         self.root_start = self.root_end = -1
         self.chunks: list[str] = []
         # Where the items go: the file's own list, then that of each fallback that is open.
-        self.open = [self.items]
+        self.item_lists = [self.items]
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
         self.parser.CharacterDataHandler = self.chunks.append
@@ -159,11 +161,11 @@ class _Scanner:
             case "final" | "source" | "tag":
                 self.chunks.clear()
             case "include" if "href" in attributes:
-                self.open[-1].append(Include(attributes["href"], self.file, self.parser.CurrentLineNumber, []))
+                self.item_lists[-1].append(Include(attributes["href"], self.file, self.parser.CurrentLineNumber, []))
             case "fallback":
-                last = self.open[-1][-1] if self.open[-1] else None
-                self.open.append(last.fallback if isinstance(last, Include) else [])
-                if len(self.open) > MAX_DEPTH:
+                last = self.item_lists[-1][-1] if self.item_lists[-1] else None
+                self.item_lists.append(last.fallback if isinstance(last, Include) else [])
+                if len(self.item_lists) > MAX_DEPTH:
                     raise InputError(f"Fallbacks are nested past the limit of {MAX_DEPTH} levels.", file=self.file)
 
     def end(self, tag: str) -> None:
@@ -179,10 +181,12 @@ class _Scanner:
             case "final":
                 self.final = "".join(self.chunks) == "true"
             case "fallback":
-                self.open.pop()
+                self.item_lists.pop()
             case "property" if self.key is not None:
                 place = (self.file, self.line, (self.property_start, at), self.value_tags, self.name_tags)
-                self.open[-1].append(Definition(self.key, self.text, self.final, *place, len(self.open) > 1))
+                self.item_lists[-1].append(
+                    Definition(self.key, self.text, self.final, *place, len(self.item_lists) > 1)
+                )
 
     def doctype(self, name: str, system: str | None, public: str | None, has_definitions: int) -> None:
         if system or has_definitions:

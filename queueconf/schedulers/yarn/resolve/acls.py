@@ -36,38 +36,40 @@ def resolve_acl(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 def _other_grants(queue: "YarnQueue", name: str) -> Iterator[_Grant]:
     """Yields the other ACLs that admit someone to the queue, nearest first."""
-    for each in queue.lineage():
+    for holder in queue.lineage():
         for other in keys.ACL_NAMES if name == keys.SUBMIT_ACL else [keys.ADMINISTER_ACL]:
-            if each.has_registered_acls and (each, other) != (queue, name) and each.get(other) != Acl():
-                yield _Grant(each.path, other, each.value(other))
+            if holder.has_registered_acls and (holder, other) != (queue, name) and holder.get(other) != Acl():
+                yield _Grant(holder.path, other, holder.value(other))
 
 
 def _combine_grants(queue: "YarnQueue", name: str, own: Resolved, grants: list[_Grant]) -> Resolved:
-    deciding = [each for each in grants if each.acl.value.everyone][:1] or grants
-    ancestors = list(dict.fromkeys(each.path for each in deciding if each.path != queue.path))
-    is_own = any(each.acl is own for each in deciding)
+    deciding = [grant for grant in grants if grant.acl.value.everyone][:1] or grants
+    ancestors = list(dict.fromkeys(grant.path for grant in deciding if grant.path != queue.path))
+    is_own = any(grant.acl is own for grant in deciding)
     if is_own or not deciding:
         source, note = own.source, f"with {format_list(ancestors)}" if ancestors else own.note
     else:
-        is_default = all(each.acl.source is Source.DEFAULT for each in deciding)
+        is_default = all(grant.acl.source is Source.DEFAULT for grant in deciding)
         source = Source.DEFAULT if is_default else Source.INHERITED
         note = f"through {format_list(ancestors)}" if ancestors else f"through its {keys.ADMINISTER_ACL}"
     chain = [
         *_own_candidates(queue, own, is_alone=not grants or is_own),
-        *(_grant_as_candidate(x, name) for x in grants if x.acl is not own),
+        *(_grant_as_candidate(grant, name) for grant in grants if grant.acl is not own),
     ]
-    assumed = own.assumed.union(*(each.acl.assumed for each in grants))
-    return Resolved(Acl.union([each.acl.value for each in grants]), source, note, tuple(chain), assumed=assumed)
+    assumed = own.assumed.union(*(grant.acl.assumed for grant in grants))
+    return Resolved(Acl.union([grant.acl.value for grant in grants]), source, note, tuple(chain), assumed=assumed)
 
 
 def _own_candidates(queue: "YarnQueue", own: Resolved, *, is_alone: bool) -> Iterator[Candidate]:
-    for each in own.candidates:
-        if each.status is not CandidateStatus.WINS or (is_alone and queue.has_registered_acls):
-            yield each
-        elif each.origin and queue.has_registered_acls:
-            yield each._replace(status=CandidateStatus.ADDS, why="an ACL only adds to the others, and restricts nobody")
-        elif each.origin:
-            yield each._replace(status=CandidateStatus.LOSES, why=_ONLY_AT_CREATION)
+    for candidate in own.candidates:
+        if candidate.status is not CandidateStatus.WINS or (is_alone and queue.has_registered_acls):
+            yield candidate
+        elif candidate.origin and queue.has_registered_acls:
+            yield candidate._replace(
+                status=CandidateStatus.ADDS, why="an ACL only adds to the others, and restricts nobody"
+            )
+        elif candidate.origin:
+            yield candidate._replace(status=CandidateStatus.LOSES, why=_ONLY_AT_CREATION)
 
 
 def _grant_as_candidate(grant: _Grant, name: str) -> Candidate:
@@ -81,19 +83,19 @@ def _grant_as_candidate(grant: _Grant, name: str) -> Candidate:
     )
 
 
-def _apply_site_settings(queue: "YarnQueue", listed: Resolved) -> Resolved:
+def _apply_site_settings(queue: "YarnQueue", combined: Resolved) -> Resolved:
     """Rewords the result where ACLs are switched off, or where another authorizer decides."""
     switch, authorizer = queue.tree.input(keys.ACL_ENABLE), queue.tree.input(keys.AUTHORIZER)
     if switch.resolved.value and not authorizer.resolved.value.endswith(".ConfiguredYarnAuthorizer"):
-        return replace(listed, spelling=f"cannot tell (the ACLs admit {listed.value})", inputs=(authorizer,))
-    if switch.resolved.value or listed.value.everyone:
-        return listed
+        return replace(combined, spelling=f"cannot tell (the ACLs admit {combined.value})", inputs=(authorizer,))
+    if switch.resolved.value or combined.value.everyone:
+        return combined
     state = "assumed off" if switch.resolved.assumed else "off"
     return replace(
-        listed,
-        spelling=f"everyone (ACLs are {state}; otherwise {listed.value})",
+        combined,
+        spelling=f"everyone (ACLs are {state}; otherwise {combined.value})",
         inputs=(switch,),
-        assumed=listed.assumed | switch.resolved.assumed,
+        assumed=combined.assumed | switch.resolved.assumed,
     )
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.schedulers.yarn.java import INT_MAX, divide, f32, truncate
-from queueconf.schedulers.yarn.values.units import UNITS, AmountsWithUnits
+from queueconf.schedulers.yarn.values.types import UNITS, AmountsWithUnits
 
 DEFAULT = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
 DOMINANT = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
@@ -28,7 +28,7 @@ class ResourceCalculator:
 
     dominant: bool
     names: Sequence[str]
-    # Of each custom resource that has one.
+    # The unit of each custom resource that has one.
     units: Mapping[str, str]
 
     def unit_of(self, amounts: Resources, name: str) -> str:
@@ -41,7 +41,7 @@ class ResourceCalculator:
         if not cluster:
             # Only this comparison heeds units.
             gaps = [self._exact(first, name) - self._exact(second, name) for name in self.names]
-            return max(gaps) > 0 <= min(gaps)
+            return max(gaps) > 0 and min(gaps) >= 0
         # A resource that the cluster lacks counts as an infinite share on both sides, and so never decides.
         return self._shares(first, cluster) > self._shares(second, cluster)
 
@@ -53,7 +53,7 @@ class ResourceCalculator:
 
     def ratio(self, part: Resources, whole: Resources, cluster: Resources) -> float:
         if self.dominant:
-            top, bottom = (max([0.0, *self._shares(each, cluster)]) for each in (part, whole))
+            top, bottom = (max([0.0, *self._shares(resources, cluster)]) for resources in (part, whole))
             return f32(divide(top, bottom))
         return f32(divide(f32(part[MEMORY]), f32(whole[MEMORY]))) if part[MEMORY] or whole[MEMORY] else 0.0
 
@@ -64,8 +64,12 @@ class ResourceCalculator:
 
     def times_rounded_up(self, resources: Resources, fraction: float, step: Resources) -> Resources:
         exact = {name: resources[name] * fraction for name in self.names}
-        whole = {name: _ceiling(f32(x)) if self.dominant else truncate(x + 0.5) for name, x in exact.items()}
-        rounded = {name: _round_down_to_multiple(x + max(step[name] - 1, 0), step[name]) for name, x in whole.items()}
+        whole = {
+            name: _ceiling(f32(amount)) if self.dominant else truncate(amount + 0.5) for name, amount in exact.items()
+        }
+        rounded = {
+            name: _round_down_to_multiple(amount + max(step[name] - 1, 0), step[name]) for name, amount in whole.items()
+        }
         return Resources(self._counted(rounded))
 
     def _exact(self, amounts: Resources, name: str) -> Fraction | int:
@@ -76,7 +80,9 @@ class ResourceCalculator:
 
     def _counted(self, amounts: dict[str, int]) -> dict[str, int]:
         """Keeps the resources that count. The default calculator reports one nominal core beside any memory."""
-        return amounts if self.dominant else {MEMORY: amounts[MEMORY], VCORES: int(amounts[MEMORY] > 0)}
+        if self.dominant:
+            return amounts
+        return {MEMORY: amounts[MEMORY], VCORES: 1 if amounts[MEMORY] > 0 else 0}
 
 
 def _ceiling(number: float) -> int:
@@ -85,4 +91,6 @@ def _ceiling(number: float) -> int:
 
 def _round_down_to_multiple(amount: int, step: int) -> int:
     """Rounds towards zero, as Java's integer division does."""
-    return amount if step <= 0 else abs(amount) // step * step * (1 if amount >= 0 else -1)
+    if step <= 0:
+        return amount
+    return amount // step * step if amount >= 0 else -(-amount // step * step)

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING
 
 from queueconf.core.results.provenance import Resolved, Source
 from queueconf.schedulers.yarn import java
-from queueconf.schedulers.yarn.resolve.lookup import look_up
-from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind
-from queueconf.schedulers.yarn.resolve.value_chain import overrule
+from queueconf.schedulers.yarn.resolve import lookup, value_chain
+from queueconf.schedulers.yarn.resolve.property_row import Property
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -26,16 +25,12 @@ def find_queue_before_refresh(queue: "YarnQueue") -> "YarnQueue | None":
     return old if old and old.is_leaf == queue.is_leaf else None
 
 
-def merge_children(
-    parent: "YarnQueue", before_refresh: "YarnQueue", child_queues: list["YarnQueue"]
-) -> list["YarnQueue"]:
+def merge_children(parent: "YarnQueue", old_parent: "YarnQueue", listed: list["YarnQueue"]) -> list["YarnQueue"]:
     """Returns a parent's children after a refresh: those in the new file, and the dynamic ones that it had."""
-    new = {child.path: child for child in child_queues}
-    old = {child.path: child for child in before_refresh.child_queues}
+    new = {child.path: child for child in listed}
+    old = {child.path: child for child in old_parent.child_queues}
     # YARN merges them in a hash map, and its order decides float sums and who is cut short.
-    order = (
-        [*old | new] if parent.kind is QueueKind.MANAGED else java.hash_order(old | dict.fromkeys(java.hash_order(new)))
-    )
+    order = [*old | new] if parent.is_v1_parent else java.hash_order(old | dict.fromkeys(java.hash_order(new)))
     return [
         new.get(path) or type(parent)(parent.tree, parent, old[path].name, old[path].creation_method)
         for path in order
@@ -45,9 +40,11 @@ def merge_children(
 
 def resolve_state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     """Resolves `state`, which a scheduler snapshot or a refresh can make differ from what the keys say."""
-    looked_up, tree = look_up(queue, row), queue.tree
+    looked_up, tree = lookup.look_up(queue, row), queue.tree
     if queue.live_state:
-        return overrule(looked_up, Resolved(queue.live_state, Source.DERIVED, "as the ResourceManager reported it"))
+        return value_chain.overrule(
+            looked_up, Resolved(queue.live_state, Source.DERIVED, "as the ResourceManager reported it")
+        )
     if queue.before_refresh is None:
         new = tree.parsed and tree.parsed.find(queue.path)
         return new.value(row.name) if new else looked_up
@@ -59,7 +56,7 @@ def resolve_state(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     if found == looked_up.value:
         return looked_up
     why = "it still has applications" if found == "DRAINING" else "a refresh changes a state only where a key says so"
-    return overrule(looked_up, Resolved(found, Source.DERIVED, why))
+    return value_chain.overrule(looked_up, Resolved(found, Source.DERIVED, why))
 
 
 def state_before_own_key(queue: "YarnQueue") -> str:
@@ -73,8 +70,9 @@ def state_before_own_key(queue: "YarnQueue") -> str:
 
 
 def _is_being_stopped(queue: "YarnQueue") -> bool:
-    """Whether the refresh stops this queue or an ancestor. Stopping a parent stops all below it;
-    starting one does not.
+    """Whether the refresh stops this queue or an ancestor.
+
+    Stopping a parent stops all below it; starting one does not.
     """
     if queue.parent and _is_being_stopped(queue.parent):
         return True

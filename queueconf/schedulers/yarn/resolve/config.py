@@ -12,9 +12,8 @@ from functools import cached_property
 from queueconf.core.compose import Composition
 from queueconf.core.results.provenance import Assumption, Candidate, CandidateStatus, Origin
 from queueconf.core.spec.model import Address, Section, Site, Spec
-from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn import keys, releases
 from queueconf.schedulers.yarn.hadoop_xml.definitions import Definitions, current_definitions
-from queueconf.schedulers.yarn.releases import RELEASES
 from queueconf.schedulers.yarn.values.types import BadValue
 
 MAX_SUBSTITUTIONS = 20
@@ -48,7 +47,7 @@ class Config:
         self.spec = spec
         self.composition = Composition(spec)
         self.site = self.composition.plain.site or Site()
-        # The keys that a start has and this has not, since a refresh does not read core-site.xml.
+        # The keys that are missing here because a refresh, unlike a start, does not read core-site.xml.
         self.core_site_keys: frozenset[str] = frozenset(self.from_core_site() if on_refresh else ())
         if self.core_site_keys:
             self.site = _without_core_site(self.site, self.core_site_keys)
@@ -178,18 +177,18 @@ class Config:
             yield Candidate(keys.MAIN_FILE, self.own[key], CandidateStatus.LOSES, why, self._own_origin(key))
         if self.spec.presets:
             yield from self._overridden_presets(key)
-        # Unsetting a key removes every definition of it from the export.
-        removed = key not in self.own and key in self.imported.winners
-        for each in () if removed or key not in self.imported.by_key else self.imported.losers(key):
-            final = self.imported.finals.get(key)
-            if each.text is None:
-                why = "an empty <value> defines nothing"
-            elif final and self.imported.by_key[key].index(final) < self.imported.by_key[key].index(each):
-                why = f"the definition on line {final.line} is final"
-            else:
-                why = "a later definition replaces it"
-            origin = Origin(keys.address_of(key, self.spec), key, each.file, each.line)
-            yield Candidate("another definition", each.text or "", CandidateStatus.LOSES, why, origin)
+        # Unsetting an imported key removes every definition of it from the export, so those are not listed.
+        if key in self.own or key not in self.imported.winners:
+            for definition in self.imported.losers(key):
+                final = self.imported.finals.get(key)
+                if definition.text is None:
+                    why = "an empty <value> defines nothing"
+                elif final and self.imported.by_key[key].index(final) < self.imported.by_key[key].index(definition):
+                    why = f"the definition on line {final.line} is final"
+                else:
+                    why = "a later definition replaces it"
+                origin = Origin(keys.address_of(key, self.spec), key, definition.file, definition.line)
+                yield Candidate("another definition", definition.text or "", CandidateStatus.LOSES, why, origin)
         if key in self.site.set and not self.from_site(key):
             why = f"{keys.MAIN_FILE} is read after it"
             origin = self.origin(key, site=True)
@@ -224,7 +223,7 @@ class Config:
         for key in self.raw:
             if key.endswith(".weight") and key.startswith(keys.PREFIX):
                 path, _, user = key[len(keys.PREFIX) : -len(".weight")].partition(".user-settings.")
-                if user and (RELEASES[self.spec.version].weighs_any_user or re.fullmatch(r"\w+", user, re.A)):
+                if user and (releases.RELEASES[self.spec.version].weighs_any_user or re.fullmatch(r"\w+", user, re.A)):
                     users.setdefault(path, []).append(user)
         return users
 

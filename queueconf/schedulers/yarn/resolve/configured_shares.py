@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ NO_RESOURCES = Resources()
 class ConfiguredShare(NamedTuple):
     """A queue's capacity and maximum-capacity on one partition, before YARN weighs them against its siblings'."""
 
-    # Of the parent's guarantee and of the parent's maximum.
+    # Fractions of the parent's guarantee and of the parent's maximum.
     fraction: float = 0.0
     maximum_fraction: float = 0.0
     weight: float | None = None
@@ -27,6 +26,8 @@ class ConfiguredShare(NamedTuple):
 
 
 class CapacityType(StrEnum):
+    """How a queue's capacity is written. Legacy queue mode wants one type among siblings."""
+
     PERCENT = "percentages"
     WEIGHT = "weights"
     ABSOLUTE = "absolute amounts"
@@ -42,10 +43,10 @@ def read_configured_share(queue: "YarnQueue", label: str) -> ConfiguredShare:
     capacity: Capacity = queue.get(keys.with_label(label, "capacity"))
     maximum: Capacity = queue.get(keys.with_label(label, "maximum-capacity"))
     weight = None if capacity.weight is None else java.f32(capacity.weight)
-    most = maximum.amounts
-    if capacity.amounts and not most and parent:
-        most = parent.configured_share(label).maximum_amounts
-    return ConfiguredShare(capacity.fraction, maximum.fraction, weight, capacity.amounts, most)
+    limit = maximum.amounts
+    if capacity.amounts and not limit and parent:
+        limit = parent.configured_share(label).maximum_amounts
+    return ConfiguredShare(capacity.fraction, maximum.fraction, weight, capacity.amounts, limit)
 
 
 def reservation_share(queue: "YarnQueue") -> ConfiguredShare:
@@ -56,7 +57,7 @@ def reservation_share(queue: "YarnQueue") -> ConfiguredShare:
     if queue.before_refresh is None or queue.tree.is_legacy:
         return ConfiguredShare(1.0, 1.0)
     return ConfiguredShare(
-        queue.before_refresh.effective_share("").relative, queue.before_refresh.effective_share("").reach
+        queue.before_refresh.effective_share("").relative, queue.before_refresh.effective_share("").relative_maximum
     )
 
 
@@ -67,7 +68,7 @@ def is_absolute_on(queue: "YarnQueue", label: str) -> bool:
         return bool(capacity.amounts) and queue.parent is not None and not queue.is_v1_leaf
     if queue.tree.is_legacy:
         return capacity.looks_absolute
-    return {mode for mode, _ in capacity.vector.values()} == {Mode.ABSOLUTE} and queue.kind is not QueueKind.PLAN
+    return {mode for mode, _ in capacity.vector.values()} == {Mode.ABSOLUTE} and not queue.is_plan
 
 
 def capacity_types_of(
@@ -81,12 +82,12 @@ def capacity_types_of(
     labels = java.hash_order(sorted(labels))
     for queue in queues:
         for label in labels:
-            configured_share = queue.configured_share(label)
-            if configured_share.fraction > 0:
+            configured = queue.configured_share(label)
+            if configured.fraction > 0:
                 styles.add(CapacityType.PERCENT)
-            if configured_share.weight is not None:
+            if configured.weight is not None:
                 styles.add(CapacityType.WEIGHT)
-            if is_absolute_on(queue, label) if queue.tree.release.keeps_zero_amounts else configured_share.amounts:
+            if is_absolute_on(queue, label) if queue.tree.release.keeps_zero_amounts else configured.amounts:
                 styles = styles - {CapacityType.PERCENT} | {CapacityType.ABSOLUTE}
     return styles
 

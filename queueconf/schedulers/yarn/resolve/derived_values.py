@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING
 
 from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.results.provenance import FormulaInput, Percentage, Resolved, format_percent, format_value
-from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.java import f32
-from queueconf.schedulers.yarn.resolve import v1_parents
-from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES
-from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse, scale_fraction, weight_sum
-from queueconf.schedulers.yarn.resolve.lookup import own_chain
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.java import INT_MAX, f32, hash_order, shortest_decimal, truncate
+from queueconf.schedulers.yarn.resolve import configured_shares, legacy_shares, lookup, v1_parents
 from queueconf.schedulers.yarn.resolve.property_row import Property
 from queueconf.schedulers.yarn.resolve.value_chain import derived_value
 
@@ -21,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _as_percent(fraction: float) -> float:
-    return Percentage(java.shortest_decimal(f32(fraction * 100)))
+    return Percentage(shortest_decimal(f32(fraction * 100)))
 
 
 def _parent_inputs(queue: "YarnQueue", label: str, name: str) -> list[FormulaInput]:
@@ -36,8 +33,8 @@ def absolute_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved
     inputs = [queue.input(keys.with_label(label, "guaranteed-resources" if own.from_amounts else "capacity"))]
     share = format_percent(own.relative)
     if not own.from_amounts and (weight := queue.configured_share(label).weight) is not None:
-        weights = format_value(java.shortest_decimal(parent.cached(weight_sum, label)))
-        share = f"{format_value(java.shortest_decimal(weight))}w of {weights}w ({share})"
+        weights = format_value(shortest_decimal(parent.cached(legacy_shares.weight_sum, label)))
+        share = f"{format_value(shortest_decimal(weight))}w of {weights}w ({share})"
     formula = f"{share} × {format_percent(parent.effective_share(label).fraction)} for {parent.path}"
     if own.from_amounts:
         formula += ", by its dominant resource" if queue.tree.calculator.dominant else ", by memory"
@@ -91,30 +88,32 @@ def _part_of_partition(queue: "YarnQueue", label: str, amounts: Resources, fract
 
 
 def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
-    total, each = queue.tree.input("maximum-applications"), queue.tree.input("global-queue-max-application")
-    capped = each.resolved.value > 0
+    total, per_queue = queue.tree.input("maximum-applications"), queue.tree.input("global-queue-max-application")
+    capped = per_queue.resolved.value > 0
     base = total.resolved.value
     if capped:
-        base = min(each.resolved.value, base) if queue.tree.release.caps_limit_for_each_queue else each.resolved.value
-    inputs = [total, each] if capped else [total]
+        base = (
+            min(per_queue.resolved.value, base)
+            if queue.tree.release.caps_limit_for_each_queue
+            else per_queue.resolved.value
+        )
+    inputs = [total, per_queue] if capped else [total]
     if queue.is_reservation and queue.parent and not queue.tree.release.queues_compute_own_share:
-        own = own_chain(queue.parent, row)
-        count = java.truncate(f32(10_000 * queue.parent.effective_share("").fraction))
+        own = lookup.own_chain(queue.parent, row)
+        count = truncate(f32(10_000 * queue.parent.effective_share("").fraction))
         own.offer("derived by YARN", derived_value(count, "10,000 × the plan queue's absolute capacity"))
         return own.result()
     if (capped and not queue.is_absolute) or not (queue.tree.is_legacy or queue.tree.whole_cluster):
         computed = derived_value(base, "the scheduler-wide limit for each queue", *inputs)
     else:
         fractions = _fractions_for_applications(queue)
-        counts = {label: java.truncate(f32(f32(base) * x), java.INT_MAX) for label, x in fractions.items()}
+        counts = {label: truncate(f32(f32(base) * fraction), INT_MAX) for label, fraction in fractions.items()}
         best = max(counts, key=counts.__getitem__)
-        formula = (
-            f"{base:,} scheduler-wide × {format_percent(fractions[best])} absolute capacity"
-            + f" on {best}" * bool(best)
-        )
+        on_label = f" on {best}" if best else ""
+        formula = f"{base:,} scheduler-wide × {format_percent(fractions[best])} absolute capacity{on_label}"
         inputs.append(queue.input(keys.with_label(best, "absolute-capacity")))
         computed = derived_value(max(counts[best], -1), formula, *inputs)
-    chain = own_chain(queue, row)
+    chain = lookup.own_chain(queue, row)
     chain.offer("derived by YARN", computed)
     return chain.result()
 
@@ -125,25 +124,25 @@ def _fractions_for_applications(queue: "YarnQueue") -> dict[str, float]:
         return {label: queue.effective_share(label).fraction for label in queue.labels}
     if queue.is_v1_leaf:
         above = (
-            fractions_at_parse(queue.parent, "")[0]
+            legacy_shares.fractions_at_parse(queue.parent, "")[0]
             if queue.before_refresh
             else queue.parent.effective_share("").fraction
         )
-        return {"": scale_fraction(v1_parents.template_share(queue.parent, "").fraction, above)}
+        return {"": legacy_shares.scale_fraction(v1_parents.template_share(queue.parent, "").fraction, above)}
     # An absolute parent overwrites the limit for each of its labels in turn.
-    label = java.hash_order(queue.parent.labels)[-1] if queue.is_absolute else ""
+    label = hash_order(queue.parent.labels)[-1] if queue.is_absolute else ""
     return {label: queue.effective_share(label).fraction}
 
 
 def maximum_applications_per_user(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     inputs = [queue.input(name) for name in ("maximum-applications", "minimum-user-limit-percent", "user-limit-factor")]
-    most, share, factor = (each.resolved.value for each in inputs)
+    limit, share, factor = (source.resolved.value for source in inputs)
     if factor == -1 and queue.tree.release.has_unlimited_factor:
-        return derived_value(most, "the queue's own limit, as the user limit factor is -1", inputs[0], inputs[2])
-    count = java.truncate(f32(f32(f32(most) * f32(f32(share) / 100)) * f32(factor)), java.INT_MAX)
-    formula = f"{most:,} × {format_value(share)}% user limit × factor {format_value(factor)}"
-    if count > most and (queue.tree.release.queues_compute_own_share or not queue.is_reservation):
-        count, formula = most, f"{formula}, within the queue's own limit"
+        return derived_value(limit, "the queue's own limit, as the user limit factor is -1", inputs[0], inputs[2])
+    count = truncate(f32(f32(f32(limit) * f32(f32(share) / 100)) * f32(factor)), INT_MAX)
+    formula = f"{limit:,} × {format_value(share)}% user limit × factor {format_value(factor)}"
+    if count > limit and (queue.tree.release.queues_compute_own_share or not queue.is_reservation):
+        count, formula = limit, f"{formula}, within the queue's own limit"
     return derived_value(count, formula, *inputs)
 
 
@@ -166,7 +165,7 @@ def am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Resolved
     tree = queue.tree
     fraction = queue.input(keys.with_label(label, "maximum-am-resource-percent"))
     base, name = queue.effective_share(label).guaranteed, "guaranteed-resources"
-    room = NO_RESOURCES if label else _maximum_on_idle_cluster(queue)
+    room = configured_shares.NO_RESOURCES if label else _maximum_on_idle_cluster(queue)
     if tree.calculator.fits(base, room):
         base, name = room, "maximum-resources"
     limit = tree.calculator.times_rounded_up(base, f32(fraction.resolved.value), tree.minimum_allocation)
@@ -182,11 +181,11 @@ def user_am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Res
     tree = queue.tree
     names = ("guaranteed-resources", "maximum-am-resource-percent", "am-resource-limit")
     inputs = [*(queue.input(keys.with_label(label, name)) for name in names), queue.input("user-limit-factor")]
-    guaranteed, fraction, most, factor = (each.resolved.value for each in inputs)
+    guaranteed, fraction, maximum, factor = (source.resolved.value for source in inputs)
     formula = f"{format_value(fraction)} × {format_amount(MEMORY, guaranteed[MEMORY])} guaranteed"
     fraction = f32(fraction)
     if factor != -1 or not tree.release.has_unlimited_factor:
         fraction, formula = f32(fraction * f32(factor)), f"{formula} × factor {format_value(factor)}"
     limit = tree.calculator.times_rounded_up(guaranteed, fraction, tree.minimum_allocation)
-    limit = tree.calculator.smaller(limit, most, tree.whole_cluster)
+    limit = tree.calculator.smaller(limit, maximum, tree.whole_cluster)
     return derived_value(limit, f"{formula}, within the queue's AM limit", *inputs)

@@ -38,7 +38,9 @@ def _user_limit_highlight(queue: "YarnQueue", label: str) -> Highlight:
 
 
 def _children_highlight(queue: "YarnQueue") -> Highlight:
-    return Highlight("Children", f"{len(queue.children):,}", "more are created on demand" * queue.creates_queues)
+    return Highlight(
+        "Children", f"{len(queue.children):,}", "more are created on demand" if queue.creates_queues else ""
+    )
 
 
 def _submitters_highlight(queue: "YarnQueue") -> Highlight:

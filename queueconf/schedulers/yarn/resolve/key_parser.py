@@ -52,7 +52,7 @@ class ParsedKey(NamedTuple):
     key: str
     path: str
     template: str
-    # With its label, if it has one.
+    # The property's name, including its label if it has one.
     name: str
     label: str
     rows: Rows
@@ -90,7 +90,7 @@ def parse_key(key: str, paths: Container[str]) -> ParsedKey | None:
     if not rest.startswith(keys.ROOT + ".") and (rows := GLOBAL_PROPERTIES.rows(rest)):
         return ParsedKey(key, "", "", rest, "", rows)
     splits = list(_splits(key, rest)) if rest.count(".") < MOST_SEGMENTS else []
-    return next((each for each in splits if each.path in paths), splits[0] if splits else None)
+    return next((split for split in splits if split.path in paths), splits[0] if splits else None)
 
 
 def _splits(key: str, rest: str) -> Iterator[ParsedKey]:
@@ -98,5 +98,5 @@ def _splits(key: str, rest: str) -> Iterator[ParsedKey]:
         head, name = rest[: dot.start()], rest[dot.end() :]
         label, rows = find_queue_property(name)
         if rows:
-            template = next((each for each in TEMPLATES if head.endswith("." + each)), "")
+            template = next((kind for kind in TEMPLATES if head.endswith("." + kind)), "")
             yield ParsedKey(key, head.removesuffix("." + template) if template else head, template, name, label, rows)

@@ -1,5 +1,6 @@
-"""Divides a partition among queues as legacy queue mode does. Fractions are 32-bit floats, and amounts
-are truncated.
+"""Divides a partition among queues as legacy queue mode does.
+
+Fractions are 32-bit floats, and amounts are truncated.
 """
 
 import math
@@ -10,7 +11,7 @@ from queueconf.core.resources.amounts import Resources
 from queueconf.schedulers.yarn.java import f32, f32_sum, truncate
 from queueconf.schedulers.yarn.resolve.calculator import multiply
 from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES, CapacityType, capacity_types_of
-from queueconf.schedulers.yarn.values.units import convert
+from queueconf.schedulers.yarn.values.types import convert_unit
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -19,18 +20,19 @@ if TYPE_CHECKING:
 class EffectiveShare(NamedTuple):
     """What a queue really gets of a partition, in either queue mode."""
 
+    # The guarantee and the maximum, as fractions of the whole partition.
     fraction: float = 0.0
     maximum_fraction: float = 0.0
     guaranteed: Resources = NO_RESOURCES
     maximum: Resources = NO_RESOURCES
-    # Of the parent's guarantee.
+    # The guarantee as a fraction of the parent's.
     relative: float = 0.0
     # Whether the fractions follow from the amounts, and not the other way round.
     from_amounts: bool = False
     # What decided the guarantee, where that is more than the plain formula.
     remark: str = ""
-    # Of the parent's maximum. Kept only outside legacy mode.
-    reach: float = 0.0
+    # The maximum as a fraction of the parent's. It is kept only outside legacy mode.
+    relative_maximum: float = 0.0
 
 
 def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
@@ -40,21 +42,21 @@ def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
     is_divided = label in (queue.labels if release.queues_compute_own_share or queue.is_v1_leaf else parent.labels)
     if queue.is_absolute and is_divided:
         return _share_from_amounts(queue, parent, label)
-    configured_share, above, weighted = (
+    configured, parent_share, weighted = (
         queue.configured_share(label),
         parent.effective_share(label),
         queue.cached(weight_share, label),
     )
-    relative, remark = max(configured_share.fraction, weighted), _no_capacity_remark(queue, label)
-    fraction = scale_fraction(relative, above.fraction) if relative > 0 else fractions_at_parse(queue, label)[0]
-    maximum_fraction = scale_fraction(configured_share.maximum_fraction, above.maximum_fraction)
-    if queue.is_v1_leaf and math.isnan(configured_share.maximum_fraction):
+    relative, remark = max(configured.fraction, weighted), _no_capacity_remark(queue, label)
+    fraction = scale_fraction(relative, parent_share.fraction) if relative > 0 else fractions_at_parse(queue, label)[0]
+    maximum_fraction = scale_fraction(configured.maximum_fraction, parent_share.maximum_fraction)
+    if queue.is_v1_leaf and math.isnan(configured.maximum_fraction):
         # The leaf copies this from its template, and only a maximum above zero would replace it.
         maximum_fraction = math.nan
     if not release.queues_compute_own_share and not queue.is_v1_leaf:
         fraction, maximum_fraction = fractions_at_parse(queue, label)
     if queue.before_refresh and (
-        (relative > configured_share.fraction and configured_share.weight is None) or fraction > 0 >= relative
+        (relative > configured.fraction and configured.weight is None) or fraction > 0 >= relative
     ):
         remark = "the refresh leaves it the share that its old weight gave it"
     total = queue.tree.total(label) if is_divided else NO_RESOURCES
@@ -96,24 +98,20 @@ def _no_capacity_remark(queue: "YarnQueue", label: str) -> str:
     return "its parent's capacity had all been handed out" if label in queue.unfunded_labels else ""
 
 
-def scale_fraction(own: float, above: float) -> float:
-    return f32(own * above) if own > 0 else 0.0
+def scale_fraction(own: float, of_parent: float) -> float:
+    return f32(own * of_parent) if own > 0 else 0.0
 
 
 def fractions_at_parse(queue: "YarnQueue", label: str) -> tuple[float, float]:
-    """Returns the absolute capacity and maximum that YARN has on reading the file, before it counts
-    weights and nodes.
-    """
+    """Returns the absolute capacity and maximum as YARN first reads them, before it counts weights and nodes."""
     fraction, maximum = queue.parent.cached(fractions_at_parse, label) if queue.parent else (1.0, 1.0)
     if queue.parent and queue.dynamic and queue.before_refresh is None and not queue.is_reservation:
         fraction, maximum = queue.parent.effective_share(label)[:2]
-    configured_share = queue.configured_share(label)
+    configured = queue.configured_share(label)
     own = (
-        0.0
-        if queue.is_v1_leaf and queue.before_refresh
-        else max(configured_share.fraction, _old_weight_share(queue, label))
+        0.0 if queue.is_v1_leaf and queue.before_refresh else max(configured.fraction, _old_weight_share(queue, label))
     )
-    return scale_fraction(own, fraction), scale_fraction(configured_share.maximum_fraction, maximum)
+    return scale_fraction(own, fraction), scale_fraction(configured.maximum_fraction, maximum)
 
 
 def child_capacity_types(parent: "YarnQueue", _: str = "") -> set[CapacityType]:
@@ -146,41 +144,41 @@ def _add_amounts(total: Resources, children: Sequence["YarnQueue"], label: str) 
 
 
 def _share_from_amounts(queue: "YarnQueue", parent: "YarnQueue", label: str) -> EffectiveShare:
-    tree, configured_share, above = queue.tree, queue.configured_share(label), parent.effective_share(label)
-    guaranteed, remark = configured_share.amounts, _no_capacity_remark(queue, label)
+    tree, configured, parent_share = queue.tree, queue.configured_share(label), parent.effective_share(label)
+    guaranteed, remark = configured.amounts, _no_capacity_remark(queue, label)
     asked = parent.cached(children_amounts, label)
     # Without nodes, root leaves its children's amounts as they are.
-    if tree.calculator.exceeds(asked, above.guaranteed, tree.whole_cluster) and (parent.parent or above.guaranteed):
+    if tree.calculator.exceeds(asked, parent_share.guaranteed, tree.whole_cluster) and (
+        parent.parent or parent_share.guaranteed
+    ):
         wanted = _in_parents_units(parent, label, asked)
-        ratios = {name: f32(f32(above.guaranteed[name]) / f32(amount)) for name, amount in wanted.items()}
+        ratios = {name: f32(f32(parent_share.guaranteed[name]) / f32(amount)) for name, amount in wanted.items()}
         guaranteed = Resources({name: truncate(f32(f32(x) * ratios.get(name, 1))) for name, x in guaranteed.items()})
-        remark = f"scaled, since {parent.path} has {above.guaranteed} and its children ask for {asked}"
-    maximum = parent.configured_share(label).maximum_amounts or above.maximum
+        remark = f"scaled, since {parent.path} has {parent_share.guaranteed} and its children ask for {asked}"
+    maximum = parent.configured_share(label).maximum_amounts or parent_share.maximum
     if not tree.release.queues_compute_own_share:
         # The parent's own effective maximum is passed over for the grandparent's.
-        over = parent.parent
+        grandparent = parent.parent
         maximum = (
-            (parent.configured_share(label).maximum_amounts or over.effective_share(label).maximum)
-            if over
-            else above.maximum
+            (parent.configured_share(label).maximum_amounts or grandparent.effective_share(label).maximum)
+            if grandparent
+            else parent_share.maximum
         )
-    if configured_share.maximum_amounts:
-        maximum = tree.calculator.smaller(configured_share.maximum_amounts, maximum, tree.total(label))
-    relative = tree.calculator.ratio(guaranteed, above.guaranteed, tree.whole_cluster)
-    relative_maximum = tree.calculator.ratio(maximum, above.maximum, tree.whole_cluster)
+    if configured.maximum_amounts:
+        maximum = tree.calculator.smaller(configured.maximum_amounts, maximum, tree.total(label))
+    relative = tree.calculator.ratio(guaranteed, parent_share.guaranteed, tree.whole_cluster)
+    relative_maximum = tree.calculator.ratio(maximum, parent_share.maximum, tree.whole_cluster)
     if tree.release.queues_compute_own_share:
         relative, relative_maximum = zero_if_infinite(relative), zero_if_infinite(relative_maximum)
-    fractions = f32(relative * above.fraction), f32(relative_maximum * above.maximum_fraction)
+    fractions = f32(relative * parent_share.fraction), f32(relative_maximum * parent_share.maximum_fraction)
     return EffectiveShare(*fractions, guaranteed, maximum, relative, from_amounts=True, remark=remark)
 
 
 def _in_parents_units(parent: "YarnQueue", label: str, asked: Resources) -> Resources:
-    """Converts the children's sum from each resource's own unit to the one that the parent's guarantee
-    is written in.
-    """
+    """Converts the children's sum to the units that the parent's guarantee is written in."""
     unit_of = parent.tree.calculator.unit_of
     own = parent.configured_share(label).amounts if parent.effective_share(label).from_amounts else NO_RESOURCES
-    return Resources({name: convert(x, unit_of(asked, name), unit_of(own, name)) for name, x in asked.items()})
+    return Resources({name: convert_unit(x, unit_of(asked, name), unit_of(own, name)) for name, x in asked.items()})
 
 
 def zero_if_infinite(ratio: float) -> float:

@@ -5,7 +5,6 @@ from typing import TypeVar
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -15,20 +14,20 @@ Tree = TypeVar("Tree", bound=YarnTree)
 
 def with_live_queues(tree: Tree) -> Tree:
     """Adds the snapshot's dynamic queues, except those whose parents no longer create queues."""
-    for each in tree.spec.live or ():
-        parent_path, _, name = each.path.rpartition(".")
+    for live in tree.spec.live or ():
+        parent_path, _, name = live.path.rpartition(".")
         # Hadoop 3.3 leaves the dots of a user's name in the name of their queue.
-        while each.dynamic and not tree.release.has_rule_engine and "." in parent_path and not tree.find(parent_path):
+        while live.dynamic and not tree.release.has_rule_engine and "." in parent_path and not tree.find(parent_path):
             parent_path = parent_path.rpartition(".")[0]
-            name = each.path.removeprefix(parent_path + ".")
-        parent = tree.find(parent_path) if each.dynamic else None
-        if parent is None or not parent.creates_queues or tree.find(each.path):
+            name = live.path.removeprefix(parent_path + ".")
+        parent = tree.find(parent_path) if live.dynamic else None
+        if parent is None or not parent.creates_queues or tree.find(live.path):
             continue
-        if parent.kind is not QueueKind.MANAGED:
-            tree.adopt(YarnQueue(tree, parent, name, CreationMethod.V2_LEAF if each.leaf else CreationMethod.V2_PARENT))
-        elif each.leaf:
+        if not parent.is_v1_parent:
+            tree.add(YarnQueue(tree, parent, name, CreationMethod.V2_LEAF if live.leaf else CreationMethod.V2_PARENT))
+        elif live.leaf:
             v1_parents.grant_capacity(parent, name)
-            tree.adopt(YarnQueue(tree, parent, name, CreationMethod.V1_LEAF))
+            tree.add(YarnQueue(tree, parent, name, CreationMethod.V1_LEAF))
     return tree
 
 
@@ -37,15 +36,15 @@ def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
 
     With `as_edited` the file may be newer than the snapshot, so its keys stop and start queues as a refresh would.
     """
-    for each in tree.spec.live or ():
-        if queue := tree.find(each.path):
-            queue.held_back = each.held_back
-            if not (as_edited and (each.state == RUNNING or _is_started_by_key(queue))):
-                queue.live_state = each.state
+    for live in tree.spec.live or ():
+        if queue := tree.find(live.path):
+            queue.held_back = live.held_back
+            if not (as_edited and (live.state == RUNNING or _is_started_by_key(queue))):
+                queue.live_state = live.state
             for holder in queue.lineage() if queue.is_leaf else ():
-                holder.applications += each.applications
+                holder.applications += live.applications
                 # Asking for a container on a label makes YARN keep figures for that label.
-                if each.applications > each.held_back and (label := _am_label(queue)):
+                if live.applications > live.held_back and (label := _am_label(queue)):
                     holder.partitions |= {label}
     tree.invalidate_shares()
     return tree

@@ -21,7 +21,7 @@ def variant_name(row: Property, variant: str) -> str:
 def own_chain(queue: "YarnQueue", row: Property, variant: str = "") -> ValueChain:
     """Starts a chain with the queue's own key, or with the templates that stand in for it on a dynamic queue."""
     chain = ValueChain(queue.tree.config, row.type, queue.parse_context(variant if row.per_label else ""))
-    chain.look_at_first(queue.places(variant_name(row, variant)))
+    chain.look_at_first(queue.candidate_keys(variant_name(row, variant)))
     return chain
 
 
@@ -29,9 +29,11 @@ def look_up(queue: "YarnQueue", row: Property, variant: str = "", *, parent_bloc
     """Resolves a property by all its steps. `parent_blocked` says why the parent's value is not inherited, if so."""
     chain = own_chain(queue, row, variant)
     if LookupStep.UNLABELLED in row.lookup and variant:
-        chain.look_at_first(each._replace(where=f"{each.where}, for all labels") for each in queue.places(row.name))
+        chain.look_at_first(
+            key._replace(where=f"{key.where}, for all labels") for key in queue.candidate_keys(row.name)
+        )
     if LookupStep.GLOBAL in row.lookup:
-        blocked = TEMPLATE_ONLY * queue.sees_template_only
+        blocked = TEMPLATE_ONLY if queue.sees_template_only else ""
         chain.look(
             CandidateKey("scheduler-wide", keys.PREFIX + row.name, Source.GLOBAL, blocked=blocked, type=row.global_type)
         )
@@ -43,9 +45,9 @@ def look_up(queue: "YarnQueue", row: Property, variant: str = "", *, parent_bloc
     return chain.default(parsed_default(row, default, queue.tree.parse_context))
 
 
-def parsed_default(row: Property, default: str | None, parse_context: ParseContext) -> object:
+def parsed_default(row: Property, default: str | None, context: ParseContext) -> object:
     try:
-        return None if default is None else row.type.parse(default, parse_context)
+        return None if default is None else row.type.parse(default, context)
     except IgnoredValue:
         return -1  # What YARN holds for a number that nobody set.
 

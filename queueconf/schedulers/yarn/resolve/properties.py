@@ -59,14 +59,15 @@ PROPERTIES = (
     Property(USER_WEIGHT, "Limits", "Multiplies this user's limit.",
              types.NUMBER, "1", lookup=INHERITED),
     Property("maximum-applications", "Limits", "Running and pending applications; more are rejected.",
-             types.COUNT, on=QueueScope.LEAVES, parsed_on=QueueScope.LEAVES_AND_PLANS, rule=derived_values.maximum_applications),
+             types.COUNT, on=QueueScope.LEAVES, parsed_on=QueueScope.LEAVES_AND_PLANS,
+             rule=derived_values.maximum_applications),
     Property("maximum-applications-per-user", "Limits", "Running and pending applications of one user.",
              lookup=DERIVED, on=QueueScope.LEAVES, rule=derived_values.maximum_applications_per_user),
     Property("max-parallel-apps", "Limits", "Applications that run at once; more wait. Ancestors' limits hold too.",
              types.UNTRIMMED_INTEGER, "2147483647", lookup=OR_GLOBAL, global_type=types.INTEGER, unlimited=(INT_MAX,)),
     Property("maximum-am-resource-percent", "Limits", "The part that application masters may use, from 0 to 1.",
-             types.NUMBER, "0.1", lookup=(LookupStep.OWN, LookupStep.UNLABELLED, LookupStep.GLOBAL), on=QueueScope.LEAVES, parsed_on=QueueScope.ALL,
-             per_label=True, rule=special_lookups.am_fraction),
+             types.NUMBER, "0.1", lookup=(LookupStep.OWN, LookupStep.UNLABELLED, LookupStep.GLOBAL),
+             on=QueueScope.LEAVES, parsed_on=QueueScope.ALL, per_label=True, rule=special_lookups.am_fraction),
     Property("am-resource-limit", "Limits", "What all application masters together may use.",
              lookup=DERIVED, on=QueueScope.LEAVES, per_label=True, rule=derived_values.am_resource_limit),
     Property("user-am-resource-limit", "Limits", "What the application masters of a lone user may use.",
@@ -138,8 +139,8 @@ PROPERTIES = (
     Property(V2 + "max-queues", "Dynamic queues", "No queue is created past this many children, static ones included.",
              types.INTEGER, "1000", on=QueueScope.V2_PARENTS, parsed_on=QueueScope.NONE, versions=SINCE_3_4),
     Property(MAX_QUEUE_DEPTH, "Dynamic queues", "How many levels below a static queue a leaf may be created.",
-             types.INTEGER, str(DEFAULT_DEPTH), lookup=OR_GLOBAL, on=QueueScope.V2_PARENTS, parsed_on=QueueScope.PARENTS,
-             versions=SINCE_3_4),
+             types.INTEGER, str(DEFAULT_DEPTH), lookup=OR_GLOBAL, on=QueueScope.V2_PARENTS,
+             parsed_on=QueueScope.PARENTS, versions=SINCE_3_4),
     Property(V2 + "queue-auto-removal.enable", "Dynamic queues", "Lets the queue be removed when it has been idle.",
              types.BOOLEAN, "true", on=QueueScope.V2_CHILDREN, versions=SINCE_3_4),
     Property(V1 + "enabled", "Dynamic queues", "The older way: creates leaves from leaf-queue-template. Beats v2.",
@@ -150,7 +151,8 @@ PROPERTIES = (
              "Rejects an application whose new leaf would not fit, instead of guaranteeing it nothing.",
              types.BOOLEAN, "false", on=QueueScope.V1_PARENTS),
     Property(V1 + "management-policy", "Dynamic queues", "The class that hands capacity to the leaves.",
-             types.class_choice("a management policy", {V1_POLICY: V1_POLICY}, trimmed=False), V1_POLICY, on=QueueScope.V1_PARENTS),
+             types.class_choice("a management policy", {V1_POLICY: V1_POLICY}, trimmed=False), V1_POLICY,
+             on=QueueScope.V1_PARENTS),
 )
 # fmt: on
 
@@ -165,5 +167,5 @@ def _by_name(version: str) -> dict[str, list[Property]]:
 
 # A name has two rows where it means one thing on a leaf and another on a parent.
 BY_VERSION = {version: _by_name(version) for version in EVERY_VERSION}
-# What a queue's own dotted keys start with.
+# The first segments of the property names that have dots. Any other dotted name is a key of a child.
 KEY_FAMILIES = {row.name.partition(".")[0] for row in PROPERTIES if "." in row.name} | {LABELS, V1_TEMPLATE}

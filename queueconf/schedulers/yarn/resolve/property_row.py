@@ -18,6 +18,8 @@ RM_PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager."
 
 
 class QueueKind(StrEnum):
+    """Hadoop's queue classes. A managed parent creates v1 leaves, and a plan queue holds reservations."""
+
     LEAF = "leaf"
     PARENT = "parent"
     MANAGED = "managed-parent"
@@ -42,6 +44,8 @@ class QueueScope(StrEnum):
 
 
 class LookupStep(StrEnum):
+    """A place in which YARN looks for a property's value."""
+
     OWN = "own key"
     UNLABELLED = "the key without a label"
     PARENT = "the parent's value"
@@ -56,7 +60,7 @@ class Property:
     group: str
     help: str
     type: ValueType = TEXT
-    # As a file would have it.
+    # The default, as text that a file could hold.
     default: str | None = None
     root_default: str | None = None
     # Empty for a derived value, which has no key.
@@ -65,12 +69,12 @@ class Property:
     versions: tuple[str, ...] = EVERY_VERSION
     # Where text that does not parse stops a queue from being built, if that differs from `on`.
     parsed_on: QueueScope | None = None
-    # Where YARN reads the scheduler-wide key in another way.
+    # The type of the scheduler-wide key, if YARN parses that differently from the queue's.
     global_type: ValueType | None = None
     # The values that mean no limit.
     unlimited: tuple[int, ...] = ()
     per_label: bool = False
-    # For what the steps alone cannot say. It gets the queue, this row and the label or user.
+    # Resolves the value where the lookup steps are not enough. It gets the queue, this row and the label or user.
     rule: Callable[["YarnQueue", "Property", str], Resolved] | None = None
     # For scheduler-wide rows: read by the ResourceManager itself, which never sees capacity-scheduler.xml.
     site_only: bool = False

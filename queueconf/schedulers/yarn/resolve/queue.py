@@ -13,6 +13,7 @@ from queueconf.core.text.inputs import MAX_DEPTH, InputError
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import (
     carryover,
+    configured_shares,
     highlights,
     legacy_shares,
     lookup,
@@ -21,10 +22,8 @@ from queueconf.schedulers.yarn.resolve import (
     v1_parents,
     vector_shares,
 )
-from queueconf.schedulers.yarn.resolve.configured_shares import ConfiguredShare, is_absolute_on, read_configured_share
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind, QueueScope, field_for
-from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
 from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
 from queueconf.schedulers.yarn.values.types import ParseContext
 
@@ -35,12 +34,14 @@ T = TypeVar("T")
 
 
 class YarnQueue:
+    """A queue as the ResourceManager holds it. `value` gives any property with its origin, and `get` the bare value."""
+
     def __init__(
         self,
         tree: "YarnTree",
         parent: "YarnQueue | None",
         name: str,
-        creation_method: CreationMethod = CreationMethod.LISTED,
+        creation_method: queue_kinds.CreationMethod = queue_kinds.CreationMethod.STATIC,
     ) -> None:
         self.tree = tree
         self.parent = parent
@@ -50,42 +51,49 @@ class YarnQueue:
         self.depth: int = parent.depth + 1 if parent else 1
         if self.depth > MAX_DEPTH:
             raise InputError(f"{self.path} is deeper than the limit of {MAX_DEPTH} levels.")
-        self.is_v2_child: bool = creation_method in (CreationMethod.V2_LEAF, CreationMethod.V2_PARENT)
-        self.is_v1_leaf: bool = creation_method is CreationMethod.V1_LEAF
-        self.is_reservation: bool = creation_method is CreationMethod.RESERVATION
-        self.dynamic: bool = creation_method is not CreationMethod.LISTED
+        self.is_v2_child: bool = creation_method in (
+            queue_kinds.CreationMethod.V2_LEAF,
+            queue_kinds.CreationMethod.V2_PARENT,
+        )
+        self.is_v1_leaf: bool = creation_method is queue_kinds.CreationMethod.V1_LEAF
+        self.is_reservation: bool = creation_method is queue_kinds.CreationMethod.RESERVATION
+        self.dynamic: bool = creation_method is not queue_kinds.CreationMethod.STATIC
         self.sees_template_only: bool = self.is_v1_leaf and not tree.release.has_full_v1_leaves
         self.child_names = (
-            keys.child_names(tree.text(self.key("queues"))) if creation_method is CreationMethod.LISTED else []
+            keys.child_names(tree.text(self.key("queues")))
+            if creation_method is queue_kinds.CreationMethod.STATIC
+            else []
         )
         # Whether v2 creation is on. A v1 parent may have it too, though v1 wins.
-        self.has_v2: bool = creation_method is CreationMethod.V2_PARENT or (
+        self.has_v2: bool = creation_method is queue_kinds.CreationMethod.V2_PARENT or (
             not self.dynamic and keys.V2 + "enabled" in tree.rows and tree.is_true(self.key(keys.V2 + "enabled"))
         )
         self.kind: QueueKind = queue_kinds.kind_of(self)
         self.is_leaf: bool = self.kind is QueueKind.LEAF
-        # Set where a v2 queue of the other kind is or was at this path.
-        self.has_unlike_twin = False
+        self.is_v1_parent: bool = self.kind is QueueKind.MANAGED
+        self.is_plan: bool = self.kind is QueueKind.PLAN
+        # Set if this is a v2 leaf at a path where a v2 parent is or was, or the other way round.
+        self.path_had_other_kind = False
         # The same queue before a refresh, where YARN updates it in place.
         self.before_refresh: YarnQueue | None = carryover.find_queue_before_refresh(self)
         # The labels that it has keys for, "" first.
         self.labels = queue_kinds.labels_of(self)
-        # Those, and the others on which YARN keeps figures for it.
+        # Those labels, and any others on which YARN keeps figures for it.
         self.partitions: frozenset[str] = frozenset(self.labels).union(
             self.before_refresh.partitions if self.before_refresh else ()
         )
         if parent and self.dynamic and not self.is_reservation:
             self.partitions |= parent.partitions
-        # What only a running scheduler knows.
+        # These come from a snapshot or a simulation. `held_back` counts the applications that max-parallel-apps holds.
         self.live_state = ""
         self.applications: int = self.before_refresh.applications if self.before_refresh else 0
         self.held_back: int = self.before_refresh.held_back if self.before_refresh else 0
-        self._listed: list[YarnQueue] | None = None
+        self._child_queues: list[YarnQueue] | None = None
         self._values: dict[str, Resolved] = {}
-        self._claims: dict[str, ConfiguredShare] = {}
-        self._changing: dict[tuple[object, str], Any] = {}
+        self._configured_shares: dict[str, configured_shares.ConfiguredShare] = {}
+        self._cache: dict[tuple[object, str], Any] = {}
         self._generation = tree.generation
-        self._tallies: dict[tuple[object, str], tuple[object, int, Any]] = {}
+        self._folds: dict[tuple[object, str], tuple[object, int, Any]] = {}
 
     @cached_property
     def ledger(self) -> v1_parents.CapacityLedger:
@@ -99,27 +107,25 @@ class YarnQueue:
     @property
     def unfunded_labels(self) -> Container[str]:
         """The labels on which its v1 parent had no capacity left for this leaf."""
-        return self.parent.ledger.idle.get(self.name, ()) if self.parent else ()
+        return self.parent.ledger.unfunded.get(self.name, ()) if self.parent else ()
 
     @property
     def child_queues(self) -> list["YarnQueue"]:
         """The children as YARN counts them: a name that is listed twice is here twice, and gets its share twice."""
-        if self._listed is None:
+        if self._child_queues is None:
             # Pages share a tree between threads, and results are kept by queue object, so each is made once.
             with self.tree.lock:
-                if self._listed is None:
-                    self._listed = self._make_children()
-        return self._listed
+                if self._child_queues is None:
+                    self._child_queues = self._make_children()
+        return self._child_queues
 
     def _make_children(self) -> list["YarnQueue"]:
-        if self.kind is QueueKind.PLAN:
-            child_queues = [YarnQueue(self.tree, self, f"{self.name}-default", CreationMethod.RESERVATION)]
+        if self.is_plan:
+            children = [YarnQueue(self.tree, self, f"{self.name}-default", queue_kinds.CreationMethod.RESERVATION)]
         else:
             by_name = {name: YarnQueue(self.tree, self, name) for name in self.child_names}
-            child_queues = [by_name[name] for name in self.child_names]
-        return (
-            carryover.merge_children(self, self.before_refresh, child_queues) if self.before_refresh else child_queues
-        )
+            children = [by_name[name] for name in self.child_names]
+        return carryover.merge_children(self, self.before_refresh, children) if self.before_refresh else children
 
     @property
     def children(self) -> Sequence["YarnQueue"]:
@@ -159,7 +165,7 @@ class YarnQueue:
 
     @property
     def creates_queues(self) -> bool:
-        return self.kind is QueueKind.MANAGED or self.is_in_scope(QueueScope.V2_PARENTS)
+        return self.is_v1_parent or self.is_in_scope(QueueScope.V2_PARENTS)
 
     @property
     def stopped(self) -> bool:
@@ -167,10 +173,10 @@ class YarnQueue:
 
     @property
     def is_absolute(self) -> bool:
-        return is_absolute_on(self, "")
+        return configured_shares.is_absolute_on(self, "")
 
-    def is_in_scope(self, on: QueueScope) -> bool:
-        return queue_kinds.SCOPE_TESTS[on](self)
+    def is_in_scope(self, scope: QueueScope) -> bool:
+        return queue_kinds.SCOPE_TESTS[scope](self)
 
     def key(self, name: str) -> str:
         return keys.queue_key(self.path, name)
@@ -186,20 +192,20 @@ class YarnQueue:
         )
         return usual._replace(root=self.parent is None, label=label) if label or self.parent is None else usual
 
-    def places(self, name: str) -> list[CandidateKey]:
+    def candidate_keys(self, name: str) -> list[CandidateKey]:
         """Returns the keys that may hold the queue's own value, strongest first. Dynamic queues have templates too."""
         # A reservation queue gets its ACLs as a v1 leaf does, and all else as a v2 leaf does.
         is_templated = self.is_reservation and self.tree.release.templates_reach_reservations
         if self.parent and (self.is_v1_leaf or (is_templated and name in keys.ACL_NAMES)):
             return templates.v1_candidate_keys(self.parent.path, self.path, name, template_only=self.sees_template_only)
-        # YARN reads this one key again with every update, and so finds what was written for a twin.
-        written = self.tree.templated.get(self.path, []) if name == "maximum-applications" else []
+        # YARN reads this one key again at every update, and so finds what templates wrote for any queue at this path.
+        written = self.tree.applied_templates.get(self.path, []) if name == "maximum-applications" else []
         if self.parent and (self.is_v2_child or is_templated or written):
-            config, above = self.tree.config, self.parent.path
-            leaf = written[-1] is CreationMethod.V2_LEAF if written else self.is_leaf
-            has_both = self.has_unlike_twin or len(written) > 1
-            left = templates.leftover_template_keys(config, above, name, leaf=leaf) if has_both else []
-            return [*templates.v2_candidate_keys(config, above, self.path, name, leaf=leaf), *left]
+            config, parent_path = self.tree.config, self.parent.path
+            leaf = written[-1] is queue_kinds.CreationMethod.V2_LEAF if written else self.is_leaf
+            has_both = self.path_had_other_kind or len(written) > 1
+            leftover = templates.leftover_template_keys(config, parent_path, name, leaf=leaf) if has_both else []
+            return [*templates.v2_candidate_keys(config, parent_path, self.path, name, leaf=leaf), *leftover]
         return [CandidateKey(self.path, self.key(name), Source.OWN)]
 
     def own_key_in_force(self, name: str) -> CandidateKey | None:
@@ -207,7 +213,9 @@ class YarnQueue:
         raw = self.tree.config.raw
         if not self.dynamic and self.key(name) not in raw:
             return None
-        return next((each for each in self.places(name) if not each.blocked and (each.text or each.key in raw)), None)
+        return next(
+            (key for key in self.candidate_keys(name) if not key.blocked and (key.text or key.key in raw)), None
+        )
 
     def has_own(self, name: str) -> bool:
         """Whether the queue's own key, or a template, gives the property a usable value."""
@@ -216,7 +224,7 @@ class YarnQueue:
     @property
     def weighted_users(self) -> list[str]:
         by_path = self.tree.config.weighted_users_by_path
-        return sorted({user for each in self.lineage() for user in each.own_weighted_users}) if by_path else []
+        return sorted({user for queue in self.lineage() for user in queue.own_weighted_users}) if by_path else []
 
     @property
     def own_weighted_users(self) -> Sequence[str]:
@@ -271,16 +279,17 @@ class YarnQueue:
 
     def deciding_key(self, name: str) -> str:
         """Returns the key to edit in order to change a value: the one in force, or else this queue's own."""
-        if place := self.own_key_in_force(name):
-            return place.key or self.key(name)
+        if own := self.own_key_in_force(name):
+            return own.key or self.key(name)
         winner = (
             self.value(name).winner if name in self.tree.rows and self.is_in_scope(self.tree.rows[name][0].on) else None
         )
         return winner.origin.key if winner and winner.origin else self.key(name)
 
     def inheritable(self, row: Property, variant: str) -> Resolved:
-        """Returns what a child inherits. For the preemption keys that is the written value, without the site's
-        switches.
+        """Returns what a child inherits.
+
+        For the preemption keys that is the written value, without the site's switches.
         """
         if row.name.endswith("disable_preemption"):
             return lookup.look_up(self, row)
@@ -301,33 +310,33 @@ class YarnQueue:
     def cached(self, work: Callable[["YarnQueue", str], T], argument: str) -> T:
         """Returns `work(self, argument)`, cached until the tree gains or loses a queue, which can change any share."""
         if self._generation != self.tree.generation:
-            self._changing, self._generation = {}, self.tree.generation
-        if (work, argument) not in self._changing:
-            self._changing[work, argument] = work(self, argument)
-        result: T = self._changing[work, argument]
+            self._cache, self._generation = {}, self.tree.generation
+        if (work, argument) not in self._cache:
+            self._cache[work, argument] = work(self, argument)
+        result: T = self._cache[work, argument]
         return result
 
     def fold_children(
         self, extend: Callable[[T, Sequence["YarnQueue"], str], T], start: T, label: str, *, while_same: object = None
     ) -> T:
-        """Folds `extend` over the children in order. A later call adds only the new children, which keeps creation
-        fast.
+        """Folds `extend` over the children in order.
 
-        The fold starts again when a queue is removed, or when `while_same` changes.
+        A later call adds only the new children, which keeps creation fast. The fold starts again when a queue is
+        removed, or when `while_same` changes.
         """
         basis = self.tree.structure_version, while_same
-        kept_basis, count, result = self._tallies.get((extend, label), (None, 0, start))
+        kept_basis, count, result = self._folds.get((extend, label), (None, 0, start))
         if kept_basis != basis:
             count, result = 0, start
         extended: T = extend(result, self.child_queues[count:], label)
-        self._tallies[extend, label] = basis, len(self.child_queues), extended
+        self._folds[extend, label] = basis, len(self.child_queues), extended
         return extended
 
-    def configured_share(self, label: str) -> ConfiguredShare:
-        if label not in self._claims:
-            self._claims[label] = read_configured_share(self, label)
-        configured_share = self._claims[label]
-        return v1_parents.granted_share(self, label, configured_share) if self.is_v1_leaf else configured_share
+    def configured_share(self, label: str) -> configured_shares.ConfiguredShare:
+        if label not in self._configured_shares:
+            self._configured_shares[label] = configured_shares.read_configured_share(self, label)
+        share = self._configured_shares[label]
+        return v1_parents.granted_share(self, label, share) if self.is_v1_leaf else share
 
     def effective_share(self, label: str) -> legacy_shares.EffectiveShare:
         return self.cached(legacy_shares.compute_share if self.tree.is_legacy else vector_shares.compute_share, label)
@@ -337,7 +346,8 @@ class YarnQueue:
         configured = ""
         if partition in self.labels:
             configured = str(self.get(keys.with_label(partition, "capacity")))
-            configured += "%" * configured[-1].isdigit()
+            if configured[-1].isdigit():
+                configured += "%"
         return Share(
             configured,
             _clamp_fraction(own.fraction),

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 
 class CreationMethod(Enum):
-    LISTED = auto()
+    """How a queue came to be: listed in the file, or created by YARN."""
+
+    STATIC = auto()
     V1_LEAF = auto()
     V2_LEAF = auto()
     V2_PARENT = auto()
@@ -58,9 +60,9 @@ SCOPE_TESTS: dict[QueueScope, Callable[["YarnQueue"], bool]] = {
     QueueScope.STATIC: lambda queue: not queue.dynamic,
     QueueScope.MAY_CREATE: lambda queue: not (queue.dynamic and queue.is_leaf),
     QueueScope.FAIR_LEAVES: lambda queue: queue.is_leaf and queue.get("ordering-policy") == "fair",
-    QueueScope.V1_PARENTS: lambda queue: queue.kind is QueueKind.MANAGED,
+    QueueScope.V1_PARENTS: lambda queue: queue.is_v1_parent,
     QueueScope.V2_PARENTS: lambda queue: queue.kind is QueueKind.PARENT and queue.has_v2,
     QueueScope.V2_CHILDREN: lambda queue: queue.is_v2_child,
-    QueueScope.PLANS: lambda queue: queue.kind is QueueKind.PLAN,
-    QueueScope.LEAVES_AND_PLANS: lambda queue: queue.is_leaf or queue.kind is QueueKind.PLAN,
+    QueueScope.PLANS: lambda queue: queue.is_plan,
+    QueueScope.LEAVES_AND_PLANS: lambda queue: queue.is_leaf or queue.is_plan,
 }

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.config import Config
-from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES
-from queueconf.schedulers.yarn.values.units import UNITS
+from queueconf.schedulers.yarn.values.types import RESOURCE_ALIASES, UNITS
 
 VALID_NAME = re.compile(r"([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?[a-z][\w.-]*", re.I | re.A)
 BUILT_IN = ("memory", MEMORY, VCORES)

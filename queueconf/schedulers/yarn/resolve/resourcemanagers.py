@@ -8,14 +8,14 @@ from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.settings import Settings
 from queueconf.schedulers.yarn.values.types import BadValue
 
-# In a pair, each of the first kind ends in a ResourceManager's id.
+# The keys that give a ResourceManager's address. With HA, all but yarn.http.policy end in its id.
 ADDRESS_KEY = re.compile(r"yarn\.resourcemanager\.(hostname|webapp\.(https\.)?address)(\.[\w-]+)?|yarn\.http\.policy")
 STORE = "yarn.scheduler.configuration.store.class"
 HA_ENABLED = "yarn.resourcemanager.ha.enabled"
 RM_IDS = "yarn.resourcemanager.ha.rm-ids"
 RECOVERY = "yarn.resourcemanager.recovery.enabled"
 WORK_PRESERVING = "yarn.resourcemanager.work-preserving-recovery.enabled"
-# Each ResourceManager has one of these to itself, so a standby never hears of a change to the active one's.
+# These stores are not shared, so a standby never hears of a change to the active ResourceManager's.
 LOCAL_STORES = ("memory", "leveldb")
 
 _HOST_AND_PORT = re.compile(r"(\w[\w.-]*|\[[\da-f:]+\])(?::(\d+))?", re.A | re.I)
@@ -23,7 +23,7 @@ _HOST_AND_PORT = re.compile(r"(\w[\w.-]*|\[[\da-f:]+\])(?::(\d+))?", re.A | re.I
 
 @dataclass(frozen=True)
 class ResourceManager:
-    # Each is empty where the site does not tell.
+    # A field is empty if the site does not give it.
     id: str
     host: str
     url: str
@@ -64,7 +64,7 @@ def read_deployment(config: Config) -> Deployment:
 
     has_standbys = known(HA_ENABLED)
     ids = (known(RM_IDS) or ()) if has_standbys is not False else ()
-    members = tuple(_read_resource_manager(config, each) for each in ids or [""])
+    members = tuple(_read_resource_manager(config, rm_id) for rm_id in ids or [""])
     return Deployment(members, has_standbys, known(STORE), known(RECOVERY), known(WORK_PRESERVING))
 
 

@@ -84,11 +84,11 @@ def read_rules(tree: "YarnTree") -> RuleSet:
         if text is None:
             found.missing_file = tree.text(key)
         elif text or key == keys.JSON_FILE:
-            for each in parse_rules(key, text, found.next_number):
-                if isinstance(each, Rule):
-                    found.rules.append(each)
+            for parsed in parse_rules(key, text, found.next_number):
+                if isinstance(parsed, Rule):
+                    found.rules.append(parsed)
                 else:
-                    found.problems.append((key, each))
+                    found.problems.append((key, parsed))
     return found
 
 

@@ -6,6 +6,7 @@ Those of capacity-scheduler.xml are named without the prefix, and those of yarn-
 from dataclasses import replace
 
 from queueconf.schedulers.yarn.keys import (
+    ACL_ENABLE,
     AM_LABEL,
     AM_MAY_BORROW,
     APP_NAME_RULES,
@@ -84,7 +85,7 @@ _ROWS = (
     Property("multi-node-sorting.policy.names", "Tuning", "The node sorting policies that queues may name.",
              types.NAMES),
 
-    Property("yarn.acl.enable", SITE_FILE, "Whether any ACL is checked.",
+    Property(ACL_ENABLE, SITE_FILE, "Whether any ACL is checked.",
              types.BOOLEAN, "false", site_only=True),
     Property("yarn.admin.acl", SITE_FILE, "Who may run admin commands, and kill any application.",
              acl.ACL, "*", site_only=True),
@@ -136,8 +137,8 @@ _ROWS = (
              types.BOOLEAN, "false", site_only=True),
     Property("yarn.resourcemanager.ha.rm-ids", SITE_FILE, "The ids of the active and standby ResourceManagers.",
              types.NAMES, site_only=True),
-    Property("yarn.resourcemanager.recovery.enabled", SITE_FILE, "Whether applications outlive a restart or a failover.",
-             types.BOOLEAN, "false", site_only=True),
+    Property("yarn.resourcemanager.recovery.enabled", SITE_FILE,
+             "Whether applications outlive a restart or a failover.", types.BOOLEAN, "false", site_only=True),
     Property("yarn.resourcemanager.work-preserving-recovery.enabled", SITE_FILE,
              "Whether recovered applications keep their containers.", types.BOOLEAN, "true", site_only=True),
 )

@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from queueconf.core.protocols.tree import Field
 from queueconf.core.results.provenance import Resolved, Source
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve import calculator
+from queueconf.schedulers.yarn.resolve import calculator, lookup, value_chain
 from queueconf.schedulers.yarn.resolve.config import NO_SITE, Config
-from queueconf.schedulers.yarn.resolve.lookup import parsed_default
 from queueconf.schedulers.yarn.resolve.property_row import Property, field_for
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey, ValueChain, overrule
 from queueconf.schedulers.yarn.values.types import ParseContext
 
 
@@ -42,15 +39,12 @@ class Settings:
                 and (old := self._at_start.value(name)).value != self._values[name].value
             ):
                 kept = Resolved(old.value, Source.DERIVED, "a refresh keeps the value from the start")
-                self._values[name] = overrule(self._values[name], kept)
+                self._values[name] = value_chain.overrule(self._values[name], kept)
         return self._values[name]
 
     def as_scheduler_sees(self, name: str) -> Resolved:
         """Resolves a site key as the scheduler does, which lets capacity-scheduler.xml override it."""
         return self.resolve(replace(SCHEDULER_WIDE[name], site_only=False))
-
-    def site_value(self, name: str) -> Any:
-        return self.in_site(name).value
 
     def in_site(self, name: str) -> Resolved:
         """Resolves a key as the rest of the ResourceManager does, which sees only the site files."""
@@ -64,18 +58,20 @@ class Settings:
 
     def resolve(self, row: Property) -> Resolved:
         config, key = self._config, keys.key_for(row.name)
-        chain = ValueChain(config, row.type, ParseContext())
+        chain = value_chain.ValueChain(config, row.type, ParseContext())
         if row.site_only and key in config.own:
             blocked = f"the ResourceManager reads this key from {keys.SITE_FILE} only"
-            chain.look(CandidateKey(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
+            chain.look(value_chain.CandidateKey(keys.MAIN_FILE, key, Source.GLOBAL, blocked=blocked))
         in_site = row.site_only or (row.group == keys.SITE_FILE and key not in config.own)
-        lacking = f"Hadoop {config.spec.version} does not have this key" * (config.spec.version not in row.versions)
+        lacking = "" if config.spec.version in row.versions else f"Hadoop {config.spec.version} does not have this key"
         chain.look(
-            CandidateKey(config.site_file_of(key) if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking),
+            value_chain.CandidateKey(
+                config.site_file_of(key) if in_site else "scheduler-wide", key, Source.OWN, blocked=lacking
+            ),
             site_only=in_site,
         )
         assumed = [NO_SITE] if row.group == keys.SITE_FILE and not config.knows(key) else []
-        resolved = chain.default(parsed_default(row, row.default, ParseContext()), *assumed)
+        resolved = chain.default(lookup.parsed_default(row, row.default, ParseContext()), *assumed)
         if resolved.value == calculator.DEFAULT:
             return replace(resolved, note="this calculator counts only memory, and not cores")
         return resolved

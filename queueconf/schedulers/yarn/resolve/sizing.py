@@ -17,6 +17,8 @@ from queueconf.schedulers.yarn.values.capacity import Capacity, Mode
 
 
 class YarnSizing:
+    """Gives shares and values without the parts that follow only from the assumed cluster size."""
+
     def share(self, queue: Queue, partition: str) -> KnownShare:
         assert isinstance(queue, YarnQueue)
         share = queue.share(partition)
@@ -35,10 +37,10 @@ class YarnSizing:
         row, label = queue.row(name)
         if not isinstance(resolved.value, Resources):
             return resolved if is_fraction_known(queue, label) else None
-        configured_share = queue.configured_share(label)
+        configured = queue.configured_share(label)
         written = {
-            "guaranteed-resources": configured_share.amounts,
-            "maximum-resources": configured_share.maximum_amounts,
+            "guaranteed-resources": configured.amounts,
+            "maximum-resources": configured.maximum_amounts,
         }.get(row.name)
         if written:
             return replace(resolved, value=written)
@@ -56,19 +58,21 @@ def is_fraction_known(queue: YarnQueue, label: str) -> bool:
     """
     if not queue.tree.size_assumed:
         return True
-    return not any(each.parent.fold_children(_has_amounts, False, label) for each in queue.lineage() if each.parent)
+    return not any(
+        holder.parent.fold_children(_has_amounts, False, label) for holder in queue.lineage() if holder.parent
+    )
 
 
 def _describe_share(queue: YarnQueue, label: str) -> str:
     """Puts a share into words. Outside legacy mode, a percentage or weight applies to what absolute siblings leave."""
     parts = []
-    for each in queue.lineage():
-        if each.parent is None:
+    for holder in queue.lineage():
+        if holder.parent is None:
             break
-        parts.append(each.share(label).configured)
-        if each.configured_share(label).amounts:
+        parts.append(holder.share(label).configured)
+        if holder.configured_share(label).amounts:
             break
-        if asked := each.parent.cached(children_amounts, label):
+        if asked := holder.parent.cached(children_amounts, label):
             parts[-1] += f" (after {asked})"
     return " of ".join(parts)
 

@@ -1,6 +1,6 @@
 """Resolves the properties that YARN looks up in a way of their own, which the table's lookup steps cannot express.
 
-Each public function here is the `rule` of a row in properties.py.
+The rows of properties.py name these functions as their `rule`.
 """
 
 from dataclasses import replace
@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import CandidateStatus, FormulaInput, Resolved, Source
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.resolve import v1_parents
-from queueconf.schedulers.yarn.resolve.config import VariableScope
-from queueconf.schedulers.yarn.resolve.configured_shares import reservation_share
+from queueconf.schedulers.yarn.resolve import config, configured_shares, v1_parents
 from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain, parsed_default
-from queueconf.schedulers.yarn.resolve.property_row import Property, QueueKind
+from queueconf.schedulers.yarn.resolve.property_row import Property
 from queueconf.schedulers.yarn.resolve.value_chain import ValueChain, derived_value, overrule
 from queueconf.schedulers.yarn.values.capacity import Capacity, Mode, parse_capacity, uniform_vector
 
@@ -29,13 +27,13 @@ def _part_of_plan(fraction: float) -> Resolved:
 def capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     chain = own_chain(queue, row, label)
     if queue.is_reservation:
-        return _part_of_plan(reservation_share(queue).fraction)
+        return _part_of_plan(configured_shares.reservation_share(queue).fraction)
     if queue.parent is None and label not in queue.labels:
         return replace(chain.default(Capacity(0.0)), note="root has nothing of a label until a key names it")
     if queue.is_v2_child:
         return _dynamic_capacity(queue, chain, label)
     resolved = _from_template_only(queue, row, label, chain.default(Capacity(0.0 if queue.parent else 100.0)))
-    if queue.kind is QueueKind.PLAN and resolved.value.brackets:
+    if queue.is_plan and resolved.value.brackets:
         return replace(resolved, value=replace(resolved.value, weight=None))  # YARN replaces a plan queue's vector.
     if queue.parent is None and resolved.winner and java.parse_float(resolved.winner.text or "") not in (None, 100):
         return replace(resolved, note="root has 100% whatever percentage is written")
@@ -57,7 +55,7 @@ def _dynamic_capacity(queue: "YarnQueue", chain: ValueChain, label: str) -> Reso
 
 def maximum_capacity(queue: "YarnQueue", row: Property, label: str) -> Resolved:
     if queue.is_reservation:
-        return _part_of_plan(reservation_share(queue).maximum_fraction)
+        return _part_of_plan(configured_shares.reservation_share(queue).maximum_fraction)
     looked_up = look_up(queue, row, label)
     if looked_up.source is Source.DEFAULT:
         looked_up = replace(looked_up, value=Capacity(100.0))  # With no vector, which stands for the parent's maximum.
@@ -123,7 +121,7 @@ def default_lifetime(queue: "YarnQueue", row: Property, _: str) -> Resolved:
         return looked_up
     maximum = queue.input("maximum-application-lifetime")
     is_inherited = not queue.has_own(row.name)
-    if not any(each.has_own(row.name) and own_chain(each, row).result().value >= 0 for each in queue.lineage()):
+    if not any(holder.has_own(row.name) and own_chain(holder, row).result().value >= 0 for holder in queue.lineage()):
         why = "no default is set, so it is the maximum lifetime"
     elif looked_up.value <= 0:
         why = "an unlimited default becomes the maximum lifetime"
@@ -163,14 +161,14 @@ def allows_zero_sum(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 
 def priority_grants(queue: "YarnQueue", row: Property, _: str) -> Resolved:
-    looked_up, most = look_up(queue, row), queue.tree.input("yarn.cluster.max-application-priority")
+    looked_up, maximum = look_up(queue, row), queue.tree.input("yarn.cluster.max-application-priority")
     if not queue.tree.release.caps_priority_by_own_file:
-        most = most._replace(resolved=(queue.tree.running or queue.tree).settings.in_site(most.name))
-    capped = tuple(replace(grant, maximum=min(grant.maximum, most.resolved.value)) for grant in looked_up.value)
+        maximum = maximum._replace(resolved=(queue.tree.running or queue.tree).settings.in_site(maximum.name))
+    capped = tuple(replace(grant, maximum=min(grant.maximum, maximum.resolved.value)) for grant in looked_up.value)
     if capped == looked_up.value:
         return looked_up
     note = "capped at the cluster's highest priority"
-    return replace(looked_up, value=capped, note=note, inputs=(most,), assumed=most.resolved.assumed)
+    return replace(looked_up, value=capped, note=note, inputs=(maximum,), assumed=maximum.resolved.assumed)
 
 
 def sorting_policy(queue: "YarnQueue", row: Property, _: str) -> Resolved:
@@ -181,7 +179,7 @@ def sorting_policy(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 def without_variables(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     """Resolves an ordering policy's option. YARN passes those on as written, without expanding variables."""
     chain = ValueChain(queue.tree.config, row.type, queue.tree.parse_context)
-    chain.look_at_first(place._replace(variables=VariableScope.NONE) for place in queue.places(row.name))
+    chain.look_at_first(place._replace(variables=config.VariableScope.NONE) for place in queue.candidate_keys(row.name))
     return chain.default(parsed_default(row, row.default, queue.tree.parse_context))
 
 
@@ -208,7 +206,7 @@ def from_plan_queue(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 
 def has_invalid_value(resolved: Resolved) -> bool:
     """Whether any key in the value's chain has text that does not parse."""
-    return any(each.status is CandidateStatus.INVALID for each in resolved.candidates)
+    return any(candidate.status is CandidateStatus.INVALID for candidate in resolved.candidates)
 
 
 from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS

@@ -1,11 +1,9 @@
 """Decides whether a placement rule's target is a usable leaf. Both the start-up checks and the simulator ask this."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from queueconf.schedulers.yarn import java
-
-if TYPE_CHECKING:
-    from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 
 class UnusableTarget(Exception):
@@ -38,7 +36,7 @@ def has_empty_part(path: str) -> bool:
     return "" in trim_path(path).split(".")
 
 
-def full_path(tree: "YarnTree", path: str) -> str:
+def full_path(tree: YarnTree, path: str) -> str:
     """Expands a path whose first segment is any queue's unique short name."""
     first, *rest = java.split(path, ".") or [""]
     start = tree.named(first)
@@ -47,13 +45,13 @@ def full_path(tree: "YarnTree", path: str) -> str:
     return ".".join([start.path, *rest])
 
 
-def why_not_found(tree: "YarnTree", name: str) -> str:
+def why_not_found(tree: YarnTree, name: str) -> str:
     if tree.is_ambiguous(name):
         return f"{name} could be {' or '.join(tree.paths_by_name[name][:4])}"
     return f"there is no queue {name}"
 
 
-def usable_leaf(tree: "YarnTree", target: str, *, may_create: bool) -> str:
+def usable_leaf(tree: YarnTree, target: str, *, may_create: bool) -> str:
     """Returns the full path of a leaf that exists, or that a rule can create along with at most one parent."""
     if has_empty_part(target):
         raise UnusableTarget("part of it is empty" if target else "it is empty")

@@ -23,7 +23,7 @@ def v1_candidate_keys(parent_path: str, path: str, name: str, *, template_only: 
     template = _template_key(f"leaf-queue-template on {parent_path}", key, name)
     if template_only:
         return [template._replace(blocked="", variables=VariableScope.ENVIRONMENT), own._replace(blocked=TEMPLATE_ONLY)]
-    return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES * (name in keys.ACL_NAMES))]
+    return [template, own._replace(blocked=_ACLS_FROM_TEMPLATES if name in keys.ACL_NAMES else "")]
 
 
 def v2_candidate_keys(config: Config, parent_path: str, path: str, name: str, *, leaf: bool) -> list[CandidateKey]:
@@ -31,11 +31,11 @@ def v2_candidate_keys(config: Config, parent_path: str, path: str, name: str, *,
     templates = list(_v2_template_keys(config, parent_path, name, leaf=leaf))
     if name in keys.ACL_NAMES:
         own = own._replace(blocked=_ACLS_FROM_TEMPLATES)
-        return [own, *(each._replace(variables=VariableScope.NONE) for each in templates)]
+        return [own, *(template._replace(variables=VariableScope.NONE) for template in templates)]
     if not leaf or name not in _V2_LEAF_DEFAULTS:
         return [own, *templates]
     if own.key in config.raw:
-        templates = [each._replace(blocked=f"the key on {path} keeps templates out") for each in templates]
+        templates = [template._replace(blocked=f"the key on {path} keeps templates out") for template in templates]
     own = own._replace(blocked="YARN overwrites this key on a dynamic leaf")
     return [own, *templates, CandidateKey("dynamic leaf default", "", Source.DYNAMIC_DEFAULT, _V2_LEAF_DEFAULTS[name])]
 
@@ -47,8 +47,8 @@ def leftover_template_keys(config: Config, parent_path: str, name: str, *, leaf:
     """
     if name in keys.ACL_NAMES or name in _V2_LEAF_DEFAULTS:
         return []
-    places = _v2_template_keys(config, parent_path, name, leaf=not leaf)
-    return [each for each in places if f"{keys.V2}template." not in each.key]
+    templates = _v2_template_keys(config, parent_path, name, leaf=not leaf)
+    return [template for template in templates if f"{keys.V2}template." not in template.key]
 
 
 def wildcard_paths(config: Config, parent_path: str) -> list[str]:
@@ -56,13 +56,14 @@ def wildcard_paths(config: Config, parent_path: str) -> list[str]:
     parts = parent_path.split(".")
     if len(parts) == 1 and parent_path != keys.ROOT:
         return []
-    most = min(len(parts) - 1, _wildcard_depth(config, parent_path))
-    return [".".join(parts[: len(parts) - stars] + ["*"] * stars) for stars in range(most + 1)]
+    maximum = min(len(parts) - 1, _wildcard_depth(config, parent_path))
+    return [".".join(parts[: len(parts) - stars] + ["*"] * stars) for stars in range(maximum + 1)]
 
 
 def _wildcard_depth(config: Config, parent_path: str) -> int:
-    """Returns how many segments may be *. YARN reads this before the parent's templates apply, so they
-    cannot raise it.
+    """Returns how many segments may be *.
+
+    YARN reads this before the parent's templates apply, so they cannot raise it.
     """
     try:
         text = config.text(keys.queue_key(parent_path, keys.MAX_QUEUE_DEPTH)) or config.text(

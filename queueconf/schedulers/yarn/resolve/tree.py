@@ -9,15 +9,12 @@ from typing import Any
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.core.results.provenance import Assumption, FormulaInput, Resolved
 from queueconf.core.spec.model import Spec
-from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.releases import RELEASES
-from queueconf.schedulers.yarn.resolve import calculator, resource_types
+from queueconf.schedulers.yarn import java, keys, releases
+from queueconf.schedulers.yarn.resolve import calculator, queue_kinds, resource_types, rules
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_RESOURCE_TYPES, NO_SITE, Config
 from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES
 from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
-from queueconf.schedulers.yarn.resolve.rules import RuleSet, read_rules
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import Settings
 from queueconf.schedulers.yarn.values import types
@@ -34,6 +31,8 @@ NO_LIVE_QUEUES = Assumption(
 
 
 class YarnTree:
+    """The queues are made on first use, so looking at one costs only its ancestors and their siblings."""
+
     def __init__(
         self, source: Spec | Config, running: "YarnTree | None" = None, parsed: "YarnTree | None" = None
     ) -> None:
@@ -48,18 +47,18 @@ class YarnTree:
         self.lock = threading.RLock()
         self.running = running
         self.parsed = parsed
-        self.release = RELEASES[spec.version]
+        self.release = releases.RELEASES[spec.version]
         # The per-queue properties that this version has, by name.
         self.rows = BY_VERSION[spec.version]
         self.composition = self.config.composition
         self.settings: Settings = Settings(self.config, running.settings if running else None)
         # Counts the changes to the tree, so that each queue knows when its shares are stale.
         self.generation: int = 0
-        # Counts those that were more than a new queue, after which sums over children start again.
+        # Counts the changes other than adding a queue. After one of these, sums over children start again.
         self.structure_version: int = 0
         self.is_legacy: bool = self.get("legacy-queue-mode.enabled")
         is_dominant = self.get("resource-calculator") == calculator.DOMINANT
-        # By name, a key that needs the resource. Only the dominant calculator starts with further resources.
+        # Maps each assumed resource to a key that needs it. Only the dominant calculator allows custom resources.
         self.assumed_resources = resource_types.assumed_resources(self.config, self.is_legacy) if is_dominant else {}
         names = dict.fromkeys([MEMORY, VCORES, *(self.get(keys.RESOURCE_TYPES) or ()), *self.assumed_resources])
         self.parse_context = types.ParseContext(tuple(names), release=self.release)
@@ -73,9 +72,9 @@ class YarnTree:
         self._by_path = {keys.ROOT: self.root}
         self._opened: set[str] = set()
         # By path, the queue that YARN no longer finds, since it made a second one there.
-        self.hidden: dict[str, YarnQueue] = {}
-        # By path, the kinds of queue that templates wrote keys for, the latest last. The keys outlast the queue.
-        self.templated: dict[str, list[CreationMethod]] = {}
+        self.hidden_queues: dict[str, YarnQueue] = {}
+        # By path, the kinds of dynamic queue whose templates were copied there, in order. The copies outlast the queue.
+        self.applied_templates: dict[str, list[queue_kinds.CreationMethod]] = {}
 
     def get(self, name: str) -> Any:
         return self.settings.value(name).value
@@ -125,22 +124,23 @@ class YarnTree:
         """Records that YARN has copied the leaf or parent templates into the keys of this queue's path."""
         if queue.is_v2_child:
             others = [
-                creation_method
-                for creation_method in self.templated.get(queue.path, ())
-                if creation_method is not queue.creation_method
+                earlier
+                for earlier in self.applied_templates.get(queue.path, ())
+                if earlier is not queue.creation_method
             ]
-            queue.has_unlike_twin = bool(others)
-            self.templated[queue.path] = [*others, queue.creation_method]
+            queue.path_had_other_kind = bool(others)
+            self.applied_templates[queue.path] = [*others, queue.creation_method]
 
-    def adopt(self, queue: YarnQueue) -> None:
+    def add(self, queue: YarnQueue) -> None:
         """Adds a dynamic queue. If its path is taken, the older queue stays in the tree but can no longer be found."""
         assert queue.parent
         self.note_templates(queue)
-        if twin := self.find(queue.path):
-            self.hidden.setdefault(queue.path, twin)
+        if older := self.find(queue.path):
+            self.hidden_queues.setdefault(queue.path, older)
             # What is below the older one can still be found.
-            for each in self.walk() if twin.child_names else ():
-                self.find(each.path)
+            if older.child_names:
+                for other in self.walk():
+                    self.find(other.path)
         elif "paths_by_name" in vars(self) and queue.name != keys.ROOT:
             self.paths_by_name.setdefault(queue.name, []).append(queue.path)
         queue.parent.child_queues.append(queue)
@@ -160,8 +160,8 @@ class YarnTree:
         self.structure_version += 1
 
     @cached_property
-    def rules(self) -> RuleSet:
-        return read_rules(self)
+    def rules(self) -> rules.RuleSet:
+        return rules.read_rules(self)
 
     @cached_property
     def partitions(self) -> Mapping[str, Resources]:
@@ -174,8 +174,8 @@ class YarnTree:
         }
 
     def _assumed_total(self, label: str) -> Resources:
-        child_queues = [child for child in self.root.child_queues if not child.dynamic]
-        return Resources.total(child.configured_share(label).amounts for child in child_queues) or ASSUMED_PARTITION
+        static = [child for child in self.root.child_queues if not child.dynamic]
+        return Resources.total(child.configured_share(label).amounts for child in static) or ASSUMED_PARTITION
 
     @property
     def nodes_while_parsing(self) -> Resources:
@@ -207,20 +207,21 @@ class YarnTree:
         return self._allocation(resource, "maximum", site_only=site_only)
 
     def _allocation(self, resource: str, end: str, *, site_only: bool = False) -> Resolved:
-        """Resolves the "minimum" or "maximum" allocation. A resource type's own key beats the older -mb and -vcores
-        keys.
+        """Resolves the "minimum" or "maximum" allocation.
+
+        A resource type's own key beats the older -mb and -vcores keys.
         """
         older = {MEMORY: f"yarn.scheduler.{end}-allocation-mb", VCORES: f"yarn.scheduler.{end}-allocation-vcores"}
         row = replace(
             SCHEDULER_WIDE[older.get(resource, older[VCORES])],
             name=keys.resource_type_key(resource, f"{end}-allocation"),
             type=types.LONG,
-            default="-1" if resource in older else "0" if end == "minimum" else str(java.LONG_MAX),
+            default="-1" if resource in older else {"minimum": "0", "maximum": str(java.LONG_MAX)}[end],
         )
         newer = self.settings.resolve(replace(row, site_only=True) if site_only else row)
         if resource not in older or newer.value != -1:
             return newer
-        return (self.settings.in_site if site_only else self.settings.value)(older[resource])
+        return self.settings.in_site(older[resource]) if site_only else self.settings.value(older[resource])
 
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:

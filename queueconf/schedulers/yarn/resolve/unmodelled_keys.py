@@ -1,12 +1,8 @@
 """Finds the site keys in use that change what happens to jobs in ways that queueconf does not model."""
 
-from typing import TYPE_CHECKING
-
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
-
-if TYPE_CHECKING:
-    from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.tree import YarnTree
 
 _EFFECTS = {
     keys.AUTHORIZER: "Another authorizer, such as Ranger, may admit other users than the ACLs do",
@@ -15,7 +11,7 @@ _EFFECTS = {
 }
 
 
-def unmodelled_keys(tree: "YarnTree") -> dict[str, str]:
+def unmodelled_keys(tree: YarnTree) -> dict[str, str]:
     """Maps each such key that is in use to a sentence on what it does."""
     return {
         key: effect

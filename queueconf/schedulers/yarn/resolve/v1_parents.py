@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.java import f32
+from queueconf.schedulers.yarn import keys
+from queueconf.schedulers.yarn.java import f32, hash_order, truncate
 from queueconf.schedulers.yarn.resolve.config import VariableScope
 from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES, ConfiguredShare
 from queueconf.schedulers.yarn.resolve.legacy_shares import fractions_at_parse, scale_fraction
@@ -26,7 +26,8 @@ class CapacityLedger:
     """What a v1 parent has handed out, as fractions of each partition, and which leaves got nothing."""
 
     handed_out: dict[str, float] = field(default_factory=dict)
-    idle: dict[str, set[str]] = field(default_factory=dict)
+    # By leaf, the labels on which nothing was left for it.
+    unfunded: dict[str, set[str]] = field(default_factory=dict)
     # A refresh takes everything back. These leaves got none of it again.
     zeroed: set[str] = field(default_factory=set)
     # The template's fraction of the default partition. YARN works it out only as it adds a leaf.
@@ -50,13 +51,13 @@ def template_key(parent: "YarnQueue", label: str, name: str) -> str:
 def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capacity]:
     """Returns the template's capacity and maximum-capacity. The default stands in for one that does not parse."""
     tree = parent.tree
-    parse_context = tree.parse_context._replace(label=label, reads_amounts=tree.release.has_full_v1_leaves)
+    context = tree.parse_context._replace(label=label, reads_amounts=tree.release.has_full_v1_leaves)
 
     def parsed(parse: Callable[[str, ParseContext], Capacity], name: str, default: str) -> Capacity:
         try:
-            return parse(tree.text(template_key(parent, label, name)) or default, parse_context)
+            return parse(tree.text(template_key(parent, label, name)) or default, context)
         except BadValue:
-            return parse(default, parse_context)
+            return parse(default, context)
 
     return parsed(parse_capacity, "capacity", "0"), parsed(parse_maximum, "maximum-capacity", "100")
 
@@ -83,22 +84,20 @@ def template_share(parent: "YarnQueue", label: str) -> ConfiguredShare:
     if not (parent.is_absolute and tree.release.has_full_v1_leaves):
         return ConfiguredShare(capacity.fraction, maximum.fraction, amounts=capacity.amounts)
     own, cluster = parent.configured_share(label), tree.whole_cluster
-    most = tree.calculator.smaller(maximum.amounts or own.maximum_amounts, own.maximum_amounts, cluster)
+    limit = tree.calculator.smaller(maximum.amounts or own.maximum_amounts, own.maximum_amounts, cluster)
     fraction = tree.calculator.ratio(capacity.amounts, own.amounts, cluster)
     return ConfiguredShare(
-        fraction, tree.calculator.ratio(most, own.maximum_amounts, cluster), amounts=capacity.amounts
+        fraction, tree.calculator.ratio(limit, own.maximum_amounts, cluster), amounts=capacity.amounts
     )
 
 
 def template_fractions_at_parse(parent: "YarnQueue", label: str) -> tuple[float, float]:
     """Returns the template's guarantee and maximum, as fractions of the partition, when YARN reads the file."""
-    configured_share, (fraction, maximum) = parent.cached(template_share, label), fractions_at_parse(parent, label)
+    configured, (fraction, maximum) = parent.cached(template_share, label), fractions_at_parse(parent, label)
     if parent.before_refresh and not parent.tree.release.has_full_v1_leaves:
         # The template is read before its parent is brought up to date.
         fraction, maximum = parent.before_refresh.effective_share(label)[:2]
-    return scale_fraction(configured_share.fraction, fraction), scale_fraction(
-        configured_share.maximum_fraction, maximum
-    )
+    return scale_fraction(configured.fraction, fraction), scale_fraction(configured.maximum_fraction, maximum)
 
 
 def template_fraction(parent: "YarnQueue", label: str) -> float:
@@ -123,16 +122,16 @@ def grant_capacity(parent: "YarnQueue", name: str) -> None:
     ledger = parent.ledger
     ledger.last_template_fraction = template_fraction(parent, "")
     for label in template_labels(parent):
-        each, taken = template_fraction(parent, label), ledger.handed_out.get(label, 0.0)
-        if f32(f32(parent.effective_share(label).fraction - taken) + tolerance(parent)) >= each:
-            ledger.handed_out[label] = f32(taken + each)
-            most = parent.cached(template_share, label).maximum_fraction
+        needed, taken = template_fraction(parent, label), ledger.handed_out.get(label, 0.0)
+        if f32(f32(parent.effective_share(label).fraction - taken) + tolerance(parent)) >= needed:
+            ledger.handed_out[label] = f32(taken + needed)
+            maximum = parent.cached(template_share, label).maximum_fraction
             ledger.first_fractions[name, label] = (
-                each,
-                scale_fraction(most, parent.effective_share(label).maximum_fraction),
+                needed,
+                scale_fraction(maximum, parent.effective_share(label).maximum_fraction),
             )
         else:
-            ledger.idle.setdefault(name, set()).add(label)
+            ledger.unfunded.setdefault(name, set()).add(label)
 
 
 def regrant_capacity(parent: "YarnQueue") -> None:
@@ -141,15 +140,15 @@ def regrant_capacity(parent: "YarnQueue") -> None:
     busy = [leaf.name for leaf in leaves if leaf.applications > leaf.held_back]
     parent.ledger.zeroed = {leaf.name for leaf in leaves}
     for label in template_labels(parent):
-        each, room = (
+        needed, room = (
             template_fractions_at_parse(parent, label)[0],
             f32(fractions_at_parse(parent, label)[0] + tolerance(parent)),
         )
-        served = set(busy[: java.truncate(f32(room / each))] if each > 0 else ())
+        served = set(busy[: truncate(f32(room / needed))] if needed > 0 else ())
         parent.ledger.zeroed -= served
         for leaf in leaves:
             if leaf.name not in served:
-                parent.ledger.idle.setdefault(leaf.name, set()).add(label)
+                parent.ledger.unfunded.setdefault(leaf.name, set()).add(label)
 
 
 def granted_share(leaf: "YarnQueue", label: str, asked: ConfiguredShare) -> ConfiguredShare:
@@ -168,6 +167,6 @@ def granted_share(leaf: "YarnQueue", label: str, asked: ConfiguredShare) -> Conf
     if label:
         return asked._replace(fraction=0.0)
     # Zeroing a leaf writes each label's maximum into the default partition's, so the last one stays there.
-    last = java.hash_order(sorted(parent.partitions))[-1]
-    most = parent.cached(template_share, last).maximum_fraction if last in template_labels(parent) else 0.0
-    return asked._replace(fraction=0.0, maximum_fraction=most)
+    last = hash_order(sorted(parent.partitions))[-1]
+    maximum = parent.cached(template_share, last).maximum_fraction if last in template_labels(parent) else 0.0
+    return asked._replace(fraction=0.0, maximum_fraction=maximum)

@@ -20,13 +20,14 @@ from queueconf.schedulers.yarn.values.types import BadValue, IgnoredValue, Parse
 class CandidateKey(NamedTuple):
     """A key that may hold a queue's own value. With `text`, it is a value that YARN fills in itself."""
 
+    # Where the key is, in words for the page, such as "template on root.a".
     where: str
     key: str
     source: Source
     text: str | None = None
     # Why YARN passes over it even when it is set.
     blocked: str = ""
-    # Why it loses to an earlier place.
+    # Why it loses to an earlier candidate, if there is more to say than that.
     weaker: str = ""
     variables: VariableScope = VariableScope.ALL
     type: ValueType | None = None
@@ -35,10 +36,10 @@ class CandidateKey(NamedTuple):
 class ValueChain:
     """Collects the candidates for one value, strongest first. The first usable one wins."""
 
-    def __init__(self, config: Config, kind: ValueType, parse_context: ParseContext) -> None:
+    def __init__(self, config: Config, value_type: ValueType, context: ParseContext) -> None:
         self._config = config
-        self._kind = kind
-        self._reading = parse_context
+        self._value_type = value_type
+        self._context = context
         self._candidates: list[Candidate] = []
         self._winner: Resolved | None = None
         self._winner_where = ""
@@ -49,30 +50,38 @@ class ValueChain:
     def decided(self) -> bool:
         return self._winner is not None
 
-    def look(self, place: CandidateKey, *, site_only: bool = False) -> None:
+    def look(self, candidate_key: CandidateKey, *, site_only: bool = False) -> None:
         """Adds one key as a candidate, followed by its duplicate definitions."""
         config = self._config
-        raw = place.text or (config.site.set if site_only else config.raw).get(place.key)
-        origin = None if place.text or raw is None else config.origin(place.key, site=site_only)
+        raw = candidate_key.text or (config.site.set if site_only else config.raw).get(candidate_key.key)
+        origin = None if candidate_key.text or raw is None else config.origin(candidate_key.key, site=site_only)
         if raw is None:
-            self._candidates.append(Candidate(place.where, None, CandidateStatus.UNSET))
-        elif place.blocked:
-            self._candidates.append(Candidate(place.where, raw, CandidateStatus.LOSES, place.blocked, origin))
+            self._candidates.append(Candidate(candidate_key.where, None, CandidateStatus.UNSET))
+        elif candidate_key.blocked:
+            self._candidates.append(
+                Candidate(candidate_key.where, raw, CandidateStatus.LOSES, candidate_key.blocked, origin)
+            )
         else:
-            self._candidates.append(Candidate(place.where, raw, *self._weigh(place, raw, site_only, origin), origin))
-        if not place.text and not site_only and config.may_shadow(place.key):
-            self._candidates += config.shadowed(place.key)
+            self._candidates.append(
+                Candidate(candidate_key.where, raw, *self._weigh(candidate_key, raw, site_only, origin), origin)
+            )
+        if not candidate_key.text and not site_only and config.may_shadow(candidate_key.key):
+            self._candidates += config.shadowed(candidate_key.key)
 
-    def look_at_first(self, places: Iterable[CandidateKey]) -> None:
+    def look_at_first(self, candidate_keys: Iterable[CandidateKey]) -> None:
         """Adds keys that YARN copies into one. The first that is set hides the rest, even if YARN then ignores it."""
         hidden = ""
-        for place in places:
-            self.look(place._replace(blocked=place.blocked or place.weaker or hidden) if hidden else place)
-            if not (hidden or place.blocked) and (place.text or place.key in self._config.raw):
-                hidden = f"{place.where} comes first"
+        for candidate_key in candidate_keys:
+            self.look(
+                candidate_key._replace(blocked=candidate_key.blocked or candidate_key.weaker or hidden)
+                if hidden
+                else candidate_key
+            )
+            if not (hidden or candidate_key.blocked) and (candidate_key.text or candidate_key.key in self._config.raw):
+                hidden = f"{candidate_key.where} comes first"
 
     def _weigh(
-        self, place: CandidateKey, raw: str, site_only: bool, origin: Origin | None
+        self, candidate_key: CandidateKey, raw: str, site_only: bool, origin: Origin | None
     ) -> tuple[CandidateStatus, str]:
         """Parses a key that is set, and returns whether it wins and why."""
         if origin and origin.recipe.error:
@@ -81,38 +90,32 @@ class ValueChain:
         if has_variables and not self.decided and self._config.unknown_variables(raw):
             self._assumed.add(NO_ENVIRONMENT)
         try:
-            text = self._config.expand(raw, place.variables) if has_variables else raw
-            value = (place.type or self._kind).parse(text, self._reading)
+            text = self._config.expand(raw, candidate_key.variables) if has_variables else raw
+            value = (candidate_key.type or self._value_type).parse(text, self._context)
         except BadValue as error:
-            if has_variables and (variable := self._config.unresolved.get(place.key)):
+            if has_variables and (variable := self._config.unresolved.get(candidate_key.key)):
                 self._is_unknown = True
                 return CandidateStatus.INVALID, f"${{{variable}}} is unknown"
             return CandidateStatus.INVALID, str(error)
         except IgnoredValue as reason:
             return CandidateStatus.LOSES, str(reason)
         if self.decided:
-            return CandidateStatus.LOSES, place.weaker or f"{self._winner_where} comes first"
-        if site_only or self._config.from_site(place.key):
-            self._win(place.where, Resolved(value, Source.SITE, self._config.site_file_of(place.key)))
-        elif origin and origin.recipe.preset and place.source is Source.OWN:
-            self._win(place.where, Resolved(value, Source.PRESET, origin.recipe.preset))
-        else:
-            self._win(
-                place.where,
-                Resolved(
-                    value, place.source, place.where.removeprefix("template ") * (place.source is Source.TEMPLATE)
-                ),
-            )
+            return CandidateStatus.LOSES, candidate_key.weaker or f"{self._winner_where} comes first"
+        source, note = candidate_key.source, ""
+        if site_only or self._config.from_site(candidate_key.key):
+            source, note = Source.SITE, self._config.site_file_of(candidate_key.key)
+        elif origin and origin.recipe.preset and source is Source.OWN:
+            source, note = Source.PRESET, origin.recipe.preset
+        elif source is Source.TEMPLATE:
+            note = candidate_key.where.removeprefix("template ")
+        self._win(candidate_key.where, Resolved(value, source, note))
         return CandidateStatus.WINS, f"expands to {text}" if text != raw else ""
 
     def inherit(self, parent_path: str, inherited: Resolved, blocked: str = "") -> None:
         """Adds the parent's value and its candidates. `blocked` says why it cannot be inherited, if it cannot."""
         if self.decided or blocked:
             why = "overridden by a nearer setting" if self.decided else blocked
-            self._candidates += [
-                each._replace(status=CandidateStatus.LOSES, why=why) if each.status is CandidateStatus.WINS else each
-                for each in inherited.candidates
-            ]
+            self._candidates += _as_losers(inherited, why)
             return
         self._candidates += inherited.candidates
         if inherited.source not in (Source.INHERITED, Source.DEFAULT, Source.SITE):
@@ -137,12 +140,12 @@ class ValueChain:
     def result(self) -> Resolved:
         won = self._winner
         assert won
-        is_standing_in = False
+        follows_invalid = False
         fault = "the value above cannot be told" if self._is_unknown else "YARN would refuse the value above"
-        for index, each in enumerate(self._candidates):
-            if each.status is CandidateStatus.WINS and is_standing_in:
-                self._candidates[index] = each._replace(why=f"stands in here; {fault}")
-            is_standing_in |= each.status is CandidateStatus.INVALID
+        for index, candidate in enumerate(self._candidates):
+            if candidate.status is CandidateStatus.WINS and follows_invalid:
+                self._candidates[index] = candidate._replace(why=f"stands in here; {fault}")
+            follows_invalid |= candidate.status is CandidateStatus.INVALID
         assumed = won.assumed | self._assumed if self._assumed else won.assumed
         return Resolved(won.value, won.source, won.note, (*self._candidates,), won.inputs, assumed)
 
@@ -154,7 +157,7 @@ def derived_value(
     value: object, formula: str, *inputs: FormulaInput, assumed: frozenset[Assumption] = frozenset()
 ) -> Resolved:
     """Returns a value that a formula gives. It rests on all the assumptions of its inputs."""
-    assumed = assumed.union(*(each.resolved.assumed for each in inputs))
+    assumed = assumed.union(*(source.resolved.assumed for source in inputs))
     return Resolved(value, Source.DERIVED, formula, inputs=inputs, assumed=assumed)
 
 
@@ -162,8 +165,14 @@ def overrule(looked_up: Resolved, by: Resolved) -> Resolved:
     """Returns `by`, which is in force whatever the keys say. The keys stay in its chain as losers."""
     if looked_up.value == by.value and looked_up.source.is_own:
         return replace(looked_up, inputs=by.inputs)
-    losers = [
-        each._replace(status=CandidateStatus.LOSES, why=by.note) if each.status is CandidateStatus.WINS else each
-        for each in looked_up.candidates
+    return replace(by, candidates=(*by.candidates, *_as_losers(looked_up, by.note)))
+
+
+def _as_losers(resolved: Resolved, why: str) -> list[Candidate]:
+    """Returns a value's candidates, with the winner turned into a loser."""
+    return [
+        candidate._replace(status=CandidateStatus.LOSES, why=why)
+        if candidate.status is CandidateStatus.WINS
+        else candidate
+        for candidate in resolved.candidates
     ]
-    return replace(by, candidates=(*by.candidates, *losers))

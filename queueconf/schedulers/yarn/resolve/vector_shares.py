@@ -13,17 +13,15 @@ from typing import TYPE_CHECKING
 from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.java import divide, f32, round_half_up, truncate
-from queueconf.schedulers.yarn.resolve import v1_parents
-from queueconf.schedulers.yarn.resolve.calculator import multiply
+from queueconf.schedulers.yarn.resolve import calculator, v1_parents
 from queueconf.schedulers.yarn.resolve.legacy_shares import (
     EffectiveShare,
     fractions_at_parse,
     whole_partition,
     zero_if_infinite,
 )
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.values.capacity import Mode, Vector, uniform_vector
-from queueconf.schedulers.yarn.values.units import convert
+from queueconf.schedulers.yarn.values.types import convert_unit
 
 if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
@@ -36,7 +34,7 @@ class _Portion:
     """What each of `count` consecutive siblings asks for, and what it has been given so far."""
 
     asked: Vector
-    most: Vector
+    asked_maximum: Vector
     guaranteed: dict[str, int]
     maximum: dict[str, int]
     remarks: list[str] = field(default_factory=list)
@@ -57,29 +55,27 @@ class _SiblingRuns:
     in_order: list["YarnQueue"] = field(default_factory=list)
     lengths: dict["YarnQueue", int] = field(default_factory=dict)
     # Each child's run, and its place in it.
-    places: dict["YarnQueue", tuple["YarnQueue", int]] = field(default_factory=dict)
+    positions: dict["YarnQueue", tuple["YarnQueue", int]] = field(default_factory=dict)
 
 
 def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
     """Returns the queue's capacity and maximum-capacity vectors. A maximum of 0 stands for the parent's."""
-    parse_context = queue.tree.parse_context
+    context = queue.tree.parse_context
     if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
         is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
         if queue.name in queue.parent.ledger.zeroed or not is_applied:
-            configured_share = queue.configured_share(label)
-            return uniform_vector(Mode.PERCENT, 0, parse_context), uniform_vector(
-                Mode.PERCENT, f32(configured_share.maximum_fraction * 100), parse_context
+            configured = queue.configured_share(label)
+            return uniform_vector(Mode.PERCENT, 0, context), uniform_vector(
+                Mode.PERCENT, f32(configured.maximum_fraction * 100), context
             )
         return v1_parents.template_vectors(queue.parent, label)
-    if queue.kind is QueueKind.PLAN or queue.is_reservation:
-        configured_share = queue.configured_share(label)
-        return uniform_vector(Mode.PERCENT, f32(configured_share.fraction * 100), parse_context), uniform_vector(
-            Mode.PERCENT, f32(configured_share.maximum_fraction * 100), parse_context
+    if queue.is_plan or queue.is_reservation:
+        configured = queue.configured_share(label)
+        return uniform_vector(Mode.PERCENT, f32(configured.fraction * 100), context), uniform_vector(
+            Mode.PERCENT, f32(configured.maximum_fraction * 100), context
         )
-    most = queue.get(keys.with_label(label, "maximum-capacity")).vector or uniform_vector(
-        Mode.ABSOLUTE, 0, parse_context
-    )
-    return queue.get(keys.with_label(label, "capacity")).vector, most
+    maximum = queue.get(keys.with_label(label, "maximum-capacity")).vector or uniform_vector(Mode.ABSOLUTE, 0, context)
+    return queue.get(keys.with_label(label, "capacity")).vector, maximum
 
 
 def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
@@ -87,22 +83,33 @@ def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
         return whole_partition(queue, label)
     if label not in queue.labels:
         return EffectiveShare()
-    tree, above = queue.tree, queue.parent.effective_share(label)
-    part = _find_portion(queue, queue.parent, label) or _initial_portion(queue, label)
-    guaranteed, maximum = Resources(part.guaranteed), Resources(part.maximum)
-    if not tree.total(label) and (queue.kind is QueueKind.PLAN or queue.is_reservation):
-        configured_share = queue.configured_share(label)
+    tree, parent_share = queue.tree, queue.parent.effective_share(label)
+    portion = _find_portion(queue, queue.parent, label) or _initial_portion(queue, label)
+    guaranteed, maximum = Resources(portion.guaranteed), Resources(portion.maximum)
+    if not tree.total(label) and (queue.is_plan or queue.is_reservation):
+        configured = queue.configured_share(label)
         return EffectiveShare(
             *fractions_at_parse(queue, label),
-            relative=configured_share.fraction,
-            reach=configured_share.maximum_fraction,
+            relative=configured.fraction,
+            relative_maximum=configured.maximum_fraction,
         )
-    relative = zero_if_infinite(tree.calculator.ratio(guaranteed, above.guaranteed, tree.total(label)))
-    reach = zero_if_infinite(tree.calculator.ratio(maximum, above.maximum, tree.total(label)))
-    maximum_fraction = f32(reach * above.maximum_fraction) if reach > 0 else _initial_maximum(queue, label)
-    remark = "; ".join(dict.fromkeys(part.remarks)) or "it asks for nothing that YARN can divide"
+    relative = zero_if_infinite(tree.calculator.ratio(guaranteed, parent_share.guaranteed, tree.total(label)))
+    relative_maximum = zero_if_infinite(tree.calculator.ratio(maximum, parent_share.maximum, tree.total(label)))
+    maximum_fraction = (
+        f32(relative_maximum * parent_share.maximum_fraction)
+        if relative_maximum > 0
+        else _initial_maximum(queue, label)
+    )
+    remark = "; ".join(dict.fromkeys(portion.remarks)) or "it asks for nothing that YARN can divide"
     return EffectiveShare(
-        f32(relative * above.fraction), maximum_fraction, guaranteed, maximum, relative, True, remark, reach
+        f32(relative * parent_share.fraction),
+        maximum_fraction,
+        guaranteed,
+        maximum,
+        relative,
+        True,
+        remark,
+        relative_maximum,
     )
 
 
@@ -126,8 +133,9 @@ def _initial_maximum(queue: "YarnQueue", label: str) -> float:
 
 
 def _initial_portion(queue: "YarnQueue", label: str) -> _Portion:
-    """Returns a queue's portion before dividing. It keeps its amounts from before a refresh, or from its
-    v1 creation.
+    """Returns a queue's portion before dividing.
+
+    It keeps its amounts from before a refresh, or from its v1 creation.
     """
     guaranteed = maximum = Resources()
     if queue.before_refresh:
@@ -135,21 +143,21 @@ def _initial_portion(queue: "YarnQueue", label: str) -> _Portion:
         guaranteed, maximum = old.guaranteed, old.maximum
     elif queue.parent and queue.is_v1_leaf:
         fractions = queue.parent.ledger.first_fractions.get((queue.name, label), (0.0, 0.0))
-        guaranteed, maximum = (multiply(queue.tree.total(label), fraction) for fraction in fractions)
+        guaranteed, maximum = (calculator.multiply(queue.tree.total(label), fraction) for fraction in fractions)
     return _Portion(*vectors_of(queue, label), dict(guaranteed), dict(maximum))
 
 
 def _find_portion(queue: "YarnQueue", parent: "YarnQueue", label: str) -> _Portion | None:
-    first, place = parent.fold_children(_add_to_runs, _SiblingRuns(), label).places.get(queue, (queue, 0))
-    for part in parent.cached(_divide, label).get(first, ()):
-        if place < part.count:
-            return part
-        place -= part.count
+    first, position = parent.fold_children(_add_to_runs, _SiblingRuns(), label).positions.get(queue, (queue, 0))
+    for portion in parent.cached(_divide, label).get(first, ()):
+        if position < portion.count:
+            return portion
+        position -= portion.count
     return None
 
 
 def _add_to_runs(runs: _SiblingRuns, children: Sequence["YarnQueue"], label: str) -> _SiblingRuns:
-    for child in (each for each in children if label in each.labels):
+    for child in (child for child in children if label in child.labels):
         last = runs.in_order[-1] if runs.in_order else None
         if (
             last
@@ -157,11 +165,11 @@ def _add_to_runs(runs: _SiblingRuns, children: Sequence["YarnQueue"], label: str
             and _can_join_run(child)
             and _initial_portion(last, label) == _initial_portion(child, label)
         ):
-            runs.places[child] = last, runs.lengths[last]
+            runs.positions[child] = last, runs.lengths[last]
             runs.lengths[last] += 1
         else:
             runs.in_order.append(child)
-            runs.places[child], runs.lengths[child] = (child, 0), 1
+            runs.positions[child], runs.lengths[child] = (child, 0), 1
     return runs
 
 
@@ -174,33 +182,36 @@ def _divide(parent: "YarnQueue", label: str) -> dict["YarnQueue", list[_Portion]
     if label not in parent.labels:
         return {}
     runs = parent.fold_children(_add_to_runs, _SiblingRuns(), label)
-    parts = {first: [replace(_initial_portion(first, label), count=length)] for first, length in runs.lengths.items()}
-    in_order = [parts[first] for first in runs.in_order]
-    sharing = [run[0] for first, run in parts.items() if _shares_its_guarantee(first, label)]
-    for part in sharing:
-        part.guaranteed = sharing[0].guaranteed
-    scales = _absolute_scale_factors(parent, label, [run[0] for run in in_order])
+    portions = {
+        first: [replace(_initial_portion(first, label), count=length)] for first, length in runs.lengths.items()
+    }
+    in_order = [portions[first] for first in runs.in_order]
+    sharing = [run[0] for first, run in portions.items() if _shares_its_guarantee(first, label)]
+    for portion in sharing:
+        portion.guaranteed = sharing[0].guaranteed
+    scales = {} if parent.is_v1_parent else _absolute_scale_factors(parent, label, [run[0] for run in in_order])
     for resource in parent.tree.parse_context.resource_names:
-        pot = _ResourcePool(parent, label, resource, scales.get(resource, 0.0) if scales else 1.0)
+        pool = _ResourcePool(parent, label, resource, scales.get(resource, 0.0) if scales else 1.0)
         asking = [run for run in in_order if resource in run[0].asked]
         for mode in Mode:
-            pot.serve(mode, [run for run in asking if run[0].asked[resource][0] is mode])
-    for part in sharing[:-1] if sharing and _CUT_SHORT in sharing[-1].remarks else ():
-        part.remarks.append("YARN keeps one guarantee for these leaves, and nothing was left for the last")
-    return parts
+            pool.serve(mode, [run for run in asking if run[0].asked[resource][0] is mode])
+    if sharing and _CUT_SHORT in sharing[-1].remarks:
+        for portion in sharing[:-1]:
+            portion.remarks.append("YARN keeps one guarantee for these leaves, and nothing was left for the last")
+    return portions
 
 
-def _absolute_scale_factors(parent: "YarnQueue", label: str, parts: Sequence[_Portion]) -> dict[str, float]:
+def _absolute_scale_factors(parent: "YarnQueue", label: str, portions: Sequence[_Portion]) -> dict[str, float]:
     """Returns, by resource, the factor that makes absolute amounts fit. If any resource has one, those without get 0.
 
     Hadoop converts the children's sum as if it had no unit, which is wrong for a custom resource that has one.
     """
     scales: dict[str, float] = {}
     tree = parent.tree
-    for resource in () if parent.kind is QueueKind.MANAGED else tree.parse_context.resource_names:
-        asked = ((*part.asked[resource], part.count) for part in parts if resource in part.asked)
+    for resource in tree.parse_context.resource_names:
+        asked = ((*portion.asked[resource], portion.count) for portion in portions if resource in portion.asked)
         whole = truncate(sum(truncate(amount) * count for mode, amount, count in asked if mode is Mode.ABSOLUTE))
-        if converted := convert(whole, "", tree.calculator.units.get(resource, "")):
+        if converted := convert_unit(whole, "", tree.calculator.units.get(resource, "")):
             scales[resource] = f32(f32(min(parent.effective_share(label).guaranteed[resource], whole)) / f32(converted))
     return scales
 
@@ -233,13 +244,13 @@ class _ResourcePool:
 
     def serve(self, mode: Mode, runs: list[list[_Portion]]) -> None:
         offered = self.left
-        asked = [(run[0].asked[self.resource][1], sum(part.count for part in run)) for run in runs]
-        scale = self.scale if mode is Mode.ABSOLUTE else sum(chain(*(repeat(*each) for each in asked)))
+        asked = [(run[0].asked[self.resource][1], sum(portion.count for portion in run)) for run in runs]
+        scale = self.scale if mode is Mode.ABSOLUTE else sum(chain(*(repeat(amount, count) for amount, count in asked)))
         for run, (amount, _) in zip(runs, asked, strict=True):
             share = self._share(mode, amount, scale, offered)
-            for part in run:
-                part.remarks.append(self._formula(mode, scale))
-            run[:] = [piece for part in run for piece in self._grant(part, share)]
+            for portion in run:
+                portion.remarks.append(self._formula(mode, scale))
+            run[:] = [piece for portion in run for piece in self._grant(portion, share)]
 
     def _formula(self, mode: Mode, scale: float) -> str:
         if mode is Mode.ABSOLUTE:
@@ -258,25 +269,28 @@ class _ResourcePool:
         weight = divide(amount, scale)
         return round_half_up(offered if weight == 1 else self.total * (of_partition * weight))
 
-    def _grant(self, part: _Portion, amount: float) -> Iterator[_Portion]:
-        mode, most = part.most.get(self.resource, (Mode.ABSOLUTE, 0))
+    def _grant(self, portion: _Portion, amount: float) -> Iterator[_Portion]:
+        mode, maximum = portion.asked_maximum.get(self.resource, (Mode.ABSOLUTE, 0))
         if mode is Mode.PERCENT:
-            most = self.total * (divide(self.own_maximum, self.total) * most / 100)
-        most = self.own_maximum if _floor(most) == 0 else min(_floor(most), self.own_maximum)
-        if self.resource != MEMORY and not part.guaranteed.get(MEMORY):
+            maximum = self.total * (divide(self.own_maximum, self.total) * maximum / 100)
+        maximum = self.own_maximum if _floor(maximum) == 0 else min(_floor(maximum), self.own_maximum)
+        if self.resource != MEMORY and not portion.guaranteed.get(MEMORY):
             amount = 0
-        if most < amount:
-            amount = most
-            part.remarks.append("cut to its maximum")
+        if maximum < amount:
+            amount = maximum
+            portion.remarks.append("cut to its maximum")
         while True:
             is_short = amount > self.left
-            given = (0 if self.parent.kind is QueueKind.MANAGED else self.left) if is_short else amount
-            piece = part.split_off(int(self.left // given)) if given * part.count > self.left else part
-            piece.remarks += [_CUT_SHORT] * is_short
+            # A v1 leaf gets all or nothing.
+            remainder = 0 if self.parent.is_v1_parent else self.left
+            given = remainder if is_short else amount
+            piece = portion.split_off(int(self.left // given)) if given * portion.count > self.left else portion
+            if is_short:
+                piece.remarks.append(_CUT_SHORT)
             self.left -= given * piece.count
-            piece.guaranteed[self.resource], piece.maximum[self.resource] = truncate(given), truncate(most)
+            piece.guaranteed[self.resource], piece.maximum[self.resource] = truncate(given), truncate(maximum)
             yield piece
-            if piece is part:
+            if piece is portion:
                 return
 
 

@@ -8,13 +8,10 @@ from typing import NamedTuple
 from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve import targets, templates
-from queueconf.schedulers.yarn.resolve.config import VariableScope
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.resolve import config, targets, templates
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
-from queueconf.schedulers.yarn.resolve.value_chain import CandidateKey
 from queueconf.schedulers.yarn.simulate.queue_creation import CannotCreate, find_creation_path
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 from queueconf.schedulers.yarn.values.acl import Acl
@@ -56,7 +53,9 @@ def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Tra
 def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
     tree, name = queue.tree, PRIORITIES
     key = queue.deciding_key(name)
-    own = sorted((each for each in queue.get(name) if each.acl.admits(job.user, job.groups)), key=lambda g: -g.maximum)
+    own = sorted(
+        (grant for grant in queue.get(name) if grant.acl.admits(job.user, job.groups)), key=lambda entry: -entry.maximum
+    )
     if not own:
         trace.reject(f"{job.user} may use no priority in {queue.path}", f"no entry of {name} names them", key)
     if own[-1].default is None:
@@ -87,22 +86,28 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
         trace.doubt(effect, "that is not modelled", keys.AUTHORIZER)
     queue = tree.named(name)
     try:
-        gates = [*([] if queue else _template_acls(tree, name)), *existing_acls(tree, queue.path if queue else name)]
+        queue_acls = [
+            *([] if queue else _template_acls(tree, name)),
+            *existing_acls(tree, queue.path if queue else name),
+        ]
     except CannotCreate:
         return  # The scheduler rejects it, and says why.
-    for gate in gates:
-        if who := gate.acl.admits(job.user, job.groups):
+    for queue_acl in queue_acls:
+        if who := queue_acl.acl.admits(job.user, job.groups):
             trace.add(
-                StepResult.ALLOWED, f"{who[0].upper()}{who[1:]} may submit", f"by {gate.name} of {gate.path}", gate.key
+                StepResult.ALLOWED,
+                f"{who[0].upper()}{who[1:]} may submit",
+                f"by {queue_acl.name} of {queue_acl.path}",
+                queue_acl.key,
             )
             return
     detail = "neither ACL admits them, on the queue or any ancestor"
     if queue and not queue.has_registered_acls:
         detail += "; once a dynamic queue exists, YARN leaves out its own ACLs until the next refresh"
-    if unknown := next((gate for gate in gates if gate.key in tree.config.unresolved), None):
+    if unknown := next((queue_acl for queue_acl in queue_acls if queue_acl.key in tree.config.unresolved), None):
         variable = f"${{{tree.config.unresolved[unknown.key]}}}"
         trace.doubt(f"{variable} may admit {job.user}", "no given file defines it", unknown.key)
-    key = next((gate.key for gate in gates if gate.key in tree.config.raw), "")
+    key = next((queue_acl.key for queue_acl in queue_acls if queue_acl.key in tree.config.raw), "")
     trace.reject(f"{job.user} may not submit to {queue.path if queue else name}", detail, key)
 
 
@@ -111,15 +116,16 @@ def admits_without_templates(tree: YarnTree, path: str, job: Submission) -> bool
     enabled = tree.settings.value(keys.ACL_ENABLE)
     if not (enabled.value or enabled.assumed):
         return True
-    return any(gate.acl.admits(job.user, job.groups) for gate in existing_acls(tree, path))
+    return any(queue_acl.acl.admits(job.user, job.groups) for queue_acl in existing_acls(tree, path))
 
 
 def existing_acls(tree: YarnTree, path: str) -> Iterator[QueueAcl]:
-    """Yields the ACLs of a queue and its ancestors. YARN climbs the path as spelt, so a partial one
-    meets no ancestor.
+    """Yields the ACLs of a queue and its ancestors.
+
+    YARN climbs the path as spelt, so a partial one meets no ancestor.
     """
     while path:
-        if (queue := tree.hidden.get(path) or tree.find(path)) and queue.has_registered_acls:
+        if (queue := tree.hidden_queues.get(path) or tree.find(path)) and queue.has_registered_acls:
             yield from (QueueAcl(path, name, queue.get(name), queue.deciding_key(name)) for name in keys.ACL_NAMES)
         path = path.rpartition(".")[0]
 
@@ -131,16 +137,17 @@ def _template_acls(tree: YarnTree, name: str) -> Iterator[QueueAcl]:
     if not parent_path:
         raise CannotCreate("it has no parent")
     parent = tree.find(parent_path)
-    for each in [path, *([] if parent else reversed(find_creation_path(tree, parent_path).missing))]:
-        above = each.rpartition(".")[0]
+    for new_path in [path, *([] if parent else reversed(find_creation_path(tree, parent_path).missing))]:
+        new_parent = new_path.rpartition(".")[0]
         for acl_name in keys.ACL_NAMES:
-            if parent and parent.kind is QueueKind.MANAGED:
-                places = templates.v1_candidate_keys(above, each, acl_name)
+            if parent and parent.is_v1_parent:
+                candidates = templates.v1_candidate_keys(new_parent, new_path, acl_name)
             else:
-                places = templates.v2_candidate_keys(tree.config, above, each, acl_name, leaf=each == path)
-            if place := next((p for p in places if not p.blocked and p.key in tree.config.raw), None):
-                yield QueueAcl(f"the new {each}", acl_name, Acl.parse(_acl_text(tree, place)), place.key)
-
-
-def _acl_text(tree: YarnTree, place: CandidateKey) -> str:
-    return tree.config.raw[place.key] if place.variables is VariableScope.NONE else tree.text(place.key)
+                candidates = templates.v2_candidate_keys(
+                    tree.config, new_parent, new_path, acl_name, leaf=new_path == path
+                )
+            if found := next((key for key in candidates if not key.blocked and key.key in tree.config.raw), None):
+                text = (
+                    tree.config.raw[found.key] if found.variables is config.VariableScope.NONE else tree.text(found.key)
+                )
+                yield QueueAcl(f"the new {new_path}", acl_name, Acl.parse(text), found.key)

@@ -9,10 +9,8 @@ from queueconf.core.results.provenance import Source
 from queueconf.core.results.traces import JobStatus, StepResult
 from queueconf.core.text.words import format_count
 from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.resolve import resource_types, sizing, special_lookups
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.resource_types import custom_resources_in
-from queueconf.schedulers.yarn.resolve.sizing import is_fraction_known
-from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.containers import Container
 from queueconf.schedulers.yarn.simulate.trace import Trace, with_ancestors
@@ -34,16 +32,16 @@ class Application:
     leaf: YarnQueue
     container: Container
     waits: bool = False
-    # As it was when it was submitted.
+    # Its status at the time of submission.
     status: JobStatus = JobStatus.ACCEPTED
 
     @property
-    def holders(self) -> list[LimitScope]:
+    def limit_scopes(self) -> list[LimitScope]:
         return [self.user, *self.leaf.lineage()]
 
 
-def _scope_key(holder: LimitScope) -> tuple[str, str]:
-    return ("user", holder) if isinstance(holder, str) else ("queue", holder.path)
+def _scope_key(scope: LimitScope) -> tuple[str, str]:
+    return ("user", scope) if isinstance(scope, str) else ("queue", scope.path)
 
 
 def user_parallel_limit(tree: YarnTree, user: str) -> tuple[int | None, str]:
@@ -51,7 +49,7 @@ def user_parallel_limit(tree: YarnTree, user: str) -> tuple[int | None, str]:
     if user and (key := f"{keys.PREFIX}user.{user}.max-parallel-apps") in tree.config.raw:
         return java.parse_integer(tree.text(key)), key
     for_all = tree.settings.value("user.max-parallel-apps")
-    return None if has_invalid_value(for_all) else for_all.value, keys.key_for("user.max-parallel-apps")
+    return None if special_lookups.has_invalid_value(for_all) else for_all.value, keys.key_for("user.max-parallel-apps")
 
 
 class ApplicationTracker:
@@ -59,14 +57,14 @@ class ApplicationTracker:
 
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
-        # Those that capacities name, and that the cluster may or may not count.
+        # The custom resources that capacities name, and that the cluster may or may not count.
         self._unknown_resources = (
-            [] if tree.config.knows_resource_types else [*custom_resources_in(tree.config, "capacity")]
+            [] if tree.config.knows_resource_types else [*resource_types.custom_resources_in(tree.config, "capacity")]
         )
         self.unfinished: dict[int, Application] = {}
         # A saved reply does not say whose applications it counts. A queue's count has its descendants' in it.
         self._of_unknown_users: Counter[LimitScope] = Counter()
-        for leaf in filter(None, (tree.find(each.path) for each in tree.spec.live or ())):
+        for leaf in filter(None, (tree.find(live.path) for live in tree.spec.live or ())):
             if leaf.is_leaf:
                 self._of_unknown_users.update(dict.fromkeys(leaf.lineage(), max(leaf.applications - leaf.held_back, 0)))
         self._running = self._of_unknown_users.copy()
@@ -74,7 +72,7 @@ class ApplicationTracker:
         # The jobs whose results are not sure, and which may or may not count towards each limit.
         # They are kept by name, since such a job's queue may not exist here.
         self._unsure: Counter[tuple[str, str]] = Counter()
-        self._holders_of_unsure: dict[int, list[tuple[str, str]]] = {}
+        self._scopes_of_unsure: dict[int, list[tuple[str, str]]] = {}
         self._waiting: defaultdict[LimitScope, dict[int, Application]] = defaultdict(dict)
 
     def check_room(self, leaf: YarnQueue, user: str, trace: Trace) -> None:
@@ -83,18 +81,20 @@ class ApplicationTracker:
             return
         limit = leaf.value(MAX_APPS)
         self.doubt_count(leaf, leaf.applications, limit.value, trace)
-        if leaf.applications >= (most := limit.value):
+        if leaf.applications >= (maximum := limit.value):
             self._doubt_share(leaf, MAX_APPS, trace)
-            detail = f"it allows {most:,} applications" + f": {limit.note}" * (limit.source is Source.DERIVED)
-            trace.reject(f"{leaf.path} is full", detail, leaf.key(MAX_APPS))
-        own, most = self._running_by_user[leaf, user], leaf.get(MAX_APPS_PER_USER)
-        self.doubt_count(leaf, own, most, trace)
-        if own + self._of_unknown_users[leaf] >= most:
-            detail, key = f"it allows one user {most:,} applications", leaf.deciding_key("user-limit-factor")
-            if own >= most:
+            formula = f": {limit.note}" if limit.source is Source.DERIVED else ""
+            trace.reject(f"{leaf.path} is full", f"it allows {maximum:,} applications{formula}", leaf.key(MAX_APPS))
+        own, maximum = self._running_by_user[leaf, user], leaf.get(MAX_APPS_PER_USER)
+        self.doubt_count(leaf, own, maximum, trace)
+        if own + self._of_unknown_users[leaf] >= maximum:
+            detail, key = f"it allows one user {maximum:,} applications", leaf.deciding_key("user-limit-factor")
+            if own >= maximum:
                 self._doubt_share(leaf, MAX_APPS_PER_USER, trace)
                 trace.reject(f"{leaf.path} is full for {user}", detail, key)
-            trace.may_reject(f"{leaf.path} may be full for {user}", f"{detail}; {self._whose(leaf)}", key)
+            trace.may_reject(
+                f"{leaf.path} may be full for {user}", f"{detail}; {self._describe_unknown_users(leaf)}", key
+            )
         for name, count in ((MAX_APPS, leaf.applications), (MAX_APPS_PER_USER, own)):
             if count >= leaf.get(name) // SIZE_MARGIN and (why := self._why_share_decides(leaf, name)):
                 trace.may_reject(f"The {name} of {leaf.path} may be lower", why, leaf.key(MAX_APPS))
@@ -102,14 +102,16 @@ class ApplicationTracker:
 
     def add(self, application: Application, trace: Trace) -> None:
         user, leaf, root = application.user, application.leaf, self._tree.root
-        most, key = user_parallel_limit(self._tree, user)
-        if most is None:
+        limit, key = user_parallel_limit(self._tree, user)
+        if limit is None:
             trace.crash("The user's max-parallel-apps is not a whole number.", key)
         full = self._first_full(application)
-        if full is None and self._running[user] + self._of_unknown_users[root] >= most:
-            trace.doubt("It may have to wait", f"{user} may run {most:,} at once; {self._whose(root)}", key)
-        for holder in application.holders if self._holders_of_unsure else ():
-            self.doubt_count(holder, self._running[holder], self._parallel_limit(holder), trace)
+        if full is None and self._running[user] + self._of_unknown_users[root] >= limit:
+            trace.doubt(
+                "It may have to wait", f"{user} may run {limit:,} at once; {self._describe_unknown_users(root)}", key
+            )
+        for scope in application.limit_scopes if self._scopes_of_unsure else ():
+            self.doubt_count(scope, self._running[scope], self._parallel_limit(scope), trace)
         self.unfinished[application.number] = application
         for queue in leaf.lineage():
             queue.applications += 1
@@ -118,8 +120,8 @@ class ApplicationTracker:
         else:
             application.waits = True
             leaf.held_back += 1
-            for holder in application.holders:
-                self._waiting[holder][application.number] = application
+            for scope in application.limit_scopes:
+                self._waiting[scope][application.number] = application
         application.status, why, key = self._status(application, full)
         trace.add(StepResult.ACCEPTED, f"Accepted in {leaf.path}", why, key)
 
@@ -129,14 +131,14 @@ class ApplicationTracker:
             return JobStatus.NEVER_STARTS, f"it never starts, since {obstacle.cause}", obstacle.key
         if full is None:
             return JobStatus.ACCEPTED, "", ""
-        closed = next(filter(self._allows_none, application.holders), None)
-        holder = closed or full
-        if isinstance(holder, str):
-            most, key = user_parallel_limit(self._tree, holder)
-            why = f"{holder} may run {most:,} at once"
+        closed = next(filter(self._allows_none, application.limit_scopes), None)
+        scope = closed or full
+        if isinstance(scope, str):
+            limit, key = user_parallel_limit(self._tree, scope)
+            why = f"{scope} may run {limit:,} at once"
         else:
-            why = f"{holder.path} runs {holder.get('max-parallel-apps'):,} at once"
-            key = holder.deciding_key("max-parallel-apps")
+            why = f"{scope.path} runs {scope.get('max-parallel-apps'):,} at once"
+            key = scope.deciding_key("max-parallel-apps")
         if closed:
             return JobStatus.NEVER_STARTS, f"it never starts, since {why}", key
         return JobStatus.WAITING, f"it waits, since {why}", key
@@ -144,21 +146,24 @@ class ApplicationTracker:
     def note_unsure(self, number: int, user: str, path: str) -> None:
         """Records a job whose result is not sure, and which therefore may or may not count towards limits."""
         self.forget_unsure(number)
-        self._holders_of_unsure[number] = [_scope_key(user), *(("queue", each) for each in with_ancestors(path))]
-        self._unsure.update(self._holders_of_unsure[number])
+        self._scopes_of_unsure[number] = [
+            _scope_key(user),
+            *(("queue", queue_path) for queue_path in with_ancestors(path)),
+        ]
+        self._unsure.update(self._scopes_of_unsure[number])
 
     def forget_unsure(self, number: int) -> None:
-        self._unsure.subtract(self._holders_of_unsure.pop(number, ()))
+        self._unsure.subtract(self._scopes_of_unsure.pop(number, ()))
 
-    def doubt_count(self, holder: LimitScope, count: int, most: int | None, trace: Trace) -> None:
+    def doubt_count(self, scope: LimitScope, count: int, limit: int | None, trace: Trace) -> None:
         """Adds a doubt if earlier jobs, whose results are not sure, decide whether a limit is reached."""
-        unsure = self._unsure[_scope_key(holder)]
-        if unsure and most is not None and most > 0 and count - unsure < most <= count + unsure:
-            _, name = _scope_key(holder)
-            detail = f"whether {name} has reached {most:,} depends on earlier jobs whose results are not sure"
+        unsure = self._unsure[_scope_key(scope)]
+        if unsure and limit is not None and limit > 0 and count - unsure < limit <= count + unsure:
+            _, name = _scope_key(scope)
+            detail = f"whether {name} has reached {limit:,} depends on earlier jobs whose results are not sure"
             trace.doubt("A limit on applications may be reached", detail)
 
-    def upsets_user_record(self, application: Application) -> bool:
+    def miscounts_user(self, application: Application) -> bool:
         """Whether finishing it makes YARN count one application too few for a user who has others in the leaf."""
         has_others = self._running_by_user[application.leaf, application.user] > 0
         return application.waits and has_others and not self._tree.release.keeps_user_records
@@ -177,58 +182,56 @@ class ApplicationTracker:
         if application.waits:
             self._stop_waiting(application)
             return []
-        freed = [holder for holder in application.holders if self._is_full(holder)]
+        freed = [scope for scope in application.limit_scopes if self._is_full(scope)]
         self._count_running(application, -1)
         started = []
-        for each in heapq.merge(*map(self._in_line, freed), key=lambda each: each.number):
-            if each not in started and self._first_full(each) is None:
-                self._count_running(each, 1)
-                started.append(each)
-        for each in started:
-            self._stop_waiting(each)
+        for waiting in heapq.merge(*map(self._waiting_in, freed), key=lambda waiting: waiting.number):
+            if waiting not in started and self._first_full(waiting) is None:
+                self._count_running(waiting, 1)
+                started.append(waiting)
+        for waiting in started:
+            self._stop_waiting(waiting)
         return started
 
-    def _in_line(self, holder: LimitScope) -> Iterator[Application]:
-        for application in self._waiting[holder].values():
-            if self._is_full(holder):
+    def _waiting_in(self, scope: LimitScope) -> Iterator[Application]:
+        for application in self._waiting[scope].values():
+            if self._is_full(scope):
                 return
             yield application
 
     def _stop_waiting(self, application: Application) -> None:
         application.waits = False
         application.leaf.held_back -= 1
-        for holder in application.holders:
-            del self._waiting[holder][application.number]
+        for scope in application.limit_scopes:
+            del self._waiting[scope][application.number]
 
     def _count_running(self, application: Application, change: int) -> None:
-        for holder in application.holders:
-            self._running[holder] += change
+        for scope in application.limit_scopes:
+            self._running[scope] += change
         self._running_by_user[application.leaf, application.user] += change
 
     def _first_full(self, application: Application) -> LimitScope | None:
-        return next(filter(self._is_full, application.holders), None)
+        return next(filter(self._is_full, application.limit_scopes), None)
 
-    def _is_full(self, holder: LimitScope) -> bool:
-        most = self._parallel_limit(holder)
-        return most is not None and self._running[holder] >= most
+    def _is_full(self, scope: LimitScope) -> bool:
+        limit = self._parallel_limit(scope)
+        return limit is not None and self._running[scope] >= limit
 
-    def _allows_none(self, holder: LimitScope) -> bool:
-        most = self._parallel_limit(holder)
-        return most is not None and most <= 0
+    def _allows_none(self, scope: LimitScope) -> bool:
+        limit = self._parallel_limit(scope)
+        return limit is not None and limit <= 0
 
-    def _parallel_limit(self, holder: LimitScope) -> int | None:
-        return (
-            user_parallel_limit(self._tree, holder)[0] if isinstance(holder, str) else holder.get("max-parallel-apps")
-        )
+    def _parallel_limit(self, scope: LimitScope) -> int | None:
+        return user_parallel_limit(self._tree, scope)[0] if isinstance(scope, str) else scope.get("max-parallel-apps")
 
-    def _whose(self, queue: YarnQueue) -> str:
+    def _describe_unknown_users(self, queue: YarnQueue) -> str:
         count = format_count(self._of_unknown_users[queue], "application")
         return f"the saved reply has {count} in {queue.path} and names no user, so none is counted as theirs"
 
     def _why_share_decides(self, leaf: YarnQueue, name: str) -> str:
         """Returns why a limit that follows from the leaf's share is not known for sure, or "" if it is."""
         limit = leaf.value(name)
-        if limit.assumed & self._tree.size_assumed and not is_fraction_known(leaf, ""):
+        if limit.assumed & self._tree.size_assumed and not sizing.is_fraction_known(leaf, ""):
             return "it follows from the cluster's size, which is assumed"
         if self._unknown_resources and not leaf.has_own(MAX_APPS):
             return f"its share may follow from {self._unknown_resources[0]}, and the resource types were not given"

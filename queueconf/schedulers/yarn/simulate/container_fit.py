@@ -14,10 +14,10 @@ _MINIMUM_KEYS = {MEMORY: "yarn.scheduler.minimum-allocation-mb", VCORES: "yarn.s
 
 
 class ContainerObstacle(NamedTuple):
-    # A clause, and the key to change.
+    # Why the container cannot start, as a clause, and the key to change.
     cause: str
     key: str
-    # A clause with its comma, where it rests on something that was not supplied.
+    # If the cause rests on something that was not supplied, a clause that says so, starting with a comma.
     condition: str = ""
 
 
@@ -37,25 +37,25 @@ def find_obstacle(leaf: YarnQueue, label: str, size: Resources, nodes: set[Resou
     if tree.calculator.fits(size, leaf.effective_share(label).maximum):
         return None
     for queue in reversed([*leaf.lineage()]):
-        most = _known_maximum(queue, label)
-        if most is None or tree.calculator.fits(size, most):
+        maximum = _known_maximum(queue, label)
+        if maximum is None or tree.calculator.fits(size, maximum):
             continue
         if label not in queue.labels:
             return missing_label_obstacle(queue, label)
         key = queue.deciding_key(keys.with_label(label, "maximum-capacity"))
-        if not most:
+        if not maximum:
             return ContainerObstacle(f"{queue.path} may use none of {partition}", key)
         return ContainerObstacle(
-            f"{queue.path} may use only {most} of {partition}, and the container needs {size}", key
+            f"{queue.path} may use only {maximum} of {partition}, and the container needs {size}", key
         )
     return None
 
 
 def _known_maximum(queue: YarnQueue, label: str) -> Resources | None:
-    most = queue.effective_share(label).maximum
-    if queue.tree.size_assumed and most:
+    maximum = queue.effective_share(label).maximum
+    if queue.tree.size_assumed and maximum:
         return queue.configured_share(label).maximum_amounts or None
-    return most
+    return maximum
 
 
 def missing_label_obstacle(queue: YarnQueue, label: str) -> ContainerObstacle:

@@ -3,7 +3,6 @@
 YARN rejects some containers at once. Others it accepts but can never allocate, so that the application never starts.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources, format_amount, parse_node_resources
@@ -29,22 +28,29 @@ DEFAULT_LABEL = "default-node-label-expression"
 SMALLEST = {MEMORY: 1, VCORES: 1}
 # Where they were not given, the minimum allocation is taken to be at most this, and the maximum at least this.
 ORDINARY_SIZE = {MEMORY: 4096, VCORES: 2}
-_PARTS = {resource: name for name, resource in keys.ALLOCATION_PARTS.items()}
 
 
 class Container(NamedTuple):
-    # None while it is left to a queue that has yet to be created.
+    """The label and size of an application's first container, and why it can never start, if so."""
+
+    # None if the default label of a queue that is yet to be created will decide.
     label: str | None
     asked: Resources
-    # Rounded up.
+    # What was asked for, rounded up to the minimum allocation.
     size: Resources
     obstacle: ContainerObstacle | None = None
 
 
 class ContainerChecker:
+    """Checks containers against one tree's labels, nodes and allocation limits."""
+
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self._labels = {group.label for group in tree.spec.nodes} - {""}
+        enabled = tree.settings.value(LABELS_ENABLED)
+        self._labels_are_on = bool(enabled.value or enabled.assumed or self._labels)
+        self._unknown_minimums = unknown_minimums(tree)
+        self._largest = largest_in_cluster(tree)
         # By label, the sizes of its nodes.
         self._nodes: dict[str, set[Resources]] = {}
         for group in tree.spec.nodes:
@@ -52,8 +58,9 @@ class ContainerChecker:
                 self._nodes.setdefault(group.label, set()).add(group.per_node)
 
     def check(self, queue: YarnQueue | None, job: Submission, trace: Trace) -> Container:
-        """Rejects a bad request, checking in the ResourceManager's order. `queue` is None if it is yet
-        to be created.
+        """Rejects a bad request, checking in the ResourceManager's order.
+
+        `queue` is None if it is yet to be created.
         """
         tree = self._tree
         asked, key = (job.label, "") if job.label else (tree.get(keys.AM_LABEL), keys.AM_LABEL)
@@ -92,8 +99,8 @@ class ContainerChecker:
         """Returns the container as the scheduler takes it in a leaf: rounded up once more, and not checked again."""
         label = (leaf.get(DEFAULT_LABEL) or "") if container.label is None else container.label
         for resource, amount in container.size.items():
-            if amount > (most := leaf.get("maximum-allocation")[resource]):
-                text = f"Its container is larger than the {format_amount(resource, most)} that {leaf.path} allows"
+            if amount > (maximum := leaf.get("maximum-allocation")[resource]):
+                text = f"Its container is larger than the {format_amount(resource, maximum)} that {leaf.path} allows"
                 detail = "YARN checked it before it knew the queue, and rejects later ones that ask for more"
                 trace.add(StepResult.NOTED, text, detail, _limiting_key(leaf, resource))
         size = self._rounded(container.size, None)
@@ -108,12 +115,12 @@ class ContainerChecker:
         for resource in tree.parse_context.resource_names if tree.calculator.dominant else [MEMORY]:
             amount, step = size[resource], tree.minimum_allocation[resource]
             amount = -(-max(amount, step) // step) * step if step > 0 else amount
-            rounded[resource] = min(amount, self._most(queue, resource))
+            rounded[resource] = min(amount, self._maximum_for(queue, resource))
         return Resources(rounded)
 
-    def _most(self, queue: YarnQueue | None, resource: str) -> int:
-        most = self._largest[resource]
-        return min(most, queue.get("maximum-allocation")[resource]) if queue and queue.is_leaf else most
+    def _maximum_for(self, queue: YarnQueue | None, resource: str) -> int:
+        maximum = self._largest[resource]
+        return min(maximum, queue.get("maximum-allocation")[resource]) if queue and queue.is_leaf else maximum
 
     def _obstacle(self, container: Container, leaf: YarnQueue, trace: Trace) -> ContainerObstacle | None:
         tree, label, asked, size = self._tree, container.label or "", container.asked, container.size
@@ -127,24 +134,15 @@ class ContainerChecker:
             if obstacle.condition:
                 trace.doubt(f"It never starts{obstacle.condition}", obstacle.cause, obstacle.key)
             return obstacle
-        most = {name: min(max(asked[name], 1) + ORDINARY_SIZE[name] - 1, self._largest[name]) for name in unknown}
+        maximum = {name: min(max(asked[name], 1) + ORDINARY_SIZE[name] - 1, self._largest[name]) for name in unknown}
         if tree.size_assumed and not fits_a_small_cluster(leaf, label, size):
             detail = f"its container needs {size}, and no nodes were given to tell how much {leaf.path} may use"
             key = leaf.deciding_key(keys.with_label(label, "maximum-capacity"))
             trace.doubt("It never starts if the cluster is too small", detail, key)
-        elif unknown and (possible := find_obstacle(leaf, label, Resources({**size, **most}), nodes)):
+        elif unknown and (possible := find_obstacle(leaf, label, Resources({**size, **maximum}), nodes)):
             text = f"It may never start if {keys.SITE_FILE} raises the minimum allocation"
             trace.doubt(text, f"YARN rounds its container up to that, and {leaf.path} has little room", possible.key)
         return None
-
-    @cached_property
-    def _unknown_minimums(self) -> list[str]:
-        return unknown_minimums(self._tree)
-
-    @cached_property
-    def _labels_are_on(self) -> bool:
-        enabled = self._tree.settings.value(LABELS_ENABLED)
-        return bool(enabled.value or enabled.assumed or self._labels)
 
     def _size(self, text: str, trace: Trace) -> Resources:
         if not text:
@@ -163,16 +161,17 @@ class ContainerChecker:
         return Resources({name: size.get(name, 0) for name in known})
 
     def _check_amount(self, queue: YarnQueue | None, resource: str, amount: int, trace: Trace) -> None:
-        """Rejects too large an amount. It blames the lowest limit, and of two equal ones the cluster's before the
-        queue's.
+        """Rejects too large an amount.
+
+        It blames the lowest limit, and of two equal ones the cluster's before the queue's.
         """
         tree = self._tree
-        if amount <= (most := self._most(queue, resource)):
+        if amount <= (maximum := self._maximum_for(queue, resource)):
             self._doubt_amount(queue, resource, amount, trace)
             return
-        text, limit = f"A container of {format_amount(resource, amount)} is too large", format_amount(resource, most)
+        text, limit = f"A container of {format_amount(resource, amount)} is too large", format_amount(resource, maximum)
         for_cluster = tree.cluster_maximum(resource, site_only=True)
-        if most == for_cluster.value:
+        if maximum == for_cluster.value:
             address = cluster_maximum_address(tree, resource)
             if not for_cluster.assumed:
                 trace.reject(text, f"the cluster allows {limit}", address)
@@ -180,7 +179,7 @@ class ContainerChecker:
             doubt = f"{keys.SITE_FILE} may allow containers of {format_amount(resource, amount)}"
             trace.doubt(doubt, f"{address.name} was not given", address)
             trace.reject(text, f"the cluster allows {limit}, assuming Hadoop's default", address)
-        if queue and most < self._largest[resource]:
+        if queue and maximum < self._largest[resource]:
             trace.reject(text, f"{queue.path} allows {limit}", _limiting_key(queue, resource))
         trace.reject(text, f"no node has more than {limit}")
 
@@ -204,15 +203,13 @@ class ContainerChecker:
     ) -> None:
         """Applies the queue's and the nodes' limits, which reject a container whatever the cluster's maximum is."""
         is_known = queue and queue.is_leaf and _is_limit_known(queue, resource)
-        if queue and is_known and amount > (most := queue.get("maximum-allocation")[resource]):
-            trace.reject(text, f"{queue.path} allows {format_amount(resource, most)}", _limiting_key(queue, resource))
+        if queue and is_known and amount > (maximum := queue.get("maximum-allocation")[resource]):
+            trace.reject(
+                text, f"{queue.path} allows {format_amount(resource, maximum)}", _limiting_key(queue, resource)
+            )
         on_a_node = max((node[resource] for nodes in self._nodes.values() for node in nodes), default=0)
         if 0 < on_a_node < amount:
             trace.reject(text, f"no node has more than {format_amount(resource, on_a_node)}")
-
-    @cached_property
-    def _largest(self) -> Resources:
-        return largest_in_cluster(self._tree)
 
 
 def largest_in_cluster(tree: YarnTree) -> Resources:
@@ -229,22 +226,22 @@ def largest_in_cluster(tree: YarnTree) -> Resources:
 
 def cluster_maximum_address(tree: YarnTree, resource: str) -> Address:
     key = keys.resource_type_key(resource, "maximum-allocation")
-    if resource in _PARTS and key not in tree.config.site.set:
-        key = f"yarn.scheduler.{_PARTS[resource]}"
+    if resource in keys.ALLOCATION_PART_FOR and key not in tree.config.site.set:
+        key = f"yarn.scheduler.{keys.ALLOCATION_PART_FOR[resource]}"
     return keys.site_address(key)
 
 
 def _is_limit_known(leaf: YarnQueue, resource: str) -> bool:
     """Whether the leaf's maximum allocation was supplied, and not inherited from an assumed cluster maximum."""
-    if resource in _PARTS:
-        return not leaf.value(_PARTS[resource]).assumed
+    if resource in keys.ALLOCATION_PART_FOR:
+        return not leaf.value(keys.ALLOCATION_PART_FOR[resource]).assumed
     return _limiting_key(leaf, resource) in leaf.tree.config.raw or not leaf.tree.cluster_maximum(resource).assumed
 
 
 def _limiting_key(leaf: YarnQueue, resource: str) -> str:
     """Returns the nearest key that sets the leaf's maximum allocation."""
     for queue in leaf.lineage():
-        for name in ("maximum-allocation", _PARTS.get(resource)):
+        for name in ("maximum-allocation", keys.ALLOCATION_PART_FOR.get(resource)):
             if name and queue.has_own(name):
                 return queue.deciding_key(name)
-    return leaf.key(_PARTS.get(resource, "maximum-allocation"))
+    return leaf.key(keys.ALLOCATION_PART_FOR.get(resource, "maximum-allocation"))

@@ -43,7 +43,7 @@ def _apply_rule(tree: YarnTree, rule: Rule, variables: "_RuleVariables", trace: 
     except targets.UnusableTarget as reason:
         why = variables.why_empty(rule.target) or str(reason)
     else:
-        trace.add(StepResult.MATCHED, str(rule), f"gives {path}" * (path != rule.target), rule.key)
+        trace.add(StepResult.MATCHED, str(rule), "" if path == rule.target else f"gives {path}", rule.key)
         return path
     if rule.fallback == "skip":
         trace.add(StepResult.SKIPPED, str(rule), f"{why}; its fallback is to skip", rule.key)
@@ -108,7 +108,9 @@ class _RuleVariables:
         done: list[str] = []
         for part in java.split(pattern, "."):
             if part == "%secondary_group" and self.other_groups:
-                done.append(next((each for each in self.other_groups if self.tree.named(".".join([*done, each]))), ""))
+                done.append(
+                    next((group for group in self.other_groups if self.tree.named(".".join([*done, group]))), "")
+                )
             else:
                 done.append(self.values.get(part, part))
         return ".".join(done)

@@ -10,19 +10,15 @@ from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import CandidateStatus, format_percent
 from queueconf.core.results.traces import StepResult
 from queueconf.core.text.inputs import MAX_DEPTH
-from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.check import allocations, cluster, queues, siblings
-from queueconf.schedulers.yarn.check.caveats import unknown_variable_finding
+from queueconf.schedulers.yarn import java, keys
+from queueconf.schedulers.yarn.check import allocations, caveats, cluster, queues, siblings
 from queueconf.schedulers.yarn.check.codes import queue_finding
-from queueconf.schedulers.yarn.java import f32, f32_sum
-from queueconf.schedulers.yarn.resolve import targets, v1_parents
-from queueconf.schedulers.yarn.resolve.configured_shares import CapacityType, main_capacity_type
-from queueconf.schedulers.yarn.resolve.legacy_shares import child_capacity_types
+from queueconf.schedulers.yarn.resolve import configured_shares, legacy_shares, targets, v1_parents
 from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
+from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, with_ancestors
 
 # YARN catches these and rejects the application. Any other fault in a new queue's values ends the process.
 CAUGHT_ERRORS = ("labels-beyond-parent", "default-label-inaccessible", "user-weight-range")
@@ -30,6 +26,8 @@ FAIL_ON_EXCEEDING = keys.V1 + "fail-on-exceeding-parent-capacity"
 
 
 class CannotCreate(Exception):
+    """YARN refuses to create a queue. The message says why, and `key` is the key to change."""
+
     def __init__(self, reason: str, key: str = "") -> None:
         super().__init__(reason)
         self.key = key
@@ -46,21 +44,22 @@ class CreationPath(NamedTuple):
 def find_creation_path(tree: YarnTree, parent_name: str) -> CreationPath:
     if tree.is_ambiguous(parent_name):
         raise CannotCreate(targets.why_not_found(tree, parent_name))
-    parts = parent_name.split(".")
-    names = [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
+    names = with_ancestors(parent_name)
     found = [tree.named(name) for name in names]
     static = next((queue for queue in found if queue and not queue.is_v2_child), None)
     if static is None:
-        raise CannotCreate(targets.why_not_found(tree, parts[0]))
+        raise CannotCreate(targets.why_not_found(tree, names[-1]))
     start = next(queue for queue in found if queue)
     if start.is_leaf:
         raise CannotCreate(f"{start.path} is a leaf")
     if not start.has_v2:
         raise CannotCreate(f"{start.path} does not create such queues", start.key(keys.V2 + "enabled"))
-    levels, most = found.index(static) + 1, static.as_written(keys.MAX_QUEUE_DEPTH)
-    if levels > most.value:
-        reason = f"it would be {levels} levels below {static.path}, which allows {most.value}"
-        raise CannotCreate(reason, static.deciding_key(keys.MAX_QUEUE_DEPTH))
+    levels, limit = found.index(static) + 1, static.as_written(keys.MAX_QUEUE_DEPTH)
+    if levels > limit.value:
+        raise CannotCreate(
+            f"it would be {levels} levels below {static.path}, which allows {limit.value}",
+            static.deciding_key(keys.MAX_QUEUE_DEPTH),
+        )
     return CreationPath(start, names[: found.index(start)][::-1])
 
 
@@ -68,7 +67,7 @@ def create_queue(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQu
     (parent_name, name), path = target, target.path
     parent = tree.named(parent_name)
     try:
-        if parent and parent.kind is QueueKind.MANAGED:
+        if parent and parent.is_v1_parent:
             return _create_v1_leaf(parent, name, trace)
         if keys.V2 + "enabled" not in tree.rows:
             raise CannotCreate(f"{parent_name} is no v1 parent")
@@ -77,8 +76,8 @@ def create_queue(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQu
         parent, missing = find_creation_path(tree, parent_name)
         if parent.kind is not QueueKind.PARENT:
             trace.fail_creation(f"{parent.path} has both kinds of creation on, and a v1 parent cannot create a parent")
-        for each in missing:
-            parent = _create_v2_child(parent, each.rpartition(".")[2], CreationMethod.V2_PARENT, trace)
+        for missing_name in missing:
+            parent = _create_v2_child(parent, missing_name.rpartition(".")[2], CreationMethod.V2_PARENT, trace)
         return _create_v2_child(parent, name, CreationMethod.V2_LEAF, trace)
     except CannotCreate as reason:
         trace.reject(f"{path} does not exist and cannot be created", str(reason), reason.key)
@@ -100,41 +99,44 @@ def temporary_queue(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | Non
     ledger = parent and deepcopy(parent.ledger)
     leaf, trace = try_to_create(tree, path)
     yield leaf, trace
-    for queue in reversed(trace.made):
+    for queue in reversed(trace.new_queues):
         tree.remove(queue)
     if parent and ledger:
         parent.ledger = ledger
 
 
-def _create_v2_child(parent: YarnQueue, name: str, made: CreationMethod, trace: Trace) -> YarnQueue:
-    place = _check_max_queues(parent, keys.V2 + "max-queues", trace)
+def _create_v2_child(parent: YarnQueue, name: str, creation_method: CreationMethod, trace: Trace) -> YarnQueue:
+    detail = _check_max_queues(parent, keys.V2 + "max-queues", trace)
     if (
         parent.tree.is_legacy
         and parent.child_queues
-        and (style := main_capacity_type(parent.cached(child_capacity_types, ""))) is not CapacityType.WEIGHT
+        and (style := configured_shares.main_capacity_type(parent.cached(legacy_shares.child_capacity_types, "")))
+        is not configured_shares.CapacityType.WEIGHT
     ):
-        reason = f"the children of {parent.path} have {style}, and a dynamic queue can only join weights"
-        raise CannotCreate(reason, parent.child_queues[0].key("capacity"))
-    return _attach(_build_queue(parent, name, made, trace), place, trace)
+        raise CannotCreate(
+            f"the children of {parent.path} have {style}, and a dynamic queue can only join weights",
+            parent.child_queues[0].key("capacity"),
+        )
+    return _attach(_build_queue(parent, name, creation_method, trace), detail, trace)
 
 
 def _create_v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
     leaf = _build_queue(parent, name, CreationMethod.V1_LEAF, trace)
     for label in parent.partitions.intersection(v1_parents.template_labels(parent)):
-        if (most := v1_parents.template_share(parent, label).maximum_fraction) < 0 or most > 1:
+        if (limit := v1_parents.template_share(parent, label).maximum_fraction) < 0 or limit > 1:
             key = v1_parents.template_key(parent, label, "maximum-capacity")
             trace.fail_creation("The template's maximum-capacity is not from 0 to 100.", key)
-    place = _check_max_queues(parent, keys.V1 + "max-queues", trace)
+    detail = _check_max_queues(parent, keys.V1 + "max-queues", trace)
     if (
         parent.get(FAIL_ON_EXCEEDING)
-        and f32(v1_parents.next_leaf_fraction(parent) + _children_fraction(parent))
+        and java.f32(v1_parents.next_leaf_fraction(parent) + _children_fraction(parent))
         > parent.effective_share("").fraction
     ):
         raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(FAIL_ON_EXCEEDING))
     v1_parents.grant_capacity(parent, name)
     if "" in leaf.unfunded_labels:
-        place += "; it is guaranteed nothing, since its parent's capacity is all handed out"
-    return _attach(leaf, place, trace)
+        detail += "; it is guaranteed nothing, since its parent's capacity is all handed out"
+    return _attach(leaf, detail, trace)
 
 
 def _children_fraction(parent: YarnQueue) -> float:
@@ -144,7 +146,9 @@ def _children_fraction(parent: YarnQueue) -> float:
     """
     tree = parent.tree
     is_steady = (
-        tree.is_legacy and not parent.is_absolute and parent.cached(child_capacity_types, "") <= {CapacityType.PERCENT}
+        tree.is_legacy
+        and not parent.is_absolute
+        and parent.cached(legacy_shares.child_capacity_types, "") <= {configured_shares.CapacityType.PERCENT}
     )
     return parent.fold_children(
         _add_fractions, 0.0, "", while_same=parent.effective_share("") if is_steady else tree.generation
@@ -152,30 +156,34 @@ def _children_fraction(parent: YarnQueue) -> float:
 
 
 def _add_fractions(total: float, children: Sequence[YarnQueue], label: str) -> float:
-    return f32_sum((child.effective_share(label).fraction for child in children), total)
+    return java.f32_sum((child.effective_share(label).fraction for child in children), total)
 
 
 def _check_max_queues(parent: YarnQueue, limit: str, trace: Trace) -> str:
     """Raises CannotCreate if the parent is full. Otherwise returns words such as "child 3 of at most 1,000"."""
-    most = parent.value(limit)
-    first = next(each for each in most.candidates if each.status in (CandidateStatus.WINS, CandidateStatus.INVALID))
+    maximum, count = parent.value(limit), len(parent.child_queues)
+    first = next(
+        candidate
+        for candidate in maximum.candidates
+        if candidate.status in (CandidateStatus.WINS, CandidateStatus.INVALID)
+    )
     if first.status is CandidateStatus.INVALID:
         key = first.origin.key if first.origin else ""
         if key in parent.tree.config.unresolved:
-            _note_if_unsure(unknown_variable_finding(parent.tree, key), trace)
+            _note_if_unsure(caveats.unknown_variable_finding(parent.tree, key), trace)
         trace.fail_creation(first.why, key)
-    if len(parent.child_queues) >= most.value:
-        reason = (
-            f"{parent.path} allows {most.value:,} children, static ones included, and has {len(parent.child_queues):,}"
+    if count >= maximum.value:
+        raise CannotCreate(
+            f"{parent.path} allows {maximum.value:,} children, static ones included, and has {count:,}",
+            parent.deciding_key(limit),
         )
-        raise CannotCreate(reason, parent.deciding_key(limit))
-    return f"child {len(parent.child_queues) + 1:,} of at most {most.value:,}"
+    return f"child {count + 1:,} of at most {maximum.value:,}"
 
 
-def _build_queue(parent: YarnQueue, name: str, made: CreationMethod, trace: Trace) -> YarnQueue:
+def _build_queue(parent: YarnQueue, name: str, creation_method: CreationMethod, trace: Trace) -> YarnQueue:
     if parent.depth == MAX_DEPTH:
         raise CannotCreate(f"queueconf does not model more than {MAX_DEPTH} levels")
-    queue = YarnQueue(parent.tree, parent, name, made)
+    queue = YarnQueue(parent.tree, parent, name, creation_method)
     parent.tree.note_templates(queue)
     for refusal in (
         *queues.check_labels_within_parent(queue),
@@ -192,8 +200,9 @@ def _build_queue(parent: YarnQueue, name: str, made: CreationMethod, trace: Trac
 
 
 def _check_vectors(queue: YarnQueue, trace: Trace) -> None:
-    """Crashes on a bad vector. The new queue is in the tree by then, so every later division of its
-    parent fails too.
+    """Crashes on a bad vector.
+
+    The new queue is in the tree by then, so every later division of its parent fails too.
     """
     for refusal in queues.check_vectors(queue):
         _note_if_unsure(refusal, trace)
@@ -210,8 +219,9 @@ def _check_against_unknown_maximum(queue: YarnQueue) -> Iterator[Finding]:
             f"{queue.path} would allow containers of {size}. The job that creates it {effect} unless "
             f"{keys.SITE_FILE} raises the cluster's maximum, which is {default} by default."
         )
-        condition = f"{keys.SITE_FILE} allows containers of {size}"
-        yield queue_finding(queue, "allocation-above-cluster", name, message, condition=condition)
+        yield queue_finding(
+            queue, "allocation-above-cluster", name, message, condition=allocations.site_condition(resource, amount)
+        )
 
 
 def _note_if_unsure(refusal: Finding, trace: Trace) -> None:
@@ -227,24 +237,27 @@ def note_possible_refusal(refusal: Finding, trace: Trace) -> None:
     trace.doubt(text, refusal.message, refusal.key)
 
 
-def _attach(queue: YarnQueue, place: str, trace: Trace) -> YarnQueue:
+def _attach(queue: YarnQueue, detail: str, trace: Trace) -> YarnQueue:
     tree, parent = queue.tree, queue.parent
     assert parent
     _check_vectors(queue, trace)
-    if tree.find(queue.path) or queue.path in tree.hidden:
-        place += "; YARN does not find the one that exists by this name, and makes a second"
+    if tree.find(queue.path) or queue.path in tree.hidden_queues:
+        detail += "; YARN does not find the one that exists by this name, and makes a second"
     else:
         trace.created.append(queue.path)
-    if queue.has_unlike_twin:
-        place += f"; it keeps what templates wrote for an earlier {'parent' if queue.is_leaf else 'leaf'} at this path"
-    trace.made.append(queue)
-    tree.adopt(queue)
-    trace.add(StepResult.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", place)
-    if tree.is_legacy and tree.release.has_weights and len(parent.cached(child_capacity_types, "")) > 1:
+    if queue.path_had_other_kind:
+        detail += f"; it keeps what templates wrote for an earlier {'parent' if queue.is_leaf else 'leaf'} at this path"
+    trace.new_queues.append(queue)
+    tree.add(queue)
+    trace.add(StepResult.CREATED, f"{'Leaf' if queue.is_leaf else 'Parent'} {queue.name} under {parent.path}", detail)
+    if tree.is_legacy and tree.release.has_weights and len(parent.cached(legacy_shares.child_capacity_types, "")) > 1:
         trace.crash(siblings.mixed_capacity_finding(parent).message, queue.deciding_key("capacity"))
     if len(parent.child_queues) == 1:
         _check_vectors(parent, trace)
     if (own := queue.effective_share("")).fraction > own.maximum_fraction:
-        text = f"It is guaranteed {format_percent(own.fraction)} of the cluster, but may use only {format_percent(own.maximum_fraction)}"
+        text = (
+            f"It is guaranteed {format_percent(own.fraction)} of the cluster, "
+            f"but may use only {format_percent(own.maximum_fraction)}"
+        )
         trace.add(StepResult.NOTED, text, key=queue.deciding_key("maximum-capacity"))
     return queue

@@ -33,7 +33,7 @@ class ExpiryMonitor:
         self._watched: dict[YarnQueue, None] = {}
         self._marked: set[str] = set()
         self.last_submission: dict[YarnQueue, int] = {}
-        self.watch(tree.find(each.path) for each in tree.spec.live or ())
+        self.watch(tree.find(live.path) for live in tree.spec.live or ())
 
     def watch(self, queues: Iterable[YarnQueue | None]) -> None:
         self._watched |= {queue: None for queue in queues if queue and queue.is_v2_child}
@@ -61,17 +61,17 @@ class ExpiryMonitor:
         return removed
 
     def _sweep(self, now: int, period: int, trace: Trace) -> list[str]:
-        empty = [each for each in self._watched if not (each.applications or each.child_queues)]
-        self._watched = {each: None for each in empty if self._may_go(each, trace)}
-        due = [each for each in self._watched if each.path in self._marked]
-        self._marked = {each.path for each in self._watched} - self._marked
+        empty = [candidate for candidate in self._watched if not (candidate.applications or candidate.child_queues)]
+        self._watched = {candidate: None for candidate in empty if self._is_removable(candidate, trace)}
+        due = [candidate for candidate in self._watched if candidate.path in self._marked]
+        self._marked = {candidate.path for candidate in self._watched} - self._marked
         removed = []
         for queue in due:
             if queue not in self.last_submission or now - self.last_submission[queue] > period:
                 removed += self._remove(queue, now, trace)
         return removed
 
-    def _may_go(self, queue: YarnQueue, trace: Trace) -> bool:
+    def _is_removable(self, queue: YarnQueue, trace: Trace) -> bool:
         if self._tree.find(queue.path) is not queue:
             return False  # YARN has made a second queue at this path, and sweeps only that one.
         if not queue.get(AUTO_REMOVAL):
@@ -91,7 +91,7 @@ class ExpiryMonitor:
         self.watch([queue.parent])
         if len(namesakes := tree.paths_by_name.get(queue.name, [])) == 1:
             detail += f"; the name {queue.name} now means {namesakes[0]}"
-        if is_left := queue.path in tree.hidden:
+        if is_left := queue.path in tree.hidden_queues:
             detail += "; an older queue with this path keeps its share, though no job can reach it"
         trace.add(StepResult.REMOVED, f"{queue.path} expires", detail, keys.key_for(EXPIRATION_TIME))
         return [] if is_left else [queue.path]
@@ -111,10 +111,10 @@ class IdleLeafTracker:
             self._period = tree.get(EXPIRATION_TIME)
         self._obstacle = why_not_running(tree, DELETION_POLICY)
         self._idle_since: dict[str, int] = {}
-        # When each may be gone, and when it surely is: the second, which of the two, the path, and its `_idle_since`.
-        self._turns: list[tuple[int, bool, str, int]] = []
-        for each in tree.spec.live or ():
-            self.watch(tree.find(each.path), 0, idle_for=self._period)
+        # A heap of (second, whether the leaf is surely or only possibly gone by then, path, when it became idle).
+        self._deadlines: list[tuple[int, bool, str, int]] = []
+        for live in tree.spec.live or ():
+            self.watch(tree.find(live.path), 0, idle_for=self._period)
 
     def watch(self, queue: YarnQueue | None, now: int, *, idle_for: int = 0) -> None:
         if self._period <= 0 or not (queue and queue.is_v2_child and queue.get(AUTO_REMOVAL)):
@@ -122,18 +122,18 @@ class IdleLeafTracker:
         if queue.applications or queue.child_queues:
             return
         self._idle_since[queue.path] = now
-        heapq.heappush(self._turns, (now + self._period - idle_for, False, queue.path, now))
+        heapq.heappush(self._deadlines, (now + self._period - idle_for, False, queue.path, now))
         if not self._obstacle:
-            # One sweep may be lost to an old mark, and each level takes one to be marked and one to go.
-            sweeps = 1 + 2 * sum(1 for each in queue.lineage() if each.is_v2_child)
-            heapq.heappush(self._turns, (now + sweeps * self._period, True, queue.path, now))
+            # Each dynamic level needs one sweep to be marked and one to be removed. A stale mark can cost one more.
+            sweeps = 1 + 2 * sum(1 for holder in queue.lineage() if holder.is_v2_child)
+            heapq.heappush(self._deadlines, (now + sweeps * self._period, True, queue.path, now))
 
     def used(self, path: str) -> None:
         self._idle_since.pop(path, None)
 
     def pass_until(self, now: int) -> None:
-        while self._turns and self._turns[0][0] <= now:
-            _, is_gone, path, since = heapq.heappop(self._turns)
+        while self._deadlines and self._deadlines[0][0] <= now:
+            _, is_gone, path, since = heapq.heappop(self._deadlines)
             if self._idle_since.get(path) != since:
                 continue
             if is_gone:

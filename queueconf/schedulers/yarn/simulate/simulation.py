@@ -12,14 +12,10 @@ from queueconf.core.results.traces import EventOutcome, JobOutcome, JobResult, J
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import uncertainty
-from queueconf.schedulers.yarn.resolve import targets
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
+from queueconf.schedulers.yarn.resolve import special_lookups, targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.special_lookups import has_invalid_value
-from queueconf.schedulers.yarn.resolve.targets import Target
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
-from queueconf.schedulers.yarn.simulate import access, placement, placement_3_3, queue_creation
+from queueconf.schedulers.yarn.simulate import access, caveats, placement, placement_3_3, queue_creation, unsure_queues
 from queueconf.schedulers.yarn.simulate.applications import (
     MAX_APPS,
     MAX_APPS_PER_USER,
@@ -29,21 +25,19 @@ from queueconf.schedulers.yarn.simulate.applications import (
 )
 from queueconf.schedulers.yarn.simulate.containers import Container, ContainerChecker
 from queueconf.schedulers.yarn.simulate.queue_expiry import ExpiryMonitor, IdleLeafTracker
-from queueconf.schedulers.yarn.simulate.time_caveats import TimeCaveats
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, with_ancestors
-from queueconf.schedulers.yarn.simulate.unknown_variables import UnknownVariables
-from queueconf.schedulers.yarn.simulate.unsure_queues import UnsureQueues
-from queueconf.schedulers.yarn.values.types import is_custom_class
 
 Tree = TypeVar("Tree", bound=YarnTree)
 
 
-def place(tree: YarnTree, job: Submission, trace: Trace) -> Target | None:
+def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | None:
     """Runs the placement rules of the tree's Hadoop version. Returns None if no rule chose a queue."""
-    return (placement.place if tree.release.has_rule_engine else placement_3_3.place)(tree, job, trace)
+    if tree.release.has_rule_engine:
+        return placement.place(tree, job, trace)
+    return placement_3_3.place(tree, job, trace)
 
 
-def _destination_path(tree: YarnTree, name: str, target: Target | None) -> str:
+def _destination_path(tree: YarnTree, name: str, target: targets.Target | None) -> str:
     """Returns the full path of the queue that a job is heading for, or "" if not even its first segment exists."""
     if queue := tree.named(name):
         return queue.path
@@ -51,44 +45,6 @@ def _destination_path(tree: YarnTree, name: str, target: Target | None) -> str:
         return targets.full_path(tree, targets.trim_path(target.path if target else name))
     except targets.UnusableTarget:
         return ""
-
-
-def _doubt_unmodelled_settings(tree: YarnTree, job: Submission, trace: Trace) -> None:
-    for key, effect in unmodelled_keys(tree).items():
-        # An authorizer is asked only where ACLs are checked.
-        if key != keys.AUTHORIZER:
-            trace.doubt(effect, "that is not modelled", key)
-    for name in filter(is_custom_class, tree.get(keys.RULE_CLASSES)):
-        trace.doubt(
-            f"{name} may place or reject it", "that rule is not part of Hadoop, and is left out", keys.RULE_CLASSES
-        )
-    if tree.rules.missing_file and (job.queue in ("", placement.DEFAULT_QUEUE) or tree.get(placement.OVERRIDE)):
-        trace.doubt("The rules are unknown", f"{tree.rules.missing_file} was not imported", keys.JSON_FILE)
-    if _may_use_application_rules(tree, job):
-        detail = f"{keys.RULE_CLASSES} was not given, and is assumed not to list app-name"
-        trace.doubt("The rules by application name may be in use", detail, keys.RULE_CLASSES)
-
-
-def _may_use_application_rules(tree: YarnTree, job: Submission) -> bool:
-    """Whether app-name rules might place the job. Before 3.4 they count only if the site lists their class."""
-    if tree.release.has_rule_engine or not (
-        tree.text(keys.APP_NAME_RULES) and tree.settings.value(keys.RULE_CLASSES).assumed
-    ):
-        return False
-    # A rule for a group rejects a user who has none, whatever they ask for.
-    return not (job.queue.startswith(keys.ROOT + ".") and job.groups) or bool(tree.get(placement.OVERRIDE))
-
-
-def _doubt_tag_placement(tree: YarnTree, job: Submission, trace: Trace) -> None:
-    enable, listed, lowercase = (
-        keys.TAG_PLACEMENT + name for name in ("enable", "username.whitelist", "force-lowercase")
-    )
-    needed = [enable, listed] if tree.get(enable) else [enable]
-    if tree.get(enable) and any(tag != tag.lower() for tag in job.tags):
-        needed.append(lowercase)
-    if unknown := next((key for key in needed if tree.settings.value(key).assumed), None):
-        detail = f"{unknown} was not given, and Hadoop's default is assumed"
-        trace.doubt("The rules may run for the user in its userid= tag", detail, unknown)
 
 
 def _job_result(application: Application | None, trace: Trace) -> JobResult:
@@ -102,21 +58,21 @@ class YarnSimulation(Generic[Tree]):
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._gap = uncertainty.why_unsure(tree, "")
+        self._why_unsure = uncertainty.why_unsure(tree, "")
         self._groups: dict[str, tuple[str, ...]] = {}
         self.applications = ApplicationTracker(tree)
         self._containers = ContainerChecker(tree)
         self._expiry = ExpiryMonitor(tree)
-        self._variables = UnknownVariables(tree)
-        self._unsure_queues = UnsureQueues(tree)
+        self._variables = caveats.UnknownVariables(tree)
+        self._unsure_queues = unsure_queues.UnsureQueues(tree)
         self._idle_leaves = IdleLeafTracker(tree, self._unsure_queues)
         # By path, what may have kept YARN from building a queue. That puts each job in it in doubt.
         self._possible_refusals: dict[str, list[Finding]] = {}
-        self._omissions = TimeCaveats(tree, self.applications)
-        # For each submission so far.
+        self._time_caveats = caveats.TimeCaveats(tree, self.applications)
+        # One entry for each submission so far.
         self._was_accepted: list[bool] = []
         self._now = 0
-        # Whether it does depends on which applications the AM limit holds back, and that is not worked out.
+        # Set once YARN has miscounted a user. Whether it then crashes depends on the AM limit, which is not modelled.
         self.may_crash = False
 
     def submit(self, submission: Submission) -> JobOutcome:
@@ -125,9 +81,9 @@ class YarnSimulation(Generic[Tree]):
         with contextlib.suppress(Rejected):
             accepted = self._submit(submission, trace)
         self._was_accepted.append(accepted is not None)
-        self._expiry.watch(trace.made)
-        if deciding := self._unsure_queues.that_decides(submission, trace.destination, accepted):
-            trace.doubt_ending(f"It depends on whether {deciding[0]} exists", deciding[1])
+        self._expiry.watch(trace.new_queues)
+        if deciding := self._unsure_queues.find_deciding_queue(submission, trace.destination, accepted):
+            trace.doubt_before_result(f"It depends on whether {deciding[0]} exists", deciding[1])
         result = _job_result(accepted, trace)
         possibilities = None
         if trace.possible_rejections and not trace.open_doubts:
@@ -143,7 +99,7 @@ class YarnSimulation(Generic[Tree]):
     def _remember(self, job: Submission, result: JobResult, trace: Trace) -> None:
         """Records which queues and counts this job leaves sure or unsure for later ones."""
         number, path = len(self._was_accepted), result.queue or trace.destination
-        self._possible_refusals |= {queue.path: trace.possible_refusals for queue in trace.made}
+        self._possible_refusals |= {queue.path: trace.possible_refusals for queue in trace.new_queues}
         if result.queue or not result.is_sure:
             self._idle_leaves.used(path)
         if not result.is_sure:
@@ -152,13 +108,14 @@ class YarnSimulation(Generic[Tree]):
             if path and (nearest.dynamic or nearest.creates_queues):
                 self._unsure_queues.add(path, f"the result of submission {number} is not sure")
         elif result.queue:
-            for each in with_ancestors(path):
-                self._unsure_queues.settle(each)
-        for queue in () if result.queue else trace.made:
-            self._idle_leaves.watch(queue, self._now)
-        if trace.made and trace.may_end_earlier:
+            for sure_path in with_ancestors(path):
+                self._unsure_queues.settle(sure_path)
+        if not result.queue:
+            for queue in trace.new_queues:
+                self._idle_leaves.watch(queue, self._now)
+        if trace.new_queues and trace.may_end_earlier:
             self._unsure_queues.add(
-                trace.made[-1].path, f"submission {number} may have been rejected before creating it"
+                trace.new_queues[-1].path, f"submission {number} may have been rejected before creating it"
             )
 
     def finish(self, number: int) -> EventOutcome:
@@ -166,14 +123,16 @@ class YarnSimulation(Generic[Tree]):
         self.applications.forget_unsure(number)
         if application := self.applications.unfinished.get(number):
             text = f"The application of submission {number} finishes in {application.leaf.path}"
-            trace.add(StepResult.FINISHED, text, "it was still waiting" * application.waits)
-            if self.applications.upsets_user_record(application):
-                self._gap = f"YARN miscounts the applications of {application.user}, which can bring it down later"
-                trace.doubt(f"The next steps may not hold, since {self._gap}")
+            trace.add(StepResult.FINISHED, text, "it was still waiting" if application.waits else "")
+            if self.applications.miscounts_user(application):
+                self._why_unsure = (
+                    f"YARN miscounts the applications of {application.user}, which can bring it down later"
+                )
+                trace.doubt(f"The next steps may not hold, since {self._why_unsure}")
                 self.may_crash = True
-            for each in self.applications.finish(application):
-                text = f"The application of submission {each.number} now runs in {each.leaf.path}"
-                trace.add(StepResult.ALLOWED, text, f"of those that waited, {each.user}'s was the oldest that could")
+            for started in self.applications.finish(application):
+                text = f"The application of submission {started.number} now runs in {started.leaf.path}"
+                trace.add(StepResult.ALLOWED, text, f"of those that waited, {started.user}'s was the oldest that could")
             self._expiry.watch([application.leaf])
             self._idle_leaves.watch(application.leaf, self._now)
         else:
@@ -189,16 +148,16 @@ class YarnSimulation(Generic[Tree]):
         trace.add(StepResult.NOTED, f"Time passes from second {start:,} to second {self._now:,}")
         removed = self._expiry.run(start, self._now, trace)
         self._idle_leaves.pass_until(self._now)
-        self._omissions.note(self._now, trace)
+        self._time_caveats.note(self._now, trace)
         return EventOutcome(tuple(removed), tuple(trace.steps))
 
     def note_placement_doubts(self, job: Submission, trace: Trace) -> None:
         """Notes the missing input that puts in doubt even where the rules send the job."""
-        if self._gap:
-            trace.doubt(f"These steps may not hold, since {self._gap}")
+        if self._why_unsure:
+            trace.doubt(f"These steps may not hold, since {self._why_unsure}")
         else:
             self._variables.note("", trace)
-        _doubt_unmodelled_settings(self.tree, job, trace)
+        caveats.doubt_unmodelled_settings(self.tree, job, trace)
 
     def _submit(self, job: Submission, trace: Trace) -> Application:
         """Takes a job through the ResourceManager's steps in order. Raises Rejected at the step that turns it away."""
@@ -208,7 +167,7 @@ class YarnSimulation(Generic[Tree]):
         target = place(tree, self._placed_as(job, trace), trace)
         if target is None:
             trace.add(
-                StepResult.NOTED, f"It goes to the requested queue, {requested}", "none was named" * (not job.queue)
+                StepResult.NOTED, f"It goes to the requested queue, {requested}", "" if job.queue else "none was named"
             )
         # The name that the application carries from here on. Before 3.4 that is all that the scheduler looks up.
         carried = requested
@@ -218,21 +177,22 @@ class YarnSimulation(Generic[Tree]):
         trace.destination = _destination_path(tree, name, target)
         for path in with_ancestors(trace.destination) if trace.destination else ():
             self._variables.note(path, trace)
-        checked = tree.named(carried)
-        container = self._containers.check(checked, job, trace)
-        if checked:
-            access.check_priority(checked, job, trace)
+        existing = tree.named(carried)
+        container = self._containers.check(existing, job, trace)
+        if existing:
+            access.check_priority(existing, job, trace)
         if by_path:
             access.check_acls(tree, name, job, trace)
-        elif guard := checked or (tree.named(target.parent) if target else None):
-            access.check_acls(tree, guard.path, job, trace)
+        elif acl_queue := existing or (tree.named(target.parent) if target else None):
+            access.check_acls(tree, acl_queue.path, job, trace)
         if not tree.release.creates_queue_before_checks:
             self._check_room(trace)
         self._unsure_queues.note_room(trace.destination, trace)
-        leaf = self._leaf(name, target, trace)
+        leaf = self._find_or_create_leaf(name, target, trace)
         for queue in leaf.lineage():
-            for refusal in () if queue in trace.made else self._possible_refusals.get(queue.path, ()):
-                queue_creation.note_possible_refusal(refusal, trace)
+            if queue not in trace.new_queues:
+                for refusal in self._possible_refusals.get(queue.path, ()):
+                    queue_creation.note_possible_refusal(refusal, trace)
         self._check_room(trace)
         application = self._admit(leaf, name, job.user, container, trace)
         if container.label is None and tree.named(name) is None:
@@ -244,24 +204,19 @@ class YarnSimulation(Generic[Tree]):
         return application
 
     def _check_room(self, trace: Trace) -> None:
-        if has_invalid_value(self.tree.settings.value("maximum-applications")):
-            trace.crash(
-                "The scheduler-wide maximum-applications is not a number.", keys.key_for("maximum-applications")
-            )
-        root, most = self.tree.root, self.tree.get("maximum-applications")
-        self.applications.doubt_count(root, root.applications, most, trace)
-        if root.applications >= most:
-            trace.reject(
-                "The cluster is full", f"it allows {most:,} applications", keys.key_for("maximum-applications")
-            )
+        if special_lookups.has_invalid_value(self.tree.settings.value(MAX_APPS)):
+            trace.crash("The scheduler-wide maximum-applications is not a number.", keys.PREFIX + MAX_APPS)
+        root, limit = self.tree.root, self.tree.get(MAX_APPS)
+        self.applications.doubt_count(root, root.applications, limit, trace)
+        if root.applications >= limit:
+            trace.reject("The cluster is full", f"it allows {limit:,} applications", keys.PREFIX + MAX_APPS)
 
     def _placed_as(self, job: Submission, trace: Trace) -> Submission:
         """Returns the submission that the rules see. A trusted submitter's userid= tag makes them run for that user."""
-        tree = self.tree
-        enabled = tree.settings.value(keys.TAG_PLACEMENT + "enable")
+        tree, switch = self.tree, keys.TAG_PLACEMENT + "enable"
         if tree.rules.rules and any(tag.lower().startswith("userid=") for tag in job.tags):
-            _doubt_tag_placement(tree, job, trace)
-        if not enabled.value or job.user not in (tree.get(keys.TAG_PLACEMENT + "username.whitelist") or ()):
+            caveats.doubt_tag_placement(tree, job, trace)
+        if not tree.get(switch) or job.user not in (tree.get(keys.TAG_PLACEMENT + "username.whitelist") or ()):
             return job
         tags = sorted(tag.lower() if tree.get(keys.TAG_PLACEMENT + "force-lowercase") else tag for tag in job.tags)
         user = next(
@@ -270,28 +225,28 @@ class YarnSimulation(Generic[Tree]):
         if user is None:
             return job
         other = job.model_copy(update={"user": user, "groups": self._groups.get(user, ())})
-        text, rehearsal = f"The tag names the user {user}", Trace(tree)
+        text, trial = f"The tag names the user {user}", Trace(tree)
         try:
-            target = place(tree, other, rehearsal)
+            target = place(tree, other, trial)
         except Rejected:
-            trace.reject(text, f"a rule rejects that user: {rehearsal.steps[-1].text}")
+            trace.reject(text, f"a rule rejects that user: {trial.steps[-1].text}")
         path = target.path if target else ""
-        gates = (gate for gate in access.existing_acls(tree, path) if gate.name == "acl_submit_applications")
-        if not any(gate.acl.admits(job.user, job.groups) for gate in gates):
+        acls = (found.acl for found in access.existing_acls(tree, path) if found.name == keys.SUBMIT_ACL)
+        if not any(acl.admits(job.user, job.groups) for acl in acls):
             why = f"{job.user} may not submit to {path}" if path else "no rule places that user"
-            trace.add(StepResult.SKIPPED, text, why, keys.TAG_PLACEMENT + "enable")
+            trace.add(StepResult.SKIPPED, text, why, switch)
             return job
         groups = "with the groups of their last submission" if user in self._groups else "assuming they have no groups"
-        trace.add(StepResult.MATCHED, text, f"the rules run for that user, {groups}", keys.TAG_PLACEMENT + "enable")
+        trace.add(StepResult.MATCHED, text, f"the rules run for that user, {groups}", switch)
         return other
 
-    def _leaf(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
+    def _find_or_create_leaf(self, name: str, target: targets.Target | None, trace: Trace) -> YarnQueue:
         tree = self.tree
-        if (queue := tree.named(name)) and queue.kind is QueueKind.PLAN:
+        if (queue := tree.named(name)) and queue.is_plan:
             name += "-default"
             queue = tree.named(name)
         if queue is None:
-            queue = self._created(name, target, trace)
+            queue = self._create_leaf(name, target, trace)
         elif target and target.parent and queue.parent and queue.parent is not tree.named(target.parent):
             text = f"YARN looks up only the leaf's name, and finds {queue.path}"
             if queue.is_v1_leaf:
@@ -304,10 +259,10 @@ class YarnSimulation(Generic[Tree]):
             trace.reject(f"{queue.path} cannot be requested", "only a placement rule can send a job to a v1 leaf")
         return queue
 
-    def _created(self, name: str, target: Target | None, trace: Trace) -> YarnQueue:
+    def _create_leaf(self, name: str, target: targets.Target | None, trace: Trace) -> YarnQueue:
         tree = self.tree
         if target is None and tree.release.identifies_queues_by_path and not targets.has_empty_part(name):
-            target = Target.of(name)
+            target = targets.Target.of(name)
         if target is None or not target.parent:
             trace.reject("No queue can take it", targets.why_not_found(tree, name))
         queue = queue_creation.create_queue(tree, target, trace)
@@ -322,7 +277,7 @@ class YarnSimulation(Generic[Tree]):
                     f"{queue.path} is not a leaf", f"only leaves take applications, and it too is called {name}"
                 )
             if queue.stopped:
-                detail = "as the saved reply has it" * bool(queue.live_state)
+                detail = "as the saved reply has it" if queue.live_state else ""
                 trace.reject(f"{queue.path} is stopped", detail, queue.deciding_key("state"))
             if queue is leaf:
                 if leaf.applications >= leaf.get(MAX_APPS_PER_USER) // SIZE_MARGIN and not leaf.has_own(MAX_APPS):
@@ -331,5 +286,5 @@ class YarnSimulation(Generic[Tree]):
         application = Application(len(self._was_accepted) + 1, user, leaf, self._containers.fit(container, leaf, trace))
         self.applications.add(application, trace)
         self._expiry.last_submission[leaf] = self._now
-        self._omissions.accepted(application, self._now)
+        self._time_caveats.accepted(application, self._now)
         return application

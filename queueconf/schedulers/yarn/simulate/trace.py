@@ -20,12 +20,14 @@ class Rejected(Exception):
 
 
 class Trace:
+    """The steps of one event so far. `reject` and `crash` end the event by raising Rejected."""
+
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
         self.steps: list[TraceStep] = []
-        # The paths that are new, and the queues, of which one may have the path of an older one.
+        # The new paths, and the new queues. These differ if YARN makes a second queue at an existing path.
         self.created: list[str] = []
-        self.made: list[YarnQueue] = []
+        self.new_queues: list[YarnQueue] = []
         # The full path of the queue that the job is on its way to, whether or not that exists.
         self.destination = ""
         # What may keep YARN from building the new queues, depending on something that was not supplied.
@@ -33,7 +35,7 @@ class Trace:
         # The doubts that could only turn an acceptance into a rejection, and those that could change anything.
         self.possible_rejections: list[TraceStep] = []
         self.open_doubts: list[TraceStep] = []
-        # It is rejected for sure, but perhaps at an earlier step.
+        # Set if the job is surely rejected, but a real cluster may reject it at an earlier step.
         self.may_end_earlier = False
 
     def add(self, verdict: StepResult, text: str, detail: str = "", key: str | Address = "") -> None:
@@ -48,7 +50,7 @@ class Trace:
         self.add(StepResult.UNKNOWN, text, detail, key)
         self.open_doubts.append(self.steps[-1])
 
-    def doubt_ending(self, text: str, detail: str = "", key: str | Address = "") -> None:
+    def doubt_before_result(self, text: str, detail: str = "", key: str | Address = "") -> None:
         """Adds a doubt before the last step, which has the job's result."""
         last = self.steps.pop()
         self.doubt(text, detail, key)
@@ -68,14 +70,12 @@ class Trace:
         raise Rejected
 
     def fail_creation(self, cause: str, key: str = "") -> NoReturn:
-        """Ends the job as an unchecked exception does that YARN throws while it creates a queue."""
+        """Ends the job with an unchecked exception during queue creation. It hangs or crashes, by version."""
         if self._tree.release.creates_queue_before_checks:
             self.reject("The application would hang in NEW, since its queue cannot be built", cause, key)
         self.crash(cause, key)
 
     def crash(self, cause: str, key: str = "") -> NoReturn:
-        """Ends the job as an unchecked exception in the scheduler's event loop does, which stops the
-        ResourceManager.
-        """
+        """Ends the job with an unchecked exception in the scheduler, which stops the ResourceManager."""
         self.add(StepResult.FATAL, "This submission would bring the ResourceManager down", cause, key)
         raise Rejected

@@ -9,7 +9,6 @@ from collections import defaultdict
 from queueconf.core.results.traces import JobStatus
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.resolve.property_row import QueueKind
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate import access
@@ -22,11 +21,11 @@ from queueconf.schedulers.yarn.simulate.trace import Trace, with_ancestors
 class UnsureQueues:
     def __init__(self, tree: YarnTree) -> None:
         self._tree = tree
-        # By path, why it is not sure, as a clause.
+        # Maps each unsure path to the reason, as a clause.
         self._why: dict[str, str] = {}
         self._by_parent: defaultdict[str, set[str]] = defaultdict(set)
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
-        # Those that a job may have made a leaf of.
+        # The unsure paths that a job may have created as a leaf.
         self._leaves: set[str] = set()
 
     def add(self, leaf: str, why: str) -> None:
@@ -64,19 +63,19 @@ class UnsureQueues:
                 self._note_room_in(parent, path, trace)
 
     def _note_room_in(self, parent: YarnQueue, path: str, trace: Trace) -> None:
-        unsure, is_v1 = self._by_parent[parent.path], parent.kind is QueueKind.MANAGED
+        unsure, is_v1 = self._by_parent[parent.path], parent.is_v1_parent
         limit = (keys.V1 if is_v1 else keys.V2) + "max-queues"
-        most, exists = parent.get(limit), self._tree.find(path) is not None
-        count = len(parent.child_queues) - int(exists)
+        maximum, exists = parent.get(limit), self._tree.find(path) is not None
+        count = len(parent.child_queues) - 1 if exists else len(parent.child_queues)
         if is_v1 and parent.get(FAIL_ON_EXCEEDING) and (others := unsure - {path}):
             trace.doubt(
                 f"{parent.path} may have no capacity left", self._why[min(others)], parent.key(FAIL_ON_EXCEEDING)
             )
-        if count + len(unsure) < most or not (others := unsure - {path}):
+        if count + len(unsure) < maximum or not (others := unsure - {path}):
             return
-        present = sum(1 for each in others if self._tree.find(each))
-        if count - present < most <= count - present + len(others):
-            text = f"{parent.path} may or may not have its {most:,} children"
+        present = sum(1 for other in others if self._tree.find(other))
+        if count - present < maximum <= count - present + len(others):
+            text = f"{parent.path} may or may not have its {maximum:,} children"
             trace.doubt(text, self._why[min(others)], parent.deciding_key(limit))
 
     def note_shares(self, leaf: YarnQueue, trace: Trace) -> None:
@@ -86,7 +85,7 @@ class UnsureQueues:
                 trace.doubt(f"The share of {leaf.path} may differ", self._why[min(others)])
                 return
 
-    def that_decides(
+    def find_deciding_queue(
         self, job: Submission, destination: str, application: Application | None
     ) -> tuple[str, str] | None:
         """Returns an unsure queue on which the job's result depends, and why it is unsure, or None."""
@@ -116,10 +115,10 @@ class UnsureQueues:
         }
         for rule in tree.rules.rules:
             parts = rule.target.split(".")
-            # A rule that creates what it does not find, and cannot mistake a parent for it, asks only for its start.
+            # A rule that creates missing queues depends only on its first segment. Any other depends on them all.
             may_fail = not (rule.may_create and tree.release.has_rule_engine) or "%secondary_group" in parts
             for part in parts if may_fail else parts[:1]:
-                names.update(each.replace(".", "_dot_") for each in values.get(part, [part]))
+                names.update(value.replace(".", "_dot_") for value in values.get(part, [part]))
         return names
 
     def _ends_the_same(self, job: Submission, application: Application) -> bool:

@@ -10,6 +10,8 @@ from queueconf.schedulers.yarn.values.types import BadValue, ParseContext, Value
 
 @dataclass(frozen=True)
 class Acl:
+    """The users and groups that one ACL admits."""
+
     everyone: bool = False
     users: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
@@ -41,9 +43,11 @@ class Acl:
         return "*" if self.everyone else f"{','.join(self.users)} {','.join(self.groups)}"
 
     def __str__(self) -> str:
-        named = (("user", self.users), ("group", self.groups))
-        parts = [f"{word}{'s' * (len(names) > 1)} {', '.join(names)}" for word, names in named if names]
-        return "everyone" if self.everyone else "; ".join(parts) or "nobody"
+        if self.everyone:
+            return "everyone"
+        named = (("user", "users", self.users), ("group", "groups", self.groups))
+        parts = [f"{one if len(names) == 1 else many} {', '.join(names)}" for one, many, names in named if names]
+        return "; ".join(parts) or "nobody"
 
 
 @dataclass(frozen=True)

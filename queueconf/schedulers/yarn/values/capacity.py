@@ -13,8 +13,16 @@ from functools import lru_cache
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.core.results.provenance import format_value, to_json_value
 from queueconf.schedulers.yarn import java
-from queueconf.schedulers.yarn.values.types import BadValue, ParseContext, ValueType, parse_number, quoted
-from queueconf.schedulers.yarn.values.units import UNITS, AmountsWithUnits, convert
+from queueconf.schedulers.yarn.values.types import (
+    UNITS,
+    AmountsWithUnits,
+    BadValue,
+    ParseContext,
+    ValueType,
+    convert_unit,
+    parse_number,
+    quoted,
+)
 
 MAX_WEIGHT = 10_000
 
@@ -39,10 +47,11 @@ class Capacity:
 
     percent: float
     weight: float | None = None
-    # Empty unless they include memory.
+    # YARN drops amounts that include no memory, and this is then empty.
     amounts: Resources = field(default_factory=Resources)
-    # True even where the amounts were dropped.
+    # Whether it is written as amounts, even if those were dropped.
     looks_absolute: bool = False
+    # The text as written, if that is in brackets.
     brackets: str = ""
     vector: Vector = field(default_factory=dict)
 
@@ -58,15 +67,15 @@ class Capacity:
 
 
 @lru_cache(maxsize=4096)
-def parse_capacity(text: str, parse_context: ParseContext) -> Capacity:
-    if not parse_context.release.has_weights:
-        return _parse_before_3_4(text, parse_context, 100.0 if parse_context.root else 0.0, is_free=parse_context.root)
-    vector = _parse_vector(text, parse_context)
+def parse_capacity(text: str, context: ParseContext) -> Capacity:
+    if not context.release.has_weights:
+        return _parse_before_3_4(text, context, 100.0 if context.root else 0.0, ignore_percent=context.root)
+    vector = _parse_vector(text, context)
     weight = _parse_weight(text)
     weights = {amount if mode is Mode.WEIGHT else None for mode, amount in vector.values()}
     if len(weights) == 1 and None not in weights:
         weight = java.shortest_decimal(weights.pop() or 0.0)
-    if parse_context.root:
+    if context.root:
         percent = 100.0
     elif text.endswith("w") or _in_brackets(text):
         percent = 0.0
@@ -74,40 +83,38 @@ def parse_capacity(text: str, parse_context: ParseContext) -> Capacity:
         raise BadValue(f"{quoted(text)} is not {CAPACITY.hint}.")
     else:
         percent = _check_percent(parse_number(text))
-    return _build_capacity(text, parse_context, percent, weight, vector)
+    return _build_capacity(text, context, percent, weight, vector)
 
 
 @lru_cache(maxsize=4096)
-def parse_maximum(text: str, parse_context: ParseContext) -> Capacity:
-    if not parse_context.release.has_weights and (parse_context.label or _in_brackets(text)):
-        return _parse_before_3_4(text, parse_context, 100.0, is_free=parse_context.root and bool(parse_context.label))
-    if _in_brackets(text) or (parse_context.label and (parse_context.root or text.endswith("w"))):
+def parse_maximum(text: str, context: ParseContext) -> Capacity:
+    if not context.release.has_weights and (context.label or _in_brackets(text)):
+        return _parse_before_3_4(text, context, 100.0, ignore_percent=context.root and bool(context.label))
+    if _in_brackets(text) or (context.label and (context.root or text.endswith("w"))):
         percent = 100.0
     elif text.endswith("w"):
         raise BadValue(f"{quoted(text)} is a weight, and a maximum cannot be one.")
-    elif parse_context.label:
+    elif context.label:
         percent = _check_percent(parse_number(text))
     else:
         percent = 100.0 if parse_number(text) == -1 else parse_number(text)
-    return _build_capacity(text, parse_context, percent, None, _parse_vector(text, parse_context))
+    return _build_capacity(text, context, percent, None, _parse_vector(text, context))
 
 
-def _parse_before_3_4(text: str, parse_context: ParseContext, percent: float, *, is_free: bool) -> Capacity:
+def _parse_before_3_4(text: str, context: ParseContext, percent: float, *, ignore_percent: bool) -> Capacity:
     """Parses where there are no weights or vectors. With `ignore_percent`, YARN does not read the percentage at all."""
-    if not (is_free or _AMOUNTS.fullmatch(text)):
+    if not (ignore_percent or _AMOUNTS.fullmatch(text)):
         if text.endswith("w") or _in_brackets(text):
             raise BadValue(
-                f"Hadoop {parse_context.release.version} has no weights or vectors, so {quoted(text)} is no number."
+                f"Hadoop {context.release.version} has no weights or vectors, so {quoted(text)} is no number."
             )
         percent = _check_percent(parse_number(text))
-    return _build_capacity(text, parse_context, percent, None, {})
+    return _build_capacity(text, context, percent, None, {})
 
 
-def _build_capacity(
-    text: str, parse_context: ParseContext, percent: float, weight: float | None, vector: Vector
-) -> Capacity:
+def _build_capacity(text: str, context: ParseContext, percent: float, weight: float | None, vector: Vector) -> Capacity:
     match = _AMOUNTS.fullmatch(text)
-    amounts = _parse_amounts(match[1], parse_context) if match and parse_context.reads_amounts else Resources()
+    amounts = _parse_amounts(match[1], context) if match and context.reads_amounts else Resources()
     return Capacity(percent, weight, amounts, bool(match), text.strip() if _in_brackets(text) else "", vector)
 
 
@@ -135,18 +142,18 @@ def _split_pairs(inside: str) -> list[tuple[str, str]]:
 
 
 def _to_mebi(amount: int, unit: str) -> int:
-    return convert(amount, unit, "Mi") if unit else amount
+    return convert_unit(amount, unit, "Mi") if unit else amount
 
 
-def _parse_amounts(inside: str, parse_context: ParseContext) -> Resources:
+def _parse_amounts(inside: str, context: ParseContext) -> Resources:
     amounts, units = {}, {}
     for name, text in _split_pairs(inside):
         name = MEMORY if java.trim(name) == "memory" else java.trim(name)
         digits = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
         unit = text[len(digits) :]
-        if name in parse_context.resource_names and unit not in UNITS and not parse_context.release.has_weights:
+        if name in context.resource_names and unit not in UNITS and not context.release.has_weights:
             raise BadValue(f"{quoted(unit)} is not a unit. YARN has Mi, Gi and Ti, and the decimal M, G and T.")
-        if name in parse_context.resource_names and unit in UNITS:
+        if name in context.resource_names and unit in UNITS:
             amount = java.parse_integer(digits, java.LONG_MAX)
             if amount is None:
                 raise BadValue(f"{quoted(text)} is not a whole amount of {name}. No spaces may stand around it.")
@@ -156,24 +163,22 @@ def _parse_amounts(inside: str, parse_context: ParseContext) -> Resources:
     return AmountsWithUnits(amounts, units) if amounts.get(MEMORY) else Resources()
 
 
-def uniform_vector(mode: Mode, amount: float, parse_context: ParseContext) -> Vector:
+def uniform_vector(mode: Mode, amount: float, context: ParseContext) -> Vector:
     """Returns a vector with the same mode and amount for every resource."""
-    return dict.fromkeys(parse_context.resource_names or (MEMORY, VCORES), (mode, amount))
+    return dict.fromkeys(context.resource_names or (MEMORY, VCORES), (mode, amount))
 
 
-def _parse_vector(text: str, parse_context: ParseContext) -> Vector:
-    if not parse_context.reads_vector:
+def _parse_vector(text: str, context: ParseContext) -> Vector:
+    if not context.reads_vector:
         return {}
-    if parse_context.root:
-        return uniform_vector(Mode.PERCENT, 100, parse_context)
+    if context.root:
+        return uniform_vector(Mode.PERCENT, 100, context)
     text = text.replace(" ", "")
     if match := re.match(r"([0-9.]+)(w?)(?:[\r\n]|$)", text):
-        return uniform_vector(
-            Mode.WEIGHT if match[2] else Mode.PERCENT, java.f32(parse_number(match[1])), parse_context
-        )
+        return uniform_vector(Mode.WEIGHT if match[2] else Mode.PERCENT, java.f32(parse_number(match[1])), context)
     if not (match := _VECTOR.fullmatch(text)):
         return {}
-    vector = dict(uniform_vector(Mode.ABSOLUTE, 0, parse_context))
+    vector = dict(uniform_vector(Mode.ABSOLUTE, 0, context))
     for name, amount_text in _split_pairs(match[1]):
         suffix = re.sub(r"[0-9.]", "", amount_text)
         if amount_text.endswith(suffix):
@@ -181,7 +186,7 @@ def _parse_vector(text: str, parse_context: ParseContext) -> Vector:
             if suffix and suffix in UNITS:
                 amount = java.f32(_to_mebi(java.truncate(amount), suffix))
             vector[MEMORY if name == "memory" else name] = (Mode(suffix if suffix in ("%", "w") else ""), amount)
-    return vector if vector[MEMORY][1] or parse_context.release.keeps_zero_amounts else {}
+    return vector if vector[MEMORY][1] or context.release.keeps_zero_amounts else {}
 
 
 CAPACITY = ValueType(parse_capacity, "a percentage (12.5), a weight (3w) or amounts ([memory=4096,vcores=4])")

@@ -1,16 +1,24 @@
-"""Defines the value types of the property tables. Each parses text as Hadoop's getter for that type does."""
+"""Defines the value types of the property tables, and Hadoop's resource units.
+
+Each type parses text as Hadoop's getter for that type does.
+"""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.schedulers.yarn import java
 from queueconf.schedulers.yarn.releases import RELEASES, Release
 
-# Only a maximum allocation has these.
+# YARN accepts these other names for resources only in maximum-allocation.
 RESOURCE_ALIASES = {"memory": MEMORY, "gpu": "yarn.io/gpu", "fpga": "yarn.io/fpga"}
+
+UNITS = {unit: Fraction(1000) ** power for power, unit in enumerate(["p", "n", "u", "m", "", *"kMGTP"], -4)} | {
+    unit + "i": Fraction(1024) ** power for power, unit in enumerate("KMGTP", 1)
+}
 
 
 class BadValue(Exception):
@@ -31,7 +39,7 @@ class ParseContext(NamedTuple):
     resource_names: tuple[str, ...] = ()
     root: bool = False
     label: str = ""
-    # Which of a capacity's readers run. YARN only skims a v1 template at start.
+    # Which of a capacity's two parsers run. At a start, YARN parses a v1 template only in part.
     reads_amounts: bool = True
     reads_vector: bool = True
     release: Release = RELEASES["3.4"]
@@ -46,6 +54,20 @@ class ValueType:
     choices: tuple[str, ...] = ()
     unit: str = ""
     names_class: bool = False
+
+
+class AmountsWithUnits(Resources):
+    """The amounts of a capacity. Hadoop converts each to Mi, yet labels a custom resource with the unit as written."""
+
+    __slots__ = ("units",)
+
+    def __init__(self, amounts: Mapping[str, int], units: Mapping[str, str]) -> None:
+        super().__init__(amounts)
+        self.units = units
+
+
+def convert_unit(amount: int, unit: str, into: str) -> int:
+    return int(amount * UNITS[unit] / UNITS[into])
 
 
 def quoted(text: str) -> str:
@@ -67,11 +89,12 @@ def parse_int(text: str, limit: int = java.INT_MAX) -> int:
 
 
 def parse_number(text: str) -> float:
-    single = java.parse_float(text)
-    if single is None:
-        advice = " Leave out the % sign." if "%" in text else " Use a decimal point." if "," in text else ""
-        raise BadValue(f"{quoted(text)} is not a number.{advice}")
-    return java.shortest_decimal(single)
+    if (single := java.parse_float(text)) is not None:
+        return java.shortest_decimal(single)
+    if "%" in text:
+        raise BadValue(f"{quoted(text)} is not a number. Leave out the % sign.")
+    advice = " Use a decimal point." if "," in text else ""
+    raise BadValue(f"{quoted(text)} is not a number.{advice}")
 
 
 def _parse_untrimmed_int(text: str, _: ParseContext) -> int:
@@ -81,8 +104,8 @@ def _parse_untrimmed_int(text: str, _: ParseContext) -> int:
 
 
 def _parser_ignoring_negatives(limit: int) -> Callable[[str, ParseContext], int]:
-    def parse(text: str, parse_context: ParseContext) -> int:
-        if (parsed := parse_int(text, limit)) < 0 and (parsed == -1 or not parse_context.root):
+    def parse(text: str, context: ParseContext) -> int:
+        if (parsed := parse_int(text, limit)) < 0 and (parsed == -1 or not context.root):
             raise IgnoredValue("a negative number means not set")
         return parsed
 
@@ -108,14 +131,14 @@ def _parse_state(text: str, _: ParseContext) -> str:
     return text.upper()
 
 
-def _parse_labels(text: str, parse_context: ParseContext) -> tuple[str, ...]:
-    if parse_context.root:
+def _parse_labels(text: str, context: ParseContext) -> tuple[str, ...]:
+    if context.root:
         raise IgnoredValue("root can always use every label")
     labels = {java.trim(label) for label in text.split(",")} - {""}
     return ("*",) if "*" in labels else tuple(sorted(labels))
 
 
-def _parse_allocation(text: str, parse_context: ParseContext) -> Resources:
+def _parse_allocation(text: str, context: ParseContext) -> Resources:
     if not text:
         raise IgnoredValue("empty")
     amounts = {}
@@ -124,8 +147,8 @@ def _parse_allocation(text: str, parse_context: ParseContext) -> Resources:
         if not match:
             raise BadValue(f"{quoted(term)} is not a name and an amount, as in memory-mb=4096,vcores=2 or memory=4G.")
         name = RESOURCE_ALIASES.get(match[1], match[1])
-        if name not in parse_context.resource_names:
-            known = ", ".join(parse_context.resource_names)
+        if name not in context.resource_names:
+            known = ", ".join(context.resource_names)
             raise BadValue(f"The cluster has no resource {quoted(name)}, only {known}.", "unknown-resource")
         amounts[name] = int(match[2]) * (1024 if name == MEMORY and match[3] in ("G", "g") else 1)
         if match[1] == "memory" and not match[3]:
