@@ -1,1 +1,4 @@
-"""What every scheduler shares. Nothing here knows Django, or which scheduler it serves."""
+"""The engine that all schedulers share: the spec, edits, results, comparisons and bundles.
+
+Nothing here imports Django or a particular scheduler.
+"""

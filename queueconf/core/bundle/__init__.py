@@ -1,4 +1,7 @@
-"""The deterministic archive that a spec exports to. docs/formats.md describes it."""
+"""Builds and opens bundles: the zip files that a spec exports to. docs/formats.md describes them.
+
+The same content always gives the same bytes.
+"""
 
 from queueconf.core.bundle.approvals import Approval, ApprovalRecord, Bypass, IntermediateRevisions
 from queueconf.core.bundle.archive import extract_spec_file, is_bundle, is_unedited, is_zip, pack, top_level_files

@@ -1,4 +1,4 @@
-"""Where a bundle's content stands in a cluster's history."""
+"""Describes what a bundle records about its review: the revision, who approved it, and any bypassed approvals."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ from queueconf.core.text.words import format_list
 
 @dataclass(frozen=True)
 class Approval:
+    """One person's approval, as the manifest lists it."""
+
     user: str
     # ISO 8601, in UTC.
     at: str
@@ -14,27 +16,29 @@ class Approval:
     content: str
     # The digest after a rebase that left the effects as they were.
     rebased_to: str = ""
-    # The subtrees that it speaks for.
+    # The subtrees that the approver owns, and approved for.
     owns: tuple[str, ...] = ()
 
     @property
     def in_words(self) -> str:
-        owned = f", as an owner of {', '.join(self.owns)}" * bool(self.owns)
+        owned = f", as an owner of {', '.join(self.owns)}" if self.owns else ""
         rebased = f", as content {self.content[:12]}, before a rebase that left the effects the same"
-        return f"{self.user} at {self.at}{owned}{rebased * bool(self.rebased_to)}"
+        return f"{self.user} at {self.at}{owned}{rebased if self.rebased_to else ''}"
 
 
 @dataclass(frozen=True)
 class Bypass:
+    """Says who published a change without the approvals that it needed, and why."""
+
     user: str
     reason: str
-    # What was still waited for.
+    # The approvals that were still missing.
     lacking: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class ApprovalRecord:
-    """A file outside any cluster has the empty one."""
+    """Where a bundle's content stands in a cluster's history. A file outside any cluster has the empty record."""
 
     cluster: str = ""
     revision: int | None = None
@@ -50,20 +54,20 @@ class ApprovalRecord:
 
     @property
     def caveat(self) -> str:
-        """What whoever deploys it must know."""
+        """The text of UNAPPROVED.txt, or "" if the content was properly approved."""
         if self.bypass:
-            deed = f"{self.bypass.user} published this without the approvals that it needed."
-            return "\n".join([deed, *self.bypass.lacking, f"Reason: {self.bypass.reason}"])
+            headline = f"{self.bypass.user} published this without the approvals that it needed."
+            return "\n".join([headline, *self.bypass.lacking, f"Reason: {self.bypass.reason}"])
         return "" if self.is_approved else "This configuration has not been approved and published in queueconf."
 
 
 @dataclass(frozen=True)
 class IntermediateRevisions:
-    """The revisions between a rollout's start and its target, which it rolls out too."""
+    """The revisions between a rollout's start and its target. The rollout deploys their changes too."""
 
     revisions: range = range(0)
     bypassed: tuple[int, ...] = ()
-    # A rollout without steps carries nothing, which is only right if none of them reached the cluster.
+    # False for a rollout without steps, which is only right if none of these revisions reached the cluster.
     has_steps: bool = True
 
     @property
@@ -81,4 +85,4 @@ class IntermediateRevisions:
         if not self.bypassed:
             return ""
         numbers = format_list([str(number) for number in self.bypassed])
-        return f"Approvals were bypassed for revision{'s' * (len(self.bypassed) > 1)} {numbers}."
+        return f"Approvals were bypassed for revision{'s' if len(self.bypassed) > 1 else ''} {numbers}."

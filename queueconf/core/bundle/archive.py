@@ -1,4 +1,4 @@
-"""Writing and opening the zip itself."""
+"""Writes a bundle's zip reproducibly, and opens uploaded zips within limits on their size."""
 
 import hashlib
 import io
@@ -13,10 +13,10 @@ from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 
 MANIFEST = "manifest.json"
 SUMS = "SHA256SUMS"
-# Stored members do not depend on the zlib at hand. But each step repeats the whole configuration, and a large
-# cluster's bundle must stay small enough to import.
-_LARGEST_STORED_STEP = 1024 * 1024
-_MOST_ENTRIES = 50_000
+# Members are not compressed, so that the bytes do not depend on the version of zlib. The exception is a large file of
+# a rollout step: each step repeats the whole configuration, and the bundle must stay small enough to import.
+_MAX_UNCOMPRESSED_STEP = 1024 * 1024
+_MAX_ENTRIES = 50_000
 
 
 def pack(members: Mapping[str, bytes]) -> bytes:
@@ -25,20 +25,22 @@ def pack(members: Mapping[str, bytes]) -> bytes:
         for name, data in members.items():
             entry = zipfile.ZipInfo(name)  # Its default date is fixed.
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            if "/" in name and len(data) > _LARGEST_STORED_STEP:
+            if "/" in name and len(data) > _MAX_UNCOMPRESSED_STEP:
                 entry.compress_type = zipfile.ZIP_DEFLATED
             zipped.writestr(entry, data)
     return archive.getvalue()
 
 
 def top_level_files(packed: bytes) -> dict[str, bytes]:
-    """Those in no folder, of a bundle that queueconf made itself."""
+    """Returns the members that are in no folder. It sets no limits, so use it only on a bundle that queueconf made
+    itself.
+    """
     with zipfile.ZipFile(io.BytesIO(packed)) as zipped:
         return {name: zipped.read(name) for name in zipped.namelist() if "/" not in name}
 
 
 def is_unedited(files: Sequence[InputFile]) -> bool:
-    """Whether these come from an unpacked bundle, and each that its SHA256SUMS lists is as it was."""
+    """Whether these files come from an unpacked bundle, and all that its SHA256SUMS lists still match."""
     lines = [line for file in files if file.name == SUMS for line in file.text().splitlines()]
     sums = {name: digest for digest, _, name in (line.partition("  ") for line in lines)}
     listed = [file for file in files if file.name in sums]
@@ -68,10 +70,11 @@ def extract_spec_file(bundle: InputFile) -> InputFile:
 
 @contextmanager
 def open_zip(stream: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
+    """Opens an untrusted zip. Any failure to read it, here or inside the `with` block, becomes an InputError."""
     try:
         # zipfile reads every entry of the directory as it opens.
-        if sum(chunk.count(b"PK\x01\x02") for chunk in iter(lambda: stream.read(1 << 20), b"")) > _MOST_ENTRIES:
-            raise InputError(f"This zip is past the limit of {_MOST_ENTRIES:,} entries.", file=name)
+        if sum(chunk.count(b"PK\x01\x02") for chunk in iter(lambda: stream.read(1 << 20), b"")) > _MAX_ENTRIES:
+            raise InputError(f"This zip is past the limit of {_MAX_ENTRIES:,} entries.", file=name)
         with zipfile.ZipFile(stream) as zipped:
             yield zipped
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:

@@ -1,4 +1,6 @@
-"""Puts a bundle together."""
+"""Builds a bundle: the scheduler's files, queues.yaml, the report, the rollout steps, the Salt state and
+the manifest.
+"""
 
 import hashlib
 import json
@@ -22,16 +24,16 @@ _REPORT, _FORWARD, _BACK = "report.html", "rollout", "rollback"
 
 @dataclass(frozen=True)
 class RolloutAttachments:
-    """What only a spec that follows another has."""
+    """The report and rollout plans that a bundle gets when its spec follows an earlier one."""
 
     report: bytes
     plan: RolloutPlan
     way_back: RolloutPlan
-    # What the plan starts from: in words, its digest, and its number if it is a revision.
+    # The configuration that the plan starts from: its description, its digest, and its number if it is a revision.
     start: str
     start_content: str
     start_revision: int | None = None
-    # Nobody has said what the cluster runs.
+    # No revision is marked as deployed, so the start is a guess.
     is_assumed: bool = False
     carried: IntermediateRevisions = field(default_factory=IntermediateRevisions)
 
@@ -40,20 +42,20 @@ def build(
     scheduler: Scheduler,
     spec: Spec,
     record: ApprovalRecord,
-    enclosures: RolloutAttachments | None = None,
+    attachments: RolloutAttachments | None = None,
     earlier: Mapping[str, bytes] | None = None,
 ) -> bytes:
-    """`earlier` holds the native files of the configuration that this one follows."""
+    """Returns the bundle's zip. `earlier` holds the native files of the configuration that this one follows."""
     members = write_export(scheduler, spec, earlier)
-    own_names = {specfile.SPEC_FILE, UNAPPROVED, MANIFEST, SUMS, *((_REPORT, _FORWARD, _BACK) if enclosures else ())}
+    own_names = {specfile.SPEC_FILE, UNAPPROVED, MANIFEST, SUMS, *((_REPORT, _FORWARD, _BACK) if attachments else ())}
     if taken := sorted(members.keys() & own_names):
         raise InputError(f"A bundle has a {taken[0]} of its own. Give the configuration's file another name.")
     members[specfile.SPEC_FILE] = specfile.dump(spec)
     if record.caveat:
         members[UNAPPROVED] = f"{record.caveat}\n".encode()
-    if enclosures:
-        members |= _enclosed(scheduler, enclosures)
-    members |= state_members(scheduler, spec, enclosures.plan if enclosures else None, earlier)
+    if attachments:
+        members |= _attachment_members(scheduler, attachments)
+    members |= state_members(scheduler, spec, attachments.plan if attachments else None, earlier)
     manifest = {
         "kind": specfile.MANIFEST_KIND,
         "format": 1,
@@ -68,40 +70,40 @@ def build(
         "change": record.change,
         "approvals_needed": record.approvals_needed,
         "approvals": [{name: value for name, value in asdict(each).items() if value} for each in record.approvals],
-        "rollout": enclosures and _rollout(enclosures),
-        "files": _sums(members),
+        "rollout": attachments and _rollout_manifest(attachments),
+        "files": _checksums(members),
     }
     members[MANIFEST] = json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n"
-    members[SUMS] = "".join(f"{digest}  {name}\n" for name, digest in _sums(members).items()).encode()
+    members[SUMS] = "".join(f"{digest}  {name}\n" for name, digest in _checksums(members).items()).encode()
     return pack(members)
 
 
-def _enclosed(scheduler: Scheduler, enclosures: RolloutAttachments) -> dict[str, bytes]:
-    forward = f"From {enclosures.start} to this configuration."
-    if enclosures.is_assumed:
+def _attachment_members(scheduler: Scheduler, attachments: RolloutAttachments) -> dict[str, bytes]:
+    forward = f"From {attachments.start} to this configuration."
+    if attachments.is_assumed:
         forward += " No revision was marked as deployed, so it is assumed that the cluster runs that one."
-    forward = f"{forward} {enclosures.carried.in_words}".rstrip()
+    forward = f"{forward} {attachments.carried.in_words}".rstrip()
     return {
-        _REPORT: enclosures.report,
-        **rollout_members(scheduler, enclosures.plan, _FORWARD, forward),
+        _REPORT: attachments.report,
+        **rollout_members(scheduler, attachments.plan, _FORWARD, forward),
         **rollout_members(
-            scheduler, enclosures.way_back, _BACK, f"From this configuration back to {enclosures.start}."
+            scheduler, attachments.way_back, _BACK, f"From this configuration back to {attachments.start}."
         ),
     }
 
 
-def _rollout(enclosures: RolloutAttachments) -> dict[str, object]:
+def _rollout_manifest(attachments: RolloutAttachments) -> dict[str, object]:
     return {
-        "from_revision": enclosures.start_revision,
-        "from_content": enclosures.start_content,
-        "assumed": enclosures.is_assumed,
-        "bypassed": enclosures.carried.bypassed,
-        "forward": _plan(enclosures.plan, _FORWARD),
-        "back": _plan(enclosures.way_back, _BACK),
+        "from_revision": attachments.start_revision,
+        "from_content": attachments.start_content,
+        "assumed": attachments.is_assumed,
+        "bypassed": attachments.carried.bypassed,
+        "forward": _plan_manifest(attachments.plan, _FORWARD),
+        "back": _plan_manifest(attachments.way_back, _BACK),
     }
 
 
-def _plan(plan: RolloutPlan, folder: str) -> dict[str, object]:
+def _plan_manifest(plan: RolloutPlan, folder: str) -> dict[str, object]:
     steps = [
         {
             "kind": step.kind,
@@ -114,5 +116,5 @@ def _plan(plan: RolloutPlan, folder: str) -> dict[str, object]:
     return {"restart": plan.restart or None, "impossible": plan.impossible or None, "hosts": plan.hosts, "steps": steps}
 
 
-def _sums(members: Mapping[str, bytes]) -> dict[str, str]:
+def _checksums(members: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}

@@ -1,4 +1,4 @@
-"""A rollout plan as files."""
+"""Writes a rollout plan as bundle members: STEPS.txt, and a folder of files for each step."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _ABANDONING = (
 
 
 def rollout_members(scheduler: Scheduler, plan: RolloutPlan, folder: str, heading: str = "") -> dict[str, bytes]:
-    """The instructions, then a folder for each step that has files."""
+    """Returns the instructions, then a folder for each step that has files, all under `folder`."""
     members: dict[str, bytes] = {}
     paragraphs = [heading, plan.impossible, plan.restart]
     for number, (place, step) in enumerate(step_folders(plan), 1):
@@ -29,7 +29,8 @@ def rollout_members(scheduler: Scheduler, plan: RolloutPlan, folder: str, headin
         lines += [f"   File: {place}/{name}" for name in files]
         if payloads:
             lines.append(
-                f"   Or through the API ({step.endpoint}), in this order: {', '.join(f'{place}/{x}' for x in payloads)}"
+                f"   Or through the API ({step.endpoint}), in this order: "
+                + ", ".join(f"{place}/{name}" for name in payloads)
             )
         paragraphs.append("\n".join(lines))
     if not plan.steps and not plan.impossible:
@@ -45,6 +46,6 @@ def step_files(scheduler: Scheduler, step: RolloutStep) -> dict[str, bytes]:
 
 
 def step_folders(plan: RolloutPlan) -> Iterator[tuple[str, RolloutStep]]:
-    """Each step with the name of its folder. The names sort in order."""
+    """Yields each step with the name of its folder, such as 02-apply. The names sort in order."""
     width = len(str(len(plan.steps)))
     return ((f"{number:0{width}}-{step.kind}", step) for number, step in enumerate(plan.steps, 1))

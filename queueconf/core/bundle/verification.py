@@ -1,4 +1,7 @@
-"""Whether a bundle is still what its manifest says. Anyone can write a manifest, so this proves no approval."""
+"""Checks that a bundle's files still match its manifest and checksums.
+
+Anyone can write a manifest, so this detects damage and careless edits, but proves no approval.
+"""
 
 import hashlib
 import io
@@ -21,19 +24,19 @@ MAX_UNPACKED_BYTES = 20 * MAX_FILE_BYTES
 Opener = Callable[[str], IO[bytes]]
 
 
-class _Plan(BaseModel):
+class _ManifestPlan(BaseModel):
     impossible: str | None = None
     steps: tuple[object, ...] = ()
 
 
-class _Rollout(BaseModel):
-    forward: _Plan = _Plan()
+class _ManifestRollout(BaseModel):
+    forward: _ManifestPlan = _ManifestPlan()
     from_revision: int | None = None
     bypassed: tuple[int, ...] = ()
 
 
 class Manifest(BaseModel):
-    """Fields that a later version adds are passed over."""
+    """A bundle's manifest.json as it is read back. Fields that a later version adds are ignored."""
 
     kind: Literal["queueconf-bundle"]
     format: Literal[1]
@@ -45,7 +48,7 @@ class Manifest(BaseModel):
     base: int | None
     change: int | None
     approvals: tuple[Approval, ...]
-    rollout: _Rollout | None = None
+    rollout: _ManifestRollout | None = None
     files: dict[str, str]
 
     @property
@@ -61,6 +64,8 @@ class Manifest(BaseModel):
 
 
 class BundleFault(NamedTuple):
+    """What is wrong with one file. The message completes a sentence that starts with the file's name."""
+
     file: str
     message: str
 
@@ -77,26 +82,29 @@ def verify_zip(stream: IO[bytes], name: str) -> Verification:
 
 
 def verify(sizes: Sequence[tuple[str, int]], open_member: Opener, name: str) -> Verification:
-    """`sizes` has each member's name and size. Only those are opened, whatever the manifest names."""
+    """Verifies a bundle, zipped or unpacked. `sizes` has each member's name and size.
+
+    Only those members are opened, whatever the manifest names.
+    """
     if len(sizes) > MAX_MEMBERS or sum(size for _, size in sizes) > MAX_UNPACKED_BYTES:
         raise InputError(f"The limit is {MAX_MEMBERS:,} files and {MAX_UNPACKED_BYTES >> 20:,} MB unpacked.", file=name)
     counts = Counter(each for each, _ in sizes)
     if MANIFEST not in counts:
         raise InputError(f"This is not a queueconf bundle: it has no {MANIFEST}.", file=name)
-    manifest = _manifest(open_member, name)
-    sums = {each: _sum(open_member, each) for each in counts if each != SUMS}
+    manifest = _read_manifest(open_member, name)
+    sums = {each: _checksum(open_member, each) for each in counts if each != SUMS}
     faults = [BundleFault(each, "is there more than once") for each, count in counts.items() if count > 1]
-    faults += _files(manifest, sums)
+    faults += _check_files(manifest, sums)
     if SUMS not in counts:
         faults.append(BundleFault(SUMS, "is missing"))
-    elif _listed_sums(open_member) != _lines(manifest.files | {MANIFEST: sums[MANIFEST]}):
+    elif set(_read(open_member, SUMS).data.splitlines()) != _sum_lines(manifest.files | {MANIFEST: sums[MANIFEST]}):
         faults.append(BundleFault(MANIFEST, f"disagrees with {SUMS}: one of them was altered"))
     if not faults:
-        faults += _claims(manifest, open_member)
+        faults += _check_claims(manifest, open_member)
     return Verification(manifest, faults)
 
 
-def _manifest(open_member: Opener, name: str) -> Manifest:
+def _read_manifest(open_member: Opener, name: str) -> Manifest:
     try:
         return Manifest.model_validate_json(_read(open_member, MANIFEST).data)
     except ValidationError as error:
@@ -105,7 +113,7 @@ def _manifest(open_member: Opener, name: str) -> Manifest:
         raise InputError(f"Its {MANIFEST} is not one that this queueconf reads ({cause}).", file=name) from None
 
 
-def _files(manifest: Manifest, sums: dict[str, str]) -> Iterator[BundleFault]:
+def _check_files(manifest: Manifest, sums: dict[str, str]) -> Iterator[BundleFault]:
     for name in dict.fromkeys([*manifest.files, specfile.SPEC_FILE, *sums]):
         if name not in sums:
             yield BundleFault(name, "is missing")
@@ -115,7 +123,8 @@ def _files(manifest: Manifest, sums: dict[str, str]) -> Iterator[BundleFault]:
             yield BundleFault(name, "was altered")
 
 
-def _claims(manifest: Manifest, open_member: Opener) -> Iterator[BundleFault]:
+def _check_claims(manifest: Manifest, open_member: Opener) -> Iterator[BundleFault]:
+    """Checks that queues.yaml and the approvals are of the content that the manifest names."""
     document = yamltext.load(_read(open_member, specfile.SPEC_FILE))
     if (
         not specfile.is_spec(document)
@@ -129,12 +138,8 @@ def _claims(manifest: Manifest, open_member: Opener) -> Iterator[BundleFault]:
         yield BundleFault(MANIFEST, "contradicts itself on whether this was approved")
 
 
-def _lines(sums: dict[str, str]) -> set[bytes]:
+def _sum_lines(sums: dict[str, str]) -> set[bytes]:
     return {f"{digest}  {name}".encode(errors="replace") for name, digest in sums.items()}
-
-
-def _listed_sums(open_member: Opener) -> set[bytes]:
-    return set(_read(open_member, SUMS).data.splitlines())
 
 
 def _read(open_member: Opener, name: str) -> InputFile:
@@ -142,7 +147,7 @@ def _read(open_member: Opener, name: str) -> InputFile:
         return InputFile(name, stream.read(MAX_FILE_BYTES + 1))
 
 
-def _sum(open_member: Opener, name: str) -> str:
+def _checksum(open_member: Opener, name: str) -> str:
     try:
         with open_member(name) as stream:
             return hashlib.file_digest(cast(io.BufferedIOBase, stream), "sha256").hexdigest()

@@ -1,4 +1,7 @@
-"""Edits between two specs that move queues instead of replacing them, so that each is still known for itself."""
+"""Derives the edits between two specs, including their files and the moves of their queues.
+
+Moving a queue, rather than removing it and adding another, lets its owners and its history follow it.
+"""
 
 from collections.abc import Mapping
 
@@ -31,26 +34,26 @@ def move_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]
     spec, moves = old, QueueMoves((), paths)
     found: list[Edit] = []
 
-    def do(edit: Edit) -> None:
+    def apply_edit(edit: Edit) -> None:
         nonlocal spec
         spec = edit.apply(spec)
         moves.add(edit)
         found.append(edit)
 
-    def clear(path: str) -> None:
+    def vacate(path: str) -> None:
         if any(moves.before(each) in new_paths for each in spec.subtree(path)):
             aside = f"{path}-moving"
             while aside in spec.queues or aside in new.queues:
                 aside += "-"
-            do(MoveQueue(queue=path, to=aside))
+            apply_edit(MoveQueue(queue=path, to=aside))
         else:
-            do(RemoveQueue(queue=path))
+            apply_edit(RemoveQueue(queue=path))
 
     # Parents first, so a queue's new parent is in its final place by the time that it moves.
     for path in sorted(needed, key=lambda each: (paths.depth(each), each)):
         if path in sources and moves.after(sources[path]) == path:
             continue
         if path in spec.queues:
-            clear(path)
-        do(MoveQueue(queue=moves.after(sources[path]), to=path) if path in sources else AddQueue(queue=path))
+            vacate(path)
+        apply_edit(MoveQueue(queue=moves.after(sources[path]), to=path) if path in sources else AddQueue(queue=path))
     return found

@@ -1,19 +1,22 @@
-"""What differs between two specs, as authored and in effect."""
+"""Compares two specs key by key or value by value, and derives the edits that turn one into the other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from queueconf.core import edits
-from queueconf.core.edits import Edit
 from queueconf.core.edits.layers import variable_edits
-from queueconf.core.protocols.tree import Queue, Tree, Values
+from queueconf.core.protocols.tree import Tree, Values
 from queueconf.core.results.provenance import Resolved, Source, to_json_value
-from queueconf.core.spec.model import Address, Section, Site, Spec
+from queueconf.core.spec.model import Address, Section, Spec
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
 @dataclass(frozen=True)
 class KeyDifference:
-    """An authored value that differs. None means that it is not set."""
+    """A key whose written text differs. None means that it is not set."""
 
     address: Address
     before: str | None
@@ -31,103 +34,37 @@ class ValueDifference:
     edited: bool
 
 
+def changed_items(before: Mapping[K, V], after: Mapping[K, V]) -> Iterator[tuple[K, V | None, V | None]]:
+    """Yields each key whose value differs, with both values. None stands for a missing one."""
+    for key in {**before, **after} if before != after else ():
+        if before.get(key) != after.get(key):
+            yield key, before.get(key), after.get(key)
+
+
 def key_differences(old: Spec, new: Spec) -> Iterator[KeyDifference]:
+    """Compares the keys as they are written, without expanding presets or expressions."""
     places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
-    # An edit leaves the other queues the same objects.
-    touched = [path for path in old.queues | new.queues if old.queues.get(path) is not new.queues.get(path)]
-    for section, queue in places + [(Section.QUEUE, path) for path in touched]:
-        before, after = old.values_in(section, queue), new.values_in(section, queue)
-        for name in before | after if before != after else ():
-            if before.get(name) != after.get(name):
-                yield KeyDifference(Address(section=section, queue=queue, name=name), before.get(name), after.get(name))
-
-
-def _without_values(site: Site | None) -> Site | None:
-    return site.model_copy(update={"set": {}}) if site else None
-
-
-def edits_between(old: Spec, new: Spec) -> list[Edit]:
-    """The edits that give `old` the content of `new`. It keeps its own files, which export then patches."""
-    found: list[Edit] = []
-    if old.version != new.version:
-        found.append(edits.SetVersion(version=new.version))
-    if old.nodes != new.nodes:
-        found.append(edits.SetNodes(nodes=new.nodes))
-    whole_site = _without_values(old.site) != _without_values(new.site)
-    if whole_site:
-        found.append(edits.SetSite(site=new.site))
-    reshaping = list(_reshaping(old, new))
-    reshaped = edits.apply_edits(old, reshaping)
-    found += [*_layer_edits(old, new), *reshaping, *_preset_edits(reshaped, new)]
-    # Reshaping drops some values and moves others, so they are compared after it.
-    for each in key_differences(reshaped, new):
-        at = each.address
-        if not (whole_site and at.section is Section.SITE):
-            found.append(edits.UnsetValue(at=at) if each.after is None else edits.SetValue(at=at, value=each.after))
-    if old.salt != new.salt:
-        found.append(edits.SetSalt(salt=new.salt))
-    if old.live != new.live:
-        found.append(edits.SetLive(live=new.live))
-    if old.usage != new.usage:
-        found.append(edits.SetUsage(usage=new.usage))
-    found += [edits.RemoveScenario(name=each.name) for each in old.scenarios if not new.scenario(each.name)]
-    found += [edits.SetScenario(scenario=each) for each in new.scenarios if each not in old.scenarios]
-    kept = {waiver.subject for waiver in new.waivers}
-    found += [edits.Unwaive(waiver=waiver) for waiver in old.waivers if waiver.subject not in kept]
-    return found + [edits.Waive(waiver=waiver) for waiver in new.waivers if waiver not in old.waivers]
-
-
-def _reshaping(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
-    """Parents first, in whatever order the specs list them."""
-    before, after = old.children(), new.children()
-    for path in sorted(after | before, key=new.paths.depth):
-        if before.get(path) != after.get(path) and (path in new.queues or new.paths.is_fixed(path)):
-            yield edits.SetChildren(queue=path, children=tuple(after.get(path, ())))
-
-
-def _layer_edits(old: Spec, new: Spec) -> Iterator[Edit]:
-    wanted = {(each.name, each.tree) for each in new.layers}
-    before = {each.name: each.values for each in old.layers if (each.name, each.tree) in wanted}
-    yield from (edits.RemoveLayer(layer=each.name) for each in old.layers if each.name not in before)
-    order = list(before)
-    for position, layer in enumerate(new.layers):
-        if layer.name not in before:
-            order.append(layer.name)
-            yield edits.AddLayer(layer=layer.name, tree=layer.tree)
-        if order[position] != layer.name:
-            order.remove(layer.name)
-            order.insert(position, layer.name)
-            yield edits.PlaceLayer(layer=layer.name, position=position)
-        yield from variable_edits(layer.name, before.get(layer.name, {}), layer.values)
-
-
-def _preset_edits(old: Spec, new: Spec) -> Iterator[Edit]:
-    removals = [edits.RemovePreset(preset=name) for name in old.presets if name not in new.presets]
-    yield from removals
-    for preset, after in new.presets.items():
-        if preset not in old.presets:
-            yield edits.AddPreset(preset=preset)
-        before = old.presets.get(preset, {})
-        for name in before | after:
-            if before.get(name) != after.get(name):
-                yield edits.SetPresetValue(preset=preset, name=name, value=after.get(name))
-    left = edits.apply_edits(old, removals)
-    for path in new.queues | left.queues:
-        if left.presets_of(path) != new.presets_of(path):
-            yield edits.UsePresets(queue=path, presets=new.presets_of(path))
+    # An edit leaves the other queues the same objects, so identity rules most of them out.
+    places += [
+        (Section.QUEUE, path) for path in old.queues | new.queues if old.queues.get(path) is not new.queues.get(path)
+    ]
+    for section, queue in places:
+        for name, before, after in changed_items(old.values_in(section, queue), new.values_in(section, queue)):
+            yield KeyDifference(Address(section=section, queue=queue, name=name), before, after)
 
 
 def value_differences(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[ValueDifference]:
-    """Resolves every value of every queue in both trees."""
+    """Yields every resolved value that differs. It resolves all values of all queues in both trees, which is slow."""
     edited = {(each.address.queue, each.address.name) for each in key_differences(old_spec, new_spec)}
     for path in dict.fromkeys(queue.path for tree in (new, old) for queue in tree.walk()):
-        before, after = _values(old.find(path)), _values(new.find(path))
+        before, after = (all_values(queue) if queue else {} for queue in (old.find(path), new.find(path)))
         for name in after | before:
             if not same_value(before.get(name), after.get(name)):
                 yield ValueDifference(path, name, before.get(name), after.get(name), (path, name) in edited)
 
 
 def same_value(first: Resolved | None, second: Resolved | None) -> bool:
+    """Whether two resolved values mean the same to the scheduler, whatever their sources."""
     if first is None or second is None:
         return first is second
     return _meaning(first) == _meaning(second)
@@ -144,5 +81,72 @@ def all_values(holder: Values) -> dict[str, Resolved]:
     return {field.name: holder.value(field.name) for field in holder.fields()}
 
 
-def _values(queue: Queue | None) -> dict[str, Resolved]:
-    return all_values(queue) if queue else {}
+def edits_between(old: Spec, new: Spec) -> list[edits.Edit]:
+    """Returns the edits that give `old` the content of `new`. It keeps its own files, which the export then patches."""
+    found = _field_edits(old, new, version=edits.SetVersion, nodes=edits.SetNodes)
+    # The site is replaced whole if more than its keys' values differ.
+    old_site, new_site = (spec.site and spec.site.model_copy(update={"set": {}}) for spec in (old, new))
+    if old_site != new_site:
+        found.append(edits.SetSite(site=new.site))
+    reshaping = list(_children_edits(old, new))
+    reshaped = edits.apply_edits(old, reshaping)
+    found += [*_layer_edits(old, new), *reshaping, *_preset_edits(reshaped, new)]
+    # Reshaping drops some values and moves others, so they are compared after it.
+    for difference in key_differences(reshaped, new):
+        if old_site == new_site or difference.address.section is not Section.SITE:
+            found.append(edits.set_or_unset(difference.address, difference.after))
+    found += _field_edits(old, new, salt=edits.SetSalt, live=edits.SetLive, usage=edits.SetUsage)
+    found += [edits.RemoveScenario(name=scenario.name) for scenario in old.scenarios if not new.scenario(scenario.name)]
+    found += [edits.SetScenario(scenario=scenario) for scenario in new.scenarios if scenario not in old.scenarios]
+    kept = {waiver.subject for waiver in new.waivers}
+    found += [edits.Unwaive(waiver=waiver) for waiver in old.waivers if waiver.subject not in kept]
+    return found + [edits.Waive(waiver=waiver) for waiver in new.waivers if waiver not in old.waivers]
+
+
+def _field_edits(old: Spec, new: Spec, **edit_classes: Callable[..., edits.Edit]) -> list[edits.Edit]:
+    """For each named field of the spec that differs, returns the edit that replaces it."""
+    return [
+        edit_class(**{name: getattr(new, name)})
+        for name, edit_class in edit_classes.items()
+        if getattr(old, name) != getattr(new, name)
+    ]
+
+
+def _children_edits(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
+    """Sets the children of each queue whose children differ. Parents come first, whatever order the
+    specs list them in.
+    """
+    before, after = old.children(), new.children()
+    for path in sorted(after | before, key=new.paths.depth):
+        if before.get(path) != after.get(path) and (path in new.queues or new.paths.is_fixed(path)):
+            yield edits.SetChildren(queue=path, children=tuple(after.get(path, ())))
+
+
+def _layer_edits(old: Spec, new: Spec) -> Iterator[edits.Edit]:
+    wanted = {(each.name, each.tree) for each in new.layers}
+    before = {each.name: each.values for each in old.layers if (each.name, each.tree) in wanted}
+    yield from (edits.RemoveLayer(layer=each.name) for each in old.layers if each.name not in before)
+    order = list(before)
+    for position, layer in enumerate(new.layers):
+        if layer.name not in before:
+            order.append(layer.name)
+            yield edits.AddLayer(layer=layer.name, tree=layer.tree)
+        if order[position] != layer.name:
+            order.remove(layer.name)
+            order.insert(position, layer.name)
+            yield edits.PlaceLayer(layer=layer.name, position=position)
+        yield from variable_edits(layer.name, before.get(layer.name, {}), layer.values)
+
+
+def _preset_edits(old: Spec, new: Spec) -> Iterator[edits.Edit]:
+    removals = [edits.RemovePreset(preset=name) for name in old.presets if name not in new.presets]
+    yield from removals
+    for preset, values in new.presets.items():
+        if preset not in old.presets:
+            yield edits.AddPreset(preset=preset)
+        for name, _, value in changed_items(old.presets.get(preset, {}), values):
+            yield edits.SetPresetValue(preset=preset, name=name, value=value)
+    left = edits.apply_edits(old, removals)
+    for path in new.queues | left.queues:
+        if left.presets_of(path) != new.presets_of(path):
+            yield edits.UsePresets(queue=path, presets=new.presets_of(path))

@@ -1,10 +1,10 @@
-"""Finds the removed and added subtrees that look like one subtree under a new path.
+"""Guesses which queues were renamed or moved, by matching removed subtrees with similar added ones.
 
-A file cannot say that a queue was renamed or moved. A match is only ever offered, since a wrong guess would give one
-queue's owners a say over another.
+An uploaded file cannot say that a queue moved. A match is only ever suggested to the user, since a wrong guess would
+let one queue's owners approve changes to another.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import product
 
@@ -13,26 +13,28 @@ from queueconf.core.edits.values import is_queue_missing
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
 
-# Of the names and values that either subtree has, the part that both must have.
-_ALIKE_ENOUGH = 0.5
+# Two subtrees match if they share at least this fraction of their names and values.
+_MIN_SIMILARITY = 0.5
 # Beyond this many pairs only the tops of subtrees are compared, and beyond it again only those that are identical.
-_MOST_PAIRS = 40_000
-# Each finds the moves inside those of the round before.
-_MOST_ROUNDS = 10
-# With fewer queues, a value that most of them have says nothing of what is usual.
-_FEWEST_FOR_USUAL = 4
+_MAX_PAIRS = 40_000
+# Each round finds the moves inside the subtrees that the round before matched.
+_MAX_ROUNDS = 10
+# A value that most queues have does not help to tell them apart. With fewer queues than this, every value counts.
+_MIN_QUEUES_FOR_COMMON = 4
 
-# A path below the subtree's top, a key and its text. The key is "" for the queue itself.
+# One feature of a subtree: a path below its top, a key and its text. The key is "" for the queue's mere existence.
 _Trait = tuple[str, str, str]
 
 
 def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, str]:
-    """The new path of each match, by its old one. The `known` moves, and what goes with its parent, are left out."""
+    """Maps the old path of each likely move to its new one. The `known` moves, and queues that move with a parent, are
+    left out.
+    """
     moves = dict(known)
     if not all(removed_and_added(old, new, moves)):
         return {}
     before, after = _Subtrees(old), _Subtrees(new)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         best = _best_pairs(before, after, paths_after_moves(old, new, moves), *removed_and_added(old, new, moves))
         targets = set(best.values())
         outermost = {
@@ -47,7 +49,9 @@ def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, st
 
 
 def paths_after_moves(old: Spec, new: Spec, moves: Mapping[str, str]) -> dict[str, str]:
-    """The path in `new` of each queue of `old` that is still there, given the tops of the subtrees that moved."""
+    """Maps each queue of `old` that still exists to its path in `new`. `moves` gives only the tops of the subtrees that
+    moved.
+    """
     new_paths = dict(moves)
     taken = set(moves.values())
     for path in sorted(old.queues.keys() - moves.keys(), key=old.paths.depth):
@@ -60,7 +64,7 @@ def paths_after_moves(old: Spec, new: Spec, moves: Mapping[str, str]) -> dict[st
 
 
 def removed_and_added(old: Spec, new: Spec, moves: Mapping[str, str]) -> tuple[list[str], list[str]]:
-    """The queues that are removed, and those that are added."""
+    """Returns the paths that are removed and the paths that are added, apart from these moves."""
     new_paths = paths_after_moves(old, new, moves)
     arrived = set(new_paths.values())
     removed = [path for path in old.queues if path not in new_paths and is_queue_missing(new, path)]
@@ -69,6 +73,7 @@ def removed_and_added(old: Spec, new: Spec, moves: Mapping[str, str]) -> tuple[l
 
 
 def validate_moves(old: Spec, new: Spec, moves: Mapping[str, str]) -> None:
+    """Raises InputError unless each move leads from a removed queue to a different added one."""
     removed, added = map(set, removed_and_added(old, new, {}))
     for path, now in moves.items():
         if path not in removed:
@@ -81,12 +86,16 @@ def validate_moves(old: Spec, new: Spec, moves: Mapping[str, str]) -> None:
 
 
 class _Subtrees:
+    """Describes each subtree of one spec as a set of traits that can be compared."""
+
     def __init__(self, spec: Spec) -> None:
         self.paths, self._queues = spec.paths, Composition(spec).plain.queues
         self._children = spec.children()
         self._traits: dict[tuple[str, bool], frozenset[_Trait]] = {}
         counts = Counter(item for queue in self._queues.values() for item in queue.set.items())
-        self.usual = {item for item, n in counts.items() if n >= _FEWEST_FOR_USUAL and 2 * n > len(self._queues)}
+        self.common_values = {
+            item for item, n in counts.items() if n >= _MIN_QUEUES_FOR_COMMON and 2 * n > len(self._queues)
+        }
         self.position = {
             self.paths.join(parent, name): at
             for parent, names in self._children.items()
@@ -100,32 +109,36 @@ class _Subtrees:
         known = set(among)
         return [path for path in among if self.paths.parent(path) not in known]
 
-    def traits(self, path: str, *, by_place: bool = False) -> frozenset[_Trait]:
-        """`by_place` calls each child by its place in the list, for where the children were renamed too."""
-        if (path, by_place) not in self._traits:
+    def traits(self, path: str, *, by_position: bool = False) -> frozenset[_Trait]:
+        """Returns a subtree's traits. `by_position` names each child by its index, for where the children were renamed
+        too.
+        """
+        if (path, by_position) not in self._traits:
             found = {("", key, text) for key, text in self._queues[path].set.items()}
             for at, name in enumerate(self._children.get(path, ())):
-                called = str(at) if by_place else name
-                if not by_place:
+                called = str(at) if by_position else name
+                if not by_position:
                     found.add((name, "", ""))
-                for below, key, text in self.traits(self.paths.join(path, name), by_place=by_place):
+                for below, key, text in self.traits(self.paths.join(path, name), by_position=by_position):
                     found.add((self.paths.join(called, below) if below else called, key, text))
-            self._traits[path, by_place] = frozenset(found)
-        return self._traits[path, by_place]
+            self._traits[path, by_position] = frozenset(found)
+        return self._traits[path, by_position]
 
 
-def _likeness(
-    before: _Subtrees, after: _Subtrees, removed: list[str], added: list[str], *, by_place: bool
+def _similarities(
+    before: _Subtrees, after: _Subtrees, removed: list[str], added: list[str], *, by_position: bool
 ) -> dict[tuple[str, str], float]:
-    """Of each pair, from 0 to 1."""
+    """Scores each pair of a removed and an added subtree, from 0 to 1."""
     old, new = (
-        {path: side.traits(path, by_place=by_place) for path in paths}
+        {path: side.traits(path, by_position=by_position) for path in paths}
         for side, paths in ((before, removed), (after, added))
     )
-    telling = {path: {each for each in traits if each[1:] not in before.usual} for path, traits in (old | new).items()}
+    distinctive = {
+        path: {each for each in traits if each[1:] not in before.common_values} for path, traits in (old | new).items()
+    }
     found = {}
     for path, now in product(removed, added):
-        had, has = telling[path], telling[now]
+        had, has = distinctive[path], distinctive[now]
         # The name counts as one more trait of each.
         shared = len(had & has) + (1 if before.paths.name(path) == after.paths.name(now) else 0)
         found[path, now] = 1.0 if old[path] == new[now] else 2 * shared / (len(had) + len(has) + 2)
@@ -135,19 +148,19 @@ def _likeness(
 def _best_pairs(
     before: _Subtrees, after: _Subtrees, new_paths: Mapping[str, str], removed: list[str], added: list[str]
 ) -> dict[str, str]:
-    """Those in which each is more like the other than like any third."""
-    if len(removed) * len(added) > _MOST_PAIRS:
+    """Returns the pairs in which each subtree is more like the other than like any third."""
+    if len(removed) * len(added) > _MAX_PAIRS:
         removed, added = before.tops(removed), after.tops(added)
-    if len(removed) * len(added) > _MOST_PAIRS:
+    if len(removed) * len(added) > _MAX_PAIRS:
         return _identical_pairs(before, after, removed, added)
-    by_name, by_place = (_likeness(before, after, removed, added, by_place=each) for each in (False, True))
+    by_name, by_position = (_similarities(before, after, removed, added, by_position=each) for each in (False, True))
     ranks: dict[tuple[str, str], tuple[float, float, bool, bool, bool]] = {}
     for path, now in by_name:
-        if (likeness := max(by_name[path, now], by_place[path, now])) >= _ALIKE_ENOUGH:
+        if (similarity := max(by_name[path, now], by_position[path, now])) >= _MIN_SIMILARITY:
             (parent, name), (new_parent, new_name) = before.paths.split(path), after.paths.split(now)
             keeps_parent = new_paths.get(parent, parent) == new_parent
             is_in_place = keeps_parent and before.position[path] == after.position[now]
-            ranks[path, now] = likeness, by_name[path, now], name == new_name, keeps_parent, is_in_place
+            ranks[path, now] = similarity, by_name[path, now], name == new_name, keeps_parent, is_in_place
     best_of: dict[str, list[tuple[str, str]]] = {}
     for pair in sorted(ranks, key=ranks.__getitem__, reverse=True):
         for end in pair:
@@ -158,9 +171,10 @@ def _best_pairs(
 
 
 def _identical_pairs(before: _Subtrees, after: _Subtrees, removed: list[str], added: list[str]) -> dict[str, str]:
-    alike: dict[frozenset[_Trait], tuple[list[str], list[str]]] = {}
+    """Matches a removed subtree with an added one where these two, and no others, are identical."""
+    alike: dict[frozenset[_Trait], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for path in removed:
-        alike.setdefault(before.traits(path), ([], []))[0].append(path)
+        alike[before.traits(path)][0].append(path)
     for path in added:
-        alike.setdefault(after.traits(path), ([], []))[1].append(path)
+        alike[after.traits(path)][1].append(path)
     return {gone[0]: come[0] for gone, come in alike.values() if len(gone) == len(come) == 1}

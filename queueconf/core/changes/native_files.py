@@ -1,7 +1,7 @@
-"""The two kinds of file that a spec keeps.
+"""Tells apart the two kinds of imported file that a spec keeps, and swaps them.
 
-A file of keys gives the export its comments, layout and final marks, and the spec gives the values. Any other, such
-as one of placement rules, is exported whole.
+A property file, such as capacity-scheduler.xml, gives the export its comments, layout and final marks, while the spec
+gives the values. A verbatim file, such as a JSON file of placement rules, is exported as it is.
 """
 
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,7 @@ from queueconf.core.text.inputs import InputError
 
 
 def set_file_edit(scheduler: Scheduler, spec: Spec, file: NativeFile) -> Edit | None:
-    """The edit that puts a whole file into the spec. None if the spec has no use for such a file."""
+    """Returns the edit that adds a verbatim file to the spec, or None if the scheduler would not read such a file."""
     with suppress(InputError):
         return scheduler.prepare(spec, SetFile(file=file))
     return None
@@ -25,7 +25,7 @@ def verbatim_files(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
 
 
 def with_verbatim_files(scheduler: Scheduler, spec: Spec, files: Iterable[NativeFile]) -> Spec:
-    """Adds those that the spec has a use for."""
+    """Returns the spec with those of the files added that the scheduler would read."""
     for file in files:
         if edit := set_file_edit(scheduler, spec, file):
             spec = edit.apply(spec)
@@ -33,17 +33,17 @@ def with_verbatim_files(scheduler: Scheduler, spec: Spec, files: Iterable[Native
 
 
 def property_files(scheduler: Scheduler, spec: Spec) -> tuple[NativeFile, ...]:
-    whole = verbatim_files(scheduler, spec)
-    return tuple(file for file in spec.files if file not in whole)
+    verbatim = verbatim_files(scheduler, spec)
+    return tuple(file for file in spec.files if file not in verbatim)
 
 
 def with_layout_of(scheduler: Scheduler, spec: Spec, other: Spec, new_paths: Mapping[str, str]) -> Spec:
-    """`spec`, to be exported with the other's files of keys.
+    """Returns `spec` with the property files of `other`, and so with its comments and layout.
 
     `new_paths` gives the path in `spec` of each of the other's queues.
     """
-    of_keys, renamed = property_files(scheduler, other), other.renamed
-    if of_keys and any(path != now for path, now in new_paths.items()):
+    files, renamed = property_files(scheduler, other), other.renamed
+    if files and any(path != now for path, now in new_paths.items()):
         renamed = renamed.moved(new_paths, spec.paths)
-    result = spec.model_copy(update={"files": of_keys, "renamed": renamed})
+    result = spec.model_copy(update={"files": files, "renamed": renamed})
     return with_verbatim_files(scheduler, result, verbatim_files(scheduler, spec))

@@ -1,18 +1,31 @@
-"""Edits are values: a change is a base spec and a list of them."""
+"""Defines the edits of a spec, and applies, prepares and stores lists of them.
+
+An edit is an immutable document with an `apply(spec)` method. A change is a base spec and a list of edits.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
-from queueconf.core.edits.cluster import SetLive, SetNodes, SetSalt, SetSite, SetUsage, SetVersion, Unwaive, Waive
+from queueconf.core.edits.cluster import (
+    RemoveScenario,
+    SetLive,
+    SetNodes,
+    SetSalt,
+    SetScenario,
+    SetSite,
+    SetUsage,
+    SetVersion,
+    Unwaive,
+    Waive,
+)
 from queueconf.core.edits.files import RemoveFile, SetFile, SetLayout
 from queueconf.core.edits.layers import AddLayer, PlaceLayer, RemoveLayer, RenameLayer, SetVariable, UnsetVariable
 from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, SetPresetValue, UsePresets
-from queueconf.core.edits.scenarios import RemoveScenario, SetScenario
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
-from queueconf.core.edits.values import SetValue, UnsetValue, is_queue_missing
-from queueconf.core.spec.model import Spec
+from queueconf.core.edits.values import SetValue, UnsetValue, is_queue_missing, set_or_unset
+from queueconf.core.spec.model import Address, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.expressions import statement_warning
 from queueconf.core.variables.layers import format_yaml_value
@@ -60,6 +73,7 @@ __all__ = [
     "edits_from_json",
     "edits_to_json",
     "prepare_all",
+    "set_or_unset",
 ]
 
 TreeEdit = AddQueue | CopyQueue | MoveQueue | PlaceQueue | RemoveQueue | SetChildren
@@ -90,29 +104,35 @@ def apply_edits(spec: Spec, edits: Iterable[Edit]) -> Spec:
 
 
 def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterable[Edit]) -> tuple[Spec, list[Edit]]:
-    """Has a scheduler prepare each edit on the result of those before it."""
+    """Has a scheduler's `prepare` check and complete each edit in turn. Returns the edited spec and the
+    edits to store.
+    """
     prepared = []
     for edit in edits:
         if isinstance(edit, SetValue | SetPresetValue | SetVariable) and (
-            said := statement_warning(format_yaml_value(edit.value))
+            warning := statement_warning(format_yaml_value(edit.value))
         ):
-            raise InputError(said)
-        for each in (*_listing(spec, edit), edit):
-            prepared.append(prepare(spec, each))
+            raise InputError(warning)
+        for unprepared in (*_add_snapshot_queues(spec, edit), edit):
+            prepared.append(prepare(spec, unprepared))
             spec = prepared[-1].apply(spec)
     return spec, prepared
 
 
-def _listing(spec: Spec, edit: Edit) -> list[AddQueue]:
-    """A queue that only the usage snapshot has is listed when it is first configured."""
-    path = edit.at.queue if isinstance(edit, SetValue) else edit.queue if isinstance(edit, UsePresets) else ""
-    if not (is_queue_missing(spec, path) and spec.is_in_usage_snapshot(path)):
-        return []
-    return [AddQueue(queue=each) for each in spec.paths.upward(path) if is_queue_missing(spec, each)][::-1]
+def _add_snapshot_queues(spec: Spec, edit: Edit) -> list[AddQueue]:
+    """Adds a queue that so far only the usage snapshot has, and its ancestors, when an edit first configures it."""
+    match edit:
+        case SetValue(at=Address(queue=path)) | UsePresets(queue=path) if is_queue_missing(
+            spec, path
+        ) and spec.is_in_usage_snapshot(path):
+            return [AddQueue(queue=above) for above in spec.paths.upward(path) if is_queue_missing(spec, above)][::-1]
+    return []
 
 
-def _misses(edit: Edit, spec: Spec) -> bool:
-    """Whether it would apply without complaint, though what it names is not there."""
+def _lacks_target(edit: Edit, spec: Spec) -> bool:
+    """Whether the edit would apply without an error, although the queue, preset or layer that it names
+    does not exist.
+    """
     match edit:
         case UnsetValue():
             return is_queue_missing(spec, edit.at.queue)
@@ -126,9 +146,11 @@ def _misses(edit: Edit, spec: Spec) -> bool:
 
 
 def apply_to_other_base(spec: Spec, edits: Iterable[Edit], made_on: Spec) -> Spec:
-    """For edits that were made on another spec. Raises InputError rather than let one of them come to nothing."""
+    """Applies edits that were made on the spec `made_on`. Raises InputError rather than let one of them silently do
+    nothing.
+    """
     for edit in edits:
-        if _misses(edit, spec) and not _misses(edit, made_on):
+        if _lacks_target(edit, spec) and not _lacks_target(edit, made_on):
             raise InputError("An edit names a queue, a preset or a layer that is no longer there.")
         spec, made_on = edit.apply(spec), edit.apply(made_on)
     return spec

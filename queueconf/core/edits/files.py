@@ -1,4 +1,4 @@
-"""Edits of the files that a spec keeps."""
+"""Defines the edits of the imported files that a spec keeps for its export."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ from queueconf.core.text.inputs import InputError
 
 
 class SetFile(Document):
-    """Replaces the one with the same name, in its place."""
+    """Adds a file beside the main one, or replaces the file with the same name and keeps its position."""
 
     op: Literal["set-file"] = "set-file"
     file: NativeFile
@@ -34,10 +34,10 @@ class RemoveFile(Document):
 
 
 class SetLayout(Document):
-    """Replaces them all, and so the export's comments, layout and final marks. No value changes."""
+    """Replaces all the files, and so the export's comments, order and final marks. No value changes."""
 
     op: Literal["set-files"] = "set-files"
-    # None where they stay, and only what they call the queues and keys is set.
+    # None keeps the files, and only sets `renamed`.
     files: tuple[NativeFile, ...] | None = None
     renamed: Renames = Renames()
 
@@ -47,17 +47,21 @@ class SetLayout(Document):
 
 
 def file_edits(old: Spec, new: Spec) -> list[SetFile | RemoveFile | SetLayout]:
-    """File by file where that will do, since each edit is stored with its text."""
-    wanted = {each.name for each in new.files}
-    found: list[SetFile | RemoveFile | SetLayout] = []
-    found += [RemoveFile(name=each.name) for each in old.files[1:] if each.name not in wanted]
+    """Returns the edits that give `old` the files of `new`.
+
+    They go file by file where that gives the right result, since each edit is stored with its files' text.
+    """
+    wanted = {file.name for file in new.files}
+    edits: list[SetFile | RemoveFile | SetLayout] = [
+        RemoveFile(name=file.name) for file in old.files[1:] if file.name not in wanted
+    ]
     main = old.files[:1] or new.files[:1]
     if main == new.files[:1]:
-        added = [each for each in new.files[1:] if each not in old.files and each.name != main[0].name]
-        found += [SetFile(file=each, main=None if old.files else main[0]) for each in added]
+        added = [file for file in new.files[1:] if file not in old.files and file.name != main[0].name]
+        edits += [SetFile(file=file, main=None if old.files else main[0]) for file in added]
     edited = old
-    for edit in found:
+    for edit in edits:
         edited = edit.apply(edited)
     if edited.files != new.files:
         return [SetLayout(files=new.files, renamed=new.renamed)]
-    return found if old.renamed == new.renamed else [*found, SetLayout(renamed=new.renamed)]
+    return edits if old.renamed == new.renamed else [*edits, SetLayout(renamed=new.renamed)]

@@ -1,4 +1,4 @@
-"""Edits of the layers of variables."""
+"""Defines the edits of variable layers, and of the variables in them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -11,11 +11,11 @@ from queueconf.core.text.inputs import InputError
 
 
 class AddLayer(Document):
-    """As the last one."""
+    """Adds an empty layer at the end."""
 
     op: Literal["add-layer"] = "add-layer"
     layer: Name
-    # As in Layer.
+    # See Layer.tree.
     tree: str = Field(default="", max_length=200)
 
     def apply(self, spec: Spec) -> Spec:
@@ -34,7 +34,9 @@ class RemoveLayer(Document):
 
 
 class RenameLayer(Document):
-    """Under another name, a layer no longer stands for a file of a pillar tree."""
+    """Renames a layer. It loses its `tree`, since under another name it no longer stands for a file of that pillar
+    tree.
+    """
 
     op: Literal["rename-layer"] = "rename-layer"
     layer: str
@@ -42,7 +44,7 @@ class RenameLayer(Document):
 
     def apply(self, spec: Spec) -> Spec:
         _require_free(spec, self.to)
-        return _replaced(spec, self.layer, Layer(name=self.to, values=_required(spec, self.layer).values))
+        return _replace_layer(spec, self.layer, Layer(name=self.to, values=_require_layer(spec, self.layer).values))
 
 
 class PlaceLayer(Document):
@@ -54,7 +56,7 @@ class PlaceLayer(Document):
 
     def apply(self, spec: Spec) -> Spec:
         layers = [each for each in spec.layers if each.name != self.layer]
-        layers.insert(self.position, _required(spec, self.layer))
+        layers.insert(self.position, _require_layer(spec, self.layer))
         return _with_layers(spec, layers)
 
 
@@ -65,11 +67,11 @@ class SetVariable(Document):
     value: YamlValue
 
     def apply(self, spec: Spec) -> Spec:
-        layer = _required(spec, self.layer)
+        layer = _require_layer(spec, self.layer)
         # Only this variable is checked, since a layer can have thousands.
         Layer.from_input({"name": self.layer, "values": _with_variable({}, self.path, self.value)})
         values = _with_variable(layer.values, self.path, self.value)
-        return _replaced(spec, self.layer, layer.model_copy(update={"values": values}))
+        return _replace_layer(spec, self.layer, layer.model_copy(update={"values": values}))
 
 
 class UnsetVariable(Document):
@@ -78,8 +80,8 @@ class UnsetVariable(Document):
     path: tuple[str, ...] = Field(min_length=1)
 
     def apply(self, spec: Spec) -> Spec:
-        layer = _required(spec, self.layer)
-        return _replaced(
+        layer = _require_layer(spec, self.layer)
+        return _replace_layer(
             spec, self.layer, layer.model_copy(update={"values": _without_variable(layer.values, self.path)})
         )
 
@@ -87,7 +89,7 @@ class UnsetVariable(Document):
 def variable_edits(
     layer: str, old: dict[str, YamlValue], new: dict[str, YamlValue], above: tuple[str, ...] = ()
 ) -> Iterator[SetVariable | UnsetVariable]:
-    """One for each variable that differs, so that other people's edits of the layer are left alone."""
+    """Yields one edit for each variable that differs, so that other people's edits of the layer are left alone."""
     for key in old | new:
         path, before, after = (*above, key), old.get(key), new.get(key)
         if key not in new:
@@ -107,14 +109,12 @@ def _with_variable(values: YamlValue, path: Sequence[str], value: YamlValue) -> 
 
 def _without_variable(values: dict[str, YamlValue], path: Sequence[str]) -> dict[str, YamlValue]:
     if len(path) == 1:
-        kept = dict(values)
-        kept.pop(path[0], None)
-        return kept
+        return {key: value for key, value in values.items() if key != path[0]}
     below = values.get(path[0])
     return values | {path[0]: _without_variable(below, path[1:])} if isinstance(below, dict) else values
 
 
-def _required(spec: Spec, name: str) -> Layer:
+def _require_layer(spec: Spec, name: str) -> Layer:
     if layer := spec.layer(name):
         return layer
     raise InputError(f"An edit would change the layer {name}, but that is no longer there.")
@@ -125,7 +125,7 @@ def _require_free(spec: Spec, name: str) -> None:
         raise InputError(f"There is already a layer {name}.")
 
 
-def _replaced(spec: Spec, name: str, layer: Layer) -> Spec:
+def _replace_layer(spec: Spec, name: str, layer: Layer) -> Spec:
     return _with_layers(spec, (layer if each.name == name else each for each in spec.layers))
 
 

@@ -1,4 +1,4 @@
-"""Which queue is which, before and after a list of edits."""
+"""Follows queues through a list of edits, so that a moved or renamed queue is recognised as the same queue."""
 
 from collections.abc import Iterable
 
@@ -8,18 +8,18 @@ from queueconf.core.spec.paths import PathStyle
 
 
 class QueueMoves:
+    """Translates queue paths from before a list of edits to after it, and back."""
+
     def __init__(self, edits: Iterable[object], paths: PathStyle) -> None:
         self._paths = paths
-        self._edits: list[AddQueue | CopyQueue | MoveQueue] = []
-        for edit in edits:
-            self.add(edit)
+        self._edits = [edit for edit in edits if isinstance(edit, AddQueue | CopyQueue | MoveQueue)]
 
     def add(self, edit: object) -> None:
         if isinstance(edit, AddQueue | CopyQueue | MoveQueue):
             self._edits.append(edit)
 
     def before(self, path: str) -> str:
-        """Where the queue was before it was moved or renamed. "" for one that was added."""
+        """Returns the path that a queue had before the edits, or "" if they added it."""
         for edit in reversed(self._edits):
             if isinstance(edit, MoveQueue):
                 path = self._paths.rebased(path, edit.to, edit.queue)
@@ -28,16 +28,16 @@ class QueueMoves:
         return path
 
     def after(self, path: str) -> str:
-        """Where the queue that was at this path has been moved."""
+        """Returns the path that the edits moved this one to."""
         for edit in self._edits:
             path = self._paths.rebased(path, edit.queue, edit.to) if isinstance(edit, MoveQueue) else path
         return path
 
     def surviving_path(self, path: str) -> str:
-        """As `after`, but "" where the queue there is another one, which took the place of this one."""
+        """Like `after`, but returns "" if another queue has since taken that path."""
         now = self.after(path)
         return now if self.before(now) == path else ""
 
     def surviving_paths(self, old: Spec, new: Spec) -> dict[str, str]:
-        """The path in `new` of each queue of `old` that is still there."""
+        """Maps the path of each queue of `old` that still exists to its path in `new`."""
         return {path: now for path in old.queues if (now := self.surviving_path(path)) in new.queues}

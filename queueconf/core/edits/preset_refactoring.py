@@ -1,4 +1,7 @@
-"""Moving values between queues and presets, in ways that leave the export as it is."""
+"""Builds the edits that move values between queues and presets, and suggests new presets.
+
+Extracting or inlining a preset leaves the exported configuration as it is.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -9,43 +12,45 @@ from queueconf.core.spec.model import MAX_PRESETS_OF_QUEUE, Address, Section, Sp
 from queueconf.core.text.inputs import InputError
 
 # Finding what a group shares reads each of its queues, so only the commonest values start a group.
-_MOST_GROUPS_TRIED = 50
+_MAX_GROUPS_TRIED = 50
 
 # Whether a preset can hold a key.
-Fits = Callable[[str], bool]
+KeyFilter = Callable[[str], bool]
 
 
 class PresetSuggestion(NamedTuple):
-    """Queues that each set the same values themselves."""
+    """Queues that all set the same values directly, and so could share a preset."""
 
     paths: Sequence[str]
     values: dict[str, str]
 
 
-def shared_values(spec: Spec, paths: Sequence[str], fits: Fits) -> dict[str, str]:
-    owns = [spec.values_in(Section.QUEUE, path) for path in paths]
-    first = owns[0] if owns else {}
-    return {name: text for name, text in first.items() if fits(name) and all(o.get(name) == text for o in owns)}
+def shared_values(spec: Spec, paths: Sequence[str], fits: KeyFilter) -> dict[str, str]:
+    """Returns the keys that all these queues set directly, and to the same text."""
+    first, *others = [spec.values_in(Section.QUEUE, path) for path in paths] or [{}]
+    return {name: text for name, text in first.items() if fits(name) and all(own.get(name) == text for own in others)}
 
 
-def suggest_presets(spec: Spec, fits: Fits) -> list[PresetSuggestion]:
-    """Those that would save the most keys come first."""
+def suggest_presets(spec: Spec, fits: KeyFilter) -> list[PresetSuggestion]:
+    """Finds groups of queues that could share a preset. Those that would save the most keys come first."""
     holders: dict[tuple[str, str], list[str]] = {}
     for path, queue in spec.queues.items():
         for item in queue.set.items():
             holders.setdefault(item, []).append(path)
     groups = sorted(dict.fromkeys(tuple(paths) for paths in holders.values() if len(paths) > 1), key=len, reverse=True)
-    found = [PresetSuggestion(paths, shared_values(spec, paths, fits)) for paths in groups[:_MOST_GROUPS_TRIED]]
+    found = [PresetSuggestion(paths, shared_values(spec, paths, fits)) for paths in groups[:_MAX_GROUPS_TRIED]]
     kept: list[PresetSuggestion] = []
     for each in sorted(found, key=lambda each: (len(each.paths) - 1) * len(each.values), reverse=True):
-        # Part of a group that is offered already would only repeat it.
+        # A subset of the queues of an earlier suggestion would only repeat it.
         if len(each.values) > 1 and not any(other.values.items() <= each.values.items() for other in kept):
             kept.append(each)
     return kept
 
 
 def extract_preset(spec: Spec, preset: str, paths: Sequence[str], names: Collection[str]) -> Iterator[Edit]:
-    """The new preset is listed last, so it beats the others as the queues' own values did."""
+    """Moves keys that these queues share into a new preset. It is listed last, so it beats their other presets as their
+    own values did.
+    """
     shared = shared_values(spec, paths, names.__contains__)
     if unshared := [name for name in names if name not in shared]:
         raise InputError(f"These queues do not all set {unshared[0]} to the same value.")
@@ -57,7 +62,7 @@ def extract_preset(spec: Spec, preset: str, paths: Sequence[str], names: Collect
 
 
 def attach_preset(spec: Spec, path: str, preset: str) -> edits.UsePresets:
-    """Puts the preset last on a queue."""
+    """Returns the edit that lists the preset last on a queue, where it beats the queue's other presets."""
     others = [name for name in spec.presets_of(path) if name != preset]
     if len(others) >= MAX_PRESETS_OF_QUEUE:
         raise InputError(f"{path} already lists {MAX_PRESETS_OF_QUEUE} presets, which is the limit.")
@@ -69,7 +74,7 @@ def detach_preset(spec: Spec, path: str, preset: str) -> edits.UsePresets:
 
 
 def values_in_force(spec: Spec, path: str, preset: str) -> dict[str, str]:
-    """The preset's values that neither the queue nor a later preset overrides."""
+    """Returns the preset's values that neither the queue nor a later preset overrides."""
     listed = spec.presets_of(path)[::-1]
     stronger = [spec.values_in(Section.QUEUE, path), *(spec.presets.get(x, {}) for x in listed[: listed.index(preset)])]
     return {name: text for name, text in spec.presets[preset].items() if all(name not in each for each in stronger)}

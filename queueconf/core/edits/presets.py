@@ -1,4 +1,4 @@
-"""Edits of presets, and of the queues' lists of them."""
+"""Defines the edits of presets, and of the list of presets that each queue uses."""
 
 from collections.abc import Callable, Iterable
 from typing import Literal
@@ -21,7 +21,7 @@ class AddPreset(Document):
 
 
 class RemovePreset(Document):
-    """Also from every queue that lists it."""
+    """Removes a preset, and takes it off every queue that lists it."""
 
     op: Literal["remove-preset"] = "remove-preset"
     preset: str
@@ -37,7 +37,7 @@ class RenamePreset(Document):
     to: Name
 
     def apply(self, spec: Spec) -> Spec:
-        _require(spec, self.preset)
+        _require_preset(spec, self.preset)
         _require_free(spec, self.to)
         renamed = {self.preset: self.to}
         presets = {renamed.get(name, name): values for name, values in spec.presets.items()}
@@ -45,7 +45,7 @@ class RenamePreset(Document):
 
 
 class SetPresetValue(Document):
-    """None takes the key out."""
+    """Sets a key in a preset. A value of None removes the key."""
 
     op: Literal["set-preset-value"] = "set-preset-value"
     preset: str
@@ -53,13 +53,15 @@ class SetPresetValue(Document):
     value: str | None
 
     def apply(self, spec: Spec) -> Spec:
-        _require(spec, self.preset)
+        _require_preset(spec, self.preset)
         given = spec.presets[self.preset] | {self.name: self.value}
         values = {name: text for name, text in given.items() if text is not None}
         return spec.model_copy(update={"presets": spec.presets | {self.preset: values}})
 
 
 class UsePresets(Document):
+    """Replaces a queue's list of presets."""
+
     op: Literal["use-presets"] = "use-presets"
     queue: str
     presets: tuple[str, ...] = Field(max_length=MAX_PRESETS_OF_QUEUE)
@@ -70,7 +72,7 @@ class UsePresets(Document):
         return spec.model_copy(update={"queues": spec.queues | {self.queue: queue}})
 
 
-def _require(spec: Spec, preset: str) -> None:
+def _require_preset(spec: Spec, preset: str) -> None:
     if preset not in spec.presets:
         raise InputError(f"An edit would change the preset {preset}, but that is no longer there.")
 
@@ -81,10 +83,10 @@ def _require_free(spec: Spec, preset: str) -> None:
 
 
 def _with_presets(
-    spec: Spec, presets: dict[str, dict[str, str]], listed: Callable[[Iterable[str]], Iterable[str]]
+    spec: Spec, presets: dict[str, dict[str, str]], update_list: Callable[[Iterable[str]], Iterable[str]]
 ) -> Spec:
     queues = {
-        path: queue.model_copy(update={"presets": tuple(listed(queue.presets))}) if queue.presets else queue
+        path: queue.model_copy(update={"presets": tuple(update_list(queue.presets))}) if queue.presets else queue
         for path, queue in spec.queues.items()
     }
     return spec.model_copy(update={"presets": presets, "queues": queues})

@@ -1,4 +1,8 @@
-"""Edits of the tree's shape."""
+"""Defines the edits that add, remove, copy, move and reorder queues.
+
+Where keys are flat, as in YARN, a parent can hold stray keys such as "a.capacity" for a child that it does not have. A
+queue that arrives under that name takes them over, so that no key has two addresses.
+"""
 
 from typing import Any, Literal
 
@@ -11,10 +15,7 @@ from queueconf.core.text.inputs import InputError
 
 
 class SetChildren(Document):
-    """Gives a queue exactly these children, in this order. One that is left out goes with its subtree.
-
-    A child that is added takes the stray keys that name it, so that no key has two addresses.
-    """
+    """Gives a queue exactly these children, in this order. A child that is left out is removed with its subtree."""
 
     op: Literal["set-children"] = "set-children"
     queue: str
@@ -50,17 +51,17 @@ class SetChildren(Document):
 
 
 class AddQueue(Document):
-    """As its parent's last child."""
+    """Adds an empty queue as its parent's last child."""
 
     op: Literal["add-queue"] = "add-queue"
     queue: str
 
     def apply(self, spec: Spec) -> Spec:
-        return _grafted(spec, self.queue, {self.queue: QueueSpec()})
+        return _insert_subtree(spec, self.queue, {self.queue: QueueSpec()})
 
 
 class RemoveQueue(Document):
-    """With its subtree."""
+    """Removes a queue and its subtree."""
 
     op: Literal["remove-queue"] = "remove-queue"
     queue: str
@@ -72,7 +73,7 @@ class RemoveQueue(Document):
 
 
 class CopyQueue(Document):
-    """With its subtree. `to` is the copy's full path."""
+    """Copies a queue and its subtree. `to` is the copy's full path."""
 
     op: Literal["copy-queue"] = "copy-queue"
     queue: str
@@ -80,40 +81,46 @@ class CopyQueue(Document):
 
     def apply(self, spec: Spec) -> Spec:
         require_queue(spec, self.queue, "copy")
-        return _grafted(spec, self.to, _subtree_at(spec, self.queue, self.to))
+        return _insert_subtree(spec, self.to, _copy_subtree(spec, self.queue, self.to))
 
 
 class MoveQueue(Document):
-    """With its subtree. Under the same parent this is a renaming, and the queue keeps its place."""
+    """Moves a queue and its subtree. Under the same parent this is a rename, and the queue keeps its position."""
 
     op: Literal["move-queue"] = "move-queue"
     queue: str
     to: str
-    # Whether its keys keep their places in the files.
+    # Whether the export renames the queue's keys where they stand in the files, rather than append them.
     in_place: bool = True
 
     @model_validator(mode="before")
     @classmethod
-    def _as_it_was_stored(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        """A stored edit that does not say must lead to the digest that it led to then, which may be approved."""
+    def _default_for_stored_edits(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Makes `in_place` False for a stored edit that lacks the field.
+
+        Such an edit was stored before the field existed. It must still give the spec that it gave then, whose digest
+        may have been approved. Only stored edits are parsed from JSON, and newer ones always have the field.
+        """
         return {"in_place": False} | data if info.mode == "json" else data
 
     def apply(self, spec: Spec) -> Spec:
         require_queue(spec, self.queue, "move")
         if spec.paths.is_within(self.to, self.queue):
             raise InputError(f"{self.queue} cannot be moved into itself.")
-        moved = _grafted(RemoveQueue(queue=self.queue).apply(spec), self.to, _subtree_at(spec, self.queue, self.to))
+        moved = _insert_subtree(
+            RemoveQueue(queue=self.queue).apply(spec), self.to, _copy_subtree(spec, self.queue, self.to)
+        )
         if self.in_place and spec.files:
-            renamed = spec.renamed.moved({self.queue: self.to}, spec.paths, self._strays_taken(spec))
+            renamed = spec.renamed.moved({self.queue: self.to}, spec.paths, self._stray_keys_taken_over(spec))
             moved = moved.model_copy(update={"renamed": renamed})
         if spec.paths.parent(self.queue) != spec.paths.parent(self.to):
             return moved
         return PlaceQueue(queue=self.to, position=siblings_of(spec, self.queue).index(self.queue)).apply(moved)
 
-    def _strays_taken(self, spec: Spec) -> list[str]:
+    def _stray_keys_taken_over(self, spec: Spec) -> list[str]:
         parent, name = spec.paths.split(self.to)
         taken = []
-        for key in _strays_naming(spec, parent, name):
+        for key in _stray_keys_for(spec, parent, name):
             own = Address(section=Section.QUEUE, queue=self.queue, name=key.removeprefix(f"{name}."))
             if spec.text_at(canonical_address(spec, own)) is None:
                 taken.append(spec.paths.join(parent, key))
@@ -136,29 +143,31 @@ class PlaceQueue(Document):
 
 
 def siblings_of(spec: Spec, path: str) -> list[str]:
-    """In order, and with the queue itself."""
+    """Returns the paths of the queue and its siblings, in order."""
     parent_of = spec.paths.parent
     parent = parent_of(path)
     return [each for each in spec.queues if parent_of(each) == parent]
 
 
-def _subtree_at(spec: Spec, path: str, to: str) -> dict[str, QueueSpec]:
+def _copy_subtree(spec: Spec, path: str, to: str) -> dict[str, QueueSpec]:
     return {spec.paths.rebased(each, path, to): spec.queues[each] for each in spec.subtree(path)}
 
 
-def _strays_naming(spec: Spec, parent: str, child: str) -> dict[str, str]:
+def _stray_keys_for(spec: Spec, parent: str, child: str) -> dict[str, str]:
     keys = spec.values_in(Section.QUEUE, parent) if spec.paths.has_flat_keys else {}
     return {key: text for key, text in keys.items() if key.startswith(f"{child}.")}
 
 
-def _grafted(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
-    """The parent's stray keys that name the new queue move into it, where it has no such key of its own."""
+def _insert_subtree(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
+    """Adds a subtree as the last child of its parent. The parent's stray keys for it move in, unless it sets them
+    itself.
+    """
     paths = spec.paths
     parent, name = paths.split(top)
     require_queue(spec, parent, "add a queue to")
     if top in spec.queues:
         raise InputError(f"There is already a queue {top}.")
-    keys, strays = spec.values_in(Section.QUEUE, parent), _strays_naming(spec, parent, name)
+    keys, strays = spec.values_in(Section.QUEUE, parent), _stray_keys_for(spec, parent, name)
     listed = list(queues_with(spec, parent, {key: keys[key] for key in keys if key not in strays}).items())
     end = max((at for at, (path, _) in enumerate(listed, 1) if paths.is_within(path, parent)), default=len(listed))
     spec = spec.model_copy(update={"queues": dict([*listed[:end], *subtree.items(), *listed[end:]])})

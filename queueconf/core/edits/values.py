@@ -1,4 +1,4 @@
-"""Edits of one key."""
+"""Defines the edits that set or unset one key."""
 
 from typing import Literal
 
@@ -21,7 +21,7 @@ class SetValue(Document):
 class UnsetValue(Document):
     op: Literal["unset"] = "unset"
     at: Address
-    # The key that takes its place in the files, and so its description. Another edit gives that one its value.
+    # Set when the key is renamed: the new key takes its place and description in the files. Another edit sets that key.
     renamed_to: Address | None = None
 
     def apply(self, spec: Spec) -> Spec:
@@ -35,23 +35,37 @@ class UnsetValue(Document):
         return _with_values(spec, at, values)
 
 
+def set_or_unset(at: Address, text: str | None) -> SetValue | UnsetValue:
+    return UnsetValue(at=at) if text is None else SetValue(at=at, value=text)
+
+
 def edit_from_input(at: Address, text: str) -> SetValue | UnsetValue:
-    """An emptied value removes its key, wherever it is typed. A space is a value: as an ACL it lets nobody in."""
-    return SetValue(at=at, value=text) if text else UnsetValue(at=at)
+    """Returns the edit for text that a user typed: empty text removes the key.
+
+    A space is a value, since as an ACL it lets nobody in.
+    """
+    return set_or_unset(at, text or None)
 
 
 def require_queue(spec: Spec, path: str, action: str) -> None:
-    """Only a fixed root may go unlisted. Edits are replayed on later revisions, which may have dropped their queue."""
+    """Raises InputError if the queue does not exist. Edits are replayed on later revisions, which may have removed
+    their queue.
+    """
     if is_queue_missing(spec, path):
         raise InputError(f"An edit would {action} {path}, but that queue is no longer there.")
 
 
 def is_queue_missing(spec: Spec, path: str) -> bool:
+    """Whether the spec has no such queue. A fixed root, such as YARN's, exists without being listed."""
     return path not in spec.queues and not spec.paths.is_fixed(path)
 
 
 def canonical_address(spec: Spec, at: Address) -> Address:
-    """A key that was a stray when the edit was made may name a queue that a later revision has."""
+    """Returns the address of a key on the deepest queue that its name mentions.
+
+    With flat keys, "a.capacity" on root is a stray key while root.a does not exist. Once a later revision has root.a,
+    it is "capacity" on that queue.
+    """
     while at.section is Section.QUEUE and spec.paths.has_flat_keys:
         child, dot, name = at.name.partition(".")
         if not dot or (path := f"{at.queue}.{child}") not in spec.queues:
@@ -61,6 +75,7 @@ def canonical_address(spec: Spec, at: Address) -> Address:
 
 
 def queues_with(spec: Spec, path: str, values: dict[str, str]) -> dict[str, QueueSpec]:
+    """Returns the spec's queues, with the keys of the one at `path` replaced by `values`."""
     if not path:
         return spec.queues
     return spec.queues | {path: spec.queues.get(path, QueueSpec()).model_copy(update={"set": values})}

@@ -1,1 +1,3 @@
-"""The JSON that the commands print and the API sends. It is public: fields may be added, and none may go."""
+"""Builds the JSON that the commands print and the API sends. It is public: fields may be added, but none may be
+removed.
+"""

@@ -1,4 +1,4 @@
-"""Verdicts and findings."""
+"""Builds the JSON for a verdict and for findings."""
 
 from collections.abc import Iterable
 
@@ -16,8 +16,13 @@ def verdict_json(scheduler: Scheduler, tree: Tree, results: Iterable[ScenarioRes
     return {
         **verdict_fields(tree.verdict()),
         "scenarios": [
-            {"name": x.scenario.name, "holds": x.holds, "doubt": x.doubt or None, "placed": x.outcome.placed}
-            for x in results
+            {
+                "name": result.scenario.name,
+                "holds": result.holds,
+                "doubt": result.doubt or None,
+                "placed": result.outcome.placed,
+            }
+            for result in results
         ],
         "assumptions": assumptions_json(tree.assumptions),
         "caveat": scheduler.accuracy_note or None,

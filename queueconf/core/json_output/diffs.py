@@ -1,4 +1,4 @@
-"""What going from one configuration to another does, and how it is rolled out."""
+"""Builds the JSON for a comparison of two configurations: the effects, and the rollout steps."""
 
 from collections.abc import Mapping
 
@@ -28,7 +28,11 @@ def diff_json(impact: Impact, plan: RolloutPlan, way_back: RolloutPlan) -> schem
             "moved": [_moved_job_json(each) for each in impact.jobs.moved],
         },
         "shares": {
-            partition: {x.path: {"before": x.before, "after": x.after} for group in groups.values() for x in group}
+            partition: {
+                share.path: {"before": share.before, "after": share.after}
+                for group in groups.values()
+                for share in group
+            }
             for partition, groups in impact.shares.items()
         },
         "assumptions": assumptions_json(impact.assumptions),
@@ -38,7 +42,7 @@ def diff_json(impact: Impact, plan: RolloutPlan, way_back: RolloutPlan) -> schem
 
 
 def effects_with_queues(impact: Impact) -> list[tuple[Effect, QueueImpact | None]]:
-    """The scheduler-wide ones come last, and have no row."""
+    """Pairs each effect with its queue. The scheduler-wide effects come last, and have None."""
     return [*((each, row) for row in impact.rows for each in row.effects), *((each, None) for each in impact.settings)]
 
 

@@ -1,4 +1,7 @@
-"""The fields of each answer. docs/commands.md says what they mean, and the OpenAPI document is made from them."""
+"""Declares the fields of the JSON output. docs/commands.md says what they mean.
+
+The class names and docstrings here are published in the OpenAPI document.
+"""
 
 from typing import NotRequired
 

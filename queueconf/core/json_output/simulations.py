@@ -1,4 +1,4 @@
-"""What became of jobs, and the answer to a what-if."""
+"""Builds the JSON for simulated jobs, and for the answer to a what-if question."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -20,8 +20,8 @@ def trace_json(trace: Iterable[TraceStep]) -> list[schemas.TraceStep]:
 def simulation_json(
     simulation: Simulation, jobs: Sequence[Job], replay: JobReplay, groups: Groups
 ) -> schemas.Simulation:
-    """Plays the jobs itself, since a queue's values are those just after its job."""
-    tree, to_come = simulation.tree, iter(jobs)
+    """Plays the jobs as it goes, since each job is reported with its queue's values just after its submission."""
+    tree, remaining_jobs = simulation.tree, iter(jobs)
     document: schemas.Simulation = {
         **verdict_fields(tree.verdict()),
         "submissions": [],
@@ -29,11 +29,11 @@ def simulation_json(
         "assumptions": [],
     }
     for event in replay.events(jobs, groups):
-        news = play_event(simulation, event)
-        if isinstance(news, EventOutcome):
-            document["expired"] += news.removed
+        outcome = play_event(simulation, event)
+        if isinstance(outcome, EventOutcome):
+            document["expired"] += outcome.removed
         else:
-            document["submissions"].append(_job_json(tree, news, next(to_come), groups))
+            document["submissions"].append(_job_json(tree, outcome, next(remaining_jobs), groups))
     document["assumptions"] = assumptions_json(tree.assumptions)
     return document
 

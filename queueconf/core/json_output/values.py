@@ -1,4 +1,4 @@
-"""Resolved values, and where they come from."""
+"""Builds the JSON for resolved values, and for the explanation of where one came from."""
 
 from collections.abc import Iterable
 from typing import cast
@@ -46,15 +46,15 @@ def assumptions_json(assumptions: Iterable[Assumption]) -> list[schemas.Assumpti
 def explanation_json(queue: str, name: str, resolved: Resolved) -> schemas.Explanation:
     seen: set[tuple[str, str]] = set()
 
-    def explained(queue: str, name: str, resolved: Resolved) -> schemas.Explanation:
+    def explain(queue: str, name: str, resolved: Resolved) -> schemas.Explanation:
         document = cast(schemas.Explanation, {"queue": queue or None, "name": name, **value_json(resolved)})
         if (queue, name) not in seen:
             seen.add((queue, name))
             document["chain"] = [_candidate_json(each) for each in resolved.effective.candidates]
-            document["inputs"] = [explained(*each) for each in resolved.effective.inputs]
+            document["inputs"] = [explain(*each) for each in resolved.effective.inputs]
         return document
 
-    return explained(queue, name, resolved)
+    return explain(queue, name, resolved)
 
 
 def _candidate_json(candidate: Candidate) -> schemas.Candidate:
@@ -72,22 +72,18 @@ def _candidate_json(candidate: Candidate) -> schemas.Candidate:
 
 
 def _recipe_json(recipe: Recipe) -> schemas.Recipe:
-    document: schemas.Recipe = {}
-    if recipe.preset:
-        document["preset"] = recipe.preset
-    if recipe.expression:
-        document["expression"] = recipe.expression
-    for each in recipe.all_variables():
-        document.setdefault("variables", []).append(
-            {
-                "name": each.name,
-                "value": None if each.error else each.value,
-                "layer": each.layer,
-                "expression": each.expression or None,
-                "reads": [{"name": read.name, "layer": read.layer} for read in each.reads],
-            }
-        )
-    return document
+    variables: list[schemas.Variable] = [
+        {
+            "name": variable.name,
+            "value": None if variable.error else variable.value,
+            "layer": variable.layer,
+            "expression": variable.expression or None,
+            "reads": [{"name": read.name, "layer": read.layer} for read in variable.reads],
+        }
+        for variable in recipe.all_variables()
+    ]
+    fields = {"preset": recipe.preset, "expression": recipe.expression, "variables": variables}
+    return cast(schemas.Recipe, {name: value for name, value in fields.items() if value})
 
 
 def verdict_fields(verdict: Verdict) -> schemas.Validity:

@@ -1,6 +1,7 @@
-"""Amounts of memory, cores and whatever else a cluster counts."""
+"""Holds, adds up and formats amounts of memory, cores and whatever else a cluster counts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from queueconf.core.resources.generic import NodeResources, parse_record
@@ -25,14 +26,14 @@ class Resources(Mapping[str, int]):
 
     @classmethod
     def parse(cls, text: str) -> "Resources":
-        """Named devices count as one each."""
+        """Parses text such as "memory-mb=1024,gpu=a,gpu=b". Named devices count as one each."""
         return cls(
             {kind: len(has) if isinstance(has, tuple) else has for kind, has in parse_node_resources(text).items()}
         )
 
     @classmethod
     def validate(cls, text: str) -> str:
-        """For a stored document's field, which wants a ValueError."""
+        """Returns the text if it parses. Raises ValueError, as pydantic's validators must, if not."""
         try:
             cls.parse(text)
         except InputError as error:
@@ -41,10 +42,9 @@ class Resources(Mapping[str, int]):
 
     @classmethod
     def total(cls, parts: Iterable["Resources"]) -> "Resources":
-        amounts: dict[str, int] = {}
+        amounts: Counter[str] = Counter()
         for part in parts:
-            for name, amount in part._amounts.items():
-                amounts[name] = amounts.get(name, 0) + amount
+            amounts.update(part._amounts)
         return cls(amounts)
 
     def __getitem__(self, name: str) -> int:
@@ -72,16 +72,17 @@ class Resources(Mapping[str, int]):
         return ", ".join(self.parts())
 
     def parts(self) -> list[str]:
-        """Memory first, then each other resource that is present."""
+        """Formats memory first, then each other resource that is present."""
         others = sorted(self._amounts.keys() - {MEMORY}, key=lambda name: (name != VCORES, name))
         return [format_amount(name, self[name]) for name in (MEMORY, *others)]
 
     def plain(self) -> dict[str, int]:
+        """Returns a dict for JSON, in which memory and vcores are always present."""
         return {MEMORY: 0, VCORES: 0} | self._amounts
 
 
 def parse_node_resources(text: str) -> NodeResources:
-    """The resources of one node, with the ids of its devices."""
+    """Parses the resources of one node, and keeps the ids of its devices."""
     # SwarmKit takes one line only, but a stored spec may have plain counts on several.
     is_plain = all(_PLAIN_COUNT.fullmatch(term) for term in text.split(","))
     kinds = parse_record("".join(text.split()) if is_plain else text)

@@ -1,6 +1,7 @@
-"""SwarmKit's grammar for what a node has: counts such as ssd=3, and named devices such as gpu=a,gpu=b.
+"""Parses Docker SwarmKit's "generic resources": counts such as ssd=3, and named devices such as gpu=a,gpu=b.
 
-What SwarmKit refuses is refused here. So are the slips that it takes for something else; docs/importing.md lists them.
+What SwarmKit refuses is refused here. So are the typing mistakes that it would silently misread, which
+docs/importing.md lists.
 """
 
 import re
@@ -8,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from queueconf.core.text.inputs import InputError
 
-# For each kind, a count or the ids of its devices.
+# For each kind of resource, a count or the ids of its devices.
 NodeResources = Mapping[str, int | tuple[str, ...]]
 
-# What Go trims, which is a little less than Python does.
+# The white space that Go trims, which is a little less than Python does.
 _SPACES = (
     "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000"
@@ -24,7 +25,7 @@ _EXAMPLE = "Write resources as memory-mb=32768,vcores=32, and devices as gpu=ID1
 
 
 def parse_record(text: str) -> NodeResources:
-    """One CSV record of terms, as SwarmKit's ParseCmd takes."""
+    """Parses one CSV line of name=value terms, as SwarmKit's ParseCmd does."""
     _refuse_old_spelling(text)
     if "\n" in text:
         raise InputError("Write the resources on one line, with commas between them.")
@@ -38,7 +39,7 @@ def parse_record(text: str) -> NodeResources:
 
 
 def parse_terms(terms: Sequence[str]) -> NodeResources:
-    """One term an item, as in Docker's daemon.json and SwarmKit's Parse."""
+    """Parses a list of name=value terms, as found in Docker's daemon.json and read by SwarmKit's Parse."""
     _refuse_old_spelling(",".join(terms))
     values: dict[str, list[str]] = {}
     for term in terms:
@@ -52,6 +53,7 @@ def parse_terms(terms: Sequence[str]) -> NodeResources:
 
 
 def write_record(kinds: NodeResources) -> str:
+    """The inverse of `parse_record`."""
     terms = (f"{kind}={each}" for kind, has in kinds.items() for each in (has if isinstance(has, tuple) else [has]))
     return ",".join('"' + term.replace('"', '""') + '"' if re.search('[",]', term) else term for term in terms)
 
@@ -69,31 +71,31 @@ def _count_or_ids(kind: str, values: list[str]) -> int | tuple[str, ...]:
             f"The resource {kind} is given twice or more, and a number is a count, never an id. "
             "Give one count, or ids that are not numbers."
         )
-    count = _number(values[0]) or 0
+    count = _parse_int64(values[0]) or 0
     if count < 0:
         raise InputError(f"A node cannot have a negative amount of {kind}.")
     return count
 
 
-def _number(text: str) -> int | None:
-    """As Go reads a 64-bit integer. All else is an id."""
+def _parse_int64(text: str) -> int | None:
+    """Reads a 64-bit integer as Go does. Returns None for anything else, which is then a device id."""
     match = re.fullmatch(r"([+-]?)0*([0-9]{1,19})", text)
     return number if match and -(2**63) <= (number := int(match[1] + match[2])) < 2**63 else None
 
 
 def _has_number(values: Iterable[str]) -> bool:
-    return any(_number(value) is not None for value in values)
+    return any(_parse_int64(value) is not None for value in values)
 
 
 def _refuse_old_spelling(text: str) -> None:
-    """Today's SwarmKit reads gpu={a,b};ssd=3 as a gpu named “{a” and 3 of “b};ssd”."""
+    """Refuses gpu={a,b};ssd=3, which today's SwarmKit reads as a gpu named “{a” and 3 of “b};ssd”."""
     if re.search("[{};]", text):
-        new = ",".join(_respelled(part.strip()) for part in _OLD_TERM.findall(text) if part.strip())
+        new = ",".join(_in_new_spelling(part.strip()) for part in _OLD_TERM.findall(text) if part.strip())
         advice = f"Write {new} instead." if "=" in new and not re.search("[{}]", new) else _EXAMPLE
         raise InputError(f"Braces and semicolons are SwarmKit's old spelling. {advice}")
 
 
-def _respelled(term: str) -> str:
+def _in_new_spelling(term: str) -> str:
     if not (match := _OLD_LIST.fullmatch(term)):
         return term
     ids = tuple(each.strip() for each in match[2].split(","))

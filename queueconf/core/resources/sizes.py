@@ -1,4 +1,4 @@
-"""An amount of resources, as people type it: 4 GiB, 2 vcores."""
+"""Reads a container size as people type it, such as "4 GiB, 2 vcores"."""
 
 import re
 
@@ -11,15 +11,15 @@ _CORES = re.compile(rf"({_NUMBER}) *v?cores?", re.I)
 
 
 def normalize_size(size: str) -> str:
-    """In the grammar of node groups, which it takes too."""
-    terms = [_named(term.strip()) for term in size.split(",") if term.strip()]
+    """Turns "4 GiB, 2 vcores" into "memory-mb=4096,vcores=2". Terms already in that form stay as they are."""
+    terms = [_normalize_term(term.strip()) for term in size.split(",") if term.strip()]
     names = [term.partition("=")[0].strip() for term in terms]
     if repeated := [name for name in (MEMORY, VCORES) if names.count(name) > 1]:
         raise InputError(f"{repeated[0]} is there twice. Write numbers without commas.")
     return ",".join(terms)
 
 
-def _named(term: str) -> str:
+def _normalize_term(term: str) -> str:
     if memory := _MEMORY.fullmatch(term):
         return f"{MEMORY}={round(float(memory[1]) * 1024 ** 'MGT'.index((memory[2] or 'M').upper()))}"
     if cores := _CORES.fullmatch(term):

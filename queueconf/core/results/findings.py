@@ -1,4 +1,4 @@
-"""What is wrong with a spec."""
+"""Defines the errors and warnings that checking a spec finds, and applies waivers to them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,16 +16,20 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True)
 class Fix:
+    """Edits that would clear a finding, offered to the user under a label."""
+
     label: str
     edits: tuple[Edit, ...]
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One error or warning about a spec."""
+
     code: str
     severity: Severity
     message: str
-    # "" where the finding is about no one queue.
+    # "" where the finding is not about one particular queue.
     queue: str = ""
     # The scheduler's full key, and where the spec holds or would hold it.
     key: str = ""
@@ -33,12 +37,12 @@ class Finding:
     file: str = ""
     line: int | None = None
     fix: Fix | None = None
-    # The reason why this warning was set aside.
+    # The waiver's reason, if this warning is waived.
     waived: str = ""
     # The preset or the layer that holds the value at fault.
     preset: str = ""
     layer: str = ""
-    # The partition on which the queue's children do not add up, where that is what is wrong.
+    # Set if the capacities of the queue's children do not add up: the partition on which they do not.
     unbalanced: str | None = None
     # For a broken scenario, which is an error but not the scheduler's: its name, and what became of its job.
     scenario: str = ""
@@ -51,27 +55,30 @@ class Finding:
 
     @property
     def label(self) -> str:
-        """What to call it in a list."""
+        """The word that a list of findings shows beside it: error, warning, condition or cannot tell."""
         if self.prevents_verdict:
             return "cannot tell"
         return "condition" if self.condition else self.severity
 
     @property
     def subject(self) -> tuple[str, str, str]:
-        """What a waiver names. It stays the same when the figures in the message move."""
+        """What a waiver matches. It stays the same when the figures in the message change."""
         return self.code, self.queue, self.key or self.scenario
 
 
 def waive_and_sort(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> list[Finding]:
-    """Errors, the warnings that bear on the verdict, the others, and those waived. An error cannot be waived."""
+    """Marks the warnings that are waived, drops duplicates, and sorts. An error cannot be waived.
+
+    Errors come first, then warnings that affect the verdict, other warnings, and waived ones.
+    """
     reasons = {waiver.subject: waiver.reason for waiver in waivers}
     marked = (
         replace(each, waived=reasons.get(each.subject, "")) if each.severity is Severity.WARNING else each
         for each in findings
     )
-    return sorted(dict.fromkeys(marked), key=_rank)
+    return sorted(dict.fromkeys(marked), key=_display_order)
 
 
-def _rank(finding: Finding) -> tuple[bool, ...]:
+def _display_order(finding: Finding) -> tuple[bool, ...]:
     is_warning = finding.severity is Severity.WARNING
     return is_warning, bool(finding.waived), not finding.prevents_verdict, not finding.condition

@@ -1,4 +1,4 @@
-"""A resolved value together with where it came from."""
+"""Defines `Resolved`: the value that a scheduler uses for a property, together with where it came from."""
 
 import math
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from queueconf.core.spec.model import Address
 from queueconf.core.variables.layers import Variable
 
-# The note on a number that stands for none.
+# The `Resolved.note` of a number, such as -1, that means unlimited.
 NO_LIMIT = "no limit"
 
 
 class Source(StrEnum):
+    """Where a resolved value came from."""
+
     OWN = "set here"
     PRESET = "preset"
     INHERITED = "inherited"
@@ -34,36 +36,43 @@ class Source(StrEnum):
 
 
 class CandidateStatus(StrEnum):
+    """What became of one of the places where the scheduler looks for a value."""
+
     WINS = "wins"
     LOSES = "loses"
     UNSET = "not set"
     INVALID = "invalid"
-    # One part of a sum, which has no winner.
+    # It is added to the other candidates, as an ACL is to its ancestors', so none of them wins.
     ADDS = "adds"
 
 
 class Recipe(NamedTuple):
-    """How a key came by its text, where that was not simply typed there."""
+    """The preset and the expression that gave a key its text. It is empty for text that was typed
+    directly on the key.
+    """
 
     preset: str = ""
-    # As it was written, if it holds an expression.
+    # The text as it was written, if it holds an expression.
     expression: str = ""
     variables: tuple[Variable, ...] = ()
-    # Why the expression has no value.
+    # Why the expression could not be evaluated, if so.
     error: str = ""
 
     def all_variables(self) -> list[Variable]:
-        """Those that it reads, then those that they read, each once."""
+        """Returns the variables that the expression reads, then the variables that those read, each once."""
         found = list(self.variables)
         seen = set(found)
         for variable in found:
-            found += [each for each in variable.reads if each not in seen]
+            found += [read for read in variable.reads if read not in seen]
             seen.update(variable.reads)
         return found
 
 
 class Origin(NamedTuple):
-    """Where a native key is authored. A value that was edited after import has no line."""
+    """Where a key is set: its address in the spec, the scheduler's full name for it, and its line in the imported file.
+
+    A value that was edited after the import has no line.
+    """
 
     address: Address
     key: str
@@ -73,7 +82,7 @@ class Origin(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """One place that the scheduler looks, in the order that it looks."""
+    """One of the places where the scheduler looks for a value, such as the queue, its parent or a default."""
 
     where: str
     text: str | None
@@ -83,7 +92,7 @@ class Candidate(NamedTuple):
 
 
 class FormulaInput(NamedTuple):
-    """A value that a formula used. `queue` is "" for a scheduler-wide one."""
+    """A value from which another is derived. `queue` is "" for a scheduler-wide one."""
 
     queue: str
     name: str
@@ -91,7 +100,7 @@ class FormulaInput(NamedTuple):
 
 
 class Assumption(NamedTuple):
-    """Something that was not supplied. `subject` names the part of the spec that would hold it."""
+    """What was assumed for something that was not supplied. `subject` names the part of the spec that would hold it."""
 
     subject: str
     text: str
@@ -99,6 +108,10 @@ class Assumption(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Resolved:
+    """A property's value, with the places that the scheduler looked (in order) and the values that it
+    was derived from.
+    """
+
     value: Any
     source: Source
     # In a few words: the ancestor or template that won, or the formula with its figures.
@@ -106,14 +119,14 @@ class Resolved:
     candidates: tuple[Candidate, ...] = ()
     inputs: tuple[FormulaInput, ...] = ()
     assumed: frozenset[Assumption] = frozenset()
-    # For people, where the scheduler has its own way to write the value, or the text is invalid.
+    # The text to display, where the scheduler has its own way to write the value, or the text is invalid.
     spelling: str = ""
-    # What holds for the queue, where this value is only one part of that, as an ACL is beside its ancestors'.
+    # The overall result, where this value is only one part of it, as a queue's ACL is combined with its ancestors'.
     combined: "Resolved | None" = None
 
     @property
     def effective(self) -> "Resolved":
-        """What to show people."""
+        """The value to show to people: the combined one, if there is one."""
         return self.combined or self
 
     @property
@@ -130,19 +143,20 @@ class Resolved:
 
     @property
     def trail(self) -> str:
-        """The note, and the way on from there: root.a ← preset bi ← variable burst ← layer site."""
-        recipe, steps = self.recipe, [self.note] * bool(self.note)
+        """The chain of sources in one line: root.a ← preset bi ← variable burst ← layer site."""
+        recipe, steps = self.recipe, [self.note]
         if recipe.preset and (self.source, self.note) != (Source.PRESET, recipe.preset):
             steps.append(f"preset {recipe.preset}")
-        if variables := recipe.variables:
-            layers = list(dict.fromkeys(each.layer for each in variables))
-            steps.append(f"variable{'s' * (len(variables) > 1)} {', '.join(each.name for each in variables)}")
-            steps.append(f"layer{'s' * (len(layers) > 1)} {', '.join(layers)}")
-        return " ← ".join(steps)
+        names = [variable.name for variable in recipe.variables]
+        layers = list(dict.fromkeys(variable.layer for variable in recipe.variables))
+        for noun, listed in (("variable", names), ("layer", layers)):
+            if listed:
+                steps.append(f"{noun}{'s' if len(listed) > 1 else ''} {', '.join(listed)}")
+        return " ← ".join(filter(None, steps))
 
 
 class Percentage(float):
-    """Exact for programs, and rounded for people."""
+    """A number from 0 to 100 that is exact in JSON, and rounded for display."""
 
     def __str__(self) -> str:
         return format_percent(self / 100)
@@ -176,7 +190,7 @@ def format_value(value: object) -> str:
 
 
 def format_percent(fraction: float) -> str:
-    """To two decimals, but never 0% for a share that is merely small."""
+    """Formats a fraction to two decimals, but never as 0% for a share that is merely small."""
     if not math.isfinite(fraction):
         return format_value(fraction)
     if 0 < fraction < 0.00005:

@@ -1,4 +1,4 @@
-"""The account of what became of a submission, or of another event."""
+"""Defines the results of a simulation: how a job ended, and the trace of steps that led there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ class StepResult(StrEnum):
 
 @dataclass(frozen=True)
 class TraceStep:
+    """One step of a trace, such as a placement rule that was tried or an ACL that was checked."""
+
     result: StepResult
     text: str
     detail: str = ""
@@ -34,16 +36,16 @@ class TraceStep:
 
     @property
     def in_one_line(self) -> str:
-        return self.text + f" ({self.detail})" * bool(self.detail)
+        return f"{self.text} ({self.detail})" if self.detail else self.text
 
 
 def deciding_step(trace: Sequence[TraceStep]) -> TraceStep:
-    """Why a job's result cannot be told, or else why it ends as it does."""
+    """Returns the first step whose result is unknown, or else the last step, which accepts or rejects the job."""
     return next((step for step in trace if step.result is StepResult.UNKNOWN), trace[-1])
 
 
 class JobStatus(StrEnum):
-    """The worst first."""
+    """How a job ends, from worst to best."""
 
     FATAL = "fatal"
     REJECTED = "rejected"
@@ -58,7 +60,7 @@ class JobStatus(StrEnum):
 
 
 CANNOT_TELL = "cannot-tell"
-_IN_WORDS = {
+_STATUS_PHRASES = {
     JobStatus.FATAL: "brings the scheduler down",
     JobStatus.REJECTED: "rejected",
     JobStatus.NEVER_STARTS: "{place}, where it never starts",
@@ -72,9 +74,9 @@ class JobResult(NamedTuple):
 
     status: JobStatus
     queue: str | None = None
-    # Where its containers go.
+    # The node label on which its containers run.
     partition: str = ""
-    # If not, the other fields are only what follows from the assumptions.
+    # False if the other fields rest on an assumption about something that was not supplied.
     is_sure: bool = True
 
     def __str__(self) -> str:
@@ -82,13 +84,13 @@ class JobResult(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        """Sure or not."""
+        """Describes the result, without saying whether it is sure."""
         place = f"{self.queue}, on the label {self.partition}" if self.partition else self.queue
-        return _IN_WORDS[self.status].format(place=place)
+        return _STATUS_PHRASES[self.status].format(place=place)
 
     @property
     def code(self) -> str:
-        """For programs."""
+        """The status for JSON, or "cannot-tell"."""
         return self.status if self.is_sure else CANNOT_TELL
 
     @property
@@ -96,7 +98,9 @@ class JobResult(NamedTuple):
         return self.is_sure and self.status.is_failure
 
     def differs_from(self, before: "JobResult", moves: QueueMoves) -> bool:
-        """A job that follows its queue through a rename or a move ends as it did."""
+        """Compares with the result before a change. A job that follows its queue through a rename or a move has not
+        changed.
+        """
         if before.queue:
             before = before._replace(queue=moves.surviving_path(before.queue) or before.queue)
         return self != before
@@ -104,9 +108,11 @@ class JobResult(NamedTuple):
 
 @dataclass(frozen=True)
 class JobOutcome:
+    """Everything that the simulator reports about one submission."""
+
     submission: Submission
     result: JobResult
-    # Parents first. A rejected submission can leave queues behind too.
+    # The queues that were created for it, parents first. A rejected submission can leave queues behind too.
     created: tuple[str, ...]
     # The last step is the acceptance or the rejection, with its cause.
     trace: tuple[TraceStep, ...]
@@ -117,6 +123,7 @@ class JobOutcome:
 
     @property
     def placed(self) -> str | None:
+        """The path of the queue that the job was placed in, or None if it was rejected."""
         return self.result.queue
 
     @property

@@ -1,4 +1,4 @@
-"""Whether the scheduler takes a configuration: it accepts, it refuses, or queueconf cannot tell."""
+"""Sums findings up as a verdict: the scheduler accepts the configuration, it refuses it, or queueconf cannot tell."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ class VerdictAnswer(StrEnum):
 
 @dataclass(frozen=True)
 class Verdict:
+    """Whether the scheduler would accept a configuration, and on what conditions."""
+
     answer: VerdictAnswer
     # What must hold of the files that were not supplied. Each follows "provided that".
     conditions: tuple[str, ...] = ()
@@ -26,12 +28,12 @@ class Verdict:
 
     @classmethod
     def from_findings(cls, findings: Iterable[Finding]) -> "Verdict":
-        """A waiver changes no verdict, and a broken scenario is not the scheduler's refusal."""
-        own = [each for each in findings if not each.scenario]
-        if any(each.severity is Severity.ERROR for each in own):
+        """Waived findings count too. Broken scenarios do not, since the scheduler itself would not refuse over them."""
+        relevant = [finding for finding in findings if not finding.scenario]
+        if any(finding.severity is Severity.ERROR for finding in relevant):
             return cls(VerdictAnswer.REFUSES)
-        conditions = tuple(dict.fromkeys(each.condition for each in own if each.condition))
-        doubts = tuple(dict.fromkeys(each.message for each in own if each.prevents_verdict))
+        conditions = tuple(dict.fromkeys(finding.condition for finding in relevant if finding.condition))
+        doubts = tuple(dict.fromkeys(finding.message for finding in relevant if finding.prevents_verdict))
         return cls(VerdictAnswer.CANNOT_TELL if doubts else VerdictAnswer.ACCEPTS, conditions, doubts)
 
     @property
@@ -57,7 +59,7 @@ class Verdict:
 
     @property
     def condition_clause(self) -> str:
-        """To follow a clause that accepts, such as ", provided that yarn-site.xml allows containers of 32 GiB"."""
+        """Text to append to a sentence, such as ", provided that yarn-site.xml allows containers of 32 GiB"."""
         if not self.conditions:
             return ""
         stated, more = (
@@ -67,7 +69,9 @@ class Verdict:
         return f", provided that {stated}" + (f", and on {format_count(more, 'more condition')}" if more > 0 else "")
 
     def sentence(self, scheduler: str, verb: str = "accept", what: str = "this") -> str:
-        """Without its full stop. `verb` is "accept" or "start with"."""
+        """Returns a sentence such as "YARN would accept this", without a full stop. `verb` is "accept"
+        or "start with".
+        """
         if self.cannot_tell:
             return f"Cannot tell whether {scheduler} would {verb} {what}"
         if self.refuses:

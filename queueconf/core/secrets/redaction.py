@@ -1,7 +1,8 @@
-"""Keeps secrets out of specs, since revisions are permanent.
+"""Replaces secrets in imported variables with a placeholder, and refuses text whose secret cannot be left out.
 
-A secret that the scheduler has no use for is left out. Input with one that it reads is refused, because the answers
-and the export would be wrong without it. What is stored already must still open, so it gets only the narrow test.
+A secret that the scheduler does not read is left out. Input with one that it does read is refused, because the results
+and the export would be wrong without it. What is stored already must still open, so it is only checked with the narrow
+test, `has_secret_word`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,18 +23,20 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import variable_name, walk_keys, walk_leaves
 
-# The stack pillar's key for how to merge.
+# In Salt's stack pillar, this key chooses the merge strategy.
 _STRATEGY = "__"
 
 
 def redact(value: Any, path: VariablePath = ()) -> Any:
-    """A variable's value, or a whole layer, with LEFT_OUT in place of each secret.
+    """Returns a variable's value, or a whole layer, with REDACTED in place of each secret.
 
     The key stays, so that whatever reads it fails, and does not get an earlier layer's value or a default.
     """
     if isinstance(value, dict):
         # Without quotes, a password such as !x or {x} is read as a mapping's key.
-        if len(value) == 1 and any(_is_secret(path, x) for x in value if value[x] is None or str(x).startswith("!")):
+        if len(value) == 1 and any(
+            _is_secret(path, key) for key in value if value[key] is None or str(key).startswith("!")
+        ):
             return REDACTED
         return {
             REDACTED if contains_secret(str(key)) else key: redact(item, (*path, _name_of(key, value)))
@@ -49,19 +52,22 @@ def _is_secret(path: VariablePath, scalar: object) -> bool:
 
 
 def _name_of(key: object, holder: dict[Any, Any]) -> str:
-    """Lists of properties and of environment variables are written {name: db_pass, value: x}."""
+    """Returns the name to judge a value by. In lists of properties, written {name: db_pass, value: x}, that is a
+    sibling key.
+    """
     if key == "value":
         return str(holder.get("name") or holder.get("key") or key)
     return str(key)
 
 
 def secret_paths(value: Any, path: VariablePath = ()) -> list[VariablePath]:
-    """What `redact` leaves out."""
+    """Returns the path of each value that `redact` would replace."""
     had = set(redacted_paths(value, path))
     return [each for each in redacted_paths(redact(value, path), path) if each not in had]
 
 
 def redacted_paths(value: Any, path: VariablePath = ()) -> Iterator[VariablePath]:
+    """Yields the path of each value or key that is already REDACTED."""
     if path and REDACTED in (value, path[-1]):
         yield path
     elif isinstance(value, dict):
@@ -84,17 +90,22 @@ def redaction_notice(places: Sequence[str]) -> str:
 
 
 def secret_error(place: str, *, file: str = "", line: int | None = None) -> InputError:
+    """Returns the error that refuses input with a secret in `place`."""
     cause = f"There seems to be a password, a key or a token in {place}."
     return InputError(f"{cause} It would be kept for good, so nothing was stored. Take it out.", file=file, line=line)
 
 
 def refuse_secret_text(place: str, text: str, *, file: str = "") -> None:
-    """By shape alone, for text that must stay as it is: a value that the scheduler reads, or a person's words."""
+    """Raises InputError if the text's shape shows a secret.
+
+    This is for text that cannot be redacted: a value that the scheduler reads, or a person's own words.
+    """
     if span := min(secret_spans(text), default=None):
         raise secret_error(place, file=file, line=text.count("\n", 0, span[0]) + 1 if file else None)
 
 
 def check_searchable(files: Iterable[InputFile]) -> None:
+    """Raises InputError for a file that would take too long to search for secrets."""
     for file in files:
         if has_too_many_hints(file.data):
             cause = f"This is past the limit of {MAX_HINTS:,} URLs and words such as key, pass and token."
@@ -102,7 +113,9 @@ def check_searchable(files: Iterable[InputFile]) -> None:
 
 
 def check_stored_layers(layers: Iterable[Layer]) -> None:
-    """By the narrow test. No version stored these, so they were written into the file by hand."""
+    """Refuses the layers of a queues.yaml if the narrow test finds a secret. No version stored those, so it was added
+    by hand.
+    """
     for path, value in (leaf for layer in layers for leaf in walk_leaves(layer.values)):
         if any(map(has_secret_word, [".".join(path), *walk_keys(value)])) and (found := secret_paths(value, path)):
             raise secret_error(variable_name(found[0]))

@@ -1,4 +1,4 @@
-"""The base of all that is stored."""
+"""Defines `Document`, the pydantic base class of specs, edits and everything else that is stored as JSON."""
 
 from typing import Self
 
@@ -8,26 +8,28 @@ from pydantic_core import ErrorDetails
 from queueconf.core.text.inputs import InputError
 
 # Pydantic lists all errors or none, and each takes about a kilobyte.
-_MOST_LISTED = 200_000
+_MAX_LISTED_ERRORS = 200_000
 
 
 class Document(BaseModel):
-    """Stored data. Later fields need defaults, which are left out, so that old content keeps its digest."""
+    """Immutable stored data. A field that is added later needs a default: defaults are not stored, so old content keeps
+    its digest.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @classmethod
     def from_input(cls, data: object, *, file: str = "") -> Self:
-        """Build from what a user supplied."""
+        """Validates data that a user supplied. Raises InputError, with a message for that user."""
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            if error.error_count() > _MOST_LISTED:
+            if error.error_count() > _MAX_LISTED_ERRORS:
                 raise InputError(f"{error.error_count():,} parts of this are wrong or missing.", file=file) from None
-            raise InputError("; ".join(map(_told, error.errors()[:5])), file=file) from None
+            raise InputError("; ".join(map(_describe_error, error.errors()[:5])), file=file) from None
 
 
-def _told(problem: ErrorDetails) -> str:
+def _describe_error(problem: ErrorDetails) -> str:
     cause = problem["msg"].replace("Value error, ", "")
     if problem["type"] == "string_type" and isinstance(problem["input"], list):
         cause = "Write one text, as the scheduler's own file has it, and not a list"

@@ -1,4 +1,4 @@
-"""What can happen to a running scheduler."""
+"""Defines the events of a simulation: a job is submitted, a job finishes, or time passes."""
 
 from pydantic import Field, field_validator
 
@@ -15,7 +15,7 @@ class Submission(Document):
     queue: str = Field(default="", max_length=1024)
     application: str = Field(default="", max_length=1024)
     tags: tuple[str, ...] = ()
-    # What its first container asks for. With none given, the queue's default label and the smallest size.
+    # The node label and size of its first container. With none given, the queue's default label and the smallest size.
     label: str = Field(default="", max_length=256)
     container: str = Field(default="", max_length=1024)
 

@@ -1,4 +1,4 @@
-"""The spec as `queues.yaml`, for people and git."""
+"""Writes a spec as `queues.yaml`, the form that people edit and keep in git, and reads it back."""
 
 import re
 from typing import Any
@@ -22,7 +22,7 @@ class _Dumper(yaml.CSafeDumper):
         return True
 
 
-def _scalar(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     if _BARE_NUMBER.fullmatch(text):
         return dumper.represent_scalar(f"tag:yaml.org,2002:{'float' if '.' in text else 'int'}", text)
     if text in ("true", "false"):
@@ -34,11 +34,12 @@ class _Quoted(str):
     """Text that looks like a number but is not one, such as a version."""
 
 
-_Dumper.add_representer(str, _scalar)
+_Dumper.add_representer(str, _represent_text)
 _Dumper.add_representer(_Quoted, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"'))
 
 
 def dump(spec: Spec) -> bytes:
+    """Returns the bytes of `queues.yaml`."""
     document = spec.model_dump(mode="json", exclude_defaults=True)
     document["version"] = _Quoted(spec.version)
     # One quoted string a line keeps every byte, and still gives line-by-line differences in git.
@@ -48,20 +49,24 @@ def dump(spec: Spec) -> bytes:
 
 
 def to_yaml(document: object) -> str:
+    """Writes YAML whose every scalar reads back as the same text."""
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
 
 
 def is_spec(document: YamlValue) -> bool:
+    """Whether a parsed document is a `queues.yaml`, and not a bundle's manifest or some other YAML."""
     if not isinstance(document, dict) or not isinstance(document.get("scheduler"), str):
         return False
     return document.get("kind") != MANIFEST_KIND and ("queues" in document or "format" in document)
 
 
 def resembles_spec(document: YamlValue) -> bool:
+    """Whether a parsed document has any of a spec's top-level fields."""
     return isinstance(document, dict) and not document.keys().isdisjoint(Spec.model_fields)
 
 
 def from_document(document: YamlValue, file_name: str) -> Spec:
+    """Builds a spec from a parsed `queues.yaml`. Raises InputError if it is not valid."""
     assert isinstance(document, dict)
     if document.get("format") != "1":
         raise InputError(
@@ -71,23 +76,24 @@ def from_document(document: YamlValue, file_name: str) -> Spec:
     # `root.a:` or `settings:` with nothing after it means an empty one.
     fields: dict[str, Any] = {name: value for name, value in document.items() if value is not None} | {"format": 1}
     if isinstance(queues := fields.get("queues"), dict):
-        fields["queues"] = {path: _without_empty(queue) for path, queue in queues.items()}
+        fields["queues"] = {path: _without_nulls(queue) for path, queue in queues.items()}
     if isinstance(presets := fields.get("presets"), dict):
         fields["presets"] = {name: {} if values is None else values for name, values in presets.items()}
     if isinstance(layers := fields.get("layers"), list):
-        fields["layers"] = [_without_empty(layer) for layer in layers]
+        fields["layers"] = [_without_nulls(layer) for layer in layers]
     if isinstance(files := fields.get("files"), list):
-        fields["files"] = [_with_text(file, file_name) for file in files]
+        fields["files"] = [_join_lines(file, file_name) for file in files]
     return Spec.from_input(fields, file=file_name)
 
 
-def _without_empty(entry: YamlValue) -> YamlValue:
+def _without_nulls(entry: YamlValue) -> YamlValue:
     if isinstance(entry, dict):
         return {name: value for name, value in entry.items() if value is not None}
     return {} if entry is None else entry
 
 
-def _with_text(file: YamlValue, file_name: str) -> YamlValue:
+def _join_lines(file: YamlValue, file_name: str) -> YamlValue:
+    """Turns the `lines` that `dump` writes for a native file back into its `text`."""
     if not isinstance(file, dict) or not isinstance(lines := file.get("lines"), list):
         return file
     texts = []

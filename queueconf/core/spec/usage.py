@@ -1,4 +1,6 @@
-"""The usage snapshot: who held which resources at one moment. It is stored in the spec, and never exported."""
+"""Defines the usage snapshot, which says who held which resources at one moment. It is stored in the spec, and never
+exported.
+"""
 
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -18,26 +20,28 @@ class Holding(Document):
     """Resources on one host. A reservation is listed whole, and again for the parts that are used or on offer."""
 
     state: Literal["reserved", "used", "offered"]
-    # "" where the reply does not say.
+    # "" where the scheduler's reply does not name the host.
     host: str = ""
-    # Who uses them or has the offer.
+    # The queue that uses the resources, or has been offered them.
     queue: str = ""
     reserved_for: str = ""
     amounts: Amounts
 
 
 class ReportedQueue(Document):
-    """What the scheduler itself said of a queue."""
+    """The totals that the scheduler itself reported for one queue."""
 
     path: str
-    # By the name of the figure. Each covers the queue's subtree.
+    # By the scheduler's name for each total. Each covers the queue's subtree.
     totals: dict[str, Amounts] = {}
     # How many frameworks, or the like, are attached to the queue itself.
     clients: int | None = Field(default=None, ge=0)
 
 
 class Usage(Document):
-    # The replies that it was read from, in the scheduler's words.
+    """A snapshot of a cluster's capacity, and of what each queue held."""
+
+    # The names of the scheduler's replies that it was read from.
     sources: tuple[str, ...] = ()
     hosts: int = Field(default=0, ge=0)
     # None, here and for the holdings, where no reply lists the hosts.
@@ -50,6 +54,6 @@ class Usage(Document):
     reported: tuple[ReportedQueue, ...] = Field(default=(), max_length=MAX_QUEUES, fail_fast=True)
 
     def paths(self) -> set[str]:
-        """The queues that it names."""
+        """Returns the path of every queue that the snapshot mentions."""
         held = {path for each in self.holdings or () for path in (each.queue, each.reserved_for) if path}
         return held | {each.path for each in self.reported}

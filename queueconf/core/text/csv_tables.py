@@ -1,4 +1,4 @@
-"""Reads a table about users from CSV, with its headings as people write them."""
+"""Reads CSV files of users or jobs, accepting the separators and column headings that people really use."""
 
 import csv
 import difflib
@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from queueconf.core.text.inputs import CSV_LIMIT, InputError, InputFile
 from queueconf.core.text.words import format_list
 
-# In lower case and without spaces or punctuation.
-_OTHER_HEADINGS = {
+# Other accepted headings for each field, in lower case and without spaces or punctuation.
+_HEADING_SYNONYMS = {
     "user": ("users", "username", "login", "submitter"),
     "groups": ("group", "groupname", "groupnames", "usergroups", "memberof"),
     "queue": ("queuename", "queuepath", "requestedqueue"),
@@ -22,17 +22,17 @@ _OTHER_HEADINGS = {
 _USER_HEADING = r"(?:users?|user[ _-]?name|login|submitter)"
 # The heading row is the first with a cell that names the user, and the separator is the one beside that cell.
 _HEADING_ROW = re.compile(rf'^(?:.*([,;\t|]))?[ "]*{_USER_HEADING}[ "]*(?:([,;\t|]).*)?\r?$', re.I | re.M)
-# A download has an apostrophe wherever a spreadsheet would see a formula.
+# Our CSV downloads put an apostrophe before what a spreadsheet would run as a formula. Reading takes it out again.
 _FORMULA_GUARD = re.compile(r"""(?:\A|(?<=;))'(?=[\s"]*+[-=+@])""")
 
 
 class ColumnMatcher:
-    """Matches the headings of one file to the fields that a reader wants, and keeps those that it ignored."""
+    """Matches the headings of one file to the fields that a reader wants, and remembers which headings it ignored."""
 
     def __init__(self, fields: Sequence[str]) -> None:
         self.fields = fields
         self.ignored: dict[str, None] = {}
-        self._by_heading = {heading: name for name in fields for heading in (name, *_OTHER_HEADINGS[name])}
+        self._by_heading = {heading: name for name in fields for heading in (name, *_HEADING_SYNONYMS[name])}
 
     @property
     def notes(self) -> list[str]:
@@ -43,7 +43,10 @@ class ColumnMatcher:
         return [f"{subject} ignored. Only {', '.join(self.fields)} are read."]
 
     def match(self, headings: Iterable[str]) -> list[str | None]:
-        """The field of each heading, or None for one to ignore. Raises InputError where it cannot be told."""
+        """Returns the field for each heading, or None for one to ignore.
+
+        Raises InputError for a repeated column, or for a heading that looks like a misspelt field.
+        """
         spellings = [(heading.strip(), re.sub(r"[\W_]", "", heading.lower())) for heading in headings]
         names = [self._by_heading.get(plain) for _, plain in spellings]
         if repeated := [name for name in self.fields if names.count(name) > 1]:
@@ -60,7 +63,7 @@ class ColumnMatcher:
 
 
 def read_csv_rows(file: InputFile, columns: ColumnMatcher) -> Iterator[tuple[int, dict[str, str]]]:
-    """The line of each row of a CSV file, and its filled cells by field."""
+    """Yields each row's line number, and its non-empty cells by field."""
     CSV_LIMIT.check(file.data, file.name)
     text = file.text()
     found = _HEADING_ROW.search(text)

@@ -1,4 +1,4 @@
-"""Files as users hand them over, the limits on them, and the error for one that cannot be read."""
+"""Defines an uploaded file, the size limits on all input, and the error raised for input that cannot be used."""
 
 import re
 from dataclasses import dataclass
@@ -32,14 +32,19 @@ def check_value_length(key: str, text: str) -> None:
 
 
 class TokenLimit(NamedTuple):
-    """A parser takes far more memory for a piece than its bytes, so they are counted first, by the signs between."""
+    """Limits how many tokens a file may have, by counting its separator characters before it is parsed.
+
+    A parser takes far more memory for each token than the token's bytes, so a limit on file size is not enough.
+    """
 
     name: str
-    signs: str
+    separators: str
     most: int
 
     def check(self, text: str | bytes, file: str) -> None:
-        counts = map(text.count, self.signs) if isinstance(text, str) else map(text.count, self.signs.encode())
+        counts = (
+            map(text.count, self.separators) if isinstance(text, str) else map(text.count, self.separators.encode())
+        )
         if sum(counts) > self.most:
             raise InputError(f"This is past the limit of {self.most:,} {self.name}.", file=file)
 
@@ -52,11 +57,13 @@ LINE_LIMIT = TokenLimit("line ends", "\n\r", 1_000_000)
 
 @dataclass(frozen=True)
 class InputFile:
+    """A file that a user uploaded or named on the command line."""
+
     name: str
     data: bytes
-    # It came with all the files of its folder, so one that did not come is not there.
+    # The whole folder was supplied, so a file that is not among those supplied is known not to exist.
     with_folder: bool = False
-    # It is the export of what is stored, and so is not searched for secrets.
+    # The file was exported from a stored spec, and so is not searched for secrets again.
     is_stored: bool = False
 
     def __post_init__(self) -> None:
@@ -64,6 +71,7 @@ class InputFile:
             raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES >> 20} MB.", file=self.name)
 
     def text(self) -> str:
+        """Decodes the file as UTF-8. Raises InputError if it is not, or was pasted with a Markdown code fence."""
         if self.data.lstrip().startswith(b"```"):
             raise InputError("This is inside a Markdown code fence. Remove the ``` lines.", file=self.name)
         try:

@@ -1,4 +1,4 @@
-"""Tells secrets by their names and their shapes, and masks them in text.
+"""Recognises passwords, keys and tokens by their names and their shapes, and masks them in text.
 
 The text may be a 50 MB file, so every pattern starts with a fixed string and looks only a bounded way ahead.
 """
@@ -9,10 +9,10 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import islice
 
-# Stands where a secret was. It is plain text in XML, in an XML comment and in YAML.
+# Replaces a secret. It is plain text in XML, in an XML comment and in YAML.
 REDACTED = "(secret left out)"
 
-# Of URLs and telling words in one file. Each takes some microseconds to judge.
+# The limit on hints in one file: URLs, and words such as "key" that may precede a secret. Each takes microseconds.
 MAX_HINTS = 200_000
 
 Span = tuple[int, int]
@@ -32,7 +32,7 @@ _KEY = re.compile(
     r"|ssh|ssl|storage|tls)[._-]?key|(access|api|auth|bearer|refresh|vault)?token|creds)s?$|\.sas\."
 )
 _EVERYDAY_WORDS = {"pass", "token", "tokens", "secret", "secrets", "credential", "credentials"}
-# As often a setting, such as sort_key or auth: kerberos. Its value decides.
+# Names that are as often an ordinary setting, such as sort_key or auth: kerberos. The value decides.
 _PERHAPS = re.compile(r"(?<![a-z])(key|auth|salt|seed|pin|psk|cookie)$")
 
 # A placeholder or a mask, or a switch or an amount such as a scheduler takes.
@@ -76,7 +76,7 @@ _TOKENS = (
     r"eyJ(?<![\w-]eyJ)[\w-]{10,2000}+\.eyJ[\w-]{10,9000}+\.[\w-]{10,2000}",
     r"\$(?:[156y]|2[aby]|apr1|argon2id?)\$[\w./$=,+]{20,255}",
 )
-# Each holds a secret wherever it stands: in its last group that matched, or else as a whole.
+# Text that holds a secret under any name. The secret is the last group that matched, or else the whole match.
 _SHAPES = [
     re.compile(pattern)
     for pattern in (
@@ -108,31 +108,34 @@ _IN_ELEMENT = re.compile(r">([^<\n]{1,500})</")
 _STATED = re.compile(rf"""["']?(?: (?:for|of|to|on) [^\n:=]{{1,60}}?)?(?: is:? | was | ?[:=] +|:(?=["'])){_VALUE}""")
 _ON_NEXT_LINE = re.compile(rf":[ \t]{{0,20}}\r?\n\s{{0,200}}+{_VALUE}")
 _BESIDE = re.compile(rf"[ :]{_VALUE}")
-# Before "pass", it makes that a round of work.
+# After one of these, "pass" means a round of work, as in "second pass".
 _ORDINAL = re.compile(r"\b(first|second|third|fourth|last|final|next|[0-9]+(st|nd|rd|th)) $", re.I)
 _ENDS_CLAUSE = re.compile(r"[ \t]{0,200}(?:[\r\n,;.)<(]|\Z)")
 
 
-class _Kind(Enum):
-    """What a name says of its value."""
+class _NameKind(Enum):
+    """How strongly a name suggests that its value is a secret."""
 
-    # It may be anything, even a plain word.
+    # Any value is a secret, even a plain word.
     PASSWORD = auto()
-    # Such as api_key. It may be anything but an amount, since queues share licences and tokens.
+    # Such as api_key. Any value but an amount is a secret: queues share out licences and tokens by number.
     SECRET = auto()
-    # One of _EVERYDAY_WORDS. It may be anything but what admins write every day.
+    # One of _EVERYDAY_WORDS. Any value is a secret, unless it matches _EVERYDAY.
     WORD = auto()
-    # Such as "key". In text, only what a program generated counts.
+    # Such as "key". In running text, only a value that looks machine-generated is a secret.
     PERHAPS = auto()
 
 
 def has_secret_word(name: str) -> bool:
-    """The narrow test, for stored specs. If it grew, files that once opened would be refused."""
-    return any(_SECRET_WORD.search(form) for form in _spellings(name))
+    """Whether a name has a word such as "password". This is the narrow test, for stored specs.
+
+    Do not widen it: files that once opened would be refused.
+    """
+    return any(_SECRET_WORD.search(form) for form in _lowercase_forms(name))
 
 
 def is_secret(name: str, text: str) -> bool:
-    """The wide test, for new input."""
+    """Whether a key's name or its value's shape marks it as a secret. This is the wide test, for new input."""
     return is_secret_by_name(name, text) or contains_secret(text)
 
 
@@ -140,7 +143,7 @@ def is_secret_by_name(name: str, text: str) -> bool:
     if not (kind := _kind_of(name)) or _is_harmless(text):
         return False
     text = text.strip()
-    return kind is not _Kind.PERHAPS or (bool(_RANDOM.fullmatch(text)) and not _EVERYDAY.fullmatch(text))
+    return kind is not _NameKind.PERHAPS or (bool(_RANDOM.fullmatch(text)) and not _EVERYDAY.fullmatch(text))
 
 
 def _is_harmless(text: str) -> bool:
@@ -148,15 +151,19 @@ def _is_harmless(text: str) -> bool:
 
 
 def contains_secret(value: str) -> bool:
-    """By shape alone, such as a URL with a password. No queue, user or rule is mistaken for one."""
+    """Whether a value's shape shows a secret, as in a URL with a password. No queue, user or rule is
+    mistaken for one.
+    """
     return any(secret_spans(value))
 
 
 def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
-    """In prose, such as a comment, `password: x` and `the password is x` count too."""
+    """Yields the start and end of each secret. In prose, such as a comment, `password: x` and `the password is x` count
+    too.
+    """
     for shape in _SHAPES:
         for found in shape.finditer(text):
-            if not _stands_for_one(found[found.lastindex or 0]):
+            if not _is_placeholder(found[found.lastindex or 0]):
                 yield found.span(found.lastindex or 0)
     # Only ASCII, since lowering other letters can change the length.
     lowered = text.encode("ascii", "replace").decode().lower()
@@ -164,12 +171,14 @@ def secret_spans(text: str, *, is_prose: bool = False) -> Iterator[Span]:
         end = hint.end()
         name = _NAME.match(text[max(end - 140, 0) : end][::-1])
         assert name
-        if span := _value_after(text, end - name.end(), end, is_prose):
+        if span := _secret_after_name(text, end - name.end(), end, is_prose):
             yield span
 
 
 def has_too_many_hints(data: bytes) -> bool:
-    """Whether it would take too long to search. Queues' paths, such as root.credit.cards, cost little."""
+    """Whether searching a file for secrets would take too long. Queue paths, such as root.credit.cards,
+    do not count.
+    """
     # The null bytes are those of UTF-16.
     lowered = re.sub(rb"root\.[\w.-]*\.", b"", data.replace(b"\0", b"").lower()).decode("latin-1")
     words_allowed = MAX_HINTS - sum(map(lowered.count, ("://", "curl ", "mysql", "login", "bearer ")))
@@ -177,7 +186,7 @@ def has_too_many_hints(data: bytes) -> bool:
 
 
 def mask_secrets(text: str, *, is_prose: bool = True) -> str:
-    """Every line keeps its number."""
+    """Replaces each secret with REDACTED. Line breaks inside a secret stay, so that every line keeps its number."""
     pieces, position = [], 0
     for start, end in sorted(secret_spans(text, is_prose=is_prose)):
         if start >= position:
@@ -187,16 +196,16 @@ def mask_secrets(text: str, *, is_prose: bool = True) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _spellings(name: str) -> tuple[str, ...]:
+def _lowercase_forms(name: str) -> tuple[str, ...]:
     return (name,) if name.islower() else (name.lower(), _CAMEL_HUMP.sub(".", name).lower())
 
 
-def _stands_for_one(text: str) -> bool:
+def _is_placeholder(text: str) -> bool:
     return text.startswith(REDACTED.split()[0]) or _is_harmless(text) or bool(_SHELL_VARIABLE.fullmatch(text))
 
 
-def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None:
-    """Of the name that stands from `start` to `end`, if that is a secret."""
+def _secret_after_name(text: str, start: int, end: int, is_prose: bool) -> Span | None:
+    """Returns the span of the value that follows the name at text[start:end], or None if that is no secret."""
     full_name = text[start:end]
     # The names of queues and host groups are anyone's choice, so root.secret.state is no secret.
     name = full_name.rpartition(".")[2] if full_name.startswith(("yarn.scheduler.", "root.")) else full_name
@@ -204,8 +213,8 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
         return None
     if name.lower() == "pass" and _ORDINAL.search(text, max(start - 10, 0), start):
         return None
-    is_password = kind is _Kind.PASSWORD
-    # With whether a plain word can be the secret there.
+    is_password = kind is _NameKind.PASSWORD
+    # The ways in which a value can follow the name, each with whether a plain word counts as a secret there.
     forms = [(_ASSIGNED, is_password or is_prose or name.lower() == "pass")]
     if full_name.startswith("--"):
         forms.append((_OF_OPTION, is_password))
@@ -213,7 +222,7 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
         forms += [(_IN_PROPERTY, True), (_IN_ELEMENT, is_password), (_STATED, is_password)]
         if is_password:
             forms += [(_ON_NEXT_LINE, False), (_BESIDE, False)]
-    for form, takes_words in forms:
+    for form, plain_word_counts in forms:
         if not (found := form.match(text, end)) or not found.lastindex:
             continue
         value = found[found.lastindex]
@@ -221,27 +230,27 @@ def _value_after(text: str, start: int, end: int, is_prose: bool) -> Span | None
         if is_bare:
             # Amounts come in lists, such as token=10,gpu=1.
             value = (value if is_password else value.partition(",")[0]).rstrip(".,;)") or value
-        if (kind is _Kind.PERHAPS and not _GENERATED.match(value, 0, 100)) or _stands_for_one(value):
+        if (kind is _NameKind.PERHAPS and not _GENERATED.match(value, 0, 100)) or _is_placeholder(value):
             return None
-        if not is_password and (_AMOUNT if kind is _Kind.SECRET else _EVERYDAY).fullmatch(value):
+        if not is_password and (_AMOUNT if kind is _NameKind.SECRET else _EVERYDAY).fullmatch(value):
             return None
         span = found.start(found.lastindex), found.start(found.lastindex) + len(value)
         if form is _STATED and is_bare:
             if _PLAIN_WORD.fullmatch(value):
                 return None
-            takes_words = takes_words and (not value.isalpha() or bool(_ENDS_CLAUSE.match(text, span[1])))
-        if takes_words or _RANDOM.fullmatch(value):
+            plain_word_counts = plain_word_counts and (not value.isalpha() or bool(_ENDS_CLAUSE.match(text, span[1])))
+        if plain_word_counts or _RANDOM.fullmatch(value):
             return span
     return None
 
 
 @lru_cache(maxsize=4096)
-def _kind_of(name: str) -> _Kind | None:
-    forms = _spellings(name)
+def _kind_of(name: str) -> _NameKind | None:
+    forms = _lowercase_forms(name)
     if name.lower() in _EVERYDAY_WORDS:
-        return _Kind.WORD
+        return _NameKind.WORD
     if any(map(_PASSWORD.search, forms)):
-        return _Kind.PASSWORD
+        return _NameKind.PASSWORD
     if has_secret_word(name) or any(map(_KEY.search, forms)):
-        return _Kind.SECRET
-    return _Kind.PERHAPS if any(map(_PERHAPS.search, forms)) else None
+        return _NameKind.SECRET
+    return _NameKind.PERHAPS if any(map(_PERHAPS.search, forms)) else None

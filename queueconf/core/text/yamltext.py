@@ -9,9 +9,12 @@ import re
 from collections.abc import Iterator
 
 import yaml
+from typing_extensions import TypeAliasType
 
-from queueconf.core.spec.model import YamlValue
 from queueconf.core.text.inputs import JSON_LIMIT, InputError, InputFile
+
+# Parsed YAML or JSON, with every scalar kept as text.
+YamlValue = TypeAliasType("YamlValue", "str | list[YamlValue] | dict[str, YamlValue] | None")
 
 MAX_NESTING = 100
 MAX_NODES = 3_000_000
@@ -23,6 +26,7 @@ _QUOTE_IT = " Put quotes around a value that starts with {{."
 
 
 def load(file: InputFile, *, repeated_keys: bool = False) -> YamlValue:
+    """Parses a file that holds one document. Returns None if it is empty."""
     documents = load_all(file, repeated_keys=repeated_keys)
     if len(documents) > 1:
         raise InputError("This holds several YAML documents, where it should hold one.", file=file.name)
@@ -30,10 +34,14 @@ def load(file: InputFile, *, repeated_keys: bool = False) -> YamlValue:
 
 
 def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[YamlValue]:
-    """With `repeated_keys`, the last of them wins. A tagged value, such as `!Ref x`, becomes {"!Ref": "x"}."""
+    """Parses every document in a file. A tagged value, such as `!Ref x`, becomes {"!Ref": "x"}.
+
+    A repeated key is an error, unless `repeated_keys` is set. Then the last one wins.
+    """
     text = file.text()
     JSON_LIMIT.check(file.data, file.name)
-    # YAML 1.1 is not quite a superset of JSON, and its parser is far slower. It words the errors for both.
+    # YAML 1.1 is not quite a superset of JSON, and its parser is far slower. So JSON is tried first,
+    # and the YAML parser gives the error message for both.
     try:
         pairs = json.loads(text, strict=False, object_pairs_hook=tuple, parse_int=str, parse_float=str)
         return [_from_json(pairs, 0, repeated_keys)]
@@ -54,6 +62,7 @@ def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[YamlValue]
 
 
 def _likely_cause(text: str, line: int) -> str:
+    """Returns a hint to append to a syntax error, from the failing line and the one before it."""
     near = text.split("\n")[max(line - 2, 0) : line]
     if any("\xa0" in each for each in near):
         return " There is a no-break space on this line or the one before. Replace it with a plain space."
@@ -65,17 +74,21 @@ def _likely_cause(text: str, line: int) -> str:
 
 
 def _is_joined_by_no_break_space(key: yaml.Event, value: yaml.Event) -> bool:
-    """Below a key, `a: b` or `- b` with a no-break space is valid YAML: a text, where it looks like an entry."""
+    """Detects `a: b` or `- b`, typed with a no-break space on the line below a key.
+
+    That is valid YAML, but it is one string where it looks like a nested entry.
+    """
     if not isinstance(value, yaml.ScalarEvent) or value.style or not _ENTRY_WITH_NO_BREAK_SPACE.match(value.value):
         return False
     return bool(key.end_mark and value.start_mark and value.start_mark.line > key.end_mark.line)
 
 
 def _from_json(value: object, depth: int, repeated_keys: bool) -> YamlValue:
+    """Converts parsed JSON, whose objects are tuples of pairs so that a repeated key can be seen."""
     if depth > MAX_NESTING:
         raise RecursionError
     if isinstance(value, tuple):
-        entries = {_whole(key): _from_json(item, depth + 1, repeated_keys) for key, item in value}
+        entries = {_storable_text(key): _from_json(item, depth + 1, repeated_keys) for key, item in value}
         if len(entries) < len(value) and not repeated_keys:
             raise ValueError("a key is repeated")
         return entries
@@ -83,20 +96,24 @@ def _from_json(value: object, depth: int, repeated_keys: bool) -> YamlValue:
         return [_from_json(item, depth + 1, repeated_keys) for item in value]
     if value is None:
         return None
-    return _whole(value) if isinstance(value, str) else json.dumps(value)
+    return _storable_text(value) if isinstance(value, str) else json.dumps(value)
 
 
-def _whole(text: str) -> str:
+def _storable_text(text: str) -> str:
     """Raises ValueError for half a surrogate pair, which JSON can spell and nothing can store."""
     return text.encode().decode()
 
 
 class ValueBuilder:
+    """Builds values from the YAML parser's events, within limits on nesting and on the size after
+    aliases are expanded.
+    """
+
     def __init__(self, file: InputFile, events: Iterator[yaml.Event], repeated_keys: bool) -> None:
         self.file = file
         self.events = events
         self.repeated_keys = repeated_keys
-        # With the size and the height of each.
+        # Each anchor's value, with how many values it holds and how deeply they nest.
         self.anchors: dict[str, tuple[YamlValue, int, int]] = {}
         self.size = self.deepest = 0
 
@@ -140,7 +157,7 @@ class ValueBuilder:
         for event in self.until(yaml.MappingEndEvent):
             key = self.node(event, depth + 1)
             if not isinstance(key, str):
-                raise self.error("A key must be text." + _QUOTE_IT * isinstance(key, dict), event)
+                raise self.error(f"A key must be text.{_QUOTE_IT if isinstance(key, dict) else ''}", event)
             if key in entries and not self.repeated_keys:
                 raise self.error(f"The key “{key}” is given twice.", event)
             first = next(self.events)
@@ -150,22 +167,25 @@ class ValueBuilder:
             if key != "<<" or getattr(event, "style", None):
                 entries[key] = value
                 continue
-            for each in value if isinstance(value, list) else [value]:
-                if not isinstance(each, dict):
+            for source in value if isinstance(value, list) else [value]:
+                if not isinstance(source, dict):
                     raise self.error("Only mappings can be merged with <<.", event)
-                merged = each | merged
+                merged = source | merged
         return merged | entries
 
     def until(self, end: type[yaml.Event]) -> Iterator[yaml.Event]:
+        """Yields the next events, up to the one that ends the current list or mapping."""
         while not isinstance(event := next(self.events), end):
             yield event
 
     def reach(self, depth: int, event: yaml.Event) -> None:
+        """Records that a value is nested this deeply, and enforces MAX_NESTING."""
         self.deepest = max(self.deepest, depth)
         if depth > MAX_NESTING:
             raise self.error(f"This is nested deeper than the limit of {MAX_NESTING} levels.", event)
 
     def grow(self, size: int, event: yaml.Event) -> None:
+        """Counts `size` more values, and enforces MAX_NODES."""
         self.size += size
         if self.size > MAX_NODES:
             raise self.error(f"With its aliases expanded, this is past the limit of {MAX_NODES:,} values.", event)

@@ -1,7 +1,7 @@
-"""Works out the `{{ expressions }}` in a value.
+"""Evaluates the `{{ expressions }}` in a value.
 
-Jinja2 only parses them. Its sandbox bounds neither time nor memory, so the few kinds of node that are
-allowed are evaluated here: there are no loops, and every value in between has a size limit.
+Jinja2 only parses them. Its sandbox bounds neither time nor memory, so the few kinds of node that are allowed are
+evaluated here: there are no loops, and every value in between has a size limit.
 """
 
 import decimal
@@ -41,11 +41,11 @@ _ARITHMETIC = decimal.Context(prec=40, Emax=99, Emin=-99)
 
 
 class ExpressionError(Exception):
-    """The message is written for whoever wrote the expression."""
+    """An expression cannot be evaluated. The message is written for whoever wrote it."""
 
 
 class Undefined(ExpressionError):
-    """The one error that the `default` filter makes up for."""
+    """A variable does not exist. This is the only error that the `default` filter catches."""
 
 
 def has_expression(text: str) -> bool:
@@ -53,7 +53,9 @@ def has_expression(text: str) -> bool:
 
 
 def statement_warning(text: str) -> str:
-    """A sentence on the first Jinja statement or comment that is not escaped, or "". It renders as text."""
+    """Returns a warning about the first unescaped Jinja statement or comment, or "". These are never run, and stay as
+    text.
+    """
     position = 0
     while opening := _ANY_OPENING.search(text, position):
         start = opening.start()
@@ -62,60 +64,62 @@ def statement_warning(text: str) -> str:
                 f"Jinja's statements and comments, such as “{text[start : start + 30]}”, are not run. Set a "
                 f"variable in a layer instead. For the characters themselves, write {{{{ '{opening[0]}' }}}}."
             )
-        if not (inside := _inside(text, start)):
+        if not (inside := _match_inside(text, start)):
             break
         position = inside.end()
     return ""
 
 
 def escape_jinja(text: str) -> str:
-    """The spelling that gives exactly `text`."""
+    """Escapes Jinja's delimiters, so that rendering the result gives exactly `text`."""
     return _ANY_OPENING.sub(r"{{ '\g<0>' }}", text)
 
 
 def render(text: str, lookup: Lookup) -> str:
+    """Replaces each expression in the text with its value. Raises ExpressionError."""
     pieces, size = [], 0
-    for piece in _pieces(text):
+    for piece in _split(text):
         if not isinstance(piece, str):
             with decimal.localcontext(_ARITHMETIC):
-                piece = _text(_evaluate(piece, lookup, 0))
-            # A literal's own braces may be any number, since they do not multiply.
+                piece = _to_text(_evaluate(piece, lookup, 0))
+            # Escaped braces do not count towards the limit, since they are shorter than their source.
             if piece not in (_OPENING, "{%", "{#"):
                 size += len(piece)
-            _limit(size)
+            _check_length(size)
         pieces.append(piece)
     return "".join(pieces)
 
 
 def evaluate_source(source: str, lookup: Lookup) -> ExpressionValue:
-    """Of what stands between one pair of braces. Unlike a value's text, it may be a list or a mapping."""
+    """Evaluates what stands between one pair of braces. Unlike `render`, this may return a list or a mapping."""
     with decimal.localcontext(_ARITHMETIC):
-        return _evaluate(_parsed(source), lookup, 0)
+        return _evaluate(_parse(source), lookup, 0)
 
 
-def _inside(text: str, opening: int) -> re.Match[str] | None:
+def _match_inside(text: str, opening: int) -> re.Match[str] | None:
     return _INSIDE.match(text, opening + 2, opening + 4 + MAX_SOURCE)
 
 
-def _pieces(text: str) -> Iterator[str | nodes.Expr]:
+def _split(text: str) -> Iterator[str | nodes.Expr]:
+    """Yields the plain text and the parsed expressions, in turn."""
     position = 0
     while (start := text.find(_OPENING, position)) >= 0:
         yield text[position:start]
-        inside = _inside(text, start)
+        inside = _match_inside(text, start)
         if inside is None:
             advice = f"For the braces themselves, write {escape_jinja(_OPENING)}."
             raise ExpressionError(f"A {{{{ has no }}}} within {MAX_SOURCE:,} characters. {advice}")
-        yield _parsed(inside[1])
+        yield _parse(inside[1])
         position = inside.end()
     yield text[position:]
 
 
 def clear_parse_cache() -> None:
-    _parsed.cache_clear()
+    _parse.cache_clear()
 
 
 @lru_cache(maxsize=4096)
-def _parsed(source: str) -> nodes.Expr:
+def _parse(source: str) -> nodes.Expr:
     try:
         match _PARSER.parse("{{ " + source + " }}").body:
             case [nodes.Output(nodes=[nodes.Expr() as expression])]:
@@ -143,7 +147,7 @@ def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> ExpressionValue:
         case nodes.Const(value=bool() as truth):
             return str(truth).lower()
         case nodes.Const(value=int() | float() as number):
-            return _bounded(Decimal(repr(number)))
+            return _check_range(Decimal(repr(number)))
         case nodes.Const(value=str() as text):
             if INVALID_XML_CHARS.search(text):
                 raise ExpressionError("Quoted text may not hold a control character.")
@@ -155,35 +159,35 @@ def _evaluate(node: nodes.Expr, lookup: Lookup, depth: int) -> ExpressionValue:
         case nodes.Dict(items=[]):
             return {}
         case nodes.Name() | nodes.Getattr() | nodes.Getitem():
-            return lookup(_path(node, value))
+            return lookup(_variable_path(node, value))
         case nodes.Call() if getter := salt_syntax.parse_getter(node):
             try:
-                return lookup(_path(node, value))
+                return lookup(_variable_path(node, value))
             except Undefined:
                 if getter.default is None:
                     raise
                 return value(getter.default)
         case nodes.Neg():
-            return -_number(value(node.node))
+            return -_to_number(value(node.node))
         case nodes.Pos():
-            return _number(value(node.node))
+            return _to_number(value(node.node))
         case nodes.Concat():
-            return _joined([value(part) for part in node.nodes])
+            return _join([value(part) for part in node.nodes])
         case nodes.BinExpr() if node.operator in _OPERATORS:
-            return _calculated(_OPERATORS[node.operator], _number(value(node.left)), _number(value(node.right)))
+            return _calculate(_OPERATORS[node.operator], _to_number(value(node.left)), _to_number(value(node.right)))
         case nodes.Filter():
-            return _filtered(node, value)
+            return _apply_filter(node, value)
     raise ExpressionError("An expression takes only variables, numbers, quoted text, arithmetic, ~ and filters.")
 
 
-def _path(node: nodes.Expr, value: Callable[[nodes.Expr], ExpressionValue]) -> VariablePath:
+def _variable_path(node: nodes.Expr, value: Callable[[nodes.Expr], ExpressionValue]) -> VariablePath:
     parts: list[str] = []
     while not isinstance(node, nodes.Name):
         if isinstance(node, nodes.Getattr | nodes.Getitem):
-            parts.append(node.attr if isinstance(node, nodes.Getattr) else _text(value(node.arg)))
+            parts.append(node.attr if isinstance(node, nodes.Getattr) else _to_text(value(node.arg)))
             node = node.node
         elif (getter := salt_syntax.parse_getter(node)) and not (parts and getter.has_default_with_keys):
-            key = _text(value(getter.key))
+            key = _to_text(value(getter.key))
             parts += reversed(key.split(getter.delimiter) if getter.delimiter else [key])
             node = getter.holder
         else:
@@ -193,11 +197,11 @@ def _path(node: nodes.Expr, value: Callable[[nodes.Expr], ExpressionValue]) -> V
 
 
 def _floor_divide(left: Decimal, right: Decimal) -> Decimal:
-    return _settled(_bounded(left / right)).to_integral_value(decimal.ROUND_FLOOR)
+    return _drop_division_error(_check_range(left / right)).to_integral_value(decimal.ROUND_FLOOR)
 
 
-def _settled(number: Decimal) -> Decimal:
-    """Without what division leaves in the last digits, so that 100 / 3 * 3 is not below 100."""
+def _drop_division_error(number: Decimal) -> Decimal:
+    """Rounds away what division leaves in the last digits, so that 100 / 3 * 3 is not below 100."""
     return round(number, 20)
 
 
@@ -218,30 +222,30 @@ _OPERATORS: dict[str, Callable[[Decimal, Decimal], Decimal]] = {
 }
 
 
-def _calculated(operation: Callable[[Decimal, Decimal], Decimal], left: Decimal, right: Decimal) -> Decimal:
+def _calculate(operation: Callable[[Decimal, Decimal], Decimal], left: Decimal, right: Decimal) -> Decimal:
     try:
-        return _bounded(operation(left, right))
+        return _check_range(operation(left, right))
     except decimal.Overflow:
-        return _bounded(Decimal("Infinity"))
+        return _check_range(Decimal("Infinity"))
     except decimal.DecimalException:
         raise ExpressionError("This has no result." if right else "This divides by zero.") from None
 
 
-def _bounded(number: Decimal) -> Decimal:
+def _check_range(number: Decimal) -> Decimal:
     if not number.copy_abs() < MAX_NUMBER:
         raise ExpressionError("A number here has more than 19 digits.")
     return number
 
 
-def _number(value: ExpressionValue) -> Decimal:
+def _to_number(value: ExpressionValue) -> Decimal:
     if isinstance(value, Decimal):
         return value
     if isinstance(value, str) and _NUMBER.fullmatch(value):
-        return _bounded(Decimal(value))
-    raise ExpressionError(f"“{_text(value)[:60]}” is not a number. To put text together, use ~.")
+        return _check_range(Decimal(value))
+    raise ExpressionError(f"“{_to_text(value)[:60]}” is not a number. To put text together, use ~.")
 
 
-def _text(value: ExpressionValue) -> str:
+def _to_text(value: ExpressionValue) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, Decimal):
@@ -253,64 +257,66 @@ def _text(value: ExpressionValue) -> str:
     raise ExpressionError("A list cannot be written as a value. Use join(',').")
 
 
-def _limit(size: int) -> None:
+def _check_length(size: int) -> None:
     if size > MAX_TEXT:
         raise ExpressionError(f"This comes to more than {MAX_TEXT:,} characters.")
 
 
-def _items(value: ExpressionValue) -> Sequence[ExpressionValue]:
+def _to_list(value: ExpressionValue) -> Sequence[ExpressionValue]:
     if isinstance(value, str) or not isinstance(value, Sequence):
         raise ExpressionError("This filter takes a list, as in [a, b] | min.")
     return value
 
 
-def _numbers(value: ExpressionValue) -> list[Decimal]:
-    if not _items(value):
+def _to_numbers(value: ExpressionValue) -> list[Decimal]:
+    if not _to_list(value):
         raise ExpressionError("The list is empty.")
-    return [_number(item) for item in _items(value)]
+    return [_to_number(item) for item in _to_list(value)]
 
 
-def _joined(value: ExpressionValue, separator: ExpressionValue = "") -> str:
-    texts, between = [_text(item) for item in _items(value)], _text(separator)
-    _limit(sum(map(len, texts)) + len(between) * (len(texts) - 1))
+def _join(value: ExpressionValue, separator: ExpressionValue = "") -> str:
+    texts, between = [_to_text(item) for item in _to_list(value)], _to_text(separator)
+    _check_length(sum(map(len, texts)) + len(between) * (len(texts) - 1))
     return between.join(texts)
 
 
-def _rounded(value: ExpressionValue, places: ExpressionValue = "0", method: ExpressionValue = "common") -> Decimal:
+def _round(value: ExpressionValue, places: ExpressionValue = "0", method: ExpressionValue = "common") -> Decimal:
     """Halves go to the even digit, as in Jinja."""
     rounding = {"common": decimal.ROUND_HALF_EVEN, "floor": decimal.ROUND_FLOOR, "ceil": decimal.ROUND_CEILING}
-    if _text(method) not in rounding or _number(places) not in range(PLACES + 1):
+    if _to_text(method) not in rounding or _to_number(places) not in range(PLACES + 1):
         raise ExpressionError(f"round takes 0 to {PLACES} places, and then 'common', 'floor' or 'ceil'.")
-    return _settled(_number(value)).quantize(Decimal(10) ** -int(_number(places)), rounding[_text(method)])
+    return _drop_division_error(_to_number(value)).quantize(
+        Decimal(10) ** -int(_to_number(places)), rounding[_to_text(method)]
+    )
 
 
 class _Filter(NamedTuple):
-    work: Callable[..., ExpressionValue]
-    most_arguments: int = 0
+    function: Callable[..., ExpressionValue]
+    max_arguments: int = 0
 
 
 FILTERS = {
-    "abs": _Filter(lambda value: abs(_number(value))),
-    "int": _Filter(lambda value: Decimal(int(_settled(_number(value))))),
-    "join": _Filter(_joined, 1),
-    "lower": _Filter(lambda value: _joined([_text(value).lower()])),
-    "max": _Filter(lambda value: max(_numbers(value))),
-    "min": _Filter(lambda value: min(_numbers(value))),
-    "round": _Filter(_rounded, 2),
-    "upper": _Filter(lambda value: _joined([_text(value).upper()])),
+    "abs": _Filter(lambda value: abs(_to_number(value))),
+    "int": _Filter(lambda value: Decimal(int(_drop_division_error(_to_number(value))))),
+    "join": _Filter(_join, 1),
+    "lower": _Filter(lambda value: _join([_to_text(value).lower()])),
+    "max": _Filter(lambda value: max(_to_numbers(value))),
+    "min": _Filter(lambda value: min(_to_numbers(value))),
+    "round": _Filter(_round, 2),
+    "upper": _Filter(lambda value: _join([_to_text(value).upper()])),
 }
 
 
-def _filtered(node: nodes.Filter, value: Callable[[nodes.Expr], ExpressionValue]) -> ExpressionValue:
+def _apply_filter(node: nodes.Filter, value: Callable[[nodes.Expr], ExpressionValue]) -> ExpressionValue:
     assert node.node
     is_default = node.name in ("default", "d")
     if not is_default and node.name not in FILTERS:
         raise ExpressionError(f"There is no filter {node.name}. There are default, {', '.join(FILTERS)}.")
-    most = 2 if is_default else FILTERS[node.name].most_arguments
+    most = 2 if is_default else FILTERS[node.name].max_arguments
     if node.kwargs or node.dyn_args or node.dyn_kwargs or len(node.args) > most:
         raise ExpressionError(f"{node.name} takes {f'at most {most}, unnamed' if most else 'no'} arguments.")
     if not is_default:
-        return FILTERS[node.name].work(value(node.node), *map(value, node.args))
+        return FILTERS[node.name].function(value(node.node), *map(value, node.args))
     try:
         given = value(node.node)
         if given not in (None, "") or [value(each) for each in node.args[1:]] != ["true"]:

@@ -1,4 +1,7 @@
-"""Merges the layers of variables, as Salt does pillars: mappings key by key, and anything else replaced."""
+"""Merges layers of variables and evaluates their expressions.
+
+Layers merge as Salt's pillars do: mappings key by key, while any other value replaces the earlier one.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,26 +20,28 @@ from queueconf.core.variables.expressions import ExpressionError, ExpressionValu
 MAX_WORK = 20_000_000
 # Parsing and arithmetic cost far more for each character than copying does.
 _WORK_OF_SOURCE = 40
-_MOST_NEAR_MISSES_TRIED = 50
+_MAX_SPELLING_CANDIDATES = 50
 _JINJA_WORDS = ("true", "false", "none", "True", "False", "None", "not")
-# Outside quotes.
+# A word with a hyphen, outside quotes.
 _HYPHENATED = re.compile(r"""(?<![\w'"-])\w++(?:-\w++)+""")
 
 
 def variable_name(path: VariablePath) -> str:
-    """A variable's name. No two paths come out the same."""
+    """Formats a path for display, as in limits['ad-hoc']. No two paths get the same name."""
     first = path[0] if path[0].replace("-", "_").isidentifier() else f"[{path[0]!r}]"
-    return first + _steps(path[1:])
+    return first + _format_accessors(path[1:])
 
 
 def variable_reference(path: VariablePath) -> str:
-    """How an expression reads a variable. Jinja would take a hyphen in its first name for a minus."""
+    """Returns what to write in an expression to read this variable. Jinja would take a hyphen in its first name for a
+    minus.
+    """
     if path[0].isidentifier() and path[0] not in _JINJA_WORDS:
         return variable_name(path)
-    return f"pillar[{path[0]!r}]{_steps(path[1:])}"
+    return f"pillar[{path[0]!r}]{_format_accessors(path[1:])}"
 
 
-def _steps(path: VariablePath) -> str:
+def _format_accessors(path: VariablePath) -> str:
     return "".join(f".{part}" if part.isidentifier() else f"[{part!r}]" for part in path)
 
 
@@ -49,7 +54,7 @@ class Variable:
     written: YamlValue
     value: YamlValue
     reads: tuple["Variable", ...] = field(repr=False)
-    # Why it has no value.
+    # Why its expression could not be evaluated, if so.
     error: str = ""
 
     @property
@@ -66,12 +71,14 @@ class Variable:
 
     @property
     def expression(self) -> str:
-        """What was written, where that is not the value itself."""
+        """The value as it was written, or "" if it holds no expression."""
         return format_yaml_value(self.written) if self.error or self.written != self.value else ""
 
 
 class Evaluation(NamedTuple):
-    # As it was written, if there is an error.
+    """The result of evaluating one text, with the variables that it read."""
+
+    # The result, or the text as it was written if there is an error.
     text: str
     reads: tuple[Variable, ...] = ()
     error: str = ""
@@ -81,18 +88,22 @@ _Merged: TypeAlias = "dict[str, Variable | _Merged]"
 
 
 class Variables:
+    """The variables of a list of layers, evaluated and merged. Each layer can read only the layers before it."""
+
     def __init__(self, layers: Sequence[Layer]) -> None:
         self._merged: _Merged = {}
         self._layers = layers
         self._work = 0
         self._evaluations: dict[str, Evaluation] = {}
-        # The layer being evaluated. Afterwards, every one comes before it.
+        # The index of the layer being evaluated. It ends past the last one, so that `evaluate` can read them all.
         self._position = 0
         self._last_set_by = {path: index for index, layer in enumerate(layers) for path, _ in walk_leaves(layer.values)}
-        # Winners and losers, layer by layer.
+        # Every variable of every layer, including those that a later layer overrides.
         self.definitions: list[Variable] = []
         for layer in layers:
-            variables = [self._variable(layer.name, path, written) for path, written in walk_leaves(layer.values)]
+            variables = [
+                self._evaluate_variable(layer.name, path, written) for path, written in walk_leaves(layer.values)
+            ]
             for variable in variables:
                 self._merge(variable)
             self.definitions += variables
@@ -100,6 +111,7 @@ class Variables:
             self._position += 1
 
     def merged(self) -> Iterator[Variable]:
+        """Yields the variables that no later layer overrides."""
         waiting: list[Variable | _Merged] = [self._merged]
         while waiting:
             if isinstance(entry := waiting.pop(), Variable):
@@ -114,6 +126,7 @@ class Variables:
         return plain(self._merged)
 
     def evaluate(self, text: str) -> Evaluation:
+        """Renders a text's expressions. An error is returned in the result, and not raised."""
         if text not in self._evaluations:
             reads: dict[Variable, None] = {}
             try:
@@ -122,25 +135,23 @@ class Variables:
                 self._spend(max(len(result) - len(text), 0))
                 self._evaluations[text] = Evaluation(result, tuple(reads))
             except ExpressionError as error:
-                self._evaluations[text] = Evaluation(
-                    text, tuple(reads), self._explained(error) + self._hyphen_hint(text)
-                )
+                self._evaluations[text] = Evaluation(text, tuple(reads), self._explain(error) + self._hyphen_hint(text))
         return self._evaluations[text]
 
-    def _variable(self, layer: str, path: VariablePath, written: YamlValue) -> Variable:
+    def _evaluate_variable(self, layer: str, path: VariablePath, written: YamlValue) -> Variable:
         evaluations: list[Evaluation] = []
 
-        def worked_out(node: YamlValue) -> YamlValue:
+        def evaluate_nested(node: YamlValue) -> YamlValue:
             if isinstance(node, dict):
-                return {key: worked_out(item) for key, item in node.items()}
+                return {key: evaluate_nested(item) for key, item in node.items()}
             if isinstance(node, list):
-                return [worked_out(item) for item in node]
+                return [evaluate_nested(item) for item in node]
             if node is None or not expressions.has_expression(node):
                 return node
             evaluations.append(self.evaluate(node))
             return evaluations[-1].text
 
-        value = worked_out(written)
+        value = evaluate_nested(written)
         reads = tuple(dict.fromkeys(variable for each in evaluations for variable in each.reads))
         return Variable(
             path, layer, written, value, reads, next((each.error for each in evaluations if each.error), "")
@@ -148,7 +159,7 @@ class Variables:
 
     def _merge(self, variable: Variable) -> None:
         holder = self._merged
-        # An empty mapping clears nothing, though it replaces what is no mapping.
+        # An empty mapping leaves an earlier mapping as it is, but replaces any other value.
         for key in variable.path if variable.written == {} else variable.path[:-1]:
             if not isinstance(below := holder.get(key), dict):
                 below = holder[key] = {}
@@ -164,7 +175,7 @@ class Variables:
             if depth == len(path):
                 return {}
             if path[depth] not in entry:
-                raise _Missing(path, depth, list(islice(entry, _MOST_NEAR_MISSES_TRIED)))
+                raise _MissingVariable(path, depth, list(islice(entry, _MAX_SPELLING_CANDIDATES)))
             entry, depth = entry[path[depth]], depth + 1
         reads[entry] = None
         if entry.error:
@@ -181,8 +192,8 @@ class Variables:
         if self._work > MAX_WORK:
             raise ExpressionError(f"All expressions together are past the limit of {MAX_WORK:,} characters.")
 
-    def _explained(self, error: ExpressionError) -> str:
-        if not isinstance(error, _Missing):
+    def _explain(self, error: ExpressionError) -> str:
+        if not isinstance(error, _MissingVariable):
             return str(error)
         name, index = variable_name(error.path), self._last_set_by.get(error.path)
         if index is not None and index >= self._position:
@@ -205,30 +216,34 @@ class Variables:
 
     @cached_property
     def _hyphenated(self) -> dict[str, VariablePath]:
-        """The way to each key that has a hyphen."""
+        """The path to each key that has a hyphen in it."""
         return {key: path[: depth + 1] for path in self._last_set_by for depth, key in enumerate(path) if "-" in key}
 
 
-class _Missing(Undefined):
+class _MissingVariable(Undefined):
     def __init__(self, path: VariablePath, depth: int = 0, keys: Sequence[str] = ()) -> None:
         """`keys` are those that exist at the depth where the path fails."""
         self.path, self.depth, self.keys = path, depth, keys
 
 
 def value_at(value: YamlValue, path: VariablePath, depth: int) -> YamlValue:
+    """Follows path[depth:] into a value's mappings and lists. Raises Undefined if it leads nowhere."""
     for key in path[depth:]:
         if isinstance(value, dict) and key in value:
             value = value[key]
-        elif isinstance(value, list) and key.removeprefix("-").isdecimal() and len(key) < 10:
-            if not -len(value) <= int(key) < len(value):
-                raise _Missing(path)
+        elif isinstance(value, list) and _is_index(key, len(value)):
             value = value[int(key)]
         else:
-            raise _Missing(path)
+            raise _MissingVariable(path)
     return value
 
 
+def _is_index(key: str, length: int) -> bool:
+    return key.removeprefix("-").isdecimal() and len(key) < 10 and -length <= int(key) < length
+
+
 def walk_leaves(values: Mapping[str, YamlValue], above: VariablePath = ()) -> Iterator[tuple[VariablePath, YamlValue]]:
+    """Yields the path and value of everything in a nested mapping that is not itself a mapping with keys."""
     for key, value in values.items():
         if isinstance(value, dict) and value:
             yield from walk_leaves(value, (*above, key))
@@ -245,8 +260,9 @@ def format_yaml_value(node: YamlValue) -> str:
 
 
 def walk_keys(node: YamlValue) -> Iterator[str]:
-    """Of every mapping, those inside lists too."""
+    """Yields the keys of every mapping in a value, including mappings inside lists."""
     if isinstance(node, dict):
         yield from node
-    for item in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        node = list(node.values())
+    for item in node if isinstance(node, list) else ():
         yield from walk_keys(item)

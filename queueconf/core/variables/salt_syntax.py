@@ -1,4 +1,4 @@
-"""Salt's ways to spell a variable: pillar['a'], stack.a.get('b', 1) and salt['pillar.get']('a:b', 1)."""
+"""Recognises Salt's ways to read a variable: pillar['a'], stack.a.get('b', 1) and salt['pillar.get']('a:b', 1)."""
 
 from collections.abc import Container
 from typing import NamedTuple
@@ -9,26 +9,28 @@ ROOT_NAMES = ("pillar", "stack")
 
 
 class GetterCall(NamedTuple):
-    """A call that looks a key up."""
+    """A call that looks up a key, such as holder.get(key, default)."""
 
     holder: nodes.Expr
     key: nodes.Expr
     default: nodes.Expr | None
-    # Between the parts of a key that is a whole path.
+    # Set where the key is a whole path, such as 'a:b'.
     delimiter: str = ""
 
     @property
     def has_default_with_keys(self) -> bool:
-        return bool(self.default.items) if isinstance(self.default, nodes.Dict | nodes.List) else False
+        return isinstance(self.default, nodes.Dict | nodes.List) and bool(self.default.items)
 
 
 def without_root(path: tuple[str, ...], names: Container[str]) -> tuple[str, ...]:
-    """A variable that is itself called pillar or stack comes first."""
+    """Strips a leading "pillar" or "stack" from a path, unless `names` has a variable of that name."""
     return path[1:] if len(path) > 1 and path[0] in ROOT_NAMES and path[0] not in names else path
 
 
 def dotted_name(node: nodes.Expr) -> str:
-    """salt['pillar.get'] and salt.pillar.get come out alike. What is not made of plain names gives ""."""
+    """Returns "salt.pillar.get" for both salt['pillar.get'] and salt.pillar.get, and "" unless the node is made of
+    plain names.
+    """
     parts: list[str] = []
     while not isinstance(node, nodes.Name):
         match node:
@@ -41,6 +43,7 @@ def dotted_name(node: nodes.Expr) -> str:
 
 
 def parse_getter(node: nodes.Expr) -> GetterCall | None:
+    """Returns the parts of a call that looks up a key, or None for any other node."""
     if not isinstance(node, nodes.Call) or node.dyn_args or node.dyn_kwargs:
         return None
     function, named = dotted_name(node.node), {each.key: each.value for each in node.kwargs}
@@ -52,7 +55,9 @@ def parse_getter(node: nodes.Expr) -> GetterCall | None:
     if named:
         return None
     if function in ("salt.pillar.get", "__salt__.pillar.get") and len(arguments) in (1, 2):
-        return GetterCall(nodes.Name("pillar", "load"), arguments[0], [*arguments, nodes.Const("")][1], delimiter)
+        return GetterCall(
+            nodes.Name("pillar", "load"), arguments[0], arguments[1] if arguments[1:] else nodes.Const(""), delimiter
+        )
     if function == "__stack__.traverse" and len(arguments) in (2, 3):
         return GetterCall(arguments[0], arguments[1], arguments[2] if arguments[2:] else None, delimiter)
     if (

@@ -1,4 +1,4 @@
-"""A long list of jobs, and the events that replay it."""
+"""Holds a long list of jobs compactly, and turns it into the events that replay it in a simulator."""
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +10,11 @@ from queueconf.core.spec.events import MAX_WAIT, Event, Finish, Submission, Wait
 
 
 class Job(NamedTuple):
-    """A submission in a fraction of its memory, with what a scheduler recorded of it. Stored by position."""
+    """A submission, plus what a real scheduler recorded about it.
+
+    It is a tuple because that takes a fraction of a Submission's memory. It is stored by position, so keep the fields'
+    order.
+    """
 
     user: str
     groups: tuple[str, ...] = ()
@@ -19,9 +23,9 @@ class Job(NamedTuple):
     tags: tuple[str, ...] = ()
     label: str = ""
     container: str = ""
-    # Where it landed, which need not be what it asked for.
+    # The queue that the real scheduler put it in, which need not be the one that it asked for.
     recorded_queue: str = ""
-    # In milliseconds since 1970. 0 is not known, or not yet.
+    # In milliseconds since 1970. 0 if the time is not known, or the job has not got that far.
     started: int = 0
     finished: int = 0
 
@@ -31,14 +35,17 @@ class Job(NamedTuple):
 
     @property
     def lacks_times(self) -> bool:
+        """Whether a scheduler recorded the job, but not when it started."""
         return bool(self.recorded_queue) and not self.started
 
     def differs_from_record(self, path: str | None) -> bool:
-        """Whether that is not its recorded queue. A record may have only the end of the path."""
+        """Whether `path` is not the queue that was recorded for the job. A record may have only the end of the path."""
         return bool(self.recorded_queue) and not f".{path or ''}".endswith(f".{self.recorded_queue}")
 
 
 class JobEnding(StrEnum):
+    """When replayed jobs finish."""
+
     RECORDED = "recorded"
     NEVER = "never"
     AT_ONCE = "at-once"
@@ -46,10 +53,13 @@ class JobEnding(StrEnum):
 
 @dataclass(frozen=True)
 class JobReplay:
+    """The options for replaying a list of jobs."""
+
     asks_for_recorded_queue: bool = False
     ending: JobEnding = JobEnding.RECORDED
 
     def submission(self, job: Job, groups: Mapping[str, tuple[str, ...]]) -> Submission:
+        """Builds a job's submission. `groups` gives the groups of a user whose job lists none."""
         return Submission(
             user=job.user,
             groups=job.groups or groups.get(job.user, ()),
@@ -61,28 +71,28 @@ class JobReplay:
         )
 
     def events(self, jobs: Sequence[Job], groups: Mapping[str, tuple[str, ...]]) -> Iterator[Event]:
-        """One submission for each job, in order, with the finishes and the waits between them."""
+        """Yields one submission for each job, in order, with the finishes and the waits between them."""
         clock = 0
-        for time, event in self._timed(jobs, groups):
+        for time, event in self._timed_events(jobs, groups):
             # Whole seconds of the clock, so that rounding does not add up.
             if clock and time // 1000 > clock:
                 yield Wait(wait=min(time // 1000 - clock, MAX_WAIT))
             clock = max(clock, time // 1000)
             yield event
 
-    def _timed(self, jobs: Sequence[Job], groups: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[int, Event]]:
+    def _timed_events(self, jobs: Sequence[Job], groups: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[int, Event]]:
         running: list[tuple[int, int]] = []
         for number, job in enumerate(jobs, 1):
             while running and running[0][0] <= job.started:
                 time, due = heapq.heappop(running)
                 yield time, Finish(finish=due)
             yield job.started, self.submission(job, groups)
-            if (end := self._end(job)) is not None:
+            if (end := self._finish_time(job)) is not None:
                 heapq.heappush(running, (end, number))
         for time, due in sorted(running):
             yield time, Finish(finish=due)
 
-    def _end(self, job: Job) -> int | None:
+    def _finish_time(self, job: Job) -> int | None:
         if self.ending is JobEnding.NEVER:
             return None
         # A record without times would otherwise fill the limits for good.

@@ -1,28 +1,28 @@
-"""Reads a list of submissions from CSV, YAML or JSON."""
+"""Reads a list of job submissions from CSV, YAML or JSON."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from queueconf.core.resources.sizes import normalize_size
 from queueconf.core.spec.events import Submission
-from queueconf.core.spec.model import YamlValue
 from queueconf.core.text import yamltext
 from queueconf.core.text.csv_tables import ColumnMatcher, read_csv_rows
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import format_list
+from queueconf.core.text.yamltext import YamlValue
 
 MAX_SUBMISSIONS = 100_000
 COLUMNS = tuple(Submission.model_fields)
-_LISTS = ("groups", "tags")
+_LIST_FIELDS = ("groups", "tags")
 
 
 def split_names(text: str) -> tuple[str, ...]:
-    """Groups or tags as people type them. A space does not separate, since Domain Users is one group."""
+    """Splits a list of groups or tags as people type it. A space does not separate, since Domain Users is one group."""
     return tuple(name.strip() for name in re.split(r"[,;|]", text) if name.strip())
 
 
 def notes_on_spaced_groups(lists_of_groups: Iterable[Sequence[str]]) -> list[str]:
-    """A lone name with spaces may have been meant as several, as `id -Gn` prints them."""
+    """Warns where a user's only group has spaces in it. It may have been meant as several, as `id -Gn` prints them."""
     names = dict.fromkeys(f"“{groups[0]}”" for groups in lists_of_groups if len(groups) == 1 and " " in groups[0])
     if not names:
         return []
@@ -31,7 +31,9 @@ def notes_on_spaced_groups(lists_of_groups: Iterable[Sequence[str]]) -> list[str
 
 
 def read_submissions(file: InputFile, columns: ColumnMatcher | None = None) -> Iterator[Submission]:
-    """One at a time, since a long list of them takes much memory. `columns` learns which are ignored."""
+    """Yields submissions one at a time, since a long list takes much memory. `columns` records which columns were
+    ignored.
+    """
     columns = columns or ColumnMatcher(COLUMNS)
     text = file.text()
     if not text.strip():
@@ -51,11 +53,11 @@ def read_submissions(file: InputFile, columns: ColumnMatcher | None = None) -> I
 
 
 def parse_submission(row: Mapping[str, YamlValue], place: str = "") -> Submission:
-    """From the fields as a person gave them, in a list or alone."""
+    """Builds a submission from its fields as a person typed them. `place` names the source in an error."""
     fields: dict[str, object] = {}
     for name, value in row.items():
         if isinstance(value, str):
-            fields[name] = split_names(value) if name in _LISTS else value.strip()
+            fields[name] = split_names(value) if name in _LIST_FIELDS else value.strip()
         elif isinstance(value, list):
             fields[name] = [item.strip() if isinstance(item, str) else item for item in value]
         elif value is not None:
@@ -81,6 +83,7 @@ def require_printable(names: Iterable[str], file: str, line: int | None = None) 
 
 
 def _structured_rows(file: InputFile, columns: ColumnMatcher) -> Iterator[tuple[None, Mapping[str, YamlValue]]]:
+    """Yields the items of a YAML or JSON list in the form of `read_csv_rows`, but without line numbers."""
     document = yamltext.load(file)
     if isinstance(document, dict):
         document = document.get("submissions", [document])

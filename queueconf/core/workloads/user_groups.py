@@ -9,7 +9,7 @@ from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.workloads.submissions import notes_on_spaced_groups, require_printable, split_names
 
 MAX_USERS = 100_000
-LONGEST_NAME = 256
+MAX_NAME_LENGTH = 256
 COLUMNS = ("user", "groups")
 PRIMARY_ASSUMPTION = (
     "The group with the user's own name is taken as primary, or else the first that lists them. "
@@ -22,9 +22,11 @@ _PASSWD = re.compile(r"([^:]+):[^:]*:[0-9]+:([0-9]{1,10})(?::[^:]*){3,}")
 
 
 class UserGroups(NamedTuple):
-    # The primary group first.
+    """The group memberships that were read from a file."""
+
+    # By user, with the primary group first.
     groups: dict[str, tuple[str, ...]]
-    # The users whose primary group the file does not tell.
+    # The users whose primary group had to be guessed. PRIMARY_ASSUMPTION says how.
     assumed: frozenset[str] = frozenset()
     # What was ignored, or could have been read in another way.
     notes: tuple[str, ...] = ()
@@ -40,7 +42,7 @@ def read_user_groups(file: InputFile) -> UserGroups:
 
 
 def _from_table(file: InputFile) -> UserGroups:
-    """A user may have several rows."""
+    """Reads CSV, in which a user may have several rows."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     columns = ColumnMatcher(COLUMNS)
     for line, row in read_csv_rows(file, columns):
@@ -48,7 +50,7 @@ def _from_table(file: InputFile) -> UserGroups:
             raise InputError("This row has no user.", file=file.name, line=line)
         user, names = row["user"].strip(), split_names(row.get("groups", ""))
         groups[user] += names
-        _vet([user, *names], file, line, len(groups))
+        _check_limits([user, *names], file, line, len(groups))
     if columns.ignored and not any(groups.values()):
         cause = f"No user has a group. If they are under “{next(iter(columns.ignored))}”, name that column groups."
         raise InputError(cause, file=file.name)
@@ -57,7 +59,9 @@ def _from_table(file: InputFile) -> UserGroups:
 
 
 def _from_getent(file: InputFile) -> UserGroups:
-    """Where a name or a number is there twice, the first counts, as it does for a look-up."""
+    """Reads lines of `getent group` and `getent passwd`. Of a repeated name or number the first counts, as in a real
+    look-up.
+    """
     groups: defaultdict[str, list[str]] = defaultdict(list)
     named: dict[int, str] = {}
     primary: dict[str, int] = {}
@@ -67,11 +71,11 @@ def _from_getent(file: InputFile) -> UserGroups:
             users = [name.strip() for name in entry[3].split(",") if name.strip()]
             for user in users:
                 groups[user].append(entry[1])
-            _vet([entry[1], *users], file, number, len(groups))
+            _check_limits([entry[1], *users], file, number, len(groups))
         elif entry := _PASSWD.fullmatch(line):
             primary.setdefault(entry[1], int(entry[2]))
             groups.setdefault(entry[1], [])
-            _vet([entry[1]], file, number, len(groups))
+            _check_limits([entry[1]], file, number, len(groups))
         elif line and not line.startswith("#"):
             raise InputError("This is not a line of getent group or getent passwd.", file=file.name, line=number)
     if not named:
@@ -83,9 +87,9 @@ def _from_getent(file: InputFile) -> UserGroups:
     return UserGroups({user: tuple(dict.fromkeys(names)) for user, names in ordered.items()}, assumed)
 
 
-def _vet(names: list[str], file: InputFile, line: int, users_so_far: int) -> None:
-    if max(map(len, names)) > LONGEST_NAME:
-        raise InputError(f"A name is longer than the limit of {LONGEST_NAME} characters.", file=file.name, line=line)
+def _check_limits(names: list[str], file: InputFile, line: int, users_so_far: int) -> None:
+    if max(map(len, names)) > MAX_NAME_LENGTH:
+        raise InputError(f"A name is longer than the limit of {MAX_NAME_LENGTH} characters.", file=file.name, line=line)
     require_printable(names, file.name, line)
     if users_so_far > MAX_USERS:
         raise InputError(f"The table is longer than the limit of {MAX_USERS:,} users.", file=file.name, line=line)

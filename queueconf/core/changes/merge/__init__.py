@@ -1,4 +1,8 @@
-"""Three-way merging: a change, and what was published since its base."""
+"""Rebases a change onto the latest revision, with a three-way merge of specs.
+
+As in git, "ours" is the change, "theirs" is what was published since, and "base" is the revision that both started
+from.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,11 +23,14 @@ __all__ = ["Conflict", "MergeResult", "Side", "merge", "merge_overwriting"]
 
 @dataclass(frozen=True)
 class MergeResult:
-    # Chosen or not. A choice can bring up another, as when it sends a queue back to a path that is now taken.
+    """The merged spec, the steps that lead to it from the latest revision, and the conflicts on the way."""
+
+    # Every conflict, whether a side was chosen or not. A choice can bring up another conflict, as when it sends a
+    # queue back to a path that is now taken.
     conflicts: list[Conflict]
-    # Edits on the latest revision. None are left where all was published already, or lost.
+    # The change's edits, rewritten for the latest revision. Edits that lost or were already published are gone.
     steps: list[list[Edit]]
-    # For each of those, the indexes of the change's own steps that it stands for.
+    # For each step, the indexes of the change's own steps that it stands for.
     sources: list[Sequence[int]]
     spec: Spec
 
@@ -36,31 +43,37 @@ def merge(
     published: Sequence[Edit],
     choices: Mapping[str, Side],
 ) -> MergeResult:
-    """Compares contents. The edits only tell which queue, preset or layer is which. With no choice, THEIRS wins."""
-    own, referee = list(chain(*steps)), ConflictResolver(choices)
-    histories = ThreeWay(
+    """Merges a change's `steps` with the `published` edits that led from `base` to `latest`.
+
+    It compares contents; the edits only say which queue, preset or layer is which. `choices` gives the winning side by
+    conflict id. Without a choice, THEIRS wins.
+    """
+    own, resolver = list(chain(*steps)), ConflictResolver(choices)
+    branches = ThreeWay(
         Branch.since(base, [], base),
         Branch.since(base, published, latest),
         Branch.since(base, own, apply_edits(base, own)),
     )
-    preset_forest, presets = merge_presets(referee, histories)
-    layer_forest, layers = merge_layers(referee, histories)
-    queues = QueueMerge(referee, histories, preset_forest)
-    rest = merge_cluster_settings(referee, scheduler, histories, queues)
+    preset_tree, presets = merge_presets(resolver, branches)
+    layer_tree, layers = merge_layers(resolver, branches)
+    queues = QueueMerge(resolver, branches, preset_tree)
+    rest = merge_cluster_settings(resolver, scheduler, branches, queues)
     merged = rest.model_copy(update={"presets": presets, "layers": layers, "queues": queues.merged})
-    merged = with_merged_layout(referee, scheduler, histories, queues, merged)
-    found, spec = StepRebaser(scheduler, latest, merged, queues, preset_forest, layer_forest).steps(steps)
+    merged = with_merged_layout(resolver, scheduler, branches, queues, merged)
+    found, spec = StepRebaser(scheduler, latest, merged, queues, preset_tree, layer_tree).steps(steps)
     found = [(step, sources) for step, sources in found if step]
-    return MergeResult(list(referee.conflicts.values()), [step for step, _ in found], [each for _, each in found], spec)
+    return MergeResult(
+        list(resolver.conflicts.values()), [step for step, _ in found], [sources for _, sources in found], spec
+    )
 
 
 def merge_overwriting(
     scheduler: Scheduler, base: Spec, step: Sequence[Edit], latest: Spec, published: Sequence[Edit]
 ) -> MergeResult:
-    """The step wins every conflict. Settling one can bring up another."""
+    """Merges one step, which wins every conflict. It repeats, since settling one conflict can bring up another."""
     choices: dict[str, Side] = {}
     while True:
         merged = merge(scheduler, base, [step], latest, published, choices)
-        if all(each.id in choices for each in merged.conflicts):
+        if all(conflict.id in choices for conflict in merged.conflicts):
             return merged
-        choices |= {each.id: Side.OURS for each in merged.conflicts}
+        choices |= {conflict.id: Side.OURS for conflict in merged.conflicts}

@@ -19,116 +19,133 @@ from queueconf.core.edits import SetSite, phrases
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import MAX_SCENARIOS, Address, NativeFile, Scenario, Section, Site, Spec, Waiver
 
+# Gives the path that a queue has after the moves.
 _Follow = Callable[[str], str]
 
 
 def merge_cluster_settings(
-    referee: ConflictResolver, scheduler: Scheduler, histories: ThreeWay[Branch], queues: QueueMerge
+    resolver: ConflictResolver, scheduler: Scheduler, branches: ThreeWay[Branch], queues: QueueMerge
 ) -> Spec:
-    specs = histories.map(lambda history: history.spec)
-    base = specs.base
+    """Returns their spec with the version, nodes, snapshots, site, settings, verbatim files, scenarios and waivers
+    merged.
+    """
+    specs = branches.map(lambda branch: branch.spec)
     follows: ThreeWay[_Follow] = queues.identities.map(lambda known: partial(queues.follow, identities=known))
     update = {
-        "version": referee.pick(["version"], phrases.VERSION, specs.map(lambda spec: spec.version), str),
-        "nodes": referee.pick(
+        "version": resolver.merge_value(["version"], phrases.VERSION, specs.map(lambda spec: spec.version), str),
+        "nodes": resolver.merge_value(
             ["nodes"],
             phrases.NODES,
             specs.map(lambda spec: spec.nodes),
-            lambda nodes: describe_nodes(base.model_copy(update={"nodes": nodes})),
+            lambda nodes: describe_nodes(specs.base.model_copy(update={"nodes": nodes})),
         ),
-        "live": referee.pick(["live"], phrases.LIVE, specs.map(lambda spec: spec.live), describe_live),
-        "usage": referee.pick(["usage"], phrases.USAGE, specs.map(lambda spec: spec.usage), describe_usage),
-        "salt": referee.pick(["salt"], phrases.SALT, specs.map(lambda spec: spec.salt), describe_salt),
-        "site": _site(referee, histories),
-        "settings": _keys(referee, specs, Section.SETTINGS),
-        "other": _keys(referee, specs, Section.OTHER),
-        "files": _files(referee, scheduler, specs),
-        "scenarios": _scenarios(referee, ThreeWay(*map(_followed_scenarios, specs, follows))),
-        "waivers": _waivers(referee, ThreeWay(*map(partial(_followed_waivers, scheduler), specs, follows))),
+        "live": resolver.merge_value(["live"], phrases.LIVE, specs.map(lambda spec: spec.live), describe_live),
+        "usage": resolver.merge_value(["usage"], phrases.USAGE, specs.map(lambda spec: spec.usage), describe_usage),
+        "salt": resolver.merge_value(["salt"], phrases.SALT, specs.map(lambda spec: spec.salt), describe_salt),
+        "site": _merge_site(resolver, branches),
+        "settings": _merge_keys(resolver, specs, Section.SETTINGS),
+        "other": _merge_keys(resolver, specs, Section.OTHER),
+        "files": _merge_files(resolver, scheduler, specs),
+        "scenarios": _merge_scenarios(resolver, specs, follows),
+        "waivers": _merge_waivers(resolver, ThreeWay(*map(partial(_repointed_waivers, scheduler), specs, follows))),
     }
     return specs.theirs.model_copy(update=update)
 
 
-def _keys(referee: ConflictResolver, specs: ThreeWay[Spec], section: Section) -> dict[str, str]:
+def _merge_keys(resolver: ConflictResolver, specs: ThreeWay[Spec], section: Section) -> dict[str, str]:
     values = specs.map(lambda spec: spec.values_in(section))
-    return referee.mapping(
+    return resolver.merge_mapping(
         (section.value,), lambda key: phrases.key_named(Address(section=section, name=key[0])), values
     )
 
 
-def _files(referee: ConflictResolver, scheduler: Scheduler, specs: ThreeWay[Spec]) -> tuple[NativeFile, ...]:
-    """The files of keys are merged last, once the keys are settled."""
+def _merge_files(resolver: ConflictResolver, scheduler: Scheduler, specs: ThreeWay[Spec]) -> tuple[NativeFile, ...]:
+    """Merges the verbatim files. The property files are merged last, in `layout`, once the keys are settled."""
     named = specs.map(lambda spec: {each.name: each for each in verbatim_files(scheduler, spec)})
-    merged = referee.mapping(("file",), lambda key: phrases.file_named(key[0]), named, lambda file: file.text)
+    merged = resolver.merge_mapping(("file",), lambda key: phrases.file_named(key[0]), named, lambda file: file.text)
     return *(specs.theirs.files or specs.ours.files)[:1], *merged.values()
 
 
-def _site(referee: ConflictResolver, histories: ThreeWay[Branch]) -> Site | None:
-    """Two files that were each supplied whole are not mixed, since the cluster has no such mixture."""
-    sites = histories.map(lambda history: history.spec.site)
-    supplied = all(any(isinstance(edit, SetSite) for edit in each.edits) for each in histories[1:])
+def _merge_site(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> Site | None:
+    """Merges the site key by key, unless each side supplied a file of its own: the cluster has no
+    mixture of the two.
+    """
+    sites = branches.map(lambda branch: branch.spec.site)
+    supplied = all(any(isinstance(edit, SetSite) for edit in each.edits) for each in branches[1:])
     if supplied or sites.winner or not (sites.theirs and sites.ours):
-        return referee.pick(["site"], phrases.SITE, sites, _site_in_words)
+        return resolver.merge_value(["site"], phrases.SITE, sites, _describe_site)
     known = sites.map(lambda site: site or Site())
     facts = {
-        name: referee.pick([name], f"{phrases.SITE} ({name})", known.map(attrgetter(name)), str)
+        name: resolver.merge_value([name], f"{phrases.SITE} ({name})", known.map(attrgetter(name)), str)
         for name in Site.model_fields
         if name not in ("set", "final")
     }
     return Site(
-        set=_keys(referee, histories.map(lambda history: history.spec), Section.SITE),
-        final=referee.pick(["final"], f"the final keys of {phrases.SITE}", known.map(attrgetter("final")), ", ".join),
+        set=_merge_keys(resolver, branches.map(lambda branch: branch.spec), Section.SITE),
+        final=resolver.merge_value(
+            ["final"], f"the final keys of {phrases.SITE}", known.map(attrgetter("final")), ", ".join
+        ),
         **facts,
     )
 
 
-def _site_in_words(site: Site | None) -> str | None:
+def _describe_site(site: Site | None) -> str | None:
     if site is None:
         return None
-    return "\n".join(f"{key}: {text}" + " (final)" * (key in site.final) for key, text in site.set.items()) or "no keys"
+    lines = [f"{key}: {text} (final)" if key in site.final else f"{key}: {text}" for key, text in site.set.items()]
+    return "\n".join(lines) or "no keys"
 
 
 def repoint_scenario(scenario: Scenario, follow: _Follow) -> Scenario:
-    """What a job asks for stays, since real jobs would go on asking for it."""
+    """Makes the expected queue follow a move. The queue that the job asks for stays, since real jobs would go on asking
+    for it.
+    """
     expect = scenario.expect.model_copy(update={"placed": follow(scenario.expect.placed)})
     return scenario.model_copy(update={"expect": expect})
 
 
-def _followed_scenarios(spec: Spec, follow: _Follow) -> dict[str, Scenario]:
-    return {each.name: repoint_scenario(each, follow) for each in spec.scenarios}
-
-
-def _scenarios(referee: ConflictResolver, named: ThreeWay[dict[str, Scenario]]) -> tuple[Scenario, ...]:
-    merged = referee.mapping(("scenario",), lambda key: phrases.scenario_named(key[0]), named, describe_scenario)
+def _merge_scenarios(
+    resolver: ConflictResolver, specs: ThreeWay[Spec], follows: ThreeWay[_Follow]
+) -> tuple[Scenario, ...]:
+    named = ThreeWay(
+        *(
+            {scenario.name: repoint_scenario(scenario, follow) for scenario in spec.scenarios}
+            for spec, follow in zip(specs, follows, strict=True)
+        )
+    )
+    merged = resolver.merge_mapping(("scenario",), lambda key: phrases.scenario_named(key[0]), named, describe_scenario)
     if len(merged) > MAX_SCENARIOS:
         subject = f"the scenarios, since together they are past the limit of {MAX_SCENARIOS}"
-        merged = named.of(referee.ask(["scenarios"], subject, named.map(lambda each: "\n".join(each) or None)))
+        merged = named.get(
+            resolver.choose_side(["scenarios"], subject, named.map(lambda each: "\n".join(each) or None))
+        )
     return tuple(merged.values())
 
 
 def repoint_waiver(scheduler: Scheduler, waiver: Waiver, follow: _Follow) -> Waiver:
+    """Makes a waiver's queue and key follow a move."""
     queue, key = follow(waiver.queue), waiver.key
     old, new = (scheduler.key(Address(section=Section.QUEUE, queue=each, name="")) for each in (waiver.queue, queue))
     return waiver.model_copy(update={"queue": queue, "key": new + key[len(old) :] if key.startswith(old) else key})
 
 
-def _followed_waivers(scheduler: Scheduler, spec: Spec, follow: _Follow) -> dict[str, Waiver]:
+def _repointed_waivers(scheduler: Scheduler, spec: Spec, follow: _Follow) -> dict[str, Waiver]:
     found = {repr(each.subject): each for each in spec.waivers}
-    followed: dict[str, Waiver] = {}
+    repointed: dict[str, Waiver] = {}
     for subject, waiver in found.items():
         moved = repoint_waiver(scheduler, waiver, follow)
-        # One that is there already, for a queue that was not, must not be lost.
-        is_taken = repr(moved.subject) in followed or (
+        # A waiver may already name the new path, from before any queue was there. It must not be overwritten.
+        is_taken = repr(moved.subject) in repointed or (
             repr(moved.subject) in found and follow(moved.queue) == moved.queue
         )
-        followed |= {subject: waiver} if is_taken else {repr(moved.subject): moved}
-    return followed
+        repointed |= {subject: waiver} if is_taken else {repr(moved.subject): moved}
+    return repointed
 
 
-def _waivers(referee: ConflictResolver, named: ThreeWay[dict[str, Waiver]]) -> tuple[Waiver, ...]:
+def _merge_waivers(resolver: ConflictResolver, named: ThreeWay[dict[str, Waiver]]) -> tuple[Waiver, ...]:
     every = named.theirs | named.ours
-    return tuple(referee.mapping(("waiver",), lambda key: phrases.waiver_of(every[key[0]]), named, _reason).values())
-
-
-def _reason(waiver: Waiver) -> str:
-    return waiver.reason
+    return tuple(
+        resolver.merge_mapping(
+            ("waiver",), lambda key: phrases.waiver_of(every[key[0]]), named, attrgetter("reason")
+        ).values()
+    )

@@ -1,4 +1,4 @@
-"""Three versions of a value, and who decides when two of them were changed."""
+"""Merges three versions of a value or a mapping, and records a conflict where both sides changed it differently."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
@@ -25,7 +25,9 @@ class Side(StrEnum):
 
 @dataclass(frozen=True)
 class Conflict:
-    """None means that the subject is not there."""
+    """Something that both sides changed differently, with its text in each version. None means that a
+    version lacks it.
+    """
 
     id: str
     subject: str
@@ -35,11 +37,13 @@ class Conflict:
 
 
 class ThreeWay(NamedTuple, Generic[T]):
+    """One thing in its three versions."""
+
     base: T
     theirs: T
     ours: T
 
-    def of(self, side: Side) -> T:
+    def get(self, side: Side) -> T:
         return self.ours if side is Side.OURS else self.theirs
 
     def map(self, function: Callable[[T], U]) -> "ThreeWay[U]":
@@ -47,28 +51,32 @@ class ThreeWay(NamedTuple, Generic[T]):
 
     @property
     def winner(self) -> Side | None:
-        """None where both sides changed it, and differently."""
+        """The side to take without asking, or None if both sides changed it differently."""
         if self.ours in (self.base, self.theirs):
             return Side.THEIRS
         return Side.OURS if self.theirs == self.base else None
 
 
 class ConflictResolver:
-    """Notes each conflict, and answers with the side that was chosen for it."""
+    """Collects the conflicts of one merge, and settles each with the side that the user chose."""
 
     def __init__(self, choices: Mapping[str, Side]) -> None:
         self._choices = choices
         self.conflicts: dict[str, Conflict] = {}
 
-    def ask(self, key: Iterable[str], subject: str, texts: ThreeWay[str | None]) -> Side:
+    def choose_side(self, key: Iterable[str], subject: str, texts: ThreeWay[str | None]) -> Side:
+        """Records a conflict and returns its winner. `key` gives it an id that stays the same when the merge is
+        repeated.
+        """
         name = f"conflict-{fingerprint(list(key))}"
         self.conflicts.setdefault(name, Conflict(name, subject, *texts))
         return Side(self._choices.get(name, Side.THEIRS))
 
-    def pick(self, key: Iterable[str], subject: str, values: ThreeWay[T], show: Callable[[T], str | None]) -> T:
-        return values.of(values.winner or self.ask(key, subject, values.map(show)))
+    def merge_value(self, key: Iterable[str], subject: str, values: ThreeWay[T], show: Callable[[T], str | None]) -> T:
+        """Merges a value as a whole. `show` formats each version if there is a conflict."""
+        return values.get(values.winner or self.choose_side(key, subject, values.map(show)))
 
-    def mapping(
+    def merge_mapping(
         self,
         key: tuple[str, ...],
         subject: Callable[[tuple[str, ...]], str],
@@ -76,18 +84,18 @@ class ConflictResolver:
         show: Callable[[Any], str] = format_yaml_value,
         above: tuple[str, ...] = (),
     ) -> dict[str, T]:
-        """Key by key, and so too where both sides have a mapping under a key."""
+        """Merges key by key, and recurses where both sides have a mapping under a key."""
         if side := values.winner:
-            return values.of(side)
+            return values.get(side)
         merged: dict[str, Any] = {}
         for name in values.theirs | values.ours:
             path, entry = (*above, name), ThreeWay[Any](*(each.get(name, _ABSENT) for each in values))
             if isinstance(entry.theirs, dict) and isinstance(entry.ours, dict):
                 below = entry._replace(base=entry.base if isinstance(entry.base, dict) else {})
-                merged[name] = self.mapping(key, subject, below, show, path)
+                merged[name] = self.merge_mapping(key, subject, below, show, path)
             else:
-                merged[name] = self.pick(
-                    (*key, *path), subject(path), entry, lambda x: None if x is _ABSENT else show(x)
+                merged[name] = self.merge_value(
+                    (*key, *path), subject(path), entry, lambda value: None if value is _ABSENT else show(value)
                 )
         return {name: value for name, value in merged.items() if value is not _ABSENT}
 

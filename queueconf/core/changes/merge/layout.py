@@ -1,4 +1,4 @@
-"""Merges the comments and layout of the files of keys, line by line."""
+"""Merges the comments and layout of the property files, such as capacity-scheduler.xml, line by line."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,42 +15,43 @@ from queueconf.core.spec.model import Spec
 from queueconf.core.spec.renames import normalize_renames
 from queueconf.core.text.inputs import InputError, InputFile
 
-_LONGEST_SHOWN = 4000
+_MAX_SHOWN_CHARS = 4000
 
 
 def with_merged_layout(
-    referee: ConflictResolver, scheduler: Scheduler, histories: ThreeWay[Branch], queues: QueueMerge, merged: Spec
+    resolver: ConflictResolver, scheduler: Scheduler, branches: ThreeWay[Branch], queues: QueueMerge, merged: Spec
 ) -> Spec:
-    """`merged` has all but its files of keys."""
+    """Completes `merged`, in which everything but the property files is already merged."""
 
-    def laid_out_as(history: Branch, identities: dict[str, str]) -> Spec:
+    def laid_out_as(branch: Branch, identities: dict[str, str]) -> Spec:
         new_paths = {path: queues.paths[each] for path, each in identities.items() if each in queues.paths}
-        return with_layout_of(scheduler, merged, history.spec, new_paths)
+        return with_layout_of(scheduler, merged, branch.spec, new_paths)
 
-    specs = ThreeWay(*map(laid_out_as, histories, queues.identities))
-    files = histories.map(lambda history: property_files(scheduler, history.spec))
-    if (side := files.winner) and files.of(side.other) == files.base:
-        return _with_renamed_keys(specs, side, histories.of(side).spec)
-    # With the same keys on all sides, only what is not a value is left to differ.
+    specs = ThreeWay(*map(laid_out_as, branches, queues.identities))
+    files = branches.map(lambda branch: property_files(scheduler, branch.spec))
+    if (side := files.winner) and files.get(side.other) == files.base:
+        return _with_renamed_keys(specs, side, branches.get(side).spec)
+    # All three exports now have the same keys and values, so only comments and layout can differ.
     exports = specs.map(scheduler.write)
     if side := exports.winner:
-        return specs.of(side)
-    return _line_by_line(referee, scheduler, specs, exports)
+        return specs.get(side)
+    return _merge_lines(resolver, scheduler, specs, exports)
 
 
 def _with_renamed_keys(specs: ThreeWay[Spec], side: Side, unmerged: Spec) -> Spec:
-    """One side's spec, in whose files the keys that the other side renamed keep their places too.
+    """Returns one side's spec, with the other side's key renames added so that those keys keep their places in the
+    files too.
 
-    The other side has the base's files, which may spell a key otherwise than this side's do. `unmerged` is this
-    side as it was, which tells whether it still had the key.
+    The other side has the base's files, which may spell a key otherwise than this side's do. `unmerged` is this side as
+    it was, which tells whether it still had the key.
     """
-    spec, lookups = specs.of(side), specs.map(lambda each: each.renamed.lookup(each.paths))
-    if specs.of(side.other).renamed.properties == specs.base.renamed.properties:
+    spec, lookups = specs.get(side), specs.map(lambda each: each.renamed.lookup(each.paths))
+    if specs.get(side.other).renamed.properties == specs.base.renamed.properties:
         return spec
-    own, keys = lookups.of(side), dict(spec.renamed.properties)
+    own, keys = lookups.get(side), dict(spec.renamed.properties)
     had, then = _key_names(unmerged), unmerged.renamed.lookup(unmerged.paths)
-    for in_base in specs.base.renamed.properties | specs.of(side.other).renamed.properties:
-        was, now = lookups.base.key_now(in_base), lookups.of(side.other).key_now(in_base)
+    for in_base in specs.base.renamed.properties | specs.get(side.other).renamed.properties:
+        was, now = lookups.base.key_now(in_base), lookups.get(side.other).key_now(in_base)
         in_files = own.key_in_files(was)
         if was != now and own.key_now(in_files) == was and then.key_now(in_files) in had:
             keys[in_files] = now
@@ -63,30 +64,32 @@ def _key_names(spec: Spec) -> set[str]:
     return {each.address.full_name(spec.paths) for each in key_differences(nothing, spec)}
 
 
-def _line_by_line(
-    referee: ConflictResolver, scheduler: Scheduler, specs: ThreeWay[Spec], exports: ThreeWay[dict[str, bytes]]
+def _merge_lines(
+    resolver: ConflictResolver, scheduler: Scheduler, specs: ThreeWay[Spec], exports: ThreeWay[dict[str, bytes]]
 ) -> Spec:
     hunks = {
         name: list(_hunks(ThreeWay(*(each.get(name, b"") for each in exports))))
         for name in exports.theirs | exports.ours
     }
-    every = [hunk for found in hunks.values() for hunk in found]
-    clashes = [hunk for hunk in every if not hunk.winner]
-    side = _ask(referee, clashes) if clashes else None
-    texts = {name: b"".join(x.of(x.winner or side or Side.THEIRS) for x in found) for name, found in hunks.items()}
+    all_hunks = [hunk for found in hunks.values() for hunk in found]
+    clashes = [hunk for hunk in all_hunks if not hunk.winner]
+    side = _choose_side(resolver, clashes) if clashes else None
+    texts = {
+        name: b"".join(hunk.get(hunk.winner or side or Side.THEIRS) for hunk in found) for name, found in hunks.items()
+    }
     texts = {name: data for name, data in texts.items() if data}
     with suppress(InputError):
         read = scheduler.read([InputFile(name, data, is_stored=True) for name, data in texts.items()])
         spec = with_layout_of(scheduler, specs.theirs, read, {})
         if scheduler.write(spec) == texts:
             return spec
-    # The lines make no sound file with those keys, so one side's files are taken as they are.
-    return specs.of(side or _ask(referee, [hunk for hunk in every if len(set(hunk)) > 1]))
+    # The merged lines do not parse, or change a value, so one side's files are taken as they are.
+    return specs.get(side or _choose_side(resolver, [hunk for hunk in all_hunks if len(set(hunk)) > 1]))
 
 
-def _ask(referee: ConflictResolver, hunks: Sequence[ThreeWay[bytes]]) -> Side:
-    sides = (b"...\n".join(pieces).decode(errors="replace")[:_LONGEST_SHOWN] for pieces in zip(*hunks, strict=True))
-    return referee.ask(["layout"], phrases.LAYOUT, ThreeWay(*(text or None for text in sides)))
+def _choose_side(resolver: ConflictResolver, hunks: Sequence[ThreeWay[bytes]]) -> Side:
+    sides = (b"...\n".join(pieces).decode(errors="replace")[:_MAX_SHOWN_CHARS] for pieces in zip(*hunks, strict=True))
+    return resolver.choose_side(["layout"], phrases.LAYOUT, ThreeWay(*(text or None for text in sides)))
 
 
 def _hunks(texts: ThreeWay[bytes]) -> Iterator[ThreeWay[bytes]]:
@@ -104,5 +107,6 @@ def _hunks(texts: ThreeWay[bytes]) -> Iterator[ThreeWay[bytes]]:
 
 
 def _kept_lines(old: Sequence[bytes], new: Sequence[bytes]) -> dict[int, int]:
+    """Maps the index in `old` of each unchanged line to its index in `new`."""
     blocks = SequenceMatcher(None, old, new).get_matching_blocks()
     return {block.a + step: block.b + step for block in blocks for step in range(block.size)}

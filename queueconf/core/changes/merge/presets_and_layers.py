@@ -1,11 +1,11 @@
-"""Merges presets and layers, which keep their identity when they are renamed."""
+"""Merges presets and variable layers. One that was renamed is still merged with its other versions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from queueconf.core.changes.merge.conflicts import ConflictResolver, ThreeWay, fingerprint
-from queueconf.core.changes.merge.tree_merge import Place, TreeItem, TreeMerge, TreeVersion
+from queueconf.core.changes.merge.tree_merge import Position, TreeItem, TreeMerge, TreeVersion
 from queueconf.core.edits import Edit, RenameLayer, RenamePreset, phrases
 from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.spec.model import MAX_LAYERS, Layer, Spec
@@ -14,11 +14,11 @@ from queueconf.core.variables.layers import format_yaml_value, variable_name, wa
 
 
 class Branch(NamedTuple):
-    """One version, and how it came from the base."""
+    """One version of the spec, with the edits that led to it from the base."""
 
     spec: Spec
     edits: Sequence[Edit]
-    # The path in the base of each queue that was there.
+    # For each queue that the base had too: its path in the base, by its path here.
     origins: dict[str, str]
 
     @classmethod
@@ -29,92 +29,115 @@ class Branch(NamedTuple):
 
 
 def merge_presets(
-    referee: ConflictResolver, histories: ThreeWay[Branch]
+    resolver: ConflictResolver, branches: ThreeWay[Branch]
 ) -> tuple[TreeMerge, dict[str, dict[str, str]]]:
-    base = histories.base.spec
+    """Returns the merge of the presets' names, and the merged presets. Newly listing a preset on a queue counts as
+    touching it.
+    """
+    base = branches.base.spec
 
-    def version(history: Branch) -> TreeVersion:
-        renamings = [(each.preset, each.to) for each in history.edits if isinstance(each, RenamePreset)]
-        identities = _identities(base.presets, renamings, history.spec.presets)
+    def version(branch: Branch) -> TreeVersion:
+        renamings = [(each.preset, each.to) for each in branch.edits if isinstance(each, RenamePreset)]
+        identities = _identities(base.presets, renamings, branch.spec.presets)
         users: dict[str, list[str]] = {name: [] for name in identities}
         newly_used = set()
-        for path, queue in history.spec.queues.items():
+        for path, queue in branch.spec.queues.items():
             for name in filter(identities.__contains__, queue.presets):
                 users[name].append(path)
-                if identities[name] not in base.presets_of(history.origins.get(path, "")):
+                if identities[name] not in base.presets_of(branch.origins.get(path, "")):
                     newly_used.add(name)
         return TreeVersion(
             {
                 identities[name]: TreeItem(
-                    Place("", name), name, (values, name in newly_used), partial(_lines, values, users[name])
+                    Position("", name),
+                    name,
+                    (values, name in newly_used),
+                    partial(_describe_values, values, users[name]),
                 )
-                for name, values in history.spec.presets.items()
+                for name, values in branch.spec.presets.items()
             }
         )
 
-    forest = TreeMerge(referee, "preset", histories.map(version))
-    values = histories.map(lambda history: history.spec.presets)
-    return forest, {
-        name: _values(referee, forest, identity, values, lambda x, path: phrases.preset_named(x, path[0]))
-        for identity, (_, name) in forest.places.items()
+    tree = TreeMerge(resolver, "preset", branches.map(version))
+    values = branches.map(lambda branch: branch.spec.presets)
+    return tree, {
+        name: _merge_values(
+            resolver, tree, identity, values, lambda preset, path: phrases.preset_named(preset, path[0])
+        )
+        for identity, (_, name) in tree.places.items()
     }
 
 
-def merge_layers(referee: ConflictResolver, histories: ThreeWay[Branch]) -> tuple[TreeMerge, tuple[Layer, ...]]:
-    def held(history: Branch) -> dict[str, dict[str, Any]]:
-        return {layer.name: layer.values for layer in history.spec.layers}
+def merge_layers(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> tuple[TreeMerge, tuple[Layer, ...]]:
+    """Returns the merge of the layers' names, and the merged layers in order."""
 
-    def version(history: Branch) -> TreeVersion:
-        renamings = [(each.layer, each.to) for each in history.edits if isinstance(each, RenameLayer)]
-        identities = _identities(values.base, renamings, held(history))
+    def values_by_name(branch: Branch) -> dict[str, dict[str, Any]]:
+        return {layer.name: layer.values for layer in branch.spec.layers}
+
+    def version(branch: Branch) -> TreeVersion:
+        renamings = [(each.layer, each.to) for each in branch.edits if isinstance(each, RenameLayer)]
+        identities = _identities(values.base, renamings, values_by_name(branch))
         return TreeVersion(
             {
-                identities[name]: TreeItem(Place("", name), name, x, partial(_lines, x))
-                for name, x in held(history).items()
+                identities[name]: TreeItem(Position("", name), name, content, partial(_describe_values, content))
+                for name, content in values_by_name(branch).items()
             }
         )
 
-    values = histories.map(held)
-    forest = TreeMerge(referee, "layer", histories.map(version))
-    if len(forest.places) > MAX_LAYERS:
+    values = branches.map(values_by_name)
+    tree = TreeMerge(resolver, "layer", branches.map(version))
+    if len(tree.places) > MAX_LAYERS:
         names = values.map(lambda each: ", ".join(each) or None)
-        side = referee.ask(["layers"], f"the layers, since together they are past the limit of {MAX_LAYERS:,}", names)
-        return forest, histories.of(side).spec.layers
-    trees = {layer.name: layer.tree for history in (histories.ours, histories.theirs) for layer in history.spec.layers}
-    return forest, tuple(
-        Layer(
-            name=forest.path(each),
-            values=_values(referee, forest, each, values, phrases.layer_named),
-            tree=trees.get(forest.path(each), ""),
+        side = resolver.choose_side(
+            ["layers"], f"the layers, since together they are past the limit of {MAX_LAYERS:,}", names
         )
-        for each in forest.order("", forest.places, phrases.LAYERS)
+        return tree, branches.get(side).spec.layers
+    trees = {layer.name: layer.tree for branch in (branches.ours, branches.theirs) for layer in branch.spec.layers}
+    return tree, tuple(
+        Layer(
+            name=tree.path(each),
+            values=_merge_values(resolver, tree, each, values, phrases.layer_named),
+            tree=trees.get(tree.path(each), ""),
+        )
+        for each in tree.order("", tree.places, phrases.LAYERS)
     )
 
 
 def _identities(
     base: Iterable[str], renamings: Iterable[tuple[str, str]], now: Mapping[str, Mapping[str, Any]]
 ) -> dict[str, str]:
-    """What both sides added with the same name and values is one and the same."""
+    """Maps each current name to its identity: the name in the base, or "+" and a hash for one that was added.
+
+    So what both sides added with the same name and values is treated as one.
+    """
     origins = {name: name for name in base}
     for old, new in renamings:
         origins[new] = origins.pop(old, "")
-    return {name: origins.get(name) or f"+{fingerprint((name, sorted(walk_leaves(x))))}" for name, x in now.items()}
+    return {
+        name: origins.get(name) or f"+{fingerprint((name, sorted(walk_leaves(values))))}"
+        for name, values in now.items()
+    }
 
 
-def _values(
-    referee: ConflictResolver,
-    forest: TreeMerge,
+def _merge_values(
+    resolver: ConflictResolver,
+    tree: TreeMerge,
     identity: str,
     values: ThreeWay[dict[str, dict[str, Any]]],
     subject: Callable[[str, tuple[str, ...]], str],
 ) -> dict[str, Any]:
     base = values.base.get(identity, {})
-    # A side that removed it, and lost, has no say in its values.
-    held = ThreeWay(*(x.get(y.path(identity) or "", base) for x, y in zip(values, forest.versions, strict=True)))
-    return referee.mapping((forest.kind, "value", identity), partial(subject, forest.path(identity)), held)
+    # A side that removed it, and lost that conflict, counts as having left its values alone.
+    sides = ThreeWay(
+        *(
+            by_name.get(version.path(identity) or "", base)
+            for by_name, version in zip(values, tree.versions, strict=True)
+        )
+    )
+    return resolver.merge_mapping((tree.kind, "value", identity), partial(subject, tree.path(identity)), sides)
 
 
-def _lines(values: dict[str, Any], users: Sequence[str] = ()) -> list[str]:
+def _describe_values(values: dict[str, Any], users: Sequence[str] = ()) -> list[str]:
     lines = [
         f"{path[0] if len(path) == 1 else variable_name(path)}: {format_yaml_value(value)}"
         for path, value in walk_leaves(values)

@@ -1,58 +1,70 @@
-"""Merges the tree of queues, and what each of them holds."""
+"""Merges the tree of queues, and each queue's keys and list of presets."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from queueconf.core.changes.merge.conflicts import ConflictResolver, Side, ThreeWay, fingerprint
 from queueconf.core.changes.merge.presets_and_layers import Branch
-from queueconf.core.changes.merge.tree_merge import Place, TreeItem, TreeMerge, TreeVersion
+from queueconf.core.changes.merge.tree_merge import Position, TreeItem, TreeMerge, TreeVersion
 from queueconf.core.edits import phrases
 from queueconf.core.edits.values import canonical_address
 from queueconf.core.spec.model import Address, QueueSpec, Section
 from queueconf.core.spec.paths import PathStyle
 
-_BLANK = QueueSpec()
+_EMPTY_QUEUE = QueueSpec()
 
 
 class QueueMerge:
-    def __init__(self, referee: ConflictResolver, histories: ThreeWay[Branch], presets: TreeMerge) -> None:
-        self._referee, self._histories, self._presets = referee, histories, presets
-        self._style = style = histories.base.spec.paths
+    """Merges the queues as it is created. The result is `merged`."""
+
+    def __init__(self, resolver: ConflictResolver, branches: ThreeWay[Branch], presets: TreeMerge) -> None:
+        self._resolver, self._branches, self._presets = resolver, branches, presets
+        self._style = style = branches.base.spec.paths
         # A fixed root may go unlisted, and is there all the same.
-        tops = (path.partition(style.separator)[0] for each in histories for path in each.spec.queues)
+        tops = (path.partition(style.separator)[0] for each in branches for path in each.spec.queues)
         self._roots = dict.fromkeys(filter(style.is_fixed, tops))
-        self.identities = histories.map(self._identities)
-        self._held = ThreeWay(*map(self._contents, histories, self.identities, presets.versions))
-        self.forest = TreeMerge(
-            referee, "queue", ThreeWay(*map(partial(_version, style), self.identities, self._held)), style.separator
+        self.identities = branches.map(self._identities)
+        self._contents_by_identity = ThreeWay(*map(self._contents, branches, self.identities, presets.versions))
+        self.tree = TreeMerge(
+            resolver,
+            "queue",
+            ThreeWay(*map(partial(_tree_version, style), self.identities, self._contents_by_identity)),
+            style.separator,
         )
         self._children: dict[str, dict[str, None]] = {}
-        for identity, place in self.forest.places.items():
+        for identity, place in self.tree.places.items():
             self._children.setdefault(place.parent, {})[identity] = None
-        # By identity, parents first and siblings in order.
-        self.paths = {x: path for top in self._roots or [""] for x, path in self._walk(top, top) if path}
-        self.merged = {path: self._merged(identity, path) for identity, path in self.paths.items()}
+        # The merged path of each queue by its identity, parents first and siblings in order.
+        self.paths = {identity: path for top in self._roots or [""] for identity, path in self._walk(top, top) if path}
+        self.merged = {path: self._merge_queue(identity, path) for identity, path in self.paths.items()}
         if style.has_flat_keys:
-            self._rehome_strays()
+            self._move_stray_keys()
 
     def follow(self, path: str, identities: dict[str, str]) -> str:
-        """Where a path of one version is after the merge. It may lead on from a queue to one that is not listed."""
+        """Returns where a path of one version is after the merge. The path may go below the listed queues, to a dynamic
+        one.
+        """
         top = next((each for each in self._style.upward(path) if each in identities), "")
         return self.paths.get(identities[top], top) + path.removeprefix(top) if top else path
 
-    def _identities(self, history: Branch) -> dict[str, str]:
-        """What both sides added at one place with the same keys is one and the same."""
-        found = {root: root for root in self._roots} | history.origins
-        queues = history.spec.queues
+    def _identities(self, branch: Branch) -> dict[str, str]:
+        """Maps each path to its identity: the path in the base, or "+" and a hash for a queue that was added.
+
+        So a queue that both sides added at one place with the same keys is treated as one.
+        """
+        found = {root: root for root in self._roots} | branch.origins
+        queues = branch.spec.queues
         for path in sorted(queues.keys() - found.keys(), key=len):
             parent, name = self._style.split(path)
             held = queues[path].presets, sorted(queues[path].set.items())
             found[path] = f"+{fingerprint((found.get(parent, ''), name, *held))}"
         return {path: found[path] for path in self._roots | dict.fromkeys(queues)}
 
-    def _contents(self, history: Branch, identities: dict[str, str], presets: TreeVersion) -> dict[str, QueueSpec]:
-        """By identity, and with the presets under the names that they have after the merge."""
-        base, merged = self._histories.base.spec, self._presets.places
+    def _contents(self, branch: Branch, identities: dict[str, str], presets: TreeVersion) -> dict[str, QueueSpec]:
+        """Returns one version's queues by identity, with their presets under the names that those have
+        after the merge.
+        """
+        base, merged = self._branches.base.spec, self._presets.places
         known = {item.path: identity for identity, item in presets.items.items()}
         taken = {place.name for place in merged.values()}
 
@@ -68,8 +80,9 @@ class QueueMerge:
 
         contents = {}
         for path, identity in identities.items():
-            queue = history.spec.queues.get(path, _BLANK)
+            queue = branch.spec.queues.get(path, _EMPTY_QUEUE)
             if queue.presets or base.presets_of(identity):
+                # The presets are listed by identity. "?" marks the name of one that does not exist.
                 listed = tuple(known.get(name, f"?{name}") for name in queue.presets)
                 before = tuple(name if name in base.presets else f"?{name}" for name in base.presets_of(identity))
                 # Losing a preset that was removed is no edit of the queue.
@@ -83,56 +96,69 @@ class QueueMerge:
     def _walk(self, identity: str, path: str) -> Iterator[tuple[str, str]]:
         yield identity, path
         if children := self._children.get(identity):
-            for child in self.forest.order(identity, children, f"the order of {phrases.children_of(path)}"):
-                yield from self._walk(child, self._style.join(path, self.forest.places[child].name))
+            for child in self.tree.order(identity, children, f"the order of {phrases.children_of(path)}"):
+                yield from self._walk(child, self._style.join(path, self.tree.places[child].name))
 
-    def _merged(self, identity: str, path: str) -> QueueSpec:
-        # A side that removed it, and lost, has no say in its keys.
-        base = self._held.base.get(identity, _BLANK)
-        held = self._held.map(lambda each: each.get(identity, base))
+    def _merge_queue(self, identity: str, path: str) -> QueueSpec:
+        # A side that removed it, and lost that conflict, counts as having left its keys alone.
+        base = self._contents_by_identity.base.get(identity, _EMPTY_QUEUE)
+        held = self._contents_by_identity.map(lambda each: each.get(identity, base))
         if side := held.winner:
-            return held.of(side)
+            return held.get(side)
         lists, values = held.map(lambda each: each.presets), held.map(lambda each: each.set)
         return QueueSpec(
-            presets=self._referee.pick(("presets", identity), phrases.presets_of(path), lists, _listed),
-            set=self._referee.mapping(("key", identity), lambda key: phrases.key_named(_at(path, key[0])), values),
+            presets=self._resolver.merge_value(("presets", identity), phrases.presets_of(path), lists, _join_names),
+            set=self._resolver.merge_mapping(
+                ("key", identity), lambda key: phrases.key_named(_at(path, key[0])), values
+            ),
         )
 
-    def _rehome_strays(self) -> None:
-        """One side's key may name a queue that the other side added."""
-        spec = self._histories.theirs.spec.model_copy(update={"queues": self.merged})
+    def _move_stray_keys(self) -> None:
+        """Moves a key such as "d.capacity" on root, which one side set, into the queue root.d, which the other side
+        added.
+        """
+        spec = self._branches.theirs.spec.model_copy(update={"queues": self.merged})
         for identity, path in self.paths.items():
             for name, text in self.merged[path].set.items():
                 if f"{path}.{name.partition('.')[0]}" not in self.merged or "." not in name:
                     continue
                 at = canonical_address(spec, _at(path, name))
                 there = self.merged[at.queue].set.get(at.name, text)
-                side = Side.OURS if self._held.ours.get(identity, _BLANK).set.get(name) == text else Side.THEIRS
+                side = (
+                    Side.OURS
+                    if self._contents_by_identity.ours.get(identity, _EMPTY_QUEUE).set.get(name) == text
+                    else Side.THEIRS
+                )
                 texts = ThreeWay[str | None](None, there, text) if side is Side.OURS else ThreeWay(None, text, there)
-                if there != text and self._referee.ask(("stray", identity, name), phrases.key_named(at), texts) is side:
+                if (
+                    there != text
+                    and self._resolver.choose_side(("stray", identity, name), phrases.key_named(at), texts) is side
+                ):
                     there = text
-                self._put(path, {key: each for key, each in self.merged[path].set.items() if key != name})
-                self._put(at.queue, self.merged[at.queue].set | {at.name: there})
+                self._set_keys(path, {key: each for key, each in self.merged[path].set.items() if key != name})
+                self._set_keys(at.queue, self.merged[at.queue].set | {at.name: there})
 
-    def _put(self, path: str, values: dict[str, str]) -> None:
+    def _set_keys(self, path: str, values: dict[str, str]) -> None:
         self.merged[path] = self.merged[path].model_copy(update={"set": values})
 
 
-def _version(style: PathStyle, identities: dict[str, str], held: dict[str, QueueSpec]) -> TreeVersion:
+def _tree_version(style: PathStyle, identities: dict[str, str], held: dict[str, QueueSpec]) -> TreeVersion:
     items = {}
     for path, identity in identities.items():
         parent, name = style.split(path)
         queue = held[identity]
-        items[identity] = TreeItem(Place(identities.get(parent, ""), name), path, queue, partial(_lines, queue))
+        items[identity] = TreeItem(
+            Position(identities.get(parent, ""), name), path, queue, partial(_describe_queue, queue)
+        )
     return TreeVersion(items)
 
 
-def _lines(queue: QueueSpec) -> list[str]:
-    listed = [f"presets: {_listed(queue.presets)}"] * bool(queue.presets)
-    return listed + [f"{name}: {text}" for name, text in queue.set.items()]
+def _describe_queue(queue: QueueSpec) -> list[str]:
+    lines = [f"{name}: {text}" for name, text in queue.set.items()]
+    return [f"presets: {_join_names(queue.presets)}", *lines] if queue.presets else lines
 
 
-def _listed(names: tuple[str, ...]) -> str | None:
+def _join_names(names: tuple[str, ...]) -> str | None:
     return ", ".join(names) or None
 
 

@@ -1,4 +1,7 @@
-"""Finds the steps that lead from the latest revision to a merged spec: the change's own, where they do."""
+"""Rewrites a change's steps so that they lead from the latest revision to the merged spec.
+
+The change's own steps are kept where they still get there. Otherwise they are replaced by one derived step.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -16,13 +19,15 @@ from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.spec.paths import PathStyle
 from queueconf.core.text.inputs import InputError
 
-# Each with the indexes of the change's own steps that it stands for.
+# Each step, with the indexes of the change's own steps that it stands for.
 Steps = list[tuple[list[Edit], Sequence[int]]]
-# The second try leaves out the edits that lost.
+# The second try leaves out the edits that lost a conflict.
 _TRIES = 2
 
 
 class StepRebaser:
+    """Replays a change's steps on the latest revision, under the names that things have there."""
+
     def __init__(
         self,
         scheduler: Scheduler,
@@ -35,53 +40,63 @@ class StepRebaser:
         self._scheduler, self._style = scheduler, latest.paths
         self._latest, self._merged, self._queues, self._presets, self._layers = latest, merged, queues, presets, layers
         # Where each queue of the latest revision has to end up.
-        self._new_paths = {path: queues.paths[x] for path, x in queues.identities.theirs.items() if x in queues.paths}
+        self._new_paths = {
+            path: queues.paths[identity]
+            for path, identity in queues.identities.theirs.items()
+            if identity in queues.paths
+        }
 
     def steps(self, own: Sequence[Sequence[Edit]]) -> tuple[Steps, Spec]:
+        """Returns the rebased form of the change's `own` steps, and the spec that they lead to."""
         if all(path == now for path, now in self._new_paths.items()) and not content_edits(self._latest, self._merged):
             return [], self._latest
         lost: set[str] = set()
         for _ in range(_TRIES):
-            steps, spec = self._replayed(own, lost)
-            moves, rest = (
-                QueueMoves(chain(*(step for step, _ in steps)), self._style),
-                content_edits(spec, self._merged),
-            )
+            steps, spec = self._replay(own, lost)
+            moves = QueueMoves(chain(*(step for step, _ in steps)), self._style)
+            rest = content_edits(spec, self._merged)
             if any(moves.surviving_path(path) != now for path, now in self._new_paths.items()):
                 break
-            if not (wrong := self._overwriting(spec, rest)):
+            if not (wrong := self._edits_that_restore_theirs(spec, rest)):
                 last, sources = steps.pop() if steps else ([], range(len(own)))
                 return [*steps, ([*last, *rest], sources)], apply_edits(spec, rest)
-            lost |= {_target(each, self._style) for each in wrong}
-        step = self._renamings()
+            lost |= {_edit_target(each, self._style) for each in wrong}
+        step = self._rename_edits()
         step += edits_with_moves(apply_edits(self._latest, step), self._merged, self._new_paths)
         return [(step, range(len(own)))], apply_edits(self._latest, step)
 
-    def _overwriting(self, spec: Spec, rest: Iterable[Edit]) -> list[Edit]:
-        """Those that put back what was published. Undoing them alone would overwrite it, so they join no step."""
+    def _edits_that_restore_theirs(self, spec: Spec, rest: Iterable[Edit]) -> list[Edit]:
+        """Picks out the edits that put back something that was published, after the replayed steps overwrote it.
+
+        They must join no step, since undoing them alone would overwrite it again.
+        """
         kept, children, published = set(self._new_paths.values()), spec.children(), self._latest.children()
-        is_relayered = [each.name for each in self._merged.layers] != [each.name for each in self._latest.layers]
+        is_relayered = [layer.name for layer in self._merged.layers] != [layer.name for layer in self._latest.layers]
 
         def is_harmless(edit: Edit) -> bool:
-            if isinstance(edit, edits.SetValue | edits.UnsetValue):
-                return edit.at.section is Section.QUEUE and edit.at.queue not in kept
-            if isinstance(edit, edits.SetChildren):
-                is_reordering = sorted(edit.children) == sorted(children.get(edit.queue, ()))
-                return is_reordering and list(edit.children) != published.get(edit.queue)
-            if isinstance(edit, edits.SetLayout):
-                return edit.files is None
-            return isinstance(edit, edits.PlaceLayer) and is_relayered
-
-        def follows_a_move(edit: Edit) -> bool:
-            if isinstance(edit, edits.SetScenario):
-                return spec.scenario(edit.scenario.name) == self._latest.scenario(edit.scenario.name)
-            if isinstance(edit, edits.Waive):
-                return edit.waiver not in self._latest.waivers
+            match edit:
+                case edits.SetValue() | edits.UnsetValue():
+                    return edit.at.section is Section.QUEUE and edit.at.queue not in kept
+                case edits.SetChildren():
+                    is_reordering = sorted(edit.children) == sorted(children.get(edit.queue, ()))
+                    return is_reordering and list(edit.children) != published.get(edit.queue)
+                case edits.SetLayout():
+                    return edit.files is None
+                case edits.PlaceLayer():
+                    return is_relayered
+                # The remaining cases only make a scenario or a waiver follow a move.
+                case edits.SetScenario():
+                    return spec.scenario(edit.scenario.name) == self._latest.scenario(edit.scenario.name)
+                case edits.Waive():
+                    return edit.waiver not in self._latest.waivers
             return isinstance(edit, edits.Unwaive)
 
-        return [edit for edit in rest if not (is_harmless(edit) or follows_a_move(edit))]
+        return [edit for edit in rest if not is_harmless(edit)]
 
-    def _replayed(self, own: Sequence[Sequence[Edit]], lost: set[str]) -> tuple[Steps, Spec]:
+    def _replay(self, own: Sequence[Sequence[Edit]], lost: set[str]) -> tuple[Steps, Spec]:
+        """Applies each edit that still applies, unless its target is in `lost`. Steps that change
+        nothing are dropped.
+        """
         spec = self._latest
         steps: Steps = []
         made, replayed = QueueMoves((), self._style), QueueMoves((), self._style)
@@ -89,8 +104,8 @@ class StepRebaser:
             before, kept = spec, []
             for original in step:
                 with suppress(InputError):
-                    edit = self._translated(original, spec, made, replayed)
-                    if not (lost and _target(edit, self._style) in lost):
+                    edit = self._translate(original, spec, made, replayed)
+                    if not (lost and _edit_target(edit, self._style) in lost):
                         spec = edit.apply(spec)
                         kept.append(edit)
                         replayed.add(edit)
@@ -99,10 +114,14 @@ class StepRebaser:
                 steps.append((kept, [index]))
         return steps, spec
 
-    def _translated(self, edit: Edit, spec: Spec, made: QueueMoves, replayed: QueueMoves) -> Edit:
-        """With the names that its queue, preset or layer has now. Raises InputError for one that no longer applies."""
-        forest = self._queues.forest
-        base, theirs, ours = forest.versions
+    def _translate(self, edit: Edit, spec: Spec, made: QueueMoves, replayed: QueueMoves) -> Edit:
+        """Rewrites an edit with the names that its queue, preset or layer has now. Raises InputError if it no longer
+        applies.
+
+        `made` follows the change's earlier edits as they were made, and `replayed` follows them as they were replayed.
+        """
+        tree = self._queues.tree
+        base, theirs, ours = tree.versions
 
         def path(old: str) -> str:
             if (identity := made.before(old)) not in base.items or made.after(identity) != old:
@@ -125,7 +144,7 @@ class StepRebaser:
 
         if isinstance(edit, edits.MoveQueue | edits.RemoveQueue):
             identity = made.before(edit.queue)
-            if identity in theirs.items and ours.place(identity) != forest.places.get(identity):
+            if identity in theirs.items and ours.place(identity) != tree.places.get(identity):
                 raise InputError(f"The other side decides where {edit.queue} is.")
         match edit:
             case edits.SetValue():
@@ -139,37 +158,42 @@ class StepRebaser:
             case edits.RemoveQueue() | edits.PlaceQueue():
                 return edit.model_copy(update={"queue": path(edit.queue)})
             case edits.SetChildren():
-                return self._children(path(edit.queue), edit.children, spec, replayed)
+                return self._rebase_children(path(edit.queue), edit.children, spec, replayed)
             case edits.UsePresets():
-                listed = tuple(_name(self._presets, each) for each in edit.presets)
+                listed = tuple(_latest_name(self._presets, each) for each in edit.presets)
                 return edits.UsePresets(queue=path(edit.queue), presets=listed)
             case edits.SetPresetValue() | edits.RemovePreset() | edits.RenamePreset():
-                return edit.model_copy(update={"preset": _name(self._presets, edit.preset)})
+                return edit.model_copy(update={"preset": _latest_name(self._presets, edit.preset)})
             case edits.SetVariable() | edits.UnsetVariable() | edits.RemoveLayer() | edits.PlaceLayer():
-                return edit.model_copy(update={"layer": _name(self._layers, edit.layer)})
+                return edit.model_copy(update={"layer": _latest_name(self._layers, edit.layer)})
             case edits.Waive() | edits.Unwaive():
                 return edit.model_copy(update={"waiver": repoint_waiver(self._scheduler, edit.waiver, mention)})
             case edits.SetScenario():
                 return edits.SetScenario(scenario=repoint_scenario(edit.scenario, mention))
         return edit
 
-    def _children(self, parent: str, names: tuple[str, ...], spec: Spec, replayed: QueueMoves) -> Edit:
-        """Keeps those that were published since, and does not bring back those that left."""
-        forest = self._queues.forest
-        base, theirs, _ = forest.versions
+    def _rebase_children(self, parent: str, names: tuple[str, ...], spec: Spec, replayed: QueueMoves) -> Edit:
+        """Rewrites a SetChildren edit so that it keeps the children published since, and does not bring back those that
+        left.
+        """
+        base, theirs, _ = self._queues.tree.versions
         identity = self._queues.identities.theirs.get(replayed.before(parent), "")
-        was, now = ({x.items[y].place.name for y in x.children.get(identity, ())} for x in (base, theirs))
+        was, now = set(base.child_names(identity)), set(theirs.child_names(identity))
         arrived = [name for name in spec.children().get(parent, ()) if name in now and name not in was]
         listed = dict.fromkeys([*(name for name in names if name in now or name not in was), *arrived])
         wanted = {name: rank for rank, name in enumerate(self._merged.children().get(parent, ()))}
         ordered = sorted(listed, key=wanted.__getitem__) if arrived and listed.keys() <= wanted.keys() else listed
         return edits.SetChildren(queue=parent, children=tuple(ordered))
 
-    def _renamings(self) -> list[Edit]:
-        def pairs(forest: TreeMerge) -> list[tuple[str, str]]:
-            now = {x: item.path for x, item in forest.versions.theirs.items.items()}
+    def _rename_edits(self) -> list[Edit]:
+        def pairs(tree: TreeMerge) -> list[tuple[str, str]]:
+            now = {identity: item.path for identity, item in tree.versions.theirs.items.items()}
             taken = set(now.values())
-            return [(now[x], name) for x, (_, name) in forest.places.items() if x in now and name not in taken]
+            return [
+                (now[identity], name)
+                for identity, (_, name) in tree.places.items()
+                if identity in now and name not in taken
+            ]
 
         return [
             *(edits.RenamePreset(preset=old, to=new) for old, new in pairs(self._presets)),
@@ -177,11 +201,12 @@ class StepRebaser:
         ]
 
 
-def _name(forest: TreeMerge, name: str) -> str:
-    return forest.versions.theirs.path(name) or name
+def _latest_name(tree: TreeMerge, name: str) -> str:
+    return tree.versions.theirs.path(name) or name
 
 
-def _target(edit: Edit, style: PathStyle) -> str:
+def _edit_target(edit: Edit, style: PathStyle) -> str:
+    """Names what an edit changes, so that it can be matched with other edits of the same thing."""
     if isinstance(edit, edits.PlaceQueue):
         return phrases.children_of(style.parent(edit.queue))
     return phrases.LAYERS if isinstance(edit, edits.PlaceLayer) else phrases.subject_of(edit)

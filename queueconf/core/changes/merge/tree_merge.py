@@ -1,30 +1,36 @@
-"""Merges things that have a name and a parent: which of them stay, and where. Presets and layers have no parent."""
+"""Merges the shape of a tree: which items stay, and under which parent and name.
+
+It serves queues, and also presets and layers, which are trees without parents. Items are matched by identity, and not
+by path, so one that was moved or renamed is still the same item.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from queueconf.core.changes.merge.conflicts import ConflictResolver, Side, ThreeWay
 
-_MOST_SHOWN = 30
+_MAX_SHOWN_ITEMS = 30
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
+    """Where an item is in a tree."""
+
     # The parent's identity, or "".
     parent: str
     name: str
 
 
 class TreeItem(NamedTuple):
-    place: Place
-    # Its full name in its own version.
+    place: Position
+    # Its full name in the version that it belongs to.
     path: str
     content: object
-    # The content as lines of text.
+    # Describes the content, for a conflict.
     lines: Callable[[], list[str]]
 
 
 class TreeVersion:
-    """Items by identity. One that the base has is known by its path there, wherever it is now."""
+    """One version of the tree. An item that the base has keeps its path there as its identity, wherever it is now."""
 
     def __init__(self, items: dict[str, TreeItem]) -> None:
         self.items = items
@@ -32,18 +38,23 @@ class TreeVersion:
         for identity, item in items.items():
             self.children.setdefault(item.place.parent, []).append(identity)
 
-    def place(self, identity: str) -> Place | None:
+    def place(self, identity: str) -> Position | None:
         return self.items[identity].place if identity in self.items else None
 
     def path(self, identity: str) -> str | None:
         return self.items[identity].path if identity in self.items else None
 
-    def shown(self, identities: Sequence[str]) -> str | None:
-        """With all that is below them."""
-        found = dict.fromkeys(each for top in identities if top in self.items for each in self._subtree(top))
-        items = [self.items[each] for each in found]
-        lines = [line for item in items[:_MOST_SHOWN] for line in (item.path, *(f"  {x}" for x in item.lines()))]
-        return "\n".join(lines + [f"and {len(items) - _MOST_SHOWN:,} more"] * (len(items) > _MOST_SHOWN)) or None
+    def child_names(self, parent: str) -> list[str]:
+        return [self.items[child].place.name for child in self.children.get(parent, ())]
+
+    def describe(self, identities: Sequence[str]) -> str | None:
+        """Describes these items and their subtrees for a conflict. Returns None if this version has none of them."""
+        found = dict.fromkeys(below for top in identities if top in self.items for below in self._subtree(top))
+        shown = [self.items[identity] for identity in found][:_MAX_SHOWN_ITEMS]
+        lines = [line for item in shown for line in (item.path, *(f"  {detail}" for detail in item.lines()))]
+        if len(found) > len(shown):
+            lines.append(f"and {len(found) - len(shown):,} more")
+        return "\n".join(lines) or None
 
     def _subtree(self, top: str) -> Iterator[str]:
         yield top
@@ -52,41 +63,42 @@ class TreeVersion:
 
 
 class TreeMerge:
-    """Each conflict is settled by pinning items to one side's view of them, until what is left is a tree.
+    """Merges three versions of a tree as it is created. The result is `places`, the position of each item that stays.
 
-    Choices can contradict each other. A pin to THEIRS is then final, so this ends at the latest with their tree.
+    Each conflict is settled by pinning items to one side's view of them, until what is left is a tree. Choices can
+    contradict each other. A pin to THEIRS is then final, so this ends at the latest with their tree.
     """
 
     def __init__(
-        self, referee: ConflictResolver, kind: str, versions: ThreeWay[TreeVersion], separator: str = ""
+        self, resolver: ConflictResolver, kind: str, versions: ThreeWay[TreeVersion], separator: str = ""
     ) -> None:
-        self._referee, self.kind, self.versions, self._separator = referee, kind, versions, separator
+        self._resolver, self.kind, self.versions, self._separator = resolver, kind, versions, separator
         self._pins: dict[str, Side] = {}
-        self.places: dict[str, Place] = {}
+        self.places: dict[str, Position] = {}
         for identity in versions.theirs.items | versions.ours.items:
-            self._start(identity)
+            self._merge_position(identity)
         self._removals = {side: self._removed_by(side) for side in Side}
         for remover, groups in self._removals.items():
             for top, group in groups.items():
                 if touched := [each for each in group if self._is_touched(each, remover.other)]:
                     self._settle_removal(top, group, touched)
-        while self._mend_orphans() or self._mend_cycles() or self._mend_clashes():
+        while self._resolve_orphans() or self._resolve_cycles() or self._resolve_clashes():
             pass
 
     def path(self, identity: str) -> str:
         parent, name = self.places[identity]
         return f"{self.path(parent)}{self._separator}{name}" if parent else name
 
-    def _start(self, identity: str) -> None:
+    def _merge_position(self, identity: str) -> None:
         places = self.versions.map(lambda version: version.place(identity))
         if places.winner or not (places.ours and places.theirs):
-            self._put(identity, places.of(places.winner) if places.winner else None)
+            self._set_position(identity, places.get(places.winner) if places.winner else None)
         else:
             paths = self.versions.map(lambda version: version.path(identity))
             subject = f"the {'name' if not places.ours.parent else 'path'} of the {self.kind} {identity}"
-            self._pin([identity], self._referee.ask((self.kind, "place", identity), subject, paths))
+            self._pin([identity], self._resolver.choose_side((self.kind, "place", identity), subject, paths))
 
-    def _put(self, identity: str, place: Place | None) -> None:
+    def _set_position(self, identity: str, place: Position | None) -> None:
         if place:
             self.places[identity] = place
         else:
@@ -96,19 +108,22 @@ class TreeMerge:
         for identity in identities:
             if self._pins.get(identity) is not Side.THEIRS:
                 self._pins[identity] = side
-                self._put(identity, self.versions.of(side).place(identity))
+                self._set_position(identity, self.versions.get(side).place(identity))
 
     def _enforce(self, involved: Collection[str], side: Side) -> None:
-        differing = [each for each in involved if self.places.get(each) != self.versions.of(side).place(each)]
+        """Pins the items to one side. If that is OURS and would override a pin to THEIRS, it pins them
+        all to THEIRS.
+        """
+        differing = [each for each in involved if self.places.get(each) != self.versions.get(side).place(each)]
         if side is Side.OURS and any(self._pins.get(each) is Side.THEIRS for each in differing):
             self._enforce(involved, Side.THEIRS)
         else:
             self._pin(differing, side)
 
     def _removed_by(self, side: Side) -> dict[str, list[str]]:
-        """What only this side removed, by the top of each subtree."""
+        """Returns the items that only this side removed, grouped by the top of each removed subtree."""
         base = self.versions.base.items
-        gone = (base.keys() & self.versions.of(side.other).items) - self.versions.of(side).items.keys()
+        gone = (base.keys() & self.versions.get(side.other).items) - self.versions.get(side).items.keys()
         groups: dict[str, list[str]] = {}
         for identity in filter(gone.__contains__, base):
             top = identity
@@ -118,17 +133,22 @@ class TreeMerge:
         return groups
 
     def _is_touched(self, identity: str, side: Side) -> bool:
-        base, version = self.versions.base, self.versions.of(side)
+        """Whether a side edited or moved an item, or added or reordered its children. Losing a child does not count."""
+        base, version = self.versions.base, self.versions.get(side)
         before, after, children = base.items[identity], version.items[identity], version.children.get(identity, [])
-        stayed = [each for each in base.children.get(identity, []) if version.place(each) is not None]
-        stayed = [each for each in stayed if version.items[each].place.parent == identity]
+        stayed = [
+            child
+            for child in base.children.get(identity, [])
+            if (place := version.place(child)) and place.parent == identity
+        ]
         return (before.place, before.content, stayed) != (after.place, after.content, children)
 
     def _settle_removal(self, top: str, group: Sequence[str], touched: Sequence[str]) -> None:
-        texts = self.versions.map(lambda version: version.shown([*touched, top]))
-        self._pin(group, self._referee.ask((self.kind, "removal", top), f"the {self.kind} {top}", texts))
+        texts = self.versions.map(lambda version: version.describe([*touched, top]))
+        self._pin(group, self._resolver.choose_side((self.kind, "removal", top), f"the {self.kind} {top}", texts))
 
-    def _mend_orphans(self) -> bool:
+    def _resolve_orphans(self) -> bool:
+        """Settles items whose parent is gone. Returns whether there were any."""
         orphans = {each: parent for each, (parent, _) in self.places.items() if parent and parent not in self.places}
         for identity, parent in orphans.items():
             if parent in self.places:
@@ -137,11 +157,17 @@ class TreeMerge:
                 self._enforce([identity, parent], self._pins[parent])
             else:
                 # A choice sent it back to a parent that was removed without a conflict.
-                top, group = next(x for groups in self._removals.values() for x in groups.items() if parent in x[1])
+                top, group = next(
+                    (top, group)
+                    for groups in self._removals.values()
+                    for top, group in groups.items()
+                    if parent in group
+                )
                 self._settle_removal(top, group, [])
         return bool(orphans)
 
-    def _mend_cycles(self) -> bool:
+    def _resolve_cycles(self) -> bool:
+        """Settles one set of items that were moved into each other. Returns whether there was one."""
         reached_from: dict[str, str] = {}
         for start in self.places:
             trail, at = [], start
@@ -151,53 +177,65 @@ class TreeMerge:
                 at = self.places[at].parent
             if at and reached_from[at] == start and trail:
                 cycle = sorted(trail[trail.index(at) :])
-                moved = [x for x in cycle if self.versions.ours.place(x) != self.versions.theirs.place(x)]
-                texts = ThreeWay(*("\n".join(filter(None, map(x.path, moved))) or None for x in self.versions))
-                subject = f"{' and '.join(filter(None, map(self._name, moved)))}, moved into each other"
-                self._enforce(cycle, self._referee.ask((self.kind, "cycle", *moved), subject, texts))
+                moved = [item for item in cycle if self.versions.ours.place(item) != self.versions.theirs.place(item)]
+                texts = ThreeWay(
+                    *("\n".join(filter(None, map(version.path, moved))) or None for version in self.versions)
+                )
+                subject = f"{' and '.join(filter(None, map(self._any_path, moved)))}, moved into each other"
+                self._enforce(cycle, self._resolver.choose_side((self.kind, "cycle", *moved), subject, texts))
                 return True
         return False
 
-    def _name(self, identity: str) -> str | None:
+    def _any_path(self, identity: str) -> str | None:
         return next(filter(None, self.versions.map(lambda version: version.path(identity))), None)
 
-    def _mend_clashes(self) -> bool:
-        holders: dict[Place, list[str]] = {}
+    def _resolve_clashes(self) -> bool:
+        """Settles items that ended up with the same parent and name. Returns whether there were any."""
+        holders: dict[Position, list[str]] = {}
         for identity, place in self.places.items():
             holders.setdefault(place, []).append(identity)
         clashes = [(place, self.path(pair[0]), sorted(pair)) for place, pair in holders.items() if len(pair) > 1]
         for place, path, pair in clashes:
-            texts = ThreeWay(*(self._holder(version, place, pair) for version in self.versions))
-            self._enforce(pair, self._referee.ask((self.kind, "clash", *pair), f"which {self.kind} is {path}", texts))
+            texts = ThreeWay(*(self._describe_holder(version, place, pair) for version in self.versions))
+            self._enforce(
+                pair, self._resolver.choose_side((self.kind, "clash", *pair), f"which {self.kind} is {path}", texts)
+            )
         return bool(clashes)
 
-    def _holder(self, version: TreeVersion, place: Place, pair: Sequence[str]) -> str | None:
-        for identity in pair:
+    def _describe_holder(self, version: TreeVersion, place: Position, rivals: Sequence[str]) -> str | None:
+        """Describes the item that has this position in one version, and where it came from."""
+        for identity in rivals:
             if version.place(identity) == place:
-                was = self.versions.base.place(identity)
-                origin = "" if was == place else f"What was {identity}:\n" if was else "Added:\n"
-                return f"{origin}{version.shown([identity])}"
+                was, description = self.versions.base.place(identity), version.describe([identity])
+                if was == place:
+                    return description
+                return f"What was {identity}:\n{description}" if was else f"Added:\n{description}"
         return None
 
     def order(self, parent: str, children: Collection[str], subject: str) -> list[str]:
-        """One that only one side has here follows the sibling that it follows there, or stays at the end."""
-        lists = self.versions.map(lambda version: [x for x in version.children.get(parent, []) if x in children])
+        """Merges the order of a parent's children.
+
+        A child that only one side has here follows the sibling that it follows there, or stays at the end.
+        """
+        lists = self.versions.map(
+            lambda version: [child for child in version.children.get(parent, []) if child in children]
+        )
         shared = set(lists.theirs) & set(lists.ours)
-        orders = lists.map(lambda listed: [each for each in listed if each in shared])
-        side = orders.winner or self._referee.ask(
+        orders = lists.map(lambda listed: [child for child in listed if child in shared])
+        side = orders.winner or self._resolver.choose_side(
             (self.kind, "order", parent),
             subject,
-            ThreeWay(
-                *(", ".join(x.items[y].place.name for y in x.children.get(parent, [])) or None for x in self.versions)
-            ),
+            self.versions.map(lambda version: ", ".join(version.child_names(parent)) or None),
         )
-        followers: dict[str, list[str]] = {"": []} | {each: [each] for each in orders.of(side)}
+        followers: dict[str, list[str]] = {"": []} | {child: [child] for child in orders.get(side)}
         last: list[str] = []
         for listed, order in zip(lists[1:], orders[1:], strict=True):
             anchor = ""
-            for each in listed:
-                if each in shared:
-                    anchor = each
+            for child in listed:
+                if child in shared:
+                    anchor = child
+                elif not order or anchor == order[-1]:
+                    last.append(child)
                 else:
-                    (last if not order or anchor == order[-1] else followers[anchor]).append(each)
-        return [each for group in (*followers.values(), last) for each in group]
+                    followers[anchor].append(child)
+        return [child for group in (*followers.values(), last) for child in group]
