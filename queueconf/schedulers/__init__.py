@@ -1,1 +1,4 @@
-"""One package for each scheduler. They do not import each other."""
+"""Holds a package for each scheduler, their shared defaults in `base`, and the code that picks one and imports files.
+
+Schedulers do not import each other. Pages and commands get one from `registry`.
+"""

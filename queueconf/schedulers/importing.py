@@ -1,8 +1,10 @@
-"""Turns whatever files a user brings into a spec."""
+"""Turns whatever files a user brings into a spec: a scheduler's own files, a queues.yaml or a bundle."""
 
 import io
 import re
 from collections.abc import Sequence
+from itertools import product
+from typing import Any
 
 from queueconf.core import bundle
 from queueconf.core.bundle.verification import verify_zip
@@ -13,7 +15,6 @@ from queueconf.core.protocols.capabilities import (
     ReadsUpdates,
     ReadsUsage,
     Refreshes,
-    SimulatesJobs,
     require,
 )
 from queueconf.core.protocols.scheduler import Scheduler
@@ -24,7 +25,8 @@ from queueconf.core.spec.model import NodeGroup, Spec
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.registry import detect_scheduler, scheduler_for
+from queueconf.schedulers.base.scheduler import unusable_sections
+from queueconf.schedulers.registry import SCHEDULERS, detect_scheduler, scheduler_for
 from queueconf.schedulers.terminal_text import diagnose_terminal_text
 
 _NAMES_A_SCHEDULER = re.compile(rb"""scheduler(?<!\wscheduler)["']?\s*:\s*["']?\w""")
@@ -42,18 +44,19 @@ def import_spec(
     usage: Sequence[InputFile] = (),
     expected: Scheduler | None = None,
 ) -> Spec:
-    """`nodes` replace those that the files have for the same partitions.
+    """Reads the files, and adds what else was supplied about the cluster.
 
-    The files' keys are laid on top of `over`, unless they are a queues.yaml or a bundle, which is whole.
-    Files of another scheduler than the `expected` one are refused.
+    The files' keys are merged into `over`, unless they are a queues.yaml or a bundle, which is complete in itself.
+    `nodes` replace the files' own nodes in the same partitions. Files of another scheduler than `expected` are refused.
     """
     check_searchable([*files, *site])
     try:
-        spec = read_stored_spec(files) or _native_spec(files, over, expected)
+        spec = read_stored_spec(files) or _read_native_files(files, over, expected)
     except InputError as error:
-        raise (diagnose_terminal_text(files[0]) if len(files) == 1 else None) or error from None
+        clearer = diagnose_terminal_text(files[0]) if len(files) == 1 else None
+        raise clearer or error from None
     if expected:
-        _must_be_of(expected, scheduler_for(spec))
+        _require_same_scheduler(expected, scheduler_for(spec))
     if version:
         spec = with_version(spec, version)
     scheduler = scheduler_for(spec)
@@ -72,8 +75,8 @@ def import_spec(
 
 
 def import_notices(files: Sequence[InputFile], spec: Spec, site: Sequence[InputFile] = ()) -> list[str]:
-    """What to tell the user about the `spec` that `import_spec` made of `files` and `site`."""
-    damaged = [notice for file in files if bundle.is_zip(file) and (notice := _damage(file))]
+    """Returns what to tell the user about the `spec` that `import_spec` made from `files` and `site`."""
+    damaged = [notice for file in files if bundle.is_zip(file) and (notice := _manifest_notice(file))]
     scheduler = scheduler_for(spec)
     about_site = require(scheduler, HasSite).site_notices(site, spec) if site else []
     kept = kept_secrets_notices(scheduler, spec)
@@ -81,7 +84,7 @@ def import_notices(files: Sequence[InputFile], spec: Spec, site: Sequence[InputF
 
 
 def with_version(spec: Spec, version: str) -> Spec:
-    """A full release, such as 3.4.1 or 3.3.6-amzn-2, stands for its line."""
+    """Returns the spec with another version. A full release, such as 3.4.1 or 3.3.6-amzn-2, stands for its line."""
     lines = [line for line in scheduler_for(spec).versions if version.startswith(f"{line}.")]
     changed = spec.model_copy(update={"version": lines[0] if lines else version})
     scheduler_for(changed)
@@ -89,15 +92,15 @@ def with_version(spec: Spec, version: str) -> Spec:
 
 
 def has_queues(scheduler: Scheduler, spec: Spec) -> bool:
-    """Besides a root that is always there."""
+    """Tells whether the spec has any queue besides a fixed root."""
     return any(root.children or not spec.paths.is_fixed(root.path) for root in scheduler.resolve(spec).roots)
 
 
 def refuse_other_schedulers_files(scheduler: Scheduler, files: Sequence[InputFile]) -> None:
-    _must_be_of(scheduler, detect_scheduler(files, scheduler))
+    _require_same_scheduler(scheduler, detect_scheduler(files, scheduler))
 
 
-def _native_spec(files: Sequence[InputFile], over: Spec | None, expected: Scheduler | None) -> Spec:
+def _read_native_files(files: Sequence[InputFile], over: Spec | None, expected: Scheduler | None) -> Spec:
     scheduler = scheduler_for(over) if over else expected or detect_scheduler(files)
     if over or expected:
         refuse_other_schedulers_files(scheduler, files)
@@ -109,43 +112,36 @@ def _native_spec(files: Sequence[InputFile], over: Spec | None, expected: Schedu
     return require(scheduler, MergesFragments).merge_fragment(over, files)
 
 
-def _must_be_of(expected: Scheduler, found: Scheduler) -> None:
+def _require_same_scheduler(expected: Scheduler, found: Scheduler) -> None:
     if found is not expected:
         raise InputError(f"This is a configuration of {found.title}, and not of {expected.title}.")
 
 
-def _refuse_what_it_lacks(scheduler: Scheduler, spec: Spec) -> None:
-    is_offered = {
-        "scenarios": isinstance(scheduler, SimulatesJobs),
-        "live": isinstance(scheduler, Refreshes),
-        "site": isinstance(scheduler, HasSite),
-        "usage": isinstance(scheduler, ReadsUsage),
-        "nodes": bool(scheduler.editors.nodes),
-    }
-    if unused := [name for name, has in is_offered.items() if getattr(spec, name) and not has]:
-        raise InputError(f"{scheduler.title} has no use for “{unused[0]}”. Take that out.", file=specfile.SPEC_FILE)
-
-
-def _damage(file: InputFile) -> str:
+def _manifest_notice(file: InputFile) -> str:
+    """Returns a sentence if a bundle does not match its manifest, and otherwise ""."""
     try:
         faults = verify_zip(io.BytesIO(file.data), file.name).faults
     except InputError:
         return ""  # Without a manifest it is only a zip, and claims nothing.
-    found = format_list([f"{each.file} {each.message}" for each in faults])
-    return f"{file.name} does not match its manifest: {found}. Only its {specfile.SPEC_FILE} was read." * bool(faults)
+    found = format_list([f"{fault.file} {fault.message}" for fault in faults])
+    return (
+        f"{file.name} does not match its manifest: {found}. Only its {specfile.SPEC_FILE} was read." if faults else ""
+    )
 
 
 def read_stored_spec(files: Sequence[InputFile]) -> Spec | None:
-    stored = [(file.name, spec) for file in files if (spec := _spec_in(file, alone=len(files) == 1))]
+    """Returns the validated spec of a queues.yaml or a bundle among the files, or None if there is neither."""
+    stored = [(file.name, spec) for file in files if (spec := _parse_if_spec(file, alone=len(files) == 1))]
     if not stored:
         return None
     name, spec = stored[0]
-    if others := [other for other, each in stored[1:] if each.digest() != spec.digest()]:
+    if others := [other_name for other_name, other in stored[1:] if other.digest() != spec.digest()]:
         raise InputError(f"{name} and {others[0]} are each a whole configuration, and they differ. Bring one.")
     scheduler = scheduler_for(spec)
-    # People need not write it, and cannot choose it.
+    # A hand-written file need not give the path style, and cannot choose another.
     spec = spec.with_paths(scheduler.paths)
-    _refuse_what_it_lacks(scheduler, spec)
+    if unusable := unusable_sections(scheduler, spec):
+        raise InputError(f"{scheduler.title} has no use for “{unusable[0]}”. Take that out.", file=specfile.SPEC_FILE)
     check_stored_layers(spec.layers)
     scheduler.validate_spec(spec)
     spec = scheduler.expand_spec(spec)
@@ -157,21 +153,41 @@ def read_stored_spec(files: Sequence[InputFile]) -> Spec | None:
     return spec
 
 
-def _spec_in(file: InputFile, *, alone: bool) -> Spec | None:
-    expected = file.name == specfile.SPEC_FILE
+def _parse_if_spec(file: InputFile, *, alone: bool) -> Spec | None:
+    """Returns None for a file that is neither a spec nor a bundle. `alone` says that it is the only file."""
+    must_be_spec = file.name == specfile.SPEC_FILE
     if bundle.is_zip(file):
         if not alone and not bundle.is_bundle(file):
             return None
-        file, expected = bundle.extract_spec_file(file), True
+        file, must_be_spec = bundle.extract_spec_file(file), True
         check_searchable([file])
-    elif not (expected or _NAMES_A_SCHEDULER.search(file.data)):
+    elif not (must_be_spec or _NAMES_A_SCHEDULER.search(file.data)):
         return None
     try:
         document = yamltext.load(file)
     except InputError:
-        if expected or (alone and _STARTS_A_SPEC.search(file.data)):
+        if must_be_spec or (alone and _STARTS_A_SPEC.search(file.data)):
             raise
         return None
-    if specfile.is_spec(document) or (expected and specfile.resembles_spec(document)):
+    if specfile.is_spec(document) or (must_be_spec and specfile.resembles_spec(document)):
+        _structured_values_to_text(document)
         return specfile.from_document(document, file.name)
     return None
+
+
+def _structured_values_to_text(document: Any) -> None:
+    """Replaces each list or mapping of a key that the scheduler declares as structured with its YAML text."""
+    scheduler = SCHEDULERS.get(str(document.get("scheduler")))
+    names = (
+        [name for name, value_type in scheduler.value_types.items() if value_type.is_structured] if scheduler else []
+    )
+    holders = [document.get("settings"), *_mappings_in(document.get("presets"))]
+    holders += [queue.get("set") for queue in _mappings_in(document.get("queues"))]
+    for values, name in product(holders, names):
+        if isinstance(values, dict) and isinstance(values.get(name), list | dict):
+            values[name] = specfile.to_yaml(values[name])
+
+
+def _mappings_in(section: object) -> list[dict[str, Any]]:
+    """Skips whatever has the wrong shape, since the spec's own validation reports that."""
+    return [entry for entry in section.values() if isinstance(entry, dict)] if isinstance(section, dict) else []

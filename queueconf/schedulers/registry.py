@@ -1,4 +1,4 @@
-"""The schedulers that queueconf knows."""
+"""Lists the schedulers that queueconf knows, and finds the one for a spec or for a set of files."""
 
 from collections.abc import Sequence
 
@@ -10,21 +10,22 @@ from queueconf.schedulers.mesos.scheduler import Mesos
 from queueconf.schedulers.yarn.scheduler import Yarn
 
 DEFAULT_SCHEDULER: Scheduler = Yarn()
-_EVERY: list[Scheduler] = [
-    DEFAULT_SCHEDULER,
-    GridEngine(),
-    Mesos(),
-]
-SCHEDULERS = {scheduler.name: scheduler for scheduler in _EVERY}
+SCHEDULERS: dict[str, Scheduler] = {
+    scheduler.name: scheduler for scheduler in (DEFAULT_SCHEDULER, GridEngine(), Mesos())
+}
 
 
 def detect_scheduler(files: Sequence[InputFile], otherwise: Scheduler = DEFAULT_SCHEDULER) -> Scheduler:
-    """The one whose files these are. If none knows them, `otherwise` gets to say what is wrong with them."""
-    found = [each for each in SCHEDULERS.values() if each.can_read(files)]
+    """Returns the scheduler whose files these are.
+
+    `otherwise` wins a tie. It is also returned if none can read them, so that it can say what is wrong with them.
+    """
+    found = [scheduler for scheduler in SCHEDULERS.values() if scheduler.can_read(files)]
     return found[0] if found and otherwise not in found else otherwise
 
 
 def scheduler_for(spec: Spec) -> Scheduler:
+    """Returns the spec's scheduler. Raises InputError if queueconf does not know it, or that version of it."""
     scheduler = SCHEDULERS.get(spec.scheduler)
     if scheduler is None:
         raise InputError(f"The scheduler “{spec.scheduler}” is not one of {', '.join(SCHEDULERS)}.")

@@ -1,4 +1,4 @@
-"""Says what is wrong with text from a terminal that no scheduler can read, whichever scheduler it is about."""
+"""Explains two mistakes in text that was pasted from a terminal: a shell prompt, and a bare list of names."""
 
 import re
 
@@ -13,6 +13,7 @@ _SEARCHED_BYTES = 100_000
 
 
 def diagnose_terminal_text(file: InputFile) -> InputError | None:
+    """Returns a clearer error for a file that no scheduler could read, or None if it has neither mistake."""
     text = file.data[:_SEARCHED_BYTES].decode("utf-8-sig", errors="replace")
     prompt = _PROMPT.match(text)
     if _is_list_of_names(text) or (prompt and _LISTING.search(text)):
@@ -21,7 +22,7 @@ def diagnose_terminal_text(file: InputFile) -> InputError | None:
             "Bring what qconf -sq QUEUE prints for each queue, and qconf -shgrp @GROUP for each host group.",
             file=file.name,
         )
-    # Only root's prompt looks like a comment, and a comment may well quote a command.
+    # A line that starts with # may be root's prompt, but is more likely a comment that quotes a command.
     if prompt and not text.lstrip().startswith("#"):
         cause = "This starts with a shell prompt. Remove that line and any other prompt, to leave only the output."
         return InputError(cause, file=file.name)

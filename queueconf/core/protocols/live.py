@@ -1,4 +1,7 @@
-"""A running cluster: how to reach it, what it answered, and how that differs from a spec. Nothing here does any I/O."""
+"""Defines the connector through which queueconf reads and changes a running cluster, and the records that it uses.
+
+Nothing in this module does any I/O.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,22 +9,22 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
-from queueconf.core.changes.reimport import ReimportedSpec
+from queueconf.core.results.reimported import ReimportedSpec
 from queueconf.core.results.rollout import StepKind
 from queueconf.core.spec.document import Document
 from queueconf.core.spec.model import LiveQueue, NodeGroup, Spec
 
 
 class ClusterError(Exception):
-    """The message is written for an admin of the cluster."""
+    """A request to a cluster failed. The message is written for an admin of that cluster."""
 
 
 class ClusterUnreachable(ClusterError):
-    """It may pass by itself, as a failover does. A request that was under way may have taken effect."""
+    """The failure may pass by itself, as in a failover. A request that was under way may have taken effect."""
 
 
 class RequestDeclined(ClusterError):
-    """Asking again will not help, and the request changed nothing."""
+    """The cluster refused the request, which changed nothing. Asking again will not help."""
 
 
 class Authentication(StrEnum):
@@ -36,9 +39,11 @@ class Authentication(StrEnum):
 
 @dataclass(frozen=True)
 class Endpoint:
+    """Where a cluster is, and how to sign in to it."""
+
     # Each is a scheme, a host, and perhaps a port and a path. Whichever of them is active answers.
     addresses: tuple[str, ...]
-    # Who to claim to be. With Kerberos the process's own ticket says that.
+    # The user to sign in as. It is empty with Kerberos, where the process's own ticket names the user.
     user: str = ""
     kerberos: bool = False
     # PEM text. Without it, the public authorities are trusted.
@@ -58,7 +63,7 @@ class Endpoint:
 
 
 class QueueLoad(Document):
-    """Amounts by resource, on one partition."""
+    """What a queue uses, is guaranteed and may grow to on one partition, by resource."""
 
     used: dict[str, int] = {}
     guaranteed: dict[str, int] = {}
@@ -66,19 +71,22 @@ class QueueLoad(Document):
 
 
 class RunningQueue(Document):
+    """One queue, as the running cluster reports it."""
+
     path: str
     leaf: bool = True
     dynamic: bool = False
     state: str = ""
-    # In its whole subtree.
+    # How many applications its whole subtree has.
     applications: int = 0
+    # By partition.
     loads: dict[str, QueueLoad] = {}
-    # Its resolved values by name, as a key would spell them. Only where the cluster does not tell its keys.
+    # Its resolved values by name, as a key would spell them. Filled in only if the cluster reports no keys.
     values: dict[str, str] = {}
 
 
 class DaemonStatus(Document):
-    """What one of the cluster's addresses says of itself."""
+    """Whether the daemon at one of the cluster's addresses is active or a standby."""
 
     address: str
     # Empty if it did not answer.
@@ -88,31 +96,33 @@ class DaemonStatus(Document):
 
 
 class ClusterReading(Document):
-    """All that was pulled at one time."""
+    """Everything that was read from a cluster at one time."""
 
     address: str
     release: str
-    # None where the cluster does not tell them. It then takes no changes either.
+    # The cluster's configuration, or None if it does not report that. It then takes no changes either.
     keys: dict[str, str] | None = None
     # Parents come before their children.
     queues: tuple[RunningQueue, ...]
     nodes: tuple[NodeGroup, ...] = ()
     live: tuple[LiveQueue, ...] = ()
     members: tuple[DaemonStatus, ...] = ()
-    # The site keys that say which daemons there are and where they keep the queues, as far as the cluster tells them.
+    # The site keys that say which daemons there are and where they keep the queues, as far as they are reported.
     site: dict[str, str] = {}
-    # What was left out.
+    # Sentences on what was left out.
     notes: tuple[str, ...] = ()
 
     def with_cluster_state(self, spec: Spec) -> Spec:
-        """`spec` on this cluster's nodes, with its dynamic and busy queues."""
+        """Returns `spec` with this cluster's nodes, and its dynamic and busy queues."""
         return spec.model_copy(update={"nodes": self.nodes or spec.nodes, "live": self.live})
 
 
 class DriftDifference(NamedTuple):
-    # "" for a key of no queue.
+    """One key, value or queue that differs between a spec and the cluster. None means that it is absent."""
+
+    # Empty for a scheduler-wide key.
     queue: str
-    # "" where the whole queue is on one side only.
+    # Empty if the whole queue exists on one side only.
     name: str
     expected: str | None
     found: str | None
@@ -124,6 +134,9 @@ class DriftDifference(NamedTuple):
 
 @dataclass(frozen=True)
 class Drift:
+    """How a running cluster differs from a spec."""
+
+    # Whether the cluster's own keys were compared, rather than the values that it reports.
     by_keys: bool
     differences: tuple[DriftDifference, ...]
     # What the comparison could not see, and what else to know about it.
@@ -133,37 +146,39 @@ class Drift:
 
     @property
     def is_complete(self) -> bool:
-        """Only then does no difference mean no drift. Values never show a key that was added on the cluster."""
+        """Tells whether no differences means no drift. Comparing values misses a key that was added on the cluster."""
         return self.by_keys and not self.not_compared
 
 
 class ProcedureStep(Document):
-    """A step of a rollout plan, as queueconf carries it out."""
+    """One step of a rollout plan, in the form in which queueconf sends it to the cluster or waits for it."""
 
     kind: StepKind
     text: str
-    # For a move without a payload, the queues to wait for.
+    # For a step without a payload, the queues to wait for.
     queues: tuple[str, ...] = ()
     payload: str = ""
     # What the payload does to the cluster's keys. None removes one.
     changes: dict[str, str | None] = {}
-    # What an admin must do to the standbys before the move is over, and the command for that.
+    # What an admin must do to the standbys before the step is over, and the command for that.
     standbys: str = ""
     command: str = ""
 
 
 class Procedure(Document):
-    """It is stored when an apply starts, so that what was confirmed is what is sent."""
+    """The steps of one apply. It is stored when the apply starts, so that what was confirmed is what is sent."""
 
+    # The cluster's keys before the first step.
     keys: dict[str, str]
     moves: tuple[ProcedureStep, ...] = ()
     notes: tuple[str, ...] = ()
     # The daemons, active and standby, as far as their names are known.
     hosts: tuple[str, ...] = ()
-    # What is left for an admin to do with the target's file, after the last move.
+    # What is left for an admin to do with the target's file, after the last step.
     afterwards: str = ""
 
     def keys_after(self, count: int) -> dict[str, str]:
+        """Returns the keys that the cluster should have after the first `count` steps."""
         keys: dict[str, str | None] = dict(self.keys)
         for move in self.moves[:count]:
             keys |= move.changes
@@ -171,7 +186,9 @@ class Procedure(Document):
 
 
 class Connector(Protocol):
-    # What it talks to, for sentences.
+    """Talks to one kind of scheduler, and compares its replies with a spec."""
+
+    # What it talks to, for sentences, such as "ResourceManager".
     daemon: str
     example_address: str
     example_user: str
@@ -181,24 +198,27 @@ class Connector(Protocol):
     page_paths: str
 
     def read(self, endpoint: Endpoint) -> ClusterReading:
-        """Raises ClusterError."""
+        """Reads the cluster's queues, nodes and configuration. Raises ClusterError."""
 
     def send(self, endpoint: Endpoint, address: str, move: ProcedureStep) -> None:
-        """To that one address, which has just been read. A move may be sent twice. Raises ClusterError."""
+        """Sends a step to `address`, which has just been read. Sending it twice must be safe. Raises ClusterError."""
 
-    def drift(self, spec: Spec, reading: ClusterReading) -> Drift: ...
+    def drift(self, spec: Spec, reading: ClusterReading) -> Drift:
+        """Compares the spec with what the cluster reported."""
 
     def compare_keys(self, expected: Mapping[str, str], found: Mapping[str, str]) -> list[DriftDifference]:
-        """Of two sets of a cluster's keys."""
+        """Returns the differences between two sets of a cluster's keys."""
 
     def adopt_reading(self, spec: Spec, reading: ClusterReading) -> ReimportedSpec:
-        """`spec` with the cluster's configuration, as far as the reading tells it."""
+        """Returns `spec` with the cluster's configuration, as far as the reading shows that."""
 
     def with_keys(self, spec: Spec, keys: Mapping[str, str]) -> Spec:
-        """`spec` with just these keys of a cluster."""
+        """Returns `spec` with exactly these keys of a cluster in place of its own."""
 
     def procedure(self, deployed: Spec, target: Spec, reading: ClusterReading) -> Procedure:
-        """From what the cluster really runs. Raises InputError where that cannot be done from afar."""
+        """Plans the steps from what the cluster really runs to `target`. Raises InputError if its API
+        cannot do them.
+        """
 
     def describe_wait(self, move: ProcedureStep, reading: ClusterReading) -> str:
-        """What a move without a payload still waits for, or "" when it is over."""
+        """Says what a step without a payload is still waiting for. Returns "" once the wait is over."""

@@ -1,6 +1,6 @@
-"""Where may a user submit, and how many applications can a queue run?"""
+"""Defines two look-ups and their answers: where a user may submit, and how many applications a queue can run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
@@ -16,6 +16,8 @@ MOST_TRIED = 1000
 
 
 class AccessStatus(StrEnum):
+    """Whether a user's job gets into a queue."""
+
     OPEN = "open"  # A job that asks for the queue is accepted there.
     BY_RULE = "by rule"  # Asking does not work, but a job that names no queue is sent there.
     NEVER_STARTS = "never starts"  # A job that asks for the queue is accepted there, and cannot run.
@@ -27,13 +29,15 @@ class AccessStatus(StrEnum):
 
 @dataclass(frozen=True)
 class QueueAccess:
-    """A leaf, or a parent under which a leaf could be created."""
+    """One user's access to a leaf, or to a parent under which a leaf could be created."""
 
     path: str
+    # Whether the job would create a leaf under `path`, rather than run in it.
     creates: bool
     status: AccessStatus
     # What the access lists say.
     permission: TraceStep
+    # What stops a job that the access lists admit.
     obstacle: TraceStep | None = None
 
     @property
@@ -43,10 +47,12 @@ class QueueAccess:
 
 @dataclass(frozen=True)
 class UserAccess:
+    """One user's access to every queue that can take jobs."""
+
     queue_accesses: Sequence[QueueAccess]
-    # Of a job that names no queue.
+    # What becomes of a job that names no queue.
     default_outcome: JobOutcome
-    # Says so if access lists are off.
+    # The step that says that access lists are off, or None if they are on.
     acls_off: TraceStep | None = None
     assumed: frozenset[Assumption] = frozenset()
 
@@ -58,9 +64,9 @@ class AppDemand:
     master: Resources = field(default_factory=Resources)
     container: Resources = field(default_factory=Resources)
     count: int = 0
-    # With none, the queue's default.
+    # Empty means the queue's default label.
     label: str = ""
-    # The one user. With none, someone who has no settings of their own.
+    # Empty means a user who has no settings of their own.
     user: str = ""
 
 
@@ -75,66 +81,80 @@ class LimitOutcome(StrEnum):
 
 @dataclass(frozen=True)
 class AppLimit:
+    """One limit on a queue, expressed as a number of applications."""
+
     name: str
     value: str
-    # How many applications it allows. None is any number.
+    # How many applications it allows one user, and all users together. None means any number.
     one_user: int | None
     all_users: int | None
     outcome: LimitOutcome
-    # With none, it follows from the nodes.
+    # The key that sets it, or None if it follows from the nodes.
     address: Address | None
     detail: str = ""
     assumed: frozenset[Assumption] = frozenset()
 
 
 class BindingLimit(NamedTuple):
+    """The lowest of a queue's limits, with the number of applications that it allows."""
+
     applications: int
     limit: AppLimit
 
 
 @dataclass(frozen=True)
 class AppCapacity:
+    """How many applications of one size a leaf can run, limit by limit."""
+
     queue: str
     # As the scheduler rounds it, with the label that applies.
     demand: AppDemand
     # In the order that an application meets them. At least one has a number in each column.
     limits: Sequence[AppLimit]
-    # What holds for this answer alone.
+    # Sentences on what is assumed for this answer alone.
     notes: Sequence[str] = ()
 
     @property
     def one_user(self) -> BindingLimit:
-        return _first([BindingLimit(each.one_user, each) for each in self.limits if each.one_user is not None])
+        """Returns the limit that applies if one user submits every application."""
+        return _lowest(BindingLimit(limit.one_user, limit) for limit in self.limits if limit.one_user is not None)
 
     @property
     def all_users(self) -> BindingLimit:
-        """Each application has a user of its own."""
-        return _first([BindingLimit(each.all_users, each) for each in self.limits if each.all_users is not None])
+        """Returns the limit that applies if each application has a user of its own."""
+        return _lowest(BindingLimit(limit.all_users, limit) for limit in self.limits if limit.all_users is not None)
 
 
-def _first(bounds: list[BindingLimit]) -> BindingLimit:
-    return min(bounds, key=lambda each: each.applications)
+def _lowest(limits: Iterable[BindingLimit]) -> BindingLimit:
+    return min(limits, key=lambda limit: limit.applications)
 
 
 class LeafGuarantee(NamedTuple):
-    """Of a leaf, in the partition that its jobs go to."""
+    """What a leaf is guaranteed in the partition that its jobs go to."""
 
     amounts: Resources
     label: str
-    # Why it has no memory, if so.
+    # Why it is guaranteed no memory, or None if it has some.
     why_empty: TraceStep | None
 
 
 class Lookups(Protocol):
-    """None of these changes the tree."""
+    """Answers questions about a tree without changing it."""
 
-    # What every `room` takes for granted, as sentences.
+    # Sentences on what every answer of `app_capacity` assumes.
     capacity_assumptions: tuple[str, ...]
 
     def access(self, tree: Tree, user: str, groups: tuple[str, ...], prefer: str = "") -> UserAccess:
-        """Tries MOST_TRIED queues, first those with `prefer` in their lower-case path."""
+        """Finds where the user may submit. It tries a job in up to MOST_TRIED queues.
+
+        Those with `prefer` in their lower-case path come first.
+        """
 
     def app_capacity(self, tree: Tree, path: str, demand: AppDemand) -> AppCapacity:
-        """Of a leaf that exists or could be created. Raises InputError for any other path, or an unknown resource."""
+        """Works out the limits of a leaf that exists or could be created.
 
-    def guarantee(self, leaf: Queue) -> LeafGuarantee: ...
+        Raises InputError for any other path, and for an unknown resource.
+        """
+
+    def guarantee(self, leaf: Queue) -> LeafGuarantee:
+        """Returns what a leaf is guaranteed in the partition that its jobs go to."""

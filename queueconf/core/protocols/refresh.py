@@ -1,4 +1,4 @@
-"""When a refresh has a verdict at all, and what its two sides share."""
+"""Prepares two specs for checking a refresh, in which a scheduler that runs the old one reads the new one."""
 
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Tree
@@ -6,7 +6,7 @@ from queueconf.core.spec.model import Spec
 
 
 def why_no_verdict(scheduler: Scheduler, old_spec: Spec, old: Tree, new_spec: Spec) -> str | None:
-    """A clause that says why no scheduler could refresh from the one to the other. `old` is `old_spec` resolved."""
+    """Returns a clause on why no such refresh could happen, or None if it could. `old` is `old_spec` resolved."""
     if old_spec.version != new_spec.version:
         return "another version takes a restart"
     if old.errors():
@@ -15,11 +15,14 @@ def why_no_verdict(scheduler: Scheduler, old_spec: Spec, old: Tree, new_spec: Sp
 
 
 def with_shared_site(old: Spec, new: Spec) -> tuple[Spec, Spec]:
-    """A whole file describes the cluster, and so fills the other side's gaps. A single key may be a change."""
+    """Fills the gaps in each spec's site from the other's, if either has a whole site file.
+
+    A whole file describes the cluster, and so holds for both sides. A single key may be part of the change.
+    """
     if not any(spec.site and spec.site.whole for spec in (old, new)):
         return old, new
-    return _completed(old, new), _completed(new, old)
+    return _with_site_from(old, new), _with_site_from(new, old)
 
 
-def _completed(spec: Spec, other: Spec) -> Spec:
+def _with_site_from(spec: Spec, other: Spec) -> Spec:
     return spec.model_copy(update={"site": spec.site.completed_from(other.site) if spec.site else other.site})

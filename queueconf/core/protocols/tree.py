@@ -1,4 +1,4 @@
-"""Describes a resolved tree of queues, as pages and commands read it."""
+"""Defines a resolved tree of queues as pages and commands read it, and a simulation that submits jobs to one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,9 +25,9 @@ class Field:
     hint: str = ""
     # Suggestions. Other text is taken too, and a check then says what the scheduler makes of it.
     choices: tuple[str, ...] = ()
-    # "seconds" or "MiB" where the number has such a unit.
+    # "seconds" or "MiB", if the number has such a unit.
     unit: str = ""
-    # A derived value has no key to set.
+    # False for a derived value, which has no key to set.
     editable: bool = True
     # The labelled partition that the value belongs to.
     partition: str = ""
@@ -37,7 +37,7 @@ class Field:
 class Share:
     """What a queue gets of one partition."""
 
-    # As authored, such as "40%" or "3w".
+    # As it is written, such as "40%" or "3w".
     configured: str
     # Fractions of the partition, for drawing: always from 0 to 1.
     fraction: float
@@ -57,58 +57,70 @@ class Highlight:
 
 
 class Values(Protocol):
+    """Holds resolved values by name: those of one queue, or the scheduler-wide ones."""
+
     def fields(self) -> Sequence[Field]:
-        """In display order, group by group."""
+        """Describes its values in display order, group by group."""
 
     def value(self, name: str) -> Resolved:
-        """Raises KeyError for a name that does not apply here."""
+        """Returns the value with where it came from. Raises KeyError for a name that does not apply here."""
 
     def address(self, name: str) -> Address:
-        """Where an edit of this value goes."""
+        """Returns the place in the spec that an edit of this value goes to."""
 
 
 class Queue(Values, Protocol):
-    @property
-    def path(self) -> str: ...
+    """One node of a resolved tree."""
 
     @property
-    def name(self) -> str: ...
+    def path(self) -> str:
+        """Returns the full path, such as root.a.b."""
+
+    @property
+    def name(self) -> str:
+        """Returns the last name in its path."""
 
     @property
     def kind(self) -> str:
-        """In the scheduler's words, such as "leaf"."""
+        """Says what it is in the scheduler's own words, such as "leaf"."""
 
     @property
     def summary(self) -> str:
-        """A few words for its row in a tree that has no shares."""
+        """Gives a few words for its row in a tree that has no shares to draw."""
 
     @property
     def dynamic(self) -> bool:
-        """Made by the scheduler, so not in the spec and not editable."""
+        """Tells whether the scheduler created it, so that it is not in the spec and cannot be edited."""
 
     @property
-    def creates_queues(self) -> bool: ...
+    def creates_queues(self) -> bool:
+        """Tells whether the scheduler can create dynamic queues under it."""
 
     @property
-    def stopped(self) -> bool: ...
+    def stopped(self) -> bool:
+        """Tells whether it takes no new jobs."""
 
     @property
-    def parent(self) -> "Queue | None": ...
+    def parent(self) -> "Queue | None":
+        """Returns None for a top-level queue."""
 
     @property
-    def children(self) -> Sequence["Queue"]: ...
+    def children(self) -> Sequence["Queue"]:
+        """Returns them in the scheduler's order, the dynamic ones too."""
 
     @property
     def has_children(self) -> bool:
-        """Without the cost of making them."""
+        """Answers without the cost of making the children."""
 
-    def share(self, partition: str) -> Share: ...
+    def share(self, partition: str) -> Share:
+        """Raises KeyError for a partition that is not in `Tree.partitions`."""
 
-    def highlights(self, partition: str) -> Sequence[Highlight]: ...
+    def highlights(self, partition: str) -> Sequence[Highlight]:
+        """Returns the figures to show at the top of its page."""
 
 
 def lineage(queue: Queue | None) -> list[Queue]:
-    """From the top down to the queue."""
+    """Returns the queue's ancestors from the top down, and then the queue."""
     return [*lineage(queue.parent), queue] if queue else []
 
 
@@ -116,48 +128,55 @@ class Tree(Protocol):
     """A resolved spec. It is lazy: one queue costs its ancestors and their siblings."""
 
     @property
-    def roots(self) -> Sequence[Queue]: ...
+    def roots(self) -> Sequence[Queue]:
+        """Returns the top-level queues, in order."""
 
     @property
     def settings(self) -> Values:
-        """The scheduler-wide and site values."""
+        """Holds the scheduler-wide values and those of the site file."""
 
     @property
     def partitions(self) -> Mapping[str, Resources]:
-        """Each partition's total, the default one ("") first. Empty where queues have no shares."""
+        """Gives each partition's total, the default one ("") first. It is empty if queues have no shares."""
 
     @property
     def assumptions(self) -> Sequence[Assumption]:
-        """The subjects "nodes", "site", "live" and "usage" can be supplied in their own way."""
+        """Says what was not supplied. Pages link the subjects "nodes", "site", "live" and "usage" to their forms."""
 
     @property
     def composition(self) -> Composition:
-        """The spec with its presets and expressions expanded."""
+        """Holds the spec with its presets and expressions expanded."""
 
-    def find(self, path: str) -> Queue | None: ...
+    def find(self, path: str) -> Queue | None:
+        """Returns None if there is no queue at the path."""
 
     def walk(self) -> Iterator[Queue]:
-        """Parents before their children, siblings in order."""
+        """Yields every queue, parents before their children and siblings in order."""
 
     def errors(self) -> Sequence[Finding]:
-        """Much quicker to get than the warnings. Having none does not mean that the scheduler accepts."""
+        """Returns only the errors, which is much quicker than `findings`. Without any, the verdict may
+        still be open.
+        """
 
-    def verdict(self) -> Verdict: ...
+    def verdict(self) -> Verdict:
+        """Says whether the scheduler would take this configuration."""
 
     def findings(self) -> Sequence[Finding]:
-        """Errors first, waived warnings last. Checks the whole tree, once."""
+        """Returns the errors first and the waived warnings last. The first call checks the whole tree."""
 
 
 class Simulation(Protocol):
-    """A scheduler that has just started. Submissions change its tree, so it is never shared."""
+    """A scheduler that has just started. Submissions change its tree, so it is never shared between requests."""
 
     @property
-    def tree(self) -> Tree: ...
+    def tree(self) -> Tree:
+        """Returns the tree as it stands, with the queues that jobs have created."""
 
-    def submit(self, submission: Submission) -> JobOutcome: ...
+    def submit(self, submission: Submission) -> JobOutcome:
+        """Submits a job, and returns where it landed and why."""
 
     def finish(self, number: int) -> EventOutcome:
-        """Of the submission with that number, from 1. The trace says so if it has no application that is running."""
+        """Ends the application of submission `number`, counted from 1. The trace says so if that is not running."""
 
     def wait(self, seconds: int) -> EventOutcome:
-        """Nothing else takes any time."""
+        """Lets time pass, so that idle queues can expire. No other event takes any time."""

@@ -27,7 +27,9 @@ class ExactSizing:
 
 
 class BaseScheduler(Scheduler):
-    """A subclass sets `name`, `title`, `versions`, `default_version`, `input_help`, `example_name`, `paths` and
+    """A scheduler with no optional capability.
+
+    A subclass sets `name`, `title`, `versions`, `default_version`, `input_help`, `example_name`, `paths` and
     `editors`, and defines `can_read`, `read`, `write`, `example` and `resolve`.
     """
 
@@ -49,6 +51,7 @@ class BaseScheduler(Scheduler):
         return ()
 
     def empty(self, version: str) -> Spec:
+        """A scheduler with a fixed root overrides this, to list that root."""
         return Spec(format=1, scheduler=self.name, version=version).with_paths(self.paths)
 
     def key(self, address: Address) -> str:
@@ -65,7 +68,7 @@ class BaseScheduler(Scheduler):
             raise InputError(f"queueconf does not model {self.title} {spec.version}.")
         for path in spec.queues:
             parent, name = self.paths.split(path)
-            if not name or not (parent in spec.queues or self.paths.is_fixed(parent)):
+            if not name or (parent and parent not in spec.queues):
                 raise InputError(f"“{path}” needs a name, and a parent that is listed too.")
 
     def expand_spec(self, spec: Spec) -> Spec:

@@ -6,17 +6,18 @@ from shlex import join
 from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_count, format_list
-from queueconf.schedulers.gridengine.check.tree import CheckedGridTree
+from queueconf.schedulers.gridengine.check.tree import CHECKS
 from queueconf.schedulers.gridengine.files.scripts import LOAD, REMOVE, remove_script
 from queueconf.schedulers.gridengine.files.write import write
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.tree import GridTree
 
 _JOBS, _ENABLE = "qstat -f -u '*'", "qmod -e"
 
 
 def plan(old: Spec, new: Spec) -> RolloutPlan:
-    tree, before = CheckedGridTree(new), Config(old)
+    tree, before = GridTree(new, CHECKS), Config(old)
     if errors := tree.errors():
         return RolloutPlan(
             impossible=f"qmaster would refuse this, with {format_count(len(errors), 'error')}. {errors[0].message}"

@@ -8,10 +8,11 @@ from queueconf.core.spec.paths import SLASHED
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.gridengine import keys, rollout
-from queueconf.schedulers.gridengine.check.tree import CheckedGridTree
+from queueconf.schedulers.gridengine.check.tree import CHECKS
 from queueconf.schedulers.gridengine.editors import EDITORS
 from queueconf.schedulers.gridengine.example_cluster import example
 from queueconf.schedulers.gridengine.files import read, scripts, shorthand, update, validation, write
+from queueconf.schedulers.gridengine.resolve.tree import GridTree
 from queueconf.schedulers.gridengine.what_if import HostJoins
 
 
@@ -49,5 +50,5 @@ class GridEngine(BaseScheduler):
     def example(self) -> Spec:
         return example(self.default_version)
 
-    def resolve(self, spec: Spec) -> CheckedGridTree:
-        return CheckedGridTree(spec)
+    def resolve(self, spec: Spec) -> GridTree:
+        return GridTree(spec, CHECKS)

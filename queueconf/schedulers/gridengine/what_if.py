@@ -12,7 +12,7 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count, format_list
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check.fault import declaration, suggestion
-from queueconf.schedulers.gridengine.check.tree import CheckedGridTree
+from queueconf.schedulers.gridengine.check.tree import CHECKS
 from queueconf.schedulers.gridengine.keys import HOSTLIST
 from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST, nearest
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -34,14 +34,14 @@ class HostJoins:
         ]
 
     def try_out(self, spec: Spec, given: Mapping[str, str]) -> WhatIfResult:
-        before = CheckedGridTree(spec)
+        before = GridTree(spec, CHECKS)
         host, group = _understood(before.config, given)
         if host in before.config.groups.members[group]:
             return WhatIfResult(
                 before, (TraceStep(StepResult.ACCEPTED, f"{host} is in {group} already. Nothing changes."),), True
             )
         edits = tuple(_joining(before.config, host, group))
-        after = CheckedGridTree(apply_edits(spec, edits))
+        after = GridTree(apply_edits(spec, edits), CHECKS)
         trace, created, altered = list(_membership(before.config, after.config, host, group)), [], []
         for queue in after.queues:
             if new := after.find(f"{queue}@{host}"):

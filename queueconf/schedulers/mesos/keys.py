@@ -18,7 +18,7 @@ VERSIONS = ("1.9", "1.10", "1.11")
 _NUMBER = re.compile(r"[+-]?([0-9]{1,400}(\.[0-9]{0,400})?|\.[0-9]{1,400})([eE][+-]?[0-9]{1,4})?")
 
 
-class BadValue(Exception):
+class BadValue(ValueError):
     """The message finishes a sentence about the value."""
 
 

@@ -8,16 +8,17 @@ from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.check.refusals import BELOW_CONSUMPTION, exceeded
-from queueconf.schedulers.mesos.check.tree import CheckedRoleTree
+from queueconf.schedulers.mesos.check.tree import CHECKS
 from queueconf.schedulers.mesos.files import write
 from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline
 from queueconf.schedulers.mesos.files.write import Quota, Scalar, Sent
+from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 _POST = f"{write.POST} @FILE http://MASTER:5050/api/v1"
 
 
 def plan(old: Spec, new: Spec) -> RolloutPlan:
-    tree = CheckedRoleTree(new if new.usage else new.model_copy(update={"usage": old.usage}))
+    tree = RoleTree(new if new.usage else new.model_copy(update={"usage": old.usage}), CHECKS)
     before, after = Sent(Composition(old).plain), Sent(tree.composition.plain)
     weights = {
         role: weight
@@ -74,7 +75,7 @@ def _sending(
         )
 
 
-def _notes(tree: CheckedRoleTree, quota: Mapping[str, Quota], after: Sent) -> Iterator[str]:
+def _notes(tree: RoleTree, quota: Mapping[str, Quota], after: Sent) -> Iterator[str]:
     yield "The calls for the API name only the roles that change. A step's other files name all, with the same resets."
     for role in tree.roots:
         for _, excess in exceeded(role):

@@ -9,10 +9,11 @@ from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.mesos import keys, rollout
 from queueconf.schedulers.mesos.check.calls import refused_calls
-from queueconf.schedulers.mesos.check.tree import CheckedRoleTree
+from queueconf.schedulers.mesos.check.tree import CHECKS
 from queueconf.schedulers.mesos.editors import EDITORS
 from queueconf.schedulers.mesos.example_cluster import example
 from queueconf.schedulers.mesos.files import documents, notices, read, snapshot, updating, validation, write
+from queueconf.schedulers.mesos.resolve.tree import RoleTree
 from queueconf.schedulers.mesos.subscribing import Subscribing
 
 
@@ -58,5 +59,5 @@ class Mesos(BaseScheduler):
     def example(self) -> Spec:
         return example(self.default_version)
 
-    def resolve(self, spec: Spec) -> CheckedRoleTree:
-        return CheckedRoleTree(spec)
+    def resolve(self, spec: Spec) -> RoleTree:
+        return RoleTree(spec, CHECKS)

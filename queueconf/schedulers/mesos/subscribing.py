@@ -10,9 +10,10 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import UNKNOWN
-from queueconf.schedulers.mesos.check.tree import CheckedRoleTree
+from queueconf.schedulers.mesos.check.tree import CHECKS
 from queueconf.schedulers.mesos.resolve.properties import HEADROOM, RELATIVE_WEIGHT
 from queueconf.schedulers.mesos.resolve.role import Role
+from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 ROLE = "role"
 
@@ -26,19 +27,19 @@ class Subscribing:
         ]
 
     def try_out(self, spec: Spec, given: Mapping[str, str]) -> WhatIfResult:
-        path, before = given.get(ROLE, ""), CheckedRoleTree(spec)
+        path, before = given.get(ROLE, ""), RoleTree(spec, CHECKS)
         if not path:
             raise InputError("Name the role that the framework subscribes to.")
         if refusal := _refusal(before, path):
             return WhatIfResult(before, (refusal,), is_accepted=False)
-        tree = CheckedRoleTree(spec, subscribed=roles.placeable(path))
+        tree = RoleTree(spec, CHECKS, subscribed=roles.placeable(path))
         created = [each for each in roles.lineage(path) if each not in before.known]
         siblings = tree.below(roles.parent_of(created[0])) if created else []
         altered = [each.path for each in siblings if each.path in before.known]
         trace = [
-            *(_standing(tree.role(each), is_new=each in created) for each in roles.lineage(path)),
+            *(_standing(tree.queue(each), is_new=each in created) for each in roles.lineage(path)),
             *_dilution(before, tree, altered),
-            *_limits(tree.role(path)),
+            *_limits(tree.queue(path)),
             TraceStep(
                 StepResult.ACCEPTED,
                 f"The framework is subscribed to {path}",
@@ -48,7 +49,7 @@ class Subscribing:
         return WhatIfResult(tree, tuple(trace), True, tuple(created), tuple(altered))
 
 
-def _refusal(tree: CheckedRoleTree, path: str) -> TraceStep | None:
+def _refusal(tree: RoleTree, path: str) -> TraceStep | None:
     if why := roles.fault(path):
         return TraceStep(StepResult.REJECTED, f"The master refuses the name “{path[: roles.MAX_LENGTH]}”", why)
     if tree.whitelist is not None and path not in tree.whitelist:
@@ -70,9 +71,10 @@ def _standing(role: Role, *, is_new: bool) -> TraceStep:
     )
 
 
-def _dilution(before: CheckedRoleTree, after: CheckedRoleTree, altered: Sequence[str]) -> Iterator[TraceStep]:
+def _dilution(before: RoleTree, after: RoleTree, altered: Sequence[str]) -> Iterator[TraceStep]:
     moves = [
-        f"{path} from {before.role(path).value(RELATIVE_WEIGHT).text} to {after.role(path).value(RELATIVE_WEIGHT).text}"
+        f"{path} from {before.queue(path).value(RELATIVE_WEIGHT).text} "
+        f"to {after.queue(path).value(RELATIVE_WEIGHT).text}"
         for path in altered
     ]
     if moves:
@@ -81,7 +83,7 @@ def _dilution(before: CheckedRoleTree, after: CheckedRoleTree, altered: Sequence
 
 def _limits(role: Role) -> Iterator[TraceStep]:
     top = role.top
-    for each in map(role.tree.role, roles.lineage(role.path)[1:]):
+    for each in map(role.tree.queue, roles.lineage(role.path)[1:]):
         if each.limits:
             at = each.address(f"{keys.LIMITS}.{next(iter(each.limits))}")
             yield TraceStep(

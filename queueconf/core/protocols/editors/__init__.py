@@ -1,4 +1,7 @@
-"""What a scheduler knows about editing more than one key at a time. These work edits out, and store nothing."""
+"""Defines a scheduler's editors, which turn what an admin means to do, such as moving a queue, into edits.
+
+An editor only works the edits out. It stores nothing.
+"""
 
 from dataclasses import dataclass
 from typing import TypeVar
@@ -17,9 +20,11 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Editors:
+    """The editors that one scheduler has."""
+
     hierarchy: HierarchyEditor
     properties: PropertiesEditor
-    # Without one of these, the pages that it serves are absent.
+    # The pages that one of these serves exist only if the scheduler has it.
     labels: LabelsEditor | None = None
     nodes: NodesEditor | None = None
     rules: RulesEditor | None = None
@@ -28,6 +33,7 @@ class Editors:
 
 
 def require_editor(editor: T | None) -> T:
+    """Returns one of the optional editors, or raises InputError if the scheduler lacks it."""
     if editor is None:
         raise InputError("This scheduler has nothing of that kind to edit.")
     return editor

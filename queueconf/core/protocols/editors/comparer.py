@@ -1,4 +1,4 @@
-"""Describes how a scheduler compares two of its trees."""
+"""Defines the questions that the analysis of a change asks a scheduler about the trees before and after it."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -11,19 +11,19 @@ from queueconf.core.spec.model import Address
 
 
 class Direction(StrEnum):
-    """Which way a value moves, for those who use the queue."""
+    """Whether a change of a value is good or bad for those who use the queue."""
 
     LOSS = "loss"
     GAIN = "gain"
     UNCLEAR = "unclear"
     # Only the last digits of the scheduler's arithmetic differ.
     ROUNDING = "rounding"
-    # A key whose text differs, and whose effects, if it has any, are told elsewhere.
+    # The key's text differs. Its effects, if it has any, are listed separately.
     NONE = "none"
 
 
 class Harm(StrEnum):
-    """What it means for a queue if a value moves the wrong way."""
+    """What a queue loses if a value changes for the worse."""
 
     STOP = "stop"
     ACCESS = "access"
@@ -32,7 +32,7 @@ class Harm(StrEnum):
 
 
 class PlacementSummary(NamedTuple):
-    """A placement rule in words, and the listed queue that it sends jobs to or below, if it names one."""
+    """A placement rule in words, with the listed queue that it sends jobs to or below, if it names one."""
 
     text: str
     queue: str
@@ -47,67 +47,69 @@ class Reroute(NamedTuple):
     jobs: str
     # The queue that got them, or the listed one above it.
     queue: str
-    # Where they went and where they go. "" if a rule rejects them.
+    # The queues where they went and where they now go. Empty means that a rule rejects them.
     before: str
     after: str
-    # Why it cannot be told whether there are such jobs, or where they go, as a clause.
+    # A clause on why it is unknown whether there are such jobs, or where they go.
     doubt: str = ""
 
 
 class ComparedValue(NamedTuple):
-    """One value before and after, as far as each is known."""
+    """One value before and after a change. A side is None if it is absent or unknown."""
 
     before: Resolved | None
     after: Resolved | None
-    # Why it cannot be told which way the value moves, as a clause. A side that is no fact then says so in its text.
+    # A clause on why the direction is unknown, if it is. The text of a side that is only assumed then says so.
     doubt: str = ""
-    # None for an ordinary limit.
+    # What a loss of this value means. None for an ordinary limit.
     harm: Harm | None = None
 
 
 class TreeComparer(Protocol):
-    """Compares two trees. Where a method takes two queues, they are the same one in the old tree and in the new."""
+    """Compares two trees. The parameters `old` and `new` are the same queue in the old tree and in the new one."""
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
-        """The names of all values that differ, and perhaps of others, in display order."""
+        """Returns the names of all values that differ, in display order. It may include some that do not."""
 
     def may_differ_below(self, old: Queue, new: Queue) -> bool:
-        """False only if a child that was created now would get the same in both."""
+        """Returns False only if a dynamic child that was created now would get the same values in both trees."""
 
     @property
     def non_queue_kinds(self) -> Sequence[str]:
-        """The kinds of node that are no queues."""
+        """Names the kinds of node that a summary counts separately from queues, such as host groups."""
 
     @property
     def headline_values(self) -> Sequence[str]:
-        """What to tell of a queue that comes or goes."""
+        """Names the values to show for a queue that is added or removed."""
 
     def value(self, queue: Queue, name: str) -> Resolved | None:
-        """One of its fields, or what follows from its ancestors' or siblings' fields, such as who may submit."""
+        """Returns one of the queue's fields, or a value that follows from other queues' too, such as who may submit."""
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> ComparedValue:
-        """What to show of `value`. Both are None for a figure that only follows from an assumption."""
+        """Returns `value` before and after, for display. Both are None for a figure that rests only on
+        an assumption.
+        """
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
-        """Of a value that differs."""
+        """Tells whether a value that differs is a gain or a loss."""
 
     def is_access(self, name: str) -> bool:
-        """Whether it tells who may use or administer a queue, so that a gain takes protection away."""
+        """Tells whether the value says who may use or administer a queue, so that a gain takes protection away."""
 
     def is_minor(self, name: str) -> bool:
-        """Whether it mostly repeats what another value tells."""
+        """Tells whether the value mostly repeats another, so that pages can fold it away."""
 
     def competing_property(self, old: Queue, new: Queue, name: str) -> str:
-        """If the value moved through the queue's siblings, the name of their value that moved it."""
+        """Names the siblings' property that changed this value. Returns "" if the siblings are not the cause."""
 
     def explain_key(self, address: Address) -> str:
-        """Why a key is none of the values. Empty for one whose effect is not modelled."""
+        """Says why an edited key is not among the queue's values. Returns "" if its effect is not modelled."""
 
     def placements(self, tree: Tree) -> Sequence[PlacementSummary]:
-        """In the order that they are tried."""
+        """Returns the tree's placement rules, in the order that they are tried."""
 
     def reroutes(self) -> Iterable[Reroute]:
-        """Where the configuration does not tell who submits what, those that may be, each with its doubt."""
+        """Yields the jobs that now go elsewhere. One that depends on who submits what comes with a `doubt`."""
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
-        """A sentence, if it has to be emptied on the way and its parent need not be."""
+        """Returns a sentence if the rollout has to drain this queue, but not its parent. Otherwise returns ""."""

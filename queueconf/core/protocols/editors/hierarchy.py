@@ -1,4 +1,4 @@
-"""Adding, moving and removing queues, along with whatever names them."""
+"""Defines the editor that adds, moves and removes queues, and updates whatever names them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -9,53 +9,66 @@ from queueconf.core.spec.model import Spec
 
 
 class HierarchyPlan(NamedTuple):
+    """The edits for one change to the tree's shape, and what to tell the user about them."""
+
     edits: Sequence[Edit]
-    # In sentences: what else was changed to keep its meaning, and what could not be and wants a look.
+    # Sentences on what else was edited so that it keeps its meaning, such as a rule that names a renamed queue.
     followed: Sequence[str] = ()
+    # Sentences on what could not be kept as it was, for the user to check.
     flagged: Sequence[str] = ()
 
 
 class HierarchyEditor(Protocol):
-    """Each method raises InputError for what cannot be done. `to` is a full path."""
+    """Changes the tree's shape. An impossible change raises InputError. `to` is always a full path."""
 
     @property
     def share(self) -> Field | None:
-        """The value that gives a queue its part of its parent, if there is one."""
+        """Describes the value that gives a queue its part of its parent, or is None if there is no such value."""
 
     @property
     def naming_help(self) -> str:
-        """A sentence for the form that adds queues, where a name decides what is added."""
+        """Returns a sentence for the form that adds queues, if a name decides what kind of thing is added."""
 
     @property
     def moving_help(self) -> str:
-        """A sentence for the forms that rename and move, on what becomes of the things that name the queue."""
+        """Returns a sentence for the forms that rename and move, on what becomes of the things that name the queue."""
 
     def can_add(self, parent: Queue | None) -> bool:
-        """None stands for the top level, whose path is ""."""
+        """Tells whether a queue can be added under `parent`. None stands for the top level."""
 
     def can_reshape(self, queue: Queue) -> bool:
-        """Whether it can be renamed, moved, copied and removed."""
+        """Tells whether the queue can be renamed, moved, copied and removed."""
 
     def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> HierarchyPlan:
-        """With no `share`, each gets one that suits its siblings."""
+        """Adds queues under `parent`. If `share` is empty, each gets one that suits its siblings."""
 
-    def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan: ...
+    def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
+        """Moves or renames the queue at `path`, with its subtree."""
 
-    def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan: ...
+    def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
+        """Copies the queue at `path`, with its subtree."""
 
-    def remove(self, spec: Spec, path: str) -> HierarchyPlan: ...
+    def remove(self, spec: Spec, path: str) -> HierarchyPlan:
+        """Removes the queue at `path`, with its subtree."""
 
 
 @runtime_checkable
 class StopsQueues(Protocol):
-    def stop(self, spec: Spec, path: str) -> HierarchyPlan: ...
+    """A hierarchy editor that can also stop and start queues."""
 
-    def start(self, spec: Spec, path: str) -> HierarchyPlan: ...
+    def stop(self, spec: Spec, path: str) -> HierarchyPlan:
+        """Makes the queue and its subtree refuse new jobs."""
+
+    def start(self, spec: Spec, path: str) -> HierarchyPlan:
+        """Makes the queue and its subtree take new jobs again."""
 
 
 @runtime_checkable
 class MakesStatic(Protocol):
-    def make_static(self, spec: Spec, queue: Queue) -> HierarchyPlan:
-        """`queue` is a dynamic one, from a simulation of `spec`."""
+    """A hierarchy editor that can also write a dynamic queue into the spec."""
 
-    def can_make_static(self, queue: Queue) -> bool: ...
+    def make_static(self, spec: Spec, queue: Queue) -> HierarchyPlan:
+        """Returns the edits that list `queue`, which is a dynamic queue from a simulation of `spec`."""
+
+    def can_make_static(self, queue: Queue) -> bool:
+        """Tells whether the queue is of a kind that `make_static` takes."""

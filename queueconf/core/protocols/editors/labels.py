@@ -1,4 +1,4 @@
-"""Which queues may use which partitions."""
+"""Defines the editor that says which queues may use which node labels, and switches that on and off."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +11,15 @@ from queueconf.core.results.provenance import Resolved
 
 
 class LabelProblem(StrEnum):
+    """A mismatch between a queue's access to a label and its capacity on it."""
+
     NO_ACCESS = "capacity without access"
     NO_GUARANTEE = "nothing guaranteed"
 
 
 @dataclass(frozen=True)
 class LabelAccess:
-    """How one queue stands to one partition."""
+    """One queue's access to one label, as a cell of the Labels page shows it."""
 
     allowed: bool
     # The value that decides. None for the default partition, which is open to all.
@@ -25,7 +27,7 @@ class LabelAccess:
     is_switchable: bool
     is_default: bool
     fault: LabelProblem | None
-    # The names of the queue's values, for links.
+    # The names of the values that set its labels, its capacity on this one, and its default label. Pages link to them.
     access_name: str
     capacity_name: str
     default_name: str
@@ -33,16 +35,21 @@ class LabelAccess:
 
 @dataclass(frozen=True)
 class LabelSwitch:
+    """The edits that give a queue a label or take it away."""
+
     edits: Sequence[SetValue | UnsetValue]
     # Sentences on what else the edits do, and on what they leave to be done.
     notes: Sequence[str]
 
 
 class LabelsEditor(Protocol):
-    def labels(self, tree: Tree) -> Sequence[str]:
-        """Those that nodes have or that keys name, without the default partition."""
+    """Serves the Labels page."""
 
-    def access(self, queue: Queue, label: str) -> LabelAccess: ...
+    def labels(self, tree: Tree) -> Sequence[str]:
+        """Returns the labels that nodes have or that keys name, without the default partition."""
+
+    def access(self, queue: Queue, label: str) -> LabelAccess:
+        """Tells whether the queue may use the label, and which value decides that."""
 
     def switch(self, queue: Queue, label: str, *, allowed: bool) -> LabelSwitch:
-        """Raises InputError where that cannot be done, or where the scheduler would refuse the result."""
+        """Gives or takes the label. Raises InputError if that is impossible, or the scheduler would refuse it."""

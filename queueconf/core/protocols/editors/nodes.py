@@ -1,4 +1,4 @@
-"""Reading a cluster's nodes."""
+"""Defines the editor that reads a cluster's nodes from a file. A scheduler without one has no use for nodes."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,6 +9,8 @@ from queueconf.core.text.inputs import InputFile
 
 @dataclass(frozen=True)
 class ImportedNodes:
+    """The node groups in a file, and what to tell the user about them."""
+
     groups: tuple[NodeGroup, ...]
     # What was read, in a sentence.
     summary: str
@@ -17,10 +19,12 @@ class ImportedNodes:
 
 
 class NodesEditor(Protocol):
-    # Where the running scheduler lists its nodes.
+    """Serves the Nodes page. Its columns come from `Scheduler.resource_types`."""
+
+    # The address at which the running scheduler lists its nodes.
     source: str
-    # What to do about a resource that the nodes have and the scheduler does not count.
+    # A sentence on what to do about a resource that the nodes have and the scheduler does not count.
     how_to_count: str
 
     def read(self, file: InputFile) -> ImportedNodes:
-        """From a saved reply of `source`, or from Docker's daemon.json. Raises InputError for anything else."""
+        """Reads a saved reply of `source`, or Docker's daemon.json. Raises InputError for anything else."""

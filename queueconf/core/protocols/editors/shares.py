@@ -1,4 +1,4 @@
-"""Dividing a parent among its children."""
+"""Defines the editor that divides a parent's capacity among its children, and converts between ways of writing it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,10 +11,10 @@ from queueconf.core.spec.model import Address
 
 
 class ShareField(NamedTuple):
-    """Where one figure of a queue is typed."""
+    """An input for one queue's capacity or maximum."""
 
     address: Address
-    # The queue's own text as written, and what counts if it has none.
+    # The queue's own text as it is written, and the value that applies if that is empty.
     text: str
     otherwise: str
     # Where the value comes from, unless it is simply written there: "the preset bi", "an expression".
@@ -22,6 +22,8 @@ class ShareField(NamedTuple):
 
 
 class SiblingShares(NamedTuple):
+    """One child's row on the page that divides its parent."""
+
     path: str
     capacity: ShareField
     maximum: ShareField
@@ -30,14 +32,15 @@ class SiblingShares(NamedTuple):
 
 @dataclass(frozen=True)
 class ShareBalance:
-    """What a parent's children ask for together, in words."""
+    """The sum of the capacities of a parent's children, in words."""
 
     total: str
-    # What the total is measured against.
+    # What the total is measured against, such as the parent's own amounts.
     room: str
+    # How far the total is below that, or above it.
     remainder: str = ""
     excess: str = ""
-    # False where any total divides the whole parent.
+    # False if the total does not matter, as with weights.
     has_target: bool = True
     notes: Sequence[str] = ()
     # The children whose share depends on a capacity that cannot be read.
@@ -45,12 +48,16 @@ class ShareBalance:
 
 
 class ShareRewrite(NamedTuple):
+    """The new text for one capacity or maximum."""
+
     slot: ShareField
     text: str
 
 
 @dataclass
 class Conversion:
+    """The result of rewriting a subtree's capacities in another style, such as weights for percentages."""
+
     rewrites: list[ShareRewrite] = field(default_factory=list)
     # Why it cannot be done. There are no rewrites then.
     obstacles: list[str] = field(default_factory=list)
@@ -61,11 +68,11 @@ class Conversion:
 
     @property
     def edits(self) -> list[Edit]:
-        return [SetValue(at=slot.address, value=text) for slot, text in self.rewrites]
+        return [SetValue(at=share_field.address, value=text) for share_field, text in self.rewrites]
 
 
 class ConversionDrift(NamedTuple):
-    """A resolved value that a conversion moves."""
+    """A resolved value that a conversion changes, as by rounding."""
 
     queue: str
     name: str
@@ -77,32 +84,35 @@ class ConversionDrift(NamedTuple):
 
 
 class SharesEditor(Protocol):
+    """Serves the pages that divide a parent and that convert a subtree."""
+
     @property
     def styles(self) -> Mapping[str, str]:
-        """The ways to write a capacity: a name for addresses, and a plural for sentences."""
+        """Lists the ways to write a capacity. Each has a name for URLs, and a plural for sentences."""
 
     def partitions(self, parent: Queue) -> Sequence[str]:
-        """Those that its children have or could have a share of, the default one first."""
+        """Returns the partitions that its children have or could have a share of, the default one first."""
 
     def siblings(self, parent: Queue, partition: str) -> Sequence[SiblingShares]:
-        """The static children."""
+        """Returns a row for each static child."""
 
     def prerequisites(self, parent: Queue, partition: str) -> Sequence[SetValue]:
-        """What must be saved along with its children's shares, for those to count."""
+        """Returns the edits that must be saved with its children's shares for those to take effect."""
 
-    def balance(self, parent: Queue, partition: str) -> ShareBalance: ...
+    def balance(self, parent: Queue, partition: str) -> ShareBalance:
+        """Adds up the capacities of its children."""
 
     def fill(self, parent: Queue, partition: str, locked: Collection[str], *, equally: bool) -> dict[str, str]:
-        """By path, the capacities that must change for an exact sum. Raises InputError where none can."""
+        """Returns, by path, the new capacities that make the sum exact. Raises InputError if none can."""
 
     def errors(self, parent: Queue, changed: Collection[str]) -> Sequence[Finding]:
-        """Those about capacities, from the root down to its children, and all the way below the changed ones.
+        """Returns the errors about capacities, from the root to its children, and all the way below `changed`.
 
-        Among them are the warnings that would be errors, but for something that was not supplied.
+        It includes the warnings that would be errors, but for something that was not supplied.
         """
 
     def convert(self, top: Queue, style: str) -> Conversion:
         """Writes every capacity below `top` in one style, keeping what each queue gets as far as the style can."""
 
     def drift(self, before: Queue, after: Queue) -> Sequence[ConversionDrift]:
-        """In the resources and derived limits of a subtree, the largest first."""
+        """Returns the changes to a subtree's resources and derived limits, the largest first."""

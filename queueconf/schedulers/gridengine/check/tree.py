@@ -1,14 +1,13 @@
-"""A tree with its findings."""
+"""Lists Grid Engine's checks, and turns the faults that they find into findings."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from queueconf.core.edits import SetValue
-from queueconf.core.results.findings import Finding, Fix, Severity, waive_and_sort
-from queueconf.core.results.verdicts import Verdict
+from queueconf.core.results.findings import Finding, Fix, Severity
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
+from queueconf.schedulers.base.tree import Checks
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.check import references, subordinates, texts, unknowns
 from queueconf.schedulers.gridengine.check.fault import Fault
@@ -48,51 +47,40 @@ _CONCERNS: list[Check] = [
 ]
 
 
-class CheckedGridTree(GridTree):
-    def errors(self) -> Sequence[Finding]:
-        return self._errors
+def _undeclared(tree: GridTree) -> Iterator[Finding]:
+    """One for each kind of object, since a cell names many."""
+    for kind, names in tree.undeclared.items():
+        if kind == HOSTS:
+            condition = f"qmaster can resolve {format_list(names)}"
+        else:
+            condition = f"the cell has the {KINDS[kind].noun}{'s' if len(names) > 1 else ''} {format_list(names)}"
+        message, at = undeclared_text(kind, names), keys.setting(kind)
+        fix = Fix(f"Declare {format_list(names)}", (SetValue(at=at, value=escape_jinja(" ".join(names))),))
+        yield Finding("not-supplied", Severity.WARNING, message, key=kind, address=at, fix=fix, condition=condition)
 
-    def findings(self) -> Sequence[Finding]:
-        return self._findings
 
-    def verdict(self) -> Verdict:
-        return Verdict.from_findings(self._findings)
+def _run(tree: GridTree, checks: Iterable[Check], severity: Severity) -> list[Finding]:
+    return [_located(tree, fault, severity) for check in checks for fault in check(tree.config)]
 
-    def _undeclared(self) -> Iterator[Finding]:
-        """One for each kind of object, since a cell names many."""
-        for kind, names in self.undeclared.items():
-            if kind == HOSTS:
-                condition = f"qmaster can resolve {format_list(names)}"
-            else:
-                condition = f"the cell has the {KINDS[kind].noun}{'s' if len(names) > 1 else ''} {format_list(names)}"
-            message, at = undeclared_text(kind, names), keys.setting(kind)
-            fix = Fix(f"Declare {format_list(names)}", (SetValue(at=at, value=escape_jinja(" ".join(names))),))
-            yield Finding("not-supplied", Severity.WARNING, message, key=kind, address=at, fix=fix, condition=condition)
 
-    @cached_property
-    def _errors(self) -> list[Finding]:
-        return waive_and_sort([*self.composition.errors(), *self._run(_REFUSALS, Severity.ERROR)], ())
+def _located(tree: GridTree, fault: Fault, severity: Severity) -> Finding:
+    finding = Finding(
+        fault.code,
+        severity,
+        fault.message,
+        fault.path,
+        fix=fault.fix,
+        preset=fault.preset,
+        condition=fault.condition,
+        prevents_verdict=fault.prevents_verdict,
+    )
+    if not (fault.path and fault.name):
+        return finding
+    address, key, file, line, recipe = tree.chains.origin(fault.path, fault.name)
+    return replace(finding, key=key, address=address, file=file, line=line, preset=recipe.preset)
 
-    @cached_property
-    def _findings(self) -> list[Finding]:
-        remarks = [*self.composition.warnings(), *self._run(_CONCERNS, Severity.WARNING), *self._undeclared()]
-        return waive_and_sort([*self._errors, *remarks], self.config.spec.waivers)
 
-    def _run(self, checks: Iterable[Check], severity: Severity) -> list[Finding]:
-        return [self._located(fault, severity) for check in checks for fault in check(self.config)]
-
-    def _located(self, fault: Fault, severity: Severity) -> Finding:
-        finding = Finding(
-            fault.code,
-            severity,
-            fault.message,
-            fault.path,
-            fix=fault.fix,
-            preset=fault.preset,
-            condition=fault.condition,
-            prevents_verdict=fault.prevents_verdict,
-        )
-        if not (fault.path and fault.name):
-            return finding
-        address, key, file, line, recipe = self.chains.origin(fault.path, fault.name)
-        return replace(finding, key=key, address=address, file=file, line=line, preset=recipe.preset)
+CHECKS = Checks(
+    find_errors=lambda tree: _run(tree, _REFUSALS, Severity.ERROR),
+    find_warnings=lambda tree: [*_run(tree, _CONCERNS, Severity.WARNING), *_undeclared(tree)],
+)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from queueconf.core.protocols.editors.comparer import ComparedValue, Direction, PlacementSummary, Reroute
-from queueconf.core.protocols.tree import Queue, Tree
+from queueconf.core.protocols.editors.comparer import Direction
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.results.provenance import CandidateStatus, Resolved
 from queueconf.core.spec.model import Address
+from queueconf.schedulers.base.editors import BaseComparer
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST
 from queueconf.schedulers.gridengine.resolve.entries import is_known
@@ -30,7 +31,7 @@ _TAKING = (AMBIGUOUS, *_BARRING)
 _ADMITTING = ("user_lists", "projects")
 
 
-class GridComparer:
+class GridComparer(BaseComparer):
     non_queue_kinds = (Instance.kind, HostGroup.kind)
     headline_values = ("slots", HOSTS, AMBIGUOUS, "hostname")
 
@@ -51,17 +52,8 @@ class GridComparer:
         names = [name for name in PER_HOST if name in edited or (is_regrouped and entries[name].groups)]
         return [AMBIGUOUS, *names] if names else []
 
-    def may_differ_below(self, old: Queue, new: Queue) -> bool:
-        return False
-
-    def value(self, queue: Queue, name: str) -> Resolved | None:
-        return value_of(queue, name)
-
-    def sides(self, old: Queue | None, new: Queue | None, name: str) -> ComparedValue:
-        return ComparedValue(self.value(old, name) if old else None, self.value(new, name) if new else None)
-
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
-        before, after = value_of(old, name), value_of(new, name)
+        before, after = self.value(old, name), self.value(new, name)
         if not (before and after) or is_group(new.path) or _is_refused(before) or _is_refused(after):
             return Direction.UNCLEAR
         if name == TOTAL_SLOTS and (before.assumed or after.assumed):
@@ -75,20 +67,11 @@ class GridComparer:
     def is_minor(self, name: str) -> bool:
         return name in ("hostname", HOSTS)
 
-    def competing_property(self, old: Queue, new: Queue, name: str) -> str:
-        return ""
-
     def explain_key(self, address: Address) -> str:
         key = Key.parse(address.name)
         if not is_known(address.queue, key):
             return "qmaster has no such attribute"
         return "qmaster refuses a repeat" if key.repeat else "an override that is spelt otherwise"
-
-    def placements(self, tree: Tree) -> Sequence[PlacementSummary]:
-        return ()
-
-    def reroutes(self) -> Sequence[Reroute]:
-        return ()
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
         leaves = old.path in self._old.queues and not (new and new.path == old.path)
@@ -108,13 +91,6 @@ class GridComparer:
 def own(queue: Queue) -> Node:
     assert isinstance(queue, Node)
     return queue
-
-
-def value_of(queue: Queue, name: str) -> Resolved | None:
-    try:
-        return queue.value(name)
-    except KeyError:
-        return None
 
 
 def _is_refused(value: Resolved) -> bool:

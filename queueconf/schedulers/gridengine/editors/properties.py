@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from queueconf.core.protocols.tree import Field, Queue, Tree
-from queueconf.core.results.provenance import Resolved
-from queueconf.schedulers.gridengine.editors.comparer import GridComparer, own, value_of
+from queueconf.schedulers.base.editors import BasePropertiesEditor
+from queueconf.schedulers.gridengine.editors.comparer import GridComparer, own
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, PER_HOST
 from queueconf.schedulers.gridengine.resolve.entries import is_known
@@ -13,7 +13,7 @@ from queueconf.schedulers.gridengine.resolve.tree import GridTree
 from queueconf.schedulers.gridengine.values.numbers import Quantity
 
 
-class GridProperties:
+class GridProperties(BasePropertiesEditor):
     default_columns = ("slots", "seq_no", "h_rt", "h_vmem", "pe_list", "user_lists")
 
     def all_fields(self, tree: Tree) -> Sequence[Field]:
@@ -24,9 +24,6 @@ class GridProperties:
             *(override_field(Key.parse(label)) for label in overrides),
             *(DERIVED[name] for name in (HOSTS, TOTAL_SLOTS, AMBIGUOUS)),
         ]
-
-    def value(self, queue: Queue, name: str) -> Resolved | None:
-        return value_of(queue, name)
 
     def why_unread(self, queue: Queue, name: str) -> str:
         node, key = own(queue), Key.parse(name)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from queueconf.core.protocols.tree import Field, Highlight, Share
+from queueconf.core.protocols.tree import Field, Highlight
 from queueconf.core.results.provenance import FormulaInput, Resolved, Source
 from queueconf.core.spec.model import Address
 from queueconf.core.text.words import format_count, format_list
+from queueconf.schedulers.base.tree import BaseQueue
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve import univa
@@ -38,9 +39,8 @@ def override_field(key: Key) -> Field:
     return replace(row.field(), name=str(key), group="Overrides", help=f"{row.help} This is for {key.target} only.")
 
 
-class Node:
+class Node(BaseQueue):
     kind = ""
-    dynamic = creates_queues = stopped = False
     derived: tuple[str, ...] = ()
 
     def __init__(self, tree: "GridTree", owner: str, member: str = "", parent: "Node | None" = None) -> None:
@@ -52,10 +52,6 @@ class Node:
     @property
     def children(self) -> Sequence["Node"]:
         return self.tree.queues[self.owner].below.get(self.member, ()) if self.owner in self.tree.queues else ()
-
-    @property
-    def has_children(self) -> bool:
-        return bool(self.children)
 
     @property
     def hosts(self) -> tuple[str, ...]:
@@ -77,9 +73,6 @@ class Node:
         if not self._unseen_groups:
             return f"{known:,}"
         return f"at least {known:,}" if known else "not known"
-
-    def share(self, partition: str) -> Share:
-        raise KeyError(partition)
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
         assumed = self.tree.chains.unseen([self.member or self.owner])

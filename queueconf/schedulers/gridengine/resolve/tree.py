@@ -1,12 +1,12 @@
 """A resolved spec. A queue's instances are worked out when they are first asked for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_list
+from queueconf.schedulers.base.tree import BaseTree, Checks
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.chain import Chains
 from queueconf.schedulers.gridengine.resolve.config import Config
@@ -15,13 +15,11 @@ from queueconf.schedulers.gridengine.resolve.entries import Entry
 from queueconf.schedulers.gridengine.resolve.nodes import ClusterQueue, HostGroup, Node
 
 
-class GridTree:
-    partitions: Mapping[str, Resources] = {}
-
-    def __init__(self, spec: Spec) -> None:
+class GridTree(BaseTree):
+    def __init__(self, spec: Spec, checks: Checks) -> None:
         self.config = Config(spec)
-        self.composition, self.settings = self.config.composition, self.config.declared
-        self.chains = Chains(self.config)
+        super().__init__(self.config.composition, checks)
+        self.settings, self.chains = self.config.declared, Chains(self.config)
         self.queues = {name: ClusterQueue(self, name) for name in self.config.queues}
         self._groups = {name: HostGroup(self, name) for name in self.config.groups.names}
 

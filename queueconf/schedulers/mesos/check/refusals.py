@@ -8,10 +8,10 @@ from queueconf.core.results.findings import Finding, Fix
 from queueconf.core.results.provenance import Candidate
 from queueconf.core.spec.model import Address
 from queueconf.core.text.words import format_list
+from queueconf.schedulers.base.values import invalid_candidate
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, UNKNOWN, UNLIMITED, Number, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding
-from queueconf.schedulers.mesos.resolve.chain import fault_of
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree, is_exported
@@ -23,9 +23,9 @@ _GROUPED = re.compile(r"\s*[1-9][0-9]{0,2}(,[0-9]{3}){1,4}(\.[0-9]{1,3})?( MB)?\
 
 def refusals(tree: RoleTree) -> Iterator[Finding]:
     for field in tree.settings.fields():
-        if fault := fault_of(tree.settings.value(field.name)):
+        if fault := invalid_candidate(tree.settings.value(field.name)):
             yield bad_value(tree, "bad-value", keys.setting(field.name), fault)
-    for role in map(tree.role, tree.spec.queues):
+    for role in map(tree.queue, tree.spec.queues):
         yield from _of_role(role)
     if not tree.settings.value(keys.FORCE).value:
         fix = change(tree, "Send the quota with force", keys.setting(keys.FORCE), "true")
@@ -46,7 +46,7 @@ def _of_role(role: Role) -> Iterator[Finding]:
         message = f"Mesos {tree.spec.version} takes no quota on {role.path}. That came with 1.10."
         yield finding(tree, "quota-on-default-role", message, whole)
     for name in sent:
-        if fault := fault_of(role.value(name)):
+        if fault := invalid_candidate(role.value(name)):
             yield bad_value(tree, "bad-value", role.address(name), fault)
     if not role.is_nested:
         yield from guarantees_above_limits(role, "guarantee-above-limit")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.spec.model import Address
 from queueconf.core.text.words import did_you_mean
+from queueconf.schedulers.base.values import invalid_candidate
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, Quantities, spelled
 from queueconf.schedulers.mesos.check.codes import change, finding
@@ -16,7 +17,6 @@ from queueconf.schedulers.mesos.check.refusals import (
     limits_below_consumption,
     overcommitments,
 )
-from queueconf.schedulers.mesos.resolve.chain import fault_of
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
@@ -26,7 +26,7 @@ _MISFIT = "plan-does-not-fit"
 def warnings(tree: RoleTree) -> Iterator[Finding]:
     for name in sorted(tree.spec.settings.keys() - {keys.FORCE, keys.WHITELIST}):
         yield _unread(tree, keys.setting(name), [keys.FORCE, keys.WHITELIST])
-    for role in map(tree.role, tree.spec.queues):
+    for role in map(tree.queue, tree.spec.queues):
         for name in role.texts:
             yield from _of_key(role, name)
         yield from _of_plan(role) if role.is_nested else _of_limits(role)
@@ -81,11 +81,11 @@ def _of_plan(role: Role) -> Iterator[Finding]:
     message = f"The quota of {role.path} is only a plan: the master takes none on a nested role, so it is not exported."
     yield finding(tree, "planned-quota", f"{message} {bound}", role.address(""))
     for name in planned:
-        if fault := fault_of(role.value(name)):
+        if fault := invalid_candidate(role.value(name)):
             yield bad_value(tree, _MISFIT, role.address(name), fault)
     yield from guarantees_above_limits(role, _MISFIT)
     misfits = {resource: f"By its plan, {excess}" for resource, excess in exceeded(role)}
-    for above in map(tree.role, roles.lineage(role.path)[:-1]):
+    for above in map(tree.queue, roles.lineage(role.path)[:-1]):
         for resource in role.limits.less(above.limits).keys() & above.limits.keys():
             limit = spelled(resource, above.limits[resource])
             misfits[resource] = f"{role.path} plans a limit on {resource} above that of {above.path}, {limit}."
@@ -96,11 +96,11 @@ def _of_plan(role: Role) -> Iterator[Finding]:
 def uncovered_plans(tree: RoleTree) -> Iterator[Finding]:
     """The master has this rule too, though it cannot come into play while nested quota is refused."""
     promised: dict[str, list[Quantities]] = {}
-    for role in map(tree.role, tree.spec.queues):
+    for role in map(tree.queue, tree.spec.queues):
         if role.is_nested and role.guarantees:
             promised.setdefault(roles.parent_of(role.path), []).append(role.guarantees)
     for path, parts in promised.items():
-        parent, total = tree.role(path), Quantities.total(parts)
+        parent, total = tree.queue(path), Quantities.total(parts)
         for resource in total.less(parent.guarantees):
             amounts = spelled(resource, total[resource]), spelled(resource, parent.guarantees.of(resource))
             message = (

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from queueconf.core.protocols.editors.comparer import ComparedValue, Direction, PlacementSummary, Reroute
-from queueconf.core.protocols.tree import Queue, Tree
+from queueconf.core.protocols.editors.comparer import Direction
+from queueconf.core.protocols.tree import Queue
 from queueconf.core.results.provenance import Resolved
 from queueconf.core.spec.model import Address
+from queueconf.schedulers.base.editors import BaseComparer
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import UNLIMITED
 from queueconf.schedulers.mesos.resolve.properties import HEADROOM, IN_FORCE, RELATIVE_WEIGHT, USAGE
@@ -22,8 +23,7 @@ def value_of(queue: Queue, name: str) -> Resolved | None:
     return queue.value(name) if name in queue.tree.fields(is_nested=queue.is_nested) else None
 
 
-class RoleComparer:
-    non_queue_kinds = ()
+class RoleComparer(BaseComparer):
     headline_values = (keys.WEIGHT, IN_FORCE)
 
     def __init__(self, old: RoleTree, new: RoleTree) -> None:
@@ -53,15 +53,9 @@ class RoleComparer:
             self._reweighed[parents] = parents[0] != parents[1] or before != after
         return self._reweighed[parents]
 
-    def may_differ_below(self, old: Queue, new: Queue) -> bool:
-        return False
-
     def value(self, queue: Queue, name: str) -> Resolved | None:
         """A resource that only the other side names has its defaults on this one."""
         return queue.value(name) if keys.quota_key(name) else value_of(queue, name)
-
-    def sides(self, old: Queue | None, new: Queue | None, name: str) -> ComparedValue:
-        return ComparedValue(self.value(old, name) if old else None, self.value(new, name) if new else None)
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         assert isinstance(old, Role)
@@ -76,9 +70,6 @@ class RoleComparer:
             is_lower = now < was
         return Direction.LOSS if is_lower else Direction.GAIN
 
-    def is_access(self, name: str) -> bool:
-        return False
-
     def is_minor(self, name: str) -> bool:
         return name in _OBSERVED
 
@@ -87,12 +78,3 @@ class RoleComparer:
 
     def explain_key(self, address: Address) -> str:
         return "Mesos has no such key, so it is not exported"
-
-    def placements(self, tree: Tree) -> Sequence[PlacementSummary]:
-        return ()
-
-    def reroutes(self) -> Sequence[Reroute]:
-        return ()
-
-    def interruption(self, old: Queue, new: Queue | None) -> str:
-        return ""

@@ -74,9 +74,9 @@ def _listing(spec: Spec, paths: Sequence[str]) -> list[Edit]:
 
 
 def _placing(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> HierarchyPlan:
-    was = RoleTree(spec).role(_listed(spec, edit.queue))
+    was = RoleTree(spec).queue(_listed(spec, edit.queue))
     planned = [*_listing(spec, [roles.parent_of(_vacant(spec, edit.to))]), edit]
-    now = RoleTree(prepare_all(prepare, spec, planned)[0]).role(edit.to)
+    now = RoleTree(prepare_all(prepare, spec, planned)[0]).queue(edit.to)
     flagged = []
     if (was.limits or was.guarantees) and was.is_nested != now.is_nested:
         fate = (

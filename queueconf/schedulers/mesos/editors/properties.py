@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import inf
 
 from queueconf.core.protocols.tree import Field, Queue, Tree
-from queueconf.core.results.provenance import Resolved
+from queueconf.schedulers.base.editors import BasePropertiesEditor
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNLIMITED, USUAL_RESOURCES, Quantities
 from queueconf.schedulers.mesos.editors.comparer import RoleComparer, value_of
@@ -14,15 +14,13 @@ from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 
-class RoleProperties:
+class RoleProperties(BasePropertiesEditor):
     default_columns = (keys.WEIGHT, RELATIVE_WEIGHT, "limits.cpus", "limits.mem", CONSUMED, HEADROOM)
+    value = staticmethod(value_of)
 
     def all_fields(self, tree: Tree) -> Sequence[Field]:
         assert isinstance(tree, RoleTree)
         return [*tree.fields(is_nested=False).values()]
-
-    def value(self, queue: Queue, name: str) -> Resolved | None:
-        return value_of(queue, name)
 
     def why_unread(self, queue: Queue, name: str) -> str:
         return "the master takes no quota on a nested role" if queue.parent and keys.quota_key(name) else ""

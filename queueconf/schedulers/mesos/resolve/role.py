@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from queueconf.core.protocols.tree import Field, Highlight, Share
+from queueconf.core.protocols.tree import Field, Highlight
 from queueconf.core.results.provenance import FormulaInput, Percentage, Resolved, Source
-from queueconf.core.spec.model import Address, Section
+from queueconf.core.spec.model import Section
 from queueconf.core.text.words import format_count
+from queueconf.schedulers.base.listed_tree import ListedQueue
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import NO_PLAN, UNKNOWN, UNLIMITED, Number, Quantities
 from queueconf.schedulers.mesos.resolve import highlights
@@ -19,16 +20,11 @@ if TYPE_CHECKING:
     from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 
-class Role:
-    creates_queues = False
-    stopped = False
-
+class Role(ListedQueue["RoleTree"]):
     def __init__(self, tree: "RoleTree", path: str) -> None:
-        self.tree, self.path = tree, path
-        self.name = path.rpartition(roles.SEPARATOR)[2]
+        super().__init__(tree, path)
         self.is_nested = roles.is_nested(path)
         self.kind = "nested role" if self.is_nested else "top-level role"
-        self._values: dict[str, Resolved] = {}
 
     @property
     def dynamic(self) -> bool:
@@ -36,20 +32,8 @@ class Role:
         return self.path not in self.tree.editable
 
     @property
-    def parent(self) -> "Role | None":
-        return self.tree.find(roles.parent_of(self.path))
-
-    @property
     def top(self) -> "Role":
-        return self.tree.role(self.path.partition(roles.SEPARATOR)[0])
-
-    @property
-    def children(self) -> Sequence["Role"]:
-        return self.tree.below(self.path)
-
-    @property
-    def has_children(self) -> bool:
-        return bool(self.children)
+        return self.tree.queue(self.path.partition(roles.SEPARATOR)[0])
 
     @property
     def texts(self) -> dict[str, str]:
@@ -60,22 +44,11 @@ class Role:
     def summary(self) -> str:
         return highlights.summary(self)
 
-    def share(self, partition: str) -> Share:
-        raise KeyError(partition)
-
     def highlights(self, partition: str) -> Sequence[Highlight]:
         return highlights.of(self)
 
     def fields(self) -> Sequence[Field]:
         return [*self.tree.fields(is_nested=self.is_nested).values()]
-
-    def address(self, name: str) -> Address:
-        return keys.at(self.path, name)
-
-    def value(self, name: str) -> Resolved:
-        if name not in self._values:
-            self._values[name] = self._resolved(name)
-        return self._values[name]
 
     def input(self, name: str) -> FormulaInput:
         return FormulaInput(self.path, name, self.value(name))
@@ -92,7 +65,7 @@ class Role:
         found = {key[1]: self.value(name) for name in self.texts if (key := keys.quota_key(name)) and key[0] == part}
         return Quantities({resource: each.value for resource, each in found.items() if each.source.is_own})
 
-    def _resolved(self, name: str) -> Resolved:
+    def resolve(self, name: str) -> Resolved:
         if name == keys.WEIGHT:
             return authored(self.tree.composition, self.address(name), keys.parse_weight, Number(1))
         if key := keys.quota_key(name):

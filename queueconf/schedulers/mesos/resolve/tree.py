@@ -1,14 +1,15 @@
 """The roles of a spec and of its snapshot, with all their ancestors."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 
 from queueconf.core.compose import Composition
 from queueconf.core.protocols.tree import Field
-from queueconf.core.resources.amounts import Resources
 from queueconf.core.results.provenance import Assumption, Resolved
 from queueconf.core.spec.model import Address, Spec
+from queueconf.schedulers.base.listed_tree import ListedTree
+from queueconf.schedulers.base.tree import Checks
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, NoNumber, in_usual_order
 from queueconf.schedulers.mesos.resolve.chain import authored
@@ -35,16 +36,13 @@ class Settings:
         raise KeyError(name)
 
 
-class RoleTree:
-    partitions: Mapping[str, Resources] = {}
-
-    def __init__(self, spec: Spec, subscribed: str = "") -> None:
+class RoleTree(ListedTree[Role]):
+    def __init__(self, spec: Spec, checks: Checks | None = None, subscribed: str = "") -> None:
         """`subscribed` is the role of a framework that the snapshot does not have."""
-        self.spec, self._subscribed = spec, [subscribed] * bool(subscribed)
-        self.composition = Composition(spec)
+        super().__init__(spec, checks)
+        self._subscribed = [subscribed] if subscribed else []
         self.settings = Settings(self.composition)
         self.figures = Figures(spec.usage)
-        self._roles: dict[str, Role] = {}
         self._fields: dict[bool, dict[str, Field]] = {}
         self._weights: dict[str, tuple[int, Decimal]] = {}
 
@@ -72,36 +70,12 @@ class RoleTree:
         sent = [path for path, each in queues if any(is_exported(path, name) for name in each.set)]
         return roles.with_ancestors([*sent, *self._subscribed, *(self.whitelist or ())]) | self.observed
 
-    @cached_property
-    def _children(self) -> dict[str, list[str]]:
-        """Every role has an entry, and "" has those at the top level."""
+    def make_queue(self, path: str) -> Role:
+        return Role(self, path)
+
+    def all_paths(self) -> Sequence[str]:
         unlisted = (self.editable | roles.with_ancestors(self._subscribed)) - self.spec.queues.keys()
-        paths = [*self.spec.queues, *roles.in_tree_order(unlisted)]
-        children: dict[str, list[str]] = {path: [] for path in ("", *paths)}
-        for path in paths:
-            children[roles.parent_of(path)].append(path)
-        return children
-
-    @property
-    def roots(self) -> Sequence[Role]:
-        return self.below("")
-
-    def below(self, path: str) -> list[Role]:
-        return [self.role(each) for each in self._children[path]]
-
-    def role(self, path: str) -> Role:
-        if path not in self._roles:
-            self._roles.setdefault(path, Role(self, path))
-        return self._roles[path]
-
-    def find(self, path: str) -> Role | None:
-        return self.role(path) if path and path in self._children else None
-
-    def walk(self) -> Iterator[Role]:
-        waiting = [*reversed(self.roots)]
-        while waiting:
-            yield (role := waiting.pop())
-            waiting += reversed(role.children)
+        return [*self.spec.queues, *roles.in_tree_order(unlisted)]
 
     def weights_below(self, path: str) -> tuple[int, Decimal]:
         """How many children the master knows, and the sum of their weights."""
