@@ -33,9 +33,8 @@ from tests.faults.cases import zipped
 from tests.faults.spoiling import spoilt, spoilt_text
 from tests.schedulers.gridengine import samples as gridengine
 from tests.schedulers.mesos import samples as mesos
+from tests.schedulers.yarn.files.documents import CONF_JSON, CONF_XML, DOCUMENTS, as_text
 from tests.schedulers.yarn.files.samples import AWKWARD
-from tests.schedulers.yarn.files.test_documents import DOCUMENTS, as_text
-from tests.schedulers.yarn.files.test_vendors import CONF_JSON, CONF_XML
 from tests.web.pages.preview.job_replay.samples import AN_IDLE_HOUR
 from tests.web.samples import reply, site_xml, spec_of, xml
 

@@ -106,6 +106,11 @@ def child_names(text: str) -> list[str]:
     return [java.trim(name) for name in java.tokens(text, ",")]
 
 
+def is_ordinary_name(name: str) -> bool:
+    """Whether a spec's tree can hold a queue of this name: it has no dot, comma, variable or outer space."""
+    return child_names(name) == [name] and "." not in name and "${" not in name
+
+
 def same_text(key: str, first: str | None, second: str | None) -> bool:
     """Whether two values of a key are equal.
 

@@ -10,9 +10,7 @@ from queueconf.core.text.inputs import InputError
 from tests.corpus import corpus_files
 from tests.oracle.yarn.case import NODES, Case
 from tests.oracle.yarn.compare import differences, stage_of
-from tests.schedulers.yarn.files.samples import MAIN_FILE, YARN, imported
-from tests.schedulers.yarn.files.test_corpus import is_own_xml
-from tests.schedulers.yarn.files.test_renaming import moved, some_move
+from tests.schedulers.yarn.files.samples import MAIN_FILE, YARN, imported, is_own_xml, moved, some_move
 
 CLUSTER = {
     "site": Site(whole=True, with_resource_types=True),

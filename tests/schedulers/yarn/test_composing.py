@@ -11,27 +11,7 @@ from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import import_spec
 from queueconf.schedulers.yarn.scheduler import Yarn
-from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, exported, file, full, imported, lines, xml
-
-COMPOSED = """\
-format: 1
-scheduler: yarn
-version: "3.4"
-layers:
-  - {name: site, values: {limits: {burst: 2}}}
-  - {name: warehouse, values: {limits: {bi: "{{ limits.burst * 2 }}"}}}
-presets:
-  base: {user-limit-factor: 1.5, priority: 1, maximum-application-lifetime: "{{ limits.bi * 900 }}"}
-  interactive: {ordering-policy: fair, user-limit-factor: "{{ limits.bi }}"}
-settings:
-  maximum-am-resource-percent: "{{ limits.burst / 10 }}"
-queues:
-  root.analytics: {presets: [base], set: {capacity: 4w}}
-  root.analytics.adhoc: {set: {capacity: 1w}}
-  root.analytics.bi:
-    presets: [base, interactive]
-    set: {capacity: "{{ limits.burst + 1 }}w", priority: 5}
-"""
+from tests.schedulers.yarn.files.samples import COMPOSED, TWO_QUEUES, YARN, exported, file, full, imported, lines, xml
 
 
 def composed(old="", new=""):

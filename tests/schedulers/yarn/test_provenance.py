@@ -143,7 +143,9 @@ def test_a_stand_in_for_a_bad_value_says_that_it_is_one():
 def test_a_new_queue_that_is_guaranteed_more_than_its_maximum_is_pointed_out():
     simulation = YARN.simulate(Case({f"root.{V2}enabled": "true", f"root.{V2}template.maximum-capacity": 20}).spec())
     trace = simulation.submit(Submission(user="u1", queue="root.x")).trace
-    assert "It is guaranteed 100% of the cluster, but may use only 20%" in [step.text for step in trace]
+    [note] = [step for step in trace if "only 20%" in step.text]
+    assert "guaranteed 100%" in note.text
+    assert note.address.name == f"{V2}template.maximum-capacity"
 
 
 def test_a_bad_value_over_an_inherited_one_that_was_overruled_still_resolves():

@@ -131,9 +131,10 @@ def test_an_unknown_variable_puts_in_doubt_the_jobs_that_its_key_bears_on(key, u
 
 def test_an_unknown_acl_switch_is_named_and_nothing_is_told_as_accepted():
     outcome = submit(YARN.simulate(spec_of(TWO | CLOSED, whole({"yarn.acl.enable": "${acls}"}))))
-    told = [step.in_one_line for step in outcome.trace]
-    assert "ACLs are not checked (yarn.acl.enable is assumed off, since no given file defines ${acls})" in told
-    assert (outcome.result.code, told[-1]) == ("cannot-tell", "On these assumptions it lands in root.a")
+    [switch] = [step for step in outcome.trace if "${acls}" in step.detail and "assumed off" in step.detail]
+    assert switch.address.name == "yarn.acl.enable"
+    assert (outcome.result.code, outcome.result.queue) == ("cannot-tell", "root.a")
+    assert "assumptions" in outcome.trace[-1].text
 
 
 def test_only_a_folder_shows_that_a_resource_is_not_counted():

@@ -12,7 +12,6 @@ from queueconf.schedulers.yarn.resolve import calculator, resource_types
 from queueconf.schedulers.yarn.resolve.config import VARIABLE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 
 _CALCULATOR = "resource-calculator"
 
@@ -66,7 +65,7 @@ def check_unmodelled_settings(tree: YarnTree) -> Iterator[Finding]:
     if (scheduler := tree.get(keys.SCHEDULER_CLASS)) != CAPACITY_SCHEDULER:
         message = f"The ResourceManager runs {scheduler}, and queueconf models only the Capacity Scheduler."
         yield make_finding(tree, "not-modelled", message, key=keys.SCHEDULER_CLASS, site=True)
-    for key, effect in unmodelled_keys(tree).items():
+    for key, effect in tree.settings.unmodelled_keys().items():
         yield make_finding(
             tree, "jobs-not-modelled", f"{effect}. queueconf does not work that out.", key=key, site=True
         )

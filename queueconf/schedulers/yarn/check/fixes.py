@@ -8,7 +8,6 @@ from queueconf.core.spec.model import Address, Section
 from queueconf.core.text.inputs import MAX_DEPTH
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.values.types import quoted
 
@@ -63,7 +62,7 @@ def set_children(tree: YarnTree, label: str, parent: str, names: Iterable[str], 
     waiting = [(parent, list(dict.fromkeys(names)))]
     while waiting:
         path, children = waiting.pop()
-        if not all(map(is_ordinary_name, children)) or path.count(".") + 2 > MAX_DEPTH:
+        if not all(map(keys.is_ordinary_name, children)) or path.count(".") + 2 > MAX_DEPTH:
             return None
         if keys.queue_key(path, "queues") in tree.config.own and (path not in tree.spec.queues or _is_odd(tree, path)):
             edits.append(UnsetValue(at=Address(section=Section.QUEUE, queue=path, name="queues")))

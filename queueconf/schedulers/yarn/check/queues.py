@@ -80,7 +80,8 @@ def check_state(queue: YarnQueue) -> Iterator[Finding]:
 
 def check_absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
     tree = queue.tree
-    exceeds, nodes = tree.calculator.exceeds, tree.whole_cluster if queue.dynamic else tree.nodes_while_parsing
+    # At a start, no node has registered yet when YARN reads the file.
+    nodes = tree.whole_cluster if queue.dynamic or tree.running else configured_shares.NO_RESOURCES
     if queue.sees_template_only:
         return
     for label in queue.labels:
@@ -89,13 +90,13 @@ def check_absolute_amounts(queue: YarnQueue) -> Iterator[Finding]:
             queue.parent.configured_share(label).maximum_amounts if queue.parent else configured_shares.NO_RESOURCES
         )
         unsure = uncertainty.why_size_decides(tree, own.maximum_amounts, parent_maximum)
-        if parent_maximum and (unsure or exceeds(own.maximum_amounts, parent_maximum, nodes)):
+        if parent_maximum and (unsure or tree.calculator.exceeds(own.maximum_amounts, parent_maximum, nodes)):
             message = f"{queue.path} may grow to {own.maximum_amounts}, which is above its parent's {parent_maximum}."
             yield queue_finding(
                 queue, "maximum-above-parent", keys.with_label(label, "maximum-capacity"), message, unsure=unsure
             )
         unsure = uncertainty.why_size_decides(tree, own.amounts, own.maximum_amounts)
-        if own.maximum_amounts and (unsure or exceeds(own.amounts, own.maximum_amounts, nodes)):
+        if own.maximum_amounts and (unsure or tree.calculator.exceeds(own.amounts, own.maximum_amounts, nodes)):
             message = f"{queue.path} is guaranteed {own.amounts}, which is above its maximum, {own.maximum_amounts}."
             yield queue_finding(
                 queue, "guarantee-above-maximum", keys.with_label(label, "capacity"), message, unsure=unsure

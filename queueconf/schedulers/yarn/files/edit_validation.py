@@ -20,7 +20,7 @@ from queueconf.core.edits import (
 from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import daemon_files, read, size_limits, write
+from queueconf.schedulers.yarn.files import daemon_files, size_limits, write
 from queueconf.schedulers.yarn.files.validation import (
     validate_nodes,
     validate_preset_value,
@@ -73,13 +73,13 @@ def prepare_edit(spec: Spec, edit: Edit) -> Edit:
 
 def _validate_rules_file(spec: Spec, name: str) -> None:
     found = read_definitions(spec.files)
-    of_keys = {
+    xml_files = {
         keys.MAIN_FILE,
         keys.SITE_FILE,
         *found.root_tags,
         *(base_name(include.href) for include in found.missing),
     }
-    if name in of_keys or name != rules_file_name(YarnTree(spec)):
+    if name in xml_files or name != rules_file_name(YarnTree(spec)):
         raise InputError(f"{name} is not the file that {keys.JSON_FILE.removeprefix(keys.PREFIX)} names.")
 
 
@@ -103,7 +103,7 @@ def _validate_tree_edit(spec: Spec, edit: TreeEdit) -> None:
         raise InputError(f"There is no queue {parent}.")
     for name in names:
         validate_text(name, "")
-        if not read.is_ordinary_name(name):
+        if not keys.is_ordinary_name(name):
             raise InputError(f"“{name}” cannot name a queue: use no dot, comma, variable or outer space.")
     paths = edit.apply(spec).queues
     for path in paths:

@@ -70,8 +70,7 @@ def find_main_source(by_name: Mapping[str, InputFile]) -> MainSource:
 
 def _read(file: InputFile, by_name: Mapping[str, InputFile]) -> MainSource:
     wrong_files.require_not_empty(file)
-    if error := wrong_files.wrong_file_error(file):
-        raise error
+    wrong_files.refuse_known_wrong_file(file)
     if conf_reply.is_reply(file):
         # Such a reply has queues only if yarn-site.xml defines them.
         return _source_from_groups(file, conf_reply.read_groups(file))._replace(why_not_kept="it is a reply of /conf")

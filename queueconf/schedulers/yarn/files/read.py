@@ -9,6 +9,7 @@ from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import main_source, site, site_merging, size_limits, write
 from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
+from queueconf.schedulers.yarn.keys import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -103,8 +104,3 @@ def _listed_queues(values: Mapping[str, str]) -> tuple[dict[str, dict[str, str]]
             plain_lists.add(key)
         waiting += [f"{path}.{name}" for name in reversed(ordinary)]
     return queues, plain_lists
-
-
-def is_ordinary_name(name: str) -> bool:
-    """Whether a spec's tree can hold a queue of this name: it has no dot, comma, variable or outer space."""
-    return keys.child_names(name) == [name] and "." not in name and "${" not in name

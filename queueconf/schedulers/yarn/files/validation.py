@@ -13,7 +13,7 @@ from queueconf.core.text.inputs import INVALID_XML_CHARS, InputError, check_valu
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import format_yaml_value, variable_name, walk_leaves
 from queueconf.schedulers.yarn import java, keys
-from queueconf.schedulers.yarn.files import daemon_files, read, scheduler_reply, size_limits
+from queueconf.schedulers.yarn.files import daemon_files, scheduler_reply, size_limits
 from queueconf.schedulers.yarn.hadoop_xml.definitions import read_definitions
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.properties import KEY_FAMILIES
@@ -34,16 +34,18 @@ def validate_spec(spec: Spec) -> None:
         scheduler_reply.validate_state(queue)
     for path in spec.queues.keys() - {keys.ROOT}:
         parent, _, name = path.rpartition(".")
-        if not path.startswith(keys.ROOT + ".") or not read.is_ordinary_name(name):
+        if not path.startswith(keys.ROOT + ".") or not keys.is_ordinary_name(name):
             raise InputError(f"“{path}” is not a full queue path, such as root.analytics.bi.")
         if parent != keys.ROOT and parent not in spec.queues:
             raise InputError(f"{path} is listed, but its parent {parent} is not.")
     authored = [(Section.OTHER, "", ""), (Section.SETTINGS, "", keys.PREFIX)]
     for section, path, prefix in authored + [(Section.QUEUE, path, keys.queue_key(path, "")) for path in spec.queues]:
         for name in spec.values_in(section, path):
-            home = keys.locate_key(prefix + name, spec.queues)
-            if home[:2] != (section, path):
-                raise InputError(f"Move {name} from {path or section} to {home[1] or home[0]}, as {home[2]}.")
+            right_section, right_path, right_name = keys.locate_key(prefix + name, spec.queues)
+            if (right_section, right_path) != (section, path):
+                raise InputError(
+                    f"Move {name} from {path or section} to {right_path or right_section}, as {right_name}."
+                )
     validate_keys(spec)
 
 

@@ -59,14 +59,12 @@ def require_not_empty(file: InputFile) -> None:
         raise InputError("The file is empty.", file=file.name)
 
 
-def wrong_file_error(file: InputFile) -> InputError | None:
-    """Returns the error for a file of a known wrong kind, such as a web page or a Fair Scheduler file, or None."""
-    if keys.PREFIX.encode() in file.data and not re.match(rb"(?i)\s*(HTTP/|<(!doctype )?html)", file.data):
-        return None
-    start = file.data[:20_000]
-    return next(
-        (InputError(cause, file=file.name) for pattern, cause in _WRONG_KINDS if re.search(pattern, start)), None
-    )
+def refuse_known_wrong_file(file: InputFile) -> None:
+    """Raises InputError for a file of a known wrong kind, such as a web page or a Fair Scheduler file."""
+    if keys.PREFIX.encode() not in file.data or re.match(rb"(?i)\s*(HTTP/|<(!doctype )?html)", file.data):
+        for pattern, cause in _WRONG_KINDS:
+            if re.search(pattern, file.data[:20_000]):
+                raise InputError(cause, file=file.name)
 
 
 def no_queues_error(file: InputFile, names: Collection[str]) -> InputError:

@@ -97,10 +97,3 @@ def _apply_site_settings(queue: "YarnQueue", combined: Resolved) -> Resolved:
         inputs=(switch,),
         assumed=combined.assumed | switch.resolved.assumed,
     )
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-ACL_ENABLE = _k.ACL_ENABLE  # ALIAS
-SUBMIT = _k.SUBMIT_ACL  # ALIAS
-ADMINISTER = _k.ADMINISTER_ACL  # ALIAS

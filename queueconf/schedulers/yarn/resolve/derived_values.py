@@ -9,7 +9,7 @@ from queueconf.core.resources.amounts import MEMORY, Resources, format_amount
 from queueconf.core.results.provenance import FormulaInput, Percentage, Resolved, format_percent, format_value
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.java import INT_MAX, f32, hash_order, shortest_decimal, truncate
-from queueconf.schedulers.yarn.resolve import configured_shares, legacy_shares, lookup, v1_parents
+from queueconf.schedulers.yarn.resolve import legacy_shares, lookup, v1_parents
 from queueconf.schedulers.yarn.resolve.property_row import Property
 from queueconf.schedulers.yarn.resolve.value_chain import derived_value
 
@@ -67,7 +67,7 @@ def guaranteed_resources(queue: "YarnQueue", row: Property, label: str) -> Resol
         return _part_of_partition(queue, label, own.guaranteed, own.fraction, "absolute-capacity")
     inputs = queue.input(keys.with_label(label, "capacity")), *_parent_inputs(queue, label, row.name)
     return derived_value(
-        own.guaranteed, own.remark or "the amounts asked for", *inputs, assumed=queue.tree.size_assumed
+        own.guaranteed, own.remark or legacy_shares.AS_CONFIGURED, *inputs, assumed=queue.tree.size_assumed
     )
 
 
@@ -90,13 +90,9 @@ def _part_of_partition(queue: "YarnQueue", label: str, amounts: Resources, fract
 def maximum_applications(queue: "YarnQueue", row: Property, _: str) -> Resolved:
     total, per_queue = queue.tree.input("maximum-applications"), queue.tree.input("global-queue-max-application")
     capped = per_queue.resolved.value > 0
-    base = total.resolved.value
-    if capped:
-        base = (
-            min(per_queue.resolved.value, base)
-            if queue.tree.release.caps_limit_for_each_queue
-            else per_queue.resolved.value
-        )
+    base = per_queue.resolved.value if capped else total.resolved.value
+    if queue.tree.release.caps_limit_for_each_queue:
+        base = min(base, total.resolved.value)
     inputs = [total, per_queue] if capped else [total]
     if queue.is_reservation and queue.parent and not queue.tree.release.queues_compute_own_share:
         own = lookup.own_chain(queue.parent, row)
@@ -165,7 +161,7 @@ def am_resource_limit(queue: "YarnQueue", row: Property, label: str) -> Resolved
     tree = queue.tree
     fraction = queue.input(keys.with_label(label, "maximum-am-resource-percent"))
     base, name = queue.effective_share(label).guaranteed, "guaranteed-resources"
-    room = configured_shares.NO_RESOURCES if label else _maximum_on_idle_cluster(queue)
+    room = Resources() if label else _maximum_on_idle_cluster(queue)
     if tree.calculator.fits(base, room):
         base, name = room, "maximum-resources"
     limit = tree.calculator.times_rounded_up(base, f32(fraction.resolved.value), tree.minimum_allocation)

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 
+# The remark on a queue that gets exactly its absolute amounts.
+AS_CONFIGURED = "the amounts asked for"
+
+
 class EffectiveShare(NamedTuple):
     """What a queue really gets of a partition, in either queue mode."""
 

@@ -50,8 +50,3 @@ def parsed_default(row: Property, default: str | None, context: ParseContext) ->
         return None if default is None else row.type.parse(default, context)
     except IgnoredValue:
         return -1  # What YARN holds for a number that nobody set.
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-USER_WEIGHT = _k.USER_WEIGHT  # ALIAS

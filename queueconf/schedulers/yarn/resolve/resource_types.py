@@ -35,9 +35,3 @@ def configured_units(config: Config, names: Iterable[str]) -> dict[str, str]:
     """Returns each resource's unit. An invalid one is left out here, and reported by a check."""
     written = {name: config.site.set.get(keys.resource_type_key(name, "units"), "") for name in names}
     return {name: unit for name, unit in written.items() if unit and unit in UNITS}
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-LISTED = _k.RESOURCE_TYPES  # ALIAS
-type_key = _k.resource_type_key  # ALIAS

@@ -222,10 +222,3 @@ def allows_creation(value: object) -> bool:
     if word in (False, "false", "False", "FALSE"):
         return False
     raise BadValue("has a create that is neither true nor false.")
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-MAPPINGS = _k.MAPPINGS  # ALIAS
-JSON_RULES = _k.JSON_RULES  # ALIAS
-JSON_FILE = _k.JSON_FILE  # ALIAS

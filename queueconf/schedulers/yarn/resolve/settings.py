@@ -13,6 +13,13 @@ from queueconf.schedulers.yarn.resolve.property_row import Property, field_for
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.values.types import ParseContext
 
+# Site keys that change what happens to jobs in ways that queueconf does not model.
+_UNMODELLED = {
+    keys.AUTHORIZER: "Another authorizer, such as Ranger, may admit other users than the ACLs do",
+    keys.PREPROCESSOR: "The submission preprocessor may change a job's queue and label",
+    keys.ENFORCED_LABELS: "Enforced partitions may change the label of a job's containers",
+}
+
 
 class Settings:
     """The scheduler-wide values. After a refresh, those that need a restart keep their value from `at_start`."""
@@ -50,6 +57,14 @@ class Settings:
         """Resolves a key as the rest of the ResourceManager does, which sees only the site files."""
         return self.resolve(replace(SCHEDULER_WIDE[name], site_only=True))
 
+    def unmodelled_keys(self) -> dict[str, str]:
+        """Maps each site key that is in use, and that queueconf does not model, to a sentence on what it does."""
+        return {
+            key: effect
+            for key, effect in _UNMODELLED.items()
+            if self.value(key).value and self.value(key).value != SCHEDULER_WIDE[key].default
+        }
+
     def address(self, name: str) -> Address:
         row, key = SCHEDULER_WIDE[name], keys.key_for(name)
         return self._config.origin(
@@ -75,8 +90,3 @@ class Settings:
         if resolved.value == calculator.DEFAULT:
             return replace(resolved, note="this calculator counts only memory, and not cores")
         return resolved
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-key_for = _k.key_for  # ALIAS

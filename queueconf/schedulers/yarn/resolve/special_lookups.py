@@ -207,10 +207,3 @@ def from_plan_queue(queue: "YarnQueue", row: Property, _: str) -> Resolved:
 def has_invalid_value(resolved: Resolved) -> bool:
     """Whether any key in the value's chain has text that does not parse."""
     return any(candidate.status is CandidateStatus.INVALID for candidate in resolved.candidates)
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-ALLOCATION_PARTS = _k.ALLOCATION_PARTS  # ALIAS
-MONITOR_ENABLE = _k.MONITOR_ENABLE  # ALIAS
-INTRA_QUEUE_PREEMPTION = _k.INTRA_QUEUE_PREEMPTION  # ALIAS

@@ -90,9 +90,3 @@ def _v2_template_keys(config: Config, parent_path: str, name: str, *, leaf: bool
 def _template_key(where: str, key: str, name: str) -> CandidateKey:
     blocked = "YARN does not take user weights from templates" if name.startswith("user-settings.") else ""
     return CandidateKey(where, key, Source.TEMPLATE, blocked=blocked)
-
-
-from queueconf.schedulers.yarn import keys as _k  # noqa  # ALIAS
-
-ACL_NAMES = _k.ACL_NAMES  # ALIAS
-MAX_QUEUE_DEPTH = _k.MAX_QUEUE_DEPTH  # ALIAS

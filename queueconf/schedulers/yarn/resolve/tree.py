@@ -10,11 +10,11 @@ from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.core.results.provenance import Assumption, FormulaInput, Resolved
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn import java, keys, releases
-from queueconf.schedulers.yarn.resolve import calculator, queue_kinds, resource_types, rules
+from queueconf.schedulers.yarn.resolve import calculator, queue_kinds, resource_types
 from queueconf.schedulers.yarn.resolve.config import NO_ENVIRONMENT, NO_RESOURCE_TYPES, NO_SITE, Config
-from queueconf.schedulers.yarn.resolve.configured_shares import NO_RESOURCES
 from queueconf.schedulers.yarn.resolve.properties import BY_VERSION
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
+from queueconf.schedulers.yarn.resolve.rules import RuleSet, read_rules
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.settings import Settings
 from queueconf.schedulers.yarn.values import types
@@ -160,8 +160,8 @@ class YarnTree:
         self.structure_version += 1
 
     @cached_property
-    def rules(self) -> rules.RuleSet:
-        return rules.read_rules(self)
+    def rules(self) -> RuleSet:
+        return read_rules(self)
 
     @cached_property
     def partitions(self) -> Mapping[str, Resources]:
@@ -169,7 +169,7 @@ class YarnTree:
             return {label: self._assumed_total(label) for label in self.root.labels}
         given = self.spec.partitions()
         return {
-            label: Resources({name: given.get(label, NO_RESOURCES)[name] for name in self.parse_context.resource_names})
+            label: Resources({name: given.get(label, Resources())[name] for name in self.parse_context.resource_names})
             for label in sorted({*given, *self.root.labels})
         }
 
@@ -177,13 +177,8 @@ class YarnTree:
         static = [child for child in self.root.child_queues if not child.dynamic]
         return Resources.total(child.configured_share(label).amounts for child in static) or ASSUMED_PARTITION
 
-    @property
-    def nodes_while_parsing(self) -> Resources:
-        """The cluster's resources while YARN reads the file. At a start no node has registered yet."""
-        return self.whole_cluster if self.running else NO_RESOURCES
-
     def total(self, label: str) -> Resources:
-        return self.partitions.get(label, NO_RESOURCES)
+        return self.partitions.get(label, Resources())
 
     @cached_property
     def whole_cluster(self) -> Resources:

@@ -63,7 +63,7 @@ def template_capacities(parent: "YarnQueue", label: str) -> tuple[Capacity, Capa
 
 
 def template_vectors(parent: "YarnQueue", label: str) -> tuple[Vector, Vector]:
-    """Returns the same as vectors. YARN reads these from the template alone, so the files' ${variables} are not set."""
+    """Returns the template's two capacity vectors. YARN reads them without the ${variables} that files define."""
     config = parent.tree.config
 
     def vector(capacity: Capacity, name: str) -> Vector:
@@ -140,10 +140,8 @@ def regrant_capacity(parent: "YarnQueue") -> None:
     busy = [leaf.name for leaf in leaves if leaf.applications > leaf.held_back]
     parent.ledger.zeroed = {leaf.name for leaf in leaves}
     for label in template_labels(parent):
-        needed, room = (
-            template_fractions_at_parse(parent, label)[0],
-            f32(fractions_at_parse(parent, label)[0] + tolerance(parent)),
-        )
+        needed = template_fractions_at_parse(parent, label)[0]
+        room = f32(fractions_at_parse(parent, label)[0] + tolerance(parent))
         served = set(busy[: truncate(f32(room / needed))] if needed > 0 else ())
         parent.ledger.zeroed -= served
         for leaf in leaves:

@@ -50,38 +50,30 @@ class ValueChain:
     def decided(self) -> bool:
         return self._winner is not None
 
-    def look(self, candidate_key: CandidateKey, *, site_only: bool = False) -> None:
+    def look(self, option: CandidateKey, *, site_only: bool = False) -> None:
         """Adds one key as a candidate, followed by its duplicate definitions."""
         config = self._config
-        raw = candidate_key.text or (config.site.set if site_only else config.raw).get(candidate_key.key)
-        origin = None if candidate_key.text or raw is None else config.origin(candidate_key.key, site=site_only)
+        raw = option.text or (config.site.set if site_only else config.raw).get(option.key)
+        origin = None if option.text or raw is None else config.origin(option.key, site=site_only)
         if raw is None:
-            self._candidates.append(Candidate(candidate_key.where, None, CandidateStatus.UNSET))
-        elif candidate_key.blocked:
-            self._candidates.append(
-                Candidate(candidate_key.where, raw, CandidateStatus.LOSES, candidate_key.blocked, origin)
-            )
+            self._candidates.append(Candidate(option.where, None, CandidateStatus.UNSET))
+        elif option.blocked:
+            self._candidates.append(Candidate(option.where, raw, CandidateStatus.LOSES, option.blocked, origin))
         else:
-            self._candidates.append(
-                Candidate(candidate_key.where, raw, *self._weigh(candidate_key, raw, site_only, origin), origin)
-            )
-        if not candidate_key.text and not site_only and config.may_shadow(candidate_key.key):
-            self._candidates += config.shadowed(candidate_key.key)
+            self._candidates.append(Candidate(option.where, raw, *self._weigh(option, raw, site_only, origin), origin))
+        if not option.text and not site_only and config.may_shadow(option.key):
+            self._candidates += config.shadowed(option.key)
 
-    def look_at_first(self, candidate_keys: Iterable[CandidateKey]) -> None:
+    def look_at_first(self, options: Iterable[CandidateKey]) -> None:
         """Adds keys that YARN copies into one. The first that is set hides the rest, even if YARN then ignores it."""
         hidden = ""
-        for candidate_key in candidate_keys:
-            self.look(
-                candidate_key._replace(blocked=candidate_key.blocked or candidate_key.weaker or hidden)
-                if hidden
-                else candidate_key
-            )
-            if not (hidden or candidate_key.blocked) and (candidate_key.text or candidate_key.key in self._config.raw):
-                hidden = f"{candidate_key.where} comes first"
+        for option in options:
+            self.look(option._replace(blocked=option.blocked or option.weaker or hidden) if hidden else option)
+            if not (hidden or option.blocked) and (option.text or option.key in self._config.raw):
+                hidden = f"{option.where} comes first"
 
     def _weigh(
-        self, candidate_key: CandidateKey, raw: str, site_only: bool, origin: Origin | None
+        self, option: CandidateKey, raw: str, site_only: bool, origin: Origin | None
     ) -> tuple[CandidateStatus, str]:
         """Parses a key that is set, and returns whether it wins and why."""
         if origin and origin.recipe.error:
@@ -90,25 +82,25 @@ class ValueChain:
         if has_variables and not self.decided and self._config.unknown_variables(raw):
             self._assumed.add(NO_ENVIRONMENT)
         try:
-            text = self._config.expand(raw, candidate_key.variables) if has_variables else raw
-            value = (candidate_key.type or self._value_type).parse(text, self._context)
+            text = self._config.expand(raw, option.variables) if has_variables else raw
+            value = (option.type or self._value_type).parse(text, self._context)
         except BadValue as error:
-            if has_variables and (variable := self._config.unresolved.get(candidate_key.key)):
+            if has_variables and (variable := self._config.unresolved.get(option.key)):
                 self._is_unknown = True
                 return CandidateStatus.INVALID, f"${{{variable}}} is unknown"
             return CandidateStatus.INVALID, str(error)
         except IgnoredValue as reason:
             return CandidateStatus.LOSES, str(reason)
         if self.decided:
-            return CandidateStatus.LOSES, candidate_key.weaker or f"{self._winner_where} comes first"
-        source, note = candidate_key.source, ""
-        if site_only or self._config.from_site(candidate_key.key):
-            source, note = Source.SITE, self._config.site_file_of(candidate_key.key)
+            return CandidateStatus.LOSES, option.weaker or f"{self._winner_where} comes first"
+        source, note = option.source, ""
+        if site_only or self._config.from_site(option.key):
+            source, note = Source.SITE, self._config.site_file_of(option.key)
         elif origin and origin.recipe.preset and source is Source.OWN:
             source, note = Source.PRESET, origin.recipe.preset
         elif source is Source.TEMPLATE:
-            note = candidate_key.where.removeprefix("template ")
-        self._win(candidate_key.where, Resolved(value, source, note))
+            note = option.where.removeprefix("template ")
+        self._winner, self._winner_where = Resolved(value, source, note), option.where
         return CandidateStatus.WINS, f"expands to {text}" if text != raw else ""
 
     def inherit(self, parent_path: str, inherited: Resolved, blocked: str = "") -> None:
@@ -120,7 +112,7 @@ class ValueChain:
         self._candidates += inherited.candidates
         if inherited.source not in (Source.INHERITED, Source.DEFAULT, Source.SITE):
             inherited = replace(inherited, source=Source.INHERITED, note=parent_path)
-        self._win(parent_path, inherited)
+        self._winner, self._winner_where = inherited, parent_path
 
     def offer(self, where: str, resolved: Resolved) -> None:
         """Adds a value that no key holds: a default, or the result of a formula."""
@@ -130,7 +122,7 @@ class ValueChain:
             )
         else:
             self._candidates.append(Candidate(where, resolved.text, CandidateStatus.WINS, resolved.note))
-            self._win(where, resolved)
+            self._winner, self._winner_where = resolved, where
 
     def default(self, value: object, *assumed: Assumption) -> Resolved:
         """Adds YARN's default as the last candidate, and returns the result."""
@@ -148,9 +140,6 @@ class ValueChain:
             follows_invalid |= candidate.status is CandidateStatus.INVALID
         assumed = won.assumed | self._assumed if self._assumed else won.assumed
         return Resolved(won.value, won.source, won.note, (*self._candidates,), won.inputs, assumed)
-
-    def _win(self, where: str, resolved: Resolved) -> None:
-        self._winner, self._winner_where = resolved, where
 
 
 def derived_value(

@@ -15,6 +15,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.java import divide, f32, round_half_up, truncate
 from queueconf.schedulers.yarn.resolve import calculator, v1_parents
 from queueconf.schedulers.yarn.resolve.legacy_shares import (
+    AS_CONFIGURED,
     EffectiveShare,
     fractions_at_parse,
     whole_partition,
@@ -60,22 +61,20 @@ class _SiblingRuns:
 
 def vectors_of(queue: "YarnQueue", label: str) -> tuple[Vector, Vector]:
     """Returns the queue's capacity and maximum-capacity vectors. A maximum of 0 stands for the parent's."""
-    context = queue.tree.parse_context
     if queue.is_v1_leaf and queue.parent and label in queue.parent.partitions:
         is_applied = label in queue.tree.config.labels_by_path.get(queue.parent.path, {""})
         if queue.name in queue.parent.ledger.zeroed or not is_applied:
-            configured = queue.configured_share(label)
-            return uniform_vector(Mode.PERCENT, 0, context), uniform_vector(
-                Mode.PERCENT, f32(configured.maximum_fraction * 100), context
-            )
+            return _percent_vector(queue, 0), _percent_vector(queue, queue.configured_share(label).maximum_fraction)
         return v1_parents.template_vectors(queue.parent, label)
     if queue.is_plan or queue.is_reservation:
         configured = queue.configured_share(label)
-        return uniform_vector(Mode.PERCENT, f32(configured.fraction * 100), context), uniform_vector(
-            Mode.PERCENT, f32(configured.maximum_fraction * 100), context
-        )
-    maximum = queue.get(keys.with_label(label, "maximum-capacity")).vector or uniform_vector(Mode.ABSOLUTE, 0, context)
-    return queue.get(keys.with_label(label, "capacity")).vector, maximum
+        return _percent_vector(queue, configured.fraction), _percent_vector(queue, configured.maximum_fraction)
+    capacity, maximum = (queue.get(keys.with_label(label, name)).vector for name in ("capacity", "maximum-capacity"))
+    return capacity, maximum or uniform_vector(Mode.ABSOLUTE, 0, queue.tree.parse_context)
+
+
+def _percent_vector(queue: "YarnQueue", fraction: float) -> Vector:
+    return uniform_vector(Mode.PERCENT, f32(fraction * 100), queue.tree.parse_context)
 
 
 def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
@@ -107,9 +106,9 @@ def compute_share(queue: "YarnQueue", label: str) -> EffectiveShare:
         guaranteed,
         maximum,
         relative,
-        True,
-        remark,
-        relative_maximum,
+        from_amounts=True,
+        remark=remark,
+        relative_maximum=relative_maximum,
     )
 
 
@@ -254,7 +253,7 @@ class _ResourcePool:
 
     def _formula(self, mode: Mode, scale: float) -> str:
         if mode is Mode.ABSOLUTE:
-            return "the amounts asked for" if scale == 1 else f"amounts scaled down to fit {self.parent.path}"
+            return AS_CONFIGURED if scale == 1 else f"amounts scaled down to fit {self.parent.path}"
         if mode is Mode.PERCENT:
             return f"a percentage of what absolute siblings leave of {self.parent.path}"
         return f"by weight, of what other siblings leave of {self.parent.path}"

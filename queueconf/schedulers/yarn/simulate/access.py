@@ -11,7 +11,6 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve import config, targets, templates
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.queue_creation import CannotCreate, find_creation_path
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
 from queueconf.schedulers.yarn.values.acl import Acl
@@ -74,15 +73,16 @@ def check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None
     if enabled.value:
         _check_acls(tree, name, job, trace)
     elif enabled.assumed:
-        why = tree.config.why_assumed_off(keys.ACL_ENABLE)
-        trace.add(StepResult.ALLOWED, "ACLs are not checked", why, keys.ACL_ENABLE)
+        trace.add(
+            StepResult.ALLOWED, "ACLs are not checked", tree.config.why_assumed_off(keys.ACL_ENABLE), keys.ACL_ENABLE
+        )
         _note_if_rejected(tree, partial(_check_acls, tree, name, job), trace)
     else:
         trace.add(StepResult.ALLOWED, "ACLs are not checked", f"{keys.ACL_ENABLE} is off", keys.ACL_ENABLE)
 
 
 def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> None:
-    if effect := unmodelled_keys(tree).get(keys.AUTHORIZER):
+    if effect := tree.settings.unmodelled_keys().get(keys.AUTHORIZER):
         trace.doubt(effect, "that is not modelled", keys.AUTHORIZER)
     queue = tree.named(name)
     try:

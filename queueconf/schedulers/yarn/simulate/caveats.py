@@ -11,7 +11,6 @@ from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.property_row import RM_PACKAGE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate import placement
 from queueconf.schedulers.yarn.simulate.applications import Application, ApplicationTracker
 from queueconf.schedulers.yarn.simulate.trace import Trace
@@ -88,7 +87,7 @@ class UnknownVariables:
 
 
 def doubt_unmodelled_settings(tree: YarnTree, job: Submission, trace: Trace) -> None:
-    for key, effect in unmodelled_keys(tree).items():
+    for key, effect in tree.settings.unmodelled_keys().items():
         # An authorizer is asked only where ACLs are checked.
         if key != keys.AUTHORIZER:
             trace.doubt(effect, "that is not modelled", key)

@@ -114,7 +114,7 @@ class ContainerChecker:
         tree, rounded = self._tree, {}
         for resource in tree.parse_context.resource_names if tree.calculator.dominant else [MEMORY]:
             amount, step = size[resource], tree.minimum_allocation[resource]
-            amount = -(-max(amount, step) // step) * step if step > 0 else amount
+            amount = (max(amount, step) + step - 1) // step * step if step > 0 else amount
             rounded[resource] = min(amount, self._maximum_for(queue, resource))
         return Resources(rounded)
 
@@ -150,11 +150,11 @@ class ContainerChecker:
         known, given = self._tree.parse_context.resource_names, Resources.parse(text)
         size = SMALLEST | {name: given[name] for name in parse_node_resources(text)}
         if unknown := [name for name in size if name not in known]:
-            detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
             if not self._tree.config.knows_resource_types:
                 detail = "the cluster's resource types were not given, so the request is left out"
                 trace.doubt(f"The cluster may count {', '.join(unknown)}", detail, keys.RESOURCE_TYPES)
             else:
+                detail = f"the ResourceManager knows only {', '.join(known)}; a client may refuse to send it"
                 trace.add(
                     StepResult.NOTED, f"The request for {', '.join(unknown)} is ignored", detail, keys.RESOURCE_TYPES
                 )
@@ -190,8 +190,7 @@ class ContainerChecker:
             return
         wanted = format_amount(resource, amount)
         # YARN would not have started with a listed leaf's own maximum above the cluster's.
-        is_vouched_for = queue and queue.is_leaf and _is_limit_known(queue, resource)
-        if tree.cluster_maximum(resource, site_only=True).assumed and not is_vouched_for:
+        if tree.cluster_maximum(resource, site_only=True).assumed and not _is_limit_known(queue, resource):
             address = cluster_maximum_address(tree, resource)
             text = f"It is rejected if {keys.SITE_FILE} allows no container of {wanted}"
             trace.may_reject(text, f"{address.name} was not given", address)
@@ -202,8 +201,11 @@ class ContainerChecker:
         self, queue: YarnQueue | None, resource: str, amount: int, text: str, trace: Trace
     ) -> None:
         """Applies the queue's and the nodes' limits, which reject a container whatever the cluster's maximum is."""
-        is_known = queue and queue.is_leaf and _is_limit_known(queue, resource)
-        if queue and is_known and amount > (maximum := queue.get("maximum-allocation")[resource]):
+        if (
+            queue
+            and _is_limit_known(queue, resource)
+            and amount > (maximum := queue.get("maximum-allocation")[resource])
+        ):
             trace.reject(
                 text, f"{queue.path} allows {format_amount(resource, maximum)}", _limiting_key(queue, resource)
             )
@@ -231,11 +233,13 @@ def cluster_maximum_address(tree: YarnTree, resource: str) -> Address:
     return keys.site_address(key)
 
 
-def _is_limit_known(leaf: YarnQueue, resource: str) -> bool:
-    """Whether the leaf's maximum allocation was supplied, and not inherited from an assumed cluster maximum."""
+def _is_limit_known(queue: YarnQueue | None, resource: str) -> bool:
+    """Whether this is a leaf whose maximum allocation was supplied, not inherited from an assumed cluster maximum."""
+    if queue is None or not queue.is_leaf:
+        return False
     if resource in keys.ALLOCATION_PART_FOR:
-        return not leaf.value(keys.ALLOCATION_PART_FOR[resource]).assumed
-    return _limiting_key(leaf, resource) in leaf.tree.config.raw or not leaf.tree.cluster_maximum(resource).assumed
+        return not queue.value(keys.ALLOCATION_PART_FOR[resource]).assumed
+    return _limiting_key(queue, resource) in queue.tree.config.raw or not queue.tree.cluster_maximum(resource).assumed
 
 
 def _limiting_key(leaf: YarnQueue, resource: str) -> str:

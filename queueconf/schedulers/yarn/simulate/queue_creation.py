@@ -64,7 +64,7 @@ def find_creation_path(tree: YarnTree, parent_name: str) -> CreationPath:
 
 
 def create_queue(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQueue:
-    (parent_name, name), path = target, target.path
+    parent_name, name = target
     parent = tree.named(parent_name)
     try:
         if parent and parent.is_v1_parent:
@@ -80,7 +80,7 @@ def create_queue(tree: YarnTree, target: targets.Target, trace: Trace) -> YarnQu
             parent = _create_v2_child(parent, missing_name.rpartition(".")[2], CreationMethod.V2_PARENT, trace)
         return _create_v2_child(parent, name, CreationMethod.V2_LEAF, trace)
     except CannotCreate as reason:
-        trace.reject(f"{path} does not exist and cannot be created", str(reason), reason.key)
+        trace.reject(f"{target.path} does not exist and cannot be created", str(reason), reason.key)
 
 
 def try_to_create(tree: YarnTree, path: str) -> tuple[YarnQueue | None, Trace]:
@@ -107,16 +107,13 @@ def temporary_queue(tree: YarnTree, path: str) -> Iterator[tuple[YarnQueue | Non
 
 def _create_v2_child(parent: YarnQueue, name: str, creation_method: CreationMethod, trace: Trace) -> YarnQueue:
     detail = _check_max_queues(parent, keys.V2 + "max-queues", trace)
-    if (
-        parent.tree.is_legacy
-        and parent.child_queues
-        and (style := configured_shares.main_capacity_type(parent.cached(legacy_shares.child_capacity_types, "")))
-        is not configured_shares.CapacityType.WEIGHT
-    ):
-        raise CannotCreate(
-            f"the children of {parent.path} have {style}, and a dynamic queue can only join weights",
-            parent.child_queues[0].key("capacity"),
-        )
+    if parent.tree.is_legacy and parent.child_queues:
+        capacity_type = configured_shares.main_capacity_type(parent.cached(legacy_shares.child_capacity_types, ""))
+        if capacity_type is not configured_shares.CapacityType.WEIGHT:
+            raise CannotCreate(
+                f"the children of {parent.path} have {capacity_type}, and a dynamic queue can only join weights",
+                parent.child_queues[0].key("capacity"),
+            )
     return _attach(_build_queue(parent, name, creation_method, trace), detail, trace)
 
 

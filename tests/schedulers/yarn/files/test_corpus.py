@@ -1,6 +1,5 @@
 """Every file of the corpus, against what its SOURCES.tsv says of it."""
 
-import csv
 import difflib
 
 import pytest
@@ -11,7 +10,7 @@ from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, LiveQueue, Section
 from queueconf.core.text.inputs import InputError
 from tests.corpus import corpus_files
-from tests.schedulers.yarn.files.samples import YARN, exported, file, imported, keys_of
+from tests.schedulers.yarn.files.samples import YARN, exported, facts, file, imported, is_own_xml, keys_of
 
 # By the form that SOURCES.tsv gives. Every other form imports.
 EXPLAINED = {
@@ -35,12 +34,6 @@ VALUES = {
 }
 
 
-def facts(path):
-    with (path.parent / "SOURCES.tsv").open(encoding="utf-8") as table:
-        row = next(row for row in csv.reader(table, delimiter="\t", quoting=csv.QUOTE_NONE) if row[0] == path.name)
-    return row[5], int(row[6] or 1)
-
-
 def files_where(wanted):
     every = corpus_files("yarn", "[!S]*")
     return [each for each in every if each.values[0] is None or wanted(each.values[0])]
@@ -48,10 +41,6 @@ def files_where(wanted):
 
 def message_for(path):
     return EXPLAINED.get("yarn-site.xml" if path.name == ONLY_SITE_KEYS else facts(path)[0])
-
-
-def is_own_xml(path):
-    return facts(path)[0].removeprefix("Hadoop 1 ").startswith("capacity-scheduler.xml")
 
 
 @pytest.mark.parametrize("pasted", [False, True])

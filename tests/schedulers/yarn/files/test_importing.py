@@ -1,3 +1,5 @@
+"""Importing files, folders and archives, and the errors for those that cannot be read."""
+
 import io
 import zipfile
 
@@ -16,11 +18,11 @@ from tests.schedulers.yarn.files.samples import (
     full,
     imported,
     imported_folder,
+    include,
     keys_of,
     lines,
     xml,
 )
-from tests.schedulers.yarn.files.test_xml import include
 
 MAIN = xml(full(TWO_QUEUES))
 UNRELATED = {

@@ -1,10 +1,11 @@
+"""The notices that say what an import left out."""
+
 import pytest
 
 from queueconf.core.spec import specfile
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, SITE_FILE
-from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, lines, properties, xml
-from tests.schedulers.yarn.files.test_xml import include
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, include, lines, properties, xml
 
 MAIN = xml(full(TWO_QUEUES))
 ACLS = {"yarn.acl.enable": "true"}

@@ -7,14 +7,24 @@ import pytest
 from lxml import etree
 
 from queueconf.core import bundle
-from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, SetValue, apply_edits, edits_from_json, edits_to_json
+from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, SetValue, apply_edits, edits_from_json
 from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.keys import PREFIX, native_values, same_text
 from tests.corpus import corpus_files
-from tests.schedulers.yarn.files.samples import MAIN_FILE, YARN, exported, full, imported, imported_folder, xml
-from tests.schedulers.yarn.files.test_corpus import is_own_xml
-from tests.schedulers.yarn.files.test_write import at
+from tests.schedulers.yarn.files.samples import (
+    MAIN_FILE,
+    YARN,
+    at,
+    exported,
+    full,
+    imported,
+    imported_folder,
+    is_own_xml,
+    moved,
+    some_move,
+    xml,
+)
 
 MAIN = """\
 <?xml version="1.0"?>
@@ -92,13 +102,6 @@ OPS = """\
 </configuration>
 """
 FILES = {MAIN_FILE: MAIN, "ops.xml": OPS}
-
-
-def moved(spec, *steps):
-    for path, to in steps:
-        plan = YARN.editors.hierarchy.move(spec, path, to)
-        spec = apply_edits(spec, edits_from_json(edits_to_json(plan.edits)))
-    return spec
 
 
 def texts(spec):
@@ -233,13 +236,6 @@ def notes_in(files):
 
 def comments_in(files):
     return [each.text for data in files.values() for each in etree.fromstring(data).xpath("//comment()")]
-
-
-def some_move(spec, names, chance):
-    """Favours the names that were in use before, which is how swaps and ways back come about."""
-    path = chance.choice([each for each in spec.queues if each != "root"])
-    parent = path.rpartition(".")[0] if chance.random() < 0.5 else chance.choice(list(spec.queues))
-    return path, f"{parent}.{chance.choice(names)}"
 
 
 def check_any_moves(spec, seed):

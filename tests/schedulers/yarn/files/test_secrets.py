@@ -1,3 +1,5 @@
+"""An import stores no secrets."""
+
 import pytest
 
 from queueconf.core.protocols.live import ClusterReading

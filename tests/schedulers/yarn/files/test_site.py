@@ -1,3 +1,5 @@
+"""Reading yarn-site.xml."""
+
 import pytest
 
 from queueconf.core.text.inputs import InputError
@@ -9,10 +11,10 @@ from tests.schedulers.yarn.files.samples import (
     full,
     imported,
     imported_folder,
+    include,
     lines,
     xml,
 )
-from tests.schedulers.yarn.files.test_xml import include
 
 MAIN = xml(full(TWO_QUEUES))
 SITE = {"yarn.acl.enable": "true", "yarn.resourcemanager.zk-auth": "hunter2"}

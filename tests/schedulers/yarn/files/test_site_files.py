@@ -8,8 +8,7 @@ from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.reimporting import proposal_from_files
 from queueconf.schedulers.yarn.keys import CORE_FILE, MAIN_FILE, RESOURCE_TYPES_FILE, SITE_FILE
-from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, imported_folder, xml
-from tests.schedulers.yarn.files.test_xml import include
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, YARN, file, full, imported, imported_folder, include, xml
 
 ACLS, TYPES = "yarn.acl.enable", "yarn.resource-types"
 FOLDER = {

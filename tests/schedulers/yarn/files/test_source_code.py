@@ -1,3 +1,5 @@
+"""Source code and templates are refused with an explanation."""
+
 import re
 
 import pytest

@@ -1,14 +1,12 @@
 """Which site keys a document gives, and whether it settles the others."""
 
-import json
-from xml.sax.saxutils import escape
-
 import pytest
 
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import import_notices
 from queueconf.schedulers.yarn.keys import CORE_FILE, RESOURCE_TYPES_FILE
 from queueconf.schedulers.yarn.resolve.scheduler_wide import CAPACITY_SCHEDULER
+from tests.schedulers.yarn.files.documents import ACLS, CONF_JSON, CONF_XML, TYPES, as_text, block, pairs, prefixed
 from tests.schedulers.yarn.files.samples import (
     TWO_QUEUES,
     YARN,
@@ -20,29 +18,10 @@ from tests.schedulers.yarn.files.samples import (
     properties,
     xml,
 )
-from tests.schedulers.yarn.files.test_documents import as_text, block, pairs, prefixed
 
 QUEUES = full(TWO_QUEUES)
 MAIN = xml(QUEUES)
-ACLS, TYPES = "yarn.acl.enable", "yarn.resource-types"
 SITE = {ACLS: "true", "yarn.resourcemanager.scheduler.class": CAPACITY_SCHEDULER}
-# A key, its value, whether it is final, and where the daemon found it.
-LOADED = [
-    (ACLS, "true", True, "yarn-site.xml"),
-    ("yarn.scheduler.capacity.node-locality-delay", "20", False, "yarn-site.xml"),
-    ("yarn.scheduler.minimum-allocation-mb", "1024", False, "yarn-default.xml"),
-    (TYPES, "gpu", False, "resource-types.xml"),
-    ("apps", "7", False, "core-site.xml"),
-    ("fs.s3a.secret.key", "hunter2", False, "core-site.xml"),
-]
-CONF_JSON = {"properties": [dict(zip(("key", "value", "isFinal", "resource"), row, strict=True)) for row in LOADED]}
-CONF_XML = "<configuration>{}</configuration>".format(
-    "".join(
-        f"<property><name>{key}</name><value>{escape(value)}</value><final>{json.dumps(final)}</final>"
-        f"<source>{source}</source></property>"
-        for key, value, final, source in LOADED
-    )
-)
 
 
 def ambari(**types):

@@ -1,3 +1,5 @@
+"""Exporting patches only what changed."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,20 +13,18 @@ from queueconf.schedulers.yarn.keys import native_values, same_text
 from tests.schedulers.yarn.files.samples import (
     AWKWARD,
     MAIN_FILE,
+    SAVED,
     TWO_QUEUES,
     YARN,
+    at,
     exported,
     full,
     imported,
     imported_folder,
+    include,
     keys_of,
     xml,
 )
-from tests.schedulers.yarn.files.test_xml import SAVED, include
-
-
-def at(queue, name):
-    return Address(section=Section.QUEUE if queue else Section.SETTINGS, queue=queue, name=name)
 
 
 def edited(spec, edit):

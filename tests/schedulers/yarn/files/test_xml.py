@@ -1,3 +1,5 @@
+"""XML is read as Hadoop reads it, and exported unchanged."""
+
 import pytest
 
 from queueconf.core import bundle
@@ -6,6 +8,7 @@ from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError
 from tests.schedulers.yarn.files.samples import (
     AWKWARD,
     MAIN_FILE,
+    SAVED,
     TWO_QUEUES,
     YARN,
     exported,
@@ -13,29 +16,11 @@ from tests.schedulers.yarn.files.samples import (
     full,
     imported,
     imported_folder,
+    include,
     keys_of,
     properties,
     xml,
 )
-
-
-def declared(encoding, text=AWKWARD):
-    return text.replace("version='1.0'", f"version='1.0' encoding='{encoding}'")
-
-
-SAVED = {
-    "utf-8": AWKWARD.encode(),
-    "crlf": AWKWARD.replace("\n", "\r\n").encode(),
-    "cr": AWKWARD.replace("\n", "\r").encode(),
-    "bom": AWKWARD.encode("utf-8-sig"),
-    "no final newline": AWKWARD.rstrip().encode(),
-    "bare doctype": AWKWARD.replace("<configuration>", "<!DOCTYPE configuration>\n<configuration>").encode(),
-    "utf-16-le": ("\ufeff" + declared("UTF-16")).encode("utf-16-le"),
-    "utf-16-be": ("\ufeff" + declared("UTF-16")).encode("utf-16-be"),
-    "utf-16 undeclared": ("\ufeff" + AWKWARD).encode("utf-16-le"),
-    "latin-1": declared("ISO-8859-1").encode("latin-1"),
-    "gbk": declared("GBK", AWKWARD.replace("Café", "队列")).encode("gbk"),
-}
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -57,11 +42,6 @@ def test_export_gives_the_same_bytes_by_every_way(saved):
     assert exported(spec) == SAVED[saved]
     assert exported(imported(specfile.dump(spec), "queues.yaml")) == SAVED[saved]
     assert exported(imported(bundle.build(YARN, spec, bundle.ApprovalRecord()), "bundle.zip")) == SAVED[saved]
-
-
-def include(href, fallback=None):
-    inside = "" if fallback is None else f"<xi:fallback>{fallback}</xi:fallback>"
-    return f'<xi:include href="{href}">{inside}</xi:include>\n'
 
 
 def test_an_include_is_spliced_in_where_it_stands_and_exported_too():

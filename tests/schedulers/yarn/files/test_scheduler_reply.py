@@ -1,3 +1,5 @@
+"""Reading a scheduler snapshot, a saved reply of /ws/v1/cluster/scheduler."""
+
 import json
 
 import pytest

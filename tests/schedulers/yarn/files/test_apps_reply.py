@@ -1,3 +1,5 @@
+"""Reading jobs from a saved reply of /ws/v1/cluster/apps."""
+
 import json
 
 import pytest
