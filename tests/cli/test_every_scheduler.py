@@ -1,4 +1,4 @@
-"""The same commands on each scheduler's example."""
+"""The same commands on the example of each scheduler but YARN, and of a toy that has only the required members."""
 
 import json
 import shlex
@@ -9,9 +9,15 @@ import pytest
 from queueconf.core.protocols.capabilities import ReadsUsage
 from queueconf.core.spec import specfile
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS
+from tests.schedulers.toy.minimal import TOY
 
 OTHERS = [each for each in SCHEDULERS.values() if each is not DEFAULT_SCHEDULER]
-pytestmark = pytest.mark.parametrize("scheduler", OTHERS, ids=lambda each: each.name)
+
+
+@pytest.fixture(params=[*OTHERS, TOY], ids=lambda each: each.name)
+def scheduler(request, monkeypatch):
+    monkeypatch.setitem(SCHEDULERS, request.param.name, request.param)
+    return request.param
 
 
 @pytest.fixture(autouse=True)
@@ -39,9 +45,6 @@ def test_every_value_can_be_explained(run):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("simulate queues.yaml", "Say --given"),
-        ("simulate queues.yaml --given nonsense=1", "Say --given"),
-        ("simulate queues.yaml --user analyst1", "simulates no jobs"),
         ("check queues.yaml --nodes vcores=1", "has no bearing"),
         ("check queues.yaml --site good.xml", "cannot read a site file"),
         ("diff good.xml queues.yaml", "This is a configuration of"),
@@ -52,6 +55,16 @@ def test_what_only_yarn_has_is_refused(run, line, cause):
     assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
 
 
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("", "Say --given"), ("--given nonsense=1", "Say --given"), ("--user analyst1", "simulates no jobs")],
+)
+def test_simulate_takes_only_the_schedulers_own_question(run, scheduler, options, cause):
+    result = run(f"simulate queues.yaml {options}")
+    assert result.exit_code == 2
+    assert (cause if scheduler in OTHERS else "cannot answer a what-if") in result.stderr
+
+
 def test_a_previous_configuration_counts_only_for_its_usage_snapshot(run, scheduler):
     result = run("check queues.yaml --previous queues.yaml")
     expected = (0, False) if isinstance(scheduler, ReadsUsage) else (2, True)
@@ -59,7 +72,7 @@ def test_a_previous_configuration_counts_only_for_its_usage_snapshot(run, schedu
 
 
 def test_a_spec_written_by_hand_needs_no_separator_and_takes_no_scenarios(run, scheduler):
-    head = f'format: 1\nscheduler: {scheduler.name}\nversion: "{scheduler.default_version}"\nqueues:\n  a.b:\n'
+    head = f'format: 1\nscheduler: {scheduler.name}\nversion: "{scheduler.default_version}"\nqueues:\n  a:\n  a.b:\n'
     Path("queues.yaml").write_text(head)
     assert "a.b" in json.loads(run("resolve queues.yaml --json").stdout)["queues"]
     Path("queues.yaml").write_text(head + "scenarios: [{name: one, submit: {user: analyst1}}]\n")

@@ -1,4 +1,4 @@
-"""Files that were edited elsewhere, as edits."""
+"""Uploading files that were edited elsewhere gives edits of the spec that they came from."""
 
 from contextlib import suppress
 from random import Random

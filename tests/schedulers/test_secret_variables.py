@@ -1,3 +1,5 @@
+"""No secret is stored, whether it comes in an edit, a queues.yaml, a scheduler's file or a Salt pillar."""
+
 import pytest
 
 from queueconf.core.edits import AddLayer, SetPresetValue, SetValue, SetVariable, Waive, apply_edits

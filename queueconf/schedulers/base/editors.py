@@ -1,6 +1,7 @@
-"""Supplies defaults for the two editors that every scheduler has, and for comparing two trees."""
+"""Supplies defaults for the hierarchy, properties and rules editors, and for comparing two trees."""
 
 from collections.abc import Iterable, Sequence
+from typing import NoReturn
 
 from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue
 from queueconf.core.protocols.editors.comparer import ComparedValue, Direction, PlacementSummary, Reroute, TreeComparer
@@ -9,6 +10,7 @@ from queueconf.core.protocols.tree import Field, Queue, Tree
 from queueconf.core.results.provenance import Resolved
 from queueconf.core.spec.model import Address, Spec
 from queueconf.core.spec.paths import PathStyle
+from queueconf.core.text.inputs import InputError
 
 
 class BaseHierarchyEditor:
@@ -59,6 +61,21 @@ class BasePropertiesEditor:
 
     def tree_comparer(self, old: Tree, new: Tree) -> TreeComparer:
         return BaseComparer()
+
+
+class BaseRulesEditor:
+    """Suits rules that have one format, one file and no override switch.
+
+    A subclass defines `read`, `put`, `move` and `remove`.
+    """
+
+    def suggest(self, tree: Tree, typed: str) -> Sequence[str]:
+        return ()
+
+    def _refuse(self, tree: Tree, is_on: bool = False) -> NoReturn:
+        raise InputError("This scheduler's rules have no such setting.")
+
+    set_override = inline = convert = _refuse
 
 
 class BaseComparer:

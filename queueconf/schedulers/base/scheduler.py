@@ -66,6 +66,8 @@ class BaseScheduler(Scheduler):
     def validate_spec(self, spec: Spec) -> None:
         if spec.version not in self.versions:
             raise InputError(f"queueconf does not model {self.title} {spec.version}.")
+        if self.paths.has_fixed_root and sum(1 for path in spec.queues if self.paths.is_fixed(path)) != 1:
+            raise InputError(f"{self.title} has exactly one {self.noun} at the top.")
         for path in spec.queues:
             parent, name = self.paths.split(path)
             if not name or (parent and parent not in spec.queues):

@@ -46,13 +46,13 @@ class BaseTree:
     @cached_property
     def _errors(self) -> list[Finding]:
         assert self._checks
-        errors = with_keys(self.composition.errors(), self._checks.key_of)
+        errors = add_full_keys(self.composition.errors(), self._checks.key_of)
         return waive_and_sort([*errors, *self._checks.find_errors(self)], ())
 
     @cached_property
     def _findings(self) -> list[Finding]:
         assert self._checks
-        warnings = [*with_keys(self.composition.warnings(), self._checks.key_of), *self._checks.find_warnings(self)]
+        warnings = [*add_full_keys(self.composition.warnings(), self._checks.key_of), *self._checks.find_warnings(self)]
         return waive_and_sort([*self._errors, *warnings], self.spec.waivers)
 
 
@@ -84,7 +84,7 @@ class BaseQueue:
         return ()
 
 
-def with_keys(findings: Iterable[Finding], key_of: Callable[[Address], str] | None) -> list[Finding]:
+def add_full_keys(findings: Iterable[Finding], key_of: Callable[[Address], str] | None) -> list[Finding]:
     """Fills in the scheduler's full key on each finding that has an address."""
     return [
         replace(finding, key=key_of(finding.address)) if key_of and finding.address else finding for finding in findings

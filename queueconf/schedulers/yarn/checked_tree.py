@@ -7,7 +7,7 @@ from functools import cached_property
 from queueconf.core.results.findings import Finding, Severity, waive_and_sort
 from queueconf.core.results.verdicts import Verdict
 from queueconf.core.spec.model import NodeGroup, Spec
-from queueconf.schedulers.base.tree import with_keys
+from queueconf.schedulers.base.tree import add_full_keys
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import caveats, placement, refresh, startup
 from queueconf.schedulers.yarn.resolve import resourcemanagers, v1_parents
@@ -50,7 +50,7 @@ class CheckedYarnTree(YarnTree):
         """
         if self._cached_verdict_findings is None:
             own, recipe = (
-                with_keys([*self.composition.errors(), *self.composition.warnings()], keys.key_of),
+                add_full_keys([*self.composition.errors(), *self.composition.warnings()], keys.key_of),
                 self.composition.recipe,
             )
             refusals = self._refusals(started)

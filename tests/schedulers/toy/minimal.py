@@ -12,10 +12,10 @@ from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.base.editors import BaseHierarchyEditor, BasePropertiesEditor
 from queueconf.schedulers.base.listed_tree import ListedQueue, ListedTree
-from queueconf.schedulers.base.records import records_type
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.base.tree import Checks
 from queueconf.schedulers.base.values import invalid_candidate, resolve_key
+from tests.schedulers.toy.records import records_type
 
 ROOT = "all"
 EXAMPLE = b"""\

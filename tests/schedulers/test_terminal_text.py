@@ -1,3 +1,5 @@
+"""Text that was pasted from a terminal gets an error that names the mistake."""
+
 import pytest
 
 from queueconf.core.text.inputs import InputError, InputFile
