@@ -216,9 +216,7 @@ class Connector(Protocol):
         """Returns `spec` with exactly these keys of a cluster in place of its own."""
 
     def procedure(self, deployed: Spec, target: Spec, reading: ClusterReading) -> Procedure:
-        """Plans the steps from what the cluster really runs to `target`. Raises InputError if its API
-        cannot do them.
-        """
+        """Plans the steps from what the cluster really runs. Raises InputError if its API cannot do them."""
 
     def describe_wait(self, move: ProcedureStep, reading: ClusterReading) -> str:
         """Says what a step without a payload is still waiting for. Returns "" once the wait is over."""

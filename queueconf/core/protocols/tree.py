@@ -154,9 +154,7 @@ class Tree(Protocol):
         """Yields every queue, parents before their children and siblings in order."""
 
     def errors(self) -> Sequence[Finding]:
-        """Returns only the errors, which is much quicker than `findings`. Without any, the verdict may
-        still be open.
-        """
+        """Returns them much sooner than `findings`. Having no errors does not mean that the scheduler accepts."""
 
     def verdict(self) -> Verdict:
         """Says whether the scheduler would take this configuration."""

@@ -49,10 +49,8 @@ class CheckedYarnTree(YarnTree):
         A key whose expression is broken gets only that error, and not YARN's complaint about the unexpanded text.
         """
         if self._cached_verdict_findings is None:
-            own, recipe = (
-                add_full_keys([*self.composition.errors(), *self.composition.warnings()], keys.key_of),
-                self.composition.recipe,
-            )
+            own = add_full_keys([*self.composition.errors(), *self.composition.warnings()], keys.key_of)
+            recipe = self.composition.recipe
             refusals = self._refusals(started)
             self._cached_verdict_findings = own + [
                 finding for finding in refusals if not (finding.address and recipe(finding.address).error)

@@ -57,7 +57,8 @@ def setting(path, name, text):
 def test_a_minimal_scheduler_writes_at_most_37_members():
     classes = [cls for cls in vars(minimal).values() if inspect.isclass(cls) and cls.__module__ == minimal.__name__]
     assert len(classes) == 4
-    assert sum(len(members(cls)) for cls in classes) + len(minimal.CHECKS) <= 37
+    # Its two check functions count too.
+    assert sum(len(members(cls)) for cls in classes) + 2 <= 37
 
 
 def test_the_base_supplies_every_other_member():

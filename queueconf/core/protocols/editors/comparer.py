@@ -86,9 +86,7 @@ class TreeComparer(Protocol):
         """Returns one of the queue's fields, or a value that follows from other queues' too, such as who may submit."""
 
     def sides(self, old: Queue | None, new: Queue | None, name: str) -> ComparedValue:
-        """Returns `value` before and after, for display. Both are None for a figure that rests only on
-        an assumption.
-        """
+        """Returns `value` before and after, for display. Both are None for a figure that is only assumed."""
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         """Tells whether a value that differs is a gain or a loss."""

@@ -42,6 +42,7 @@ class ConnectionForm(forms.Form):
     """Offers the ways to sign in that the scheduler's connector declares."""
 
     addresses = forms.CharField(max_length=1000)
+    # Holds the place of the field that __init__ makes.
     authentication = forms.ChoiceField()
     user = forms.CharField(
         required=False,
@@ -74,7 +75,7 @@ class ConnectionForm(forms.Form):
             del self.fields["user"]
         addresses = self.fields["addresses"]
         addresses.label = f"{connector.daemon} addresses"
-        addresses.widget = forms.Textarea(CODE_ATTRS | {"rows": 2, "placeholder": self._connector.example_address})
+        addresses.widget = forms.Textarea(CODE_ATTRS | {"rows": 2, "placeholder": connector.example_address})
         addresses.help_text = "One a line. For high availability give them all: no other address is ever called."
 
     def clean_addresses(self) -> tuple[str, ...]:
@@ -128,6 +129,7 @@ class ConnectionForm(forms.Form):
 
     @property
     def endpoint(self) -> Endpoint:
+        """Returns what a valid form describes."""
         given, method = self.cleaned_data, self.cleaned_data["authentication"]
         return Endpoint(
             given["addresses"],
