@@ -1,4 +1,7 @@
-"""The Salt state in a bundle. It goes through no Jinja, so that nothing in it or in the files is a template."""
+"""Writes the Salt state in a bundle, which copies the scheduler's files to a minion and has the scheduler reload them.
+
+The state is plain YAML and goes through no Jinja, so that nothing in it or in the files is run as a template.
+"""
 
 import hashlib
 import posixpath
@@ -23,7 +26,7 @@ _NO_PLAN = "This bundle has no rollout plan, so nothing has checked that the run
 _FINISH = "For once the steps in rollout/STEPS.txt are done."
 _STANDBY = "For each standby, once the active one has taken the files."
 
-# Both go through $files. A copy that an interrupted run left is older, and so is kept.
+# Shell scripts that back up $files, and restore them. A backup that an interrupted run left is older, and so stays.
 _KEEP = """for file in $files; do
   had="$kept/had/$file" lacked="$kept/lacked/$file"
   if test -e "$had" || test -e "$lacked"; then continue; fi
@@ -41,41 +44,44 @@ echo The old files are back in place."""
 def state_members(
     scheduler: Scheduler, spec: Spec, plan: RolloutPlan | None, earlier: Mapping[str, bytes] | None = None
 ) -> dict[str, bytes]:
+    """Returns the bundle's members under salt/, or none if the spec asks for no state."""
     if spec.salt is None:
         return {}
-    usual, name = require(scheduler, ReloadsByCommand), spec.salt.name
+    reloader, name = require(scheduler, ReloadsByCommand), spec.salt.name
     # The last step's files also undo what only the earlier configuration had.
     files = write_export(scheduler, (plan.steps[-1].spec if plan and plan.steps else None) or spec, earlier)
-    reload = usual.reload(spec, spec.salt)
-    delivery = _Delivery(spec.salt, posixpath.normpath(spec.salt.folder or usual.default_folder), reload, files)
-    members = _states(delivery, plan) | {source: files[each] for each, source in delivery.sources.items()}
-    return {f"salt/{name}/{each}": data for each, data in members.items()}
+    reload = reloader.reload(spec, spec.salt)
+    builder = _StateBuilder(spec.salt, posixpath.normpath(spec.salt.folder or reloader.default_folder), reload, files)
+    members = _sls_files(builder, plan) | {source: files[file] for file, source in builder.sources.items()}
+    return {f"salt/{name}/{file}": data for file, data in members.items()}
 
 
-def _states(delivery: "_Delivery", plan: RolloutPlan | None) -> dict[str, bytes]:
-    reload, name = delivery.reload, delivery.settings.name
+def _sls_files(builder: "_StateBuilder", plan: RolloutPlan | None) -> dict[str, bytes]:
+    reload, name = builder.reload, builder.settings.name
     hosts = [f"The scheduler runs on: {', '.join(reload.hosts)}."] if reload.hosts else []
     waiting = "Changes nothing until the files are in place."
     if plan and plan.impossible:
-        return {"init.sls": _sls(delivery.guarded(plan.impossible), waiting)}
-    if obstacle := _obstacle(plan, reload):
+        return {"init.sls": _sls(builder.fail_until_in_place(plan.impossible), waiting)}
+    if obstacle := _why_one_reload_is_not_enough(plan, reload):
         where = f" on each of {', '.join(reload.hosts)}" if len(reload.hosts) > 1 else ""
-        finish = (delivery.reloaded(), _ONE_RELOAD) if reload.command else (delivery.placed(), _FILES_ONLY)
+        finish = (builder.copy_and_reload(), _ONE_RELOAD) if reload.command else (builder.copy_only(), _FILES_ONLY)
         return {
-            "init.sls": _sls(delivery.guarded(f"{obstacle}, and then apply {name}.finish{where}."), waiting, *hosts),
+            "init.sls": _sls(
+                builder.fail_until_in_place(f"{obstacle}, and then apply {name}.finish{where}."), waiting, *hosts
+            ),
             "finish.sls": _sls(*finish, _FINISH, *hosts),
         }
     if not reload.command:
-        return {"init.sls": _sls(delivery.placed(), _FILES_ONLY, *hosts)}
+        return {"init.sls": _sls(builder.copy_only(), _FILES_ONLY, *hosts)}
     remarks = hosts if plan else [*hosts, _NO_PLAN]
-    members = {"init.sls": _sls(delivery.checked(), _ONE_RELOAD, *remarks)}
+    members = {"init.sls": _sls(builder.check_copy_and_reload(), _ONE_RELOAD, *remarks)}
     if reload.for_standbys:
-        members["standby.sls"] = _sls(delivery.placed(), _STANDBY, _FILES_ONLY, *hosts)
+        members["standby.sls"] = _sls(builder.copy_only(), _STANDBY, _FILES_ONLY, *hosts)
     return members
 
 
-def _obstacle(plan: RolloutPlan | None, reload: ReloadPlan) -> str:
-    """Why one reload will not do, and what to do first."""
+def _why_one_reload_is_not_enough(plan: RolloutPlan | None, reload: ReloadPlan) -> str:
+    """Returns the reason and what to do first, or "" if one reload is enough."""
     if plan is None:
         return "" if reload.command else f"{reload.obstacle} Send the change through the scheduler's API"
     if not plan.steps:
@@ -93,7 +99,9 @@ def _obstacle(plan: RolloutPlan | None, reload: ReloadPlan) -> str:
 
 
 @dataclass(frozen=True)
-class _Delivery:
+class _StateBuilder:
+    """Builds the Salt states that deliver one set of files, as dicts that are ready to write as YAML."""
+
     settings: SaltState
     folder: str
     reload: ReloadPlan
@@ -101,25 +109,27 @@ class _Delivery:
 
     @property
     def sources(self) -> dict[str, str]:
-        """In a salt:// address, characters such as ? and # mean something."""
+        """Each file's path in the state's folder. One with a character such as ? or #, which a salt:// URL would
+        misread, is renamed.
+        """
         return {
             name: f"files/{name}" if re.fullmatch(r"[\w@./-]+", name, re.A) else f"renamed/{number}"
             for number, name in enumerate(self.files, 1)
         }
 
     @property
-    def _mark(self) -> str:
+    def _pending_marker(self) -> str:
         return posixpath.join(self.folder, f".{self.settings.name}-refresh-pending")
 
     @property
-    def _kept(self) -> str:
+    def _backup_folder(self) -> str:
         return posixpath.join(self.folder, f".{self.settings.name}-old-files")
 
     @property
-    def _every_file(self) -> Options:
-        return [{"file": each} for each in self._managed()]
+    def _file_requisites(self) -> Options:
+        return [{"file": each} for each in self._file_states()]
 
-    def _managed(self) -> States:
+    def _file_states(self) -> States:
         name = self.settings.name
         return {
             f"{name}-file-{number}": {
@@ -132,40 +142,45 @@ class _Delivery:
             for number, (file, source) in enumerate(self.sources.items(), 1)
         }
 
-    def placed(self) -> States:
-        """With no reload to wait for, no mark may stay."""
-        return self._managed() | self._tidied(self._every_file)
+    def copy_only(self) -> States:
+        """Copies the files and runs nothing. With no reload to wait for, the pending marker is removed."""
+        return self._file_states() | self._cleanup_states(self._file_requisites)
 
-    def _tidied(self, after: Options) -> States:
+    def _cleanup_states(self, after: Options) -> States:
         name = self.settings.name
         return {
-            f"{name}-old-files-dropped": {"file.absent": [{"name": self._kept}, {"require": after}]},
-            f"{name}-refreshed": {"file.absent": [{"name": self._mark}, {"require": after}]},
+            f"{name}-old-files-dropped": {"file.absent": [{"name": self._backup_folder}, {"require": after}]},
+            f"{name}-refreshed": {"file.absent": [{"name": self._pending_marker}, {"require": after}]},
         }
 
-    def reloaded(self, after: Options | None = None) -> States:
-        """A mark is made before any file changes and stays until a refresh succeeds, so a failed one is tried again."""
-        name, every = self.settings.name, self._every_file
-        keep = self._for_each_file(f"{_KEEP}\ntouch {shlex.quote(self._mark)}")
+    def copy_and_reload(self, after: Options | None = None) -> States:
+        """Backs up and copies the files, reloads, and restores the old files if the reload fails.
+
+        A marker is made before any file changes and stays until a reload succeeds, so that a failed one is tried again.
+        """
+        name, all_files = self.settings.name, self._file_requisites
+        keep = self._for_each_file(f"{_KEEP}\ntouch {shlex.quote(self._pending_marker)}")
         refresh = [*self._as_user(self.reload.command), {"cwd": self.folder}]
-        refresh += [_only_with(self._mark), {"require": every}]
+        refresh += [_only_if_exists(self._pending_marker), {"require": all_files}]
         refreshing = [{"cmd": f"{name}-refresh"}]
-        put_back = [*self._for_each_file(_PUT_BACK), {"onfail": refreshing}, _only_with(self._kept)]
+        put_back = [*self._for_each_file(_PUT_BACK), {"onfail": refreshing}, _only_if_exists(self._backup_folder)]
         return {
-            f"{name}-pending": {"cmd.run": [*keep, {"prereq": every}, {"require": after or []}]},
-            **self._managed(),
+            f"{name}-pending": {"cmd.run": [*keep, {"prereq": all_files}, {"require": after or []}]},
+            **self._file_states(),
             f"{name}-refresh": {"cmd.run": refresh},
             f"{name}-put-back": {"cmd.run": put_back},
-            **self._tidied(refreshing),
+            **self._cleanup_states(refreshing),
         }
 
-    def checked(self) -> States:
-        """Only where the command would reach a scheduler that reads this minion's files."""
-        name, states = self.settings.name, self.reloaded()
+    def check_copy_and_reload(self) -> States:
+        """Like `copy_and_reload`, but first checks that the command would reach a scheduler that reads this minion's
+        files.
+        """
+        name, states = self.settings.name, self.copy_and_reload()
         if self.reload.check:
             check = self._as_user(f"folder={shlex.quote(self.folder)}\n{self.reload.check}")
-            states = {f"{name}-check": {"cmd.run": [*check, {"prereq": self._every_file}]}}
-            states |= self.reloaded(after=[{"cmd": f"{name}-check"}])
+            states = {f"{name}-check": {"cmd.run": [*check, {"prereq": self._file_requisites}]}}
+            states |= self.copy_and_reload(after=[{"cmd": f"{name}-check"}])
         if self.reload.for_standbys:
             reminder: Options = [{"name": self.reload.for_standbys}, {"onchanges": [{"cmd": f"{name}-refresh"}]}]
             states[f"{name}-standbys"] = {"test.succeed_without_changes": reminder}
@@ -177,12 +192,14 @@ class _Delivery:
 
     def _for_each_file(self, script: str) -> Options:
         folder, files = shlex.quote(self.folder), shlex.join(f"./{name}" for name in self.files)
-        lines = ["set -e", f"mkdir -p {folder}", f"cd {folder}", f"kept={shlex.quote(self._kept)}"]
+        lines = ["set -e", f"mkdir -p {folder}", f"cd {folder}", f"kept={shlex.quote(self._backup_folder)}"]
         return [{"name": "\n".join([*lines, script.replace("$files", files, 1)])}, {"shell": "/bin/sh"}]
 
-    def guarded(self, obstacle: str) -> States:
-        """Fails unless the files are there and were taken up, and so never has anything to deliver."""
-        checks = [f"test ! -e {shlex.quote(self._mark)}"]
+    def fail_until_in_place(self, obstacle: str) -> States:
+        """Changes nothing, and fails with `obstacle` as its message unless the files are already there and were
+        reloaded.
+        """
+        checks = [f"test ! -e {shlex.quote(self._pending_marker)}"]
         for file, data in self.files.items():
             path, digest = shlex.quote(posixpath.join(self.folder, file)), hashlib.sha256(data).hexdigest()
             checks.append(f"sha256sum < {path} | grep -q {digest}")
@@ -190,13 +207,17 @@ class _Delivery:
         return {f"{self.settings.name}-needs-steps": {"test.fail_without_changes": options}}
 
 
-def _only_with(path: str) -> dict[str, Any]:
-    """Salt takes an `onlyif` as false when it cannot be run, and a function's after any command has failed."""
+def _only_if_exists(path: str) -> dict[str, Any]:
+    """Returns the option that runs a state only if the path exists.
+
+    It uses `unless`, since Salt takes an `onlyif` as false when it cannot be run, and a function's after any command
+    has failed.
+    """
     folder, name = map(shlex.quote, posixpath.split(path))
     return {"unless": [f"cd {folder} && test ! -e {name}"]}
 
 
 def _sls(states: States, *comments: str) -> bytes:
-    """A comment may hold a name from the site, which must not end its line."""
+    """Writes an .sls file. Line breaks in comments are removed, since a comment may hold a host name from the site."""
     lines = (f"# {' '.join(comment.split())}\n" for comment in comments)
     return "".join(["#!yaml\n", *lines, to_yaml(states)]).encode()

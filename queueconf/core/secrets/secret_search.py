@@ -1,4 +1,4 @@
-"""Finds the secrets that edits would store, and those that a spec holds."""
+"""Finds the secrets that edits would store, so that they can be refused, and those that a spec already holds."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -26,38 +26,45 @@ from queueconf.core.variables.layers import variable_name
 
 
 class Secret(NamedTuple):
+    """One secret, with a description of where it is."""
+
     place: str
     text: str
-    # Of the value, if it is a key's.
+    # The key's name, if the secret is a key's value.
     name: str = ""
 
 
 def refuse_new_secrets(scheduler: Scheduler, spec: Spec, edits: Iterable[Edit]) -> None:
-    """What `spec` holds already may be set again, as when its queue is renamed in an upload."""
-    if not (brought := secrets_in_edits(scheduler, edits)):
+    """Raises InputError if an edit would store a secret.
+
+    One that `spec` holds already may be set again, as when its queue is renamed in an upload.
+    """
+    if not (new_secrets := secrets_in_edits(scheduler, edits)):
         return
-    stored = {(name, each.text) for each in _Finder(scheduler).in_spec(spec) for name in (each.name, "")}
-    for secret in brought:
+    stored = {(name, each.text) for each in _SecretFinder(scheduler).in_spec(spec) for name in (each.name, "")}
+    for secret in new_secrets:
         if (secret.name, secret.text) not in stored:
             raise secret_error(secret.place)
 
 
 def secrets_in_edits(scheduler: Scheduler, edits: Iterable[Edit]) -> list[Secret]:
-    finder = _Finder(scheduler)
+    finder = _SecretFinder(scheduler)
     return [secret for edit in edits for secret in finder.in_edit(edit)]
 
 
 def kept_secrets_notices(scheduler: Scheduler, spec: Spec) -> Iterator[str]:
-    """A new cluster's queues.yaml or bundle can bring some, since those must open whole."""
-    if places := list(dict.fromkeys(each.place for each in _Finder(scheduler).in_spec(spec))):
+    """Warns of the secrets in a spec. A new cluster's queues.yaml or bundle can bring some, since those must open
+    whole.
+    """
+    if places := list(dict.fromkeys(each.place for each in _SecretFinder(scheduler).in_spec(spec))):
         yield f"Kept as it is, though it may hold a secret: {format_list(places, 20)}. If so, take that out first."
 
 
-class _Finder:
+class _SecretFinder:
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
         # Thousands of queues have few distinct values.
-        self._is_secret = cache(self._judge)
+        self._is_secret = cache(self._is_secret_uncached)
 
     def in_edit(self, edit: Edit) -> Iterator[Secret]:
         match edit:
@@ -107,7 +114,7 @@ class _Finder:
             if self._is_secret(section, name, text):
                 yield Secret(f"{name} of {holder}" if holder else name, text, name)
 
-    def _judge(self, section: Section, name: str, text: str) -> bool:
+    def _is_secret_uncached(self, section: Section, name: str, text: str) -> bool:
         # A queue may have any name, so its path is left out of the key.
         at = Address(section=Section.SETTINGS if section is Section.QUEUE else section, name=name)
         return (
@@ -134,6 +141,7 @@ def _in_files(files: Iterable[NativeFile]) -> Iterator[Secret]:
 
 
 def _by_shape(place: str, value: Any) -> Iterator[Secret]:
+    """Searches every string in a nested value for the shape of a secret, whatever its key is called."""
     if isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _by_shape(place, item)

@@ -1,4 +1,4 @@
-"""Reads a list of jobs in any form, and plays events to a simulation."""
+"""Reads a list of jobs in any supported format, and plays events to a simulation."""
 
 from typing import NamedTuple
 
@@ -14,16 +14,19 @@ from queueconf.core.workloads.submissions import COLUMNS, notes_on_spaced_groups
 
 
 class JobFile(NamedTuple):
+    """The jobs that were read from a file."""
+
     jobs: list[Job]
     # What was ignored, or could have been read in another way.
     notes: list[str]
 
 
 def read_jobs(scheduler: Scheduler, file: InputFile) -> JobFile:
+    """Reads the scheduler's own list of applications if the file is one, and otherwise CSV, YAML or JSON."""
     if isinstance(scheduler, ReadsApplications) and (recorded := scheduler.read_applications(file)):
         return JobFile(recorded, [])
     columns = ColumnMatcher(COLUMNS)
-    jobs = [Job.from_submission(each) for each in read_submissions(file, columns)]
+    jobs = [Job.from_submission(submission) for submission in read_submissions(file, columns)]
     return JobFile(jobs, [*columns.notes, *notes_on_spaced_groups(job.groups for job in jobs)])
 
 

@@ -1,4 +1,4 @@
-"""Runs the submissions that a spec expects something of."""
+"""Runs a spec's saved scenarios, and checks that each job ends as its scenario expects."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,14 +19,16 @@ BROKEN_MEANING = (
     "A saved submission does not end as its scenario expects. The scheduler itself would take the configuration."
 )
 # Shares are 32-bit floats, so an exact 10% can be a hair less.
-_SLACK = 1e-6
+_FLOAT_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
 class ScenarioResult:
+    """Whether a scenario holds, is broken, or cannot be judged."""
+
     scenario: Scenario
     outcome: JobOutcome
-    # Why it is broken, in a sentence.
+    # Why the scenario is broken, in a sentence.
     fault: str = ""
     # Why it cannot be told whether it holds. A scenario that holds has neither.
     doubt: str = ""
@@ -42,40 +44,43 @@ class ScenarioResult:
 
 
 def start_simulation(scheduler: Scheduler, spec: Spec, *, with_reply: bool) -> Simulation:
+    """Starts a simulation, from the spec's scheduler snapshot if `with_reply` is set, and otherwise with no dynamic
+    queues.
+    """
     return require(scheduler, SimulatesJobs).simulate(spec if with_reply else spec.model_copy(update={"live": None}))
 
 
 def run_scenarios(scheduler: Scheduler, spec: Spec) -> list[ScenarioResult]:
-    """Only for a spec that the scheduler would start with. Each scenario has a scheduler of its own."""
+    """Runs each scenario in a fresh simulation. Call it only for a spec that the scheduler would start with."""
     return [run_scenario(scheduler, spec, scenario) for scenario in spec.scenarios]
 
 
 def broken_findings(results: Iterable[ScenarioResult]) -> Iterator[Finding]:
-    return (each.finding for each in results if each.fault)
+    return (result.finding for result in results if result.fault)
 
 
 def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> ScenarioResult:
+    """Runs one scenario. It is broken only if it fails whatever the files that were not supplied may say."""
     simulation = start_simulation(scheduler, spec, with_reply=scenario.with_reply)
-    earlier = [play_event(simulation, event) for event in scenario.before]
+    played = [play_event(simulation, event) for event in scenario.before]
+    earlier = [job for job in played if isinstance(job, JobOutcome)]
     outcome = simulation.submit(scenario.submit)
-    crashes = [each for each in (*earlier, outcome) if isinstance(each, JobOutcome) and each.is_fatal]
-    if crash := next((each for each in crashes if each.result.is_sure), None):
+    crashes = [job for job in (*earlier, outcome) if job.is_fatal]
+    if crash := next((job for job in crashes if job.result.is_sure), None):
         return ScenarioResult(
             scenario, crash, f"The job of {crash.submission.user} would bring {scheduler.title} down."
         )
     expect = scenario.expect
     possibilities = (outcome.result,) if outcome.result.is_sure else outcome.possibilities
-    if possibilities and not any(_meets(each, expect) for each in possibilities):
-        return ScenarioResult(scenario, outcome, _mismatch(expect, outcome))
+    if possibilities and not any(_meets(possible, expect) for possible in possibilities):
+        return ScenarioResult(scenario, outcome, _describe_mismatch(expect, outcome))
     result = ScenarioResult(scenario, outcome)
     if expect.guaranteed:
         # An earlier job may or may not have created a queue that takes a part of the guarantee.
-        if doubted := next(
-            (each for each in earlier if isinstance(each, JobOutcome) and not each.result.is_sure), None
-        ):
+        if doubted := next((job for job in earlier if not job.result.is_sure), None):
             return ScenarioResult(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
-        result = _with_guarantee(scenario, outcome, simulation.tree, scheduler.sizing)
-    unsure = next((each for each in (outcome, *crashes) if not each.result.is_sure), None)
+        result = _check_guarantee(scenario, outcome, simulation.tree, scheduler.sizing)
+    unsure = next((job for job in (outcome, *crashes) if not job.result.is_sure), None)
     # A guarantee that falls short settles it, as long as the job can get no other queue.
     if unsure and not (result.fault and possibilities):
         return ScenarioResult(scenario, outcome, doubt=f"{unsure.cause.in_one_line}.")
@@ -83,14 +88,16 @@ def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Scenar
 
 
 def describe_expectation(expect: Expectation) -> str:
-    """Completes "The job …"."""
+    """Returns the words that complete "The job …"."""
     if expect.rejected:
         return "is rejected"
     words = f"lands in {expect.placed}" if expect.placed else "is accepted"
     if expect.waits:
         words += " and waits"
     if expect.guaranteed:
-        least = expect.guaranteed if expect.fraction is not None else _amounts(Resources.parse(expect.guaranteed))
+        least = expect.guaranteed
+        if expect.fraction is None:
+            least = " and ".join(format_amount(*item) for item in Resources.parse(least).items()) or "nothing"
         words += f", and its queue is guaranteed at least {least}"
     return words
 
@@ -102,10 +109,12 @@ def _meets(result: JobResult, expect: Expectation) -> bool:
     return result.status is status and expect.placed in ("", result.queue)
 
 
-def _mismatch(expect: Expectation, outcome: JobOutcome) -> str:
+def _describe_mismatch(expect: Expectation, outcome: JobOutcome) -> str:
     result, cause = outcome.result, outcome.trace[-1]
-    wanted = "be rejected" if expect.rejected else f"land in {expect.placed}" if expect.placed else "be accepted"
-    if expect.waits:
+    wanted = f"land in {expect.placed}" if expect.placed else "be accepted"
+    if expect.rejected:
+        wanted = "be rejected"
+    elif expect.waits:
         wanted += " and wait"
     if result.queue is None:
         found = f"is rejected: {cause.in_one_line}"
@@ -118,16 +127,16 @@ def _mismatch(expect: Expectation, outcome: JobOutcome) -> str:
     return f"The job of {outcome.submission.user} should {wanted}, but {found}."
 
 
-def _with_guarantee(scenario: Scenario, outcome: JobOutcome, tree: Tree, sizing: Sizing) -> ScenarioResult:
+def _check_guarantee(scenario: Scenario, outcome: JobOutcome, tree: Tree, sizing: Sizing) -> ScenarioResult:
     expect, path, label = scenario.expect, outcome.placed or "", outcome.result.partition
     queue = tree.find(path)
     if queue is None or label not in tree.partitions:
         return ScenarioResult(scenario, outcome, f"There is no label {label} for {path} to be guaranteed any of.")
     fraction, amounts = sizing.share(queue, label)
     if expect.fraction is not None and fraction is not None:
-        shortfall = _fraction_short(fraction, expect.fraction, expect.guaranteed)
+        shortfall = _fraction_shortfall(fraction, expect.fraction, expect.guaranteed)
     elif expect.fraction is None and amounts is not None:
-        shortfall = _amounts_short(amounts, Resources.parse(expect.guaranteed))
+        shortfall = _amounts_shortfall(amounts, Resources.parse(expect.guaranteed))
     else:
         return ScenarioResult(
             scenario, outcome, doubt=f"No nodes were given to tell what the share of {path} comes to."
@@ -144,18 +153,14 @@ def _with_guarantee(scenario: Scenario, outcome: JobOutcome, tree: Tree, sizing:
     return ScenarioResult(scenario, outcome)
 
 
-def _fraction_short(fraction: float, least: float, wanted: str) -> tuple[str, str] | None:
-    """What is wanted and what there is, in words, if that is too little."""
-    if fraction >= least * (1 - _SLACK):
+def _fraction_shortfall(fraction: float, least: float, wanted: str) -> tuple[str, str] | None:
+    """Returns the wanted and the actual share as text, or None if the actual one is enough."""
+    if fraction >= least * (1 - _FLOAT_TOLERANCE):
         return None
     return wanted, f"{fraction * 100:.6g}%" if format_percent(fraction) == wanted else format_percent(fraction)
 
 
-def _amounts_short(amounts: Resources, least: Resources) -> tuple[str, str] | None:
+def _amounts_shortfall(amounts: Resources, least: Resources) -> tuple[str, str] | None:
     short = [name for name in least if amounts[name] < least[name]]
     wanted, has = (", ".join(f"{name}={each[name]}" for name in short) for each in (least, amounts))
     return (wanted, has) if short else None
-
-
-def _amounts(resources: Resources) -> str:
-    return " and ".join(format_amount(name, amount) for name, amount in resources.items()) or "nothing"

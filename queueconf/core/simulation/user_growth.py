@@ -1,4 +1,7 @@
-"""What happens to each user's guarantee as more users of one kind submit an application each."""
+"""Simulates more and more similar users submitting one application each.
+
+It shows how each user's guarantee shrinks, and finds the first user to hit each limit.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,6 +22,8 @@ _SAMPLES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 40
 
 
 class ThresholdKind(StrEnum):
+    """What can go wrong for a user. The value completes "The user …"."""
+
     REJECTED = "is rejected"
     NOTHING = "is guaranteed nothing"
     WAITS = "has to wait"
@@ -28,7 +33,7 @@ class ThresholdKind(StrEnum):
 
 @dataclass(frozen=True)
 class Threshold:
-    """The first user to whom this happens."""
+    """The number of the first user for whom something goes wrong, and why."""
 
     user: int
     kind: ThresholdKind
@@ -37,52 +42,57 @@ class Threshold:
 
 @dataclass(frozen=True)
 class GrowthPoint:
-    """Just after the submission of user number `users`."""
+    """The state just after the submission of user number `users`."""
 
     users: int
     accepted: int
     # The newest user's queue and their even part of its guarantee. A rejected user has neither.
     queue: str | None
     newest: Resources | None
+    # The first accepted user's even part of their queue's guarantee.
     first: Resources | None
 
 
 @dataclass(frozen=True)
 class GrowthCurve:
+    """The result of `simulate_growth`."""
+
     # One for each user.
     points: list[GrowthPoint]
     # In the order that they happen.
     thresholds: list[Threshold]
-    # A leaf that several of the users are in.
+    # The first leaf that got more than one of the users, or "".
     shared: str
     label: str
 
     @property
     def is_sure(self) -> bool:
-        return all(bite.kind is not ThresholdKind.UNSURE for bite in self.thresholds)
+        return all(threshold.kind is not ThresholdKind.UNSURE for threshold in self.thresholds)
 
 
 def simulate_growth(scheduler: Scheduler, spec: Spec, like: Submission, count: int) -> GrowthCurve:
-    """`like` is submitted as user1, user2 and so on. Each step reads two queues' shares, however many there are."""
-    run = _Run(scheduler, spec)
+    """Submits the job `like` as user1, user2 and so on. Each step reads only two queues' shares, however many there
+    are.
+    """
+    run = _GrowthRun(scheduler, spec)
     points = [run.add(number, like.model_copy(update={"user": f"user{number}"})) for number in range(1, count + 1)]
     return GrowthCurve(points, list(run.thresholds.values()), run.shared, run.label)
 
 
-def sample_user_counts(count: int, bites: Iterable[Threshold]) -> list[int]:
-    """The numbers of users that are worth showing, with both sides of each bite."""
-    edges = {number for bite in bites for number in (bite.user - 1, bite.user)}
+def sample_user_counts(count: int, thresholds: Iterable[Threshold]) -> list[int]:
+    """Returns the numbers of users that are worth showing, including those on both sides of each threshold."""
+    edges = {number for threshold in thresholds for number in (threshold.user - 1, threshold.user)}
     return sorted(number for number in {*_SAMPLES, count, *edges} if 0 < number <= count)
 
 
-class _Run:
+class _GrowthRun:
     def __init__(self, scheduler: Scheduler, spec: Spec) -> None:
         self._simulation = require(scheduler, SimulatesJobs).simulate(spec)
         self._lookups = require(scheduler, HasLookups).lookups
         self._users: Counter[str] = Counter()
         self._first: str | None = None
-        # How many of the smallest applications the shared leaf starts, and what stops the next.
-        self._crowd: tuple[int, TraceStep] | None = None
+        # How many of the smallest applications the shared leaf can start, and the limit that stops the next.
+        self._leaf_limit: tuple[int, TraceStep] | None = None
         self.thresholds: dict[ThresholdKind, Threshold] = {}
         self.shared = self.label = ""
 
@@ -92,31 +102,37 @@ class _Run:
             self._users[outcome.placed] += 1
             self._first = self._first or outcome.placed
             if self._users[outcome.placed] > 1 and not self.shared:
-                self._share(outcome.placed)
-        for kind, cause in self._troubles(outcome).items():
+                self._note_shared_leaf(outcome.placed)
+        for kind, cause in self._problems(outcome).items():
             if cause and kind not in self.thresholds:
                 self.thresholds[kind] = Threshold(number, kind, cause)
         return GrowthPoint(
-            number, self._users.total(), outcome.placed, self._part(outcome.placed), self._part(self._first)
+            number,
+            self._users.total(),
+            outcome.placed,
+            self._guarantee_per_user(outcome.placed),
+            self._guarantee_per_user(self._first),
         )
 
-    def _share(self, path: str) -> None:
-        """A simulation counts applications and allocates nothing, so it does not see the limits on resources."""
+    def _note_shared_leaf(self, path: str) -> None:
+        """Looks up how many applications fit in the leaf. A simulation allocates nothing, so it does not see limits on
+        resources.
+        """
         self.shared = path
         most, limit = self._lookups.app_capacity(self._simulation.tree, path, AppDemand()).all_users
         if limit.outcome in (LimitOutcome.INACTIVE, LimitOutcome.SHORT):
             detail = f"on an idle cluster it allows {most:,} of the smallest applications"
-            self._crowd = most, TraceStep(StepResult.NOTED, f"{limit.name}: {limit.value}", detail, limit.address)
+            self._leaf_limit = most, TraceStep(StepResult.NOTED, f"{limit.name}: {limit.value}", detail, limit.address)
 
-    def _troubles(self, outcome: JobOutcome) -> dict[ThresholdKind, TraceStep | None]:
+    def _problems(self, outcome: JobOutcome) -> dict[ThresholdKind, TraceStep | None]:
         status, doubt = outcome.result.status, None if outcome.result.is_sure else outcome.cause
         if not (leaf := outcome.placed and self._simulation.tree.find(outcome.placed)):
             return {ThresholdKind.UNSURE: doubt} if doubt else {ThresholdKind.REJECTED: outcome.cause}
         guarantee = self._lookups.guarantee(leaf)
         self.label = guarantee.label
         waits = outcome.trace[-1] if status is JobStatus.WAITING else None
-        if self._crowd and leaf.path == self.shared and self._users[leaf.path] > self._crowd[0]:
-            waits = waits or self._crowd[1]
+        if self._leaf_limit and leaf.path == self.shared and self._users[leaf.path] > self._leaf_limit[0]:
+            waits = waits or self._leaf_limit[1]
         stuck = outcome.trace[-1] if status is JobStatus.NEVER_STARTS else None
         return {
             ThresholdKind.UNSURE: doubt,
@@ -125,7 +141,7 @@ class _Run:
             ThresholdKind.WAITS: waits,
         }
 
-    def _part(self, path: str | None) -> Resources | None:
+    def _guarantee_per_user(self, path: str | None) -> Resources | None:
         if not (leaf := path and self._simulation.tree.find(path)):
             return None
         whole = self._lookups.guarantee(leaf).amounts

@@ -1,4 +1,4 @@
-"""The spec: all that is authored for one cluster. docs/formats.md describes how it is stored."""
+"""Defines `Spec`: everything that is written down for one cluster. docs/formats.md describes how it is stored."""
 
 import hashlib
 import re
@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
-from typing_extensions import TypeAliasType
 
 from queueconf.core.resources.amounts import Resources
 from queueconf.core.spec.document import Document
@@ -15,6 +14,7 @@ from queueconf.core.spec.paths import BY_SEPARATOR, DOTTED_TREE, PathStyle
 from queueconf.core.spec.renames import Renames
 from queueconf.core.spec.usage import Usage
 from queueconf.core.text.inputs import MAX_QUEUES
+from queueconf.core.text.yamltext import YamlValue as YamlValue
 
 MAX_LAYERS = 1000
 MAX_VARIABLE_DEPTH = 20
@@ -25,9 +25,6 @@ MAX_NODE_GROUPS = 10_000
 MAX_WAIVERS = 100_000
 MAX_VARIABLES = 200_000
 
-# YAML or JSON, with every scalar kept as text.
-YamlValue = TypeAliasType("YamlValue", "str | list[YamlValue] | dict[str, YamlValue] | None")
-
 
 def validate_name(text: str) -> str:
     if not re.fullmatch(r"\w[\w./-]{0,99}", text):
@@ -37,11 +34,13 @@ def validate_name(text: str) -> str:
     return text
 
 
-# Of a preset or a layer.
+# The name of a preset or a layer.
 Name = Annotated[str, AfterValidator(validate_name)]
 
 
 class NodeGroup(Document):
+    """A number of identical nodes, with their node label."""
+
     count: int = Field(default=1, ge=0, le=1_000_000)
     label: str = ""
     resources: str
@@ -61,24 +60,27 @@ class NodeGroup(Document):
 
 
 class Site(Document):
-    """The keys of the daemon's own configuration that matter to the scheduler. Never the whole file."""
+    """The keys of the daemon's own configuration, such as yarn-site.xml, that matter to the scheduler. The whole file
+    is never kept.
+    """
 
     set: dict[str, str] = {}
     final: tuple[str, ...] = ()
-    # They were taken from the whole file, so a key that is not among them is known to be unset.
+    # The whole file was supplied, so a key that is not in `set` is known to be unset.
     whole: bool = False
     # The file of resource types was given too, or is known not to exist.
     with_resource_types: bool = False
-    # The file that a key came from, where that is one beside the site's main file.
+    # By key: the file that it came from, where that is not the site's main file.
     sources: dict[str, str] = {}
     # By key, then by file: the values that lose to the one in `set`.
     shadowed: dict[str, dict[str, str]] = {}
 
     def completed_from(self, other: "Site | None") -> "Site":
-        """A key that is unknown here is taken to be as `other` has it."""
+        """Fills in the keys that are unknown here from `other`."""
         return self if self.whole or other is None else other.overlaid_with(self)
 
     def overlaid_with(self, over: "Site") -> "Site":
+        """Returns this site with the keys of `over` added, and winning where both have one."""
         return Site(
             set=self.set | over.set,
             final=tuple(dict.fromkeys(self.final + over.final)),
@@ -90,9 +92,11 @@ class Site(Document):
 
 
 class Layer(Document):
+    """A named set of variables, like one Salt pillar file."""
+
     name: Name
     values: dict[str, YamlValue] = {}
-    # Alike for the layers of one Salt pillar tree, so that importing it again can drop those that it lost.
+    # The Salt pillar tree that the layer came from, so that importing the tree again can drop the layers that it lost.
     tree: str = Field(default="", max_length=200)
 
     @field_validator("values")
@@ -102,10 +106,11 @@ class Layer(Document):
         count = 0
         for _ in range(MAX_VARIABLE_DEPTH + 1):
             holders = [
-                each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+                node.values() if isinstance(node, dict) else node for node in level if isinstance(node, dict | list)
             ]
             level = [item for holder in holders for item in holder]
-            if (count := count + len(level)) > MAX_VARIABLES:
+            count += len(level)
+            if count > MAX_VARIABLES:
                 raise ValueError(f"A layer is past the limit of {MAX_VARIABLES:,} values")
         if level:
             raise ValueError(f"Variables are nested deeper than the limit of {MAX_VARIABLE_DEPTH} levels")
@@ -113,7 +118,9 @@ class Layer(Document):
 
 
 class QueueSpec(Document):
-    # A later one wins, and `set` beats them all.
+    """What is written on one queue: the presets that it uses, and its own keys."""
+
+    # A later preset beats an earlier one, and `set` beats them all.
     presets: tuple[str, ...] = Field(default=(), max_length=MAX_PRESETS_OF_QUEUE)
     set: dict[str, str] = {}
 
@@ -134,12 +141,12 @@ class LiveQueue(Document):
     leaf: bool = True
     state: str = ""
     applications: int = Field(default=0, ge=0)
-    # How many of those a limit on parallel applications keeps from being scheduled.
+    # How many of those are pending, because of a limit on parallel applications.
     held_back: int = Field(default=0, ge=0)
 
 
 class Waiver(Document):
-    """Sets aside the warnings that have this code, queue and key."""
+    """Marks the warnings that have this code, queue and key as known and accepted, with a reason."""
 
     code: str
     queue: str = ""
@@ -152,13 +159,13 @@ class Waiver(Document):
 
 
 class Expectation(Document):
-    """With nothing set, that the job is accepted."""
+    """What a scenario expects of its job. With nothing set, it expects only that the job is accepted."""
 
     placed: str = Field(default="", max_length=1024)
     rejected: bool = False
     # The least that its queue is guaranteed: a percentage of the job's partition, such as 5%, or resources.
     guaranteed: str = Field(default="", max_length=1024)
-    # A limit on parallel applications holds the job back. Otherwise it must start.
+    # The job must be pending because of a limit on parallel applications. If False, it must start.
     waits: bool = False
 
     @model_validator(mode="after")
@@ -173,13 +180,16 @@ class Expectation(Document):
 
     @property
     def fraction(self) -> float | None:
+        """`guaranteed` as a fraction from 0 to 1, or None if it is not a percentage."""
         found = re.fullmatch(r"([0-9]{1,3}(\.[0-9]+)?) ?%", self.guaranteed)
         return float(found[1]) / 100 if found and float(found[1]) <= 100 else None
 
 
 class Scenario(Document):
+    """A saved test: after the events in `before`, the job in `submit` must end as `expect` says."""
+
     name: str = Field(min_length=1, max_length=200)
-    # Whether the scheduler starts with what `live` holds, and not with the static tree alone.
+    # Whether the simulation starts from the spec's scheduler snapshot (`live`), and not from the static tree alone.
     with_reply: bool = False
     before: tuple[Event, ...] = Field(default=(), max_length=MAX_EVENTS)
     submit: Submission
@@ -189,8 +199,9 @@ class Scenario(Document):
     def _must_finish_what_was_submitted(self) -> Self:
         submitted = 0
         for event in self.before:
-            submitted += isinstance(event, Submission)
-            if isinstance(event, Finish) and event.finish > submitted:
+            if isinstance(event, Submission):
+                submitted += 1
+            elif isinstance(event, Finish) and event.finish > submitted:
                 raise ValueError(f"It finishes submission {event.finish}, which is not among the steps before that")
         return self
 
@@ -216,6 +227,8 @@ class SaltState(Document):
 
 
 class Section(StrEnum):
+    """The part of a spec that holds a key."""
+
     QUEUE = "queue"
     SETTINGS = "settings"
     OTHER = "other"
@@ -223,32 +236,37 @@ class Section(StrEnum):
 
 
 class Address(Document):
-    """Where in a spec one value is authored."""
+    """Where a key is written in a spec."""
 
     section: Section
     queue: str = ""
     name: str
 
     def full_name(self, paths: PathStyle) -> str:
-        """The same whichever queue holds it as a stray."""
+        """Joins the queue's path and the key's name. A stray key has the same full name as it will on its own queue."""
         if self.section in (Section.QUEUE, Section.SETTINGS):
             return paths.join(self.queue, self.name)
         return f"{self.section}:{self.name}"
 
 
 class Spec(Document):
+    """One cluster's configuration, with what is known about the cluster. It is immutable, and its values are unparsed
+    text.
+    """
+
     format: Literal[1]
     scheduler: str
     version: str
-    # Between the names of a path.
+    # What separates the names in a queue's path.
     separator: Literal[".", "/"] = "."
     # True where the paths have dots, and yet the scheduler's file is nested, with no flat keys such as Hadoop's.
     nested: bool = False
-    # A later one wins, and each reads those before it.
+    # A later layer beats an earlier one, and can read the variables of those before it.
     layers: tuple[Layer, ...] = Field(default=(), max_length=MAX_LAYERS, fail_fast=True)
     presets: dict[Name, dict[str, str]] = {}
     nodes: tuple[NodeGroup, ...] = Field(default=(), max_length=MAX_NODE_GROUPS, fail_fast=True)
     site: Site | None = None
+    # The scheduler-wide keys.
     settings: dict[str, str] = {}
     # Keys in the scheduler's file that are outside its namespace, by full name.
     other: dict[str, str] = {}
@@ -256,14 +274,14 @@ class Spec(Document):
     queues: dict[str, QueueSpec] = Field(default={}, max_length=MAX_QUEUES)
     waivers: tuple[Waiver, ...] = Field(default=(), max_length=MAX_WAIVERS, fail_fast=True)
     scenarios: tuple[Scenario, ...] = Field(default=(), max_length=MAX_SCENARIOS, fail_fast=True)
-    # None until a saved reply of the scheduler has been given. Parents come before their children.
+    # The scheduler snapshot: the queues of the running scheduler, parents first. None until one has been supplied.
     live: tuple[LiveQueue, ...] | None = Field(default=None, max_length=MAX_QUEUES)
-    # None until a snapshot has been given, for a scheduler that reads one.
+    # None until a usage snapshot has been supplied, for a scheduler that reads one.
     usage: Usage | None = None
     salt: SaltState | None = None
-    # The main file first.
+    # The imported files, with the main one first.
     files: tuple[NativeFile, ...] = ()
-    # It belongs to those files, and is replaced with them.
+    # What was renamed since those files were imported. It is replaced together with them.
     renamed: Renames = Renames()
 
     @model_validator(mode="after")
@@ -289,10 +307,11 @@ class Spec(Document):
         return cls.model_validate_json(text)
 
     def digest(self) -> str:
-        """Identifies the content. It reads the whole spec, so keep the result."""
+        """Returns the SHA-256 that identifies the content. It reads the whole spec, so keep the result."""
         return hashlib.sha256(self.to_json().encode()).hexdigest()
 
     def values_in(self, section: Section, queue: str = "") -> dict[str, str]:
+        """Returns the keys that are written directly in a section, or on a queue."""
         match section:
             case Section.QUEUE:
                 return self.queues[queue].set if queue in self.queues else {}
@@ -310,10 +329,10 @@ class Spec(Document):
         return self.queues[path].presets if path in self.queues else ()
 
     def layer(self, name: str) -> Layer | None:
-        return next((each for each in self.layers if each.name == name), None)
+        return next((layer for layer in self.layers if layer.name == name), None)
 
     def scenario(self, name: str) -> Scenario | None:
-        return next((each for each in self.scenarios if each.name == name), None)
+        return next((scenario for scenario in self.scenarios if scenario.name == name), None)
 
     def is_in_usage_snapshot(self, path: str) -> bool:
         """Whether the usage snapshot has this queue, or one below it."""
@@ -324,7 +343,7 @@ class Spec(Document):
         return [each for each in self.queues if paths.is_within(each, path)]
 
     def children(self) -> dict[str, list[str]]:
-        """The children's names in order, by the path of each queue that has any. A fixed root is nobody's child."""
+        """Maps each parent's path to its children's names, in order. A fixed root is nobody's child."""
         children: dict[str, list[str]] = {}
         paths = self.paths
         for path in self.queues:
@@ -334,6 +353,6 @@ class Spec(Document):
         return children
 
     def partitions(self) -> dict[str, Resources]:
-        """The nodes' total for each label. The default partition is ""."""
+        """Returns the nodes' total resources for each label. The default partition is ""."""
         labels = sorted({group.label for group in self.nodes})
-        return {label: Resources.total(g.total for g in self.nodes if g.label == label) for label in labels}
+        return {label: Resources.total(group.total for group in self.nodes if group.label == label) for label in labels}

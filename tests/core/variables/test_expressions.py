@@ -144,7 +144,7 @@ def test_a_statement_leaves_no_verdict_wherever_it_is_written_unless_it_is_escap
         assert [each.code for each in tree.findings() if each.prevents_verdict] == ["jinja-statement"] * doubts
         places = [SetValue(at=ACL, value=written), AddPreset(preset="ops")]
         places.append(SetPresetValue(preset="ops", name=ACL.name, value=written))
-        assert len([*Composition(apply_edits(imported(xml(full(TWO_QUEUES))), places)).doubts()]) == 2 * doubts
+        assert len([*Composition(apply_edits(imported(xml(full(TWO_QUEUES))), places)).warnings()]) == 2 * doubts
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_a_statement_that_an_earlier_version_stored_unescaped_exports_the_same_b
     pairs = full(TWO_QUEUES | {"root.etl.acl_submit_applications": STATEMENT + " {{ x }}"})
     spec = imported("".join(f"{key}={value}\n" for key, value in pairs.items()), "queues.properties")
     stored_earlier = SetValue(at=ACL, value=STATEMENT + " {{ '{{' }} x }}").apply(spec)
-    assert not [*Composition(stored_earlier).errors(), *Composition(spec).doubts()]
+    assert not [*Composition(stored_earlier).errors(), *Composition(spec).warnings()]
     assert exported(stored_earlier) == exported(spec)
     assert b"{% endif %} {{ x }}" in exported(spec)
 

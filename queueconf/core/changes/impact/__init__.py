@@ -1,4 +1,9 @@
-"""What a change does: to every queue, to those yet to be created, and to saved jobs."""
+"""Works out the impact of a change: what it does to every queue, to dynamic queues yet to be created, and to saved
+jobs.
+
+`analysis` computes an `Impact`, which `model` defines. `presentation`, `chart` and the report modules turn it into
+words.
+"""
 
 from queueconf.core.changes.impact.analysis import compute_impact
 from queueconf.core.changes.impact.model import ConcernKind, Impact, QueueConcern

@@ -8,6 +8,7 @@ _WORDS = re.compile(r"[^,\s]{1,60}[,\s]*|[,\s]+")
 
 
 def excerpts(before: str | None, after: str | None) -> tuple[str | None, str | None]:
+    """Returns both texts with long unchanged stretches replaced by "…". Short texts stay whole."""
     if before is None or after is None or before == after:
         return before, after
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
@@ -19,9 +20,10 @@ def excerpts(before: str | None, after: str | None) -> tuple[str | None, str | N
     groups = list(SequenceMatcher(None, old, new).get_grouped_opcodes(1))
     old_spans = [(group[0][1], group[-1][2]) for group in groups]
     new_spans = [(group[0][3], group[-1][4]) for group in groups]
-    return _joined(old, old_spans, gap), _joined(new, new_spans, gap)
+    return _join_spans(old, old_spans, gap), _join_spans(new, new_spans, gap)
 
 
-def _joined(parts: list[str], spans: list[tuple[int, int]], gap: str) -> str:
+def _join_spans(parts: list[str], spans: list[tuple[int, int]], gap: str) -> str:
     kept = gap.join("".join(parts[start:end]) for start, end in spans)
-    return gap * (spans[0][0] > 0) + kept + "…" * (spans[-1][1] < len(parts))
+    start, end = spans[0][0], spans[-1][1]
+    return f"{gap if start > 0 else ''}{kept}{'…' if end < len(parts) else ''}"

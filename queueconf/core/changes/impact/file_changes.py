@@ -1,8 +1,9 @@
-"""What differs in the files, apart from their keys."""
+"""Finds what a change alters in the exported files apart from keys: verbatim files, and comments and layout."""
 
 from collections.abc import Iterator
 from difflib import unified_diff
 
+from queueconf.core.changes.diff import changed_items
 from queueconf.core.changes.impact.model import Effect, LayoutChange
 from queueconf.core.changes.impact.pairing import QueuePairing
 from queueconf.core.changes.native_files import property_files, verbatim_files, with_layout_of
@@ -13,35 +14,38 @@ from queueconf.core.spec.model import QueueSpec, Spec
 
 
 def changed_files(scheduler: Scheduler, old: Spec, new: Spec) -> Iterator[Effect]:
-    """Of those that are exported whole, such as a file of placement rules."""
+    """Yields an effect for each verbatim file that differs, such as a file of placement rules."""
     if old.files[1:] != new.files[1:]:
-        had, has = ({each.name: each.text for each in verbatim_files(scheduler, spec)} for spec in (old, new))
-        for name in had | has:
-            if (texts := (had.get(name), has.get(name)))[0] != texts[1]:
-                yield Effect(name, *texts, texts, Direction.UNCLEAR, edited=True)
+        had, has = ({file.name: file.text for file in verbatim_files(scheduler, spec)} for spec in (old, new))
+        for name, before, after in changed_items(had, has):
+            yield Effect(name, before, after, (before, after), Direction.UNCLEAR, edited=True)
 
 
 def changed_layout(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[LayoutChange]:
-    """Keys are told elsewhere, so the files of both sides are given the same ones."""
+    """Diffs the property files. Both sides are exported with the same keys, so that only comments and layout can
+    differ.
+    """
     old, new = pairing.old.composition.plain, pairing.new.composition.plain
     if isinstance(scheduler, NeedsResets):
-        return  # What it keeps is a list of what to reset, and its files are written afresh.
+        return  # Such a scheduler's files are written afresh. It keeps the old ones only to know what to reset.
     if old.files == new.files or property_files(scheduler, old) == property_files(scheduler, new):
         return
-    new_paths = {path: now for path in old.queues if (now := pairing.now_at(path)) in new.queues}
+    new_paths = {path: now for path in old.queues if (now := pairing.new_path_of(path)) in new.queues}
     common = _with_common_keys(old, new, new_paths)
     before = exported_texts(scheduler, with_layout_of(scheduler, common, old, new_paths))
     after = exported_texts(scheduler, common)
-    whole = {file.name for spec in (old, new) for file in verbatim_files(scheduler, spec)}
-    for name in (name for name in after | before if name not in whole):
-        had, has = _made_visible(before.get(name, ""), after.get(name, ""))
+    verbatim = {file.name for spec in (old, new) for file in verbatim_files(scheduler, spec)}
+    for name in (name for name in after | before if name not in verbatim):
+        had, has = _show_hidden_characters(before.get(name, ""), after.get(name, ""))
         # The first two lines name the files.
         if lines := list(unified_diff(had.split("\n"), has.split("\n"), n=2, lineterm=""))[2:]:
             yield LayoutChange(name, tuple("@" if line.startswith("@") else line for line in lines))
 
 
-def _made_visible(before: str, after: str) -> tuple[str, str]:
-    """Lines that differ only in a character which a page does not show would look the same."""
+def _show_hidden_characters(before: str, after: str) -> tuple[str, str]:
+    """Spells out a carriage return or byte order mark that only one side has. The lines would otherwise
+    look the same.
+    """
     for character, name in (("\r", "[CR]"), ("\ufeff", "[BOM]")):
         if (character in before) != (character in after):
             before, after = before.replace(character, name), after.replace(character, name)
@@ -49,7 +53,9 @@ def _made_visible(before: str, after: str) -> tuple[str, str]:
 
 
 def _with_common_keys(old: Spec, new: Spec, new_paths: dict[str, str]) -> Spec:
-    """`new`, without what it adds. Where a new key stands in its file is no change of layout."""
+    """Returns `new` without the queues and keys that it adds. Where a new key stands in its file is no change of
+    layout.
+    """
 
     def common(had: dict[str, str], has: dict[str, str]) -> dict[str, str]:
         return {name: text for name, text in has.items() if name in had}

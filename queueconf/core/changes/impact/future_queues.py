@@ -1,7 +1,8 @@
-"""What the dynamic queues that are yet to be created would get."""
+"""Compares the dynamic queues that do not exist yet, by temporarily creating an example of each kind in both trees."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from queueconf.core.changes.impact.model import QueueImpact
 from queueconf.core.changes.impact.pairing import QueuePair
@@ -11,10 +12,12 @@ from queueconf.core.protocols.editors.templates import CreationPreview, Template
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.results.traces import StepResult
 
+# The name of the effect that says that a queue can no longer be created.
 CREATION = "creation"
 
 
-def future_rows(editor: TemplatesEditor, comparer: QueueComparer) -> Iterator[QueueImpact]:
+def future_queue_impacts(editor: TemplatesEditor, comparer: QueueComparer) -> Iterator[QueueImpact]:
+    """Yields what changes for the queues that would be created under each parent that creates queues."""
     pairing = comparer.pairing
     creators: list[tuple[Queue | None, Queue]] = [
         (old, new)
@@ -25,59 +28,63 @@ def future_rows(editor: TemplatesEditor, comparer: QueueComparer) -> Iterator[Qu
     creators += [(old, new) for old, new in pairing.pairs if not old and new and new.creates_queues and not new.dynamic]
     if not creators:
         return
-    before, after = _leaves(editor, pairing.old), _leaves(editor, pairing.new)
+    before, after = _example_suffixes(editor, pairing.old), _example_suffixes(editor, pairing.new)
     for old, new in creators:
         seen: set[str] = set()
-        for ending in dict.fromkeys([*after[new.path], *(before[old.path] if old else ())]):
-            comparer.tracer.trying = new.path + ending
-            with editor.trial(pairing.new, new.path + ending) as now:
-                if old is None:
-                    rows = list(_rows(comparer, None, new, ending, None, now))
-                else:
-                    with editor.trial(pairing.old, old.path + ending) as was:
-                        rows = list(_rows(comparer, old, new, ending, was, now))
+        for suffix in dict.fromkeys([*after[new.path], *(before[old.path] if old else ())]):
+            comparer.cause_finder.trial_path = new.path + suffix
+            with (
+                editor.trial(pairing.new, new.path + suffix) as now,
+                editor.trial(pairing.old, old.path + suffix) if old else nullcontext() as was,
+            ):
+                rows = list(_compare_example(comparer, old, new, suffix, was, now))
             yield from (row for row in rows if row.path not in seen)
             seen.update(row.path for row in rows)
-    comparer.tracer.trying = ""
+    comparer.cause_finder.trial_path = ""
 
 
-def _leaves(editor: TemplatesEditor, tree: Tree) -> dict[str, list[str]]:
-    """By listed parent, what follows its path in that of each kind of leaf that it could have."""
+def _example_suffixes(editor: TemplatesEditor, tree: Tree) -> dict[str, list[str]]:
+    """Maps each listed parent to the suffixes that, added to its path, name one example of each kind of leaf that it
+    can create.
+    """
     catalogue = editor.catalogue(tree)
-    endings: dict[str, list[str]] = defaultdict(list)
+    suffixes: dict[str, list[str]] = defaultdict(list)
     hosts = [path for path, mode in catalogue.mode_by_path.items() if mode]
-    for host in dict.fromkeys([*hosts, *(path for each in catalogue.templates for path in each.reaches)]):
+    for host in dict.fromkeys([*hosts, *(path for template in catalogue.templates for path in template.reaches)]):
         parent, listed = catalogue.parent(host), host
         while listed not in catalogue.mode_by_path:
             listed = tree.composition.spec.paths.parent(listed)
-        endings[listed] += [leaf.removeprefix(listed) for leaf in (parent.leaf, *(parent.nested or ())[1:])]
-    return endings
+        suffixes[listed] += [leaf.removeprefix(listed) for leaf in (parent.leaf, *(parent.nested or ())[1:])]
+    return suffixes
 
 
-def _rows(
+def _compare_example(
     comparer: QueueComparer,
     old: Queue | None,
     new: Queue,
-    ending: str,
+    suffix: str,
     was: CreationPreview | None,
     now: CreationPreview,
 ) -> Iterator[QueueImpact]:
+    """Compares one example leaf, and any dynamic parent that is created with it, while both trials last."""
     creator = old.path if old else "", new.path
-    could, can = bool(was and was.result is StepResult.CREATED), now.result is StepResult.CREATED
-    if old and could and not can:
+    was_possible, is_possible = bool(was and was.result is StepResult.CREATED), now.result is StepResult.CREATED
+    if old and was_possible and not is_possible:
         fate = "refused" if now.result is StepResult.REJECTED else "brings the scheduler down"
-        effect = text_effect(CREATION, "possible", fate, Direction.LOSS, comparer.tracer.of_creation(is_possible=False))
+        effect = text_effect(
+            CREATION, "possible", fate, Direction.LOSS, comparer.cause_finder.causes_of_creation(is_possible=False)
+        )
         effect = effect._replace(note=now.steps[-1].detail)
         if comparer.pairing.new.verdict().cannot_tell:
             doubt = "the new configuration has no verdict"
             effect = effect._replace(direction=Direction.UNCLEAR, doubt=doubt, note=f"cannot tell, since {doubt}")
-        yield QueueImpact(old.path + ending, new.path + ending, "leaf", "", (effect,), dynamic=True, creator=creator)
-    elif can and not could:
-        if row := comparer.row(QueuePair(None, now.tree.find(new.path + ending)), creator):
+        yield QueueImpact(old.path + suffix, new.path + suffix, "leaf", "", (effect,), dynamic=True, creator=creator)
+    elif is_possible and not was_possible:
+        if row := comparer.compare(QueuePair(None, now.tree.find(new.path + suffix)), creator):
             yield row
-    elif can:
-        queue = now.tree.find(new.path + ending)
+    elif is_possible:
+        queue = now.tree.find(new.path + suffix)
         while queue and queue is not new and not comparer.pairing.has(queue):
-            if row := comparer.row(comparer.pairing.of(queue), creator):
+            if row := comparer.compare(comparer.pairing.pair_of(queue), creator):
                 yield row
             queue = queue.parent

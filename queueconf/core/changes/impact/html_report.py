@@ -1,4 +1,6 @@
-"""A change as one HTML file, which needs nothing else and is the same every time."""
+"""Renders a change's impact and rollout as one self-contained HTML file. The same change always gives
+the same bytes.
+"""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,4 +1,7 @@
-"""What a change does, in text and numbers. Nothing here refers to a tree, so it can be kept."""
+"""Defines `Impact`, the result of comparing two specs, and its parts.
+
+They hold only text and numbers, and refer to no resolved tree, so an impact is small enough to cache.
+"""
 
 import hashlib
 import json
@@ -17,20 +20,20 @@ from queueconf.core.spec.events import Submission
 
 
 class Effect(NamedTuple):
-    """A value or a key that differs. Before or after is None where there is no such thing."""
+    """A resolved value or a key that differs. `before` or `after` is None on a side that lacks it."""
 
     name: str
     before: str | None
     after: str | None
-    # The same two, as JSON would hold them.
+    # `before` and `after` as JSON would hold them.
     plain: tuple[object, object]
     direction: Direction
-    # Whether the key of this name differs, be it through a preset or a variable.
+    # Whether the key of this name was changed, directly or through a preset or a variable.
     edited: bool = False
-    # The first few. None where it could not be traced.
+    # The first few edits that cause it. Empty if it could not be traced.
     causes: tuple[SpecDifference, ...] = ()
     note: str = ""
-    # It follows from the others, and need not be shown at first.
+    # It follows from the queue's other effects, and need not be shown at first.
     minor: bool = False
     # More people may use or administer the queue: a gain for them, and a loss of protection for its owners.
     opens: bool = False
@@ -43,9 +46,9 @@ class Effect(NamedTuple):
 
 
 class GuaranteeLoss(NamedTuple):
-    """Of a guarantee."""
+    """How much guaranteed capacity a queue loses."""
 
-    # Of all that the cluster had of that resource.
+    # The loss as a fraction of all that the cluster had of that resource.
     part: float = 0.0
     # Such as "−102.4 GiB", or "40% → 30%" where no nodes were given.
     figure: str = ""
@@ -58,7 +61,7 @@ NO_LOSS = GuaranteeLoss()
 
 
 class ImpactGroup(StrEnum):
-    """In display order."""
+    """How a queue fares overall. Reports list the groups in this order."""
 
     LOSES = "loses"
     EDITED = "edited"
@@ -77,7 +80,9 @@ class MoveKind(StrEnum):
 
 @dataclass(frozen=True)
 class QueueImpact:
-    """One queue. Its path and kind are "" on a side that has no such queue."""
+    """What a change does to one queue. `before` and `after` are its paths. Path and kind are "" on a side that lacks
+    the queue.
+    """
 
     before: str
     after: str
@@ -86,11 +91,11 @@ class QueueImpact:
     effects: tuple[Effect, ...]
     edited: bool = False
     dynamic: bool = False
-    # For a queue that is yet to be created, the listed one that it would be created under, before and after.
+    # For a dynamic queue that is yet to be created: the old and new path of the listed queue that would create it.
     creator: tuple[str, str] | None = None
     loss: GuaranteeLoss = NO_LOSS
     move: MoveKind | None = None
-    # That it is stopped and drained on the way, in a sentence.
+    # A sentence, if the rollout has to stop and drain the queue.
     interruption: str = ""
 
     @property
@@ -98,11 +103,13 @@ class QueueImpact:
         return self.after or self.before
 
     def first(self, direction: Direction) -> Effect | None:
+        """Returns the first effect in this direction, preferring one that is not minor."""
         found = [each for each in self.effects if each.direction is direction]
         return min(found, key=lambda each: each.minor, default=None)
 
     @property
     def doubtful(self) -> Effect | None:
+        """The first effect of which it cannot be told whether it is a loss."""
         return min((each for each in self.effects if each.doubt), key=lambda each: each.minor, default=None)
 
     @cached_property
@@ -117,7 +124,7 @@ class QueueImpact:
 
 
 class RuleChange(NamedTuple):
-    """A placement rule that comes or goes. One that changes its place does both."""
+    """A placement rule that is added or removed. One that changes its position appears as both."""
 
     is_added: bool
     number: int
@@ -139,8 +146,10 @@ class LayoutChange(NamedTuple):
 
 
 class MovedJob(NamedTuple):
+    """A job of a saved scenario that ends differently after the change."""
+
     scenario: str
-    # Among the scenario's submissions, from 1.
+    # Its position among the scenario's submissions, from 1.
     number: int
     user: str
     before: JobResult
@@ -149,61 +158,66 @@ class MovedJob(NamedTuple):
 
 
 class JobImpact(NamedTuple):
+    """What a change does to the jobs of the saved scenarios."""
+
     total: int = 0
     moved: tuple[MovedJob, ...] = ()
-    # Why they could not be run.
+    # Why the scenarios could not be run, if so.
     why_not_run: str = ""
-    # Whether the scheduler has a simulator for them.
+    # Whether the scheduler has a simulator.
     are_modelled: bool = True
-    # How many of the others cannot be told to end as before.
+    # How many jobs seem to end as before, but have a result that is not sure.
     unsure: int = 0
 
 
 class ShareChange(NamedTuple):
-    """A queue's guaranteed fraction of a partition."""
+    """A queue's guaranteed fraction of a partition, before and after."""
 
     path: str
     name: str
     before: float
     after: float
-    # For a queue that is listed among its own children, since it has them on one side only: the other side.
+    # A queue that is a leaf on one side and a parent on the other is listed among its own children, with this set.
     leaf_side: Literal["before", "after"] | None = None
 
     @property
     def drawn(self) -> tuple[float, float]:
-        """Before and after. On a side where it has children, they take its place."""
+        """The fractions to draw, before and after. On a side where the queue has children, they are
+        drawn in its place.
+        """
         return 0 if self.leaf_side == "after" else self.before, 0 if self.leaf_side == "before" else self.after
 
 
 class ConcernKind(StrEnum):
-    """The gravest first. All but a gain need an owner's approval."""
+    """Why a change concerns a queue's owners, most serious first. All but GAINS need an owner's approval."""
 
     REMOVED = "removed"
     STOPPED = "stopped"
     LOSES_ACCESS = "loses-access"
     LOSES_JOBS = "loses-jobs"
     MOVED = "moved"
-    # Some of its guarantee.
     LOSES_GUARANTEE = "loses"
     LIMITED = "limited"
     OPENED = "opened"
     # It cannot be told whether it loses.
     MAY_LOSE = "may-lose"
-    # By something that is neither better nor worse.
+    # Something changes that is neither better nor worse.
     AFFECTED = "affected"
     EDITED = "edited"
     GAINS = "gains"
 
 
 class QueueConcern(NamedTuple):
-    """Why those who look after a queue should know of the change. A path is "" on a side with no such queue."""
+    """One reason why a queue's owners should know of a change. `before` and `after` are its paths, or "" on a side that
+    lacks it.
+    """
 
     before: str
     after: str
     kind: ConcernKind
     # Completes "The queue …".
     why: str
-    # The part of the cluster that the queue loses.
+    # The fraction of the cluster that the queue loses.
     size: float = 0.0
 
     @property
@@ -217,29 +231,31 @@ class QueueConcern(NamedTuple):
 
 @dataclass(frozen=True)
 class Impact:
+    """Everything that a change does."""
+
     # The scheduler's word for a queue.
     noun: str
     non_queue_kinds: tuple[str, ...]
     has_shares: bool
-    # Differences in version, nodes, site keys, saved reply, scenarios and waivers.
+    # Differences in what the checks rest on: version, nodes, site keys, snapshots, scenarios and waivers.
     premises: tuple[SpecDifference, ...]
-    # The scheduler-wide values and keys.
+    # The scheduler-wide values and keys that differ.
     settings: tuple[Effect, ...]
     # The properties that only the old version has, and those that only the new one has.
     old_only_properties: tuple[str, ...]
     new_only_properties: tuple[str, ...]
-    # What differs in the files beside the main one, apart from keys.
+    # The verbatim files that differ.
     files: tuple[Effect, ...]
-    # It has no effect on the scheduler, and is approved all the same.
+    # Comments and layout. They have no effect on the scheduler, but are part of what is approved.
     layout: tuple[LayoutChange, ...]
-    # The subtrees that are removed and match one that is added: its path, by theirs.
+    # Removed subtrees that look like added ones, from old path to new.
     possible_moves: Mapping[str, str]
     rules: tuple[RuleChange, ...]
     reroutes: tuple[Reroute, ...]
     jobs: JobImpact
-    # Where only one thing was authored differently.
+    # The change's only difference, if it has just one.
     sole_cause: tuple[SpecDifference, ...]
-    # By group, and the largest loss first.
+    # One for each affected queue: by group, and the largest loss first.
     rows: tuple[QueueImpact, ...]
     concerns: tuple[QueueConcern, ...]
     # By partition and then by parent, for each parent with a share that moves somewhere below it. "" holds the roots.
@@ -252,40 +268,47 @@ class Impact:
 
     @cached_property
     def queues(self) -> tuple[QueueImpact, ...]:
-        """Without those that are yet to be created."""
+        """The affected queues, without the dynamic ones that are yet to be created."""
         return tuple(row for row in self.rows if not row.creator)
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        """Of `queues`, by the word for each."""
+        """How many of `queues` there are, by the word for each, such as "queue" or "host"."""
         kinds = (row.kind_after or row.kind_before for row in self.queues)
         found = Counter(kind if kind in self.non_queue_kinds else self.noun for kind in kinds)
         return {word: found[word] for word in (self.noun, *self.non_queue_kinds) if found[word]}
 
     @cached_property
     def largest_loss(self) -> QueueImpact | None:
-        """Where a parent loses just what one queue below it does, that queue."""
+        """The queue that loses most of its guarantee. If a parent loses just what one descendant does, it is the
+        descendant.
+        """
         losers = [row for row in self.queues if row.loss.figure]
         return max(losers, key=lambda row: (row.loss.part, len(row.before)), default=None)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the effects alone. It leaves out their causes, and whatever merely depends on the rest of the cluster."""
+        """A hash of the effects, which tells whether an approval still holds after a rebase.
+
+        It leaves out their causes, and whatever merely depends on the rest of the cluster.
+        """
         rows = sorted(self.rows, key=lambda row: (row.before, row.after))
-        told = [
+        facts = [
             sorted(((each.subject, each.before, each.after) for each in self.premises), key=str),
-            _told(self.settings),
-            _told(self.files),
+            _effect_facts(self.settings),
+            _effect_facts(self.files),
             [(each.file, each.changed) for each in self.layout],
             [self.old_only_properties, self.new_only_properties],
             [(each.is_added, each.text, each.queue) for each in self.rules],
             [each for each in self.reroutes if not each.doubt],
             self.jobs.why_not_run,
             sorted((each.scenario, each.number, f"{each.before} → {each.after}") for each in self.jobs.moved),
-            [(row.before, row.after, row.kind_before, row.kind_after, _told(row.effects)) for row in rows],
+            [(row.before, row.after, row.kind_before, row.kind_after, _effect_facts(row.effects)) for row in rows],
         ]
-        return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 
-def _told(effects: tuple[Effect, ...]) -> list[object]:
-    return [(each.name, each.plain, each.direction, each.edited) for each in sorted(effects, key=lambda x: x.name)]
+def _effect_facts(effects: tuple[Effect, ...]) -> list[object]:
+    return [
+        (each.name, each.plain, each.direction, each.edited) for each in sorted(effects, key=lambda effect: effect.name)
+    ]

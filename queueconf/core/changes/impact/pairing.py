@@ -1,4 +1,4 @@
-"""Finds each queue's former self."""
+"""Pairs each queue of the old tree with the same queue in the new tree, following moves and renames."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from queueconf.core.protocols.tree import Queue, Tree
 
 
 class QueuePair(NamedTuple):
+    """One queue in the old tree and in the new. It is None in a tree that lacks it."""
+
     old: Queue | None
     new: Queue | None
 
@@ -25,60 +27,65 @@ class QueuePair(NamedTuple):
 
 
 def identity_edits(edits: Sequence[Edit]) -> tuple[Edit, ...]:
-    """The edits that bear on which queue is which. Until one moves, its path tells."""
-    found = tuple(each for each in edits if isinstance(each, AddQueue | CopyQueue | MoveQueue))
-    return found if any(isinstance(each, MoveQueue) for each in found) else ()
+    """Returns the edits that decide which queue is which. If none is a move, paths alone decide, and it returns ()."""
+    found = tuple(edit for edit in edits if isinstance(edit, AddQueue | CopyQueue | MoveQueue))
+    return found if any(isinstance(edit, MoveQueue) for edit in found) else ()
 
 
 class QueuePairing:
+    """Two resolved trees, and the pairs of their queues."""
+
     def __init__(self, old: Tree, new: Tree, edits: Sequence[Edit]) -> None:
         self.old, self.new = old, new
         self.paths = old.composition.spec.paths
         self.moves = QueueMoves(identity_edits(edits), self.paths)
         before, after = ({queue.path: queue for queue in tree.walk()} for tree in (old, new))
         former = {now: path for path in before if (now := self.moves.surviving_path(path)) in after}
-        # One that was removed and added again is the same queue to the scheduler.
+        # A queue that was removed and added again is the same queue to the scheduler.
         taken = set(former.values())
         former |= {path: path for path in before if path in after and path not in former and path not in taken}
         self.pairs = [QueuePair(before.get(former.get(path, "")), queue) for path, queue in after.items()]
         taken = set(former.values())
         self.pairs += [QueuePair(queue, None) for path, queue in before.items() if path not in taken]
-        self._of: dict[Queue, QueuePair] = {queue: pair for pair in self.pairs for queue in pair if queue}
+        self._pair_by_queue: dict[Queue, QueuePair] = {queue: pair for pair in self.pairs for queue in pair if queue}
 
     def is_listed(self, pair: QueuePair) -> bool:
-        """As opposed to a queue that the scheduler makes, or a node that only follows from others."""
+        """Whether the spec lists the queue. It does not list a dynamic queue, or a node that is derived from others."""
         tree = self.new if pair.new else self.old
         return not pair.either.dynamic and pair.either.path in tree.composition.spec.queues
 
     def siblings(self, pair: QueuePair) -> list[QueuePair]:
-        """With the pair itself, and those of either side."""
+        """Returns the pair itself and its siblings on either side."""
         if parent := pair.either.parent:
-            queues = [child for each in self.of(parent) if each for child in each.children]
+            queues = [child for each in self.pair_of(parent) if each for child in each.children]
         else:
             queues = [*self.old.roots, *self.new.roots]
-        return list(dict.fromkeys(map(self.of, queues)))
+        return list(dict.fromkeys(map(self.pair_of, queues)))
 
     def has(self, queue: Queue) -> bool:
-        return queue in self._of
+        """Whether the queue is a lasting part of either tree, and not one that was temporarily created."""
+        return queue in self._pair_by_queue
 
-    def of(self, queue: Queue) -> QueuePair:
-        return self._of.get(queue) or self._of_newcomer(queue)
+    def pair_of(self, queue: Queue) -> QueuePair:
+        return self._pair_by_queue.get(queue) or self._pair_trial_queue(queue)
 
-    def now_at(self, path: str) -> str:
-        """Where the queue that had this path is, or would be. "" for one that is gone."""
+    def new_path_of(self, path: str) -> str:
+        """Returns where the queue that had this path is now, or would be if it were created. Returns ""
+        if it is gone.
+        """
         if queue := self.old.find(path):
-            return self.of(queue).paths[1]
+            return self.pair_of(queue).paths[1]
         parent, name = self.paths.split(path)
-        return self.paths.join(above, name) if parent and (above := self.now_at(parent)) else ""
+        return self.paths.join(above, name) if parent and (above := self.new_path_of(parent)) else ""
 
     def is_reparented(self, pair: QueuePair) -> bool:
         old, new = pair
-        # A node that only follows from others is merely drawn elsewhere.
+        # A derived node, such as a Grid Engine queue instance, does not move: it is merely drawn elsewhere.
         if not (old and new) or not (new.dynamic or self.is_listed(pair)):
             return False
         if not (old.parent and new.parent):
             return old.parent is not new.parent
-        return self.of(old.parent).new is not new.parent
+        return self.pair_of(old.parent).new is not new.parent
 
     def move(self, pair: QueuePair) -> MoveKind | None:
         old, new = pair
@@ -88,13 +95,11 @@ class QueuePairing:
             return MoveKind.MOVED
         return MoveKind.CARRIED if old.name == new.name else MoveKind.RENAMED
 
-    def _of_newcomer(self, queue: Queue) -> QueuePair:
-        """One that is only being tried out, under the same name on both sides."""
+    def _pair_trial_queue(self, queue: Queue) -> QueuePair:
+        """Pairs a dynamic queue that was temporarily created, under the same name on both sides."""
         assert queue.parent
-        above, trees = self.of(queue.parent), (self.old, self.new)
+        old, new = self.pair_of(queue.parent)
         return QueuePair(
-            *(
-                each and tree.find(self.paths.join(each.path, queue.name))
-                for each, tree in zip(above, trees, strict=True)
-            )
+            self.old.find(self.paths.join(old.path, queue.name)) if old else None,
+            self.new.find(self.paths.join(new.path, queue.name)) if new else None,
         )

@@ -1,11 +1,14 @@
-"""An impact in the order and the words that the page, the command and the report all show."""
+"""Arranges an impact for reading: a headline, summary tiles, and entries under headings.
+
+The review page, the `diff` command and the HTML report all show these, so that they agree in order and wording.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from queueconf.core.changes.impact.causes import MOST_CAUSES, first_few
+from queueconf.core.changes.impact.causes import MAX_CAUSES, first_causes
 from queueconf.core.changes.impact.excerpts import excerpts
 from queueconf.core.changes.impact.model import Effect, Impact, ImpactGroup, MoveKind, QueueImpact
 from queueconf.core.changes.impact.queue_comparison import PATH, QUEUE, text_effect
@@ -22,7 +25,7 @@ MARKS = {Direction.LOSS: "▼", Direction.GAIN: "▲"}
 
 
 class Heading(StrEnum):
-    """In display order."""
+    """The headings of a report, in display order."""
 
     LOSES = "{noun}s that lose"
     EDITED = "Edited {noun}s"
@@ -41,28 +44,32 @@ class Heading(StrEnum):
 
 
 class SummaryTile(NamedTuple):
+    """One of the large figures at the top of a report."""
+
     label: str
     figure: str
     detail: str
     is_loss: bool = False
-    # What it counts: one queue, or the entries under one heading.
+    # What the tile links to: one queue, or the entries under one heading.
     path: str = ""
     heading: Heading | None = None
 
 
 @dataclass(frozen=True)
 class ReportEntry:
+    """One row of a report: a queue, setting, file, rule or job, with what changes for it and why."""
+
     heading: Heading
     subject: str
     effects: Sequence[Effect] = ()
     tags: Sequence[str] = ()
-    # Before the effects, or in their place.
+    # A sentence to show before the effects, or in their place.
     text: str = ""
     # The queues that it is about.
     paths: Sequence[str] = ()
     row: QueueImpact | None = None
     scenario: str = ""
-    # For one that has no effects to trace.
+    # The causes of an entry that has no effects to take them from.
     known_causes: Sequence[SpecDifference] = ()
 
     @property
@@ -75,24 +82,26 @@ class ReportEntry:
 
     @property
     def is_one_sided(self) -> bool:
-        """Whether it comes or goes as a whole, so that each value has only one end."""
+        """Whether the queue or file is added or removed as a whole, so that each value has only a before
+        or an after.
+        """
         if self.heading is Heading.FILES:
             return None in self.effects[0].plain
         return bool(self.row and not (self.row.before and self.row.after))
 
     @property
     def causes(self) -> Sequence[SpecDifference]:
-        return self._causes[: MOST_CAUSES - 1]
+        return self._causes[: MAX_CAUSES - 1]
 
     @property
     def remainder(self) -> str:
-        """What `causes` leaves untold."""
-        if len(self._causes) == MOST_CAUSES:
+        """What to say after `causes`: that there are more of them, or that some effects were not traced."""
+        if len(self._causes) == MAX_CAUSES:
             return "and other edits"
         untraced = [each.name for each in self.effects if not (each.causes or each.edited or each.name == PATH)]
         if not untraced or self.heading is Heading.JOBS:
             return ""
-        return f"{format_list(untraced, 2)}: " * (bool(self._causes) and all(untraced)) + UNTRACED
+        return f"{format_list(untraced, 2)}: {UNTRACED}" if self._causes and all(untraced) else UNTRACED
 
     @property
     def because(self) -> str:
@@ -100,11 +109,15 @@ class ReportEntry:
 
     @property
     def _causes(self) -> Sequence[SpecDifference]:
-        """Without the plain edits that the entry itself shows."""
-        edited = (each for each in self.effects if each.edited)
-        shown = {x.subject for each in edited for x in each.causes if x.address and x.address.name == each.name}
-        traced = (cause for each in self.effects for cause in each.causes if cause.subject not in shown)
-        return self.known_causes or first_few(traced)
+        """The causes of all effects, without the edits of keys that the entry itself shows."""
+        shown = {
+            cause.subject
+            for effect in self.effects
+            for cause in effect.causes
+            if effect.edited and cause.address and cause.address.name == effect.name
+        }
+        traced = (cause for effect in self.effects for cause in effect.causes if cause.subject not in shown)
+        return self.known_causes or first_causes(traced)
 
 
 def _shortened(effect: Effect) -> Effect:
@@ -118,29 +131,30 @@ def shortened_premises(impact: Impact) -> list[SpecDifference]:
 
 
 def summary_tiles(impact: Impact) -> list[SummaryTile]:
-    unedited, future = sum(not row.edited for row in impact.queues), len(impact.rows) - len(impact.queues)
-    detail = f"{unedited:,} without being edited" + f", and {future:,} yet to be created" * bool(future)
+    """Returns the tiles for the affected queues, the largest loss and, if the scheduler has a simulator, moved jobs."""
+    detail = f"{sum(1 for row in impact.queues if not row.edited):,} without being edited"
+    if future := len(impact.rows) - len(impact.queues):
+        detail += f", and {future:,} yet to be created"
     title = f"{impact.noun.capitalize()}s affected"
     if impact.counts.keys() - {impact.noun}:
-        title, detail = (
-            "Affected",
-            ", ".join(format_count(n, word) for word, n in impact.counts.items()) + f"; {detail}",
-        )
-    affected = SummaryTile(title, f"{len(impact.queues):,}", detail)
-    return [affected, _loss_tile(impact), *([_jobs_tile(impact)] if impact.jobs.are_modelled else [])]
+        counts = ", ".join(format_count(count, word) for word, count in impact.counts.items())
+        title, detail = "Affected", f"{counts}; {detail}"
+    tiles = [SummaryTile(title, f"{len(impact.queues):,}", detail), _loss_tile(impact)]
+    return [*tiles, _jobs_tile(impact)] if impact.jobs.are_modelled else tiles
 
 
 def _loss_tile(impact: Impact) -> SummaryTile:
     unsure = [(row.path, effect.doubt) for row in impact.rows if (effect := row.doubtful)]
     caveat = f"; cannot tell for {format_count(len(unsure), impact.noun)}" if unsure else ""
     if row := impact.largest_loss:
-        where = row.path + f", on {row.loss.partition}" * bool(row.loss.partition)
+        where = f"{row.path}, on {row.loss.partition}" if row.loss.partition else row.path
         return SummaryTile("Largest loss", row.loss.figure, where + caveat, is_loss=True, path=row.path)
     losers = [row for row in impact.rows if row.group is ImpactGroup.LOSES]
     if losers := [row for row in losers if not row.creator] or losers:
         effect, path = losers[0].first(Direction.LOSS), losers[0].path
         first = f"{effect.name} of {path}" if effect and effect.name != QUEUE else path
-        detail = first + ", and others" * (len(losers) > 1) + (caveat or "; no guarantee shrinks" * impact.has_shares)
+        detail = f"{first}, and others" if len(losers) > 1 else first
+        detail += "; no guarantee shrinks" if impact.has_shares and not caveat else caveat
         label = Heading.LOSES.text_for(f"future dynamic {impact.noun}" if losers[0].creator else impact.noun)
         return SummaryTile(label, f"{len(losers):,}", detail, is_loss=True, path=path)
     if stopped := [row.before for row in impact.rows if row.interruption]:
@@ -160,7 +174,7 @@ def _jobs_tile(impact: Impact) -> SummaryTile:
         return SummaryTile(label, "Unknown", jobs.why_not_run)
     if not jobs.total:
         return SummaryTile(label, "–", "no scenarios are saved")
-    moved = sum(each.before.is_sure and each.after.is_sure for each in jobs.moved)
+    moved = sum(1 for job in jobs.moved if job.before.is_sure and job.after.is_sure)
     unsure, heading = jobs.unsure + len(jobs.moved) - moved, Heading.JOBS if jobs.moved else None
     if jobs.moved and unsure == jobs.total:
         return SummaryTile(
@@ -171,12 +185,11 @@ def _jobs_tile(impact: Impact) -> SummaryTile:
 
 
 def report_entries(impact: Impact) -> list[ReportEntry]:
-    found = [*map(_of_row, impact.rows), *_of_cluster(impact)]
-    ranks = {heading: rank for rank, heading in enumerate(Heading)}
-    return sorted(found, key=lambda each: ranks[each.heading])
+    entries = [*map(_queue_entry, impact.rows), *_cluster_entries(impact)]
+    return sorted(entries, key=lambda entry: list(Heading).index(entry.heading))
 
 
-def _of_row(row: QueueImpact) -> ReportEntry:
+def _queue_entry(row: QueueImpact) -> ReportEntry:
     effects = [each for each in row.effects if each.name != QUEUE or (each.before and each.after) or row.dynamic]
     heading = Heading[row.group.name]
     if row.creator:
@@ -188,28 +201,27 @@ def _of_row(row: QueueImpact) -> ReportEntry:
 
 
 def _tags(row: QueueImpact, heading: Heading) -> list[str]:
-    tags = ["dynamic"] * (row.dynamic and not row.creator)
     if row.creator:
-        return tags
+        return []
+    tags = ["dynamic"] if row.dynamic else []
     if not (row.before and row.after):
         return [*tags, f"new {row.kind_after}".strip() if row.after else "removed"]
     if row.before != row.after:
         return [*tags, "renamed" if row.move is MoveKind.RENAMED else "moved"]
-    return tags + ["edited"] * (row.edited and heading is not Heading.EDITED)
+    return [*tags, "edited"] if row.edited and heading is not Heading.EDITED else tags
 
 
-def _of_cluster(impact: Impact) -> Iterator[ReportEntry]:
-    for each in impact.settings:
-        yield ReportEntry(Heading.SETTINGS, each.name, [each], ["edited"] * each.edited)
+def _cluster_entries(impact: Impact) -> Iterator[ReportEntry]:
+    for setting in impact.settings:
+        yield ReportEntry(Heading.SETTINGS, setting.name, [setting], ["edited"] if setting.edited else [])
     for subject, names in (
         ("Only in the old version", impact.old_only_properties),
         ("Only in the new version", impact.new_only_properties),
     ):
         if names:
             yield ReportEntry(Heading.SETTINGS, subject, text=", ".join(names))
-    for each in impact.files:
-        tag = "new" if each.before is None else "removed" if each.after is None else "edited"
-        yield ReportEntry(Heading.FILES, each.name, [each], [tag])
+    for file in impact.files:
+        yield ReportEntry(Heading.FILES, file.name, [file], [_file_tag(file)])
     causes = impact.sole_cause
     for rule in impact.rules:
         subject, tag = f"Rule {rule.number}", "new" if rule.is_added else "removed"
@@ -222,7 +234,14 @@ def _of_cluster(impact: Impact) -> Iterator[ReportEntry]:
         yield ReportEntry(Heading.JOBS, subject, [effect._replace(note=job.why)], paths=paths, scenario=job.scenario)
 
 
+def _file_tag(file: Effect) -> str:
+    if file.before is None:
+        return "new"
+    return "removed" if file.after is None else "edited"
+
+
 def headline(impact: Impact) -> str:
+    """Sums the impact up in one sentence."""
     if impact.is_empty:
         return f"{NO_EFFECT} Only comments, layout or final marks differ." if impact.layout else NO_EFFECT
     counts = {
@@ -234,5 +253,5 @@ def headline(impact: Impact) -> str:
         "saved job": len(impact.jobs.moved),
     }
     parts = [format_count(count, noun) for noun, count in counts.items() if count]
-    *others, last = parts + ["what the checks rest on"] * bool(impact.premises)
-    return f"This affects {', '.join(others)}{' and ' * bool(others)}{last}."
+    *others, last = [*parts, "what the checks rest on"] if impact.premises else parts
+    return f"This affects {', '.join(others)} and {last}." if others else f"This affects {last}."

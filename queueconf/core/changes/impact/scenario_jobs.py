@@ -1,6 +1,4 @@
-"""Plays the scenarios of both sides on both sides, to see which jobs would fare differently."""
-
-from collections.abc import Iterator
+"""Runs the saved scenarios of both specs on both specs, to find the jobs that would end differently."""
 
 from queueconf.core.changes.impact.model import JobImpact, MovedJob
 from queueconf.core.changes.impact.pairing import QueuePairing
@@ -13,46 +11,41 @@ from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Scenario, Spec
 
 
-def saved_jobs(scheduler: Scheduler, pairing: QueuePairing) -> JobImpact:
+def compare_scenario_jobs(scheduler: Scheduler, pairing: QueuePairing) -> JobImpact:
     if not isinstance(scheduler, SimulatesJobs):
         return JobImpact(are_modelled=False)
     old, new = pairing.old.composition, pairing.new.composition
     # Scenarios that differ only in what they expect have the same jobs.
-    distinct = {(x.name, x.with_reply, x.before, x.submit): x for x in (*old.spec.scenarios, *new.spec.scenarios)}
-    total = sum(isinstance(event, Submission) for each in distinct.values() for event in (*each.before, each.submit))
-    if not total or _given(old.plain) == _given(new.plain):
+    distinct = {
+        (scenario.name, scenario.with_reply, scenario.before, scenario.submit): scenario
+        for scenario in (*old.spec.scenarios, *new.spec.scenarios)
+    }
+    total = len(distinct) + sum(
+        1 for scenario in distinct.values() for event in scenario.before if isinstance(event, Submission)
+    )
+    if not total or _simulator_input(old.plain) == _simulator_input(new.plain):
         return JobImpact(total)
     for tree, when in ((pairing.new, "after"), (pairing.old, "before")):
         if tree.errors():
             return JobImpact(total, why_not_run=f"{scheduler.title} would not start {when} the change")
-    pairs = [pair for each in distinct.values() for pair in _played(scheduler, pairing, each)]
     moved, unsure = [], 0
-    for scenario, number, was, now in pairs:
-        if now.result.differs_from(was.result, pairing.moves):
-            moved.append(_move(scenario, number, was, now))
-        elif not now.result.is_sure:
-            unsure += 1
+    for scenario in distinct.values():
+        before, after = _outcomes(scheduler, old.spec, scenario), _outcomes(scheduler, new.spec, scenario)
+        for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
+            if now.result.differs_from(was.result, pairing.moves):
+                why = now.cause.detail if now.placed and now.result.is_sure else now.cause.in_one_line
+                moved.append(MovedJob(scenario.name, number, now.submission.user, was.result, now.result, why))
+            elif not now.result.is_sure:
+                unsure += 1
     return JobImpact(total, tuple(moved), unsure=unsure)
 
 
-def _given(spec: Spec) -> object:
+def _simulator_input(spec: Spec) -> object:
+    """Returns all that can affect a job, for comparing. The queues' order is added, since dicts compare without it."""
     return spec.model_copy(update={"scenarios": (), "waivers": ()}), list(spec.queues)
-
-
-def _played(
-    scheduler: Scheduler, pairing: QueuePairing, scenario: Scenario
-) -> Iterator[tuple[str, int, JobOutcome, JobOutcome]]:
-    before, after = (_outcomes(scheduler, tree.composition.spec, scenario) for tree in (pairing.old, pairing.new))
-    for number, (was, now) in enumerate(zip(before, after, strict=True), 1):
-        yield scenario.name, number, was, now
-
-
-def _move(scenario: str, number: int, was: JobOutcome, now: JobOutcome) -> MovedJob:
-    why = now.cause.detail if now.placed and now.result.is_sure else now.cause.in_one_line
-    return MovedJob(scenario, number, now.submission.user, was.result, now.result, why)
 
 
 def _outcomes(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> list[JobOutcome]:
     simulation = scenarios.start_simulation(scheduler, spec, with_reply=scenario.with_reply)
     results = [play_event(simulation, event) for event in (*scenario.before, scenario.submit)]
-    return [each for each in results if isinstance(each, JobOutcome)]
+    return [result for result in results if isinstance(result, JobOutcome)]
