@@ -16,6 +16,7 @@ LABELS = "accessible-node-labels"
 # Dynamic queues have two mechanisms. v1 (legacy auto-creation) makes only leaves; v2 (flexible) makes parents too.
 V1 = "auto-create-child-queue."
 V1_TEMPLATE = "leaf-queue-template"
+FAIL_ON_EXCEEDING = V1 + "fail-on-exceeding-parent-capacity"
 V2 = "auto-queue-creation-v2."
 MAX_QUEUE_DEPTH = V2 + "maximum-queue-depth"
 USER_WEIGHT = "user-settings.<user>.weight"

@@ -31,14 +31,12 @@ def check_scheduler_wide_values(tree: YarnTree) -> Iterator[Finding]:
         key = keys.key_for(row.name)
         if key in tree.config.raw and tree.spec.version in row.versions and _is_read(tree, row):
             if row.site_only or (key in _READ_BY_BOTH and not (tree.running and "priority" in key)):
-                yield from check_parses(tree, "", key, row.type, tree.parse_context, site=True)
+                yield from check_parses(tree, key, row.type, site=True)
             if not row.site_only or key in _READ_BY_BOTH:
-                yield from check_parses(tree, "", key, row.type, tree.parse_context)
+                yield from check_parses(tree, key, row.type)
     for name in tree.parse_context.resource_names:
         for end in ("minimum", "maximum"):
-            yield from check_parses(
-                tree, "", keys.resource_type_key(name, f"{end}-allocation"), types.LONG, tree.parse_context
-            )
+            yield from check_parses(tree, keys.resource_type_key(name, f"{end}-allocation"), types.LONG)
 
 
 def check_defaults_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
@@ -47,7 +45,7 @@ def check_defaults_for_new_queue(queue: YarnQueue) -> Iterator[Finding]:
     if not queue.sees_template_only:
         for row in SCHEDULER_WIDE.values():
             if row.parsed_on and tree.spec.version in row.versions and queue.is_in_scope(row.parsed_on):
-                yield from check_parses(tree, "", keys.key_for(row.name), row.type, tree.parse_context)
+                yield from check_parses(tree, keys.key_for(row.name), row.type)
 
 
 def _is_read(tree: YarnTree, row: Property) -> bool:
@@ -60,10 +58,10 @@ def _is_read(tree: YarnTree, row: Property) -> bool:
     if row.name in _APPLICATION_LIMITS and not tree.release.reads_application_limits_always:
         is_overridden = row.name == "maximum-applications" and tree.get("global-queue-max-application") > 0
         return not is_overridden and any(
-            holder.is_leaf and not holder.has_own("maximum-applications") for holder in tree.walk()
+            queue.is_leaf and not queue.has_own("maximum-applications") for queue in tree.walk()
         )
     return row.parsed_on is None or (
-        row.parsed_on is not QueueScope.NONE and any(holder.is_in_scope(row.parsed_on) for holder in tree.walk())
+        row.parsed_on is not QueueScope.NONE and any(queue.is_in_scope(row.parsed_on) for queue in tree.walk())
     )
 
 
@@ -120,16 +118,16 @@ def check_sorting_policies(tree: YarnTree) -> Iterator[Finding]:
         if name != "default" or keys.key_for(f"{SORTING}.default.class") in tree.config.raw:
             yield from _check_sorting_class(tree, name, "", keys.key_for(SORTING + ".names"))
         interval = keys.key_for(f"{SORTING}.{name}.sorting-interval.ms")
-        yield from check_parses(tree, "", interval, types.LONG, tree.parse_context)
+        yield from check_parses(tree, interval, types.LONG)
         if re.fullmatch(r"-0*[1-9]\d*", java.trim(tree.text(interval))):
             yield make_finding(tree, "bad-value", "A sorting interval cannot be negative.", key=interval)
 
 
 def check_queue_sorting_policy(queue: YarnQueue) -> Iterator[Finding]:
-    place = queue.own_key_in_force(SORTING)
-    key = place.key if place else keys.key_for(SORTING)
+    own = queue.own_key_in_force(SORTING)
+    key = own.key if own else keys.key_for(SORTING)
     if key in queue.tree.config.raw and (name := queue.get(SORTING)) is not None:
-        yield from _check_sorting_class(queue.tree, name, queue.path if place else "", key)
+        yield from _check_sorting_class(queue.tree, name, queue.path if own else "", key)
 
 
 def _check_sorting_class(tree: YarnTree, name: str, queue: str, named_by: str) -> Iterator[Finding]:
@@ -138,4 +136,4 @@ def _check_sorting_class(tree: YarnTree, name: str, queue: str, named_by: str) -
         yield make_finding(
             tree, "unknown-policy", f"The policy {types.quoted(name)} needs the key {key}.", queue, named_by
         )
-    yield from check_parses(tree, "", key, _SORTING_TYPE, tree.parse_context)
+    yield from check_parses(tree, key, _SORTING_TYPE)

@@ -47,7 +47,7 @@ def check_deletion_policy(tree: YarnTree) -> Iterator[Finding]:
         message = f"Hadoop {tree.spec.version} has no {DELETION_POLICY.rpartition('.')[2]}. Take it off the list."
         yield make_finding(tree, "unknown-policy", message, key=keys.MONITOR_POLICIES, site=True)
         return
-    yield from check_parses(tree, "", keys.key_for(EXPIRATION_TIME), types.SECONDS, tree.parse_context)
+    yield from check_parses(tree, keys.key_for(EXPIRATION_TIME), types.SECONDS)
     if tree.get(EXPIRATION_TIME) <= 0:
         message = "The expiration time is also the period of the monitor that removes queues, so it must be above 0."
         yield make_finding(tree, "bad-value", message, key=keys.key_for(EXPIRATION_TIME))

@@ -18,11 +18,11 @@ _SETTABLE = [row for row in PROPERTIES if row.lookup]
 
 def check_parses(
     tree: YarnTree,
-    queue: str,
     key: str,
     value_type: types.ValueType,
-    context: types.ParseContext,
     *,
+    queue: str = "",
+    context: types.ParseContext | None = None,
     site: bool = False,
     variables: VariableScope = VariableScope.ALL,
 ) -> Iterator[Finding]:
@@ -32,7 +32,7 @@ def check_parses(
     if raw is None:
         return
     try:
-        value = value_type.parse(config.expand(raw, variables), context)
+        value = value_type.parse(config.expand(raw, variables), context or tree.parse_context)
     except types.IgnoredValue:
         return
     except types.BadValue as error:
@@ -70,4 +70,6 @@ def check_own_values(queue: YarnQueue) -> Iterator[Finding]:
             if row.name in keys.ALLOCATION_PARTS and queue.has_own("maximum-allocation"):
                 continue
             context = queue.parse_context(variant if row.per_label else "")
-            yield from check_parses(queue.tree, queue.path, own.key, row.type, context, variables=own.variables)
+            yield from check_parses(
+                queue.tree, own.key, row.type, queue=queue.path, context=context, variables=own.variables
+            )

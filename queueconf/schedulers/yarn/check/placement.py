@@ -27,7 +27,7 @@ def check_rule_classes(tree: YarnTree) -> Iterator[Finding]:
             yield make_finding(tree, "bad-rule", message, key=keys.RULE_CLASSES)
     if set(names or BUILT_IN) & set(BUILT_IN) and tree.release.has_rule_engine:
         row = SCHEDULER_WIDE["mapping-rule-format"]
-        yield from check_parses(tree, "", keys.key_for(row.name), row.type, tree.parse_context)
+        yield from check_parses(tree, keys.key_for(row.name), row.type)
 
 
 def check_rules(tree: YarnTree) -> Iterator[Finding]:

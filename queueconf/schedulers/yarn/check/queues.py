@@ -211,7 +211,7 @@ def check_v1_template(queue: YarnQueue) -> Iterator[Finding]:
             key = v1_parents.template_key(queue, label, name)
             reads_amounts = tree.release.has_full_v1_leaves and (name == "capacity" or queue.is_absolute)
             context = tree.parse_context._replace(label=label, reads_amounts=reads_amounts, reads_vector=False)
-            yield from parsing.check_parses(tree, queue.path, key, queue.tree.rows[name][0].type, context)
+            yield from parsing.check_parses(tree, key, queue.tree.rows[name][0].type, queue=queue.path, context=context)
         key = v1_parents.template_key(queue, label, "capacity")
         if (
             v1_parents.template_share(queue, label).amounts
@@ -248,7 +248,7 @@ def check_plan_queue(queue: YarnQueue) -> Iterator[Finding]:
         for name in names or ():
             if is_known:
                 yield from parsing.check_parses(
-                    tree, queue.path, queue.key(name), queue.row(name)[0].type, queue.parse_context("")
+                    tree, queue.key(name), queue.row(name)[0].type, queue=queue.path, context=queue.parse_context("")
                 )
             elif special_lookups.has_invalid_value(queue.value(name)):
                 message = f"{name} of {queue.path} is no number, so YARN would not start with the reservation system."

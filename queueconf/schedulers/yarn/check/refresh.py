@@ -35,9 +35,7 @@ def check_refresh(running: YarnTree, parsed: YarnTree, merged: YarnTree) -> Iter
         yield from queues.check_one_capacity_type(queue)
     if any(live.held_back for live in merged.spec.live or ()):
         # A refresh reads this key only if applications are waiting, to see whether they may run now.
-        yield from parsing.check_parses(
-            merged, "", keys.key_for("user.max-parallel-apps"), types.INTEGER, merged.parse_context
-        )
+        yield from parsing.check_parses(merged, keys.key_for("user.max-parallel-apps"), types.INTEGER)
 
 
 def may_refuse_unchanged(tree: YarnTree) -> bool:
@@ -71,7 +69,7 @@ def _check_kind_change(old: YarnQueue, new: YarnQueue) -> Iterator[Finding]:
         becomes = new.get("state") if new.tree.release.converts_by_resolved_state else new.tree.text(new.key("state"))
         if not new.is_leaf and STOPPED not in (old.get("state"), becomes):
             yield refused(" unless it is stopped", "state")
-    elif (old.is_v1_parent) != (new.is_v1_parent):
+    elif old.is_v1_parent != new.is_v1_parent:
         yield refused(". Remove it and add it again, or restart", keys.V1 + "enabled")
     elif old.is_plan and new.kind is QueueKind.PARENT:
         yield refused("", "reservable")
@@ -109,14 +107,14 @@ def _check_v1_parent(parent: YarnQueue, old: YarnQueue) -> Iterator[Finding]:
         message = f"A refresh does not attach listed children to the v1 parent {parent.path}. Restart instead."
         yield queue_finding(parent, "not-modelled", "queues", message)
     yield from queues.check_v1_template(parent)
-    strict, total = keys.V1 + "fail-on-exceeding-parent-capacity", java.f32_sum(map(_stored_fraction, old.child_queues))
-    if parent.get(strict) and _stored_fraction(old) < total:
+    total = java.f32_sum(map(_stored_fraction, old.child_queues))
+    if parent.get(keys.FAIL_ON_EXCEEDING) and _stored_fraction(old) < total:
         message = (
             f"The leaves of {parent.path} hold {format_percent(total)} of it. "
             f"YARN compares that with the {format_percent(_stored_fraction(old))} "
             "that it has of its own parent, and refuses."
         )
-        yield queue_finding(parent, "refresh-v1-parent", strict, message)
+        yield queue_finding(parent, "refresh-v1-parent", keys.FAIL_ON_EXCEEDING, message)
 
 
 def _stored_fraction(queue: YarnQueue) -> float:

@@ -65,6 +65,7 @@ def _check_sums_before_3_4(parent: YarnQueue) -> Iterator[Finding]:
 def _check_sums(parent: YarnQueue) -> Iterator[Finding]:
     children = legacy_shares.child_capacity_types(parent) if parent.child_queues else {CapacityType.WEIGHT}
     own = capacity_types_of([parent], parent.partitions)
+    own_type, child_type = main_capacity_type(own), main_capacity_type(children)
     if len(children) > 1:
         yield mixed_capacity_finding(parent)
     elif len(own) > 1 and parent.parent:
@@ -72,20 +73,18 @@ def _check_sums(parent: YarnQueue) -> Iterator[Finding]:
             f"{parent.path} has {' and '.join(sorted(own))} on different labels. Legacy queue mode allows one kind."
         )
         yield make_finding(parent.tree, "mixed-capacity", message, parent.path, parent.key("capacity"))
-    elif parent.parent and (main_capacity_type(children) is CapacityType.ABSOLUTE) != (
-        main_capacity_type(own) is CapacityType.ABSOLUTE
-    ):
+    elif parent.parent and (child_type is CapacityType.ABSOLUTE) != (own_type is CapacityType.ABSOLUTE):
         message = (
-            f"{parent.path} has {main_capacity_type(own)} and its children have {main_capacity_type(children)}. "
+            f"{parent.path} has {own_type} and its children have {child_type}. "
             "Below root, both or neither must be absolute."
         )
         yield _children_finding(parent, "mixed-capacity", message)
     else:
         for label in sorted(parent.partitions):
-            if CapacityType.ABSOLUTE in (main_capacity_type(children), main_capacity_type(own)):
+            if CapacityType.ABSOLUTE in (child_type, own_type):
                 yield from _check_absolute_sum(parent, label)
-            if main_capacity_type(children) is CapacityType.PERCENT:
-                yield from _check_percent_sum(parent, label, main_capacity_type(own))
+            if child_type is CapacityType.PERCENT:
+                yield from _check_percent_sum(parent, label, own_type)
 
 
 def mixed_capacity_finding(parent: YarnQueue) -> Finding:
@@ -103,7 +102,7 @@ def mixed_capacity_finding(parent: YarnQueue) -> Finding:
 
 
 def _has_unparsable_capacity(parent: YarnQueue) -> bool:
-    """Such a capacity has its own error, and would make any sum wrong."""
+    """Whether a capacity here does not parse. That has its own error, and would make any sum wrong."""
     queues = (parent, *parent.child_queues)
     return any(
         special_lookups.has_invalid_value(queue.value(keys.with_label(label, "capacity")))
@@ -129,6 +128,7 @@ def _check_percent_sum(parent: YarnQueue, label: str, own_type: CapacityType) ->
     total, own = _children_fraction(parent, label), parent.configured_share(label).fraction
     strict = own_type is CapacityType.PERCENT and not parent.get("allow-zero-capacity-sum")
     start = _describe_sum(parent, label, total)
+    # This is not written with <=, so that a sum of NaN counts as 100%.
     if not abs(java.f32(1 - total)) > TOLERANCE:
         if strict and own <= 0:
             message = f"{start}, but it has 0% itself. Give it some, or set allow-zero-capacity-sum."

@@ -10,9 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from queueconf.core.spec.model import NativeFile, YamlValue
+from queueconf.core.spec.model import NativeFile
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemon_files, keyvalue
 from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
-from queueconf.core.spec.model import LiveQueue, YamlValue
+from queueconf.core.spec.model import LiveQueue
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 SOURCE = "/ws/v1/cluster/scheduler"

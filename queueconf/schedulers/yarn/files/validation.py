@@ -8,8 +8,9 @@ import re
 
 from queueconf.core.resources.amounts import MEMORY
 from queueconf.core.secrets.redaction import secret_error
-from queueconf.core.spec.model import Section, Site, Spec, YamlValue
+from queueconf.core.spec.model import Section, Site, Spec
 from queueconf.core.text.inputs import INVALID_XML_CHARS, InputError, check_value_length
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import format_yaml_value, variable_name, walk_leaves
 from queueconf.schedulers.yarn import java, keys

@@ -1,18 +1,14 @@
 """Adds what a scheduler snapshot shows to a tree: dynamic queues, queue states and counts of applications."""
 
-from typing import TypeVar
-
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import v1_parents
 from queueconf.schedulers.yarn.resolve.carryover import RUNNING
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.queue_kinds import CreationMethod
-from queueconf.schedulers.yarn.resolve.tree import YarnTree
-
-Tree = TypeVar("Tree", bound=YarnTree)
+from queueconf.schedulers.yarn.resolve.tree import AnyTree
 
 
-def with_live_queues(tree: Tree) -> Tree:
+def with_live_queues(tree: AnyTree) -> AnyTree:
     """Adds the snapshot's dynamic queues, except those whose parents no longer create queues."""
     for live in tree.spec.live or ():
         parent_path, _, name = live.path.rpartition(".")
@@ -31,7 +27,7 @@ def with_live_queues(tree: Tree) -> Tree:
     return tree
 
 
-def with_live_states(tree: Tree, *, as_edited: bool = False) -> Tree:
+def with_live_states(tree: AnyTree, *, as_edited: bool = False) -> AnyTree:
     """Adds the snapshot's states and counts, for a refresh or a simulation. Elsewhere they would hide edits of `state`.
 
     With `as_edited` the file may be newer than the snapshot, so its keys stop and start queues as a refresh would.

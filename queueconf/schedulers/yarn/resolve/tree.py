@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from queueconf.core.resources.amounts import MEMORY, VCORES, Resources
 from queueconf.core.results.provenance import Assumption, FormulaInput, Resolved
@@ -28,6 +28,10 @@ NO_NODES = Assumption(
 NO_LIVE_QUEUES = Assumption(
     "live", "No reply of the ResourceManager was given, so it is assumed to have no dynamic queues or applications yet."
 )
+
+
+# For code that hands back the same subclass of tree that it was given.
+AnyTree = TypeVar("AnyTree", bound="YarnTree")
 
 
 class YarnTree:

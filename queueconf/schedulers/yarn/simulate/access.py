@@ -50,16 +50,16 @@ def _note_if_rejected(tree: YarnTree, check: Callable[[Trace], None], trace: Tra
 
 
 def _check_priority(queue: YarnQueue, job: Submission, trace: Trace) -> None:
-    tree, name = queue.tree, PRIORITIES
-    key = queue.deciding_key(name)
+    key = queue.deciding_key(PRIORITIES)
     own = sorted(
-        (grant for grant in queue.get(name) if grant.acl.admits(job.user, job.groups)), key=lambda entry: -entry.maximum
+        (grant for grant in queue.get(PRIORITIES) if grant.acl.admits(job.user, job.groups)),
+        key=lambda entry: -entry.maximum,
     )
     if not own:
-        trace.reject(f"{job.user} may use no priority in {queue.path}", f"no entry of {name} names them", key)
+        trace.reject(f"{job.user} may use no priority in {queue.path}", f"no entry of {PRIORITIES} names them", key)
     if own[-1].default is None:
         trace.reject(f"{job.user} has no default priority in {queue.path}", "their entry lacks default_priority", key)
-    highest = tree.settings.in_site(HIGHEST_PRIORITY)
+    highest = queue.tree.settings.in_site(HIGHEST_PRIORITY)
     priority = min(own[-1].default, highest.value)
     if priority > own[0].maximum:
         trace.reject(f"{job.user} may not use their default priority, {priority}", f"at most {own[0].maximum}", key)
@@ -86,28 +86,28 @@ def _check_acls(tree: YarnTree, name: str, job: Submission, trace: Trace) -> Non
         trace.doubt(effect, "that is not modelled", keys.AUTHORIZER)
     queue = tree.named(name)
     try:
-        queue_acls = [
+        acls = [
             *([] if queue else _template_acls(tree, name)),
             *existing_acls(tree, queue.path if queue else name),
         ]
     except CannotCreate:
         return  # The scheduler rejects it, and says why.
-    for queue_acl in queue_acls:
-        if who := queue_acl.acl.admits(job.user, job.groups):
+    for entry in acls:
+        if who := entry.acl.admits(job.user, job.groups):
             trace.add(
                 StepResult.ALLOWED,
                 f"{who[0].upper()}{who[1:]} may submit",
-                f"by {queue_acl.name} of {queue_acl.path}",
-                queue_acl.key,
+                f"by {entry.name} of {entry.path}",
+                entry.key,
             )
             return
     detail = "neither ACL admits them, on the queue or any ancestor"
     if queue and not queue.has_registered_acls:
         detail += "; once a dynamic queue exists, YARN leaves out its own ACLs until the next refresh"
-    if unknown := next((queue_acl for queue_acl in queue_acls if queue_acl.key in tree.config.unresolved), None):
+    if unknown := next((entry for entry in acls if entry.key in tree.config.unresolved), None):
         variable = f"${{{tree.config.unresolved[unknown.key]}}}"
         trace.doubt(f"{variable} may admit {job.user}", "no given file defines it", unknown.key)
-    key = next((queue_acl.key for queue_acl in queue_acls if queue_acl.key in tree.config.raw), "")
+    key = next((entry.key for entry in acls if entry.key in tree.config.raw), "")
     trace.reject(f"{job.user} may not submit to {queue.path if queue else name}", detail, key)
 
 

@@ -157,9 +157,9 @@ class ApplicationTracker:
 
     def doubt_count(self, scope: LimitScope, count: int, limit: int | None, trace: Trace) -> None:
         """Adds a doubt if earlier jobs, whose results are not sure, decide whether a limit is reached."""
-        unsure = self._unsure[_scope_key(scope)]
+        kind, name = _scope_key(scope)
+        unsure = self._unsure[kind, name]
         if unsure and limit is not None and limit > 0 and count - unsure < limit <= count + unsure:
-            _, name = _scope_key(scope)
             detail = f"whether {name} has reached {limit:,} depends on earlier jobs whose results are not sure"
             trace.doubt("A limit on applications may be reached", detail)
 

@@ -22,7 +22,6 @@ from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, with_ances
 
 # YARN catches these and rejects the application. Any other fault in a new queue's values ends the process.
 CAUGHT_ERRORS = ("labels-beyond-parent", "default-label-inaccessible", "user-weight-range")
-FAIL_ON_EXCEEDING = keys.V1 + "fail-on-exceeding-parent-capacity"
 
 
 class CannotCreate(Exception):
@@ -125,11 +124,11 @@ def _create_v1_leaf(parent: YarnQueue, name: str, trace: Trace) -> YarnQueue:
             trace.fail_creation("The template's maximum-capacity is not from 0 to 100.", key)
     detail = _check_max_queues(parent, keys.V1 + "max-queues", trace)
     if (
-        parent.get(FAIL_ON_EXCEEDING)
+        parent.get(keys.FAIL_ON_EXCEEDING)
         and java.f32(v1_parents.next_leaf_fraction(parent) + _children_fraction(parent))
         > parent.effective_share("").fraction
     ):
-        raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(FAIL_ON_EXCEEDING))
+        raise CannotCreate(f"all the capacity of {parent.path} is handed out", parent.key(keys.FAIL_ON_EXCEEDING))
     v1_parents.grant_capacity(parent, name)
     if "" in leaf.unfunded_labels:
         detail += "; it is guaranteed nothing, since its parent's capacity is all handed out"

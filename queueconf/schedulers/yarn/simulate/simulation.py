@@ -5,7 +5,7 @@ An accepted application counts towards its limits until it is finished.
 
 import contextlib
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import Generic
 
 from queueconf.core.results.findings import Finding
 from queueconf.core.results.traces import EventOutcome, JobOutcome, JobResult, JobStatus, StepResult
@@ -14,7 +14,7 @@ from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.check import uncertainty
 from queueconf.schedulers.yarn.resolve import special_lookups, targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.tree import YarnTree
+from queueconf.schedulers.yarn.resolve.tree import AnyTree, YarnTree
 from queueconf.schedulers.yarn.simulate import access, caveats, placement, placement_3_3, queue_creation, unsure_queues
 from queueconf.schedulers.yarn.simulate.applications import (
     MAX_APPS,
@@ -26,8 +26,6 @@ from queueconf.schedulers.yarn.simulate.applications import (
 from queueconf.schedulers.yarn.simulate.containers import Container, ContainerChecker
 from queueconf.schedulers.yarn.simulate.queue_expiry import ExpiryMonitor, IdleLeafTracker
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace, with_ancestors
-
-Tree = TypeVar("Tree", bound=YarnTree)
 
 
 def place(tree: YarnTree, job: Submission, trace: Trace) -> targets.Target | None:
@@ -53,10 +51,10 @@ def _job_result(application: Application | None, trace: Trace) -> JobResult:
     return JobResult(JobStatus.FATAL if trace.steps[-1].result is StepResult.FATAL else JobStatus.REJECTED)
 
 
-class YarnSimulation(Generic[Tree]):
+class YarnSimulation(Generic[AnyTree]):
     """A simulation adds queues and applications to its `tree`, so never share that."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: AnyTree) -> None:
         self.tree = tree
         self._why_unsure = uncertainty.why_unsure(tree, "")
         self._groups: dict[str, tuple[str, ...]] = {}

@@ -14,7 +14,6 @@ from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate import access
 from queueconf.schedulers.yarn.simulate.applications import Application
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE
-from queueconf.schedulers.yarn.simulate.queue_creation import FAIL_ON_EXCEEDING
 from queueconf.schedulers.yarn.simulate.trace import Trace, with_ancestors
 
 
@@ -67,9 +66,9 @@ class UnsureQueues:
         limit = (keys.V1 if is_v1 else keys.V2) + "max-queues"
         maximum, exists = parent.get(limit), self._tree.find(path) is not None
         count = len(parent.child_queues) - 1 if exists else len(parent.child_queues)
-        if is_v1 and parent.get(FAIL_ON_EXCEEDING) and (others := unsure - {path}):
+        if is_v1 and parent.get(keys.FAIL_ON_EXCEEDING) and (others := unsure - {path}):
             trace.doubt(
-                f"{parent.path} may have no capacity left", self._why[min(others)], parent.key(FAIL_ON_EXCEEDING)
+                f"{parent.path} may have no capacity left", self._why[min(others)], parent.key(keys.FAIL_ON_EXCEEDING)
             )
         if count + len(unsure) < maximum or not (others := unsure - {path}):
             return
