@@ -14,7 +14,7 @@ def test_a_file_gives_working_pages_or_a_message(site_admin, file):
 
     page = send(site_admin.get("/import/"), "Import")
     if parsed(page).xpath(with_class("offer")):
-        page = send(page, "Lay it over the stock configuration")
+        page = send(page, "Merge it with the stock configuration")
     if page.status_code == 422:
         assert file.name in parsed(page).get_element_by_id("id_uploads_error").text_content()
         return

@@ -1,1 +1,1 @@
-"""The REST API and its tokens."""
+"""Serves the REST API under /api/v1, with Django Ninja. The operations themselves are in operations/."""

@@ -1,4 +1,4 @@
-"""Who calls an operation, and whether they may. This is settled before the request's body is read."""
+"""Authenticates an API request by its token, and checks its scope and role before the body is read."""
 
 import re
 from dataclasses import dataclass
@@ -17,11 +17,11 @@ from queueconf.web.apps.tokens.actions import record_token_use
 from queueconf.web.apps.tokens.models import Token, TokenScope
 from queueconf.web.pages.workbench.scope import LATEST, Scope
 
-DEPLOYED = "deployed"
-
 
 @dataclass(frozen=True)
 class Caller:
+    """Who sent a request, and what its URL names. An operation finds this in `request.auth`."""
+
     token: Token
     _scope: Scope | None
 
@@ -31,7 +31,7 @@ class Caller:
 
     @property
     def scope(self) -> Scope:
-        """The cluster, and the revision or the change, that the address names."""
+        """The cluster, and the revision or the change, that the URL names."""
         assert self._scope
         return self._scope
 
@@ -41,60 +41,62 @@ class Caller:
         return self.scope.change
 
 
-class Call(HttpRequest):
-    """A request as an operation gets it."""
+class ApiRequest(HttpRequest):
+    """A request that has passed `Bearer`. The class exists only to give `auth` a type."""
 
     auth: Caller
 
 
 class Bearer(HttpBearer):
-    """Sessions count for nothing here, which is why the API needs no CSRF token."""
+    """Accepts a bearer token and never a session cookie, which is why the API needs no CSRF token."""
 
     def __init__(self, needs: TokenScope, role: Role) -> None:
         super().__init__()
         self.needs, self.role = needs, role
 
     def authenticate(self, request: HttpRequest, token: str) -> Caller:
-        found = _live_token(token.strip())
+        found = _find_usable_token(token.strip())
         found.user.through_token = str(found)
         request.user = found.user
         record_token_use(found)
-        scope = self._scope(request, found)
+        scope = self._scope_in_url(request, found)
         if self.needs == TokenScope.IMPORT:
             require_site_admin(found.user)
         if self.needs not in found.scopes:
-            has = ", ".join(found.scopes)
-            raise ApiError("out-of-scope", f"This needs a token with the scope {self.needs}. This one has {has}.")
+            granted = ", ".join(found.scopes)
+            raise ApiError("out-of-scope", f"This needs a token with the scope {self.needs}. This one has {granted}.")
         return Caller(found, scope)
 
-    def _scope(self, request: HttpRequest, token: Token) -> Scope | None:
+    def _scope_in_url(self, request: HttpRequest, token: Token) -> Scope | None:
         assert request.resolver_match
-        named = request.resolver_match.kwargs
-        if "cluster" not in named:
+        url_parts = request.resolver_match.kwargs
+        if "cluster" not in url_parts:
             return None
-        cluster = named["cluster"]
+        cluster = url_parts["cluster"]
         if token.cluster and not token.cluster.has_or_had_name(cluster):
             raise Http404
-        at = f"changes/{named['change']}" if "change" in named else _at(request, cluster, named.get("revision", LATEST))
-        return Scope(request, cluster, at, self.role)
+        if "change" in url_parts:
+            return Scope(request, cluster, f"changes/{url_parts['change']}", self.role)
+        return Scope(request, cluster, _revision_path(request, cluster, url_parts.get("revision", LATEST)), self.role)
 
 
-def _live_token(secret: str) -> Token:
+def _find_usable_token(secret: str) -> Token:
     token = Token.objects.select_related("user", "cluster").filter(secret_hash=Token.hash(secret)).first()
     if token is None:
         raise ApiError("unauthenticated", "This server has no such token.")
     if token.inactive_reason:
         raise ApiError("unauthenticated", f"This token is {token.inactive_reason}. Make a new one under API tokens.")
     if token.user.lapse_reason:
-        revival = f"It works again once {token.user} signs in to queueconf in a browser."
-        raise ApiError("unauthenticated", f"This token has lapsed, since {token.user.lapse_reason}. {revival}")
+        remedy = f"It works again once {token.user} signs in to queueconf in a browser."
+        raise ApiError("unauthenticated", f"This token has lapsed, since {token.user.lapse_reason}. {remedy}")
     return token
 
 
-def _at(request: HttpRequest, cluster: str, revision: str) -> str:
+def _revision_path(request: HttpRequest, cluster: str, revision: str) -> str:
+    """Translates the API's name for a revision (a number, "latest" or "deployed") into the pages' one."""
     if revision == LATEST:
         return LATEST
-    if revision == DEPLOYED:
+    if revision == "deployed":
         if deployed := deployed_revision(ClusterVisit(request, cluster).cluster):
             return deployed.at
         raise ApiError("not-found", "No revision is marked as deployed.")

@@ -1,4 +1,8 @@
-"""The edits that the API takes. Each says what is meant, and is worked out as it is for the pages."""
+"""Defines the edits that a request can hold, and turns them into the edits that a change stores.
+
+Each class's `plan` uses the same scheduler editors as the pages do. The names and docstrings of the classes that a
+request names go into the OpenAPI document.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
@@ -15,7 +19,7 @@ from queueconf.core.text.inputs import MAX_VALUE_LENGTH, InputError
 from queueconf.core.text.words import did_you_mean
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.api.errors import ApiError
-from queueconf.web.api.parsing import Body
+from queueconf.web.api.inputs import Body
 from queueconf.web.pages.workbench.saving import override_warnings
 
 MOST_EDITS = 200
@@ -40,9 +44,9 @@ class At(Body):
         return self
 
     def address(self, scheduler: Scheduler, spec: Spec) -> Address:
-        # Some queues that can be configured are not listed, and resolving is only worth it for those.
+        # Resolving is slow, so it is done only for a queue that the spec does not list, such as a dynamic one.
         if self.queue and self.queue not in spec.queues and not scheduler.resolve(spec).find(self.queue):
-            _require(self.queue, list(spec.queues), scheduler.noun)
+            _require_known(self.queue, list(spec.queues), scheduler.noun)
         return Address(section=Section(self.section), queue=self.queue, name=self.name)
 
 
@@ -79,48 +83,48 @@ class AddQueue(Body):
         editor, (parent, name) = scheduler.editors.hierarchy, spec.paths.split(self.queue)
         if self.share and not editor.share:
             raise InputError(f"A {scheduler.noun} of {scheduler.title} has no share.")
-        _require_whole_path(scheduler, spec, self.queue)
+        _require_full_path(scheduler, spec, self.queue)
         return editor.add(spec, parent, [name], self.share)
 
 
-class Reshaping(Body):
+class SubtreeEdit(Body):
     queue: Path
 
-    def vet(self, scheduler: Scheduler, spec: Spec) -> None:
+    def require_reshapable(self, scheduler: Scheduler, spec: Spec) -> None:
         queue = scheduler.resolve(spec).find(self.queue)
         if queue is None:
-            _require(self.queue, list(spec.queues), scheduler.noun)
+            _require_known(self.queue, list(spec.queues), scheduler.noun)
         elif not scheduler.editors.hierarchy.can_reshape(queue):
             raise InputError(f"{self.queue} cannot be moved, copied or removed.")
 
 
-class MoveQueue(Reshaping):
+class MoveQueue(SubtreeEdit):
     """Moves or renames it with its subtree. What names it follows."""
 
     op: Literal["move-queue"]
     to: Path
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
-        self.vet(scheduler, spec)
-        _require_whole_path(scheduler, spec, self.to)
+        self.require_reshapable(scheduler, spec)
+        _require_full_path(scheduler, spec, self.to)
         return scheduler.editors.hierarchy.move(spec, self.queue, self.to)
 
 
-class CopyQueue(Reshaping):
+class CopyQueue(SubtreeEdit):
     op: Literal["copy-queue"]
     to: Path
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
-        self.vet(scheduler, spec)
-        _require_whole_path(scheduler, spec, self.to)
+        self.require_reshapable(scheduler, spec)
+        _require_full_path(scheduler, spec, self.to)
         return scheduler.editors.hierarchy.copy(spec, self.queue, self.to)
 
 
-class RemoveQueue(Reshaping):
+class RemoveQueue(SubtreeEdit):
     op: Literal["remove-queue"]
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
-        self.vet(scheduler, spec)
+        self.require_reshapable(scheduler, spec)
         return scheduler.editors.hierarchy.remove(spec, self.queue)
 
 
@@ -134,9 +138,9 @@ class UsePresets(Body):
     def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
         is_root = spec.paths.is_fixed(self.queue) and scheduler.resolve(spec).find(self.queue)
         if not (is_root or spec.is_in_usage_snapshot(self.queue)):
-            _require(self.queue, list(spec.queues), scheduler.noun)
+            _require_known(self.queue, list(spec.queues), scheduler.noun)
         for name in self.presets:
-            _require(name, list(spec.presets), "preset")
+            _require_known(name, list(spec.presets), "preset")
         return HierarchyPlan([edits.UsePresets(queue=self.queue, presets=tuple(dict.fromkeys(self.presets)))])
 
 
@@ -149,7 +153,7 @@ class SetPresetValue(Body):
     value: Text | None
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
-        _require(self.preset, list(spec.presets), "preset")
+        _require_known(self.preset, list(spec.presets), "preset")
         return HierarchyPlan([edits.SetPresetValue(preset=self.preset, name=self.name, value=self.value or None)])
 
 
@@ -160,24 +164,26 @@ class SetVariable(Body):
     value: Text
 
     def plan(self, scheduler: Scheduler, spec: Spec) -> HierarchyPlan:
-        _require(self.layer, [each.name for each in spec.layers], "layer")
+        _require_known(self.layer, [layer.name for layer in spec.layers], "layer")
         return HierarchyPlan([edits.SetVariable(layer=self.layer, path=tuple(self.path), value=self.value)])
 
 
-Wish = Set | Unset | AddQueue | MoveQueue | CopyQueue | RemoveQueue | UsePresets | SetPresetValue | SetVariable
-Wishes = Annotated[list[Annotated[Wish, Field(discriminator="op")]], Field(min_length=1, max_length=MOST_EDITS)]
+RequestedEdit = Set | Unset | AddQueue | MoveQueue | CopyQueue | RemoveQueue | UsePresets | SetPresetValue | SetVariable
+RequestedEdits = Annotated[
+    list[Annotated[RequestedEdit, Field(discriminator="op")]], Field(min_length=1, max_length=MOST_EDITS)
+]
 
 
-def worked_out(content: EvaluatedSpec, wishes: Sequence[Wish]) -> tuple[list[edits.Edit], list[str]]:
-    """The edits in the form to store, each on the result of those before it, and what to tell of them."""
+def prepare_edits(content: EvaluatedSpec, requested: Sequence[RequestedEdit]) -> tuple[list[edits.Edit], list[str]]:
+    """Returns the edits to store, and notes for the caller. Each edit applies to the result of those before it."""
     scheduler, spec = content.scheduler, content.spec
     step: list[edits.Edit] = []
     notes: list[str] = []
-    for index, wish in enumerate(wishes):
+    for index, edit in enumerate(requested):
         try:
-            plan = wish.plan(scheduler, spec)
+            plan = edit.plan(scheduler, spec)
             spec, prepared = edits.prepare_all(scheduler.prepare, spec, plan.edits)
-            refuse_new_secrets(scheduler, content.spec, prepared)  # Here too, to name the edit.
+            refuse_new_secrets(scheduler, content.spec, prepared)  # The action checks too, but names no edit.
         except InputError as error:
             raise ApiError.invalid({"field": f"edits.{index}", "message": str(error)}) from None
         step += prepared
@@ -185,12 +191,12 @@ def worked_out(content: EvaluatedSpec, wishes: Sequence[Wish]) -> tuple[list[edi
     return step, [*notes, *override_warnings(content, step)]
 
 
-def _require(name: str, known: Sequence[str], noun: str) -> None:
+def _require_known(name: str, known: Sequence[str], noun: str) -> None:
     if name not in known:
         raise InputError(f"There is no {noun} {name}.{did_you_mean(name, known)}")
 
 
-def _require_whole_path(scheduler: Scheduler, spec: Spec, path: str) -> None:
+def _require_full_path(scheduler: Scheduler, spec: Spec, path: str) -> None:
     parent, name = spec.paths.split(path)
     if not name or spec.paths.join(parent, name) != path or not (parent or scheduler.editors.hierarchy.can_add(None)):
         raise InputError(f"Give the {scheduler.noun}'s full path, and not “{path}”.")

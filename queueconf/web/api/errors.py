@@ -1,4 +1,4 @@
-"""The one shape of the API's errors."""
+"""Turns every failure under /api/ into the same JSON error: a code, a message, and the fields at fault."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -15,8 +15,7 @@ from queueconf.web.common.refusals import Refused, Stale, Unchanged
 
 JSON = "application/json"
 MOST_FAULTS = 20
-NOT_FOUND = "There is no such thing, or this token cannot see it."
-STALE = "The change or the cluster has moved on since you read it, so nothing was done. Read it again."
+STALE_MESSAGE = "The change or the cluster has moved on since you read it, so nothing was done. Read it again."
 STATUSES = {
     "unreadable": HTTPStatus.BAD_REQUEST,
     "unauthenticated": HTTPStatus.UNAUTHORIZED,
@@ -31,7 +30,8 @@ STATUSES = {
     "invalid": HTTPStatus.UNPROCESSABLE_ENTITY,
     "server-error": HTTPStatus.INTERNAL_SERVER_ERROR,
 }
-_WITHOUT_AN_OPERATION = {
+# The code and the message for each status that Django answers without reaching an operation.
+_DJANGO_ERRORS = {
     400: ("unreadable", "The request is malformed, has too many parts, or names a host that queueconf does not serve."),
     404: ("not-found", "There is no such address. /api/v1/openapi.json lists them, and none ends in a slash."),
     405: ("method-not-allowed", "This address does not take that method. The Allow header says which it takes."),
@@ -41,6 +41,8 @@ _WITHOUT_AN_OPERATION = {
 
 
 class ApiError(Exception):
+    """An error to answer with. Its code is a key of STATUSES."""
+
     def __init__(self, code: str, message: str, faults: Sequence[Fault] = ()) -> None:
         super().__init__(message)
         self.code, self.faults = code, list(faults)
@@ -48,21 +50,21 @@ class ApiError(Exception):
     @classmethod
     def invalid(cls, *faults: Fault) -> "ApiError":
         shown = faults[:MOST_FAULTS]
-        return cls("invalid", " ".join(f"{each['field']}: {each['message']}" for each in shown), shown)
+        return cls("invalid", " ".join(f"{fault['field']}: {fault['message']}" for fault in shown), shown)
 
     @property
-    def reply(self) -> HttpResponse:
+    def response(self) -> HttpResponse:
         body: ErrorReply = {"error": {"code": self.code, "message": str(self), "fields": self.faults}}
         headers = {"WWW-Authenticate": 'Bearer realm="queueconf"'} if self.code == "unauthenticated" else {}
         return JsonResponse(body, status=STATUSES[self.code], headers=headers)
 
 
-def answer(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+def handle_exception(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
     assert isinstance(error, Exception)
-    return _translated(error).reply
+    return _to_api_error(error).response
 
 
-def _translated(error: Exception) -> ApiError:
+def _to_api_error(error: Exception) -> ApiError:
     match error:
         case ApiError():
             return error
@@ -70,26 +72,26 @@ def _translated(error: Exception) -> ApiError:
             return ApiError("unauthenticated", "Send a token, as “Authorization: Bearer TOKEN”.")
         # Ninja wraps whatever the parser raises.
         case HttpError(__cause__=Exception() as cause):
-            return _translated(cause)
+            return _to_api_error(cause)
         case ValidationError():
-            return ApiError.invalid(*(_fault(each["loc"], each["msg"]) for each in error.errors))
+            return ApiError.invalid(*(_field_fault(detail["loc"], detail["msg"]) for detail in error.errors))
         case InputError():
             return ApiError("invalid", str(error))
         case PermissionDenied():
             return ApiError("forbidden", str(error))
         case Http404():
-            return ApiError("not-found", NOT_FOUND)
-        # Its own words are about a page.
+            return ApiError("not-found", "There is no such thing, or this token cannot see it.")
+        # The exception's own message is written for a page.
         case Stale():
-            return ApiError("stale", STALE)
+            return ApiError("stale", STALE_MESSAGE)
         case Refused():
             return ApiError("unchanged" if isinstance(error, Unchanged) else "refused", str(error))
     raise error
 
 
-def _fault(place: Sequence[str | int], message: str) -> Fault:
-    """A place starts with the part of the request and, in a body, the view's name for it."""
-    path = list(place[2:] if place[0] == "body" else place[1:])
+def _field_fault(location: Sequence[str | int], message: str) -> Fault:
+    """Converts one of Ninja's errors. `location` starts with the part of the request, then for a body its parameter."""
+    path = list(location[2:] if location[0] == "body" else location[1:])
     if path[:1] == ["edits"]:
         del path[2:3]  # The edit's op, which is not a field.
     text = message.removeprefix("Value error, ").rstrip(".")
@@ -97,13 +99,13 @@ def _fault(place: Sequence[str | int], message: str) -> Fault:
 
 
 def as_json(get_response: Handler) -> Handler:
-    """Middleware for the errors that Django answers itself, with a page."""
+    """Middleware that replaces Django's own error pages under /api/ with JSON errors."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        known = _WITHOUT_AN_OPERATION.get(response.status_code)
+        known = _DJANGO_ERRORS.get(response.status_code)
         if known and request.path_info.startswith("/api/") and response.get("Content-Type") != JSON:
-            response.content, response["Content-Type"] = ApiError(*known).reply.content, JSON
+            response.content, response["Content-Type"] = ApiError(*known).response.content, JSON
             response["Content-Length"] = len(response.content)
         return response
 

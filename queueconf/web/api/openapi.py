@@ -1,4 +1,4 @@
-"""All operations, as routes and as an OpenAPI document."""
+"""Collects all operations into URL patterns and into the OpenAPI document."""
 
 import json
 from functools import cache
@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from queueconf.web.api.routing import api
 from queueconf.web.api.schemas import ErrorReply
 
-# Each is a module of operations, and a tag.
+# Each names a module of operations/, and a tag in the document. Importing a module declares its operations.
 SUBJECTS = ("clusters", "revisions", "queues", "simulation", "changes", "effects", "review", "downloads")
 
 for _subject in SUBJECTS:
@@ -22,7 +22,8 @@ for _subject in SUBJECTS:
 
 
 def operation_routes() -> list[URLPattern]:
-    routes = [each for each in api.urls[0] if isinstance(each, URLPattern) and each.name != "api-root"]
+    """Returns the operations' URL patterns. They check tokens themselves, so they are exempt from the sign-in page."""
+    routes = [route for route in api.urls[0] if isinstance(route, URLPattern) and route.name != "api-root"]
     for route in routes:
         login_not_required(route.callback)
     return routes
@@ -30,19 +31,21 @@ def operation_routes() -> list[URLPattern]:
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    made = dict(api.get_openapi_schema(path_prefix="/api/v1/"))
+    document = dict(api.get_openapi_schema(path_prefix="/api/v1/"))
     error = TypeAdapter(ErrorReply).json_schema(ref_template="#/components/schemas/{model}")
-    schemas = made["components"]["schemas"]
+    schemas = document["components"]["schemas"]
     schemas |= error.pop("$defs") | {"ErrorReply": error}
     # Ninja also lists the classes that only gather an operation's parameters.
-    text = json.dumps(made)
-    made["components"]["schemas"] = {name: each for name, each in schemas.items() if f'/schemas/{name}"' in text}
-    made["info"]["description"] = "Later releases add operations and fields, and keep those that are here."
-    return made | {"servers": [{"url": "/"}], "tags": [{"name": each} for each in SUBJECTS]}
+    text = json.dumps(document)
+    document["components"]["schemas"] = {
+        name: schema for name, schema in schemas.items() if f'/schemas/{name}"' in text
+    }
+    document["info"]["description"] = "Later releases add operations and fields, and keep those that are here."
+    return document | {"servers": [{"url": "/"}], "tags": [{"name": subject} for subject in SUBJECTS]}
 
 
 @login_not_required
 @require_safe
-def openapi(request: HttpRequest) -> HttpResponse:
-    """Open to all, for programs that generate clients. It is the same on every server."""
+def serve_document(request: HttpRequest) -> HttpResponse:
+    """Needs no sign-in, so that programs can generate clients from it. It is the same on every server."""
     return JsonResponse(openapi_document())

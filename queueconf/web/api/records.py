@@ -1,4 +1,4 @@
-"""Clusters, revisions and changes, as the API tells of them."""
+"""Converts clusters, revisions and changes to the JSON that the API returns."""
 
 import hashlib
 
@@ -7,17 +7,17 @@ from django.urls import reverse
 
 from queueconf.web.api import schemas
 from queueconf.web.apps.accounts.access import current_user
-from queueconf.web.apps.changes import publish_checks
 from queueconf.web.apps.changes.approval_status import ApprovalStatus, current_state
 from queueconf.web.apps.changes.discussion import Discussion
 from queueconf.web.apps.changes.models import Change
+from queueconf.web.apps.changes.publish_checks import check_approved, content_checks
 from queueconf.web.apps.clusters.access import role_of
 from queueconf.web.apps.clusters.models import Cluster, Revision, Role
 from queueconf.web.apps.rollout.deployed import deployed_revision
 from queueconf.web.common.locations import site_origin
 from queueconf.web.pages.review.changes.advice import advisory_checks
 
-_REVIEWING = ("request-review", "approve", "request-changes")
+_REVIEW_ACTIONS = ("request-review", "approve", "request-changes")
 
 
 def cluster_json(request: HttpRequest, cluster: Cluster) -> schemas.Cluster:
@@ -70,22 +70,22 @@ def change_json(request: HttpRequest, change: Change) -> schemas.Change:
 
 def change_detail(request: HttpRequest, change: Change) -> schemas.ChangeDetail:
     approvals = list(change.approvals.filter(voided=False).select_related("user").order_by("pk"))
-    required, advised = [], []
+    required, advisory = [], []
     if change.is_open:
-        standing = ApprovalStatus(change)
-        approvals = standing.approvals
-        required, advised = (
-            [*publish_checks.content_checks(change), publish_checks.check_approved(standing)],
-            list(advisory_checks(change)),
-        )
+        status = ApprovalStatus(change)
+        approvals = status.approvals
+        required = [*content_checks(change), check_approved(status)]
+        advisory = list(advisory_checks(change))
     objection = Discussion(change).objection
-    reviews = change.cluster.events.filter(change_number=change.number, action__in=_REVIEWING).order_by("pk")
+    reviews = change.cluster.events.filter(change_number=change.number, action__in=_REVIEW_ACTIONS).order_by("pk")
     return {
         **change_json(request, change),
-        "editors": [each.username for each in change.editors.all()],
-        "approvals": [{"user": each.user.username, "at": each.at, "digest": each.digest} for each in approvals],
+        "editors": [user.username for user in change.editors.all()],
+        "approvals": [{"user": given.user.username, "at": given.at, "digest": given.digest} for given in approvals],
         "objection": {"user": objection.actor, "comment": objection.comment} if objection else None,
-        "reviews": [{"user": x.actor, "action": x.action, "comment": x.comment, "at": x.at} for x in reviews],
-        "checks": [{"status": each.status, "text": each.text} for each in (*required, *advised)],
-        "publishable": change.is_open and all(each.is_open for each in required),
+        "reviews": [
+            {"user": event.actor, "action": event.action, "comment": event.comment, "at": event.at} for event in reviews
+        ],
+        "checks": [{"status": check.status, "text": check.text} for check in (*required, *advisory)],
+        "publishable": change.is_open and all(check.is_open for check in required),
     }

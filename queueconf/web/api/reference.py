@@ -1,8 +1,9 @@
-"""The OpenAPI document, arranged for a page that needs no script and no looser content security policy."""
+"""Renders the OpenAPI document as the API reference page.
+
+Unlike Swagger UI, the page needs no script and no looser content security policy.
+"""
 
 import json
-import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +17,9 @@ Schema = dict[str, Any]
 _LIMITS = {"minimum": "from", "maximum": "up to", "maxLength": "length up to", "maxItems": "items up to"}
 
 
-class Row(NamedTuple):
+class FieldRow(NamedTuple):
+    """A parameter, or a field of a body, as a row of a table."""
+
     name: str
     type: str
     is_required: bool
@@ -24,81 +27,90 @@ class Row(NamedTuple):
     limits: str
 
 
-class Entry(NamedTuple):
+class OperationEntry(NamedTuple):
+    """One operation as the page shows it. `details` is its OpenAPI operation object."""
+
     method: str
     path: str
     details: Schema
     scope: str
     role: str
-    parameters: list[Row]
+    parameters: list[FieldRow]
     # The media type of the request's body, and its fields.
-    takes: str
-    fields: list[Row]
+    media_type: str
+    fields: list[FieldRow]
     status: str
-    gives: str
+    returns: str
+
+    @property
+    def description(self) -> str:
+        """Returns "" for an operation that has only a summary."""
+        return "" if self.details["description"] == self.details["summary"] else str(self.details["description"])
 
     @property
     def short_path(self) -> str:
-        return re.sub(r"^/api/v1(/clusters/\{cluster\}(?=/))?", lambda found: "…" * bool(found[1]), self.path)
+        return self.path.removeprefix("/api/v1").replace("/clusters/{cluster}/", "…/")
 
 
-def sections(document: Schema) -> dict[str, Any]:
+@require_safe
+def reference_page(request: HttpRequest) -> HttpResponse:
+    document = openapi_document()
     schemas = document["components"]["schemas"]
-    subjects: dict[str, list[Entry]] = {each["name"]: [] for each in document["tags"]}
+    subjects: dict[str, list[OperationEntry]] = {tag["name"]: [] for tag in document["tags"]}
     for path, methods in document["paths"].items():
         for method, details in methods.items():
-            subjects[details["tags"][0]].append(_entry(method, path, details, schemas))
-    shapes = [(name, each.get("description", ""), list(_rows(each))) for name, each in sorted(schemas.items())]
-    return {"subjects": subjects, "shapes": [each for each in shapes if each[2]]}
+            subjects[details["tags"][0]].append(_operation_entry(method, path, details, schemas))
+    shapes = [
+        (name, schema.get("description", ""), _field_rows(schema))
+        for name, schema in sorted(schemas.items())
+        if schema.get("properties")
+    ]
+    return render(request, "api/reference.html", {"subjects": subjects, "shapes": shapes})
 
 
-def _entry(method: str, path: str, details: Schema, schemas: Schema) -> Entry:
-    takes, body = next(iter(details.get("requestBody", {}).get("content", {}).items()), ("", {"schema": {}}))
+def _operation_entry(method: str, path: str, details: Schema, schemas: Schema) -> OperationEntry:
+    media_type, body = next(iter(details.get("requestBody", {}).get("content", {}).items()), ("", {"schema": {}}))
     status, reply = next(iter(details["responses"].items()))
-    (given,) = reply["content"].values()
-    return Entry(
+    (content,) = reply["content"].values()
+    return OperationEntry(
         method.upper(),
         path,
         details,
         details["x-scope"],
         details["x-role"],
-        [_row(each["name"], each["schema"], each["required"]) for each in details["parameters"]],
-        takes,
-        list(_rows(schemas.get(_named(body["schema"]), body["schema"]))),
+        [_field_row(param["name"], param["schema"], param["required"]) for param in details["parameters"]],
+        media_type,
+        _field_rows(schemas.get(_referenced_name(body["schema"]), body["schema"])),
         str(status),
-        _type(given["schema"]),
+        _describe_type(content["schema"]),
     )
 
 
-def _rows(schema: Schema) -> Iterator[Row]:
-    for name, each in schema.get("properties", {}).items():
-        yield _row(name, each, name in schema.get("required", ()))
+def _field_rows(schema: Schema) -> list[FieldRow]:
+    required = schema.get("required", ())
+    return [_field_row(name, field, name in required) for name, field in schema.get("properties", {}).items()]
 
 
-def _row(name: str, schema: Schema, is_required: bool) -> Row:
+def _field_row(name: str, schema: Schema, is_required: bool) -> FieldRow:
     limits = [f"{words} {schema[key]:,}" for key, words in _LIMITS.items() if key in schema]
-    limits += [f"{json.dumps(schema['default'])} by default"] if schema.get("default") else []
-    return Row(name, _type(schema), is_required, schema.get("description", ""), ", ".join(limits))
+    if schema.get("default"):
+        limits.append(f"{json.dumps(schema['default'])} by default")
+    return FieldRow(name, _describe_type(schema), is_required, schema.get("description", ""), ", ".join(limits))
 
 
-def _named(schema: Schema) -> str:
+def _referenced_name(schema: Schema) -> str:
     return str(schema.get("$ref", "")).rpartition("/")[2]
 
 
-def _type(schema: Schema) -> str:
-    if name := _named(schema):
+def _describe_type(schema: Schema) -> str:
+    if name := _referenced_name(schema):
         return format_html('<a href="#shape-{0}">{0}</a>', name)
     if choices := schema.get("anyOf") or schema.get("oneOf"):
-        return format_html_join(" or ", "{}", ((_type(each),) for each in choices))
+        return format_html_join(" or ", "{}", ((_describe_type(choice),) for choice in choices))
     if "const" in schema or "enum" in schema:
         return " or ".join(map(json.dumps, schema.get("enum") or [schema["const"]]))
     if "items" in schema:
-        return format_html("list of {}", _type(schema["items"]))
-    if isinstance(each := schema.get("additionalProperties"), dict):
-        return format_html("{} by name", _type(each))
+        return format_html("list of {}", _describe_type(schema["items"]))
+    if isinstance(values := schema.get("additionalProperties"), dict):
+        return format_html("{} by name", _describe_type(values))
     return {"binary": "file", "date-time": "time"}.get(schema.get("format", ""), str(schema.get("type", "anything")))
-
-
-@require_safe
-def reference(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/reference.html", sections(openapi_document()))

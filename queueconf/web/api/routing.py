@@ -1,4 +1,4 @@
-"""Declares an operation: where it is, what it needs and what it answers."""
+"""Provides the `operation` decorator, which declares an operation's URL, scope, role and OpenAPI entry."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,78 +13,90 @@ from ninja.utils import contribute_operation_callback
 from queueconf.core.text.words import did_you_mean
 from queueconf.web.api import errors
 from queueconf.web.api.access import Bearer
-from queueconf.web.api.parsing import StrictParser
+from queueconf.web.api.inputs import StrictParser
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.tokens.models import TokenScope
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 api = NinjaAPI(title="queueconf", version="1", urls_namespace="api", openapi_url=None, parser=StrictParser())
-_ERROR = {"content": {errors.JSON: {"schema": {"$ref": "#/components/schemas/ErrorReply"}}}}
-_BYTES = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_ERROR_RESPONSE = {"content": {errors.JSON: {"schema": {"$ref": "#/components/schemas/ErrorReply"}}}}
+_FILE_RESPONSE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
-class Place(NamedTuple):
+class Resource(NamedTuple):
+    """What an operation acts on: the site, a cluster, a revision or a change. Each has a URL prefix."""
+
     noun: str
     router: Router
     parameters: tuple[dict[str, Any], ...]
 
 
-def _place(noun: str, prefix: str, above: Place | None = None, **schema: str) -> Place:
-    """Its parameters are read by `Bearer`, and not by the views."""
-    own = {"in": "path", "name": noun, "required": True, "schema": schema, "description": schema.get("description")}
+def _resource(noun: str, prefix: str, parent: Resource | None = None, **schema: str) -> Resource:
+    """Adds a router for the prefix. `schema` documents its last path parameter, which `Bearer` reads
+    for the views.
+    """
+    parameter = {
+        "in": "path",
+        "name": noun,
+        "required": True,
+        "schema": schema,
+        "description": schema.get("description"),
+    }
     router = Router()
     api.add_router(prefix, router)
-    return Place(noun, router, (*above.parameters, own) if above else ())
+    return Resource(noun, router, (*parent.parameters, parameter) if parent else ())
 
 
-SITE = _place("site", "")
-CLUSTER = _place("cluster", "clusters/{slug:cluster}", SITE, type="string", description="The cluster's name.")
-REVISION = _place(
+SITE = _resource("site", "")
+CLUSTER = _resource("cluster", "clusters/{slug:cluster}", SITE, type="string", description="The cluster's name.")
+REVISION = _resource(
     "revision",
     "clusters/{slug:cluster}/revisions/{revision}",
     CLUSTER,
     type="string",
     description="Its number, or latest, or deployed.",
 )
-CHANGE = _place(
+CHANGE = _resource(
     "change", "clusters/{slug:cluster}/changes/{int:change}", CLUSTER, type="integer", description="Its number."
 )
 
 
 def operation(
-    route: str, *places: Place, needs: TokenScope = TokenScope.READ, role: Role = Role.VIEWER, status: int = 200
+    route: str, *resources: Resource, needs: TokenScope = TokenScope.READ, role: Role = Role.VIEWER, status: int = 200
 ) -> Callable[[View], View]:
-    """`route` is a method and what follows the place's address.
+    """Declares a view as an operation on each of `resources`.
 
-    The view's name is the operation's id, and so is public. With several places, "content" in it stands for each.
+    `route` is an HTTP method and the path after the resource's prefix, such as "GET changes". The view's name is the
+    operation's id, and so is public. The word "content" in it is replaced by each resource's noun: `get_content_diff`
+    becomes get_revision_diff and get_change_diff.
     """
     method, _, path = route.partition(" ")
 
     def declare(view: View) -> View:
-        shape = get_type_hints(view)["return"]
+        return_type = get_type_hints(view)["return"]
         summary, _, description = (view.__doc__ or "").partition("\n\n")
-        for place in places:
-            name = view.__name__.replace("content", place.noun)
-            place.router.add_api_operation(
+        for resource in resources:
+            name = view.__name__.replace("content", resource.noun)
+            resource.router.add_api_operation(
                 path,
                 [method],
-                _refusing_unknown_parameters(view),
+                _refuse_unknown_parameters(view),
                 auth=Bearer(needs, role),
-                response={status: None if shape is HttpResponse else shape},
+                response={status: None if return_type is HttpResponse else return_type},
                 operation_id=name,
                 url_name=name,
                 summary=summary,
                 description=" ".join(description.split()) or summary,
                 tags=[view.__module__.rpartition(".")[2]],
                 openapi_extra={
-                    "parameters": list(place.parameters),
+                    "parameters": list(resource.parameters),
                     "responses": {
-                        status: _BYTES if shape is HttpResponse else {},
-                        "default": {"description": "An error", **_ERROR},
+                        status: _FILE_RESPONSE if return_type is HttpResponse else {},
+                        "default": {"description": "An error", **_ERROR_RESPONSE},
                     },
                     "x-scope": needs.value,
-                    "x-role": "site admin" if needs == TokenScope.IMPORT else role.label if place.parameters else "any",
+                    "x-role": _role_label(resource, needs, role),
                 },
             )
         return view
@@ -92,11 +104,17 @@ def operation(
     return declare
 
 
-def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
-    """A misspelt filter or file field would otherwise be dropped without a word."""
+def _role_label(resource: Resource, needs: TokenScope, role: Role) -> str:
+    if needs == TokenScope.IMPORT:
+        return "site admin"
+    return "any" if resource is SITE else role.label
+
+
+def _refuse_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
+    """Wraps a view so that a misspelt filter or file field is an error. Ninja would silently ignore it."""
     known: dict[str, list[str]] = {"query": [], "form": [], "file": []}
 
-    def learn(declared: Operation) -> None:
+    def note_parameter_names(declared: Operation) -> None:
         for model in declared.models:
             names = getattr(model, "__ninja_flatten_map__", model.model_fields)
             known.get(model.__ninja_param_source__, []).extend(names)
@@ -104,15 +122,15 @@ def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]
     @wraps(view)
     def checked(request: HttpRequest, **arguments: Any) -> Any:
         for source, given in (("query", request.GET), ("form", request.POST), ("file", request.FILES)):
-            if name := next((each[:200] for each in given if each not in known[source]), None):
-                message = f"This operation has no such {source} parameter.{did_you_mean(name, known[source])}"
-                raise errors.ApiError.invalid({"field": name, "message": message})
+            if unknown := next((name[:200] for name in given if name not in known[source]), None):
+                message = f"This operation has no such {source} parameter.{did_you_mean(unknown, known[source])}"
+                raise errors.ApiError.invalid({"field": unknown, "message": message})
         return view(request, **arguments)
 
-    contribute_operation_callback(checked, learn)
+    contribute_operation_callback(checked, note_parameter_names)
     return checked
 
 
 # Ninja has handlers of its own for these, which would win over the one for every exception.
-for _kind in (Exception, Http404, HttpError, ValidationError):
-    api.add_exception_handler(_kind, errors.answer)
+for _error_class in (Exception, Http404, HttpError, ValidationError):
+    api.add_exception_handler(_error_class, errors.handle_exception)

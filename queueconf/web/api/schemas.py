@@ -1,4 +1,7 @@
-"""The fields of the API's answers, besides those that it shares with the commands. Fields are only ever added."""
+"""Defines the JSON that the API returns, apart from what it shares with the commands.
+
+Class names and docstrings go into the OpenAPI document. Fields are only ever added.
+"""
 
 from datetime import datetime
 
@@ -29,7 +32,7 @@ class Paged(TypedDict):
     next: str | None
 
 
-class OfContent(TypedDict):
+class HasDigest(TypedDict):
     digest: str
 
 
@@ -70,7 +73,7 @@ class NewCluster(Cluster):
     notes: list[str]
 
 
-class Revision(OfContent):
+class Revision(HasDigest):
     """It is approved if it was published with all the approvals that it needed. Revision 1 never is."""
 
     number: int
@@ -98,17 +101,17 @@ class Queue(schemas.ResolvedQueue):
     dynamic: bool
 
 
-class QueuePage(Paged, OfContent, schemas.Validity):
+class QueuePage(Paged, HasDigest, schemas.Validity):
     assumptions: list[schemas.Assumption]
     items: list[Queue]
 
 
-class QueueDetail(Queue, OfContent):
+class QueueDetail(Queue, HasDigest):
     children: list[str]
     assumptions: list[schemas.Assumption]
 
 
-class Settings(OfContent):
+class Settings(HasDigest):
     values: dict[str, schemas.Value]
 
 
@@ -127,7 +130,7 @@ class Refresh(TypedDict):
     assumed: bool
 
 
-class FindingPage(Paged, OfContent, schemas.Verdict):
+class FindingPage(Paged, HasDigest, schemas.Verdict):
     refresh: Refresh | None
     items: list[ListedFinding]
 
@@ -148,11 +151,11 @@ class File(TypedDict):
     sha256: str
 
 
-class FilePage(Paged, OfContent):
+class FilePage(Paged, HasDigest):
     items: list[File]
 
 
-class Change(OfContent):
+class Change(HasDigest):
     """Its state is draft, in-review, changes-requested, approved, published or closed."""
 
     number: int
@@ -177,7 +180,7 @@ class Check(TypedDict):
     text: str
 
 
-class Approval(OfContent):
+class Approval(HasDigest):
     """The digest is of what the approver saw."""
 
     user: str
@@ -240,12 +243,12 @@ class Conflict(TypedDict):
     theirs: str | None
 
 
-class ConflictPage(Paged, OfContent):
+class ConflictPage(Paged, HasDigest):
     onto: int
     items: list[Conflict]
 
 
-class Compared(OfContent):
+class Compared(HasDigest):
     base: int
 
 

@@ -1,4 +1,4 @@
-"""The error pages. Rendered without the request, they need no database and repeat nothing that was asked for."""
+"""Renders the error pages. They get no request context, so they need no database and echo nothing of the request."""
 
 from http import HTTPStatus
 
@@ -14,11 +14,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         explanation = "queueconf does not answer to this host name. Whoever runs it can set QUEUECONF_URL to it."
     else:
         explanation = "The request was malformed or had too many parts. Reload the page and try again."
-    return _page(HTTPStatus.BAD_REQUEST, "This request cannot be read", explanation)
+    return _render_error(HTTPStatus.BAD_REQUEST, "This request cannot be read", explanation)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _page(HTTPStatus.FORBIDDEN, "You may not do that", str(exception) or "Ask an admin for access.")
+    return _render_error(HTTPStatus.FORBIDDEN, "You may not do that", str(exception) or "Ask an admin for access.")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -26,28 +26,28 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         "Nothing was changed. Go back, reload the page and send it again. If that does not help, "
         "allow cookies for this site, and check that QUEUECONF_URL is the address in your browser."
     )
-    return _page(HTTPStatus.FORBIDDEN, "This form has expired", explanation)
+    return _render_error(HTTPStatus.FORBIDDEN, "This form has expired", explanation)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     explanation = "There is no such page, or you have no role that lets you see it."
-    return _page(HTTPStatus.NOT_FOUND, "Nothing here", explanation)
+    return _render_error(HTTPStatus.NOT_FOUND, "Nothing here", explanation)
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
     explanation = f"That is more than queueconf takes at once. A file may have up to {MAX_FILE_BYTES >> 20} MB."
-    return _page(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "Too large", explanation)
+    return _render_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "Too large", explanation)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     explanation = "The fault is in queueconf, not in what you did. The server's log has the details."
-    return _page(HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong", explanation)
+    return _render_error(HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong", explanation)
 
 
 def sign_in_failed(status: HTTPStatus, heading: str, explanation: str) -> HttpResponse:
-    return _page(status, heading, explanation, "admin/signin/failed.html")
+    return _render_error(status, heading, explanation, "admin/signin/failed.html")
 
 
-def _page(status: HTTPStatus, heading: str, explanation: str, template: str = "error.html") -> HttpResponse:
+def _render_error(status: HTTPStatus, heading: str, explanation: str, template: str = "error.html") -> HttpResponse:
     context = {"status": status.value, "heading": heading, "explanation": explanation}
     return HttpResponse(render_to_string(template, context), status=status)

@@ -1,4 +1,4 @@
-"""What all forms share."""
+"""Provides the form fields and the view helpers that all pages share."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -20,6 +20,8 @@ CODE_ATTRS = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "n
 
 
 class FormRenderer(TemplatesSetting):
+    """Renders forms and fields with templates/forms/."""
+
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
 
@@ -35,17 +37,18 @@ class ExactTextField(forms.CharField):
 
 
 def code_input(**attributes: str | bool) -> forms.TextInput:
+    """Returns a monospaced text box for a path, a key or a value, with no spell-checking."""
     return forms.TextInput(CODE_ATTRS | attributes)
 
 
 def code_field(label: str, longest: int = 1024, placeholder: str = "none") -> forms.CharField:
-    """The placeholder says what leaving it empty means. With none, it is required."""
+    """Returns a monospaced field. Its placeholder says what leaving it empty means; with "" it is required."""
     widget = code_input(placeholder=placeholder, autocomplete="on")
     return forms.CharField(label=label, max_length=longest, required=not placeholder, widget=widget)
 
 
 class NameField(forms.CharField):
-    """Of a preset or a layer."""
+    """Takes the name of a preset or a layer."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(widget=code_input(), **options)
@@ -60,6 +63,8 @@ class NameField(forms.CharField):
 
 
 class PastedField(ExactTextField):
+    """Takes a file's text, as the alternative to uploading it."""
+
     def __init__(self, *, label: str, rows: int) -> None:
         widget = forms.Textarea({"rows": rows, "spellcheck": "false", "class": "code"})
         super().__init__(label=label, required=False, widget=widget)
@@ -76,7 +81,7 @@ class UploadsInput(UploadInput):
 
 
 class UploadField(forms.FileField):
-    """Cleans to an InputFile."""
+    """Takes one file, and cleans it to an InputFile."""
 
     widget = UploadInput
 
@@ -89,16 +94,16 @@ class UploadField(forms.FileField):
 
 
 class UploadsField(UploadField):
-    """Cleans to a list of InputFile."""
+    """Takes several files, and cleans them to a list of InputFile."""
 
     widget = UploadsInput
 
     def clean(self, data: Any, initial: Any = None) -> list[InputFile]:
-        return [UploadField.clean(self, each) for each in data or ()]
+        return [UploadField.clean(self, upload) for upload in data or ()]
 
 
 def uploaded_or_pasted_files(uploads: list[InputFile], pasted: str, name: str) -> list[InputFile]:
-    """`name` is what pasted text is called."""
+    """Returns the uploads, or else the pasted text as a file called `name`. Exactly one of them must be given."""
     if bool(uploads) == bool(pasted.strip()):
         raise forms.ValidationError("Upload or paste, not both." if uploads else "Choose a file, or paste one below.")
     try:
@@ -108,20 +113,29 @@ def uploaded_or_pasted_files(uploads: list[InputFile], pasted: str, name: str) -
 
 
 def describe_paste_error(error: InputError, pasted: InputFile) -> str:
-    """Quotes the line, since a text box has no line numbers, and drops the file name that nobody gave."""
+    """Rewords an error in pasted text: it drops the made-up file name, and quotes the line, which is hard to find."""
     if not error.line or not str(error).startswith(f"{pasted.name}, line "):
-        # Any line number here counts within a document that the text embeds.
+        # A line number in such a message is one of a document embedded in the text, so no line can be quoted.
         return str(error).removeprefix(pasted.name).lstrip(",: ")
     line = b"".join(pasted.data.split(b"\n")[error.line - 1 : error.line]).decode().strip()
     quoted = f" That line reads: {mask_secrets(line)}" if 0 < len(line) <= LONGEST_QUOTED_LINE else ""
     return f"At line {error.line}: {error.cause}{quoted}"
 
 
+def add_file_error(form: forms.Form, error: InputError, files: list[InputFile]) -> None:
+    """Shows an error beside the form's "uploads" or "pasted" field, whichever `files` came from."""
+    if form.cleaned_data["uploads"]:
+        form.add_error("uploads", str(error))
+    else:
+        form.add_error("pasted", describe_paste_error(error, files[0]))
+
+
 def post_data(request: HttpRequest) -> QueryDict | None:
+    """Returns the data to bind a form to, or None for a GET, which leaves the form unbound."""
     return request.POST if request.method == "POST" else None
 
 
 def render_form(request: HttpRequest, template: str, context: Mapping[str, Any]) -> HttpResponse:
-    """For a view that redirects when its form is accepted, so that a POST which gets here was not."""
+    """Renders a page with a form. A POST gets status 422, since the view would have redirected had it succeeded."""
     status = HTTPStatus.UNPROCESSABLE_ENTITY if request.method == "POST" else HTTPStatus.OK
     return render(request, template, context, status=status)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from queueconf.web.api.inputs import MAX_JSON_BYTES
 from queueconf.web.api.operations import clusters
-from queueconf.web.api.parsing import MAX_JSON_BYTES
 from tests.web.api.support import ALPHA, FIRST_CHANGE, LATEST, error_of, file, ok
 from tests.web.samples import xml
 

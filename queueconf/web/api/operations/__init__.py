@@ -1,1 +1,1 @@
-"""The operations, by subject. A view's name and docstring go into the OpenAPI document."""
+"""Holds the API's operations, by subject. A view's name and docstring go into the OpenAPI document."""

@@ -1,3 +1,5 @@
+"""These operations list and import clusters, and describe the caller's token."""
+
 from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
@@ -7,9 +9,8 @@ from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import has_queues, import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
 from queueconf.web.api import schemas
-from queueconf.web.api.access import Call
-from queueconf.web.api.paging import Paging
-from queueconf.web.api.parsing import input_file
+from queueconf.web.api.access import ApiRequest
+from queueconf.web.api.inputs import Paging, input_file
 from queueconf.web.api.records import cluster_json
 from queueconf.web.api.routing import CLUSTER, SITE, operation
 from queueconf.web.apps.clusters.access import visible_clusters
@@ -25,7 +26,7 @@ class Import(BaseModel):
 
 
 @operation("GET token", SITE)
-def get_token(request: Call) -> schemas.Identity:
+def get_token(request: ApiRequest) -> schemas.Identity:
     """Whose token this is, and what it may do."""
     token = request.auth.token
     return {
@@ -39,16 +40,16 @@ def get_token(request: Call) -> schemas.Identity:
 
 
 @operation("GET clusters", SITE)
-def list_clusters(request: Call, paging: Query[Paging]) -> schemas.ClusterPage:
+def list_clusters(request: ApiRequest, paging: Query[Paging]) -> schemas.ClusterPage:
     """The clusters that the token sees, by name."""
-    visible, only = visible_clusters(request.auth.user), request.auth.token.cluster_id
-    clusters, paged = paging.cut(request, visible.filter(pk=only) if only else visible)
-    return {**paged, "items": [cluster_json(request, each) for each in clusters]}
+    visible, only_cluster_id = visible_clusters(request.auth.user), request.auth.token.cluster_id
+    clusters, page_info = paging.paginate(request, visible.filter(pk=only_cluster_id) if only_cluster_id else visible)
+    return {**page_info, "items": [cluster_json(request, cluster) for cluster in clusters]}
 
 
 @operation("POST clusters", SITE, needs=TokenScope.IMPORT, status=201)
 def create_cluster(
-    request: Call,
+    request: ApiRequest,
     form: Form[Import],
     files: File[list[UploadedFile]],
     site: File[list[UploadedFile] | None] = None,
@@ -58,10 +59,10 @@ def create_cluster(
 
     The files tell the scheduler. site is the daemon's own files, and live a saved reply that lists the queues.
     """
-    given = [input_file(each) for each in files]
-    site_files = [input_file(each) for each in site or ()]
+    uploads = [input_file(file) for file in files]
+    site_files = [input_file(file) for file in site or ()]
     spec = import_spec(
-        given,
+        uploads,
         site=site_files,
         live=input_file(live) if live else None,
         nodes=[parse_node_group(text, "nodes") for text in form.nodes],
@@ -72,10 +73,10 @@ def create_cluster(
     if isinstance(scheduler, MergesFragments) and not has_queues(scheduler, spec):
         raise InputError(f"This defines no {scheduler.noun}s. If it is a fragment, send over_stock=true.")
     cluster = import_cluster(request.auth.user, form.name, spec)
-    return {**cluster_json(request, cluster), "notes": import_notices(given, spec, site_files)}
+    return {**cluster_json(request, cluster), "notes": import_notices(uploads, spec, site_files)}
 
 
 @operation("GET", CLUSTER)
-def get_cluster(request: Call) -> schemas.Cluster:
+def get_cluster(request: ApiRequest) -> schemas.Cluster:
     """One cluster."""
     return cluster_json(request, request.auth.scope.cluster)

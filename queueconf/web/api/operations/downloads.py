@@ -1,3 +1,5 @@
+"""These operations download the bundle, queues.yaml or the scheduler's files of a revision or a change."""
+
 import hashlib
 
 from django.http import HttpResponse
@@ -5,19 +7,19 @@ from ninja import Query
 from pydantic import BaseModel, Field
 
 from queueconf.web.api import schemas
-from queueconf.web.api.access import Call
+from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.errors import ApiError
-from queueconf.web.api.paging import Paging
+from queueconf.web.api.inputs import Paging
 from queueconf.web.api.routing import CHANGE, REVISION, operation
 from queueconf.web.pages.workbench import download_files
 
 
-class OneFile(BaseModel):
+class FileQuery(BaseModel):
     name: str = Field(max_length=2000, description="As the list of files has it.")
 
 
 @operation("GET bundle", REVISION, CHANGE)
-def download_content_bundle(request: Call) -> HttpResponse:
+def download_content_bundle(request: ApiRequest) -> HttpResponse:
     """The bundle, a zip.
 
     A revision's has the bytes that were stored at publishing. That of an unpublished change is marked as unapproved.
@@ -26,24 +28,24 @@ def download_content_bundle(request: Call) -> HttpResponse:
 
 
 @operation("GET queues.yaml", REVISION, CHANGE)
-def download_content_spec(request: Call) -> HttpResponse:
+def download_content_spec(request: ApiRequest) -> HttpResponse:
     """All that is authored, as queues.yaml."""
     return download_files.spec_download(request.auth.scope)
 
 
 @operation("GET files", REVISION, CHANGE)
-def list_content_files(request: Call, paging: Query[Paging]) -> schemas.FilePage:
+def list_content_files(request: ApiRequest, paging: Query[Paging]) -> schemas.FilePage:
     """The scheduler's own files, the main one first."""
     scope = request.auth.scope
-    files, paged = paging.cut(request, list(download_files.native_files(scope).items()))
+    files, page_info = paging.paginate(request, list(download_files.native_files(scope).items()))
     items: list[schemas.File] = [
         {"name": name, "size": len(data), "sha256": hashlib.sha256(data).hexdigest()} for name, data in files
     ]
-    return {**paged, "digest": scope.content.digest, "items": items}
+    return {**page_info, "digest": scope.content.digest, "items": items}
 
 
 @operation("GET file", REVISION, CHANGE)
-def download_content_file(request: Call, query: Query[OneFile]) -> HttpResponse:
+def download_content_file(request: ApiRequest, query: Query[FileQuery]) -> HttpResponse:
     """One of the scheduler's own files."""
     try:
         return download_files.native_download(request.auth.scope, query.name)

@@ -1,11 +1,11 @@
+"""These operations take a change through review: requesting, deciding, commenting and publishing."""
+
 from ninja import Query
 from pydantic import Field
 
 from queueconf.web.api import schemas
-from queueconf.web.api.access import Call
-from queueconf.web.api.fields import Number, Remark, Seen, Title
-from queueconf.web.api.paging import Paging
-from queueconf.web.api.parsing import Body
+from queueconf.web.api.access import ApiRequest
+from queueconf.web.api.inputs import Body, CommentText, Paging, RevisionNumber, Seen, Title
 from queueconf.web.api.records import change_detail, revision_detail
 from queueconf.web.api.routing import CHANGE, operation
 from queueconf.web.apps.changes.actions import publishing, reviewing
@@ -17,25 +17,27 @@ from queueconf.web.apps.tokens.models import TokenScope
 
 class ReviewRequest(Seen):
     title: Title = ""
-    comment: Remark = ""
+    comment: CommentText = ""
 
 
+# The body of an approval.
 class Consent(Seen):
-    base: Number | None = Field(None, description="The revision that the effects you read were measured from.")
-    comment: Remark = ""
+    base: RevisionNumber | None = Field(None, description="The revision that the effects you read were measured from.")
+    comment: CommentText = ""
 
 
+# The body of a request for changes.
 class Dissent(Seen):
-    comment: Remark
+    comment: CommentText
 
 
 class NewComment(Body):
-    text: Remark
+    text: CommentText
     queue: str = Field("", max_length=4096, description="The full path of the queue that it is about.")
 
 
 @operation("POST request-review", CHANGE, needs=TokenScope.PROPOSE, role=Role.EDITOR)
-def request_review(request: Call, body: ReviewRequest) -> schemas.ChangeDetail:
+def request_review(request: ApiRequest, body: ReviewRequest) -> schemas.ChangeDetail:
     """Sends a draft for review."""
     user, change = request.auth.user, request.auth.change
     change = reviewing.request_review(user, change, seen=body.digest, title=body.title, comment=body.comment)
@@ -43,7 +45,7 @@ def request_review(request: Call, body: ReviewRequest) -> schemas.ChangeDetail:
 
 
 @operation("POST approve", CHANGE, needs=TokenScope.APPROVE, role=Role.APPROVER)
-def approve_change(request: Call, body: Consent) -> schemas.ChangeDetail:
+def approve_change(request: ApiRequest, body: Consent) -> schemas.ChangeDetail:
     """Approves exactly the content with this digest.
 
     The token counts as its owner, who must not have written or edited the change.
@@ -54,28 +56,28 @@ def approve_change(request: Call, body: Consent) -> schemas.ChangeDetail:
 
 
 @operation("POST request-changes", CHANGE, needs=TokenScope.APPROVE, role=Role.APPROVER)
-def request_changes(request: Call, body: Dissent) -> schemas.ChangeDetail:
+def request_changes(request: ApiRequest, body: Dissent) -> schemas.ChangeDetail:
     """Sends it back to its editors, and voids its approvals."""
     change = reviewing.request_changes(request.auth.user, request.auth.change, seen=body.digest, comment=body.comment)
     return change_detail(request, change)
 
 
 @operation("POST publish", CHANGE, needs=TokenScope.PUBLISH, role=Role.EDITOR, status=201)
-def publish_change(request: Call, body: Seen) -> schemas.RevisionDetail:
+def publish_change(request: ApiRequest, body: Seen) -> schemas.RevisionDetail:
     """Makes an approved change the next revision."""
     warm_publish_caches(request.auth.change)
     return revision_detail(publishing.publish(request.auth.user, request.auth.change, seen=body.digest))
 
 
 @operation("GET comments", CHANGE)
-def list_comments(request: Call, paging: Query[Paging]) -> schemas.CommentPage:
+def list_comments(request: ApiRequest, paging: Query[Paging]) -> schemas.CommentPage:
     """The comments, oldest first."""
-    comments, paged = paging.cut(request, request.auth.change.comments.select_related("author").order_by("pk"))
-    return {**paged, "items": [_comment_json(each) for each in comments]}
+    comments, page_info = paging.paginate(request, request.auth.change.comments.select_related("author").order_by("pk"))
+    return {**page_info, "items": [_comment_json(comment) for comment in comments]}
 
 
 @operation("POST comments", CHANGE, needs=TokenScope.COMMENT, status=201)
-def add_comment(request: Call, body: NewComment) -> schemas.Comment:
+def add_comment(request: ApiRequest, body: NewComment) -> schemas.Comment:
     """Comments on the change, or on one of its queues."""
     user = request.auth.user
     change = reviewing.comment(user, request.auth.change, body.text, body.queue)

@@ -1,4 +1,4 @@
-"""Reads what is brought to the import page into a spec."""
+"""Defines the forms that create a cluster: from uploaded or pasted files, or from nothing."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from queueconf.web.common.forms import (
     PastedField,
     UploadField,
     UploadsField,
-    describe_paste_error,
+    add_file_error,
     uploaded_or_pasted_files,
 )
 from queueconf.web.pages.common.node_forms import node_groups_form
@@ -35,17 +35,23 @@ class ClusterNameForm(forms.Form):
     )
 
 
-def _release(scheduler: Scheduler, version: str) -> str:
-    """The default scheduler's go by their version alone."""
+def _release_key(scheduler: Scheduler, version: str) -> str:
+    """Returns the form value for a scheduler's version. For the default scheduler, that is the version alone."""
     return version if scheduler is DEFAULT_SCHEDULER else f"{scheduler.name} {version}"
 
 
-_RELEASES = {_release(each, version): (each, version) for each in SCHEDULERS.values() for version in each.versions}
-_CHOICES = [(key, f"{scheduler.title} {version}") for key, (scheduler, version) in _RELEASES.items()]
+_RELEASES = {
+    _release_key(scheduler, version): (scheduler, version)
+    for scheduler in SCHEDULERS.values()
+    for version in scheduler.versions
+}
+_RELEASE_CHOICES = [(key, f"{scheduler.title} {version}") for key, (scheduler, version) in _RELEASES.items()]
 
 
 class NewClusterForm(ClusterNameForm):
-    version = forms.ChoiceField(label="Scheduler", choices=_CHOICES, initial=DEFAULT_SCHEDULER.default_version)
+    """Starts a cluster with an empty queue tree."""
+
+    version = forms.ChoiceField(label="Scheduler", choices=_RELEASE_CHOICES, initial=DEFAULT_SCHEDULER.default_version)
 
     @property
     def spec(self) -> Spec:
@@ -54,12 +60,14 @@ class NewClusterForm(ClusterNameForm):
 
 
 class ImportForm(ClusterNameForm):
+    """Reads a cluster's files into a spec, with its site files, scheduler snapshot and nodes if they are given."""
+
     schedulers = tuple(SCHEDULERS.values())
 
     uploads = UploadsField(label="Upload files", required=False)
     pasted = PastedField(label="Or paste the file", rows=6)
     over_stock = forms.BooleanField(
-        label=f"It is a fragment: lay it over {DEFAULT_SCHEDULER.title}'s stock configuration", required=False
+        label=f"It is a fragment: merge it with {DEFAULT_SCHEDULER.title}'s stock configuration", required=False
     )
     site = UploadsField(
         label=require(DEFAULT_SCHEDULER, HasSite).site_file,
@@ -67,20 +75,21 @@ class ImportForm(ClusterNameForm):
         help_text=SITE_HELP,
     )
     live = UploadField(
-        label=f"Saved reply of {require(DEFAULT_SCHEDULER, Refreshes).live_source}",
+        label=f"Scheduler snapshot from {require(DEFAULT_SCHEDULER, Refreshes).live_source}",
         required=False,
         help_text="It tells which dynamic queues exist, which changes shares and what a refresh accepts.",
     )
     version = forms.ChoiceField(
         label="Scheduler",
         required=False,
-        choices=[("", "As the files tell"), *_CHOICES],
+        choices=[("", "As the files tell"), *_RELEASE_CHOICES],
         help_text=f"{DEFAULT_SCHEDULER.title} is {DEFAULT_SCHEDULER.default_version}, unless the file names a version.",
     )
 
+    # These two are set once the form is valid.
     spec: Spec
     notices: list[str]
-    # The files define no queues, and the user has not yet said what to make of that.
+    # Whether to ask the user if the files are a fragment, because they define no queues.
     may_be_fragment = False
 
     def __init__(self, data: Any, files: Any) -> None:
@@ -101,39 +110,49 @@ class ImportForm(ClusterNameForm):
         except forms.ValidationError as error:
             self.add_error("uploads", error)
         else:
-            self._read(files, "uploads" if uploads else "pasted")
+            self._import(files)
 
-    def _read(self, files: list[InputFile], files_field: str) -> None:
-        given, answer = self.cleaned_data, self.data.get("fragment")
-        expected, version = _RELEASES.get(given["version"], (None, None))
-        is_fragment = given["over_stock"] or answer == "over-stock"
-        over = require(DEFAULT_SCHEDULER, MergesFragments).stock() if is_fragment else None
+    def _import(self, files: list[InputFile]) -> None:
+        """Sets `spec` and `notices`, or adds an error to the field that is at fault."""
         extras = {
-            "site": given["site"],
-            "live": given["live"],
+            "site": self.cleaned_data["site"],
+            "live": self.cleaned_data["live"],
             "nodes": self.nodes.groups() if self.nodes.is_valid() else (),
         }
+        if error := self._try_import(files, **extras):
+            self._report(error, files, extras)
+            return
+        self.notices = import_notices(files, self.spec, extras["site"])
+        scheduler = scheduler_for(self.spec)
+        is_decided = (
+            self.cleaned_data["over_stock"] or self.data.get("fragment") or not isinstance(scheduler, MergesFragments)
+        )
+        self.may_be_fragment = not (is_decided or has_queues(scheduler, self.spec))
 
-        def attempt(**parts: Any) -> str | None:
-            try:
-                self.spec = import_spec(files, version=version, over=over, expected=expected, **parts)
-            except InputError as error:
-                return describe_paste_error(error, files[0]) if files_field == "pasted" and not parts else str(error)
-            return None
+    def _try_import(self, files: list[InputFile], **extras: Any) -> InputError | None:
+        """Sets `spec` and returns None, or returns the error."""
+        expected, version = _RELEASES.get(self.cleaned_data["version"], (None, None))
+        is_fragment = self.cleaned_data["over_stock"] or self.data.get("fragment") == "over-stock"
+        stock = require(DEFAULT_SCHEDULER, MergesFragments).stock() if is_fragment else None
+        try:
+            self.spec = import_spec(files, version=version, over=stock, expected=expected, **extras)
+        except InputError as error:
+            return error
+        return None
 
-        if not attempt(**extras):
-            self.notices = import_notices(files, self.spec, given["site"])
-            scheduler = scheduler_for(self.spec)
-            is_settled = over or answer or not isinstance(scheduler, MergesFragments)
-            self.may_be_fragment = not (has_queues(scheduler, self.spec) or is_settled)
-        # An error does not say which part it is about, so try each by itself.
-        elif error := attempt():
-            self.add_error(files_field, error)
-        elif errors := {name: error for name, part in extras.items() if part and (error := attempt(**{name: part}))}:
-            if "nodes" in errors:
-                self.nodes.non_form_errors().append(errors.pop("nodes"))
-                self.add_error(None, "The cluster size needs correcting.")
-            for name, error in errors.items():
-                self.add_error(name, error)
-        else:
-            self.add_error(None, attempt(**extras) or "")
+    def _report(self, error: InputError, files: list[InputFile], extras: dict[str, Any]) -> None:
+        """An error does not say which input it is about, so this tries the files alone, then with each extra."""
+        if files_error := self._try_import(files):
+            add_file_error(self, files_error, files)
+            return
+        is_explained = False
+        for name, extra in extras.items():
+            if extra and (extra_error := self._try_import(files, **{name: extra})):
+                is_explained = True
+                if name == "nodes":
+                    self.nodes.non_form_errors().append(str(extra_error))
+                    self.add_error(None, "The cluster size needs correcting.")
+                else:
+                    self.add_error(name, str(extra_error))
+        if not is_explained:
+            self.add_error(None, str(error))

@@ -1,9 +1,10 @@
-"""Template filters for values, times and ids."""
+"""Provides the template filters that format values, names, counts and times. Every template has them."""
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 from django import template
 from django.utils.html import escape, format_html, format_html_join
@@ -23,24 +24,32 @@ register.filter("expected", scenarios.describe_expectation)
 register.filter("counted", format_count)
 register.filter(current_state)
 
-_SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'
-_BRIEF = 80
-_KEPT_END = 5
+_VISIBLE_SPACE = '<span class="space" role="img" aria-label="space" title="A space"> </span>'
+_SHORT_LENGTH = 80
+_KEPT_END_LENGTH = 5
 _LONGEST_UNBROKEN = 24
-_BREAK = re.compile(r"[.,](?=[A-Za-z])|[a-z](?=[A-Z][a-z])")
-_NAME_OF_AMOUNT = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
+_BREAK_POINT = re.compile(r"[.,](?=[A-Za-z])|[a-z](?=[A-Z][a-z])")
+_RESOURCE_NAME = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
 _EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
+
+
+class Tag(NamedTuple):
+    """A coloured label that a view chooses, and templates/tag.html shows."""
+
+    label: str
+    css_class: str = ""
+    title: str = ""
 
 
 @register.filter
 def literal(text: str | None, limit: int = 2000) -> SafeString:
-    """A value as it was written. Emptiness and spaces at the ends are drawn, since they change its meaning."""
+    """Shows a value as it was written. Emptiness and spaces at its ends are drawn, since they change its meaning."""
     if not text:
         return format_html('<span class="absent">{}</span>', "not set" if text is None else "empty")
     shown = escape(text if len(text) <= limit else text[:limit] + "…")
     if len(text) > _LONGEST_UNBROKEN:
-        shown = mark_safe(_BREAK.sub(r"\g<0><wbr>", shown))
-    return mark_safe(f'<code class="literal">{_EDGE_SPACE.sub(lambda run: _SPACE * len(run[0]), shown)}</code>')
+        shown = mark_safe(_BREAK_POINT.sub(r"\g<0><wbr>", shown))
+    return mark_safe(f'<code class="literal">{_EDGE_SPACE.sub(lambda run: _VISIBLE_SPACE * len(run[0]), shown)}</code>')
 
 
 @register.filter
@@ -51,34 +60,34 @@ def breakable(name: str) -> SafeString:
 
 @register.filter
 def path_prefix(queue: Queue) -> str:
-    """A path need not be its parent's with a dot and a name."""
+    """Returns the part of a queue's path before its name, which is not always the parent's path and a dot."""
     return queue.path.removesuffix(queue.name)
 
 
 @register.filter
 def cut_in_middle(name: str) -> str:
     """Lets a long name be cut in the middle, since siblings often differ only at the end."""
-    if len(name) <= 2 * _KEPT_END:
+    if len(name) <= 2 * _KEPT_END_LENGTH:
         return name
     return format_html(
         '<span class="visually-hidden">{}</span><span class="start" aria-hidden="true">{}</span>'
         '<span aria-hidden="true">{}</span>',
         name,
-        name[:-_KEPT_END],
-        name[-_KEPT_END:],
+        name[:-_KEPT_END_LENGTH],
+        name[-_KEPT_END_LENGTH:],
     )
 
 
 @register.filter
 def short_literal(text: str | None) -> SafeString:
-    """A value for a narrow cell."""
-    return literal(text and re.sub(r"\s*\n\s*", " ", text[: 10 * _BRIEF]), _BRIEF)
+    """Like `literal`, but on one line and cut short, for a narrow cell."""
+    return literal(text and re.sub(r"\s*\n\s*", " ", text[: 10 * _SHORT_LENGTH]), _SHORT_LENGTH)
 
 
 @register.filter
 def without_resource_names(share: str) -> str:
-    """[memory=50%,vcores=2w] as [50%,2w], for a column that would otherwise show only the first name."""
-    return _NAME_OF_AMOUNT.sub("", share)
+    """Shortens [memory=50%,vcores=2w] to [50%,2w], for a column that would otherwise show only the first name."""
+    return _RESOURCE_NAME.sub("", share)
 
 
 @register.filter
@@ -91,17 +100,20 @@ def wrap_only_at(text: str, separator: str) -> SafeString:
 
 @register.filter
 def short_list(names: Iterable[object], most: int = 3) -> str:
+    """Lists the first few names, and says how many more there are."""
     return format_list(list(map(str, names)), most)
 
 
 @register.filter
 def recipe_of(variable: Variable) -> provenance.Recipe:
+    """Returns a variable's expression and inputs, in the form in which pages show those of a value."""
     return provenance.Recipe(expression=variable.expression, variables=variable.reads)
 
 
 @register.filter
 def is_long(text: str | None) -> bool:
-    return len(text or "") > _BRIEF
+    """Whether `short_literal` would cut the text short."""
+    return len(text or "") > _SHORT_LENGTH
 
 
 @register.filter
@@ -111,8 +123,11 @@ def first_amount(resources: Resources) -> str:
 
 @register.filter
 def duration(seconds: int) -> str:
-    unit, size = next(each for each in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)) if seconds % each[1] == 0)
-    return f"{seconds // size:,} {unit}"
+    """Formats a time in the largest unit that divides it evenly."""
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds % size == 0:
+            return f"{seconds // size:,} {unit}"
+    return f"{seconds:,} s"
 
 
 @register.filter
@@ -128,5 +143,17 @@ def timestamp(time: datetime) -> SafeString:
 
 @register.filter
 def html_id(text: str) -> str:
-    """A stable id for any text. htmx gives the focus back to the element with the same id."""
+    """Returns a stable id for any text. After a swap, htmx gives the focus back to the element with the same id."""
     return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+@register.filter
+def prefixed(text: str, prefix: str) -> str:
+    """Puts `prefix` before a text, and gives nothing at all if the text is empty."""
+    return f"{prefix}{text}" if text else ""
+
+
+@register.simple_tag
+def first_few(items: Collection[object], most: int) -> dict[str, object]:
+    """Cuts a list short. `{% first_few items 12 as few %}` gives `few.shown`, `few.left_out` and `few.total`."""
+    return {"shown": list(items)[:most], "left_out": max(0, len(items) - most), "total": len(items)}

@@ -1,3 +1,5 @@
+"""Defines the forms for signing in, passwords, email addresses, invitations and groups."""
+
 from typing import Any
 
 from django import forms
@@ -33,6 +35,8 @@ class SignInForm(AuthenticationForm):
 
 
 class NewPasswordForm(forms.Form):
+    """Asks for a new password twice. `user` is None for the first admin, whose account does not exist yet."""
+
     password = _password_field("New password", "new-password", "At least 10 characters, and not a common one.")
     again = _password_field("The same again", "new-password")
 

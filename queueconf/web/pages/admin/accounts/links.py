@@ -1,4 +1,4 @@
-"""Shows a one-time link to the admin who made it."""
+"""Builds the one-time link with which a user chooses a password, and shows it to the admin who made it."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -15,13 +15,13 @@ def password_link_url(origin: str, token: str) -> str:
 
 
 def render_password_link(request: HttpRequest, user: User, token: str, *, back: str) -> HttpResponse:
-    """Answers the POST itself: a redirect would have to store the token."""
+    """Answers a POST with the link. There is no redirect, since the token would have to be stored for it."""
     link = password_link_url(site_origin(request), token)
     context = {
         "person": user,
         "link": link,
         "days": LINK_LIFETIME.days,
         "back": back,
-        "is_local": not settings.PUBLIC_URL,
+        "has_no_public_url": not settings.PUBLIC_URL,
     }
     return render(request, "admin/accounts/link.html", context)

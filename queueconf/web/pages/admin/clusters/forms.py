@@ -1,4 +1,4 @@
-"""The forms that give roles on a cluster."""
+"""Defines the forms that give roles on a cluster."""
 
 from typing import Any
 
@@ -14,6 +14,8 @@ def _role_field(initial: Role) -> forms.TypedChoiceField:
 
 
 class UserOrGroupForm(forms.Form):
+    """Has a field `holder` that lists the active users and the groups, and cleans to the chosen one."""
+
     offers_site_admins = False
 
     holder = forms.ChoiceField(label="User or group")
@@ -25,17 +27,23 @@ class UserOrGroupForm(forms.Form):
         groups = {f"group-{group.pk}": group for group in Group.objects.all()}
         self.holders: dict[str, User | Group] = {**users, **groups}
         choices = [("", "Choose…"), ("Users", list(users.items())), ("Groups", list(groups.items()))]
-        self.fields["holder"] = forms.ChoiceField(label="User or group", choices=[each for each in choices if each[1]])
+        self.fields["holder"] = forms.ChoiceField(
+            label="User or group", choices=[(label, options) for label, options in choices if options]
+        )
 
     def clean_holder(self) -> User | Group:
         return self.holders[self.cleaned_data["holder"]]
 
 
 class GrantForm(UserOrGroupForm):
+    """Gives a role to an existing user or group."""
+
     role = _role_field(Role.VIEWER)
 
 
 class ColleagueForm(forms.Form):
+    """Invites a new user, and gives them a role."""
+
     prefix = "colleague"
 
     username = username_field()

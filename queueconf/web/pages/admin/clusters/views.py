@@ -1,3 +1,5 @@
+"""These views show the home page, import or create a cluster, and manage its Access page."""
+
 from django.contrib import messages
 from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
@@ -27,16 +29,17 @@ from queueconf.web.pages.common.import_form import ImportForm, NewClusterForm
 
 @require_safe
 def clusters(request: HttpRequest) -> HttpResponse:
+    """Shows the home page: the clusters that the user can see, each with its latest revision."""
     user = current_user(request)
     newest = Revision.objects.filter(cluster=OuterRef("pk")).order_by("-number").values("pk")[:1]
     latest = visible_clusters(user).annotate(newest=Subquery(newest)).values("newest")
     revisions = Revision.objects.filter(pk__in=latest).select_related("cluster", "published_by")
-    # Approved ones count too, since telling whether an approval still stands takes the change's effects.
+    # Approved changes count too. It would be slow to check whether each approval still stands.
     under_review = Count("cluster__changes", filter=Q(cluster__changes__state__in=UNDER_REVIEW))
     context = {
         "revisions": revisions.annotate(under_review=under_review).order_by("cluster__name"),
-        "archived": readable_clusters(user).exclude(archived_at=None),
-        "waiting": count_actionable(inbox_sections(user)),
+        "archived_clusters": readable_clusters(user).exclude(archived_at=None),
+        "waiting_count": count_actionable(inbox_sections(user)),
     }
     return render(request, "admin/clusters/list.html", context)
 
@@ -65,19 +68,20 @@ def new_cluster(request: HttpRequest) -> HttpResponse:
 
 
 def access(request: HttpRequest, name: str) -> HttpResponse:
+    """Shows who has a role on a cluster. A POST gives one."""
     visit = ClusterVisit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
     require_may_revoke(visit.user, visit.cluster)
     form = GrantForm(post_data(request))
     if form.is_valid():
-        holder, role = form.cleaned_data["holder"], Role(form.cleaned_data["role"])
+        holder, role = form.cleaned_data["holder"], form.cleaned_data["role"]
         with refusal_on(form):
-            if (held := holder.grants.filter(cluster=visit.cluster).first()) and held.role != role:
+            if held := holder.grants.filter(cluster=visit.cluster).exclude(role=role).first():
                 text = f"It takes the place of the {held.get_role_display()} role on {visit.cluster}."
                 confirm(f"Give {held.holder} the {role.label} role?", text, button="Change role")
             actions.grant_role(visit.user, visit.cluster, holder, role)
             messages.success(request, f"{holder} now has the {role.label} role on {visit.cluster}.")
-            return _back_to_access(visit)
-    return _access_page(request, visit, form, ColleagueForm())
+            return _redirect_after_role_change(visit)
+    return _render_access_page(request, visit, form, ColleagueForm())
 
 
 @require_POST
@@ -89,7 +93,7 @@ def invite_colleague(request: HttpRequest, name: str) -> HttpResponse:
         with refusal_on(form, "username"):
             user, token = actions.invite_to_cluster(visit.user, visit.cluster, **form.cleaned_data)
             return render_password_link(request, user, token, back=reverse("changes", args=[name]))
-    return _access_page(request, visit, GrantForm(None), form)
+    return _render_access_page(request, visit, GrantForm(None), form)
 
 
 @require_POST
@@ -105,15 +109,17 @@ def revoke_role(request: HttpRequest, name: str, pk: int) -> HttpResponse:
         confirm(f"Take {what}?", text, button="Remove role", danger=True)
         actions.revoke_role(visit.user, grant)
         messages.success(request, f"Took {what}.")
-    return _back_to_access(visit)
+    return _redirect_after_role_change(visit)
 
 
-def _access_page(request: HttpRequest, visit: ClusterVisit, grant: GrantForm, colleague: ColleagueForm) -> HttpResponse:
+def _render_access_page(
+    request: HttpRequest, visit: ClusterVisit, grant: GrantForm, colleague: ColleagueForm
+) -> HttpResponse:
     grants = visit.cluster.grants.select_related("user", "group").order_by("-role", "user__username", "group__name")
     context = {"visit": visit, "grants": grants, "form": grant, "colleague_form": colleague, "section": "access"}
     return render_form(request, "admin/clusters/access.html", context)
 
 
-def _back_to_access(visit: ClusterVisit) -> HttpResponse:
-    still_admin = may_revoke(visit.user, visit.cluster)
-    return redirect("access", visit.cluster.name) if still_admin else redirect("clusters")
+def _redirect_after_role_change(visit: ClusterVisit) -> HttpResponse:
+    is_still_admin = may_revoke(visit.user, visit.cluster)
+    return redirect("access", visit.cluster.name) if is_still_admin else redirect("clusters")

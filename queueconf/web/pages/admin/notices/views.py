@@ -1,8 +1,7 @@
-"""The site admins' page for email, the webhook and the worker."""
+"""These views list the deliveries of notices, send test notices, and retry those that failed."""
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -13,32 +12,30 @@ from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.background.health import worker_health
 from queueconf.web.apps.notices import actions
 from queueconf.web.apps.notices.models import Delivery, NoticeKind
-from queueconf.web.common.locations import Location
+from queueconf.web.common.locations import Location, requested_page
 from queueconf.web.common.refusals import refusal_as_message
-
-PAGE_SIZE = 50
 
 
 @require_safe
 def notices(request: HttpRequest) -> HttpResponse:
     require_site_admin(current_user(request))
     here = Location.from_request(request, "show", "page")
-    with_failed_attempts = Delivery.with_failed_attempts()
-    shown = with_failed_attempts if here["show"] == "undelivered" else Delivery.objects.all()
+    undelivered = Delivery.with_failed_attempts()
+    shown = undelivered if here["show"] == "undelivered" else Delivery.objects.all()
     shown = shown.select_related("notice__cluster", "user").defer("notice__comment", "notice__summary", "note")
-    page = Paginator(shown.order_by("-notice", "user__username"), PAGE_SIZE).get_page(here["page"])
+    page = requested_page(request, shown.order_by("-notice", "user__username"), per_page=50)
     context = {
         "here": here,
         "page": page,
-        "troubled": with_failed_attempts.count(),
-        "can_retry": with_failed_attempts.exclude(notice__kind=NoticeKind.TEST).exists(),
-        "is_sending": any(each.is_due and each.notice.kind == NoticeKind.TEST for each in page),
-        "health": worker_health(),
+        "undelivered_count": undelivered.count(),
+        "can_retry": undelivered.exclude(notice__kind=NoticeKind.TEST).exists(),
+        "is_sending_test": any(delivery.is_due and delivery.notice.kind == NoticeKind.TEST for delivery in page),
+        "worker": worker_health(),
         "mail_server": settings.MAIL_SERVER,
         "webhook": settings.WEBHOOK,
-        "is_local": not settings.PUBLIC_URL,
-        "without_address": User.objects.filter(is_active=True, email="").count(),
-        "kept_days": actions.NOTICE_RETENTION.days,
+        "has_no_public_url": not settings.PUBLIC_URL,
+        "users_without_address": User.objects.filter(is_active=True, email="").count(),
+        "retention_days": actions.NOTICE_RETENTION.days,
     }
     return render(request, "admin/notices/notices.html", context)
 

@@ -1,3 +1,5 @@
+"""Defines the forms for the number of approvals, and for adding an owner to a subtree."""
+
 from typing import Any
 
 from django import forms

@@ -1,5 +1,6 @@
-from dataclasses import dataclass, field
-from itertools import islice
+"""These views show a cluster's Policy page, and add and remove the owners of subtrees."""
+
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -16,15 +17,16 @@ from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.admin.policy.forms import ApprovalsForm, OwnerForm
 from queueconf.web.pages.workbench.saving import data_posted_to
 
-SUGGESTED_PATHS = 1000
+MOST_SUGGESTED_PATHS = 1000
 
 
-@dataclass
-class OwnedSubtree:
+class OwnedSubtree(NamedTuple):
+    """The rows of the owners' table that are about one path."""
+
     path: str
     exists: bool
-    # Each with whether anybody in it has the approver role.
-    owners: list[tuple[Ownership, bool]] = field(default_factory=list)
+    # Each ownership comes with whether any of its members has the approver role.
+    owners: list[tuple[Ownership, bool]]
 
 
 def policy(request: HttpRequest, name: str) -> HttpResponse:
@@ -42,22 +44,22 @@ def policy(request: HttpRequest, name: str) -> HttpResponse:
             messages.success(request, f"{owner.cleaned_data['holder']} now owns {owner.cleaned_data['path']}.")
             return redirect("policy", name)
     approvers = set(users_with_role(cluster, Role.APPROVER))
-    tree = cluster.latest.content.tree
+    spec, tree = cluster.latest.content.spec, cluster.latest.content.tree
     subtrees: dict[str, OwnedSubtree] = {}
-    for each in cluster.ownerships.with_members():
-        subtree = subtrees.setdefault(each.path, OwnedSubtree(each.path, tree.find(each.path) is not None))
-        subtree.owners.append((each, not approvers.isdisjoint(each.members)))
+    for ownership in cluster.ownerships.with_members():
+        path = ownership.path
+        subtree = subtrees.setdefault(path, OwnedSubtree(path, exists=tree.find(path) is not None, owners=[]))
+        subtree.owners.append((ownership, not approvers.isdisjoint(ownership.members)))
+    has_unowned_root = len(tree.roots) == 1 and tree.roots[0].path not in subtrees
     context = {
         "visit": visit,
         "section": "changes",
         "approvals_form": approvals,
         "owner_form": owner,
-        "approvers": len(approvers),
+        "approver_count": len(approvers),
         "subtrees": subtrees.values(),
-        "unowned_root": next((x.path for x in tree.roots if len(tree.roots) == 1 and x.path not in subtrees), ""),
-        "paths": islice(
-            sorted(cluster.latest.content.spec.queues, key=tree.composition.spec.paths.depth), SUGGESTED_PATHS
-        ),
+        "unowned_root": tree.roots[0].path if has_unowned_root else "",
+        "suggested_paths": sorted(spec.queues, key=spec.paths.depth)[:MOST_SUGGESTED_PATHS],
     }
     return render_form(request, "admin/policy/policy.html", context)
 
@@ -67,7 +69,7 @@ def remove_owner(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     visit = ClusterVisit(request, name)
     require_may_revoke(visit.user, visit.cluster)
     ownership = get_object_or_404(visit.cluster.ownerships, pk=pk)
-    others = [each.holder for each in visit.cluster.ownerships.filter(path=ownership.path).exclude(pk=pk)]
+    others = [other.holder for other in visit.cluster.ownerships.filter(path=ownership.path).exclude(pk=pk)]
     if others:
         text = f"It is then owned by {format_list(others)}."
     else:

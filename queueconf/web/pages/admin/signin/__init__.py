@@ -1,0 +1,1 @@
+"""These pages sign users in: by password, by OpenID Connect, or on the word of a proxy."""

@@ -4,7 +4,7 @@ from django.urls import path
 from queueconf.web.pages.admin.signin import views
 
 urlpatterns = [
-    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
+    path("sign-in/", views.SignInView.as_view(), name="sign-in"),
     path("sign-in/oidc/", views.oidc_sign_in, name="oidc-sign-in"),
     path("sign-in/oidc/callback/", views.oidc_callback, name="oidc-callback"),
     path("sign-in/proxy/", views.proxy_sign_in, name="proxy-sign-in"),

@@ -1,3 +1,5 @@
+"""These views sign a user in by password or single sign-on, and connect the latter to an existing account."""
+
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -27,15 +29,17 @@ from queueconf.web.pages.admin.accounts.forms import SignInForm
 # Groups are refreshed only at a sign-in, so this is how long someone keeps what the provider has taken away.
 SESSION_LIFETIME = timedelta(hours=12)
 TIME_TO_CONNECT = timedelta(minutes=15)
-WAITING = "identity_to_connect"
+PENDING_IDENTITY_KEY = "identity_to_connect"
 
 
-class SignIn(LoginView):
+class SignInView(LoginView):
+    """Shows the password form, with links to single sign-on where that is configured."""
+
     template_name = "admin/signin/sign_in.html"
     form_class = SignInForm
 
     def get(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
-        # Without `next`, someone has just signed out or has come for the form.
+        # Without `next`, the user has just signed out or wants the form, so the proxy does not sign them in.
         if "next" in request.GET and proxy.username_from_headers(request):
             return redirect(f"{reverse('proxy-sign-in')}?{urlencode({'next': request.GET['next']})}")
         return super().get(request, *arguments, **options)
@@ -51,8 +55,8 @@ def oidc_sign_in(request: HttpRequest) -> HttpResponse:
         return redirect("sign-in")
     from queueconf.web.apps.signin import oidc
 
-    request.session.clear_expired()  # Anyone can come here, and each who does is given a session.
-    return oidc.begin(request, settings.SIGN_IN_PROVIDER, _callback(request))
+    request.session.clear_expired()  # Every anonymous visit here creates a session.
+    return oidc.begin(request, settings.SIGN_IN_PROVIDER, _callback_url(request))
 
 
 @login_not_required
@@ -62,8 +66,8 @@ def oidc_callback(request: HttpRequest) -> HttpResponse:
         return redirect("sign-in")
     from queueconf.web.apps.signin import oidc
 
-    identity = oidc.finish(request, settings.SIGN_IN_PROVIDER, _callback(request))
-    return _arrive(request, identity, request.session.get("oidc_login_next") or "")
+    identity = oidc.finish(request, settings.SIGN_IN_PROVIDER, _callback_url(request))
+    return _sign_in_or_connect(request, identity, request.session.get("oidc_login_next") or "")
 
 
 @login_not_required
@@ -71,18 +75,20 @@ def oidc_callback(request: HttpRequest) -> HttpResponse:
 def proxy_sign_in(request: HttpRequest) -> HttpResponse:
     if not settings.SIGN_IN_PROXY:
         return redirect("sign-in")
-    return _arrive(request, proxy.identity_from_headers(request, settings.SIGN_IN_PROXY), request.GET.get("next", ""))
+    return _sign_in_or_connect(
+        request, proxy.identity_from_headers(request, settings.SIGN_IN_PROXY), request.GET.get("next", "")
+    )
 
 
 @login_not_required
 @sensitive_post_parameters()
 def connect(request: HttpRequest) -> HttpResponse:
-    """Someone whom the provider has vouched for proves, by its password, that an account is theirs."""
-    waiting = request.session.get(WAITING)
-    if not waiting or waiting["until"] < timezone.now().timestamp():
+    """Connects a single sign-on identity to an existing account, once the user has given that account's password."""
+    pending = request.session.get(PENDING_IDENTITY_KEY)
+    if not pending or pending["until"] < timezone.now().timestamp():
         messages.error(request, "No single sign-on is waiting for an account. Start again.")
         return redirect("sign-in")
-    identity = Identity(**waiting["identity"])
+    identity = Identity(**pending["identity"])
     form = SignInForm(
         request, post_data(request), initial={"username": request.user.get_username() or identity.username}
     )
@@ -90,28 +96,29 @@ def connect(request: HttpRequest) -> HttpResponse:
         with refusal_on(form):
             user = form.get_user()
             assert isinstance(user, User)
-            response = _enter(request, identities.connect_identity(user, identity), waiting["next"])
+            response = _start_session(request, identities.connect_identity(user, identity), pending["next"])
             messages.success(request, f"{user} now uses single sign-on, and has no password.")
             return response
     return render_form(request, "admin/signin/connect.html", {"form": form, "identity": identity})
 
 
-def _arrive(request: HttpRequest, identity: Identity, wanted: str) -> HttpResponse:
-    # Whoever is here with a password is not to end up with a second account, which could approve the first one's work.
+def _sign_in_or_connect(request: HttpRequest, identity: Identity, next_path: str) -> HttpResponse:
+    """Signs in the identity's user. If it must first be connected to an account, it is kept in the session for that."""
+    # A user who is signed in by password must not get a second account, which could approve the first one's changes.
     has_password = isinstance(request.user, User) and not request.user.issuer
     if user := identities.sign_in_identity(identity, may_create=not has_password):
-        return _enter(request, user, wanted)
+        return _start_session(request, user, next_path)
     until = (timezone.now() + TIME_TO_CONNECT).timestamp()
-    request.session[WAITING] = {"identity": asdict(identity), "next": wanted, "until": until}
+    request.session[PENDING_IDENTITY_KEY] = {"identity": asdict(identity), "next": next_path, "until": until}
     return redirect("connect-account")
 
 
-def _enter(request: HttpRequest, user: User, wanted: str) -> HttpResponse:
-    request.session.pop(WAITING, None)
+def _start_session(request: HttpRequest, user: User, next_path: str) -> HttpResponse:
+    request.session.pop(PENDING_IDENTITY_KEY, None)
     login(request, user, settings.ACCOUNT_BACKEND)
     request.session.set_expiry(SESSION_LIFETIME)
-    return redirect(safe_redirect_path(wanted, reverse("clusters")))
+    return redirect(safe_redirect_path(next_path, reverse("clusters")))
 
 
-def _callback(request: HttpRequest) -> str:
+def _callback_url(request: HttpRequest) -> str:
     return site_origin(request) + reverse("oidc-callback")

@@ -1,0 +1,1 @@
+"""These pages create, list and revoke API tokens."""

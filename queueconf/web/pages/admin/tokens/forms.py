@@ -1,3 +1,5 @@
+"""Defines the form that creates an API token."""
+
 from typing import Any
 
 from django import forms
@@ -29,9 +31,9 @@ class TokenForm(forms.Form):
         assert isinstance(cluster, forms.ModelChoiceField)
         cluster.queryset = visible_clusters(user)
         scopes.choices = [
-            (each.value, format_html('<code>{}</code> <span class="muted">{}</span>', each.value, each.label))
-            for each in TokenScope
-            if each != TokenScope.READ and (each != TokenScope.IMPORT or user.is_site_admin)
+            (scope.value, format_html('<code>{}</code> <span class="muted">{}</span>', scope.value, scope.label))
+            for scope in TokenScope
+            if scope != TokenScope.READ and (scope != TokenScope.IMPORT or user.is_site_admin)
         ]
 
     def clean_name(self) -> str:

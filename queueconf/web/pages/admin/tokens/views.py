@@ -1,7 +1,7 @@
-"""The pages that manage tokens, and those that describe the API."""
+"""These views let users manage their own API tokens, and site admins everyone's."""
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +13,7 @@ from queueconf.web.apps.accounts.access import current_user, require_site_admin
 from queueconf.web.apps.tokens import actions
 from queueconf.web.apps.tokens.models import Token, usable_token_filter
 from queueconf.web.common.forms import post_data, render_form
-from queueconf.web.common.locations import next_url, site_origin
+from queueconf.web.common.locations import next_url, requested_page, site_origin
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.admin.tokens.forms import TokenForm
@@ -25,18 +25,22 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form):
             token, secret = actions.create_token(user, **form.cleaned_data)
-            # Answers the POST itself: a redirect would have to store the secret.
+            # There is no redirect, since the secret would have to be stored for the next request.
             return render(
                 request, "admin/tokens/secret.html", {"token": token, "secret": secret, "origin": site_origin(request)}
             )
-    return render_form(request, "admin/tokens/tokens.html", {"form": form, "page": _page(request, user.tokens.all())})
+    return render_form(
+        request, "admin/tokens/tokens.html", {"form": form, "page": _token_page(request, user.tokens.all())}
+    )
 
 
 @require_safe
 def all_tokens(request: HttpRequest) -> HttpResponse:
     require_site_admin(current_user(request))
     return render(
-        request, "admin/tokens/tokens.html", {"of_everyone": True, "page": _page(request, Token.objects.all())}
+        request,
+        "admin/tokens/tokens.html",
+        {"shows_all_users": True, "page": _token_page(request, Token.objects.all())},
     )
 
 
@@ -53,7 +57,8 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(next_url(request, reverse("tokens")))
 
 
-def _page(request: HttpRequest, listed: QuerySet[Token]) -> Page[Token]:
+def _token_page(request: HttpRequest, tokens: QuerySet[Token]) -> Page[Token]:
+    """Returns a page of the tokens, with those that still work first."""
     has_ended = Case(When(usable_token_filter(timezone.now()), then=0), default=1)
-    ordered = listed.select_related("user", "cluster").order_by(has_ended, "user__username", "-pk")
-    return Paginator(ordered, 100).get_page(request.GET.get("page"))
+    ordered = tokens.select_related("user", "cluster").order_by(has_ended, "user__username", "-pk")
+    return requested_page(request, ordered, per_page=100)

@@ -1,3 +1,5 @@
+"""Defines the forms on a change's page."""
+
 from django import forms
 
 from queueconf.web.common.forms import ExactTextField
@@ -10,13 +12,15 @@ def _text_field(**options: str) -> ExactTextField:
 
 
 class ReviewForm(forms.Form):
-    """Serves requests, decisions and comments, so that whichever is refused comes back with its text."""
+    """Serves review requests, decisions and comments alike, so that whichever is refused comes back with its text."""
 
     title = forms.CharField(max_length=200, required=False)
     comment = _text_field()
-    # What a comment is about.
+    # The path of the queue that a comment is about, if any.
     queue = forms.CharField(max_length=4096, required=False, widget=forms.HiddenInput)
 
 
 class BypassForm(forms.Form):
+    """Asks an admin why a change must be published without its approvals."""
+
     reason = _text_field(label="Why it cannot wait")

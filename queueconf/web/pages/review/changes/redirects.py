@@ -1,4 +1,4 @@
-"""Where to go after a step that may have renamed or removed the queue on screen."""
+"""Mends the URL to return to after an undo or a redo, which may have renamed or removed the queue on screen."""
 
 from collections.abc import Callable
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -6,38 +6,47 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from queueconf.core.spec.model import Spec
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
-# The parts of an address that name a queue, and those that open a form on it.
-QUEUE_PARTS = ("queue", "parent", "under", "left", "right")
-FORM_PARTS = ("do", "open", "key")
+# The query parameters that name a queue, and those that open a form on it.
+QUEUE_PARAMETERS = ("queue", "parent", "under", "left", "right")
+FORM_PARAMETERS = ("do", "open", "key")
 
 
-def follow_queue_moves(address: str, before: EvaluatedSpec, after: EvaluatedSpec, moved: Callable[[str], str]) -> str:
-    """The address with each queue under its new path or, if it is gone, replaced by its nearest ancestor."""
+def follow_queue_moves(
+    address: str, before: EvaluatedSpec, after: EvaluatedSpec, new_path_of: Callable[[str], str]
+) -> str:
+    """Returns the URL with each queue under its new path. A queue that is gone gives way to its nearest ancestor.
+
+    If something that the URL names is gone, any form that was open on it is closed.
+    """
     url = urlsplit(address)
-    # In the table `queue` is a tick, which must not pass to another queue.
+    # On the Table page, `queue` lists the ticked queues. A tick must not pass to an ancestor.
     has_ticks = url.path.endswith("/table/")
-    parts, is_gone = [], False
+    kept, is_gone = [], False
     for name, value in parse_qsl(url.query):
-        if _is_named(before.spec, name, value) and not _is_named(after.spec, name, value):
+        if _names_preset_or_scenario(before.spec, name, value) and not _names_preset_or_scenario(
+            after.spec, name, value
+        ):
             is_gone = True
-        elif name not in QUEUE_PARTS or not before.tree.find(value):
-            parts.append((name, value))
-        elif after.tree.find(path := moved(value)):
-            parts.append((name, path))
+        elif name not in QUEUE_PARAMETERS or not before.tree.find(value):
+            kept.append((name, value))
+        elif after.tree.find(path := new_path_of(value)):
+            kept.append((name, path))
         elif not (has_ticks and name == "queue"):
             is_gone = True
-            parts.append((name, _nearest_ancestor(value, after, moved)))
-    query = urlencode([(name, value) for name, value in parts if value and not (is_gone and name in FORM_PARTS)])
+            kept.append((name, _nearest_ancestor(value, after, new_path_of)))
+    query = urlencode([(name, value) for name, value in kept if value and not (is_gone and name in FORM_PARAMETERS)])
     return url._replace(query=query).geturl()
 
 
-def _is_named(spec: Spec, part: str, name: str) -> bool:
-    """Whether this part of an address names a preset or a scenario that is there."""
-    return (part == "preset" and name in spec.presets) or (part == "scenario" and spec.scenario(name) is not None)
+def _names_preset_or_scenario(spec: Spec, parameter: str, name: str) -> bool:
+    """Whether this query parameter names a preset or a scenario that the spec has."""
+    return (parameter == "preset" and name in spec.presets) or (
+        parameter == "scenario" and spec.scenario(name) is not None
+    )
 
 
-def _nearest_ancestor(path: str, content: EvaluatedSpec, moved: Callable[[str], str]) -> str:
+def _nearest_ancestor(path: str, content: EvaluatedSpec, new_path_of: Callable[[str], str]) -> str:
     while path := content.spec.paths.split(path)[0]:
-        if content.tree.find(moved(path)):
-            return moved(path)
+        if content.tree.find(new_path_of(path)):
+            return new_path_of(path)
     return ""

@@ -1,3 +1,5 @@
+"""These views list a cluster's revisions, and compare two of them."""
+
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
@@ -8,8 +10,8 @@ from queueconf.web.apps.changes.models import Approval
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.history.between import moves_between
 from queueconf.web.apps.rollout.models import Deployment
-from queueconf.web.common.locations import Location, parse_whole_number
-from queueconf.web.pages.review.changes.comparison import review_context
+from queueconf.web.common.locations import Location, parse_whole_number, requested_page
+from queueconf.web.pages.review.changes.comparison import comparison_context
 from queueconf.web.pages.workbench.scope import Scope
 
 
@@ -29,19 +31,17 @@ def history(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "section": "history",
         "visit": visit,
-        "page": Paginator(revisions, 50).get_page(request.GET.get("page")),
+        "page": requested_page(request, revisions, per_page=50),
         "deployment": deployment,
-        "behind": behind,
+        "revisions_behind": behind,
         "compared": {"from": max(1, latest - (behind or 1)), "to": latest},
     }
     return render(request, "review/history/revisions.html", context)
 
 
-BETWEEN_IN_A_PAGE = 10
-
-
 @require_safe
 def compare(request: HttpRequest, name: str) -> HttpResponse:
+    """Compares the revisions "from" and "to". They default to the latest one and the one before it."""
     visit = ClusterVisit(request, name)
     revisions, latest = visit.cluster.revisions, visit.cluster.latest.number
     here = Location.from_request(request, "from", "to", "tab")
@@ -53,17 +53,16 @@ def compare(request: HttpRequest, name: str) -> HttpResponse:
     if old is None or new is None:
         return render(request, "review/history/compare.html", context)
 
-    scope = Scope(request, name, new.at)
     first, last = sorted((old.number, new.number))
     between = revisions.filter(number__gt=first, number__lte=last)
     listed = between.select_related("change__author").defer("change__edits_json", "change__undone").order_by("-number")
-    page = Paginator(listed, BETWEEN_IN_A_PAGE).get_page(request.GET.get("between"))
-    context |= review_context(scope, old.content, new.content, moves_between(old, new), here, request)
+    page = Paginator(listed, per_page=10).get_page(request.GET.get("between"))
+    context |= comparison_context(request, Scope(request, name, new.at), old.content, moves_between(old, new), here)
     context |= {
-        "scope": scope,
-        "against": old,
-        "between": page,
-        "later_between": here.with_query(between=str(page.number - 1)),
-        "earlier_between": here.with_query(between=str(page.number + 1)),
+        "compared_with": old,
+        "revisions_between": page,
+        "is_backwards": old.number > new.number,
+        "later_revisions_url": here.with_query(between=str(page.number - 1)),
+        "earlier_revisions_url": here.with_query(between=str(page.number + 1)),
     }
     return render(request, "review/history/compare.html", context)

@@ -1,1 +1,1 @@
-"""What waits for one person, on every cluster."""
+"""The Inbox page lists the changes that wait for the user, on every cluster."""

@@ -1,3 +1,5 @@
+"""Defines the form that uploads a live file: the configuration that a cluster runs now, to plan a rollout from."""
+
 from typing import Any
 
 from django import forms
@@ -13,7 +15,7 @@ from queueconf.web.common.forms import (
     PastedField,
     UploadField,
     UploadsField,
-    describe_paste_error,
+    add_file_error,
     uploaded_or_pasted_files,
 )
 from queueconf.web.common.refusals import refusal_on
@@ -24,6 +26,7 @@ class LiveFileForm(forms.Form):
     pasted = PastedField(label="Or paste it", rows=3)
     reply = UploadField(required=False, help_text="Optional. It tells which queues are dynamic, and which are busy.")
 
+    # These are set once the form is valid.
     name: str
     spec: Spec
     notices: list[str]
@@ -35,7 +38,7 @@ class LiveFileForm(forms.Form):
         self.fields["uploads"].label = f"What {scheduler.title} runs now"
         self.fields["uploads"].help_text = scheduler.input_help
         if isinstance(scheduler, Refreshes):
-            self.fields["reply"].label = f"Saved reply of {scheduler.live_source}"
+            self.fields["reply"].label = f"Scheduler snapshot from {scheduler.live_source}"
         else:
             del self.fields["reply"]
 
@@ -55,11 +58,11 @@ class LiveFileForm(forms.Form):
                 uploads, self.cleaned_data["pasted"], scheduler.main_file or PASTED_FILE_NAME
             )
             self.spec = import_spec(files, version=self.target.spec.version, expected=scheduler)
-            # Some limits are only met when a spec is resolved.
+            # Some size limits are checked only while a spec is resolved.
             scheduler_for(self.spec).resolve(self.spec)
         except forms.ValidationError as error:
             self.add_error("uploads", error)
         except InputError as error:
-            self.add_error(*(("uploads", str(error)) if uploads else ("pasted", describe_paste_error(error, files[0]))))
+            add_file_error(self, error, files)
         else:
             self.name, self.notices = files[0].name, import_notices(files, self.spec)

@@ -1,4 +1,4 @@
-"""Where a rollout starts."""
+"""Finds where a rollout starts: at the deployed revision, at another one, or at an uploaded live file."""
 
 from dataclasses import dataclass
 
@@ -11,51 +11,53 @@ from queueconf.web.pages.workbench.scope import Scope
 
 
 @dataclass(frozen=True)
-class Start:
+class RolloutStart:
+    """The configuration that the cluster is taken to run before the rollout."""
+
     content: EvaluatedSpec
-    # One of these two.
+    # Either `revision` or `file` is set.
     revision: Revision | None = None
     file: LiveFile | None = None
-    # Nobody has said what the cluster runs.
-    assumed: bool = False
+    # Whether this is a guess, because no revision was marked as deployed.
+    is_assumed: bool = False
 
     def __str__(self) -> str:
         return str(self.revision) if self.revision else f"the live file {self.file}"
 
     @property
-    def state(self) -> dict[str, str]:
-        """What names it in an address, whatever is marked as deployed by then."""
+    def query(self) -> dict[str, str]:
+        """The query parameters that name this start, so that a link stays right when the deployed mark moves."""
         return {
             "from": str(self.revision.number) if self.revision else "",
             "file": str(self.file.pk) if self.file else "",
         }
 
 
-def chosen_start(scope: Scope, here: Location) -> Start | None:
-    """None if the address names nothing that exists."""
+def requested_start(scope: Scope, here: Location) -> RolloutStart | None:
+    """Returns the live file or the revision that the URL names, or None if there is no such thing."""
     if here["file"]:
         file = scope.cluster.live_files.filter(pk=parse_whole_number(here["file"])).first()
-        return Start(file.evaluate_like(scope.content), file=file) if file else None
+        return RolloutStart(file.evaluate_like(scope.content), file=file) if file else None
     revision = scope.cluster.revisions.filter(number=parse_whole_number(here["from"])).first()
-    return Start(revision.content, revision) if revision else None
+    return RolloutStart(revision.content, revision) if revision else None
 
 
-def usual_start(scope: Scope, deployed: Revision | None) -> Start | None:
-    """None for the first revision, while none is marked as deployed."""
+def default_start(scope: Scope, deployed: Revision | None) -> RolloutStart | None:
+    """Returns the deployed revision, or else the one before the scope's content. Returns None if there is neither."""
     if deployed:
-        return Start(deployed.content, deployed)
+        return RolloutStart(deployed.content, deployed)
     if scope.change:
-        return Start(scope.revision.content, scope.revision, assumed=True)
+        return RolloutStart(scope.revision.content, scope.revision, is_assumed=True)
     return _revision_before(scope.revision)
 
 
-def earlier_start(deployed: Revision) -> Start | None:
-    """What the cluster ran before the deployed revision."""
+def earlier_start(deployed: Revision) -> RolloutStart | None:
+    """Returns what the cluster ran before the deployed revision."""
     if previous := previously_deployed(deployed):
-        return Start(previous.content, previous)
+        return RolloutStart(previous.content, previous)
     return _revision_before(deployed)
 
 
-def _revision_before(revision: Revision) -> Start | None:
+def _revision_before(revision: Revision) -> RolloutStart | None:
     before = revision.cluster.revisions.filter(number=revision.number - 1).first()
-    return Start(before.content, before, assumed=True) if before else None
+    return RolloutStart(before.content, before, is_assumed=True) if before else None

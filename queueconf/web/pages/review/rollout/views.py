@@ -1,6 +1,7 @@
+"""These views show and download a rollout plan, manage live files, and mark which revision is deployed."""
+
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.text import capfirst
@@ -8,22 +9,22 @@ from django.views.decorators.http import require_POST, require_safe
 
 from queueconf.core import bundle
 from queueconf.core.bundle.rollout_files import step_files
-from queueconf.core.results.rollout import RolloutStep
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.rollout import deployed, live_files
 from queueconf.web.common.forms import post_data, render_form
-from queueconf.web.common.locations import next_url, parse_whole_number
+from queueconf.web.common.locations import next_url, parse_whole_number, requested_page
 from queueconf.web.common.refusals import refusal_as_message
-from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment
+from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment, file_or_zip
 from queueconf.web.pages.review.rollout.forms import LiveFileForm
-from queueconf.web.pages.review.rollout.plan import Rollout
+from queueconf.web.pages.review.rollout.plan import RolloutPage
 from queueconf.web.pages.workbench.scope import Scope
 
-LATEST_FILES = 5
+MOST_FILES_SHOWN = 5
 
 
 def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    """Shows the plan, or the one step that the query names. A POST uploads a live file to plan from."""
     scope = Scope(request, name, at)
     form = LiveFileForm(post_data(request), request.FILES, scope.content)
     if form.is_valid():
@@ -32,20 +33,21 @@ def rollout(request: HttpRequest, name: str, at: str) -> HttpResponse:
             messages.warning(request, notice)
         return redirect(scope.page("rollout").with_query(file=str(file.pk)))
 
-    shown = Rollout(request, scope)
-    files = scope.cluster.live_files.select_related("uploaded_by").order_by("-pk")[:LATEST_FILES]
+    rollout_page = RolloutPage(request, scope)
+    files = scope.cluster.live_files.select_related("uploaded_by").order_by("-pk")[:MOST_FILES_SHOWN]
     context = {
         "section": "changes" if scope.change else "history",
         "visit": scope,
         "scope": scope,
-        "rollout": shown,
+        "rollout": rollout_page,
         "form": form,
-        "files": files,
+        "live_files": files,
     }
     number = parse_whole_number(request.GET.get("step", ""))
-    if opened := next((each for each in (shown.way.steps if shown.way else ()) if each.number == number), None):
-        page = Paginator(opened.alterations, 200).get_page(request.GET.get("page"))
-        return render_form(request, "review/rollout/step.html", context | {"shown": opened, "page": page})
+    steps = rollout_page.way.steps if rollout_page.way else []
+    if 1 <= number <= len(steps):
+        page = requested_page(request, steps[number - 1].key_changes, per_page=200)
+        return render_form(request, "review/rollout/step.html", context | {"item": steps[number - 1], "page": page})
     return render_form(request, "review/rollout/rollout.html", context)
 
 
@@ -60,40 +62,31 @@ def delete_live_file(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 
 
 @require_safe
-def download(request: HttpRequest, name: str, at: str) -> HttpResponseBase:
-    """A step's files, its payloads, or with no step the whole plan."""
+def download(request: HttpRequest, name: str, at: str) -> HttpResponse:
+    """Sends one step's files or API payloads. If the query names no step, it sends the whole plan."""
     scope = Scope(request, name, at)
-    rollout = Rollout(request, scope)
+    rollout, scheduler = RolloutPage(request, scope), scope.content.scheduler
     way = rollout.way
-    if way is None or request.GET.get("plan", way.mark) != way.mark:
+    if way is None or request.GET.get("plan", way.digest) != way.digest:
         messages.error(request, "That plan is out of date, so nothing was downloaded. Check this page first.")
         return redirect(str(rollout.here))
-    mark, folder = UNAPPROVED_PREFIX * rollout.is_unapproved, "rollback" if way.is_back else "rollout"
+    mark = UNAPPROVED_PREFIX if rollout.is_unapproved else ""
+    folder = "rollback" if way.is_back else "rollout"
     if "step" not in request.GET:
         if not way.plan.steps:
             raise Http404
-        carried = rollout.carried.in_words if rollout.carried else ""
-        heading = f"{capfirst(rollout.ends)}. {carried}".rstrip()
-        members = bundle.rollout_members(scope.content.scheduler, way.plan, mark + folder, heading)
+        note = rollout.intermediate_revisions.in_words if rollout.intermediate_revisions else ""
+        heading = f"{capfirst(rollout.description)}. {note}".rstrip()
+        members = bundle.rollout_members(scheduler, way.plan, mark + folder, heading)
         return attachment(f"{mark}{name}-{str(rollout.target).replace(' ', '-')}-{folder}.zip", bundle.pack(members))
 
     number = parse_whole_number(request.GET["step"])
     if not 1 <= number <= len(way.plan.steps):
         raise Http404
-    kind = "payloads" if request.GET.get("kind") == "payloads" else "files"
-    members = _members(scope, way.plan.steps[number - 1], kind)
-    prefix = f"{mark}{folder}-step-{number}"
-    if len(members) > 1:
-        return attachment(f"{prefix}-{kind}.zip", bundle.pack(members))
-    for file_name, data in members.items():
-        return attachment(f"{prefix}-{file_name}", data)
-    raise Http404
-
-
-def _members(scope: Scope, step: RolloutStep, kind: str) -> dict[str, bytes]:
-    if kind == "payloads":
-        return dict(step.payloads)
-    return step_files(scope.content.scheduler, step)
+    step, prefix = way.plan.steps[number - 1], f"{mark}{folder}-step-{number}"
+    if request.GET.get("kind") == "payloads":
+        return file_or_zip(prefix, dict(step.payloads), "payloads")
+    return file_or_zip(prefix, step_files(scheduler, step), "files")
 
 
 @require_POST

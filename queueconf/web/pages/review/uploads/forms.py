@@ -1,3 +1,5 @@
+"""Defines the form that uploads an edited copy of a cluster's files."""
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -5,20 +7,19 @@ from django import forms
 from django.utils.text import Truncator
 
 from queueconf.core.protocols.capabilities import ReadsUpdates
-from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.inputs import InputFile
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.common.forms import (
     PASTED_FILE_NAME,
     PastedField,
     UploadsField,
-    describe_paste_error,
     uploaded_or_pasted_files,
 )
 
 LONGEST_TITLE = 60
 
 
-def _revisions(cluster: Cluster) -> Iterator[tuple[int, str]]:
+def _revision_choices(cluster: Cluster) -> Iterator[tuple[int, str]]:
     for number, title, deployment in cluster.revisions.order_by("-number").values_list("number", "title", "deployment"):
         marks = ["latest"] if number == cluster.latest.number else []
         if deployment:
@@ -38,33 +39,29 @@ class UploadForm(forms.Form):
         help_text="Only what differs from that revision is taken, so an old copy undoes nothing that came after it.",
     )
 
-    given: list[InputFile]
+    # This is set once the form is valid.
+    input_files: list[InputFile]
 
     def __init__(self, data: Any, files: Any, cluster: Cluster, initial_base: int | None) -> None:
         super().__init__(data, files if data is not None else None, initial={"base": initial_base})
         scheduler = cluster.latest.content.scheduler
         self._cluster, self._main_file = cluster, scheduler.main_file or PASTED_FILE_NAME
         self.fields["uploads"].help_text = f"{scheduler.input_help} A queues.yaml or a bundle will do too."
-        self.is_update = isinstance(scheduler, ReadsUpdates)
+        self.takes_partial_files = isinstance(scheduler, ReadsUpdates)
         base = self.fields["base"]
         assert isinstance(base, forms.ChoiceField)
-        base.choices = [("", "I don't know"), *_revisions(cluster)]
+        base.choices = [("", "I don't know"), *_revision_choices(cluster)]
 
     def clean(self) -> None:
         if not self.errors.keys() & {"uploads", "pasted"}:
             try:
-                self.given = uploaded_or_pasted_files(
+                self.input_files = uploaded_or_pasted_files(
                     self.cleaned_data["uploads"], self.cleaned_data["pasted"], self._main_file
                 )
             except forms.ValidationError as error:
                 self.add_error("uploads", error)
 
     @property
-    def revision(self) -> Revision | None:
+    def base_revision(self) -> Revision | None:
+        """The revision that the files started as a copy of, or None if the user does not know."""
         return self._cluster.revisions.filter(number=self.cleaned_data["base"]).first()
-
-    def refuse(self, error: InputError) -> None:
-        if self.cleaned_data["uploads"]:
-            self.add_error("uploads", str(error))
-        else:
-            self.add_error("pasted", describe_paste_error(error, self.given[0]))

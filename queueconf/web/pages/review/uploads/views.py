@@ -1,3 +1,5 @@
+"""These views open a draft from an uploaded file, or one that rolls back to an earlier revision."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,7 +11,7 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.rollout.deployed import deployed_revision
 from queueconf.web.apps.uploads import actions
 from queueconf.web.apps.uploads.outdated_uploads import BaseNeeded
-from queueconf.web.common.forms import post_data, render_form
+from queueconf.web.common.forms import add_file_error, post_data, render_form
 from queueconf.web.common.locations import parse_whole_number
 from queueconf.web.common.refusals import Refused, Unchanged, refusal_as_message
 from queueconf.web.pages.review.uploads.forms import UploadForm
@@ -22,14 +24,14 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
     context: dict[str, object] = {"visit": visit, "form": form, "section": "changes"}
     if form.is_valid():
         try:
-            change, proposal = actions.upload(visit.user, visit.cluster, form.given, form.revision)
+            change, proposal = actions.upload(visit.user, visit.cluster, form.input_files, form.base_revision)
         except InputError as error:
-            form.refuse(error)
+            add_file_error(form, error, form.input_files)
         except BaseNeeded as refusal:
             form.add_error("base", str(refusal))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            revision = form.revision or visit.cluster.latest
+            revision = form.base_revision or visit.cluster.latest
             if isinstance(refusal, Unchanged) and revision != deployed_revision(visit.cluster):
                 context["revision_to_mark"] = revision
         else:

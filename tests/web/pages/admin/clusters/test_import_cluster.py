@@ -137,7 +137,7 @@ def test_key_value_text_imports(send):
 
 
 @pytest.mark.parametrize(
-    ("answer", "has_default"), [("Lay it over the stock configuration", True), ("Import it as it is", False)]
+    ("answer", "has_default"), [("Merge it with the stock configuration", True), ("Import it as it is", False)]
 )
 def test_a_file_with_no_queues_waits_for_an_answer(send, site_admin, answer, has_default):
     offer = send({"pasted": FRAGMENT, **SIZE})

@@ -1,0 +1,1 @@
+"""Holds the views for one's own account, and those with which site admins manage everyone's."""

@@ -1,3 +1,5 @@
+"""These views let users set their own password and email address."""
+
 from http import HTTPStatus
 
 from django.conf import settings
@@ -21,10 +23,12 @@ from queueconf.web.pages.admin.accounts.forms import ChangePasswordForm, FirstAd
 @login_not_required
 @sensitive_post_parameters()
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    """Lets whoever follows a one-time link choose a password, and signs them in."""
     link = PasswordLink.live(token).first()
     if link is None:
         return render(request, "admin/accounts/link_gone.html", status=HTTPStatus.GONE)
-    form = (NewPasswordForm if link.user else FirstAdminForm)(post_data(request), link.user)
+    form_class = NewPasswordForm if link.user else FirstAdminForm
+    form = form_class(post_data(request), link.user)
     if form.is_valid():
         with refusal_on(form):
             chosen = form.cleaned_data
@@ -57,4 +61,4 @@ def own_email(request: HttpRequest) -> HttpResponse:
         set_own_email(user, address, wants_mail=wants_mail)
         messages.success(request, f"Your emails go to {address}." if address and wants_mail else "You get no emails.")
         return redirect("own-email")
-    return render_form(request, "admin/accounts/email.html", {"form": form, "is_off": not settings.MAIL_SERVER})
+    return render_form(request, "admin/accounts/email.html", {"form": form, "is_mail_off": not settings.MAIL_SERVER})

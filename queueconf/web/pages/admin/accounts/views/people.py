@@ -1,4 +1,4 @@
-"""The site admins' pages for users and groups."""
+"""These views let site admins invite, deactivate and promote users, and edit groups."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -20,6 +20,7 @@ from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused, refusal_as_message, refusal_on
 from queueconf.web.pages.admin.accounts.forms import EmailForm, GroupForm, InviteForm
 from queueconf.web.pages.admin.accounts.links import render_password_link
+from queueconf.web.pages.common.template_filters import Tag
 
 
 def people(request: HttpRequest) -> HttpResponse:
@@ -28,45 +29,45 @@ def people(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form, "username"):
             return render_password_link(request, *users.invite(actor, **form.cleaned_data), back=reverse("people"))
-    everyone = User.objects.select_related("link").prefetch_related("groups")
+    all_users = User.objects.select_related("link").prefetch_related("groups")
     context = {
         "form": form,
-        "people": everyone,
-        "any_lapsed": any(user.is_active and user.lapse_reason for user in everyone),
+        "people": [(user, _account_status(user)) for user in all_users],
+        "any_lapsed": any(user.is_active and user.lapse_reason for user in all_users),
         "groups": Group.objects.prefetch_related("members"),
-        "on_hold": User.objects.filter(is_on_hold=True).count(),
+        "on_hold_count": User.objects.filter(is_on_hold=True).count(),
     }
     return render_form(request, "admin/accounts/people.html", context)
 
 
 def on_hold(request: HttpRequest) -> HttpResponse:
+    """Lets an admin confirm which of the accounts restored from a backup may sign in again."""
     actor = require_site_admin(current_user(request))
     held = User.objects.filter(is_on_hold=True).prefetch_related("grants__cluster", "groups__grants__cluster")
     if not held:
         return redirect("people")
     if request.method == "POST":
         ticked = request.POST.getlist("belongs")
-        belonging = [user for user in held if str(user.pk) in ticked]
+        admitted = [user for user in held if str(user.pk) in ticked]
         with refusal_as_message(request):
-            if not belonging:
+            if not admitted:
                 raise Refused("Tick those who still belong first.")
-            names = format_list(list(map(str, belonging)), 20)
+            names = format_list(list(map(str, admitted)), 20)
             text = f"{names} can then sign in again, with the passwords and rights of the backup."
-            confirm(f"Let {format_count(len(belonging), 'account')} in?", text, button="Let them in")
-            users.end_hold(actor, belonging)
-            messages.success(request, f"{len(belonging):,} let in, {len(held) - len(belonging):,} still on hold.")
+            confirm(f"Let {format_count(len(admitted), 'account')} in?", text, button="Let them in")
+            users.end_hold(actor, admitted)
+            messages.success(request, f"{len(admitted):,} let in, {len(held) - len(admitted):,} still on hold.")
             return redirect("people")
-    rows = [(user, _grants_of(user)) for user in held]
-    return render(request, "admin/accounts/on_hold.html", {"held": rows})
+    return render(request, "admin/accounts/on_hold.html", {"people": [(user, _grants_of(user)) for user in held]})
 
 
 def user_email(request: HttpRequest, pk: int) -> HttpResponse:
-    actor, user = require_site_admin(current_user(request)), get_object_or_404(User, pk=pk)
+    actor, user = _actor_and_user(request, pk)
     form = EmailForm(post_data(request), initial={"email": user.email})
     if form.is_valid():
         set_email(actor, user, form.cleaned_data["email"])
         return redirect("people")
-    context = {"form": form, "person": user, "is_off": not settings.MAIL_SERVER}
+    context = {"form": form, "person": user, "is_mail_off": not settings.MAIL_SERVER}
     return render_form(request, "admin/accounts/email.html", context)
 
 
@@ -75,16 +76,18 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     actor, user = _actor_and_user(request, pk)
     with refusal_as_message(request):
         if user.issuer:
-            text = f"{_signed_out(user)} They lose what the provider's groups gave, and need the link to a password."
+            text = (
+                f"{_sign_out_warning(user)} They lose what the provider's groups gave, and need the link to a password."
+            )
             confirm(f"Take {user} off single sign-on?", text, button="Use a password", danger=True)
         elif user.has_usable_password():
-            text = f"{_signed_out(user)} They need the new link to get back in."
+            text = f"{_sign_out_warning(user)} They need the new link to get back in."
             confirm(f"Reset the password of {user}?", text, button="Reset password", danger=True)
         elif user.is_on_hold:
             confirm(f"Let {user} in?", "The link ends their hold, with the rights of the backup.", button="New link")
-        link = users.reset_password(actor, user)
+        token = users.reset_password(actor, user)
         messages.success(request, f"Only this link lets {user} in now. They have no session and no API token.")
-        return render_password_link(request, user, link, back=reverse("people"))
+        return render_password_link(request, user, token, back=reverse("people"))
     return redirect("people")
 
 
@@ -92,7 +95,7 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
 def deactivate(request: HttpRequest, pk: int) -> HttpResponse:
     actor, user = _actor_and_user(request, pk)
     with refusal_as_message(request):
-        text = f"{_signed_out(user)} Their approvals of open changes stop counting."
+        text = f"{_sign_out_warning(user)} Their approvals of open changes stop counting."
         confirm(f"Deactivate {user}?", text, button="Deactivate", danger=True)
         users.deactivate(actor, user)
         messages.success(request, f"{user} is deactivated and signed out, and has no API token.")
@@ -118,7 +121,7 @@ def set_site_admin(request: HttpRequest, pk: int) -> HttpResponse:
     is_site_admin = request.POST.get("is_site_admin") == "yes"
     with refusal_as_message(request):
         if is_site_admin:
-            text = "They can then manage everyone's account, and are an admin of every cluster."
+            text = "They can then manage all_users's account, and are an admin of every cluster."
             confirm(f"Make {user} a site admin?", text, button="Make admin")
         else:
             text = "They keep only the roles that they or their groups have on each cluster."
@@ -143,8 +146,12 @@ def edit_group(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             saved = groups.save_group(actor, group, **form.cleaned_data)
             messages.success(request, f"Saved the group {saved}, with {format_count(saved.members.count(), 'member')}.")
             return redirect("people")
-    seen = sorted({name for names in User.objects.values_list("provider_groups", flat=True) for name in names})
-    return render_form(request, "admin/accounts/group.html", {"form": form, "group": group, "provider_groups": seen})
+    provider_groups = sorted(
+        {name for names in User.objects.values_list("provider_groups", flat=True) for name in names}
+    )
+    return render_form(
+        request, "admin/accounts/group.html", {"form": form, "group": group, "provider_groups": provider_groups}
+    )
 
 
 @require_POST
@@ -161,11 +168,28 @@ def _actor_and_user(request: HttpRequest, pk: int) -> tuple[User, User]:
     return require_site_admin(current_user(request)), get_object_or_404(User, pk=pk)
 
 
+def _account_status(user: User) -> Tag:
+    if not user.is_active:
+        return Tag("deactivated")
+    if user.is_on_hold:
+        return Tag("on hold", "amber")
+    if user.issuer:
+        title = f"{user.subject} at {user.issuer}"
+        return (
+            Tag("single sign-on", "green", title) if user.issuer_is_in_use else Tag("provider not in use", "red", title)
+        )
+    if user.has_usable_password():
+        return Tag("active", "green")
+    if hasattr(user, "link"):
+        return Tag("link expired", "red") if user.link.expired else Tag("has a link", "amber")
+    return Tag("needs a link", "red")
+
+
 def _grants_of(user: User) -> list[Grant]:
     return [*user.grants.all(), *(grant for group in user.groups.all() for grant in group.grants.all())]
 
 
-def _signed_out(user: User) -> str:
+def _sign_out_warning(user: User) -> str:
     if tokens := [token.name for token in user.tokens.live()]:
         return f"They are signed out at once, and their API tokens are revoked for good: {format_list(tokens, 10)}."
     return "They are signed out at once."

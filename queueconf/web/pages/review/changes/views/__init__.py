@@ -1,0 +1,1 @@
+"""Holds the views that show changes, those that edit a draft, and those that review and publish it."""

@@ -1,7 +1,8 @@
+"""These views show the list of changes and one change's page. The other views come back to that page."""
+
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -19,19 +20,39 @@ from queueconf.web.apps.changes.models import FINISHED, UNDER_REVIEW, Change, Ch
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.forms import render_form
-from queueconf.web.common.locations import Location
+from queueconf.web.common.locations import Location, requested_page
 from queueconf.web.pages.review.changes.advice import advisory_checks
-from queueconf.web.pages.review.changes.comparison import review_context
+from queueconf.web.pages.review.changes.comparison import comparison_context
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
-from queueconf.web.pages.review.rollout.plan import Rollout
+from queueconf.web.pages.review.rollout.plan import RolloutPage
 from queueconf.web.pages.workbench.problems import problems_only_in
 from queueconf.web.pages.workbench.scope import Scope
 
 TABS = ("edits", "file", "steps", "rollout")
-SHOWN_ERRORS = 3
+MOST_ERRORS_SHOWN = 3
 
 
-def change_page(
+@require_safe
+def changes(request: HttpRequest, name: str) -> HttpResponse:
+    visit = ClusterVisit(request, name)
+    shows_finished = request.GET.get("show") == "finished"
+    all_changes = (
+        visit.cluster.changes.select_related("author", "revision")
+        .defer("edits_json", "undone", "revision__spec_json", "revision__bundle")
+        .order_by("-number")
+    )
+    listed = all_changes.filter(state__in=FINISHED) if shows_finished else all_changes.exclude(state__in=FINISHED)
+    page = requested_page(request, listed, per_page=50)
+    context = {"section": "changes", "visit": visit, "page": page, "shows_finished": shows_finished}
+    return render(request, "review/changes/list.html", context)
+
+
+@require_safe
+def change(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    return render_change_page(request, *fetch_change(request, name, number, Role.VIEWER))
+
+
+def render_change_page(
     request: HttpRequest,
     scope: Scope,
     change: Change,
@@ -40,99 +61,80 @@ def change_page(
     bypass_form: BypassForm | None = None,
     choices: Mapping[str, Side] | None = None,
 ) -> HttpResponse:
-    """The forms and choices are those that were refused, to be shown again."""
+    """Renders a change's page. After a refused POST, pass its forms or its rebase choices to show them again."""
     tab = request.GET.get("tab", "")
     here = Location(change.get_absolute_url(), {"tab": tab if tab in TABS else ""})
-    context = review_context(scope, change.base.content, scope.content, change.edits, here, request)
+    context = comparison_context(request, scope, change.base.content, change.edits, here)
     if tab == "steps":
         steps = list(enumerate(map(describe_step, change.steps), 1))[::-1]
-        context["page"] = Paginator(steps, 200).get_page(request.GET.get("page"))
+        context["page"] = requested_page(request, steps, per_page=200)
     elif tab == "rollout":
-        warm_publish_caches(change)  # So that the checks beside the plan know of it.
-        context["rollout"] = Rollout(request, scope)
+        warm_publish_caches(change)  # With the plan cached, the checks beside it can report on it.
+        context["rollout"] = RolloutPage(request, scope)
     comments: dict[str, list[Comment]] = {}
-    for each in change.comments.select_related("author").order_by("pk"):
-        comments.setdefault(each.queue, []).append(each)
+    for comment in change.comments.select_related("author").order_by("pk"):
+        comments.setdefault(comment.queue, []).append(comment)
     context |= {
         "section": "changes",
         "visit": scope,
-        "scope": scope,
         "change": change,
-        "against": change.base,
+        "compared_with": change.base,
         "form": form or ReviewForm(initial={"title": change.title}),
         "bypass_form": bypass_form or BypassForm(),
-        "comments": {"on": comments, "back": context["here"].with_query(page=request.GET.get("page", ""))},
+        "comments_by_queue": comments,
+        "url_after_comment": context["here"].with_query(page=request.GET.get("page", "")),
         "discussion": Discussion(change),
-        **(_while_open(scope, change) if change.is_open else _once_finished(scope, change)),
-        **(_while_behind(change, choices or {}) if change.is_behind else {}),
+        **(_open_change_context(scope, change) if change.is_open else _finished_change_context(scope, change)),
+        **(_rebase_context(change, choices or {}) if change.is_behind else {}),
     }
     return render_form(request, "review/changes/change.html", context)
 
 
-def _while_open(scope: Scope, change: Change) -> dict[str, Any]:
-    standing, required = ApprovalStatus(change), publish_checks.content_checks(change)
-    is_sound = all(gate.is_open for gate in required)
-    can_decide = change.state in UNDER_REVIEW and scope.user in standing.approvers
+def _open_change_context(scope: Scope, change: Change) -> dict[str, Any]:
+    status, required = ApprovalStatus(change), publish_checks.content_checks(change)
+    passes_checks = all(check.is_open for check in required)
+    can_decide = change.state in UNDER_REVIEW and scope.user in status.approvers
     others = change.cluster.changes.filter(state__in=UNDER_REVIEW, approvals__voided=False).exclude(pk=change.pk)
-    # The base and the difference from it are worth a line only where they block.
-    shown = [gate for gate in required if gate.url or not gate.is_open]
+    # The checks with no URL say that the change is up to date and not empty. They are shown only if they block.
+    shown = [check for check in required if check.url or not check.is_open]
+    new_errors = [problem for problem in problems_only_in(scope.content, change.base.content) if problem.is_error]
     return {
-        "standing": standing,
-        "owned": standing.owned(scope.user),
-        "gates": [*shown, *advisory_checks(change)],
-        "new_errors": [each for each in problems_only_in(scope.content, change.base.content) if each.is_error][
-            :SHOWN_ERRORS
-        ],
-        "is_sound": is_sound,
-        "can_publish": is_sound and not standing.unmet_requirements,
-        "approved_others": list(others.order_by("number").distinct().defer("edits_json", "undone")),
+        "approval_status": status,
+        "owner_summary": status.owned(scope.user),
+        "checks": [*shown, *advisory_checks(change)],
+        "new_errors": new_errors[:MOST_ERRORS_SHOWN],
+        "passes_checks": passes_checks,
+        "can_publish": passes_checks and not status.unmet_requirements,
+        "can_bypass": passes_checks and scope.is_admin and bool(status.unmet_requirements),
+        "other_approved_changes": list(others.order_by("number").distinct().defer("edits_json", "undone")),
         "can_decide": can_decide,
-        "is_own": change.editors.contains(scope.user),
-        "can_approve": can_decide and scope.user in standing.undecided and not change.is_behind,
+        "is_own_change": change.editors.contains(scope.user),
+        "can_approve": can_decide and scope.user in status.undecided and not change.is_behind,
     }
 
 
-def _once_finished(scope: Scope, change: Change) -> dict[str, Any]:
+def _finished_change_context(scope: Scope, change: Change) -> dict[str, Any]:
     return {
         "approvals": change.approvals.filter(voided=False).select_related("user").order_by("pk"),
         "can_reopen": change.state == ChangeState.CLOSED and may_close(scope.user, change),
     }
 
 
-def _while_behind(change: Change, choices: Mapping[str, Side]) -> dict[str, Any]:
-    ends = {"from": str(change.base.number), "to": str(change.cluster.latest.number)}
+def _rebase_context(change: Change, choices: Mapping[str, Side]) -> dict[str, Any]:
+    revisions = {"from": str(change.base.number), "to": str(change.cluster.latest.number)}
     return {
-        "conflicts": [(each, choices.get(each.id)) for each in merge_onto_latest(change, {}).conflicts],
-        "published_since": Location(reverse("compare-revisions", args=[change.cluster.name]), ends),
+        "conflicts": [(conflict, choices.get(conflict.id)) for conflict in merge_onto_latest(change, {}).conflicts],
+        "published_since_url": Location(reverse("compare-revisions", args=[change.cluster.name]), revisions),
     }
 
 
-@require_safe
-def changes(request: HttpRequest, name: str) -> HttpResponse:
-    visit = ClusterVisit(request, name)
-    finished = request.GET.get("show") == "finished"
-    everything = (
-        visit.cluster.changes.select_related("author", "revision")
-        .defer("edits_json", "undone", "revision__spec_json", "revision__bundle")
-        .order_by("-number")
-    )
-    listed = everything.filter(state__in=FINISHED) if finished else everything.exclude(state__in=FINISHED)
-    page = Paginator(listed, 50).get_page(request.GET.get("page"))
-    context = {"section": "changes", "visit": visit, "page": page, "finished": finished}
-    return render(request, "review/changes/list.html", context)
-
-
-@require_safe
-def change(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    scope, change = fetch(request, name, number, Role.VIEWER)
-    return change_page(request, scope, change)
-
-
-def fetch(request: HttpRequest, name: str, number: int, needed: Role) -> tuple[Scope, Change]:
+def fetch_change(request: HttpRequest, name: str, number: int, needed: Role) -> tuple[Scope, Change]:
+    """Returns a change and its scope, after checking that the user has the role."""
     scope = Scope(request, name, f"changes/{number}", needed)
     assert scope.change
     return scope, scope.change
 
 
-def seen(request: HttpRequest) -> str:
+def seen_digest(request: HttpRequest) -> str:
+    """Returns the digest of the content that the user had on screen. Actions refuse if it has changed since."""
     return request.POST.get("seen", "")

@@ -1,3 +1,5 @@
+"""These views request a review of a change, decide on it, comment on it and publish it."""
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -12,76 +14,82 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.locations import next_url, parse_whole_number
 from queueconf.web.common.refusals import Refused, refusal_on
 from queueconf.web.pages.review.changes.forms import BypassForm, ReviewForm
-from queueconf.web.pages.review.changes.views.reading import change_page, fetch, seen
+from queueconf.web.pages.review.changes.views.reading import fetch_change, render_change_page, seen_digest
 
 
 @require_POST
 def request_review(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    scope, change = fetch(request, name, number, Role.EDITOR)
+    scope, change = fetch_change(request, name, number, Role.EDITOR)
     form = ReviewForm(request.POST)
     if form.is_valid():
         title, text = form.cleaned_data["title"], form.cleaned_data["comment"]
         with refusal_on(form):
-            return redirect(reviewing.request_review(scope.user, change, seen=seen(request), title=title, comment=text))
-    return change_page(request, scope, change, form)
+            return redirect(
+                reviewing.request_review(scope.user, change, seen=seen_digest(request), title=title, comment=text)
+            )
+    return render_change_page(request, scope, change, form)
 
 
 @require_POST
 def decide(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    scope, change = fetch(request, name, number, Role.APPROVER)
+    """Approves the change or requests changes, according to the button that was pressed."""
+    scope, change = fetch_change(request, name, number, Role.APPROVER)
     form = ReviewForm(request.POST)
     if form.is_valid():
-        text, digest = form.cleaned_data["comment"], seen(request)
+        text, digest = form.cleaned_data["comment"], seen_digest(request)
         with refusal_on(form):
             if request.POST.get("decision") != "approve":
                 return redirect(reviewing.request_changes(scope.user, change, seen=digest, comment=text))
             base = parse_whole_number(request.POST.get("seen-base", "")) or None
             return redirect(reviewing.approve(scope.user, change, seen=digest, comment=text, seen_base=base))
-    return change_page(request, scope, change, form)
+    return render_change_page(request, scope, change, form)
 
 
 @require_POST
 def comment(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    scope, change = fetch(request, name, number, Role.VIEWER)
+    scope, change = fetch_change(request, name, number, Role.VIEWER)
     form = ReviewForm(request.POST)
     if form.is_valid():
         with refusal_on(form):
             if not form.cleaned_data["title"] and not form.cleaned_data["comment"].strip():
                 raise Refused("Write a comment first.")
-            _save_typed(scope.user, change, form)
+            _save_title_and_comment(scope.user, change, form)
             return redirect(next_url(request, change.get_absolute_url()))
-    return change_page(request, scope, change, form)
+    return render_change_page(request, scope, change, form)
 
 
 @require_POST
 def publish(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    scope, change = fetch(request, name, number, Role.EDITOR)
+    scope, change = fetch_change(request, name, number, Role.EDITOR)
     form = ReviewForm(request.POST)
     if form.is_valid():
         warm_publish_caches(change)
         with refusal_on(form), transaction.atomic():
-            _save_typed(scope.user, change, form)
-            messages.success(request, f"Published as {publishing.publish(scope.user, change, seen=seen(request))}.")
+            _save_title_and_comment(scope.user, change, form)
+            messages.success(
+                request, f"Published as {publishing.publish(scope.user, change, seen=seen_digest(request))}."
+            )
             return redirect(change)
-    return change_page(request, scope, change, form)
+    return render_change_page(request, scope, change, form)
 
 
 @require_POST
 def bypass(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    scope, change = fetch(request, name, number, Role.ADMIN)
+    """Publishes the change without its approvals."""
+    scope, change = fetch_change(request, name, number, Role.ADMIN)
     form, bypass_form = ReviewForm(request.POST), BypassForm(request.POST)
     if form.is_valid() and bypass_form.is_valid():
         warm_publish_caches(change)
         with refusal_on(bypass_form), transaction.atomic():
-            _save_typed(scope.user, change, form)
-            revision = publishing.bypass(scope.user, change, seen=seen(request), **bypass_form.cleaned_data)
+            _save_title_and_comment(scope.user, change, form)
+            revision = publishing.bypass(scope.user, change, seen=seen_digest(request), **bypass_form.cleaned_data)
             messages.success(request, f"Published as {revision}.")
             return redirect(change)
-    return change_page(request, scope, change, form, bypass_form=bypass_form)
+    return render_change_page(request, scope, change, form, bypass_form=bypass_form)
 
 
-def _save_typed(user: User, change: Change, form: ReviewForm) -> None:
-    """The title and the comment go along with whichever button is pressed."""
+def _save_title_and_comment(user: User, change: Change, form: ReviewForm) -> None:
+    """Saves what was typed in the form, whichever of its buttons was pressed."""
     if title := form.cleaned_data["title"]:
         drafting.retitle(user, change, title)
     if form.cleaned_data["comment"].strip():

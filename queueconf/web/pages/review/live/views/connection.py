@@ -1,3 +1,5 @@
+"""These views let a site admin set or remove the addresses of a running cluster."""
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +16,7 @@ from queueconf.web.pages.review.live.forms import ConnectionForm
 
 
 def connection(request: HttpRequest, name: str) -> HttpResponse:
-    visit = _site_admins(request, name)
+    visit = _visit_as_site_admin(request, name)
     saved, connector = Connection.of(visit.cluster), connector_of(visit.cluster)
     form = ConnectionForm(post_data(request), connector, saved.endpoint if saved else None)
     if form.is_valid():
@@ -28,7 +30,7 @@ def connection(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def disconnect(request: HttpRequest, name: str) -> HttpResponse:
-    visit = _site_admins(request, name)
+    visit = _visit_as_site_admin(request, name)
     with refusal_as_message(request):
         text = "Its addresses and the last reading are forgotten."
         confirm(f"Disconnect {visit.cluster}?", text, button="Disconnect", danger=True)
@@ -37,7 +39,7 @@ def disconnect(request: HttpRequest, name: str) -> HttpResponse:
     return redirect("live", name)
 
 
-def _site_admins(request: HttpRequest, name: str) -> ClusterVisit:
+def _visit_as_site_admin(request: HttpRequest, name: str) -> ClusterVisit:
     visit = ClusterVisit(request, name)
     if not visit.user.is_site_admin:
         raise PermissionDenied("Only a site admin sets where a cluster is.")

@@ -1,5 +1,6 @@
+"""These views show the Live page, read the cluster again, and take what it runs into a draft."""
+
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,13 +12,13 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.live import adoption_actions, reading_actions
 from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import Apply, Connection, connector_of
-from queueconf.web.common.locations import Location, next_url
+from queueconf.web.common.locations import Location, next_url, requested_page
 from queueconf.web.common.refusals import refusal_as_message
+from queueconf.web.pages.common.template_filters import Tag
 from queueconf.web.pages.review.live import usage
 from queueconf.web.pages.review.rollout.start import earlier_start
 
-QUEUES_A_PAGE = 100
-DIFFERENCES_AT_FIRST = 12
+DIFFERENCES_SHOWN = 12
 APPLIES_SHOWN = 5
 
 
@@ -25,42 +26,57 @@ APPLIES_SHOWN = 5
 def overview(request: HttpRequest, name: str) -> HttpResponse:
     visit = ClusterVisit(request, name)
     connection = Connection.of(visit.cluster)
-    applies = Apply.objects.filter(cluster=visit.cluster).order_by("-number")
+    applies = visit.cluster.applies.select_related("revision", "started_by").order_by("-number")
     context: dict[str, object] = {
         "visit": visit,
         "section": "live",
         "connection": connection,
+        "addresses": _tagged_addresses(connection) if connection else [],
+        "can_connect": visit.user.is_site_admin and visit.is_admin,
         "connector": connector_of(visit.cluster),
         "open_apply": Apply.open_on(visit.cluster),
-        "applies": applies.select_related("revision", "started_by")[:APPLIES_SHOWN],
+        "applies": applies[:APPLIES_SHOWN],
     }
-    if standing := DriftStatus.of(connection):
-        context |= _of_reading(request, visit, standing)
+    if status := DriftStatus.of(connection):
+        context |= _reading_context(request, visit, status)
     return render(request, "review/live/overview.html", context)
 
 
-def _of_reading(request: HttpRequest, visit: ClusterVisit, standing: DriftStatus) -> dict[str, object]:
-    here, reading = Location.from_request(request, "partition", "find", "show"), standing.reading
+def _tagged_addresses(connection: Connection) -> list[tuple[str, Tag | None]]:
+    """Returns each address with its daemon's role, if the last reading worked and tells it."""
+    tags = {}
+    if (reading := connection.reading) and not connection.problem:
+        tags = {
+            member.address: Tag(member.role) if member.role else Tag("no answer", "amber") for member in reading.members
+        }
+        tags[reading.address] = Tag("active", "green")
+    return [(address, tags.get(address)) for address in connection.endpoint.addresses]
+
+
+def _reading_context(request: HttpRequest, visit: ClusterVisit, status: DriftStatus) -> dict[str, object]:
+    """Returns what the page shows of the cluster's last reading: its drift, usage and nodes."""
+    here, reading = Location.from_request(request, "partition", "find", "show"), status.reading
     partitions = usage.partitions_of(reading)
     partition = here["partition"] if here["partition"] in partitions else ""
     rows = usage.usage_rows(reading, visit.scheduler.resource_types, partition, here["find"].strip())
     return {
-        "standing": standing,
+        "drift_status": status,
         "here": here,
-        "differences": standing.drift.differences[: None if here["show"] else DIFFERENCES_AT_FIRST],
+        "differences": status.drift.differences[: None if here["show"] else DIFFERENCES_SHOWN],
         "partitions": partitions,
         "partition": partition,
-        "page": Paginator(rows, QUEUES_A_PAGE).get_page(request.GET.get("page")),
+        "page": requested_page(request, rows, per_page=100),
         "node_count": sum(group.count for group in reading.nodes),
         "node_total": str(Resources.total(group.total for group in reading.nodes)),
-        "dynamic_count": sum(queue.dynamic for queue in reading.queues),
-        "has_way_back": standing.deployed is not None and earlier_start(standing.deployed) is not None,
-        "has_news": bool(adoption_actions.snapshot_edits(standing)),
+        "dynamic_count": sum(1 for queue in reading.queues if queue.dynamic),
+        "has_way_back": status.deployed is not None and earlier_start(status.deployed) is not None,
+        "is_snapshot_outdated": bool(adoption_actions.snapshot_edits(status)),
     }
 
 
 @require_POST
 def read(request: HttpRequest, name: str) -> HttpResponse:
+    """Reads the running cluster now."""
     visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
         if reading_actions.pull_reading(visit.user, visit.cluster).problem:
@@ -70,6 +86,7 @@ def read(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def adopt(request: HttpRequest, name: str) -> HttpResponse:
+    """Opens a draft that holds the cluster's drift."""
     visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
         reading_actions.pull_reading(visit.user, visit.cluster)
@@ -82,7 +99,8 @@ def adopt(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @require_POST
-def take_news(request: HttpRequest, name: str) -> HttpResponse:
+def update_snapshot(request: HttpRequest, name: str) -> HttpResponse:
+    """Opens a draft with the nodes and the dynamic or busy queues that the cluster has now."""
     visit = ClusterVisit(request, name, Role.EDITOR)
     with refusal_as_message(request):
         return redirect(adoption_actions.draft_snapshot_update(visit.user, visit.cluster))
