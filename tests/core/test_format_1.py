@@ -11,7 +11,7 @@ from queueconf.core.spec.document import Document
 from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputFile
-from tests.paths import FORMAT_1
+from tests.core.stored import stored, stored_edits
 from tests.schedulers.yarn.files.samples import imported
 
 DIGESTS = {
@@ -19,6 +19,7 @@ DIGESTS = {
     "spec-composed.json": "c77744c7cc21714efc67e8b97d68dc76d17306f87b26271d93a978210f1ab750",
     "spec-empty.json": "ffb54489c8057cce240d0631163dfefcdd8c610324410919403ff872f0ab0b96",
     "spec-full.json": "d0331bf2b517655213d8991157516ae93316f0cd439634c31d32706c0dff13b9",
+    "spec-nested.json": "bf8c4a147d837697cc8e7a6262df72d38687e20eb03c660fc3d623fb9db1ac5c",
     "spec-renamed.json": "811c2731f6264e290667a68f2b2207af75f49d8f0f852b239b4b0b861a3865e6",
     "spec-renamed-keys.json": "380670db43f1b8c5f071ec3f20e494b9d4b4b19e4521d6e2dfa0afd3d09b087c",
     "spec-salt.json": "910e22edc05cd2c60bbab6961d9cc5f967d086b1c4c58f8b8bfa9cb811fa600e",
@@ -40,14 +41,6 @@ LATER_EDITED_DIGESTS = {
 # Of spec-bare.json after edits-files.json.
 WITH_FILES_DIGEST = "5772460cb5e1c726ba266d56975f568616de9aac329722d9fb34cc52e1192a20"
 OPS = get_args(get_args(Edit)[0])
-
-
-def stored(name):
-    return (FORMAT_1 / name).read_bytes().decode()
-
-
-def stored_edits():
-    return [edit for path in sorted(FORMAT_1.glob("edits*.json")) for edit in edits_from_json(stored(path.name))]
 
 
 def documents_in(value) -> Iterator[Document]:

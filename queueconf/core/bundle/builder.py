@@ -69,7 +69,9 @@ def build(
         "base": record.base,
         "change": record.change,
         "approvals_needed": record.approvals_needed,
-        "approvals": [{name: value for name, value in asdict(each).items() if value} for each in record.approvals],
+        "approvals": [
+            {name: value for name, value in asdict(approval).items() if value} for approval in record.approvals
+        ],
         "rollout": attachments and _rollout_manifest(attachments),
         "files": _checksums(members),
     }

@@ -88,7 +88,7 @@ def _why_one_reload_is_not_enough(plan: RolloutPlan | None, reload: ReloadPlan) 
         return ""
     step, *later = plan.steps
     if later or step.spec is None or step.kind is StepKind.RESTART:
-        why = f"One refresh will not do. This rollout's steps are: {', '.join(each.kind for each in plan.steps)}."
+        why = f"One refresh will not do. This rollout's steps are: {', '.join(planned.kind for planned in plan.steps)}."
     elif step.edits_site:
         why = "This rollout also changes a file that the bundle does not hold."
     elif step.standbys:
@@ -127,7 +127,7 @@ class _StateBuilder:
 
     @property
     def _file_requisites(self) -> Options:
-        return [{"file": each} for each in self._file_states()]
+        return [{"file": state_id} for state_id in self._file_states()]
 
     def _file_states(self) -> States:
         name = self.settings.name

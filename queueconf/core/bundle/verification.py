@@ -78,7 +78,7 @@ class Verification(NamedTuple):
 def verify_zip(stream: IO[bytes], name: str) -> Verification:
     with open_zip(stream, name) as zipped:
         sizes = [(entry.filename, entry.file_size) for entry in zipped.infolist() if not entry.filename.endswith("/")]
-        return verify(sizes, lambda each: open_zip_member(zipped, each), name)
+        return verify(sizes, lambda member: open_zip_member(zipped, member), name)
 
 
 def verify(sizes: Sequence[tuple[str, int]], open_member: Opener, name: str) -> Verification:
@@ -88,12 +88,12 @@ def verify(sizes: Sequence[tuple[str, int]], open_member: Opener, name: str) -> 
     """
     if len(sizes) > MAX_MEMBERS or sum(size for _, size in sizes) > MAX_UNPACKED_BYTES:
         raise InputError(f"The limit is {MAX_MEMBERS:,} files and {MAX_UNPACKED_BYTES >> 20:,} MB unpacked.", file=name)
-    counts = Counter(each for each, _ in sizes)
+    counts = Counter(member for member, _ in sizes)
     if MANIFEST not in counts:
         raise InputError(f"This is not a queueconf bundle: it has no {MANIFEST}.", file=name)
     manifest = _read_manifest(open_member, name)
-    sums = {each: _checksum(open_member, each) for each in counts if each != SUMS}
-    faults = [BundleFault(each, "is there more than once") for each, count in counts.items() if count > 1]
+    sums = {member: _checksum(open_member, member) for member in counts if member != SUMS}
+    faults = [BundleFault(member, "is there more than once") for member, count in counts.items() if count > 1]
     faults += _check_files(manifest, sums)
     if SUMS not in counts:
         faults.append(BundleFault(SUMS, "is missing"))

@@ -30,7 +30,7 @@ def move_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]
     """
     sources = {now: path for path, now in new_paths.items()}
     paths = old.paths
-    needed = {each for now in sources for each in paths.upward(now) if not paths.is_fixed(each)}
+    needed = {above for now in sources for above in paths.upward(now) if not paths.is_fixed(above)}
     spec, moves = old, QueueMoves((), paths)
     found: list[Edit] = []
 
@@ -41,7 +41,7 @@ def move_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]
         found.append(edit)
 
     def vacate(path: str) -> None:
-        if any(moves.before(each) in new_paths for each in spec.subtree(path)):
+        if any(moves.before(below) in new_paths for below in spec.subtree(path)):
             aside = f"{path}-moving"
             while aside in spec.queues or aside in new.queues:
                 aside += "-"
@@ -50,7 +50,7 @@ def move_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[Edit]
             apply_edit(RemoveQueue(queue=path))
 
     # Parents first, so a queue's new parent is in its final place by the time that it moves.
-    for path in sorted(needed, key=lambda each: (paths.depth(each), each)):
+    for path in sorted(needed, key=lambda needed_path: (paths.depth(needed_path), needed_path)):
         if path in sources and moves.after(sources[path]) == path:
             continue
         if path in spec.queues:

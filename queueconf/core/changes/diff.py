@@ -55,7 +55,7 @@ def key_differences(old: Spec, new: Spec) -> Iterator[KeyDifference]:
 
 def value_differences(old_spec: Spec, old: Tree, new_spec: Spec, new: Tree) -> Iterator[ValueDifference]:
     """Yields every resolved value that differs. It resolves all values of all queues in both trees, which is slow."""
-    edited = {(each.address.queue, each.address.name) for each in key_differences(old_spec, new_spec)}
+    edited = {(key.address.queue, key.address.name) for key in key_differences(old_spec, new_spec)}
     for path in dict.fromkeys(queue.path for tree in (new, old) for queue in tree.walk()):
         before, after = (all_values(queue) if queue else {} for queue in (old.find(path), new.find(path)))
         for name in after | before:
@@ -123,9 +123,9 @@ def _children_edits(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
 
 
 def _layer_edits(old: Spec, new: Spec) -> Iterator[edits.Edit]:
-    wanted = {(each.name, each.tree) for each in new.layers}
-    before = {each.name: each.values for each in old.layers if (each.name, each.tree) in wanted}
-    yield from (edits.RemoveLayer(layer=each.name) for each in old.layers if each.name not in before)
+    wanted = {(layer.name, layer.tree) for layer in new.layers}
+    before = {layer.name: layer.values for layer in old.layers if (layer.name, layer.tree) in wanted}
+    yield from (edits.RemoveLayer(layer=layer.name) for layer in old.layers if layer.name not in before)
     order = list(before)
     for position, layer in enumerate(new.layers):
         if layer.name not in before:

@@ -134,7 +134,8 @@ def _similarities(
         for side, paths in ((before, removed), (after, added))
     )
     distinctive = {
-        path: {each for each in traits if each[1:] not in before.common_values} for path, traits in (old | new).items()
+        path: {trait for trait in traits if trait[1:] not in before.common_values}
+        for path, traits in (old | new).items()
     }
     found = {}
     for path, now in product(removed, added):
@@ -153,7 +154,7 @@ def _best_pairs(
         removed, added = before.tops(removed), after.tops(added)
     if len(removed) * len(added) > _MAX_PAIRS:
         return _identical_pairs(before, after, removed, added)
-    by_name, by_position = (_similarities(before, after, removed, added, by_position=each) for each in (False, True))
+    by_name, by_position = (_similarities(before, after, removed, added, by_position=flag) for flag in (False, True))
     ranks: dict[tuple[str, str], tuple[float, float, bool, bool, bool]] = {}
     for path, now in by_name:
         if (similarity := max(by_name[path, now], by_position[path, now])) >= _MIN_SIMILARITY:

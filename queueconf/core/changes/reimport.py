@@ -129,5 +129,5 @@ class _KeyRewriter:
 def _with_verbatim_files_of(scheduler: Scheduler, base: Spec, spec: Spec, given: Spec) -> Spec:
     """Drops the verbatim files that the scheduler no longer reads, and adds those of `given`."""
     unused = [file for file in verbatim_files(scheduler, base) if not set_file_edit(scheduler, spec, file)]
-    spec = spec.model_copy(update={"files": tuple(each for each in spec.files if each not in unused)})
+    spec = spec.model_copy(update={"files": tuple(file for file in spec.files if file not in unused)})
     return with_verbatim_files(scheduler, spec, given.files[1:])

@@ -67,11 +67,11 @@ def describe_moves(moves: Mapping[str, str]) -> list[str]:
 
 def _repoint_waivers_and_scenarios(scheduler: Scheduler, spec: Spec, new_paths: Mapping[str, str]) -> Spec:
     follow = RenameLookup(new_paths, {}, spec.paths).queue_now
-    waivers = (repoint_waiver(scheduler, each, follow) for each in spec.waivers)
+    waivers = (repoint_waiver(scheduler, waiver, follow) for waiver in spec.waivers)
     return spec.model_copy(
         update={
-            "waivers": tuple({each.subject: each for each in waivers}.values()),
-            "scenarios": tuple(repoint_scenario(each, follow) for each in spec.scenarios),
+            "waivers": tuple({waiver.subject: waiver for waiver in waivers}.values()),
+            "scenarios": tuple(repoint_scenario(scenario, follow) for scenario in spec.scenarios),
         }
     )
 

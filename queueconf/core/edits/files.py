@@ -20,7 +20,7 @@ class SetFile(Document):
         main = spec.files[0] if spec.files else self.main
         if main is None or main.name == self.file.name:
             raise InputError(f"{self.file.name} has to go beside the main file.")
-        files = {each.name: each for each in (main, *spec.files[1:], self.file)}
+        files = {file.name: file for file in (main, *spec.files[1:], self.file)}
         return spec.model_copy(update={"files": tuple(files.values())})
 
 
@@ -29,7 +29,7 @@ class RemoveFile(Document):
     name: str
 
     def apply(self, spec: Spec) -> Spec:
-        kept = (each for each in spec.files[1:] if each.name != self.name)
+        kept = (file for file in spec.files[1:] if file.name != self.name)
         return spec.model_copy(update={"files": (*spec.files[:1], *kept)})
 
 

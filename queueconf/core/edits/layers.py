@@ -30,7 +30,7 @@ class RemoveLayer(Document):
     layer: str
 
     def apply(self, spec: Spec) -> Spec:
-        return _with_layers(spec, (each for each in spec.layers if each.name != self.layer))
+        return _with_layers(spec, (layer for layer in spec.layers if layer.name != self.layer))
 
 
 class RenameLayer(Document):
@@ -55,7 +55,7 @@ class PlaceLayer(Document):
     position: int = Field(ge=0)
 
     def apply(self, spec: Spec) -> Spec:
-        layers = [each for each in spec.layers if each.name != self.layer]
+        layers = [layer for layer in spec.layers if layer.name != self.layer]
         layers.insert(self.position, _require_layer(spec, self.layer))
         return _with_layers(spec, layers)
 
@@ -126,7 +126,7 @@ def _require_free(spec: Spec, name: str) -> None:
 
 
 def _replace_layer(spec: Spec, name: str, layer: Layer) -> Spec:
-    return _with_layers(spec, (layer if each.name == name else each for each in spec.layers))
+    return _with_layers(spec, (layer if other.name == name else other for other in spec.layers))
 
 
 def _with_layers(spec: Spec, layers: Iterable[Layer]) -> Spec:

@@ -134,7 +134,7 @@ def _phrase(edit: Edit) -> _EditPhrase:
             return _EditPhrase(edit.to, "added", f" as a copy of {edit.queue}")
         case edits.MoveQueue():
             # Without a spec the separator is not known, and "moved" is never wrong.
-            stays = all(each.parent(edit.queue) == each.parent(edit.to) for each in BY_SEPARATOR.values())
+            stays = all(style.parent(edit.queue) == style.parent(edit.to) for style in BY_SEPARATOR.values())
             return _EditPhrase(edit.queue, "renamed" if stays else "moved", f" to {edit.to}")
         case edits.PlaceQueue():
             return _EditPhrase(edit.queue, "put", f" in place {edit.position + 1:,}")

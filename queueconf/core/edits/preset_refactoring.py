@@ -40,10 +40,12 @@ def suggest_presets(spec: Spec, fits: KeyFilter) -> list[PresetSuggestion]:
     groups = sorted(dict.fromkeys(tuple(paths) for paths in holders.values() if len(paths) > 1), key=len, reverse=True)
     found = [PresetSuggestion(paths, shared_values(spec, paths, fits)) for paths in groups[:_MAX_GROUPS_TRIED]]
     kept: list[PresetSuggestion] = []
-    for each in sorted(found, key=lambda each: (len(each.paths) - 1) * len(each.values), reverse=True):
+    for suggestion in sorted(
+        found, key=lambda suggestion: (len(suggestion.paths) - 1) * len(suggestion.values), reverse=True
+    ):
         # A subset of the queues of an earlier suggestion would only repeat it.
-        if len(each.values) > 1 and not any(other.values.items() <= each.values.items() for other in kept):
-            kept.append(each)
+        if len(suggestion.values) > 1 and not any(other.values.items() <= suggestion.values.items() for other in kept):
+            kept.append(suggestion)
     return kept
 
 
@@ -77,7 +79,7 @@ def values_in_force(spec: Spec, path: str, preset: str) -> dict[str, str]:
     """Returns the preset's values that neither the queue nor a later preset overrides."""
     listed = spec.presets_of(path)[::-1]
     stronger = [spec.values_in(Section.QUEUE, path), *(spec.presets.get(x, {}) for x in listed[: listed.index(preset)])]
-    return {name: text for name, text in spec.presets[preset].items() if all(name not in each for each in stronger)}
+    return {name: text for name, text in spec.presets[preset].items() if all(name not in values for values in stronger)}
 
 
 def inline_preset(spec: Spec, preset: str) -> Iterator[Edit]:

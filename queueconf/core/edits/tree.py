@@ -146,11 +146,11 @@ def siblings_of(spec: Spec, path: str) -> list[str]:
     """Returns the paths of the queue and its siblings, in order."""
     parent_of = spec.paths.parent
     parent = parent_of(path)
-    return [each for each in spec.queues if parent_of(each) == parent]
+    return [other for other in spec.queues if parent_of(other) == parent]
 
 
 def _copy_subtree(spec: Spec, path: str, to: str) -> dict[str, QueueSpec]:
-    return {spec.paths.rebased(each, path, to): spec.queues[each] for each in spec.subtree(path)}
+    return {spec.paths.rebased(below, path, to): spec.queues[below] for below in spec.subtree(path)}
 
 
 def _stray_keys_for(spec: Spec, parent: str, child: str) -> dict[str, str]:

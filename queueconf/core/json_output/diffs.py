@@ -13,19 +13,19 @@ from queueconf.core.results.rollout import RolloutPlan
 def diff_json(impact: Impact, plan: RolloutPlan, way_back: RolloutPlan) -> schemas.Diff:
     return {
         "has_effect": not impact.is_empty,
-        "premises": [difference_json(each) for each in impact.premises],
-        "effects": [effect_json(*each) for each in effects_with_queues(impact)],
+        "premises": [difference_json(premise) for premise in impact.premises],
+        "effects": [effect_json(*pair) for pair in effects_with_queues(impact)],
         "only_before": list(impact.old_only_properties),
         "only_after": list(impact.new_only_properties),
-        "files": [{"name": each.name, "before": each.before, "after": each.after} for each in impact.files],
-        "layout_differs_in": [each.file for each in impact.layout],
+        "files": [{"name": file.name, "before": file.before, "after": file.after} for file in impact.files],
+        "layout_differs_in": [change.file for change in impact.layout],
         "possible_moves": moves_json(impact.possible_moves),
-        "rules": [{"added": each.is_added, "number": each.number, "text": each.text} for each in impact.rules],
+        "rules": [{"added": rule.is_added, "number": rule.number, "text": rule.text} for rule in impact.rules],
         "jobs": {
             "total": impact.jobs.total,
             "not_run": impact.jobs.why_not_run or None,
             "cannot_tell": impact.jobs.unsure,
-            "moved": [_moved_job_json(each) for each in impact.jobs.moved],
+            "moved": [_moved_job_json(job) for job in impact.jobs.moved],
         },
         "shares": {
             partition: {
@@ -43,7 +43,10 @@ def diff_json(impact: Impact, plan: RolloutPlan, way_back: RolloutPlan) -> schem
 
 def effects_with_queues(impact: Impact) -> list[tuple[Effect, QueueImpact | None]]:
     """Pairs each effect with its queue. The scheduler-wide effects come last, and have None."""
-    return [*((each, row) for row in impact.rows for each in row.effects), *((each, None) for each in impact.settings)]
+    return [
+        *((effect, row) for row in impact.rows for effect in row.effects),
+        *((effect, None) for effect in impact.settings),
+    ]
 
 
 def effect_json(effect: Effect, row: QueueImpact | None) -> schemas.Effect:
@@ -55,7 +58,7 @@ def effect_json(effect: Effect, row: QueueImpact | None) -> schemas.Effect:
         "edited": effect.edited,
         "direction": effect.direction,
         "future": bool(row and row.creator),
-        "causes": [difference_json(each) for each in effect.causes],
+        "causes": [difference_json(cause) for cause in effect.causes],
         "note": effect.note or None,
     }
 
@@ -75,7 +78,7 @@ def _moved_job_json(job: MovedJob) -> schemas.MovedJob:
 
 def _plan_json(plan: RolloutPlan) -> schemas.Plan:
     return {
-        "steps": [{"kind": each.kind, "text": each.text, "queues": list(each.queues)} for each in plan.steps],
+        "steps": [{"kind": step.kind, "text": step.text, "queues": list(step.queues)} for step in plan.steps],
         "restart": plan.restart or None,
         "impossible": plan.impossible or None,
         "step_doubts": list(plan.verdict.doubts),

@@ -45,7 +45,7 @@ def rehearsal_json(before: Tree, rehearsal: WhatIfResult) -> schemas.Rehearsal:
         "created": list(rehearsal.created),
         "altered": list(rehearsal.altered),
         "trace": trace_json(rehearsal.trace),
-        "queues": {each.path: {"kind": each.kind, "values": values_json(each)} for each in rehearsal.queues},
+        "queues": {queue.path: {"kind": queue.kind, "values": values_json(queue)} for queue in rehearsal.queues},
         "assumptions": assumptions_json(rehearsal.tree.assumptions),
     }
 

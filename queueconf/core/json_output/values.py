@@ -18,20 +18,21 @@ def value_json(resolved: Resolved) -> schemas.Value:
         document |= {"key": winner.origin.key, "file": winner.origin.file or None, "line": winner.origin.line}
     document = {**document, **_recipe_json(resolved.recipe)}
     if resolved.assumed:
-        document["assumed"] = sorted(each.subject for each in resolved.assumed)
+        document["assumed"] = sorted(assumption.subject for assumption in resolved.assumed)
     if combined := resolved.combined:
         document["effective"] = f"{combined.text}, {combined.note}" if combined.note else combined.text
     return document
 
 
 def values_json(values: Values) -> dict[str, schemas.Value]:
-    return {name: value_json(each) for name, each in all_values(values).items()}
+    return {name: value_json(resolved) for name, resolved in all_values(values).items()}
 
 
 def resources_json(tree: Tree, queue: Queue) -> dict[str, schemas.Resources]:
     shares = {partition: queue.share(partition) for partition in tree.partitions}
     return {
-        name: {"guaranteed": each.guaranteed.plain(), "maximum": each.maximum.plain()} for name, each in shares.items()
+        name: {"guaranteed": share.guaranteed.plain(), "maximum": share.maximum.plain()}
+        for name, share in shares.items()
     }
 
 
@@ -40,7 +41,7 @@ def queue_json(tree: Tree, queue: Queue) -> schemas.ResolvedQueue:
 
 
 def assumptions_json(assumptions: Iterable[Assumption]) -> list[schemas.Assumption]:
-    return [{"subject": each.subject, "text": each.text} for each in assumptions]
+    return [{"subject": assumption.subject, "text": assumption.text} for assumption in assumptions]
 
 
 def explanation_json(queue: str, name: str, resolved: Resolved) -> schemas.Explanation:
@@ -50,8 +51,8 @@ def explanation_json(queue: str, name: str, resolved: Resolved) -> schemas.Expla
         document = cast(schemas.Explanation, {"queue": queue or None, "name": name, **value_json(resolved)})
         if (queue, name) not in seen:
             seen.add((queue, name))
-            document["chain"] = [_candidate_json(each) for each in resolved.effective.candidates]
-            document["inputs"] = [explain(*each) for each in resolved.effective.inputs]
+            document["chain"] = [_candidate_json(candidate) for candidate in resolved.effective.candidates]
+            document["inputs"] = [explain(*used) for used in resolved.effective.inputs]
         return document
 
     return explain(queue, name, resolved)

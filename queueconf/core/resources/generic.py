@@ -46,15 +46,15 @@ def parse_terms(terms: Sequence[str]) -> NodeResources:
         parts = [part.strip(_SPACES) for part in term.split("=")]
         if len(parts) != 2 or not all(parts):
             raise InputError(f"“{term.strip()}” is not a name and a whole number or an id. {_EXAMPLE}")
-        if hidden := next((each for each in "".join(parts) if not each.isprintable()), None):
+        if hidden := next((char for char in "".join(parts) if not char.isprintable()), None):
             raise InputError(f"The resources hold the invisible character U+{ord(hidden):04X}. Remove it.")
         values.setdefault(parts[0], []).append(parts[1])
-    return {kind: _count_or_ids(kind, each) for kind, each in values.items()}
+    return {kind: _count_or_ids(kind, texts) for kind, texts in values.items()}
 
 
 def write_record(kinds: NodeResources) -> str:
     """The inverse of `parse_record`."""
-    terms = (f"{kind}={each}" for kind, has in kinds.items() for each in (has if isinstance(has, tuple) else [has]))
+    terms = (f"{kind}={value}" for kind, has in kinds.items() for value in (has if isinstance(has, tuple) else [has]))
     return ",".join('"' + term.replace('"', '""') + '"' if re.search('[",]', term) else term for term in terms)
 
 
@@ -98,6 +98,6 @@ def _refuse_old_spelling(text: str) -> None:
 def _in_new_spelling(term: str) -> str:
     if not (match := _OLD_LIST.fullmatch(term)):
         return term
-    ids = tuple(each.strip() for each in match[2].split(","))
+    ids = tuple(device.strip() for device in match[2].split(","))
     # Device indexes can no longer be ids, so they become a count.
     return write_record({match[1].strip(): len(ids) if _has_number(ids) else ids})

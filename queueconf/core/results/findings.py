@@ -73,8 +73,8 @@ def waive_and_sort(findings: Iterable[Finding], waivers: Iterable[Waiver]) -> li
     """
     reasons = {waiver.subject: waiver.reason for waiver in waivers}
     marked = (
-        replace(each, waived=reasons.get(each.subject, "")) if each.severity is Severity.WARNING else each
-        for each in findings
+        replace(finding, waived=reasons.get(finding.subject, "")) if finding.severity is Severity.WARNING else finding
+        for finding in findings
     )
     return sorted(dict.fromkeys(marked), key=_display_order)
 

@@ -135,7 +135,7 @@ class Resolved:
 
     @property
     def winner(self) -> Candidate | None:
-        return next((each for each in self.candidates if each.status is CandidateStatus.WINS), None)
+        return next((candidate for candidate in self.candidates if candidate.status is CandidateStatus.WINS), None)
 
     @property
     def recipe(self) -> Recipe:

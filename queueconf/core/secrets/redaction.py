@@ -63,7 +63,7 @@ def _name_of(key: object, holder: dict[Any, Any]) -> str:
 def secret_paths(value: Any, path: VariablePath = ()) -> list[VariablePath]:
     """Returns the path of each value that `redact` would replace."""
     had = set(redacted_paths(value, path))
-    return [each for each in redacted_paths(redact(value, path), path) if each not in had]
+    return [found for found in redacted_paths(redact(value, path), path) if found not in had]
 
 
 def redacted_paths(value: Any, path: VariablePath = ()) -> Iterator[VariablePath]:

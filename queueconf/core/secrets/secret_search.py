@@ -41,7 +41,7 @@ def refuse_new_secrets(scheduler: Scheduler, spec: Spec, edits: Iterable[Edit]) 
     """
     if not (new_secrets := secrets_in_edits(scheduler, edits)):
         return
-    stored = {(name, each.text) for each in _SecretFinder(scheduler).in_spec(spec) for name in (each.name, "")}
+    stored = {(name, secret.text) for secret in _SecretFinder(scheduler).in_spec(spec) for name in (secret.name, "")}
     for secret in new_secrets:
         if (secret.name, secret.text) not in stored:
             raise secret_error(secret.place)
@@ -56,7 +56,7 @@ def kept_secrets_notices(scheduler: Scheduler, spec: Spec) -> Iterator[str]:
     """Warns of the secrets in a spec. A new cluster's queues.yaml or bundle can bring some, since those must open
     whole.
     """
-    if places := list(dict.fromkeys(each.place for each in _SecretFinder(scheduler).in_spec(spec))):
+    if places := list(dict.fromkeys(secret.place for secret in _SecretFinder(scheduler).in_spec(spec))):
         yield f"Kept as it is, though it may hold a secret: {format_list(places, 20)}. If so, take that out first."
 
 

@@ -162,5 +162,5 @@ def _fraction_shortfall(fraction: float, least: float, wanted: str) -> tuple[str
 
 def _amounts_shortfall(amounts: Resources, least: Resources) -> tuple[str, str] | None:
     short = [name for name in least if amounts[name] < least[name]]
-    wanted, has = (", ".join(f"{name}={each[name]}" for name in short) for each in (least, amounts))
+    wanted, has = (", ".join(f"{name}={side[name]}" for name in short) for side in (least, amounts))
     return (wanted, has) if short else None

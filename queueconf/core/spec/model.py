@@ -287,7 +287,7 @@ class Spec(Document):
     @model_validator(mode="after")
     def _names_must_differ(self) -> Self:
         for kind, named in (("layers", self.layers), ("scenarios", self.scenarios)):
-            if len({each.name for each in named}) < len(named):
+            if len({item.name for item in named}) < len(named):
                 raise ValueError(f"Two {kind} have the same name")
         return self
 
@@ -336,11 +336,11 @@ class Spec(Document):
 
     def is_in_usage_snapshot(self, path: str) -> bool:
         """Whether the usage snapshot has this queue, or one below it."""
-        return self.usage is not None and any(self.paths.is_within(each, path) for each in self.usage.paths())
+        return self.usage is not None and any(self.paths.is_within(mentioned, path) for mentioned in self.usage.paths())
 
     def subtree(self, path: str) -> list[str]:
         paths = self.paths
-        return [each for each in self.queues if paths.is_within(each, path)]
+        return [other for other in self.queues if paths.is_within(other, path)]
 
     def children(self) -> dict[str, list[str]]:
         """Maps each parent's path to its children's names, in order. A fixed root is nobody's child."""

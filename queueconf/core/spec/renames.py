@@ -82,7 +82,7 @@ class RenameLookup:
         return (self._translate_key(old, self._queues), self._translate_key(now, self._queues_back)) == (now, old)
 
     def _translate_path(self, path: str, entries: Mapping[str, str]) -> str:
-        top = next((each for each in self._paths.upward(path) if each in entries), None)
+        top = next((above for above in self._paths.upward(path) if above in entries), None)
         return path if top is None else entries[top] + path.removeprefix(top)
 
     def _translate_key(self, name: str, entries: Mapping[str, str]) -> str:

@@ -55,5 +55,5 @@ class Usage(Document):
 
     def paths(self) -> set[str]:
         """Returns the path of every queue that the snapshot mentions."""
-        held = {path for each in self.holdings or () for path in (each.queue, each.reserved_for) if path}
-        return held | {each.path for each in self.reported}
+        held = {path for holding in self.holdings or () for path in (holding.queue, holding.reserved_for) if path}
+        return held | {queue.path for queue in self.reported}

@@ -64,11 +64,11 @@ def load_all(file: InputFile, *, repeated_keys: bool = False) -> list[YamlValue]
 def _likely_cause(text: str, line: int) -> str:
     """Returns a hint to append to a syntax error, from the failing line and the one before it."""
     near = text.split("\n")[max(line - 2, 0) : line]
-    if any("\xa0" in each for each in near):
+    if any("\xa0" in near_line for near_line in near):
         return " There is a no-break space on this line or the one before. Replace it with a plain space."
-    if any(_BARE_STATEMENT.search(each) for each in near):
+    if any(_BARE_STATEMENT.search(near_line) for near_line in near):
         return " Jinja's statements, which start with {%, are not run. Write out what they give."
-    if any(_BARE_EXPRESSION.search(each) for each in near):
+    if any(_BARE_EXPRESSION.search(near_line) for near_line in near):
         return _QUOTE_IT
     return " Indent with spaces, not tabs." if near and near[-1].lstrip(" ").startswith("\t") else ""
 

@@ -319,7 +319,7 @@ def _apply_filter(node: nodes.Filter, value: Callable[[nodes.Expr], ExpressionVa
         return FILTERS[node.name].function(value(node.node), *map(value, node.args))
     try:
         given = value(node.node)
-        if given not in (None, "") or [value(each) for each in node.args[1:]] != ["true"]:
+        if given not in (None, "") or [value(argument) for argument in node.args[1:]] != ["true"]:
             return given
     except Undefined:
         pass

@@ -121,7 +121,7 @@ class Variables:
 
     def as_mapping(self) -> dict[str, YamlValue]:
         def plain(holder: _Merged) -> dict[str, YamlValue]:
-            return {key: each.value if isinstance(each, Variable) else plain(each) for key, each in holder.items()}
+            return {key: entry.value if isinstance(entry, Variable) else plain(entry) for key, entry in holder.items()}
 
         return plain(self._merged)
 
@@ -152,9 +152,14 @@ class Variables:
             return evaluations[-1].text
 
         value = evaluate_nested(written)
-        reads = tuple(dict.fromkeys(variable for each in evaluations for variable in each.reads))
+        reads = tuple(dict.fromkeys(variable for evaluation in evaluations for variable in evaluation.reads))
         return Variable(
-            path, layer, written, value, reads, next((each.error for each in evaluations if each.error), "")
+            path,
+            layer,
+            written,
+            value,
+            reads,
+            next((evaluation.error for evaluation in evaluations if evaluation.error), ""),
         )
 
     def _merge(self, variable: Variable) -> None:

@@ -46,7 +46,7 @@ def parse_getter(node: nodes.Expr) -> GetterCall | None:
     """Returns the parts of a call that looks up a key, or None for any other node."""
     if not isinstance(node, nodes.Call) or node.dyn_args or node.dyn_kwargs:
         return None
-    function, named = dotted_name(node.node), {each.key: each.value for each in node.kwargs}
+    function, named = dotted_name(node.node), {keyword.key: keyword.value for keyword in node.kwargs}
     match named.pop("delimiter", nodes.Const(":")):
         case nodes.Const(value=str() as delimiter) if delimiter:
             arguments = [*node.args, *([named.pop("default")] if "default" in named else [])]

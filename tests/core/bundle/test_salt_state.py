@@ -18,6 +18,7 @@ from tests.integrations.salt.samples import TRICKY, YARN, with_state
 SPEC = with_state(TRICKY)
 
 
+@pytest.mark.needs("sha256sum")
 @pytest.mark.parametrize("scheduler", SCHEDULERS.values(), ids=SCHEDULERS)
 def test_a_bundle_with_a_state_is_deterministic_and_intact(scheduler, tmp_path):
     spec = with_state(scheduler.example())

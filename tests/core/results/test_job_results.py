@@ -5,7 +5,7 @@ import pytest
 from queueconf.core.simulation import scenarios
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Expectation, Scenario, Site
-from queueconf.schedulers.yarn.resolve.scheduler_wide import AUTHORIZER, PREPROCESSOR
+from queueconf.schedulers.yarn.keys import AUTHORIZER, PREPROCESSOR
 from tests.oracle.yarn.case import Case
 from tests.schedulers.yarn.files.samples import YARN
 

@@ -1,12 +1,13 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from queueconf.cli.main import main
 from queueconf.core.edits import apply_edits
 from queueconf.core.simulation import scenarios
 from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError
-from tests.cli.conftest import run  # noqa: F401
 from tests.schedulers.yarn.files.samples import YARN, imported
 
 SPEC = """\
@@ -74,10 +75,10 @@ def test_what_is_expected_follows_a_renamed_queue_and_what_is_asked_for_does_not
     assert [bool(each.fault) for each in scenarios.run_scenarios(YARN, spec)] == [False, True]
 
 
-def test_a_broken_scenario_fails_the_check_and_leaves_the_verdict(run, tmp_path):  # noqa: F811
+def test_a_broken_scenario_fails_the_check_and_leaves_the_verdict(tmp_path):
     def checked(placed, *options):
         (tmp_path / "queues.yaml").write_text(f"{SPEC}- {{name: s, submit: {U1}, expect: {{placed: {placed}}}}}")
-        return run(["check", "queues.yaml", *options])
+        return CliRunner().invoke(main, ["check", str(tmp_path / "queues.yaml"), *options], catch_exceptions=False)
 
     assert checked("root.users.u1").exit_code == 0
     result = checked("root.etl", "--json")

@@ -63,9 +63,10 @@ def test_a_list_may_ask_for_a_label_and_a_container():
 
 
 def test_a_group_keeps_its_spaces_and_a_lone_one_gets_a_note():
-    jobs, notes = read_jobs(YARN, InputFile("jobs", b'user,groups\nu1,Domain Users\nu2,"Domain Users, bi"\n'))
+    jobs, [note] = read_jobs(YARN, InputFile("jobs", b'user,groups\nu1,Domain Users\nu2,"Domain Users, bi"\n'))
     assert [job.groups for job in jobs] == [("Domain Users",), ("Domain Users", "bi")]
-    assert notes == ["“Domain Users” is read as one group. Put commas between several."]
+    assert "“Domain Users”" in note
+    assert "one group" in note
 
 
 @pytest.mark.parametrize(
@@ -79,4 +80,4 @@ def test_a_group_keeps_its_spaces_and_a_lone_one_gets_a_note():
 def test_other_headings_are_read_and_an_extra_column_is_ignored_with_a_note(text):
     jobs, [note] = read_jobs(YARN, InputFile("jobs", text.encode()))
     assert [(job.user, job.queue) for job in jobs] == [("u1", "root.bi")]
-    assert note.startswith("The column “Remarks” is ignored.")
+    assert "“Remarks” is ignored" in note

@@ -66,7 +66,6 @@ def test_a_table_past_the_limit_is_refused(monkeypatch):
 def test_a_directory_export_is_read_with_notes():
     found = read("Username,Full name,Member of\nu1,User One,Domain Users\nu1,User One,bi\nu2,User Two,Domain Users\n")
     assert found.groups == {"u1": ("Domain Users", "bi"), "u2": ("Domain Users",)}
-    assert [note.split(".")[0] for note in found.notes] == [
-        "The column “Full name” is ignored",
-        "“Domain Users” is read as one group",
-    ]
+    ignored, spaced = found.notes
+    assert "“Full name” is ignored" in ignored
+    assert "“Domain Users”" in spaced

@@ -104,8 +104,8 @@ class CauseFinder:
     def causes_of_kind(self, pair: QueuePair) -> Causes:
         """Returns why a queue changes its kind, as when a leaf becomes a parent."""
         path, kind = pair.either.path, pair.either.kind
-        children = (self._pairing.pair_of(child) for each in pair if each for child in each.children)
-        reshaped = (self._arrival_or_move(each) for each in children if self._pairing.is_listed(each))
+        children = (self._pairing.pair_of(child) for side in pair if side for child in side.children)
+        reshaped = (self._arrival_or_move(child) for child in children if self._pairing.is_listed(child))
         found = self.sole_cause or first_causes(cause for causes in reshaped for cause in causes)
         return found or self._causes_by_trial(
             lambda tree: (queue := tree.find(path)) is not None and queue.kind != kind
@@ -144,7 +144,7 @@ class CauseFinder:
             return self.sole_cause
         found = [*self._changed_winning_keys(before, after), *self._changed_inputs(pair, before, after)]
         if self._pairing.is_reparented(pair):
-            if not found or any(each.queue not in ("", new.path) for each in (after.inputs if after else ())):
+            if not found or any(used.queue not in ("", new.path) for used in (after.inputs if after else ())):
                 found.append(self._move_of(pair))
         elif rival := self._tree_comparer.competing_property(old, new, name):
             found += self._changed_siblings(pair, rival)
@@ -158,7 +158,7 @@ class CauseFinder:
         values' inputs.
         """
         for name in self._tree_comparer.headline_values:
-            before, after = (self._tree_comparer.value(each, name) if each else None for each in pair)
+            before, after = (self._tree_comparer.value(side, name) if side else None for side in pair)
             yield from self._changed_inputs(pair, before, after)
 
     def _changed_winning_keys(self, before: Resolved | None, after: Resolved | None) -> Iterator[SpecDifference]:
@@ -189,12 +189,14 @@ class CauseFinder:
         if (parents, name) not in self._causes_by_parent:
             traced = (
                 (
-                    each,
-                    (self._move_of(each),) if self._pairing.is_reparented(each) else self.causes_of_value(each, name),
+                    sibling,
+                    (self._move_of(sibling),)
+                    if self._pairing.is_reparented(sibling)
+                    else self.causes_of_value(sibling, name),
                 )
-                for each in self._pairing.siblings(pair)
+                for sibling in self._pairing.siblings(pair)
             )
-            self._causes_by_parent[parents, name] = list(islice((each for each in traced if each[1]), MAX_CAUSES + 1))
+            self._causes_by_parent[parents, name] = list(islice((item for item in traced if item[1]), MAX_CAUSES + 1))
         return [
             cause for sibling, causes in self._causes_by_parent[parents, name] if sibling != pair for cause in causes
         ]

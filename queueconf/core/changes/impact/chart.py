@@ -57,29 +57,29 @@ def build_chart(impact: Impact, partition: str, under: str = "") -> ShareChart:
     """Lays out the chart for one partition. `under` zooms in on a parent queue."""
     shares = impact.shares[partition]
     top = _top_of_changes(shares, under if under in shares else "")
-    segments = [each for each in _expand_parents(shares, list(shares[top])) if any(each.drawn)]
-    moved = [each for each in segments if has_moved(each) or each.leaf_side]
+    segments = [share for share in _expand_parents(shares, list(shares[top])) if any(share.drawn)]
+    moved = [share for share in segments if has_moved(share) or share.leaf_side]
     is_cropped = 0 < _width(moved) < _width(segments) * _CROP_BELOW
     segments = moved if is_cropped else segments
-    whole, by_change = _width(segments) or 1, sorted(moved, key=lambda each: each.after - each.before)
-    losers, gainers = ([each for each in by_change if _trend(each) == trend] for trend in ("less", "more"))
-    reshaped = [each for each in moved if each.leaf_side]
+    whole, by_change = _width(segments) or 1, sorted(moved, key=lambda share: share.after - share.before)
+    losers, gainers = ([share for share in by_change if _trend(share) == trend] for trend in ("less", "more"))
+    reshaped = [share for share in moved if share.leaf_side]
     named = dict.fromkeys([*reshaped[:_MAX_NAMED], *losers[:_MAX_NAMED], *gainers[::-1][:_MAX_NAMED]])
     parts = list(_gather_narrow(segments, whole, {*reshaped, *losers[:1], *gainers[-1:]}))
     return ShareChart(
         partition,
-        "" if [each.path for each in shares[""]] == [top] else top,
+        "" if [share.path for share in shares[""]] == [top] else top,
         is_cropped,
         list(_bar(parts, whole, is_after=False)),
         list(_bar(parts, whole, is_after=True)),
-        [BarSegment(0, 0, _MARKS[_trend(each)], _describe(each), _trend(each), each.path) for each in named],
+        [BarSegment(0, 0, _MARKS[_trend(share)], _describe(share), _trend(share), share.path) for share in named],
         len(segments) - sum(1 for part in parts if part.path),
     )
 
 
 def _top_of_changes(shares: Shares, top: str) -> str:
     """Descends from `top` to the lowest parent whose subtree holds all the shares that change."""
-    while len(active := [each for each in shares[top] if each.path in shares or has_moved(each)]) == 1:
+    while len(active := [share for share in shares[top] if share.path in shares or has_moved(share)]) == 1:
         if active[0].path not in shares or has_moved(active[0]) or active[0].leaf_side:
             break
         top = active[0].path
@@ -90,9 +90,9 @@ def _expand_parents(shares: Shares, segments: list[ShareChange]) -> list[ShareCh
     """Replaces parents with their children while there is room, starting where the shares change most."""
     tried, narrowest = set[str](), _width(segments) * _NARROWEST
     while closed := [
-        each for each in segments if each.path in shares and each.path not in tried and not each.leaf_side
+        share for share in segments if share.path in shares and share.path not in tried and not share.leaf_side
     ]:
-        parent = max(closed, key=lambda each: sum(abs(child.after - child.before) for child in shares[each.path]))
+        parent = max(closed, key=lambda share: sum(abs(child.after - child.before) for child in shares[share.path]))
         tried.add(parent.path)
         children = shares[parent.path]
         is_whole = _width(children) >= _width([parent]) * 0.999
@@ -113,8 +113,8 @@ def _gather_narrow(segments: Sequence[ShareChange], whole: float, kept: set[Shar
         if each not in kept and _width([each]) < whole * _NARROWEST:
             narrow[_trend(each)].append(each)
     groups = [group for group in narrow.values() if len(group) > 1]
-    gathered = {each for group in groups for each in group}
-    yield from (each for each in segments if each not in gathered)
+    gathered = {share for group in groups for share in group}
+    yield from (share for share in segments if share not in gathered)
     for group in groups:
         yield ShareChange(
             "", f"{len(group):,} others", sum(share.before for share in group), sum(share.after for share in group)
@@ -145,7 +145,7 @@ def _fit_label(name: str, figure: str, room: int) -> str:
 
 
 def _width(segments: Sequence[ShareChange]) -> float:
-    return max(sum(each.drawn[0] for each in segments), sum(each.drawn[1] for each in segments))
+    return max(sum(share.drawn[0] for share in segments), sum(share.drawn[1] for share in segments))
 
 
 def _trend(share: ShareChange) -> str:

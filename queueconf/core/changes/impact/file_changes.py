@@ -61,7 +61,7 @@ def _with_common_keys(old: Spec, new: Spec, new_paths: dict[str, str]) -> Spec:
         return {name: text for name, text in has.items() if name in had}
 
     held = {now: common(old.queues[path].set, new.queues[now].set) for path, now in new_paths.items()}
-    needed = {each for path in held for each in new.paths.upward(path)}
+    needed = {above for path in held for above in new.paths.upward(path)}
     queues = {path: QueueSpec(set=held.get(path, {})) for path in new.queues if path in needed}
     sections = {"settings": common(old.settings, new.settings), "other": common(old.other, new.other)}
     return new.model_copy(update={"queues": queues, **sections})

@@ -104,13 +104,13 @@ class QueueImpact:
 
     def first(self, direction: Direction) -> Effect | None:
         """Returns the first effect in this direction, preferring one that is not minor."""
-        found = [each for each in self.effects if each.direction is direction]
-        return min(found, key=lambda each: each.minor, default=None)
+        found = [effect for effect in self.effects if effect.direction is direction]
+        return min(found, key=lambda effect: effect.minor, default=None)
 
     @property
     def doubtful(self) -> Effect | None:
         """The first effect of which it cannot be told whether it is a loss."""
-        return min((each for each in self.effects if each.doubt), key=lambda each: each.minor, default=None)
+        return min((effect for effect in self.effects if effect.doubt), key=lambda effect: effect.minor, default=None)
 
     @cached_property
     def group(self) -> ImpactGroup:
@@ -294,15 +294,15 @@ class Impact:
         """
         rows = sorted(self.rows, key=lambda row: (row.before, row.after))
         facts = [
-            sorted(((each.subject, each.before, each.after) for each in self.premises), key=str),
+            sorted(((premise.subject, premise.before, premise.after) for premise in self.premises), key=str),
             _effect_facts(self.settings),
             _effect_facts(self.files),
-            [(each.file, each.changed) for each in self.layout],
+            [(change.file, change.changed) for change in self.layout],
             [self.old_only_properties, self.new_only_properties],
-            [(each.is_added, each.text, each.queue) for each in self.rules],
-            [each for each in self.reroutes if not each.doubt],
+            [(rule.is_added, rule.text, rule.queue) for rule in self.rules],
+            [reroute for reroute in self.reroutes if not reroute.doubt],
             self.jobs.why_not_run,
-            sorted((each.scenario, each.number, f"{each.before} → {each.after}") for each in self.jobs.moved),
+            sorted((job.scenario, job.number, f"{job.before} → {job.after}") for job in self.jobs.moved),
             [(row.before, row.after, row.kind_before, row.kind_after, _effect_facts(row.effects)) for row in rows],
         ]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

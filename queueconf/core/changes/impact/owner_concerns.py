@@ -39,8 +39,8 @@ def from_queue(row: QueueImpact) -> list[QueueConcern]:
     """Returns one concern for each kind of loss that a queue suffers, so that none hides another."""
     found = dict(_reasons_for_future_queue(row) if row.creator else _reasons_for_queue(row))
     if not found and row.edited:
-        edited = [each for each in row.effects if each.edited]
-        names = format_list([each.name for each in edited], 2)
+        edited = [effect for effect in row.effects if effect.edited]
+        names = format_list([effect.name for effect in edited], 2)
         found[ConcernKind.EDITED] = f"has {_describe_change(edited[0])}" if len(edited) == 1 else f"has {names} edited"
     if not found and (gain := row.first(Direction.GAIN)):
         found[ConcernKind.GAINS] = f"has {_describe_change(gain)}{_FOR_FUTURE if row.creator else ''}"
@@ -60,7 +60,7 @@ def _reasons_for_queue(row: QueueImpact) -> Iterator[tuple[ConcernKind, str]]:
     drained = ", so it is stopped and drained first" if row.interruption else ""
     if row.before != row.after:
         yield ConcernKind.MOVED, f"{'is renamed' if row.move is MoveKind.RENAMED else 'moves'} to {row.after}{drained}"
-    if kind := next((each for each in row.effects if each.name == QUEUE), None):
+    if kind := next((effect for effect in row.effects if effect.name == QUEUE), None):
         yield ConcernKind.LOSES_JOBS if drained else ConcernKind.EDITED, f"becomes a {kind.after}{drained}"
     if row.loss.words:
         yield ConcernKind.LOSES_GUARANTEE, lost
@@ -91,8 +91,8 @@ def _main_effect_by_kind(row: QueueImpact) -> dict[ConcernKind, Effect]:
     loss are left out.
     """
     found: dict[ConcernKind, Effect] = {}
-    harmful_causes = {cause for each in row.effects if each.harm for cause in each.causes}
-    for effect in sorted(row.effects, key=lambda each: (each.minor, not each.doubt)):
+    harmful_causes = {cause for effect in row.effects if effect.harm for cause in effect.causes}
+    for effect in sorted(row.effects, key=lambda effect: (effect.minor, not effect.doubt)):
         follows_from_harm = bool(effect.causes) and harmful_causes.issuperset(effect.causes)
         if effect.harm:
             found.setdefault(_KIND_BY_HARM[effect.harm], effect)

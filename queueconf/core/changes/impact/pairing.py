@@ -57,7 +57,7 @@ class QueuePairing:
     def siblings(self, pair: QueuePair) -> list[QueuePair]:
         """Returns the pair itself and its siblings on either side."""
         if parent := pair.either.parent:
-            queues = [child for each in self.pair_of(parent) if each for child in each.children]
+            queues = [child for side in self.pair_of(parent) if side for child in side.children]
         else:
             queues = [*self.old.roots, *self.new.roots]
         return list(dict.fromkeys(map(self.pair_of, queues)))

@@ -74,11 +74,11 @@ class ReportEntry:
 
     @property
     def main(self) -> list[Effect]:
-        return [_shortened(each) for each in self.effects if not each.minor]
+        return [_shortened(effect) for effect in self.effects if not effect.minor]
 
     @property
     def minor(self) -> list[Effect]:
-        return [_shortened(each) for each in self.effects if each.minor]
+        return [_shortened(effect) for effect in self.effects if effect.minor]
 
     @property
     def is_one_sided(self) -> bool:
@@ -98,14 +98,16 @@ class ReportEntry:
         """What to say after `causes`: that there are more of them, or that some effects were not traced."""
         if len(self._causes) == MAX_CAUSES:
             return "and other edits"
-        untraced = [each.name for each in self.effects if not (each.causes or each.edited or each.name == PATH)]
+        untraced = [
+            effect.name for effect in self.effects if not (effect.causes or effect.edited or effect.name == PATH)
+        ]
         if not untraced or self.heading is Heading.JOBS:
             return ""
         return f"{format_list(untraced, 2)}: {UNTRACED}" if self._causes and all(untraced) else UNTRACED
 
     @property
     def because(self) -> str:
-        return "; ".join(filter(None, [*(each.subject for each in self.causes), self.remainder]))
+        return "; ".join(filter(None, [*(cause.subject for cause in self.causes), self.remainder]))
 
     @property
     def _causes(self) -> Sequence[SpecDifference]:
@@ -126,8 +128,8 @@ def _shortened(effect: Effect) -> Effect:
 
 
 def shortened_premises(impact: Impact) -> list[SpecDifference]:
-    shortened = ((each, excerpts(each.before, each.after)) for each in impact.premises)
-    return [replace(each, before=before, after=after) for each, (before, after) in shortened]
+    shortened = ((premise, excerpts(premise.before, premise.after)) for premise in impact.premises)
+    return [replace(effect, before=before, after=after) for effect, (before, after) in shortened]
 
 
 def summary_tiles(impact: Impact) -> list[SummaryTile]:
@@ -190,11 +192,13 @@ def report_entries(impact: Impact) -> list[ReportEntry]:
 
 
 def _queue_entry(row: QueueImpact) -> ReportEntry:
-    effects = [each for each in row.effects if each.name != QUEUE or (each.before and each.after) or row.dynamic]
+    effects = [
+        effect for effect in row.effects if effect.name != QUEUE or (effect.before and effect.after) or row.dynamic
+    ]
     heading = Heading[row.group.name]
     if row.creator:
         heading = Heading.FUTURE
-    elif row.move is MoveKind.CARRIED and [each.name for each in effects] == [PATH]:
+    elif row.move is MoveKind.CARRIED and [effect.name for effect in effects] == [PATH]:
         heading = Heading.CARRIED
     paths = [*filter(None, (row.before, row.after))]
     return ReportEntry(heading, row.path, effects, _tags(row, heading), row.interruption, paths, row)
@@ -249,7 +253,7 @@ def headline(impact: Impact) -> str:
         f"future dynamic {impact.noun}": len(impact.rows) - len(impact.queues),
         "scheduler-wide value": len(impact.settings),
         "other file": len(impact.files),
-        "placement rule": len({each.number for each in impact.rules}),
+        "placement rule": len({rule.number for rule in impact.rules}),
         "saved job": len(impact.jobs.moved),
     }
     parts = [format_count(count, noun) for noun, count in counts.items() if count]

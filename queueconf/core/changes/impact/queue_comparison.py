@@ -52,19 +52,19 @@ class QueueComparer:
         old, new = pair
         keys = {key.name: key for key in self.keys.by_queue.get(pair.paths, ())}
         values = list(self._value_effects(pair, keys))
-        shown = {each.name for each in values}
-        edited = [each for each in values if each.edited]
+        shown = {effect.name for effect in values}
+        edited = [effect for effect in values if effect.edited]
         edited += [self._key_effect(key, pair) for name, key in keys.items() if name not in shown]
-        effects = [*self._structural_effects(pair), *edited, *(each for each in values if not each.edited)]
-        if not effects or (creator and all(each.name == PATH for each in effects)):
+        effects = [*self._structural_effects(pair), *edited, *(effect for effect in values if not effect.edited)]
+        if not effects or (creator and all(effect.name == PATH for effect in effects)):
             return None
-        loses = any(each.direction is Direction.LOSS for each in effects)
+        loses = any(effect.direction is Direction.LOSS for effect in effects)
         return QueueImpact(
             *pair.paths,
             old.kind if old else "",
             new.kind if new else "",
             tuple(_with_doubt_notes(_mark_minor(effects))),
-            edited=any(each.edited for each in effects),
+            edited=any(effect.edited for effect in effects),
             dynamic=pair.either.dynamic,
             creator=creator,
             loss=self._guarantee_loss(pair) if loses and not self.is_share_unsure(effects) else NO_LOSS,
@@ -74,7 +74,7 @@ class QueueComparer:
 
     def is_share_unsure(self, effects: Iterable[Effect]) -> bool:
         """Whether one of the effects leaves the queue's guaranteed share in doubt."""
-        doubted = (each.name for each in effects if each.doubt)
+        doubted = (effect.name for effect in effects if effect.doubt)
         return any(
             name in self.tree_comparer.headline_values and not self.tree_comparer.is_access(name) for name in doubted
         )
@@ -97,13 +97,13 @@ class QueueComparer:
     def compare_settings(self) -> Iterator[Effect]:
         old, new = self.pairing.old.settings, self.pairing.new.settings
         keys = [key for key in self.keys.by_queue.get(("", ""), ()) if key.new.section is not Section.SITE]
-        had, shown = {each.name for each in old.fields()}, set()
-        for name in (each.name for each in new.fields() if each.name in had):
+        had, shown = {field.name for field in old.fields()}, set()
+        for name in (field.name for field in new.fields() if field.name in had):
             before, after, places = old.value(name), new.value(name), (old.address(name), new.address(name))
-            key = next((each for each in keys if each.new in places), None)
+            key = next((changed for changed in keys if changed.new in places), None)
             shown.add(key)
             # A site key that was edited is among the premises.
-            is_premise = not key and any(each in self.keys.in_new or each in self.keys.in_old for each in places)
+            is_premise = not key and any(place in self.keys.in_new or place in self.keys.in_old for place in places)
             if not same_value(before, after) and not is_premise:
                 yield _value_effect(
                     name, before, after, Direction.UNCLEAR, key, self.cause_finder.causes_of_setting(name)
@@ -136,7 +136,7 @@ class QueueComparer:
             for queue in pair
         )
         staying = set(was) & set(now)
-        orders = [[each.either.name for each in side if each in staying] for side in (was, now)]
+        orders = [[child.either.name for child in side if child in staying] for side in (was, now)]
         if moved := [index for index, (a, b) in enumerate(zip(*orders, strict=True)) if a != b]:
             before, after = (", ".join(side[moved[0] : moved[-1] + 1]) for side in orders)
             cause = readable_diff.queue_change(phrases.children_of(pair.either.path), pair.either.path)
@@ -207,7 +207,7 @@ class QueueComparer:
             before, after = format_percent(had.fraction), format_percent(has.fraction)
         elif had.amounts and has.amounts is not None:
             part = (had.amounts[MEMORY] - has.amounts[MEMORY]) / max(self.pairing.old.partitions[label][MEMORY], 1)
-            before, after = (format_amount(MEMORY, each[MEMORY]) for each in (had.amounts, has.amounts))
+            before, after = (format_amount(MEMORY, amounts[MEMORY]) for amounts in (had.amounts, has.amounts))
         else:
             return NO_LOSS
         if part <= 0 or before == after:
@@ -243,8 +243,8 @@ def _written_effect(key: ChangedKey, direction: Direction, note: str) -> Effect:
 
 def _why_invalid(value: Resolved, key: ChangedKey) -> str:
     """Returns why the scheduler refuses the key's new text, or ""."""
-    own = (each for each in value.candidates if each.origin and each.origin.address == key.new)
-    return next((each.why for each in own if each.status is CandidateStatus.INVALID), "")
+    own = (candidate for candidate in value.candidates if candidate.origin and candidate.origin.address == key.new)
+    return next((candidate.why for candidate in own if candidate.status is CandidateStatus.INVALID), "")
 
 
 def _why_the_same(value: Resolved, key: ChangedKey) -> str:

@@ -39,11 +39,11 @@ def _add_ancestors(found: dict[str, tuple[ShareChange, ...]], pairing: QueuePair
         parents, queue = pairing.pair_of(queue.parent), queue.parent
         if parents.either.path in found:
             return
-        present = [child for each in reversed(parents) if each for child in each.children]
+        present = [child for side in reversed(parents) if side for child in side.children]
         here = set(present)
         children = tuple(
             # A queue that moves to another parent has a share on one side only, under each of the two.
-            _share_change(pairing, pair, label, QueuePair(*(each if each in here else None for each in pair)))
+            _share_change(pairing, pair, label, QueuePair(*(side if side in here else None for side in pair)))
             for pair in dict.fromkeys(map(pairing.pair_of, present))
         )
         found[parents.either.path] = (
@@ -56,9 +56,9 @@ def _add_ancestors(found: dict[str, tuple[ShareChange, ...]], pairing: QueuePair
 
 def _own_share_as_leaf(parent: ShareChange, children: Sequence[ShareChange]) -> Iterator[ShareChange]:
     """Yields the share that a queue has to itself on the side where it is a leaf, if it is a parent on the other."""
-    if parent.before and not any(each.before for each in children):
+    if parent.before and not any(child.before for child in children):
         yield parent._replace(leaf_side="before")
-    if parent.after and not any(each.after for each in children):
+    if parent.after and not any(child.after for child in children):
         yield parent._replace(leaf_side="after")
 
 

@@ -59,7 +59,7 @@ class TextReport:
                 for share in chart.named
             )
             yield [*self.heading(chart.title), *named]
-        for heading, entries in groupby(presentation.report_entries(impact), key=lambda each: each.heading):
+        for heading, entries in groupby(presentation.report_entries(impact), key=lambda entry: entry.heading):
             yield self.heading(heading.text_for(impact.noun))
             yield from map(self._entry_lines, entries)
 
@@ -75,8 +75,10 @@ class TextReport:
             plan_notes += plan.notes
             if not (plan.steps or plan.impossible):
                 break
-        if notes := dict.fromkeys([*(each.text for each in impact.assumptions if not impact.is_empty), *plan_notes]):
-            yield [*self.heading("Assumptions and notes"), *(self.item(self.prose(each)) for each in notes)]
+        if notes := dict.fromkeys(
+            [*(assumption.text for assumption in impact.assumptions if not impact.is_empty), *plan_notes]
+        ):
+            yield [*self.heading("Assumptions and notes"), *(self.item(self.prose(note)) for note in notes)]
 
     def _with_commands(self, step: RolloutStep, line: str) -> str:
         return "".join(

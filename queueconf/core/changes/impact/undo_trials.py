@@ -42,10 +42,10 @@ class UndoTrials:
     @cached_property
     def _without_facts(self) -> list[tuple[SpecDifference, Tree]]:
         updates = [
-            (each, {UNDOABLE_FIELDS[each.subject]: getattr(self._old, UNDOABLE_FIELDS[each.subject])})
-            for each in self._facts
+            (fact, {UNDOABLE_FIELDS[fact.subject]: getattr(self._old, UNDOABLE_FIELDS[fact.subject])})
+            for fact in self._facts
         ]
-        return [(each, self._scheduler.resolve(self._new.model_copy(update=update))) for each, update in updates]
+        return [(fact, self._scheduler.resolve(self._new.model_copy(update=update))) for fact, update in updates]
 
     @cached_property
     def _without_keys(self) -> list[tuple[ChangedKey, Tree]]:

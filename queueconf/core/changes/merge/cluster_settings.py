@@ -61,7 +61,7 @@ def _merge_keys(resolver: ConflictResolver, specs: ThreeWay[Spec], section: Sect
 
 def _merge_files(resolver: ConflictResolver, scheduler: Scheduler, specs: ThreeWay[Spec]) -> tuple[NativeFile, ...]:
     """Merges the verbatim files. The property files are merged last, in `layout`, once the keys are settled."""
-    named = specs.map(lambda spec: {each.name: each for each in verbatim_files(scheduler, spec)})
+    named = specs.map(lambda spec: {file.name: file for file in verbatim_files(scheduler, spec)})
     merged = resolver.merge_mapping(("file",), lambda key: phrases.file_named(key[0]), named, lambda file: file.text)
     return *(specs.theirs.files or specs.ours.files)[:1], *merged.values()
 
@@ -71,7 +71,7 @@ def _merge_site(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> Site 
     mixture of the two.
     """
     sites = branches.map(lambda branch: branch.spec.site)
-    supplied = all(any(isinstance(edit, SetSite) for edit in each.edits) for each in branches[1:])
+    supplied = all(any(isinstance(edit, SetSite) for edit in branch.edits) for branch in branches[1:])
     if supplied or sites.winner or not (sites.theirs and sites.ours):
         return resolver.merge_value(["site"], phrases.SITE, sites, _describe_site)
     known = sites.map(lambda site: site or Site())
@@ -117,7 +117,7 @@ def _merge_scenarios(
     if len(merged) > MAX_SCENARIOS:
         subject = f"the scenarios, since together they are past the limit of {MAX_SCENARIOS}"
         merged = named.get(
-            resolver.choose_side(["scenarios"], subject, named.map(lambda each: "\n".join(each) or None))
+            resolver.choose_side(["scenarios"], subject, named.map(lambda names: "\n".join(names) or None))
         )
     return tuple(merged.values())
 
@@ -125,12 +125,12 @@ def _merge_scenarios(
 def repoint_waiver(scheduler: Scheduler, waiver: Waiver, follow: _Follow) -> Waiver:
     """Makes a waiver's queue and key follow a move."""
     queue, key = follow(waiver.queue), waiver.key
-    old, new = (scheduler.key(Address(section=Section.QUEUE, queue=each, name="")) for each in (waiver.queue, queue))
+    old, new = (scheduler.key(Address(section=Section.QUEUE, queue=path, name="")) for path in (waiver.queue, queue))
     return waiver.model_copy(update={"queue": queue, "key": new + key[len(old) :] if key.startswith(old) else key})
 
 
 def _repointed_waivers(scheduler: Scheduler, spec: Spec, follow: _Follow) -> dict[str, Waiver]:
-    found = {repr(each.subject): each for each in spec.waivers}
+    found = {repr(waiver.subject): waiver for waiver in spec.waivers}
     repointed: dict[str, Waiver] = {}
     for subject, waiver in found.items():
         moved = repoint_waiver(scheduler, waiver, follow)

@@ -89,7 +89,7 @@ class ConflictResolver:
             return values.get(side)
         merged: dict[str, Any] = {}
         for name in values.theirs | values.ours:
-            path, entry = (*above, name), ThreeWay[Any](*(each.get(name, _ABSENT) for each in values))
+            path, entry = (*above, name), ThreeWay[Any](*(version.get(name, _ABSENT) for version in values))
             if isinstance(entry.theirs, dict) and isinstance(entry.ours, dict):
                 below = entry._replace(base=entry.base if isinstance(entry.base, dict) else {})
                 merged[name] = self.merge_mapping(key, subject, below, show, path)

@@ -24,7 +24,7 @@ def with_merged_layout(
     """Completes `merged`, in which everything but the property files is already merged."""
 
     def laid_out_as(branch: Branch, identities: dict[str, str]) -> Spec:
-        new_paths = {path: queues.paths[each] for path, each in identities.items() if each in queues.paths}
+        new_paths = {path: queues.paths[identity] for path, identity in identities.items() if identity in queues.paths}
         return with_layout_of(scheduler, merged, branch.spec, new_paths)
 
     specs = ThreeWay(*map(laid_out_as, branches, queues.identities))
@@ -45,7 +45,7 @@ def _with_renamed_keys(specs: ThreeWay[Spec], side: Side, unmerged: Spec) -> Spe
     The other side has the base's files, which may spell a key otherwise than this side's do. `unmerged` is this side as
     it was, which tells whether it still had the key.
     """
-    spec, lookups = specs.get(side), specs.map(lambda each: each.renamed.lookup(each.paths))
+    spec, lookups = specs.get(side), specs.map(lambda version: version.renamed.lookup(version.paths))
     if specs.get(side.other).renamed.properties == specs.base.renamed.properties:
         return spec
     own, keys = lookups.get(side), dict(spec.renamed.properties)
@@ -61,14 +61,14 @@ def _with_renamed_keys(specs: ThreeWay[Spec], side: Side, unmerged: Spec) -> Spe
 
 def _key_names(spec: Spec) -> set[str]:
     nothing = spec.model_copy(update={"queues": {}, "settings": {}, "other": {}})
-    return {each.address.full_name(spec.paths) for each in key_differences(nothing, spec)}
+    return {key.address.full_name(spec.paths) for key in key_differences(nothing, spec)}
 
 
 def _merge_lines(
     resolver: ConflictResolver, scheduler: Scheduler, specs: ThreeWay[Spec], exports: ThreeWay[dict[str, bytes]]
 ) -> Spec:
     hunks = {
-        name: list(_hunks(ThreeWay(*(each.get(name, b"") for each in exports))))
+        name: list(_hunks(ThreeWay(*(export.get(name, b"") for export in exports))))
         for name in exports.theirs | exports.ours
     }
     all_hunks = [hunk for found in hunks.values() for hunk in found]
@@ -100,7 +100,9 @@ def _hunks(texts: ThreeWay[bytes]) -> Iterator[ThreeWay[bytes]]:
     starts = ThreeWay(0, 0, 0)
     for cut in [*cuts, lines.map(len)]:
         if cut != starts:
-            yield ThreeWay(*(b"".join(each[start:end]) for each, start, end in zip(lines, starts, cut, strict=True)))
+            yield ThreeWay(
+                *(b"".join(version[start:end]) for version, start, end in zip(lines, starts, cut, strict=True))
+            )
         line = b"".join(lines.base[cut.base : cut.base + 1])
         yield ThreeWay(line, line, line)
         starts = cut.map(lambda at: at + 1)

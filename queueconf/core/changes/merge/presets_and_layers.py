@@ -37,7 +37,7 @@ def merge_presets(
     base = branches.base.spec
 
     def version(branch: Branch) -> TreeVersion:
-        renamings = [(each.preset, each.to) for each in branch.edits if isinstance(each, RenamePreset)]
+        renamings = [(edit.preset, edit.to) for edit in branch.edits if isinstance(edit, RenamePreset)]
         identities = _identities(base.presets, renamings, branch.spec.presets)
         users: dict[str, list[str]] = {name: [] for name in identities}
         newly_used = set()
@@ -75,7 +75,7 @@ def merge_layers(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> tupl
         return {layer.name: layer.values for layer in branch.spec.layers}
 
     def version(branch: Branch) -> TreeVersion:
-        renamings = [(each.layer, each.to) for each in branch.edits if isinstance(each, RenameLayer)]
+        renamings = [(edit.layer, edit.to) for edit in branch.edits if isinstance(edit, RenameLayer)]
         identities = _identities(values.base, renamings, values_by_name(branch))
         return TreeVersion(
             {
@@ -87,7 +87,7 @@ def merge_layers(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> tupl
     values = branches.map(values_by_name)
     tree = TreeMerge(resolver, "layer", branches.map(version))
     if len(tree.places) > MAX_LAYERS:
-        names = values.map(lambda each: ", ".join(each) or None)
+        names = values.map(lambda by_name: ", ".join(by_name) or None)
         side = resolver.choose_side(
             ["layers"], f"the layers, since together they are past the limit of {MAX_LAYERS:,}", names
         )
@@ -95,11 +95,11 @@ def merge_layers(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> tupl
     trees = {layer.name: layer.tree for branch in (branches.ours, branches.theirs) for layer in branch.spec.layers}
     return tree, tuple(
         Layer(
-            name=tree.path(each),
-            values=_merge_values(resolver, tree, each, values, phrases.layer_named),
-            tree=trees.get(tree.path(each), ""),
+            name=tree.path(identity),
+            values=_merge_values(resolver, tree, identity, values, phrases.layer_named),
+            tree=trees.get(tree.path(identity), ""),
         )
-        for each in tree.order("", tree.places, phrases.LAYERS)
+        for identity in tree.order("", tree.places, phrases.LAYERS)
     )
 
 

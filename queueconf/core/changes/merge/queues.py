@@ -21,7 +21,7 @@ class QueueMerge:
         self._resolver, self._branches, self._presets = resolver, branches, presets
         self._style = style = branches.base.spec.paths
         # A fixed root may go unlisted, and is there all the same.
-        tops = (path.partition(style.separator)[0] for each in branches for path in each.spec.queues)
+        tops = (path.partition(style.separator)[0] for branch in branches for path in branch.spec.queues)
         self._roots = dict.fromkeys(filter(style.is_fixed, tops))
         self.identities = branches.map(self._identities)
         self._contents_by_identity = ThreeWay(*map(self._contents, branches, self.identities, presets.versions))
@@ -44,7 +44,7 @@ class QueueMerge:
         """Returns where a path of one version is after the merge. The path may go below the listed queues, to a dynamic
         one.
         """
-        top = next((each for each in self._style.upward(path) if each in identities), "")
+        top = next((above for above in self._style.upward(path) if above in identities), "")
         return self.paths.get(identities[top], top) + path.removeprefix(top) if top else path
 
     def _identities(self, branch: Branch) -> dict[str, str]:
@@ -69,14 +69,14 @@ class QueueMerge:
         taken = {place.name for place in merged.values()}
 
         def names(listed: tuple[str, ...]) -> Iterator[str]:
-            for each in listed:
-                if each in merged:
-                    yield merged[each].name
-                elif each.startswith("+") and presets.items[each].path in taken:
+            for preset in listed:
+                if preset in merged:
+                    yield merged[preset].name
+                elif preset.startswith("+") and presets.items[preset].path in taken:
                     # It lost its name to the other side's preset, which is listed in its place.
-                    yield presets.items[each].path
-                elif each.startswith("?"):
-                    yield each[1:]
+                    yield presets.items[preset].path
+                elif preset.startswith("?"):
+                    yield preset[1:]
 
         contents = {}
         for path, identity in identities.items():
@@ -86,7 +86,7 @@ class QueueMerge:
                 listed = tuple(known.get(name, f"?{name}") for name in queue.presets)
                 before = tuple(name if name in base.presets else f"?{name}" for name in base.presets_of(identity))
                 # Losing a preset that was removed is no edit of the queue.
-                if listed == tuple(each for each in before if each in presets.items or each.startswith("?")):
+                if listed == tuple(preset for preset in before if preset in presets.items or preset.startswith("?")):
                     listed = before
                 if (renamed := tuple(names(listed))) != queue.presets:
                     queue = queue.model_copy(update={"presets": renamed})
@@ -102,10 +102,10 @@ class QueueMerge:
     def _merge_queue(self, identity: str, path: str) -> QueueSpec:
         # A side that removed it, and lost that conflict, counts as having left its keys alone.
         base = self._contents_by_identity.base.get(identity, _EMPTY_QUEUE)
-        held = self._contents_by_identity.map(lambda each: each.get(identity, base))
+        held = self._contents_by_identity.map(lambda queues: queues.get(identity, base))
         if side := held.winner:
             return held.get(side)
-        lists, values = held.map(lambda each: each.presets), held.map(lambda each: each.set)
+        lists, values = held.map(lambda queue: queue.presets), held.map(lambda queue: queue.set)
         return QueueSpec(
             presets=self._resolver.merge_value(("presets", identity), phrases.presets_of(path), lists, _join_names),
             set=self._resolver.merge_mapping(
@@ -135,7 +135,7 @@ class QueueMerge:
                     and self._resolver.choose_side(("stray", identity, name), phrases.key_named(at), texts) is side
                 ):
                     there = text
-                self._set_keys(path, {key: each for key, each in self.merged[path].set.items() if key != name})
+                self._set_keys(path, {key: value for key, value in self.merged[path].set.items() if key != name})
                 self._set_keys(at.queue, self.merged[at.queue].set | {at.name: there})
 
     def _set_keys(self, path: str, values: dict[str, str]) -> None:

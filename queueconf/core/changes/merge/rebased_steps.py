@@ -60,7 +60,7 @@ class StepRebaser:
             if not (wrong := self._edits_that_restore_theirs(spec, rest)):
                 last, sources = steps.pop() if steps else ([], range(len(own)))
                 return [*steps, ([*last, *rest], sources)], apply_edits(spec, rest)
-            lost |= {_edit_target(each, self._style) for each in wrong}
+            lost |= {_edit_target(edit, self._style) for edit in wrong}
         step = self._rename_edits()
         step += edits_with_moves(apply_edits(self._latest, step), self._merged, self._new_paths)
         return [(step, range(len(own)))], apply_edits(self._latest, step)
@@ -160,7 +160,7 @@ class StepRebaser:
             case edits.SetChildren():
                 return self._rebase_children(path(edit.queue), edit.children, spec, replayed)
             case edits.UsePresets():
-                listed = tuple(_latest_name(self._presets, each) for each in edit.presets)
+                listed = tuple(_latest_name(self._presets, preset) for preset in edit.presets)
                 return edits.UsePresets(queue=path(edit.queue), presets=listed)
             case edits.SetPresetValue() | edits.RemovePreset() | edits.RenamePreset():
                 return edit.model_copy(update={"preset": _latest_name(self._presets, edit.preset)})

@@ -80,7 +80,7 @@ class TreeMerge:
         self._removals = {side: self._removed_by(side) for side in Side}
         for remover, groups in self._removals.items():
             for top, group in groups.items():
-                if touched := [each for each in group if self._is_touched(each, remover.other)]:
+                if touched := [item for item in group if self._is_touched(item, remover.other)]:
                     self._settle_removal(top, group, touched)
         while self._resolve_orphans() or self._resolve_cycles() or self._resolve_clashes():
             pass
@@ -114,8 +114,8 @@ class TreeMerge:
         """Pins the items to one side. If that is OURS and would override a pin to THEIRS, it pins them
         all to THEIRS.
         """
-        differing = [each for each in involved if self.places.get(each) != self.versions.get(side).place(each)]
-        if side is Side.OURS and any(self._pins.get(each) is Side.THEIRS for each in differing):
+        differing = [item for item in involved if self.places.get(item) != self.versions.get(side).place(item)]
+        if side is Side.OURS and any(self._pins.get(item) is Side.THEIRS for item in differing):
             self._enforce(involved, Side.THEIRS)
         else:
             self._pin(differing, side)
@@ -149,7 +149,7 @@ class TreeMerge:
 
     def _resolve_orphans(self) -> bool:
         """Settles items whose parent is gone. Returns whether there were any."""
-        orphans = {each: parent for each, (parent, _) in self.places.items() if parent and parent not in self.places}
+        orphans = {item: parent for item, (parent, _) in self.places.items() if parent and parent not in self.places}
         for identity, parent in orphans.items():
             if parent in self.places:
                 continue

@@ -1,4 +1,4 @@
-"""Holds the comparison, which skips what cannot differ, against one that resolves everything."""
+"""Checks the impact, which skips what cannot differ, against a comparison that resolves every value."""
 
 import random
 
@@ -13,7 +13,7 @@ from queueconf.core.results.traces import StepResult
 from queueconf.core.spec.model import NodeGroup
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER as YARN
 from queueconf.schedulers.yarn import keys
-from tests.core.changes.test_diff import specs
+from tests.core.changes.strategies import specs
 from tests.oracle.yarn.case import Case
 from tests.oracle.yarn.generate import refreshes, rules
 from tests.oracle.yarn.generate.draft import Draft

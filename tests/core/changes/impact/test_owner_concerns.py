@@ -1,4 +1,4 @@
-"""What owners are told, and which of them are asked."""
+"""Which queues' owners a change concerns, and the summary that they are shown."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-"""Random edits on both sides."""
+"""Properties of the merge that must hold whatever edits the two sides make."""
 
 import os
 import re
