@@ -8,10 +8,11 @@ from lxml import etree
 from queueconf.core.protocols.editors.nodes import ImportedNodes
 from queueconf.core.resources.amounts import MEMORY, VCORES
 from queueconf.core.resources.generic import write_record
-from queueconf.core.spec.model import NodeGroup, YamlValue
+from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import format_count, format_list
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.integrations.docker import DAEMON_KEY, read_daemon_resources
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from queueconf.core.changes.reimport import ReimportedSpec, reimport_native_files
+from queueconf.core.changes.reimport import reimport_native_files
 from queueconf.core.protocols.live import ClusterReading, DriftDifference
 from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.results.reimported import ReimportedSpec
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from queueconf.core.changes.reimport import ReimportedSpec
 from queueconf.core.protocols.live import (
     Authentication,
     ClusterReading,
@@ -11,6 +10,7 @@ from queueconf.core.protocols.live import (
     ProcedureStep,
 )
 from queueconf.core.protocols.scheduler import Scheduler
+from queueconf.core.results.reimported import ReimportedSpec
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.yarn.remote import adoption, api_rollout
 from queueconf.schedulers.yarn.remote.drift import compare_keys, find_drift

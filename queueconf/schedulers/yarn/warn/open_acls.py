@@ -9,7 +9,6 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
 
@@ -39,7 +38,7 @@ def ineffective_acls(facts: TreeFacts) -> Iterator[DraftWarning]:
         )
         yield DraftWarning("acls-off", message, key=keys.ACL_ENABLE, site=True)
         return
-    if AUTHORIZER in unmodelled_keys(facts.tree):
+    if AUTHORIZER in facts.tree.settings.unmodelled_keys():
         return
     by_open_queue: dict[YarnQueue, list[Restriction]] = {}
     for restriction in restrictions:

@@ -19,7 +19,7 @@ from queueconf.schedulers.yarn.editors.comparison.rerouted_jobs import (
 from queueconf.schedulers.yarn.editors.comparison.uncertainty import Uncertainty
 from queueconf.schedulers.yarn.editors.placement.sentences import describe_rule
 from queueconf.schedulers.yarn.resolve.key_parser import parse_key
-from queueconf.schedulers.yarn.resolve.legacy_shares import weight_sum
+from queueconf.schedulers.yarn.resolve.legacy_shares import AS_CONFIGURED, weight_sum
 from queueconf.schedulers.yarn.resolve.properties import PROPERTIES
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rule
@@ -160,7 +160,7 @@ def _siblings_influence(queue: YarnQueue, label: str, name: str) -> object:
     if parent is None or own.from_amounts != (name == "guaranteed-resources"):
         return None
     if own.from_amounts:
-        is_plain = own.remark in ("", "the amounts asked for")
+        is_plain = own.remark in ("", AS_CONFIGURED)
         return None if is_plain else round(own.relative, 5)
     weight = queue.configured_share(label).weight
     return (own.remark or None) if weight is None else round(parent.cached(weight_sum, label) - weight, 3)

@@ -18,7 +18,6 @@ from queueconf.schedulers.yarn.editors.comparison.rule_targets import RuleTarget
 from queueconf.schedulers.yarn.keys import APP_NAME_RULES, AUTHORIZER, RULE_CLASSES
 from queueconf.schedulers.yarn.resolve.rules import PlacementAction, Rule
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.placement import DEFAULT_QUEUE, OVERRIDE
 from queueconf.schedulers.yarn.simulate.simulation import place
 from queueconf.schedulers.yarn.simulate.trace import Rejected, Trace
@@ -160,7 +159,10 @@ class RerouteFinder:
             return True
         acl = self._access.value(queue, SUBMITTERS).value
         return bool(
-            acl.everyone or acl.groups or submitter.name in acl.users or AUTHORIZER in unmodelled_keys(self._old)
+            acl.everyone
+            or acl.groups
+            or submitter.name in acl.users
+            or AUTHORIZER in self._old.settings.unmodelled_keys()
         )
 
     def _why_rules_are_unknown(self) -> str:

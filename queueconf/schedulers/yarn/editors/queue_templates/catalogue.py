@@ -12,7 +12,6 @@ from queueconf.core.protocols.editors.templates import CreationMode, Template, T
 from queueconf.core.protocols.tree import Field
 from queueconf.core.text.inputs import MAX_DEPTH, MAX_PATH_LENGTH, InputError
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.files.read import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.key_parser import (
     ANY_TEMPLATE,
     LEAF_TEMPLATE,
@@ -230,5 +229,5 @@ def _check_path(path: str) -> None:
         raise InputError(f"A path has at most {MAX_PATH_LENGTH:,} characters and {MAX_DEPTH} levels.")
     if names[0] != keys.ROOT:
         raise InputError(f"Give the full path, which starts with {keys.ROOT}.")
-    if not all(map(is_ordinary_name, names)) or not path.isprintable():
+    if not all(map(keys.is_ordinary_name, names)) or not path.isprintable():
         raise InputError("Each part of a path needs a name, with no comma, variable or outer space.")

@@ -11,7 +11,6 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.resolve.unmodelled_keys import unmodelled_keys
 from queueconf.schedulers.yarn.simulate.applications import Application, ApplicationTracker, user_parallel_limit
 from queueconf.schedulers.yarn.simulate.container_fit import ContainerObstacle, missing_label_obstacle
 from queueconf.schedulers.yarn.simulate.containers import DEFAULT_LABEL, Container, ContainerChecker
@@ -55,7 +54,7 @@ class JobProbe:
         self._applications = ApplicationTracker(tree)
         self._job = Submission(user=_least_limited_user(tree))
         self._labels_on_nodes = {group.label for group in tree.spec.nodes if group.count}
-        unmodelled = unmodelled_keys(tree)
+        unmodelled = tree.settings.unmodelled_keys()
         self._checks_acls = (
             tree.get(keys.ACL_ENABLE) and AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
         )
