@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, TypeVar
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
@@ -13,7 +12,6 @@ from ninja.parser import Parser
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 from pydantic_core import from_json
 
-from queueconf.core.text.inputs import MAX_FILE_BYTES, InputFile
 from queueconf.web.api.errors import JSON, ApiError
 from queueconf.web.api.schemas import Paged
 from queueconf.web.apps.clusters.models import Cluster, Revision
@@ -58,10 +56,6 @@ class StrictParser(Parser):
             if len(values) > 1 and name not in list_fields:
                 raise ApiError.invalid({"field": name, "message": "Give it only once."})
         return super().parse_querydict(data, list_fields, request)
-
-
-def input_file(upload: UploadedFile) -> InputFile:
-    return InputFile(upload.name or "", upload.read(MAX_FILE_BYTES + 1))
 
 
 def _strings_in(value: object) -> Iterator[str]:

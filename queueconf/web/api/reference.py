@@ -4,7 +4,7 @@ Unlike Swagger UI, the page needs no script and no looser content security polic
 """
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -17,49 +17,14 @@ Schema = dict[str, Any]
 _LIMITS = {"minimum": "from", "maximum": "up to", "maxLength": "length up to", "maxItems": "items up to"}
 
 
-class FieldRow(NamedTuple):
-    """A parameter, or a field of a body, as a row of a table."""
-
-    name: str
-    type: str
-    is_required: bool
-    description: str
-    limits: str
-
-
-class OperationEntry(NamedTuple):
-    """One operation as the page shows it. `details` is its OpenAPI operation object."""
-
-    method: str
-    path: str
-    details: Schema
-    scope: str
-    role: str
-    parameters: list[FieldRow]
-    # The media type of the request's body, and its fields.
-    media_type: str
-    fields: list[FieldRow]
-    status: str
-    returns: str
-
-    @property
-    def description(self) -> str:
-        """Returns "" for an operation that has only a summary."""
-        return "" if self.details["description"] == self.details["summary"] else str(self.details["description"])
-
-    @property
-    def short_path(self) -> str:
-        return self.path.removeprefix("/api/v1").replace("/clusters/{cluster}/", "…/")
-
-
 @require_safe
 def reference_page(request: HttpRequest) -> HttpResponse:
     document = openapi_document()
     schemas = document["components"]["schemas"]
-    subjects: dict[str, list[OperationEntry]] = {tag["name"]: [] for tag in document["tags"]}
+    subjects: dict[str, list[dict[str, Any]]] = {tag["name"]: [] for tag in document["tags"]}
     for path, methods in document["paths"].items():
-        for method, details in methods.items():
-            subjects[details["tags"][0]].append(_operation_entry(method, path, details, schemas))
+        for method, operation in methods.items():
+            subjects[operation["tags"][0]].append(_describe_operation(method, path, operation, schemas))
     shapes = [
         (name, schema.get("description", ""), _field_rows(schema))
         for name, schema in sorted(schemas.items())
@@ -68,34 +33,43 @@ def reference_page(request: HttpRequest) -> HttpResponse:
     return render(request, "api/reference.html", {"subjects": subjects, "shapes": shapes})
 
 
-def _operation_entry(method: str, path: str, details: Schema, schemas: Schema) -> OperationEntry:
-    media_type, body = next(iter(details.get("requestBody", {}).get("content", {}).items()), ("", {"schema": {}}))
-    status, reply = next(iter(details["responses"].items()))
-    (content,) = reply["content"].values()
-    return OperationEntry(
-        method.upper(),
-        path,
-        details,
-        details["x-scope"],
-        details["x-role"],
-        [_field_row(param["name"], param["schema"], param["required"]) for param in details["parameters"]],
-        media_type,
-        _field_rows(schemas.get(_referenced_name(body["schema"]), body["schema"])),
-        str(status),
-        _describe_type(content["schema"]),
-    )
+def _describe_operation(method: str, path: str, operation: Schema, schemas: Schema) -> dict[str, Any]:
+    media_type, body = next(iter(operation.get("requestBody", {}).get("content", {}).items()), ("", {"schema": {}}))
+    status, response = next(iter(operation["responses"].items()))
+    [content] = response["content"].values()
+    return {
+        "id": operation["operationId"],
+        "method": method.upper(),
+        "path": path,
+        "short_path": path.removeprefix("/api/v1").replace("/clusters/{cluster}/", "…/"),
+        "summary": operation["summary"],
+        "description": "" if operation["description"] == operation["summary"] else operation["description"],
+        "scope": operation["x-scope"],
+        "role": operation["x-role"],
+        "parameters": [_field_row(part["name"], part["schema"], part["required"]) for part in operation["parameters"]],
+        "media_type": media_type,
+        "body_fields": _field_rows(schemas.get(_referenced_name(body["schema"]), body["schema"])),
+        "status": status,
+        "returns": _describe_type(content["schema"]),
+    }
 
 
-def _field_rows(schema: Schema) -> list[FieldRow]:
+def _field_rows(schema: Schema) -> list[dict[str, Any]]:
     required = schema.get("required", ())
     return [_field_row(name, field, name in required) for name, field in schema.get("properties", {}).items()]
 
 
-def _field_row(name: str, schema: Schema, is_required: bool) -> FieldRow:
+def _field_row(name: str, schema: Schema, is_required: bool) -> dict[str, Any]:
     limits = [f"{words} {schema[key]:,}" for key, words in _LIMITS.items() if key in schema]
     if schema.get("default"):
         limits.append(f"{json.dumps(schema['default'])} by default")
-    return FieldRow(name, _describe_type(schema), is_required, schema.get("description", ""), ", ".join(limits))
+    return {
+        "name": name,
+        "type": _describe_type(schema),
+        "is_required": is_required,
+        "description": schema.get("description", ""),
+        "limits": ", ".join(limits),
+    }
 
 
 def _referenced_name(schema: Schema) -> str:

@@ -80,6 +80,11 @@ class UploadsInput(UploadInput):
     allow_multiple_selected = True
 
 
+def read_upload(upload: UploadedFile) -> InputFile:
+    """Reads one byte more than is allowed, so that InputFile refuses a file that is too large."""
+    return InputFile(upload.name or "", upload.read(MAX_FILE_BYTES + 1))
+
+
 class UploadField(forms.FileField):
     """Takes one file, and cleans it to an InputFile."""
 
@@ -88,7 +93,7 @@ class UploadField(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> Any:
         upload: UploadedFile | None = super().clean(data, initial)
         try:
-            return InputFile(upload.name or "", upload.read(MAX_FILE_BYTES + 1)) if upload else None
+            return read_upload(upload) if upload else None
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
 

@@ -12,7 +12,7 @@ from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
 from queueconf.web.api.edits import RequestedEdits, prepare_edits
 from queueconf.web.api.errors import ApiError
-from queueconf.web.api.inputs import Body, Paging, RevisionNumber, Seen, Title, base_revision, input_file
+from queueconf.web.api.inputs import Body, Paging, RevisionNumber, Seen, Title, base_revision
 from queueconf.web.api.records import change_detail, change_json
 from queueconf.web.api.routing import CHANGE, CLUSTER, operation
 from queueconf.web.apps.changes.actions import closing, drafting, rebasing
@@ -22,6 +22,7 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.tokens.models import TokenScope
 from queueconf.web.apps.uploads.actions import upload
 from queueconf.web.apps.uploads.outdated_uploads import BaseNeeded
+from queueconf.web.common.forms import read_upload
 from queueconf.web.common.refusals import Stale
 
 ALL_MOVES = "all"
@@ -104,7 +105,7 @@ def upload_change(request: ApiRequest, form: Form[Upload], files: File[list[Uplo
     """
     user, cluster = request.auth.user, request.auth.scope.cluster
     base = base_revision(cluster, form.base) if form.base else None
-    uploads = [input_file(file) for file in files]
+    uploads = [read_upload(file) for file in files]
     try:
         change, proposal = upload(user, cluster, uploads, base, title=form.title, choose_moves=form.chosen_moves)
     except BaseNeeded as refusal:

@@ -10,12 +10,13 @@ from queueconf.schedulers.importing import has_queues, import_notices, import_sp
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
 from queueconf.web.api import schemas
 from queueconf.web.api.access import ApiRequest
-from queueconf.web.api.inputs import Paging, input_file
+from queueconf.web.api.inputs import Paging
 from queueconf.web.api.records import cluster_json
 from queueconf.web.api.routing import CLUSTER, SITE, operation
 from queueconf.web.apps.clusters.access import visible_clusters
 from queueconf.web.apps.clusters.actions import import_cluster
 from queueconf.web.apps.tokens.models import TokenScope
+from queueconf.web.common.forms import read_upload
 
 
 class Import(BaseModel):
@@ -59,12 +60,12 @@ def create_cluster(
 
     The files tell the scheduler. site is the daemon's own files, and live a saved reply that lists the queues.
     """
-    uploads = [input_file(file) for file in files]
-    site_files = [input_file(file) for file in site or ()]
+    uploads = [read_upload(file) for file in files]
+    site_files = [read_upload(file) for file in site or ()]
     spec = import_spec(
         uploads,
         site=site_files,
-        live=input_file(live) if live else None,
+        live=read_upload(live) if live else None,
         nodes=[parse_node_group(text, "nodes") for text in form.nodes],
         version=form.version,
         over=require(DEFAULT_SCHEDULER, MergesFragments).stock() if form.over_stock else None,

@@ -1,1 +1,1 @@
-"""Holds the views of the Live page, of its connection form, and of applies."""
+"""Holds the views of the Live page, and those of applies."""

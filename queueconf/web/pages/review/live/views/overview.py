@@ -1,6 +1,7 @@
-"""These views show the Live page, read the cluster again, and take what it runs into a draft."""
+"""These views show the Live page and handle its buttons: connecting, reading again, and adopting what was read."""
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -9,13 +10,16 @@ from django.views.decorators.http import require_POST, require_safe
 from queueconf.core.resources.amounts import Resources
 from queueconf.web.apps.clusters.access import ClusterVisit
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.live import adoption_actions, reading_actions
+from queueconf.web.apps.live import adoption_actions, connection_actions, reading_actions
 from queueconf.web.apps.live.drift_status import DriftStatus
 from queueconf.web.apps.live.models import Apply, Connection, connector_of
+from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import Location, next_url, requested_page
-from queueconf.web.common.refusals import refusal_as_message
+from queueconf.web.common.questions import confirm
+from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.common.template_filters import Tag
 from queueconf.web.pages.review.live import usage
+from queueconf.web.pages.review.live.forms import ConnectionForm
 from queueconf.web.pages.review.rollout.start import earlier_start
 
 DIFFERENCES_SHOWN = 12
@@ -105,3 +109,34 @@ def update_snapshot(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
         return redirect(adoption_actions.draft_snapshot_update(visit.user, visit.cluster))
     return redirect("live", name)
+
+
+def edit_connection(request: HttpRequest, name: str) -> HttpResponse:
+    visit = _visit_as_site_admin(request, name)
+    saved, connector = Connection.of(visit.cluster), connector_of(visit.cluster)
+    form = ConnectionForm(post_data(request), connector, saved.endpoint if saved else None)
+    if form.is_valid():
+        with refusal_on(form):
+            connection_actions.connect(visit.user, visit.cluster, form.endpoint)
+            reading_actions.pull_reading(visit.user, visit.cluster)
+            return redirect("live", name)
+    context = {"visit": visit, "section": "live", "form": form, "connection": saved, "connector": connector}
+    return render_form(request, "review/live/connection.html", context)
+
+
+@require_POST
+def disconnect(request: HttpRequest, name: str) -> HttpResponse:
+    visit = _visit_as_site_admin(request, name)
+    with refusal_as_message(request):
+        text = "Its addresses and the last reading are forgotten."
+        confirm(f"Disconnect {visit.cluster}?", text, button="Disconnect", danger=True)
+        connection_actions.disconnect(visit.user, visit.cluster)
+        messages.success(request, "queueconf no longer contacts this cluster.")
+    return redirect("live", name)
+
+
+def _visit_as_site_admin(request: HttpRequest, name: str) -> ClusterVisit:
+    visit = ClusterVisit(request, name)
+    if not visit.user.is_site_admin:
+        raise PermissionDenied("Only a site admin sets where a cluster is.")
+    return visit
