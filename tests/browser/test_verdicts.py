@@ -83,10 +83,10 @@ def test_uploads_survive_the_offer_of_the_stock_configuration(page):
     page.get_by_label("Cluster name").fill("alpha")
     fragment = chosen("part.txt", "yarn.scheduler.capacity.maximum-applications=77\n")
     page.get_by_label("Upload files").set_input_files(fragment)
-    page.get_by_label("Saved reply").set_input_files(chosen("reply.json", reply()))
+    page.get_by_label("Scheduler snapshot").set_input_files(chosen("reply.json", reply()))
     press(page, "Import")
     assert faults_of(page) == []
-    press(page, "Lay it over the stock configuration")
+    press(page, "Merge it with the stock configuration")
     expect(in_tree(page, "root.default")).to_be_visible()
     follow(page, "Settings")
     expect(steps.value_of(page, "maximum-applications")).to_have_text("77")

@@ -1,3 +1,5 @@
+"""Reads the pages that Django's test client returns, and presses their buttons."""
+
 from lxml import html
 
 

@@ -1,3 +1,5 @@
+"""Tests the security headers, and what error pages and redirects may reveal."""
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 

@@ -1,4 +1,4 @@
-"""Makes the calls of rules.py."""
+"""Sends the sample requests that rules.py lists."""
 
 from queueconf.core.edits import AddLayer
 from queueconf.schedulers.registry import SCHEDULERS
@@ -10,7 +10,7 @@ from tests.web.samples import setting
 
 
 def described():
-    """The address, method and description of each operation, by its id."""
+    """Returns the path, method and OpenAPI description of each operation, by its id."""
     paths = openapi_document()["paths"].items()
     return {each["operationId"]: (path, method, each) for path, methods in paths for method, each in methods.items()}
 

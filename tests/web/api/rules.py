@@ -1,4 +1,4 @@
-"""Whom each of the API's operations admits, and a request that it should take."""
+"""Lists the role and scope that each API operation needs, with a request that it should accept."""
 
 from typing import NamedTuple
 

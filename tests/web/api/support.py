@@ -1,4 +1,4 @@
-"""A program that holds a token."""
+"""Calls the API as a program with a token would."""
 
 import itertools
 
@@ -53,7 +53,7 @@ def ok(response):
 
 
 def error_of(response, status, code):
-    """The message, once the shape has been checked."""
+    """Checks an error's status, code and shape, and returns its message."""
     assert response["Content-Type"] == "application/json", response.text
     assert list(response.json()) == ["error"], response.text
     error = response.json()["error"]

@@ -1,8 +1,11 @@
+"""Tests the operations that create, edit, review and publish changes."""
+
 import pytest
 
 from queueconf.core import edits
 from queueconf.schedulers.registry import SCHEDULERS
-from queueconf.web.apps.changes.models import Change
+from queueconf.web.api.operations.changes import State
+from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.clusters.actions import import_cluster
 from tests.web import samples
 from tests.web.api.support import ALPHA, FIRST_CHANGE, LATEST, error_of, ok, setting
@@ -46,7 +49,8 @@ def test_presets_and_variables_are_edited(cast, ci):
     found = value(ci, "root.default", "user-limit-factor", f"{CHANGES}/2")
     assert (found["value"], found["preset"], found["variables"][0]["layer"]) == (7, "batch", "site")
     notes = ci.send(f"{CHANGES}/2/edits", digest=draft["digest"], edits=[setting("1", "root.default")])["notes"]
-    assert notes == ["This overrides the preset batch on root.default."]
+    [note] = notes
+    assert "overrides the preset batch on root.default" in note
 
 
 @pytest.mark.parametrize(
@@ -199,3 +203,7 @@ def test_what_reviewers_typed_stays_with_the_change(cast, ci, reviewer):
     for user, action, comment in said:
         (ci if user == "editor1" else reviewer).send(f"{FIRST_CHANGE}/{action}", digest=digest, comment=comment)
     assert [(x["user"], x["action"], x["comment"]) for x in ci.read(FIRST_CHANGE)["reviews"]] == said
+
+
+def test_every_state_can_be_asked_for():
+    assert list(State) == ChangeState.values

@@ -1,3 +1,5 @@
+"""Tests making, using and revoking API tokens."""
+
 from datetime import timedelta
 
 import pytest

@@ -1,3 +1,5 @@
+"""Tests the page that imports a cluster from its files."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""Tests the home page's list of clusters."""
+
 from tests.web.cast import client_of
 from tests.web.html import link_to, text_of
 from tests.web.samples import setting

@@ -1,3 +1,5 @@
+"""Tests giving and taking roles on a cluster."""
+
 import pytest
 from django.core.exceptions import PermissionDenied
 

@@ -1,9 +1,11 @@
+"""Builds a long history quickly."""
+
 from queueconf.core.edits import apply_edits, edits_to_json
 from queueconf.web.apps.changes.models import ChangeState
 
 
 def publish_directly(cast, edits, title="A change"):
-    """The rows that publishing leaves, without its checks and its bundle, so that a long history is quick to make."""
+    """Stores the rows that publishing would, but skips its checks and its bundle."""
     base = cast.latest
     spec = apply_edits(base.content.spec, edits)
     shared = {"title": title, "digest": spec.digest()}

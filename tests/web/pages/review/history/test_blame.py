@@ -1,3 +1,5 @@
+"""Tests which change a page says last set a value."""
+
 import random
 from unittest import mock
 

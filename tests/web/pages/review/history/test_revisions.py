@@ -1,3 +1,5 @@
+"""Tests the pages that list and compare revisions."""
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 

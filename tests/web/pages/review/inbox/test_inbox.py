@@ -1,3 +1,5 @@
+"""Tests which changes a user's inbox lists, and under which heading."""
+
 from queueconf.web.apps.changes.actions.closing import discard, reopen
 from queueconf.web.apps.changes.actions.drafting import edit
 from queueconf.web.apps.changes.actions.reviewing import approve, request_changes

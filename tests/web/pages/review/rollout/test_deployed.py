@@ -1,3 +1,5 @@
+"""Tests marking a revision as deployed, and the plans that start from it."""
+
 import io
 
 import pytest

@@ -1,3 +1,5 @@
+"""Tests planning a rollout from an uploaded live file."""
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 

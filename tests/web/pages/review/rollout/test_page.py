@@ -1,3 +1,5 @@
+"""Tests a rollout's steps, its downloads and its way back."""
+
 import io
 
 import pytest

@@ -1,3 +1,5 @@
+"""Tests following queues backwards through a list of edits."""
+
 import random
 
 import pytest

@@ -1,0 +1,75 @@
+"""Says which roles each page's route admits. test_routes.py fails for a route that is missing here."""
+
+from tests.web.api.rules import TOKEN_PAGES
+from tests.web.apps.accounts.rules import ACCOUNTS
+from tests.web.apps.live.rules import LIVE
+from tests.web.rules import AT, CHANGE, CLUSTER, Rule
+
+RULES = {
+    **ACCOUNTS,
+    **TOKEN_PAGES,
+    **LIVE,
+    "notices": Rule("site_admin", None),
+    **dict.fromkeys(("test-email", "test-webhook", "retry-deliveries"), Rule(None, "site_admin")),
+    "clusters": Rule("outsider", None),
+    "import": Rule("site_admin", "site_admin"),
+    "new-cluster": Rule("site_admin", "site_admin", data={"name": "new", "version": "3.4"}),
+    "cluster": Rule("viewer", None, CLUSTER),
+    "history": Rule("viewer", None, CLUSTER),
+    "access": Rule("cluster_admin", "cluster_admin", CLUSTER),
+    "invite-colleague": Rule(None, "site_admin", CLUSTER, {"colleague-username": "new1", "colleague-role": 30}),
+    "revoke-role": Rule(None, "cluster_admin", ("cluster", "grant")),
+    "manage-cluster": Rule("site_admin", "site_admin", CLUSTER, {"name": "renamed"}),
+    **dict.fromkeys(
+        ("release-name", "archive-cluster", "restore-cluster", "delete-cluster"), Rule(None, "site_admin", CLUSTER)
+    ),
+    "changes": Rule("viewer", None, CLUSTER),
+    "change": Rule("viewer", None, CHANGE),
+    "undo": Rule(None, "editor", CHANGE),
+    "redo": Rule(None, "editor", CHANGE),
+    "revert": Rule(None, "editor", CHANGE, {"step": 1}),
+    # The editor is the author.
+    "discard": Rule(None, "editor", CHANGE, but_not="approver"),
+    "reopen": Rule(None, "editor", CHANGE, but_not="approver"),
+    "rebase": Rule(None, "editor", CHANGE),
+    "comment": Rule(None, "viewer", CHANGE, {"comment": "Why?"}),
+    "bypass": Rule(None, "cluster_admin", CHANGE, {"reason": "Urgent"}),
+    "inbox": Rule("outsider", None),
+    "policy": Rule("viewer", "cluster_admin", CLUSTER, {"form": "approvals", "policy-needed": 2}),
+    "remove-owner": Rule(None, "cluster_admin", ("cluster", "ownership")),
+    "rollout": Rule("viewer", "viewer", AT),
+    "rollout-download": Rule("viewer", None, AT),
+    "delete-live-file": Rule(None, "viewer", CHANGE),
+    "mark-deployed": Rule(None, "cluster_admin", CHANGE),
+    "clear-deployed": Rule(None, "cluster_admin", CLUSTER),
+    "compare-revisions": Rule("viewer", None, CLUSTER),
+    "upload": Rule("editor", "editor", CLUSTER),
+    "roll-back": Rule(None, "editor", CHANGE),
+    "audit": Rule("viewer", None, CLUSTER),
+    "site-audit": Rule("site_admin", None),
+    "request-review": Rule(None, "editor", CHANGE),
+    "decide": Rule(None, "approver", CHANGE, {"decision": "approve"}),
+    "publish": Rule(None, "editor", CHANGE),
+    "queues": Rule("viewer", "editor", AT, {"form": "key", "key-name": "priority", "key-text": "1"}),
+    "settings": Rule("viewer", "editor", AT),
+    "go": Rule("viewer", None, AT),
+    "presets": Rule("viewer", "editor", AT, {"form": "new", "new-name": "batch"}),
+    "extract-preset": Rule("viewer", "editor", AT),
+    "pillar": Rule("editor", "editor", AT),
+    "variables": Rule("viewer", "editor", AT, {"form": "new", "new-name": "site"}),
+    **dict.fromkeys(("compare", "user-queues", "room", "growth"), Rule("viewer", None, AT)),
+    "runs": Rule("viewer", "editor", AT),
+    "groups": Rule("viewer", "editor", CLUSTER),
+    **dict.fromkeys(
+        ("table", "labels", "templates", "placement", "shares", "convert", "nodes"), Rule("viewer", "editor", AT)
+    ),
+    "findings": Rule("viewer", None, AT),
+    "apply-fix": Rule(None, "editor", AT),
+    "waive": Rule("editor", "editor", AT, {"reason": "Known"}),
+    "unwaive": Rule(None, "editor", AT),
+    "upgrade": Rule("viewer", "editor", AT),
+    "download": Rule("viewer", None, ("cluster", "at", "kind")),
+    "simulate": Rule("viewer", "editor", AT),
+    "scenarios": Rule("viewer", "editor", AT),
+    "what-if": Rule("viewer", "editor", AT, scheduler="mesos"),
+}
