@@ -9,7 +9,7 @@ from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.resolve.key_parser import GLOBAL_PROPERTIES, MOST_SEGMENTS, QUEUE_PROPERTIES, TEMPLATES
 
 LIKENESS = 0.85
-_LONGEST = 200
+_MAX_LENGTH = 200
 # Names from older Hadoop, or from the documentation's prose, that spelling alone would not find.
 _ALIASES = {
     "acl_submit_jobs": "acl_submit_applications",
@@ -22,41 +22,41 @@ _ALIASES = {
 }
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     return re.sub(r"[_.\s]", "-", text.lower())
 
 
-def _by_plain(words: Iterable[str]) -> dict[str, str]:
-    return {_plain(word): word for word in sorted(words)}
+def _by_normalised(words: Iterable[str]) -> dict[str, str]:
+    return {_normalised(word): word for word in sorted(words)}
 
 
-_QUEUE_NAMES = _by_plain(QUEUE_PROPERTIES.exact) | {_plain(alias): name for alias, name in _ALIASES.items()}
-_GLOBAL_NAMES = _by_plain(GLOBAL_PROPERTIES.exact)
-_WORDS = _by_plain({*QUEUE_PROPERTIES.words, *GLOBAL_PROPERTIES.words, *".".join(TEMPLATES).split(".")})
+_QUEUE_NAMES = _by_normalised(QUEUE_PROPERTIES.exact) | {_normalised(alias): name for alias, name in _ALIASES.items()}
+_GLOBAL_NAMES = _by_normalised(GLOBAL_PROPERTIES.exact)
+_WORDS = _by_normalised({*QUEUE_PROPERTIES.words, *GLOBAL_PROPERTIES.words, *".".join(TEMPLATES).split(".")})
 
 
 def _closest(text: str, known: dict[str, str]) -> str | None:
-    found = get_close_matches(_plain(text), known, 1, LIKENESS) if len(text) < _LONGEST else []
-    if not found or {_plain(text)[:3], found[0][:3]} == {"min", "max"}:
+    found = get_close_matches(_normalised(text), known, 1, LIKENESS) if len(text) < _MAX_LENGTH else []
+    if not found or {_normalised(text)[:3], found[0][:3]} == {"min", "max"}:
         return None
     # A long name is still much like itself with a queue's name in front.
     tail = text.partition(".")[2]
-    if tail and (_plain(tail) in known or _likeness(tail, found[0]) >= _likeness(text, found[0])):
+    if tail and (_normalised(tail) in known or _likeness(tail, found[0]) >= _likeness(text, found[0])):
         return None
     return known[found[0]]
 
 
 def _likeness(text: str, plain: str) -> float:
-    return SequenceMatcher(None, _plain(text), plain).ratio()
+    return SequenceMatcher(None, _normalised(text), plain).ratio()
 
 
 @lru_cache(maxsize=4096)
-def _queue_name(text: str) -> str | None:
+def _closest_property(text: str) -> str | None:
     return _closest(text, _QUEUE_NAMES)
 
 
 @lru_cache(maxsize=4096)
-def _word(text: str) -> str | None:
+def _closest_segment(text: str) -> str | None:
     return _closest(text, _WORDS)
 
 
@@ -71,19 +71,19 @@ def corrections(name: str, *, on_queue: bool) -> Iterator[str]:
     if len(parts) > MOST_SEGMENTS:
         return
     for index, part in enumerate(parts):
-        if (word := _word(_unnumbered(part))) and word != part:
+        if (word := _closest_segment(_unnumbered(part))) and word != part:
             yield ".".join([*parts[:index], word, *parts[index + 1 :]])
     if not on_queue and (meant := _closest(name, _GLOBAL_NAMES)):
         yield meant
     for start in range(max(len(parts) - 4, 0), len(parts)):
-        if meant := _queue_name(_unnumbered(".".join(parts[start:]))):
+        if meant := _closest_property(_unnumbered(".".join(parts[start:]))):
             yield ".".join([*parts[:start], meant])
     if keys.V2 + parts[0] in TEMPLATES:
         yield keys.V2 + name
 
 
 def is_near_miss(text: str, word: str) -> bool:
-    return _closest(text, {_plain(word): word}) is not None
+    return _closest(text, {_normalised(word): word}) is not None
 
 
 class SimilarNames:
@@ -108,6 +108,6 @@ def _forms(name: str) -> set[str]:
 
     team1 and team2 are two queues, and so are bi and ci, so digits and short names are never taken for typos.
     """
-    plain = _plain(name)
+    plain = _normalised(name)
     letters = [index for index, character in enumerate(plain) if not character.isdigit()] if 3 < len(plain) < 60 else []
     return {plain, *(plain[:index] + plain[index + 1 :] for index in letters)}

@@ -13,7 +13,6 @@ from enum import Enum, auto
 from queueconf.core.spec.model import NativeFile
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.core.text.yamltext import YamlValue
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import daemon_files, keyvalue
 from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
@@ -72,7 +71,7 @@ class KeyGroup:
     # Its path in the document, for messages.
     place: str
     destination: DestinationFile
-    values: dict[str, YamlValue] = field(default_factory=dict)
+    values: dict[str, yamltext.YamlValue] = field(default_factory=dict)
     finals: tuple[str, ...] = ()
     # It has all the keys of its file, and not only someone's overrides.
     whole: bool = False
@@ -131,7 +130,7 @@ class _GroupFinder:
     def __init__(self, file: str) -> None:
         self.file = file
 
-    def node(self, node: YamlValue, path: tuple[str, ...], destination: DestinationFile) -> Iterator[KeyGroup]:
+    def node(self, node: yamltext.YamlValue, path: tuple[str, ...], destination: DestinationFile) -> Iterator[KeyGroup]:
         if len(path) > yamltext.MAX_NESTING:
             raise InputError(f"This is nested deeper than the limit of {yamltext.MAX_NESTING} levels.", file=self.file)
         if isinstance(node, dict):
@@ -165,7 +164,7 @@ class _GroupFinder:
             yield from self.entries(keyvalue.parse_lines(text, f"{self.file}, {place}"), path, destination)
 
     def entries(
-        self, entries: Iterable[tuple[str, YamlValue]], path: tuple[str, ...], destination: DestinationFile
+        self, entries: Iterable[tuple[str, yamltext.YamlValue]], path: tuple[str, ...], destination: DestinationFile
     ) -> Iterator[KeyGroup]:
         groups: dict[DestinationFile, KeyGroup] = {}
         for name, value in entries:
@@ -195,7 +194,7 @@ def _may_matter(group: KeyGroup) -> bool:
     return any(key.startswith("yarn.") or is_cloudera_scheduler_setting(key) for key in group.values)
 
 
-def _is_ambari_version(holder: dict[str, YamlValue], group: KeyGroup) -> bool:
+def _is_ambari_version(holder: dict[str, yamltext.YamlValue], group: KeyGroup) -> bool:
     """Whether the group is a tagged Ambari version, from which alone Ambari writes the whole file.
 
     A host group's overrides have a tag too, but few keys.
@@ -205,7 +204,7 @@ def _is_ambari_version(holder: dict[str, YamlValue], group: KeyGroup) -> bool:
     return group.destination is not DestinationFile.SITE or keys.SCHEDULER_CLASS in group.values
 
 
-def _list_item_as_entry(item: YamlValue) -> tuple[str, YamlValue] | None:
+def _list_item_as_entry(item: yamltext.YamlValue) -> tuple[str, yamltext.YamlValue] | None:
     """Returns the key and value that an item of a list stands for, or None."""
     if isinstance(item, str):
         return None if "\n" in item else keyvalue.parse_line(item)

@@ -8,7 +8,6 @@ from lxml import etree
 from queueconf.core.spec.model import LiveQueue
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import MAX_DEPTH, MAX_QUEUES, InputError, InputFile
-from queueconf.core.text.yamltext import YamlValue
 from queueconf.schedulers.yarn.hadoop_xml import xmlfile
 
 SOURCE = "/ws/v1/cluster/scheduler"
@@ -17,7 +16,7 @@ _STATES = ("RUNNING", "STOPPED", "DRAINING")
 
 def read_live(file: InputFile) -> tuple[LiveQueue, ...]:
     """Returns the queues that are dynamic, are not running, or have applications."""
-    root: YamlValue = _from_xml(xmlfile.parse(file)) if xmlfile.is_xml(file) else yamltext.load(file)
+    root: yamltext.YamlValue = _from_xml(xmlfile.parse(file)) if xmlfile.is_xml(file) else yamltext.load(file)
     for wrapper in ("scheduler", "schedulerInfo"):
         root = root.get(wrapper, root) if isinstance(root, dict) else root
     if isinstance(root, dict) and ("rootQueue" in root or "qstate" in root):
@@ -40,9 +39,9 @@ def validate_state(queue: LiveQueue, file: str = "") -> None:
         )
 
 
-def _from_xml(element: etree._Element) -> dict[str, YamlValue]:
+def _from_xml(element: etree._Element) -> dict[str, yamltext.YamlValue]:
     """Converts the XML reply to the shape of the JSON one, as far as it is read here."""
-    entry: dict[str, YamlValue] = {}
+    entry: dict[str, yamltext.YamlValue] = {}
     for child in element.iterchildren(etree.Element):
         name = etree.QName(child).localname
         if name == "queues":
@@ -52,7 +51,7 @@ def _from_xml(element: etree._Element) -> dict[str, YamlValue]:
     return entry
 
 
-def _read_descendants(parent: dict[str, YamlValue], parent_path: str, file: str) -> Iterator[LiveQueue]:
+def _read_descendants(parent: dict[str, yamltext.YamlValue], parent_path: str, file: str) -> Iterator[LiveQueue]:
     if parent_path.count(".") >= MAX_DEPTH:
         raise InputError(f"The tree is past the limit of {MAX_DEPTH} levels.", file=file)
     for entry in _children(parent):
@@ -74,21 +73,21 @@ def _read_descendants(parent: dict[str, YamlValue], parent_path: str, file: str)
         yield from _read_descendants(entry, path, file)
 
 
-def _children(entry: dict[str, YamlValue]) -> list[YamlValue]:
+def _children(entry: dict[str, yamltext.YamlValue]) -> list[yamltext.YamlValue]:
     children = entry.get("queues")
     if isinstance(children, dict):
         children = children.get("queue")
     return as_list(children)
 
 
-def as_list(value: YamlValue) -> list[YamlValue]:
+def as_list(value: yamltext.YamlValue) -> list[yamltext.YamlValue]:
     """Some of Hadoop's JSON writers give a list of one as the item itself."""
     if isinstance(value, list):
         return value
     return [value] if value else []
 
 
-def _is_v1_parent(entry: dict[str, YamlValue]) -> bool:
+def _is_v1_parent(entry: dict[str, yamltext.YamlValue]) -> bool:
     return entry.get("autoCreateChildQueueEnabled") == "true" and "numActiveApplications" not in entry
 
 

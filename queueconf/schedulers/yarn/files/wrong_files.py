@@ -141,7 +141,7 @@ def explain_parse_errors(file: InputFile) -> Iterator[None]:
 
 def source_code_error(file: InputFile) -> InputError | None:
     """Returns the error for a file that is source code or a template, or None."""
-    language = _language_of(file)
+    language = _language_by_name(file) or _language_by_content(file)
     return _error_for(file, language) if language else None
 
 
@@ -155,11 +155,7 @@ def refuse_xml_template(file: InputFile) -> None:
         elements = [root, *root.iterfind("property")]
         between = [text for element in elements for text in (element.text, *(child.tail for child in element)) if text]
         if any(map(_STATEMENT.search, between)):
-            raise _error_for(file, _language_of(file) or _PLACEHOLDERS)
-
-
-def _language_of(file: InputFile) -> _Language | None:
-    return _language_by_name(file) or _language_by_content(file)
+            raise source_code_error(file) or _error_for(file, _PLACEHOLDERS)
 
 
 def _language_by_name(file: InputFile) -> _Language | None:

@@ -86,6 +86,7 @@ class ResourceCalculator:
 
 
 def _ceiling(number: float) -> int:
+    """Rounds up and casts to a long. Python's ceil raises for infinity and NaN, and Java's does not."""
     return truncate(math.ceil(number) if math.isfinite(number) else number)
 
 

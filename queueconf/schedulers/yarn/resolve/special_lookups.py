@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from queueconf.core.resources.amounts import Resources
-from queueconf.core.results.provenance import CandidateStatus, FormulaInput, Resolved, Source
+from queueconf.core.results.provenance import CandidateStatus, Resolved, Source
 from queueconf.schedulers.yarn import java, keys
 from queueconf.schedulers.yarn.resolve import config, configured_shares, v1_parents
 from queueconf.schedulers.yarn.resolve.lookup import look_up, own_chain, parsed_default
@@ -97,11 +97,12 @@ def allocation_part(queue: "YarnQueue", row: Property, _: str) -> Resolved:
         chain.inherit(queue.parent.path, queue.parent.value(row.name))
     else:
         chain.inherit("the cluster", queue.tree.cluster_maximum(keys.ALLOCATION_PARTS[row.name]))
-    whole = queue.value("maximum-allocation") if queue.has_own("maximum-allocation") else None
-    if whole is None:
+    if not queue.has_own("maximum-allocation"):
         return chain.result()
-    source = FormulaInput(queue.path, "maximum-allocation", whole)
-    part = derived_value(whole.value[keys.ALLOCATION_PARTS[row.name]], "maximum-allocation is set, and decides", source)
+    source = queue.input("maximum-allocation")
+    part = derived_value(
+        source.resolved.value[keys.ALLOCATION_PARTS[row.name]], "maximum-allocation is set, and decides", source
+    )
     return overrule(chain.result(), part)
 
 

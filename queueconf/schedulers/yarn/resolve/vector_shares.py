@@ -294,4 +294,5 @@ class _ResourcePool:
 
 
 def _floor(number: float) -> float:
+    """Rounds down as Java does, which lets infinity and NaN through."""
     return math.floor(number) if math.isfinite(number) else number

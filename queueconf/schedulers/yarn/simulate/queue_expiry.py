@@ -106,9 +106,8 @@ class IdleLeafTracker:
     def __init__(self, tree: YarnTree, unsure: UnsureQueues) -> None:
         self._tree = tree
         self._unsure = unsure
-        self._period = 0
-        if AUTO_REMOVAL in tree.rows and may_run(tree, DELETION_POLICY):
-            self._period = tree.get(EXPIRATION_TIME)
+        # 0 if queues surely never expire.
+        self._period = tree.get(EXPIRATION_TIME) if AUTO_REMOVAL in tree.rows and may_run(tree, DELETION_POLICY) else 0
         self._obstacle = why_not_running(tree, DELETION_POLICY)
         self._idle_since: dict[str, int] = {}
         # A heap of (second, whether the leaf is surely or only possibly gone by then, path, when it became idle).
