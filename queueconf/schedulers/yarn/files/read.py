@@ -9,7 +9,6 @@ from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.files import main_source, site, site_merging, size_limits, write
 from queueconf.schedulers.yarn.hadoop_xml import definitions, xmlfile
-from queueconf.schedulers.yarn.keys import is_ordinary_name
 from queueconf.schedulers.yarn.resolve.config import Config
 from queueconf.schedulers.yarn.resolve.rules import rules_file_name
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -99,7 +98,7 @@ def _listed_queues(values: Mapping[str, str]) -> tuple[dict[str, dict[str, str]]
         key = keys.queue_key(path, "queues")
         check_value_length(key, values.get(key, ""))
         names = keys.child_names(values.get(key, ""))
-        ordinary = [name for name in dict.fromkeys(names) if is_ordinary_name(name)]
+        ordinary = [name for name in dict.fromkeys(names) if keys.is_ordinary_name(name)]
         if names and ordinary == names:
             plain_lists.add(key)
         waiting += [f"{path}.{name}" for name in reversed(ordinary)]
