@@ -13,12 +13,11 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.layers import Variables, format_yaml_value
 from queueconf.integrations.salt import salt_yaml
-from queueconf.integrations.salt.comparing import compare_with_salt
+from queueconf.integrations.salt.comparison import compare_with_salt
 from queueconf.integrations.salt.layer_drafts import LayerDraft, as_written, scalars_in
-from queueconf.integrations.salt.reading import Choices, ImportContext
-from queueconf.integrations.salt.remarks import Kind, PillarMessage
+from queueconf.integrations.salt.reading import Choices, ImportContext, MessageKind, PillarMessage
 from queueconf.integrations.salt.sls_pillar import SlsPillar
-from queueconf.integrations.salt.stack import StackPillar
+from queueconf.integrations.salt.stack_pillar import StackPillar
 from queueconf.integrations.salt.top_file import PillarRoot, SlsReference, listed_in
 from queueconf.integrations.salt.tree import PillarTree, path_within
 
@@ -42,15 +41,15 @@ class Pillar:
 
     @property
     def warnings(self) -> list[PillarMessage]:
-        return [message for message in self.messages if message.kind not in (Kind.NOTE, Kind.SECRET)]
+        return [message for message in self.messages if message.kind not in (MessageKind.NOTE, MessageKind.SECRET)]
 
     @property
     def secrets(self) -> list[PillarMessage]:
-        return [message for message in self.messages if message.kind is Kind.SECRET]
+        return [message for message in self.messages if message.kind is MessageKind.SECRET]
 
     @property
     def notes(self) -> list[PillarMessage]:
-        return [message for message in self.messages if message.kind is Kind.NOTE]
+        return [message for message in self.messages if message.kind is MessageKind.NOTE]
 
     def laid_into(self, spec: Spec) -> Spec:
         """Returns the spec with these layers, which take the places of those with the same names.
@@ -97,7 +96,7 @@ class Pillar:
             else:
                 why = "A layer that is not from this tree changes it."
             text = f"{own.name} is “{own.text[:80]}” in the tree. {why}"
-            messages.append(PillarMessage(Kind.DIFFERS, text, self.files[own.layer], path=own.path))
+            messages.append(PillarMessage(MessageKind.DIFFERS, text, self.files[own.layer], path=own.path))
         return replace(self, messages=sorted([*self.messages, *messages], key=_kind_order))
 
 
@@ -107,7 +106,9 @@ def read_pillar(tree: PillarTree, options: Choices) -> Pillar:
     context = ImportContext(tree, options)
     top, cfg = _find_entry_file(context, options.top, "top.sls"), _find_entry_file(context, options.stack, "stack.cfg")
     if tree.links:
-        context.report(Kind.UNKNOWN, f"Salt follows links, and these are not followed: {format_list(tree.links)}.")
+        context.report(
+            MessageKind.UNKNOWN, f"Salt follows links, and these are not followed: {format_list(tree.links)}."
+        )
     root = PillarRoot(tree, posixpath.dirname(top))
     sls_pillar = SlsPillar(context, root)
     if top and not options.minion:
@@ -140,7 +141,7 @@ def _build_pillar(context: ImportContext, drafts: dict[str, LayerDraft], salt_va
 
 
 def _kind_order(message: PillarMessage) -> int:
-    return list(Kind).index(message.kind)
+    return list(MessageKind).index(message.kind)
 
 
 def _find_entry_file(context: ImportContext, given: str, usual: str) -> str:
@@ -166,7 +167,9 @@ def _add_files_by_name(context: ImportContext, sls_pillar: SlsPillar) -> None:
     if not paths:
         raise InputError("There is no top.sls, stack.cfg, or .sls, .yml or .json file in this.")
     if len(paths) > 1:
-        context.report(Kind.UNKNOWN, "There is no top.sls or stack.cfg, so the files are in the order of their names.")
+        context.report(
+            MessageKind.UNKNOWN, "There is no top.sls or stack.cfg, so the files are in the order of their names."
+        )
     for path in paths:
         sls_pillar.add(
             SlsReference(posixpath.splitext(path)[0].removesuffix("/init").replace("/", "."), path, None), path

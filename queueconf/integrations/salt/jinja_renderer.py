@@ -8,7 +8,7 @@ import json
 import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import jinja2
 from jinja2 import nodes
@@ -17,8 +17,6 @@ from queueconf.core.text.inputs import INVALID_XML_CHARS
 from queueconf.core.variables import salt_syntax
 from queueconf.core.variables.expressions import FILTERS, MAX_NUMBER, MAX_SOURCE, MAX_TEXT
 from queueconf.integrations.salt.salt_yaml import SaltFails, has_placeholder
-
-T = TypeVar("T")
 
 SERIALISERS = ("json", "tojson", "yaml")
 _MAX_EXPONENT = 100
@@ -51,7 +49,7 @@ class JinjaRenderer:
             raise CannotEvaluate("an expression of this length")
         try:
             [expression] = next(self._jinja.parse("{{ " + source + " }}").find_all(nodes.Output)).nodes
-            text = _check_result(str(self._evaluate(expression)))
+            text: str = _check_result(str(self._evaluate(expression)))
         except RecursionError:
             raise CannotEvaluate("an expression of this depth") from None
         except jinja2.TemplateError as error:
@@ -146,7 +144,7 @@ class JinjaRenderer:
         return self._jinja.call_filter(name, value, arguments)
 
 
-def _check_result(value: T) -> T:
+def _check_result(value: Any) -> Any:
     if len(str(value)) > MAX_TEXT:
         raise CannotEvaluate("a value of this size")
     if has_placeholder(value):

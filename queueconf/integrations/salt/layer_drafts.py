@@ -21,8 +21,7 @@ from queueconf.core.variables.expressions import ExpressionError, ExpressionValu
 from queueconf.core.variables.layers import value_at, variable_name
 from queueconf.integrations.salt.jinja_renderer import SERIALISERS, CannotEvaluate, JinjaRenderer
 from queueconf.integrations.salt.merging import STRATEGY, copy_nested, merge_into
-from queueconf.integrations.salt.reading import ImportContext
-from queueconf.integrations.salt.remarks import Kind
+from queueconf.integrations.salt.reading import ImportContext, MessageKind
 from queueconf.integrations.salt.salt_yaml import SaltFails, load, nested_values
 from queueconf.integrations.salt.template import Expression, Template
 
@@ -158,7 +157,7 @@ class LayerEvaluator:
             raise InputError("The expression in this key has no value.", file=scalar.file, line=scalar.line)
         if scalar.expression:
             self._context.report(
-                Kind.NOTE, f"A key cannot hold an expression, so this is {scalar}.", scalar.file, scalar.line
+                MessageKind.NOTE, f"A key cannot hold an expression, so this is {scalar}.", scalar.file, scalar.line
             )
         return scalar
 
@@ -222,7 +221,7 @@ class LayerEvaluator:
         if path:
             name = variable_name(path)
             text = f"{name} is read item by item, so an item that is added to it later does not arrive here."
-            self._context.report(Kind.NOTE, text, self._template.file, expression.line)
+            self._context.report(MessageKind.NOTE, text, self._template.file, expression.line)
         self._context.budget.spend_on_value(value, self._template.file, "expressions")
 
         def references(item: Any, at: VariablePath | None) -> Any:

@@ -1,19 +1,20 @@
-"""Holds the state of one pillar import, and reads and renders single files within its limits."""
+"""Holds the state of one pillar import, with its warnings and notes, and reads single files within its limits."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import StrEnum
 from fnmatch import fnmatchcase
 from typing import Any
 
 from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.secret_text import is_secret_by_name, mask_secrets
+from queueconf.core.variables.expressions import VariablePath
 from queueconf.integrations.salt import salt_yaml
 from queueconf.integrations.salt.jinja_renderer import CannotEvaluate, JinjaRenderer
-from queueconf.integrations.salt.remarks import Kind, PillarMessage
 from queueconf.integrations.salt.template import Expression, Template, parse_jinja, plain_template
 from queueconf.integrations.salt.tree import PillarTree
 
@@ -23,6 +24,35 @@ _LIMITS = {"files": MAX_FILES, "expressions": 5_000, "characters": 20_000_000}
 _SHEBANG = re.compile(r"#!(?!/)(.*)")
 _RENDERERS = re.compile(r"(jinja[|_])?(yaml|json)|(yaml|json)_jinja")
 _READS_MINION_ID = re.compile(r"minion_id|(grains|opts).{0,20}\bid\b")
+
+
+class MessageKind(StrEnum):
+    """The kinds of message, in the order in which they are listed."""
+
+    # A value was left out, since it looks like a secret.
+    SECRET = "secret"
+    # Salt reports an error, and so gives no pillar to compare with.
+    FAILS = "fails"
+    # Salt's result depends on something that is not in the tree, such as grains.
+    UNKNOWN = "unknown"
+    # The layers give another value than Salt does.
+    DIFFERS = "differs"
+    # Worth knowing, although the result is the same as Salt's.
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class PillarMessage:
+    kind: MessageKind
+    text: str
+    file: str = ""
+    line: int | None = None
+    # The variable that it is about, or None if it could affect any.
+    path: VariablePath | None = None
+
+    @property
+    def place(self) -> str:
+        return self.file + (f", line {self.line}" if self.line else "")
 
 
 @dataclass(frozen=True)
@@ -77,7 +107,7 @@ class ImportContext:
     # The top file's targets that the minion's id does not decide.
     undecided: list[str] = field(default_factory=list)
 
-    def report(self, kind: Kind, text: str, file: str = "", line: int | None = None) -> None:
+    def report(self, kind: MessageKind, text: str, file: str = "", line: int | None = None) -> None:
         self.messages.append(
             PillarMessage(kind, mask_secrets(salt_yaml.without_placeholders(text), is_prose=False), file, line)
         )
@@ -90,7 +120,9 @@ class ImportContext:
         spellings = [*names, *(names[0][found.end() :] for found in re.finditer("/", names[0]))]
         is_skipped = any(fnmatchcase(name, pattern) for name in spellings for pattern in self.options.skip)
         if is_skipped:
-            self.report(Kind.UNKNOWN, "This is left out, as you asked. Salt may set variables from it.", names[0])
+            self.report(
+                MessageKind.UNKNOWN, "This is left out, as you asked. Salt may set variables from it.", names[0]
+            )
         return is_skipped
 
     def read_file(self, name: str) -> InputFile:
@@ -108,11 +140,13 @@ class ImportContext:
             cause = f"Only Jinja, YAML and JSON are read, and this asks for {renderers[:60]}. Leave the file out."
             raise InputError(cause, file=name, line=1)
         if shebang and file.data.startswith(b"\xef\xbb\xbf"):
-            self.report(Kind.UNKNOWN, "Salt overlooks this #! line, since a byte order mark comes before it.", name, 1)
+            self.report(
+                MessageKind.UNKNOWN, "Salt overlooks this #! line, since a byte order mark comes before it.", name, 1
+            )
         if re.match(r"(#!.*\n)?#jinja2:", file.text()):
             raise InputError("This changes Jinja's settings, which queueconf does not follow.", file=name, line=1)
         text = _SHEBANG.sub("", file.text(), count=1) if shebang else file.text()
-        template = parse_jinja(name, text) if "jinja" in renderers else plain_template(name, text)
+        template = parse_jinja(InputFile(name, text.encode())) if "jinja" in renderers else plain_template(name, text)
         return template, "json" in renderers
 
     def render(self, template: Template, names: Mapping[str, Any], *, is_stack: bool) -> str:
@@ -128,12 +162,15 @@ class ImportContext:
                 text = renderer.render(expression.source)
             except CannotEvaluate as error:
                 self.report(
-                    Kind.UNKNOWN, f"What Salt makes of {quoted} rests on {error}.", template.file, expression.line
+                    MessageKind.UNKNOWN,
+                    f"What Salt makes of {quoted} rests on {error}.",
+                    template.file,
+                    expression.line,
                 )
                 return salt_yaml.UNKNOWN
             except salt_yaml.SaltFails as error:
                 cause = f"Salt fails on {quoted}: {error}.{_advice(expression.source, is_stack)}"
-                self.report(Kind.FAILS, cause, template.file, expression.line)
+                self.report(MessageKind.FAILS, cause, template.file, expression.line)
                 return salt_yaml.FAILED
             self.budget.spend("characters", len(text), template.file)
             return text
@@ -146,7 +183,7 @@ class ImportContext:
         try:
             value = salt_yaml.load(text, is_json=is_json) if text.strip() else None
         except salt_yaml.SaltFails as error:
-            self.report(Kind.FAILS, f"Salt fails on this file: {error}.", template.file)
+            self.report(MessageKind.FAILS, f"Salt fails on this file: {error}.", template.file)
             with suppress(salt_yaml.SaltFails):
                 value = salt_yaml.load(template.fill_in(lambda _: salt_yaml.FAILED))
         self.budget.spend_on_value(value, template.file, "values as Salt reads them")

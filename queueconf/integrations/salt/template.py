@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from queueconf.core.text.inputs import InputError
+from queueconf.core.text.inputs import InputError, InputFile
 
 _LEXER = jinja2.Environment(keep_trailing_newline=True)
 _STAND_IN = re.compile(r"(queueconfExpression[0-9]+End)")
@@ -66,15 +66,15 @@ def plain_template(name: str, text: str) -> Template:
     return Template(name, text, {}, list(range(1, text.count("\n") + 2)))
 
 
-def parse_jinja(name: str, text: str, *, keeps_last_newline: bool = True) -> Template:
-    text = re.sub(r"\r\n?", "\n", text)
+def parse_jinja(file: InputFile, *, keeps_last_newline: bool = True) -> Template:
+    text = re.sub(r"\r\n?", "\n", file.text())
     masked, lines = [], [1]
     expressions: dict[str, Expression] = {}
     tokens: list[str] | None = None
     try:
         for line, kind, value in _LEXER.lex(text if keeps_last_newline else text.removesuffix("\n")):
             if kind == "block_begin":
-                raise InputError(_NO_STATEMENTS, file=name, line=line)
+                raise InputError(_NO_STATEMENTS, file=file.name, line=line)
             if kind == "variable_begin":
                 tokens, start = [], line
             elif kind == "variable_end":
@@ -86,7 +86,7 @@ def parse_jinja(name: str, text: str, *, keeps_last_newline: bool = True) -> Tem
                 masked.append(value)
                 lines += range(line + 1, line + 1 + value.count("\n"))
     except jinja2.TemplateSyntaxError as error:
-        raise InputError(f"This is not valid Jinja: {error.message}.", file=name, line=error.lineno) from None
+        raise InputError(f"This is not valid Jinja: {error.message}.", file=file.name, line=error.lineno) from None
     if tokens is not None:
-        raise InputError("A {{ has no }}.", file=name, line=start)
-    return Template(name, "".join(masked), expressions, lines)
+        raise InputError("A {{ has no }}.", file=file.name, line=start)
+    return Template(file.name, "".join(masked), expressions, lines)

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from queueconf.core.text.inputs import InputError
 from queueconf.integrations.salt import salt_yaml
 from queueconf.integrations.salt.layer_drafts import parse_yaml
-from queueconf.integrations.salt.reading import ImportContext
-from queueconf.integrations.salt.remarks import Kind
+from queueconf.integrations.salt.reading import ImportContext, MessageKind
 from queueconf.integrations.salt.targets import Target, match_targets
 from queueconf.integrations.salt.template import Template
 from queueconf.integrations.salt.tree import PillarTree
@@ -74,11 +73,13 @@ def _user_says_it_matches(context: ImportContext, entry: _TopEntry) -> bool:
     context.undecided.append(text)
     place = entry.template.file, entry.template.line_containing(text)
     if text in context.options.matching:
-        context.report(Kind.NOTE, f"The target {text} is taken to match, as you said.", *place)
+        context.report(MessageKind.NOTE, f"The target {text} is taken to match, as you said.", *place)
         return True
     cause = f"The id does not decide the target {text}: Salt needs grains or other data for it."
     context.report(
-        Kind.UNKNOWN, f"{cause} Unless you say that it matches, this leaves out {', '.join(entry.names)}.", *place
+        MessageKind.UNKNOWN,
+        f"{cause} Unless you say that it matches, this leaves out {', '.join(entry.names)}.",
+        *place,
     )
     return False
 
@@ -94,7 +95,9 @@ def _read_entries(context: ImportContext, root: PillarRoot, top: str) -> Iterato
     environments = list(dict.fromkeys(name for _, document in tops for name in document if name != "include"))
     chosen = environments[0] if len(environments) == 1 else "base"
     for other in (name for name in environments if name != chosen):
-        context.report(Kind.UNKNOWN, f"Only the environment {chosen} is read. {other} has a root of its own.", top)
+        context.report(
+            MessageKind.UNKNOWN, f"Only the environment {chosen} is read. {other} has a root of its own.", top
+        )
     for template, document in tops:
         targets = document.get(chosen, {})
         if not isinstance(targets, dict) or not all(isinstance(items, list) for items in targets.values()):
@@ -104,7 +107,9 @@ def _read_entries(context: ImportContext, root: PillarRoot, top: str) -> Iterato
             if isinstance(target, str):
                 yield _parse_entry(target, items, template)
             else:
-                context.report(Kind.NOTE, f"To Salt, the target {target} is no text and matches nobody.", template.file)
+                context.report(
+                    MessageKind.NOTE, f"To Salt, the target {target} is no text and matches nobody.", template.file
+                )
 
 
 def _parse_entry(target: str, items: list[Any], template: Template) -> _TopEntry:

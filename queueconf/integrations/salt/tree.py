@@ -10,6 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from queueconf.core.bundle.archive import is_zip, open_zip, open_zip_member
@@ -100,22 +101,19 @@ def _is_tar(file: InputFile) -> bool:
 
 
 def _zip_entries(file: InputFile) -> Iterator[tuple[str, FileReader]]:
-    def reader(name: str) -> FileReader:
-        def read(size: int) -> bytes:
-            try:
-                with open_zip_member(zipped, name) as stream:
-                    return stream.read(size)
-            except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
-                raise InputError(f"{name} cannot be read: {error}.", file=file.name) from None
-
-        return read
+    def read(name: str, size: int) -> bytes:
+        try:
+            with open_zip_member(zipped, name) as stream:
+                return stream.read(size)
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
+            raise InputError(f"{name} cannot be read: {error}.", file=file.name) from None
 
     with open_zip(io.BytesIO(file.data), file.name) as listed:
         entries = [entry for entry in listed.infolist() if not entry.filename.endswith(("/", "\\"))]
     # It stays open for the readers, and holds nothing but memory.
     zipped = zipfile.ZipFile(io.BytesIO(file.data))
     for entry in entries:
-        yield entry.filename, None if stat.S_ISLNK(entry.external_attr >> 16) else reader(entry.filename)
+        yield entry.filename, None if stat.S_ISLNK(entry.external_attr >> 16) else partial(read, entry.filename)
 
 
 def _tar_entries(file: InputFile) -> Iterator[tuple[str, FileReader]]:

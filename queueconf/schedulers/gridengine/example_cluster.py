@@ -1,4 +1,4 @@
-"""The example cluster: an invented research institute."""
+"""Builds the example cluster, which belongs to an invented research institute."""
 
 from queueconf.core.spec.model import Layer, QueueSpec, Spec
 from queueconf.schedulers.gridengine.files.read import empty

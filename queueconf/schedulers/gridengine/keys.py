@@ -1,4 +1,4 @@
-"""How a spec names Grid Engine's objects and values."""
+"""Defines how a spec names Grid Engine's objects and values, and which names qmaster accepts."""
 
 import re
 from typing import NamedTuple
@@ -13,9 +13,10 @@ _KEY = re.compile(r"([^\[\]#]+)(?:\[([^\[\]=]*)\])?(?:#([0-9]{1,6}))?")
 
 
 class Key(NamedTuple):
-    """`slots`, an override such as `slots[@gpu]`, or `slots#2` for a repeat in an imported file."""
+    """The name of one value: `slots`, an override such as `slots[@gpu]`, or `slots#2` for a repeat in a file."""
 
     attribute: str
+    # The host or host group that an override is for.
     target: str | None = None
     repeat: int = 0
 
@@ -25,7 +26,8 @@ class Key(NamedTuple):
         return cls(found[1], found[2], int(found[3] or 0)) if found else cls(name)
 
     def __str__(self) -> str:
-        return self.attribute + f"[{self.target}]" * (self.target is not None) + f"#{self.repeat}" * bool(self.repeat)
+        name = self.attribute if self.target is None else f"{self.attribute}[{self.target}]"
+        return f"{name}#{self.repeat}" if self.repeat else name
 
 
 def is_group(name: str) -> bool:
@@ -33,7 +35,7 @@ def is_group(name: str) -> bool:
 
 
 def name_fault(path: str) -> str:
-    """Why qmaster refuses the name of a queue or a host group, if it does."""
+    """Returns why qmaster refuses this name for a queue or a host group, or "" if it accepts it."""
     name = path.removeprefix("@")
     if found := re.search(r"""[^!-~]|[/:'\\\[\]{}|()@%,"]""", name):
         return f"it holds “{found[0]}”"
@@ -45,7 +47,7 @@ def name_fault(path: str) -> str:
 
 
 def show_command(name: str) -> str:
-    """What prints a queue or a host group."""
+    """Returns the qconf command that prints a queue or a host group."""
     return f"qconf {'-shgrp' if is_group(name) else '-sq'} {name}"
 
 
@@ -62,7 +64,7 @@ def setting(name: str) -> Address:
 
 
 def edit_of(name: str, text: str | None, *, path: str = "", preset: str = "") -> Edit:
-    """Sets a key in the preset if one is given, and else on the queue or group. None clears it."""
+    """Returns the edit that sets a key, in the preset if one is given and else on the queue. None clears it."""
     if preset:
         return SetPresetValue(preset=preset, name=name, value=text)
     return UnsetValue(at=at(path, name)) if text is None else SetValue(at=at(path, name), value=text)

@@ -1,4 +1,4 @@
-"""From one configuration to another. qmaster takes each object while it runs, so nothing restarts."""
+"""Plans the steps from one configuration to another. qmaster takes each object while it runs, so nothing restarts."""
 
 from collections.abc import Iterator
 from shlex import join
@@ -13,7 +13,7 @@ from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
 
-_JOBS, _ENABLE = "qstat -f -u '*'", "qmod -e"
+_LIST_JOBS, _ENABLE = "qstat -f -u '*'", "qmod -e"
 
 
 def plan(old: Spec, new: Spec) -> RolloutPlan:
@@ -29,35 +29,36 @@ def plan(old: Spec, new: Spec) -> RolloutPlan:
         path for path in old.queues if path not in new.queues and not (is_group(path) and after.groups.exists(path))
     ]
     steps = []
-    if leaving := tuple(_leaving(before, after)):
+    if leaving := tuple(_to_disable(before, after)):
         command = join(["qmod", "-d", *leaving]) if len(leaving) <= 5 else "qmod -d"
         disable = f"Disable what is about to go, so that no job starts there: {command}"
-        wait = f"Wait until {_JOBS} shows no job there. To abandon the rollout here, enable them again: {_ENABLE}"
+        wait = f"Wait until {_LIST_JOBS} shows no job there. To abandon the rollout here, enable them again: {_ENABLE}"
         steps += [
             RolloutStep(StepKind.STOP, disable, leaving, commands=(command,)),
-            RolloutStep(StepKind.DRAIN, wait, leaving, commands=(_JOBS, _ENABLE)),
+            RolloutStep(StepKind.DRAIN, wait, leaving, commands=(_LIST_JOBS, _ENABLE)),
         ]
     text = f"Run sh {LOAD} as a Grid Engine manager. It adds or replaces each host group, then each queue."
     steps.append(RolloutStep(StepKind.APPLY, text, spec=new, commands=(f"sh {LOAD}",)))
-    if unsure := tuple(each for each in leaving if _may_stay(before, after, each)):
+    if unsure := tuple(name for name in leaving if _may_stay(before, after, name)):
         text = (
             "Some host groups were not supplied, so a host that was disabled may still be in its queue. "
-            f"Enable each of those that {_JOBS} still lists, unless it was disabled before: {_ENABLE}"
+            f"Enable each of those that {_LIST_JOBS} still lists, unless it was disabled before: {_ENABLE}"
         )
-        steps.append(RolloutStep(StepKind.START, text, unsure, commands=(_JOBS, _ENABLE)))
+        steps.append(RolloutStep(StepKind.START, text, unsure, commands=(_LIST_JOBS, _ENABLE)))
     if gone:
         script = (REMOVE, remove_script(before, gone).encode())
         text = f"Run sh {REMOVE}. It removes {format_list(gone)}."
         steps.append(RolloutStep(StepKind.APPLY, text, commands=(f"sh {REMOVE}",), scripts=(script,)))
     notes = (
         "qmaster takes one object at a time. If it refuses one, the script stops, and what came before stays loaded.",
-        *(each.message for each in tree.findings() if each.condition or each.prevents_verdict),
-        *(each.text for each in tree.assumptions),
+        *(finding.message for finding in tree.findings() if finding.condition or finding.prevents_verdict),
+        *(assumption.text for assumption in tree.assumptions),
     )
     return RolloutPlan(tuple(steps), notes=notes)
 
 
-def _leaving(before: Config, after: Config) -> Iterator[str]:
+def _to_disable(before: Config, after: Config) -> Iterator[str]:
+    """Yields the queues, instances and queue domains that the change takes away, as qmod names them."""
     for queue in before.queues:
         if queue not in after.spec.queues:
             if before.groups.hosts(queue) or before.unseen_groups(queue):
@@ -71,5 +72,6 @@ def _leaving(before: Config, after: Config) -> Iterator[str]:
 
 
 def _may_stay(before: Config, after: Config, leaving: str) -> bool:
+    """Returns whether a disabled instance may still be in its queue, through a group that was not supplied."""
     queue = leaving.partition("@")[0]
     return queue in after.queues and bool(before.unseen_groups(queue) or after.unseen_groups(queue))

@@ -1,4 +1,4 @@
-"""Quantities of resources, in the master's fixed point of three decimals."""
+"""Represents quantities of resources, in the master's fixed point of three decimals."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ IN_MEGABYTES = ("mem", "disk")
 
 
 class Number(Decimal):
+    """A decimal that is shown, and written to JSON, without trailing zeros."""
+
     def plain(self) -> int | float:
         return int(self) if self == self.to_integral_value() and abs(self) < 2**53 else float(self)
 
@@ -18,7 +20,7 @@ class Number(Decimal):
 
 @dataclass(frozen=True)
 class NoNumber:
-    """A word for people, and null for programs."""
+    """Stands in for a number that is not there. People see a word such as “unlimited”, and JSON has null."""
 
     word: str
 
@@ -33,21 +35,23 @@ UNLIMITED, UNKNOWN, NO_PLAN = NoNumber("unlimited"), NoNumber("unknown"), NoNumb
 
 
 def fixed(number: Decimal) -> Number:
-    """The master multiplies a double, so that 1.0005 goes down and 2.0005 goes up."""
+    """Rounds to three decimals as the master does. It multiplies a double, so 1.0005 goes down and 2.0005 goes up."""
     return Number(Decimal(float(number) * 1000).to_integral_value(ROUND_HALF_UP) / 1000)
 
 
 def spelled(resource: str, amount: Decimal) -> str:
-    return f"{amount.normalize():,f}" + " MB" * (resource in IN_MEGABYTES)
+    return f"{amount.normalize():,f}{' MB' if resource in IN_MEGABYTES else ''}"
 
 
 def in_usual_order(resources: Iterable[str]) -> list[str]:
     found = set(resources)
-    return [each for each in USUAL_RESOURCES if each in found] + sorted(found.difference(USUAL_RESOURCES))
+    return [name for name in USUAL_RESOURCES if name in found] + sorted(found.difference(USUAL_RESOURCES))
 
 
 class Quantities(Mapping[str, Decimal]):
-    """Unlike a sum, a set of limits keeps its zeros: there a zero allows nothing, and a gap allows all."""
+    """Amounts by resource name.
+    A sum drops its zeros. A set of limits keeps them, since a limit of 0 allows nothing and a missing one allows all.
+    """
 
     __slots__ = ("_amounts",)
 
@@ -63,7 +67,7 @@ class Quantities(Mapping[str, Decimal]):
         return cls({resource: amount for resource, amount in sums.items() if amount})
 
     def less(self, other: Mapping[str, Decimal]) -> "Quantities":
-        """It stops at zero."""
+        """Subtracts `other`, and keeps only the amounts that stay above zero."""
         left = {resource: amount - other.get(resource, 0) for resource, amount in self.items()}
         return Quantities({resource: amount for resource, amount in left.items() if amount > 0})
 
@@ -83,8 +87,8 @@ class Quantities(Mapping[str, Decimal]):
         return {resource: Number(self[resource]).plain() for resource in in_usual_order(self)}
 
     def stored(self) -> dict[str, Decimal]:
-        """One spelling for each amount, so that equal snapshots have equal digests."""
+        """Returns the amounts with one spelling for each, so that equal snapshots have equal digests."""
         return {resource: Decimal(f"{self[resource].normalize():f}") for resource in in_usual_order(self)}
 
     def __str__(self) -> str:
-        return ", ".join(f"{each} {spelled(each, self[each])}" for each in in_usual_order(self)) or "nothing"
+        return ", ".join(f"{name} {spelled(name, self[name])}" for name in in_usual_order(self)) or "nothing"

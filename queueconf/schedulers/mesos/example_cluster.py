@@ -1,4 +1,4 @@
-"""The example cluster: an invented company's six agents."""
+"""Builds the example cluster, which has the six agents of an invented company."""
 
 from importlib.resources import files
 
@@ -16,7 +16,7 @@ _LAYERS = (
 
 def example(version: str) -> Spec:
     folder = files("queueconf.schedulers.mesos") / "example"
-    spec = read([InputFile(each.name, each.read_bytes()) for each in folder.iterdir()], version)
+    spec = read([InputFile(file.name, file.read_bytes()) for file in folder.iterdir()], version)
     # These show presets and variables at work, and leave the export as it is.
     composing = [
         *extract_preset(spec, "small-team", ["research", "sandbox"], ["limits.cpus", "limits.mem"]),

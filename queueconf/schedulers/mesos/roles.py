@@ -1,4 +1,4 @@
-"""Role names, and the tree that follows from them."""
+"""Checks role names as the master does, and finds a role's ancestors from the slashes in its name."""
 
 import re
 from collections.abc import Iterable
@@ -13,11 +13,11 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def fault(role: str) -> str:
-    """Why the master refuses the name. Empty for one that it takes."""
+    """Returns why the master refuses this name, or "" if it accepts it."""
     if role == DEFAULT_ROLE:
         return ""
-    if gap := _gap(role):
-        return gap
+    if why := _empty_part_error(role):
+        return why
     for part in role.split(SEPARATOR):
         if part in (".", "..", DEFAULT_ROLE):
             return f"“{part}” cannot be a part of a role's name"
@@ -29,17 +29,19 @@ def fault(role: str) -> str:
 
 
 def placeable(role: str) -> str:
-    """Other faulty names are let in, with a finding, so that they can be mended. These have no place in a tree."""
+    """Returns the name, or raises InputError if it can have no place in a tree.
+    Other names that the master refuses are let in, and get a finding, so that the user can mend them.
+    """
     if len(role) > MAX_LENGTH or role.count(SEPARATOR) >= MAX_DEPTH:
         raise InputError(f"The role {role[:40]}… is past the limit of {MAX_LENGTH:,} characters or {MAX_DEPTH} levels.")
     if UNSTORABLE.search(role):
         raise InputError(f"The role {role!a} holds a character that cannot be stored.")
-    if gap := _gap(role):
-        raise InputError(f"“{role}” cannot name a role: {gap}.")
+    if why := _empty_part_error(role):
+        raise InputError(f"“{role}” cannot name a role: {why}.")
     return role
 
 
-def _gap(role: str) -> str:
+def _empty_part_error(role: str) -> str:
     if not role:
         return "a role's name cannot be empty"
     return "a slash needs a name on each side" if "" in role.split(SEPARATOR) else ""
@@ -54,7 +56,7 @@ def is_nested(role: str) -> bool:
 
 
 def lineage(role: str) -> list[str]:
-    """From its top-level role down to itself."""
+    """Returns the role's ancestors, from its top-level role down, and then the role itself."""
     parts = role.split(SEPARATOR)
     return [SEPARATOR.join(parts[: count + 1]) for count in range(len(parts))]
 
@@ -69,7 +71,7 @@ def with_ancestors(roles: Iterable[str]) -> set[str]:
 
 
 def limited(roles: Iterable[str]) -> set[str]:
-    """With their ancestors. It gives up early, since each role may bring 63."""
+    """Returns the roles with their ancestors. It raises as soon as there are too many, since each may bring 63."""
     found: set[str] = set()
     for role in roles:
         found |= with_ancestors([role])

@@ -7,8 +7,7 @@ from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.layers import Variables
 from queueconf.integrations.salt import targets
-from queueconf.integrations.salt.reading import MAX_FILES
-from queueconf.integrations.salt.remarks import Kind
+from queueconf.integrations.salt.reading import MAX_FILES, MessageKind
 from tests.integrations.salt.samples import TRICKY, merged, pillar_of, top
 
 BASE = "limits: {burst: 2, list: [a, b]}\nmy-app: {n: 3}\n"
@@ -62,9 +61,11 @@ def test_a_variable_called_stack_is_still_itself():
 def test_ordinary_files_that_read_each_other_are_warned_of():
     files = {"top.sls": top("a", "b"), "a.sls": BASE}
     defaulted = pillar_of(files | {"b.sls": "{# 1\n2 #}\nx: {{ salt['pillar.get']('limits:burst', 9) }}"})
-    assert said(defaulted) == [(Kind.DIFFERS, "b.sls", 3, ("x",))]
+    assert said(defaulted) == [(MessageKind.DIFFERS, "b.sls", 3, ("x",))]
     assert "“2” here, and “9” in Salt" in defaulted.warnings[0].text
-    assert said(pillar_of(files | {"b.sls": "x: {{ pillar['limits'].burst }}"})) == [(Kind.FAILS, "b.sls", 1, None)]
+    assert said(pillar_of(files | {"b.sls": "x: {{ pillar['limits'].burst }}"})) == [
+        (MessageKind.FAILS, "b.sls", 1, None)
+    ]
 
 
 def test_yamls_types_are_warned_of_where_they_win():
@@ -88,7 +89,7 @@ def test_the_stacks_strategies_are_written_into_the_layers():
 
 def test_a_target_that_needs_grains_is_left_out_until_the_user_decides():
     files = {"top.sls": top("a", target="rm* and G@role:rm"), "a.sls": "x: 1"}
-    assert (merged(pillar_of(files)), said(pillar_of(files))) == ({}, [(Kind.UNKNOWN, "top.sls", 2, None)])
+    assert (merged(pillar_of(files)), said(pillar_of(files))) == ({}, [(MessageKind.UNKNOWN, "top.sls", 2, None)])
     assert merged(pillar_of(files, matching=["rm* and G@role:rm"])) == {"x": "1"}
 
 

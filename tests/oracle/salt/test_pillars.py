@@ -8,10 +8,12 @@ import pytest
 
 from queueconf.core.text.inputs import InputFile
 from queueconf.core.variables.layers import Variables
-from queueconf.integrations.salt import comparing, importing, merging, stack
+from queueconf.integrations.salt import stack_pillar
+from queueconf.integrations.salt import comparison
+from queueconf.integrations.salt import importing, merging
 from queueconf.integrations.salt.importing import read_pillar
 from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.remarks import Kind
+from queueconf.integrations.salt.reading import MessageKind
 from queueconf.integrations.salt.tree import tree_of
 from tests.integrations.salt.samples import pillar_of
 from tests.oracle.salt.generate import GRAINS, MATCHING, UNDECIDED, case
@@ -82,7 +84,7 @@ def unequal(pairs):
 def misjudged(pairs, tally):
     for each, salts in pairs:
         pillar = imported(each)
-        says_it_fails = any(remark.kind is Kind.FAILS for remark in pillar.warnings)
+        says_it_fails = any(remark.kind is MessageKind.FAILS for remark in pillar.warnings)
         if "_errors" in salts or says_it_fails:
             tally["trees that Salt fails on"] += 1
             if ("_errors" in salts) != says_it_fails:
@@ -90,8 +92,8 @@ def misjudged(pairs, tally):
             continue
         variables = Variables(pillar.layers)
         real = set(differing(variables.as_mapping(), salts))
-        warned = {remark.path for remark in pillar.warnings if remark.kind is Kind.DIFFERS}
-        unknown = {remark.path for remark in pillar.warnings if remark.kind is Kind.UNKNOWN}
+        warned = {remark.path for remark in pillar.warnings if remark.kind is MessageKind.DIFFERS}
+        unknown = {remark.path for remark in pillar.warnings if remark.kind is MessageKind.UNKNOWN}
         without_value = {variable.path for variable in variables.definitions if variable.error}
         tally["trees compared"] += 1
         tally["differences"] += len(real)
@@ -137,10 +139,10 @@ def test_the_comparisons_notice_planted_faults(answers, monkeypatch):
         planted.setattr(merging, "_stacked_lists", lambda earlier, later: later)
         assert unequal(answers["stack"])
     with monkeypatch.context() as planted:
-        planted.setattr(stack, "prune", lambda *arguments: [])
+        planted.setattr(stack_pillar, "prune", lambda *arguments: [])
         assert unequal(answers["stack"])
     with monkeypatch.context() as planted:
-        planted.setattr(comparing, "same", lambda ours, salts: True)
+        planted.setattr(comparison, "is_same_value", lambda ours, salts: True)
         assert list(misjudged(answers["wild-top"], Counter()))
 
 

@@ -1,1 +1,1 @@
-"""What qmaster refuses."""
+"""Finds what qmaster refuses."""

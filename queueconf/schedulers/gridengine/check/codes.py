@@ -1,4 +1,4 @@
-"""The codes of the errors, and what each means."""
+"""Lists the codes of the errors, and what each means."""
 
 MEANINGS = {
     "bad-name": "qmaster refuses the name of a queue or a host group.",

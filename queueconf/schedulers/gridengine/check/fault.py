@@ -1,4 +1,4 @@
-"""A finding before it has its severity, file and line, and the fixes that several of them share."""
+"""Defines what a check yields, and builds the fixes and hints that several checks share."""
 
 import re
 from collections.abc import Callable
@@ -8,15 +8,18 @@ from queueconf.core.edits import Edit, SetValue, UnsetValue
 from queueconf.core.results.findings import Fix
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine import keys
+from queueconf.schedulers.gridengine.resolve.attributes import suggestion
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import CELL, KINDS, PARTIAL
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
 class Fault(NamedTuple):
+    """A finding without its severity, file and line, which the checked tree adds."""
+
     code: str
     message: str
-    # The queue or group, and its key.
+    # The queue or group that it is about, and the key there.
     path: str = ""
     name: str = ""
     fix: Fix | None = None
@@ -27,12 +30,14 @@ class Fault(NamedTuple):
 
 
 def put(config: Config, path: str, name: str, text: str | None, like: str = "") -> Edit:
-    """Sets or clears a key in the place, queue or preset, that gives it or the key `like` its text."""
+    """Returns the edit that sets or clears a key where it gets its text, which is the queue or a preset.
+    With `like`, it goes where that other key gets its text.
+    """
     return keys.edit_of(name, text, path=path, preset=config.composition.recipe(keys.at(path, like or name)).preset)
 
 
 def rewriting(config: Config, path: str, entry: Entry, label: str, change: Callable[[str], str]) -> Fix | None:
-    """None where the entry is only part of its key, or comes from an expression."""
+    """Returns a fix that applies `change` to the entry, or None if that is part of a key's text or an expression."""
     offer = config.composition.texts_for(keys.at(path, entry.name))[0]
     if offer.recipe.expression or offer.text.strip() != entry.text.strip() or change(entry.text) == entry.text:
         return None
@@ -40,8 +45,11 @@ def rewriting(config: Config, path: str, entry: Entry, label: str, change: Calla
 
 
 def respelling(config: Config, path: str, entry: Entry, wrong: str, right: str) -> Fix | None:
+    """Returns a fix that replaces one word of the entry, or None if there is no `right` word."""
     word = re.compile(rf"(?<![^\s,(]){re.escape(wrong)}(?![^\s,=:)])")
-    return rewriting(config, path, entry, f"Use {right}", lambda x: word.sub(lambda _: right, x)) if right else None
+    return (
+        rewriting(config, path, entry, f"Use {right}", lambda text: word.sub(lambda _: right, text)) if right else None
+    )
 
 
 def removing(config: Config, path: str, entry: Entry) -> Fix | None:
@@ -50,7 +58,7 @@ def removing(config: Config, path: str, entry: Entry) -> Fix | None:
 
 
 def renaming(config: Config, path: str, name: str, to: str) -> Fix | None:
-    """Gives a key's text to another key, unless that has one."""
+    """Returns a fix that moves a key's text to the key `to`, or None if that has a text already."""
     if config.composition.plain.queues[path].set.get(to):
         return None
     offer = config.composition.texts_for(keys.at(path, name))[0]
@@ -77,9 +85,5 @@ def assuming() -> Fix:
 
 
 def advice(missing: str, near: str) -> str:
-    """For a queue or a host group that a whole cell lacks."""
+    """Returns what to say about a queue or a host group that a whole cell lacks."""
     return f"{suggestion(near)} If the cell does have it, add what {keys.show_command(missing)} prints."
-
-
-def suggestion(near: str) -> str:
-    return f" Did you mean {near}?" * bool(near)

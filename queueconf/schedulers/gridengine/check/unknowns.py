@@ -1,12 +1,12 @@
-"""What the verdict cannot rest on: objects that were not supplied, and another product's attributes."""
+"""Warns of what limits the verdict: objects that were not supplied, and attributes of another product."""
 
 from collections.abc import Iterator
 
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.gridengine.check.fault import Fault, suggestion
+from queueconf.schedulers.gridengine.check.fault import Fault
 from queueconf.schedulers.gridengine.keys import is_group, show_command
 from queueconf.schedulers.gridengine.resolve import univa
-from queueconf.schedulers.gridengine.resolve.attributes import nearest
+from queueconf.schedulers.gridengine.resolve.attributes import nearest, suggestion
 from queueconf.schedulers.gridengine.resolve.config import Config
 
 
@@ -17,7 +17,7 @@ def assumed_objects(config: Config) -> Iterator[Fault]:
         if is_group(name):
             noun, supplied = "host group", config.groups.names
         else:
-            noun, supplied = "queue", [each for each in config.queues if each != path]
+            noun, supplied = "queue", [queue for queue in config.queues if queue != path]
         message = (
             f"{path} names the {noun} {name}, which was not supplied and is assumed to exist. "
             f"Add what {show_command(name)} prints.{suggestion(nearest(name, supplied))}"

@@ -1,1 +1,1 @@
-"""The files that qconf prints and loads."""
+"""Reads and writes the files that qconf prints and loads."""

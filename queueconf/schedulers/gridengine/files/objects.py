@@ -1,4 +1,4 @@
-"""Finds the queues and host groups in a text: a file of one, or a paste of many."""
+"""Parses what qconf prints into queues and host groups, from a file with one or a paste of many."""
 
 import re
 from collections.abc import Iterator
@@ -11,15 +11,15 @@ from queueconf.core.spec.renames import RenameLookup, Renames
 from queueconf.core.text.inputs import TokenLimit
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
-from queueconf.schedulers.gridengine.resolve.entries import parts_of
+from queueconf.schedulers.gridengine.values.overrides import parts_of
 
-# A queue takes 50.
-_LINES = TokenLimit("lines", "\n", 300_000)
+# A queue takes 50 lines.
+_LINE_LIMIT = TokenLimit("lines", "\n", 300_000)
 QUEUE_NAME, GROUP_NAME = NAMING = ("qname", "group_name")
 _ATTRIBUTE = re.compile(r"\s*([A-Za-z_][^\s\[\]#]*)(?:\s+(.*))?", re.S)
 _WORD = re.compile(r"[^\s,=:()\[\]\\]+")
 _COMMAND = re.compile(r"(\[[^\]]*\][$#]|\S*[$%>#])?\s*(\w+=\S+ )?qconf\s+-")
-# What it prints in place of an object or a list.
+# What qconf prints in place of an object or a list.
 _MESSAGE = re.compile(
     r"""(error|denied|warning):\s|no [a-z ]+ defined$|(Host group|Cluster queue entry) ".*" does not exist$"""
     r"|No cluster queue or queue instance matches\b"
@@ -28,9 +28,9 @@ _MESSAGE = re.compile(
 
 class Line(NamedTuple):
     number: int
-    # With its continuation lines.
+    # The line as it was written, with its continuation lines.
     raw: str
-    # "" for a comment, an empty line, or one that is no part of any file.
+    # Empty for a comment, a blank line, a shell prompt or a message from qconf.
     attribute: str = ""
     text: str = ""
     is_renamed: bool = False
@@ -42,10 +42,11 @@ class Line(NamedTuple):
 
 @dataclass
 class Original:
-    """One queue or host group, as it was imported."""
+    """One queue or host group, with its lines as they were imported."""
 
     file: str
     every_line: list[Line] = field(default_factory=list)
+    # The attributes that it has.
     seen: set[str] = field(default_factory=set)
 
     @cached_property
@@ -54,6 +55,7 @@ class Original:
 
     @property
     def is_instance(self) -> bool:
+        """Whether this is the output of qconf -sq QUEUE@HOST, which cannot be loaded."""
         return "hostname" in self.seen and HOSTLIST not in self.seen
 
     @cached_property
@@ -66,32 +68,33 @@ class Original:
 
     @cached_property
     def _keys(self) -> list[tuple[str, str, int]]:
+        """The key, text and line number of each value, with the overrides split off."""
         found, times = [], dict[Key, int]()
-        for line in (each for each in self.every_line if each.attribute and each.attribute not in NAMING):
+        for line in (line for line in self.every_line if line.attribute and line.attribute not in NAMING):
             is_split = line.attribute in ATTRIBUTES and Key(line.attribute) not in times
             default, overrides = parts_of(line.attribute, line.text) if is_split else (line.text, [])
             for target, text in [(None, default), *overrides]:
                 key = Key(line.attribute, target)
                 times[key] = times.get(key, 0) + 1
-                found.append((str(key._replace(repeat=times[key] * (times[key] > 1))), text, line.number))
+                found.append((str(key._replace(repeat=times[key] if times[key] > 1 else 0)), text, line.number))
         return found
 
 
 class Contents(NamedTuple):
     objects: list[Original]
-    # Neither attributes nor comments: prompts, titles, rules and qconf's messages.
+    # Lines that are neither attributes nor comments: prompts, titles, rules and qconf's messages.
     skipped: list[Line]
 
 
 def contents(file: str, text: str) -> Contents:
-    _LINES.check(text, file)
-    found, lines = Contents([], []), list(_lines(text))
-    waiting = [line.attribute for line in reversed(lines) if line.attribute]
+    _LINE_LIMIT.check(text, file)
+    found, lines = Contents([], []), list(_logical_lines(text))
+    upcoming = [line.attribute for line in reversed(lines) if line.attribute]
     current, comments = None, list[Line]()
     for line in lines:
         if line.attribute:
-            waiting.pop()
-            if line.attribute in (*NAMING, *ATTRIBUTES) and _starts_another(current, line.attribute, waiting):
+            upcoming.pop()
+            if line.attribute in (*NAMING, *ATTRIBUTES) and _starts_next_object(current, line.attribute, upcoming):
                 current = Original(file)
                 found.objects.append(current)
         if line.attribute and current:
@@ -110,20 +113,22 @@ def contents(file: str, text: str) -> Contents:
 
 
 def originals(spec: Spec) -> dict[str, Original]:
-    """By the name that each has now, and with the spec's renames made in its lines."""
-    every = (each for file in spec.files for each in contents(file.name, file.text).objects)
-    found = {each.naming.text: each for each in every if each.naming and not each.is_instance}
+    """Returns the objects in a spec's imported files by their present names, with its renames made in their lines."""
+    objects = (original for file in spec.files for original in contents(file.name, file.text).objects)
+    found = {original.naming.text: original for original in objects if original.naming and not original.is_instance}
     if spec.renamed == Renames():
         return found
     names = spec.renamed.lookup(spec.paths)
     return {
-        names.queue_now(path): replace(each, every_line=[_renamed(line, path, spec, names) for line in each.every_line])
-        for path, each in found.items()
+        names.queue_now(path): replace(
+            original, every_line=[_apply_renames(line, path, spec, names) for line in original.every_line]
+        )
+        for path, original in found.items()
         if names.can_rename_queue(path)
     }
 
 
-def _renamed(line: Line, path: str, spec: Spec, names: RenameLookup) -> Line:
+def _apply_renames(line: Line, path: str, spec: Spec, names: RenameLookup) -> Line:
     def word_now(found: re.Match[str]) -> str:
         if is_group(found[0]) or line.attribute in (QUEUE_NAME, "subordinate_list"):
             return spec.renamed.queues.get(found[0], found[0])
@@ -138,11 +143,12 @@ def _renamed(line: Line, path: str, spec: Spec, names: RenameLookup) -> Line:
 
 
 def without_comment(text: str) -> str:
-    """In a host group, unlike a queue, a comment can follow a value."""
+    """Cuts off a trailing comment, which a host group's file allows and a queue's does not."""
     return re.split(r"(?:^|\s)#", text, maxsplit=1)[0].rstrip()
 
 
-def _starts_another(current: Original | None, attribute: str, waiting: list[str]) -> bool:
+def _starts_next_object(current: Original | None, attribute: str, upcoming: list[str]) -> bool:
+    """Returns whether this attribute starts the next object. `upcoming` are those that follow, last first."""
     if current is None:
         return True
     if current.seen.isdisjoint(NAMING):
@@ -150,19 +156,19 @@ def _starts_another(current: Original | None, attribute: str, waiting: list[str]
     if attribute in NAMING:
         return True
     if GROUP_NAME in current.seen:
-        return HOSTLIST in current.seen and bool(waiting) and waiting[-1] in ATTRIBUTES
+        return HOSTLIST in current.seen and bool(upcoming) and upcoming[-1] in ATTRIBUTES
     # The name can come last. One attribute too many is a mistake, and two in a row are the next queue.
     is_whole = current.seen >= ATTRIBUTES.keys()
-    return is_whole and bool(waiting) and waiting[-1] in ATTRIBUTES
+    return is_whole and bool(upcoming) and upcoming[-1] in ATTRIBUTES
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _logical_lines(text: str) -> Iterator[Line]:
     pieces: list[str] = []
     for number, piece in enumerate([*text.removesuffix("\n").split("\n"), ""], 1):
         pieces.append(piece)
         if piece.rstrip().endswith("\\") and not pieces[0].lstrip().startswith("#"):
             continue
-        joined = " ".join(each.rstrip().removesuffix("\\").strip() for each in pieces).strip()
+        joined = " ".join(part.rstrip().removesuffix("\\").strip() for part in pieces).strip()
         line = Line(number - len(pieces) + 1, "\n".join(pieces))
         is_chatter = _COMMAND.match(joined[:200]) or _MESSAGE.match(joined[:600])
         if not is_chatter and (found := _ATTRIBUTE.fullmatch(joined)):

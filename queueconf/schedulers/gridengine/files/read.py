@@ -1,4 +1,4 @@
-"""From what qconf printed to a spec."""
+"""Reads what qconf printed into a spec."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,14 +13,14 @@ from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, Original, 
 from queueconf.schedulers.gridengine.files.validation import validate_spec, vet_path
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve import univa
+from queueconf.schedulers.gridengine.resolve.attributes import table_of
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL
-from queueconf.schedulers.gridengine.resolve.entries import table_of
 from queueconf.schedulers.gridengine.resolve.graphs import reached
 
 NAME = "gridengine"
 _COMMENT = re.compile(r"(?<!\S)#.*")
-_SIGN = re.compile(rb"(?:^|\r)(?:\xef\xbb\xbf)?[ \t]*(?:qname|group_name|hostlist)[ \t]+[^\s:=]", re.M)
+_OBJECT_LINE = re.compile(rb"(?:^|\r)(?:\xef\xbb\xbf)?[ \t]*(?:qname|group_name|hostlist)[ \t]+[^\s:=]", re.M)
 _INSTANCE = "qconf -sq QUEUE@HOST, which shows one host's values and cannot be loaded"
 
 
@@ -30,19 +30,23 @@ def empty(version: str) -> Spec:
 
 def holds_objects(file: InputFile) -> bool:
     has_word = any(word in file.data for word in (b"qname", b"group_name", b"hostlist"))  # Far quicker than _SIGN.
-    return has_word and not file.data.startswith((b"#!", b"PK", b"<")) and bool(_SIGN.search(file.data))
+    return has_word and not file.data.startswith((b"#!", b"PK", b"<")) and bool(_OBJECT_LINE.search(file.data))
 
 
 def read(files: Sequence[InputFile], version: str) -> Spec:
     found: dict[str, Original] = {}
     kept = []
-    for native in _natives(files):
-        objects = [each for each in contents(native.name, native.text).objects if not each.is_instance]
-        kept += [native] * bool(objects)
-        for each in objects:
-            name = _name_of(each)
-            if (first := found.setdefault(name, each)).values != each.values:
-                places = " and ".join(f"{x.file}, line {x.naming and x.naming.number}" for x in (first, each))
+    for native in _native_files(files):
+        objects = [original for original in contents(native.name, native.text).objects if not original.is_instance]
+        if objects:
+            kept.append(native)
+        for original in objects:
+            name = _checked_name(original)
+            first = found.setdefault(name, original)
+            if first.values != original.values:
+                places = " and ".join(
+                    f"{one.file}, line {one.naming and one.naming.number}" for one in (first, original)
+                )
                 raise InputError(f"{name} is defined twice, differently: in {places}. Bring one.")
             if len(found) > MAX_QUEUES:
                 raise InputError(f"This is past the limit of {MAX_QUEUES:,} queues and host groups.")
@@ -51,7 +55,7 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
             file.text()
         what = f"This is the output of {_INSTANCE}" if any(map(holds_objects, files)) else "There is no queue here"
         raise InputError(f"{what}. Bring what qconf -sq QUEUE and qconf -shgrp @GROUP print.")
-    queues = {name: QueueSpec(set=_values(name, found[name])) for name in sorted(found, key=is_group)}
+    queues = {name: QueueSpec(set=_spec_values(name, found[name])) for name in sorted(found, key=is_group)}
     spec = empty(version).model_copy(update={"queues": queues, "files": tuple(kept)})
     validate_spec(spec)
     # This is stored, so that adding a queue or a group later does not turn what is assumed into errors.
@@ -59,21 +63,24 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
 
 
 def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
+    """Yields a note on each thing in the files that the import left out or changed."""
     # The spec may have come from a queues.yaml or a bundle.
     if not (read := list(filter(holds_objects, files))):
         return
     if others := [file.name for file in files if file not in read and not file.data.startswith(b"#!")]:
         yield f"Left out, as no queue or host group is there: {format_list(others)}."
     if names := [file.name for file in read if b"\r" in file.data]:
-        yield f"qconf would read the carriage returns in {format_list(names)} as part of each value. An export has none."
+        yield (
+            f"qconf would read the carriage returns in {format_list(names)} as part of each value. An export has none."
+        )
     if names := [
-        file.name for file in read if any(mask_secrets(each) != each for each in _COMMENT.findall(file.text()))
+        file.name for file in read if any(mask_secrets(text) != text for text in _COMMENT.findall(file.text()))
     ]:
         yield redaction_notice([f"a comment in {name}" for name in names])
     instances = []
-    for native in _natives(read):
+    for native in _native_files(read):
         objects, skipped = contents(native.name, native.text)
-        instances += [native.name for each in objects if each.is_instance]
+        instances += [native.name for original in objects if original.is_instance]
         if skipped:
             lines = format_list([f"line {line.number} (“{mask_secrets(line.raw.strip())[:40]}”)" for line in skipped])
             yield f"Left out of {native.name}, as no attribute is there: {lines}."
@@ -81,7 +88,7 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
         yield f"Left out of {format_list(list(dict.fromkeys(instances)))}: the output of {_INSTANCE}."
 
 
-def _natives(files: Sequence[InputFile]) -> Iterator[NativeFile]:
+def _native_files(files: Sequence[InputFile]) -> Iterator[NativeFile]:
     for file in filter(holds_objects, files):
         name = re.sub(r"^\.|[\\\x00-\x1f]", "_", file.name.rpartition("/")[2])[:200] or "pasted"
         text = re.sub(r"\r\n?", "\n", file.text())
@@ -91,8 +98,8 @@ def _natives(files: Sequence[InputFile]) -> Iterator[NativeFile]:
         yield NativeFile(name=name, text=text)
 
 
-def _name_of(original: Original) -> str:
-    line = original.naming or next(each for each in original.every_line if each.attribute)
+def _checked_name(original: Original) -> str:
+    line = original.naming or next(line for line in original.every_line if line.attribute)
     try:
         if not original.naming:
             raise InputError("The queue or host group that starts here has no qname or group_name line.")
@@ -104,15 +111,18 @@ def _name_of(original: Original) -> str:
     return line.text
 
 
-def _values(path: str, original: Original) -> dict[str, str]:
-    """qmaster requires every attribute. One that is missing is kept as empty, so that no default hides it."""
+def _spec_values(path: str, original: Original) -> dict[str, str]:
+    """Returns an object's keys. qmaster requires every attribute, so a missing one is kept as empty, not defaulted."""
     given = original.values
     missing = {name: "" for name in table_of(path) if name not in given and not univa.lacks(given, name)}
     return {name: escape_jinja(text) for name, text in given.items()} | missing
 
 
 def _is_part_of_cell(config: Config) -> bool:
-    """They name what they lack, and have no host group, no queue, or only one queue with some of what it names."""
+    """Guesses whether the files are only part of a cell.
+    They are if they name an object that they lack, and hold no host group, no queue, or just one queue and objects that
+    it names.
+    """
     if not config.absent:
         return False
     if not config.groups.names or not config.queues:

@@ -1,4 +1,4 @@
-"""The shell scripts that load a configuration with qconf, and remove what it no longer has."""
+"""Writes the shell scripts that load a configuration with qconf, and that remove what it no longer has."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from shlex import join
@@ -90,9 +90,13 @@ release() { if has_queue "$1"; then qconf -sq "$1" | without_subordinates >"$scr
 def load_script(config: Config, files: Mapping[str, str]) -> str:
     looping = [queue for loop in loops(config.subordinates) for queue in loop]
     # qmaster refuses to close a loop over slot-wise links, so any queue-wise link of a loop goes first.
-    early = [x for x in looping if not any(each.value.slots for each in config.readable(x, "subordinate_list"))]
+    early = [
+        name for name in looping if not any(entry.value.slots for entry in config.readable(name, "subordinate_list"))
+    ]
     order = needed_first(config.subordinates)
-    needed = [x for x in order if x not in looping and any(x in config.subordinates[each] for each in early)]
+    needed = [
+        name for name in order if name not in looping and any(name in config.subordinates[queue] for queue in early)
+    ]
     calls = [("group", name) for name in needed_first(config.groups.nesting)]
     calls += [("announce", name) for name in (*looping, *needed)]
     calls += [("queue", name) for name in dict.fromkeys([*early, *order])]

@@ -1,4 +1,4 @@
-"""Takes 1,[@gpu=4],[node1=8] apart, as an import does, so that a spec has one key for each host and group."""
+"""Splits a typed 1,[@gpu=4],[node1=8] as an import does, so that a spec has one key for each host and group."""
 
 import re
 from collections import Counter
@@ -9,36 +9,38 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.expressions import EXPRESSION
 from queueconf.schedulers.gridengine.keys import Key, edit_of, is_group
 from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST
-from queueconf.schedulers.gridengine.resolve.entries import parts_of
+from queueconf.schedulers.gridengine.values.overrides import parts_of
 
-# No vetted text holds a NUL.
+# Stands in for each expression while a text is split. No validated text holds a NUL.
 _MASK = "\0"
 
 
 def expand_edit(spec: Spec, edit: Edit) -> list[Edit]:
-    """The overrides that a value leaves out stay, since its editor does not show them."""
+    """Returns one edit for each part of the value. Other overrides stay, since its form does not show them."""
     match edit:
         case SetValue(at=place) if place.section is Section.QUEUE and "@" not in place.queue:
-            texts = _line(spec.values_in(Section.QUEUE, place.queue), place.name.strip(), edit.value)
+            texts = _expand_line(spec.values_in(Section.QUEUE, place.queue), place.name.strip(), edit.value)
             return [edit_of(name, text, path=place.queue) for name, text in texts.items()] or [edit]
         case SetPresetValue(value=str(whole)):
-            texts = _line(spec.presets.get(edit.preset, {}), edit.name, whole)
+            texts = _expand_line(spec.presets.get(edit.preset, {}), edit.name, whole)
             return [SetPresetValue(preset=edit.preset, name=name, value=text) for name, text in texts.items()] or [edit]
     return [edit]
 
 
 def expand_spec(spec: Spec) -> Spec:
     queues = {
-        path: queue if is_group(path) else queue.model_copy(update={"set": _values(queue.set)})
+        path: queue if is_group(path) else queue.model_copy(update={"set": _expand_values(queue.set)})
         for path, queue in spec.queues.items()
     }
-    presets = {name: _values(values) for name, values in spec.presets.items()}
+    presets = {name: _expand_values(values) for name, values in spec.presets.items()}
     return spec.model_copy(update={"queues": queues, "presets": presets})
 
 
-def _line(held: dict[str, str], attribute: str, text: str) -> dict[str, str]:
-    """Empty for a text without overrides. A host keeps the letter case that its override has."""
-    if not (parts := _parts(attribute, text)):
+def _expand_line(held: dict[str, str], attribute: str, text: str) -> dict[str, str]:
+    """Returns the keys and texts that one line sets, or {} if it has no overrides.
+    A host that has an override already keeps the letter case that it has there.
+    """
+    if not (parts := _split_keys(attribute, text)):
         return {}
     [(commonest, times)] = Counter(name.lower() for name, _ in parts).most_common(1)
     if times > 1:
@@ -47,21 +49,21 @@ def _line(held: dict[str, str], attribute: str, text: str) -> dict[str, str]:
     return {spellings.get(name.lower(), name): text for name, text in parts}
 
 
-def _values(values: dict[str, str]) -> dict[str, str]:
-    """An override that is there twice becomes a repeat, and so an error."""
+def _expand_values(values: dict[str, str]) -> dict[str, str]:
+    """Gives each override a key of its own. One that is there twice becomes a repeat, and so an error."""
     found: dict[str, str] = {}
     for name, text in values.items():
-        (_, found[name]), *overrides = _parts(name, text) or [(name, text)]
-        for label, each in overrides:
+        (_, found[name]), *overrides = _split_keys(name, text) or [(name, text)]
+        for label, part in overrides:
             key = Key.parse(label)
             while str(key) in values or str(key) in found:
                 key = key._replace(repeat=max(key.repeat, 1) + 1)
-            found[str(key)] = each
+            found[str(key)] = part
     return found
 
 
-def _parts(attribute: str, text: str) -> list[tuple[str, str]]:
-    """Keys and texts, the default first. Empty for a text that stays whole. An expression's brackets are its own."""
+def _split_keys(attribute: str, text: str) -> list[tuple[str, str]]:
+    """Returns keys and texts, the default first, or [] for a text that stays whole. It never splits an expression."""
     if attribute not in PER_HOST or "[" not in text or _MASK in text:
         return []
     default, overrides = parts_of(attribute, EXPRESSION.sub(_MASK, text))
@@ -69,6 +71,6 @@ def _parts(attribute: str, text: str) -> list[tuple[str, str]]:
         return []
     expressions = (found[0] for found in EXPRESSION.finditer(text))
     return [
-        (str(Key(attribute, target)), re.sub(_MASK, lambda _: next(expressions), each))
-        for target, each in [(None, default), *overrides]
+        (str(Key(attribute, target)), re.sub(_MASK, lambda _: next(expressions), part))
+        for target, part in [(None, default), *overrides]
     ]

@@ -1,4 +1,4 @@
-"""Files that replace some queues and host groups of a spec, as qconf would, and leave the rest."""
+"""Reads files that replace some of a spec's queues and host groups and leave the rest, as qconf would."""
 
 from collections.abc import Sequence
 from itertools import chain, count
@@ -19,18 +19,18 @@ from queueconf.schedulers.gridengine.keys import Key
 def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
     given, plain = read(files, base.version), Composition(base).plain
     exported, names = write(base), file_names(base)
-    queues = {path: _literal(queue.set) for path, queue in plain.queues.items()}
+    queues = {path: _escape_values(queue.set) for path, queue in plain.queues.items()}
     for path, queue in given.queues.items():
         if path in queues:
-            before = _literal(contents("", exported[names[path]].decode()).objects[0].values)
-            queues[path] = _changed(queues[path], before, queue.set)
+            before = _escape_values(contents("", exported[names[path]].decode()).objects[0].values)
+            queues[path] = _apply_changes(queues[path], before, queue.set)
         else:
             queues[path] = queue.set
     content = {
         "queues": {path: QueueSpec(set=values) for path, values in queues.items()},
-        "files": _files_after(base, given, exported),
+        "files": _updated_files(base, given, exported),
     }
-    spec = given.model_copy(update=content | {"settings": _literal(plain.settings)})
+    spec = given.model_copy(update=content | {"settings": _escape_values(plain.settings)})
     validate_spec(spec)
     notes = list(notices(files, spec))
     if kept := [path for path in base.queues if path not in given.queues]:
@@ -38,28 +38,31 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
     return spec, notes
 
 
-def _files_after(base: Spec, given: Spec, exported: dict[str, bytes]) -> tuple[NativeFile, ...]:
-    """The given files come last, so that they win. One of the base's stays while it is all that some object has."""
+def _updated_files(base: Spec, given: Spec, exported: dict[str, bytes]) -> tuple[NativeFile, ...]:
+    """Returns the imported files for the updated spec.
+    The given files come last, so that they win. One of the base's files stays as long as some object is in no later
+    one.
+    """
     if base.renamed != Renames():
-        # They know some queues by former names, and the given files by the present ones.
+        # The base's files use former names, and the given files the present ones. So start from an export.
         earlier = tuple(NativeFile(name=name, text=exported[name].decode()) for name in file_names(base).values())
         base = base.model_copy(update={"files": earlier, "renamed": Renames()})
-    needed = {each.file for path, each in originals(base).items() if path not in given.queues}
+    needed = {original.file for path, original in originals(base).items() if path not in given.queues}
     files = [file for file in base.files if file.name in needed]
     for file in given.files:
-        taken = {each.name for each in files}
+        taken = {kept.name for kept in files}
         numbered = (f"{file.name[:190]} ({number})" for number in count(2))
         name = next(name for name in chain([file.name], numbered) if name not in taken)
         files.append(file.model_copy(update={"name": name}))
     return tuple(files)
 
 
-def _changed(held: dict[str, str], exported: dict[str, str], given: dict[str, str]) -> dict[str, str]:
-    """An attribute that is as it was exported keeps its keys, so that a default does not become the queue's own."""
+def _apply_changes(held: dict[str, str], exported: dict[str, str], given: dict[str, str]) -> dict[str, str]:
+    """Applies the attributes that differ from the export. The others stay, so that no default becomes a set value."""
     edited = {Key.parse(name).attribute for name, _ in exported.items() ^ given.items()}
     kept = {name: text for name, text in held.items() if Key.parse(name).attribute not in edited or name in given}
     return kept | {name: text for name, text in given.items() if Key.parse(name).attribute in edited}
 
 
-def _literal(values: dict[str, str]) -> dict[str, str]:
+def _escape_values(values: dict[str, str]) -> dict[str, str]:
     return {name: escape_jinja(text) for name, text in values.items()}

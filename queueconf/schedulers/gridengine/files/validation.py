@@ -9,10 +9,10 @@ from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.text.inputs import INVALID_XML_CHARS, InputError, check_value_length
 from queueconf.schedulers.gridengine.files.objects import NAMING, without_comment
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, name_fault
-from queueconf.schedulers.gridengine.resolve.attributes import nearest
+from queueconf.schedulers.gridengine.resolve.attributes import is_known, nearest, suggestion, table_of
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL, SETTINGS, WHOLE
-from queueconf.schedulers.gridengine.resolve.entries import is_known, is_unchecked, table_of
+from queueconf.schedulers.gridengine.resolve.entries import is_unchecked
 
 VERSIONS = ("8.1.9",)
 MAX_INSTANCES = 200_000
@@ -23,17 +23,17 @@ def validate_spec(spec: Spec) -> None:
     if spec.other:
         raise InputError("Grid Engine has no use for “other”. Take that out.")
     for name, text in spec.settings.items():
-        _vet_setting(name, text)
+        _validate_setting(name, text)
     for path in spec.queues:
         vet_path(path)
     for values in (*spec.presets.values(), *(queue.set for queue in spec.queues.values())):
         for name, text in values.items():
-            _vet_key(name, text)
-    _vet_size(spec)
+            _validate_key(name, text)
+    _validate_size(spec)
 
 
 def vet_path(path: str) -> None:
-    """Any other name that qmaster refuses can be stored, and is a finding."""
+    """Refuses a name that a spec cannot hold. Any other that qmaster refuses can be stored, and gets a finding."""
     name = path.removeprefix("@")
     if not name.strip():
         raise InputError("A queue or a host group needs a name.")
@@ -42,23 +42,24 @@ def vet_path(path: str) -> None:
 
 
 def prepare(spec: Spec, edit: Edit) -> Edit:
+    """Checks an edit, and returns it in the form in which it is applied and stored."""
     match edit:
         case edits.SetValue():
             return _prepare_value(spec, edit)
         case edits.SetPresetValue(value=str(text)):
-            _vet_key(edit.name, text)
+            _validate_key(edit.name, text)
             if edit.name not in spec.presets.get(edit.preset, {}):
-                _vet_attribute("", edit.name)
+                _validate_attribute("", edit.name)
         case edits.AddQueue(queue=path) | edits.CopyQueue(to=path) | edits.MoveQueue(to=path):
-            _vet_new_name(path)
+            _validate_new_name(path)
             if not isinstance(edit, edits.AddQueue) and is_group(edit.queue) != is_group(path):
                 raise InputError("A host group's name starts with @, and a queue's does not.")
-            _vet_size(edit.apply(spec))
+            _validate_size(edit.apply(spec))
         case edits.SetChildren():
             if edit.queue:
                 raise InputError("What is below a queue follows from its hostlist.")
-            for path in (each for each in edit.children if each not in spec.queues):
-                _vet_new_name(path)
+            for path in (child for child in edit.children if child not in spec.queues):
+                _validate_new_name(path)
         case edits.UsePresets() if is_group(edit.queue) and edit.presets:
             raise InputError("A host group has only its hostlist, so it takes no presets.")
         case edits.SetVersion() if edit.version not in VERSIONS:
@@ -71,25 +72,25 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
 def _prepare_value(spec: Spec, edit: edits.SetValue) -> Edit:
     at = edit.at.model_copy(update={"name": edit.at.name.strip()})
     if at.section is Section.SETTINGS:
-        _vet_setting(at.name, edit.value.strip())
+        _validate_setting(at.name, edit.value.strip())
         # qconf lists names one to a line.
         return edits.SetValue(at=at, value=" ".join(edit.value.split()))
     if at.section is not Section.QUEUE:
         raise InputError("Grid Engine has no such settings.")
-    at = _on_its_queue(at)
+    at = _as_override(at)
     if at.queue not in spec.queues:
         raise InputError(f"There is no queue or host group {at.queue}.")
-    _vet_key(at.name, edit.value)
+    _validate_key(at.name, edit.value)
     if spec.text_at(at) is None:
-        _vet_attribute(at.queue, at.name)
+        _validate_attribute(at.queue, at.name)
     prepared = edits.SetValue(at=at, value=(without_comment(edit.value) if is_group(at.queue) else edit.value).strip())
     if at.name == HOSTLIST:
-        _vet_size(prepared.apply(spec))
+        _validate_size(prepared.apply(spec))
     return prepared
 
 
-def _on_its_queue(at: Address) -> Address:
-    """A key that is given to queue@host is that host's override."""
+def _as_override(at: Address) -> Address:
+    """Turns the address of a key on queue@host into that of the queue's override for the host."""
     queue, _, member = at.queue.partition("@")
     if not (queue and member):
         return at
@@ -97,30 +98,30 @@ def _on_its_queue(at: Address) -> Address:
     return at.model_copy(update={"queue": queue, "name": str(key._replace(target=key.target or member))})
 
 
-def _vet_new_name(path: str) -> None:
+def _validate_new_name(path: str) -> None:
     vet_path(path)
     if fault := name_fault(path):
         raise InputError(f"qmaster refuses the name “{path[:100]}”: {fault}.")
 
 
-def _vet_attribute(path: str, name: str) -> None:
+def _validate_attribute(path: str, name: str) -> None:
     key = Key.parse(name)
     if key.attribute == HOSTLIST and key.target is not None:
         raise InputError("A hostlist cannot be overridden.")
     if not (is_known(path, key) or is_unchecked(path, name)) or key.repeat:
         near = nearest(key.attribute, table_of(path))
         noun = "host group" if is_group(path) else "queue"
-        raise InputError(f"A {noun} has no attribute “{name}”." + f" Did you mean {near}?" * bool(near))
+        raise InputError(f"A {noun} has no attribute “{name}”.{suggestion(near)}")
 
 
-def _vet_setting(name: str, text: str) -> None:
+def _validate_setting(name: str, text: str) -> None:
     if name not in SETTINGS:
         raise InputError(f"There is no setting “{name}”. The settings are {', '.join(SETTINGS)}.")
     if name == CELL and text not in (WHOLE, PARTIAL):
         raise InputError(f"The setting {CELL} is either {WHOLE} or {PARTIAL}.")
 
 
-def _vet_key(name: str, text: str) -> None:
+def _validate_key(name: str, text: str) -> None:
     key = Key.parse(name)
     if not re.fullmatch(r"[A-Za-z_][^\s\[\]#]*", key.attribute) or key.target == "" or not name.isprintable():
         raise InputError(f"“{name}” is neither an attribute, such as slots, nor an override, such as slots[@gpu].")
@@ -131,11 +132,11 @@ def _vet_key(name: str, text: str) -> None:
         raise InputError(f"The value of {name} must be one line of text.")
 
 
-def _vet_size(spec: Spec) -> None:
+def _validate_size(spec: Spec) -> None:
     config = Config(spec)
-    for paths, most, what in (
+    for paths, limit, what in (
         (config.queues, MAX_INSTANCES, "queue instances"),
         (config.groups.names, MAX_MEMBERS, "members of host groups, with those of nested groups"),
     ):
-        if any(total > most for total in accumulate(len(config.groups.within(path)) for path in paths)):
-            raise InputError(f"This is past the limit of {most:,} {what}.")
+        if any(total > limit for total in accumulate(len(config.groups.within(path)) for path in paths)):
+            raise InputError(f"This is past the limit of {limit:,} {what}.")

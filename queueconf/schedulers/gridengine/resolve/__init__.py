@@ -1,1 +1,1 @@
-"""From cluster queues and host groups to the values of each queue instance."""
+"""Works out the values of each queue instance, and where they come from, from the cluster queues and host groups."""

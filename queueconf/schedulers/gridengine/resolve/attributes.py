@@ -1,20 +1,22 @@
-"""The attributes of a cluster queue: 49 and its name."""
+"""Lists the 49 attributes that a cluster queue has besides its name, with their types and defaults."""
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from queueconf.core.protocols.tree import Field
-from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE
+from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group
 from queueconf.schedulers.gridengine.values import numbers, words
 from queueconf.schedulers.gridengine.values.subordinates import subordinates
 
 
 class Type(NamedTuple):
+    """How one kind of attribute is parsed, and the hint and choices that its form field shows."""
+
     parse: Callable[[str], Any]
     hint: str
     choices: tuple[str, ...] = ()
-    # What an override with nothing after its = stands for, where qmaster takes that.
+    # What an empty override, such as [node1=], stands for, if qmaster accepts one for this type.
     blank: str = ""
 
 
@@ -25,8 +27,8 @@ class Attribute(NamedTuple):
     default: str
     group: str
     help: str
-    # The setting that declares the objects which it names.
-    names: str = ""
+    # If its value names outside objects, such as projects: the setting that declares those.
+    object_kind: str = ""
 
     def field(self) -> Field:
         return Field(self.name, self.group, self.help, self.type.hint, self.type.choices)
@@ -111,11 +113,25 @@ _ROWS = [
     ),
 ]
 ATTRIBUTES = {row.name: row for row in _ROWS}
-# Those that a host or a group can override, group by group.
+# The attributes that a host or a host group can override, in the order in which the pages show them.
 PER_HOST = {row.name: row for row in sorted(_ROWS[1:], key=lambda row: (GROUPS.index(row.group), row.name != "slots"))}
 OF_GROUP = {HOSTLIST: _ROWS[0]._replace(group="Members", help="The hosts and other host groups in this group.")}
 
 
+def table_of(path: str) -> dict[str, Attribute]:
+    """Returns the attributes that the queue or host group at `path` can have."""
+    return OF_GROUP if is_group(path) else ATTRIBUTES
+
+
+def is_known(path: str, key: Key) -> bool:
+    return key.attribute in table_of(path) and (key.target is None or key.attribute != HOSTLIST)
+
+
 def nearest(name: str, known: Iterable[str] = ATTRIBUTES) -> str:
-    spelt = {each.lower(): each for each in known}
-    return next((spelt[each] for each in get_close_matches(name[:100].lower(), spelt, 1, 0.75)), "")
+    """Returns the known name that `name` is most likely a typo of, ignoring letter case, or "" if none is close."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    return next((by_lower_case[match] for match in get_close_matches(name[:100].lower(), by_lower_case, 1, 0.75)), "")
+
+
+def suggestion(near: str) -> str:
+    return f" Did you mean {near}?" if near else ""

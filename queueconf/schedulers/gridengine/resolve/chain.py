@@ -1,4 +1,4 @@
-"""A value with its chain: host, host group, queue, preset, default."""
+"""Builds a resolved value with its provenance: the host, its host groups, the queue, its presets and the default."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -14,9 +14,8 @@ from queueconf.core.results.provenance import (
     Source,
 )
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.files.objects import Original, originals
-from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group, is_none
+from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, at, is_group, is_none, key_of
 from queueconf.schedulers.gridengine.resolve.config import SUGGESTED, Config
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 
@@ -26,15 +25,15 @@ class Chains:
         self._config = config
 
     def resolve(self, path: str, attribute: str, member: str = "") -> Resolved:
-        """For a host or a group of the queue at `path`, or without one for the queue itself."""
-        resolved = _spelt(self._resolved(path, attribute, member))
+        """Resolves an attribute for a host or a group of the queue at `path`, or without one for the queue."""
+        resolved = _with_qconf_spelling(self._resolve(path, attribute, member))
         entries = self._config.entries(path)[attribute]
         if not member or (not is_group(member) and member in entries.overrides):
             return resolved
         return replace(resolved, assumed=self.unseen(entries.groups))
 
     def unseen(self, paths: Iterable[str]) -> frozenset[Assumption]:
-        """What a value rests on that depends on who is in these queues or groups."""
+        """Returns the assumption that a value needs if these queues or groups include a group of unknown hosts."""
         groups = list(dict.fromkeys(group for path in paths for group in self._config.unseen_groups(path)))
         if not groups:
             return frozenset()
@@ -42,7 +41,7 @@ class Chains:
         return frozenset([Assumption("groups", text)])
 
     def unchecked(self, path: str, name: str) -> Resolved:
-        """An attribute that is only kept as text."""
+        """Resolves one of Univa's and Altair's attributes, which is only kept as text."""
         origin, text = self.origin(path, name), self._config.composition.plain.queues[path].set[name]
         preset = origin.recipe.preset
         candidate = Candidate(
@@ -50,10 +49,10 @@ class Chains:
         )
         return Resolved(text, Source.PRESET if preset else Source.OWN, preset, (candidate,))
 
-    def _resolved(self, path: str, attribute: str, member: str) -> Resolved:
+    def _resolve(self, path: str, attribute: str, member: str) -> Resolved:
         config = self._config
         winner, rivals = config.winner(path, attribute, member), config.rivals(path, attribute, member)
-        value, candidates = config.value(path, attribute, member), tuple(self._places(path, winner, member, rivals))
+        value, candidates = config.value(path, attribute, member), tuple(self._candidates(path, winner, member, rivals))
         if rivals:
             note = f"{' and '.join(rivals)} each set it, so the queue's default applies"
             return Resolved(value, Source.AMBIGUOUS, note, candidates, self.hostlists(rivals, member))
@@ -67,26 +66,27 @@ class Chains:
         return Resolved(value, Source.PRESET if preset else Source.OWN, preset, candidates)
 
     def override(self, path: str, entry: Entry) -> Resolved:
-        """As the queue holds it, whatever host it reaches."""
-        candidates = tuple(self._offers(path, entry, path, CandidateStatus.WINS))
+        """Resolves an override as the queue holds it, whichever hosts it reaches."""
+        candidates = tuple(self._key_candidates(path, entry, path, CandidateStatus.WINS))
         preset = self.origin(path, entry.name).recipe.preset
         value = entry.text if entry.refusal else entry.value
-        return _spelt(Resolved(value, Source.PRESET if preset else Source.OWN, preset, candidates))
+        return _with_qconf_spelling(Resolved(value, Source.PRESET if preset else Source.OWN, preset, candidates))
 
     def hostlists(self, paths: list[str], member: str = "") -> tuple[FormulaInput, ...]:
-        """Those that put a member into these queues or groups, or without one all that they take hosts from."""
-        found = dict.fromkeys(each for path in paths for each in self._config.groups.between(path, member))
-        return tuple(FormulaInput(each, HOSTLIST, self.resolve(each, HOSTLIST)) for each in found if each != member)
+        """Returns the hostlists that put `member` into these queues or groups, or without one all of theirs."""
+        found = dict.fromkeys(group for path in paths for group in self._config.groups.between(path, member))
+        return tuple(FormulaInput(group, HOSTLIST, self.resolve(group, HOSTLIST)) for group in found if group != member)
 
     def origin(self, path: str, name: str) -> Origin:
-        address = keys.at(path, name)
+        address = at(path, name)
         offers, original = self._config.composition.texts_for(address), self._originals.get(path)
-        origin = Origin(address, keys.key_of(address))
+        origin = Origin(address, key_of(address))
         if offers and original and name in original.lines and original.values[name] == offers[0].text:
             origin = origin._replace(file=original.file, line=original.lines[name])
         return origin._replace(recipe=offers[0].recipe) if offers else origin
 
-    def _places(self, path: str, winner: Entry, member: str, rivals: list[str]) -> Iterator[Candidate]:
+    def _candidates(self, path: str, winner: Entry, member: str, rivals: list[str]) -> Iterator[Candidate]:
+        """Yields a candidate for each place that qmaster looks in, in its order."""
         attribute = winner.row.name
         entries, claims = self._config.entries(path)[attribute], self._config.claims(path, attribute, member)
         for target in dict.fromkeys([member, *claims] if member else []):
@@ -94,9 +94,9 @@ class Chains:
             if not (entry := entries.overrides.get(target)):
                 yield Candidate(where, None, CandidateStatus.UNSET)
                 continue
-            others = [each for each in rivals if each != target]
+            others = [group for group in rivals if group != target]
             why = f"ambiguous with {', '.join(others)}" if others else "the host's own value comes first"
-            yield from self._offers(
+            yield from self._key_candidates(
                 path, entry, where, CandidateStatus.WINS if entry is winner else CandidateStatus.LOSES, why
             )
             if replaced := entries.replaced.get(target):
@@ -104,26 +104,26 @@ class Chains:
                 yield Candidate(where, replaced.text, CandidateStatus.LOSES, why, self.origin(path, replaced.name))
         where = path if is_group(path) else f"queue {path}"
         if entries.default:
-            standing = CandidateStatus.WINS if entries.default is winner else CandidateStatus.LOSES
-            yield from self._offers(path, entries.default, where, standing, "an override comes first")
+            status = CandidateStatus.WINS if entries.default is winner else CandidateStatus.LOSES
+            yield from self._key_candidates(path, entries.default, where, status, "an override comes first")
         else:
             yield Candidate(where, None, CandidateStatus.UNSET)
-        standing = CandidateStatus.WINS if winner is SUGGESTED[attribute] else CandidateStatus.LOSES
-        yield Candidate("default", winner.row.default, standing)
+        status = CandidateStatus.WINS if winner is SUGGESTED[attribute] else CandidateStatus.LOSES
+        yield Candidate("default", winner.row.default, status)
 
-    def _offers(
-        self, path: str, entry: Entry, where: str, standing: CandidateStatus, why: str = ""
+    def _key_candidates(
+        self, path: str, entry: Entry, where: str, status: CandidateStatus, why: str = ""
     ) -> Iterator[Candidate]:
-        """The text in force for one key, then those of the presets that it hides."""
+        """Yields a candidate for the text in force for one key, and then one for each preset's text that it hides."""
         origin = self.origin(path, entry.name)
         if entry.refusal:
-            standing, why = CandidateStatus.INVALID, str(entry.refusal)
+            status, why = CandidateStatus.INVALID, str(entry.refusal)
         for number, offer in enumerate(self._config.composition.texts_for(origin.address)):
             place = f"preset {offer.recipe.preset}" if offer.recipe.preset else where
             if offer.recipe.preset and entry.target:
                 place += f", for {entry.target}"
             if number == 0:
-                yield Candidate(place, entry.text, standing, why * (standing is not CandidateStatus.WINS), origin)
+                yield Candidate(place, entry.text, status, "" if status is CandidateStatus.WINS else why, origin)
             else:
                 hidden = Origin(origin.address, origin.key, recipe=offer.recipe)
                 yield Candidate(place, offer.text, CandidateStatus.LOSES, "overridden on the queue", hidden)
@@ -133,9 +133,11 @@ class Chains:
         return originals(self._config.spec)
 
 
-def _spelt(resolved: Resolved) -> Resolved:
-    """In qconf's words. A text that qmaster refuses is shown itself, and not the one that stands in for it."""
-    first = next(each for each in resolved.candidates if each.status in (CandidateStatus.WINS, CandidateStatus.INVALID))
+def _with_qconf_spelling(resolved: Resolved) -> Resolved:
+    """Spells a value as qconf does. A text that qmaster refuses is shown itself, not the one that stands in for it."""
+    first = next(
+        place for place in resolved.candidates if place.status in (CandidateStatus.WINS, CandidateStatus.INVALID)
+    )
     if first.status is CandidateStatus.INVALID and resolved.source is not Source.AMBIGUOUS:
         return replace(resolved, source=Source.INVALID, note="", inputs=(), spelling=first.text or "empty")
     if isinstance(resolved.value, bool):

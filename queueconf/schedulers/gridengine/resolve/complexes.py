@@ -1,4 +1,4 @@
-"""The complex attributes, which give the names in complex_values their types."""
+"""Models the complex attributes, which give the names in complex_values and in thresholds their types."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from queueconf.schedulers.gridengine.values.numbers import Quantity
 
 _NUMERIC = ("INT", "DOUBLE", "MEMORY", "TIME")
 TYPES = (*_NUMERIC, "BOOL", "HOST", "STRING", "CSTRING", "RESTRING")
-# Those of a new cell, as name:shortcut.
+# The complex attributes of a new cell, by type, each as name:shortcut.
 _STOCK = {
     "INT": "m_core:core m_socket:socket m_thread:thread num_proc:p seq_no:seq slots:s",
     "DOUBLE": "cpu load_avg:la load_long:ll load_medium:lm load_short:ls np_load_avg:nla np_load_long:nll "
@@ -25,7 +25,7 @@ _STOCK = {
 class Complex(NamedTuple):
     name: str
     shortcut: str
-    # "" where it was not declared.
+    # Empty if it was declared without a type.
     type: str = ""
 
     def takes(self, text: str) -> bool:
@@ -34,6 +34,7 @@ class Complex(NamedTuple):
         return self.type not in _NUMERIC or Quantity.read(text) is not None
 
     def stored(self, text: str) -> str:
+        """Returns the text as an instance holds it, which has a time in seconds."""
         quantity = Quantity.read(text) if self.type == "TIME" else None
         return f"{quantity.amount:.0f}" if quantity and 0 <= quantity.amount < math.inf else text
 
@@ -43,11 +44,11 @@ def sets_slots(pairs: tuple[str, ...]) -> bool:
 
 
 def declared_complex(text: str) -> Complex:
-    """From name, name:TYPE, name:shortcut or name:shortcut:TYPE."""
+    """Parses name, name:TYPE, name:shortcut or name:shortcut:TYPE."""
     name, *rest = text.split(":")
     kind = rest.pop().upper() if rest and rest[-1].upper() in TYPES else ""
     return Complex(name, rest[0] if rest else name, kind)
 
 
-_EVERY = [declared_complex(f"{text}:{kind}") for kind, texts in _STOCK.items() for text in texts.split()]
-STOCK = {name: each for each in _EVERY for name in (each.name, each.shortcut)}
+_STOCK_LIST = [declared_complex(f"{text}:{kind}") for kind, texts in _STOCK.items() for text in texts.split()]
+STOCK = {name: attribute for attribute in _STOCK_LIST for name in (attribute.name, attribute.shortcut)}

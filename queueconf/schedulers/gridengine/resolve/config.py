@@ -1,4 +1,4 @@
-"""A spec as qmaster would hold it, and which text a host gets."""
+"""Holds a spec as qmaster would, and decides which of an attribute's texts each host gets."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,10 +14,15 @@ from queueconf.schedulers.gridengine.resolve.declared import PARTIAL, Declared
 from queueconf.schedulers.gridengine.resolve.entries import Entries, Entry, entries_of
 from queueconf.schedulers.gridengine.resolve.groups import Groups
 
+# What a bare `qconf -sq` suggests for each attribute.
 SUGGESTED = {name: Entry(row, None, row.default, name) for name, row in ATTRIBUTES.items()}
 
 
 class Config:
+    """A spec's queues, host groups and declared objects, with qmaster's rules for overrides.
+    A `member` in its methods is a host or a host group of the queue, and "" stands for the queue itself.
+    """
+
     def __init__(self, spec: Spec) -> None:
         self.spec, self.composition = spec, Composition(spec)
         self.declared = Declared(self.composition)
@@ -27,7 +32,7 @@ class Config:
         self._assumes_groups = cell == PARTIAL if cell else not self.groups.names
         self._assumes_queues = cell == PARTIAL if cell else len(self.queues) == 1
         self._entries: dict[str, dict[str, Entries]] = {}
-        self._kinds: dict[str, list[list[str]]] = {}
+        self._host_classes: dict[str, list[list[str]]] = {}
 
     def entries(self, path: str) -> dict[str, Entries]:
         if path not in self._entries:
@@ -35,19 +40,20 @@ class Config:
         return self._entries[path]
 
     def readable(self, queue: str, *attributes: str) -> Iterator[Entry]:
+        """Yields the queue's entries that qmaster accepts, for the given attributes or else for all."""
         for name in attributes or ATTRIBUTES:
             yield from (entry for entry in self.entries(queue)[name] if not entry.refusal)
 
     def has_broken_expression(self, path: str, entry: Entry) -> bool:
-        """That is an error already, and what qmaster would make of its text is beside the point."""
+        """Such an entry has an error already, so the other checks leave it alone."""
         return has_expression(entry.text) and bool(self.composition.recipe(at(path, entry.name)).error)
 
     def targets(self, queue: str) -> list[str]:
-        """The hosts and groups for which it overrides anything."""
-        return list(dict.fromkeys(target for each in self.entries(queue).values() for target in each.overrides))
+        """Returns the hosts and groups for which the queue overrides any attribute."""
+        return list(dict.fromkeys(target for entries in self.entries(queue).values() for target in entries.overrides))
 
     def references(self, path: str) -> Iterator[tuple[str, str]]:
-        """The queues and host groups that a queue or a group names, each with the key that does."""
+        """Yields the queues and host groups that a queue or a group names, each with the key that names it."""
         for entries in self.entries(path).values():
             for target, entry in entries.overrides.items():
                 if is_group(target):
@@ -62,7 +68,7 @@ class Config:
 
     @cached_property
     def absent(self) -> dict[str, tuple[str, str]]:
-        """The queues and host groups that are named and not in the spec, each with the first path and key to do so."""
+        """The queues and host groups that are named but not in the spec, with the first path and key to name each."""
         found: dict[str, tuple[str, str]] = {}
         for path in self.spec.queues:
             for name, key in self.references(path):
@@ -71,7 +77,7 @@ class Config:
         return found
 
     def assumes(self, name: str) -> bool:
-        """Whether a queue or a host group is not in the spec, and is taken to be in the cell all the same."""
+        """Returns whether a queue or a host group is not in the spec, but is assumed to be in the cell."""
         if self._has(name) or name_fault(name):
             return False
         return self._assumes_groups if is_group(name) else self._assumes_queues
@@ -83,63 +89,69 @@ class Config:
         return self.groups.exists(name) if is_group(name) else name in self.spec.queues
 
     def unseen_groups(self, path: str) -> list[str]:
-        """The assumed groups that a queue or a group takes hosts from, or is itself. Who is in them is not known."""
+        """Returns the groups in or at `path` that are only assumed to exist, and whose hosts are unknown."""
         if not self._assumes_groups:
             return []
-        return [each for each in (path, *self.groups.within(path)) if is_group(each) and self.assumes(each)]
+        return [group for group in (path, *self.groups.within(path)) if is_group(group) and self.assumes(group)]
 
     def claims(self, queue: str, attribute: str, member: str) -> list[str]:
-        """The groups whose overrides reach a host. A group stands for a host that is in no other."""
+        """Returns the groups whose overrides reach a host. A group as `member` stands for a host only in it."""
         groups = self.entries(queue)[attribute].groups
-        return [each for each in groups if each == member or each in self.groups.around(member)]
+        return [group for group in groups if group == member or group in self.groups.around(member)]
 
     def rivals(self, queue: str, attribute: str, member: str) -> list[str]:
-        """The groups that make a value ambiguous, if it is. qmaster prefers no group to another."""
+        """Returns the groups that make a value ambiguous, if it is so. qmaster prefers no group to another."""
         if not is_group(member) and member in self.entries(queue)[attribute].overrides:
             return []
         claims = self.claims(queue, attribute, member)
         return claims if len(claims) > 1 else []
 
     def winner(self, queue: str, attribute: str, member: str = "") -> Entry:
-        """Where a text is refused, the next one stands in, so that the rest can still be shown."""
+        """Returns the entry in force: the host's own, that of its only overriding group, the queue's, or the default.
+
+        An entry that qmaster refuses is passed over, so that the rest can still be shown.
+        """
         entries = self.entries(queue)[attribute]
         order = []
         if member and entries.overrides:
             claims = self.claims(queue, attribute, member)
-            order = [member] * (not is_group(member)) + claims * (len(claims) == 1)
-        found = (*map(entries.overrides.get, order), entries.default)
-        return next((each for each in found if each and not each.refusal), SUGGESTED[attribute])
+            order = [] if is_group(member) else [member]
+            order += claims if len(claims) == 1 else []
+        candidates = (*map(entries.overrides.get, order), entries.default)
+        return next((entry for entry in candidates if entry and not entry.refusal), SUGGESTED[attribute])
 
     def value(self, queue: str, attribute: str, member: str = "") -> Any:
         value = self.winner(queue, attribute, member).value
-        return self._offered(value) if member and attribute == "complex_values" else value
+        return self._instance_complex_values(value) if member and attribute == "complex_values" else value
 
     def kinds_of_host(self, queue: str) -> list[list[str]]:
-        """A queue's hosts, with those together that the same overrides reach."""
-        if queue not in self._kinds:
+        """Groups a queue's hosts by the overrides that reach them, so that one can stand for its class."""
+        if queue not in self._host_classes:
             targets = set(self.targets(queue))
-            kinds: dict[frozenset[str], list[str]] = {}
+            classes: dict[frozenset[str], list[str]] = {}
             for host in self.groups.hosts(queue):
-                kinds.setdefault((self.groups.around(host) | {host}) & targets, []).append(host)
-            self._kinds[queue] = list(kinds.values())
-        return self._kinds[queue]
+                classes.setdefault((self.groups.around(host) | {host}) & targets, []).append(host)
+            self._host_classes[queue] = list(classes.values())
+        return self._host_classes[queue]
 
     def ambiguous(self, queue: str, member: str) -> tuple[str, ...]:
-        contested = (name for name, each in self.entries(queue).items() if len(each.groups) > 1)
+        contested = (name for name, entries in self.entries(queue).items() if len(entries.groups) > 1)
         return tuple(name for name in contested if self.rivals(queue, name, member))
 
     def is_stuck(self, queue: str, host: str) -> bool:
-        """In state c."""
+        """Returns whether the instance is in state c (configuration ambiguous), in which it takes no jobs."""
         return any(self.is_flagged(queue, name, host) for name in self.ambiguous(queue, host))
 
-    def is_flagged(self, queue: str, ambiguous: str, host: str) -> bool:
-        """qmaster loses sight of ambiguous complex_values, unless they or the host's own override give the slots."""
-        if ambiguous != "complex_values" or host in self.entries(queue)["slots"].overrides:
+    def is_flagged(self, queue: str, attribute: str, host: str) -> bool:
+        """Returns whether this ambiguous attribute puts the instance into state c.
+        qmaster overlooks ambiguous complex_values, unless they or the host's own override give the slots.
+        """
+        if attribute != "complex_values" or host in self.entries(queue)["slots"].overrides:
             return True
-        return sets_slots(self.winner(queue, ambiguous, host).value)
+        return sets_slots(self.winner(queue, attribute, host).value)
 
     def unusable(self, pairs: tuple[str, ...]) -> list[str]:
-        """The items whose value does not suit the type of their complex attribute."""
+        """Returns the name=value pairs whose value does not suit the type of their complex attribute."""
         found = []
         for pair in pairs:
             name, _, text = pair.partition("=")
@@ -150,12 +162,12 @@ class Config:
 
     @cached_property
     def subordinates(self) -> dict[str, list[str]]:
-        """The queues that each names, for any host."""
+        """The queues that each queue names as its subordinates, on any host."""
         lists = {queue: self.readable(queue, "subordinate_list") for queue in self.queues}
-        return {queue: [name for each in found for name in each.value.queues] for queue, found in lists.items()}
+        return {queue: [name for entry in found for name in entry.value.queues] for queue, found in lists.items()}
 
-    def _offered(self, pairs: tuple[str, ...]) -> tuple[str, ...]:
-        """An instance holds complex_values in full names and seconds, and takes its slots from elsewhere."""
+    def _instance_complex_values(self, pairs: tuple[str, ...]) -> tuple[str, ...]:
+        """Returns complex_values as an instance holds them: with full names, times in seconds, and no slots."""
         found = []
         for pair in () if self.unusable(pairs) else pairs:
             name, _, text = pair.partition("=")

@@ -1,4 +1,6 @@
-"""The objects outside the spec that queues name. Each kind is declared in a setting, or else assumed to exist."""
+"""Reads the settings that declare the objects which queues name and a spec does not hold, such as projects.
+Until a kind of object is declared, any object of that kind is assumed to exist.
+"""
 
 import re
 from collections.abc import Sequence
@@ -24,10 +26,12 @@ HOST_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,254}")
 
 
 class Kind(NamedTuple):
+    """A kind of object that queues name, and that one setting declares."""
+
     noun: str
     # The qconf option that lists them.
     option: str
-    # What every cell takes.
+    # Those that every cell has.
     stock: tuple[str, ...] = ()
     hint: str = "names with spaces between them, or NONE"
 
@@ -45,8 +49,11 @@ SETTINGS = (CELL, *KINDS)
 
 
 class Declared:
+    """The spec's settings: which hosts, projects and so on exist, and whether the spec is the whole cell."""
+
     def __init__(self, composition: Composition) -> None:
         self._composition = composition
+        # The declared names, for each kind that has its setting.
         self.lists = {
             name: () if keys.is_none(text) else tuple(items(text))
             for name, text in composition.plain.settings.items()
@@ -78,7 +85,7 @@ class Declared:
         return keys.setting(name)
 
     def host(self, name: str) -> str:
-        """The name that qmaster resolves it to."""
+        """Returns the name that qmaster resolves a host's name or alias to."""
         return self._hosts.get(name.lower(), name.lower())
 
     def resolves(self, host: str) -> bool:
@@ -96,9 +103,9 @@ class Declared:
 
     @cached_property
     def complexes(self) -> dict[str, Complex]:
-        """By name and by shortcut."""
+        """The stock and the declared complex attributes, by name and by shortcut."""
         own = [declared_complex(text) for text in self.lists.get(COMPLEXES, ())]
-        return STOCK | {name: each for each in own for name in (each.name, each.shortcut)}
+        return STOCK | {name: attribute for attribute in own for name in (attribute.name, attribute.shortcut)}
 
     @cached_property
     def _hosts(self) -> dict[str, str]:

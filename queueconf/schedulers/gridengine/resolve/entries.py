@@ -1,4 +1,4 @@
-"""A cluster queue's texts, sorted by attribute and by the host or group that each is for."""
+"""Sorts the texts of a cluster queue by attribute, and by the host or group that each is for."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,9 +7,9 @@ from typing import Any
 
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve import univa
-from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, OF_GROUP, Attribute
+from queueconf.schedulers.gridengine.resolve.attributes import Attribute, is_known, table_of
 from queueconf.schedulers.gridengine.resolve.groups import Groups
-from queueconf.schedulers.gridengine.values.overrides import split
+from queueconf.schedulers.gridengine.values.overrides import parts_of, split
 from queueconf.schedulers.gridengine.values.refusal import Refusal
 
 MISSING = "missing-value"
@@ -17,11 +17,13 @@ MISSING = "missing-value"
 
 @dataclass(frozen=True)
 class Entry:
+    """One text for one attribute: the queue's own, or an override. It is parsed when its value is first asked for."""
+
     row: Attribute
     # The host or group, as written. None for the queue's own default.
     target: str | None
     text: str
-    # The key that holds it. A default's key can hold overrides too, in Grid Engine's own notation.
+    # The spec's key that holds it. The key `slots` can hold overrides too, if its text is 1,[@gpu=4].
     name: str
 
     @property
@@ -54,18 +56,19 @@ class Entry:
 
 @dataclass
 class Entries:
-    """All that is said of one attribute."""
+    """All of one queue's entries for one attribute."""
 
     default: Entry | None = None
     # By the canonical name of the host or group.
     overrides: dict[str, Entry] = field(default_factory=dict)
-    # Those within the default's text that a key of their own replaces.
+    # Overrides inside the default's text that a key of their own replaces.
     replaced: dict[str, Entry] = field(default_factory=dict)
-    # Said a second time, which qmaster refuses.
+    # Entries that are given a second time, which qmaster refuses.
     repeats: list[Entry] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Entry]:
-        yield from [self.default] if self.default else ()
+        if self.default:
+            yield self.default
         yield from self.overrides.values()
 
     @cached_property
@@ -74,19 +77,12 @@ class Entries:
 
 
 def one_line(text: str) -> str:
-    """A variable can bring line breaks, which would start another attribute."""
-    return text if text.isprintable() else "".join(each if each.isprintable() or each == "\t" else " " for each in text)
-
-
-def table_of(path: str) -> dict[str, Attribute]:
-    return OF_GROUP if is_group(path) else ATTRIBUTES
-
-
-def is_known(path: str, key: Key) -> bool:
-    return key.attribute in table_of(path) and (key.target is None or key.attribute != HOSTLIST)
+    """Replaces unprintable characters with spaces. A line break from a variable would start another attribute."""
+    return text if text.isprintable() else "".join(char if char.isprintable() or char == "\t" else " " for char in text)
 
 
 def is_unchecked(path: str, name: str) -> bool:
+    """Returns whether this is one of Univa's and Altair's attributes, which are only kept as text."""
     return name in univa.DEFAULTS and not is_group(path)
 
 
@@ -94,31 +90,23 @@ def entries_of(path: str, values: dict[str, str], groups: Groups) -> dict[str, E
     table = table_of(path)
     found = {name: Entries() for name in table}
     keyed = [(Key.parse(name), name, one_line(text)) for name, text in values.items()]
-    for key, name, text in sorted(keyed, key=lambda each: (each[0].repeat, each[0].target is not None)):
+    for key, name, text in sorted(keyed, key=lambda item: (item[0].repeat, item[0].target is not None)):
         if not is_known(path, key):
             continue
         row, entries = table[key.attribute], found[key.attribute]
         if key.target is not None:
-            _add(entries, groups.canonical(key.target), Entry(row, key.target, text, name))
+            _add_override(entries, groups.canonical(key.target), Entry(row, key.target, text, name))
         elif entries.default:
             entries.repeats.append(Entry(row, None, text.strip(), name))
         else:
             default, inline = parts_of(row.name, text)
             entries.default = Entry(row, None, default, name)
-            for target, each in inline:
-                _add(entries, groups.canonical(target), Entry(row, target, each, name))
+            for target, override_text in inline:
+                _add_override(entries, groups.canonical(target), Entry(row, target, override_text, name))
     return found
 
 
-def parts_of(attribute: str, text: str) -> tuple[str, list[tuple[str, str]]]:
-    """A text that does not split stays whole, and is refused when it is read."""
-    try:
-        return (text.strip(), []) if attribute == HOSTLIST else split(text)
-    except Refusal:
-        return text.strip(), []
-
-
-def _add(entries: Entries, target: str, entry: Entry) -> None:
+def _add_override(entries: Entries, target: str, entry: Entry) -> None:
     earlier = entries.overrides.get(target)
     if earlier and entries.default and earlier.name == entries.default.name != entry.name:
         entries.replaced[target] = earlier

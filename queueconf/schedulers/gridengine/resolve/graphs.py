@@ -1,4 +1,6 @@
-"""Walks over groups that nest and queues that suspend each other. Either can loop, and neither has a depth limit."""
+"""Walks directed graphs: of groups that nest, and of queues that suspend each other.
+Either graph can have cycles, and neither has a limit on its depth, so nothing here recurses.
+"""
 
 from collections.abc import Iterable, Mapping
 
@@ -6,25 +8,25 @@ Edges = Mapping[str, Iterable[str]]
 
 
 def reached(edges: Edges, starts: Iterable[str]) -> list[str]:
-    """The starts and all that they lead to, nearest first."""
+    """Returns the starts and every node that they lead to, nearest first."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
     for node in found:
-        for each in edges.get(node, ()):
-            if each not in seen:
-                seen.add(each)
-                found.append(each)
+        for target in edges.get(node, ()):
+            if target not in seen:
+                seen.add(target)
+                found.append(target)
     return found
 
 
 def needed_first(edges: Edges) -> list[str]:
-    """Each key of `edges` after those that it leads to, except along one edge of each loop."""
+    """Returns each key of `edges` after the nodes that it leads to, except along one edge of each cycle."""
     order, seen = [], set()
     for start in edges:
         stack = [] if start in seen else [(start, iter(edges[start]))]
         seen.add(start)
         while stack:
-            following = next((each for each in stack[-1][1] if each in edges and each not in seen), None)
+            following = next((target for target in stack[-1][1] if target in edges and target not in seen), None)
             if following is None:
                 order.append(stack.pop()[0])
             else:
@@ -34,7 +36,7 @@ def needed_first(edges: Edges) -> list[str]:
 
 
 def loops(edges: Edges) -> list[list[str]]:
-    """The largest sets of nodes that each lead to all of the set."""
+    """Returns the strongly connected components that have a cycle, by Kosaraju's algorithm."""
     backward: dict[str, list[str]] = {node: [] for node in edges}
     for node, targets in edges.items():
         for target in targets:
@@ -44,7 +46,7 @@ def loops(edges: Edges) -> list[list[str]]:
         members = [] if start in seen else [start]
         seen.add(start)
         for node in members:
-            fresh = [each for each in dict.fromkeys(backward[node]) if each not in seen]
+            fresh = [source for source in dict.fromkeys(backward[node]) if source not in seen]
             seen.update(fresh)
             members += fresh
         if len(members) > 1 or (members and start in edges[start]):

@@ -1,12 +1,12 @@
-"""The queue attributes that only Univa's and Altair's Grid Engine have. They are kept, and not checked."""
+"""Lists the queue attributes that only Univa's and Altair's Grid Engine have. They are kept, and not checked."""
 
 from collections.abc import Collection
 
 from queueconf.core.protocols.tree import Field
 
-# Each with its value in a new queue.
+# The attributes, with the value of each in a new queue.
 DEFAULTS = {"jc_list": "NO_JC,ANY_JC", "rerun_limit": "0", "rerun_limit_action": "NONE", "d_rt": "INFINITY"}
-# What their queues do not have.
+# The one attribute of Son of Grid Engine that their queues lack.
 DROPPED = "processors"
 
 
@@ -15,7 +15,7 @@ def attributes_in(names: Collection[str]) -> list[str]:
 
 
 def lacks(names: Collection[str], attribute: str) -> bool:
-    """Whether a queue with these keys is theirs, and so rightly goes without the attribute."""
+    """Returns whether a queue with these keys is from Univa or Altair, and so rightly lacks the attribute."""
     return attribute == DROPPED and attribute not in names and bool(attributes_in(names))
 
 

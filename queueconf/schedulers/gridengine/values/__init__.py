@@ -1,1 +1,1 @@
-"""What qmaster makes of one value's text."""
+"""Parses the text of one attribute as qmaster does."""

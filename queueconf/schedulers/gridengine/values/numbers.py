@@ -1,4 +1,4 @@
-"""Counts, times and amounts of memory. qmaster reads them all with C's strtod."""
+"""Parses counts, times and amounts of memory. qmaster reads them all with C's strtod."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from typing import Self
 from queueconf.schedulers.gridengine.values.refusal import Refusal
 
 MOST_SLOTS = 9_999_999
-_MOST_UNSIGNED = 2**32 - 1
+_MAX_UNSIGNED = 2**32 - 1
 _NUMBER = r"\s*[+-]?(?:0x[0-9a-f]{1,32}|(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|infinity|inf|nan)"
 _PLAIN = re.compile(_NUMBER, re.I)
 _SCALED = re.compile(f"({_NUMBER})([kmgt]?)", re.I)
@@ -15,21 +15,22 @@ _CLOCK = re.compile(":".join([f"({_NUMBER})?"] * 3), re.I)
 
 
 class Quantity(str):
-    """qmaster keeps it as typed. `amount` is in seconds or bytes."""
+    """A time or an amount of memory. qmaster keeps the text as it was typed; `amount` is in seconds or bytes."""
 
     amount: float
 
     @property
     def meaning(self) -> float | str:
+        """What two spellings are compared by, so that 60 and 0:1:0 are the same."""
         return "nan" if math.isnan(self.amount) else self.amount
 
     @classmethod
     def read(cls, text: str) -> Self | None:
         if found := _SCALED.fullmatch(text):
             power = " kmgt".index(found[2].lower() or " ")
-            amount = _number(found[1]) * (1024 if found[2].isupper() else 1000) ** power
+            amount = _strtod(found[1]) * (1024 if found[2].isupper() else 1000) ** power
         elif found := _CLOCK.fullmatch(text):
-            amount = sum(_number(part or "0") * unit for part, unit in zip(found.groups(), (3600, 60, 1), strict=True))
+            amount = sum(_strtod(part or "0") * unit for part, unit in zip(found.groups(), (3600, 60, 1), strict=True))
         else:
             return None
         quantity = cls(text.strip())
@@ -38,7 +39,7 @@ class Quantity(str):
 
 
 class Priority(int):
-    """qmaster reads the leading digits, and keeps the whole text."""
+    """A nice value. qmaster reads only the leading digits, but keeps the whole text."""
 
     text: str
 
@@ -59,9 +60,9 @@ def memory(text: str) -> Quantity:
 
 
 def count(text: str) -> int:
-    number = _number(text) if _PLAIN.fullmatch(text) else math.nan
-    if not (0 <= number <= _MOST_UNSIGNED and number.is_integer()):
-        raise Refusal(f"it takes a whole number from 0 to {_MOST_UNSIGNED}")
+    number = _strtod(text) if _PLAIN.fullmatch(text) else math.nan
+    if not (0 <= number <= _MAX_UNSIGNED and number.is_integer()):
+        raise Refusal(f"it takes a whole number from 0 to {_MAX_UNSIGNED}")
     return int(number)
 
 
@@ -82,5 +83,5 @@ def priority(text: str) -> Priority:
     return number
 
 
-def _number(text: str) -> float:
+def _strtod(text: str) -> float:
     return float.fromhex(text) if "x" in text.lower() else float(text)

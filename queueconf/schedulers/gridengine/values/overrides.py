@@ -1,19 +1,17 @@
-"""The list that any attribute can be: 1,[@gpu=4],[node1=8]."""
+"""Splits and joins a default with its overrides for hosts and groups, as in 1,[@gpu=4],[node1=8]."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from queueconf.schedulers.gridengine.keys import HOSTLIST
 from queueconf.schedulers.gridengine.values.refusal import Refusal
 
 _OVERRIDE = re.compile(r"\[([^\[\]=]+)=([^\[\]]*)\]\s*(?:,\s*(?=\[)|\Z)")
 _FORM = "overrides follow the default, each in brackets and after a comma: 1,[@gpu=4],[node1=8]"
 
 
-class Parts(NamedTuple):
-    default: str
-    # Each host or group with its text.
-    overrides: list[tuple[str, str]]
+# The default, and each host or group with its text.
+Parts = tuple[str, list[tuple[str, str]]]
 
 
 def split(text: str) -> Parts:
@@ -33,8 +31,16 @@ def split(text: str) -> Parts:
             raise Refusal(_FORM, "bad-syntax")
         overrides.append((found[1], found[2]))
         position = found.end()
-    return Parts(default, overrides)
+    return default, overrides
+
+
+def parts_of(attribute: str, text: str) -> Parts:
+    """Splits as `split` does, but leaves a hostlist or a malformed text whole. That is refused when it is parsed."""
+    try:
+        return (text.strip(), []) if attribute == HOSTLIST else split(text)
+    except Refusal:
+        return text.strip(), []
 
 
 def join(default: str, overrides: Iterable[tuple[str, str]]) -> str:
-    return ",".join([default] * bool(default) + [f"[{target}={text}]" for target, text in overrides])
+    return ",".join(filter(None, [default, *(f"[{target}={text}]" for target, text in overrides)]))

@@ -1,8 +1,8 @@
-"""The error for a text that qmaster would not take."""
+"""Defines the error for a text that qmaster would refuse."""
 
 
 class Refusal(ValueError):
-    """The message says why, without a capital or a full stop."""
+    """qmaster would refuse this text. The message says why, without a capital or a full stop."""
 
     def __init__(self, why: str, code: str = "bad-value") -> None:
         super().__init__(why)

@@ -1,4 +1,4 @@
-"""subordinate_list, in its queue-wise and slot-wise forms."""
+"""Parses subordinate_list, which names the queues that a busy queue suspends, in its queue-wise and slot-wise forms."""
 
 import re
 from dataclasses import dataclass
@@ -24,22 +24,22 @@ class Subordinate(NamedTuple):
     def __str__(self) -> str:
         if self.action:
             return f"{self.queue}:{self.number}:{self.action}"
-        return self.queue + f"={self.number}" * bool(self.number)
+        return f"{self.queue}={self.number}" if self.number else self.queue
 
 
 @dataclass(frozen=True)
 class Subordinates:
     members: tuple[Subordinate, ...] = ()
-    # The threshold of the slot-wise form.
+    # The threshold of the slot-wise form, or 0 for the queue-wise form.
     slots: int = 0
 
     @property
     def queues(self) -> list[str]:
-        return [each.queue for each in self.members]
+        return [member.queue for member in self.members]
 
     def __str__(self) -> str:
         listed = ",".join(map(str, self.members))
-        return (f"slots={self.slots}({listed})" if self.slots else listed) if listed else NONE
+        return f"slots={self.slots}({listed})" if self.slots and listed else listed or NONE
 
     def plain(self) -> str:
         return str(self)
@@ -50,13 +50,13 @@ def subordinates(text: str) -> Subordinates:
     if not items(text) or is_none(items(text)[0]):
         return Subordinates()
     if not text.lower().startswith("slots="):
-        return Subordinates(_members(text, _QUEUE_WISE))
+        return Subordinates(_parse_members(text, _QUEUE_WISE))
     if not (found := _SLOT_WISE.fullmatch(text)) or not int(found[1]):
         raise Refusal(_FORMS)
-    return Subordinates(_members(found[2] or "", _SLOT_WISE_ITEM), int(found[1]))
+    return Subordinates(_parse_members(found[2] or "", _SLOT_WISE_ITEM), int(found[1]))
 
 
-def _members(text: str, form: re.Pattern[str]) -> tuple[Subordinate, ...]:
+def _parse_members(text: str, form: re.Pattern[str]) -> tuple[Subordinate, ...]:
     members = []
     for item in dict.fromkeys(items(text)):
         if not (found := form.fullmatch(item)):

@@ -1,4 +1,4 @@
-"""Values that are a word, a path, or a list of them."""
+"""Parses values that are a word, a path, or a list of them."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from queueconf.schedulers.gridengine.keys import is_none
 from queueconf.schedulers.gridengine.values.refusal import Refusal
 
 QUEUE_TYPES = ("BATCH", "INTERACTIVE")
-_TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
+_BOOLEANS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
 _PAIR = re.compile(r"""([^\s,=;]+)\s*=\s*("[^"]*"|[^\s,=;"]+)(?:[\s,]+|\Z)""")
 _PROCESSORS = re.compile(r"[0-9][^:-]*(-[0-9]*)?|-[0-9]+")
 
@@ -17,7 +17,7 @@ def items(text: str) -> list[str]:
 
 
 def names(text: str) -> tuple[str, ...]:
-    """qmaster reads no further than a leading NONE."""
+    """Parses a list of names. qmaster reads no further than a leading NONE."""
     if not (found := items(text)):
         raise Refusal("an empty list is written NONE")
     return () if is_none(found[0]) else tuple(dict.fromkeys(found))
@@ -36,9 +36,9 @@ def pairs(text: str) -> tuple[str, ...]:
 
 
 def boolean(text: str) -> bool:
-    if text.lower() not in _TRUTHS:
+    if text.lower() not in _BOOLEANS:
         raise Refusal("it takes TRUE or FALSE")
-    return _TRUTHS[text.lower()]
+    return _BOOLEANS[text.lower()]
 
 
 def queue_types(text: str) -> tuple[str, ...]:

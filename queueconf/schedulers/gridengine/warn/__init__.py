@@ -1,1 +1,1 @@
-"""What qmaster accepts, and someone would regret."""
+"""Finds what qmaster accepts, but is probably a mistake."""

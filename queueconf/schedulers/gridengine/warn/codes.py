@@ -1,4 +1,4 @@
-"""The codes of the warnings, and what each means."""
+"""Lists the codes of the warnings, and what each means."""
 
 MEANINGS = {
     "not-supplied": "A host group, a queue or another object is assumed to exist, so the verdict has a condition.",

@@ -1,4 +1,4 @@
-"""Hosts that get no value, no instance, or an override that never reaches them."""
+"""Warns about hosts: ambiguous values, queues without hosts, and overrides that reach no host."""
 
 import re
 from collections.abc import Iterator
@@ -7,15 +7,14 @@ from queueconf.core.edits import SetValue
 from queueconf.core.results.findings import Fix
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
-from queueconf.schedulers.gridengine import keys
-from queueconf.schedulers.gridengine.check.fault import Fault, removing, suggestion
-from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
-from queueconf.schedulers.gridengine.resolve.attributes import nearest
+from queueconf.schedulers.gridengine.check.fault import Fault, removing
+from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, at, is_group
+from queueconf.schedulers.gridengine.resolve.attributes import nearest, suggestion
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import HOSTS
-from queueconf.schedulers.gridengine.resolve.entries import parts_of
+from queueconf.schedulers.gridengine.values.overrides import parts_of
 
-_MOST_HOSTS_FIXED = 50
+_MAX_HOSTS_FIXED = 50
 
 
 def ambiguity(config: Config) -> Iterator[Fault]:
@@ -27,32 +26,36 @@ def ambiguity(config: Config) -> Iterator[Fault]:
         for (name, *rivals), hosts in found.items():
             overrides = config.entries(queue)[name].overrides
             stuck = [host for host in hosts if config.is_flagged(queue, name, host)]
-            outcome = "takes no jobs" + f" on {format_list(stuck)}" * (stuck != hosts)
+            outcome = "takes no jobs" if stuck == hosts else f"takes no jobs on {format_list(stuck)}"
             message = (
                 f"{name} of {queue} is ambiguous on {format_list(hosts)}, since {' and '.join(rivals)} each set it. "
                 f"There the queue gets its default, {config.winner(queue, name).text}, and "
                 f"{outcome if stuck else 'qstat does not show it'}."
             )
-            fix = _settling(config, queue, name, rivals, hosts)
+            fix = _ambiguity_fix(config, queue, name, rivals, hosts)
             yield Fault("ambiguous", message, queue, overrides[rivals[-1]].name, fix)
 
 
 def empty_queues(config: Config) -> Iterator[Fault]:
     for queue in config.queues:
         is_sound = all(map(config.groups.exists, filter(is_group, config.groups.members[queue])))
-        if is_sound and not config.groups.hosts(queue) and not any(x.refusal for x in config.entries(queue)[HOSTLIST]):
+        if (
+            is_sound
+            and not config.groups.hosts(queue)
+            and not any(entry.refusal for entry in config.entries(queue)[HOSTLIST])
+        ):
             yield Fault("no-hosts", f"{queue} has no hosts, so it runs nothing.", queue, HOSTLIST)
 
 
 def idle_overrides(config: Config) -> Iterator[Fault]:
-    """A preset's override is idle only if it is so on every queue that takes it."""
+    """Finds overrides that reach no host. One from a preset counts only if it is idle on every queue."""
     idle, working = [], set()
     for queue in config.queues:
         hosts = config.groups.hosts(queue) if config.targets(queue) else ()
         may_have_more = bool(hosts and config.unseen_groups(queue))
         reached = {*config.groups.within(queue)}.union(*map(config.groups.around, hosts))
-        for target, entry in (item for each in config.entries(queue).values() for item in each.overrides.items()):
-            place = (config.composition.recipe(keys.at(queue, entry.name)).preset, entry.label)
+        for target, entry in (item for entries in config.entries(queue).values() for item in entries.overrides.items()):
+            place = (config.composition.recipe(at(queue, entry.name)).preset, entry.label)
             if target in reached or may_have_more or config.unseen_groups(target):
                 working.add(place)
             elif hosts and (not is_group(target) or config.groups.exists(target)):
@@ -66,15 +69,15 @@ def idle_overrides(config: Config) -> Iterator[Fault]:
 
 
 def hidden_overrides(config: Config) -> Iterator[Fault]:
-    """Typed ones are keys of their own. Those within a variable stand and fall with the key that reads it."""
+    """Finds overrides that are lost because another key replaces the text that holds them.
+    That happens only to overrides inside a variable, since typed ones become keys of their own.
+    """
     for queue in config.queues:
         for name, entries in config.entries(queue).items():
-            lost = [each.target or "" for each in entries.replaced.values()]
-            for offer in (
-                config.composition.texts_for(keys.at(queue, name))[1:] if config.spec.presets_of(queue) else ()
-            ):
-                targets = (target for target, _ in parts_of(name, offer.text)[1])
-                lost += [each for each in targets if config.groups.canonical(each) not in entries.overrides]
+            lost = [entry.target or "" for entry in entries.replaced.values()]
+            hidden = config.composition.texts_for(at(queue, name))[1:] if config.spec.presets_of(queue) else []
+            written = (target for offer in hidden for target, _ in parts_of(name, offer.text)[1])
+            lost += [target for target in written if config.groups.canonical(target) not in entries.overrides]
             if lost:
                 message = (
                     f"{name} of {queue} does not get what one text says for {format_list(lost)}, since another key "
@@ -105,13 +108,13 @@ def awkward_names(config: Config) -> Iterator[Fault]:
             yield Fault("awkward-name", message, path)
 
 
-def _settling(config: Config, queue: str, name: str, rivals: list[str], hosts: list[str]) -> Fix | None:
-    """What was meant is plain only if the groups agree, or one is inside all the others."""
+def _ambiguity_fix(config: Config, queue: str, name: str, rivals: list[str], hosts: list[str]) -> Fix | None:
+    """Returns a fix that gives each host its own override, if the groups agree or one is inside all the others."""
     overrides = config.entries(queue)[name].overrides
-    inner = [each for each in rivals if config.groups.around(each) >= set(rivals) - {each}]
-    meant = inner or rivals * (len({overrides[each].text for each in rivals}) == 1)
-    if not meant or len(hosts) > _MOST_HOSTS_FIXED:
+    inner = [group for group in rivals if config.groups.around(group) >= set(rivals) - {group}]
+    groups_agree = len({overrides[group].text for group in rivals}) == 1
+    if not (inner or groups_agree) or len(hosts) > _MAX_HOSTS_FIXED:
         return None
-    text = overrides[meant[0]].text
-    edits = tuple(SetValue(at=keys.at(queue, str(Key(name, host))), value=escape_jinja(text)) for host in hosts)
+    text = overrides[(inner or rivals)[0]].text
+    edits = tuple(SetValue(at=at(queue, str(Key(name, host))), value=escape_jinja(text)) for host in hosts)
     return Fix(f"Set {text} for {format_list(hosts)}", edits)

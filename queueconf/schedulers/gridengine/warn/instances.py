@@ -1,10 +1,10 @@
-"""Values that contradict each other once they meet on a host."""
+"""Warns about values that contradict each other on one queue instance."""
 
 from collections.abc import Iterator
 
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.check.fault import Fault
-from queueconf.schedulers.gridengine.check.subordinates import loops_on_hosts
+from queueconf.schedulers.gridengine.check.references import loops_on_hosts
 from queueconf.schedulers.gridengine.resolve.attributes import LIMITS
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.entries import Entry
@@ -13,7 +13,7 @@ from queueconf.schedulers.gridengine.resolve.entries import Entry
 def limits(config: Config) -> Iterator[Fault]:
     for queue in config.queues:
         for name in LIMITS:
-            for soft, hard, where in _meetings(config, queue, f"s_{name}", f"h_{name}"):
+            for soft, hard, where in _entry_pairs(config, queue, f"s_{name}", f"h_{name}"):
                 # INFINITY is how a soft limit is left unset.
                 if 0 <= hard.value.amount < soft.value.amount < float("inf"):
                     message = (
@@ -26,8 +26,8 @@ def limits(config: Config) -> Iterator[Fault]:
 def access(config: Config) -> Iterator[Fault]:
     for queue in config.queues:
         for name in ("user_lists", "projects"):
-            for allowed, barred, where in _meetings(config, queue, name, f"x{name}"):
-                if both := [each for each in allowed.value if each in barred.value]:
+            for allowed, barred, where in _entry_pairs(config, queue, name, f"x{name}"):
+                if both := [item for item in allowed.value if item in barred.value]:
                     message = (
                         f"{queue} has {format_list(both)} in both {allowed.label} and {barred.label}{where}. "
                         "Being kept out wins."
@@ -42,16 +42,16 @@ def mutual_suspension(config: Config) -> Iterator[Fault]:
             message = (
                 f"{format_list(loop.queues)} are subordinates of each other on {loop.host}, so each suspends the rest."
             )
-            if any(config.value(each, "subordinate_list", loop.host).slots for each in loop.queues):
+            if any(config.value(queue, "subordinate_list", loop.host).slots for queue in loop.queues):
                 message += " qmaster refuses a change to a queue-wise list that closes a loop of slot-wise ones."
             yield Fault("mutual-suspension", message, loop.queues[0], loop.key(config))
 
 
-def _meetings(config: Config, queue: str, first: str, second: str) -> Iterator[tuple[Entry, Entry, str]]:
-    """Each pair of texts that some host gets, and in words where, unless that is everywhere."""
+def _entry_pairs(config: Config, queue: str, first: str, second: str) -> Iterator[tuple[Entry, Entry, str]]:
+    """Yields each pair of entries that some host gets, with words that say where, unless that is everywhere."""
     found: dict[tuple[Entry, Entry], list[str]] = {}
     for hosts in config.kinds_of_host(queue) or [[""]]:
         pair = config.winner(queue, first, hosts[0]), config.winner(queue, second, hosts[0])
         found.setdefault(pair, []).extend(hosts)
     for (one, other), hosts in found.items():
-        yield one, other, f", on {format_list(hosts)}" * (len(found) > 1)
+        yield one, other, f", on {format_list(hosts)}" if len(found) > 1 else ""

@@ -1,15 +1,23 @@
-"""Single values that qmaster stores although they cannot work."""
+"""Warns about single values that qmaster stores although they cannot work."""
 
 import re
 from collections.abc import Callable, Iterator
 
-from queueconf.schedulers.gridengine.check.fault import Fault, respelling, suggestion
+from queueconf.schedulers.gridengine.check.fault import Fault, respelling
 from queueconf.schedulers.gridengine.keys import Key, is_none
-from queueconf.schedulers.gridengine.resolve.attributes import METHOD, NAMES, PAIRS, PROGRAM, nearest
+from queueconf.schedulers.gridengine.resolve.attributes import (
+    METHOD,
+    NAMES,
+    PAIRS,
+    PROGRAM,
+    is_known,
+    nearest,
+    suggestion,
+)
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
 from queueconf.schedulers.gridengine.resolve.config import Config
 from queueconf.schedulers.gridengine.resolve.declared import COMPLEXES
-from queueconf.schedulers.gridengine.resolve.entries import Entry, is_known, is_unchecked
+from queueconf.schedulers.gridengine.resolve.entries import Entry, is_unchecked
 from queueconf.schedulers.gridengine.values.numbers import Priority, Quantity
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
 from queueconf.schedulers.gridengine.values.words import items
@@ -19,12 +27,12 @@ _SIGNAL_NAMES = (
     "TTOU URG USR1 USR2 VTALRM WINCH XCPU XFSZ"
 )
 _SIGNALS = [f"SIG{name}" for name in _SIGNAL_NAMES.split()]
-_OF_ANY_JOB = "host ja_task_id job_owner job_id job_name queue sge_cell sge_root"
-_OF_SCRIPTS = "processors stdin_path stdout_path stderr_path merge_stderr"
-_STAND_IN = re.compile(r"<%.*?%>|#@#|\$\{[^}]{0,100}\}|%\{[^}]{0,100}\}|\{%")
+_JOB_VARIABLES = "host ja_task_id job_owner job_id job_name queue sge_cell sge_root"
+_SCRIPT_VARIABLES = "processors stdin_path stdout_path stderr_path merge_stderr"
+_PLACEHOLDER = re.compile(r"<%.*?%>|#@#|\$\{[^}]{0,100}\}|%\{[^}]{0,100}\}|\{%")
 
-# The code, the rest of a sentence about the value, and a word with its correction.
-Doubt = tuple[str, str, str, str]
+# A warning's code, the rest of a sentence about the value, a mistyped word and its correction.
+_Suspicion = tuple[str, str, str, str]
 
 
 def each_value(config: Config) -> Iterator[Fault]:
@@ -32,13 +40,13 @@ def each_value(config: Config) -> Iterator[Fault]:
         for entry in config.readable(queue):
             if entry.text == entry.row.default or config.has_broken_expression(queue, entry):
                 continue
-            for code, rest, wrong, right in (doubt for look in _LOOKS for doubt in look(config, entry)):
+            for code, rest, wrong, right in (found for check in _VALUE_CHECKS for found in check(config, entry)):
                 message = f"{entry.label} of {queue} {rest}.{suggestion(right)}"
                 yield Fault(code, message, queue, entry.name, respelling(config, queue, entry, wrong, right))
 
 
 def unlisted_presets(config: Config) -> Iterator[Fault]:
-    """In a preset that is listed, such a key is an error of the queue."""
+    """Finds unknown keys in presets that no queue uses. In a preset that is used, one is the queue's error."""
     for preset, values in config.spec.presets.items():
         for name in () if config.composition.queues_by_preset[preset] else values:
             if not is_known("", key := Key.parse(name)) and not is_unchecked("", name):
@@ -46,16 +54,18 @@ def unlisted_presets(config: Config) -> Iterator[Fault]:
                 yield Fault("unread-key", message, preset=preset)
 
 
-def _amounts(config: Config, entry: Entry) -> Iterator[Doubt]:
+def _negative_amounts(config: Config, entry: Entry) -> Iterator[_Suspicion]:
     if isinstance(entry.value, Quantity) and not entry.value.amount >= 0:
         yield "negative-amount", f"is {entry.value}, which is no amount from 0 upward", "", ""
 
 
-def _thresholds(config: Config, entry: Entry) -> Iterator[Doubt]:
+def _bad_thresholds(config: Config, entry: Entry) -> Iterator[_Suspicion]:
     if not entry.row.name.endswith("_thresholds"):
         return
     known = config.declared.complexes
-    for name in (name for pair in entry.value if (name := pair.partition("=")[0]) not in known):
+    for name in (pair.partition("=")[0] for pair in entry.value):
+        if name in known:
+            continue
         rest = f"names {name}, which is no complex attribute"
         if COMPLEXES not in config.declared.lists:
             rest = f"names {name}, which a new cell does not have. Declare it, if it is a complex attribute of your own"
@@ -64,9 +74,9 @@ def _thresholds(config: Config, entry: Entry) -> Iterator[Doubt]:
         yield "bad-threshold", f"has {pair}, which is no {known[pair.partition('=')[0]].type} value", "", ""
 
 
-def _programs(config: Config, entry: Entry) -> Iterator[Doubt]:
+def _bad_programs(config: Config, entry: Entry) -> Iterator[_Suspicion]:
     kind, text = entry.row.type, entry.value
-    if not (kind in (PROGRAM, METHOD) or entry.row.name == "tmpdir") or is_none(text) or _STAND_IN.match(text):
+    if not (kind in (PROGRAM, METHOD) or entry.row.name == "tmpdir") or is_none(text) or _PLACEHOLDER.match(text):
         return
     if kind is METHOD and re.fullmatch(r"(?i)SIG\w*|[A-Z12]+|[0-9]+", text) and _is_meant_as_signal(text):
         if text not in _SIGNALS and not (text.isdigit() and len(text) < 3 and 0 < int(text) <= 64):
@@ -75,7 +85,7 @@ def _programs(config: Config, entry: Entry) -> Iterator[Doubt]:
     elif not re.match(r"([^\s@/]+@)?(/|\$sge_root\b)" if kind in (PROGRAM, METHOD) else "/", text):
         yield "relative-path", f"is {text}, but a job needs a path that starts with /", "", ""
     if kind in (PROGRAM, METHOD) and entry.row.name != "starter_method":
-        known = f"{_OF_ANY_JOB} {'job_pid' if kind is METHOD else _OF_SCRIPTS}".split()
+        known = f"{_JOB_VARIABLES} {'job_pid' if kind is METHOD else _SCRIPT_VARIABLES}".split()
         for name in re.findall(r"\$(\w+)", text):
             if name not in known and not name.startswith("fs_std"):
                 near = nearest(name, known)
@@ -86,14 +96,14 @@ def _is_meant_as_signal(text: str) -> bool:
     return text.isdigit() or text.isupper() or f"SIG{text.upper().removeprefix('SIG')}" in _SIGNALS
 
 
-def _leftovers(config: Config, entry: Entry) -> Iterator[Doubt]:
-    if found := _STAND_IN.search(entry.text[:2000]):
+def _template_leftovers(config: Config, entry: Entry) -> Iterator[_Suspicion]:
+    if found := _PLACEHOLDER.search(entry.text[:2000]):
         yield "unexpanded", f"has {found[0]}, which looks like a template's stand-in that was never filled in", "", ""
     if isinstance(entry.value, str) and " #" in entry.text:
         yield "unexpanded", "has a # after its value. That is part of the value, and no comment", "", ""
 
 
-def _dropped(config: Config, entry: Entry) -> Iterator[Doubt]:
+def _ignored_text(config: Config, entry: Entry) -> Iterator[_Suspicion]:
     value, is_list = entry.value, entry.row.type.parse in (NAMES.parse, PAIRS.parse)
     if not entry.text.strip():
         yield "ignored-text", f"is empty, which qmaster takes as {entry.row.type.blank}", "", ""
@@ -107,4 +117,10 @@ def _dropped(config: Config, entry: Entry) -> Iterator[Doubt]:
         yield "ignored-text", "sets slots, which an instance takes only from the attribute slots", "", ""
 
 
-_LOOKS: list[Callable[[Config, Entry], Iterator[Doubt]]] = [_amounts, _thresholds, _programs, _leftovers, _dropped]
+_VALUE_CHECKS: list[Callable[[Config, Entry], Iterator[_Suspicion]]] = [
+    _negative_amounts,
+    _bad_thresholds,
+    _bad_programs,
+    _template_leftovers,
+    _ignored_text,
+]

@@ -1,1 +1,1 @@
-"""What the master refuses, and what it accepts and someone would regret."""
+"""Finds what the master refuses, and what it accepts although it is probably a mistake."""

@@ -1,4 +1,4 @@
-"""The codes of the findings, what each means, and how one is made."""
+"""Lists the codes of the findings with what each means, and builds findings and their fixes."""
 
 from queueconf.core.edits import SetValue, UnsetValue
 from queueconf.core.results.findings import Finding, Fix, Severity
@@ -38,7 +38,9 @@ def finding(tree: RoleTree, code: str, message: str, at: Address, fix: Fix | Non
 
 
 def change(tree: RoleTree, label: str, at: Address, text: str | None) -> Fix | None:
-    """None for a value that a preset or an expression gives, since a fix would cut that link."""
+    """Returns a fix that sets or clears a value, or None if a preset or an expression gives it: a fix would cut that
+    link.
+    """
     if any(tree.composition.recipe(at)):
         return None
     return Fix(label, (UnsetValue(at=at) if text is None else SetValue(at=at, value=text),))

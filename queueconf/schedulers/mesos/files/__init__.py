@@ -1,1 +1,1 @@
-"""Reading what a master serves or is sent, and writing the calls."""
+"""Reads the replies that a master serves and the calls that it is sent, and writes such calls."""

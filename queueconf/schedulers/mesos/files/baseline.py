@@ -1,4 +1,6 @@
-"""Which roles had a weight or a quota when the spec was imported. The master forgets neither unless it is told to."""
+"""Records which roles had a weight or a quota at import.
+The master keeps both until it is told otherwise, so an export must reset those that the spec no longer has.
+"""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Finds the JSON documents in files, and tells which reply or call each is."""
+"""Finds the JSON documents in files, and tells which of the master's replies or calls each is."""
 
 import json
 import re
@@ -16,7 +16,7 @@ ACCEPTS = (
     "as several files or one paste."
 )
 _ADVICE = f"Bring {ACCEPTS[0].lower()}{ACCEPTS[1:]}"
-_SIGNS = re.compile(
+_MESOS_KEYS = re.compile(
     rb'"(?:quota_configs|weight_infos|quota_request|get_(?:quota|weights|roles|agents))"\s*:'
     rb'|"slaves"\s*:\s*\[\s*[{\]]|\A[^{\[]{0,2000}\{\s*"(?:roles|infos|configs)"\s*:\s*\[\s*[{\]]'
     rb'|"role"\s*:\s*"[^"\n]{0,1024}"\s*,\s*"(?:weight|guarantees?|limits|force)"'
@@ -25,9 +25,11 @@ _SIGNS = re.compile(
 _STARTS_AS_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*(```\w*\s*|(HTTP/|//|/\*|#)[^{\[]{0,2000})?[{\[]")
 _NOT_SPACE = re.compile(r"\S")
 
+Json = dict[str, Any]
+
 
 class Kind(StrEnum):
-    """In the order of reading. Where two disagree, the later wins."""
+    """The replies and calls, in the order in which they are read. Where two disagree, the later wins."""
 
     STATE = "/state"
     AGENTS = "/slaves"
@@ -40,10 +42,12 @@ class Kind(StrEnum):
 
 
 class Found(NamedTuple):
+    """One reply or call, with the name of the file that it was in."""
+
     kind: Kind
     file: str
-    # Without the envelope of the v1 API.
-    body: dict[str, Any]
+    # Its JSON, without the envelope of the v1 API.
+    body: Json
 
 
 _ENVELOPES = {
@@ -55,7 +59,7 @@ _ENVELOPES = {
     "update_weights": Kind.WEIGHTS_CALL,
     "update_quota": Kind.QUOTA_CALL,
 }
-_TELLING_KEYS = {
+_KINDS_BY_KEY = {
     "slaves": Kind.AGENTS,
     "roles": Kind.ROLES,
     "weight_infos": Kind.WEIGHTS,
@@ -67,36 +71,36 @@ _TELLING_KEYS = {
 
 
 def can_read(files: Sequence[InputFile]) -> bool:
-    return any(_STARTS_AS_JSON.match(file.data) and _SIGNS.search(file.data) for file in files)
+    return any(_STARTS_AS_JSON.match(file.data) and _MESOS_KEYS.search(file.data) for file in files)
 
 
 def strays(files: Sequence[InputFile]) -> list[InputFile]:
-    """Such as a README beside the replies."""
-    found = [x for x in files if not (x.name.lower().endswith(".json") or _STARTS_AS_JSON.match(x.data))]
+    """Returns the files that are not JSON, such as a README beside the replies, unless none is JSON."""
+    found = [file for file in files if not (file.name.lower().endswith(".json") or _STARTS_AS_JSON.match(file.data))]
     return found if len(found) < len(files) else []
 
 
 def documents_in(files: Sequence[InputFile]) -> list[Found]:
     found: list[Found] = []
     skipped = strays(files)
-    for file in sorted((each for each in files if each not in skipped), key=lambda file: file.name):
+    for file in sorted((file for file in files if file not in skipped), key=lambda file: file.name):
         with reading(file.name):
-            found += [_sorted_out(document, file.name) for document in _parsed(file)]
+            found += [_classify(document, file.name) for document in _parse_json(file)]
     if not found:
         raise InputError(f"There is nothing to read. {_ADVICE}")
-    return sorted(found, key=lambda each: list(Kind).index(each.kind))
+    return sorted(found, key=lambda document: list(Kind).index(document.kind))
 
 
 @contextmanager
 def reading(file: str) -> Iterator[None]:
-    """Names the file in an error."""
+    """Adds the file's name to any InputError that is raised inside."""
     try:
         yield
     except InputError as error:
         raise InputError(error.cause, file=file, line=error.line) from None
 
 
-def _parsed(file: InputFile) -> Iterator[object]:
+def _parse_json(file: InputFile) -> Iterator[object]:
     JSON_LIMIT.check(file.data, file.name)
     text = file.text()
     if text.lstrip().startswith("HTTP/"):
@@ -116,13 +120,14 @@ def _parsed(file: InputFile) -> Iterator[object]:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if len(found := dict(pairs)) < len(pairs):
+    found = dict(pairs)
+    if len(found) < len(pairs):
         [(repeated, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InputError(f"“{json.dumps(repeated)[1:-1]}” is given twice in one object.")
     return found
 
 
-def _sorted_out(document: object, file: str) -> Found:
+def _classify(document: object, file: str) -> Found:
     if isinstance(document, list):
         return Found(Kind.WEIGHTS, file, {"weight_infos": document})
     body = as_object(document, "The document")
@@ -134,7 +139,7 @@ def _sorted_out(document: object, file: str) -> Found:
         return Found(Kind.STATE, file, body)
     if not body:
         return Found(Kind.QUOTA, file, body)  # What /quota answers when no role has any.
-    for key, kind in _TELLING_KEYS.items():
+    for key, kind in _KINDS_BY_KEY.items():
         if key in body:
             return Found(kind, file, body)
     if "role" in body and body.keys() & {"guarantees", "limits"}:
@@ -142,23 +147,23 @@ def _sorted_out(document: object, file: str) -> Found:
     raise InputError(f"This is no reply or call that tells of roles. {_ADVICE}")
 
 
-def as_object(value: object, what: str) -> dict[str, Any]:
+def as_object(value: object, what: str) -> Json:
     if not isinstance(value, dict):
         raise InputError(f"{what} must be a JSON object.")
     _require_storable("".join(value), what)
     return value
 
 
-def objects(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    """The master leaves out a list that is empty."""
+def objects(holder: Json, key: str) -> list[Json]:
+    """Returns the list of objects under `key`. A missing one is empty, since the master leaves out an empty list."""
     listed = holder.get(key, [])
     if not isinstance(listed, list):
         raise InputError(f"“{key}” must be a list.")
-    return [as_object(each, f"Each entry of “{key}”") for each in listed]
+    return [as_object(entry, f"Each entry of “{key}”") for entry in listed]
 
 
-def text_in(holder: dict[str, Any], key: str, what: str) -> str:
-    """Numbers are text here too, as they were written."""
+def text_in(holder: Json, key: str, what: str) -> str:
+    """Returns the text under `key`. Numbers are text here too, as they were written."""
     if not isinstance(value := holder.get(key), str):
         raise InputError(f"{what} has no “{key}”." if value is None else f"{what} has a “{key}” of the wrong type.")
     _require_storable(value, what)

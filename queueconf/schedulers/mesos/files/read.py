@@ -1,13 +1,14 @@
-"""Turns replies and calls into a spec."""
+"""Reads the master's replies and calls into a spec, and notes what a user would not expect of that import."""
 
 from collections.abc import Iterator, Sequence
 
 from queueconf.core.spec.model import QueueSpec, Spec
-from queueconf.core.text.inputs import InputFile
+from queueconf.core.text.inputs import InputError, InputFile
+from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.baseline import with_baseline
-from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, documents_in, reading
+from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, documents_in, objects, reading, strays
 from queueconf.schedulers.mesos.files.snapshot import usage_in
 from queueconf.schedulers.mesos.files.statements import QUOTA, Statement, statements
 
@@ -19,14 +20,16 @@ def empty(version: str) -> Spec:
 def read(files: Sequence[InputFile], version: str) -> Spec:
     documents = documents_in(files)
     last: dict[tuple[str, str], dict[str, str]] = {}
-    # A reply of /roles gives the defaults of every role, and those are nothing to reset.
+    # The roles that an export may have to reset. /roles also lists those at their defaults, which need no reset.
     touched: dict[str, set[str]] = {keys.WEIGHT: set(), QUOTA: set()}
-    for found, each in all_statements(documents):
-        last[each.role, each.subject] = each.values
-        if each.values or found.kind is not Kind.ROLES:
-            touched[each.subject].add(each.role)
+    for found, statement in all_statements(documents):
+        last[statement.role, statement.subject] = statement.values
+        if statement.values or found.kind is not Kind.ROLES:
+            touched[statement.subject].add(statement.role)
     paths = roles.limited(role for role, _ in last)
-    values = {x: last.get((x, keys.WEIGHT), {}) | last.get((x, QUOTA), {}) for x in roles.in_tree_order(paths)}
+    values = {
+        path: last.get((path, keys.WEIGHT), {}) | last.get((path, QUOTA), {}) for path in roles.in_tree_order(paths)
+    }
     fields = {"queues": queue_specs(values), "settings": settings_in(documents), "usage": usage_in(documents)}
     return with_baseline(empty(version).model_copy(update=fields), touched[keys.WEIGHT], touched[QUOTA])
 
@@ -35,7 +38,7 @@ def all_statements(documents: Sequence[Found]) -> Iterator[tuple[Found, Statemen
     for found in documents:
         with reading(found.file):
             said = list(statements(found))
-        yield from ((found, each) for each in said)
+        yield from ((found, statement) for statement in said)
 
 
 def settings_in(documents: Sequence[Found]) -> dict[str, str]:
@@ -43,7 +46,8 @@ def settings_in(documents: Sequence[Found]) -> dict[str, str]:
     for found in documents:
         with reading(found.file):
             flags = as_object(found.body.get("flags", {}), "“flags”") if found.kind is Kind.STATE else {}
-        if isinstance(listed := flags.get(keys.WHITELIST), str) and listed:
+        listed = flags.get(keys.WHITELIST)
+        if listed and isinstance(listed, str):
             settings[keys.WHITELIST] = escape_jinja(listed)
         if found.kind in (Kind.QUOTA_CALL, Kind.OLD_QUOTA_CALL) and found.body.get(keys.FORCE) in (True, "true"):
             settings[keys.FORCE] = "true"
@@ -51,4 +55,54 @@ def settings_in(documents: Sequence[Found]) -> dict[str, str]:
 
 
 def queue_specs(values: dict[str, dict[str, str]]) -> dict[str, QueueSpec]:
-    return {path: QueueSpec(set={name: escape_jinja(x) for name, x in texts.items()}) for path, texts in values.items()}
+    return {
+        path: QueueSpec(set={name: escape_jinja(text) for name, text in texts.items()})
+        for path, texts in values.items()
+    }
+
+
+def notices(files: Sequence[InputFile]) -> list[str]:
+    try:
+        documents = documents_in(files)
+    except InputError:
+        return []  # The spec came from a queues.yaml or a bundle.
+    return [*left_out(files), *_statement_notes(documents), *_kind_notes(documents)]
+
+
+def left_out(files: Sequence[InputFile]) -> list[str]:
+    return [f"{file.name} is not JSON, and was left out." for file in strays(files)]
+
+
+def _statement_notes(documents: Sequence[Found]) -> Iterator[str]:
+    said: dict[tuple[str, str], dict[str, str]] = {}
+    replaced: dict[str, list[str]] = {}
+    for found, statement in all_statements(documents):
+        before = said.get((statement.role, statement.subject))
+        if before and before != statement.values:
+            replaced.setdefault(found.file, []).append(f"the {statement.subject} of {statement.role}")
+        said[statement.role, statement.subject] = statement.values
+    for file, subjects in replaced.items():
+        yield f"Several values were given for {format_list(subjects)}. The last in {file} is used."
+    if nested := [
+        role for (role, subject), values in said.items() if subject == QUOTA and values and roles.is_nested(role)
+    ]:
+        yield f"The master refuses quota on a nested role, so that of {format_list(nested)} is kept only as a plan."
+
+
+def _kind_notes(documents: Sequence[Found]) -> Iterator[str]:
+    kinds = {found.kind for found in documents}
+    if Kind.STATE in kinds and not kinds & {Kind.AGENTS, Kind.ROLES}:
+        yield (
+            "/state is not enough to work out consumed quota: it does not say which used resources are reserved. "
+            "Bring /slaves or /roles as well."
+        )
+    if kinds <= {Kind.STATE, Kind.AGENTS}:
+        yield "This tells of usage, but not of weights or quota. Bring /roles for those."
+    if Kind.OLD_QUOTA_CALL in kinds or any(
+        found.kind is Kind.QUOTA and _has_old_quota_form(found) for found in documents
+    ):
+        yield "In the old form of quota a guarantee is also the limit, so each is read as both."
+
+
+def _has_old_quota_form(found: Found) -> bool:
+    return "configs" not in found.body and any("guarantee" in info for info in objects(found.body, "infos"))

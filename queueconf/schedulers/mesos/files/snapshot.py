@@ -3,28 +3,40 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from queueconf.core.spec.usage import Usage
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import Quantities
 from queueconf.schedulers.mesos.files import resources
-from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, documents_in, objects, reading, text_in
+from queueconf.schedulers.mesos.files.documents import (
+    Found,
+    Json,
+    Kind,
+    as_object,
+    documents_in,
+    objects,
+    reading,
+    text_in,
+)
 
 SOURCE = "/slaves and /roles"
-_ENDED = {f"TASK_{each}" for each in ("FINISHED", "FAILED", "KILLED", "LOST", "ERROR", "DROPPED", "GONE")}
-Json = dict[str, Any]
+_ENDED_STATES = {f"TASK_{state}" for state in ("FINISHED", "FAILED", "KILLED", "LOST", "ERROR", "DROPPED", "GONE")}
 
 
-class _Held(NamedTuple):
+class _HoldingKey(NamedTuple):
+    """What the amounts of a Holding are summed by: the agent, the state, the role that holds them and their
+    reservation.
+    """
+
     host: str
     state: str
     queue: str
     reserved_for: str
 
 
-_Part = tuple[_Held, Mapping[str, Decimal]]
+_Part = tuple[_HoldingKey, Mapping[str, Decimal]]
 
 
 def read_usage(files: Sequence[InputFile]) -> Usage:
@@ -35,46 +47,54 @@ def read_usage(files: Sequence[InputFile]) -> Usage:
 
 
 def usage_in(documents: Sequence[Found]) -> Usage | None:
-    listing, of_roles = _only(documents, Kind.AGENTS) or _only(documents, Kind.STATE), _only(documents, Kind.ROLES)
-    sources = [each.kind.value for each in (listing, of_roles) if each]
+    agents_reply, roles_reply = (
+        _single_reply(documents, Kind.AGENTS) or _single_reply(documents, Kind.STATE),
+        _single_reply(documents, Kind.ROLES),
+    )
+    sources = [document.kind.value for document in (agents_reply, roles_reply) if document]
     fields: Json = {"sources": sources}
-    if listing:
-        with reading(listing.file):
-            fields |= _of_agents(listing)
-    if of_roles:
-        with reading(of_roles.file):
-            reported = {each["path"]: each for each in map(_reported, objects(of_roles.body, "roles"))}
+    if agents_reply:
+        with reading(agents_reply.file):
+            fields |= _read_agents(agents_reply)
+    if roles_reply:
+        with reading(roles_reply.file):
+            reported = {role["path"]: role for role in map(_reported_role, objects(roles_reply.body, "roles"))}
             fields["reported"] = [reported[path] for path in roles.in_tree_order(reported)]
     return Usage.from_input(fields) if sources else None
 
 
-def _only(documents: Sequence[Found], kind: Kind) -> Found | None:
-    found = [each for each in documents if each.kind is kind]
-    if other := next((each for each in found[1:] if each.body != found[0].body), None):
+def _single_reply(documents: Sequence[Found], kind: Kind) -> Found | None:
+    """Returns the one reply of this kind, if there is any. Two that differ are refused."""
+    found = [document for document in documents if document.kind is kind]
+    if other := next((document for document in found[1:] if document.body != found[0].body), None):
         raise InputError(f"There are two different replies of {kind}, in {found[0].file} and {other.file}. Bring one.")
     return found[0] if found else None
 
 
-def _reported(role: Json) -> Json:
+def _reported_role(role: Json) -> Json:
+    """Returns the totals and the number of frameworks that /roles gives for one role."""
     path = roles.placeable(text_in(role, "name", "A role"))
     given: Json = {name: role[name] for name in ("offered", "allocated", "reserved") if name in role}
     if "consumed" in (quota := as_object(role.get("quota", {}), f"The quota of {path}")):
         given["consumed"] = quota["consumed"]
-    totals = {name: resources.summed(each, f"“{name}” of {path}").stored() for name, each in given.items()}
+    totals = {name: resources.summed(summary, f"“{name}” of {path}").stored() for name, summary in given.items()}
     frameworks = role.get("frameworks")
     return {"path": path, "totals": totals, "clients": len(frameworks) if isinstance(frameworks, list) else None}
 
 
-def _of_agents(listing: Found) -> Json:
-    agents = objects(listing.body, "slaves") or objects(listing.body, "agents")
-    is_full = all("used_resources_full" in each or "agent_info" in each for each in agents)
-    if not is_full and listing.kind is not Kind.STATE:
+def _read_agents(agents_reply: Found) -> Json:
+    """Returns the snapshot's fields that come from the agents in a reply of /slaves or /state."""
+    agents = objects(agents_reply.body, "slaves") or objects(agents_reply.body, "agents")
+    is_full = all("used_resources_full" in agent or "agent_info" in agent for agent in agents)
+    if not is_full and agents_reply.kind is not Kind.STATE:
         raise InputError("These agents have no “used_resources_full”. Bring the whole reply of /slaves, or /roles.")
-    read = _in_full if is_full else _reservations
-    parts = [part for host, agent in zip(_names(agents), agents, strict=True) for part in read(host, agent)]
+    read = _full_holdings if is_full else _reserved_holdings
+    parts = [part for host, agent in zip(_agent_names(agents), agents, strict=True) for part in read(host, agent)]
     if not is_full:
-        parts += [part for framework in objects(listing.body, "frameworks") for part in _of_framework(framework)]
-    grouped: dict[_Held, list[Mapping[str, Decimal]]] = {}
+        parts += [
+            part for framework in objects(agents_reply.body, "frameworks") for part in _framework_holdings(framework)
+        ]
+    grouped: dict[_HoldingKey, list[Mapping[str, Decimal]]] = {}
     for held, amounts in parts:
         grouped.setdefault(held, []).append(amounts)
     sums = {held: Quantities.total(grouped[held]).stored() for held in sorted(grouped)}
@@ -89,64 +109,74 @@ def _of_agents(listing: Found) -> Json:
 
 def _uses_shared_volume(agent: Json) -> bool:
     used = objects(agent, "allocated_resources" if "agent_info" in agent else "used_resources_full")
-    return any("shared" in each for each in used)
+    return any("shared" in resource for resource in used)
 
 
-def _names(agents: Sequence[Json]) -> list[str]:
-    """Several agents can run on one host, and each has its own reservations."""
-    infos = [as_object(each.get("agent_info", each), "agent_info") for each in agents]
-    names = [text_in(each, "hostname" if "hostname" in each else "id", "An agent") for each in infos]
+def _agent_names(agents: Sequence[Json]) -> list[str]:
+    """Gives each agent a name of its own. Several can run on one host, and each has its own reservations."""
+    infos = [as_object(agent.get("agent_info", agent), "agent_info") for agent in agents]
+    names = [text_in(info, "hostname" if "hostname" in info else "id", "An agent") for info in infos]
     counts = Counter(names)
     return [name if counts[name] == 1 else f"{name} (agent {number})" for number, name in enumerate(names, 1)]
 
 
-def _total(agent: Json) -> list[Json]:
+def _all_resources(agent: Json) -> list[Json]:
+    """Returns all of an agent's resources in the full form, reserved or not."""
     by_role = as_object(agent.get("reserved_resources_full", {}), "reserved_resources_full")
-    reserved = [each for role in by_role for each in objects(by_role, role)]
+    reserved = [resource for role in by_role for resource in objects(by_role, role)]
     return [*objects(agent, "total_resources"), *reserved, *objects(agent, "unreserved_resources_full")]
 
 
 def _capacity(agent: Json) -> Quantities:
     if "resources" in agent:
         return resources.guaranteeable(agent["resources"], "An agent's “resources”")
-    return Quantities.total(resources.quantity(x) for x in _total(agent) if "scalar" in x and "revocable" not in x)
+    return Quantities.total(
+        resources.quantity(resource)
+        for resource in _all_resources(agent)
+        if "scalar" in resource and "revocable" not in resource
+    )
 
 
-def _in_full(host: str, agent: Json) -> Iterator[_Part]:
-    for each in _total(agent):
-        if role := resources.reserved_for(each):
-            yield _Held(host, "reserved", "", role), resources.quantity(each)
+def _full_holdings(host: str, agent: Json) -> Iterator[_Part]:
+    for resource in _all_resources(agent):
+        if role := resources.reserved_for(resource):
+            yield _HoldingKey(host, "reserved", "", role), resources.quantity(resource)
     is_v1 = "agent_info" in agent
     for state, key in (
         ("used", "allocated_resources" if is_v1 else "used_resources_full"),
         ("offered", "offered_resources" if is_v1 else "offered_resources_full"),
     ):
-        for each in objects(agent, key):
+        for resource in objects(agent, key):
             yield (
-                _Held(host, state, resources.allocated_to(each), resources.reserved_for(each)),
-                resources.quantity(each),
+                _HoldingKey(host, state, resources.allocated_to(resource), resources.reserved_for(resource)),
+                resources.quantity(resource),
             )
 
 
-def _reservations(host: str, agent: Json) -> Iterator[_Part]:
+def _reserved_holdings(host: str, agent: Json) -> Iterator[_Part]:
     for role, summary in as_object(agent.get("reserved_resources", {}), "reserved_resources").items():
-        yield _Held(host, "reserved", "", roles.placeable(role)), resources.summed(summary, f"What {role} has reserved")
+        yield (
+            _HoldingKey(host, "reserved", "", roles.placeable(role)),
+            resources.summed(summary, f"What {role} has reserved"),
+        )
 
 
-def _of_framework(framework: Json) -> Iterator[_Part]:
-    """One with several roles has no totals by role, so its tasks, executors and offers are added up."""
+def _framework_holdings(framework: Json) -> Iterator[_Part]:
+    """Yields what a framework in /state uses and is offered.
+    One with several roles has no totals by role, so its tasks, executors and offers are added up.
+    """
 
     def part(state: str, holder: Json, summary: object) -> _Part:
         role = roles.placeable(text_in(holder, "role", "A framework, task or offer"))
-        return _Held("", state, role, ""), resources.summed(summary, f"The resources of {role}")
+        return _HoldingKey("", state, role, ""), resources.summed(summary, f"The resources of {role}")
 
     if "role" in framework and "roles" not in framework:
         yield from (part(state, framework, framework.get(f"{state}_resources", {})) for state in ("used", "offered"))
         return
     subscribed = framework.get("roles")
     yield from (part("used", {"role": role}, {}) for role in (subscribed if isinstance(subscribed, list) else ()))
-    for each in (*objects(framework, "tasks"), *objects(framework, "executors")):
-        if str(each.get("state")) not in _ENDED and each.get("resources") and "role" in each:
-            yield part("used", each, each["resources"])
+    for task in (*objects(framework, "tasks"), *objects(framework, "executors")):
+        if str(task.get("state")) not in _ENDED_STATES and task.get("resources") and "role" in task:
+            yield part("used", task, task["resources"])
     for offer in objects(framework, "offers"):
         yield part("offered", as_object(offer.get("allocation_info"), "allocation_info"), offer.get("resources", {}))

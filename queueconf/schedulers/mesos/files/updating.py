@@ -1,4 +1,4 @@
-"""Reads files on top of a spec. A call touches only the roles that it names, and a reply tells of them all."""
+"""Reads files on top of a spec. A call changes only the roles that it names, while a reply covers them all."""
 
 from collections.abc import Sequence
 
@@ -9,34 +9,35 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.documents import Kind, documents_in
-from queueconf.schedulers.mesos.files.notices import left_out
-from queueconf.schedulers.mesos.files.read import all_statements, queue_specs, settings_in
+from queueconf.schedulers.mesos.files.read import all_statements, left_out, queue_specs, settings_in
 from queueconf.schedulers.mesos.files.snapshot import usage_in
 from queueconf.schedulers.mesos.files.statements import QUOTA, tidy
 
-_TELL_ALL = {keys.WEIGHT: {Kind.ROLES, Kind.WEIGHTS}, QUOTA: {Kind.ROLES, Kind.QUOTA}}
+_COMPLETE_REPLIES = {keys.WEIGHT: {Kind.ROLES, Kind.WEIGHTS}, QUOTA: {Kind.ROLES, Kind.QUOTA}}
 _CALLS = {keys.WEIGHT: Kind.WEIGHTS_CALL, QUOTA: Kind.QUOTA_CALL}
 
 
 def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
     documents, plain = documents_in(files), Composition(base).plain
-    kinds = {each.kind for each in documents}
-    said = {(each.role, each.subject): each.values for _, each in all_statements(documents)}
-    values = {path: dict(each.set) for path, each in plain.queues.items()}
+    kinds = {found.kind for found in documents}
+    said = {(statement.role, statement.subject): statement.values for _, statement in all_statements(documents)}
+    values = {path: dict(queue.set) for path, queue in plain.queues.items()}
     had = {(role, _subject(name)): None for role, texts in values.items() for name in texts if keys.is_role_key(name)}
     unnamed = [(role, subject) for role, subject in had if (role, subject) not in said and not _is_plan(role, subject)]
-    said |= {(role, subject): {} for role, subject in unnamed if kinds & _TELL_ALL[subject]}
+    # A role that a complete reply does not name is back at the default.
+    said |= {(role, subject): {} for role, subject in unnamed if kinds & _COMPLETE_REPLIES[subject]}
     for (role, subject), given in said.items():
         is_default = given in ({}, {keys.WEIGHT: "1"})
         if is_default and ((role, subject) not in had or _is_plan(role, subject)):
             continue
         old = values.get(role, {})
         kept = {name: text for name, text in old.items() if not keys.is_role_key(name) or _subject(name) != subject}
+        # A number that has not changed keeps its spelling.
         same = {name: text for name, text in old.items() if given.get(name) == tidy(text)}
-        values[role] = kept | (given if not is_default else {}) | same
+        values[role] = kept | ({} if is_default else given) | same
     paths = [*plain.queues, *roles.in_tree_order(roles.limited(values) - plain.queues.keys())]
     rank = {path: number for number, path in enumerate(paths)}
-    ordered = sorted(paths, key=lambda path: [rank[each] for each in roles.lineage(path)])
+    ordered = sorted(paths, key=lambda path: [rank[role] for role in roles.lineage(path)])
     settings = {
         name: escape_jinja(text)
         for name, text in plain.settings.items()
@@ -53,7 +54,7 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
         if _CALLS[subject] in kinds and (role, subject) not in said
     ]
     note = f"A call changes only the roles that it names, so this keeps {format_list(left)}. To remove one, reset it."
-    return plain.model_copy(update=fields), [*left_out(files), *[note] * bool(left)]
+    return plain.model_copy(update=fields), left_out(files) + ([note] if left else [])
 
 
 def _subject(name: str) -> str:
@@ -61,5 +62,5 @@ def _subject(name: str) -> str:
 
 
 def _is_plan(role: str, subject: str) -> bool:
-    """The master never had it, so its silence says nothing."""
+    """A nested role's quota is only a plan. The master never had it, so a reply without it does not remove it."""
     return subject == QUOTA and roles.is_nested(role)

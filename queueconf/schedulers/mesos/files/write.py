@@ -1,4 +1,4 @@
-"""The UPDATE_WEIGHTS and UPDATE_QUOTA calls."""
+"""Writes a spec as the UPDATE_WEIGHTS and UPDATE_QUOTA calls."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -13,9 +13,9 @@ from queueconf.schedulers.mesos.amounts import Number, in_usual_order
 from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline
 
 WEIGHTS_FILE, QUOTA_FILE = "update-weights.json", "update-quota.json"
-# A master that does not lead redirects. Without these options, curl exits with 0 after that and after a refusal.
+# A master that is not the leader redirects. Without these options, curl exits with 0 after a redirect or a refusal.
 POST = "curl -sS --fail-with-body --location -H 'Content-Type: application/json' --data-binary"
-# On a master's host. Quota goes first, since it is the call that may be refused.
+# To be run on a master's host. Quota goes first, since it is the call that may be refused.
 SEND_BOTH = f"for call in {QUOTA_FILE} {WEIGHTS_FILE}; do {POST} @$call http://$(hostname):5050/api/v1 || exit; done"
 DEFAULT_WEIGHT = 1
 
@@ -25,18 +25,18 @@ Quota = dict[str, dict[str, dict[str, Scalar]]]
 
 @dataclass(frozen=True)
 class Sent:
-    """What a master is told of a spec that has no presets or expressions left."""
+    """The weights, quota and settings that a master gets from `plain`, a spec with no presets or expressions left."""
 
     plain: Spec
 
     @cached_property
     def weights(self) -> dict[str, Scalar]:
         given = self.plain.queues.items()
-        return {role: _scalar(each.set[keys.WEIGHT]) for role, each in given if keys.WEIGHT in each.set}
+        return {role: _json_number(queue.set[keys.WEIGHT]) for role, queue in given if keys.WEIGHT in queue.set}
 
     @cached_property
     def quota(self) -> dict[str, Quota]:
-        found = {role: _quota(each.set) for role, each in self.plain.queues.items() if not roles.is_nested(role)}
+        found = {role: _quota_json(queue.set) for role, queue in self.plain.queues.items() if not roles.is_nested(role)}
         return {role: quota for role, quota in found.items() if quota}
 
     @cached_property
@@ -55,7 +55,9 @@ class Sent:
         return not roles.fault(role) and (self.whitelist is None or role in self.whitelist)
 
     def weight_resets(self, had: Iterable[str]) -> dict[str, Scalar]:
-        """One entry that the master refuses would fail the whole call, so such a reset is left out."""
+        """Returns a reset for each role in `had` that has no weight now.
+        A role that the master refuses is left out, since one such entry fails the whole call.
+        """
         return {role: DEFAULT_WEIGHT for role in had if role not in self.weights and self.allows(role)}
 
     def quota_resets(self, had: Iterable[str]) -> dict[str, Quota]:
@@ -72,41 +74,47 @@ def write(spec: Spec) -> dict[str, bytes]:
 
 
 def write_after(spec: Spec, earlier: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Also resets each role that the calls of an earlier export name, and that is no longer configured."""
+    """Writes the calls, with a reset for each role that an earlier export named and that is no longer configured."""
     infos = json.loads(earlier[WEIGHTS_FILE])["update_weights"]["weight_infos"]
     configs = json.loads(earlier[QUOTA_FILE])["update_quota"]["quota_configs"]
     had = baseline_of(spec)
-    weights = [*had.weights, *(each["role"] for each in infos)]
-    quota = [*had.quota, *(each["role"] for each in configs)]
+    weights = [*had.weights, *(entry["role"] for entry in infos)]
+    quota = [*had.quota, *(entry["role"] for entry in configs)]
     return write(with_baseline(spec, weights, quota))
 
 
 def weights_call(weights: Mapping[str, Scalar]) -> bytes:
     infos = [{"role": role, "weight": weights[role]} for role in roles.in_tree_order(weights)]
-    return _call("update_weights", {"weight_infos": infos})
+    return _call_json("update_weights", {"weight_infos": infos})
 
 
 def quota_call(quota: Mapping[str, Quota], *, force: bool) -> bytes:
     configs = [{"role": role, **quota[role]} for role in roles.in_tree_order(quota)]
-    return _call("update_quota", {"force": force, "quota_configs": configs})
+    return _call_json("update_quota", {"force": force, "quota_configs": configs})
 
 
-def _call(name: str, body: object) -> bytes:
+def _call_json(name: str, body: object) -> bytes:
     return json.dumps({"type": name.upper(), name: body}, indent=2, ensure_ascii=False).encode() + b"\n"
 
 
-def _quota(values: Mapping[str, str]) -> Quota:
+def _quota_json(values: Mapping[str, str]) -> Quota:
     named = {key: text for name, text in values.items() if (key := keys.quota_key(name))}
     resources = in_usual_order(resource for _, resource in named)
     parts = {
-        part: {each: {"value": _scalar(named[part, each])} for each in resources if (part, each) in named}
+        part: {
+            resource: {"value": _json_number(named[part, resource])}
+            for resource in resources
+            if (part, resource) in named
+        }
         for part in keys.QUOTA_PARTS
     }
     return {part: amounts for part, amounts in parts.items() if amounts}
 
 
-def _scalar(text: str) -> Scalar:
-    """Text that is no number goes out as it is, for the master to refuse, rather than as a guess."""
+def _json_number(text: str) -> Scalar:
+    """Converts a text to a JSON number. Other text goes out as it is, for the master to refuse, rather
+    than as a guess.
+    """
     try:
         return Number(keys.number(text)).plain()
     except keys.BadValue:

@@ -1,1 +1,1 @@
-"""The tree of roles, their values, and the roll-up of the usage snapshot."""
+"""Builds the tree of roles, with each role's values, and sums the usage snapshot over it."""

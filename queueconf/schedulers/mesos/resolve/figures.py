@@ -1,8 +1,8 @@
-"""Offered, allocated, reserved and consumed as values, each with the parts that it is the sum of."""
+"""Resolves a role's usage figures, such as consumed, each with the parts that it is the sum of."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from queueconf.core.results.provenance import Assumption, Candidate, CandidateStatus, FormulaInput, Resolved, Source
 from queueconf.core.spec.usage import Holding, ReportedQueue, Usage
@@ -29,13 +29,15 @@ SHARED_VOLUMES = Assumption(
     "that uses it, which only /roles tells.",
 )
 _NONE = "none in the snapshot"
-_MOST_PARTS = 25
+_MAX_PARTS = 25
 
 
 class Figures:
+    """Gives each figure from the agents' holdings where the snapshot has them, and else as /roles reported it."""
+
     def __init__(self, usage: Usage | None) -> None:
         self._usage = usage
-        self._found: dict[tuple[str, str], Resolved] = {}
+        self.resolve = cache(self._resolve)
 
     @cached_property
     def roll_up(self) -> RollUp:
@@ -43,14 +45,15 @@ class Figures:
 
     @cached_property
     def reported(self) -> dict[str, ReportedQueue]:
-        return {each.path: each for each in self._usage.reported} if self._usage else {}
+        return {role.path: role for role in self._usage.reported} if self._usage else {}
 
     @cached_property
     def _reported_figures(self) -> set[str]:
-        return {figure for each in self.reported.values() for figure in each.totals}
+        return {figure for role in self.reported.values() for figure in role.totals}
 
     @cached_property
     def gaps(self) -> list[Assumption]:
+        """What the snapshot does not tell, as assumptions."""
         if self._usage is None:
             return [NO_SNAPSHOT]
         if self._usage.holdings is None:
@@ -61,37 +64,35 @@ class Figures:
             return [ONLY_STATE]
         return [SHARED_VOLUMES] if self._usage.has_shared_volumes else []
 
-    def of(self, figure: str, role: str) -> Resolved:
-        if (figure, role) not in self._found:
-            self._found[figure, role] = self._resolved(figure, role)
-        return self._found[figure, role]
-
-    def _resolved(self, figure: str, role: str) -> Resolved:
-        usage, said = self._usage, self._said(figure, role)
+    def _resolve(self, figure: str, role: str) -> Resolved:
+        usage, reported = self._usage, self._reported_amounts(figure, role)
         if usage and usage.holdings is not None and (usage.tells_reserved_use or figure not in (CONSUMED, UNUSED)):
-            summed = self._summed(figure, role)
+            summed = self._sum_holdings(figure, role)
             may_be_short = usage.has_shared_volumes and figure in (ALLOCATED, CONSUMED) and "disk" in summed.value
-            if said is None:
+            if reported is None:
                 return replace(summed, assumed=frozenset([SHARED_VOLUMES])) if may_be_short else summed
-            if said == summed.value:
+            if reported == summed.value:
                 return summed
             if not may_be_short:
                 why = "the master's own figure, perhaps of another moment"
-                other = Candidate("/roles", str(said), CandidateStatus.LOSES, why)
+                other = Candidate("/roles", str(reported), CandidateStatus.LOSES, why)
                 return replace(summed, candidates=(*summed.candidates, other))
-        if said is not None:
+        if reported is not None:
             return Resolved(
-                said, Source.DERIVED, "as /roles gave it", (Candidate("/roles", str(said), CandidateStatus.WINS),)
+                reported,
+                Source.DERIVED,
+                "as /roles gave it",
+                (Candidate("/roles", str(reported), CandidateStatus.WINS),),
             )
-        if figure == UNUSED and all(self._said(each, role) is not None for each in (CONSUMED, ALLOCATED)):
-            consumed, allocated = (FormulaInput(role, each, self.of(each, role)) for each in (CONSUMED, ALLOCATED))
+        if figure == UNUSED and all(self._reported_amounts(part, role) is not None for part in (CONSUMED, ALLOCATED)):
+            consumed, allocated = (FormulaInput(role, part, self.resolve(part, role)) for part in (CONSUMED, ALLOCATED))
             unused = consumed.resolved.value.less(allocated.resolved.value)
             return Resolved(unused, Source.DERIVED, "consumed − allocated", inputs=(consumed, allocated))
         note = "the snapshot does not tell" if usage else "no usage snapshot"
         return Resolved(UNKNOWN, Source.DERIVED, note, assumed=frozenset(self.gaps))
 
-    def _said(self, figure: str, role: str) -> Quantities | None:
-        """A role that the master does not list holds nothing."""
+    def _reported_amounts(self, figure: str, role: str) -> Quantities | None:
+        """Returns the figure as /roles gave it, or None. A role that the master does not list holds nothing."""
         if role not in self.reported:
             is_absent = figure in self._reported_figures and role not in self._above_reported
             return Quantities() if is_absent else None
@@ -102,37 +103,44 @@ class Figures:
     def _above_reported(self) -> set[str]:
         return roles.with_ancestors(self.reported)
 
-    def _summed(self, figure: str, role: str) -> Resolved:
+    def _sum_holdings(self, figure: str, role: str) -> Resolved:
         total = self.roll_up.total(figure, role)
         if figure == CONSUMED:
-            inputs = tuple(FormulaInput(role, each, self.of(each, role)) for each in (ALLOCATED, UNUSED))
+            inputs = tuple(FormulaInput(role, part, self.resolve(part, role)) for part in (ALLOCATED, UNUSED))
             return Resolved(total, Source.DERIVED, "allocated + unused reservations", inputs=inputs)
         if figure == UNUSED:
-            balances = [(host, each) for host, each in self.roll_up.balances(role).items() if each.unused]
-            parts = _listed([(host, each.unused, _subtraction(each)) for host, each in balances])
+            balances = [(host, balance) for host, balance in self.roll_up.balances(role).items() if balance.unused]
+            parts = _part_rows([(host, balance.unused, _describe_balance(balance)) for host, balance in balances])
             note = f"reserved − in use, on {format_count(len(balances), 'agent')}" if balances else _NONE
             return Resolved(total, Source.DERIVED, note, parts)
-        own = [each for each in self.roll_up.own(figure, role) if each.amounts]
-        below = [FormulaInput(child, figure, self.of(figure, child)) for child in self.roll_up.children(role)]
-        inputs = tuple(each for each in below if each.resolved.value)
-        terms = ["its own"] * bool(own) + [f"that of {format_count(len(inputs), 'role')} below it"] * bool(inputs)
-        parts = _listed([(each.host or "its frameworks", Quantities(each.amounts), self._origin(each)) for each in own])
+        own = [part for part in self.roll_up.own(figure, role) if part.amounts]
+        below = [FormulaInput(child, figure, self.resolve(figure, child)) for child in self.roll_up.children(role)]
+        inputs = tuple(part for part in below if part.resolved.value)
+        terms = ["its own"] if own else []
+        if inputs:
+            terms.append(f"that of {format_count(len(inputs), 'role')} below it")
+        parts = _part_rows(
+            [
+                (part.host or "its frameworks", Quantities(part.amounts), self._describe_reservation(part))
+                for part in own
+            ]
+        )
         return Resolved(total, Source.DERIVED, " + ".join(terms) or _NONE, parts, inputs)
 
-    def _origin(self, holding: Holding) -> str:
+    def _describe_reservation(self, holding: Holding) -> str:
         if holding.state == RESERVED or not (self._usage and self._usage.tells_reserved_use):
             return ""
         return f"reserved for {holding.reserved_for}" if holding.reserved_for else "not reserved"
 
 
-def _subtraction(balance: Balance) -> str:
+def _describe_balance(balance: Balance) -> str:
     return f"{balance.reserved} reserved, less {balance.used} in use" if balance.used else "none of it is in use"
 
 
-def _listed(parts: Sequence[tuple[str, Quantities, str]]) -> tuple[Candidate, ...]:
-    """The largest first. However many there are, the rows add up."""
+def _part_rows(parts: Sequence[tuple[str, Quantities, str]]) -> tuple[Candidate, ...]:
+    """Turns the parts of a sum into rows, the largest first. Too many are folded into one, so the rows still add up."""
     ranked = sorted(parts, key=lambda part: (-part[1].of("cpus"), -part[1].of("mem")))
-    if len(ranked) > _MOST_PARTS:
-        rest = ranked[_MOST_PARTS - 1 :]
-        ranked[_MOST_PARTS - 1 :] = [(f"{len(rest):,} more", Quantities.total(each[1] for each in rest), "")]
+    if len(ranked) > _MAX_PARTS:
+        rest = ranked[_MAX_PARTS - 1 :]
+        ranked[_MAX_PARTS - 1 :] = [(f"{len(rest):,} more", Quantities.total(part[1] for part in rest), "")]
     return tuple(Candidate(where, str(amounts), CandidateStatus.ADDS, why) for where, amounts, why in ranked)

@@ -1,4 +1,4 @@
-"""The table of a role's values, and of the settings."""
+"""Lists the values that a role has, and the settings, with their help texts."""
 
 from collections.abc import Sequence
 
@@ -56,13 +56,14 @@ SETTINGS = (
 
 def role_fields(resources: Sequence[str], *, is_nested: bool) -> list[Field]:
     group = "Planned quota, never exported" if is_nested else "Quota"
+    caveat = " The master takes no quota on a nested role, so this is only a plan." if is_nested else ""
     quota = [
         Field(
             f"{part}.{resource}",
             group,
-            text.format(resource) + " The master takes no quota on a nested role, so this is only a plan." * is_nested,
+            text.format(resource) + caveat,
             hint="a number of MB" if resource in IN_MEGABYTES else "a number, with up to three decimals",
-            unit="MiB" * (resource in IN_MEGABYTES),
+            unit="MiB" if resource in IN_MEGABYTES else "",
         )
         for part, text in _QUOTA.items()
         for resource in resources

@@ -1,7 +1,8 @@
-"""Sums the snapshot over subtrees. Once it is indexed, a sum reads its own subtree alone, and only when asked."""
+"""Sums the usage snapshot over subtrees of roles. A sum is made when it is asked for, and reads only its subtree."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from queueconf.core.spec.usage import Holding, Usage
@@ -15,7 +16,7 @@ _IN_USE = "reserved and in use"
 
 
 class Balance(NamedTuple):
-    """Of the reservations of a subtree on one agent."""
+    """How much a subtree has reserved on one agent, and how much of that is in use."""
 
     reserved: Quantities
     used: Quantities
@@ -26,53 +27,48 @@ class Balance(NamedTuple):
 
 
 class RollUp:
+    """The snapshot's holdings, indexed by figure and role. A figure is offered, allocated, reserved and so on."""
+
     def __init__(self, usage: Usage) -> None:
         self._own: dict[tuple[str, str], list[Holding]] = defaultdict(list)
-        for each in usage.holdings or ():
-            if each.state == "reserved":
-                self._own[RESERVED, each.reserved_for].append(each)
+        for holding in usage.holdings or ():
+            if holding.state == "reserved":
+                self._own[RESERVED, holding.reserved_for].append(holding)
             else:
-                self._own[OFFERED if each.state == "offered" else ALLOCATED, each.queue].append(each)
-            if each.state == "used" and each.reserved_for:
-                self._own[_IN_USE, each.reserved_for].append(each)
+                self._own[OFFERED if holding.state == "offered" else ALLOCATED, holding.queue].append(holding)
+            if holding.state == "used" and holding.reserved_for:
+                self._own[_IN_USE, holding.reserved_for].append(holding)
         self._children: dict[str, list[str]] = defaultdict(list)
         for role in roles.in_tree_order(roles.with_ancestors(role for _, role in self._own)):
             self._children[roles.parent_of(role)].append(role)
-        self._totals: dict[tuple[str, str], Quantities] = {}
-        self._by_agent: dict[tuple[str, str], dict[str, Quantities]] = {}
+        self.total = cache(self._total)
+        self._on_agents = cache(self._totals_by_agent)
 
     def own(self, figure: str, role: str) -> Sequence[Holding]:
         return self._own.get((figure, role), ())
 
     def children(self, role: str) -> Sequence[str]:
-        """Those that hold anything, or have a role below them that does."""
+        """Returns the role's children that hold anything, or have a role below them that does."""
         return self._children.get(role, ())
 
-    def total(self, figure: str, role: str) -> Quantities:
-        if (figure, role) not in self._totals:
-            self._totals[figure, role] = Quantities.total(self._parts(figure, role))
-        return self._totals[figure, role]
-
-    def _parts(self, figure: str, role: str) -> Iterable[Quantities]:
+    def _total(self, figure: str, role: str) -> Quantities:
         if figure == CONSUMED:
-            return self.total(ALLOCATED, role), self.total(UNUSED, role)
+            return Quantities.total([self.total(ALLOCATED, role), self.total(UNUSED, role)])
         if figure == UNUSED:
-            return (each.unused for each in self.balances(role).values())
-        own = [Quantities(each.amounts) for each in self.own(figure, role)]
-        return own + [self.total(figure, child) for child in self.children(role)]
+            return Quantities.total(balance.unused for balance in self.balances(role).values())
+        own = [Quantities(holding.amounts) for holding in self.own(figure, role)]
+        return Quantities.total(own + [self.total(figure, child) for child in self.children(role)])
 
     def balances(self, role: str) -> dict[str, Balance]:
-        """The master subtracts agent by agent, and stops at zero on each."""
+        """Returns a balance for each agent, since the master subtracts agent by agent and stops at zero on each."""
         reserved, used = self._on_agents(RESERVED, role), self._on_agents(_IN_USE, role)
         return {host: Balance(amounts, used.get(host, Quantities())) for host, amounts in reserved.items()}
 
-    def _on_agents(self, figure: str, role: str) -> dict[str, Quantities]:
-        if (figure, role) not in self._by_agent:
-            parts: dict[str, list[Quantities]] = defaultdict(list)
-            for each in self.own(figure, role):
-                parts[each.host].append(Quantities(each.amounts))
-            for child in self.children(role):
-                for host, amounts in self._on_agents(figure, child).items():
-                    parts[host].append(amounts)
-            self._by_agent[figure, role] = {host: Quantities.total(each) for host, each in parts.items()}
-        return self._by_agent[figure, role]
+    def _totals_by_agent(self, figure: str, role: str) -> dict[str, Quantities]:
+        parts: dict[str, list[Quantities]] = defaultdict(list)
+        for holding in self.own(figure, role):
+            parts[holding.host].append(Quantities(holding.amounts))
+        for child in self.children(role):
+            for host, amounts in self._on_agents(figure, child).items():
+                parts[host].append(amounts)
+        return {host: Quantities.total(on_host) for host, on_host in parts.items()}

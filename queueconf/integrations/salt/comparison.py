@@ -10,7 +10,7 @@ from queueconf.core.text.secret_text import REDACTED
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.core.variables.layers import Variable, Variables, format_yaml_value, variable_name
 from queueconf.integrations.salt.layer_drafts import LayerDraft, scalars_in
-from queueconf.integrations.salt.remarks import Kind, PillarMessage
+from queueconf.integrations.salt.messages import MessageKind, PillarMessage
 from queueconf.integrations.salt.salt_yaml import UNKNOWN, as_text, has_placeholder, without_placeholders
 
 _MAX_QUOTE_LENGTH = 80
@@ -19,12 +19,12 @@ _KEYS_HINT = "Salt reads a key such as on or 010 as another, unless it is in quo
 _ALIASES_HINT = "Salt also applies an override to every alias of a mapping."
 
 
-def same(ours: YamlValue, salt_values: Any) -> bool:
+def is_same_value(ours: YamlValue, salt_values: Any) -> bool:
     """Returns whether a layer's text spells Salt's typed value, at any depth."""
     if isinstance(ours, dict) and isinstance(salt_values, dict):
         return not any(_differing_values(ours, salt_values, ()))
     if isinstance(ours, list) and isinstance(salt_values, list):
-        return len(ours) == len(salt_values) and all(map(same, ours, salt_values))
+        return len(ours) == len(salt_values) and all(map(is_same_value, ours, salt_values))
     # Either has a warning of its own.
     if has_placeholder(salt_values) or ours == REDACTED:
         return True
@@ -43,7 +43,7 @@ def _differing_values(
         own = ours.get(key, _ABSENT)
         if isinstance(own, dict) and isinstance(value, dict):
             yield from _differing_values(own, value, (*at, key))
-        elif not same(own, value) and not has_placeholder(key):
+        elif not is_same_value(own, value) and not has_placeholder(key):
             yield (*at, key), own, value
 
 
@@ -61,7 +61,7 @@ def compare_with_salt(
         text = f"{variable.name} has no value here, which blocks publishing. {variable.error}"
         if any(scalar.reads_dropped_key for scalar in scalars_in(value)):
             text += " It rests on a key that is not kept."
-        yield PillarMessage(Kind.DIFFERS, text, draft.file, line, variable.path)
+        yield PillarMessage(MessageKind.DIFFERS, text, draft.file, line, variable.path)
     for path, ours, theirs in _differing_values(variables.as_mapping(), salt_values, ()):
         winner = winners.get(path)
         if not (winner and winner.error):
@@ -74,7 +74,7 @@ def _secret_messages(drafts: Mapping[str, LayerDraft]) -> Iterator[PillarMessage
     for draft in drafts.values():
         for path in redacted_paths(draft.values):
             text = f"{variable_name(path)} looks like a secret, so its value is left out."
-            yield PillarMessage(Kind.SECRET, text, draft.file, _line_and_value(draft, path)[0], path)
+            yield PillarMessage(MessageKind.SECRET, text, draft.file, _line_and_value(draft, path)[0], path)
 
 
 def _unknown_messages(
@@ -87,7 +87,11 @@ def _unknown_messages(
         draft = _last_to_set(path, drafts)
         text = f"{variable_name(path)} may be something else in Salt, since it rests on what queueconf cannot work out."
         yield PillarMessage(
-            Kind.UNKNOWN, text, draft.file if draft else "", _line_and_value(draft, path)[0] if draft else None, path
+            MessageKind.UNKNOWN,
+            text,
+            draft.file if draft else "",
+            _line_and_value(draft, path)[0] if draft else None,
+            path,
         )
 
 
@@ -126,7 +130,7 @@ def _explain_difference(
     else:
         why = "A layer keeps the text that was written. In quotes, Salt keeps it too."
     text = f"{variable_name(path)} {here}, and {there} in Salt. {why}"
-    return PillarMessage(Kind.DIFFERS, text, draft.file if draft else "", line, path)
+    return PillarMessage(MessageKind.DIFFERS, text, draft.file if draft else "", line, path)
 
 
 def _replaced_list_notes(variables: Variables, drafts: Mapping[str, LayerDraft]) -> Iterator[PillarMessage]:
@@ -135,7 +139,9 @@ def _replaced_list_notes(variables: Variables, drafts: Mapping[str, LayerDraft])
         before, draft = earlier.get(variable.path), drafts[variable.layer]
         if before and before.value != variable.value and not draft.is_stack:
             text = f"{variable.name} replaces the list of {before.layer}. With pillar_merge_lists, Salt joins the two."
-            yield PillarMessage(Kind.NOTE, text, draft.file, _line_and_value(draft, variable.path)[0], variable.path)
+            yield PillarMessage(
+                MessageKind.NOTE, text, draft.file, _line_and_value(draft, variable.path)[0], variable.path
+            )
         earlier[variable.path] = variable
 
 

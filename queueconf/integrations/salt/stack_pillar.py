@@ -17,9 +17,9 @@ from queueconf.integrations.salt import salt_yaml
 from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
 from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, Scalar, parse_yaml, scalars_in
 from queueconf.integrations.salt.merging import copy_nested, merge_by_strategy, merge_into
+from queueconf.integrations.salt.messages import MessageKind, PillarMessage
 from queueconf.integrations.salt.pruning import prune, prune_replaced
 from queueconf.integrations.salt.reading import ImportContext
-from queueconf.integrations.salt.remarks import Kind, PillarMessage
 from queueconf.integrations.salt.template import parse_jinja
 from queueconf.integrations.salt.tree import path_within
 
@@ -52,9 +52,11 @@ class StackPillar:
     def _listed_files(self, cfg: str) -> Iterator[tuple[str, str]]:
         """Yields the layer name and the path of each file that stack.cfg lists."""
         file, folder = self._context.read_file(cfg), posixpath.dirname(cfg)
-        template = parse_jinja(cfg, file.text(), keeps_last_newline=False)
+        template = parse_jinja(file, keeps_last_newline=False)
         if file.data.startswith(b"\xef\xbb\xbf"):
-            self._context.report(Kind.UNKNOWN, "Salt takes the byte order mark for part of the first name.", cfg, 1)
+            self._context.report(
+                MessageKind.UNKNOWN, "Salt takes the byte order mark for part of the first name.", cfg, 1
+            )
         text, items = self._context.render(template, self._jinja_names, is_stack=True), None
         with suppress(salt_yaml.SaltFails):
             items = salt_yaml.load(text)
@@ -70,17 +72,17 @@ class StackPillar:
             if not paths:
                 cause = f"There is no “{item}” in the tree, so it is skipped, as Salt skips it."
                 spaces = "" if item == item.strip() else " The spaces around a name are part of it."
-                self._context.report(Kind.NOTE, cause + spaces, cfg, template.line_containing(item))
+                self._context.report(MessageKind.NOTE, cause + spaces, cfg, template.line_containing(item))
             for path in paths:
                 yield re.sub(r"\.\w+$", "", posixpath.relpath(f"/{path}", f"/{folder}")), path
 
     def _add_file(self, name: str, path: str) -> None:
         context = self._context
-        template = parse_jinja(path, context.read_file(path).text(), keeps_last_newline=False)
+        template = parse_jinja(context.read_file(path), keeps_last_newline=False)
         written = parse_yaml(context, template)
         if not isinstance(written, dict):
             if written is not None:
-                context.report(Kind.NOTE, "This is no mapping, so it is skipped, as Salt skips it.", path)
+                context.report(MessageKind.NOTE, "This is no mapping, so it is skipped, as Salt skips it.", path)
             return
         visible = merge_into(copy_nested(self._sls_values), copy_nested(self._merged)) if template.expressions else {}
         renderer = JinjaRenderer(self._jinja_names, context.options.minion, is_stack=True)
@@ -130,17 +132,17 @@ class StackPillar:
 
     def _note(self, draft: LayerDraft, key: Scalar, path: VariablePath, text: str) -> None:
         self._context.messages.append(
-            PillarMessage(Kind.NOTE, f"{variable_name(path)} {text}", draft.file, key.line, path)
+            PillarMessage(MessageKind.NOTE, f"{variable_name(path)} {text}", draft.file, key.line, path)
         )
 
     def _prune_earlier(self, draft: LayerDraft, paths: set[VariablePath]) -> None:
         earlier, names = self.drafts[self._first :], format_list(sorted(map(variable_name, paths)))
         self._context.report(
-            Kind.NOTE, f"Its strategy takes away {names}, which the earlier layers go without.", draft.file
+            MessageKind.NOTE, f"Its strategy takes away {names}, which the earlier layers go without.", draft.file
         )
         for scalar in prune(earlier, paths, [*earlier, draft]):
             text = f"This holds its result, since {draft.file} takes away what it reads."
-            self._context.report(Kind.NOTE, text, scalar.file, scalar.line)
+            self._context.report(MessageKind.NOTE, text, scalar.file, scalar.line)
 
 
 def _freeze_borrowed(value: Any, own_ids: set[int]) -> Any:
