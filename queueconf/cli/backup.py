@@ -28,7 +28,7 @@ def backup(file: Path) -> None:
         from queueconf.web.apps.backup.saving import save
 
         save(file)
-    output.say(f"Wrote {file}, {file.stat().st_size:,} bytes.")
+    output.print_line(f"Wrote {file}, {file.stat().st_size:,} bytes.")
 
 
 @click.command()
@@ -59,14 +59,14 @@ def restore(file: Path, replace: bool, check: bool, keep_access: bool) -> None:
         header = restoring.check_restorable(file)
         which = f"backup of {header.made_at:%Y-%m-%d %H:%M:%S} UTC"
         if check:
-            output.say(f"{file} is a whole {which}, made by queueconf {header.version}.")
+            output.print_line(f"{file} is a whole {which}, made by queueconf {header.version}.")
             return
         startup.configure()
         notes = restoring.restore(file, header, replace=replace, keep_access=keep_access)
-    output.say(f"Restored the {which} into {schema.database_name()}.")
-    output.say("Everyone must sign in again. Background work that was waiting then will not be done.")
+    output.print_line(f"Restored the {which} into {schema.database_name()}.")
+    output.print_line("Everyone must sign in again. Background work that was waiting then will not be done.")
     for line in [*notes, *_next_steps()]:
-        output.say(line)
+        output.print_line(line)
 
 
 def _next_steps() -> Iterator[str]:

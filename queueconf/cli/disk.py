@@ -10,13 +10,13 @@ from queueconf.core.text.inputs import MAX_FILE_BYTES, InputError, InputFile
 overwrite_option = click.option("--overwrite", is_flag=True, help="Write even over a file that this command reads.")
 
 
-def note_input(path: Path) -> None:
+def protect_input(path: Path) -> None:
     """Protects a file from being overwritten, because it is part of the input, whether or not it is read."""
     _inputs().append(path)
 
 
 def read_file(path: Path) -> InputFile:
-    note_input(path)
+    protect_input(path)
     try:
         with path.open("rb") as stream:
             return InputFile(path.name, stream.read(MAX_FILE_BYTES + 1))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from queueconf.cli import output
-from queueconf.cli.installation import as_usage_errors, start_existing
+from queueconf.cli.installation import as_usage_errors, start_django
 from queueconf.core.text.words import format_count, format_list
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
     The exit status is 0 for no drift, 1 for drift, and 2 if there is no verdict on some cluster: it could not be
     read, or it shows no difference but does not show everything.
     """
-    start_existing()
+    start_django()
 
     from queueconf.web.apps.live.drift_check import check_clusters
 
@@ -35,7 +35,7 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
         checks = check_clusters(names, author)
     for check in checks:
         if check.problem:
-            output.say(f"{check.cluster}: {check.problem}", err=True)
+            output.print_line(f"{check.cluster}: {check.problem}", err=True)
         if not as_json:
             _print_check(check)
     if as_json:
@@ -48,22 +48,22 @@ def drift(names: tuple[str, ...], author: str | None, allow_partial: bool, as_js
 
 def _print_check(check: "DriftCheck") -> None:
     if check.verdict == "applying":
-        output.say(f"{check.cluster}: an apply is under way.")
+        output.print_line(f"{check.cluster}: an apply is under way.")
     if found := check.drift:
         how = "by keys" if found.by_keys else "by the values that it shows"
         summary = f"{format_count(len(found.differences), 'difference')} from revision {check.revision}, {how}."
         if check.verdict == "cannot-tell":
             summary = f"cannot tell. {summary}"
-        output.say(f"{check.cluster}: {summary}")
+        output.print_line(f"{check.cluster}: {summary}")
         output.print_table(
             [(item.subject, f"{_quote(item.expected)} → {_quote(item.found)}") for item in found.differences]
         )
         if found.not_compared:
-            output.say(f"  Set by the revision and not compared: {format_list(found.not_compared, most=10)}.")
+            output.print_line(f"  Set by the revision and not compared: {format_list(found.not_compared, most=10)}.")
     for note in check.notes:
-        output.say(f"  {note}")
+        output.print_line(f"  {note}")
     if check.change:
-        output.say(f"  Change {check.change} has these differences.")
+        output.print_line(f"  Change {check.change} has these differences.")
 
 
 def _quote(text: str | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import Loaded, find_queue, json_option, takes_file
+from queueconf.cli.loading import LoadedFile, find_queue, json_option, pass_loaded_file
 from queueconf.core.json_output.values import explanation_json
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.results.provenance import Candidate, CandidateStatus, Recipe, Resolved
@@ -15,11 +15,11 @@ from queueconf.core.text.words import did_you_mean
 
 
 @click.command()
-@takes_file
+@pass_loaded_file
 @click.argument("queue")
 @click.argument("name")
 @json_option
-def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
+def explain(loaded: LoadedFile, queue: str, name: str, as_json: bool) -> None:
     """Show why one value is what it is: every place that the scheduler looks, and the formula."""
     tree = loaded.tree()
     path, resolved = _find_value(tree, find_queue(tree, queue), name)
@@ -28,7 +28,7 @@ def explain(loaded: Loaded, queue: str, name: str, as_json: bool) -> None:
     else:
         _print_chain(path, name, resolved.effective, "", set())
         for assumption in sorted(resolved.effective.assumed):
-            output.say(f"Assumed: {assumption.text}")
+            output.print_line(f"Assumed: {assumption.text}")
     if (verdict := tree.verdict()).cannot_tell:
         output.print_if_unsure(verdict, loaded.scheduler.title)
         sys.exit(verdict.exit_status)
@@ -49,13 +49,15 @@ def _find_value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
         )
         raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{hint}") from None
     if name not in own and not resolved.source.is_own and (hint := did_you_mean(name, own)):
-        output.say(f"Note: {name} is none of the values that {queue.path} lists.{hint}", err=True)
+        output.print_line(f"Note: {name} is none of the values that {queue.path} lists.{hint}", err=True)
     return queue.path, resolved
 
 
 def _print_chain(queue: str, name: str, resolved: Resolved, indent: str, seen: set[tuple[str, str]]) -> None:
     """Prints a value with its candidates, and then, indented, each input of its formula."""
-    output.say(f"{indent}{queue or 'scheduler-wide'} {name} = {resolved.text}  ({output.summary(resolved)})")
+    output.print_line(
+        f"{indent}{queue or 'scheduler-wide'} {name} = {resolved.text}  ({output.format_source(resolved)})"
+    )
     if (queue, name) in seen:
         return
     seen.add((queue, name))

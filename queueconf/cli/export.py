@@ -7,30 +7,33 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.disk import overwrite_option, write_files
-from queueconf.cli.loading import EXISTING, Loaded, takes_file
+from queueconf.cli.loading import EXISTING_PATH, LoadedFile, pass_loaded_file
 from queueconf.core import bundle
-from queueconf.core.changes.impact import compute_impact
 from queueconf.core.changes.impact.html_report import render_html_report
-from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec import specfile
-from queueconf.core.spec.model import SaltState, Spec
+from queueconf.core.spec.model import SaltState
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count, format_list
+from queueconf.evaluation.comparison import impact_between
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
+from queueconf.evaluation.plans import plan_between
 
 
 @click.command()
-@takes_file
+@pass_loaded_file
 @click.option("--to", "form", type=click.Choice(["native", "yaml", "bundle"]), required=True, help="What to write.")
 @click.option("-o", "--output", "path", type=click.Path(path_type=Path), required=True, help="A file, or a folder.")
 @overwrite_option
-@click.option("--previous", type=EXISTING, metavar="OLD", help="Give a bundle a report and rollout steps from OLD.")
+@click.option(
+    "--previous", type=EXISTING_PATH, metavar="OLD", help="Give a bundle a report and rollout steps from OLD."
+)
 @click.option("--salt", is_flag=True, help="Give a bundle a Salt state that delivers the files.")
 @click.option("--salt-folder", metavar="FOLDER", help="Where that state puts them.")
 @click.option("--salt-command", metavar="COMMAND", help="What it runs once they have changed.")
 @click.option("--salt-user", metavar="USER", help="Who runs that.")
 @click.option("--salt-name", metavar="NAME", help="The state's name, if not queueconf.")
 def export(
-    loaded: Loaded,
+    loaded: LoadedFile,
     form: str,
     path: Path,
     overwrite: bool,
@@ -56,23 +59,27 @@ def export(
     elif form == "yaml":
         files = {specfile.SPEC_FILE: specfile.dump(spec)}
     else:
-        files = {"bundle.zip": _build_bundle(scheduler, loaded.load(previous) if previous else None, spec)}
+        files = {
+            "bundle.zip": _build_bundle(
+                evaluate_spec(loaded.load_other(previous)) if previous else None, loaded.evaluated
+            )
+        }
     if len(files) > 1 and not path.is_dir():
         raise InputError(f"This exports as {format_list(list(files))}, so give -o a folder that exists.")
     write_files({path / name if path.is_dir() else path: data for name, data in files.items()}, overwrite=overwrite)
     if errors := tree.errors():
         count = format_count(len(errors), "error")
-        output.say(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)
+        output.print_line(f"Written, but {scheduler.title} would refuse it: {count}. See queueconf check.", err=True)
     output.print_if_unsure(tree.verdict(), scheduler.title)
 
 
-def _build_bundle(scheduler: Scheduler, old: Spec | None, new: Spec) -> bytes:
+def _build_bundle(old: EvaluatedSpec | None, new: EvaluatedSpec) -> bytes:
     if old is None:
-        return bundle.build(scheduler, new, bundle.ApprovalRecord())
-    plan, way_back = scheduler.plan(old, new), scheduler.plan(new, old)
-    facts = [("Not approved", bundle.ApprovalRecord().caveat), ("From", old.digest()), ("Content", new.digest())]
-    report = render_html_report(
-        compute_impact(scheduler, old, new), title="A change", facts=facts, plan=plan, way_back=way_back
+        return bundle.build(new.scheduler, new.spec, bundle.ApprovalRecord())
+    plan, way_back = plan_between(old, new), plan_between(new, old)
+    facts = [("Not approved", bundle.ApprovalRecord().caveat), ("From", old.digest), ("Content", new.digest)]
+    report = render_html_report(impact_between(old, new), title="A change", facts=facts, plan=plan, way_back=way_back)
+    attachments = bundle.RolloutAttachments(report, plan, way_back, "the previous configuration", old.digest)
+    return bundle.build(
+        new.scheduler, new.spec, bundle.ApprovalRecord(), attachments, earlier=old.scheduler.write(old.spec)
     )
-    attachments = bundle.RolloutAttachments(report, plan, way_back, "the previous configuration", old.digest())
-    return bundle.build(scheduler, new, bundle.ApprovalRecord(), attachments, earlier=scheduler.write(old))

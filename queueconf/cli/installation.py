@@ -19,7 +19,7 @@ def as_usage_errors() -> Iterator[None]:
         raise click.UsageError(str(error)) from None
 
 
-def start_existing() -> None:
+def start_django() -> None:
     """Starts Django on an installation that must already exist. Models can be imported after this."""
     from queueconf.web.config import startup
 

@@ -21,42 +21,47 @@ from queueconf.core.spec.node_text import parse_node_group
 from queueconf.core.spec.specfile import SPEC_FILE
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import did_you_mean
+from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.schedulers.importing import import_notices, import_spec, read_stored_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, SCHEDULERS, scheduler_for
 
 MAX_FOLDER_FILES = 200
-EXISTING = click.Path(exists=True, path_type=Path)
+EXISTING_PATH = click.Path(exists=True, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 previous_option = click.option(
-    "--previous", type=EXISTING, metavar="OLD", help="What the scheduler runs now: judge a refresh, not a start."
+    "--previous", type=EXISTING_PATH, metavar="OLD", help="What the scheduler runs now: judge a refresh, not a start."
 )
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedFile:
     """A command's FILE, read into a spec."""
 
     scheduler: Scheduler
     spec: Spec
     file: Path
     # Reads another configuration with the same options.
-    load: Callable[[Path], Spec]
+    load_other: Callable[[Path], Spec]
     # FILE itself, or the files in it if it is a folder.
-    given: Sequence[InputFile]
+    input_files: Sequence[InputFile]
     # With --over, FILE holds only some keys, which were merged into another configuration.
-    is_laid_over: bool
+    is_fragment: bool
+
+    @functools.cached_property
+    def evaluated(self) -> EvaluatedSpec:
+        return evaluate_spec(self.spec)
 
     @property
-    def native(self) -> Sequence[InputFile]:
+    def native_files(self) -> Sequence[InputFile]:
         """The scheduler's own files among the input. A queues.yaml or a bundle has none."""
-        return () if read_stored_spec(self.given) else self.given
+        return () if read_stored_spec(self.input_files) else self.input_files
 
     @functools.cached_property
     def paths(self) -> dict[str, Path]:
         """The path on disk of each of the spec's files. The main file may have had any name there."""
-        by_content = {file.data: file.name for file in self.given}
+        by_content = {file.data: file.name for file in self.input_files}
         # A file from which a secret was left out has other bytes.
-        own = [] if self.is_laid_over else [file.name for file in self.native]
+        own = [] if self.is_fragment else [file.name for file in self.native_files]
         found = {}
         for kept in self.spec.files:
             by_name = next((name for name in own if name == kept.name or len(own) == 1), None)
@@ -64,19 +69,19 @@ class Loaded:
                 found[kept.name] = self.file / name if self.file.is_dir() else self.file
         return found
 
-    def located(self, findings: Iterable[Finding]) -> list[Finding]:
+    def with_disk_paths(self, findings: Iterable[Finding]) -> list[Finding]:
         """Returns the findings with each file's path on disk, where the user's editor can find it."""
         return [replace(finding, file=str(self.paths.get(finding.file, finding.file))) for finding in findings]
 
     def tree(self, previous: Path | None = None) -> Tree:
         """Resolves FILE: as a start of the scheduler, or with `previous` as a refresh from that configuration."""
         if not previous:
-            return self.scheduler.resolve(self.spec)
+            return self.evaluated.tree
         if isinstance(self.scheduler, ReadsUsage):
             # Such a scheduler has no refresh. The running configuration adds only its usage snapshot to the verdict.
-            usage = self.load(previous).usage
+            usage = self.load_other(previous).usage
             return self.scheduler.resolve(self.spec.model_copy(update={"usage": self.spec.usage or usage}))
-        refresher, old = require(self.scheduler, Refreshes), self.load(previous)
+        refresher, old = require(self.scheduler, Refreshes), self.load_other(previous)
         if why := why_no_verdict(self.scheduler, old, self.scheduler.resolve(old), self.spec):
             cause = f"There is no verdict on a refresh from {previous}: {why}."
             if old.version != self.spec.version:
@@ -101,14 +106,14 @@ def read_files(path: Path) -> list[InputFile]:
             # A configuration folder often has a file that only root may read.
             if entry.name in needed:
                 raise
-            output.say(f"Left out {error}", err=True)
+            output.print_line(f"Left out {error}", err=True)
     return [replace(file, with_folder=len(files) == len(paths)) for file in files]
 
 
 def import_with_notes(files: list[InputFile], **options: Any) -> Spec:
     spec = import_spec(files, **options)
     for notice in import_notices(files, spec, options.get("site", ())):
-        output.say(f"Note: {notice}", err=True)
+        output.print_line(f"Note: {notice}", err=True)
     return spec
 
 
@@ -133,10 +138,10 @@ def collect_less_often() -> None:
     gc.set_threshold(100_000, 20, 20)
 
 
-def takes_file(command: Callable[..., None]) -> Callable[..., None]:
+def pass_loaded_file(command: Callable[..., None]) -> Callable[..., None]:
     """Adds FILE and the shared options to a command, which then gets a LoadedFile as its first argument."""
 
-    @click.argument("file", type=EXISTING)
+    @click.argument("file", type=EXISTING_PATH)
     @click.option(
         "--nodes",
         multiple=True,
@@ -146,13 +151,13 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--scheduler-version", metavar="VERSION", help="The version that the cluster runs, such as 3.4.")
     @click.option(
         "--site",
-        type=EXISTING,
+        type=EXISTING_PATH,
         multiple=True,
         help="The cluster's yarn-site.xml, resource-types.xml or core-site.xml, or their folder. Repeat it for each.",
     )
-    @click.option("--live", type=EXISTING, metavar="REPLY", help="A saved reply of /ws/v1/cluster/scheduler.")
+    @click.option("--live", type=EXISTING_PATH, metavar="REPLY", help="A saved reply of /ws/v1/cluster/scheduler.")
     @click.option(
-        "--usage", type=EXISTING, metavar="REPLY", help="A saved reply of Mesos's /slaves or /roles, or a folder."
+        "--usage", type=EXISTING_PATH, metavar="REPLY", help="A saved reply of Mesos's /slaves or /roles, or a folder."
     )
     @click.option("--over", metavar="stock|FILE", help="Lay FILE's keys over the stock configuration, or over another.")
     @functools.wraps(command)
@@ -180,10 +185,10 @@ def takes_file(command: Callable[..., None]) -> Callable[..., None]:
         spec = read(files)
         scheduler = scheduler_for(spec)
 
-        def load(path: Path) -> Spec:
+        def load_other(path: Path) -> Spec:
             return read(read_files(path), expected=scheduler)
 
-        command(Loaded(scheduler, spec, file, load, files, bool(over)), **rest)
+        command(LoadedFile(scheduler, spec, file, load_other, files, bool(over)), **rest)
 
     return with_spec
 

@@ -34,7 +34,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            output.say(f"Error: {error}", err=True)
+            output.print_line(f"Error: {error}", err=True)
             ctx.exit(2)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
-from queueconf.cli.disk import note_input, overwrite_option, read_file, write_files
-from queueconf.cli.loading import EXISTING, import_with_notes, json_option, read_files
+from queueconf.cli.disk import overwrite_option, protect_input, read_file, write_files
+from queueconf.cli.loading import EXISTING_PATH, import_with_notes, json_option, read_files
 from queueconf.core.secrets.redaction import redact
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Layer, Spec
@@ -24,7 +24,7 @@ from queueconf.schedulers.registry import scheduler_for
 
 
 @click.command()
-@click.argument("tree", type=EXISTING)
+@click.argument("tree", type=EXISTING_PATH)
 @click.option("--minion", default="", metavar="ID", help="The minion whose pillar to take.")
 @click.option("--keep", multiple=True, metavar="KEY", help="A top-level key to keep. Repeat it for each.")
 @click.option("--keep-all", is_flag=True, help="Keep every top-level key.")
@@ -32,7 +32,7 @@ from queueconf.schedulers.registry import scheduler_for
 @click.option("--skip", multiple=True, metavar="PATTERN", help="A file to leave out, by its path or Salt's name.")
 @click.option("--top", default="", metavar="PATH", help="The top file in TREE, if not top.sls.")
 @click.option("--stack", default="", metavar="PATH", help="The stack's list of files in TREE, if not stack.cfg.")
-@click.option("--into", type=EXISTING, metavar="FILE", help="The configuration that gets the layers.")
+@click.option("--into", type=EXISTING_PATH, metavar="FILE", help="The configuration that gets the layers.")
 @click.option("-o", "--output", "path", type=click.Path(path_type=Path), help="Where to write its queues.yaml.")
 @overwrite_option
 @json_option
@@ -83,7 +83,7 @@ def _folder_entries(folder: Path) -> Iterator[tuple[str, FileReader]]:
         folders[:] = [name for name in folders if name not in (".git", ".hg", ".svn")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         for path in (Path(parent, name) for name in names + links):
-            note_input(path)
+            protect_input(path)
             is_inside = path.is_file() and path.resolve().is_relative_to(root)
             yield path.relative_to(root).as_posix(), partial(_read_start, path) if is_inside else None
 
@@ -105,19 +105,19 @@ def _write_spec(imported: Pillar, into: Path, path: Path, overwrite: bool) -> Sp
     is_update = source.exists() and source.resolve() == path.resolve() and read_stored_spec(files) is not None
     write_files({path: specfile.dump(spec)}, overwrite=overwrite or is_update)
     for name in imported.gone_from(before):
-        output.say(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
+        output.print_line(f"Note: The layer {name} is no longer in this tree, and was removed.", err=True)
     return spec
 
 
 def _print_text(imported: Pillar) -> None:
     kept = {key for layer in imported.layers for key in layer.values}
-    output.say("Top-level keys")
+    output.print_line("Top-level keys")
     output.print_table(
         [(key, "kept" if key in kept else "left out", ", ".join(files)) for key, files in imported.keys.items()]
         or [("none",)]
     )
     if imported.layers:
-        output.say("Layers, of which a later one wins")
+        output.print_line("Layers, of which a later one wins")
         output.print_table(
             [
                 (layer.name, format_count(len(list(walk_leaves(layer.values))), "variable"), imported.files[layer.name])
@@ -126,10 +126,10 @@ def _print_text(imported: Pillar) -> None:
         )
     for label, messages in (("secret", imported.secrets), ("warning", imported.warnings), ("note", imported.notes)):
         for message in messages:
-            output.say(f"{output.place(message.file, message.line)}{label}: {message.text}")
-    output.say(f"Assumed: {ASSUMED}")
+            output.print_line(f"{output.format_location(message.file, message.line)}{label}: {message.text}")
+    output.print_line(f"Assumed: {ASSUMED}")
     advice = "" if kept else " Pillars hold secrets and revisions are permanent, so choose keys with --keep."
-    output.say(
+    output.print_line(
         f"{format_count(len(imported.layers), 'layer')}, {format_count(len(imported.warnings), 'warning')}.{advice}"
     )
 

@@ -2,7 +2,7 @@
 
 import click
 
-from queueconf.cli.installation import as_usage_errors, start_existing
+from queueconf.cli.installation import as_usage_errors, start_django
 
 
 @click.command("recover-admin")
@@ -15,7 +15,7 @@ def recover_admin(username: str | None, port: int) -> None:
     Their password, sessions and API tokens stop working. An account that uses single sign-on is taken off it.
     Run this with the same QUEUECONF_DATA_DIR and DATABASE_URL as the server.
     """
-    start_existing()
+    start_django()
 
     from queueconf.web.apps.people import passwords
     from queueconf.web.pages.admin.accounts.links import password_link_url

@@ -6,16 +6,16 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import Loaded, find_queue, json_option, previous_option, takes_file
+from queueconf.cli.loading import LoadedFile, find_queue, json_option, pass_loaded_file, previous_option
 from queueconf.core.json_output.values import assumptions_json, queue_json, verdict_fields
 
 
 @click.command()
-@takes_file
+@pass_loaded_file
 @click.argument("queues", nargs=-1, metavar="[QUEUE]...")
 @previous_option
 @json_option
-def resolve(loaded: Loaded, queues: tuple[str, ...], previous: Path | None, as_json: bool) -> None:
+def resolve(loaded: LoadedFile, queues: tuple[str, ...], previous: Path | None, as_json: bool) -> None:
     """Print what each queue really gets, and where each value comes from."""
     tree = loaded.tree(previous)
     chosen = [find_queue(tree, name) for name in queues] or list(tree.walk())
@@ -27,10 +27,10 @@ def resolve(loaded: Loaded, queues: tuple[str, ...], previous: Path | None, as_j
         )
     else:
         for queue in chosen:
-            output.say(f"{queue.path} ({queue.kind})")
+            output.print_line(f"{queue.path} ({queue.kind})")
             output.print_values(queue)
-            output.say()
+            output.print_line()
         output.print_assumptions(tree)
-    output.print_findings(loaded.located(tree.errors()), err=True)
+    output.print_findings(loaded.with_disk_paths(tree.errors()), err=True)
     output.print_if_unsure(verdict, loaded.scheduler.title)
     sys.exit(verdict.exit_status)

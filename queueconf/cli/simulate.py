@@ -8,7 +8,7 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.disk import read_file
-from queueconf.cli.loading import EXISTING, Loaded, json_option, takes_file
+from queueconf.cli.loading import EXISTING_PATH, LoadedFile, json_option, pass_loaded_file
 from queueconf.core.json_output.simulations import rehearsal_json, simulation_json
 from queueconf.core.protocols.capabilities import AnswersWhatIf, SimulatesJobs, require
 from queueconf.core.protocols.tree import Simulation, Tree
@@ -22,7 +22,7 @@ from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups,
 
 
 @click.command()
-@takes_file
+@pass_loaded_file
 @click.option("--user", help="Who submits.")
 @click.option("--groups", default="", metavar="G,H", help="The user's groups, the primary one first.")
 @click.option("--queue", default="", help="The queue that is asked for.")
@@ -32,7 +32,7 @@ from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups,
 @click.option("--container", default="", metavar="RESOURCES", help="Its size, such as memory-mb=4096,vcores=2.")
 @click.option(
     "--submissions",
-    type=EXISTING,
+    type=EXISTING_PATH,
     metavar="LIST",
     help="CSV, YAML or JSON, applied in order; or a saved reply that lists applications.",
 )
@@ -43,11 +43,13 @@ from queueconf.core.workloads.user_groups import PRIMARY_ASSUMPTION, UserGroups,
     default=JobEnding.RECORDED.value,
     help="When jobs finish. By default at the times in a saved reply, and otherwise never.",
 )
-@click.option("--user-groups", type=EXISTING, metavar="FILE", help="CSV or getent text, for jobs that name no groups.")
+@click.option(
+    "--user-groups", type=EXISTING_PATH, metavar="FILE", help="CSV or getent text, for jobs that name no groups."
+)
 @click.option("--given", multiple=True, metavar="NAME=VALUE", help="For a scheduler without jobs, such as host=n7.")
 @json_option
 def simulate(
-    loaded: Loaded,
+    loaded: LoadedFile,
     submissions: Path | None,
     recorded_queue: bool,
     finish: str,
@@ -76,12 +78,12 @@ def simulate(
         raise click.UsageError("--recorded-queue needs a saved reply as --submissions.")
     membership = read_user_groups(read_file(user_groups)) if user_groups else UserGroups({})
     for note in (*notes, *membership.notes):
-        output.say(f"Note: {note}", err=True)
+        output.print_line(f"Note: {note}", err=True)
     if user_groups or jobs[0].recorded_queue:
         _warn_of_missing_data(jobs, membership)
 
     simulation = loaded.scheduler.simulate(loaded.spec)
-    replay, errors = JobReplay(recorded_queue, JobEnding(finish)), loaded.located(simulation.tree.errors())
+    replay, errors = JobReplay(recorded_queue, JobEnding(finish)), loaded.with_disk_paths(simulation.tree.errors())
     if as_json:
         document = simulation_json(simulation, jobs, replay, membership.groups)
         output.print_json(document)
@@ -90,13 +92,17 @@ def simulate(
         outcomes = _run_and_print(simulation, jobs, replay, membership)
     if errors:
         output.print_findings(errors, err=True)
-        output.say(f"{loaded.scheduler.title} would not start with this, so no job would get that far.", err=True)
+        output.print_line(
+            f"{loaded.scheduler.title} would not start with this, so no job would get that far.", err=True
+        )
     verdict = simulation.tree.verdict()
     output.print_if_unsure(verdict, loaded.scheduler.title)
     if errors or any(status in outcomes for status in JobStatus if status.is_failure):
         sys.exit(1)
     if CANNOT_TELL in outcomes:
-        output.say("Cannot tell how every job would end. The steps marked unknown say what is missing.", err=True)
+        output.print_line(
+            "Cannot tell how every job would end. The steps marked unknown say what is missing.", err=True
+        )
         sys.exit(2)
     sys.exit(verdict.exit_status)
 
@@ -104,13 +110,13 @@ def simulate(
 def _warn_of_missing_data(jobs: Sequence[Job], membership: UserGroups) -> None:
     needed = {job.user for job in jobs if not job.groups}
     if unknown := sorted(needed - membership.groups.keys()):
-        output.say(
+        output.print_line(
             f"Unknown users, run with no groups: {format_list(unknown)}. Give them with --user-groups.", err=True
         )
     if assumed := sorted(needed & membership.assumed):
-        output.say(f"Assumed for {format_list(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
+        output.print_line(f"Assumed for {format_list(assumed)}: {PRIMARY_ASSUMPTION}", err=True)
     if untimed := sum(1 for job in jobs if job.lacks_times):
-        output.say(f"The reply has no times for {untimed:,} of its jobs. Those come first.", err=True)
+        output.print_line(f"The reply has no times for {untimed:,} of its jobs. Those come first.", err=True)
 
 
 def _run_and_print(simulation: Simulation, jobs: Sequence[Job], replay: JobReplay, membership: UserGroups) -> set[str]:
@@ -122,24 +128,24 @@ def _run_and_print(simulation: Simulation, jobs: Sequence[Job], replay: JobRepla
             outcomes.add(outcome.result.code)
             _print_outcome(simulation.tree, outcome, next(remaining), with_values=len(jobs) == 1)
         elif outcome.removed:
-            output.say(f"Expired: {', '.join(outcome.removed)}")
-            output.say()
+            output.print_line(f"Expired: {', '.join(outcome.removed)}")
+            output.print_line()
     output.print_assumptions(simulation.tree)
     return outcomes
 
 
 def _print_outcome(tree: Tree, outcome: JobOutcome, job: Job, *, with_values: bool) -> None:
     recorded = f" (recorded in {job.recorded_queue})" if job.differs_from_record(outcome.placed) else ""
-    output.say(f"{job.user} → {outcome.result}{recorded}")
+    output.print_line(f"{job.user} → {outcome.result}{recorded}")
     output.print_table([(step.result, step.in_one_line) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
-        output.say()
-        output.say(f"What {queue.path} gets")
+        output.print_line()
+        output.print_line(f"What {queue.path} gets")
         output.print_values(queue)
-    output.say()
+    output.print_line()
 
 
-def _answer_what_if(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
+def _answer_what_if(loaded: LoadedFile, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
     """Answers the one question of a scheduler that simulates no jobs, from the NAME=VALUE `pairs` of --given.
     Returns the exit status, which is 0 if the scheduler would accept both the configuration and what is asked.
     """
@@ -150,14 +156,14 @@ def _answer_what_if(loaded: Loaded, what_if: WhatIf, pairs: Sequence[str], *, as
         options = " ".join(f"--given {name}={name.upper()}" for name in names)
         raise click.UsageError(f"For {loaded.scheduler.title}, the question is: {what_if.question} Say {options}.")
     result = what_if.try_out(loaded.spec, dict.fromkeys(names, "") | given)
-    tree, errors = result.tree, loaded.located(before.errors())
+    tree, errors = result.tree, loaded.with_disk_paths(before.errors())
     if as_json:
         output.print_json(rehearsal_json(before, result))
     else:
         output.print_table([(step.result, step.in_one_line) for step in result.trace], indent="")
         for queue in result.queues:
-            output.say()
-            output.say(f"What {queue.path} gets")
+            output.print_line()
+            output.print_line(f"What {queue.path} gets")
             output.print_values(queue)
         output.print_assumptions(tree)
     output.print_findings(errors, err=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import Loaded, json_option, takes_file
+from queueconf.cli.loading import LoadedFile, json_option, pass_loaded_file
 from queueconf.core.changes import diff
 from queueconf.core.json_output.checks import finding_json
 from queueconf.core.json_output.values import assumptions_json, verdict_fields
@@ -18,14 +18,14 @@ from queueconf.schedulers.importing import with_version
 
 
 @click.command()
-@takes_file
+@pass_loaded_file
 @click.option("--to", "version", required=True, metavar="VERSION", help="The version to move to, such as 3.5.")
 @json_option
-def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
+def upgrade(loaded: LoadedFile, version: str, as_json: bool) -> None:
     """Preview what the same FILE would do on another version of the scheduler."""
     scheduler, old_spec, new_spec = loaded.scheduler, loaded.spec, with_version(loaded.spec, version)
-    old, new = scheduler.resolve(old_spec), scheduler.resolve(new_spec)
-    before, after = loaded.located(old.findings()), loaded.located(new.findings())
+    old, new = loaded.tree(), scheduler.resolve(new_spec)
+    before, after = loaded.with_disk_paths(old.findings()), loaded.with_disk_paths(new.findings())
     appear, vanish = _only_in(after, before), _only_in(before, after)
     effects = list(diff.value_differences(old_spec, old, new_spec, new))
     verdict = new.verdict()
@@ -45,16 +45,18 @@ def upgrade(loaded: Loaded, version: str, as_json: bool) -> None:
     else:
         for heading, findings in ((f"New on {new_spec.version}", appear), (f"Gone on {new_spec.version}", vanish)):
             if findings:
-                output.say(heading)
+                output.print_line(heading)
                 output.print_findings(findings)
-                output.say()
+                output.print_line()
         if old_spec.version == new_spec.version:
-            output.say(f"FILE is read as {old_spec.version} already. Give today's version with --scheduler-version.")
+            output.print_line(
+                f"FILE is read as {old_spec.version} already. Give today's version with --scheduler-version."
+            )
         else:
             _print_effects(effects, {old_spec.version: old, new_spec.version: new})
         output.print_assumptions(new)
         sentence = verdict.sentence(f"{scheduler.title} {new_spec.version}")
-        output.say(f"{sentence}: {output.tally(after)}.")
+        output.print_line(f"{sentence}: {output.format_counts(after)}.")
     sys.exit(verdict.exit_status)
 
 
@@ -76,11 +78,11 @@ def _print_effects(effects: Sequence[diff.ValueDifference], trees: dict[str, Tre
         for effect in effects
         if effect.name in old and effect.name in new
     ]
-    output.say(f"{format_count(len(rows), 'value')} would change.")
+    output.print_line(f"{format_count(len(rows), 'value')} would change.")
     if rows:
         output.print_table([("queue", "value", *trees), *rows])
     # A value that one version lacks altogether differs on every queue, so it is named once.
     for version, names in zip(trees, (old - new, new - old), strict=True):
         if names:
-            output.say(f"Only on {version}: {', '.join(sorted(names))}")
-    output.say()
+            output.print_line(f"Only on {version}: {', '.join(sorted(names))}")
+    output.print_line()

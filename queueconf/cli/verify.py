@@ -8,14 +8,14 @@ from pathlib import Path
 import click
 
 from queueconf.cli import output
-from queueconf.cli.loading import EXISTING, json_option
+from queueconf.cli.loading import EXISTING_PATH, json_option
 from queueconf.core.bundle import verification
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count
 
 
 @click.command()
-@click.argument("bundle", type=EXISTING)
+@click.argument("bundle", type=EXISTING_PATH)
 @json_option
 def verify(bundle: Path, as_json: bool) -> None:
     """Say whether the files of BUNDLE, a zip or its unpacked folder, match its manifest.
@@ -28,13 +28,13 @@ def verify(bundle: Path, as_json: bool) -> None:
         output.print_json({"intact": not faults, "faults": [fault._asdict() for fault in faults], "manifest": claims})
     elif faults:
         for fault in faults:
-            output.say(f"{fault.file} {fault.message}.")
-        output.say("This bundle is not intact. Do not deploy it.")
+            output.print_line(f"{fault.file} {fault.message}.")
+        output.print_line("This bundle is not intact. Do not deploy it.")
     else:
-        output.say(f"Intact: {format_count(len(manifest.files), 'file')} match the manifest, which says:")
+        output.print_line(f"Intact: {format_count(len(manifest.files), 'file')} match the manifest, which says:")
         for line in _describe_manifest(manifest):
-            output.say(f"  {line}")
-        output.say("Anyone can write a manifest. For proof of approval, compare with the bundle on the server.")
+            output.print_line(f"  {line}")
+        output.print_line("Anyone can write a manifest. For proof of approval, compare with the bundle on the server.")
     sys.exit(1 if faults else 0)
 
 

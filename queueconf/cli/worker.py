@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from queueconf.cli.installation import as_usage_errors, start_existing
+from queueconf.cli.installation import as_usage_errors, start_django
 
 
 @click.command()
@@ -24,7 +24,7 @@ def worker(origin: str | None) -> None:
         if origin:
             startup.load()
         else:
-            start_existing()
+            start_django()
             startup.agree_on_key()
 
     from queueconf.web.apps.background.supervisor import call_when_parent_exits

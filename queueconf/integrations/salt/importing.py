@@ -18,7 +18,7 @@ from queueconf.integrations.salt.layer_drafts import LayerDraft, as_written, sca
 from queueconf.integrations.salt.reading import Choices, ImportContext, MessageKind, PillarMessage
 from queueconf.integrations.salt.sls_pillar import SlsPillar
 from queueconf.integrations.salt.stack_pillar import StackPillar
-from queueconf.integrations.salt.top_file import PillarRoot, SlsReference, listed_in
+from queueconf.integrations.salt.top_file import PillarRoot, SlsReference, read_top_file
 from queueconf.integrations.salt.tree import PillarTree, path_within
 
 MAX_ID = 255
@@ -113,7 +113,7 @@ def read_pillar(tree: PillarTree, options: Choices) -> Pillar:
     sls_pillar = SlsPillar(context, root)
     if top and not options.minion:
         raise InputError("A top file gives each minion its own files. Give the minion's id.", file=top)
-    for sls in listed_in(context, root, top) if top else ():
+    for sls in read_top_file(context, root, top) if top else ():
         sls_pillar.add(sls)
     if not top and not cfg:
         _add_files_by_name(context, sls_pillar)

@@ -50,7 +50,7 @@ class _TopEntry(NamedTuple):
     template: Template
 
 
-def listed_in(context: ImportContext, root: PillarRoot, top: str) -> list[SlsReference]:
+def read_top_file(context: ImportContext, root: PillarRoot, top: str) -> list[SlsReference]:
     """Returns the SLS files that the top file at `top` gives the minion, in the order in which Salt merges them."""
     # A target that an included top file repeats replaces the first.
     by_target = {entry.target.text: entry for entry in _read_entries(context, root, top)}

@@ -8,12 +8,9 @@ import pytest
 
 from queueconf.core.text.inputs import InputFile
 from queueconf.core.variables.layers import Variables
-from queueconf.integrations.salt import stack_pillar
-from queueconf.integrations.salt import comparison
-from queueconf.integrations.salt import importing, merging
+from queueconf.integrations.salt import comparison, importing, merging, stack_pillar
 from queueconf.integrations.salt.importing import read_pillar
-from queueconf.integrations.salt.reading import Choices
-from queueconf.integrations.salt.reading import MessageKind
+from queueconf.integrations.salt.reading import Choices, MessageKind
 from queueconf.integrations.salt.tree import tree_of
 from tests.integrations.salt.samples import pillar_of
 from tests.oracle.salt.generate import GRAINS, MATCHING, UNDECIDED, case
@@ -131,9 +128,9 @@ def test_what_merging_lists_would_change_has_a_note(answers):
 
 
 def test_the_comparisons_notice_planted_faults(answers, monkeypatch):
-    listed_in, answers = importing.listed_in, {kind: pairs[:10] for kind, pairs in answers.items()}
+    listed_in, answers = importing.read_top_file, {kind: pairs[:10] for kind, pairs in answers.items()}
     with monkeypatch.context() as planted:
-        planted.setattr(importing, "listed_in", lambda *arguments: listed_in(*arguments)[::-1])
+        planted.setattr(importing, "read_top_file", lambda *arguments: listed_in(*arguments)[::-1])
         assert unequal(answers["top"])
     with monkeypatch.context() as planted:
         planted.setattr(merging, "_stacked_lists", lambda earlier, later: later)
