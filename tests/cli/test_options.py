@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from queueconf.core.text.inputs import MAX_FILE_BYTES
-from tests.schedulers.yarn.files.samples import xml
+from tests.schedulers.yarn.files.samples import TWO_QUEUES, full, xml
 
 
 def queues(result):
@@ -118,3 +118,10 @@ def test_a_submission_that_is_not_text_is_refused(run, option):
     result = run(["simulate", "good.xml", "--json", "--user", "u", option, "\udcff"])
     assert (result.exit_code, result.stdout) == (2, "")
     assert result.stderr.startswith("Error: ")
+
+
+def test_control_characters_do_not_reach_the_terminal(run):
+    Path("odd.xml").write_text(xml(full(TWO_QUEUES | {"root.bi.state": "a&#x9b;31m"})))
+    output = run("check odd.xml").output
+    assert "\x9b" not in output
+    assert r"a\x9b31m" in output

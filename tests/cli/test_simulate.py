@@ -76,3 +76,29 @@ def test_a_group_with_a_space_is_one_group(run):
     result = run("simulate new.xml --user u1 --groups 'Domain Users'")
     assert result.stdout.startswith("u1 → root.bi\n")
     assert "“Domain Users” is read as one group" in result.stderr
+
+
+def test_simulate_one_job(run):
+    placed = run("simulate dynamic.xml --user u1 --groups staff")
+    assert placed.exit_code == 0
+    assert placed.stdout.startswith("u1 → root.users.u1\n")
+    assert "What root.users.u1 gets" in placed.stdout
+    rejected = run("simulate good.xml --user u1 --queue none")
+    assert rejected.exit_code == 1
+    assert rejected.stdout.startswith("u1 → rejected\n")
+
+
+def test_simulate_a_list_in_order(run):
+    Path("jobs.csv").write_text("user\nu1\nu2\nu1\n")
+    jobs = json.loads(run("simulate dynamic.xml --submissions jobs.csv --json").stdout)["submissions"]
+    assert [(job["placed"], job["created"], job["values"]["absolute-capacity"]["value"]) for job in jobs] == [
+        ("root.users.u1", ["root.users.u1"], 25),
+        ("root.users.u2", ["root.users.u2"], 12.5),
+        ("root.users.u1", [], 12.5),
+    ]
+
+
+def test_simulate_says_when_the_scheduler_would_not_start(run):
+    result = run("simulate bad.xml --user u1 --queue bi")
+    assert result.exit_code == 1
+    assert "would not start" in result.stderr

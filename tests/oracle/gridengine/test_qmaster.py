@@ -15,8 +15,7 @@ from tests.oracle.gridengine import differential
 from tests.oracle.gridengine.differential import ENGINE, differences, spec_of
 from tests.oracle.gridengine.generate import sound_setup
 from tests.schedulers.gridengine import samples
-from tests.schedulers.gridengine.samples import groups, queue
-from tests.schedulers.gridengine.test_findings import REGRETS
+from tests.schedulers.gridengine.samples import WARNING_CASES, groups, queue
 
 FULL = os.environ.get("QUEUECONF_ORACLES") == "full"
 SEEDS = range(200 if FULL else 10)
@@ -127,7 +126,7 @@ def test_a_host_that_joins_gets_what_was_rehearsed(master):
 
 
 def test_qmaster_takes_all_that_is_only_a_warning(master):
-    texts = [text.replace(" q\n", f" q{number}\n") for number, (_, text, _) in enumerate(REGRETS)]
+    texts = [text.replace(" q\n", f" q{number}\n") for number, (_, text, _) in enumerate(WARNING_CASES)]
     spec = samples.spec_of(*texts)
     load(master, spec)
     assert list(differences(ENGINE.resolve(spec), master.state())) == []

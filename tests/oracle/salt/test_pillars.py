@@ -128,9 +128,9 @@ def test_what_merging_lists_would_change_has_a_note(answers):
 
 
 def test_the_comparisons_notice_planted_faults(answers, monkeypatch):
-    listed_in, answers = importing.read_top_file, {kind: pairs[:10] for kind, pairs in answers.items()}
+    real, answers = importing.read_top_file, {kind: pairs[:10] for kind, pairs in answers.items()}
     with monkeypatch.context() as planted:
-        planted.setattr(importing, "read_top_file", lambda *arguments: listed_in(*arguments)[::-1])
+        planted.setattr(importing, "read_top_file", lambda *arguments: real(*arguments)[::-1])
         assert unequal(answers["top"])
     with monkeypatch.context() as planted:
         planted.setattr(merging, "_stacked_lists", lambda earlier, later: later)

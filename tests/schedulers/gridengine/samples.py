@@ -49,3 +49,32 @@ def exported(spec):
 
 def near_identical():
     return spec_of(*(queue(name, **values) for name, values in NEAR_IDENTICAL.items()))
+
+
+# Queues that qmaster accepts: the code of each one's warning, its file, and some words of the message.
+WARNING_CASES = [
+    ("ambiguous", queue(slots="1,[@fast=4],[@big=6]"), "on n2, since @fast and @big"),
+    ("ambiguous", queue(complex_values="NONE,[@fast=mf=1G],[@big=mf=2G]"), "qstat does not show it"),
+    ("no-hosts", queue(hostlist="NONE"), "no hosts"),
+    ("idle-override", queue(slots="1,[n5=2]"), "“n5” is not in the queue"),
+    ("idle-override", queue(hostlist="n1", slots="1,[@big=2]"), "no host of @big"),
+    ("awkward-name", queue("a*"), "“*”"),
+    ("soft-above-hard", queue(s_rt="2:0:0", h_rt="INFINITY,[@big=3600]"), "above h_rt[@big], 3600, on n2, n3"),
+    ("soft-above-hard", queue(s_vmem="4G", h_vmem="4g"), "4G, is above"),
+    ("allowed-and-barred", queue(user_lists="staff guests", xuser_lists="guests"), "guests in both"),
+    ("mutual-suspension", queue("low", subordinate_list="q") + queue(subordinate_list="low"), "low, q are"),
+    ("negative-amount", queue(h_rt="-5"), "is -5"),
+    ("bad-threshold", queue(load_thresholds="np_load_av=2"), "Did you mean np_load_avg?"),
+    ("bad-threshold", queue(suspend_thresholds="mf=abc"), "no MEMORY value"),
+    ("unknown-signal", queue(terminate_method="SIGFOO"), "no signal"),
+    ("unknown-signal", queue(terminate_method="TERM"), "Did you mean SIGTERM?"),
+    ("relative-path", queue(prolog="bin/prolog"), "starts with /"),
+    ("relative-path", queue(tmpdir="tmp"), "starts with /"),
+    ("unexpanded", queue(epilog="/opt/epilog $jobid"), "Did you mean $job_id?"),
+    ("unexpanded", queue(tmpdir="/data/${site}"), "${site}"),
+    ("unexpanded", queue(tmpdir="/tmp # local"), "no comment"),
+    ("ignored-text", queue(pe_list="NONE smp"), "ignores the rest"),
+    ("ignored-text", queue(complex_values="slots=4"), "sets slots"),
+    ("ignored-text", queue(slots="4,[n1=]"), "takes as 0"),
+    ("ignored-text", queue(priority="1.5"), "leading 1 counts"),
+]

@@ -9,35 +9,8 @@ from queueconf.schedulers.gridengine.check.codes import MEANINGS as ERRORS
 from queueconf.schedulers.gridengine.warn.codes import MEANINGS as WARNINGS
 from tests.oracle.gridengine.faults import FAULTS
 from tests.paths import DOCS
-from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, queue, spec_of, tree_of
+from tests.schedulers.gridengine.samples import ENGINE, WARNING_CASES, findings_in, groups, queue, spec_of, tree_of
 
-# Each with its code, and some words of its message.
-REGRETS = [
-    ("ambiguous", queue(slots="1,[@fast=4],[@big=6]"), "on n2, since @fast and @big"),
-    ("ambiguous", queue(complex_values="NONE,[@fast=mf=1G],[@big=mf=2G]"), "qstat does not show it"),
-    ("no-hosts", queue(hostlist="NONE"), "no hosts"),
-    ("idle-override", queue(slots="1,[n5=2]"), "“n5” is not in the queue"),
-    ("idle-override", queue(hostlist="n1", slots="1,[@big=2]"), "no host of @big"),
-    ("awkward-name", queue("a*"), "“*”"),
-    ("soft-above-hard", queue(s_rt="2:0:0", h_rt="INFINITY,[@big=3600]"), "above h_rt[@big], 3600, on n2, n3"),
-    ("soft-above-hard", queue(s_vmem="4G", h_vmem="4g"), "4G, is above"),
-    ("allowed-and-barred", queue(user_lists="staff guests", xuser_lists="guests"), "guests in both"),
-    ("mutual-suspension", queue("low", subordinate_list="q") + queue(subordinate_list="low"), "low, q are"),
-    ("negative-amount", queue(h_rt="-5"), "is -5"),
-    ("bad-threshold", queue(load_thresholds="np_load_av=2"), "Did you mean np_load_avg?"),
-    ("bad-threshold", queue(suspend_thresholds="mf=abc"), "no MEMORY value"),
-    ("unknown-signal", queue(terminate_method="SIGFOO"), "no signal"),
-    ("unknown-signal", queue(terminate_method="TERM"), "Did you mean SIGTERM?"),
-    ("relative-path", queue(prolog="bin/prolog"), "starts with /"),
-    ("relative-path", queue(tmpdir="tmp"), "starts with /"),
-    ("unexpanded", queue(epilog="/opt/epilog $jobid"), "Did you mean $job_id?"),
-    ("unexpanded", queue(tmpdir="/data/${site}"), "${site}"),
-    ("unexpanded", queue(tmpdir="/tmp # local"), "no comment"),
-    ("ignored-text", queue(pe_list="NONE smp"), "ignores the rest"),
-    ("ignored-text", queue(complex_values="slots=4"), "sets slots"),
-    ("ignored-text", queue(slots="4,[n1=]"), "takes as 0"),
-    ("ignored-text", queue(priority="1.5"), "leading 1 counts"),
-]
 # Each with its code, and a line of the export after the fix.
 MENDABLE = [
     ("unknown-attribute", queue(user_lists=None, user_list="staff"), "user_lists staff"),
@@ -60,8 +33,8 @@ MENDABLE = [
 ]
 
 
-@pytest.mark.parametrize(("code", "text", "words"), REGRETS, ids=lambda each: each[:18])
-def test_what_qmaster_takes_and_someone_would_regret(code, text, words):
+@pytest.mark.parametrize(("code", "text", "words"), WARNING_CASES, ids=lambda each: each[:18])
+def test_what_qmaster_takes_and_is_probably_a_mistake(code, text, words):
     [finding] = findings_in(tree_of(text))
     assert (finding.code, finding.severity) == (code, "warning")
     assert words in finding.message
@@ -127,6 +100,6 @@ def test_the_example_has_one_thing_to_find():
 def test_every_code_is_provoked_and_documented():
     assert {fault.code for fault in FAULTS.values()} == ERRORS.keys()
     others = {"two-spellings", "unread-key", "hidden-override", "not-supplied", "unchecked-attribute"}
-    assert {code for code, _, _ in REGRETS} | others == WARNINGS.keys()
+    assert {code for code, _, _ in WARNING_CASES} | others == WARNINGS.keys()
     page = (DOCS / "gridengine.md").read_text()
     assert dict(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning) \| (.*) \|$", page, re.M)) == ERRORS | WARNINGS

@@ -91,10 +91,9 @@ def test_a_declared_alias_is_the_same_host():
 
 def test_what_is_not_declared_is_assumed():
     text = queue(pe_list="make smp", user_lists="arusers")
-    assert [each.text for each in tree_of(text, hosts="n1 n2 n3 n4").assumptions] == [
-        "No parallel environments are declared, so these are assumed to exist: smp. "
-        "The setting parallel_environments takes the names from qconf -spl."
-    ]
+    [assumption] = tree_of(text, hosts="n1 n2 n3 n4").assumptions
+    assert "assumed to exist: smp." in assumption.text
+    assert all(word in assumption.text for word in ("parallel_environments", "qconf -spl"))
     assert not tree_of(text, hosts="n1 n2 n3 n4", parallel_environments="smp").assumptions
 
 

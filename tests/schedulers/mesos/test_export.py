@@ -117,8 +117,10 @@ def test_a_run_of_plans_leaves_a_master_with_exactly_the_spec():
         to = f"{parent}/r{number}".lstrip("/")
         changes = [put(role, x, chance.choice([None, "1", "2", "3"])) for x in ("weight", "limits.cpus")]
         changes += [edits.AddQueue(queue=to)]
-        changes += [edits.MoveQueue(queue=role, to=to)] * (not spec.paths.is_within(to, role))
-        changes += [edits.RemoveQueue(queue=role)] * (len(spec.queues) - len(spec.subtree(role)) > 5)
+        if not spec.paths.is_within(to, role):
+            changes.append(edits.MoveQueue(queue=role, to=to))
+        if len(spec.queues) - len(spec.subtree(role)) > 5:
+            changes.append(edits.RemoveQueue(queue=role))
         old, spec = spec, edited(spec, chance.choice(changes))
         for step in MESOS.plan(old, spec).steps:
             by_payloads = after(by_payloads, [body for _, body in step.payloads])

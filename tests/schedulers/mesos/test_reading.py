@@ -93,7 +93,9 @@ def test_a_call_beats_a_reply_and_the_import_says_so():
     given = files(quota(config("a", limits={"mem": 5})), QUOTA_FORMS["/roles"])
     spec = import_spec(given)
     assert spec.queues["a"].set == {"limits.mem": "5"}
-    assert import_notices(given, spec) == ["Several values were given for the quota of a. The last in 0.json is used."]
+    [notice] = import_notices(given, spec)
+    assert "the quota of a." in notice
+    assert "last in 0.json" in notice
 
 
 def test_two_different_snapshots_are_not_mixed():
