@@ -3,8 +3,9 @@
 from queueconf.core.protocols.editors.nodes import ImportedNodes
 from queueconf.core.resources.amounts import MEMORY, parse_node_resources
 from queueconf.core.resources.generic import parse_record, parse_terms, write_record
-from queueconf.core.spec.model import NodeGroup, YamlValue
+from queueconf.core.spec.model import NodeGroup
 from queueconf.core.text.inputs import InputError
+from queueconf.core.text.yamltext import YamlValue
 
 DAEMON_KEY = "node-generic-resources"
 

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from tests.schedulers.yarn.test_composing import COMPOSED
+from tests.schedulers.yarn.files.samples import COMPOSED
 
 
 def test_explain_runs_through_the_preset_and_the_variables_to_their_layers(run):

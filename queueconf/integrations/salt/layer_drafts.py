@@ -12,17 +12,16 @@ from typing import Any
 import yaml
 
 from queueconf.core.secrets.redaction import redact
-from queueconf.core.spec.model import YamlValue
-from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.secret_text import REDACTED, contains_secret
+from queueconf.core.text.yamltext import ValueBuilder, YamlValue, load
 from queueconf.core.variables import expressions, salt_syntax
 from queueconf.core.variables.expressions import ExpressionError, ExpressionValue, VariablePath, escape_jinja
 from queueconf.core.variables.layers import value_at, variable_name
 from queueconf.integrations.salt.jinja_renderer import SERIALISERS, CannotEvaluate, JinjaRenderer
 from queueconf.integrations.salt.merging import STRATEGY, copy_nested, merge_into
 from queueconf.integrations.salt.reading import ImportContext, MessageKind
-from queueconf.integrations.salt.salt_yaml import SaltFails, load, nested_values
+from queueconf.integrations.salt.salt_yaml import SaltFails, load_as_salt, nested_values
 from queueconf.integrations.salt.template import Expression, Template
 
 # What reading one item of a list or a mapping costs, in characters of the budget.
@@ -49,7 +48,7 @@ class Scalar(str):
     def salt_value(self) -> Any:
         with suppress(SaltFails):
             if self.is_plain:
-                return load(str(self))
+                return load_as_salt(str(self))
         return str(self)
 
 
@@ -88,7 +87,7 @@ def as_written(value: Any) -> YamlValue:
     return None if value is None else getattr(value, "expression", "") or escape_jinja(str(value))
 
 
-class _ScalarBuilder(yamltext.ValueBuilder):
+class _ScalarBuilder(ValueBuilder):
     """Builds YAML values whose scalars know their line, and whether they had quotes."""
 
     def node(self, event: yaml.Event, depth: int) -> YamlValue:
@@ -103,7 +102,7 @@ def parse_yaml(context: ImportContext, template: Template) -> YamlValue:
     """Parses the file's YAML, with a word standing in for each expression."""
     file = InputFile(template.file, template.masked.encode())
     try:
-        node = yamltext.load(file)
+        node = load(file)
     except InputError as error:
         raise InputError(error.cause, file=file.name, line=error.line and template.line_of(error.line)) from None
     # This second parse adds line numbers. It fails on JSON that is not YAML, which then has none.

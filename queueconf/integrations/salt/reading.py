@@ -181,11 +181,11 @@ class ImportContext:
         """Returns the values that Salt loads from the rendered text. If it fails, warns, and loads what it can."""
         value = None
         try:
-            value = salt_yaml.load(text, is_json=is_json) if text.strip() else None
+            value = salt_yaml.load_as_salt(text, is_json=is_json) if text.strip() else None
         except salt_yaml.SaltFails as error:
             self.report(MessageKind.FAILS, f"Salt fails on this file: {error}.", template.file)
             with suppress(salt_yaml.SaltFails):
-                value = salt_yaml.load(template.fill_in(lambda _: salt_yaml.FAILED))
+                value = salt_yaml.load_as_salt(template.fill_in(lambda _: salt_yaml.FAILED))
         self.budget.spend_on_value(value, template.file, "values as Salt reads them")
         return value
 

@@ -45,7 +45,7 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_integer)
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
-def load(text: str, *, is_json: bool = False) -> Any:
+def load_as_salt(text: str, *, is_json: bool = False) -> Any:
     try:
         # Called only to enforce its limits on depth and on aliases, which PyYAML lacks.
         yamltext.load(InputFile("", text.encode()), repeated_keys=True)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from queueconf.core.secrets.redaction import redact
-from queueconf.core.spec.model import MAX_VARIABLE_DEPTH, YamlValue
+from queueconf.core.spec.model import MAX_VARIABLE_DEPTH
 from queueconf.core.text.inputs import InputError
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
 from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, merge_drafts, parse_yaml
 from queueconf.integrations.salt.merging import copy_nested, merge_into

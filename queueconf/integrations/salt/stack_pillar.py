@@ -17,9 +17,8 @@ from queueconf.integrations.salt import salt_yaml
 from queueconf.integrations.salt.jinja_renderer import JinjaRenderer
 from queueconf.integrations.salt.layer_drafts import LayerDraft, LayerEvaluator, Scalar, parse_yaml, scalars_in
 from queueconf.integrations.salt.merging import copy_nested, merge_by_strategy, merge_into
-from queueconf.integrations.salt.messages import MessageKind, PillarMessage
 from queueconf.integrations.salt.pruning import prune, prune_replaced
-from queueconf.integrations.salt.reading import ImportContext
+from queueconf.integrations.salt.reading import ImportContext, MessageKind, PillarMessage
 from queueconf.integrations.salt.template import parse_jinja
 from queueconf.integrations.salt.tree import path_within
 
@@ -59,7 +58,7 @@ class StackPillar:
             )
         text, items = self._context.render(template, self._jinja_names, is_stack=True), None
         with suppress(salt_yaml.SaltFails):
-            items = salt_yaml.load(text)
+            items = salt_yaml.load_as_salt(text)
         for item in map(str, items) if isinstance(items, list) else text.splitlines():
             if not item.strip() or item.startswith("#") or salt_yaml.has_placeholder(item):
                 continue

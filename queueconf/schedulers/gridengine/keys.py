@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from queueconf.core.edits import Edit, SetPresetValue, SetValue, UnsetValue
+from queueconf.core.edits import Edit, SetPresetValue, set_or_unset
 from queueconf.core.spec.model import Address, Section
 
 HOSTLIST = "hostlist"
@@ -34,7 +34,7 @@ def is_group(name: str) -> bool:
     return name.startswith("@")
 
 
-def name_fault(path: str) -> str:
+def why_name_is_refused(path: str) -> str:
     """Returns why qmaster refuses this name for a queue or a host group, or "" if it accepts it."""
     name = path.removeprefix("@")
     if found := re.search(r"""[^!-~]|[/:'\\\[\]{}|()@%,"]""", name):
@@ -55,19 +55,19 @@ def is_none(text: str) -> bool:
     return text.strip().upper() == NONE
 
 
-def at(path: str, name: str) -> Address:
+def queue_address(path: str, name: str) -> Address:
     return Address(section=Section.QUEUE, queue=path, name=name)
 
 
-def setting(name: str) -> Address:
+def setting_address(name: str) -> Address:
     return Address(section=Section.SETTINGS, name=name)
 
 
-def edit_of(name: str, text: str | None, *, path: str = "", preset: str = "") -> Edit:
+def set_key_edit(name: str, text: str | None, *, path: str = "", preset: str = "") -> Edit:
     """Returns the edit that sets a key, in the preset if one is given and else on the queue. None clears it."""
     if preset:
         return SetPresetValue(preset=preset, name=name, value=text)
-    return UnsetValue(at=at(path, name)) if text is None else SetValue(at=at(path, name), value=text)
+    return set_or_unset(queue_address(path, name), text)
 
 
 def key_of(address: Address) -> str:

@@ -6,18 +6,18 @@ from shlex import join
 from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_count, format_list
-from queueconf.schedulers.gridengine.check.tree import CHECKS
+from queueconf.schedulers.gridengine.all_checks import CHECKS
 from queueconf.schedulers.gridengine.files.scripts import LOAD, REMOVE, remove_script
 from queueconf.schedulers.gridengine.files.write import write
 from queueconf.schedulers.gridengine.keys import is_group
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
 
 _LIST_JOBS, _ENABLE = "qstat -f -u '*'", "qmod -e"
 
 
 def plan(old: Spec, new: Spec) -> RolloutPlan:
-    tree, before = GridTree(new, CHECKS), Config(old)
+    tree, before = GridTree(new, CHECKS), CellConfig(old)
     if errors := tree.errors():
         return RolloutPlan(
             impossible=f"qmaster would refuse this, with {format_count(len(errors), 'error')}. {errors[0].message}"
@@ -57,21 +57,21 @@ def plan(old: Spec, new: Spec) -> RolloutPlan:
     return RolloutPlan(tuple(steps), notes=notes)
 
 
-def _to_disable(before: Config, after: Config) -> Iterator[str]:
+def _to_disable(before: CellConfig, after: CellConfig) -> Iterator[str]:
     """Yields the queues, instances and queue domains that the change takes away, as qmod names them."""
     for queue in before.queues:
         if queue not in after.spec.queues:
-            if before.groups.hosts(queue) or before.unseen_groups(queue):
+            if before.groups.hosts(queue) or before.assumed_groups(queue):
                 yield queue
         else:
             staying = set(after.groups.hosts(queue))
-            hosts = (host for host in before.groups.hosts(queue) if after.declared.host(host) not in staying)
+            hosts = (host for host in before.groups.hosts(queue) if after.declared.canonical_host(host) not in staying)
             yield from (f"{queue}@{host}" for host in hosts)
-            kept = {group.lower() for group in after.groups.within(queue)}
-            yield from (f"{queue}@{group}" for group in before.unseen_groups(queue) if group not in kept)
+            kept = {group.lower() for group in after.groups.all_members(queue)}
+            yield from (f"{queue}@{group}" for group in before.assumed_groups(queue) if group not in kept)
 
 
-def _may_stay(before: Config, after: Config, leaving: str) -> bool:
+def _may_stay(before: CellConfig, after: CellConfig, leaving: str) -> bool:
     """Returns whether a disabled instance may still be in its queue, through a group that was not supplied."""
     queue = leaving.partition("@")[0]
-    return queue in after.queues and bool(before.unseen_groups(queue) or after.unseen_groups(queue))
+    return queue in after.queues and bool(before.assumed_groups(queue) or after.assumed_groups(queue))

@@ -8,7 +8,7 @@ from queueconf.core.spec.paths import SLASHED
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.gridengine import keys, rollout
-from queueconf.schedulers.gridengine.check.tree import CHECKS
+from queueconf.schedulers.gridengine.all_checks import CHECKS
 from queueconf.schedulers.gridengine.editors import EDITORS
 from queueconf.schedulers.gridengine.example_cluster import example
 from queueconf.schedulers.gridengine.files import read, scripts, shorthand, update, validation, write

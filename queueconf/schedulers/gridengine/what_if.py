@@ -10,11 +10,11 @@ from queueconf.core.results.traces import StepResult, TraceStep
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count, format_list
-from queueconf.schedulers.gridengine.check.fault import declaration
-from queueconf.schedulers.gridengine.check.tree import CHECKS
-from queueconf.schedulers.gridengine.keys import HOSTLIST, at, is_group, is_none
-from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST, nearest, suggestion
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.all_checks import CHECKS
+from queueconf.schedulers.gridengine.attributes import PER_HOST, closest_name, format_suggestion
+from queueconf.schedulers.gridengine.check.fixes import declare_edit
+from queueconf.schedulers.gridengine.keys import HOSTLIST, is_group, is_none, queue_address
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import HOST_NAME, HOSTS
 from queueconf.schedulers.gridengine.resolve.nodes import AMBIGUOUS, Node
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
@@ -66,7 +66,7 @@ class HostJoins:
         return WhatIfResult(after, (*trace, last), not errors, tuple(created), tuple(altered), edits)
 
 
-def _parse_answers(config: Config, given: Mapping[str, str]) -> tuple[str, str]:
+def _parse_answers(config: CellConfig, given: Mapping[str, str]) -> tuple[str, str]:
     """Checks the user's answers, and returns the canonical names of the host and the group."""
     host, group = given.get("host", "").strip(), given.get("group", "").strip()
     if not host or not group:
@@ -75,45 +75,52 @@ def _parse_answers(config: Config, given: Mapping[str, str]) -> tuple[str, str]:
         raise InputError(f"“{host[:100]}” cannot be the name of a host.")
     group = "@" + group.removeprefix("@")
     if not config.groups.exists(group):
-        raise InputError(f"There is no host group {group[:100]}.{suggestion(nearest(group, config.groups.names))}")
-    return config.declared.host(host), config.groups.canonical(group)
+        raise InputError(
+            f"There is no host group {group[:100]}.{format_suggestion(closest_name(group, config.groups.names))}"
+        )
+    return config.declared.canonical_host(host), config.groups.canonical(group)
 
 
-def _joining_edits(config: Config, host: str, group: str) -> Iterator[Edit]:
-    address = at(group, HOSTLIST)
+def _joining_edits(config: CellConfig, host: str, group: str) -> Iterator[Edit]:
+    address = queue_address(group, HOSTLIST)
     offers = config.composition.texts_for(address) if config.groups.members[group] else []
     listed = [offer.recipe.expression or offer.text for offer in offers[:1]]
     yield SetValue(at=address, value=" ".join([*listed, host]))
-    if not config.declared.resolves(host):
-        yield declaration(config, HOSTS, host)
+    if not config.declared.can_resolve(host):
+        yield declare_edit(config, HOSTS, host)
 
 
-def _membership_steps(before: Config, after: Config, host: str, group: str) -> Iterator[TraceStep]:
+def _membership_steps(before: CellConfig, after: CellConfig, host: str, group: str) -> Iterator[TraceStep]:
     if host.lower() not in before.declared.known[HOSTS] and all(
         host not in members for members in before.groups.members.values()
     ):
         yield TraceStep(StepResult.NOTED, f"It is assumed that qmaster can resolve {host}.")
-    outer = sorted(after.groups.around(host) - before.groups.around(host) - {group})
+    outer = sorted(after.groups.groups_containing(host) - before.groups.groups_containing(host) - {group})
     detail = f"and through that into {format_list(outer, 10)}" if outer else ""
-    yield TraceStep(StepResult.MATCHED, f"{host} goes into {group}", detail, at(group, HOSTLIST))
+    yield TraceStep(StepResult.MATCHED, f"{host} goes into {group}", detail, queue_address(group, HOSTLIST))
 
 
 def _instance_steps(old: Node | None, new: Node, names: list[str]) -> Iterator[TraceStep]:
     """Yields the trace of what happens to one instance. `old` is None for a new one; `names` are the changed values."""
     config, queue, host = new.config, new.owner, new.member
     if not old:
-        overridden = [name for name in PER_HOST if config.winner(queue, name, host).target]
+        overridden = [name for name in PER_HOST if config.winning_entry(queue, name, host).target]
         detail = "; ".join(
-            f"{name} {new.value(name).text} from {config.winner(queue, name, host).target}" for name in overridden
+            f"{name} {new.value(name).text} from {config.winning_entry(queue, name, host).target}"
+            for name in overridden
         )
         yield TraceStep(
-            StepResult.CREATED, f"{new.path} appears", detail or "with the queue's values", at(queue, HOSTLIST)
+            StepResult.CREATED,
+            f"{new.path} appears",
+            detail or "with the queue's values",
+            queue_address(queue, HOSTLIST),
         )
     elif moved := [
         f"{name} from {old.value(name).text} to {new.value(name).text}" for name in names if name != AMBIGUOUS
     ]:
         yield TraceStep(StepResult.NOTED, f"{new.path} changes", "; ".join(moved))
-    for name in config.ambiguous(queue, host) if AMBIGUOUS in names else ():
-        detail = f"{' and '.join(config.rivals(queue, name, host))} each set it; a value for {host} would settle that"
-        outcome = "takes no jobs" if config.is_flagged(queue, name, host) else "gets the queue's default"
+    for name in config.ambiguous_attributes(queue, host) if AMBIGUOUS in names else ():
+        groups = " and ".join(config.conflicting_groups(queue, name, host))
+        detail = f"{groups} each set it; a value for {host} would settle that"
+        outcome = "takes no jobs" if config.causes_state_c(queue, name, host) else "gets the queue's default"
         yield TraceStep(StepResult.NOTED, f"{new.path} {outcome}, since {name} is ambiguous", detail, new.address(name))

@@ -34,12 +34,12 @@ class NoNumber:
 UNLIMITED, UNKNOWN, NO_PLAN = NoNumber("unlimited"), NoNumber("unknown"), NoNumber("no plan")
 
 
-def fixed(number: Decimal) -> Number:
+def to_fixed_point(number: Decimal) -> Number:
     """Rounds to three decimals as the master does. It multiplies a double, so 1.0005 goes down and 2.0005 goes up."""
     return Number(Decimal(float(number) * 1000).to_integral_value(ROUND_HALF_UP) / 1000)
 
 
-def spelled(resource: str, amount: Decimal) -> str:
+def format_amount(resource: str, amount: Decimal) -> str:
     return f"{amount.normalize():,f}{' MB' if resource in IN_MEGABYTES else ''}"
 
 
@@ -66,12 +66,12 @@ class Quantities(Mapping[str, Decimal]):
                 sums[resource] = sums.get(resource, 0) + amount
         return cls({resource: amount for resource, amount in sums.items() if amount})
 
-    def less(self, other: Mapping[str, Decimal]) -> "Quantities":
+    def minus(self, other: Mapping[str, Decimal]) -> "Quantities":
         """Subtracts `other`, and keeps only the amounts that stay above zero."""
         left = {resource: amount - other.get(resource, 0) for resource, amount in self.items()}
         return Quantities({resource: amount for resource, amount in left.items() if amount > 0})
 
-    def of(self, resource: str) -> Decimal:
+    def amount_of(self, resource: str) -> Decimal:
         return self._amounts.get(resource, Decimal(0))
 
     def __getitem__(self, resource: str) -> Decimal:
@@ -91,4 +91,4 @@ class Quantities(Mapping[str, Decimal]):
         return {resource: Decimal(f"{self[resource].normalize():f}") for resource in in_usual_order(self)}
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} {spelled(name, self[name])}" for name in in_usual_order(self)) or "nothing"
+        return ", ".join(f"{name} {format_amount(name, self[name])}" for name in in_usual_order(self)) or "nothing"

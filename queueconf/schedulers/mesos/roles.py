@@ -12,7 +12,7 @@ _BLANK = re.compile("[\t\n\v\f\r \x7f]")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def fault(role: str) -> str:
+def why_refused(role: str) -> str:
     """Returns why the master refuses this name, or "" if it accepts it."""
     if role == DEFAULT_ROLE:
         return ""
@@ -28,7 +28,7 @@ def fault(role: str) -> str:
     return ""
 
 
-def placeable(role: str) -> str:
+def require_storable(role: str) -> str:
     """Returns the name, or raises InputError if it can have no place in a tree.
     Other names that the master refuses are let in, and get a finding, so that the user can mend them.
     """
@@ -70,7 +70,7 @@ def with_ancestors(roles: Iterable[str]) -> set[str]:
     return found
 
 
-def limited(roles: Iterable[str]) -> set[str]:
+def with_ancestors_within_limit(roles: Iterable[str]) -> set[str]:
     """Returns the roles with their ancestors. It raises as soon as there are too many, since each may bring 63."""
     found: set[str] = set()
     for role in roles:

@@ -8,13 +8,13 @@ from queueconf.core.spec.paths import SLASHED
 from queueconf.core.text.inputs import InputFile
 from queueconf.schedulers.base.scheduler import BaseScheduler
 from queueconf.schedulers.mesos import keys, rollout
-from queueconf.schedulers.mesos.check.calls import refused_calls
-from queueconf.schedulers.mesos.check.tree import CHECKS
+from queueconf.schedulers.mesos.all_checks import CHECKS
+from queueconf.schedulers.mesos.check.errors import refused_calls
 from queueconf.schedulers.mesos.editors import EDITORS
 from queueconf.schedulers.mesos.example_cluster import example
-from queueconf.schedulers.mesos.files import documents, notices, read, snapshot, updating, validation, write
+from queueconf.schedulers.mesos.files import documents, read, snapshot, update, validation, write
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
-from queueconf.schedulers.mesos.subscribing import Subscribing
+from queueconf.schedulers.mesos.what_if import FrameworkSubscribes
 
 
 class Mesos(BaseScheduler):
@@ -25,13 +25,13 @@ class Mesos(BaseScheduler):
     paths = SLASHED
     noun = "role"
     accuracy_note = "Answers for Mesos are checked against its source and its examples, not against a live master."
-    input_help = documents.ACCEPTS
+    input_help = documents.INPUT_HELP
     example_name = "mesos-example"
     usage_source = snapshot.SOURCE
     default_folder = "/etc/mesos/queueconf"
     reload_command = write.SEND_BOTH
     editors = EDITORS
-    what_if: WhatIf = Subscribing()
+    what_if: WhatIf = FrameworkSubscribes()
 
     can_read = staticmethod(documents.can_read)
     refusals_as_sent = staticmethod(refused_calls)
@@ -49,12 +49,12 @@ class Mesos(BaseScheduler):
         return spec
 
     def read_update(self, base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
-        spec, notes = updating.read_update(base, files)
+        spec, notes = update.read_update(base, files)
         validation.validate_spec(spec)
         return spec, notes
 
     def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
-        return notices.notices(files)
+        return read.notices(files)
 
     def example(self) -> Spec:
         return example(self.default_version)

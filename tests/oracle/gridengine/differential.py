@@ -58,7 +58,7 @@ def differences(tree, state):
         for name, text in state.instances[path].items():
             if (found := printed(ours[path].value(name).value)) != text:
                 yield f"{path} {name} is {found!r}, and qmaster has {text!r}"
-    stuck = {path for path, node in ours.items() if tree.config.is_stuck(node.owner, node.member)}
+    stuck = {path for path, node in ours.items() if tree.config.takes_no_jobs(node.owner, node.member)}
     if stuck != state.ambiguous:
         yield f"ambiguous {sorted(stuck)}, and qmaster has {sorted(state.ambiguous)}"
     if {x.queue for x in tree.findings() if "takes no jobs" in x.message} != {x.split("@")[0] for x in state.ambiguous}:

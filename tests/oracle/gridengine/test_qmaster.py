@@ -9,8 +9,8 @@ import pytest
 from queueconf.core.bundle.rollout_files import step_files
 from queueconf.core.edits import apply_edits
 from queueconf.schedulers.gridengine.files import scripts
-from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.declared import Declared
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
+from queueconf.schedulers.gridengine.resolve.declared import DeclaredObjects
 from tests.oracle.gridengine import differential
 from tests.oracle.gridengine.differential import ENGINE, differences, spec_of
 from tests.oracle.gridengine.generate import sound_setup
@@ -56,9 +56,15 @@ def test_no_disagreement(master):
 @pytest.mark.parametrize(
     ("place", "name", "wrong", "seed", "complaint"),
     [
-        (Config, "claims", lambda *given, real=Config.claims: real(*given)[:1], 2, "ambiguous"),
-        (Config, "winner", lambda *given, real=Config.winner: real(*given[:3]), 2, " slots is "),
-        (Declared, "lacks", lambda *_: False, 36, "errors [], and qmaster says"),
+        (
+            CellConfig,
+            "overriding_groups",
+            lambda *given, real=CellConfig.overriding_groups: real(*given)[:1],
+            2,
+            "ambiguous",
+        ),
+        (CellConfig, "winning_entry", lambda *given, real=CellConfig.winning_entry: real(*given[:3]), 2, " slots is "),
+        (DeclaredObjects, "is_missing", lambda *_: False, 36, "errors [], and qmaster says"),
         (scripts, "needed_first", lambda edges: list(edges)[::-1], 2, "the script's first run"),
     ],
 )

@@ -1,5 +1,5 @@
 from queueconf.core.text.inputs import InputFile
-from queueconf.schedulers.gridengine.resolve.declared import KINDS
+from queueconf.schedulers.gridengine.resolve.declared import OBJECT_KINDS
 from queueconf.schedulers.gridengine.scheduler import GridEngine
 from queueconf.schedulers.importing import import_spec
 from tests.oracle.gridengine.texts import SUGGESTED
@@ -40,7 +40,7 @@ def tree_of(*texts, **settings):
 
 def findings_in(tree):
     """Without the one for each kind of object that is not declared, which these samples all have."""
-    return [each for each in tree.findings() if each.key not in KINDS or each.queue or not each.condition]
+    return [each for each in tree.findings() if each.key not in OBJECT_KINDS or each.queue or not each.condition]
 
 
 def exported(spec):

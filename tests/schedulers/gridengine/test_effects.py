@@ -7,7 +7,7 @@ from queueconf.core.edits.preset_refactoring import extract_preset, shared_value
 from queueconf.core.protocols.editors.comparer import Direction
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.gridengine.keys import at
+from queueconf.schedulers.gridengine.keys import queue_address
 from tests.schedulers.gridengine.samples import ENGINE, NEAR_IDENTICAL, near_identical, queue, spec_of
 
 HIERARCHY, FITS = ENGINE.editors.hierarchy, ENGINE.editors.properties.fits_preset
@@ -44,7 +44,7 @@ def test_four_queue_files_fold_into_one_preset_with_no_effect():
 
 def test_a_slip_in_one_override_shows():
     spec = near_identical()
-    slipped = SetValue(at=at("dedicated.q", "slots[n4]"), value="100").apply(folded(spec))
+    slipped = SetValue(at=queue_address("dedicated.q", "slots[n4]"), value="100").apply(folded(spec))
     cause = ["slots[n4] of dedicated.q"]
     assert effects(spec, slipped) == {
         ("dedicated.q", "slots[n4]"): ("10", "100", "gain", cause),
@@ -55,14 +55,17 @@ def test_a_slip_in_one_override_shows():
 
 def test_an_override_that_was_forgotten_shows():
     spec = near_identical()
-    found = effects(spec, UnsetValue(at=at("dedicated.q", "terminate_method")).apply(folded(spec)))
+    found = effects(spec, UnsetValue(at=queue_address("dedicated.q", "terminate_method")).apply(folded(spec)))
     assert found["dedicated.q@n1", "terminate_method"][:2] == ("/opt/stop $job_pid", "NONE")
     assert len(found) == 5
 
 
 def test_a_host_group_edit_reaches_queues_that_nobody_touched():
     spec = spec_of(queue(slots="1,[@fast=4],[@big=6]"), queue("other", hostlist="@big"))
-    edits = [SetValue(at=at("@big", "hostlist"), value="n1 n3"), SetValue(at=at("other", "seq_no"), value="4")]
+    edits = [
+        SetValue(at=queue_address("@big", "hostlist"), value="n1 n3"),
+        SetValue(at=queue_address("other", "seq_no"), value="4"),
+    ]
     found, cause = effects(spec, apply_edits(spec, edits)), ["hostlist of @big"]
     assert found["q@n1", "slots"] == ("4", "1", "loss", cause)
     assert found["q@n1", "ambiguous-attributes"] == ("none", "slots", "loss", cause)
@@ -73,7 +76,7 @@ def test_a_host_group_edit_reaches_queues_that_nobody_touched():
 
 def test_drawing_a_host_under_another_group_is_no_effect():
     spec = spec_of(queue(hostlist="@fast @big"))
-    found = effects(spec, SetValue(at=at("q", "hostlist"), value="@big @fast").apply(spec))
+    found = effects(spec, SetValue(at=queue_address("q", "hostlist"), value="@big @fast").apply(spec))
     assert {path for path, _ in found} == {"q"}
 
 
@@ -98,7 +101,7 @@ def test_a_host_joins_a_group():
     new = ENGINE.what_if.try_out(spec, {"host": "N9", "group": "big"})
     assert (new.is_accepted, new.created, new.altered) == (True, ("q@n9", "big.q@n9"), ())
     assert new.tree.find("q@n9").value("slots").value == 6
-    assert new.edits == (SetValue(at=at("@big", "hostlist"), value="n2 n3 n9"),)
+    assert new.edits == (SetValue(at=queue_address("@big", "hostlist"), value="n2 n3 n9"),)
     old = ENGINE.what_if.try_out(spec, {"host": "n1", "group": "@big"})
     assert (old.created, old.altered) == (("big.q@n1",), ("q@n1",))
     assert "q@n1 takes no jobs, since slots is ambiguous" in [step.text for step in old.trace]
@@ -137,13 +140,15 @@ def test_references_go_with_what_is_removed():
 
 
 def test_a_reference_in_an_expression_is_flagged():
-    spec = SetValue(at=at("q", "hostlist"), value="{{ '@big' }}").apply(spec_of(queue()))
+    spec = SetValue(at=queue_address("q", "hostlist"), value="{{ '@big' }}").apply(spec_of(queue()))
     assert "q still names @big" in HIERARCHY.move(spec, "@big", "@huge").flagged[0]
 
 
 def test_a_plan_drains_what_goes_and_removes_it_last():
     old = spec_of(queue(), queue("old"))
-    new = apply_edits(old, [*HIERARCHY.remove(old, "old").edits, SetValue(at=at("@big", "hostlist"), value="n2")])
+    new = apply_edits(
+        old, [*HIERARCHY.remove(old, "old").edits, SetValue(at=queue_address("@big", "hostlist"), value="n2")]
+    )
     steps = ENGINE.plan(old, new).steps
     assert [(step.kind, step.queues) for step in steps] == [
         ("stop", ("q@n3", "old")),
@@ -169,11 +174,15 @@ def test_a_plan_drains_what_goes_and_removes_it_last():
     ],
 )
 def test_which_way_a_value_moves(name, before, after, direction):
-    old, new = (SetValue(at=at("dedicated.q", name), value=text).apply(near_identical()) for text in (before, after))
+    old, new = (
+        SetValue(at=queue_address("dedicated.q", name), value=text).apply(near_identical()) for text in (before, after)
+    )
     assert effects(old, new)["dedicated.q@n4", name][2] == direction
 
 
 def test_instances_are_not_counted_as_queues():
     spec = near_identical()
-    impact = compute_impact(ENGINE, spec, SetValue(at=at("dedicated.q", "slots[n4]"), value="100").apply(spec))
+    impact = compute_impact(
+        ENGINE, spec, SetValue(at=queue_address("dedicated.q", "slots[n4]"), value="100").apply(spec)
+    )
     assert headline(impact) == "This affects 1 queue and 1 queue instance."

@@ -6,8 +6,8 @@ from queueconf.core.edits import AddQueue, SetPresetValue, SetValue, SetVariable
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.schedulers.gridengine.keys import at
-from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
+from queueconf.schedulers.gridengine.attributes import ATTRIBUTES
+from queueconf.schedulers.gridengine.keys import queue_address
 from queueconf.schedulers.importing import import_notices, import_spec
 from queueconf.schedulers.reimporting import proposal_from_files
 from tests.corpus import corpus_files
@@ -82,7 +82,7 @@ def test_an_export_keeps_comments_order_and_wrapping():
     spec = import_spec([InputFile("q", text.encode()), InputFile("groups", groups().encode())])
     spec = import_spec([InputFile("queues.yaml", specfile.dump(spec))])
     assert ENGINE.write(spec)["q.queue"].decode() == text
-    edited = SetValue(at=at("q", "h_rt[n2]"), value="60").apply(spec)
+    edited = SetValue(at=queue_address("q", "h_rt[n2]"), value="60").apply(spec)
     line = "h_rt                  INFINITY"
     assert ENGINE.write(edited)["q.queue"].decode() == text.replace(line, f"{line},[n2=60]")
 
@@ -104,7 +104,10 @@ def test_file_names_differ_on_any_file_system():
 @pytest.mark.parametrize("text", ["/a\nprolog /b", "/a\\"])
 def test_a_variable_cannot_write_or_swallow_another_line(text):
     spec = spec_of(queue()).model_copy(update={"layers": (Layer(name="site"),)})
-    edits = [SetVariable(layer="site", path=("x",), value=text), SetValue(at=at("q", "tmpdir"), value="{{ x }}")]
+    edits = [
+        SetVariable(layer="site", path=("x",), value=text),
+        SetValue(at=queue_address("q", "tmpdir"), value="{{ x }}"),
+    ]
     values = import_spec(exported(apply_edits(spec, edits))).queues["q"].set
     assert values | {"tmpdir": "/tmp"} == spec.queues["q"].set
 
@@ -112,12 +115,12 @@ def test_a_variable_cannot_write_or_swallow_another_line(text):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (SetValue(at=at("q", "user_list"), value="a"), "Did you mean user_lists"),
+        (SetValue(at=queue_address("q", "user_list"), value="a"), "Did you mean user_lists"),
         (SetPresetValue(preset="base", name="chkpt_list", value="a"), "Did you mean ckpt_list"),
-        (SetValue(at=at("q", "hostlist[n1]"), value="a"), "cannot be overridden"),
-        (SetValue(at=at("@big", "slots"), value="1"), "A host group has no attribute"),
-        (SetValue(at=at("q", "qname"), value="a"), "Rename"),
-        (SetValue(at=at("q", "prolog"), value="/a\nslots 9"), "one line"),
+        (SetValue(at=queue_address("q", "hostlist[n1]"), value="a"), "cannot be overridden"),
+        (SetValue(at=queue_address("@big", "slots"), value="1"), "A host group has no attribute"),
+        (SetValue(at=queue_address("q", "qname"), value="a"), "Rename"),
+        (SetValue(at=queue_address("q", "prolog"), value="/a\nslots 9"), "one line"),
         (AddQueue(queue="template"), "reserved"),
     ],
 )
@@ -131,7 +134,7 @@ def test_one_edited_file_changes_only_what_it_changes():
     assert proposal_from_files(exported(base), base).edits == []
     data = ENGINE.write(base)["long.q.queue"].replace(b"[node04=4]", b"[node04=6]")
     edits, notes, _ = proposal_from_files([InputFile("long.q", data)], base)
-    assert edits == [SetValue(at=at("long.q", "slots[node04]"), value="6")]
+    assert edits == [SetValue(at=queue_address("long.q", "slots[node04]"), value="6")]
     assert "stays as it is: short.q" in notes[0]
 
 
@@ -153,7 +156,7 @@ def test_an_uploaded_queue_is_exported_as_it_is_and_the_others_stay(name):
 @settings(max_examples=50)
 @given(st.sampled_from(sorted(ATTRIBUTES)), st.text("[]=,@ 1n:(){}\\#NOE-slotq", max_size=16))
 def test_any_text_resolves_and_keeps_its_verdict_through_an_export(attribute, text):
-    spec = SetValue(at=at("q", attribute), value=text.replace("{{", "{")).apply(spec_of(queue()))
+    spec = SetValue(at=queue_address("q", attribute), value=text.replace("{{", "{")).apply(spec_of(queue()))
     tree = ENGINE.resolve(spec)
     assert all(node.value(field.name).text is not None for node in tree.walk() for field in node.fields())
     assert all(each.message for each in tree.findings())

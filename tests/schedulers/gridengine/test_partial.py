@@ -52,9 +52,9 @@ def test_any_other_object_is_a_condition_until_its_kind_is_declared(attribute, t
     [finding] = [each for each in ENGINE.resolve(spec).findings() if each.condition]
     assert ENGINE.resolve(apply_edits(spec, finding.fix.edits)).verdict().accepts_unconditionally
     for declared, answer in (("x", VerdictAnswer.ACCEPTS), ("NONE", VerdictAnswer.REFUSES)):
-        assert ENGINE.resolve(SetValue(at=keys.setting(setting), value=declared).apply(spec)).verdict() == Verdict(
-            answer
-        )
+        assert ENGINE.resolve(
+            SetValue(at=keys.setting_address(setting), value=declared).apply(spec)
+        ).verdict() == Verdict(answer)
 
 
 @pytest.mark.parametrize("values", [{"hostlist": "@x"}, {"slots": "1,[@x=2]"}, {"subordinate_list": "x"}])
@@ -71,9 +71,9 @@ def test_the_example_is_accepted_on_no_condition():
 
 def test_a_lone_queue_can_be_said_to_be_the_whole_cell():
     spec = part(queue())
-    assert ENGINE.resolve(SetValue(at=keys.setting("cell"), value="whole").apply(spec)).errors()
+    assert ENGINE.resolve(SetValue(at=keys.setting_address("cell"), value="whole").apply(spec)).errors()
     with pytest.raises(InputError, match="either whole or partial"):
-        ENGINE.prepare(spec, SetValue(at=keys.setting("cell"), value="all"))
+        ENGINE.prepare(spec, SetValue(at=keys.setting_address("cell"), value="all"))
 
 
 def test_adding_to_a_part_does_not_make_it_whole():
@@ -102,7 +102,7 @@ def test_no_figure_is_sure_that_rests_on_the_hosts_of_a_missing_group():
 
 def test_a_rollout_drains_the_hosts_that_it_cannot_see_and_enables_those_that_stay():
     old = part(queue(hostlist="n1 @site"), queue("other"))
-    new = apply_edits(old, [SetValue(at=keys.at("q", "hostlist"), value="@big"), RemoveQueue(queue="other")])
+    new = apply_edits(old, [SetValue(at=keys.queue_address("q", "hostlist"), value="@big"), RemoveQueue(queue="other")])
     steps = ENGINE.plan(old, new).steps
     assert [step.kind for step in steps] == ["stop", "drain", "apply", "start", "apply"]
     assert steps[0].queues == ("q@n1", "q@@site", "other")

@@ -3,7 +3,7 @@ import pytest
 from queueconf.core.edits import AddPreset, SetPresetValue, SetValue, UnsetValue, UsePresets, apply_edits
 from queueconf.core.results.provenance import CandidateStatus, Source, to_json_value
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.gridengine.keys import at
+from queueconf.schedulers.gridengine.keys import queue_address
 from queueconf.schedulers.importing import import_spec
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, groups, pasted, queue, spec_of, tree_of
 
@@ -66,12 +66,14 @@ def test_an_instance_is_edited_through_its_override():
         "slots[N1]",
         "slots[n2]",
     ]
-    assert ENGINE.prepare(spec, SetValue(at=at("q@n2", "slots"), value="3")).at == at("q", "slots[n2]")
+    assert ENGINE.prepare(spec, SetValue(at=queue_address("q@n2", "slots"), value="3")).at == queue_address(
+        "q", "slots[n2]"
+    )
 
 
 def test_a_key_of_its_own_replaces_an_override_within_a_presets_text():
-    spec = with_preset(UnsetValue(at=at("q", "slots")).apply(spec_of(queue())), slots="2,[n1=3],[n2=4]")
-    spec = SetValue(at=at("q", "slots[n1]"), value="9").apply(spec)
+    spec = with_preset(UnsetValue(at=queue_address("q", "slots")).apply(spec_of(queue())), slots="2,[n1=3],[n2=4]")
+    spec = SetValue(at=queue_address("q", "slots[n1]"), value="9").apply(spec)
     assert [ENGINE.resolve(spec).find(f"q@n{number}").value("slots").value for number in (1, 2, 3)] == [9, 4, 2]
     assert b" 2,[n1=9],[n2=4]\n" in ENGINE.write(spec)["q.queue"]
 

@@ -4,7 +4,7 @@ from queueconf.core.edits import AddLayer, AddPreset, SetPresetValue, SetValue, 
 from queueconf.core.protocols.capabilities import prepare_user_edits
 from queueconf.core.spec import specfile
 from queueconf.core.text.inputs import InputError, InputFile
-from queueconf.schedulers.gridengine.keys import at
+from queueconf.schedulers.gridengine.keys import queue_address
 from queueconf.schedulers.importing import import_spec
 from tests.schedulers.gridengine.samples import ENGINE, findings_in, queue, spec_of
 
@@ -32,18 +32,18 @@ def written(values):
 
 
 def test_a_typed_line_leaves_the_overrides_that_it_does_not_name():
-    spec = typed("1,[@fast=4],[n4=2],[N1=8]", SetValue(at=at("q", "slots"), value="1,[@fast=6],[n1=12]"))
+    spec = typed("1,[@fast=4],[n4=2],[N1=8]", SetValue(at=queue_address("q", "slots"), value="1,[@fast=6],[n1=12]"))
     assert slots(spec) == [12, 6, 1, 2]
     assert b" 1,[@fast=6],[n4=2],[N1=12]\n" in ENGINE.write(spec)["q.queue"]
 
 
 def test_a_bare_value_leaves_the_overrides():
-    assert slots(typed("1,[n1=8]", SetValue(at=at("q", "slots"), value="2"))) == [8, 2, 2, 2]
+    assert slots(typed("1,[n1=8]", SetValue(at=queue_address("q", "slots"), value="2"))) == [8, 2, 2, 2]
 
 
 def test_a_host_typed_twice_is_refused():
     with pytest.raises(InputError, match=r"slots\[n1\] more than once"):
-        typed("1", SetValue(at=at("q", "slots"), value="1,[n1=2],[N1=3]"))
+        typed("1", SetValue(at=queue_address("q", "slots"), value="1,[n1=2],[N1=3]"))
 
 
 def test_a_line_typed_into_a_preset():
@@ -52,9 +52,11 @@ def test_a_line_typed_into_a_preset():
 
 
 def test_an_expression_keeps_its_own_brackets():
-    spec = typed("1", SetValue(at=at("q", "slots"), value="{{ 1 + 1 }},[n1={{ cores['big'] | default(7) }}]"))
+    spec = typed(
+        "1", SetValue(at=queue_address("q", "slots"), value="{{ 1 + 1 }},[n1={{ cores['big'] | default(7) }}]")
+    )
     assert slots(spec) == [7, 2, 2, 2]
-    assert spec.text_at(at("q", "slots[n1]")) == "{{ cores['big'] | default(7) }}"
+    assert spec.text_at(queue_address("q", "slots[n1]")) == "{{ cores['big'] | default(7) }}"
 
 
 @pytest.mark.parametrize(("values", "wanted"), [("slots: 16", [3, 9, 9, 16]), ('slots: "16,[n1=5]"', [5, 9, 9, 16])])
@@ -72,7 +74,7 @@ def test_an_override_written_both_ways_is_an_error():
 @pytest.mark.parametrize(
     "edits",
     [
-        [SetValue(at=at("q", "slots"), value="{{ line }}")],
+        [SetValue(at=queue_address("q", "slots"), value="{{ line }}")],
         [SetPresetValue(preset="p", name="slots", value="{{ line }}"), UsePresets(queue="q", presets=("p",))],
     ],
 )

@@ -27,7 +27,7 @@ def test_an_export_has_them_and_gains_no_processors():
 
 def test_they_are_shown_edited_and_uploaded():
     spec = spec_of(TEXT)
-    spec = ENGINE.prepare(spec, SetValue(at=keys.at("q", "rerun_limit"), value="3")).apply(spec)
+    spec = ENGINE.prepare(spec, SetValue(at=keys.queue_address("q", "rerun_limit"), value="3")).apply(spec)
     assert ENGINE.resolve(spec).find("q").value("rerun_limit").text == exported(spec)["rerun_limit"] == "3"
     updated, _ = ENGINE.read_update(spec, pasted(TEXT))
     assert exported(updated) == exported(spec_of(TEXT))

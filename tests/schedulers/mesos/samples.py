@@ -65,7 +65,7 @@ def slaves(*agents):
 
 
 def put(role, name, value):
-    at = keys.at(role, name) if role else keys.setting(name)
+    at = keys.role_address(role, name) if role else keys.setting_address(name)
     return edits.UnsetValue(at=at) if value is None else edits.SetValue(at=at, value=value)
 
 

@@ -221,4 +221,4 @@ def test_nothing_is_summed_until_it_is_asked_for():
     assert all(each.summary and each.value("weight") for each in tree.walk())
     assert "roll_up" not in vars(tree.figures)
     tree.find("eng/web").value("allocated")
-    assert list(tree.figures.roll_up._totals) == [("allocated", "eng/web")]
+    assert tree.figures.roll_up.total.cache_info().currsize == 1

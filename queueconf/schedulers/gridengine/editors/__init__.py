@@ -1,4 +1,4 @@
-"""Grid Engine's answers to core/editors."""
+"""Provides Grid Engine's editors, which turn what an admin asks for on a page into edits."""
 
 from queueconf.core.protocols.editors import Editors
 from queueconf.schedulers.gridengine.editors.hierarchy import GridHierarchy

@@ -1,4 +1,4 @@
-"""What only Grid Engine knows about the differences between two trees."""
+"""Tells the comparison of two Grid Engine trees which values to compare, and whether a change is a gain or a loss."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,31 +8,30 @@ from queueconf.core.protocols.tree import Queue
 from queueconf.core.results.provenance import CandidateStatus, Resolved
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.base.editors import BaseComparer
+from queueconf.schedulers.gridengine.attributes import PER_HOST, is_known
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
-from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST
-from queueconf.schedulers.gridengine.resolve.entries import is_known
 from queueconf.schedulers.gridengine.resolve.nodes import (
     AMBIGUOUS,
     HOSTS,
     TOTAL_SLOTS,
-    Domain,
     HostGroup,
-    Instance,
     Node,
+    QueueDomain,
+    QueueInstance,
 )
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
 from queueconf.schedulers.gridengine.values.numbers import Quantity
 
-# Lists in which an item gives something, and those in which it takes something away.
+# A new item in one of these lists lets users do more. In _TAKING, it lets them do less.
 _GIVING = ("qtype", "pe_list", "ckpt_list")
 _BARRING = ("xuser_lists", "xprojects")
 _TAKING = (AMBIGUOUS, *_BARRING)
-# An empty one lets everyone in.
+# Access lists, which let everyone in while they are empty.
 _ADMITTING = ("user_lists", "projects")
 
 
 class GridComparer(BaseComparer):
-    non_queue_kinds = (Instance.kind, HostGroup.kind)
+    non_queue_kinds = (QueueInstance.kind, HostGroup.kind)
     headline_values = ("slots", HOSTS, AMBIGUOUS, "hostname")
 
     def __init__(self, old: GridTree, new: GridTree) -> None:
@@ -40,15 +39,17 @@ class GridComparer(BaseComparer):
         self._edited: dict[tuple[str, str], set[str]] = {}
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
-        before, after = own(old), own(new)
-        if isinstance(after, Domain):
-            return []  # Its instances tell it all.
+        before, after = as_node(old), as_node(new)
+        if isinstance(after, QueueDomain):
+            return []  # Any change shows on its instances.
         if not after.member:
             every = dict.fromkeys(field.name for node in (after, before) for field in node.fields())
-            # A queue's hosts come and go as its instances.
+            # A change in a queue's hosts shows as instances that are added or removed.
             return [name for name in every if name != HOSTS or is_group(after.path)]
-        edited, entries = self._edited_in(before.owner, after.owner), self._new.entries(after.owner)
-        is_regrouped = self._old.groups.around(before.member) != self._new.groups.around(after.member)
+        edited, entries = self._edited_attributes(before.owner, after.owner), self._new.entries(after.owner)
+        is_regrouped = self._old.groups.groups_containing(before.member) != self._new.groups.groups_containing(
+            after.member
+        )
         names = [name for name in PER_HOST if name in edited or (is_regrouped and entries[name].groups)]
         return [AMBIGUOUS, *names] if names else []
 
@@ -58,8 +59,10 @@ class GridComparer(BaseComparer):
             return Direction.UNCLEAR
         if name == TOTAL_SLOTS and (before.assumed or after.assumed):
             return Direction.UNCLEAR
-        gains, losses = _movement(Key.parse(name).attribute, before.value, after.value)
-        return Direction.LOSS if losses else Direction.GAIN if gains else Direction.UNCLEAR
+        gains, losses = _gains_and_losses(Key.parse(name).attribute, before.value, after.value)
+        if losses:
+            return Direction.LOSS
+        return Direction.GAIN if gains else Direction.UNCLEAR
 
     def is_access(self, name: str) -> bool:
         return Key.parse(name).attribute in (*_ADMITTING, *_BARRING)
@@ -75,11 +78,12 @@ class GridComparer(BaseComparer):
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
         leaves = old.path in self._old.queues and not (new and new.path == old.path)
-        if leaves and (self._old.groups.hosts(old.path) or self._old.unseen_groups(old.path)):
+        if leaves and (self._old.groups.hosts(old.path) or self._old.assumed_groups(old.path)):
             return f"The rollout disables {old.path}, and waits until its jobs have ended."
         return ""
 
-    def _edited_in(self, old: str, new: str) -> set[str]:
+    def _edited_attributes(self, old: str, new: str) -> set[str]:
+        """Returns the attributes whose entries differ between the two cluster queues."""
         if (old, new) not in self._edited:
             before, after = self._old.entries(old), self._new.entries(new)
             names = {name for name in PER_HOST if before[name] != after[name]}
@@ -88,13 +92,13 @@ class GridComparer(BaseComparer):
         return self._edited[old, new]
 
 
-def own(queue: Queue) -> Node:
+def as_node(queue: Queue) -> Node:
     assert isinstance(queue, Node)
     return queue
 
 
 def _is_refused(value: Resolved) -> bool:
-    return any(each.status is CandidateStatus.INVALID for each in value.candidates)
+    return any(candidate.status is CandidateStatus.INVALID for candidate in value.candidates)
 
 
 def _amounts(pairs: tuple[str, ...]) -> dict[str, float]:
@@ -102,22 +106,24 @@ def _amounts(pairs: tuple[str, ...]) -> dict[str, float]:
     return {name: quantity.amount for name, quantity in read if quantity}
 
 
-def _movement(name: str, before: Any, after: Any) -> tuple[bool, bool]:
-    """Whether users gain, and whether they lose."""
+def _gains_and_losses(name: str, before: Any, after: Any) -> tuple[bool, bool]:
+    """Returns whether users gain anything by the change of an attribute, and whether they lose anything."""
     if name == "initial_state":
         return before == "disabled", after == "disabled"
     if name == "complex_values":
         # One that comes or goes may be a resource or a cap, so only those on both sides count.
         had, has = _amounts(before), _amounts(after)
         both = had.keys() & has.keys()
-        return any(has[each] > had[each] for each in both), any(has[each] < had[each] for each in both)
+        return any(has[key] > had[key] for key in both), any(has[key] < had[key] for key in both)
     if name.startswith(("s_", "h_")):
-        before, after = (getattr(each, "amount", 0) for each in (before, after))
+        before, after = (getattr(limit, "amount", 0) for limit in (before, after))
     elif isinstance(before, tuple) and isinstance(after, tuple) and name != HOSTLIST:
-        came, went = bool(set(after) - set(before)), bool(set(before) - set(after))
+        added, removed = bool(set(after) - set(before)), bool(set(before) - set(after))
         if name in _ADMITTING and not (before and after):
             return not after, not before
-        return (came, went) if name in (*_GIVING, *_ADMITTING) else (went, came) if name in _TAKING else (False, False)
+        if name in (*_GIVING, *_ADMITTING):
+            return added, removed
+        return (removed, added) if name in _TAKING else (False, False)
     elif name not in ("slots", TOTAL_SLOTS) or not (isinstance(before, int) and isinstance(after, int)):
         return False, False
     return after > before, after < before

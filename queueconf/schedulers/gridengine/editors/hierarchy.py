@@ -1,4 +1,4 @@
-"""Adding, renaming and removing queues and host groups. What is below a queue follows from its hostlist."""
+"""Adds, renames, copies and removes queues and host groups. What is below a queue follows from its hostlist."""
 
 from collections.abc import Sequence
 
@@ -8,9 +8,9 @@ from queueconf.core.protocols.editors.hierarchy import HierarchyPlan
 from queueconf.core.protocols.tree import Queue
 from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
-from queueconf.schedulers.gridengine.editors.references import following
+from queueconf.schedulers.gridengine.editors.references import update_references
 from queueconf.schedulers.gridengine.files.validation import prepare
-from queueconf.schedulers.gridengine.keys import at, is_group
+from queueconf.schedulers.gridengine.keys import is_group, queue_address
 from queueconf.schedulers.gridengine.resolve import univa
 
 
@@ -29,41 +29,43 @@ class GridHierarchy:
         if parent:
             raise InputError("What is below a queue follows from its hostlist. Edit that instead.")
         for name in names:
-            _must_be_free(spec, name)
+            _require_unused_name(spec, name)
         edits = [prepare(spec, AddQueue(queue=name)) for name in names]
         # Univa's qmaster expects its own attributes in a new queue too.
-        theirs = univa.attributes_in({key for each in Composition(spec).plain.queues.values() for key in each.set})
+        univa_attributes = univa.attributes_in(
+            {key for queue in Composition(spec).plain.queues.values() for key in queue.set}
+        )
         for name in (name for name in names if not is_group(name)):
-            edits += [SetValue(at=at(name, key), value=univa.DEFAULTS[key]) for key in theirs]
+            edits += [SetValue(at=queue_address(name, key), value=univa.DEFAULTS[key]) for key in univa_attributes]
         return HierarchyPlan(edits, flagged=[f"{name} has no hosts until you set its hostlist." for name in names])
 
     def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
-        _must_be_listed(spec, path)
-        _must_be_free(spec, to, besides=path)
+        _require_listed(spec, path)
+        _require_unused_name(spec, to, besides=path)
         edit = prepare(spec, MoveQueue(queue=path, to=to))
-        edits, followed, flagged = following(edit.apply(spec), path, to)
+        edits, followed, flagged = update_references(edit.apply(spec), path, to)
         note = f"qmaster cannot rename: it gets {to}, and {path} is removed. Jobs that ask for {path} must follow."
         return HierarchyPlan([edit, *edits], followed, [*flagged, note])
 
     def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
-        _must_be_listed(spec, path)
-        _must_be_free(spec, to)
+        _require_listed(spec, path)
+        _require_unused_name(spec, to)
         note = f"{to} is on the same hosts as {path}, so their slots add up there."
-        return HierarchyPlan([prepare(spec, CopyQueue(queue=path, to=to))], flagged=[note] * (not is_group(path)))
+        return HierarchyPlan([prepare(spec, CopyQueue(queue=path, to=to))], flagged=[] if is_group(path) else [note])
 
     def remove(self, spec: Spec, path: str) -> HierarchyPlan:
-        _must_be_listed(spec, path)
+        _require_listed(spec, path)
         edit = RemoveQueue(queue=path)
-        edits, followed, flagged = following(edit.apply(spec), path, "")
+        edits, followed, flagged = update_references(edit.apply(spec), path, "")
         return HierarchyPlan([edit, *edits], followed, flagged)
 
 
-def _must_be_listed(spec: Spec, path: str) -> None:
+def _require_listed(spec: Spec, path: str) -> None:
     if path not in spec.queues:
         raise InputError(f"{path} is neither a cluster queue nor a host group. Edit the hostlist that brings it in.")
 
 
-def _must_be_free(spec: Spec, name: str, besides: str = "") -> None:
+def _require_unused_name(spec: Spec, name: str, besides: str = "") -> None:
     for path in spec.queues:
         if path == name or (is_group(name) and path != besides and path.lower() == name.lower()):
             raise InputError(f"There is already a {'host group' if is_group(name) else 'queue'} {path}.")

@@ -1,13 +1,12 @@
-"""One attribute across many queues."""
+"""Lists Grid Engine's attributes for the pages that show and edit one attribute across many queues."""
 
 from collections.abc import Sequence
 
 from queueconf.core.protocols.tree import Field, Queue, Tree
 from queueconf.schedulers.base.editors import BasePropertiesEditor
-from queueconf.schedulers.gridengine.editors.comparer import GridComparer, own
+from queueconf.schedulers.gridengine.attributes import ATTRIBUTES, PER_HOST, is_known
+from queueconf.schedulers.gridengine.editors.comparer import GridComparer, as_node
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
-from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES, PER_HOST
-from queueconf.schedulers.gridengine.resolve.entries import is_known
 from queueconf.schedulers.gridengine.resolve.nodes import AMBIGUOUS, DERIVED, HOSTS, TOTAL_SLOTS, override_field
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
 from queueconf.schedulers.gridengine.values.numbers import Quantity
@@ -26,11 +25,11 @@ class GridProperties(BasePropertiesEditor):
         ]
 
     def why_unread(self, queue: Queue, name: str) -> str:
-        node, key = own(queue), Key.parse(name)
+        node, key = as_node(queue), Key.parse(name)
         if key.attribute in ATTRIBUTES and is_group(node.owner) and name != HOSTLIST:
             return "a host group has only its hostlist"
         is_of_queue = name == HOSTLIST or (key.target is not None and key.target.lower() != node.member.lower())
-        return "it is set on the cluster queue" * bool(node.member and is_of_queue)
+        return "it is set on the cluster queue" if node.member and is_of_queue else ""
 
     def amount(self, value: object) -> tuple[float, ...] | None:
         return (value.amount,) if isinstance(value, Quantity) else None

@@ -9,14 +9,14 @@ from queueconf.core.text.inputs import MAX_QUEUES, InputError, InputFile
 from queueconf.core.text.secret_text import mask_secrets
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
-from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, Original, contents
-from queueconf.schedulers.gridengine.files.validation import validate_spec, vet_path
+from queueconf.schedulers.gridengine.attributes import attributes_of
+from queueconf.schedulers.gridengine.files.validation import validate_name, validate_spec
 from queueconf.schedulers.gridengine.keys import is_group
+from queueconf.schedulers.gridengine.qconf_text import GROUP_NAME, ImportedObject, parse_objects
 from queueconf.schedulers.gridengine.resolve import univa
-from queueconf.schedulers.gridengine.resolve.attributes import table_of
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL
-from queueconf.schedulers.gridengine.resolve.graphs import reached
+from queueconf.schedulers.gridengine.resolve.graphs import reachable
 
 NAME = "gridengine"
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -34,10 +34,10 @@ def holds_objects(file: InputFile) -> bool:
 
 
 def read(files: Sequence[InputFile], version: str) -> Spec:
-    found: dict[str, Original] = {}
+    found: dict[str, ImportedObject] = {}
     kept = []
     for native in _native_files(files):
-        objects = [original for original in contents(native.name, native.text).objects if not original.is_instance]
+        objects = [original for original in parse_objects(native.name, native.text).objects if not original.is_instance]
         if objects:
             kept.append(native)
         for original in objects:
@@ -45,7 +45,7 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
             first = found.setdefault(name, original)
             if first.values != original.values:
                 places = " and ".join(
-                    f"{one.file}, line {one.naming and one.naming.number}" for one in (first, original)
+                    f"{one.file}, line {one.name_line and one.name_line.number}" for one in (first, original)
                 )
                 raise InputError(f"{name} is defined twice, differently: in {places}. Bring one.")
             if len(found) > MAX_QUEUES:
@@ -59,7 +59,7 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
     spec = empty(version).model_copy(update={"queues": queues, "files": tuple(kept)})
     validate_spec(spec)
     # This is stored, so that adding a queue or a group later does not turn what is assumed into errors.
-    return spec.model_copy(update={"settings": {CELL: PARTIAL}}) if _is_part_of_cell(Config(spec)) else spec
+    return spec.model_copy(update={"settings": {CELL: PARTIAL}}) if _is_part_of_cell(CellConfig(spec)) else spec
 
 
 def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
@@ -79,7 +79,7 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
         yield redaction_notice([f"a comment in {name}" for name in names])
     instances = []
     for native in _native_files(read):
-        objects, skipped = contents(native.name, native.text)
+        objects, skipped = parse_objects(native.name, native.text)
         instances += [native.name for original in objects if original.is_instance]
         if skipped:
             lines = format_list([f"line {line.number} (“{mask_secrets(line.raw.strip())[:40]}”)" for line in skipped])
@@ -98,36 +98,36 @@ def _native_files(files: Sequence[InputFile]) -> Iterator[NativeFile]:
         yield NativeFile(name=name, text=text)
 
 
-def _checked_name(original: Original) -> str:
-    line = original.naming or next(line for line in original.every_line if line.attribute)
+def _checked_name(original: ImportedObject) -> str:
+    line = original.name_line or next(line for line in original.source_lines if line.attribute)
     try:
-        if not original.naming:
+        if not original.name_line:
             raise InputError("The queue or host group that starts here has no qname or group_name line.")
         if line.text and is_group(line.text) != (line.attribute == GROUP_NAME):
             raise InputError(f"“{line.text}” is refused: a host group's name starts with @, and a queue's does not.")
-        vet_path(line.text)
+        validate_name(line.text)
     except InputError as error:
         raise InputError(error.cause, file=original.file, line=line.number) from None
     return line.text
 
 
-def _spec_values(path: str, original: Original) -> dict[str, str]:
+def _spec_values(path: str, original: ImportedObject) -> dict[str, str]:
     """Returns an object's keys. qmaster requires every attribute, so a missing one is kept as empty, not defaulted."""
     given = original.values
-    missing = {name: "" for name in table_of(path) if name not in given and not univa.lacks(given, name)}
+    missing = {name: "" for name in attributes_of(path) if name not in given and not univa.rightly_lacks(given, name)}
     return {name: escape_jinja(text) for name, text in given.items()} | missing
 
 
-def _is_part_of_cell(config: Config) -> bool:
+def _is_part_of_cell(config: CellConfig) -> bool:
     """Guesses whether the files are only part of a cell.
     They are if they name an object that they lack, and hold no host group, no queue, or just one queue and objects that
     it names.
     """
-    if not config.absent:
+    if not config.absent_objects:
         return False
     if not config.groups.names or not config.queues:
         return True
     named = {path: [name for name, _ in config.references(path)] for path in config.spec.queues}
     subordinates = {name for queue in config.queues for name in named[queue]}
     first = next((queue for queue in config.queues if queue not in subordinates), config.queues[0])
-    return {first, *reached(named, named[first])} >= named.keys()
+    return {first, *reachable(named, named[first])} >= named.keys()

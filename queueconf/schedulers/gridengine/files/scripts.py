@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from shlex import join
 
-from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.graphs import loops, needed_first
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
+from queueconf.schedulers.gridengine.resolve.graphs import dependencies_first, find_cycles
 
 LOAD, REMOVE = "load.sh", "remove.sh"
 
@@ -87,17 +87,19 @@ release() { if has_queue "$1"; then qconf -sq "$1" | without_subordinates >"$scr
 """
 
 
-def load_script(config: Config, files: Mapping[str, str]) -> str:
-    looping = [queue for loop in loops(config.subordinates) for queue in loop]
+def load_script(config: CellConfig, files: Mapping[str, str]) -> str:
+    looping = [queue for loop in find_cycles(config.subordinates) for queue in loop]
     # qmaster refuses to close a loop over slot-wise links, so any queue-wise link of a loop goes first.
     early = [
-        name for name in looping if not any(entry.value.slots for entry in config.readable(name, "subordinate_list"))
+        name
+        for name in looping
+        if not any(entry.value.slots for entry in config.valid_entries(name, "subordinate_list"))
     ]
-    order = needed_first(config.subordinates)
+    order = dependencies_first(config.subordinates)
     needed = [
         name for name in order if name not in looping and any(name in config.subordinates[queue] for queue in early)
     ]
-    calls = [("group", name) for name in needed_first(config.groups.nesting)]
+    calls = [("group", name) for name in dependencies_first(config.groups.nesting)]
     calls += [("announce", name) for name in (*looping, *needed)]
     calls += [("queue", name) for name in dict.fromkeys([*early, *order])]
     calls += [("sweep", name) for name in config.queues]
@@ -105,11 +107,11 @@ def load_script(config: Config, files: Mapping[str, str]) -> str:
     return _script(purpose, _LOADING, ([verb, name, files[name]] for verb, name in calls))
 
 
-def remove_script(old: Config, paths: Sequence[str]) -> str:
+def remove_script(old: CellConfig, paths: Sequence[str]) -> str:
     edges = {queue: names for queue, names in old.subordinates.items() if queue in paths}
-    calls = [["release", queue] for loop in loops(edges) for queue in loop]
-    calls += [["queue", name] for name in reversed(needed_first(edges))]
-    calls += [["group", name] for name in reversed(needed_first(old.groups.nesting)) if name in paths]
+    calls = [["release", queue] for loop in find_cycles(edges) for queue in loop]
+    calls += [["queue", name] for name in reversed(dependencies_first(edges))]
+    calls += [["group", name] for name in reversed(dependencies_first(old.groups.nesting)) if name in paths]
     return _script(f"Removes the queues and host groups that are gone. Run {LOAD} first.", _REMOVING, calls)
 
 

@@ -7,9 +7,9 @@ from queueconf.core.edits import Edit, SetPresetValue, SetValue
 from queueconf.core.spec.model import Section, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.expressions import EXPRESSION
-from queueconf.schedulers.gridengine.keys import Key, edit_of, is_group
-from queueconf.schedulers.gridengine.resolve.attributes import PER_HOST
-from queueconf.schedulers.gridengine.values.overrides import parts_of
+from queueconf.schedulers.gridengine.attributes import PER_HOST
+from queueconf.schedulers.gridengine.keys import Key, is_group, set_key_edit
+from queueconf.schedulers.gridengine.values.overrides import split_leniently
 
 # Stands in for each expression while a text is split. No validated text holds a NUL.
 _MASK = "\0"
@@ -20,7 +20,7 @@ def expand_edit(spec: Spec, edit: Edit) -> list[Edit]:
     match edit:
         case SetValue(at=place) if place.section is Section.QUEUE and "@" not in place.queue:
             texts = _expand_line(spec.values_in(Section.QUEUE, place.queue), place.name.strip(), edit.value)
-            return [edit_of(name, text, path=place.queue) for name, text in texts.items()] or [edit]
+            return [set_key_edit(name, text, path=place.queue) for name, text in texts.items()] or [edit]
         case SetPresetValue(value=str(whole)):
             texts = _expand_line(spec.presets.get(edit.preset, {}), edit.name, whole)
             return [SetPresetValue(preset=edit.preset, name=name, value=text) for name, text in texts.items()] or [edit]
@@ -66,7 +66,7 @@ def _split_keys(attribute: str, text: str) -> list[tuple[str, str]]:
     """Returns keys and texts, the default first, or [] for a text that stays whole. It never splits an expression."""
     if attribute not in PER_HOST or "[" not in text or _MASK in text:
         return []
-    default, overrides = parts_of(attribute, EXPRESSION.sub(_MASK, text))
+    default, overrides = split_leniently(attribute, EXPRESSION.sub(_MASK, text))
     if not (default and overrides) or any(_MASK in target for target, _ in overrides):
         return []
     expressions = (found[0] for found in EXPRESSION.finditer(text))

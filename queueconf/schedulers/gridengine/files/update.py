@@ -9,11 +9,11 @@ from queueconf.core.spec.renames import Renames
 from queueconf.core.text.inputs import InputFile
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
-from queueconf.schedulers.gridengine.files.objects import contents, originals
 from queueconf.schedulers.gridengine.files.read import notices, read
 from queueconf.schedulers.gridengine.files.validation import validate_spec
 from queueconf.schedulers.gridengine.files.write import file_names, write
 from queueconf.schedulers.gridengine.keys import Key
+from queueconf.schedulers.gridengine.qconf_text import imported_objects, parse_objects
 
 
 def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
@@ -22,7 +22,7 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
     queues = {path: _escape_values(queue.set) for path, queue in plain.queues.items()}
     for path, queue in given.queues.items():
         if path in queues:
-            before = _escape_values(contents("", exported[names[path]].decode()).objects[0].values)
+            before = _escape_values(parse_objects("", exported[names[path]].decode()).objects[0].values)
             queues[path] = _apply_changes(queues[path], before, queue.set)
         else:
             queues[path] = queue.set
@@ -47,7 +47,7 @@ def _updated_files(base: Spec, given: Spec, exported: dict[str, bytes]) -> tuple
         # The base's files use former names, and the given files the present ones. So start from an export.
         earlier = tuple(NativeFile(name=name, text=exported[name].decode()) for name in file_names(base).values())
         base = base.model_copy(update={"files": earlier, "renamed": Renames()})
-    needed = {original.file for path, original in originals(base).items() if path not in given.queues}
+    needed = {original.file for path, original in imported_objects(base).items() if path not in given.queues}
     files = [file for file in base.files if file.name in needed]
     for file in given.files:
         taken = {kept.name for kept in files}

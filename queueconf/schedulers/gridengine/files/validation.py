@@ -7,10 +7,10 @@ from queueconf.core import edits
 from queueconf.core.edits import Edit
 from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.text.inputs import INVALID_XML_CHARS, InputError, check_value_length
-from queueconf.schedulers.gridengine.files.objects import NAMING, without_comment
-from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, name_fault
-from queueconf.schedulers.gridengine.resolve.attributes import is_known, nearest, suggestion, table_of
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.attributes import attributes_of, closest_name, format_suggestion, is_known
+from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, why_name_is_refused
+from queueconf.schedulers.gridengine.qconf_text import NAME_ATTRIBUTES, without_comment
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL, SETTINGS, WHOLE
 from queueconf.schedulers.gridengine.resolve.entries import is_unchecked
 
@@ -25,20 +25,20 @@ def validate_spec(spec: Spec) -> None:
     for name, text in spec.settings.items():
         _validate_setting(name, text)
     for path in spec.queues:
-        vet_path(path)
+        validate_name(path)
     for values in (*spec.presets.values(), *(queue.set for queue in spec.queues.values())):
         for name, text in values.items():
             _validate_key(name, text)
     _validate_size(spec)
 
 
-def vet_path(path: str) -> None:
+def validate_name(path: str) -> None:
     """Refuses a name that a spec cannot hold. Any other that qmaster refuses can be stored, and gets a finding."""
     name = path.removeprefix("@")
     if not name.strip():
         raise InputError("A queue or a host group needs a name.")
     if re.search(r"[/@]|^\s|[\s\\]$", name) or not name.isprintable() or len(name) > 1000:
-        raise InputError(f"qmaster refuses the name “{path[:100]}”: {name_fault(path)}.")
+        raise InputError(f"qmaster refuses the name “{path[:100]}”: {why_name_is_refused(path)}.")
 
 
 def prepare(spec: Spec, edit: Edit) -> Edit:
@@ -99,8 +99,8 @@ def _as_override(at: Address) -> Address:
 
 
 def _validate_new_name(path: str) -> None:
-    vet_path(path)
-    if fault := name_fault(path):
+    validate_name(path)
+    if fault := why_name_is_refused(path):
         raise InputError(f"qmaster refuses the name “{path[:100]}”: {fault}.")
 
 
@@ -109,9 +109,9 @@ def _validate_attribute(path: str, name: str) -> None:
     if key.attribute == HOSTLIST and key.target is not None:
         raise InputError("A hostlist cannot be overridden.")
     if not (is_known(path, key) or is_unchecked(path, name)) or key.repeat:
-        near = nearest(key.attribute, table_of(path))
+        near = closest_name(key.attribute, attributes_of(path))
         noun = "host group" if is_group(path) else "queue"
-        raise InputError(f"A {noun} has no attribute “{name}”.{suggestion(near)}")
+        raise InputError(f"A {noun} has no attribute “{name}”.{format_suggestion(near)}")
 
 
 def _validate_setting(name: str, text: str) -> None:
@@ -125,7 +125,7 @@ def _validate_key(name: str, text: str) -> None:
     key = Key.parse(name)
     if not re.fullmatch(r"[A-Za-z_][^\s\[\]#]*", key.attribute) or key.target == "" or not name.isprintable():
         raise InputError(f"“{name}” is neither an attribute, such as slots, nor an override, such as slots[@gpu].")
-    if key.attribute in NAMING:
+    if key.attribute in NAME_ATTRIBUTES:
         raise InputError(f"{key.attribute} is the name of the queue or group itself. Rename that instead.")
     check_value_length(name, text)
     if INVALID_XML_CHARS.search(text) or re.search(r"[\r\n]", text.strip()):
@@ -133,10 +133,10 @@ def _validate_key(name: str, text: str) -> None:
 
 
 def _validate_size(spec: Spec) -> None:
-    config = Config(spec)
+    config = CellConfig(spec)
     for paths, limit, what in (
         (config.queues, MAX_INSTANCES, "queue instances"),
         (config.groups.names, MAX_MEMBERS, "members of host groups, with those of nested groups"),
     ):
-        if any(total > limit for total in accumulate(len(config.groups.within(path)) for path in paths)):
+        if any(total > limit for total in accumulate(len(config.groups.all_members(path)) for path in paths)):
             raise InputError(f"This is past the limit of {limit:,} {what}.")

@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from queueconf.core.spec.model import Spec
-from queueconf.schedulers.gridengine.files.objects import GROUP_NAME, QUEUE_NAME, Line, Original, originals
+from queueconf.schedulers.gridengine.attributes import attributes_of, is_known
 from queueconf.schedulers.gridengine.files.scripts import LOAD, load_script
 from queueconf.schedulers.gridengine.keys import Key, is_group
+from queueconf.schedulers.gridengine.qconf_text import GROUP_NAME, QUEUE_NAME, ImportedObject, Line, imported_objects
 from queueconf.schedulers.gridengine.resolve import univa
-from queueconf.schedulers.gridengine.resolve.attributes import is_known, table_of
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.entries import one_line
-from queueconf.schedulers.gridengine.values.overrides import join, parts_of
+from queueconf.schedulers.gridengine.values.overrides import join_overrides, split_leniently
 
 _MAX_STEM_LENGTH = 100
 
 
 def write(spec: Spec) -> dict[str, bytes]:
-    config, kept, names = Config(spec), originals(spec), file_names(spec)
+    config, kept, names = CellConfig(spec), imported_objects(spec), file_names(spec)
     texts = {LOAD: load_script(config, names)}
     for path, name in names.items():
         texts[name] = "".join(
@@ -41,39 +41,47 @@ def file_names(spec: Spec) -> dict[str, str]:
     return names
 
 
-def _attribute_texts(config: Config, path: str) -> dict[str, list[str]]:
+def _attribute_texts(config: CellConfig, path: str) -> dict[str, list[str]]:
     """Returns each attribute's texts. There is one, unless the spec repeats it, which the file then does too."""
     found = {GROUP_NAME if is_group(path) else QUEUE_NAME: [path]}
     values = config.composition.plain.queues[path].set
     for name, entries in config.entries(path).items():
-        if univa.lacks(values, name) and not entries.overrides:
+        if univa.rightly_lacks(values, name) and not entries.overrides:
             continue
         overrides = [(entry.target, entry.text) for entry in (*entries, *entries.repeats) if entry.target is not None]
-        default = entries.default.text if entries.default else table_of(path)[name].default
-        found[name] = [join(default, overrides), *(entry.text for entry in entries.repeats if entry.target is None)]
+        default = entries.default.text if entries.default else attributes_of(path)[name].default
+        found[name] = [
+            join_overrides(default, overrides),
+            *(entry.text for entry in entries.repeats if entry.target is None),
+        ]
     for name, text in values.items():
         if not is_known(path, key := Key.parse(name)):
             found.setdefault(str(key._replace(repeat=0)), []).append(one_line(text).strip())
     return found
 
 
-def _patched_lines(path: str, unwritten: dict[str, list[str]], original: Original | None) -> Iterator[str]:
+def _patched_lines(path: str, unwritten: dict[str, list[str]], original: ImportedObject | None) -> Iterator[str]:
     """Yields the file's lines: the imported ones, rewritten where their values changed, and then the new ones."""
-    for line in original.every_line if original else ():
+    for line in original.source_lines if original else ():
         if line.is_comment:
             yield line.raw
         elif unwritten.get(line.attribute):
             text = unwritten[line.attribute].pop(0)
             yield line.raw if _can_keep_line(line, text) else _format_line(path, line.attribute, text)
     for attribute, texts in unwritten.items():
-        yield from (_format_line(path, attribute, text) for text in texts if text or attribute not in table_of(path))
+        yield from (
+            _format_line(path, attribute, text) for text in texts if text or attribute not in attributes_of(path)
+        )
 
 
 def _can_keep_line(line: Line, text: str) -> bool:
     """Returns whether an imported line says `text`, and has no blank or backslash that qconf would trip over."""
     pieces = line.raw.split("\n")
     is_tidy = all(piece and one_line(piece).rstrip() == piece for piece in pieces)
-    (had_default, had), (default, overrides) = parts_of(line.attribute, line.text), parts_of(line.attribute, text)
+    (had_default, had), (default, overrides) = (
+        split_leniently(line.attribute, line.text),
+        split_leniently(line.attribute, text),
+    )
     if line.is_renamed:
         # The spec lists the override of a renamed group last.
         had, overrides = sorted(had), sorted(overrides)

@@ -43,12 +43,12 @@ def sets_slots(pairs: tuple[str, ...]) -> bool:
     return any(pair.startswith(("slots=", "s=")) for pair in pairs)
 
 
-def declared_complex(text: str) -> Complex:
+def parse_complex(text: str) -> Complex:
     """Parses name, name:TYPE, name:shortcut or name:shortcut:TYPE."""
     name, *rest = text.split(":")
     kind = rest.pop().upper() if rest and rest[-1].upper() in TYPES else ""
     return Complex(name, rest[0] if rest else name, kind)
 
 
-_STOCK_LIST = [declared_complex(f"{text}:{kind}") for kind, texts in _STOCK.items() for text in texts.split()]
+_STOCK_LIST = [parse_complex(f"{text}:{kind}") for kind, texts in _STOCK.items() for text in texts.split()]
 STOCK = {name: attribute for attribute in _STOCK_LIST for name in (attribute.name, attribute.shortcut)}

@@ -7,48 +7,48 @@ from typing import Any
 from queueconf.core.compose import Composition
 from queueconf.core.spec.model import Spec
 from queueconf.core.variables.expressions import has_expression
-from queueconf.schedulers.gridengine.keys import HOSTLIST, at, is_group, name_fault
-from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
+from queueconf.schedulers.gridengine.attributes import ATTRIBUTES
+from queueconf.schedulers.gridengine.keys import HOSTLIST, is_group, queue_address, why_name_is_refused
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
-from queueconf.schedulers.gridengine.resolve.declared import PARTIAL, Declared
-from queueconf.schedulers.gridengine.resolve.entries import Entries, Entry, entries_of
-from queueconf.schedulers.gridengine.resolve.groups import Groups
+from queueconf.schedulers.gridengine.resolve.declared import PARTIAL, DeclaredObjects
+from queueconf.schedulers.gridengine.resolve.entries import AttributeEntries, Entry, entries_of
+from queueconf.schedulers.gridengine.resolve.groups import HostGroups
 
 # What a bare `qconf -sq` suggests for each attribute.
-SUGGESTED = {name: Entry(row, None, row.default, name) for name, row in ATTRIBUTES.items()}
+DEFAULT_ENTRIES = {name: Entry(row, None, row.default, name) for name, row in ATTRIBUTES.items()}
 
 
-class Config:
+class CellConfig:
     """A spec's queues, host groups and declared objects, with qmaster's rules for overrides.
     A `member` in its methods is a host or a host group of the queue, and "" stands for the queue itself.
     """
 
     def __init__(self, spec: Spec) -> None:
         self.spec, self.composition = spec, Composition(spec)
-        self.declared = Declared(self.composition)
-        self.groups = Groups(self.composition.plain, self.declared)
+        self.declared = DeclaredObjects(self.composition)
+        self.groups = HostGroups(self.composition.plain, self.declared)
         self.queues = [path for path in spec.queues if not is_group(path)]
         cell = self.declared.cell
         self._assumes_groups = cell == PARTIAL if cell else not self.groups.names
         self._assumes_queues = cell == PARTIAL if cell else len(self.queues) == 1
-        self._entries: dict[str, dict[str, Entries]] = {}
+        self._entries: dict[str, dict[str, AttributeEntries]] = {}
         self._host_classes: dict[str, list[list[str]]] = {}
 
-    def entries(self, path: str) -> dict[str, Entries]:
+    def entries(self, path: str) -> dict[str, AttributeEntries]:
         if path not in self._entries:
             self._entries[path] = entries_of(path, self.composition.plain.queues[path].set, self.groups)
         return self._entries[path]
 
-    def readable(self, queue: str, *attributes: str) -> Iterator[Entry]:
+    def valid_entries(self, queue: str, *attributes: str) -> Iterator[Entry]:
         """Yields the queue's entries that qmaster accepts, for the given attributes or else for all."""
         for name in attributes or ATTRIBUTES:
             yield from (entry for entry in self.entries(queue)[name] if not entry.refusal)
 
     def has_broken_expression(self, path: str, entry: Entry) -> bool:
         """Such an entry has an error already, so the other checks leave it alone."""
-        return has_expression(entry.text) and bool(self.composition.recipe(at(path, entry.name)).error)
+        return has_expression(entry.text) and bool(self.composition.recipe(queue_address(path, entry.name)).error)
 
-    def targets(self, queue: str) -> list[str]:
+    def override_targets(self, queue: str) -> list[str]:
         """Returns the hosts and groups for which the queue overrides any attribute."""
         return list(dict.fromkeys(target for entries in self.entries(queue).values() for target in entries.overrides))
 
@@ -61,13 +61,13 @@ class Config:
             for entry in entries:
                 if entry.refusal or self.has_broken_expression(path, entry):
                     continue
-                if entry.row.name == HOSTLIST:
+                if entry.attribute.name == HOSTLIST:
                     yield from ((self.groups.canonical(name), entry.name) for name in entry.value if is_group(name))
-                elif entry.row.name == "subordinate_list":
+                elif entry.attribute.name == "subordinate_list":
                     yield from ((name, entry.name) for name in entry.value.queues)
 
     @cached_property
-    def absent(self) -> dict[str, tuple[str, str]]:
+    def absent_objects(self) -> dict[str, tuple[str, str]]:
         """The queues and host groups that are named but not in the spec, with the first path and key to name each."""
         found: dict[str, tuple[str, str]] = {}
         for path in self.spec.queues:
@@ -76,37 +76,37 @@ class Config:
                     found.setdefault(name, (path, key))
         return found
 
-    def assumes(self, name: str) -> bool:
+    def is_assumed(self, name: str) -> bool:
         """Returns whether a queue or a host group is not in the spec, but is assumed to be in the cell."""
-        if self._has(name) or name_fault(name):
+        if self._has(name) or why_name_is_refused(name):
             return False
         return self._assumes_groups if is_group(name) else self._assumes_queues
 
-    def lacks(self, name: str) -> bool:
-        return not self._has(name) and not self.assumes(name)
+    def is_missing(self, name: str) -> bool:
+        return not self._has(name) and not self.is_assumed(name)
 
     def _has(self, name: str) -> bool:
         return self.groups.exists(name) if is_group(name) else name in self.spec.queues
 
-    def unseen_groups(self, path: str) -> list[str]:
+    def assumed_groups(self, path: str) -> list[str]:
         """Returns the groups in or at `path` that are only assumed to exist, and whose hosts are unknown."""
         if not self._assumes_groups:
             return []
-        return [group for group in (path, *self.groups.within(path)) if is_group(group) and self.assumes(group)]
+        return [group for group in (path, *self.groups.all_members(path)) if is_group(group) and self.is_assumed(group)]
 
-    def claims(self, queue: str, attribute: str, member: str) -> list[str]:
+    def overriding_groups(self, queue: str, attribute: str, member: str) -> list[str]:
         """Returns the groups whose overrides reach a host. A group as `member` stands for a host only in it."""
         groups = self.entries(queue)[attribute].groups
-        return [group for group in groups if group == member or group in self.groups.around(member)]
+        return [group for group in groups if group == member or group in self.groups.groups_containing(member)]
 
-    def rivals(self, queue: str, attribute: str, member: str) -> list[str]:
+    def conflicting_groups(self, queue: str, attribute: str, member: str) -> list[str]:
         """Returns the groups that make a value ambiguous, if it is so. qmaster prefers no group to another."""
         if not is_group(member) and member in self.entries(queue)[attribute].overrides:
             return []
-        claims = self.claims(queue, attribute, member)
-        return claims if len(claims) > 1 else []
+        overriding_groups = self.overriding_groups(queue, attribute, member)
+        return overriding_groups if len(overriding_groups) > 1 else []
 
-    def winner(self, queue: str, attribute: str, member: str = "") -> Entry:
+    def winning_entry(self, queue: str, attribute: str, member: str = "") -> Entry:
         """Returns the entry in force: the host's own, that of its only overriding group, the queue's, or the default.
 
         An entry that qmaster refuses is passed over, so that the rest can still be shown.
@@ -114,65 +114,67 @@ class Config:
         entries = self.entries(queue)[attribute]
         order = []
         if member and entries.overrides:
-            claims = self.claims(queue, attribute, member)
+            overriding_groups = self.overriding_groups(queue, attribute, member)
             order = [] if is_group(member) else [member]
-            order += claims if len(claims) == 1 else []
+            order += overriding_groups if len(overriding_groups) == 1 else []
         candidates = (*map(entries.overrides.get, order), entries.default)
-        return next((entry for entry in candidates if entry and not entry.refusal), SUGGESTED[attribute])
+        return next((entry for entry in candidates if entry and not entry.refusal), DEFAULT_ENTRIES[attribute])
 
     def value(self, queue: str, attribute: str, member: str = "") -> Any:
-        value = self.winner(queue, attribute, member).value
+        value = self.winning_entry(queue, attribute, member).value
         return self._instance_complex_values(value) if member and attribute == "complex_values" else value
 
-    def kinds_of_host(self, queue: str) -> list[list[str]]:
+    def host_classes(self, queue: str) -> list[list[str]]:
         """Groups a queue's hosts by the overrides that reach them, so that one can stand for its class."""
         if queue not in self._host_classes:
-            targets = set(self.targets(queue))
+            targets = set(self.override_targets(queue))
             classes: dict[frozenset[str], list[str]] = {}
             for host in self.groups.hosts(queue):
-                classes.setdefault((self.groups.around(host) | {host}) & targets, []).append(host)
+                classes.setdefault((self.groups.groups_containing(host) | {host}) & targets, []).append(host)
             self._host_classes[queue] = list(classes.values())
         return self._host_classes[queue]
 
-    def ambiguous(self, queue: str, member: str) -> tuple[str, ...]:
+    def ambiguous_attributes(self, queue: str, member: str) -> tuple[str, ...]:
         contested = (name for name, entries in self.entries(queue).items() if len(entries.groups) > 1)
-        return tuple(name for name in contested if self.rivals(queue, name, member))
+        return tuple(name for name in contested if self.conflicting_groups(queue, name, member))
 
-    def is_stuck(self, queue: str, host: str) -> bool:
+    def takes_no_jobs(self, queue: str, host: str) -> bool:
         """Returns whether the instance is in state c (configuration ambiguous), in which it takes no jobs."""
-        return any(self.is_flagged(queue, name, host) for name in self.ambiguous(queue, host))
+        return any(self.causes_state_c(queue, name, host) for name in self.ambiguous_attributes(queue, host))
 
-    def is_flagged(self, queue: str, attribute: str, host: str) -> bool:
+    def causes_state_c(self, queue: str, attribute: str, host: str) -> bool:
         """Returns whether this ambiguous attribute puts the instance into state c.
         qmaster overlooks ambiguous complex_values, unless they or the host's own override give the slots.
         """
         if attribute != "complex_values" or host in self.entries(queue)["slots"].overrides:
             return True
-        return sets_slots(self.winner(queue, attribute, host).value)
+        return sets_slots(self.winning_entry(queue, attribute, host).value)
 
-    def unusable(self, pairs: tuple[str, ...]) -> list[str]:
+    def mistyped_pairs(self, pairs: tuple[str, ...]) -> list[str]:
         """Returns the name=value pairs whose value does not suit the type of their complex attribute."""
         found = []
         for pair in pairs:
             name, _, text = pair.partition("=")
             known = self.declared.complexes.get(name)
-            if known and not (self.declared.resolves(text) if known.type == "HOST" else known.takes(text)):
+            if known and not (self.declared.can_resolve(text) if known.type == "HOST" else known.takes(text)):
                 found.append(pair)
         return found
 
     @cached_property
     def subordinates(self) -> dict[str, list[str]]:
         """The queues that each queue names as its subordinates, on any host."""
-        lists = {queue: self.readable(queue, "subordinate_list") for queue in self.queues}
+        lists = {queue: self.valid_entries(queue, "subordinate_list") for queue in self.queues}
         return {queue: [name for entry in found for name in entry.value.queues] for queue, found in lists.items()}
 
     def _instance_complex_values(self, pairs: tuple[str, ...]) -> tuple[str, ...]:
         """Returns complex_values as an instance holds them: with full names, times in seconds, and no slots."""
         found = []
-        for pair in () if self.unusable(pairs) else pairs:
+        for pair in () if self.mistyped_pairs(pairs) else pairs:
             name, _, text = pair.partition("=")
             if not (known := self.declared.complexes.get(name)):
                 found.append(pair)
             elif known.name != "slots":
-                found.append(f"{known.name}={self.declared.host(text) if known.type == 'HOST' else known.stored(text)}")
+                found.append(
+                    f"{known.name}={self.declared.canonical_host(text) if known.type == 'HOST' else known.stored(text)}"
+                )
         return tuple(found)

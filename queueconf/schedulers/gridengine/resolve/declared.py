@@ -12,8 +12,8 @@ from queueconf.core.protocols.tree import Field
 from queueconf.core.results.provenance import Candidate, CandidateStatus, Origin, Resolved, Source
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.gridengine import keys
-from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, declared_complex
-from queueconf.schedulers.gridengine.values.words import items
+from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, parse_complex
+from queueconf.schedulers.gridengine.values.words import split_items
 
 HOSTS, COMPLEXES = "hosts", "complexes"
 # The setting that says whether the spec has all of the cell's queues and host groups, and its values.
@@ -25,7 +25,7 @@ _CELL_HELP = (
 HOST_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,254}")
 
 
-class Kind(NamedTuple):
+class ObjectKind(NamedTuple):
     """A kind of object that queues name, and that one setting declares."""
 
     noun: str
@@ -36,28 +36,28 @@ class Kind(NamedTuple):
     hint: str = "names with spaces between them, or NONE"
 
 
-KINDS = {
-    HOSTS: Kind("host", "-sel", hint="names, each with any aliases: node1.example.org=node1"),
-    "parallel_environments": Kind("parallel environment", "-spl", ("make",)),
-    "user_sets": Kind("user set", "-sul", ("arusers", "deadlineusers", "defaultdepartment")),
-    "projects": Kind("project", "-sprjl"),
-    "checkpoints": Kind("checkpointing environment", "-sckptl"),
-    "calendars": Kind("calendar", "-scall"),
-    COMPLEXES: Kind("complex attribute", "-sc", tuple(STOCK), "your own, each as name or name:shortcut:type"),
+OBJECT_KINDS = {
+    HOSTS: ObjectKind("host", "-sel", hint="names, each with any aliases: node1.example.org=node1"),
+    "parallel_environments": ObjectKind("parallel environment", "-spl", ("make",)),
+    "user_sets": ObjectKind("user set", "-sul", ("arusers", "deadlineusers", "defaultdepartment")),
+    "projects": ObjectKind("project", "-sprjl"),
+    "checkpoints": ObjectKind("checkpointing environment", "-sckptl"),
+    "calendars": ObjectKind("calendar", "-scall"),
+    COMPLEXES: ObjectKind("complex attribute", "-sc", tuple(STOCK), "your own, each as name or name:shortcut:type"),
 }
-SETTINGS = (CELL, *KINDS)
+SETTINGS = (CELL, *OBJECT_KINDS)
 
 
-class Declared:
+class DeclaredObjects:
     """The spec's settings: which hosts, projects and so on exist, and whether the spec is the whole cell."""
 
     def __init__(self, composition: Composition) -> None:
         self._composition = composition
         # The declared names, for each kind that has its setting.
         self.lists = {
-            name: () if keys.is_none(text) else tuple(items(text))
+            name: () if keys.is_none(text) else tuple(split_items(text))
             for name, text in composition.plain.settings.items()
-            if name in KINDS
+            if name in OBJECT_KINDS
         }
         self.cell = composition.plain.settings.get(CELL, "")
 
@@ -66,7 +66,7 @@ class Declared:
         group = "Objects outside the queues"
         return [
             Field(CELL, group, _CELL_HELP, f"{WHOLE} or {PARTIAL}", (WHOLE, PARTIAL)),
-            *(Field(name, group, what.format(kind), kind.hint) for name, kind in KINDS.items()),
+            *(Field(name, group, what.format(kind), kind.hint) for name, kind in OBJECT_KINDS.items()),
         ]
 
     def value(self, name: str) -> Resolved:
@@ -74,7 +74,7 @@ class Declared:
             raise KeyError(name)
         if name == CELL and not self.cell:
             return Resolved("not declared", Source.DEFAULT, "whole, unless it has no host group or only one queue")
-        if name in KINDS and name not in self.lists:
+        if name in OBJECT_KINDS and name not in self.lists:
             return Resolved("not declared", Source.DEFAULT, "any is assumed to exist")
         offer = self._composition.texts_for(self.address(name))[0]
         origin = Origin(self.address(name), name, recipe=offer.recipe)
@@ -82,29 +82,29 @@ class Declared:
         return Resolved(self.lists.get(name, self.cell), Source.OWN, candidates=(candidate,))
 
     def address(self, name: str) -> Address:
-        return keys.setting(name)
+        return keys.setting_address(name)
 
-    def host(self, name: str) -> str:
+    def canonical_host(self, name: str) -> str:
         """Returns the name that qmaster resolves a host's name or alias to."""
         return self._hosts.get(name.lower(), name.lower())
 
-    def resolves(self, host: str) -> bool:
+    def can_resolve(self, host: str) -> bool:
         if HOSTS in self.lists:
             return host.lower() in self._hosts
         return bool(HOST_NAME.fullmatch(host)) and not keys.is_none(host)
 
-    def lacks(self, kind: str, name: str) -> bool:
+    def is_missing(self, kind: str, name: str) -> bool:
         return keys.is_none(name) or (kind in self.lists and name not in self.known[kind])
 
     @cached_property
     def known(self) -> dict[str, set[str]]:
-        listed = {name: {*kind.stock, *self.lists.get(name, ())} for name, kind in KINDS.items()}
+        listed = {name: {*kind.stock, *self.lists.get(name, ())} for name, kind in OBJECT_KINDS.items()}
         return listed | {HOSTS: set(self._hosts), COMPLEXES: set(self.complexes)}
 
     @cached_property
     def complexes(self) -> dict[str, Complex]:
         """The stock and the declared complex attributes, by name and by shortcut."""
-        own = [declared_complex(text) for text in self.lists.get(COMPLEXES, ())]
+        own = [parse_complex(text) for text in self.lists.get(COMPLEXES, ())]
         return STOCK | {name: attribute for attribute in own for name in (attribute.name, attribute.shortcut)}
 
     @cached_property

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from queueconf.schedulers.gridengine.attributes import Attribute, attributes_of, is_known
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve import univa
-from queueconf.schedulers.gridengine.resolve.attributes import Attribute, is_known, table_of
-from queueconf.schedulers.gridengine.resolve.groups import Groups
-from queueconf.schedulers.gridengine.values.overrides import parts_of, split
-from queueconf.schedulers.gridengine.values.refusal import Refusal
+from queueconf.schedulers.gridengine.resolve.groups import HostGroups
+from queueconf.schedulers.gridengine.values.overrides import split_leniently, split_overrides
+from queueconf.schedulers.gridengine.values.refusal import RefusedValue
 
 MISSING = "missing-value"
 
@@ -19,7 +19,7 @@ MISSING = "missing-value"
 class Entry:
     """One text for one attribute: the queue's own, or an override. It is parsed when its value is first asked for."""
 
-    row: Attribute
+    attribute: Attribute
     # The host or group, as written. None for the queue's own default.
     target: str | None
     text: str
@@ -28,21 +28,21 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return str(Key(self.row.name, self.target))
+        return str(Key(self.attribute.name, self.target))
 
     @cached_property
-    def _parsed(self) -> tuple[Any, Refusal | None]:
+    def _parsed(self) -> tuple[Any, RefusedValue | None]:
         try:
             if self.target is None and not self.text:
-                raise Refusal("it has no value", MISSING)
+                raise RefusedValue("it has no value", MISSING)
             if self.target is None and self.text.endswith("\\"):
-                raise Refusal("a backslash at the end would join it to the next line", "bad-syntax")
-            if self.target is None and self.row.name != HOSTLIST:
-                split(self.text)
+                raise RefusedValue("a backslash at the end would join it to the next line", "bad-syntax")
+            if self.target is None and self.attribute.name != HOSTLIST:
+                split_overrides(self.text)
             if self.target is not None and not {"[", "]"}.isdisjoint(self.text):
-                raise Refusal("an override cannot hold brackets", "bad-syntax")
-            return self.row.type.parse(self.text or self.row.type.blank), None
-        except Refusal as refusal:
+                raise RefusedValue("an override cannot hold brackets", "bad-syntax")
+            return self.attribute.type.parse(self.text or self.attribute.type.blank), None
+        except RefusedValue as refusal:
             return None, refusal
 
     @property
@@ -50,12 +50,12 @@ class Entry:
         return self._parsed[0]
 
     @property
-    def refusal(self) -> Refusal | None:
+    def refusal(self) -> RefusedValue | None:
         return self._parsed[1]
 
 
 @dataclass
-class Entries:
+class AttributeEntries:
     """All of one queue's entries for one attribute."""
 
     default: Entry | None = None
@@ -86,9 +86,9 @@ def is_unchecked(path: str, name: str) -> bool:
     return name in univa.DEFAULTS and not is_group(path)
 
 
-def entries_of(path: str, values: dict[str, str], groups: Groups) -> dict[str, Entries]:
-    table = table_of(path)
-    found = {name: Entries() for name in table}
+def entries_of(path: str, values: dict[str, str], groups: HostGroups) -> dict[str, AttributeEntries]:
+    table = attributes_of(path)
+    found = {name: AttributeEntries() for name in table}
     keyed = [(Key.parse(name), name, one_line(text)) for name, text in values.items()]
     for key, name, text in sorted(keyed, key=lambda item: (item[0].repeat, item[0].target is not None)):
         if not is_known(path, key):
@@ -99,14 +99,14 @@ def entries_of(path: str, values: dict[str, str], groups: Groups) -> dict[str, E
         elif entries.default:
             entries.repeats.append(Entry(row, None, text.strip(), name))
         else:
-            default, inline = parts_of(row.name, text)
+            default, inline = split_leniently(row.name, text)
             entries.default = Entry(row, None, default, name)
             for target, override_text in inline:
                 _add_override(entries, groups.canonical(target), Entry(row, target, override_text, name))
     return found
 
 
-def _add_override(entries: Entries, target: str, entry: Entry) -> None:
+def _add_override(entries: AttributeEntries, target: str, entry: Entry) -> None:
     earlier = entries.overrides.get(target)
     if earlier and entries.default and earlier.name == entries.default.name != entry.name:
         entries.replaced[target] = earlier

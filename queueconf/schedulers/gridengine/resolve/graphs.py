@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 Edges = Mapping[str, Iterable[str]]
 
 
-def reached(edges: Edges, starts: Iterable[str]) -> list[str]:
+def reachable(edges: Edges, starts: Iterable[str]) -> list[str]:
     """Returns the starts and every node that they lead to, nearest first."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
@@ -19,7 +19,7 @@ def reached(edges: Edges, starts: Iterable[str]) -> list[str]:
     return found
 
 
-def needed_first(edges: Edges) -> list[str]:
+def dependencies_first(edges: Edges) -> list[str]:
     """Returns each key of `edges` after the nodes that it leads to, except along one edge of each cycle."""
     order, seen = [], set()
     for start in edges:
@@ -35,14 +35,14 @@ def needed_first(edges: Edges) -> list[str]:
     return order
 
 
-def loops(edges: Edges) -> list[list[str]]:
+def find_cycles(edges: Edges) -> list[list[str]]:
     """Returns the strongly connected components that have a cycle, by Kosaraju's algorithm."""
     backward: dict[str, list[str]] = {node: [] for node in edges}
     for node, targets in edges.items():
         for target in targets:
             backward.get(target, []).append(node)
     found, seen = [], set()
-    for start in reversed(needed_first(edges)):
+    for start in reversed(dependencies_first(edges)):
         members = [] if start in seen else [start]
         seen.add(start)
         for node in members:

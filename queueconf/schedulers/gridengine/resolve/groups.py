@@ -4,15 +4,15 @@ from functools import cached_property
 
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.gridengine.keys import HOSTLIST, is_group, is_none
-from queueconf.schedulers.gridengine.resolve.declared import Declared
-from queueconf.schedulers.gridengine.resolve.graphs import reached
-from queueconf.schedulers.gridengine.values.words import items
+from queueconf.schedulers.gridengine.resolve.declared import DeclaredObjects
+from queueconf.schedulers.gridengine.resolve.graphs import reachable
+from queueconf.schedulers.gridengine.values.words import split_items
 
 
-class Groups:
+class HostGroups:
     """The membership of every host group, and of every queue's hostlist."""
 
-    def __init__(self, plain: Spec, declared: Declared) -> None:
+    def __init__(self, plain: Spec, declared: DeclaredObjects) -> None:
         self._plain, self._declared = plain, declared
         self.names = [path for path in plain.queues if is_group(path)]
         self._by_lower_case = {name.lower(): name for name in reversed(self.names)}
@@ -22,7 +22,11 @@ class Groups:
 
     def canonical(self, name: str) -> str:
         """Returns the one spelling that is used for a host or a group. Letter case counts for neither."""
-        return self._by_lower_case.get(name.lower(), name.lower()) if is_group(name) else self._declared.host(name)
+        return (
+            self._by_lower_case.get(name.lower(), name.lower())
+            if is_group(name)
+            else self._declared.canonical_host(name)
+        )
 
     def exists(self, group: str) -> bool:
         return group.lower() in self._by_lower_case
@@ -30,7 +34,7 @@ class Groups:
     @cached_property
     def members(self) -> dict[str, tuple[str, ...]]:
         """The hosts and groups that each queue and group lists directly, by their canonical names."""
-        written = {path: items(queue.set.get(HOSTLIST, "")) for path, queue in self._plain.queues.items()}
+        written = {path: split_items(queue.set.get(HOSTLIST, "")) for path, queue in self._plain.queues.items()}
         return {
             path: () if names and is_none(names[0]) else tuple(dict.fromkeys(map(self.canonical, names)))
             for path, names in written.items()
@@ -39,24 +43,24 @@ class Groups:
     def hosts(self, path: str) -> tuple[str, ...]:
         """Returns the hosts of a queue or a group, at any depth."""
         if path not in self._hosts:
-            self._hosts[path] = tuple(name for name in self.within(path) if not is_group(name))
+            self._hosts[path] = tuple(name for name in self.all_members(path) if not is_group(name))
         return self._hosts[path]
 
-    def around(self, member: str) -> frozenset[str]:
+    def groups_containing(self, member: str) -> frozenset[str]:
         """Returns the groups that contain a host or a group, at any depth."""
         if member not in self._containing:
-            self._containing[member] = frozenset(reached(self._parents, self._parents.get(member, ())))
+            self._containing[member] = frozenset(reachable(self._parents, self._parents.get(member, ())))
         return self._containing[member]
 
-    def between(self, path: str, member: str = "") -> list[str]:
+    def groups_leading_to(self, path: str, member: str = "") -> list[str]:
         """Returns `path` and those of its groups that contain `member`, or all its groups if there is no member."""
         if path not in self._inner:
-            self._inner[path] = [name for name in self.within(path) if name in self.nesting]
-        return [path, *(name for name in self._inner[path] if not member or name in self.around(member))]
+            self._inner[path] = [name for name in self.all_members(path) if name in self.nesting]
+        return [path, *(name for name in self._inner[path] if not member or name in self.groups_containing(member))]
 
-    def within(self, path: str) -> list[str]:
+    def all_members(self, path: str) -> list[str]:
         """Returns the hosts and groups in a queue or a group, at any depth."""
-        return reached(self.nesting, self.members.get(path, ()))
+        return reachable(self.nesting, self.members.get(path, ()))
 
     @cached_property
     def nesting(self) -> dict[str, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""A resolved spec. A queue's instances are worked out when they are first asked for."""
+"""Builds the tree of a spec's queues and host groups. A queue's instances are made when they are first asked for."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,18 +8,18 @@ from queueconf.core.spec.model import Spec
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.base.tree import BaseTree, Checks
 from queueconf.schedulers.gridengine.keys import is_group
-from queueconf.schedulers.gridengine.resolve.chain import Chains
-from queueconf.schedulers.gridengine.resolve.config import Config
-from queueconf.schedulers.gridengine.resolve.declared import HOSTS, KINDS
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
+from queueconf.schedulers.gridengine.resolve.declared import HOSTS, OBJECT_KINDS
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 from queueconf.schedulers.gridengine.resolve.nodes import ClusterQueue, HostGroup, Node
+from queueconf.schedulers.gridengine.resolve.provenance import ProvenanceBuilder
 
 
 class GridTree(BaseTree):
     def __init__(self, spec: Spec, checks: Checks) -> None:
-        self.config = Config(spec)
+        self.config = CellConfig(spec)
         super().__init__(self.config.composition, checks)
-        self.settings, self.chains = self.config.declared, Chains(self.config)
+        self.settings, self.provenance = self.config.declared, ProvenanceBuilder(self.config)
         self.queues = {name: ClusterQueue(self, name) for name in self.config.queues}
         self._groups = {name: HostGroup(self, name) for name in self.config.groups.names}
 
@@ -43,19 +43,21 @@ class GridTree(BaseTree):
     @cached_property
     def assumptions(self) -> Sequence[Assumption]:
         undeclared = [Assumption("settings", undeclared_text(kind, names)) for kind, names in self.undeclared.items()]
-        return [*self.chains.unseen(self.config.absent), *undeclared]
+        return [*self.provenance.group_assumptions(self.config.absent_objects), *undeclared]
 
     @cached_property
     def undeclared(self) -> dict[str, list[str]]:
-        """For each kind of object that no setting declares, those that are named and not in every cell."""
+        """For each kind of object that no setting declares, those that queues name and not every cell has."""
         config = self.config
-        used: dict[str, list[str]] = {name: [] for name in KINDS}
-        used[HOSTS] = [each for members in config.groups.members.values() for each in members if not is_group(each)]
-        for entry in (entry for queue in config.queues for entry in config.readable(queue) if entry.row.names):
-            used[entry.row.names] += named_by(entry)
+        used: dict[str, list[str]] = {name: [] for name in OBJECT_KINDS}
+        used[HOSTS] = [host for members in config.groups.members.values() for host in members if not is_group(host)]
+        for entry in (
+            entry for queue in config.queues for entry in config.valid_entries(queue) if entry.attribute.object_kind
+        ):
+            used[entry.attribute.object_kind] += objects_named_by(entry)
         found = {}
-        for name, kind in KINDS.items():
-            names = [each for each in dict.fromkeys(used[name]) if each not in kind.stock]
+        for name, kind in OBJECT_KINDS.items():
+            names = [item for item in dict.fromkeys(used[name]) if item not in kind.stock]
             if names and name not in config.declared.lists:
                 found[name] = names
         return found
@@ -64,13 +66,15 @@ class GridTree(BaseTree):
 def undeclared_text(kind: str, names: list[str]) -> str:
     verb = "resolve, each as a host of its own" if kind == HOSTS else "exist"
     return (
-        f"No {KINDS[kind].noun}s are declared, so these are assumed to {verb}: {format_list(names)}. "
-        f"The setting {kind} takes the names from qconf {KINDS[kind].option}."
+        f"No {OBJECT_KINDS[kind].noun}s are declared, so these are assumed to {verb}: {format_list(names)}. "
+        f"The setting {kind} takes the names from qconf {OBJECT_KINDS[kind].option}."
     )
 
 
-def named_by(entry: Entry) -> list[str]:
-    """The objects outside the spec that a readable entry names."""
+def objects_named_by(entry: Entry) -> list[str]:
+    """Returns the outside objects that a valid entry names."""
     if isinstance(entry.value, str):
-        return [entry.value] * (entry.value.upper() != "NONE")
-    return [each.partition("=")[0] for each in entry.value] if entry.row.name == "complex_values" else [*entry.value]
+        return [] if entry.value.upper() == "NONE" else [entry.value]
+    return (
+        [pair.partition("=")[0] for pair in entry.value] if entry.attribute.name == "complex_values" else [*entry.value]
+    )

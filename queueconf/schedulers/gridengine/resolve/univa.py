@@ -14,7 +14,7 @@ def attributes_in(names: Collection[str]) -> list[str]:
     return [name for name in DEFAULTS if name in names]
 
 
-def lacks(names: Collection[str], attribute: str) -> bool:
+def rightly_lacks(names: Collection[str], attribute: str) -> bool:
     """Returns whether a queue with these keys is from Univa or Altair, and so rightly lacks the attribute."""
     return attribute == DROPPED and attribute not in names and bool(attributes_in(names))
 

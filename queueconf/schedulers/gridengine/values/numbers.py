@@ -4,9 +4,9 @@ import math
 import re
 from typing import Self
 
-from queueconf.schedulers.gridengine.values.refusal import Refusal
+from queueconf.schedulers.gridengine.values.refusal import RefusedValue
 
-MOST_SLOTS = 9_999_999
+MAX_SLOTS = 9_999_999
 _MAX_UNSIGNED = 2**32 - 1
 _NUMBER = r"\s*[+-]?(?:0x[0-9a-f]{1,32}|(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|infinity|inf|nan)"
 _PLAIN = re.compile(_NUMBER, re.I)
@@ -49,26 +49,26 @@ class Priority(int):
 
 def time(text: str) -> Quantity:
     if (quantity := Quantity.read(text)) is None:
-        raise Refusal("a time is seconds, hours:minutes:seconds or INFINITY")
+        raise RefusedValue("a time is seconds, hours:minutes:seconds or INFINITY")
     return quantity
 
 
 def memory(text: str) -> Quantity:
     if (quantity := Quantity.read(text)) is None:
-        raise Refusal("an amount is a number with at most one letter of K, M, G or T, or INFINITY")
+        raise RefusedValue("an amount is a number with at most one letter of K, M, G or T, or INFINITY")
     return quantity
 
 
 def count(text: str) -> int:
     number = _strtod(text) if _PLAIN.fullmatch(text) else math.nan
     if not (0 <= number <= _MAX_UNSIGNED and number.is_integer()):
-        raise Refusal(f"it takes a whole number from 0 to {_MAX_UNSIGNED}")
+        raise RefusedValue(f"it takes a whole number from 0 to {_MAX_UNSIGNED}")
     return int(number)
 
 
 def slots(text: str) -> int:
-    if (number := count(text)) > MOST_SLOTS:
-        raise Refusal(f"the most is {MOST_SLOTS}", "out-of-range")
+    if (number := count(text)) > MAX_SLOTS:
+        raise RefusedValue(f"the most is {MAX_SLOTS}", "out-of-range")
     return number
 
 
@@ -76,9 +76,9 @@ def priority(text: str) -> Priority:
     found = re.match(r"\s*([+-]?)0*([0-9]{1,9})", text)
     number = Priority(found[1] + found[2] if found else 0)
     if not number and not text.startswith("0"):
-        raise Refusal("it takes a whole number from -20 to 20")
+        raise RefusedValue("it takes a whole number from -20 to 20")
     if abs(number) > 20:
-        raise Refusal("it goes from -20 to 20", "out-of-range")
+        raise RefusedValue("it goes from -20 to 20", "out-of-range")
     number.text = text.strip()
     return number
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from queueconf.schedulers.gridengine.keys import NONE, is_none
-from queueconf.schedulers.gridengine.values.refusal import Refusal
-from queueconf.schedulers.gridengine.values.words import items
+from queueconf.schedulers.gridengine.values.refusal import RefusedValue
+from queueconf.schedulers.gridengine.values.words import split_items
 
 _QUEUE_WISE = re.compile(r"([^=]+)(?:=([+-]?[0-9]{1,10})?)?")
 _SLOT_WISE = re.compile(r"slots=([0-9]{1,9})(?:\(([^)]*)(?:\).*)?)?", re.I)
@@ -45,22 +45,22 @@ class Subordinates:
         return str(self)
 
 
-def subordinates(text: str) -> Subordinates:
+def parse_subordinates(text: str) -> Subordinates:
     text = text.strip()
-    if not items(text) or is_none(items(text)[0]):
+    if not split_items(text) or is_none(split_items(text)[0]):
         return Subordinates()
     if not text.lower().startswith("slots="):
         return Subordinates(_parse_members(text, _QUEUE_WISE))
     if not (found := _SLOT_WISE.fullmatch(text)) or not int(found[1]):
-        raise Refusal(_FORMS)
+        raise RefusedValue(_FORMS)
     return Subordinates(_parse_members(found[2] or "", _SLOT_WISE_ITEM), int(found[1]))
 
 
 def _parse_members(text: str, form: re.Pattern[str]) -> tuple[Subordinate, ...]:
     members = []
-    for item in dict.fromkeys(items(text)):
+    for item in dict.fromkeys(split_items(text)):
         if not (found := form.fullmatch(item)):
-            raise Refusal(_FORMS)
+            raise RefusedValue(_FORMS)
         action = (found[3] or "sr") if form is _SLOT_WISE_ITEM else ""
         members.append(Subordinate(found[1], int(found[2] or 0), action))
     return tuple(members)

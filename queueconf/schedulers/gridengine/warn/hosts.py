@@ -7,36 +7,37 @@ from queueconf.core.edits import SetValue
 from queueconf.core.results.findings import Fix
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
-from queueconf.schedulers.gridengine.check.fault import Fault, removing
-from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, at, is_group
-from queueconf.schedulers.gridengine.resolve.attributes import nearest, suggestion
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.attributes import closest_name, format_suggestion
+from queueconf.schedulers.gridengine.check.fixes import PartialFinding, remove_fix
+from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group, queue_address
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import HOSTS
-from queueconf.schedulers.gridengine.values.overrides import parts_of
+from queueconf.schedulers.gridengine.values.overrides import split_leniently
 
 _MAX_HOSTS_FIXED = 50
 
 
-def ambiguity(config: Config) -> Iterator[Fault]:
+def ambiguous_values(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         found: dict[tuple[str, ...], list[str]] = {}
-        for hosts in config.kinds_of_host(queue):
-            for name in config.ambiguous(queue, hosts[0]):
-                found.setdefault((name, *config.rivals(queue, name, hosts[0])), []).extend(hosts)
-        for (name, *rivals), hosts in found.items():
+        for hosts in config.host_classes(queue):
+            for name in config.ambiguous_attributes(queue, hosts[0]):
+                found.setdefault((name, *config.conflicting_groups(queue, name, hosts[0])), []).extend(hosts)
+        for (name, *conflicting_groups), hosts in found.items():
             overrides = config.entries(queue)[name].overrides
-            stuck = [host for host in hosts if config.is_flagged(queue, name, host)]
+            stuck = [host for host in hosts if config.causes_state_c(queue, name, host)]
             outcome = "takes no jobs" if stuck == hosts else f"takes no jobs on {format_list(stuck)}"
             message = (
-                f"{name} of {queue} is ambiguous on {format_list(hosts)}, since {' and '.join(rivals)} each set it. "
-                f"There the queue gets its default, {config.winner(queue, name).text}, and "
+                f"{name} of {queue} is ambiguous on {format_list(hosts)}, "
+                f"since {' and '.join(conflicting_groups)} each set it. "
+                f"There the queue gets its default, {config.winning_entry(queue, name).text}, and "
                 f"{outcome if stuck else 'qstat does not show it'}."
             )
-            fix = _ambiguity_fix(config, queue, name, rivals, hosts)
-            yield Fault("ambiguous", message, queue, overrides[rivals[-1]].name, fix)
+            fix = _ambiguity_fix(config, queue, name, conflicting_groups, hosts)
+            yield PartialFinding("ambiguous", message, queue, overrides[conflicting_groups[-1]].name, fix)
 
 
-def empty_queues(config: Config) -> Iterator[Fault]:
+def empty_queues(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         is_sound = all(map(config.groups.exists, filter(is_group, config.groups.members[queue])))
         if (
@@ -44,53 +45,55 @@ def empty_queues(config: Config) -> Iterator[Fault]:
             and not config.groups.hosts(queue)
             and not any(entry.refusal for entry in config.entries(queue)[HOSTLIST])
         ):
-            yield Fault("no-hosts", f"{queue} has no hosts, so it runs nothing.", queue, HOSTLIST)
+            yield PartialFinding("no-hosts", f"{queue} has no hosts, so it runs nothing.", queue, HOSTLIST)
 
 
-def idle_overrides(config: Config) -> Iterator[Fault]:
+def idle_overrides(config: CellConfig) -> Iterator[PartialFinding]:
     """Finds overrides that reach no host. One from a preset counts only if it is idle on every queue."""
     idle, working = [], set()
     for queue in config.queues:
-        hosts = config.groups.hosts(queue) if config.targets(queue) else ()
-        may_have_more = bool(hosts and config.unseen_groups(queue))
-        reached = {*config.groups.within(queue)}.union(*map(config.groups.around, hosts))
+        hosts = config.groups.hosts(queue) if config.override_targets(queue) else ()
+        may_have_more = bool(hosts and config.assumed_groups(queue))
+        reached = {*config.groups.all_members(queue)}.union(*map(config.groups.groups_containing, hosts))
         for target, entry in (item for entries in config.entries(queue).values() for item in entries.overrides.items()):
-            place = (config.composition.recipe(at(queue, entry.name)).preset, entry.label)
-            if target in reached or may_have_more or config.unseen_groups(target):
+            place = (config.composition.recipe(queue_address(queue, entry.name)).preset, entry.label)
+            if target in reached or may_have_more or config.assumed_groups(target):
                 working.add(place)
             elif hosts and (not is_group(target) or config.groups.exists(target)):
                 idle.append((queue, target, entry, place))
     for queue, target, entry, place in idle:
         if not (place[0] and place in working):
             why = f"no host of {target} is" if is_group(target) else f"“{entry.target}” is not"
-            near = "" if is_group(target) else nearest(target, config.groups.hosts(queue))
-            message = f"{entry.label} of {queue} does nothing, since {why} in the queue.{suggestion(near)}"
-            yield Fault("idle-override", message, queue, entry.name, removing(config, queue, entry))
+            near = "" if is_group(target) else closest_name(target, config.groups.hosts(queue))
+            message = f"{entry.label} of {queue} does nothing, since {why} in the queue.{format_suggestion(near)}"
+            yield PartialFinding("idle-override", message, queue, entry.name, remove_fix(config, queue, entry))
 
 
-def hidden_overrides(config: Config) -> Iterator[Fault]:
+def hidden_overrides(config: CellConfig) -> Iterator[PartialFinding]:
     """Finds overrides that are lost because another key replaces the text that holds them.
     That happens only to overrides inside a variable, since typed ones become keys of their own.
     """
     for queue in config.queues:
         for name, entries in config.entries(queue).items():
             lost = [entry.target or "" for entry in entries.replaced.values()]
-            hidden = config.composition.texts_for(at(queue, name))[1:] if config.spec.presets_of(queue) else []
-            written = (target for offer in hidden for target, _ in parts_of(name, offer.text)[1])
+            hidden = (
+                config.composition.texts_for(queue_address(queue, name))[1:] if config.spec.presets_of(queue) else []
+            )
+            written = (target for offer in hidden for target, _ in split_leniently(name, offer.text)[1])
             lost += [target for target in written if config.groups.canonical(target) not in entries.overrides]
             if lost:
                 message = (
                     f"{name} of {queue} does not get what one text says for {format_list(lost)}, since another key "
                     f"takes its place. Give each override a key of its own, such as {Key(name, lost[0])}."
                 )
-                yield Fault("hidden-override", message, queue, name)
+                yield PartialFinding("hidden-override", message, queue, name)
 
 
-def two_spellings(config: Config) -> Iterator[Fault]:
+def two_spellings(config: CellConfig) -> Iterator[PartialFinding]:
     if HOSTS in config.declared.lists:
         return
     places = {host: path for path, members in config.groups.members.items() for host in members if not is_group(host)}
-    names = {*places, *(target for queue in config.queues for target in config.targets(queue))}
+    names = {*places, *(target for queue in config.queues for target in config.override_targets(queue))}
     for name in sorted(name for name in names if "." in name and not is_group(name)):
         if (short := name.partition(".")[0]) in names:
             message = (
@@ -98,23 +101,29 @@ def two_spellings(config: Config) -> Iterator[Fault]:
                 f"with {name}={short} among them."
             )
             path = places.get(name) or places.get(short, "")
-            yield Fault("two-spellings", message, path, HOSTLIST)
+            yield PartialFinding("two-spellings", message, path, HOSTLIST)
 
 
-def awkward_names(config: Config) -> Iterator[Fault]:
+def awkward_names(config: CellConfig) -> Iterator[PartialFinding]:
     for path in config.spec.queues:
         if found := re.search(r"[*?&!]|^-", path):
             message = f"qconf and qsub give the “{found[0]}” in {path} a meaning, so it is hard to ask for by name."
-            yield Fault("awkward-name", message, path)
+            yield PartialFinding("awkward-name", message, path)
 
 
-def _ambiguity_fix(config: Config, queue: str, name: str, rivals: list[str], hosts: list[str]) -> Fix | None:
+def _ambiguity_fix(
+    config: CellConfig, queue: str, name: str, conflicting_groups: list[str], hosts: list[str]
+) -> Fix | None:
     """Returns a fix that gives each host its own override, if the groups agree or one is inside all the others."""
     overrides = config.entries(queue)[name].overrides
-    inner = [group for group in rivals if config.groups.around(group) >= set(rivals) - {group}]
-    groups_agree = len({overrides[group].text for group in rivals}) == 1
+    inner = [
+        group
+        for group in conflicting_groups
+        if config.groups.groups_containing(group) >= set(conflicting_groups) - {group}
+    ]
+    groups_agree = len({overrides[group].text for group in conflicting_groups}) == 1
     if not (inner or groups_agree) or len(hosts) > _MAX_HOSTS_FIXED:
         return None
-    text = overrides[(inner or rivals)[0]].text
-    edits = tuple(SetValue(at=at(queue, str(Key(name, host))), value=escape_jinja(text)) for host in hosts)
+    text = overrides[(inner or conflicting_groups)[0]].text
+    edits = tuple(SetValue(at=queue_address(queue, str(Key(name, host))), value=escape_jinja(text)) for host in hosts)
     return Fix(f"Set {text} for {format_list(hosts)}", edits)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.gridengine.check.fault import Fault
+from queueconf.schedulers.gridengine.attributes import LIMITS
+from queueconf.schedulers.gridengine.check.fixes import PartialFinding
 from queueconf.schedulers.gridengine.check.references import loops_on_hosts
-from queueconf.schedulers.gridengine.resolve.attributes import LIMITS
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
-def limits(config: Config) -> Iterator[Fault]:
+def soft_above_hard(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         for name in LIMITS:
             for soft, hard, where in _entry_pairs(config, queue, f"s_{name}", f"h_{name}"):
@@ -20,10 +20,10 @@ def limits(config: Config) -> Iterator[Fault]:
                         f"{soft.label} of {queue}, {soft.text}, is above {hard.label}, {hard.text}{where}. "
                         "A job meets the hard limit first, and gets no warning."
                     )
-                    yield Fault("soft-above-hard", message, queue, (hard if hard.target else soft).name)
+                    yield PartialFinding("soft-above-hard", message, queue, (hard if hard.target else soft).name)
 
 
-def access(config: Config) -> Iterator[Fault]:
+def allowed_and_barred(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         for name in ("user_lists", "projects"):
             for allowed, barred, where in _entry_pairs(config, queue, name, f"x{name}"):
@@ -32,10 +32,12 @@ def access(config: Config) -> Iterator[Fault]:
                         f"{queue} has {format_list(both)} in both {allowed.label} and {barred.label}{where}. "
                         "Being kept out wins."
                     )
-                    yield Fault("allowed-and-barred", message, queue, (allowed if allowed.target else barred).name)
+                    yield PartialFinding(
+                        "allowed-and-barred", message, queue, (allowed if allowed.target else barred).name
+                    )
 
 
-def mutual_suspension(config: Config) -> Iterator[Fault]:
+def mutual_suspension(config: CellConfig) -> Iterator[PartialFinding]:
     refused = {loop.queues for loop in loops_on_hosts(config, slot_wise=True)}
     for loop in loops_on_hosts(config, slot_wise=False):
         if loop.queues not in refused:
@@ -44,14 +46,14 @@ def mutual_suspension(config: Config) -> Iterator[Fault]:
             )
             if any(config.value(queue, "subordinate_list", loop.host).slots for queue in loop.queues):
                 message += " qmaster refuses a change to a queue-wise list that closes a loop of slot-wise ones."
-            yield Fault("mutual-suspension", message, loop.queues[0], loop.key(config))
+            yield PartialFinding("mutual-suspension", message, loop.queues[0], loop.key(config))
 
 
-def _entry_pairs(config: Config, queue: str, first: str, second: str) -> Iterator[tuple[Entry, Entry, str]]:
+def _entry_pairs(config: CellConfig, queue: str, first: str, second: str) -> Iterator[tuple[Entry, Entry, str]]:
     """Yields each pair of entries that some host gets, with words that say where, unless that is everywhere."""
     found: dict[tuple[Entry, Entry], list[str]] = {}
-    for hosts in config.kinds_of_host(queue) or [[""]]:
-        pair = config.winner(queue, first, hosts[0]), config.winner(queue, second, hosts[0])
+    for hosts in config.host_classes(queue) or [[""]]:
+        pair = config.winning_entry(queue, first, hosts[0]), config.winning_entry(queue, second, hosts[0])
         found.setdefault(pair, []).extend(hosts)
     for (one, other), hosts in found.items():
         yield one, other, f", on {format_list(hosts)}" if len(found) > 1 else ""

@@ -3,24 +3,24 @@
 import re
 from collections.abc import Callable, Iterator
 
-from queueconf.schedulers.gridengine.check.fault import Fault, respelling
-from queueconf.schedulers.gridengine.keys import Key, is_none
-from queueconf.schedulers.gridengine.resolve.attributes import (
+from queueconf.schedulers.gridengine.attributes import (
     METHOD,
     NAMES,
     PAIRS,
     PROGRAM,
+    closest_name,
+    format_suggestion,
     is_known,
-    nearest,
-    suggestion,
 )
+from queueconf.schedulers.gridengine.check.fixes import PartialFinding, respell_fix
+from queueconf.schedulers.gridengine.keys import Key, is_none
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
-from queueconf.schedulers.gridengine.resolve.config import Config
+from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import COMPLEXES
 from queueconf.schedulers.gridengine.resolve.entries import Entry, is_unchecked
 from queueconf.schedulers.gridengine.values.numbers import Priority, Quantity
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
-from queueconf.schedulers.gridengine.values.words import items
+from queueconf.schedulers.gridengine.values.words import split_items
 
 _SIGNAL_NAMES = (
     "ABRT ALRM BUS CHLD CONT FPE HUP ILL INT IO IOT KILL PIPE POLL PROF PWR QUIT SEGV STOP SYS TERM TRAP TSTP TTIN "
@@ -35,32 +35,36 @@ _PLACEHOLDER = re.compile(r"<%.*?%>|#@#|\$\{[^}]{0,100}\}|%\{[^}]{0,100}\}|\{%")
 _Suspicion = tuple[str, str, str, str]
 
 
-def each_value(config: Config) -> Iterator[Fault]:
+def suspicious_values(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
-        for entry in config.readable(queue):
-            if entry.text == entry.row.default or config.has_broken_expression(queue, entry):
+        for entry in config.valid_entries(queue):
+            if entry.text == entry.attribute.default or config.has_broken_expression(queue, entry):
                 continue
             for code, rest, wrong, right in (found for check in _VALUE_CHECKS for found in check(config, entry)):
-                message = f"{entry.label} of {queue} {rest}.{suggestion(right)}"
-                yield Fault(code, message, queue, entry.name, respelling(config, queue, entry, wrong, right))
+                message = f"{entry.label} of {queue} {rest}.{format_suggestion(right)}"
+                yield PartialFinding(code, message, queue, entry.name, respell_fix(config, queue, entry, wrong, right))
 
 
-def unlisted_presets(config: Config) -> Iterator[Fault]:
+def unknown_preset_keys(config: CellConfig) -> Iterator[PartialFinding]:
     """Finds unknown keys in presets that no queue uses. In a preset that is used, one is the queue's error."""
     for preset, values in config.spec.presets.items():
         for name in () if config.composition.queues_by_preset[preset] else values:
-            if not is_known("", key := Key.parse(name)) and not is_unchecked("", name):
-                message = f"The preset {preset} has {name}, which is no attribute.{suggestion(nearest(key.attribute))}"
-                yield Fault("unread-key", message, preset=preset)
+            key = Key.parse(name)
+            if not is_known("", key) and not is_unchecked("", name):
+                message = (
+                    f"The preset {preset} has {name}, which is no attribute."
+                    f"{format_suggestion(closest_name(key.attribute))}"
+                )
+                yield PartialFinding("unread-key", message, preset=preset)
 
 
-def _negative_amounts(config: Config, entry: Entry) -> Iterator[_Suspicion]:
+def _negative_amounts(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
     if isinstance(entry.value, Quantity) and not entry.value.amount >= 0:
         yield "negative-amount", f"is {entry.value}, which is no amount from 0 upward", "", ""
 
 
-def _bad_thresholds(config: Config, entry: Entry) -> Iterator[_Suspicion]:
-    if not entry.row.name.endswith("_thresholds"):
+def _bad_thresholds(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
+    if not entry.attribute.name.endswith("_thresholds"):
         return
     known = config.declared.complexes
     for name in (pair.partition("=")[0] for pair in entry.value):
@@ -69,26 +73,26 @@ def _bad_thresholds(config: Config, entry: Entry) -> Iterator[_Suspicion]:
         rest = f"names {name}, which is no complex attribute"
         if COMPLEXES not in config.declared.lists:
             rest = f"names {name}, which a new cell does not have. Declare it, if it is a complex attribute of your own"
-        yield "bad-threshold", rest, name, nearest(name, known)
-    for pair in config.unusable(entry.value):
+        yield "bad-threshold", rest, name, closest_name(name, known)
+    for pair in config.mistyped_pairs(entry.value):
         yield "bad-threshold", f"has {pair}, which is no {known[pair.partition('=')[0]].type} value", "", ""
 
 
-def _bad_programs(config: Config, entry: Entry) -> Iterator[_Suspicion]:
-    kind, text = entry.row.type, entry.value
-    if not (kind in (PROGRAM, METHOD) or entry.row.name == "tmpdir") or is_none(text) or _PLACEHOLDER.match(text):
+def _bad_programs(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
+    kind, text = entry.attribute.type, entry.value
+    if not (kind in (PROGRAM, METHOD) or entry.attribute.name == "tmpdir") or is_none(text) or _PLACEHOLDER.match(text):
         return
     if kind is METHOD and re.fullmatch(r"(?i)SIG\w*|[A-Z12]+|[0-9]+", text) and _is_meant_as_signal(text):
         if text not in _SIGNALS and not (text.isdigit() and len(text) < 3 and 0 < int(text) <= 64):
-            near = nearest("SIG" + text.upper().removeprefix("SIG"), _SIGNALS)
+            near = closest_name("SIG" + text.upper().removeprefix("SIG"), _SIGNALS)
             yield "unknown-signal", f"is {text}, which is no signal", text, near
     elif not re.match(r"([^\s@/]+@)?(/|\$sge_root\b)" if kind in (PROGRAM, METHOD) else "/", text):
         yield "relative-path", f"is {text}, but a job needs a path that starts with /", "", ""
-    if kind in (PROGRAM, METHOD) and entry.row.name != "starter_method":
+    if kind in (PROGRAM, METHOD) and entry.attribute.name != "starter_method":
         known = f"{_JOB_VARIABLES} {'job_pid' if kind is METHOD else _SCRIPT_VARIABLES}".split()
         for name in re.findall(r"\$(\w+)", text):
             if name not in known and not name.startswith("fs_std"):
-                near = nearest(name, known)
+                near = closest_name(name, known)
                 yield "unexpanded", f"has ${name}, which Grid Engine does not fill in", f"${name}", near and f"${near}"
 
 
@@ -96,28 +100,28 @@ def _is_meant_as_signal(text: str) -> bool:
     return text.isdigit() or text.isupper() or f"SIG{text.upper().removeprefix('SIG')}" in _SIGNALS
 
 
-def _template_leftovers(config: Config, entry: Entry) -> Iterator[_Suspicion]:
+def _template_leftovers(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
     if found := _PLACEHOLDER.search(entry.text[:2000]):
         yield "unexpanded", f"has {found[0]}, which looks like a template's stand-in that was never filled in", "", ""
     if isinstance(entry.value, str) and " #" in entry.text:
         yield "unexpanded", "has a # after its value. That is part of the value, and no comment", "", ""
 
 
-def _ignored_text(config: Config, entry: Entry) -> Iterator[_Suspicion]:
-    value, is_list = entry.value, entry.row.type.parse in (NAMES.parse, PAIRS.parse)
+def _ignored_text(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
+    value, is_list = entry.value, entry.attribute.type.parse in (NAMES.parse, PAIRS.parse)
     if not entry.text.strip():
-        yield "ignored-text", f"is empty, which qmaster takes as {entry.row.type.blank}", "", ""
-    elif is_list and not value and len(items(entry.text)) > 1:
+        yield "ignored-text", f"is empty, which qmaster takes as {entry.attribute.type.blank}", "", ""
+    elif is_list and not value and len(split_items(entry.text)) > 1:
         yield "ignored-text", "starts with NONE, so qmaster ignores the rest", "", ""
     elif isinstance(value, Priority) and not re.fullmatch(r"[+-]?[0-9]+", value.text):
         yield "ignored-text", f"is {value.text}, of which only the leading {int(value):d} counts", "", ""
     elif isinstance(value, Subordinates) and value.slots and not (value.members and entry.text.rstrip().endswith(")")):
         yield "ignored-text", f"is read as {value}", "", ""
-    elif entry.row.name == "complex_values" and sets_slots(value):
+    elif entry.attribute.name == "complex_values" and sets_slots(value):
         yield "ignored-text", "sets slots, which an instance takes only from the attribute slots", "", ""
 
 
-_VALUE_CHECKS: list[Callable[[Config, Entry], Iterator[_Suspicion]]] = [
+_VALUE_CHECKS: list[Callable[[CellConfig, Entry], Iterator[_Suspicion]]] = [
     _negative_amounts,
     _bad_thresholds,
     _bad_programs,

@@ -1,6 +1,6 @@
 """Lists the codes of the findings with what each means, and builds findings and their fixes."""
 
-from queueconf.core.edits import SetValue, UnsetValue
+from queueconf.core.edits import set_or_unset
 from queueconf.core.results.findings import Finding, Fix, Severity
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.mesos import keys
@@ -29,7 +29,7 @@ WARNINGS = {
 }
 
 
-def finding(tree: RoleTree, code: str, message: str, at: Address, fix: Fix | None = None) -> Finding:
+def make_finding(tree: RoleTree, code: str, message: str, at: Address, fix: Fix | None = None) -> Finding:
     severity = Severity.ERROR if code in ERRORS else Severity.WARNING
     if not at.name:
         return Finding(code, severity, message, at.queue, fix=fix)
@@ -37,10 +37,10 @@ def finding(tree: RoleTree, code: str, message: str, at: Address, fix: Fix | Non
     return Finding(code, severity, message, at.queue, keys.key_of(at), at, fix=fix, preset=preset)
 
 
-def change(tree: RoleTree, label: str, at: Address, text: str | None) -> Fix | None:
+def set_value_fix(tree: RoleTree, label: str, at: Address, text: str | None) -> Fix | None:
     """Returns a fix that sets or clears a value, or None if a preset or an expression gives it: a fix would cut that
     link.
     """
     if any(tree.composition.recipe(at)):
         return None
-    return Fix(label, (UnsetValue(at=at) if text is None else SetValue(at=at, value=text),))
+    return Fix(label, (set_or_unset(at, text),))

@@ -1,109 +1,149 @@
-"""What the master accepts, or may accept, and someone would regret."""
+"""Finds what the master accepts although it is probably a mistake, and what cannot be checked without a snapshot."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.spec.model import Address
-from queueconf.core.text.words import did_you_mean
+from queueconf.core.text.words import did_you_mean, format_list
 from queueconf.schedulers.base.values import invalid_candidate
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, Quantities, spelled
-from queueconf.schedulers.mesos.check.codes import change, finding
-from queueconf.schedulers.mesos.check.refusals import (
+from queueconf.schedulers.mesos.amounts import UNKNOWN, USUAL_RESOURCES, Quantities, format_amount
+from queueconf.schedulers.mesos.check.codes import make_finding, set_value_fix
+from queueconf.schedulers.mesos.check.errors import (
     bad_value,
-    exceeded,
+    exceeded_limits,
     guarantees_above_limits,
     limits_below_consumption,
     overcommitments,
 )
 from queueconf.schedulers.mesos.resolve.role import Role
+from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
-_MISFIT = "plan-does-not-fit"
+_PLAN_DOES_NOT_FIT = "plan-does-not-fit"
 
 
-def warnings(tree: RoleTree) -> Iterator[Finding]:
+def find_warnings(tree: RoleTree) -> Iterator[Finding]:
     for name in sorted(tree.spec.settings.keys() - {keys.FORCE, keys.WHITELIST}):
-        yield _unread(tree, keys.setting(name), [keys.FORCE, keys.WHITELIST])
+        yield _unread_key(tree, keys.setting_address(name), [keys.FORCE, keys.WHITELIST])
     for role in map(tree.queue, tree.spec.queues):
         for name in role.texts:
-            yield from _of_key(role, name)
-        yield from _of_plan(role) if role.is_nested else _of_limits(role)
+            yield from _key_warnings(role, name)
+        yield from _plan_warnings(role) if role.is_nested else _limit_warnings(role)
     if tree.settings.value(keys.FORCE).value:
         for at, excess in overcommitments(tree):
             message = f"{excess} With force the master takes that, and roles without a guarantee may get none of it."
-            yield finding(tree, "forced-overcommit", message, at)
+            yield make_finding(tree, "forced-overcommit", message, at)
 
 
-def _unread(tree: RoleTree, at: Address, real: list[str]) -> Finding:
-    message = f"Mesos has no {at.name}, so it is not exported.{did_you_mean(at.name.lower(), real)}"
-    return finding(tree, "unread-key", message, at, change(tree, "Remove it", at, None))
+def _unread_key(tree: RoleTree, at: Address, known: list[str]) -> Finding:
+    message = f"Mesos has no {at.name}, so it is not exported.{did_you_mean(at.name.lower(), known)}"
+    return make_finding(tree, "unread-key", message, at, set_value_fix(tree, "Remove it", at, None))
 
 
-def _of_key(role: Role, name: str) -> Iterator[Finding]:
+def _key_warnings(role: Role, name: str) -> Iterator[Finding]:
     tree, at = role.tree, role.address(name)
     if not keys.is_role_key(name):
-        yield _unread(tree, at, [each.name for each in role.fields() if each.editable])
+        yield _unread_key(tree, at, [field.name for field in role.fields() if field.editable])
     if not (key := keys.quota_key(name)):
         return
     capacity = tree.spec.usage and tree.spec.usage.capacity
-    real = [*USUAL_RESOURCES, *(capacity or ())]
+    known = [*USUAL_RESOURCES, *(capacity or ())]
+    hint = "" if key[1] in known else did_you_mean(key[1].lower(), known)
     if key[1] == "ports":
-        yield finding(tree, "unknown-resource", f"{role.path} has quota on ports, and only scalars are supported.", at)
-    elif key[1] not in real and ((hint := did_you_mean(key[1].lower(), real)) or capacity):
+        yield make_finding(
+            tree, "unknown-resource", f"{role.path} has quota on ports, and only scalars are supported.", at
+        )
+    elif key[1] not in known and (hint or capacity):
         lack = "no agent of the snapshot has" if capacity else "is none of the usual resources"
-        yield finding(tree, "unknown-resource", f"{role.path} has quota on {key[1]}, which {lack}.{hint}", at)
+        yield make_finding(tree, "unknown-resource", f"{role.path} has quota on {key[1]}, which {lack}.{hint}", at)
     value = role.value(name)
-    if value.source.is_own and float(keys.number(role.texts[name])) != float(value.value):
+    if value.source.is_own and float(keys.parse_number(role.texts[name])) != float(value.value):
         message = f"The master keeps three decimals, so {name} of {role.path} is {value.text}."
-        yield finding(tree, "rounded", message, at, change(tree, f"Write {value.text}", at, value.text))
+        yield make_finding(tree, "rounded", message, at, set_value_fix(tree, f"Write {value.text}", at, value.text))
 
 
-def _of_limits(role: Role) -> Iterator[Finding]:
+def _limit_warnings(role: Role) -> Iterator[Finding]:
     tree = role.tree
     if tree.settings.value(keys.FORCE).value:
         outcome = "With force the master takes that. It stops no task, and offers no more until consumption falls."
-        for each in limits_below_consumption(role, outcome):
-            yield replace(each, severity=Severity.WARNING)
+        for error in limits_below_consumption(role, outcome):
+            yield replace(error, severity=Severity.WARNING)
     for resource in ("cpus", "mem"):
         if role.limits.get(resource) == 0:
             at = role.address(f"{keys.LIMITS}.{resource}")
             message = f"A limit of 0 gives {role.path} no {resource} at all. For no limit, leave it unset."
-            yield finding(tree, "zero-limit", message, at, change(tree, "Remove the limit", at, None))
+            yield make_finding(tree, "zero-limit", message, at, set_value_fix(tree, "Remove the limit", at, None))
 
 
-def _of_plan(role: Role) -> Iterator[Finding]:
+def _plan_warnings(role: Role) -> Iterator[Finding]:
     tree, planned = role.tree, [name for name in role.texts if keys.quota_key(name)]
     if not planned:
         return
-    bound = f"Only the limits of {role.top.path} bind it." if role.top.limits else "No limit binds it."
+    bound = f"Only the limits of {role.top_level.path} bind it." if role.top_level.limits else "No limit binds it."
     message = f"The quota of {role.path} is only a plan: the master takes none on a nested role, so it is not exported."
-    yield finding(tree, "planned-quota", f"{message} {bound}", role.address(""))
+    yield make_finding(tree, "planned-quota", f"{message} {bound}", role.address(""))
     for name in planned:
         if fault := invalid_candidate(role.value(name)):
-            yield bad_value(tree, _MISFIT, role.address(name), fault)
-    yield from guarantees_above_limits(role, _MISFIT)
-    misfits = {resource: f"By its plan, {excess}" for resource, excess in exceeded(role)}
+            yield bad_value(tree, _PLAN_DOES_NOT_FIT, role.address(name), fault)
+    yield from guarantees_above_limits(role, _PLAN_DOES_NOT_FIT)
+    misfits = {resource: f"By its plan, {excess}" for resource, excess in exceeded_limits(role)}
     for above in map(tree.queue, roles.lineage(role.path)[:-1]):
-        for resource in role.limits.less(above.limits).keys() & above.limits.keys():
-            limit = spelled(resource, above.limits[resource])
+        for resource in role.limits.minus(above.limits).keys() & above.limits.keys():
+            limit = format_amount(resource, above.limits[resource])
             misfits[resource] = f"{role.path} plans a limit on {resource} above that of {above.path}, {limit}."
     for resource in sorted(misfits):
-        yield finding(tree, _MISFIT, misfits[resource], role.address(f"{keys.LIMITS}.{resource}"))
+        yield make_finding(tree, _PLAN_DOES_NOT_FIT, misfits[resource], role.address(f"{keys.LIMITS}.{resource}"))
 
 
 def uncovered_plans(tree: RoleTree) -> Iterator[Finding]:
-    """The master has this rule too, though it cannot come into play while nested quota is refused."""
+    """Finds nested roles whose planned guarantees come to more than their parent's.
+    The master has this rule too, though it cannot apply while nested quota is refused.
+    """
     promised: dict[str, list[Quantities]] = {}
     for role in map(tree.queue, tree.spec.queues):
         if role.is_nested and role.guarantees:
             promised.setdefault(roles.parent_of(role.path), []).append(role.guarantees)
     for path, parts in promised.items():
         parent, total = tree.queue(path), Quantities.total(parts)
-        for resource in total.less(parent.guarantees):
-            amounts = spelled(resource, total[resource]), spelled(resource, parent.guarantees.of(resource))
+        for resource in total.minus(parent.guarantees):
+            amounts = (
+                format_amount(resource, total[resource]),
+                format_amount(resource, parent.guarantees.amount_of(resource)),
+            )
             message = (
                 f"The roles below {path} plan guarantees of {amounts[0]} of {resource}, and its own is {amounts[1]}."
             )
-            yield finding(tree, _MISFIT, message, parent.address(f"{keys.GUARANTEES}.{resource}"))
+            yield make_finding(tree, _PLAN_DOES_NOT_FIT, message, parent.address(f"{keys.GUARANTEES}.{resource}"))
+
+
+def unchecked_conditions(tree: RoleTree) -> Iterator[Finding]:
+    """Warns of the master's checks that cannot be made without a usage snapshot. With force, it skips them."""
+    if tree.settings.value(keys.FORCE).value:
+        return
+    if limited := [role.path for role in tree.roots if _has_unchecked_limit(role)]:
+        yield Finding(
+            "unchecked-limits",
+            Severity.WARNING,
+            f"The master refuses a limit that is below consumption, and that of {format_list(limited)} is not known. "
+            "Bring a saved reply of /roles as the usage snapshot.",
+            condition=f"the consumption of {format_list(limited)} is within the limits",
+        )
+    guaranteed = Quantities.total(role.guarantees for role in tree.roots)
+    if guaranteed and (tree.spec.usage is None or tree.spec.usage.capacity is None):
+        yield Finding(
+            "unchecked-guarantees",
+            Severity.WARNING,
+            "The master refuses guarantees that are more than its agents have, and their size is not known. "
+            "Bring a saved reply of /slaves as the usage snapshot.",
+            condition=f"the agents have at least {guaranteed}",
+        )
+
+
+def _has_unchecked_limit(role: Role) -> bool:
+    if not role.limits:
+        return False
+    consumed = role.value(CONSUMED)
+    # Even a known figure may be too low for disk, since a shared volume counts once for each of its users.
+    return consumed.value is UNKNOWN or (bool(consumed.assumed) and "disk" in role.limits)

@@ -1,4 +1,4 @@
-"""Compares a role with its former self."""
+"""Tells the comparison of two trees of roles which values to compare, and whether a change is a gain or a loss."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -14,8 +14,8 @@ from queueconf.schedulers.mesos.resolve.properties import HEADROOM, IN_FORCE, RE
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
-_OBSERVED = frozenset(each.name for each in USAGE)
-_ENDLESS = Decimal("Infinity")
+_USAGE_NAMES = frozenset(field.name for field in USAGE)
+_INFINITY = Decimal("Infinity")
 
 
 def value_of(queue: Queue, name: str) -> Resolved | None:
@@ -33,45 +33,48 @@ class RoleComparer(BaseComparer):
         self._reweighed: dict[tuple[str, str], bool] = {}
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
-        """A newer snapshot is a premise. What it shows is no effect of the change."""
+        """Leaves out the usage figures, since a newer snapshot is not an effect of the change."""
         assert isinstance(old, Role)
         assert isinstance(new, Role)
         wanted = {*old.texts, *new.texts}
-        if old.top.limits != new.top.limits:
+        if old.top_level.limits != new.top_level.limits:
             wanted |= {IN_FORCE, HEADROOM} if self._has_one_snapshot else {IN_FORCE}
         wanted |= {RELATIVE_WEIGHT} if self._is_reweighed(old.path, new.path) else set()
         return [name for name in self._names if name in wanted]
 
     def _is_reweighed(self, old: str, new: str) -> bool:
-        """Whether anyone's weight among the siblings was edited. Roles at the default come and go unasked."""
+        """Returns whether the role moved, or a weight among its siblings was edited.
+        Roles with the default weight do not count, since they come and go with the frameworks.
+        """
         parents = roles.parent_of(old), roles.parent_of(new)
         if parents not in self._reweighed:
             before, after = (
-                {each.name: weight for each in tree.below(parent) if (weight := each.value(keys.WEIGHT).value) != 1}
+                {role.name: weight for role in tree.below(parent) if (weight := role.value(keys.WEIGHT).value) != 1}
                 for tree, parent in zip((self._old, self._new), parents, strict=True)
             )
             self._reweighed[parents] = parents[0] != parents[1] or before != after
         return self._reweighed[parents]
 
     def value(self, queue: Queue, name: str) -> Resolved | None:
-        """A resource that only the other side names has its defaults on this one."""
+        """A quota key that only the other tree has resolves to its default in this one."""
         return queue.value(name) if keys.quota_key(name) else value_of(queue, name)
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         assert isinstance(old, Role)
         assert isinstance(new, Role)
-        if name in _OBSERVED or (keys.quota_key(name) and (old.is_nested or new.is_nested)):
+        if name in _USAGE_NAMES or (keys.quota_key(name) and (old.is_nested or new.is_nested)):
             return Direction.NONE
         if name == IN_FORCE:
-            before, after = old.top.limits, new.top.limits
-            is_lower = any(amount < before.get(resource, _ENDLESS) for resource, amount in after.items())
+            before, after = old.top_level.limits, new.top_level.limits
+            is_lower = any(amount < before.get(resource, _INFINITY) for resource, amount in after.items())
         else:
-            was, now = (_ENDLESS if (x := each.value(name).value) is UNLIMITED else x for each in (old, new))
+            values = old.value(name).value, new.value(name).value
+            was, now = (_INFINITY if value is UNLIMITED else value for value in values)
             is_lower = now < was
         return Direction.LOSS if is_lower else Direction.GAIN
 
     def is_minor(self, name: str) -> bool:
-        return name in _OBSERVED
+        return name in _USAGE_NAMES
 
     def competing_property(self, old: Queue, new: Queue, name: str) -> str:
         return keys.WEIGHT if name == RELATIVE_WEIGHT else ""

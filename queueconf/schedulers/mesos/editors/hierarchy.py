@@ -1,4 +1,6 @@
-"""Adding, moving and removing roles. Only their configuration moves: frameworks and reservations keep their role."""
+"""Adds, moves, copies and removes roles. Only their configuration moves: frameworks and reservations
+keep their role.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -30,67 +32,69 @@ class RoleHierarchy:
 
     def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> HierarchyPlan:
         """A name may have slashes, and brings its ancestors with it."""
-        paths = [_vacant(spec, f"{parent}{roles.SEPARATOR}{name}" if parent else name) for name in names]
-        planned = _listing(spec, paths)
-        planned += [edits.SetValue(at=keys.at(path, keys.WEIGHT), value=share) for path in paths if share]
+        paths = [_require_unused(spec, f"{parent}{roles.SEPARATOR}{name}" if parent else name) for name in names]
+        planned = _add_with_ancestors(spec, paths)
+        planned += [edits.SetValue(at=keys.role_address(path, keys.WEIGHT), value=share) for path in paths if share]
         after = RoleTree(prepare_all(prepare, spec, planned)[0])
         unsent = [path for path in paths if path not in after.known]
         note = (
             f"The master learns of {format_list(unsent)} only through a weight, a quota, a framework or a reservation."
         )
-        return HierarchyPlan(planned, [note] * bool(unsent))
+        return HierarchyPlan(planned, [note] if unsent else [])
 
     def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
         if to == path:
             raise InputError("That is where it is already.")
-        plan = _placing(spec, edits.MoveQueue(queue=path, to=to))
+        plan = _plan_move_or_copy(spec, edits.MoveQueue(queue=path, to=to))
         return plan._replace(flagged=[*plan.flagged, *_left_behind(spec, path)])
 
     def copy(self, spec: Spec, path: str, to: str) -> HierarchyPlan:
-        return _placing(spec, edits.CopyQueue(queue=path, to=to))
+        return _plan_move_or_copy(spec, edits.CopyQueue(queue=path, to=to))
 
     def remove(self, spec: Spec, path: str) -> HierarchyPlan:
-        edit = edits.RemoveQueue(queue=_listed(spec, path))
+        edit = edits.RemoveQueue(queue=_require_listed(spec, path))
         return HierarchyPlan([edit], flagged=list(_left_behind(spec, path)))
 
 
-def _listed(spec: Spec, path: str) -> str:
+def _require_listed(spec: Spec, path: str) -> str:
     if path not in spec.queues:
         raise InputError(f"No role {path} is configured.")
     return path
 
 
-def _vacant(spec: Spec, path: str) -> str:
-    if why := roles.fault(roles.placeable(path)):
+def _require_unused(spec: Spec, path: str) -> str:
+    if why := roles.why_refused(roles.require_storable(path)):
         raise InputError(f"“{path}” cannot name a role: {why}.")
     if path in spec.queues:
         raise InputError(f"There is already a role {path}.")
     return path
 
 
-def _listing(spec: Spec, paths: Sequence[str]) -> list[Edit]:
-    wanted = dict.fromkeys(each for path in paths if path for each in roles.lineage(path))
+def _add_with_ancestors(spec: Spec, paths: Sequence[str]) -> list[Edit]:
+    """Returns the edits that add these roles, and any of their ancestors that the spec lacks."""
+    wanted = dict.fromkeys(role for path in paths if path for role in roles.lineage(path))
     return [edits.AddQueue(queue=path) for path in wanted if path not in spec.queues]
 
 
-def _placing(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> HierarchyPlan:
-    was = RoleTree(spec).queue(_listed(spec, edit.queue))
-    planned = [*_listing(spec, [roles.parent_of(_vacant(spec, edit.to))]), edit]
+def _plan_move_or_copy(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> HierarchyPlan:
+    was = RoleTree(spec).queue(_require_listed(spec, edit.queue))
+    planned = [*_add_with_ancestors(spec, [roles.parent_of(_require_unused(spec, edit.to))]), edit]
     now = RoleTree(prepare_all(prepare, spec, planned)[0]).queue(edit.to)
     flagged = []
     if (was.limits or was.guarantees) and was.is_nested != now.is_nested:
-        fate = (
+        outcome = (
             "only a plan, since the master takes none on a nested role"
             if now.is_nested
             else "no longer a plan, and is exported"
         )
-        flagged.append(f"The quota of {now.path} is {fate}.")
-    if now.is_nested and now.top.limits and now.top.path != was.top.path:
-        flagged.append(f"{now.path} comes under the limits of {now.top.path}: {now.top.limits}.")
+        flagged.append(f"The quota of {now.path} is {outcome}.")
+    if now.is_nested and now.top_level.limits and now.top_level.path != was.top_level.path:
+        flagged.append(f"{now.path} comes under the limits of {now.top_level.path}: {now.top_level.limits}.")
     return HierarchyPlan(planned, flagged=flagged)
 
 
 def _left_behind(spec: Spec, path: str) -> Iterator[str]:
+    """Yields a warning for each thing that still uses the name of a role that is moved or removed."""
     tree = RoleTree(spec)
     if path in tree.observed:
         yield (

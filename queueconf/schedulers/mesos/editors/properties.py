@@ -1,4 +1,4 @@
-"""One value across many roles."""
+"""Lists a role's values for the pages that show and edit one value across many roles."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -27,7 +27,7 @@ class RoleProperties(BasePropertiesEditor):
 
     def amount(self, value: object) -> tuple[float, ...] | None:
         if isinstance(value, Quantities):
-            return tuple(float(value.of(resource)) for resource in USUAL_RESOURCES)
+            return tuple(float(value.amount_of(resource)) for resource in USUAL_RESOURCES)
         if isinstance(value, Decimal):
             return (float(value),)
         return (inf,) if value is UNLIMITED else None

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from queueconf.core.text.inputs import JSON_LIMIT, InputError, InputFile
 from queueconf.schedulers.mesos.roles import UNSTORABLE
 
-ACCEPTS = (
+INPUT_HELP = (
     "Saved replies of /roles, /weights, GET_QUOTA and /slaves, or UPDATE_WEIGHTS and UPDATE_QUOTA calls, "
     "as several files or one paste."
 )
-_ADVICE = f"Bring {ACCEPTS[0].lower()}{ACCEPTS[1:]}"
+_ADVICE = f"Bring {INPUT_HELP[0].lower()}{INPUT_HELP[1:]}"
 _MESOS_KEYS = re.compile(
     rb'"(?:quota_configs|weight_infos|quota_request|get_(?:quota|weights|roles|agents))"\s*:'
     rb'|"slaves"\s*:\s*\[\s*[{\]]|\A[^{\[]{0,2000}\{\s*"(?:roles|infos|configs)"\s*:\s*\[\s*[{\]]'
@@ -28,7 +28,7 @@ _NOT_SPACE = re.compile(r"\S")
 Json = dict[str, Any]
 
 
-class Kind(StrEnum):
+class DocumentKind(StrEnum):
     """The replies and calls, in the order in which they are read. Where two disagree, the later wins."""
 
     STATE = "/state"
@@ -41,32 +41,32 @@ class Kind(StrEnum):
     QUOTA_CALL = "UPDATE_QUOTA"
 
 
-class Found(NamedTuple):
+class MesosDocument(NamedTuple):
     """One reply or call, with the name of the file that it was in."""
 
-    kind: Kind
+    kind: DocumentKind
     file: str
     # Its JSON, without the envelope of the v1 API.
     body: Json
 
 
 _ENVELOPES = {
-    "get_agents": Kind.AGENTS,
-    "get_roles": Kind.ROLES,
-    "get_weights": Kind.WEIGHTS,
-    "get_quota": Kind.QUOTA,
-    "set_quota": Kind.OLD_QUOTA_CALL,
-    "update_weights": Kind.WEIGHTS_CALL,
-    "update_quota": Kind.QUOTA_CALL,
+    "get_agents": DocumentKind.AGENTS,
+    "get_roles": DocumentKind.ROLES,
+    "get_weights": DocumentKind.WEIGHTS,
+    "get_quota": DocumentKind.QUOTA,
+    "set_quota": DocumentKind.OLD_QUOTA_CALL,
+    "update_weights": DocumentKind.WEIGHTS_CALL,
+    "update_quota": DocumentKind.QUOTA_CALL,
 }
 _KINDS_BY_KEY = {
-    "slaves": Kind.AGENTS,
-    "roles": Kind.ROLES,
-    "weight_infos": Kind.WEIGHTS,
-    "configs": Kind.QUOTA,
-    "infos": Kind.QUOTA,
-    "guarantee": Kind.OLD_QUOTA_CALL,
-    "quota_configs": Kind.QUOTA_CALL,
+    "slaves": DocumentKind.AGENTS,
+    "roles": DocumentKind.ROLES,
+    "weight_infos": DocumentKind.WEIGHTS,
+    "configs": DocumentKind.QUOTA,
+    "infos": DocumentKind.QUOTA,
+    "guarantee": DocumentKind.OLD_QUOTA_CALL,
+    "quota_configs": DocumentKind.QUOTA_CALL,
 }
 
 
@@ -74,25 +74,25 @@ def can_read(files: Sequence[InputFile]) -> bool:
     return any(_STARTS_AS_JSON.match(file.data) and _MESOS_KEYS.search(file.data) for file in files)
 
 
-def strays(files: Sequence[InputFile]) -> list[InputFile]:
+def non_json_files(files: Sequence[InputFile]) -> list[InputFile]:
     """Returns the files that are not JSON, such as a README beside the replies, unless none is JSON."""
     found = [file for file in files if not (file.name.lower().endswith(".json") or _STARTS_AS_JSON.match(file.data))]
     return found if len(found) < len(files) else []
 
 
-def documents_in(files: Sequence[InputFile]) -> list[Found]:
-    found: list[Found] = []
-    skipped = strays(files)
+def documents_in(files: Sequence[InputFile]) -> list[MesosDocument]:
+    found: list[MesosDocument] = []
+    skipped = non_json_files(files)
     for file in sorted((file for file in files if file not in skipped), key=lambda file: file.name):
-        with reading(file.name):
+        with errors_naming(file.name):
             found += [_classify(document, file.name) for document in _parse_json(file)]
     if not found:
         raise InputError(f"There is nothing to read. {_ADVICE}")
-    return sorted(found, key=lambda document: list(Kind).index(document.kind))
+    return sorted(found, key=lambda document: list(DocumentKind).index(document.kind))
 
 
 @contextmanager
-def reading(file: str) -> Iterator[None]:
+def errors_naming(file: str) -> Iterator[None]:
     """Adds the file's name to any InputError that is raised inside."""
     try:
         yield
@@ -127,23 +127,25 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return found
 
 
-def _classify(document: object, file: str) -> Found:
+def _classify(document: object, file: str) -> MesosDocument:
     if isinstance(document, list):
-        return Found(Kind.WEIGHTS, file, {"weight_infos": document})
+        return MesosDocument(DocumentKind.WEIGHTS, file, {"weight_infos": document})
     body = as_object(document, "The document")
     for envelope, kind in _ENVELOPES.items():
         if envelope in body:
             inner = as_object(body[envelope], envelope)
-            return Found(kind, file, as_object(inner.get("status", inner.get("quota_request", inner)), envelope))
+            return MesosDocument(
+                kind, file, as_object(inner.get("status", inner.get("quota_request", inner)), envelope)
+            )
     if "slaves" in body and "frameworks" in body:
-        return Found(Kind.STATE, file, body)
+        return MesosDocument(DocumentKind.STATE, file, body)
     if not body:
-        return Found(Kind.QUOTA, file, body)  # What /quota answers when no role has any.
+        return MesosDocument(DocumentKind.QUOTA, file, body)  # What /quota answers when no role has any.
     for key, kind in _KINDS_BY_KEY.items():
         if key in body:
-            return Found(kind, file, body)
+            return MesosDocument(kind, file, body)
     if "role" in body and body.keys() & {"guarantees", "limits"}:
-        return Found(Kind.QUOTA_CALL, file, {"quota_configs": [body]})
+        return MesosDocument(DocumentKind.QUOTA_CALL, file, {"quota_configs": [body]})
     raise InputError(f"This is no reply or call that tells of roles. {_ADVICE}")
 
 
@@ -154,7 +156,7 @@ def as_object(value: object, what: str) -> Json:
     return value
 
 
-def objects(holder: Json, key: str) -> list[Json]:
+def objects_in(holder: Json, key: str) -> list[Json]:
     """Returns the list of objects under `key`. A missing one is empty, since the master leaves out an empty list."""
     listed = holder.get(key, [])
     if not isinstance(listed, list):

@@ -8,9 +8,17 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.baseline import with_baseline
-from queueconf.schedulers.mesos.files.documents import Found, Kind, as_object, documents_in, objects, reading, strays
+from queueconf.schedulers.mesos.files.documents import (
+    DocumentKind,
+    MesosDocument,
+    as_object,
+    documents_in,
+    errors_naming,
+    non_json_files,
+    objects_in,
+)
 from queueconf.schedulers.mesos.files.snapshot import usage_in
-from queueconf.schedulers.mesos.files.statements import QUOTA, Statement, statements
+from queueconf.schedulers.mesos.files.statements import QUOTA, Statement, statements_in
 
 
 def empty(version: str) -> Spec:
@@ -24,9 +32,9 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
     touched: dict[str, set[str]] = {keys.WEIGHT: set(), QUOTA: set()}
     for found, statement in all_statements(documents):
         last[statement.role, statement.subject] = statement.values
-        if statement.values or found.kind is not Kind.ROLES:
+        if statement.values or found.kind is not DocumentKind.ROLES:
             touched[statement.subject].add(statement.role)
-    paths = roles.limited(role for role, _ in last)
+    paths = roles.with_ancestors_within_limit(role for role, _ in last)
     values = {
         path: last.get((path, keys.WEIGHT), {}) | last.get((path, QUOTA), {}) for path in roles.in_tree_order(paths)
     }
@@ -34,22 +42,25 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
     return with_baseline(empty(version).model_copy(update=fields), touched[keys.WEIGHT], touched[QUOTA])
 
 
-def all_statements(documents: Sequence[Found]) -> Iterator[tuple[Found, Statement]]:
+def all_statements(documents: Sequence[MesosDocument]) -> Iterator[tuple[MesosDocument, Statement]]:
     for found in documents:
-        with reading(found.file):
-            said = list(statements(found))
+        with errors_naming(found.file):
+            said = list(statements_in(found))
         yield from ((found, statement) for statement in said)
 
 
-def settings_in(documents: Sequence[Found]) -> dict[str, str]:
+def settings_in(documents: Sequence[MesosDocument]) -> dict[str, str]:
     settings = {}
     for found in documents:
-        with reading(found.file):
-            flags = as_object(found.body.get("flags", {}), "“flags”") if found.kind is Kind.STATE else {}
+        with errors_naming(found.file):
+            flags = as_object(found.body.get("flags", {}), "“flags”") if found.kind is DocumentKind.STATE else {}
         listed = flags.get(keys.WHITELIST)
         if listed and isinstance(listed, str):
             settings[keys.WHITELIST] = escape_jinja(listed)
-        if found.kind in (Kind.QUOTA_CALL, Kind.OLD_QUOTA_CALL) and found.body.get(keys.FORCE) in (True, "true"):
+        if found.kind in (DocumentKind.QUOTA_CALL, DocumentKind.OLD_QUOTA_CALL) and found.body.get(keys.FORCE) in (
+            True,
+            "true",
+        ):
             settings[keys.FORCE] = "true"
     return settings
 
@@ -66,14 +77,14 @@ def notices(files: Sequence[InputFile]) -> list[str]:
         documents = documents_in(files)
     except InputError:
         return []  # The spec came from a queues.yaml or a bundle.
-    return [*left_out(files), *_statement_notes(documents), *_kind_notes(documents)]
+    return [*left_out_notes(files), *_statement_notes(documents), *_kind_notes(documents)]
 
 
-def left_out(files: Sequence[InputFile]) -> list[str]:
-    return [f"{file.name} is not JSON, and was left out." for file in strays(files)]
+def left_out_notes(files: Sequence[InputFile]) -> list[str]:
+    return [f"{file.name} is not JSON, and was left out." for file in non_json_files(files)]
 
 
-def _statement_notes(documents: Sequence[Found]) -> Iterator[str]:
+def _statement_notes(documents: Sequence[MesosDocument]) -> Iterator[str]:
     said: dict[tuple[str, str], dict[str, str]] = {}
     replaced: dict[str, list[str]] = {}
     for found, statement in all_statements(documents):
@@ -89,20 +100,20 @@ def _statement_notes(documents: Sequence[Found]) -> Iterator[str]:
         yield f"The master refuses quota on a nested role, so that of {format_list(nested)} is kept only as a plan."
 
 
-def _kind_notes(documents: Sequence[Found]) -> Iterator[str]:
+def _kind_notes(documents: Sequence[MesosDocument]) -> Iterator[str]:
     kinds = {found.kind for found in documents}
-    if Kind.STATE in kinds and not kinds & {Kind.AGENTS, Kind.ROLES}:
+    if DocumentKind.STATE in kinds and not kinds & {DocumentKind.AGENTS, DocumentKind.ROLES}:
         yield (
             "/state is not enough to work out consumed quota: it does not say which used resources are reserved. "
             "Bring /slaves or /roles as well."
         )
-    if kinds <= {Kind.STATE, Kind.AGENTS}:
+    if kinds <= {DocumentKind.STATE, DocumentKind.AGENTS}:
         yield "This tells of usage, but not of weights or quota. Bring /roles for those."
-    if Kind.OLD_QUOTA_CALL in kinds or any(
-        found.kind is Kind.QUOTA and _has_old_quota_form(found) for found in documents
+    if DocumentKind.OLD_QUOTA_CALL in kinds or any(
+        found.kind is DocumentKind.QUOTA and _has_old_quota_form(found) for found in documents
     ):
         yield "In the old form of quota a guarantee is also the limit, so each is read as both."
 
 
-def _has_old_quota_form(found: Found) -> bool:
-    return "configs" not in found.body and any("guarantee" in info for info in objects(found.body, "infos"))
+def _has_old_quota_form(found: MesosDocument) -> bool:
+    return "configs" not in found.body and any("guarantee" in info for info in objects_in(found.body, "infos"))

@@ -11,13 +11,13 @@ from queueconf.schedulers.mesos import roles
 from queueconf.schedulers.mesos.amounts import Quantities
 from queueconf.schedulers.mesos.files import resources
 from queueconf.schedulers.mesos.files.documents import (
-    Found,
+    DocumentKind,
     Json,
-    Kind,
+    MesosDocument,
     as_object,
     documents_in,
-    objects,
-    reading,
+    errors_naming,
+    objects_in,
     text_in,
 )
 
@@ -46,24 +46,24 @@ def read_usage(files: Sequence[InputFile]) -> Usage:
     return usage
 
 
-def usage_in(documents: Sequence[Found]) -> Usage | None:
+def usage_in(documents: Sequence[MesosDocument]) -> Usage | None:
     agents_reply, roles_reply = (
-        _single_reply(documents, Kind.AGENTS) or _single_reply(documents, Kind.STATE),
-        _single_reply(documents, Kind.ROLES),
+        _single_reply(documents, DocumentKind.AGENTS) or _single_reply(documents, DocumentKind.STATE),
+        _single_reply(documents, DocumentKind.ROLES),
     )
     sources = [document.kind.value for document in (agents_reply, roles_reply) if document]
     fields: Json = {"sources": sources}
     if agents_reply:
-        with reading(agents_reply.file):
+        with errors_naming(agents_reply.file):
             fields |= _read_agents(agents_reply)
     if roles_reply:
-        with reading(roles_reply.file):
-            reported = {role["path"]: role for role in map(_reported_role, objects(roles_reply.body, "roles"))}
+        with errors_naming(roles_reply.file):
+            reported = {role["path"]: role for role in map(_reported_role, objects_in(roles_reply.body, "roles"))}
             fields["reported"] = [reported[path] for path in roles.in_tree_order(reported)]
     return Usage.from_input(fields) if sources else None
 
 
-def _single_reply(documents: Sequence[Found], kind: Kind) -> Found | None:
+def _single_reply(documents: Sequence[MesosDocument], kind: DocumentKind) -> MesosDocument | None:
     """Returns the one reply of this kind, if there is any. Two that differ are refused."""
     found = [document for document in documents if document.kind is kind]
     if other := next((document for document in found[1:] if document.body != found[0].body), None):
@@ -73,26 +73,26 @@ def _single_reply(documents: Sequence[Found], kind: Kind) -> Found | None:
 
 def _reported_role(role: Json) -> Json:
     """Returns the totals and the number of frameworks that /roles gives for one role."""
-    path = roles.placeable(text_in(role, "name", "A role"))
+    path = roles.require_storable(text_in(role, "name", "A role"))
     given: Json = {name: role[name] for name in ("offered", "allocated", "reserved") if name in role}
     if "consumed" in (quota := as_object(role.get("quota", {}), f"The quota of {path}")):
         given["consumed"] = quota["consumed"]
-    totals = {name: resources.summed(summary, f"“{name}” of {path}").stored() for name, summary in given.items()}
+    totals = {name: resources.parse_summary(summary, f"“{name}” of {path}").stored() for name, summary in given.items()}
     frameworks = role.get("frameworks")
     return {"path": path, "totals": totals, "clients": len(frameworks) if isinstance(frameworks, list) else None}
 
 
-def _read_agents(agents_reply: Found) -> Json:
+def _read_agents(agents_reply: MesosDocument) -> Json:
     """Returns the snapshot's fields that come from the agents in a reply of /slaves or /state."""
-    agents = objects(agents_reply.body, "slaves") or objects(agents_reply.body, "agents")
+    agents = objects_in(agents_reply.body, "slaves") or objects_in(agents_reply.body, "agents")
     is_full = all("used_resources_full" in agent or "agent_info" in agent for agent in agents)
-    if not is_full and agents_reply.kind is not Kind.STATE:
+    if not is_full and agents_reply.kind is not DocumentKind.STATE:
         raise InputError("These agents have no “used_resources_full”. Bring the whole reply of /slaves, or /roles.")
     read = _full_holdings if is_full else _reserved_holdings
     parts = [part for host, agent in zip(_agent_names(agents), agents, strict=True) for part in read(host, agent)]
     if not is_full:
         parts += [
-            part for framework in objects(agents_reply.body, "frameworks") for part in _framework_holdings(framework)
+            part for framework in objects_in(agents_reply.body, "frameworks") for part in _framework_holdings(framework)
         ]
     grouped: dict[_HoldingKey, list[Mapping[str, Decimal]]] = {}
     for held, amounts in parts:
@@ -108,7 +108,7 @@ def _read_agents(agents_reply: Found) -> Json:
 
 
 def _uses_shared_volume(agent: Json) -> bool:
-    used = objects(agent, "allocated_resources" if "agent_info" in agent else "used_resources_full")
+    used = objects_in(agent, "allocated_resources" if "agent_info" in agent else "used_resources_full")
     return any("shared" in resource for resource in used)
 
 
@@ -123,15 +123,15 @@ def _agent_names(agents: Sequence[Json]) -> list[str]:
 def _all_resources(agent: Json) -> list[Json]:
     """Returns all of an agent's resources in the full form, reserved or not."""
     by_role = as_object(agent.get("reserved_resources_full", {}), "reserved_resources_full")
-    reserved = [resource for role in by_role for resource in objects(by_role, role)]
-    return [*objects(agent, "total_resources"), *reserved, *objects(agent, "unreserved_resources_full")]
+    reserved = [resource for role in by_role for resource in objects_in(by_role, role)]
+    return [*objects_in(agent, "total_resources"), *reserved, *objects_in(agent, "unreserved_resources_full")]
 
 
 def _capacity(agent: Json) -> Quantities:
     if "resources" in agent:
-        return resources.guaranteeable(agent["resources"], "An agent's “resources”")
+        return resources.parse_guaranteeable(agent["resources"], "An agent's “resources”")
     return Quantities.total(
-        resources.quantity(resource)
+        resources.parse_full_resource(resource)
         for resource in _all_resources(agent)
         if "scalar" in resource and "revocable" not in resource
     )
@@ -140,24 +140,24 @@ def _capacity(agent: Json) -> Quantities:
 def _full_holdings(host: str, agent: Json) -> Iterator[_Part]:
     for resource in _all_resources(agent):
         if role := resources.reserved_for(resource):
-            yield _HoldingKey(host, "reserved", "", role), resources.quantity(resource)
+            yield _HoldingKey(host, "reserved", "", role), resources.parse_full_resource(resource)
     is_v1 = "agent_info" in agent
     for state, key in (
         ("used", "allocated_resources" if is_v1 else "used_resources_full"),
         ("offered", "offered_resources" if is_v1 else "offered_resources_full"),
     ):
-        for resource in objects(agent, key):
+        for resource in objects_in(agent, key):
             yield (
                 _HoldingKey(host, state, resources.allocated_to(resource), resources.reserved_for(resource)),
-                resources.quantity(resource),
+                resources.parse_full_resource(resource),
             )
 
 
 def _reserved_holdings(host: str, agent: Json) -> Iterator[_Part]:
     for role, summary in as_object(agent.get("reserved_resources", {}), "reserved_resources").items():
         yield (
-            _HoldingKey(host, "reserved", "", roles.placeable(role)),
-            resources.summed(summary, f"What {role} has reserved"),
+            _HoldingKey(host, "reserved", "", roles.require_storable(role)),
+            resources.parse_summary(summary, f"What {role} has reserved"),
         )
 
 
@@ -167,16 +167,16 @@ def _framework_holdings(framework: Json) -> Iterator[_Part]:
     """
 
     def part(state: str, holder: Json, summary: object) -> _Part:
-        role = roles.placeable(text_in(holder, "role", "A framework, task or offer"))
-        return _HoldingKey("", state, role, ""), resources.summed(summary, f"The resources of {role}")
+        role = roles.require_storable(text_in(holder, "role", "A framework, task or offer"))
+        return _HoldingKey("", state, role, ""), resources.parse_summary(summary, f"The resources of {role}")
 
     if "role" in framework and "roles" not in framework:
         yield from (part(state, framework, framework.get(f"{state}_resources", {})) for state in ("used", "offered"))
         return
     subscribed = framework.get("roles")
     yield from (part("used", {"role": role}, {}) for role in (subscribed if isinstance(subscribed, list) else ()))
-    for task in (*objects(framework, "tasks"), *objects(framework, "executors")):
+    for task in (*objects_in(framework, "tasks"), *objects_in(framework, "executors")):
         if str(task.get("state")) not in _ENDED_STATES and task.get("resources") and "role" in task:
             yield part("used", task, task["resources"])
-    for offer in objects(framework, "offers"):
+    for offer in objects_in(framework, "offers"):
         yield part("offered", as_object(offer.get("allocation_info"), "allocation_info"), offer.get("resources", {}))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files import resources
-from queueconf.schedulers.mesos.files.documents import Found, Json, Kind, as_object, objects, text_in
+from queueconf.schedulers.mesos.files.documents import DocumentKind, Json, MesosDocument, as_object, objects_in, text_in
 
 QUOTA = "quota"
 
@@ -21,31 +21,33 @@ class Statement(NamedTuple):
     values: dict[str, str]
 
 
-def statements(found: Found) -> Iterator[Statement]:
+def statements_in(found: MesosDocument) -> Iterator[Statement]:
     body = found.body
     match found.kind:
-        case Kind.ROLES:
-            for entry in objects(body, "roles"):
+        case DocumentKind.ROLES:
+            for entry in objects_in(body, "roles"):
                 yield from _read_role(entry)
-        case Kind.WEIGHTS | Kind.WEIGHTS_CALL:
-            for entry in objects(body, "weight_infos"):
+        case DocumentKind.WEIGHTS | DocumentKind.WEIGHTS_CALL:
+            for entry in objects_in(body, "weight_infos"):
                 # The master trims the name here, and nowhere else.
-                role = roles.placeable(text_in(entry, "role", "A weight").strip(" \t\n\r"))
-                yield Statement(role, keys.WEIGHT, {keys.WEIGHT: tidy(text_in(entry, "weight", f"The role {role}"))})
-        case Kind.QUOTA:
-            infos = objects(body, "infos")
+                role = roles.require_storable(text_in(entry, "role", "A weight").strip(" \t\n\r"))
+                yield Statement(
+                    role, keys.WEIGHT, {keys.WEIGHT: normalise_number(text_in(entry, "weight", f"The role {role}"))}
+                )
+        case DocumentKind.QUOTA:
+            infos = objects_in(body, "infos")
             # The master's documentation shows the configs inside the infos.
-            configs = objects(body, "configs") + [entry for info in infos for entry in objects(info, "configs")]
+            configs = objects_in(body, "configs") + [entry for info in infos for entry in objects_in(info, "configs")]
             yield from map(_read_quota_config, configs) if configs else map(_read_old_quota, infos)
-        case Kind.QUOTA_CALL:
-            yield from map(_read_quota_config, objects(body, "quota_configs"))
-        case Kind.OLD_QUOTA_CALL:
+        case DocumentKind.QUOTA_CALL:
+            yield from map(_read_quota_config, objects_in(body, "quota_configs"))
+        case DocumentKind.OLD_QUOTA_CALL:
             yield _read_old_quota(body)
 
 
 def _read_role(role: Json) -> Iterator[Statement]:
-    name = roles.placeable(text_in(role, "name", "A role"))
-    weight = tidy(text_in(role, "weight", f"The role {name}")) if "weight" in role else "1"
+    name = roles.require_storable(text_in(role, "name", "A role"))
+    weight = normalise_number(text_in(role, "weight", f"The role {name}")) if "weight" in role else "1"
     yield Statement(name, keys.WEIGHT, {keys.WEIGHT: weight} if weight != "1" else {})
     if QUOTA not in role:
         return
@@ -59,11 +61,11 @@ def _read_role(role: Json) -> Iterator[Statement]:
 def _bare_amounts(quota: Json, part: str, role: str) -> dict[str, str]:
     what = f"The {part} of {role}"
     amounts = as_object(quota.get(part, {}), what)
-    return {resource: tidy(text_in(amounts, resource, what)) for resource in amounts}
+    return {resource: normalise_number(text_in(amounts, resource, what)) for resource in amounts}
 
 
 def _read_quota_config(config: Json) -> Statement:
-    role = roles.placeable(text_in(config, "role", "A quota"))
+    role = roles.require_storable(text_in(config, "role", "A quota"))
     if stray := next((key for key in config if key not in ("role", *keys.QUOTA_PARTS)), None):
         raise InputError(f"The master would ignore “{stray}” in the quota of {role}. It reads guarantees and limits.")
     return _quota_statement(role, *(_wrapped_amounts(config, part, role) for part in keys.QUOTA_PARTS))
@@ -76,14 +78,18 @@ def _wrapped_amounts(config: Json, part: str, role: str) -> dict[str, str]:
             raise InputError(
                 f'The master refuses a bare number in the {part} of {role}. Write "{resource}": {{"value": …}}.'
             )
-    return {name: tidy(text_in(entry, "value", f"{name} in the {part} of {role}")) for name, entry in amounts.items()}
+    return {
+        name: normalise_number(text_in(entry, "value", f"{name} in the {part} of {role}"))
+        for name, entry in amounts.items()
+    }
 
 
 def _read_old_quota(info: Json) -> Statement:
     """Reads the form of quota from before 1.9, in which the guarantee is the limit too."""
-    role = roles.placeable(text_in(info, "role", "A quota"))
+    role = roles.require_storable(text_in(info, "role", "A quota"))
     amounts = {
-        text_in(entry, "name", "A resource"): tidy(resources.scalar(entry)) for entry in objects(info, "guarantee")
+        text_in(entry, "name", "A resource"): normalise_number(resources.scalar_text(entry))
+        for entry in objects_in(info, "guarantee")
     }
     return _quota_statement(role, amounts, amounts)
 
@@ -95,8 +101,8 @@ def _quota_statement(role: str, guarantees: dict[str, str], limits: dict[str, st
     )
 
 
-def tidy(text: str) -> str:
+def normalise_number(text: str) -> str:
     """Spells a number in one way, such as 2 for 2.0, so that a reply and a call agree."""
     with suppress(keys.BadValue):
-        return repr(float(keys.number(text)) + 0.0).removesuffix(".0")
+        return repr(float(keys.parse_number(text)) + 0.0).removesuffix(".0")
     return text

@@ -16,13 +16,13 @@ def validate_spec(spec: Spec) -> None:
     if spec.other:
         raise InputError("Mesos has no use for “other”. Take that out.")
     for role, queue in spec.queues.items():
-        if (parent := roles.parent_of(roles.placeable(role))) and parent not in spec.queues:
+        if (parent := roles.parent_of(roles.require_storable(role))) and parent not in spec.queues:
             raise InputError(f"{role} is listed without its parent. Add “{parent}: {{}}” before it.")
         _validate_values(queue.set)
     for values in (spec.settings, *spec.presets.values()):
         _validate_values(values)
     for role in spec.usage.paths() if spec.usage else ():
-        roles.placeable(role)
+        roles.require_storable(role)
     baseline_of(spec)
 
 
@@ -52,7 +52,7 @@ def prepare(spec: Spec, edit: Edit) -> Edit:
             raise InputError(f"queueconf does not model Mesos {edit.version}. It knows {', '.join(keys.VERSIONS)}.")
         case edits.SetUsage() if edit.usage:
             for role in edit.usage.paths():
-                roles.placeable(role)
+                roles.require_storable(role)
         case edits.SetNodes() | edits.SetSite() | edits.SetLive() | edits.SetScenario() | edits.SetFile():
             raise InputError("Mesos has no use for that. What is known of its cluster comes from the usage snapshot.")
     return edit
@@ -71,6 +71,6 @@ def _validate_new_roles(before: Spec, after: Spec, *, may_be_faulty: bool = Fals
     if len(after.queues) > MAX_QUEUES:
         raise InputError(f"This is past the limit of {MAX_QUEUES:,} roles.")
     for role in after.queues:
-        why = "" if role in before.queues else roles.fault(roles.placeable(role))
+        why = "" if role in before.queues else roles.why_refused(roles.require_storable(role))
         if why and not may_be_faulty:
             raise InputError(f"“{role}” cannot name a role: {why}.")

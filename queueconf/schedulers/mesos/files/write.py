@@ -24,7 +24,7 @@ Quota = dict[str, dict[str, dict[str, Scalar]]]
 
 
 @dataclass(frozen=True)
-class Sent:
+class MasterConfig:
     """The weights, quota and settings that a master gets from `plain`, a spec with no presets or expressions left."""
 
     plain: Spec
@@ -52,7 +52,7 @@ class Sent:
         return None
 
     def allows(self, role: str) -> bool:
-        return not roles.fault(role) and (self.whitelist is None or role in self.whitelist)
+        return not roles.why_refused(role) and (self.whitelist is None or role in self.whitelist)
 
     def weight_resets(self, had: Iterable[str]) -> dict[str, Scalar]:
         """Returns a reset for each role in `had` that has no weight now.
@@ -66,7 +66,7 @@ class Sent:
 
 
 def write(spec: Spec) -> dict[str, bytes]:
-    sent, had = Sent(Composition(spec).plain), baseline_of(spec)
+    sent, had = MasterConfig(Composition(spec).plain), baseline_of(spec)
     return {
         QUOTA_FILE: quota_call(sent.quota | sent.quota_resets(had.quota), force=sent.force),
         WEIGHTS_FILE: weights_call(sent.weights | sent.weight_resets(had.weights)),
@@ -116,6 +116,6 @@ def _json_number(text: str) -> Scalar:
     than as a guess.
     """
     try:
-        return Number(keys.number(text)).plain()
+        return Number(keys.parse_number(text)).plain()
     except keys.BadValue:
         return text

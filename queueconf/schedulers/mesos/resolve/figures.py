@@ -86,7 +86,7 @@ class Figures:
             )
         if figure == UNUSED and all(self._reported_amounts(part, role) is not None for part in (CONSUMED, ALLOCATED)):
             consumed, allocated = (FormulaInput(role, part, self.resolve(part, role)) for part in (CONSUMED, ALLOCATED))
-            unused = consumed.resolved.value.less(allocated.resolved.value)
+            unused = consumed.resolved.value.minus(allocated.resolved.value)
             return Resolved(unused, Source.DERIVED, "consumed − allocated", inputs=(consumed, allocated))
         note = "the snapshot does not tell" if usage else "no usage snapshot"
         return Resolved(UNKNOWN, Source.DERIVED, note, assumed=frozenset(self.gaps))
@@ -139,7 +139,7 @@ def _describe_balance(balance: Balance) -> str:
 
 def _part_rows(parts: Sequence[tuple[str, Quantities, str]]) -> tuple[Candidate, ...]:
     """Turns the parts of a sum into rows, the largest first. Too many are folded into one, so the rows still add up."""
-    ranked = sorted(parts, key=lambda part: (-part[1].of("cpus"), -part[1].of("mem")))
+    ranked = sorted(parts, key=lambda part: (-part[1].amount_of("cpus"), -part[1].amount_of("mem")))
     if len(ranked) > _MAX_PARTS:
         rest = ranked[_MAX_PARTS - 1 :]
         ranked[_MAX_PARTS - 1 :] = [(f"{len(rest):,} more", Quantities.total(part[1] for part in rest), "")]

@@ -23,7 +23,7 @@ class Balance(NamedTuple):
 
     @property
     def unused(self) -> Quantities:
-        return self.reserved.less(self.used)
+        return self.reserved.minus(self.used)
 
 
 class RollUp:

@@ -1,4 +1,4 @@
-"""The roles of a spec and of its snapshot, with all their ancestors."""
+"""Builds the tree of the roles that a spec or its usage snapshot names, with all their ancestors."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -12,13 +12,14 @@ from queueconf.schedulers.base.listed_tree import ListedTree
 from queueconf.schedulers.base.tree import Checks
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import USUAL_RESOURCES, NoNumber, in_usual_order
-from queueconf.schedulers.mesos.resolve.chain import authored
 from queueconf.schedulers.mesos.resolve.figures import Figures
 from queueconf.schedulers.mesos.resolve.properties import SETTINGS, role_fields
-from queueconf.schedulers.mesos.resolve.role import Role
+from queueconf.schedulers.mesos.resolve.role import Role, resolve_mesos_key
 
 
 class Settings:
+    """Resolves the two values that belong to no role: `force` and the master's --roles flag."""
+
     def __init__(self, composition: Composition) -> None:
         self._composition = composition
 
@@ -26,13 +27,13 @@ class Settings:
         return SETTINGS
 
     def address(self, name: str) -> Address:
-        return keys.setting(name)
+        return keys.setting_address(name)
 
     def value(self, name: str) -> Resolved:
         if name == keys.FORCE:
-            return authored(self._composition, self.address(name), keys.parse_switch, False)
+            return resolve_mesos_key(self._composition, self.address(name), keys.parse_switch, False)
         if name == keys.WHITELIST:
-            return authored(self._composition, self.address(name), keys.parse_whitelist, NoNumber("any role"))
+            return resolve_mesos_key(self._composition, self.address(name), keys.parse_whitelist, NoNumber("any role"))
         raise KeyError(name)
 
 
@@ -57,6 +58,7 @@ class RoleTree(ListedTree[Role]):
 
     @cached_property
     def observed(self) -> set[str]:
+        """The roles that the usage snapshot has."""
         return roles.with_ancestors(self.spec.usage.paths() if self.spec.usage else ())
 
     @cached_property
@@ -65,9 +67,9 @@ class RoleTree(ListedTree[Role]):
 
     @cached_property
     def known(self) -> set[str]:
-        """Those that the master would list. A role with nothing to export and no use is only in queueconf."""
+        """The roles that the master would list. One with nothing to export and no usage exists only in queueconf."""
         queues = self.composition.plain.queues.items()
-        sent = [path for path, each in queues if any(is_exported(path, name) for name in each.set)]
+        sent = [path for path, queue in queues if any(is_exported(path, name) for name in queue.set)]
         return roles.with_ancestors([*sent, *self._subscribed, *(self.whitelist or ())]) | self.observed
 
     def make_queue(self, path: str) -> Role:
@@ -78,21 +80,23 @@ class RoleTree(ListedTree[Role]):
         return [*self.spec.queues, *roles.in_tree_order(unlisted)]
 
     def weights_below(self, path: str) -> tuple[int, Decimal]:
-        """How many children the master knows, and the sum of their weights."""
+        """Returns how many of a role's children the master knows, and the sum of their weights."""
         if path not in self._weights:
-            weights = [each.value(keys.WEIGHT).value for each in self.below(path) if each.path in self.known]
+            weights = [child.value(keys.WEIGHT).value for child in self.below(path) if child.path in self.known]
             self._weights[path] = len(weights), sum(weights, Decimal(0))
         return self._weights[path]
 
     @cached_property
     def resources(self) -> list[str]:
-        names = {name for each in self.composition.plain.queues.values() for name in each.set}
+        names = {name for queue in self.composition.plain.queues.values() for name in queue.set}
         on_agents = self.spec.usage.capacity if self.spec.usage else None
-        return in_usual_order([*USUAL_RESOURCES, *(on_agents or ()), *(x[1] for x in map(keys.quota_key, names) if x)])
+        return in_usual_order(
+            [*USUAL_RESOURCES, *(on_agents or ()), *(key[1] for key in map(keys.quota_key, names) if key)]
+        )
 
     def fields(self, *, is_nested: bool) -> dict[str, Field]:
         if is_nested not in self._fields:
-            self._fields[is_nested] = {each.name: each for each in role_fields(self.resources, is_nested=is_nested)}
+            self._fields[is_nested] = {field.name: field for field in role_fields(self.resources, is_nested=is_nested)}
         return self._fields[is_nested]
 
 

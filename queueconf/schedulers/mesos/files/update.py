@@ -8,13 +8,16 @@ from queueconf.core.text.inputs import InputFile
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.files.documents import Kind, documents_in
-from queueconf.schedulers.mesos.files.read import all_statements, left_out, queue_specs, settings_in
+from queueconf.schedulers.mesos.files.documents import DocumentKind, documents_in
+from queueconf.schedulers.mesos.files.read import all_statements, left_out_notes, queue_specs, settings_in
 from queueconf.schedulers.mesos.files.snapshot import usage_in
-from queueconf.schedulers.mesos.files.statements import QUOTA, tidy
+from queueconf.schedulers.mesos.files.statements import QUOTA, normalise_number
 
-_COMPLETE_REPLIES = {keys.WEIGHT: {Kind.ROLES, Kind.WEIGHTS}, QUOTA: {Kind.ROLES, Kind.QUOTA}}
-_CALLS = {keys.WEIGHT: Kind.WEIGHTS_CALL, QUOTA: Kind.QUOTA_CALL}
+_COMPLETE_REPLIES = {
+    keys.WEIGHT: {DocumentKind.ROLES, DocumentKind.WEIGHTS},
+    QUOTA: {DocumentKind.ROLES, DocumentKind.QUOTA},
+}
+_CALLS = {keys.WEIGHT: DocumentKind.WEIGHTS_CALL, QUOTA: DocumentKind.QUOTA_CALL}
 
 
 def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
@@ -33,15 +36,15 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
         old = values.get(role, {})
         kept = {name: text for name, text in old.items() if not keys.is_role_key(name) or _subject(name) != subject}
         # A number that has not changed keeps its spelling.
-        same = {name: text for name, text in old.items() if given.get(name) == tidy(text)}
+        same = {name: text for name, text in old.items() if given.get(name) == normalise_number(text)}
         values[role] = kept | ({} if is_default else given) | same
-    paths = [*plain.queues, *roles.in_tree_order(roles.limited(values) - plain.queues.keys())]
+    paths = [*plain.queues, *roles.in_tree_order(roles.with_ancestors_within_limit(values) - plain.queues.keys())]
     rank = {path: number for number, path in enumerate(paths)}
     ordered = sorted(paths, key=lambda path: [rank[role] for role in roles.lineage(path)])
     settings = {
         name: escape_jinja(text)
         for name, text in plain.settings.items()
-        if name != keys.FORCE or Kind.QUOTA_CALL not in kinds
+        if name != keys.FORCE or DocumentKind.QUOTA_CALL not in kinds
     }
     fields = {
         "queues": queue_specs({path: values.get(path, {}) for path in ordered}),
@@ -54,7 +57,7 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
         if _CALLS[subject] in kinds and (role, subject) not in said
     ]
     note = f"A call changes only the roles that it names, so this keeps {format_list(left)}. To remove one, reset it."
-    return plain.model_copy(update=fields), left_out(files) + ([note] if left else [])
+    return plain.model_copy(update=fields), left_out_notes(files) + ([note] if left else [])
 
 
 def _subject(name: str) -> str:

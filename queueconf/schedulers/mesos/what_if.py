@@ -1,4 +1,4 @@
-"""Rehearses a framework that subscribes to a role."""
+"""Answers Mesos's what-if question: which roles appear, and under which limit, if a framework subscribes to a role."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,8 +9,8 @@ from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.mesos import keys, roles
+from queueconf.schedulers.mesos.all_checks import CHECKS
 from queueconf.schedulers.mesos.amounts import UNKNOWN
-from queueconf.schedulers.mesos.check.tree import CHECKS
 from queueconf.schedulers.mesos.resolve.properties import HEADROOM, RELATIVE_WEIGHT
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
@@ -18,7 +18,7 @@ from queueconf.schedulers.mesos.resolve.tree import RoleTree
 ROLE = "role"
 
 
-class Subscribing:
+class FrameworkSubscribes:
     question = "If a framework subscribes to this role, which roles appear, with what weight, and under which limit?"
 
     def fields(self, tree: Tree) -> Sequence[Field]:
@@ -32,14 +32,14 @@ class Subscribing:
             raise InputError("Name the role that the framework subscribes to.")
         if refusal := _refusal(before, path):
             return WhatIfResult(before, (refusal,), is_accepted=False)
-        tree = RoleTree(spec, CHECKS, subscribed=roles.placeable(path))
-        created = [each for each in roles.lineage(path) if each not in before.known]
+        tree = RoleTree(spec, CHECKS, subscribed=roles.require_storable(path))
+        created = [name for name in roles.lineage(path) if name not in before.known]
         siblings = tree.below(roles.parent_of(created[0])) if created else []
-        altered = [each.path for each in siblings if each.path in before.known]
+        altered = [sibling.path for sibling in siblings if sibling.path in before.known]
         trace = [
-            *(_standing(tree.queue(each), is_new=each in created) for each in roles.lineage(path)),
-            *_dilution(before, tree, altered),
-            *_limits(tree.queue(path)),
+            *(_role_step(tree.queue(name), is_new=name in created) for name in roles.lineage(path)),
+            *_sibling_steps(before, tree, altered),
+            *_limit_steps(tree.queue(path)),
             TraceStep(
                 StepResult.ACCEPTED,
                 f"The framework is subscribed to {path}",
@@ -50,17 +50,17 @@ class Subscribing:
 
 
 def _refusal(tree: RoleTree, path: str) -> TraceStep | None:
-    if why := roles.fault(path):
+    if why := roles.why_refused(path):
         return TraceStep(StepResult.REJECTED, f"The master refuses the name “{path[: roles.MAX_LENGTH]}”", why)
     if tree.whitelist is not None and path not in tree.whitelist:
         detail = "being below a listed role is not enough"
         return TraceStep(
-            StepResult.REJECTED, f"The master's --roles lacks {path}", detail, keys.setting(keys.WHITELIST)
+            StepResult.REJECTED, f"The master's --roles lacks {path}", detail, keys.setting_address(keys.WHITELIST)
         )
     return None
 
 
-def _standing(role: Role, *, is_new: bool) -> TraceStep:
+def _role_step(role: Role, *, is_new: bool) -> TraceStep:
     weight = role.value(keys.WEIGHT)
     detail = f"{role.value(RELATIVE_WEIGHT).text} among its siblings"
     if is_new:
@@ -71,7 +71,8 @@ def _standing(role: Role, *, is_new: bool) -> TraceStep:
     )
 
 
-def _dilution(before: RoleTree, after: RoleTree, altered: Sequence[str]) -> Iterator[TraceStep]:
+def _sibling_steps(before: RoleTree, after: RoleTree, altered: Sequence[str]) -> Iterator[TraceStep]:
+    """Yields a step that says how far the new role lowers the relative weights of its siblings."""
     moves = [
         f"{path} from {before.queue(path).value(RELATIVE_WEIGHT).text} "
         f"to {after.queue(path).value(RELATIVE_WEIGHT).text}"
@@ -81,24 +82,24 @@ def _dilution(before: RoleTree, after: RoleTree, altered: Sequence[str]) -> Iter
         yield TraceStep(StepResult.NOTED, "The relative weights of the siblings fall", format_list(moves))
 
 
-def _limits(role: Role) -> Iterator[TraceStep]:
-    top = role.top
-    for each in map(role.tree.queue, roles.lineage(role.path)[1:]):
-        if each.limits:
-            at = each.address(f"{keys.LIMITS}.{next(iter(each.limits))}")
+def _limit_steps(role: Role) -> Iterator[TraceStep]:
+    top_level = role.top_level
+    for nested in map(role.tree.queue, roles.lineage(role.path)[1:]):
+        if nested.limits:
+            at = nested.address(f"{keys.LIMITS}.{next(iter(nested.limits))}")
             yield TraceStep(
-                StepResult.SKIPPED, f"The limits of {each.path} are only a plan", "the master does not have them", at
+                StepResult.SKIPPED, f"The limits of {nested.path} are only a plan", "the master does not have them", at
             )
-    if not top.limits:
-        yield TraceStep(StepResult.NOTED, "No limit binds it", f"the top-level role {top.path} has none")
+    if not top_level.limits:
+        yield TraceStep(StepResult.NOTED, "No limit binds it", f"the top-level role {top_level.path} has none")
         return
     room = role.value(HEADROOM).value
     detail = "without a snapshot of consumption, what is left is unknown" if room is UNKNOWN else f"left: {room}"
-    at = top.address(f"{keys.LIMITS}.{next(iter(top.limits))}")
-    yield TraceStep(StepResult.MATCHED, f"It is under the limits of {top.path}: {top.limits}", detail, at)
+    at = top_level.address(f"{keys.LIMITS}.{next(iter(top_level.limits))}")
+    yield TraceStep(StepResult.MATCHED, f"It is under the limits of {top_level.path}: {top_level.limits}", detail, at)
     if room is not UNKNOWN and (spent := [resource for resource, amount in room.items() if not amount]):
         yield TraceStep(
             StepResult.NOTED,
-            f"{top.path} has no {format_list(spent)} left",
+            f"{top_level.path} has no {format_list(spent)} left",
             "only unused reservations can still be offered",
         )

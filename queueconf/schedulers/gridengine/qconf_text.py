@@ -9,13 +9,13 @@ from typing import NamedTuple
 from queueconf.core.spec.model import Spec
 from queueconf.core.spec.renames import RenameLookup, Renames
 from queueconf.core.text.inputs import TokenLimit
+from queueconf.schedulers.gridengine.attributes import ATTRIBUTES
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
-from queueconf.schedulers.gridengine.resolve.attributes import ATTRIBUTES
-from queueconf.schedulers.gridengine.values.overrides import parts_of
+from queueconf.schedulers.gridengine.values.overrides import split_leniently
 
 # A queue takes 50 lines.
 _LINE_LIMIT = TokenLimit("lines", "\n", 300_000)
-QUEUE_NAME, GROUP_NAME = NAMING = ("qname", "group_name")
+QUEUE_NAME, GROUP_NAME = NAME_ATTRIBUTES = ("qname", "group_name")
 _ATTRIBUTE = re.compile(r"\s*([A-Za-z_][^\s\[\]#]*)(?:\s+(.*))?", re.S)
 _WORD = re.compile(r"[^\s,=:()\[\]\\]+")
 _COMMAND = re.compile(r"(\[[^\]]*\][$#]|\S*[$%>#])?\s*(\w+=\S+ )?qconf\s+-")
@@ -41,17 +41,17 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Original:
+class ImportedObject:
     """One queue or host group, with its lines as they were imported."""
 
     file: str
-    every_line: list[Line] = field(default_factory=list)
+    source_lines: list[Line] = field(default_factory=list)
     # The attributes that it has.
     seen: set[str] = field(default_factory=set)
 
     @cached_property
-    def naming(self) -> Line | None:
-        return next((line for line in self.every_line if line.attribute in NAMING), None)
+    def name_line(self) -> Line | None:
+        return next((line for line in self.source_lines if line.attribute in NAME_ATTRIBUTES), None)
 
     @property
     def is_instance(self) -> bool:
@@ -70,9 +70,9 @@ class Original:
     def _keys(self) -> list[tuple[str, str, int]]:
         """The key, text and line number of each value, with the overrides split off."""
         found, times = [], dict[Key, int]()
-        for line in (line for line in self.every_line if line.attribute and line.attribute not in NAMING):
+        for line in (line for line in self.source_lines if line.attribute and line.attribute not in NAME_ATTRIBUTES):
             is_split = line.attribute in ATTRIBUTES and Key(line.attribute) not in times
-            default, overrides = parts_of(line.attribute, line.text) if is_split else (line.text, [])
+            default, overrides = split_leniently(line.attribute, line.text) if is_split else (line.text, [])
             for target, text in [(None, default), *overrides]:
                 key = Key(line.attribute, target)
                 times[key] = times.get(key, 0) + 1
@@ -80,48 +80,52 @@ class Original:
         return found
 
 
-class Contents(NamedTuple):
-    objects: list[Original]
+class ParsedFile(NamedTuple):
+    objects: list[ImportedObject]
     # Lines that are neither attributes nor comments: prompts, titles, rules and qconf's messages.
     skipped: list[Line]
 
 
-def contents(file: str, text: str) -> Contents:
+def parse_objects(file: str, text: str) -> ParsedFile:
     _LINE_LIMIT.check(text, file)
-    found, lines = Contents([], []), list(_logical_lines(text))
+    found, lines = ParsedFile([], []), list(_logical_lines(text))
     upcoming = [line.attribute for line in reversed(lines) if line.attribute]
     current, comments = None, list[Line]()
     for line in lines:
         if line.attribute:
             upcoming.pop()
-            if line.attribute in (*NAMING, *ATTRIBUTES) and _starts_next_object(current, line.attribute, upcoming):
-                current = Original(file)
+            if line.attribute in (*NAME_ATTRIBUTES, *ATTRIBUTES) and _starts_next_object(
+                current, line.attribute, upcoming
+            ):
+                current = ImportedObject(file)
                 found.objects.append(current)
         if line.attribute and current:
             current.seen.add(line.attribute)
             if GROUP_NAME in current.seen:
                 line = line._replace(text=without_comment(line.text))
-            current.every_line += [*comments, line]
+            current.source_lines += [*comments, line]
             comments = []
         elif line.is_comment:
             comments.append(line)
         elif line.raw.strip():
             found.skipped.append(line)
     if current:
-        current.every_line += comments
+        current.source_lines += comments
     return found
 
 
-def originals(spec: Spec) -> dict[str, Original]:
+def imported_objects(spec: Spec) -> dict[str, ImportedObject]:
     """Returns the objects in a spec's imported files by their present names, with its renames made in their lines."""
-    objects = (original for file in spec.files for original in contents(file.name, file.text).objects)
-    found = {original.naming.text: original for original in objects if original.naming and not original.is_instance}
+    objects = (original for file in spec.files for original in parse_objects(file.name, file.text).objects)
+    found = {
+        original.name_line.text: original for original in objects if original.name_line and not original.is_instance
+    }
     if spec.renamed == Renames():
         return found
     names = spec.renamed.lookup(spec.paths)
     return {
         names.queue_now(path): replace(
-            original, every_line=[_apply_renames(line, path, spec, names) for line in original.every_line]
+            original, source_lines=[_apply_renames(line, path, spec, names) for line in original.source_lines]
         )
         for path, original in found.items()
         if names.can_rename_queue(path)
@@ -147,13 +151,13 @@ def without_comment(text: str) -> str:
     return re.split(r"(?:^|\s)#", text, maxsplit=1)[0].rstrip()
 
 
-def _starts_next_object(current: Original | None, attribute: str, upcoming: list[str]) -> bool:
+def _starts_next_object(current: ImportedObject | None, attribute: str, upcoming: list[str]) -> bool:
     """Returns whether this attribute starts the next object. `upcoming` are those that follow, last first."""
     if current is None:
         return True
-    if current.seen.isdisjoint(NAMING):
+    if current.seen.isdisjoint(NAME_ATTRIBUTES):
         return False
-    if attribute in NAMING:
+    if attribute in NAME_ATTRIBUTES:
         return True
     if GROUP_NAME in current.seen:
         return HOSTLIST in current.seen and bool(upcoming) and upcoming[-1] in ATTRIBUTES

@@ -14,14 +14,14 @@ from queueconf.core.results.provenance import (
     Source,
 )
 from queueconf.core.text.words import format_list
-from queueconf.schedulers.gridengine.files.objects import Original, originals
-from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, at, is_group, is_none, key_of
-from queueconf.schedulers.gridengine.resolve.config import SUGGESTED, Config
+from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group, is_none, key_of, queue_address
+from queueconf.schedulers.gridengine.qconf_text import ImportedObject, imported_objects
+from queueconf.schedulers.gridengine.resolve.config import DEFAULT_ENTRIES, CellConfig
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
-class Chains:
-    def __init__(self, config: Config) -> None:
+class ProvenanceBuilder:
+    def __init__(self, config: CellConfig) -> None:
         self._config = config
 
     def resolve(self, path: str, attribute: str, member: str = "") -> Resolved:
@@ -30,11 +30,11 @@ class Chains:
         entries = self._config.entries(path)[attribute]
         if not member or (not is_group(member) and member in entries.overrides):
             return resolved
-        return replace(resolved, assumed=self.unseen(entries.groups))
+        return replace(resolved, assumed=self.group_assumptions(entries.groups))
 
-    def unseen(self, paths: Iterable[str]) -> frozenset[Assumption]:
+    def group_assumptions(self, paths: Iterable[str]) -> frozenset[Assumption]:
         """Returns the assumption that a value needs if these queues or groups include a group of unknown hosts."""
-        groups = list(dict.fromkeys(group for path in paths for group in self._config.unseen_groups(path)))
+        groups = list(dict.fromkeys(group for path in paths for group in self._config.assumed_groups(path)))
         if not groups:
             return frozenset()
         text = f"The hosts of {format_list(groups)} are not known, and are left out."
@@ -51,12 +51,18 @@ class Chains:
 
     def _resolve(self, path: str, attribute: str, member: str) -> Resolved:
         config = self._config
-        winner, rivals = config.winner(path, attribute, member), config.rivals(path, attribute, member)
-        value, candidates = config.value(path, attribute, member), tuple(self._candidates(path, winner, member, rivals))
-        if rivals:
-            note = f"{' and '.join(rivals)} each set it, so the queue's default applies"
-            return Resolved(value, Source.AMBIGUOUS, note, candidates, self.hostlists(rivals, member))
-        if winner is SUGGESTED[attribute]:
+        winner, conflicting_groups = (
+            config.winning_entry(path, attribute, member),
+            config.conflicting_groups(path, attribute, member),
+        )
+        value, candidates = (
+            config.value(path, attribute, member),
+            tuple(self._candidates(path, winner, member, conflicting_groups)),
+        )
+        if conflicting_groups:
+            note = f"{' and '.join(conflicting_groups)} each set it, so the queue's default applies"
+            return Resolved(value, Source.AMBIGUOUS, note, candidates, self.hostlists(conflicting_groups, member))
+        if winner is DEFAULT_ENTRIES[attribute]:
             return Resolved(value, Source.DEFAULT, "", candidates)
         target = config.groups.canonical(winner.target) if winner.target is not None else ""
         if target != member:
@@ -74,27 +80,30 @@ class Chains:
 
     def hostlists(self, paths: list[str], member: str = "") -> tuple[FormulaInput, ...]:
         """Returns the hostlists that put `member` into these queues or groups, or without one all of theirs."""
-        found = dict.fromkeys(group for path in paths for group in self._config.groups.between(path, member))
+        found = dict.fromkeys(group for path in paths for group in self._config.groups.groups_leading_to(path, member))
         return tuple(FormulaInput(group, HOSTLIST, self.resolve(group, HOSTLIST)) for group in found if group != member)
 
     def origin(self, path: str, name: str) -> Origin:
-        address = at(path, name)
+        address = queue_address(path, name)
         offers, original = self._config.composition.texts_for(address), self._originals.get(path)
         origin = Origin(address, key_of(address))
         if offers and original and name in original.lines and original.values[name] == offers[0].text:
             origin = origin._replace(file=original.file, line=original.lines[name])
         return origin._replace(recipe=offers[0].recipe) if offers else origin
 
-    def _candidates(self, path: str, winner: Entry, member: str, rivals: list[str]) -> Iterator[Candidate]:
+    def _candidates(self, path: str, winner: Entry, member: str, conflicting_groups: list[str]) -> Iterator[Candidate]:
         """Yields a candidate for each place that qmaster looks in, in its order."""
-        attribute = winner.row.name
-        entries, claims = self._config.entries(path)[attribute], self._config.claims(path, attribute, member)
-        for target in dict.fromkeys([member, *claims] if member else []):
+        attribute = winner.attribute.name
+        entries, overriding_groups = (
+            self._config.entries(path)[attribute],
+            self._config.overriding_groups(path, attribute, member),
+        )
+        for target in dict.fromkeys([member, *overriding_groups] if member else []):
             where = f"{'host group' if is_group(target) else 'host'} {target}"
             if not (entry := entries.overrides.get(target)):
                 yield Candidate(where, None, CandidateStatus.UNSET)
                 continue
-            others = [group for group in rivals if group != target]
+            others = [group for group in conflicting_groups if group != target]
             why = f"ambiguous with {', '.join(others)}" if others else "the host's own value comes first"
             yield from self._key_candidates(
                 path, entry, where, CandidateStatus.WINS if entry is winner else CandidateStatus.LOSES, why
@@ -108,8 +117,8 @@ class Chains:
             yield from self._key_candidates(path, entries.default, where, status, "an override comes first")
         else:
             yield Candidate(where, None, CandidateStatus.UNSET)
-        status = CandidateStatus.WINS if winner is SUGGESTED[attribute] else CandidateStatus.LOSES
-        yield Candidate("default", winner.row.default, status)
+        status = CandidateStatus.WINS if winner is DEFAULT_ENTRIES[attribute] else CandidateStatus.LOSES
+        yield Candidate("default", winner.attribute.default, status)
 
     def _key_candidates(
         self, path: str, entry: Entry, where: str, status: CandidateStatus, why: str = ""
@@ -129,8 +138,8 @@ class Chains:
                 yield Candidate(place, offer.text, CandidateStatus.LOSES, "overridden on the queue", hidden)
 
     @cached_property
-    def _originals(self) -> dict[str, Original]:
-        return originals(self._config.spec)
+    def _originals(self) -> dict[str, ImportedObject]:
+        return imported_objects(self._config.spec)
 
 
 def _with_qconf_spelling(resolved: Resolved) -> Resolved:

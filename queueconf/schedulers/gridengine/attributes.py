@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from queueconf.core.protocols.tree import Field
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group
 from queueconf.schedulers.gridengine.values import numbers, words
-from queueconf.schedulers.gridengine.values.subordinates import subordinates
+from queueconf.schedulers.gridengine.values.subordinates import parse_subordinates
 
 
-class Type(NamedTuple):
+class AttributeType(NamedTuple):
     """How one kind of attribute is parsed, and the hint and choices that its form field shows."""
 
     parse: Callable[[str], Any]
@@ -22,7 +22,7 @@ class Type(NamedTuple):
 
 class Attribute(NamedTuple):
     name: str
-    type: Type
+    type: AttributeType
     # What a bare `qconf -sq` suggests. qmaster itself has no defaults.
     default: str
     group: str
@@ -34,29 +34,31 @@ class Attribute(NamedTuple):
         return Field(self.name, self.group, self.help, self.type.hint, self.type.choices)
 
 
-def _choice(*choices: str) -> Type:
-    return Type(words.one_of(*choices), ", ".join(choices), choices)
+def _choice(*choices: str) -> AttributeType:
+    return AttributeType(words.one_of(*choices), ", ".join(choices), choices)
 
 
-COUNT = Type(numbers.count, "a whole number", blank="0")
-TIME = Type(numbers.time, "seconds, hours:minutes:seconds or INFINITY")
-MEMORY = Type(numbers.memory, "an amount such as 4G, or INFINITY")
-NAMES = Type(words.names, "names with spaces between them, or NONE")
-PAIRS = Type(words.pairs, "name=value items with commas between them, or NONE")
-PROGRAM = Type(str.strip, "an absolute path with arguments, or NONE", blank=NONE)
-METHOD = Type(str.strip, "a signal such as SIGTERM, an absolute path with arguments, or NONE", blank=NONE)
-_HOSTS = Type(words.names, "hosts and @groups with spaces between them, or NONE")
-_SLOTS = Type(numbers.slots, f"0 to {numbers.MOST_SLOTS}", blank="0")
-_PRIORITY = Type(numbers.priority, "-20 to 20")
-_PROCESSORS = Type(words.processors, "UNDEFINED, or ranges such as 1-4,8")
-_TYPES = Type(words.queue_types, "BATCH, INTERACTIVE, both, or NONE", ("BATCH INTERACTIVE", *words.QUEUE_TYPES, NONE))
-_BOOLEAN = Type(words.boolean, "TRUE or FALSE", ("TRUE", "FALSE"))
-_FOLDER = Type(str.strip, "an absolute path", blank=NONE)
-_SHELL = Type(words.absolute_path, "an absolute path")
+COUNT = AttributeType(numbers.count, "a whole number", blank="0")
+TIME = AttributeType(numbers.time, "seconds, hours:minutes:seconds or INFINITY")
+MEMORY = AttributeType(numbers.memory, "an amount such as 4G, or INFINITY")
+NAMES = AttributeType(words.names, "names with spaces between them, or NONE")
+PAIRS = AttributeType(words.pairs, "name=value items with commas between them, or NONE")
+PROGRAM = AttributeType(str.strip, "an absolute path with arguments, or NONE", blank=NONE)
+METHOD = AttributeType(str.strip, "a signal such as SIGTERM, an absolute path with arguments, or NONE", blank=NONE)
+_HOSTS = AttributeType(words.names, "hosts and @groups with spaces between them, or NONE")
+_SLOTS = AttributeType(numbers.slots, f"0 to {numbers.MAX_SLOTS}", blank="0")
+_PRIORITY = AttributeType(numbers.priority, "-20 to 20")
+_PROCESSORS = AttributeType(words.processors, "UNDEFINED, or ranges such as 1-4,8")
+_TYPES = AttributeType(
+    words.queue_types, "BATCH, INTERACTIVE, both, or NONE", ("BATCH INTERACTIVE", *words.QUEUE_TYPES, NONE)
+)
+_BOOLEAN = AttributeType(words.boolean, "TRUE or FALSE", ("TRUE", "FALSE"))
+_FOLDER = AttributeType(str.strip, "an absolute path", blank=NONE)
+_SHELL = AttributeType(words.absolute_path, "an absolute path")
 _START_MODE = _choice("posix_compliant", "unix_behavior", "script_from_stdin")
 _STATE = _choice("default", "enabled", "disabled")
-_SUBORDINATES = Type(subordinates, "low.q=2, slots=4(low.q:1:sr) or NONE", blank=NONE)
-_NAME = Type(str.strip, "a name, or NONE", blank=NONE)
+_SUBORDINATES = AttributeType(parse_subordinates, "low.q=2, slots=4(low.q:1:sr) or NONE", blank=NONE)
+_NAME = AttributeType(str.strip, "a name, or NONE", blank=NONE)
 
 _PLACING, _LOAD, _ACCESS, _RUNNING, _LIMITS = GROUPS = ("Scheduling", "Load", "Access", "Running jobs", "Limits")
 _USER_SETS, _PES = "user_sets", "parallel_environments"
@@ -115,23 +117,25 @@ _ROWS = [
 ATTRIBUTES = {row.name: row for row in _ROWS}
 # The attributes that a host or a host group can override, in the order in which the pages show them.
 PER_HOST = {row.name: row for row in sorted(_ROWS[1:], key=lambda row: (GROUPS.index(row.group), row.name != "slots"))}
-OF_GROUP = {HOSTLIST: _ROWS[0]._replace(group="Members", help="The hosts and other host groups in this group.")}
+HOST_GROUP_ATTRIBUTES = {
+    HOSTLIST: _ROWS[0]._replace(group="Members", help="The hosts and other host groups in this group.")
+}
 
 
-def table_of(path: str) -> dict[str, Attribute]:
+def attributes_of(path: str) -> dict[str, Attribute]:
     """Returns the attributes that the queue or host group at `path` can have."""
-    return OF_GROUP if is_group(path) else ATTRIBUTES
+    return HOST_GROUP_ATTRIBUTES if is_group(path) else ATTRIBUTES
 
 
 def is_known(path: str, key: Key) -> bool:
-    return key.attribute in table_of(path) and (key.target is None or key.attribute != HOSTLIST)
+    return key.attribute in attributes_of(path) and (key.target is None or key.attribute != HOSTLIST)
 
 
-def nearest(name: str, known: Iterable[str] = ATTRIBUTES) -> str:
+def closest_name(name: str, known: Iterable[str] = ATTRIBUTES) -> str:
     """Returns the known name that `name` is most likely a typo of, ignoring letter case, or "" if none is close."""
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     return next((by_lower_case[match] for match in get_close_matches(name[:100].lower(), by_lower_case, 1, 0.75)), "")
 
 
-def suggestion(near: str) -> str:
+def format_suggestion(near: str) -> str:
     return f" Did you mean {near}?" if near else ""
