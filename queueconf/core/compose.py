@@ -1,10 +1,8 @@
-"""Expands a spec's presets and expressions into the plain values that a scheduler reads, and records where each came
-from.
-"""
+"""Expands a spec's presets and expressions into the plain values that a scheduler reads, and records their sources."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import Recipe
@@ -18,6 +16,7 @@ ERRORS = {
     "unknown-preset": "A queue lists a preset that does not exist.",
 }
 WARNINGS = {"jinja-statement": "A value holds a Jinja statement or comment, which is not run and is exported as text."}
+# Roughly what a key takes in an exported file, besides its name and its text.
 _SIZE_OF_A_KEY = 50
 
 
@@ -48,9 +47,7 @@ class Composition:
         self.plain = spec.model_copy(update={"layers": (), "presets": {}, "site": site, "queues": queues, **sections})
 
     def texts_for(self, address: Address) -> list[ExpandedText]:
-        """Returns every text written for a key, the winner first: the queue's own, then its presets' from the last one
-        listed.
-        """
+        """Returns every text written for a key, strongest first: the queue's own, then its presets' in reverse."""
         texts = [("", self.spec.text_at(address))]
         for preset in reversed(self.spec.presets_of(address.queue)):
             texts.append((preset, self.spec.presets.get(preset, {}).get(address.name)))
@@ -83,17 +80,16 @@ class Composition:
     def errors(self) -> Iterator[Finding]:
         for variable in self.variables.definitions:
             if variable.error:
-                message = f"{variable.name} in the layer {variable.layer} has no value. {variable.error}"
-                yield Finding("bad-expression", Severity.ERROR, message, layer=variable.layer)
+                yield _bad_expression(
+                    f"{variable.name} in the layer {variable.layer}", variable.error, layer=variable.layer
+                )
         for preset, values in self.spec.presets.items():
             for name, text in values.items():
                 if error := self.expand(text).recipe.error:
-                    message = f"{name} in the preset {preset} has no value. {error}"
-                    yield Finding("bad-expression", Severity.ERROR, message, preset=preset)
+                    yield _bad_expression(f"{name} in the preset {preset}", error, preset=preset)
         for address, evaluation in self.own_expressions():
             if evaluation.error:
-                message = f"{_describe_key(address)} has no value. {evaluation.error}"
-                yield Finding("bad-expression", Severity.ERROR, message, address.queue, address=address)
+                yield _bad_expression(_describe_key(address), evaluation.error, queue=address.queue, address=address)
         for preset in sorted(self.queues_by_preset.keys() - self.spec.presets.keys()):
             for path in self.queues_by_preset[preset]:
                 yield Finding("unknown-preset", Severity.ERROR, f"{path} lists {preset}, which is no preset.", path)
@@ -110,7 +106,9 @@ class Composition:
                 if warning := statement_warning(text):
                     yield _statement_finding(f"{name} in the preset {preset}", warning, preset=preset)
         for address, text in self._own_texts(statement_warning):
-            yield _statement_finding(_describe_key(address), statement_warning(text), address)
+            yield _statement_finding(
+                _describe_key(address), statement_warning(text), queue=address.queue, address=address
+            )
 
     def _own_texts(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[Address, str]]:
         places = [(Section.SITE, ""), (Section.SETTINGS, ""), (Section.OTHER, "")]
@@ -145,16 +143,10 @@ def _describe_key(address: Address) -> str:
     return f"{address.name} of {address.queue}" if address.queue else address.name
 
 
-def _statement_finding(
-    where: str, warning: str, address: Address | None = None, *, preset: str = "", layer: str = ""
-) -> Finding:
-    return Finding(
-        "jinja-statement",
-        Severity.WARNING,
-        f"{where} is exported as it is written. {warning}",
-        address.queue if address else "",
-        address=address,
-        preset=preset,
-        layer=layer,
-        prevents_verdict=True,
-    )
+def _bad_expression(where: str, error: str, **location: Any) -> Finding:
+    return Finding("bad-expression", Severity.ERROR, f"{where} has no value. {error}", **location)
+
+
+def _statement_finding(where: str, warning: str, **location: Any) -> Finding:
+    message = f"{where} is exported as it is written. {warning}"
+    return Finding("jinja-statement", Severity.WARNING, message, prevents_verdict=True, **location)

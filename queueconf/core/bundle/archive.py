@@ -32,8 +32,9 @@ def pack(members: Mapping[str, bytes]) -> bytes:
 
 
 def top_level_files(packed: bytes) -> dict[str, bytes]:
-    """Returns the members that are in no folder. It sets no limits, so use it only on a bundle that queueconf made
-    itself.
+    """Returns the members that are in no folder.
+
+    It sets no limits, so use it only on a bundle that queueconf made itself.
     """
     with zipfile.ZipFile(io.BytesIO(packed)) as zipped:
         return {name: zipped.read(name) for name in zipped.namelist() if "/" not in name}

@@ -1,6 +1,4 @@
-"""Builds a bundle: the scheduler's files, queues.yaml, the report, the rollout steps, the Salt state and
-the manifest.
-"""
+"""Builds a bundle from the scheduler's files, queues.yaml, a report, rollout steps, a Salt state and a manifest."""
 
 import hashlib
 import json

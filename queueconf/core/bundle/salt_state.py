@@ -109,8 +109,9 @@ class _StateBuilder:
 
     @property
     def sources(self) -> dict[str, str]:
-        """Each file's path in the state's folder. One with a character such as ? or #, which a salt:// URL would
-        misread, is renamed.
+        """Each file's path in the state's folder.
+
+        One with a character such as ? or #, which a salt:// URL would misread, is renamed.
         """
         return {
             name: f"files/{name}" if re.fullmatch(r"[\w@./-]+", name, re.A) else f"renamed/{number}"
@@ -173,9 +174,7 @@ class _StateBuilder:
         }
 
     def check_copy_and_reload(self) -> States:
-        """Like `copy_and_reload`, but first checks that the command would reach a scheduler that reads this minion's
-        files.
-        """
+        """Like `copy_and_reload`, but first checks that the command would reach this minion's own scheduler."""
         name, states = self.settings.name, self.copy_and_reload()
         if self.reload.check:
             check = self._as_user(f"folder={shlex.quote(self.folder)}\n{self.reload.check}")
@@ -196,9 +195,7 @@ class _StateBuilder:
         return [{"name": "\n".join([*lines, script.replace("$files", files, 1)])}, {"shell": "/bin/sh"}]
 
     def fail_until_in_place(self, obstacle: str) -> States:
-        """Changes nothing, and fails with `obstacle` as its message unless the files are already there and were
-        reloaded.
-        """
+        """Changes nothing, and fails with the message `obstacle` unless the files are in place and were reloaded."""
         checks = [f"test ! -e {shlex.quote(self._pending_marker)}"]
         for file, data in self.files.items():
             path, digest = shlex.quote(posixpath.join(self.folder, file)), hashlib.sha256(data).hexdigest()

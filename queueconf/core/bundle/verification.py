@@ -71,6 +71,8 @@ class BundleFault(NamedTuple):
 
 
 class Verification(NamedTuple):
+    """A bundle's manifest, and what is wrong with the bundle. It is intact if there are no faults."""
+
     manifest: Manifest
     faults: Sequence[BundleFault]
 

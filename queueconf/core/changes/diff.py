@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from queueconf.core import edits
+from queueconf.core.edits.files import file_edits
 from queueconf.core.edits.layers import variable_edits
+from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.protocols.tree import Tree, Values
 from queueconf.core.results.provenance import Resolved, Source, to_json_value
 from queueconf.core.spec.model import Address, Section, Spec
@@ -113,8 +115,9 @@ def _field_edits(old: Spec, new: Spec, **edit_classes: Callable[..., edits.Edit]
 
 
 def _children_edits(old: Spec, new: Spec) -> Iterator[edits.SetChildren]:
-    """Sets the children of each queue whose children differ. Parents come first, whatever order the
-    specs list them in.
+    """Sets the children of each queue whose children differ.
+
+    Parents come first, whatever order the specs list them in.
     """
     before, after = old.children(), new.children()
     for path in sorted(after | before, key=new.paths.depth):
@@ -150,3 +153,54 @@ def _preset_edits(old: Spec, new: Spec) -> Iterator[edits.Edit]:
     for path in new.queues | left.queues:
         if left.presets_of(path) != new.presets_of(path):
             yield edits.UsePresets(queue=path, presets=new.presets_of(path))
+
+
+def content_edits(old: Spec, new: Spec) -> list[edits.Edit]:
+    """Returns the edits that turn `old` into `new`, including its files. A moved queue is removed and added again."""
+    return [*edits_between(old, new), *file_edits(old, new)]
+
+
+def edits_with_moves(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[edits.Edit]:
+    """Like `content_edits`, but moves each queue that `new_paths` sends elsewhere, so that its owners follow it."""
+    found = move_edits(old, new, new_paths)
+    return found + content_edits(edits.apply_edits(old, found), new)
+
+
+def move_edits(old: Spec, new: Spec, new_paths: Mapping[str, str]) -> list[edits.Edit]:
+    """The edits that move each queue of `old` to the path that `new_paths` gives it in `new`. They set no values.
+
+    A missing parent is added. A queue that is in the way is moved aside if it is still needed, and otherwise removed.
+    """
+    sources = {now: path for path, now in new_paths.items()}
+    paths = old.paths
+    needed = {above for now in sources for above in paths.upward(now) if not paths.is_fixed(above)}
+    spec, moves = old, QueueMoves((), paths)
+    found: list[edits.Edit] = []
+
+    def apply_edit(edit: edits.Edit) -> None:
+        nonlocal spec
+        spec = edit.apply(spec)
+        moves.add(edit)
+        found.append(edit)
+
+    def vacate(path: str) -> None:
+        if any(moves.before(below) in new_paths for below in spec.subtree(path)):
+            aside = f"{path}-moving"
+            while aside in spec.queues or aside in new.queues:
+                aside += "-"
+            apply_edit(edits.MoveQueue(queue=path, to=aside))
+        else:
+            apply_edit(edits.RemoveQueue(queue=path))
+
+    # Parents first, so a queue's new parent is in its final place by the time that it moves.
+    for path in sorted(needed, key=lambda needed_path: (paths.depth(needed_path), needed_path)):
+        if path in sources and moves.after(sources[path]) == path:
+            continue
+        if path in spec.queues:
+            vacate(path)
+        apply_edit(
+            edits.MoveQueue(queue=moves.after(sources[path]), to=path)
+            if path in sources
+            else edits.AddQueue(queue=path)
+        )
+    return found

@@ -27,8 +27,9 @@ _Trait = tuple[str, str, str]
 
 
 def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, str]:
-    """Maps the old path of each likely move to its new one. The `known` moves, and queues that move with a parent, are
-    left out.
+    """Maps the old path of each likely move to its new one.
+
+    The `known` moves, and queues that move with a parent, are left out.
     """
     moves = dict(known)
     if not all(removed_and_added(old, new, moves)):
@@ -49,8 +50,9 @@ def detect_moves(old: Spec, new: Spec, known: Mapping[str, str]) -> dict[str, st
 
 
 def paths_after_moves(old: Spec, new: Spec, moves: Mapping[str, str]) -> dict[str, str]:
-    """Maps each queue of `old` that still exists to its path in `new`. `moves` gives only the tops of the subtrees that
-    moved.
+    """Maps each queue of `old` that still exists to its path in `new`.
+
+    `moves` gives only the tops of the subtrees that moved.
     """
     new_paths = dict(moves)
     taken = set(moves.values())
@@ -110,8 +112,9 @@ class _Subtrees:
         return [path for path in among if self.paths.parent(path) not in known]
 
     def traits(self, path: str, *, by_position: bool = False) -> frozenset[_Trait]:
-        """Returns a subtree's traits. `by_position` names each child by its index, for where the children were renamed
-        too.
+        """Returns a subtree's traits.
+
+        `by_position` names each child by its index, for where the children were renamed too.
         """
         if (path, by_position) not in self._traits:
             found = {("", key, text) for key, text in self._queues[path].set.items()}

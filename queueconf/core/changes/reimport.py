@@ -50,9 +50,7 @@ def reimport_spec(scheduler: Scheduler, base: Spec, stored: Spec) -> Spec:
 
 
 def restore_presets(base: Spec, spec: Spec, paths: Iterable[str]) -> ReimportedSpec:
-    """Gives these queues of `spec` the presets and expressions that they have in `base`, where their values stay the
-    same.
-    """
+    """Gives these queues the presets and expressions that they have in `base`, where their values stay the same."""
     keys, wanted = _KeyRewriter(base), Composition(spec).plain.queues
     queues = spec.queues | {path: keys.queue(path, wanted[path].set) for path in paths}
     return ReimportedSpec(spec.model_copy(update={"queues": queues}), list(keys.notes()))
@@ -70,8 +68,9 @@ class _KeyRewriter:
         self._replaced: list[str] = []
 
     def queue(self, path: str, wanted: dict[str, str]) -> QueueSpec:
-        """Returns a queue with the wanted values. A preset that gives an unwanted key is dropped, since a queue cannot
-        unset it.
+        """Returns a queue with the wanted values.
+
+        A preset that gives an unwanted key is dropped, since a queue cannot unset it.
         """
         kept = []
         for preset in self._base.presets_of(path):

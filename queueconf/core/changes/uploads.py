@@ -1,11 +1,9 @@
-"""Turns an uploaded configuration into edits of the spec that it came from, so that it can be reviewed
-like any change.
-"""
+"""Turns an uploaded configuration into edits of the spec that it came from, to be reviewed like any change."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from queueconf.core.changes.derived_edits import content_edits, move_edits
+from queueconf.core.changes.diff import content_edits, move_edits
 from queueconf.core.changes.merge.cluster_settings import repoint_scenario, repoint_waiver
 from queueconf.core.changes.move_detection import detect_moves, paths_after_moves, removed_and_added, validate_moves
 from queueconf.core.changes.native_files import with_layout_of

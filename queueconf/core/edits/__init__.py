@@ -25,7 +25,7 @@ from queueconf.core.edits.layers import AddLayer, PlaceLayer, RemoveLayer, Renam
 from queueconf.core.edits.presets import AddPreset, RemovePreset, RenamePreset, SetPresetValue, UsePresets
 from queueconf.core.edits.tree import AddQueue, CopyQueue, MoveQueue, PlaceQueue, RemoveQueue, SetChildren
 from queueconf.core.edits.values import SetValue, UnsetValue, is_queue_missing, set_or_unset
-from queueconf.core.spec.model import Address, Spec
+from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.expressions import statement_warning
 from queueconf.core.variables.layers import format_yaml_value
@@ -34,14 +34,11 @@ __all__ = [
     "AddLayer",
     "AddPreset",
     "AddQueue",
-    "ClusterEdit",
     "CopyQueue",
     "Edit",
-    "LayerEdit",
     "MoveQueue",
     "PlaceLayer",
     "PlaceQueue",
-    "PresetEdit",
     "RemoveFile",
     "RemoveLayer",
     "RemovePreset",
@@ -104,8 +101,9 @@ def apply_edits(spec: Spec, edits: Iterable[Edit]) -> Spec:
 
 
 def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterable[Edit]) -> tuple[Spec, list[Edit]]:
-    """Has a scheduler's `prepare` check and complete each edit in turn. Returns the edited spec and the
-    edits to store.
+    """Has a scheduler's `prepare` check and complete each edit in turn.
+
+    Returns the edited spec and the edits to store.
     """
     prepared = []
     for edit in edits:
@@ -121,18 +119,16 @@ def prepare_all(prepare: Callable[[Spec, Edit], Edit], spec: Spec, edits: Iterab
 
 def _add_snapshot_queues(spec: Spec, edit: Edit) -> list[AddQueue]:
     """Adds a queue that so far only the usage snapshot has, and its ancestors, when an edit first configures it."""
-    match edit:
-        case SetValue(at=Address(queue=path)) | UsePresets(queue=path) if is_queue_missing(
-            spec, path
-        ) and spec.is_in_usage_snapshot(path):
-            return [AddQueue(queue=above) for above in spec.paths.upward(path) if is_queue_missing(spec, above)][::-1]
-    return []
+    if not isinstance(edit, SetValue | UsePresets):
+        return []
+    path = edit.at.queue if isinstance(edit, SetValue) else edit.queue
+    if not (is_queue_missing(spec, path) and spec.is_in_usage_snapshot(path)):
+        return []
+    return [AddQueue(queue=above) for above in spec.paths.upward(path) if is_queue_missing(spec, above)][::-1]
 
 
 def _lacks_target(edit: Edit, spec: Spec) -> bool:
-    """Whether the edit would apply without an error, although the queue, preset or layer that it names
-    does not exist.
-    """
+    """Whether the edit would apply without an error, although its queue, preset or layer does not exist."""
     match edit:
         case UnsetValue():
             return is_queue_missing(spec, edit.at.queue)
@@ -146,8 +142,9 @@ def _lacks_target(edit: Edit, spec: Spec) -> bool:
 
 
 def apply_to_other_base(spec: Spec, edits: Iterable[Edit], made_on: Spec) -> Spec:
-    """Applies edits that were made on the spec `made_on`. Raises InputError rather than let one of them silently do
-    nothing.
+    """Applies edits that were made on the spec `made_on`.
+
+    Raises InputError rather than let one of them silently do nothing.
     """
     for edit in edits:
         if _lacks_target(edit, spec) and not _lacks_target(edit, made_on):

@@ -1,6 +1,4 @@
-"""Defines the edits of what a spec holds besides queues and variables: facts about the cluster,
-scenarios and waivers.
-"""
+"""Defines the edits of facts about the cluster, such as its nodes and version, and of scenarios and waivers."""
 
 from typing import Literal
 
@@ -33,6 +31,8 @@ class SetVersion(_ReplaceField):
 
 
 class SetLive(_ReplaceField):
+    """Sets or removes the scheduler snapshot."""
+
     op: Literal["set-live"] = "set-live"
     live: tuple[LiveQueue, ...] | None
 

@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import Field
 
 from queueconf.core.spec.document import Document
-from queueconf.core.spec.model import MAX_LAYERS, Layer, Name, Spec, YamlValue
+from queueconf.core.spec.model import MAX_LAYERS, Layer, Name, Spec
 from queueconf.core.text.inputs import InputError
+from queueconf.core.text.yamltext import YamlValue
 
 
 class AddLayer(Document):
@@ -34,8 +35,9 @@ class RemoveLayer(Document):
 
 
 class RenameLayer(Document):
-    """Renames a layer. It loses its `tree`, since under another name it no longer stands for a file of that pillar
-    tree.
+    """Renames a layer.
+
+    It loses its `tree`, since under another name it no longer stands for a file of that pillar tree.
     """
 
     op: Literal["rename-layer"] = "rename-layer"

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from queueconf.core import edits
-from queueconf.core.edits import Edit
 from queueconf.core.spec.model import Address, LiveQueue, Section, Waiver
 from queueconf.core.spec.paths import BY_SEPARATOR
 from queueconf.core.spec.usage import Usage
@@ -72,19 +71,19 @@ def file_named(name: str) -> str:
 _TREE_EDITS = edits.AddQueue | edits.MoveQueue | edits.CopyQueue | edits.RemoveQueue
 
 
-def describe_step(step: Sequence[Edit]) -> str:
+def describe_step(step: Sequence[edits.Edit]) -> str:
     """Describes edits that were saved together. Of a step that changes the tree, the keys that follow are left out."""
     if step and isinstance(step[0], _TREE_EDITS):
         step = [edit for edit in step if type(edit) is type(step[0])]
     return format_list([_phrase(edit).sentence for edit in step])
 
 
-def subject_of(edit: Edit) -> str:
+def subject_of(edit: edits.Edit) -> str:
     """Names what an edit changes, such as "capacity of root.a"."""
     return _phrase(edit).subject
 
 
-def working_title(all_edits: Sequence[Edit]) -> str:
+def working_title(all_edits: Sequence[edits.Edit]) -> str:
     """Returns a title for a change that nobody has named. It holds no values, since those are still being worked on."""
     subjects = list(dict.fromkeys(map(_title_of, all_edits)))
     if not subjects:
@@ -92,7 +91,7 @@ def working_title(all_edits: Sequence[Edit]) -> str:
     return _truncate(subjects[0], 150) + (f" and {len(subjects) - 1} more" if len(subjects) > 1 else "")
 
 
-def _title_of(edit: Edit) -> str:
+def _title_of(edit: edits.Edit) -> str:
     """Names what an edit is about. For a tree edit it adds the verb, since a path alone would not say what happens."""
     phrase = _phrase(edit)
     return phrase._replace(verb=phrase.verb.capitalize()).sentence if isinstance(edit, _TREE_EDITS) else phrase.subject
@@ -118,7 +117,7 @@ def _snapshot_phrase(subject: str, summary: str | None) -> _EditPhrase:
     return _EditPhrase(subject, "removed") if summary is None else _EditPhrase(subject, "supplied", f" ({summary})")
 
 
-def _phrase(edit: Edit) -> _EditPhrase:
+def _phrase(edit: edits.Edit) -> _EditPhrase:
     match edit:
         case edits.SetValue():
             return _set_phrase(key_named(edit.at), edit.value)

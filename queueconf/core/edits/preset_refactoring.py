@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from queueconf.core import edits
-from queueconf.core.edits import Edit
 from queueconf.core.spec.model import MAX_PRESETS_OF_QUEUE, Address, Section, Spec
 from queueconf.core.text.inputs import InputError
 
@@ -49,9 +48,10 @@ def suggest_presets(spec: Spec, fits: KeyFilter) -> list[PresetSuggestion]:
     return kept
 
 
-def extract_preset(spec: Spec, preset: str, paths: Sequence[str], names: Collection[str]) -> Iterator[Edit]:
-    """Moves keys that these queues share into a new preset. It is listed last, so it beats their other presets as their
-    own values did.
+def extract_preset(spec: Spec, preset: str, paths: Sequence[str], names: Collection[str]) -> Iterator[edits.Edit]:
+    """Moves keys that these queues share into a new preset.
+
+    It is listed last, so it beats their other presets as their own values did.
     """
     shared = shared_values(spec, paths, names.__contains__)
     if unshared := [name for name in names if name not in shared]:
@@ -82,7 +82,7 @@ def values_in_force(spec: Spec, path: str, preset: str) -> dict[str, str]:
     return {name: text for name, text in spec.presets[preset].items() if all(name not in values for values in stronger)}
 
 
-def inline_preset(spec: Spec, preset: str) -> Iterator[Edit]:
+def inline_preset(spec: Spec, preset: str) -> Iterator[edits.Edit]:
     """Removes a preset, and writes its values into the queues that took them."""
     yield edits.RemovePreset(preset=preset)
     for path, queue in spec.queues.items():

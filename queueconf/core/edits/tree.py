@@ -159,8 +159,9 @@ def _stray_keys_for(spec: Spec, parent: str, child: str) -> dict[str, str]:
 
 
 def _insert_subtree(spec: Spec, top: str, subtree: dict[str, QueueSpec]) -> Spec:
-    """Adds a subtree as the last child of its parent. The parent's stray keys for it move in, unless it sets them
-    itself.
+    """Adds a subtree as the last child of its parent.
+
+    The parent's stray keys for it move in, unless it sets them itself.
     """
     paths = spec.paths
     parent, name = paths.split(top)

@@ -48,8 +48,9 @@ def edit_from_input(at: Address, text: str) -> SetValue | UnsetValue:
 
 
 def require_queue(spec: Spec, path: str, action: str) -> None:
-    """Raises InputError if the queue does not exist. Edits are replayed on later revisions, which may have removed
-    their queue.
+    """Raises InputError if the queue does not exist.
+
+    Edits are replayed on later revisions, which may have removed their queue.
     """
     if is_queue_missing(spec, path):
         raise InputError(f"An edit would {action} {path}, but that queue is no longer there.")

@@ -1,3 +1,4 @@
-"""Builds the JSON that the commands print and the API sends. It is public: fields may be added, but none may be
-removed.
+"""Builds the JSON that the commands print and the API sends.
+
+It is public: fields may be added, but none may be removed.
 """

@@ -1,4 +1,4 @@
-"""Holds, adds up and formats amounts of memory, cores and whatever else a cluster counts."""
+"""Parses, adds up and formats amounts of memory, cores and whatever else a cluster counts."""
 
 import re
 from collections import Counter
@@ -14,6 +14,9 @@ UNLIMITED = 2**63 - 1
 
 _PLAIN_COUNT = re.compile(r"\s*[\w./-]+\s*=\s*[0-9]+\s*")
 _HOW_TO_WRITE = {MEMORY: "of MiB, such as memory-mb=32768", VCORES: "of cores, such as vcores=32"}
+_WHOLE_NUMBER = r"[0-9]{1,9}"
+_MEMORY_TERM = re.compile(rf"({_WHOLE_NUMBER}(?:\.[0-9]{{1,3}})?) *(?:([MGT])(?:i?B)?)?", re.I)
+_CORES_TERM = re.compile(rf"({_WHOLE_NUMBER}) *v?cores?", re.I)
 
 
 class Resources(Mapping[str, int]):
@@ -103,3 +106,22 @@ def format_amount(name: str, amount: int) -> str:
         if abs(amount) >= size:
             return f"{amount / size:,.2f}".rstrip("0").rstrip(".") + f" {unit}"
     return f"{amount} MiB"
+
+
+def normalize_size(size: str) -> str:
+    """Turns "4 GiB, 2 vcores" into "memory-mb=4096,vcores=2". Terms already in that form stay as they are."""
+    terms = [_normalize_term(term.strip()) for term in size.split(",") if term.strip()]
+    names = [term.partition("=")[0].strip() for term in terms]
+    if repeated := [name for name in (MEMORY, VCORES) if names.count(name) > 1]:
+        raise InputError(f"{repeated[0]} is there twice. Write numbers without commas.")
+    return ",".join(terms)
+
+
+def _normalize_term(term: str) -> str:
+    if memory := _MEMORY_TERM.fullmatch(term):
+        return f"{MEMORY}={round(float(memory[1]) * 1024 ** 'MGT'.index((memory[2] or 'M').upper()))}"
+    if cores := _CORES_TERM.fullmatch(term):
+        return f"{VCORES}={cores[1]}"
+    if not re.fullmatch(r"[^=]+= *[0-9]+", term):
+        raise InputError(f"“{term}” is not an amount such as 4 GiB, 2 vcores or name=1.")
+    return term

@@ -79,8 +79,10 @@ def _count_or_ids(kind: str, values: list[str]) -> int | tuple[str, ...]:
 
 def _parse_int64(text: str) -> int | None:
     """Reads a 64-bit integer as Go does. Returns None for anything else, which is then a device id."""
-    match = re.fullmatch(r"([+-]?)0*([0-9]{1,19})", text)
-    return number if match and -(2**63) <= (number := int(match[1] + match[2])) < 2**63 else None
+    if not (match := re.fullmatch(r"([+-]?)0*([0-9]{1,19})", text)):
+        return None
+    number = int(match[1] + match[2])
+    return number if -(2**63) <= number < 2**63 else None
 
 
 def _has_number(values: Iterable[str]) -> bool:

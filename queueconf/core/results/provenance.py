@@ -47,8 +47,9 @@ class CandidateStatus(StrEnum):
 
 
 class Recipe(NamedTuple):
-    """The preset and the expression that gave a key its text. It is empty for text that was typed
-    directly on the key.
+    """The preset and the expression that gave a key its text.
+
+    It is empty for text that was typed directly on the key.
     """
 
     preset: str = ""
@@ -108,9 +109,7 @@ class Assumption(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Resolved:
-    """A property's value, with the places that the scheduler looked (in order) and the values that it
-    was derived from.
-    """
+    """A property's value, with the places where the scheduler looked and the values that it was derived from."""
 
     value: Any
     source: Source
@@ -139,7 +138,8 @@ class Resolved:
 
     @property
     def recipe(self) -> Recipe:
-        return winner.origin.recipe if (winner := self.winner) and winner.origin else Recipe()
+        winner = self.winner
+        return winner.origin.recipe if winner and winner.origin else Recipe()
 
     @property
     def trail(self) -> str:

@@ -12,6 +12,8 @@ _ACCEPTED = Verdict(VerdictAnswer.ACCEPTS)
 
 
 class StepKind(StrEnum):
+    """What a rollout step does. DRAIN only waits for stopped queues to empty."""
+
     STOP = "stop"
     DRAIN = "drain"
     APPLY = "apply"

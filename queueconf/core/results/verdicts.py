@@ -69,8 +69,9 @@ class Verdict:
         return f", provided that {stated}" + (f", and on {format_count(more, 'more condition')}" if more > 0 else "")
 
     def sentence(self, scheduler: str, verb: str = "accept", what: str = "this") -> str:
-        """Returns a sentence such as "YARN would accept this", without a full stop. `verb` is "accept"
-        or "start with".
+        """Returns a sentence such as "YARN would accept this", without a full stop.
+
+        `verb` is "accept" or "start with".
         """
         if self.cannot_tell:
             return f"Cannot tell whether {scheduler} would {verb} {what}"

@@ -52,8 +52,9 @@ def _is_secret(path: VariablePath, scalar: object) -> bool:
 
 
 def _name_of(key: object, holder: dict[Any, Any]) -> str:
-    """Returns the name to judge a value by. In lists of properties, written {name: db_pass, value: x}, that is a
-    sibling key.
+    """Returns the name to judge a value by.
+
+    In lists of properties, written {name: db_pass, value: x}, that is a sibling key.
     """
     if key == "value":
         return str(holder.get("name") or holder.get("key") or key)
@@ -113,8 +114,9 @@ def check_searchable(files: Iterable[InputFile]) -> None:
 
 
 def check_stored_layers(layers: Iterable[Layer]) -> None:
-    """Refuses the layers of a queues.yaml if the narrow test finds a secret. No version stored those, so it was added
-    by hand.
+    """Refuses the layers of a queues.yaml if the narrow test finds a secret.
+
+    No version stored those, so it was added by hand.
     """
     for path, value in (leaf for layer in layers for leaf in walk_leaves(layer.values)):
         if any(map(has_secret_word, [".".join(path), *walk_keys(value)])) and (found := secret_paths(value, path)):

@@ -44,9 +44,7 @@ class ScenarioResult:
 
 
 def start_simulation(scheduler: Scheduler, spec: Spec, *, with_reply: bool) -> Simulation:
-    """Starts a simulation, from the spec's scheduler snapshot if `with_reply` is set, and otherwise with no dynamic
-    queues.
-    """
+    """Starts a simulation, from the scheduler snapshot if `with_reply` is set, and else from the static tree."""
     return require(scheduler, SimulatesJobs).simulate(spec if with_reply else spec.model_copy(update={"live": None}))
 
 

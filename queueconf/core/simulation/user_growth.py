@@ -71,8 +71,9 @@ class GrowthCurve:
 
 
 def simulate_growth(scheduler: Scheduler, spec: Spec, like: Submission, count: int) -> GrowthCurve:
-    """Submits the job `like` as user1, user2 and so on. Each step reads only two queues' shares, however many there
-    are.
+    """Submits the job `like` as user1, user2 and so on.
+
+    Each step reads only two queues' shares, however many there are.
     """
     run = _GrowthRun(scheduler, spec)
     points = [run.add(number, like.model_copy(update={"user": f"user{number}"})) for number in range(1, count + 1)]
@@ -115,8 +116,9 @@ class _GrowthRun:
         )
 
     def _note_shared_leaf(self, path: str) -> None:
-        """Looks up how many applications fit in the leaf. A simulation allocates nothing, so it does not see limits on
-        resources.
+        """Looks up how many applications fit in the leaf.
+
+        A simulation allocates nothing, so it does not see limits on resources.
         """
         self.shared = path
         most, limit = self._lookups.app_capacity(self._simulation.tree, path, AppDemand()).all_users

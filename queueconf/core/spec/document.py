@@ -12,8 +12,9 @@ _MAX_LISTED_ERRORS = 200_000
 
 
 class Document(BaseModel):
-    """Immutable stored data. A field that is added later needs a default: defaults are not stored, so old content keeps
-    its digest.
+    """Immutable stored data.
+
+    A field that is added later needs a default: defaults are not stored, so old content keeps its digest.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")

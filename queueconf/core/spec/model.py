@@ -43,12 +43,7 @@ class NodeGroup(Document):
 
     count: int = Field(default=1, ge=0, le=1_000_000)
     label: str = ""
-    resources: str
-
-    @field_validator("resources")
-    @classmethod
-    def _must_parse(cls, text: str) -> str:
-        return Resources.validate(text)
+    resources: Annotated[str, AfterValidator(Resources.validate)]
 
     @property
     def per_node(self) -> Resources:
@@ -60,8 +55,9 @@ class NodeGroup(Document):
 
 
 class Site(Document):
-    """The keys of the daemon's own configuration, such as yarn-site.xml, that matter to the scheduler. The whole file
-    is never kept.
+    """The keys of the daemon's own configuration, such as yarn-site.xml, that matter to the scheduler.
+
+    The whole file is never kept.
     """
 
     set: dict[str, str] = {}
@@ -250,8 +246,9 @@ class Address(Document):
 
 
 class Spec(Document):
-    """One cluster's configuration, with what is known about the cluster. It is immutable, and its values are unparsed
-    text.
+    """One cluster's configuration, with what is known about the cluster.
+
+    It is immutable, and its values are unparsed text.
     """
 
     format: Literal[1]
@@ -356,3 +353,11 @@ class Spec(Document):
         """Returns the nodes' total resources for each label. The default partition is ""."""
         labels = sorted({group.label for group in self.nodes})
         return {label: Resources.total(group.total for group in self.nodes if group.label == label) for label in labels}
+
+
+def parse_node_group(text: str, place: str) -> NodeGroup:
+    """Parses [LABEL:]RESOURCES. `place` names the option or field in an error."""
+    # A colon after the first = or quote belongs to a device's id, as in gpu=0000:3b:00.0.
+    label, colon, _ = re.split('[="]', text)[0].rpartition(":")
+    resources = text.removeprefix(label + colon)
+    return NodeGroup.from_input({"label": label.strip(), "resources": resources}, file=place)

@@ -1,13 +1,3 @@
-"""Parses a group of nodes from one line of text, as given in a command's option or a form."""
+"""Moved to `queueconf.core.spec.model`."""
 
-import re
-
-from queueconf.core.spec.model import NodeGroup
-
-
-def parse_node_group(text: str, place: str) -> NodeGroup:
-    """Parses [LABEL:]RESOURCES. `place` names the option or field in an error."""
-    # A colon after the first = or quote belongs to a device's id, as in gpu=0000:3b:00.0.
-    label, colon, _ = re.split('[="]', text)[0].rpartition(":")
-    resources = text.removeprefix(label + colon)
-    return NodeGroup.from_input({"label": label.strip(), "resources": resources}, file=place)
+from queueconf.core.spec.model import parse_node_group as parse_node_group

@@ -5,8 +5,9 @@ from typing import Any
 
 import yaml
 
-from queueconf.core.spec.model import Spec, YamlValue
+from queueconf.core.spec.model import Spec
 from queueconf.core.text.inputs import InputError
+from queueconf.core.text.yamltext import YamlValue
 
 SPEC_FILE = "queues.yaml"
 # Marks a bundle's manifest, which otherwise starts with the same fields as a spec.

@@ -1,5 +1,6 @@
-"""Defines the usage snapshot, which says who held which resources at one moment. It is stored in the spec, and never
-exported.
+"""Defines the usage snapshot, which says who held which resources at one moment.
+
+It is stored in the spec, and never exported.
 """
 
 from decimal import Decimal

@@ -105,9 +105,7 @@ def _storable_text(text: str) -> str:
 
 
 class ValueBuilder:
-    """Builds values from the YAML parser's events, within limits on nesting and on the size after
-    aliases are expanded.
-    """
+    """Builds values from the YAML parser's events, within limits on nesting and on size with aliases expanded."""
 
     def __init__(self, file: InputFile, events: Iterator[yaml.Event], repeated_keys: bool) -> None:
         self.file = file
@@ -134,14 +132,13 @@ class ValueBuilder:
             return node
         size_before, deepest_before, self.deepest = self.size, self.deepest, 0
         self.reach(depth, event)
+        # A long text counts as several values.
+        self.grow(1 + len(event.value) // 64 if isinstance(event, yaml.ScalarEvent) else 1, event)
         if isinstance(event, yaml.ScalarEvent):
-            self.grow(1 + len(event.value) // 64, event)
             node = None if not event.style and event.value in ("", "~", "null") else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
-            self.grow(1, event)
             node = [self.node(item, depth + 1) for item in self.until(yaml.SequenceEndEvent)]
         else:
-            self.grow(1, event)
             node = self.mapping(depth)
         assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
         if event.tag and event.tag.startswith("!") and event.tag != "!":

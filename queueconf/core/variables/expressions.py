@@ -53,8 +53,9 @@ def has_expression(text: str) -> bool:
 
 
 def statement_warning(text: str) -> str:
-    """Returns a warning about the first unescaped Jinja statement or comment, or "". These are never run, and stay as
-    text.
+    """Returns a warning about the first unescaped Jinja statement or comment, or "".
+
+    These are never run, and stay as text.
     """
     position = 0
     while opening := _ANY_OPENING.search(text, position):

@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from queueconf.core.spec.model import Layer, YamlValue
+from queueconf.core.spec.model import Layer
 from queueconf.core.text.secret_text import REDACTED
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.core.variables import expressions, salt_syntax
 from queueconf.core.variables.expressions import ExpressionError, ExpressionValue, Undefined, VariablePath
 
-# Characters that all of a spec's expressions may give or go through. Each has a limit too, but there can be many.
+# How many characters all of a spec's expressions may read or produce. Each has its own limit, but there can be many.
 MAX_WORK = 20_000_000
 # Parsing and arithmetic cost far more for each character than copying does.
 _WORK_OF_SOURCE = 40
@@ -33,8 +34,9 @@ def variable_name(path: VariablePath) -> str:
 
 
 def variable_reference(path: VariablePath) -> str:
-    """Returns what to write in an expression to read this variable. Jinja would take a hyphen in its first name for a
-    minus.
+    """Returns what to write in an expression to read this variable.
+
+    Jinja would take a hyphen in its first name for a minus.
     """
     if path[0].isidentifier() and path[0] not in _JINJA_WORDS:
         return variable_name(path)
@@ -84,6 +86,8 @@ class Evaluation(NamedTuple):
     error: str = ""
 
 
+T = TypeVar("T")
+# The variables so far, nested as their paths are.
 _Merged: TypeAlias = "dict[str, Variable | _Merged]"
 
 
@@ -112,12 +116,7 @@ class Variables:
 
     def merged(self) -> Iterator[Variable]:
         """Yields the variables that no later layer overrides."""
-        waiting: list[Variable | _Merged] = [self._merged]
-        while waiting:
-            if isinstance(entry := waiting.pop(), Variable):
-                yield entry
-            else:
-                waiting += reversed(entry.values())
+        return (leaf for _, leaf in walk_leaves(self._merged) if isinstance(leaf, Variable))
 
     def as_mapping(self) -> dict[str, YamlValue]:
         def plain(holder: _Merged) -> dict[str, YamlValue]:
@@ -247,7 +246,7 @@ def _is_index(key: str, length: int) -> bool:
     return key.removeprefix("-").isdecimal() and len(key) < 10 and -length <= int(key) < length
 
 
-def walk_leaves(values: Mapping[str, YamlValue], above: VariablePath = ()) -> Iterator[tuple[VariablePath, YamlValue]]:
+def walk_leaves(values: Mapping[str, T], above: VariablePath = ()) -> Iterator[tuple[VariablePath, T]]:
     """Yields the path and value of everything in a nested mapping that is not itself a mapping with keys."""
     for key, value in values.items():
         if isinstance(value, dict) and value:

@@ -28,9 +28,7 @@ def without_root(path: tuple[str, ...], names: Container[str]) -> tuple[str, ...
 
 
 def dotted_name(node: nodes.Expr) -> str:
-    """Returns "salt.pillar.get" for both salt['pillar.get'] and salt.pillar.get, and "" unless the node is made of
-    plain names.
-    """
+    """Returns "salt.pillar.get" for both salt['pillar.get'] and salt.pillar.get, or "" for anything but names."""
     parts: list[str] = []
     while not isinstance(node, nodes.Name):
         match node:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from queueconf.core.resources.sizes import normalize_size
+from queueconf.core.resources.amounts import normalize_size
 from queueconf.core.spec.events import Submission
 from queueconf.core.text import yamltext
 from queueconf.core.text.csv_tables import ColumnMatcher, read_csv_rows
@@ -31,8 +31,9 @@ def notes_on_spaced_groups(lists_of_groups: Iterable[Sequence[str]]) -> list[str
 
 
 def read_submissions(file: InputFile, columns: ColumnMatcher | None = None) -> Iterator[Submission]:
-    """Yields submissions one at a time, since a long list takes much memory. `columns` records which columns were
-    ignored.
+    """Yields submissions one at a time, since a long list takes much memory.
+
+    `columns` records which columns were ignored.
     """
     columns = columns or ColumnMatcher(COLUMNS)
     text = file.text()

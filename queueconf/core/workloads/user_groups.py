@@ -59,8 +59,9 @@ def _from_table(file: InputFile) -> UserGroups:
 
 
 def _from_getent(file: InputFile) -> UserGroups:
-    """Reads lines of `getent group` and `getent passwd`. Of a repeated name or number the first counts, as in a real
-    look-up.
+    """Reads lines of `getent group` and `getent passwd`.
+
+    Of a repeated name or number the first counts, as in a real look-up.
     """
     groups: defaultdict[str, list[str]] = defaultdict(list)
     named: dict[int, str] = {}

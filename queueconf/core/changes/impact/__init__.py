@@ -1,8 +1,6 @@
-"""Works out the impact of a change: what it does to every queue, to dynamic queues yet to be created, and to saved
-jobs.
+"""Works out the impact of a change: what it does to every queue, to future dynamic queues, and to saved jobs.
 
-`analysis` computes an `Impact`, which `model` defines. `presentation`, `chart` and the report modules turn it into
-words.
+`analysis` computes an `Impact`, which `model` defines. `presentation`, `chart` and the two report modules show it.
 """
 
 from queueconf.core.changes.impact.analysis import compute_impact

@@ -81,13 +81,11 @@ def compute_impact(scheduler: Scheduler, old: Spec, new: Spec, edits: Sequence[E
 
 
 def _display_order(row: QueueImpact) -> tuple[int, bool, float]:
-    return list(ImpactGroup).index(row.group), bool(row.creator), -row.loss.part
+    return list(ImpactGroup).index(row.group), bool(row.creator), -row.loss.fraction
 
 
 def _without_common_lines(premise: SpecDifference) -> SpecDifference:
-    """Shortens a difference between two scheduler snapshots, which have a line for each queue, to the lines that
-    differ.
-    """
+    """Shortens a difference between two scheduler snapshots to the queues whose lines differ."""
     if premise.subject != phrases.LIVE or premise.before is None or premise.after is None:
         return premise
     before, after = premise.before.split("\n"), premise.after.split("\n")

@@ -9,13 +9,12 @@ from contextlib import nullcontext
 from functools import cached_property, partial
 from itertools import islice
 
-from queueconf.core.changes import readable_diff
 from queueconf.core.changes.diff import same_value
 from queueconf.core.changes.impact.changed_keys import ChangedKeys, queue_added, queue_removed
 from queueconf.core.changes.impact.model import MoveKind
 from queueconf.core.changes.impact.pairing import QueuePair, QueuePairing
 from queueconf.core.changes.impact.undo_trials import UNDOABLE_FIELDS, Differs, UndoTrials
-from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.changes.readable_diff import SpecDifference, file_change, queue_change
 from queueconf.core.edits import phrases
 from queueconf.core.protocols.editors import require_editor
 from queueconf.core.protocols.editors.comparer import TreeComparer
@@ -54,7 +53,7 @@ class CauseFinder:
         self._scheduler, self._pairing, self._keys, self._tree_comparer = scheduler, pairing, keys, tree_comparer
         self._facts = [premise for premise in premises if premise.subject in UNDOABLE_FIELDS]
         self._snapshot = tuple(premise for premise in premises if premise.subject == phrases.LIVE)
-        self._files = [readable_diff.file_change(name) for name in files]
+        self._files = [file_change(name) for name in files]
         old, new = pairing.old.composition.spec, pairing.new.composition.spec
         self._trials = UndoTrials(scheduler, old, new, self._facts, keys.all)
         self._causes_by_value: dict[tuple[QueuePair, str], Causes] = {}
@@ -154,9 +153,7 @@ class CauseFinder:
         return traced or (self.causes_of_kind(pair) if old.kind != new.kind else ())
 
     def _causes_of_derived_node(self, pair: QueuePair) -> Iterator[SpecDifference]:
-        """Yields why only one side has a node that no spec lists, such as a Grid Engine queue instance, from its
-        values' inputs.
-        """
+        """Yields why only one side has a node that no spec lists, such as a Grid Engine queue instance."""
         for name in self._tree_comparer.headline_values:
             before, after = (self._tree_comparer.value(side, name) if side else None for side in pair)
             yield from self._changed_inputs(pair, before, after)
@@ -182,9 +179,7 @@ class CauseFinder:
                     yield from self.causes_of_value(self._pairing.pair_of(queue), name)
 
     def _changed_siblings(self, pair: QueuePair, name: str) -> list[SpecDifference]:
-        """Returns why the siblings' value of this name differs, as when a queue's share shrinks because another's
-        weight grew.
-        """
+        """Returns why the siblings' value of this name differs, as when a sibling's weight grew."""
         parents = self._pairing.pair_of(pair.either.parent) if pair.either.parent else None
         if (parents, name) not in self._causes_by_parent:
             traced = (
@@ -204,7 +199,7 @@ class CauseFinder:
     def _nearest_move(self, pair: QueuePair) -> list[SpecDifference]:
         if self._pairing.is_reparented(pair):
             return [self._move_of(pair)]
-        return self._nearest_move(self._pairing.pair_of(parent)) if (parent := pair.either.parent) else []
+        return self._nearest_move(self._pairing.pair_of(pair.either.parent)) if pair.either.parent else []
 
     def _arrival_or_move(self, pair: QueuePair) -> Causes:
         if not all(pair):
@@ -221,7 +216,7 @@ class CauseFinder:
         before, after = pair.paths
         if not after:
             return queue_removed(before, self._pairing.paths)
-        return readable_diff.queue_change(f"moving {before} to {after}", after)
+        return queue_change(f"moving {before} to {after}", after)
 
     def _has_another_value(self, path: str, name: str, value: Resolved | None, tree: Tree) -> bool:
         """Whether a tree with one edit undone gives the queue something other than `value`."""

@@ -1,15 +1,18 @@
-"""Finds the keys whose exported text a change alters, and the edit behind each: of the key itself, a preset or a
-variable.
-"""
+"""Finds the keys whose exported text a change alters, and the edit of a key, preset or variable behind each."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from queueconf.core.changes import readable_diff
 from queueconf.core.changes.diff import KeyDifference, changed_items
 from queueconf.core.changes.impact.pairing import QueuePairing
-from queueconf.core.changes.readable_diff import SpecDifference
+from queueconf.core.changes.readable_diff import (
+    SpecDifference,
+    key_change,
+    preset_change,
+    queue_change,
+    variable_change,
+)
 from queueconf.core.compose import Composition
 from queueconf.core.edits import phrases
 from queueconf.core.protocols.scheduler import Scheduler
@@ -86,40 +89,39 @@ class ChangedKeys:
         if written[0] == written[1]:
             yield from self._variable_causes([*was.all_variables(), *now.all_variables()])
         elif self._old.spec.text_at(old) != self._new.spec.text_at(new):
-            yield readable_diff.key_change(KeyDifference(new, *written))
+            yield key_change(KeyDifference(new, *written))
         else:
             yield from self._preset_causes(old, new, [was.preset, now.preset])
 
     def _preset_causes(self, old: Address, new: Address, winners: list[str]) -> Iterator[SpecDifference]:
         lists = self._old.spec.presets_of(old.queue), self._new.spec.presets_of(new.queue)
         if lists[0] != lists[1] and winners[0] != winners[1]:
-            yield readable_diff.queue_change(
-                phrases.presets_of(new.queue), new.queue, *(", ".join(names) or None for names in lists)
-            )
+            yield queue_change(phrases.presets_of(new.queue), new.queue, *(", ".join(names) or None for names in lists))
         for preset in filter(None, dict.fromkeys(winners)):
             before, after = (side.spec.presets.get(preset, {}).get(new.name) for side in (self._old, self._new))
             if before != after and all(preset in names for names in lists):
-                yield readable_diff.preset_change(preset, new.name, before, after)
+                yield preset_change(preset, new.name, before, after)
 
     def _variable_causes(self, read: list[Variable]) -> Iterator[SpecDifference]:
-        """Yields the edited variables among those that a key reads. If there are none, the order of the layers is the
-        cause.
+        """Yields the edited variables among those that a key reads.
+
+        If there are none, the order of the layers is the cause.
         """
         found = []
         for layer, path in dict.fromkeys((variable.layer, variable.path) for variable in read):
             before, after = (_written_variable(side, layer, path) for side in (self._old, self._new))
             if before != after:
-                found.append(readable_diff.variable_change(layer, path, before, after))
+                found.append(variable_change(layer, path, before, after))
         orders = (", ".join(layer.name for layer in side.spec.layers) for side in (self._old, self._new))
         yield from found or [SpecDifference(phrases.LAYERS, next(orders), next(orders), None, "variables")]
 
 
 def queue_added(path: str) -> SpecDifference:
-    return readable_diff.queue_change(f"adding {path}", path)
+    return queue_change(f"adding {path}", path)
 
 
 def queue_removed(path: str, paths: PathStyle) -> SpecDifference:
-    return readable_diff.queue_change(f"removing {path}", paths.parent(path))
+    return queue_change(f"removing {path}", paths.parent(path))
 
 
 def _written_text(side: Composition, address: Address) -> str | None:

@@ -1,10 +1,9 @@
 """Lays out the chart of guaranteed shares: one bar before and one after, for the part of the tree where they change."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from queueconf.core.changes.impact.model import Impact, ShareChange
-from queueconf.core.changes.impact.share_changes import has_moved
 from queueconf.core.results.provenance import format_percent
 
 _MAX_SEGMENTS = 14
@@ -58,20 +57,20 @@ def build_chart(impact: Impact, partition: str, under: str = "") -> ShareChart:
     shares = impact.shares[partition]
     top = _top_of_changes(shares, under if under in shares else "")
     segments = [share for share in _expand_parents(shares, list(shares[top])) if any(share.drawn)]
-    moved = [share for share in segments if has_moved(share) or share.leaf_side]
+    moved = [share for share in segments if share.has_moved or share.leaf_side]
     is_cropped = 0 < _width(moved) < _width(segments) * _CROP_BELOW
     segments = moved if is_cropped else segments
     whole, by_change = _width(segments) or 1, sorted(moved, key=lambda share: share.after - share.before)
     losers, gainers = ([share for share in by_change if _trend(share) == trend] for trend in ("less", "more"))
     reshaped = [share for share in moved if share.leaf_side]
     named = dict.fromkeys([*reshaped[:_MAX_NAMED], *losers[:_MAX_NAMED], *gainers[::-1][:_MAX_NAMED]])
-    parts = list(_gather_narrow(segments, whole, {*reshaped, *losers[:1], *gainers[-1:]}))
+    parts = _gather_narrow(segments, whole, {*reshaped, *losers[:1], *gainers[-1:]})
     return ShareChart(
         partition,
         "" if [share.path for share in shares[""]] == [top] else top,
         is_cropped,
-        list(_bar(parts, whole, is_after=False)),
-        list(_bar(parts, whole, is_after=True)),
+        list(_bar(parts, whole, side=0)),
+        list(_bar(parts, whole, side=1)),
         [BarSegment(0, 0, _MARKS[_trend(share)], _describe(share), _trend(share), share.path) for share in named],
         len(segments) - sum(1 for part in parts if part.path),
     )
@@ -79,8 +78,8 @@ def build_chart(impact: Impact, partition: str, under: str = "") -> ShareChart:
 
 def _top_of_changes(shares: Shares, top: str) -> str:
     """Descends from `top` to the lowest parent whose subtree holds all the shares that change."""
-    while len(active := [share for share in shares[top] if share.path in shares or has_moved(share)]) == 1:
-        if active[0].path not in shares or has_moved(active[0]) or active[0].leaf_side:
+    while len(active := [share for share in shares[top] if share.path in shares or share.has_moved]) == 1:
+        if active[0].path not in shares or active[0].has_moved or active[0].leaf_side:
             break
         top = active[0].path
     return top
@@ -100,32 +99,33 @@ def _expand_parents(shares: Shares, segments: list[ShareChange]) -> list[ShareCh
             len(segments) + len(children) - 1 <= _MAX_SEGMENTS and _width(children) / len(children) >= narrowest
         )
         # Without its children, a parent that keeps its share would look as if nothing had happened.
-        if (is_whole and is_legible) or not has_moved(parent):
+        if (is_whole and is_legible) or not parent.has_moved:
             index = segments.index(parent)
             segments[index : index + 1] = children
     return segments
 
 
-def _gather_narrow(segments: Sequence[ShareChange], whole: float, kept: set[ShareChange]) -> Iterator[ShareChange]:
+def _gather_narrow(segments: Sequence[ShareChange], whole: float, kept: set[ShareChange]) -> Sequence[ShareChange]:
     """If there are many segments, joins the narrow ones that are not in `kept` into one for each trend."""
-    narrow: dict[str, list[ShareChange]] = {trend: [] for trend in _MARKS}
-    for each in segments if len(segments) > 2 * _MAX_SEGMENTS else ():
-        if each not in kept and _width([each]) < whole * _NARROWEST:
-            narrow[_trend(each)].append(each)
-    groups = [group for group in narrow.values() if len(group) > 1]
+    if len(segments) <= 2 * _MAX_SEGMENTS:
+        return segments
+    narrow = [share for share in segments if share not in kept and _width([share]) < whole * _NARROWEST]
+    by_trend = ([share for share in narrow if _trend(share) == trend] for trend in _MARKS)
+    groups = [group for group in by_trend if len(group) > 1]
     gathered = {share for group in groups for share in group}
-    yield from (share for share in segments if share not in gathered)
-    for group in groups:
-        yield ShareChange(
+    return [share for share in segments if share not in gathered] + [
+        ShareChange(
             "", f"{len(group):,} others", sum(share.before for share in group), sum(share.after for share in group)
         )
+        for group in groups
+    ]
 
 
-def _bar(parts: Sequence[ShareChange], whole: float, *, is_after: bool) -> Iterator[BarSegment]:
+def _bar(parts: Sequence[ShareChange], whole: float, *, side: Literal[0, 1]) -> Iterator[BarSegment]:
+    """Lays out one bar: side 0 is before the change, and side 1 is after it."""
     x = 0.0
     for share in parts:
-        before, after = share.drawn
-        if fraction := after if is_after else before:
+        if fraction := share.drawn[side]:
             trend, width = _trend(share), fraction / whole
             label = _fit_label(_MARKS[trend] + share.name, format_percent(fraction), int(width / _LETTER_WIDTH) - 1)
             description = f"{share.path or share.name}: {_describe(share)}"
@@ -149,13 +149,13 @@ def _width(segments: Sequence[ShareChange]) -> float:
 
 
 def _trend(share: ShareChange) -> str:
-    if not has_moved(share):
+    if not share.has_moved:
         return "same"
     return "less" if share.after < share.before else "more"
 
 
 def _describe(share: ShareChange) -> str:
     before, after = format_percent(share.before), format_percent(share.after)
-    if has_moved(share) and before == after:
+    if share.has_moved and before == after:
         before, after = f"{share.before * 100:.5g}%", f"{share.after * 100:.5g}%"
-    return (f"{before} → {after}" if has_moved(share) else after) + _LEAF_NOTES[share.leaf_side]
+    return (f"{before} → {after}" if share.has_moved else after) + _LEAF_NOTES[share.leaf_side]

@@ -22,8 +22,9 @@ def changed_files(scheduler: Scheduler, old: Spec, new: Spec) -> Iterator[Effect
 
 
 def changed_layout(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[LayoutChange]:
-    """Diffs the property files. Both sides are exported with the same keys, so that only comments and layout can
-    differ.
+    """Diffs the property files.
+
+    Both sides are exported with the same keys, so that only comments and layout can differ.
     """
     old, new = pairing.old.composition.plain, pairing.new.composition.plain
     if isinstance(scheduler, NeedsResets):
@@ -43,8 +44,9 @@ def changed_layout(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[Layo
 
 
 def _show_hidden_characters(before: str, after: str) -> tuple[str, str]:
-    """Spells out a carriage return or byte order mark that only one side has. The lines would otherwise
-    look the same.
+    """Spells out a carriage return or byte order mark that only one side has.
+
+    The lines would otherwise look the same.
     """
     for character, name in (("\r", "[CR]"), ("\ufeff", "[BOM]")):
         if (character in before) != (character in after):
@@ -53,8 +55,9 @@ def _show_hidden_characters(before: str, after: str) -> tuple[str, str]:
 
 
 def _with_common_keys(old: Spec, new: Spec, new_paths: dict[str, str]) -> Spec:
-    """Returns `new` without the queues and keys that it adds. Where a new key stands in its file is no change of
-    layout.
+    """Returns `new` without the queues and keys that it adds.
+
+    Where a new key stands in its file is no change of layout.
     """
 
     def common(had: dict[str, str], has: dict[str, str]) -> dict[str, str]:

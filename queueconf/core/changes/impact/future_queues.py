@@ -44,9 +44,7 @@ def future_queue_impacts(editor: TemplatesEditor, comparer: QueueComparer) -> It
 
 
 def _example_suffixes(editor: TemplatesEditor, tree: Tree) -> dict[str, list[str]]:
-    """Maps each listed parent to the suffixes that, added to its path, name one example of each kind of leaf that it
-    can create.
-    """
+    """Maps each listed parent to path suffixes that name one example of each kind of leaf that it can create."""
     catalogue = editor.catalogue(tree)
     suffixes: dict[str, list[str]] = defaultdict(list)
     hosts = [path for path, mode in catalogue.mode_by_path.items() if mode]

@@ -5,6 +5,7 @@ They hold only text and numbers, and refer to no resolved tree, so an impact is 
 
 import hashlib
 import json
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -49,7 +50,7 @@ class GuaranteeLoss(NamedTuple):
     """How much guaranteed capacity a queue loses."""
 
     # The loss as a fraction of all that the cluster had of that resource.
-    part: float = 0.0
+    fraction: float = 0.0
     # Such as "−102.4 GiB", or "40% → 30%" where no nodes were given.
     figure: str = ""
     # Completes "The queue loses …".
@@ -72,6 +73,8 @@ class ImpactGroup(StrEnum):
 
 
 class MoveKind(StrEnum):
+    """Why a queue's path changes."""
+
     RENAMED = "renamed"
     MOVED = "moved"
     # Its path changes only because an ancestor's does.
@@ -80,8 +83,9 @@ class MoveKind(StrEnum):
 
 @dataclass(frozen=True)
 class QueueImpact:
-    """What a change does to one queue. `before` and `after` are its paths. Path and kind are "" on a side that lacks
-    the queue.
+    """What a change does to one queue.
+
+    `before` and `after` are its paths. Path and kind are "" on a side that lacks the queue.
     """
 
     before: str
@@ -181,9 +185,14 @@ class ShareChange(NamedTuple):
     leaf_side: Literal["before", "after"] | None = None
 
     @property
+    def has_moved(self) -> bool:
+        return not math.isclose(self.before, self.after, rel_tol=1e-5)
+
+    @property
     def drawn(self) -> tuple[float, float]:
-        """The fractions to draw, before and after. On a side where the queue has children, they are
-        drawn in its place.
+        """The fractions to draw, before and after.
+
+        On a side where the queue has children, they are drawn in its place.
         """
         return 0 if self.leaf_side == "after" else self.before, 0 if self.leaf_side == "before" else self.after
 
@@ -208,8 +217,9 @@ class ConcernKind(StrEnum):
 
 
 class QueueConcern(NamedTuple):
-    """One reason why a queue's owners should know of a change. `before` and `after` are its paths, or "" on a side that
-    lacks it.
+    """One reason why a queue's owners should know of a change.
+
+    `before` and `after` are its paths, or "" on a side that lacks it.
     """
 
     before: str
@@ -280,11 +290,12 @@ class Impact:
 
     @cached_property
     def largest_loss(self) -> QueueImpact | None:
-        """The queue that loses most of its guarantee. If a parent loses just what one descendant does, it is the
-        descendant.
+        """The queue that loses most of its guarantee.
+
+        If a parent loses just what one descendant does, it is the descendant.
         """
         losers = [row for row in self.queues if row.loss.figure]
-        return max(losers, key=lambda row: (row.loss.part, len(row.before)), default=None)
+        return max(losers, key=lambda row: (row.loss.fraction, len(row.before)), default=None)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -309,6 +320,5 @@ class Impact:
 
 
 def _effect_facts(effects: tuple[Effect, ...]) -> list[object]:
-    return [
-        (each.name, each.plain, each.direction, each.edited) for each in sorted(effects, key=lambda effect: effect.name)
-    ]
+    ordered = sorted(effects, key=lambda effect: effect.name)
+    return [(effect.name, effect.plain, effect.direction, effect.edited) for effect in ordered]

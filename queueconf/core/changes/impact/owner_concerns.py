@@ -1,5 +1,6 @@
-"""Works out which queues' owners a change concerns, and why. Whatever is not certain to be harmless
-counts as a loss.
+"""Works out which queues' owners a change concerns and why, and sums that up for pages and notices.
+
+Whatever is not certain to be harmless counts as a loss.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +24,7 @@ from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.results.provenance import NO_LIMIT
 from queueconf.core.simulation import scenarios
 from queueconf.core.spec.model import Scenario
-from queueconf.core.text.words import format_list
+from queueconf.core.text.words import format_count, format_list
 
 _MAX_QUOTED_VALUE = 24
 _FOR_FUTURE = " for its future dynamic queues"
@@ -33,6 +34,9 @@ _KIND_BY_HARM = {
     Harm.NO_JOBS: ConcernKind.LOSES_JOBS,
     Harm.GUARANTEE: ConcernKind.LOSES_GUARANTEE,
 }
+_MAX_NAMED = 3
+# If there is a loss to name, these kinds are only counted.
+_NO_LOSSES = (ConcernKind.AFFECTED, ConcernKind.EDITED, ConcernKind.GAINS)
 
 
 def from_queue(row: QueueImpact) -> list[QueueConcern]:
@@ -44,7 +48,7 @@ def from_queue(row: QueueImpact) -> list[QueueConcern]:
         found[ConcernKind.EDITED] = f"has {_describe_change(edited[0])}" if len(edited) == 1 else f"has {names} edited"
     if not found and (gain := row.first(Direction.GAIN)):
         found[ConcernKind.GAINS] = f"has {_describe_change(gain)}{_FOR_FUTURE if row.creator else ''}"
-    size = 0.0 if row.creator else row.loss.part
+    size = 0.0 if row.creator else row.loss.fraction
     return [QueueConcern(*(row.creator or (row.before, row.after)), kind, why, size) for kind, why in found.items()]
 
 
@@ -87,8 +91,9 @@ def _reasons_for_future_queue(row: QueueImpact) -> Iterator[tuple[ConcernKind, s
 
 
 def _main_effect_by_kind(row: QueueImpact) -> dict[ConcernKind, Effect]:
-    """Picks one effect for each kind of concern. Limits that merely shrink along with a more serious
-    loss are left out.
+    """Picks one effect for each kind of concern.
+
+    Limits that merely shrink along with a more serious loss are left out.
     """
     found: dict[ConcernKind, Effect] = {}
     harmful_causes = {cause for effect in row.effects if effect.harm for cause in effect.causes}
@@ -152,8 +157,9 @@ def from_reroutes(reroutes: Iterable[Reroute], pairing: QueuePairing) -> Iterato
 
 
 def from_scenarios(scheduler: Scheduler, pairing: QueuePairing) -> Iterator[QueueConcern]:
-    """Reports a scenario that is removed or weakened. It guards the queues that its job asks for, is expected in, and
-    lands in.
+    """Reports a scenario that is removed or weakened.
+
+    It guards the queues that its job asks for, is expected in, and lands in.
     """
     old, new = pairing.old.composition.spec, pairing.new.composition.spec
     for scenario in old.scenarios:
@@ -181,8 +187,9 @@ def _is_as_strict(new: Scenario, old: Scenario, pairing: QueuePairing) -> bool:
 
 
 def _paths_named(name: str, pairing: QueuePairing) -> list[str]:
-    """Returns the paths that a job may mean. It can ask for a queue by its short name, or for one that is yet to be
-    created.
+    """Returns the paths that a job may mean.
+
+    It can ask for a queue by its short name, or for one that is yet to be created.
     """
     if pairing.paths.parent(name):
         return [name]
@@ -221,3 +228,30 @@ def _describe_change(effect: Effect) -> str:
     if max(len(before), len(after)) > _MAX_QUOTED_VALUE:
         return f"{effect.name} changed"
     return f"{effect.name} changed from {before} to {after}"
+
+
+def most_serious_first(concerns: Iterable[QueueConcern]) -> list[QueueConcern]:
+    return sorted(dict.fromkeys(concerns), key=_seriousness)
+
+
+def summarize(concerns: Iterable[QueueConcern]) -> str:
+    return "; ".join(summary_parts(concerns))
+
+
+def summary_parts(concerns: Iterable[QueueConcern]) -> list[str]:
+    """Names the most serious concern of each kind, so that ten removals cannot hide a stop, and counts the rest."""
+    ordered = most_serious_first(concerns)
+    most_serious: dict[ConcernKind, QueueConcern] = {}
+    for concern in ordered:
+        if concern.kind not in _NO_LOSSES or not most_serious:
+            most_serious.setdefault(concern.kind, concern)
+    parts = [concern.sentence for concern in most_serious.values()][:_MAX_NAMED]
+    if more := len(ordered) - len(parts):
+        parts.append(f"and {format_count(more, 'more effect')}")
+    return parts
+
+
+def _seriousness(concern: QueueConcern) -> tuple[int, float, int, str]:
+    """Sorts a parent that is removed or stopped before its children, but a child before a parent with the same loss."""
+    length = -len(concern.path) if concern.kind is ConcernKind.LOSES_GUARANTEE else len(concern.path)
+    return list(ConcernKind).index(concern.kind), -concern.size, length, concern.path

@@ -70,13 +70,15 @@ class QueuePairing:
         return self._pair_by_queue.get(queue) or self._pair_trial_queue(queue)
 
     def new_path_of(self, path: str) -> str:
-        """Returns where the queue that had this path is now, or would be if it were created. Returns ""
-        if it is gone.
+        """Returns where the queue that had this path is now, or would be if it were created.
+
+        Returns "" if it is gone.
         """
         if queue := self.old.find(path):
             return self.pair_of(queue).paths[1]
         parent, name = self.paths.split(path)
-        return self.paths.join(above, name) if parent and (above := self.new_path_of(parent)) else ""
+        new_parent = parent and self.new_path_of(parent)
+        return self.paths.join(new_parent, name) if new_parent else ""
 
     def is_reparented(self, pair: QueuePair) -> bool:
         old, new = pair

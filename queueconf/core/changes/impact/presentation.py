@@ -82,9 +82,7 @@ class ReportEntry:
 
     @property
     def is_one_sided(self) -> bool:
-        """Whether the queue or file is added or removed as a whole, so that each value has only a before
-        or an after.
-        """
+        """Whether the queue or file is added or removed as a whole, so that each value has only one side."""
         if self.heading is Heading.FILES:
             return None in self.effects[0].plain
         return bool(self.row and not (self.row.before and self.row.after))

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from queueconf.core.changes import readable_diff
 from queueconf.core.changes.diff import same_value
 from queueconf.core.changes.impact.causes import CauseFinder, Causes
 from queueconf.core.changes.impact.changed_keys import ChangedKey, ChangedKeys
 from queueconf.core.changes.impact.model import NO_LOSS, Effect, GuaranteeLoss, QueueImpact
 from queueconf.core.changes.impact.pairing import QueuePair, QueuePairing
+from queueconf.core.changes.readable_diff import queue_change
 from queueconf.core.edits import phrases
 from queueconf.core.protocols.assumed_size import KnownShare, Sizing
 from queueconf.core.protocols.editors.comparer import Direction, Harm, TreeComparer
@@ -46,8 +46,9 @@ class QueueComparer:
     sizing: Sizing | None
 
     def compare(self, pair: QueuePair, creator: tuple[str, str] | None = None) -> QueueImpact | None:
-        """Returns what changes for one queue, or None if nothing does. `creator` is for a queue that is yet to be
-        created.
+        """Returns what changes for one queue, or None if nothing does.
+
+        `creator` is for a queue that is yet to be created.
         """
         old, new = pair
         keys = {key.name: key for key in self.keys.by_queue.get(pair.paths, ())}
@@ -80,8 +81,9 @@ class QueueComparer:
         )
 
     def compare_unbuilt(self) -> Iterator[QueueImpact]:
-        """Compares the queues that a spec lists but the scheduler never builds. Their keys are exported
-        all the same.
+        """Compares the queues that a spec lists but the scheduler never builds.
+
+        Their keys are exported all the same.
         """
         for before, after in self.keys.unbuilt:
             effects = [
@@ -128,9 +130,7 @@ class QueueComparer:
         yield from self._order_effect(pair)
 
     def _order_effect(self, pair: QueuePair) -> Iterator[Effect]:
-        """Reports a new order of the children that both sides have, from the first to the last that changes its
-        position.
-        """
+        """Reports a new order of the children that both sides have, showing only the stretch that differs."""
         was, now = (
             [self.pairing.pair_of(child) for child in queue.children if not child.dynamic] if queue else []
             for queue in pair
@@ -139,7 +139,7 @@ class QueueComparer:
         orders = [[child.either.name for child in side if child in staying] for side in (was, now)]
         if moved := [index for index, (a, b) in enumerate(zip(*orders, strict=True)) if a != b]:
             before, after = (", ".join(side[moved[0] : moved[-1] + 1]) for side in orders)
-            cause = readable_diff.queue_change(phrases.children_of(pair.either.path), pair.either.path)
+            cause = queue_change(phrases.children_of(pair.either.path), pair.either.path)
             yield text_effect(ORDER, before, after, Direction.NONE, (cause,))
 
     def _value_effects(self, pair: QueuePair, keys: dict[str, ChangedKey]) -> Iterator[Effect]:

@@ -1,18 +1,14 @@
-"""Collects the guaranteed shares, before and after, for every part of the tree where one changes. The
-chart draws them.
+"""Collects the guaranteed shares, before and after, for every part of the tree where one changes.
+
+The chart draws them.
 """
 
-import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from queueconf.core.changes.impact.model import ShareChange
 from queueconf.core.changes.impact.pairing import QueuePair, QueuePairing
 from queueconf.core.protocols.assumed_size import Sizing
 from queueconf.core.protocols.tree import Queue
-
-
-def has_moved(share: ShareChange) -> bool:
-    return not math.isclose(share.before, share.after, rel_tol=1e-5)
 
 
 def moved_shares(
@@ -27,7 +23,7 @@ def moved_shares(
         labels = [label for label in labels if all(sizing.share(queue, label).fraction is not None for queue in queues)]
     for pair in affected:
         for label in labels:
-            if has_moved(_share_change(pairing, pair, label, pair)):
+            if _share_change(pairing, pair, label, pair).has_moved:
                 for queue in filter(None, pair):
                     _add_ancestors(found.setdefault(label, {}), pairing, queue, label)
     return {label: found[label] for label in labels if label in found}

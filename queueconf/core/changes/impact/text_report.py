@@ -1,21 +1,27 @@
-"""Formats a change's impact and its rollout as lines of plain text, for the `diff` command."""
+"""Formats a change's impact and its rollout as plain text or as Markdown, for the `diff` command."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from queueconf.core.changes.impact import presentation
 from queueconf.core.changes.impact.chart import build_chart
 from queueconf.core.changes.impact.model import Effect, Impact
-from queueconf.core.changes.impact.presentation import ReportEntry
 from queueconf.core.results.rollout import NO_STEPS, RolloutPlan, RolloutStep, split_commands
 
 # Lines that belong together.
 Block = list[str]
+# GitHub takes 65,536 characters in a comment.
+ROOM_FOR_EFFECTS, ROOM_FOR_ROLLOUT = 50_000, 10_000
+CUT_SHORT = "*The rest is left out here. `queueconf diff` without `--markdown` prints it all.*"
+_WORD = re.compile(r"(?P<start>[(“]*)(?P<core>\S+?)(?P<end>[.,:;)”]*)(?!\S)")
+_PLAIN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|−?\d[\d,.]*%?|[–×→]")
 
 
 class TextReport:
-    """Writes the report. A subclass adds markup by overriding `heading`, `item`, `code`, `prose` and
-    `changed_lines`.
+    """Writes the report.
+
+    A subclass adds markup by overriding `heading`, `item`, `code`, `prose` and `changed_lines`.
     """
 
     def lines(self, impact: Impact, plans: Mapping[str, RolloutPlan]) -> list[str]:
@@ -85,7 +91,7 @@ class TextReport:
             self.code(text) if is_command else self.prose(text) for text, is_command in split_commands(step, line)
         )
 
-    def _entry_lines(self, entry: ReportEntry) -> Block:
+    def _entry_lines(self, entry: presentation.ReportEntry) -> Block:
         subject = self.code(entry.subject) if entry.row else self.prose(entry.subject)
         if entry.tags:
             subject += f" ({', '.join(entry.tags)})"
@@ -94,7 +100,7 @@ class TextReport:
             lines += self._effect_lines(entry, effect)
         return [*lines, self.item(self.prose(f"because of: {entry.because}"), 1)] if entry.because else lines
 
-    def _effect_lines(self, entry: ReportEntry, effect: Effect) -> Block:
+    def _effect_lines(self, entry: presentation.ReportEntry, effect: Effect) -> Block:
         name = self.code(effect.name) if entry.row else ""
         note = f" ({self.prose(effect.note)})" if effect.note else ""
         only = effect.before if effect.after is None else effect.after
@@ -124,3 +130,45 @@ class TextReport:
 
 def _labelled(name: str, text: str) -> str:
     return f"{name}: {text}" if name else text
+
+
+class MarkdownReport(TextReport):
+    """The text report as a comment on a pull request, cut to fit.
+
+    Whatever could be markup, a link or a mention is set as code.
+    """
+
+    def lines(self, impact: Impact, plans: Mapping[str, RolloutPlan]) -> list[str]:
+        effects, rollout = self.effects(impact, plans), self.rollout(impact, plans)
+        return [*_truncate(effects, ROOM_FOR_EFFECTS), *_truncate(rollout, ROOM_FOR_ROLLOUT)]
+
+    def heading(self, text: str) -> Block:
+        return ["", f"### {self.prose(text)}", ""]
+
+    def item(self, text: str, depth: int = 0) -> str:
+        return f"{'  ' * depth}- {text}"
+
+    def code(self, text: str) -> str:
+        text = " ".join(text.splitlines()) or " "
+        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+        padding = " " if "`" in text else ""
+        return f"{fence}{padding}{text}{padding}{fence}"
+
+    def prose(self, text: str) -> str:
+        def mark_up(word: re.Match[str]) -> str:
+            return word[0] if _PLAIN.fullmatch(word["core"]) else word["start"] + self.code(word["core"]) + word["end"]
+
+        return _WORD.sub(mark_up, re.sub(r"\s+", " ", text))
+
+    def changed_lines(self, lines: Sequence[str], depth: int) -> Block:
+        # Each line starts with its sign, so none can close the fence.
+        return ["  " * depth + line for line in ("```diff", *lines, "```")]
+
+
+def _truncate(blocks: Iterable[Block], room: int) -> Iterator[str]:
+    for block in blocks:
+        room -= sum(len(line) + 1 for line in block)
+        if room < 0:
+            yield from ("", CUT_SHORT)
+            return
+        yield from block

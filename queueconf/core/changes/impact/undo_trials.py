@@ -41,16 +41,15 @@ class UndoTrials:
 
     @cached_property
     def _without_facts(self) -> list[tuple[SpecDifference, Tree]]:
-        updates = [
-            (fact, {UNDOABLE_FIELDS[fact.subject]: getattr(self._old, UNDOABLE_FIELDS[fact.subject])})
-            for fact in self._facts
-        ]
-        return [(fact, self._scheduler.resolve(self._new.model_copy(update=update))) for fact, update in updates]
+        return [(fact, self._without_field(UNDOABLE_FIELDS[fact.subject])) for fact in self._facts]
+
+    def _without_field(self, name: str) -> Tree:
+        return self._scheduler.resolve(self._new.model_copy(update={name: getattr(self._old, name)}))
 
     @cached_property
     def _without_keys(self) -> list[tuple[ChangedKey, Tree]]:
         kept = [key for key in self._keys if key.new.section is not Section.QUEUE or key.new.queue in self._new.queues]
-        return [(key, self._without(key)) for key in kept] if len(kept) <= _MAX_KEYS_TRIED else []
+        return [(key, self._without_key(key)) for key in kept] if len(kept) <= _MAX_KEYS_TRIED else []
 
-    def _without(self, key: ChangedKey) -> Tree:
+    def _without_key(self, key: ChangedKey) -> Tree:
         return self._scheduler.resolve(set_or_unset(key.new, key.before and escape_jinja(key.before)).apply(self._new))

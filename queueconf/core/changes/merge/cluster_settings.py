@@ -26,9 +26,7 @@ _Follow = Callable[[str], str]
 def merge_cluster_settings(
     resolver: ConflictResolver, scheduler: Scheduler, branches: ThreeWay[Branch], queues: QueueMerge
 ) -> Spec:
-    """Returns their spec with the version, nodes, snapshots, site, settings, verbatim files, scenarios and waivers
-    merged.
-    """
+    """Returns their spec with everything merged but the queues, presets, layers and property files."""
     specs = branches.map(lambda branch: branch.spec)
     follows: ThreeWay[_Follow] = queues.identities.map(lambda known: partial(queues.follow, identities=known))
     update = {
@@ -67,9 +65,7 @@ def _merge_files(resolver: ConflictResolver, scheduler: Scheduler, specs: ThreeW
 
 
 def _merge_site(resolver: ConflictResolver, branches: ThreeWay[Branch]) -> Site | None:
-    """Merges the site key by key, unless each side supplied a file of its own: the cluster has no
-    mixture of the two.
-    """
+    """Merges the site key by key, unless each side supplied its own file: the cluster has no mixture of the two."""
     sites = branches.map(lambda branch: branch.spec.site)
     supplied = all(any(isinstance(edit, SetSite) for edit in branch.edits) for branch in branches[1:])
     if supplied or sites.winner or not (sites.theirs and sites.ours):
@@ -97,8 +93,9 @@ def _describe_site(site: Site | None) -> str | None:
 
 
 def repoint_scenario(scenario: Scenario, follow: _Follow) -> Scenario:
-    """Makes the expected queue follow a move. The queue that the job asks for stays, since real jobs would go on asking
-    for it.
+    """Makes the expected queue follow a move.
+
+    The queue that the job asks for stays, since real jobs would go on asking for it.
     """
     expect = scenario.expect.model_copy(update={"placed": follow(scenario.expect.placed)})
     return scenario.model_copy(update={"expect": expect})

@@ -25,8 +25,9 @@ class Side(StrEnum):
 
 @dataclass(frozen=True)
 class Conflict:
-    """Something that both sides changed differently, with its text in each version. None means that a
-    version lacks it.
+    """Something that both sides changed differently, with its text in each version.
+
+    None means that a version lacks it.
     """
 
     id: str
@@ -65,8 +66,9 @@ class ConflictResolver:
         self.conflicts: dict[str, Conflict] = {}
 
     def choose_side(self, key: Iterable[str], subject: str, texts: ThreeWay[str | None]) -> Side:
-        """Records a conflict and returns its winner. `key` gives it an id that stays the same when the merge is
-        repeated.
+        """Records a conflict and returns its winner.
+
+        `key` gives it an id that stays the same when the merge is repeated.
         """
         name = f"conflict-{fingerprint(list(key))}"
         self.conflicts.setdefault(name, Conflict(name, subject, *texts))

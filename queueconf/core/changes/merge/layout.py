@@ -39,8 +39,7 @@ def with_merged_layout(
 
 
 def _with_renamed_keys(specs: ThreeWay[Spec], side: Side, unmerged: Spec) -> Spec:
-    """Returns one side's spec, with the other side's key renames added so that those keys keep their places in the
-    files too.
+    """Returns one side's spec, in whose files the keys that the other side renamed keep their places too.
 
     The other side has the base's files, which may spell a key otherwise than this side's do. `unmerged` is this side as
     it was, which tells whether it still had the key.

@@ -31,8 +31,9 @@ class Branch(NamedTuple):
 def merge_presets(
     resolver: ConflictResolver, branches: ThreeWay[Branch]
 ) -> tuple[TreeMerge, dict[str, dict[str, str]]]:
-    """Returns the merge of the presets' names, and the merged presets. Newly listing a preset on a queue counts as
-    touching it.
+    """Returns the merge of the presets' names, and the merged presets.
+
+    Newly listing a preset on a queue counts as touching it.
     """
     base = branches.base.spec
 

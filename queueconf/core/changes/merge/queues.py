@@ -41,8 +41,9 @@ class QueueMerge:
             self._move_stray_keys()
 
     def follow(self, path: str, identities: dict[str, str]) -> str:
-        """Returns where a path of one version is after the merge. The path may go below the listed queues, to a dynamic
-        one.
+        """Returns where a path of one version is after the merge.
+
+        The path may go below the listed queues, to a dynamic one.
         """
         top = next((above for above in self._style.upward(path) if above in identities), "")
         return self.paths.get(identities[top], top) + path.removeprefix(top) if top else path
@@ -61,9 +62,7 @@ class QueueMerge:
         return {path: found[path] for path in self._roots | dict.fromkeys(queues)}
 
     def _contents(self, branch: Branch, identities: dict[str, str], presets: TreeVersion) -> dict[str, QueueSpec]:
-        """Returns one version's queues by identity, with their presets under the names that those have
-        after the merge.
-        """
+        """Returns one version's queues by identity, with their presets named as they are after the merge."""
         base, merged = self._branches.base.spec, self._presets.places
         known = {item.path: identity for identity, item in presets.items.items()}
         taken = {place.name for place in merged.values()}
@@ -114,9 +113,7 @@ class QueueMerge:
         )
 
     def _move_stray_keys(self) -> None:
-        """Moves a key such as "d.capacity" on root, which one side set, into the queue root.d, which the other side
-        added.
-        """
+        """Moves a key such as "d.capacity" on root, set by one side, into root.d, which the other side added."""
         spec = self._branches.theirs.spec.model_copy(update={"queues": self.merged})
         for identity, path in self.paths.items():
             for name, text in self.merged[path].set.items():

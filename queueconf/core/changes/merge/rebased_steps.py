@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain
 
 from queueconf.core import edits
-from queueconf.core.changes.derived_edits import content_edits, edits_with_moves
+from queueconf.core.changes.diff import content_edits, edits_with_moves
 from queueconf.core.changes.merge.cluster_settings import repoint_scenario, repoint_waiver
 from queueconf.core.changes.merge.queues import QueueMerge
 from queueconf.core.changes.merge.tree_merge import TreeMerge
@@ -94,8 +94,9 @@ class StepRebaser:
         return [edit for edit in rest if not is_harmless(edit)]
 
     def _replay(self, own: Sequence[Sequence[Edit]], lost: set[str]) -> tuple[Steps, Spec]:
-        """Applies each edit that still applies, unless its target is in `lost`. Steps that change
-        nothing are dropped.
+        """Applies each edit that still applies, unless its target is in `lost`.
+
+        Steps that change nothing are dropped.
         """
         spec = self._latest
         steps: Steps = []
@@ -115,10 +116,10 @@ class StepRebaser:
         return steps, spec
 
     def _translate(self, edit: Edit, spec: Spec, made: QueueMoves, replayed: QueueMoves) -> Edit:
-        """Rewrites an edit with the names that its queue, preset or layer has now. Raises InputError if it no longer
-        applies.
+        """Rewrites an edit with the names that its queue, preset or layer has now.
 
-        `made` follows the change's earlier edits as they were made, and `replayed` follows them as they were replayed.
+        Raises InputError if it no longer applies. `made` follows the change's earlier edits as they were made, and
+        `replayed` follows them as they were replayed.
         """
         tree = self._queues.tree
         base, theirs, ours = tree.versions
@@ -173,9 +174,7 @@ class StepRebaser:
         return edit
 
     def _rebase_children(self, parent: str, names: tuple[str, ...], spec: Spec, replayed: QueueMoves) -> Edit:
-        """Rewrites a SetChildren edit so that it keeps the children published since, and does not bring back those that
-        left.
-        """
+        """Rewrites a SetChildren edit to keep the children published since, and not bring back those that left."""
         base, theirs, _ = self._queues.tree.versions
         identity = self._queues.identities.theirs.get(replayed.before(parent), "")
         was, now = set(base.child_names(identity)), set(theirs.child_names(identity))

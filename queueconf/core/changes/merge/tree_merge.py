@@ -21,6 +21,8 @@ class Position(NamedTuple):
 
 
 class TreeItem(NamedTuple):
+    """A queue, preset or layer in one version. `content` is compared to tell whether a side edited it."""
+
     place: Position
     # Its full name in the version that it belongs to.
     path: str
@@ -111,8 +113,9 @@ class TreeMerge:
                 self._set_position(identity, self.versions.get(side).place(identity))
 
     def _enforce(self, involved: Collection[str], side: Side) -> None:
-        """Pins the items to one side. If that is OURS and would override a pin to THEIRS, it pins them
-        all to THEIRS.
+        """Pins the items to one side.
+
+        If that is OURS and would override a pin to THEIRS, it pins them all to THEIRS.
         """
         differing = [item for item in involved if self.places.get(item) != self.versions.get(side).place(item)]
         if side is Side.OURS and any(self._pins.get(item) is Side.THEIRS for item in differing):

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from queueconf.core.changes.impact import ConcernKind, compute_impact
-from queueconf.core.changes.impact.owner_summary import summarize
+from queueconf.core.changes.impact.owner_concerns import summarize
 from queueconf.core.edits import AddQueue, MoveQueue, RemoveQueue, SetValue, apply_edits
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Address, NodeGroup, Section, Site

@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from queueconf.core import edits
 from queueconf.core.changes.impact.html_report import render_html_report
-from queueconf.core.changes.impact.markdown_report import CUT_SHORT, MarkdownReport
+from queueconf.core.changes.impact.text_report import CUT_SHORT, MarkdownReport
 from queueconf.core.results.rollout import RolloutPlan, RolloutStep, StepKind
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import Scenario

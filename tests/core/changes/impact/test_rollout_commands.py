@@ -5,8 +5,7 @@ import pytest
 
 from queueconf.core import bundle, edits
 from queueconf.core.changes.impact.html_report import render_html_report
-from queueconf.core.changes.impact.markdown_report import MarkdownReport
-from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.changes.impact.text_report import MarkdownReport, TextReport
 from queueconf.core.results.rollout import RolloutPlan, split_commands
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.schedulers.yarn.rollout.commands import RESTART, SHOW_STATES

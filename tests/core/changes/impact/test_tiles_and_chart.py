@@ -5,8 +5,7 @@ import pytest
 from queueconf.core import edits
 from queueconf.core.changes.impact import compute_impact, presentation
 from queueconf.core.changes.impact.chart import build_chart
-from queueconf.core.changes.impact.markdown_report import MarkdownReport
-from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.changes.impact.text_report import MarkdownReport, TextReport
 from queueconf.core.edits.phrases import working_title
 from queueconf.core.spec.model import Address, Section
 from queueconf.schedulers.registry import SCHEDULERS

@@ -3,9 +3,8 @@
 import pytest
 
 from queueconf.core.changes.impact import compute_impact, presentation
-from queueconf.core.changes.impact.markdown_report import MarkdownReport
 from queueconf.core.changes.impact.model import ConcernKind
-from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.changes.impact.text_report import MarkdownReport, TextReport
 from queueconf.core.edits import SetValue
 from queueconf.core.protocols.editors.comparer import Direction
 from queueconf.core.spec.model import NodeGroup, Site

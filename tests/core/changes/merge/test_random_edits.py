@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from queueconf.core.changes.derived_edits import edits_with_moves
+from queueconf.core.changes.diff import edits_with_moves
 from queueconf.core.changes.merge import Side
 from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits
