@@ -16,8 +16,7 @@ from queueconf.core.protocols.capabilities import SimulatesJobs
 from queueconf.core.simulation import scenarios
 from queueconf.core.spec import specfile
 from queueconf.core.spec.events import Submission
-from queueconf.core.spec.model import Address, Layer, Section, Spec
-from queueconf.core.spec.node_text import parse_node_group
+from queueconf.core.spec.model import Address, Layer, Section, Spec, parse_node_group
 from queueconf.core.text import yamltext
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.variables.layers import Variables

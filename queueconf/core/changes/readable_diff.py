@@ -30,6 +30,8 @@ class SpecDifference:
     # For any other part: the route of the page that shows it, and that page's query parameters.
     page: str = ""
     state: tuple[tuple[str, str], ...] = ()
+    # For a fact about the cluster: the spec's field that holds it, such as "version".
+    field: str = ""
 
     @property
     def queue(self) -> str:
@@ -144,12 +146,12 @@ def _all_parts(spec: Spec) -> _Parts:
 
 def _cluster_parts(spec: Spec) -> _Parts:
     return {
-        SpecDifference(phrases.VERSION, page="settings"): spec.version,
-        SpecDifference(phrases.NODES, page="nodes"): describe_nodes(spec),
-        SpecDifference(phrases.SITE, page="settings"): _describe_site(spec.site) if spec.site else None,
-        SpecDifference(phrases.LIVE, page="settings"): describe_live(spec.live),
-        SpecDifference(phrases.USAGE, page="settings"): describe_usage(spec.usage),
-        SpecDifference(phrases.SALT, page="settings"): describe_salt(spec.salt),
+        SpecDifference(phrases.VERSION, page="settings", field="version"): spec.version,
+        SpecDifference(phrases.NODES, page="nodes", field="nodes"): describe_nodes(spec),
+        SpecDifference(phrases.SITE, page="settings", field="site"): _describe_site(spec.site) if spec.site else None,
+        SpecDifference(phrases.LIVE, page="settings", field="live"): describe_live(spec.live),
+        SpecDifference(phrases.USAGE, page="settings", field="usage"): describe_usage(spec.usage),
+        SpecDifference(phrases.SALT, page="settings", field="salt"): describe_salt(spec.salt),
     }
 
 

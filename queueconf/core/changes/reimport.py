@@ -30,7 +30,7 @@ def reimport_native_files(scheduler: Scheduler, base: Spec, read: Spec, *, whole
         "usage": read.usage or base.usage,
     }
     spec = base.model_copy(update=update)
-    # The same keys can be held in several ways, as when a list of queues is an expression.
+    # If the export stays the same, keep the base as it is written: a list of queues may be an expression, say.
     if scheduler.write(spec) == scheduler.write(base):
         spec, keys = base.model_copy(update={"usage": spec.usage}), _KeyRewriter(base)
     if wanted.site:
@@ -105,7 +105,7 @@ class _KeyRewriter:
         if given and given.text == wanted:
             return None
         if not is_changed:
-            # It came from a preset that had to go, and its expression is kept.
+            # The value came from a preset that was dropped, so copy that preset's text with any expression in it.
             return self._base.presets[texts[0].recipe.preset][at.name]
         if given and written is None:
             self._overridden.setdefault(given.recipe.preset, []).append(phrases.key_named(at))

@@ -13,7 +13,7 @@ class SetFile(Document):
 
     op: Literal["set-file"] = "set-file"
     file: NativeFile
-    # For a spec that has no main file yet, since that has to come first.
+    # The main file to add if the spec has none yet, since a spec's first file is always its main one.
     main: NativeFile | None = None
 
     def apply(self, spec: Spec) -> Spec:

@@ -83,7 +83,7 @@ def values_in_force(spec: Spec, path: str, preset: str) -> dict[str, str]:
 
 
 def inline_preset(spec: Spec, preset: str) -> Iterator[edits.Edit]:
-    """Removes a preset, and writes its values into the queues that took them."""
+    """Removes a preset, and writes its values directly into the queues that used them."""
     yield edits.RemovePreset(preset=preset)
     for path, queue in spec.queues.items():
         for name, text in values_in_force(spec, path, preset).items() if preset in queue.presets else ():

@@ -1,1 +1,1 @@
-"""Amounts of memory, cores and other resources, and the ways in which people write them."""
+"""Represents amounts of memory, cores and other resources, and parses the ways in which people write them."""

@@ -1,1 +1,1 @@
-"""What a scheduler returns: values with their provenance, findings, verdicts, simulation traces and rollout plans."""
+"""Defines what a scheduler returns: values with their provenance, findings, verdicts, traces and rollout plans."""

@@ -31,7 +31,7 @@ class Source(StrEnum):
 
     @property
     def is_own(self) -> bool:
-        """To the scheduler, a preset's value is the queue's own key."""
+        """Whether the scheduler sees the key on the queue itself, as it does for a preset's value too."""
         return self in (Source.OWN, Source.PRESET)
 
 

@@ -50,7 +50,7 @@ class Verdict:
 
     @property
     def accepts_unconditionally(self) -> bool:
-        """The only verdict that is shown in green."""
+        """Whether it accepts with no conditions. Pages show only this verdict in green."""
         return self.accepts and not self.conditions
 
     @property

@@ -80,7 +80,7 @@ def redacted_paths(value: Any, path: VariablePath = ()) -> Iterator[VariablePath
 
 
 class _Index(str):
-    """A list's item in a path. `dotted` writes it as [0], where a mapping's key would be ['0']."""
+    """A list index in a path. `variable_name` writes it as [0], where a mapping's key would be ['0']."""
 
     def __repr__(self) -> str:
         return str(self)

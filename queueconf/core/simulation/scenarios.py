@@ -30,7 +30,7 @@ class ScenarioResult:
     outcome: JobOutcome
     # Why the scenario is broken, in a sentence.
     fault: str = ""
-    # Why it cannot be told whether it holds. A scenario that holds has neither.
+    # Why queueconf cannot tell whether it holds. A scenario that holds has no fault and no doubt.
     doubt: str = ""
 
     @property
@@ -79,7 +79,7 @@ def run_scenario(scheduler: Scheduler, spec: Spec, scenario: Scenario) -> Scenar
             return ScenarioResult(scenario, outcome, doubt=f"An earlier job is in doubt. {doubted.cause.in_one_line}.")
         result = _check_guarantee(scenario, outcome, simulation.tree, scheduler.sizing)
     unsure = next((job for job in (outcome, *crashes) if not job.result.is_sure), None)
-    # A guarantee that falls short settles it, as long as the job can get no other queue.
+    # A guarantee that falls short breaks the scenario despite the doubt, as long as the job can get no other queue.
     if unsure and not (result.fault and possibilities):
         return ScenarioResult(scenario, outcome, doubt=f"{unsure.cause.in_one_line}.")
     return result

@@ -130,7 +130,7 @@ class NativeFile(Document):
 
 
 class LiveQueue(Document):
-    """What a running scheduler knew of a queue, where that is more than its configuration says."""
+    """One queue in a scheduler snapshot: what the running scheduler knew of it beyond its configuration."""
 
     path: str
     dynamic: bool = False
@@ -203,7 +203,7 @@ class Scenario(Document):
 
 
 class SaltState(Document):
-    """Asks for a Salt state in the bundle. An empty folder or command means the scheduler's usual one."""
+    """The settings for a Salt state in the bundle. An empty folder or command means the scheduler's usual one."""
 
     name: str = "queueconf"
     folder: str = Field(default="", max_length=1000)

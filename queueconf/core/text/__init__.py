@@ -1,1 +1,1 @@
-"""Reads files as people save them (YAML, JSON, CSV), and words counts and lists for messages."""
+"""Reads files as people save them (YAML, JSON, CSV), masks secrets in text, and formats counts and lists."""

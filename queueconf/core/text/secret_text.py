@@ -18,7 +18,7 @@ MAX_HINTS = 200_000
 Span = tuple[int, int]
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
-# A word must end where it ends, unlike in "secretariat", but may be run on to another, as in Hadoop's "keypassword".
+# No letter may follow the word, unlike in "secretariat". Letters may precede it, as in Hadoop's "keypassword".
 _SECRET_WORD = re.compile(
     r"(passw(or)?d|passphrase|secret(key)?|credential|(access|account|private|api)[._-]?key(id)?|zk[._-]auth)"
     r"s?(?![a-z])|[._-]token$"

@@ -1,1 +1,1 @@
-"""Variables: the layers that define them, and the `{{ expressions }}` that read them."""
+"""Evaluates variables: the layers that define them, and the `{{ expressions }}` that read them."""

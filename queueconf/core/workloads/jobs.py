@@ -74,7 +74,7 @@ class JobReplay:
         """Yields one submission for each job, in order, with the finishes and the waits between them."""
         clock = 0
         for time, event in self._timed_events(jobs, groups):
-            # Whole seconds of the clock, so that rounding does not add up.
+            # Waits are measured between whole seconds of the clock, so that rounding errors do not add up.
             if clock and time // 1000 > clock:
                 yield Wait(wait=min(time // 1000 - clock, MAX_WAIT))
             clock = max(clock, time // 1000)
@@ -95,7 +95,7 @@ class JobReplay:
     def _finish_time(self, job: Job) -> int | None:
         if self.ending is JobEnding.NEVER:
             return None
-        # A record without times would otherwise fill the limits for good.
+        # A recorded job without times would otherwise count against the limits on applications for ever.
         if self.ending is JobEnding.AT_ONCE or job.lacks_times:
             return job.started
         return job.finished or None

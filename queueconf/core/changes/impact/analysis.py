@@ -16,7 +16,7 @@ from queueconf.core.changes.impact.scenario_jobs import compare_scenario_jobs
 from queueconf.core.changes.impact.share_changes import moved_shares
 from queueconf.core.changes.move_detection import detect_moves
 from queueconf.core.changes.readable_diff import SpecDifference, premise_differences
-from queueconf.core.edits import Edit, phrases
+from queueconf.core.edits import Edit
 from queueconf.core.protocols.assumed_size import size_assumptions
 from queueconf.core.protocols.editors.comparer import TreeComparer
 from queueconf.core.protocols.scheduler import Scheduler
@@ -86,7 +86,7 @@ def _display_order(row: QueueImpact) -> tuple[int, bool, float]:
 
 def _without_common_lines(premise: SpecDifference) -> SpecDifference:
     """Shortens a difference between two scheduler snapshots to the queues whose lines differ."""
-    if premise.subject != phrases.LIVE or premise.before is None or premise.after is None:
+    if premise.field != "live" or premise.before is None or premise.after is None:
         return premise
     before, after = premise.before.split("\n"), premise.after.split("\n")
     common = set(before[1:]) & set(after[1:])

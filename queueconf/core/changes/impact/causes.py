@@ -15,7 +15,6 @@ from queueconf.core.changes.impact.model import MoveKind
 from queueconf.core.changes.impact.pairing import QueuePair, QueuePairing
 from queueconf.core.changes.impact.undo_trials import UNDOABLE_FIELDS, Differs, UndoTrials
 from queueconf.core.changes.readable_diff import SpecDifference, file_change, queue_change
-from queueconf.core.edits import phrases
 from queueconf.core.protocols.editors import require_editor
 from queueconf.core.protocols.editors.comparer import TreeComparer
 from queueconf.core.protocols.scheduler import Scheduler
@@ -51,8 +50,8 @@ class CauseFinder:
         files: Sequence[str],
     ) -> None:
         self._scheduler, self._pairing, self._keys, self._tree_comparer = scheduler, pairing, keys, tree_comparer
-        self._facts = [premise for premise in premises if premise.subject in UNDOABLE_FIELDS]
-        self._snapshot = tuple(premise for premise in premises if premise.subject == phrases.LIVE)
+        self._facts = [premise for premise in premises if premise.field in UNDOABLE_FIELDS]
+        self._snapshot = tuple(premise for premise in premises if premise.field == "live")
         self._files = [file_change(name) for name in files]
         old, new = pairing.old.composition.spec, pairing.new.composition.spec
         self._trials = UndoTrials(scheduler, old, new, self._facts, keys.all)
@@ -77,7 +76,7 @@ class CauseFinder:
             return ()
         if same_value(before, after):
             return ()
-        version = (fact for fact in self._facts if fact.subject == phrases.VERSION)
+        version = (fact for fact in self._facts if fact.field == "version")
         return first_causes(self._changed_winning_keys(before, after)) or tuple(version)
 
     def causes_of_presence(self, pair: QueuePair) -> Causes:

@@ -60,7 +60,7 @@ class ChangedKeys:
         ]
         places += [_Place(Section.QUEUE, *paths) for paths in self.unbuilt]
         found = [(place, key) for place in places for key in self._changed_in(place)]
-        # When a queue comes or goes, a key can pass between it and its parent, and still be the same key.
+        # When a queue is added or removed, a flat key can pass between it and its parent with no change in the export.
         went = {(scheduler.key(key.old), key.before) for _, key in found if key.after is None and key.old.queue}
         came = {(scheduler.key(key.new), key.after) for _, key in found if key.before is None and key.new.queue}
         for place, key in found:

@@ -268,7 +268,7 @@ class Impact:
     # One for each affected queue: by group, and the largest loss first.
     rows: tuple[QueueImpact, ...]
     concerns: tuple[QueueConcern, ...]
-    # By partition and then by parent, for each parent with a share that moves somewhere below it. "" holds the roots.
+    # By partition and then by parent: the children's shares, wherever one changes in the subtree. "" holds the roots.
     shares: Mapping[str, Mapping[str, tuple[ShareChange, ...]]]
     assumptions: tuple[Assumption, ...]
 

@@ -17,7 +17,6 @@ from queueconf.core.changes.impact.model import (
 from queueconf.core.changes.impact.pairing import QueuePairing
 from queueconf.core.changes.impact.queue_comparison import OPENED, PATH, QUEUE
 from queueconf.core.changes.readable_diff import SpecDifference
-from queueconf.core.edits import phrases
 from queueconf.core.protocols.capabilities import SimulatesJobs
 from queueconf.core.protocols.editors.comparer import Direction, Harm, Reroute
 from queueconf.core.protocols.scheduler import Scheduler
@@ -201,9 +200,7 @@ def from_cluster_settings(
 ) -> Iterator[QueueConcern]:
     """Reports scheduler-wide changes to the root's owners, since not all that they do can be told queue by queue."""
     names = [effect.name for effect in settings if effect.direction is Direction.UNCLEAR]
-    names += [
-        premise.subject for premise in premises if premise.address or premise.subject in (phrases.VERSION, phrases.SITE)
-    ]
+    names += [premise.subject for premise in premises if premise.address or premise.field in ("version", "site")]
     if names or rules:
         why = f"may be affected by {format_list(names or ['the placement rules'], 2)}"
         yield from (QueueConcern(*pairing.pair_of(root).paths, ConcernKind.AFFECTED, why) for root in pairing.new.roots)

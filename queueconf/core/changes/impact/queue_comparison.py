@@ -104,7 +104,7 @@ class QueueComparer:
             before, after, places = old.value(name), new.value(name), (old.address(name), new.address(name))
             key = next((changed for changed in keys if changed.new in places), None)
             shown.add(key)
-            # A site key that was edited is among the premises.
+            # An edited site key is reported among the premises, and so not here.
             is_premise = not key and any(place in self.keys.in_new or place in self.keys.in_old for place in places)
             if not same_value(before, after) and not is_premise:
                 yield _value_effect(

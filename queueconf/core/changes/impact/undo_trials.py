@@ -9,15 +9,15 @@ from functools import cached_property
 
 from queueconf.core.changes.impact.changed_keys import ChangedKey
 from queueconf.core.changes.readable_diff import SpecDifference
-from queueconf.core.edits import phrases, set_or_unset
+from queueconf.core.edits import set_or_unset
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Tree
 from queueconf.core.spec.model import Section, Spec
 from queueconf.core.variables.expressions import escape_jinja
 
 _MAX_KEYS_TRIED = 8
-# The facts about the cluster that can be undone: the spec's field, by the subject of its difference.
-UNDOABLE_FIELDS = {phrases.VERSION: "version", phrases.NODES: "nodes", phrases.USAGE: "usage"}
+# The spec's facts about the cluster that a trial can undo.
+UNDOABLE_FIELDS = ("version", "nodes", "usage")
 
 # Tells whether a tree with one edit undone has a different result from the new tree.
 Differs = Callable[[Tree], bool]
@@ -41,7 +41,7 @@ class UndoTrials:
 
     @cached_property
     def _without_facts(self) -> list[tuple[SpecDifference, Tree]]:
-        return [(fact, self._without_field(UNDOABLE_FIELDS[fact.subject])) for fact in self._facts]
+        return [(fact, self._without_field(fact.field)) for fact in self._facts]
 
     def _without_field(self, name: str) -> Tree:
         return self._scheduler.resolve(self._new.model_copy(update={name: getattr(self._old, name)}))

@@ -84,7 +84,7 @@ class QueueMerge:
                 # The presets are listed by identity. "?" marks the name of one that does not exist.
                 listed = tuple(known.get(name, f"?{name}") for name in queue.presets)
                 before = tuple(name if name in base.presets else f"?{name}" for name in base.presets_of(identity))
-                # Losing a preset that was removed is no edit of the queue.
+                # If the queue only lost presets that were removed altogether, it does not count as edited.
                 if listed == tuple(preset for preset in before if preset in presets.items or preset.startswith("?")):
                     listed = before
                 if (renamed := tuple(names(listed))) != queue.presets:
