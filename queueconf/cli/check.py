@@ -26,10 +26,8 @@ def check(loaded: LoadedFile, previous: Path | None, as_json: bool) -> None:
     file_errors = list(loaded.scheduler.refusals_as_sent(native_files)) if native_files else []
     verdict = Verdict.from_findings(file_errors) if file_errors else tree.verdict()
     results = [] if file_errors else loaded.evaluated.scenarios
-    findings, broken = (
-        loaded.with_disk_paths([*file_errors, *tree.findings()]),
-        list(scenarios.broken_findings(results)),
-    )
+    findings = loaded.with_disk_paths([*file_errors, *tree.findings()])
+    broken = list(scenarios.broken_findings(results))
     if as_json:
         listed = [finding_json(finding, loaded.scheduler) for finding in (*broken, *findings)]
         document = {**verdict_json(loaded.scheduler, tree, results), **verdict_fields(verdict), "findings": listed}

@@ -62,7 +62,7 @@ class Pillar:
         runs: list[list[Layer]] = [[]]
         tree, gone = self._tree_tag(spec), self.gone_from(spec)
         for layer in self.layers:
-            if layer.name in known and any(layer.name in known for layer in runs[-1]):
+            if layer.name in known and any(other.name in known for other in runs[-1]):
                 runs.append([])
             runs[-1].append(layer.model_copy(update={"tree": tags.get(layer.name, tree)}))
         staying = [old for old in spec.layers if old.name not in gone]

@@ -43,6 +43,8 @@ class MessageKind(StrEnum):
 
 @dataclass(frozen=True)
 class PillarMessage:
+    """A warning or a note from an import, with the file and line that it is about."""
+
     kind: MessageKind
     text: str
     file: str = ""
@@ -191,7 +193,9 @@ class ImportContext:
 
 
 def _may_hold_secret(template: Template, expression: Expression) -> bool:
-    """An expression can hold a secret as its default: db_pass: {{ salt['vault.read']('db') | default('x') }}."""
+    """Returns whether an expression must not be quoted, as in db_pass: {{ salt['vault.read']('db') |
+    default('x') }}.
+    """
     words = re.findall(r"[\w.-]+", f"{template.keys_by_line.get(expression.line, '')} {expression.source}")
     return any(is_secret_by_name(word, expression.source) for word in words)
 

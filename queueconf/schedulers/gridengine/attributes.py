@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from queueconf.core.protocols.tree import Field
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group
-from queueconf.schedulers.gridengine.values import numbers, words
+from queueconf.schedulers.gridengine.values import parsers
 from queueconf.schedulers.gridengine.values.subordinates import parse_subordinates
 
 
@@ -25,6 +25,7 @@ class Attribute(NamedTuple):
     type: AttributeType
     # What a bare `qconf -sq` suggests. qmaster itself has no defaults.
     default: str
+    # The heading under which the pages show it.
     group: str
     help: str
     # If its value names outside objects, such as projects: the setting that declares those.
@@ -35,26 +36,26 @@ class Attribute(NamedTuple):
 
 
 def _choice(*choices: str) -> AttributeType:
-    return AttributeType(words.one_of(*choices), ", ".join(choices), choices)
+    return AttributeType(parsers.choice_parser(*choices), ", ".join(choices), choices)
 
 
-COUNT = AttributeType(numbers.count, "a whole number", blank="0")
-TIME = AttributeType(numbers.time, "seconds, hours:minutes:seconds or INFINITY")
-MEMORY = AttributeType(numbers.memory, "an amount such as 4G, or INFINITY")
-NAMES = AttributeType(words.names, "names with spaces between them, or NONE")
-PAIRS = AttributeType(words.pairs, "name=value items with commas between them, or NONE")
+COUNT = AttributeType(parsers.parse_count, "a whole number", blank="0")
+TIME = AttributeType(parsers.parse_time, "seconds, hours:minutes:seconds or INFINITY")
+MEMORY = AttributeType(parsers.parse_memory, "an amount such as 4G, or INFINITY")
+NAMES = AttributeType(parsers.parse_names, "names with spaces between them, or NONE")
+PAIRS = AttributeType(parsers.parse_pairs, "name=value items with commas between them, or NONE")
 PROGRAM = AttributeType(str.strip, "an absolute path with arguments, or NONE", blank=NONE)
 METHOD = AttributeType(str.strip, "a signal such as SIGTERM, an absolute path with arguments, or NONE", blank=NONE)
-_HOSTS = AttributeType(words.names, "hosts and @groups with spaces between them, or NONE")
-_SLOTS = AttributeType(numbers.slots, f"0 to {numbers.MAX_SLOTS}", blank="0")
-_PRIORITY = AttributeType(numbers.priority, "-20 to 20")
-_PROCESSORS = AttributeType(words.processors, "UNDEFINED, or ranges such as 1-4,8")
+_HOSTS = AttributeType(parsers.parse_names, "hosts and @groups with spaces between them, or NONE")
+_SLOTS = AttributeType(parsers.parse_slots, f"0 to {parsers.MAX_SLOTS}", blank="0")
+_PRIORITY = AttributeType(parsers.parse_priority, "-20 to 20")
+_PROCESSORS = AttributeType(parsers.parse_processors, "UNDEFINED, or ranges such as 1-4,8")
 _TYPES = AttributeType(
-    words.queue_types, "BATCH, INTERACTIVE, both, or NONE", ("BATCH INTERACTIVE", *words.QUEUE_TYPES, NONE)
+    parsers.parse_queue_types, "BATCH, INTERACTIVE, both, or NONE", ("BATCH INTERACTIVE", *parsers.QUEUE_TYPES, NONE)
 )
-_BOOLEAN = AttributeType(words.boolean, "TRUE or FALSE", ("TRUE", "FALSE"))
+_BOOLEAN = AttributeType(parsers.parse_boolean, "TRUE or FALSE", ("TRUE", "FALSE"))
 _FOLDER = AttributeType(str.strip, "an absolute path", blank=NONE)
-_SHELL = AttributeType(words.absolute_path, "an absolute path")
+_SHELL = AttributeType(parsers.parse_absolute_path, "an absolute path")
 _START_MODE = _choice("posix_compliant", "unix_behavior", "script_from_stdin")
 _STATE = _choice("default", "enabled", "disabled")
 _SUBORDINATES = AttributeType(parse_subordinates, "low.q=2, slots=4(low.q:1:sr) or NONE", blank=NONE)

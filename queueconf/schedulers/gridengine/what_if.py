@@ -95,7 +95,7 @@ def _membership_steps(before: CellConfig, after: CellConfig, host: str, group: s
         host not in members for members in before.groups.members.values()
     ):
         yield TraceStep(StepResult.NOTED, f"It is assumed that qmaster can resolve {host}.")
-    outer = sorted(after.groups.groups_containing(host) - before.groups.groups_containing(host) - {group})
+    outer = sorted(after.groups.containing(host) - before.groups.containing(host) - {group})
     detail = f"and through that into {format_list(outer, 10)}" if outer else ""
     yield TraceStep(StepResult.MATCHED, f"{host} goes into {group}", detail, queue_address(group, HOSTLIST))
 

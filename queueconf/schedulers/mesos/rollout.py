@@ -10,8 +10,7 @@ from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.all_checks import CHECKS
 from queueconf.schedulers.mesos.check.errors import BELOW_CONSUMPTION, exceeded_limits
 from queueconf.schedulers.mesos.files import write
-from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline
-from queueconf.schedulers.mesos.files.write import MasterConfig, Quota, Scalar
+from queueconf.schedulers.mesos.files.write import MasterConfig, Quota, Scalar, baseline_of, with_baseline
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 _POST = f"{write.POST} @FILE http://MASTER:5050/api/v1"

@@ -15,7 +15,7 @@ from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
 class PartialFinding(NamedTuple):
-    """A finding without its severity, file and line, which the checked tree adds."""
+    """A finding without its severity, file and line, which all_checks.py adds."""
 
     code: str
     message: str
@@ -57,6 +57,7 @@ def respell_fix(config: CellConfig, path: str, entry: Entry, wrong: str, right: 
 
 
 def remove_fix(config: CellConfig, path: str, entry: Entry) -> Fix | None:
+    """Returns a fix that clears the entry's key, or None if the entry is only part of that key's text."""
     is_whole = keys.Key.parse(entry.name).target == entry.target
     return Fix(f"Remove {entry.name}", (edit_at_source(config, path, entry.name, None),)) if is_whole else None
 

@@ -20,7 +20,7 @@ from queueconf.schedulers.gridengine.resolve.declared import HOST_NAME, HOSTS, O
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 from queueconf.schedulers.gridengine.resolve.graphs import find_cycles
 from queueconf.schedulers.gridengine.resolve.tree import objects_named_by
-from queueconf.schedulers.gridengine.values.words import split_items
+from queueconf.schedulers.gridengine.values.parsers import split_items
 
 SUBORDINATES = "subordinate_list"
 
@@ -70,12 +70,9 @@ def unknown_override_groups(config: CellConfig) -> Iterator[PartialFinding]:
 def unknown_objects(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         for entry in config.valid_entries(queue):
-            if entry.attribute.object_kind and not config.has_broken_expression(queue, entry):
-                lacking = (
-                    name
-                    for name in objects_named_by(entry)
-                    if config.declared.is_missing(entry.attribute.object_kind, name)
-                )
+            kind = entry.attribute.object_kind
+            if kind and not config.has_broken_expression(queue, entry):
+                lacking = (name for name in objects_named_by(entry) if config.declared.is_missing(kind, name))
                 yield from (_unknown_object(config, queue, entry, name) for name in lacking)
 
 
@@ -127,7 +124,9 @@ class SubordinateLoop(NamedTuple):
 def bad_subordinates(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         for entry in config.valid_entries(queue, SUBORDINATES):
-            for name in () if config.has_broken_expression(queue, entry) else entry.value.queues:
+            if config.has_broken_expression(queue, entry):
+                continue
+            for name in entry.value.queues:
                 if name == queue:
                     yield PartialFinding(
                         "subordinate-loop", f"{queue} cannot be its own subordinate.", queue, entry.name

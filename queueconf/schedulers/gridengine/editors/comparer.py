@@ -20,7 +20,7 @@ from queueconf.schedulers.gridengine.resolve.nodes import (
     QueueInstance,
 )
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
-from queueconf.schedulers.gridengine.values.numbers import Quantity
+from queueconf.schedulers.gridengine.values.parsers import Quantity
 
 # A new item in one of these lists lets users do more. In _TAKING, it lets them do less.
 _GIVING = ("qtype", "pe_list", "ckpt_list")
@@ -47,9 +47,7 @@ class GridComparer(BaseComparer):
             # A change in a queue's hosts shows as instances that are added or removed.
             return [name for name in every if name != HOSTS or is_group(after.path)]
         edited, entries = self._edited_attributes(before.owner, after.owner), self._new.entries(after.owner)
-        is_regrouped = self._old.groups.groups_containing(before.member) != self._new.groups.groups_containing(
-            after.member
-        )
+        is_regrouped = self._old.groups.containing(before.member) != self._new.groups.containing(after.member)
         names = [name for name in PER_HOST if name in edited or (is_regrouped and entries[name].groups)]
         return [AMBIGUOUS, *names] if names else []
 

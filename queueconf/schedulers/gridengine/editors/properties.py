@@ -9,7 +9,7 @@ from queueconf.schedulers.gridengine.editors.comparer import GridComparer, as_no
 from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve.nodes import AMBIGUOUS, DERIVED, HOSTS, TOTAL_SLOTS, override_field
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
-from queueconf.schedulers.gridengine.values.numbers import Quantity
+from queueconf.schedulers.gridengine.values.parsers import Quantity
 
 
 class GridProperties(BasePropertiesEditor):

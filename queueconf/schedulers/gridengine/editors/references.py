@@ -10,14 +10,13 @@ from queueconf.core.variables.expressions import has_expression
 from queueconf.schedulers.gridengine.keys import HOSTLIST, NONE, Key, is_group, set_key_edit
 from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.values.overrides import join_overrides, split_leniently
-from queueconf.schedulers.gridengine.values.refusal import RefusedValue
+from queueconf.schedulers.gridengine.values.parsers import RefusedValue, split_items
 from queueconf.schedulers.gridengine.values.subordinates import parse_subordinates
-from queueconf.schedulers.gridengine.values.words import split_items
 
 
 def update_references(spec: Spec, old: str, new: str) -> HierarchyPlan:
-    """Returns the edits that replace the name `old`, which `spec` no longer has, with `new`, or drop it
-    if that is "".
+    """Returns the edits that replace the name `old` with `new`, or that drop it if `new` is "".
+    `spec` is already without `old`.
     """
     edits, followed = list[Edit](), []
     holders = [(path, "", queue.set) for path, queue in spec.queues.items()]
@@ -72,7 +71,9 @@ def _updated_subordinates(text: str, old: str, new: str) -> str:
 
 def _remaining_references(config: CellConfig, old: str, new: str) -> Iterator[str]:
     """Yields a warning for each reference that is still there, because it comes from an expression."""
-    for path in config.spec.queues if old.lower() != new.lower() or not is_group(old) else ():
+    if is_group(old) and old.lower() == new.lower():
+        return
+    for path in config.spec.queues:
         names = [*config.groups.members[path], *config.override_targets(path)] if is_group(old) else []
         if old.lower() in names or old in config.subordinates.get(path, ()):
             yield f"{path} still names {old}, through an expression. Change that by hand."

@@ -29,7 +29,7 @@ def empty(version: str) -> Spec:
 
 
 def holds_objects(file: InputFile) -> bool:
-    has_word = any(word in file.data for word in (b"qname", b"group_name", b"hostlist"))  # Far quicker than _SIGN.
+    has_word = any(word in file.data for word in (b"qname", b"group_name", b"hostlist"))  # Far quicker than the regex.
     return has_word and not file.data.startswith((b"#!", b"PK", b"<")) and bool(_OBJECT_LINE.search(file.data))
 
 
@@ -52,7 +52,7 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
                 raise InputError(f"This is past the limit of {MAX_QUEUES:,} queues and host groups.")
     if not found:
         for file in files:
-            file.text()
+            file.text()  # Raises a more helpful error for a file that is not text.
         what = f"This is the output of {_INSTANCE}" if any(map(holds_objects, files)) else "There is no queue here"
         raise InputError(f"{what}. Bring what qconf -sq QUEUE and qconf -shgrp @GROUP print.")
     queues = {name: QueueSpec(set=_spec_values(name, found[name])) for name in sorted(found, key=is_group)}
@@ -64,9 +64,9 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
 
 def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
     """Yields a note on each thing in the files that the import left out or changed."""
-    # The spec may have come from a queues.yaml or a bundle.
-    if not (read := list(filter(holds_objects, files))):
-        return
+    read = list(filter(holds_objects, files))
+    if not read:
+        return  # The spec came from a queues.yaml or a bundle.
     if others := [file.name for file in files if file not in read and not file.data.startswith(b"#!")]:
         yield f"Left out, as no queue or host group is there: {format_list(others)}."
     if names := [file.name for file in read if b"\r" in file.data]:

@@ -40,7 +40,8 @@ def _expand_line(held: dict[str, str], attribute: str, text: str) -> dict[str, s
     """Returns the keys and texts that one line sets, or {} if it has no overrides.
     A host that has an override already keeps the letter case that it has there.
     """
-    if not (parts := _split_keys(attribute, text)):
+    parts = _split_keys(attribute, text)
+    if not parts:
         return {}
     [(commonest, times)] = Counter(name.lower() for name, _ in parts).most_common(1)
     if times > 1:

@@ -1,6 +1,4 @@
-"""Writes a complete file for each queue and host group. One that was imported keeps its comments, order
-and wrapping.
-"""
+"""Writes a complete file for each queue and host group. An imported one keeps its comments, order and wrapping."""
 
 import hashlib
 from collections import Counter
@@ -55,7 +53,8 @@ def _attribute_texts(config: CellConfig, path: str) -> dict[str, list[str]]:
             *(entry.text for entry in entries.repeats if entry.target is None),
         ]
     for name, text in values.items():
-        if not is_known(path, key := Key.parse(name)):
+        key = Key.parse(name)
+        if not is_known(path, key):
             found.setdefault(str(key._replace(repeat=0)), []).append(one_line(text).strip())
     return found
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from queueconf.schedulers.gridengine.values.numbers import Quantity
+from queueconf.schedulers.gridengine.values.parsers import Quantity
 
 _NUMERIC = ("INT", "DOUBLE", "MEMORY", "TIME")
 TYPES = (*_NUMERIC, "BOOL", "HOST", "STRING", "CSTRING", "RESTRING")
@@ -23,17 +23,19 @@ _STOCK = {
 
 
 class Complex(NamedTuple):
+    """A complex attribute: a resource that queues can offer and jobs can ask for, such as h_vmem."""
+
     name: str
     shortcut: str
     # Empty if it was declared without a type.
     type: str = ""
 
-    def takes(self, text: str) -> bool:
+    def accepts(self, text: str) -> bool:
         if self.type == "BOOL":
             return text.lower() in ("true", "false", "1", "0")
         return self.type not in _NUMERIC or Quantity.read(text) is not None
 
-    def stored(self, text: str) -> str:
+    def as_stored(self, text: str) -> str:
         """Returns the text as an instance holds it, which has a time in seconds."""
         quantity = Quantity.read(text) if self.type == "TIME" else None
         return f"{quantity.amount:.0f}" if quantity and 0 <= quantity.amount < math.inf else text

@@ -28,6 +28,7 @@ class CellConfig:
         self.declared = DeclaredObjects(self.composition)
         self.groups = HostGroups(self.composition.plain, self.declared)
         self.queues = [path for path in spec.queues if not is_group(path)]
+        # Without the setting, a spec is taken for part of a cell if it has no host group, or only one queue.
         cell = self.declared.cell
         self._assumes_groups = cell == PARTIAL if cell else not self.groups.names
         self._assumes_queues = cell == PARTIAL if cell else len(self.queues) == 1
@@ -45,7 +46,7 @@ class CellConfig:
             yield from (entry for entry in self.entries(queue)[name] if not entry.refusal)
 
     def has_broken_expression(self, path: str, entry: Entry) -> bool:
-        """Such an entry has an error already, so the other checks leave it alone."""
+        """Returns whether the entry's expression has an error. The other checks then leave the entry alone."""
         return has_expression(entry.text) and bool(self.composition.recipe(queue_address(path, entry.name)).error)
 
     def override_targets(self, queue: str) -> list[str]:
@@ -95,9 +96,9 @@ class CellConfig:
         return [group for group in (path, *self.groups.all_members(path)) if is_group(group) and self.is_assumed(group)]
 
     def overriding_groups(self, queue: str, attribute: str, member: str) -> list[str]:
-        """Returns the groups whose overrides reach a host. A group as `member` stands for a host only in it."""
+        """Returns the groups whose overrides reach a host. A group stands for a host that is only in it."""
         groups = self.entries(queue)[attribute].groups
-        return [group for group in groups if group == member or group in self.groups.groups_containing(member)]
+        return [group for group in groups if group == member or group in self.groups.containing(member)]
 
     def conflicting_groups(self, queue: str, attribute: str, member: str) -> list[str]:
         """Returns the groups that make a value ambiguous, if it is so. qmaster prefers no group to another."""
@@ -130,7 +131,7 @@ class CellConfig:
             targets = set(self.override_targets(queue))
             classes: dict[frozenset[str], list[str]] = {}
             for host in self.groups.hosts(queue):
-                classes.setdefault((self.groups.groups_containing(host) | {host}) & targets, []).append(host)
+                classes.setdefault((self.groups.containing(host) | {host}) & targets, []).append(host)
             self._host_classes[queue] = list(classes.values())
         return self._host_classes[queue]
 
@@ -156,7 +157,7 @@ class CellConfig:
         for pair in pairs:
             name, _, text = pair.partition("=")
             known = self.declared.complexes.get(name)
-            if known and not (self.declared.can_resolve(text) if known.type == "HOST" else known.takes(text)):
+            if known and not (self.declared.can_resolve(text) if known.type == "HOST" else known.accepts(text)):
                 found.append(pair)
         return found
 
@@ -168,13 +169,15 @@ class CellConfig:
 
     def _instance_complex_values(self, pairs: tuple[str, ...]) -> tuple[str, ...]:
         """Returns complex_values as an instance holds them: with full names, times in seconds, and no slots."""
+        if self.mistyped_pairs(pairs):
+            return ()
         found = []
-        for pair in () if self.mistyped_pairs(pairs) else pairs:
+        for pair in pairs:
             name, _, text = pair.partition("=")
-            if not (known := self.declared.complexes.get(name)):
+            known = self.declared.complexes.get(name)
+            if not known:
                 found.append(pair)
             elif known.name != "slots":
-                found.append(
-                    f"{known.name}={self.declared.canonical_host(text) if known.type == 'HOST' else known.stored(text)}"
-                )
+                stored = self.declared.canonical_host(text) if known.type == "HOST" else known.as_stored(text)
+                found.append(f"{known.name}={stored}")
         return tuple(found)

@@ -13,7 +13,7 @@ from queueconf.core.results.provenance import Candidate, CandidateStatus, Origin
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, parse_complex
-from queueconf.schedulers.gridengine.values.words import split_items
+from queueconf.schedulers.gridengine.values.parsers import split_items
 
 HOSTS, COMPLEXES = "hosts", "complexes"
 # The setting that says whether the spec has all of the cell's queues and host groups, and its values.

@@ -10,7 +10,7 @@ from queueconf.schedulers.gridengine.keys import HOSTLIST, Key, is_group
 from queueconf.schedulers.gridengine.resolve import univa
 from queueconf.schedulers.gridengine.resolve.groups import HostGroups
 from queueconf.schedulers.gridengine.values.overrides import split_leniently, split_overrides
-from queueconf.schedulers.gridengine.values.refusal import RefusedValue
+from queueconf.schedulers.gridengine.values.parsers import RefusedValue
 
 MISSING = "missing-value"
 
@@ -87,6 +87,7 @@ def is_unchecked(path: str, name: str) -> bool:
 
 
 def entries_of(path: str, values: dict[str, str], groups: HostGroups) -> dict[str, AttributeEntries]:
+    """Returns the entries for each attribute of the queue or group at `path`, given its keys and texts."""
     table = attributes_of(path)
     found = {name: AttributeEntries() for name in table}
     keyed = [(Key.parse(name), name, one_line(text)) for name, text in values.items()]

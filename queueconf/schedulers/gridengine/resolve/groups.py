@@ -6,7 +6,7 @@ from queueconf.core.spec.model import Spec
 from queueconf.schedulers.gridengine.keys import HOSTLIST, is_group, is_none
 from queueconf.schedulers.gridengine.resolve.declared import DeclaredObjects
 from queueconf.schedulers.gridengine.resolve.graphs import reachable
-from queueconf.schedulers.gridengine.values.words import split_items
+from queueconf.schedulers.gridengine.values.parsers import split_items
 
 
 class HostGroups:
@@ -46,17 +46,17 @@ class HostGroups:
             self._hosts[path] = tuple(name for name in self.all_members(path) if not is_group(name))
         return self._hosts[path]
 
-    def groups_containing(self, member: str) -> frozenset[str]:
+    def containing(self, member: str) -> frozenset[str]:
         """Returns the groups that contain a host or a group, at any depth."""
         if member not in self._containing:
             self._containing[member] = frozenset(reachable(self._parents, self._parents.get(member, ())))
         return self._containing[member]
 
-    def groups_leading_to(self, path: str, member: str = "") -> list[str]:
+    def leading_to(self, path: str, member: str = "") -> list[str]:
         """Returns `path` and those of its groups that contain `member`, or all its groups if there is no member."""
         if path not in self._inner:
             self._inner[path] = [name for name in self.all_members(path) if name in self.nesting]
-        return [path, *(name for name in self._inner[path] if not member or name in self.groups_containing(member))]
+        return [path, *(name for name in self._inner[path] if not member or name in self.containing(member))]
 
     def all_members(self, path: str) -> list[str]:
         """Returns the hosts and groups in a queue or a group, at any depth."""

@@ -216,7 +216,7 @@ class QueueDomain(Node):
     @cached_property
     def hosts(self) -> tuple[str, ...]:
         groups = self.config.groups
-        return tuple(host for host in groups.hosts(self.owner) if self.member in groups.groups_containing(host))
+        return tuple(host for host in groups.hosts(self.owner) if self.member in groups.containing(host))
 
 
 class ClusterQueue(Node):

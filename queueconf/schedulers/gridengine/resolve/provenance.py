@@ -21,6 +21,8 @@ from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
 class ProvenanceBuilder:
+    """Wraps the values that CellConfig decides on in Resolved, with each candidate and its file and line."""
+
     def __init__(self, config: CellConfig) -> None:
         self._config = config
 
@@ -51,14 +53,9 @@ class ProvenanceBuilder:
 
     def _resolve(self, path: str, attribute: str, member: str) -> Resolved:
         config = self._config
-        winner, conflicting_groups = (
-            config.winning_entry(path, attribute, member),
-            config.conflicting_groups(path, attribute, member),
-        )
-        value, candidates = (
-            config.value(path, attribute, member),
-            tuple(self._candidates(path, winner, member, conflicting_groups)),
-        )
+        winner, value = config.winning_entry(path, attribute, member), config.value(path, attribute, member)
+        conflicting_groups = config.conflicting_groups(path, attribute, member)
+        candidates = tuple(self._candidates(path, winner, member, conflicting_groups))
         if conflicting_groups:
             note = f"{' and '.join(conflicting_groups)} each set it, so the queue's default applies"
             return Resolved(value, Source.AMBIGUOUS, note, candidates, self.hostlists(conflicting_groups, member))
@@ -80,7 +77,7 @@ class ProvenanceBuilder:
 
     def hostlists(self, paths: list[str], member: str = "") -> tuple[FormulaInput, ...]:
         """Returns the hostlists that put `member` into these queues or groups, or without one all of theirs."""
-        found = dict.fromkeys(group for path in paths for group in self._config.groups.groups_leading_to(path, member))
+        found = dict.fromkeys(group for path in paths for group in self._config.groups.leading_to(path, member))
         return tuple(FormulaInput(group, HOSTLIST, self.resolve(group, HOSTLIST)) for group in found if group != member)
 
     def origin(self, path: str, name: str) -> Origin:
@@ -94,13 +91,12 @@ class ProvenanceBuilder:
     def _candidates(self, path: str, winner: Entry, member: str, conflicting_groups: list[str]) -> Iterator[Candidate]:
         """Yields a candidate for each place that qmaster looks in, in its order."""
         attribute = winner.attribute.name
-        entries, overriding_groups = (
-            self._config.entries(path)[attribute],
-            self._config.overriding_groups(path, attribute, member),
-        )
-        for target in dict.fromkeys([member, *overriding_groups] if member else []):
+        entries = self._config.entries(path)[attribute]
+        targets = [member, *self._config.overriding_groups(path, attribute, member)] if member else []
+        for target in dict.fromkeys(targets):
             where = f"{'host group' if is_group(target) else 'host'} {target}"
-            if not (entry := entries.overrides.get(target)):
+            entry = entries.overrides.get(target)
+            if not entry:
                 yield Candidate(where, None, CandidateStatus.UNSET)
                 continue
             others = [group for group in conflicting_groups if group != target]

@@ -16,6 +16,8 @@ from queueconf.schedulers.gridengine.resolve.provenance import ProvenanceBuilder
 
 
 class GridTree(BaseTree):
+    """The top level has the cluster queues, each with its domains and instances, and then the host groups."""
+
     def __init__(self, spec: Spec, checks: Checks) -> None:
         self.config = CellConfig(spec)
         super().__init__(self.config.composition, checks)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from queueconf.schedulers.gridengine.keys import HOSTLIST
-from queueconf.schedulers.gridengine.values.refusal import RefusedValue
+from queueconf.schedulers.gridengine.values.parsers import RefusedValue
 
 _OVERRIDE = re.compile(r"\[([^\[\]=]+)=([^\[\]]*)\]\s*(?:,\s*(?=\[)|\Z)")
 _FORM = "overrides follow the default, each in brackets and after a comma: 1,[@gpu=4],[node1=8]"

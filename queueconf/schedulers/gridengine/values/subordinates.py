@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from queueconf.schedulers.gridengine.keys import NONE, is_none
-from queueconf.schedulers.gridengine.values.refusal import RefusedValue
-from queueconf.schedulers.gridengine.values.words import split_items
+from queueconf.schedulers.gridengine.values.parsers import RefusedValue, split_items
 
 _QUEUE_WISE = re.compile(r"([^=]+)(?:=([+-]?[0-9]{1,10})?)?")
 _SLOT_WISE = re.compile(r"slots=([0-9]{1,9})(?:\(([^)]*)(?:\).*)?)?", re.I)

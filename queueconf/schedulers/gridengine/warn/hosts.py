@@ -54,7 +54,7 @@ def idle_overrides(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         hosts = config.groups.hosts(queue) if config.override_targets(queue) else ()
         may_have_more = bool(hosts and config.assumed_groups(queue))
-        reached = {*config.groups.all_members(queue)}.union(*map(config.groups.groups_containing, hosts))
+        reached = {*config.groups.all_members(queue)}.union(*map(config.groups.containing, hosts))
         for target, entry in (item for entries in config.entries(queue).values() for item in entries.overrides.items()):
             place = (config.composition.recipe(queue_address(queue, entry.name)).preset, entry.label)
             if target in reached or may_have_more or config.assumed_groups(target):
@@ -117,9 +117,7 @@ def _ambiguity_fix(
     """Returns a fix that gives each host its own override, if the groups agree or one is inside all the others."""
     overrides = config.entries(queue)[name].overrides
     inner = [
-        group
-        for group in conflicting_groups
-        if config.groups.groups_containing(group) >= set(conflicting_groups) - {group}
+        group for group in conflicting_groups if config.groups.containing(group) >= set(conflicting_groups) - {group}
     ]
     groups_agree = len({overrides[group].text for group in conflicting_groups}) == 1
     if not (inner or groups_agree) or len(hosts) > _MAX_HOSTS_FIXED:

@@ -18,9 +18,8 @@ from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
 from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import COMPLEXES
 from queueconf.schedulers.gridengine.resolve.entries import Entry, is_unchecked
-from queueconf.schedulers.gridengine.values.numbers import Priority, Quantity
+from queueconf.schedulers.gridengine.values.parsers import Priority, Quantity, split_items
 from queueconf.schedulers.gridengine.values.subordinates import Subordinates
-from queueconf.schedulers.gridengine.values.words import split_items
 
 _SIGNAL_NAMES = (
     "ABRT ALRM BUS CHLD CONT FPE HUP ILL INT IO IOT KILL PIPE POLL PROF PWR QUIT SEGV STOP SYS TERM TRAP TSTP TTIN "
@@ -48,7 +47,9 @@ def suspicious_values(config: CellConfig) -> Iterator[PartialFinding]:
 def unknown_preset_keys(config: CellConfig) -> Iterator[PartialFinding]:
     """Finds unknown keys in presets that no queue uses. In a preset that is used, one is the queue's error."""
     for preset, values in config.spec.presets.items():
-        for name in () if config.composition.queues_by_preset[preset] else values:
+        if config.composition.queues_by_preset[preset]:
+            continue
+        for name in values:
             key = Key.parse(name)
             if not is_known("", key) and not is_unchecked("", name):
                 message = (

@@ -1,6 +1,4 @@
-"""Finds what the master refuses in UPDATE_WEIGHTS and UPDATE_QUOTA. It stops at the first error; this
-finds them all.
-"""
+"""Finds what the master refuses in UPDATE_WEIGHTS and UPDATE_QUOTA. The master stops at one error; this finds all."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -43,7 +41,9 @@ def find_errors(tree: RoleTree) -> Iterator[Finding]:
 def _role_errors(role: Role) -> Iterator[Finding]:
     tree, whole = role.tree, role.address("")
     sent = [name for name in role.texts if is_exported(role.path, name)]
-    if (why := roles.why_refused(role.path)) and (sent or not (role.parent and roles.why_refused(role.parent.path))):
+    why = roles.why_refused(role.path)
+    # A bad name that comes from the parent is reported there, unless this role is sent itself.
+    if why and (sent or not (role.parent and roles.why_refused(role.parent.path))):
         yield make_finding(tree, "bad-role-name", f"The master refuses the name “{role.path}”: {why}.", whole)
     if sent and tree.whitelist is not None and role.path not in tree.whitelist:
         yield make_finding(
@@ -72,7 +72,8 @@ def _respelling_fix(tree: RoleTree, at: Address, text: str) -> Fix | None:
     if _GROUPED.fullmatch(text):
         plain = text.replace(",", "").strip().removesuffix(" MB")
         return set_value_fix(tree, f"Write it as {plain}", at, plain)
-    if at.name.partition(".")[2] not in IN_MEGABYTES or not (size := _SIZE.fullmatch(text)):
+    size = _SIZE.fullmatch(text)
+    if not size or at.name.partition(".")[2] not in IN_MEGABYTES:
         return None
     amount = Number(Decimal(size[1]) * 1024 ** "MGT".index(size[2].upper()))
     return set_value_fix(tree, f"Write it in MB, as {amount}", at, str(amount))

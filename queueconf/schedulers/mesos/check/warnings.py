@@ -46,18 +46,19 @@ def _key_warnings(role: Role, name: str) -> Iterator[Finding]:
     tree, at = role.tree, role.address(name)
     if not keys.is_role_key(name):
         yield _unread_key(tree, at, [field.name for field in role.fields() if field.editable])
-    if not (key := keys.quota_key(name)):
+    key = keys.quota_key(name)
+    if not key:
         return
-    capacity = tree.spec.usage and tree.spec.usage.capacity
+    resource, capacity = key[1], tree.spec.usage and tree.spec.usage.capacity
     known = [*USUAL_RESOURCES, *(capacity or ())]
-    hint = "" if key[1] in known else did_you_mean(key[1].lower(), known)
-    if key[1] == "ports":
+    hint = "" if resource in known else did_you_mean(resource.lower(), known)
+    if resource == "ports":
         yield make_finding(
             tree, "unknown-resource", f"{role.path} has quota on ports, and only scalars are supported.", at
         )
-    elif key[1] not in known and (hint or capacity):
+    elif resource not in known and (hint or capacity):
         lack = "no agent of the snapshot has" if capacity else "is none of the usual resources"
-        yield make_finding(tree, "unknown-resource", f"{role.path} has quota on {key[1]}, which {lack}.{hint}", at)
+        yield make_finding(tree, "unknown-resource", f"{role.path} has quota on {resource}, which {lack}.{hint}", at)
     value = role.value(name)
     if value.source.is_own and float(keys.parse_number(role.texts[name])) != float(value.value):
         message = f"The master keeps three decimals, so {name} of {role.path} is {value.text}."
@@ -78,6 +79,7 @@ def _limit_warnings(role: Role) -> Iterator[Finding]:
 
 
 def _plan_warnings(role: Role) -> Iterator[Finding]:
+    """Checks a nested role's quota. The master takes none there, so it is only a plan, and errors are warnings."""
     tree, planned = role.tree, [name for name in role.texts if keys.quota_key(name)]
     if not planned:
         return

@@ -7,7 +7,6 @@ from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.files.baseline import with_baseline
 from queueconf.schedulers.mesos.files.documents import (
     DocumentKind,
     MesosDocument,
@@ -19,6 +18,7 @@ from queueconf.schedulers.mesos.files.documents import (
 )
 from queueconf.schedulers.mesos.files.snapshot import usage_in
 from queueconf.schedulers.mesos.files.statements import QUOTA, Statement, statements_in
+from queueconf.schedulers.mesos.files.write import with_baseline
 
 
 def empty(version: str) -> Spec:

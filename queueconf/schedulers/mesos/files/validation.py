@@ -7,7 +7,7 @@ from queueconf.core.edits import Edit
 from queueconf.core.spec.model import Section, Spec
 from queueconf.core.text.inputs import INVALID_XML_CHARS, MAX_QUEUES, InputError
 from queueconf.schedulers.mesos import keys, roles
-from queueconf.schedulers.mesos.files.baseline import baseline_of
+from queueconf.schedulers.mesos.files.write import baseline_of
 
 _RESOURCE = re.compile(r"\S{1,200}")
 

@@ -1,4 +1,7 @@
-"""Writes a spec as the UPDATE_WEIGHTS and UPDATE_QUOTA calls."""
+"""Writes a spec as the UPDATE_WEIGHTS and UPDATE_QUOTA calls.
+The master keeps a weight or a quota until it is told otherwise. So the calls also reset each role that had one at
+import and no longer has it, and an import records those roles as the spec's baseline.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -6,17 +9,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic import ValidationError
+
 from queueconf.core.compose import Composition
-from queueconf.core.spec.model import Spec
+from queueconf.core.spec.document import Document
+from queueconf.core.spec.model import NativeFile, Spec
+from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import Number, in_usual_order
-from queueconf.schedulers.mesos.files.baseline import baseline_of, with_baseline
 
 WEIGHTS_FILE, QUOTA_FILE = "update-weights.json", "update-quota.json"
 # A master that is not the leader redirects. Without these options, curl exits with 0 after a redirect or a refusal.
 POST = "curl -sS --fail-with-body --location -H 'Content-Type: application/json' --data-binary"
 # To be run on a master's host. Quota goes first, since it is the call that may be refused.
 SEND_BOTH = f"for call in {QUOTA_FILE} {WEIGHTS_FILE}; do {POST} @$call http://$(hostname):5050/api/v1 || exit; done"
+BASELINE_FILE = "imported-roles.json"
 DEFAULT_WEIGHT = 1
 
 Scalar = int | float | str
@@ -119,3 +126,25 @@ def _json_number(text: str) -> Scalar:
         return Number(keys.parse_number(text)).plain()
     except keys.BadValue:
         return text
+
+
+class Baseline(Document):
+    """The roles that had a weight, and those that had a quota, when the spec was imported."""
+
+    weights: tuple[str, ...] = ()
+    quota: tuple[str, ...] = ()
+
+
+def baseline_of(spec: Spec) -> Baseline:
+    if not spec.files:
+        return Baseline()
+    try:
+        return Baseline.model_validate_json(spec.files[0].text)
+    except ValidationError:
+        raise InputError("This must list role names under “weights” and “quota”.", file=spec.files[0].name) from None
+
+
+def with_baseline(spec: Spec, weights: Iterable[str], quota: Iterable[str]) -> Spec:
+    baseline = Baseline(weights=tuple(sorted({*weights})), quota=tuple(sorted({*quota})))
+    file = NativeFile(name=BASELINE_FILE, text=baseline.model_dump_json(indent=2) + "\n")
+    return spec.model_copy(update={"files": (file,)})

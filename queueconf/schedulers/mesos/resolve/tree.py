@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 
 from queueconf.core.compose import Composition
 from queueconf.core.protocols.tree import Field
@@ -44,8 +44,8 @@ class RoleTree(ListedTree[Role]):
         self._subscribed = [subscribed] if subscribed else []
         self.settings = Settings(self.composition)
         self.figures = Figures(spec.usage)
-        self._fields: dict[bool, dict[str, Field]] = {}
-        self._weights: dict[str, tuple[int, Decimal]] = {}
+        self.fields = cache(self._fields)
+        self.weights_below = cache(self._weights_below)
 
     @property
     def assumptions(self) -> Sequence[Assumption]:
@@ -63,6 +63,7 @@ class RoleTree(ListedTree[Role]):
 
     @cached_property
     def editable(self) -> set[str]:
+        """The roles that the spec or the snapshot has, as opposed to those that a what-if adds."""
         return roles.with_ancestors(self.spec.queues) | self.observed
 
     @cached_property
@@ -79,12 +80,10 @@ class RoleTree(ListedTree[Role]):
         unlisted = (self.editable | roles.with_ancestors(self._subscribed)) - self.spec.queues.keys()
         return [*self.spec.queues, *roles.in_tree_order(unlisted)]
 
-    def weights_below(self, path: str) -> tuple[int, Decimal]:
+    def _weights_below(self, path: str) -> tuple[int, Decimal]:
         """Returns how many of a role's children the master knows, and the sum of their weights."""
-        if path not in self._weights:
-            weights = [child.value(keys.WEIGHT).value for child in self.below(path) if child.path in self.known]
-            self._weights[path] = len(weights), sum(weights, Decimal(0))
-        return self._weights[path]
+        weights = [child.value(keys.WEIGHT).value for child in self.below(path) if child.path in self.known]
+        return len(weights), sum(weights, Decimal(0))
 
     @cached_property
     def resources(self) -> list[str]:
@@ -94,10 +93,8 @@ class RoleTree(ListedTree[Role]):
             [*USUAL_RESOURCES, *(on_agents or ()), *(key[1] for key in map(keys.quota_key, names) if key)]
         )
 
-    def fields(self, *, is_nested: bool) -> dict[str, Field]:
-        if is_nested not in self._fields:
-            self._fields[is_nested] = {field.name: field for field in role_fields(self.resources, is_nested=is_nested)}
-        return self._fields[is_nested]
+    def _fields(self, *, is_nested: bool) -> dict[str, Field]:
+        return {field.name: field for field in role_fields(self.resources, is_nested=is_nested)}
 
 
 def is_exported(role: str, name: str) -> bool:
