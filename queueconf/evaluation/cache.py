@@ -1,4 +1,4 @@
-"""A bounded store, in this process, for what is costly to work out and never changes."""
+"""Provides an in-process, size-bounded cache for values that are costly to compute and never change."""
 
 import threading
 from collections import OrderedDict
@@ -10,7 +10,7 @@ from queueconf.core.variables import expressions
 
 Value = TypeVar("Value")
 
-# Saving an edit needs a draft, its base and what it becomes, however large they are.
+# Kept whatever they weigh, because saving an edit needs three at once: the draft, its base and the edited draft.
 ALWAYS_KEPT = 3
 
 
@@ -22,27 +22,28 @@ class Cache(Generic[Value]):
         self._weigh = weigh
         self._values: OrderedDict[Hashable, Value] = OrderedDict()
         self._lock = threading.Lock()
-        self._making: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
-        self._threads_with_a_turn: set[int] = set()
+        self._key_locks: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
+        self._threads_holding_a_key: set[int] = set()
         _all_caches.add(self)
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._values
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Returns the cached value. If there is none, calls `make` and stores its result."""
         thread = threading.get_ident()
-        # A value may be made from another with the same key, or from one whose maker is waiting for it.
-        if thread in self._threads_with_a_turn:
+        # A nested call takes no lock. It may ask for the same key, or for one whose maker is waiting for this thread.
+        if thread in self._threads_holding_a_key:
             return self._find_or_make(key, make)
         with self._lock:
-            turn = self._making.setdefault(key, threading.Semaphore())
+            key_lock = self._key_locks.setdefault(key, threading.Semaphore())
         # Requests for this key wait for the first one's result. Those for other keys do not wait.
-        with turn:
-            self._threads_with_a_turn.add(thread)
+        with key_lock:
+            self._threads_holding_a_key.add(thread)
             try:
                 return self._find_or_make(key, make)
             finally:
-                self._threads_with_a_turn.remove(thread)
+                self._threads_holding_a_key.remove(thread)
 
     def clear(self) -> None:
         with self._lock:
@@ -54,14 +55,11 @@ class Cache(Generic[Value]):
                 self._values.move_to_end(key)
                 return self._values[key]
         value = make()
-        self._keep(key, value)
-        return value
-
-    def _keep(self, key: Hashable, value: Value) -> None:
         with self._lock:
             self._values[key] = value
             while len(self._values) > ALWAYS_KEPT and sum(map(self._weigh, self._values.values())) > self._capacity:
                 self._values.popitem(last=False)
+        return value
 
 
 _all_caches: WeakSet[Cache[Any]] = WeakSet()
@@ -70,8 +68,8 @@ _generation = 0
 
 def clear_all() -> None:
     expressions.clear_parse_cache()
-    for each in list(_all_caches):
-        each.clear()
+    for cache in list(_all_caches):
+        cache.clear()
 
 
 def clear_if_generation_changed(generation: int) -> None:

@@ -1,20 +1,21 @@
-"""The two verdicts on a spec: whether the scheduler would start with it, and whether a running one would take it."""
+"""Holds the results of the two checks on a spec: would the scheduler start with it, and accept it in a refresh."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from queueconf.core.results.findings import Finding, Severity
-from queueconf.core.results.verdicts import Verdict, VerdictAnswer
+from queueconf.core.results.verdicts import Verdict
 
 
 @dataclass(frozen=True)
 class CheckResults:
+    """A verdict with its findings. The counts leave out waived findings."""
+
     verdict: Verdict
     findings: Sequence[Finding]
-    # Those that are not waived.
     unwaived: Sequence[Finding]
-    # The scheduler's own, without the broken scenarios.
+    # Counts only what the scheduler would refuse. Broken scenarios are errors too, but are counted apart.
     errors: int
     warnings: int
     broken_scenarios: int
@@ -23,18 +24,20 @@ class CheckResults:
     def of(cls, verdict: Verdict, findings: Sequence[Finding]) -> "CheckResults":
         unwaived = [finding for finding in findings if not finding.waived]
         counts = Counter(finding.severity for finding in unwaived)
-        broken_scenarios = sum(bool(finding.scenario) for finding in unwaived)
+        broken_scenarios = sum(1 for finding in unwaived if finding.scenario)
         errors = counts[Severity.ERROR] - broken_scenarios
         return cls(verdict, findings, unwaived, errors, counts[Severity.WARNING], broken_scenarios)
 
 
 @dataclass(frozen=True)
 class RefreshCheck:
-    # Its findings are only those that a start does not have too.
+    """Says whether a running scheduler would accept a spec in a refresh, such as `yarn rmadmin -refreshQueues`."""
+
+    # Has only the findings that the check of a fresh start does not report too.
     checks: CheckResults
-    # No reply of the running scheduler was given.
+    # No scheduler snapshot was supplied, so the check assumed that there are no dynamic queues or applications.
     assumed: bool = False
-    # Why there is no refresh to judge, where there is none.
+    # Why the refresh cannot be judged, or "" if it can.
     no_verdict_reason: str = ""
 
     @property
@@ -42,11 +45,7 @@ class RefreshCheck:
         return self.checks.verdict
 
     @classmethod
-    def without_verdict(cls, why: str) -> "RefreshCheck":
-        return cls(CheckResults.of(Verdict(VerdictAnswer.CANNOT_TELL), ()), no_verdict_reason=why)
-
-    @classmethod
     def of(cls, findings: Sequence[Finding], start: CheckResults, *, assumed: bool) -> "RefreshCheck":
-        known = {(*each.subject, each.message) for each in start.findings}
-        own = [each for each in findings if (*each.subject, each.message) not in known]
-        return cls(CheckResults.of(Verdict.from_findings(findings), own), assumed)
+        known = {(*finding.subject, finding.message) for finding in start.findings}
+        refresh_only = [finding for finding in findings if (*finding.subject, finding.message) not in known]
+        return cls(CheckResults.of(Verdict.from_findings(findings), refresh_only), assumed)

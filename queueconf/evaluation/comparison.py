@@ -1,4 +1,4 @@
-"""What a change does to the queues and to the files. Both can be slow, so both are cached."""
+"""Compares two specs: the impact on the queues, and the diff of the exported files. Both are slow, so cached."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -13,17 +13,20 @@ from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
 
 class DiffLine(NamedTuple):
+    """One line of a unified diff."""
+
     # "file", "hunk", "added", "removed" or "same".
     kind: str
     text: str
 
 
-_impacts: Cache[Impact] = Cache(capacity=30_000, weigh=lambda each: max(200, len(each.rows)))
+_impacts: Cache[Impact] = Cache(capacity=30_000, weigh=lambda impact: max(200, len(impact.rows)))
 _file_diffs: Cache[list[DiffLine]] = Cache(capacity=200_000, weigh=lambda lines: max(5000, len(lines)))
-_KINDS = {"@": "hunk", "+": "added", "-": "removed", " ": "same"}
+_KIND_BY_PREFIX = {"@": "hunk", "+": "added", "-": "removed", " ": "same"}
 
 
 def impact_between(old: EvaluatedSpec, new: EvaluatedSpec, edits: Sequence[Edit] = ()) -> Impact:
+    """Returns what going from `old` to `new` does to the queues. The edits tell which queues were moved or renamed."""
     key = old.digest, new.digest, identity_edits(edits)
     return _impacts.get(key, lambda: compute_impact(new.scheduler, old.spec, new.spec, edits))
 
@@ -33,13 +36,13 @@ def file_diff(old: EvaluatedSpec, new: EvaluatedSpec) -> list[DiffLine]:
 
 
 def _compare_files(old: EvaluatedSpec, new: EvaluatedSpec) -> Iterator[DiffLine]:
-    before, after = _lines(old), _lines(new)
+    before, after = _exported_lines(old), _exported_lines(new)
     for name in after | before:
         # The first two lines name the files.
         if lines := list(difflib.unified_diff(before.get(name, []), after.get(name, [])))[2:]:
             yield DiffLine("file", name)
-            yield from (DiffLine(_KINDS[line[0]], line.rstrip("\r\n")) for line in lines)
+            yield from (DiffLine(_KIND_BY_PREFIX[line[0]], line.rstrip("\r\n")) for line in lines)
 
 
-def _lines(content: EvaluatedSpec) -> dict[str, list[str]]:
+def _exported_lines(content: EvaluatedSpec) -> dict[str, list[str]]:
     return {name: text.split("\n") for name, text in exported_texts(content.scheduler, content.spec).items()}

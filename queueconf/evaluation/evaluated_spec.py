@@ -1,4 +1,4 @@
-"""A spec with what follows from it, shared among requests by digest."""
+"""Evaluates a spec: resolves its tree of queues, and checks it on demand. The results are cached by digest."""
 
 import gc
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from queueconf.core.protocols.editors.templates import TemplateCatalogue
 from queueconf.core.protocols.lookups import Lookups
 from queueconf.core.protocols.refresh import why_no_verdict
 from queueconf.core.results.provenance import Assumption
+from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.simulation import scenarios
 from queueconf.core.simulation.scenarios import ScenarioResult
 from queueconf.core.spec.model import Spec
@@ -20,23 +21,29 @@ from queueconf.evaluation.cache import Cache
 from queueconf.evaluation.checks import CheckResults, RefreshCheck
 from queueconf.schedulers.registry import scheduler_for
 
-# Above this many queues a page does not wait for the whole tree to be checked.
+# A page waits for the checks only if the spec has at most this many queues.
 CHECKED_AT_ONCE = 300
 
 
 class EvaluatedSpec:
+    """A spec with its scheduler, its resolved tree, and the checks that have been asked of it so far.
+
+    Requests share it, so get one from `evaluate_spec`. Changes and revisions call theirs `content`.
+    """
+
     def __init__(self, spec: Spec, digest: str) -> None:
         self.spec = spec
         self.digest = digest
         self.scheduler = scheduler_for(spec)
         self.tree = self.scheduler.resolve(spec)
         self._checks: CheckResults | None = None
-        # By the digest of what it is compared with.
+        # Both are keyed by the digest of the older spec that this one was compared with.
         self._refreshes: dict[str, RefreshCheck] = {}
-        self._dropped: dict[str, list[ScenarioResult]] = {}
+        self._dropped_scenarios: dict[str, list[ScenarioResult]] = {}
 
     @property
     def size(self) -> int:
+        """Returns the number of queues, configured and running."""
         return len(self.spec.queues) + len(self.spec.live or ())
 
     @property
@@ -45,6 +52,7 @@ class EvaluatedSpec:
 
     @property
     def size_assumed(self) -> frozenset[Assumption]:
+        """Returns what had to be assumed about the cluster's size."""
         return size_assumptions(self.tree)
 
     @property
@@ -69,40 +77,46 @@ class EvaluatedSpec:
 
     @cached_property
     def rulebook(self) -> Rulebook:
+        """Returns the placement rules."""
         return require_editor(self.scheduler.editors.rules).read(self.tree)
 
     @cached_property
     def catalogue(self) -> TemplateCatalogue:
+        """Returns the templates for dynamic queues."""
         return require_editor(self.scheduler.editors.templates).catalogue(self.tree)
 
     @cached_property
     def scenarios(self) -> list[ScenarioResult]:
-        """None are run if the scheduler would not start."""
+        """Runs the spec's scenarios. Returns no results if the scheduler would not start."""
         return (
             scenarios.run_scenarios(self.scheduler, self.spec) if self.spec.scenarios and not self.tree.errors() else []
         )
 
     def run_dropped_scenarios(self, old: "EvaluatedSpec") -> list[ScenarioResult]:
-        """Those that `old` has and this has not, run on this."""
-        if old.digest not in self._dropped:
-            dropped = [each for each in old.spec.scenarios if each not in self.spec.scenarios]
-            self._dropped[old.digest] = [scenarios.run_scenario(self.scheduler, self.spec, each) for each in dropped]
-        return self._dropped[old.digest]
+        """Runs on this spec the scenarios of `old` that it has removed or altered."""
+        if old.digest not in self._dropped_scenarios:
+            dropped = [scenario for scenario in old.spec.scenarios if scenario not in self.spec.scenarios]
+            self._dropped_scenarios[old.digest] = [
+                scenarios.run_scenario(self.scheduler, self.spec, scenario) for scenario in dropped
+            ]
+        return self._dropped_scenarios[old.digest]
 
     @property
     def checks(self) -> CheckResults:
+        """Checks whether the scheduler would start with the spec, and whether its scenarios hold."""
         if self._checks is None:
             findings = [*scenarios.broken_findings(self.scenarios), *self.tree.findings()]
             self._checks = CheckResults.of(self.tree.verdict(), findings)
-            self._free_walked_trees()
+            self._collect_garbage()
         return self._checks
 
     @property
     def checks_if_quick(self) -> CheckResults | None:
+        """Returns the checks if they are known or the spec is small, and otherwise None."""
         return self.checks if self.size <= CHECKED_AT_ONCE else self._checks
 
     def refresh_from(self, old: "EvaluatedSpec") -> RefreshCheck | None:
-        """None for a scheduler that has no such thing."""
+        """Checks a refresh from `old` to this spec. Returns None if the scheduler has no refresh."""
         if not isinstance(self.scheduler, Refreshes):
             return None
         if old.digest not in self._refreshes:
@@ -115,20 +129,22 @@ class EvaluatedSpec:
 
     def _refresh(self, old: "EvaluatedSpec") -> RefreshCheck:
         if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
-            return RefreshCheck.without_verdict(why)
+            return RefreshCheck(CheckResults.of(Verdict(VerdictAnswer.CANNOT_TELL), ()), no_verdict_reason=why)
         start = self.checks
         findings = require(self.scheduler, Refreshes).refresh(old.spec, self.spec).findings_without_advice()
-        self._free_walked_trees()
+        self._collect_garbage()
         return RefreshCheck.of(findings, start, assumed=self.spec.live is None and old.spec.live is None)
 
-    def _free_walked_trees(self) -> None:
-        """They are cycles. Left to itself, Python would let several pile up, and then pause some quick request."""
+    def _collect_garbage(self) -> None:
+        """Frees the trees that a large check built. They have cycles, and left to pile up would pause a
+        quick request.
+        """
         if self.size > CHECKED_AT_ONCE:
             gc.collect()
 
 
 def _weight(content: EvaluatedSpec) -> int:
-    """In queues. Even a small spec counts for something, and a large file counts whatever it holds."""
+    """Weighs a spec in queues. A small spec has a minimum weight, and a large file counts whatever it holds."""
     return max(500, content.size, sum(len(file.text) for file in content.spec.files) // 1000)
 
 
@@ -136,6 +152,7 @@ _contents: Cache[EvaluatedSpec] = Cache(capacity=20_000, weigh=_weight)
 
 
 def evaluate_by_digest(digest: str, load: Callable[[], Spec]) -> EvaluatedSpec:
+    """Like `evaluate_spec`, but calls `load` only if the spec is not in the cache."""
     return _contents.get(digest, lambda: EvaluatedSpec(load(), digest))
 
 

@@ -1,1 +1,1 @@
-"""The Django project. Imports run from `config` down through `api`, `pages` and `apps` to `common`."""
+"""The Django project. From the top: config, then api and pages, which call apps, which use common."""

@@ -1,4 +1,4 @@
-"""The entry point for a WSGI server other than `queueconf serve`."""
+"""Provides the application for a WSGI server other than `queueconf serve`."""
 
 from django.core.wsgi import get_wsgi_application
 

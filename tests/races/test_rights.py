@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 from queueconf.web.apps.audit.models import Event
-from queueconf.web.apps.clusters.actions import invite_to_cluster, revoke_role
+from queueconf.web.apps.clusters.actions import revoke_role
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.people import groups, users
 from queueconf.web.apps.policy.actions import add_owner, remove_owner, set_approvals_needed
@@ -95,7 +95,7 @@ def test_a_publish_comes_first_or_is_refused(stage, arrange):
     "rival",
     [
         lambda team: partial(users.deactivate, team.site_admin, team.other_editor),
-        lambda team: partial(invite_to_cluster, team.site_admin, team.cluster, f"new{team.number}", Role.VIEWER),
+        lambda team: partial(users.invite_to_cluster, team.site_admin, team.cluster, f"new{team.number}", Role.VIEWER),
     ],
     ids=["deactivate", "invite"],
 )

@@ -1,1 +1,1 @@
-"""Helpers that apps and pages share. They know no model."""
+"""Holds the helpers that apps and pages share. None of them knows a model."""

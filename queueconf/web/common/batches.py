@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 
 def rows_in_batches(objects: QuerySet[Any], columns: Iterable[Any], size: int) -> Iterator[list[Any]]:
-    """In the order of their primary keys. A column is a name or an expression."""
+    """Yields the rows in the order of their primary keys. A column is a field's name or an expression."""
     rows = objects.order_by("pk").values_list("pk", *columns)
     batch = list(rows[:size])
     while batch:

@@ -1,13 +1,13 @@
-"""Strict readers of the environment. None of them writes anything."""
+"""Reads the server's settings from environment variables, and refuses a bad value with a message. It writes nothing."""
 
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
@@ -17,7 +17,7 @@ SECRET_KEY_FILE = "secret-key"
 SHORTEST_SECRET_KEY = 50
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 PREFIX = "QUEUECONF"
-# Each follows the prefix and an underscore.
+# Every variable that queueconf reads, without its leading QUEUECONF_.
 VARIABLES = (
     *("DATA_DIR", "DEBUG", "HSTS", "LOG_LEVEL", "SECRET_KEY", "TRUSTED_PROXIES", "URL"),
     *("MAIL_FROM", "SMTP_URL", "WEBHOOK_SECRET", "WEBHOOK_URL"),
@@ -26,7 +26,7 @@ VARIABLES = (
     *("OIDC_GROUPS_CLAIM", "OIDC_USERNAME_CLAIM"),
     *("PROXY_GROUPS_HEADERS", "PROXY_SECRET", "PROXY_SIGN_IN_FROM", "PROXY_USER_HEADER"),
 )
-# Those of the tests, and those that Kubernetes sets for a service whose name starts with queueconf.
+# Variables to ignore: those of the tests, and those that Kubernetes sets for a service named like queueconf.
 NOT_SETTINGS = re.compile(
     r"QUEUECONF_(CORPUS|MERGES|ORACLES|REQUIRE_PROGRAMS|SALT_SEED|(\w+_)?(SERVICE_(HOST|PORT)|PORT_\d+)\w*)"
 )
@@ -34,14 +34,8 @@ NOT_SETTINGS = re.compile(
 Network = IPv4Network | IPv6Network
 
 
-class Hsts(NamedTuple):
-    seconds: int = 0
-    subdomains: bool = False
-    preload: bool = False
-
-
 def unknown_variables() -> list[str]:
-    """Those that start with the prefix, or nearly."""
+    """Returns the variables that start with QUEUECONF_, or a near misspelling of that, but are not settings."""
     known = [f"{PREFIX}_{name}" for name in VARIABLES]
     return sorted(
         name
@@ -54,7 +48,9 @@ def unknown_variables() -> list[str]:
 
 
 def refuse_misspellings() -> None:
-    """A name that is like none of ours may be some script's own, so that only gets a line in the log."""
+    """Refuses an unknown variable that is close to a setting. Any other may be some script's own, and is
+    only logged.
+    """
     for name in unknown_variables():
         if alike := get_close_matches(name.upper().partition("_")[2], VARIABLES, cutoff=0.75):
             raise ImproperlyConfigured(f"{name} is no setting of queueconf. Did you mean {PREFIX}_{alike[0]}?")
@@ -75,8 +71,28 @@ def choice(name: str, choices: Sequence[str], *, default: str) -> str:
     return value.lower()
 
 
+def read_together(
+    required: Mapping[str, str], optional: Mapping[str, str] = {}, *, strip: bool = True
+) -> dict[str, str]:
+    """Reads the variables of one feature. Returns those that are set, under the caller's keys for them.
+
+    If any is set, all the required ones must be. `strip` is for secrets from files, which often end in a newline.
+    """
+    names = {**required, **optional}
+    values = {key: os.environ.get(name, "") for key, name in names.items()}
+    if strip:
+        values = {key: value.strip() for key, value in values.items()}
+    given = [names[key] for key, value in values.items() if value]
+    missing = [name for name in required.values() if name not in given]
+    if given and missing:
+        raise ImproperlyConfigured(f"{given[0]} is set, so {' and '.join(missing)} must be set too.")
+    return {key: value for key, value in values.items() if value}
+
+
 def public_url() -> str:
-    """Without a trailing slash, or "" where people reach the server on loopback."""
+    """Returns QUEUECONF_URL without a trailing slash, or "" if it is not set and people reach the server
+    on loopback.
+    """
     url = os.environ.get("QUEUECONF_URL", "").rstrip("/")
     if url and not _is_origin(url):
         raise ImproperlyConfigured(
@@ -88,7 +104,7 @@ def public_url() -> str:
 def networks(name: str) -> list[Network]:
     given = os.environ.get(name, "")
     try:
-        found = [ip_network(each) for each in re.split(r"[,\s]+", given.strip()) if given]
+        found = [ip_network(entry) for entry in re.split(r"[,\s]+", given.strip()) if given]
     except ValueError as error:
         raise ImproperlyConfigured(
             f"{name} must list addresses or networks, such as 127.0.0.1,10.1.2.0/24: {error}."
@@ -98,10 +114,13 @@ def networks(name: str) -> list[Network]:
     return found
 
 
-def hsts() -> Hsts:
+def hsts() -> tuple[int, bool, bool]:
+    """Returns the max-age of QUEUECONF_HSTS in seconds, whether it includes subdomains, and whether it
+    allows preload.
+    """
     given = os.environ.get("QUEUECONF_HSTS", "")
     if not given:
-        return Hsts()
+        return 0, False, False
     age, *flags = (part.strip().lower() for part in given.rstrip("; ").split(";"))
     if not re.fullmatch(r"max-age=[1-9][0-9]{0,9}", age) or not set(flags) <= {"includesubdomains", "preload"}:
         raise ImproperlyConfigured(
@@ -110,11 +129,11 @@ def hsts() -> Hsts:
         )
     if not (public_url().startswith("https:") and networks("QUEUECONF_TRUSTED_PROXIES")):
         raise ImproperlyConfigured("QUEUECONF_HSTS needs an https QUEUECONF_URL, and QUEUECONF_TRUSTED_PROXIES.")
-    return Hsts(int(age.removeprefix("max-age=")), "includesubdomains" in flags, "preload" in flags)
+    return int(age.removeprefix("max-age=")), "includesubdomains" in flags, "preload" in flags
 
 
 def secret_key() -> str:
-    """Empty until the first start has made one. Django signs nothing with an empty key."""
+    """Returns the key from the variable or the data folder, or "" before the first start. Django signs nothing then."""
     source, key = "QUEUECONF_SECRET_KEY", os.environ.get("QUEUECONF_SECRET_KEY", "")
     if not key:
         file = data_dir() / SECRET_KEY_FILE
@@ -145,13 +164,13 @@ def database() -> dict[str, Any]:
     else:
         # Otherwise a database that is away would hold each thread, and /healthz, for minutes.
         config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
-        # A pooler in transaction mode would lose them between two fetches. Large tables go through batches.py.
+        # A pooler in transaction mode would lose a cursor between two fetches. Large tables go through batches.py.
         config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 
 
 def url_with_host(url: str) -> SplitResult | None:
-    """None unless it has a host, and no port or a usable one."""
+    """Parses a URL. Returns None if it has no host, or a port that cannot be used."""
     try:
         parts = urlsplit(url)
         return parts if parts.hostname and parts.port != 0 else None

@@ -1,3 +1,5 @@
+"""Provides the middleware for every page: requiring sign-in, limiting the request's size, and cache headers."""
+
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -14,6 +16,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 class SignInRequired(LoginRequiredMiddleware):
+    """Sends anonymous visitors to the sign-in page, but answers an htmx request with 401."""
+
     def handle_no_permission(  # type: ignore[override]
         self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]
     ) -> HttpResponseBase:
@@ -34,6 +38,8 @@ def refuse_large_requests(get_response: Handler) -> Handler:
 
 
 def page_headers(get_response: Handler) -> Handler:
+    """Keeps browsers from caching pages, and htmx from putting the URL of a POST into the history."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         add_never_cache_headers(response)

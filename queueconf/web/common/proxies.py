@@ -8,31 +8,33 @@ from django.http import HttpRequest, HttpResponse
 from queueconf.web.common.environment import Network
 from queueconf.web.common.middleware import Handler
 
-# No header can set it, since those start with HTTP_.
+# The key in request.META for the address that really connected. No header can set it, since theirs start with HTTP_.
 PEER = "queueconf.peer"
 
 
-def believe_proxies(get_response: Handler) -> Handler:
+def trust_proxy_headers(get_response: Handler) -> Handler:
+    """Middleware that applies X-Forwarded-For and X-Forwarded-Proto to the request."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         request.META[PEER] = request.META.get("REMOTE_ADDR", "")
         if trusted := _is_trusted(parse_address(request.META[PEER])):
-            request.META["REMOTE_ADDR"] = _client(request)
+            request.META["REMOTE_ADDR"] = _client_address(request)
         if settings.SECURE_SSL_REDIRECT:
-            # Believed from anyone, and assumed of a silent proxy: a wrong guess would redirect for ever, while a
-            # client that lies only spares itself the redirect.
-            said = request.headers.get("X-Forwarded-Proto", "https" if trusted else "http")
-            request.META["wsgi.url_scheme"] = "https" if said.lower().startswith("https") else "http"
+            # The header is accepted from anyone, and a proxy that sends none is assumed to have had https. A wrong
+            # guess would redirect for ever, while a client that lies only spares itself the redirect.
+            scheme = request.headers.get("X-Forwarded-Proto", "https" if trusted else "http")
+            request.META["wsgi.url_scheme"] = "https" if scheme.lower().startswith("https") else "http"
         return get_response(request)
 
     return middleware
 
 
-def is_among(address: IPv4Address | IPv6Address | None, networks: list[Network]) -> bool:
+def is_in_networks(address: IPv4Address | IPv6Address | None, networks: list[Network]) -> bool:
     return address is not None and any(address in network for network in networks)
 
 
 def parse_address(text: str) -> IPv4Address | IPv6Address | None:
-    """Some load balancers add the port."""
+    """Parses an IP address, or returns None. It drops a port, which some load balancers add."""
     text = text.strip()
     if text.startswith("["):
         text = text[1:].partition("]")[0]
@@ -45,8 +47,11 @@ def parse_address(text: str) -> IPv4Address | IPv6Address | None:
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
 
 
-def _client(request: HttpRequest) -> str:
-    """Each proxy appends whom it heard from. What stands left of the last stranger may be its invention."""
+def _client_address(request: HttpRequest) -> str:
+    """Returns the last address in X-Forwarded-For that is not a trusted proxy's.
+
+    Each proxy appends the address that it heard from, so anything further left may have been made up by the client.
+    """
     client: str = request.META[PEER]
     for hop in map(parse_address, reversed(request.headers.get("X-Forwarded-For", "").split(","))):
         if hop is None:
@@ -58,4 +63,4 @@ def _client(request: HttpRequest) -> str:
 
 
 def _is_trusted(address: IPv4Address | IPv6Address | None) -> bool:
-    return is_among(address, settings.TRUSTED_PROXIES)
+    return is_in_networks(address, settings.TRUSTED_PROXIES)

@@ -1,4 +1,4 @@
-"""How an action asks the person at the page before it goes on.
+"""Lets an action ask the user to confirm or choose before it goes on.
 
 An action calls `confirm` or `choose`, which raises `Question` and so rolls its transaction back. The middleware shows
 the question as a form that posts the same data again, with the answer, and this time the call returns. So no page can
@@ -25,6 +25,8 @@ _page_request: ContextVar[HttpRequest | None] = ContextVar("page_request", defau
 
 @dataclass
 class Question(Exception):
+    """Raised to have the middleware show this question."""
+
     heading: str
     text: str
     # The labels of the buttons, the likeliest first.
@@ -35,23 +37,26 @@ class Question(Exception):
 
     @property
     def field(self) -> str:
-        """Named after the words, so that an answer counts only for the question that was read."""
+        """Returns the name of the answer's form field. It hashes the text, so an answer counts only for
+        what was read.
+        """
         words = "\n".join([self.heading, self.text, *self.items])
         return "answer-" + hashlib.sha256(words.encode()).hexdigest()[:16]
 
 
 def can_ask() -> bool:
+    """Returns whether a page posted this request, so that there is someone to answer a question."""
     return _page_request.get() is not None
 
 
 def choose(heading: str, text: str, answers: Sequence[str], *, danger: bool = False, items: Sequence[str] = ()) -> str:
-    """Returns the answer that was chosen, or the first where nobody can be asked."""
+    """Returns the answer that the user chose, or the first one where nobody can be asked."""
     request, question = _page_request.get(), Question(heading, text, answers, danger, items)
     if request is None:
         return answers[0]
     answer = request.POST.get(question.field, "")
     if answer == CANCEL:
-        # Only without JavaScript. A refusal brings the form back with what was typed.
+        # This is posted only without JavaScript. A refusal brings the form back with what was typed.
         raise Refused("You cancelled, so nothing was done.")
     if answer not in answers:
         raise question
@@ -63,6 +68,8 @@ def confirm(heading: str, text: str, *, button: str, danger: bool = False) -> No
 
 
 class AskQuestions:
+    """Middleware that lets actions see the answers in a POST, and shows the question that one of them raises."""
+
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
@@ -82,5 +89,5 @@ class AskQuestions:
         context = {"question": error, "posted": posted, "files": dict(request.FILES.lists()), "cancel": CANCEL}
         if not HtmxDetails(request):
             return render(request, "question.html", context)
-        # Over the page, which stays as it is.
+        # With htmx, it opens as a dialog over the page, which stays as it is.
         return reswap(retarget(render(request, "question.html#dialog", context), "#question"), "innerHTML")

@@ -1,4 +1,4 @@
-"""How an action says no, and how a page passes that on."""
+"""Defines the exceptions by which an action refuses, and the helpers with which a view shows them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,23 +12,24 @@ from queueconf.core.text.inputs import InputError
 
 
 class Refused(Exception):
-    """The actor may do this, but not as things stand. The message is written for them."""
+    """The action cannot be done in the present state. The message is written for the user."""
 
 
 class Stale(Refused):
-    """What the actor had on screen is no longer what is stored."""
+    """What the user had on screen is no longer what is stored."""
 
 
 class ReadOnly(Refused, PermissionDenied):
-    """The cluster is archived, or gone. A form shows this as any refusal, and any other page as forbidden."""
+    """The cluster is archived or deleted. A form shows this like any refusal, and any other page answers 403."""
 
 
 class Unchanged(Refused):
-    """What the actor asks for is so already."""
+    """The action would change nothing."""
 
 
 @contextmanager
 def refusal_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    """Turns a refusal, or an error in the input, into an error on the form."""
     try:
         yield
     except (Refused, InputError) as refusal:
@@ -37,6 +38,7 @@ def refusal_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
 
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """Turns a refusal, or an error in the input, into a message on the next page."""
     try:
         yield
     except (Refused, InputError) as refusal:

@@ -1,4 +1,7 @@
-"""Which migrations a database has, and whose turn it is to alter it. It may be imported before Django is set up."""
+"""Tells which migrations a database has, and provides the lock that a process takes to alter its tables.
+
+It may be imported before Django is set up.
+"""
 
 import fcntl
 import os
@@ -12,57 +15,61 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 
-# An app's label and a name.
+# An app's label, and the name of one of its migrations.
 Migration = tuple[str, str]
 
-# Tells queueconf's database from another Django project's.
+# Every database of queueconf has this migration, which tells it from another Django project's.
 FIRST = ("clusters", "0001_initial")
-# Every version must take the same one.
+# The id of the lock on PostgreSQL. It must never change, since different versions have to exclude each other.
 ADVISORY_LOCK = int.from_bytes(b"queuecnf")
 
 
 def database_name() -> str:
-    """For messages, so without the password."""
+    """Names the database for a message, so without its password."""
     name = connection.settings_dict["NAME"]
     return str(name) if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"
 
 
 def applied() -> set[Migration]:
+    """Returns the migrations that the database has."""
     return set(MigrationRecorder(connection).applied_migrations())
 
 
 def known() -> set[Migration]:
+    """Returns the migrations that this version has."""
     return set(MigrationLoader(None).graph.nodes)
 
 
-def unknown(had: Collection[Migration]) -> set[Migration]:
+def unknown(applied_migrations: Collection[Migration]) -> set[Migration]:
+    """Returns those of the given migrations that this version does not have, as after a downgrade."""
     loader = MigrationLoader(None)
-    squashed = {each for migration in loader.disk_migrations.values() for each in migration.replaces}
-    return set(had) - loader.disk_migrations.keys() - squashed
+    squashed = {key for migration in loader.disk_migrations.values() for key in migration.replaces}
+    return set(applied_migrations) - loader.disk_migrations.keys() - squashed
 
 
 def in_order(loader: MigrationLoader, wanted: Collection[Migration]) -> list[migrations.Migration]:
+    """Returns the wanted migrations in an order in which they can be applied."""
     graph = loader.graph
-    every = dict.fromkeys(each for leaf in graph.leaf_nodes() for each in graph.forwards_plan(leaf))
-    return [loader.get_migration(*each) for each in every if each in wanted]
+    ordered = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
+    return [loader.get_migration(*key) for key in ordered if key in wanted]
 
 
-def state_after(had: Collection[Migration]) -> ProjectState:
-    """The models as they were then."""
+def state_after(applied_migrations: Collection[Migration]) -> ProjectState:
+    """Returns the models as the given migrations leave them."""
     state = ProjectState()
-    for migration in in_order(MigrationLoader(None), had):
+    for migration in in_order(MigrationLoader(None), applied_migrations):
         migration.mutate_state(state, preserve=False)
     return state
 
 
 def lock() -> AbstractContextManager[None]:
-    """Among all processes that share the database. It ends with its process, and may not be taken twice."""
+    """Excludes all other processes that share the database. The lock ends with its process, and is not reentrant."""
     return _lock_folder() if connection.vendor == "sqlite" else _advisory_lock()
 
 
 @contextmanager
 def _lock_folder() -> Iterator[None]:
-    """Not the file, where closing a descriptor would release SQLite's own locks."""
+    """Locks SQLite's folder and not its file, since closing a descriptor of that would release SQLite's own locks."""
     folder = Path(connection.settings_dict["NAME"]).resolve().parent
     try:
         descriptor = os.open(folder, os.O_RDONLY)
@@ -77,10 +84,10 @@ def _lock_folder() -> Iterator[None]:
 
 @contextmanager
 def _advisory_lock() -> Iterator[None]:
-    """A transaction's lock, which a connection pooler cannot hand on, and so on a connection of its own."""
-    with closing(connections[DEFAULT_DB_ALIAS].copy()) as own:
-        own.set_autocommit(False)
-        with own.cursor() as cursor:
+    """Takes a transaction-level lock, which is safe behind a pooler. That transaction needs a connection of its own."""
+    with closing(connections[DEFAULT_DB_ALIAS].copy()) as lock_connection:
+        lock_connection.set_autocommit(False)
+        with lock_connection.cursor() as cursor:
             for limit in ("idle_in_transaction_session_timeout", "statement_timeout", "lock_timeout"):
                 cursor.execute(f"SET LOCAL {limit} = 0")
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])

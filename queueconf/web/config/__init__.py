@@ -1,1 +1,1 @@
-"""Django's settings and root URLs, and starting the server."""
+"""Holds Django's settings, the root URLs and the logging, and starts the server."""

@@ -1,4 +1,4 @@
-"""`/healthz`. As the first middleware, it answers any Host header, over HTTP, and to anyone."""
+"""Answers `/healthz`. As the first middleware, it does so for any Host header, over plain HTTP, and for anyone."""
 
 import logging
 from http import HTTPStatus
@@ -20,12 +20,12 @@ def answer_health_checks(get_response: Handler) -> Handler:
             User.objects.exists()  # SQLite answers SELECT 1 without opening its file.
         except Error as error:
             logger.error("The health check cannot use the database: %s", error)
-            return _plain("The database cannot be used.", HTTPStatus.SERVICE_UNAVAILABLE)
-        return _plain("ok", HTTPStatus.OK)
+            return _text_response("The database cannot be used.", HTTPStatus.SERVICE_UNAVAILABLE)
+        return _text_response("ok", HTTPStatus.OK)
 
     return middleware
 
 
-def _plain(text: str, status: HTTPStatus) -> HttpResponse:
+def _text_response(text: str, status: HTTPStatus) -> HttpResponse:
     headers = {"Cache-Control": "no-store", "Content-Length": str(len(text) + 1)}
     return HttpResponse(f"{text}\n", content_type="text/plain", status=status, headers=headers)

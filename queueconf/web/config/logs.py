@@ -1,39 +1,42 @@
-"""One line for each request, and a format in which nothing that a user sends can pass for a line of its own."""
+"""Logs one line for each request, and formats the log so that nothing a user sends can pass for a line of it."""
 
 import logging
 import re
 import time
-from collections.abc import Callable
 from http import HTTPStatus
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.encoding import escape_uri_path
 
+from queueconf.web.common.middleware import Handler
+
 logger = logging.getLogger("queueconf.requests")
 
 LONGEST_PATH = 300
-# Django's own messages quote the path too.
+# Tokens are hidden in the formatter, and not in `log_requests`, since Django's own messages quote the path too.
 ONE_TIME_LINK = re.compile(r"(welcome/+)[^\s/]+", re.IGNORECASE)
 
 
 class Formatter(logging.Formatter):
+    """Escapes unprintable characters, and hides the tokens of one-time links."""
+
     converter = staticmethod(time.gmtime)
 
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     def formatMessage(self, record: logging.LogRecord) -> str:
-        return _printable(super().formatMessage(record))
+        return _escape_unprintable(super().formatMessage(record))
 
     def format(self, record: logging.LogRecord) -> str:
-        """What follows the first line is a traceback. It is indented, since it may quote a user's text."""
-        text = "\n    ".join(map(_printable, super().format(record).split("\n")))
+        """Indents every line after the first. Those are a traceback, which may quote a user's text."""
+        text = "\n    ".join(map(_escape_unprintable, super().format(record).split("\n")))
         return ONE_TIME_LINK.sub(r"\1[hidden]", text)
 
 
-def log_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Leaves out the query, which holds the provider's code at sign-in and whatever people search for."""
+def log_requests(get_response: Handler) -> Handler:
+    """Middleware that logs each request without its query, which may hold a sign-in code or what people search for."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         started = time.monotonic()
@@ -66,5 +69,5 @@ def _username(request: HttpRequest) -> str:
         return ""
 
 
-def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+def _escape_unprintable(text: str) -> str:
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -10,7 +10,7 @@ from queueconf.web.apps.background.supervisor import Supervisor
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Binding here, and not in gunicorn, reports a busy port at once and before anything is changed."""
+    """Opens the socket. Doing so here, and not in gunicorn, reports a busy port before anything has been changed."""
     listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     # Gunicorn sets this too late for a connection that is made during the start, whose every reply would wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -18,6 +18,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server(BaseApplication):  # type: ignore[misc]
+    """A gunicorn server on an open socket, which also keeps a background worker running."""
+
     def __init__(self, listener: socket.socket, background: Supervisor, processes: int) -> None:
         self._processes = processes
         self._background = background
@@ -36,7 +38,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "limit_request_line": 8190,
             "loglevel": "warning",
             "preload_app": True,
-            # From a process that serves pages, since gunicorn's master takes any child for one of its own.
+            # Not started from gunicorn's master, which would take the child for one of its own workers.
             "post_worker_init": lambda _worker: self._background.start(),
             "worker_exit": lambda _master, _worker: self._background.stop(),
         }

@@ -1,4 +1,4 @@
-"""Django's settings. docs/running.md lists the environment variables behind them."""
+"""Sets up Django. What an installation may change comes from environment variables, which the manual lists."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -12,7 +12,7 @@ from queueconf.web.apps.signin import environment as sign_in
 from queueconf.web.common import environment
 
 
-def _assets(name: str) -> Path:
+def _asset_folder(name: str) -> Path:
     """A wheel holds templates and static files inside the package, and a checkout beside it."""
     package = Path(__file__).resolve().parents[2]
     return package / f"_{name}" if (package / f"_{name}").is_dir() else package.parent / name
@@ -32,7 +32,7 @@ if _public_host := urlsplit(PUBLIC_URL).hostname:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 TRUSTED_PROXIES = environment.networks("QUEUECONF_TRUSTED_PROXIES")
-# Only once the proxies are named: until then, nothing says that their X-Forwarded-Proto is the browser's.
+# Only once the proxies are named. Until then, X-Forwarded-Proto cannot be relied on to give the browser's scheme.
 SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:") and bool(TRUSTED_PROXIES)
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
 SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS, SECURE_HSTS_PRELOAD = environment.hsts()
@@ -89,7 +89,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "queueconf.web.config.health.answer_health_checks",
-    "queueconf.web.common.proxies.believe_proxies",
+    "queueconf.web.common.proxies.trust_proxy_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "queueconf.web.config.logs.log_requests",
@@ -128,7 +128,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_USERNAME_CALLABLE = "queueconf.web.apps.accounts.throttle.counted_name"
 AXES_CLIENT_IP_CALLABLE = "queueconf.web.apps.accounts.throttle.counted_address"
-AXES_LOCKOUT_CALLABLE = "queueconf.web.apps.accounts.throttle.refusal"
+AXES_LOCKOUT_CALLABLE = "queueconf.web.apps.accounts.throttle.lockout_page"
 SIGN_IN_PROVIDER = sign_in.provider()
 SIGN_IN_PROXY = sign_in.proxy()
 ADMIN_GROUP = sign_in.group("QUEUECONF_ADMIN_GROUP")
@@ -141,7 +141,7 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_assets("templates")],
+        "DIRS": [_asset_folder("templates")],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -161,7 +161,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "queueconf.web.common.forms.FormRenderer"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets("static")]
+STATICFILES_DIRS = [_asset_folder("static")]
 WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False

@@ -1,4 +1,4 @@
-"""What must happen before Django can serve or run a command."""
+"""Prepares the data folder, the secret key and the database, before Django serves pages or runs a command."""
 
 import os
 import secrets
@@ -18,7 +18,7 @@ SETTINGS = "queueconf.web.config.settings"
 
 
 def configure() -> None:
-    """Make the data folder and the secret key, so that importing the settings never has to."""
+    """Creates the data folder and the secret key, so that importing the settings never has to."""
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     if os.environ.get("QUEUECONF_SECRET_KEY") and _is_on_postgresql():
         return  # The folder would stay empty, and the disk may be read-only.
@@ -39,32 +39,30 @@ def create_secret_key(folder: Path) -> None:
         scratch.write(secrets.token_urlsafe(64))
         scratch.flush()
         os.fsync(scratch.fileno())
-        try:
+        with suppress(FileExistsError):
             os.link(scratch.name, folder / environment.SECRET_KEY_FILE)
-        except FileExistsError:
-            return
 
 
 def require_installation() -> None:
-    """Otherwise a command that is given the wrong folder would work on a new, empty one."""
+    """Refuses a data folder that was never used, where a command would otherwise start a new, empty installation."""
     if not environment.secret_key() and not _is_on_postgresql():
         raise _no_installation(environment.data_dir())
 
 
 def require_database() -> None:
-    """SQLite would make the file that it does not find."""
+    """Refuses if SQLite's file is missing, which SQLite would otherwise create."""
     if not _is_on_postgresql() and not (file := Path(environment.database()["NAME"])).exists():
         raise _no_installation(file.parent)
 
 
 def load() -> None:
-    """Load Django, and write nothing."""
+    """Loads Django, and writes nothing."""
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     django.setup()
 
 
 def start() -> None:
-    """Load Django and bring the database up to date. Any number of processes may do so at once."""
+    """Loads Django and migrates the database. Any number of processes may do so at once."""
     configure()
     load()
     try:
@@ -76,14 +74,16 @@ def start() -> None:
 
 
 def agree_on_key() -> None:
-    """After `start`, for a process that goes on to serve or work."""
+    """Adopts the secret key that all servers on the database share. A server or worker calls it after `start`."""
     from queueconf.web.apps.background import signing
 
     signing.agree_on_key()
 
 
 def agree_on_key_when_asked() -> None:
-    """For another WSGI server, which may load the app before a worker has migrated the database."""
+    """Does `agree_on_key` at the first request. Another WSGI server may load the app before the database
+    is migrated.
+    """
 
     def agree(**_: object) -> None:
         with suppress(DatabaseError):  # The request meets the same error, and the next one tries again.

@@ -9,8 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from queueconf.web.common import environment
 from queueconf.web.config import startup
-from tests.web import serving
 from tests.paths import CHECKOUT
+from tests.web import serving
 from tests.web.manual import variables_under
 
 
@@ -80,9 +80,9 @@ def test_the_source_and_the_manual_have_the_variables_that_are_known():
     def named_in(*files):
         return {name for file in files for name in re.findall(r"QUEUECONF_([A-Z][A-Z_]*[A-Z])\b", file.read_text())}
 
-    assert named_in(*CHECKOUT.glob("queueconf/web/**/environment.py"), ROOT / "queueconf/web/settings.py") == set(
-        environment.VARIABLES
-    )
+    assert named_in(
+        *CHECKOUT.glob("queueconf/web/**/environment.py"), CHECKOUT / "queueconf/web/config/settings.py"
+    ) == set(environment.VARIABLES)
     assert set(environment.VARIABLES) <= named_in(*CHECKOUT.glob("docs/*.md"))
 
 

@@ -1,1 +1,1 @@
-"""Users, groups and the one-time links that set passwords."""
+"""Defines users, groups and one-time password links. The actions that write to them are in the `people` app."""

@@ -1,3 +1,5 @@
+"""Finds the signed-in user, and checks that a user is a site admin."""
+
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
@@ -5,7 +7,7 @@ from queueconf.web.apps.accounts.models import User
 
 
 def current_user(request: HttpRequest) -> User:
-    """The middleware lets nobody else reach a view that asks."""
+    """Returns the signed-in user. The middleware has already turned anonymous visitors away."""
     assert isinstance(request.user, User)
     return request.user
 
@@ -14,3 +16,14 @@ def require_site_admin(user: User) -> User:
     if not (user.is_active and user.is_site_admin):
         raise PermissionDenied("Only a site admin may do this.")
     return user
+
+
+def lock_admins() -> list[User]:
+    """Locks the rows of all site admins until the transaction ends, and returns them."""
+    # A stronger lock would hold up every row that refers to an admin, and deadlock with their action on a cluster.
+    return list(User.objects.select_for_update(no_key=True).filter(is_site_admin=True).order_by("pk"))
+
+
+def lock_as_site_admin(actor: User) -> None:
+    """Checks that the actor is still a site admin. Admins then act in turn, so two cannot demote each other."""
+    require_site_admin(next((admin for admin in lock_admins() if admin == actor), User()))

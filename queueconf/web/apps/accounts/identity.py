@@ -1,11 +1,13 @@
-"""Someone whom an OpenID provider or a proxy vouches for."""
+"""Describes a person as single sign-on knows them, be that through an OpenID provider or an authenticating proxy."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
+from django import forms
 from django.conf import settings
 
-# The issuer of those whom the proxy names. A provider's is a URL.
+# The `issuer` of users who sign in through the proxy. An OpenID provider's issuer is a URL.
 PROXY_ISSUER = "proxy"
 LONGEST_SUBJECT = 255
 LONGEST_USERNAME = 150
@@ -13,7 +15,10 @@ LONGEST_USERNAME = 150
 
 @dataclass(frozen=True)
 class Identity:
-    """The issuer and the subject say who it is. The username and the address only fill in a new account."""
+    """A person whom single sign-on has authenticated.
+
+    The issuer and the subject identify them. The username and the email address only fill in a new account.
+    """
 
     issuer: str
     subject: str
@@ -23,17 +28,34 @@ class Identity:
 
 
 def group_names(given: Iterable[str]) -> list[str]:
-    """PostgreSQL cannot store every string that JSON can hold."""
+    """Sorts the names, and drops the empty and the unprintable: PostgreSQL cannot store every string that JSON can."""
     return sorted({name for name in given if name and name.isprintable()})
 
 
 def is_in_group(name: str, groups: Collection[str]) -> bool:
-    """Keycloak names every group by its path. There admins stands for /admins, and never for /ops/admins."""
+    """Returns whether `groups` has the named group.
+
+    Keycloak names every group by its path. Among such names, "admins" matches "/admins", but never "/ops/admins".
+    """
     if name in groups:
         return True
-    return bool(name) and "/" not in name and f"/{name}" in groups and all(each.startswith("/") for each in groups)
+    return bool(name) and "/" not in name and f"/{name}" in groups and all(group.startswith("/") for group in groups)
 
 
 def issuers_in_use() -> list[str]:
-    provider = settings.SIGN_IN_PROVIDER
-    return ([provider.issuer] if provider else []) + ([PROXY_ISSUER] if settings.SIGN_IN_PROXY else [])
+    """Returns the issuers that the settings let people sign in through."""
+    issuers = [settings.SIGN_IN_PROVIDER.issuer] if settings.SIGN_IN_PROVIDER else []
+    return [*issuers, PROXY_ISSUER] if settings.SIGN_IN_PROXY else issuers
+
+
+class EmailAddressField(forms.EmailField):
+    """Accepts only an address that is safe in a mail header, be it typed in or sent by a provider."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=254, required=False, **options)
+
+    def run_validators(self, value: str) -> None:
+        super().run_validators(value)
+        # Django allows a quoted name with control characters in it, which no header can hold.
+        if not value.isprintable() or '"' in value or "=?" in value:
+            raise forms.ValidationError("Enter a valid email address.")

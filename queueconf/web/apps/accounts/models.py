@@ -1,3 +1,5 @@
+"""Defines the models for users, groups and one-time password links."""
+
 import hashlib
 from datetime import datetime, timedelta
 
@@ -28,19 +30,21 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
+    """An account. It signs in either with a password or through single sign-on, never both."""
+
     username = models.CharField(max_length=LONGEST_USERNAME, unique=True, validators=[ASCIIUsernameValidator()])
     is_active = models.BooleanField(default=True)
-    # Came back from a backup, and cannot sign in until a site admin confirms that they still belong.
+    # Set by restoring a backup. The user cannot sign in until a site admin confirms that they should still have access.
     is_on_hold = models.BooleanField(default=False)
     # Manages users and groups, imports clusters, and is an admin of every cluster.
     is_site_admin = models.BooleanField(default=False)
     email = models.EmailField(blank=True, default="")
     wants_mail = models.BooleanField(default=True)
-    # Who they are to single sign-on, and the groups that it last named. Such an account has no password.
+    # The user's identity in single sign-on, and the groups that it last reported. Empty for a user with a password.
     issuer = models.TextField(blank=True, default="")
     subject = models.CharField(max_length=LONGEST_SUBJECT, blank=True, default="")
     provider_groups = models.JSONField(blank=True, default=list)
-    # When single sign-on last let them in. None once it has turned them away.
+    # When the user last signed in through single sign-on. None after a sign-in was refused.
     vouched_at = models.DateTimeField(null=True, blank=True)
 
     # Not stored. Names the API token through which this user acts in the present request.
@@ -59,6 +63,7 @@ class User(AbstractBaseUser):
 
     @property
     def follows_admin_group(self) -> bool:
+        """Returns whether QUEUECONF_ADMIN_GROUP decides if this user is a site admin."""
         return bool(self.issuer and settings.ADMIN_GROUP)
 
     @property
@@ -67,14 +72,14 @@ class User(AbstractBaseUser):
 
     @property
     def lapses_at(self) -> datetime | None:
-        """When their tokens and approvals stop counting, unless they sign in again."""
+        """Returns when the user's tokens and approvals stop counting, unless they use single sign-on again before."""
         if self.issuer and self.vouched_at:
             return self.vouched_at + timedelta(days=settings.LAPSE_DAYS)
         return None
 
     @property
     def lapse_reason(self) -> str:
-        """Why their tokens and approvals do not count, as a clause. "" while they do.
+        """Returns a clause that says why the user's tokens and approvals do not count, or "" while they do.
 
         A provider does not tell us who has left, so only a recent sign-in shows that someone has not.
         """
@@ -88,9 +93,11 @@ class User(AbstractBaseUser):
 
 
 class Group(models.Model):
+    """A set of users, which can be given a role on a cluster or own a subtree of queues."""
+
     name = models.CharField(max_length=100)
     members = models.ManyToManyField(User, related_name="groups", blank=True)
-    # The provider's group whose members it takes, among those who use single sign-on.
+    # If set, a user of single sign-on is a member exactly while the provider reports this group for them.
     provider_name = models.TextField(blank=True, default="")
 
     class Meta:
@@ -117,6 +124,7 @@ class PasswordLink(models.Model):
 
     @classmethod
     def live(cls, token: str) -> "models.QuerySet[PasswordLink]":
+        """Finds the link with this token, unless it has expired."""
         return cls.objects.filter(token_hash=cls.hash(token), expires_at__gt=timezone.now())
 
     @property

@@ -1,4 +1,4 @@
-"""What django-axes asks of us. It counts wrong passwords in the database, for each user and address together."""
+"""Gives django-axes its callbacks. It counts wrong passwords for each username and address, and then locks out."""
 
 import hashlib
 from collections.abc import Mapping
@@ -14,18 +14,21 @@ from queueconf.web.common.proxies import parse_address
 
 
 def counted_name(request: HttpRequest, credentials: Mapping[str, str]) -> str:
-    return _key(credentials["username"])
+    """Returns the name under which failed sign-ins are counted."""
+    return _hashed_username(credentials["username"])
 
 
 def counted_address(request: HttpRequest) -> str | None:
-    """One machine can have a whole /64."""
+    """Returns the address under which failed sign-ins are counted. For IPv6 that is the /64, which one
+    machine can own.
+    """
     address = parse_address(request.META.get("REMOTE_ADDR", ""))
     if isinstance(address, IPv6Address):
         address = IPv6Network((address, 64), strict=False).network_address
     return str(address) if address else None
 
 
-def refusal(request: HttpRequest, response: HttpResponse, credentials: Mapping[str, str]) -> HttpResponse:
+def lockout_page(request: HttpRequest, response: HttpResponse, credentials: Mapping[str, str]) -> HttpResponse:
     seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
     explanation = (
         f"The password for this username was wrong {settings.AXES_FAILURE_LIMIT} times from your address. "
@@ -37,10 +40,10 @@ def refusal(request: HttpRequest, response: HttpResponse, credentials: Mapping[s
     return page
 
 
-def lift(username: str) -> None:
-    reset(username=_key(username))
+def lift_lockout(username: str) -> None:
+    reset(username=_hashed_username(username))
 
 
-def _key(username: str) -> str:
-    """Hashed, since a password is often typed there. Upper first, as PostgreSQL takes a dotless i for an i."""
+def _hashed_username(username: str) -> str:
+    """Hashes it, since people type passwords there. Upper case first, as PostgreSQL takes a dotless i for an i."""
     return hashlib.sha256(username.upper().lower().encode()).hexdigest()

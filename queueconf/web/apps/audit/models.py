@@ -1,20 +1,19 @@
+"""Defines the audit log's models, and `record_event`, through which every action adds to it."""
+
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from django.db import connection, models
 
 from queueconf.core.changes.impact.excerpts import excerpts
+from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.values import LoggedValue
 
-if TYPE_CHECKING:
-    from queueconf.web.apps.accounts.models import User
-    from queueconf.web.apps.clusters.models import Cluster
-
 APPEND_ONLY = "The audit log is only ever added to."
-_Row = TypeVar("_Row", bound=models.Model)
+_Model = TypeVar("_Model", bound=models.Model)
 
 
-class AppendOnlyRows(models.QuerySet[_Row]):
+class AppendOnlyQuerySet(models.QuerySet[_Model]):
     def update(self, **values: Any) -> NoReturn:
         raise TypeError(APPEND_ONLY)
 
@@ -23,9 +22,9 @@ class AppendOnlyRows(models.QuerySet[_Row]):
 
 
 class AppendOnly(models.Model):
-    """Rows are only ever added, until their cluster is purged. triggers.py has the database insist on it."""
+    """A model whose rows cannot be changed or deleted. The database enforces that too: see triggers.py."""
 
-    objects = AppendOnlyRows.as_manager()
+    objects = AppendOnlyQuerySet.as_manager()
 
     class Meta:
         abstract = True
@@ -43,19 +42,20 @@ class Event(AppendOnly):
     """One action that was carried out."""
 
     at = models.DateTimeField(auto_now_add=True)
-    # A name and not a key, so that the record stands alone. "" is queueconf itself, or a command on the server.
+    # A username and not a foreign key, so that the event stands alone. "" is queueconf itself, or a server command.
     actor = models.CharField(max_length=150, blank=True)
     # The name and hint of the API token that the actor used, if any.
     token = models.CharField(max_length=100, blank=True, default="")
     action = models.CharField(max_length=40)
     # Completes a sentence that starts with the actor.
     summary = models.TextField()
-    # What a person wrote with it, or the edits as JSON.
+    # What the actor wrote with the action.
     comment = models.TextField(blank=True)
+    # The edits that the action made, as JSON.
     edits = models.TextField(blank=True)
     cluster = models.ForeignKey("clusters.Cluster", models.PROTECT, null=True, related_name="events")
     change_number = models.PositiveIntegerField(null=True)
-    # The id of the cluster that this action deleted. Only that lets the cluster's events be deleted.
+    # The id of the cluster that this action deleted. The triggers allow deleting only the events of such a cluster.
     purged_cluster = models.BigIntegerField(null=True, db_index=True)
 
     class Meta:
@@ -75,12 +75,12 @@ class Value(AppendOnly):
     event = models.ForeignKey(Event, models.PROTECT, related_name="set_values")
     # In words, such as "capacity of root.a".
     subject = models.TextField()
-    # As the scheduler's file spells it. "" for what is no key, such as a variable.
+    # The key as the scheduler's file spells it. "" for something that is not a key, such as a variable.
     key = models.TextField(blank=True)
     # None where it was not set. `before` is also None for an event that is older than this table.
     before = models.TextField(null=True)  # noqa: DJ001
     after = models.TextField(null=True)  # noqa: DJ001
-    # It comes from a preset or a variable.
+    # Nobody set it directly: it changed because a preset or a variable did.
     is_derived = models.BooleanField(default=False)
 
     def __str__(self) -> str:
@@ -88,33 +88,37 @@ class Value(AppendOnly):
 
     @property
     def whole(self) -> tuple[str | None, str | None]:
+        """Returns the values before and after, in full."""
         return self.before, self.after
 
     @property
     def excerpts(self) -> tuple[str | None, str | None]:
-        """Before and after, cut to where they differ."""
-        before, after = excerpts(_cut(self.before, 20_000), _cut(self.after, 20_000))
-        return _cut(before, 200), _cut(after, 200)
+        """Returns the values before and after, cut down to the part where they differ."""
+        before, after = excerpts(_truncate(self.before, 20_000), _truncate(self.after, 20_000))
+        return _truncate(before, 200), _truncate(after, 200)
 
 
 def record_event(
-    actor: "User | None",
+    actor: User | None,
     action: str,
     summary: str,
     *,
-    cluster: "Cluster | None" = None,
+    cluster: models.Model | None = None,
     change_number: int | None = None,
     comment: str = "",
     edits: str = "",
     values: Sequence[LoggedValue] = (),
 ) -> None:
-    event = _add(actor, action, summary, cluster=cluster, change_number=change_number, comment=comment, edits=edits)
-    Value.objects.bulk_create((Value(event=event, **each._asdict()) for each in values), batch_size=2000)
+    """Adds an event to the log. `summary` completes a sentence that starts with the actor. None is queueconf itself."""
+    event = _create_event(
+        actor, action, summary, cluster=cluster, change_number=change_number, comment=comment, edits=edits
+    )
+    Value.objects.bulk_create((Value(event=event, **value._asdict()) for value in values), batch_size=2000)
 
 
-def purge_cluster_events(actor: "User | None", cluster: "Cluster", summary: str) -> None:
-    """A part of deleting a cluster for good. Its events go, and one in the site's log says so."""
-    _add(actor, "delete-cluster", summary, purged_cluster=cluster.pk)
+def purge_cluster_events(actor: User | None, cluster: models.Model, summary: str) -> None:
+    """Deletes the events of a cluster that is being deleted, and adds one to the site's log that says so."""
+    _create_event(actor, "delete-cluster", summary, purged_cluster=cluster.pk)
     with connection.cursor() as cursor:
         cursor.execute(
             "DELETE FROM audit_value WHERE event_id IN (SELECT id FROM audit_event WHERE cluster_id = %s)", [cluster.pk]
@@ -122,10 +126,10 @@ def purge_cluster_events(actor: "User | None", cluster: "Cluster", summary: str)
         cursor.execute("DELETE FROM audit_event WHERE cluster_id = %s", [cluster.pk])
 
 
-def _cut(text: str | None, longest: int) -> str | None:
+def _truncate(text: str | None, longest: int) -> str | None:
     return text[:longest] + "…" if text and len(text) > longest else text
 
 
-def _add(actor: "User | None", action: str, summary: str, **fields: Any) -> Event:
+def _create_event(actor: User | None, action: str, summary: str, **fields: Any) -> Event:
     name, token = (actor.username, actor.through_token) if actor else ("", "")
     return Event.objects.create(actor=name, token=token, action=action, summary=summary, **fields)

@@ -1,4 +1,7 @@
-"""Lists the values that an action set, by comparing the content before and after it, so no route can leave one out."""
+"""Lists the values that an action set, for the audit log.
+
+It compares the content before and after the action, and does not read the edits, so that no kind of edit is missed.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -23,7 +26,7 @@ HIDDEN = "(hidden: it may be a secret)"
 
 
 class LoggedValue(NamedTuple):
-    """The fields of a `Value`."""
+    """The fields of a `Value` row, before it is stored."""
 
     subject: str
     key: str
@@ -35,9 +38,9 @@ class LoggedValue(NamedTuple):
 def values_between(
     old: Composition | None, new: Composition, moved: Mapping[str, str] | None = None
 ) -> list[LoggedValue]:
-    """What was written, then the keys that presets and variables set because of it. `old` is None for an import.
+    """Returns the values that were written, then the keys that changed through presets and variables.
 
-    `moved` gives the new path of each queue that moved. Its values go with it, and nobody has set them anew.
+    `old` is None for an import. `moved` gives the new path of each queue that moved, whose values do not count as set.
     """
     scheduler, spec = scheduler_for(new.spec), new.spec
     old = old or Composition(Spec(format=1, scheduler=spec.scheduler, version=spec.version).with_paths(spec.paths))
@@ -45,22 +48,22 @@ def values_between(
     written = [*map(move_change, moved, moved.values()), *spec_differences(with_new_paths(old.spec, moved), spec)]
     known = set(written)
     in_effect = map(key_change, key_differences(with_new_paths(old.plain, moved), new.plain))
-    derived = [each for each in in_effect if each not in known]
-    return [*as_values(scheduler, written), *as_values(scheduler, derived, is_derived=True)]
+    derived = [difference for difference in in_effect if difference not in known]
+    return [*to_logged_values(scheduler, written), *to_logged_values(scheduler, derived, is_derived=True)]
 
 
-def as_values(
-    scheduler: Scheduler, found: Iterable[SpecDifference], *, is_derived: bool = False
+def to_logged_values(
+    scheduler: Scheduler, differences: Iterable[SpecDifference], *, is_derived: bool = False
 ) -> Iterator[LoggedValue]:
     # Thousands of queues have few distinct values.
     storable = cache(_storable)
-    for each in found:
-        name, is_file = _name(each), each.subject.startswith(phrases.file_named(""))
-        before, after = (storable(name, text, is_file) for text in (each.before, each.after))
-        yield LoggedValue(each.subject, _key(scheduler, each), before, after, is_derived)
+    for difference in differences:
+        name, is_file = _name_for_secret_check(difference), difference.subject.startswith(phrases.file_named(""))
+        before, after = (storable(name, text, is_file) for text in (difference.before, difference.after))
+        yield LoggedValue(difference.subject, _scheduler_key(scheduler, difference), before, after, is_derived)
 
 
-def _key(scheduler: Scheduler, difference: SpecDifference) -> str:
+def _scheduler_key(scheduler: Scheduler, difference: SpecDifference) -> str:
     if difference.address:
         return scheduler.key(difference.address)
     if difference.subject == phrases.children_of(difference.queue):
@@ -69,17 +72,18 @@ def _key(scheduler: Scheduler, difference: SpecDifference) -> str:
 
 
 def _storable(name: str, text: str | None, is_file: bool) -> str | None:
-    """New input has no secrets, but an old revision may have one, and a rollback sets it again."""
+    """Hides a secret. New input has none, but an old revision may have one, and a rollback sets it again."""
     if text is None:
         return None
-    if any(secret_spans(text, is_prose=True)) if is_file else is_secret(name, text):
+    has_secret = any(secret_spans(text, is_prose=True)) if is_file else is_secret(name, text)
+    if has_secret:
         return HIDDEN
     # YAML can spell a null character, which PostgreSQL cannot store.
     return text.replace("\0", "\\0")
 
 
-def _name(difference: SpecDifference) -> str:
-    """Without the name of a queue, a label or a user, which may well be "secret"."""
+def _name_for_secret_check(difference: SpecDifference) -> str:
+    """Returns the key's or variable's own name, without that of a queue, a label or a user, which may be "secret"."""
     if (address := difference.address) is None:
         name, is_named, _ = difference.subject.partition(" in the ")
         return name if is_named else ""

@@ -1,1 +1,1 @@
-"""Runs the tasks that django-tasks-db keeps in the database."""
+"""Runs the background tasks that django-tasks-db keeps in the database."""

@@ -1,4 +1,4 @@
-"""Whether the worker keeps up."""
+"""Reports whether the background worker is running and keeps up with its tasks."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,7 +9,7 @@ from django_tasks_db.models import DBTaskResult, get_date_max
 
 from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, STARTING_WORKER_ID, Heartbeat
 
-LATE = timedelta(minutes=2)
+LONGEST_NORMAL_WAIT = timedelta(minutes=2)
 FAILURES_SHOWN = 20
 
 
@@ -33,24 +33,26 @@ class WorkerHealth:
 
     @property
     def is_behind(self) -> bool:
-        return self.waiting_since is not None and timezone.now() - self.waiting_since > LATE
+        return self.waiting_since is not None and timezone.now() - self.waiting_since > LONGEST_NORMAL_WAIT
 
 
 def worker_health() -> WorkerHealth:
-    # django-tasks-db writes the latest date that there is for “at once”.
+    # For a task that is to run at once, django-tasks-db stores the latest possible date as `run_after`.
     due_at = Case(When(run_after=get_date_max(), then=F("enqueued_at")), default=F("run_after"))
     due = DBTaskResult.objects.ready().aggregate(count=Count("pk"), since=Min(due_at))
     failures = [
         FailedTask(
-            row.task_path.rpartition(".")[2], row.finished_at, _error_in(row.traceback, row.exception_class_path)
+            task.task_path.rpartition(".")[2],
+            task.finished_at,
+            _describe_error(task.traceback, task.exception_class_path),
         )
-        for row in DBTaskResult.objects.failed().order_by("-finished_at")[:FAILURES_SHOWN]
+        for task in DBTaskResult.objects.failed().order_by("-finished_at")[:FAILURES_SHOWN]
     ]
     last_beat = Heartbeat.objects.exclude(worker_id=STARTING_WORKER_ID).aggregate(last=Max("at"))["last"]
     return WorkerHealth(last_beat, due["count"], due["since"], failures)
 
 
-def _error_in(traceback: str, class_path: str) -> str:
+def _describe_error(traceback: str, class_path: str) -> str:
     name = class_path.rpartition(".")[2]
     _, found, message = traceback.rpartition(f"{name}: ")
     return f"{name}: {message.strip()}" if found else name

@@ -1,18 +1,20 @@
+"""Defines the models through which the processes that share a database know of each other."""
+
 from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
 
 HEARTBEAT_INTERVAL = timedelta(seconds=20)
-# Long enough for a beat that waits for SQLite's write lock, and then for another.
+# A worker that is silent for longer counts as dead. It allows for two beats that wait for SQLite's write lock.
 HEARTBEAT_TIMEOUT = timedelta(seconds=90)
 
-# Stands in for the worker of an instance that is starting, until any worker has beaten.
+# The id under which a server that is starting records a heartbeat, until some worker records its own.
 STARTING_WORKER_ID = "starting"
 
 
 class Heartbeat(models.Model):
-    """A worker's sign of life."""
+    """Records when a worker last showed that it is alive."""
 
     worker_id = models.CharField(max_length=64, primary_key=True)
     at = models.DateTimeField()
@@ -26,11 +28,11 @@ class Heartbeat(models.Model):
 
 
 class SigningKey(models.Model):
-    """The one row that tells which secret key the instances on a PostgreSQL database use."""
+    """The one row that records which secret key the servers on a PostgreSQL database use."""
 
-    # "" where they are given one.
+    # The key that the first server generated, or "" if they get theirs from QUEUECONF_SECRET_KEY.
     generated = models.TextField(blank=True)
-    # Recognises the key without giving it away.
+    # An HMAC that identifies the key without giving it away.
     mark = models.CharField(max_length=64)
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Has all instances on one PostgreSQL sign with one key. With two, each would sign out the other's visitors."""
+"""Makes all servers on one PostgreSQL database use one secret key. With two, each would end the other's sessions."""
 
 import os
 
@@ -13,13 +13,16 @@ from queueconf.web.common import schema
 
 
 def agree_on_key() -> None:
-    """QUEUECONF_SECRET_KEY is never stored. Without it, the key that the first instance generated serves them all."""
+    """Sets SECRET_KEY to the shared key, or refuses to start with one that differs from a running server's.
+
+    QUEUECONF_SECRET_KEY is never stored. Without it, the key that the first server generated is used by all.
+    """
     if connection.vendor != "postgresql":
         return
     with schema.lock():
         agreed = SigningKey.objects.first() or SigningKey()
         is_given = bool(os.environ.get("QUEUECONF_SECRET_KEY"))
-        key = settings.SECRET_KEY if is_given else agreed.generated or settings.SECRET_KEY
+        key = agreed.generated if agreed.generated and not is_given else settings.SECRET_KEY
         mark = salted_hmac("queueconf.signing", "mark", secret=key, algorithm="sha256").hexdigest()
         if agreed.mark not in ("", mark) and Heartbeat.live().exists():
             raise ImproperlyConfigured(

@@ -1,4 +1,4 @@
-"""The worker: a thread for each queue, and the main thread for upkeep."""
+"""Runs the background worker: a thread for each task queue, and the main thread for heartbeats and chores."""
 
 import logging
 import threading
@@ -12,18 +12,17 @@ from django.db import close_old_connections, connection
 
 from queueconf.web.apps.background import upkeep
 from queueconf.web.apps.background.models import HEARTBEAT_INTERVAL, STARTING_WORKER_ID
-from queueconf.web.apps.background.queues import QUEUES, run_next_task
 
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.5
-TROUBLED_SECONDS = 5.0
+RETRY_SECONDS = 5.0
 GRACE_SECONDS = 2.0
 CHORES_SECONDS = 60 * 60
 
 
 class Worker:
-    """Several may share a database."""
+    """Runs tasks until it is stopped, and the `chores` once an hour. Several workers may share a database."""
 
     def __init__(self, chores: Sequence[Callable[[], object]]) -> None:
         self._id = uuid.uuid4().hex
@@ -31,30 +30,32 @@ class Worker:
         self._stopping = threading.Event()
 
     def run(self) -> None:
-        """Until `stop`, or KeyboardInterrupt."""
+        """Runs until `stop` is called, or KeyboardInterrupt is raised."""
         upkeep.record_heartbeat(self._id)
         upkeep.delete_heartbeat(STARTING_WORKER_ID)
-        threads = [threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in QUEUES]
+        threads = [
+            threading.Thread(target=self._serve, args=[queue], name=queue, daemon=True) for queue in upkeep.QUEUES
+        ]
         try:
             for thread in threads:
                 thread.start()
-            self._keep_up()
+            self._run_upkeep()
         finally:
             self.stop()
             deadline = time.monotonic() + GRACE_SECONDS
             for thread in filter(threading.Thread.is_alive, threads):
                 thread.join(deadline - time.monotonic())
-            with _riding_out():
+            with _logging_errors():
                 upkeep.delete_heartbeat(self._id)
             connection.close()
 
     def stop(self) -> None:
         self._stopping.set()
 
-    def _keep_up(self) -> None:
+    def _run_upkeep(self) -> None:
         chores_due = time.monotonic()
         while not self._stopping.is_set():
-            with _riding_out():
+            with _logging_errors():
                 upkeep.record_heartbeat(self._id)
                 upkeep.requeue_interrupted_tasks()
                 if time.monotonic() >= chores_due:
@@ -64,20 +65,21 @@ class Worker:
             self._stopping.wait(HEARTBEAT_INTERVAL.total_seconds())
 
     def _serve(self, queue: str) -> None:
-        troubled, pause = False, 0.0
-        while not self._stopping.wait(pause):
-            was_troubled, troubled, pause = troubled, True, TROUBLED_SECONDS
-            with _riding_out():
-                if was_troubled:
-                    upkeep.release(queue, self._id)
-                pause = 0 if run_next_task([queue], self._id) else IDLE_SECONDS
-                troubled = False
+        while not self._stopping.is_set():
+            with _logging_errors():
+                upkeep.requeue_own_tasks(queue, self._id)
+                while not self._stopping.is_set():
+                    if not upkeep.run_next_task([queue], self._id):
+                        self._stopping.wait(IDLE_SECONDS)
+                    close_old_connections()
+            # Reached only after an error, or when the worker is stopping.
+            self._stopping.wait(RETRY_SECONDS)
         connection.close()
 
 
 @contextmanager
-def _riding_out() -> Iterator[None]:
-    """A database that is locked or restarting must not end a thread."""
+def _logging_errors() -> Iterator[None]:
+    """Logs any error in place of raising it, so that a database which is locked or restarting ends no thread."""
     try:
         close_old_connections()
         yield

@@ -1,1 +1,1 @@
-"""Backups that do not depend on the kind of database, or on the version that restores them."""
+"""Makes and restores backups, in a format that depends neither on the kind of database nor on the version."""

@@ -1,4 +1,7 @@
-"""The file: gzipped lines of JSON. A head, then each table's heading and rows, then the sum of all that."""
+"""Reads and writes the backup file, which is gzipped JSON lines.
+
+It has a header, then a header and the rows of each table, and last a SHA-256 checksum of all that.
+"""
 
 import gzip
 import hashlib
@@ -18,7 +21,7 @@ from queueconf.web.common.refusals import Refused
 
 KIND = "queueconf-backup"
 FORMAT = 1
-# Whatever the format, so that any version can tell a later one's backup from something else.
+# Every format starts so, so that any version can tell a later version's backup from some other file.
 OPENING = b'{"kind":"%s",' % KIND.encode()
 # SQLite and PostgreSQL both end at 1 GB for a value.
 LONGEST_LINE = 2**30
@@ -31,79 +34,80 @@ class BackupHeader(BaseModel):
     format: int = FORMAT
     version: str
     made_at: AwareDatetime
-    # Those that the database had, as app and name. The rows fit the tables that they make.
+    # The migrations that the database had, as app label and name. The rows fit the tables that these make.
     migrations: list[tuple[str, str]]
 
 
 class TableHeader(BaseModel):
     table: str
     columns: list[str]
-    # The last key that the table gave out, which may be a deleted row's.
+    # The last primary key that the table's sequence gave out, which may be a deleted row's.
     counter: int | None
 
 
-def write(path: Path, head: BackupHeader, entries: Iterable[TableHeader | TableRow]) -> None:
-    """Nothing is at `path` until all of it is on the disk."""
+def write(path: Path, header: BackupHeader, entries: Iterable[TableHeader | TableRow]) -> None:
+    """Writes the backup atomically: nothing appears at `path` until all of it is on the disk."""
     path = path.resolve()
-    if path.exists() and not _may_be_replaced(path):
+    is_replaceable = path.is_file() and (path.stat().st_size == 0 or _is_backup(path))
+    if path.exists() and not is_replaceable:
         raise Refused(f"{path} exists and is not a backup, so it is left alone. Choose another name.")
     descriptor, scratch = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     try:
         with os.fdopen(descriptor, "wb") as file:
             with gzip.GzipFile("", "wb", 6, file) as packed:
                 digest = hashlib.sha256()
-                for line in map(_line, chain([head], entries)):
+                for line in map(_encode_line, chain([header], entries)):
                     digest.update(line)
                     packed.write(line)
-                packed.write(_line({"sha256": digest.hexdigest()}))
+                packed.write(_encode_line({"sha256": digest.hexdigest()}))
             file.flush()
             os.fsync(file.fileno())
         Path(scratch).replace(path)
     finally:
         Path(scratch).unlink(missing_ok=True)
-    _sync(path.parent)
+    _sync_folder(path.parent)
 
 
-def verified_head(path: Path) -> BackupHeader:
-    """Reads the file to its end."""
-    lines = _lines(path)
+def verify(path: Path) -> BackupHeader:
+    """Reads the whole file to check its checksum, and returns its header."""
+    lines = _verified_lines(path)
     try:
         fields = json.loads(next(lines))
         if fields.get("format") != FORMAT:
-            raise too_new(path, fields.get("version"))
-        head = BackupHeader.model_validate(fields)
+            raise too_new_error(path, fields.get("version"))
+        header = BackupHeader.model_validate(fields)
     except (ValueError, StopIteration):
-        raise damaged(path, "its first line cannot be read") from None
+        raise damaged_error(path, "its first line cannot be read") from None
     for _ in lines:
         pass
-    return head
+    return header
 
 
 def read_entries(path: Path) -> Generator[TableHeader | TableRow, None, None]:
-    with closing(_lines(path)) as lines:
+    with closing(_verified_lines(path)) as lines:
         next(lines)
         for number, line in enumerate(lines, 2):
             try:
                 yield json.loads(line) if line.startswith(b"[") else TableHeader.model_validate_json(line)
             except ValueError:
-                raise damaged(path, f"line {number} cannot be read") from None
+                raise damaged_error(path, f"line {number} cannot be read") from None
 
 
-def damaged(path: Path, how: str) -> Refused:
+def damaged_error(path: Path, how: str) -> Refused:
     return Refused(f"{path} is damaged: {how}.")
 
 
-def too_new(path: Path, version: object) -> Refused:
+def too_new_error(path: Path, version: object) -> Refused:
     return Refused(f"{path} was made by a later queueconf ({version}). Restore it with that version or a newer one.")
 
 
-def _line(entry: object) -> bytes:
+def _encode_line(entry: object) -> bytes:
     plain = entry.model_dump(mode="json") if isinstance(entry, BaseModel) else entry
     return json.dumps(plain, separators=(",", ":"), default=str).encode() + b"\n"
 
 
-def _lines(path: Path) -> Generator[bytes, None, None]:
-    """All but the last, which is checked."""
+def _verified_lines(path: Path) -> Generator[bytes, None, None]:
+    """Yields every line but the last, and then raises Refused unless that holds the right checksum."""
     if not _is_backup(path):
         raise Refused(f"{path} is not a backup as `queueconf backup` writes it, gzipped, or its start is damaged.")
     digest = hashlib.sha256()
@@ -115,11 +119,11 @@ def _lines(path: Path) -> Generator[bytes, None, None]:
                 yield line
                 line = following
     except EOFError:
-        raise damaged(path, "it is cut short") from None
+        raise damaged_error(path, "it is cut short") from None
     except (gzip.BadGzipFile, zlib.error):
-        raise damaged(path, "it cannot be unpacked") from None
-    if line != _line({"sha256": digest.hexdigest()}):
-        raise damaged(path, "its checksum is missing or does not match")
+        raise damaged_error(path, "it cannot be unpacked") from None
+    if line != _encode_line({"sha256": digest.hexdigest()}):
+        raise damaged_error(path, "its checksum is missing or does not match")
 
 
 def _is_backup(path: Path) -> bool:
@@ -130,11 +134,7 @@ def _is_backup(path: Path) -> bool:
         return False
 
 
-def _may_be_replaced(path: Path) -> bool:
-    return path.is_file() and (path.stat().st_size == 0 or _is_backup(path))
-
-
-def _sync(folder: Path) -> None:
+def _sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

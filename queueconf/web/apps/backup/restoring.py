@@ -14,7 +14,7 @@ from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
 from queueconf.web.apps.backup import archive
 from queueconf.web.apps.backup.access import limit_access, read_access
 from queueconf.web.apps.backup.tables import Table, tables_of
-from queueconf.web.apps.live.models import AT_WORK, Apply, ApplyState
+from queueconf.web.apps.live.models import ACTIVE_STATES, Apply, ApplyState
 from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome
 from queueconf.web.common import schema
 from queueconf.web.common.refusals import Refused
@@ -25,31 +25,31 @@ ACCESS_KEPT = "Passwords, roles, API tokens and one-time links are as they were 
 
 
 def check_restorable(path: Path) -> archive.BackupHeader:
-    """It does not touch the database."""
-    head = archive.verified_head(path)
-    if schema.unknown(head.migrations):
-        raise archive.too_new(path, head.version)
-    return head
+    """Verifies the file and returns its header, without touching the database."""
+    header = archive.verify(path)
+    if schema.unknown(header.migrations):
+        raise archive.too_new_error(path, header.version)
+    return header
 
 
-def restore(path: Path, head: archive.BackupHeader, *, replace: bool, keep_access: bool = False) -> list[str]:
-    """All of it or nothing. Says, in sentences, where people have less access than the backup gave them."""
+def restore(path: Path, header: archive.BackupHeader, *, replace: bool, keep_access: bool = False) -> list[str]:
+    """Restores all of the backup or none of it. Returns sentences that say where people now have less access."""
     # SQLite can alter tables within a transaction only if its checks were put off before that began.
     with schema.lock(), connection.constraint_checks_disabled(), transaction.atomic():
-        replaced = read_access(head.made_at)
-        _make_room(replace=replace)
-        _migrate(head.migrations)
-        _fill(path, tables_of(schema.state_after(head.migrations)))
+        replaced = read_access(header.made_at)
+        _drop_existing_tables(replace=replace)
+        _migrate(header.migrations)
+        _load_rows(path, tables_of(schema.state_after(header.migrations)))
         _migrate(schema.known())
         _cancel_pending_work()
-        said = [ACCESS_KEPT] if keep_access else limit_access(replaced)
+        report = [ACCESS_KEPT] if keep_access else limit_access(replaced)
         record_event(
-            None, "restore", f"restored the backup of {head.made_at:%Y-%m-%d %H:%M:%S} UTC", comment="\n".join(said)
+            None, "restore", f"restored the backup of {header.made_at:%Y-%m-%d %H:%M:%S} UTC", comment="\n".join(report)
         )
-    return said
+    return report
 
 
-def _make_room(*, replace: bool) -> None:
+def _drop_existing_tables(*, replace: bool) -> None:
     migrations, present = schema.applied(), connection.introspection.table_names()
     if not present:
         return
@@ -65,7 +65,7 @@ def _make_room(*, replace: bool) -> None:
             f"One that was killed counts for {HEARTBEAT_TIMEOUT.seconds} seconds more."
         )
     ours = {"django_migrations", *connection.introspection.django_table_names()}
-    # By their prefix too, since this may be the way back from a later version, which has more tables.
+    # Tables are matched by their app's prefix too, since the database may be a later version's, which has more.
     prefixes = tuple(f"{app}_" for app, _ in migrations)
     with connection.schema_editor() as editor:
         for name in present:
@@ -81,40 +81,44 @@ def _migrate(wanted: Collection[schema.Migration]) -> None:
 
     executor = MigrationExecutor(connection, after_step)
     missing = set(wanted) - schema.applied()
-    executor.migrate([], plan=[(each, False) for each in schema.in_order(executor.loader, missing)])
+    executor.migrate([], plan=[(migration, False) for migration in schema.in_order(executor.loader, missing)])
 
 
-def _fill(path: Path, tables: dict[str, Table]) -> None:
+def _load_rows(path: Path, tables: dict[str, Table]) -> None:
     with closing(archive.read_entries(path)) as entries:
         try:
-            for heading, rows in _by_table(entries):
-                if heading.table not in tables or not tables[heading.table].has_columns(heading.columns):
-                    raise archive.damaged(path, f"its table {heading.table} is not the one that its migrations make")
-                tables[heading.table].fill(heading, rows)
+            for header, rows in _group_by_table(entries):
+                table = tables.get(header.table)
+                if table is None or not table.has_columns(header.columns):
+                    raise archive.damaged_error(
+                        path, f"its table {header.table} is not the one that its migrations make"
+                    )
+                table.fill(header, rows)
             connection.check_constraints()
         except (IntegrityError, ValidationError, ValueError, TypeError) as error:
             raise Refused(f"The rows in {path} do not fit this database: {error}") from None
 
 
-def _by_table(
+def _group_by_table(
     entries: Iterator[archive.TableHeader | archive.TableRow],
 ) -> Iterator[tuple[archive.TableHeader, Iterator[archive.TableRow]]]:
-    heading = None
+    """Yields each header with the rows that follow it, without holding them in memory."""
+    current = None
 
-    def latest_heading(entry: archive.TableHeader | archive.TableRow) -> archive.TableHeader | None:
-        nonlocal heading
-        heading = entry if isinstance(entry, archive.TableHeader) else heading
-        return heading
+    def latest_header(entry: archive.TableHeader | archive.TableRow) -> archive.TableHeader | None:
+        nonlocal current
+        current = entry if isinstance(entry, archive.TableHeader) else current
+        return current
 
-    for each, group in groupby(entries, latest_heading):
-        if each is None:
+    for header, group in groupby(entries, latest_header):
+        if header is None:
             raise ValueError("a row comes before any table.")
-        yield each, (entry for entry in group if isinstance(entry, list))
+        yield header, (entry for entry in group if isinstance(entry, list))
 
 
 def _cancel_pending_work() -> None:
-    """Its tasks are not in the backup, since the original may have done them since."""
+    """Drops waiting deliveries and pauses applies. Their tasks are not in the backup, and may have run since."""
     Delivery.objects.filter(outcome=DeliveryOutcome.WAITING).update(
         outcome=DeliveryOutcome.DROPPED, retry_at=None, problem=NOT_SENT
     )
-    Apply.objects.filter(state__in=AT_WORK).update(state=ApplyState.PAUSED, remark=NOT_APPLIED)
+    Apply.objects.filter(state__in=ACTIVE_STATES).update(state=ApplyState.PAUSED, remark=NOT_APPLIED)

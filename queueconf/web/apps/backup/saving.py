@@ -13,7 +13,7 @@ from queueconf.web.apps.backup.tables import Table, tables_of
 from queueconf.web.common import schema
 from queueconf.web.common.refusals import Refused
 
-# Every other model is saved. These would let the file's reader sign in, or have a restored copy act by itself.
+# These would let whoever reads the file sign in, or make a restored copy act by itself. All other models are saved.
 EXCLUDED_MODELS = {
     "sessions.session",
     "background.signingkey",
@@ -32,22 +32,26 @@ def save(path: Path) -> None:
             if schema.unknown(migrations):
                 raise Refused("The database belongs to a later queueconf. Make the backup with that version.")
             tables = [
-                each for each in tables_of(schema.state_after(migrations)).values() if each.label not in EXCLUDED_MODELS
+                table
+                for table in tables_of(schema.state_after(migrations)).values()
+                if table.label not in EXCLUDED_MODELS
             ]
-            _keep_in_shape(tables)
-        head = archive.BackupHeader(version=version("queueconf"), made_at=timezone.now(), migrations=sorted(migrations))
-        archive.write(path, head, _entries(tables))
+            _block_migrations(tables)
+        header = archive.BackupHeader(
+            version=version("queueconf"), made_at=timezone.now(), migrations=sorted(migrations)
+        )
+        archive.write(path, header, _entries(tables))
 
 
 def _entries(tables: Iterable[Table]) -> Iterator[archive.TableHeader | archive.TableRow]:
     for table in tables:
-        yield table.heading()
+        yield table.header()
         yield from table.rows()
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every read sees the database as the first one did, and no writer has to wait."""
+    """Makes every read see the database as the first one did, without making any writer wait."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -61,9 +65,9 @@ def _snapshot() -> Iterator[None]:
             connection.rollback()
 
 
-def _keep_in_shape(tables: Iterable[Table]) -> None:
-    """PostgreSQL's snapshots do not cover a table that a migration rewrites, so migrations must wait."""
+def _block_migrations(tables: Iterable[Table]) -> None:
+    """Makes migrations wait for the backup, since PostgreSQL's snapshots do not cover a table that one rewrites."""
     if connection.vendor == "postgresql":
-        names = ", ".join(connection.ops.quote_name(each.name) for each in tables)
+        names = ", ".join(connection.ops.quote_name(table.name) for table in tables)
         with connection.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {names} IN ACCESS SHARE MODE")

@@ -1,4 +1,4 @@
-"""Rows as plain values that mean the same in SQLite and PostgreSQL."""
+"""Reads and inserts a table's rows as plain values that mean the same in SQLite and PostgreSQL."""
 
 import base64
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,12 +12,14 @@ from queueconf.web.apps.backup.archive import TableHeader, TableRow
 from queueconf.web.common.batches import rows_in_batches
 from queueconf.web.common.refusals import Refused
 
-# Rows move in batches, and one row can hold a whole bundle.
+# A batch is limited in bytes as well as in rows, since one row can hold a whole bundle.
 BATCH_ROWS = 500
 BATCH_BYTES = 2**20
 
 
 class Table:
+    """The database table of one model, as some set of migrations leaves it."""
+
     def __init__(self, model: type[models.Model]) -> None:
         self.name = model._meta.db_table
         self.label = model._meta.label_lower
@@ -27,10 +29,10 @@ class Table:
             for field in model._meta.local_fields
             if field.column and not isinstance(field, models.GeneratedField)
         }
-        # Past the model's own managers, which may hide rows or refuse to delete them.
+        # This bypasses the model's own managers, which may hide rows or refuse to delete them.
         self._all: models.QuerySet[Any] = models.QuerySet(model)
 
-    def heading(self) -> TableHeader:
+    def header(self) -> TableHeader:
         return TableHeader(table=self.name, columns=list(self._fields), counter=self._counter())
 
     def has_columns(self, columns: Sequence[str]) -> bool:
@@ -38,23 +40,28 @@ class Table:
 
     def rows(self) -> Iterator[TableRow]:
         size = min(BATCH_ROWS, 1 + BATCH_BYTES // self._widest_row())
-        for row in rows_in_batches(self._all, map(_selected, self._fields.values()), size):
-            yield [base64.b64encode(each).decode() if isinstance(each, bytes | memoryview) else each for each in row]
+        for row in rows_in_batches(self._all, map(_select_expression, self._fields.values()), size):
+            yield [
+                base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else value for value in row
+            ]
 
-    def fill(self, heading: TableHeader, rows: Iterable[TableRow]) -> None:
+    def fill(self, header: TableHeader, rows: Iterable[TableRow]) -> None:
         with connection.cursor() as cursor:
-            if self._all.exists():  # A migration put them there, and the backup has them as they are now.
+            if self._all.exists():  # A migration added rows, and the backup has newer copies of them.
                 cursor.execute(f"DELETE FROM {connection.ops.quote_name(self.name)}")
         for batch in _batches(rows):
-            self._insert(heading.columns, batch)
-        if heading.counter:
-            self._set_counter(heading.counter)
+            self._insert(header.columns, batch)
+        if header.counter:
+            self._set_counter(header.counter)
 
     def _insert(self, columns: Sequence[str], rows: Sequence[TableRow]) -> None:
-        """Not with the ORM, which would stamp the rows with today's date."""
+        """Inserts with plain SQL, since the ORM would stamp the rows with today's date."""
         quoted = connection.ops.quote_name
         names, places = ", ".join(map(quoted, columns)), ", ".join(["%s"] * len(columns))
-        values = [[_stored(self._fields[name], each) for name, each in zip(columns, row, strict=True)] for row in rows]
+        values = [
+            [_database_value(self._fields[name], value) for name, value in zip(columns, row, strict=True)]
+            for row in rows
+        ]
         try:
             with transaction.atomic(), connection.cursor() as cursor:
                 cursor.executemany(f"INSERT INTO {quoted(self.name)} ({names}) VALUES ({places})", values)
@@ -62,13 +69,13 @@ class Table:
             if len(rows) == 1:
                 which, why = f"{columns[0]} {rows[0][0]}", str(error).splitlines()[0]
                 raise Refused(f"This database cannot hold the row of {self.name} with {which}: {why}.") from None
-            for row in rows:
+            for row in rows:  # One at a time, to name the row that fails.
                 self._insert(columns, [row])
 
     def _widest_row(self) -> int:
         unbounded = (models.TextField, models.BinaryField, models.JSONField)
         lengths = {
-            f"longest_{column}": models.Max(Length(_selected(field)))
+            f"longest_{column}": models.Max(Length(_select_expression(field)))
             for column, field in self._fields.items()
             if isinstance(field, unbounded)
         }
@@ -98,17 +105,17 @@ class Table:
 
 
 def tables_of(state: ProjectState) -> dict[str, Table]:
-    every = state.apps.get_models(include_auto_created=True)
-    tables = (Table(model) for model in every if model._meta.managed and not model._meta.proxy)
+    all_models = state.apps.get_models(include_auto_created=True)
+    tables = (Table(model) for model in all_models if model._meta.managed and not model._meta.proxy)
     return {table.name: table for table in sorted(tables, key=lambda table: table.name)}
 
 
-def _selected(field: "models.Field[Any, Any]") -> models.F | Cast:
-    """JSON as its text, since Python has one None for SQL's NULL and for JSON's."""
+def _select_expression(field: "models.Field[Any, Any]") -> models.F | Cast:
+    """Selects JSON as its text, since Python has one None for both SQL's NULL and JSON's null."""
     return Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else models.F(field.attname)
 
 
-def _stored(field: "models.Field[Any, Any]", value: object) -> Any:
+def _database_value(field: "models.Field[Any, Any]", value: object) -> Any:
     if value is None or isinstance(field, models.JSONField):
         return value
     return field.get_db_prep_save(field.to_python(value), connection)
@@ -118,7 +125,7 @@ def _batches(rows: Iterable[TableRow]) -> Iterator[list[TableRow]]:
     batch, size = [], 0
     for row in rows:
         batch.append(row)
-        size += sum(len(each) for each in row if isinstance(each, str))
+        size += sum(len(value) for value in row if isinstance(value, str))
         if len(batch) == BATCH_ROWS or size > BATCH_BYTES:
             yield batch
             batch, size = [], 0

@@ -1,1 +1,1 @@
-"""Drafts, and their way through review to a revision."""
+"""Takes a change, which is a list of edits on a base revision, from draft through review to the next revision."""

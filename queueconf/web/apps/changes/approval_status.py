@@ -1,4 +1,4 @@
-"""How far a change is from the approvals that its cluster's policy asks for, by the roles and owners of this moment."""
+"""Works out which approvals a change has and which it still needs, by the roles and owners of this moment."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -7,23 +7,23 @@ from django.db.models import QuerySet
 
 from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes.models import UNDER_REVIEW, Approval, Change, ChangeState
-from queueconf.web.apps.changes.owners import OwnerSummary, Subtree, touched_subtrees
+from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
+from queueconf.web.apps.changes.owners import OwnedSubtree, OwnerSummary, touched_subtrees
 from queueconf.web.apps.clusters.access import users_with_role
 from queueconf.web.apps.clusters.models import Role
 
 
 class SubtreeApproval(NamedTuple):
-    """That of one subtree's owners."""
+    """What the owners of one subtree that the change touches have done, or could do, about approving it."""
 
-    subtree: Subtree
+    subtree: OwnedSubtree
     approved_by: list[User]
     could_approve: list[User]
     editors: list[User]
 
     @property
     def owners_without_role(self) -> list[User]:
-        """Of a subtree that nobody could approve."""
+        """Returns the owners who did not edit the change. If no owner can approve, these lack the approver role."""
         return sorted(self.subtree.owners.difference(self.editors), key=str)
 
     @property
@@ -32,21 +32,27 @@ class SubtreeApproval(NamedTuple):
 
 
 class ApprovalStatus:
+    """Compares a change's approvals with its cluster's policy.
+
+    The policy asks for a number of approvals from people who did not edit the change, and for one from an owner of each
+    subtree that is not merely gaining.
+    """
+
     def __init__(self, change: Change) -> None:
         self.change = change
         self.needed = change.cluster.approvals_needed
         self.approvers = list(users_with_role(change.cluster, Role.APPROVER).exclude(pk__in=change.editors.all()))
         unvoided = change.approvals.filter(voided=False).select_related("user").order_by("pk")
-        # One for each person, whether or not it counts at the moment.
-        self.given = {each.user: each for each in unvoided if each.covers == change.digest}
-        self.approvals: list[Approval] = [each for each in self.given.values() if not self._why_lapsed(each.user)]
-        # Why the others do not count, in sentences.
-        self.lapse_reasons = [why for user in self.given if (why := self._why_lapsed(user))]
-        self.approved_by = [each.user for each in self.approvals]
+        # Every approval of the present content, whether or not it counts at the moment.
+        self.approval_by_user = {given.user: given for given in unvoided if given.current_digest == change.digest}
+        self.approvals = [given for user, given in self.approval_by_user.items() if not self._why_lapsed(user)]
+        # A sentence for each approval that does not count.
+        self.lapse_reasons = [why for user in self.approval_by_user if (why := self._why_lapsed(user))]
+        self.approved_by = [approval.user for approval in self.approvals]
         self.undecided = [user for user in self.approvers if user not in self.approved_by]
 
     def _why_lapsed(self, user: User) -> str:
-        """A sentence, or "" if this user's approval counts."""
+        """Returns a sentence that says why this user's approval does not count, or "" if it does."""
         if user not in self.approvers:
             return f"{user} approved, but is no longer an approver."
         if user.is_on_hold:
@@ -73,77 +79,87 @@ class ApprovalStatus:
         return max(0, self.needed - len(self.approvals))
 
     @cached_property
+    def _waiting_subtrees(self) -> list[SubtreeApproval]:
+        return [entry for entry in self.subtree_approvals if entry.is_waiting]
+
+    @cached_property
     def unmet_requirements(self) -> list[str]:
-        """In sentences."""
-        has = f", and has {len(self.approvals)}" * bool(self.approvals)
+        """Returns a sentence for each part of the policy that is not met yet."""
+        owners = [
+            f"An owner of {entry.subtree.path} must approve, since {entry.subtree.summary}."
+            for entry in self._waiting_subtrees
+        ]
+        if not self.approvals_missing:
+            return owners
+        has = f", and has {len(self.approvals)}" if self.approvals else ""
         who = "someone" if self.needed == 1 else "people"
         count = f"It needs {format_count(self.needed, 'approval')} from {who} who did not write or edit it{has}."
-        owners = [
-            f"An owner of {each.subtree.path} must approve, since {each.subtree.summary}."
-            for each in self.subtree_approvals
-            if each.is_waiting
-        ]
-        return [count] * bool(self.approvals_missing) + owners
+        return [count, *owners]
+
+    @property
+    def state(self) -> ChangeState:
+        """Returns the state that the change should have while it is under review."""
+        # `approvals_missing` first, since `unmet_requirements` has to compute the change's effects.
+        return ChangeState.IN_REVIEW if self.approvals_missing or self.unmet_requirements else ChangeState.APPROVED
 
     @property
     def waiting_for(self) -> str:
-        """In a few words, or "" if nothing is."""
+        """Names what a change under review waits for, such as "a rebase" or "2 approvals". "" if nothing."""
         if self.change.state not in UNDER_REVIEW:
             return ""
         if self.change.is_behind:
             return "a rebase"
-        if paths := [each.subtree.path for each in self.subtree_approvals if each.is_waiting]:
+        if paths := [entry.subtree.path for entry in self._waiting_subtrees]:
             return f"an owner of {paths[0]}" if len(paths) == 1 else f"the owners of {len(paths):,} subtrees"
         return format_count(self.approvals_missing, "approval") if self.approvals_missing else ""
 
     @property
     def has_too_few_approvers(self) -> bool:
-        """Even if everyone approved who may."""
-        return self.approvals_missing > len(self.undecided) or any(
-            each.is_waiting and not each.could_approve for each in self.subtree_approvals
+        """Returns whether the policy would be unmet even if everyone approved who may."""
+        return self.approvals_missing > len(self.undecided) or not all(
+            entry.could_approve for entry in self._waiting_subtrees
         )
 
     def paths_owned_by(self, user: User) -> tuple[str, ...]:
+        """Returns the paths of the user's subtrees that need an owner's approval of this change."""
         return tuple(
-            each.subtree.path
-            for each in self.subtree_approvals
-            if each.subtree.needs_approval and user in each.subtree.owners
+            entry.subtree.path
+            for entry in self.subtree_approvals
+            if entry.subtree.needs_approval and user in entry.subtree.owners
         )
 
     def why_review_is_wanted(self, user: User) -> str:
-        """A sentence, or "" if this user's approval would bring it no further."""
+        """Says in a sentence why this user should review, or returns "" if their approval would not help."""
         if self.change.state not in UNDER_REVIEW or user not in self.undecided:
             return ""
-        if any(each.is_waiting and user in each.could_approve for each in self.subtree_approvals):
+        if any(user in entry.could_approve for entry in self._waiting_subtrees):
             return self.owner_note(user)
-        # The owners who must approve anyway may make up the number.
-        if self.approvals_missing > any(each.is_waiting and each.could_approve for each in self.subtree_approvals):
+        # An owner who must approve anyway counts toward the number too.
+        expected_from_owners = 1 if any(entry.could_approve for entry in self._waiting_subtrees) else 0
+        if self.approvals_missing > expected_from_owners:
             needed = format_count(self.approvals_missing, "more approval" if self.approvals else "approval")
             return f"{self.owner_note(user)} It needs {needed}.".lstrip()
         return ""
 
     def owner_note(self, user: User) -> str:
-        """An owner's summary, or "" for someone who owns nothing that the change touches."""
+        """Says in a sentence what the change does to the user's subtrees, or returns "" if it touches none."""
         owned = self.owned(user)
         return owned.sentence if owned else ""
 
     def owned(self, user: User) -> OwnerSummary | None:
-        theirs = [each.subtree for each in self.subtree_approvals if user in each.subtree.owners]
+        """Sums up what the change does to the user's subtrees, or returns None if it touches none."""
+        theirs = [entry.subtree for entry in self.subtree_approvals if user in entry.subtree.owners]
         return OwnerSummary(theirs) if theirs else None
 
 
 def current_state(change: Change) -> ChangeState:
-    """Since the state was stored, an approval may have lapsed or come to count again."""
-    if change.state not in UNDER_REVIEW:
-        return ChangeState(change.state)
-    standing = ApprovalStatus(change)
-    # `approvals_missing` first, since `unmet_requirements` works out the effects.
-    return ChangeState.IN_REVIEW if standing.approvals_missing or standing.unmet_requirements else ChangeState.APPROVED
+    """Returns the state to show. Since it was stored, an approval may have lapsed or come to count again."""
+    return ApprovalStatus(change).state if change.state in UNDER_REVIEW else ChangeState(change.state)
 
 
 def filter_by_current_state(changes: QuerySet[Change], state: ChangeState) -> QuerySet[Change]:
-    """By `current_state`, which is what pages and the API show."""
+    """Filters by `current_state`, which is what pages and the API show, and not by the stored state."""
     if state not in UNDER_REVIEW:
         return changes.filter(state=state)
-    wanted = [each.pk for each in changes.filter(state__in=UNDER_REVIEW) if current_state(each) == state]
+    wanted = [change.pk for change in changes.filter(state__in=UNDER_REVIEW) if current_state(change) == state]
     return changes.filter(pk__in=wanted)

@@ -1,4 +1,4 @@
-"""What a change's bundle holds besides its files."""
+"""Builds what a change's bundle holds besides the scheduler's files: the approvals, a report and the rollout plans."""
 
 from contextlib import suppress
 from datetime import UTC
@@ -13,22 +13,26 @@ from queueconf.web.apps.clusters.actions import earlier_files
 
 
 def draft_bundle(change: Change) -> bytes:
+    """Returns the bundle of a change that is not published. It is marked as unapproved."""
     record = bundle.ApprovalRecord(cluster=change.cluster.name, base=change.base.number, change=change.number)
     earlier = earlier_files(change.content.scheduler, change.cluster, change.base.number)
-    return bundle.build(change.content.scheduler, change.content.spec, record, enclosures(change, record), earlier)
+    return bundle.build(
+        change.content.scheduler, change.content.spec, record, rollout_attachments(change, record), earlier
+    )
 
 
-def published_record(standing: ApprovalStatus, bypass: bundle.Bypass | None) -> bundle.ApprovalRecord:
-    change = standing.change
+def published_record(status: ApprovalStatus, bypass: bundle.Bypass | None) -> bundle.ApprovalRecord:
+    """Returns the record of approvals that goes into the bundle when the change is published."""
+    change = status.change
     approvals = tuple(
         bundle.Approval(
-            user=each.user.username,
-            at=each.at.astimezone(UTC).isoformat(timespec="seconds"),
-            content=each.digest,
-            rebased_to=each.rebased_to,
-            owns=standing.paths_owned_by(each.user),
+            user=approval.user.username,
+            at=approval.at.astimezone(UTC).isoformat(timespec="seconds"),
+            content=approval.digest,
+            rebased_to=approval.rebased_to,
+            owns=status.paths_owned_by(approval.user),
         )
-        for each in standing.approvals
+        for approval in status.approvals
     )
     return bundle.ApprovalRecord(
         cluster=change.cluster.name,
@@ -36,13 +40,13 @@ def published_record(standing: ApprovalStatus, bypass: bundle.Bypass | None) -> 
         base=change.base.number,
         change=change.number,
         approvals=approvals,
-        approvals_needed=standing.needed,
+        approvals_needed=status.needed,
         bypass=bypass,
     )
 
 
-def enclosures(change: Change, record: bundle.ApprovalRecord) -> bundle.RolloutAttachments:
-    route = ChangeRollout(change)
+def rollout_attachments(change: Change, record: bundle.ApprovalRecord) -> bundle.RolloutAttachments:
+    rollout = ChangeRollout(change)
     facts = [
         ("Not approved", record.caveat),
         ("Cluster", f"{record.cluster}, {change.content.scheduler_title}"),
@@ -51,27 +55,34 @@ def enclosures(change: Change, record: bundle.ApprovalRecord) -> bundle.RolloutA
             f"{record.revision}, after {record.base}" if record.revision else f"none yet; based on {record.base}",
         ),
         ("Written by", ", ".join(map(str, change.editors.all()))),
-        *(("Approved by", each.in_words) for each in record.approvals),
+        *(("Approved by", approval.in_words) for approval in record.approvals),
         ("Content", change.digest),
-        ("Rollout from", f"{route.start}{' (assumed)' * route.is_assumed}"),
-        ("Not shown here", route.carried.in_words),
+        ("Rollout from", f"{rollout.start} (assumed)" if rollout.is_assumed else str(rollout.start)),
+        ("Not shown here", rollout.carried.in_words),
     ]
     report = render_html_report(
         change.impact,
         title=f"Change {change.number}: {change.title}",
         facts=[(label, text) for label, text in facts if text],
-        plan=route.plan,
-        way_back=route.way_back,
+        plan=rollout.plan,
+        way_back=rollout.way_back,
     )
-    start = route.start
+    start = rollout.start
     return bundle.RolloutAttachments(
-        report, route.plan, route.way_back, str(start), start.digest, start.number, route.is_assumed, route.carried
+        report,
+        rollout.plan,
+        rollout.way_back,
+        str(start),
+        start.digest,
+        start.number,
+        rollout.is_assumed,
+        rollout.carried,
     )
 
 
 def warm_publish_caches(change: Change) -> None:
-    """Fills the caches that publishing reads, so that the cluster is not locked while they are worked out."""
+    """Fills the caches that publishing reads, so that the slow work is done before the cluster is locked."""
     if change.is_open and not change.content.checks.errors:
-        with suppress(InputError):  # Publishing meets it again, and says so.
-            route = ChangeRollout(change)
-            _ = change.impact, route.plan, route.way_back
+        with suppress(InputError):  # Publishing meets the same error, and reports it.
+            rollout = ChangeRollout(change)
+            _ = change.impact, rollout.plan, rollout.way_back

@@ -1,4 +1,4 @@
-"""The way from what a cluster runs to a change."""
+"""Plans the rollout of a change from the revision that the cluster runs, and the way back."""
 
 from queueconf.core.bundle import IntermediateRevisions
 from queueconf.core.results.rollout import RolloutPlan
@@ -8,12 +8,17 @@ from queueconf.web.apps.rollout.deployed import carried_revisions, deployed_revi
 
 
 class ChangeRollout:
+    """The rollout starts from the deployed revision. If none is marked, the change's base is assumed to be running."""
+
     def __init__(self, change: Change) -> None:
         deployed = deployed_revision(change.cluster)
-        self.change, self.start, self.is_assumed = change, deployed or change.base, deployed is None
+        self.change = change
+        self.start = deployed or change.base
+        self.is_assumed = deployed is None
 
     @property
     def carried(self) -> IntermediateRevisions:
+        """Returns the published, undeployed revisions that this rollout would deploy along with the change."""
         return carried_revisions(self.start, self.change.base.number, self.plan)
 
     @property

@@ -1,4 +1,4 @@
-"""Whether a change does on a new base what its approvers saw it do."""
+"""Sums up what a change does, so that a rebase can tell whether it still does what its approvers saw."""
 
 from typing import NamedTuple
 
@@ -7,16 +7,18 @@ from queueconf.web.apps.changes.models import Change
 
 
 class Consequences(NamedTuple):
-    effects: str
+    """Compared before and after a rebase. The approvals are kept only if the two are equal."""
+
+    impact_fingerprint: str
     # What the scheduler refuses, as subjects of findings.
     errors: frozenset[tuple[str, str, str]]
-    # Of jobs that the new placement rules are meant for. The same rule may come to send them elsewhere, or nowhere.
+    # The results of sample jobs for the added placement rules. On a new base, a rule may place them elsewhere.
     placed_jobs: tuple[JobResult, ...]
 
 
 def consequences_of(change: Change) -> Consequences:
     content, impact = change.content, change.impact
-    errors = frozenset(each.subject for each in content.tree.errors())
+    errors = frozenset(error.subject for error in content.tree.errors())
     jobs = [job for rule in impact.rules if rule.is_added for job in rule.jobs]
     results = []
     if jobs and not errors:

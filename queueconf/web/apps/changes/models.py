@@ -1,3 +1,5 @@
+"""Defines the models for changes, and for their approvals and comments."""
+
 from itertools import islice
 
 from django.db import models
@@ -26,7 +28,7 @@ UNDER_REVIEW = (ChangeState.IN_REVIEW, ChangeState.APPROVED)
 
 
 class Change(models.Model):
-    """A base revision and a list of edits."""
+    """A proposed next revision of a cluster: a base revision and a list of edits, grouped into steps."""
 
     cluster = models.ForeignKey(Cluster, models.PROTECT, related_name="changes")
     # Counted within the cluster, so that it says nothing about other clusters.
@@ -42,14 +44,15 @@ class Change(models.Model):
     digest = models.CharField(max_length=64)
     # How many edits each step added. Undo takes back one step.
     step_sizes = models.JSONField(default=list)
-    # The name of who made each step, those that are undone last. Empty for some old changes.
+    # The username behind each step, followed by those of the undone steps. Empty for some old changes.
     step_authors = models.JSONField(default=list)
     # The steps that were undone since the last edit, each as JSON text. Redo takes the last.
     undone = models.JSONField(default=list)
-    # By the name of each reviewer who asked for changes, the edits that they saw, as JSON text and on today's base.
+    # For each reviewer who requested changes, the edits that they saw, as JSON text. A rebase rebases these too.
     objected_edits = models.JSONField(default=dict)
-    # The names of those for whom the latest request for review had other content.
+    # The reviewers whose objection is answered: the latest request for review had other content than they saw.
     answered_reviewers = models.JSONField(default=list)
+    # The revision that it was published as.
     revision = models.OneToOneField(Revision, models.PROTECT, null=True, related_name="change")
     updated_at = models.DateTimeField(auto_now=True)
 
@@ -64,10 +67,11 @@ class Change(models.Model):
 
     @property
     def at(self) -> str:
-        """Its part of the address of a workbench page."""
+        """Returns the part of a page's URL that selects this change."""
         return f"changes/{self.number}"
 
     def page(self, route: str, **state: str) -> Location:
+        """Returns the location of the page with this URL name, showing this change."""
         return Location(reverse(route, args=[self.cluster.name, self.at]), state)
 
     @property
@@ -79,12 +83,8 @@ class Change(models.Model):
         edits = iter(self.edits)
         return [list(islice(edits, size)) for size in self.step_sizes]
 
-    def note_step_by(self, author: User) -> None:
-        """Of the step that was just added."""
-        earlier = [self.author_of_step(index) for index in range(len(self.step_sizes) - 1)]
-        self.step_authors = [*earlier, author.username]
-
     def author_of_step(self, index: int) -> str:
+        """Returns who made the step. Where an old change does not say, it names all editors."""
         if index < len(self.step_authors):
             return str(self.step_authors[index])
         return " or ".join(sorted(map(str, self.editors.all())))
@@ -107,15 +107,18 @@ class Change(models.Model):
 
     @property
     def is_behind(self) -> bool:
+        """Returns whether the change is open and another revision has been published since its base."""
         return self.is_open and self.base_id != self.cluster.latest.pk
 
 
 class Approval(models.Model):
+    """One user's approval of a change's content. An edit voids it."""
+
     change = models.ForeignKey(Change, models.PROTECT, related_name="approvals")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    # Of the content that was on the approver's screen.
+    # The digest of the content that was on the approver's screen.
     digest = models.CharField(max_length=64)
-    # Of the content after the last rebase that left the effects as they were.
+    # The digest after the last rebase that left the change's effects as they were.
     rebased_to = models.CharField(max_length=64, blank=True)
     at = models.DateTimeField(auto_now_add=True)
     voided = models.BooleanField(default=False)
@@ -124,14 +127,14 @@ class Approval(models.Model):
         return f"approval by {self.user}"
 
     @property
-    def covers(self) -> str:
+    def current_digest(self) -> str:
         return self.rebased_to or self.digest
 
 
 class Comment(models.Model):
     change = models.ForeignKey(Change, models.PROTECT, related_name="comments")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
-    # "" for one on the whole change.
+    # The path of the queue that it is about, or "" for the whole change.
     queue = models.TextField(blank=True)
     text = models.TextField()
     at = models.DateTimeField(auto_now_add=True)

@@ -1,4 +1,4 @@
-"""A person has one draft on a cluster, unless they say that they want another."""
+"""Keeps each person to one draft on a cluster, by asking before they start a second."""
 
 from collections.abc import Sequence
 
@@ -10,9 +10,9 @@ from queueconf.web.apps.changes.models import Change, ChangeState
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.common.questions import choose, confirm
 
-HEADING = "You already have a draft"
-JOIN = "Add to that draft"
-SECOND = "Start a second draft"
+QUESTION_HEADING = "You already have a draft"
+JOIN_BUTTON = "Add to that draft"
+SECOND_DRAFT_BUTTON = "Start a second draft"
 
 
 def find_own_draft(user: User, cluster: Cluster) -> Change | None:
@@ -20,12 +20,15 @@ def find_own_draft(user: User, cluster: Cluster) -> Change | None:
     return drafts.order_by("-updated_at").first()
 
 
-def confirm_second_draft(draft: Change, why: str, *, button: str = SECOND) -> None:
-    confirm(HEADING, f"{_about(draft)} {why}", button=button)
+def confirm_second_draft(draft: Change, why: str, *, button: str = SECOND_DRAFT_BUTTON) -> None:
+    confirm(QUESTION_HEADING, f"{_describe(draft)} {why}", button=button)
 
 
 def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edit] | None:
-    """The edits that bring a step on `base` into the draft, or None if the person wants a second draft."""
+    """Asks whether to add a step, which was made on `base`, to the person's draft.
+
+    Returns the edits that do so, or None if they want a second draft.
+    """
     if draft.base.number > base.number:
         confirm_second_draft(draft, f"This edit is on {base}, so it cannot be added to it.")
         return None
@@ -33,16 +36,20 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
         confirm_second_draft(draft, f"It must be rebased on {base} before this can be added to it.")
         return None
     merged = merge_overwriting(base.content.scheduler, base.content.spec, step, draft.content.spec, draft.edits)
-    edits = [edit for each in merged.steps for edit in each]
+    edits = [edit for merged_step in merged.steps for edit in merged_step]
     if not edits:
         outcome = "It has this already."
     elif merged.conflicts:
-        outcome = f"Adding this replaces what it has for {format_list([each.subject for each in merged.conflicts])}."
+        outcome = f"Adding this replaces what it has for {format_list([clash.subject for clash in merged.conflicts])}."
     else:
         outcome = "Adding this keeps all that is in it."
-    return edits if choose(HEADING, f"{_about(draft)} {outcome}", [JOIN, SECOND]) == JOIN else None
+    return (
+        edits
+        if choose(QUESTION_HEADING, f"{_describe(draft)} {outcome}", [JOIN_BUTTON, SECOND_DRAFT_BUTTON]) == JOIN_BUTTON
+        else None
+    )
 
 
-def _about(draft: Change) -> str:
+def _describe(draft: Change) -> str:
     title = f", “{draft.title}”," if draft.title else ""
     return f"Change {draft.number}{title} has {format_count(len(draft.step_sizes), 'edit')} on {draft.base}."

@@ -1,4 +1,4 @@
-"""Whose subtrees a change touches."""
+"""Finds the owned subtrees that a change touches, and moves ownerships along with their queues on publishing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,19 +10,24 @@ from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.protocols.tree import Tree, lineage
 from queueconf.core.text.words import format_list
 from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.changes.models import Change
 
 
 @dataclass
-class Subtree:
+class OwnedSubtree:
+    """A subtree of queues with its owners, and what a change does to it."""
+
     path: str
+    # The names of the users and groups that own it. `owners` has the users, with the members of those groups.
     holders: list[str] = field(default_factory=list)
     owners: set[User] = field(default_factory=set)
     concerns: list[QueueConcern] = field(default_factory=list)
 
     @property
     def needs_approval(self) -> bool:
-        return any(each.kind is not ConcernKind.GAINS for each in self.concerns)
+        """Returns whether an owner must approve. If the subtree only gains, they are merely notified."""
+        return any(concern.kind is not ConcernKind.GAINS for concern in self.concerns)
 
     @cached_property
     def summary(self) -> str:
@@ -30,57 +35,68 @@ class Subtree:
 
     @property
     def parts(self) -> list[str]:
+        """Returns the summary as a list of clauses."""
         return summary_parts(self.concerns)
 
 
 class OwnerSummary:
     """All that a change does to the subtrees of one owner."""
 
-    def __init__(self, subtrees: Sequence[Subtree]) -> None:
-        self.needs_approval = any(each.needs_approval for each in subtrees)
-        self.concerns = most_serious_first(stake for each in subtrees for stake in each.concerns)
-        self.opening = f"You own {format_list([each.path for each in subtrees])}. With this change,"
+    def __init__(self, subtrees: Sequence[OwnedSubtree]) -> None:
+        self.needs_approval = any(subtree.needs_approval for subtree in subtrees)
+        self.concerns = most_serious_first(concern for subtree in subtrees for concern in subtree.concerns)
+        self.opening = f"You own {format_list([subtree.path for subtree in subtrees])}. With this change,"
         self.parts = summary_parts(self.concerns)
         self.sentence = f"{self.opening} {summarize(self.concerns)}."
 
 
-def touched_subtrees(change: Change) -> list[Subtree]:
-    """Those that need an approval first. A queue counts for the owners of both its old place and its new one."""
-    subtrees: dict[str, Subtree] = {}
+def touched_subtrees(change: Change) -> list[OwnedSubtree]:
+    """Returns the owned subtrees that the change touches, first those that need an owner's approval.
+
+    A queue that moves counts for the owners of both its old place and its new one.
+    """
+    subtrees: dict[str, OwnedSubtree] = {}
     for ownership in change.cluster.ownerships.with_members():
-        subtree = subtrees.setdefault(ownership.path, Subtree(ownership.path))
+        subtree = subtrees.setdefault(ownership.path, OwnedSubtree(ownership.path))
         subtree.holders.append(ownership.holder)
         subtree.owners.update(ownership.members)
     if not subtrees:
         return []
     old, new = change.base.content.tree, change.content.tree
     moves = QueueMoves(change.edits, change.content.spec.paths)
-    moved_to = {now: path for path in subtrees if (now := moves.surviving_path(path))}
-    for stake in change.impact.concerns:
-        places = {*_lineage(old, stake.before), *_lineage(new, stake.after)}
-        places.update(moved_to[path] for path in _lineage(new, stake.after) if path in moved_to)
+    moved_to = {new_path: path for path in subtrees if (new_path := moves.surviving_path(path))}
+    for concern in change.impact.concerns:
+        places = {*_paths_up_to_root(old, concern.before), *_paths_up_to_root(new, concern.after)}
+        places.update(moved_to[path] for path in _paths_up_to_root(new, concern.after) if path in moved_to)
         for path in places & subtrees.keys():
-            subtrees[path].concerns.append(stake)
-    return sorted((each for each in subtrees.values() if each.concerns), key=lambda each: not each.needs_approval)
+            subtrees[path].concerns.append(concern)
+    touched = (subtree for subtree in subtrees.values() if subtree.concerns)
+    return sorted(touched, key=lambda subtree: not subtree.needs_approval)
 
 
-def follow_moves(change: Change) -> Sequence[str]:
-    """A part of publishing. Says what became of owners, as clauses."""
+def move_ownerships(change: Change) -> None:
+    """Updates the ownerships of the queues that a change moves, or whose path it gives to another queue."""
     moves = QueueMoves(change.edits, change.content.spec.paths)
     old, new = change.base.content.spec.queues, change.content.spec.queues
-    said = []
-    for each in change.cluster.ownerships.select_related("user", "group"):
-        now = moves.surviving_path(each.path) if each.path in old else ""
-        if now in new and now != each.path:
-            said.append(f"kept {each.holder} as an owner of {each.path}, which is now {now}")
-            each.path = now
-            each.save()
-        elif now not in new and each.path in new and moves.before(each.path) not in ("", each.path):
-            said.append(f"removed {each.holder} as an owner of {each.path}, since another queue took that path")
-            each.delete()
-    return said
+    for ownership in change.cluster.ownerships.select_related("user", "group"):
+        path = ownership.path
+        new_path = moves.surviving_path(path) if path in old else ""
+        if new_path in new and new_path != path:
+            summary = f"kept {ownership.holder} as an owner of {path}, which is now {new_path}"
+            ownership.path = new_path
+            ownership.save()
+        elif new_path not in new and path in new and moves.before(path) not in ("", path):
+            summary = f"removed {ownership.holder} as an owner of {path}, since another queue took that path"
+            ownership.delete()
+        else:
+            continue
+        record_event(None, "move-owner", summary, cluster=change.cluster, change_number=change.number)
 
 
-def _lineage(tree: Tree, path: str) -> set[str]:
-    """A future queue is in no tree, and the path of a queue's instance need not name its parents."""
-    return {*tree.composition.spec.paths.upward(path), *(each.path for each in lineage(tree.find(path)))}
+def _paths_up_to_root(tree: Tree, path: str) -> set[str]:
+    """Returns the path and those of its ancestors.
+
+    It asks both the path and the tree: a dynamic queue that does not exist yet is in no tree, and the path of a Grid
+    Engine queue instance need not name its parents.
+    """
+    return {*tree.composition.spec.paths.upward(path), *(queue.path for queue in lineage(tree.find(path)))}

@@ -1,4 +1,4 @@
-"""What must hold before a change is published. The page shows the same gates that the action enforces."""
+"""Checks whether a change may be published. Its page shows the same checks that the action enforces."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class CheckStatus(StrEnum):
     PASSED = "passed"
     # It does not block.
     WARNING = "warning"
-    # Slow advice that nobody has asked for yet.
+    # A slow, advisory check that nobody has asked for yet.
     NOT_RUN = "not run"
     # It blocks only until somebody decides; nothing is wrong.
     WAITING = "waiting"
@@ -26,23 +26,28 @@ class CheckStatus(StrEnum):
 
 @dataclass(frozen=True)
 class PublishCheck:
+    """The result of one check, with a sentence that explains it."""
+
     status: CheckStatus
     text: str
     # Where to read more.
     url: str = ""
 
     @property
-    def is_open(self) -> bool:
+    def passes(self) -> bool:
+        """Returns whether this check lets the change be published. A warning does."""
         return self.status in (CheckStatus.PASSED, CheckStatus.WARNING)
 
+    is_open = passes
 
-def require_passing(*gates: PublishCheck) -> None:
-    if blocking := [gate.text for gate in gates if not gate.is_open]:
+
+def require_passing(*checks: PublishCheck) -> None:
+    if blocking := [check.text for check in checks if not check.passes]:
         raise Refused(" ".join(blocking))
 
 
 def content_checks(change: Change) -> list[PublishCheck]:
-    """Those that nobody can bypass."""
+    """Returns the checks that not even an admin can bypass, which are all but that of the approvals."""
     return [check_differs(change), check_starts(change), *check_scenarios(change), check_up_to_date(change)]
 
 
@@ -53,7 +58,7 @@ def check_differs(change: Change) -> PublishCheck:
 
 
 def check_starts(change: Change) -> PublishCheck:
-    """Only a refusal blocks."""
+    """Checks that the scheduler would start with the content. Only a refusal blocks; a doubt is a warning."""
     checks, findings = change.content.checks, change.page("findings")
     sentence = checks.verdict.sentence(change.content.scheduler_title, change.content.verdict_verb)
     if checks.verdict.refuses:
@@ -67,14 +72,14 @@ def check_starts(change: Change) -> PublishCheck:
 
 
 def check_scenarios(change: Change) -> Iterator[PublishCheck]:
-    """They are not run on what would not start, and that blocks already."""
+    """Yields one check for all scenarios, or none if there are none or the scheduler would not start."""
     if results := change.content.scenarios:
         url = str(change.page("scenarios"))
-        if names := [f"“{each.scenario.name}”" for each in results if each.fault]:
+        if names := [f"“{result.scenario.name}”" for result in results if result.fault]:
             yield PublishCheck(
                 CheckStatus.BLOCKS, f"It breaks {format_count(len(names), 'scenario')}: {format_list(names)}.", url
             )
-        elif names := [f"“{each.scenario.name}”" for each in results if each.doubt]:
+        elif names := [f"“{result.scenario.name}”" for result in results if result.doubt]:
             yield PublishCheck(
                 CheckStatus.WARNING, f"Cannot tell whether {format_list(names)} hold{pluralize(len(names), 's,')}.", url
             )
@@ -93,8 +98,8 @@ def check_up_to_date(change: Change) -> PublishCheck:
     return PublishCheck(CheckStatus.PASSED, "It is based on the latest revision.")
 
 
-def check_approved(standing: ApprovalStatus) -> PublishCheck:
-    if not standing.unmet_requirements:
-        return PublishCheck(CheckStatus.PASSED, f"Approved by {', '.join(map(str, standing.approved_by))}.")
-    asked = ["A reviewer asked for changes."] * (standing.change.state == ChangeState.CHANGES_REQUESTED)
-    return PublishCheck(CheckStatus.WAITING, " ".join([*asked, *standing.lapse_reasons, *standing.unmet_requirements]))
+def check_approved(status: ApprovalStatus) -> PublishCheck:
+    if not status.unmet_requirements:
+        return PublishCheck(CheckStatus.PASSED, f"Approved by {', '.join(map(str, status.approved_by))}.")
+    asked = ["A reviewer asked for changes."] if status.change.state == ChangeState.CHANGES_REQUESTED else []
+    return PublishCheck(CheckStatus.WAITING, " ".join([*asked, *status.lapse_reasons, *status.unmet_requirements]))

@@ -1,30 +1,79 @@
-"""Who is told what happens to a change."""
+"""Decides who is told what happens to a change, and queues the emails and the webhook call.
+
+It only adds rows to the action's transaction, so it never waits for a server, and rolls back with the action.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from django.conf import settings
 
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.notices.announce import announce
+from queueconf.web.apps.notices import tasks
+from queueconf.web.apps.notices.mail import mailable_users
+from queueconf.web.apps.notices.models import Delivery, Notice, NoticeKind
 
 
 def tell_participants(change: Change, actor: User | None, event: str, summary: str, comment: str = "") -> None:
+    """Notifies everyone but the actor who has edited, approved or commented on the change."""
     announce(change, actor, event, summary, _participants(change) - {actor}, comment=comment)
 
 
-def tell_all(standing: ApprovalStatus, actor: User | None, event: str, summary: str, comment: str = "") -> None:
-    """Also those whose approval is wanted, and the owners of all that it touches."""
-    owners = {user for each in standing.subtree_approvals for user in each.subtree.owners}
-    notes = {
-        user: f"{wanted} Please review it."
-        if (wanted := standing.why_review_is_wanted(user))
-        else standing.owner_note(user)
-        for user in {*standing.undecided, *owners}
-    }
-    told = {user for user, note in notes.items() if note} | _participants(standing.change)
-    by_id = {user.pk: note for user, note in notes.items()}
-    announce(standing.change, actor, event, summary, told - {actor}, comment=comment, notes=by_id)
+def tell_all(status: ApprovalStatus, actor: User | None, event: str, summary: str, comment: str = "") -> None:
+    """Notifies the participants, those whose approval is wanted, and the owners of all that the change touches."""
+    owners = {user for entry in status.subtree_approvals for user in entry.subtree.owners}
+    candidates, notes = {*status.undecided, *owners}, {}
+    for user in candidates:
+        why_wanted = status.why_review_is_wanted(user)
+        notes[user.pk] = f"{why_wanted} Please review it." if why_wanted else status.owner_note(user)
+    recipients = {user for user in candidates if notes[user.pk]} | _participants(status.change)
+    announce(status.change, actor, event, summary, recipients - {actor}, comment=comment, notes=notes)
 
 
 def _participants(change: Change) -> set[User]:
     approvers = User.objects.filter(pk__in=change.approvals.values("user"))
     commenters = User.objects.filter(pk__in=change.comments.values("author"))
     return {*change.editors.all(), *approvers, *commenters}
+
+
+def announce(
+    change: Change,
+    actor: User | None,
+    event: str,
+    summary: str,
+    recipients: Iterable[User],
+    *,
+    comment: str = "",
+    notes: Mapping[int, str] = {},
+) -> None:
+    """Stores a notice, and queues its deliveries.
+
+    `summary` completes a sentence that starts with the actor. `notes` say, by user id, why someone is told.
+    """
+    kind = NoticeKind(event)
+    wanted = {user.pk for user in recipients} if settings.MAIL_SERVER else set()
+    readers = (
+        [pk for pk in mailable_users(change.cluster).values_list("pk", flat=True) if pk in wanted] if wanted else []
+    )
+    if not readers and not settings.WEBHOOK:
+        return
+    notice = Notice.objects.create(
+        kind=kind,
+        actor=actor.username if actor else "",
+        summary=summary,
+        comment=comment.strip(),
+        cluster=change.cluster,
+        change_number=change.number,
+        title=change.title,
+        author=change.author.username,
+        state=change.state,
+        digest=change.digest,
+        base_number=change.base.number,
+        revision_number=change.revision.number if change.revision else None,
+    )
+    if settings.WEBHOOK:
+        tasks.schedule(notice.deliveries.create())
+    if readers:
+        Delivery.objects.bulk_create(Delivery(notice=notice, user_id=pk, note=notes.get(pk, "")) for pk in readers)
+        tasks.schedule_emails.enqueue(notice.pk)

@@ -1,1 +1,1 @@
-"""Clusters, their revisions and who may see them."""
+"""Defines clusters, their published revisions, and the roles that users have on them."""

@@ -1,4 +1,4 @@
-"""Every write to clusters and roles. Each checks permission, locks, changes and audits in one transaction."""
+"""Creates clusters, adds revisions, and grants roles. It also has the locks that all actions on a cluster take."""
 
 from django.db import transaction
 
@@ -8,19 +8,20 @@ from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Spec
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec, evaluate_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
+from queueconf.web.apps.accounts.access import lock_as_site_admin
 from queueconf.web.apps.accounts.models import Group, User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.audit.values import values_between
 from queueconf.web.apps.clusters.access import require_may_revoke, require_role, require_writable
 from queueconf.web.apps.clusters.models import Cluster, Deletion, FormerName, Grant, Revision, Role
-from queueconf.web.apps.people.users import invite, lock_as_site_admin
 from queueconf.web.common.refusals import ReadOnly, Refused
 
 
-def locked(cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
-    """Every action on a cluster or its changes starts here, so they happen one at a time. Returns it afresh.
+def lock_and_reload(cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
+    """Locks the cluster's row, and returns the cluster as it is now. It checks no role.
 
-    That makes this the one place where an archived cluster is kept from changing.
+    Every action on a cluster or its changes starts here, so they happen one at a time, and this is the one place that
+    keeps an archived cluster from changing.
     """
     fresh = Cluster.objects.select_for_update().filter(pk=cluster.pk).first()
     if fresh is None:
@@ -31,19 +32,28 @@ def locked(cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
 
 
 def lock_cluster(actor: User, cluster: Cluster, needed: Role) -> Cluster:
-    cluster = locked(cluster)
+    """Locks and reloads the cluster, and checks that the actor still has the role."""
+    cluster = lock_and_reload(cluster)
     require_role(User.objects.get(pk=actor.pk), cluster, needed)
     return cluster
 
 
 def lock_to_revoke(actor: User, cluster: Cluster) -> Cluster:
-    cluster = locked(cluster, even_if_archived=True)
+    """Locks and reloads the cluster, even an archived one, and checks that the actor may take access away."""
+    cluster = lock_and_reload(cluster, even_if_archived=True)
     require_may_revoke(User.objects.get(pk=actor.pk), cluster)
     return cluster
 
 
+def lock_cluster_as_site_admin(actor: User, cluster: Cluster, *, even_if_archived: bool = False) -> Cluster:
+    lock_as_site_admin(actor)
+    return lock_and_reload(cluster, even_if_archived=even_if_archived)
+
+
 def user_or_group(holder: User | Group) -> tuple[User | None, Group | None]:
-    """Under a cluster's lock, which deleting a group takes too."""
+    """Returns the `user` and `group` fields for a holder. Call it under the cluster's lock, which deleting a group
+    takes too.
+    """
     if isinstance(holder, User):
         return holder, None
     if not Group.objects.filter(pk=holder.pk).exists():
@@ -52,7 +62,7 @@ def user_or_group(holder: User | Group) -> tuple[User | None, Group | None]:
 
 
 def earlier_files(scheduler: Scheduler, cluster: Cluster, base: int | None) -> dict[str, bytes] | None:
-    """The native files of the revision that a bundle follows, if the scheduler has a use for them."""
+    """Returns the scheduler's files from revision `base`, if it needs them to write the next bundle."""
     if base and isinstance(scheduler, NeedsResets):
         return bundle.top_level_files(bytes(cluster.revisions.get(number=base).bundle))
     return None
@@ -63,49 +73,49 @@ def add_revision(
     cluster: Cluster,
     content: EvaluatedSpec,
     title: str,
-    place: bundle.ApprovalRecord,
-    enclosures: bundle.RolloutAttachments | None = None,
+    record: bundle.ApprovalRecord,
+    attachments: bundle.RolloutAttachments | None = None,
 ) -> Revision:
-    """A part of importing and publishing."""
-    assert place.revision is not None
-    earlier = earlier_files(content.scheduler, cluster, place.base)
+    """Stores a revision with its bundle. The actions that import and publish call it."""
+    assert record.revision is not None
+    earlier = earlier_files(content.scheduler, cluster, record.base)
     return cluster.revisions.create(
-        number=place.revision,
+        number=record.revision,
         title=title,
         digest=content.digest,
         spec_json=content.spec.to_json(),
-        bundle=bundle.build(content.scheduler, content.spec, place, enclosures, earlier),
+        bundle=bundle.build(content.scheduler, content.spec, record, attachments, earlier),
         scheduler_title=content.scheduler_title,
-        approved=place.is_approved,
-        bypass_reason=place.bypass.reason if place.bypass else "",
+        approved=record.is_approved,
+        bypass_reason=record.bypass.reason if record.bypass else "",
         published_by=actor,
     )
 
 
 @transaction.atomic
 def import_cluster(actor: User, name: str, spec: Spec) -> Cluster:
-    """Only for site admins, who see every cluster, so a clash of names gives nothing away."""
-    return _create(actor, _unused(actor, name), spec, "Imported", "imported")
+    """Creates a cluster from a spec. Only site admins may, who see every cluster, so a clash of names leaks nothing."""
+    return _create(actor, Cluster(name=name), spec, "Imported", "imported")
 
 
 @transaction.atomic
 def create_empty_cluster(actor: User, name: str, empty: Spec) -> Cluster:
-    return _create(actor, _unused(actor, name), empty, "An empty tree", "started")
+    return _create(actor, Cluster(name=name), empty, "An empty tree", "started")
 
 
 @transaction.atomic
 def load_example(scheduler: Scheduler = DEFAULT_SCHEDULER) -> None:
-    """For a command run on the server. It does nothing the second time, even after a rename or a deletion."""
+    """Creates the example cluster, for a server command. It does so only once, even after a rename or a deletion."""
     is_loaded = Cluster.objects.filter(is_example=True, scheduler=scheduler.name).exists()
     was_deleted = Deletion.objects.filter(example_of=scheduler.name).exists()
-    if not (is_loaded or was_deleted or _holder_of(scheduler.example_name)):
+    if not (is_loaded or was_deleted or _cluster_using_name(scheduler.example_name)):
         cluster = Cluster(name=scheduler.example_name, is_example=True)
         _create(None, cluster, scheduler.example(), "The example cluster", "imported")
 
 
 @transaction.atomic
 def grant_role(actor: User, cluster: Cluster, holder: User | Group, role: Role) -> None:
-    """Replaces the role that the holder had."""
+    """Gives a user or group a role, in place of any that they had."""
     cluster = lock_cluster(actor, cluster, Role.ADMIN)
     user, group = user_or_group(holder)
     grant, _ = cluster.grants.update_or_create(user=user, group=group, defaults={"role": role})
@@ -119,16 +129,15 @@ def revoke_role(actor: User, grant: Grant) -> None:
     record_event(actor, "revoke-role", f"took the {grant.get_role_display()} role from {grant.holder}", cluster=cluster)
 
 
-@transaction.atomic
 def invite_to_cluster(actor: User, cluster: Cluster, username: str, role: Role) -> tuple[User, str]:
-    user, token = invite(actor, username)
-    grant_role(actor, cluster, user, role)
-    return user, token
+    from queueconf.web.apps.people import users
+
+    return users.invite_to_cluster(actor, cluster, username, role)
 
 
 def require_unused(name: str, *, by_others_than: Cluster | None = None) -> None:
-    """Under the site's lock."""
-    holder = _holder_of(name)
+    """Refuses a name that another cluster has or had. Call it after `lock_as_site_admin`."""
+    holder = _cluster_using_name(name)
     if holder is None or holder == by_others_than:
         return
     if holder.name.lower() != name.lower():
@@ -136,22 +145,20 @@ def require_unused(name: str, *, by_others_than: Cluster | None = None) -> None:
     raise Refused(f"There is already {'an archived' if holder.archived_at else 'a'} cluster named {name}.")
 
 
-def _holder_of(name: str) -> Cluster | None:
+def _cluster_using_name(name: str) -> Cluster | None:
     former = FormerName.objects.filter(name__iexact=name).first()
     return former.cluster if former else Cluster.objects.filter(name__iexact=name).first()
 
 
-def _unused(actor: User, name: str) -> Cluster:
-    lock_as_site_admin(actor)
-    require_unused(name)
-    return Cluster(name=name)
-
-
-def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, deed: str) -> Cluster:
+def _create(actor: User | None, cluster: Cluster, spec: Spec, title: str, verb: str) -> Cluster:
+    """Saves a new cluster with its first revision. The actor is None for an example that a server command loads."""
+    if actor:
+        lock_as_site_admin(actor)
+        require_unused(cluster.name)
     cluster.scheduler = spec.scheduler
     cluster.save()
     content = evaluate_spec(spec)
     add_revision(actor, cluster, content, title, bundle.ApprovalRecord(cluster=cluster.name, revision=1))
     values = values_between(None, content.tree.composition)
-    record_event(actor, "import-cluster", f"{deed} revision 1", cluster=cluster, values=values)
+    record_event(actor, "import-cluster", f"{verb} revision 1", cluster=cluster, values=values)
     return cluster

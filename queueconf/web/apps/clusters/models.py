@@ -1,3 +1,5 @@
+"""Defines the models for clusters, revisions, roles and the owners of subtrees."""
+
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +13,7 @@ from queueconf.web.apps.accounts.models import Group, User
 
 
 class Role(models.IntegerChoices):
-    """Each includes those before it."""
+    """What a user may do on a cluster. Each role includes the lower ones."""
 
     VIEWER = 10, "viewer"
     EDITOR = 20, "editor"
@@ -19,22 +21,24 @@ class Role(models.IntegerChoices):
     ADMIN = 40, "admin"
 
 
-class Clusters(models.QuerySet["Cluster"]):
-    def named(self, name: str) -> "Clusters":
-        """Now or formerly."""
+class ClusterQuerySet(models.QuerySet["Cluster"]):
+    def named(self, name: str) -> "ClusterQuerySet":
+        """Finds the cluster that has this name, or had it before a rename."""
         return self.filter(Q(name=name) | Q(pk__in=FormerName.objects.filter(name=name).values("cluster")))
 
 
 class Cluster(models.Model):
+    """One scheduler whose configuration is managed here, as a numbered series of revisions."""
+
     name = models.SlugField(max_length=60, unique=True)
-    # As in every one of its specs. Menus need it, and should not have to read a spec.
+    # A copy of what all its specs say, so that menus need not read a spec.
     scheduler = models.CharField(max_length=40, default="yarn")
     is_example = models.BooleanField(default=False)
     approvals_needed = models.PositiveSmallIntegerField(default=1)
     # While it is set, the cluster is read-only.
     archived_at = models.DateTimeField(null=True)
 
-    objects = Clusters.as_manager()
+    objects = ClusterQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -45,14 +49,19 @@ class Cluster(models.Model):
 
     @cached_property
     def latest(self) -> "Revision":
+        """Returns the newest revision."""
         return self.revisions.latest("number")
+
+    def read_spec(self, revision: int) -> Spec:
+        """Parses a revision's spec. Unlike `Revision.content`, it does not evict what pages use from the cache."""
+        return Spec.from_json(self.revisions.values_list("spec_json", flat=True).get(number=revision))
 
     def has_or_had_name(self, name: str) -> bool:
         return name == self.name or self.former_names.filter(name=name).exists()
 
 
 class FormerName(models.Model):
-    """It still leads to its cluster, and no other can take it."""
+    """A name that a cluster had before a rename. It still leads to that cluster, and no other can take it."""
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="former_names")
     name = models.SlugField(max_length=60, unique=True)
@@ -70,17 +79,17 @@ class Deletion(models.Model):
     It tells us to compact the database, to clear each process's caches, and not to load a deleted example again.
     """
 
-    # The scheduler whose example it was, if any.
+    # If the cluster was an example, the name of its scheduler.
     example_of = models.CharField(max_length=40, blank=True)
-    # The database's files no longer hold its rows.
+    # Set once the database has been vacuumed, so that its files no longer hold the deleted rows.
     is_compacted = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"deletion {self.pk}"
 
 
-class Held(models.Model):
-    """By one user or one group."""
+class HeldByUserOrGroup(models.Model):
+    """The base of models that belong to either one user or one group."""
 
     user: "models.ForeignKey[User | None, User | None]"
     group: "models.ForeignKey[Group | None, Group | None]"
@@ -90,14 +99,15 @@ class Held(models.Model):
 
     @property
     def holder(self) -> str:
+        """Names the user or the group, for use in a sentence."""
         return str(self.user) if self.user else f"the group {self.group}"
 
 
 _USER_OR_GROUP = Q(user__isnull=True, group__isnull=False) | Q(user__isnull=False, group__isnull=True)
 
 
-class Grant(Held):
-    """A role on a cluster."""
+class Grant(HeldByUserOrGroup):
+    """The role of a user or a group on a cluster."""
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="grants")
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="grants")
@@ -120,11 +130,14 @@ class OwnershipManager(models.Manager["Ownership"]):
         return self.select_related("user", "group").prefetch_related("group__members").order_by("path", "pk")
 
 
-class Ownership(Held):
-    """A say over a subtree. It is outside the spec, so that no change can alter who judges it."""
+class Ownership(HeldByUserOrGroup):
+    """Makes a user or a group an owner of a subtree of queues, whose approval a change to that subtree may need.
+
+    It is kept outside the spec, so that a change cannot alter who must approve it.
+    """
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="ownerships")
-    # As in the latest revision. It outlasts its queue, and counts again if that comes back.
+    # The queue's path in the latest revision. The row stays if the queue is removed, and applies again if it returns.
     path = models.TextField()
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="ownerships")
     group = models.ForeignKey(Group, models.PROTECT, null=True, related_name="ownerships")
@@ -139,10 +152,14 @@ class Ownership(Held):
 
     @property
     def members(self) -> list[User]:
-        return [self.user] if self.user else list(self.group.members.all()) if self.group else []
+        if self.group:
+            return list(self.group.members.all())
+        return [self.user] if self.user else []
 
 
 class RevisionManager(models.Manager["Revision"]):
+    """Loads the spec and the bundle, which are large, only when they are used."""
+
     def get_queryset(self) -> "models.QuerySet[Revision]":
         return super().get_queryset().defer("spec_json", "bundle")
 
@@ -182,7 +199,7 @@ class Revision(models.Model):
 
     @property
     def at(self) -> str:
-        """Its part of the address of a workbench page."""
+        """Returns the part of a page's URL that selects this revision."""
         return f"revisions/{self.number}"
 
     @property

@@ -1,1 +1,1 @@
-"""Revisions over time: comparing them, and which change set a value."""
+"""Finds which change, and which person, last set a value."""

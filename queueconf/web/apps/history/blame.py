@@ -1,8 +1,8 @@
-"""Which change last set a text.
+"""Finds which change last set a value, as `git blame` does for a line.
 
-The edits only tell which changes may have. For each of those, newest first, the spec before it decides, so a change
-that set a text and then set it back is passed over, and the specs of all other revisions are never read. Within
-a change that several people edited, its steps tell in the same way who set the text.
+A change's edits only show that it may have set the value. For each such change, newest first, the spec before it
+decides. So a change that set a value and then set it back is passed over, and no other revision's spec is read. Within
+a change that several people edited, its steps show in the same way who set the value.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -19,127 +19,141 @@ from queueconf.core.spec.paths import PathStyle
 from queueconf.evaluation.cache import Cache
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Cluster, Revision
-from queueconf.web.apps.history.places import Place, Reach, text_at
+from queueconf.web.apps.history.places import EditFootprint, Place, text_at
 
 
 class Attribution(NamedTuple):
+    """The change and the person that last set a value."""
+
     # None for a change that is not published.
     revision: int | None
     # None for the first revision.
     change: int | None
     title: str
-    # Who set the text, be that the change's author or a colleague.
+    # Who set the value, which need not be the change's author.
     author: str
     at: datetime
 
     @property
     def revision_at(self) -> str:
+        """Returns the part of a page's URL that selects the revision, or "" if there is none."""
         return Revision(number=self.revision).at if self.revision else ""
 
 
 class _Write(NamedTuple):
     place: Place
-    # Of the revision or the step that set its text.
+    # The number of the revision, or the index of the step, that set its value.
     number: int
-    # What the place was called then.
-    name: Place
+    # What the place was called then, before any later renames.
+    old_place: Place
 
 
-_ledgers: Cache[dict[int, Reach]] = Cache(capacity=20_000, weigh=lambda reaches: max(200, len(reaches)))
-_answers: Cache[dict[Place, Attribution]] = Cache(capacity=50_000, weigh=lambda credits: max(100, len(credits)))
+_footprints: Cache[dict[int, EditFootprint]] = Cache(
+    capacity=20_000, weigh=lambda footprints: max(200, len(footprints))
+)
+_attributions: Cache[dict[Place, Attribution]] = Cache(
+    capacity=50_000, weigh=lambda attributions: max(100, len(attributions))
+)
 
 
 def blame_in_revision(revision: Revision, places: Collection[Place]) -> dict[Place, Attribution]:
-    """For places that hold a text there."""
+    """Returns who last set each place. Each must have a value in the revision."""
     if not places:
         return {}
     key = revision.pk, revision.published_at, frozenset(places)
-    return _answers.get(key, lambda: _credits(revision.cluster, list(_walk_back(revision, places))))
+    return _attributions.get(
+        key, lambda: _attribute_writes(revision.cluster, list(_last_writes_by_revision(revision, places)))
+    )
 
 
 def blame_in_change(change: Change, places: Collection[Place]) -> dict[Place, Attribution]:
+    """Returns who last set each place: the change itself, or a revision up to its base."""
     if change.revision:
         return blame_in_revision(change.revision, places)
     spec, base = change.content.spec, change.base.content.spec
-    reach = Reach(change.edits, spec.paths)
+    footprint = EditFootprint(change.edits, spec.paths)
     kept = {
-        place: was for place in places if (was := reach.before(place)) and text_at(base, was) == text_at(spec, place)
+        place: old_place
+        for place in places
+        if (old_place := footprint.name_before(place)) and text_at(base, old_place) == text_at(spec, place)
     }
     earlier = blame_in_revision(change.base, set(kept.values()))
-    setters = _setters(change, [place for place in places if place not in kept])
+    authors = _authors_by_place(change, [place for place in places if place not in kept])
     own = {
         place: Attribution(None, change.number, change.title, name, change.updated_at)
-        for place, name in setters.items()
+        for place, name in authors.items()
     }
-    return own | {place: earlier[was] for place, was in kept.items()}
+    return own | {place: earlier[old_place] for place, old_place in kept.items()}
 
 
-def _setters(change: Change, places: Collection[Place]) -> dict[Place, str]:
-    """For places whose text the change left different."""
+def _authors_by_place(change: Change, places: Collection[Place]) -> dict[Place, str]:
+    """Returns which of the change's editors set each place. The change must have altered them all."""
     authors = [change.author_of_step(index) for index in range(len(change.step_sizes))]
     if len(set(authors)) < 2 or not places:
         return dict.fromkeys(places, authors[0] if authors else str(change.author))
     steps = change.steps
-    specs = list(accumulate(steps, apply_edits, initial=_stored_spec(change.cluster, change.base.number)))
-    reaches = ((index, Reach(steps[index], specs[0].paths)) for index in reversed(range(1, len(steps))))
-    found = _last_writes(specs[-1], places, reaches, specs.__getitem__, 0)
+    specs = list(accumulate(steps, apply_edits, initial=change.cluster.read_spec(change.base.number)))
+    footprints = ((index, EditFootprint(steps[index], specs[0].paths)) for index in reversed(range(1, len(steps))))
+    found = _last_writes(specs[-1], places, footprints, specs.__getitem__, 0)
     return {place: authors[index] for place, index, _ in found}
 
 
-def _walk_back(revision: Revision, places: Collection[Place]) -> Iterator[_Write]:
+def _last_writes_by_revision(revision: Revision, places: Collection[Place]) -> Iterator[_Write]:
     cluster, spec = revision.cluster, revision.content.spec
-    ledger = _ledger(cluster, spec.paths)
-    reaches = ((number, ledger[number]) for number in range(revision.number, 1, -1))
-    return _last_writes(spec, places, reaches, lambda number: _stored_spec(cluster, number - 1), 1)
+    by_revision = _footprints_by_revision(cluster, spec.paths)
+    footprints = ((number, by_revision[number]) for number in range(revision.number, 1, -1))
+    return _last_writes(spec, places, footprints, lambda number: cluster.read_spec(number - 1), 1)
 
 
 def _last_writes(
     spec: Spec,
     places: Collection[Place],
-    newest_first: Iterable[tuple[int, Reach]],
+    newest_first: Iterable[tuple[int, EditFootprint]],
     spec_before: Callable[[int], Spec],
     first: int,
 ) -> Iterator[_Write]:
-    """Goes back through revisions or steps. What none of them set is credited to `first`."""
-    # What each place that is still to be credited was called at that time.
-    called = {place: place for place in places}
-    for number, reach in newest_first:
-        if suspects := {place: name for place, name in called.items() if reach.covers(name)}:
+    """Goes back through revisions or steps to the one that set each place. What none set is attributed to `first`."""
+    # For each place that is not attributed yet, what it was called at the time that the loop has reached.
+    names = {place: place for place in places}
+    for number, footprint in newest_first:
+        if suspects := {place: name for place, name in names.items() if footprint.may_have_set(name)}:
             before = spec_before(number)
             for place, name in suspects.items():
-                if (was := reach.before(name)) and text_at(before, was) == text_at(spec, place):
-                    called[place] = was
+                if (old_place := footprint.name_before(name)) and text_at(before, old_place) == text_at(spec, place):
+                    names[place] = old_place
                 else:
-                    del called[place]
+                    del names[place]
                     yield _Write(place, number, name)
-    yield from (_Write(place, first, name) for place, name in called.items())
+    yield from (_Write(place, first, name) for place, name in names.items())
 
 
-def _stored_spec(cluster: Cluster, number: int) -> Spec:
-    """Not through Revision.content, which would resolve it and crowd out the contents that pages are using."""
-    return Spec.from_json(cluster.revisions.values_list("spec_json", flat=True).get(number=number))
+def _footprints_by_revision(cluster: Cluster, paths: PathStyle) -> dict[int, EditFootprint]:
+    """Returns each published change's footprint, by the number of its revision.
 
-
-def _ledger(cluster: Cluster, paths: PathStyle) -> dict[int, Reach]:
-    """By revision. It reads no column that follows a spec in its row, since SQLite would read through the spec."""
+    The query reads no column that follows a spec in its row, since SQLite would read through the spec to reach it.
+    """
     latest = cluster.revisions.latest("number")
     rows = cluster.changes.filter(revision__isnull=False).values_list("revision__number", "edits_json")
-    return _ledgers.get(
+    return _footprints.get(
         (latest.pk, latest.published_at),
-        lambda: {number: Reach(edits_from_json(text), paths) for number, text in rows.iterator(chunk_size=100)},
+        lambda: {number: EditFootprint(edits_from_json(text), paths) for number, text in rows.iterator(chunk_size=100)},
     )
 
 
-def _credits(cluster: Cluster, writes: Sequence[_Write]) -> dict[Place, Attribution]:
+def _attribute_writes(cluster: Cluster, writes: Sequence[_Write]) -> dict[Place, Attribution]:
     author = Coalesce("change__author__username", "published_by__username", Value(""))
-    revisions = cluster.revisions.filter(number__in={each.number for each in writes})
+    revisions = cluster.revisions.filter(number__in={write.number for write in writes})
     columns = "number", "change__number", "title", author, "published_at"
-    credits: dict[Place, Attribution] = {}
+    attributions: dict[Place, Attribution] = {}
     for *fields, editors in revisions.values_list(*columns, Count("change__editors")):
-        credit = Attribution(*fields)
-        own = [each for each in writes if each.number == credit.revision]
-        setters = {}
+        attribution = Attribution(*fields)
+        own = [write for write in writes if write.number == attribution.revision]
+        authors = {}
         if editors > 1:
-            setters = _setters(cluster.changes.get(number=credit.change or 0), [each.name for each in own])
-        credits |= {each.place: credit._replace(author=setters.get(each.name, credit.author)) for each in own}
-    return credits
+            authors = _authors_by_place(
+                cluster.changes.get(number=attribution.change or 0), [write.old_place for write in own]
+            )
+        attributions |= {
+            write.place: attribution._replace(author=authors.get(write.old_place, attribution.author)) for write in own
+        }
+    return attributions

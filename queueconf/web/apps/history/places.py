@@ -1,4 +1,7 @@
-"""Where a text is authored, in a form that edits can be matched against."""
+"""Names the places in a spec where a value can be written, in a form that edits can be matched against.
+
+A place is a key, a value of a preset, or a variable.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,14 +10,15 @@ from queueconf.core.spec.model import Address, Section, Spec, YamlValue
 from queueconf.core.spec.paths import PathStyle
 from queueconf.core.variables.layers import Variable
 
-# A kind, then a path. A queue's key is split like a path, since it passes to a child that is given its name.
+# A kind, then a path: ("queue", "root", "a", "capacity") or ("preset", "small", "capacity").
+# A queue's key is split like a path, because "b.capacity" of root.a becomes "capacity" of root.a.b once that is added.
 Place = tuple[str, ...]
 MISSING = object()
 
 
 def key_place(address: Address, paths: PathStyle) -> Place:
     if address.section is Section.QUEUE:
-        return _of_queue(paths.join(address.queue, address.name), paths)
+        return _queue_place(paths.join(address.queue, address.name), paths)
     return address.section.value, address.name
 
 
@@ -26,18 +30,18 @@ def variable_place(variable: Variable) -> Place:
     return "layer", variable.layer, *variable.path
 
 
-def _of_queue(path: str, paths: PathStyle) -> Place:
+def _queue_place(path: str, paths: PathStyle) -> Place:
     return Section.QUEUE.value, *path.split(paths.separator)
 
 
 def text_at(spec: Spec, place: Place) -> object:
-    """MISSING where nothing is written, since a variable can be null."""
+    """Returns the value at the place. Returns MISSING if there is none, since a variable can be null."""
     match place:
         case ("preset", preset, name):
             return spec.presets.get(preset, {}).get(name, MISSING)
         case ("layer", name, *path):
             layer = spec.layer(name)
-            return _within(layer.values, path) if layer else MISSING
+            return _find_variable(layer.values, path) if layer else MISSING
         case (Section.QUEUE, *parts):
             joined = spec.separator.join
             splits = ((joined(parts[:end]), joined(parts[end:])) for end in range(len(parts)))
@@ -46,7 +50,7 @@ def text_at(spec: Spec, place: Place) -> object:
     return spec.values_in(Section(place[0])).get(place[1], MISSING)
 
 
-def _within(node: YamlValue, path: Iterable[str]) -> object:
+def _find_variable(node: YamlValue, path: Iterable[str]) -> object:
     for key in path:
         if not isinstance(node, dict) or key not in node:
             return MISSING
@@ -54,23 +58,23 @@ def _within(node: YamlValue, path: Iterable[str]) -> object:
     return node
 
 
-class Reach:
-    """Where a list of edits may have put a text, and what it renamed."""
+class EditFootprint:
+    """The places that a list of edits may have written to, and what it renamed."""
 
-    def __init__(self, made: Iterable[edits.Edit], paths: PathStyle) -> None:
+    def __init__(self, all_edits: Iterable[edits.Edit], paths: PathStyle) -> None:
         self._renamings: list[tuple[Place, Place]] = []
-        # Each stands for all that is below it too.
+        # Each includes all the places below it.
         self._written: set[Place] = set()
-        for edit in made:
+        for edit in all_edits:
             self._written.update(_written_by(edit, paths))
             self._renamings += _renamed_by(edit, paths)
         self._written.update(new for _, new in self._renamings)
 
-    def covers(self, place: Place) -> bool:
+    def may_have_set(self, place: Place) -> bool:
         return any(place[:length] in self._written for length in range(1, len(place) + 1))
 
-    def before(self, place: Place) -> Place | None:
-        """None for a place that came to be after something else had left it."""
+    def name_before(self, place: Place) -> Place | None:
+        """Returns what the place was called before the edits, or None if its name then belonged to something else."""
         for old, new in reversed(self._renamings):
             if _is_below(place, new):
                 place = old + place[len(new) :]
@@ -80,7 +84,7 @@ class Reach:
 
 
 def _is_below(place: Place, top: Place) -> bool:
-    """A queue's key may have the name of one of its children, and does not move with that child."""
+    """Excludes `top` itself: a queue's key may have the name of a child queue, and does not move with that child."""
     return len(place) > len(top) and place[: len(top)] == top
 
 
@@ -89,7 +93,7 @@ def _written_by(edit: edits.Edit, paths: PathStyle) -> Iterator[Place]:
         case edits.SetValue():
             yield key_place(edit.at, paths)
         case edits.CopyQueue():
-            yield _of_queue(edit.to, paths)
+            yield _queue_place(edit.to, paths)
         case edits.SetSite():
             yield (Section.SITE.value,)
         case edits.SetPresetValue():
@@ -101,7 +105,7 @@ def _written_by(edit: edits.Edit, paths: PathStyle) -> Iterator[Place]:
 def _renamed_by(edit: edits.Edit, paths: PathStyle) -> Iterator[tuple[Place, Place]]:
     match edit:
         case edits.MoveQueue():
-            yield _of_queue(edit.queue, paths), _of_queue(edit.to, paths)
+            yield _queue_place(edit.queue, paths), _queue_place(edit.to, paths)
         case edits.RenamePreset():
             yield ("preset", edit.preset), ("preset", edit.to)
         case edits.RenameLayer():

@@ -1,1 +1,1 @@
-"""Many submissions at once."""
+"""Replays a list of jobs through the simulator, and stores the lists and the table of users' groups for that."""

@@ -1,4 +1,4 @@
-"""Every write to job lists and tables of groups."""
+"""Adds and deletes a cluster's job lists, and replaces or clears its table of users' groups."""
 
 import hashlib
 import json
@@ -14,14 +14,14 @@ from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.job_replay.group_lookup import group_table_of
-from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, pack
+from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, pack_jobs
 from queueconf.web.common.refusals import Stale
 
 
 @transaction.atomic
 def add_job_list(actor: User, cluster: Cluster, name: str, jobs: Sequence[Job]) -> JobList:
     cluster = lock_cluster(actor, cluster, Role.EDITOR)
-    packed = pack(jobs)
+    packed = pack_jobs(jobs)
     digest = hashlib.sha256(packed).hexdigest()
     if same := cluster.job_lists.filter(name=name, digest=digest).first():
         return same
@@ -46,17 +46,17 @@ def delete_job_list(actor: User, cluster: Cluster, number: int) -> None:
 
 
 @transaction.atomic
-def replace_groups(actor: User, cluster: Cluster, found: UserGroups, *, seen: str) -> None:
+def replace_groups(actor: User, cluster: Cluster, imported: UserGroups, *, seen: str) -> None:
     _remove_table(actor, cluster, seen)
-    digest = hashlib.sha256(json.dumps([found.groups, sorted(found.assumed)]).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([imported.groups, sorted(imported.assumed)]).encode()).hexdigest()
     table = GroupTable.objects.create(cluster=cluster, digest=digest, imported_by=actor)
     members = (
-        Member(table=table, user=user, group_lines="\n".join(groups), primary_is_assumed=user in found.assumed)
-        for user, groups in found.groups.items()
+        Member(table=table, user=user, group_lines="\n".join(groups), primary_is_assumed=user in imported.assumed)
+        for user, groups in imported.groups.items()
     )
     Member.objects.bulk_create(members, batch_size=1000)
     record_event(
-        actor, "replace-groups", f"imported the groups of {format_count(len(found.groups), 'user')}", cluster=cluster
+        actor, "replace-groups", f"imported the groups of {format_count(len(imported.groups), 'user')}", cluster=cluster
     )
 
 

@@ -1,4 +1,4 @@
-"""Looks users up in a cluster's table of groups."""
+"""Looks up users' groups in the table that was imported for a cluster."""
 
 from collections.abc import Container
 
@@ -8,7 +8,7 @@ from queueconf.web.apps.job_replay.models import GroupTable, Member
 
 
 def groups_of(cluster: Cluster, user: str) -> tuple[str, ...] | None:
-    """The primary group first. None for a user who is not in the table."""
+    """Returns the user's groups, the primary one first, or None if the user is not in the table."""
     member = Member.objects.filter(table__cluster=cluster, user=user).first() if user.isprintable() else None
     return member.groups if member else None
 

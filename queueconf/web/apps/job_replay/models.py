@@ -1,3 +1,5 @@
+"""Defines the models for job lists, and for the table of which groups each of a cluster's users is in."""
+
 import json
 import sys
 import zlib
@@ -14,17 +16,19 @@ _lists: Cache[list[Job]] = Cache(capacity=200_000, weigh=len)
 
 
 class JobListManager(models.Manager["JobList"]):
+    """Loads the jobs themselves only when they are used."""
+
     def get_queryset(self) -> "models.QuerySet[JobList]":
         return super().get_queryset().defer("packed")
 
 
 class JobList(models.Model):
-    """It is never altered."""
+    """An uploaded list of job submissions, stored compressed. It is never altered."""
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="job_lists")
     name = models.CharField(max_length=100)
     size = models.PositiveIntegerField()
-    # From a scheduler's reply, so that its jobs have a recorded queue.
+    # It came from the scheduler's own list of applications, so it says in which queue each job really ran.
     is_recorded = models.BooleanField()
     packed = models.BinaryField()
     digest = models.CharField(max_length=64)
@@ -41,21 +45,21 @@ class JobList(models.Model):
 
     @property
     def jobs(self) -> list[Job]:
-        return _lists.get(self.digest, lambda: _unpack(bytes(self.packed)))
+        return _lists.get(self.digest, lambda: _unpack_jobs(bytes(self.packed)))
 
 
-def pack(jobs: Sequence[Job]) -> bytes:
+def pack_jobs(jobs: Sequence[Job]) -> bytes:
     return zlib.compress("\n".join(map(json.dumps, jobs)).encode())
 
 
-def _unpack(packed: bytes) -> list[Job]:
-    return [Job._make(map(_shared, json.loads(line))) for line in zlib.decompress(packed).splitlines()]
+def _unpack_jobs(packed: bytes) -> list[Job]:
+    return [Job._make(map(_intern, json.loads(line))) for line in zlib.decompress(packed).splitlines()]
 
 
-def _shared(value: object) -> object:
-    """Most names are in a list many times, and need be in memory only once."""
+def _intern(value: object) -> object:
+    """Shares equal strings, since most names occur many times in a list. JSON's lists become tuples again."""
     if isinstance(value, list):
-        return tuple(map(_shared, value))
+        return tuple(map(_intern, value))
     return sys.intern(value) if isinstance(value, str) else value
 
 
@@ -72,10 +76,13 @@ class GroupTable(models.Model):
 
 
 class Member(models.Model):
+    """One user's row in a table of groups."""
+
     table = models.ForeignKey(GroupTable, models.CASCADE, related_name="members")
     user = models.CharField(max_length=256)
     # One to a line, the primary group first.
     group_lines = models.TextField(blank=True)
+    # The source did not say which group is the primary one.
     primary_is_assumed = models.BooleanField()
 
     class Meta:

@@ -1,4 +1,4 @@
-"""A list on its way through a simulation. There is no worker: each request takes it a little further."""
+"""Runs a job list through the simulator. No worker is involved: each request takes the run a little further."""
 
 import threading
 import time
@@ -17,7 +17,7 @@ from queueconf.web.apps.job_replay.results import ReplayResults
 
 
 class ReplayRun:
-    """Its results may be read without the lock once it is done, since they no longer change."""
+    """One replay of a job list on a spec, shared among requests. Once it is done, its results no longer change."""
 
     def __init__(self, content: EvaluatedSpec, job_list: JobList, table: GroupTable | None, replay: JobReplay) -> None:
         self.jobs = job_list.jobs
@@ -27,14 +27,14 @@ class ReplayRun:
         self.unknown_users = dict.fromkeys(sorted(needed - self.known.groups.keys()))
         self.results = ReplayResults()
         self.is_done = False
-        # In jobs. A queue of the simulated tree takes about as much memory as ten.
+        # Its weight in the cache, counted in jobs. A queue of the simulated tree takes about as much memory as ten.
         self.weight = max(5000, len(self.jobs) + 10 * content.size)
         self._scheduler, self._spec = content.scheduler, content.spec
         self._under_way: tuple[Simulation, Iterator[Event]] | None = None
         self._lock = threading.Lock()
 
     def advance(self, deadline: float) -> None:
-        """By at least one event, unless another request is at it until the deadline."""
+        """Plays events until the deadline, and at least one, unless another request holds the run until then."""
         if not self._lock.acquire(timeout=max(0, deadline - time.monotonic())):
             return
         try:
@@ -44,7 +44,7 @@ class ReplayRun:
             self._lock.release()
 
     def _advance(self, deadline: float) -> None:
-        # It is put back only after a whole slice, so a run that failed starts again and never passes for done.
+        # The state is put back only on reaching the deadline, so after an error the run starts again from the top.
         under_way, self._under_way = self._under_way, None
         if under_way is None:
             self.results = ReplayResults()

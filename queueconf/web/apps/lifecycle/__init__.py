@@ -1,1 +1,1 @@
-"""Renaming, archiving, restoring and deleting a cluster."""
+"""Renames, archives, restores and deletes clusters."""

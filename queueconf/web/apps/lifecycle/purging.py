@@ -1,4 +1,4 @@
-"""Removes a cluster's text from the tables, and then from what the database and this process keep besides."""
+"""Erases a deleted cluster: its rows, the tasks and messages that may quote it, and the database's free pages."""
 
 import logging
 from typing import Any
@@ -10,8 +10,8 @@ from django.db import DatabaseError, connection, models
 from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.apps.changes.tasks import rebase_in_review
-from queueconf.web.apps.clusters.access import forget_deleted
+from queueconf.web.apps.changes.actions.rebasing import rebase_in_review
+from queueconf.web.apps.clusters.access import clear_caches_after_deletion
 from queueconf.web.apps.clusters.models import Cluster, Deletion
 from queueconf.web.apps.live.apply_worker import advance_apply
 from queueconf.web.apps.notices.models import Delivery, Notice
@@ -21,15 +21,18 @@ logger = logging.getLogger(__name__)
 
 
 def delete_content(cluster: Cluster) -> None:
-    """A part of deleting it, once its events are gone from the audit log."""
+    """Deletes the cluster and all that refers to it. Its audit events must have been purged first."""
     _delete_tasks(cluster)
     _drop_unread_messages()
     _delete_with_dependents(Cluster.objects.filter(pk=cluster.pk))
 
 
 def compact_after_deletions() -> bool:
-    """Outside a transaction. Returns whether nothing is left to do."""
-    forget_deleted()
+    """Vacuums the database if a deletion still needs that, and returns whether none does any more.
+
+    It must run outside a transaction.
+    """
+    clear_caches_after_deletion()
     waiting = list(Deletion.objects.filter(is_compacted=False).values_list("pk", flat=True))
     try:
         if waiting and not _compact():
@@ -42,7 +45,7 @@ def compact_after_deletions() -> bool:
 
 
 def rows_by_task_path(cluster: Cluster) -> dict[str, "models.QuerySet[Any]"]:
-    """For each task, the cluster's rows that its first argument may name."""
+    """Returns, for each kind of background task, the cluster's rows whose id can be its first argument."""
     return {
         rebase_in_review.module_path: cluster.changes.all(),
         advance_apply.module_path: cluster.applies.all(),
@@ -52,9 +55,9 @@ def rows_by_task_path(cluster: Cluster) -> dict[str, "models.QuerySet[Any]"]:
 
 
 def _delete_tasks(cluster: Cluster) -> None:
-    """A failed one's traceback may quote the cluster. A running one holds only ids, and its worker needs the row."""
-    for path, subjects in rows_by_task_path(cluster).items():
-        ids = set(map(str, subjects.values_list("pk", flat=True)))
+    """Deletes the cluster's tasks, since a traceback may quote it. A running task holds only ids, and must stay."""
+    for path, rows in rows_by_task_path(cluster).items():
+        ids = set(map(str, rows.values_list("pk", flat=True)))
         tasks = DBTaskResult.objects.filter(task_path=path).exclude(status=TaskResultStatus.RUNNING)
         for pk, arguments in tasks.values_list("pk", "args_kwargs"):
             if str(arguments["args"][0]) in ids:
@@ -62,7 +65,7 @@ def _delete_tasks(cluster: Cluster) -> None:
 
 
 def _drop_unread_messages() -> None:
-    """They wait in sessions for the next page, and do not say which cluster they are about."""
+    """Drops the flash messages of all sessions, since a message does not say which cluster it is about."""
     for session in Session.objects.all():
         data = session.get_decoded()
         if data.pop(SessionStorage.session_key, None):
@@ -70,7 +73,7 @@ def _drop_unread_messages() -> None:
 
 
 def _delete_with_dependents(rows: "models.QuerySet[Any]") -> None:
-    """Follows every foreign key, so that a new table needs no code here. Most protect their rows from a cascade."""
+    """Deletes the rows after all that refer to them, which Django would not do: most foreign keys here are PROTECT."""
     for relation in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel):
             dependents = models.QuerySet[Any](relation.field.model).filter(**{f"{relation.field.name}__in": rows})
@@ -80,6 +83,7 @@ def _delete_with_dependents(rows: "models.QuerySet[Any]") -> None:
 
 
 def _compact() -> bool:
+    """Vacuums the database. Returns False if SQLite was too busy to finish."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # The planner's statistics hold samples of the values.

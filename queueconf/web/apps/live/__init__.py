@@ -1,1 +1,1 @@
-"""Running clusters: reading them, drift, and applying a revision."""
+"""Connects to running clusters: reads their state, detects drift from the deployed revision, and applies revisions."""

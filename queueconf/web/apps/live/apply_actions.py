@@ -1,4 +1,7 @@
-"""What a cluster's admins do to an apply. The worker's part is in turns.py."""
+"""Lets a cluster's admins start, resume and stop an apply. apply_worker.py carries it out.
+
+An apply takes a running cluster to a revision through the scheduler's API, one step at a time.
+"""
 
 import hashlib
 
@@ -16,69 +19,79 @@ from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Revision, Role
 from queueconf.web.apps.live import apply_worker
 from queueconf.web.apps.live.drift_status import DriftStatus
-from queueconf.web.apps.live.models import Apply, ApplyState, Connection, StepProgress
+from queueconf.web.apps.live.models import IN_FLIGHT, Apply, ApplyState, Connection
 from queueconf.web.apps.rollout.deployed import deployed_revision
 from queueconf.web.common.refusals import Refused, Stale
 
 
 class AlreadyApplied(Refused):
-    pass
+    """The cluster already runs the revision."""
+
+
+_ONE_AT_A_TIME = "{apply} is not over, and there is only one at a time."
 
 
 def plan_apply(cluster: Cluster, revision: Revision) -> tuple[DriftStatus, Procedure]:
-    """Raises Refused or InputError with the reason why the revision cannot be applied now."""
-    _refuse_second(cluster)
-    standing = DriftStatus.required(Connection.of(cluster))
-    if not standing.connection.is_fresh:
+    """Plans the steps from the last reading to the revision. Raises Refused or InputError if it cannot
+    be applied now.
+    """
+    cluster.applies.refuse_if_open(_ONE_AT_A_TIME)
+    status = DriftStatus.required(Connection.of(cluster))
+    if not status.connection.is_fresh:
         raise Refused("The steps start from what the cluster runs now, so read it again first.")
-    procedure = standing.procedure_to(revision)
-    if standing.deployed is None:
+    procedure = status.procedure_to(revision)
+    if status.deployed is None:
         raise Refused("No revision is marked as deployed, so drift cannot be told. Mark the one that it runs.")
-    if (stopped := standing.apply_with_stale_standbys) and (left := stopped.unfinished_move):
+    stopped = status.apply_with_stale_standbys
+    if stopped and (unfinished := stopped.unfinished_move):
         text = f"{str(stopped).capitalize()} was stopped before the standbys were restarted."
-        first = ProcedureStep(kind=StepKind.RESTART, text=text, standbys=left.standbys, command=left.command)
+        first = ProcedureStep(
+            kind=StepKind.RESTART, text=text, standbys=unfinished.standbys, command=unfinished.command
+        )
         hosts = procedure.hosts or stopped.procedure.hosts
         procedure = procedure.model_copy(update={"moves": (first, *procedure.moves), "hosts": hosts})
     if not procedure.moves:
         raise AlreadyApplied(f"The cluster runs {revision} already, so there is nothing to apply.")
-    return standing, procedure
+    return status, procedure
 
 
-def confirmation_digest(standing: DriftStatus, procedure: Procedure) -> str:
-    """Stands for all that the admin confirms."""
-    text = f"{standing.connection.pk} {standing.base.digest} {procedure.model_dump_json()}"
+def confirmation_digest(status: DriftStatus, procedure: Procedure) -> str:
+    """Hashes all that the admin is asked to confirm, so that `start` can tell if any of it has changed."""
+    text = f"{status.connection.pk} {status.base.digest} {procedure.model_dump_json()}"
     return hashlib.sha256(text.encode()).hexdigest()
 
 
 def start(actor: User, revision: Revision, *, seen: str, overwrite: bool = False) -> Apply:
-    """It is planned before the cluster is locked, since that can take long."""
+    """Starts an apply. It is planned before the cluster is locked, since that can take long."""
     require_role(actor, revision.cluster, Role.ADMIN)
-    standing, procedure = plan_apply(revision.cluster, revision)
-    drifted = standing.drift.differences
+    status, procedure = plan_apply(revision.cluster, revision)
+    drifted = status.drift.differences
     with transaction.atomic():
         cluster = lock_cluster(actor, revision.cluster, Role.ADMIN)
-        _refuse_second(cluster)
-        is_as_planned = Connection.objects.filter(pk=standing.connection.pk).exists()
+        cluster.applies.refuse_if_open(_ONE_AT_A_TIME)
+        is_same_connection = Connection.objects.filter(pk=status.connection.pk).exists()
         if (
-            seen != confirmation_digest(standing, procedure)
-            or deployed_revision(cluster) != standing.base
-            or not is_as_planned
+            seen != confirmation_digest(status, procedure)
+            or deployed_revision(cluster) != status.base
+            or not is_same_connection
         ):
             raise Stale("The cluster has changed since you loaded the page, so nothing was started. Look again.")
         if drifted and not overwrite:
-            raise Refused(f"The cluster has drifted from {standing.base}. Adopt that, or agree to overwrite it.")
+            raise Refused(f"The cluster has drifted from {status.base}. Adopt that, or agree to overwrite it.")
+        stopped = status.apply_with_stale_standbys
         apply = Apply.objects.create(
             cluster=cluster,
             number=(Apply.objects.filter(cluster=cluster).aggregate(last=Max("number"))["last"] or 0) + 1,
             revision=revision,
             procedure_json=procedure.model_dump_json(exclude_defaults=True),
-            standby_starts=stopped.standby_starts if (stopped := standing.apply_with_stale_standbys) else None,
+            standby_starts=stopped.standby_starts if stopped else None,
             started_by=actor,
             actor=actor,
         )
-        summary = f"started {apply}, from {standing.base} to {revision} in {format_count(len(procedure.moves), 'step')}"
-        summary += f", overwriting {format_count(len(drifted), 'difference')}" * bool(drifted)
-        lost = "\n".join(f"{each.subject}: {'not set' if each.found is None else each.found}" for each in drifted)
+        summary = f"started {apply}, from {status.base} to {revision} in {format_count(len(procedure.moves), 'step')}"
+        if drifted:
+            summary += f", overwriting {format_count(len(drifted), 'difference')}"
+        lost = "\n".join(f"{key.subject}: {'not set' if key.found is None else key.found}" for key in drifted)
         record_event(actor, "start-apply", summary, cluster=cluster, comment=lost)
         apply_worker.schedule(apply)
     return apply
@@ -86,7 +99,7 @@ def start(actor: User, revision: Revision, *, seen: str, overwrite: bool = False
 
 @transaction.atomic
 def resume(actor: User, cluster: Cluster, number: int) -> Apply:
-    apply = _locked(actor, cluster, number)
+    apply = _lock_open_apply(actor, cluster, number)
     if apply.is_under_way:
         raise Refused(f"{str(apply).capitalize()} is under way.")
     apply.state, apply.actor, apply.remark, apply.unreachable_since = ApplyState.RUNNING, actor, "", None
@@ -98,8 +111,11 @@ def resume(actor: User, cluster: Cluster, number: int) -> Apply:
 
 @transaction.atomic
 def confirm_standbys(actor: User, cluster: Cluster, number: int, *, step: int) -> Apply:
-    """For the standbys that queueconf cannot see. One that it sees unchanged is still waited for."""
-    apply = _locked(actor, cluster, number)
+    """Records an admin's word that the standbys which queueconf cannot see were restarted.
+
+    The apply still waits for any standby that it can see was not.
+    """
+    apply = _lock_open_apply(actor, cluster, number)
     if not (apply.awaits_standbys and apply.is_under_way and apply.step == step):
         raise Stale(f"{str(apply).capitalize()} is not waiting for the standbys in step {step}.")
     apply.is_vouched_for = True
@@ -111,11 +127,12 @@ def confirm_standbys(actor: User, cluster: Cluster, number: int, *, step: int) -
 
 @transaction.atomic
 def stop(actor: User, cluster: Cluster, number: int) -> Apply:
-    """Takes nothing back. A step that is on its way is read back first, so that no other apply can cross it."""
-    apply = _locked(actor, cluster, number)
-    is_on_its_way = apply.sending in (StepProgress.UNANSWERED, StepProgress.ACCEPTED) and apply.is_under_way
+    """Stops the apply, and undoes nothing. A step already sent is read back first, so that no other
+    apply can cross it.
+    """
+    apply = _lock_open_apply(actor, cluster, number)
     record_event(actor, "stop-apply", f"stopped {apply} at step {apply.step}", cluster=cluster)
-    if is_on_its_way:
+    if apply.sending in IN_FLIGHT and apply.is_under_way:
         apply.state = ApplyState.STOPPING
         apply.save()
     else:
@@ -123,13 +140,8 @@ def stop(actor: User, cluster: Cluster, number: int) -> Apply:
     return apply
 
 
-def _locked(actor: User, cluster: Cluster, number: int) -> Apply:
+def _lock_open_apply(actor: User, cluster: Cluster, number: int) -> Apply:
     apply = Apply.open_on(lock_cluster(actor, cluster, Role.ADMIN))
     if apply is None or apply.number != number:
         raise Refused("That apply is over.")
     return apply
-
-
-def _refuse_second(cluster: Cluster) -> None:
-    if apply := Apply.open_on(cluster):
-        raise Refused(f"{str(apply).capitalize()} is not over, and there is only one at a time.")

@@ -1,4 +1,4 @@
-"""The worker's part of an apply.
+"""Carries out an apply in the background worker, one turn at a time.
 
 A turn reads the cluster, sends at most one step, and leaves a task for the next turn. So a wait holds up no other
 cluster, and whichever worker comes next knows from the database and the cluster where things stand.
@@ -23,24 +23,33 @@ from queueconf.core.text.words import format_list
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.access import has_role
-from queueconf.web.apps.clusters.actions import locked
+from queueconf.web.apps.clusters.actions import lock_and_reload
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.live import reading_actions
-from queueconf.web.apps.live.models import AT_WORK, Apply, ApplyState, Connection, StepProgress, connector_of
+from queueconf.web.apps.live.models import (
+    ACTIVE_STATES,
+    IN_FLIGHT,
+    Apply,
+    ApplyState,
+    Connection,
+    StepProgress,
+    connector_of,
+)
 from queueconf.web.apps.live.standbys import StandbyRestarts, start_times
 from queueconf.web.apps.rollout.deployed import mark_deployed
 
-# Longer than a failover or a restart takes.
+# How long to keep retrying a cluster that does not answer. It is longer than a failover or a restart takes.
 UNREACHABLE_TIMEOUT = timedelta(minutes=10)
 SHORTEST_PAUSE, LONGEST_PAUSE = timedelta(seconds=2), timedelta(seconds=30)
 
 
 class _NotOurTurn(Exception):
-    pass
+    """The apply was stopped, or given to another task, while this one talked to the cluster."""
 
 
 def schedule(apply: Apply, *, later: bool = False) -> None:
-    """Saves it too. The longer a step has taken, the less often it is looked at."""
+    """Queues the next turn, and saves the apply. With `later` it pauses first, for longer the longer the step has
+    taken.
+    """
     now = timezone.now()
     pause = min(max((now - apply.step_since) / 10, SHORTEST_PAUSE), LONGEST_PAUSE)
     apply.turn += 1
@@ -49,8 +58,9 @@ def schedule(apply: Apply, *, later: bool = False) -> None:
 
 
 def end_early(apply: Apply) -> None:
+    """Marks the apply as stopped, with a remark about anything that it leaves half done."""
     remarks = []
-    if apply.sending in (StepProgress.UNANSWERED, StepProgress.ACCEPTED):
+    if apply.sending in IN_FLIGHT:
         remarks.append(f"Step {apply.step} was sent and not read back, so it may have taken effect.")
     if apply.unfinished_move:
         remarks.append(f"The standbys were not seen to restart for step {apply.step}, so a failover may fail.")
@@ -60,34 +70,39 @@ def end_early(apply: Apply) -> None:
 
 @task(queue_name="live")
 def advance_apply(apply_id: int, turn: int) -> None:
-    if apply := Apply.objects.filter(pk=apply_id, turn=turn, state__in=AT_WORK).select_related("cluster").first():
+    """The background task that takes one turn. It does nothing if the apply has moved on to another."""
+    if apply := Apply.objects.filter(pk=apply_id, turn=turn, state__in=ACTIVE_STATES).select_related("cluster").first():
         with suppress(_NotOurTurn):
             _Turn(apply).take()
 
 
 class _Turn:
+    """One turn of an apply. It holds the cluster's lock only while it decides, never while it calls the cluster."""
+
     def __init__(self, apply: Apply) -> None:
         self.apply, self.cluster, self.procedure = apply, apply.cluster, apply.procedure
         self.connection = Connection.objects.get(cluster=self.cluster)
         self.connector = connector_of(self.cluster)
-        self.is_repeat = apply.sending == StepProgress.UNANSWERED
+        self.is_resend = apply.sending == StepProgress.UNANSWERED
 
     def take(self) -> None:
         try:
             reading = self._read()
             with self._locked():
-                move = self._go_on(reading)
-            if move:
-                self._send(move, reading.address)
+                step = self._decide(reading)
+                if step:
+                    self._record_sending(step, reading.address)
+            if step:
+                self._send(step, reading.address)
         except ClusterError as error:
             with self._locked():
-                self._meet(error)
+                self._retry_or_halt(error)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         with transaction.atomic():
-            locked(self.cluster)
-            ours = Apply.objects.filter(pk=self.apply.pk, turn=self.apply.turn, state__in=AT_WORK).first()
+            lock_and_reload(self.cluster)
+            ours = Apply.objects.filter(pk=self.apply.pk, turn=self.apply.turn, state__in=ACTIVE_STATES).first()
             if ours is None:
                 raise _NotOurTurn
             self.apply = ours
@@ -96,46 +111,51 @@ class _Turn:
     def _read(self) -> ClusterReading:
         began = timezone.now()
         reading = self.connector.read(self.connection.endpoint)
-        reading_actions.keep(self.connection, reading_actions.note(self.connection, began, reading))
+        self.connection.save_attempt(**self.connection.set_attempt(began, reading))
         return reading
 
-    def _go_on(self, reading: ClusterReading) -> ProcedureStep | None:
-        """Gives the move to send now."""
-        apply, moves = self.apply, self.procedure.moves
+    def _decide(self, reading: ClusterReading) -> ProcedureStep | None:
+        """Moves the apply on as far as the reading allows. Returns the step to send now, if there is one."""
+        apply, steps = self.apply, self.procedure.moves
         after = self.procedure.keys_after(apply.step)
         if apply.sending == StepProgress.ACCEPTED:
             if reading.keys != after:
-                self._halt(f"Step {apply.step} was accepted, but does not read back. {self._unlike(after, reading)}")
+                self._halt(
+                    f"Step {apply.step} was accepted, but does not read back. {self._describe_mismatch(after, reading)}"
+                )
                 return None
-            if moves[apply.steps_done].standbys:
+            if steps[apply.steps_done].standbys:
                 apply.sending = StepProgress.READ_BACK
             else:
-                self._count("read back")
+                self._finish_step("read back")
         while True:
-            is_in_force, is_over = apply.sending == StepProgress.READ_BACK, apply.steps_done == len(moves)
+            is_in_force, is_complete = apply.sending == StepProgress.READ_BACK, apply.steps_done == len(steps)
             expected = self.procedure.keys_after(apply.step if is_in_force else apply.steps_done)
-            # A step's keys show while the cluster may yet refuse it. So one without an answer is always sent again.
+            # The cluster shows a step's keys while it may yet refuse them. So an unanswered step is always sent again.
             may_be_ours = apply.sending == StepProgress.UNANSWERED and reading.keys == after
-            if is_over and reading.keys == expected:
+            if is_complete and reading.keys == expected:
                 self._finish()
             elif apply.state == ApplyState.STOPPING:
                 end_early(apply)
             elif reading.keys != expected and not may_be_ours:
-                when = "after the last step" if is_over else f"{'after' if is_in_force else 'before'} step {apply.step}"
-                self._halt(f"The cluster has drifted {when}. {self._unlike(expected, reading)}")
-            elif (move := moves[apply.steps_done]).payload and not is_in_force:
-                return self._announced(move, reading) if self._may_act() else None
-            elif awaited := self.connector.describe_wait(move, reading) or self._awaited_standbys(move, reading):
-                apply.remark, apply.unreachable_since = awaited, None
+                side = "after" if is_in_force else "before"
+                when = "after the last step" if is_complete else f"{side} step {apply.step}"
+                self._halt(f"The cluster has drifted {when}. {self._describe_mismatch(expected, reading)}")
+            elif steps[apply.steps_done].payload and not is_in_force:
+                return steps[apply.steps_done] if self._check_actor() else None
+            elif wait := self._describe_wait(steps[apply.steps_done], reading):
+                apply.remark, apply.unreachable_since = wait, None
                 schedule(apply, later=True)
             else:
-                self._count("saw the end of")
+                self._finish_step("saw the end of")
                 continue
             return None
 
-    def _awaited_standbys(self, move: ProcedureStep, reading: ClusterReading) -> str:
-        if not move.standbys:
-            return ""
+    def _describe_wait(self, step: ProcedureStep, reading: ClusterReading) -> str:
+        """Says what the step still waits for, first on the cluster and then of the standbys. "" if nothing."""
+        wait = self.connector.describe_wait(step, reading)
+        if wait or not step.standbys:
+            return wait
         apply = self.apply
         apply.sending = StepProgress.READ_BACK
         if apply.standby_starts is None:
@@ -148,18 +168,18 @@ class _Turn:
             apply.is_vouched_for = False
         return "" if apply.is_vouched_for else str(restarts)
 
-    def _announced(self, move: ProcedureStep, reading: ClusterReading) -> ProcedureStep:
+    def _record_sending(self, step: ProcedureStep, address: str) -> None:
+        """Stores, before the request goes out, that the step may have arrived."""
         self.apply.sending = StepProgress.UNANSWERED
         self.apply.save()
-        summary = f"sent step {self.apply.step} of {self.apply} to {reading.address}, for {self.apply.actor}"
-        record_event(None, "send-step", summary, cluster=self.cluster, comment=move.payload)
-        return move
+        summary = f"sent step {self.apply.step} of {self.apply} to {address}, for {self.apply.actor}"
+        record_event(None, "send-step", summary, cluster=self.cluster, comment=step.payload)
 
-    def _send(self, move: ProcedureStep, address: str) -> None:
+    def _send(self, step: ProcedureStep, address: str) -> None:
         try:
-            self.connector.send(self.connection.endpoint, address, move)
+            self.connector.send(self.connection.endpoint, address, step)
         except RequestDeclined as refusal:
-            if not self._has_arrived_before():
+            if not self._was_taken_earlier():
                 with self._locked():
                     self.apply.sending = StepProgress.NOT_YET
                     self._halt(f"Step {self.apply.step} was not taken. {refusal}")
@@ -168,12 +188,15 @@ class _Turn:
             self.apply.sending = StepProgress.ACCEPTED
             schedule(self.apply)
 
-    def _has_arrived_before(self) -> bool:
-        """A step may be taken once and refused the second time. Requests are served in turn, so now the keys tell."""
-        before, after = self.procedure.keys_after(self.apply.steps_done), self.procedure.keys_after(self.apply.step)
-        return self.is_repeat and self._read().keys == after != before
+    def _was_taken_earlier(self) -> bool:
+        """Returns whether a step that was just refused had already been taken when it was first sent.
 
-    def _meet(self, error: ClusterError) -> None:
+        The cluster serves requests in turn, so by now its keys tell.
+        """
+        before, after = self.procedure.keys_after(self.apply.steps_done), self.procedure.keys_after(self.apply.step)
+        return self.is_resend and self._read().keys == after != before
+
+    def _retry_or_halt(self, error: ClusterError) -> None:
         apply, now = self.apply, timezone.now()
         since = apply.unreachable_since or now
         if (
@@ -190,22 +213,24 @@ class _Turn:
         apply.remark, apply.unreachable_since = f"{error} Trying again.", since
         schedule(apply, later=True)
 
-    def _count(self, deed: str) -> None:
+    def _finish_step(self, verb: str) -> None:
         apply = self.apply
-        record_event(None, "finish-step", f"{deed} step {apply.step} of {apply}", cluster=self.cluster)
+        record_event(None, "finish-step", f"{verb} step {apply.step} of {apply}", cluster=self.cluster)
         apply.steps_done, apply.sending, apply.remark = apply.step, StepProgress.NOT_YET, ""
         apply.step_since, apply.unreachable_since = timezone.now(), None
         apply.standby_starts, apply.is_vouched_for = None, False
 
-    def _may_act(self) -> bool:
+    def _check_actor(self) -> bool:
+        """Returns whether the apply's actor is still an admin, and pauses the apply if not."""
         actor = User.objects.get(pk=self.apply.actor_id)
-        if not (may := has_role(actor, self.cluster, Role.ADMIN)):
-            self._halt(f"{actor} is no longer an admin of the cluster. One who is can resume it.")
-        return may
+        if has_role(actor, self.cluster, Role.ADMIN):
+            return True
+        self._halt(f"{actor} is no longer an admin of the cluster. One who is can resume it.")
+        return False
 
     def _finish(self) -> None:
         apply = self.apply
-        if self._may_act():
+        if self._check_actor():
             apply.state = ApplyState.DONE
             apply.save()
             record_event(
@@ -214,6 +239,7 @@ class _Turn:
             mark_deployed(apply.actor, apply.revision)
 
     def _halt(self, why: str) -> None:
+        """Pauses the apply for an admin to look at, or ends it if it was being stopped."""
         apply = self.apply
         if apply.state == ApplyState.STOPPING:
             end_early(apply)
@@ -223,8 +249,8 @@ class _Turn:
         apply.save()
         record_event(None, "halt-apply", f"halted {apply}: {apply.remark}", cluster=self.cluster)
 
-    def _unlike(self, expected: Mapping[str, str], reading: ClusterReading) -> str:
+    def _describe_mismatch(self, expected: Mapping[str, str], reading: ClusterReading) -> str:
         if reading.keys is None:
             return "It no longer tells its keys."
-        subjects = [each.subject for each in self.connector.compare_keys(expected, reading.keys)]
+        subjects = [difference.subject for difference in self.connector.compare_keys(expected, reading.keys)]
         return f"It differs in {format_list(subjects, most=5)}."

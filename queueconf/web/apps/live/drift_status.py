@@ -1,4 +1,4 @@
-"""How a cluster stands against its revisions, by its last reading."""
+"""Compares a cluster's last reading with its revisions, and with what an interrupted apply left behind."""
 
 import hashlib
 from functools import cached_property
@@ -20,6 +20,8 @@ _procedures: Cache[Procedure] = Cache(capacity=200_000, weigh=lambda procedure: 
 
 
 class DriftStatus:
+    """How far a running cluster has drifted from `base`: the deployed revision, or the latest if none is marked."""
+
     def __init__(self, connection: Connection, reading: ClusterReading) -> None:
         self.connection, self.reading = connection, reading
         self.cluster = connection.cluster
@@ -29,12 +31,13 @@ class DriftStatus:
 
     @classmethod
     def of(cls, connection: Connection | None) -> "DriftStatus | None":
+        """Returns None if the cluster is not connected, or has not been read."""
         return cls(connection, connection.reading) if connection and connection.reading else None
 
     @classmethod
     def required(cls, connection: Connection | None) -> "DriftStatus":
-        if standing := cls.of(connection):
-            return standing
+        if status := cls.of(connection):
+            return status
         raise Refused("The cluster has not been read yet." if connection else "The cluster is not connected.")
 
     @property
@@ -43,51 +46,62 @@ class DriftStatus:
 
     @property
     def is_certain(self) -> bool:
-        """Whether no difference means that every daemon runs the revision."""
+        """Returns whether finding no difference proves that every daemon, standbys included, runs the revision."""
         return self.drift.is_complete and self.apply_with_stale_standbys is None
 
     @property
     def drift_digest(self) -> str:
-        return hashlib.sha256(f"{self.base} {self.drift.differences!r}".encode()).hexdigest()
+        """Identifies this drift. It is stored with an adoption, so the text that is hashed must never change."""
+        texts = [
+            f"Difference(queue={key.queue!r}, name={key.name!r}, expected={key.expected!r}, found={key.found!r})"
+            for key in self.drift.differences
+        ]
+        tuple_end = ",)" if len(texts) == 1 else ")"
+        return hashlib.sha256(f"{self.base} ({', '.join(texts)}{tuple_end}".encode()).hexdigest()
 
     @property
     def adoption(self) -> Change | None:
-        """The change that took up this very drift."""
+        """Returns the change that adopted exactly this drift, if any did."""
         return self.connection.adoption if self.connection.adopted == self.drift_digest else None
 
     @cached_property
     def predates_deployed_mark(self) -> bool:
-        """Then its differences may be just what has been rolled out since."""
+        """Returns whether a revision was marked as deployed after the reading, whose differences may then be out of
+        date.
+        """
         return Deployment.objects.filter(cluster=self.cluster, marked_at__gt=self.connection.read_at).exists()
 
     @cached_property
-    def _stopped(self) -> Apply | None:
-        """The last apply, if it was stopped."""
+    def _stopped_apply(self) -> Apply | None:
+        """Returns the last apply, if it was stopped."""
         last = Apply.objects.filter(cluster=self.cluster).order_by("number").last()
         return last if last and last.state == ApplyState.STOPPED else None
 
     @cached_property
     def apply_with_stale_standbys(self) -> Apply | None:
-        """The apply that was stopped before the standbys were restarted, unless they have been since."""
-        last = self._stopped
+        """Returns the apply that was stopped before the standbys were restarted, unless they have been since."""
+        last = self._stopped_apply
         if last is None or last.unfinished_move is None:
             return None
-        if last.standby_starts and StandbyRestarts.since(last.standby_starts, self.reading, last.procedure).are_seen:
+        if (
+            last.standby_starts
+            and StandbyRestarts.since(last.standby_starts, self.reading, last.procedure).are_all_seen
+        ):
             return None
         return last
 
     @cached_property
     def half_done_apply(self) -> Apply | None:
-        """The apply that was stopped midway, if the drift is all its doing."""
-        last = self._stopped
+        """Returns the apply that was stopped midway, if that alone explains the drift."""
+        last = self._stopped_apply
         if last is None or not self.drift.differences:
             return None
-        left = [last.procedure.keys_after(count) for count in (last.steps_done, last.step)]
-        return last if self.reading.keys != last.procedure.keys and self.reading.keys in left else None
+        midway_keys = [last.procedure.keys_after(count) for count in (last.steps_done, last.step)]
+        return last if self.reading.keys != last.procedure.keys and self.reading.keys in midway_keys else None
 
     @cached_property
     def revision_to_mark(self) -> Revision | None:
-        """The latest revision, where the cluster runs that and the mark says otherwise."""
+        """Returns the latest revision if the cluster runs that, though it is not the one marked as deployed."""
         latest = self.cluster.latest
         is_mark_right = self.deployed is not None and not self.drift.differences
         return None if is_mark_right or self.drift_from(latest).differences else latest
@@ -97,7 +111,7 @@ class DriftStatus:
         return _drifts.get(key, lambda: self.connector.drift(revision.content.spec, self.reading))
 
     def procedure_to(self, revision: Revision) -> Procedure:
-        """Raises InputError where there is none."""
+        """Plans the steps from the reading to the revision. Raises InputError if no steps lead there."""
         key = self.base.digest, revision.digest, self.connection.reading_digest
         return _procedures.get(
             key, lambda: self.connector.procedure(self.base.content.spec, revision.content.spec, self.reading)

@@ -1,4 +1,7 @@
-from datetime import timedelta
+"""Defines the models for a cluster's connection, with its last reading, and for applies."""
+
+import hashlib
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -10,15 +13,16 @@ from django_tasks import default_task_backend
 from django_tasks.exceptions import TaskResultDoesNotExist
 
 from queueconf.core.protocols.capabilities import Connects, require
-from queueconf.core.protocols.live import ClusterReading, Connector, Endpoint, Procedure, ProcedureStep
+from queueconf.core.protocols.live import ClusterError, ClusterReading, Connector, Endpoint, Procedure, ProcedureStep
 from queueconf.evaluation.cache import Cache
 from queueconf.schedulers.registry import SCHEDULERS
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Cluster, Revision
 from queueconf.web.common.environment import data_dir
+from queueconf.web.common.refusals import Refused
 
-# An apply is planned, and drift adopted, only from a reading that is younger, since dynamic queues come and go.
+# Applying and adopting need a reading younger than this, since dynamic queues come and go.
 MAX_READING_AGE = timedelta(minutes=10)
 
 _readings: Cache[ClusterReading] = Cache(capacity=20_000, weigh=lambda reading: max(1000, len(reading.queues)))
@@ -29,6 +33,7 @@ def connector_of(cluster: Cluster) -> Connector:
 
 
 def passwords_file() -> Path:
+    """Returns the file that holds the passwords for Basic authentication, which are kept out of the database."""
     return data_dir() / "cluster-passwords.toml"
 
 
@@ -36,11 +41,13 @@ class Connection(models.Model):
     """How to reach a cluster, and what it last answered. It holds no secret."""
 
     cluster = models.OneToOneField(Cluster, models.CASCADE, related_name="+")
-    # One a line.
+    # One on each line.
     addresses = models.TextField()
     kerberos = models.BooleanField()
+    # Whether to use Basic authentication.
     basic = models.BooleanField(default=False)
     user = models.CharField(max_length=150, blank=True)
+    # The certificates of the CAs to trust, as PEM.
     authorities = models.TextField(blank=True)
     timeout = models.PositiveSmallIntegerField()
 
@@ -50,9 +57,9 @@ class Connection(models.Model):
     # Why the last attempt failed, if it did.
     problem = models.TextField(blank=True)
     tried_at = models.DateTimeField(null=True)
-    # A digest of the last outcome in the audit log, which an unattended reading does not repeat.
+    # A digest of the last outcome that was audited, so that an unattended reading does not log it again.
     audited = models.CharField(max_length=64, blank=True)
-    # The change that took up the drift, and the digest of that drift.
+    # The change that adopted the drift, and the digest of that drift.
     adoption = models.ForeignKey(Change, models.SET_NULL, null=True, related_name="+")
     adopted = models.CharField(max_length=64, blank=True)
 
@@ -78,18 +85,35 @@ class Connection(models.Model):
     def is_fresh(self) -> bool:
         return self.read_at is not None and not self.problem and timezone.now() - self.read_at < MAX_READING_AGE
 
+    def set_attempt(self, at: datetime, outcome: ClusterReading | ClusterError) -> dict[str, object]:
+        """Sets the fields that record an attempt to read the cluster, and returns them for `save_attempt`."""
+        fields: dict[str, object] = {"tried_at": at, "problem": ""}
+        if isinstance(outcome, ClusterError):
+            fields["problem"] = str(outcome)
+        else:
+            text = outcome.model_dump_json(exclude_defaults=True)
+            fields |= {"reading_json": text, "reading_digest": hashlib.sha256(text.encode()).hexdigest(), "read_at": at}
+        for name, value in fields.items():
+            setattr(self, name, value)
+        return fields
+
+    def save_attempt(self, **fields: object) -> None:
+        """Stores the fields, unless a later attempt is stored already, or the connection was replaced."""
+        Connection.objects.filter(pk=self.pk).exclude(tried_at__gt=self.tried_at).update(**fields)
+
 
 class ApplyState(models.TextChoices):
     RUNNING = "running"
-    # Asked to stop while a step was on its way, which is still to be read back.
+    # Asked to stop after a step was sent, which is still to be read back.
     STOPPING = "stopping"
+    # Something went wrong, and an admin must resume or stop it.
     PAUSED = "paused"
     STOPPED = "stopped"
     DONE = "done"
 
 
-OPEN = (ApplyState.RUNNING, ApplyState.STOPPING, ApplyState.PAUSED)
-AT_WORK = (ApplyState.RUNNING, ApplyState.STOPPING)
+OPEN_STATES = (ApplyState.RUNNING, ApplyState.STOPPING, ApplyState.PAUSED)
+ACTIVE_STATES = (ApplyState.RUNNING, ApplyState.STOPPING)
 
 
 class StepProgress(models.TextChoices):
@@ -98,17 +122,26 @@ class StepProgress(models.TextChoices):
     NOT_YET = "not-yet"
     UNANSWERED = "unanswered"
     ACCEPTED = "accepted"
-    # It is in force, and waits for the standbys.
+    # The cluster shows the step's keys, and the apply waits for the standbys to be restarted.
     READ_BACK = "read-back"
+
+
+# The step has been sent, and not yet read back.
+IN_FLIGHT = (StepProgress.UNANSWERED, StepProgress.ACCEPTED)
 
 
 class ApplyManager(models.Manager["Apply"]):
     def get_queryset(self) -> "models.QuerySet[Apply]":
         return super().get_queryset().defer("procedure_json")
 
+    def refuse_if_open(self, message: str) -> None:
+        """Raises Refused if an apply is not over. The message may name it as {apply}, and its target as {revision}."""
+        if apply := self.filter(state__in=OPEN_STATES).first():
+            raise Refused(message.format(apply=f"Apply {apply.number}", revision=apply.revision))
+
 
 class Apply(models.Model):
-    """One attempt to take a cluster to a revision."""
+    """One attempt to take a running cluster to a revision, by sending the steps of a stored procedure."""
 
     cluster = models.ForeignKey(Cluster, models.PROTECT, related_name="applies")
     number = models.PositiveIntegerField()
@@ -129,7 +162,7 @@ class Apply(models.Model):
     remark = models.TextField(blank=True)
     step_since = models.DateTimeField(default=timezone.now)
     unreachable_since = models.DateTimeField(null=True)
-    # Only the task that was given this turn may act, so that none which runs twice or late does any harm.
+    # Counts the tasks queued for it. Only the latest may act, so that one which runs twice or late does no harm.
     turn = models.PositiveIntegerField(default=0)
     task_id = models.CharField(max_length=64, blank=True)
     changed_at = models.DateTimeField(auto_now=True)
@@ -139,7 +172,7 @@ class Apply(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["cluster", "number"], name="apply_number"),
-            models.UniqueConstraint(fields=["cluster"], condition=Q(state__in=OPEN), name="one_apply_at_a_time"),
+            models.UniqueConstraint(fields=["cluster"], condition=Q(state__in=OPEN_STATES), name="one_apply_at_a_time"),
         ]
 
     def __str__(self) -> str:
@@ -150,7 +183,8 @@ class Apply(models.Model):
 
     @classmethod
     def open_on(cls, cluster: Cluster) -> "Apply | None":
-        return cls.objects.filter(cluster=cluster, state__in=OPEN).first()
+        """Returns the cluster's apply that is not over, if it has one."""
+        return cls.objects.filter(cluster=cluster, state__in=OPEN_STATES).first()
 
     @cached_property
     def procedure(self) -> Procedure:
@@ -158,7 +192,7 @@ class Apply(models.Model):
 
     @property
     def step(self) -> int:
-        """The number of the one that is under way."""
+        """Returns the number of the step that is under way, counting from 1."""
         return self.steps_done + 1
 
     @property
@@ -167,24 +201,24 @@ class Apply(models.Model):
 
     @property
     def unfinished_move(self) -> ProcedureStep | None:
-        """The step after which the standbys may still be behind."""
+        """Returns the current step, if it has begun and needs the standbys to be restarted."""
         if self.steps_done == len(self.procedure.moves):
             return None
-        move = self.procedure.moves[self.steps_done]
-        is_begun = self.sending != StepProgress.NOT_YET or not move.payload
-        return move if move.standbys and is_begun else None
+        step = self.procedure.moves[self.steps_done]
+        is_begun = self.sending != StepProgress.NOT_YET or not step.payload
+        return step if step.standbys and is_begun else None
 
     @property
     def is_open(self) -> bool:
-        return self.state in OPEN
+        return self.state in OPEN_STATES
 
     @property
     def is_active(self) -> bool:
-        return self.state in AT_WORK
+        return self.state in ACTIVE_STATES
 
     @property
     def is_stalled(self) -> bool:
-        """No task will go on with it, as when one failed, or killed its worker too often."""
+        """Returns whether it should be running but no task will go on with it, as after one failed or was lost."""
         try:
             return self.is_active and default_task_backend.get_result(self.task_id).status == "FAILED"
         except TaskResultDoesNotExist:

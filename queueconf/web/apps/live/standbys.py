@@ -1,4 +1,4 @@
-"""Whether the standbys were restarted after a step that left them behind.
+"""Tells whether the standby ResourceManagers were restarted after a step that only the active one took up.
 
 queueconf cannot restart one. It notes when each had started, and then looks for a later time.
 """
@@ -13,22 +13,24 @@ from queueconf.core.text.words import format_list
 
 
 def start_times(reading: ClusterReading) -> dict[str, int]:
-    """By each standby's address. One that does not answer must start later than now."""
+    """Returns when each standby started, in milliseconds, by its address. One that does not answer counts as now."""
     now = int(timezone.now().timestamp() * 1000)
-    others = (each for each in reading.members if each.address != reading.address and each.role != "active")
-    return {each.address: each.started or now for each in others}
+    others = (member for member in reading.members if member.address != reading.address and member.role != "active")
+    return {member.address: member.started or now for member in others}
 
 
 @dataclass(frozen=True)
 class StandbyRestarts:
-    # The standbys that still run as they did.
+    """What a reading shows of the restarts that an apply waits for. As text, it says what is still awaited."""
+
+    # The addresses of the standbys that have not been restarted.
     due: tuple[str, ...]
-    # A sentence for each that queueconf cannot see. An admin's word settles those.
+    # A sentence for each standby whose restart queueconf cannot see. An admin must confirm those.
     doubts: tuple[str, ...]
 
     @classmethod
     def since(cls, times: Mapping[str, int], reading: ClusterReading, procedure: Procedure) -> "StandbyRestarts":
-        members = {each.address: each for each in reading.members}
+        members = {member.address: member for member in reading.members}
         due, doubts = [], []
         for address, started in times.items():
             member = members.get(address)
@@ -45,7 +47,7 @@ class StandbyRestarts:
         return cls(tuple(due), tuple(doubts))
 
     @property
-    def are_seen(self) -> bool:
+    def are_all_seen(self) -> bool:
         return not self.due and not self.doubts
 
     def __str__(self) -> str:

@@ -1,1 +1,1 @@
-"""Email and the webhook. docs/running.md is their contract."""
+"""Sends notices about changes by email and to a webhook, and retries those that fail."""

@@ -1,4 +1,4 @@
-"""What site admins do about notices. Each checks permission, locks, changes and audits in one transaction."""
+"""Lets site admins send test notices and retry failed deliveries, and prunes old notices."""
 
 from datetime import timedelta
 
@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from queueconf.web.apps.accounts.access import lock_as_site_admin
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome, Notice, NoticeKind
 from queueconf.web.apps.notices.tasks import schedule
-from queueconf.web.apps.people.users import lock_as_site_admin
 from queueconf.web.common.refusals import Refused
 
 NOTICE_RETENTION = timedelta(days=30)
@@ -18,13 +18,13 @@ NOTICE_RETENTION = timedelta(days=30)
 
 @transaction.atomic
 def send_test_email(actor: User) -> None:
-    """Only ever to the actor."""
+    """Sends a test to the actor's own address, and never to another."""
     lock_as_site_admin(actor)
     if not settings.MAIL_SERVER:
         raise Refused("Email is off.")
     if not actor.email:
         raise Refused("The test goes to your own address, and you have not given one.")
-    schedule(_test(actor).deliveries.create(user=actor))
+    schedule(_create_test_notice(actor).deliveries.create(user=actor))
     record_event(actor, "test-email", "sent a test email")
 
 
@@ -33,13 +33,13 @@ def send_test_webhook(actor: User) -> None:
     lock_as_site_admin(actor)
     if not settings.WEBHOOK:
         raise Refused("The webhook is off.")
-    schedule(_test(actor).deliveries.create())
+    schedule(_create_test_notice(actor).deliveries.create())
     record_event(actor, "test-webhook", "sent a test to the webhook")
 
 
 @transaction.atomic
 def retry_deliveries(actor: User) -> int:
-    """For when a server is back. Those that were given up get one more attempt."""
+    """Retries the failing deliveries now, as when a server is back. Those that were given up get one more attempt."""
     lock_as_site_admin(actor)
     deliveries = list(Delivery.with_failed_attempts().exclude(notice__kind=NoticeKind.TEST).order_by("notice"))
     if not deliveries:
@@ -55,9 +55,9 @@ def retry_deliveries(actor: User) -> int:
 
 
 def prune_notices() -> None:
-    """For the worker. The audit log keeps what happened."""
+    """Deletes old notices, as a chore of the worker. The audit log keeps what happened."""
     Notice.objects.filter(at__lt=timezone.now() - NOTICE_RETENTION).delete()
 
 
-def _test(actor: User) -> Notice:
+def _create_test_notice(actor: User) -> Notice:
     return Notice.objects.create(kind=NoticeKind.TEST, actor=actor.username, summary="sent this test from queueconf")

@@ -1,7 +1,6 @@
-"""Where notices go, read strictly from the environment. The URLs may hold secrets, so no message repeats them."""
+"""Reads the mail server and the webhook from the environment. No message repeats their URLs, which may hold secrets."""
 
 import base64
-import os
 import re
 from dataclasses import dataclass, field
 from email.utils import getaddresses
@@ -9,10 +8,10 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from queueconf.web.common.environment import is_visible_ascii, url_with_host
+from queueconf.web.common.environment import is_visible_ascii, read_together, url_with_host
 
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
-# As Standard Webhooks has them.
+# The prefix and the length of a secret, as the Standard Webhooks specification has them.
 SECRET_PREFIX = "whsec_"
 KEY_BYTES = range(24, 65)
 
@@ -34,16 +33,17 @@ class Webhook:
 
     @property
     def origin(self) -> str:
-        """What may be shown. Many receivers keep a token in the path."""
+        """Returns the part of the URL that may be shown. Many receivers keep a token in the path."""
         parts = urlsplit(self.url)
         return f"{parts.scheme}://{parts.netloc}"
 
 
 def mail_server() -> MailServer | None:
-    url, sender = _both_or_neither("QUEUECONF_SMTP_URL", "QUEUECONF_MAIL_FROM")
-    if not url:
+    given = read_together({"url": "QUEUECONF_SMTP_URL", "sender": "QUEUECONF_MAIL_FROM"}, strip=False)
+    if not given:
         return None
-    parts = _split(url)
+    url, sender = given["url"], given["sender"]
+    parts = _parse_url(url)
     if not parts or parts.scheme not in SMTP_PORTS or parts.path.strip("/") or parts.query:
         raise ImproperlyConfigured(
             "QUEUECONF_SMTP_URL must look like smtp://host:25, smtp+starttls://user:password@host:587 or "
@@ -66,10 +66,11 @@ def mail_server() -> MailServer | None:
 
 
 def webhook() -> Webhook | None:
-    url, secret = _both_or_neither("QUEUECONF_WEBHOOK_URL", "QUEUECONF_WEBHOOK_SECRET")
-    if not url:
+    given = read_together({"url": "QUEUECONF_WEBHOOK_URL", "secret": "QUEUECONF_WEBHOOK_SECRET"}, strip=False)
+    if not given:
         return None
-    parts = _split(url)
+    url, secret = given["url"], given["secret"]
+    parts = _parse_url(url)
     if not parts or parts.scheme not in ("http", "https") or "@" in parts.netloc:
         raise ImproperlyConfigured(
             "QUEUECONF_WEBHOOK_URL must look like https://host/path, in ASCII, with no user or password."
@@ -86,14 +87,6 @@ def webhook() -> Webhook | None:
     return Webhook(url, key)
 
 
-def _both_or_neither(first: str, second: str) -> tuple[str, str]:
-    one, other = os.environ.get(first, ""), os.environ.get(second, "")
-    if bool(one) != bool(other):
-        given, missing = (first, second) if one else (second, first)
-        raise ImproperlyConfigured(f"{given} is set, so {missing} must be set too.")
-    return one, other
-
-
-def _split(url: str) -> SplitResult | None:
+def _parse_url(url: str) -> SplitResult | None:
     parts = url_with_host(url)
     return parts if parts and not parts.fragment and is_visible_ascii(url) else None

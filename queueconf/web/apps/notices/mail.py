@@ -1,4 +1,4 @@
-"""A notice as an email, in plain text."""
+"""Sends a notice as a plain text email."""
 
 import smtplib
 from email.utils import format_datetime, parseaddr
@@ -15,11 +15,17 @@ from queueconf.web.apps.clusters.access import users_with_role
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.notices.environment import MailServer
 from queueconf.web.apps.notices.models import Delivery, Notice
-from queueconf.web.apps.notices.sending import DeliveryFailed, Unwanted, cause_of, in_time, link
+from queueconf.web.apps.notices.sending import (
+    DeliveryFailed,
+    DeliveryUnwanted,
+    absolute_url,
+    describe_error,
+    run_with_deadline,
+)
 
 
 def mailable_users(cluster: Cluster | None) -> QuerySet[User]:
-    """Who may be sent mail about a cluster, or without one a test that they asked for."""
+    """Returns who may be sent mail about a cluster. With None, who may be sent a test that they asked for."""
     users = (
         users_with_role(cluster, Role.VIEWER).filter(wants_mail=True)
         if cluster
@@ -34,19 +40,19 @@ def send(delivery: Delivery) -> None:
         raise DeliveryFailed("The worker was started without QUEUECONF_SMTP_URL.")
     user = mailable_users(delivery.notice.cluster).filter(pk=delivery.user_id or 0).first()
     if user is None:
-        raise Unwanted("They no longer get mail about this cluster.")
+        raise DeliveryUnwanted("They no longer get mail about this cluster.")
     message = _message(delivery, server.sender, user.email)
     try:
-        in_time(lambda timeout: _backend(server, timeout).send_messages([message]))
+        run_with_deadline(lambda timeout: _backend(server, timeout).send_messages([message]))
     except smtplib.SMTPRecipientsRefused as refusal:
         ((code, reply),) = refusal.recipients.values()
         raise DeliveryFailed(
-            f"The mail server refused {user.email}: {code} {_text(reply)}", final=code >= 500
+            f"The mail server refused {user.email}: {code} {_decode(reply)}", final=code >= 500
         ) from None
     except smtplib.SMTPResponseException as error:
-        raise DeliveryFailed(f"The mail server answered {error.smtp_code} {_text(error.smtp_error)}") from None
+        raise DeliveryFailed(f"The mail server answered {error.smtp_code} {_decode(error.smtp_error)}") from None
     except (OSError, ValueError) as error:
-        raise DeliveryFailed(f"The mail server could not be used: {cause_of(error)}") from None
+        raise DeliveryFailed(f"The mail server could not be used: {describe_error(error)}") from None
 
 
 def _backend(server: MailServer, timeout: float) -> EmailBackend:
@@ -90,24 +96,24 @@ def _body(delivery: Delivery) -> str:
     about = f"Change {notice.change_number} of {notice.cluster}: {_one_line(notice.title)}" if notice.cluster else ""
     paragraphs = (
         about,
-        _sentence(str(notice)),
+        _as_sentence(str(notice)),
         # Quoted, so that a comment cannot pass for queueconf's own words.
         "\n".join(f"> {line}" for line in notice.comment.splitlines()),
-        _sentence(delivery.note),
-        link(notice.change_path or "/"),
-        f"-- \nTo change your address or turn these emails off: {link(reverse('own-email'))}",
+        _as_sentence(delivery.note),
+        absolute_url(notice.change_path or "/"),
+        f"-- \nTo change your address or turn these emails off: {absolute_url(reverse('own-email'))}",
     )
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _sentence(text: str) -> str:
+def _as_sentence(text: str) -> str:
     line = _one_line(text)
     return line if not line or line.endswith((".", "?", "!")) else f"{line}."
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
 
 
-def _text(reply: bytes | str) -> str:
+def _decode(reply: bytes | str) -> str:
     return reply.decode(errors="replace") if isinstance(reply, bytes) else reply

@@ -1,3 +1,5 @@
+"""Defines the models for notices, and for their deliveries to each recipient."""
+
 import uuid
 
 from django.db import models
@@ -23,7 +25,10 @@ class NoticeKind(models.TextChoices):
 
 
 class Notice(models.Model):
-    """Something to tell, with the change as it stood then, since telling may take a day. A test has no change."""
+    """An event to tell people about. It copies the change as it was then, since delivery may take days.
+
+    A test notice has no cluster and no change.
+    """
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     kind = models.CharField(max_length=20, choices=NoticeKind)
@@ -57,9 +62,9 @@ class DeliveryOutcome(models.TextChoices):
 
 
 class Delivery(models.Model):
-    """One email, or without a user one call of the webhook."""
+    """One email to a user or, without a user, one call of the webhook."""
 
-    # Receivers know a repeat by it, so it must not come round again after a backup is restored.
+    # Receivers detect repeats by this id. It is random, so that restoring a backup cannot reuse one.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     notice = models.ForeignKey(Notice, models.CASCADE, related_name="deliveries")
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")

@@ -1,4 +1,4 @@
-"""What email and the webhook have in common."""
+"""Provides what email and the webhook share: their errors, links, and a deadline for slow servers."""
 
 import ssl
 import threading
@@ -11,23 +11,26 @@ TIMEOUT_SECONDS = 15.0
 
 
 class DeliveryFailed(Exception):
-    """The message is written for a site admin. `final` means that another attempt would fare no better."""
+    """An attempt failed. The message is for a site admin. `final` means that another attempt would fare no better."""
 
     def __init__(self, message: str, *, final: bool = False) -> None:
         super().__init__(message)
         self.final = final
 
 
-class Unwanted(Exception):
-    """Something changed after the notice was written, so that it is no longer to be sent."""
+class DeliveryUnwanted(Exception):
+    """The notice should no longer be sent, because something changed after it was queued."""
 
 
-def link(path: str) -> str:
+def absolute_url(path: str) -> str:
     return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"
 
 
-def in_time(send: Callable[[float], object]) -> None:
-    """`send` gets the time-out for its socket. That bounds each read, but not a server that answers drop by drop."""
+def run_with_deadline(send: Callable[[float], object]) -> None:
+    """Calls `send` with a time-out for its socket, and raises TimeoutError if it takes twice as long in all.
+
+    The socket's time-out bounds each read, but not a server that answers a byte at a time.
+    """
     result: Future[object] = Future()
 
     def run() -> None:
@@ -40,7 +43,8 @@ def in_time(send: Callable[[float], object]) -> None:
     result.result(2 * TIMEOUT_SECONDS)
 
 
-def cause_of(error: BaseException | str) -> str:
+def describe_error(error: BaseException | str) -> str:
+    """Returns a clause that tells a site admin why a connection failed."""
     if isinstance(error, TimeoutError) or isinstance(getattr(error, "__context__", None), TimeoutError):
         return "it did not answer in time"
     if isinstance(error, ssl.SSLCertVerificationError):

@@ -1,4 +1,4 @@
-"""Delivers notices. Email and the webhook have a queue each, so that a server which hangs holds up only its own."""
+"""Delivers notices in the background. Email and the webhook have a queue each, so a hung server holds up only one."""
 
 import logging
 import random
@@ -10,12 +10,12 @@ from django_tasks import task
 
 from queueconf.web.apps.notices import mail, webhook
 from queueconf.web.apps.notices.models import Delivery, DeliveryOutcome, NoticeKind
-from queueconf.web.apps.notices.sending import DeliveryFailed, Unwanted
+from queueconf.web.apps.notices.sending import DeliveryFailed, DeliveryUnwanted
 
 logger = logging.getLogger(__name__)
 
-# After each failed attempt. They add up to more than a weekend.
-PAUSES = [timedelta(minutes=each) for each in (0.25, 2, 10, 30, 2 * 60, 6 * 60, 12 * 60, 24 * 60, 24 * 60)]
+# The pause after each failed attempt. They add up to more than a weekend.
+PAUSES = [timedelta(minutes=minutes) for minutes in (0.25, 2, 10, 30, 2 * 60, 6 * 60, 12 * 60, 24 * 60, 24 * 60)]
 LONGEST_PROBLEM = 300
 
 
@@ -26,7 +26,7 @@ def schedule(delivery: Delivery) -> None:
 
 @task(queue_name="mail")
 def schedule_emails(notice_id: int) -> None:
-    """So that an action adds one task, however many people it tells."""
+    """Queues a notice's emails. It is a task itself, so that an action queues only one however many it tells."""
     with transaction.atomic():
         for delivery in Delivery.objects.filter(notice=notice_id, user__isnull=False, attempts=0):
             schedule(delivery)
@@ -34,18 +34,19 @@ def schedule_emails(notice_id: int) -> None:
 
 @task()
 def deliver(delivery_id: str, attempts: int) -> None:
-    """`attempts` is how many came before, so that a task which runs again after its end does nothing."""
+    """Makes one attempt. `attempts` is how many came before, so that a task which runs a second time does nothing."""
     delivery = Delivery.objects.filter(pk=delivery_id, attempts=attempts).select_related("notice__cluster").first()
     if delivery is None:
         return
     delivery.attempts, delivery.tried_at, delivery.retry_at = attempts + 1, timezone.now(), None
+    send = mail.send if delivery.user_id else webhook.send
     try:
-        (mail.send if delivery.user_id else webhook.send)(delivery)
+        send(delivery)
         delivery.outcome, delivery.problem = DeliveryOutcome.SENT, ""
-    except Unwanted as reason:
+    except DeliveryUnwanted as reason:
         delivery.outcome, delivery.problem = DeliveryOutcome.DROPPED, str(reason)
     except DeliveryFailed as failure:
-        _note_failure(delivery, failure)
+        _plan_retry_or_give_up(delivery, failure)
     with transaction.atomic():
         # Not `save`, which would bring the row back if its cluster was deleted meanwhile.
         is_stored = Delivery.objects.filter(pk=delivery.pk).update(
@@ -59,8 +60,10 @@ def deliver(delivery_id: str, attempts: int) -> None:
             schedule(delivery)
 
 
-def _note_failure(delivery: Delivery, failure: DeliveryFailed) -> None:
-    delivery.problem = "".join(each if each.isprintable() else " " for each in str(failure)[:LONGEST_PROBLEM])
+def _plan_retry_or_give_up(delivery: Delivery, failure: DeliveryFailed) -> None:
+    delivery.problem = "".join(
+        character if character.isprintable() else " " for character in str(failure)[:LONGEST_PROBLEM]
+    )
     if failure.final or delivery.attempts > len(PAUSES) or delivery.notice.kind == NoticeKind.TEST:
         delivery.outcome = DeliveryOutcome.FAILED
         logger.error("%s was given up: %s", delivery, delivery.problem)

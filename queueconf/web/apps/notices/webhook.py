@@ -1,23 +1,23 @@
-"""A notice as a signed HTTP request, after Standard Webhooks 1.0.0."""
+"""Sends a notice as a signed HTTP request, following the Standard Webhooks 1.0.0 specification."""
 
-import base64
-import hmac
 import json
 import time
 import urllib.request
+from datetime import UTC, datetime
 from http import HTTPStatus
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError, URLError
 
+import standardwebhooks
 from django.conf import settings
 
 from queueconf.integrations.tls import system_context
 from queueconf.web.apps.notices.environment import Webhook
 from queueconf.web.apps.notices.models import Delivery, Notice, NoticeKind
-from queueconf.web.apps.notices.sending import DeliveryFailed, cause_of, in_time, link
+from queueconf.web.apps.notices.sending import DeliveryFailed, absolute_url, describe_error, run_with_deadline
 
-TYPES: dict[str, str] = {
+EVENT_TYPES: dict[str, str] = {
     NoticeKind.REQUEST_REVIEW: "change.review_requested",
     NoticeKind.APPROVE: "change.approved",
     NoticeKind.REQUEST_CHANGES: "change.changes_requested",
@@ -28,7 +28,7 @@ TYPES: dict[str, str] = {
     NoticeKind.DISCARD: "change.closed",
     NoticeKind.TEST: "webhook.test",
 }
-# The convention asks for payloads under 20 kB.
+# The specification asks for payloads under 20 kB.
 LONGEST_TEXT = 1000
 
 
@@ -43,17 +43,18 @@ def send(delivery: Delivery) -> None:
         raise DeliveryFailed("The worker was started without QUEUECONF_WEBHOOK_URL.")
     body = json.dumps(_payload(delivery), ensure_ascii=False, separators=(",", ":")).encode()
     timestamp = int(time.time())
+    signed_at = datetime.fromtimestamp(timestamp, UTC)
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "queueconf",
         "webhook-id": str(delivery.pk),
         "webhook-timestamp": str(timestamp),
-        "webhook-signature": signature(webhook.key, str(delivery.pk), timestamp, body),
+        "webhook-signature": standardwebhooks.Webhook(webhook.key).sign(str(delivery.pk), signed_at, body),
     }
     request = urllib.request.Request(webhook.url, body, headers)
     opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=system_context()))
     try:
-        in_time(lambda timeout: opener.open(request, timeout=timeout).close())
+        run_with_deadline(lambda timeout: opener.open(request, timeout=timeout).close())
     except HTTPError as answer:
         answer.close()
         advice = " Redirects are not followed." if 300 <= answer.code < 400 else ""
@@ -61,32 +62,27 @@ def send(delivery: Delivery) -> None:
             f"The receiver answered {answer.code}.{advice}", final=answer.code == HTTPStatus.GONE
         ) from None
     except (OSError, HTTPException, ValueError) as error:
-        cause = cause_of(error.reason if isinstance(error, URLError) else error)
+        cause = describe_error(error.reason if isinstance(error, URLError) else error)
         raise DeliveryFailed(f"The receiver could not be reached: {cause}") from None
-
-
-def signature(key: bytes, delivery_id: str, timestamp: int, body: bytes) -> str:
-    signed = f"{delivery_id}.{timestamp}.".encode() + body
-    return f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
 
 
 def _payload(delivery: Delivery) -> dict[str, Any]:
     notice = delivery.notice
     return {
         "id": str(delivery.pk),
-        "type": TYPES[notice.kind],
+        "type": EVENT_TYPES[notice.kind],
         "timestamp": notice.at.isoformat(timespec="microseconds").replace("+00:00", "Z"),
         "data": {
             "actor": notice.actor or None,
             "text": _shortened(str(notice)),
             "comment": _shortened(notice.comment),
             "cluster": notice.cluster.name if notice.cluster else None,
-            "change": _change(notice) if notice.cluster else None,
+            "change": _change_payload(notice) if notice.cluster else None,
         },
     }
 
 
-def _change(notice: Notice) -> dict[str, Any]:
+def _change_payload(notice: Notice) -> dict[str, Any]:
     return {
         "number": notice.change_number,
         "title": notice.title,
@@ -95,7 +91,7 @@ def _change(notice: Notice) -> dict[str, Any]:
         "digest": notice.digest,
         "base": notice.base_number,
         "revision": notice.revision_number,
-        "url": link(notice.change_path),
+        "url": absolute_url(notice.change_path),
     }
 
 

@@ -1,4 +1,4 @@
-"""Tells each cluster's log when an action on an account or a group alters who has a say there."""
+"""Writes to a cluster's audit log when an action on a user or a group changes who has a role or owns queues there."""
 
 from collections.abc import Collection
 
@@ -10,9 +10,12 @@ from queueconf.web.apps.clusters.models import Cluster, Grant, Ownership
 
 
 def record_on_clusters(
-    actor: User | None, holder: User | Group, action: str, deed: str, *, is_lost: bool = False
+    actor: User | None, holder: User | Group, action: str, summary: str, *, is_lost: bool = False
 ) -> None:
-    """Wherever the holder has a role or owns a subtree, be it through a group."""
+    """Records an event on each cluster where the holder has a role or owns a subtree, directly or through a group.
+
+    The summary goes on to say what they hold there or, with `is_lost`, held.
+    """
     theirs = Q(group=holder) if isinstance(holder, Group) else Q(user=holder) | Q(group__members=holder)
     has, owns = ("had", "owned") if is_lost else ("has", "owns")
     held: dict[Cluster, list[str]] = {}
@@ -22,10 +25,13 @@ def record_on_clusters(
         held.setdefault(ownership.cluster, []).append(f"{owns} {ownership.path}")
     which = "which" if isinstance(holder, Group) else "who"
     for cluster, parts in held.items():
-        record_event(actor, action, f"{deed}, {which} {' and '.join(dict.fromkeys(parts))}", cluster=cluster)
+        record_event(actor, action, f"{summary}, {which} {' and '.join(dict.fromkeys(parts))}", cluster=cluster)
 
 
-def record_membership(actor: User | None, group: Group, *, joined: Collection[User], left: Collection[User]) -> None:
+def record_membership(
+    actor: User | None, group: Group, *, joined: Collection[User] = (), left: Collection[User] = ()
+) -> None:
+    """Records who joined or left a group, on each cluster where the group has a role or owns a subtree."""
     for users, verb, preposition in ((joined, "added", "to"), (left, "removed", "from")):
         if names := ", ".join(sorted(map(str, users))):
             record_on_clusters(actor, group, "save-group", f"{verb} {names} {preposition} the group {group}")

@@ -1,4 +1,8 @@
-"""One-time links and passwords. A link's token is returned once, and only its hash is stored."""
+"""Sets passwords, and issues the one-time links through which people choose one.
+
+A link's token is returned once, and only its hash is stored. The functions without a transaction of their own are parts
+of other actions, and check no permission.
+"""
 
 import secrets
 from datetime import timedelta
@@ -19,7 +23,7 @@ LINK_LIFETIME = timedelta(days=3)
 
 
 def issue_link(user: User | None) -> str:
-    """A part of other actions. It replaces the user's earlier link."""
+    """Returns the token of a new link, which replaces the user's earlier one. None makes the first admin's link."""
     token = secrets.token_urlsafe(32)
     PasswordLink.objects.filter(user=user).delete()
     expires_at = timezone.now() + LINK_LIFETIME
@@ -28,7 +32,7 @@ def issue_link(user: User | None) -> str:
 
 
 def create_user(username: str, *, is_site_admin: bool) -> User:
-    """A part of other actions. The user has no password yet."""
+    """Creates a user who has no password yet."""
     if User.objects.filter(username__iexact=username).exists():
         raise Refused(f"There is already a user named {username}.")
     user = User(username=username, is_site_admin=is_site_admin, password=make_password(None))
@@ -41,7 +45,10 @@ def create_user(username: str, *, is_site_admin: bool) -> User:
 
 
 def lock_unless_reset(actor: User) -> User:
-    """A part of other actions, so that none undoes a reset or a deactivation since the actor gave their password."""
+    """Locks and reloads the actor, and refuses if their password has been reset since they gave it.
+
+    So no action can undo a reset or a deactivation that came in between.
+    """
     user = User.objects.select_for_update(no_key=True).filter(pk=actor.pk, password=actor.password).first()
     if user is None:
         raise Refused("Your password was reset in the meantime.")
@@ -49,32 +56,36 @@ def lock_unless_reset(actor: User) -> User:
 
 
 def disconnect_identity(user: User) -> None:
-    """Before `revoke_credentials`. No sign-in will refresh what the provider gave, so that goes."""
+    """Takes a user off single sign-on, and out of the groups and the admin status that came from the provider.
+
+    No sign-in would update those any more. Call `revoke_credentials` next, which saves the user.
+    """
     if user.issuer:
         for group in user.groups.exclude(provider_name=""):
             user.groups.remove(group)
-            record_membership(None, group, joined=[], left=[user])
+            record_membership(None, group, left=[user])
         user.is_site_admin = user.is_site_admin and not user.follows_admin_group
         user.issuer, user.subject, user.provider_groups, user.vouched_at = "", "", [], None
 
 
 def revoke_credentials(user: User) -> str:
-    """A part of other actions. Saves the user with no password, session, link or API token, and so with no hold.
+    """Saves the user with no password, session, link or API token. That leaves nothing to keep on hold.
 
-    Returns a clause about the tokens for the record, or "" if there were none.
+    Returns a clause about the tokens for the audit log, or "" if there were none.
     """
-    user.set_unusable_password()  # A new one each time, which is what ends sessions.
+    user.set_unusable_password()  # It is random, and a changed password ends the user's sessions.
     user.is_on_hold = False
     user.save()
     PasswordLink.objects.filter(user=user).delete()
     now = timezone.now()
+    # Not `Token.objects.live()`, which would miss the tokens of a user who has just been deactivated.
     count = user.tokens.filter(revoked_at=None, expires_at__gt=now).update(revoked_at=now)
     return f", which revoked {format_count(count, 'API token')}" if count else ""
 
 
 @transaction.atomic
 def issue_first_admin_link() -> str | None:
-    """For a command run on the server. None once there is an admin."""
+    """Returns the token of a link that creates the first admin, or None if there is one. For a server command."""
     if _has_admin():
         return None
     record_event(None, "offer-first-admin", "made a link that creates the first admin")
@@ -83,7 +94,10 @@ def issue_first_admin_link() -> str | None:
 
 @transaction.atomic
 def recover_admin(username: str | None) -> tuple[User, str]:
-    """For a command run on the server, whose user could change the database anyway."""
+    """Makes the user an active site admin with no credentials, and returns them with the token of a new link.
+
+    It checks no permission: it is for a server command, whose user could change the database anyway.
+    """
     if username is None:
         admins = list(User.objects.filter(is_site_admin=True, is_active=True).values_list("username", flat=True))
         if len(admins) != 1:
@@ -95,14 +109,14 @@ def recover_admin(username: str | None) -> tuple[User, str]:
     disconnect_identity(user)
     user.is_active = user.is_site_admin = True
     revoked = revoke_credentials(user)
-    throttle.lift(user.username)
+    throttle.lift_lockout(user.username)
     record_event(None, "recover-admin", f"recovered {user} as a site admin{revoked}")
     return user, issue_link(user)
 
 
 @transaction.atomic
 def redeem_link(token: str, *, password: str, username: str = "") -> User:
-    """`username` names the first admin. Any other link knows its user."""
+    """Uses up a link to set a password. `username` is only for the first admin's link, which has no user yet."""
     link = PasswordLink.live(token).select_for_update().first()
     if link is None or (link.user is None and _has_admin()):
         raise Refused("This link has been used or has expired.")

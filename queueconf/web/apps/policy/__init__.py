@@ -1,1 +1,1 @@
-"""Who must approve: the number of approvals, and the owners of subtrees."""
+"""Sets who must approve a cluster's changes: the number of approvals, and the owners of subtrees."""

@@ -1,4 +1,4 @@
-"""Every write to a cluster's policy. Each checks permission, locks, changes and audits in one transaction."""
+"""Lets a cluster's admins set the number of approvals, and add and remove the owners of subtrees."""
 
 from django.db import transaction
 
@@ -23,7 +23,7 @@ def set_approvals_needed(actor: User, cluster: Cluster, needed: int) -> None:
         summary = f"made changes need {format_count(needed, 'approval')}, in place of {cluster.approvals_needed}"
         cluster.approvals_needed = needed
         cluster.save()
-        _altered(actor, cluster, "set-policy", summary)
+        _record_and_reassess(actor, cluster, "set-policy", summary)
 
 
 @transaction.atomic
@@ -37,7 +37,7 @@ def add_owner(actor: User, cluster: Cluster, path: str, holder: User | Group) ->
     ownership, is_new = cluster.ownerships.get_or_create(path=path, user=user, group=group)
     if not is_new:
         raise Refused(f"{path} is owned by {ownership.holder} already.")
-    _altered(actor, cluster, "add-owner", f"made {ownership.holder} an owner of {path}")
+    _record_and_reassess(actor, cluster, "add-owner", f"made {ownership.holder} an owner of {path}")
 
 
 @transaction.atomic
@@ -45,10 +45,11 @@ def remove_owner(actor: User, ownership: Ownership) -> None:
     cluster = lock_to_revoke(actor, ownership.cluster)
     if current := cluster.ownerships.filter(pk=ownership.pk).first():
         current.delete()
-        _altered(actor, cluster, "remove-owner", f"removed {current.holder} as an owner of {current.path}")
+        _record_and_reassess(actor, cluster, "remove-owner", f"removed {current.holder} as an owner of {current.path}")
 
 
-def _altered(actor: User, cluster: Cluster, action: str, summary: str) -> None:
+def _record_and_reassess(actor: User, cluster: Cluster, action: str, summary: str) -> None:
+    """Audits the new policy, and updates which of the changes under review count as approved."""
     record_event(actor, action, summary, cluster=cluster)
     for change in cluster.changes.filter(state__in=UNDER_REVIEW, base=cluster.latest):
         update_approval_state(change)

@@ -1,1 +1,1 @@
-"""What the cluster runs, and the way from there to a revision or a change."""
+"""Tracks what a cluster runs, which is where a rollout starts: the revision marked as deployed, or an uploaded file."""

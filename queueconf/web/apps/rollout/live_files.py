@@ -1,4 +1,4 @@
-"""Every write to the uploaded live files."""
+"""Adds and deletes live files: configurations copied from a running scheduler, to plan a rollout from."""
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -17,7 +17,7 @@ KEPT_FOR_EACH_USER = 3
 
 @transaction.atomic
 def add_live_file(actor: User, cluster: Cluster, name: str, spec: Spec) -> LiveFile:
-    """Viewers may, since it changes nothing that anyone else relies on. The actor's oldest files make room."""
+    """Stores a file, and drops the actor's oldest beyond the limit. Viewers may, since nobody else relies on it."""
     cluster = lock_cluster(actor, cluster, Role.VIEWER)
     spec_json = spec.model_copy(update={"site": None}).to_json()
     if same := cluster.live_files.filter(uploaded_by=actor, name=name, spec_json=spec_json).first():
@@ -29,14 +29,10 @@ def add_live_file(actor: User, cluster: Cluster, name: str, spec: Spec) -> LiveF
     return file
 
 
-def may_delete(user: User, file: LiveFile) -> bool:
-    return file.uploaded_by_id == user.pk or has_role(user, file.cluster, Role.ADMIN)
-
-
 @transaction.atomic
 def delete_live_file(actor: User, file: LiveFile) -> None:
     cluster = lock_cluster(actor, file.cluster, Role.VIEWER)
-    if not may_delete(actor, file):
+    if file.uploaded_by_id != actor.pk and not has_role(actor, cluster, Role.ADMIN):
         raise PermissionDenied("Only whoever uploaded a live file, or an admin of the cluster, can delete it.")
     confirm(f"Delete the live file “{file}”?", "No plan can start from it any more.", button="Delete", danger=True)
     deleted, _ = cluster.live_files.filter(pk=file.pk).delete()

@@ -1,3 +1,5 @@
+"""Defines the models for the deployed mark and for uploaded live files."""
+
 from django.db import models
 
 from queueconf.core.spec.model import Spec
@@ -8,7 +10,7 @@ from queueconf.web.apps.clusters.models import Cluster, Revision
 
 
 class Deployment(models.Model):
-    """An admin's word on which revision the cluster runs. Earlier marks are in the audit log."""
+    """The mark by which an admin says which revision the cluster runs. Earlier marks are in the audit log."""
 
     cluster = models.OneToOneField(Cluster, models.CASCADE, related_name="+")
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="deployment")
@@ -22,17 +24,22 @@ class Deployment(models.Model):
 
 
 class LiveFileManager(models.Manager["LiveFile"]):
+    """Loads the spec only when it is used."""
+
     def get_queryset(self) -> "models.QuerySet[LiveFile]":
         return super().get_queryset().defer("spec_json")
 
 
 class LiveFile(models.Model):
-    """What someone took from the running scheduler, to plan from. It is no revision, and can be deleted."""
+    """A configuration copied from the running scheduler, to plan a rollout from. It is no revision, and
+    can be deleted.
+    """
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="live_files")
     name = models.CharField(max_length=255)
     # As imported, so without secrets. The uploaded bytes are not kept.
     spec_json = models.TextField()
+    # Whether a scheduler snapshot came with it.
     has_reply = models.BooleanField()
     uploaded_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     uploaded_at = models.DateTimeField(auto_now_add=True)
@@ -43,7 +50,9 @@ class LiveFile(models.Model):
         return self.name
 
     def evaluate_like(self, target: EvaluatedSpec) -> EvaluatedSpec:
-        """A scheduler's file says nothing of its version, nodes and site, so those are the target's."""
+        """Evaluates the file with the target's version, nodes and site keys, of which a scheduler's file
+        says nothing.
+        """
         site = target.tree.composition.plain.site
         if site:
             site = site.model_copy(update={"set": {name: escape_jinja(text) for name, text in site.set.items()}})

@@ -1,1 +1,1 @@
-"""How people get in: by password, with a throttle; through an OpenID provider; or on a proxy's word."""
+"""Authenticates people by single sign-on, through an OpenID provider or a proxy, and logs all sign-ins."""

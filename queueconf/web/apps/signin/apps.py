@@ -1,3 +1,5 @@
+"""Connects the logging of sign-ins to Django's signals, and warns of unknown environment variables."""
+
 import logging
 
 from django.apps import AppConfig

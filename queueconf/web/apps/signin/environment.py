@@ -1,4 +1,4 @@
-"""Single sign-on, read strictly from the environment."""
+"""Reads and checks the settings of single sign-on from the environment."""
 
 import os
 import re
@@ -8,11 +8,11 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-from queueconf.web.common.environment import LOOPBACK, Network, is_visible_ascii, networks, url_with_host
+from queueconf.web.common.environment import LOOPBACK, Network, is_visible_ascii, networks, read_together, url_with_host
 
 SECRET_HEADER = "X-Proxy-Secret"
 SHORTEST_PROXY_SECRET = 32
-# The manual's examples have it, so anyone could send it.
+# The secret in the manual's examples. It is refused, since anyone could send it.
 EXAMPLE_SECRET = "replace-this-with-32-random-characters"
 DEFAULT_LAPSE_DAYS = 30
 LONGEST_LAPSE_DAYS = 365
@@ -20,6 +20,8 @@ LONGEST_LAPSE_DAYS = 365
 
 @dataclass(frozen=True)
 class OidcProvider:
+    """The settings of the OpenID Connect provider."""
+
     issuer: str
     client_id: str
     client_secret: str = field(repr=False)
@@ -31,6 +33,8 @@ class OidcProvider:
 
 @dataclass(frozen=True)
 class SignInProxy:
+    """The settings of a reverse proxy that authenticates users, and names them in headers."""
+
     addresses: list[Network]
     user_header: str
     groups_headers: tuple[str, ...]
@@ -38,7 +42,7 @@ class SignInProxy:
 
 
 def provider() -> OidcProvider | None:
-    given = _given(
+    given = read_together(
         required={
             "issuer": "QUEUECONF_OIDC_ISSUER",
             "client_id": "QUEUECONF_OIDC_CLIENT_ID",
@@ -71,7 +75,7 @@ def provider() -> OidcProvider | None:
 
 
 def proxy() -> SignInProxy | None:
-    given = _given(
+    given = read_together(
         required={"addresses": "QUEUECONF_PROXY_SIGN_IN_FROM", "user": "QUEUECONF_PROXY_USER_HEADER"},
         optional={"groups": "QUEUECONF_PROXY_GROUPS_HEADERS", "secret": "QUEUECONF_PROXY_SECRET"},
     )
@@ -80,9 +84,9 @@ def proxy() -> SignInProxy | None:
     groups = given.get("groups", "").replace(",", " ").split()
     return SignInProxy(
         networks("QUEUECONF_PROXY_SIGN_IN_FROM"),
-        _header("QUEUECONF_PROXY_USER_HEADER", given["user"]),
-        tuple(_header("QUEUECONF_PROXY_GROUPS_HEADERS", each) for each in groups),
-        _proxy_secret(given.get("secret", "")),
+        _check_header_name("QUEUECONF_PROXY_USER_HEADER", given["user"]),
+        tuple(_check_header_name("QUEUECONF_PROXY_GROUPS_HEADERS", header) for header in groups),
+        _check_proxy_secret(given.get("secret", "")),
     )
 
 
@@ -96,6 +100,7 @@ def lapse_days() -> int:
 
 
 def group(name: str) -> str:
+    """Reads the variable `name`, which names a group of the provider's or the proxy's. Returns "" if it is not set."""
     value = os.environ.get(name, "").strip()
     trusted = proxy()
     if value and not (provider() or (trusted and trusted.groups_headers)):
@@ -104,22 +109,14 @@ def group(name: str) -> str:
 
 
 def is_safe_address(url: str) -> bool:
+    """Returns whether the URL is https, or http on loopback."""
     parts = url_with_host(url)
     if parts is None or not is_visible_ascii(url):
         return False
     return parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in LOOPBACK)
 
 
-def _given(*, required: dict[str, str], optional: dict[str, str]) -> dict[str, str]:
-    """Stripped, since a secret that came from a file often ends with a line break."""
-    names = required | optional
-    given = {key: value for key, name in names.items() if (value := os.environ.get(name, "").strip())}
-    if given and (missing := [name for key, name in required.items() if key not in given]):
-        raise ImproperlyConfigured(f"{names[next(iter(given))]} is set, so {' and '.join(missing)} must be set too.")
-    return given
-
-
-def _proxy_secret(secret: str) -> str:
+def _check_proxy_secret(secret: str) -> str:
     if secret in ("", EXAMPLE_SECRET):
         raise ImproperlyConfigured(
             "Proxy sign-in needs a QUEUECONF_PROXY_SECRET of your own, or any program at the proxy's address could "
@@ -133,7 +130,7 @@ def _proxy_secret(secret: str) -> str:
     return secret
 
 
-def _header(variable: str, name: str) -> str:
+def _check_header_name(variable: str, name: str) -> str:
     # gunicorn drops a header with an underscore, which could pass for the one with a hyphen.
     if not re.fullmatch("[A-Za-z0-9-]+", name):
         raise ImproperlyConfigured(f"{variable} has “{name}”. A header's name has only letters, digits and hyphens.")

@@ -1,4 +1,4 @@
-"""How single sign-on fails: with a page and a line in the log that say the same."""
+"""Shows why single sign-on failed on an error page, and writes the same to the log."""
 
 import re
 from collections.abc import Callable
@@ -14,27 +14,29 @@ from queueconf.web.common.refusals import Refused
 View = Callable[[HttpRequest], HttpResponse]
 
 
-class ProviderFault(Exception):
-    """Not the user's doing. The message calls the provider "it", and holds no code, token or secret."""
+class ProviderError(Exception):
+    """The provider failed, not the user. The message calls the provider "it", and holds no code, token or secret."""
 
 
 def explain_sign_in_failures(view: View) -> View:
+    """Decorates a view, so that a refusal or a provider's error becomes an error page."""
+
     @wraps(view)
-    def explaining(request: HttpRequest) -> HttpResponse:
+    def wrapper(request: HttpRequest) -> HttpResponse:
         try:
             return view(request)
         except Refused as refusal:
             log.failed(request, str(refusal))
             return error_pages.sign_in_failed(HTTPStatus.FORBIDDEN, "You were not signed in", str(refusal))
-        except ProviderFault as fault:
-            why = f"The sign-in provider cannot be used. {fault}"
+        except ProviderError as error:
+            why = f"The sign-in provider cannot be used. {error}"
             log.failed(request, why)
             advice = "If this goes on, tell whoever runs queueconf."
             return error_pages.sign_in_failed(HTTPStatus.BAD_GATEWAY, "Single sign-on failed", f"{why} {advice}")
 
-    return explaining
+    return wrapper
 
 
 def error_code(given: object) -> str:
-    """Anyone can make a link to the callback, so it shows no sentence that it was sent."""
+    """Returns an OAuth error code only if it looks like one: anyone can link to the callback with a text of theirs."""
     return given if isinstance(given, str) and re.fullmatch("[a-z_]{1,40}", given) else "an unknown error"

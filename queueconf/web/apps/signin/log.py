@@ -1,4 +1,4 @@
-"""The log's lines about sign-ins."""
+"""Logs sign-ins, sign-outs and failed attempts."""
 
 import logging
 from collections.abc import Mapping

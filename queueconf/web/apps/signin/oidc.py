@@ -1,5 +1,8 @@
-"""The OpenID Connect code flow. mozilla-django-oidc starts it. It has no discovery, no say in TLS and one way to send
-the secret, and checks neither issuer nor audience, so the rest is here. Only imported where the extra is installed."""
+"""Runs the OpenID Connect authorization code flow. It is imported only where the `oidc` extra is installed.
+
+mozilla-django-oidc starts the flow. The rest is here, because that library has no discovery, cannot use a site's own
+CA, has only one way to send the client's secret, and checks neither issuer nor audience.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +19,7 @@ from queueconf.integrations.tls import OwnCaAdapter
 from queueconf.web.apps.accounts.identity import Identity
 from queueconf.web.apps.signin import claims, id_token
 from queueconf.web.apps.signin.environment import OidcProvider, is_safe_address
-from queueconf.web.apps.signin.failures import ProviderFault, error_code
+from queueconf.web.apps.signin.failures import ProviderError, error_code
 from queueconf.web.apps.signin.log import logger
 from queueconf.web.common.refusals import Refused
 
@@ -26,7 +29,9 @@ BASIC, POST = "client_secret_basic", "client_secret_post"
 _UNKNOWN_CLIENT = ("invalid_client", "unauthorized_client")
 
 
-class Metadata(BaseModel):
+class ProviderMetadata(BaseModel):
+    """The parts of the provider's discovery document that are used."""
+
     issuer: str
     authorization_endpoint: str
     token_endpoint: str
@@ -35,7 +40,7 @@ class Metadata(BaseModel):
     token_endpoint_auth_methods_supported: list[str] = []
 
 
-class Tokens(BaseModel):
+class TokenResponse(BaseModel):
     id_token: str
     access_token: str
 
@@ -51,32 +56,35 @@ def begin(request: HttpRequest, provider: OidcProvider, callback: str) -> HttpRe
         "OIDC_RP_SCOPES": provider.scopes,
         "OIDC_USE_PKCE": True,
     }
-    response: HttpResponse = _Start(options).get(request)
+    response: HttpResponse = _AuthorizationView(options).get(request)
     return response
 
 
 def finish(request: HttpRequest, provider: OidcProvider, callback: str) -> Identity:
-    started = request.session.get("oidc_states", {}).pop(request.GET.get("state"), None)
-    if started:
+    """Handles the browser's return from the provider: redeems the code, verifies the token, and returns who it is."""
+    state = request.session.get("oidc_states", {}).pop(request.GET.get("state"), None)
+    if state:
         request.session.save()  # A state works once, whatever happens next.
     if "error" in request.GET:
         raise Refused(f"The sign-in provider did not let you in. It said: {error_code(request.GET['error'])}.")
-    if not started or not request.GET.get("code"):
+    if not state or not request.GET.get("code"):
         raise Refused(
             "This sign-in was not started in this browser, or is over already. Start again. "
             "If that does not help, allow cookies, and check that QUEUECONF_URL is the address that you opened."
         )
     client = _Client(provider, _discover(provider))
-    tokens = client.redeem(request.GET["code"], started["code_verifier"], callback)
-    said = client.verify_token(tokens.id_token)
-    id_token.check(said, provider, started["nonce"])
-    if client.metadata.userinfo_endpoint and not claims.are_complete(said, provider):
-        said = client.user_info(client.metadata.userinfo_endpoint, tokens, said) | said
-    return claims.identity(said, provider)
+    tokens = client.redeem(request.GET["code"], state["code_verifier"], callback)
+    id_claims = client.verify_token(tokens.id_token)
+    id_token.check(id_claims, provider, state["nonce"])
+    if client.metadata.userinfo_endpoint and not claims.are_complete(id_claims, provider):
+        id_claims = client.user_info(client.metadata.userinfo_endpoint, tokens, id_claims) | id_claims
+    return claims.identity_from_claims(id_claims, provider)
 
 
-class _Start(OIDCAuthenticationRequestView):  # type: ignore[misc]
-    """The library reads Django's settings, but the endpoints are known only once the provider has been asked."""
+class _AuthorizationView(OIDCAuthenticationRequestView):  # type: ignore[misc]
+    """Gives the library its options directly. It would read Django's settings, but the endpoints come
+    from discovery.
+    """
 
     def __init__(self, options: dict[str, Any]) -> None:
         self._options = options
@@ -87,20 +95,26 @@ class _Start(OIDCAuthenticationRequestView):  # type: ignore[misc]
 
 
 class _Client:
-    def __init__(self, provider: OidcProvider, metadata: Metadata) -> None:
+    """Makes the requests from this server to the provider."""
+
+    def __init__(self, provider: OidcProvider, metadata: ProviderMetadata) -> None:
         self.provider, self.metadata = provider, metadata
 
-    def redeem(self, code: str, verifier: str, callback: str) -> Tokens:
-        """The metadata says which methods the provider has, but not which one this client was registered with."""
+    def redeem(self, code: str, verifier: str, callback: str) -> TokenResponse:
+        """Exchanges the code for tokens.
+
+        It tries each supported way to send the secret, since the metadata does not say which this client was registered
+        with.
+        """
         form = {"grant_type": "authorization_code", "code": code, "code_verifier": verifier, "redirect_uri": callback}
-        offered = self.metadata.token_endpoint_auth_methods_supported
-        with _asking("tokens"):
-            for method in [each for each in (BASIC, POST) if each in offered] or [BASIC]:
+        supported = self.metadata.token_endpoint_auth_methods_supported
+        with _translating_errors("tokens"):
+            for method in [method for method in (BASIC, POST) if method in supported] or [BASIC]:
                 response = self._ask_for_tokens(form, method)
-                if response.status_code != 401 and _error_in(response) not in _UNKNOWN_CLIENT:
+                if response.status_code != 401 and _error_code_of(response) not in _UNKNOWN_CLIENT:
                     break
             response.raise_for_status()
-            return Tokens.model_validate(response.json())
+            return TokenResponse.model_validate(response.json())
 
     def _ask_for_tokens(self, form: dict[str, str], method: str) -> requests.Response:
         name, secret = self.provider.client_id, self.provider.client_secret
@@ -112,36 +126,36 @@ class _Client:
         return _request("POST", self.metadata.token_endpoint, self.provider, data=form, auth=basic)
 
     def verify_token(self, token: str) -> dict[str, Any]:
-        with _asking("its keys"):
+        with _translating_errors("its keys"):
             keys = jwt.PyJWKSet.from_dict(_get(self.metadata.jwks_uri, self.provider))
         return id_token.decode(token, keys, self.provider)
 
-    def user_info(self, endpoint: str, tokens: Tokens, said: dict[str, Any]) -> dict[str, Any]:
-        """`said` is what the ID token holds."""
-        with _asking("the user's details"):
+    def user_info(self, endpoint: str, tokens: TokenResponse, id_claims: dict[str, Any]) -> dict[str, Any]:
+        """Fetches the claims from the user info endpoint. Returns {} if it refuses and the ID token is enough."""
+        with _translating_errors("the user's details"):
             bearer = {"Authorization": f"Bearer {tokens.access_token}"}
             response = _request("GET", endpoint, self.provider, headers=bearer)
             # ADFS and Entra ID refuse an access token that was issued for another resource.
-            if response.status_code in (401, 403) and claims.are_enough(said, self.provider):
+            if response.status_code in (401, 403) and claims.are_enough(id_claims, self.provider):
                 logger.warning("The sign-in provider refused its user info, so only the ID token counts.")
                 return {}
             response.raise_for_status()
             is_signed = response.headers.get("Content-Type", "").lower().startswith("application/jwt")
             info = self.verify_token(response.text) if is_signed else response.json()
-        if not isinstance(info, dict) or info.get("sub") != said["sub"]:
-            raise ProviderFault("The details that it gave are not those of the user in its token.")
+        if not isinstance(info, dict) or info.get("sub") != id_claims["sub"]:
+            raise ProviderError("The details that it gave are not those of the user in its token.")
         return info
 
 
-def _discover(provider: OidcProvider) -> Metadata:
-    with _asking("its configuration"):
+def _discover(provider: OidcProvider) -> ProviderMetadata:
+    with _translating_errors("its configuration"):
         address = f"{provider.issuer.rstrip('/')}/.well-known/openid-configuration"
-        found = Metadata.model_validate(_get(address, provider))
+        found = ProviderMetadata.model_validate(_get(address, provider))
     if found.issuer != provider.issuer:
-        raise ProviderFault(f"It calls itself {found.issuer}, but QUEUECONF_OIDC_ISSUER is {provider.issuer}.")
+        raise ProviderError(f"It calls itself {found.issuer}, but QUEUECONF_OIDC_ISSUER is {provider.issuer}.")
     for endpoint in (found.authorization_endpoint, found.token_endpoint, found.jwks_uri, found.userinfo_endpoint):
         if endpoint is not None and not is_safe_address(endpoint):
-            raise ProviderFault(f"Its configuration names {endpoint}, which is no https address.")
+            raise ProviderError(f"Its configuration names {endpoint}, which is no https address.")
     return found
 
 
@@ -160,15 +174,15 @@ def _get(address: str, provider: OidcProvider) -> dict[str, Any]:
 
 
 @contextmanager
-def _asking(what: str) -> Iterator[None]:
-    """In our own words, since those of the libraries quote replies, which may hold codes and tokens."""
+def _translating_errors(what: str) -> Iterator[None]:
+    """Raises a ProviderError in our own words, since the libraries' errors quote replies, which may hold tokens."""
     try:
         yield
     except (requests.RequestException, ValidationError, jwt.PyJWTError) as error:
-        raise ProviderFault(f"When it was asked for {what}, {_outcome(error)}.") from None
+        raise ProviderError(f"When it was asked for {what}, {_describe_failure(error)}.") from None
 
 
-def _outcome(error: Exception) -> str:
+def _describe_failure(error: Exception) -> str:
     match error:
         case requests.exceptions.SSLError():
             return "the TLS handshake failed. If its certificate is from your own CA, set QUEUECONF_OIDC_CA_BUNDLE"
@@ -178,19 +192,19 @@ def _outcome(error: Exception) -> str:
             return "it could not be reached"
         case requests.HTTPError(response=requests.Response() as response):
             return f"it answered {response.status_code}{_reason(response)}"
-        case ValidationError() if places := [str(each["loc"][0]) for each in error.errors() if each["loc"]]:
+        case ValidationError() if places := [str(problem["loc"][0]) for problem in error.errors() if problem["loc"]]:
             return f"its answer had no usable {', '.join(places)}"
     return "its answer could not be read"
 
 
 def _reason(response: requests.Response) -> str:
-    code = _error_in(response)
+    code = _error_code_of(response)
     if code in _UNKNOWN_CLIENT:
         return f", {code}. Check QUEUECONF_OIDC_CLIENT_ID and QUEUECONF_OIDC_CLIENT_SECRET"
     return f", {code}" if code else ""
 
 
-def _error_in(response: requests.Response) -> str:
+def _error_code_of(response: requests.Response) -> str:
     try:
         return error_code(response.json()["error"])
     except (ValueError, LookupError, TypeError):

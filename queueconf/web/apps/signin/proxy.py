@@ -1,4 +1,4 @@
-"""Sign-in on the word of a proxy, which has authenticated the user by Knox, SPNEGO or any other means."""
+"""Takes the user's identity from the headers of a proxy, which has authenticated them by Knox, SPNEGO or the like."""
 
 import re
 
@@ -11,33 +11,35 @@ from queueconf.web.apps.accounts.identity import LONGEST_USERNAME, PROXY_ISSUER,
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.signin.environment import SECRET_HEADER, SignInProxy
 from queueconf.web.common.middleware import Handler
-from queueconf.web.common.proxies import PEER, is_among, parse_address
+from queueconf.web.common.proxies import PEER, is_in_networks, parse_address
 from queueconf.web.common.refusals import Refused
 
 
 def username_from_headers(request: HttpRequest) -> str:
-    """Empty unless the proxy is believed."""
+    """Returns the user whom the proxy names, or "" if the request did not come from the trusted proxy."""
     proxy: SignInProxy | None = settings.SIGN_IN_PROXY
-    return request.headers.get(proxy.user_header, "") if proxy and not _doubt(request, proxy) else ""
+    return request.headers.get(proxy.user_header, "") if proxy and not _why_untrusted(request, proxy) else ""
 
 
 def identity_from_headers(request: HttpRequest, proxy: SignInProxy) -> Identity:
-    if doubt := _doubt(request, proxy):
-        raise Refused(doubt)
+    if why := _why_untrusted(request, proxy):
+        raise Refused(why)
     name = username_from_headers(request)
     if not name:
         raise Refused(f"The proxy did not say who you are: it sent no {proxy.user_header}.")
-    # A comma is two headers joined, of which one is the client's. Apache sends "(null)" for nobody.
+    # A comma would mean two joined headers, one of them the client's own. Apache sends "(null)" for no user.
     if not re.fullmatch(r"[A-Za-z0-9@.+_-]+", name) or len(name) > LONGEST_USERNAME:
         raise Refused(f"The proxy's {proxy.user_header} is not one username of letters, digits and @ . + - _")
     listed = ",".join(request.headers.get(header, "") for header in proxy.groups_headers)
     # WSGI reads every header as Latin-1.
     groups = listed.encode("latin-1").decode(errors="replace").split(",")
-    return Identity(PROXY_ISSUER, name, name, group_names(each.strip() for each in groups))
+    return Identity(PROXY_ISSUER, name, name, group_names(group.strip() for group in groups))
 
 
 def follow_proxy(get_response: Handler) -> Handler:
-    """Ends the session once the proxy names someone else, as after another kinit on a shared machine."""
+    """Middleware that ends the session once the proxy names someone else, as after another kinit on a
+    shared machine.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         name, user = username_from_headers(request), request.user
@@ -48,9 +50,9 @@ def follow_proxy(get_response: Handler) -> Handler:
     return middleware
 
 
-def _doubt(request: HttpRequest, proxy: SignInProxy) -> str:
+def _why_untrusted(request: HttpRequest, proxy: SignInProxy) -> str:
     peer = request.META[PEER]
-    if not is_among(parse_address(peer), proxy.addresses):
+    if not is_in_networks(parse_address(peer), proxy.addresses):
         return f"This request came from {peer}, which is not in QUEUECONF_PROXY_SIGN_IN_FROM. Go through the proxy."
     if not constant_time_compare(request.headers.get(SECRET_HEADER, ""), proxy.secret):
         return f"This request does not have the proxy's secret in {SECRET_HEADER}. Go through the proxy."

@@ -1,1 +1,1 @@
-"""API tokens, and the actions that make and revoke them."""
+"""Defines API tokens, and the actions that create and revoke them."""

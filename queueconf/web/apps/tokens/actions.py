@@ -1,4 +1,4 @@
-"""Every write to tokens."""
+"""Creates and revokes API tokens, and records when each was last used."""
 
 import secrets
 from collections.abc import Collection
@@ -8,26 +8,26 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
+from queueconf.web.apps.accounts.access import lock_as_site_admin
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.access import require_role
 from queueconf.web.apps.clusters.models import Cluster, Role
 from queueconf.web.apps.people.passwords import lock_unless_reset
-from queueconf.web.apps.people.users import lock_as_site_admin
 from queueconf.web.apps.tokens.models import Token, TokenScope
 from queueconf.web.common.refusals import Refused
 
 LONGEST_LIFE_IN_DAYS = 365
 PREFIX = "qct_"
 HINT_LENGTH = len(PREFIX) + 8
-USE_IS_NOTED_EVERY = timedelta(minutes=1)
+USED_AT_PRECISION = timedelta(minutes=1)
 
 
 @transaction.atomic
 def create_token(
     actor: User, name: str, scopes: Collection[str], *, days: int, cluster: Cluster | None = None
 ) -> tuple[Token, str]:
-    """Also gives the secret, which cannot be had again."""
+    """Returns the new token and its secret. Only a hash is stored, so the secret cannot be shown again."""
     # Locked, so that neither a deactivation nor a reset can miss the new token.
     if not User.objects.select_for_update(no_key=True).get(pk=actor.pk).is_active:
         raise PermissionDenied("Your account has been deactivated.")
@@ -46,26 +46,27 @@ def create_token(
         name=name,
         secret_hash=Token.hash(secret),
         hint=secret[:HINT_LENGTH],
-        scopes=[each for each in TokenScope.values if each in scopes or each == TokenScope.READ],
+        scopes=[scope for scope in TokenScope.values if scope in scopes or scope == TokenScope.READ],
         cluster=cluster,
         expires_at=timezone.now() + timedelta(days=days),
     )
-    reach = f"{', '.join(token.scopes)} on {cluster or 'all their clusters'}"
-    record_event(actor, "create-token", f"made the token {token}, to {reach} until {token.expires_at:%Y-%m-%d}")
+    allowed = f"{', '.join(token.scopes)} on {cluster or 'all their clusters'}"
+    record_event(actor, "create-token", f"made the token {token}, to {allowed} until {token.expires_at:%Y-%m-%d}")
     return token, secret
 
 
 @transaction.atomic
 def revoke_token(actor: User, token: Token) -> None:
-    """Its owner or a site admin. It does nothing the second time."""
+    """Revokes a token, as its owner or as a site admin. It does nothing the second time."""
     if token.user != actor:
         lock_as_site_admin(actor)
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        record_event(actor, "revoke-token", f"revoked the token {token}" + f" of {token.user}" * (token.user != actor))
+        whose = "" if token.user == actor else f" of {token.user}"
+        record_event(actor, "revoke-token", f"revoked the token {token}{whose}")
 
 
 def record_token_use(token: Token) -> None:
-    """Not every time, so that reading seldom waits for a writer."""
+    """Updates `used_at`, but at most once a minute, so that a request which only reads seldom waits for a writer."""
     now = timezone.now()
-    if token.used_at is None or now - token.used_at > USE_IS_NOTED_EVERY:
+    if token.used_at is None or now - token.used_at > USED_AT_PRECISION:
         Token.objects.filter(pk=token.pk).update(used_at=now)

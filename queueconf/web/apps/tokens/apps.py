@@ -1,4 +1,4 @@
-"""Django's configuration of this app."""
+"""Registers the app with Django."""
 
 from django.apps import AppConfig
 

@@ -1,3 +1,5 @@
+"""Defines the model for API tokens, and their scopes."""
+
 import hashlib
 from datetime import datetime
 
@@ -10,7 +12,7 @@ from queueconf.web.apps.clusters.models import Cluster
 
 
 class TokenScope(models.TextChoices):
-    """What a token may do, of all that its owner may."""
+    """What a token may be used for. Its owner needs the matching role too."""
 
     READ = "read", "read, simulate and download"
     COMMENT = "comment", "comment on changes"
@@ -27,6 +29,7 @@ def usable_token_filter(now: datetime) -> Q:
 
 class TokenManager(models.Manager["Token"]):
     def live(self) -> "models.QuerySet[Token]":
+        """Returns the tokens that are not revoked or expired, and whose owner is active."""
         return self.filter(usable_token_filter(timezone.now()))
 
 
@@ -58,7 +61,7 @@ class Token(models.Model):
 
     @property
     def inactive_reason(self) -> str:
-        """Why it no longer works, in a word. "" while it does."""
+        """Returns "revoked" or "expired", or "" while the token works."""
         if self.revoked_at or not self.user.is_active:
             return "revoked"
         return "expired" if self.expires_at <= timezone.now() else ""

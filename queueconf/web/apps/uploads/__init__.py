@@ -1,1 +1,1 @@
-"""Changes that start from a whole configuration: an edited file, or an earlier revision."""
+"""Opens changes from a whole configuration: an uploaded file, or an earlier revision to roll back to."""

@@ -1,4 +1,4 @@
-"""Keeps an uploaded file that is older than it seems from undoing what was published."""
+"""Keeps an uploaded file that is a copy of an old revision from silently undoing what was published since."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
@@ -13,31 +13,31 @@ from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.models import Revision
 from queueconf.web.common.refusals import Refused
 
-# Each can cost the reading of a whole spec.
+# How far back `outdated_upload_warnings` and `refuse_if_it_may_undo` look. Each revision costs parsing a whole spec.
 REVISIONS_SEARCHED = 10
 REVISIONS_COMPARED = 100
 
 
 class BaseNeeded(Refused):
-    """What an upload means depends on the revision that it started from."""
+    """The user must say which revision the file started from, because its meaning depends on that."""
 
 
 def refuse_if_it_may_undo(latest: Revision, edits: Sequence[Edit]) -> None:
-    """A file cannot show whether its author changed a thing back, or never saw it change.
+    """Refuses an upload without a base if it changes something that a published revision changed too.
 
-    So without a base, it may differ from the latest revision only in what every revision has alike.
+    A file cannot show whether its author changed that back, or never saw it change.
     """
     current, uploaded = Composition(latest.content.spec), Composition(apply_edits(latest.content.spec, edits))
-    touched = _touched(current, uploaded)
+    touched = _changed_subjects(current, uploaded)
     if not touched:
         return
     doubt = ""
     distances = {latest.number: _distance(current.plain, uploaded.plain)}
-    for (newer, after), (older, before) in pairwise(_history(latest)):
+    for (newer, after), (older, before) in pairwise(_recent_revisions(latest)):
         distances[older.number] = _distance(before.plain, uploaded.plain)
-        published = {} if doubt else _touched(before, after)
-        if both := [each for each in touched if each in published]:
-            # A change that nobody named is called after what it edits.
+        published = {} if doubt else _changed_subjects(before, after)
+        if both := [subject for subject in touched if subject in published]:
+            # A change that nobody named has a title made from what it edits, which would only repeat the list.
             title = "" if newer.title.startswith(tuple(both)) else f" “{newer.title}”,"
             doubt = f"This may undo {newer},{title} which also changed {format_list(both)}."
     if not doubt and latest.number <= REVISIONS_COMPARED:
@@ -52,38 +52,43 @@ def refuse_if_it_may_undo(latest: Revision, edits: Sequence[Edit]) -> None:
 
 
 def _distance(one: Spec, other: Spec) -> int:
-    keys = [each for each in key_differences(one, other) if each.address.section is not Section.SITE]
+    """Counts the keys and queues in which two specs differ."""
+    keys = [key for key in key_differences(one, other) if key.address.section is not Section.SITE]
     return len(keys) + len(one.queues.keys() ^ other.queues.keys())
 
 
-def _history(latest: Revision) -> Iterator[tuple[Revision, Composition]]:
-    """Newest first. Not through each one's content, which would push what is in use out of the cache."""
+def _recent_revisions(latest: Revision) -> Iterator[tuple[Revision, Composition]]:
+    """Yields `latest` and the revisions before it, newest first."""
     revisions = latest.cluster.revisions.filter(number__lte=latest.number).order_by("-number")
-    for each in revisions[:REVISIONS_COMPARED]:
-        # Reading the field through the revision would keep its text for as long as the query's results.
-        yield each, Composition(Spec.from_json(revisions.values_list("spec_json", flat=True).get(pk=each.pk)))
+    for revision in revisions[:REVISIONS_COMPARED]:
+        yield revision, Composition(latest.cluster.read_spec(revision.number))
 
 
-def _touched(before: Composition, after: Composition) -> dict[str, None]:
-    """What differs, as it is written or as the scheduler gets it. Two queues can be added without touching."""
+def _changed_subjects(before: Composition, after: Composition) -> dict[str, None]:
+    """Names what differs, either as written or as the scheduler gets it, in order.
+
+    A list of children counts only if its order changed, so that adding two different queues is no overlap.
+    """
     old, new = before.spec, after.spec
-    had, has = old.children(), new.children()
+    old_children, new_children = old.children(), new.children()
     found = [path for path in old.queues | new.queues if (path in old.queues) != (path in new.queues)]
-    for parent in had.keys() & has.keys():
-        common = set(had[parent]) & set(has[parent])
-        if [name for name in had[parent] if name in common] != [name for name in has[parent] if name in common]:
+    for parent in old_children.keys() & new_children.keys():
+        common = set(old_children[parent]) & set(new_children[parent])
+        if [name for name in old_children[parent] if name in common] != [
+            name for name in new_children[parent] if name in common
+        ]:
             found.append(f"the order of {phrases.children_of(parent)}")
-    # A reading of the cluster is nobody's copy.
-    ignored = {phrases.LIVE, phrases.USAGE, *map(phrases.children_of, had | has)}
+    # The snapshot and the usage are read from the cluster, so no upload takes them back.
+    ignored = {phrases.LIVE, phrases.USAGE, *map(phrases.children_of, old_children | new_children)}
     for pair in ((before.plain, after.plain), (old, new)):
-        found += [each.subject for each in spec_differences(*pair) if each.subject not in ignored]
+        found += [difference.subject for difference in spec_differences(*pair) if difference.subject not in ignored]
     if old.files != new.files:
         found.append(phrases.LAYOUT)
     return dict.fromkeys(found)
 
 
-def signs_of_an_old_copy(draft: Change) -> Iterator[str]:
-    """For a file that seems older than the revision that it was said to start from."""
+def outdated_upload_warnings(draft: Change) -> Iterator[str]:
+    """Yields a warning if the draft's file seems older than the revision that it was said to start from."""
     copies = draft.cluster.revisions.filter(digest=draft.digest, number__lt=draft.base.number)
     if same := copies.order_by("number").last():
         yield (
@@ -91,10 +96,19 @@ def signs_of_an_old_copy(draft: Change) -> Iterator[str]:
             "discard this draft."
         )
         return
-    now = {each.address: each.after for each in key_differences(draft.base.content.spec, draft.content.spec)}
-    for (newer, after), (_, before) in islice(pairwise(_history(draft.base)), REVISIONS_SEARCHED):
-        published = (each for each in key_differences(before.spec, after.spec) if each.address in now)
-        if undone := [phrases.key_named(each.address) for each in published if each.before == now[each.address]]:
+    uploaded = {
+        difference.address: difference.after
+        for difference in key_differences(draft.base.content.spec, draft.content.spec)
+    }
+    for (newer, after), (_, before) in islice(pairwise(_recent_revisions(draft.base)), REVISIONS_SEARCHED):
+        published = (
+            difference for difference in key_differences(before.spec, after.spec) if difference.address in uploaded
+        )
+        if undone := [
+            phrases.key_named(difference.address)
+            for difference in published
+            if difference.before == uploaded[difference.address]
+        ]:
             yield (
                 f"This puts {format_list(undone)} back to how it was before {newer}. If the file is an older "
                 "copy, discard this draft and upload it again with the revision that it started from."

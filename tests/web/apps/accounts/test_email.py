@@ -2,8 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from queueconf.web.apps.audit.models import Event
-from queueconf.web.apps.people.email import set_email, set_own_email
-from queueconf.web.apps.people.users import deactivate
+from queueconf.web.apps.people.users import deactivate, set_email, set_own_email
 from tests.web.cast import afresh
 from tests.web.html import press, text_of
 

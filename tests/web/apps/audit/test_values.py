@@ -17,8 +17,8 @@ from queueconf.core.text.inputs import InputFile
 from queueconf.web.apps.audit.models import Event, Value
 from queueconf.web.apps.changes.actions import drafting
 from queueconf.web.apps.changes.actions.rebasing import rebase
+from queueconf.web.apps.changes.discussion import is_unchanged_since_objection
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.changes.objections import is_unchanged_since_objection
 from queueconf.web.apps.clusters.actions import import_cluster
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.apps.people.groups import delete_group, save_group

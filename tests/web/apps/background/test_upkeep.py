@@ -9,7 +9,7 @@ from django_tasks_db.models import DBTaskResult
 from queueconf.web.apps.background import upkeep
 from queueconf.web.apps.background.health import worker_health
 from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
-from queueconf.web.apps.background.queues import QUEUES, run_next_task
+from queueconf.web.apps.background.upkeep import QUEUES, run_next_task
 from tests.web.apps.background.samples import fail, note
 from tests.web.tasks import run_tasks
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.web.apps.audit.models import Event
-from queueconf.web.apps.changes import tasks
+from queueconf.web.apps.changes.actions import rebasing
 from queueconf.web.apps.changes.inbox import inbox_sections
 from queueconf.web.apps.clusters.actions import load_example
 from queueconf.web.apps.clusters.models import Cluster
@@ -176,11 +176,11 @@ def test_deleting_takes_the_typed_name(cast, site_admin):
 
 def test_a_waiting_rebase_passes_over_a_deleted_cluster_and_hides_no_other_failure(cast, monkeypatch):
     arguments = cast.in_review().pk, cast.latest.pk
-    monkeypatch.setattr(tasks, "rebase_unattended", lambda *_: Cluster.objects.get(name="missing"))
+    monkeypatch.setattr(rebasing, "rebase_unattended", lambda *_: Cluster.objects.get(name="missing"))
     with pytest.raises(Cluster.DoesNotExist):
-        tasks.rebase_in_review.call(*arguments)
+        rebasing.rebase_in_review.call(*arguments)
     actions.delete(cast.site_admin, cast.cluster, "alpha")
-    tasks.rebase_in_review.call(*arguments)
+    rebasing.rebase_in_review.call(*arguments)
 
 
 def test_an_example_does_not_come_back(cast):

@@ -3,11 +3,11 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django_tasks_db.models import DBTaskResult
 
+from queueconf.web.apps.changes.recipients import announce
 from queueconf.web.apps.clusters.models import Role
-from queueconf.web.apps.notices.announce import announce
 from queueconf.web.apps.notices.models import Notice
 from queueconf.web.apps.people import groups, users
-from queueconf.web.apps.people.email import set_email, set_own_email
+from queueconf.web.apps.people.users import set_email, set_own_email
 from queueconf.web.common.refusals import Refused
 from tests.web.tasks import run_tasks
 

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
+from queueconf.web.apps.changes.recipients import announce
 from queueconf.web.apps.notices import sending, webhook
 from queueconf.web.apps.notices.actions import prune_notices
-from queueconf.web.apps.notices.announce import announce
 from queueconf.web.apps.notices.models import Delivery, Notice
 from tests.web.apps.notices.servers import down, dripping, silent
 from tests.web.tasks import end_pauses, run_tasks

@@ -1,0 +1,1 @@
+"""Holds the app's management commands."""

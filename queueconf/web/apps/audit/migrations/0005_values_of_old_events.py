@@ -15,7 +15,7 @@ from queueconf.core.changes.diff import KeyDifference
 from queueconf.core.variables.layers import walk_leaves, format_yaml_value
 from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.schedulers.registry import scheduler_for
-from queueconf.web.apps.audit.values import as_values, values_between
+from queueconf.web.apps.audit.values import to_logged_values, values_between
 from queueconf.web.common.batches import rows_in_batches
 
 
@@ -30,7 +30,7 @@ def _list_values(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
                 found = values_between(None, Composition(spec))
             else:
                 made = edits.edits_from_json(text or "[]")
-                found = list(as_values(scheduler_for(spec), (each for edit in made for each in _set_by(edit))))
+                found = list(to_logged_values(scheduler_for(spec), (each for edit in made for each in _set_by(edit))))
             value.objects.bulk_create((value(event_id=pk, **each._asdict()) for each in found), batch_size=2000)
 
 

@@ -1,1 +1,1 @@
-"""Every write to changes. Each checks permission, locks, changes and audits in one transaction."""
+"""Holds the actions that write to changes, in one module for each stage of a change's life."""

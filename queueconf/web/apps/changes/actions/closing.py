@@ -1,4 +1,4 @@
-"""Giving up a change, and taking it up again."""
+"""Closes a change without publishing it, and reopens it."""
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -18,12 +18,13 @@ from queueconf.web.common.refusals import Refused
 @transaction.atomic
 def discard(actor: User, change: Change, *, seen: str) -> Change:
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
-    _require_say(actor, change)
-    was_draft, change.state = change.state == ChangeState.DRAFT, ChangeState.CLOSED
+    _require_may_close(actor, change)
+    was_draft = change.state == ChangeState.DRAFT
     why = f"Change {change.number} is closed without being published. It can be reopened as a draft."
     if not void_approvals(change, why):
         verb = "Discard" if was_draft else "Close"
         confirm(f"{verb} this change?", why, button=verb)
+    change.state = ChangeState.CLOSED
     change.save()
     record_change_event(change, actor, "discard", "closed it")
     if not was_draft:
@@ -34,7 +35,7 @@ def discard(actor: User, change: Change, *, seen: str) -> Change:
 @transaction.atomic
 def reopen(actor: User, change: Change) -> Change:
     change = lock_cluster(actor, change.cluster, Role.EDITOR).changes.get(pk=change.pk)
-    _require_say(actor, change)
+    _require_may_close(actor, change)
     if change.state != ChangeState.CLOSED:
         raise Refused(f"Change {change.number} is not closed.")
     if actor == change.author and (draft := find_own_draft(actor, change.cluster)):
@@ -49,6 +50,6 @@ def may_close(user: User, change: Change) -> bool:
     return has_role(user, change.cluster, Role.EDITOR if change.author_id == user.pk else Role.ADMIN)
 
 
-def _require_say(actor: User, change: Change) -> None:
+def _require_may_close(actor: User, change: Change) -> None:
     if not may_close(actor, change):
         raise PermissionDenied("Only the author of a change or an admin of the cluster may close or reopen it.")

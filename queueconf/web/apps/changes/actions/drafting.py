@@ -1,4 +1,7 @@
-"""The actions that shape a change."""
+"""Starts a draft and edits it: add a step, undo, redo, revert, retitle.
+
+A step is the list of edits from one save. Undo and redo work on whole steps, which the pages call edits.
+"""
 
 from collections.abc import Sequence
 
@@ -46,7 +49,7 @@ def start_draft(
     may_join: bool = False,
     is_rollback: bool = False,
 ) -> Change:
-    """On the latest revision, unless another `base` is given. `seen` is the digest of that one.
+    """Opens a draft with these edits, on `base` or else on the latest revision. `seen` is that revision's digest.
 
     On a page, someone who has a draft is asked first, and with `may_join` can add the edits to that one instead.
     """
@@ -58,31 +61,32 @@ def start_draft(
             "You now see that revision: look again, and repeat if you still mean it."
         )
     refuse_secret_text("the title", title)
-    step, spec = _worked_out(base.content, edits, prepared, is_rollback=is_rollback)
+    step, spec = _prepare_and_apply(base.content, edits, prepared, is_rollback=is_rollback)
     if can_ask() and (draft := find_own_draft(actor, cluster)):
         if draft.base == base and draft.steps[-1:] == [step]:
             return draft  # The same request, sent again.
         if not may_join:
             confirm_second_draft(draft, "This stands for a whole configuration, so it needs a draft of its own.")
-        elif (joining := ask_to_join(draft, base, step)) is not None:
-            return edit(actor, draft, joining, seen=draft.digest, prepared=True) if joining else draft
+        elif (merged_edits := ask_to_join(draft, base, step)) is not None:
+            return edit(actor, draft, merged_edits, seen=draft.digest, prepared=True) if merged_edits else draft
     number = (cluster.changes.aggregate(last=Max("number"))["last"] or 0) + 1
     change = cluster.changes.create(number=number, title=title, author=actor, base=base, digest=base.digest)
-    _add_step(actor, change, step, spec)
+    _add_step(actor, change, step, spec, "edit", describe_step(step))
     return change
 
 
 @transaction.atomic
 def edit(actor: User, change: Change, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
-    """`prepared` edits come from the scheduler, in the form to store. Preparing them again could move a key."""
+    """Adds one step. `prepared` edits are already in the form to store, and preparing them again could move a key."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
-    _add_step(actor, change, *_worked_out(change.content, edits, prepared))
+    step, spec = _prepare_and_apply(change.content, edits, prepared)
+    _add_step(actor, change, step, spec, "edit", describe_step(step))
     return change
 
 
 @transaction.atomic
 def undo(actor: User, change: Change, *, seen: str, number: int = 0) -> Change:
-    """`number` is the step that is meant, since a draft can have the same content after several."""
+    """Takes back the last step. `number` says which the user meant, since several steps can leave the same digest."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     if number and number != len(change.step_sizes):
         raise Stale(f"Edit {number} is no longer the last one, so nothing was undone.")
@@ -112,26 +116,25 @@ def redo(actor: User, change: Change, *, seen: str) -> Change:
 def revert(actor: User, change: Change, number: int, *, seen: str) -> Change:
     """Adds a step that makes the content what it would be without step `number`, so this too can be undone."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
-    steps = dict(enumerate(change.steps, 1))
-    if number not in steps:
+    steps, current = change.steps, change.content.spec
+    if not 1 <= number <= len(steps):
         raise Refused("There is no such edit.")
-    reverted = steps[number]
-    spec = apply_edits(change.base.content.spec, change.edits[: sum(change.step_sizes[: number - 1])])
-    original = apply_edits(spec, reverted)
-    for later, step in list(steps.items())[number:]:
+    reverted = steps[number - 1]
+    # Replays the later steps on two specs side by side: one without the reverted step, and one with it.
+    without = apply_edits(change.base.content.spec, change.edits[: sum(change.step_sizes[: number - 1])])
+    original = apply_edits(without, reverted)
+    for later, step in enumerate(steps[number:], number + 1):
         try:
-            spec, original = apply_to_other_base(spec, step, original), apply_edits(original, step)
+            without, original = apply_to_other_base(without, step, original), apply_edits(original, step)
         except InputError:
             raise Refused(
                 f"Edit {later} builds on edit {number}: it {describe_step(step)}. Undo back to there."
             ) from None
-    current = change.content.spec
-    step = _taking_back(reverted, current, spec)
-    if not specs_differ(current, spec := apply_edits(current, step)):
+    step = _inverse_step(reverted, current, without)
+    spec = apply_edits(current, step)
+    if not specs_differ(current, spec):
         raise Refused(f"Edit {number} has no effect any more, since a later edit replaced or reverted it.")
-    change.step_sizes.append(len(step))
-    change.undone = []
-    _store(actor, change, [*change.edits, *step], spec, "revert", f"reverted: {describe_step(reverted)}", step)
+    _add_step(actor, change, step, spec, "revert", f"reverted: {describe_step(reverted)}")
     return change
 
 
@@ -148,10 +151,10 @@ def retitle(actor: User, change: Change, title: str) -> Change:
     return change
 
 
-def _worked_out(
+def _prepare_and_apply(
     content: EvaluatedSpec, edits: Sequence[Edit], is_prepared: bool, *, is_rollback: bool = False
 ) -> tuple[list[Edit], Spec]:
-    """The edits in the form to store, and their result. A rollback may bring back a stored secret."""
+    """Returns the edits in the form to store, and the spec that they give. Only a rollback may bring back a secret."""
     if is_prepared:
         spec, step = apply_edits(content.spec, edits), list(edits)
     else:
@@ -163,15 +166,19 @@ def _worked_out(
     return step, spec
 
 
-def _add_step(actor: User, change: Change, step: Sequence[Edit], spec: Spec) -> None:
+def _add_step(actor: User, change: Change, step: Sequence[Edit], spec: Spec, action: str, summary: str) -> None:
+    earlier_authors = map(change.author_of_step, range(len(change.step_sizes)))
+    change.step_authors = [*earlier_authors, actor.username]
     change.step_sizes.append(len(step))
     change.undone = []
-    _store(actor, change, [*change.edits, *step], spec, "edit", describe_step(step), step)
+    _store(actor, change, [*change.edits, *step], spec, action, summary, step)
 
 
-def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:
-    """A move is taken back as a move, so that the queue is still known for the same one."""
-    moves: list[Edit] = [MoveQueue(queue=each.to, to=each.queue) for each in step if isinstance(each, MoveQueue)]
+def _inverse_step(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:
+    """Returns the edits from `current` to `wanted`. A move in `step` is reversed by a move, so the queue keeps its
+    identity.
+    """
+    moves: list[Edit] = [MoveQueue(queue=edit.to, to=edit.queue) for edit in step if isinstance(edit, MoveQueue)]
     try:
         return moves + content_edits(apply_edits(current, moves), wanted)
     except InputError:
@@ -181,15 +188,13 @@ def _taking_back(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit
 def _store(
     actor: User, change: Change, edits: Sequence[Edit], spec: Spec, action: str, summary: str, step: Sequence[Edit]
 ) -> None:
-    """Besides a rebase, the only way that a change's content alters, so no approval outlives an edit."""
+    """Saves the change with new edits. Only this and a rebase alter its content, so no approval outlives an edit."""
     before = change.content
     voided = "" if change.needs_review_request else _leave_review(actor, change)
     if change.title in ("", working_title(change.edits)):
         change.title = working_title(edits)
     change.edits_json = edits_to_json(edits)
     change.digest = evaluate_spec(spec).digest
-    if action in ("edit", "revert"):
-        change.note_step_by(actor)
     change.save()
     change.editors.add(actor)
     if action == "undo":
@@ -201,7 +206,9 @@ def _store(
 
 
 def _leave_review(actor: User, change: Change) -> str:
-    """Makes it a draft again, once the actor agrees. Returns a clause for the record."""
+    """Makes the change a draft again, once the actor confirms. Returns a clause for the audit log about
+    its approvals.
+    """
     why = f"Editing change {change.number} makes it a draft again, and review must be requested anew."
     if actor == change.author and (draft := find_own_draft(actor, change.cluster)):
         why += f" You then have two drafts, with change {draft.number}."

@@ -1,8 +1,10 @@
-"""Moves a change to the latest revision."""
+"""Rebases a change onto the latest revision: on request, or in the background after another change is published."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from django.db import transaction
+from django_tasks import task
 
 from queueconf.core.changes.merge import MergeResult, Side, merge
 from queueconf.core.changes.readable_diff import moved_queues
@@ -20,16 +22,17 @@ from queueconf.web.apps.changes.actions.shared import (
 )
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.consequences import consequences_of
+from queueconf.web.apps.changes.discussion import rebased_edits
 from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
-from queueconf.web.apps.changes.objections import rebased_edits
 from queueconf.web.apps.changes.recipients import tell_all, tell_participants
-from queueconf.web.apps.clusters.actions import locked
+from queueconf.web.apps.clusters.actions import lock_and_reload
 from queueconf.web.apps.clusters.models import Revision, Role
-from queueconf.web.common.refusals import Refused, Stale
+from queueconf.web.common.refusals import ReadOnly, Refused, Stale
 
 
 def merge_onto_latest(change: Change, choices: Mapping[str, Side]) -> MergeResult:
+    """Merges the change's steps with what was published since its base. `choices` settle conflicts, by their ids."""
     base, latest = change.base, change.cluster.latest
     published = edits_published_between(base, latest)
     return merge(latest.content.scheduler, base.content.spec, change.steps, latest.content.spec, published, choices)
@@ -37,7 +40,7 @@ def merge_onto_latest(change: Change, choices: Mapping[str, Side]) -> MergeResul
 
 @transaction.atomic
 def rebase(actor: User, change: Change, *, seen: str, onto: int, choices: Mapping[str, Side]) -> Change:
-    """`onto` is the revision whose conflicts the actor was shown."""
+    """Rebases with the actor's `choices`. `onto` is the number of the revision whose conflicts they were shown."""
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     latest = change.cluster.latest
     if not change.is_behind:
@@ -45,19 +48,19 @@ def rebase(actor: User, change: Change, *, seen: str, onto: int, choices: Mappin
     if onto != latest.number:
         raise Stale(f"Revision {latest.number} was published after you loaded the page. Look again.")
     result = merge_onto_latest(change, choices)
-    if undecided := [each.subject for each in result.conflicts if each.id not in choices]:
+    if undecided := [conflict.subject for conflict in result.conflicts if conflict.id not in choices]:
         raise Refused(f"Choose a side for {format_list(undecided)}.")
     if result.conflicts:
-        _resolve(actor, change, result, choices)
+        _rebase_with_choices(actor, change, result, choices)
     else:
-        _carry_over(actor, change, result)
+        _rebase_without_conflicts(actor, change, result)
     return change
 
 
 @transaction.atomic
 def rebase_unattended(change: Change, onto: Revision) -> None:
-    """Does nothing if the change or the cluster has moved on since."""
-    change = locked(change.cluster).changes.get(pk=change.pk)
+    """Rebases a change under review, or reports its conflicts. Does nothing if it or the cluster has moved on since."""
+    change = lock_and_reload(change.cluster).changes.get(pk=change.pk)
     if change.state not in UNDER_REVIEW or not change.is_behind or change.cluster.latest != onto:
         return
     result = merge_onto_latest(change, {})
@@ -68,19 +71,19 @@ def rebase_unattended(change: Change, onto: Revision) -> None:
         record_change_event(change, None, "rebase", summary)
         tell_participants(change, None, "rebase", summary)
     else:
-        _carry_over(None, change, result)
+        _rebase_without_conflicts(None, change, result)
 
 
-def _resolve(actor: User, change: Change, result: MergeResult, choices: Mapping[str, Side]) -> None:
-    """Choosing is editing."""
-    values = _move(change, result)
+def _rebase_with_choices(actor: User, change: Change, result: MergeResult, choices: Mapping[str, Side]) -> None:
+    """Choosing a side counts as editing, so the approvals are voided and the actor becomes an editor."""
+    values = _set_new_base(change, result)
     if not change.needs_review_request:
         change.state = ChangeState.DRAFT
     change.save()
     change.editors.add(actor)
     summary = f"rebased it on {change.base}"
     for side, words in ((Side.OURS, "overwriting"), (Side.THEIRS, "keeping as published")):
-        if subjects := [each.subject for each in result.conflicts if choices[each.id] is side]:
+        if subjects := [conflict.subject for conflict in result.conflicts if choices[conflict.id] is side]:
             summary += f", {words} {format_list(subjects, 20)}"
     voided = void_approvals(change, "Choosing a side is an edit, so the change needs a new review.")
     record_change_event(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
@@ -88,29 +91,32 @@ def _resolve(actor: User, change: Change, result: MergeResult, choices: Mapping[
         tell_participants(change, actor, "rebase", summary + voided)
 
 
-def _carry_over(actor: User | None, change: Change, result: MergeResult) -> None:
-    """Nobody chose anything, so nobody becomes an editor."""
-    given = change.approvals.filter(voided=False)
-    approved = consequences_of(change) if given.exists() else None
-    values = _move(change, result)
+def _rebase_without_conflicts(actor: User | None, change: Change, result: MergeResult) -> None:
+    """Keeps the approvals if the change's effects stay the same. Nobody chose anything, so nobody becomes an editor."""
+    approvals = change.approvals.filter(voided=False)
+    approved_effects = consequences_of(change) if approvals.exists() else None
+    values = _set_new_base(change, result)
     summary = f"rebased it on {change.base}"
-    are_void = approved is not None and approved != consequences_of(change)
-    if are_void:
+    have_effects_changed = approved_effects is not None and approved_effects != consequences_of(change)
+    if have_effects_changed:
         voided = void_approvals(change, f"On {change.base}, its effects are not those that were approved.")
         summary += f". Its effects are no longer the same{voided}"
-    elif approved:
+    elif approved_effects:
         summary += ". Its effects are the same, so its approvals stand"
-        given.update(rebased_to=change.digest)
-        given.filter(digest=change.digest).update(rebased_to="")
+        approvals.update(rebased_to=change.digest)
+        approvals.filter(digest=change.digest).update(rebased_to="")
     change.save()
-    standing = update_approval_state(change) if change.state in UNDER_REVIEW else ApprovalStatus(change)
+    status = update_approval_state(change) if change.state in UNDER_REVIEW else ApprovalStatus(change)
     record_change_event(change, actor, "rebase", summary, edits=change.edits_json, values=values)
-    if are_void:
-        tell_all(standing, actor, "rebase", summary)
+    if have_effects_changed:
+        tell_all(status, actor, "rebase", summary)
 
 
-def _move(change: Change, result: MergeResult) -> list[LoggedValue]:
-    """Returns the values that the change sets now and did not before, such as those of a queue that was renamed."""
+def _set_new_base(change: Change, result: MergeResult) -> list[LoggedValue]:
+    """Puts the merged edits on the latest revision, without saving the change.
+
+    Returns the values that it sets now and did not before, such as those of a queue that was renamed.
+    """
     known = set(_values_set_by(change))
     moves = QueueMoves(edits_published_between(change.base, change.cluster.latest), result.spec.paths)
     for comment in change.comments.exclude(queue=""):
@@ -125,10 +131,29 @@ def _move(change: Change, result: MergeResult) -> list[LoggedValue]:
     change.step_sizes = [len(step) for step in result.steps]
     change.digest = evaluate_spec(result.spec).digest
     values = _values_set_by(change)
-    # A hidden one is always listed, so that the event leaves out the edits that hold it.
-    return [each for each in values if each not in known or each.after == HIDDEN]
+    # A hidden value is always listed, because the event leaves out the edits that hold it.
+    return [value for value in values if value not in known or value.after == HIDDEN]
 
 
 def _values_set_by(change: Change) -> list[LoggedValue]:
     old, new = change.base.content, change.content
     return values_between(old.tree.composition, new.tree.composition, moved_queues(old.spec, new.spec, change.edits))
+
+
+@task()
+def rebase_in_review(change_id: int, revision_id: int) -> None:
+    """The background task that rebases one change."""
+    # The cluster may have been archived or deleted since.
+    change = Change.objects.select_related("cluster").filter(pk=change_id).first()
+    revision = Revision.objects.filter(pk=revision_id).first()
+    if change and revision:
+        with suppress(ReadOnly):
+            rebase_unattended(change, revision)
+
+
+def schedule_rebases(revision: Revision) -> None:
+    """Queues a rebase of each change under review. Drafts are left alone, or their editors' open forms
+    would go stale.
+    """
+    for pk in revision.cluster.changes.filter(state__in=UNDER_REVIEW).order_by("pk").values_list("pk", flat=True):
+        rebase_in_review.enqueue(pk, revision.pk)

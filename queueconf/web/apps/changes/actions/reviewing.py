@@ -1,4 +1,4 @@
-"""Asking for a review, and what reviewers say."""
+"""Requests a review of a change, and records what reviewers do: approve, request changes or comment."""
 
 from datetime import timedelta
 
@@ -6,7 +6,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes import publish_checks
 from queueconf.web.apps.changes.actions.drafting import retitle
 from queueconf.web.apps.changes.actions.shared import (
     lock_change,
@@ -15,8 +14,9 @@ from queueconf.web.apps.changes.actions.shared import (
     void_approvals,
 )
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
+from queueconf.web.apps.changes.discussion import is_unchanged_since_objection
 from queueconf.web.apps.changes.models import Change, ChangeState
-from queueconf.web.apps.changes.objections import is_unchanged_since_objection
+from queueconf.web.apps.changes.publish_checks import check_differs, check_up_to_date, require_passing
 from queueconf.web.apps.changes.recipients import tell_all, tell_participants
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
@@ -31,7 +31,7 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
     change = lock_change(actor, change, Role.EDITOR, seen=seen)
     if not change.needs_review_request:
         raise Refused("Review has already been requested.")
-    publish_checks.require_passing(publish_checks.check_differs(change), publish_checks.check_up_to_date(change))
+    require_passing(check_differs(change), check_up_to_date(change))
     change = retitle(actor, change, title or change.title)
     change.state = ChangeState.IN_REVIEW
     change.answered_reviewers = [
@@ -45,21 +45,24 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
 
 @transaction.atomic
 def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_base: int | None = None) -> Change:
-    """`seen_base` is the revision that the effects on screen were measured from."""
+    """Approves the content whose digest is `seen`. `seen_base` is the revision that the shown effects were measured
+    from.
+    """
     change = _lock_for_decision(actor, change, seen)
-    publish_checks.require_passing(publish_checks.check_up_to_date(change))
+    require_passing(check_up_to_date(change))
     if seen_base not in (None, change.base.number):
         raise Stale(f"This change was rebased on {change.base} after you loaded the page. Look at its effects again.")
-    if actor in ApprovalStatus(change).given:
+    if actor in ApprovalStatus(change).approval_by_user:
         raise Refused("You have approved this change already.")
     change.approvals.create(user=actor, digest=seen)
-    standing = update_approval_state(change)
-    owned = standing.paths_owned_by(actor)
-    summary = f"approved content {seen[:12]}" + f", as an owner of {', '.join(owned)}" * bool(owned)
+    status = update_approval_state(change)
+    summary = f"approved content {seen[:12]}"
+    if owned := status.paths_owned_by(actor):
+        summary += f", as an owner of {', '.join(owned)}"
     record_change_event(change, actor, "approve", summary, comment=comment)
-    tell_participants(
-        change, actor, "approve", summary + ", so it can be published" * (not standing.unmet_requirements), comment
-    )
+    if not status.unmet_requirements:
+        summary += ", so it can be published"
+    tell_participants(change, actor, "approve", summary, comment)
     return change
 
 
@@ -80,7 +83,7 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
 
 @transaction.atomic
 def comment(actor: User, change: Change, text: str, queue: str = "") -> Change:
-    """On a finished change too, and by anyone who can see it."""
+    """Adds a comment on the change, or on one of its queues. Viewers may too, and even on a finished change."""
     change = lock_cluster(actor, change.cluster, Role.VIEWER).changes.get(pk=change.pk)
     if not text.strip():
         raise Refused("Write a comment first.")

@@ -1,4 +1,4 @@
-"""What the actions on a change have in common."""
+"""Provides the steps that the actions on a change share: locking it, voiding its approvals and auditing."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.audit.values import HIDDEN, LoggedValue
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
-from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.models import Change
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.questions import confirm
@@ -19,7 +19,10 @@ from queueconf.web.common.refusals import Refused, Stale
 
 
 def lock_change(actor: User, change: Change, needed: Role, *, seen: str | None) -> Change:
-    """Returns the open change afresh. `seen` is the digest that was on the actor's screen, where that matters."""
+    """Locks the cluster, checks the actor's role, and reloads the change, which must be open.
+
+    `seen` is the digest that was on the actor's screen, or None if the action does not depend on the content.
+    """
     change = lock_cluster(actor, change.cluster, needed).changes.get(pk=change.pk)
     if not change.is_open:
         raise Refused(f"Change {change.number} has been {change.get_state_display()}, so nothing was done.")
@@ -32,25 +35,26 @@ def lock_change(actor: User, change: Change, needed: Role, *, seen: str | None) 
 
 
 def void_approvals(change: Change, why: str) -> str:
-    """On a page, asks first and says `why`. Returns a clause for the record, or "" if there were none."""
-    given = change.approvals.filter(voided=False)
-    approvers = list(given.order_by("pk").values_list("user__username", flat=True))
+    """Voids all approvals. On a page, it asks first and says `why`. Returns a clause for the audit log,
+    or "" if none.
+    """
+    approvals = change.approvals.filter(voided=False)
+    approvers = list(approvals.order_by("pk").values_list("user__username", flat=True))
     if not approvers:
         return ""
     noun, pronoun = ("approval", "it") if len(approvers) == 1 else ("approvals", "them")
     confirm(f"Void the {noun} by {format_list(approvers)}?", why, button=f"Void {pronoun} and go on", danger=True)
-    given.update(voided=True)
+    approvals.update(voided=True)
     return f", which voided the {noun}"
 
 
 def update_approval_state(change: Change) -> ApprovalStatus:
-    """Has the state of a change under review say whether it is approved. Publishing does not rely on that."""
-    standing = ApprovalStatus(change)
-    state = ChangeState.IN_REVIEW if standing.unmet_requirements else ChangeState.APPROVED
-    if state != change.state:
-        change.state = state
+    """Stores whether a change under review is approved. Publishing checks for itself, and does not rely on this."""
+    status = ApprovalStatus(change)
+    if change.state != status.state:
+        change.state = status.state
         change.save()
-    return standing
+    return status
 
 
 def record_change_event(
@@ -63,12 +67,21 @@ def record_change_event(
     edits: str = "",
     values: Sequence[LoggedValue] = (),
 ) -> None:
-    """Every comment and reason passes here, within its action's transaction, so a refusal stores nothing."""
+    """Adds an event about a change to the audit log, with no secret in it.
+
+    Every comment and reason passes here within its action's transaction, so one that is refused is stored nowhere.
+    """
     refuse_secret_text("what you wrote", comment)
     if edits and secrets_in_edits(change.content.scheduler, edits_from_json(edits)):
         # As when a rollback sets an old secret again. The summary quotes values too.
         summary, edits = re.sub("“.*”", HIDDEN, summary, flags=re.DOTALL), ""
-    cluster, number = change.cluster, change.number
     record_event(
-        actor, action, summary, cluster=cluster, change_number=number, comment=comment, edits=edits, values=values
+        actor,
+        action,
+        summary,
+        cluster=change.cluster,
+        change_number=change.number,
+        comment=comment,
+        edits=edits,
+        values=values,
     )

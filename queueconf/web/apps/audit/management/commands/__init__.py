@@ -1,0 +1,1 @@
+"""Holds the commands that replace Django's own."""

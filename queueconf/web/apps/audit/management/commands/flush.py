@@ -1,3 +1,5 @@
+"""Overrides Django's `flush`, which empties the database between tests, and which the log's triggers would refuse."""
+
 from typing import Any
 
 from django.core.management.commands import flush
@@ -7,7 +9,7 @@ from queueconf.web.apps.audit import triggers
 
 
 class Command(flush.Command):
-    """Django's own, which empties the whole database between tests, and which the log's triggers would refuse."""
+    """Removes the triggers, flushes, and adds them again."""
 
     def handle(self, *arguments: Any, **options: Any) -> None:
         connection = connections[options["database"]]
