@@ -1,15 +1,17 @@
-"""Logs one line for each request, and formats the log so that nothing a user sends can pass for a line of it."""
+"""Logs one line for each request, and formats the log so that nothing a user sends can pass for a line of it.
+
+Django imports this before the apps are loaded, so it must import nothing that needs a model.
+"""
 
 import logging
 import re
 import time
+from collections.abc import Callable
 from http import HTTPStatus
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.encoding import escape_uri_path
-
-from queueconf.web.common.middleware import Handler
 
 logger = logging.getLogger("queueconf.requests")
 
@@ -35,7 +37,7 @@ class Formatter(logging.Formatter):
         return ONE_TIME_LINK.sub(r"\1[hidden]", text)
 
 
-def log_requests(get_response: Handler) -> Handler:
+def log_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """Middleware that logs each request without its query, which may hold a sign-in code or what people search for."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
