@@ -24,7 +24,6 @@ class InboxSection(StrEnum):
 
 
 class InboxItem(NamedTuple):
-    section: InboxSection
     change: Change
     why: str
 
@@ -35,9 +34,9 @@ def inbox_sections(user: User) -> dict[InboxSection, list[InboxItem]]:
     changes = Change.objects.filter(Q(state__in=UNDER_REVIEW) | Q(pk__in=own), cluster__in=visible_clusters(user))
     sections: dict[InboxSection, list[InboxItem]] = {section: [] for section in InboxSection}
     for change in changes.select_related("cluster", "author").defer("undone").order_by("updated_at"):
-        item = _item_for_editor(change) if change.pk in own else _item_for_reviewer(change, user)
-        if item:
-            sections[item.section].append(item)
+        section, why = _classify_own(change) if change.pk in own else _classify_others(change, user)
+        if section:
+            sections[section].append(InboxItem(change, why))
     return {section: items for section, items in sections.items() if items}
 
 
@@ -46,31 +45,33 @@ def count_actionable(sections: dict[InboxSection, list[InboxItem]]) -> int:
     return sum(len(sections.get(section, ())) for section in (InboxSection.REVIEW, InboxSection.ACT))
 
 
-def _item_for_editor(change: Change) -> InboxItem:
+def _classify_own(change: Change) -> tuple[InboxSection, str]:
+    """Returns the section for a change that the user has edited, and a sentence that says why."""
     if change.state == ChangeState.DRAFT:
         events = change.cluster.events.filter(change_number=change.number, action__in=("request-review", "reopen"))
         if events.order_by("pk").values_list("action", flat=True).last() == "request-review":
-            return InboxItem(InboxSection.ACT, change, "An edit took it out of review.")
-        return InboxItem(InboxSection.DRAFTS, change, "")
+            return InboxSection.ACT, "An edit took it out of review."
+        return InboxSection.DRAFTS, ""
     if change.state == ChangeState.CHANGES_REQUESTED:
-        return InboxItem(InboxSection.ACT, change, "A reviewer asked for changes.")
+        return InboxSection.ACT, "A reviewer asked for changes."
     if blocking := [check.text for check in content_checks(change) if not check.passes]:
-        return InboxItem(InboxSection.ACT, change, " ".join(blocking))
+        return InboxSection.ACT, " ".join(blocking)
     unmet = ApprovalStatus(change).unmet_requirements
     if not unmet:
-        return InboxItem(InboxSection.ACT, change, "It is approved, and ready to publish.")
+        return InboxSection.ACT, "It is approved, and ready to publish."
     why = " ".join(unmet[:MOST_REQUIREMENTS_SHOWN])
     if others := unmet[MOST_REQUIREMENTS_SHOWN:]:
         why += f" It also waits for {format_count(len(others), 'other owner')}."
-    return InboxItem(InboxSection.OTHERS, change, why)
+    return InboxSection.OTHERS, why
 
 
-def _item_for_reviewer(change: Change, user: User) -> InboxItem | None:
+def _classify_others(change: Change, user: User) -> tuple[InboxSection | None, str]:
+    """Does the same for someone else's change. The section is None if it does not concern the user."""
     # A rebase can leave a change empty, when the same edits were published by another.
     if change.is_behind or not check_differs(change).passes:
-        return None
+        return None, ""
     status = ApprovalStatus(change)
     if why := status.why_review_is_wanted(user):
-        return InboxItem(InboxSection.REVIEW, change, why)
+        return InboxSection.REVIEW, why
     note = status.owner_note(user)
-    return InboxItem(InboxSection.TOLD, change, note) if note else None
+    return (InboxSection.TOLD if note else None), note

@@ -22,7 +22,7 @@ from queueconf.core.spec.model import (
     Waiver,
 )
 from queueconf.core.spec.usage import ReportedQueue, Usage
-from tests.core.test_format_1 import stored_edits
+from tests.core.stored import stored_edits
 
 # No edit alters these.
 FIXED = {"format", "scheduler", "separator", "nested"}

@@ -29,7 +29,7 @@ def test_the_purpose_stays_on_top_and_an_objection_until_its_reviewer_approves(c
     change = cast.draft()
     request_review(cast.editor, change, seen=change.digest, comment="Reports are late")
     request_changes(cast.approver, change, seen=change.digest, comment="Too much")
-    assert text_of(editor.get(PAGE), OBJECTION) == "approver1 asked for changes.Too much"
+    assert text_of(editor.get(PAGE), OBJECTION) == "approver1 asked for changes. Too much"
     request_review(cast.editor, change, seen=change.digest, comment="It is needed")
     page = editor.get(PAGE)
     assert "Review was requested again without any.Too much" in text_of(page, OBJECTION)

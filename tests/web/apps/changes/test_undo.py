@@ -63,7 +63,7 @@ def test_reverting_a_renaming_keeps_the_later_edit_and_the_queue_s_identity(cast
     page = press(editor, page, "Revert", {"step": "1"})
     assert "Reverted: renamed root.default to root.other." in text_of(page, with_class("notice"))
     assert page.context["scope"].moves.before("root.default") == "root.default"
-    assert [each.subject for each in page.context["review"].authored] == ["user-limit-factor of root.prod.etl"]
+    assert [each.subject for each in page.context["comparison"].differences] == ["user-limit-factor of root.prod.etl"]
 
 
 def test_a_later_clearing_is_not_lost_when_the_renaming_before_it_is_reverted(cast):

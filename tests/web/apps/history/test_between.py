@@ -8,7 +8,7 @@ from queueconf.core.edits import AddQueue, CopyQueue, MoveQueue, RemoveQueue
 from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.spec.paths import DOTTED_KEYS
 from queueconf.core.text.inputs import InputError
-from queueconf.web.apps.history.between import reversed_moves
+from queueconf.web.apps.changes.lineage import reversed_moves
 from tests.web.samples import spec_of, xml
 
 

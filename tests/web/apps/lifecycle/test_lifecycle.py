@@ -24,9 +24,9 @@ from tests.web.apps.backup.databases import every_table
 from tests.web.apps.live.support import connected
 from tests.web.cast import afresh, client_of
 from tests.web.html import answer, parsed, press, text_of
+from tests.web.route_rules import RULES
 from tests.web.samples import setting, xml
 from tests.web.tasks import run_tasks
-from tests.web.test_routes import RULES
 
 MANAGE = "/clusters/alpha/manage/"
 FOR_THE_WHOLE = ("release-name", "archive-cluster", "restore-cluster", "delete-cluster")
