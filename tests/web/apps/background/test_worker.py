@@ -12,7 +12,7 @@ from tests.web.tasks import eventually
 
 @pytest.fixture(autouse=True)
 def hurried(transactional_db, monkeypatch):
-    for name in ("IDLE_SECONDS", "TROUBLED_SECONDS"):
+    for name in ("IDLE_SECONDS", "RETRY_SECONDS"):
         monkeypatch.setattr(worker, name, 0.02)
 
 
