@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from queueconf.core.changes.impact import ConcernKind, QueueConcern
-from queueconf.core.changes.impact.owner_summary import most_serious_first, summarize, summary_parts
+from queueconf.core.changes.impact.owner_concerns import most_serious_first, summarize, summary_parts
 from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.protocols.tree import Tree, lineage
 from queueconf.core.text.words import format_list

@@ -6,8 +6,9 @@ A place is a key, a value of a preset, or a variable.
 from collections.abc import Iterable, Iterator
 
 from queueconf.core import edits
-from queueconf.core.spec.model import Address, Section, Spec, YamlValue
+from queueconf.core.spec.model import Address, Section, Spec
 from queueconf.core.spec.paths import PathStyle
+from queueconf.core.text.yamltext import YamlValue
 from queueconf.core.variables.layers import Variable
 
 # A kind, then a path: ("queue", "root", "a", "capacity") or ("preset", "small", "capacity").

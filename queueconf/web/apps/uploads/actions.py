@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from queueconf.core.changes.derived_edits import edits_with_moves
+from queueconf.core.changes.diff import edits_with_moves
 from queueconf.core.changes.uploads import UploadEdits
 from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.text.inputs import InputFile

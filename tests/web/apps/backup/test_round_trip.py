@@ -124,7 +124,7 @@ def test_memory_goes_by_the_largest_row_and_not_by_their_number(source, target, 
     for _ in range(rows):
         JobList.objects.create(**model)
     peaks = []
-    for module, name in ((archive, "write"), (restoring, "_fill")):
+    for module, name in ((archive, "write"), (restoring, "_load_rows")):
         really = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, really=really: peaks.append(peak_of(lambda: really(*given))))
     saving.save(tmp_path / "backup.gz")

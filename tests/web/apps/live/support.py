@@ -1,6 +1,6 @@
 from queueconf.core import edits
 from queueconf.core.protocols.live import Endpoint
-from queueconf.web.apps.live import apply_actions, connection_actions, reading_actions
+from queueconf.web.apps.live import apply_actions, connection_actions
 from queueconf.web.apps.live.drift_status import DriftStatus
 from tests.web.cast import afresh
 from tests.web.samples import setting
@@ -17,7 +17,7 @@ def connected(cast, *addresses, cluster=None, **options):
 
 
 def pulled(cast, cluster=None):
-    connection = reading_actions.pull_reading(cast.site_admin, afresh(cluster or cast.cluster))
+    connection = connection_actions.pull_reading(cast.site_admin, afresh(cluster or cast.cluster))
     assert not connection.problem
     return DriftStatus.required(connection)
 

@@ -62,7 +62,7 @@ def test_a_plain_change_needs_no_restart(cast, standby):
 def test_the_pages_name_every_resource_manager(cast, standby, admin):
     cast.published(STOPPED)
     pulled(cast)
-    assert f"{standby.address}standby" in text_of(admin.get(LIVE))
+    assert f"{standby.address} standby" in text_of(admin.get(LIVE))
     page = admin.get(f"{LIVE}apply/")
     assert "rm1, rm2 (b.example.com)" in text_of(page, "//*[@id='hosts']")
     assert "You will have to restart the standbys" in text_of(page)

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from queueconf.core import edits
-from queueconf.core.changes.derived_edits import edits_with_moves
+from queueconf.core.changes.diff import edits_with_moves
 from queueconf.core.changes.readable_diff import spec_differences
 from queueconf.core.edits import apply_edits
 from queueconf.core.edits.moves import QueueMoves

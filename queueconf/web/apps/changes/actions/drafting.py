@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
-from queueconf.core.changes.derived_edits import content_edits
+from queueconf.core.changes.diff import content_edits
 from queueconf.core.changes.readable_diff import moved_queues, specs_differ
 from queueconf.core.edits import (
     Edit,
