@@ -1,4 +1,4 @@
-"""Tests the security headers, and what error pages and redirects may reveal."""
+"""Tests that hostile or oversized input does no harm, and that errors reveal nothing."""
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
