@@ -58,12 +58,12 @@ def test_it_serves_the_styled_app(program, tmp_path):
     with serving(tmp_path, "--example", program=program) as served:
         page = fetch(served.first_admin_link)
         assets = {Path(path).name: fetch(served.url + path) for path in re.findall(r'"(/static/[^"]+)"', page)}
-        imports = re.findall(r'import "(.+)";', assets["app.css"] + assets["app.js"])
+        imports = re.findall(r'import "(.+)";', assets["app.js"])
         imported = {path: fetch(f"{served.url}/static/{path.removeprefix('./')}") for path in imports}
     assert "Create the first admin" in page
-    assert {Path(path).suffix for path in imported} == {".css", ".js"}
+    assert imported
     assert imported == {path: (CHECKOUT / "static" / path).read_text() for path in imports}
-    assert assets["app.css"] == (CHECKOUT / "static/app.css").read_text()
+    assert assets["tokens.css"] == (CHECKOUT / "static/css/base/tokens.css").read_text()
     assert assets["app.js"] == (CHECKOUT / "static/app.js").read_text()
     assert any(name.startswith("htmx") and "htmx:afterSwap" in text for name, text in assets.items())
 

@@ -3,13 +3,14 @@
 import re
 
 from tests.paths import CHECKOUT
+from tests.web.html import parsed
 
 STATIC = CHECKOUT / "static"
 
 
-def test_app_css_imports_every_style_sheet_once():
-    imported = re.findall(r'@import "(.+)";', (STATIC / "app.css").read_text())
-    assert sorted(STATIC / path for path in imported) == sorted(STATIC.glob("css/**/*.css"))
+def test_a_page_links_every_style_sheet_once(db, client):
+    linked = parsed(client.get("/sign-in/")).xpath("//link[@rel='stylesheet']/@href")
+    assert sorted(STATIC / url.removeprefix("/static/") for url in linked) == sorted(STATIC.glob("css/**/*.css"))
 
 
 def test_every_script_is_reached_from_app_js():

@@ -10,8 +10,7 @@ from lxml import html
 
 from queueconf.core import edits
 from queueconf.core.changes.impact import compute_impact
-from queueconf.core.changes.impact.markdown_report import MarkdownReport
-from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.changes.impact.text_report import MarkdownReport, TextReport
 from queueconf.core.spec.events import Submission
 from queueconf.core.spec.model import NodeGroup
 from queueconf.schedulers.registry import scheduler_for

@@ -4,7 +4,7 @@ from ninja import File, Form, Query, UploadedFile
 from pydantic import BaseModel, Field
 
 from queueconf.core.protocols.capabilities import MergesFragments, require
-from queueconf.core.spec.node_text import parse_node_group
+from queueconf.core.spec.model import parse_node_group
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.importing import has_queues, import_notices, import_spec
 from queueconf.schedulers.registry import DEFAULT_SCHEDULER, scheduler_for
