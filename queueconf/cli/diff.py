@@ -7,8 +7,7 @@ import click
 
 from queueconf.cli import output
 from queueconf.cli.loading import EXISTING_PATH, LoadedFile, json_option, pass_loaded_file
-from queueconf.core.changes.impact.markdown_report import MarkdownReport
-from queueconf.core.changes.impact.text_report import TextReport
+from queueconf.core.changes.impact.text_report import MarkdownReport, TextReport
 from queueconf.core.json_output.diffs import diff_json
 from queueconf.core.protocols.capabilities import ReadsUpdates
 from queueconf.core.protocols.refresh import with_shared_site

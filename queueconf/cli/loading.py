@@ -16,8 +16,7 @@ from queueconf.core.protocols.refresh import why_no_verdict
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.protocols.tree import Queue, Tree
 from queueconf.core.results.findings import Finding
-from queueconf.core.spec.model import Spec
-from queueconf.core.spec.node_text import parse_node_group
+from queueconf.core.spec.model import Spec, parse_node_group
 from queueconf.core.spec.specfile import SPEC_FILE
 from queueconf.core.text.inputs import InputError, InputFile
 from queueconf.core.text.words import did_you_mean

@@ -65,7 +65,7 @@ def test_no_disagreement(master):
         ),
         (CellConfig, "winning_entry", lambda *given, real=CellConfig.winning_entry: real(*given[:3]), 2, " slots is "),
         (DeclaredObjects, "is_missing", lambda *_: False, 36, "errors [], and qmaster says"),
-        (scripts, "needed_first", lambda edges: list(edges)[::-1], 2, "the script's first run"),
+        (scripts, "dependencies_first", lambda edges: list(edges)[::-1], 2, "the script's first run"),
     ],
 )
 def test_the_comparison_can_fail(master, monkeypatch, place, name, wrong, seed, complaint):
