@@ -121,7 +121,7 @@ def set_site_admin(request: HttpRequest, pk: int) -> HttpResponse:
     is_site_admin = request.POST.get("is_site_admin") == "yes"
     with refusal_as_message(request):
         if is_site_admin:
-            text = "They can then manage all_users's account, and are an admin of every cluster."
+            text = "They can then manage everyone's account, and are an admin of every cluster."
             confirm(f"Make {user} a site admin?", text, button="Make admin")
         else:
             text = "They keep only the roles that they or their groups have on each cluster."
