@@ -1,7 +1,13 @@
-"""Evaluates a spec: resolves its tree of queues, and checks it on demand. The results are cached by digest."""
+"""Evaluates a spec: resolves its tree of queues, and checks it on demand. The results are cached by digest.
+
+There are two checks: whether the scheduler would start with the spec, and whether a running one would accept it in a
+refresh.
+"""
 
 import gc
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from queueconf.core.protocols.assumed_size import size_assumptions
@@ -12,14 +18,52 @@ from queueconf.core.protocols.editors.rules import Rulebook
 from queueconf.core.protocols.editors.templates import TemplateCatalogue
 from queueconf.core.protocols.lookups import Lookups
 from queueconf.core.protocols.refresh import why_no_verdict
+from queueconf.core.results.findings import Finding, Severity
 from queueconf.core.results.provenance import Assumption
 from queueconf.core.results.verdicts import Verdict, VerdictAnswer
 from queueconf.core.simulation import scenarios
 from queueconf.core.simulation.scenarios import ScenarioResult
 from queueconf.core.spec.model import Spec
 from queueconf.evaluation.cache import Cache
-from queueconf.evaluation.checks import CheckResults, RefreshCheck
 from queueconf.schedulers.registry import scheduler_for
+
+
+@dataclass(frozen=True)
+class CheckResults:
+    """A verdict with its findings. The counts leave out waived findings."""
+
+    verdict: Verdict
+    findings: Sequence[Finding]
+    unwaived: Sequence[Finding]
+    # Counts only what the scheduler would refuse. Broken scenarios are errors too, but are counted apart.
+    errors: int
+    warnings: int
+    broken_scenarios: int
+
+    @classmethod
+    def of(cls, verdict: Verdict, findings: Sequence[Finding]) -> "CheckResults":
+        unwaived = [finding for finding in findings if not finding.waived]
+        counts = Counter(finding.severity for finding in unwaived)
+        broken_scenarios = sum(1 for finding in unwaived if finding.scenario)
+        errors = counts[Severity.ERROR] - broken_scenarios
+        return cls(verdict, findings, unwaived, errors, counts[Severity.WARNING], broken_scenarios)
+
+
+@dataclass(frozen=True)
+class RefreshCheck:
+    """Says whether a running scheduler would accept a spec in a refresh, such as `yarn rmadmin -refreshQueues`."""
+
+    # Has only the findings that the check of a fresh start does not report too.
+    checks: CheckResults
+    # No scheduler snapshot was supplied, so the check assumed that there are no dynamic queues or applications.
+    assumed: bool = False
+    # Why the refresh cannot be judged, or "" if it can.
+    no_verdict_reason: str = ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.checks.verdict
+
 
 # A page waits for the checks only if the spec has at most this many queues.
 CHECKED_AT_ONCE = 300
@@ -120,25 +164,25 @@ class EvaluatedSpec:
         if not isinstance(self.scheduler, Refreshes):
             return None
         if old.digest not in self._refreshes:
-            self._refreshes[old.digest] = self._refresh(old)
+            self._refreshes[old.digest] = self._check_refresh(old)
         return self._refreshes[old.digest]
 
     def is_quick_to_refresh_from(self, old: "EvaluatedSpec") -> bool:
         is_known = old.digest in self._refreshes or not isinstance(self.scheduler, Refreshes)
         return is_known or max(self.size, old.size) <= CHECKED_AT_ONCE
 
-    def _refresh(self, old: "EvaluatedSpec") -> RefreshCheck:
+    def _check_refresh(self, old: "EvaluatedSpec") -> RefreshCheck:
         if why := why_no_verdict(self.scheduler, old.spec, old.tree, self.spec):
             return RefreshCheck(CheckResults.of(Verdict(VerdictAnswer.CANNOT_TELL), ()), no_verdict_reason=why)
-        start = self.checks
+        on_start = {(finding.subject, finding.message) for finding in self.checks.findings}
         findings = require(self.scheduler, Refreshes).refresh(old.spec, self.spec).findings_without_advice()
         self._collect_garbage()
-        return RefreshCheck.of(findings, start, assumed=self.spec.live is None and old.spec.live is None)
+        refresh_only = [finding for finding in findings if (finding.subject, finding.message) not in on_start]
+        checks = CheckResults.of(Verdict.from_findings(findings), refresh_only)
+        return RefreshCheck(checks, assumed=self.spec.live is None and old.spec.live is None)
 
     def _collect_garbage(self) -> None:
-        """Frees the trees that a large check built. They have cycles, and left to pile up would pause a
-        quick request.
-        """
+        """Frees a large check's trees now. They have cycles, and a pile of them would pause some quick request."""
         if self.size > CHECKED_AT_ONCE:
             gc.collect()
 

@@ -61,9 +61,9 @@ def _compare_steps(old: EvaluatedSpec, new: EvaluatedSpec) -> Iterator[list[KeyC
 def _compare_keys(old: Spec, new: Spec) -> Iterator[KeyChange]:
     old_children, new_children = old.children(), new.children()
     for path in new_children | old_children:
-        if old_children.get(path) != new_children.get(path):
-            before, after = (", ".join(children.get(path, ())) or None for children in (old_children, new_children))
-            yield KeyChange(phrases.children_of(path), before, after)
+        before, after = old_children.get(path, ()), new_children.get(path, ())
+        if before != after:
+            yield KeyChange(phrases.children_of(path), ", ".join(before) or None, ", ".join(after) or None)
     for difference in key_differences(old, new):
         if difference.address.section is not Section.SITE:
             yield KeyChange(phrases.key_named(difference.address), difference.before, difference.after)

@@ -11,9 +11,10 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 with mock.patch.dict(os.environ, {"QUEUECONF_DATA_DIR": _folder, "QUEUECONF_SECRET_KEY": "tests " * 10}, clear=True):
     from queueconf.web.config.settings import *  # noqa: F403
-    from queueconf.web.config.settings import DATABASES
+    from queueconf.web.config.settings import DATABASES, INSTALLED_APPS
 
 # A file, so that threads have their own connections and really wait for each other.
 DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+INSTALLED_APPS.append("tests.web.flushing")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

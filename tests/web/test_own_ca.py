@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.apps.changes.recipients import announce
+from queueconf.web.apps.changes.notifications import announce
 from queueconf.web.apps.notices.environment import MailServer, Webhook
 from queueconf.web.apps.notices.models import Delivery
 from queueconf.web.apps.signin.environment import OidcProvider

@@ -48,9 +48,7 @@ def unknown_variables() -> list[str]:
 
 
 def refuse_misspellings() -> None:
-    """Refuses an unknown variable that is close to a setting. Any other may be some script's own, and is
-    only logged.
-    """
+    """Refuses an unknown variable that resembles a setting. Any other may be a script's own, and is only logged."""
     for name in unknown_variables():
         if alike := get_close_matches(name.upper().partition("_")[2], VARIABLES, cutoff=0.75):
             raise ImproperlyConfigured(f"{name} is no setting of queueconf. Did you mean {PREFIX}_{alike[0]}?")
@@ -79,22 +77,24 @@ def read_together(
     If any is set, all the required ones must be. `strip` is for secrets from files, which often end in a newline.
     """
     names = {**required, **optional}
-    values = {key: os.environ.get(name, "") for key, name in names.items()}
-    if strip:
-        values = {key: value.strip() for key, value in values.items()}
-    given = [names[key] for key, value in values.items() if value]
-    missing = [name for name in required.values() if name not in given]
+    values = {key: os.getenv(name, "").strip() if strip else os.getenv(name, "") for key, name in names.items()}
+    given = {key: value for key, value in values.items() if value}
+    missing = [name for key, name in required.items() if key not in given]
     if given and missing:
-        raise ImproperlyConfigured(f"{given[0]} is set, so {' and '.join(missing)} must be set too.")
-    return {key: value for key, value in values.items() if value}
+        raise ImproperlyConfigured(f"{names[next(iter(given))]} is set, so {' and '.join(missing)} must be set too.")
+    return given
 
 
 def public_url() -> str:
-    """Returns QUEUECONF_URL without a trailing slash, or "" if it is not set and people reach the server
-    on loopback.
-    """
+    """Returns QUEUECONF_URL without a trailing slash, or "" if the server is reached only on loopback."""
     url = os.environ.get("QUEUECONF_URL", "").rstrip("/")
-    if url and not _is_origin(url):
+    parts = url_with_host(url)
+    is_origin = (
+        parts
+        and parts.scheme in ("http", "https")
+        and not (parts.path or parts.query or parts.fragment or parts.username)
+    )
+    if url and not is_origin:
         raise ImproperlyConfigured(
             f"QUEUECONF_URL is “{url}”. It must be a scheme and a host with no path, such as https://queues.example.com."
         )
@@ -115,9 +115,7 @@ def networks(name: str) -> list[Network]:
 
 
 def hsts() -> tuple[int, bool, bool]:
-    """Returns the max-age of QUEUECONF_HSTS in seconds, whether it includes subdomains, and whether it
-    allows preload.
-    """
+    """Returns the parts of QUEUECONF_HSTS: max-age in seconds, includeSubDomains and preload."""
     given = os.environ.get("QUEUECONF_HSTS", "")
     if not given:
         return 0, False, False
@@ -180,10 +178,3 @@ def url_with_host(url: str) -> SplitResult | None:
 
 def is_visible_ascii(text: str) -> bool:
     return bool(re.fullmatch("[!-~]+", text))
-
-
-def _is_origin(url: str) -> bool:
-    parts = url_with_host(url)
-    if parts is None:
-        return False
-    return parts.scheme in ("http", "https") and not any((parts.path, parts.query, parts.fragment, parts.username))

@@ -8,6 +8,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.middleware import HtmxDetails
 
 from queueconf.web.common import error_pages
@@ -27,25 +28,19 @@ class SignInRequired(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
-def refuse_large_requests(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+class RefuseLargeRequests(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH", "")
-        if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
-            return error_pages.too_large(request)
-        return get_response(request)
-
-    return middleware
+        is_too_large = length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES
+        return error_pages.too_large(request) if is_too_large else None
 
 
-def page_headers(get_response: Handler) -> Handler:
+class PageHeaders(MiddlewareMixin):
     """Keeps browsers from caching pages, and htmx from putting the URL of a POST into the history."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         add_never_cache_headers(response)
         patch_vary_headers(response, ["HX-Request", "HX-Target"])
         if HtmxDetails(request) and request.method == "POST" and "Location" not in response:
             response["HX-Push-Url"] = "false"  # The address of a form's action may not answer a reload.
         return response
-
-    return middleware

@@ -3,30 +3,28 @@
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
 
 from queueconf.web.common.environment import Network
-from queueconf.web.common.middleware import Handler
 
 # The key in request.META for the address that really connected. No header can set it, since theirs start with HTTP_.
 PEER = "queueconf.peer"
 
 
-def trust_proxy_headers(get_response: Handler) -> Handler:
-    """Middleware that applies X-Forwarded-For and X-Forwarded-Proto to the request."""
+class TrustProxyHeaders(MiddlewareMixin):
+    """Applies X-Forwarded-For and X-Forwarded-Proto to the request."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def process_request(self, request: HttpRequest) -> None:
         request.META[PEER] = request.META.get("REMOTE_ADDR", "")
-        if trusted := _is_trusted(parse_address(request.META[PEER])):
+        is_from_proxy = is_in_networks(parse_address(request.META[PEER]), settings.TRUSTED_PROXIES)
+        if is_from_proxy:
             request.META["REMOTE_ADDR"] = _client_address(request)
         if settings.SECURE_SSL_REDIRECT:
             # The header is accepted from anyone, and a proxy that sends none is assumed to have had https. A wrong
             # guess would redirect for ever, while a client that lies only spares itself the redirect.
-            scheme = request.headers.get("X-Forwarded-Proto", "https" if trusted else "http")
+            scheme = request.headers.get("X-Forwarded-Proto", "https" if is_from_proxy else "http")
             request.META["wsgi.url_scheme"] = "https" if scheme.lower().startswith("https") else "http"
-        return get_response(request)
-
-    return middleware
 
 
 def is_in_networks(address: IPv4Address | IPv6Address | None, networks: list[Network]) -> bool:
@@ -57,10 +55,6 @@ def _client_address(request: HttpRequest) -> str:
         if hop is None:
             break
         client = str(hop)
-        if not _is_trusted(hop):
+        if not is_in_networks(hop, settings.TRUSTED_PROXIES):
             break
     return client
-
-
-def _is_trusted(address: IPv4Address | IPv6Address | None) -> bool:
-    return is_in_networks(address, settings.TRUSTED_PROXIES)

@@ -5,25 +5,23 @@ from http import HTTPStatus
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from queueconf.web.apps.accounts.models import User
-from queueconf.web.common.middleware import Handler
 
 logger = logging.getLogger(__name__)
 
 
-def answer_health_checks(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+class AnswerHealthChecks(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if request.path_info not in ("/healthz", "/healthz/"):
-            return get_response(request)
+            return None
         try:
             User.objects.exists()  # SQLite answers SELECT 1 without opening its file.
         except Error as error:
             logger.error("The health check cannot use the database: %s", error)
             return _text_response("The database cannot be used.", HTTPStatus.SERVICE_UNAVAILABLE)
         return _text_response("ok", HTTPStatus.OK)
-
-    return middleware
 
 
 def _text_response(text: str, status: HTTPStatus) -> HttpResponse:

@@ -81,9 +81,7 @@ def agree_on_key() -> None:
 
 
 def agree_on_key_when_asked() -> None:
-    """Does `agree_on_key` at the first request. Another WSGI server may load the app before the database
-    is migrated.
-    """
+    """Puts `agree_on_key` off until the first request: another WSGI server may load the app before any migration."""
 
     def agree(**_: object) -> None:
         with suppress(DatabaseError):  # The request meets the same error, and the next one tries again.

@@ -20,6 +20,11 @@ ON_HOLD_MESSAGE = (
 )
 
 
+def hash_token(token: str) -> str:
+    """Returns what is stored of a link's or an API token's secret. That is 256 random bits, so a fast hash will do."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
@@ -118,14 +123,10 @@ class PasswordLink(models.Model):
     def __str__(self) -> str:
         return f"Link for {self.user or 'the first admin'}"
 
-    @staticmethod
-    def hash(token: str) -> str:
-        return hashlib.sha256(token.encode()).hexdigest()
-
     @classmethod
     def live(cls, token: str) -> "models.QuerySet[PasswordLink]":
         """Finds the link with this token, unless it has expired."""
-        return cls.objects.filter(token_hash=cls.hash(token), expires_at__gt=timezone.now())
+        return cls.objects.filter(token_hash=hash_token(token), expires_at__gt=timezone.now())
 
     @property
     def expired(self) -> bool:

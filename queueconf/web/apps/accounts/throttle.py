@@ -19,9 +19,7 @@ def counted_name(request: HttpRequest, credentials: Mapping[str, str]) -> str:
 
 
 def counted_address(request: HttpRequest) -> str | None:
-    """Returns the address under which failed sign-ins are counted. For IPv6 that is the /64, which one
-    machine can own.
-    """
+    """Returns the address under which failures are counted. For IPv6 that is the /64, which one machine can own."""
     address = parse_address(request.META.get("REMOTE_ADDR", ""))
     if isinstance(address, IPv6Address):
         address = IPv6Network((address, 64), strict=False).network_address

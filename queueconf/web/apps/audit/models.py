@@ -99,26 +99,20 @@ class Value(AppendOnly):
 
 
 def record_event(
-    actor: User | None,
-    action: str,
-    summary: str,
-    *,
-    cluster: models.Model | None = None,
-    change_number: int | None = None,
-    comment: str = "",
-    edits: str = "",
-    values: Sequence[LoggedValue] = (),
+    actor: User | None, action: str, summary: str, *, values: Sequence[LoggedValue] = (), **fields: Any
 ) -> None:
-    """Adds an event to the log. `summary` completes a sentence that starts with the actor. None is queueconf itself."""
-    event = _create_event(
-        actor, action, summary, cluster=cluster, change_number=change_number, comment=comment, edits=edits
-    )
+    """Adds an event to the log. `summary` completes a sentence that starts with the actor; None is queueconf itself.
+
+    `fields` are the other fields of `Event`, such as `cluster`, `change_number` and `comment`.
+    """
+    username, token = (actor.username, actor.through_token) if actor else ("", "")
+    event = Event.objects.create(actor=username, token=token, action=action, summary=summary, **fields)
     Value.objects.bulk_create((Value(event=event, **value._asdict()) for value in values), batch_size=2000)
 
 
 def purge_cluster_events(actor: User | None, cluster: models.Model, summary: str) -> None:
     """Deletes the events of a cluster that is being deleted, and adds one to the site's log that says so."""
-    _create_event(actor, "delete-cluster", summary, purged_cluster=cluster.pk)
+    record_event(actor, "delete-cluster", summary, purged_cluster=cluster.pk)
     with connection.cursor() as cursor:
         cursor.execute(
             "DELETE FROM audit_value WHERE event_id IN (SELECT id FROM audit_event WHERE cluster_id = %s)", [cluster.pk]
@@ -128,8 +122,3 @@ def purge_cluster_events(actor: User | None, cluster: models.Model, summary: str
 
 def _truncate(text: str | None, longest: int) -> str | None:
     return text[:longest] + "…" if text and len(text) > longest else text
-
-
-def _create_event(actor: User | None, action: str, summary: str, **fields: Any) -> Event:
-    name, token = (actor.username, actor.through_token) if actor else ("", "")
-    return Event.objects.create(actor=name, token=token, action=action, summary=summary, **fields)

@@ -20,36 +20,28 @@ class FailedTask:
     error: str
 
 
-@dataclass(frozen=True)
 class WorkerHealth:
-    last_beat: datetime | None
-    waiting: int
-    waiting_since: datetime | None
-    failures: list[FailedTask]
+    """Reads the worker's last heartbeat, the tasks that are due, and the latest failures."""
 
-    @property
-    def is_running(self) -> bool:
-        return self.last_beat is not None and timezone.now() - self.last_beat < HEARTBEAT_TIMEOUT
+    def __init__(self) -> None:
+        # For a task that is to run at once, django-tasks-db stores the latest possible date as `run_after`.
+        due_at = Case(When(run_after=get_date_max(), then=F("enqueued_at")), default=F("run_after"))
+        due = DBTaskResult.objects.ready().aggregate(count=Count("pk"), since=Min(due_at))
+        self.waiting, self.waiting_since = due["count"], due["since"]
+        self.is_behind = self.waiting_since is not None and timezone.now() - self.waiting_since > LONGEST_NORMAL_WAIT
+        self.last_beat = Heartbeat.objects.exclude(worker_id=STARTING_WORKER_ID).aggregate(last=Max("at"))["last"]
+        self.is_running = self.last_beat is not None and timezone.now() - self.last_beat < HEARTBEAT_TIMEOUT
+        self.failures = [
+            FailedTask(
+                task.task_path.rpartition(".")[2],
+                task.finished_at,
+                _describe_error(task.traceback, task.exception_class_path),
+            )
+            for task in DBTaskResult.objects.failed().order_by("-finished_at")[:FAILURES_SHOWN]
+        ]
 
-    @property
-    def is_behind(self) -> bool:
-        return self.waiting_since is not None and timezone.now() - self.waiting_since > LONGEST_NORMAL_WAIT
 
-
-def worker_health() -> WorkerHealth:
-    # For a task that is to run at once, django-tasks-db stores the latest possible date as `run_after`.
-    due_at = Case(When(run_after=get_date_max(), then=F("enqueued_at")), default=F("run_after"))
-    due = DBTaskResult.objects.ready().aggregate(count=Count("pk"), since=Min(due_at))
-    failures = [
-        FailedTask(
-            task.task_path.rpartition(".")[2],
-            task.finished_at,
-            _describe_error(task.traceback, task.exception_class_path),
-        )
-        for task in DBTaskResult.objects.failed().order_by("-finished_at")[:FAILURES_SHOWN]
-    ]
-    last_beat = Heartbeat.objects.exclude(worker_id=STARTING_WORKER_ID).aggregate(last=Max("at"))["last"]
-    return WorkerHealth(last_beat, due["count"], due["since"], failures)
+worker_health = WorkerHealth
 
 
 def _describe_error(traceback: str, class_path: str) -> str:

@@ -23,7 +23,8 @@ class Table:
     def __init__(self, model: type[models.Model]) -> None:
         self.name = model._meta.db_table
         self.label = model._meta.label_lower
-        self._key = model._meta.auto_field
+        self._key_column = model._meta.auto_field.column if model._meta.auto_field else None
+        self._quoted_name = connection.ops.quote_name(self.name)
         self._fields = {
             field.column: field
             for field in model._meta.local_fields
@@ -48,7 +49,7 @@ class Table:
     def fill(self, header: TableHeader, rows: Iterable[TableRow]) -> None:
         with connection.cursor() as cursor:
             if self._all.exists():  # A migration added rows, and the backup has newer copies of them.
-                cursor.execute(f"DELETE FROM {connection.ops.quote_name(self.name)}")
+                cursor.execute(f"DELETE FROM {self._quoted_name}")
         for batch in _batches(rows):
             self._insert(header.columns, batch)
         if header.counter:
@@ -56,15 +57,14 @@ class Table:
 
     def _insert(self, columns: Sequence[str], rows: Sequence[TableRow]) -> None:
         """Inserts with plain SQL, since the ORM would stamp the rows with today's date."""
-        quoted = connection.ops.quote_name
-        names, places = ", ".join(map(quoted, columns)), ", ".join(["%s"] * len(columns))
+        names, places = ", ".join(map(connection.ops.quote_name, columns)), ", ".join(["%s"] * len(columns))
         values = [
             [_database_value(self._fields[name], value) for name, value in zip(columns, row, strict=True)]
             for row in rows
         ]
         try:
             with transaction.atomic(), connection.cursor() as cursor:
-                cursor.executemany(f"INSERT INTO {quoted(self.name)} ({names}) VALUES ({places})", values)
+                cursor.executemany(f"INSERT INTO {self._quoted_name} ({names}) VALUES ({places})", values)
         except DataError as error:
             if len(rows) == 1:
                 which, why = f"{columns[0]} {rows[0][0]}", str(error).splitlines()[0]
@@ -82,13 +82,16 @@ class Table:
         return 1 + sum(filter(None, self._all.aggregate(**lengths).values()))
 
     def _counter(self) -> int | None:
-        if self._key is None:
+        if self._key_column is None:
             return None
         with connection.cursor() as cursor:
             if connection.vendor == "sqlite":
                 cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [self.name])
             else:
-                cursor.execute("SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))", self._sequence())
+                cursor.execute(
+                    "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))",
+                    [self._quoted_name, self._key_column],
+                )
             return cursor.fetchone()[0] or None
 
     def _set_counter(self, counter: int) -> None:
@@ -97,11 +100,9 @@ class Table:
                 cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [self.name])
                 cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [self.name, counter])
             else:
-                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [*self._sequence(), counter])
-
-    def _sequence(self) -> list[str]:
-        assert self._key and self._key.column  # noqa: PT018
-        return [connection.ops.quote_name(self.name), self._key.column]
+                cursor.execute(
+                    "SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [self._quoted_name, self._key_column, counter]
+                )
 
 
 def tables_of(state: ProjectState) -> dict[str, Table]:

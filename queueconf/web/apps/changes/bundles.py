@@ -9,16 +9,13 @@ from queueconf.core.text.inputs import InputError
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.change_rollout import ChangeRollout
 from queueconf.web.apps.changes.models import Change
-from queueconf.web.apps.clusters.actions import earlier_files
+from queueconf.web.apps.clusters.actions import build_bundle
 
 
 def draft_bundle(change: Change) -> bytes:
     """Returns the bundle of a change that is not published. It is marked as unapproved."""
     record = bundle.ApprovalRecord(cluster=change.cluster.name, base=change.base.number, change=change.number)
-    earlier = earlier_files(change.content.scheduler, change.cluster, change.base.number)
-    return bundle.build(
-        change.content.scheduler, change.content.spec, record, rollout_attachments(change, record), earlier
-    )
+    return build_bundle(change.cluster, change.content, record, rollout_attachments(change, record))
 
 
 def published_record(status: ApprovalStatus, bypass: bundle.Bypass | None) -> bundle.ApprovalRecord:

@@ -27,9 +27,7 @@ class Discussion:
 
     @property
     def events(self) -> list[Event]:
-        """Returns the latest events, oldest first. Edits are included only after review was requested, when they void
-        approvals.
-        """
+        """Returns the latest events, oldest first. Edits are left out until review is requested."""
         shown = ~Q(action__in=_EDITING)
         if asked := self._events.filter(action="request-review").first():
             shown |= Q(pk__gt=asked.pk)

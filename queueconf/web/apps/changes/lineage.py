@@ -8,9 +8,7 @@ from queueconf.web.apps.clusters.models import Revision
 
 
 def edits_published_between(older: Revision, newer: Revision) -> list[Edit]:
-    """Returns the edits that turn `older` into `newer`. Each published change is based on the revision
-    before its own.
-    """
+    """Returns the edits that turn `older` into `newer`. Each published change builds on the revision before it."""
     changes = Change.objects.filter(
         cluster=newer.cluster_id, revision__number__gt=older.number, revision__number__lte=newer.number
     )

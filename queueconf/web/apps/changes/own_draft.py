@@ -29,11 +29,11 @@ def ask_to_join(draft: Change, base: Revision, step: Sequence[Edit]) -> list[Edi
 
     Returns the edits that do so, or None if they want a second draft.
     """
-    if draft.base.number > base.number:
-        confirm_second_draft(draft, f"This edit is on {base}, so it cannot be added to it.")
-        return None
     if draft.base != base:
-        confirm_second_draft(draft, f"It must be rebased on {base} before this can be added to it.")
+        if draft.base.number > base.number:
+            confirm_second_draft(draft, f"This edit is on {base}, so it cannot be added to it.")
+        else:
+            confirm_second_draft(draft, f"It must be rebased on {base} before this can be added to it.")
         return None
     merged = merge_overwriting(base.content.scheduler, base.content.spec, step, draft.content.spec, draft.edits)
     edits = [edit for merged_step in merged.steps for edit in merged_step]

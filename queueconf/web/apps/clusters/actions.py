@@ -51,9 +51,7 @@ def lock_cluster_as_site_admin(actor: User, cluster: Cluster, *, even_if_archive
 
 
 def user_or_group(holder: User | Group) -> tuple[User | None, Group | None]:
-    """Returns the `user` and `group` fields for a holder. Call it under the cluster's lock, which deleting a group
-    takes too.
-    """
+    """Returns the `user` and `group` fields for a holder. It needs the cluster's lock, which deleting a group takes."""
     if isinstance(holder, User):
         return holder, None
     if not Group.objects.filter(pk=holder.pk).exists():
@@ -61,11 +59,17 @@ def user_or_group(holder: User | Group) -> tuple[User | None, Group | None]:
     return None, holder
 
 
-def earlier_files(scheduler: Scheduler, cluster: Cluster, base: int | None) -> dict[str, bytes] | None:
-    """Returns the scheduler's files from revision `base`, if it needs them to write the next bundle."""
-    if base and isinstance(scheduler, NeedsResets):
-        return bundle.top_level_files(bytes(cluster.revisions.get(number=base).bundle))
-    return None
+def build_bundle(
+    cluster: Cluster,
+    content: EvaluatedSpec,
+    record: bundle.ApprovalRecord,
+    attachments: bundle.RolloutAttachments | None,
+) -> bytes:
+    """Builds the bundle. A scheduler that must reset what is no longer set gets the base revision's files too."""
+    earlier_files = None
+    if record.base and isinstance(content.scheduler, NeedsResets):
+        earlier_files = bundle.top_level_files(bytes(cluster.revisions.get(number=record.base).bundle))
+    return bundle.build(content.scheduler, content.spec, record, attachments, earlier_files)
 
 
 def add_revision(
@@ -78,13 +82,12 @@ def add_revision(
 ) -> Revision:
     """Stores a revision with its bundle. The actions that import and publish call it."""
     assert record.revision is not None
-    earlier = earlier_files(content.scheduler, cluster, record.base)
     return cluster.revisions.create(
         number=record.revision,
         title=title,
         digest=content.digest,
         spec_json=content.spec.to_json(),
-        bundle=bundle.build(content.scheduler, content.spec, record, attachments, earlier),
+        bundle=build_bundle(cluster, content, record, attachments),
         scheduler_title=content.scheduler_title,
         approved=record.is_approved,
         bypass_reason=record.bypass.reason if record.bypass else "",

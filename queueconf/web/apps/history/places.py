@@ -3,7 +3,7 @@
 A place is a key, a value of a preset, or a variable.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from queueconf.core import edits
 from queueconf.core.spec.model import Address, Section, Spec
@@ -67,8 +67,23 @@ class EditFootprint:
         # Each includes all the places below it.
         self._written: set[Place] = set()
         for edit in all_edits:
-            self._written.update(_written_by(edit, paths))
-            self._renamings += _renamed_by(edit, paths)
+            match edit:
+                case edits.SetValue():
+                    self._written.add(key_place(edit.at, paths))
+                case edits.CopyQueue():
+                    self._written.add(_queue_place(edit.to, paths))
+                case edits.SetSite():
+                    self._written.add((Section.SITE.value,))
+                case edits.SetPresetValue():
+                    self._written.add(preset_place(edit.preset, edit.name))
+                case edits.SetVariable():
+                    self._written.add(("layer", edit.layer, *edit.path))
+                case edits.MoveQueue():
+                    self._renamings.append((_queue_place(edit.queue, paths), _queue_place(edit.to, paths)))
+                case edits.RenamePreset():
+                    self._renamings.append((("preset", edit.preset), ("preset", edit.to)))
+                case edits.RenameLayer():
+                    self._renamings.append((("layer", edit.layer), ("layer", edit.to)))
         self._written.update(new for _, new in self._renamings)
 
     def may_have_set(self, place: Place) -> bool:
@@ -87,27 +102,3 @@ class EditFootprint:
 def _is_below(place: Place, top: Place) -> bool:
     """Excludes `top` itself: a queue's key may have the name of a child queue, and does not move with that child."""
     return len(place) > len(top) and place[: len(top)] == top
-
-
-def _written_by(edit: edits.Edit, paths: PathStyle) -> Iterator[Place]:
-    match edit:
-        case edits.SetValue():
-            yield key_place(edit.at, paths)
-        case edits.CopyQueue():
-            yield _queue_place(edit.to, paths)
-        case edits.SetSite():
-            yield (Section.SITE.value,)
-        case edits.SetPresetValue():
-            yield preset_place(edit.preset, edit.name)
-        case edits.SetVariable():
-            yield "layer", edit.layer, *edit.path
-
-
-def _renamed_by(edit: edits.Edit, paths: PathStyle) -> Iterator[tuple[Place, Place]]:
-    match edit:
-        case edits.MoveQueue():
-            yield _queue_place(edit.queue, paths), _queue_place(edit.to, paths)
-        case edits.RenamePreset():
-            yield ("preset", edit.preset), ("preset", edit.to)
-        case edits.RenameLayer():
-            yield ("layer", edit.layer), ("layer", edit.to)

@@ -13,8 +13,7 @@ from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Cluster, Role
-from queueconf.web.apps.job_replay.group_lookup import group_table_of
-from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, pack_jobs
+from queueconf.web.apps.job_replay.models import GroupTable, JobList, Member, group_table_of, pack_jobs
 from queueconf.web.common.refusals import Stale
 
 

@@ -3,11 +3,12 @@
 import json
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from django.db import models
 
 from queueconf.core.workloads.jobs import Job
+from queueconf.core.workloads.user_groups import UserGroups
 from queueconf.evaluation.cache import Cache
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.clusters.models import Cluster
@@ -95,3 +96,19 @@ class Member(models.Model):
     @property
     def groups(self) -> tuple[str, ...]:
         return tuple(self.group_lines.splitlines())
+
+
+def groups_of(cluster: Cluster, user: str) -> tuple[str, ...] | None:
+    """Returns the user's groups, the primary one first, or None if the user is not in the table."""
+    member = Member.objects.filter(table__cluster=cluster, user=user).first() if user.isprintable() else None
+    return member.groups if member else None
+
+
+def group_table_of(cluster: Cluster) -> GroupTable | None:
+    return GroupTable.objects.filter(cluster=cluster).first()
+
+
+def groups_of_users(table: GroupTable | None, users: Container[str]) -> UserGroups:
+    members = [member for member in table.members.iterator() if member.user in users] if table else []
+    assumed = frozenset(member.user for member in members if member.primary_is_assumed)
+    return UserGroups({member.user: member.groups for member in members}, assumed)

@@ -11,8 +11,7 @@ from queueconf.core.spec.events import Event
 from queueconf.core.workloads.jobs import JobReplay
 from queueconf.evaluation.cache import Cache
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
-from queueconf.web.apps.job_replay import group_lookup
-from queueconf.web.apps.job_replay.models import GroupTable, JobList
+from queueconf.web.apps.job_replay.models import GroupTable, JobList, groups_of_users
 from queueconf.web.apps.job_replay.results import ReplayResults
 
 
@@ -23,7 +22,8 @@ class ReplayRun:
         self.jobs = job_list.jobs
         self.replay = replay
         needed = {job.user for job in self.jobs if not job.groups}
-        self.known = group_lookup.groups_of_users(table, needed)
+        # The groups, from the cluster's table, of the users whose jobs name none.
+        self.known = groups_of_users(table, needed)
         self.unknown_users = dict.fromkeys(sorted(needed - self.known.groups.keys()))
         self.results = ReplayResults()
         self.is_done = False

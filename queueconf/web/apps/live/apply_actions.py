@@ -32,9 +32,7 @@ _ONE_AT_A_TIME = "{apply} is not over, and there is only one at a time."
 
 
 def plan_apply(cluster: Cluster, revision: Revision) -> tuple[DriftStatus, Procedure]:
-    """Plans the steps from the last reading to the revision. Raises Refused or InputError if it cannot
-    be applied now.
-    """
+    """Plans the steps from the last reading to the revision. Raises Refused or InputError if there are none to take."""
     cluster.applies.refuse_if_open(_ONE_AT_A_TIME)
     status = DriftStatus.required(Connection.of(cluster))
     if not status.connection.is_fresh:
@@ -43,7 +41,7 @@ def plan_apply(cluster: Cluster, revision: Revision) -> tuple[DriftStatus, Proce
     if status.deployed is None:
         raise Refused("No revision is marked as deployed, so drift cannot be told. Mark the one that it runs.")
     stopped = status.apply_with_stale_standbys
-    if stopped and (unfinished := stopped.unfinished_move):
+    if stopped and (unfinished := stopped.unfinished_step):
         text = f"{str(stopped).capitalize()} was stopped before the standbys were restarted."
         first = ProcedureStep(
             kind=StepKind.RESTART, text=text, standbys=unfinished.standbys, command=unfinished.command
@@ -127,9 +125,7 @@ def confirm_standbys(actor: User, cluster: Cluster, number: int, *, step: int) -
 
 @transaction.atomic
 def stop(actor: User, cluster: Cluster, number: int) -> Apply:
-    """Stops the apply, and undoes nothing. A step already sent is read back first, so that no other
-    apply can cross it.
-    """
+    """Stops the apply, undoing nothing. A step already sent is read back first, so no other apply can cross it."""
     apply = _lock_open_apply(actor, cluster, number)
     record_event(actor, "stop-apply", f"stopped {apply} at step {apply.step}", cluster=cluster)
     if apply.sending in IN_FLIGHT and apply.is_under_way:

@@ -47,9 +47,7 @@ class _NotOurTurn(Exception):
 
 
 def schedule(apply: Apply, *, later: bool = False) -> None:
-    """Queues the next turn, and saves the apply. With `later` it pauses first, for longer the longer the step has
-    taken.
-    """
+    """Queues the next turn, and saves the apply. `later` adds a pause, which grows with the step's age."""
     now = timezone.now()
     pause = min(max((now - apply.step_since) / 10, SHORTEST_PAUSE), LONGEST_PAUSE)
     apply.turn += 1
@@ -62,7 +60,7 @@ def end_early(apply: Apply) -> None:
     remarks = []
     if apply.sending in IN_FLIGHT:
         remarks.append(f"Step {apply.step} was sent and not read back, so it may have taken effect.")
-    if apply.unfinished_move:
+    if apply.unfinished_step:
         remarks.append(f"The standbys were not seen to restart for step {apply.step}, so a failover may fail.")
     apply.state, apply.remark = ApplyState.STOPPED, " ".join(remarks)
     apply.save()
@@ -102,10 +100,10 @@ class _Turn:
     def _locked(self) -> Iterator[None]:
         with transaction.atomic():
             lock_and_reload(self.cluster)
-            ours = Apply.objects.filter(pk=self.apply.pk, turn=self.apply.turn, state__in=ACTIVE_STATES).first()
-            if ours is None:
+            current = Apply.objects.filter(pk=self.apply.pk, turn=self.apply.turn, state__in=ACTIVE_STATES).first()
+            if current is None:
                 raise _NotOurTurn
-            self.apply = ours
+            self.apply = current
             yield
 
     def _read(self) -> ClusterReading:
@@ -129,19 +127,19 @@ class _Turn:
             else:
                 self._finish_step("read back")
         while True:
-            is_in_force, is_complete = apply.sending == StepProgress.READ_BACK, apply.steps_done == len(steps)
-            expected = self.procedure.keys_after(apply.step if is_in_force else apply.steps_done)
+            is_read_back, is_complete = apply.sending == StepProgress.READ_BACK, apply.steps_done == len(steps)
+            expected = self.procedure.keys_after(apply.step if is_read_back else apply.steps_done)
             # The cluster shows a step's keys while it may yet refuse them. So an unanswered step is always sent again.
-            may_be_ours = apply.sending == StepProgress.UNANSWERED and reading.keys == after
+            may_have_arrived = apply.sending == StepProgress.UNANSWERED and reading.keys == after
             if is_complete and reading.keys == expected:
                 self._finish()
             elif apply.state == ApplyState.STOPPING:
                 end_early(apply)
-            elif reading.keys != expected and not may_be_ours:
-                side = "after" if is_in_force else "before"
+            elif reading.keys != expected and not may_have_arrived:
+                side = "after" if is_read_back else "before"
                 when = "after the last step" if is_complete else f"{side} step {apply.step}"
                 self._halt(f"The cluster has drifted {when}. {self._describe_mismatch(expected, reading)}")
-            elif steps[apply.steps_done].payload and not is_in_force:
+            elif steps[apply.steps_done].payload and not is_read_back:
                 return steps[apply.steps_done] if self._check_actor() else None
             elif wait := self._describe_wait(steps[apply.steps_done], reading):
                 apply.remark, apply.unreachable_since = wait, None
@@ -152,7 +150,7 @@ class _Turn:
             return None
 
     def _describe_wait(self, step: ProcedureStep, reading: ClusterReading) -> str:
-        """Says what the step still waits for, first on the cluster and then of the standbys. "" if nothing."""
+        """Says what the step still waits for: first the cluster, then the standbys. Returns "" if nothing."""
         wait = self.connector.describe_wait(step, reading)
         if wait or not step.standbys:
             return wait
@@ -194,7 +192,7 @@ class _Turn:
         The cluster serves requests in turn, so by now its keys tell.
         """
         before, after = self.procedure.keys_after(self.apply.steps_done), self.procedure.keys_after(self.apply.step)
-        return self.is_resend and self._read().keys == after != before
+        return self.is_resend and self._read().keys == after and after != before
 
     def _retry_or_halt(self, error: ClusterError) -> None:
         apply, now = self.apply, timezone.now()

@@ -66,9 +66,7 @@ class DriftStatus:
 
     @cached_property
     def predates_deployed_mark(self) -> bool:
-        """Returns whether a revision was marked as deployed after the reading, whose differences may then be out of
-        date.
-        """
+        """Returns whether a revision was marked as deployed after the reading, which may then be out of date."""
         return Deployment.objects.filter(cluster=self.cluster, marked_at__gt=self.connection.read_at).exists()
 
     @cached_property
@@ -81,7 +79,7 @@ class DriftStatus:
     def apply_with_stale_standbys(self) -> Apply | None:
         """Returns the apply that was stopped before the standbys were restarted, unless they have been since."""
         last = self._stopped_apply
-        if last is None or last.unfinished_move is None:
+        if last is None or last.unfinished_step is None:
             return None
         if (
             last.standby_starts

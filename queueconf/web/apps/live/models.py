@@ -200,7 +200,7 @@ class Apply(models.Model):
         return self.is_open and self.sending == StepProgress.READ_BACK
 
     @property
-    def unfinished_move(self) -> ProcedureStep | None:
+    def unfinished_step(self) -> ProcedureStep | None:
         """Returns the current step, if it has begun and needs the standbys to be restarted."""
         if self.steps_done == len(self.procedure.moves):
             return None

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from queueconf.core.text.words import format_count
 from queueconf.web.apps.accounts import throttle
-from queueconf.web.apps.accounts.models import PasswordLink, User
+from queueconf.web.apps.accounts.models import PasswordLink, User, hash_token
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.people.access_events import record_membership
 from queueconf.web.common.refusals import Refused
@@ -27,7 +27,7 @@ def issue_link(user: User | None) -> str:
     token = secrets.token_urlsafe(32)
     PasswordLink.objects.filter(user=user).delete()
     expires_at = timezone.now() + LINK_LIFETIME
-    PasswordLink.objects.create(user=user, token_hash=PasswordLink.hash(token), expires_at=expires_at)
+    PasswordLink.objects.create(user=user, token_hash=hash_token(token), expires_at=expires_at)
     return token
 
 

@@ -31,9 +31,7 @@ class LiveFileManager(models.Manager["LiveFile"]):
 
 
 class LiveFile(models.Model):
-    """A configuration copied from the running scheduler, to plan a rollout from. It is no revision, and
-    can be deleted.
-    """
+    """A configuration copied from the running scheduler, to plan a rollout from. It is not a revision."""
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="live_files")
     name = models.CharField(max_length=255)
@@ -50,9 +48,7 @@ class LiveFile(models.Model):
         return self.name
 
     def evaluate_like(self, target: EvaluatedSpec) -> EvaluatedSpec:
-        """Evaluates the file with the target's version, nodes and site keys, of which a scheduler's file
-        says nothing.
-        """
+        """Evaluates the file with the target's version, nodes and site keys, which a scheduler's file lacks."""
         site = target.tree.composition.plain.site
         if site:
             site = site.model_copy(update={"set": {name: escape_jinja(text) for name, text in site.set.items()}})

@@ -3,7 +3,6 @@
 import logging
 
 from django.apps import AppConfig
-from django.contrib.auth import signals
 
 from queueconf.web.common import environment
 
@@ -12,11 +11,7 @@ class SignInConfig(AppConfig):
     name = "queueconf.web.apps.signin"
 
     def ready(self) -> None:
-        from queueconf.web.apps.signin import log
 
-        signals.user_logged_in.connect(log.signed_in)
-        signals.user_logged_out.connect(log.signed_out)
-        signals.user_login_failed.connect(log.password_failed)
         # Here, since logging is not yet set up while the settings are read.
         for name in environment.unknown_variables():
             logging.getLogger(environment.__name__).warning("%s is no setting of queueconf, and is ignored.", name)

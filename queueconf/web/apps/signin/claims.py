@@ -15,7 +15,7 @@ from queueconf.web.apps.accounts.identity import (
 )
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.signin.environment import OidcProvider
-from queueconf.web.apps.signin.failures import ProviderError
+from queueconf.web.apps.signin.reporting import ProviderError
 
 
 def are_complete(claims: dict[str, Any], provider: OidcProvider) -> bool:

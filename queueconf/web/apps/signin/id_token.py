@@ -5,7 +5,7 @@ from typing import Any
 import jwt
 
 from queueconf.web.apps.signin.environment import OidcProvider
-from queueconf.web.apps.signin.failures import ProviderError
+from queueconf.web.apps.signin.reporting import ProviderError
 
 # Only public-key algorithms: not those with a shared secret, and not "none".
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]

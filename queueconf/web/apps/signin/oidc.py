@@ -19,8 +19,7 @@ from queueconf.integrations.tls import OwnCaAdapter
 from queueconf.web.apps.accounts.identity import Identity
 from queueconf.web.apps.signin import claims, id_token
 from queueconf.web.apps.signin.environment import OidcProvider, is_safe_address
-from queueconf.web.apps.signin.failures import ProviderError, error_code
-from queueconf.web.apps.signin.log import logger
+from queueconf.web.apps.signin.reporting import ProviderError, error_code, logger
 from queueconf.web.common.refusals import Refused
 
 TIMEOUT_SECONDS = 10
@@ -82,9 +81,7 @@ def finish(request: HttpRequest, provider: OidcProvider, callback: str) -> Ident
 
 
 class _AuthorizationView(OIDCAuthenticationRequestView):  # type: ignore[misc]
-    """Gives the library its options directly. It would read Django's settings, but the endpoints come
-    from discovery.
-    """
+    """Gives the library its options directly, not in Django's settings, since the endpoints come from discovery."""
 
     def __init__(self, options: dict[str, Any]) -> None:
         self._options = options
@@ -103,13 +100,13 @@ class _Client:
     def redeem(self, code: str, verifier: str, callback: str) -> TokenResponse:
         """Exchanges the code for tokens.
 
-        It tries each supported way to send the secret, since the metadata does not say which this client was registered
-        with.
+        It tries each supported way to send the secret, since the metadata does not say which one this client must use.
         """
         form = {"grant_type": "authorization_code", "code": code, "code_verifier": verifier, "redirect_uri": callback}
         supported = self.metadata.token_endpoint_auth_methods_supported
+        methods = [method for method in (BASIC, POST) if method in supported] or [BASIC]
         with _translating_errors("tokens"):
-            for method in [method for method in (BASIC, POST) if method in supported] or [BASIC]:
+            for method in methods:
                 response = self._ask_for_tokens(form, method)
                 if response.status_code != 401 and _error_code_of(response) not in _UNKNOWN_CLIENT:
                     break
@@ -191,17 +188,14 @@ def _describe_failure(error: Exception) -> str:
         case requests.ConnectionError():
             return "it could not be reached"
         case requests.HTTPError(response=requests.Response() as response):
-            return f"it answered {response.status_code}{_reason(response)}"
+            code = _error_code_of(response)
+            answer = f"it answered {response.status_code}, {code}" if code else f"it answered {response.status_code}"
+            if code in _UNKNOWN_CLIENT:
+                answer += ". Check QUEUECONF_OIDC_CLIENT_ID and QUEUECONF_OIDC_CLIENT_SECRET"
+            return answer
         case ValidationError() if places := [str(problem["loc"][0]) for problem in error.errors() if problem["loc"]]:
             return f"its answer had no usable {', '.join(places)}"
     return "its answer could not be read"
-
-
-def _reason(response: requests.Response) -> str:
-    code = _error_code_of(response)
-    if code in _UNKNOWN_CLIENT:
-        return f", {code}. Check QUEUECONF_OIDC_CLIENT_ID and QUEUECONF_OIDC_CLIENT_SECRET"
-    return f", {code}" if code else ""
 
 
 def _error_code_of(response: requests.Response) -> str:

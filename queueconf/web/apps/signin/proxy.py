@@ -4,13 +4,13 @@ import re
 
 from django.conf import settings
 from django.contrib.auth import logout
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
+from django.utils.deprecation import MiddlewareMixin
 
 from queueconf.web.apps.accounts.identity import LONGEST_USERNAME, PROXY_ISSUER, Identity, group_names
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.signin.environment import SECRET_HEADER, SignInProxy
-from queueconf.web.common.middleware import Handler
 from queueconf.web.common.proxies import PEER, is_in_networks, parse_address
 from queueconf.web.common.refusals import Refused
 
@@ -36,18 +36,13 @@ def identity_from_headers(request: HttpRequest, proxy: SignInProxy) -> Identity:
     return Identity(PROXY_ISSUER, name, name, group_names(group.strip() for group in groups))
 
 
-def follow_proxy(get_response: Handler) -> Handler:
-    """Middleware that ends the session once the proxy names someone else, as after another kinit on a
-    shared machine.
-    """
+class SignOutWhenProxyUserChanges(MiddlewareMixin):
+    """Ends the session once the proxy names someone else, as after another kinit on a shared machine."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def process_request(self, request: HttpRequest) -> None:
         name, user = username_from_headers(request), request.user
         if name and isinstance(user, User) and user.issuer == PROXY_ISSUER and user.subject != name:
             logout(request)
-        return get_response(request)
-
-    return middleware
 
 
 def _why_untrusted(request: HttpRequest, proxy: SignInProxy) -> str:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from queueconf.web.apps.accounts.access import lock_as_site_admin
-from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.accounts.models import User, hash_token
 from queueconf.web.apps.audit.models import record_event
 from queueconf.web.apps.clusters.access import require_role
 from queueconf.web.apps.clusters.models import Cluster, Role
@@ -44,7 +44,7 @@ def create_token(
     token = Token.objects.create(
         user=actor,
         name=name,
-        secret_hash=Token.hash(secret),
+        secret_hash=hash_token(secret),
         hint=secret[:HINT_LENGTH],
         scopes=[scope for scope in TokenScope.values if scope in scopes or scope == TokenScope.READ],
         cluster=cluster,

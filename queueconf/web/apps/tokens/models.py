@@ -1,13 +1,12 @@
 """Defines the model for API tokens, and their scopes."""
 
-import hashlib
 from datetime import datetime
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from queueconf.web.apps.accounts.models import User
+from queueconf.web.apps.accounts.models import User, hash_token
 from queueconf.web.apps.clusters.models import Cluster
 
 
@@ -38,7 +37,6 @@ class Token(models.Model):
 
     user = models.ForeignKey(User, models.PROTECT, related_name="tokens")
     name = models.CharField(max_length=60)
-    # The secret is 256 random bits, so a slow hash would add nothing.
     secret_hash = models.CharField(max_length=64, unique=True)
     # How the secret starts, to tell which token a secret that was found somewhere belongs to.
     hint = models.CharField(max_length=20)
@@ -55,9 +53,7 @@ class Token(models.Model):
     def __str__(self) -> str:
         return f"{self.name} ({self.hint})"
 
-    @staticmethod
-    def hash(secret: str) -> str:
-        return hashlib.sha256(secret.encode()).hexdigest()
+    hash = staticmethod(hash_token)
 
     @property
     def inactive_reason(self) -> str:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from queueconf.web.apps.background import upkeep
-from queueconf.web.apps.background.health import worker_health
+from queueconf.web.apps.background.health import WorkerHealth
 from queueconf.web.apps.background.models import HEARTBEAT_TIMEOUT, Heartbeat
 from queueconf.web.apps.background.upkeep import QUEUES, run_next_task
 from tests.web.apps.background.samples import fail, note
@@ -39,7 +39,7 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up_and_shown(db):
         DBTaskResult.objects.ready().get().claim(worker_id)
         upkeep.requeue_interrupted_tasks()
     assert run_tasks() == 0
-    (failure,) = worker_health().failures
+    (failure,) = WorkerHealth().failures
     assert (failure.name, failure.error) == ("note", "CutShort: Its worker stopped while it ran, 3 times.")
 
 

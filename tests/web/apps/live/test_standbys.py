@@ -8,7 +8,8 @@ from queueconf.core import edits
 from queueconf.core.spec.model import Site
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.resolve.resourcemanagers import HA_ENABLED, RM_IDS, STORE
-from queueconf.web.apps.live import apply_actions, drift_check
+from queueconf.web.apps.live import apply_actions
+from queueconf.web.apps.live.adoption_actions import check_clusters
 from queueconf.web.apps.live.models import Connection
 from queueconf.web.apps.rollout.deployed import deployed_revision, mark_deployed
 from queueconf.web.common.refusals import Stale
@@ -116,10 +117,10 @@ def test_drift_during_the_wait_pauses_it(standin, waiting):
 def test_a_stop_leaves_a_warning_until_the_restart(cast, standby, waiting, admin):
     assert "a failover may fail" in apply_actions.stop(cast.cluster_admin, cast.cluster, 1).remark
     mark_deployed(cast.cluster_admin, cast.latest)
-    assert [each.verdict for each in drift_check.check_clusters([], None)] == ["cannot-tell"]
+    assert [each.verdict for each in check_clusters([], None)] == ["cannot-tell"]
     assert "A failover may fail." in text_of(admin.get(LIVE))
     standby.started += 1
-    assert [each.verdict for each in drift_check.check_clusters([], None)] == ["no-drift"]
+    assert [each.verdict for each in check_clusters([], None)] == ["no-drift"]
     assert "A failover may fail." not in text_of(admin.get(LIVE))
 
 

@@ -3,7 +3,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.apps.changes.recipients import announce
+from queueconf.web.apps.changes.notifications import announce
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.apps.notices.models import Notice
 from queueconf.web.apps.people import groups, users

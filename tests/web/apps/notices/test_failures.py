@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from queueconf.web.apps.changes.recipients import announce
+from queueconf.web.apps.changes.notifications import announce
 from queueconf.web.apps.notices import sending, webhook
 from queueconf.web.apps.notices.actions import prune_notices
 from queueconf.web.apps.notices.models import Delivery, Notice

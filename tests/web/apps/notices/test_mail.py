@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from aiosmtpd.smtp import AuthResult
 
-from queueconf.web.apps.changes.recipients import announce
+from queueconf.web.apps.changes.notifications import announce
 from queueconf.web.apps.notices.models import Delivery
 from tests.web.apps.notices.servers import SENDER, mail_server
 from tests.web.tasks import end_pauses, run_tasks

@@ -5,7 +5,7 @@ import time
 import pytest
 from standardwebhooks import Webhook
 
-from queueconf.web.apps.changes.recipients import announce
+from queueconf.web.apps.changes.notifications import announce
 from queueconf.web.apps.notices.models import Delivery, NoticeKind
 from tests.paths import DOCS
 from tests.web.apps.notices.servers import SECRET

@@ -1,0 +1,1 @@
+"""Holds the migrations of this app's tables."""

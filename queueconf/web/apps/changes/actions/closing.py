@@ -6,8 +6,8 @@ from django.db import transaction
 from queueconf.web.apps.accounts.models import User
 from queueconf.web.apps.changes.actions.shared import lock_change, record_change_event, void_approvals
 from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.notifications import notify_participants
 from queueconf.web.apps.changes.own_draft import confirm_second_draft, find_own_draft
-from queueconf.web.apps.changes.recipients import tell_participants
 from queueconf.web.apps.clusters.access import has_role
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
@@ -28,7 +28,7 @@ def discard(actor: User, change: Change, *, seen: str) -> Change:
     change.save()
     record_change_event(change, actor, "discard", "closed it")
     if not was_draft:
-        tell_participants(change, actor, "discard", "closed it")
+        notify_participants(change, actor, "discard", "closed it")
     return change
 
 

@@ -175,9 +175,7 @@ def _add_step(actor: User, change: Change, step: Sequence[Edit], spec: Spec, act
 
 
 def _inverse_step(step: Sequence[Edit], current: Spec, wanted: Spec) -> list[Edit]:
-    """Returns the edits from `current` to `wanted`. A move in `step` is reversed by a move, so the queue keeps its
-    identity.
-    """
+    """Returns the edits from `current` to `wanted`. A move is reversed by a move, so the queue keeps its identity."""
     moves: list[Edit] = [MoveQueue(queue=edit.to, to=edit.queue) for edit in step if isinstance(edit, MoveQueue)]
     try:
         return moves + content_edits(apply_edits(current, moves), wanted)
@@ -206,9 +204,7 @@ def _store(
 
 
 def _leave_review(actor: User, change: Change) -> str:
-    """Makes the change a draft again, once the actor confirms. Returns a clause for the audit log about
-    its approvals.
-    """
+    """Makes the change a draft again, once the actor confirms. Returns a clause about approvals for the audit log."""
     why = f"Editing change {change.number} makes it a draft again, and review must be requested anew."
     if actor == change.author and (draft := find_own_draft(actor, change.cluster)):
         why += f" You then have two drafts, with change {draft.number}."

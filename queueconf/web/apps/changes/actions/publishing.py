@@ -10,9 +10,9 @@ from queueconf.web.apps.changes.actions.shared import lock_change, record_change
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.discussion import Discussion
 from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.notifications import notify_everyone
 from queueconf.web.apps.changes.owners import move_ownerships
 from queueconf.web.apps.changes.publish_checks import check_approved, content_checks, require_passing
-from queueconf.web.apps.changes.recipients import tell_all
 from queueconf.web.apps.clusters.actions import add_revision
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.refusals import Refused
@@ -58,7 +58,7 @@ def _publish(actor: User, status: ApprovalStatus, bypassed: bundle.Bypass | None
     if bypassed:
         action, summary, reason = "bypass", f"bypassed the approvals and {summary}", bypassed.reason
     record_change_event(change, actor, action, summary, comment=reason)
-    tell_all(status, actor, action, summary, reason)
+    notify_everyone(status, actor, action, summary, reason)
     move_ownerships(change)
     schedule_rebases(revision)
     return revision

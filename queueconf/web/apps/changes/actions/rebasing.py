@@ -25,7 +25,7 @@ from queueconf.web.apps.changes.consequences import consequences_of
 from queueconf.web.apps.changes.discussion import rebased_edits
 from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import UNDER_REVIEW, Change, ChangeState
-from queueconf.web.apps.changes.recipients import tell_all, tell_participants
+from queueconf.web.apps.changes.notifications import notify_everyone, notify_participants
 from queueconf.web.apps.clusters.actions import lock_and_reload
 from queueconf.web.apps.clusters.models import Revision, Role
 from queueconf.web.common.refusals import ReadOnly, Refused, Stale
@@ -69,7 +69,7 @@ def rebase_unattended(change: Change, onto: Revision) -> None:
             f"could not rebase it on {onto}: an editor must settle {format_count(len(result.conflicts), 'conflict')}"
         )
         record_change_event(change, None, "rebase", summary)
-        tell_participants(change, None, "rebase", summary)
+        notify_participants(change, None, "rebase", summary)
     else:
         _rebase_without_conflicts(None, change, result)
 
@@ -88,7 +88,7 @@ def _rebase_with_choices(actor: User, change: Change, result: MergeResult, choic
     voided = void_approvals(change, "Choosing a side is an edit, so the change needs a new review.")
     record_change_event(change, actor, "rebase", summary + voided, edits=change.edits_json, values=values)
     if voided:
-        tell_participants(change, actor, "rebase", summary + voided)
+        notify_participants(change, actor, "rebase", summary + voided)
 
 
 def _rebase_without_conflicts(actor: User | None, change: Change, result: MergeResult) -> None:
@@ -109,7 +109,7 @@ def _rebase_without_conflicts(actor: User | None, change: Change, result: MergeR
     status = update_approval_state(change) if change.state in UNDER_REVIEW else ApprovalStatus(change)
     record_change_event(change, actor, "rebase", summary, edits=change.edits_json, values=values)
     if have_effects_changed:
-        tell_all(status, actor, "rebase", summary)
+        notify_everyone(status, actor, "rebase", summary)
 
 
 def _set_new_base(change: Change, result: MergeResult) -> list[LoggedValue]:
@@ -152,8 +152,6 @@ def rebase_in_review(change_id: int, revision_id: int) -> None:
 
 
 def schedule_rebases(revision: Revision) -> None:
-    """Queues a rebase of each change under review. Drafts are left alone, or their editors' open forms
-    would go stale.
-    """
+    """Queues a rebase of each change under review. Not of drafts, whose editors' open forms would go stale."""
     for pk in revision.cluster.changes.filter(state__in=UNDER_REVIEW).order_by("pk").values_list("pk", flat=True):
         rebase_in_review.enqueue(pk, revision.pk)

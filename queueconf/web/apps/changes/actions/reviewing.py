@@ -16,8 +16,8 @@ from queueconf.web.apps.changes.actions.shared import (
 from queueconf.web.apps.changes.approval_status import ApprovalStatus
 from queueconf.web.apps.changes.discussion import is_unchanged_since_objection
 from queueconf.web.apps.changes.models import Change, ChangeState
+from queueconf.web.apps.changes.notifications import notify_everyone, notify_participants
 from queueconf.web.apps.changes.publish_checks import check_differs, check_up_to_date, require_passing
-from queueconf.web.apps.changes.recipients import tell_all, tell_participants
 from queueconf.web.apps.clusters.actions import lock_cluster
 from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.refusals import Refused, Stale
@@ -39,15 +39,13 @@ def request_review(actor: User, change: Change, *, seen: str, title: str = "", c
     ]
     change.save()
     record_change_event(change, actor, "request-review", "requested review", comment=comment)
-    tell_all(ApprovalStatus(change), actor, "request-review", "requested review", comment)
+    notify_everyone(ApprovalStatus(change), actor, "request-review", "requested review", comment)
     return change
 
 
 @transaction.atomic
 def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_base: int | None = None) -> Change:
-    """Approves the content whose digest is `seen`. `seen_base` is the revision that the shown effects were measured
-    from.
-    """
+    """Approves the content with the digest `seen`. `seen_base` is the revision that its effects were shown against."""
     change = _lock_for_decision(actor, change, seen)
     require_passing(check_up_to_date(change))
     if seen_base not in (None, change.base.number):
@@ -62,7 +60,7 @@ def approve(actor: User, change: Change, *, seen: str, comment: str = "", seen_b
     record_change_event(change, actor, "approve", summary, comment=comment)
     if not status.unmet_requirements:
         summary += ", so it can be published"
-    tell_participants(change, actor, "approve", summary, comment)
+    notify_participants(change, actor, "approve", summary, comment)
     return change
 
 
@@ -77,7 +75,7 @@ def request_changes(actor: User, change: Change, *, seen: str, comment: str) -> 
     change.save()
     summary = "requested changes" + void_approvals(change, "Requesting changes sends it back to its author.")
     record_change_event(change, actor, "request-changes", summary, comment=comment)
-    tell_participants(change, actor, "request-changes", summary, comment)
+    notify_participants(change, actor, "request-changes", summary, comment)
     return change
 
 
@@ -95,7 +93,7 @@ def comment(actor: User, change: Change, text: str, queue: str = "") -> Change:
     change.comments.create(author=actor, queue=queue, text=text)
     summary = f"commented on {queue}" if queue else "commented"
     record_change_event(change, actor, "comment", summary, comment=text)
-    tell_participants(change, actor, "comment", summary, text)
+    notify_participants(change, actor, "comment", summary, text)
     return change
 
 

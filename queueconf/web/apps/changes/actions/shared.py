@@ -35,9 +35,7 @@ def lock_change(actor: User, change: Change, needed: Role, *, seen: str | None) 
 
 
 def void_approvals(change: Change, why: str) -> str:
-    """Voids all approvals. On a page, it asks first and says `why`. Returns a clause for the audit log,
-    or "" if none.
-    """
+    """Voids all approvals, on a page after asking with `why`. Returns a clause for the audit log, or "" if none."""
     approvals = change.approvals.filter(voided=False)
     approvers = list(approvals.order_by("pk").values_list("user__username", flat=True))
     if not approvers:

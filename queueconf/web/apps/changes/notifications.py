@@ -15,12 +15,12 @@ from queueconf.web.apps.notices.mail import mailable_users
 from queueconf.web.apps.notices.models import Delivery, Notice, NoticeKind
 
 
-def tell_participants(change: Change, actor: User | None, event: str, summary: str, comment: str = "") -> None:
+def notify_participants(change: Change, actor: User | None, event: str, summary: str, comment: str = "") -> None:
     """Notifies everyone but the actor who has edited, approved or commented on the change."""
     announce(change, actor, event, summary, _participants(change) - {actor}, comment=comment)
 
 
-def tell_all(status: ApprovalStatus, actor: User | None, event: str, summary: str, comment: str = "") -> None:
+def notify_everyone(status: ApprovalStatus, actor: User | None, event: str, summary: str, comment: str = "") -> None:
     """Notifies the participants, those whose approval is wanted, and the owners of all that the change touches."""
     owners = {user for entry in status.subtree_approvals for user in entry.subtree.owners}
     candidates, notes = {*status.undecided, *owners}, {}
