@@ -16,7 +16,7 @@ def test_a_reply_shows_which_jobs_a_draft_would_move(admin):
     admin.get_by_label("Or paste it").fill("staff:x:1:analyst1\nservices:x:2:etl-bot")
     press(admin, "Import")
     assert faults_of(admin) == []
-    follow(admin, "Many at once")
+    follow(admin, "Replay jobs")
 
     # Enough to take several requests.
     apps = [("analyst1", "root.users.staff.analyst1", 9 * each, 9 * each + 5) for each in range(1000)]

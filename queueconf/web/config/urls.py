@@ -21,18 +21,8 @@ urlpatterns = [
     path("clusters/<slug:name>/", include("queueconf.web.pages.review.uploads.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.pages.review.rollout.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.pages.workbench.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.nodes.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.placement.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.presets.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.shares.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.tables.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.queue_templates.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.variables.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.preview.simulator.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.preview.what_if.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.preview.job_replay.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.preview.lookups.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.preview.upgrade.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.pages.configure.urls")),
+    path("clusters/<slug:name>/", include("queueconf.web.pages.preview.urls")),
 ]
 
 handler400 = "queueconf.web.common.error_pages.bad_request"

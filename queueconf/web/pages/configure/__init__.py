@@ -1,1 +1,1 @@
-"""The pages that edit a cluster's queues in a draft."""
+"""The pages that show a cluster's configuration and edit it in a draft. There is a package for each tab."""

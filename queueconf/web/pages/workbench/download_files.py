@@ -1,9 +1,10 @@
-"""The files that a revision or a change is downloaded as."""
+"""Serves a revision or a change as files, for the Download menu and the API. Unapproved ones say so in their name."""
 
 import io
 import zipfile
 
-from django.http import HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
 
 from queueconf.core.spec import specfile
 from queueconf.web.apps.changes.bundles import draft_bundle
@@ -12,10 +13,25 @@ from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, attachment, 
 from queueconf.web.pages.workbench.scope import Scope
 
 
+@require_safe
+def download(request: HttpRequest, name: str, at: str, kind: str) -> HttpResponse:
+    scope = Scope(request, name, at)
+    main_file = scope.content.scheduler.main_file
+    match kind:
+        # With several files an edit may be in any of them, so the main one alone would mislead.
+        case "native" if main_file and len(scope.content.spec.files) <= 1:
+            return native_download(scope, main_file)
+        case "native" | "bundle":
+            return bundle_download(scope)
+        case "yaml":
+            return spec_download(scope)
+    raise Http404
+
+
 def bundle_download(scope: Scope) -> HttpResponse:
     if revision := _published_revision(scope):
-        mark = UNAPPROVED_PREFIX * (not revision.approved)
-        return attachment(f"{mark}{revision.cluster}-revision-{revision.number}.zip", bytes(revision.bundle))
+        prefix = "" if revision.approved else UNAPPROVED_PREFIX
+        return attachment(f"{prefix}{revision.cluster}-revision-{revision.number}.zip", bytes(revision.bundle))
     assert scope.change
     return attachment(
         f"{UNAPPROVED_PREFIX}{scope.cluster}-change-{scope.change.number}.zip", draft_bundle(scope.change)
@@ -32,7 +48,7 @@ def native_download(scope: Scope, name: str) -> HttpResponse:
 
 
 def native_files(scope: Scope) -> dict[str, bytes]:
-    """A revision's bytes are those that were stored at publishing."""
+    """Returns the scheduler's own files by name. A revision's are the bytes that were stored when it was published."""
     files = scope.content.scheduler.write(scope.content.spec)
     if revision := _published_revision(scope):
         stored = zipfile.ZipFile(io.BytesIO(revision.bundle))
@@ -45,4 +61,4 @@ def _published_revision(scope: Scope) -> Revision | None:
 
 
 def _download_name(scope: Scope, name: str) -> str:
-    return UNAPPROVED_PREFIX * is_unapproved(_published_revision(scope)) + name
+    return UNAPPROVED_PREFIX + name if is_unapproved(_published_revision(scope)) else name

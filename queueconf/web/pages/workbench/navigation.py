@@ -1,4 +1,4 @@
-"""The pages that show a revision or a change: their routes, with their names."""
+"""Lists the pages that the header's tabs and its search box lead to, as labels by route name."""
 
 from queueconf.web.apps.clusters.access import ClusterVisit
 
@@ -16,18 +16,19 @@ TABS = {
 }
 SIMULATOR_PAGES = {
     "simulate": "Step by step",
-    "runs": "Many at once",
+    "runs": "Replay jobs",
     "growth": "Add users",
     "user-queues": "A user's queues",
     "room": "How many can run",
     "scenarios": "Scenarios",
 }
+# Every page about one revision or change.
 CONFIGURATION_PAGES = SIMULATOR_PAGES | TABS | {"labels": "Labels", "compare": "Compare", "findings": "Problems"}
 # These are the same whichever revision or change is in view.
 CLUSTER_PAGES = {"changes": "Changes", "history": "History", "live": "Live"}
 
 
-def available_pages(visit: ClusterVisit, named: dict[str, str]) -> list[tuple[str, str]]:
-    """Those that the cluster's scheduler has, in its own words."""
+def available_pages(visit: ClusterVisit, pages: dict[str, str]) -> list[tuple[str, str]]:
+    """Leaves out the pages that the cluster's scheduler lacks, and calls queues by its word, such as "Roles"."""
     own = {"queues": f"{visit.scheduler.noun.capitalize()}s"}
-    return [(route, own.get(route, label)) for route, label in named.items() if route not in visit.unavailable_routes]
+    return [(route, own.get(route, label)) for route, label in pages.items() if route not in visit.unavailable_routes]

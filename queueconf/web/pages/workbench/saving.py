@@ -1,13 +1,15 @@
-"""Turns what is posted to a workbench page into a step of a draft."""
+"""Saves a page's edits as one step of a draft, and tells the user what else they did."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.text import capfirst
 
 from queueconf.core.edits import Edit, SetValue, UnsetValue
+from queueconf.core.edits.phrases import describe_step
+from queueconf.core.protocols.editors.hierarchy import HierarchyPlan
 from queueconf.core.text.words import format_list
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.apps.changes.actions import drafting
@@ -16,56 +18,42 @@ from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.locations import Location
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused, refusal_on
-from queueconf.web.pages.workbench.forms import EditForm, KeyForm, ValueForm
+from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import LATEST, Scope
-from queueconf.web.pages.workbench.value_table import ValueTable
+
+MAX_NOTES = 5
 
 
 def data_posted_to(request: HttpRequest, form_name: str) -> QueryDict | None:
-    """A page has several forms, and each says which it is."""
+    """Returns the POST data if it is for this one of a page's forms. Each names itself in the hidden field `form`."""
     return request.POST if request.POST.get("form") == form_name else None
 
 
-def files_posted_to(request: HttpRequest, form_name: str) -> tuple[QueryDict | None, Any]:
-    data = data_posted_to(request, form_name)
-    return data, None if data is None else request.FILES
+def submit(scope: Scope, route: str, here: Location, forms: Iterable[EditForm]) -> HttpResponse | None:
+    """Saves whichever of a page's forms was posted, and redirects to the draft: by default to the same page of it.
 
-
-def table_forms(
-    request: HttpRequest, scope: Scope, here: Location, table: ValueTable, queue: str | None
-) -> dict[str, EditForm]:
-    # A link to a key that is not there yet, as from a finding, leads to the form that adds it.
-    missing = {} if table.open or not here["open"] else {"name": here["open"], **here.without("open")}
-    adding = data_posted_to(request, "key")
-    if not table.open and (orphaned := data_posted_to(request, "value")):
-        # The key went away in another tab. What was typed comes back in the form that adds it.
-        missing["text"] = orphaned.get("value-text", "")
-    forms: dict[str, EditForm] = {}
-    if scope.scheduler.takes_unknown_keys:
-        forms["key_form"] = KeyForm(adding, queue, missing)
-    if table.open and table.open.address:
-        forms["value_form"] = ValueForm(data_posted_to(request, "value"), table.open, scope, queue)
-    return forms
-
-
-def submit(
-    request: HttpRequest, scope: Scope, route: str, here: Location, forms: dict[str, EditForm]
-) -> HttpResponse | None:
-    """Redirects to the same view of the draft. None means that the page must be shown again, with the errors."""
+    Returns None if the page must be rendered instead: for a GET, or to show the form's errors.
+    """
+    if scope.request.method != "POST":
+        return None
     scope.require(Role.EDITOR)
-    form = next((each for each in forms.values() if each.is_bound), None)
+    form = next((form for form in forms if form.is_bound), None)
     if form is None:
-        messages.error(request, "That can no longer be edited here, so nothing was saved.")
+        messages.error(scope.request, "That can no longer be edited here, so nothing was saved.")
     elif form.is_valid():
         with refusal_on(form):
-            edits = form.edits(scope.content)
-            change = save(scope, edits, seen=request.POST.get("seen", ""), prepared=form.is_prepared)
-            draft = Scope(request, scope.cluster.name, change.at)
-            return redirect(form.done(request, draft) or draft.page(route).with_query(**here.state))
+            change = save(scope, form.edits(), prepared=form.is_prepared)
+            draft = Scope(scope.request, scope.cluster.name, change.at)
+            return redirect(form.after_save(draft) or draft.page(route).with_query(**here.state))
     return None
 
 
-def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = False) -> Change:
+def save(scope: Scope, edits: Sequence[Edit], *, prepared: bool = False) -> Change:
+    """Adds the edits to the change on screen, or starts a draft with them. Raises Refused if it cannot.
+
+    The posted field `seen` is the digest of the configuration that the page showed, so a stale page saves nothing.
+    """
+    seen = scope.request.POST.get("seen", "")
     if scope.change and (published := scope.change.revision):
         text = f"It takes no more edits. This one can go into a draft on {published}, which it became."
         confirm(f"Change {scope.change.number} has been published", text, button="Save in a draft")
@@ -80,16 +68,25 @@ def save(scope: Scope, edits: Sequence[Edit], *, seen: str, prepared: bool = Fal
 
 
 def override_warnings(content: EvaluatedSpec, edits: Sequence[Edit]) -> Iterator[str]:
-    """Says where the edits override a preset or remove an expression."""
-    presets: dict[str, list[str]] = {}
+    """Yields a sentence for each preset that the edits override, and one for the expressions that they remove."""
+    paths_by_preset: dict[str, list[str]] = {}
     expressions = []
-    for edit in (each for each in edits if isinstance(each, SetValue | UnsetValue)):
-        recipe = content.tree.composition.recipe(edit.at)
+    for address in (edit.at for edit in edits if isinstance(edit, SetValue | UnsetValue)):
+        recipe = content.tree.composition.recipe(address)
         if recipe.preset:
-            presets.setdefault(recipe.preset, []).append(edit.at.queue)
+            paths_by_preset.setdefault(recipe.preset, []).append(address.queue)
         elif recipe.expression:
-            expressions.append(edit.at.queue or edit.at.name)
-    for preset, paths in presets.items():
+            expressions.append(address.queue or address.name)
+    for preset, paths in paths_by_preset.items():
         yield f"This overrides the preset {preset} on {format_list(paths)}."
     if expressions:
         yield f"This removed an expression from {format_list(expressions)}."
+
+
+def report_plan(request: HttpRequest, plan: HierarchyPlan) -> None:
+    """Tells the user what a change to the tree did, which references followed it, and which need a look."""
+    messages.success(request, " ".join([f"{capfirst(describe_step(plan.edits))}.", *plan.followed[:MAX_NOTES]]))
+    for text in plan.flagged[:MAX_NOTES]:
+        messages.warning(request, text)
+    if more := len(plan.flagged[MAX_NOTES:]):
+        messages.warning(request, f"{more:,} more like these are not shown.")

@@ -1,27 +1,21 @@
-"""The head of a queue's panel."""
+"""Builds the tiles above a queue's table of values, which give its main figures."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from queueconf.core.protocols.tree import Highlight, Queue
-from queueconf.web.pages.workbench.problems import Problem
 from queueconf.web.pages.workbench.scope import Scope
 
 
-@dataclass(frozen=True)
-class Tile:
+class Tile(NamedTuple):
     highlight: Highlight
-    # The text on the draft's base, where it differs.
+    # The text on the draft's base, or "" if it is the same.
     was: str
 
 
-def queue_tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None) -> list[Tile]:
-    comparable = before and scope.base and partition in (scope.base.tree.partitions or [""])
-    old = {each.label: each.text for each in before.highlights(partition)} if before and comparable else {}
-    return [
-        Tile(each, was if (was := old.get(each.label, "")) != each.text else "") for each in queue.highlights(partition)
-    ]
-
-
-def problems_of(scope: Scope, path: str) -> list[Problem]:
-    problems = scope.problems_if_quick
-    return [each for each in (problems.unwaived if problems else ()) if each.finding.queue == path]
+def queue_tiles(scope: Scope, queue: Queue, partition: str, before: Queue | None = None) -> list[Tile]:
+    """`before` is the same queue on the draft's base."""
+    old_texts = {}
+    if before and scope.base and partition in (scope.base.tree.partitions or [""]):
+        old_texts = {old.label: old.text for old in before.highlights(partition)}
+    highlights = [(new, old_texts.get(new.label, "")) for new in queue.highlights(partition)]
+    return [Tile(new, "" if old_text == new.text else old_text) for new, old_text in highlights]

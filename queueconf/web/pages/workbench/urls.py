@@ -1,15 +1,11 @@
+"""Routes the header's search box and the Download menu."""
+
 from django.urls import path
 
-from queueconf.web.pages.workbench.views import downloads, findings, go, queues, settings, waivers
+from queueconf.web.pages.workbench.download_files import download
+from queueconf.web.pages.workbench.go_to import go_to
 
 urlpatterns = [
-    path("", queues.cluster, name="cluster"),
-    path("<at:at>/queues/", queues.queues, name="queues"),
-    path("<at:at>/go/", go.go, name="go"),
-    path("<at:at>/settings/", settings.settings, name="settings"),
-    path("<at:at>/problems/", findings.findings, name="findings"),
-    path("<at:at>/problems/fix/", findings.apply_fix, name="apply-fix"),
-    path("<at:at>/problems/waive/", waivers.waive, name="waive"),
-    path("<at:at>/problems/unwaive/", waivers.unwaive, name="unwaive"),
-    path("<at:at>/download/<slug:kind>/", downloads.download, name="download"),
+    path("<at:at>/go/", go_to, name="go"),
+    path("<at:at>/download/<slug:kind>/", download, name="download"),
 ]

@@ -99,7 +99,9 @@ def test_supplying_size_site_and_reply_ends_the_assumptions(editor):
     page = press(
         editor, page, "Read into draft", {"site-file": SimpleUploadedFile("resource-types.xml", b"<configuration/>")}
     )
-    assert "Everything is supplied" in text_of(press(editor, page, "Read reply into draft", {"live-pasted": reply()}))
+    assert "Everything is supplied" in text_of(
+        press(editor, page, "Read snapshot into draft", {"live-pasted": reply()})
+    )
     assert drafted().partitions()[""]["vcores"] == 160
 
 

@@ -1,1 +1,1 @@
-"""The nodes page."""
+"""The Nodes page edits the cluster's groups of nodes, and shows what they give the partitions and queues."""

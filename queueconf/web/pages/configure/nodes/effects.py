@@ -1,8 +1,7 @@
-"""What other nodes would mean, with all else as it stands."""
+"""Works out how other nodes would change the partitions' totals and the top-level queues' guarantees."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 from queueconf.core.edits import SetNodes
 from queueconf.core.protocols.tree import Tree
@@ -13,8 +12,7 @@ from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 _LIKE_AN_AMOUNT = re.compile(r"[-+]?[0-9][0-9._, ]*+([kmgtp]i?b?)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class ResourceChange:
+class ResourceChange(NamedTuple):
     """A partition's total, or a queue's guarantee in it. None stands for a size that was not supplied."""
 
     label: str
@@ -30,48 +28,50 @@ class ResourceChange:
 
 
 class NodeEffects:
+    """Compares one configuration on two sets of nodes."""
+
     def __init__(self, content: EvaluatedSpec, before: tuple[NodeGroup, ...], after: tuple[NodeGroup, ...]) -> None:
         self.before, self.after = before, after
         self.changed = before != after
-        self._new = _tree_with(content, after)
-        self._old = _tree_with(content, before) if self.changed else self._new
+        self._new_tree = _tree_with(content, after)
+        self._old_tree = _tree_with(content, before) if self.changed else self._new_tree
         self._labels = sorted({group.label for group in (*before, *after)})
 
     def totals(self) -> list[ResourceChange]:
         return [
             ResourceChange(
                 label,
-                before=self._old.partitions.get(label, Resources()) if self.before else None,
-                after=self._new.partitions.get(label, Resources()) if self.after else None,
+                before=self._old_tree.partitions.get(label, Resources()) if self.before else None,
+                after=self._new_tree.partitions.get(label, Resources()) if self.after else None,
                 nodes_before=sum(group.count for group in self.before if group.label == label),
                 nodes_after=sum(group.count for group in self.after if group.label == label),
             )
             for label in self._labels
         ]
 
-    @cached_property
     def guarantees(self) -> list[ResourceChange]:
-        """Of the top-level queues, where they have any."""
-        lines = []
+        """Lists the top-level queues that are guaranteed anything, partition by partition."""
+        changes = []
         for label in self._labels:
-            old = _guarantees(self._old, label) if self.before else None
-            new = _guarantees(self._new, label) if self.after else None
-            for path in (new or {}) | (old or {}):
-                before, after = (None if each is None else each.get(path, Resources()) for each in (old, new))
+            old = _guarantees(self._old_tree, label) if self.before else {}
+            new = _guarantees(self._new_tree, label) if self.after else {}
+            for path in new | old:
+                before = old.get(path, Resources()) if self.before else None
+                after = new.get(path, Resources()) if self.after else None
                 if before or after:
-                    lines.append(ResourceChange(label, before, after, path))
-        return lines
+                    changes.append(ResourceChange(label, before, after, path))
+        return changes
 
-    def uncounted(self) -> list[str]:
-        """The resources that the nodes have and the scheduler leaves out."""
-        counted = self._new.partitions
-        return sorted({name for each in self.after for name in each.total if name not in counted[each.label]})
+    def uncounted_resources(self) -> list[str]:
+        """Lists the resources that the nodes have and the scheduler leaves out."""
+        totals = self._new_tree.partitions
+        return sorted({name for group in self.after for name in group.total if name not in totals[group.label]})
 
-    def doubtful_ids(self) -> list[str]:
-        """Terms such as disk=100G, which name one device."""
-        kinds = (each for group in self.after for each in parse_node_resources(group.resources).items())
-        lone = ((kind, has[0]) for kind, has in kinds if isinstance(has, tuple) and len(has) == 1)
-        return sorted({f"{kind}={name}" for kind, name in lone if _LIKE_AN_AMOUNT.fullmatch(name)})
+    def ids_like_amounts(self) -> list[str]:
+        """Lists terms such as disk=100G, which look like an amount but name one device."""
+        resources = (item for group in self.after for item in parse_node_resources(group.resources).items())
+        single_ids = ((name, ids[0]) for name, ids in resources if isinstance(ids, tuple) and len(ids) == 1)
+        return sorted({f"{name}={device}" for name, device in single_ids if _LIKE_AN_AMOUNT.fullmatch(device)})
 
 
 def _tree_with(content: EvaluatedSpec, nodes: tuple[NodeGroup, ...]) -> Tree:

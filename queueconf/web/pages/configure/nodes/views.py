@@ -1,34 +1,32 @@
-from http import HTTPStatus
-from typing import Any
+"""Serves the Nodes page. Adding a row, removing one and reading a file change only the form; Save stores it."""
 
-from django.core.paginator import Paginator
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from queueconf.core.changes.readable_diff import describe_nodes
 from queueconf.core.edits import SetNodes
 from queueconf.core.protocols.editors import require_editor
 from queueconf.core.text.inputs import InputError
-from queueconf.web.apps.clusters.access import role_needed_for
 from queueconf.web.common.forms import post_data
-from queueconf.web.common.locations import parse_whole_number
+from queueconf.web.common.locations import parse_whole_number, requested_page
 from queueconf.web.common.refusals import refusal_on
 from queueconf.web.pages.configure.nodes.effects import NodeEffects
 from queueconf.web.pages.configure.nodes.forms import NodesFileForm, NodeTableForm
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.scope import Scope
 
-QUEUES_ON_A_PAGE = 50
+QUEUES_PER_PAGE = 50
 
 
 def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, role_needed_for(request))
+    scope = Scope.for_form_page(request, name, at)
     data = request.POST
     form = NodeTableForm(post_data(request), scope.content.spec.nodes, scope.scheduler.resource_types)
     if "preview" in data:
-        return render(request, "configure/nodes/effects.html", _effects_context(request, scope, form))
-
-    file_form, read = NodesFileForm(initial={"pasted": data.get("file-pasted", "")}), None
+        return scope.render("configure/nodes/effects.html", _effects_context(scope, form), status=HTTPStatus.OK)
+    file_form, imported = NodesFileForm(initial={"pasted": data.get("file-pasted", "")}), None
     if form.is_bound:
         with refusal_on(form):
             if "add" in data:
@@ -38,32 +36,29 @@ def nodes(request: HttpRequest, name: str, at: str) -> HttpResponse:
             # Saving must not drop a file that is waiting to be read.
             elif "read" in data or request.FILES or data.get("file-pasted", "").strip():
                 file_form = NodesFileForm(data, request.FILES)
-                if found := file_form.read(require_editor(scope.content.scheduler.editors.nodes)):
+                if found := file_form.read(require_editor(scope.scheduler.editors.nodes)):
                     form.add_groups(found.groups, replace=data.get("read") == "replace")
-                    file_form, read = NodesFileForm(), found
+                    file_form, imported = NodesFileForm(), found
             elif data.get("seen") == scope.content.digest and (groups := form.groups()) is not None:
-                change = saving.save(scope, [SetNodes(nodes=groups)], seen=data.get("seen", ""))
-                return redirect("nodes", name, change.at)
-        # The page comes back with the present digest, so the next save would not be refused.
+                return redirect("nodes", name, saving.save(scope, [SetNodes(nodes=groups)]).at)
+        # The page comes back with the present digest, so this is the only chance to tell of another tab's edit.
         if not form.errors and data.get("seen") != scope.content.digest:
-            now = "; ".join((describe_nodes(scope.content.spec) or "none").splitlines())
+            stored = "; ".join((describe_nodes(scope.content.spec) or "none").splitlines())
             form.add_error(
                 None,
                 "This was edited elsewhere after you loaded the page, so nothing was saved. "
-                f"Your rows are still here, and saving them replaces the nodes, which now are: {now}.",
+                f"Your rows are still here, and saving them replaces the nodes, which now are: {stored}.",
             )
-
-    is_step = read or "add" in data or "remove" in data
-    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors or (form.is_bound and not is_step) else HTTPStatus.OK
-    context = {"section": "nodes", "visit": scope, "form": form, "file_form": file_form, "read": read}
-    return render(
-        request, "configure/nodes/nodes.html", context | _effects_context(request, scope, form), status=status
-    )
+    changed_rows = (imported or "add" in data or "remove" in data) and not form.errors
+    context = {"file_form": file_form, "imported": imported, **_effects_context(scope, form)}
+    status = HTTPStatus.OK if changed_rows else None
+    return scope.render("configure/nodes/nodes.html", context, section="nodes", status=status)
 
 
-def _effects_context(request: HttpRequest, scope: Scope, form: NodeTableForm) -> dict[str, Any]:
+def _effects_context(scope: Scope, form: NodeTableForm) -> dict[str, object]:
+    """Previews the rows on screen, unless one has a mistake or the scheduler refuses them."""
     content, groups = scope.content, form.groups()
-    context = {"scope": scope, "form": form, "unsaved": groups != form.stored}
+    context = {"form": form, "is_unsaved": groups != form.stored}
     if groups is None:
         return context
     try:
@@ -71,5 +66,5 @@ def _effects_context(request: HttpRequest, scope: Scope, form: NodeTableForm) ->
     except InputError as error:
         return context | {"refusal": error}
     effects = NodeEffects(content, (scope.base or content).spec.nodes, groups)
-    page = Paginator(effects.guarantees, QUEUES_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(scope.request, effects.guarantees(), per_page=QUEUES_PER_PAGE)
     return context | {"effects": effects, "page": page}

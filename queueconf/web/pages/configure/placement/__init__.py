@@ -1,1 +1,1 @@
-"""The placement rules page."""
+"""The Placement page shows the rules that choose a job's queue as sentences, and edits them."""

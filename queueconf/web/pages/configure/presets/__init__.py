@@ -1,1 +1,1 @@
-"""The presets page."""
+"""The Presets page edits presets: named sets of values that queues list, and that the scheduler never sees."""

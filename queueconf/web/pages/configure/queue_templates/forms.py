@@ -1,31 +1,35 @@
-from typing import Any
+"""Defines the forms that switch a parent's creation of queues, and that remove a template."""
 
 from django import forms
 
 from queueconf.core.edits import Edit, UnsetValue
-from queueconf.core.protocols.editors.templates import Template, TemplateCatalogue, TemplateParent
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec
+from queueconf.core.protocols.editors.templates import Template, TemplateParent
 from queueconf.web.pages.workbench.forms import EditForm
+from queueconf.web.pages.workbench.scope import Scope
 
 
 class CreationModeForm(EditForm):
+    """Chooses how a parent creates queues. The mode "" switches creation off."""
+
     prefix = "switch"
 
-    def __init__(self, data: Any, catalogue: TemplateCatalogue, parent: TemplateParent) -> None:
-        super().__init__(data, initial={"mode": parent.mode})
-        self.catalogue, self.path = catalogue, parent.path
-        self.fields["mode"] = forms.ChoiceField(required=False, choices=catalogue.modes)
+    def __init__(self, scope: Scope, parent: TemplateParent) -> None:
+        super().__init__(scope, {"mode": parent.mode})
+        self.path = parent.path
+        self.fields["mode"] = forms.ChoiceField(required=False, choices=self.content.catalogue.modes)
 
-    def edits(self, content: EvaluatedSpec) -> list[Edit]:
-        return self.catalogue.switch(self.path, self.cleaned_data["mode"])
+    def edits(self) -> list[Edit]:
+        return self.content.catalogue.switch(self.path, self.cleaned_data["mode"])
 
 
-class RemoveForm(EditForm):
-    """Keys that a preset or the site file gives are not the template's to remove."""
+class RemoveTemplateForm(EditForm):
+    """Removes the keys that are written in the template itself. Those of a preset or the site file stay."""
 
-    def __init__(self, data: Any, template: Template, content: EvaluatedSpec) -> None:
-        super().__init__(data)
-        self.own = [key.address for key in template.keys if content.spec.text_at(key.address) is not None]
+    prefix = "remove"
 
-    def edits(self, content: EvaluatedSpec) -> list[Edit]:
-        return [UnsetValue(at=address) for address in self.own]
+    def __init__(self, scope: Scope, template: Template) -> None:
+        super().__init__(scope)
+        self.own_keys = [key.address for key in template.keys if self.spec.text_at(key.address) is not None]
+
+    def edits(self) -> list[Edit]:
+        return [UnsetValue(at=address) for address in self.own_keys]

@@ -1,11 +1,11 @@
-"""The lists of templates and of queues."""
+"""Builds the side pane's lists: the templates, the parents that create queues, and the other queues."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
 
-from queueconf.core.protocols.editors.templates import Template
+from queueconf.core.protocols.editors.templates import Template, TemplateParent
 from queueconf.web.common.locations import Location
 from queueconf.web.pages.configure.queue_templates.scope import TemplatesScope
 
@@ -13,7 +13,9 @@ PER_PAGE = 10
 
 
 class PagedList(NamedTuple):
-    # The part of the address that holds the page number.
+    """One of several paged lists on a page, with the URLs of its neighbouring pages."""
+
+    # The query parameter that holds the page number.
     name: str
     page: "Page[Any]"
     previous: str
@@ -22,64 +24,78 @@ class PagedList(NamedTuple):
 
 class ListedTemplate(NamedTuple):
     template: Template
-    # What the draft did to it, in a word.
+    # What the draft did to it, such as "edited", or "".
     change: str
-    # The worst severity among its findings.
-    worst: str = ""
+    worst_severity: str = ""
 
 
 class ListedQueue(NamedTuple):
     path: str
+    # How it creates queues, here and on the draft's base. "" means that it creates none.
     mode: str
-    was: str
+    old_mode: str
 
 
 def paginate(here: Location, name: str, items: Sequence[object], selected: int, size: int = PER_PAGE) -> PagedList:
+    """Unless the URL names a page, returns the one with the index `selected`."""
     page = Paginator(items, size).get_page(here[name] or selected // size + 1)
-    previous = here.with_query(**{name: str(page.number - 1)}) if page.has_previous() else ""
-    return PagedList(name, page, previous, here.with_query(**{name: str(page.number + 1)}) if page.has_next() else "")
+    previous, following = (here.with_query(**{name: str(page.number + step)}) for step in (-1, 1))
+    return PagedList(name, page, previous, following)
 
 
 def describe_change(scope: TemplatesScope, template: Template) -> str:
+    """Says in a word or two what the draft did to a template. Returns "" if it did nothing."""
     old = scope.old_templates.get(template.identity)
     if old is None:
         return "new" if template.keys else ""
     if not template.keys:
         return "removed"
-    return "edited" if _texts(old) != _texts(template) else "reach changed" * (old.reaches != template.reaches)
+    if _texts(old) != _texts(template):
+        return "edited"
+    return "" if old.reaches == template.reaches else "reach changed"
+
+
+def side_lists(scope: TemplatesScope, template: Template | None, parent: TemplateParent | None) -> dict[str, PagedList]:
+    """Each list opens at the page that has the chosen template or parent."""
+    search = scope.here["find"].strip().lower()
+    old_modes, modes = scope.base_catalogue.mode_by_path, scope.catalogue.mode_by_path
+    queues = [
+        ListedQueue(path, mode, old_modes.get(path, "")) for path, mode in modes.items() if search in path.lower()
+    ]
+    return {
+        "templates": _template_list(scope, search, template),
+        "parents": _queue_list(scope, "parents", [queue for queue in queues if queue.mode or queue.old_mode], parent),
+        "others": _queue_list(
+            scope, "others", [queue for queue in queues if not (queue.mode or queue.old_mode)], parent
+        ),
+    }
+
+
+def _template_list(scope: TemplatesScope, search: str, chosen: Template | None) -> PagedList:
+    problems = scope.problems_if_quick
+    worst: dict[object, str] = {}
+    for finding, _ in problems.unwaived if problems else ():
+        if finding.address in scope.template_keys:
+            template, _ = scope.template_keys[finding.address]
+            worst.setdefault(template.identity, finding.severity.value)  # Errors come first.
+    current = {template.identity: template for template in scope.catalogue.templates}
+    items = [ListedTemplate(new, describe_change(scope, new), worst.get(key, "")) for key, new in current.items()]
+    items += [ListedTemplate(old, "removed") for key, old in scope.old_templates.items() if key not in current]
+    items = [item for item in items if search in _searchable_text(item.template)]
+    items.sort(key=lambda item: item.template.path)
+    indexes = (index for index, item in enumerate(items) if chosen and item.template.identity == chosen.identity)
+    return paginate(scope.here, "templates", items, next(indexes, 0))
+
+
+def _queue_list(
+    scope: TemplatesScope, name: str, queues: list[ListedQueue], chosen: TemplateParent | None
+) -> PagedList:
+    indexes = (index for index, queue in enumerate(queues) if chosen and queue.path == chosen.path)
+    return paginate(scope.here, name, queues, next(indexes, 0))
 
 
 def _texts(template: Template) -> dict[str, tuple[str | None, str]]:
     return {key.field.name: (key.text, key.origin.recipe.expression if key.origin else "") for key in template.keys}
-
-
-def side_lists(scope: TemplatesScope, template: Template | None, parent: str) -> dict[str, PagedList]:
-    here, find = scope.here, scope.here["find"].strip().lower()
-    problems = scope.problems_if_quick
-    # Errors come first, so they overwrite warnings here.
-    worst = {
-        holder[0].identity: each.finding.severity.value
-        for each in reversed(problems.unwaived if problems else ())
-        if each.finding.address and (holder := scope.holders.get(each.finding.address))
-    }
-    now = {each.identity: each for each in scope.catalogue.templates}
-    listed = [
-        ListedTemplate(each, describe_change(scope, each), worst.get(identity, "")) for identity, each in now.items()
-    ]
-    listed += [ListedTemplate(each, "removed") for identity, each in scope.old_templates.items() if identity not in now]
-    listed = sorted(
-        (each for each in listed if find in _searchable_text(each.template)), key=lambda each: each.template.path
-    )
-    identity = template.identity if template else None
-    selected = next((index for index, each in enumerate(listed) if each.template.identity == identity), 0)
-    lists = {"templates": paginate(here, "templates", listed, selected)}
-
-    old_modes, modes = scope.base_catalogue.mode_by_path, scope.catalogue.mode_by_path
-    queues = [ListedQueue(path, mode, old_modes.get(path, "")) for path, mode in modes.items() if find in path.lower()]
-    for name, creates in (("parents", True), ("others", False)):
-        group = [each for each in queues if bool(each.mode or each.was) == creates]
-        lists[name] = paginate(here, name, group, next((n for n, each in enumerate(group) if each.path == parent), 0))
-    return lists
 
 
 def _searchable_text(template: Template) -> str:

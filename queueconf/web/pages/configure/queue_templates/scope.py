@@ -1,41 +1,37 @@
-"""The templates of what a page shows, and of its base."""
-
-from functools import cached_property
+"""Extends Scope with the templates of the configuration on screen, and of its base."""
 
 from django.http import HttpRequest
 
-from queueconf.core.protocols.editors.templates import Template
 from queueconf.core.spec.model import Address
-from queueconf.web.apps.clusters.access import role_needed_for
+from queueconf.web.apps.clusters.models import Role
 from queueconf.web.common.locations import Location
 from queueconf.web.pages.workbench.scope import Scope
 
-# What the lists show, which stays as it is while one looks at their items.
-_LISTS = ("find", "templates", "parents", "others")
-_DETAIL = ("new", "kind", "on", "key", "reached", "parent", "child", "queue", "partition", "show", "open")
+# The query parameters of the side lists, which stay while the user goes from item to item, and of the detail pane.
+_LIST_PARAMETERS = ("find", "templates", "parents", "others")
+_DETAIL_PARAMETERS = ("new", "kind", "on", "key", "reached", "parent", "child", "queue", "partition", "show", "open")
 
 
 class TemplatesScope(Scope):
-    def __init__(self, request: HttpRequest, name: str, at: str) -> None:
-        super().__init__(request, name, at, role_needed_for(request))
-        self.here = Location.from_request(request, *_LISTS, *_DETAIL)
-        self.lists = Location.from_request(request, *_LISTS)
+    """`here` is the page's URL, and `lists_only` is the same with nothing chosen in the detail pane."""
+
+    def __init__(self, request: HttpRequest, name: str, at: str, needed: Role) -> None:
+        super().__init__(request, name, at, needed)
+        self.here = Location.from_request(request, *_LIST_PARAMETERS, *_DETAIL_PARAMETERS)
+        self.lists_only = Location.from_request(request, *_LIST_PARAMETERS)
         self.catalogue = self.content.catalogue
         self.base_catalogue = (self.base or self.content).catalogue
-
-    @cached_property
-    def old_templates(self) -> dict[tuple[str, str], Template]:
-        return {each.identity: each for each in self.base_catalogue.templates}
-
-    @cached_property
-    def holders(self) -> dict[Address, tuple[Template, str]]:
-        """The template that holds each key, and its name there."""
-        return {key.address: (each, key.field.name) for each in self.catalogue.templates for key in each.keys}
+        self.old_templates = {template.identity: template for template in self.base_catalogue.templates}
+        # The template that holds each key, and the key's name there.
+        self.template_keys = {
+            key.address: (template, key.field.name) for template in self.catalogue.templates for key in template.keys
+        }
 
     def address_url(self, address: Address) -> str:
-        """Chains and findings lead to a template's key on this page."""
-        if address not in self.holders:
+        """Makes the links to a template's key stay on this page."""
+        if address not in self.template_keys:
             return super().address_url(address)
-        template, name = self.holders[address]
-        kept = {part: self.here[part] for part in ("parent", "child")}
-        return self.lists.with_query(kind=template.kind.name, on=template.path, key=name, **kept)
+        template, name = self.template_keys[address]
+        return self.lists_only.with_query(
+            kind=template.kind.name, on=template.path, key=name, parent=self.here["parent"], child=self.here["child"]
+        )

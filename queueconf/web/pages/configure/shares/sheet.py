@@ -1,4 +1,4 @@
-"""What has been typed for a parent's children, on every page of the list. None of it is stored."""
+"""Holds the capacities typed for a parent's children, across all pages of the list, until they are saved."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -11,13 +11,12 @@ from queueconf.core.edits.values import edit_from_input
 from queueconf.core.protocols.editors.shares import ShareField, SiblingShares
 from queueconf.web.pages.common.template_filters import html_id
 
-LONGEST_TEXT = 2000
-
+MAX_TEXT_LENGTH = 2000
 Column = Literal["capacity", "maximum"]
 COLUMNS: tuple[Column, ...] = ("capacity", "maximum")
 
 
-def slot_in(sibling: SiblingShares, column: Column) -> ShareField:
+def stored_field(sibling: SiblingShares, column: Column) -> ShareField:
     return sibling.capacity if column == "capacity" else sibling.maximum
 
 
@@ -25,22 +24,25 @@ def field_name(path: str, column: str) -> str:
     return f"{column}-{html_id(path)}"
 
 
-def without_line_breaks(text: str) -> str:
-    """What a browser sends back for a text that was left alone."""
-    return text.replace("\r", "").replace("\n", "")
+def _stored_text(sibling: SiblingShares, column: Column) -> str:
+    """Returns the text as a browser sends it back from an untouched input: without line breaks."""
+    return stored_field(sibling, column).text.replace("\r", "").replace("\n", "")
 
 
 class Sheet(BaseModel):
-    """It travels in one hidden field, so that a request has few fields however many children there are."""
+    """The unsaved texts and locks, by path.
 
-    # By path.
+    It travels as JSON in one hidden field, so that a request has few fields however many children there are.
+    """
+
     typed: dict[str, dict[Column, str]] = {}
     locks: dict[str, bool] = {}
-    # What the fields on screen were given. One that comes back the same is no edit, even if the draft has moved on.
+    # What the inputs on screen were given. One that comes back the same is no edit, even if the draft has moved on.
     shown: dict[str, dict[Column, str]] = {}
 
     @classmethod
-    def read(cls, data: QueryDict) -> "Sheet | None":
+    def from_post(cls, data: QueryDict) -> "Sheet | None":
+        """Adds the inputs on screen to the hidden field's sheet. Returns None if that is missing or broken."""
         try:
             sheet = cls.model_validate_json(data.get("sheet", ""))
         except ValidationError:
@@ -52,23 +54,28 @@ class Sheet(BaseModel):
                     sheet.typed.setdefault(path, {})[column] = text
         return sheet
 
-    def to_show(self, siblings: Sequence[SiblingShares]) -> str:
-        shown = {each.path: {column: self.text(each, column) for column in COLUMNS} for each in siblings}
+    def to_hidden_field(self, on_screen: Sequence[SiblingShares]) -> str:
+        shown = {sibling.path: {column: self.text(sibling, column) for column in COLUMNS} for sibling in on_screen}
         return self.model_copy(update={"shown": shown}).model_dump_json()
 
     def text(self, sibling: SiblingShares, column: Column) -> str:
-        return self.typed.get(sibling.path, {}).get(column, without_line_breaks(slot_in(sibling, column).text))
+        return self.typed.get(sibling.path, {}).get(column, _stored_text(sibling, column))
 
     def is_changed(self, sibling: SiblingShares, column: Column) -> bool:
-        return self.text(sibling, column) != without_line_breaks(slot_in(sibling, column).text)
+        return self.text(sibling, column) != _stored_text(sibling, column)
 
     def is_locked(self, sibling: SiblingShares) -> bool:
+        """A row starts out locked if a preset or an expression gives its capacity, or it may not use the partition."""
         return self.locks.get(sibling.path, bool(sibling.capacity.origin) or not sibling.may_use_partition)
 
-    def fill(self, capacities: Mapping[str, str]) -> None:
+    def set_capacities(self, capacities: Mapping[str, str]) -> None:
         for path, text in capacities.items():
             self.typed.setdefault(path, {})["capacity"] = text
 
     def edits(self, siblings: Sequence[SiblingShares]) -> list[SetValue | UnsetValue]:
-        changed = [(each, column) for each in siblings for column in COLUMNS if self.is_changed(each, column)]
-        return [edit_from_input(slot_in(each, column).address, self.text(each, column)) for each, column in changed]
+        return [
+            edit_from_input(stored_field(sibling, column).address, self.text(sibling, column))
+            for sibling in siblings
+            for column in COLUMNS
+            if self.is_changed(sibling, column)
+        ]

@@ -1,1 +1,1 @@
-"""Many queues at once: the table, the comparison and the label matrix."""
+"""The Table tab shows many queues at once: their properties, their access to labels, or two of them side by side."""

@@ -1,11 +1,14 @@
-"""The form that imports a Salt pillar tree. The files come with each request, since they may hold secrets."""
+"""Defines the form that previews and imports a Salt pillar tree.
+
+The files come again with each request and are never stored, since they may hold secrets.
+"""
 
 import hashlib
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.contrib import messages
-from django.http import HttpRequest
+from django.core.exceptions import ValidationError
 
 from queueconf.core.changes.diff import edits_between
 from queueconf.core.edits import Edit, prepare_all
@@ -14,25 +17,30 @@ from queueconf.core.spec.model import Layer
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count
 from queueconf.core.variables.layers import Variable, Variables, variable_name
-from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.integrations.salt.importing import MAX_ID, Pillar, read_pillar
 from queueconf.integrations.salt.reading import Choices
 from queueconf.integrations.salt.tree import tree_of
 from queueconf.web.common.forms import UploadsField, code_field
 from queueconf.web.common.refusals import refusal_on
+from queueconf.web.pages.workbench.badge import Badge
 from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import Scope
 
 
 class LayerRow(NamedTuple):
+    """A layer in the preview: the file that it comes from, and what the import does to it."""
+
     name: str
     source: str
-    fate: str
+    badge: Badge
+    is_removed: bool = False
 
 
 class PillarForm(EditForm):
-    is_prepared = True
+    """Cleaning it reads the tree into `pillar`, which the page previews."""
 
+    is_only_form = True
+    is_prepared = True
     uploads = UploadsField(
         label="Pillar tree", required=False, help_text="A zip or a tar of its folder, or several files."
     )
@@ -40,75 +48,73 @@ class PillarForm(EditForm):
     skip = code_field("Files to leave out", placeholder="none, or such as users, secrets/*")
     top = code_field("Top file", placeholder="top.sls")
     stack = code_field("Stack configuration", placeholder="stack.cfg")
-
     pillar: Pillar | None = None
-    # Of the layers and warnings on the screen. Only what was previewed is saved.
+    # A hash of the layers and warnings on screen, so that only what was previewed is saved.
     fingerprint = ""
 
-    def __init__(self, data: Any, files: Any, content: EvaluatedSpec) -> None:
-        super().__init__(data, files if data is not None else None)
-        self._content = content
-        self._edits: list[Edit] = []
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        self.planned_edits: list[Edit] = []
         self._layers: tuple[Layer, ...] = ()
-        self.matching = data.getlist("matching") if data else []
-        known = content.tree.composition.variables.as_mapping()
-        self.keep = data.getlist("keep") if data and "previewed" in data else list(known)
+        # The ticked targets of the top file, and the ticked top-level keys: at first, those that the spec has.
+        self.matching = self.request.POST.getlist("matching")
+        known_keys = self.content.tree.composition.variables.as_mapping()
+        self.keep = self.request.POST.getlist("keep") if "previewed" in self.data else list(known_keys)
 
     def clean(self) -> None:
         if self.errors:
             return
-        given, spec = self.cleaned_data, self._content.spec
+        given = self.cleaned_data
         if not given["uploads"]:
-            self.add_error("uploads", "Choose the tree's archive, or its files.")
-            return
-        skip = [each.strip() for each in given["skip"].split(",") if each.strip()]
+            raise ValidationError({"uploads": "Choose the tree's archive, or its files."})
+        skip = [pattern.strip() for pattern in given["skip"].split(",") if pattern.strip()]
         choices = Choices(given["minion"], set(self.keep), skip, self.matching, given["top"], given["stack"])
         with refusal_on(self):
             self.pillar = read_pillar(tree_of(given["uploads"]), choices)
-            self._layers = self.pillar.layers  # For the preview of what is then refused.
-            wanted = edits_between(spec, self.pillar.laid_into(spec))
-            result, self._edits = prepare_all(self._content.scheduler.prepare, spec, wanted)
+            self._layers = self.pillar.layers  # The preview shows these if the next lines refuse the edits.
+            wanted = edits_between(self.spec, self.pillar.laid_into(self.spec))
+            result, self.planned_edits = prepare_all(self.content.scheduler.prepare, self.spec, wanted)
             self.pillar, self._layers = self.pillar.checked_in(result), result.layers
             self.fingerprint = hashlib.sha256(repr((self.pillar, self._layers)).encode()).hexdigest()
 
     @property
-    def has_edits(self) -> bool:
-        return bool(self._edits)
-
-    @property
-    def has_options(self) -> bool:
+    def shows_options(self) -> bool:
+        """Whether the folded fields start open: if one is filled in, or the tree could not be read."""
         return any(self[name].value() for name in ("skip", "top", "stack")) or bool(self.errors and self.files)
 
-    def rows(self) -> list[LayerRow]:
-        """The layers as they would stand, and then those that would go."""
+    def layer_rows(self) -> list[LayerRow]:
+        """Lists the layers as they would be after the import, and then those that it would remove."""
         assert self.pillar
-        spec, files = self._content.spec, self.pillar.files
-        rows = []
+        files, rows = self.pillar.files, []
         for layer in self._layers:
-            old = spec.layer(layer.name)
+            old = self.spec.layer(layer.name)
             if layer.name not in files:
-                fate = "stays"
+                badge = Badge("stays")
             elif old is None:
-                fate = "new"
+                badge = Badge("new", "green")
             else:
-                fate = "the same" if old.values == layer.values else "replaced"
-            rows.append(LayerRow(layer.name, files.get(layer.name, "not from this tree"), fate))
-        return rows + [LayerRow(name, "no longer in this tree", "removed") for name in self.pillar.gone_from(spec)]
+                badge = Badge("the same") if old.values == layer.values else Badge("replaced", "amber")
+            rows.append(LayerRow(layer.name, files.get(layer.name, "not from this tree"), badge))
+        return rows + [
+            LayerRow(name, "no longer in this tree", Badge("removed", "red"), is_removed=True)
+            for name in self.pillar.gone_from(self.spec)
+        ]
 
     def variables(self) -> list[Variable]:
-        """The draft's other layers may hold a secret from before, and a preview shows none."""
-        return [replace(x, value=redact(x.value, x.path)) for x in Variables(self._layers).merged()]
+        """Lists the merged variables after the import. They are redacted, since another layer may hold a secret."""
+        merged = Variables(self._layers).merged()
+        return [replace(variable, value=redact(variable.value, variable.path)) for variable in merged]
 
-    def edits(self, content: EvaluatedSpec) -> list[Edit]:
+    def edits(self) -> list[Edit]:
         if self.data.get("previewed") != self.fingerprint:
             raise InputError("This is not what the preview showed, so nothing was saved. Look again, then repeat.")
-        return self._edits
+        return self.planned_edits
 
-    def done(self, request: HttpRequest, draft: Scope) -> str:
+    def after_save(self, draft: Scope) -> str:
         assert self.pillar
         messages.success(
-            request, f"Imported {format_count(len(self.pillar.layers), 'layer')} into the draft, as one step."
+            self.request, f"Imported {format_count(len(self.pillar.layers), 'layer')} into the draft, as one step."
         )
-        if names := [variable_name(each.path) for each in self.pillar.secrets if each.path]:
-            messages.warning(request, redaction_notice(list(dict.fromkeys(names))))
+        if names := [variable_name(secret.path) for secret in self.pillar.secrets if secret.path]:
+            messages.warning(self.request, redaction_notice(list(dict.fromkeys(names))))
         return str(draft.page("variables"))

@@ -1,1 +1,1 @@
-"""The page that runs submissions against a revision or draft."""
+"""The simulator submits jobs one by one to a revision or a draft, and saves a sequence as a scenario that must hold."""

@@ -1,4 +1,4 @@
-"""A sequence played up to one step, and what that step did to the other queues."""
+"""Plays a sequence of events on a fresh simulation, and works out what the last one did to other queues' shares."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,13 +14,16 @@ from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 
 
 class PlayedEvent(NamedTuple):
+    """An event with what came of it."""
+
     event: Event
     result: JobOutcome | EventOutcome
-    # Of a submission, or of the one that is finished.
+    # The number of the job that is submitted or finished. Jobs count from 1.
     number: int
 
     @property
     def outcome(self) -> JobOutcome | None:
+        """None unless the event is a submission."""
         return self.result if isinstance(self.result, JobOutcome) else None
 
     @property
@@ -29,6 +32,8 @@ class PlayedEvent(NamedTuple):
 
 
 class ShareChange(NamedTuple):
+    """How a queue's guarantee changes when a sibling is created or expires."""
+
     path: str
     before: KnownShare
     after: KnownShare
@@ -39,53 +44,49 @@ class ShareChange(NamedTuple):
 
 
 class Playback:
-    def __init__(self, content: EvaluatedSpec, events: Sequence[Event], *, with_reply: bool) -> None:
-        self._content, self._events, self.with_reply = content, events, with_reply
-        simulation = scenarios.start_simulation(content.scheduler, content.spec, with_reply=with_reply)
+    """The state after some events. `with_snapshot` starts from the scheduler snapshot's queues and applications."""
+
+    def __init__(self, content: EvaluatedSpec, events: Sequence[Event], *, with_snapshot: bool) -> None:
+        self._content, self.events, self.with_snapshot = content, events, with_snapshot
+        simulation = scenarios.start_simulation(content.scheduler, content.spec, with_reply=with_snapshot)
         self.sizing = content.scheduler.sizing
         self.played: list[PlayedEvent] = []
         submitted = 0
         for event in events:
-            submitted += isinstance(event, Submission)
+            if isinstance(event, Submission):
+                submitted += 1
             number = event.finish if isinstance(event, Finish) else submitted
             self.played.append(PlayedEvent(event, play_event(simulation, event), number))
         self.tree = simulation.tree
-
-    @property
-    def last(self) -> PlayedEvent | None:
-        return self.played[-1] if self.played else None
-
-    @property
-    def outcomes(self) -> list[JobOutcome]:
-        return [each.outcome for each in self.played if each.outcome]
+        self.last = self.played[-1] if self.played else None
+        self.outcomes = [played.outcome for played in self.played if played.outcome]
 
     @property
     def crashed_at(self) -> int | None:
-        """The first submission before this step that was fatal."""
-        return next((each.number for each in self.played[:-1] if each.outcome and each.outcome.is_fatal), None)
+        """The number of the first job before the last event that would have crashed the scheduler."""
+        return next((played.number for played in self.played[:-1] if played.outcome and played.outcome.is_fatal), None)
 
     @property
     def running(self) -> list[int]:
-        """The submissions whose applications have not been finished."""
-        finished = {each.number for each in self.played if isinstance(each.event, Finish)}
-        return [number for number, each in enumerate(self.outcomes, 1) if each.placed and number not in finished]
+        """The numbers of the jobs that were accepted and have not finished."""
+        finished = {played.number for played in self.played if isinstance(played.event, Finish)}
+        return [number for number, job in enumerate(self.outcomes, 1) if job.placed and number not in finished]
 
     @cached_property
     def tree_before(self) -> Tree:
-        """Played again, so that a step costs nothing for its side effects until it is shown."""
+        """The tree before the last event. It is played again, so that no event has to copy the tree."""
         if not (self.last and self.last.created_or_expired):
             return self.tree
-        return Playback(self._content, self._events[:-1], with_reply=self.with_reply).tree
+        return Playback(self._content, self.events[:-1], with_snapshot=self.with_snapshot).tree
 
-    def shifts(self, partition: str) -> list[ShareChange]:
-        """The siblings of the queues that came or went, those that moved most first."""
-        parents = dict.fromkeys(map(self._content.spec.paths.parent, self.last.created_or_expired)) if self.last else ()
-        shifts = [
+    def side_effects(self, partition: str) -> list[ShareChange]:
+        """Returns the changes to the siblings of the queues that the last event created or removed, largest first."""
+        paths = self.last.created_or_expired if self.last else ()
+        parents = filter(None, map(self.tree_before.find, dict.fromkeys(map(self._content.spec.paths.parent, paths))))
+        changes = [
             ShareChange(old.path, self.sizing.share(old, partition), self.sizing.share(new, partition))
-            for path in parents
-            if (parent := self.tree_before.find(path))
+            for parent in parents
             for old in parent.children
             if (new := self.tree.find(old.path))
         ]
-        moved = [each for each in shifts if each.gain]
-        return sorted(moved, key=lambda each: -abs(each.gain))
+        return sorted((change for change in changes if change.gain), key=lambda change: -abs(change.gain))

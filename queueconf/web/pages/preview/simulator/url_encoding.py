@@ -1,4 +1,4 @@
-"""A sequence of events as one short word of a URL."""
+"""Packs a sequence of events into one query parameter, so that the server keeps no state and the URL can be shared."""
 
 import base64
 import zlib
@@ -12,27 +12,28 @@ from queueconf.core.text.inputs import InputError
 
 # Proxies and servers refuse request lines from about 4,000 characters on.
 LONGEST_ENCODING = 2500
-_MOST_BYTES = 500_000
+_MAX_JSON_BYTES = 500_000
 _EVENTS = TypeAdapter(list[Event])
 
 
 def encode(events: Sequence[Event]) -> str:
+    """Raises InputError for a sequence that is too long."""
     if not events:
         return ""
     data = _EVENTS.dump_json(list(events), exclude_defaults=True)
-    word = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
-    if len(word) > LONGEST_ENCODING or len(events) > MAX_EVENTS or len(data) > _MOST_BYTES:
+    encoded = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
+    if len(encoded) > LONGEST_ENCODING or len(events) > MAX_EVENTS or len(data) > _MAX_JSON_BYTES:
         raise InputError(
-            "The sequence would no longer fit in a link. Step back or reset, or run a longer list under “Many at once”."
+            "The sequence would no longer fit in a link. Step back or reset, or run a longer list under “Replay jobs”."
         )
-    return word
+    return encoded
 
 
-def decode(word: str) -> list[Event]:
-    if not word:
+def decode(encoded: str) -> list[Event]:
+    if not encoded:
         return []
     try:
-        data = zlib.decompressobj().decompress(base64.urlsafe_b64decode(word + "=="), _MOST_BYTES)
+        data = zlib.decompressobj().decompress(base64.urlsafe_b64decode(encoded + "=="), _MAX_JSON_BYTES)
         events = _EVENTS.validate_json(data)
     except (ValueError, zlib.error):
         raise InputError("The submissions in this link cannot be read. It may have been cut short.") from None

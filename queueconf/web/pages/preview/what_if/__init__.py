@@ -1,1 +1,1 @@
-"""The simulation of a scheduler that has one question to rehearse, and no jobs."""
+"""The Simulate page of a scheduler that places no jobs. It asks the scheduler's own what-if question."""

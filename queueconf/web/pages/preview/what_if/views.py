@@ -1,68 +1,90 @@
-from typing import NamedTuple
+"""Serves the what-if page: it tries the user's answers out, and can save the edits that they amount to."""
 
+from collections.abc import Mapping, Sequence
+
+from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
+from queueconf.core.edits import Edit
+from queueconf.core.edits.phrases import describe_step
 from queueconf.core.protocols.capabilities import AnswersWhatIf, require
-from queueconf.core.protocols.tree import Queue, Tree
+from queueconf.core.protocols.tree import Field
 from queueconf.core.protocols.what_if import WhatIfResult
-from queueconf.web.apps.clusters.access import role_needed_for
-from queueconf.web.common.forms import render_form
+from queueconf.core.text.inputs import InputError
+from queueconf.web.common.forms import code_input
 from queueconf.web.common.locations import Location
 from queueconf.web.common.refusals import refusal_on
-from queueconf.web.pages.preview.what_if.forms import ApplyForm, QuestionForm
 from queueconf.web.pages.workbench import saving
+from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import Scope
 from queueconf.web.pages.workbench.tiles import queue_tiles
 from queueconf.web.pages.workbench.value_table import ValueTable, value_rows
 
-MOST_LISTED = 200
+MAX_SUGGESTIONS = 1000
+MAX_LISTED_QUEUES = 200
 
 
-class AffectedQueue(NamedTuple):
-    queue: Queue
-    is_new: bool
+class QuestionForm(forms.Form):
+    """Has the fields that the scheduler asks for. None is required here, since the scheduler says what it lacks."""
+
+    def __init__(self, query: Mapping[str, str], fields: Sequence[Field]) -> None:
+        super().__init__(query if any(field.name in query for field in fields) else None)
+        self.suggestions = {f"{field.name}-choices": field.choices[:MAX_SUGGESTIONS] for field in fields}
+        for field in fields:
+            widget = code_input(list=f"{field.name}-choices", placeholder=field.hint)
+            self.fields[field.name] = forms.CharField(
+                required=False, max_length=1000, help_text=field.help, widget=widget
+            )
+
+
+class ApplyForm(EditForm):
+    """Saves the edits of the result on screen."""
+
+    prefix = "make"
+
+    def __init__(self, scope: Scope, result: WhatIfResult | None) -> None:
+        super().__init__(scope)
+        self._edits = list(result.edits) if result else []
+
+    def edits(self) -> list[Edit]:
+        if not self._edits:
+            raise InputError("There is nothing left to change for that, so nothing was saved.")
+        return self._edits
+
+    def after_save(self, draft: Scope) -> str:
+        assert draft.change
+        messages.success(self.request, f"Done in the draft: {describe_step(self._edits)}.")
+        return draft.change.get_absolute_url()
 
 
 def what_if(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope = Scope(request, name, at, role_needed_for(request))
-    content = scope.content
-    question = require(content.scheduler, AnswersWhatIf).what_if
-    form = QuestionForm(request.GET, question.fields(content.tree))
+    scope = Scope.for_form_page(request, name, at)
+    simulator = require(scope.scheduler, AnswersWhatIf).what_if
+    form = QuestionForm(request.GET, simulator.fields(scope.content.tree))
     here = Location.from_request(request, *form.fields, "queue", "show", "open")
-    rehearsal = None
+    result = None
     if form.is_valid():
         with refusal_on(form):
-            rehearsal = question.try_out(content.spec, form.cleaned_data)
-    making = ApplyForm(saving.data_posted_to(request, "make"), rehearsal)
-    if request.method == "POST" and (saved := saving.submit(request, scope, "what-if", here, {"make": making})):
+            result = simulator.try_out(scope.content.spec, form.cleaned_data)
+    apply_form = ApplyForm(scope, result)
+    if saved := saving.submit(scope, "what-if", here, [apply_form]):
         return saved
+    context = {"here": here, "question": simulator.question, "form": form, "apply_form": apply_form, "result": result}
+    if result:
+        context |= _result_context(scope, here, result)
+    return scope.render("preview/what_if/what_if.html", context, section="what-if")
 
-    context = {
-        "section": "what-if",
-        "visit": scope,
-        "scope": scope,
-        "here": here,
-        "question": question.question,
-        "form": form,
-        "making": making,
-        "rehearsal": rehearsal,
-        **(_answer(scope, here, rehearsal, content.tree) if rehearsal else {}),
+
+def _result_context(scope: Scope, here: Location, result: WhatIfResult) -> dict[str, object]:
+    """Lists the queues that would appear or change, and gives the values of the one that the URL names."""
+    paths = (*result.created, *result.altered)
+    context: dict[str, object] = {
+        "affected_paths": [queue.path for queue in map(result.tree.find, paths[:MAX_LISTED_QUEUES]) if queue],
+        "more_affected": len(paths[MAX_LISTED_QUEUES:]),
     }
-    return render_form(request, "preview/what_if/what_if.html", context)
-
-
-def _answer(scope: Scope, here: Location, rehearsal: WhatIfResult, before: Tree) -> dict[str, object]:
-    paths = (*rehearsal.created, *rehearsal.altered)
-    found = filter(None, map(rehearsal.tree.find, paths[:MOST_LISTED]))
-    touched = [AffectedQueue(each, each.path in rehearsal.created) for each in found]
-    answer: dict[str, object] = {"touched": touched, "beyond": len(paths[MOST_LISTED:])}
-    if queue := rehearsal.tree.find(here["queue"] or rehearsal.subject):
-        rows = value_rows(scope, queue, before.find(queue.path), authored=False)
-        answer |= {
-            "queue": queue,
-            "tiles": queue_tiles(scope, queue, "", None),
-            "table": ValueTable(scope, here, rows, compared=False),
-            "values_page": here,
-            "read_only": True,
-        }
-    return answer
+    if queue := result.tree.find(here["queue"] or result.subject):
+        rows = value_rows(scope, queue, scope.content.tree.find(queue.path), in_spec=False)
+        table = ValueTable(scope, here, rows, compared=False)
+        context |= {"queue": queue, "tiles": queue_tiles(scope, queue, ""), "table": table}
+    return context

@@ -34,4 +34,4 @@ def test_the_pickers_offer_a_few_matches(site_admin, cluster_with):
     url = f"{cluster_with(text=wide_xml(120))}/compare/"
     assert len(parsed(site_admin.get(url)).xpath("//option")) == 40
     typed = site_admin.get(url, {"right": "Q119"}, headers={"HX-Target": "right-paths"})
-    assert typed.text == '<option value="root.q119"></option>'
+    assert typed.text.strip() == '<option value="root.q119"></option>'

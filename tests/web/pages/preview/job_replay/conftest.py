@@ -11,7 +11,7 @@ def forget_runs(monkeypatch):
         monkeypatch.setattr(run, "_runs", Cache(capacity=9, weigh=lambda each: 1))
 
     forget()
-    monkeypatch.setattr("queueconf.web.pages.preview.job_replay.views.results.SLICE", 600)
+    monkeypatch.setattr("queueconf.web.pages.preview.job_replay.views.job_lists.SECONDS_PER_POLL", 600)
     return forget
 
 

@@ -1,6 +1,16 @@
+import csv
 import json
 
 START = 1_790_000_000_000
+
+
+def add_list(client, text, at="latest", cluster="alpha"):
+    """Adds a list of jobs, and returns the URL of its results."""
+    return client.post(f"/clusters/{cluster}/{at}/simulate/many/", {"pasted": text})["Location"]
+
+
+def csv_rows(client, address):
+    return list(csv.DictReader(client.get(address + "&csv=yes").getvalue().decode("utf-8-sig").splitlines()))
 
 
 def apps_reply(*apps):

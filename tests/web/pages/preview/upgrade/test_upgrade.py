@@ -39,7 +39,7 @@ def test_a_property_that_a_version_lacks_is_named_once_here_and_in_the_review(ed
         assert (
             text_of(page, with_class("effects")).replace(",", "").split().count("auto-queue-creation-v2.enabled") == 1
         )
-        assert "auto-queue-creation-v2.enabled" in text_of(page, f"//tr[th='{row}']")
+        assert "auto-queue-creation-v2.enabled" in text_of(page, f"//tr[normalize-space(th)='{row}']")
 
 
 def test_a_queue_of_another_kind_is_one_row(editor):

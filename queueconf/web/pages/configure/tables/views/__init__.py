@@ -1,0 +1,1 @@
+"""Serves the three pages of the Table tab, with a module for each."""

@@ -1,0 +1,1 @@
+"""Serves the three look-up pages, with a module for each."""

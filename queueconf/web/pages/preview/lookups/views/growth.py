@@ -1,17 +1,20 @@
-from django.http import HttpRequest
+"""Serves "Add users": what each user gets as more of them submit a job, and which limits they reach."""
+
+from itertools import zip_longest
 
 from queueconf.core.simulation.user_growth import GrowthCurve, ThresholdKind, sample_user_counts, simulate_growth
 from queueconf.core.spec.events import Submission
 from queueconf.web.common.refusals import refusal_on
+from queueconf.web.pages.preview.lookups.decorators import Context, lookup_page
 from queueconf.web.pages.preview.lookups.forms import GrowthForm
-from queueconf.web.pages.preview.lookups.pages import Context, lookup_page
 from queueconf.web.pages.preview.lookups.plot import GrowthPlot
 from queueconf.web.pages.workbench.scope import Scope
 
 
 @lookup_page("preview/lookups/growth.html")
-def growth(request: HttpRequest, scope: Scope) -> Context:
-    form = GrowthForm(request.GET if "count" in request.GET else None, initial=request.GET.dict())
+def growth(scope: Scope) -> Context:
+    query = scope.request.GET
+    form = GrowthForm(query if "count" in query else None, initial=query.dict())
     context: Context = {"form": form}
     if form.is_valid():
         with refusal_on(form):
@@ -19,30 +22,27 @@ def growth(request: HttpRequest, scope: Scope) -> Context:
     return context
 
 
-def _answer(scope: Scope, like: Submission, count: int) -> Context:
-    content, base = scope.content, scope.runnable_base
-    now = simulate_growth(content.scheduler, content.spec, like, count)
-    before = simulate_growth(base.scheduler, base.spec, like, count) if base else None
-    numbers = sample_user_counts(count, [*now.thresholds, *(before.thresholds if before else ())])
-    points = [now.points[number - 1] for number in numbers]
-    earlier = [before.points[number - 1] for number in numbers] if before else []
+def _answer(scope: Scope, job: Submission, count: int) -> Context:
+    curve = simulate_growth(scope.scheduler, scope.content.spec, job, count)
+    base = scope.runnable_base
+    base_curve = simulate_growth(base.scheduler, base.spec, job, count) if base else None
+    user_counts = sample_user_counts(count, [*curve.thresholds, *(base_curve.thresholds if base_curve else ())])
+    points = [curve.points[users - 1] for users in user_counts]
+    base_points = [base_curve.points[users - 1] for users in user_counts] if base_curve else []
+    is_any_accepted = any(point.accepted for point in (*points, *base_points))
     return {
         "count": count,
-        "growth": now,
-        "before": before,
-        "bites_differ": before is not None and _marks(before) != _marks(now),
-        "last": now.points[-1],
-        "bites": [(bite, scope.setting_url(bite.cause.address)) for bite in now.thresholds],
-        "plot": GrowthPlot(points, earlier, now.thresholds)
-        if any(each.accepted for each in (*points, *earlier))
-        else None,
+        "accepted": curve.points[-1].accepted,
+        "curve": curve,
+        "base_curve": base_curve,
+        "thresholds_differ": base_curve is not None and _thresholds(base_curve) != _thresholds(curve),
+        "plot": GrowthPlot(points, base_points, curve.thresholds) if is_any_accepted else None,
         "rows": [
-            (point, earlier[index] if before else None, [bite for bite in now.thresholds if bite.user == point.users])
-            for index, point in enumerate(points)
+            (point, base_point, [threshold for threshold in curve.thresholds if threshold.user == point.users])
+            for point, base_point in zip_longest(points, base_points)
         ],
-        "assumed": content.size_assumed,
     }
 
 
-def _marks(growth: GrowthCurve) -> list[tuple[int, ThresholdKind]]:
-    return [(bite.user, bite.kind) for bite in growth.thresholds]
+def _thresholds(curve: GrowthCurve) -> list[tuple[int, ThresholdKind]]:
+    return [(threshold.user, threshold.kind) for threshold in curve.thresholds]

@@ -1,0 +1,1 @@
+"""Serves the "Step by step" page and the Scenarios page."""

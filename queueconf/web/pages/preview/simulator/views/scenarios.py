@@ -1,32 +1,31 @@
+"""Serves the Scenarios page, which lists the saved scenarios with their results, the broken ones first."""
+
 from django.http import HttpRequest, HttpResponse
 
-from queueconf.core.simulation.scenarios import describe_expectation
-from queueconf.web.common.forms import post_data, render_form
-from queueconf.web.common.locations import Location
 from queueconf.web.pages.preview.simulator.draft_forms import RemoveScenarioForm
 from queueconf.web.pages.workbench import saving
 from queueconf.web.pages.workbench.scope import Scope
 
 
 def scenarios(request: HttpRequest, name: str, at: str) -> HttpResponse:
-    scope, form = Scope(request, name, at), RemoveScenarioForm(post_data(request))
-    if request.method == "POST" and (
-        saved := saving.submit(request, scope, "scenarios", Location.from_request(request), {"": form})
-    ):
+    scope = Scope(request, name, at)
+    form = RemoveScenarioForm(scope)
+    if saved := saving.submit(scope, "scenarios", scope.page("scenarios"), [form]):
         return saved
-    spec, base = scope.content.spec, scope.base.spec if scope.base else scope.content.spec
-    results = {each.scenario.name: each for each in scope.content.scenarios}
-    held_before = {each.scenario.name for each in (scope.base.scenarios if scope.base else ()) if each.holds}
+    spec, base_spec = scope.content.spec, (scope.base or scope.content).spec
+    results = {result.scenario.name: result for result in scope.content.scenarios}
+    broken = {result.scenario.name for result in results.values() if not result.holds}
+    held_on_base = {result.scenario.name for result in (scope.base.scenarios if scope.base else ()) if result.holds}
     rows = [
         {
-            "scenario": each,
-            "expected": describe_expectation(each.expect),
-            "result": results.get(each.name),
-            "held_before": each.name in held_before,
-            "change": "" if each in base.scenarios else "edited" if base.scenario(each.name) else "new",
+            "scenario": scenario,
+            "result": results.get(scenario.name),
+            "holds_on_base": scenario.name in held_on_base,
+            "is_changed": scenario not in base_spec.scenarios,
+            "is_new": not base_spec.scenario(scenario.name),
         }
-        for each in sorted(spec.scenarios, key=lambda each: each.name not in results or results[each.name].holds)
+        for scenario in sorted(spec.scenarios, key=lambda scenario: scenario.name not in broken)
     ]
-    context = {"section": "simulate", "view": "scenarios", "visit": scope, "scope": scope, "form": form, "rows": rows}
-    removed = [each.name for each in base.scenarios if not spec.scenario(each.name)]
-    return render_form(request, "preview/simulator/scenarios.html", context | {"removed": removed})
+    removed = [old.name for old in base_spec.scenarios if not spec.scenario(old.name)]
+    context = {"form": form, "rows": rows, "removed": removed}
+    return scope.render("preview/simulator/scenarios.html", context, section="simulate")
