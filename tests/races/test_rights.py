@@ -12,7 +12,7 @@ from queueconf.web.apps.people import groups, users
 from queueconf.web.apps.policy.actions import add_owner, remove_owner, set_approvals_needed
 from tests.races.ledger import check
 from tests.races.team import Team, last_actions
-from tests.web.apps.audit.test_append_only import assert_database_refuses
+from tests.web.apps.audit.support import assert_database_refuses
 
 
 def role_revoked(team):

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import reswap, retarget
 from django_htmx.middleware import HtmxDetails
 
+from queueconf.web.common.middleware import Handler
 from queueconf.web.common.refusals import Refused
 
 CANCEL = "Cancel"
@@ -65,8 +65,11 @@ def confirm(heading: str, text: str, *, button: str, danger: bool = False) -> No
     choose(heading, text, [button], danger=danger)
 
 
-class AskQuestions(MiddlewareMixin):
+class AskQuestions:
     """Middleware that lets actions see the answers in a POST, and shows the question that one of them raises."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.method != "POST" or request.path_info.startswith("/api/"):

@@ -5,6 +5,8 @@ import socket
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import pytest
+
 from tests.web.samples import PASSWORD
 from tests.web.serving import run, serving
 
@@ -19,6 +21,7 @@ def choose_password(link, **fields):
         return response.read().decode()
 
 
+@pytest.mark.integration
 def test_first_start_restart_and_recovery(tmp_path):
     with serving(tmp_path, "--example") as first:
         assert first.url.startswith("http://127.0.0.1:")

@@ -1,8 +1,8 @@
 import pytest
 from django.core.management import call_command
-from django.db import DatabaseError, connection, transaction
 
 from queueconf.web.apps.audit.models import Event, Value, purge_cluster_events, record_event
+from tests.web.apps.audit.support import assert_database_refuses
 from tests.web.samples import xml
 
 BY_THE_MODEL = {
@@ -17,11 +17,6 @@ BY_THE_MODEL = {
 
 def summaries():
     return list(Event.objects.values_list("summary", flat=True))
-
-
-def assert_database_refuses(sql):
-    with pytest.raises(DatabaseError, match="only ever added"), transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(sql)
 
 
 @pytest.mark.parametrize("way", BY_THE_MODEL)

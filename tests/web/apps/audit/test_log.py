@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 from datetime import UTC, datetime
 from unittest import mock
 
@@ -9,11 +8,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from queueconf.web.apps.audit.models import record_event
+from tests.web.apps.audit.support import LOG, exported
 from tests.web.cast import client_of
 from tests.web.html import link_to, parsed, text_of, with_class
 from tests.web.samples import xml
-
-LOG = "/clusters/alpha/audit/"
 
 
 @pytest.fixture
@@ -31,10 +29,6 @@ def viewer(cast):
 
 def listed(response):
     return [" ".join(cell.xpath("text()")).split()[-1] for cell in parsed(response).xpath(with_class("what"))]
-
-
-def exported(client, **query):
-    return [json.loads(line) for line in client.get(LOG, query | {"export": "jsonl"}).getvalue().splitlines()]
 
 
 @pytest.mark.parametrize(

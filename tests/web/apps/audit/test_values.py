@@ -27,7 +27,7 @@ from queueconf.web.apps.uploads.actions import roll_back, upload
 from tests.paths import RELEASES
 from tests.races.conftest import connected
 from tests.web.api import support
-from tests.web.apps.audit.test_log import LOG, exported
+from tests.web.apps.audit.support import LOG, exported
 from tests.web.cast import client_of
 from tests.web.html import link_to, parsed, with_class
 from tests.web.pages.review.history.support import publish_directly

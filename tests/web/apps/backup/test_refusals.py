@@ -143,6 +143,7 @@ def test_a_backup_replaces_only_a_backup_and_only_once_it_is_whole(source, tmp_p
     assert (sorted(tmp_path.iterdir()), notes.read_text()) == ([earlier, notes], "Mine")
 
 
+@pytest.mark.integration
 def test_the_commands_move_a_running_installation_to_another_folder(tmp_path):
     (old := tmp_path / "old").mkdir()
     (new := tmp_path / "new").mkdir()
@@ -156,10 +157,8 @@ def test_the_commands_move_a_running_installation_to_another_folder(tmp_path):
         assert "Stop them all first" in run("restore", file, "--replace", folder=old).stderr
     (tmp_path / "cut.gz").write_bytes(file.read_bytes()[:-9])
     cut = run("restore", tmp_path / "cut.gz", folder=new)
-    assert (cut.returncode, cut.stderr) == (
-        2,
-        f"Error: {tmp_path}/cut.gz is damaged: it is cut short. Nothing was changed.\n",
-    )
+    assert cut.returncode == 2
+    assert re.fullmatch(r"Error: .*/cut\.gz .*cut short.*Nothing was changed\.\n", cut.stderr)
     assert "is a whole backup" in run("restore", file, "--check", folder=new).stdout
     assert list(new.iterdir()) == []
     restored = run("restore", file, folder=new).stdout

@@ -23,7 +23,7 @@ from queueconf.web.apps.people import users
 from tests.paths import RELEASES
 from tests.races.conftest import connected
 from tests.races.racer import connect
-from tests.web.apps.audit.test_append_only import assert_database_refuses
+from tests.web.apps.audit.support import assert_database_refuses
 from tests.web.apps.backup.databases import every_table, restore
 from tests.web.cast import client_of
 from tests.web.tasks import run_tasks

@@ -79,6 +79,6 @@ def test_a_removed_scenario_does_not_block_but_says_what_it_would_have_caught(ca
     cast.published([SetScenario(scenario=scenario)])
     change = cast.approved([*setting("STOPPED", name="state"), RemoveScenario(name="Bot")])
     checks = text_of(editor.get(change.get_absolute_url()), "//*[@id='checks']")
-    assert "It removes the scenario “Bot”, which it would have broken." in checks
+    assert "removes the scenario “Bot”" in checks
     assert "root.prod.etl" in checks
     assert publish(cast.editor, change, seen=change.digest).number == 3

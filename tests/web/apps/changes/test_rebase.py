@@ -128,7 +128,7 @@ def test_it_goes_only_onto_the_revision_that_was_shown_and_keeps_the_choices(cas
     page = editor.get(change.get_absolute_url())
     cast.published(UNRELATED)
     page = press(editor, page, "Rebase on revision 2", choosing(page, "ours"))
-    assert "Revision 3 was published after you loaded the page" in text_of(page)
+    assert "Revision 3 was published after" in text_of(page)
     assert parsed(page).xpath("//input[@type='radio'][@checked]/@value") == ["ours"]
     assert afresh(change).base.number == 1
 

@@ -1,4 +1,7 @@
+import ssl
 import subprocess
+
+from tests.web.apps.live.standin import standing_in
 
 
 def openssl(folder, arguments):
@@ -13,3 +16,10 @@ def issued(folder, name="IP:127.0.0.1", usage="-addext keyUsage=keyCertSign"):
     extensions = f"-addext subjectAltName={name} -addext basicConstraints=CA:FALSE"
     openssl(folder, f"{new} -keyout server.key -out server.pem -subj /CN=server -CA ca.pem -CAkey ca.key {extensions}")
     return (folder / "ca.pem").read_text()
+
+
+def serving(folder):
+    """A stand-in ResourceManager that uses the certificate in the folder."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(folder / "server.pem", folder / "server.key")
+    return standing_in(tls=context)

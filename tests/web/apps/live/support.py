@@ -1,5 +1,6 @@
 from queueconf.core import edits
 from queueconf.core.protocols.live import Endpoint
+from queueconf.schedulers.registry import DEFAULT_SCHEDULER
 from queueconf.web.apps.live import apply_actions, connection_actions
 from queueconf.web.apps.live.drift_status import DriftStatus
 from tests.web.cast import afresh
@@ -33,3 +34,7 @@ def worked_on(apply):
     end_pauses()
     run_tasks()
     return afresh(apply)
+
+
+def read(*addresses, timeout=60, **options):
+    return DEFAULT_SCHEDULER.connector.read(Endpoint(addresses, "yarn", timeout=timeout, **options))

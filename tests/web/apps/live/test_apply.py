@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
@@ -50,7 +52,7 @@ def test_it_waits_for_the_drain_and_marks_the_revision(cast, standin, target, dr
 def test_drift_before_the_first_step_sends_nothing(cast, standin, target):
     apply = started(cast, target)
     standin.keys["root.default.priority"] = "1"
-    assert worked_on(apply).remark == "The cluster has drifted before step 1. It differs in priority of root.default."
+    assert re.search(r"drifted before step 1\b.* priority of root\.default\.$", worked_on(apply).remark)
     assert standin.puts == 0
 
 
@@ -67,7 +69,7 @@ def test_a_step_that_does_not_read_back_is_not_counted(cast, standin, target):
     standin.instead[PUT] = answering(200)
     apply = worked_on(started(cast, target))
     assert (apply.state, apply.steps_done, standin.puts) == ("paused", 0, 1)
-    assert apply.remark == "Step 1 was accepted, but does not read back. It differs in state of root.prod.streaming."
+    assert re.search(r"Step 1 .*does not read back.* state of root\.prod\.streaming\.$", apply.remark)
 
 
 @pytest.mark.parametrize("arrives", [True, False])

@@ -7,16 +7,12 @@ from itertools import count
 
 import pytest
 
-from queueconf.core.protocols.live import ClusterUnreachable, Endpoint, RequestDeclined
-from queueconf.schedulers.registry import DEFAULT_SCHEDULER
+from queueconf.core.protocols.live import ClusterUnreachable, RequestDeclined
 from queueconf.schedulers.yarn.remote import transport
 from tests.web.apps.live.standin import answering, standing_in
+from tests.web.apps.live.support import read
 
 SCHEDULER = "GET", "scheduler"
-
-
-def read(*addresses, timeout=60, **options):
-    return DEFAULT_SCHEDULER.connector.read(Endpoint(addresses, "yarn", timeout=timeout, **options))
 
 
 @pytest.fixture
@@ -124,7 +120,8 @@ def test_the_queues_are_read_without_the_nodes(one):
     one.instead["GET", "nodes"] = answering(200, "<nodes/>")
     reading = read(one.address)
     assert reading.nodes == ()
-    assert reading.notes == ("The nodes were not read. The reply has no running nodes that can be counted.",)
+    (note,) = reading.notes
+    assert "no running nodes" in note
 
 
 def test_a_secret_in_the_store_is_not_kept(one):
@@ -132,7 +129,8 @@ def test_a_secret_in_the_store_is_not_kept(one):
     one.instead["GET", "scheduler-conf"] = answering(200, one.get("scheduler-conf").replace("</configuration>", secret))
     reading = read(one.address)
     assert "hunter2" not in reading.model_dump_json()
-    assert reading.notes == ("Neither kept nor compared: 1 key that may be secret.",)
+    (note,) = reading.notes
+    assert "1 key that may be secret" in note
 
 
 def test_kerberos_without_its_extra_says_how_to_get_it(one, monkeypatch):

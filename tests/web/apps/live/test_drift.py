@@ -267,3 +267,12 @@ def test_a_doubt_about_one_cluster_hides_no_drift_on_another(cast, standin, drif
         connected(cast, other.address, cluster=beta)
         other.keys["root.default.priority"] = "1"
         assert drift().exit_code == 1
+
+
+def test_a_drift_keeps_the_digest_that_earlier_versions_stored(cast, standin):
+    """Otherwise `drift --adopt` would open a second draft for the same drift after an upgrade."""
+    assert pulled(cast).drift_digest.startswith("f7070d634f92bd4f")
+    standin.keys["root.default.priority"] = "1"
+    assert pulled(cast).drift_digest.startswith("3916a75f9d58a5ae")
+    standin.keys["root.prod.etl.user-limit-factor"] = "5"
+    assert pulled(cast).drift_digest.startswith("a335e9a3438b5ad4")

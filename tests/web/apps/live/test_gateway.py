@@ -13,11 +13,9 @@ from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.resolve.resourcemanagers import STORE
 from queueconf.web.apps.live.models import passwords_file
 from queueconf.web.apps.rollout.deployed import mark_deployed
-from tests.web.apps.live.certificates import issued
+from tests.web.apps.live.certificates import issued, serving
 from tests.web.apps.live.standin import answering, standing_in
-from tests.web.apps.live.support import LIVE, started, worked_on
-from tests.web.apps.live.test_client import read
-from tests.web.apps.live.test_tls import serving
+from tests.web.apps.live.support import LIVE, read, started, worked_on
 from tests.web.html import press, text_of
 from tests.web.samples import setting
 

@@ -1,20 +1,12 @@
-import ssl
 from types import SimpleNamespace
 
 import pytest
 
 from queueconf.core.protocols.live import ClusterUnreachable
-from tests.web.apps.live.certificates import issued
-from tests.web.apps.live.standin import standing_in
-from tests.web.apps.live.test_client import read
+from tests.web.apps.live.certificates import issued, serving
+from tests.web.apps.live.support import read
 
 pytestmark = pytest.mark.needs("openssl")
-
-
-def serving(folder):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(folder / "server.pem", folder / "server.key")
-    return standing_in(tls=context)
 
 
 def test_only_the_bundles_authorities_are_trusted(tmp_path, monkeypatch):

@@ -97,7 +97,7 @@ def test_an_approval_does_not_count_while_its_account_is_on_hold(cast):
     cast.approver.save()
     with pytest.raises(Refused, match="approver1 is on hold"):
         publishing.publish(cast.editor, change, seen=change.digest)
-    end_hold(cast.site_admin, belonging=[cast.approver])
+    end_hold(cast.site_admin, users=[cast.approver])
     assert publishing.publish(cast.editor, change, seen=change.digest).approved
 
 

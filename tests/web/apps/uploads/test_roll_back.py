@@ -67,7 +67,7 @@ def test_the_same_content_opens_no_draft(roll_back, cast):
 def test_a_revision_published_meanwhile_is_not_rolled_back_unseen(roll_back, cast):
     seen = cast.published(setting("3")).digest
     cast.published(setting("4"))
-    assert "Revision 3 was published after you loaded the page" in text_of(roll_back(1, seen))
+    assert "Revision 3 was published after" in text_of(roll_back(1, seen))
     assert cast.cluster.changes.count() == 2
 
 

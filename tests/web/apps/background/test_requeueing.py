@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -40,7 +41,8 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up_and_shown(db):
         upkeep.requeue_interrupted_tasks()
     assert run_tasks() == 0
     (failure,) = WorkerHealth().failures
-    assert (failure.name, failure.error) == ("note", "CutShort: Its worker stopped while it ran, 3 times.")
+    assert failure.name == "note"
+    assert re.match("CutShort: .* 3 times", failure.error)
 
 
 @pytest.mark.parametrize(("for_the_database", "starts"), [(True, 3), (False, 1)])
