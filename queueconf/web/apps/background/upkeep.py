@@ -22,6 +22,17 @@ TaskRow = DBTaskResult[Any, Any]
 QUEUES: Sequence[str] = settings.TASKS["default"]["QUEUES"]
 
 
+# A task is given up after this many starts, since it may be what kills its worker.
+MOST_STARTS = 3
+SUCCESSES_KEPT = timedelta(days=1)
+FAILURES_KEPT = timedelta(days=30)
+DATABASE_OUTAGE_ERRORS = ("django.db.utils.OperationalError", "django.db.utils.InterfaceError")
+
+
+class CutShort(Exception):
+    """Recorded as the failure of a task whose worker died each time that it ran."""
+
+
 def run_next_task(queues: Sequence[str], worker_id: str) -> TaskRow | None:
     """Runs one task that is due, if there is any. Finding none costs one read."""
     due = DBTaskResult.objects.ready().filter(queue_name__in=queues)
@@ -44,17 +55,6 @@ def run_next_task(queues: Sequence[str], worker_id: str) -> TaskRow | None:
     )
     runner.run_task(row)
     return row
-
-
-# A task is given up after this many starts, since it may be what kills its worker.
-MOST_STARTS = 3
-SUCCESSES_KEPT = timedelta(days=1)
-FAILURES_KEPT = timedelta(days=30)
-DATABASE_OUTAGE_ERRORS = ("django.db.utils.OperationalError", "django.db.utils.InterfaceError")
-
-
-class CutShort(Exception):
-    """Recorded as the failure of a task whose worker died each time that it ran."""
 
 
 def record_heartbeat(worker_id: str) -> None:
@@ -98,6 +98,6 @@ def _requeue(row: TaskRow) -> None:
     if len(row.worker_ids) >= MOST_STARTS:
         row.set_failed(CutShort(f"Its worker stopped while it ran, {MOST_STARTS} times."))
     else:
-        # Unless another worker has done so in the meantime.
+        # The filter matches nothing if another worker has requeued it in the meantime.
         unchanged = DBTaskResult.objects.filter(pk=row.pk, status=row.status, started_at=row.started_at)
         unchanged.update(status=TaskResultStatus.READY, finished_at=None)

@@ -15,12 +15,12 @@ from queueconf.web.apps.notices.mail import mailable_users
 from queueconf.web.apps.notices.models import Delivery, Notice, NoticeKind
 
 
-def notify_participants(change: Change, actor: User | None, event: str, summary: str, comment: str = "") -> None:
+def notify_participants(change: Change, actor: User | None, action: str, summary: str, comment: str = "") -> None:
     """Notifies everyone but the actor who has edited, approved or commented on the change."""
-    announce(change, actor, event, summary, _participants(change) - {actor}, comment=comment)
+    announce(change, actor, action, summary, _participants(change) - {actor}, comment=comment)
 
 
-def notify_everyone(status: ApprovalStatus, actor: User | None, event: str, summary: str, comment: str = "") -> None:
+def notify_everyone(status: ApprovalStatus, actor: User | None, action: str, summary: str, comment: str = "") -> None:
     """Notifies the participants, those whose approval is wanted, and the owners of all that the change touches."""
     owners = {user for entry in status.subtree_approvals for user in entry.subtree.owners}
     candidates, notes = {*status.undecided, *owners}, {}
@@ -28,7 +28,7 @@ def notify_everyone(status: ApprovalStatus, actor: User | None, event: str, summ
         why_wanted = status.why_review_is_wanted(user)
         notes[user.pk] = f"{why_wanted} Please review it." if why_wanted else status.owner_note(user)
     recipients = {user for user in candidates if notes[user.pk]} | _participants(status.change)
-    announce(status.change, actor, event, summary, recipients - {actor}, comment=comment, notes=notes)
+    announce(status.change, actor, action, summary, recipients - {actor}, comment=comment, notes=notes)
 
 
 def _participants(change: Change) -> set[User]:
@@ -40,7 +40,7 @@ def _participants(change: Change) -> set[User]:
 def announce(
     change: Change,
     actor: User | None,
-    event: str,
+    action: str,
     summary: str,
     recipients: Iterable[User],
     *,
@@ -51,15 +51,14 @@ def announce(
 
     `summary` completes a sentence that starts with the actor. `notes` say, by user id, why someone is told.
     """
-    kind = NoticeKind(event)
+
     wanted = {user.pk for user in recipients} if settings.MAIL_SERVER else set()
-    readers = (
-        [pk for pk in mailable_users(change.cluster).values_list("pk", flat=True) if pk in wanted] if wanted else []
-    )
+    mailable = mailable_users(change.cluster).values_list("pk", flat=True) if wanted else []
+    readers = [pk for pk in mailable if pk in wanted]
     if not readers and not settings.WEBHOOK:
         return
     notice = Notice.objects.create(
-        kind=kind,
+        kind=NoticeKind(action),
         actor=actor.username if actor else "",
         summary=summary,
         comment=comment.strip(),

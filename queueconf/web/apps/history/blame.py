@@ -5,7 +5,7 @@ decides. So a change that set a value and then set it back is passed over, and n
 a change that several people edited, its steps show in the same way who set the value.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
@@ -61,9 +61,7 @@ def blame_in_revision(revision: Revision, places: Collection[Place]) -> dict[Pla
     if not places:
         return {}
     key = revision.pk, revision.published_at, frozenset(places)
-    return _attributions.get(
-        key, lambda: _attribute_writes(revision.cluster, list(_last_writes_by_revision(revision, places)))
-    )
+    return _attributions.get(key, lambda: _attribute(revision, places))
 
 
 def blame_in_change(change: Change, places: Collection[Place]) -> dict[Place, Attribution]:
@@ -96,13 +94,6 @@ def _authors_by_place(change: Change, places: Collection[Place]) -> dict[Place, 
     footprints = ((index, EditFootprint(steps[index], specs[0].paths)) for index in reversed(range(1, len(steps))))
     found = _last_writes(specs[-1], places, footprints, specs.__getitem__, 0)
     return {place: authors[index] for place, index, _ in found}
-
-
-def _last_writes_by_revision(revision: Revision, places: Collection[Place]) -> Iterator[_Write]:
-    cluster, spec = revision.cluster, revision.content.spec
-    by_revision = _footprints_by_revision(cluster, spec.paths)
-    footprints = ((number, by_revision[number]) for number in range(revision.number, 1, -1))
-    return _last_writes(spec, places, footprints, lambda number: cluster.read_spec(number - 1), 1)
 
 
 def _last_writes(
@@ -140,20 +131,22 @@ def _footprints_by_revision(cluster: Cluster, paths: PathStyle) -> dict[int, Edi
     )
 
 
-def _attribute_writes(cluster: Cluster, writes: Sequence[_Write]) -> dict[Place, Attribution]:
+def _attribute(revision: Revision, places: Collection[Place]) -> dict[Place, Attribution]:
+    cluster, spec = revision.cluster, revision.content.spec
+    footprints = _footprints_by_revision(cluster, spec.paths)
+    newest_first = ((number, footprints[number]) for number in range(revision.number, 1, -1))
+    writes = list(_last_writes(spec, places, newest_first, lambda number: cluster.read_spec(number - 1), 1))
+
     author = Coalesce("change__author__username", "published_by__username", Value(""))
     revisions = cluster.revisions.filter(number__in={write.number for write in writes})
     columns = "number", "change__number", "title", author, "published_at"
     attributions: dict[Place, Attribution] = {}
     for *fields, editors in revisions.values_list(*columns, Count("change__editors")):
         attribution = Attribution(*fields)
-        own = [write for write in writes if write.number == attribution.revision]
+        old_places = {write.place: write.old_place for write in writes if write.number == attribution.revision}
         authors = {}
         if editors > 1:
-            authors = _authors_by_place(
-                cluster.changes.get(number=attribution.change or 0), [write.old_place for write in own]
-            )
-        attributions |= {
-            write.place: attribution._replace(author=authors.get(write.old_place, attribution.author)) for write in own
-        }
+            authors = _authors_by_place(cluster.changes.get(number=attribution.change or 0), old_places.values())
+        for place, old_place in old_places.items():
+            attributions[place] = attribution._replace(author=authors.get(old_place, attribution.author))
     return attributions

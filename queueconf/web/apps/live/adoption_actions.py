@@ -72,6 +72,7 @@ def snapshot_edits(status: DriftStatus) -> list[Edit]:
 
 
 def draft_snapshot_update(actor: User, cluster: Cluster) -> Change:
+    """Opens a draft that brings the nodes and the scheduler snapshot up to date with the last reading."""
     status = DriftStatus.required(Connection.of(cluster))
     latest = status.cluster.latest
     if not (edits := snapshot_edits(status)):
@@ -82,7 +83,7 @@ def draft_snapshot_update(actor: User, cluster: Cluster) -> Change:
 
 @dataclass
 class DriftCheck:
-    """The result for one cluster."""
+    """What `queueconf drift` found on one cluster."""
 
     cluster: str
     # "drift", "no-drift", "cannot-tell", "applying" or "no-verdict".
@@ -134,6 +135,7 @@ def _check(cluster: Cluster, author: User | None) -> DriftCheck:
 
 
 def _report_drift(status: DriftStatus, paused: Apply | None, author: User | None) -> DriftCheck:
+    """Reports on a cluster that was read. `paused` is its open apply, if any, which is waiting for an admin."""
     drift = status.drift
     verdict = "no-drift" if status.is_certain else "cannot-tell"
     check = DriftCheck(

@@ -17,39 +17,30 @@ from queueconf.web.common.refusals import Refused
 
 logger = logging.getLogger("queueconf.sign-in")
 
-
-@receiver(signals.user_logged_in)
-def signed_in(request: HttpRequest, user: User, **_: Any) -> None:
-    logger.info("%s signed in from %s.", user, _address(request))
-
-
-@receiver(signals.user_logged_out)
-def signed_out(request: HttpRequest, user: User | None, **_: Any) -> None:
-    if user:
-        logger.info("%s signed out from %s.", user, _address(request))
-
-
-@receiver(signals.user_login_failed)
-def password_failed(request: HttpRequest, credentials: Mapping[str, str], **_: Any) -> None:
-    # A name that nobody has is often a password, typed in the wrong box.
-    user = User.objects.filter(username__iexact=credentials["username"]).first()
-    outcome = "Too many have failed, so it is throttled." if getattr(request, "axes_locked_out", False) else ""
-    _log_failure(request, f"The password for {user or 'an unknown user'} was not accepted. {outcome}".strip())
-
-
-def _log_failure(request: HttpRequest, why: str) -> None:
-    logger.warning("A sign-in from %s failed: %s", _address(request), why)
-
-
-def _address(request: HttpRequest) -> str:
-    return request.META.get("REMOTE_ADDR") or "-"
-
-
 View = Callable[[HttpRequest], HttpResponse]
 
 
 class ProviderError(Exception):
     """The provider failed, not the user. The message calls the provider "it", and holds no code, token or secret."""
+
+
+@receiver(signals.user_logged_in)
+def log_sign_in(request: HttpRequest, user: User, **_: Any) -> None:
+    logger.info("%s signed in from %s.", user, _address(request))
+
+
+@receiver(signals.user_logged_out)
+def log_sign_out(request: HttpRequest, user: User | None, **_: Any) -> None:
+    if user:
+        logger.info("%s signed out from %s.", user, _address(request))
+
+
+@receiver(signals.user_login_failed)
+def log_wrong_password(request: HttpRequest, credentials: Mapping[str, str], **_: Any) -> None:
+    # A name that nobody has is often a password, typed in the wrong box.
+    user = User.objects.filter(username__iexact=credentials["username"]).first()
+    outcome = "Too many have failed, so it is throttled." if getattr(request, "axes_locked_out", False) else ""
+    _log_failure(request, f"The password for {user or 'an unknown user'} was not accepted. {outcome}".strip())
 
 
 def explain_sign_in_failures(view: View) -> View:
@@ -74,3 +65,11 @@ def explain_sign_in_failures(view: View) -> View:
 def error_code(given: object) -> str:
     """Returns an OAuth error code only if it looks like one: anyone can link to the callback with a text of theirs."""
     return given if isinstance(given, str) and re.fullmatch("[a-z_]{1,40}", given) else "an unknown error"
+
+
+def _log_failure(request: HttpRequest, why: str) -> None:
+    logger.warning("A sign-in from %s failed: %s", _address(request), why)
+
+
+def _address(request: HttpRequest) -> str:
+    return request.META.get("REMOTE_ADDR") or "-"
