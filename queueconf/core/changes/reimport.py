@@ -10,7 +10,7 @@ from queueconf.core.changes.native_files import set_file_edit, verbatim_files, w
 from queueconf.core.compose import Composition
 from queueconf.core.edits import phrases
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.results.reimported import ReimportedSpec as ReimportedSpec
+from queueconf.core.results.reimported import ReimportedSpec
 from queueconf.core.spec.model import Address, QueueSpec, Section, Site, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_list

@@ -14,7 +14,7 @@ from queueconf.core.spec.paths import BY_SEPARATOR, DOTTED_TREE, PathStyle
 from queueconf.core.spec.renames import Renames
 from queueconf.core.spec.usage import Usage
 from queueconf.core.text.inputs import MAX_QUEUES
-from queueconf.core.text.yamltext import YamlValue as YamlValue
+from queueconf.core.text.yamltext import YamlValue
 
 MAX_LAYERS = 1000
 MAX_VARIABLE_DEPTH = 20
