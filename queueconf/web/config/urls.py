@@ -1,3 +1,5 @@
+"""Joins the routes of the API and of each group of pages, and names the error pages."""
+
 from django.urls import include, path, register_converter
 
 from queueconf.web.pages.workbench.scope import AtConverter
@@ -5,21 +7,9 @@ from queueconf.web.pages.workbench.scope import AtConverter
 register_converter(AtConverter, "at")
 
 urlpatterns = [
-    path("", include("queueconf.web.pages.admin.accounts.urls")),
     path("", include("queueconf.web.api.urls")),
-    path("", include("queueconf.web.pages.admin.tokens.urls")),
-    path("", include("queueconf.web.pages.admin.clusters.urls")),
-    path("", include("queueconf.web.pages.review.inbox.urls")),
-    path("", include("queueconf.web.pages.admin.notices.urls")),
-    path("", include("queueconf.web.pages.admin.signin.urls")),
-    path("", include("queueconf.web.pages.review.audit.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.review.changes.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.review.history.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.admin.lifecycle.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.review.live.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.admin.policy.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.review.uploads.urls")),
-    path("clusters/<slug:name>/", include("queueconf.web.pages.review.rollout.urls")),
+    path("", include("queueconf.web.pages.admin.urls")),
+    path("", include("queueconf.web.pages.review.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.pages.workbench.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.pages.configure.urls")),
     path("clusters/<slug:name>/", include("queueconf.web.pages.preview.urls")),

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import NamedTuple
 
 from django import template
 from django.utils.html import escape, format_html, format_html_join
@@ -31,14 +30,6 @@ _LONGEST_UNBROKEN = 24
 _BREAK_POINT = re.compile(r"[.,](?=[A-Za-z])|[a-z](?=[A-Z][a-z])")
 _RESOURCE_NAME = re.compile(r"(?<=[\[,])[^=,\[]{1,100}=")
 _EDGE_SPACE = re.compile(r"\A {1,8}|(?<! ) {1,8}\Z")
-
-
-class Tag(NamedTuple):
-    """A coloured label that a view chooses, and templates/tag.html shows."""
-
-    label: str
-    css_class: str = ""
-    title: str = ""
 
 
 @register.filter

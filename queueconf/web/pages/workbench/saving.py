@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import capfirst
 
@@ -22,11 +22,6 @@ from queueconf.web.pages.workbench.forms import EditForm
 from queueconf.web.pages.workbench.scope import LATEST, Scope
 
 MAX_NOTES = 5
-
-
-def data_posted_to(request: HttpRequest, form_name: str) -> QueryDict | None:
-    """Returns the POST data if it is for this one of a page's forms. Each names itself in the hidden field `form`."""
-    return request.POST if request.POST.get("form") == form_name else None
 
 
 def submit(scope: Scope, route: str, here: Location, forms: Iterable[EditForm]) -> HttpResponse | None:

@@ -7,7 +7,7 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import ASCIIUsernameValidator
 
-from queueconf.web.apps.accounts.identity import LONGEST_USERNAME
+from queueconf.web.apps.accounts.identity import LONGEST_USERNAME, EmailAddressField
 from queueconf.web.apps.accounts.models import ON_HOLD_MESSAGE, User
 from queueconf.web.common.forms import code_input
 
@@ -69,16 +69,7 @@ class ChangePasswordForm(NewPasswordForm):
 
 
 class EmailForm(forms.Form):
-    email = forms.EmailField(
-        label="Email address", max_length=254, required=False, help_text="Used for notices only, never to sign in."
-    )
-
-    def clean_email(self) -> str:
-        address: str = self.cleaned_data["email"]
-        # Django allows a quoted name with control characters in it, which no header can hold.
-        if not address.isprintable() or '"' in address or "=?" in address:
-            raise forms.ValidationError("Enter a valid email address.")
-        return address
+    email = EmailAddressField(label="Email address", help_text="Used for notices only, never to sign in.")
 
 
 class OwnEmailForm(EmailForm):

@@ -15,7 +15,6 @@ from queueconf.web.common.forms import render_form
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
 from queueconf.web.pages.admin.policy.forms import ApprovalsForm, OwnerForm
-from queueconf.web.pages.workbench.saving import data_posted_to
 
 MOST_SUGGESTED_PATHS = 1000
 
@@ -32,8 +31,13 @@ class OwnedSubtree(NamedTuple):
 def policy(request: HttpRequest, name: str) -> HttpResponse:
     visit = ClusterVisit(request, name, Role.ADMIN if request.method == "POST" else Role.VIEWER)
     cluster = visit.cluster
-    approvals = ApprovalsForm(data_posted_to(request, "approvals"), initial={"needed": cluster.approvals_needed})
-    owner = OwnerForm(data_posted_to(request, "owner"), visit.scheduler.noun, request.GET.get("queue", ""))
+    posted_form = request.POST.get("form")  # Each of the two forms names itself in this hidden field.
+    approvals = ApprovalsForm(
+        request.POST if posted_form == "approvals" else None, initial={"needed": cluster.approvals_needed}
+    )
+    owner = OwnerForm(
+        request.POST if posted_form == "owner" else None, visit.scheduler.noun, request.GET.get("queue", "")
+    )
     if approvals.is_valid():
         actions.set_approvals_needed(visit.user, cluster, approvals.cleaned_data["needed"])
         messages.success(request, "Saved. It holds for open changes too.")

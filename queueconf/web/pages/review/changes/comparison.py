@@ -19,7 +19,7 @@ from queueconf.core.edits import Edit
 from queueconf.evaluation.comparison import DiffLine, file_diff, impact_between
 from queueconf.evaluation.evaluated_spec import EvaluatedSpec
 from queueconf.web.common.locations import Location, requested_page
-from queueconf.web.pages.common.template_filters import Tag
+from queueconf.web.pages.workbench.badge import Badge
 from queueconf.web.pages.workbench.scope import Scope
 
 # The tabs that show a list, with how many items go on a page. "" is the Effects tab.
@@ -121,9 +121,9 @@ class EffectRow:
         return self.scope.settings.with_query(open=entry.subject) if entry.effects else ""
 
     @property
-    def tags(self) -> list[Tag]:
+    def badges(self) -> list[Badge]:
         colours = {"removed": "red", "dynamic": "purple"}
-        return [Tag(label, "green" if "new" in label else colours.get(label, "amber")) for label in self.entry.tags]
+        return [Badge(label, "green" if "new" in label else colours.get(label, "amber")) for label in self.entry.tags]
 
 
 def comparison_context(

@@ -20,7 +20,7 @@ from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import Refused, refusal_as_message, refusal_on
 from queueconf.web.pages.admin.accounts.forms import EmailForm, GroupForm, InviteForm
 from queueconf.web.pages.admin.accounts.links import render_password_link
-from queueconf.web.pages.common.template_filters import Tag
+from queueconf.web.pages.workbench.badge import Badge
 
 
 def people(request: HttpRequest) -> HttpResponse:
@@ -168,21 +168,19 @@ def _actor_and_user(request: HttpRequest, pk: int) -> tuple[User, User]:
     return require_site_admin(current_user(request)), get_object_or_404(User, pk=pk)
 
 
-def _account_status(user: User) -> Tag:
+def _account_status(user: User) -> Badge:
     if not user.is_active:
-        return Tag("deactivated")
+        return Badge("deactivated")
     if user.is_on_hold:
-        return Tag("on hold", "amber")
+        return Badge("on hold", "amber")
     if user.issuer:
-        title = f"{user.subject} at {user.issuer}"
-        return (
-            Tag("single sign-on", "green", title) if user.issuer_is_in_use else Tag("provider not in use", "red", title)
-        )
+        text, colour = ("single sign-on", "green") if user.issuer_is_in_use else ("provider not in use", "red")
+        return Badge(text, colour, tooltip=f"{user.subject} at {user.issuer}")
     if user.has_usable_password():
-        return Tag("active", "green")
+        return Badge("active", "green")
     if hasattr(user, "link"):
-        return Tag("link expired", "red") if user.link.expired else Tag("has a link", "amber")
-    return Tag("needs a link", "red")
+        return Badge("link expired", "red") if user.link.expired else Badge("has a link", "amber")
+    return Badge("needs a link", "red")
 
 
 def _grants_of(user: User) -> list[Grant]:

@@ -25,8 +25,9 @@ from queueconf.web.common.forms import render_form
 from queueconf.web.common.locations import parse_whole_number
 from queueconf.web.common.refusals import Refused, refusal_as_message
 from queueconf.web.pages.common.downloads import UNAPPROVED_PREFIX, file_or_zip, is_unapproved
-from queueconf.web.pages.common.template_filters import Tag, html_id
+from queueconf.web.pages.common.template_filters import html_id
 from queueconf.web.pages.review.rollout.plan import has_long_value
+from queueconf.web.pages.workbench.badge import Badge
 
 
 class ApplyStep(NamedTuple):
@@ -36,7 +37,7 @@ class ApplyStep(NamedTuple):
     move: ProcedureStep
     key_changes: list[KeyChange]
     # None before the apply has started, and for a step that is still to come.
-    status: Tag | None
+    status: Badge | None
 
     @property
     def is_cut_short(self) -> bool:
@@ -171,13 +172,13 @@ def _steps(connector: Connector, procedure: Procedure, apply: Apply | None = Non
         yield ApplyStep(number, move, key_changes, _step_status(apply, number) if apply else None)
 
 
-def _step_status(apply: Apply, number: int) -> Tag | None:
+def _step_status(apply: Apply, number: int) -> Badge | None:
     if number < apply.step:
-        return Tag("done", "green")
+        return Badge("done", "green")
     if number > apply.step:
-        return None if apply.is_open else Tag("not done")
+        return None if apply.is_open else Badge("not done")
     if apply.is_open:
-        return Tag("now" if apply.is_active else "next", f"apply-{apply.state}")
+        return Badge("now" if apply.is_active else "next", f"apply-{apply.state}")
     if apply.sending == StepProgress.READ_BACK:
-        return Tag("standbys not done", "amber")
-    return Tag("not done") if apply.sending == StepProgress.NOT_YET else Tag("unknown", "amber")
+        return Badge("standbys not done", "amber")
+    return Badge("not done") if apply.sending == StepProgress.NOT_YET else Badge("unknown", "amber")

@@ -17,10 +17,10 @@ from queueconf.web.common.forms import post_data, render_form
 from queueconf.web.common.locations import Location, next_url, requested_page
 from queueconf.web.common.questions import confirm
 from queueconf.web.common.refusals import refusal_as_message, refusal_on
-from queueconf.web.pages.common.template_filters import Tag
 from queueconf.web.pages.review.live import usage
 from queueconf.web.pages.review.live.forms import ConnectionForm
 from queueconf.web.pages.review.rollout.start import earlier_start
+from queueconf.web.pages.workbench.badge import Badge
 
 DIFFERENCES_SHOWN = 12
 APPLIES_SHOWN = 5
@@ -35,7 +35,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
         "visit": visit,
         "section": "live",
         "connection": connection,
-        "addresses": _tagged_addresses(connection) if connection else [],
+        "addresses": _addresses_with_roles(connection) if connection else [],
         "can_connect": visit.user.is_site_admin and visit.is_admin,
         "connector": connector_of(visit.cluster),
         "open_apply": Apply.open_on(visit.cluster),
@@ -46,15 +46,16 @@ def overview(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "review/live/overview.html", context)
 
 
-def _tagged_addresses(connection: Connection) -> list[tuple[str, Tag | None]]:
+def _addresses_with_roles(connection: Connection) -> list[tuple[str, Badge | None]]:
     """Returns each address with its daemon's role, if the last reading worked and tells it."""
-    tags = {}
+    roles = {}
     if (reading := connection.reading) and not connection.problem:
-        tags = {
-            member.address: Tag(member.role) if member.role else Tag("no answer", "amber") for member in reading.members
+        roles = {
+            member.address: Badge(member.role) if member.role else Badge("no answer", "amber")
+            for member in reading.members
         }
-        tags[reading.address] = Tag("active", "green")
-    return [(address, tags.get(address)) for address in connection.endpoint.addresses]
+        roles[reading.address] = Badge("active", "green")
+    return [(address, roles.get(address)) for address in connection.endpoint.addresses]
 
 
 def _reading_context(request: HttpRequest, visit: ClusterVisit, status: DriftStatus) -> dict[str, object]:
