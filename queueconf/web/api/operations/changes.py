@@ -60,8 +60,12 @@ class Upload(DraftOptions):
         """Returns the new path by the old one. `matches` holds the removed and added subtrees that look alike."""
         # A name may hold an equals sign itself, so a text is split only if it spells no match.
         by_text = {f"{old}={new}": (old, new) for old, new in matches.items()}
-        named = dict(by_text.get(text) or text.split("=", 1) for text in self.moves if text != ALL_MOVES)
-        return matches | named if ALL_MOVES in self.moves else named
+        chosen = dict(matches) if ALL_MOVES in self.moves else {}
+        for text in self.moves:
+            if text != ALL_MOVES:
+                old, new = by_text.get(text) or text.split("=", 1)
+                chosen[old] = new
+        return chosen
 
 
 class MoreEdits(Seen):
