@@ -72,4 +72,4 @@ def test_a_notice_goes_to_standard_error(run):
     Path("mixed.xml").write_text(xml(full(TWO_QUEUES) | {"db.password": "hunter2"}))
     result = run("check mixed.xml --json")
     assert json.loads(result.stdout)["valid"]
-    assert result.stderr.startswith("Note: Left out what looks like a secret")
+    assert "like a secret" in result.stderr

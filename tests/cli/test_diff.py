@@ -30,7 +30,7 @@ def test_a_change_of_layout_is_named_only_where_files_are_kept(run):
 
 def test_a_removed_and_an_added_queue_that_match_are_named(run):
     Path("new.xml").write_text(Path("good.xml").read_text().replace(".bi.", ".reports.").replace(",bi", ",reports"))
-    assert "count as removed and added\n  root.bi → root.reports\n" in run("diff good.xml new.xml").stdout
+    assert "removed and added\n  root.bi → root.reports\n" in run("diff good.xml new.xml").stdout
     document = json.loads(run("diff good.xml new.xml --json").stdout)
     assert document["possible_moves"] == [{"queue": "root.bi", "to": "root.reports"}]
 

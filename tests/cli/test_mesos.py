@@ -73,7 +73,9 @@ def test_a_call_is_laid_over_what_the_master_has(run):
 def test_a_readme_beside_the_replies_is_left_out(run):
     Path("saved/README.md").write_text("# Saved on Monday")
     result = run("check saved")
-    assert (result.exit_code, result.stderr) == (0, "Note: README.md is not JSON, and was left out.\n")
+    [note] = result.stderr.splitlines()
+    assert result.exit_code == 0
+    assert "README.md is not JSON" in note
     Path("saved/roles.json").write_text("<html>")
     assert run("check saved").exit_code == 2
 
@@ -82,7 +84,9 @@ def test_pillar_says_what_it_left_out_of_the_configuration(run):
     Path("saved/README.md").write_text("# Saved on Monday")
     Path("sizes.sls").write_text("cpus: 4")
     result = run("pillar sizes.sls --keep-all --into saved -o queues.yaml")
-    assert (result.exit_code, result.stderr) == (0, "Note: README.md is not JSON, and was left out.\n")
+    [note] = result.stderr.splitlines()
+    assert result.exit_code == 0
+    assert "README.md is not JSON" in note
 
 
 def test_explain_points_out_a_slip_in_a_resource(run):

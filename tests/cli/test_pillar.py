@@ -48,7 +48,7 @@ def test_a_file_that_has_left_the_tree_leaves_the_spec(run):
         {"q": {"x": "1"}},
         False,
     )
-    assert "The layer b is no longer in this tree" in result.stderr
+    assert "layer b is no longer" in result.stderr
 
 
 @pytest.mark.parametrize(

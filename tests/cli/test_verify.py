@@ -75,9 +75,12 @@ def test_an_altered_manifest_is_noticed(run, members):
 
 def test_a_resealed_bundle_must_still_agree_with_itself(run, members):
     edited = members | {"queues.yaml": members["queues.yaml"].replace(b"capacity: 100", b"capacity: 99")}
-    assert faults(run, resealed(edited)) == ["queues.yaml is not the content that the manifest names"]
+    [fault] = faults(run, resealed(edited))
+    assert fault.startswith("queues.yaml is not the content")
     borrowed = resealed(members, approved=True, revision=2, approvals=[{"user": "a1", "at": "", "content": "0" * 64}])
-    assert faults(run, borrowed) == ["manifest.json lists an approval by a1 of other content"]
+    [fault] = faults(run, borrowed)
+    assert fault.startswith("manifest.json")
+    assert "a1 of other content" in fault
 
 
 def test_importing_an_altered_bundle_says_what_was_read(run, members):

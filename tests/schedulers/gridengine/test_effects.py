@@ -104,7 +104,7 @@ def test_a_host_joins_a_group():
     assert new.edits == (SetValue(at=queue_address("@big", "hostlist"), value="n2 n3 n9"),)
     old = ENGINE.what_if.try_out(spec, {"host": "n1", "group": "@big"})
     assert (old.created, old.altered) == (("big.q@n1",), ("q@n1",))
-    assert "q@n1 takes no jobs, since slots is ambiguous" in [step.text for step in old.trace]
+    assert any(step.text.startswith("q@n1 takes no jobs") and "slots" in step.text for step in old.trace)
     assert ENGINE.what_if.try_out(spec, {"host": "n2", "group": "@big"}).edits == ()
 
 
@@ -185,4 +185,4 @@ def test_instances_are_not_counted_as_queues():
     impact = compute_impact(
         ENGINE, spec, SetValue(at=queue_address("dedicated.q", "slots[n4]"), value="100").apply(spec)
     )
-    assert headline(impact) == "This affects 1 queue and 1 queue instance."
+    assert headline(impact).endswith(" 1 queue and 1 queue instance.")

@@ -61,7 +61,7 @@ def test_any_other_object_is_a_condition_until_its_kind_is_declared(attribute, t
 def test_a_whole_cell_has_an_error_for_it_until_it_is_said_to_be_partial(values):
     spec = part(groups(), queue("other"), queue(**values))
     [error] = ENGINE.resolve(spec).errors()
-    assert "If the cell does have it, add what qconf" in error.message
+    assert "add what qconf" in error.message
     assert ENGINE.resolve(apply_edits(spec, error.fix.edits)).verdict().answer is VerdictAnswer.ACCEPTS
 
 

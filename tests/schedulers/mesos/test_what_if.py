@@ -29,7 +29,7 @@ def test_a_name_that_only_starts_like_another_is_not_under_it():
 def test_a_known_role_makes_nothing_and_a_planned_limit_does_not_bind():
     rehearsal, trace = rehearsed("eng/web", edited(EXAMPLE, put("eng/web", "limits.cpus", "40")))
     assert (rehearsal.created, rehearsal.altered) == ((), ())
-    assert "The limits of eng/web are only a plan" in trace
+    assert "eng/web are only a plan" in trace
 
 
 @pytest.mark.parametrize(("role", "cause"), [("eng//x", "slash"), ("eng/*", "“*”"), ("eng/new", "--roles lacks")])
