@@ -80,7 +80,6 @@ def _next_steps() -> Iterator[str]:
 
 @contextmanager
 def _as_input_errors(file: Path, outcome: str) -> Iterator[None]:
-    """Turns any expected failure into an InputError that ends with `outcome`."""
     from django.core.exceptions import ImproperlyConfigured
     from django.db import Error as DatabaseError
 

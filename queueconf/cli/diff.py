@@ -35,11 +35,8 @@ def diff(loaded: LoadedFile, old: Path, as_json: bool, markdown: bool) -> None:
         note = f"Note: {loaded.file} is read as the whole configuration. If it is only a part, add --over {old}."
         output.print_line(note, err=True)
     current, proposed = evaluate_spec(before), evaluate_spec(after)
-    impact, plan, way_back = (
-        impact_between(current, proposed),
-        plan_between(current, proposed),
-        plan_between(proposed, current),
-    )
+    impact = impact_between(current, proposed)
+    plan, way_back = plan_between(current, proposed), plan_between(proposed, current)
     if as_json:
         output.print_json(diff_json(impact, plan, way_back))
     else:

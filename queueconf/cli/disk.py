@@ -40,7 +40,6 @@ def write_files(files: Mapping[Path, bytes], *, overwrite: bool) -> None:
 
 
 def _inputs() -> list[Path]:
-    """Returns the list of the running command's input files, which is kept in click's context."""
     inputs: list[Path] = click.get_current_context().meta.setdefault(__name__, [])
     return inputs
 

@@ -42,11 +42,9 @@ def _find_value(tree: Tree, queue: Queue, name: str) -> tuple[str, Resolved]:
     except KeyError:
         if name in wide and queue.parent is None:
             return "", tree.settings.value(name)
-        hint = (
-            f" For the scheduler-wide one, ask {tree.roots[0].path}."
-            if name in wide
-            else did_you_mean(name, own + wide)
-        )
+        hint = did_you_mean(name, own + wide)
+        if name in wide:
+            hint = f" For the scheduler-wide one, ask {tree.roots[0].path}."
         raise InputError(f"{queue.path} is a {queue.kind}, and has no value {name}.{hint}") from None
     if name not in own and not resolved.source.is_own and (hint := did_you_mean(name, own)):
         output.print_line(f"Note: {name} is none of the values that {queue.path} lists.{hint}", err=True)

@@ -59,11 +59,8 @@ def export(
     elif form == "yaml":
         files = {specfile.SPEC_FILE: specfile.dump(spec)}
     else:
-        files = {
-            "bundle.zip": _build_bundle(
-                evaluate_spec(loaded.load_other(previous)) if previous else None, loaded.evaluated
-            )
-        }
+        old = evaluate_spec(loaded.load_other(previous)) if previous else None
+        files = {"bundle.zip": _build_bundle(old, loaded.evaluated)}
     if len(files) > 1 and not path.is_dir():
         raise InputError(f"This exports as {format_list(list(files))}, so give -o a folder that exists.")
     write_files({path / name if path.is_dir() else path: data for name, data in files.items()}, overwrite=overwrite)

@@ -34,8 +34,6 @@ previous_option = click.option(
 
 @dataclass(frozen=True)
 class LoadedFile:
-    """A command's FILE, read into a spec."""
-
     scheduler: Scheduler
     spec: Spec
     file: Path
@@ -126,7 +124,6 @@ def _site_files(path: Path) -> list[InputFile]:
 
 
 def _load_base(over: str) -> Spec:
-    """Loads the configuration that --over names."""
     if over == "stock":
         return require(DEFAULT_SCHEDULER, MergesFragments).stock()
     return import_with_notes(read_files(Path(over)))

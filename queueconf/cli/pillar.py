@@ -17,7 +17,7 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import did_you_mean, format_count
 from queueconf.core.variables.layers import Variables, walk_leaves
 from queueconf.integrations.salt.importing import ASSUMED, Pillar, read_pillar
-from queueconf.integrations.salt.reading import Choices
+from queueconf.integrations.salt.reading import Choices, PillarMessage
 from queueconf.integrations.salt.tree import FileReader, PillarTree, tree_of
 from queueconf.schedulers.importing import read_stored_spec
 from queueconf.schedulers.registry import scheduler_for
@@ -93,7 +93,6 @@ def _read_start(path: Path, size: int) -> bytes:
 
 
 def _write_spec(imported: Pillar, into: Path, path: Path, overwrite: bool) -> Spec:
-    """Writes the configuration at `into`, with the pillar's layers, to `path`. Returns the new spec."""
     if path.exists() and path.suffix not in (".yaml", ".yml") and not overwrite:
         raise InputError(f"This writes a {specfile.SPEC_FILE}, and would overwrite something else.", file=str(path))
     files = read_files(into)
@@ -118,12 +117,10 @@ def _print_text(imported: Pillar) -> None:
     )
     if imported.layers:
         output.print_line("Layers, of which a later one wins")
-        output.print_table(
-            [
-                (layer.name, format_count(len(list(walk_leaves(layer.values))), "variable"), imported.files[layer.name])
-                for layer in imported.layers
-            ]
-        )
+        sizes = {
+            layer.name: format_count(len(list(walk_leaves(layer.values))), "variable") for layer in imported.layers
+        }
+        output.print_table([(name, size, imported.files[name]) for name, size in sizes.items()])
     for label, messages in (("secret", imported.secrets), ("warning", imported.warnings), ("note", imported.notes)):
         for message in messages:
             output.print_line(f"{output.format_location(message.file, message.line)}{label}: {message.text}")
@@ -135,19 +132,6 @@ def _print_text(imported: Pillar) -> None:
 
 
 def _print_json(imported: Pillar, layers: Sequence[Layer]) -> None:
-    secrets, warnings, notes = (
-        [
-            {
-                "kind": message.kind,
-                "message": message.text,
-                "file": message.file or None,
-                "line": message.line,
-                "path": message.path,
-            }
-            for message in messages
-        ]
-        for messages in (imported.secrets, imported.warnings, imported.notes)
-    )
     output.print_json(
         {
             "keys": imported.keys,
@@ -157,8 +141,18 @@ def _print_json(imported: Pillar, layers: Sequence[Layer]) -> None:
             ],
             "merged": redact(Variables(layers).as_mapping()),
             "undecided": imported.undecided,
-            "secrets": secrets,
-            "warnings": warnings,
-            "notes": notes,
+            "secrets": [_message_json(message) for message in imported.secrets],
+            "warnings": [_message_json(message) for message in imported.warnings],
+            "notes": [_message_json(message) for message in imported.notes],
         }
     )
+
+
+def _message_json(message: PillarMessage) -> dict[str, object]:
+    return {
+        "kind": message.kind,
+        "message": message.text,
+        "file": message.file or None,
+        "line": message.line,
+        "path": message.path,
+    }

@@ -11,7 +11,7 @@ from queueconf.cli.disk import read_file
 from queueconf.cli.loading import EXISTING_PATH, LoadedFile, json_option, pass_loaded_file
 from queueconf.core.json_output.simulations import rehearsal_json, simulation_json
 from queueconf.core.protocols.capabilities import AnswersWhatIf, SimulatesJobs, require
-from queueconf.core.protocols.tree import Simulation, Tree
+from queueconf.core.protocols.tree import Queue, Simulation, Tree
 from queueconf.core.protocols.what_if import WhatIf
 from queueconf.core.results.traces import CANNOT_TELL, EventOutcome, JobOutcome, JobStatus
 from queueconf.core.simulation.job_replay import play_event, read_jobs
@@ -139,16 +139,18 @@ def _print_outcome(tree: Tree, outcome: JobOutcome, job: Job, *, with_values: bo
     output.print_line(f"{job.user} → {outcome.result}{recorded}")
     output.print_table([(step.result, step.in_one_line) for step in outcome.trace])
     if with_values and outcome.placed in outcome.created and (queue := tree.find(outcome.placed or "")):
-        output.print_line()
-        output.print_line(f"What {queue.path} gets")
-        output.print_values(queue)
+        _print_queue(queue)
     output.print_line()
 
 
+def _print_queue(queue: Queue) -> None:
+    output.print_line()
+    output.print_line(f"What {queue.path} gets")
+    output.print_values(queue)
+
+
 def _answer_what_if(loaded: LoadedFile, what_if: WhatIf, pairs: Sequence[str], *, as_json: bool) -> int:
-    """Answers the one question of a scheduler that simulates no jobs, from the NAME=VALUE `pairs` of --given.
-    Returns the exit status, which is 0 if the scheduler would accept both the configuration and what is asked.
-    """
+    """Returns the exit status, which is 0 if the scheduler would accept both the configuration and what is asked."""
     before = loaded.tree()
     names = [field.name for field in what_if.fields(before)]
     given = dict(pair.partition("=")[::2] for pair in pairs)
@@ -162,9 +164,7 @@ def _answer_what_if(loaded: LoadedFile, what_if: WhatIf, pairs: Sequence[str], *
     else:
         output.print_table([(step.result, step.in_one_line) for step in result.trace], indent="")
         for queue in result.queues:
-            output.print_line()
-            output.print_line(f"What {queue.path} gets")
-            output.print_values(queue)
+            _print_queue(queue)
         output.print_assumptions(tree)
     output.print_findings(errors, err=True)
     verdict = before.verdict()

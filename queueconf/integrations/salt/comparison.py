@@ -1,7 +1,7 @@
 """Finds where the merged layers differ from the pillar that Salt gives, and says why."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from queueconf.core.secrets.redaction import redact, redacted_paths
@@ -49,20 +49,22 @@ def _differing_values(
 
 
 def compare_with_salt(
-    layers: Sequence[Layer], drafts: Mapping[str, LayerDraft], salt_values: dict[Any, Any]
+    layers: Sequence[Layer], drafts: dict[str, LayerDraft], salt_values: dict[Any, Any]
 ) -> Iterator[PillarMessage]:
     """Yields a message for each secret, difference and unknown value. `drafts` are by layer name."""
-    yield from _secret_messages(drafts)
+    for draft in drafts.values():
+        for path in redacted_paths(draft.values):
+            text = f"{variable_name(path)} looks like a secret, so its value is left out."
+            yield _message(MessageKind.SECRET, text, draft, path)
     variables = Variables(layers)
     winners = {variable.path: variable for variable in variables.merged()}
     broken = [variable for variable in variables.definitions if variable.error]
     for variable in broken:
         draft = drafts[variable.layer]
-        line, value = _line_and_value(draft, variable.path)
         text = f"{variable.name} has no value here, which blocks publishing. {variable.error}"
-        if any(scalar.reads_dropped_key for scalar in scalars_in(value)):
+        if any(scalar.reads_dropped_key for scalar in scalars_in(_line_and_value(draft, variable.path)[1])):
             text += " It rests on a key that is not kept."
-        yield PillarMessage(MessageKind.DIFFERS, text, draft.file, line, variable.path)
+        yield _message(MessageKind.DIFFERS, text, draft, variable.path)
     for path, ours, theirs in _differing_values(variables.as_mapping(), salt_values, ()):
         winner = winners.get(path)
         if not (winner and winner.error):
@@ -71,35 +73,24 @@ def compare_with_salt(
     yield from _replaced_list_notes(variables, drafts)
 
 
-def _secret_messages(drafts: Mapping[str, LayerDraft]) -> Iterator[PillarMessage]:
-    for draft in drafts.values():
-        for path in redacted_paths(draft.values):
-            text = f"{variable_name(path)} looks like a secret, so its value is left out."
-            yield PillarMessage(MessageKind.SECRET, text, draft.file, _line_and_value(draft, path)[0], path)
-
-
 def _unknown_messages(
-    salt_values: Any, path: VariablePath, drafts: Mapping[str, LayerDraft], reported: set[VariablePath]
+    salt_values: Any, path: VariablePath, drafts: dict[str, LayerDraft], reported: set[VariablePath]
 ) -> Iterator[PillarMessage]:
     if isinstance(salt_values, dict):
         for key, value in salt_values.items():
             yield from _unknown_messages(value, (*path, _key_text(key)), drafts, reported)
     elif UNKNOWN in str(salt_values) and path not in reported:
-        draft = _last_to_set(path, drafts)
         text = f"{variable_name(path)} may be something else in Salt, since it rests on what queueconf cannot work out."
-        yield PillarMessage(
-            MessageKind.UNKNOWN,
-            text,
-            draft.file if draft else "",
-            _line_and_value(draft, path)[0] if draft else None,
-            path,
-        )
+        yield _message(MessageKind.UNKNOWN, text, _last_to_set(path, drafts), path)
 
 
-def _last_to_set(path: VariablePath, drafts: Mapping[str, LayerDraft]) -> LayerDraft | None:
-    return next(
-        (draft for draft in reversed(list(drafts.values())) if _line_and_value(draft, path)[1] is not _ABSENT), None
-    )
+def _message(kind: MessageKind, text: str, draft: LayerDraft | None, path: VariablePath) -> PillarMessage:
+    file, line = (draft.file, _line_and_value(draft, path)[0]) if draft else ("", None)
+    return PillarMessage(kind, text, file, line, path)
+
+
+def _last_to_set(path: VariablePath, drafts: dict[str, LayerDraft]) -> LayerDraft | None:
+    return next((draft for draft in reversed(drafts.values()) if _line_and_value(draft, path)[1] is not _ABSENT), None)
 
 
 def _key_text(key: Any) -> str:
@@ -107,11 +98,10 @@ def _key_text(key: Any) -> str:
 
 
 def _explain_difference(
-    path: VariablePath, ours: Any, theirs: Any, winner: Variable | None, drafts: Mapping[str, LayerDraft]
+    path: VariablePath, ours: Any, theirs: Any, winner: Variable | None, drafts: dict[str, LayerDraft]
 ) -> PillarMessage:
     draft = drafts[winner.layer] if winner else _last_to_set(path, drafts)
-    line, value = _line_and_value(draft, path) if draft else (None, None)
-    scalars = list(scalars_in(value))
+    scalars = list(scalars_in(_line_and_value(draft, path)[1])) if draft else []
     here = "is not set here" if ours is _ABSENT else f"is {_quote(format_yaml_value(ours))} here"
     there = "not set" if theirs is _ABSENT else _quote(_format_salt_value(redact(theirs, path)))
     if any(scalar.reads_dropped_key for scalar in scalars):
@@ -131,18 +121,16 @@ def _explain_difference(
     else:
         why = "A layer keeps the text that was written. In quotes, Salt keeps it too."
     text = f"{variable_name(path)} {here}, and {there} in Salt. {why}"
-    return PillarMessage(MessageKind.DIFFERS, text, draft.file if draft else "", line, path)
+    return _message(MessageKind.DIFFERS, text, draft, path)
 
 
-def _replaced_list_notes(variables: Variables, drafts: Mapping[str, LayerDraft]) -> Iterator[PillarMessage]:
+def _replaced_list_notes(variables: Variables, drafts: dict[str, LayerDraft]) -> Iterator[PillarMessage]:
     earlier: dict[VariablePath, Variable] = {}
     for variable in (found for found in variables.definitions if isinstance(found.value, list)):
         before, draft = earlier.get(variable.path), drafts[variable.layer]
         if before and before.value != variable.value and not draft.is_stack:
             text = f"{variable.name} replaces the list of {before.layer}. With pillar_merge_lists, Salt joins the two."
-            yield PillarMessage(
-                MessageKind.NOTE, text, draft.file, _line_and_value(draft, variable.path)[0], variable.path
-            )
+            yield _message(MessageKind.NOTE, text, draft, variable.path)
         earlier[variable.path] = variable
 
 

@@ -113,9 +113,10 @@ def read_pillar(tree: PillarTree, options: Choices) -> Pillar:
     sls_pillar = SlsPillar(context, root)
     if top and not options.minion:
         raise InputError("A top file gives each minion its own files. Give the minion's id.", file=top)
-    for sls in read_top_file(context, root, top) if top else ():
-        sls_pillar.add(sls)
-    if not top and not cfg:
+    if top:
+        for sls in read_top_file(context, root, top):
+            sls_pillar.add(sls)
+    elif not cfg:
         _add_files_by_name(context, sls_pillar)
     drafts, salt_values = sls_pillar.drafts, sls_pillar.salt_values
     if cfg:
@@ -146,8 +147,8 @@ def _kind_order(message: PillarMessage) -> int:
 
 def _find_entry_file(context: ImportContext, given: str, usual: str) -> str:
     """Finds top.sls or stack.cfg, or the path that the user gave in its place. Returns "" if there is none.
-    A repository has a top file for its states too, so one with “pillar” in its path is preferred, and then the
-    shallowest.
+
+    A repository has a top file for its states too, so a path with “pillar” in it is preferred, then the shallowest.
     """
     names = context.tree.names
     wanted = path_within("", given) if given else usual
@@ -192,7 +193,6 @@ def _without_repeats(drafts: Sequence[LayerDraft]) -> list[LayerDraft]:
 
 
 def _assign_layer_names(drafts: Sequence[LayerDraft]) -> dict[str, LayerDraft]:
-    """Gives each draft a valid layer name of its own."""
     named: dict[str, LayerDraft] = {}
     for draft in drafts:
         stem = re.sub(r"[^\w./-]", "-", draft.name).lstrip("./-")[:_MAX_NAME_LENGTH] or "pillar"

@@ -173,17 +173,15 @@ class LayerEvaluator:
             scalar = Scalar(written)
             scalar.has_error = True
         scalar.expression = written if any(isinstance(part, Expression) for part in parts) else ""
+        inputs = list(scalars_in(list(reads.values())))
         # What is made from a secret is one too.
-        if any(REDACTED in text for text in (*scalars_in(list(reads.values())), written, scalar)) or contains_secret(
-            scalar
-        ):
+        if any(REDACTED in text for text in (*inputs, written, scalar)) or contains_secret(scalar):
             scalar = Scalar(REDACTED)
         scalar.is_plain = getattr(original, "is_plain", False)
         scalar.file, line = self._template.file, getattr(original, "line", None)
         scalar.line, scalar.reads = line and self._template.line_of(line), tuple(reads)
-        scalar.reads_dropped_key = any(not self._context.keeps(path[0]) for path in reads) or any(
-            read.reads_dropped_key for read in scalars_in(list(reads.values()))
-        )
+        is_dropped = any(not self._context.keeps(path[0]) for path in reads)
+        scalar.reads_dropped_key = is_dropped or any(read.reads_dropped_key for read in inputs)
         self._context.budget.spend("characters", len(scalar), scalar.file)
         return scalar
 
@@ -195,7 +193,6 @@ class LayerEvaluator:
         return expression
 
     def _look_up(self, path: VariablePath, reads: dict[VariablePath, Any]) -> ExpressionValue:
-        """Returns a variable's value for an expression, and records it in `reads`."""
         path = salt_syntax.without_root(path, self._visible)
         reads[path] = None
         reads[path] = value = value_at(self._visible, path, 0)

@@ -3,6 +3,7 @@
 Both alter the earlier mapping in place, as Salt does. That is how an override reaches every alias of a mapping.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from queueconf.integrations.salt.salt_yaml import SaltFails
@@ -11,11 +12,11 @@ STRATEGY = "__"
 STRATEGIES = ("merge-last", "merge-first", "overwrite", "remove")
 
 
-def copy_nested(value: Any) -> Any:
-    """Copies the dicts and lists, so that YAML aliases no longer share them. The scalars stay the same objects."""
+def copy_nested(value: Any, convert: Callable[[Any], Any] = lambda scalar: scalar) -> Any:
+    """Copies the dicts and lists, so that YAML aliases no longer share them. Each scalar goes through `convert`."""
     if isinstance(value, dict):
-        return {key: copy_nested(item) for key, item in value.items()}
-    return [copy_nested(item) for item in value] if isinstance(value, list) else value
+        return {key: copy_nested(item, convert) for key, item in value.items()}
+    return [copy_nested(item, convert) for item in value] if isinstance(value, list) else convert(value)
 
 
 def merge_into(earlier: dict[Any, Any], later: dict[Any, Any]) -> dict[Any, Any]:

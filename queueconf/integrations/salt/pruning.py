@@ -8,10 +8,7 @@ from queueconf.integrations.salt.layer_drafts import LayerDraft, Scalar, merge_d
 
 
 def prune(drafts: Sequence[LayerDraft], paths: Collection[VariablePath], readers: Sequence[LayerDraft]) -> list[Scalar]:
-    """Removes the paths from `drafts`.
-    An expression in `readers` that reads one of them is replaced by its result. Returns the scalars changed in that
-    way.
-    """
+    """Removes the paths from `drafts`. Expressions in `readers` that read one become plain text, and are returned."""
     for draft in drafts:
         _drop(draft.values, (), paths, {path[:length] for path in paths for length in range(len(path))})
     frozen = [
@@ -40,8 +37,7 @@ def _drop(
 def prune_replaced(drafts: Sequence[LayerDraft], first: int) -> bool:
     """Removes each scalar that a later draft of its own group replaces with a mapping. Returns whether there was one.
     The drafts from index `first` on are one group, such as a file with its includes, which Salt merges before it merges
-    the result into the rest. So in Salt that scalar never clears a mapping of the earlier drafts, as it would in
-    layers.
+    the result into the rest. So in Salt, unlike in layers, that scalar never clears a mapping of an earlier draft.
     """
     earlier, merged = merge_drafts(drafts[:first]), merge_drafts(drafts[first:])
     pruned = False

@@ -15,7 +15,7 @@ from queueconf.core.text.secret_text import is_secret_by_name, mask_secrets
 from queueconf.core.variables.expressions import VariablePath
 from queueconf.integrations.salt import salt_yaml
 from queueconf.integrations.salt.jinja_renderer import CannotEvaluate, JinjaRenderer
-from queueconf.integrations.salt.template import Expression, Template, parse_jinja, plain_template
+from queueconf.integrations.salt.template import Expression, Template, parse_jinja
 from queueconf.integrations.salt.tree import PillarTree
 
 MAX_FILES = 300
@@ -43,8 +43,6 @@ class MessageKind(StrEnum):
 
 @dataclass(frozen=True)
 class PillarMessage:
-    """A warning or a note from an import, with the file and line that it is about."""
-
     kind: MessageKind
     text: str
     file: str = ""
@@ -86,7 +84,6 @@ class Budget:
             raise InputError(f"With this file, the minion's pillar is past the limit of {limit:,} {what}.", file=file)
 
     def spend_on_value(self, value: Any, file: str, what: str = "values", depth: int = 0) -> None:
-        """Counts the value, all that is nested in it, and their characters."""
         if depth > MAX_VARIABLE_DEPTH:
             raise InputError(f"This is nested deeper than the limit of {MAX_VARIABLE_DEPTH} levels.", file=file)
         self.spend(what, 1, file)
@@ -98,8 +95,6 @@ class Budget:
 
 @dataclass
 class ImportContext:
-    """The files, options, budget and messages that the steps of one import share."""
-
     tree: PillarTree
     options: Choices
     budget: Budget = field(default_factory=Budget)
@@ -148,8 +143,9 @@ class ImportContext:
         if re.match(r"(#!.*\n)?#jinja2:", file.text()):
             raise InputError("This changes Jinja's settings, which queueconf does not follow.", file=name, line=1)
         text = _SHEBANG.sub("", file.text(), count=1) if shebang else file.text()
-        template = parse_jinja(InputFile(name, text.encode())) if "jinja" in renderers else plain_template(name, text)
-        return template, "json" in renderers
+        if "jinja" in renderers:
+            return parse_jinja(InputFile(name, text.encode())), "json" in renderers
+        return Template(name, text, {}, list(range(1, text.count("\n") + 2))), "json" in renderers
 
     def render(self, template: Template, names: Mapping[str, Any], *, is_stack: bool) -> str:
         """Renders the Jinja as Salt would. An expression without a known result becomes a placeholder."""
@@ -163,12 +159,8 @@ class ImportContext:
             try:
                 text = renderer.render(expression.source)
             except CannotEvaluate as error:
-                self.report(
-                    MessageKind.UNKNOWN,
-                    f"What Salt makes of {quoted} rests on {error}.",
-                    template.file,
-                    expression.line,
-                )
+                cause = f"What Salt makes of {quoted} rests on {error}."
+                self.report(MessageKind.UNKNOWN, cause, template.file, expression.line)
                 return salt_yaml.UNKNOWN
             except salt_yaml.SaltFails as error:
                 cause = f"Salt fails on {quoted}: {error}.{_advice(expression.source, is_stack)}"
@@ -179,9 +171,11 @@ class ImportContext:
 
         return template.fill_in(fill)
 
-    def load_values(self, template: Template, text: str, *, is_json: bool = False) -> Any:
-        """Returns the values that Salt loads from the rendered text. If it fails, warns, and loads what it can."""
-        value = None
+    def load_values(
+        self, template: Template, names: Mapping[str, Any], *, is_stack: bool = False, is_json: bool = False
+    ) -> Any:
+        """Renders a file and returns the values that Salt loads. If Salt fails, warns, and loads what it can."""
+        text, value = self.render(template, names, is_stack=is_stack), None
         try:
             value = salt_yaml.load_as_salt(text, is_json=is_json) if text.strip() else None
         except salt_yaml.SaltFails as error:
@@ -193,9 +187,7 @@ class ImportContext:
 
 
 def _may_hold_secret(template: Template, expression: Expression) -> bool:
-    """Returns whether an expression must not be quoted, as in db_pass: {{ salt['vault.read']('db') |
-    default('x') }}.
-    """
+    """Finds one that must not be quoted, as in db_pass: {{ salt['vault.read']('db') | default('x') }}."""
     words = re.findall(r"[\w.-]+", f"{template.keys_by_line.get(expression.line, '')} {expression.source}")
     return any(is_secret_by_name(word, expression.source) for word in words)
 

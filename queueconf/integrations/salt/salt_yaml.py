@@ -69,7 +69,6 @@ def has_placeholder(value: Any) -> bool:
 
 
 def nested_values(value: Any) -> Iterable[Any]:
-    """Returns the values of a mapping or the items of a list. A scalar has none."""
     if isinstance(value, dict):
         return value.values()
     return value if isinstance(value, list) else ()

@@ -51,9 +51,7 @@ class SlsPillar:
         self.salt_values: dict[Any, Any] = {}
 
     def add(self, sls: SlsReference, path: str | None = None) -> None:
-        self.salt_values = merge_into(
-            self.salt_values, copy.deepcopy(self._add_with_includes(_Include(sls, (), {}), 0, path))
-        )
+        merge_into(self.salt_values, copy.deepcopy(self._add_with_includes(_Include(sls, (), {}), 0, path)))
 
     def _add_with_includes(self, include: _Include, depth: int, path: str | None = None) -> dict[Any, Any]:
         """Adds the drafts of a file and its includes, and returns what Salt makes of them together."""
@@ -67,12 +65,9 @@ class SlsPillar:
         # Salt renders a file for its first include only. A later one brings it without its own includes.
         if depth == 0 or sls.name not in self._files:
             self._files[sls.name], includes = self._read_file(path, include)
-            parts = [
-                _nest_under(
-                    inner.under, self._add_with_includes(inner._replace(under=include.under + inner.under), depth + 1)
-                )
-                for inner in includes
-            ]
+            for inner in includes:
+                values = self._add_with_includes(inner._replace(under=include.under + inner.under), depth + 1)
+                parts.append(_nest_under(inner.under, values))
         else:
             self._context.budget.spend("inclusions", 1, path)
         file = self._files[sls.name]
@@ -92,12 +87,11 @@ class SlsPillar:
         if sls.may_be_missing or has_placeholder(sls.name) or self._context.skips(sls.name):
             return None
         stem = sls.name.replace(".", "/")
-        cause = f"It names {sls.name}, but the tree has neither {stem}.sls nor {stem}/init.sls."
-        raise InputError(
-            f"{cause} Bring the file, in an archive if it has a folder, or leave it out.",
-            file=sls.file,
-            line=sls.line,
+        cause = (
+            f"It names {sls.name}, but the tree has neither {stem}.sls nor {stem}/init.sls. "
+            "Bring the file, in an archive if it has a folder, or leave it out."
         )
+        raise InputError(cause, file=sls.file, line=sls.line)
 
     def _read_file(self, path: str, include: _Include) -> tuple[_SlsFile, list[_Include]]:
         template, is_json = self._context.read_sls(path)
@@ -105,9 +99,7 @@ class SlsPillar:
         if not isinstance(written, dict):
             raise InputError("A pillar file is a mapping, with lines such as “name: value”.", file=path)
         names = {**include.defaults, "pillar": {}, "sls": include.sls.name}
-        salt_values = self._context.load_values(
-            template, self._context.render(template, names, is_stack=False), is_json=is_json
-        )
+        salt_values = self._context.load_values(template, names, is_json=is_json)
         salt_values = salt_values if isinstance(salt_values, dict) else {}
         written.pop("include", None)
         includes = list(self._parse_includes(template, include, salt_values.pop("include", [])))
@@ -150,9 +142,8 @@ class SlsPillar:
     def _add_draft(self, include: _Include, file: _SlsFile) -> None:
         if not file.written:
             return
-        last = self.drafts[-1] if self.drafts else None
         draft = LayerDraft(include.sls.name, file.template.file, {}, under=include.under)
-        if last and replace(last, values={}) == draft:
+        if self.drafts and replace(self.drafts[-1], values={}) == draft:
             return
         self._context.budget.spend_on_value(file.written, draft.file, "values in layers")
         draft.values = LayerEvaluator(self._context, file.template, self.visible, file.renderer).evaluate_kept_keys(
@@ -163,6 +154,8 @@ class SlsPillar:
 
 
 def _nest_under(keys: tuple[str, ...], values: dict[Any, Any]) -> dict[Any, Any]:
-    for key in reversed(keys if values else ()):
+    if not values:
+        return values
+    for key in reversed(keys):
         values = {key: values}
     return values

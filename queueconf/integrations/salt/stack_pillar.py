@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
 
 from queueconf.core.text.inputs import InputError
@@ -86,27 +87,25 @@ class StackPillar:
         visible = merge_into(copy_nested(self._sls_values), copy_nested(self._merged)) if template.expressions else {}
         renderer = JinjaRenderer(self._jinja_names, context.options.minion, is_stack=True)
         own = LayerEvaluator(context, template, visible, renderer).evaluate_kept_keys(written, is_stack=True)
-        salt_values = context.load_values(template, context.render(template, self._jinja_names, is_stack=True))
+        salt_values = context.load_values(template, self._jinja_names, is_stack=True)
         before = {key: copy_nested(value) if key in own else value for key, value in self._merged.items()}
         try:
             self._merged = merge_by_strategy(self._merged, copy_nested(own))
-            self._salt_stack = (
-                merge_by_strategy(self._salt_stack, salt_values) if isinstance(salt_values, dict) else self._salt_stack
-            )
+            if isinstance(salt_values, dict):
+                self._salt_stack = merge_by_strategy(self._salt_stack, salt_values)
         except salt_yaml.SaltFails as error:
             raise InputError(
                 f"This cannot be merged: {salt_yaml.without_placeholders(str(error))}.", file=path
             ) from None
         removed: set[VariablePath] = set()
-        draft = LayerDraft(name, path, {}, is_stack=True)
-        draft.values = self._layer_values(draft, before, self._merged, own, (), removed)
+        draft = LayerDraft(name, path, self._layer_values(path, before, self._merged, own, (), removed), is_stack=True)
         context.budget.spend_on_value(draft.values, path, "values in layers")
         if removed:
             self._prune_earlier(draft, removed)
         self.drafts.append(draft)
 
     def _layer_values(
-        self, draft: LayerDraft, old: Any, new: Any, own: Any, at: VariablePath, removed: set[VariablePath]
+        self, file: str, old: Any, new: Any, own: Any, at: VariablePath, removed: set[VariablePath]
     ) -> dict[Any, Any]:
         """Returns what a layer must hold at `at` to turn the stack from `old` into `new`.
         `own` is what the file itself has there. The paths that its strategies took away are added to `removed`.
@@ -116,22 +115,22 @@ class StackPillar:
         for key in (key for key in own if key in new):
             path, value = (*at, key), new[key]
             if all(isinstance(mapping.get(key), dict) for mapping in (old, new, own)):
-                if below := self._layer_values(draft, old[key], value, own[key], path, removed):
+                if below := self._layer_values(file, old[key], value, own[key], path, removed):
                     changes[key] = below
                 continue
             own_ids = set(map(id, scalars_in(own[key])))
             is_borrowed = any(id(scalar) not in own_ids for scalar in scalars_in(value))
             if is_borrowed and not isinstance(value, list):
-                self._note(draft, key, path, "is left out of this layer, since merge-first keeps the earlier value.")
+                self._note(file, key, path, "is left out of this layer, since merge-first keeps the earlier value.")
                 continue
             if is_borrowed:
-                self._note(draft, key, path, "holds the whole list, with a copy of the earlier layers' items.")
-            changes[key] = _freeze_borrowed(value, own_ids)
+                self._note(file, key, path, "holds the whole list, with a copy of the earlier layers' items.")
+            changes[key] = copy_nested(value, partial(_freeze_borrowed, own_ids))
         return changes
 
-    def _note(self, draft: LayerDraft, key: Scalar, path: VariablePath, text: str) -> None:
+    def _note(self, file: str, key: Scalar, path: VariablePath, text: str) -> None:
         self._context.messages.append(
-            PillarMessage(MessageKind.NOTE, f"{variable_name(path)} {text}", draft.file, key.line, path)
+            PillarMessage(MessageKind.NOTE, f"{variable_name(path)} {text}", file, key.line, path)
         )
 
     def _prune_earlier(self, draft: LayerDraft, paths: set[VariablePath]) -> None:
@@ -144,12 +143,8 @@ class StackPillar:
             self._context.report(MessageKind.NOTE, text, scalar.file, scalar.line)
 
 
-def _freeze_borrowed(value: Any, own_ids: set[int]) -> Any:
-    """Replaces each expression that came from an earlier layer with its result, which could differ in this one."""
-    if isinstance(value, dict):
-        return {key: _freeze_borrowed(item, own_ids) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_freeze_borrowed(item, own_ids) for item in value]
+def _freeze_borrowed(own_ids: set[int], value: Any) -> Any:
+    """Replaces an expression that came from an earlier layer with its result, which could differ in this one."""
     if not isinstance(value, Scalar) or id(value) in own_ids or value.has_error:
         return value
     copy = Scalar(value)

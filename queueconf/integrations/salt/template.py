@@ -27,8 +27,6 @@ class Expression(NamedTuple):
 
 @dataclass(frozen=True)
 class Template:
-    """A pillar file, with its Jinja expressions taken out."""
-
     file: str
     # The file's text with a plain word in place of each expression, so that it can be parsed as YAML.
     masked: str
@@ -49,7 +47,6 @@ class Template:
         }
 
     def pieces(self, text: str) -> list[str | Expression]:
-        """Splits a part of `masked` into its plain texts and its expressions."""
         return [self.expressions.get(piece, piece) for piece in _STAND_IN.split(text) if piece]
 
     def line_containing(self, text: str) -> int | None:
@@ -58,12 +55,7 @@ class Template:
         return next((self.line_of(n) for n, line in lines if text in line and line.lstrip()[:1] != "#"), None)
 
     def fill_in(self, fill: Callable[[Expression], str]) -> str:
-        """Returns the file's text, with each expression replaced by what `fill` returns for it."""
         return "".join(piece if isinstance(piece, str) else fill(piece) for piece in self.pieces(self.masked))
-
-
-def plain_template(name: str, text: str) -> Template:
-    return Template(name, text, {}, list(range(1, text.count("\n") + 2)))
 
 
 def parse_jinja(file: InputFile, *, keeps_last_newline: bool = True) -> Template:

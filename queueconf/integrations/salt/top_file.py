@@ -41,8 +41,6 @@ class SlsReference(NamedTuple):
 
 
 class _TopEntry(NamedTuple):
-    """One target of a top file, with its SLS names and options."""
-
     target: Target
     names: list[str]
     order: int
@@ -61,7 +59,9 @@ def read_top_file(context: ImportContext, root: PillarRoot, top: str) -> list[Sl
     for entry, matches in zip(entries, results, strict=True):
         if matches is None or salt_yaml.UNKNOWN in entry.target.text:
             matches = _user_says_it_matches(context, entry)
-        for name in entry.names if matches else ():
+        if not matches:
+            continue
+        for name in entry.names:
             line = entry.template.line_containing(f"- {name}")
             found.setdefault(name, SlsReference(name, entry.template.file, line, name in optional))
     return [sls._replace(name=name) for sls in found.values() for name in root.names_matching(sls.name) or [sls.name]]
@@ -75,12 +75,11 @@ def _user_says_it_matches(context: ImportContext, entry: _TopEntry) -> bool:
     if text in context.options.matching:
         context.report(MessageKind.NOTE, f"The target {text} is taken to match, as you said.", *place)
         return True
-    cause = f"The id does not decide the target {text}: Salt needs grains or other data for it."
-    context.report(
-        MessageKind.UNKNOWN,
-        f"{cause} Unless you say that it matches, this leaves out {', '.join(entry.names)}.",
-        *place,
+    cause = (
+        f"The id does not decide the target {text}: Salt needs grains or other data for it. "
+        f"Unless you say that it matches, this leaves out {', '.join(entry.names)}."
     )
+    context.report(MessageKind.UNKNOWN, cause, *place)
     return False
 
 
@@ -126,7 +125,7 @@ def _parse_entry(target: str, items: list[Any], template: Template) -> _TopEntry
 def _read_top_file(context: ImportContext, path: str) -> tuple[Template, dict[Any, Any]]:
     template, is_json = context.read_sls(path)
     parse_yaml(context, template)  # Only to refuse broken YAML, with its line.
-    document = context.load_values(template, context.render(template, {"pillar": {}}, is_stack=False), is_json=is_json)
+    document = context.load_values(template, {"pillar": {}}, is_json=is_json)
     if not isinstance(document, dict):
         cause = f"{posixpath.basename(path)} should map an environment, such as base, to its targets."
         raise InputError(cause, file=path)

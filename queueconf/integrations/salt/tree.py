@@ -76,7 +76,6 @@ class PillarTree:
 
 
 def path_within(folder: str, name: str) -> str:
-    """Joins the two into a normalised path, and refuses one that leaves the tree."""
     path = posixpath.normpath(posixpath.join(folder, name))
     if path.startswith(("/", "../")) or path == "..":
         raise InputError(f"“{name}” is outside the tree, so it is not read.")
@@ -84,7 +83,6 @@ def path_within(folder: str, name: str) -> str:
 
 
 def tree_of(files: Sequence[InputFile]) -> PillarTree:
-    """Makes a tree from one zip, one tar, or several plain files."""
     if not any(is_zip(file) or _is_tar(file) for file in files):
         return PillarTree((file.name, _bytes_reader(file.data)) for file in files)
     if len(files) > 1:

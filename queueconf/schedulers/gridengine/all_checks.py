@@ -14,7 +14,7 @@ from queueconf.schedulers.gridengine.check.fixes import PartialFinding
 from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import HOSTS, OBJECT_KINDS
 from queueconf.schedulers.gridengine.resolve.tree import GridTree, undeclared_text
-from queueconf.schedulers.gridengine.warn import assumptions, hosts, instances, values
+from queueconf.schedulers.gridengine.warn import assumptions, hosts, values
 
 Check = Callable[[CellConfig], Iterable[PartialFinding]]
 
@@ -39,9 +39,9 @@ _WARNING_CHECKS: list[Check] = [
     hosts.hidden_overrides,
     hosts.two_spellings,
     hosts.awkward_names,
-    instances.soft_above_hard,
-    instances.allowed_and_barred,
-    instances.mutual_suspension,
+    values.soft_above_hard,
+    values.allowed_and_barred,
+    values.mutual_suspension,
     values.suspicious_values,
     values.unknown_preset_keys,
 ]
@@ -50,12 +50,9 @@ _WARNING_CHECKS: list[Check] = [
 def _undeclared_warnings(tree: GridTree) -> Iterator[Finding]:
     """Yields one warning for each kind of object that is not declared, since a cell names many objects."""
     for kind, names in tree.undeclared.items():
-        if kind == HOSTS:
-            condition = f"qmaster can resolve {format_list(names)}"
-        else:
-            condition = (
-                f"the cell has the {OBJECT_KINDS[kind].noun}{'s' if len(names) > 1 else ''} {format_list(names)}"
-            )
+        noun = OBJECT_KINDS[kind].noun + ("s" if len(names) > 1 else "")
+        clause = "qmaster can resolve" if kind == HOSTS else f"the cell has the {noun}"
+        condition = f"{clause} {format_list(names)}"
         message, at = undeclared_text(kind, names), keys.setting_address(kind)
         fix = Fix(f"Declare {format_list(names)}", (SetValue(at=at, value=escape_jinja(" ".join(names))),))
         yield Finding("not-supplied", Severity.WARNING, message, key=kind, address=at, fix=fix, condition=condition)
@@ -66,7 +63,6 @@ def _run(tree: GridTree, checks: Iterable[Check], severity: Severity) -> list[Fi
 
 
 def _to_finding(tree: GridTree, partial: PartialFinding, severity: Severity) -> Finding:
-    """Makes a full finding, with the key, file and line of the value that it is about."""
     finding = Finding(
         partial.code,
         severity,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, NamedTuple
 
 from queueconf.core.protocols.tree import Field
@@ -36,12 +37,18 @@ class Attribute(NamedTuple):
 
 
 def _choice(*choices: str) -> AttributeType:
-    return AttributeType(parsers.choice_parser(*choices), ", ".join(choices), choices)
+    return AttributeType(partial(parsers.parse_choice, choices), ", ".join(choices), choices)
 
 
 COUNT = AttributeType(parsers.parse_count, "a whole number", blank="0")
-TIME = AttributeType(parsers.parse_time, "seconds, hours:minutes:seconds or INFINITY")
-MEMORY = AttributeType(parsers.parse_memory, "an amount such as 4G, or INFINITY")
+TIME = AttributeType(
+    partial(parsers.parse_quantity, "a time is seconds, hours:minutes:seconds or INFINITY"),
+    "seconds, hours:minutes:seconds or INFINITY",
+)
+MEMORY = AttributeType(
+    partial(parsers.parse_quantity, "an amount is a number with at most one letter of K, M, G or T, or INFINITY"),
+    "an amount such as 4G, or INFINITY",
+)
 NAMES = AttributeType(parsers.parse_names, "names with spaces between them, or NONE")
 PAIRS = AttributeType(parsers.parse_pairs, "name=value items with commas between them, or NONE")
 PROGRAM = AttributeType(str.strip, "an absolute path with arguments, or NONE", blank=NONE)
@@ -124,7 +131,6 @@ HOST_GROUP_ATTRIBUTES = {
 
 
 def attributes_of(path: str) -> dict[str, Attribute]:
-    """Returns the attributes that the queue or host group at `path` can have."""
     return HOST_GROUP_ATTRIBUTES if is_group(path) else ATTRIBUTES
 
 

@@ -72,8 +72,8 @@ _SETTINGS = {
 }
 
 
-def example(version: str) -> Spec:
+def example() -> Spec:
     queues = {name: QueueSpec(presets=tuple(_PRESETS), set=values) for name, values in _QUEUES.items()}
     queues |= {name: QueueSpec(set={"hostlist": hosts}) for name, hosts in _GROUPS.items()}
     content = {"layers": _LAYERS, "presets": _PRESETS, "settings": _SETTINGS, "queues": queues}
-    return empty(version).model_copy(update=content)
+    return empty().model_copy(update=content)

@@ -47,7 +47,6 @@ def why_name_is_refused(path: str) -> str:
 
 
 def show_command(name: str) -> str:
-    """Returns the qconf command that prints a queue or a host group."""
     return f"qconf {'-shgrp' if is_group(name) else '-sq'} {name}"
 
 

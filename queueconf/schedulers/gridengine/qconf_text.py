@@ -68,7 +68,6 @@ class ImportedObject:
 
     @cached_property
     def _keys(self) -> list[tuple[str, str, int]]:
-        """The key, text and line number of each value, with the overrides split off."""
         found, times = [], dict[Key, int]()
         for line in (line for line in self.source_lines if line.attribute and line.attribute not in NAME_ATTRIBUTES):
             is_split = line.attribute in ATTRIBUTES and Key(line.attribute) not in times
@@ -94,9 +93,7 @@ def parse_objects(file: str, text: str) -> ParsedFile:
     for line in lines:
         if line.attribute:
             upcoming.pop()
-            if line.attribute in (*NAME_ATTRIBUTES, *ATTRIBUTES) and _starts_next_object(
-                current, line.attribute, upcoming
-            ):
+            if _starts_next_object(current, line.attribute, upcoming):
                 current = ImportedObject(file)
                 found.objects.append(current)
         if line.attribute and current:
@@ -153,16 +150,16 @@ def without_comment(text: str) -> str:
 
 def _starts_next_object(current: ImportedObject | None, attribute: str, upcoming: list[str]) -> bool:
     """Returns whether this attribute starts the next object. `upcoming` are those that follow, last first."""
+    if attribute not in (*NAME_ATTRIBUTES, *ATTRIBUTES):
+        return False
     if current is None:
         return True
     if current.seen.isdisjoint(NAME_ATTRIBUTES):
         return False
     if attribute in NAME_ATTRIBUTES:
         return True
-    if GROUP_NAME in current.seen:
-        return HOSTLIST in current.seen and bool(upcoming) and upcoming[-1] in ATTRIBUTES
     # The name can come last. One attribute too many is a mistake, and two in a row are the next queue.
-    is_whole = current.seen >= ATTRIBUTES.keys()
+    is_whole = HOSTLIST in current.seen if GROUP_NAME in current.seen else current.seen >= ATTRIBUTES.keys()
     return is_whole and bool(upcoming) and upcoming[-1] in ATTRIBUTES
 
 

@@ -9,7 +9,6 @@ from queueconf.core.text.words import format_count, format_list
 from queueconf.schedulers.gridengine.all_checks import CHECKS
 from queueconf.schedulers.gridengine.files.scripts import LOAD, REMOVE, remove_script
 from queueconf.schedulers.gridengine.files.write import write
-from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.tree import GridTree
 
@@ -25,9 +24,7 @@ def plan(old: Spec, new: Spec) -> RolloutPlan:
     if write(old) == write(new):
         return RolloutPlan()
     after = tree.config
-    gone = [
-        path for path in old.queues if path not in new.queues and not (is_group(path) and after.groups.exists(path))
-    ]
+    gone = [path for path in old.queues if not after.has(path)]
     steps = []
     if leaving := tuple(_to_disable(before, after)):
         command = join(["qmod", "-d", *leaving]) if len(leaving) <= 5 else "qmod -d"

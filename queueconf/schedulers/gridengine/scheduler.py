@@ -37,18 +37,14 @@ class GridEngine(BaseScheduler):
     expand_spec = staticmethod(shorthand.expand_spec)
     plan = staticmethod(rollout.plan)
     write = staticmethod(write.write)
+    read = staticmethod(read.read)
+    example = staticmethod(example)
 
     def can_read(self, files: Sequence[InputFile]) -> bool:
         return any(map(read.holds_objects, files))
 
-    def read(self, files: Sequence[InputFile]) -> Spec:
-        return read.read(files, self.default_version)
-
     def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
         return list(read.notices(files, spec))
-
-    def example(self) -> Spec:
-        return example(self.default_version)
 
     def resolve(self, spec: Spec) -> GridTree:
         return GridTree(spec, CHECKS)

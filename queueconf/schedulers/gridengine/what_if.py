@@ -45,14 +45,10 @@ class HostJoins:
         for queue in after.queues:
             if new := after.find(f"{queue}@{host}"):
                 old = before.find(new.path)
-                names = [
-                    name
-                    for name in (*PER_HOST, AMBIGUOUS)
-                    if not old or not same_value(old.value(name), new.value(name))
-                ]
+                names = [*PER_HOST, AMBIGUOUS]
                 if not old:
                     created.append(new.path)
-                elif names:
+                elif names := [name for name in names if not same_value(old.value(name), new.value(name))]:
                     altered.append(new.path)
                 trace += _instance_steps(old, new, names)
         known = {error.subject for error in before.errors()}
@@ -67,7 +63,6 @@ class HostJoins:
 
 
 def _parse_answers(config: CellConfig, given: Mapping[str, str]) -> tuple[str, str]:
-    """Checks the user's answers, and returns the canonical names of the host and the group."""
     host, group = given.get("host", "").strip(), given.get("group", "").strip()
     if not host or not group:
         raise InputError("Name a host and a host group.")
@@ -91,9 +86,8 @@ def _joining_edits(config: CellConfig, host: str, group: str) -> Iterator[Edit]:
 
 
 def _membership_steps(before: CellConfig, after: CellConfig, host: str, group: str) -> Iterator[TraceStep]:
-    if host.lower() not in before.declared.known[HOSTS] and all(
-        host not in members for members in before.groups.members.values()
-    ):
+    is_listed = any(host in members for members in before.groups.members.values())
+    if not is_listed and host.lower() not in before.declared.known[HOSTS]:
         yield TraceStep(StepResult.NOTED, f"It is assumed that qmaster can resolve {host}.")
     outer = sorted(after.groups.containing(host) - before.groups.containing(host) - {group})
     detail = f"and through that into {format_list(outer, 10)}" if outer else ""
@@ -104,22 +98,17 @@ def _instance_steps(old: Node | None, new: Node, names: list[str]) -> Iterator[T
     """Yields the trace of what happens to one instance. `old` is None for a new one; `names` are the changed values."""
     config, queue, host = new.config, new.owner, new.member
     if not old:
-        overridden = [name for name in PER_HOST if config.winning_entry(queue, name, host).target]
-        detail = "; ".join(
-            f"{name} {new.value(name).text} from {config.winning_entry(queue, name, host).target}"
-            for name in overridden
-        )
-        yield TraceStep(
-            StepResult.CREATED,
-            f"{new.path} appears",
-            detail or "with the queue's values",
-            queue_address(queue, HOSTLIST),
-        )
+        targets = {name: config.winning_entry(queue, name, host).target for name in PER_HOST}
+        overrides = [f"{name} {new.value(name).text} from {target}" for name, target in targets.items() if target]
+        detail = "; ".join(overrides) or "with the queue's values"
+        yield TraceStep(StepResult.CREATED, f"{new.path} appears", detail, queue_address(queue, HOSTLIST))
     elif moved := [
         f"{name} from {old.value(name).text} to {new.value(name).text}" for name in names if name != AMBIGUOUS
     ]:
         yield TraceStep(StepResult.NOTED, f"{new.path} changes", "; ".join(moved))
-    for name in config.ambiguous_attributes(queue, host) if AMBIGUOUS in names else ():
+    if AMBIGUOUS not in names:
+        return
+    for name in config.ambiguous_attributes(queue, host):
         groups = " and ".join(config.conflicting_groups(queue, name, host))
         detail = f"{groups} each set it; a value for {host} would settle that"
         outcome = "takes no jobs" if config.causes_state_c(queue, name, host) else "gets the queue's default"

@@ -3,10 +3,6 @@
 from queueconf.schedulers.base.tree import Checks
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.check.errors import find_errors
-from queueconf.schedulers.mesos.check.warnings import find_warnings, unchecked_conditions, uncovered_plans
+from queueconf.schedulers.mesos.check.warnings import find_warnings
 
-CHECKS = Checks(
-    find_errors=find_errors,
-    find_warnings=lambda tree: [*unchecked_conditions(tree), *find_warnings(tree), *uncovered_plans(tree)],
-    key_of=keys.key_of,
-)
+CHECKS = Checks(find_errors=find_errors, find_warnings=find_warnings, key_of=keys.key_of)

@@ -14,9 +14,9 @@ _LAYERS = (
 )
 
 
-def example(version: str) -> Spec:
+def example() -> Spec:
     folder = files("queueconf.schedulers.mesos") / "example"
-    spec = read([InputFile(file.name, file.read_bytes()) for file in folder.iterdir()], version)
+    spec = read([InputFile(file.name, file.read_bytes()) for file in folder.iterdir()])
     # These show presets and variables at work, and leave the export as it is.
     composing = [
         *extract_preset(spec, "small-team", ["research", "sandbox"], ["limits.cpus", "limits.mem"]),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from queueconf.core.spec.paths import SLASHED
 from queueconf.core.text.inputs import MAX_DEPTH, MAX_QUEUES, InputError
 
 SEPARATOR = "/"
@@ -57,8 +58,7 @@ def is_nested(role: str) -> bool:
 
 def lineage(role: str) -> list[str]:
     """Returns the role's ancestors, from its top-level role down, and then the role itself."""
-    parts = role.split(SEPARATOR)
-    return [SEPARATOR.join(parts[: count + 1]) for count in range(len(parts))]
+    return list(SLASHED.upward(role))[::-1]
 
 
 def with_ancestors(roles: Iterable[str]) -> set[str]:

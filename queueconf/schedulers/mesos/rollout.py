@@ -31,12 +31,11 @@ def plan(old: Spec, new: Spec) -> RolloutPlan:
         return RolloutPlan(impossible=f"The master would refuse this. {errors[0].message}")
     had = baseline_of(new)
     target = with_baseline(new, [*had.weights, *before.weights], [*had.quota, *before.quota])
-    is_restarted = before.whitelist != after.whitelist
-    steps = [
-        *(_restart_steps(old, before, after) if is_restarted else ()),
-        *_send_step(target, weights, quota, after),
-    ]
-    restart = "The master reads --roles only when it starts." if is_restarted else ""
+    steps, restart = list[RolloutStep](), ""
+    if before.whitelist != after.whitelist:
+        steps += _restart_steps(old, before, after)
+        restart = "The master reads --roles only when it starts."
+    steps += _send_step(target, weights, quota, after)
     return RolloutPlan(tuple(steps), restart, notes=tuple(_notes(tree, quota, after)) if steps else ())
 
 

@@ -42,22 +42,12 @@ class Mesos(BaseScheduler):
     prepare = staticmethod(validation.prepare)
     plan = staticmethod(rollout.plan)
     write = staticmethod(write.write)
-
-    def read(self, files: Sequence[InputFile]) -> Spec:
-        spec = read.read(files, self.default_version)
-        validation.validate_spec(spec)
-        return spec
-
-    def read_update(self, base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]]:
-        spec, notes = update.read_update(base, files)
-        validation.validate_spec(spec)
-        return spec, notes
+    read = staticmethod(read.read)
+    read_update = staticmethod(update.read_update)
+    example = staticmethod(example)
 
     def notices(self, files: Sequence[InputFile], spec: Spec) -> list[str]:
         return read.notices(files)
-
-    def example(self) -> Spec:
-        return example(self.default_version)
 
     def resolve(self, spec: Spec) -> RoleTree:
         return RoleTree(spec, CHECKS)

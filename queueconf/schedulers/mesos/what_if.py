@@ -72,7 +72,6 @@ def _role_step(role: Role, *, is_new: bool) -> TraceStep:
 
 
 def _sibling_steps(before: RoleTree, after: RoleTree, altered: Sequence[str]) -> Iterator[TraceStep]:
-    """Yields a step that says how far the new role lowers the relative weights of its siblings."""
     moves = [
         f"{path} from {before.queue(path).value(RELATIVE_WEIGHT).text} "
         f"to {after.queue(path).value(RELATIVE_WEIGHT).text}"

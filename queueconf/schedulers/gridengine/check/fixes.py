@@ -13,6 +13,10 @@ from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.declared import CELL, OBJECT_KINDS, PARTIAL
 from queueconf.schedulers.gridengine.resolve.entries import Entry
 
+PARTIAL_CELL_FIX = Fix(
+    "Assume that the cell has what is missing here", (SetValue(at=keys.setting_address(CELL), value=PARTIAL),)
+)
+
 
 class PartialFinding(NamedTuple):
     """A finding without its severity, file and line, which all_checks.py adds."""
@@ -47,13 +51,10 @@ def rewrite_fix(config: CellConfig, path: str, entry: Entry, label: str, change:
 
 
 def respell_fix(config: CellConfig, path: str, entry: Entry, wrong: str, right: str) -> Fix | None:
-    """Returns a fix that replaces one word of the entry, or None if there is no `right` word."""
+    if not right:
+        return None
     word = re.compile(rf"(?<![^\s,(]){re.escape(wrong)}(?![^\s,=:)])")
-    return (
-        rewrite_fix(config, path, entry, f"Use {right}", lambda text: word.sub(lambda _: right, text))
-        if right
-        else None
-    )
+    return rewrite_fix(config, path, entry, f"Use {right}", lambda text: word.sub(lambda _: right, text))
 
 
 def remove_fix(config: CellConfig, path: str, entry: Entry) -> Fix | None:
@@ -85,12 +86,5 @@ def declare_fix(config: CellConfig, kind: str, name: str) -> Fix | None:
     return Fix(f"Declare the {OBJECT_KINDS[kind].noun} {name}", (declare_edit(config, kind, name),))
 
 
-def partial_cell_fix() -> Fix:
-    return Fix(
-        "Assume that the cell has what is missing here", (SetValue(at=keys.setting_address(CELL), value=PARTIAL),)
-    )
-
-
 def missing_object_hint(missing: str, near: str) -> str:
-    """Returns what to say about a queue or a host group that a whole cell lacks."""
     return f"{format_suggestion(near)} If the cell does have it, add what {keys.show_command(missing)} prints."

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.attributes import closest_name, format_suggestion
 from queueconf.schedulers.gridengine.check.fixes import (
+    PARTIAL_CELL_FIX,
     PartialFinding,
     declare_fix,
     missing_object_hint,
-    partial_cell_fix,
     rename_key_fix,
     respell_fix,
     rewrite_fix,
@@ -39,7 +39,7 @@ def bad_hostlists(config: CellConfig) -> Iterator[PartialFinding]:
         for name in (name for name in entry.value if is_group(name) and config.is_missing(name)):
             near = closest_name(name, config.groups.names)
             message = f"The hostlist of {path} has {name}, which is no host group.{missing_object_hint(name, near)}"
-            fix = respell_fix(config, path, entry, name, near) if near else partial_cell_fix()
+            fix = respell_fix(config, path, entry, name, near) if near else PARTIAL_CELL_FIX
             yield PartialFinding("unknown-group", message, path, HOSTLIST, fix)
         if unknown := [name for name in entry.value if not is_group(name) and not config.declared.can_resolve(name)]:
             yield _unknown_hosts(config, path, unknown)
@@ -58,13 +58,10 @@ def unknown_override_groups(config: CellConfig) -> Iterator[PartialFinding]:
                 group = entry.target or ""
                 near = closest_name(group, config.groups.names)
                 message = f"{queue} has {entry.label}, but {group} is no host group.{missing_object_hint(group, near)}"
-                is_mendable = near and entry.name == entry.label
-                fix = (
-                    rename_key_fix(config, queue, entry.name, str(Key(entry.attribute.name, near)))
-                    if is_mendable
-                    else None
-                )
-                yield PartialFinding("unknown-group", message, queue, entry.name, fix if near else partial_cell_fix())
+                fix = None if near else PARTIAL_CELL_FIX
+                if near and entry.name == entry.label:
+                    fix = rename_key_fix(config, queue, entry.name, str(Key(entry.attribute.name, near)))
+                yield PartialFinding("unknown-group", message, queue, entry.name, fix)
 
 
 def unknown_objects(config: CellConfig) -> Iterator[PartialFinding]:
@@ -116,9 +113,8 @@ class SubordinateLoop(NamedTuple):
 
     queues: tuple[str, ...]
     host: str
-
-    def key(self, config: CellConfig) -> str:
-        return config.winning_entry(self.queues[0], SUBORDINATES, self.host).name
+    # The key that holds the first queue's subordinates there.
+    key: str
 
 
 def bad_subordinates(config: CellConfig) -> Iterator[PartialFinding]:
@@ -136,14 +132,14 @@ def bad_subordinates(config: CellConfig) -> Iterator[PartialFinding]:
                     message = (
                         f"{entry.label} of {queue} names {name}, which is no queue.{missing_object_hint(name, near)}"
                     )
-                    fix = respell_fix(config, queue, entry, name, near) if near else partial_cell_fix()
+                    fix = respell_fix(config, queue, entry, name, near) if near else PARTIAL_CELL_FIX
                     yield PartialFinding("unknown-subordinate", message, queue, entry.name, fix)
 
 
 def slot_wise_loops(config: CellConfig) -> Iterator[PartialFinding]:
     for loop in loops_on_hosts(config, slot_wise=True):
         message = f"{format_list(loop.queues)} are slot-wise subordinates of each other on {loop.host}."
-        yield PartialFinding("subordinate-loop", message, loop.queues[0], loop.key(config))
+        yield PartialFinding("subordinate-loop", message, loop.queues[0], loop.key)
 
 
 def loops_on_hosts(config: CellConfig, *, slot_wise: bool) -> list[SubordinateLoop]:
@@ -159,4 +155,7 @@ def loops_on_hosts(config: CellConfig, *, slot_wise: bool) -> list[SubordinateLo
         for host, on_host in edges.items():
             for loop in find_cycles(on_host):
                 found.setdefault(tuple(sorted(loop)), host)
-    return [SubordinateLoop(queues, host) for queues, host in found.items()]
+    return [
+        SubordinateLoop(queues, host, config.winning_entry(queues[0], SUBORDINATES, host).name)
+        for queues, host in found.items()
+    ]

@@ -1,6 +1,7 @@
 """Tells the comparison of two Grid Engine trees which values to compare, and whether a change is a gain or a loss."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from queueconf.core.protocols.editors.comparer import Direction
@@ -36,7 +37,7 @@ class GridComparer(BaseComparer):
 
     def __init__(self, old: GridTree, new: GridTree) -> None:
         self._old, self._new = old.config, new.config
-        self._edited: dict[tuple[str, str], set[str]] = {}
+        self._edited_attributes = cache(self._compare_entries)
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
         before, after = as_node(old), as_node(new)
@@ -80,14 +81,10 @@ class GridComparer(BaseComparer):
             return f"The rollout disables {old.path}, and waits until its jobs have ended."
         return ""
 
-    def _edited_attributes(self, old: str, new: str) -> set[str]:
-        """Returns the attributes whose entries differ between the two cluster queues."""
-        if (old, new) not in self._edited:
-            before, after = self._old.entries(old), self._new.entries(new)
-            names = {name for name in PER_HOST if before[name] != after[name]}
-            is_redeclared = self._old.declared.lists != self._new.declared.lists
-            self._edited[old, new] = names | ({"complex_values"} if is_redeclared else set())
-        return self._edited[old, new]
+    def _compare_entries(self, old_queue: str, new_queue: str) -> set[str]:
+        before, after = self._old.entries(old_queue), self._new.entries(new_queue)
+        names = {name for name in PER_HOST if before[name] != after[name]}
+        return names if self._old.declared.lists == self._new.declared.lists else names | {"complex_values"}
 
 
 def as_node(queue: Queue) -> Node:

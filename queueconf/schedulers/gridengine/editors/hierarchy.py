@@ -32,11 +32,13 @@ class GridHierarchy:
             _require_unused_name(spec, name)
         edits = [prepare(spec, AddQueue(queue=name)) for name in names]
         # Univa's qmaster expects its own attributes in a new queue too.
-        univa_attributes = univa.attributes_in(
-            {key for queue in Composition(spec).plain.queues.values() for key in queue.set}
-        )
-        for name in (name for name in names if not is_group(name)):
-            edits += [SetValue(at=queue_address(name, key), value=univa.DEFAULTS[key]) for key in univa_attributes]
+        in_use = {key for queue in Composition(spec).plain.queues.values() for key in queue.set}
+        edits += [
+            SetValue(at=queue_address(name, key), value=univa.DEFAULTS[key])
+            for name in names
+            if not is_group(name)
+            for key in univa.attributes_in(in_use)
+        ]
         return HierarchyPlan(edits, flagged=[f"{name} has no hosts until you set its hostlist." for name in names])
 
     def move(self, spec: Spec, path: str, to: str) -> HierarchyPlan:

@@ -15,9 +15,7 @@ from queueconf.schedulers.gridengine.values.subordinates import parse_subordinat
 
 
 def update_references(spec: Spec, old: str, new: str) -> HierarchyPlan:
-    """Returns the edits that replace the name `old` with `new`, or that drop it if `new` is "".
-    `spec` is already without `old`.
-    """
+    """Returns the edits that replace the name `old` with `new`, or drop it if that is "". `spec` lacks `old`."""
     edits, followed = list[Edit](), []
     holders = [(path, "", queue.set) for path, queue in spec.queues.items()]
     for path, preset, values in holders + [("", name, values) for name, values in spec.presets.items()]:
@@ -61,12 +59,10 @@ def _updated_subordinates(text: str, old: str, new: str) -> str:
         listed = parse_subordinates(text)
     except RefusedValue:
         return text
+    if old not in listed.queues:
+        return text
     members = (member._replace(queue=new) if member.queue == old else member for member in listed.members)
-    return (
-        str(replace(listed, members=tuple(member for member in members if member.queue)))
-        if old in listed.queues
-        else text
-    )
+    return str(replace(listed, members=tuple(member for member in members if member.queue)))
 
 
 def _remaining_references(config: CellConfig, old: str, new: str) -> Iterator[str]:

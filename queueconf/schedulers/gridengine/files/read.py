@@ -10,7 +10,7 @@ from queueconf.core.text.secret_text import mask_secrets
 from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.gridengine.attributes import attributes_of
-from queueconf.schedulers.gridengine.files.validation import validate_name, validate_spec
+from queueconf.schedulers.gridengine.files.validation import VERSIONS, validate_name, validate_spec
 from queueconf.schedulers.gridengine.keys import is_group
 from queueconf.schedulers.gridengine.qconf_text import GROUP_NAME, ImportedObject, parse_objects
 from queueconf.schedulers.gridengine.resolve import univa
@@ -19,12 +19,11 @@ from queueconf.schedulers.gridengine.resolve.declared import CELL, PARTIAL
 from queueconf.schedulers.gridengine.resolve.graphs import reachable
 
 NAME = "gridengine"
-_COMMENT = re.compile(r"(?<!\S)#.*")
 _OBJECT_LINE = re.compile(rb"(?:^|\r)(?:\xef\xbb\xbf)?[ \t]*(?:qname|group_name|hostlist)[ \t]+[^\s:=]", re.M)
 _INSTANCE = "qconf -sq QUEUE@HOST, which shows one host's values and cannot be loaded"
 
 
-def empty(version: str) -> Spec:
+def empty(version: str = VERSIONS[0]) -> Spec:
     return Spec(format=1, scheduler=NAME, version=version, separator="/")
 
 
@@ -33,7 +32,7 @@ def holds_objects(file: InputFile) -> bool:
     return has_word and not file.data.startswith((b"#!", b"PK", b"<")) and bool(_OBJECT_LINE.search(file.data))
 
 
-def read(files: Sequence[InputFile], version: str) -> Spec:
+def read(files: Sequence[InputFile], version: str = VERSIONS[0]) -> Spec:
     found: dict[str, ImportedObject] = {}
     kept = []
     for native in _native_files(files):
@@ -63,7 +62,6 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
 
 
 def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
-    """Yields a note on each thing in the files that the import left out or changed."""
     read = list(filter(holds_objects, files))
     if not read:
         return  # The spec came from a queues.yaml or a bundle.
@@ -73,9 +71,7 @@ def notices(files: Sequence[InputFile], spec: Spec) -> Iterator[str]:
         yield (
             f"qconf would read the carriage returns in {format_list(names)} as part of each value. An export has none."
         )
-    if names := [
-        file.name for file in read if any(mask_secrets(text) != text for text in _COMMENT.findall(file.text()))
-    ]:
+    if names := [file.name for file in read if _mask_comments(file.text()) != file.text()]:
         yield redaction_notice([f"a comment in {name}" for name in names])
     instances = []
     for native in _native_files(read):
@@ -93,9 +89,13 @@ def _native_files(files: Sequence[InputFile]) -> Iterator[NativeFile]:
         name = re.sub(r"^\.|[\\\x00-\x1f]", "_", file.name.rpartition("/")[2])[:200] or "pasted"
         text = re.sub(r"\r\n?", "\n", file.text())
         if not file.is_stored:
-            text = _COMMENT.sub(lambda comment: mask_secrets(comment[0]), text)
+            text = _mask_comments(text)
             refuse_secret_text("a value", text, file=name)
         yield NativeFile(name=name, text=text)
+
+
+def _mask_comments(text: str) -> str:
+    return re.sub(r"(?<!\S)#.*", lambda comment: mask_secrets(comment[0]), text)
 
 
 def _checked_name(original: ImportedObject) -> str:
@@ -120,8 +120,8 @@ def _spec_values(path: str, original: ImportedObject) -> dict[str, str]:
 
 def _is_part_of_cell(config: CellConfig) -> bool:
     """Guesses whether the files are only part of a cell.
-    They are if they name an object that they lack, and hold no host group, no queue, or just one queue and objects that
-    it names.
+
+    They are if they name an object that they lack, and hold no host group, no queue, or one queue and what it names.
     """
     if not config.absent_objects:
         return False

@@ -39,10 +39,7 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
 
 
 def _updated_files(base: Spec, given: Spec, exported: dict[str, bytes]) -> tuple[NativeFile, ...]:
-    """Returns the imported files for the updated spec.
-    The given files come last, so that they win. One of the base's files stays as long as some object is in no later
-    one.
-    """
+    """Puts the given files last, so that they win. A file of the base stays while it has an object that they lack."""
     if base.renamed != Renames():
         # The base's files use former names, and the given files the present ones. So start from an export.
         earlier = tuple(NativeFile(name=name, text=exported[name].decode()) for name in file_names(base).values())

@@ -42,7 +42,6 @@ def validate_name(path: str) -> None:
 
 
 def prepare(spec: Spec, edit: Edit) -> Edit:
-    """Checks an edit, and returns it in the form in which it is applied and stored."""
     match edit:
         case edits.SetValue():
             return _prepare_value(spec, edit)

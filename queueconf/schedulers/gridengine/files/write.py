@@ -2,14 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from queueconf.core.spec.model import Spec
 from queueconf.schedulers.gridengine.attributes import attributes_of, is_known
 from queueconf.schedulers.gridengine.files.scripts import LOAD, load_script
 from queueconf.schedulers.gridengine.keys import Key, is_group
-from queueconf.schedulers.gridengine.qconf_text import GROUP_NAME, QUEUE_NAME, ImportedObject, Line, imported_objects
+from queueconf.schedulers.gridengine.qconf_text import GROUP_NAME, QUEUE_NAME, Line, imported_objects
 from queueconf.schedulers.gridengine.resolve import univa
 from queueconf.schedulers.gridengine.resolve.config import CellConfig
 from queueconf.schedulers.gridengine.resolve.entries import one_line
@@ -19,13 +19,13 @@ _MAX_STEM_LENGTH = 100
 
 
 def write(spec: Spec) -> dict[str, bytes]:
-    config, kept, names = CellConfig(spec), imported_objects(spec), file_names(spec)
-    texts = {LOAD: load_script(config, names)}
+    config, originals, names = CellConfig(spec), imported_objects(spec), file_names(spec)
+    files = {LOAD: load_script(config, names).encode()}
     for path, name in names.items():
-        texts[name] = "".join(
-            f"{line}\n" for line in _patched_lines(path, _attribute_texts(config, path), kept.get(path))
-        )
-    return {name: text.encode() for name, text in texts.items()}
+        imported = originals[path].source_lines if path in originals else []
+        lines = _patched_lines(path, _attribute_texts(config, path), imported)
+        files[name] = "".join(f"{line}\n" for line in lines).encode()
+    return files
 
 
 def file_names(spec: Spec) -> dict[str, str]:
@@ -59,9 +59,9 @@ def _attribute_texts(config: CellConfig, path: str) -> dict[str, list[str]]:
     return found
 
 
-def _patched_lines(path: str, unwritten: dict[str, list[str]], original: ImportedObject | None) -> Iterator[str]:
+def _patched_lines(path: str, unwritten: dict[str, list[str]], imported: Sequence[Line]) -> Iterator[str]:
     """Yields the file's lines: the imported ones, rewritten where their values changed, and then the new ones."""
-    for line in original.source_lines if original else ():
+    for line in imported:
         if line.is_comment:
             yield line.raw
         elif unwritten.get(line.attribute):
@@ -77,10 +77,8 @@ def _can_keep_line(line: Line, text: str) -> bool:
     """Returns whether an imported line says `text`, and has no blank or backslash that qconf would trip over."""
     pieces = line.raw.split("\n")
     is_tidy = all(piece and one_line(piece).rstrip() == piece for piece in pieces)
-    (had_default, had), (default, overrides) = (
-        split_leniently(line.attribute, line.text),
-        split_leniently(line.attribute, text),
-    )
+    had_default, had = split_leniently(line.attribute, line.text)
+    default, overrides = split_leniently(line.attribute, text)
     if line.is_renamed:
         # The spec lists the override of a renamed group last.
         had, overrides = sorted(had), sorted(overrides)

@@ -50,15 +50,12 @@ class CellConfig:
         return has_expression(entry.text) and bool(self.composition.recipe(queue_address(path, entry.name)).error)
 
     def override_targets(self, queue: str) -> list[str]:
-        """Returns the hosts and groups for which the queue overrides any attribute."""
         return list(dict.fromkeys(target for entries in self.entries(queue).values() for target in entries.overrides))
 
     def references(self, path: str) -> Iterator[tuple[str, str]]:
         """Yields the queues and host groups that a queue or a group names, each with the key that names it."""
         for entries in self.entries(path).values():
-            for target, entry in entries.overrides.items():
-                if is_group(target):
-                    yield target, entry.name
+            yield from ((group, entries.overrides[group].name) for group in entries.groups)
             for entry in entries:
                 if entry.refusal or self.has_broken_expression(path, entry):
                     continue
@@ -79,14 +76,14 @@ class CellConfig:
 
     def is_assumed(self, name: str) -> bool:
         """Returns whether a queue or a host group is not in the spec, but is assumed to be in the cell."""
-        if self._has(name) or why_name_is_refused(name):
+        if self.has(name) or why_name_is_refused(name):
             return False
         return self._assumes_groups if is_group(name) else self._assumes_queues
 
     def is_missing(self, name: str) -> bool:
-        return not self._has(name) and not self.is_assumed(name)
+        return not self.has(name) and not self.is_assumed(name)
 
-    def _has(self, name: str) -> bool:
+    def has(self, name: str) -> bool:
         return self.groups.exists(name) if is_group(name) else name in self.spec.queues
 
     def assumed_groups(self, path: str) -> list[str]:
@@ -104,8 +101,8 @@ class CellConfig:
         """Returns the groups that make a value ambiguous, if it is so. qmaster prefers no group to another."""
         if not is_group(member) and member in self.entries(queue)[attribute].overrides:
             return []
-        overriding_groups = self.overriding_groups(queue, attribute, member)
-        return overriding_groups if len(overriding_groups) > 1 else []
+        groups = self.overriding_groups(queue, attribute, member)
+        return groups if len(groups) > 1 else []
 
     def winning_entry(self, queue: str, attribute: str, member: str = "") -> Entry:
         """Returns the entry in force: the host's own, that of its only overriding group, the queue's, or the default.
@@ -115,9 +112,9 @@ class CellConfig:
         entries = self.entries(queue)[attribute]
         order = []
         if member and entries.overrides:
-            overriding_groups = self.overriding_groups(queue, attribute, member)
             order = [] if is_group(member) else [member]
-            order += overriding_groups if len(overriding_groups) == 1 else []
+            if len(groups := self.overriding_groups(queue, attribute, member)) == 1:
+                order += groups
         candidates = (*map(entries.overrides.get, order), entries.default)
         return next((entry for entry in candidates if entry and not entry.refusal), DEFAULT_ENTRIES[attribute])
 
@@ -152,7 +149,6 @@ class CellConfig:
         return sets_slots(self.winning_entry(queue, attribute, host).value)
 
     def mistyped_pairs(self, pairs: tuple[str, ...]) -> list[str]:
-        """Returns the name=value pairs whose value does not suit the type of their complex attribute."""
         found = []
         for pair in pairs:
             name, _, text = pair.partition("=")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from queueconf.core.compose import Composition
 from queueconf.core.protocols.tree import Field
 from queueconf.core.results.provenance import Candidate, CandidateStatus, Origin, Resolved, Source
-from queueconf.core.spec.model import Address
 from queueconf.schedulers.gridengine import keys
 from queueconf.schedulers.gridengine.resolve.complexes import STOCK, Complex, parse_complex
 from queueconf.schedulers.gridengine.values.parsers import split_items
@@ -51,6 +50,8 @@ SETTINGS = (CELL, *OBJECT_KINDS)
 class DeclaredObjects:
     """The spec's settings: which hosts, projects and so on exist, and whether the spec is the whole cell."""
 
+    address = staticmethod(keys.setting_address)
+
     def __init__(self, composition: Composition) -> None:
         self._composition = composition
         # The declared names, for each kind that has its setting.
@@ -81,11 +82,7 @@ class DeclaredObjects:
         candidate = Candidate("settings", offer.text, CandidateStatus.WINS, origin=origin)
         return Resolved(self.lists.get(name, self.cell), Source.OWN, candidates=(candidate,))
 
-    def address(self, name: str) -> Address:
-        return keys.setting_address(name)
-
     def canonical_host(self, name: str) -> str:
-        """Returns the name that qmaster resolves a host's name or alias to."""
         return self._hosts.get(name.lower(), name.lower())
 
     def can_resolve(self, host: str) -> bool:

@@ -56,8 +56,6 @@ class Entry:
 
 @dataclass
 class AttributeEntries:
-    """All of one queue's entries for one attribute."""
-
     default: Entry | None = None
     # By the canonical name of the host or group.
     overrides: dict[str, Entry] = field(default_factory=dict)
@@ -87,7 +85,6 @@ def is_unchecked(path: str, name: str) -> bool:
 
 
 def entries_of(path: str, values: dict[str, str], groups: HostGroups) -> dict[str, AttributeEntries]:
-    """Returns the entries for each attribute of the queue or group at `path`, given its keys and texts."""
     table = attributes_of(path)
     found = {name: AttributeEntries() for name in table}
     keyed = [(Key.parse(name), name, one_line(text)) for name, text in values.items()]

@@ -10,7 +10,7 @@ from queueconf.schedulers.gridengine.values.parsers import split_items
 
 
 class HostGroups:
-    """The membership of every host group, and of every queue's hostlist."""
+    """Looks through nested groups to any depth, except in `members` and `nesting`. A `path` is a queue or a group."""
 
     def __init__(self, plain: Spec, declared: DeclaredObjects) -> None:
         self._plain, self._declared = plain, declared
@@ -22,11 +22,9 @@ class HostGroups:
 
     def canonical(self, name: str) -> str:
         """Returns the one spelling that is used for a host or a group. Letter case counts for neither."""
-        return (
-            self._by_lower_case.get(name.lower(), name.lower())
-            if is_group(name)
-            else self._declared.canonical_host(name)
-        )
+        if is_group(name):
+            return self._by_lower_case.get(name.lower(), name.lower())
+        return self._declared.canonical_host(name)
 
     def exists(self, group: str) -> bool:
         return group.lower() in self._by_lower_case
@@ -41,13 +39,11 @@ class HostGroups:
         }
 
     def hosts(self, path: str) -> tuple[str, ...]:
-        """Returns the hosts of a queue or a group, at any depth."""
         if path not in self._hosts:
             self._hosts[path] = tuple(name for name in self.all_members(path) if not is_group(name))
         return self._hosts[path]
 
     def containing(self, member: str) -> frozenset[str]:
-        """Returns the groups that contain a host or a group, at any depth."""
         if member not in self._containing:
             self._containing[member] = frozenset(reachable(self._parents, self._parents.get(member, ())))
         return self._containing[member]
@@ -59,12 +55,10 @@ class HostGroups:
         return [path, *(name for name in self._inner[path] if not member or name in self.containing(member))]
 
     def all_members(self, path: str) -> list[str]:
-        """Returns the hosts and groups in a queue or a group, at any depth."""
         return reachable(self.nesting, self.members.get(path, ()))
 
     @cached_property
     def nesting(self) -> dict[str, tuple[str, ...]]:
-        """The direct members of each host group."""
         return {group: self.members[group] for group in self.names}
 
     @cached_property

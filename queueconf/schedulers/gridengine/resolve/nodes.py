@@ -1,6 +1,6 @@
 """Defines the nodes of the tree: a cluster queue, its queue domains and instances, and the host groups themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -71,7 +71,7 @@ class Node(BaseQueue):
 
     @property
     def _assumed_groups(self) -> list[str]:
-        return self.config.assumed_groups(self.member or self.owner)
+        return self.config.assumed_groups(self.name)
 
     def _format_count(self, known: int) -> str:
         """Formats a count of hosts or slots, to which a group that was not supplied may add."""
@@ -80,7 +80,7 @@ class Node(BaseQueue):
         return f"at least {known:,}" if known else "not known"
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
-        assumed = self.tree.provenance.group_assumptions([self.member or self.owner])
+        assumed = self.tree.provenance.group_assumptions([self.name])
         return [Highlight("Hosts", self._format_count(len(self.hosts)), format_list(sorted(self.hosts)), assumed)]
 
     def fields(self) -> Sequence[Field]:
@@ -94,63 +94,27 @@ class Node(BaseQueue):
 
     def value(self, name: str) -> Resolved:
         if name in self.derived:
-            return self._formulas[name]()
+            return {
+                "qname": lambda: Resolved(self.owner, Source.DERIVED),
+                "hostname": self._hostname,
+                HOSTS: self._hosts,
+                AMBIGUOUS: self._ambiguous,
+            }[name]()
         if name not in self.config.entries(self.owner) or (self.member and name == HOSTLIST):
             raise KeyError(name)
         return self.tree.provenance.resolve(self.owner, name, self.member)
 
-    @property
-    def _formulas(self) -> dict[str, Callable[[], Resolved]]:
-        return {
-            "qname": lambda: Resolved(self.owner, Source.DERIVED),
-            "hostname": self._hostname,
-            HOSTS: self._hosts,
-            TOTAL_SLOTS: self._total_slots,
-            AMBIGUOUS: self._ambiguous,
-        }
-
-    @cached_property
-    def _slots(self) -> int:
-        kinds = (
-            hosts
-            for hosts in self.config.host_classes(self.owner)
-            if not self.config.takes_no_jobs(self.owner, hosts[0])
-        )
-        return sum(len(hosts) * self.config.value(self.owner, "slots", hosts[0]) for hosts in kinds)
-
-    @property
-    def _working_hosts_text(self) -> str:
-        kinds = self.config.host_classes(self.owner)
-        stuck = sum(len(hosts) for hosts in kinds if self.config.takes_no_jobs(self.owner, hosts[0]))
-        return format_count(len(self.hosts) - stuck, "host") + (f", without {stuck:,} in state c" if stuck else "")
-
     def _hostname(self) -> Resolved:
         inputs = self.tree.provenance.hostlists([self.owner], self.member)
-        return Resolved(
-            self.member,
-            Source.DERIVED,
-            f"through {format_list([hostlist.queue for hostlist in inputs])}",
-            inputs=inputs,
-        )
+        note = f"through {format_list([hostlist.queue for hostlist in inputs])}"
+        return Resolved(self.member, Source.DERIVED, note, inputs=inputs)
 
     def _hosts(self) -> Resolved:
-        inputs = self.tree.provenance.hostlists([self.member or self.owner])
+        inputs = self.tree.provenance.hostlists([self.name])
         hosts, note = tuple(sorted(self.hosts)), "from the hostlist and its groups"
-        assumed = self.tree.provenance.group_assumptions([self.member or self.owner])
+        assumed = self.tree.provenance.group_assumptions([self.name])
         spelling = "not known" if assumed and not hosts else ""
         return Resolved(hosts, Source.DERIVED, note, inputs=inputs, assumed=assumed, spelling=spelling)
-
-    def _total_slots(self) -> Resolved:
-        names = [
-            HOSTS,
-            "slots",
-            *(entry.label for entry in self.config.entries(self.owner)["slots"].overrides.values()),
-        ]
-        inputs = tuple(FormulaInput(self.path, name, self.value(name)) for name in names)
-        assumed = self.tree.provenance.group_assumptions([self.owner, *self.config.override_targets(self.owner)])
-        spelling = self._format_count(self._slots) if self._assumed_groups else ""
-        note = f"over {self._working_hosts_text}"
-        return Resolved(self._slots, Source.DERIVED, note, inputs=inputs, assumed=assumed, spelling=spelling)
 
     def _ambiguous(self) -> Resolved:
         names = self.config.ambiguous_attributes(self.owner, self.member)
@@ -188,17 +152,11 @@ class QueueInstance(Node):
         return f"{slots}, ambiguous" if self.config.ambiguous_attributes(self.owner, self.member) else slots
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
-        labels = {"slots": "Slots", "h_rt": "Longest run", "h_vmem": "Memory limit"}
-        values = {label: self.value(name) for name, label in labels.items()}
-        found = [
-            Highlight(
-                label,
-                value.text,
-                f"from {value.note}" if value.source is Source.INHERITED else value.source.value,
-                value.assumed,
-            )
-            for label, value in values.items()
-        ]
+        found = []
+        for name, label in {"slots": "Slots", "h_rt": "Longest run", "h_vmem": "Memory limit"}.items():
+            value = self.value(name)
+            detail = f"from {value.note}" if value.source is Source.INHERITED else value.source.value
+            found.append(Highlight(label, value.text, detail, value.assumed))
         if self.config.takes_no_jobs(self.owner, self.member):
             names = self.config.ambiguous_attributes(self.owner, self.member)
             found.append(Highlight("State", "Takes no jobs", f"ambiguous {format_list(names)}"))
@@ -252,8 +210,8 @@ class ClusterQueue(Node):
         return f"{super().summary}, {format_count(self._slots, 'slot')}"
 
     def highlights(self, partition: str) -> Sequence[Highlight]:
-        kinds = self.config.host_classes(self.owner)
-        stuck = [host for hosts in kinds if self.config.ambiguous_attributes(self.owner, hosts[0]) for host in hosts]
+        classes = self.config.host_classes(self.owner)
+        stuck = [host for hosts in classes if self.config.ambiguous_attributes(self.owner, hosts[0]) for host in hosts]
         where = self.summary if self._assumed_groups else self._working_hosts_text
         found = [
             *super().highlights(partition),
@@ -273,11 +231,38 @@ class ClusterQueue(Node):
         return univa.attributes_in(self.config.composition.plain.queues[self.owner].set)
 
     def value(self, name: str) -> Resolved:
+        if name == TOTAL_SLOTS:
+            return self._total_slots()
         if entry := self.overrides.get(name):
             return self.tree.provenance.override(self.owner, entry)
         if name in self._univa_attributes:
             return self.tree.provenance.unchecked(self.owner, name)
         return super().value(name)
+
+    @cached_property
+    def _working_host_classes(self) -> list[list[str]]:
+        classes = self.config.host_classes(self.owner)
+        return [hosts for hosts in classes if not self.config.takes_no_jobs(self.owner, hosts[0])]
+
+    @cached_property
+    def _slots(self) -> int:
+        return sum(
+            len(hosts) * self.config.value(self.owner, "slots", hosts[0]) for hosts in self._working_host_classes
+        )
+
+    @property
+    def _working_hosts_text(self) -> str:
+        working = sum(map(len, self._working_host_classes))
+        stuck = len(self.hosts) - working
+        return format_count(working, "host") + (f", without {stuck:,} in state c" if stuck else "")
+
+    def _total_slots(self) -> Resolved:
+        overrides = [entry.label for entry in self.config.entries(self.owner)["slots"].overrides.values()]
+        inputs = tuple(FormulaInput(self.path, name, self.value(name)) for name in (HOSTS, "slots", *overrides))
+        assumed = self.tree.provenance.group_assumptions([self.owner, *self.config.override_targets(self.owner)])
+        spelling = self._format_count(self._slots) if self._assumed_groups else ""
+        note = f"over {self._working_hosts_text}"
+        return Resolved(self._slots, Source.DERIVED, note, inputs=inputs, assumed=assumed, spelling=spelling)
 
 
 def _lay_out(config: CellConfig, queue: str) -> dict[str, str]:

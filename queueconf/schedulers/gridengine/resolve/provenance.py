@@ -21,8 +21,6 @@ from queueconf.schedulers.gridengine.resolve.entries import Entry
 
 
 class ProvenanceBuilder:
-    """Wraps the values that CellConfig decides on in Resolved, with each candidate and its file and line."""
-
     def __init__(self, config: CellConfig) -> None:
         self._config = config
 
@@ -43,7 +41,6 @@ class ProvenanceBuilder:
         return frozenset([Assumption("groups", text)])
 
     def unchecked(self, path: str, name: str) -> Resolved:
-        """Resolves one of Univa's and Altair's attributes, which is only kept as text."""
         origin, text = self.origin(path, name), self._config.composition.plain.queues[path].set[name]
         preset = origin.recipe.preset
         candidate = Candidate(
@@ -83,13 +80,18 @@ class ProvenanceBuilder:
     def origin(self, path: str, name: str) -> Origin:
         address = queue_address(path, name)
         offers, original = self._config.composition.texts_for(address), self._originals.get(path)
-        origin = Origin(address, key_of(address))
-        if offers and original and name in original.lines and original.values[name] == offers[0].text:
-            origin = origin._replace(file=original.file, line=original.lines[name])
-        return origin._replace(recipe=offers[0].recipe) if offers else origin
+        if not offers:
+            return Origin(address, key_of(address))
+        if original and name in original.lines and original.values[name] == offers[0].text:
+            return Origin(address, key_of(address), original.file, original.lines[name], offers[0].recipe)
+        return Origin(address, key_of(address), recipe=offers[0].recipe)
 
     def _candidates(self, path: str, winner: Entry, member: str, conflicting_groups: list[str]) -> Iterator[Candidate]:
         """Yields a candidate for each place that qmaster looks in, in its order."""
+
+        def status_of(entry: Entry) -> CandidateStatus:
+            return CandidateStatus.WINS if entry is winner else CandidateStatus.LOSES
+
         attribute = winner.attribute.name
         entries = self._config.entries(path)[attribute]
         targets = [member, *self._config.overriding_groups(path, attribute, member)] if member else []
@@ -101,20 +103,17 @@ class ProvenanceBuilder:
                 continue
             others = [group for group in conflicting_groups if group != target]
             why = f"ambiguous with {', '.join(others)}" if others else "the host's own value comes first"
-            yield from self._key_candidates(
-                path, entry, where, CandidateStatus.WINS if entry is winner else CandidateStatus.LOSES, why
-            )
+            yield from self._key_candidates(path, entry, where, status_of(entry), why)
             if replaced := entries.replaced.get(target):
                 why = f"written within {attribute}, which {Key(attribute, target)} replaces"
                 yield Candidate(where, replaced.text, CandidateStatus.LOSES, why, self.origin(path, replaced.name))
         where = path if is_group(path) else f"queue {path}"
         if entries.default:
-            status = CandidateStatus.WINS if entries.default is winner else CandidateStatus.LOSES
-            yield from self._key_candidates(path, entries.default, where, status, "an override comes first")
+            why = "an override comes first"
+            yield from self._key_candidates(path, entries.default, where, status_of(entries.default), why)
         else:
             yield Candidate(where, None, CandidateStatus.UNSET)
-        status = CandidateStatus.WINS if winner is DEFAULT_ENTRIES[attribute] else CandidateStatus.LOSES
-        yield Candidate("default", winner.attribute.default, status)
+        yield Candidate("default", winner.attribute.default, status_of(DEFAULT_ENTRIES[attribute]))
 
     def _key_candidates(
         self, path: str, entry: Entry, where: str, status: CandidateStatus, why: str = ""

@@ -53,10 +53,10 @@ class GridTree(BaseTree):
         config = self.config
         used: dict[str, list[str]] = {name: [] for name in OBJECT_KINDS}
         used[HOSTS] = [host for members in config.groups.members.values() for host in members if not is_group(host)]
-        for entry in (
-            entry for queue in config.queues for entry in config.valid_entries(queue) if entry.attribute.object_kind
-        ):
-            used[entry.attribute.object_kind] += objects_named_by(entry)
+        for queue in config.queues:
+            for entry in config.valid_entries(queue):
+                if entry.attribute.object_kind:
+                    used[entry.attribute.object_kind] += objects_named_by(entry)
         found = {}
         for name, kind in OBJECT_KINDS.items():
             names = [item for item in dict.fromkeys(used[name]) if item not in kind.stock]
@@ -74,9 +74,8 @@ def undeclared_text(kind: str, names: list[str]) -> str:
 
 
 def objects_named_by(entry: Entry) -> list[str]:
-    """Returns the outside objects that a valid entry names."""
     if isinstance(entry.value, str):
         return [] if entry.value.upper() == "NONE" else [entry.value]
-    return (
-        [pair.partition("=")[0] for pair in entry.value] if entry.attribute.name == "complex_values" else [*entry.value]
-    )
+    if entry.attribute.name == "complex_values":
+        return [pair.partition("=")[0] for pair in entry.value]
+    return list(entry.value)

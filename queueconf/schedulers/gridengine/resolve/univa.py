@@ -6,8 +6,6 @@ from queueconf.core.protocols.tree import Field
 
 # The attributes, with the value of each in a new queue.
 DEFAULTS = {"jc_list": "NO_JC,ANY_JC", "rerun_limit": "0", "rerun_limit_action": "NONE", "d_rt": "INFINITY"}
-# The one attribute of Son of Grid Engine that their queues lack.
-DROPPED = "processors"
 
 
 def attributes_in(names: Collection[str]) -> list[str]:
@@ -15,8 +13,8 @@ def attributes_in(names: Collection[str]) -> list[str]:
 
 
 def rightly_lacks(names: Collection[str], attribute: str) -> bool:
-    """Returns whether a queue with these keys is from Univa or Altair, and so rightly lacks the attribute."""
-    return attribute == DROPPED and attribute not in names and bool(attributes_in(names))
+    """Returns whether a queue with these keys is from Univa or Altair, whose queues have no `processors`."""
+    return attribute == "processors" and attribute not in names and bool(attributes_in(names))
 
 
 def field(name: str) -> Field:

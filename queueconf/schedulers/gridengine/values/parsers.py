@@ -4,7 +4,6 @@ Each parser raises RefusedValue for a text that qmaster would refuse. qmaster re
 
 import math
 import re
-from collections.abc import Callable
 from typing import Self
 
 from queueconf.schedulers.gridengine.keys import is_none
@@ -62,15 +61,9 @@ class Priority(int):
         return self.text
 
 
-def parse_time(text: str) -> Quantity:
+def parse_quantity(refusal: str, text: str) -> Quantity:
     if (quantity := Quantity.read(text)) is None:
-        raise RefusedValue("a time is seconds, hours:minutes:seconds or INFINITY")
-    return quantity
-
-
-def parse_memory(text: str) -> Quantity:
-    if (quantity := Quantity.read(text)) is None:
-        raise RefusedValue("an amount is a number with at most one letter of K, M, G or T, or INFINITY")
+        raise RefusedValue(refusal)
     return quantity
 
 
@@ -138,13 +131,10 @@ def parse_queue_types(text: str) -> tuple[str, ...]:
     return tuple(sorted(found))
 
 
-def choice_parser(*choices: str) -> Callable[[str], str]:
-    def choice(text: str) -> str:
-        if text.lower() not in choices:
-            raise RefusedValue(f"it takes one of {', '.join(choices)}")
-        return text
-
-    return choice
+def parse_choice(choices: tuple[str, ...], text: str) -> str:
+    if text.lower() not in choices:
+        raise RefusedValue(f"it takes one of {', '.join(choices)}")
+    return text
 
 
 def parse_absolute_path(text: str) -> str:

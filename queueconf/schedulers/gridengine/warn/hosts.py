@@ -23,28 +23,25 @@ def ambiguous_values(config: CellConfig) -> Iterator[PartialFinding]:
         for hosts in config.host_classes(queue):
             for name in config.ambiguous_attributes(queue, hosts[0]):
                 found.setdefault((name, *config.conflicting_groups(queue, name, hosts[0])), []).extend(hosts)
-        for (name, *conflicting_groups), hosts in found.items():
+        for (name, *groups), hosts in found.items():
             overrides = config.entries(queue)[name].overrides
             stuck = [host for host in hosts if config.causes_state_c(queue, name, host)]
             outcome = "takes no jobs" if stuck == hosts else f"takes no jobs on {format_list(stuck)}"
             message = (
                 f"{name} of {queue} is ambiguous on {format_list(hosts)}, "
-                f"since {' and '.join(conflicting_groups)} each set it. "
+                f"since {' and '.join(groups)} each set it. "
                 f"There the queue gets its default, {config.winning_entry(queue, name).text}, and "
                 f"{outcome if stuck else 'qstat does not show it'}."
             )
-            fix = _ambiguity_fix(config, queue, name, conflicting_groups, hosts)
-            yield PartialFinding("ambiguous", message, queue, overrides[conflicting_groups[-1]].name, fix)
+            fix = _ambiguity_fix(config, queue, name, groups, hosts)
+            yield PartialFinding("ambiguous", message, queue, overrides[groups[-1]].name, fix)
 
 
 def empty_queues(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
-        is_sound = all(map(config.groups.exists, filter(is_group, config.groups.members[queue])))
-        if (
-            is_sound
-            and not config.groups.hosts(queue)
-            and not any(entry.refusal for entry in config.entries(queue)[HOSTLIST])
-        ):
+        groups_exist = all(map(config.groups.exists, filter(is_group, config.groups.members[queue])))
+        is_refused = any(entry.refusal for entry in config.entries(queue)[HOSTLIST])
+        if groups_exist and not is_refused and not config.groups.hosts(queue):
             yield PartialFinding("no-hosts", f"{queue} has no hosts, so it runs nothing.", queue, HOSTLIST)
 
 
@@ -56,13 +53,13 @@ def idle_overrides(config: CellConfig) -> Iterator[PartialFinding]:
         may_have_more = bool(hosts and config.assumed_groups(queue))
         reached = {*config.groups.all_members(queue)}.union(*map(config.groups.containing, hosts))
         for target, entry in (item for entries in config.entries(queue).values() for item in entries.overrides.items()):
-            place = (config.composition.recipe(queue_address(queue, entry.name)).preset, entry.label)
+            preset = config.composition.recipe(queue_address(queue, entry.name)).preset
             if target in reached or may_have_more or config.assumed_groups(target):
-                working.add(place)
+                working.add((preset, entry.label))
             elif hosts and (not is_group(target) or config.groups.exists(target)):
-                idle.append((queue, target, entry, place))
-    for queue, target, entry, place in idle:
-        if not (place[0] and place in working):
+                idle.append((queue, target, entry, preset))
+    for queue, target, entry, preset in idle:
+        if not (preset and (preset, entry.label) in working):
             why = f"no host of {target} is" if is_group(target) else f"“{entry.target}” is not"
             near = "" if is_group(target) else closest_name(target, config.groups.hosts(queue))
             message = f"{entry.label} of {queue} does nothing, since {why} in the queue.{format_suggestion(near)}"
@@ -76,11 +73,10 @@ def hidden_overrides(config: CellConfig) -> Iterator[PartialFinding]:
     for queue in config.queues:
         for name, entries in config.entries(queue).items():
             lost = [entry.target or "" for entry in entries.replaced.values()]
-            hidden = (
-                config.composition.texts_for(queue_address(queue, name))[1:] if config.spec.presets_of(queue) else []
-            )
-            written = (target for offer in hidden for target, _ in split_leniently(name, offer.text)[1])
-            lost += [target for target in written if config.groups.canonical(target) not in entries.overrides]
+            if config.spec.presets_of(queue):
+                hidden = config.composition.texts_for(queue_address(queue, name))[1:]
+                written = (target for offer in hidden for target, _ in split_leniently(name, offer.text)[1])
+                lost += [target for target in written if config.groups.canonical(target) not in entries.overrides]
             if lost:
                 message = (
                     f"{name} of {queue} does not get what one text says for {format_list(lost)}, since another key "
@@ -111,17 +107,13 @@ def awkward_names(config: CellConfig) -> Iterator[PartialFinding]:
             yield PartialFinding("awkward-name", message, path)
 
 
-def _ambiguity_fix(
-    config: CellConfig, queue: str, name: str, conflicting_groups: list[str], hosts: list[str]
-) -> Fix | None:
+def _ambiguity_fix(config: CellConfig, queue: str, name: str, groups: list[str], hosts: list[str]) -> Fix | None:
     """Returns a fix that gives each host its own override, if the groups agree or one is inside all the others."""
     overrides = config.entries(queue)[name].overrides
-    inner = [
-        group for group in conflicting_groups if config.groups.containing(group) >= set(conflicting_groups) - {group}
-    ]
-    groups_agree = len({overrides[group].text for group in conflicting_groups}) == 1
+    inner = [group for group in groups if config.groups.containing(group) >= set(groups) - {group}]
+    groups_agree = len({overrides[group].text for group in groups}) == 1
     if not (inner or groups_agree) or len(hosts) > _MAX_HOSTS_FIXED:
         return None
-    text = overrides[(inner or conflicting_groups)[0]].text
+    text = overrides[(inner or groups)[0]].text
     edits = tuple(SetValue(at=queue_address(queue, str(Key(name, host))), value=escape_jinja(text)) for host in hosts)
     return Fix(f"Set {text} for {format_list(hosts)}", edits)

@@ -1,9 +1,11 @@
-"""Warns about single values that qmaster stores although they cannot work."""
+"""Warns about values that qmaster stores although they cannot work, alone or together on one queue instance."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from queueconf.core.text.words import format_list
 from queueconf.schedulers.gridengine.attributes import (
+    LIMITS,
     METHOD,
     NAMES,
     PAIRS,
@@ -13,6 +15,7 @@ from queueconf.schedulers.gridengine.attributes import (
     is_known,
 )
 from queueconf.schedulers.gridengine.check.fixes import PartialFinding, respell_fix
+from queueconf.schedulers.gridengine.check.references import loops_on_hosts
 from queueconf.schedulers.gridengine.keys import Key, is_none
 from queueconf.schedulers.gridengine.resolve.complexes import sets_slots
 from queueconf.schedulers.gridengine.resolve.config import CellConfig
@@ -39,7 +42,7 @@ def suspicious_values(config: CellConfig) -> Iterator[PartialFinding]:
         for entry in config.valid_entries(queue):
             if entry.text == entry.attribute.default or config.has_broken_expression(queue, entry):
                 continue
-            for code, rest, wrong, right in (found for check in _VALUE_CHECKS for found in check(config, entry)):
+            for code, rest, wrong, right in _suspicions(config, entry):
                 message = f"{entry.label} of {queue} {rest}.{format_suggestion(right)}"
                 yield PartialFinding(code, message, queue, entry.name, respell_fix(config, queue, entry, wrong, right))
 
@@ -59,14 +62,20 @@ def unknown_preset_keys(config: CellConfig) -> Iterator[PartialFinding]:
                 yield PartialFinding("unread-key", message, preset=preset)
 
 
-def _negative_amounts(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
+def _suspicions(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
     if isinstance(entry.value, Quantity) and not entry.value.amount >= 0:
         yield "negative-amount", f"is {entry.value}, which is no amount from 0 upward", "", ""
+    if entry.attribute.name.endswith("_thresholds"):
+        yield from _bad_thresholds(config, entry)
+    yield from _bad_programs(entry)
+    if found := _PLACEHOLDER.search(entry.text[:2000]):
+        yield "unexpanded", f"has {found[0]}, which looks like a template's stand-in that was never filled in", "", ""
+    if isinstance(entry.value, str) and " #" in entry.text:
+        yield "unexpanded", "has a # after its value. That is part of the value, and no comment", "", ""
+    yield from _ignored_text(entry)
 
 
 def _bad_thresholds(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
-    if not entry.attribute.name.endswith("_thresholds"):
-        return
     known = config.declared.complexes
     for name in (pair.partition("=")[0] for pair in entry.value):
         if name in known:
@@ -79,7 +88,7 @@ def _bad_thresholds(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
         yield "bad-threshold", f"has {pair}, which is no {known[pair.partition('=')[0]].type} value", "", ""
 
 
-def _bad_programs(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
+def _bad_programs(entry: Entry) -> Iterator[_Suspicion]:
     kind, text = entry.attribute.type, entry.value
     if not (kind in (PROGRAM, METHOD) or entry.attribute.name == "tmpdir") or is_none(text) or _PLACEHOLDER.match(text):
         return
@@ -101,14 +110,7 @@ def _is_meant_as_signal(text: str) -> bool:
     return text.isdigit() or text.isupper() or f"SIG{text.upper().removeprefix('SIG')}" in _SIGNALS
 
 
-def _template_leftovers(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
-    if found := _PLACEHOLDER.search(entry.text[:2000]):
-        yield "unexpanded", f"has {found[0]}, which looks like a template's stand-in that was never filled in", "", ""
-    if isinstance(entry.value, str) and " #" in entry.text:
-        yield "unexpanded", "has a # after its value. That is part of the value, and no comment", "", ""
-
-
-def _ignored_text(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
+def _ignored_text(entry: Entry) -> Iterator[_Suspicion]:
     value, is_list = entry.value, entry.attribute.type.parse in (NAMES.parse, PAIRS.parse)
     if not entry.text.strip():
         yield "ignored-text", f"is empty, which qmaster takes as {entry.attribute.type.blank}", "", ""
@@ -122,10 +124,50 @@ def _ignored_text(config: CellConfig, entry: Entry) -> Iterator[_Suspicion]:
         yield "ignored-text", "sets slots, which an instance takes only from the attribute slots", "", ""
 
 
-_VALUE_CHECKS: list[Callable[[CellConfig, Entry], Iterator[_Suspicion]]] = [
-    _negative_amounts,
-    _bad_thresholds,
-    _bad_programs,
-    _template_leftovers,
-    _ignored_text,
-]
+def soft_above_hard(config: CellConfig) -> Iterator[PartialFinding]:
+    for queue in config.queues:
+        for name in LIMITS:
+            for soft, hard, where in _entry_pairs(config, queue, f"s_{name}", f"h_{name}"):
+                # INFINITY is how a soft limit is left unset.
+                if 0 <= hard.value.amount < soft.value.amount < float("inf"):
+                    message = (
+                        f"{soft.label} of {queue}, {soft.text}, is above {hard.label}, {hard.text}{where}. "
+                        "A job meets the hard limit first, and gets no warning."
+                    )
+                    yield PartialFinding("soft-above-hard", message, queue, (hard if hard.target else soft).name)
+
+
+def allowed_and_barred(config: CellConfig) -> Iterator[PartialFinding]:
+    for queue in config.queues:
+        for name in ("user_lists", "projects"):
+            for allowed, barred, where in _entry_pairs(config, queue, name, f"x{name}"):
+                if both := [item for item in allowed.value if item in barred.value]:
+                    message = (
+                        f"{queue} has {format_list(both)} in both {allowed.label} and {barred.label}{where}. "
+                        "Being kept out wins."
+                    )
+                    yield PartialFinding(
+                        "allowed-and-barred", message, queue, (allowed if allowed.target else barred).name
+                    )
+
+
+def mutual_suspension(config: CellConfig) -> Iterator[PartialFinding]:
+    refused = {loop.queues for loop in loops_on_hosts(config, slot_wise=True)}
+    for loop in loops_on_hosts(config, slot_wise=False):
+        if loop.queues not in refused:
+            message = (
+                f"{format_list(loop.queues)} are subordinates of each other on {loop.host}, so each suspends the rest."
+            )
+            if any(config.value(queue, "subordinate_list", loop.host).slots for queue in loop.queues):
+                message += " qmaster refuses a change to a queue-wise list that closes a loop of slot-wise ones."
+            yield PartialFinding("mutual-suspension", message, loop.queues[0], loop.key)
+
+
+def _entry_pairs(config: CellConfig, queue: str, first: str, second: str) -> Iterator[tuple[Entry, Entry, str]]:
+    """Yields each pair of entries that some host gets, with words that say where, unless that is everywhere."""
+    found: dict[tuple[Entry, Entry], list[str]] = {}
+    for hosts in config.host_classes(queue) or [[""]]:
+        pair = config.winning_entry(queue, first, hosts[0]), config.winning_entry(queue, second, hosts[0])
+        found.setdefault(pair, []).extend(hosts)
+    for (one, other), hosts in found.items():
+        yield one, other, f", on {format_list(hosts)}" if len(found) > 1 else ""

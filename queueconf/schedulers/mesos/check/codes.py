@@ -38,9 +38,7 @@ def make_finding(tree: RoleTree, code: str, message: str, at: Address, fix: Fix 
 
 
 def set_value_fix(tree: RoleTree, label: str, at: Address, text: str | None) -> Fix | None:
-    """Returns a fix that sets or clears a value, or None if a preset or an expression gives it: a fix would cut that
-    link.
-    """
+    """Returns a fix that sets or clears a value, or None if that would cut its link to a preset or an expression."""
     if any(tree.composition.recipe(at)):
         return None
     return Fix(label, (set_or_unset(at, text),))

@@ -13,7 +13,7 @@ from queueconf.schedulers.base.values import invalid_candidate
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import IN_MEGABYTES, UNKNOWN, UNLIMITED, Number, Quantities, format_amount
 from queueconf.schedulers.mesos.check.codes import make_finding, set_value_fix
-from queueconf.schedulers.mesos.files.documents import DocumentKind, documents_in
+from queueconf.schedulers.mesos.files.documents import QUOTA_CALLS, documents_in
 from queueconf.schedulers.mesos.files.read import all_statements
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
@@ -98,11 +98,8 @@ def exceeded_limits(role: Role) -> Iterator[tuple[str, str]]:
     for resource, limit in role.limits.items():
         consumed = role.value(CONSUMED).value
         if consumed is not UNKNOWN and consumed.amount_of(resource) > limit:
-            amounts = format_amount(resource, limit), format_amount(resource, consumed[resource])
-            yield (
-                resource,
-                f"{role.path} is limited to {amounts[0]} of {resource}, and consumes {amounts[1]} in the snapshot.",
-            )
+            most, used = format_amount(resource, limit), format_amount(resource, consumed[resource])
+            yield resource, f"{role.path} is limited to {most} of {resource}, and consumes {used} in the snapshot."
 
 
 def limits_below_consumption(role: Role, outcome: str) -> Iterator[Finding]:
@@ -133,6 +130,6 @@ def overcommitments(tree: RoleTree) -> Iterator[tuple[Address, str]]:
 def refused_calls(files: Sequence[InputFile]) -> Iterator[Finding]:
     """Finds quota for a nested role in a call. The master refuses that call, while an import keeps it as a plan."""
     for found, statement in all_statements(documents_in(files)):
-        if found.kind in (DocumentKind.QUOTA_CALL, DocumentKind.OLD_QUOTA_CALL) and roles.is_nested(statement.role):
+        if found.kind in QUOTA_CALLS and roles.is_nested(statement.role):
             message = f"The master refuses the whole call, since it names the nested role {statement.role}."
             yield Finding("quota-on-nested-role", Severity.ERROR, message, statement.role, file=found.file)

@@ -25,16 +25,20 @@ _PLAN_DOES_NOT_FIT = "plan-does-not-fit"
 
 
 def find_warnings(tree: RoleTree) -> Iterator[Finding]:
+    is_forced = tree.settings.value(keys.FORCE).value
+    if not is_forced:
+        yield from _unchecked_conditions(tree)
     for name in sorted(tree.spec.settings.keys() - {keys.FORCE, keys.WHITELIST}):
         yield _unread_key(tree, keys.setting_address(name), [keys.FORCE, keys.WHITELIST])
     for role in map(tree.queue, tree.spec.queues):
         for name in role.texts:
             yield from _key_warnings(role, name)
         yield from _plan_warnings(role) if role.is_nested else _limit_warnings(role)
-    if tree.settings.value(keys.FORCE).value:
+    if is_forced:
         for at, excess in overcommitments(tree):
             message = f"{excess} With force the master takes that, and roles without a guarantee may get none of it."
             yield make_finding(tree, "forced-overcommit", message, at)
+    yield from _uncovered_plans(tree)
 
 
 def _unread_key(tree: RoleTree, at: Address, known: list[str]) -> Finding:
@@ -99,7 +103,7 @@ def _plan_warnings(role: Role) -> Iterator[Finding]:
         yield make_finding(tree, _PLAN_DOES_NOT_FIT, misfits[resource], role.address(f"{keys.LIMITS}.{resource}"))
 
 
-def uncovered_plans(tree: RoleTree) -> Iterator[Finding]:
+def _uncovered_plans(tree: RoleTree) -> Iterator[Finding]:
     """Finds nested roles whose planned guarantees come to more than their parent's.
     The master has this rule too, though it cannot apply while nested quota is refused.
     """
@@ -110,20 +114,14 @@ def uncovered_plans(tree: RoleTree) -> Iterator[Finding]:
     for path, parts in promised.items():
         parent, total = tree.queue(path), Quantities.total(parts)
         for resource in total.minus(parent.guarantees):
-            amounts = (
-                format_amount(resource, total[resource]),
-                format_amount(resource, parent.guarantees.amount_of(resource)),
-            )
-            message = (
-                f"The roles below {path} plan guarantees of {amounts[0]} of {resource}, and its own is {amounts[1]}."
-            )
+            planned = format_amount(resource, total[resource])
+            own = format_amount(resource, parent.guarantees.amount_of(resource))
+            message = f"The roles below {path} plan guarantees of {planned} of {resource}, and its own is {own}."
             yield make_finding(tree, _PLAN_DOES_NOT_FIT, message, parent.address(f"{keys.GUARANTEES}.{resource}"))
 
 
-def unchecked_conditions(tree: RoleTree) -> Iterator[Finding]:
+def _unchecked_conditions(tree: RoleTree) -> Iterator[Finding]:
     """Warns of the master's checks that cannot be made without a usage snapshot. With force, it skips them."""
-    if tree.settings.value(keys.FORCE).value:
-        return
     if limited := [role.path for role in tree.roots if _has_unchecked_limit(role)]:
         yield Finding(
             "unchecked-limits",

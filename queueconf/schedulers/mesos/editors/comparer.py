@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 
 from queueconf.core.protocols.editors.comparer import Direction
 from queueconf.core.protocols.tree import Queue
-from queueconf.core.results.provenance import Resolved
 from queueconf.core.spec.model import Address
 from queueconf.schedulers.base.editors import BaseComparer
 from queueconf.schedulers.mesos import keys, roles
@@ -14,13 +14,7 @@ from queueconf.schedulers.mesos.resolve.properties import HEADROOM, IN_FORCE, RE
 from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
-_USAGE_NAMES = frozenset(field.name for field in USAGE)
 _INFINITY = Decimal("Infinity")
-
-
-def value_of(queue: Queue, name: str) -> Resolved | None:
-    assert isinstance(queue, Role)
-    return queue.value(name) if name in queue.tree.fields(is_nested=queue.is_nested) else None
 
 
 class RoleComparer(BaseComparer):
@@ -30,7 +24,7 @@ class RoleComparer(BaseComparer):
         self._old, self._new = old, new
         self._names = [*(old.fields(is_nested=False) | new.fields(is_nested=False))]
         self._has_one_snapshot = old.spec.usage is not None and old.spec.usage == new.spec.usage
-        self._reweighed: dict[tuple[str, str], bool] = {}
+        self._is_reweighed = cache(self._compare_weights)
 
     def names_to_compare(self, old: Queue, new: Queue) -> Sequence[str]:
         """Leaves out the usage figures, since a newer snapshot is not an effect of the change."""
@@ -39,30 +33,24 @@ class RoleComparer(BaseComparer):
         wanted = {*old.texts, *new.texts}
         if old.top_level.limits != new.top_level.limits:
             wanted |= {IN_FORCE, HEADROOM} if self._has_one_snapshot else {IN_FORCE}
-        wanted |= {RELATIVE_WEIGHT} if self._is_reweighed(old.path, new.path) else set()
+        if self._is_reweighed(roles.parent_of(old.path), roles.parent_of(new.path)):
+            wanted.add(RELATIVE_WEIGHT)
         return [name for name in self._names if name in wanted]
 
-    def _is_reweighed(self, old: str, new: str) -> bool:
+    def _compare_weights(self, old_parent: str, new_parent: str) -> bool:
         """Returns whether the role moved, or a weight among its siblings was edited.
         Roles with the default weight do not count, since they come and go with the frameworks.
         """
-        parents = roles.parent_of(old), roles.parent_of(new)
-        if parents not in self._reweighed:
-            before, after = (
-                {role.name: weight for role in tree.below(parent) if (weight := role.value(keys.WEIGHT).value) != 1}
-                for tree, parent in zip((self._old, self._new), parents, strict=True)
-            )
-            self._reweighed[parents] = parents[0] != parents[1] or before != after
-        return self._reweighed[parents]
-
-    def value(self, queue: Queue, name: str) -> Resolved | None:
-        """A quota key that only the other tree has resolves to its default in this one."""
-        return queue.value(name) if keys.quota_key(name) else value_of(queue, name)
+        before, after = (
+            {role.name: weight for role in siblings if (weight := role.value(keys.WEIGHT).value) != 1}
+            for siblings in (self._old.below(old_parent), self._new.below(new_parent))
+        )
+        return old_parent != new_parent or before != after
 
     def direction(self, old: Queue, new: Queue, name: str) -> Direction:
         assert isinstance(old, Role)
         assert isinstance(new, Role)
-        if name in _USAGE_NAMES or (keys.quota_key(name) and (old.is_nested or new.is_nested)):
+        if name in USAGE or (keys.quota_key(name) and (old.is_nested or new.is_nested)):
             return Direction.NONE
         if name == IN_FORCE:
             before, after = old.top_level.limits, new.top_level.limits
@@ -74,7 +62,7 @@ class RoleComparer(BaseComparer):
         return Direction.LOSS if is_lower else Direction.GAIN
 
     def is_minor(self, name: str) -> bool:
-        return name in _USAGE_NAMES
+        return name in USAGE
 
     def competing_property(self, old: Queue, new: Queue, name: str) -> str:
         return keys.WEIGHT if name == RELATIVE_WEIGHT else ""

@@ -1,6 +1,4 @@
-"""Adds, moves, copies and removes roles. Only their configuration moves: frameworks and reservations
-keep their role.
-"""
+"""Adds, moves, copies and removes roles. Only the configuration moves: frameworks and reservations keep their role."""
 
 from collections.abc import Iterator, Sequence
 
@@ -31,8 +29,7 @@ class RoleHierarchy:
         return queue.path in queue.tree.spec.queues
 
     def add(self, spec: Spec, parent: str, names: Sequence[str], share: str) -> HierarchyPlan:
-        """A name may have slashes, and brings its ancestors with it."""
-        paths = [_require_unused(spec, f"{parent}{roles.SEPARATOR}{name}" if parent else name) for name in names]
+        paths = [_require_unused(spec, spec.paths.join(parent, name)) for name in names]
         planned = _add_with_ancestors(spec, paths)
         planned += [edits.SetValue(at=keys.role_address(path, keys.WEIGHT), value=share) for path in paths if share]
         after = RoleTree(prepare_all(prepare, spec, planned)[0])
@@ -71,8 +68,7 @@ def _require_unused(spec: Spec, path: str) -> str:
 
 
 def _add_with_ancestors(spec: Spec, paths: Sequence[str]) -> list[Edit]:
-    """Returns the edits that add these roles, and any of their ancestors that the spec lacks."""
-    wanted = dict.fromkeys(role for path in paths if path for role in roles.lineage(path))
+    wanted = dict.fromkeys(role for path in paths for role in roles.lineage(path))
     return [edits.AddQueue(queue=path) for path in wanted if path not in spec.queues]
 
 
@@ -82,11 +78,9 @@ def _plan_move_or_copy(spec: Spec, edit: edits.MoveQueue | edits.CopyQueue) -> H
     now = RoleTree(prepare_all(prepare, spec, planned)[0]).queue(edit.to)
     flagged = []
     if (was.limits or was.guarantees) and was.is_nested != now.is_nested:
-        outcome = (
-            "only a plan, since the master takes none on a nested role"
-            if now.is_nested
-            else "no longer a plan, and is exported"
-        )
+        outcome = "no longer a plan, and is exported"
+        if now.is_nested:
+            outcome = "only a plan, since the master takes none on a nested role"
         flagged.append(f"The quota of {now.path} is {outcome}.")
     if now.is_nested and now.top_level.limits and now.top_level.path != was.top_level.path:
         flagged.append(f"{now.path} comes under the limits of {now.top_level.path}: {now.top_level.limits}.")

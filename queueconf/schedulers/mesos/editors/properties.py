@@ -5,18 +5,23 @@ from decimal import Decimal
 from math import inf
 
 from queueconf.core.protocols.tree import Field, Queue, Tree
+from queueconf.core.results.provenance import Resolved
 from queueconf.schedulers.base.editors import BasePropertiesEditor
 from queueconf.schedulers.mesos import keys
 from queueconf.schedulers.mesos.amounts import UNLIMITED, USUAL_RESOURCES, Quantities
-from queueconf.schedulers.mesos.editors.comparer import RoleComparer, value_of
+from queueconf.schedulers.mesos.editors.comparer import RoleComparer
 from queueconf.schedulers.mesos.resolve.properties import HEADROOM, RELATIVE_WEIGHT
+from queueconf.schedulers.mesos.resolve.role import Role
 from queueconf.schedulers.mesos.resolve.rollup import CONSUMED
 from queueconf.schedulers.mesos.resolve.tree import RoleTree
 
 
 class RoleProperties(BasePropertiesEditor):
     default_columns = (keys.WEIGHT, RELATIVE_WEIGHT, "limits.cpus", "limits.mem", CONSUMED, HEADROOM)
-    value = staticmethod(value_of)
+
+    def value(self, queue: Queue, name: str) -> Resolved | None:
+        assert isinstance(queue, Role)
+        return queue.value(name) if name in queue.tree.fields(is_nested=queue.is_nested) else None
 
     def all_fields(self, tree: Tree) -> Sequence[Field]:
         assert isinstance(tree, RoleTree)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from queueconf.core.text.inputs import JSON_LIMIT, InputError, InputFile
-from queueconf.schedulers.mesos.roles import UNSTORABLE
+from queueconf.schedulers.mesos.roles import UNSTORABLE, require_storable
 
 INPUT_HELP = (
     "Saved replies of /roles, /weights, GET_QUOTA and /slaves, or UPDATE_WEIGHTS and UPDATE_QUOTA calls, "
@@ -42,14 +42,13 @@ class DocumentKind(StrEnum):
 
 
 class MesosDocument(NamedTuple):
-    """One reply or call, with the name of the file that it was in."""
-
     kind: DocumentKind
     file: str
     # Its JSON, without the envelope of the v1 API.
     body: Json
 
 
+QUOTA_CALLS = (DocumentKind.QUOTA_CALL, DocumentKind.OLD_QUOTA_CALL)
 _ENVELOPES = {
     "get_agents": DocumentKind.AGENTS,
     "get_roles": DocumentKind.ROLES,
@@ -93,7 +92,6 @@ def documents_in(files: Sequence[InputFile]) -> list[MesosDocument]:
 
 @contextmanager
 def errors_naming(file: str) -> Iterator[None]:
-    """Adds the file's name to any InputError that is raised inside."""
     try:
         yield
     except InputError as error:
@@ -152,7 +150,7 @@ def _classify(document: object, file: str) -> MesosDocument:
 def as_object(value: object, what: str) -> Json:
     if not isinstance(value, dict):
         raise InputError(f"{what} must be a JSON object.")
-    _require_storable("".join(value), what)
+    _refuse_unstorable("".join(value), what)
     return value
 
 
@@ -168,10 +166,14 @@ def text_in(holder: Json, key: str, what: str) -> str:
     """Returns the text under `key`. Numbers are text here too, as they were written."""
     if not isinstance(value := holder.get(key), str):
         raise InputError(f"{what} has no “{key}”." if value is None else f"{what} has a “{key}” of the wrong type.")
-    _require_storable(value, what)
+    _refuse_unstorable(value, what)
     return value
 
 
-def _require_storable(text: str, what: str) -> None:
+def role_in(holder: Json, key: str, what: str) -> str:
+    return require_storable(text_in(holder, key, what))
+
+
+def _refuse_unstorable(text: str, what: str) -> None:
     if found := UNSTORABLE.search(text):
         raise InputError(f"{what} holds the character {found[0]!a}, which cannot be stored.")

@@ -8,6 +8,7 @@ from queueconf.core.text.words import format_list
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files.documents import (
+    QUOTA_CALLS,
     DocumentKind,
     MesosDocument,
     as_object,
@@ -18,14 +19,11 @@ from queueconf.schedulers.mesos.files.documents import (
 )
 from queueconf.schedulers.mesos.files.snapshot import usage_in
 from queueconf.schedulers.mesos.files.statements import QUOTA, Statement, statements_in
+from queueconf.schedulers.mesos.files.validation import validate_spec
 from queueconf.schedulers.mesos.files.write import with_baseline
 
 
-def empty(version: str) -> Spec:
-    return Spec(format=1, scheduler="mesos", version=version, separator="/")
-
-
-def read(files: Sequence[InputFile], version: str) -> Spec:
+def read(files: Sequence[InputFile]) -> Spec:
     documents = documents_in(files)
     last: dict[tuple[str, str], dict[str, str]] = {}
     # The roles that an export may have to reset. /roles also lists those at their defaults, which need no reset.
@@ -39,7 +37,10 @@ def read(files: Sequence[InputFile], version: str) -> Spec:
         path: last.get((path, keys.WEIGHT), {}) | last.get((path, QUOTA), {}) for path in roles.in_tree_order(paths)
     }
     fields = {"queues": queue_specs(values), "settings": settings_in(documents), "usage": usage_in(documents)}
-    return with_baseline(empty(version).model_copy(update=fields), touched[keys.WEIGHT], touched[QUOTA])
+    empty = Spec(format=1, scheduler="mesos", version=keys.VERSIONS[-1], separator="/")
+    spec = with_baseline(empty.model_copy(update=fields), touched[keys.WEIGHT], touched[QUOTA])
+    validate_spec(spec)
+    return spec
 
 
 def all_statements(documents: Sequence[MesosDocument]) -> Iterator[tuple[MesosDocument, Statement]]:
@@ -57,10 +58,7 @@ def settings_in(documents: Sequence[MesosDocument]) -> dict[str, str]:
         listed = flags.get(keys.WHITELIST)
         if listed and isinstance(listed, str):
             settings[keys.WHITELIST] = escape_jinja(listed)
-        if found.kind in (DocumentKind.QUOTA_CALL, DocumentKind.OLD_QUOTA_CALL) and found.body.get(keys.FORCE) in (
-            True,
-            "true",
-        ):
+        if found.kind in QUOTA_CALLS and found.body.get(keys.FORCE) in (True, "true"):
             settings[keys.FORCE] = "true"
     return settings
 
@@ -109,11 +107,11 @@ def _kind_notes(documents: Sequence[MesosDocument]) -> Iterator[str]:
         )
     if kinds <= {DocumentKind.STATE, DocumentKind.AGENTS}:
         yield "This tells of usage, but not of weights or quota. Bring /roles for those."
-    if DocumentKind.OLD_QUOTA_CALL in kinds or any(
-        found.kind is DocumentKind.QUOTA and _has_old_quota_form(found) for found in documents
-    ):
+    if any(map(_has_old_quota_form, documents)):
         yield "In the old form of quota a guarantee is also the limit, so each is read as both."
 
 
 def _has_old_quota_form(found: MesosDocument) -> bool:
+    if found.kind is not DocumentKind.QUOTA:
+        return found.kind is DocumentKind.OLD_QUOTA_CALL
     return "configs" not in found.body and any("guarantee" in info for info in objects_in(found.body, "infos"))

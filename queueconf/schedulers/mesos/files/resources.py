@@ -6,7 +6,7 @@ from decimal import Decimal
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.amounts import Quantities, to_fixed_point
-from queueconf.schedulers.mesos.files.documents import Json, as_object, objects_in, text_in
+from queueconf.schedulers.mesos.files.documents import Json, as_object, objects_in, role_in, text_in
 
 _RANGE = re.compile(r"\s*([0-9]{1,18})-([0-9]{1,18})\s*")
 _MAX_AMOUNT = 10**18
@@ -61,12 +61,9 @@ def parse_full_resource(resource: Json) -> dict[str, Decimal]:
     """Returns the amount of one resource in the full form. Ranges and sets count by their size."""
     name = text_in(resource, "name", "A resource")
     if "ranges" in resource:
-        spans = objects_in(as_object(resource["ranges"], f"The ranges of {name}"), "range")
-        return {
-            name: _size_of_ranges(
-                [(text_in(span, "begin", "A range"), text_in(span, "end", "A range")) for span in spans], name
-            )
-        }
+        ranges = objects_in(as_object(resource["ranges"], f"The ranges of {name}"), "range")
+        spans = [(text_in(span, "begin", "A range"), text_in(span, "end", "A range")) for span in ranges]
+        return {name: _size_of_ranges(spans, name)}
     if "set" in resource:
         items = as_object(resource["set"], f"The set of {name}").get("item", [])
         if not isinstance(items, list):
@@ -92,6 +89,4 @@ def reserved_for(resource: Json) -> str:
 def allocated_to(resource: Json) -> str:
     if "allocation_info" not in resource:
         raise InputError("This does not say which role holds each resource, as a current master does. Bring /roles.")
-    return roles.require_storable(
-        text_in(as_object(resource["allocation_info"], "allocation_info"), "role", "An allocation")
-    )
+    return role_in(as_object(resource["allocation_info"], "allocation_info"), "role", "An allocation")

@@ -18,6 +18,7 @@ from queueconf.schedulers.mesos.files.documents import (
     documents_in,
     errors_naming,
     objects_in,
+    role_in,
     text_in,
 )
 
@@ -26,9 +27,7 @@ _ENDED_STATES = {f"TASK_{state}" for state in ("FINISHED", "FAILED", "KILLED", "
 
 
 class _HoldingKey(NamedTuple):
-    """What the amounts of a Holding are summed by: the agent, the state, the role that holds them and their
-    reservation.
-    """
+    """The fields of a Holding by which amounts are summed."""
 
     host: str
     state: str
@@ -47,10 +46,8 @@ def read_usage(files: Sequence[InputFile]) -> Usage:
 
 
 def usage_in(documents: Sequence[MesosDocument]) -> Usage | None:
-    agents_reply, roles_reply = (
-        _single_reply(documents, DocumentKind.AGENTS) or _single_reply(documents, DocumentKind.STATE),
-        _single_reply(documents, DocumentKind.ROLES),
-    )
+    agents_reply = _single_reply(documents, DocumentKind.AGENTS) or _single_reply(documents, DocumentKind.STATE)
+    roles_reply = _single_reply(documents, DocumentKind.ROLES)
     sources = [document.kind.value for document in (agents_reply, roles_reply) if document]
     fields: Json = {"sources": sources}
     if agents_reply:
@@ -72,8 +69,7 @@ def _single_reply(documents: Sequence[MesosDocument], kind: DocumentKind) -> Mes
 
 
 def _reported_role(role: Json) -> Json:
-    """Returns the totals and the number of frameworks that /roles gives for one role."""
-    path = roles.require_storable(text_in(role, "name", "A role"))
+    path = role_in(role, "name", "A role")
     given: Json = {name: role[name] for name in ("offered", "allocated", "reserved") if name in role}
     if "consumed" in (quota := as_object(role.get("quota", {}), f"The quota of {path}")):
         given["consumed"] = quota["consumed"]
@@ -83,7 +79,6 @@ def _reported_role(role: Json) -> Json:
 
 
 def _read_agents(agents_reply: MesosDocument) -> Json:
-    """Returns the snapshot's fields that come from the agents in a reply of /slaves or /state."""
     agents = objects_in(agents_reply.body, "slaves") or objects_in(agents_reply.body, "agents")
     is_full = all("used_resources_full" in agent or "agent_info" in agent for agent in agents)
     if not is_full and agents_reply.kind is not DocumentKind.STATE:
@@ -121,7 +116,6 @@ def _agent_names(agents: Sequence[Json]) -> list[str]:
 
 
 def _all_resources(agent: Json) -> list[Json]:
-    """Returns all of an agent's resources in the full form, reserved or not."""
     by_role = as_object(agent.get("reserved_resources_full", {}), "reserved_resources_full")
     reserved = [resource for role in by_role for resource in objects_in(by_role, role)]
     return [*objects_in(agent, "total_resources"), *reserved, *objects_in(agent, "unreserved_resources_full")]
@@ -147,18 +141,14 @@ def _full_holdings(host: str, agent: Json) -> Iterator[_Part]:
         ("offered", "offered_resources" if is_v1 else "offered_resources_full"),
     ):
         for resource in objects_in(agent, key):
-            yield (
-                _HoldingKey(host, state, resources.allocated_to(resource), resources.reserved_for(resource)),
-                resources.parse_full_resource(resource),
-            )
+            held = _HoldingKey(host, state, resources.allocated_to(resource), resources.reserved_for(resource))
+            yield held, resources.parse_full_resource(resource)
 
 
 def _reserved_holdings(host: str, agent: Json) -> Iterator[_Part]:
     for role, summary in as_object(agent.get("reserved_resources", {}), "reserved_resources").items():
-        yield (
-            _HoldingKey(host, "reserved", "", roles.require_storable(role)),
-            resources.parse_summary(summary, f"What {role} has reserved"),
-        )
+        held = _HoldingKey(host, "reserved", "", roles.require_storable(role))
+        yield held, resources.parse_summary(summary, f"What {role} has reserved")
 
 
 def _framework_holdings(framework: Json) -> Iterator[_Part]:
@@ -167,14 +157,14 @@ def _framework_holdings(framework: Json) -> Iterator[_Part]:
     """
 
     def part(state: str, holder: Json, summary: object) -> _Part:
-        role = roles.require_storable(text_in(holder, "role", "A framework, task or offer"))
+        role = role_in(holder, "role", "A framework, task or offer")
         return _HoldingKey("", state, role, ""), resources.parse_summary(summary, f"The resources of {role}")
 
     if "role" in framework and "roles" not in framework:
         yield from (part(state, framework, framework.get(f"{state}_resources", {})) for state in ("used", "offered"))
         return
-    subscribed = framework.get("roles")
-    yield from (part("used", {"role": role}, {}) for role in (subscribed if isinstance(subscribed, list) else ()))
+    if isinstance(framework.get("roles"), list):
+        yield from (part("used", {"role": role}, {}) for role in framework["roles"])
     for task in (*objects_in(framework, "tasks"), *objects_in(framework, "executors")):
         if str(task.get("state")) not in _ENDED_STATES and task.get("resources") and "role" in task:
             yield part("used", task, task["resources"])

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.mesos import keys, roles
 from queueconf.schedulers.mesos.files import resources
-from queueconf.schedulers.mesos.files.documents import DocumentKind, Json, MesosDocument, as_object, objects_in, text_in
+from queueconf.schedulers.mesos.files.documents import (
+    DocumentKind,
+    Json,
+    MesosDocument,
+    as_object,
+    objects_in,
+    role_in,
+    text_in,
+)
 
 QUOTA = "quota"
 
@@ -31,9 +39,7 @@ def statements_in(found: MesosDocument) -> Iterator[Statement]:
             for entry in objects_in(body, "weight_infos"):
                 # The master trims the name here, and nowhere else.
                 role = roles.require_storable(text_in(entry, "role", "A weight").strip(" \t\n\r"))
-                yield Statement(
-                    role, keys.WEIGHT, {keys.WEIGHT: normalise_number(text_in(entry, "weight", f"The role {role}"))}
-                )
+                yield Statement(role, keys.WEIGHT, {keys.WEIGHT: _number_in(entry, "weight", f"The role {role}")})
         case DocumentKind.QUOTA:
             infos = objects_in(body, "infos")
             # The master's documentation shows the configs inside the infos.
@@ -46,8 +52,8 @@ def statements_in(found: MesosDocument) -> Iterator[Statement]:
 
 
 def _read_role(role: Json) -> Iterator[Statement]:
-    name = roles.require_storable(text_in(role, "name", "A role"))
-    weight = normalise_number(text_in(role, "weight", f"The role {name}")) if "weight" in role else "1"
+    name = role_in(role, "name", "A role")
+    weight = _number_in(role, "weight", f"The role {name}") if "weight" in role else "1"
     yield Statement(name, keys.WEIGHT, {keys.WEIGHT: weight} if weight != "1" else {})
     if QUOTA not in role:
         return
@@ -61,11 +67,11 @@ def _read_role(role: Json) -> Iterator[Statement]:
 def _bare_amounts(quota: Json, part: str, role: str) -> dict[str, str]:
     what = f"The {part} of {role}"
     amounts = as_object(quota.get(part, {}), what)
-    return {resource: normalise_number(text_in(amounts, resource, what)) for resource in amounts}
+    return {resource: _number_in(amounts, resource, what) for resource in amounts}
 
 
 def _read_quota_config(config: Json) -> Statement:
-    role = roles.require_storable(text_in(config, "role", "A quota"))
+    role = role_in(config, "role", "A quota")
     if stray := next((key for key in config if key not in ("role", *keys.QUOTA_PARTS)), None):
         raise InputError(f"The master would ignore “{stray}” in the quota of {role}. It reads guarantees and limits.")
     return _quota_statement(role, *(_wrapped_amounts(config, part, role) for part in keys.QUOTA_PARTS))
@@ -78,15 +84,12 @@ def _wrapped_amounts(config: Json, part: str, role: str) -> dict[str, str]:
             raise InputError(
                 f'The master refuses a bare number in the {part} of {role}. Write "{resource}": {{"value": …}}.'
             )
-    return {
-        name: normalise_number(text_in(entry, "value", f"{name} in the {part} of {role}"))
-        for name, entry in amounts.items()
-    }
+    return {name: _number_in(entry, "value", f"{name} in the {part} of {role}") for name, entry in amounts.items()}
 
 
 def _read_old_quota(info: Json) -> Statement:
     """Reads the form of quota from before 1.9, in which the guarantee is the limit too."""
-    role = roles.require_storable(text_in(info, "role", "A quota"))
+    role = role_in(info, "role", "A quota")
     amounts = {
         text_in(entry, "name", "A resource"): normalise_number(resources.scalar_text(entry))
         for entry in objects_in(info, "guarantee")
@@ -99,6 +102,10 @@ def _quota_statement(role: str, guarantees: dict[str, str], limits: dict[str, st
     return Statement(
         role, QUOTA, {f"{part}.{name}": amounts[name] for part, amounts in parts for name in sorted(amounts)}
     )
+
+
+def _number_in(holder: Json, key: str, what: str) -> str:
+    return normalise_number(text_in(holder, key, what))
 
 
 def normalise_number(text: str) -> str:

@@ -12,6 +12,7 @@ from queueconf.schedulers.mesos.files.documents import DocumentKind, documents_i
 from queueconf.schedulers.mesos.files.read import all_statements, left_out_notes, queue_specs, settings_in
 from queueconf.schedulers.mesos.files.snapshot import usage_in
 from queueconf.schedulers.mesos.files.statements import QUOTA, normalise_number
+from queueconf.schedulers.mesos.files.validation import validate_spec
 
 _COMPLETE_REPLIES = {
     keys.WEIGHT: {DocumentKind.ROLES, DocumentKind.WEIGHTS},
@@ -57,7 +58,9 @@ def read_update(base: Spec, files: Sequence[InputFile]) -> tuple[Spec, list[str]
         if _CALLS[subject] in kinds and (role, subject) not in said
     ]
     note = f"A call changes only the roles that it names, so this keeps {format_list(left)}. To remove one, reset it."
-    return plain.model_copy(update=fields), left_out_notes(files) + ([note] if left else [])
+    spec = plain.model_copy(update=fields)
+    validate_spec(spec)
+    return spec, left_out_notes(files) + ([note] if left else [])
 
 
 def _subject(name: str) -> str:

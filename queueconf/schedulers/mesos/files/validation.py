@@ -33,7 +33,6 @@ def _validate_values(values: dict[str, str]) -> None:
 
 
 def prepare(spec: Spec, edit: Edit) -> Edit:
-    """Checks an edit, and returns it in the form in which it is applied and stored."""
     match edit:
         case edits.SetValue():
             at = edit.at.model_copy(update={"name": edit.at.name.strip()})

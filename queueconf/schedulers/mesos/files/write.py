@@ -119,9 +119,7 @@ def _quota_json(values: Mapping[str, str]) -> Quota:
 
 
 def _json_number(text: str) -> Scalar:
-    """Converts a text to a JSON number. Other text goes out as it is, for the master to refuse, rather
-    than as a guess.
-    """
+    """Text that is no number goes out as it is, for the master to refuse, rather than as a guess."""
     try:
         return Number(keys.parse_number(text)).plain()
     except keys.BadValue:

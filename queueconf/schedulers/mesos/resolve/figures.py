@@ -53,7 +53,6 @@ class Figures:
 
     @cached_property
     def gaps(self) -> list[Assumption]:
-        """What the snapshot does not tell, as assumptions."""
         if self._usage is None:
             return [NO_SNAPSHOT]
         if self._usage.holdings is None:
@@ -78,12 +77,8 @@ class Figures:
                 other = Candidate("/roles", str(reported), CandidateStatus.LOSES, why)
                 return replace(summed, candidates=(*summed.candidates, other))
         if reported is not None:
-            return Resolved(
-                reported,
-                Source.DERIVED,
-                "as /roles gave it",
-                (Candidate("/roles", str(reported), CandidateStatus.WINS),),
-            )
+            candidate = Candidate("/roles", str(reported), CandidateStatus.WINS)
+            return Resolved(reported, Source.DERIVED, "as /roles gave it", (candidate,))
         if figure == UNUSED and all(self._reported_amounts(part, role) is not None for part in (CONSUMED, ALLOCATED)):
             consumed, allocated = (FormulaInput(role, part, self.resolve(part, role)) for part in (CONSUMED, ALLOCATED))
             unused = consumed.resolved.value.minus(allocated.resolved.value)
@@ -110,24 +105,21 @@ class Figures:
             return Resolved(total, Source.DERIVED, "allocated + unused reservations", inputs=inputs)
         if figure == UNUSED:
             balances = [(host, balance) for host, balance in self.roll_up.balances(role).items() if balance.unused]
-            parts = _part_rows([(host, balance.unused, _describe_balance(balance)) for host, balance in balances])
+            parts = [(host, balance.unused, _describe_balance(balance)) for host, balance in balances]
             note = f"reserved − in use, on {format_count(len(balances), 'agent')}" if balances else _NONE
-            return Resolved(total, Source.DERIVED, note, parts)
+            return Resolved(total, Source.DERIVED, note, _part_rows(parts))
         own = [part for part in self.roll_up.own(figure, role) if part.amounts]
         below = [FormulaInput(child, figure, self.resolve(figure, child)) for child in self.roll_up.children(role)]
         inputs = tuple(part for part in below if part.resolved.value)
         terms = ["its own"] if own else []
         if inputs:
             terms.append(f"that of {format_count(len(inputs), 'role')} below it")
-        parts = _part_rows(
-            [
-                (part.host or "its frameworks", Quantities(part.amounts), self._describe_reservation(part))
-                for part in own
-            ]
-        )
-        return Resolved(total, Source.DERIVED, " + ".join(terms) or _NONE, parts, inputs)
+        parts = [
+            (part.host or "its frameworks", Quantities(part.amounts), self._reservation_text(part)) for part in own
+        ]
+        return Resolved(total, Source.DERIVED, " + ".join(terms) or _NONE, _part_rows(parts), inputs)
 
-    def _describe_reservation(self, holding: Holding) -> str:
+    def _reservation_text(self, holding: Holding) -> str:
         if holding.state == RESERVED or not (self._usage and self._usage.tells_reserved_use):
             return ""
         return f"reserved for {holding.reserved_for}" if holding.reserved_for else "not reserved"

@@ -23,7 +23,7 @@ _RELATIVE_WEIGHT = Field(
     editable=False,
 )
 _IN_FORCE = Field(IN_FORCE, "Quota", "The limits of the top-level role, which bind its whole subtree.", editable=False)
-_USAGE = {
+USAGE = {
     CONSUMED: "What counts against a limit: all that the subtree uses, and its unused reservations.",
     HEADROOM: "How much more the top-level role's subtree may consume before it meets each limit.",
     ALLOCATED: "In use by tasks and executors of this role and the roles below it.",
@@ -32,7 +32,6 @@ _USAGE = {
     OFFERED: "On offer to this role or one below it. An offer adds nothing to consumed.",
     FRAMEWORKS: "How many frameworks the master lists for this very role.",
 }
-USAGE = tuple(Field(name, "Usage", text, editable=False) for name, text in _USAGE.items())
 _QUOTA = {
     keys.LIMITS: "The most {} that the role and those below it may consume. 0 allows none; not set is unlimited.",
     keys.GUARANTEES: "How much {} the master holds back from other roles for this subtree. Deprecated, but it works.",
@@ -68,6 +67,7 @@ def role_fields(resources: Sequence[str], *, is_nested: bool) -> list[Field]:
         for part, text in _QUOTA.items()
         for resource in resources
     ]
+    usage = [Field(name, "Usage", text, editable=False) for name, text in USAGE.items()]
     if is_nested:
-        return [WEIGHT, _RELATIVE_WEIGHT, _IN_FORCE, *USAGE, *quota]
-    return [WEIGHT, _RELATIVE_WEIGHT, _IN_FORCE, *quota, *USAGE]
+        return [WEIGHT, _RELATIVE_WEIGHT, _IN_FORCE, *usage, *quota]
+    return [WEIGHT, _RELATIVE_WEIGHT, _IN_FORCE, *quota, *usage]

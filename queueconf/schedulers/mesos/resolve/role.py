@@ -42,7 +42,6 @@ class Role(ListedQueue["RoleTree"]):
 
     @property
     def top_level(self) -> "Role":
-        """The top-level role that this one is under, or itself."""
         return self.tree.queue(self.path.partition(roles.SEPARATOR)[0])
 
     @property
@@ -130,12 +129,8 @@ class Role(ListedQueue["RoleTree"]):
             return consumed.resolved
         left = top_level.limits.minus(consumed.resolved.value)
         room = Quantities({resource: left.amount_of(resource) for resource in top_level.limits})
-        return Resolved(
-            room,
-            Source.DERIVED,
-            f"the limits of {top_level.path} − what it consumes",
-            inputs=(top_level.input(IN_FORCE), consumed),
-        )
+        note = f"the limits of {top_level.path} − what it consumes"
+        return Resolved(room, Source.DERIVED, note, inputs=(top_level.input(IN_FORCE), consumed))
 
     def _frameworks(self) -> Resolved:
         reported = self.tree.figures.reported
@@ -148,7 +143,6 @@ class Role(ListedQueue["RoleTree"]):
 def resolve_mesos_key(
     composition: Composition, at: Address, parse: Callable[[str], object], default: object
 ) -> Resolved:
-    """Resolves a role's key or a setting, from its own text, its presets and the master's default."""
     return resolve_key(composition, at, ValueType(parse, default), key=keys.key_of(at), title="Mesos")
 
 
@@ -156,11 +150,8 @@ def _consumption_highlights(role: Role) -> Iterator[Highlight]:
     top_level, consumed = role.top_level, role.value(CONSUMED)
     whose = f"the limit of {top_level.path}" if role.is_nested else "its limit"
     if consumed.value is UNKNOWN:
-        yield Highlight(
-            "Limits",
-            str(top_level.limits or "unlimited"),
-            f"set on {top_level.path}" if role.is_nested and top_level.limits else "",
-        )
+        where = f"set on {top_level.path}" if role.is_nested and top_level.limits else ""
+        yield Highlight("Limits", str(top_level.limits or "unlimited"), where)
         yield Highlight("Consumed", consumed.text, consumed.note, consumed.assumed)
         return
     for resource in in_usual_order({*top_level.limits, "cpus", "mem"}):

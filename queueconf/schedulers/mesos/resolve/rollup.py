@@ -16,8 +16,6 @@ _IN_USE = "reserved and in use"
 
 
 class Balance(NamedTuple):
-    """How much a subtree has reserved on one agent, and how much of that is in use."""
-
     reserved: Quantities
     used: Quantities
 

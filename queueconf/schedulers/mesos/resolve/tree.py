@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from queueconf.core.compose import Composition
 from queueconf.core.protocols.tree import Field
 from queueconf.core.results.provenance import Assumption, Resolved
-from queueconf.core.spec.model import Address, Spec
+from queueconf.core.spec.model import Spec
 from queueconf.schedulers.base.listed_tree import ListedTree
 from queueconf.schedulers.base.tree import Checks
 from queueconf.schedulers.mesos import keys, roles
@@ -20,14 +20,13 @@ from queueconf.schedulers.mesos.resolve.role import Role, resolve_mesos_key
 class Settings:
     """Resolves the two values that belong to no role: `force` and the master's --roles flag."""
 
+    address = staticmethod(keys.setting_address)
+
     def __init__(self, composition: Composition) -> None:
         self._composition = composition
 
     def fields(self) -> Sequence[Field]:
         return SETTINGS
-
-    def address(self, name: str) -> Address:
-        return keys.setting_address(name)
 
     def value(self, name: str) -> Resolved:
         if name == keys.FORCE:
@@ -58,7 +57,6 @@ class RoleTree(ListedTree[Role]):
 
     @cached_property
     def observed(self) -> set[str]:
-        """The roles that the usage snapshot has."""
         return roles.with_ancestors(self.spec.usage.paths() if self.spec.usage else ())
 
     @cached_property
