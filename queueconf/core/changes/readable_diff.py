@@ -14,7 +14,7 @@ from queueconf.core.edits.moves import QueueMoves
 from queueconf.core.spec import specfile
 from queueconf.core.spec.model import Address, LiveQueue, SaltState, Scenario, Site, Spec
 from queueconf.core.spec.usage import Usage
-from queueconf.core.variables.layers import walk_leaves
+from queueconf.core.variables.layers import variable_name, walk_leaves
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,11 @@ class SpecDifference:
     # For any other part: the route of the page that shows it, and that page's query parameters.
     page: str = ""
     state: tuple[tuple[str, str], ...] = ()
-    # For a fact about the cluster: the spec's field that holds it, such as "version".
+    # For a fact about the cluster: the spec's field that holds it, such as "version". It is "children" for a queue's
+    # list of children, "layout" for the main file's comments and layout, and "files" for any other file.
     field: str = ""
+    # For a variable or a preset's key: its name, without that of the layer or the preset.
+    name: str = ""
 
     @property
     def queue(self) -> str:
@@ -96,20 +99,27 @@ def move_change(path: str, now: str) -> SpecDifference:
 def variable_change(
     layer: str, path: tuple[str, ...], before: str | None = None, after: str | None = None
 ) -> SpecDifference:
-    return SpecDifference(phrases.layer_named(layer, path), before, after, page="variables", state=(("layer", layer),))
+    subject, name = phrases.layer_named(layer, path), variable_name(path) if path else ""
+    return SpecDifference(subject, before, after, page="variables", state=(("layer", layer),), name=name)
 
 
 def preset_change(preset: str, key: str, before: str | None = None, after: str | None = None) -> SpecDifference:
-    return SpecDifference(phrases.preset_named(preset, key), before, after, page="presets", state=(("preset", preset),))
+    return SpecDifference(
+        phrases.preset_named(preset, key), before, after, page="presets", state=(("preset", preset),), name=key
+    )
 
 
 def file_change(name: str) -> SpecDifference:
-    return SpecDifference(phrases.file_named(name), page="settings")
+    return SpecDifference(phrases.file_named(name), page="settings", field="files")
 
 
 def queue_change(subject: str, path: str, before: str | None = None, after: str | None = None) -> SpecDifference:
     """Returns a difference that is shown on the page of the queue at `path`."""
     return SpecDifference(subject, before, after, page="queues", state=(("queue", path),))
+
+
+def children_change(path: str, after: str | None = None) -> SpecDifference:
+    return replace(queue_change(phrases.children_of(path), path, None, after), field="children")
 
 
 def _compare(parts_of: Callable[[Spec], _Parts], old: Spec, new: Spec) -> Iterator[SpecDifference]:
@@ -131,15 +141,13 @@ def _all_parts(spec: Spec) -> _Parts:
             )
     for preset, values in spec.presets.items():
         parts |= {preset_change(preset, key): text for key, text in ({"": "defined"} | values).items()}
-    parts |= {
-        queue_change(phrases.children_of(path), path): ", ".join(names) for path, names in spec.children().items()
-    }
+    parts |= {children_change(path): ", ".join(names) for path, names in spec.children().items()}
     for path, queue in spec.queues.items():
         if queue.presets:
             parts[queue_change(phrases.presets_of(path), path)] = ", ".join(queue.presets)
     # The main file's text would mislead, since its values are not the spec's. The exports show what differs.
     layout = _fingerprint(spec.files[0].model_dump_json()) if spec.files else None
-    parts[SpecDifference(phrases.LAYOUT, page="settings")] = layout
+    parts[SpecDifference(phrases.LAYOUT, page="settings", field="layout")] = layout
     parts |= {file_change(file.name): file.text for file in spec.files[1:]}
     return parts | _scenarios_and_waivers(spec)
 

@@ -16,7 +16,6 @@ from queueconf.core.changes.readable_diff import (
     with_new_paths,
 )
 from queueconf.core.compose import Composition
-from queueconf.core.edits import phrases
 from queueconf.core.protocols.scheduler import Scheduler
 from queueconf.core.spec.model import Section, Spec
 from queueconf.core.text.secret_text import is_secret, secret_spans
@@ -58,7 +57,7 @@ def to_logged_values(
     # Thousands of queues have few distinct values.
     storable = cache(_storable)
     for difference in differences:
-        name, is_file = _name_for_secret_check(difference), difference.subject.startswith(phrases.file_named(""))
+        name, is_file = _name_for_secret_check(difference), difference.field == "files"
         before, after = (storable(name, text, is_file) for text in (difference.before, difference.after))
         yield LoggedValue(difference.subject, _scheduler_key(scheduler, difference), before, after, is_derived)
 
@@ -66,7 +65,7 @@ def to_logged_values(
 def _scheduler_key(scheduler: Scheduler, difference: SpecDifference) -> str:
     if difference.address:
         return scheduler.key(difference.address)
-    if difference.subject == phrases.children_of(difference.queue):
+    if difference.field == "children":
         return scheduler.children_key(difference.queue)
     return ""
 
@@ -85,6 +84,5 @@ def _storable(name: str, text: str | None, is_file: bool) -> str | None:
 def _name_for_secret_check(difference: SpecDifference) -> str:
     """Returns the key's or variable's own name, without that of a queue, a label or a user, which may be "secret"."""
     if (address := difference.address) is None:
-        name, is_named, _ = difference.subject.partition(" in the ")
-        return name if is_named else ""
+        return difference.name
     return address.name if address.section in (Section.SITE, Section.OTHER) else address.name.rpartition(".")[2]

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from queueconf.core.changes.merge import merge_overwriting
 from queueconf.core.changes.readable_diff import spec_differences
-from queueconf.core.edits import apply_edits, edits_from_json, edits_to_json, phrases
+from queueconf.core.edits import apply_edits, edits_from_json, edits_to_json
 from queueconf.web.apps.audit.models import Event
 from queueconf.web.apps.changes.lineage import edits_published_between
 from queueconf.web.apps.changes.models import Change
@@ -66,7 +66,7 @@ def is_unchanged_since_objection(change: Change, reviewer: str) -> bool:
     Comments and layout in the files do not count, since a rebase can store the same file in another form.
     """
     seen = apply_edits(change.base.content.spec, edits_from_json(change.objected_edits[reviewer]))
-    return all(difference.subject == phrases.LAYOUT for difference in spec_differences(seen, change.content.spec))
+    return all(difference.field == "layout" for difference in spec_differences(seen, change.content.spec))
 
 
 def rebased_edits(edits_json: str, base: Revision, onto: Revision) -> str:

@@ -79,9 +79,9 @@ def _changed_subjects(before: Composition, after: Composition) -> dict[str, None
         ]:
             found.append(f"the order of {phrases.children_of(parent)}")
     # The snapshot and the usage are read from the cluster, so no upload takes them back.
-    ignored = {phrases.LIVE, phrases.USAGE, *map(phrases.children_of, old_children | new_children)}
+    ignored = ("live", "usage", "children")
     for pair in ((before.plain, after.plain), (old, new)):
-        found += [difference.subject for difference in spec_differences(*pair) if difference.subject not in ignored]
+        found += [difference.subject for difference in spec_differences(*pair) if difference.field not in ignored]
     if old.files != new.files:
         found.append(phrases.LAYOUT)
     return dict.fromkeys(found)

@@ -7,9 +7,8 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from queueconf.core.edits import phrases
 from queueconf.core import edits
-from queueconf.core.changes.readable_diff import SpecDifference, key_change, move_change, preset_change, queue_change, variable_change
+from queueconf.core.changes.readable_diff import SpecDifference, children_change, key_change, move_change, preset_change, variable_change
 from queueconf.core.compose import Composition
 from queueconf.core.changes.diff import KeyDifference
 from queueconf.core.variables.layers import walk_leaves, format_yaml_value
@@ -43,7 +42,7 @@ def _set_by(edit: edits.Edit) -> Iterator[SpecDifference]:
         case edits.MoveQueue():
             yield move_change(edit.queue, edit.to)
         case edits.SetChildren():
-            yield queue_change(phrases.children_of(edit.queue), edit.queue, None, ", ".join(edit.children) or None)
+            yield children_change(edit.queue, ", ".join(edit.children) or None)
         case edits.SetSite() if edit.site:
             for name, text in edit.site.set.items():
                 yield key_change(KeyDifference(Address(section=Section.SITE, name=name), None, text))
