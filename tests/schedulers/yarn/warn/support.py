@@ -53,19 +53,25 @@ def warnings(spec, code=None):
     return [each for each in findings(spec) if each.severity is Severity.WARNING and code in (None, each.code)]
 
 
+def errors_among(found):
+    return {(finding.code, finding.queue) for finding in found if finding.severity is Severity.ERROR}
+
+
 def errors(spec):
-    return {(each.code, each.queue) for each in findings(spec) if each.severity is Severity.ERROR}
+    return errors_among(findings(spec))
 
 
 def subject(finding):
     return finding.code, finding.queue, finding.key
 
 
-def check_fix(spec, warning):
+def check_fix(spec, warning, old_errors=None):
+    """Finding a spec's errors is slow, so a test of many fixes passes them in."""
     fixed = apply_edits(spec, warning.fix.edits)
     scheduler_for(fixed).validate_spec(fixed)
-    assert subject(warning) not in map(subject, findings(fixed)), warning
-    assert errors(fixed) <= errors(spec), warning
+    after = findings(fixed)
+    assert subject(warning) not in map(subject, after), warning
+    assert errors_among(after) <= (errors(spec) if old_errors is None else old_errors), warning
     return fixed
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from queueconf.core.results.findings import Severity
 from queueconf.core.spec.model import Site
 from queueconf.schedulers.yarn.keys import PREFIX
 from queueconf.schedulers.yarn.releases import EVERY_VERSION
@@ -12,7 +13,7 @@ from queueconf.schedulers.yarn.warn import failing_first_jobs
 from queueconf.schedulers.yarn.warn.all_warnings import CHECKS
 from queueconf.schedulers.yarn.warn.common.base import TreeFacts
 from tests.oracle.yarn.generate import generate
-from tests.schedulers.yarn.warn.support import check_fix, errors, subject, warnings, with_typos
+from tests.schedulers.yarn.warn.support import check_fix, errors, errors_among, findings, subject, with_typos
 
 UNLIKE_THE_DEFAULTS = {
     "yarn.scheduler.minimum-allocation-mb": "32",
@@ -30,10 +31,11 @@ def test_warnings_are_distinct_and_each_fix_removes_its_own(make, version):
         spec = make(seed, version).spec()
         if seed % 3 == 0:
             spec = spec.model_copy(update={"nodes": (), "site": None})
-        found = [each for each in warnings(spec) if each.code != "not-modelled"]
+        before = findings(spec)
+        found = [each for each in before if each.severity is Severity.WARNING and each.code != "not-modelled"]
         assert len(set(map(subject, found))) == len(found), seed
         for warning in (each for each in found if each.fix):
-            check_fix(spec, warning)
+            check_fix(spec, warning, errors_among(before))
             fixed += 1
     assert fixed >= 10
 
