@@ -148,10 +148,10 @@ SABOTAGE = {
         "weights become percentages",
         "after a start",
     ),
-    "one refresh for 0w": (refresh_steps, "_zeroed", _nothing, "a weight becomes 0", "after a start"),
-    "no restart": (restart, "causes", _nothing, "another calculator", "after a start"),
-    "a needless restart": (restart, "causes", lambda *_: ["No reason."], "a removal", "first works"),
-    "a needless drain": (removals, "departs", lambda *_: True, "other shares", "one refresh works"),
+    "one refresh for 0w": (refresh_steps, "_paths_with_zeroed_weight", _nothing, "a weight becomes 0", "after a start"),
+    "no restart": (restart, "restart_reasons", _nothing, "another calculator", "after a start"),
+    "a needless restart": (restart, "restart_reasons", lambda *_: ["No reason."], "a removal", "first works"),
+    "a needless drain": (removals, "is_gone_or_changes_kind", lambda *_: True, "other shares", "one refresh works"),
 }
 
 

@@ -191,5 +191,5 @@ def _follow_up_notes(queue: YarnQueue, label: str, change: LabelAccessChange) ->
 
 
 def parse_labels(text: str | None) -> set[str]:
-    """Returns the labels in a comma-separated list or a label expression."""
+    """Reads a comma-separated list or a label expression."""
     return {java.trim(label) for label in re.split(",|&&", text or "")} - {""}

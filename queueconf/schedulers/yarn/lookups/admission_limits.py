@@ -22,25 +22,17 @@ def rejecting_limits(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
     """Yields the limits that reject every application or none: a stopped queue, the label, and the container size."""
     tree, label = leaf.tree, demand.label
     if stopped := [queue for queue in leaf.lineage() if queue.stopped]:
-        yield AppLimit(
-            f"State of {stopped[-1].path}",
-            "stopped",
-            0,
-            0,
-            LimitOutcome.REJECTED,
-            address_to_edit(stopped[-1], "state"),
-        )
+        address = address_to_edit(stopped[-1], "state")
+        yield AppLimit(f"State of {stopped[-1].path}", "stopped", 0, 0, LimitOutcome.REJECTED, address)
     if label and ("&&" in label or inaccessible_labels(leaf, label)):
         address = address_to_edit(leaf, "accessible-node-labels")
         yield AppLimit("Access to the label", f"none to {label}", 0, 0, LimitOutcome.REJECTED, address)
     elif label and tree.spec.nodes and all(group.label != label for group in tree.spec.nodes):
         yield AppLimit("The label", f"no node has {label}", 0, 0, LimitOutcome.REJECTED, None)
-    elif (
-        label
-        and not tree.spec.nodes
-        and not ((enabled := tree.settings.value(LABELS_ENABLED)).value or enabled.assumed)
-    ):
-        yield AppLimit("Node labels", "off", 0, 0, LimitOutcome.REJECTED, tree.settings.address(LABELS_ENABLED))
+    elif label and not tree.spec.nodes:
+        enabled = tree.settings.value(LABELS_ENABLED)
+        if not (enabled.value or enabled.assumed):
+            yield AppLimit("Node labels", "off", 0, 0, LimitOutcome.REJECTED, tree.settings.address(LABELS_ENABLED))
     yield _size_limit(leaf, demand)
 
 
@@ -105,16 +97,12 @@ def _format_limit(most: int) -> str:
 
 def _leaf_limit(leaf: YarnQueue, title: str, name: str, *, for_each_user: bool) -> AppLimit:
     most = leaf.value(name)
+    shown, one = _format_limit(most.value), _allowed_count(most.value)
     address = address_to_edit(leaf, "user-limit-factor" if for_each_user and leaf.dynamic else name)
     if leaf.is_v1_leaf and leaf.tree.release.has_full_v1_leaves:
-        return AppLimit(
-            title, _format_limit(most.value), None, None, LimitOutcome.REJECTED, address, "not enforced on a v1 leaf"
-        )
-    one = _allowed_count(most.value)
+        return AppLimit(title, shown, None, None, LimitOutcome.REJECTED, address, "not enforced on a v1 leaf")
     everyone = _limit_for_all_users(one) if for_each_user else one
-    return AppLimit(
-        title, _format_limit(most.value), one, everyone, LimitOutcome.REJECTED, address, most.trail, most.assumed
-    )
+    return AppLimit(title, shown, one, everyone, LimitOutcome.REJECTED, address, most.trail, most.assumed)
 
 
 def _user_parallel_limit(tree: YarnTree, user: str) -> AppLimit:

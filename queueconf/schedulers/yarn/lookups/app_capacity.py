@@ -7,6 +7,7 @@ from queueconf.core.resources.amounts import MEMORY, Resources
 from queueconf.core.text.inputs import InputError
 from queueconf.schedulers.yarn.lookups import admission_limits, resource_limits
 from queueconf.schedulers.yarn.lookups.container_sizes import round_up
+from queueconf.schedulers.yarn.lookups.user_limit import user_limit
 from queueconf.schedulers.yarn.resolve import targets
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
@@ -44,7 +45,10 @@ def app_capacity_of(tree: YarnTree, path: str, demand: AppDemand) -> AppCapacity
     limits = [
         *admission_limits.rejecting_limits(leaf, requested),
         *admission_limits.count_limits(leaf, rounded.user),
-        *resource_limits.limits(leaf, rounded),
+        resource_limits.am_limit(leaf, rounded),
+        resource_limits.user_am_limit(leaf, rounded),
+        user_limit(leaf, rounded),
+        *resource_limits.queue_maxima(leaf, rounded),
     ]
     notes = []
     if not existing:

@@ -102,14 +102,15 @@ class _TrialSimulation:
                 status = AccessStatus.NEVER_STARTS if result.status is JobStatus.NEVER_STARTS else AccessStatus.OPEN
             if status is not AccessStatus.OPEN or result.status is JobStatus.WAITING:
                 obstacle = outcome.cause
-        elif doubt := self._first_doubt(job):
-            status, obstacle = AccessStatus.UNSURE, doubt
-        return replace(candidate, status=status, obstacle=obstacle and _hide_trial_name(obstacle, name))
-
-    def _first_doubt(self, job: Submission) -> TraceStep | None:
-        trace = Trace(self.tree)
-        self._simulation.note_placement_doubts(job, trace)
-        return next(iter(trace.open_doubts), None)
+        else:
+            trace = Trace(self.tree)
+            self._simulation.note_placement_doubts(job, trace)
+            if doubt := next(iter(trace.open_doubts), None):
+                status, obstacle = AccessStatus.UNSURE, doubt
+        if obstacle:
+            text, detail = obstacle.text.replace(name, ANY_NAME), obstacle.detail.replace(name, ANY_NAME)
+            obstacle = replace(obstacle, text=text, detail=detail)
+        return replace(candidate, status=status, obstacle=obstacle)
 
     def _diversion(self, queue: YarnQueue, job: Submission) -> TraceStep | None:
         """Returns the step at which the rules keep the job from the queue, or None.
@@ -131,7 +132,3 @@ class _TrialSimulation:
         if target.path == job.queue or (queue.is_leaf and queue in (tree.named(target.path), tree.named(target.leaf))):
             return None
         return replace(trace.steps[-1], text=f"A rule sends the job to {target.path}", detail=trace.steps[-1].text)
-
-
-def _hide_trial_name(step: TraceStep, name: str) -> TraceStep:
-    return replace(step, text=step.text.replace(name, ANY_NAME), detail=step.detail.replace(name, ANY_NAME))

@@ -1,4 +1,4 @@
-"""Works out a leaf's guarantee, and its limits on resources: the AM limits, the user limit and the queue maxima."""
+"""Works out a leaf's guarantee, and its limits on resources: the AM limits and the queue maxima."""
 
 from collections.abc import Iterator
 
@@ -9,20 +9,13 @@ from queueconf.schedulers.yarn.java import INT_MAX, f32
 from queueconf.schedulers.yarn.keys import with_label
 from queueconf.schedulers.yarn.lookups.addresses import address_to_edit
 from queueconf.schedulers.yarn.lookups.container_sizes import count_fitting, format_size, total_size
-from queueconf.schedulers.yarn.lookups.user_limit import FACTOR, has_unlimited_factor, user_limit, user_weight
+from queueconf.schedulers.yarn.lookups.user_limit import FACTOR, has_unlimited_factor, user_weight
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 
 AM_PERCENT = "maximum-am-resource-percent"
 
 
-def limits(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
-    yield _am_limit(leaf, demand)
-    yield _user_am_limit(leaf, demand)
-    yield user_limit(leaf, demand)
-    yield from _queue_maxima(leaf, demand)
-
-
-def _am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
+def am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     limit = leaf.value(with_label(demand.label, "am-resource-limit"))
     fitting = count_fitting(demand.master, limit.value)
     detail = limit.note + ("" if fitting else "; the first starts regardless")
@@ -39,7 +32,7 @@ def _am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     )
 
 
-def _user_am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
+def user_am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     """YARN starts the queue's first master whatever the limit, but not each user's first."""
     tree, name = leaf.tree, with_label(demand.label, "user-am-resource-limit")
     usual = leaf.value(name)
@@ -71,7 +64,7 @@ def _user_am_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
     )
 
 
-def _queue_maxima(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
+def queue_maxima(leaf: YarnQueue, demand: AppDemand) -> Iterator[AppLimit]:
     """Yields the leaf's maximum, each ancestor's that fits fewer applications, and the node size if nothing fits."""
     tree, label, size = leaf.tree, demand.label, total_size(demand, 1, demand.count)
     least = INT_MAX + 1

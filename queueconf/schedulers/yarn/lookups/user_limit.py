@@ -34,7 +34,7 @@ def user_limit(leaf: YarnQueue, demand: AppDemand) -> AppLimit:
         return total_size(demand, masters, containers)
 
     one = _most_allowed(lambda count: formula.refuses(before_last_container(count), weight, others=0))
-    if tree.calculator.dominant and (stalled := _first_to_stall(formula, demand, weight, one)):
+    if tree.calculator.dominant and demand.count and (stalled := _first_to_stall(formula, demand, weight, one)):
         one = stalled - 1
     everyone = _most_allowed(lambda count: formula.refuses(before_last_container(1), 1, others=(count - 1) * whole))
     detail = formula.description
@@ -58,7 +58,7 @@ def _first_to_stall(formula: "_UserLimitFormula", demand: AppDemand, weight: flo
     With several resources the limit can refuse a smaller holding and allow a larger one, so each is tried.
     """
     containers = _MAX_CONTAINERS_TRIED if most is None else min(most * demand.count, _MAX_CONTAINERS_TRIED)
-    for held in range(containers if demand.count else 0):
+    for held in range(containers):
         if formula.refuses(total_size(demand, held // demand.count + 1, held), weight, others=0):
             return held // demand.count + 1
     return None

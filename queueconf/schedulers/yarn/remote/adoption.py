@@ -33,9 +33,8 @@ def adopt_reading(scheduler: Scheduler, spec: Spec, reading: ClusterReading) -> 
             notes.append(f"Left as it is, since what may be a secret is never read back: {format_list(list(unseen))}.")
         return ReimportedSpec(result, notes)
     result, notes = with_keys(scheduler, spec, _infer_keys(spec, reading))
-    if left := [
-        difference.subject for difference in drift.compare_values(drift.resolve_on_cluster(result, reading), reading)
-    ]:
+    differences = drift.compare_values(drift.resolve_on_cluster(result, reading), reading)
+    if left := [difference.subject for difference in differences]:
         notes.append(f"No key was found that gives the cluster's {format_list(left)}.")
     return ReimportedSpec(result, [_BY_VALUES, *notes])
 
@@ -52,29 +51,25 @@ def _infer_keys(spec: Spec, reading: ClusterReading) -> dict[str, str]:
     """Finds keys that give the reported values. It goes level by level, so that an inherited value is not set again."""
     values = dict(Config(spec).own)
 
-    def tree() -> YarnTree:
-        return drift.resolve_on_cluster(with_values(spec, values), reading)
+    def compare() -> tuple[YarnTree, list[DriftDifference]]:
+        tree = drift.resolve_on_cluster(with_values(spec, values), reading)
+        return tree, list(drift.compare_values(tree, reading))
 
     depths = range(1 + max(queue.path.count(".") for queue in reading.queues))
     rounds = [(depth, stage) for stage in ("shape", "kind", "given") for depth in depths]
     rounds += [(depth, name) for name in _DERIVED for depth in depths]
-    current = tree()
-    differences = list(drift.compare_values(current, reading))
+    current, differences = compare()
     for depth, stage in rounds:
-        if due := [
-            difference
-            for difference in differences
-            if difference.queue.count(".") == depth and _stage(difference) == stage
-        ]:
-            for difference in due:
-                if not difference.name:
-                    _add_or_remove_queue(values, difference, current)
-                elif difference.found is None:
-                    values.pop(keys.queue_key(difference.queue, difference.name), None)
-                else:
-                    values[keys.queue_key(difference.queue, difference.name)] = difference.found
-            current = tree()
-            differences = list(drift.compare_values(current, reading))
+        due = [found for found in differences if found.queue.count(".") == depth and _stage(found) == stage]
+        for difference in due:
+            if not difference.name:
+                _add_or_remove_queue(values, difference, current)
+            elif difference.found is None:
+                values.pop(keys.queue_key(difference.queue, difference.name), None)
+            else:
+                values[keys.queue_key(difference.queue, difference.name)] = difference.found
+        if due:
+            current, differences = compare()
     return values
 
 

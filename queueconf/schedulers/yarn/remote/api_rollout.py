@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from queueconf.core.protocols.live import ClusterReading, Procedure, ProcedureStep
 from queueconf.core.protocols.refresh import with_shared_site
 from queueconf.core.protocols.scheduler import Scheduler
-from queueconf.core.results.rollout import RolloutPlan, RolloutStep
+from queueconf.core.results.rollout import RolloutPlan
 from queueconf.core.spec.model import Site, Spec
 from queueconf.core.text.inputs import InputError
 from queueconf.core.text.words import format_count, format_list
@@ -48,21 +48,19 @@ def plan_requests(scheduler: Scheduler, deployed: Spec, target: Spec, reading: C
         )
     if plan.steps:
         _require_shared_store(cluster)
-    moves = tuple(_moves(plan, start))
-    afterwards = _advice_afterwards(cluster, removes_keys=not reading.keys.keys() <= YarnTree(new).config.own.keys())
+    moves = tuple(_procedure_steps(plan, start))
+    afterwards = ""
+    if cluster.store == "memory":
+        afterwards = f"{_BEFORE_RESTART} The store is in memory, so a restart goes back to that file."
+    elif reading.keys.keys() - YarnTree(new).config.own.keys():
+        afterwards = (
+            f"{_BEFORE_RESTART} A start reads that file beneath the store, and would bring back the removed keys."
+        )
     if any(move.standbys for move in moves):
         afterwards += (
             " Make sure that each standby had the step's file when it was restarted, which queueconf cannot see."
         )
     return Procedure(keys=reading.keys, moves=moves, notes=plan.notes, hosts=plan.hosts, afterwards=afterwards.lstrip())
-
-
-def _advice_afterwards(cluster: Deployment, *, removes_keys: bool) -> str:
-    if cluster.store == "memory":
-        return f"{_BEFORE_RESTART} The store is in memory, so a restart goes back to that file."
-    if removes_keys:
-        return f"{_BEFORE_RESTART} A start reads that file beneath the store, and would bring back the removed keys."
-    return ""
 
 
 def _with_reported_site(old: Spec, new: Spec, reading: ClusterReading) -> tuple[Spec, Spec]:
@@ -106,20 +104,20 @@ def describe_wait(move: ProcedureStep, reading: ClusterReading) -> str:
     ]
     if not busy:
         return ""
-    count, still_open = (
-        sum(queue.applications for queue in busy),
-        [queue.path for queue in busy if queue.state == "RUNNING"],
-    )
+    count = sum(queue.applications for queue in busy)
     text = f"Waiting for {format_count(count, 'application')} in {format_list([queue.path for queue in busy])}."
-    return (
-        f"{text} New jobs still reach {format_list(still_open)}: keep them away by other means." if still_open else text
-    )
+    if still_open := [queue.path for queue in busy if queue.state == "RUNNING"]:
+        return f"{text} New jobs still reach {format_list(still_open)}: keep them away by other means."
+    return text
 
 
-def _moves(plan: RolloutPlan, before: YarnTree) -> Iterator[ProcedureStep]:
+def _procedure_steps(plan: RolloutPlan, before: YarnTree) -> Iterator[ProcedureStep]:
     for step in plan.steps:
         if step.spec is None:
-            yield ProcedureStep(kind=step.kind, text=_drain_text(step), queues=step.queues)
+            text = f"Wait until no application is left in {format_list(step.queues)}. None is killed."
+            if commands.LIST_APPLICATIONS in step.commands:
+                text = step.aim  # The queues could not be stopped, and the step says what to do.
+            yield ProcedureStep(kind=step.kind, text=text, queues=step.queues)
             continue
         after, ((_, payload),) = YarnTree(step.spec), step.payloads
         changes = payloads.diff_keys(before.config.own, after.config.own)
@@ -132,9 +130,3 @@ def _moves(plan: RolloutPlan, before: YarnTree) -> Iterator[ProcedureStep]:
             command=step.standbys_command,
         )
         before = after
-
-
-def _drain_text(step: RolloutStep) -> str:
-    if commands.LIST_APPLICATIONS in step.commands:  # The queues could not be stopped, and the step says what to do.
-        return step.aim
-    return f"Wait until no application is left in {format_list(step.queues)}. None is killed."

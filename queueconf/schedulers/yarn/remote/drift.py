@@ -36,7 +36,13 @@ _AMOUNTS = re.compile(r"([0-9]{1,19}) MiB ([0-9]{1,19}) MiB")
 
 
 def find_drift(spec: Spec, reading: ClusterReading) -> Drift:
-    notes = list(_version_notes(spec, reading))
+    notes = []
+    if release_line(reading) is None:
+        notes.append(
+            f"The cluster runs Hadoop {reading.release}, which is not modelled. It is taken to be {spec.version}."
+        )
+    elif release_line(reading) != spec.version:
+        notes.append(f"The cluster runs Hadoop {reading.release}, and the revision is for {spec.version}.")
     if reading.keys is not None:
         tree = YarnTree(spec)
         # An old revision may hold a secret, and a reading never does.
@@ -83,10 +89,10 @@ def _keys_not_shown(tree: YarnTree, reading: ClusterReading) -> Iterator[str]:
         if section is not Section.QUEUE:
             yield name
         elif name != "queues" and (queue := tree.find(path)) and path in running:
-            is_shown = name in running[path].values
-            if not is_shown or not (
+            is_compared = name in running[path].values and (
                 name.startswith(_TEMPLATES) or expected_values.expected_value(queue, name) is not None
-            ):
+            )
+            if not is_compared:
                 yield f"{name} of {path}"
 
 
@@ -120,8 +126,8 @@ def compare_values(tree: YarnTree, reading: ClusterReading) -> Iterator[DriftDif
         if not queue.dynamic and (queue.path not in running or _is_only_dynamic(queue, running[queue.path])):
             yield DriftDifference(queue.path, "", _describe_kind(queue.is_leaf), None)
     for found in reading.queues:
-        listed = tree.find(found.path)
-        if found.dynamic or (listed and listed.is_reservation) or _is_reservation(tree, found):
+        listed, parent = tree.find(found.path), tree.find(found.path.rpartition(".")[0])
+        if found.dynamic or (listed and listed.is_reservation) or (parent and parent.kind is QueueKind.PLAN):
             continue
         if listed is None or listed.is_leaf != found.leaf:
             yield DriftDifference(
@@ -166,11 +172,6 @@ def _compare_queue(queue: YarnQueue, found: RunningQueue) -> Iterator[DriftDiffe
                 yield DriftDifference(queue.path, name, templates.get(name), found.values.get(name))
 
 
-def _is_reservation(tree: YarnTree, found: RunningQueue) -> bool:
-    parent = tree.find(found.path.rpartition(".")[0])
-    return parent is not None and parent.kind is QueueKind.PLAN
-
-
 def _is_amount(name: str) -> bool:
     return name.endswith(reported_values.MAXIMUM_RESOURCES)
 
@@ -188,10 +189,3 @@ def _is_same(name: str, wanted: str, found: str) -> bool:
 
 def _describe_kind(is_leaf: bool) -> str:
     return LEAF if is_leaf else PARENT
-
-
-def _version_notes(spec: Spec, reading: ClusterReading) -> Iterator[str]:
-    if release_line(reading) is None:
-        yield f"The cluster runs Hadoop {reading.release}, which is not modelled. It is taken to be {spec.version}."
-    elif release_line(reading) != spec.version:
-        yield f"The cluster runs Hadoop {reading.release}, and the revision is for {spec.version}."

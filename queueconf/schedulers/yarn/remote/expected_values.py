@@ -59,11 +59,9 @@ def _capacity(queue: YarnQueue, capacity: Capacity) -> str | None:
         return reported_values.format_vector(
             {name: (amount, mode.value) for name, (mode, amount) in capacity.vector.items()}
         )
-    return (
-        reported_values.format_brackets(capacity.amounts)
-        if capacity.amounts
-        else reported_values.format_number(capacity.percent)
-    )
+    if capacity.amounts:
+        return reported_values.format_brackets(capacity.amounts)
+    return reported_values.format_number(capacity.percent)
 
 
 def _maximum(queue: YarnQueue, maximum: Capacity) -> str | None:

@@ -139,9 +139,8 @@ def _parse_keys(conf: bytes) -> tuple[dict[str, str], list[str]]:
     every = _properties(root)
     secrets = daemon_files.secrets_among(every)
     keys = {key: every[key] for key in sorted(every.keys() - secrets)}
-    return keys, [
-        f"Neither kept nor compared: {format_count(len(secrets), 'key')} that may be secret."
-    ] if secrets else []
+    note = f"Neither kept nor compared: {format_count(len(secrets), 'key')} that may be secret."
+    return keys, [note] if secrets else []
 
 
 def _parse_nodes(nodes: bytes | None) -> tuple[tuple[NodeGroup, ...], list[str]]:

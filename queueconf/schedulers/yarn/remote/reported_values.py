@@ -84,9 +84,10 @@ def read_values(queue: Element) -> Iterator[tuple[str, str]]:
     if creation := queue.findtext("autoCreationEligibility"):
         yield keys.V1 + "enabled", str(creation == "legacy").lower()
         yield keys.V2 + "enabled", str(creation == "flexible").lower()
-    for name, tag in TEMPLATES.items():
-        for element in queue.iterfind(f"{tag}/property") if creation == "flexible" else ():
-            yield f"{keys.V2}{name}.{element.findtext('name')}", element.findtext("value", "")
+    if creation == "flexible":
+        for name, tag in TEMPLATES.items():
+            for element in queue.iterfind(f"{tag}/property"):
+                yield f"{keys.V2}{name}.{element.findtext('name')}", element.findtext("value", "")
     for element in queue.iterfind("queueAcls/queueAcl"):
         if name := _ACLS.get(element.findtext("accessType", ""), ""):
             yield name, Acl.parse(element.findtext("accessControlList", "")).plain()

@@ -31,8 +31,6 @@ _CHUNK_BYTES = 1 << 16
 
 
 class Reply(NamedTuple):
-    """An HTTP response, read whole."""
-
     status: int
     location: str
     body: bytes

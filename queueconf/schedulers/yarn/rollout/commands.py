@@ -38,7 +38,3 @@ def put_payload(urls: Sequence[str]) -> str:
         f'"$rm{payloads.ENDPOINT}?user.name=$USER" < {payloads.FILE} '
         "| awk '{ print } /^Configuration change successfully applied/ { ok = 1 } END { exit !ok }' && exit; done)"
     )
-
-
-def queue_status(path: str) -> str:
-    return f"yarn queue -status {shlex.quote(path)}"

@@ -3,6 +3,7 @@
 YARN must accept every step's file both as a refresh and at a start.
 """
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,7 @@ from queueconf.schedulers.yarn.rollout.step_keys import KeyChanges, apply_change
 from queueconf.schedulers.yarn.rollout.step_repairs import repair_step
 from queueconf.schedulers.yarn.running_trees import reported_tree
 
-_BY_A_REFRESH = {
+_REFRESH_ERRORS = {
     name for name, code in CODES.items() if name.startswith("refresh-") and code.severity is Severity.ERROR
 }
 
@@ -77,7 +78,7 @@ class DryRun:
             if applications := sum(top.applications for top in tops):
                 aim += f" The saved reply shows {format_count(applications, 'application')} there."
             check = "Check with" if len(busy) == 1 else "Check each of them, as with"
-            self.drain(busy, aim, check, commands.queue_status(busy[0]))
+            self.drain(busy, aim, check, f"yarn queue -status {shlex.quote(busy[0])}")
 
     def _may_be_draining(self, top: YarnQueue) -> bool:
         if not (self.old_file.find(top.path) or top.dynamic):
@@ -152,7 +153,7 @@ def refresh_errors(refreshed: CheckedYarnTree) -> list[Finding]:
     return [
         finding
         for finding in refreshed.findings_without_advice()
-        if finding.prevents_verdict and finding.code in _BY_A_REFRESH
+        if finding.prevents_verdict and finding.code in _REFRESH_ERRORS
     ]
 
 

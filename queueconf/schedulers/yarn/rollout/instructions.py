@@ -73,7 +73,7 @@ def _add_instructions(step: RolloutStep, before: YarnTree, after: YarnTree, *, h
             step = replace(step, endpoint=f"PUT {payloads.ENDPOINT}", payloads=((payloads.FILE, body),))
         lines = [
             *other_file_edits(before, after),
-            *_refresh_instructions(cluster, before, after, has_payload=has_payloads),
+            _refresh_instruction(cluster, before, after, has_payload=has_payloads),
         ]
         if for_standbys := _standby_instruction(cluster, before, after):
             lines += [Instruction("See which ResourceManager is active", commands.SHOW_STATES), for_standbys]
@@ -117,10 +117,7 @@ def _on_which_hosts(*sides: Deployment) -> str:
     return f" on every ResourceManager, namely {names}" if names else " on every ResourceManager"
 
 
-def _refresh_instructions(
-    cluster: Deployment, before: YarnTree, after: YarnTree, *, has_payload: bool
-) -> Iterator[Instruction]:
-
+def _refresh_instruction(cluster: Deployment, before: YarnTree, after: YarnTree, *, has_payload: bool) -> Instruction:
     then = ""
     if before.config.site.set.get(_PRIORITY) != after.config.site.set.get(_PRIORITY) or (
         before.settings.in_site(_PRIORITY).value != after.settings.in_site(_PRIORITY).value
@@ -128,12 +125,10 @@ def _refresh_instructions(
         then = f" && {commands.REFRESH_PRIORITY}"
     if not cluster.has_store:
         run = ". Then run once" if cluster.may_have_standbys else " and run"
-        yield Instruction(f"Put the file in place{_on_which_hosts(cluster)}{run}", commands.REFRESH + then)
-    elif not has_payload:
-        yield Instruction("This cluster keeps its queues in a store: see the notes")
-    else:
-        urls = [member.url for member in cluster.members if member.url]
-        yield Instruction(_SEND, commands.put_payload(urls) + then)
+        return Instruction(f"Put the file in place{_on_which_hosts(cluster)}{run}", commands.REFRESH + then)
+    if not has_payload:
+        return Instruction("This cluster keeps its queues in a store: see the notes")
+    return Instruction(_SEND, commands.put_payload([member.url for member in cluster.members if member.url]) + then)
 
 
 def _standby_instruction(cluster: Deployment, before: YarnTree, after: YarnTree) -> Instruction | None:
@@ -151,7 +146,7 @@ def _standby_instruction(cluster: Deployment, before: YarnTree, after: YarnTree)
 
 
 def _recovery_instruction(before: Deployment, after: Deployment) -> Instruction:
-    """Says what a restart does to applications. They survive only if recovery is on both before and after."""
+    """Applications survive a restart only if recovery is on both before and after it."""
     recovers, keeps = {before.recovers, after.recovers}, {before.keeps_containers, after.keeps_containers}
     if False in recovers:
         loss = f"A restart ends every application, since {RECOVERY} is off"

@@ -69,10 +69,9 @@ def standby_warning(target: YarnTree) -> Iterator[str]:
 
 
 def unmodelled_changes(running: YarnTree, target: YarnTree) -> Iterator[str]:
-    changes = payloads.diff_keys(running.config.raw, target.config.raw)
     unknown = [
         key
-        for key in changes
+        for key in payloads.diff_keys(running.config.raw, target.config.raw)
         if key.startswith("yarn.")
         and not key.startswith((keys.queue_key(keys.ROOT, ""), keys.queue_key("*", "")))
         and not (key in _KNOWN or key.endswith(_KNOWN_ENDINGS))
@@ -109,9 +108,8 @@ def unknown_maximum(workarounds: Workarounds, running: YarnTree) -> Iterator[str
 def differences_from_restart(running: YarnTree, reached: YarnTree, goal: YarnTree) -> Iterator[str]:
     """Says what the refreshes leave in the ResourceManager that a restart would not."""
     unweighted, falling, reordered, rounded = [], [], [], []
-    for parent in (
-        queue for queue in reached.walk() if queue.before_refresh and not queue.is_leaf and queue.child_names
-    ):
+    parents = (queue for queue in reached.walk() if queue.before_refresh and not queue.is_leaf and queue.child_names)
+    for parent in parents:
         old = running.find(parent.path)
         if (
             reached.is_legacy

@@ -43,7 +43,7 @@ def _plan(old_now: Spec, new_now: Spec, *, by_hand: bool) -> RolloutPlan:
             "YARN would not have started with the old configuration, so it is unknown what a refresh would meet. "
             f"{errors[0].message} If a ResourceManager is up, plan from the file that it really runs."
         )
-    elif not (cause := " ".join(restart.causes(running, target))):
+    elif not (cause := " ".join(restart.restart_reasons(running, target))):
         try:
             dry_run, goal, workarounds = find_refresh_steps(old_file, running, target)
         except NoRefreshSequence as obstacle:
@@ -93,7 +93,6 @@ def _finish_plan(
     *,
     by_hand: bool,
 ) -> RolloutPlan:
-    """Adds the verdict, the instructions and the notes to the drafted steps."""
     own = target.verdict()
     conditions = (*own.conditions, *(finding.condition for finding in check_default_calculator(target, running)))
     verdict = Verdict(

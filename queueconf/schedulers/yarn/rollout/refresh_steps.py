@@ -42,14 +42,21 @@ def draft_steps(old: YarnTree, target: YarnTree, workarounds: Workarounds) -> tu
     gone = _remove_unstoppable(dry_run, target, workarounds)
     tops = subtrees_to_remove(dry_run.tree, target, workarounds.recreated.keys() | workarounds.evicted)
     gone |= {queue.path for top in tops for queue in top.subtree()}
-    goal = _goal(target, gone)
+    staying = tuple(queue for queue in target.spec.live or () if queue.dynamic and queue.path not in gone)
+    goal = with_live_queues(YarnTree(target.spec.model_copy(update={"live": staying}))) if staying else target
     dry_run.stop_and_drain(tops)
-    _prepare_old_tree(dry_run, [top.path for top in tops], goal, workarounds)
-    wrong = _in_wrong_state(dry_run, goal, gone)
+    leaving = [top.path for top in tops]
+    _prepare_old_tree(dry_run, leaving, goal, workarounds)
+    wrong = _queues_in_wrong_state(dry_run, goal, gone)
     recreated = list(topmost_matching(target, lambda queue: queue.path in workarounds.recreated))
-    zeroed = _zeroed(dry_run.tree, goal, gone)
+    zeroed = _paths_with_zeroed_weight(dry_run.tree, goal, gone)
     if not (wrong or zeroed or any(dry_run.tree.find(queue.path) for queue in recreated)):
-        dry_run.apply_target(target.spec, _describe_apply([top.path for top in tops], is_alone=not dry_run.steps))
+        text = "Apply the new configuration."
+        if not dry_run.steps:
+            text += _ONE_REFRESH
+        elif leaving:
+            text += f" It removes or replaces {format_list(leaving)}."
+        dry_run.apply_target(target.spec, text)
         return dry_run, goal
     lists = step_keys.ChildLists(dry_run.tree, target)
     stand_in_keys, stand_ins = step_keys.replace_with_stand_ins(recreated, lists)
@@ -64,11 +71,6 @@ def draft_steps(old: YarnTree, target: YarnTree, workarounds: Workarounds) -> tu
     )
     dry_run.apply_target(target.spec, _describe_final(list(stand_ins), drops_keys=bool(wrong)))
     return dry_run, goal
-
-
-def _goal(target: YarnTree, gone: set[str]) -> YarnTree:
-    staying = tuple(queue for queue in target.spec.live or () if queue.dynamic and queue.path not in gone)
-    return with_live_queues(YarnTree(target.spec.model_copy(update={"live": staying}))) if staying else target
 
 
 def _remove_unstoppable(dry_run: DryRun, target: YarnTree, workarounds: Workarounds) -> set[str]:
@@ -100,11 +102,17 @@ def _prepare_old_tree(dry_run: DryRun, leaving: Sequence[str], goal: YarnTree, w
         weights, spare = step_keys.set_interim_weights(parent, sorted(workarounds.reweighed[parent.path]), goal, lists)
         prepared |= weights
         spares.append(spare)
-    paths = [queue.path for queue in dynamic]
-    text = _describe_preparation(paths, [parent.path for parent in parents], spares)
-    dry_run.apply_interim(
-        StepKind.APPLY, text, paths or [parent.path for parent in parents], prepared | lists.changes()
-    )
+    paths, reweighed = [queue.path for queue in dynamic], [parent.path for parent in parents]
+    sentences = []
+    if paths:
+        sentences.append(f"Make {format_list(paths)} static, since no refresh removes a dynamic queue.")
+    if reweighed:
+        sentences.append(
+            f"Set the weights under {format_list(reweighed)} to the new shares, since YARN never lets a queue fall "
+            f"below what its last weight gave it. The rest goes to {format_list(spares)}, "
+            "stopped and only for this step."
+        )
+    dry_run.apply_interim(StepKind.APPLY, " ".join(sentences), paths or reweighed, prepared | lists.changes())
 
 
 def _dynamic_to_make_static(top: YarnQueue) -> list[YarnQueue]:
@@ -114,7 +122,7 @@ def _dynamic_to_make_static(top: YarnQueue) -> list[YarnQueue]:
     return dynamic if top.dynamic or is_nested else []
 
 
-def _in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> list[YarnQueue]:
+def _queues_in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> list[YarnQueue]:
     """Returns the goal's queues that need a state key, since a refresh changes a state only where a key says so."""
     wrong = []
     for queue in dry_run.tree.walk():
@@ -127,35 +135,18 @@ def _in_wrong_state(dry_run: DryRun, goal: YarnTree, gone: set[str]) -> list[Yar
     return wrong
 
 
-def _zeroed(running: YarnTree, goal: YarnTree, gone: set[str]) -> list[str]:
-    """Returns the queues whose weight becomes 0. They keep their old share until a second refresh."""
+def _paths_with_zeroed_weight(running: YarnTree, goal: YarnTree, gone: set[str]) -> list[str]:
+    """In legacy mode, a queue whose weight becomes 0 keeps its old share until a second refresh."""
+    if not goal.is_legacy:
+        return []
     return [
         new.path
-        for new in (goal.walk() if goal.is_legacy else ())
+        for new in goal.walk()
         if (zeroes := [label for label in new.labels if new.configured_share(label).weight == 0])
         and new.path not in gone
         and (old := running.find(new.path))
         and any(old.configured_share(label).weight != 0 for label in zeroes)
     ]
-
-
-def _describe_preparation(dynamic: Sequence[str], reweighed: Sequence[str], spares: Sequence[str]) -> str:
-    sentences = []
-    if dynamic:
-        sentences.append(f"Make {format_list(dynamic)} static, since no refresh removes a dynamic queue.")
-    if reweighed:
-        sentences.append(
-            f"Set the weights under {format_list(reweighed)} to the new shares, since YARN never lets a queue fall "
-            f"below what its last weight gave it. The rest goes to {format_list(spares)}, "
-            "stopped and only for this step."
-        )
-    return " ".join(sentences)
-
-
-def _describe_apply(emptied: Sequence[str], *, is_alone: bool) -> str:
-    if is_alone:
-        return f"Apply the new configuration.{_ONE_REFRESH}"
-    return "Apply the new configuration." + (f" It removes or replaces {format_list(emptied)}." if emptied else "")
 
 
 def with_caveat(text: str, verdict: Verdict) -> str:

@@ -36,11 +36,10 @@ def topmost_matching(tree: YarnTree, is_chosen: Callable[[YarnQueue], bool]) -> 
 
 def subtrees_to_remove(running: YarnTree, target: YarnTree, also: Container[str] = ()) -> list[YarnQueue]:
     """Returns the top of each subtree whose applications would lose their queue, or whose path is in `also`."""
-    return list(topmost_matching(running, lambda queue: queue.path in also or departs(queue, target)))
+    return list(topmost_matching(running, lambda queue: queue.path in also or is_gone_or_changes_kind(queue, target)))
 
 
-def departs(queue: YarnQueue, target: YarnTree) -> bool:
-    """Whether the running queue is gone from the target, or is another kind of queue there."""
+def is_gone_or_changes_kind(queue: YarnQueue, target: YarnTree) -> bool:
     if queue.is_reservation:
         return False
     if new := target.find(queue.path):

@@ -15,13 +15,12 @@ from queueconf.schedulers.yarn.rollout.dry_run import DryRun, StepRefused
 from queueconf.schedulers.yarn.rollout.removals import ZERO_SUM, subtrees_to_remove
 
 
-def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
+def restart_reasons(running: YarnTree, target: YarnTree) -> Iterator[str]:
     """Yields a sentence for each change that needs a restart."""
     if running.spec.version != target.spec.version:
         yield f"Hadoop {running.spec.version} is replaced by {target.spec.version}."
         return
-    unsure = unverifiable_site_changes(running.config, target.config)
-    if unsure:
+    if unsure := unverifiable_site_changes(running.config, target.config):
         yield (
             f"It is not known whether this changes {format_list(unsure, most=len(unsure))} on the cluster, and such a "
             f"change may take a restart. If its {keys.SITE_FILE} stays as it is, supply that file and plan again."
@@ -39,7 +38,7 @@ def causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
             yield f"YARN reads {key} only at start."
     if running.is_legacy != target.is_legacy:
         yield "A refresh switches legacy-queue-mode.enabled only in part: YARN goes on working out shares the old way."
-    yield from _root_causes(running, target)
+    yield from _reasons_at_root(running, target)
 
 
 def _short_text(value: object) -> str:
@@ -48,7 +47,7 @@ def _short_text(value: object) -> str:
     return text.rpartition(".")[2] if text.startswith("org.apache.") else text
 
 
-def _root_causes(running: YarnTree, target: YarnTree) -> Iterator[str]:
+def _reasons_at_root(running: YarnTree, target: YarnTree) -> Iterator[str]:
     """Only root needs a restart for these changes, since any other queue can be removed and added again."""
     old, new = running.root, target.root
     if old.kind is not new.kind:

@@ -36,14 +36,12 @@ def find_refresh_steps(old_file: YarnTree, running: YarnTree, target: YarnTree) 
                 return dry_run, goal, workarounds
             obstacle = f"{astray[0].path} would not end up as it does after a restart."
         if len(workarounds) == size:
-            raise NoRefreshSequence(_why_target_cannot_refresh(target) or obstacle)
-
-
-def _why_target_cannot_refresh(target: YarnTree) -> str:
-    """A start checks amounts before any node has registered, and so accepts some files that a refresh refuses."""
-    if errors := after_refresh(target, target.spec).errors():
-        return f"It starts with the target, but refuses even a refresh from that to itself. {errors[0].message}"
-    return ""
+            # A start checks amounts before any node has registered, and so accepts some files that a refresh refuses.
+            if errors := after_refresh(target, target.spec).errors():
+                obstacle = (
+                    f"It starts with the target, but refuses even a refresh from that to itself. {errors[0].message}"
+                )
+            raise NoRefreshSequence(obstacle)
 
 
 def _work_around_refusal(refusal: StepRefused, target: YarnTree, workarounds: Workarounds) -> None:
@@ -57,13 +55,13 @@ def _work_around_refusal(refusal: StepRefused, target: YarnTree, workarounds: Wo
 
 def _queues_at_fault(error: Finding, tree: YarnTree) -> Iterator[YarnQueue]:
     if error.code == "bad-rule-target":
-        yield from _in_the_way_of_rules(tree)
+        yield from _queues_blocking_rules(tree)
     elif queue := tree.find(error.queue):
         dynamic = [child for child in queue.children if child.is_v2_child and error.code in _ABOUT_CHILDREN]
         yield from dynamic or ([queue] if queue.parent else queue.children)
 
 
-def _in_the_way_of_rules(tree: YarnTree) -> Iterator[YarnQueue]:
+def _queues_blocking_rules(tree: YarnTree) -> Iterator[YarnQueue]:
     """A dynamic queue can make a short name ambiguous, or be a parent where a rule needs a leaf, or the reverse."""
     for rule in (rule for rule in tree.rules.rules if why_refused(tree, rule)):
         names = [name.strip() for name in rule.target.split(".")]
@@ -97,7 +95,7 @@ def _work_around_differences(reached: YarnTree, goal: YarnTree, workarounds: Wor
             # Outside legacy mode it never gets more of its plan queue than it had before the refresh.
             if queue.effective_share("").relative < wanted.effective_share("").relative - _ROUNDING:
                 unlike.append(queue)
-        elif queue.parent and (labels := _with_stale_weight(queue)):
+        elif queue.parent and (labels := _labels_with_stale_weight(queue)):
             if labels <= reweighed.get(queue.parent.path, set()):
                 unlike.append(queue)
             else:
@@ -107,7 +105,7 @@ def _work_around_differences(reached: YarnTree, goal: YarnTree, workarounds: Wor
     return unlike + astray
 
 
-def _with_stale_weight(queue: YarnQueue) -> set[str]:
+def _labels_with_stale_weight(queue: YarnQueue) -> set[str]:
     """Returns the labels on which the queue would keep the share that its old weight gave it."""
     if not (queue.tree.is_legacy and queue.before_refresh and queue.parent) or queue.is_absolute or queue.is_v1_leaf:
         return set()

@@ -1,6 +1,6 @@
 """Builds the keys by which an intermediate step's file differs from the old file or from the target."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 
 from queueconf.core.spec.model import Spec
@@ -135,17 +135,13 @@ def set_interim_weights(
     """
     spare = lists.put(parent, lists.take_unused_name("spare-rollout"))
     changes: KeyChanges = {keys.queue_key(spare, "state"): STOPPED}
+    in_target = {child: target.find(child.path) for child in parent.children}
     for label in dict.fromkeys(["", *labels]):
         name = keys.with_label(label, "capacity")
-        weights = _target_percentages(parent, label, target)
+        weights = {
+            child: java.shortest_decimal(java.f32(new.effective_share(label).relative * 100)) if new else 0
+            for child, new in in_target.items()
+        }
         changes |= {child.key(name): f"{weight:g}w" for child, weight in weights.items() if label in child.labels}
         changes[keys.queue_key(spare, name)] = f"{max(100 - sum(weights.values()), 0) + _MARGIN:g}w"
     return changes, spare
-
-
-def _target_percentages(parent: YarnQueue, label: str, target: YarnTree) -> Mapping[YarnQueue, float]:
-    coming = ((child, target.find(child.path)) for child in parent.children)
-    return {
-        child: java.shortest_decimal(java.f32(new.effective_share(label).relative * 100)) if new else 0
-        for child, new in coming
-    }

@@ -4,7 +4,6 @@ YARN checks neither at start. So this tries a job in every leaf, and creates a f
 """
 
 from collections.abc import Hashable, Iterator, Mapping
-from itertools import chain
 from typing import NamedTuple
 
 from queueconf.core.results.findings import Fix
@@ -43,8 +42,19 @@ class UnusableLeaf(NamedTuple):
 
 
 def first_job_failures(facts: TreeFacts) -> Iterator[DraftWarning]:
-    failures, unusable = try_first_jobs(facts)
-    return chain(failures, _merge_by_key(unusable))
+    """Yields one warning for each key, since a key on an ancestor can stop many leaves."""
+    failures, leaves = try_first_jobs(facts)
+    yield from failures
+    by_subject: dict[tuple[str, str, str], list[UnusableLeaf]] = {}
+    for unusable in leaves:
+        by_subject.setdefault(unusable.warning.subject, []).append(unusable)
+    for first, *others in by_subject.values():
+        # zero-allocation reports this, and knows why the value is 0.
+        if "maximum-allocation" in first.warning.key:
+            continue
+        paths = list(dict.fromkeys(other.leaf for other in others if other.leaf != first.leaf))
+        likewise = f" Likewise for {format_list(paths)}." if paths else ""
+        yield first.warning._replace(message=first.warning.message + likewise)
 
 
 def try_first_jobs(facts: TreeFacts) -> tuple[list[DraftWarning], list[UnusableLeaf]]:
@@ -171,20 +181,6 @@ def _check_leaf(facts: TreeFacts, probe: JobProbe, leaf: YarnQueue) -> Iterator[
             yield UnusableLeaf(leaf.path, label, _zero_applications_warning(facts, leaf, obstacle))
         else:
             yield UnusableLeaf(leaf.path, label, _runs_nothing_warning(facts, leaf, label, obstacle, usable))
-
-
-def _merge_by_key(leaves: list[UnusableLeaf]) -> Iterator[DraftWarning]:
-    """Yields one warning for each key, since a key on an ancestor can stop many leaves."""
-    by_subject: dict[tuple[str, str, str], list[UnusableLeaf]] = {}
-    for unusable in leaves:
-        by_subject.setdefault(unusable.warning.subject, []).append(unusable)
-    for first, *others in by_subject.values():
-        # zero-allocation reports this, and knows why the value is 0.
-        if "maximum-allocation" in first.warning.key:
-            continue
-        paths = list(dict.fromkeys(other.leaf for other in others if other.leaf != first.leaf))
-        likewise = f" Likewise for {format_list(paths)}." if paths else ""
-        yield first.warning._replace(message=first.warning.message + likewise)
 
 
 def _is_doubtful(facts: TreeFacts, leaf: YarnQueue, obstacle: JobObstacle) -> bool:

@@ -106,10 +106,8 @@ def _always_decides(tree: YarnTree, rule: Rule) -> bool:
 
 def _reordering_fix(facts: TreeFacts) -> Fix | None:
     tree = facts.tree
-    entries, rules = (
-        java.trimmed_list(facts.raw[keys.MAPPINGS]),
-        [rule for rule in tree.rules.rules if rule.key == keys.MAPPINGS],
-    )
+    entries = java.trimmed_list(facts.raw[keys.MAPPINGS])
+    rules = [rule for rule in tree.rules.rules if rule.key == keys.MAPPINGS]
     if "${" in facts.raw[keys.MAPPINGS] or len(entries) != len(rules):
         return None
     pairs = sorted(zip(entries, rules, strict=True), key=lambda pair: _audience(pair[1]) is None)
@@ -188,10 +186,10 @@ def ambiguous_names(facts: TreeFacts) -> Iterator[DraftWarning]:
         )
         parent = tree.paths_by_name[DEFAULT_QUEUE][-1].rpartition(".")[0]
         yield DraftWarning("ambiguous-name", message, parent, keys.queue_key(parent, "queues"))
-    repeated = [name for name, paths in tree.paths_by_name.items() if len(paths) > 1] if rules else []
+    repeated = [name for name, paths in tree.paths_by_name.items() if len(paths) > 1]
     reported = set()
-    for rule in rules if repeated else ():
-        if rule.key not in reported and (names := _ambiguous_targets(facts, rule, repeated)):
+    for rule in rules:
+        if repeated and rule.key not in reported and (names := _ambiguous_targets(facts, rule, repeated)):
             reported.add(rule.key)
             noun = _NAMED_BY.get(rule.target.partition(".")[0])
             more = ", among others" if len(names) > 3 else ""

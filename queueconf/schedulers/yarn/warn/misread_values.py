@@ -39,8 +39,7 @@ def losing_duplicates(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 
 def _is_same(key: str, first: str, second: str) -> bool:
-    number = java.parse_float(first)
-    if number is not None:
+    if (number := java.parse_float(first)) is not None:
         return number == java.parse_float(second)
     # In an ACL, a leading space turns users into groups.
     return keys.same_text(key, first.rstrip(), second.rstrip())
@@ -48,8 +47,9 @@ def _is_same(key: str, first: str, second: str) -> bool:
 
 def invalid_booleans(facts: TreeFacts) -> Iterator[DraftWarning]:
     for entries in facts.by_name.values():
-        for entry in entries if entries[0].rows[0].type in (BOOLEAN, EXACT_BOOLEAN) else ():
-            yield from _check_boolean(facts, entry)
+        if entries[0].rows[0].type in (BOOLEAN, EXACT_BOOLEAN):
+            for entry in entries:
+                yield from _check_boolean(facts, entry)
 
 
 def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]:
@@ -62,7 +62,7 @@ def _check_boolean(facts: TreeFacts, entry: ParsedKey) -> Iterator[DraftWarning]
         return
     outcome = "takes it as false" if row.type is EXACT_BOOLEAN else "goes on as if it were not set"
     message = f"{row.name} is {quoted(text)}, which is neither true nor false, so YARN {outcome}."
-    editable = meant and not facts.tree.config.from_site(key)
+    editable = not facts.tree.config.from_site(key)
     fix = fixes.change_keys(facts.tree, f"Set it to {meant}", put={key: meant}) if meant and editable else None
     yield DraftWarning("not-a-boolean", message, facts.static_path(entry.path), key, fix, f"{row.name}={word}")
 
@@ -86,7 +86,9 @@ def invisible_characters(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def voided_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
     """Finds capacities in brackets that legacy queue mode drops whole, since it finds no memory in them."""
-    for entry in facts.in_use if facts.tree.is_legacy else ():
+    if not facts.tree.is_legacy:
+        return
+    for entry in facts.in_use:
         row = entry.rows[0]
         if row.name not in ("capacity", "maximum-capacity") or (entry.path == keys.ROOT and not entry.template):
             continue
@@ -112,8 +114,9 @@ def voided_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
     tree = facts.tree
-    entries = [*facts.by_name.get("capacity", ()), *facts.by_name.get("maximum-capacity", ())]
-    for entry in entries if tree.config.knows_resource_types else ():
+    if not tree.config.knows_resource_types:
+        return
+    for entry in facts.entries_named("capacity", "maximum-capacity"):
         text = tree.text(entry.key)
         named = re.findall(r"([^\s,=\[]+)\s*=", text) if "[" in text and not facts.needs_environment(entry.key) else []
         unlisted = [name for name in named if name not in (*BUILT_IN, *tree.parse_context.resource_names)]
@@ -130,9 +133,9 @@ def unlisted_resources(facts: TreeFacts) -> Iterator[DraftWarning]:
 
 
 def zero_allocations(facts: TreeFacts) -> Iterator[DraftWarning]:
-    for entry in facts.by_name.get("maximum-allocation", ()):
+    for entry in facts.entries_named("maximum-allocation"):
         yield from _check_maximum_allocation(facts, entry)
-    for entry in (entry for name in keys.ALLOCATION_PARTS for entry in facts.by_name.get(name, ())):
+    for entry in facts.entries_named(*keys.ALLOCATION_PARTS):
         is_overruled = entry.key.rpartition(".")[0] + ".maximum-allocation" in facts.raw
         if not is_overruled and (most := facts.value_of(entry)) is not None and most <= 0:
             message = (

@@ -7,7 +7,6 @@ from queueconf.core.results.findings import Fix
 from queueconf.core.text.words import format_list
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.check import fixes
-from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.values.acl import Acl
 from queueconf.schedulers.yarn.warn.common.base import DraftWarning, TreeFacts
@@ -38,7 +37,7 @@ def ineffective_acls(facts: TreeFacts) -> Iterator[DraftWarning]:
         )
         yield DraftWarning("acls-off", message, key=keys.ACL_ENABLE, site=True)
         return
-    if AUTHORIZER in facts.tree.settings.unmodelled_keys():
+    if keys.AUTHORIZER in facts.tree.settings.unmodelled_keys():
         return
     by_open_queue: dict[YarnQueue, list[Restriction]] = {}
     for restriction in restrictions:
@@ -87,10 +86,8 @@ def _open_queue_warning(facts: TreeFacts, open_queue: YarnQueue, defeated: list[
     )
     names = [name for name in (keys.ACL_NAMES if submit else (keys.ADMINISTER_ACL,)) if open_queue.get(name).everyone]
     default = ", which is the default there" if all(open_queue.key(name) not in facts.raw for name in names) else ""
-    harms = [
-        *([f"submit to {_list_queues(submit)}"] if submit else []),
-        *([f"kill anyone's jobs in {_list_queues(administer)}"] if administer else []),
-    ]
+    victims = {"submit to": submit, "kill anyone's jobs in": administer}
+    harms = [f"{harm} {_list_queues(restrictions)}" for harm, restrictions in victims.items() if restrictions]
     message = (
         f"{open_queue.path} lets everyone in by {' and '.join(names)}{default}. Passing one ACL on the way up is "
         f"enough, so in spite of their ACLs anyone can {', and '.join(harms)}."

@@ -19,11 +19,8 @@ NOTICEABLE_SHARE = 1e-5
 
 def differences_from_restart(refreshed: YarnTree) -> Iterator[Finding]:
     restarted = with_live_queues(YarnTree(refreshed.config.at_start))
-    unsure = (
-        unverifiable_site_changes(refreshed.running.config.at_start, refreshed.config.at_start)
-        if refreshed.running
-        else []
-    )
+    running = refreshed.running
+    unsure = unverifiable_site_changes(running.config.at_start, refreshed.config.at_start) if running else []
     kept = [
         name for name, row in SCHEDULER_WIDE.items() if row.needs_restart and refreshed.get(name) != restarted.get(name)
     ]
@@ -55,7 +52,9 @@ def _first_difference(queue: YarnQueue, restarted: YarnQueue, *, with_shares: bo
         state = restarted.get("state")
         fix = Fix(f"Set it to {state}", (SetValue(at=queue.address("state"), value=state),))
         return differs("state", f"is {queue.get('state')}", state, fix)
-    for label in queue.labels if with_shares else ():
+    if not with_shares:
+        return None
+    for label in queue.labels:
         one, other = queue.effective_share(label).fraction, restarted.effective_share(label).fraction
         if abs(one - other) > NOTICEABLE_SHARE:
             where = f" of {label}" if label else ""

@@ -31,8 +31,6 @@ _MEANT = {
 
 
 class RuleTypo(NamedTuple):
-    """One likely mistake in a rule."""
-
     code: str
     # How YARN reads the rule, as a sentence.
     explanation: str
@@ -103,7 +101,9 @@ def _typo_in_target(tree: YarnTree, rule: Rule) -> RuleTypo | None:
         if meant and mark in rule.target.split("."):
             return RuleTypo(PLACEHOLDER, f"{explanation} Did you mean {meant}?", (mark, meant))
         return RuleTypo(PLACEHOLDER, explanation)
-    for index, part in enumerate(rule.target.split(".") if rule.action is PlacementAction.PLACE else ()):
+    if rule.action is not PlacementAction.PLACE:
+        return None
+    for index, part in enumerate(rule.target.split(".")):
         if part in VARIABLES and index not in substituted_parts(rule, tree.release):
             return RuleTypo(PLACEHOLDER, f"Hadoop {tree.spec.version} does not fill in {part} there.")
         if re.search("[/,;]", part) and part not in tree.paths_by_name:

@@ -42,7 +42,7 @@ def unread_scheduler_keys(facts: TreeFacts) -> Iterator[DraftWarning]:
         else:
             yield from _unread_key_warning(facts, entry.key, None)
     # With no list at all, every queue is unlisted, and the error says so.
-    if facts.tree.root.child_names or facts.tree.root.creates_queues:
+    if strays and (facts.tree.root.child_names or facts.tree.root.creates_queues):
         yield from _missing_queues(facts, strays)
 
 
@@ -84,8 +84,7 @@ def _could_be_read(facts: TreeFacts, entry: ParsedKey | None) -> bool:
 
 
 def _is_plain_path(path: str) -> bool:
-    parts = path.split(".")
-    return not any(part in ("", "*") or ("-" in part and part in _PROPERTY_WORDS) for part in parts)
+    return not any(part in ("", "*") or ("-" in part and part in _PROPERTY_WORDS) for part in path.split("."))
 
 
 def _guess_key(facts: TreeFacts, key: str, *, listed_only: bool = False) -> str | None:
@@ -154,18 +153,14 @@ def _first_missing(facts: TreeFacts, path: str) -> str:
 def _missing_queues(facts: TreeFacts, strays: Mapping[str, list[ParsedKey]]) -> Iterator[DraftWarning]:
     """`strays` has, for each missing queue whose parent exists, the keys at and below it."""
     guesser = _QueueGuesser(facts)
-    awaited = _names_in_unread_lists(facts) if strays else set()
+    read_lists = {queue.key("queues") for queue in facts.queues.values()}
+    unread_lists = (text for key, text in facts.raw.items() if key.endswith(".queues") and key not in read_lists)
+    awaited = {name for text in unread_lists for name in keys.child_names(text)}
     for path, entries in strays.items():
         warning = _missing_queue_warning(facts, path, entries, guesser.queue_meant(path, entries))
         # Its keys will be needed once the list that names it has the right key.
         is_awaited = warning.code == "unlisted-queue" and path.rpartition(".")[2] in awaited
         yield warning._replace(fix=None) if is_awaited else warning
-
-
-def _names_in_unread_lists(facts: TreeFacts) -> set[str]:
-    read = {queue.key("queues") for queue in facts.queues.values()}
-    unread = (text for key, text in facts.raw.items() if key.endswith(".queues") and key not in read)
-    return {name for text in unread for name in keys.child_names(text)}
 
 
 class _QueueGuesser:

@@ -53,19 +53,20 @@ def has_capacity(queue: YarnQueue, label: str) -> bool:
 
 def zeroed_by_ancestor(facts: TreeFacts) -> Iterator[DraftWarning]:
     zeroed_paths: dict[tuple[YarnQueue, str], list[str]] = {}
-    for queue in facts.queues.values():
-        for label in queue.labels if queue.parent else ():
-            if (
-                queue.effective_share(label).fraction == 0
-                and has_capacity(queue, label)
-                and not facts.is_stopped(queue)
-            ):
+    for queue in (queue for queue in facts.queues.values() if queue.parent):
+        for label in queue.labels:
+            is_zeroed = queue.effective_share(label).fraction == 0 and has_capacity(queue, label)
+            if is_zeroed and not facts.is_stopped(queue):
                 empty = [above for above in queue.lineage() if above.parent and not has_capacity(above, label)]
                 if empty:
                     zeroed_paths.setdefault((empty[-1], label), []).append(queue.path)
     for (ancestor, label), paths in zeroed_paths.items():
         name = with_label(label, "capacity")
-        if not facts.is_reliable(ancestor) or _has_brackets(ancestor, label) or (not label and _uses_labels(ancestor)):
+        if (
+            not facts.is_reliable(ancestor)
+            or _has_brackets(ancestor, label)
+            or (not label and _has_label_capacity(ancestor))
+        ):
             continue
         message = (
             f"{ancestor.path} has no capacity{on_label(label)}, so the shares below it are shares of nothing: "
@@ -75,7 +76,7 @@ def zeroed_by_ancestor(facts: TreeFacts) -> Iterator[DraftWarning]:
         yield DraftWarning(code, message, ancestor.path, ancestor.key(name), cause=f"ancestor {label}")
 
 
-def _uses_labels(queue: YarnQueue) -> bool:
+def _has_label_capacity(queue: YarnQueue) -> bool:
     return any(has_capacity(queue, label) for label in queue.labels[1:])
 
 
@@ -84,7 +85,7 @@ def zero_guarantees(facts: TreeFacts) -> Iterator[DraftWarning]:
         if queue.parent is None or facts.is_stopped(queue):
             continue
         if queue.key("capacity") not in facts.raw:
-            if not _uses_labels(queue) and facts.is_reliable(queue):
+            if not _has_label_capacity(queue) and facts.is_reliable(queue):
                 message = (
                     f"{queue.path} has no capacity key, so it is guaranteed nothing and runs only on what others "
                     "leave. If that is meant, set it to 0."
@@ -113,34 +114,29 @@ def _guarantee_rounds_to_zero(
 
 def capacities_above_maximum(facts: TreeFacts) -> Iterator[DraftWarning]:
     # Without lenient sums, and on a plan queue, this is an error.
-    for queue in facts.queues.values() if facts.tree.release.has_lenient_sums else ():
-        for label in queue.labels if queue.kind is not QueueKind.PLAN else ():
+    if not facts.tree.release.has_lenient_sums:
+        return
+    for queue in (queue for queue in facts.queues.values() if queue.kind is not QueueKind.PLAN):
+        for label in queue.labels:
             if queue.parent and queue.key(with_label(label, "maximum-capacity")) in facts.raw:
                 yield from _above_maximum(facts, queue, queue.parent, label)
 
 
 def _above_maximum(facts: TreeFacts, queue: YarnQueue, parent: YarnQueue, label: str) -> Iterator[DraftWarning]:
-    own, above, name = (
-        queue.effective_share(label),
-        parent.effective_share(label),
-        with_label(label, "maximum-capacity"),
-    )
-    wanted = own.fraction
+    own, above, configured = queue.effective_share(label), parent.effective_share(label), queue.configured_share(label)
+    name, wanted = with_label(label, "maximum-capacity"), own.fraction
     if not facts.tree.is_legacy and not parent.cached(_any_child_has_brackets, label):
         # Here YARN has already cut the guarantee down to the maximum.
-        wanted = max(wanted, queue.configured_share(label).fraction * above.fraction)
+        wanted = max(wanted, configured.fraction * above.fraction)
     if not math.isfinite(wanted) or not wanted > own.maximum_fraction * _SLACK or _has_brackets(queue, label):
         return
     if (
-        not queue.configured_share(label).maximum_fraction < 1
+        not configured.maximum_fraction < 1
         or has_invalid_value(queue.value(name))
         or not is_maximum_known(queue, label)
     ):
         return
-    if (
-        not facts.tree.is_legacy
-        and wanted <= queue.configured_share(label).maximum_fraction * above.maximum_fraction * _SLACK
-    ):
+    if not facts.tree.is_legacy and wanted <= configured.maximum_fraction * above.maximum_fraction * _SLACK:
         return
     message = (
         f"{queue.path} is given {format_share(queue, label, wanted)}, but its maximum is "
@@ -164,7 +160,11 @@ def inaccessible_labels(facts: TreeFacts) -> Iterator[DraftWarning]:
     for queue in facts.queues.values():
         for label in queue.labels[1:]:
             parent = queue.parent
-            if not parent or not _is_inaccessible(queue, label) or _is_inaccessible(parent, label):
+            if (
+                not parent
+                or not _has_capacity_without_access(queue, label)
+                or _has_capacity_without_access(parent, label)
+            ):
                 continue
             name, allowed = with_label(label, "capacity"), queue.get(keys.LABELS)
             fraction = queue.effective_share(label).fraction if is_fraction_known(queue, label) else 0
@@ -180,8 +180,7 @@ def inaccessible_labels(facts: TreeFacts) -> Iterator[DraftWarning]:
             yield DraftWarning("label-not-accessible", message, queue.path, queue.key(name), fix, label)
 
 
-def _is_inaccessible(queue: YarnQueue, label: str) -> bool:
-    """Whether the queue has capacity on a label that it may not use."""
+def _has_capacity_without_access(queue: YarnQueue, label: str) -> bool:
     return has_capacity(queue, label) and not may_use_label(queue, label)
 
 

@@ -76,7 +76,6 @@ def _why_lost(facts: TreeFacts, entry: ParsedKey, parent: CreatingParent, *, lea
     if all(row.on in (_FOR_PARENTS if leaf else _FOR_LEAVES) for row in entry.rows):
         return f"YARN reads it only on {entry.rows[0].on}", False
     path = f"{parent.path}.{NEW_LEAF if leaf else NEW_PARENT}"
-
     if entry.template == keys.V1_TEMPLATE:
         places = v1_candidate_keys(
             parent.path, path, entry.name, template_only=not facts.tree.release.has_full_v1_leaves

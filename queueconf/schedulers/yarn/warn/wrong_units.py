@@ -157,7 +157,7 @@ def _unit_warning(
 def units_on_counts(facts: TreeFacts) -> Iterator[DraftWarning]:
     """In a capacity YARN turns any amount with a unit into Mi, and in a maximum allocation it drops the unit."""
     tree = facts.tree
-    for entry in (entry for name in _MEMORY_RECOGNISERS for entry in facts.by_name.get(name, ())):
+    for entry in facts.entries_named(*_MEMORY_RECOGNISERS):
         for term, name, number, unit in _WITH_UNIT.findall(tree.text(entry.key)):
             resource, is_allocation = RESOURCE_ALIASES.get(name, name), entry.name.endswith("maximum-allocation")
             is_counted = resource in (VCORES, *RESOURCE_ALIASES.values()) and resource != MEMORY
@@ -182,8 +182,8 @@ def fractions_for_capacities(facts: TreeFacts) -> Iterator[DraftWarning]:
     """Finds siblings whose capacities add up to 1. In legacy queue mode such a sum is an error already."""
     if facts.tree.is_legacy:
         return
-    for parent in facts.queues.values():
-        for label in parent.labels if parent.child_names else ():
+    for parent in (queue for queue in facts.queues.values() if queue.child_names):
+        for label in parent.labels:
             yield from _children_sum_to_one(facts, parent, keys.with_label(label, "capacity"))
 
 

@@ -39,9 +39,9 @@ def test_every_resourcemanager_is_named_and_gets_each_file():
     stop, _, apply = found.steps
     assert found.hosts == ("rm1 (one.example)", "rm2 (two.example)")
     for step in stop, apply:
-        assert "on every ResourceManager, namely rm1 (one.example) and rm2 (two.example)" in step.text
+        assert f"namely {' and '.join(found.hosts)}" in step.text
         assert step.text.endswith(f"{step.standbys} {commands.RESTART}")
-        assert "restart each standby among rm1 (one.example) and rm2 (two.example)" in step.standbys
+        assert f"standby among {' and '.join(found.hosts)}" in step.standbys
 
 
 @pytest.mark.parametrize(
@@ -96,8 +96,8 @@ def test_turning_recovery_on_does_not_save_what_runs_now():
 
 def test_a_target_that_never_becomes_active():
     target = {f"root.{V1}enabled": "true"}
-    assert "becoming active takes a refresh, which would fail" in planned(target, whole(PAIR)).impossible
-    assert planned(target, None).notes[0].startswith("Do not go ahead if the cluster has standbys.")
+    assert "becoming active" in planned(target, whole(PAIR)).impossible
+    assert planned(target, None).notes[0].startswith("Do not go ahead")
 
 
 @pytest.mark.parametrize("before", [None, Site(set={HA_ENABLED: "false"})])

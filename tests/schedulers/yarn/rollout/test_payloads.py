@@ -43,7 +43,7 @@ def test_there_are_none_where_a_store_would_override_a_final_key():
     old, new = (Case(conf).spec().model_copy(update={"site": site}) for conf in (TWO, TWO | {key: "3"}))
     found = plan(old, new)
     assert [step.payloads for step in found.steps] == [()]
-    assert "no payloads for the mutation API, since yarn-site.xml makes" in " ".join(found.notes)
+    assert any("no payloads" in note and f"{key} final" in note for note in found.notes)
 
 
 def test_a_restart_has_none():

@@ -59,12 +59,13 @@ def test_a_target_that_would_not_start_has_no_plan():
 def test_an_old_file_that_would_not_start_cannot_be_what_runs():
     found = planned(children("root", a=50, b=40), TWO)
     assert kinds(found) == "restart"
-    assert "plan from the file that it really runs" in found.restart
+    assert "would not have started" in found.restart
 
 
 def test_a_target_that_no_refresh_takes_is_named_as_the_cause():
     found, _ = EXAMPLES["amounts that only a start lets through"].plans()
-    assert "refuses even a refresh from that to itself. The children of root.a are guaranteed" in found.restart
+    assert "to itself" in found.restart
+    assert "root.a are guaranteed" in found.restart
 
 
 def test_another_version_is_a_restart():

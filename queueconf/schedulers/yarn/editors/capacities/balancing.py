@@ -81,15 +81,10 @@ def _notes(parent: YarnQueue, label: str, capacities: list[ConfiguredCapacity]) 
         yield "This partition has no nodes, so no queue gets any resources from it."
     elif parent.parent and not parent.effective_share(label).guaranteed:
         yield f"{parent.path} is guaranteed nothing of this partition, so it has nothing to hand down."
+    lacks_weights = capacities and CapacityMode.WEIGHT not in modes_used(capacities)
     if parent.kind is QueueKind.MANAGED:
         yield "Its leaves take their capacity from its leaf-queue-template."
-    elif (
-        parent.has_v2
-        and parent.tree.is_legacy
-        and capacities
-        and CapacityMode.WEIGHT not in modes_used(capacities)
-        and not label
-    ):
+    elif parent.has_v2 and parent.tree.is_legacy and not label and lacks_weights:
         yield "It is set to create queues, which it can do only while its children have weights."
 
 

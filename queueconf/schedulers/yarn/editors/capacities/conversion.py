@@ -66,9 +66,7 @@ class CapacityConverter:
             else:
                 self._raise_maxima(static[1:])
         notes = [note.format(list_paths(paths)) for note, paths in self.paths_by_note.items()]
-        if self.target is not CapacityMode.WEIGHT and (
-            v2 := [parent.path for parent in static if self._keeps_weights(parent)]
-        ):
+        if v2 := [parent.path for parent in static if self._keeps_weights(parent)]:
             notes.insert(0, _KEEPS_WEIGHTS.format(list_paths(v2)))
         return Conversion(list(self.rewrites.values()), notes=notes)
 
@@ -77,20 +75,22 @@ class CapacityConverter:
             self.rewrites[queue.key(name)] = ShareRewrite(share_field(queue, name), text)
 
     def _keeps_weights(self, parent: YarnQueue) -> bool:
-        """Whether the parent creates v2 queues, so that its children must stay in weights."""
-        capacities = child_capacities(parent, "") if parent.has_v2 else None
-        return capacities is not None and (not capacities or CapacityMode.WEIGHT in modes_used(capacities))
+        """Whether the parent creates v2 queues, so that its children cannot be converted from weights."""
+        if self.target is CapacityMode.WEIGHT or not parent.has_v2:
+            return False
+        capacities = child_capacities(parent, "")
+        return not capacities or CapacityMode.WEIGHT in modes_used(capacities)
 
     def _convert_children(self, parent: YarnQueue, label: str) -> None:
         capacities = [child for child in child_capacities(parent, label) if label in child.queue.labels]
-        if self.target is not CapacityMode.WEIGHT and self._keeps_weights(parent):
+        if self._keeps_weights(parent):
             return
         if self.target is CapacityMode.ABSOLUTE:
             self._convert_to_amounts(parent, label, capacities)
             return
         if modes_used(capacities) == [self.target]:
             return
-        for child, number in zip(capacities, self._new_numbers(parent, label, capacities), strict=True):
+        for child, number in zip(capacities, self._percentages_or_weights(parent, label, capacities), strict=True):
             name = keys.with_label(label, CAPACITY)
             if number or child.queue.has_own(name):
                 self._write(
@@ -101,8 +101,9 @@ class CapacityConverter:
         if parent.has_v2 and self.target is CapacityMode.WEIGHT:
             self.paths_by_note[_NEW_WEIGHTS].append(parent.path)
 
-    def _new_numbers(self, parent: YarnQueue, label: str, capacities: list[ConfiguredCapacity]) -> list[Fraction]:
-        """Returns the new percentage or weight of each child."""
+    def _percentages_or_weights(
+        self, parent: YarnQueue, label: str, capacities: list[ConfiguredCapacity]
+    ) -> list[Fraction]:
         modes, total, parts = modes_used(capacities), Fraction(100), [child.number for child in capacities]
         if modes in ([], [CapacityMode.PERCENT]):
             return parts

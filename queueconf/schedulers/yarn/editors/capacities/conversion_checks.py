@@ -31,7 +31,7 @@ def child_labels(parent: YarnQueue) -> list[str]:
 
 
 def find_obstacles(top: YarnQueue, target: CapacityMode) -> Conversion | None:
-    """Returns a Conversion that lists the obstacles, or None if there are none."""
+    """Returns None if nothing prevents the conversion."""
     tree, found = top.tree, Conversion()
     static = [queue for queue in top.subtree() if not queue.dynamic]
     if target is CapacityMode.WEIGHT and not tree.release.has_weights:

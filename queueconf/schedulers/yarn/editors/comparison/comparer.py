@@ -25,16 +25,11 @@ from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.rules import Rule
 from queueconf.schedulers.yarn.resolve.scheduler_wide import SCHEDULER_WIDE
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
-from queueconf.schedulers.yarn.rollout.removals import departs
+from queueconf.schedulers.yarn.rollout.removals import is_gone_or_changes_kind
 
 # These fractions only repeat the amounts, so they are shown only when no nodes are known.
 _FRACTIONS = ("absolute-capacity", "absolute-maximum-capacity")
-_MINOR = {
-    "maximum-applications-per-user",
-    "am-resource-limit",
-    "user-am-resource-limit",
-    "maximum-allocation",
-}
+_MINOR = {"maximum-applications-per-user", "am-resource-limit", "user-am-resource-limit", "maximum-allocation"}
 _APPLICATION_LIMITS = (
     "maximum-applications",
     "maximum-applications-per-user",
@@ -59,7 +54,7 @@ class YarnComparer:
         self._filter = ChangeFilter(old, new)
         self._uncertainty = Uncertainty(old, new)
         self._effective_values = effective_values.EffectiveValues(
-            heeds_switch=old.get(keys.ACL_ENABLE) != new.get(keys.ACL_ENABLE)
+            obeys_acl_enable=old.get(keys.ACL_ENABLE) != new.get(keys.ACL_ENABLE)
         )
         labels = new.partitions.keys() | old.partitions.keys()
         self._has_no_nodes = bool(old.size_assumed or new.size_assumed)
@@ -136,7 +131,9 @@ class YarnComparer:
         return RerouteFinder(self._old, self._new)
 
     def interruption(self, old: Queue, new: Queue | None) -> str:
-        gone = [above for above in _as_yarn(old).lineage() if above.parent and departs(above, self._new)]
+        gone = [
+            above for above in _as_yarn(old).lineage() if above.parent and is_gone_or_changes_kind(above, self._new)
+        ]
         if gone != [old]:
             return ""
         below = "" if _as_yarn(old).is_leaf else " and every queue below it"

@@ -26,11 +26,10 @@ def field_value(queue: YarnQueue, name: str) -> Resolved | None:
 
 
 class EffectiveValues:
-    """Computes and caches the values in NAMES."""
+    """Caches the values in NAMES. Unless `obeys_acl_enable`, ACLs count while they are off: they may be turned on."""
 
-    def __init__(self, *, heeds_switch: bool) -> None:
-        """Unless `heeds_switch`, ACLs count even if yarn.acl.enable is off, since it may be turned on later."""
-        self._heeds_switch = heeds_switch
+    def __init__(self, *, obeys_acl_enable: bool) -> None:
+        self._obeys_acl_enable = obeys_acl_enable
         self._values: dict[tuple[YarnQueue, str], Resolved] = {}
 
     def value(self, queue: YarnQueue, name: str) -> Resolved:
@@ -50,7 +49,7 @@ class EffectiveValues:
 
     def _effective_acl(self, queue: YarnQueue, name: str) -> Resolved:
         switch = queue.tree.input(ACL_ENABLE)
-        if self._heeds_switch and not switch.resolved.value:
+        if self._obeys_acl_enable and not switch.resolved.value:
             return derived_value(Acl(everyone=True), "ACLs are not checked", switch)
         acl_names = ACL_NAMES if name == SUBMITTERS else ACL_NAMES[1:]
         effective = queue.value(acl_names[0]).effective

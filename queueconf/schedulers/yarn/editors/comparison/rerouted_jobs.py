@@ -41,7 +41,7 @@ class RerouteFinder:
 
     def __init__(self, old: YarnTree, new: YarnTree) -> None:
         self._old, self._new = old, new
-        self._targets, self._access = RuleTargets(old), EffectiveValues(heeds_switch=True)
+        self._targets, self._access = RuleTargets(old), EffectiveValues(obeys_acl_enable=True)
         before, after = old.rules.rules, new.rules.rules
         self._max_trials = MOST_WORK // max(len(before), len(after), 1)
         self._override_changed = old.get(OVERRIDE) != new.get(OVERRIDE)
@@ -83,7 +83,7 @@ class RerouteFinder:
                 and self._may_submit(submitter, queue)
             ):
                 found.add(name)
-                yield Reroute(submitter.jobs, queue, queue, "", doubt)
+                yield Reroute(submitter.jobs_in_words, queue, queue, "", doubt)
 
     def _named_jobs(self) -> Iterator[tuple[str, Submission]]:
         """Yields jobs that a rule or an ACL was written for, and that so presumably exist, each with a description."""
@@ -91,10 +91,12 @@ class RerouteFinder:
         is_for_all = self._override_changed or EVERYONE in submitters
         others = self._old.rules.rules if is_for_all else self._retargeted
         for submitter in submitters | dict.fromkeys(map(Submitter.of, others)):
-            yield submitter.jobs if submitter.name else "jobs that name no queue", submitter.job()
-        for queue in self._old.walk() if submitters or is_for_all else ():
+            yield submitter.jobs_in_words if submitter.name else "jobs that name no queue", submitter.example_job()
+        if not (submitters or is_for_all):
+            return
+        for queue in self._old.walk():
             if is_for_all and queue.is_leaf:
-                yield "jobs that ask for it", EVERYONE.job(queue.path)
+                yield "jobs that ask for it", EVERYONE.example_job(queue.path)
             if queue.has_own("acl_submit_applications"):
                 acl = queue.get("acl_submit_applications")
                 named = [
@@ -103,7 +105,9 @@ class RerouteFinder:
                 ]
                 for submitter in (submitter for submitter in named if submitter in submitters):
                     yield from (
-                        (submitter.jobs, submitter.job(below.path)) for below in queue.subtree() if below.is_leaf
+                        (submitter.jobs_in_words, submitter.example_job(below.path))
+                        for below in queue.subtree()
+                        if below.is_leaf
                     )
 
     def _possible_losers(self) -> Iterator[tuple[str, Submitter, str]]:
@@ -123,9 +127,9 @@ class RerouteFinder:
                 yield from ((path, submitter, _SUBMITTERS_UNKNOWN) for path in targets.of_rule(rule, submitter))
         for position, rule in self._added:
             submitter, own = Submitter.of(rule), _target_leaf(self._new, rule)
-            for path, other in (
-                targets.from_rule(position, submitter) if targets.is_reached(position, submitter) else ()
-            ):
+            if not targets.is_reached(position, submitter):
+                continue
+            for path, other in targets.from_rule(position, submitter):
                 if not own or nearest_existing_path(self._old, path) != own:
                     is_others = other and submitter.name and Submitter.of(other) not in (submitter, EVERYONE)
                     yield path, submitter, _GROUPS_UNKNOWN if is_others else _SUBMITTERS_UNKNOWN
@@ -151,9 +155,7 @@ class RerouteFinder:
                     yield path, submitter, _SUBMITTERS_UNKNOWN
 
     def _may_submit(self, submitter: Submitter, path: str) -> bool:
-        """Whether the ACLs may admit the submitter. Any user may be in a group, and a new queue may have
-        its own ACL.
-        """
+        """Whether the ACLs may admit them. Any user may be in a group, and a new queue may have its own ACL."""
         queue = self._old.find(path)
         if not (queue and queue.is_leaf and submitter.subject == "user"):
             return True
@@ -201,7 +203,7 @@ def _target_leaf(tree: YarnTree, rule: Rule) -> str:
 
 def example_jobs(rule: Rule) -> tuple[Submission, ...]:
     """Returns a job that names no queue, and one that does, which the rule places only if override is on."""
-    return Submitter.of(rule).job(), Submitter.of(rule).job("some-queue")
+    return Submitter.of(rule).example_job(), Submitter.of(rule).example_job("some-queue")
 
 
 def _destination(tree: YarnTree, job: Submission) -> str:
@@ -216,6 +218,8 @@ def _destination(tree: YarnTree, job: Submission) -> str:
 
 def nearest_existing_path(tree: YarnTree, name: str) -> str:
     """Returns the path of the queue with this name, or else of its nearest existing ancestor, or ""."""
-    while name and not tree.named(name):
+    while name:
+        if queue := tree.named(name):
+            return queue.path
         name = name.rpartition(".")[0]
-    return queue.path if name and (queue := tree.named(name)) else ""
+    return ""

@@ -27,16 +27,14 @@ class Submitter(NamedTuple):
             self.subject != other.subject or self.subject == "group" or self == other or "%" in self.name + other.name
         )
 
-    def job(self, queue: str = "") -> Submission:
-        """Returns an example job of this submitter."""
+    def example_job(self, queue: str = "") -> Submission:
         named = {"user": "someone", "group": "some-group", "application": "", self.subject: self.name}
         return Submission.model_construct(
             user=named["user"], groups=(named["group"],), application=named["application"], queue=queue
         )
 
     @property
-    def jobs(self) -> str:
-        """The submitter's jobs, in words."""
+    def jobs_in_words(self) -> str:
         return f"the jobs of the {self.subject} {self.name}" if self.name else "jobs"
 
 

@@ -35,7 +35,9 @@ class MissingInputs:
 
         Siblings count too, except for a percentage in legacy mode, which they cannot move.
         """
-        for ancestor in queue.lineage() if queue and self._variables else ():
+        if not (queue and self._variables):
+            return self.affecting_all
+        for ancestor in queue.lineage():
             paths = [ancestor.path]
             if ancestor.parent and (ancestor.configured_share("").weight is not None or not self._tree.is_legacy):
                 paths += [path for path in self._variables if path.rpartition(".")[0] == ancestor.parent.path]
@@ -69,10 +71,8 @@ class Uncertainty:
             bare == _GUARANTEE and old is not None and new is not None and self.is_share_known_on_one_side(old, new)
         )
         if size_decides or known_on_one_side:
-            before, after = (
-                _guarantee_or_fraction(old, name, values.before),
-                _guarantee_or_fraction(new, name, values.after),
-            )
+            before = _guarantee_or_fraction(old, name, values.before)
+            after = _guarantee_or_fraction(new, name, values.after)
         if not known_on_one_side and _is_surely_the_same(before, after):
             return ComparedValue(*known)
 

@@ -11,7 +11,7 @@ from queueconf.core.text.inputs import InputError
 from queueconf.core.variables.expressions import escape_jinja
 from queueconf.schedulers.yarn import keys
 from queueconf.schedulers.yarn.editors.placement.form_fields import json_text, parse_clauses
-from queueconf.schedulers.yarn.editors.placement.splitting import mask_expressions, split_json_rules
+from queueconf.schedulers.yarn.editors.placement.splitting import NO_JSON_RULES, mask_expressions
 from queueconf.schedulers.yarn.editors.placement.written_rules import (
     FORMAT_KEY,
     WrittenList,
@@ -37,9 +37,7 @@ def convert_to_json(tree: YarnTree) -> list[Edit]:
     if tree.text(keys.JSON_RULES).strip():
         raise InputError("mapping-rule-json holds rules that are not in force, and they would be lost. Clear it first.")
     texts = [text for rule_list in rule_lists for item in rule_list.items if (text := _entry_as_json(rule_list, item))]
-    document = split_json_rules("")
-    assert document
-    edits = [_set_key(tree, keys.JSON_RULES, document.joined(texts)), _set_key(tree, FORMAT_KEY, "json")]
+    edits = [_set_key(tree, keys.JSON_RULES, NO_JSON_RULES.joined(texts)), _set_key(tree, FORMAT_KEY, "json")]
     return _require_same_rules(tree, [*edits, *_unset_keys(tree, [rule_list.key for rule_list in rule_lists])])
 
 

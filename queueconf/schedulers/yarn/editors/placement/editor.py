@@ -186,12 +186,8 @@ def _verify_saved(
     fresh = [item for item in after.items if item.text not in kept]
     if problem := next((rule for item in fresh for rule in item.parsed_rules if isinstance(rule, str)), None):
         raise InputError(problem)
-    if (
-        is_one
-        and after.split_text
-        and after.texts.count(text) > max(1, rule_list.texts.count(text))
-        and rule_list.key != keys.JSON_RULES
-    ):
+    is_repeat = after.texts.count(text) > max(1, rule_list.texts.count(text))
+    if is_one and after.split_text and is_repeat and rule_list.key != keys.JSON_RULES:
         raise InputError("The list has this rule already.")
     if is_one and (after.split_text is None or len(after.items[index].parsed_rules) != 1):
         raise InputError("With its expressions and variables worked out, this would not be one rule of its own.")

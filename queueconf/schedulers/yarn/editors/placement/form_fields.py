@@ -33,7 +33,7 @@ class RuleSubject(StrEnum):
 
 
 class RuleAction(StrEnum):
-    """What a rule does with a job that it matches, as the form offers it."""
+    """What a rule does with a job, as the form offers it. Each PlacementAction has a member of the same name here."""
 
     PLACE = "place"
     REQUESTED = "requested"
@@ -68,7 +68,7 @@ _POLICIES = {RuleAction.REQUESTED: "specified", RuleAction.DEFAULT: "defaultQueu
 def parse_clauses(key: str, text: str) -> Clauses | None:
     """Returns None if the rule is unreadable, or an expression in it stands for more than a name or a queue."""
     if key in LEGACY_KEYS:
-        fields = split_fields(text).items
+        fields = split_fields(text)
         rule = rules.parse_legacy_rule(0, key, ":".join("…" if ":" in field else field for field in fields))
         if isinstance(rule, str):
             return None
@@ -93,11 +93,7 @@ def _clauses_from_rule(rule: Rule) -> Clauses:
     who = RuleSubject.ANYONE if rule.matches is None else RuleSubject(rule.subject)
     if (rule.subject, rule.matches) == ("application", "%application"):
         who = RuleSubject.ANY_APPLICATION
-    then = {
-        PlacementAction.PLACE: RuleAction.PLACE,
-        PlacementAction.SET_DEFAULT: RuleAction.SET_DEFAULT,
-        PlacementAction.REJECT: RuleAction.REJECT,
-    }[rule.action]
+    then = RuleAction[rule.action.name]
     if then is RuleAction.PLACE and rule.target == "%specified":
         then = RuleAction.REQUESTED
     if then is RuleAction.PLACE and rule.target == "%default" and not rule.may_create:
@@ -108,9 +104,7 @@ def _clauses_from_rule(rule: Rule) -> Clauses:
 
 def rule_from_clauses(clauses: Clauses) -> Rule:
     """Builds a rule with only its matcher and target. Expressions in the target are masked."""
-    action = {RuleAction.SET_DEFAULT: PlacementAction.SET_DEFAULT, RuleAction.REJECT: PlacementAction.REJECT}.get(
-        clauses.then, PlacementAction.PLACE
-    )
+    action = PlacementAction.PLACE if clauses.then in _TARGETS else PlacementAction[clauses.then.name]
     subject, name = _matcher(clauses, "")
     return Rule(0, "", subject, name or None, action, mask_expressions(_TARGETS.get(clauses.then, clauses.queue)))
 
@@ -145,10 +139,8 @@ def json_text(clauses: Clauses, old_text: str = "{}") -> str:
     creates = rules.allows_creation(from_json(rule.values.get("create", "null")))
     if clauses.then in (RuleAction.PLACE, RuleAction.REQUESTED) and clauses.may_create != creates:
         values["create"] = json.dumps(clauses.may_create)
-    fallback = clauses.fallback or "skip"
-    if clauses.then not in (RuleAction.SET_DEFAULT, RuleAction.REJECT) and fallback != (
-        old.fallback if old else "skip"
-    ):
+    fallback, old_fallback = clauses.fallback or "skip", old.fallback if old else "skip"
+    if clauses.then not in (RuleAction.SET_DEFAULT, RuleAction.REJECT) and fallback != old_fallback:
         values["fallbackResult"] = to_json(fallback)
     return rule.changed(values)
 

@@ -23,7 +23,7 @@ from queueconf.schedulers.yarn.editors.placement.form_fields import (
 )
 from queueconf.schedulers.yarn.editors.placement.problems import GENERAL, notes_by_number
 from queueconf.schedulers.yarn.editors.placement.sentences import describe_rule
-from queueconf.schedulers.yarn.editors.placement.splitting import mask_expressions, split_json_rules
+from queueconf.schedulers.yarn.editors.placement.splitting import NO_JSON_RULES, mask_expressions
 from queueconf.schedulers.yarn.editors.placement.written_rules import (
     FORMAT_KEY,
     WrittenList,
@@ -128,7 +128,7 @@ def editable_lists(tree: YarnTree, rule_lists: Sequence[WrittenList]) -> list[Wr
     is_final = not {FORMAT_KEY, keys.JSON_RULES}.isdisjoint(tree.config.site.final)
     may_switch = written_text(tree, FORMAT_KEY) in ("", "legacy") and not is_final
     if tree.release.has_rule_engine and is_legacy and may_switch and not has_rules:
-        return [WrittenList(keys.JSON_RULES, [], split_json_rules(""))]
+        return [WrittenList(keys.JSON_RULES, [], NO_JSON_RULES)]
     return [rule_list for rule_list in rule_lists if rule_list.split_text and not why_locked(tree, rule_list.key)]
 
 

@@ -29,9 +29,10 @@ def notes_by_number(tree: YarnTree) -> dict[int, list[RuleNote]]:
     def warning(text: str, code: str, key: str, queue: str = "") -> RuleNote:
         return RuleNote(text, "waived" if (code, queue, key) in waived else "warning")
 
-    for found in errors.check_rules(tree) if tree.rules.missing_file else ():
-        if found.code == "not-supplied":
-            notes[GENERAL].append(warning(found.message, found.code, found.key)._replace(address=found.address))
+    if tree.rules.missing_file:
+        for found in errors.check_rules(tree):
+            if found.code == "not-supplied":
+                notes[GENERAL].append(warning(found.message, found.code, found.key)._replace(address=found.address))
     shadowed_by = dict(warnings.find_shadowed_rules(tree, tree.rules.rules))
     override_is_off = tree.release.has_rule_engine and not tree.get(OVERRIDE)
     for rule in tree.rules.rules:

@@ -45,11 +45,9 @@ def _action(rule: Rule, release: Release) -> Iterator[Phrase]:
     if rule.action is PlacementAction.REJECT:
         yield Phrase("reject the job")
     elif rule.action is PlacementAction.SET_DEFAULT:
-        yield from (
-            Phrase("make "),
-            *describe_target(rule, release),
-            Phrase(" the default queue, and try the next rule"),
-        )
+        yield Phrase("make ")
+        yield from describe_target(rule, release)
+        yield Phrase(" the default queue, and try the next rule")
     elif not release.has_rule_engine:
         yield from (Phrase("place the job in "), *describe_target(rule, release))
     else:

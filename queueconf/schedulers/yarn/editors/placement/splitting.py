@@ -82,18 +82,21 @@ class SplitText:
         return self.head + body + self.tail
 
 
+NO_JSON_RULES = SplitText('{"rules": [\n  ', (), (), "\n]}", ",\n  ")
+
+
 def split_mappings(text: str) -> SplitText:
     return SplitText.cut(text, (found.span() for found in _MAPPING.finditer(mask_expressions(text))))
 
 
-def split_fields(mapping: str) -> SplitText:
-    return SplitText.cut(mapping, (found.span() for found in _FIELD.finditer(mask_expressions(mapping))), ":")
+def split_fields(mapping: str) -> list[str]:
+    return [mapping[found.start() : found.end()] for found in _FIELD.finditer(mask_expressions(mapping))]
 
 
 def split_json_rules(text: str) -> SplitText | None:
     """Returns None unless the text is a JSON object with a list of rules."""
     if not text:
-        return SplitText('{"rules": [\n  ', [], [], "\n]}", ",\n  ")
+        return NO_JSON_RULES
     mask = mask_expressions(text)
     start = _skip_blanks(mask, 0)
     try:

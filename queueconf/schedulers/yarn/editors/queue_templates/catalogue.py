@@ -111,10 +111,8 @@ class YarnCatalogue:
                 if f"{path}.{part}" not in self.mode_by_path:
                     field = field_named(tree, part, name)
                     found.setdefault((path, part), []).append(self._describe_key(key, field))
-        template_parents = TemplateParents(self._facts)
-        self._existing = {
-            place: self._describe_template(template_parents, *place, found[place]) for place in sorted(found)
-        }
+        self._parents = TemplateParents(self._facts)
+        self._existing = {place: self._describe_template(*place, found[place]) for place in sorted(found)}
         self.templates = list(self._existing.values())
 
     def template(self, kind: str, path: str) -> Template:
@@ -124,10 +122,10 @@ class YarnCatalogue:
         if not part:
             raise InputError(f"Choose a kind of template: {', '.join(known.name for known in self.kinds)}.")
         _check_path(path)
-        return self._describe_template(TemplateParents(self._facts), path, part)
+        return self._describe_template(path, part)
 
     def suggestions(self, kind: str, containing: str) -> Iterator[Template]:
-        template_parents, part = TemplateParents(self._facts), KEY_PARTS[kind]
+        part = KEY_PARTS[kind]
         patterns: dict[str, None] = {}
         for path, mode in self.mode_by_path.items():
             if mode == _KINDS[part].mode:
@@ -136,8 +134,8 @@ class YarnCatalogue:
                 patterns |= dict.fromkeys(wildcard_paths(self._tree.config, path))
         # The shortest paths come first, since they match the most parents.
         for pattern in sorted(patterns, key=lambda pattern: pattern.replace(".*", "").count(".")):
-            if containing in pattern and template_parents.parents_for(pattern, part):
-                yield self._existing.get((pattern, part)) or self._describe_template(template_parents, pattern, part)
+            if containing in pattern and self._parents.parents_for(pattern, part):
+                yield self._existing.get((pattern, part)) or self._describe_template(pattern, part)
 
     def settable_keys(self, template: Template) -> Sequence[TemplateKey]:
         part = KEY_PARTS[template.kind.name]
@@ -188,24 +186,16 @@ class YarnCatalogue:
             edits.append(SetValue(at=at, value=str(wanted).lower()) if wanted or is_given else UnsetValue(at=at))
         return edits
 
-    def _describe_template(
-        self, template_parents: TemplateParents, path: str, part: str, found: Sequence[TemplateKey] = ()
-    ) -> Template:
-        reaches = tuple(parent.path for parent in template_parents.parents_for(path, part))
-        return Template(
-            _KINDS[part],
-            path,
-            tuple(found),
-            reaches,
-            "" if reaches else self._why_no_parents(template_parents, path, part),
-        )
+    def _describe_template(self, path: str, part: str, found: Sequence[TemplateKey] = ()) -> Template:
+        reaches = tuple(parent.path for parent in self._parents.parents_for(path, part))
+        return Template(_KINDS[part], path, tuple(found), reaches, "" if reaches else self._why_no_parents(path, part))
 
-    def _why_no_parents(self, template_parents: TemplateParents, path: str, part: str) -> str:
+    def _why_no_parents(self, path: str, part: str) -> str:
         if _KINDS[part] not in self.kinds:
             return f"YARN {self._tree.spec.version} has no {_KINDS[part].mode} templates"
         if "*" not in path and not path.endswith("template") and not self._facts.may_exist(path):
             return f"there is no queue {path}, and none can be created there"
-        return why_unmatched(self._facts, template_parents, path, part)[0]
+        return why_unmatched(self._facts, self._parents, path, part)[0]
 
     def _describe_key(self, key: str, field: Field) -> TemplateKey:
         config = self._tree.config

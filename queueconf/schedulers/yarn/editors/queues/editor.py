@@ -57,8 +57,8 @@ class YarnHierarchy:
             above = _check_new_child(tree, parent, name)
         shares = {"": [share] * len(names) if share else _initial_capacities(above, len(names), "")}
         # A leaf's share of a label would otherwise go to none of its new children.
-        for label in above.labels[1:] if above.is_leaf and not share else ():
-            shares[label] = _initial_capacities(above, len(names), label)
+        if above.is_leaf and not share:
+            shares |= {label: _initial_capacities(above, len(names), label) for label in above.labels[1:]}
         additions: list[Edit] = [AddQueue(queue=path) for path in paths]
         added = _apply_prepared(spec, additions)
         # Keep a capacity that the file already has for this path, as it may for a dynamic queue.

@@ -134,13 +134,10 @@ class ReferenceUpdater:
     def _flag_ambiguous_names(self) -> Iterator[str]:
         unique = (name for name, paths in self.old.paths_by_name.items() if len(paths) == 1)
         if names := [name for name in unique if self.new.is_ambiguous(name)]:
-            by_rule = (
-                ""
-                if self.new.release.identifies_queues_by_path
-                else " In this version, so can be one that a rule sends there."
-            )
-            repeated = format_list(names)
-            yield f"Several queues are now called {repeated}. A job that gives only that is rejected.{by_rule}"
+            text = f"Several queues are now called {format_list(names)}. A job that gives only that is rejected."
+            if not self.new.release.identifies_queues_by_path:
+                text += " In this version, so can be one that a rule sends there."
+            yield text
 
     def _flag_existing_keys(self, arrived: Sequence[str]) -> Iterator[str]:
         for path in arrived:
@@ -168,8 +165,8 @@ class ReferenceUpdater:
             yield f"Jobs that name no queue go to {DEFAULT_QUEUE}, unless a rule places them."
 
     def _flag_wildcard_templates(self) -> Iterator[str]:
-        for queue in self.old.walk() if self.to else ():
-            if self._was_moved_or_removed(queue.path) and queue.has_v2:
+        for queue in self.old.walk():
+            if self.to and self._was_moved_or_removed(queue.path) and queue.has_v2:
                 path = DOTTED_KEYS.rebased(queue.path, self.left, self.to)
                 before = {
                     DOTTED_KEYS.rebased(form, self.left, self.to) for form in _wildcard_templates(self.old, queue.path)

@@ -95,6 +95,9 @@ class TreeFacts:
                 entries[key] = [ParsedKey(key, "", "", key, "", (row,))]
         return entries
 
+    def entries_named(self, *names: str) -> list[ParsedKey]:
+        return [entry for name in names for entry in self.by_name.get(name, ())]
+
     @cached_property
     def templates(self) -> list[ParsedKey]:
         return [entry for entry in self.in_use if entry.template]

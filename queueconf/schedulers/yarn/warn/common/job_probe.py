@@ -8,7 +8,6 @@ from queueconf.core.results.provenance import Source
 from queueconf.core.results.traces import JobStatus, TraceStep
 from queueconf.core.spec.events import Submission
 from queueconf.schedulers.yarn import keys
-from queueconf.schedulers.yarn.keys import AUTHORIZER
 from queueconf.schedulers.yarn.resolve.queue import YarnQueue
 from queueconf.schedulers.yarn.resolve.tree import YarnTree
 from queueconf.schedulers.yarn.simulate.applications import Application, ApplicationTracker, user_parallel_limit
@@ -56,9 +55,9 @@ class JobProbe:
         self._labels_on_nodes = {group.label for group in tree.spec.nodes if group.count}
         unmodelled = tree.settings.unmodelled_keys()
         self._checks_acls = (
-            tree.get(keys.ACL_ENABLE) and AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
+            tree.get(keys.ACL_ENABLE) and keys.AUTHORIZER not in unmodelled and not _admits_someone(tree.root)
         )
-        self._knows_labels = unmodelled.keys() <= {AUTHORIZER}
+        self._knows_labels = unmodelled.keys() <= {keys.AUTHORIZER}
 
     def obstacle(self, leaf: YarnQueue, label: str = "") -> JobObstacle | None:
         """Returns None if a job can run. With no label it gets the leaf's default. The leaf's state is ignored."""
@@ -76,7 +75,7 @@ class JobProbe:
         if self._checks_acls and not _admits_someone(leaf):
             cause = "no ACL, on the queue or above it, lets anyone submit"
             condition = ""
-            if not self._tree.config.knows(AUTHORIZER):
+            if not self._tree.config.knows(keys.AUTHORIZER):
                 condition = f", if {keys.SITE_FILE} names no other authorizer"
             return JobObstacle(JobStage.ACCESS, cause, leaf.key(keys.SUBMIT_ACL), condition=condition)
         return self._application_limit(leaf, trace) or self._after_acceptance(leaf, container, trace)
@@ -111,11 +110,8 @@ class JobProbe:
         self._applications.remove(application)
         if container.obstacle:
             # A site key may send the job to another partition than the one that it asks for.
-            return (
-                _allocation_obstacle(container.obstacle, container.label or "")
-                if asked.label or self._knows_labels
-                else None
-            )
+            is_sure = asked.label or self._knows_labels
+            return _allocation_obstacle(container.obstacle, container.label or "") if is_sure else None
         if application.status is JobStatus.NEVER_STARTS:
             key = _key_of(trace.steps[-1])
             cause = f"{key.removeprefix(keys.PREFIX)} is {self._tree.text(key).strip()}, so each waits for ever"

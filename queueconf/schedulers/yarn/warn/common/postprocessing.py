@@ -4,6 +4,7 @@ A fix may bring a value into force that YARN refuses, and is then dropped.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from queueconf.core.edits import Edit, SetChildren, SetValue, UnsetValue, apply_edits
 from queueconf.core.results.findings import Fix, Severity
@@ -61,12 +62,8 @@ def _merge(group: Sequence[DraftWarning]) -> DraftWarning:
 
 def _common_ancestor(paths: Sequence[str]) -> str:
     """Returns the nearest path that is above all of these, and so is never one of them."""
-    shared = []
-    for parts in zip(*(path.split(".")[:-1] for path in paths), strict=False):
-        if len(set(parts)) > 1:
-            break
-        shared.append(parts[0])
-    return ".".join(shared)
+    levels = zip(*(path.split(".")[:-1] for path in paths), strict=False)
+    return ".".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
 def drop_unsafe_fixes(tree: YarnTree, drafts: Iterable[DraftWarning]) -> Iterator[DraftWarning]:

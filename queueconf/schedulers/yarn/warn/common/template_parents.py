@@ -40,15 +40,11 @@ class TemplateParents:
         ]
 
     def v2_parents_at(self, pattern: str) -> list[CreatingParent]:
-        """Returns the v2 parents that the path matches."""
         if pattern not in self._by_pattern:
             fixed = pattern.partition(".*")[0]
             starts = self._v2_below.get(fixed, []) if fixed != pattern else []
-            if (
-                (above := self._facts.nearest_static(fixed))
-                and above.is_in_scope(QueueScope.V2_PARENTS)
-                and above not in starts[:1]
-            ):
+            above = self._facts.nearest_static(fixed)
+            if above and above.is_in_scope(QueueScope.V2_PARENTS) and above not in starts[:1]:
                 starts = [above, *starts]
             self._by_pattern[pattern] = [parent for start in starts if (parent := self._match(start, pattern))]
         return self._by_pattern[pattern]
@@ -58,8 +54,9 @@ class TemplateParents:
         """By path, the static v2 parents at or below it."""
         below: dict[str, list[YarnQueue]] = {}
         for queue in self._facts.queues.values():
-            for above in queue.lineage() if queue.is_in_scope(QueueScope.V2_PARENTS) else ():
-                below.setdefault(above.path, []).append(queue)
+            if queue.is_in_scope(QueueScope.V2_PARENTS):
+                for above in queue.lineage():
+                    below.setdefault(above.path, []).append(queue)
         return below
 
     def _match(self, start: YarnQueue, pattern: str) -> CreatingParent | None:
